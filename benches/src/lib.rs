@@ -1,0 +1,1 @@
+//! Ledger's benchmarks and the peers they are measured against.

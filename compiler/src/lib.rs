@@ -1,0 +1,1 @@
+//! The compiler for Ledger, a language for game rules.

@@ -1,0 +1,1 @@
+//! The Ledger cookbook and a small tactics game.

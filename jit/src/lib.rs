@@ -1,0 +1,1 @@
+//! Native code for hot Ledger rules, through Cranelift.

@@ -1,0 +1,1 @@
+//! The ledger and ledgerc commands.

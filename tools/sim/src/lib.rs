@@ -1,0 +1,1 @@
+//! Runs Ledger plays and battles.
