@@ -1,0 +1,282 @@
+//! A function: bytecode with its registers, constants, and the operands that don't fit in an instruction.
+
+use super::{Instr, Operand, wire::records};
+
+/// A register. The numbers past [`Function::registers`] name its constants, which are read like registers.
+pub type Reg = u16;
+
+/// The registers that hold a function's inputs when it starts. All the others start as 0, false, `none` or
+/// `point(0, 0)`.
+pub mod input {
+    use super::{Reg, Type};
+
+    /// In every function; it is never written.
+    pub const HOLDER: Reg = 0;
+
+    /// In an ability: its `target one`, or `holder` for `target self`, else `none`. It is never written.
+    pub const TARGET: Reg = 1;
+    /// In an ability: its `target point`.
+    pub const POINT: Reg = 2;
+    /// The first registers of an ability.
+    pub const OF_ABILITY: &[Type] = &[Type::Unit, Type::Unit, Type::Place];
+
+    /// In a rule: `stacks`.
+    pub const STACKS: Reg = 1;
+    /// In a rule: `power`.
+    pub const POWER: Reg = 2;
+    /// In a rule: `source`.
+    pub const SOURCE: Reg = 3;
+    /// In a rule: `other`.
+    pub const OTHER: Reg = 4;
+    /// In a rule: `amount`. A `before damaged` block sets it by leaving a new value here.
+    pub const AMOUNT: Reg = 5;
+    /// In a rule: `subject`.
+    pub const SUBJECT: Reg = 6;
+    /// The first registers of every other function of a catalog: rules, modifiers, stats' formulas, pools' maxes.
+    pub const OF_RULE: &[Type] =
+        &[Type::Unit, Type::Number, Type::Number, Type::Unit, Type::Unit, Type::Number, Type::Unit];
+}
+
+records! {
+    /// The type of a register, which never changes within its function.
+    pub enum Type {
+        /// Ten-thousandths.
+        0 => Number,
+        /// 0 or 1.
+        1 => Condition,
+        /// A unit, or 0 for `none`.
+        2 => Unit,
+        /// See [`math::point`](crate::math::point).
+        3 => Place,
+    }
+
+    /// Whom a query, a target or a watcher asks for.
+    pub enum Relation {
+        /// `unit`.
+        0 => Any,
+        /// `ally`.
+        1 => Ally,
+        /// `enemy`.
+        2 => Enemy,
+    }
+
+    /// What a duration is counted in.
+    pub enum TimeUnit {
+        /// Ticks, at the catalog's rate.
+        0 => Seconds,
+        /// Ticks.
+        1 => Ticks,
+        /// Its holder's turns.
+        2 => Turns,
+    }
+
+    /// A line of source.
+    #[derive(Copy, Default, PartialOrd, Ord)]
+    pub struct Location {
+        /// An index into [`Catalog::files`](super::Catalog::files); in a script, one past them is the play's file.
+        pub file: u16,
+        /// Counted from 1.
+        pub line: u32,
+    }
+
+    /// A value that is known when compiling. The only constant unit is `none`.
+    #[derive(Copy)]
+    pub struct Constant {
+        /// Its type.
+        pub kind: Type,
+        /// Its bits, as a register holds them.
+        pub value: i64,
+    }
+
+    /// A duration that is computed when it is used.
+    #[derive(Copy)]
+    pub struct Span {
+        /// How many.
+        pub amount: Reg,
+        /// Of what.
+        pub unit: TimeUnit,
+    }
+
+    /// An `outcome` table. All its bounds are computed before the instruction that uses it.
+    pub struct Table {
+        /// At least one. The last, and only the last, has no bound.
+        pub bands: Vec<Band>,
+    }
+
+    /// A row of a table.
+    pub struct Band {
+        /// An index into [`Catalog::bands`](super::Catalog::bands); `None` only in a script.
+        pub name: Option<u16>,
+        /// The band is entered if the value is below this.
+        pub bound: Option<Reg>,
+        /// Where its block starts.
+        pub label: u16,
+        /// The parts that add up to the bound, for explanations. Empty outside abilities.
+        pub terms: Vec<Term>,
+    }
+
+    /// A part of a bound: a leaf of its `+` and `-`, followed through `let`s and formulas.
+    pub struct Term {
+        /// As the designer wrote it.
+        pub text: String,
+        /// Holds its value when the table is reached.
+        pub value: Reg,
+        /// Whether it is subtracted.
+        pub negated: bool,
+    }
+
+    /// The fixed part of a `deal`.
+    pub struct Deal {
+        /// All its tags, those of its ability or status (and that status's name) included, in rising order.
+        pub tags: Vec<u16>,
+        /// The pools after `past`.
+        pub past: Vec<u16>,
+    }
+
+    /// The operands of an `apply`.
+    pub struct Apply {
+        /// The status.
+        pub status: u16,
+        /// Its `for`.
+        pub span: Option<Span>,
+        /// Its `stacks`.
+        pub stacks: Reg,
+        /// Its `power`.
+        pub power: Reg,
+    }
+
+    /// What a `make … with` can set.
+    pub enum Field {
+        /// A stat's base.
+        0 => Stat(u16),
+        /// A pool.
+        1 => Pool(u16),
+        /// A link.
+        2 => Link(u16),
+    }
+
+    /// The operands of a `make`.
+    pub struct Make {
+        /// The archetype.
+        pub archetype: u16,
+        /// Its `with`, in the order written.
+        pub with: Vec<(Field, Reg)>,
+        /// Its `at`.
+        pub place: Option<Reg>,
+    }
+
+    /// What follows `at` in an `act`.
+    pub enum At {
+        /// There is no `at`.
+        0 => Nothing,
+        /// A unit.
+        1 => Unit(Reg),
+        /// A place.
+        2 => Place(Reg),
+    }
+
+    /// The operands of an `act`.
+    pub struct Act {
+        /// The ability.
+        pub ability: u16,
+        /// Its target.
+        pub at: At,
+        /// Tells `act` lines apart. Every expanded copy of a routine's line has the same site.
+        pub site: u32,
+    }
+
+    /// A block or an expression, with its formulas and routines expanded.
+    #[derive(Default)]
+    pub struct Function {
+        /// The type of each register, starting with its [`input`]s.
+        pub registers: Vec<Type>,
+        /// Read as the registers that follow.
+        pub constants: Vec<Constant>,
+        /// The last is `End` in a block and `Return` in an expression.
+        pub code: Vec<Instr>,
+        /// One for each instruction.
+        pub lines: Vec<Location>,
+        /// For `DrawTable` and `ValueTable`; each is used once.
+        pub tables: Vec<Table>,
+        /// For `Deal`.
+        pub deals: Vec<Deal>,
+        /// For `Apply`.
+        pub applies: Vec<Apply>,
+        /// For `Make`; each is used once.
+        pub makes: Vec<Make>,
+        /// For `Act`.
+        pub acts: Vec<Act>,
+    }
+}
+
+impl Relation {
+    /// The relation that an operand names.
+    pub fn from_operand(value: u16) -> Self {
+        match value {
+            1 => Self::Ally,
+            2 => Self::Enemy,
+            _ => Self::Any,
+        }
+    }
+}
+
+impl Function {
+    /// The constant that `reg` names, if it names one.
+    pub fn constant(&self, reg: Reg) -> Option<Constant> {
+        self.constants.get(usize::from(reg).checked_sub(self.registers.len())?).copied()
+    }
+
+    /// The type of a register or constant, if there is one of that number.
+    pub fn type_of(&self, reg: Reg) -> Option<Type> {
+        self.registers.get(usize::from(reg)).copied().or_else(|| Some(self.constant(reg)?.kind))
+    }
+
+    /// Visits each operand of `instr`, and those that it has in the side tables. Terms are not operands, and `Pay`
+    /// has its own in its ability.
+    pub fn visit_operands(&self, instr: &Instr, mut visit: impl FnMut(Operand, u16)) {
+        const NUMBER: Operand = Operand::In(Some(Type::Number));
+        const UNIT: Operand = Operand::In(Some(Type::Unit));
+        const PLACE: Operand = Operand::In(Some(Type::Place));
+        for (kind, value) in instr.operands() {
+            visit(kind, value);
+            let index = usize::from(value);
+            match kind {
+                Operand::Table => {
+                    for band in self.tables.get(index).iter().flat_map(|table| &table.bands) {
+                        band.bound.inspect(|&bound| visit(NUMBER, bound));
+                        visit(Operand::Label, band.label);
+                    }
+                }
+                Operand::Apply if index < self.applies.len() => {
+                    let apply = &self.applies[index];
+                    visit(Operand::Status, apply.status);
+                    apply.span.inspect(|span| visit(NUMBER, span.amount));
+                    visit(NUMBER, apply.stacks);
+                    visit(NUMBER, apply.power);
+                }
+                Operand::Make if index < self.makes.len() => {
+                    let make = &self.makes[index];
+                    for &(field, reg) in &make.with {
+                        let (names, named, reads) = match field {
+                            Field::Stat(stat) => (Operand::Stat, stat, NUMBER),
+                            Field::Pool(pool) => (Operand::Pool, pool, NUMBER),
+                            Field::Link(link) => (Operand::Link, link, UNIT),
+                        };
+                        visit(names, named);
+                        visit(reads, reg);
+                    }
+                    make.place.inspect(|&place| visit(PLACE, place));
+                }
+                Operand::Act if index < self.acts.len() => {
+                    visit(Operand::Ability, self.acts[index].ability);
+                    match self.acts[index].at {
+                        At::Nothing => {}
+                        At::Unit(unit) => visit(UNIT, unit),
+                        At::Place(place) => visit(PLACE, place),
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

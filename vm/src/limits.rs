@@ -1,0 +1,22 @@
+//! The limits that the verifier and the world enforce. The compiler reports them before a bundle could break one.
+
+/// The largest `.lbc` file.
+pub const BUNDLE_BYTES: u64 = 16 << 20;
+/// The most names of one kind: abilities, archetypes, facts, bands, reasons, files, or tags and statuses together.
+pub const NAMES: usize = 65_535;
+/// The most stats, the most pools and the most links. Every unit has room for each.
+pub const FIELDS: usize = 4_096;
+/// The most instructions in a function.
+pub const INSTRUCTIONS: usize = 65_535;
+/// The most registers and constants of a function, together.
+pub const REGISTERS: usize = 32_768;
+/// The deepest nesting of loops and queries in a function's code. An `each` is one of each.
+pub const NESTING: usize = 256;
+/// The highest `rate`.
+pub const RATE: u32 = 1_000_000;
+/// The steps that an order and its triggers may take, unless the game sets another limit.
+pub const STEPS: u64 = 1_000_000;
+/// The most units in a world, unless the game sets a lower limit.
+pub const UNITS: u32 = 100_000_000;
+/// The memory that the units made by one order and its triggers may take; past it, the order overruns.
+pub const MADE_BYTES: usize = 256 << 20;
