@@ -1,0 +1,155 @@
+//! The entry points.
+
+use std::{
+    fmt, io,
+    path::{Path, PathBuf},
+};
+
+use ledger_vm::{Number, format::Catalog};
+
+use crate::{Diagnostics, Files, model::PlayFile, symbols::Symbol};
+
+/// Compiles catalogs and plays that it reads from a [`Files`].
+///
+/// ```
+/// use ledger_compiler::{Compiler, MemoryFiles};
+///
+/// let files = MemoryFiles::new().with("rules.ledger", "stat Aim\narchetype Scout\n  base Aim 75\n");
+/// let compiled = Compiler::new(&files).catalog("rules.ledger")?;
+/// assert!(compiled.diagnostics.is_empty());
+/// assert!(compiled.into_result()?.bytes().starts_with(b"\x89LBC"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Compiler<'f> {
+    pub(crate) files: &'f dyn Files,
+    pub(crate) options: Options,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub optimize: bool,
+    pub index: bool,
+    pub constants: Vec<(String, Number)>,
+    pub bases: Vec<(String, String, Number)>,
+}
+
+impl<'f> Compiler<'f> {
+    /// A compiler that optimises and overrides nothing.
+    pub fn new(files: &'f dyn Files) -> Self {
+        Self { files, options: Options { optimize: true, index: false, constants: Vec::new(), bases: Vec::new() } }
+    }
+
+    /// Turns optimisation on or off. The rules mean the same either way, down to their steps and draws.
+    pub fn optimize(mut self, optimize: bool) -> Self {
+        self.options.optimize = optimize;
+        self
+    }
+
+    /// Gives a `const` another value.
+    pub fn override_const(mut self, name: &str, value: Number) -> Self {
+        self.options.constants.push((name.to_owned(), value));
+        self
+    }
+
+    /// Acts as if `base stat value` were the last line of an archetype, so that its descendants inherit it.
+    pub fn override_base(mut self, archetype: &str, stat: &str, value: Number) -> Self {
+        self.options.bases.push((archetype.to_owned(), stat.to_owned(), value));
+        self
+    }
+
+    /// Whether to fill [`Compiled::symbols`].
+    #[doc(hidden)]
+    pub fn index_symbols(mut self, index: bool) -> Self {
+        self.options.index = index;
+        self
+    }
+
+    /// Compiles a `.ledger` file and what it includes.
+    pub fn catalog(&self, path: impl AsRef<Path>) -> Result<Compiled<Build>, Error> {
+        crate::driver::catalog(self, path.as_ref())
+    }
+
+    /// Compiles a `.play` file and its catalog.
+    #[doc(hidden)]
+    pub fn play(&self, path: impl AsRef<Path>) -> Result<Compiled<PlayFile>, Error> {
+        crate::driver::play(self, path.as_ref())
+    }
+}
+
+/// What a run of the compiler found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled<T> {
+    /// What was built. It is there exactly when no diagnostic is an error.
+    pub output: Option<T>,
+    /// The errors and warnings.
+    pub diagnostics: Diagnostics,
+    /// Every file that was read or looked for: a change to one of them may change the result.
+    pub files: Vec<PathBuf>,
+    /// Each declaration and each use of a name, by file and then by place, if they were asked for.
+    #[doc(hidden)]
+    pub symbols: Vec<Symbol>,
+}
+
+impl<T> Compiled<T> {
+    /// What was built, or else the diagnostics.
+    pub fn into_result(self) -> Result<T, Diagnostics> {
+        self.output.ok_or(self.diagnostics)
+    }
+}
+
+/// A compiled catalog.
+#[derive(Clone, Debug)]
+pub struct Build {
+    pub(crate) catalog: Catalog,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Build {
+    /// Its `.lbc` file, which the VM loads.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What those bytes hold.
+    #[doc(hidden)]
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+}
+
+/// A fault in what the compiler was asked to do, rather than in the text.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file that it was given can't be read.
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// Why.
+        cause: io::Error,
+    },
+    /// An override names nothing in the catalog, or the catalog is already built. This holds the message.
+    Override(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreadable { path, cause } => write!(f, "can't read {}: {}", path.display(), describe(cause)),
+            Self::Override(message) => f.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Why a file can't be read, in the same words on every system.
+pub(crate) fn describe(cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        _ => cause.to_string(),
+    }
+}

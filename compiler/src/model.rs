@@ -1,0 +1,318 @@
+//! A compiled `.play` file, for the runner.
+//!
+//! Each play and battle has a list of variables, which starts with those of `setup`. A [`Code`] is run like this:
+//!
+//! ```text
+//! register     0        1 ..= slots.len()                 the rest, to script.parameters
+//! holds        holder   the variables that slots names    results, in the order that its user documents
+//! before       set it   copy them in                      zero them
+//! after                 copy them back                    read them
+//! ```
+
+use std::path::PathBuf;
+
+use ledger_vm::format::{Script, TimeUnit, Type};
+use num_bigint::{BigInt, BigUint};
+
+use crate::Span;
+
+/// An index into a play's or a battle's variables.
+pub type Slot = usize;
+
+/// A `.play` file.
+#[derive(Clone, Debug)]
+pub struct PlayFile {
+    /// Its `catalog`, as a path that was read.
+    pub catalog_path: PathBuf,
+    /// The catalog's `.lbc` bytes, whether they were compiled or read.
+    pub bundle: Vec<u8>,
+    /// The steps of its `setup`.
+    pub setup: Vec<Step>,
+    /// Its plays.
+    pub plays: Vec<Play>,
+    /// Its battles.
+    pub battles: Vec<Battle>,
+}
+
+/// A name that lasts for a play.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// As written. A later variable may have the same name and hide this one. The winner's is empty.
+    pub name: String,
+    /// Its type. Each starts as 0, false or `none`.
+    pub kind: Type,
+}
+
+/// A `play` block.
+#[derive(Clone, Debug)]
+pub struct Play {
+    /// Its title.
+    pub title: String,
+    /// Its first line.
+    pub span: Span,
+    /// Those of `setup`, and then its own.
+    pub variables: Vec<Variable>,
+    /// Its steps, without those of `setup`.
+    pub steps: Vec<Step>,
+}
+
+/// A script, and how to call it.
+#[derive(Clone, Debug)]
+pub struct Code {
+    /// The bytecode.
+    pub script: Script,
+    /// The variables that it reads or writes, as its first parameters.
+    pub slots: Vec<Slot>,
+}
+
+impl Code {
+    /// The index of its first result among its parameters, which are counted from 0.
+    pub fn first_result(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The types of its results.
+    pub fn results(&self) -> &[Type] {
+        &self.script.function.registers[1 + self.slots.len()..=usize::from(self.script.parameters)]
+    }
+}
+
+/// A line of a play file.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// The line without its block, its comment and its note. This gives its number and its text.
+    pub span: Span,
+    /// Its `from`.
+    pub note: Option<Note>,
+}
+
+/// `from WORD: free text`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// The word.
+    pub word: String,
+    /// The text, trimmed.
+    pub text: String,
+}
+
+/// A line that stands directly in a play, `setup` or a battle.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Where it is.
+    pub line: Line,
+    /// What it does.
+    pub action: Action,
+}
+
+/// What a step does. `holder` is `none` in all of them.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// A statement, with no results.
+    Run(Code),
+    /// `fact F a b E`.
+    Fact {
+        /// The fact.
+        fact: u16,
+        /// Whether `a` and `b` are `any`.
+        any: [bool; 2],
+        /// Gives `a`, `b` and the value. An `any` is `none`.
+        code: Code,
+    },
+    /// `act`.
+    Act(Order),
+    /// `wait`, which gives the amount. The unit is never turns.
+    Wait(Code, TimeUnit),
+    /// `start turn`, which gives a unit for each name.
+    StartTurn(Code),
+    /// `end turn`, which gives a unit for each name.
+    EndTurn(Code),
+    /// `seed`, which gives a number.
+    Seed(Code),
+    /// `draws`, as whole counts rather than ten-thousandths.
+    Draws(Vec<i64>),
+    /// `expect done`.
+    ExpectDone,
+    /// `expect refused`.
+    ExpectRefused(Refused),
+    /// `expect outcome`, with an index into the catalog's bands.
+    ExpectOutcome(u16),
+    /// `expect C`: the parts of its top `and`, each to be run only if those before it hold.
+    Expect(Vec<Clause>),
+    /// `expect forecast`.
+    ExpectForecast(Order, Claim),
+}
+
+/// What follows `at`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// There is no `at`, and no result for it.
+    Nothing,
+    /// A unit.
+    Unit,
+    /// A place.
+    Place,
+}
+
+/// An order that the runner makes.
+#[derive(Clone, Debug)]
+pub struct Order {
+    /// The ability.
+    pub ability: u16,
+    /// The kind of its target.
+    pub target: Target,
+    /// Gives the actor, and then the target if there is one.
+    pub code: Code,
+}
+
+/// The names of the refusals, in the order that they are checked.
+pub const REFUSALS: [&str; 9] = [
+    "Dead",
+    "NotGranted",
+    "Blocked",
+    "OnCooldown",
+    "BadTarget",
+    "OutOfRange",
+    "Requirement",
+    "CannotAfford",
+    "Overrun",
+];
+
+/// `refused Reason ["text"]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refused {
+    /// One of [`REFUSALS`].
+    pub reason: &'static str,
+    /// The text that a `Requirement` must carry.
+    pub text: Option<String>,
+}
+
+/// A part of an expected condition.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// As written.
+    pub text: String,
+    /// Its operator, if it is a comparison. Then `sides` is exactly its left and its right.
+    pub comparison: Option<&'static str>,
+    /// The text of each value to show when it fails.
+    pub sides: Vec<String>,
+    /// Gives whether it holds, and then each of `sides`.
+    pub code: Code,
+}
+
+/// What is expected of a forecast.
+#[derive(Clone, Debug)]
+pub enum Claim {
+    /// `refused Reason`.
+    Refused(Refused),
+    /// The odds of an index into the catalog's bands.
+    Band(u16, Match),
+    /// `odds(C)` or `mean(E)`.
+    Measure(Measure, Match),
+}
+
+/// `odds(C)` or `mean(E)`.
+#[derive(Clone, Debug)]
+pub struct Measure {
+    /// As written.
+    pub text: String,
+    /// Whether it is `odds`.
+    pub is_odds: bool,
+    /// Gives a condition for `odds` and a number for `mean`. It neither draws nor changes anything.
+    pub code: Code,
+}
+
+/// How a measure must compare.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Match {
+    /// `= V`.
+    Exactly(Expected),
+    /// `~ V`. It is never written as a fraction.
+    Near(Expected),
+}
+
+/// An exact value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expected {
+    /// As written.
+    pub text: String,
+    /// Not reduced: `37.10%` is 3710 over 10000, so `~` rounds to a multiple of one over the denominator.
+    pub numerator: BigInt,
+    /// Above 0.
+    pub denominator: BigUint,
+    /// The digits written after the point: 2 in `37.10%`.
+    pub places: u32,
+    /// Whether it ends in `%`.
+    pub percent: bool,
+}
+
+/// A `battle` block.
+#[derive(Clone, Debug)]
+pub struct Battle {
+    /// Its title, its variables and the steps that set it up.
+    pub play: Play,
+    /// The variable that the runner keeps at the number of rounds begun.
+    pub round: Slot,
+    /// The variable that the runner sets to the winning side, or leaves `none`.
+    pub winner: Slot,
+    /// Its `rounds`, or 100.
+    pub rounds: u32,
+    /// Its `order by`, which gives a number for `holder` and may draw.
+    pub order_by: Option<(Line, Code)>,
+    /// Its `pause`, in ticks, or 0.
+    pub pause: i64,
+    /// At most one for each archetype.
+    pub plans: Vec<Plan>,
+    /// What it expects of the end.
+    pub expectations: Vec<Expectation>,
+}
+
+/// A `plan` block.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The archetype.
+    pub archetype: u16,
+    /// Its lines.
+    pub lines: Vec<PlanLine>,
+}
+
+/// A line of a plan.
+#[derive(Clone, Debug)]
+pub struct PlanLine {
+    /// Where it is.
+    pub line: Line,
+    /// The ability.
+    pub ability: u16,
+    /// The kind of its target.
+    pub target: Target,
+    /// For `holder`, gives its condition and then, if that holds and there is one, its target. It doesn't draw.
+    pub code: Code,
+}
+
+/// An `expect odds` or `expect mean` of a battle.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    /// Where it is.
+    pub line: Line,
+    /// What it measures.
+    pub measure: Measure,
+    /// Whether the measure reads `round`.
+    pub reads_round: bool,
+    /// How it is checked.
+    pub test: Test,
+}
+
+/// How a battle's measure is checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// Exactly solved.
+    Exact(Match),
+    /// `between low and high over trials`.
+    Sampled {
+        /// The least that passes.
+        low: Expected,
+        /// The most that passes.
+        high: Expected,
+        /// At least 1.
+        trials: u64,
+    },
+}

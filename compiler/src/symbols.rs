@@ -1,0 +1,37 @@
+//! The index of names that editors use.
+
+use crate::Span;
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "each is the language's own word")]
+pub enum SymbolKind {
+    Stat,
+    Pool,
+    Link,
+    Tag,
+    Status,
+    Fact,
+    Ability,
+    Archetype,
+    Const,
+    Formula,
+    Routine,
+    Band,
+    Parameter,
+    Local,
+}
+
+/// One place where a name is written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    /// The name, in Unicode's composed form.
+    pub name: String,
+    /// What it stands for.
+    pub kind: SymbolKind,
+    /// Where it is written.
+    pub span: Span,
+    /// Where it is declared: `span` itself for a declaration, and nothing for a name from an `.lbc`. A band is
+    /// declared by the first table that has it.
+    pub declaration: Option<Span>,
+}
