@@ -1,7 +1,17 @@
 //! The virtual machine that runs Ledger game rules.
 
+mod bundle;
+mod draws;
+mod error;
+mod event;
+mod hashing;
+mod ids;
 mod load_error;
+mod machine;
 mod number;
+mod order;
+mod state;
+mod world;
 
 #[doc(hidden)]
 pub mod format;
@@ -10,5 +20,21 @@ pub mod limits;
 #[doc(hidden)]
 pub mod math;
 
+pub use bundle::{Bundle, TargetKind};
+pub use error::Error;
+pub use event::{Event, Logging, Tags};
+pub use ids::{AbilityId, ArchetypeId, BandId, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId, UnitId};
 pub use load_error::LoadError;
 pub use number::{Number, ParseNumberError, Point};
+pub use order::{Order, Outcome, Reason, Refusal, Target};
+pub use state::FactQuery;
+pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
+
+/// What Ledger's own tools need. Like every hidden item, it may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::{
+        bundle::Script,
+        world::{ScriptedDraws, Value},
+    };
+}

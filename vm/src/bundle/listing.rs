@@ -1,0 +1,219 @@
+//! The disassembler.
+
+use std::fmt::{self, Write};
+
+use super::{Program, names, verify_code::Role};
+use crate::{
+    Kind, Number, Point,
+    format::{At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type},
+};
+
+pub(super) struct Listing<'a>(pub &'a Program);
+
+impl fmt::Display for Listing<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let catalog = &self.0.catalog;
+        writeln!(f, "rate {}, metric {}", catalog.rate, lower(catalog.metric))?;
+        for (word, names) in [("link", &catalog.links), ("fact", &catalog.facts), ("tags", &catalog.tags)] {
+            if !names.is_empty() {
+                writeln!(f, "{word} {}", names.join(" "))?;
+            }
+        }
+        if !catalog.damage.is_empty() {
+            writeln!(f, "damage {}", self.names(Kind::Pool, &catalog.damage))?;
+        }
+        for stat in &catalog.stats {
+            writeln!(f, "stat {}", stat.name)?;
+            stat.formula.map_or(Ok(()), |formula| self.function(f, formula))?;
+        }
+        for pool in &catalog.pools {
+            writeln!(f, "pool {}{}, with the max", pool.name, if pool.whole { " whole" } else { "" })?;
+            self.function(f, pool.max)?;
+        }
+        for ability in &catalog.abilities {
+            let (line, aim) = (self.line(ability.location), lower(ability.aim));
+            writeln!(f, "\nability {} (line {line}), target {aim}", ability.name)?;
+            self.function(f, ability.function)?;
+        }
+        for status in &catalog.statuses {
+            let (line, lasts) = (self.line(status.location), lower(status.lasts));
+            writeln!(f, "\nstatus {} (line {line}), lasts {lasts}, stacks {}", status.name, status.stacks)?;
+            self.rules(f, &status.rules)?;
+        }
+        for archetype in &catalog.archetypes {
+            writeln!(f, "\narchetype {} (line {})", archetype.name, self.line(archetype.location))?;
+            for &(stat, base) in &archetype.bases {
+                writeln!(f, "  base {} {}", self.name(Kind::Stat, stat), Number(base))?;
+            }
+            self.rules(f, &archetype.rules)?;
+        }
+        Ok(())
+    }
+}
+
+fn lower(value: impl fmt::Debug) -> String {
+    format!("{value:?}").to_lowercase()
+}
+
+impl Listing<'_> {
+    fn name(&self, kind: Kind, index: u16) -> &str {
+        names::name(&self.0.catalog, kind, index)
+    }
+
+    fn names(&self, kind: Kind, indexes: &[u16]) -> String {
+        indexes.iter().map(|&index| self.name(kind, index)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn line(&self, Location { file, line }: Location) -> String {
+        match self.0.catalog.files[usize::from(file)].as_str() {
+            "" => line.to_string(),
+            file => format!("{file}:{line}"),
+        }
+    }
+
+    fn rules(&self, f: &mut fmt::Formatter<'_>, rules: &Rules) -> fmt::Result {
+        for (word, kind, set) in [
+            ("tags", Kind::Tag, &rules.tags),
+            ("grants", Kind::Ability, &rules.grants),
+            ("blocks", Kind::Tag, &rules.blocks),
+            ("immune", Kind::Tag, &rules.immune),
+        ] {
+            if !set.is_empty() {
+                writeln!(f, "  {word} {}", self.names(kind, set))?;
+            }
+        }
+        for modifier in &rules.modifiers {
+            writeln!(f, "  {} {}", lower(modifier.kind), self.name(Kind::Stat, modifier.stat))?;
+            self.function(f, modifier.function)?;
+        }
+        for every in &rules.every {
+            writeln!(f, "  every {} ticks", every.period)?;
+            self.function(f, every.function)?;
+        }
+        let own = rules.hooks.iter().map(|hook| (hook, String::new()));
+        let watching = rules.watches.iter().map(|watch| (&watch.hook, format!(", of {}", lower(watch.relation))));
+        for (hook, whose) in own.chain(watching) {
+            let tag = hook.tag.map_or(String::new(), |tag| format!(" {}", self.name(Kind::Tag, tag)));
+            writeln!(f, "  {:?}{tag}{whose}", hook.when)?;
+            self.function(f, hook.function)?;
+        }
+        Ok(())
+    }
+
+    fn function(&self, f: &mut fmt::Formatter<'_>, id: FunctionId) -> fmt::Result {
+        let (function, role) = (self.0.function(id).0, self.0.roles[id as usize]);
+        let operands = Operands { listing: self, function, role };
+        let mut previous = None;
+        for (at, (instr, &location)) in function.code.iter().zip(&function.lines).enumerate() {
+            let line = if previous.replace(location) == Some(location) { String::new() } else { self.line(location) };
+            let row = format!("{line:>8} | {at:>3}  {:<12}{}", instr.description().name, operands.of(instr));
+            writeln!(f, "{}", row.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+struct Operands<'a> {
+    listing: &'a Listing<'a>,
+    function: &'a Function,
+    role: Role,
+}
+
+impl Operands<'_> {
+    fn of(&self, instr: &Instr) -> String {
+        let mut parts: Vec<String> = instr.operands().map(|(kind, value)| self.operand(kind, value)).collect();
+        if let (Instr::Pay {}, Role::Ability(index)) = (instr, self.role) {
+            let ability = self.listing.0.ability(index);
+            let cost = |&(pool, amount)| format!("{} {}", self.listing.name(Kind::Pool, pool), self.register(amount));
+            parts.extend(ability.costs.iter().map(cost));
+            parts.extend(ability.cooldown.map(|span| format!("cooldown {}", self.span(span))));
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join(", ")
+    }
+
+    fn span(&self, span: Span) -> String {
+        format!("{} {}", self.register(span.amount), lower(span.unit))
+    }
+
+    fn register(&self, reg: Reg) -> String {
+        let inputs: &[&str] = if matches!(self.role, Role::Ability(_)) { &["holder", "target"] } else { &["holder"] };
+        match self.function.constant(reg) {
+            Some(Constant { kind: Type::Number, value }) => Number(value).to_string(),
+            Some(Constant { kind: Type::Condition, value }) => (value != 0).to_string(),
+            Some(Constant { kind: Type::Unit, .. }) => "none".to_owned(),
+            Some(Constant { kind: Type::Place, value }) => {
+                Point::from_place(value).map_or("nowhere".to_owned(), |point| format!("{point:?}"))
+            }
+            None => inputs.get(usize::from(reg)).map_or_else(|| format!("r{reg}"), |&name| name.to_owned()),
+        }
+    }
+
+    fn operand(&self, kind: Operand, value: u16) -> String {
+        let named = |kind| self.listing.name(kind, value).to_owned();
+        match kind {
+            Operand::In(_) | Operand::Out(_) | Operand::InOut(_) => self.register(value),
+            Operand::Label => format!("@{value}"),
+            Operand::Stat => named(Kind::Stat),
+            Operand::Pool => named(Kind::Pool),
+            Operand::Link => named(Kind::Link),
+            Operand::Status => named(Kind::Status),
+            Operand::Tag => named(Kind::Tag),
+            Operand::Fact => named(Kind::Fact),
+            Operand::Ability => named(Kind::Ability),
+            Operand::Reason => format!("{:?}", self.listing.0.catalog.reasons[usize::from(value)]),
+            Operand::Relation => lower(Relation::from_operand(value)),
+            Operand::Table | Operand::Deal | Operand::Apply | Operand::Make | Operand::Act => {
+                let mut text = String::new();
+                self.side_table(&mut text, kind, value.into()).map_or(String::new(), |()| text.trim().to_owned())
+            }
+        }
+    }
+
+    fn side_table(&self, out: &mut String, kind: Operand, index: usize) -> fmt::Result {
+        let (listing, function) = (self.listing, self.function);
+        match kind {
+            Operand::Table => function.tables[index].bands.iter().try_for_each(|band| {
+                let name = band.name.map_or("", |name| listing.name(Kind::Band, name));
+                match band.bound {
+                    Some(bound) => write!(out, "{name} below {} @{}; ", self.register(bound), band.label),
+                    None => write!(out, "{name} @{}", band.label),
+                }
+            }),
+            Operand::Deal => {
+                let deal = &function.deals[index];
+                [("as", Kind::Tag, &deal.tags), ("past", Kind::Pool, &deal.past)]
+                    .into_iter()
+                    .filter(|(_, _, list)| !list.is_empty())
+                    .try_for_each(|(word, kind, list)| write!(out, "{word} {} ", listing.names(kind, list)))
+            }
+            Operand::Apply => {
+                let apply = &function.applies[index];
+                let (stacks, power) = (self.register(apply.stacks), self.register(apply.power));
+                write!(out, "{} stacks {stacks} power {power}", listing.name(Kind::Status, apply.status))?;
+                apply.span.map_or(Ok(()), |span| write!(out, " for {}", self.span(span)))
+            }
+            Operand::Make => {
+                let make = &function.makes[index];
+                out.push_str(listing.name(Kind::Archetype, make.archetype));
+                for &(field, value) in &make.with {
+                    let name = match field {
+                        Field::Stat(stat) => listing.name(Kind::Stat, stat),
+                        Field::Pool(pool) => listing.name(Kind::Pool, pool),
+                        Field::Link(link) => listing.name(Kind::Link, link),
+                    };
+                    write!(out, " {name}={}", self.register(value))?;
+                }
+                make.place.map_or(Ok(()), |place| write!(out, " at {}", self.register(place)))
+            }
+            _ => {
+                let act = &function.acts[index];
+                out.push_str(listing.name(Kind::Ability, act.ability));
+                match act.at {
+                    At::Nothing => Ok(()),
+                    At::Unit(target) | At::Place(target) => write!(out, " at {}", self.register(target)),
+                }
+            }
+        }
+    }
+}

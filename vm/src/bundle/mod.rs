@@ -1,0 +1,158 @@
+//! A loaded bundle: the verified catalog, and all that is derived from it.
+
+mod layout;
+mod listing;
+mod names;
+mod program;
+mod verify;
+mod verify_code;
+
+use std::{fmt, sync::Arc};
+
+pub(crate) use layout::{Column, LinkAt, Max};
+pub(crate) use program::{Code, Hooks, Program};
+
+use crate::{
+    AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId, TagId,
+    format::{self, Aim, Catalog, Relation, envelope},
+};
+
+/// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
+#[derive(Clone)]
+pub struct Bundle {
+    pub(crate) program: Arc<Program>,
+}
+
+/// What an ability must be aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetKind {
+    /// `target self`.
+    Itself,
+    /// `target one …`.
+    #[non_exhaustive]
+    Unit {
+        /// Whether it must be dead, rather than alive.
+        dead: bool,
+        /// Whether it must be an ally.
+        ally: bool,
+        /// Whether it must be an enemy.
+        enemy: bool,
+    },
+    /// `target point`.
+    Point,
+}
+
+macro_rules! lookups {
+    ($($method:ident $id:ident),*) => {$(
+        #[doc = concat!("The ", stringify!($method), " of this name.")]
+        pub fn $method(&self, name: &str) -> Result<$id, Error> {
+            self.find(name)
+        }
+    )*};
+}
+
+impl Bundle {
+    /// Loads the bytes of an `.lbc` file. Everything is verified, so a bundle from anywhere is safe to run.
+    pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
+        let program = Program::new(envelope::BUNDLE.open(bytes)?).map_err(invalid)?;
+        Ok(Self { program: Arc::new(program) })
+    }
+
+    lookups!(
+        stat StatId, pool PoolId, link LinkId, tag TagId, status StatusId, fact FactId, ability AbilityId,
+        archetype ArchetypeId, band BandId
+    );
+
+    /// The thing of this name, of any kind.
+    pub fn find<I: Id>(&self, name: &str) -> Result<I, Error> {
+        let index = self.program.names.find(&self.program.catalog, I::KIND, name);
+        index.map(|index| self.program.id(index)).ok_or_else(|| Error::UnknownName(I::KIND, name.into()))
+    }
+
+    /// The name of a stat, an ability or anything else.
+    pub fn name<I: Id>(&self, id: I) -> Result<&str, Error> {
+        Ok(names::name(&self.program.catalog, I::KIND, self.program.index(id)?))
+    }
+
+    /// Everything of one kind, in declaration order.
+    pub fn all<I: Id>(&self) -> impl ExactSizeIterator<Item = I> + '_ {
+        (0..self.program.names.count(I::KIND)).map(|index| self.program.id(index))
+    }
+
+    /// The text of a failed `requires`: what follows its `else`, or else its condition. `None` if it is another
+    /// bundle's.
+    pub fn reason(&self, reason: Reason) -> Option<&str> {
+        let text = self.program.catalog.reasons.get(usize::from(reason.index))?;
+        (reason.stamp == self.program.stamp).then_some(text.as_str())
+    }
+
+    /// What an ability must be aimed at.
+    pub fn target_kind(&self, ability: AbilityId) -> Result<TargetKind, Error> {
+        let aim = self.program.ability(self.program.index(ability)?).aim;
+        Ok(match aim {
+            Aim::Itself => TargetKind::Itself,
+            Aim::Point => TargetKind::Point,
+            Aim::Living(relation) | Aim::Dead(relation) => TargetKind::Unit {
+                dead: matches!(aim, Aim::Dead(_)),
+                ally: relation == Relation::Ally,
+                enemy: relation == Relation::Enemy,
+            },
+        })
+    }
+
+    /// The last of the `damage` pools: a unit dies when it falls to 0.
+    pub fn life_pool(&self) -> Option<PoolId> {
+        self.program.catalog.damage.last().map(|&pool| self.program.id(pool))
+    }
+
+    /// Ticks a second.
+    pub fn rate(&self) -> u32 {
+        self.program.catalog.rate
+    }
+
+    /// The bytecode as text for people to read, beside its source line numbers. The layout may change.
+    pub fn listing(&self) -> impl fmt::Display + '_ {
+        listing::Listing(&self.program)
+    }
+
+    #[doc(hidden)]
+    pub fn catalog(&self) -> &Catalog {
+        &self.program.catalog
+    }
+
+    /// The id of an index that the compiler gave.
+    #[doc(hidden)]
+    pub fn id_at<I: Id>(&self, index: u16) -> I {
+        self.program.id(index)
+    }
+
+    /// Verifies a script that was compiled against this bundle.
+    #[doc(hidden)]
+    pub fn link_script(&self, script: format::Script) -> Result<Script, LoadError> {
+        let role = verify_code::Role::Script { parameters: script.parameters };
+        verify_code::verify(&self.program.catalog, &script.function, role).map_err(invalid)?;
+        let code = Code::new(&script.function);
+        Ok(Script { function: script.function, code, parameters: script.parameters, bundle: self.clone() })
+    }
+}
+
+fn invalid(problem: String) -> LoadError {
+    LoadError::Invalid { what: envelope::BUNDLE.noun, problem }
+}
+
+impl fmt::Debug for Bundle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bundle").field("stamp", &self.program.stamp).finish_non_exhaustive()
+    }
+}
+
+/// A verified script: a play's step, an expectation or a plan's line.
+#[derive(Debug)]
+pub struct Script {
+    pub(crate) function: format::Function,
+    pub(crate) code: Code,
+    pub(crate) parameters: u16,
+    /// The bundle that it was verified against.
+    pub(crate) bundle: Bundle,
+}

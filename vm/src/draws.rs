@@ -1,0 +1,68 @@
+//! The draw generator. It is part of the format: changing it would change what every stored world does next.
+//!
+//! Each unit has a *stream*, a counter that starts from the seed and the unit's serial and moves by [`ROOT_STEP`] with
+//! each of its roots that succeeds. A root's draws are a hash of that counter, moved by [`DRAW_STEP`] for each. No draw
+//! depends on what another unit has done, so the orders of a batch can be decided side by side.
+
+use crate::hashing::{GOLDEN, absorb, mix};
+
+/// What a root adds to its unit's stream.
+pub const ROOT_STEP: u64 = GOLDEN;
+/// What a draw adds to its root's cursor.
+pub const DRAW_STEP: u64 = 0xd1b5_4a32_d192_ed03;
+/// The sizes up to this are drawn from 32 bits, which vector instructions can multiply.
+pub const LARGEST_NARROW: u64 = u32::MAX as u64;
+
+/// A unit's stream before its first root. Serial 0 is the game's own.
+pub const fn first_stream(seed: u64, serial: u64) -> u64 {
+    absorb(absorb(0, seed), serial)
+}
+
+/// The draw at `cursor`, from 0 to `size` − 1, each equally likely.
+///
+/// This is Lemire's method: the high half of a product, tried again in the rare case that would bias it.
+#[inline(always)]
+pub fn draw(cursor: u64, size: u64) -> u64 {
+    let bits = mix(cursor);
+    let product = (bits >> 32).wrapping_mul(size);
+    if product & LARGEST_NARROW >= size { product >> 32 } else { draw_carefully(bits, size) }
+}
+
+#[cold]
+fn draw_carefully(mut bits: u64, size: u64) -> u64 {
+    let width = if size <= LARGEST_NARROW { 32 } else { 64 };
+    let span = 1u128 << width;
+    loop {
+        let product = u128::from(bits >> (64 - width)) * u128::from(size);
+        if product % span >= span % u128::from(size) {
+            return (product >> width) as u64;
+        }
+        bits = mix(bits.wrapping_add(GOLDEN));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Without the retry, a size of 3 × 2^30 would make a third of the values twice as likely as the rest.
+    #[test]
+    fn awkward_sizes_have_no_bias() {
+        for size in [3 << 30, 3 << 44] {
+            let mut counts = [0u32; 3];
+            for index in 0..30_000u64 {
+                let value = draw(index.wrapping_mul(DRAW_STEP), size);
+                assert!(value < size);
+                counts[(value % 3) as usize] += 1;
+            }
+            assert!(counts.iter().all(|count| count.abs_diff(10_000) < 400), "{counts:?}");
+        }
+    }
+
+    #[test]
+    fn neighbouring_seeds_and_units_share_no_stream() {
+        let streams: std::collections::BTreeSet<u64> =
+            (0..64).flat_map(|seed| (0..64).map(move |serial| first_stream(seed, serial))).collect();
+        assert_eq!(streams.len(), 64 * 64);
+    }
+}

@@ -1,0 +1,148 @@
+//! The first-in, first-out queue of triggers and orders.
+
+use super::{Aimed, Context};
+use crate::{
+    format::FunctionId,
+    hashing::{QuickMap, QuickSet},
+    state::{Life, Slot, Store},
+};
+
+/// What ending doesn't stop a trigger. Its context holds its status as that was then.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Outlives {
+    /// `on removed`.
+    Status,
+    /// `on died`.
+    Death,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Task {
+    Trigger { function: FunctionId, status: Option<u16>, outlives: Option<Outlives>, context: Context },
+    Order { ability: u16, target: Aimed, site: u32 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub unit: Slot,
+    pub task: Task,
+    /// One more than the index of the entry that queued it, or 0 for the root.
+    pub parent: usize,
+    /// How many entries led to it.
+    depth: u32,
+}
+
+/// A trigger or an `act` line, for one unit. No entry has the same origin as one that led to it.
+pub(crate) type Origin = (bool, u32, Slot);
+
+impl Entry {
+    pub fn origin(&self) -> Origin {
+        match self.task {
+            Task::Trigger { function, .. } => (false, function, self.unit),
+            Task::Order { site, .. } => (true, site, self.unit),
+        }
+    }
+}
+
+/// Past this depth, a set saves walking the chain for every new entry. Summons that summon go a million deep.
+const DEEP: u32 = 32;
+/// The buffers of a root larger than this aren't kept.
+const KEPT: usize = 1 << 16;
+
+#[derive(Clone, Default)]
+pub(crate) struct Queue {
+    /// Every entry of this root. The finished ones stay, as the ancestors of the rest.
+    entries: Vec<Entry>,
+    /// How many have been taken. The last of those is running.
+    taken: usize,
+    /// For a unit's death (`None`) or the end of its status, how many entries there were when it last happened.
+    ended: QuickMap<(Slot, Option<u16>), usize>,
+    /// The origins of all the ancestors of deep entries.
+    deep_origins: QuickSet<Origin>,
+}
+
+impl Queue {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        if !self.entries.is_empty() {
+            self.clear_used();
+        }
+    }
+
+    fn clear_used(&mut self) {
+        if self.entries.len() > KEPT {
+            *self = Self::default();
+        }
+        self.entries.clear();
+        self.taken = 0;
+        self.ended.clear();
+        self.deep_origins.clear();
+    }
+
+    /// Whether the root's own block is over.
+    #[inline(always)]
+    pub fn has_begun(&self) -> bool {
+        self.taken > 0
+    }
+
+    #[inline(always)]
+    pub fn is_drained(&self) -> bool {
+        self.taken == self.entries.len()
+    }
+
+    /// The entry at `link` (as in [`Entry::parent`]) and those that led to it.
+    pub fn chain(&self, link: usize) -> impl Iterator<Item = &Entry> {
+        let entry = |link: usize| self.entries.get(link.checked_sub(1)?);
+        std::iter::successors(entry(link), move |child| entry(child.parent))
+    }
+
+    /// Adds an entry, unless it is among those that led to it.
+    #[inline]
+    pub fn push(&mut self, unit: Slot, task: Task) -> bool {
+        let depth = self.chain(self.taken).next().map_or(0, |parent| parent.depth + 1);
+        let entry = Entry { unit, task, parent: self.taken, depth };
+        let may_repeat = depth <= DEEP || self.may_repeat(&entry);
+        let repeats = may_repeat && self.chain(self.taken).any(|ancestor| ancestor.origin() == entry.origin());
+        if !repeats {
+            self.entries.push(entry);
+        }
+        !repeats
+    }
+
+    #[cold]
+    fn may_repeat(&mut self, entry: &Entry) -> bool {
+        // Deeper entries find their other ancestors already there.
+        let new_ancestors = if entry.depth == DEEP + 1 { usize::MAX } else { 1 };
+        let mut origins = std::mem::take(&mut self.deep_origins);
+        origins.extend(self.chain(entry.parent).take(new_ancestors).map(Entry::origin));
+        self.deep_origins = origins;
+        self.deep_origins.contains(&entry.origin())
+    }
+
+    /// Notes that a unit has died (`None`) or lost a status, which cancels what it has waiting.
+    #[inline]
+    pub fn note_end(&mut self, unit: Slot, status: Option<u16>) {
+        if !self.is_drained() {
+            self.ended.insert((unit, status), self.entries.len());
+        }
+    }
+
+    #[inline]
+    fn still_stands(&self, index: usize, store: &impl Store) -> bool {
+        let Entry { unit, task, .. } = self.entries[index];
+        let ended = |what| !self.ended.is_empty() && self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
+        store.header(unit).life != Life::Gone
+            && match task {
+                Task::Trigger { outlives: Some(Outlives::Death), .. } => true,
+                Task::Trigger { outlives: None, status: Some(status), .. } => !ended(None) && !ended(Some(status)),
+                _ => !ended(None),
+            }
+    }
+
+    /// Takes the next entry; `None` if it is to be skipped.
+    #[inline]
+    pub fn advance(&mut self, store: &impl Store) -> Option<Entry> {
+        self.taken += 1;
+        self.still_stands(self.taken - 1, store).then(|| self.entries[self.taken - 1])
+    }
+}

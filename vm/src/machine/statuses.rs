@@ -1,0 +1,164 @@
+//! Applying and ending statuses.
+
+use super::{Driver, Flow, Machine, time::next_due_of};
+use crate::{
+    Event, UnitId,
+    bundle::Hooks,
+    format::{Lasts, Renew, TimeUnit, When},
+    math,
+    state::{Header, Held, NONE, Slot, Store, Timer},
+};
+
+/// The operands of an `apply`, as numbers of the language.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Application {
+    pub status: u16,
+    pub stacks: i64,
+    pub power: i64,
+    pub span: Option<(i64, TimeUnit)>,
+    pub source: Slot,
+}
+
+impl<S: Store, D: Driver> Machine<'_, S, D> {
+    /// When something that lasts `amount` from now is over; `None` if that is no time at all.
+    #[inline]
+    pub(super) fn timer(&self, amount: i64, unit: TimeUnit) -> Option<Timer> {
+        let count = math::count_up(amount, if unit == TimeUnit::Seconds { self.program.catalog.rate } else { 1 });
+        let ends =
+            if unit == TimeUnit::Turns { Timer::InTurns(count) } else { Timer::AtTick(self.store.clock() + count) };
+        (count > 0).then_some(ends)
+    }
+
+    pub fn apply(&mut self, unit: Slot, application: Application) -> Flow {
+        let (program, status) = (self.program, application.status);
+        let has_tag = |tag| program.status_has(status, tag);
+        let does_nothing = application.stacks < math::ONE || application.span.is_some_and(|(amount, _)| amount <= 0);
+        if does_nothing || !self.store.is_alive(unit) || self.is_immune(unit, has_tag) {
+            return Ok(());
+        }
+        if self.has_before(When::BeforeApplied, unit) {
+            let passed = self.run_before(When::BeforeApplied, unit, application.source, 0, has_tag)?;
+            if passed.is_none() || !self.store.is_alive(unit) {
+                return Ok(());
+            }
+        }
+        self.put_status(unit, application)?;
+        self.settle(unit)?;
+        self.check_death(unit, NONE)
+    }
+
+    /// Adds or renews a status, whatever the unit's rules say, and leaves settling to the caller.
+    pub(super) fn put_status(&mut self, unit: Slot, application: Application) -> Flow {
+        let Application { status, stacks, power, span, source } = application;
+        let (declared, clock) = (self.program.status(status), self.store.clock());
+        let ends = span.and_then(|(amount, unit)| self.timer(amount, unit)).unwrap_or(match declared.lasts {
+            Lasts::Ticks(ticks) => Timer::AtTick(clock + ticks),
+            Lasts::Turns(turns) => Timer::InTurns(turns),
+            Lasts::Forever | Lasts::UntilTurnStart => Timer::Never,
+        });
+        let old = self.store.find_status(unit, status).copied();
+        let (ends, since) = match (old, declared.renew) {
+            (None, _) | (_, Renew::Restart) => (ends, clock),
+            (Some(old), Renew::Refresh) => (ends, old.since),
+            (Some(old), Renew::Keep) => (old.ends, old.since),
+            (Some(old), Renew::Extend) => (extended(old.ends, ends, clock), old.since),
+        };
+        let stacks = (old.map_or(0, |old| i64::from(old.stacks)) + stacks / math::ONE).min(declared.stacks.into());
+        let source = self.store.present_handle(source);
+        let held = Held {
+            status,
+            stacks: stacks as u32,
+            power: math::stored(power),
+            source: source.map_or(0, UnitId::to_bits),
+            ends,
+            // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
+            since: if declared.rules.every.is_empty() { 0 } else { since },
+        };
+        self.store.set_status(unit, status, Some(held));
+        if old.is_none() {
+            self.refresh_hooks(unit);
+        }
+        if old.is_none_or(|old| (old.stacks, old.power, old.source) != (held.stacks, held.power, held.source)) {
+            self.unsettle_status(status);
+        }
+        if let Some(tick) = next_due_of(self.program, &held, clock) {
+            self.store.wake_at(unit, tick);
+        }
+        self.log(|machine| {
+            let (unit, status) = (machine.store.handle(unit)?, machine.program.id(status));
+            Some(Event::Applied { unit, status, source, stacks: held.stacks })
+        });
+        self.queue_status_hooks(When::Applied, unit, &held)
+    }
+
+    /// Brings the header's summary of a unit's rules up to date.
+    pub fn refresh_hooks(&mut self, unit: Slot) {
+        let (program, header) = (self.program, *self.store.header(unit));
+        let statuses = self.store.statuses(unit).iter();
+        let status_hooks =
+            statuses.map(|held| program.status_hooks[usize::from(held.status)]).fold(Hooks(0), Hooks::or);
+        let hooks = status_hooks.or(program.archetype_hooks[usize::from(header.archetype)]);
+        if (status_hooks, hooks) != (header.status_hooks, header.hooks) {
+            self.store.set_header(unit, Header { status_hooks, hooks, ..header });
+        }
+    }
+
+    /// Takes a status away with no trigger, and leaves settling to the caller.
+    pub(super) fn drop_status(&mut self, unit: Slot, status: u16) {
+        self.store.set_status(unit, status, None);
+        self.refresh_hooks(unit);
+        self.work.queue.note_end(unit, Some(status));
+        self.unsettle_status(status);
+        self.log(|machine| {
+            Some(Event::Removed { unit: machine.store.handle(unit)?, status: machine.program.id(status) })
+        });
+    }
+
+    pub fn end_status(&mut self, unit: Slot, status: u16, killer: Slot) -> Flow {
+        let Some(&held) = self.store.find_status(unit, status) else { return Ok(()) };
+        self.drop_status(unit, status);
+        self.queue_status_hooks(When::Removed, unit, &held)?;
+        self.settle(unit)?;
+        self.check_death(unit, killer)
+    }
+
+    pub fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
+        let taken = amount / math::ONE;
+        match self.store.find_status(unit, status).copied().filter(|_| taken > 0) {
+            Some(held) if taken < held.stacks.into() => {
+                self.store.set_status(unit, status, Some(Held { stacks: held.stacks - taken as u32, ..held }));
+                self.unsettle_status(status);
+                self.settle(unit)?;
+                self.check_death(unit, killer)
+            }
+            Some(_) => self.end_status(unit, status, killer),
+            None => Ok(()),
+        }
+    }
+
+    pub fn remove_tagged(&mut self, unit: Slot, tag: u16) -> Flow {
+        let program = self.program;
+        self.end_statuses(unit, |status| program.status_has(status, tag))
+    }
+
+    /// Ends the chosen statuses in declaration order.
+    #[inline]
+    pub(super) fn end_statuses(&mut self, unit: Slot, is_chosen: impl Fn(u16) -> bool) -> Flow {
+        let mut from = 0;
+        while let Some(held) = self.store.held(unit).iter().find(|held| held.status >= from && is_chosen(held.status)) {
+            from = held.status + 1;
+            self.end_status(unit, held.status, NONE)?;
+        }
+        Ok(())
+    }
+}
+
+/// The sum of the time left and a new duration. One in another clock can't be added, and replaces the old.
+fn extended(old: Timer, new: Timer, clock: i64) -> Timer {
+    match (old, new) {
+        (Timer::Never, _) => Timer::Never,
+        (Timer::AtTick(old), Timer::AtTick(new)) => Timer::AtTick((old + (new - clock)).min(clock + math::LONGEST)),
+        (Timer::InTurns(old), Timer::InTurns(new)) => Timer::InTurns((old + new).min(math::LONGEST)),
+        _ => new,
+    }
+}

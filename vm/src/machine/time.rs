@@ -1,0 +1,123 @@
+//! The roots that time and turns set off, and what is due when.
+
+use super::{Context, Driver, Flow, Machine, rules_of};
+use crate::{
+    Event,
+    bundle::Program,
+    format::{Every, FunctionId, Lasts, When},
+    state::{Held, Life, NONE, Slot, Store, Timer},
+};
+
+/// Which durations are meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Clock {
+    Ticks,
+    Turns,
+}
+
+/// An `every` block of a unit. The order of these is rule order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct EveryCursor {
+    status: Option<u16>,
+    index: usize,
+    function: FunctionId,
+}
+
+/// The first tick after `clock` at which one of these blocks is due.
+#[inline]
+fn next_beat(blocks: &[Every], since: i64, clock: i64) -> Option<i64> {
+    blocks.iter().map(|every| clock + every.period - (clock - since) % every.period).min()
+}
+
+#[inline]
+pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> Option<i64> {
+    let expiry = if let Timer::AtTick(tick) = held.ends { Some(tick).filter(|&tick| tick > clock) } else { None };
+    next_beat(&program.status(held.status).rules.every, held.since, clock).into_iter().chain(expiry).min()
+}
+
+/// The first tick after this one at which anything of the unit is due.
+#[inline]
+pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> Option<i64> {
+    let (header, clock) = (store.header(unit), store.clock());
+    if header.life == Life::Gone {
+        return None;
+    }
+    let own = next_beat(&program.archetype(header.archetype).rules.every, store.born(unit), clock);
+    store.held(unit).iter().filter_map(|held| next_due_of(program, held, clock)).chain(own).min()
+}
+
+/// The unit's first `every` block that is due now and comes `after` the one given.
+#[inline]
+pub(crate) fn next_every(
+    program: &Program,
+    store: &impl Store,
+    unit: Slot,
+    after: Option<EveryCursor>,
+) -> Option<EveryCursor> {
+    if !store.is_alive(unit) {
+        return None;
+    }
+    for (rules, held) in rules_of(program, store, unit) {
+        for (index, every) in rules.every.iter().enumerate() {
+            let cursor = EveryCursor { status: held.map(|held| held.status), index, function: every.function };
+            let age = || store.clock() - held.map_or_else(|| store.born(unit), |held| held.since);
+            if Some(cursor) > after && age() > 0 && age() % every.period == 0 {
+                return Some(cursor);
+            }
+        }
+    }
+    None
+}
+
+/// The unit's first status that has run out on this clock and comes `after` the one given.
+#[inline]
+pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: Option<u16>) -> Option<u16> {
+    let has_run_out =
+        |ends: Timer| matches!(ends, Timer::InTurns(_)) == (clock == Clock::Turns) && ends.is_over(store.clock());
+    store.held(unit).iter().find(|held| Some(held.status) > after && has_run_out(held.ends)).map(|held| held.status)
+}
+
+impl<S: Store, D: Driver> Machine<'_, S, D> {
+    #[inline]
+    pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) {
+        let held = every.status.and_then(|status| self.store.find_status(unit, status));
+        self.begin_block(every.function, unit, Context::default().within(self.store, held));
+    }
+
+    /// Ends the statuses that last until a living unit's turn starts, and queues `turn start`.
+    #[inline]
+    pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
+        let program = self.program;
+        self.log(|machine| Some(Event::TurnStarted { unit: machine.store.handle(unit)? }));
+        self.end_statuses(unit, |status| program.status(status).lasts == Lasts::UntilTurnStart)?;
+        if self.store.is_alive(unit) { self.announce(When::TurnStart, unit, NONE, 0, &[]) } else { Ok(()) }
+    }
+
+    /// Queues a living unit's `turn end`. After its triggers come `count_down`, and then each expiry as a root.
+    #[inline]
+    pub fn begin_turn_end(&mut self, unit: Slot) -> Flow {
+        self.log(|machine| Some(Event::TurnEnded { unit: machine.store.handle(unit)? }));
+        self.announce(When::TurnEnd, unit, NONE, 0, &[])
+    }
+
+    /// Takes one off each of the unit's durations and cooldowns in turns.
+    #[inline]
+    pub fn count_down(&mut self, unit: Slot) {
+        for at in 0..self.store.held(unit).len() {
+            let held = self.store.statuses(unit)[at];
+            if let Timer::InTurns(turns) = held.ends {
+                self.store.set_status(
+                    unit,
+                    held.status,
+                    Some(Held { ends: Timer::InTurns((turns - 1).max(0)), ..held }),
+                );
+            }
+        }
+        for at in (0..self.store.cooldowns(unit).len()).rev() {
+            let cooldown = self.store.cooldowns(unit)[at];
+            if let Timer::InTurns(turns) = cooldown.ends {
+                self.store.set_cooldown(unit, cooldown.ability, (turns > 1).then_some(Timer::InTurns(turns - 1)));
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What a unit is made of, beside its cells in the columns.
+
+use crate::{
+    bundle::Hooks,
+    format::{Relation, wire::records},
+    math,
+};
+
+/// A unit's row in every column. A slot is used again only between roots, so a register can hold a bare slot.
+pub(crate) type Slot = u32;
+
+/// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
+pub(crate) const NONE: Slot = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub(crate) enum Life {
+    Gone,
+    Alive,
+    Dead,
+}
+
+/// What every order reads about its actor and its target, together in half a cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(32))]
+pub(crate) struct Header {
+    pub place: i64,
+    /// See [`draws`](crate::draws).
+    pub stream: u64,
+    pub side: Slot,
+    /// Tells the units that have had this slot apart.
+    pub generation: u32,
+    /// The kinds of rule in its statuses.
+    pub status_hooks: Hooks,
+    pub life: Life,
+    /// Whether any unit may have it as its side, so that unmaking it has to look for them.
+    pub was_side: bool,
+    pub archetype: u16,
+    /// The kinds of rule in its archetype and its statuses.
+    pub hooks: Hooks,
+}
+
+impl Header {
+    pub const GONE: Self = Self {
+        place: math::NO_PLACE,
+        stream: 0,
+        side: NONE,
+        generation: 0,
+        status_hooks: Hooks(0),
+        life: Life::Gone,
+        was_side: false,
+        archetype: 0,
+        hooks: Hooks(0),
+    };
+
+    #[inline(always)]
+    pub fn is_alive(&self) -> bool {
+        self.life == Life::Alive
+    }
+}
+
+impl Relation {
+    /// Whether it holds between units of these sides.
+    #[inline(always)]
+    pub(crate) fn holds(self, a: Slot, b: Slot) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Ally => (a != NONE) & (a == b),
+            Self::Enemy => (a != NONE) & (b != NONE) & (a != b),
+        }
+    }
+}
+
+records! {
+    /// When a status or a cooldown is over.
+    pub(crate) enum Timer {
+        0 => Never,
+        /// When the clock reaches this.
+        1 => AtTick(i64),
+        /// After this many of its unit's turns have ended.
+        2 => InTurns(i64),
+    }
+
+    /// A status on a unit.
+    #[derive(Copy)]
+    pub(crate) struct Held {
+        pub status: u16,
+        pub stacks: u32,
+        pub power: i64,
+        /// A handle's bits, or 0.
+        pub source: u64,
+        pub ends: Timer,
+        /// The tick from which its `every` blocks count.
+        pub since: i64,
+    }
+
+    /// An ability's cooldown on a unit. One whose tick has passed may stay in the list.
+    #[derive(Copy)]
+    pub(crate) struct Cooldown {
+        pub ability: u16,
+        pub ends: Timer,
+    }
+}
+
+impl Timer {
+    #[inline]
+    pub fn is_over(self, clock: i64) -> bool {
+        match self {
+            Self::Never => false,
+            Self::AtTick(tick) => tick <= clock,
+            Self::InTurns(turns) => turns <= 0,
+        }
+    }
+}
+
+/// The lists that only some units need.
+#[derive(Debug, Default)]
+pub(crate) struct Extras {
+    /// In declaration order.
+    pub statuses: Vec<Held>,
+    /// In declaration order.
+    pub cooldowns: Vec<Cooldown>,
+    /// The tick from which its archetype's `every` blocks count.
+    pub born: i64,
+    /// The tick at which the unit is next looked at, or 0 for never. It may be too early, but is never late.
+    pub wake: i64,
+}
+
+impl Clone for Extras {
+    fn clone(&self) -> Self {
+        Self { statuses: self.statuses.clone(), cooldowns: self.cooldowns.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.statuses.clone_from(&other.statuses);
+        self.cooldowns.clone_from(&other.cooldowns);
+        (self.born, self.wake) = (other.born, other.wake);
+    }
+}
+
+/// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
+#[inline]
+pub(crate) fn put_sorted<T: Copy>(list: &mut Vec<T>, key_of: fn(&T) -> u16, key: u16, item: Option<T>) -> Option<T> {
+    let at = list.iter().position(|own| key_of(own) >= key).unwrap_or(list.len());
+    let old = list.get(at).filter(|own| key_of(own) == key).copied();
+    match (old, item) {
+        (Some(_), Some(item)) => list[at] = item,
+        (None, Some(item)) => list.insert(at, item),
+        (Some(_), None) => drop(list.remove(at)),
+        (None, None) => {}
+    }
+    old
+}

@@ -1,0 +1,147 @@
+//! Changes that the game makes itself. Each means what the statement of the same name does, and runs its triggers.
+
+use super::{Duration, World};
+use crate::{
+    AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
+    format::{Deal, TimeUnit},
+    machine::{Application, GivenFacts},
+    math,
+    state::NONE,
+};
+
+/// A status to apply; see [`World::apply`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Dose {
+    status: StatusId,
+    stacks: u32,
+    power: Number,
+    duration: Option<Duration>,
+    source: Option<UnitId>,
+}
+
+impl Dose {
+    /// One stack of a status, for as long as it is declared to last, with no power and no source.
+    pub fn of(status: StatusId) -> Self {
+        Self { status, stacks: 1, power: Number::ZERO, duration: None, source: None }
+    }
+
+    /// Sets how many stacks it adds.
+    pub fn stacks(self, stacks: u32) -> Self {
+        Self { stacks, ..self }
+    }
+
+    /// Sets its `power`.
+    pub fn power(self, power: impl Into<Number>) -> Self {
+        Self { power: power.into(), ..self }
+    }
+
+    /// Replaces its `lasts`.
+    pub fn lasting(self, duration: Duration) -> Self {
+        Self { duration: Some(duration), ..self }
+    }
+
+    /// Sets its `source`.
+    pub fn by(self, source: UnitId) -> Self {
+        Self { source: Some(source), ..self }
+    }
+}
+
+/// Damage to deal; see [`World::deal`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Damage<'a> {
+    amount: Number,
+    tags: &'a [TagId],
+    dealer: Option<UnitId>,
+}
+
+impl<'a> Damage<'a> {
+    /// Damage with no tags and no dealer.
+    pub fn of(amount: impl Into<Number>) -> Self {
+        Self { amount: amount.into(), tags: &[], dealer: None }
+    }
+
+    /// Sets its tags.
+    pub fn tagged(self, tags: &'a [TagId]) -> Self {
+        Self { tags, ..self }
+    }
+
+    /// Sets its dealer.
+    pub fn by(self, dealer: UnitId) -> Self {
+        Self { dealer: Some(dealer), ..self }
+    }
+}
+
+impl World {
+    /// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
+    pub fn set_base(&mut self, unit: UnitId, stat: StatId, value: impl Into<Number>) -> Result<(), Error> {
+        let (unit, stat, value) = (self.slot(unit)?, self.bundle.program.index(stat)?, value.into().0);
+        self.change(|machine| machine.set_base(unit, stat, value, NONE))
+    }
+
+    /// Sets a pool, within 0 and its max.
+    pub fn set_pool(&mut self, unit: UnitId, pool: PoolId, amount: impl Into<Number>) -> Result<(), Error> {
+        let (unit, pool, amount) = (self.slot(unit)?, self.bundle.program.index(pool)?, amount.into().0);
+        self.change(|machine| machine.set_pool(unit, pool, amount, NONE))
+    }
+
+    /// Points a link at a unit, or at `none`.
+    pub fn set_link(&mut self, unit: UnitId, link: LinkId, to: Option<UnitId>) -> Result<(), Error> {
+        let (unit, link, to) = (self.slot(unit)?, self.bundle.program.index(link)?, self.slot_or_none(to)?);
+        self.machine(NONE, GivenFacts::default()).set_link(unit, link, to);
+        Ok(())
+    }
+
+    /// Moves a unit, or takes it off the map.
+    pub fn set_place(&mut self, unit: UnitId, place: impl Into<Option<Point>>) -> Result<(), Error> {
+        let (unit, place) = (self.slot(unit)?, place.into().map_or(math::NO_PLACE, |point| point.0));
+        self.machine(NONE, GivenFacts::default()).set_place(unit, place);
+        Ok(())
+    }
+
+    /// Applies a status, unless the unit's rules stop it.
+    pub fn apply(&mut self, unit: UnitId, dose: Dose) -> Result<(), Error> {
+        let count = |count: u64| count.min((math::RESULT_LIMIT / math::ONE) as u64) as i64 * math::ONE;
+        let application = Application {
+            status: self.bundle.program.index(dose.status)?,
+            stacks: count(dose.stacks.into()),
+            power: dose.power.0,
+            span: dose.duration.map(|duration| match duration {
+                Duration::Ticks(ticks) => (count(ticks), TimeUnit::Ticks),
+                Duration::Turns(turns) => (count(turns), TimeUnit::Turns),
+            }),
+            source: self.slot_or_none(dose.source)?,
+        };
+        let unit = self.slot(unit)?;
+        self.change(|machine| machine.apply(unit, application))
+    }
+
+    /// Ends a status, if the unit has it.
+    pub fn remove(&mut self, unit: UnitId, status: StatusId) -> Result<(), Error> {
+        let (unit, status) = (self.slot(unit)?, self.bundle.program.index(status)?);
+        self.change(|machine| machine.end_status(unit, status, NONE))
+    }
+
+    /// Deals damage, through all the rules of its dealer and its victim.
+    pub fn deal(&mut self, victim: UnitId, damage: Damage<'_>) -> Result<(), Error> {
+        let (victim, dealer) = (self.slot(victim)?, self.slot_or_none(damage.dealer)?);
+        let mut tags = damage.tags.iter().map(|&tag| self.bundle.program.index(tag)).collect::<Result<Vec<_>, _>>()?;
+        tags.sort_unstable();
+        tags.dedup();
+        self.change(|machine| machine.deal(damage.amount.0, victim, dealer, &Deal { tags, past: Vec::new() }))
+    }
+
+    /// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
+    pub fn revive(&mut self, unit: UnitId, life: impl Into<Number>) -> Result<(), Error> {
+        let (unit, life) = (self.slot(unit)?, life.into().0);
+        self.change(|machine| machine.revive(unit, life))
+    }
+
+    /// Ends an ability's cooldown.
+    pub fn reset_cooldown(&mut self, unit: UnitId, ability: AbilityId) -> Result<(), Error> {
+        let (unit, ability) = (self.slot(unit)?, self.bundle.program.index(ability)?);
+        self.machine(NONE, GivenFacts::default()).reset_cooldown(unit, ability);
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Making and unmaking units.
+
+use super::World;
+use crate::{
+    ArchetypeId, Error, Id, LinkId, Number, Point, PoolId, StatId, UnitId,
+    format::Field,
+    machine::{Setting, Stop},
+    math,
+    state::{NONE, Store},
+};
+
+/// A unit that is about to be made; see [`World::make`].
+#[must_use = "no unit is made until `finish`"]
+pub struct Making<'a> {
+    world: &'a mut World,
+    /// The archetype, or the first thing that was wrong.
+    archetype: Result<u16, Error>,
+    place: i64,
+}
+
+impl World {
+    /// Starts to make a unit, which comes last in unit order.
+    pub fn make(&mut self, archetype: ArchetypeId) -> Making<'_> {
+        self.settings.clear();
+        Making { archetype: self.bundle.program.index(archetype), world: self, place: math::NO_PLACE }
+    }
+
+    /// Takes a unit out of the world, with no trigger. Its handle goes stale, and links to it read `none`.
+    pub fn unmake(&mut self, unit: UnitId) -> Result<(), Error> {
+        let unit = self.slot(unit)?;
+        self.change(|machine| {
+            machine.unmake(unit);
+            Ok(())
+        })
+    }
+}
+
+impl Making<'_> {
+    fn with(mut self, field: fn(u16) -> Field, id: impl Id, value: Result<i64, Error>) -> Self {
+        match self.world.bundle.program.index(id).and_then(|index| Ok(Setting(field(index), value?))) {
+            Ok(setting) => self.world.settings.push(setting),
+            Err(error) => self.archetype = self.archetype.and(Err(error)),
+        }
+        self
+    }
+
+    /// Sets a stat's base, in place of the archetype's.
+    pub fn base(self, stat: StatId, value: impl Into<Number>) -> Self {
+        self.with(Field::Stat, stat, Ok(value.into().0))
+    }
+
+    /// Sets what a pool starts with, in place of the archetype's.
+    pub fn pool(self, pool: PoolId, amount: impl Into<Number>) -> Self {
+        self.with(Field::Pool, pool, Ok(amount.into().0))
+    }
+
+    /// Points a link at a unit.
+    pub fn link(self, link: LinkId, to: UnitId) -> Self {
+        let slot = self.world.slot(to);
+        self.with(Field::Link, link, slot.map(i64::from))
+    }
+
+    /// Gives it a place.
+    pub fn at(self, point: Point) -> Self {
+        Self { place: point.0, ..self }
+    }
+
+    /// Makes it, and runs the `on applied` blocks of the statuses that it starts with.
+    pub fn finish(self) -> Result<UnitId, Error> {
+        let Self { world, archetype, place } = self;
+        let archetype = archetype?;
+        if world.state.unit_count() >= world.state.unit_limit as usize {
+            return Err(Error::TooManyUnits);
+        }
+        let settings = std::mem::take(&mut world.settings);
+        let made = world.change(|machine| {
+            let unit = machine.make(archetype, settings.iter().copied(), place, NONE)?;
+            machine.store.handle(unit).ok_or(Stop::Overrun)
+        });
+        world.settings = settings;
+        made
+    }
+}

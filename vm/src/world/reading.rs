@@ -1,0 +1,166 @@
+//! Reading units. No read changes anything, draws included.
+
+use super::World;
+use crate::{
+    AbilityId, ArchetypeId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
+    machine::rules_of,
+    state::{Store, Timer},
+};
+
+/// A length of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Duration {
+    /// Ticks of the world's clock.
+    Ticks(u64),
+    /// Ends of the unit's own turns.
+    Turns(u64),
+}
+
+/// A status that a unit has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActiveStatus {
+    /// Which one.
+    pub status: StatusId,
+    /// At least 1.
+    pub stacks: u32,
+    /// Its `power`.
+    pub power: Number,
+    /// Who applied it last, unless that was the game or a unit that is gone.
+    pub source: Option<UnitId>,
+    /// How long it has left; `None` if it stays until it is removed or a turn starts.
+    pub left: Option<Duration>,
+}
+
+impl World {
+    /// How many ticks have passed.
+    pub fn clock(&self) -> u64 {
+        self.state.clock as u64
+    }
+
+    /// How many units there are, the dead and the sides included.
+    pub fn unit_count(&self) -> usize {
+        self.state.unit_count()
+    }
+
+    /// All the units, in the order that they were made.
+    pub fn units(&self) -> impl Iterator<Item = UnitId> + '_ {
+        let state = &self.state;
+        // Until a slot has been used again, that is slot order and needs no list.
+        let mut sorted = Vec::new();
+        if !state.is_in_order() {
+            sorted.extend(1..state.slot_count());
+            sorted.sort_unstable_by_key(|&unit| state.serial(unit));
+        }
+        let unsorted = 1..if state.is_in_order() { state.slot_count() } else { 0 };
+        unsorted.chain(sorted).filter_map(|unit| state.present_handle(unit))
+    }
+
+    /// Whether the handle names a unit of this world, alive or dead.
+    #[inline]
+    pub fn contains(&self, unit: UnitId) -> bool {
+        self.slot(unit).is_ok()
+    }
+
+    /// Whether the unit is in this world and not dead.
+    #[inline]
+    pub fn is_alive(&self, unit: UnitId) -> bool {
+        self.state.is_alive(self.state.resolve(unit.to_bits()))
+    }
+
+    /// What the unit was made as.
+    #[inline]
+    pub fn archetype(&self, unit: UnitId) -> Result<ArchetypeId, Error> {
+        Ok(self.bundle.program.id(self.state.header(self.slot(unit)?).archetype))
+    }
+
+    /// A stat's value, with all its modifiers.
+    #[inline]
+    pub fn stat(&self, unit: UnitId, stat: StatId) -> Result<Number, Error> {
+        Ok(Number(self.state.cell(self.slot(unit)?, self.bundle.program.index(stat)?)))
+    }
+
+    /// A stat's base.
+    pub fn base(&self, unit: UnitId, stat: StatId) -> Result<Number, Error> {
+        let program = &self.bundle.program;
+        Ok(Number(self.state.cell(self.slot(unit)?, program.layout.bases[usize::from(program.index(stat)?)])))
+    }
+
+    /// What a pool holds.
+    #[inline]
+    pub fn pool(&self, unit: UnitId, pool: PoolId) -> Result<Number, Error> {
+        let program = &self.bundle.program;
+        Ok(Number(self.state.cell(self.slot(unit)?, program.pool(program.index(pool)?).column)))
+    }
+
+    /// The most that a pool can hold now.
+    pub fn pool_max(&self, unit: UnitId, pool: PoolId) -> Result<Number, Error> {
+        let program = &self.bundle.program;
+        Ok(Number(self.state.pool_max(program, self.slot(unit)?, program.index(pool)?)))
+    }
+
+    /// The unit that a link points at.
+    pub fn link(&self, unit: UnitId, link: LinkId) -> Result<Option<UnitId>, Error> {
+        let program = &self.bundle.program;
+        Ok(self.state.handle(self.state.link(program, self.slot(unit)?, program.index(link)?)))
+    }
+
+    /// The unit that its `allegiance` link points at.
+    #[inline]
+    pub fn side(&self, unit: UnitId) -> Result<Option<UnitId>, Error> {
+        Ok(self.state.handle(self.state.header(self.slot(unit)?).side))
+    }
+
+    /// Where it stands, if it has a place.
+    #[inline]
+    pub fn place(&self, unit: UnitId) -> Result<Option<Point>, Error> {
+        Ok(Point::from_place(self.state.header(self.slot(unit)?).place))
+    }
+
+    /// Whether the tag is on its archetype or one of its statuses.
+    pub fn has_tag(&self, unit: UnitId, tag: TagId) -> Result<bool, Error> {
+        let program = &self.bundle.program;
+        Ok(self.state.has_tag(program, self.slot(unit)?, program.index(tag)?))
+    }
+
+    /// How many stacks of a status it has; 0 if none.
+    pub fn stacks(&self, unit: UnitId, status: StatusId) -> Result<u32, Error> {
+        Ok(self.state.find_status(self.slot(unit)?, self.bundle.program.index(status)?).map_or(0, |held| held.stacks))
+    }
+
+    /// Its statuses, in declaration order.
+    pub fn statuses(&self, unit: UnitId) -> Result<impl Iterator<Item = ActiveStatus> + '_, Error> {
+        Ok(self.state.held(self.slot(unit)?).iter().map(|held| ActiveStatus {
+            status: self.bundle.program.id(held.status),
+            stacks: held.stacks,
+            power: Number(held.power),
+            source: self.state.handle(self.state.resolve(held.source)),
+            left: self.time_left(held.ends),
+        }))
+    }
+
+    /// How long until an ability's cooldown is over; `None` if it is.
+    pub fn cooldown(&self, unit: UnitId, ability: AbilityId) -> Result<Option<Duration>, Error> {
+        let ends = self.state.cooldown(self.slot(unit)?, self.bundle.program.index(ability)?);
+        Ok(ends.and_then(|ends| self.time_left(ends)))
+    }
+
+    /// The abilities that its archetype and its statuses grant, in declaration order.
+    pub fn abilities(&self, unit: UnitId) -> Result<impl Iterator<Item = AbilityId> + '_, Error> {
+        let program = &self.bundle.program;
+        let rules = rules_of(program, &self.state, self.slot(unit)?);
+        let mut granted: Vec<u16> = rules.flat_map(|(rules, _)| &rules.grants).copied().collect();
+        granted.sort_unstable();
+        granted.dedup();
+        Ok(granted.into_iter().map(|ability| program.id(ability)))
+    }
+
+    fn time_left(&self, ends: Timer) -> Option<Duration> {
+        match ends {
+            Timer::Never => None,
+            Timer::AtTick(tick) => Some(Duration::Ticks((tick - self.state.clock).max(0) as u64)),
+            Timer::InTurns(turns) => Some(Duration::Turns(turns.max(0) as u64)),
+        }
+    }
+}

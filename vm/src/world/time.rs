@@ -1,0 +1,145 @@
+//! Moving time and taking turns.
+
+use super::{LiveMachine, World};
+use crate::{
+    Error, Event, UnitId,
+    bundle::Hooks,
+    format::When,
+    machine::{Clock, Flow, GivenFacts, next_due, next_every, next_expired},
+    state::{NONE, Slot, Store},
+};
+
+/// The clock stops here, which leaves room to add any duration to it.
+pub(crate) const LAST_TICK: i64 = 1 << 62;
+
+/// The blocks that overran while time passed. Each was undone with its triggers, and time went on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Overruns {
+    count: u64,
+    first: Option<UnitId>,
+}
+
+impl Overruns {
+    /// Whether all went well.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// How many there were.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Whose block overran first. The event log names them all.
+    pub fn first(&self) -> Option<UnitId> {
+        self.first
+    }
+}
+
+impl World {
+    /// Lets ticks pass: each runs the `every` blocks that are due, and then ends the statuses that are. It costs what
+    /// is due, however many units and ticks there are.
+    pub fn advance(&mut self, ticks: u64) -> Overruns {
+        let until = self.state.clock.saturating_add_unsigned(ticks).min(LAST_TICK);
+        let mut overruns = Overruns::default();
+        let mut due = std::mem::take(&mut self.due);
+        while self.state.next_due(until, &mut due) {
+            for &unit in &due {
+                let mut cursor = None;
+                while let Some(every) = next_every(&self.bundle.program, &self.state, unit, cursor) {
+                    cursor = Some(every);
+                    let flow = self.root(unit, GivenFacts::default(), true, |machine| {
+                        machine.begin_every(unit, every);
+                        Ok(())
+                    });
+                    self.report(flow, unit, &mut overruns);
+                }
+            }
+            for &unit in &due {
+                self.expire(unit, Clock::Ticks, &mut overruns);
+                if let Some(tick) = next_due(&self.bundle.program, &self.state, unit) {
+                    self.state.wake_at(unit, tick);
+                }
+            }
+        }
+        self.due = due;
+        overruns
+    }
+
+    /// Starts a unit's turn: ends its statuses that last until then, and fires `turn start`. The dead have no turns.
+    pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
+        let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
+        if self.state.is_alive(unit) {
+            self.lasting_root(unit, &mut overruns, |machine| machine.begin_turn_start(unit));
+        }
+        Ok(overruns)
+    }
+
+    /// Ends a unit's turn: fires `turn end`, and then takes one off each of its durations and cooldowns in turns.
+    pub fn end_turn(&mut self, handle: UnitId) -> Result<Overruns, Error> {
+        let (unit, mut overruns) = (self.slot(handle)?, Overruns::default());
+        if !self.state.is_alive(unit) {
+            return Ok(overruns);
+        }
+        let listeners = self.state.header(unit).hooks.or(self.bundle.program.watched);
+        if listeners.any(Hooks::on(When::TurnEnd)) {
+            self.lasting_root(unit, &mut overruns, |machine| machine.begin_turn_end(unit));
+        } else {
+            self.recorder.log(Event::TurnEnded { unit: handle });
+            self.step_stream(unit);
+        }
+        self.machine(unit, GivenFacts::default()).count_down(unit);
+        self.expire(unit, Clock::Turns, &mut overruns);
+        Ok(overruns)
+    }
+
+    #[inline]
+    fn expire(&mut self, unit: Slot, clock: Clock, overruns: &mut Overruns) {
+        let mut cursor = None;
+        while let Some(status) = next_expired(&self.state, unit, clock, cursor) {
+            cursor = Some(status);
+            self.lasting_root(unit, overruns, |machine| machine.end_status(unit, status, NONE));
+        }
+    }
+
+    /// Runs a root whose beginning stands even if the blocks that it queues overrun.
+    #[inline]
+    fn lasting_root(&mut self, unit: Slot, overruns: &mut Overruns, begin: impl Fn(&mut LiveMachine<'_>) -> Flow) {
+        let mut mark = self.recorder.mark();
+        self.state.journal.is_on = true;
+        let mut machine = self.machine(unit, GivenFacts::default());
+        let beginning = begin(&mut machine);
+        let flow = beginning.and_then(|()| {
+            machine.store.checkpoint();
+            mark = machine.driver.recorder.mark();
+            machine.finish()
+        });
+        if flow.is_ok() {
+            self.step_stream(unit);
+        } else {
+            self.undo(mark);
+        }
+        if beginning.is_err() {
+            // Even the beginning was too much, so it is done again without any block.
+            let mut machine = self.machine(unit, GivenFacts::default());
+            machine.work.reset(u64::MAX);
+            machine.work.in_before = true;
+            let repeated = begin(&mut machine);
+            debug_assert!(repeated.is_ok());
+            self.work.abandon();
+        }
+        self.state.commit();
+        self.report(flow, unit, overruns);
+    }
+
+    #[inline]
+    fn report(&mut self, flow: Flow, unit: Slot, overruns: &mut Overruns) {
+        if flow.is_err()
+            && let Some(unit) = self.state.handle(unit)
+        {
+            overruns.count += 1;
+            overruns.first.get_or_insert(unit);
+            self.recorder.log(Event::Overran { unit });
+        }
+    }
+}
