@@ -10,6 +10,7 @@ mod load_error;
 mod machine;
 mod number;
 mod order;
+mod save;
 mod state;
 mod world;
 
@@ -27,6 +28,7 @@ pub use ids::{AbilityId, ArchetypeId, BandId, FactId, Id, Kind, LinkId, PoolId, 
 pub use load_error::LoadError;
 pub use number::{Number, ParseNumberError, Point};
 pub use order::{Order, Outcome, Reason, Refusal, Target};
+pub use save::{Difference, Patch};
 pub use state::FactQuery;
 pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
 
@@ -35,6 +37,7 @@ pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
 pub mod internals {
     pub use crate::{
         bundle::Script,
+        save::SAVE,
         world::{ScriptedDraws, Value},
     };
 }

@@ -22,6 +22,9 @@ pub enum LoadError {
     /// The file is intact, but what it says breaks a rule of the format.
     #[non_exhaustive]
     Invalid { what: &'static str, problem: String },
+    /// The world has `units` made from an archetype whose `name` the new bundle lacks.
+    #[non_exhaustive]
+    MissingArchetype { name: String, units: u64 },
 }
 
 impl fmt::Display for LoadError {
@@ -41,6 +44,13 @@ impl fmt::Display for LoadError {
                 env!("CARGO_PKG_VERSION")
             ),
             Self::Invalid { what, problem } => write!(f, "the {what} is invalid: {problem}"),
+            Self::MissingArchetype { name, units } => {
+                let (name, noun) = (name.escape_debug(), if *units == 1 { "unit" } else { "units" });
+                write!(
+                    f,
+                    "the rules have no archetype `{name}`, but the world has {units} {noun} made from it; declare it again"
+                )
+            }
         }
     }
 }

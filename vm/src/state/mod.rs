@@ -140,6 +140,12 @@ impl State {
         self.in_order
     }
 
+    /// Works out whether it is, after serials have been written directly.
+    pub fn find_order(&mut self) {
+        let present = self.headers.iter().zip(&self.serials).filter(|(header, _)| header.life != Life::Gone);
+        self.in_order = present.map(|(_, serial)| serial).is_sorted();
+    }
+
     pub fn unit_count(&self) -> usize {
         self.headers.len() - 1 - self.free.len()
     }

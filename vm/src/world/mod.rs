@@ -17,6 +17,7 @@ use dice::{Dice, Recorder};
 pub use making::Making;
 pub use reading::{ActiveStatus, Duration};
 pub use scripts::Value;
+pub(crate) use time::LAST_TICK;
 pub use time::Overruns;
 
 use crate::{
@@ -67,7 +68,8 @@ impl World {
         self.state.reseed(seed);
     }
 
-    /// Sets how many steps an order and its triggers may take; 1,000,000 by default.
+    /// Sets how many steps an order and its triggers may take; 1,000,000 by default. A save holds a limit of up to
+    /// 10,000,000, so set a higher one again after loading.
     pub fn set_step_limit(&mut self, steps: u64) {
         self.step_limit = steps;
     }
@@ -91,6 +93,13 @@ impl World {
     /// Takes what has been logged since the last call, in the order that it happened.
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
         self.recorder.events.drain(..)
+    }
+
+    /// Becomes a copy of `other`, but for its own log and scripted draws.
+    pub(crate) fn replace_keeping_log(&mut self, other: &Self) {
+        let recorder = std::mem::take(&mut self.recorder);
+        self.clone_from(other);
+        self.recorder = recorder;
     }
 
     #[inline(always)]

@@ -1,0 +1,239 @@
+//! Naming the first field in which two worlds differ.
+
+use std::fmt;
+
+use super::format::{Left, Save, Unit, rows_of};
+use crate::{
+    Number, UnitId, World,
+    state::{Slot, Store},
+};
+
+/// The first field in which two worlds differ; see [`World::diff`].
+///
+/// It prints as `Health of unit#3.9f: 5 against 1`. The words are for people, and may change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    unit: Option<UnitId>,
+    field: String,
+    values: [String; 2],
+}
+
+impl Difference {
+    /// The unit whose field it is; `None` for one of the world's own, such as its clock.
+    pub fn unit(&self) -> Option<UnitId> {
+        self.unit
+    }
+
+    /// The name of a stat, pool, link or status, or else a few words such as `place` or `cooldown of Shoot`.
+    pub fn field(&self) -> &str {
+        &self.field
+    }
+
+    /// Its value in this world and in the other.
+    pub fn values(&self) -> (&str, &str) {
+        (&self.values[0], &self.values[1])
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let owner = self.unit.map(|unit| format!(" of {unit:?}")).unwrap_or_default();
+        write!(f, "{}{owner}: {} against {}", self.field, self.values[0], self.values[1])
+    }
+}
+
+/// The walk stops at the first difference, so that is its error.
+type Same = Result<(), Difference>;
+
+struct Side<'a> {
+    world: &'a World,
+    save: Save,
+}
+
+struct Pair<'a>([Side<'a>; 2]);
+
+/// Compares what a player could see before the counters behind it, which nearly every difference moves too.
+pub(super) fn first_difference(a: &World, b: &World) -> Option<Difference> {
+    let pair = Pair([a, b].map(|world| Side { world, save: Save::of(world) }));
+    let units = || 0..pair.0[0].save.contents.units.len();
+    let walk = || {
+        pair.outline()?;
+        units().try_for_each(|at| pair.unit(at))?;
+        pair.facts()?;
+        pair.counters()?;
+        units().try_for_each(|at| {
+            let slot = pair.0[0].save.contents.units[at].slot;
+            pair.same(slot, "draws", |side| side.save.contents.units[at].stream, |_, stream| format!("{stream:#x}"))
+        })
+    };
+    walk().err()
+}
+
+fn plain<T: fmt::Display>(_: &Side<'_>, value: T) -> String {
+    value.to_string()
+}
+
+fn or_none(text: Option<String>) -> String {
+    text.unwrap_or_else(|| "none".to_owned())
+}
+
+fn time(left: Left) -> String {
+    match left {
+        Left::Ticks(ticks) => format!("{ticks} ticks left"),
+        Left::Turns(turns) => format!("{turns} turns left"),
+    }
+}
+
+/// The first key of two sorted lists whose rows aren't the same in both.
+fn first_mismatch<T: PartialEq, K: Ord>([a, b]: [&[T]; 2], key: fn(&T) -> K) -> Option<K> {
+    let at = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    a.get(at).into_iter().chain(b.get(at)).map(key).min()
+}
+
+impl Side<'_> {
+    fn unit_name(&self, slot: Slot) -> Option<String> {
+        self.world.state.present_handle(slot).map(|unit| format!("{unit:?}"))
+    }
+}
+
+impl Pair<'_> {
+    fn same<'s, T: PartialEq>(
+        &'s self,
+        unit: Slot,
+        field: impl fmt::Display,
+        read: impl Fn(&'s Side<'_>) -> T,
+        show: impl Fn(&Side<'_>, T) -> String,
+    ) -> Same {
+        let [a, b] = &self.0;
+        let (ours, theirs) = (read(a), read(b));
+        if ours == theirs {
+            return Ok(());
+        }
+        let mut holders = self.0.iter().map(|side| &side.world.state).filter(|state| unit < state.slot_count());
+        let unit = holders.find_map(|state| state.present_handle(unit));
+        Err(Difference { unit, field: field.to_string(), values: [show(a, ours), show(b, theirs)] })
+    }
+
+    /// After this, both worlds have the same names and the same handles.
+    fn outline(&self) -> Same {
+        for (at, (kind, _)) in self.0[0].save.names.by_kind().into_iter().enumerate() {
+            let [a, b] = self.0.each_ref().map(|side| side.save.names.by_kind()[at].1);
+            let index = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+            let field = format_args!("name of {kind} {index}");
+            self.same(0, field, |side| side.save.names.by_kind()[at].1.get(index), |_, name| or_none(name.cloned()))?;
+        }
+        self.same(0, "seed", |side| side.save.contents.seed, plain)?;
+        self.same(0, "rate", |side| side.save.contents.rate, plain)?;
+        self.same(0, "clock", |side| side.save.contents.clock, plain)?;
+        let slots = self.0.iter().map(|side| side.world.state.slot_count()).max().unwrap_or(0);
+        (1..slots).try_for_each(|slot| {
+            let handle = |side: &Side<'_>| {
+                let state = &side.world.state;
+                (slot < state.slot_count()).then(|| state.present_handle(slot)).flatten()
+            };
+            self.same(slot, "presence", handle, |_, unit| or_none(unit.map(|unit| format!("{unit:?}"))))
+        })
+    }
+
+    fn unit(&self, at: usize) -> Same {
+        let names = &self.0[0].save.names;
+        let slot = self.0[0].save.contents.units[at].slot;
+        let row = slot as usize - 1;
+        let unit = |side: &Side<'_>| -> Unit { side.save.contents.units[at].clone() };
+        self.same(slot, "archetype", |side| &names.archetypes[usize::from(unit(side).archetype)], plain)?;
+        for (pool, name) in names.pools.iter().enumerate() {
+            self.same(slot, name, |side| Number(side.save.contents.pools[pool][row]), plain)?;
+        }
+        self.same(slot, "life", |side| if unit(side).is_dead { "dead" } else { "alive" }, plain)?;
+        let place = |_: &Side<'_>, place: Option<(i64, i64)>| {
+            or_none(place.map(|(x, y)| format!("{} {}", Number(x), Number(y))))
+        };
+        self.same(slot, "place", |side| unit(side).place, place)?;
+        for (link, name) in names.links.iter().enumerate() {
+            self.same(slot, name, |side| side.save.contents.links[link][row], |side, to| or_none(side.unit_name(to)))?;
+        }
+        self.statuses(slot)?;
+        self.cooldowns(slot)?;
+        for (stat, name) in names.stats.iter().enumerate() {
+            let show = |_: &Side<'_>, base: Option<i64>| {
+                base.map_or("its archetype's base".to_owned(), |base| format!("base {}", Number(base)))
+            };
+            self.same(slot, name, |side| side.save.contents.bases[stat][row], show)?;
+        }
+        for (stat, name) in (0..).zip(&names.stats) {
+            self.same(slot, name, |side| Number(side.world.state.cell(slot, stat)), plain)?;
+        }
+        self.same(slot, "place in unit order", |side| unit(side).serial, plain)?;
+        self.same(slot, "age", |side| unit(side).age, |_, age| or_none(age.map(|age| format!("{age} ticks"))))
+    }
+
+    fn statuses(&self, slot: Slot) -> Same {
+        let rows = self.0.each_ref().map(|side| rows_of(&side.save.contents.statuses, |row| row.unit, slot));
+        let Some(status) = first_mismatch(rows, |row| row.status) else { return Ok(()) };
+        self.same(
+            slot,
+            &self.0[0].save.names.statuses[usize::from(status)],
+            |side| side.save.contents.statuses.iter().find(|row| (row.unit, row.status) == (slot, status)),
+            |side, row| {
+                or_none(row.map(|row| {
+                    let (stacks, power, source) = (row.stacks, Number(row.power), or_none(side.unit_name(row.source)));
+                    let left = row.left.map(|left| format!(", {}", time(left))).unwrap_or_default();
+                    let age = row.age.map(|age| format!(", {age} ticks old")).unwrap_or_default();
+                    format!("(stacks {stacks}, power {power}, source {source}{left}{age})")
+                }))
+            },
+        )
+    }
+
+    fn cooldowns(&self, slot: Slot) -> Same {
+        let rows = self.0.each_ref().map(|side| rows_of(&side.save.contents.cooldowns, |row| row.unit, slot));
+        let Some(ability) = first_mismatch(rows, |row| row.ability) else { return Ok(()) };
+        self.same(
+            slot,
+            format_args!("cooldown of {}", self.0[0].save.names.abilities[usize::from(ability)]),
+            |side| side.save.contents.cooldowns.iter().find(|row| (row.unit, row.ability) == (slot, ability)),
+            |_, row| or_none(row.map(|row| time(row.left))),
+        )
+    }
+
+    fn facts(&self) -> Same {
+        for (fact, name) in self.0[0].save.names.facts.iter().enumerate() {
+            let field = |(from, to)| {
+                let [from, to] = [from, to].map(|unit| self.0[0].unit_name(unit).unwrap_or_else(|| "any".to_owned()));
+                format!("fact({name}, {from}, {to})")
+            };
+            self.same(0, field((0, 0)), |side| Number(side.save.contents.facts[fact].usual), plain)?;
+            let rows = self.0.each_ref().map(|side| &side.save.contents.facts[fact].pairs[..]);
+            if let Some(pair) = first_mismatch(rows, |row| row.0) {
+                self.same(
+                    0,
+                    field(pair),
+                    |side| side.save.contents.facts[fact].pairs.iter().find(|row| row.0 == pair),
+                    |_, row| or_none(row.map(|row| Number(row.1).to_string())),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn counters(&self) -> Same {
+        self.same(0, "step limit", |side| side.save.contents.step_limit, plain)?;
+        self.same(0, "unit limit", |side| side.save.contents.unit_limit, plain)?;
+        self.same(0, "units made", |side| side.save.contents.last_serial, plain)?;
+        let next_handles = |side: &Side<'_>| {
+            let contents = &side.save.contents;
+            let free = contents.free.iter().rev().map(|&slot| (slot, contents.generations[slot as usize - 1]));
+            let reused = free.map(|(slot, generation)| (slot, generation.wrapping_add(1)));
+            reused.chain([(side.world.state.slot_count(), contents.first_generation)]).collect::<Vec<_>>()
+        };
+        let [a, b] = self.0.each_ref().map(next_handles);
+        let at = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+        self.same(
+            0,
+            format_args!("handle of new unit {}", at + 1),
+            |side| next_handles(side).get(at).copied(),
+            |_, next| or_none(next.map(|(slot, generation)| format!("unit#{slot}.{generation:x}"))),
+        )?;
+        self.same(0, "draws", |side| side.save.contents.stream, |_, stream| format!("{stream:#x}"))
+    }
+}

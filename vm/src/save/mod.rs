@@ -1,0 +1,86 @@
+//! Saves, patches, the state hash and diffs. All of them work on one plain form of a world's state, in `format`.
+
+mod capture;
+mod check;
+mod diff;
+mod format;
+mod patch;
+mod restore;
+
+pub use diff::Difference;
+pub use format::SAVE;
+use format::{Contents, Save};
+pub use patch::Patch;
+
+use crate::{
+    Bundle, Kind, LoadError, World,
+    format::wire::Wire,
+    hashing::{absorb, absorb_bytes},
+    limits,
+    state::Store,
+};
+
+impl World {
+    /// The whole world as bytes, draws included, the same on every machine. Later releases will open it.
+    ///
+    /// It doesn't hold the rules, the event log or fact callbacks.
+    pub fn save(&self) -> Vec<u8> {
+        SAVE.seal(&Save::of(self))
+    }
+
+    /// Opens a save. With the bundle that it was made with, the world goes on exactly as the saved one would have, and
+    /// the patch is empty. With any other, it moves over by name as in [`reload`](Self::reload).
+    ///
+    /// Everything is checked, so a save from anywhere is safe to open. Unit handles are the saved world's. The log is
+    /// off, and no fact has a callback.
+    pub fn load(bundle: &Bundle, bytes: &[u8]) -> Result<(Self, Patch), LoadError> {
+        let invalid = |problem| LoadError::Invalid { what: SAVE.noun, problem };
+        let save: Save = SAVE.open(bytes)?;
+        check::check(&save).map_err(invalid)?;
+        // A save has a byte or more for each of its own cells, but many units with no fields could meet a bundle with
+        // thousands.
+        let needed = save.contents.generations.len() as u64 * bundle.program.layout.columns as u64 * 8;
+        if needed > (bytes.len() as u64 * limits::SAVE_GROWTH).max(limits::MADE_BYTES as u64) {
+            return Err(invalid(format!(
+                "with this bundle its units would take {needed} bytes, too many for its size"
+            )));
+        }
+        restore::restore(&save, bundle)
+    }
+
+    /// Moves the world to new rules, matching everything by name. If it fails, the world is as it was.
+    ///
+    /// Unit handles, draws, limits and fact callbacks stay. A unit takes its archetype's new bases, except those that a
+    /// rule or the game has set. No trigger runs. Look ids up again in the new bundle, and drain the log first: the
+    /// events in it carry the old ids.
+    ///
+    /// It fails with [`LoadError::MissingArchetype`] if a unit's archetype is gone.
+    pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
+        let (mut patched, patch) = restore::restore(&Save::of(self), bundle)?;
+        patched.step_limit = self.step_limit;
+        for (name, answers) in self.bundle.program.catalog.facts.iter().zip(&self.state.facts.answers) {
+            if let Some(fact) = bundle.program.names.find(&bundle.program.catalog, Kind::Fact, name) {
+                patched.state.facts.answers[usize::from(fact)].callback.clone_from(&answers.callback);
+            }
+        }
+        self.replace_keeping_log(&patched);
+        Ok(patch)
+    }
+
+    /// A hash of all that a save holds but the names, and of every stat's value, for lockstep peers to compare.
+    ///
+    /// It is the same on every machine and engine, and across a save and load. It finds accidents, not cheats.
+    pub fn state_hash(&self) -> u64 {
+        let mut bytes = Vec::new();
+        Contents::of(self).write(&mut bytes);
+        let state = &self.state;
+        (0..self.bundle.program.catalog.stats.len() as u16).fold(absorb_bytes(0, &bytes), |hash, stat| {
+            (1..state.slot_count()).fold(hash, |hash, unit| absorb(hash, state.cell(unit, stat) as u64))
+        })
+    }
+
+    /// The first field in which two worlds differ, or `None` if their names and all that is hashed are the same.
+    pub fn diff(&self, other: &Self) -> Option<Difference> {
+        diff::first_difference(self, other)
+    }
+}

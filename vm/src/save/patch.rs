@@ -1,0 +1,89 @@
+//! Matching a save's names with a bundle's, and the report of how they differ.
+
+use std::fmt;
+
+use super::format::Names;
+use crate::{Kind, UnitId, bundle::Program};
+
+/// What changed when a world or a save moved to a bundle. It prints as a line for each change.
+///
+/// It lists the names that a world's state can refer to: stats, pools, links, statuses, facts, abilities and
+/// archetypes. New numbers and new rules under old names take effect without being listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Patch {
+    added: Vec<(Kind, String)>,
+    dropped: Vec<(Kind, String)>,
+    pub(super) rates: Option<(u32, u32)>,
+    pub(super) died: Vec<UnitId>,
+}
+
+impl Patch {
+    /// Whether there is nothing to report.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The names that are new.
+    pub fn added(&self) -> impl ExactSizeIterator<Item = (Kind, &str)> {
+        self.added.iter().map(|(kind, name)| (*kind, name.as_str()))
+    }
+
+    /// The names that are gone. Whatever the world held under them is gone too.
+    pub fn dropped(&self) -> impl ExactSizeIterator<Item = (Kind, &str)> {
+        self.dropped.iter().map(|(kind, name)| (*kind, name.as_str()))
+    }
+
+    /// The old and the new ticks a second, if they differ. The clock and every duration keep their length in seconds.
+    pub fn rate_change(&self) -> Option<(u32, u32)> {
+        self.rates
+    }
+
+    /// The units whose life pool the new rules leave empty. They are dead, and no trigger has run for it.
+    pub fn died(&self) -> impl ExactSizeIterator<Item = UnitId> + '_ {
+        self.died.iter().copied()
+    }
+}
+
+impl fmt::Display for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = (self.added().map(|(kind, name)| format!("added {kind} {}", name.escape_debug())))
+            .chain(self.dropped().map(|(kind, name)| format!("dropped {kind} {}", name.escape_debug())))
+            .chain(self.rates.map(|(old, new)| format!("changed the rate from {old} to {new}")))
+            .chain(self.died().map(|unit| format!("{unit:?} died, with no life left")))
+            .collect();
+        f.write_str(&if lines.is_empty() { "nothing was added or dropped".to_owned() } else { lines.join("\n") })
+    }
+}
+
+/// For each of a save's names, its index in the bundle, if it still has one.
+pub(super) struct Renumbering([Vec<Option<u16>>; Kind::ALL.len()]);
+
+impl Renumbering {
+    pub fn new(old: &Names, program: &Program) -> (Self, Patch) {
+        let (mut indexes, mut patch) = (Kind::ALL.map(|_| Vec::new()), Patch::default());
+        let new = Names::of(&program.catalog);
+        for ((kind, old), (_, new)) in old.by_kind().into_iter().zip(new.by_kind()) {
+            let mut is_added = vec![true; new.len()];
+            for name in old {
+                let index = program.names.find(&program.catalog, kind, name);
+                match index {
+                    Some(index) => is_added[usize::from(index)] = false,
+                    None => patch.dropped.push((kind, name.clone())),
+                }
+                indexes[kind as usize].push(index);
+            }
+            let added = new.iter().zip(is_added).filter(|&(_, is_added)| is_added);
+            patch.added.extend(added.map(|(name, _)| (kind, name.clone())));
+        }
+        (Self(indexes), patch)
+    }
+
+    pub fn get(&self, kind: Kind, old: u16) -> Option<u16> {
+        self.0[kind as usize][usize::from(old)]
+    }
+
+    /// Of a list with an item for each of the save's names, those that the bundle has, with their new indexes.
+    pub fn kept<'a, T>(&'a self, kind: Kind, items: &'a [T]) -> impl Iterator<Item = (u16, &'a T)> {
+        self.0[kind as usize].iter().zip(items).filter_map(|(&index, item)| Some((index?, item)))
+    }
+}

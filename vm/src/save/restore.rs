@@ -1,0 +1,233 @@
+//! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
+//! is the case in which every name is found.
+
+use super::{
+    format::{Contents, Left, Save, Unit, rows_of},
+    patch::{Patch, Renumbering},
+};
+use crate::{
+    Bundle, Kind, LoadError, UnitId, World,
+    bundle::{Column, Program},
+    format::{Fill, Lasts},
+    machine::{GivenFacts, next_due},
+    math,
+    state::{Header, Held, Life, NONE, Slot, State, Store, Timer},
+    world::LAST_TICK,
+};
+
+pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
+    let (contents, program) = (&save.contents, &*bundle.program);
+    let (indexes, mut patch) = Renumbering::new(&save.names, program);
+    patch.rates = (contents.rate != program.catalog.rate).then_some((contents.rate, program.catalog.rate));
+    let mut saved_pools = vec![None; program.catalog.pools.len()];
+    for (pool, amounts) in indexes.kept(Kind::Pool, &contents.pools) {
+        saved_pools[usize::from(pool)] = Some(&amounts[..]);
+    }
+    let restorer = Restorer { contents, program, indexes: &indexes, saved_pools };
+
+    let mut world = World::new(bundle, contents.seed);
+    world.step_limit = contents.step_limit;
+    restorer.slots(&mut world.state);
+    for unit in &contents.units {
+        let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype) else {
+            return Err(LoadError::MissingArchetype {
+                name: save.names.archetypes[usize::from(unit.archetype)].clone(),
+                units: contents.units.iter().filter(|other| other.archetype == unit.archetype).count() as u64,
+            });
+        };
+        restorer.unit(&mut world.state, unit, archetype);
+    }
+    world.state.find_order();
+    // References come after all the units, since they may point forward.
+    restorer.links(&mut world);
+    restorer.facts(&mut world.state);
+    let layout = &program.layout;
+    let derived: Vec<Column> =
+        layout.pools.iter().map(|pool| pool.column).chain(layout.computed.iter().copied()).collect();
+    for &Unit { slot, .. } in &contents.units {
+        restorer.statuses(&mut world.state, slot);
+        restorer.cooldowns(&mut world.state, slot);
+        derive(&mut world, slot, &derived);
+        if restorer.has_lost_its_life(&world.state, slot) {
+            kill(&mut world.state, slot);
+            derive(&mut world, slot, &derived);
+            patch.died.extend(world.state.handle(slot));
+        }
+        if let Some(tick) = next_due(program, &world.state, slot) {
+            world.state.wake_at(slot, tick);
+        }
+    }
+    Ok((world, patch))
+}
+
+/// Works out a unit's stats and maxes, and lowers its pools to those.
+fn derive(world: &mut World, unit: Slot, columns: &[Column]) {
+    let mut machine = world.machine(NONE, GivenFacts::default());
+    machine.refresh_hooks(unit);
+    machine.unsettle(columns);
+    let settled = machine.settle(unit);
+    debug_assert!(settled.is_ok(), "the verifier lets no stat draw or take steps");
+    machine.work.abandon();
+}
+
+fn kill(state: &mut State, unit: Slot) {
+    while let Some(held) = state.statuses(unit).last() {
+        state.set_status(unit, held.status, None);
+    }
+    state.set_header(unit, Header { life: Life::Dead, ..*state.header(unit) });
+}
+
+fn handle_bits(state: &State, unit: Slot) -> u64 {
+    state.handle(unit).map_or(0, UnitId::to_bits)
+}
+
+struct Restorer<'a> {
+    contents: &'a Contents,
+    program: &'a Program,
+    indexes: &'a Renumbering,
+    /// For each of the bundle's pools, the save's column of that name.
+    saved_pools: Vec<Option<&'a [i64]>>,
+}
+
+impl Restorer<'_> {
+    /// Ticks that have passed, at the bundle's rate.
+    fn elapsed(&self, ticks: i64) -> i64 {
+        let scaled = ticks as u128 * u128::from(self.program.catalog.rate) / u128::from(self.contents.rate);
+        scaled.min(LAST_TICK as u128) as i64
+    }
+
+    /// Like every duration, what is left is rounded up.
+    fn timer(&self, left: Left, clock: i64) -> Timer {
+        match left {
+            Left::Turns(turns) => Timer::InTurns(turns),
+            Left::Ticks(ticks) => {
+                let scaled =
+                    (ticks as u128 * u128::from(self.program.catalog.rate)).div_ceil(self.contents.rate.into());
+                Timer::AtTick(clock + scaled.min(math::LONGEST as u128) as i64)
+            }
+        }
+    }
+
+    /// The tick from which `every` blocks count. Those that a patch adds count from now.
+    fn since(&self, age: Option<i64>, clock: i64) -> i64 {
+        clock - self.elapsed(age.unwrap_or(0))
+    }
+
+    fn slots(&self, state: &mut State) {
+        let contents = self.contents;
+        state.clock = self.elapsed(contents.clock);
+        state.last_serial = contents.last_serial;
+        state.first_generation = contents.first_generation;
+        state.unit_limit = contents.unit_limit;
+        state.headers[NONE as usize].stream = contents.stream;
+        state.reserve(contents.generations.len() + 1);
+        for &generation in &contents.generations {
+            state.push_slot(generation);
+        }
+        state.free.clone_from(&contents.free);
+    }
+
+    fn unit(&self, state: &mut State, unit: &Unit, index: u16) {
+        let (slot, row) = (unit.slot, unit.slot as usize - 1);
+        let (layout, archetype) = (&self.program.layout, self.program.archetype(index));
+        state.serials[slot as usize] = unit.serial;
+        let header = Header {
+            life: if unit.is_dead { Life::Dead } else { Life::Alive },
+            archetype: index,
+            stream: unit.stream,
+            place: unit.place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y)),
+            ..*state.header(slot)
+        };
+        state.set_header(slot, header);
+        if !archetype.rules.every.is_empty() {
+            state.extras_mut(slot).born = self.since(unit.age, state.clock);
+        }
+
+        for &(stat, base) in &archetype.bases {
+            state.set_cell(slot, layout.bases[usize::from(stat)], math::stored(base));
+        }
+        for (stat, bases) in self.indexes.kept(Kind::Stat, &self.contents.bases) {
+            if let Some(base) = bases[row] {
+                let (overrides, bit) = layout.override_bit(stat);
+                state.set_cell(slot, layout.bases[usize::from(stat)], base);
+                state.mark(slot, overrides, bit);
+            }
+        }
+
+        let mut fills = archetype.pools.iter().peekable();
+        for ((index, pool), saved) in (0..).zip(&layout.pools).zip(&self.saved_pools) {
+            let fill = fills.next_if(|fill| fill.0 == index).map_or(Fill::Amount(0), |fill| fill.1);
+            let amount = match (saved, fill) {
+                _ if unit.is_dead && layout.life == Some(pool.column) => 0,
+                (Some(amounts), _) => amounts[row],
+                (None, Fill::Full) => math::STORED_LIMIT,
+                (None, Fill::Amount(amount)) => math::stored(amount),
+            };
+            state.set_cell(slot, pool.column, pool.portion(amount));
+        }
+    }
+
+    fn has_lost_its_life(&self, state: &State, unit: Slot) -> bool {
+        let Some(&life) = self.program.catalog.damage.last() else { return false };
+        let had_life = self.saved_pools[usize::from(life)].is_some_and(|amounts| amounts[unit as usize - 1] > 0);
+        had_life && state.is_alive(unit) && state.cell(unit, self.program.pool(life).column) == 0
+    }
+
+    fn links(&self, world: &mut World) {
+        let mut machine = world.machine(NONE, GivenFacts::default());
+        for (link, column) in self.indexes.kept(Kind::Link, &self.contents.links) {
+            for (unit, &to) in (1..).zip(column).filter(|&(_, &to)| to != NONE) {
+                machine.set_link(unit, link, to);
+            }
+        }
+    }
+
+    fn facts(&self, state: &mut State) {
+        for (index, fact) in self.indexes.kept(Kind::Fact, &self.contents.facts) {
+            let by_handles = |&((from, to), answer)| ((handle_bits(state, from), handle_bits(state, to)), answer);
+            let pairs = fact.pairs.iter().map(by_handles).collect();
+            let answers = &mut state.facts.answers[usize::from(index)];
+            (answers.usual, answers.pairs) = (fact.usual, pairs);
+        }
+    }
+
+    fn statuses(&self, state: &mut State, unit: Slot) {
+        let clock = state.clock;
+        let kept = rows_of(&self.contents.statuses, |row| row.unit, unit).iter().filter_map(|row| {
+            let status = self.indexes.get(Kind::Status, row.status)?;
+            let declared = self.program.status(status);
+            Some(Held {
+                status,
+                stacks: row.stacks.min(declared.stacks),
+                power: row.power,
+                source: handle_bits(state, row.source),
+                ends: match (row.left, declared.lasts) {
+                    (Some(left), _) => self.timer(left, clock),
+                    // Only a patch leaves a status that has a `lasts` without a time.
+                    (None, Lasts::Ticks(ticks)) => Timer::AtTick(clock + ticks),
+                    (None, Lasts::Turns(turns)) => Timer::InTurns(turns),
+                    (None, Lasts::Forever | Lasts::UntilTurnStart) => Timer::Never,
+                },
+                since: if declared.rules.every.is_empty() { 0 } else { self.since(row.age, clock) },
+            })
+        });
+        let mut statuses: Vec<Held> = kept.collect();
+        if !statuses.is_empty() {
+            statuses.sort_unstable_by_key(|held| held.status);
+            state.extras_mut(unit).statuses = statuses;
+        }
+    }
+
+    fn cooldowns(&self, state: &mut State, unit: Slot) {
+        let kept = rows_of(&self.contents.cooldowns, |row| row.unit, unit).iter().filter_map(|row| {
+            let ability = self.indexes.get(Kind::Ability, row.ability)?;
+            let ends = self.timer(row.left, state.clock);
+            self.program.ability(ability).cooldown.map(|_| crate::state::Cooldown { ability, ends })
+        });
+        let mut cooldowns: Vec<_> = kept.collect();
+        if !cooldowns.is_empty() {
+            cooldowns.sort_unstable_by_key(|cooldown| cooldown.ability);
+            state.extras_mut(unit).cooldowns = cooldowns;
+        }
+    }
+}
