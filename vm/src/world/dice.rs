@@ -29,9 +29,11 @@ impl ScriptedDraws {
         &self.values[self.used..]
     }
 
-    /// The first value that was out of its draw's range, with that range.
-    pub fn misfit(&self) -> Option<(i64, std::ops::RangeInclusive<i64>)> {
-        self.misfit.map(|(index, lowest, highest)| (self.values[index], lowest..=highest))
+    /// The first value that was out of its draw's range: its index among all that were pushed, itself, and that range.
+    pub fn misfit(&self) -> Option<(usize, i64, std::ops::RangeInclusive<i64>)> {
+        // A draw that has been undone was never taken.
+        let (index, lowest, highest) = self.misfit.filter(|&(index, ..)| index < self.used)?;
+        Some((index, self.values[index], lowest..=highest))
     }
 }
 
@@ -76,6 +78,7 @@ impl Recorder {
         let scripted = &mut self.scripted;
         if let Some(&wanted) = scripted.unused().first() {
             value = wanted.clamp(lowest, highest);
+            scripted.misfit.take_if(|&mut (index, ..)| index >= scripted.used);
             if value != wanted {
                 scripted.misfit.get_or_insert((scripted.used, lowest, highest));
             }

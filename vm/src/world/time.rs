@@ -40,10 +40,18 @@ impl World {
     /// Lets ticks pass: each runs the `every` blocks that are due, and then ends the statuses that are. It costs what
     /// is due, however many units and ticks there are.
     pub fn advance(&mut self, ticks: u64) -> Overruns {
+        self.advance_until(ticks, |_| false)
+    }
+
+    /// As [`advance`](Self::advance), but asks `stop` after each block with its triggers, and for each unit that it
+    /// looks at. A world that was stopped is in the middle of a tick, and is only good for reading.
+    #[doc(hidden)]
+    #[inline]
+    pub fn advance_until(&mut self, ticks: u64, mut stop: impl FnMut(&Self) -> bool) -> Overruns {
         let until = self.state.clock.saturating_add_unsigned(ticks).min(LAST_TICK);
         let mut overruns = Overruns::default();
         let mut due = std::mem::take(&mut self.due);
-        while self.state.next_due(until, &mut due) {
+        'ticks: while self.state.next_due(until, &mut due) {
             for &unit in &due {
                 let mut cursor = None;
                 while let Some(every) = next_every(&self.bundle.program, &self.state, unit, cursor) {
@@ -53,10 +61,15 @@ impl World {
                         Ok(())
                     });
                     self.report(flow, unit, &mut overruns);
+                    if stop(self) {
+                        break 'ticks;
+                    }
                 }
             }
             for &unit in &due {
-                self.expire(unit, Clock::Ticks, &mut overruns);
+                if self.expire(unit, Clock::Ticks, &mut overruns, &mut stop) || stop(self) {
+                    break 'ticks;
+                }
                 if let Some(tick) = next_due(&self.bundle.program, &self.state, unit) {
                     self.state.wake_at(unit, tick);
                 }
@@ -64,6 +77,13 @@ impl World {
         }
         self.due = due;
         overruns
+    }
+
+    /// The steps that the latest order, block or script took in the interpreter, for bounding a long run of them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn latest_steps(&self) -> u64 {
+        (self.step_limit.min(1 << 62) as i64 - self.work.fuel).max(0) as u64
     }
 
     /// Starts a unit's turn: ends its statuses that last until then, and fires `turn start`. The dead have no turns.
@@ -76,7 +96,14 @@ impl World {
     }
 
     /// Ends a unit's turn: fires `turn end`, and then takes one off each of its durations and cooldowns in turns.
-    pub fn end_turn(&mut self, handle: UnitId) -> Result<Overruns, Error> {
+    pub fn end_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
+        self.end_turn_until(unit, |_| false)
+    }
+
+    /// As [`end_turn`](Self::end_turn), but asks `stop` after `turn end` and after each expiry, with their triggers.
+    #[doc(hidden)]
+    #[inline]
+    pub fn end_turn_until(&mut self, handle: UnitId, mut stop: impl FnMut(&Self) -> bool) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(handle)?, Overruns::default());
         if !self.state.is_alive(unit) {
             return Ok(overruns);
@@ -84,22 +111,36 @@ impl World {
         let listeners = self.state.header(unit).hooks.or(self.bundle.program.watched);
         if listeners.any(Hooks::on(When::TurnEnd)) {
             self.lasting_root(unit, &mut overruns, |machine| machine.begin_turn_end(unit));
+            if stop(self) {
+                return Ok(overruns);
+            }
         } else {
             self.recorder.log(Event::TurnEnded { unit: handle });
             self.step_stream(unit);
         }
         self.machine(unit, GivenFacts::default()).count_down(unit);
-        self.expire(unit, Clock::Turns, &mut overruns);
+        self.expire(unit, Clock::Turns, &mut overruns, &mut stop);
         Ok(overruns)
     }
 
+    /// Ends the statuses that have run out, and says whether `stop` cut that short.
     #[inline]
-    fn expire(&mut self, unit: Slot, clock: Clock, overruns: &mut Overruns) {
+    fn expire(
+        &mut self,
+        unit: Slot,
+        clock: Clock,
+        overruns: &mut Overruns,
+        stop: &mut impl FnMut(&Self) -> bool,
+    ) -> bool {
         let mut cursor = None;
         while let Some(status) = next_expired(&self.state, unit, clock, cursor) {
             cursor = Some(status);
             self.lasting_root(unit, overruns, |machine| machine.end_status(unit, status, NONE));
+            if stop(self) {
+                return true;
+            }
         }
+        false
     }
 
     /// Runs a root whose beginning stands even if the blocks that it queues overrun.
