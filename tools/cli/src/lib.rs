@@ -1,1 +1,32 @@
-//! The ledger and ledgerc commands.
+//! The `ledger` and `ledgerc` commands. This library exists so that they can share code, and has no other use.
+
+mod commands;
+mod compiling;
+mod json;
+mod options;
+mod output;
+mod paths;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use commands::{Ledger, Ledgerc};
+use status::{Fault, Status};
+
+/// Runs `ledger` on the process's arguments.
+#[doc(hidden)]
+pub fn ledger() -> ExitCode {
+    run(Ledger::run)
+}
+
+/// Runs `ledgerc` on the process's arguments.
+#[doc(hidden)]
+pub fn ledgerc() -> ExitCode {
+    run(Ledgerc::run)
+}
+
+fn run<P: Parser>(command: impl FnOnce(P) -> Result<Status, Fault>) -> ExitCode {
+    let status = command(P::parse()).unwrap_or_else(Fault::report);
+    status.max(output::finish()).into()
+}

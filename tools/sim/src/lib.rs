@@ -1,1 +1,19 @@
-//! Runs Ledger plays and battles.
+//! Runs Ledger's plays and battles.
+//!
+//! This crate serves Ledger's own tools, and its interface may change in any release. Start at [`Suite`].
+
+pub mod battle;
+mod engine;
+mod expect;
+mod linked;
+pub mod matching;
+mod narrate;
+mod report;
+mod stage;
+mod suite;
+pub mod wording;
+
+pub use engine::Engine;
+pub use narrate::Names;
+pub use report::{Failure, PlayKind, PlayReport, Summary, TracedStep};
+pub use suite::{Moment, Suite};

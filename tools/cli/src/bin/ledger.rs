@@ -1,0 +1,5 @@
+//! The `ledger` command.
+
+fn main() -> std::process::ExitCode {
+    ledger_cli::ledger()
+}

@@ -1,0 +1,5 @@
+//! The `ledgerc` command.
+
+fn main() -> std::process::ExitCode {
+    ledger_cli::ledgerc()
+}

@@ -1,0 +1,41 @@
+//! `ledgerc build`.
+
+use std::path::PathBuf;
+
+use ledger_compiler::{Compiler, DiskFiles};
+use ledger_sim::wording::grouped;
+
+use crate::{
+    compiling,
+    output::{plain, say},
+    paths,
+    status::{Fault, Status},
+};
+
+/// Compile a catalog to an .lbc bundle
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  ledgerc build rules.ledger
+  ledgerc build rules.ledger -o assets/rules.lbc")]
+pub struct Arguments {
+    /// The .ledger file; what it includes is built in
+    file: PathBuf,
+    /// Where to write the bundle [default: beside FILE, as .lbc]
+    #[arg(short, long, value_name = "FILE.lbc")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    let source = paths::resolve(&arguments.file);
+    if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") {
+        return Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display())));
+    }
+    let output = arguments.output.as_deref().map_or_else(|| source.with_extension("lbc"), paths::resolve);
+    let compiled = Compiler::new(&DiskFiles).catalog(&source)?;
+    paths::guard_sources(&output, &compiled.files)?;
+    let build = compiling::built(&source, compiled)?;
+    paths::write_whole(&output, build.bytes())?;
+    say!("wrote {}, {} bytes", plain(output.display()), grouped(build.bytes().len() as u64));
+    Ok(Status::Passed)
+}

@@ -1,0 +1,64 @@
+//! The commands, one module each. A module has its `Arguments`, with an example in their help, and a `run`.
+
+mod build;
+mod check;
+mod dump;
+mod play;
+
+use clap::Parser;
+
+use crate::status::{Fault, Status};
+
+/// Check, test and balance game rules written in Ledger
+#[derive(Debug, Parser)]
+#[command(
+    name = "ledger",
+    version,
+    propagate_version = true,
+    after_help = "\
+Examples:
+  ledger check rules.ledger
+  ledger play content/
+
+Exit codes: 0 when all is well, 1 when the content or a play fails, 2 for wrong usage or an unreadable file."
+)]
+pub enum Ledger {
+    Check(check::Arguments),
+    Play(play::Arguments),
+}
+
+impl Ledger {
+    pub fn run(self) -> Result<Status, Fault> {
+        match self {
+            Self::Check(arguments) => check::run(&arguments),
+            Self::Play(arguments) => play::run(&arguments),
+        }
+    }
+}
+
+/// Compile Ledger rules to the bundles that games load
+#[derive(Debug, Parser)]
+#[command(
+    name = "ledgerc",
+    version,
+    propagate_version = true,
+    after_help = "\
+Examples:
+  ledgerc build rules.ledger
+  ledgerc dump rules.lbc
+
+Exit codes: 0 when all is well, 1 when the content fails, 2 for wrong usage or an unreadable file."
+)]
+pub enum Ledgerc {
+    Build(build::Arguments),
+    Dump(dump::Arguments),
+}
+
+impl Ledgerc {
+    pub fn run(self) -> Result<Status, Fault> {
+        match self {
+            Self::Build(arguments) => build::run(&arguments),
+            Self::Dump(arguments) => dump::run(&arguments),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! `ledger play`.
+
+use std::path::{Path, PathBuf};
+
+use ledger_compiler::{Compiler, DiskFiles};
+use ledger_sim::{Engine, Failure, PlayReport, Summary};
+use serde_json::{Value, json};
+
+use crate::{
+    compiling::{self, Problems},
+    json,
+    options::EngineOption,
+    output::{ACCENT, BAD, BOLD, DIM, GOOD, plain, say},
+    paths,
+    status::{Fault, Status},
+};
+
+/// Run plays and battles, and report those that fail
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  ledger play rules.play
+  ledger play content/ --engine jit
+  ledger play rules.play --trace")]
+pub struct Arguments {
+    /// .play files, or folders to search for them
+    #[arg(required = true, value_name = "FILE|FOLDER")]
+    paths: Vec<PathBuf>,
+    /// What runs the rules; the results are the same on each
+    #[arg(long, value_enum, default_value_t)]
+    engine: EngineOption,
+    /// Show each step with the events and draws that it sets off
+    #[arg(long)]
+    trace: bool,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    let engine = arguments.engine.engine()?;
+    let mut problems = Problems::new(arguments.json);
+    let (mut summary, mut plays) = (Summary::default(), Vec::new());
+    for file in paths::expand(&arguments.paths, &["play"]) {
+        let reports = file.and_then(|path| run_file(&path, engine, arguments.trace, &mut problems));
+        let reports = reports.unwrap_or_else(|fault| {
+            problems.add_fault(fault);
+            None
+        });
+        summary.broken_files += usize::from(reports.is_none());
+        for report in reports.iter().flatten() {
+            summary.add(report);
+            if arguments.json { plays.push(report_json(report, arguments.trace)) } else { print_report(report) }
+        }
+    }
+
+    if arguments.json {
+        json::print(&json!({
+            "ok": summary.passed(),
+            "summary": summary.to_string(),
+            "plays": summary.plays,
+            "steps": summary.steps,
+            "failing": summary.failing,
+            "results": plays,
+            "diagnostics": problems.diagnostics_json(),
+            "faults": problems.faults,
+        }));
+    } else {
+        let style = if summary.passed() { GOOD } else { BAD };
+        say!("{style}{summary}{style:#}");
+    }
+    Ok(problems.status.max(Status::passed_if(summary.passed())))
+}
+
+/// `None` if the file doesn't compile.
+fn run_file(
+    path: &Path,
+    engine: Engine,
+    trace: bool,
+    problems: &mut Problems,
+) -> Result<Option<Vec<PlayReport>>, Fault> {
+    let compiled = compiling::compile_plays(&Compiler::new(&DiskFiles), path)?;
+    problems.add_diagnostics(&compiled.diagnostics);
+    compiled.output.map(|file| Ok(compiling::suite(file, engine)?.traced(trace).run())).transpose()
+}
+
+fn print_report(report: &PlayReport) {
+    let title = format!("{} \"{}\"", report.kind.word(), plain(&report.title));
+    if !report.trace.is_empty() {
+        say!("{BOLD}{title}{BOLD:#} {DIM}{}{DIM:#}", plain(&report.span));
+        for step in &report.trace {
+            say!("{ACCENT}{:>5} |{ACCENT:#} {}", step.span.line(), plain(step.span.text()));
+            step.events.iter().for_each(|event| say!("      {ACCENT}|{ACCENT:#}     {DIM}{}{DIM:#}", plain(event)));
+        }
+        say!();
+    }
+    if !report.passed() {
+        say!("{BAD}failed{BAD:#}: {BOLD}{title}{BOLD:#}");
+        report.failures.iter().for_each(|failure| say!("{}", failure_text(failure)));
+    }
+}
+
+/// The step, what was expected, what was found and the note, a line each.
+pub fn failure_text(failure: &Failure) -> String {
+    let mut text = format!("  {ACCENT}-->{ACCENT:#} {}\n", plain(&failure.span));
+    let note = failure.note.as_ref().map(|note| format!("{}: {}", note.word, note.text));
+    let rows = [
+        ("step", Some(failure.span.text())),
+        ("expected", Some(&failure.expected)),
+        ("found", Some(&failure.found)),
+        ("from", note.as_deref()),
+    ];
+    for (label, value) in rows.into_iter().filter_map(|(label, value)| Some((label, value?))) {
+        text += &format!("  {ACCENT}{label:>8}{ACCENT:#} {}\n", plain(value));
+    }
+    text
+}
+
+fn report_json(report: &PlayReport, is_traced: bool) -> Value {
+    let mut fields = json!({
+        "kind": report.kind.word(),
+        "title": report.title,
+        "steps": report.steps,
+        "ok": report.passed(),
+        "failures": report.failures.iter().map(json::failure).collect::<Value>(),
+    });
+    if is_traced {
+        let steps = report.trace.iter();
+        fields["trace"] = steps
+            .map(|step| json!({ "line": step.span.line(), "step": step.span.text(), "events": step.events }))
+            .collect();
+    }
+    json::placed(&report.span, fields)
+}

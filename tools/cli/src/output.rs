@@ -1,0 +1,74 @@
+//! Writing to the terminal: results to standard output, and diagnostics to standard error.
+//!
+//! Styles may be written freely; they are dropped unless the stream is a terminal. Nothing here panics on a closed
+//! pipe, so `println!` is never used.
+
+use std::{
+    fmt::{self, Display},
+    io::{self, Write},
+    sync::OnceLock,
+};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use crate::status::{Fault, Status};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const ACCENT: Style = AnsiColor::Cyan.on_default();
+
+/// Why standard output stopped taking text.
+static WRITE_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+/// As `println!`.
+macro_rules! say {
+    () => { $crate::output::write("\n") };
+    ($($format:tt)*) => { $crate::output::write(&(format!($($format)*) + "\n")) };
+}
+pub(crate) use say;
+
+/// Writes to standard output, unless its reader has left.
+pub fn write(text: &str) {
+    if !is_closed() {
+        let mut stream = anstream::stdout().lock();
+        if let Err(error) = stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+            WRITE_ERROR.get_or_init(|| error);
+        }
+    }
+}
+
+/// Whether nobody reads standard output any more.
+pub fn is_closed() -> bool {
+    WRITE_ERROR.get().is_some()
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+pub fn write_aside(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn error(message: &str) {
+    let lines: Vec<String> = message.lines().map(|line| plain(line).to_string()).collect();
+    write_aside(&format!("{BAD}error{BAD:#}: {}\n", lines.join("\n")));
+}
+
+/// Whether standard error shows colour.
+pub fn is_aside_coloured() -> bool {
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
+}
+
+/// Reports output that was lost. A reader that left early, as `head` does, has lost nothing that it wanted.
+pub fn finish() -> Status {
+    match WRITE_ERROR.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        Some(error) => Fault::usage(format!("can't write the output: {error}")).report(),
+        None => Status::Passed,
+    }
+}
+
+/// A user's text on one line, with no character that could steer the terminal.
+pub fn plain(text: impl Display) -> impl Display {
+    fmt::from_fn(move |f| f.pad(&text.to_string().replace(char::is_control, " ")))
+}

@@ -1,0 +1,87 @@
+//! A battle's expectations.
+
+use ledger_compiler::internals::play::{Expectation, Expected, Test};
+use ledger_vm::{Logging, Number};
+use num_bigint::BigInt;
+use rayon::prelude::*;
+
+use super::{Battle, Trials, trial_seed};
+use crate::{
+    Failure,
+    linked::Linked,
+    matching::{self, BigRational},
+    stage::Checked,
+    wording::grouped,
+};
+
+/// The most battles that one expectation samples, which keeps a slip of the finger from running for days.
+const MOST_TRIALS: u64 = 100_000_000;
+/// The trials that a thread takes at a time.
+const CHUNK: u64 = 256;
+
+impl Battle {
+    /// The expectations that fail. A battle that has none is played once, to show that it can be.
+    pub(crate) fn check(&self) -> Vec<Failure> {
+        if self.expectations.is_empty() {
+            let played = Trials::new(self, Logging::Off).play(trial_seed(0, 1));
+            return played.err().into_iter().map(|failure| *failure).collect();
+        }
+        let mut failures: Vec<Failure> = Vec::new();
+        for (expectation, measure) in &self.expectations {
+            let checked = match &expectation.test {
+                Test::Exact(wanted) => {
+                    let expected = format!("{} {}", expectation.measure.text, matching::written(wanted));
+                    Err(Failure::new(&expectation.line, expected, "no exact solver in this build"))
+                }
+                Test::Sampled { low, high, trials } => self.check_sampled(expectation, measure, [low, high], *trials),
+            };
+            let Err(failure) = checked else { continue };
+            // A fault of the battle itself would only be found again by each later expectation.
+            let is_the_battles = failure.span != expectation.line.span;
+            failures.push(*failure);
+            if is_the_battles {
+                break;
+            }
+        }
+        failures
+    }
+
+    fn check_sampled(
+        &self,
+        expectation: &Expectation,
+        measure: &Linked,
+        bounds: [&Expected; 2],
+        trials: u64,
+    ) -> Checked {
+        let [low, high] = bounds;
+        let expected = format!("{} between {} and {}", expectation.measure.text, low.text, high.text);
+        if trials > MOST_TRIALS {
+            let found = format!("more than {} battles to sample; use `ledger sim` for that", grouped(MOST_TRIALS));
+            return Err(Failure::new(&expectation.line, expected, found));
+        }
+        let mean = BigRational::new(self.sum(measure, trials)?.into(), BigInt::from(trials) * Number::ONE.raw());
+        if (matching::value_of(low)..=matching::value_of(high)).contains(&mean) {
+            return Ok(());
+        }
+        let shown = matching::shown(&mean, low.percent || high.percent, low.places.max(high.places).max(2) + 2);
+        Err(Failure::new(&expectation.line, expected, format!("{shown}, over {} battles", grouped(trials))))
+    }
+
+    /// The measure's total in ten-thousandths over the first trials of seed 0, as `ledger sim` numbers them.
+    fn sum(&self, measure: &Linked, trials: u64) -> Checked<i128> {
+        let sum_chunk = |first: u64| -> Checked<i128> {
+            let mut player = Trials::new(self, Logging::Off);
+            (first..=trials.min(first + CHUNK - 1)).try_fold(0, |sum, trial| {
+                let ending = player.play(trial_seed(0, trial))?;
+                Ok(sum + i128::from(self.measure(measure, &mut player.world, ending)?.raw()))
+            })
+        };
+        // Waves keep the failure that is reported the earliest one, whatever the threads do.
+        let (chunks, wave) = (trials.div_ceil(CHUNK), 8 * rayon::current_num_threads() as u64);
+        (0..chunks).step_by(wave as usize).try_fold(0, |total, start| {
+            let sums: Vec<_> =
+                (start..chunks.min(start + wave)).into_par_iter().map(|at| sum_chunk(1 + at * CHUNK)).collect();
+            sums.into_iter().try_fold(total, |total, sum| Ok(total + sum?))
+        })
+    }
+}

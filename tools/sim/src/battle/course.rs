@@ -1,0 +1,219 @@
+//! The rules of a battle, stated once: who does what next, and when it is over.
+//!
+//! A [`Course`] never draws and never changes the world. It names the next [`Move`], and whoever drives it carries
+//! that out: a trial once, with seeded draws, and the exact solver once for each way that it can go.
+
+use std::cmp::Reverse;
+
+use ledger_vm::{Id, Number, Order, UnitId, World, internals::Value};
+
+use super::{Battle, round_value};
+use crate::{Failure, linked::as_target, stage::Checked};
+
+/// A turn with this many orders is taken to be endless.
+const ENDLESS_TURN: u8 = 100;
+
+/// How a battle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    /// The one side that has living units, if it came to that.
+    pub winner: Option<UnitId>,
+    /// The number of rounds begun.
+    pub rounds: u32,
+}
+
+/// The next thing to do to the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Move {
+    /// Run `order by` for this unit, and tell [`Course::ranked`].
+    Rank(UnitId),
+    StartTurn(UnitId),
+    /// Give this order, and tell [`Course::ordered`].
+    Order(Order<'static>),
+    /// End this turn, but stop between its blocks if [`Referee::is_decided`].
+    EndTurn(UnitId),
+    /// Let these ticks pass, but stop between blocks if [`Referee::is_decided`].
+    Pause(u64),
+    Over(Ending),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Phase {
+    #[default]
+    BetweenRounds,
+    /// This many of `waiting` have their rank.
+    Ranking(u32),
+    BetweenTurns,
+    /// `unit` has done this many `orders`, and tries this `line` of its plan next.
+    Acting {
+        unit: UnitId,
+        plan: u16,
+        line: u32,
+        orders: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Turn {
+    unit: UnitId,
+    plan: u16,
+    rank: Number,
+}
+
+/// How far a battle has got. With the world, this is all its state.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Course {
+    /// The number of rounds begun.
+    pub round: u32,
+    phase: Phase,
+    /// Those yet to act in this round: in unit order while they are ranked, and then with the next one last.
+    waiting: Vec<Turn>,
+}
+
+/// Room for a course to work in. Nothing in it decides anything, so one serves any number of courses of a battle.
+#[derive(Debug)]
+pub(crate) struct Referee {
+    /// The battle's variables, with `round` as of the latest [`Course::next`].
+    pub variables: Vec<Value>,
+    pub parameters: Vec<Value>,
+    /// The steps that plan lines have taken.
+    pub work: u64,
+    /// Two units that were last seen alive on different sides, which saves a search for as long as they are.
+    rivals: Option<[UnitId; 2]>,
+}
+
+impl Referee {
+    pub fn new(battle: &Battle) -> Self {
+        Self { variables: battle.variables.clone(), parameters: Vec::new(), work: 0, rivals: None }
+    }
+
+    /// Whether at most one side has living units.
+    #[inline]
+    pub fn is_decided(&mut self, world: &World) -> bool {
+        let are_rivals = |pair: [UnitId; 2]| matches!(pair.map(|unit| side_if_alive(world, unit)), [Some(one), Some(other)] if one != other);
+        if !self.rivals.is_some_and(are_rivals) {
+            self.rivals = find_rivals(world);
+        }
+        self.rivals.is_none()
+    }
+}
+
+#[inline]
+fn side_if_alive(world: &World, unit: UnitId) -> Option<UnitId> {
+    if world.is_alive(unit) { world.side(unit).ok()? } else { None }
+}
+
+/// Each living unit that has a side, with that side.
+pub(crate) fn fighters(world: &World) -> impl Iterator<Item = (UnitId, UnitId)> + '_ {
+    world.units().filter_map(|unit| Some((unit, side_if_alive(world, unit)?)))
+}
+
+fn find_rivals(world: &World) -> Option<[UnitId; 2]> {
+    let mut fighters = fighters(world);
+    let (first, its_side) = fighters.next()?;
+    fighters.find(|&(_, side)| side != its_side).map(|(second, _)| [first, second])
+}
+
+impl Course {
+    /// Goes back to before the first round.
+    pub fn restart(&mut self) {
+        (self.round, self.phase) = (0, Phase::BetweenRounds);
+        self.waiting.clear();
+    }
+
+    /// The next move. The world is only read; it is borrowed mutably for its registers.
+    #[inline]
+    pub fn next(&mut self, battle: &Battle, world: &mut World, referee: &mut Referee) -> Checked<Move> {
+        if referee.is_decided(world) {
+            let winner = fighters(world).next().map(|(_, side)| side);
+            return Ok(Move::Over(Ending { winner, rounds: self.round }));
+        }
+        loop {
+            referee.variables[battle.round_slot] = round_value(self.round);
+            match self.phase {
+                Phase::BetweenRounds if self.round >= battle.rounds => {
+                    return Ok(Move::Over(Ending { winner: None, rounds: self.round }));
+                }
+                Phase::BetweenRounds => self.begin_round(battle, world),
+                Phase::Ranking(done) => match self.waiting.get(done as usize) {
+                    Some(turn) if battle.order_by.is_some() => return Ok(Move::Rank(turn.unit)),
+                    _ => self.line_up(),
+                },
+                Phase::BetweenTurns => match self.waiting.pop() {
+                    Some(Turn { unit, plan, .. }) if world.is_alive(unit) => {
+                        self.phase = Phase::Acting { unit, plan, line: 0, orders: 0 };
+                        return Ok(Move::StartTurn(unit));
+                    }
+                    Some(_) => {}
+                    None => {
+                        self.phase = Phase::BetweenRounds;
+                        return Ok(Move::Pause(battle.pause));
+                    }
+                },
+                Phase::Acting { unit, plan, line: first, orders } => {
+                    let lines = if world.is_alive(unit) { &battle.plans[usize::from(plan)][..] } else { &[] };
+                    for (line, planned) in lines.iter().enumerate().skip(first as usize) {
+                        let choice =
+                            planned.choice.call(world, Some(unit), &referee.variables, &mut referee.parameters)?;
+                        referee.work += world.latest_steps();
+                        if choice[0] == Value::Condition(true) {
+                            self.phase = Phase::Acting { unit, plan, line: line as u32, orders };
+                            return Ok(Move::Order(Order::new(unit, planned.ability).at(as_target(choice.get(1)))));
+                        }
+                    }
+                    self.phase = Phase::BetweenTurns;
+                    return Ok(Move::EndTurn(unit));
+                }
+            }
+        }
+    }
+
+    /// Answers a [`Move::Rank`].
+    #[inline]
+    pub fn ranked(&mut self, rank: Number) {
+        if let Phase::Ranking(done) = &mut self.phase {
+            self.waiting[*done as usize].rank = rank;
+            *done += 1;
+        }
+    }
+
+    /// Answers a [`Move::Order`].
+    #[inline]
+    pub fn ordered(&mut self, battle: &Battle, is_done: bool) -> Checked {
+        let Phase::Acting { unit, plan, line, orders } = &mut self.phase else { return Ok(()) };
+        if !is_done {
+            *line += 1;
+        } else if *orders + 1 < ENDLESS_TURN {
+            (*line, *orders) = (0, *orders + 1);
+        } else {
+            let found = format!(
+                "{} doing {ENDLESS_TURN} orders in one turn of round {}; give the ability a cost or a cooldown, or \
+                 this line an `if`",
+                battle.names.unit(*unit),
+                self.round
+            );
+            let line = &battle.plans[usize::from(*plan)][*line as usize].choice.line;
+            return Err(Failure::new(line, "a turn that ends", found));
+        }
+        Ok(())
+    }
+
+    fn begin_round(&mut self, battle: &Battle, world: &World) {
+        let turn = |unit: UnitId| {
+            let plan = battle.plan_of[world.archetype(unit).ok()?.index()]?;
+            world.is_alive(unit).then_some(Turn { unit, plan, rank: Number::ZERO })
+        };
+        self.waiting.extend(world.units().filter_map(turn));
+        (self.round, self.phase) = (self.round + 1, Phase::Ranking(0));
+    }
+
+    fn line_up(&mut self) {
+        if self.phase != Phase::Ranking(0) {
+            self.waiting.sort_by_key(|turn| Reverse(turn.rank));
+            // Only the order matters from here on, and courses that differ in nothing else should be equal.
+            self.waiting.iter_mut().for_each(|turn| turn.rank = Number::ZERO);
+        }
+        self.waiting.reverse();
+        self.phase = Phase::BetweenTurns;
+    }
+}

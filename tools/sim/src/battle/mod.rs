@@ -1,0 +1,133 @@
+//! Battles: their rules, and playing them out.
+
+mod check;
+mod course;
+mod trial;
+
+use std::collections::VecDeque;
+
+pub use course::Ending;
+use ledger_compiler::internals::play::{self, Expectation, Line, Slot};
+use ledger_vm::{AbilityId, Logging, Number, World, format::Catalog, internals::Value};
+pub use trial::{Trials, trial_seed};
+
+use crate::{
+    Names,
+    linked::{Linked, as_number},
+    stage::{Checked, Stage},
+};
+
+/// A battle whose steps have run, ready to be played out any number of times.
+#[derive(Debug)]
+pub struct Battle {
+    pub(crate) title: String,
+    /// Its first line, for the failures that belong to no other.
+    pub(crate) head: Line,
+    /// The world after its steps, with the log off.
+    pub(crate) world: World,
+    pub(crate) names: Names,
+    pub(crate) variables: Vec<Value>,
+    pub(crate) round_slot: Slot,
+    pub(crate) winner_slot: Slot,
+    pub(crate) rounds: u32,
+    pub(crate) pause: u64,
+    pub(crate) order_by: Option<Linked>,
+    pub(crate) plans: Vec<Vec<PlanLine>>,
+    /// For each archetype, an index into `plans`.
+    pub(crate) plan_of: Vec<Option<u16>>,
+    /// Each with its measure's script.
+    pub(crate) expectations: Vec<(Expectation, Linked)>,
+    pub(crate) work_limit: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct PlanLine {
+    pub ability: AbilityId,
+    /// Gives whether the line's condition holds, and its target.
+    pub choice: Linked,
+}
+
+impl Battle {
+    pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>, work_limit: u64) -> Checked<Self> {
+        let bundle = stage.world.bundle();
+        let link_line = |line: &play::PlanLine| -> Checked<PlanLine> {
+            Ok(PlanLine { ability: bundle.id_at(line.ability), choice: Linked::new(bundle, &line.code, &line.line)? })
+        };
+        let link_expectation = |expectation: &Expectation| -> Checked<_> {
+            Ok((expectation.clone(), Linked::new(bundle, &expectation.measure.code, &expectation.line)?))
+        };
+        let (mut world, mut names) = (stage.world.clone(), stage.names.clone());
+        world.set_logging(Logging::Off);
+        names.learn_the_rest(&world);
+        Ok(Self {
+            title: source.play.title.clone(),
+            head: Line { span: source.play.span.clone(), note: None },
+            world,
+            names,
+            variables: stage.values.clone(),
+            round_slot: source.round,
+            winner_slot: source.winner,
+            rounds: source.rounds,
+            pause: source.pause.max(0) as u64,
+            order_by: source.order_by.as_ref().map(|(line, code)| Linked::new(bundle, code, line)).transpose()?,
+            plans: source
+                .plans
+                .iter()
+                .map(|plan| plan.lines.iter().map(link_line).collect())
+                .collect::<Checked<_>>()?,
+            plan_of: nearest_plans(bundle.catalog(), &source.plans),
+            expectations: source.expectations.iter().map(link_expectation).collect::<Checked<_>>()?,
+            work_limit,
+        })
+    }
+
+    /// Its title.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The variables as a script sees them once the battle has ended.
+    pub(crate) fn variables_at(&self, ending: Ending) -> Vec<Value> {
+        let mut variables = self.variables.clone();
+        variables[self.round_slot] = round_value(ending.rounds);
+        variables[self.winner_slot] = Value::Unit(ending.winner);
+        variables
+    }
+
+    /// The value of an expectation's measure in a world where the battle has ended; 1 or 0 for `odds`.
+    pub(crate) fn measure(&self, measure: &Linked, world: &mut World, ending: Ending) -> Checked<Number> {
+        Ok(as_number(measure.call(world, None, &self.variables_at(ending), &mut Vec::new())?[0]))
+    }
+}
+
+#[inline]
+fn round_value(round: u32) -> Value {
+    Value::Number(Number::from_raw(i64::from(round) * Number::ONE.raw()))
+}
+
+/// For each archetype, its own plan or that of its nearest ancestor: the fewest generations away, and on a tie the
+/// one named later.
+fn nearest_plans(catalog: &Catalog, plans: &[play::Plan]) -> Vec<Option<u16>> {
+    let count = catalog.archetypes.len();
+    let mut children = vec![Vec::new(); count];
+    for (child, archetype) in catalog.archetypes.iter().enumerate() {
+        archetype.parents.iter().for_each(|&parent| children[usize::from(parent)].push(child));
+    }
+    // The plan, and how many generations away it is. Plans flow down one generation at a time.
+    let mut nearest: Vec<Option<(u16, usize)>> = vec![None; count];
+    let mut frontier = VecDeque::new();
+    for (index, plan) in plans.iter().enumerate() {
+        nearest[usize::from(plan.archetype)] = Some((index as u16, 0));
+        frontier.push_back(usize::from(plan.archetype));
+    }
+    while let Some(parent) = frontier.pop_front() {
+        for &child in &children[parent] {
+            if nearest[child].is_none() {
+                let offers = catalog.archetypes[child].parents.iter().rev().filter_map(|&at| nearest[usize::from(at)]);
+                nearest[child] = offers.min_by_key(|&(_, away)| away).map(|(plan, away)| (plan, away + 1));
+                frontier.push_back(child);
+            }
+        }
+    }
+    nearest.into_iter().map(|found| found.map(|(plan, _)| plan)).collect()
+}

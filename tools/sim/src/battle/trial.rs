@@ -1,0 +1,97 @@
+//! Playing a battle out with seeded draws.
+
+use ledger_vm::{Logging, Overruns, World};
+
+use super::{
+    Battle, Ending,
+    course::{Course, Move, Referee},
+};
+use crate::{
+    Failure,
+    linked::as_number,
+    stage::{Checked, rejected},
+    wording::grouped,
+};
+
+/// The world's seed for a trial of a study. Studies with different seeds have unrelated trials.
+pub fn trial_seed(seed: u64, trial: u64) -> u64 {
+    // SplitMix64's finaliser, which puts neighbouring seeds far apart.
+    let mut bits = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits ^ (bits >> 31)).wrapping_add(trial)
+}
+
+/// Plays one battle again and again, in the same memory.
+#[derive(Debug)]
+pub struct Trials<'b> {
+    battle: &'b Battle,
+    pub(crate) world: World,
+    course: Course,
+    referee: Referee,
+}
+
+impl<'b> Trials<'b> {
+    /// Readies a world for the battle.
+    pub fn new(battle: &'b Battle, logging: Logging) -> Self {
+        let mut world = battle.world.clone();
+        world.set_logging(logging);
+        Self { battle, world, course: Course::default(), referee: Referee::new(battle) }
+    }
+
+    /// The world as the latest trial left it.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Plays the battle from a seed, such as [`trial_seed`] gives.
+    pub fn play(&mut self, seed: u64) -> Checked<Ending> {
+        self.play_watched(seed, |_, _| {})
+    }
+
+    /// Shows `watch` the round and the world after each move.
+    #[inline]
+    pub(crate) fn play_watched(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
+        let Self { battle, world, course, referee } = self;
+        world.clone_from(&battle.world);
+        world.reseed(seed);
+        course.restart();
+        referee.work = 0;
+        while referee.work <= battle.work_limit {
+            let next = course.next(battle, world, referee)?;
+            let mut should_stop = |world: &World| {
+                referee.work += 1 + world.latest_steps();
+                referee.work > battle.work_limit || referee.is_decided(world)
+            };
+            let overruns = match next {
+                Move::Over(ending) => return Ok(ending),
+                Move::Rank(unit) => {
+                    if let Some(order_by) = &battle.order_by {
+                        let rank = order_by.call(world, Some(unit), &referee.variables, &mut referee.parameters)?;
+                        course.ranked(as_number(rank[0]));
+                    }
+                    Overruns::default()
+                }
+                Move::Order(order) => {
+                    let outcome = world.order(order).map_err(rejected(&battle.head))?;
+                    course.ordered(battle, outcome.is_done())?;
+                    Overruns::default()
+                }
+                // A unit that is gone has no turn to start or end.
+                Move::StartTurn(unit) => world.start_turn(unit).unwrap_or_default(),
+                Move::EndTurn(unit) => world.end_turn_until(unit, &mut should_stop).unwrap_or_default(),
+                Move::Pause(0) => Overruns::default(),
+                Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
+            };
+            referee.work += 1 + world.latest_steps();
+            watch(course.round, world);
+            if let Some(unit) = overruns.first() {
+                let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
+                return Err(Failure::overrun(&battle.head, &what));
+            }
+        }
+        let expected = format!("a battle of at most {} orders, blocks and steps", grouped(battle.work_limit));
+        let found = format!("that many by round {}; lower its `rounds` or its `pause`", grouped(course.round.into()));
+        Err(Failure::new(&battle.head, expected, found))
+    }
+}

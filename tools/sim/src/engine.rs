@@ -1,0 +1,24 @@
+//! Choosing what runs the bytecode.
+
+use ledger_vm::Bundle;
+
+/// What runs the bytecode. The results are the same on each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The interpreter, and native code for abilities that grow hot.
+    #[default]
+    Auto,
+    /// The interpreter alone.
+    Interpreter,
+    /// Native code from the first order on.
+    Jit,
+}
+
+impl Engine {
+    /// Whether this build has the JIT. Without it, every engine interprets.
+    pub const HAS_JIT: bool = cfg!(feature = "jit");
+
+    pub(crate) fn equip(self, bundle: Bundle) -> Bundle {
+        bundle
+    }
+}

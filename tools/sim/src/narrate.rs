@@ -1,0 +1,138 @@
+//! Telling events in a designer's words.
+
+use std::collections::HashMap;
+
+use ledger_compiler::internals::play::Variable;
+use ledger_vm::{ArchetypeId, Bundle, Event, Id, Point, Refusal, Target, UnitId, World, internals::Value};
+
+/// What a play calls its units. One that it never names is called after its archetype, such as `Wolf#2`.
+#[derive(Clone, Debug)]
+pub struct Names {
+    bundle: Bundle,
+    units: HashMap<UnitId, String>,
+    unnamed: HashMap<ArchetypeId, usize>,
+}
+
+impl Names {
+    pub(crate) fn new(bundle: &Bundle) -> Self {
+        Self { bundle: bundle.clone(), units: HashMap::new(), unnamed: HashMap::new() }
+    }
+
+    /// A unit keeps the first name that it is given.
+    pub(crate) fn learn(&mut self, variable: &Variable, value: Value) {
+        if let Value::Unit(Some(unit)) = value {
+            self.units.entry(unit).or_insert_with(|| variable.name.clone());
+        }
+    }
+
+    /// Names every unit of the world that has no name yet.
+    pub(crate) fn learn_the_rest(&mut self, world: &World) {
+        for (unit, archetype) in world.units().filter_map(|unit| Some((unit, world.archetype(unit).ok()?))) {
+            self.learn_made(unit, archetype);
+        }
+    }
+
+    fn learn_made(&mut self, unit: UnitId, archetype: ArchetypeId) {
+        if !self.units.contains_key(&unit) {
+            let count = *self.unnamed.entry(archetype).and_modify(|count| *count += 1).or_insert(1);
+            self.units.insert(unit, format!("{}#{count}", self.of(archetype)));
+        }
+    }
+
+    /// The name of a unit, or `none`.
+    pub fn unit(&self, unit: impl Into<Option<UnitId>>) -> &str {
+        unit.into().map_or("none", |unit| self.units.get(&unit).map_or("a unit", String::as_str))
+    }
+
+    /// The name of an ability, a band or anything else of the catalog.
+    pub fn of(&self, id: impl Id) -> &str {
+        self.bundle.name(id).unwrap_or("?")
+    }
+
+    /// A value as a play would write it.
+    pub fn value(&self, value: Value) -> String {
+        match value {
+            Value::Number(number) => number.to_string(),
+            Value::Condition(holds) => holds.to_string(),
+            Value::Unit(unit) => self.unit(unit).to_owned(),
+            Value::Place(place) => place.map_or_else(|| "no place".to_owned(), point),
+        }
+    }
+
+    /// A refusal as a play would write it, such as `Requirement "no line of sight"`.
+    pub fn refusal(&self, refusal: Refusal) -> String {
+        match self.reason(refusal) {
+            Some(text) => format!("{refusal} {}", quoted(text)),
+            None => refusal.to_string(),
+        }
+    }
+
+    pub(crate) fn reason(&self, refusal: Refusal) -> Option<&str> {
+        if let Refusal::Requirement(reason) = refusal { self.bundle.reason(reason) } else { None }
+    }
+
+    /// Takes the world's events, as a sentence each.
+    pub(crate) fn tell(&mut self, world: &mut World) -> Vec<String> {
+        let events: Vec<Event> = world.drain_events().collect();
+        for event in &events {
+            if let Event::Made { unit, archetype, .. } = *event {
+                self.learn_made(unit, archetype);
+            }
+        }
+        events.iter().filter_map(|event| self.sentence(event)).collect()
+    }
+
+    fn sentence(&self, event: &Event) -> Option<String> {
+        let after = |word: &str, unit: Option<UnitId>| {
+            unit.map_or_else(String::new, |unit| format!("{word} {}", self.unit(unit)))
+        };
+        Some(match *event {
+            Event::Ordered { actor, ability, target, .. } => {
+                let at = match target {
+                    Target::Unit(unit) => after(" at", Some(unit)),
+                    Target::Point(place) => format!(" at {}", point(place)),
+                    _ => String::new(),
+                };
+                format!("{} uses {}{at}", self.unit(actor), self.of(ability))
+            }
+            Event::Skipped { actor, ability, refusal, .. } => {
+                format!("{}'s queued {} is refused: {}", self.unit(actor), self.of(ability), self.refusal(refusal))
+            }
+            Event::Drew { value, lowest, highest, .. } => format!("draws {value} ({lowest} to {highest})"),
+            Event::Entered { band, .. } => format!("outcome {}", self.of(band)),
+            Event::Damaged { victim, dealer, amount, ref tags, .. } => {
+                let tags: Vec<&str> = tags.iter().map(|tag| self.of(tag)).collect();
+                let tags = if tags.is_empty() { String::new() } else { format!(" ({})", tags.join(", ")) };
+                format!("{} takes {amount} damage{}{tags}", self.unit(victim), after(" from", dealer))
+            }
+            Event::PoolChanged { unit, pool, from, to, .. } => {
+                format!("{}.{} {from} -> {to}", self.unit(unit), self.of(pool))
+            }
+            Event::Applied { unit, status, source, stacks, .. } => {
+                let stacks = if stacks > 1 { format!(", now {stacks} stacks") } else { String::new() };
+                format!("{} gains {}{}{stacks}", self.unit(unit), self.of(status), after(" from", source))
+            }
+            Event::Removed { unit, status, .. } => format!("{} loses {}", self.unit(unit), self.of(status)),
+            Event::Died { unit, killer, .. } => format!("{} dies{}", self.unit(unit), after(", killed by", killer)),
+            Event::Revived { unit, .. } => format!("{} is revived", self.unit(unit)),
+            Event::Made { unit, archetype, maker, .. } => {
+                format!("{} is made as {}{}", self.unit(unit), self.of(archetype), after(" by", maker))
+            }
+            Event::Unmade { unit, .. } => format!("{} is gone", self.unit(unit)),
+            Event::Moved { unit, to, .. } => format!("{} moves to {}", self.unit(unit), self.value(Value::Place(to))),
+            Event::TurnStarted { unit, .. } => format!("{}'s turn starts", self.unit(unit)),
+            Event::TurnEnded { unit, .. } => format!("{}'s turn ends", self.unit(unit)),
+            Event::Overran { unit, .. } => format!("a block of {} overruns, and is undone", self.unit(unit)),
+            _ => return None,
+        })
+    }
+}
+
+fn point(place: Point) -> String {
+    format!("point({}, {})", place.x(), place.y())
+}
+
+/// As the language writes a string.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\\\""))
+}

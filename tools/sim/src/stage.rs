@@ -1,0 +1,206 @@
+//! A play in progress: its world, its variables, and the steps that act on them.
+
+use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
+use ledger_vm::{
+    BandId, Bundle, Logging, Order, Overruns, Refusal, UnitId, World, format::TimeUnit, internals::Value, math,
+};
+
+use crate::{
+    Failure, Names, TracedStep,
+    linked::{Linked, as_number, as_target, as_unit, blank},
+    wording::{counted, grouped, listed},
+};
+
+pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
+
+/// What came of the play's last `act`.
+pub(crate) struct LastOrder {
+    pub refusal: Option<Refusal>,
+    pub bands: Vec<BandId>,
+}
+
+pub(crate) struct Stage<'f> {
+    pub world: World,
+    pub values: Vec<Value>,
+    pub names: Names,
+    pub last_order: Option<LastOrder>,
+    pub failures: Vec<Failure>,
+    pub trace: Option<Vec<TracedStep>>,
+    variables: &'f [Variable],
+    /// For each scripted draw, the line that gave it.
+    draw_lines: Vec<&'f Line>,
+    work_limit: u64,
+}
+
+impl<'f> Stage<'f> {
+    pub fn new(bundle: &Bundle, variables: &'f [Variable], is_traced: bool, work_limit: u64) -> Self {
+        let mut world = World::new(bundle, 0);
+        world.set_logging(if is_traced { Logging::EventsAndDraws } else { Logging::Off });
+        Self {
+            world,
+            values: variables.iter().map(|variable| blank(variable.kind)).collect(),
+            names: Names::new(bundle),
+            last_order: None,
+            failures: Vec::new(),
+            trace: is_traced.then(Vec::new),
+            variables,
+            draw_lines: Vec::new(),
+            work_limit,
+        }
+    }
+
+    /// Runs a whole play, and says whether it got to its end. Any failures are left in `failures`.
+    pub fn perform(&mut self, steps: impl Iterator<Item = &'f Step>) -> bool {
+        let mut steps = steps.peekable();
+        while let Some(step) = steps.next() {
+            let Err(failure) = self.step(step, steps.peek().copied()) else { continue };
+            self.failures.push(*failure);
+            if !is_expectation(step) {
+                return false;
+            }
+        }
+        self.check_draws_are_used().map_err(|failure| self.failures.push(*failure)).is_ok()
+    }
+
+    pub fn step(&mut self, step: &'f Step, next: Option<&Step>) -> Checked {
+        let is_refusal_expected = next.is_some_and(|next| matches!(next.action, Action::ExpectRefused(_)));
+        let checked = self.act_out(step, is_refusal_expected);
+        if let Some(trace) = &mut self.trace {
+            let mut events = self.names.tell(&mut self.world);
+            let refusal = self.last_order.as_ref().and_then(|order| order.refusal);
+            if let (Action::Act(_), Some(refusal)) = (&step.action, refusal) {
+                events.push(format!("refused: {}", self.names.refusal(refusal)));
+            }
+            trace.push(TracedStep { span: step.line.span.clone(), events });
+        }
+        self.check_draws_fit(&step.line).and(checked)
+    }
+
+    fn act_out(&mut self, step: &'f Step, is_refusal_expected: bool) -> Checked {
+        let line = &step.line;
+        match &step.action {
+            Action::Run(code) => self.run(code, line).map(drop),
+            Action::Fact { fact, any, code } => {
+                let results = self.run(code, line)?;
+                let (from, to) = (as_unit(results[0]), as_unit(results[1]));
+                // A fact about `none` is always 0, and to the world a missing unit would mean `any`.
+                if from.is_none() == any[0] && to.is_none() == any[1] {
+                    let fact = self.world.bundle().id_at(*fact);
+                    self.world.set_fact(fact, from, to, as_number(results[2])).map_err(rejected(line))?;
+                }
+                Ok(())
+            }
+            Action::Act(order) => self.act(order, line, is_refusal_expected),
+            Action::Wait(code, unit) => self.wait(code, *unit, line),
+            Action::StartTurn(code) => self.take_turns(code, line, World::start_turn),
+            Action::EndTurn(code) => self.take_turns(code, line, World::end_turn),
+            Action::Seed(code) => {
+                let seed = as_number(self.run(code, line)?[0]);
+                self.world.reseed(seed.whole() as u64);
+                Ok(())
+            }
+            Action::Draws(values) => {
+                values.iter().for_each(|&value| self.world.scripted_draws().push(value));
+                self.draw_lines.extend(values.iter().map(|_| line));
+                Ok(())
+            }
+            Action::ExpectDone => self.expect_done(line),
+            Action::ExpectRefused(refused) => self.expect_refused(refused, line),
+            Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
+            Action::Expect(clauses) => clauses.iter().try_for_each(|clause| self.expect_clause(clause, line)),
+            Action::ExpectForecast(order, claim) => self.expect_forecast(order, claim, line),
+        }
+    }
+
+    /// Runs a script, keeps what it did to the variables, and gives its results.
+    pub fn run(&mut self, code: &Code, line: &Line) -> Checked<Vec<Value>> {
+        let mut parameters = Vec::new();
+        Linked::new(self.world.bundle(), code, line)?.call(&mut self.world, None, &self.values, &mut parameters)?;
+        let results = parameters.split_off(code.first_result());
+        for (&slot, value) in code.slots.iter().zip(parameters) {
+            self.values[slot] = value;
+            self.names.learn(&self.variables[slot], value);
+        }
+        Ok(results)
+    }
+
+    /// The order that a line gives. With `none` as its actor it is refused as `Dead`.
+    pub fn order(&mut self, order: &play::Order, line: &Line) -> Checked<Order<'static>> {
+        let results = self.run(&order.code, line)?;
+        let nobody = UnitId::from_bits(u64::MAX).expect("only 0 is no handle");
+        let actor = as_unit(results[0]).unwrap_or(nobody);
+        Ok(Order::new(actor, self.world.bundle().id_at(order.ability)).at(as_target(results.get(1))))
+    }
+
+    fn act(&mut self, order: &play::Order, line: &Line, is_refusal_expected: bool) -> Checked {
+        let order = self.order(order, line)?;
+        let refusal = self.world.order(order).map_err(rejected(line))?.refusal();
+        self.last_order = Some(LastOrder { refusal, bands: self.world.last_bands().collect() });
+        if is_refusal_expected { Ok(()) } else { self.expect_done(line) }
+    }
+
+    fn wait(&mut self, code: &Code, unit: TimeUnit, line: &Line) -> Checked {
+        let amount = as_number(self.run(code, line)?[0]);
+        let ticks_in_one = if unit == TimeUnit::Seconds { self.world.bundle().rate() } else { 1 };
+        let ticks = math::count_up(amount.raw(), ticks_in_one).max(0) as u64;
+        let (start, limit, mut work) = (self.world.clock(), self.work_limit, 0);
+        let overruns = self.world.advance_until(ticks, |world| {
+            work += 1 + world.latest_steps();
+            work > limit
+        });
+        self.check_overruns(overruns, line)?;
+        if work <= limit {
+            return Ok(());
+        }
+        let (passed, ticks) = (grouped(self.world.clock() - start), grouped(ticks));
+        let expected = format!("a wait that sets off at most {} blocks and steps", grouped(limit));
+        Err(Failure::new(line, expected, format!("that many after {passed} of its {ticks} ticks; wait for less")))
+    }
+
+    fn take_turns(
+        &mut self,
+        code: &Code,
+        line: &Line,
+        turn: fn(&mut World, UnitId) -> Result<Overruns, ledger_vm::Error>,
+    ) -> Checked {
+        for unit in self.run(code, line)?.into_iter().filter_map(as_unit) {
+            // An earlier unit's turn may have unmade this one, which then has none.
+            let overruns = turn(&mut self.world, unit).unwrap_or_default();
+            self.check_overruns(overruns, line)?;
+        }
+        Ok(())
+    }
+
+    fn check_overruns(&mut self, overruns: Overruns, line: &Line) -> Checked {
+        let Some(unit) = overruns.first() else { return Ok(()) };
+        self.names.learn_the_rest(&self.world);
+        Err(Failure::overrun(line, &format!("a block of {}", self.names.unit(unit))))
+    }
+
+    fn check_draws_fit(&mut self, line: &Line) -> Checked {
+        let Some((index, value, range)) = self.world.scripted_draws().misfit() else { return Ok(()) };
+        let expected = format!("a draw from {} to {}", range.start(), range.end());
+        Err(Failure::new(line, expected, format!("{value}, given on line {}", self.draw_lines[index].span.line())))
+    }
+
+    fn check_draws_are_used(&mut self) -> Checked {
+        const MOST_SHOWN: usize = 12;
+        let unused = self.world.scripted_draws().unused();
+        let Some(line) = self.draw_lines.get(self.draw_lines.len() - unused.len()) else { return Ok(()) };
+        let more = unused.len().saturating_sub(MOST_SHOWN);
+        let shown = unused.iter().take(MOST_SHOWN).map(i64::to_string);
+        let values = listed(shown.chain((more > 0).then(|| format!("{more} more"))));
+        let found = format!("{} unused at the end: {values}", counted(unused.len(), "draw"));
+        Err(Failure::new(line, "every draw to be used", found))
+    }
+}
+
+/// Whether a step only looks, so that the play can go on if it fails.
+pub(crate) fn is_expectation(step: &Step) -> bool {
+    use Action::{Expect, ExpectDone, ExpectForecast, ExpectOutcome, ExpectRefused};
+    matches!(step.action, ExpectDone | ExpectRefused(_) | ExpectOutcome(_) | Expect(_) | ExpectForecast(..))
+}
+
+pub(crate) fn rejected(line: &Line) -> impl Fn(ledger_vm::Error) -> Box<Failure> + '_ {
+    move |error| Failure::new(line, "a step that the world accepts", error.to_string())
+}

@@ -1,0 +1,177 @@
+//! A compiled play file, ready to run.
+
+use ledger_compiler::{
+    Span,
+    internals::play::{self, Action, Play, PlayFile, Step},
+};
+use ledger_vm::{Bundle, LoadError, Order, World};
+
+use crate::{
+    Engine, Failure, Names, PlayKind, PlayReport,
+    battle::Battle,
+    stage::{Stage, is_expectation},
+};
+
+/// The plays and battles of one file.
+///
+/// ```
+/// use ledger_compiler::{Compiler, MemoryFiles};
+/// use ledger_sim::{Engine, Suite, Summary};
+///
+/// let files = MemoryFiles::new()
+///     .with("rules.ledger", "stat Aim\narchetype Scout\n  base Aim 75\n")
+///     .with("rules.play", "catalog rules.ledger\nplay \"aim\"\n  make s Scout\n  expect s.Aim = 75\n");
+/// let file = Compiler::new(&files).play("rules.play")?.into_result()?;
+/// let reports = Suite::new(file, Engine::Auto)?.run();
+/// assert_eq!(Summary::from_iter(&reports).to_string(), "1 play, 2 steps, all passing");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Suite {
+    file: PlayFile,
+    bundle: Bundle,
+    is_traced: bool,
+    work_limit: u64,
+}
+
+/// A play, stopped at a line that gives an order.
+#[derive(Debug)]
+pub struct Moment {
+    /// The line.
+    pub span: Span,
+    /// The world as it is before that line.
+    pub world: World,
+    /// The line's order.
+    pub order: Order<'static>,
+    /// What the play calls its units.
+    pub names: Names,
+}
+
+impl Suite {
+    /// The blocks and steps that one `wait`, or one playing of a battle, may set off. It keeps a play from hanging.
+    pub const WORK_LIMIT: u64 = 50_000_000;
+
+    /// Loads the file's catalog.
+    pub fn new(file: PlayFile, engine: Engine) -> Result<Self, LoadError> {
+        let bundle = engine.equip(Bundle::load(&file.bundle)?);
+        Ok(Self { file, bundle, is_traced: false, work_limit: Self::WORK_LIMIT })
+    }
+
+    /// Whether to fill [`PlayReport::trace`].
+    pub fn traced(self, is_traced: bool) -> Self {
+        Self { is_traced, ..self }
+    }
+
+    /// Replaces [`WORK_LIMIT`](Self::WORK_LIMIT).
+    pub fn work_limit(self, work_limit: u64) -> Self {
+        Self { work_limit, ..self }
+    }
+
+    /// The compiled file.
+    pub fn file(&self) -> &PlayFile {
+        &self.file
+    }
+
+    /// Its catalog.
+    pub fn bundle(&self) -> &Bundle {
+        &self.bundle
+    }
+
+    /// Runs every play and battle, and reports on them in the order of the text.
+    pub fn run(&self) -> Vec<PlayReport> {
+        let plays = self.file.plays.iter().map(|play| self.run_play(play));
+        let mut reports: Vec<_> = plays.chain(self.file.battles.iter().map(|battle| self.run_battle(battle))).collect();
+        reports.sort_by_key(|report| report.span.range().start);
+        reports
+    }
+
+    /// Runs one of the file's plays.
+    pub fn run_play(&self, play: &Play) -> PlayReport {
+        let mut stage = self.stage(play);
+        stage.perform(self.steps(play));
+        report(PlayKind::Play, play, play.steps.len(), stage)
+    }
+
+    /// Plays out one of the file's battles, as far as its expectations need.
+    pub fn run_battle(&self, battle: &play::Battle) -> PlayReport {
+        let mut stage = self.stage(&battle.play);
+        if stage.perform(self.steps(&battle.play)) {
+            match Battle::new(battle, &stage, self.work_limit) {
+                Ok(prepared) => stage.failures.extend(prepared.check()),
+                Err(failure) => stage.failures.push(*failure),
+            }
+        }
+        report(PlayKind::Battle, &battle.play, battle.play.steps.len() + battle.expectations.len(), stage)
+    }
+
+    /// Runs the steps of one of the file's battles. Expectations among them are passed over, since a study changes
+    /// the very numbers that they pin.
+    pub fn prepare(&self, battle: &play::Battle) -> Result<Battle, Box<Failure>> {
+        let mut stage = self.stage(&battle.play);
+        if !stage.perform(self.steps(&battle.play).filter(|step| !only_looks(step)))
+            && let Some(failure) = stage.failures.pop()
+        {
+            return Err(Box::new(failure));
+        }
+        Battle::new(battle, &stage, self.work_limit)
+    }
+
+    /// The lines that give an order: each `act` and `expect forecast` directly in a block, in rising order.
+    pub fn order_lines(&self) -> Vec<u32> {
+        let steps = self.file.setup.iter().chain(self.blocks().flat_map(|play| &play.steps));
+        let mut lines: Vec<u32> =
+            steps.filter(|step| order_of(step).is_some()).map(|step| step.line.span.line()).collect();
+        lines.sort_unstable();
+        lines
+    }
+
+    /// Runs up to the order on a line, counted from 1, and passes over the expectations on the way. Gives `None` if
+    /// that line has no order, and the failure if the play can't get there.
+    pub fn moment(&self, line: u32) -> Result<Option<Moment>, Box<Failure>> {
+        let is_wanted = |step: &Step| {
+            let span = &step.line.span;
+            (span.line()..=span.line() + span.text().matches('\n').count() as u32).contains(&line)
+        };
+        let Some(play) = self.blocks().find(|play| self.steps(play).any(is_wanted)) else { return Ok(None) };
+        let mut stage = self.stage(play);
+        let mut steps = self.steps(play).peekable();
+        while let Some(step) = steps.next_if(|step| !is_wanted(step)) {
+            if !is_expectation(step) {
+                stage.step(step, steps.peek().copied())?;
+            }
+        }
+        let Some((step, order)) = steps.next().and_then(|step| Some((step, order_of(step)?))) else { return Ok(None) };
+        let order = stage.order(order, &step.line)?;
+        stage.names.learn_the_rest(&stage.world);
+        Ok(Some(Moment { span: step.line.span.clone(), world: stage.world, order, names: stage.names }))
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = &Play> {
+        self.file.plays.iter().chain(self.file.battles.iter().map(|battle| &battle.play))
+    }
+
+    fn stage<'f>(&self, play: &'f Play) -> Stage<'f> {
+        Stage::new(&self.bundle, &play.variables, self.is_traced, self.work_limit)
+    }
+
+    fn steps<'f>(&'f self, play: &'f Play) -> impl Iterator<Item = &'f Step> {
+        self.file.setup.iter().chain(&play.steps)
+    }
+}
+
+/// An `expect refused` does more than look: it lets the order before it be refused.
+fn only_looks(step: &Step) -> bool {
+    is_expectation(step) && !matches!(step.action, Action::ExpectRefused(_))
+}
+
+fn order_of(step: &Step) -> Option<&play::Order> {
+    match &step.action {
+        Action::Act(order) | Action::ExpectForecast(order, _) => Some(order),
+        _ => None,
+    }
+}
+
+fn report(kind: PlayKind, play: &Play, steps: usize, stage: Stage<'_>) -> PlayReport {
+    let (failures, trace) = (stage.failures, stage.trace.unwrap_or_default());
+    PlayReport { kind, title: play.title.clone(), span: play.span.clone(), steps, failures, trace }
+}
