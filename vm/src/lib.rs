@@ -1,10 +1,9 @@
 //! The virtual machine that runs Ledger game rules.
 
+mod batch;
 mod bundle;
-mod draws;
 mod error;
 mod event;
-mod hashing;
 mod ids;
 mod load_error;
 mod machine;
@@ -15,12 +14,17 @@ mod state;
 mod world;
 
 #[doc(hidden)]
+pub mod draws;
+#[doc(hidden)]
 pub mod format;
+#[doc(hidden)]
+pub mod hashing;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod math;
 
+pub use batch::Batch;
 pub use bundle::{Bundle, TargetKind};
 pub use error::Error;
 pub use event::{Event, Logging, Tags};
@@ -36,6 +40,7 @@ pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
+        batch::{VectorPath, Volley, kernel, native},
         bundle::Script,
         save::SAVE,
         world::{ScriptedDraws, Value},

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use super::{Program, names, verify_code::Role};
 use crate::{
     Kind, Number, Point,
+    batch::kernel::Obstacle,
     format::{At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type},
 };
 
@@ -30,9 +31,22 @@ impl fmt::Display for Listing<'_> {
             writeln!(f, "pool {}{}, with the max", pool.name, if pool.whole { " whole" } else { "" })?;
             self.function(f, pool.max)?;
         }
-        for ability in &catalog.abilities {
+        for (index, ability) in catalog.abilities.iter().enumerate() {
             let (line, aim) = (self.line(ability.location), lower(ability.aim));
             writeln!(f, "\nability {} (line {line}), target {aim}", ability.name)?;
+            match self.0.plan(index as u16).map(|plan| plan.kernel.detour) {
+                Ok(None) => writeln!(f, "  runs in lanes")?,
+                Ok(Some(Obstacle { location, why })) => {
+                    writeln!(
+                        f,
+                        "  runs in lanes, but for the orders that reach line {}, which {why}",
+                        self.line(location)
+                    )?;
+                }
+                Err(Obstacle { location, why }) => {
+                    writeln!(f, "  runs one order at a time: line {} {why}", self.line(location))?
+                }
+            }
             self.function(f, ability.function)?;
         }
         for status in &catalog.statuses {

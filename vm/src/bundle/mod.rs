@@ -14,6 +14,7 @@ pub(crate) use program::{Code, Hooks, Program};
 
 use crate::{
     AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId, TagId,
+    batch::native::Native,
     format::{self, Aim, Catalog, Relation, envelope},
 };
 
@@ -21,6 +22,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Bundle {
     pub(crate) program: Arc<Program>,
+    pub(crate) native: Option<Arc<Native>>,
 }
 
 /// What an ability must be aimed at.
@@ -56,7 +58,7 @@ impl Bundle {
     /// Loads the bytes of an `.lbc` file. Everything is verified, so a bundle from anywhere is safe to run.
     pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
         let program = Program::new(envelope::BUNDLE.open(bytes)?).map_err(invalid)?;
-        Ok(Self { program: Arc::new(program) })
+        Ok(Self { program: Arc::new(program), native: None })
     }
 
     lookups!(

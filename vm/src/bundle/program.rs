@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Error, Id, Kind,
+    batch::LazyPlan,
     format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Rules, Status, When},
     hashing::absorb_bytes,
     math,
@@ -94,6 +95,8 @@ pub(crate) struct Program {
     pub layout: Layout,
     pub(super) roles: Vec<Role>,
     pub code: Vec<Code>,
+    /// For each ability; see [`Program::plan`].
+    pub plans: Box<[LazyPlan]>,
     pub archetype_hooks: Vec<Hooks>,
     pub status_hooks: Vec<Hooks>,
     /// The events that any rule watches.
@@ -133,6 +136,7 @@ impl Program {
             archetype_hooks: catalog.archetypes.iter().map(|archetype| Hooks::of(&archetype.rules)).collect(),
             status_hooks: catalog.statuses.iter().map(|status| Hooks::of(&status.rules).or(Hooks::STATUSES)).collect(),
             typical_reach: typical_reach(&catalog),
+            plans: catalog.abilities.iter().map(|_| LazyPlan::new()).collect(),
             roles,
             code,
             watched,

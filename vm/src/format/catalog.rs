@@ -331,6 +331,14 @@ impl Default for Catalog {
     }
 }
 
+impl Hook {
+    /// Whether it runs for an event with these tags.
+    #[inline(always)]
+    pub fn answers(&self, when: When, tags: &[u16]) -> bool {
+        self.when == when && self.tag.is_none_or(|tag| tags.contains(&tag))
+    }
+}
+
 impl Catalog {
     /// The tag that is a status's own name.
     pub fn tag_of_status(&self, status: u16) -> u16 {

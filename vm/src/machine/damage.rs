@@ -68,7 +68,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         let in_statuses = self.store.header(holder).status_hooks.any(Hooks::on(when));
         for position in 0..=if in_statuses { self.store.statuses(holder).len() } else { 0 } {
             for hook in &self.rules_at(holder, position).0.hooks {
-                if hook.when == when && hook.tag.is_none_or(|tag| tags.contains(&tag)) {
+                if hook.answers(when, tags) {
                     let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
                     amount = self.evaluate(hook.function, holder, context)?.max(0);
                 }

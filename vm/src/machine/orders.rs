@@ -7,7 +7,7 @@ use crate::{
     format::{Ability, Aim, Relation, When, input},
     math,
     order::Verdict,
-    state::{Life, NONE, Slot, Store},
+    state::{Life, NONE, Slot, Store, Timer},
 };
 
 /// What an order is aimed at, as given.
@@ -143,7 +143,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             }
         }
         if let Some(span) = ability.cooldown
-            && let Some(ends) = self.timer(regs[usize::from(span.amount)], span.unit)
+            && let Some(ends) = Timer::after(program, self.store.clock(), regs[usize::from(span.amount)], span.unit)
             && self.store.or_none(actor) != NONE
         {
             self.store.set_cooldown(actor, index, Some(ends));

@@ -20,15 +20,6 @@ pub(crate) struct Application {
 }
 
 impl<S: Store, D: Driver> Machine<'_, S, D> {
-    /// When something that lasts `amount` from now is over; `None` if that is no time at all.
-    #[inline]
-    pub(super) fn timer(&self, amount: i64, unit: TimeUnit) -> Option<Timer> {
-        let count = math::count_up(amount, if unit == TimeUnit::Seconds { self.program.catalog.rate } else { 1 });
-        let ends =
-            if unit == TimeUnit::Turns { Timer::InTurns(count) } else { Timer::AtTick(self.store.clock() + count) };
-        (count > 0).then_some(ends)
-    }
-
     pub fn apply(&mut self, unit: Slot, application: Application) -> Flow {
         let (program, status) = (self.program, application.status);
         let has_tag = |tag| program.status_has(status, tag);
@@ -51,11 +42,13 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
     pub(super) fn put_status(&mut self, unit: Slot, application: Application) -> Flow {
         let Application { status, stacks, power, span, source } = application;
         let (declared, clock) = (self.program.status(status), self.store.clock());
-        let ends = span.and_then(|(amount, unit)| self.timer(amount, unit)).unwrap_or(match declared.lasts {
-            Lasts::Ticks(ticks) => Timer::AtTick(clock + ticks),
-            Lasts::Turns(turns) => Timer::InTurns(turns),
-            Lasts::Forever | Lasts::UntilTurnStart => Timer::Never,
-        });
+        let ends = span.and_then(|(amount, unit)| Timer::after(self.program, clock, amount, unit)).unwrap_or(
+            match declared.lasts {
+                Lasts::Ticks(ticks) => Timer::AtTick(clock + ticks),
+                Lasts::Turns(turns) => Timer::InTurns(turns),
+                Lasts::Forever | Lasts::UntilTurnStart => Timer::Never,
+            },
+        );
         let old = self.store.find_status(unit, status).copied();
         let (ends, since) = match (old, declared.renew) {
             (None, _) | (_, Renew::Restart) => (ends, clock),

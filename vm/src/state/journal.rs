@@ -21,9 +21,30 @@ pub(crate) struct Journal {
     others: Vec<Undo>,
     /// The units unmade in this root, whether or not the journal is on.
     pub(super) released: Vec<Slot>,
+    /// Whether roots are to be journaled regardless, and the units that they change listed in `touched`.
+    pub is_noting: bool,
+    touched: Vec<Slot>,
 }
 
 impl Journal {
+    /// Starts to list the units that change.
+    pub fn start_noting(&mut self) {
+        self.touched.clear();
+        self.is_noting = true;
+    }
+
+    /// The units that have changed, some perhaps more than once.
+    pub fn stop_noting(&mut self) -> &[Slot] {
+        self.is_noting = false;
+        &self.touched
+    }
+
+    fn list_touched(&mut self) {
+        let others = self.others.iter().map(|undo| undo.key().1);
+        self.touched.extend(self.cells.iter().map(|cell| cell.0).chain(others));
+        self.touched.dedup();
+    }
+
     #[inline(always)]
     pub(super) fn note_cell(&mut self, unit: Slot, column: Column, old: i64) {
         if self.is_on {
@@ -34,17 +55,24 @@ impl Journal {
     #[inline(always)]
     pub(super) fn note(&mut self, undo: Undo) {
         if self.is_on {
-            push(&mut self.others, undo, |undo| match *undo {
-                Undo::Header(unit, _) => (0, unit, 0),
-                Undo::Status(unit, status, _) => (1, unit, status),
-                Undo::Cooldown(unit, ability, _) => (2, unit, ability),
-                Undo::Created { unit, .. } => (3, unit, 0),
-            });
+            push(&mut self.others, undo, Undo::key);
         }
     }
 }
 
+/// What an entry restores.
 type Key = (u8, Slot, u16);
+
+impl Undo {
+    fn key(&self) -> Key {
+        match *self {
+            Self::Header(unit, _) => (0, unit, 0),
+            Self::Status(unit, status, _) => (1, unit, status),
+            Self::Cooldown(unit, ability, _) => (2, unit, ability),
+            Self::Created { unit, .. } => (3, unit, 0),
+        }
+    }
+}
 
 #[inline(always)]
 fn push<T>(list: &mut Vec<T>, item: T, key: fn(&T) -> Key) {
@@ -75,6 +103,9 @@ impl State {
     #[inline(always)]
     pub fn commit(&mut self) {
         if self.journal.is_on {
+            if self.journal.is_noting {
+                self.journal.list_touched();
+            }
             self.checkpoint();
             self.journal.is_on = false;
         }

@@ -170,6 +170,12 @@ impl State {
         &mut self.extras[*index as usize]
     }
 
+    /// Whether any unit watches others.
+    #[inline]
+    pub fn has_watchers(&self) -> bool {
+        !self.watchers.is_empty()
+    }
+
     /// Writes a header and keeps the indexes in step, with no journal.
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
         let old = std::mem::replace(&mut self.headers[unit as usize], header);

@@ -1,8 +1,8 @@
 //! What a unit is made of, beside its cells in the columns.
 
 use crate::{
-    bundle::Hooks,
-    format::{Relation, wire::records},
+    bundle::{Hooks, Program},
+    format::{Relation, TimeUnit, wire::records},
     math,
 };
 
@@ -103,6 +103,13 @@ records! {
 }
 
 impl Timer {
+    /// When something that lasts `amount` from `clock` is over; `None` if that is no time at all.
+    #[inline]
+    pub fn after(program: &Program, clock: i64, amount: i64, unit: TimeUnit) -> Option<Self> {
+        let count = math::count_up(amount, if unit == TimeUnit::Seconds { program.catalog.rate } else { 1 });
+        (count > 0).then_some(if unit == TimeUnit::Turns { Self::InTurns(count) } else { Self::AtTick(clock + count) })
+    }
+
     #[inline]
     pub fn is_over(self, clock: i64) -> bool {
         match self {

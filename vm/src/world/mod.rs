@@ -21,7 +21,7 @@ pub(crate) use time::LAST_TICK;
 pub use time::Overruns;
 
 use crate::{
-    Bundle, Error, Event, Logging, UnitId, draws, limits,
+    Bundle, Error, Event, Logging, UnitId, batch, draws, limits,
     machine::{Flow, GivenFacts, Machine, Setting, Stop, Work},
     state::{NONE, Slot, State, Store},
 };
@@ -33,6 +33,7 @@ pub struct World {
     pub(crate) bundle: Bundle,
     pub(crate) state: State,
     pub(crate) step_limit: u64,
+    pub(crate) batches: batch::Scratch,
     work: Work,
     recorder: Recorder,
     /// The bands of the last single order.
@@ -50,6 +51,7 @@ impl World {
             bundle: bundle.clone(),
             state: State::new(&bundle.program, seed),
             step_limit: limits::STEPS,
+            batches: batch::Scratch::default(),
             work: Work::default(),
             recorder: Recorder::default(),
             last_bands: Vec::new(),
@@ -108,6 +110,12 @@ impl World {
             NONE => Err(Error::StaleUnit(unit)),
             slot => Ok(slot),
         }
+    }
+
+    /// Whether nothing is logged and no draw is scripted, so that an order's steps can't be told apart.
+    #[inline(always)]
+    pub(crate) fn is_unobserved(&self) -> bool {
+        self.recorder.is_idle()
     }
 
     fn slot_or_none(&self, unit: Option<UnitId>) -> Result<Slot, Error> {

@@ -15,6 +15,13 @@ impl World {
     #[inline]
     pub fn order(&mut self, order: Order<'_>) -> Result<Outcome, Error> {
         let ability = self.validate(&order)?;
+        if self.bundle.native.is_some()
+            && let Some(outcome) = self.order_natively(&order)
+        {
+            self.last_bands.clear();
+            self.last_bands.extend(outcome.band().map(|band| band.index));
+            return Ok(outcome);
+        }
         let (actor, target) = (self.state.resolve(order.actor.to_bits()), Aimed::at(&self.state, order.target));
         let verdict = self.interpret(actor, ability, target, order.facts);
         std::mem::swap(&mut self.last_bands, &mut self.work.bands);
@@ -29,7 +36,7 @@ impl World {
     }
 
     /// Runs one order in the interpreter.
-    pub(super) fn interpret(
+    pub(crate) fn interpret(
         &mut self,
         actor: Slot,
         ability: u16,
@@ -41,7 +48,7 @@ impl World {
         let may_overrun = !program.is_quiet || own_steps.is_none_or(|steps| steps > self.step_limit);
         let given = GivenFacts { pair: target.pair_with(actor), answers: facts };
         self.work.bands.clear();
-        let flow = self.root(actor, given, may_overrun, |machine| {
+        let flow = self.root(actor, given, may_overrun || self.state.journal.is_noting, |machine| {
             machine.begin_order(actor, ability, target).map_err(Stop::Refused)
         });
         if flow.is_err() {
