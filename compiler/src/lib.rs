@@ -1,12 +1,21 @@
 //! The compiler for Ledger, a language for game rules. Start at [`Compiler`].
 
+mod check;
+mod checked;
 mod compiler;
 mod diagnostic;
 mod driver;
 mod files;
+mod fold;
+mod includes;
+mod lower;
 mod model;
+mod play;
+mod session;
 mod source;
 mod symbols;
+mod syntax;
+mod text;
 
 #[doc(hidden)]
 pub mod limits;
@@ -19,7 +28,12 @@ pub use source::{Source, Span};
 /// What Ledger's own tools need. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::symbols::{Symbol, SymbolKind};
+    pub use crate::{
+        check::FUNCTIONS,
+        diagnostic::CODES,
+        symbols::{Symbol, SymbolKind},
+        syntax::{Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
+    };
 
     /// A compiled `.play` file.
     pub mod play {

@@ -18,6 +18,8 @@ pub const TOTAL_OPERATIONS: usize = 4_000_000;
 pub const INHERITED: usize = 4_000_000;
 /// The most terms that explain a band's bound. Past it, parts of the sum stay whole.
 pub const TERMS: usize = 32;
+/// The most characters in the text of a term.
+pub const TERM_TEXT: usize = 200;
 /// The most digits in an expected value.
 pub const EXPECTED_DIGITS: usize = 10_000;
 /// The most diagnostics of one severity that a run reports.

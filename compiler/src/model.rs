@@ -106,6 +106,7 @@ pub struct Step {
 
 /// What a step does. `holder` is `none` in all of them.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "the common steps are large too, so a box would save little")]
 pub enum Action {
     /// A statement, with no results.
     Run(Code),
@@ -201,6 +202,7 @@ pub struct Clause {
 
 /// What is expected of a forecast.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "it is only ever part of an `Action`")]
 pub enum Claim {
     /// `refused Reason`.
     Refused(Refused),

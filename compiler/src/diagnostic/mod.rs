@@ -1,8 +1,15 @@
 //! Errors and warnings, as data and as text.
 
+mod codes;
 mod render;
+mod sink;
+pub(crate) mod wording;
 
 use std::fmt;
+
+pub use codes::CODES;
+pub(crate) use codes::Code;
+pub(crate) use sink::{Report, Sink};
 
 use crate::Span;
 

@@ -1,0 +1,157 @@
+//! Checks an ability: its head lines, and where it pays.
+
+use ledger_vm::{
+    format::{Ability, Aim, Relation},
+    limits,
+};
+
+use super::{Checker, Setting, names::as_set};
+use crate::{
+    checked::{Action, Statement},
+    diagnostic::{Code, wording::quoted},
+    lower::Body,
+    symbols::SymbolKind,
+    syntax::{
+        Head, Pos,
+        ast::{Expr, Line, Name, Names, Node},
+        literal,
+    },
+};
+
+pub(super) const RELATIONS: &[(&str, Relation)] =
+    &[("enemy", Relation::Enemy), ("ally", Relation::Ally), ("unit", Relation::Any)];
+
+fn is_head_line(node: &Node<'_>) -> bool {
+    matches!(node.head, Some(Head::Tags | Head::Target | Head::Requires | Head::Cost | Head::Cooldown))
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn ability(&mut self, name: Name<'a>, node: &Node<'a>) {
+        let aim = self.aim(node);
+        self.begin(Setting::Ability(aim));
+        let body_lines = node.block.iter().rev().take_while(|line| !is_head_line(line)).count();
+        let (mut head, body) = node.block.split_at(node.block.len() - body_lines);
+        let mut tags = Vec::new();
+        let statements = self.scoped(|checker| {
+            let mut statements = Vec::new();
+            let (mut cooldown, mut late, mut last) = (None, None, node.pos);
+            while let Some(line) = head.first() {
+                if !is_head_line(line) {
+                    statements.extend(checker.statement(&mut head));
+                    let extent = checker.frame.extent;
+                    late = late.or(extent.effect.or(extent.draw).map(|_| (line.pos, extent.effect.is_some())));
+                    continue;
+                }
+                late.inspect(|&late| checker.late_head_line(line, late));
+                let action = checker.head_line(line, &mut tags, &mut cooldown);
+                statements
+                    .extend(action.map(|action| Statement { action, location: checker.session.location(line.pos) }));
+                (head, last) = (&head[1..], line.pos);
+            }
+            statements.push(Statement { action: Action::Pay, location: checker.session.location(last) });
+            statements.extend(checker.body(body));
+            statements
+        });
+        let tags = as_set(tags);
+        let lowered = self.lower(Body::Block(self.list(&statements)), &tags, node.pos);
+        let ability = Ability {
+            name: name.text.to_owned(),
+            location: self.session.location(node.pos),
+            tags,
+            aim: aim.unwrap_or(Aim::Itself),
+            costs: lowered.costs,
+            cooldown: lowered.cooldown,
+            function: self.add_function(lowered.function),
+        };
+        self.catalog.abilities.push(ability);
+    }
+
+    /// What the ability is aimed at, which the lines above its `target` line need too.
+    fn aim(&mut self, ability: &Node<'a>) -> Option<Aim> {
+        let mut aim = Some(Aim::Itself).filter(|_| ability.block.iter().all(|line| line.head.is_some()));
+        let mut first = None;
+        for line in ability.block.iter().filter(|line| line.head == Some(Head::Target)) {
+            let is_first = self.once(&mut first, line.pos, "target");
+            aim = match line.line {
+                Line::Target(words, within) if is_first => self.target(words, within),
+                _ => None,
+            };
+        }
+        aim
+    }
+
+    fn target(&mut self, words: Names<'a>, within: Option<Expr<'a>>) -> Option<Aim> {
+        const FORMS: &str = "write `target self`, `target point` or `target one [dead] enemy|ally|unit`";
+        let forgot_one = RELATIONS.iter().any(|&(word, _)| word == words[0].text) || words[0].text == "dead";
+        let kinds = [("self", Some(Aim::Itself)), ("point", Some(Aim::Point)), ("one", None)];
+        let kind = if forgot_one { None } else { self.choose(words[0], "a kind of target", &kinds)? };
+        match (kind, words) {
+            (Some(Aim::Itself), [_]) if let Some(within) = within => {
+                self.report(Code::Syntax, within.pos, "`target self` has no range").hint("remove the `within`");
+                None
+            }
+            (Some(aim), [_]) => Some(aim),
+            (None, &[_, whom]) if !forgot_one => self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Living),
+            (None, &[_, dead, whom]) if !forgot_one && dead.text == "dead" => {
+                self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Dead)
+            }
+            _ => {
+                let pos = words[0].pos.to(words[words.len() - 1].pos);
+                let message = format!("{} is not a kind of target", quoted(&self.session.written(pos)));
+                self.report(Code::UnknownWord, pos, message).hint(FORMS);
+                None
+            }
+        }
+    }
+
+    fn late_head_line(&mut self, line: &Node<'a>, (earlier, changes): (Pos, bool)) {
+        let word = line.head.map_or("", |head| head.form().word);
+        let (deed, label) =
+            if changes { ("changes something", "this changes something") } else { ("draws", "this draws") };
+        self.report(Code::LateHead, line.pos, format!("`{word}` must come before any line that {deed}"))
+            .related(earlier, label)
+            .hint("move it up: an order is checked and paid for before it does anything");
+    }
+
+    fn head_line(&mut self, node: &Node<'a>, tags: &mut Vec<u16>, cooldown: &mut Option<Pos>) -> Option<Action<'a>> {
+        self.count_operations(1);
+        Some(match node.line {
+            Line::Tags(names) => {
+                tags.extend(self.tags(names));
+                return None;
+            }
+            Line::Target(_, Some(within)) => {
+                let within = self.without_draws("a range", |checker| checker.number(within));
+                let (reg, kind) = self.given("target")?;
+                let target = self.typed(crate::checked::Form::Input(reg), kind, node.pos);
+                Action::Reach(self.distance(self.holder(node.pos), target, node.pos), within)
+            }
+            Line::Requires(test, why) => {
+                let text = why.map_or_else(|| self.session.written(test.pos), |why| literal::prose(why.text));
+                Action::Require(
+                    self.without_draws("`requires`", |checker| checker.condition(test)),
+                    self.reason(text, node.pos),
+                )
+            }
+            Line::Cost(pool, amount) => Action::Cost(
+                self.id(pool, SymbolKind::Pool),
+                self.without_draws("a cost", |checker| checker.number(amount)),
+            ),
+            Line::Cooldown(duration) if self.once(cooldown, node.pos, "cooldown") => {
+                Action::Cooldown(duration.unit, self.without_draws("a cooldown", |checker| checker.span(duration)))
+            }
+            _ => return None,
+        })
+    }
+
+    fn reason(&mut self, text: String, pos: Pos) -> u16 {
+        if self.reasons.len() >= limits::NAMES && !self.reasons.contains_key(&text) {
+            self.too_many(pos, "different texts of `requires`", limits::NAMES);
+            return 0;
+        }
+        *self.reasons.entry(text).or_insert_with_key(|text| {
+            self.catalog.reasons.push(text.clone());
+            self.catalog.reasons.len() as u16 - 1
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! Checks archetypes, and merges into each all that it inherits.
+
+use std::collections::BTreeMap;
+
+use ledger_vm::{
+    format::{Archetype, Fill, ModifierKind, Rules},
+    math,
+};
+
+use super::{
+    Checker,
+    graph::{Edges, Wording},
+    rules::make_sets,
+    settling::Dependencies,
+};
+use crate::{
+    diagnostic::{Code, wording::quoted},
+    limits,
+    symbols::SymbolKind,
+    syntax::{
+        Pos,
+        ast::{Line, Name, Names, Node},
+    },
+};
+
+/// An archetype's own lines.
+pub(super) struct Written<'a> {
+    pub lines: Archetype,
+    name: Name<'a>,
+    parents: Vec<(usize, Pos)>,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn archetype(
+        &mut self,
+        name: Name<'a>,
+        parents: Names<'a>,
+        node: &Node<'a>,
+        dependencies: &mut Dependencies,
+    ) -> Written<'a> {
+        let parents = parents
+            .iter()
+            .filter_map(|&parent| Some((self.resolve(parent, &[SymbolKind::Archetype])?.index, parent.pos)));
+        let parents: Vec<_> = parents.collect();
+        let mut lines = Archetype {
+            name: name.text.to_owned(),
+            location: self.session.location(node.pos),
+            parents: parents.iter().map(|&(parent, _)| parent as u16).collect(),
+            bases: Vec::new(),
+            pools: Vec::new(),
+            starts: Vec::new(),
+            rules: self.rules(node, None, dependencies),
+        };
+        for line in node.block {
+            match line.line {
+                Line::Base(stat, value) => {
+                    let stat = self.id(stat, SymbolKind::Stat);
+                    lines.bases.extend(self.constant(value, "a `base`").map(|value| (stat, math::stored(value))));
+                }
+                Line::Full(pools) => {
+                    lines.pools.extend(self.ids(pools, SymbolKind::Pool).into_iter().map(|pool| (pool, Fill::Full)))
+                }
+                Line::With(assignments) => {
+                    for &(pool, value) in assignments {
+                        let pool = self.id(pool, SymbolKind::Pool);
+                        let amount = self.constant(value, "an archetype's `with`");
+                        lines.pools.extend(amount.map(|amount| (pool, Fill::Amount(math::stored(amount)))));
+                    }
+                }
+                Line::Starts(statuses) => lines.starts.extend(self.ids(statuses, SymbolKind::Status)),
+                _ => {}
+            }
+        }
+        Written { lines, name, parents }
+    }
+
+    /// Puts the archetypes into the catalog, each with its ancestors' lines before its own.
+    pub(super) fn inherit(&mut self, written: &[Written<'a>]) {
+        let edges: Edges = written.iter().map(|archetype| archetype.parents.clone()).collect();
+        let names: Vec<_> = written.iter().map(|archetype| archetype.name.text).collect();
+        let wording = Wording { verb: "inherits from", hint: "move what they share into a third archetype" };
+        let mut lineages = vec![Vec::<u16>::new(); written.len()];
+        let mut last_seen_by = vec![usize::MAX; written.len()];
+        let mut work = 0;
+        for (index, in_cycle) in self.order(&edges, &names, &wording) {
+            let mut lineage = Vec::new();
+            for &(parent, _) in edges[index].iter().filter(|_| !in_cycle) {
+                if work > limits::INHERITED {
+                    break;
+                }
+                work += lineages[parent].len();
+                for &ancestor in &lineages[parent] {
+                    if std::mem::replace(&mut last_seen_by[usize::from(ancestor)], index) != index {
+                        lineage.push(ancestor);
+                        work += size(&written[usize::from(ancestor)].lines);
+                    }
+                }
+            }
+            if work > limits::INHERITED {
+                let message =
+                    format!("this takes the archetypes past {} ancestors and inherited lines", limits::INHERITED);
+                self.report(Code::Limit, written[index].name.pos, message).hint("make the chains of `from` shorter");
+                lineages.iter_mut().for_each(Vec::clear);
+                break;
+            }
+            lineage.push(index as u16);
+            lineages[index] = lineage;
+        }
+        let merged = written.iter().zip(&lineages).map(|(own, lineage)| {
+            merge(&own.lines, lineage.iter().map(|&ancestor| &written[usize::from(ancestor)].lines))
+        });
+        self.catalog.archetypes = merged.collect();
+    }
+
+    /// Warns of each archetype that could hold life but is made with none, and so can be neither hurt nor found.
+    ///
+    /// `raises` says which stats the life pool's max is computed from, and `always` whether it needs none of them.
+    pub(super) fn check_life(&mut self, written: &[Written<'a>], raises: &[bool], always: bool) {
+        let Some(&life) = self.catalog.damage.last() else { return };
+        for (index, own) in written.iter().enumerate() {
+            let Archetype { bases, pools, rules, .. } = &self.catalog.archetypes[index];
+            let has_max = always
+                || bases.iter().any(|&(stat, base)| base > 0 && raises[usize::from(stat)])
+                || rules.modifiers.iter().any(|rule| rule.kind == ModifierKind::Add && raises[usize::from(rule.stat)]);
+            let is_filled = pools.iter().any(|&(pool, fill)| pool == life && !matches!(fill, Fill::Amount(..=0)));
+            if has_max && !is_filled {
+                let pool = self.catalog.pools[usize::from(life)].name.clone();
+                let message =
+                    format!("{} has a max for {}, but starts with none", quoted(own.name.text), quoted(&pool));
+                self.report(Code::StartsEmpty, own.name.pos, message).hint(format!(
+                    "add `full {pool}`; with an empty life pool, it is left out of queries as a side is"
+                ));
+            }
+        }
+    }
+}
+
+fn size(Archetype { bases, pools, starts, rules, .. }: &Archetype) -> usize {
+    let sets = rules.tags.len() + rules.grants.len() + rules.blocks.len() + rules.immune.len();
+    let blocks = rules.modifiers.len() + rules.every.len() + rules.hooks.len() + rules.watches.len();
+    bases.len() + pools.len() + starts.len() + sets + blocks
+}
+
+fn merge<'w>(own: &Archetype, lineage: impl Iterator<Item = &'w Archetype>) -> Archetype {
+    let (mut bases, mut pools) = (BTreeMap::new(), BTreeMap::new());
+    let (mut starts, mut rules) = (Vec::new(), Rules::default());
+    for ancestor in lineage {
+        bases.extend(ancestor.bases.iter().copied());
+        pools.extend(ancestor.pools.iter().copied());
+        starts.extend(&ancestor.starts);
+        let Rules { tags, grants, blocks, immune, modifiers, every, hooks, watches } = &ancestor.rules;
+        rules.tags.extend(tags);
+        rules.grants.extend(grants);
+        rules.blocks.extend(blocks);
+        rules.immune.extend(immune);
+        rules.modifiers.extend(modifiers);
+        rules.every.extend(every);
+        rules.hooks.extend(hooks);
+        rules.watches.extend(watches);
+    }
+    make_sets(&mut rules);
+    let (name, location, parents) = (own.name.clone(), own.location, own.parents.clone());
+    Archetype {
+        name,
+        location,
+        parents,
+        bases: bases.into_iter().collect(),
+        pools: pools.into_iter().collect(),
+        starts,
+        rules,
+    }
+}

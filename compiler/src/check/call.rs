@@ -1,0 +1,269 @@
+//! Types the calls of built-in functions, and queries.
+
+use ledger_vm::{
+    Number,
+    format::{Instr, Type},
+    math,
+};
+
+use super::Checker;
+use crate::{
+    checked::{Aggregate, Form, Query, Value},
+    diagnostic::{
+        Code,
+        wording::{counted, quoted},
+    },
+    symbols::SymbolKind,
+    syntax::{
+        Pos,
+        ast::{self, Comparison, Connective, Expr, Name, Operator},
+    },
+};
+
+/// The built-in functions, each with an example of its use.
+pub const FUNCTIONS: &[(&str, &str)] = &[
+    ("min", "min(a, b, …)"),
+    ("max", "max(a, b, …) | max(holder.Health)"),
+    ("clamp", "clamp(value, low, high)"),
+    ("abs", "abs(value)"),
+    ("sign", "sign(value)"),
+    ("floor", "floor(value)"),
+    ("ceil", "ceil(value)"),
+    ("round", "round(value)"),
+    ("sqrt", "sqrt(value)"),
+    ("mod", "mod(a, b)"),
+    ("pick", "pick(index, first, second, …)"),
+    ("point", "point(x, y)"),
+    ("distance", "distance(holder, target)"),
+    ("fact", "fact(Cover, holder, target)"),
+    ("has", "has(target, Fire)"),
+    ("alive", "alive(target)"),
+    ("dead", "dead(target)"),
+    ("ally", "ally(holder, target)"),
+    ("enemy", "enemy(holder, target)"),
+    ("count", "count(enemy foe within 3)"),
+    ("sum", "sum(ally friend by friend.Health)"),
+    ("lowest", "lowest(enemy foe by foe.Health)"),
+    ("highest", "highest(enemy foe by foe.Health)"),
+    ("random", "random(enemy foe within 3)"),
+    ("roll", "roll(count, sides)"),
+    ("chance", "chance(25%) | chance(1 in 6)"),
+    ("won", "won(squad)"),
+];
+
+/// The functions that are one instruction: the types that it takes, and the one that it gives.
+fn plain(name: &str) -> Option<(Instr, &'static [Type], Type)> {
+    use Type::{Condition, Number, Place, Unit};
+    let (to, a, b) = (0, 0, 1);
+    Some(match name {
+        "abs" => (Instr::Abs { to, a }, &[Number], Number),
+        "sign" => (Instr::Sign { to, a }, &[Number], Number),
+        "floor" => (Instr::Floor { to, a }, &[Number], Number),
+        "ceil" => (Instr::Ceil { to, a }, &[Number], Number),
+        "round" => (Instr::Round { to, a }, &[Number], Number),
+        "sqrt" => (Instr::Sqrt { to, a }, &[Number], Number),
+        "mod" => (Instr::Mod { to, a, b }, &[Number, Number], Number),
+        "point" => (Instr::Point { to, x: a, y: b }, &[Number, Number], Place),
+        "alive" => (Instr::Alive { to, unit: a }, &[Unit], Condition),
+        "dead" => (Instr::Dead { to, unit: a }, &[Unit], Condition),
+        "ally" => (Instr::Ally { to, a, b }, &[Unit, Unit], Condition),
+        "enemy" => (Instr::Enemy { to, a, b }, &[Unit, Unit], Condition),
+        "roll" => (Instr::Roll { to, count: a, sides: b }, &[Number, Number], Number),
+        "chance" => (Instr::Chance { to, odds: a }, &[Number], Condition),
+        _ => return None,
+    })
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
+        if let Some(entry) = self.find(name, &[SymbolKind::Formula]) {
+            return self.call_formula(name, entry.index, arguments, pos);
+        }
+        match (name.text, arguments) {
+            ("max", &[pool]) => self.pool_max(name, pool, pos),
+            ("min" | "max", [_, _, ..]) | ("clamp", [_, _, _]) => self.extreme(name, arguments, pos),
+            ("pick", &[index, _, ..]) => self.pick(index, &arguments[1..], pos),
+            ("distance", &[a, b]) => {
+                let (a, b) = (self.nested(a), self.nested(b));
+                self.distance(a, b, pos)
+            }
+            ("fact", &[fact, a, b]) => self.fact(name, fact, [a, b], pos),
+            ("has", &[unit, tag]) => self.has(name, unit, tag, pos),
+            ("won", &[side]) => self.won(side, pos),
+            _ => self.call_plain(name, arguments, pos),
+        }
+    }
+
+    fn call_plain(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
+        let Some((instr, takes, gives)) = plain(name.text).filter(|(_, takes, _)| takes.len() == arguments.len())
+        else {
+            return self.bad_call(name, &format!("can't take {}", counted(arguments.len(), "argument")), pos);
+        };
+        let values: Vec<_> =
+            arguments.iter().zip(takes).map(|(argument, &kind)| self.nested_as(argument, kind)).collect();
+        if matches!(instr, Instr::Roll { .. } | Instr::Chance { .. }) {
+            self.draw(pos, None);
+        }
+        if let (Instr::Chance { .. }, Some(odds)) = (instr, values[0].constant.filter(|&odds| odds > math::ONE)) {
+            let odds = Number::from_raw(odds);
+            self.report(Code::LargeRatio, values[0].pos, format!("a chance of {odds} always comes true"))
+                .hint(format!("1 is certainty; did you mean `{odds}%`?"));
+        }
+        self.apply(instr, &values, gives, pos)
+    }
+
+    /// Reports a call that names nothing, or a built-in function that has this `problem`.
+    fn bad_call(&mut self, name: Name<'a>, problem: &str, pos: Pos) -> Value<'a> {
+        match FUNCTIONS.iter().find(|(function, _)| *function == name.text) {
+            _ if self.session.is_doubtful(name.text) => {}
+            Some((_, example)) => {
+                let problem = if matches!(name.text, "count" | "sum" | "lowest" | "highest" | "random")
+                    && problem.starts_with("can't")
+                {
+                    "takes a query"
+                } else {
+                    problem
+                };
+                self.report(Code::Arguments, pos, format!("{} {problem}", quoted(name.text)))
+                    .hint(format!("it is written `{example}`"));
+            }
+            None if matches!(name.text, "odds" | "mean") => {
+                self.report(Code::Misplaced, name.pos, format!("{} can't stand here", quoted(name.text)))
+                    .hint("it follows `expect forecast name Ability` in a play, or `expect` in a battle");
+            }
+            None if self.names.get_exactly(SymbolKind::Formula, name.text).is_some() => {
+                self.report(Code::Arguments, pos, format!("{} {problem}", quoted(name.text)))
+                    .hint("a formula's arguments are values, with commas between them");
+            }
+            None => {
+                let words: Vec<_> = FUNCTIONS.iter().map(|&(function, _)| function).collect();
+                self.unresolved(name, &[SymbolKind::Formula], &words);
+            }
+        }
+        self.mistake(pos)
+    }
+
+    fn pool_max(&mut self, name: Name<'a>, pool: Expr<'a>, pos: Pos) -> Value<'a> {
+        let ast::Form::Field(owner, pool) = pool.bare().form else {
+            return self.bad_call(name, "takes a unit's pool, or at least two numbers", pos);
+        };
+        let unit = self.nested_as(owner, Type::Unit);
+        let pool = self.id(pool, SymbolKind::Pool);
+        self.apply(Instr::PoolMax { to: 0, unit: 0, pool }, &[unit], Type::Number, pos)
+    }
+
+    /// `min`, `max`, and `clamp`, which is a `max` and then a `min`.
+    fn extreme(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
+        let first = self.nested_as(arguments[0], Type::Number);
+        let mut rest = Vec::with_capacity(arguments.len());
+        for argument in &arguments[1..] {
+            let is_max = name.text == "max" || name.text == "clamp" && rest.is_empty();
+            rest.push((if is_max { Operator::Max } else { Operator::Min }, self.nested_as(argument, Type::Number)));
+        }
+        self.chain(first, &rest, pos)
+    }
+
+    fn pick(&mut self, index: Expr<'a>, choices: &[Expr<'a>], pos: Pos) -> Value<'a> {
+        let index = self.nested_as(index, Type::Number);
+        let choices: Vec<_> = choices.iter().map(|choice| self.nested(choice)).collect();
+        self.count_operations(choices.len());
+        let kind = self.common_type(&choices);
+        let chosen = index.constant.filter(|_| choices.iter().all(|choice| choice.constant.is_some()));
+        let constant =
+            chosen.and_then(|index| choices[(index / math::ONE).clamp(0, choices.len() as i64 - 1) as usize].constant);
+        self.folded(Form::Pick(index, self.list(&choices)), kind, constant, pos)
+    }
+
+    pub(super) fn distance(&mut self, a: Value<'a>, b: Value<'a>, pos: Pos) -> Value<'a> {
+        if a.kind == Some(Type::Unit) && b.kind == Some(Type::Unit) {
+            return self.apply(Instr::Apart { to: 0, a: 0, b: 1 }, &[a, b], Type::Number, pos);
+        }
+        let places = [self.as_place(a), self.as_place(b)];
+        self.apply(Instr::Distance { to: 0, a: 0, b: 1 }, &places, Type::Number, pos)
+    }
+
+    fn fact(&mut self, name: Name<'a>, fact: Expr<'a>, pair: [Expr<'a>; 2], pos: Pos) -> Value<'a> {
+        let Some(fact) = fact.name() else { return self.bad_call(name, "takes the name of a fact first", pos) };
+        let Some(fact) = self.resolve(fact, &[SymbolKind::Fact]) else { return self.mistake(pos) };
+        let pair = pair.map(|unit| self.nested_as(unit, Type::Unit));
+        self.apply(Instr::Fact { to: 0, fact: fact.id(), a: 0, b: 1 }, &pair, Type::Number, pos)
+    }
+
+    fn has(&mut self, name: Name<'a>, unit: Expr<'a>, tag: Expr<'a>, pos: Pos) -> Value<'a> {
+        let Some(tag) = tag.name() else {
+            return self.bad_call(name, "takes the name of a tag or a status second", pos);
+        };
+        let unit = self.nested_as(unit, Type::Unit);
+        let tag = self.tag(tag);
+        self.apply(Instr::Has { to: 0, unit: 0, tag }, &[unit], Type::Condition, pos)
+    }
+
+    fn won(&mut self, side: Expr<'a>, pos: Pos) -> Value<'a> {
+        let side = self.nested_as(side, Type::Unit);
+        let Some(winner) = self.winner else {
+            self.report(Code::Unavailable, pos, "there is no `won` here").hint("only a `battle` has a winner");
+            return self.mistake(pos);
+        };
+        let winner = self.typed(Form::Local(winner), Some(Type::Unit), pos);
+        let nobody = self.literal(Type::Unit, 0, pos);
+        let tests = [
+            self.compare(side, Comparison::Equal, winner, pos),
+            self.compare(winner, Comparison::Unequal, nobody, pos),
+        ];
+        self.typed(Form::Logic(Connective::And, self.list(&tests)), Some(Type::Condition), pos)
+    }
+
+    pub(super) fn chance_in(&mut self, name: Name<'a>, below: Expr<'a>, size: Expr<'a>, pos: Pos) -> Value<'a> {
+        if name.text != "chance" {
+            return self.bad_call(name, "can't take `in`", pos);
+        }
+        let values = [self.nested_as(below, Type::Number), self.nested_as(size, Type::Number)];
+        self.draw(pos, None);
+        self.apply(Instr::ChanceIn { to: 0, below: 0, size: 1 }, &values, Type::Condition, pos)
+    }
+
+    pub(super) fn aggregate(
+        &mut self,
+        name: Name<'a>,
+        query: &ast::Query<'a>,
+        by: Option<Expr<'a>>,
+        pos: Pos,
+    ) -> Value<'a> {
+        let (query, by) = self.scoped(|checker| {
+            let query = checker.query(query);
+            (query, by.map(|by| checker.without_draws("a query", |checker| checker.nested_as(by, Type::Number))))
+        });
+        let (aggregate, kind) = match (name.text, by) {
+            ("count", None) => (Aggregate::Count, Type::Number),
+            ("random", None) => (Aggregate::Random, Type::Unit),
+            ("sum", Some(by)) => (Aggregate::Sum(by), Type::Number),
+            ("lowest", Some(by)) => (Aggregate::Lowest(by), Type::Unit),
+            ("highest", Some(by)) => (Aggregate::Highest(by), Type::Unit),
+            (_, Some(_)) => return self.bad_call(name, "takes no `by`", pos),
+            (_, None) => return self.bad_call(name, "needs `by` and a number for each unit", pos),
+        };
+        if name.text == "random" {
+            self.draw(pos, None);
+        }
+        self.typed(Form::Aggregate(query, aggregate), Some(kind), pos)
+    }
+
+    /// Checks a query, and leaves its unit's name declared.
+    pub(super) fn query(&mut self, query: &ast::Query<'a>) -> &'a Query<'a> {
+        self.count_operations(2);
+        self.frame.extent.queries += 1;
+        self.without_draws("a query", |checker| {
+            let within = query.within.map(|(reach, around)| {
+                let reach = checker.nested_as(reach, Type::Number);
+                let around = match around {
+                    Some(around) => checker.nested(around),
+                    None => checker.holder(reach.pos),
+                };
+                (reach, checker.as_place(around))
+            });
+            let unit = checker.bind(query.name, Some(Type::Unit), SymbolKind::Local);
+            let filter = query.filter.map(|filter| checker.nested_as(filter, Type::Condition));
+            &*checker.session.arena.alloc(Query { relation: query.relation, unit, within, filter })
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! Checks a catalog's declarations, in an order that lets any name be used above its declaration.
+
+use ledger_vm::{
+    Number,
+    format::{Catalog, Lasts, Metric, Pool, Renew, Rules, Stat, Status},
+    limits, math,
+};
+
+use super::{Checker, Setting, archetype::Written, rules::has_before_died, settling::Dependencies};
+use crate::{
+    compiler::Options,
+    diagnostic::{
+        Code,
+        wording::{closest, quoted},
+    },
+    includes::Program,
+    session::Session,
+    symbols::SymbolKind,
+    syntax::{
+        Head,
+        ast::{Clause, Clauses, Expr, Line, Name, Names, Node},
+    },
+    text,
+};
+
+const METRICS: &[(&str, Metric)] = &[
+    ("euclidean", Metric::Euclidean),
+    ("chebyshev", Metric::Chebyshev),
+    ("manhattan", Metric::Manhattan),
+    ("hex", Metric::Hex),
+];
+
+/// The declarations of each kind that has a body, in declaration order.
+#[derive(Default)]
+struct Declared<'a> {
+    constants: Vec<&'a Node<'a>>,
+    definitions: Vec<(&'a Node<'a>, Option<u32>)>,
+    stats: Vec<(Clauses<'a>, Option<Expr<'a>>)>,
+    pools: Vec<Expr<'a>>,
+    abilities: Vec<(Name<'a>, &'a Node<'a>)>,
+    statuses: Vec<&'a Node<'a>>,
+    archetypes: Vec<(Name<'a>, Names<'a>, &'a Node<'a>)>,
+}
+
+/// The catalog, which has every name but isn't fit to run if there were errors. It fails if an override names nothing.
+pub(crate) fn check_catalog<'a>(
+    session: &mut Session<'a>,
+    program: Program<'a>,
+    options: &Options,
+) -> Result<Catalog, String> {
+    let mut checker = Checker::new(session, Catalog { files: program.files, ..Catalog::default() }, options.optimize);
+    let mut declared = Declared::default();
+    for node in &program.declarations {
+        checker.declare_line(node, &mut declared);
+    }
+    checker.check_constants(&declared.constants, &options.constants);
+    checker.settings(&program.declarations);
+    for (index, status) in declared.statuses.iter().enumerate() {
+        checker.status_terms(index, status);
+    }
+    checker.check_definitions(&declared.definitions);
+
+    let stats = declared.stats.len();
+    let mut dependencies = Dependencies { edges: vec![Vec::new(); stats + declared.pools.len()], stats };
+    let constant_maxes = checker.fields(&declared, &mut dependencies);
+    let derivations = dependencies.edges.clone();
+    for &(name, node) in &declared.abilities {
+        checker.ability(name, node);
+    }
+    for (index, status) in declared.statuses.iter().enumerate() {
+        let own_tag = checker.catalog.tag_of_status(index as u16);
+        checker.catalog.statuses[index].rules = checker.rules(status, Some(own_tag), &mut dependencies);
+    }
+    let archetypes = declared.archetypes.iter();
+    let mut written: Vec<_> =
+        archetypes.map(|&(name, parents, node)| checker.archetype(name, parents, node, &mut dependencies)).collect();
+    let overridden = checker.apply_overrides(options, &mut written);
+    checker.inherit(&written);
+    let order = checker.settle(&dependencies);
+
+    // After an error, these warnings would often be its echo.
+    if checker.session.sink.has_errors() {
+        checker.session.sink.forget(Code::Unused);
+        return Ok(checker.catalog);
+    }
+    overridden?;
+    if let Some(life) = checker.catalog.damage.last().map(|&life| usize::from(life)) {
+        let mut raises = vec![false; order.len()];
+        raises[stats + life] = true;
+        for &node in order.iter().rev() {
+            let raising = raises[node];
+            derivations[node].iter().for_each(|&(read, _)| raises[read] |= raising);
+        }
+        checker.check_life(&written, &raises, constant_maxes[life].is_some_and(|max| max > 0));
+    }
+    checker.check_unused();
+    Ok(checker.catalog)
+}
+
+impl<'a> Checker<'a, '_> {
+    fn declare_line(&mut self, node: &'a Node<'a>, declared: &mut Declared<'a>) {
+        use SymbolKind as Kind;
+        self.has_before_died |= has_before_died(node);
+        self.has_damage |= matches!(node.head, Some(Head::Damage) | None);
+        match node.line {
+            Line::Links(names) => self.declare_all(Kind::Link, names, |catalog| &mut catalog.links),
+            Line::Facts(names) => self.declare_all(Kind::Fact, names, |catalog| &mut catalog.facts),
+            Line::Tags(names) => self.declare_all(Kind::Tag, names, |catalog| &mut catalog.tags),
+            Line::Stat(name, clauses, formula) if self.declare(Kind::Stat, name, declared.stats.len()) => {
+                self.catalog.stats.push(Stat {
+                    name: name.text.to_owned(),
+                    min: None,
+                    max: None,
+                    whole: false,
+                    formula: None,
+                });
+                declared.stats.push((clauses, formula));
+            }
+            Line::Pool { name, max, whole } if self.declare(Kind::Pool, name, declared.pools.len()) => {
+                self.catalog.pools.push(Pool { name: name.text.to_owned(), max: 0, whole });
+                declared.pools.push(max);
+            }
+            Line::Const(name, _) if self.declare(Kind::Const, name, declared.constants.len()) => {
+                declared.constants.push(node)
+            }
+            Line::Formula(name, ..) if self.declare(Kind::Formula, name, declared.definitions.len()) => {
+                declared.definitions.push((node, None));
+            }
+            Line::Routine(name, _) if self.declare(Kind::Routine, name, declared.definitions.len()) => {
+                declared.definitions.push((node, None));
+            }
+            Line::Ability(name) if self.declare(Kind::Ability, name, declared.abilities.len()) => {
+                declared.abilities.push((name, node));
+            }
+            Line::Status(name) if self.declare(Kind::Status, name, declared.statuses.len()) => {
+                self.catalog.statuses.push(Status {
+                    name: name.text.to_owned(),
+                    location: self.session.location(node.pos),
+                    lasts: Lasts::Forever,
+                    stacks: 1,
+                    renew: Renew::Refresh,
+                    rules: Rules::default(),
+                });
+                declared.statuses.push(node);
+            }
+            Line::Archetype(name, parents) if self.declare(Kind::Archetype, name, declared.archetypes.len()) => {
+                declared.archetypes.push((name, parents, node));
+            }
+            _ => {}
+        }
+    }
+
+    fn declare_all(&mut self, kind: SymbolKind, names: Names<'a>, list: fn(&mut Catalog) -> &mut Vec<String>) {
+        for &name in names {
+            let index = list(&mut self.catalog).len();
+            if self.declare(kind, name, index) {
+                list(&mut self.catalog).push(name.text.to_owned());
+            }
+        }
+    }
+
+    /// The lines that appear once at most.
+    fn settings(&mut self, declarations: &[&Node<'a>]) {
+        let [mut rate, mut metric, mut allegiance, mut damage] = [None; 4];
+        for node in declarations {
+            match node.line {
+                Line::Rate(value) if self.once(&mut rate, node.pos, "rate") => self.rate(value),
+                Line::Metric(name) if self.once(&mut metric, node.pos, "metric") => {
+                    self.catalog.metric = self.choose(name, "a metric", METRICS).unwrap_or(Metric::Euclidean);
+                }
+                Line::Allegiance(link) if self.once(&mut allegiance, node.pos, "allegiance") => {
+                    self.catalog.allegiance = Some(self.id(link, SymbolKind::Link));
+                }
+                Line::Damage(pools) if self.once(&mut damage, node.pos, "damage") => {
+                    let mut listed = vec![None; self.catalog.pools.len()];
+                    for &name in pools {
+                        let Some(pool) = self.resolve(name, &[SymbolKind::Pool]) else { continue };
+                        if self.once(&mut listed[pool.index], name.pos, name.text) {
+                            self.catalog.damage.push(pool.id());
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn rate(&mut self, expr: Expr<'a>) {
+        let Some(rate) = self.constant(expr, "`rate`") else { return };
+        if rate % math::ONE == 0 && (1..=i64::from(limits::RATE)).contains(&(rate / math::ONE)) {
+            self.catalog.rate = (rate / math::ONE) as u32;
+        } else {
+            self.report(Code::Range, expr.pos, format!("`rate` can't be {}", Number::from_raw(rate)))
+                .hint(format!("it is a whole number of ticks a second, from 1 to {}", limits::RATE));
+        }
+    }
+
+    /// Checks stats and pools, and gives each pool's max where that is constant.
+    fn fields(&mut self, declared: &Declared<'a>, dependencies: &mut Dependencies) -> Vec<Option<i64>> {
+        for (index, &(clauses, formula)) in declared.stats.iter().enumerate() {
+            self.stat_bounds(index, clauses);
+            let setting = (Setting::Rule { in_status: false, when: None, watches: false }, "a stat's formula");
+            self.catalog.stats[index].formula =
+                formula.map(|formula| self.settling(formula, setting, Some(index), dependencies).0);
+        }
+        let pools = declared.pools.iter().enumerate().map(|(index, max)| {
+            let node = Some(dependencies.stats + index);
+            let (function, value) = self.settling(max, (Setting::PoolMax, "a pool's max"), node, dependencies);
+            self.catalog.pools[index].max = function;
+            value.constant
+        });
+        pools.collect()
+    }
+
+    fn stat_bounds(&mut self, index: usize, clauses: Clauses<'a>) {
+        let [mut min, mut max, mut whole] = [None; 3];
+        for &(clause, pos) in clauses {
+            match clause {
+                Clause::Min(value) if self.once(&mut min, pos, "min") => {
+                    self.catalog.stats[index].min = self.constant(value, "a stat's `min`").map(math::stored);
+                }
+                Clause::Max(value) if self.once(&mut max, pos, "max") => {
+                    self.catalog.stats[index].max = self.constant(value, "a stat's `max`").map(math::stored);
+                }
+                Clause::Whole if self.once(&mut whole, pos, "whole") => self.catalog.stats[index].whole = true,
+                _ => {}
+            }
+        }
+        let stat = &self.catalog.stats[index];
+        if let Some((min, max)) = min.zip(max).filter(|_| stat.min.zip(stat.max).is_some_and(|(low, high)| low > high))
+        {
+            self.report(Code::Range, max, "this stat's `max` is below its `min`")
+                .related(min, "its `min`")
+                .hint("swap them");
+        }
+    }
+
+    fn apply_overrides(&self, options: &Options, archetypes: &mut [Written<'a>]) -> Result<(), String> {
+        let find = |kind: SymbolKind, name: &str| {
+            self.names.get_exactly(kind, &text::composed(name)).ok_or_else(|| {
+                let near = closest(name, self.names.of(&[kind])).map(|near| format!("; did you mean `{near}`?"));
+                format!("there is no {} called {}{}", kind.noun(), quoted(name), near.unwrap_or_default())
+            })
+        };
+        for (name, _) in &options.constants {
+            find(SymbolKind::Const, name)?;
+        }
+        for (archetype, stat, value) in &options.bases {
+            let bases = &mut archetypes[find(SymbolKind::Archetype, archetype)?.index].lines.bases;
+            bases.push((find(SymbolKind::Stat, stat)?.id(), math::stored(value.raw())));
+        }
+        Ok(())
+    }
+
+    /// A game can reach every other kind of name, so only these can be of no use.
+    fn check_unused(&mut self) {
+        use SymbolKind::{Const, Formula, Routine, Tag};
+        let unused = self.names.all().filter(|(name, entry)| {
+            !entry.used && matches!(entry.kind, Const | Formula | Routine | Tag) && !name.starts_with('_')
+        });
+        for (name, pos) in unused.filter_map(|(name, entry)| Some((name, entry.pos?))).collect::<Vec<_>>() {
+            self.unused(name, pos);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Consts, formulas and routines. Each is checked once, after those that it uses.
+
+use ledger_vm::{
+    Number,
+    format::{self, Catalog, Type},
+};
+
+use super::{
+    Checker, Setting,
+    frame::Extent,
+    graph::{Edges, Wording},
+};
+use crate::{
+    Source,
+    checked::{Action, Block, Form, Local, Value},
+    diagnostic::{
+        Code,
+        wording::{counted, quoted},
+    },
+    files,
+    session::Session,
+    symbols::SymbolKind,
+    syntax::{
+        Dialect, Head, Key, Kind, Pos,
+        ast::{Expr, Line, Name, Node, Parameter},
+    },
+    text,
+};
+
+/// A play's own `act` lines are numbered from here, clear of any catalog's.
+const FIRST_PLAY_SITE: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+pub(super) struct Definition<'a> {
+    parameters: &'a [&'a Local<'a>],
+    /// A formula's value; a routine has none.
+    value: Option<Value<'a>>,
+    block: Block<'a>,
+    extent: Extent,
+    pos: Pos,
+}
+
+fn name_of<'a>(node: &Node<'a>) -> Name<'a> {
+    match node.line {
+        Line::Const(name, _) | Line::Formula(name, ..) | Line::Routine(name, _) => name,
+        _ => Name { text: "", pos: node.pos },
+    }
+}
+
+impl<'a, 's> Checker<'a, 's> {
+    /// A checker for plays. `first_file` is the catalog's path, for messages about its definitions.
+    pub fn for_plays(
+        session: &'s mut Session<'a>,
+        catalog: Catalog,
+        first_file: &std::path::Path,
+        optimize: bool,
+    ) -> Self {
+        let mut checker = Self::new(session, Catalog::default(), optimize);
+        checker.adopt_names(&catalog);
+        let sink = &mut checker.session.sink;
+        let before = (sink.error_count, sink.mute_errors, checker.session.indexing);
+        (sink.mute_errors, sink.mute_warnings, checker.session.indexing) = (true, true, false);
+        let mut nodes = Vec::new();
+        for definition in &catalog.definitions {
+            let file = catalog.files.get(usize::from(definition.location.file)).filter(|file| !file.is_empty());
+            let path = file.map_or_else(|| first_file.to_owned(), |file| files::tidy(&files::beside(first_file, file)));
+            let source = Source::new(path, definition.text.clone(), definition.location.line);
+            let (node, kind) = match checker.session.add_source(source, Dialect::Catalog, definition.location.file) {
+                [node @ Node { line: Line::Formula(..), .. }] => (node, SymbolKind::Formula),
+                [node @ Node { line: Line::Routine(..), .. }] => (node, SymbolKind::Routine),
+                _ => continue,
+            };
+            checker.names.insert(name_of(node).text, kind, nodes.len(), None);
+            nodes.push((node, Some(definition.first_act_site)));
+        }
+        (checker.has_damage, checker.sealed) = (!catalog.damage.is_empty(), true);
+        checker.catalog = catalog;
+        checker.check_definitions(&nodes);
+        checker.next_act_site = FIRST_PLAY_SITE;
+        // A definition that a damaged bundle doesn't hold whole is reported where a play uses it.
+        let sink = &mut checker.session.sink;
+        (sink.error_count, sink.mute_errors, checker.session.indexing) = before;
+        sink.mute_warnings = sink.mute_errors;
+        checker
+    }
+
+    fn adopt_names(&mut self, catalog: &Catalog) {
+        let arena = self.session.arena;
+        let mut adopt = |kind, names: &mut dyn Iterator<Item = &String>| {
+            names.enumerate().for_each(|(index, name)| self.names.insert(arena.alloc_str(name), kind, index, None));
+        };
+        adopt(SymbolKind::Link, &mut catalog.links.iter());
+        adopt(SymbolKind::Fact, &mut catalog.facts.iter());
+        adopt(SymbolKind::Tag, &mut catalog.tags.iter());
+        adopt(SymbolKind::Stat, &mut catalog.stats.iter().map(|stat| &stat.name));
+        adopt(SymbolKind::Pool, &mut catalog.pools.iter().map(|pool| &pool.name));
+        adopt(SymbolKind::Ability, &mut catalog.abilities.iter().map(|ability| &ability.name));
+        adopt(SymbolKind::Status, &mut catalog.statuses.iter().map(|status| &status.name));
+        adopt(SymbolKind::Archetype, &mut catalog.archetypes.iter().map(|archetype| &archetype.name));
+        adopt(SymbolKind::Const, &mut catalog.constants.iter().map(|(name, _)| name));
+        self.constants = catalog.constants.iter().map(|&(_, value)| Some(Number::from_raw(value).raw())).collect();
+        self.bands =
+            catalog.bands.iter().zip(0..=u16::MAX).map(|(name, band)| (&*arena.alloc_str(name), band)).collect();
+    }
+
+    /// The consts, or else the formulas and routines, that a declaration names. This reads tokens, so it needs no stack.
+    fn uses(&self, node: &Node<'a>, of_consts: bool) -> Vec<(usize, Pos)> {
+        let file = self.session.tokens(node.pos);
+        let tokens = file.within(node.extent());
+        let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
+        let used = (2..tokens.len()).filter(|&index| tokens[index].kind == Kind::Word).filter_map(|index| {
+            let kind = match (tokens[index - 1].kind, kind_at(index + 1), kind_at(index + 2)) {
+                (Kind::Dot, ..) | (_, Some(Kind::CallOpen), Some(Kind::Key(Key::Ally | Key::Enemy | Key::Unit))) => {
+                    return None;
+                }
+                (Kind::Head(Head::Do), ..) => SymbolKind::Routine,
+                (_, Some(Kind::CallOpen), _) => SymbolKind::Formula,
+                _ => SymbolKind::Const,
+            };
+            (of_consts == (kind == SymbolKind::Const)).then_some(())?;
+            let entry = self.names.get_exactly(kind, &text::composed(file.text(tokens[index])))?;
+            Some((entry.index, tokens[index].pos(node.pos.file)))
+        });
+        used.collect()
+    }
+
+    pub(super) fn check_constants(&mut self, nodes: &[&Node<'a>], overrides: &[(String, Number)]) {
+        let edges: Edges = nodes.iter().map(|node| self.uses(node, true)).collect();
+        let names: Vec<_> = nodes.iter().map(|node| name_of(node).text).collect();
+        self.constants = vec![None; nodes.len()];
+        let wording = Wording { verb: "depends on", hint: "give one of them a value of its own" };
+        for (index, _) in self.order(&edges, &names, &wording) {
+            let Line::Const(name, value) = nodes[index].line else { continue };
+            let replaced = overrides.iter().rfind(|(other, _)| text::composed(other) == name.text);
+            self.constants[index] =
+                self.constant(value, "a `const`").map(|value| replaced.map_or(value, |(_, new)| new.raw()));
+        }
+        let values = self.constants.iter().map(|value| value.unwrap_or_default());
+        self.catalog.constants = names.iter().map(|&name| name.to_owned()).zip(values).collect();
+    }
+
+    /// Checks formulas and routines. One from a bundle comes with the site of its first `act`; the rest join the catalog.
+    pub(super) fn check_definitions(&mut self, nodes: &[(&Node<'a>, Option<u32>)]) {
+        let edges: Edges = nodes.iter().map(|(node, _)| self.uses(node, false)).collect();
+        let names: Vec<_> = nodes.iter().map(|(node, _)| name_of(node).text).collect();
+        self.definitions = vec![None; nodes.len()];
+        let mut sites = vec![0; nodes.len()];
+        let wording =
+            Wording { verb: "calls", hint: "formulas and routines never call themselves; use `repeat` instead" };
+        for (index, in_cycle) in self.order(&edges, &names, &wording) {
+            let (node, site) = nodes[index];
+            self.next_act_site = site.unwrap_or(self.next_act_site);
+            sites[index] = self.next_act_site;
+            self.definitions[index] = self.definition(node).filter(|_| !in_cycle);
+        }
+        for (&(node, _), first_act_site) in nodes.iter().zip(sites).filter(|((_, site), _)| site.is_none()) {
+            self.catalog.definitions.push(format::Definition {
+                name: name_of(node).text.to_owned(),
+                text: self.session.tokens(node.pos).written_block(node.extent()),
+                location: self.session.location(node.pos),
+                first_act_site,
+            });
+        }
+    }
+
+    fn definition(&mut self, node: &Node<'a>) -> Option<Definition<'a>> {
+        let (parameters, value) = match node.line {
+            Line::Formula(_, parameters, value) => (parameters, Some(value)),
+            Line::Routine(_, parameters) => (parameters, None),
+            _ => return None,
+        };
+        self.begin(Setting::Definition);
+        let errors = self.error_count();
+        let (parameters, value, block) = self.scoped(|checker| {
+            (checker.parameters(parameters), value.map(|value| checker.value(value)), checker.body(node.block))
+        });
+        let whole = self.fits(node.pos) && !self.frame.spoiled && !node.damaged && self.error_count() == errors;
+        whole.then_some(Definition { parameters, value, block, extent: self.frame.extent, pos: node.pos })
+    }
+
+    fn parameters(&mut self, parameters: &[Parameter<'a>]) -> &'a [&'a Local<'a>] {
+        const MARKS: &[(&str, Type)] =
+            &[("unit", Type::Unit), ("place", Type::Place), ("number", Type::Number), ("condition", Type::Condition)];
+        let mut locals = Vec::with_capacity(parameters.len());
+        for &Parameter { mark, name } in parameters {
+            if let Some(first) = self.local(name) {
+                self.report(Code::Duplicate, name.pos, format!("{} is declared twice", quoted(name.text)))
+                    .related(first.name.pos, "first declared here")
+                    .hint("rename one of them");
+            }
+            let kind = mark.map_or(Some(Type::Number), |mark| self.choose(mark, "a type of parameter", MARKS));
+            locals.push(self.bind(name, kind, SymbolKind::Parameter));
+        }
+        self.list(&locals)
+    }
+
+    pub(super) fn call_formula(&mut self, name: Name<'a>, index: usize, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
+        if self.frame.setting == Setting::Constant {
+            self.report(Code::NotConstant, pos, "a constant can't call a formula")
+                .hint("a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`");
+            return self.mistake(pos);
+        }
+        match self.expand(name, self.definitions[index], arguments, pos) {
+            Some((Definition { parameters, value: Some(value), .. }, arguments)) => {
+                self.typed(Form::Call(parameters, arguments, value), value.kind, pos)
+            }
+            _ => self.mistake(pos),
+        }
+    }
+
+    pub(super) fn call_routine(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Option<Action<'a>> {
+        let definition = self.resolve(name, &[SymbolKind::Routine]).and_then(|entry| self.definitions[entry.index]);
+        let (definition, arguments) = self.expand(name, definition, arguments, pos)?;
+        Some(Action::Do(definition.parameters, arguments, definition.block))
+    }
+
+    /// Checks a call's arguments, and counts what its definition does as its caller's.
+    fn expand(
+        &mut self,
+        name: Name<'a>,
+        definition: Option<Definition<'a>>,
+        arguments: &[Expr<'a>],
+        pos: Pos,
+    ) -> Option<(Definition<'a>, &'a [Value<'a>])> {
+        let mut values: Vec<_> = arguments.iter().map(|argument| self.nested(argument)).collect();
+        self.frame.spoiled |= definition.is_none();
+        let definition = definition?;
+        let Definition { parameters, extent, .. } = definition;
+        if values.len() != parameters.len() {
+            let message =
+                format!("{} takes {}, not {}", quoted(name.text), counted(parameters.len(), "argument"), values.len());
+            let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.text).collect();
+            self.report(Code::Arguments, pos, message)
+                .related(definition.pos, "declared here")
+                .hint(format!("it is written {}", quoted(&format!("{}({})", name.text, names.join(", ")))));
+            return None;
+        }
+        for (value, parameter) in values.iter_mut().zip(parameters) {
+            *value = match parameter.kind? {
+                Type::Place => self.as_place(value),
+                kind => self.require(value, kind),
+            };
+        }
+        self.count_operations(extent.operations + values.len().max(1));
+        extent.draw.inspect(|&draw| self.draw(pos, Some(draw)));
+        extent.effect.inspect(|_| self.effect(pos));
+        self.frame.extent.queries += extent.queries.min(1);
+        self.frame.extent.has_table |= extent.has_table;
+        let fits = if definition.value.is_some() {
+            self.reach_value_depth(self.frame.value_depth + 1 + extent.deepest_value, pos)
+        } else {
+            self.reach_block_depth(self.frame.block_depth + 1 + extent.deepest_block, pos)
+        };
+        fits.then_some((definition, self.list(&values)))
+    }
+}

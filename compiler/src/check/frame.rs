@@ -1,0 +1,190 @@
+//! What is known about the function that is being checked, and the limits on its size.
+
+use ledger_vm::format::{Aim, Function, FunctionId, When};
+
+use super::Checker;
+use crate::{
+    checked::{Block, Value},
+    diagnostic::Code,
+    limits,
+    lower::{self, Lowered, Options},
+    syntax::Pos,
+};
+
+/// What kind of code is being checked, which decides the names that it sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Constant,
+    /// A formula or a routine.
+    Definition,
+    /// The aim is unknown if the `target` line has a mistake.
+    Ability(Option<Aim>),
+    /// A rule, or a stat's formula. Modifiers and `every` blocks have no `when`.
+    Rule {
+        in_status: bool,
+        when: Option<When>,
+        watches: bool,
+    },
+    PoolMax,
+    Script,
+}
+
+/// What a piece of code does and how large it is, with its calls expanded.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    pub draw: Option<Pos>,
+    pub effect: Option<Pos>,
+    pub queries: usize,
+    pub draws: usize,
+    pub has_table: bool,
+    pub operations: usize,
+    pub deepest_value: usize,
+    pub deepest_block: usize,
+}
+
+pub(crate) struct Frame {
+    pub setting: Setting,
+    /// What is being checked, if it may not draw.
+    pub no_draw: Option<&'static str>,
+    pub extent: Extent,
+    pub value_depth: usize,
+    pub block_depth: usize,
+    /// Whether it has been reported as too deep.
+    pub too_deep: bool,
+    /// Whether it is incomplete because of a mistake that was reported elsewhere.
+    pub spoiled: bool,
+}
+
+impl Frame {
+    pub fn new(setting: Setting) -> Self {
+        let extent = Extent::default();
+        Self { setting, no_draw: None, extent, value_depth: 0, block_depth: 0, too_deep: false, spoiled: false }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub fn begin(&mut self, setting: Setting) {
+        self.frame = Frame::new(setting);
+        self.scope.forget_ended();
+    }
+
+    pub fn count_operations(&mut self, count: usize) {
+        self.frame.extent.operations = self.frame.extent.operations.saturating_add(count);
+    }
+
+    /// Checks something that may not draw. `what` is the subject of "… can't draw".
+    pub fn without_draws<T>(&mut self, what: &'static str, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.no_draw.replace(what);
+        let result = check(self);
+        self.frame.no_draw = outer;
+        result
+    }
+
+    /// Notes a draw at `pos`, which is a call if the draw itself is `inside` a formula.
+    pub(super) fn draw(&mut self, pos: Pos, inside: Option<Pos>) {
+        let Some(what) = self.frame.no_draw else {
+            self.frame.extent.draw.get_or_insert(inside.unwrap_or(pos));
+            self.frame.extent.draws += 1;
+            return;
+        };
+        let hint = match self.frame.setting {
+            Setting::Ability(_) | Setting::Definition | Setting::Script => {
+                "draw in a statement of its own, such as `let luck = 1d6`, where the order has been paid for"
+            }
+            _ => "draw in a block instead, such as `on turn start` or `before damaged`",
+        };
+        let report = self.report(Code::Draw, pos, format!("{what} can't draw")).label("this draws").hint(hint);
+        if let Some(inside) = inside {
+            report.related(inside, "the draw is here");
+        }
+    }
+
+    pub(super) fn effect(&mut self, pos: Pos) {
+        self.frame.extent.effect.get_or_insert(pos);
+    }
+
+    /// Notes that values reach `depth`, and says whether that is allowed.
+    pub(super) fn reach_value_depth(&mut self, depth: usize, pos: Pos) -> bool {
+        self.frame.extent.deepest_value = self.frame.extent.deepest_value.max(depth);
+        self.allows_depth(depth, pos, "this expression is", "name its inner parts with `let`")
+    }
+
+    /// Notes that blocks reach `depth`, and says whether that is allowed.
+    pub(super) fn reach_block_depth(&mut self, depth: usize, pos: Pos) -> bool {
+        self.frame.extent.deepest_block = self.frame.extent.deepest_block.max(depth);
+        self.allows_depth(depth, pos, "blocks are", "flatten them, with `else if` or `and`")
+    }
+
+    fn allows_depth(&mut self, depth: usize, pos: Pos, subject: &str, hint: &str) -> bool {
+        if depth > limits::NESTING && !std::mem::replace(&mut self.frame.too_deep, true) {
+            let message = format!("{subject} nested more than {} deep, counting calls", limits::NESTING);
+            self.report(Code::Nesting, pos, message).hint(hint);
+        }
+        depth <= limits::NESTING
+    }
+
+    /// Whether the function that starts at `pos` is small enough to expand.
+    pub(super) fn fits(&mut self, pos: Pos) -> bool {
+        if self.frame.extent.operations > limits::OPERATIONS {
+            self.report(Code::Operations, pos, "this is more than 10,000 operations, with its calls expanded")
+                .hint("each call copies its formula or routine; use `repeat`, or keep a repeated call in a `let`");
+        }
+        self.frame.extent.operations <= limits::OPERATIONS && !self.frame.too_deep
+    }
+
+    /// As [`fits`](Self::fits), and counts the function towards the size of the whole.
+    pub(super) fn affords(&mut self, pos: Pos) -> bool {
+        if !self.fits(pos) || self.total_operations > limits::TOTAL_OPERATIONS {
+            return false;
+        }
+        self.total_operations += self.frame.extent.operations;
+        if self.total_operations > limits::TOTAL_OPERATIONS {
+            let message =
+                format!("this takes the whole past {} operations, with calls expanded", limits::TOTAL_OPERATIONS);
+            self.report(Code::Limit, pos, message)
+                .hint("each call copies its formula or routine; make the largest smaller");
+        }
+        self.total_operations <= limits::TOTAL_OPERATIONS
+    }
+
+    /// Lowers the function that has just been checked, unless there has been an error anywhere.
+    pub fn lower(&mut self, body: lower::Body<'a, '_>, tags: &[u16], pos: Pos) -> Lowered {
+        if !self.affords(pos) || self.session.sink.has_errors() {
+            return Lowered::default();
+        }
+        if self.frame.spoiled {
+            self.report(Code::BadBundle, pos, "this uses a formula or routine that its bundle doesn't hold whole")
+                .hint("build the bundle again");
+            return Lowered::default();
+        }
+        let options = Options {
+            setting: self.frame.setting,
+            tags,
+            optimize: self.optimize,
+            metric: self.catalog.metric,
+            explains: self.frame.extent.has_table && matches!(self.frame.setting, Setting::Ability(_)),
+            paying_runs_rules: self.has_before_died,
+            location: self.session.location(pos),
+        };
+        lower::function(self.session, options, body).unwrap_or_else(|| {
+            self.report(Code::Limit, pos, "this needs more instructions or registers than one function can have")
+                .hint("split it into several abilities or blocks");
+            Lowered::default()
+        })
+    }
+
+    pub(super) fn add_function(&mut self, function: Function) -> FunctionId {
+        self.catalog.functions.push(function);
+        self.catalog.functions.len() as FunctionId - 1
+    }
+
+    pub(super) fn add_block(&mut self, block: Block<'a>, tags: &[u16], pos: Pos) -> FunctionId {
+        let lowered = self.lower(lower::Body::Block(block), tags, pos);
+        self.add_function(lowered.function)
+    }
+
+    pub(super) fn add_value(&mut self, value: Value<'a>) -> FunctionId {
+        let lowered = self.lower(lower::Body::Value(value), &[], value.pos);
+        self.add_function(lowered.function)
+    }
+}

@@ -1,0 +1,110 @@
+//! Checks names, types and the rules of the language, and builds the catalog from what passes.
+//!
+//! A value with a mistake in it has no type, and a value with no type fits anywhere: that is why one mistake gives one
+//! error. Each function is lowered as soon as it is checked, unless there has been an error.
+
+mod ability;
+mod archetype;
+mod call;
+mod catalog;
+mod definition;
+mod effect;
+mod expression;
+mod frame;
+mod graph;
+mod names;
+mod rules;
+mod scope;
+mod settling;
+mod statement;
+
+use ledger_vm::format::Catalog;
+use rustc_hash::FxHashMap;
+
+pub use self::call::FUNCTIONS;
+pub(crate) use self::{
+    catalog::check_catalog,
+    frame::{Frame, Setting},
+    names::as_set,
+};
+use self::{definition::Definition, names::Names, scope::Scope};
+use crate::{
+    checked::Local,
+    diagnostic::{Code, Report},
+    model::Variable,
+    session::Session,
+    syntax::Pos,
+};
+
+pub(crate) struct Checker<'a, 's> {
+    pub session: &'s mut Session<'a>,
+    /// The catalog that is being built, or that a play is checked against.
+    pub catalog: Catalog,
+    pub frame: Frame,
+    pub optimize: bool,
+    /// The variables of the play that is being checked.
+    pub variables: Vec<Variable>,
+    /// In a battle, the variable that `won` reads.
+    pub winner: Option<&'a Local<'a>>,
+    names: Names<'a>,
+    scope: Scope<'a>,
+    /// Each is `None` until it is checked, and stays so if it has a mistake.
+    constants: Vec<Option<i64>>,
+    definitions: Vec<Option<Definition<'a>>>,
+    bands: FxHashMap<&'a str, u16>,
+    /// Whether the catalog is finished, so that a new band can't be given a name in it.
+    sealed: bool,
+    reasons: FxHashMap<String, u16>,
+    has_damage: bool,
+    has_before_died: bool,
+    next_act_site: u32,
+    total_operations: usize,
+}
+
+impl<'a, 's> Checker<'a, 's> {
+    fn new(session: &'s mut Session<'a>, catalog: Catalog, optimize: bool) -> Self {
+        Self {
+            session,
+            catalog,
+            frame: Frame::new(Setting::Constant),
+            optimize,
+            variables: Vec::new(),
+            winner: None,
+            names: Names::default(),
+            scope: Scope::default(),
+            constants: Vec::new(),
+            definitions: Vec::new(),
+            bands: FxHashMap::default(),
+            sealed: false,
+            reasons: FxHashMap::default(),
+            has_damage: false,
+            has_before_died: false,
+            next_act_site: 0,
+            total_operations: 0,
+        }
+    }
+
+    pub fn report(&mut self, code: Code, pos: Pos, message: impl Into<String>) -> &mut Report {
+        self.session.sink.report(code, pos, message)
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.session.sink.error_count
+    }
+
+    pub fn list<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.session.arena.alloc_slice_copy(items)
+    }
+
+    /// Notes a line or clause that may appear once, and reports it if it has appeared before.
+    pub fn once(&mut self, first: &mut Option<Pos>, pos: Pos, what: &str) -> bool {
+        let Some(first) = *first else {
+            *first = Some(pos);
+            return true;
+        };
+        self.report(Code::Repeated, pos, format!("`{what}` is given twice"))
+            .related(first, "first given here")
+            .hint("keep one of them");
+        false
+    }
+}

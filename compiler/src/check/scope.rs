@@ -1,0 +1,240 @@
+//! Locals, and the names that the language gives to a block: what a bare name means.
+
+use std::cell::Cell;
+
+use ledger_vm::format::{Aim, Reg, Type, When, input};
+use rustc_hash::FxHashMap;
+
+use super::{Checker, Setting};
+use crate::{
+    checked::{Form, Local, Value},
+    diagnostic::{
+        Code,
+        wording::{closest, quoted},
+    },
+    model::Variable,
+    symbols::SymbolKind,
+    syntax::{Key, Pos, ast::Name},
+};
+
+/// The values that are the same everywhere, and so can't be hidden.
+const FIXED: [&str; 4] = ["true", "false", "none", "holder"];
+
+/// The names that only some blocks have, each with where that is.
+const GIVEN: [(&str, &str); 7] = [
+    ("target", "only an ability has a `target`; pass it to a formula or routine as a `unit` parameter"),
+    ("stacks", "only the rules of a status have `stacks`; elsewhere, read `holder.Burning`"),
+    ("power", "only the rules of a status have `power`"),
+    ("source", "only the rules of a status have a `source`"),
+    ("other", "`other` comes with `acted`, `dealt`, `damaged`, `killed`, `died`, `before`, `outgoing` and `incoming`"),
+    ("amount", "`amount` comes with `dealt`, `damaged`, `before damaged`, `outgoing` and `incoming`"),
+    ("subject", "only `on enemy`, `on ally` and `on unit` blocks have a `subject`"),
+];
+
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    visible: FxHashMap<&'a str, (&'a Local<'a>, SymbolKind)>,
+    /// Each visible local in order, with the one that it hides.
+    declared: Vec<(&'a Local<'a>, Option<(&'a Local<'a>, SymbolKind)>)>,
+    /// The locals of this function whose blocks have ended.
+    ended: Vec<Name<'a>>,
+    count: u32,
+}
+
+impl Scope<'_> {
+    pub fn forget_ended(&mut self) {
+        self.ended.clear();
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Checks something whose locals end with it.
+    pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.declared.len();
+        let result = check(self);
+        self.end_locals(outer);
+        result
+    }
+
+    fn end_locals(&mut self, outer: usize) {
+        for (local, hidden) in self.scope.declared.split_off(outer).into_iter().rev() {
+            match hidden {
+                Some(hidden) => self.scope.visible.insert(local.name.text, hidden),
+                None => self.scope.visible.remove(local.name.text),
+            };
+            self.scope.ended.push(local.name);
+            if !local.is_used.get() && !local.name.text.starts_with('_') {
+                self.unused(local.name.text, local.name.pos);
+            }
+        }
+    }
+
+    pub(super) fn unused(&mut self, name: &str, pos: Pos) {
+        self.report(Code::Unused, pos, format!("nothing uses {}", quoted(name)))
+            .hint("remove it, or start its name with `_` to keep it");
+    }
+
+    pub(super) fn refuse_reserved(&mut self, name: Name<'_>) {
+        if FIXED.contains(&name.text) || Key::of(name.text).is_some_and(Key::is_reserved) {
+            self.report(Code::Reserved, name.pos, format!("{} is one of the language's own words", quoted(name.text)))
+                .hint("choose another name");
+        }
+    }
+
+    /// Declares a parameter, or the unit of a query.
+    pub(super) fn bind(&mut self, name: Name<'a>, kind: Option<Type>, role: SymbolKind) -> &'a Local<'a> {
+        self.session.mention(role, name, Some(name.pos));
+        self.push_local(name, kind, role, false)
+    }
+
+    /// Declares the name of a `let` or `make`, which is a variable if it stands directly in a play.
+    pub(super) fn bind_statement(&mut self, name: Name<'a>, kind: Option<Type>) -> &'a Local<'a> {
+        self.session.mention(SymbolKind::Local, name, Some(name.pos));
+        let lasts = self.frame.setting == Setting::Script && self.frame.block_depth == 0;
+        self.push_local(name, kind, SymbolKind::Local, lasts)
+    }
+
+    /// Declares a variable that the runner fills.
+    pub fn bind_filled(&mut self, name: Name<'a>, kind: Type) -> &'a Local<'a> {
+        self.push_local(name, Some(kind), SymbolKind::Parameter, true)
+    }
+
+    fn push_local(&mut self, name: Name<'a>, kind: Option<Type>, role: SymbolKind, lasts: bool) -> &'a Local<'a> {
+        self.refuse_reserved(name);
+        let slot = lasts.then_some(self.variables.len());
+        if lasts {
+            self.variables.push(Variable { name: name.text.to_owned(), kind: kind.unwrap_or(Type::Number) });
+        }
+        self.scope.count += 1;
+        let (is_set, is_used) = (Cell::new(false), Cell::new(true));
+        let local = &*self.session.arena.alloc(Local { id: self.scope.count, name, kind, slot, is_set, is_used });
+        let hidden = self.scope.visible.insert(name.text, (local, role));
+        self.scope.declared.push((local, hidden));
+        local
+    }
+
+    pub fn has_local(&self, name: &str) -> bool {
+        self.scope.visible.contains_key(name)
+    }
+
+    pub(super) fn local(&mut self, name: Name<'a>) -> Option<&'a Local<'a>> {
+        let &(local, role) = self.scope.visible.get(name.text)?;
+        if !Self::is_filled(local, role) {
+            self.session.mention(role, name, Some(local.name.pos));
+        }
+        Some(local)
+    }
+
+    fn is_filled(local: &Local<'_>, role: SymbolKind) -> bool {
+        local.slot.is_some() && role == SymbolKind::Parameter
+    }
+
+    /// The local that `set` may write.
+    pub(super) fn settable(&mut self, name: Name<'a>) -> Option<&'a Local<'a>> {
+        self.scope.visible.get(name.text).filter(|&&(local, role)| !Self::is_filled(local, role))?;
+        self.local(name)
+    }
+
+    /// The register and the type of one of the names that this block is given.
+    pub(super) fn given(&self, name: &str) -> Option<(Reg, Option<Type>)> {
+        use When::*;
+        let (reg, kind) = match (self.frame.setting, name) {
+            (Setting::Ability(None), "target") => return Some((input::TARGET, None)),
+            (Setting::Ability(Some(Aim::Point)), "target") => (input::POINT, Type::Place),
+            (Setting::Ability(Some(Aim::Itself)), "target") => (input::HOLDER, Type::Unit),
+            (Setting::Ability(_), "target") => (input::TARGET, Type::Unit),
+            (Setting::Rule { in_status: true, .. }, "stacks") => (input::STACKS, Type::Number),
+            (Setting::Rule { in_status: true, .. }, "power") => (input::POWER, Type::Number),
+            (Setting::Rule { in_status: true, .. }, "source") => (input::SOURCE, Type::Unit),
+            (Setting::Rule { watches: true, .. }, "subject") => (input::SUBJECT, Type::Unit),
+            (Setting::Rule { when: Some(TurnStart | TurnEnd | Applied | Removed), .. }, _) => return None,
+            (Setting::Rule { when: Some(_), .. }, "other") => (input::OTHER, Type::Unit),
+            (Setting::Rule { when: Some(Dealt | Damaged | BeforeDamaged | Outgoing | Incoming), .. }, "amount") => {
+                (input::AMOUNT, Type::Number)
+            }
+            _ => return None,
+        };
+        Some((reg, Some(kind)))
+    }
+
+    pub(super) fn holder(&self, pos: Pos) -> Value<'a> {
+        self.typed(Form::Input(input::HOLDER), Some(Type::Unit), pos)
+    }
+
+    /// The value of a bare name.
+    pub(super) fn named(&mut self, name: Name<'a>) -> Value<'a> {
+        let pos = name.pos;
+        match name.text {
+            "true" | "false" => return self.literal(Type::Condition, i64::from(name.text == "true"), pos),
+            "none" => return self.literal(Type::Unit, 0, pos),
+            "holder" => return self.holder(pos),
+            _ => {}
+        }
+        if let Some(local) = self.local(name) {
+            local.is_used.set(true);
+            return self.typed(Form::Local(local), local.kind, pos);
+        }
+        if let Some((reg, kind)) = self.given(name.text) {
+            return self.typed(Form::Input(reg), kind, pos);
+        }
+        if self.frame.setting == Setting::PoolMax && self.names.get_exactly(SymbolKind::Stat, name.text).is_some() {
+            return self.field(self.holder(pos), name, pos);
+        }
+        match self.find(name, &[SymbolKind::Const]).map(|entry| self.constants[entry.index]) {
+            Some(Some(value)) => return self.literal(Type::Number, value, pos),
+            Some(None) => {}
+            None => self.unknown_value(name),
+        }
+        self.mistake(pos)
+    }
+
+    pub(super) fn unknown_value(&mut self, name: Name<'a>) {
+        self.frame.spoiled = true;
+        let (text, shown) = (name.text, quoted(name.text));
+        if self.session.is_doubtful(text) {
+            return;
+        }
+        let in_pool_max = self.frame.setting == Setting::PoolMax;
+        let kinds: &[_] = if in_pool_max { &[SymbolKind::Stat] } else { &[SymbolKind::Const] };
+        let given = GIVEN.iter().map(|&(word, _)| word).filter(|word| self.given(word).is_some());
+        let candidates = self.scope.visible.keys().copied().chain(self.names.of(kinds)).chain(FIXED).chain(given);
+        let wanted = self.session.sink.wants_suggestions();
+        let near = wanted.then(|| closest(text, candidates)).flatten();
+        let ended = wanted.then(|| self.scope.ended.iter().rfind(|ended| ended.text == text).copied()).flatten();
+
+        if let Some(ended) = ended {
+            self.report(Code::UnknownName, name.pos, format!("{shown} is not visible here"))
+                .related(ended.pos, "this one lasts only to the end of its block")
+                .hint("declare it with `let` above that block, and change it inside with `set`");
+        } else if let Some(&(_, hint)) = GIVEN.iter().find(|&&(word, _)| word == text) {
+            let apart = self.frame.setting == Setting::Definition && text != "target";
+            self.report(Code::Unavailable, name.pos, format!("there is no {shown} here")).hint(if apart {
+                "formulas and routines see only `holder`; pass it as a parameter"
+            } else {
+                hint
+            });
+        } else if let Some(entry) = self.names.anywhere(text) {
+            let hint = match entry.kind {
+                SymbolKind::Tag => format!("write `has(holder, {text})`"),
+                SymbolKind::Fact => format!("write `fact({text}, holder, target)`"),
+                SymbolKind::Formula => format!("call it: `{text}(…)`"),
+                SymbolKind::Routine => format!("call it on a line of its own: `do {text}(…)`"),
+                SymbolKind::Archetype => format!("name a unit, such as one from `make name {text}`"),
+                SymbolKind::Ability => format!("order it with `act holder {text}`"),
+                _ => format!("say whose it is, as in `holder.{text}`"),
+            };
+            let message = format!("{shown} is {}, which has no value by itself", entry.kind.phrase());
+            self.report(Code::WrongKind, name.pos, message).hint(hint).suggest(near);
+        } else {
+            let is_die = text.strip_prefix(['d', 'D']).is_some_and(|sides| sides.parse::<u32>().is_ok());
+            let hint = match text {
+                _ if is_die => format!("one die is written `1{}`", text.to_lowercase()),
+                "self" | "me" | "actor" | "caster" => "the unit that has the ability or rule is `holder`".to_owned(),
+                _ if self.frame.setting == Setting::Script => "a name comes from a `make` or `let` above it".to_owned(),
+                _ if in_pool_max => format!("declare it with `stat {text}`"),
+                _ => "a name comes from a `let` above it, or from a `const`".to_owned(),
+            };
+            self.report(Code::UnknownName, name.pos, format!("nothing is called {shown}")).hint(hint).suggest(near);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Stats' formulas, modifiers and pools' maxes: what they may read, and that they have an order to settle in.
+
+use ledger_vm::format::{Class, FunctionId, Instr, input};
+use rustc_hash::FxHashSet;
+
+use super::{
+    Checker, Setting,
+    graph::{Edges, Wording},
+};
+use crate::{
+    checked::{Form, Value},
+    diagnostic::Code,
+    limits,
+    syntax::{Pos, ast::Expr},
+};
+
+/// What each stat, and then each pool, is computed from.
+pub(super) struct Dependencies {
+    pub edges: Edges,
+    pub stats: usize,
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Checks an expression that the `node`th stat or pool is computed from.
+    pub(super) fn settling(
+        &mut self,
+        expr: Expr<'a>,
+        (setting, what): (Setting, &'static str),
+        node: Option<usize>,
+        dependencies: &mut Dependencies,
+    ) -> (FunctionId, Value<'a>) {
+        self.begin(setting);
+        let errors = self.error_count();
+        let value = self.without_draws(what, |checker| checker.number(expr));
+        let bounded =
+            self.frame.extent.operations <= limits::OPERATIONS && self.total_operations <= limits::TOTAL_OPERATIONS;
+        if bounded && self.error_count() == errors {
+            let mut walk = Walk { stats: dependencies.stats, ..Walk::default() };
+            walk.is_holder(value, None);
+            if let Some((pos, call)) = walk.stray {
+                let report = self.report(Code::NotOwn, call.unwrap_or(pos), format!("{what} can't read this"));
+                report.hint("it may read only constants and `holder`'s own stats, pools, statuses and tags");
+                if call.is_some() {
+                    report.related(pos, "the formula reads this");
+                }
+            } else if let Some(node) = node {
+                walk.reads.sort_unstable();
+                walk.reads.dedup_by_key(|&mut (read, _)| read);
+                dependencies.edges[node].extend(walk.reads);
+            }
+        }
+        (self.add_value(value), value)
+    }
+
+    /// Reports cycles, and gives the stats and pools with dependencies first.
+    pub(super) fn settle(&mut self, dependencies: &Dependencies) -> Vec<usize> {
+        let (stats, pools) = (self.catalog.stats.iter(), self.catalog.pools.iter());
+        let names: Vec<_> = stats.map(|stat| stat.name.clone()).chain(pools.map(|pool| pool.name.clone())).collect();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let hint = "the formulas, maxes and modifiers of all rules count together; read a separate stat instead";
+        let order = self.order(&dependencies.edges, &names, &Wording { verb: "depends on", hint });
+        order.into_iter().map(|(node, _)| node).collect()
+    }
+}
+
+#[derive(Default)]
+struct Walk {
+    stats: usize,
+    /// The parameters that stand for `holder`.
+    holders: FxHashSet<u32>,
+    reads: Vec<(usize, Pos)>,
+    /// The first read that isn't allowed, with the outermost call that leads to it.
+    stray: Option<(Pos, Option<Pos>)>,
+}
+
+impl Walk {
+    /// Visits `value`, and says whether it is `holder` itself.
+    fn is_holder(&mut self, value: Value<'_>, call: Option<Pos>) -> bool {
+        let mut visit = |values: &[Value<'_>]| values.iter().filter(|value| self.is_holder(value, call)).count();
+        let allowed = match value.form {
+            Form::Input(reg) => return reg == input::HOLDER,
+            Form::Local(local) => return self.holders.contains(&local.id),
+            Form::Call(parameters, arguments, body) => {
+                let holders: Vec<_> = arguments.iter().map(|argument| self.is_holder(argument, call)).collect();
+                for (parameter, is_holder) in parameters.iter().zip(holders) {
+                    if is_holder {
+                        self.holders.insert(parameter.id)
+                    } else {
+                        self.holders.remove(&parameter.id)
+                    };
+                }
+                return self.is_holder(body, call.or(Some(value.pos)));
+            }
+            Form::Apply(instr, operands) => {
+                let holders = visit(operands);
+                let pos = call.unwrap_or(value.pos);
+                match instr {
+                    Instr::Stat { stat, .. } => self.reads.push((usize::from(stat), pos)),
+                    Instr::Pool { pool, .. } | Instr::PoolMax { pool, .. } => {
+                        self.reads.push((self.stats + usize::from(pool), pos))
+                    }
+                    _ => {}
+                }
+                let unknown = operands.iter().any(|operand| operand.kind.is_none());
+                instr.class() == Class::Pure || instr.class() == Class::Own && (holders == 1 || unknown)
+            }
+            Form::Compare(a, _, b) => {
+                visit(&[a, b]);
+                a.kind != Some(ledger_vm::format::Type::Unit)
+            }
+            Form::Aggregate(..) => false,
+            _ => {
+                for part in parts(value) {
+                    self.is_holder(part, call);
+                }
+                true
+            }
+        };
+        if !allowed {
+            self.stray.get_or_insert((value.pos, call));
+        }
+        false
+    }
+}
+
+/// The operands of a form that reads nothing itself.
+fn parts(value: Value<'_>) -> Vec<Value<'_>> {
+    match value.form {
+        Form::Chain(first, rest) => rest.iter().map(|&(_, operand)| operand).chain([first]).collect(),
+        Form::Not(inner) => vec![inner],
+        Form::Logic(_, operands) => operands.to_vec(),
+        Form::If(arms, otherwise) => arms.iter().flat_map(|&(test, then)| [test, then]).chain([otherwise]).collect(),
+        Form::Pick(index, choices) => [&[index], choices].concat(),
+        _ => Vec::new(),
+    }
+}

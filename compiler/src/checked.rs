@@ -1,0 +1,160 @@
+//! The checked program: names resolved, types known, and formulas and routines checked once but not yet expanded.
+
+use std::cell::Cell;
+
+use ledger_vm::format::{Field, Instr, Location, Reg, Relation, TimeUnit, Type};
+
+use crate::{
+    model::Slot,
+    syntax::{
+        Pos,
+        ast::{Comparison, Connective, Name, Operator},
+    },
+};
+
+pub(crate) type Value<'a> = &'a Typed<'a>;
+pub(crate) type Block<'a> = &'a [Statement<'a>];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Typed<'a> {
+    pub form: Form<'a>,
+    /// `None` after a mistake, so that it causes no more.
+    pub kind: Option<Type>,
+    /// Its value if it is a constant in the language's sense: literals, `const`s and arithmetic.
+    pub constant: Option<i64>,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Form<'a> {
+    /// A literal or a `const`; also what stands in for a mistake.
+    Literal,
+    Input(Reg),
+    Local(&'a Local<'a>),
+    /// One instruction. Each register that it reads is an index into the values, which run left to right.
+    Apply(Instr, &'a [Value<'a>]),
+    Chain(Value<'a>, &'a [(Operator, Value<'a>)]),
+    Compare(Value<'a>, Comparison, Value<'a>),
+    Not(Value<'a>),
+    Logic(Connective, &'a [Value<'a>]),
+    /// Conditions with their values, and the value if none holds.
+    If(&'a [(Value<'a>, Value<'a>)], Value<'a>),
+    Pick(Value<'a>, &'a [Value<'a>]),
+    Call(&'a [&'a Local<'a>], &'a [Value<'a>], Value<'a>),
+    Aggregate(&'a Query<'a>, Aggregate<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Aggregate<'a> {
+    Count,
+    Random,
+    Sum(Value<'a>),
+    Lowest(Value<'a>),
+    Highest(Value<'a>),
+}
+
+/// A `let`, a parameter, a query's unit or a play's variable.
+pub(crate) struct Local<'a> {
+    pub id: u32,
+    pub name: Name<'a>,
+    pub kind: Option<Type>,
+    /// Where the runner keeps it, if it lasts for a play.
+    pub slot: Option<Slot>,
+    pub is_set: Cell<bool>,
+    pub is_used: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub relation: Relation,
+    pub unit: &'a Local<'a>,
+    /// The reach, and the place that it is measured from.
+    pub within: Option<(Value<'a>, Value<'a>)>,
+    pub filter: Option<Value<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Statement<'a> {
+    pub action: Action<'a>,
+    pub location: Location,
+}
+
+/// An `if` or `else if` with its block.
+#[derive(Clone, Copy)]
+pub(crate) struct Arm<'a> {
+    pub test: Value<'a>,
+    pub block: Block<'a>,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Band<'a> {
+    pub name: Option<u16>,
+    pub bound: Option<Value<'a>>,
+    pub block: Block<'a>,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Damage<'a> {
+    pub amount: Value<'a>,
+    pub victim: Value<'a>,
+    pub dealer: Option<Value<'a>>,
+    pub tags: &'a [u16],
+    /// Whether it goes without the tags of its ability or status.
+    pub only: bool,
+    pub past: &'a [u16],
+}
+
+/// What a value in an `apply` is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Dose {
+    Span(TimeUnit),
+    Stacks,
+    Power,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Action<'a> {
+    Let(&'a Local<'a>, Value<'a>),
+    Set(&'a Local<'a>, Value<'a>),
+    SetAmount(Value<'a>),
+    If(&'a [Arm<'a>], Block<'a>),
+    Repeat(Value<'a>, Block<'a>),
+    Each(&'a Query<'a>, Block<'a>),
+    Table {
+        draws: bool,
+        value: Value<'a>,
+        bands: &'a [Band<'a>],
+    },
+    /// As [`Form::Apply`].
+    Effect(Instr, &'a [Value<'a>]),
+    Deal(&'a Damage<'a>),
+    Apply {
+        status: u16,
+        unit: Value<'a>,
+        doses: &'a [(Dose, Value<'a>)],
+    },
+    /// The value with no field is its place.
+    Make {
+        local: &'a Local<'a>,
+        archetype: u16,
+        with: &'a [(Option<Field>, Value<'a>)],
+    },
+    Act {
+        actor: Value<'a>,
+        ability: u16,
+        at: Option<Value<'a>>,
+        site: u32,
+    },
+    Do(&'a [&'a Local<'a>], &'a [Value<'a>], Block<'a>),
+    Cancel,
+    /// The distance and its limit.
+    Reach(Value<'a>, Value<'a>),
+    Require(Value<'a>, u16),
+    Cost(u16, Value<'a>),
+    Cooldown(TimeUnit, Value<'a>),
+    Pay,
+    /// Sets one of a script's results.
+    Result(usize, Value<'a>),
+}

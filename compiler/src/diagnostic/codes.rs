@@ -1,0 +1,71 @@
+//! The stable codes. A code is never renumbered or reused; `docs/errors.md` lists the same ones.
+
+macro_rules! codes {
+    ($($code:ident $name:ident $meaning:literal;)*) => {
+        /// A kind of diagnostic.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Code { $(#[doc = $meaning] $name,)* }
+
+        /// Every code, with a line that says what it means.
+        pub const CODES: &[(&str, &str)] = &[$((stringify!($code), $meaning)),*];
+    };
+}
+
+codes! {
+    E0101 Encoding "The file is not UTF-8 or UTF-16 text.";
+    E0102 Unreadable "A file named by `include` or `catalog` can't be read.";
+    E0103 BadBundle "A play's `.lbc` is damaged or too new.";
+    E0104 Character "A character has no meaning in the language.";
+    E0105 UnclosedText "A string has no closing quote.";
+    E0106 UnclosedBracket "A `(` is never closed.";
+    E0107 BadNumber "A number is malformed, or has a decimal comma.";
+    E0108 Precision "A literal needs a fifth decimal place.";
+    E0109 TooLarge "A literal is past 10^9.";
+    E0110 TabsAndSpaces "One block is indented with both tabs and spaces.";
+    E0111 Indentation "A line is indented to no block, or under a line that takes none.";
+    E0201 UnknownLine "A line starts with a word that starts no line.";
+    E0202 Syntax "A line doesn't have the form that its first word calls for.";
+    E0203 Misplaced "A line stands where it can't be used.";
+    E0204 MissingBlock "A line that needs a block has none.";
+    E0205 Repeated "A line or a clause that may appear once appears again.";
+    E0206 UnknownWord "A metric, target, event, mode or refusal is not one of the language's.";
+    E0207 MissingCatalog "A play file doesn't start with `catalog`.";
+    E0301 UnknownName "A name is not declared, or not visible here.";
+    E0302 Duplicate "A name is declared twice.";
+    E0303 WrongKind "A name stands for the wrong kind of thing.";
+    E0304 Reserved "One of the language's few reserved words is used as a name.";
+    E0305 Unavailable "`target`, `other`, `amount` or the like is used where it has no value.";
+    E0306 Cycle "Something depends on itself.";
+    E0401 Type "A value has the wrong type.";
+    E0402 Arguments "A call has the wrong number or form of arguments.";
+    E0403 NotConstant "A value must be constant and isn't.";
+    E0404 ZeroDivisor "A divisor is a constant 0.";
+    E0405 Range "A constant is outside what its line allows.";
+    E0406 NotSettable "`set` is aimed at something that can't be set.";
+    E0501 Draw "Something draws where no draw may be.";
+    E0502 NotOwn "A stat, a modifier or a pool's max reads more than its holder's own numbers.";
+    E0503 LateHead "A head line of an ability follows a draw or a change.";
+    E0504 Bands "A table's last band has a bound, or another has none.";
+    E0505 BoundOrder "A constant bound is not above the one before it.";
+    E0506 TooManyStacks "A constant `stacks =` is above the status's most.";
+    E0507 Clock "A duration is in turns where time is needed, or the reverse.";
+    E0508 NoLifePool "`deal` or `revive` is used in a catalog with no `damage` line.";
+    E0601 Nesting "Blocks, expressions or includes are nested past 64.";
+    E0602 Operations "A block is past 10,000 operations with its calls expanded.";
+    E0603 Limit "A file, a line or a catalog is past another limit on size.";
+    W0001 PercentBound "A `%` literal is the whole bound of an `outcome out of` band.";
+    W0002 LargeRatio "A constant `chance` is above 1, or a `boost` above 10.";
+    W0003 StartsEmpty "An archetype's life pool has a max but starts empty.";
+    W0004 PartTick "A duration is not a whole number of ticks.";
+    W0005 Unused "Nothing uses a const, formula, routine, tag or `let`.";
+}
+
+impl Code {
+    pub fn text(self) -> &'static str {
+        CODES[self as usize].0
+    }
+
+    pub fn is_error(self) -> bool {
+        self.text().starts_with('E')
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads a catalog's files, and lays their declarations out in declaration order.
+
+use std::path::{Component, Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    Files,
+    compiler::describe,
+    diagnostic::Code,
+    files, limits,
+    session::Session,
+    syntax::{
+        Dialect, Head, Pos,
+        ast::{Line, Name, Node},
+    },
+    text,
+};
+
+/// A catalog's text.
+pub(crate) struct Program<'a> {
+    /// Every top-level line but the includes.
+    pub declarations: Vec<&'a Node<'a>>,
+    /// The files, as a bundle names them.
+    pub files: Vec<String>,
+    /// The start of the first file.
+    pub start: Pos,
+}
+
+pub(crate) fn read<'a>(session: &mut Session<'a>, files: &dyn Files, path: &Path, bytes: &[u8]) -> Program<'a> {
+    let start = Pos { file: session.files.len() as u32, start: 0, end: 0 };
+    let program = Program { declarations: Vec::new(), files: vec![String::new()], start };
+    let seen = FxHashSet::from_iter([files.identity(path)]);
+    let mut reader = Reader { session, files, program, seen, bytes: bytes.len() };
+    reader.file(path, Path::new(""), bytes, 0);
+    reader.program
+}
+
+/// Reads the file that a line names, or reports there why it can't be read.
+pub(crate) fn read_named(session: &mut Session<'_>, files: &dyn Files, path: &Path, name: Name<'_>) -> Option<Vec<u8>> {
+    session.paths_read.push(files::tidy(path));
+    let cause = match files.read(path) {
+        Ok(bytes) => return Some(bytes),
+        Err(cause) => describe(&cause),
+    };
+    session
+        .sink
+        .report(Code::Unreadable, name.pos, format!("can't read `{}`: {cause}", name.text))
+        .hint(format!("the path is relative to this file, so it means `{}`", files::tidy(path).display()));
+    session.incomplete = true;
+    None
+}
+
+struct Reader<'a, 'r> {
+    session: &'r mut Session<'a>,
+    files: &'r dyn Files,
+    program: Program<'a>,
+    seen: FxHashSet<PathBuf>,
+    bytes: usize,
+}
+
+impl Reader<'_, '_> {
+    /// `relative` is the file's path from the first file's folder.
+    fn file(&mut self, path: &Path, relative: &Path, bytes: &[u8], depth: usize) {
+        let number = (self.program.files.len() - 1) as u16;
+        for node in self.session.add_bytes(path, bytes, Dialect::Catalog, number) {
+            match node.line {
+                Line::Include(name) => self.include(path, relative, name, depth + 1),
+                Line::Broken if node.head == Some(Head::Include) => self.session.incomplete = true,
+                _ => self.program.declarations.push(node),
+            }
+        }
+    }
+
+    fn include(&mut self, from: &Path, relative: &Path, name: Name<'_>, depth: usize) {
+        let path = files::beside(from, name.text);
+        let identity = self.files.identity(&path);
+        if self.seen.contains(&identity) {
+            return;
+        }
+        if depth > limits::INCLUDE_DEPTH {
+            let message = format!("includes are nested more than {} deep", limits::INCLUDE_DEPTH);
+            return self.refuse(Code::Nesting, name, message, "include the files from the first one instead");
+        }
+        let Some(bytes) = read_named(self.session, self.files, &path, name) else { return };
+        self.seen.insert(identity);
+        self.bytes += bytes.len();
+        if self.bytes > limits::SOURCE_BYTES || self.program.files.len() >= ledger_vm::limits::NAMES {
+            let (size, count) = (limits::SOURCE_BYTES >> 20, ledger_vm::limits::NAMES);
+            let message = format!("this takes the catalog past {size} MiB of text or {count} files");
+            return self.refuse(Code::Limit, name, message, "split it into several catalogs");
+        }
+        let relative = files::tidy(&files::beside(relative, name.text));
+        let parts = relative.components().filter(|part| *part != Component::RootDir);
+        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+        self.program.files.push(text::composed(&parts.join("/")).into_owned());
+        self.file(&path, &relative, &bytes, depth);
+    }
+
+    fn refuse(&mut self, code: Code, name: Name<'_>, message: String, hint: &str) {
+        self.session.sink.report(code, name.pos, message).hint(hint);
+        self.session.incomplete = true;
+    }
+}

@@ -1,0 +1,255 @@
+//! Lowers statements.
+
+use ledger_vm::{
+    format::{self, Act, Apply, At, Deal, Field, Instr, Make, Reg, Span, Table, Type, input},
+    math,
+};
+
+use super::{Lowering, expression::Destination};
+use crate::{
+    check::{Setting, as_set},
+    checked::{Action, Arm, Band, Block, Damage, Dose, Form, Local, Value},
+    syntax::ast::Connective,
+};
+
+impl<'a> Lowering<'a, '_> {
+    /// A whole function's statements.
+    pub fn body(&mut self, block: Block<'a>) {
+        self.waiting = block.iter().any(|statement| matches!(statement.action, Action::Reach(..))).then(Vec::new);
+        self.block(block);
+        self.code.push(Instr::End {});
+    }
+
+    pub fn block(&mut self, block: Block<'a>) {
+        for statement in block {
+            if !self.code.reachable {
+                return;
+            }
+            self.code.location = statement.location;
+            match statement.action {
+                Action::If(arms, otherwise) => self.conditional(arms, otherwise),
+                Action::Repeat(count, block) => self.repeat(count, block),
+                Action::Each(query, block) => self.each(query, block),
+                Action::Table { draws, value, bands } => self.table(draws, value, bands),
+                Action::Do(parameters, arguments, block) => {
+                    self.pass(parameters, arguments, self.options.explains);
+                    self.block(block);
+                }
+                ref action => self.line(action),
+            }
+        }
+    }
+
+    /// A statement with no block.
+    fn line(&mut self, action: &Action<'a>) {
+        match *action {
+            Action::Let(local, value) if local.slot.is_none() => {
+                let mut binding = self.binding(local, value, self.options.explains);
+                if !local.is_set.get() {
+                    binding.reg = self.code.snapshot(binding.reg);
+                }
+                self.bindings.insert(local.id, binding);
+            }
+            Action::Let(local, value) | Action::Set(local, value) => {
+                let reg = self.local(local);
+                self.set(reg, value);
+            }
+            Action::SetAmount(value) => self.set(input::AMOUNT, value),
+            Action::Result(index, value) => self.store(value, Destination::Register(self.results[index])),
+            Action::Effect(instr, values) => {
+                let instr = self.fill(instr, values);
+                self.code.emit(instr);
+            }
+            Action::Deal(damage) => self.deal(damage),
+            Action::Apply { status, unit, doses } => self.apply(status, unit, doses),
+            Action::Make { local, archetype, with } => self.make(local, archetype, with),
+            Action::Act { actor, ability, at, site } => self.act(actor, ability, at, site),
+            Action::Cancel => self.code.emit(Instr::Cancel {}),
+            Action::Reach(distance, within) => self.reach(distance, within),
+            Action::Require(test, reason) => self.require(test, reason),
+            Action::Cost(pool, amount) => {
+                let amount = self.kept(amount);
+                self.code.lowered.costs.push((pool, amount));
+            }
+            Action::Cooldown(unit, amount) => {
+                self.code.lowered.cooldown = Some(Span { amount: self.kept(amount), unit })
+            }
+            Action::Pay => self.pay(),
+            Action::If(..) | Action::Repeat(..) | Action::Each(..) | Action::Table { .. } | Action::Do(..) => {}
+        }
+    }
+
+    /// A register that holds `value` whatever is `set` later.
+    fn kept(&mut self, value: Value<'a>) -> Reg {
+        let reg = self.value(value);
+        self.code.snapshot(reg)
+    }
+
+    fn set(&mut self, reg: Reg, value: Value<'a>) {
+        self.store(value, Destination::Register(reg));
+        self.code.epochs.locals = self.code.next_epoch();
+    }
+
+    /// One of several blocks, of which only one runs. It starts from the present epochs, and leaves its own in `joined`.
+    fn alternative(&mut self, block: Block<'a>, end: u16, joined: &mut super::builder::Epochs) {
+        let (mark, before) = (self.code.mark(), self.code.epochs);
+        self.block(block);
+        self.code.emit(Instr::Jump { label: end });
+        self.code.forget_since(mark);
+        *joined = joined.latest(std::mem::replace(&mut self.code.epochs, before));
+    }
+
+    fn conditional(&mut self, arms: &[Arm<'a>], otherwise: Block<'a>) {
+        let end = self.code.label();
+        let (mut joined, mut after_first_test) = (self.code.epochs, None);
+        for arm in arms {
+            let next = self.code.label();
+            self.code.location = arm.location;
+            self.branch(arm.test, false, next);
+            after_first_test.get_or_insert(self.code.mark());
+            self.alternative(arm.block, end, &mut joined);
+            self.code.place(next);
+        }
+        self.alternative(otherwise, end, &mut joined);
+        after_first_test.inspect(|&mark| self.code.forget_since(mark));
+        self.code.place(end);
+        self.code.epochs = joined;
+    }
+
+    fn table(&mut self, draws: bool, value: Value<'a>, bands: &[Band<'a>]) {
+        let (value, location) = (self.value(value), self.code.location);
+        let mut rows = Vec::with_capacity(bands.len());
+        for band in bands {
+            self.code.location = band.location;
+            let (bound, terms) = match band.bound {
+                Some(bound) if self.options.explains => {
+                    let sum = self.explained(bound);
+                    (Some(sum.reg), self.terms(&sum.terms))
+                }
+                bound => (bound.map(|bound| self.value(bound)), Vec::new()),
+            };
+            rows.push(format::Band { name: band.name, bound, label: self.code.label(), terms });
+        }
+        let labels: Vec<_> = rows.iter().map(|row| row.label).collect();
+        let table = push(&mut self.code.lowered.function.tables, Table { bands: rows });
+        self.code.location = location;
+        self.code.emit(if draws {
+            Instr::DrawTable { size: value, table }
+        } else {
+            Instr::ValueTable { value, table }
+        });
+        let (end, mut joined) = (self.code.label(), self.code.epochs);
+        for (band, label) in bands.iter().zip(labels) {
+            self.code.place(label);
+            self.code.location = band.location;
+            self.alternative(band.block, end, &mut joined);
+        }
+        self.code.place(end);
+        self.code.epochs = joined;
+    }
+
+    fn deal(&mut self, damage: &Damage<'a>) {
+        let (amount, victim) = (self.value(damage.amount), self.value(damage.victim));
+        let dealer = match damage.dealer {
+            Some(dealer) => self.value(dealer),
+            None if !matches!(self.options.setting, Setting::Rule { in_status: true, .. }) => input::HOLDER,
+            None if victim == input::HOLDER => input::SOURCE,
+            // What a status deals to its own holder comes from its source, and here only the run can tell.
+            None => {
+                let test = self.code.compute(Instr::Same { to: 0, a: victim, b: input::HOLDER }, Type::Condition);
+                let (to, label) = (self.code.copy(input::HOLDER, Type::Unit, false), self.code.label());
+                self.code.emit(Instr::JumpUnless { test, label });
+                self.code.emit(Instr::Move { to, from: input::SOURCE });
+                self.code.place(label);
+                to
+            }
+        };
+        let tags = as_set([damage.tags, if damage.only { &[] } else { self.options.tags }].concat());
+        let fixed = Deal { tags, past: damage.past.to_vec() };
+        let deals = &mut self.code.lowered.function.deals;
+        let deal = if deals.last() == Some(&fixed) { deals.len() as u16 - 1 } else { push(deals, fixed) };
+        self.code.emit(Instr::Deal { amount, victim, dealer, deal });
+    }
+
+    fn apply(&mut self, status: u16, unit: Value<'a>, doses: &[(Dose, Value<'a>)]) {
+        let unit = self.value(unit);
+        let (stacks, power) = (self.code.constant(Type::Number, math::ONE), self.code.constant(Type::Number, 0));
+        let mut apply = Apply { status, span: None, stacks, power };
+        for &(dose, value) in doses {
+            let amount = self.value(value);
+            match dose {
+                Dose::Span(unit) => apply.span = Some(Span { amount, unit }),
+                Dose::Stacks => apply.stacks = amount,
+                Dose::Power => apply.power = amount,
+            }
+        }
+        let apply = push(&mut self.code.lowered.function.applies, apply);
+        self.code.emit(Instr::Apply { unit, apply });
+    }
+
+    fn make(&mut self, local: &Local<'a>, archetype: u16, with: &[(Option<Field>, Value<'a>)]) {
+        let mut make = Make { archetype, with: Vec::new(), place: None };
+        for &(field, value) in with {
+            let value = self.value(value);
+            match field {
+                Some(field) => make.with.push((field, value)),
+                None => make.place = Some(value),
+            }
+        }
+        let make = push(&mut self.code.lowered.function.makes, make);
+        let to = if local.slot.is_some() { self.local(local) } else { self.code.fresh(Type::Unit, local.is_set.get()) };
+        self.bind(local, to);
+        self.code.emit(Instr::Make { to, make });
+    }
+
+    fn act(&mut self, actor: Value<'a>, ability: u16, at: Option<Value<'a>>, site: u32) {
+        let actor = self.value(actor);
+        let at = match at {
+            None => At::Nothing,
+            Some(place) if place.kind == Some(Type::Place) => At::Place(self.value(place)),
+            Some(unit) => At::Unit(self.value(unit)),
+        };
+        let act = push(&mut self.code.lowered.function.acts, Act { ability, at, site });
+        self.code.emit(Instr::Act { actor, act });
+    }
+
+    fn reach(&mut self, distance: Value<'a>, within: Value<'a>) {
+        let instr = self.fill(Instr::Reach { distance: 1, within: 0 }, &[within, distance]);
+        self.code.emit(instr);
+        for (require, location) in self.waiting.take().unwrap_or_default() {
+            self.code.location = location;
+            self.code.emit(require);
+        }
+    }
+
+    fn require(&mut self, test: Value<'a>, reason: u16) {
+        // Each part of an `and` refuses for the same reason, so the parts need no jumps between them.
+        if let (Form::Logic(Connective::And, parts), true) =
+            (test.form, self.options.optimize && self.waiting.is_none())
+        {
+            return parts.iter().for_each(|part| self.require(part, reason));
+        }
+        let test = self.kept(test);
+        match &mut self.waiting {
+            _ if self.code.known(test) == Some(1) => {}
+            Some(waiting) => waiting.push((Instr::Require { test, reason }, self.code.location)),
+            None => self.code.emit(Instr::Require { test, reason }),
+        }
+    }
+
+    fn pay(&mut self) {
+        self.code.emit(Instr::Pay {});
+        if !self.code.lowered.costs.is_empty() {
+            self.code.epochs.state = self.code.next_epoch();
+            if self.options.paying_runs_rules {
+                self.code.epochs.space = self.code.next_epoch();
+            }
+        }
+    }
+}
+
+/// Adds to a side table. Each entry is an operation, so the limit on those keeps its index within an operand.
+fn push<T>(table: &mut Vec<T>, entry: T) -> u16 {
+    table.push(entry);
+    table.len() as u16 - 1
+}

@@ -1,0 +1,89 @@
+//! Compiles the blocks of a `.play` file against a finished catalog.
+
+mod battle;
+mod expect;
+mod step;
+
+use ledger_vm::format::{Script, Type};
+
+use crate::{
+    check::{Checker, Setting},
+    checked::{Action, Statement, Value},
+    lower::Body,
+    model::{Code, Line, Note, Play, PlayFile},
+    syntax::{
+        Pos,
+        ast::{self, Name, Node},
+        literal,
+    },
+};
+
+/// Fills `file` from the top-level lines.
+pub(crate) fn check_plays<'a>(checker: &mut Checker<'a, '_>, nodes: &[Node<'a>], file: &mut PlayFile) {
+    let mut setup = None;
+    for node in nodes {
+        if matches!(node.line, ast::Line::Setup) && checker.once(&mut setup, node.pos, "setup") {
+            file.setup = checker.steps(node.block);
+        }
+    }
+    // The names from a broken `setup` are missing, and each use of one would be reported.
+    let broken = |node: &Node<'_>| {
+        node.damaged && node.block.is_empty() && !matches!(node.line, ast::Line::Play(_) | ast::Line::Battle(_))
+    };
+    checker.session.incomplete |= nodes.iter().any(broken);
+    let shared = checker.variables.len();
+    for node in nodes {
+        checker.variables.truncate(shared);
+        match node.line {
+            ast::Line::Play(title) => file.plays.push(checker.scoped(|checker| checker.play(title, node, node.block))),
+            ast::Line::Battle(title) => file.battles.push(checker.scoped(|checker| checker.battle(title, node))),
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    fn play(&mut self, title: Name<'a>, node: &Node<'a>, steps: &[Node<'a>]) -> Play {
+        let steps = self.steps(steps);
+        Play {
+            title: literal::prose(title.text),
+            span: self.session.span(node.pos),
+            variables: self.variables.clone(),
+            steps,
+        }
+    }
+
+    fn line(&self, node: &Node<'a>) -> Line {
+        let note = node.note.map(|note| {
+            let span = self.session.span(note);
+            let (word, text) = span.text()["from".len()..].split_once(':').unwrap_or_default();
+            Note { word: word.trim().to_owned(), text: literal::prose(text.trim()) }
+        });
+        Line { span: self.session.span(node.pos), note }
+    }
+
+    fn begin_script(&mut self) {
+        self.begin(Setting::Script);
+    }
+
+    fn script(&mut self, statements: &[Statement<'a>], results: &[Type], pos: Pos) -> Code {
+        let lowered = self.lower(Body::Script(self.list(statements), results), &[], pos);
+        let parameters = (lowered.slots.len() + results.len()) as u16;
+        Code { script: Script { function: lowered.function, parameters }, slots: lowered.slots }
+    }
+
+    /// The statements that leave `values` as a script's results, and the types of those.
+    fn results(&self, values: &[Value<'a>], pos: Pos) -> (Vec<Statement<'a>>, Vec<Type>) {
+        let location = self.session.location(pos);
+        let result = |(index, &value): (usize, &Value<'a>)| {
+            (Statement { action: Action::Result(index, value), location }, value.kind.unwrap_or(Type::Number))
+        };
+        values.iter().enumerate().map(result).unzip()
+    }
+
+    /// A script that gives `values`, in order.
+    fn giving(&mut self, values: &[Value<'a>], pos: Pos) -> Code {
+        let (statements, results) = self.results(values, pos);
+        self.script(&statements, &results, pos)
+    }
+}

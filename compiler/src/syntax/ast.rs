@@ -1,0 +1,341 @@
+//! The syntax tree, which lives in an arena. Chains of operators are flat, so their length costs no stack.
+
+use bumpalo::Bump;
+use ledger_vm::format::{ModifierKind, Relation, TimeUnit, When};
+
+use super::{Head, Pos, literal};
+use crate::text;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub pos: Pos,
+}
+
+pub type Names<'a> = &'a [Name<'a>];
+pub type Expr<'a> = &'a Expression<'a>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expression<'a> {
+    pub form: Form<'a>,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form<'a> {
+    Number(&'a str),
+    Dice(&'a str),
+    Name(Name<'a>),
+    Bracketed(Expr<'a>),
+    Field(Expr<'a>, Name<'a>),
+    Call(Name<'a>, &'a [Expr<'a>]),
+    /// `name(k in n)`.
+    CallIn(Name<'a>, Expr<'a>, Expr<'a>),
+    /// `name(QUERY [by E])`.
+    Aggregate(Name<'a>, &'a Query<'a>, Option<Expr<'a>>),
+    Negate(Expr<'a>),
+    Not(Expr<'a>),
+    Chain(Expr<'a>, &'a [(Operator, Expr<'a>)]),
+    Compare(Expr<'a>, Comparison, Expr<'a>),
+    Logic(Connective, &'a [Expr<'a>]),
+    If(Expr<'a>, Expr<'a>, Expr<'a>),
+    /// Stands in for the rest of a line whose mistake has been reported.
+    Broken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Comparison {
+    pub fn sign(self) -> &'static str {
+        ["=", "!=", "<", "<=", ">", ">="][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'a> {
+    pub relation: Relation,
+    pub name: Name<'a>,
+    /// `within E [of A]`.
+    pub within: Option<(Expr<'a>, Option<Expr<'a>>)>,
+    pub filter: Option<Expr<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Duration<'a> {
+    pub amount: Expr<'a>,
+    pub unit: TimeUnit,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter<'a> {
+    pub mark: Option<Name<'a>>,
+    pub name: Name<'a>,
+}
+
+/// What follows `at`.
+#[derive(Clone, Copy, Debug)]
+pub enum At<'a> {
+    One(Expr<'a>),
+    Point(Expr<'a>, Expr<'a>),
+}
+
+pub type Assignments<'a> = &'a [(Name<'a>, Expr<'a>)];
+
+/// An optional part of a line. They may come in any order.
+#[derive(Clone, Copy, Debug)]
+pub enum Clause<'a> {
+    Min(Expr<'a>),
+    Max(Expr<'a>),
+    Whole,
+    As { only: bool, tags: Names<'a> },
+    Past(Names<'a>),
+    By(Expr<'a>),
+    For(Duration<'a>),
+    With(Assignments<'a>),
+    At(At<'a>),
+}
+
+pub type Clauses<'a> = &'a [(Clause<'a>, Pos)];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Order<'a> {
+    pub actor: Expr<'a>,
+    pub ability: Name<'a>,
+    pub at: Option<At<'a>>,
+}
+
+/// An expected value, whose digits aren't limited as a number's are.
+#[derive(Clone, Copy, Debug)]
+pub struct Ratio<'a> {
+    pub negative: bool,
+    pub numerator: Name<'a>,
+    pub denominator: Option<Name<'a>>,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Match<'a> {
+    Exactly(&'a Ratio<'a>),
+    Near(&'a Ratio<'a>),
+    Between(&'a Ratio<'a>, &'a Ratio<'a>, Expr<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Measure<'a> {
+    pub name: Name<'a>,
+    pub of: Expr<'a>,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Claim<'a> {
+    Refused(Name<'a>, Option<Name<'a>>),
+    Band(Name<'a>, Match<'a>),
+    Measure(Measure<'a>, Match<'a>),
+}
+
+/// A line of any kind. The tree builder has already checked that it may stand where it does.
+#[derive(Clone, Copy, Debug)]
+pub enum Line<'a> {
+    Include(Name<'a>),
+    Rate(Expr<'a>),
+    Metric(Name<'a>),
+    Links(Names<'a>),
+    Allegiance(Name<'a>),
+    Facts(Names<'a>),
+    Tags(Names<'a>),
+    Stat(Name<'a>, Clauses<'a>, Option<Expr<'a>>),
+    Pool {
+        name: Name<'a>,
+        max: Expr<'a>,
+        whole: bool,
+    },
+    Damage(Names<'a>),
+    Const(Name<'a>, Expr<'a>),
+    Formula(Name<'a>, &'a [Parameter<'a>], Expr<'a>),
+    Routine(Name<'a>, &'a [Parameter<'a>]),
+    Ability(Name<'a>),
+    Status(Name<'a>),
+    Archetype(Name<'a>, Names<'a>),
+
+    Target(Names<'a>, Option<Expr<'a>>),
+    Requires(Expr<'a>, Option<Name<'a>>),
+    Cost(Name<'a>, Expr<'a>),
+    Cooldown(Duration<'a>),
+
+    Let(Name<'a>, Expr<'a>),
+    Set(Expr<'a>, Expr<'a>),
+    If(Expr<'a>),
+    Else(Option<Expr<'a>>),
+    Repeat(Expr<'a>),
+    Each(&'a Query<'a>),
+    Outcome {
+        draws: bool,
+        value: Expr<'a>,
+    },
+    Band(Name<'a>, Option<Expr<'a>>),
+    Deal(Expr<'a>, Expr<'a>, Clauses<'a>),
+    Give(Name<'a>, Expr<'a>, Expr<'a>),
+    Take(Name<'a>, Expr<'a>, Expr<'a>),
+    Fill(Name<'a>, Expr<'a>),
+    Apply(Name<'a>, Expr<'a>, Clauses<'a>),
+    Remove(Name<'a>, Expr<'a>),
+    Revive(Expr<'a>, Expr<'a>),
+    Reset(Name<'a>, Expr<'a>),
+    Make(Name<'a>, Name<'a>, Clauses<'a>),
+    Unmake(Expr<'a>),
+    Act(&'a Order<'a>),
+    Do(Name<'a>, &'a [Expr<'a>]),
+    Cancel,
+
+    /// `lasts until turn start` has no duration.
+    Lasts(Option<Duration<'a>>),
+    Stacks(Expr<'a>),
+    Renew(Name<'a>),
+    Base(Name<'a>, Expr<'a>),
+    Full(Names<'a>),
+    With(Assignments<'a>),
+    Starts(Names<'a>),
+    Grants(Names<'a>),
+    Modifier(ModifierKind, Name<'a>, Expr<'a>),
+    Blocks(Names<'a>),
+    Immune(Names<'a>),
+    /// `outgoing` or `incoming`.
+    Rewrite(When, Option<Name<'a>>, Expr<'a>),
+    Every(Duration<'a>),
+    On(Names<'a>, Option<Expr<'a>>),
+    Before(Names<'a>),
+
+    Catalog(Name<'a>),
+    Setup,
+    Play(Name<'a>),
+    Battle(Name<'a>),
+    Answer(Name<'a>, [Expr<'a>; 3]),
+    Wait(Duration<'a>),
+    StartTurn(&'a [Expr<'a>]),
+    EndTurn(&'a [Expr<'a>]),
+    Seed(Expr<'a>),
+    Draws(&'a [Expr<'a>]),
+    Expect(Expr<'a>),
+    ExpectRefused(Name<'a>, Option<Name<'a>>),
+    ExpectOutcome(Name<'a>),
+    ExpectForecast(&'a Order<'a>, &'a Claim<'a>),
+    ExpectEnd(&'a Measure<'a>, Match<'a>),
+    Rounds(Expr<'a>),
+    OrderBy(Expr<'a>),
+    Pause(Duration<'a>),
+    Plan(Name<'a>),
+    Planned(Name<'a>, Option<At<'a>>, Option<Expr<'a>>),
+
+    /// A line whose mistake has been reported.
+    Broken,
+}
+
+/// A line and its block.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    pub line: Line<'a>,
+    /// Its first word, which a broken line may have too.
+    pub head: Option<Head>,
+    /// The line, without its note.
+    pub pos: Pos,
+    pub note: Option<Pos>,
+    pub block: &'a [Node<'a>],
+    /// Whether a mistake has been reported in the line or anywhere in its block.
+    pub damaged: bool,
+}
+
+impl Node<'_> {
+    /// The line and its whole block.
+    pub fn extent(&self) -> Pos {
+        self.block.last().map_or(self.pos, |last| self.pos.to(last.extent()))
+    }
+}
+
+impl<'a> Expression<'a> {
+    /// What is inside any brackets around it.
+    pub fn bare(&'a self) -> Expr<'a> {
+        let mut inner = self;
+        while let Form::Bracketed(next) = inner.form {
+            inner = next;
+        }
+        inner
+    }
+
+    /// The name that it is, if it is just one.
+    pub fn name(&self) -> Option<Name<'a>> {
+        if let Form::Name(name) = self.form { Some(name) } else { None }
+    }
+}
+
+/// Builds syntax for the grammar.
+#[derive(Clone, Copy)]
+pub struct Maker<'a> {
+    pub arena: &'a Bump,
+    pub text: &'a str,
+    pub file: u32,
+}
+
+impl<'a> Maker<'a> {
+    pub fn pos(self, start: u32, end: u32) -> Pos {
+        Pos { file: self.file, start, end }
+    }
+
+    pub fn slice(self, start: u32, end: u32) -> &'a str {
+        &self.text[start as usize..end as usize]
+    }
+
+    pub fn name(self, start: u32, end: u32) -> Name<'a> {
+        let written = self.slice(start, end);
+        let text = if written.is_ascii() { written } else { self.arena.alloc_str(&text::composed(written)) };
+        Name { text, pos: self.pos(start, end) }
+    }
+
+    pub fn string(self, start: u32, end: u32) -> Name<'a> {
+        Name { text: self.arena.alloc_str(&literal::unquote(self.slice(start, end))), pos: self.pos(start, end) }
+    }
+
+    pub fn expr(self, start: u32, form: Form<'a>, end: u32) -> Expr<'a> {
+        self.arena.alloc(Expression { form, pos: self.pos(start, end) })
+    }
+
+    pub fn list<T: Copy>(self, items: Vec<T>) -> &'a [T] {
+        self.arena.alloc_slice_copy(&items)
+    }
+
+    pub fn chain(self, first: Expr<'a>, rest: Vec<(Operator, Expr<'a>)>) -> Expr<'a> {
+        let end = rest.last().map_or(first.pos.end, |(_, last)| last.pos.end);
+        self.expr(first.pos.start, Form::Chain(first, self.list(rest)), end)
+    }
+
+    pub fn logic(self, connective: Connective, first: Expr<'a>, mut rest: Vec<Expr<'a>>) -> Expr<'a> {
+        let end = rest.last().map_or(first.pos.end, |last| last.pos.end);
+        rest.insert(0, first);
+        self.expr(first.pos.start, Form::Logic(connective, self.list(rest)), end)
+    }
+}

@@ -1,0 +1,218 @@
+//! The words that start lines: where each may stand, how the rest of its line is read, and an example for hints.
+
+use super::{Dialect, Key};
+
+/// A kind of block that a line may stand in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// The top of a `.ledger`.
+    Catalog,
+    /// Directly in an ability.
+    Ability,
+    /// Directly in a status.
+    Status,
+    /// Directly in an archetype.
+    Archetype,
+    /// Any block of statements, which includes abilities, plays and battles.
+    Statements,
+    /// The top of a `.play`.
+    PlayFile,
+    /// Directly in a play, `setup` or a battle.
+    Play,
+    /// Directly in a battle.
+    Battle,
+}
+
+impl Home {
+    /// Whether a line that belongs in `home` may stand here.
+    pub fn admits(self, home: Self) -> bool {
+        self == home
+            || matches!(
+                (self, home),
+                (Self::Ability | Self::Play | Self::Battle, Self::Statements) | (Self::Battle, Self::Play)
+            )
+    }
+
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            Self::Catalog => "at the top level of a `.ledger` file",
+            Self::Ability => "directly in an ability",
+            Self::Status => "directly in a status",
+            Self::Archetype => "directly in an archetype",
+            Self::Statements => "in an ability, a routine, a play or a block such as `on damaged`",
+            Self::PlayFile => "at the top level of a `.play` file",
+            Self::Play => "directly in a play",
+            Self::Battle => "directly in a battle",
+        }
+    }
+}
+
+/// What comes straight after a line's first word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Start {
+    /// An expression, or words that the checker reads.
+    Value,
+    /// So many names, whatever their spelling.
+    Names(usize),
+    /// A name, whatever its spelling, and then an expression.
+    NameValue,
+}
+
+/// One kind of line.
+#[derive(Debug)]
+pub struct Form {
+    /// Its first word.
+    pub word: &'static str,
+    /// That word as a token.
+    pub head: Head,
+    /// Where it may stand.
+    pub homes: &'static [Home],
+    /// The words that may follow a value in it, outside brackets.
+    pub joiners: &'static [Key],
+    /// A line of this kind.
+    pub example: &'static str,
+    pub(crate) start: Start,
+}
+
+use Start::{NameValue, Names, Value};
+const LIST: Start = Names(usize::MAX);
+
+macro_rules! forms {
+    ($($head:ident $word:literal [$($home:ident)+] $start:expr, [$($key:ident)*] $example:literal;)*) => {
+        /// The word that starts a line.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs, reason = "each is the language's own word")]
+        pub enum Head { $($head,)* }
+
+        /// Every kind of line but bands and the lines of plans, which start with a name.
+        pub const FORMS: &[Form] = &[$(Form {
+            word: $word,
+            head: Head::$head,
+            homes: &[$(Home::$home),+],
+            joiners: &[$(Key::$key),*],
+            example: $example,
+            start: $start,
+        }),*];
+
+        impl Head {
+            /// The head that is spelled `word`.
+            pub fn of(word: &str, dialect: Dialect) -> Option<Self> {
+                #[allow(unreachable_patterns, reason = "`fact` is in the table twice")]
+                match word {
+                    "fact" if dialect == Dialect::Play => Some(Self::Answer),
+                    $($word => Some(Self::$head),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+forms! {
+    Include "include" [Catalog] Value, [] "include \"units.ledger\"";
+    Rate "rate" [Catalog] Value, [] "rate 10";
+    Metric "metric" [Catalog] Names(1), [] "metric hex";
+    Link "link" [Catalog] LIST, [] "link team";
+    Allegiance "allegiance" [Catalog] Names(1), [] "allegiance team";
+    Fact "fact" [Catalog] LIST, [] "fact Sight Cover";
+    Tags "tags" [Catalog Ability Status Archetype] LIST, [] "tags Fire Blast";
+    Stat "stat" [Catalog] Names(1), [Min Max Whole] "stat Aim [min 0] [max 100] [whole] [= holder.Skill * 2]";
+    Pool "pool" [Catalog] Names(1), [Max Whole] "pool Health max MaxHealth [whole]";
+    Damage "damage" [Catalog] LIST, [] "damage Shield Health";
+    Const "const" [Catalog] Names(1), [] "const Reach = 9";
+    Formula "formula" [Catalog] Names(1), [] "formula Margin(unit foe, bonus) = holder.Aim - foe.Defense + bonus";
+    Routine "routine" [Catalog] Names(1), [] "routine Hurt(unit victim, harm)";
+    Ability "ability" [Catalog] Names(1), [] "ability Shoot";
+    Status "status" [Catalog] Names(1), [] "status Burning";
+    Archetype "archetype" [Catalog] Names(1), [From] "archetype Sniper [from Soldier]";
+    Target "target" [Ability] Value, [Within] "target one enemy [within 9]";
+    Requires "requires" [Ability] Value, [] "requires holder.Aim > 0 [else \"can't aim\"]";
+    Cost "cost" [Ability] NameValue, [] "cost Mana 2";
+    Cooldown "cooldown" [Ability] Value, [Seconds Ticks Turns] "cooldown 2 turns";
+    Let "let" [Statements] Names(1), [] "let harm = 2d6";
+    Set "set" [Statements] Value, [] "set holder.Mana = 3";
+    If "if" [Statements] Value, [] "if holder.Health < 3";
+    Else "else" [Statements] Value, [] "else [if holder.Health < 3]";
+    Repeat "repeat" [Statements] Value, [] "repeat 3";
+    Each "each" [Statements] Value, [Within Of Where] "each enemy foe [within 3 [of target]] [where foe.Health > 2]";
+    Outcome "outcome" [Statements] Value, [] "outcome [out] of 100";
+    Deal "deal" [Statements] Value, [To As Past By] "deal 4 to target [as [only] Fire] [past Shield] [by holder]";
+    Give "give" [Statements] NameValue, [To] "give Health 2 to target";
+    Take "take" [Statements] NameValue, [From] "take Mana 2 from target";
+    Fill "fill" [Statements] Names(1), [On] "fill Actions on holder";
+    Apply "apply" [Statements] Names(1), [To For With Seconds Ticks Turns]
+        "apply Burning to target [for 3s] [with stacks = 2, power = 5]";
+    Remove "remove" [Statements] Names(1), [From] "remove Burning from target";
+    Revive "revive" [Statements] Value, [With] "revive target with 5";
+    Reset "reset" [Statements] Names(1), [On] "reset Dash on holder";
+    Make "make" [Statements] Names(2), [With At] "make pet Wolf [with team = holder.team] [at 3 (holder.y)]";
+    Unmake "unmake" [Statements] Value, [] "unmake target";
+    Act "act" [Statements] Value, [At] "act holder Shoot [at other | at 3 (holder.y)]";
+    Do "do" [Statements] Names(1), [] "do Hurt(target, 3)";
+    Cancel "cancel" [Statements] Value, [] "cancel";
+    Lasts "lasts" [Status] Value, [Seconds Ticks Turns] "lasts 3s | 2 turns | until turn start";
+    Stacks "stacks" [Status] Value, [] "stacks 3";
+    Renew "renew" [Status] Names(1), [] "renew extend";
+    Base "base" [Archetype] NameValue, [] "base Aim 75";
+    Full "full" [Archetype] LIST, [] "full Health";
+    With "with" [Archetype] Value, [] "with Actions = 1";
+    Starts "starts" [Archetype] LIST, [] "starts Hidden";
+    Grants "grants" [Status Archetype] LIST, [] "grants Shoot Reload";
+    Add "add" [Status Archetype] NameValue, [] "add Aim 10";
+    Boost "boost" [Status Archetype] NameValue, [] "boost Aim 20%";
+    Scale "scale" [Status Archetype] NameValue, [] "scale Aim 1.5";
+    Blocks "blocks" [Status Archetype] LIST, [] "blocks Spell";
+    Immune "immune" [Status Archetype] LIST, [] "immune Fire";
+    Outgoing "outgoing" [Status Archetype] Value, [] "outgoing [Fire] = amount * 2";
+    Incoming "incoming" [Status Archetype] Value, [] "incoming [Fire] = amount - 1";
+    Every "every" [Status Archetype] Value, [Seconds Ticks Turns] "every 1s";
+    On "on" [Status Archetype] Value, [Within] "on [enemy] damaged [Fire] [within 3]";
+    Before "before" [Status Archetype] LIST, [] "before damaged [Fire]";
+    Catalog "catalog" [PlayFile] Value, [] "catalog rules.ledger";
+    Setup "setup" [PlayFile] Value, [] "setup";
+    Play "play" [PlayFile] Value, [] "play \"a shot spends an action\"";
+    Battle "battle" [PlayFile] Value, [] "battle \"two against three\"";
+    Answer "fact" [Play] NameValue, [] "fact Cover scout any 1";
+    Wait "wait" [Play] Value, [Seconds Ticks Turns] "wait 2s";
+    Start "start" [Play] Value, [] "start turn scout";
+    End "end" [Play] Value, [] "end turn scout";
+    Seed "seed" [Play] Value, [] "seed 7";
+    Draws "draws" [Play] Value, [] "draws 3 5";
+    Expect "expect" [Play] Value, [] "expect scout.Health = 3 [from spec: a note]";
+    Rounds "rounds" [Battle] Value, [] "rounds 30";
+    Order "order" [Battle] Value, [] "order by holder.Speed";
+    Pause "pause" [Battle] Value, [Seconds Ticks Turns] "pause 1s";
+    Plan "plan" [Battle] Names(1), [] "plan Soldier";
+}
+
+impl Head {
+    /// Its row of the table.
+    pub fn form(self) -> &'static Form {
+        &FORMS[self as usize]
+    }
+
+    /// Whether it may stand in `place`.
+    pub fn fits(self, place: Home) -> bool {
+        self.form().homes.iter().any(|&home| place.admits(home))
+    }
+
+    /// What its block holds, unless it takes none, or one of bands or orders.
+    pub fn block(self) -> Option<Home> {
+        match self {
+            Self::Ability => Some(Home::Ability),
+            Self::Status => Some(Home::Status),
+            Self::Archetype => Some(Home::Archetype),
+            Self::Play | Self::Setup => Some(Home::Play),
+            Self::Battle => Some(Home::Battle),
+            Self::Routine
+            | Self::If
+            | Self::Else
+            | Self::Repeat
+            | Self::Each
+            | Self::Every
+            | Self::On
+            | Self::Before => Some(Home::Statements),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Words the mistakes of syntax.
+
+use lalrpop_util::ParseError;
+
+use super::{Dialect, FORMS, Head, Home, Key, Kind, Pos, Token, ast::Maker, tagger::Shape};
+use crate::{
+    diagnostic::{
+        Code, Sink,
+        wording::{closest, either, quoted},
+    },
+    limits,
+};
+
+pub(super) fn too_deep(pos: Pos, sink: &mut Sink) {
+    sink.report(Code::Nesting, pos, format!("blocks are nested more than {} deep", limits::NESTING))
+        .hint("flatten them, with `else if` or `and`");
+}
+
+/// Reports a line that starts with no known word, and gives the one that was probably meant.
+pub(super) fn unknown_line(
+    make: Maker<'_>,
+    tokens: &[Token],
+    home: Home,
+    dialect: Dialect,
+    sink: &mut Sink,
+) -> Option<Head> {
+    let word = &make.text[tokens[0].range()];
+    let fitting = || FORMS.iter().filter(|form| form.head.fits(home)).map(|form| form.word);
+    let second = tokens.get(1).map(|token| (token.kind, &make.text[token.range()]));
+    let in_statements = home.admits(Home::Statements);
+    let (hint, meant) = match (word, second) {
+        _ if tokens[0].kind == Kind::Slash => ("comments start with `#`".to_owned(), None),
+        _ if tokens[0].kind != Kind::Word => ("a line only goes on while a `(` is open".to_owned(), None),
+        (_, Some((_, "below"))) => ("a band stands under an `outcome` line".to_owned(), None),
+        (_, Some((Kind::Dot | Kind::Equal, _))) if in_statements => {
+            ("a new name starts with `let`, and a change with `set`".to_owned(), None)
+        }
+        ("elif" | "elsif" | "elseif", _) => ("write `else if`".to_owned(), None),
+        _ => match (closest(word, fitting()), second) {
+            (Some(meant), _) => (format!("did you mean `{meant}`?"), Head::of(meant, dialect)),
+            (None, Some((Kind::Open, _))) if in_statements => ("a routine is called with `do`".to_owned(), None),
+            (None, _) => (format!("a line here starts with {}", either(fitting().map(quoted))), None),
+        },
+    };
+    sink.report(Code::UnknownLine, tokens[0].pos(make.file), format!("no line starts with {}", quoted(word)))
+        .hint(hint);
+    meant
+}
+
+pub(super) fn misplaced(head: Head, pos: Pos, home: Home, sink: &mut Sink) {
+    let form = head.form();
+    let homes = either(form.homes.iter().map(|home| home.phrase()));
+    let indent = if matches!(home, Home::Catalog | Home::PlayFile) { "; is it indented?" } else { "" };
+    sink.report(Code::Misplaced, pos, format!("`{}` can't stand here", form.word))
+        .hint(format!("it belongs {homes}{indent}"));
+}
+
+/// Reports why the grammar refused a line.
+pub(super) fn syntax(
+    make: Maker<'_>,
+    tokens: &[Token],
+    shape: Shape,
+    error: ParseError<u32, Kind, &str>,
+    sink: &mut Sink,
+) {
+    let (at, expected) = match error {
+        ParseError::UnrecognizedToken { token: (start, ..), expected } => (start, expected),
+        ParseError::UnrecognizedEof { expected, .. } => (u32::MAX, expected),
+        _ => (tokens[0].start, Vec::new()),
+    };
+    let index = tokens.partition_point(|token| token.start < at);
+    let line = Stuck { make, tokens, index, expected: expected.iter().map(|name| name.trim_matches('"')).collect() };
+    if let Some(pos) = line.decimal_comma() {
+        let written = &make.text[pos.range()];
+        sink.report(Code::BadNumber, pos, format!("{} has a comma in it", quoted(written))).hint(format!(
+            "decimals take a point, as in {}; thousands may be grouped with `_`",
+            quoted(&written.replace(',', "."))
+        ));
+        return;
+    }
+    let wanted = line.wanted();
+    let found = tokens.get(index);
+    let before = index.checked_sub(1).map(|before| tokens[before]);
+    let (pos, message) = match (found, before) {
+        // In `deal to target`, `to` was taken for a name.
+        (_, Some(before)) if before.kind == Kind::Word && line.expected.contains(&line.text(before)) => {
+            (before.pos(make.file), format!("something is missing before {}", quoted(line.text(before))))
+        }
+        (Some(&found), _) => {
+            (found.pos(make.file), format!("expected {wanted}, but found {}", quoted(line.text(found))))
+        }
+        (None, _) => {
+            let last = tokens[tokens.len() - 1];
+            (last.pos(make.file), format!("expected {wanted} after {}, but the line ends", quoted(line.text(last))))
+        }
+    };
+    let hint = line.advice().unwrap_or_else(|| format!("such a line looks like `{}`", example(shape, tokens)));
+    let near = found.filter(|found| found.kind == Kind::Word).and_then(|&found| {
+        closest(line.text(found), line.expected.iter().copied().filter(|word| Key::of(word).is_some()))
+    });
+    sink.report(Code::Syntax, pos, message).hint(hint).suggest(near);
+}
+
+fn example(shape: Shape, tokens: &[Token]) -> &'static str {
+    match (shape, tokens.get(1).map(|token| token.kind)) {
+        (Shape::Band, _) => "Hit below 75",
+        (Shape::PlanLine, _) => "Shoot [at lowest(enemy foe by foe.Health)] [if holder.Ammo > 0]",
+        (_, Some(Kind::Key(Key::Forecast))) => "expect forecast scout Shoot [at foe] Hit = 75%",
+        (_, Some(Kind::Key(Key::Refused))) => "expect refused Requirement [\"no line of sight\"]",
+        (_, Some(Kind::Key(Key::Measure))) => "expect odds(won(squad)) ~ 61.8%",
+        (Shape::Headed(head), _) => head.form().example,
+    }
+}
+
+/// A line, and where the grammar stopped in it.
+struct Stuck<'t> {
+    make: Maker<'t>,
+    tokens: &'t [Token],
+    index: usize,
+    /// The grammar's names for the tokens that could have come next.
+    expected: Vec<&'t str>,
+}
+
+impl<'t> Stuck<'t> {
+    fn text(&self, token: Token) -> &'t str {
+        &self.make.text[token.range()]
+    }
+
+    fn expects(&self, name: &str) -> bool {
+        self.expected.contains(&name)
+    }
+
+    fn decimal_comma(&self) -> Option<Pos> {
+        let near = &self.tokens[self.index.saturating_sub(2)..(self.index + 2).min(self.tokens.len())];
+        near.array_windows().find_map(|&[whole, comma, fraction]| {
+            let touching = whole.end == comma.start && comma.end == fraction.start;
+            let fits = matches!(
+                (whole.kind, comma.kind, fraction.kind),
+                (Kind::Number, Kind::Comma, Kind::Number | Kind::Seconds)
+            );
+            (touching && fits).then(|| self.make.pos(whole.start, fraction.end))
+        })
+    }
+
+    fn wanted(&self) -> String {
+        if self.expects("Dice") && !self.expects("*") {
+            return if self.expects("InSeconds") { "a duration" } else { "a value" }.to_owned();
+        }
+        // After a value any operator may follow, and listing them all would bury the word that matters.
+        let after_value = self.expects("*") || self.expects(".");
+        let is_operator =
+            |name: &str| matches!(name, "+" | "-" | "*" | "/" | "." | "!=" | "<" | "<=" | ">" | ">=" | "or");
+        let mut wanted = Vec::new();
+        for &name in &self.expected {
+            wanted.push(match name {
+                _ if after_value && is_operator(name) => continue,
+                "and" | "=" if self.expects("or") => continue,
+                "CallOpen" if after_value => continue,
+                "," if self.expects("Word") => continue,
+                "+" | "-" | "Path" => continue,
+                "Word" => "a name".to_owned(),
+                "Digits" => "a number".to_owned(),
+                "Quoted" => "text in quotes".to_owned(),
+                "CallOpen" => "`(`".to_owned(),
+                "turns" if !self.expects("ticks") => "`turn`".to_owned(),
+                _ if name.starts_with(char::is_uppercase) => continue,
+                _ => quoted(name),
+            });
+        }
+        wanted.dedup();
+        if wanted.is_empty() { "the line to end".to_owned() } else { either(wanted) }
+    }
+
+    fn advice(&self) -> Option<String> {
+        let kind = |index: usize| self.tokens.get(index).map(|token| token.kind);
+        let before = self.index.checked_sub(1).and_then(kind);
+        let advice = match (before, kind(self.index)?) {
+            (Some(Kind::Slash), Kind::Slash) => "comments start with `#`",
+            (Some(Kind::Equal), Kind::Less | Kind::Greater) => "write `<=` or `>=`",
+            (Some(Kind::Less), Kind::Greater) => "write `!=`",
+            (Some(Kind::Word), Kind::Plus | Kind::Minus) if kind(self.index + 1) == Some(Kind::Equal) => {
+                "write the sum out, as in `set n = n + 1`, or use `give` and `take`"
+            }
+            (_, Kind::Key(Key::If | Key::Not)) if self.expects("Dice") => "put brackets around this part",
+            (_, Kind::Key(Key::Then)) if kind(0) == Some(Kind::Head(Head::If)) => {
+                "an `if` line has no `then`; its block goes on the lines below, indented"
+            }
+            (_, Kind::Less | Kind::AtMost | Kind::Greater | Kind::AtLeast) if self.expects("and") => {
+                "compare two values at a time, as in `1 < n and n < 5`"
+            }
+            (_, Kind::Close) if !self.tokens.iter().any(|token| matches!(token.kind, Kind::Open | Kind::CallOpen)) => {
+                "there is no `(` for it to close"
+            }
+            (_, Kind::Note) => "only an `expect` line takes a `from` note",
+            (_, Kind::Seconds) if self.expects("Dice") => {
+                "a duration can't be part of a sum; write `(1.5 * 2) seconds`"
+            }
+            (Some(Kind::Word), _)
+                if matches!(kind(self.index.checked_sub(2)?)?, Kind::Key(Key::Ally | Key::Enemy | Key::Unit)) =>
+            {
+                "a query names each unit, as in `enemy foe within 3`"
+            }
+            _ => return None,
+        };
+        Some(advice.to_owned())
+    }
+}

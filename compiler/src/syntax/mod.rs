@@ -1,0 +1,159 @@
+//! Text to syntax.
+//!
+//! ```text
+//! lexer    splits each physical line into tokens
+//! layout   joins continued lines and gives each line its depth
+//! tagger   decides, from its place in the line, whether a word is the language's or the designer's
+//! grammar  parses one line
+//! tree     nests the lines, flat tables included
+//! ```
+//!
+//! A mistake spoils one line, so the rest of the file is still read.
+
+pub(crate) mod ast;
+mod heads;
+mod layout;
+mod lexer;
+pub(crate) mod literal;
+mod mistakes;
+mod tagger;
+mod token;
+mod tree;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports)]
+    grammar,
+    "/syntax/grammar.rs"
+);
+
+use std::{ops::Range, sync::Arc};
+
+use bumpalo::Bump;
+pub use heads::{FORMS, Form, Head, Home};
+pub use layout::Line;
+pub use token::{Key, Kind, Token};
+
+use crate::{Diagnostics, Source, Span, diagnostic::Sink, text};
+
+/// A stretch of one of a run's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Pos {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Pos {
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Which kind of file a text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// A `.ledger`.
+    Catalog,
+    /// A `.play`.
+    Play,
+}
+
+/// One file's tokens and lines. Every character outside its tokens and comments is white space.
+#[derive(Clone, Debug)]
+pub struct Tokens {
+    /// The decoded text.
+    pub source: Arc<Source>,
+    /// In order, with the language's words told from names.
+    pub tokens: Vec<Token>,
+    /// Each from its `#` to the end of its line, in order.
+    pub comments: Vec<Token>,
+    /// Each line that has tokens, with its continuations.
+    pub lines: Vec<Line>,
+}
+
+impl Tokens {
+    /// Reads one file by itself, for tools that work on its text. The diagnostics are those of its syntax.
+    pub fn read(path: &std::path::Path, bytes: &[u8], dialect: Dialect) -> (Self, Diagnostics) {
+        let arena = Bump::new();
+        let mut session = crate::session::Session::new(&arena);
+        session.add_bytes(path, bytes, dialect, 0);
+        let file = session.files.swap_remove(0).tokens;
+        let diagnostics = session.sink.finish(|pos| Span::new(file.source.clone(), pos.range()));
+        (file, diagnostics)
+    }
+
+    /// A token's text.
+    pub fn text(&self, token: Token) -> &str {
+        &self.source.text()[token.range()]
+    }
+
+    pub(crate) fn within(&self, pos: Pos) -> &[Token] {
+        let first = self.tokens.partition_point(|token| token.start < pos.start);
+        &self.tokens[first..self.tokens.partition_point(|token| token.start < pos.end).max(first)]
+    }
+
+    /// The text at `pos` on one line, the same however the file was spaced and saved.
+    pub(crate) fn written(&self, pos: Pos) -> String {
+        let mut written = String::new();
+        let mut previous: Option<Token> = None;
+        for &token in self.within(pos) {
+            if let Some(previous) = previous {
+                let hugs = matches!(previous.kind, Kind::Open | Kind::CallOpen) || token.kind == Kind::Close;
+                written.extend((previous.end < token.start && !hugs).then_some(' '));
+            }
+            written.push_str(&self.spelling(token));
+            previous = Some(token);
+        }
+        written
+    }
+
+    /// As [`written`](Self::written), but it keeps the lines and their depths, so that it parses again.
+    pub(crate) fn written_block(&self, pos: Pos) -> String {
+        let mut written = String::new();
+        let mut end = pos.start;
+        let first = self.lines.partition_point(|line| self.tokens[line.tokens.start].start < pos.start);
+        for line in self.lines[first..].iter().take_while(|line| self.tokens[line.tokens.start].start < pos.end) {
+            for &token in &self.tokens[line.tokens.clone()] {
+                let gap = &self.source.text()[end as usize..token.start as usize];
+                match gap.matches('\n').count() {
+                    0 => written.extend((!gap.is_empty()).then_some(' ')),
+                    breaks => written += &("\n".repeat(breaks) + &" ".repeat(line.indent)),
+                }
+                written.push_str(&self.spelling(token));
+                end = token.end;
+            }
+        }
+        written
+    }
+
+    fn spelling(&self, token: Token) -> std::borrow::Cow<'_, str> {
+        if token.kind == Kind::Minus { "-".into() } else { text::composed(self.text(token)) }
+    }
+}
+
+/// A parsed file.
+pub(crate) struct Parsed<'a> {
+    pub tokens: Tokens,
+    pub nodes: &'a [ast::Node<'a>],
+    /// The words of broken lines that may have been meant as declarations.
+    pub doubtful: Vec<&'a str>,
+}
+
+pub(crate) fn parse<'a>(
+    arena: &'a Bump,
+    source: Arc<Source>,
+    file: u32,
+    dialect: Dialect,
+    sink: &mut Sink,
+) -> Parsed<'a> {
+    let text = &*arena.alloc_str(source.text());
+    let lexed = lexer::lex(text, file, dialect, sink);
+    let lines = layout::arrange(text, file, &lexed, sink);
+    let mut tokens = Tokens { source, tokens: lexed.tokens, comments: lexed.comments, lines };
+    let (nodes, doubtful) = tree::build(ast::Maker { arena, text, file }, &mut tokens, dialect, sink);
+    Parsed { tokens, nodes, doubtful }
+}

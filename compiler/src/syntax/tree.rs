@@ -1,0 +1,283 @@
+//! Parses each line and nests it under its head.
+
+use super::{
+    Dialect, Head, Home, Kind, Pos, Token, Tokens,
+    ast::{Form, Line, Maker, Name, Node},
+    grammar::LineParser,
+    layout::DEEPEST,
+    mistakes,
+    tagger::{self, Shape},
+};
+use crate::diagnostic::{Code, Sink, wording::quoted};
+
+/// The top-level lines, and the words that broken lines may have been meant to declare.
+pub(super) fn build<'a>(
+    make: Maker<'a>,
+    file: &mut Tokens,
+    dialect: Dialect,
+    sink: &mut Sink,
+) -> (&'a [Node<'a>], Vec<&'a str>) {
+    let mut tree =
+        Tree { make, file, dialect, sink, parser: LineParser::new(), next: 0, depth: 0, doubtful: Vec::new() };
+    let home = if dialect == Dialect::Play { Home::PlayFile } else { Home::Catalog };
+    (tree.statements(0, home, false), tree.doubtful)
+}
+
+struct Tree<'a, 't> {
+    make: Maker<'a>,
+    file: &'t mut Tokens,
+    dialect: Dialect,
+    sink: &'t mut Sink,
+    parser: LineParser,
+    /// The first line that hasn't been read.
+    next: usize,
+    /// How many blocks that line is in.
+    depth: usize,
+    doubtful: Vec<&'a str>,
+}
+
+impl<'a> Tree<'a, '_> {
+    fn is_at(&self, indent: usize) -> bool {
+        self.file.lines.get(self.next).is_some_and(|line| line.indent == indent)
+    }
+
+    fn tokens(&self) -> &[Token] {
+        &self.file.tokens[self.file.lines[self.next].tokens.clone()]
+    }
+
+    fn text(&self, token: Token) -> &'a str {
+        &self.make.text[token.range()]
+    }
+
+    /// Whether the next line has the shape of a band, which is all that tells one in a flat table.
+    fn is_band(&self) -> bool {
+        match *self.tokens() {
+            [only] => only.kind == Kind::Word && !matches!(self.text(only), "cancel" | "else"),
+            [first, second, ..] => {
+                let takes_a_name =
+                    matches!(self.text(first), "let" | "set") && self.tokens().iter().any(|t| t.kind == Kind::Equal);
+                first.kind == Kind::Word && self.text(second) == "below" && !takes_a_name
+            }
+            [] => false,
+        }
+    }
+
+    /// The lines at `indent`, up to the next band if they are in a flat table.
+    fn statements(&mut self, indent: usize, home: Home, flat: bool) -> &'a [Node<'a>] {
+        let mut nodes = Vec::new();
+        while self.is_at(indent) && !(flat && self.is_band()) {
+            nodes.push(self.statement(indent, home, flat));
+        }
+        self.make.list(nodes)
+    }
+
+    fn statement(&mut self, indent: usize, home: Home, flat: bool) -> Node<'a> {
+        let errors = self.sink.error_count;
+        let adrift = indent == 0 && self.is_adrift();
+        let mut node = self.headed(home);
+        self.depth += 1;
+        node.block = match node.head {
+            _ if adrift => self.skip(indent),
+            _ if self.depth > DEEPEST => {
+                mistakes::too_deep(node.pos, self.sink);
+                self.skip(indent.saturating_sub(1))
+            }
+            Some(Head::Outcome) if self.is_at(indent + 1) => self.bands(indent + 1),
+            Some(Head::Outcome) if node.head.is_some_and(|head| head.fits(home)) => self.flat_bands(indent, flat),
+            Some(Head::Plan) => self.plan(indent + 1),
+            Some(head) if let Some(inner) = head.block() => self.statements(indent + 1, inner, false),
+            _ if node.damaged => self.skip(indent),
+            _ => self.no_block(indent, home, node.pos),
+        };
+        self.depth -= 1;
+        node.damaged |= adrift || self.sink.error_count > errors || node.block.iter().any(|line| line.damaged);
+        node
+    }
+
+    /// Whether the declaration that starts at the next line has a mistake of indentation.
+    fn is_adrift(&self) -> bool {
+        self.file.lines[self.next + 1..].iter().take_while(|line| line.indent > 0).any(|line| line.adrift)
+    }
+
+    /// Passes over the lines deeper than `indent`, unread.
+    fn skip(&mut self, indent: usize) -> &'a [Node<'a>] {
+        while self.file.lines.get(self.next).is_some_and(|line| line.indent > indent) {
+            self.doubt(Head::of(self.text(self.tokens()[0]), self.dialect));
+            self.next += 1;
+        }
+        &[]
+    }
+
+    fn no_block(&mut self, indent: usize, home: Home, head: Pos) -> &'a [Node<'a>] {
+        if self.is_at(indent + 1) {
+            let first = self.tokens()[0];
+            let fits = Head::of(self.text(first), self.dialect).is_some_and(|head| head.fits(home));
+            let hint = if fits { "line it up with the line above" } else { "a line only goes on while a `(` is open" };
+            self.sink
+                .report(
+                    Code::Indentation,
+                    first.pos(self.make.file),
+                    "this line is indented, but the one above takes no block",
+                )
+                .related(head, "this takes no block")
+                .hint(hint);
+        }
+        self.skip(indent)
+    }
+
+    fn bands(&mut self, indent: usize) -> &'a [Node<'a>] {
+        let mut bands = Vec::new();
+        while self.is_at(indent) {
+            let first = self.tokens()[0];
+            if !self.is_band() && Head::of(self.text(first), self.dialect).is_some() {
+                let pos = first.pos(self.make.file);
+                self.sink
+                    .report(
+                        Code::Misplaced,
+                        pos,
+                        format!("{} stands in a table, but in no band", quoted(self.text(first))),
+                    )
+                    .hint("indent it under the band that it belongs to");
+                self.next += 1;
+                self.skip(indent);
+                continue;
+            }
+            bands.push(self.band(indent, false));
+        }
+        self.make.list(bands)
+    }
+
+    /// A table whose bands stand level with its `outcome`. One within another's band ends at its own last band.
+    fn flat_bands(&mut self, indent: usize, within_flat: bool) -> &'a [Node<'a>] {
+        let mut bands = Vec::new();
+        while self.is_at(indent) && self.is_band() {
+            let band = self.band(indent, true);
+            bands.push(band);
+            if within_flat && matches!(band.line, Line::Band(_, None)) {
+                break;
+            }
+        }
+        self.make.list(bands)
+    }
+
+    fn band(&mut self, indent: usize, flat: bool) -> Node<'a> {
+        let mut band = self.line(Shape::Band, Home::Statements, false);
+        self.depth += 1;
+        band.block = self.statements(indent + 1, Home::Statements, false);
+        if flat {
+            band.block = self.make.list([band.block, self.statements(indent, Home::Statements, true)].concat());
+        }
+        self.depth -= 1;
+        band.damaged |= band.block.iter().any(|line| line.damaged);
+        band
+    }
+
+    fn plan(&mut self, indent: usize) -> &'a [Node<'a>] {
+        let mut lines = Vec::new();
+        while self.is_at(indent) {
+            let line = self.line(Shape::PlanLine, Home::Battle, false);
+            self.no_block(indent, Home::PlayFile, line.pos);
+            lines.push(line);
+        }
+        self.make.list(lines)
+    }
+
+    /// Reads a line that starts with a word of the language.
+    fn headed(&mut self, home: Home) -> Node<'a> {
+        let line = &self.file.lines[self.next];
+        let tokens = &self.file.tokens[line.tokens.clone()];
+        let known = Head::of(self.text(tokens[0]), self.dialect);
+        let head = match known {
+            None if !line.broken => mistakes::unknown_line(self.make, tokens, home, self.dialect, self.sink),
+            _ => known,
+        };
+        let Some(head) = head else {
+            let pos = self.make.pos(tokens[0].start, tokens[tokens.len() - 1].end);
+            self.doubt(None);
+            self.next += 1;
+            return Node { line: Line::Broken, head: None, pos, note: None, block: &[], damaged: true };
+        };
+        let fits = head.fits(home);
+        if !fits {
+            mistakes::misplaced(head, tokens[0].pos(self.make.file), home, self.sink);
+            self.doubt(Some(head));
+        }
+        let node = self.line(Shape::Headed(head), home, known.is_none() || !fits);
+        if fits { node } else { Node { line: Line::Broken, ..node } }
+    }
+
+    /// Reads the next line. If it is `faulty`, its one mistake has been reported already.
+    fn line(&mut self, shape: Shape, home: Home, faulty: bool) -> Node<'a> {
+        let make = self.make;
+        let line = &mut self.file.lines[self.next];
+        line.depth = self.depth;
+        let faulty = faulty || line.broken;
+        let mut tokens = &mut self.file.tokens[line.tokens.clone()];
+        let head = if let Shape::Headed(head) = shape { Some(head) } else { None };
+        let note = tokens.last().filter(|last| last.kind == Kind::Note && head == Some(Head::Expect));
+        let note = note.map(|note| note.pos(make.file));
+        if note.is_some() {
+            tokens.split_off_last_mut();
+        }
+        tagger::tag(tokens, make.text, shape, home);
+        let pos = make.pos(tokens[0].start, tokens[tokens.len() - 1].end);
+        let marker = match shape {
+            Shape::Headed(_) => None,
+            Shape::Band => Some((pos.start, Kind::BandLine, pos.start)),
+            Shape::PlanLine => Some((pos.start, Kind::PlanLine, pos.start)),
+        };
+        let stream = marker.into_iter().chain(tokens.iter().map(|token| (token.start, token.kind, token.end)));
+        let parsed = match (!line.broken).then(|| self.parser.parse(make, stream)) {
+            Some(Ok(parsed)) => Some(*parsed),
+            Some(Err(error)) if !faulty => {
+                mistakes::syntax(make, tokens, shape, error, self.sink);
+                None
+            }
+            _ => None,
+        };
+        let line = parsed.unwrap_or_else(|| self.salvage(head, pos));
+        self.next += 1;
+        Node { line, head, pos, note, block: &[], damaged: faulty || parsed.is_none() }
+    }
+
+    /// As much of a broken line as lets its block be checked and its name be used.
+    fn salvage(&mut self, head: Option<Head>, pos: Pos) -> Line<'a> {
+        let broken = self.make.expr(pos.start, Form::Broken, pos.end);
+        let untitled = Name { text: "", pos };
+        let second = self.tokens().get(1).filter(|token| token.kind == Kind::Word);
+        let line = match (head, second.map(|token| self.make.name(token.start, token.end))) {
+            (Some(Head::If), _) => Line::If(broken),
+            (Some(Head::Else), _) => Line::Else(Some(broken)),
+            (Some(Head::Repeat), _) => Line::Repeat(broken),
+            (Some(Head::Outcome), _) => Line::Outcome { draws: false, value: broken },
+            (Some(Head::Play), _) => Line::Play(untitled),
+            (Some(Head::Battle), _) => Line::Battle(untitled),
+            (Some(Head::Let | Head::Make), Some(name)) => Line::Let(name, broken),
+            (Some(Head::Const), Some(name)) => Line::Const(name, broken),
+            (Some(Head::Stat), Some(name)) => Line::Stat(name, &[], None),
+            (Some(Head::Pool), Some(name)) => Line::Pool { name, max: broken, whole: false },
+            (Some(Head::Ability), Some(name)) => Line::Ability(name),
+            (Some(Head::Status), Some(name)) => Line::Status(name),
+            (Some(Head::Archetype), Some(name)) => Line::Archetype(name, &[]),
+            _ => Line::Broken,
+        };
+        if !matches!(line, Line::Let(..) | Line::Const(..) | Line::Pool { .. }) {
+            self.doubt(head);
+        }
+        line
+    }
+
+    /// Notes the words that the next line may have been meant to declare, so that their uses aren't reported too.
+    fn doubt(&mut self, head: Option<Head>) {
+        let count = match head {
+            Some(
+                Head::Let | Head::Make | Head::Formula | Head::Routine | Head::Const | Head::Pool | Head::Archetype,
+            ) => 2,
+            Some(head) if !head.fits(Home::Catalog) => 0,
+            _ => usize::MAX,
+        };
+        let words = self.tokens().iter().take(count).filter(|token| token.kind == Kind::Word);
+        let words: Vec<_> = words.map(|token| self.make.name(token.start, token.end).text).collect();
+        self.doubtful.extend(words);
+    }
+}
