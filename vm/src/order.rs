@@ -83,6 +83,19 @@ pub struct Reason {
     pub(crate) index: u16,
 }
 
+impl Reason {
+    /// As a number that is never 0 and is no [`Id`](crate::Id)'s, for other languages.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.stamp) << 32 | 0xffff << 16 | u64::from(self.index)
+    }
+
+    /// From [`to_bits`](Self::to_bits); `None` if the bits are not a reason's.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let reason = Self { stamp: (bits >> 32) as u32, index: bits as u16 };
+        (reason.to_bits() == bits).then_some(reason)
+    }
+}
+
 /// Why an order was not carried out. It has changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
