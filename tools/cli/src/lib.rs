@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod paths;
 mod status;
+mod watch;
 
 use std::process::ExitCode;
 

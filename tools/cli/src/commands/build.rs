@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ledger_compiler::{Compiler, DiskFiles};
+use ledger_compiler::{Compiler, DiskFiles, Files};
 use ledger_sim::wording::grouped;
 
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
     output::{plain, say},
     paths,
     status::{Fault, Status},
+    watch,
 };
 
 /// Compile a catalog to an .lbc bundle
@@ -24,15 +25,26 @@ pub struct Arguments {
     /// Where to write the bundle [default: beside FILE, as .lbc]
     #[arg(short, long, value_name = "FILE.lbc")]
     output: Option<PathBuf>,
+    /// Build again whenever the file or one that it includes changes
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    if arguments.watch {
+        watch::repeat(Vec::new, |files| build(arguments, files))
+    } else {
+        build(arguments, &DiskFiles)
+    }
+}
+
+fn build(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     let source = paths::resolve(&arguments.file);
     if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") {
         return Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display())));
     }
     let output = arguments.output.as_deref().map_or_else(|| source.with_extension("lbc"), paths::resolve);
-    let compiled = Compiler::new(&DiskFiles).catalog(&source)?;
+    let compiled = Compiler::new(files).catalog(&source)?;
     paths::guard_sources(&output, &compiled.files)?;
     let build = compiling::built(&source, compiled)?;
     paths::write_whole(&output, build.bytes())?;

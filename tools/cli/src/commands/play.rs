@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ledger_compiler::{Compiler, DiskFiles};
+use ledger_compiler::{Compiler, DiskFiles, Files};
 use ledger_sim::{Engine, Failure, PlayReport, Summary};
 use serde_json::{Value, json};
 
@@ -13,6 +13,7 @@ use crate::{
     output::{ACCENT, BAD, BOLD, DIM, GOOD, plain, say},
     paths,
     status::{Fault, Status},
+    watch,
 };
 
 /// Run plays and battles, and report those that fail
@@ -35,14 +36,25 @@ pub struct Arguments {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
+    /// Run again whenever a play, its catalog or an included file changes
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    if !arguments.watch {
+        return play(arguments, &DiskFiles);
+    }
+    let list = || paths::expand(&arguments.paths, &["play"]).into_iter().flatten().collect();
+    watch::repeat(list, |files| play(arguments, files))
+}
+
+fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     let engine = arguments.engine.engine()?;
     let mut problems = Problems::new(arguments.json);
     let (mut summary, mut plays) = (Summary::default(), Vec::new());
     for file in paths::expand(&arguments.paths, &["play"]) {
-        let reports = file.and_then(|path| run_file(&path, engine, arguments.trace, &mut problems));
+        let reports = file.and_then(|path| run_file(files, &path, engine, arguments.trace, &mut problems));
         let reports = reports.unwrap_or_else(|fault| {
             problems.add_fault(fault);
             None
@@ -74,12 +86,13 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 
 /// `None` if the file doesn't compile.
 fn run_file(
+    files: &dyn Files,
     path: &Path,
     engine: Engine,
     trace: bool,
     problems: &mut Problems,
 ) -> Result<Option<Vec<PlayReport>>, Fault> {
-    let compiled = compiling::compile_plays(&Compiler::new(&DiskFiles), path)?;
+    let compiled = compiling::compile_plays(&Compiler::new(files), path)?;
     problems.add_diagnostics(&compiled.diagnostics);
     compiled.output.map(|file| Ok(compiling::suite(file, engine)?.traced(trace).run())).transpose()
 }
