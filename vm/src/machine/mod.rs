@@ -19,15 +19,15 @@ mod triggers;
 
 pub(crate) use making::Setting;
 pub(crate) use orders::Aimed;
-use queries::Lists;
-use queue::{Queue, Task};
+pub(crate) use queries::Lists;
+pub(crate) use queue::{Entry, Outlives, Queue, Task};
 pub(crate) use statuses::Application;
 pub(crate) use time::{Clock, next_due, next_every, next_expired};
 
 use crate::{
     Event, FactId, Number,
     bundle::{Code, Program},
-    format::{Function, FunctionId, Rules, input},
+    format::{Function, FunctionId, Instr, Rules, input},
     limits, math,
     order::Verdict,
     state::{Held, NONE, Slot, Store},
@@ -48,12 +48,23 @@ pub(crate) type Flow<T = ()> = Result<T, Stop>;
 
 /// Supplies draws and hears of events.
 pub(crate) trait Driver {
+    /// Whether it wants to hear of [`reach`](Self::reach).
+    const CAN_PAUSE: bool = false;
+
     /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
     fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64>;
     /// A draw from 0 to `size` − 1, of which every value matters.
     fn choose(&mut self, size: i64) -> Flow<i64>;
     /// The sum of `count` dice; both numbers are at least 1.
     fn roll(&mut self, count: i64, sides: i64) -> Flow<i64>;
+
+    /// The top block is about to run this instruction, and can be resumed here.
+    fn reach(&mut self, _instr: &Instr) -> Flow {
+        Ok(())
+    }
+
+    /// A `before` block begins, at this position among those of its event.
+    fn begin_before(&mut self, _position: usize, _function: FunctionId) {}
 
     fn is_logging(&self) -> bool {
         false
@@ -90,7 +101,7 @@ pub(crate) struct Work {
     /// Makes `Pay` pause instead of paying.
     pub is_dry_run: bool,
     /// In an ability's head, running out of steps waits for `Pay`, since every other refusal comes first.
-    in_head: bool,
+    pub in_head: bool,
     pub in_before: bool,
     /// The unit whose `before died` blocks are running.
     pub dying: Slot,
@@ -100,7 +111,7 @@ pub(crate) struct Work {
     unsettled: Vec<u64>,
     befores: Vec<(Option<u16>, FunctionId)>,
     watchers: Vec<Slot>,
-    bytes_made: usize,
+    pub bytes_made: usize,
 }
 
 impl Work {
@@ -211,7 +222,7 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
     }
 
     #[inline(always)]
-    fn resume(&mut self, block: Block) -> Flow {
+    pub fn resume(&mut self, block: Block) -> Flow {
         let (function, _) = self.program.function(block.function);
         let mut regs = std::mem::take(&mut self.work.frames[0]);
         let flow = self.run(function, &mut regs, block.pc);

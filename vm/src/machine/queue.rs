@@ -4,7 +4,7 @@ use super::{Aimed, Context};
 use crate::{
     format::FunctionId,
     hashing::{QuickMap, QuickSet},
-    state::{Life, Slot, Store},
+    state::{NONE, Slot, Store},
 };
 
 /// What ending doesn't stop a trigger. Its context holds its status as that was then.
@@ -29,7 +29,7 @@ pub(crate) struct Entry {
     /// One more than the index of the entry that queued it, or 0 for the root.
     pub parent: usize,
     /// How many entries led to it.
-    depth: u32,
+    pub depth: u32,
 }
 
 /// A trigger or an `act` line, for one unit. No entry has the same origin as one that led to it.
@@ -90,6 +90,22 @@ impl Queue {
         self.taken == self.entries.len()
     }
 
+    /// Every entry of this root, and how many of them have been taken.
+    pub fn entries(&self) -> (&[Entry], usize) {
+        (&self.entries, self.taken)
+    }
+
+    /// Puts an entry back as a forecast saved it. Those that were taken come first.
+    pub fn restore(&mut self, unit: Slot, task: Task, parent: usize, is_taken: bool) {
+        let depth = self.chain(parent).next().map_or(0, |parent| parent.depth + 1);
+        let entry = Entry { unit, task, parent, depth };
+        if depth > DEEP {
+            self.may_repeat(&entry);
+        }
+        self.entries.push(entry);
+        self.taken += usize::from(is_taken);
+    }
+
     /// The entry at `link` (as in [`Entry::parent`]) and those that led to it.
     pub fn chain(&self, link: usize) -> impl Iterator<Item = &Entry> {
         let entry = |link: usize| self.entries.get(link.checked_sub(1)?);
@@ -128,10 +144,10 @@ impl Queue {
     }
 
     #[inline]
-    fn still_stands(&self, index: usize, store: &impl Store) -> bool {
+    pub fn still_stands(&self, index: usize, store: &impl Store) -> bool {
         let Entry { unit, task, .. } = self.entries[index];
         let ended = |what| !self.ended.is_empty() && self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
-        store.header(unit).life != Life::Gone
+        store.or_none(unit) != NONE
             && match task {
                 Task::Trigger { outlives: Some(Outlives::Death), .. } => true,
                 Task::Trigger { outlives: None, status: Some(status), .. } => !ended(None) && !ended(Some(status)),

@@ -120,6 +120,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
                 continue;
             }
             let context = Context { other, amount, subject: NONE, ..Context::default() }.within(self.store, held);
+            self.driver.begin_before(at, function);
             let (result, amount) = self.call(function, unit, context)?;
             passed = (result != CANCELLED).then_some(amount.max(0));
         }
