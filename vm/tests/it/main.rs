@@ -1,0 +1,6 @@
+//! The VM through its public API.
+
+mod api;
+mod patches;
+mod saves;
+mod skirmish;
