@@ -2,18 +2,20 @@
 
 use ledger_compiler::{Diagnostic, Span};
 use ledger_sim::Failure;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::output;
 
 /// Prints a command's one JSON document.
-pub fn print(document: &Value) {
+pub fn print(document: &impl Serialize) {
     output::write(&text(document));
 }
 
-pub fn text(document: &Value) -> String {
+pub fn text(document: &impl Serialize) -> String {
     // The stream that drops colours would drop a bare DEL too.
-    format!("{document:#}\n").replace('\x7f', "\\u007f")
+    let text = serde_json::to_string_pretty(document).expect("our documents have only strings and numbers as keys");
+    text.replace('\x7f', "\\u007f") + "\n"
 }
 
 /// An object with the `file`, `line` and `column` of a span, and then `fields`.

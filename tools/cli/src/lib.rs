@@ -3,6 +3,7 @@
 mod commands;
 mod compiling;
 mod json;
+mod lab;
 mod options;
 mod output;
 mod paths;

@@ -80,6 +80,16 @@ pub fn guard_sources(output: &Path, inputs: &[PathBuf]) -> Result<(), Fault> {
     }
 }
 
+/// Finds the usual reasons that [`write_whole`] would fail, without writing.
+pub fn check_writable(path: &Path) -> Result<(), Fault> {
+    let checked = match fs::metadata(path) {
+        Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(metadata) if !metadata.is_file() => Ok(()),
+        _ => tempfile::tempfile_in(folder_of(path)).map(drop),
+    };
+    checked.map_err(|cause| Fault::file("write", path, &cause))
+}
+
 /// Writes a whole file or, on any failure, leaves what was there.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
     replace(path, bytes).map_err(|cause| Fault::file("write", path, &cause))

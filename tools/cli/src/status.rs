@@ -14,6 +14,8 @@ pub enum Status {
     Failed = 1,
     /// The command line is wrong, or a file can't be read or written.
     Unusable = 2,
+    /// Ctrl-C cut the work short. Shells give this code to a process that it ends.
+    Interrupted = 130,
 }
 
 impl Status {

@@ -10,6 +10,7 @@ pub mod matching;
 mod narrate;
 mod report;
 mod stage;
+pub mod study;
 mod suite;
 pub mod wording;
 

@@ -3,7 +3,10 @@
 mod build;
 mod check;
 mod dump;
-mod play;
+mod merge;
+pub mod play;
+mod sim;
+mod tune;
 
 use clap::Parser;
 
@@ -19,12 +22,16 @@ use crate::status::{Fault, Status};
 Examples:
   ledger check rules.ledger
   ledger play content/
+  ledger sim battles.play --html report.html
 
 Exit codes: 0 when all is well, 1 when the content or a play fails, 2 for wrong usage or an unreadable file."
 )]
 pub enum Ledger {
     Check(check::Arguments),
     Play(play::Arguments),
+    Sim(sim::Arguments),
+    Tune(tune::Arguments),
+    Merge(merge::Arguments),
 }
 
 impl Ledger {
@@ -32,6 +39,9 @@ impl Ledger {
         match self {
             Self::Check(arguments) => check::run(&arguments),
             Self::Play(arguments) => play::run(&arguments),
+            Self::Sim(arguments) => sim::run(&arguments),
+            Self::Tune(arguments) => tune::run(&arguments),
+            Self::Merge(arguments) => merge::run(&arguments),
         }
     }
 }

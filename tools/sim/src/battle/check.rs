@@ -3,9 +3,8 @@
 use ledger_compiler::internals::play::{Expectation, Expected, Test};
 use ledger_vm::{Logging, Number};
 use num_bigint::BigInt;
-use rayon::prelude::*;
 
-use super::{Battle, Trials, trial_seed};
+use super::{Battle, Trials, spread, trial_seed};
 use crate::{
     Failure,
     linked::Linked,
@@ -16,8 +15,6 @@ use crate::{
 
 /// The most battles that one expectation samples, which keeps a slip of the finger from running for days.
 const MOST_TRIALS: u64 = 100_000_000;
-/// The trials that a thread takes at a time.
-const CHUNK: u64 = 256;
 
 impl Battle {
     /// The expectations that fail. A battle that has none is played once, to show that it can be.
@@ -69,19 +66,12 @@ impl Battle {
 
     /// The measure's total in ten-thousandths over the first trials of seed 0, as `ledger sim` numbers them.
     fn sum(&self, measure: &Linked, trials: u64) -> Checked<i128> {
-        let sum_chunk = |first: u64| -> Checked<i128> {
-            let mut player = Trials::new(self, Logging::Off);
-            (first..=trials.min(first + CHUNK - 1)).try_fold(0, |sum, trial| {
-                let ending = player.play(trial_seed(0, trial))?;
-                Ok(sum + i128::from(self.measure(measure, &mut player.world, ending)?.raw()))
-            })
-        };
-        // Waves keep the failure that is reported the earliest one, whatever the threads do.
-        let (chunks, wave) = (trials.div_ceil(CHUNK), 8 * rayon::current_num_threads() as u64);
-        (0..chunks).step_by(wave as usize).try_fold(0, |total, start| {
-            let sums: Vec<_> =
-                (start..chunks.min(start + wave)).into_par_iter().map(|at| sum_chunk(1 + at * CHUNK)).collect();
-            sums.into_iter().try_fold(total, |total, sum| Ok(total + sum?))
-        })
+        let worker = || (Trials::new(self, Logging::Off), 0);
+        let sums = spread(1..trials + 1, &(), worker, |(player, sum), trial| {
+            let ending = player.play(trial_seed(0, trial))?;
+            *sum += i128::from(self.measure(measure, &mut player.world, ending)?.raw());
+            Ok(())
+        })?;
+        Ok(sums.iter().map(|(_, sum)| sum).sum())
     }
 }

@@ -2,13 +2,17 @@
 
 mod check;
 mod course;
+mod spread;
 mod trial;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 pub use course::Ending;
+pub(crate) use course::fighters;
 use ledger_compiler::internals::play::{self, Expectation, Line, Slot};
-use ledger_vm::{AbilityId, Logging, Number, World, format::Catalog, internals::Value};
+use ledger_vm::{AbilityId, Logging, Number, UnitId, World, format::Catalog, internals::Value};
+pub use spread::Observer;
+pub(crate) use spread::spread;
 pub use trial::{Trials, trial_seed};
 
 use crate::{
@@ -84,6 +88,20 @@ impl Battle {
     /// Its title.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// What reports call the sides that are made while a battle is played.
+    pub const LATER_SIDES: &str = "a later side";
+
+    /// The sides that its units start on, in unit order.
+    pub(crate) fn sides(&self) -> Vec<UnitId> {
+        let sides: HashSet<UnitId> = self.world.units().filter_map(|unit| self.world.side(unit).ok()?).collect();
+        self.world.units().filter(|unit| sides.contains(unit)).collect()
+    }
+
+    /// The names of the sides that its units start on.
+    pub fn side_names(&self) -> Vec<&str> {
+        self.sides().into_iter().map(|side| self.names.unit(side)).collect()
     }
 
     /// The variables as a script sees them once the battle has ended.

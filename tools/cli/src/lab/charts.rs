@@ -1,0 +1,221 @@
+//! Charts, as inline SVG that needs no script.
+
+use ledger_sim::study::{Odds, Rounds};
+
+use super::{
+    page::escape,
+    report::{BattleReport, Point, percent, with_interval},
+};
+
+/// The most bars in a histogram; longer battles are grouped.
+const MOST_BARS: u32 = 40;
+
+/// A plot's area, and the values at its edges.
+struct Frame {
+    size: (f64, f64),
+    x: (f64, f64),
+    top: f64,
+}
+
+impl Frame {
+    const LEFT: f64 = 52.0;
+    const RIGHT: f64 = 18.0;
+    const TOP: f64 = 12.0;
+    const BOTTOM: f64 = 46.0;
+
+    fn x(&self, value: f64) -> f64 {
+        let along = if self.x.1 > self.x.0 { (value - self.x.0) / (self.x.1 - self.x.0) } else { 0.5 };
+        Self::LEFT + along * (self.size.0 - Self::LEFT - Self::RIGHT)
+    }
+
+    fn y(&self, value: f64) -> f64 {
+        Self::TOP + (1.0 - value / self.top) * (self.size.1 - Self::TOP - Self::BOTTOM)
+    }
+
+    /// Grid lines and labels, and then `marks` over them.
+    fn draw(&self, label: &str, x_name: &str, x_ticks: &[f64], y_text: impl Fn(f64) -> String, marks: &str) -> String {
+        let (left, right, floor) = (Self::LEFT, self.size.0 - Self::RIGHT, self.y(0.0));
+        let mut body = String::new();
+        for value in ticks(0.0, self.top, 5.0) {
+            let y = self.y(value);
+            body += &format!(r#"<line class="grid" x1="{left}" x2="{right}" y1="{y:.1}" y2="{y:.1}"/>"#);
+            body += &text(left - 8.0, y + 4.0, "end", &y_text(value));
+        }
+        body.extend(x_ticks.iter().map(|&value| text(self.x(value), floor + 18.0, "middle", &trimmed(value))));
+        body += &text((left + right) / 2.0, floor + 40.0, "middle", x_name);
+        svg(self.size, label, &(body + marks))
+    }
+}
+
+fn svg((width, height): (f64, f64), label: &str, body: &str) -> String {
+    format!(r#"<svg viewBox="0 0 {width} {height:.0}" role="img" aria-label="{}">{body}</svg>"#, escape(label))
+}
+
+fn text(x: f64, y: f64, anchor: &str, content: &str) -> String {
+    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escape(content))
+}
+
+fn trimmed(value: f64) -> String {
+    format!("{:.4}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// The least of 1, 2 and 5 times a power of ten that cuts `width` into at most `parts`.
+fn round_step(width: f64, parts: f64) -> f64 {
+    let mut steps = (-4..12).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    steps.find(|step| step * parts >= width * 0.999_999).unwrap_or(width)
+}
+
+fn ticks(low: f64, high: f64, parts: f64) -> Vec<f64> {
+    let step = round_step(high - low, parts);
+    ((low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64).map(|at| at as f64 * step).collect()
+}
+
+fn round_top(most: f64) -> f64 {
+    let step = round_step(most, 5.0);
+    (most / step).ceil().max(1.0) * step
+}
+
+fn percent_tick(share: f64) -> String {
+    format!("{}%", trimmed(share * 100.0))
+}
+
+pub fn rounds(rounds: &Rounds) -> String {
+    let width = rounds.max.saturating_sub(rounds.min) / MOST_BARS + 1;
+    let mut bars = std::collections::BTreeMap::<u32, f64>::new();
+    for &(count, share) in &rounds.shares {
+        *bars.entry(count - count.saturating_sub(rounds.min) % width).or_default() += share;
+    }
+    let x = (f64::from(rounds.min) - 1.0, f64::from(rounds.max) + f64::from(width));
+    let frame = Frame { size: (460.0, 270.0), x, top: round_top(bars.values().copied().fold(0.0, f64::max)) };
+    let bar = |(&first, &share): (&u32, &f64)| {
+        let (left, right) = (frame.x(f64::from(first) - 0.42), frame.x(f64::from(first) + f64::from(width) - 0.58));
+        let name =
+            if width == 1 { first.to_string() } else { format!("{first} to {}", first.saturating_add(width - 1)) };
+        format!(
+            r#"<rect x="{left:.1}" y="{:.1}" width="{:.1}" height="{:.1}" rx="2" fill="var(--soft)"><title>{name}: {}</title></rect>"#,
+            frame.y(share),
+            right - left,
+            frame.y(0.0) - frame.y(share),
+            percent(share, 1)
+        )
+    };
+    let mut whole_ticks = ticks(rounds.min.into(), rounds.max.into(), 10.0);
+    whole_ticks.retain(|tick| (tick - tick.round()).abs() < 1e-6);
+    frame.draw(
+        "How many rounds the battles last",
+        "rounds",
+        &whole_ticks,
+        percent_tick,
+        &bars.iter().map(bar).collect::<String>(),
+    )
+}
+
+fn sweep_frame(battle: &BattleReport, size: (f64, f64), top: f64) -> Frame {
+    let [low, high] =
+        [battle.points.first(), battle.points.last()].map(|point| point.map_or(0.0, |point| point.number(0)));
+    Frame { size, x: (low, high), top }
+}
+
+fn path(frame: &Frame, points: impl Iterator<Item = (f64, f64)>) -> String {
+    points.map(|(x, y)| format!("{:.1},{:.1} ", frame.x(x), frame.y(y))).collect()
+}
+
+fn line(frame: &Frame, colour: &str, points: &[(f64, f64, String)]) -> String {
+    let through = path(frame, points.iter().map(|&(x, y, _)| (x, y)));
+    let radius = if points.len() > 60 { 1.5 } else { 4.0 };
+    let dots = points.iter().map(|(x, y, tip)| {
+        let (x, y, tip) = (frame.x(*x), frame.y(*y), escape(tip));
+        format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{colour}"><title>{tip}</title></circle>"#)
+    });
+    format!(
+        r#"<polyline points="{through}" fill="none" stroke="{colour}" stroke-width="2.5"/>{}"#,
+        dots.collect::<String>()
+    )
+}
+
+/// Each outcome's odds along one knob, in a band that is its 95% interval. An outcome is a name, a colour, and the
+/// side if it is one.
+pub fn curve(battle: &BattleReport, knob: &str, outcomes: &[(&str, String, Option<&str>)], goal: f64) -> String {
+    let frame = sweep_frame(battle, (960.0, 380.0), 1.0);
+    let (left, right, y) = (Frame::LEFT, frame.size.0 - Frame::RIGHT, frame.y(goal));
+    let mut marks = format!(r#"<line class="goal" x1="{left}" x2="{right}" y1="{y:.1}" y2="{y:.1}"/>"#);
+    for (name, colour, side) in outcomes {
+        let found = battle.points.iter().filter_map(|point| {
+            Some((point.number(0), side.map_or(Some(&point.findings.nobody), |side| point.wins(side))?))
+        });
+        let found: Vec<(f64, &Odds)> = found.collect();
+        let edges =
+            found.iter().map(|&(x, odds)| (x, odds.high)).chain(found.iter().rev().map(|&(x, odds)| (x, odds.low)));
+        marks += &format!(r#"<polygon points="{}" fill="{colour}" opacity="0.2"/>"#, path(&frame, edges));
+        let dot = |&(x, odds): &(f64, &Odds)| (x, odds.odds, format!("{knob} = {x}: {name} {}", with_interval(odds)));
+        marks += &line(&frame, colour, &found.iter().map(dot).collect::<Vec<_>>());
+    }
+    frame.draw(
+        &format!("The odds of winning by {knob}"),
+        knob,
+        &ticks(frame.x.0, frame.x.1, 12.0),
+        percent_tick,
+        &marks,
+    )
+}
+
+/// The mean rounds along one knob.
+pub fn length_curve(battle: &BattleReport, knob: &str) -> String {
+    let dot = |point: &Point| {
+        let (x, mean) = (point.number(0), point.findings.rounds.mean);
+        (x, mean, format!("{knob} = {x}: {mean:.2} rounds"))
+    };
+    let dots: Vec<_> = battle.points.iter().map(dot).collect();
+    let frame = sweep_frame(battle, (960.0, 220.0), round_top(dots.iter().map(|dot| dot.1).fold(1.0, f64::max)));
+    let marks = line(&frame, "var(--soft)", &dots);
+    frame.draw(&format!("The mean rounds by {knob}"), knob, &ticks(frame.x.0, frame.x.1, 12.0), trimmed, &marks)
+}
+
+/// A side's odds over two knobs: the first across, the second up.
+pub fn heat_map(battle: &BattleReport, knobs: [&str; 2], side: &str) -> String {
+    let values = |knob: usize| {
+        let mut values: Vec<f64> = battle.points.iter().map(|point| point.number(knob)).collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
+    };
+    let (columns, rows) = (values(0), values(1));
+    let (left, width) = (84.0, 868.0 / columns.len() as f64);
+    let height = (480.0 / rows.len() as f64).min(48.0);
+    let floor = height * rows.len() as f64;
+    let mut body = String::new();
+    for (point, odds) in battle.points.iter().filter_map(|point| Some((point, point.wins(side)?))) {
+        let x = left + width * columns.partition_point(|&value| value < point.number(0)) as f64;
+        let y = floor - height * (1 + rows.partition_point(|&value| value < point.number(1))) as f64;
+        let tip =
+            format!("{} = {}, {} = {}: {}", knobs[0], point.number(0), knobs[1], point.number(1), with_interval(odds));
+        body += &format!(
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="{}" stroke="var(--card)"><title>{}</title></rect>"#,
+            heat(odds.odds),
+            escape(&tip)
+        );
+        if width >= 40.0 && height >= 20.0 {
+            let ink = if (odds.odds - 0.5).abs() > 0.36 { "#fff" } else { "#1d2129" };
+            let (x, y, odds) = (x + width / 2.0, y + height / 2.0 + 5.0, escape(&percent(odds.odds, 0)));
+            body += &format!(
+                r#"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" style="fill:{ink};pointer-events:none">{odds}</text>"#
+            );
+        }
+    }
+    for (at, &value) in columns.iter().enumerate().step_by((48.0 / width).ceil() as usize) {
+        body += &text(left + width * (at as f64 + 0.5), floor + 18.0, "middle", &trimmed(value));
+    }
+    for (at, &value) in rows.iter().enumerate().step_by((18.0 / height).ceil() as usize) {
+        body += &text(left - 8.0, floor - height * (at as f64 + 0.5) + 4.0, "end", &trimmed(value));
+    }
+    body += &text(left + 434.0, floor + 40.0, "middle", knobs[0]);
+    body += &format!(r#"<g transform="rotate(-90)">{}</g>"#, text(-floor / 2.0, 16.0, "middle", knobs[1]));
+    svg((960.0, floor + 46.0), &format!("The odds of {side} by {} and {}", knobs[0], knobs[1]), &body)
+}
+
+/// From orange through a pale even chance to blue, which the colour-blind can tell apart too.
+pub fn heat(odds: f64) -> String {
+    let (even, end) = ([244.0, 242.0, 236.0], if odds < 0.5 { [196.0, 78.0, 22.0] } else { [28.0, 88.0, 190.0] });
+    let [red, green, blue] = [0, 1, 2].map(|at| even[at] + (end[at] - even[at]) * (odds - 0.5).abs() * 2.0);
+    format!("rgb({red:.0},{green:.0},{blue:.0})")
+}

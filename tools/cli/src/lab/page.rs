@@ -1,0 +1,236 @@
+//! A report as one self-contained page.
+
+use ledger_sim::{
+    study::{AbilityFindings, Findings, Odds},
+    wording::{grouped, listed},
+};
+
+use super::{
+    charts,
+    report::{BattleReport, Point, Report, interval, percent, shared_places},
+    text::{band_shares, per_battle, source_name, sweep_table},
+};
+
+const STYLE: &str = include_str!("page.css");
+/// The page loads nothing and runs nothing, whatever a title holds.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const COLOURS: usize = 6;
+const NOBODY: &str = "var(--nobody)";
+
+pub fn escape(text: &str) -> String {
+    let pairs = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    pairs.iter().fold(text.replace(char::is_control, " "), |text, &(from, to)| text.replace(from, to))
+}
+
+pub fn html(report: &Report) -> String {
+    let title = match &report.battles[..] {
+        [battle] => &battle.title,
+        _ => &report.file,
+    };
+    let notice =
+        if report.interrupted { r#"<p class="notice">This study was interrupted before its end.</p>"# } else { "" };
+    let sections: String = report.battles.iter().map(|battle| section(report, battle)).collect();
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<title>{title}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<main>
+<header><p>Balance report for {file}</p></header>
+{notice}{sections}<footer>Made by Ledger {release}. The same files and seed give the same numbers on any machine.</footer>
+</main>
+</body>
+</html>
+"#,
+        title = escape(title),
+        file = escape(&report.file),
+        release = env!("CARGO_PKG_VERSION"),
+    )
+}
+
+fn section(report: &Report, battle: &BattleReport) -> String {
+    let mut method = battle.method(report.seed);
+    let (mut verdict, cards) = match &battle.points[..] {
+        [] => (String::new(), String::new()),
+        [point] => {
+            method.extend(report.knobs.iter().zip(&point.values).map(|(knob, value)| format!(", {knob} = {value}")));
+            (verdict(&point.findings), findings_cards(&point.findings))
+        }
+        _ => (sweep_verdict(report, battle), sweep_cards(report, battle)),
+    };
+    if let Some(goal) = &report.tune {
+        verdict = goal.verdict.join(" ");
+    }
+    let [title, method, verdict] = [&battle.title, &method, &verdict].map(|text| escape(text));
+    format!(
+        "<section>\n<h1>{title}</h1>\n<p class=\"method\">{method}</p>\n<p class=\"verdict\">{verdict}</p>\n\
+         <div class=\"cards\">\n{cards}</div>\n</section>\n"
+    )
+}
+
+fn verdict(findings: &Findings) -> String {
+    let rounds = findings.rounds.mean;
+    match findings.sides.iter().max_by(|a, b| a.wins.odds.total_cmp(&b.wins.odds)).filter(|side| side.wins.odds > 0.0) {
+        Some(side) => {
+            let odds = percent(side.wins.odds, 1);
+            format!("{odds} of battles go to {}. A battle lasts {rounds:.1} rounds on average.", side.name)
+        }
+        None => format!("No side wins. A battle lasts {rounds:.1} rounds on average."),
+    }
+}
+
+fn sweep_verdict(report: &Report, battle: &BattleReport) -> String {
+    let Some(&side) = battle.side_names().first() else { return String::new() };
+    let odds = |point: &Point| point.wins(side).map_or(0.0, |wins| wins.odds);
+    let least_by = |key: &dyn Fn(f64) -> f64| battle.points.iter().min_by(|a, b| key(odds(a)).total_cmp(&key(odds(b))));
+    let (Some(worst), Some(best), Some(fairest)) =
+        (least_by(&|odds| odds), least_by(&|odds| -odds), least_by(&|odds| (odds - 0.5).abs()))
+    else {
+        return String::new();
+    };
+    let [worst, best, even] = [worst, best, fairest].map(|point| percent(odds(point), 1));
+    let at = listed(report.knobs.iter().zip(&fairest.values).map(|(knob, value)| format!("{knob} = {value}")));
+    format!("The odds of {side} run from {worst} to {best}. Nearest to even is {even}, at {at}.")
+}
+
+fn card(class: &str, title: &str, body: &str) -> String {
+    format!("<div class=\"card {class}\"><h2>{}</h2>{body}</div>\n", escape(title))
+}
+
+fn colour(index: usize) -> String {
+    format!("var(--c{})", index % COLOURS)
+}
+
+fn labelled(colour: &str, name: &str) -> String {
+    format!(r#"<span class="dot" style="background:{colour}"></span>{}"#, escape(name))
+}
+
+fn legend(items: impl Iterator<Item = (String, String)>) -> String {
+    let items: Vec<String> =
+        items.map(|(colour, name)| format!(r#"<span class="item">{}</span>"#, labelled(&colour, &name))).collect();
+    format!(r#"<div class="legend">{}</div>"#, items.join(" "))
+}
+
+/// Parts side by side, each with its colour, its share and its text.
+fn bar(class: &str, parts: impl IntoIterator<Item = (String, f64, String)>) -> String {
+    let part = |(colour, share, text): (String, f64, String)| {
+        format!(r#"<span style="width:{:.2}%;background:{colour}">{}</span>"#, share * 100.0, escape(&text))
+    };
+    format!(r#"<div class="bar {class}">{}</div>"#, parts.into_iter().map(part).collect::<String>())
+}
+
+/// Each column has a head and a class. Cells are markup.
+fn table(columns: &[(&str, &str)], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let heads: String =
+        columns.iter().map(|(head, class)| format!("<th class=\"{class}\">{}</th>", escape(head))).collect();
+    let row = |cells: Vec<String>| {
+        let cells = cells.iter().zip(columns).map(|(cell, (_, class))| format!("<td class=\"{class}\">{cell}</td>"));
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    };
+    format!("<table><tr>{heads}</tr>\n{}</table>", rows.map(row).collect::<String>())
+}
+
+fn findings_cards(findings: &Findings) -> String {
+    let mut cards = card("wide", "Who wins", &wins(findings));
+    cards += &card("", "How long it lasts", &charts::rounds(&findings.rounds));
+    if !findings.units.is_empty() {
+        let rows = findings.units.iter().map(|unit| {
+            let colour = findings.sides.iter().position(|side| side.name == unit.side).map_or(NOBODY.into(), colour);
+            let survives = bar("", [(colour.clone(), unit.survives, String::new())]);
+            vec![labelled(&colour, &unit.name), survives, escape(&percent(unit.survives, 1))]
+        });
+        cards += &card("", "Who survives", &table(&[("Unit", ""), ("", "grow"), ("Survives", "")], rows));
+    }
+    if let (Some(trials), [_, ..]) = (findings.trials, &findings.abilities[..]) {
+        let columns = [("Ability", ""), ("Uses", ""), ("Damage", ""), ("Kills", ""), ("Bands", "grow")];
+        let rows = findings.abilities.iter().map(|ability| ability_row(ability, trials as f64));
+        cards += &card("wide", "What happens in an average battle", &table(&columns, rows));
+    }
+    if !findings.replays.is_empty() {
+        let rows = (findings.replays.iter())
+            .map(|trial| vec![trial.why.into(), escape(&trial.note), format!("<code>--replay {}</code>", trial.trial)]);
+        let columns = [("Trial", ""), ("", "left"), ("Add to the ledger sim command", "left")];
+        cards += &card("wide", "Worth a replay", &table(&columns, rows));
+    }
+    cards
+}
+
+fn wins(findings: &Findings) -> String {
+    let places = shared_places(findings);
+    let sides =
+        findings.sides.iter().enumerate().map(|(at, side)| (colour(at), &*side.name, &side.wins, side.survivors));
+    let nobody = (findings.nobody.odds > 0.0).then(|| (NOBODY.to_owned(), "nobody", &findings.nobody, None));
+    let outcomes: Vec<(String, &str, &Odds, Option<f64>)> = sides.chain(nobody).collect();
+    let parts = outcomes.iter().map(|(colour, _, odds, _)| {
+        (colour.clone(), odds.odds, if odds.odds >= 0.12 { percent(odds.odds, 0) } else { String::new() })
+    });
+    let rows = outcomes.iter().map(|(colour, name, odds, survivors)| {
+        let (wins, survivors) = (odds.count.map(grouped), survivors.map(|mean| format!("{mean:.2}")));
+        let numbers = [
+            percent(odds.odds, places),
+            interval(odds, places),
+            wins.unwrap_or_default(),
+            survivors.unwrap_or_default(),
+        ];
+        [labelled(colour, name)].into_iter().chain(numbers.map(|text| escape(&text))).collect()
+    });
+    let columns: &[_] = match findings.trials {
+        Some(_) => &[("Side", ""), ("Odds", ""), ("95% interval", ""), ("Wins", ""), ("Mean survivors", "")],
+        None => &[("Side", ""), ("Odds", ""), ("Exactly", "long")],
+    };
+    bar("tall", parts) + &table(columns, rows)
+}
+
+fn ability_row(ability: &AbilityFindings, trials: f64) -> Vec<String> {
+    // The first two colours are the sides'.
+    let shares = || band_shares(ability).enumerate().map(|(at, (name, share))| (colour(at + 2), name, share));
+    let bands = if ability.bands.is_empty() {
+        String::new()
+    } else {
+        bar("", shares().map(|(colour, _, share)| (colour, share, String::new())))
+            + &legend(shares().map(|(colour, name, share)| (colour, format!("{name} {}", percent(share, 0)))))
+    };
+    let texts = [source_name(ability)].into_iter().chain(per_battle(ability, trials));
+    texts.map(|text| escape(&text)).chain([bands]).collect()
+}
+
+fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
+    let sides = battle.side_names();
+    let mut cards = String::new();
+    match &report.knobs[..] {
+        [knob] => {
+            let named = sides.iter().enumerate().map(|(at, &side)| (side, colour(at), Some(side)));
+            let outcomes: Vec<_> =
+                named.chain(battle.is_ever_undecided().then(|| ("nobody", NOBODY.into(), None))).collect();
+            let legend = legend(outcomes.iter().map(|(name, colour, _)| (colour.clone(), (*name).to_owned())));
+            let curve = charts::curve(battle, knob, &outcomes, report.tune.as_ref().map_or(0.5, |goal| goal.odds));
+            cards += &card("wide", "Who wins", &(legend + &curve));
+            cards += &card("wide", "Mean rounds", &charts::length_curve(battle, knob));
+        }
+        [across, up] => {
+            // With two sides and always a winner, one map says it all.
+            let count = if sides.len() == 2 && !battle.is_ever_undecided() { 1 } else { sides.len() };
+            for side in &sides[..count] {
+                let key =
+                    legend([0.0, 0.25, 0.5, 0.75, 1.0].into_iter().map(|odds| (charts::heat(odds), percent(odds, 0))));
+                cards += &card(
+                    "wide",
+                    &format!("The odds of {side}"),
+                    &(key + &charts::heat_map(battle, [across, up], side)),
+                );
+            }
+        }
+        _ => {}
+    }
+    let (heads, rows) = sweep_table(report, battle);
+    let columns: Vec<(&str, &str)> = heads.iter().map(|head| (head.as_str(), "")).collect();
+    let rows = rows.iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
+    cards + &card("wide", "Every setting", &table(&columns, rows))
+}

@@ -1,0 +1,49 @@
+//! A report for a spreadsheet.
+
+use std::io;
+
+use ledger_sim::study::Odds;
+
+use super::Report;
+
+const COLUMNS: [&str; 9] = ["side", "trials", "wins", "odds", "low", "high", "exact", "survivors", "rounds"];
+
+/// A row for each battle, setting and side, and one with an empty side for the battles that nobody wins.
+pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
+    let mut table = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    let knobs = report.knobs.iter().map(|knob| text(knob));
+    table.write_record(["battle".to_owned()].into_iter().chain(knobs).chain(COLUMNS.map(str::to_owned)))?;
+    for battle in &report.battles {
+        for point in &battle.points {
+            let findings = &point.findings;
+            let sides = findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, side.survivors));
+            for (side, Odds { odds, low, high, count, exact }, survivors) in sides.chain([("", &findings.nobody, None)])
+            {
+                let cells = [
+                    text(side),
+                    optional(findings.trials),
+                    optional(*count),
+                    odds.to_string(),
+                    low.to_string(),
+                    high.to_string(),
+                    // Left as `1/2`, a spreadsheet would read it as a date.
+                    exact.as_ref().map(|fraction| fraction.replace('/', " in ")).unwrap_or_default(),
+                    optional(survivors),
+                    findings.rounds.mean.to_string(),
+                ];
+                table.write_record([text(&battle.title)].iter().chain(&point.values).chain(&cells))?;
+            }
+        }
+    }
+    table.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+fn optional(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// A leading apostrophe keeps a spreadsheet from running a title as a formula.
+fn text(cell: &str) -> String {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
+    if is_formula { format!("'{cell}") } else { cell.to_owned() }
+}

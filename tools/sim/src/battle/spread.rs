@@ -1,0 +1,65 @@
+//! Spreading trials over threads.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use crate::{Failure, stage::Checked};
+
+/// The most trials that a thread takes at a time: enough that taking them costs nothing.
+const LARGEST_CHUNK: u64 = 512;
+
+/// Hears how a long run is going, and may cut it short. `()` does neither.
+pub trait Observer: Sync {
+    /// The run now looks like taking this many more trials.
+    fn expects(&self, _trials: u64) {}
+    /// This many more have been played.
+    fn played(&self, _trials: u64) {}
+    /// Asked before each trial.
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+/// Runs `play` once for each trial, on all the threads of the present pool, and gives each thread's worker.
+///
+/// A failure is that of the earliest trial that fails, whatever the threads do.
+pub(crate) fn spread<W: Send>(
+    trials: Range<u64>,
+    observer: &dyn Observer,
+    worker: impl Fn() -> W + Sync,
+    play: impl Fn(&mut W, u64) -> Checked + Sync,
+) -> Checked<Vec<W>> {
+    let count = trials.end.saturating_sub(trials.start);
+    let chunk = (count / (16 * rayon::current_num_threads() as u64)).clamp(1, LARGEST_CHUNK);
+    let (next, end) = (AtomicU64::new(trials.start), AtomicU64::new(trials.end));
+    let work = || -> Result<W, (u64, Box<Failure>)> {
+        let mut own = worker();
+        loop {
+            let first = next.fetch_add(chunk, Relaxed);
+            let taken = first..(first + chunk).min(end.load(Relaxed));
+            for trial in taken.clone() {
+                if observer.should_stop() {
+                    return Ok(own);
+                }
+                play(&mut own, trial).map_err(|failure| {
+                    end.fetch_min(trial, Relaxed);
+                    (trial, failure)
+                })?;
+            }
+            if taken.is_empty() {
+                return Ok(own);
+            }
+            observer.played(taken.end - taken.start);
+        }
+    };
+    let mut ends = rayon::broadcast(|_| work());
+    ends.sort_by_key(|end| end.as_ref().err().map(|&(trial, _)| trial));
+    ends.into_iter().collect::<Result<_, _>>().map_err(|(trial, mut failure)| {
+        failure.found += &format!(" (in trial {trial})");
+        failure
+    })
+}

@@ -1,0 +1,231 @@
+//! What a study says, as plain data. It is also the JSON that `ledger sim` prints, so no field may be renamed.
+
+use ledger_vm::Number;
+use serde::Serialize;
+
+use super::tally::{SourceTally, Tally, UnitTally};
+
+/// The standard deviations that hold 95% of a normal distribution.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// The odds of something, from 0 to 1.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Odds {
+    /// The share of the trials, or the true odds.
+    pub odds: f64,
+    /// The bottom of the 95% interval.
+    pub low: f64,
+    /// Its top.
+    pub high: f64,
+    /// In how many trials it happened, if it was sampled.
+    #[serde(rename = "wins", skip_serializing_if = "Option::is_none")]
+    pub count: Option<u64>,
+    /// The true odds as a fraction, if they were solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<String>,
+}
+
+impl Odds {
+    /// With Wilson's score interval, which stays honest near 0 and 1.
+    pub fn sampled(count: u64, trials: u64) -> Self {
+        let n = trials.max(1) as f64;
+        let (odds, spread) = ((count as f64 / n).min(1.0), Z * Z / n);
+        let centre = (odds + spread / 2.0) / (1.0 + spread);
+        let reach = Z * (odds * (1.0 - odds) / n + spread / (4.0 * n)).sqrt() / (1.0 + spread);
+        let low = if count == 0 { 0.0 } else { centre - reach };
+        let high = if count >= trials { 1.0 } else { centre + reach };
+        Self { odds, low, high, count: Some(count), exact: None }
+    }
+
+    /// How far the interval reaches from the odds.
+    pub fn margin(&self) -> f64 {
+        (self.high - self.odds).max(self.odds - self.low)
+    }
+}
+
+/// All that is known of one battle at one setting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Findings {
+    /// How many were played; `None` if the battle was solved exactly.
+    pub trials: Option<u64>,
+    /// In unit order.
+    pub sides: Vec<SideFindings>,
+    /// That nobody wins.
+    pub nobody: Odds,
+    /// How long it takes.
+    pub rounds: Rounds,
+    /// Each unit that starts on a side.
+    pub units: Vec<UnitFindings>,
+    /// Each ability that was used, and whatever else did damage.
+    pub abilities: Vec<AbilityFindings>,
+    /// Trials worth a replay.
+    pub replays: Vec<Notable>,
+}
+
+/// How a side fares.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideFindings {
+    /// As the play calls it.
+    pub name: String,
+    /// That it wins.
+    #[serde(flatten)]
+    pub wins: Odds,
+    /// The mean number of its units alive at the end, if it was sampled.
+    pub survivors: Option<f64>,
+}
+
+/// The number of rounds begun.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rounds {
+    /// Its mean.
+    pub mean: f64,
+    /// Its mean as a fraction, if it was solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<String>,
+    /// The fewest.
+    pub min: u32,
+    /// The fewest that half of all battles are within.
+    pub median: u32,
+    /// The most.
+    pub max: u32,
+    /// Each number that occurs, in rising order, with its share of the battles.
+    pub shares: Vec<(u32, f64)>,
+}
+
+impl Rounds {
+    pub(super) fn new(shares: Vec<(u32, f64)>, mean: f64) -> Self {
+        let mut so_far = 0.0;
+        let median = shares.iter().find(|(_, share)| {
+            so_far += share;
+            so_far >= 0.5
+        });
+        let [min, median, max] = [shares.first(), median, shares.last()].map(|found| found.map_or(0, |found| found.0));
+        Self { mean, exact: None, min, median, max, shares }
+    }
+}
+
+/// How a unit fares.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct UnitFindings {
+    /// As the play calls it.
+    pub name: String,
+    /// The side that it starts on.
+    pub side: String,
+    /// The share of battles that it ends alive.
+    pub survives: f64,
+}
+
+/// What an ability did, over all trials.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct AbilityFindings {
+    /// Its name.
+    pub name: String,
+    /// `ability`; or, for damage done outside any ability's body, `status` or `other`.
+    pub kind: String,
+    /// The orders that were done, queued ones included.
+    pub uses: u64,
+    /// Each band that its body entered.
+    pub bands: Vec<BandFindings>,
+    /// What pools lost to it.
+    pub damage: f64,
+    /// The deaths that it caused.
+    pub kills: u64,
+}
+
+/// How often a band was entered.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BandFindings {
+    /// Its name.
+    pub name: String,
+    /// The times, over all trials.
+    pub count: u64,
+}
+
+/// A trial worth a replay.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Notable {
+    /// `shortest`, `longest`, `upset` or `undecided`.
+    pub why: &'static str,
+    /// Its number.
+    pub trial: u64,
+    /// What happens in it, such as `3 rounds` or `won by aliens`.
+    pub note: String,
+}
+
+impl Tally {
+    /// What the counts come to.
+    pub fn findings(&self) -> Findings {
+        let per_trial = |total: u64| total as f64 / self.trials.max(1) as f64;
+        let side = |side: &UnitTally| SideFindings {
+            name: side.name.clone(),
+            wins: Odds::sampled(side.wins.count, self.trials),
+            survivors: Some(per_trial(side.survivors)),
+        };
+        let unit = |unit: &UnitTally| {
+            Some(UnitFindings { name: unit.name.clone(), side: unit.side.clone()?, survives: per_trial(unit.survived) })
+        };
+        let all_rounds: f64 = self.rounds.iter().map(|(&rounds, &count)| f64::from(rounds) * count as f64).sum();
+        let shares = self.rounds.iter().map(|(&rounds, &count)| (rounds, per_trial(count))).collect();
+        let is_active = |source: &&SourceTally| source.uses > 0 || source.damage > 0 || source.kills > 0;
+        Findings {
+            trials: Some(self.trials),
+            sides: self.sides().map(side).collect(),
+            nobody: Odds::sampled(self.undecided.count, self.trials),
+            rounds: Rounds::new(shares, all_rounds / self.trials.max(1) as f64),
+            units: self.units.iter().filter_map(unit).collect(),
+            abilities: self.sources.iter().filter(is_active).map(|source| self.ability(source)).collect(),
+            replays: self.notable(),
+        }
+    }
+
+    fn sides(&self) -> impl Iterator<Item = &UnitTally> {
+        self.units.iter().filter(|unit| unit.is_side || unit.survivors > 0)
+    }
+
+    fn ability(&self, source: &SourceTally) -> AbilityFindings {
+        let band =
+            |&(band, count): &(usize, u64)| Some(BandFindings { name: self.band_names.get(band)?.clone(), count });
+        AbilityFindings {
+            name: source.name.clone(),
+            kind: source.kind.clone(),
+            uses: source.uses,
+            bands: source.bands.iter().filter_map(band).collect(),
+            damage: source.damage as f64 / Number::ONE.raw() as f64,
+            kills: source.kills,
+        }
+    }
+
+    fn notable(&self) -> Vec<Notable> {
+        let by_length = |why, battle: Option<(u32, u64)>| {
+            battle.map(|(rounds, trial)| Notable { why, trial, note: crate::wording::counted(rounds, "round") })
+        };
+        let most_wins = self.sides().map(|side| side.wins.count).max().unwrap_or(0);
+        let underdogs = self.sides().filter(|side| (1..most_wins).contains(&side.wins.count));
+        let upset = underdogs.min_by_key(|side| side.wins.count).and_then(|side| {
+            Some(Notable { why: "upset", trial: side.wins.first_trial?, note: format!("won by {}", side.name) })
+        });
+        let undecided =
+            self.undecided.first_trial.map(|trial| Notable { why: "undecided", trial, note: "won by nobody".into() });
+        let all = [by_length("shortest", self.shortest), by_length("longest", self.longest), upset, undecided];
+        all.into_iter().flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The bounds are the roots of Wilson's quadratic, so each is Z of its own deviations from the share.
+    #[test]
+    fn intervals_are_wilsons() {
+        for (count, trials) in [(1, 10), (81, 263), (500_000, 1_000_000)] {
+            let Odds { odds, low, high, .. } = Odds::sampled(count, trials);
+            for bound in [low, high] {
+                let deviation = (bound * (1.0 - bound) / trials as f64).sqrt();
+                assert!(((odds - bound).abs() / deviation - 1.96).abs() < 1e-3, "{count} of {trials}");
+            }
+        }
+        let never = Odds::sampled(0, 100);
+        assert_eq!((never.low, (never.high * 1e3).round()), (0.0, 37.0));
+    }
+}

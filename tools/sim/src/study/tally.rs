@@ -1,0 +1,215 @@
+//! Counting what happens in trials.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use ledger_vm::{AbilityId, BandId, Event, Id, Logging, StatusId, UnitId};
+use serde::{Deserialize, Serialize};
+
+use super::Odds;
+use crate::{
+    battle::{Battle, Ending, Trials, fighters, trial_seed},
+    stage::Checked,
+};
+
+/// The counts of some trials of one battle. Its size doesn't grow with their number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub(super) trials: u64,
+    /// Each unit that the battle starts with, in unit order, and then one for all that are made later.
+    pub(super) units: Vec<UnitTally>,
+    /// The battles that nobody won.
+    pub(super) undecided: Wins,
+    /// How many battles began each number of rounds.
+    pub(super) rounds: BTreeMap<u32, u64>,
+    /// Rounds and trial; the earliest trial on a tie.
+    pub(super) shortest: Option<(u32, u64)>,
+    pub(super) longest: Option<(u32, u64)>,
+    /// Each ability, each status, and then one for everything else.
+    pub(super) sources: Vec<SourceTally>,
+    pub(super) band_names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Wins {
+    pub count: u64,
+    pub first_trial: Option<u64>,
+}
+
+/// Any unit may turn out to be a side, so each has the counts of both.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct UnitTally {
+    pub name: String,
+    /// The name of the side that it starts on.
+    pub side: Option<String>,
+    /// Whether any unit starts on its side.
+    pub is_side: bool,
+    /// The battles that it ended alive.
+    pub survived: u64,
+    pub wins: Wins,
+    /// The living units on its side, summed over the ends of all battles.
+    pub survivors: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct SourceTally {
+    pub name: String,
+    pub kind: String,
+    pub uses: u64,
+    /// Each band that was entered, in rising order of its index.
+    pub bands: Vec<(usize, u64)>,
+    /// In ten-thousandths.
+    pub damage: u128,
+    pub kills: u64,
+}
+
+impl Wins {
+    fn absorb(&mut self, other: Self) {
+        self.count = self.count.saturating_add(other.count);
+        self.first_trial = self.first_trial.into_iter().chain(other.first_trial).min();
+    }
+}
+
+impl SourceTally {
+    #[inline]
+    fn enter(&mut self, band: usize, times: u64) {
+        match self.bands.iter_mut().find(|(own, _)| *own == band) {
+            Some((_, count)) => *count = count.saturating_add(times),
+            None => {
+                self.bands.push((band, times));
+                self.bands.sort_unstable();
+            }
+        }
+    }
+}
+
+impl Tally {
+    pub(super) fn new(battle: &Battle) -> Self {
+        let (world, names, bundle) = (&battle.world, &battle.names, battle.world.bundle());
+        let sides = battle.sides();
+        let unit = |unit: UnitId| UnitTally {
+            name: names.unit(unit).to_owned(),
+            side: world.side(unit).ok().flatten().map(|side| names.unit(side).to_owned()),
+            is_side: sides.contains(&unit),
+            ..UnitTally::default()
+        };
+        let later = UnitTally { name: Battle::LATER_SIDES.to_owned(), ..UnitTally::default() };
+        let sources = (bundle.all::<AbilityId>().map(|ability| (names.of(ability), "ability")))
+            .chain(bundle.all::<StatusId>().map(|status| (names.of(status), "status")))
+            .chain([("other rules", "other")])
+            .map(|(name, kind)| SourceTally { name: name.to_owned(), kind: kind.to_owned(), ..SourceTally::default() });
+        Self {
+            trials: 0,
+            units: world.units().map(unit).chain([later]).collect(),
+            undecided: Wins::default(),
+            rounds: BTreeMap::new(),
+            shortest: None,
+            longest: None,
+            sources: sources.collect(),
+            band_names: bundle.all::<BandId>().map(|band| names.of(band).to_owned()).collect(),
+        }
+    }
+
+    /// How many trials it counts.
+    pub fn trials(&self) -> u64 {
+        self.trials
+    }
+
+    /// Adds the counts of other trials of the same battle. The order of additions doesn't matter.
+    pub fn absorb(&mut self, other: &Self) {
+        let add = |own: &mut u64, more: u64| *own = own.saturating_add(more);
+        add(&mut self.trials, other.trials);
+        for (own, more) in self.units.iter_mut().zip(&other.units) {
+            add(&mut own.survived, more.survived);
+            add(&mut own.survivors, more.survivors);
+            own.wins.absorb(more.wins);
+        }
+        self.undecided.absorb(other.undecided);
+        other.rounds.iter().for_each(|(&rounds, &count)| add(self.rounds.entry(rounds).or_default(), count));
+        other.shortest.into_iter().chain(other.longest).for_each(|battle| self.note_length(battle));
+        for (own, more) in self.sources.iter_mut().zip(&other.sources) {
+            add(&mut own.uses, more.uses);
+            add(&mut own.kills, more.kills);
+            own.damage = own.damage.saturating_add(more.damage);
+            more.bands.iter().for_each(|&(band, times)| own.enter(band, times));
+        }
+    }
+
+    #[inline]
+    fn note_length(&mut self, battle: (u32, u64)) {
+        let length_then_earliest = |&(rounds, trial): &(u32, u64)| (rounds, Reverse(trial));
+        self.shortest = self.shortest.into_iter().chain([battle]).min();
+        self.longest = self.longest.into_iter().chain([battle]).max_by_key(length_then_earliest);
+    }
+
+    /// How far the widest of the sides' 95% intervals reaches from its odds.
+    pub(super) fn widest_margin(&self) -> f64 {
+        let wins = self.units.iter().map(|unit| unit.wins).chain([self.undecided]);
+        wins.map(|wins| Odds::sampled(wins.count, self.trials).margin()).fold(0.0, f64::max)
+    }
+}
+
+/// One thread's trials of a battle, and their tally.
+pub(super) struct Counter<'b> {
+    pub tally: Tally,
+    trials: Trials<'b>,
+    /// The units that the battle starts with, sorted, each with its index in the tally.
+    units: Vec<(UnitId, usize)>,
+    abilities: usize,
+    /// How many tags come before those that are statuses' names.
+    plain_tags: usize,
+}
+
+impl<'b> Counter<'b> {
+    pub fn new(battle: &'b Battle) -> Self {
+        let mut units: Vec<(UnitId, usize)> = battle.world.units().zip(0..).collect();
+        units.sort_unstable();
+        let catalog = battle.world.bundle().catalog();
+        let (abilities, plain_tags) = (catalog.abilities.len(), catalog.tags.len());
+        Self { tally: Tally::new(battle), trials: Trials::new(battle, Logging::Events), units, abilities, plain_tags }
+    }
+
+    pub fn play(&mut self, seed: u64, trial: u64) -> Checked {
+        let Self { tally, trials, abilities, plain_tags, .. } = self;
+        let sources = &mut tally.sources;
+        let other = sources.len() - 1;
+        let mut latest_blow = None;
+        let ending = trials.play_watched(trial_seed(seed, trial), |_, world| {
+            for event in world.drain_events() {
+                match event {
+                    Event::Ordered { ability, .. } => sources[ability.index()].uses += 1,
+                    Event::Entered { band, ability: Some(ability), .. } => {
+                        sources[ability.index()].enter(band.index(), 1);
+                    }
+                    Event::Damaged { victim, amount, tags, ability, .. } => {
+                        let status =
+                            || Some(*abilities + tags.iter().find_map(|tag| tag.index().checked_sub(*plain_tags))?);
+                        let source = ability.map(Id::index).or_else(status).unwrap_or(other);
+                        sources[source].damage += amount.raw() as u128;
+                        latest_blow = Some((victim, source));
+                    }
+                    Event::Died { unit, ability, .. } => {
+                        let blow = latest_blow.take().filter(|&(victim, _)| victim == unit).map(|(_, source)| source);
+                        sources[ability.map(Id::index).or(blow).unwrap_or(other)].kills += 1;
+                    }
+                    _ => {}
+                }
+            }
+        })?;
+        self.count_ending(ending, trial);
+        Ok(())
+    }
+
+    fn count_ending(&mut self, ending: Ending, trial: u64) {
+        let (tally, units) = (&mut self.tally, &self.units);
+        let index = |unit| units.binary_search_by_key(&unit, |&(own, _)| own).map_or(units.len(), |at| units[at].1);
+        tally.trials += 1;
+        *tally.rounds.entry(ending.rounds).or_default() += 1;
+        tally.note_length((ending.rounds, trial));
+        let wins = ending.winner.map_or(&mut tally.undecided, |side| &mut tally.units[index(side)].wins);
+        wins.absorb(Wins { count: 1, first_trial: Some(trial) });
+        for (unit, side) in fighters(self.trials.world()) {
+            tally.units[index(unit)].survived += 1;
+            tally.units[index(side)].survivors += 1;
+        }
+    }
+}
