@@ -4,6 +4,7 @@ mod batch;
 mod bundle;
 mod error;
 mod event;
+mod forecast;
 mod ids;
 mod load_error;
 mod machine;
@@ -28,6 +29,10 @@ pub use batch::Batch;
 pub use bundle::{Bundle, TargetKind};
 pub use error::Error;
 pub use event::{Event, Logging, Tags};
+pub use forecast::{
+    BandExplanation, BandOdds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster, Fraction,
+    Measure, StatExplanation, StatPart, StatPartKind, TableExplanation, Term,
+};
 pub use ids::{AbilityId, ArchetypeId, BandId, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId, UnitId};
 pub use load_error::LoadError;
 pub use number::{Number, ParseNumberError, Point};

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     Error, Id, Kind,
     batch::LazyPlan,
+    forecast::Shapes,
     format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Rules, Status, When},
     hashing::absorb_bytes,
     math,
@@ -107,6 +108,7 @@ pub(crate) struct Program {
     pub is_quiet: bool,
     /// A typical range of the catalog's range queries and watchers, if it has any.
     pub typical_reach: Option<i64>,
+    pub shapes: Shapes,
 }
 
 impl Program {
@@ -137,6 +139,7 @@ impl Program {
             status_hooks: catalog.statuses.iter().map(|status| Hooks::of(&status.rules).or(Hooks::STATUSES)).collect(),
             typical_reach: typical_reach(&catalog),
             plans: catalog.abilities.iter().map(|_| LazyPlan::new()).collect(),
+            shapes: Shapes::default(),
             roles,
             code,
             watched,

@@ -63,6 +63,9 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         let result = loop {
             let instr = &code[pc];
             pc += 1;
+            if D::CAN_PAUSE && self.work.depth == 0 {
+                self.driver.reach(instr).inspect_err(|_| self.work.paused_at = (pc - 1) as u16)?;
+            }
             match *instr {
                 Instr::End {} => break 0,
                 Instr::Return { value } => break reg!(value),

@@ -1,0 +1,127 @@
+//! What a forecast is asked, and what it answers.
+
+use std::fmt;
+
+use super::{Fraction, weight::Weight};
+use crate::{BandId, Error, Number, PoolId, Refusal, StatId, StatusId, UnitId};
+
+/// Why there is no forecast.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ForecastError {
+    /// The order would be refused.
+    Refused(Refusal),
+    /// It is past the [limits](crate::ForecastLimits), or some path overruns.
+    TooWide,
+    /// An id or a handle is wrong.
+    Invalid(Error),
+}
+
+impl From<Error> for ForecastError {
+    fn from(error: Error) -> Self {
+        Self::Invalid(error)
+    }
+}
+
+impl fmt::Display for ForecastError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(refusal) => write!(f, "the order would be refused: {refusal}"),
+            Self::TooWide => f.write_str("TooWide: it can go too many ways to count exactly, or one of them overruns"),
+            Self::Invalid(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for ForecastError {}
+
+/// A number to be read once an order and its triggers are done. A unit that is gone by then reads as `none` does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Measure {
+    /// What a pool holds.
+    Pool(UnitId, PoolId),
+    /// A stat's value.
+    Stat(UnitId, StatId),
+    /// The stacks of a status; 0 without it.
+    Stacks(UnitId, StatusId),
+    /// 1 if the unit is dead, else 0.
+    Dead(UnitId),
+    /// 1 if the ordered ability has entered the band, else 0.
+    Entered(BandId),
+}
+
+/// The odds that an order enters each of its ability's bands at least once.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BandOdds {
+    pub(super) odds: Vec<(BandId, Fraction)>,
+}
+
+impl BandOdds {
+    /// The odds of one band; 0 if the ability has none of that name.
+    #[inline]
+    pub fn get(&self, band: BandId) -> &Fraction {
+        static NEVER: Fraction = Fraction::ZERO;
+        self.odds.iter().find(|own| own.0 == band).map_or(&NEVER, |own| &own.1)
+    }
+
+    /// Each band of the ability once, in the order of its text, even if it can't be entered.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (BandId, &Fraction)> {
+        self.odds.iter().map(|(band, odds)| (*band, odds))
+    }
+}
+
+/// Every value that a [`Measure`] can have, with its exact odds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Distribution {
+    odds: Vec<(Number, Fraction)>,
+    mean: Fraction,
+}
+
+impl Distribution {
+    pub(super) fn new(mut weights: Vec<(i64, Weight)>) -> Self {
+        weights.sort_unstable_by_key(|own| own.0);
+        let mean = Weight::mean(weights.iter().map(|(value, weight)| (*value, weight)));
+        Self {
+            odds: weights.into_iter().map(|(value, weight)| (Number(value), weight.into_fraction())).collect(),
+            mean,
+        }
+    }
+
+    /// The values in rising order. Their odds are above 0 and add up to 1.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Number, &Fraction)> + DoubleEndedIterator {
+        self.odds.iter().map(|(value, odds)| (*value, odds))
+    }
+
+    /// The mean.
+    pub fn mean(&self) -> &Fraction {
+        &self.mean
+    }
+
+    /// The odds of a value that passes the test.
+    pub fn odds(&self, mut test: impl FnMut(Number) -> bool) -> Fraction {
+        Fraction::sum(self.iter().filter(|own| test(own.0)).map(|own| own.1))
+    }
+}
+
+/// The mean of a [`Measure`] over sampled orders. It is not exact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The mean over the trials.
+    pub mean: f64,
+    /// Half the width of a 95% interval around it.
+    pub margin: f64,
+    /// How many orders were tried.
+    pub trials: u64,
+    /// How many of them overran. Those count as having changed nothing.
+    pub overruns: u64,
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { mean, margin, trials, .. }, places) = (self, f.precision().unwrap_or(4));
+        write!(f, "{mean:.places$} ± {margin:.places$} (95%, sampled from {trials} trials)")
+    }
+}

@@ -1,0 +1,127 @@
+//! The odds of bands.
+
+use super::{
+    Asked, BandOdds, ForecastError, Forecaster, Fraction,
+    branches::Pause,
+    budget::Failure,
+    explorer::{Explorer, Observer, Search},
+    shape::Shape,
+    weight::Weight,
+};
+use crate::{Batch, Error, Order, World, format::Instr, machine::Stop};
+
+/// How many bands one pass follows where several can be entered, since each may double the states.
+const BANDS_AT_ONCE: usize = 4;
+
+/// The odds of each of a search's bands.
+struct Entered<'a>(&'a mut [Weight]);
+
+impl Observer for Entered<'_> {
+    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
+        let entered = search.bands.iter().zip(&mut *self.0).filter(|(band, _)| explorer.work.bands.contains(band));
+        entered.for_each(|(_, sum)| sum.add(weight.clone()));
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.0.fill(Weight::ZERO);
+    }
+}
+
+impl Forecaster {
+    /// The odds that the order enters each band of its ability, routines included.
+    ///
+    /// For a plain table, such as one draw to hit, this costs about what the order does and allocates nothing once
+    /// the forecaster has been used.
+    #[inline]
+    pub fn bands(&mut self, world: &World, order: Order<'_>) -> Result<&BandOdds, ForecastError> {
+        let asked = Asked::new(world, order)?;
+        self.find_bands(&asked).map_err(|failure| asked.error(failure))?;
+        Ok(&self.bands)
+    }
+
+    /// Gives `each` the index and the [`bands`](Self::bands) of every order of a batch, as if it were the next one.
+    pub fn bands_batch(
+        &mut self,
+        world: &World,
+        batch: &Batch<'_>,
+        mut each: impl FnMut(usize, Result<&BandOdds, ForecastError>),
+    ) -> Result<(), Error> {
+        batch.validate(&world.bundle.program)?;
+        let mut facts = std::mem::take(&mut self.facts);
+        for (index, &actor) in batch.actors.iter().enumerate() {
+            facts.clear();
+            facts.extend(batch.fact_columns().map(|(fact, answers)| (fact, answers[index])));
+            each(index, self.bands(world, Order::new(actor, batch.ability).at(batch.target(index)).with_facts(&facts)));
+        }
+        self.facts = facts;
+        Ok(())
+    }
+
+    fn find_bands(&mut self, asked: &Asked<'_>) -> Result<(), Failure> {
+        let program = &*asked.world.bundle.program;
+        let shape = program.shape(program.ability(asked.ability).function);
+        self.bands.odds.clear();
+        self.bands.odds.extend(shape.bands.iter().map(|&band| (program.id(band), Fraction::ZERO)));
+        if self.read_off_table(asked, shape)? {
+            return Ok(());
+        }
+        self.band_weights.clear();
+        self.band_weights.resize(shape.bands.len(), Weight::ZERO);
+        self.explorer.reset(self.limits);
+        let (count, at_once) = (shape.bands.len(), if shape.enters_once { usize::MAX } else { BANDS_AT_ONCE });
+        // Even with no bands there is one pass, to find an overrun.
+        let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
+            let range = start..start.saturating_add(at_once).min(count);
+            let (bands, observer) = (&shape.bands[range.clone()], &mut Entered(&mut self.band_weights[range]));
+            asked.search(|search| self.explorer.explore(&Search { bands, ..search }, observer))
+        });
+        self.explorer.trim();
+        result?;
+        for (odds, weight) in self.bands.odds.iter_mut().zip(self.band_weights.drain(..)) {
+            odds.1 = weight.into_fraction();
+        }
+        Ok(())
+    }
+
+    /// If the first draw is the only table and nothing after it can overrun, its edges are the answer.
+    #[inline(always)]
+    fn read_off_table(&mut self, asked: &Asked<'_>, shape: &Shape) -> Result<bool, Failure> {
+        let (explorer, search) = (&mut self.explorer, Search { given: asked.given, ..Search::of(asked.world) });
+        explorer.rewind(&search);
+        explorer.fog.seen.clear();
+        explorer.chooser.choices.clear();
+        explorer.chooser.rewind(0);
+        explorer.chooser.stops_when_certain = true;
+        let flow = explorer.with_machine(&search, |machine| {
+            asked.begin(machine)?;
+            machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+        });
+        explorer.chooser.stops_when_certain = false;
+        let (block, size) = match (flow, explorer.work.block, explorer.chooser.pause) {
+            (Err(Stop::Refused(verdict)), ..) => return Err(Failure::Refused(verdict)),
+            (Err(Stop::Overrun), ..) => {
+                explorer.work.abandon();
+                return Err(Failure::Overrun);
+            }
+            (Err(Stop::Paused), Some(block), Pause::Edges { size }) if explorer.work.depth == 0 => (block, size),
+            _ => return Ok(false),
+        };
+        let (program, pc) = (search.program, usize::from(block.pc));
+        let (function, code) = program.function(block.function);
+        let Instr::DrawTable { table, .. } = function.code[pc] else { return Ok(false) };
+        let is_short = program.is_quiet && code.most_steps.is_some_and(|steps| steps <= search.step_limit);
+        let is_only = !shape.nesting[pc].has_table_after && explorer.work.bands.is_empty();
+        if !is_only || !(is_short || explorer.position(&search).is_some_and(|at| explorer.rest_fits(&search, at))) {
+            return Ok(false);
+        }
+        let (bands, mut start) = (&function.tables[usize::from(table)].bands, 0);
+        for (band, &end) in bands.iter().zip(explorer.chooser.edges.iter().chain(&[size])) {
+            if let Some(own) = self.bands.odds.iter_mut().find(|own| Some(own.0.index) == band.name) {
+                own.1.add_ways(end - start, size as u64);
+            }
+            start = end;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,279 @@
+//! The driver that stops at draws, and the ways in which a draw can go.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::{
+    budget::{Budget, Failure},
+    natural::{Natural, gcd},
+    shape::table_of,
+    weight::Weight,
+};
+use crate::{
+    draws,
+    format::{FunctionId, Instr},
+    hashing::QuickMap,
+    machine::{Driver, Flow, Stop},
+};
+
+/// What the machine has paused for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Pause {
+    /// No draw: it was told to stop at this instruction.
+    #[default]
+    Here,
+    /// A draw out of `size`, of which only matters where it falls among the chooser's edges.
+    Edges { size: i64 },
+    /// The sum of dice with faces from `lowest` up.
+    Dice { count: i64, sides: i64, lowest: i64 },
+}
+
+/// The `before` block that began last.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Before {
+    pub function: FunctionId,
+    pub position: usize,
+    /// How many choices had been taken when its event's first block began.
+    pub earlier_choices: usize,
+    /// How many events have run `before` blocks.
+    pub events: u32,
+}
+
+/// Answers draws from a list, and pauses when that runs out.
+#[derive(Default)]
+pub(crate) struct Chooser {
+    pub(super) choices: Vec<i64>,
+    taken: usize,
+    /// How many instructions of top blocks have been reached.
+    pub(super) reached: u64,
+    /// The count at which to pause; 0 for none.
+    pub(super) stop_at: u64,
+    /// The count past which to pause at each table; 0 for none.
+    pub(super) stop_at_tables: u64,
+    /// Whether to pause even at a draw that can go only one way.
+    pub(super) stops_when_certain: bool,
+    /// The generator's cursor, when sampling.
+    pub(super) cursor: Option<u64>,
+    pub(super) pause: Pause,
+    /// Rising, and within the size of the draw.
+    pub(super) edges: Vec<i64>,
+    pub(super) before: Before,
+}
+
+impl Chooser {
+    /// Readies it for a run over its choices.
+    #[inline]
+    pub(super) fn rewind(&mut self, stop_at: u64) {
+        (self.taken, self.reached, self.stop_at, self.before.events) = (0, 0, stop_at, 0);
+    }
+
+    #[inline]
+    fn sample(&mut self, size: i64) -> Option<i64> {
+        let cursor = self.cursor.as_mut()?;
+        *cursor = cursor.wrapping_add(draws::DRAW_STEP);
+        Some(draws::draw(*cursor, size as u64) as i64)
+    }
+
+    #[inline]
+    fn next(&mut self, pause: Pause) -> Flow<i64> {
+        self.pause = pause;
+        let choice = *self.choices.get(self.taken).ok_or(Stop::Paused)?;
+        self.taken += 1;
+        Ok(choice)
+    }
+
+    #[inline]
+    fn dice(&mut self, count: i64, sides: i64, lowest: i64) -> Flow<i64> {
+        if self.cursor.is_some() {
+            Ok((0..count).filter_map(|_| self.sample(sides)).sum::<i64>() + count * lowest)
+        } else if sides == 1 {
+            Ok(count * lowest)
+        } else {
+            self.next(Pause::Dice { count, sides, lowest })
+        }
+    }
+}
+
+impl Driver for &mut Chooser {
+    const CAN_PAUSE: bool = true;
+
+    #[inline]
+    fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
+        if let Some(value) = self.sample(size) {
+            return Ok(value);
+        }
+        self.edges.clear();
+        let (mut last, mut is_certain) = (0, !self.stops_when_certain);
+        for edge in edges {
+            last = edge.max(last).min(size);
+            is_certain &= last == 0 || last == size;
+            self.edges.push(last);
+        }
+        if is_certain { Ok(0) } else { self.next(Pause::Edges { size }) }
+    }
+
+    fn choose(&mut self, size: i64) -> Flow<i64> {
+        self.dice(1, size, 0)
+    }
+
+    #[inline]
+    fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
+        self.dice(count, sides, 1)
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, instr: &Instr) -> Flow {
+        self.reached += 1;
+        let is_wanted_table =
+            self.stop_at_tables != 0 && self.reached > self.stop_at_tables && table_of(instr).is_some();
+        if self.reached == self.stop_at || is_wanted_table {
+            self.pause = Pause::Here;
+            return Err(Stop::Paused);
+        }
+        Ok(())
+    }
+
+    fn begin_before(&mut self, position: usize, function: FunctionId) {
+        // The first block of an event is never passed over, since nothing has run that could end its status.
+        if position == 0 {
+            (self.before.earlier_choices, self.before.events) = (self.taken, self.before.events + 1);
+        }
+        (self.before.position, self.before.function) = (position, function);
+    }
+}
+
+/// The values that a draw can give, each with its odds.
+pub(super) enum Branches {
+    Listed(Vec<(i64, Weight)>),
+    Even { lowest: i64, count: usize, each: Weight },
+    Sums { lowest: i64, odds: Arc<[Weight]> },
+}
+
+impl Branches {
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<(i64, &Weight)> {
+        match self {
+            Self::Listed(list) => list.get(index).map(|(value, odds)| (*value, odds)),
+            Self::Even { lowest, count, each } => (index < *count).then_some((lowest + index as i64, each)),
+            Self::Sums { lowest, odds } => Some((lowest + index as i64, odds.get(index)?)),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (i64, &Weight)> {
+        (0..).map_while(|index| self.get(index))
+    }
+}
+
+/// The most memory for the odds of dice.
+const DICE_BYTES: usize = 128 << 20;
+
+/// Works out branches, and keeps what it can use again.
+#[derive(Default)]
+pub(super) struct Brancher {
+    sums: QuickMap<(i64, i64), Arc<[Weight]>>,
+    bytes: usize,
+    spare: Vec<Vec<(i64, Weight)>>,
+}
+
+impl Brancher {
+    /// The ways that the chooser's draw can go. If its value is never read, one stands for all.
+    pub fn branch(&mut self, chooser: &Chooser, is_read: bool, budget: &mut Budget) -> Result<Branches, Failure> {
+        let only = |lowest| Branches::Even { lowest, count: 1, each: Weight::ONE };
+        match chooser.pause {
+            Pause::Edges { size } if is_read => Ok(self.between(&chooser.edges, size)),
+            Pause::Here | Pause::Edges { .. } => Ok(only(0)),
+            Pause::Dice { count, lowest, .. } if !is_read => Ok(only(count * lowest)),
+            Pause::Dice { count, sides, lowest } => {
+                let sums = usize::try_from(count * (sides - 1) + 1).map_err(|_| Failure::TooWide)?;
+                budget.admit(sums, 0)?;
+                Ok(match count {
+                    1 => Branches::Even { lowest, count: sums, each: Weight::one_in(sides as u64, 1) },
+                    _ => Branches::Sums { lowest: count * lowest, odds: self.sums(count, sides, sums, budget)? },
+                })
+            }
+        }
+    }
+
+    /// Takes back a list's buffer.
+    pub fn recycle(&mut self, branches: Branches) {
+        if let Branches::Listed(mut list) = branches {
+            list.clear();
+            self.spare.push(list);
+        }
+    }
+
+    /// Lets go of what a large forecast has left.
+    pub fn trim(&mut self, most_bytes: usize) {
+        if self.bytes > most_bytes {
+            self.sums.clear();
+            self.bytes = 0;
+        }
+    }
+
+    fn between(&mut self, edges: &[i64], size: i64) -> Branches {
+        let common = edges.iter().fold(size as u64, |common, &edge| gcd(edge as u64, common));
+        let (mut list, each) = (self.spare.pop().unwrap_or_default(), Weight::one_in(size as u64 / common, 1));
+        let mut start = 0;
+        for &end in edges.iter().chain(&[size]) {
+            if end > start {
+                list.push((start, each.repeated(&((end - start) as u64 / common).into())));
+            }
+            start = end;
+        }
+        Branches::Listed(list)
+    }
+
+    fn sums(&mut self, count: i64, sides: i64, sums: usize, budget: &mut Budget) -> Result<Arc<[Weight]>, Failure> {
+        if let Some(odds) = self.sums.get(&(count, sides)) {
+            return Ok(odds.clone());
+        }
+        let each = Weight::one_in(sides as u64, count as u32);
+        let words = (count as f64 * (sides as f64).log2()) as usize / 64 + each.words();
+        let bytes = sums.saturating_mul(size_of::<Weight>() + 8 * words);
+        self.trim(DICE_BYTES.checked_sub(bytes).ok_or(Failure::TooWide)?);
+        budget.spend(bytes as u64 / 32)?;
+        let ways = ways_to_roll(count as usize, sides as usize);
+        let odds: Arc<[Weight]> = (0..sums).map(|sum| each.repeated(&ways[sum.min(sums - 1 - sum)])).collect();
+        self.bytes += bytes;
+        self.sums.insert((count, sides), odds.clone());
+        Ok(odds)
+    }
+}
+
+/// In how many ways `n` dice with `s` sides give each sum, from the lowest to the middle. The rest mirror them.
+///
+/// These are the coefficients of P = ((1 − xˢ) / (1 − x))ⁿ. Differentiating gives each from three earlier ones:
+/// k·a(k) = (k − 1 + n)·a(k − 1) − (ns + s − k)·a(k − s) + (ns − n + s + 1 − k)·a(k − s − 1).
+fn ways_to_roll(n: usize, s: usize) -> Vec<Natural> {
+    let mut ways = vec![BigUint::from(1u8)];
+    for k in 1..=n * (s - 1) / 2 {
+        let mut sum = &ways[k - 1] * (k - 1 + n);
+        if k > s {
+            sum += &ways[k - s - 1] * (n * s - n + s + 1 - k);
+        }
+        if k >= s {
+            sum -= &ways[k - s] * (n * s + s - k);
+        }
+        ways.push(sum / k);
+    }
+    ways.into_iter().map(Natural::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_recurrence_counts_what_adding_one_die_at_a_time_does() {
+        for sides in 2..9 {
+            let mut counts = vec![1u64];
+            for dice in 1..12 {
+                let sum_of = |sum: usize| counts.iter().take(sum + 1).skip((sum + 1).saturating_sub(sides)).sum();
+                counts = (0..counts.len() + sides - 1).map(sum_of).collect();
+                let half: Vec<Natural> = counts[..counts.len().div_ceil(2)].iter().map(|&ways| ways.into()).collect();
+                assert_eq!(ways_to_roll(dice, sides), half, "{dice}d{sides}");
+            }
+        }
+    }
+}

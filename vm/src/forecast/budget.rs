@@ -1,0 +1,77 @@
+//! The limits of a forecast.
+
+use crate::order::Verdict;
+
+/// The memory that states and their odds may take at the default limit on states. It grows with that limit.
+const BYTES: usize = 256 << 20;
+
+/// Why a pass over the states ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    Refused(Verdict),
+    /// Some path ran out of steps.
+    Overrun,
+    TooWide,
+    /// Something that was left out turned out to matter.
+    Spoiled,
+}
+
+/// How far a forecast may go before it is [`TooWide`](crate::ForecastError::TooWide).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ForecastLimits {
+    states: usize,
+    steps: u64,
+}
+
+impl Default for ForecastLimits {
+    fn default() -> Self {
+        Self { states: 100_000, steps: 100_000_000 }
+    }
+}
+
+impl ForecastLimits {
+    /// Sets how many states it may hold at once; 100,000 by default.
+    #[must_use]
+    pub fn states(self, states: usize) -> Self {
+        Self { states, ..self }
+    }
+
+    /// Sets how many steps it may take over all its paths; 100,000,000 by default.
+    #[must_use]
+    pub fn steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+}
+
+/// What a forecast has left.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Budget {
+    states: usize,
+    bytes: usize,
+    steps: u64,
+}
+
+impl Budget {
+    #[inline]
+    pub fn new(ForecastLimits { states, steps }: ForecastLimits) -> Self {
+        Self { states, bytes: BYTES.saturating_mul((states / ForecastLimits::default().states).max(1)), steps }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
+        self.steps = self.steps.checked_sub(steps).ok_or(Failure::TooWide)?;
+        Ok(())
+    }
+
+    /// Pays for moving a state or for arithmetic on its odds, so that steps bound time whatever their size.
+    #[inline]
+    pub fn spend_words(&mut self, words: usize) -> Result<(), Failure> {
+        self.spend(2 + words as u64 / 8)
+    }
+
+    /// Checks what is held at once.
+    #[inline]
+    pub fn admit(&self, states: usize, bytes: usize) -> Result<(), Failure> {
+        if states <= self.states && bytes <= self.bytes { Ok(()) } else { Err(Failure::TooWide) }
+    }
+}

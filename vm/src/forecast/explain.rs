@@ -1,0 +1,213 @@
+//! Explanations, as data for tooltips.
+
+use super::{
+    Asked, ForecastError, Forecaster,
+    budget::Failure,
+    explorer::{Explorer, Observer, Search},
+    shape::Uses,
+    snapshot::Position,
+    weight::Weight,
+};
+use crate::{
+    BandId, Error, Number, Order, StatId, StatusId, UnitId, World,
+    format::{Instr, ModifierKind, Reg},
+    machine::{Context, Flow},
+    math::{self, ONE},
+    state::Store,
+};
+
+/// An `outcome` table as an order reaches it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableExplanation {
+    /// The line of its `outcome`.
+    pub line: u32,
+    /// What it draws out of; `None` for `outcome of`.
+    pub size: Option<u64>,
+    /// Its bands, in order.
+    pub bands: Vec<BandExplanation>,
+}
+
+/// A band and the reasons for its bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BandExplanation {
+    /// Its name.
+    pub band: BandId,
+    /// It is entered below this. The last band has no bound.
+    pub bound: Option<Number>,
+    /// What adds up to the bound, followed through `let`s and formulas.
+    pub terms: Vec<Term>,
+}
+
+/// A part of a band's bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Term {
+    /// As the designer wrote it, without the sign before it.
+    pub text: String,
+    /// What it adds: below 0 if it lowers the bound.
+    pub value: Number,
+}
+
+/// A stat as its parts, whose changes add up to its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StatExplanation {
+    /// The stat's value.
+    pub value: Number,
+    /// The base, the formula, each `add`, each `boost` and each `scale` in rule order, and then any cut or clamp.
+    pub parts: Vec<StatPart>,
+}
+
+/// One step from nothing to a stat's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StatPart {
+    /// What it is.
+    pub kind: StatPartKind,
+    /// The status that gives a modifier; `None` for the archetype's, and for the other kinds.
+    pub status: Option<StatusId>,
+    /// The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
+    pub amount: Number,
+    /// How much it moves the stat.
+    pub change: Number,
+}
+
+/// The kinds of [`StatPart`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StatPartKind {
+    /// The unit's base.
+    Base,
+    /// The stat's `= E`.
+    Formula,
+    /// An `add`.
+    Add,
+    /// A `boost`.
+    Boost,
+    /// A `scale`.
+    Scale,
+    /// The fraction that `whole` cuts off.
+    Cut,
+    /// What its `min` or `max` holds back.
+    Clamp,
+}
+
+/// The most tables that one explanation lists.
+const MOST_TABLES: usize = 256;
+
+/// Each table with the index of its instruction.
+struct Tables(Vec<(u16, TableExplanation)>);
+
+impl Observer for Tables {
+    fn end(&mut self, _: &mut Explorer, _: &Search<'_>, _: Weight) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn table(&mut self, at: Position<'_>, regs: &[i64]) -> Result<(), Failure> {
+        let (function, value) = (at.program.function(at.function).0, |reg: Reg| regs[usize::from(reg)]);
+        let (table, size) = match *at.instr() {
+            Instr::DrawTable { size, table } => (table, Some((value(size) / ONE).max(1) as u64)),
+            Instr::ValueTable { table, .. } => (table, None),
+            _ => return Ok(()),
+        };
+        let bands = function.tables[usize::from(table)].bands.iter().filter_map(|band| {
+            let mut terms: Vec<Term> = (band.terms.iter())
+                .map(|term| {
+                    let sign = if term.negated { -1 } else { 1 };
+                    Term { text: term.text.clone(), value: Number(sign * value(term.value)) }
+                })
+                .collect();
+            let sum: i128 = terms.iter().map(|term| i128::from(term.value.0)).sum();
+            if let Some(bound) = band.bound.map(value).filter(|&bound| !terms.is_empty() && i128::from(bound) != sum) {
+                let held_back = (i128::from(bound) - sum).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+                terms.push(Term { text: "the limit of numbers".to_owned(), value: Number::from_raw(held_back) });
+            }
+            Some(BandExplanation { band: at.program.id(band.name?), bound: band.bound.map(value).map(Number), terms })
+        });
+        let line = function.lines[usize::from(at.pc)].line;
+        let found = (at.pc, TableExplanation { line, size, bands: bands.collect() });
+        if !self.0.contains(&found) {
+            self.0.push(found);
+        }
+        if self.0.len() < MOST_TABLES { Ok(()) } else { Err(Failure::TooWide) }
+    }
+}
+
+impl Forecaster {
+    /// Each table that the ordered ability can reach, in the order of its text, with the terms of its bounds.
+    ///
+    /// A table whose terms differ between passes of a loop, or with earlier draws, is listed once for each set of
+    /// values. The list stops at 256.
+    pub fn explain(&mut self, world: &World, order: Order<'_>) -> Result<Vec<TableExplanation>, ForecastError> {
+        let (asked, mut tables) = (Asked::new(world, order)?, Tables(Vec::new()));
+        self.explorer.reset(self.limits);
+        let result =
+            asked.search(|search| self.explorer.explore(&Search { uses: Uses::WithTerms, ..search }, &mut tables));
+        self.explorer.trim();
+        if tables.0.len() < MOST_TABLES {
+            result.map_err(|failure| asked.error(failure))?;
+        }
+        tables.0.sort_by_key(|table| table.0);
+        Ok(tables.0.into_iter().map(|table| table.1).collect())
+    }
+}
+
+impl World {
+    /// A stat as its base and each modifier, with the status that gives it.
+    pub fn explain_stat(&self, unit: UnitId, stat: StatId) -> Result<StatExplanation, Error> {
+        let program = &*self.bundle.program;
+        let (unit, index) = (self.slot(unit)?, program.index(stat)?);
+        let stat = &program.catalog.stats[usize::from(index)];
+        let base = self.state.cell(unit, program.layout.bases[usize::from(index)]);
+        let mut found = vec![(StatPartKind::Base, None, base)];
+        let gathered: Flow = Explorer::default().with_machine(&Search::of(self), |machine| {
+            if let Some(formula) = stat.formula {
+                found.push((StatPartKind::Formula, None, machine.evaluate(formula, unit, Context::default())?));
+            }
+            machine.visit_modifiers(unit, index, |status, kind, amount| {
+                let kind = match kind {
+                    ModifierKind::Add => StatPartKind::Add,
+                    ModifierKind::Boost => StatPartKind::Boost,
+                    ModifierKind::Scale => StatPartKind::Scale,
+                };
+                found.push((kind, status.map(|status| program.id(status)), amount));
+            })
+        });
+        gathered.map_err(|_| Error::Overrun)?;
+        found.sort_by_key(|part| part.0 as u8);
+
+        let (mut parts, mut total, mut sum, mut boost) = (Vec::new(), 0, 0, 0);
+        let mut step = |kind, status, amount: i64, from: i64, to: i64| {
+            parts.push(StatPart { kind, status, amount: Number(amount), change: Number::from_raw(to - from) });
+            to
+        };
+        for (kind, status, amount) in found {
+            let next = match kind {
+                StatPartKind::Scale => math::mul(total, amount),
+                StatPartKind::Boost => {
+                    boost = math::add(boost, amount);
+                    math::mul(sum, math::add(ONE, boost))
+                }
+                _ => {
+                    sum = math::add(sum, amount);
+                    sum
+                }
+            };
+            total = step(kind, status, amount, total, next);
+        }
+        if stat.whole && math::cut(total) != total {
+            total = step(StatPartKind::Cut, None, math::cut(total), total, math::cut(total));
+        }
+        let value = self.state.cell(unit, index);
+        if value != total {
+            step(StatPartKind::Clamp, None, value, total, value);
+        }
+        Ok(StatExplanation { value: Number(value), parts })
+    }
+}

@@ -1,0 +1,395 @@
+//! Running the interpreter down every path of a root.
+//!
+//! A state is a machine paused in its top block, with its overlay. Taking it from the frontier loads it once for each
+//! way that its draw can go, and runs it to the next draw. A draw in a `before` block has a statement half done
+//! beneath it, which can't be saved. There a state is the statement's start and the draws since, and is replayed.
+
+use super::{
+    branches::{Brancher, Chooser, Pause},
+    budget::{Budget, Failure, ForecastLimits},
+    fog::Fog,
+    frontier::{Frontier, Node},
+    overlay::Overlay,
+    patches::Patches,
+    pruning::Pruner,
+    shape::{Uses, table_of},
+    snapshot::{self, Position, Saver},
+    weight::Weight,
+};
+use crate::{
+    bundle::Program,
+    format::input,
+    machine::{Flow, GivenFacts, Machine, Stop, Work},
+    state::{State, Store},
+};
+
+pub(crate) type Forecasting<'m, 'o> = Machine<'m, Overlay<'o>, &'m mut Chooser>;
+
+/// A root, and what is wanted of it.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub program: &'a Program,
+    pub base: &'a State,
+    pub step_limit: u64,
+    pub given: GivenFacts<'a>,
+    /// The overlay that the root starts from.
+    pub start: &'a [u64],
+    pub begin: &'a dyn Fn(&mut Forecasting<'_, '_>) -> Flow,
+    /// The bands whose entering tells states apart.
+    pub bands: &'a [u16],
+    /// Whether the answer reads the world at the end.
+    pub reads_world: bool,
+    /// Whether to leave out what the answer doesn't read.
+    pub prunes: bool,
+    /// With terms, each table that the first block reaches is shown to the observer, and nothing after them is run.
+    pub uses: Uses,
+}
+
+/// Gathers an answer.
+pub(super) trait Observer {
+    /// A path has ended, in the state that the explorer holds.
+    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure>;
+
+    /// Forgets a pass that was spoiled.
+    fn clear(&mut self);
+
+    /// The first block has reached a table.
+    fn table(&mut self, _at: Position<'_>, _regs: &[i64]) -> Result<(), Failure> {
+        Ok(())
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Halt {
+    Done,
+    InTopBlock,
+    InBefore,
+}
+
+/// The buffers of a forecast.
+#[derive(Default)]
+pub(super) struct Explorer {
+    pub work: Work,
+    pub patches: Patches,
+    pub fog: Fog,
+    pub chooser: Chooser,
+    pub brancher: Brancher,
+    pub saver: Saver,
+    pub pruner: Pruner,
+    pub budget: Budget,
+    frontier: Frontier,
+    /// The states inside the `before` blocks of the statement in hand.
+    inside: Frontier,
+    /// The state that is being saved.
+    draft: Node,
+    spare: Vec<Node>,
+    /// Whether the patches were last loaded from the state in hand.
+    is_loaded: bool,
+}
+
+impl Explorer {
+    /// Readies it for a new question.
+    pub fn reset(&mut self, limits: ForecastLimits) {
+        self.budget = Budget::new(limits);
+        self.fog.clear();
+        self.pruner.begin_question();
+    }
+
+    /// Lets go of what a wide forecast has left.
+    pub fn trim(&mut self) {
+        self.frontier.clear();
+        self.inside.clear();
+        self.brancher.trim(1 << 20);
+        if self.patches.capacity() > 1 << 12 {
+            *self = Self::default();
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_machine<T>(&mut self, search: &Search<'_>, run: impl FnOnce(&mut Forecasting<'_, '_>) -> T) -> T {
+        let Search { program, base, given, .. } = *search;
+        let store = &mut Overlay { program, base, patches: &mut self.patches, fog: &mut self.fog };
+        run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, given })
+    }
+
+    /// Readies the machine for a root of its own, on the overlay as it is.
+    #[inline(always)]
+    pub fn clear_work(&mut self, step_limit: u64) {
+        let work = &mut self.work;
+        if work.depth > 0 || work.lists.depth() > 0 || work.in_before {
+            work.abandon();
+        }
+        (work.block, work.in_head) = (None, false);
+        work.reset(step_limit);
+    }
+
+    /// Readies the machine and the overlay for the root's beginning.
+    #[inline(always)]
+    pub fn rewind(&mut self, search: &Search<'_>) {
+        self.clear_work(search.step_limit);
+        self.work.bands.clear();
+        self.patches.clear();
+        if !search.start.is_empty() {
+            self.patches.load(search.base, search.start);
+        }
+        self.fog.hidden.clear();
+    }
+
+    /// Reads the world at the end of a path.
+    pub fn read<T>(
+        &mut self,
+        search: &Search<'_>,
+        read: impl FnOnce(&mut Forecasting<'_, '_>) -> Flow<T>,
+    ) -> Result<T, Failure> {
+        self.clear_work(search.step_limit);
+        self.chooser.rewind(0);
+        self.fog.is_later = true;
+        let fuel = self.work.fuel;
+        let value = self.with_machine(&Search { given: GivenFacts::default(), ..*search }, read);
+        self.budget.spend((fuel - self.work.fuel) as u64)?;
+        if self.fog.is_spoiled() && !self.fog.hides_all {
+            return Err(Failure::Spoiled);
+        }
+        value.map_err(|_| Failure::TooWide)
+    }
+
+    /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
+    pub fn explore(&mut self, search: &Search<'_>, observer: &mut dyn Observer) -> Result<(), Failure> {
+        self.chooser.stop_at_tables = u64::from(search.uses == Uses::WithTerms);
+        let (mut node, mut inner) = (self.spare.pop().unwrap_or_default(), self.spare.pop().unwrap_or_default());
+        let result = loop {
+            self.pruner.begin_pass();
+            match self.pass(search, observer, &mut node, &mut inner) {
+                Ok(()) if !search.prunes || self.pruner.still_holds(search, &mut self.fog) => break Ok(()),
+                Ok(()) | Err(Failure::Spoiled) => self.fog.learn(),
+                Err(Failure::Overrun) if self.pruner.has_estimated => self.pruner.may_estimate = false,
+                Err(failure) => break Err(failure),
+            }
+            // A run that read something hidden may have stopped anywhere.
+            self.work.abandon();
+            observer.clear();
+        };
+        if result.is_err() {
+            self.work.abandon();
+        }
+        self.chooser.stop_at_tables = 0;
+        self.spare.extend([inner, node]);
+        result
+    }
+
+    fn pass(
+        &mut self,
+        search: &Search<'_>,
+        observer: &mut dyn Observer,
+        node: &mut Node,
+        inner: &mut Node,
+    ) -> Result<(), Failure> {
+        self.frontier.clear();
+        self.inside.clear();
+        node.key.clear();
+        (node.split, node.weight) = (0, Weight::ONE);
+        loop {
+            self.expand(search, observer, node)?;
+            while self.inside.pop(inner) {
+                self.expand_inside(search, observer, node, inner)?;
+            }
+            if !self.frontier.pop(node) {
+                return Ok(());
+            }
+            if self.frontier.len() == 0 && node.weight.words() > 0 {
+                // Paths that keep merging back into one would otherwise carry an ever longer fraction.
+                self.budget.spend_words(16 * node.weight.words())?;
+                node.weight.reduce();
+            }
+        }
+    }
+
+    /// Loads a state. One with no words is the root's beginning.
+    #[inline]
+    fn load(&mut self, search: &Search<'_>, node: &Node) {
+        self.fog.is_later = false;
+        if node.key.is_empty() {
+            return self.rewind(search);
+        }
+        if self.patches.is_dirty || !std::mem::replace(&mut self.is_loaded, true) {
+            self.patches.load(search.base, &node.key[node.split..]);
+            self.is_loaded = true;
+        }
+        snapshot::load(search.program, search.uses, &node.key[..node.split], &mut self.work);
+        (self.work.fuel, self.work.bytes_made) = (node.fuel, node.bytes_made);
+        self.fog.hidden.clone_from(&node.hidden);
+    }
+
+    /// Runs the loaded state over the chooser's choices, and on until it has to stop.
+    #[inline]
+    fn run(&mut self, search: &Search<'_>, node: &Node, stop_at: u64) -> Result<Halt, Failure> {
+        self.chooser.rewind(stop_at);
+        let fuel = self.work.fuel;
+        let flow = self.with_machine(search, |machine| {
+            if node.key.is_empty() {
+                (search.begin)(machine)?;
+            }
+            machine.work.block.map_or(Ok(()), |block| machine.resume(block))?;
+            machine.store.fog.is_later = true;
+            if search.uses == Uses::WithTerms { Ok(()) } else { machine.finish() }
+        });
+        self.pruner.note_units(search.base.slot_count() + self.patches.made);
+        self.budget.spend((fuel - self.work.fuel) as u64 + self.chooser.reached / 32)?;
+        match flow {
+            _ if self.fog.is_spoiled() => Err(Failure::Spoiled),
+            Ok(()) => Ok(Halt::Done),
+            Err(Stop::Paused) => Ok(if self.work.depth == 0 { Halt::InTopBlock } else { Halt::InBefore }),
+            Err(Stop::Overrun) => Err(Failure::Overrun),
+            Err(Stop::Refused(verdict)) => Err(Failure::Refused(verdict)),
+        }
+    }
+
+    /// Where the top block is paused.
+    #[inline]
+    pub fn position<'a>(&self, search: &Search<'a>) -> Option<Position<'a>> {
+        self.work.block.map(|block| Position::new(search.program, block.function, block.pc))
+    }
+
+    fn expand(&mut self, search: &Search<'_>, observer: &mut dyn Observer, node: &Node) -> Result<(), Failure> {
+        self.is_loaded = false;
+        self.load(search, node);
+        let at = self.position(search);
+        if let Some(at) = at {
+            if search.uses == Uses::WithTerms {
+                if !at.shape.nesting[usize::from(at.pc)].leads_to_table {
+                    return Ok(());
+                } else if table_of(at.instr()).is_some() {
+                    observer.table(at, &self.work.frames[0])?;
+                }
+            } else if search.prunes && self.may_stop(search, at) {
+                return observer.end(self, search, node.weight.clone());
+            }
+        }
+        self.chooser.choices.clear();
+        let halt = self.run(search, node, 0)?;
+        let Some(at) = at.filter(|_| halt == Halt::InTopBlock && self.chooser.reached == 1) else {
+            return self.arrive(search, observer, node, halt, node.weight.clone());
+        };
+        let branches = self.brancher.branch(&self.chooser, at.is_draw_read(search.uses), &mut self.budget)?;
+        for (value, odds) in branches.iter() {
+            self.chooser.choices.clear();
+            self.chooser.choices.push(value);
+            self.load(search, node);
+            let halt = self.run(search, node, 0)?;
+            self.arrive(search, observer, node, halt, node.weight.times(odds))?;
+        }
+        self.brancher.recycle(branches);
+        Ok(())
+    }
+
+    fn expand_inside(
+        &mut self,
+        search: &Search<'_>,
+        observer: &mut dyn Observer,
+        node: &Node,
+        inner: &Node,
+    ) -> Result<(), Failure> {
+        // It stops as soon as the statement is over, where it can be saved again.
+        let after = u64::from(!node.key.is_empty()) + 1;
+        self.chooser.choices.clone_from(&inner.choices);
+        self.load(search, node);
+        self.run(search, node, after)?;
+        let at = Position::new(search.program, self.chooser.before.function, self.work.paused_at);
+        let is_read = at.is_draw_read(Uses::All) || at.instr().values()[0] == input::AMOUNT;
+        let branches = self.brancher.branch(&self.chooser, is_read, &mut self.budget)?;
+        for (value, odds) in branches.iter() {
+            self.chooser.choices.truncate(inner.choices.len());
+            self.chooser.choices.push(value);
+            self.load(search, node);
+            let halt = self.run(search, node, after)?;
+            self.arrive(search, observer, node, halt, inner.weight.times(odds))?;
+        }
+        self.brancher.recycle(branches);
+        Ok(())
+    }
+
+    /// Passes on the state that a run from `node` has come to.
+    #[inline]
+    fn arrive(
+        &mut self,
+        search: &Search<'_>,
+        observer: &mut dyn Observer,
+        node: &Node,
+        mut halt: Halt,
+        weight: Weight,
+    ) -> Result<(), Failure> {
+        if halt == Halt::InBefore && self.chooser.reached > u64::from(!node.key.is_empty()) {
+            // Other paths may come to the start of this statement, so the run is made again to stop there.
+            let statement = self.chooser.reached;
+            self.load(search, node);
+            halt = self.run(search, node, statement)?;
+            debug_assert!(halt == Halt::InTopBlock && self.chooser.pause == Pause::Here);
+        }
+        if halt == Halt::Done {
+            self.budget.spend_words(weight.words())?;
+            return observer.end(self, search, weight);
+        }
+        let store =
+            Overlay { program: search.program, base: search.base, patches: &mut self.patches, fog: &mut self.fog };
+        let (queue, waiting) = (&self.work.queue, &mut self.saver.waiting);
+        waiting.clear();
+        waiting.extend((queue.entries().1..queue.entries().0.len()).filter(|&at| queue.still_stands(at, &store)));
+        self.draft.key.clear();
+        self.draft.choices.clear();
+        self.draft.weight = weight;
+        match self.position(search).filter(|_| halt == Halt::InTopBlock) {
+            Some(at) => self.save(search, node, at)?,
+            None => self.save_inside(search)?,
+        }
+        self.budget.admit(self.frontier.len() + self.inside.len(), self.frontier.bytes + self.inside.bytes)
+    }
+
+    #[inline]
+    fn save(&mut self, search: &Search<'_>, from: &Node, at: Position<'_>) -> Result<(), Failure> {
+        if self.fog.is_later {
+            self.fog.hide_now();
+        }
+        if search.prunes {
+            self.prune(search, at);
+        }
+        let Self { draft, work, saver, .. } = self;
+        if work.fuel < 0 && !work.in_head {
+            return Err(Failure::Overrun);
+        }
+        snapshot::save_block(at, search.uses, work, &mut draft.key);
+        saver.save_rest(search.program, work, search.bands, &mut draft.key);
+        draft.split = draft.key.len();
+        if self.patches.is_dirty || from.key.is_empty() {
+            self.patches.save(search.base, &mut draft.key);
+        } else {
+            draft.key.extend_from_slice(&from.key[from.split..]);
+        }
+        (draft.fuel, draft.bytes_made) = (work.fuel, work.bytes_made);
+        draft.hidden.clone_from(&self.fog.hidden);
+        self.budget.spend_words(draft.words())?;
+        self.frontier.push(draft, || at.rank(saver.queue_rank(&work.queue), &work.frames[0], &work.lists));
+        Ok(())
+    }
+
+    /// The draws before this event's blocks fix what the statement beneath them holds. The rest is compared.
+    fn save_inside(&mut self, search: &Search<'_>) -> Result<(), Failure> {
+        let Self { draft, work, saver, chooser, .. } = self;
+        let (before, regs) = (chooser.before, &work.frames[1]);
+        let at = Position::new(search.program, before.function, work.paused_at);
+        let lead = u64::from(before.events) << 32 | before.position as u64;
+        draft.key.extend([lead, at.pc.into(), regs[usize::from(input::AMOUNT)] as u64, before.earlier_choices as u64]);
+        draft.key.extend(chooser.choices[..before.earlier_choices].iter().map(|&choice| choice as u64));
+        at.visit_live(Uses::All, |reg| draft.key.push(regs[reg] as u64));
+        saver.save_rest(search.program, work, &[], &mut draft.key);
+        let split = draft.key.len() as u64;
+        self.patches.save(search.base, &mut draft.key);
+        draft.key.push(split);
+        draft.fuel = work.fuel;
+        draft.hidden.clear();
+        draft.choices.clone_from(&chooser.choices);
+        self.budget.spend_words(draft.words())?;
+        self.inside.push(draft, || at.rank(lead, regs, &work.lists));
+        Ok(())
+    }
+}

@@ -1,0 +1,206 @@
+//! Forgetting what doesn't bear on the question, so that states which differ only in that can merge.
+//!
+//! A state may *hide* parts of units: their values are unknown. Hiding is a guess, and is checked by every read. A
+//! read of a hidden part spoils the pass, and the forecast starts over with that part *kept*. So an answer always
+//! comes from a pass in which nothing that ran could tell the difference.
+
+use std::cell::RefCell;
+
+use crate::{
+    bundle::Column,
+    hashing::{QuickMap, QuickSet},
+    state::Slot,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Part {
+    /// All the others. It is kept if any of them is.
+    Whole,
+    /// But for whether the unit is gone, which is never hidden.
+    Header,
+    Statuses,
+    Cooldowns,
+    Cell(Column),
+}
+
+impl Part {
+    pub fn covers(self, column: Column) -> bool {
+        self == Self::Whole || self == Self::Cell(column)
+    }
+}
+
+/// From when a part is unknown. It is the part's bit among its two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Since {
+    Now = 1,
+    /// Once the running block has ended: something in the queue may write it.
+    Later = 2,
+}
+
+/// What has happened in any state so far, as sorted sets. Whatever is hidden lies within it.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// Each unit, a status with blocks that it has been given, and the source.
+    pub statuses: Vec<(Slot, u16, Slot)>,
+    /// The units whose place or side has changed.
+    pub moved: Vec<Slot>,
+    /// The units that have come to watch others.
+    pub watchers: Vec<Slot>,
+}
+
+impl Seen {
+    pub fn count(&self) -> usize {
+        self.statuses.len() + self.moved.len() + self.watchers.len()
+    }
+
+    #[inline]
+    pub fn has_moved(&self, unit: Slot) -> bool {
+        self.moved.binary_search(&unit).is_ok()
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.statuses.clear();
+        self.moved.clear();
+        self.watchers.clear();
+    }
+}
+
+pub(super) fn insert_sorted<T: Ord>(set: &mut Vec<T>, item: T) {
+    if let Err(at) = set.binary_search(&item) {
+        set.insert(at, item);
+    }
+}
+
+/// After this many passes have missed one part, each of another unit, it is kept of every unit.
+const PATIENCE: u32 = 12;
+
+#[derive(Default)]
+pub(super) struct Fog {
+    /// The loaded state's hidden parts, two bits for each of `numbers`.
+    pub hidden: Vec<u64>,
+    /// Whether the block in which the loaded state was saved has ended.
+    pub is_later: bool,
+    /// Counts every part as hidden, to learn what a question reads.
+    pub hides_all: bool,
+    pub seen: Seen,
+    /// If it is wanted, every cell that any path may have written, as a sorted set.
+    pub written: Option<Vec<(Slot, Part)>>,
+    numbers: QuickMap<(Slot, Part), usize>,
+    missed: RefCell<Vec<(Slot, Part)>>,
+    kept: QuickSet<(Slot, Part)>,
+    misses: QuickMap<Part, u32>,
+    /// The units that the question reads, of which nothing is forgotten. It would only be missed.
+    asked: Vec<Slot>,
+}
+
+impl Fog {
+    /// Readies it for a new question.
+    pub fn clear(&mut self) {
+        self.seen.clear();
+        self.hidden.clear();
+        self.numbers.clear();
+        self.missed.get_mut().clear();
+        self.kept.clear();
+        self.misses.clear();
+        self.asked.clear();
+    }
+
+    #[inline(always)]
+    pub fn is_clear(&self) -> bool {
+        self.hidden.is_empty() && !self.hides_all
+    }
+
+    #[inline(always)]
+    pub fn check_read(&self, unit: Slot, part: Part) {
+        if !self.is_clear() {
+            self.check_hidden(unit, part);
+        }
+    }
+
+    #[inline(never)]
+    fn check_hidden(&self, unit: Slot, part: Part) {
+        /// A run may read one part any number of times.
+        const MOST_MISSED: usize = 1 << 20;
+        let mask = Since::Now as u64 | if self.is_later { Since::Later as u64 } else { 0 };
+        let is_hidden = |part| {
+            let bits = |number: &usize| Some(self.hidden.get(number / 32)? >> (number % 32 * 2));
+            self.numbers.get(&(unit, part)).and_then(bits).is_some_and(|bits| bits & mask != 0)
+        };
+        if self.hides_all || is_hidden(part) || is_hidden(Part::Whole) {
+            let mut missed = self.missed.borrow_mut();
+            if missed.len() < MOST_MISSED {
+                missed.push((unit, part));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_write(&mut self, unit: Slot, part: Part) {
+        if let Some(written) = &mut self.written {
+            insert_sorted(written, (unit, part));
+        }
+    }
+
+    pub fn hide(&mut self, unit: Slot, part: Part, since: Since) {
+        self.note_write(unit, part);
+        let next = self.numbers.len();
+        let number = *self.numbers.entry((unit, part)).or_insert(next);
+        if self.hidden.len() <= number / 32 {
+            self.hidden.resize(number / 32 + 1, 0);
+        }
+        self.hidden[number / 32] |= (since as u64) << (number % 32 * 2);
+    }
+
+    /// Hides at once all that was to be hidden later.
+    pub fn hide_now(&mut self) {
+        const LATER: u64 = 0xaaaa_aaaa_aaaa_aaaa;
+        self.hidden.iter_mut().for_each(|bits| *bits |= (*bits & LATER) >> 1);
+    }
+
+    #[inline]
+    pub fn is_kept(&self, unit: Slot, part: Part) -> bool {
+        self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= PATIENCE)
+    }
+
+    #[inline]
+    pub fn is_asked(&self, unit: Slot) -> bool {
+        self.asked.binary_search(&unit).is_ok()
+    }
+
+    /// Whether anything hidden has been read.
+    #[inline]
+    pub fn is_spoiled(&mut self) -> bool {
+        !self.missed.get_mut().is_empty()
+    }
+
+    /// Keeps from now on whatever was missed.
+    pub fn learn(&mut self) {
+        let missed = self.missed.get_mut();
+        missed.sort_unstable_by_key(|&(unit, part)| (part, unit));
+        for group in missed.chunk_by(|a, b| a.1 == b.1) {
+            let misses = self.misses.entry(group[0].1).or_default();
+            *misses += 1;
+            if *misses >= PATIENCE {
+                self.misses.insert(Part::Whole, PATIENCE);
+            }
+        }
+        for (unit, part) in missed.drain(..) {
+            self.kept.extend([(unit, part), (unit, Part::Whole)]);
+            if self.hides_all {
+                self.asked.push(unit);
+            }
+        }
+        self.asked.sort_unstable();
+        self.asked.dedup();
+    }
+}
+
+/// What either of two merged states hides is unknown in the result.
+#[inline]
+pub(super) fn join(hidden: &mut Vec<u64>, other: &[u64]) {
+    if hidden.len() < other.len() {
+        hidden.resize(other.len(), 0);
+    }
+    hidden.iter_mut().zip(other).for_each(|(own, other)| *own |= other);
+}

@@ -1,0 +1,395 @@
+//! Bounds on what code could do, with all that it sets off: the parts that it may write, and its steps.
+//!
+//! Work that writes nothing that matters and can't overrun need not be run. The bounds follow every branch, and
+//! each rule that a unit has in the world or has been [`Seen`] to gain.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    fog::{Part, Seen, insert_sorted},
+    snapshot::Position,
+};
+use crate::{
+    bundle::{Hooks, LinkAt, Program},
+    format::{Aim, At, Class, FunctionId, Instr, Reg, Rules, When, input},
+    limits,
+    machine::{Aimed, Task},
+    math::{self, ONE},
+    state::{Area, NONE, Slot, State, Store},
+};
+
+/// A unit that isn't known until the code runs.
+pub(super) const ANYONE: Slot = Slot::MAX;
+
+/// The units in a function's first registers.
+type Inputs = [Slot; input::OF_RULE.len()];
+
+/// What an event's blocks are told.
+#[derive(Clone, Copy)]
+struct Cast {
+    holder: Slot,
+    other: Slot,
+    subject: Slot,
+}
+
+/// The most instructions and rules that are looked at for one answer, and the longest chain of blocks.
+const PATIENCE: u32 = 20_000;
+const DEEPEST: usize = 12;
+
+/// Each method gives the most steps, or `None` if it finds no bound.
+pub(super) struct Survey<'a> {
+    program: &'a Program,
+    base: &'a State,
+    seen: &'a mut Seen,
+    written: &'a mut Vec<(Slot, Part)>,
+    /// The most units that a query can find.
+    units: u64,
+    chain: ArrayVec<(bool, u32, Slot), DEEPEST>,
+    in_before: bool,
+    patience: u32,
+}
+
+impl<'a> Survey<'a> {
+    #[inline]
+    pub fn new(
+        program: &'a Program,
+        base: &'a State,
+        units: Slot,
+        seen: &'a mut Seen,
+        written: &'a mut Vec<(Slot, Part)>,
+    ) -> Self {
+        let (units, chain) = (units.into(), ArrayVec::new());
+        Self { program, base, seen, written, units, chain, in_before: false, patience: PATIENCE }
+    }
+
+    /// Surveys again until that shows nothing new, since a status applied late in a loop counts early in the next pass.
+    #[inline]
+    pub fn settle(&mut self, survey: impl Fn(&mut Self) -> Option<u64>) -> Option<u64> {
+        loop {
+            let known = self.seen.count();
+            self.written.clear();
+            let steps = survey(self)?;
+            if self.seen.count() == known {
+                return Some(steps);
+            }
+        }
+    }
+
+    /// A queue's entry.
+    pub fn task(&mut self, holder: Slot, task: Task) -> Option<u64> {
+        match task {
+            Task::Order { ability, target, site } => {
+                self.order(holder, ability, if let Aimed::Unit(unit) = target { unit } else { NONE }, site)
+            }
+            Task::Trigger { function, status, context, .. } => {
+                let cast = Cast { holder, other: context.other, subject: context.subject };
+                self.sum_rules(holder, |survey, own, _, source| match own == status {
+                    true => survey.trigger(function, cast, source),
+                    false => Some(0),
+                })
+            }
+        }
+    }
+
+    /// What is left of a paused block.
+    #[inline]
+    pub fn rest(&mut self, at: Position<'_>, ability: Option<u16>, regs: &[i64]) -> Option<u64> {
+        let inputs: Inputs = std::array::from_fn(|reg| regs.get(reg).map_or(NONE, |&unit| unit as Slot));
+        let steps = self.code(at, inputs, Some(regs))?;
+        steps.checked_add(ability.map_or(Some(0), |ability| self.acted(inputs[0], ability, inputs[1]))?)
+    }
+
+    fn acted(&mut self, actor: Slot, ability: u16, target: Slot) -> Option<u64> {
+        let is_one = matches!(self.program.ability(ability).aim, Aim::Living(_) | Aim::Dead(_));
+        self.event(When::Acted, actor, if is_one { target } else { NONE })
+    }
+
+    fn order(&mut self, actor: Slot, index: u16, target: Slot, site: u32) -> Option<u64> {
+        let ability = self.program.ability(index);
+        let mut inputs: Inputs = Default::default();
+        (inputs[0], inputs[1]) = (actor, if ability.aim == Aim::Itself { actor } else { target });
+        self.queued((true, site, actor), |survey| {
+            let steps = survey.code(Position::new(survey.program, ability.function, 0), inputs, None)?;
+            steps.checked_add(survey.acted(actor, index, target)?)
+        })
+    }
+
+    fn trigger(&mut self, function: FunctionId, cast: Cast, source: Slot) -> Option<u64> {
+        self.queued((false, function, cast.holder), |survey| survey.rule(function, cast, source))
+    }
+
+    /// As in the queue, an entry is dropped if the same one led to it.
+    fn queued(&mut self, origin: (bool, u32, Slot), run: impl FnOnce(&mut Self) -> Option<u64>) -> Option<u64> {
+        if origin.2 == NONE || self.chain.contains(&origin) {
+            return (origin.2 != ANYONE).then_some(0);
+        }
+        self.chain.try_push(origin).ok()?;
+        let in_before = std::mem::replace(&mut self.in_before, false);
+        let steps = run(self)?;
+        self.in_before = in_before;
+        self.chain.pop();
+        steps.checked_add(1)
+    }
+
+    fn rule(&mut self, function: FunctionId, cast: Cast, source: Slot) -> Option<u64> {
+        let mut inputs: Inputs = Default::default();
+        let units = [cast.holder, source, cast.other, cast.subject];
+        for (reg, unit) in [input::HOLDER, input::SOURCE, input::OTHER, input::SUBJECT].into_iter().zip(units) {
+            inputs[usize::from(reg)] = unit;
+        }
+        self.code(Position::new(self.program, function, 0), inputs, None)
+    }
+
+    /// The code from `at` on, and all of the loops around it. `regs` are those of a paused block.
+    fn code(&mut self, at: Position<'_>, inputs: Inputs, regs: Option<&[i64]>) -> Option<u64> {
+        let (function, shape) = (self.program.function(at.function).0, at.shape);
+        let start = shape.loops(at.pc).last().unwrap_or(at.pc);
+        self.patience = self.patience.checked_sub(function.code.len() as u32 - u32::from(start))?;
+        let unit = |reg: Reg| match shape.aliases.get(usize::from(reg)) {
+            Some(alias) => alias.map_or(ANYONE, |input| inputs[usize::from(input)]),
+            None => NONE,
+        };
+        let (mut total, mut passes, mut outer) = (0u64, 1u64, ArrayVec::<u64, { limits::NESTING }>::new());
+        for (pc, instr) in (start..).zip(&function.code[usize::from(start)..]) {
+            let steps = match *instr {
+                Instr::Repeat { count, .. } => {
+                    let constant = shape.repeats[shape.repeats.binary_search_by_key(&pc, |own| own.0).ok()?].1;
+                    let left = regs.filter(|_| pc == start).map(|regs| regs[usize::from(count)].max(0) / ONE);
+                    outer.push(passes);
+                    passes = passes.checked_mul(left.map(|left| left as u64 + 1).or(constant)?)?;
+                    1
+                }
+                Instr::Scan { .. } | Instr::Each { .. } => {
+                    outer.push(passes);
+                    passes = passes.checked_mul(self.units)?;
+                    1
+                }
+                Instr::Loop { .. } => {
+                    passes = outer.pop()?;
+                    continue;
+                }
+                Instr::Query { .. } | Instr::QueryNear { .. } => self.units,
+                Instr::Roll { count, .. } => {
+                    let count = function.constant(count).map_or(math::MOST_DICE, |count| count.value / ONE);
+                    count.clamp(0, math::MOST_DICE) as u64
+                }
+                Instr::Pay {} => self.change(inputs[0], NONE)?,
+                Instr::Apply { unit: reg, apply } => {
+                    self.apply(unit(reg), function.applies[usize::from(apply)].status, inputs[0])?
+                }
+                Instr::Act { actor, act } => {
+                    let act = &function.acts[usize::from(act)];
+                    let target = if let At::Unit(target) = act.at { unit(target) } else { NONE };
+                    self.order(unit(actor), act.ability, target, act.site)?
+                }
+                _ => match instr.class() {
+                    Class::Effect => self.effect(instr, inputs[0], unit)?,
+                    Class::Draw => 1,
+                    _ => continue,
+                },
+            };
+            total = total.checked_add(steps.checked_mul(passes)?)?;
+        }
+        Some(total)
+    }
+
+    fn effect(&mut self, instr: &Instr, holder: Slot, who: impl Fn(Reg) -> Slot) -> Option<u64> {
+        let layout = &self.program.layout;
+        let is_unread = |column: u16| layout.readers[usize::from(column)].is_empty();
+        let column_of = |pool: u16| layout.pools[usize::from(pool)].column;
+        match *instr {
+            Instr::Deal { victim, dealer, .. } => self.deal(who(victim), who(dealer)),
+            Instr::GivePool { unit, pool, .. } | Instr::Fill { unit, pool } if is_unread(column_of(pool)) => {
+                self.write(who(unit), Part::Cell(column_of(pool)))
+            }
+            Instr::TakePool { unit, pool, .. } | Instr::SetPool { unit, pool, .. }
+                if is_unread(column_of(pool)) && layout.life != Some(column_of(pool)) =>
+            {
+                self.write(who(unit), Part::Cell(column_of(pool)))
+            }
+            Instr::GiveStat { unit, stat, .. }
+            | Instr::TakeStat { unit, stat, .. }
+            | Instr::SetStat { unit, stat, .. }
+                if is_unread(stat) =>
+            {
+                self.write(who(unit), Part::Cell(layout.bases[usize::from(stat)]));
+                self.write(who(unit), Part::Cell(stat))
+            }
+            Instr::GivePool { unit, .. }
+            | Instr::Fill { unit, .. }
+            | Instr::TakePool { unit, .. }
+            | Instr::SetPool { unit, .. }
+            | Instr::GiveStat { unit, .. }
+            | Instr::TakeStat { unit, .. }
+            | Instr::SetStat { unit, .. } => self.change(who(unit), holder),
+            Instr::TakeStacks { unit, .. } | Instr::Remove { unit, .. } => {
+                // Each status that ends is a write of its own, and may be a death.
+                let unit = who(unit);
+                let deaths = self.change(unit, holder)?.checked_mul(self.program.catalog.statuses.len() as u64)?;
+                deaths.checked_add(self.own_rules(When::Removed, unit, NONE)?)
+            }
+            Instr::Reset { unit, .. } => self.write(who(unit), Part::Cooldowns),
+            Instr::SetLink { unit, link, .. } => match layout.links[usize::from(link)] {
+                LinkAt::Column(column) => self.write(who(unit), Part::Cell(column)),
+                LinkAt::Side => None,
+            },
+            Instr::SetX { unit, .. } | Instr::SetY { unit, .. } if who(unit) < self.base.slot_count() => {
+                if who(unit) != NONE {
+                    insert_sorted(&mut self.seen.moved, who(unit));
+                    insert_sorted(&mut self.seen.watchers, who(unit));
+                }
+                self.write(who(unit), Part::Header)
+            }
+            // The rest change who is there to be found.
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, unit: Slot, part: Part) -> Option<u64> {
+        if unit != NONE {
+            self.written.push((unit, part));
+        }
+        Some(0)
+    }
+
+    /// A write that may reach anything of the unit, and kill it.
+    #[inline]
+    fn change(&mut self, unit: Slot, killer: Slot) -> Option<u64> {
+        self.write(unit, Part::Whole);
+        self.events(&[(When::BeforeDied, unit, killer), (When::Killed, killer, unit), (When::Died, unit, killer)])
+    }
+
+    #[inline]
+    fn deal(&mut self, victim: Slot, dealer: Slot) -> Option<u64> {
+        let of_dealer = [When::Outgoing, When::Dealt].map(|when| (when, dealer, victim));
+        let of_victim = [When::Incoming, When::BeforeDamaged, When::Damaged].map(|when| (when, victim, dealer));
+        self.events(&of_dealer)?.checked_add(self.events(&of_victim)?)?.checked_add(self.change(victim, dealer)?)
+    }
+
+    fn apply(&mut self, unit: Slot, status: u16, source: Slot) -> Option<u64> {
+        let rules = &self.program.status(status).rules;
+        if unit != NONE && !(rules.hooks.is_empty() && rules.watches.is_empty()) {
+            insert_sorted(&mut self.seen.statuses, (unit, status, source));
+        }
+        if unit != NONE && !rules.watches.is_empty() {
+            insert_sorted(&mut self.seen.watchers, Some(unit).filter(|&unit| unit != ANYONE)?);
+        }
+        let applied = self.hooks(rules, When::Applied, Cast { holder: unit, other: NONE, subject: NONE }, source)?;
+        applied.checked_add(self.event(When::BeforeApplied, unit, source)?)?.checked_add(self.change(unit, NONE)?)
+    }
+
+    #[inline(always)]
+    fn events(&mut self, events: &[(When, Slot, Slot)]) -> Option<u64> {
+        events.iter().try_fold(0u64, |sum, &(when, unit, other)| sum.checked_add(self.event(when, unit, other)?))
+    }
+
+    #[inline(always)]
+    fn event(&mut self, when: When, unit: Slot, other: Slot) -> Option<u64> {
+        let is_known = unit < self.base.slot_count() && self.seen.statuses.is_empty();
+        let is_answered = !is_known || self.base.header(unit).hooks.any(Hooks::on(when));
+        let own = if is_answered { self.own_rules(when, unit, other)? } else { 0 };
+        if self.program.watched.any(Hooks::on(when)) {
+            own.checked_add(self.watchers(when, unit, other)?)
+        } else {
+            Some(own)
+        }
+    }
+
+    fn own_rules(&mut self, when: When, holder: Slot, other: Slot) -> Option<u64> {
+        self.sum_rules(holder, |survey, _, rules, source| {
+            survey.hooks(rules, when, Cast { holder, other, subject: NONE }, source)
+        })
+    }
+
+    fn hooks(&mut self, rules: &Rules, when: When, cast: Cast, source: Slot) -> Option<u64> {
+        rules.hooks.iter().filter(|hook| hook.when == when).try_fold(0u64, |sum, hook| {
+            sum.checked_add(match when {
+                When::Outgoing | When::Incoming => self.rule(hook.function, cast, source)?,
+                When::BeforeApplied | When::BeforeDamaged | When::BeforeDied if self.in_before => 0,
+                When::BeforeApplied | When::BeforeDamaged | When::BeforeDied => {
+                    self.in_before = true;
+                    let steps = self.rule(hook.function, cast, source)?;
+                    self.in_before = false;
+                    steps
+                }
+                _ => self.trigger(hook.function, cast, source)?,
+            })
+        })
+    }
+
+    fn watchers(&mut self, when: When, subject: Slot, other: Slot) -> Option<u64> {
+        let (base, mut total) = (self.base, Some(0u64));
+        let around = self.standing(subject).map(|unit| base.header(unit).place);
+        let within = around.map_or(math::FAR, |_| self.program.watch_reach[when as usize]);
+        let mut add = |survey: &mut Self, holder: Slot| {
+            total = total.and_then(|sum| sum.checked_add(survey.watcher(when, Cast { holder, other, subject })?));
+        };
+        base.visit_watchers(Area { around: around.unwrap_or(math::NO_PLACE), within }, |unit| add(self, unit));
+        for at in 0..self.seen.watchers.len() {
+            let unit = self.seen.watchers[at];
+            add(self, unit);
+        }
+        total
+    }
+
+    /// The unit, if its place and side are sure to be what the world says.
+    fn standing(&self, unit: Slot) -> Option<Slot> {
+        Some(unit).filter(|&unit| unit < self.base.slot_count() && !self.seen.has_moved(unit))
+    }
+
+    fn watcher(&mut self, when: When, cast: Cast) -> Option<u64> {
+        if cast.subject == NONE || cast.subject == cast.holder {
+            return Some(0);
+        }
+        let (base, metric) = (self.base, self.program.catalog.metric);
+        let pair = self.standing(cast.holder).zip(self.standing(cast.subject));
+        self.sum_rules(cast.holder, |survey, _, rules, source| {
+            let watches = rules.watches.iter().filter(|watch| {
+                let sees = pair.map(|(a, b)| (base.header(a), base.header(b))).is_none_or(|(a, b)| {
+                    let is_near = |reach| math::is_within(metric, a.place, b.place, reach);
+                    watch.relation.holds(a.side, b.side) && watch.within.is_none_or(is_near)
+                });
+                watch.hook.when == when && sees
+            });
+            watches
+                .into_iter()
+                .try_fold(0u64, |sum, watch| sum.checked_add(survey.trigger(watch.hook.function, cast, source)?))
+        })
+    }
+
+    /// Adds up over the rules that the unit may have, each with its status and that status's source.
+    fn sum_rules(
+        &mut self,
+        unit: Slot,
+        mut steps: impl FnMut(&mut Self, Option<u16>, &'a Rules, Slot) -> Option<u64>,
+    ) -> Option<u64> {
+        let (program, base, mut total) = (self.program, self.base, 0u64);
+        let mut add = |survey: &mut Self, status: Option<u16>, rules: &'a Rules, source: Slot| {
+            survey.patience = survey.patience.checked_sub(1)?;
+            total = total.checked_add(steps(survey, status, rules, source)?)?;
+            Some(())
+        };
+        if unit == ANYONE {
+            program.catalog.archetypes.iter().try_for_each(|archetype| add(self, None, &archetype.rules, NONE))?;
+            (0..)
+                .zip(&program.catalog.statuses)
+                .try_for_each(|(at, status)| add(self, Some(at), &status.rules, ANYONE))?;
+        } else if unit >= base.slot_count() {
+            return None;
+        } else if unit != NONE {
+            add(self, None, &program.archetype(base.header(unit).archetype).rules, NONE)?;
+            for held in base.held(unit) {
+                add(self, Some(held.status), &program.status(held.status).rules, base.resolve(held.source))?;
+            }
+            for holder in [unit, ANYONE] {
+                let mut at = self.seen.statuses.partition_point(|seen| seen.0 < holder);
+                while let Some(&(_, status, source)) = self.seen.statuses.get(at).filter(|seen| seen.0 == holder) {
+                    add(self, Some(status), &program.status(status).rules, source)?;
+                    at += 1;
+                }
+            }
+        }
+        Some(total)
+    }
+}

@@ -1,0 +1,126 @@
+//! The states that are waiting to go on. Equal ones merge, and the least advanced goes first, so that all the ways
+//! to a state have arrived before it is taken.
+
+use std::collections::{BTreeMap, hash_map::Entry};
+
+use super::{fog, weight::Weight};
+use crate::hashing::{GOLDEN, QuickMap};
+
+/// How far a state has come. Any order gives the same answer; a good one lets more states merge.
+pub(super) type Rank = [u64; 8];
+
+/// A state, with what is known of the paths that lead to it.
+#[derive(Default)]
+pub(super) struct Node {
+    /// The machine's words and then, from `split`, the overlay's.
+    pub key: Vec<u64>,
+    pub split: usize,
+    pub weight: Weight,
+    /// The least that any path has left.
+    pub fuel: i64,
+    pub bytes_made: usize,
+    pub hidden: Vec<u64>,
+    /// Inside a `before` block, the draws that lead here from the start of the statement.
+    pub choices: Vec<i64>,
+    hash: u64,
+    /// The next node of the same rank.
+    next: Option<u32>,
+}
+
+impl Node {
+    #[inline]
+    pub fn words(&self) -> usize {
+        self.key.len() + self.hidden.len() + self.choices.len() + self.weight.words()
+    }
+
+    /// Counts the spare room of its buffers too.
+    #[inline]
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 12 * self.words()
+    }
+}
+
+#[inline]
+pub(super) fn hash_words(words: &[u64]) -> u64 {
+    words.iter().fold(0, |hash: u64, &word| {
+        let product = u128::from(hash ^ word ^ GOLDEN) * u128::from(GOLDEN);
+        product as u64 ^ (product >> 64) as u64
+    })
+}
+
+#[derive(Default)]
+pub(super) struct Frontier {
+    nodes: Vec<Node>,
+    free: Vec<u32>,
+    /// A state whose hash is another's simply doesn't merge.
+    by_hash: QuickMap<u64, u32>,
+    /// The first node of each rank.
+    by_rank: BTreeMap<Rank, u32>,
+    pub bytes: usize,
+}
+
+impl Frontier {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.nodes.len() - self.free.len()
+    }
+
+    pub fn clear(&mut self) {
+        /// The buffers of a wider forecast aren't kept.
+        const KEPT: usize = 1 << 12;
+        if self.len() > 0 || self.nodes.len() > KEPT {
+            *self = Self::default();
+        }
+    }
+
+    /// Adds a state, and leaves spare buffers in its place.
+    #[inline]
+    pub fn push(&mut self, node: &mut Node, rank: impl FnOnce() -> Rank) {
+        node.hash = hash_words(&node.key);
+        let index = self.free.last().copied().unwrap_or(self.nodes.len() as u32);
+        match self.by_hash.entry(node.hash) {
+            Entry::Occupied(entry) if self.nodes[*entry.get() as usize].key == node.key => {
+                let twin = &mut self.nodes[*entry.get() as usize];
+                self.bytes -= twin.bytes();
+                twin.weight.add(std::mem::take(&mut node.weight));
+                twin.bytes_made = twin.bytes_made.max(node.bytes_made);
+                fog::join(&mut twin.hidden, &node.hidden);
+                if node.fuel < twin.fuel {
+                    twin.fuel = node.fuel;
+                    std::mem::swap(&mut twin.choices, &mut node.choices);
+                }
+                self.bytes += twin.bytes();
+                return;
+            }
+            entry => drop(entry.insert_entry(index)),
+        }
+        if self.free.pop().is_none() {
+            self.nodes.push(Node::default());
+        }
+        node.next = self.by_rank.insert(rank(), index);
+        self.bytes += node.bytes();
+        std::mem::swap(node, &mut self.nodes[index as usize]);
+    }
+
+    /// Moves the least advanced state into `node`, if there is any.
+    #[inline]
+    pub fn pop(&mut self, node: &mut Node) -> bool {
+        /// A longer buffer isn't kept, so that free nodes hold little.
+        const KEPT_WORDS: usize = 128;
+        let Some(mut first) = self.by_rank.first_entry() else { return false };
+        let index = *first.get();
+        if node.key.capacity() + node.hidden.capacity() + node.choices.capacity() > KEPT_WORDS {
+            *node = Node::default();
+        }
+        node.weight = Weight::ZERO;
+        std::mem::swap(node, &mut self.nodes[index as usize]);
+        match node.next {
+            Some(next) => drop(first.insert(next)),
+            None => drop(first.remove()),
+        }
+        self.by_hash.remove(&node.hash);
+        self.free.push(index);
+        self.bytes -= node.bytes();
+        true
+    }
+}

@@ -1,0 +1,243 @@
+//! Forecasts of the world after an order.
+
+use std::sync::Arc;
+
+use super::{
+    Asked, Distribution, Estimate, ForecastError, Forecaster, Fraction, Measure,
+    budget::{Budget, Failure},
+    explorer::{Explorer, Forecasting, Observer, Search},
+    weight::Weight,
+};
+use crate::{
+    Error, Kind, Number, Order, PoolId, UnitId, World,
+    bundle::{Column, Script},
+    draws,
+    hashing::QuickMap,
+    machine::{Flow, Stop},
+    math::ONE,
+    state::{Life, NONE, Slot, Store},
+    world::Value,
+};
+
+type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_, '_>) -> Flow<i64>;
+
+/// The odds of each number, which count against the limits as states do.
+#[derive(Default)]
+pub(super) struct Tally {
+    weights: QuickMap<i64, Weight>,
+    bytes: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, value: i64, weight: Weight, budget: &Budget) -> Result<(), Failure> {
+        let sum = self.weights.entry(value).or_default();
+        self.bytes -= 8 * sum.words();
+        sum.add(weight);
+        self.bytes += 8 * sum.words();
+        budget.admit(self.weights.len(), self.bytes)
+    }
+
+    pub fn mean(&self) -> Fraction {
+        Weight::mean(self.weights.iter().map(|(value, weight)| (*value, weight)))
+    }
+}
+
+struct Measured<'a> {
+    read: Reader<'a>,
+    tally: Tally,
+}
+
+impl Observer for Measured<'_> {
+    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
+        let value = explorer.read(search, &mut *self.read)?;
+        self.tally.add(value, weight, &explorer.budget)
+    }
+
+    fn clear(&mut self) {
+        self.tally = Tally::default();
+    }
+}
+
+/// A measure whose ids have been checked.
+#[derive(Clone, Copy)]
+enum Reading {
+    Cell(Slot, Column),
+    Stacks(Slot, u16),
+    Dead(Slot),
+    Entered(u16),
+}
+
+impl Reading {
+    fn new(world: &World, measure: Measure) -> Result<Self, Error> {
+        let program = &world.bundle.program;
+        Ok(match measure {
+            Measure::Pool(unit, pool) => Self::Cell(world.slot(unit)?, program.pool(program.index(pool)?).column),
+            Measure::Stat(unit, stat) => Self::Cell(world.slot(unit)?, program.index(stat)?),
+            Measure::Stacks(unit, status) => Self::Stacks(world.slot(unit)?, program.index(status)?),
+            Measure::Dead(unit) => Self::Dead(world.slot(unit)?),
+            Measure::Entered(band) => Self::Entered(program.index(band)?),
+        })
+    }
+
+    fn read(self, machine: &Forecasting<'_, '_>) -> i64 {
+        let store = &*machine.store;
+        match self {
+            Self::Cell(unit, column) => store.cell(unit, column),
+            Self::Stacks(unit, status) => {
+                store.find_status(unit, status).map_or(0, |held| i64::from(held.stacks) * ONE)
+            }
+            Self::Dead(unit) => i64::from(store.header(unit).life == Life::Dead) * ONE,
+            Self::Entered(band) => i64::from(machine.work.bands.contains(&band)) * ONE,
+        }
+    }
+}
+
+/// The last of a script's parameters, as a number. A condition is 1 if it holds.
+pub(super) fn last_number(values: &[Value]) -> i64 {
+    match values.last() {
+        Some(Value::Number(number)) => number.0,
+        Some(&Value::Condition(holds)) => i64::from(holds) * ONE,
+        _ => 0,
+    }
+}
+
+pub(super) fn check_script(world: &World, script: &Script) -> Result<(), Error> {
+    let fits = Arc::ptr_eq(&script.bundle.program, &world.bundle.program);
+    fits.then_some(()).ok_or(Error::ForeignId(Kind::Ability))
+}
+
+impl Forecaster {
+    /// Every value that the measure can have after the order, with its odds.
+    pub fn distribution(
+        &mut self,
+        world: &World,
+        order: Order<'_>,
+        measure: Measure,
+    ) -> Result<Distribution, ForecastError> {
+        Ok(Distribution::new(self.measure(world, order, measure)?.weights.into_iter().collect()))
+    }
+
+    /// The odds that the measure isn't 0 after the order: that the unit is dead, say, or has the status.
+    pub fn odds(&mut self, world: &World, order: Order<'_>, measure: Measure) -> Result<Fraction, ForecastError> {
+        let mut sum = Weight::ZERO;
+        let weights = self.measure(world, order, measure)?.weights;
+        weights.into_iter().filter(|own| own.0 != 0).for_each(|own| sum.add(own.1));
+        Ok(sum.into_fraction())
+    }
+
+    /// The mean of a script's last parameter after the order, or its odds if that is a condition. `values` are the
+    /// script's parameters, and it must neither draw nor change anything.
+    #[doc(hidden)]
+    pub fn script_mean(
+        &mut self,
+        world: &World,
+        order: Order<'_>,
+        script: &Script,
+        values: &[Value],
+    ) -> Result<Fraction, ForecastError> {
+        check_script(world, script)?;
+        let mut results = values.to_vec();
+        let tally = self.tally(&Asked::new(world, order)?, None, &mut |machine| {
+            results.copy_from_slice(values);
+            script.run(machine, NONE, &mut results).map(|()| last_number(&results))
+        });
+        Ok(tally?.mean())
+    }
+
+    fn measure(&mut self, world: &World, order: Order<'_>, measure: Measure) -> Result<Tally, ForecastError> {
+        let (asked, reading) = (Asked::new(world, order)?, Reading::new(world, measure)?);
+        let band = if let Reading::Entered(band) = reading { Some(band) } else { None };
+        self.tally(&asked, band, &mut |machine| Ok(reading.read(machine)))
+    }
+
+    fn tally(&mut self, asked: &Asked<'_>, band: Option<u16>, read: Reader<'_>) -> Result<Tally, ForecastError> {
+        let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default() });
+        explorer.reset(self.limits);
+        let result = asked.search(|search| {
+            let search = Search { bands: band.as_slice(), reads_world: band.is_none(), ..search };
+            // What the question reads now is a good first guess at what it will read afterwards.
+            explorer.rewind(&search);
+            explorer.fog.hides_all = true;
+            let _ = explorer.read(&search, &mut *observer.read);
+            explorer.fog.learn();
+            explorer.fog.hides_all = false;
+            explorer.explore(&search, &mut observer)
+        });
+        explorer.trim();
+        result.map(|()| observer.tally).map_err(|failure| asked.error(failure))
+    }
+
+    /// The pools that the order may leave changed, in unit order and then in declaration order. If it can go very
+    /// many ways, this is `TooWide`.
+    #[doc(hidden)]
+    pub fn changed_pools(&mut self, world: &World, order: Order<'_>) -> Result<Vec<(UnitId, PoolId)>, ForecastError> {
+        /// Looks at no end, so that everything but what the rules read again is forgotten.
+        struct Nothing;
+        impl Observer for Nothing {
+            fn end(&mut self, _: &mut Explorer, _: &Search<'_>, _: Weight) -> Result<(), Failure> {
+                Ok(())
+            }
+            fn clear(&mut self) {}
+        }
+        let (asked, explorer) = (Asked::new(world, order)?, &mut self.explorer);
+        explorer.reset(self.limits);
+        explorer.fog.written = Some(Vec::new());
+        let result = asked.search(|search| explorer.explore(&Search { reads_world: true, ..search }, &mut Nothing));
+        let mut written = explorer.fog.written.take().unwrap_or_default();
+        explorer.trim();
+        result.map_err(|failure| asked.error(failure))?;
+        let (program, state) = (&world.bundle.program, &world.state);
+        written.retain(|&(unit, _)| unit < state.slot_count());
+        written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
+        let mut pools = Vec::new();
+        for parts in written.chunk_by(|a, b| a.0 == b.0) {
+            let covers = |column| parts.iter().any(|own| own.1.covers(column));
+            let changed = (0..).zip(&program.layout.pools).filter(|(_, layout)| covers(layout.column));
+            pools.extend(
+                changed.filter_map(|(pool, _)| Some((state.present_handle(parts[0].0)?, program.id::<PoolId>(pool)))),
+            );
+        }
+        Ok(pools)
+    }
+
+    /// Estimates the measure's mean by trying the order `trials` times (at least twice), with draws from `seed`.
+    ///
+    /// This is for orders that are [`TooWide`](ForecastError::TooWide). No other method ever samples.
+    pub fn sample(
+        &mut self,
+        world: &World,
+        order: Order<'_>,
+        measure: Measure,
+        trials: u64,
+        seed: u64,
+    ) -> Result<Estimate, ForecastError> {
+        let (asked, reading, trials) = (Asked::new(world, order)?, Reading::new(world, measure)?, trials.max(2));
+        let (explorer, search) = (&mut self.explorer, Search { given: asked.given, ..Search::of(world) });
+        let (mut mean, mut squares, mut overruns) = (0.0, 0.0, 0);
+        for trial in 0..trials {
+            explorer.rewind(&search);
+            explorer.fog.seen.clear();
+            explorer.chooser.rewind(0);
+            explorer.chooser.cursor = Some(draws::first_stream(seed, trial));
+            let flow = explorer.with_machine(&search, |machine| asked.begin(machine).and_then(|()| machine.finish()));
+            explorer.chooser.cursor = None;
+            if let Err(Stop::Refused(verdict)) = flow {
+                return Err(ForecastError::Refused(asked.refusal(verdict)));
+            } else if flow.is_err() {
+                overruns += 1;
+                explorer.work.abandon();
+                explorer.rewind(&search);
+            }
+            // Welford's method, which loses no precision to a large mean.
+            let value = Number(explorer.with_machine(&search, |machine| reading.read(machine))).to_f64();
+            let off = value - mean;
+            mean += off / (trial + 1) as f64;
+            squares += off * (value - mean);
+        }
+        explorer.trim();
+        // The second term is the rule of three: what wasn't seen in any trial may still happen that often.
+        let count = trials as f64;
+        let margin = (1.96 * (squares / (count - 1.0) / count).sqrt()).max(3.0 / count);
+        Ok(Estimate { mean, margin, trials, overruns })
+    }
+}

@@ -1,0 +1,68 @@
+//! Asking whether an order would be refused, without giving it.
+
+use super::{Asked, Forecaster, explorer::Search};
+use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, machine::Stop};
+
+/// An ability that a unit has, aimed at one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The ability.
+    pub ability: AbilityId,
+    /// Its target. For `target point`, a unit stands for its place.
+    pub target: Target,
+    /// Why the order would be refused; `None` if it may be given now.
+    pub refusal: Option<Refusal>,
+}
+
+impl Forecaster {
+    /// As [`World::check`], but it allocates nothing once the forecaster has been used.
+    pub fn check(&mut self, world: &World, order: Order<'_>) -> Result<Option<Refusal>, Error> {
+        let asked = Asked::new(world, order)?;
+        let (explorer, search) = (&mut self.explorer, Search { given: asked.given, ..Search::of(world) });
+        explorer.rewind(&search);
+        explorer.fog.seen.clear();
+        explorer.chooser.rewind(0);
+        explorer.work.is_dry_run = true;
+        let flow = explorer.with_machine(&search, |machine| asked.begin(machine).and_then(|()| machine.finish()));
+        explorer.work.is_dry_run = false;
+        Ok(match flow {
+            Err(Stop::Refused(verdict)) => Some(asked.refusal(verdict)),
+            Err(Stop::Overrun) => Some(Refusal::Overrun),
+            _ => None,
+        })
+    }
+}
+
+impl World {
+    /// Why the order would be refused now; `None` if it wouldn't. Only its head runs, so an overrun in its body or
+    /// its triggers isn't foreseen.
+    pub fn check(&self, order: Order<'_>) -> Result<Option<Refusal>, Error> {
+        Forecaster::new().check(self, order)
+    }
+
+    /// What a unit may do now and to whom, with the refusal for the rest.
+    ///
+    /// Each granted ability is listed in declaration order, once for each unit of the right kind and side, in unit
+    /// order. It is listed once with no target if it takes none, if there is no such unit (as `BadTarget`), or if it
+    /// would be refused whatever its target. Facts are the world's.
+    pub fn choices(&self, actor: UnitId) -> Result<Vec<Choice>, Error> {
+        let (mut forecaster, mut choices) = (Forecaster::new(), Vec::new());
+        for ability in self.abilities(actor)? {
+            let (order, first) = (Order::new(actor, ability), choices.len());
+            let refusal = forecaster.check(self, order)?;
+            if refusal == Some(Refusal::BadTarget) && self.bundle.target_kind(ability)? != TargetKind::Itself {
+                for unit in self.units() {
+                    let refusal = forecaster.check(self, order.at(unit))?;
+                    if refusal != Some(Refusal::BadTarget) {
+                        choices.push(Choice { ability, target: unit.into(), refusal });
+                    }
+                }
+            }
+            if choices.len() == first {
+                choices.push(Choice { ability, target: Target::Nothing, refusal });
+            }
+        }
+        Ok(choices)
+    }
+}

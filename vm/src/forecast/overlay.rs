@@ -1,0 +1,185 @@
+//! A store that lays changes over a world without touching it.
+
+use super::{
+    fog::{Fog, Part, insert_sorted},
+    patches::{Patch, Patches},
+};
+use crate::{
+    UnitId,
+    bundle::{Column, Hooks, Program},
+    math,
+    state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted},
+};
+
+pub(crate) struct Overlay<'a> {
+    pub(super) program: &'a Program,
+    pub(super) base: &'a State,
+    pub(super) patches: &'a mut Patches,
+    pub(super) fog: &'a mut Fog,
+}
+
+impl Overlay<'_> {
+    /// A header, for reading what is never hidden.
+    #[inline(always)]
+    fn peek(&self, unit: Slot) -> &Header {
+        self.patches.find(unit).map_or_else(|| self.base.header(unit), |patch| &patch.header)
+    }
+
+    #[inline(always)]
+    fn patch(&mut self, unit: Slot) -> &mut Patch {
+        self.patches.open(self.base, unit)
+    }
+
+    #[inline(always)]
+    fn is_made(&self, unit: Slot) -> bool {
+        unit >= self.base.slot_count()
+    }
+
+    /// Whether a unit that has never moved is outside the area, which can be told without reading its header.
+    #[inline(always)]
+    fn is_outside(&self, unit: Slot, area: Area) -> bool {
+        let place = self.base.header(unit).place;
+        !self.fog.is_clear() && !math::is_within(self.program.catalog.metric, area.around, place, area.within)
+    }
+}
+
+impl Store for Overlay<'_> {
+    #[inline(always)]
+    fn clock(&self) -> i64 {
+        self.base.clock
+    }
+
+    #[inline(always)]
+    fn slot_count(&self) -> Slot {
+        self.base.slot_count() + self.patches.made
+    }
+
+    #[inline(always)]
+    fn header(&self, unit: Slot) -> &Header {
+        self.fog.check_read(unit, Part::Header);
+        self.peek(unit)
+    }
+
+    fn serial(&self, unit: Slot) -> u64 {
+        match unit.checked_sub(self.base.slot_count()) {
+            Some(made) => self.base.last_serial + 1 + u64::from(made),
+            None => self.base.serial(unit),
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, unit: Slot, column: Column) -> i64 {
+        self.fog.check_read(unit, Part::Cell(column));
+        match self.patches.find(unit) {
+            Some(patch) => patch.cell(self.base, column),
+            None => self.base.cell(unit, column),
+        }
+    }
+
+    #[inline]
+    fn statuses(&self, unit: Slot) -> &[Held] {
+        self.fog.check_read(unit, Part::Statuses);
+        let patched = self.patches.find(unit).filter(|patch| patch.has_statuses);
+        patched.map_or_else(|| self.base.statuses(unit), |patch| &patch.statuses)
+    }
+
+    #[inline]
+    fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
+        self.fog.check_read(unit, Part::Cooldowns);
+        let patched = self.patches.find(unit).filter(|patch| patch.has_cooldowns);
+        patched.map_or_else(|| self.base.cooldowns(unit), |patch| &patch.cooldowns)
+    }
+
+    fn born(&self, unit: Slot) -> i64 {
+        self.patches.find(unit).and_then(|patch| patch.born).unwrap_or_else(|| self.base.born(unit))
+    }
+
+    #[inline]
+    fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
+        self.base.facts.answer(self, fact, a, b)
+    }
+
+    #[inline]
+    fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
+        let seen = &self.fog.seen;
+        let in_order = self.base.visit_units(area, |unit| {
+            if area.is_none_or(|area| !seen.has_moved(unit) && !self.is_outside(unit, area)) {
+                visit(unit);
+            }
+        });
+        let moved = if area.is_some() { &seen.moved[..] } else { &[] };
+        moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
+        in_order && moved.is_empty()
+    }
+
+    fn visit_watchers(&self, area: Area, mut visit: impl FnMut(Slot)) -> bool {
+        let changed = &self.fog.seen.watchers;
+        let in_order = self.base.visit_watchers(area, |unit| {
+            let watches = self.base.header(unit).hooks.any(Hooks::WATCHES);
+            if watches && changed.binary_search(&unit).is_err() && !self.is_outside(unit, area) {
+                visit(unit);
+            }
+        });
+        changed.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
+        in_order && changed.is_empty()
+    }
+
+    fn set_header(&mut self, unit: Slot, header: Header) {
+        let old = std::mem::replace(&mut self.patch(unit).header, header);
+        let has_moved = (old.place, old.side) != (header.place, header.side);
+        if has_moved && !self.is_made(unit) {
+            insert_sorted(&mut self.fog.seen.moved, unit);
+        }
+        let watches = |header: &Header| header.hooks.any(Hooks::WATCHES) && header.is_alive();
+        // The world finds its watchers by their places there, so one that has moved must be listed too.
+        if watches(&header) && (has_moved || !watches(&old)) {
+            insert_sorted(&mut self.fog.seen.watchers, unit);
+        }
+    }
+
+    #[inline(always)]
+    fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
+        self.fog.note_write(unit, Part::Cell(column));
+        self.patch(unit).set_cell(column, value);
+    }
+
+    fn set_status(&mut self, unit: Slot, status: u16, held: Option<Held>) {
+        let (base, rules) = (self.base, &self.program.status(status).rules);
+        if let Some(held) = held.filter(|_| !rules.hooks.is_empty() || !rules.watches.is_empty()) {
+            insert_sorted(&mut self.fog.seen.statuses, (unit, status, held.source as Slot));
+        }
+        put_sorted(self.patch(unit).statuses_mut(base), |held| held.status, status, held);
+    }
+
+    fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) {
+        let (base, cooldown) = (self.base, ends.map(|ends| Cooldown { ability, ends }));
+        put_sorted(self.patch(unit).cooldowns_mut(base), |own| own.ability, ability, cooldown);
+    }
+
+    fn create(&mut self, keeps_time: bool) -> Option<Slot> {
+        if self.base.unit_count() + self.patches.made as usize >= self.base.unit_limit as usize {
+            return None;
+        }
+        let (unit, born) = (self.slot_count(), if keeps_time { self.clock() } else { 0 });
+        self.patches.made += 1;
+        self.patch(unit).born = Some(born);
+        Some(unit)
+    }
+
+    #[inline(always)]
+    fn handle(&self, unit: Slot) -> Option<UnitId> {
+        UnitId::from_bits(if unit == NONE { 0 } else { u64::from(self.peek(unit).generation) << 32 | u64::from(unit) })
+    }
+
+    #[inline(always)]
+    fn resolve(&self, bits: u64) -> Slot {
+        let unit = bits as Slot;
+        let is_current = unit < self.slot_count() && self.peek(unit).generation == (bits >> 32) as u32;
+        if is_current { self.or_none(unit) } else { NONE }
+    }
+
+    #[inline(always)]
+    fn or_none(&self, unit: Slot) -> Slot {
+        if self.peek(unit).life == Life::Gone { NONE } else { unit }
+    }
+}

@@ -1,0 +1,305 @@
+//! How one state differs from the world, and that difference as words which are equal when the states are.
+
+use super::fog::{Fog, Part, Since};
+use crate::{
+    bundle::{Column, Hooks},
+    state::{Cooldown, Header, Held, Life, Slot, State, Store, Timer},
+};
+
+/// Reads saved words in order.
+pub(super) struct Words<'a>(pub &'a [u64]);
+
+impl Words<'_> {
+    #[inline(always)]
+    pub fn take(&mut self) -> u64 {
+        let word = self.0[0];
+        self.0 = &self.0[1..];
+        word
+    }
+}
+
+/// What has been written to one unit.
+pub(super) struct Patch {
+    unit: Slot,
+    pub header: Header,
+    /// In the order of their columns.
+    cells: Vec<(Column, i64)>,
+    pub has_statuses: bool,
+    pub statuses: Vec<Held>,
+    pub has_cooldowns: bool,
+    pub cooldowns: Vec<Cooldown>,
+    pub born: Option<i64>,
+}
+
+const HEADER: u64 = 1 << 48;
+const STATUSES: u64 = 1 << 49;
+const COOLDOWNS: u64 = 1 << 50;
+const BORN: u64 = 1 << 51;
+
+fn timer_parts(timer: Timer) -> (u64, u64) {
+    match timer {
+        Timer::Never => (0, 0),
+        Timer::AtTick(tick) => (1, tick as u64),
+        Timer::InTurns(turns) => (2, turns as u64),
+    }
+}
+
+fn timer(kind: u64, value: u64) -> Timer {
+    [Timer::Never, Timer::AtTick(value as i64), Timer::InTurns(value as i64)][kind as usize]
+}
+
+impl Patch {
+    /// Whether the world has no such unit.
+    #[inline(always)]
+    fn is_made(&self, base: &State) -> bool {
+        self.unit >= base.slot_count()
+    }
+
+    #[inline(always)]
+    fn base_cell(&self, base: &State, column: Column) -> i64 {
+        if self.is_made(base) { 0 } else { base.cell(self.unit, column) }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, base: &State, column: Column) -> i64 {
+        self.cells.iter().find(|cell| cell.0 == column).map_or_else(|| self.base_cell(base, column), |cell| cell.1)
+    }
+
+    #[inline(always)]
+    pub fn set_cell(&mut self, column: Column, value: i64) {
+        match self.cells.iter().position(|cell| cell.0 >= column) {
+            Some(at) if self.cells[at].0 == column => self.cells[at].1 = value,
+            Some(at) => self.cells.insert(at, (column, value)),
+            None => self.cells.push((column, value)),
+        }
+    }
+
+    pub fn statuses_mut(&mut self, base: &State) -> &mut Vec<Held> {
+        if !std::mem::replace(&mut self.has_statuses, true) {
+            self.statuses.extend_from_slice(base.statuses(self.unit));
+        }
+        &mut self.statuses
+    }
+
+    pub fn cooldowns_mut(&mut self, base: &State) -> &mut Vec<Cooldown> {
+        if !std::mem::replace(&mut self.has_cooldowns, true) {
+            self.cooldowns.extend_from_slice(base.cooldowns(self.unit));
+        }
+        &mut self.cooldowns
+    }
+
+    /// Which of its parts, but for its cells, differ from the world's.
+    #[inline]
+    fn differences(&self, base: &State) -> u64 {
+        if self.is_made(base) {
+            return HEADER | STATUSES | COOLDOWNS | BORN;
+        }
+        let bit = |differs: bool, bit: u64| if differs { bit } else { 0 };
+        bit(self.header != *base.header(self.unit), HEADER)
+            | bit(self.has_statuses && self.statuses != base.statuses(self.unit), STATUSES)
+            | bit(self.has_cooldowns && self.cooldowns != base.cooldowns(self.unit), COOLDOWNS)
+            | bit(self.born.is_some_and(|born| born != base.born(self.unit)), BORN)
+    }
+
+    /// Drops and hides each difference that isn't kept, and says whether there was any.
+    fn forget(&mut self, base: &State, fog: &mut Fog) -> bool {
+        let (unit, is_made, differences) = (self.unit, self.is_made(base), self.differences(base));
+        let mut has_forgotten = false;
+        let mut forgets = |part| {
+            let forgets = !fog.is_kept(unit, part);
+            if forgets {
+                fog.hide(unit, part, Since::Now);
+            }
+            has_forgotten |= forgets;
+            forgets
+        };
+        let base_cell = |column| if is_made { 0 } else { base.cell(unit, column) };
+        self.cells.retain(|&(column, value)| value != base_cell(column) && !forgets(Part::Cell(column)));
+        if !is_made {
+            if differences & HEADER != 0 && self.header.life != Life::Gone && forgets(Part::Header) {
+                self.header = *base.header(unit);
+            }
+            if differences & STATUSES != 0 && forgets(Part::Statuses) {
+                self.has_statuses = false;
+                self.statuses.clear();
+            }
+            if differences & COOLDOWNS != 0 && forgets(Part::Cooldowns) {
+                self.has_cooldowns = false;
+                self.cooldowns.clear();
+            }
+        }
+        has_forgotten
+    }
+
+    fn save(&self, base: &State, words: &mut Vec<u64>) {
+        let (start, differences) = (words.len(), self.differences(base));
+        words.push(u64::from(self.unit) | differences);
+        for &(column, value) in self.cells.iter().filter(|cell| cell.1 != self.base_cell(base, cell.0)) {
+            words.extend([column.into(), value as u64]);
+            words[start] += 1 << 32;
+        }
+        if differences & HEADER != 0 {
+            let Header { place, side, status_hooks, life, was_side, archetype, hooks, .. } = self.header;
+            let kind = u64::from(archetype) << 32 | (life as u64) << 48 | u64::from(was_side) << 56;
+            words.extend([place as u64, u64::from(side) | kind, u64::from(status_hooks.0) << 16 | u64::from(hooks.0)]);
+        }
+        if differences & STATUSES != 0 {
+            words.push(self.statuses.len() as u64);
+            for &Held { status, stacks, power, source, ends, since } in &self.statuses {
+                let (kind, ends) = timer_parts(ends);
+                let head = u64::from(stacks) | u64::from(status) << 32 | kind << 48;
+                words.extend([head, power as u64, source, ends, since as u64]);
+            }
+        }
+        if differences & COOLDOWNS != 0 {
+            words.push(self.cooldowns.len() as u64);
+            for cooldown in &self.cooldowns {
+                let (kind, ends) = timer_parts(cooldown.ends);
+                words.extend([u64::from(cooldown.ability) | kind << 48, ends]);
+            }
+        }
+        if differences & BORN != 0 {
+            words.push(self.born.unwrap_or(0) as u64);
+        }
+        if words.len() == start + 1 {
+            words.pop();
+        }
+    }
+
+    fn load(&mut self, head: u64, words: &mut Words<'_>) {
+        self.cells.extend((0..(head >> 32) as u16).map(|_| (words.take() as Column, words.take() as i64)));
+        if head & HEADER != 0 {
+            let (place, kind, hooks) = (words.take() as i64, words.take(), words.take());
+            self.header = Header {
+                place,
+                side: kind as Slot,
+                archetype: (kind >> 32) as u16,
+                life: [Life::Gone, Life::Alive, Life::Dead][(kind >> 48) as u8 as usize],
+                was_side: kind >> 56 != 0,
+                status_hooks: Hooks((hooks >> 16) as u16),
+                hooks: Hooks(hooks as u16),
+                ..self.header
+            };
+        }
+        if head & STATUSES != 0 {
+            self.has_statuses = true;
+            for _ in 0..words.take() {
+                let [head, power, source, ends, since] = std::array::from_fn(|_| words.take());
+                let (status, stacks, ends) = ((head >> 32) as u16, head as u32, timer(head >> 48, ends));
+                self.statuses.push(Held { status, stacks, power: power as i64, source, ends, since: since as i64 });
+            }
+        }
+        if head & COOLDOWNS != 0 {
+            self.has_cooldowns = true;
+            for _ in 0..words.take() {
+                let (head, ends) = (words.take(), words.take());
+                self.cooldowns.push(Cooldown { ability: head as u16, ends: timer(head >> 48, ends) });
+            }
+        }
+        if head & BORN != 0 {
+            self.born = Some(words.take() as i64);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Patches {
+    /// How many units have been made. They take the slots past the world's.
+    pub made: Slot,
+    /// Whether anything has been written since the last `load`.
+    pub is_dirty: bool,
+    /// For each slot up to the highest that was ever written, one more than its index in `all`, or 0.
+    index: Vec<u32>,
+    /// The units that have a patch. There are as many patches in use, and the rest are kept for their buffers.
+    units: Vec<Slot>,
+    all: Vec<Patch>,
+}
+
+impl Patches {
+    #[inline(always)]
+    pub fn find(&self, unit: Slot) -> Option<&Patch> {
+        let at = self.index.get(unit as usize)?.checked_sub(1)?;
+        Some(&self.all[at as usize])
+    }
+
+    /// The unit's patch, for writing.
+    #[inline(always)]
+    pub fn open(&mut self, base: &State, unit: Slot) -> &mut Patch {
+        self.is_dirty = true;
+        let at = self.index.get(unit as usize).and_then(|at| at.checked_sub(1));
+        let at = at.map_or_else(|| self.add(base, unit), |at| at as usize);
+        &mut self.all[at]
+    }
+
+    fn add(&mut self, base: &State, unit: Slot) -> usize {
+        let at = self.units.len();
+        if unit as usize >= self.index.len() || at == self.all.len() {
+            self.grow(base, unit);
+        }
+        self.units.push(unit);
+        self.index[unit as usize] = at as u32 + 1;
+        let patch = &mut self.all[at];
+        (patch.unit, patch.born) = (unit, None);
+        let is_made = patch.is_made(base);
+        patch.header =
+            if is_made { Header { generation: base.first_generation, ..Header::GONE } } else { *base.header(unit) };
+        (patch.has_statuses, patch.has_cooldowns) = (is_made, is_made);
+        patch.cells.clear();
+        patch.statuses.clear();
+        patch.cooldowns.clear();
+        at
+    }
+
+    #[cold]
+    fn grow(&mut self, base: &State, unit: Slot) {
+        if unit as usize >= self.index.len() {
+            // Zeroed memory costs nothing until it is touched, which matters in a world of millions.
+            let mut index = vec![0; (unit.max(base.slot_count()) as usize + 1).next_power_of_two()];
+            self.units.iter().for_each(|&unit| index[unit as usize] = self.index[unit as usize]);
+            self.index = index;
+        }
+        if self.units.len() == self.all.len() {
+            let (cells, statuses, cooldowns) = Default::default();
+            let (header, has_statuses, has_cooldowns) = (Header::GONE, false, false);
+            self.all.push(Patch { unit, header, cells, has_statuses, statuses, has_cooldowns, cooldowns, born: None });
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.units.drain(..).for_each(|unit| self.index[unit as usize] = 0);
+        (self.made, self.is_dirty) = (0, false);
+    }
+
+    /// How many patches it has room for.
+    pub fn capacity(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Forgets what has been written to the units that aren't in use.
+    #[inline]
+    pub fn forget(&mut self, base: &State, fog: &mut Fog, is_in_use: impl Fn(Slot) -> bool) {
+        for patch in &mut self.all[..self.units.len()] {
+            if !fog.is_asked(patch.unit) && !is_in_use(patch.unit) {
+                self.is_dirty |= patch.forget(base, fog);
+            }
+        }
+    }
+
+    /// Appends nothing if it is the same as the world.
+    pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
+        self.units.sort_unstable();
+        self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
+    }
+
+    pub fn load(&mut self, base: &State, words: &[u64]) {
+        self.clear();
+        let mut words = Words(words);
+        while !words.0.is_empty() {
+            let head = words.take();
+            let at = self.add(base, head as Slot);
+            self.made += Slot::from(self.all[at].is_made(base));
+            self.all[at].load(head, &mut words);
+        }
+    }
+}

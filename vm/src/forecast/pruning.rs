@@ -1,0 +1,145 @@
+//! Leaving out of a state what can't bear on the question. [`fog`](super::fog) checks each of these guesses.
+
+use super::{
+    explorer::{Explorer, Search},
+    fog::{Fog, Part, Since},
+    footprint::{ANYONE, Survey},
+    shape::Uses,
+    snapshot::{self, Position},
+};
+use crate::{
+    format::{FunctionId, Type},
+    hashing::{QuickMap, QuickSet},
+    machine::Task,
+    state::{Slot, Store},
+};
+
+/// The most that a queue's entry can do.
+#[derive(PartialEq, Eq)]
+struct Footprint {
+    steps: i64,
+    written: Vec<(Slot, Part)>,
+}
+
+#[derive(Default)]
+pub(super) struct Pruner {
+    /// Whether work may be replaced by a bound on its steps.
+    pub may_estimate: bool,
+    /// Whether any has been, so that an overrun may not be real.
+    pub has_estimated: bool,
+    /// For each entry met in this pass, its footprint if it can be left out.
+    entries: QuickMap<(Slot, Task), Option<Footprint>>,
+    /// The most units that any state has had.
+    units: Slot,
+    /// Where stopping early has been tried in vain.
+    must_go_on: QuickSet<(FunctionId, u16)>,
+    written: Vec<(Slot, Part)>,
+}
+
+fn is_harmless(fog: &Fog, written: &[(Slot, Part)]) -> bool {
+    written.iter().all(|&(unit, part)| unit != ANYONE && !fog.is_kept(unit, part))
+}
+
+impl Pruner {
+    pub fn begin_pass(&mut self) {
+        self.has_estimated = false;
+        self.entries.clear();
+        self.must_go_on.clear();
+    }
+
+    pub fn begin_question(&mut self) {
+        (self.may_estimate, self.units) = (true, 0);
+    }
+
+    #[inline]
+    pub fn note_units(&mut self, units: Slot) {
+        self.units = self.units.max(units);
+    }
+
+    fn footprint(&mut self, search: &Search<'_>, fog: &mut Fog, (unit, task): (Slot, Task)) -> Option<Footprint> {
+        let mut survey = Survey::new(search.program, search.base, self.units, &mut fog.seen, &mut self.written);
+        let steps = survey.settle(|survey| survey.task(unit, task)).filter(|&steps| steps <= search.step_limit / 16)?;
+        self.written.sort_unstable();
+        self.written.dedup();
+        is_harmless(fog, &self.written).then(|| Footprint { steps: steps as i64, written: self.written.clone() })
+    }
+
+    /// Whether the entries that were left out are still within their footprints, given all that has been seen since.
+    pub fn still_holds(&mut self, search: &Search<'_>, fog: &mut Fog) -> bool {
+        let entries = std::mem::take(&mut self.entries);
+        let holds = loop {
+            let known = fog.seen.count();
+            let holds = entries.iter().all(|(&entry, was)| was.is_none() || self.footprint(search, fog, entry) == *was);
+            if !holds || fog.seen.count() == known {
+                break holds;
+            }
+        };
+        self.entries = entries;
+        holds
+    }
+}
+
+impl Explorer {
+    /// Drops the waiting entries that don't matter, and forgets what was written to units that aren't in hand.
+    pub(super) fn prune(&mut self, search: &Search<'_>, at: Position<'_>) {
+        let Self { pruner, fog, work, saver, patches, .. } = self;
+        saver.waiting.retain(|&index| {
+            let entry = work.queue.entries().0[index];
+            let mut task = snapshot::essence(search.program, entry.task);
+            if let Task::Trigger { context, .. } = &mut task {
+                (context.stacks, context.power, context.amount) = (0, 0, 0);
+            }
+            let key = (entry.unit, task);
+            if pruner.may_estimate && !pruner.entries.contains_key(&key) {
+                let footprint = pruner.footprint(search, fog, key);
+                pruner.entries.insert(key, footprint);
+            }
+            let Some(Some(footprint)) = pruner.entries.get(&key) else { return true };
+            footprint.written.iter().for_each(|&(unit, part)| fog.hide(unit, part, Since::Later));
+            work.fuel -= footprint.steps;
+            pruner.has_estimated = true;
+            false
+        });
+        let kinds = &search.program.function(at.function).0.registers;
+        patches.forget(search.base, fog, |unit| {
+            let mut is_held = false;
+            at.visit_live(Uses::All, |reg| is_held |= work.frames[0][reg] == unit.into() && kinds[reg] == Type::Unit);
+            is_held || (1..=work.lists.depth()).any(|depth| snapshot::unvisited(&work.lists, depth).contains(&unit))
+        });
+    }
+
+    /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
+    #[inline]
+    pub(super) fn rest_fits(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
+        let Self { pruner, fog, work, patches, .. } = self;
+        let units = search.base.slot_count() + patches.made;
+        let (entries, taken) = work.queue.entries();
+        let ability = work.block.and_then(|block| block.ability);
+        let steps =
+            Survey::new(search.program, search.base, units, &mut fog.seen, &mut pruner.written).settle(|survey| {
+                let rest = survey.rest(at, ability, &work.frames[0])?;
+                entries[taken..]
+                    .iter()
+                    .try_fold(rest, |sum, entry| sum.checked_add(survey.task(entry.unit, entry.task)?))
+            });
+        steps.is_some_and(|steps| i64::try_from(steps).is_ok_and(|steps| steps <= work.fuel))
+    }
+
+    /// Whether the loaded state can be taken as an end, because the rest can't change the answer.
+    pub(super) fn may_stop(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
+        let may_enter = !self.work.queue.has_begun() && at.shape.nesting[usize::from(at.pc)].leads_to_table;
+        let is_missing = |band| !self.work.bands.contains(band);
+        if may_enter && search.bands.iter().any(is_missing) || self.pruner.must_go_on.contains(&(at.function, at.pc)) {
+            return false;
+        }
+        let may_stop = self.pruner.may_estimate
+            && self.rest_fits(search, at)
+            && (!search.reads_world || is_harmless(&self.fog, &self.pruner.written));
+        if !may_stop {
+            self.pruner.must_go_on.insert((at.function, at.pc));
+        } else if search.reads_world {
+            self.pruner.written.iter().for_each(|&(unit, part)| self.fog.hide(unit, part, Since::Now));
+        }
+        may_stop
+    }
+}

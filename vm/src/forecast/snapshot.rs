@@ -1,0 +1,255 @@
+//! A paused machine as words that are equal when all that it has yet to do is: its position, live registers, open
+//! queries, queue and bands. Draw counters and fuel are left out.
+
+use super::{
+    frontier::Rank,
+    patches::Words,
+    shape::{Shape, Uses},
+};
+use crate::{
+    bundle::Program,
+    format::{FunctionId, Instr, Reg, input},
+    machine::{Aimed, Block, Context, Entry, Lists, Outlives, Queue, Task, Work},
+    math::ONE,
+    state::{NONE, Slot},
+};
+
+/// Adds 1, so that `None` is 0.
+fn pack(value: Option<u16>) -> u64 {
+    value.map_or(0, |value| u64::from(value) + 1)
+}
+
+fn unpack(bits: u64) -> Option<u16> {
+    (bits & 0x1_ffff).checked_sub(1).map(|value| value as u16)
+}
+
+/// The same task without the inputs that its block never reads.
+pub(super) fn essence(program: &Program, task: Task) -> Task {
+    let Task::Trigger { function, status, outlives, context } = task else { return task };
+    let live = program.shape(function).live(program, function, Uses::All);
+    fn only_if<T: Default>(is_live: bool, value: T) -> T {
+        if is_live { value } else { T::default() }
+    }
+    let reads = |reg: Reg| live.contains(0, reg);
+    let context = Context {
+        stacks: only_if(reads(input::STACKS), context.stacks),
+        power: only_if(reads(input::POWER), context.power),
+        source: only_if(reads(input::SOURCE), context.source),
+        other: only_if(reads(input::OTHER), context.other),
+        amount: only_if(reads(input::AMOUNT), context.amount),
+        subject: only_if(reads(input::SUBJECT), context.subject),
+    };
+    Task::Trigger { function, status, outlives, context }
+}
+
+const IS_ORDER: u64 = 1 << 63;
+const IS_TAKEN: u64 = 1 << 62;
+
+/// Of an entry that has been taken, only its origin still matters.
+fn save_entry(program: &Program, entry: &Entry, parent: usize, is_taken: bool, words: &mut Vec<u64>) {
+    let (is_order, origin, unit) = entry.origin();
+    let kind = if is_order { IS_ORDER } else { 0 } | if is_taken { IS_TAKEN } else { 0 };
+    words.extend([u64::from(origin) << 32 | u64::from(unit), kind | parent as u64]);
+    match essence(program, entry.task) {
+        _ if is_taken => {}
+        Task::Trigger { status, outlives, context: c, .. } => words.extend([
+            u64::from(c.stacks) << 32 | pack(outlives.map(|outlives| outlives as u16)) << 20 | pack(status),
+            u64::from(c.source) << 32 | u64::from(c.other),
+            c.subject.into(),
+            c.power as u64,
+            c.amount as u64,
+        ]),
+        Task::Order { ability, target, .. } => words.extend(match target {
+            Aimed::Nothing => [ability.into(), 0],
+            Aimed::Unit(unit) => [1 << 16 | u64::from(ability), unit.into()],
+            Aimed::Place(place) => [2 << 16 | u64::from(ability), place as u64],
+        }),
+    }
+}
+
+fn load_entry(words: &mut Words<'_>, queue: &mut Queue) {
+    let (origin, kind) = (words.take(), words.take());
+    let (unit, origin, is_taken) = (origin as Slot, (origin >> 32) as u32, kind & IS_TAKEN != 0);
+    let mut next = || if is_taken { 0 } else { words.take() };
+    let task = if kind & IS_ORDER != 0 {
+        let (head, at) = (next(), next());
+        let target = [Aimed::Nothing, Aimed::Unit(at as Slot), Aimed::Place(at as i64)][(head >> 16) as usize];
+        Task::Order { ability: head as u16, target, site: origin }
+    } else {
+        let [head, units, subject, power, amount] = std::array::from_fn(|_| next());
+        let outlives = unpack(head >> 20 & 3).map(|which| [Outlives::Status, Outlives::Death][usize::from(which)]);
+        let (source, other, subject) = ((units >> 32) as Slot, units as Slot, subject as Slot);
+        let (stacks, power, amount) = ((head >> 32) as u32, power as i64, amount as i64);
+        let context = Context { stacks, power, source, other, amount, subject };
+        Task::Trigger { function: origin, status: unpack(head), outlives, context }
+    };
+    queue.restore(unit, task, (kind & !(IS_ORDER | IS_TAKEN)) as usize, is_taken);
+}
+
+/// A function and where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Position<'a> {
+    pub program: &'a Program,
+    pub function: FunctionId,
+    pub shape: &'a Shape,
+    pub pc: u16,
+}
+
+impl<'a> Position<'a> {
+    #[inline]
+    pub fn new(program: &'a Program, function: FunctionId, pc: u16) -> Self {
+        Self { program, function, shape: program.shape(function), pc }
+    }
+
+    #[inline]
+    pub fn instr(&self) -> &'a Instr {
+        &self.program.function(self.function).0.code[usize::from(self.pc)]
+    }
+
+    #[inline]
+    pub fn visit_live(&self, uses: Uses, visit: impl FnMut(usize)) {
+        self.shape.live(self.program, self.function, uses).visit(self.pc, visit);
+    }
+
+    /// Whether anything reads the result of the draw that stands here.
+    #[inline]
+    pub fn is_draw_read(&self, uses: Uses) -> bool {
+        match *self.instr() {
+            Instr::Roll { to, .. } | Instr::Chance { to, .. } | Instr::ChanceIn { to, .. } | Instr::Random { to } => {
+                self.shape.live(self.program, self.function, uses).contains(self.pc + 1, to)
+            }
+            _ => true,
+        }
+    }
+
+    /// After `lead`, each loop from the outermost with the passes that it has left, and then the instruction.
+    pub fn rank(&self, lead: u64, regs: &[i64], lists: &Lists) -> Rank {
+        const MOST_PASSES: u64 = (1 << 48) - 1;
+        let mut rank = [lead, 0, 0, 0, 0, 0, 0, 0];
+        let nesting = |pc: u16| self.shape.nesting[usize::from(pc)];
+        let outer_lists = lists.depth() - usize::from(nesting(self.pc).queries);
+        let depth = self.shape.loops(self.pc).count();
+        for (inward, head) in self.shape.loops(self.pc).enumerate() {
+            let left = match self.program.function(self.function).0.code[usize::from(head)] {
+                Instr::Repeat { count, .. } => (regs[usize::from(count)] / ONE).max(0) as u64,
+                _ => unvisited(lists, outer_lists + usize::from(nesting(head).queries)).len() as u64,
+            };
+            if let Some(word) = rank.get_mut(depth - inward) {
+                *word = u64::from(head) << 48 | (MOST_PASSES - left.min(MOST_PASSES - 1));
+            }
+        }
+        if let Some(word) = rank.get_mut(depth + 1) {
+            *word = u64::from(self.pc) << 48;
+        }
+        rank
+    }
+}
+
+/// The units that the present pass of an open query has yet to take. The outermost query is at depth 1.
+pub(super) fn unvisited(lists: &Lists, depth: usize) -> &[Slot] {
+    let list = |depth: usize| lists.outer.get(depth).unwrap_or(&lists.innermost);
+    let end = if depth == lists.depth() { lists.units.len() } else { list(depth + 1).start };
+    &lists.units[list(depth).cursor..end]
+}
+
+/// Buffers for saving.
+#[derive(Default)]
+pub(super) struct Saver {
+    /// The indexes of the queue's entries that are still to run.
+    pub waiting: Vec<usize>,
+    /// For each entry that has been taken, its link once saved, or 0 if it leads to nothing that is waiting.
+    links: Vec<usize>,
+}
+
+impl Saver {
+    /// Where the queue stands: the generation of the running entry, and how many more of it are waiting.
+    pub fn queue_rank(&self, queue: &Queue) -> u64 {
+        let (entries, taken) = queue.entries();
+        let Some(running) = taken.checked_sub(1).map(|at| entries[at].depth) else { return 0 };
+        let peers = self.waiting.iter().take_while(|&&at| entries[at].depth == running).count();
+        (u64::from(running) + 1) << 32 | u64::from(!(peers as u32))
+    }
+
+    /// Saves all but the frames.
+    #[inline]
+    pub fn save_rest(&mut self, program: &Program, work: &Work, bands: &[u16], words: &mut Vec<u64>) {
+        let (start, lists) = (words.len(), &work.lists);
+        words.push(lists.depth() as u64);
+        if lists.depth() > 0 {
+            for list in lists.outer[1..].iter().chain([&lists.innermost]) {
+                words.extend([list.start as u64, (list.cursor as u64) << 1 | u64::from(list.has_gaps)]);
+            }
+            words.push(lists.units.len() as u64);
+            words.extend(lists.units.iter().map(|&unit| u64::from(unit)));
+        }
+        for &band in bands.iter().filter(|band| work.bands.contains(band)) {
+            words.push(band.into());
+            words[start] += 1 << 16;
+        }
+        if work.queue.has_begun() || !self.waiting.is_empty() {
+            self.save_queue(program, &work.queue, words);
+        }
+    }
+
+    fn save_queue(&mut self, program: &Program, queue: &Queue, words: &mut Vec<u64>) {
+        let (entries, taken) = queue.entries();
+        self.links.clear();
+        self.links.resize(taken + 1, 0);
+        self.links[taken] = 1;
+        self.waiting.iter().for_each(|&at| self.links[entries[at].parent] = 1);
+        for link in (1..=taken).rev() {
+            self.links[entries[link - 1].parent] |= self.links[link];
+        }
+        self.links[0] = 0;
+        let mut saved = 0;
+        for (at, entry) in entries[..taken].iter().enumerate() {
+            if self.links[at + 1] != 0 {
+                saved += 1;
+                self.links[at + 1] = saved;
+                save_entry(program, entry, self.links[entry.parent], true, words);
+            }
+        }
+        for entry in self.waiting.iter().map(|&at| &entries[at]) {
+            save_entry(program, entry, self.links[entry.parent], false, words);
+        }
+    }
+}
+
+/// Saves the top block. [`Saver::save_rest`] follows.
+#[inline]
+pub(super) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut Vec<u64>) {
+    let ability = pack(work.block.and_then(|block| block.ability));
+    words.extend([u64::from(at.function) << 32 | u64::from(at.pc), ability << 1 | u64::from(work.in_head)]);
+    at.visit_live(uses, |reg| words.push(work.frames[0][reg] as u64));
+}
+
+/// Makes `work` what was saved, but for its fuel.
+#[inline]
+pub(super) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work) {
+    let mut words = Words(words);
+    let (place, flags) = (words.take(), words.take());
+    let at = Position::new(program, (place >> 32) as FunctionId, place as u16);
+    work.block = Some(Block { function: at.function, pc: at.pc, ability: unpack(flags >> 1) });
+    (work.in_head, work.in_before, work.depth, work.dying) = (flags & 1 != 0, false, 0, NONE);
+    let regs = &mut work.frames[0];
+    regs.clear();
+    regs.extend_from_slice(&program.function(at.function).1.frame);
+    at.visit_live(uses, |reg| regs[reg] = words.take() as i64);
+
+    let (counts, lists) = (words.take(), &mut work.lists);
+    lists.truncate(0);
+    for _ in 0..counts as u16 {
+        lists.outer.push(lists.innermost);
+        let (start, cursor, list) = (words.take(), words.take(), &mut lists.innermost);
+        (list.start, list.cursor, list.has_gaps) = (start as usize, (cursor >> 1) as usize, cursor & 1 != 0);
+    }
+    if lists.depth() > 0 {
+        lists.units.extend((0..words.take()).map(|_| words.take() as Slot));
+    }
+    work.bands.clear();
+    work.bands.extend((0..counts >> 16).map(|_| words.take() as u16));
+    work.queue.clear();
+    while !words.0.is_empty() {
+        load_entry(&mut words, &mut work.queue);
+    }
+}

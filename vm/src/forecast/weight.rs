@@ -1,0 +1,185 @@
+//! The odds of a state while a forecast runs.
+
+use super::{Fraction, natural::Natural};
+
+/// The factors of nearly every die and table.
+const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];
+
+/// A fraction of 0 or more that isn't reduced. Its denominator is kept in factors, so a sum needs no gcd.
+#[derive(Clone, Debug)]
+pub struct Weight {
+    count: Natural,
+    /// How often each of [`PRIMES`] divides the denominator.
+    powers: [u32; PRIMES.len()],
+    /// What is left of the denominator.
+    rest: Natural,
+}
+
+impl Default for Weight {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl Weight {
+    /// Never.
+    pub const ZERO: Self = Self { count: Natural::ZERO, powers: [0; PRIMES.len()], rest: Natural::ONE };
+    /// Always.
+    pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: Natural::ONE };
+
+    /// One way among those of `draws` draws out of `size`.
+    pub(super) fn one_in(mut size: u64, draws: u32) -> Self {
+        let powers = PRIMES.map(|prime| {
+            let mut power = 0;
+            while size.is_multiple_of(prime) {
+                (size, power) = (size / prime, power + draws);
+            }
+            power
+        });
+        Self { count: Natural::ONE, powers, rest: Natural::power(size, draws) }
+    }
+
+    /// The same, `count` times over.
+    #[inline]
+    pub(super) fn repeated(&self, count: &Natural) -> Self {
+        Self { count: self.count.times(count), powers: self.powers, rest: self.rest.clone() }
+    }
+
+    /// Whether it is 0.
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        self.count.is_zero()
+    }
+
+    /// How many words it has on the heap.
+    #[inline]
+    pub fn words(&self) -> usize {
+        self.count.words() + self.rest.words()
+    }
+
+    /// The odds of both.
+    #[inline]
+    #[must_use]
+    pub fn times(&self, other: &Self) -> Self {
+        Self {
+            count: self.count.times(&other.count),
+            powers: std::array::from_fn(|at| self.powers[at] + other.powers[at]),
+            rest: if other.rest.is_one() { self.rest.clone() } else { self.rest.times(&other.rest) },
+        }
+    }
+
+    /// Adds the odds of another way.
+    #[inline]
+    pub fn add(&mut self, mut other: Self) {
+        if self.is_zero() {
+            *self = other;
+            return;
+        }
+        if self.powers != other.powers || self.rest != other.rest {
+            self.align(&mut other);
+        }
+        self.count.add(&other.count);
+    }
+
+    /// Gives both the same denominator.
+    fn align(&mut self, other: &mut Self) {
+        let (mut own_factor, mut other_factor) = (Natural::ONE, Natural::ONE);
+        for (prime, (own, theirs)) in PRIMES.into_iter().zip(self.powers.iter_mut().zip(&mut other.powers)) {
+            if own != theirs {
+                let factor = if own < theirs { &mut own_factor } else { &mut other_factor };
+                factor.scale(&Natural::power(prime, own.abs_diff(*theirs)));
+                *own = (*own).max(*theirs);
+                *theirs = *own;
+            }
+        }
+        if self.rest != other.rest {
+            let common = self.rest.gcd(&other.rest);
+            let missing = other.rest.over(&common);
+            other_factor.scale(&self.rest.over(&common));
+            own_factor.scale(&missing);
+            self.rest.scale(&missing);
+            other.rest.clone_from(&self.rest);
+        }
+        self.count.scale(&own_factor);
+        other.count.scale(&other_factor);
+    }
+
+    /// Brings it to lowest terms.
+    pub(super) fn reduce(&mut self) {
+        for (prime, power) in PRIMES.into_iter().zip(&mut self.powers) {
+            // The stride grows while it divides, so a long run of one factor takes few divisions.
+            let mut stride = 1;
+            while *power > 0 && stride > 0 {
+                stride = stride.min(*power);
+                let divisor = Natural::power(prime, stride);
+                if self.count.modulo(&divisor).is_zero() {
+                    self.count = self.count.over(&divisor);
+                    (*power, stride) = (*power - stride, stride * 2);
+                } else {
+                    stride /= 2;
+                }
+            }
+        }
+        if !self.rest.is_one() {
+            let common = self.count.gcd(&self.rest);
+            (self.count, self.rest) = (self.count.over(&common), self.rest.over(&common));
+        }
+    }
+
+    /// As a fraction in lowest terms.
+    pub fn into_fraction(self) -> Fraction {
+        self.with_sign(false)
+    }
+
+    fn with_sign(mut self, is_negative: bool) -> Fraction {
+        self.reduce();
+        for (prime, power) in PRIMES.into_iter().zip(self.powers) {
+            self.rest.scale(&Natural::power(prime, power));
+        }
+        Fraction::in_lowest_terms(is_negative, &self.count, &self.rest)
+    }
+
+    /// The mean of numbers, in ten-thousandths, that have these odds.
+    pub fn mean<'w>(values: impl Iterator<Item = (i64, &'w Self)>) -> Fraction {
+        let (mut above, mut below) = (Self::ZERO, Self::ZERO);
+        for (value, weight) in values {
+            let sum = if value < 0 { &mut below } else { &mut above };
+            sum.add(weight.repeated(&value.unsigned_abs().into()));
+        }
+        above.align(&mut below);
+        let (gain, loss) = (above.count.big(), below.count.big());
+        let is_negative = gain < loss;
+        let count = if is_negative { &*loss - &*gain } else { &*gain - &*loss }.into();
+        Self { count, ..above }.times(&Self::one_in(crate::math::ONE as u64, 1)).with_sign(is_negative)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ratio(count: u64, size: u64) -> Weight {
+        Weight::one_in(size, 1).repeated(&count.into())
+    }
+
+    #[test]
+    fn sums_cross_denominators_and_come_out_reduced() {
+        let mut sum = Weight::ZERO;
+        [ratio(1, 6), ratio(5, 34), ratio(3, 323), ratio(2, 17 * 17)].into_iter().for_each(|part| sum.add(part));
+        assert_eq!(sum.into_fraction().to_string(), "5435/16473");
+    }
+
+    #[test]
+    fn large_weights_reduce_to_small_fractions() {
+        let mut weight = Weight::ONE;
+        (0..500).for_each(|_| weight = weight.times(&ratio(102, 102)));
+        assert!(weight.words() > 50);
+        assert_eq!(weight.times(&ratio(6, 8)).into_fraction().to_ratio(), Some((3, 4)));
+    }
+
+    #[test]
+    fn a_mean_may_be_negative() {
+        let (third, rest) = (ratio(1, 3), ratio(2, 3));
+        assert_eq!(Weight::mean([(10_000, &third), (-25_000, &rest)].into_iter()).to_string(), "-4/3");
+    }
+}
