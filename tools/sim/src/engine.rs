@@ -19,6 +19,12 @@ impl Engine {
     pub const HAS_JIT: bool = cfg!(feature = "jit");
 
     pub(crate) fn equip(self, bundle: Bundle) -> Bundle {
-        bundle
+        match self {
+            #[cfg(feature = "jit")]
+            Self::Auto => ledger_jit::accelerate(&bundle, ledger_jit::Warmup::WhenHot),
+            #[cfg(feature = "jit")]
+            Self::Jit => ledger_jit::accelerate(&bundle, ledger_jit::Warmup::AtOnce),
+            _ => bundle,
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! The `expect` steps of a play.
 
 use ledger_compiler::internals::play::{self, Claim, Clause, Line, Refused};
-use ledger_vm::{BandId, Refusal, internals::Value};
+use ledger_vm::{BandId, ForecastError, Forecaster, Fraction, Order, Refusal, internals::Value};
 
 use crate::{
     Failure,
+    linked::Linked,
+    matching::{self, BigRational},
     narrate::quoted,
-    stage::{Checked, LastOrder, Stage},
+    stage::{Checked, LastOrder, Stage, rejected},
     wording::listed,
 };
 
@@ -55,10 +57,48 @@ impl Stage<'_> {
         Err(Failure::new(line, &clause.text, if telling.is_empty() { "false".to_owned() } else { listed(telling) }))
     }
 
-    pub fn expect_forecast(&mut self, order: &play::Order, _claim: &Claim, line: &Line) -> Checked {
-        self.order(order, line)?;
-        Err(Failure::new(line, "a forecast", "no forecast engine in this build"))
+    pub fn expect_forecast(&mut self, order: &play::Order, claim: &Claim, line: &Line) -> Checked {
+        let order = self.order(order, line)?;
+        let mut forecaster = Forecaster::new();
+        let (measure, wanted, forecast) = match claim {
+            Claim::Refused(refused) => return self.expect_forecast_refused(order, refused, line),
+            Claim::Band(band, wanted) => {
+                let band: BandId = self.world.bundle().id_at(*band);
+                (self.names.of(band), wanted, forecaster.bands(&self.world, order).map(|odds| ratio(&odds.get(band))))
+            }
+            Claim::Measure(measure, wanted) => {
+                let (linked, mut parameters) = (Linked::new(self.world.bundle(), &measure.code, line)?, Vec::new());
+                linked.load(&self.values, &mut parameters);
+                let mean = forecaster.script_mean(&self.world, order, &linked.script, &parameters);
+                (measure.text.as_str(), wanted, mean.map(|mean| ratio(&mean)))
+            }
+        };
+        let found = match forecast {
+            Ok(value) if matching::matches(wanted, &value) => return Ok(()),
+            Ok(value) => matching::shown_beside(wanted, &value),
+            Err(ForecastError::Refused(refusal)) => format!("refused {}", self.names.refusal(refusal)),
+            Err(ForecastError::TooWide) => "TooWide: the order can go too many ways, or can overrun".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(Failure::new(line, format!("{measure} {}", matching::written(wanted)), found))
     }
+
+    fn expect_forecast_refused(&self, order: Order<'_>, refused: &Refused, line: &Line) -> Checked {
+        let found = match self.world.check(order).map_err(rejected(line))? {
+            refusal if self.is_refused_as(refused, refusal) => return Ok(()),
+            Some(refusal) => format!("refused {}", self.names.refusal(refusal)),
+            None if refused.reason == Refusal::Overrun.name() => {
+                "an order that passes its checks; the forecast of one that overruns is TooWide".to_owned()
+            }
+            None => "an order that passes its checks".to_owned(),
+        };
+        Err(Failure::new(line, written(refused), found))
+    }
+}
+
+fn ratio(fraction: &Fraction) -> BigRational {
+    let (numerator, denominator) = fraction.to_big();
+    BigRational::new_raw(numerator, denominator)
 }
 
 fn written(refused: &Refused) -> String {
