@@ -1,0 +1,76 @@
+//! The workloads' rules, which are ordinary content.
+
+use ledger_compiler::{Compiler, MemoryFiles};
+use ledger_jit::Warmup;
+use ledger_vm::{Bundle, Number, Point, UnitId, World};
+
+use crate::Engine;
+
+/// The source of the shot.
+pub const SHOT: &str = include_str!("../../content/benchmarks/shot.ledger");
+/// The source of the strike.
+pub const STRIKE: &str = include_str!("../../content/benchmarks/strike.ledger");
+/// The source of the skirmish.
+pub const SKIRMISH: &str = include_str!("../../content/benchmarks/skirmish.ledger");
+
+/// Compiles a catalog of one file to the bytes of its bundle.
+pub fn build(source: &str) -> Vec<u8> {
+    let files = MemoryFiles::new().with("rules.ledger", source);
+    let compiled = Compiler::new(&files).catalog("rules.ledger").expect("a file in memory");
+    compiled.into_result().expect("rules that compile").bytes().to_vec()
+}
+
+/// A world of these rules with two sides, to which units are added in turn.
+pub struct Field {
+    /// The world.
+    pub world: World,
+    /// The units that have been added.
+    pub units: Vec<UnitId>,
+    sides: [UnitId; 2],
+}
+
+impl Field {
+    /// An empty one.
+    pub fn new(source: &str, engine: Engine) -> Self {
+        let mut bundle = Bundle::load(&build(source)).expect("the compiler's own bundle");
+        if matches!(engine, Engine::Jit | Engine::SingleJit) {
+            bundle = ledger_jit::accelerate(&bundle, Warmup::WhenHot);
+        }
+        let (mut world, side) = (World::new(&bundle, 1), bundle.archetype("Side").expect("a side"));
+        let sides = [(); 2].map(|()| world.make(side).finish().expect("room for a side"));
+        Self { world, units: Vec::new(), sides }
+    }
+
+    /// Adds a unit, on the other side from the last.
+    pub fn add(&mut self, archetype: &str, bases: &[(&str, f32)], x: f32, y: f32) {
+        let bundle = self.world.bundle().clone();
+        let making = self.world.make(bundle.archetype(archetype).expect("a known archetype"));
+        let making =
+            making.link(bundle.link("team").expect("a team"), self.sides[self.units.len() % 2]).at(point(x, y));
+        let making = bases
+            .iter()
+            .fold(making, |making, &(stat, base)| making.base(bundle.stat(stat).expect("a known stat"), number(base)));
+        self.units.push(making.finish().expect("room for a unit"));
+    }
+
+    /// How far below their maxes these pools are, over all units.
+    pub fn lost(&self, pools: &[&str]) -> u64 {
+        let lost_in = |name: &&str| {
+            let pool = self.world.bundle().pool(name).expect("a known pool");
+            let lost = |&unit| {
+                Ok::<_, ledger_vm::Error>((self.world.pool_max(unit, pool)? - self.world.pool(unit, pool)?).whole())
+            };
+            self.units.iter().map(|unit| lost(unit).expect("no unit is unmade") as u64).sum::<u64>()
+        };
+        pools.iter().map(lost_in).sum()
+    }
+}
+
+fn number(value: f32) -> Number {
+    Number::from_f64(value.into()).expect("a finite number")
+}
+
+/// The point at these coordinates.
+pub fn point(x: f32, y: f32) -> Point {
+    Point::new(number(x), number(y))
+}
