@@ -1,0 +1,966 @@
+// Ledger's C interface. Generated from hosts/c/src; to update it, run `UPDATE_HEADER=1 cargo test -p ledger-c`.
+//
+// Errors    A call returns LEDGER_OK or an error, and ledger_last_error() then says why. A call that fails has changed
+//           nothing, its outputs included. A refused order is not an error.
+// Handles   Pointers to LedgerBundle, LedgerWorld and the other opaque types are checked and never followed: one that
+//           is null, freed, made up or of another kind is an error. ledger_free() frees any of them.
+// Pointers  Any other pointer must be null or valid for what it describes, until the call returns. Null is an error,
+//           unless the text allows it or its count is 0. Text is UTF-8 and ends with a 0.
+// Structs   Zero a struct that has a `size`, and set that to its sizeof, whether it goes in or comes out. Later
+//           releases add fields at its end. The other structs never change.
+// Lists     Up to `capacity` items are written, and `*count` is how many there are. Pass NULL and 0 just to count.
+//           If the items have a `size`, set it in the first.
+// Enums     Later releases may add values.
+// Threads   A world may move between threads, but takes one call at a time: a second one, from another thread or from
+//           a callback, gives LEDGER_ERROR_BUSY. Everything else may be shared freely.
+
+#ifndef LEDGER_H
+#define LEDGER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call ended.
+enum LedgerResult
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It worked.
+  LEDGER_OK = 0,
+  // A pointer that is needed is null.
+  LEDGER_ERROR_NULL = 1,
+  // A handle has been freed, is of another kind, or never was one.
+  LEDGER_ERROR_BAD_HANDLE = 2,
+  // An argument or a field has a value that it can't have.
+  LEDGER_ERROR_ARGUMENT = 3,
+  // The world is in the middle of another call.
+  LEDGER_ERROR_BUSY = 4,
+  // The bundle has no such name.
+  LEDGER_ERROR_UNKNOWN_NAME = 5,
+  // An id is of another kind, or comes from a bundle with other names.
+  LEDGER_ERROR_FOREIGN_ID = 6,
+  // A unit has been unmade, belongs to another world, or is 0.
+  LEDGER_ERROR_STALE_UNIT = 7,
+  // The world holds as many units as it may.
+  LEDGER_ERROR_TOO_MANY_UNITS = 8,
+  // With its triggers the change took too many steps, and was undone.
+  LEDGER_ERROR_OVERRUN = 9,
+  // A bundle or a save is damaged, of another kind, or from a later release.
+  LEDGER_ERROR_LOAD = 10,
+  // A fault in Ledger itself. The world that met it gives this error from then on, and can only be freed.
+  LEDGER_ERROR_INTERNAL = 11,
+  // A world or a save has a unit whose archetype the new bundle lacks.
+  LEDGER_ERROR_MISSING_ARCHETYPE = 12,
+  // A forecast would pass its limits, or one of its paths overruns.
+  LEDGER_ERROR_TOO_WIDE = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerResult LedgerResult;
+#else
+typedef uint32_t LedgerResult;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an ability must be aimed at.
+enum LedgerTargetKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_TARGET_KIND_ITSELF = 0,
+  LEDGER_TARGET_KIND_POINT = 1,
+  LEDGER_TARGET_KIND_UNIT = 2,
+  LEDGER_TARGET_KIND_ALLY = 3,
+  LEDGER_TARGET_KIND_ENEMY = 4,
+  LEDGER_TARGET_KIND_DEAD_UNIT = 5,
+  LEDGER_TARGET_KIND_DEAD_ALLY = 6,
+  LEDGER_TARGET_KIND_DEAD_ENEMY = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerTargetKind LedgerTargetKind;
+#else
+typedef uint32_t LedgerTargetKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What happened, and which fields of a `LedgerEvent` tell of it. The others are 0.
+enum LedgerEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The log is empty.
+  LEDGER_EVENT_KIND_NONE = 0,
+  // `unit` is about to pay for `ability` and use it, on `other` or at `place`.
+  LEDGER_EVENT_KIND_ORDERED = 1,
+  // A rule queued `ability` for `unit`, and `outcome` says why it was refused.
+  LEDGER_EVENT_KIND_SKIPPED = 2,
+  // A draw gave `value`, from `lowest` to `highest`.
+  LEDGER_EVENT_KIND_DREW = 3,
+  // A block of `unit` entered the band `id`, in `ability`.
+  LEDGER_EVENT_KIND_ENTERED = 4,
+  // `unit` lost `amount` to damage with `tags`, dealt by `other` in `ability`.
+  LEDGER_EVENT_KIND_DAMAGED = 5,
+  // The pool `id` of `unit` went from `previous` to `amount`.
+  LEDGER_EVENT_KIND_POOL_CHANGED = 6,
+  // `other` applied the status `id` to `unit`, which now has `stacks`.
+  LEDGER_EVENT_KIND_APPLIED = 7,
+  // The status `id` of `unit` ended.
+  LEDGER_EVENT_KIND_REMOVED = 8,
+  // `unit` died, killed by `other` in `ability`.
+  LEDGER_EVENT_KIND_DIED = 9,
+  // `unit` lives again.
+  LEDGER_EVENT_KIND_REVIVED = 10,
+  // `unit` was made from the archetype `id`, by `other`.
+  LEDGER_EVENT_KIND_MADE = 11,
+  // `unit` is gone.
+  LEDGER_EVENT_KIND_UNMADE = 12,
+  // `unit` moved to `place`, or off the map.
+  LEDGER_EVENT_KIND_MOVED = 13,
+  // The turn of `unit` started.
+  LEDGER_EVENT_KIND_TURN_STARTED = 14,
+  // The turn of `unit` ended.
+  LEDGER_EVENT_KIND_TURN_ENDED = 15,
+  // An `every` block, a turn event or an expiry of `unit` took too many steps, and was undone.
+  LEDGER_EVENT_KIND_OVERRAN = 16,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerEventKind LedgerEventKind;
+#else
+typedef uint32_t LedgerEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why an order was not carried out. It has changed nothing.
+enum LedgerRefusal
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It was carried out.
+  LEDGER_REFUSAL_NONE = 0,
+  LEDGER_REFUSAL_DEAD = 1,
+  LEDGER_REFUSAL_NOT_GRANTED = 2,
+  LEDGER_REFUSAL_BLOCKED = 3,
+  LEDGER_REFUSAL_ON_COOLDOWN = 4,
+  LEDGER_REFUSAL_BAD_TARGET = 5,
+  LEDGER_REFUSAL_OUT_OF_RANGE = 6,
+  LEDGER_REFUSAL_REQUIREMENT = 7,
+  LEDGER_REFUSAL_CANNOT_AFFORD = 8,
+  LEDGER_REFUSAL_OVERRUN = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerRefusal LedgerRefusal;
+#else
+typedef uint32_t LedgerRefusal;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The kinds of steps from nothing to a stat's value.
+enum LedgerStatPartKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_STAT_PART_KIND_BASE = 0,
+  LEDGER_STAT_PART_KIND_FORMULA = 1,
+  LEDGER_STAT_PART_KIND_ADD = 2,
+  LEDGER_STAT_PART_KIND_BOOST = 3,
+  LEDGER_STAT_PART_KIND_SCALE = 4,
+  // The fraction that `whole` cuts off.
+  LEDGER_STAT_PART_KIND_CUT = 5,
+  // What its `min` or `max` holds back.
+  LEDGER_STAT_PART_KIND_CLAMP = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerStatPartKind LedgerStatPartKind;
+#else
+typedef uint32_t LedgerStatPartKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The kinds of things that have names.
+enum LedgerKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_KIND_STAT = 0,
+  LEDGER_KIND_POOL = 1,
+  LEDGER_KIND_LINK = 2,
+  LEDGER_KIND_TAG = 3,
+  LEDGER_KIND_STATUS = 4,
+  LEDGER_KIND_FACT = 5,
+  LEDGER_KIND_ABILITY = 6,
+  LEDGER_KIND_ARCHETYPE = 7,
+  LEDGER_KIND_BAND = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerKind LedgerKind;
+#else
+typedef uint32_t LedgerKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How much a world writes to its event log.
+enum LedgerLogging
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Nothing, at no cost. This is the default.
+  LEDGER_LOGGING_OFF = 0,
+  // Everything but draws.
+  LEDGER_LOGGING_EVENTS = 1,
+  // Each draw too.
+  LEDGER_LOGGING_EVENTS_AND_DRAWS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerLogging LedgerLogging;
+#else
+typedef uint32_t LedgerLogging;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a duration counts.
+enum LedgerClock
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no duration.
+  LEDGER_CLOCK_NONE = 0,
+  // Ticks of the world's clock.
+  LEDGER_CLOCK_TICKS = 1,
+  // Ends of the unit's own turns.
+  LEDGER_CLOCK_TURNS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerClock LedgerClock;
+#else
+typedef uint32_t LedgerClock;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// When native code is made for an ability.
+enum LedgerWarmup
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Once it has been used enough to repay the work.
+  LEDGER_WARMUP_WHEN_HOT = 0,
+  // Before its first use.
+  LEDGER_WARMUP_AT_ONCE = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerWarmup LedgerWarmup;
+#else
+typedef uint32_t LedgerWarmup;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a measure reads.
+enum LedgerMeasureKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // What the pool `id` of `unit` holds.
+  LEDGER_MEASURE_KIND_POOL = 0,
+  // The stat `id` of `unit`.
+  LEDGER_MEASURE_KIND_STAT = 1,
+  // The stacks of the status `id` on `unit`.
+  LEDGER_MEASURE_KIND_STACKS = 2,
+  // 1 if `unit` is dead, else 0.
+  LEDGER_MEASURE_KIND_DEAD = 3,
+  // 1 if the ordered ability has entered the band `id`, else 0.
+  LEDGER_MEASURE_KIND_ENTERED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerMeasureKind LedgerMeasureKind;
+#else
+typedef uint32_t LedgerMeasureKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Compiled rules, verified and ready to run. Any number of worlds and threads may share one.
+typedef struct LedgerBundle LedgerBundle;
+
+// The first field in which two worlds differ.
+typedef struct LedgerDifference LedgerDifference;
+
+// The `outcome` tables that an order can reach, with the terms of their bounds.
+typedef struct LedgerExplanation LedgerExplanation;
+
+// Exactly what an order would do.
+typedef struct LedgerForecast LedgerForecast;
+
+// What a move to another bundle added and dropped.
+typedef struct LedgerPatch LedgerPatch;
+
+// The bytes of a saved world.
+typedef struct LedgerSave LedgerSave;
+
+// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world, bit for bit.
+typedef struct LedgerWorld LedgerWorld;
+
+// A name of a bundle, resolved; 0 is none. It knows its kind, and is good for every bundle with the same names in the
+// same order.
+typedef uint64_t LedgerId;
+
+// A number of the language, in ten-thousandths: 2.5 is 25000.
+typedef int64_t LedgerNumber;
+
+// A place on the map. Each coordinate is held within 100,000 of 0.
+typedef struct {
+  LedgerNumber x;
+  LedgerNumber y;
+} LedgerPoint;
+
+// A number for a stat, a pool or a fact.
+typedef struct {
+  LedgerId id;
+  LedgerNumber value;
+} LedgerSetting;
+
+// A unit of a world, and of that world's copies, saves and lockstep peers; 0 is none. It never names another unit.
+typedef uint64_t LedgerUnit;
+
+// A unit for a link.
+typedef struct {
+  LedgerId link;
+  LedgerUnit to;
+} LedgerLinking;
+
+// A unit to make. All but its archetype is optional.
+typedef struct {
+  size_t size;
+  LedgerId archetype;
+  const LedgerPoint *place;
+  // Bases of stats, in place of the archetype's.
+  const LedgerSetting *bases;
+  size_t base_count;
+  // What pools start with, in place of the archetype's.
+  const LedgerSetting *pools;
+  size_t pool_count;
+  const LedgerLinking *links;
+  size_t link_count;
+} LedgerMaking;
+
+// A length of time, or none.
+typedef struct {
+  // A `LedgerClock`.
+  uint32_t clock;
+  uint64_t count;
+} LedgerDuration;
+
+// A status to apply. All but the status is optional.
+typedef struct {
+  size_t size;
+  LedgerId status;
+  // 0 counts as 1.
+  uint32_t stacks;
+  LedgerNumber power;
+  // Replaces its `lasts`.
+  LedgerDuration duration;
+  LedgerUnit source;
+} LedgerDose;
+
+// Damage to deal. All but the amount is optional.
+typedef struct {
+  size_t size;
+  LedgerNumber amount;
+  LedgerUnit dealer;
+  const LedgerId *tags;
+  size_t tag_count;
+} LedgerDamage;
+
+// What came of an order.
+typedef struct {
+  LedgerRefusal refusal;
+  // The first band that the ability entered, or 0.
+  LedgerId band;
+  // For a failed `requires`, what `ledger_bundle_name` turns into its text; else 0.
+  LedgerId reason;
+} LedgerOutcome;
+
+// Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
+typedef struct {
+  size_t size;
+  LedgerEventKind kind;
+  uint32_t stacks;
+  LedgerUnit unit;
+  LedgerUnit other;
+  LedgerId ability;
+  LedgerId id;
+  LedgerNumber amount;
+  LedgerNumber previous;
+  bool has_place;
+  LedgerPoint place;
+  LedgerOutcome outcome;
+  uint64_t value;
+  uint64_t lowest;
+  uint64_t highest;
+  // Good until this world's next event is taken, or the world is freed.
+  const LedgerId *tags;
+  size_t tag_count;
+} LedgerEvent;
+
+// A unit's use of an ability, to be carried out, checked, forecast or explained.
+typedef struct {
+  size_t size;
+  LedgerUnit actor;
+  LedgerId ability;
+  // A unit to aim at, or 0.
+  LedgerUnit target;
+  // Or else a point to aim at, or null.
+  const LedgerPoint *point;
+  // Answers about the actor and its target, for this order and its triggers. They win over the world's.
+  const LedgerSetting *facts;
+  size_t fact_count;
+} LedgerOrder;
+
+// What an explanation holds.
+typedef struct {
+  size_t size;
+  // If the order would be refused, this says why and there are no tables.
+  LedgerOutcome outcome;
+  size_t table_count;
+} LedgerExplanationInfo;
+
+// An `outcome` table as an order reaches it.
+typedef struct {
+  size_t size;
+  // The line of its `outcome`.
+  uint32_t line;
+  // What it draws out of; 0 for `outcome of`.
+  uint64_t out_of;
+  size_t band_count;
+} LedgerTable;
+
+// A band of a table.
+typedef struct {
+  size_t size;
+  LedgerId band;
+  // The last band has none.
+  bool has_bound;
+  // It is entered below this, which its terms add up to.
+  LedgerNumber bound;
+  size_t term_count;
+} LedgerBand;
+
+// A part of a band's bound.
+typedef struct {
+  size_t size;
+  // As the designer wrote it, without the sign before it. Good until the explanation is freed.
+  const char *text;
+  // What it adds: below 0 if it lowers the bound.
+  LedgerNumber value;
+} LedgerTerm;
+
+// One step from nothing to a stat's value.
+typedef struct {
+  size_t size;
+  LedgerStatPartKind kind;
+  // The status that gives a modifier, or 0.
+  LedgerId status;
+  // The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
+  LedgerNumber amount;
+  // How much it moves the stat.
+  LedgerNumber change;
+} LedgerStatPart;
+
+// The pair that a callback is asked about. Its pointers are good until the callback returns.
+typedef struct {
+  size_t size;
+  // In a forecast, either unit may be one that the order would make.
+  LedgerUnit from;
+  LedgerUnit to;
+  // Where each stands at this moment of the order; null if it has no place.
+  const LedgerPoint *from_place;
+  const LedgerPoint *to_place;
+} LedgerFactQuery;
+
+// Writes an answer and returns true, or returns false to leave it to the table. It must return: no `longjmp`, and no
+// C++ exception.
+typedef bool (*LedgerFactCallback)(void *context, const LedgerFactQuery *query, LedgerNumber *answer);
+
+// Told that a context is no longer needed.
+typedef void (*LedgerRelease)(void *context);
+
+// The odds of one band.
+typedef struct {
+  // From 0 to 1; 0 if the order would be refused.
+  double value;
+  LedgerOutcome outcome;
+} LedgerOdds;
+
+// One fact's answers for a batch: for each order, about its actor and its target.
+typedef struct {
+  LedgerId fact;
+  const LedgerNumber *answers;
+} LedgerFactColumn;
+
+// Many uses of one ability. Each column has `count` entries.
+typedef struct {
+  size_t size;
+  LedgerId ability;
+  size_t count;
+  const LedgerUnit *actors;
+  // Units to aim at, or null.
+  const LedgerUnit *targets;
+  // Or else points to aim at, or null.
+  const LedgerPoint *points;
+  const LedgerFactColumn *facts;
+  size_t fact_count;
+} LedgerBatch;
+
+// A number to be read once an order and its triggers are done.
+typedef struct {
+  size_t size;
+  // A `LedgerMeasureKind`.
+  uint32_t kind;
+  LedgerUnit unit;
+  LedgerId id;
+} LedgerMeasure;
+
+// An exact fraction, in lowest terms.
+typedef struct {
+  // The nearest double.
+  double value;
+  // Both are 0 if either doesn't fit.
+  int64_t numerator;
+  uint64_t denominator;
+  // At any size, such as "3/4" or "2".
+  const char *text;
+} LedgerFraction;
+
+// A band or a value, with its odds.
+typedef struct {
+  // In a forecast of bands; else 0.
+  LedgerId band;
+  // In a forecast of a measure; else 0.
+  LedgerNumber value;
+  LedgerFraction odds;
+} LedgerChance;
+
+// What a forecast holds. Its pointers are good until the forecast is freed.
+typedef struct {
+  size_t size;
+  // If the order would be refused, this says why and there are no chances.
+  LedgerOutcome outcome;
+  // Each band of the ability in the order of its text, or each value of the measure in rising order.
+  const LedgerChance *chances;
+  size_t chance_count;
+  // Of a measure: its mean, and the odds that it isn't 0.
+  LedgerFraction mean;
+  LedgerFraction odds;
+} LedgerForecastInfo;
+
+// The mean of a measure over sampled orders. It is not exact.
+typedef struct {
+  size_t size;
+  // If the order would be refused, this says why and the rest is 0.
+  LedgerOutcome outcome;
+  double mean;
+  // Half the width of a 95% interval around it.
+  double margin;
+  uint64_t trials;
+  // Trials that overran, which count as having changed nothing.
+  uint64_t overruns;
+} LedgerEstimate;
+
+// An ability that a unit has, aimed at one target.
+typedef struct {
+  size_t size;
+  LedgerId ability;
+  // 0 for none. For `target point`, a unit stands for its place.
+  LedgerUnit target;
+  // Why the order would be refused, if it would.
+  LedgerOutcome outcome;
+} LedgerChoice;
+
+// A status that a unit has.
+typedef struct {
+  size_t size;
+  LedgerId status;
+  uint32_t stacks;
+  LedgerNumber power;
+  // None if it stays until it is removed or a turn starts.
+  LedgerDuration left;
+  // Who applied it last, unless that was the game or a unit that is gone.
+  LedgerUnit source;
+} LedgerActiveStatus;
+
+// A name that may be in no bundle at hand.
+typedef struct {
+  LedgerKind kind;
+  const char *name;
+} LedgerName;
+
+// What a patch holds. Its pointers are good until the patch is freed.
+typedef struct {
+  size_t size;
+  const LedgerName *added;
+  size_t added_count;
+  // Whatever the world held under these names is gone too.
+  const LedgerName *dropped;
+  size_t dropped_count;
+  // The units whose life pool the new rules leave empty. They are dead, and no trigger has run for it.
+  const LedgerUnit *died;
+  size_t died_count;
+  // Ticks a second, if that changed; else both are 0. Durations keep their length in seconds.
+  uint32_t old_rate;
+  uint32_t new_rate;
+} LedgerPatchInfo;
+
+// What a difference holds. Its texts are for people, and good until the difference is freed.
+typedef struct {
+  size_t size;
+  // 0 for one of the world's own fields, such as its clock.
+  LedgerUnit unit;
+  const char *field;
+  const char *value;
+  const char *other_value;
+} LedgerDifferenceInfo;
+
+// The blocks that overran while time passed. Each was undone with its triggers, and time went on.
+typedef struct {
+  uint64_t count;
+  // Whose block overran first. The event log names them all.
+  LedgerUnit first;
+} LedgerOverruns;
+
+// The number 1.
+#define LEDGER_ONE 10000
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Loads the bytes of an `.lbc` file. Everything is verified, so a bundle from anywhere is safe to run.
+LedgerResult ledger_bundle_load(const uint8_t *bytes, size_t size, LedgerBundle **bundle);
+
+// Makes a second bundle with the same ids, whose worlds run native code while their log is off. They give the same
+// results. Where there is no JIT, in this build or on this machine, they interpret. `warmup` is a `LedgerWarmup`.
+LedgerResult ledger_bundle_accelerate(const LedgerBundle *bundle, uint32_t warmup, LedgerBundle **accelerated);
+
+// Resolves a name. `kind` is a `LedgerKind`.
+LedgerResult ledger_bundle_find(const LedgerBundle *bundle, uint32_t kind, const char *name, LedgerId *id);
+
+// Lists everything of one `LedgerKind`, in declaration order.
+LedgerResult ledger_bundle_all(const LedgerBundle *bundle,
+                               uint32_t kind,
+                               LedgerId *ids,
+                               size_t capacity,
+                               size_t *count);
+
+// The name of an id of any kind, or the text of a refusal's `reason`. It is good until this handle is freed.
+LedgerResult ledger_bundle_name(const LedgerBundle *bundle, LedgerId id, const char **name);
+
+// What an ability must be aimed at.
+LedgerResult ledger_bundle_target_kind(const LedgerBundle *bundle, LedgerId ability, LedgerTargetKind *kind);
+
+// The pool whose emptying kills a unit, or 0 if there is none.
+LedgerResult ledger_bundle_life_pool(const LedgerBundle *bundle, LedgerId *pool);
+
+// Ticks a second.
+LedgerResult ledger_bundle_rate(const LedgerBundle *bundle, uint32_t *rate);
+
+// Makes a unit, which comes last in unit order.
+LedgerResult ledger_unit_make(LedgerWorld *world, const LedgerMaking *making, LedgerUnit *unit);
+
+// Takes a unit out of the world, with no trigger. It goes stale, and links to it read none.
+LedgerResult ledger_unit_unmake(LedgerWorld *world, LedgerUnit unit);
+
+// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
+LedgerResult ledger_unit_set_base(LedgerWorld *world, LedgerUnit unit, LedgerId stat, LedgerNumber value);
+
+// Sets a pool, within 0 and its max.
+LedgerResult ledger_unit_set_pool(LedgerWorld *world, LedgerUnit unit, LedgerId pool, LedgerNumber amount);
+
+// Points a link at a unit, or with 0 at none.
+LedgerResult ledger_unit_set_link(LedgerWorld *world, LedgerUnit unit, LedgerId link, LedgerUnit to);
+
+// Moves a unit, or with null takes it off the map.
+LedgerResult ledger_unit_set_place(LedgerWorld *world, LedgerUnit unit, const LedgerPoint *place);
+
+// Applies a status, unless the unit's rules stop it.
+LedgerResult ledger_unit_apply(LedgerWorld *world, LedgerUnit unit, const LedgerDose *dose);
+
+// Ends a status, if the unit has it.
+LedgerResult ledger_unit_remove(LedgerWorld *world, LedgerUnit unit, LedgerId status);
+
+// Deals damage, through all the rules of its dealer and its victim.
+LedgerResult ledger_unit_deal(LedgerWorld *world, LedgerUnit victim, const LedgerDamage *damage);
+
+// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
+LedgerResult ledger_unit_revive(LedgerWorld *world, LedgerUnit unit, LedgerNumber life);
+
+// Ends an ability's cooldown.
+LedgerResult ledger_unit_reset_cooldown(LedgerWorld *world, LedgerUnit unit, LedgerId ability);
+
+// Why this thread's last failed call failed, or "" if none has. It is good until the next one fails.
+const char *ledger_last_error(void);
+
+// The library's release, such as "0.1.0".
+const char *ledger_version(void);
+
+// Sets how much is written to the event log, as a `LedgerLogging`. The log grows until its events are taken.
+LedgerResult ledger_world_set_logging(LedgerWorld *world, uint32_t logging);
+
+// Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
+LedgerResult ledger_world_next_event(LedgerWorld *world, LedgerEvent *event);
+
+// Explains each table that the ordered ability can reach, in the order of its text.
+LedgerResult ledger_order_explain(const LedgerWorld *world, const LedgerOrder *order, LedgerExplanation **explanation);
+
+// Reads an explanation.
+LedgerResult ledger_explanation_info(const LedgerExplanation *explanation, LedgerExplanationInfo *info);
+
+// Reads one of its tables, counted from 0.
+LedgerResult ledger_explanation_table(const LedgerExplanation *explanation, size_t table, LedgerTable *info);
+
+// Reads one band of a table.
+LedgerResult ledger_explanation_band(const LedgerExplanation *explanation, size_t table, size_t band, LedgerBand *info);
+
+// Reads one term of a band.
+LedgerResult ledger_explanation_term(const LedgerExplanation *explanation,
+                                     size_t table,
+                                     size_t band,
+                                     size_t term,
+                                     LedgerTerm *info);
+
+// Lists a stat's base and each modifier. Their changes add up to its value.
+LedgerResult ledger_unit_explain_stat(const LedgerWorld *world,
+                                      LedgerUnit unit,
+                                      LedgerId stat,
+                                      LedgerStatPart *parts,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Stores an answer. 0 stands for any unit: the pair wins over `from` with any, that over any with `to`, and that over
+// any with any.
+LedgerResult ledger_fact_set(LedgerWorld *world, LedgerId fact, LedgerUnit from, LedgerUnit to, LedgerNumber answer);
+
+// Has a fact answered on demand, ahead of the table. The callback may be asked any number of times, on the thread of
+// whichever call needs it, and must give a pair the same answer throughout that call. It can't use the world that
+// asks. Copies of the world share it; saves don't hold it.
+//
+// `release` may be null. It is called once, when no world has the callback any more; not at all if this call fails.
+LedgerResult ledger_fact_set_callback(LedgerWorld *world,
+                                      LedgerId fact,
+                                      LedgerFactCallback callback,
+                                      void *context,
+                                      LedgerRelease release);
+
+// Forgets all of a fact's stored answers, and its callback.
+LedgerResult ledger_fact_clear(LedgerWorld *world, LedgerId fact);
+
+// The answer that a rule would get.
+LedgerResult ledger_fact_get(const LedgerWorld *world,
+                             LedgerId fact,
+                             LedgerUnit from,
+                             LedgerUnit to,
+                             LedgerNumber *answer);
+
+// The odds that an order would enter one band. Once warm, it allocates nothing for a plain table.
+LedgerResult ledger_forecast_odds(const LedgerWorld *world, const LedgerOrder *order, LedgerId band, LedgerOdds *odds);
+
+// The same for each order of a batch, as if it were the next one. `odds` has room for them all.
+LedgerResult ledger_forecast_batch(const LedgerWorld *world, const LedgerBatch *batch, LedgerId band, LedgerOdds *odds);
+
+// The exact odds that an order would enter each of its ability's bands at least once.
+LedgerResult ledger_forecast_bands(const LedgerWorld *world, const LedgerOrder *order, LedgerForecast **forecast);
+
+// Every value that a measure could have after an order and its triggers, with its exact odds.
+LedgerResult ledger_forecast_measure(const LedgerWorld *world,
+                                     const LedgerOrder *order,
+                                     const LedgerMeasure *measure,
+                                     LedgerForecast **forecast);
+
+// Reads a forecast.
+LedgerResult ledger_forecast_info(const LedgerForecast *forecast, LedgerForecastInfo *info);
+
+// Estimates a measure's mean from `trials` tries, for an order that is too wide. No other function ever samples.
+LedgerResult ledger_forecast_sample(const LedgerWorld *world,
+                                    const LedgerOrder *order,
+                                    const LedgerMeasure *measure,
+                                    uint64_t trials,
+                                    uint64_t seed,
+                                    LedgerEstimate *estimate);
+
+// Sets how many states a forecast of this world may hold at once (100,000 by default) and how many steps it may take
+// (100,000,000). Copies and saves don't take these along.
+LedgerResult ledger_world_set_forecast_limits(LedgerWorld *world, size_t states, uint64_t steps);
+
+// Frees a handle of any kind; null is fine. The order doesn't matter: a world keeps what it needs of its bundle.
+LedgerResult ledger_free(void *handle);
+
+// A patch or a difference as text for people, good until it is freed. The wording may change.
+LedgerResult ledger_text(const void *report, const char **text);
+
+// Carries out an order and its triggers, or refuses it and changes nothing. An actor that is gone is refused as dead,
+// and a target that is gone as a bad target. `outcome` may be null.
+LedgerResult ledger_order(LedgerWorld *world, const LedgerOrder *order, LedgerOutcome *outcome);
+
+// Gives exactly what the same orders give one by one, but faster. `outcomes` is null, or has room for them all.
+LedgerResult ledger_order_batch(LedgerWorld *world, const LedgerBatch *batch, LedgerOutcome *outcomes);
+
+// Says whether the order would be refused now, without giving it. An overrun past its head isn't foreseen.
+LedgerResult ledger_order_check(const LedgerWorld *world, const LedgerOrder *order, LedgerOutcome *outcome);
+
+// Lists what a unit may do now and to whom, with the refusal for the rest: each granted ability, once for each unit of
+// the right kind and side. It comes once with no target if it takes none, has none, or is refused whatever its target.
+LedgerResult ledger_unit_choices(const LedgerWorld *world,
+                                 LedgerUnit unit,
+                                 LedgerChoice *choices,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Lists the bands that the ability of the last `ledger_order` entered, each once, in the order that it did.
+LedgerResult ledger_world_last_bands(const LedgerWorld *world, LedgerId *bands, size_t capacity, size_t *count);
+
+// A `LedgerRefusal`'s name in the language, such as "OutOfRange"; "" for any other number.
+const char *ledger_refusal_name(uint32_t refusal);
+
+// Lists the units, the dead and the sides included, in the order that they were made.
+LedgerResult ledger_world_units(const LedgerWorld *world, LedgerUnit *units, size_t capacity, size_t *count);
+
+// Whether it is a unit of this world, alive or dead. A stale unit is no error here.
+LedgerResult ledger_unit_exists(const LedgerWorld *world, LedgerUnit unit, bool *exists);
+
+// Whether it is in this world and not dead. A stale unit is no error here.
+LedgerResult ledger_unit_is_alive(const LedgerWorld *world, LedgerUnit unit, bool *alive);
+
+// What it was made as.
+LedgerResult ledger_unit_archetype(const LedgerWorld *world, LedgerUnit unit, LedgerId *archetype);
+
+// A stat's value, with all its modifiers.
+LedgerResult ledger_unit_stat(const LedgerWorld *world, LedgerUnit unit, LedgerId stat, LedgerNumber *value);
+
+// A stat's base.
+LedgerResult ledger_unit_base(const LedgerWorld *world, LedgerUnit unit, LedgerId stat, LedgerNumber *value);
+
+// What a pool holds.
+LedgerResult ledger_unit_pool(const LedgerWorld *world, LedgerUnit unit, LedgerId pool, LedgerNumber *amount);
+
+// The most that a pool can hold now.
+LedgerResult ledger_unit_pool_max(const LedgerWorld *world, LedgerUnit unit, LedgerId pool, LedgerNumber *amount);
+
+// The unit that a link points at, or 0.
+LedgerResult ledger_unit_link(const LedgerWorld *world, LedgerUnit unit, LedgerId link, LedgerUnit *to);
+
+// The unit that its `allegiance` link points at, or 0.
+LedgerResult ledger_unit_side(const LedgerWorld *world, LedgerUnit unit, LedgerUnit *side);
+
+// Whether the tag is on its archetype or one of its statuses.
+LedgerResult ledger_unit_has_tag(const LedgerWorld *world, LedgerUnit unit, LedgerId tag, bool *has_tag);
+
+// How long until an ability's cooldown is over; none if it is.
+LedgerResult ledger_unit_cooldown(const LedgerWorld *world, LedgerUnit unit, LedgerId ability, LedgerDuration *left);
+
+// Where it stands; 0, 0 if it has no place. `has_place` may be null.
+LedgerResult ledger_unit_place(const LedgerWorld *world, LedgerUnit unit, LedgerPoint *place, bool *has_place);
+
+// Lists the abilities that its archetype and its statuses grant, in declaration order.
+LedgerResult ledger_unit_abilities(const LedgerWorld *world,
+                                   LedgerUnit unit,
+                                   LedgerId *abilities,
+                                   size_t capacity,
+                                   size_t *count);
+
+// How many stacks of a status it has; 0 if none.
+LedgerResult ledger_unit_stacks(const LedgerWorld *world, LedgerUnit unit, LedgerId status, uint32_t *stacks);
+
+// Lists its statuses, in declaration order.
+LedgerResult ledger_unit_statuses(const LedgerWorld *world,
+                                  LedgerUnit unit,
+                                  LedgerActiveStatus *statuses,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Saves the whole world, draws included, but not its rules, log or callbacks. Later releases will open it.
+LedgerResult ledger_world_save(const LedgerWorld *world, LedgerSave **save);
+
+// A save's bytes, good until it is freed.
+LedgerResult ledger_save_bytes(const LedgerSave *save, const uint8_t **bytes, size_t *size);
+
+// Opens the bytes of a save, which may come from anywhere. With another bundle than its own, it moves over as in
+// `ledger_world_reload`. Its units are the saved world's, its log is off, and it has no callbacks. `patch` may be null.
+LedgerResult ledger_world_load(const LedgerBundle *bundle,
+                               const uint8_t *bytes,
+                               size_t size,
+                               LedgerWorld **world,
+                               LedgerPatch **patch);
+
+// Moves a live world to new rules, matching everything by name. A unit takes its archetype's new bases, except those
+// that a rule or the game has set. Take the log's events first, and look ids up again afterwards. `patch` may be null.
+LedgerResult ledger_world_reload(LedgerWorld *world, const LedgerBundle *bundle, LedgerPatch **patch);
+
+// Reads a patch.
+LedgerResult ledger_patch_info(const LedgerPatch *patch, LedgerPatchInfo *info);
+
+// A hash of the world's state, the same on every machine and engine, for lockstep peers to compare.
+LedgerResult ledger_world_hash(const LedgerWorld *world, uint64_t *hash);
+
+// Finds the first field in which two worlds differ; null if there is none.
+LedgerResult ledger_world_diff(const LedgerWorld *world, const LedgerWorld *other, LedgerDifference **difference);
+
+// Reads a difference.
+LedgerResult ledger_difference_info(const LedgerDifference *difference, LedgerDifferenceInfo *info);
+
+// Lets ticks pass. It costs what is due, however many units and ticks there are. `overruns` may be null.
+LedgerResult ledger_world_advance(LedgerWorld *world, uint64_t ticks, LedgerOverruns *overruns);
+
+// How many ticks have passed.
+LedgerResult ledger_world_clock(const LedgerWorld *world, uint64_t *ticks);
+
+// Ends the unit's statuses that last until its turn, and fires `turn start`. `overruns` may be null.
+LedgerResult ledger_unit_start_turn(LedgerWorld *world, LedgerUnit unit, LedgerOverruns *overruns);
+
+// Fires `turn end`, and takes one off each of the unit's durations and cooldowns in turns. `overruns` may be null.
+LedgerResult ledger_unit_end_turn(LedgerWorld *world, LedgerUnit unit, LedgerOverruns *overruns);
+
+// Makes an empty world.
+LedgerResult ledger_world_new(const LedgerBundle *bundle, uint64_t seed, LedgerWorld **world);
+
+// Makes a copy, with the same units, clock, draws, facts, callbacks and step and unit limits, and an empty log.
+LedgerResult ledger_world_clone(const LedgerWorld *world, LedgerWorld **copy);
+
+// Turns `world` into a copy of `source`, in the memory that it has: the way to take a snapshot and to roll back.
+LedgerResult ledger_world_copy_from(LedgerWorld *world, const LedgerWorld *source);
+
+// A new handle to the bundle that the world runs.
+LedgerResult ledger_world_bundle(const LedgerWorld *world, LedgerBundle **bundle);
+
+// Starts all draws over from a new seed. Units stay as they are.
+LedgerResult ledger_world_reseed(LedgerWorld *world, uint64_t seed);
+
+// Sets how many steps an order and its triggers may take; 1,000,000 by default.
+LedgerResult ledger_world_set_step_limit(LedgerWorld *world, uint64_t steps);
+
+// Sets how many units the world may hold, up to the default of 100,000,000.
+LedgerResult ledger_world_set_unit_limit(LedgerWorld *world, uint32_t units);
+
+// Makes room for `more` units at once, which saves time and memory when there will be very many.
+LedgerResult ledger_world_reserve(LedgerWorld *world, size_t more);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* LEDGER_H */

@@ -1,0 +1,210 @@
+//! Making units and changing them. Each change means what the statement of the same name does, and runs its triggers.
+
+use ledger_vm::{Damage, Dose, Id, Number, Point, UnitId};
+
+use crate::{
+    error::{Fallible, LedgerResult},
+    memory::{Growing, Out, array, growing, optional},
+    values::{LedgerDuration, LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit},
+    world::{LedgerWorld, with_world},
+};
+
+/// A number for a stat, a pool or a fact.
+#[repr(C)]
+pub struct LedgerSetting {
+    pub id: LedgerId,
+    pub value: LedgerNumber,
+}
+
+impl LedgerSetting {
+    pub fn read<I: Id>(&self) -> Fallible<(I, Number)> {
+        Ok((id(self.id)?, Number::from_raw(self.value)))
+    }
+}
+
+/// A unit for a link.
+#[repr(C)]
+pub struct LedgerLinking {
+    pub link: LedgerId,
+    pub to: LedgerUnit,
+}
+
+/// A unit to make. All but its archetype is optional.
+#[repr(C)]
+pub struct LedgerMaking {
+    pub size: usize,
+    pub archetype: LedgerId,
+    pub place: *const LedgerPoint,
+    /// Bases of stats, in place of the archetype's.
+    pub bases: *const LedgerSetting,
+    pub base_count: usize,
+    /// What pools start with, in place of the archetype's.
+    pub pools: *const LedgerSetting,
+    pub pool_count: usize,
+    pub links: *const LedgerLinking,
+    pub link_count: usize,
+}
+
+// SAFETY: it starts with its size, and holds only integers and pointers.
+unsafe impl Growing for LedgerMaking {}
+
+/// A status to apply. All but the status is optional.
+#[repr(C)]
+pub struct LedgerDose {
+    pub size: usize,
+    pub status: LedgerId,
+    /// 0 counts as 1.
+    pub stacks: u32,
+    pub power: LedgerNumber,
+    /// Replaces its `lasts`.
+    pub duration: LedgerDuration,
+    pub source: LedgerUnit,
+}
+
+// SAFETY: it starts with its size, and holds only integers.
+unsafe impl Growing for LedgerDose {}
+
+/// Damage to deal. All but the amount is optional.
+#[repr(C)]
+pub struct LedgerDamage {
+    pub size: usize,
+    pub amount: LedgerNumber,
+    pub dealer: LedgerUnit,
+    pub tags: *const LedgerId,
+    pub tag_count: usize,
+}
+
+// SAFETY: it starts with its size, and holds only integers and pointers.
+unsafe impl Growing for LedgerDamage {}
+
+/// Makes a unit, which comes last in unit order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_unit_make(
+    world: *mut LedgerWorld,
+    making: *const LedgerMaking,
+    unit: *mut LedgerUnit,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let (given, out) = (growing(making, "making")?, Out::new(unit, "unit")?);
+        let mut making = world.make(id(given.archetype)?);
+        for setting in array(given.bases, given.base_count, "making->bases")? {
+            let (stat, value) = setting.read()?;
+            making = making.base(stat, value);
+        }
+        for setting in array(given.pools, given.pool_count, "making->pools")? {
+            let (pool, amount) = setting.read()?;
+            making = making.pool(pool, amount);
+        }
+        for linking in array(given.links, given.link_count, "making->links")? {
+            making = making.link(id(linking.link)?, some_unit(linking.to)?);
+        }
+        if let Some(place) = optional(given.place) {
+            making = making.at(place.into());
+        }
+        out.set(making.finish()?.to_bits())
+    })
+}
+
+/// Takes a unit out of the world, with no trigger. It goes stale, and links to it read none.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_unmake(world: *mut LedgerWorld, unit: LedgerUnit) -> LedgerResult {
+    with_world(world, |world| Ok(world.unmake(some_unit(unit)?)?))
+}
+
+/// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_set_base(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    stat: LedgerId,
+    value: LedgerNumber,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.set_base(some_unit(unit)?, id(stat)?, Number::from_raw(value))?))
+}
+
+/// Sets a pool, within 0 and its max.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_set_pool(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    pool: LedgerId,
+    amount: LedgerNumber,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.set_pool(some_unit(unit)?, id(pool)?, Number::from_raw(amount))?))
+}
+
+/// Points a link at a unit, or with 0 at none.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_set_link(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    link: LedgerId,
+    to: LedgerUnit,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.set_link(some_unit(unit)?, id(link)?, UnitId::from_bits(to))?))
+}
+
+/// Moves a unit, or with null takes it off the map.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_unit_set_place(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    place: *const LedgerPoint,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.set_place(some_unit(unit)?, optional(place).map(Point::from))?))
+}
+
+/// Applies a status, unless the unit's rules stop it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_unit_apply(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    dose: *const LedgerDose,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let given = growing(dose, "dose")?;
+        let dose = Dose::of(id(given.status)?).stacks(given.stacks.max(1)).power(Number::from_raw(given.power));
+        let dose = given.duration.read()?.map_or(dose, |duration| dose.lasting(duration));
+        let dose = UnitId::from_bits(given.source).map_or(dose, |source| dose.by(source));
+        Ok(world.apply(some_unit(unit)?, dose)?)
+    })
+}
+
+/// Ends a status, if the unit has it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_remove(world: *mut LedgerWorld, unit: LedgerUnit, status: LedgerId) -> LedgerResult {
+    with_world(world, |world| Ok(world.remove(some_unit(unit)?, id(status)?)?))
+}
+
+/// Deals damage, through all the rules of its dealer and its victim.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_unit_deal(
+    world: *mut LedgerWorld,
+    victim: LedgerUnit,
+    damage: *const LedgerDamage,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let given = growing(damage, "damage")?;
+        let tags = array(given.tags, given.tag_count, "damage->tags")?;
+        let tags = tags.iter().map(|&tag| id(tag)).collect::<Fallible<Vec<_>>>()?;
+        let damage = Damage::of(Number::from_raw(given.amount)).tagged(&tags);
+        let damage = UnitId::from_bits(given.dealer).map_or(damage, |dealer| damage.by(dealer));
+        Ok(world.deal(some_unit(victim)?, damage)?)
+    })
+}
+
+/// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_revive(world: *mut LedgerWorld, unit: LedgerUnit, life: LedgerNumber) -> LedgerResult {
+    with_world(world, |world| Ok(world.revive(some_unit(unit)?, Number::from_raw(life))?))
+}
+
+/// Ends an ability's cooldown.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_reset_cooldown(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    ability: LedgerId,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.reset_cooldown(some_unit(unit)?, id(ability)?)?))
+}

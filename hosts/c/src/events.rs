@@ -1,0 +1,198 @@
+//! The event log.
+
+use std::collections::VecDeque;
+
+use ledger_vm::{Event, Id, Logging, Point, Target};
+
+use crate::{
+    error::LedgerResult,
+    memory::{Growing, OutGrowing},
+    orders::LedgerOutcome,
+    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, choice, id_bits, unit_bits},
+    world::{Contents, LedgerWorld, with_contents, with_world},
+};
+
+/// How much a world writes to its event log.
+#[repr(u32)]
+#[allow(dead_code, reason = "the numbers that `ledger_world_set_logging` takes, for C")]
+pub enum LedgerLogging {
+    /// Nothing, at no cost. This is the default.
+    Off = 0,
+    /// Everything but draws.
+    Events = 1,
+    /// Each draw too.
+    EventsAndDraws = 2,
+}
+
+/// What happened, and which fields of a `LedgerEvent` tell of it. The others are 0.
+#[derive(Default)]
+#[repr(u32)]
+pub enum LedgerEventKind {
+    /// The log is empty.
+    #[default]
+    None = 0,
+    /// `unit` is about to pay for `ability` and use it, on `other` or at `place`.
+    Ordered = 1,
+    /// A rule queued `ability` for `unit`, and `outcome` says why it was refused.
+    Skipped = 2,
+    /// A draw gave `value`, from `lowest` to `highest`.
+    Drew = 3,
+    /// A block of `unit` entered the band `id`, in `ability`.
+    Entered = 4,
+    /// `unit` lost `amount` to damage with `tags`, dealt by `other` in `ability`.
+    Damaged = 5,
+    /// The pool `id` of `unit` went from `previous` to `amount`.
+    PoolChanged = 6,
+    /// `other` applied the status `id` to `unit`, which now has `stacks`.
+    Applied = 7,
+    /// The status `id` of `unit` ended.
+    Removed = 8,
+    /// `unit` died, killed by `other` in `ability`.
+    Died = 9,
+    /// `unit` lives again.
+    Revived = 10,
+    /// `unit` was made from the archetype `id`, by `other`.
+    Made = 11,
+    /// `unit` is gone.
+    Unmade = 12,
+    /// `unit` moved to `place`, or off the map.
+    Moved = 13,
+    /// The turn of `unit` started.
+    TurnStarted = 14,
+    /// The turn of `unit` ended.
+    TurnEnded = 15,
+    /// An `every` block, a turn event or an expiry of `unit` took too many steps, and was undone.
+    Overran = 16,
+}
+
+/// Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
+#[derive(Default)]
+#[repr(C)]
+pub struct LedgerEvent {
+    pub size: usize,
+    pub kind: LedgerEventKind,
+    pub stacks: u32,
+    pub unit: LedgerUnit,
+    pub other: LedgerUnit,
+    pub ability: LedgerId,
+    pub id: LedgerId,
+    pub amount: LedgerNumber,
+    pub previous: LedgerNumber,
+    pub has_place: bool,
+    pub place: LedgerPoint,
+    pub outcome: LedgerOutcome,
+    pub value: u64,
+    pub lowest: u64,
+    pub highest: u64,
+    /// Good until this world's next event is taken, or the world is freed.
+    pub tags: *const LedgerId,
+    pub tag_count: usize,
+}
+
+// SAFETY: it starts with its size, and only comes out.
+unsafe impl Growing for LedgerEvent {}
+
+impl LedgerEvent {
+    fn at(self, place: Option<Point>) -> Self {
+        Self { has_place: place.is_some(), place: place.map(LedgerPoint::from).unwrap_or_default(), ..self }
+    }
+}
+
+/// Events that have left the VM's log, and that C has yet to take.
+#[derive(Default)]
+pub struct Unread {
+    events: VecDeque<Event>,
+    /// Those of the last event taken.
+    tags: Vec<LedgerId>,
+}
+
+impl Unread {
+    pub fn clear(&mut self) {
+        self.events.clear();
+    }
+
+    fn take(&mut self) -> LedgerEvent {
+        use LedgerEventKind as Kind;
+        let of = |kind, unit: ledger_vm::UnitId| LedgerEvent { kind, unit: unit.to_bits(), ..LedgerEvent::default() };
+        let Some(event) = self.events.pop_front() else { return LedgerEvent::default() };
+        match event {
+            Event::Ordered { actor, ability, target, .. } => {
+                let event = LedgerEvent { ability: ability.to_bits(), ..of(Kind::Ordered, actor) };
+                match target {
+                    Target::Unit(unit) => LedgerEvent { other: unit.to_bits(), ..event },
+                    Target::Point(point) => event.at(Some(point)),
+                    _ => event,
+                }
+            }
+            Event::Skipped { actor, ability, refusal, .. } => {
+                LedgerEvent { ability: ability.to_bits(), outcome: Some(refusal).into(), ..of(Kind::Skipped, actor) }
+            }
+            Event::Drew { value, lowest, highest, .. } => {
+                LedgerEvent { kind: Kind::Drew, value, lowest, highest, ..LedgerEvent::default() }
+            }
+            Event::Entered { holder, band, ability, .. } => LedgerEvent {
+                kind: Kind::Entered,
+                unit: unit_bits(holder),
+                id: band.to_bits(),
+                ability: id_bits(ability),
+                ..LedgerEvent::default()
+            },
+            Event::Damaged { victim, dealer, amount, tags, ability, .. } => {
+                self.tags.clear();
+                self.tags.extend(tags.iter().map(Id::to_bits));
+                LedgerEvent {
+                    other: unit_bits(dealer),
+                    amount: amount.raw(),
+                    ability: id_bits(ability),
+                    tags: self.tags.as_ptr(),
+                    tag_count: self.tags.len(),
+                    ..of(Kind::Damaged, victim)
+                }
+            }
+            Event::PoolChanged { unit, pool, from, to, .. } => LedgerEvent {
+                id: pool.to_bits(),
+                previous: from.raw(),
+                amount: to.raw(),
+                ..of(Kind::PoolChanged, unit)
+            },
+            Event::Applied { unit, status, source, stacks, .. } => {
+                LedgerEvent { id: status.to_bits(), other: unit_bits(source), stacks, ..of(Kind::Applied, unit) }
+            }
+            Event::Removed { unit, status, .. } => LedgerEvent { id: status.to_bits(), ..of(Kind::Removed, unit) },
+            Event::Died { unit, killer, ability, .. } => {
+                LedgerEvent { other: unit_bits(killer), ability: id_bits(ability), ..of(Kind::Died, unit) }
+            }
+            Event::Revived { unit, .. } => of(Kind::Revived, unit),
+            Event::Made { unit, archetype, maker, .. } => {
+                LedgerEvent { id: archetype.to_bits(), other: unit_bits(maker), ..of(Kind::Made, unit) }
+            }
+            Event::Unmade { unit, .. } => of(Kind::Unmade, unit),
+            Event::Moved { unit, to, .. } => of(Kind::Moved, unit).at(to),
+            Event::TurnStarted { unit, .. } => of(Kind::TurnStarted, unit),
+            Event::TurnEnded { unit, .. } => of(Kind::TurnEnded, unit),
+            Event::Overran { unit, .. } => of(Kind::Overran, unit),
+            other => unreachable!("{other:?} has no kind in C"),
+        }
+    }
+}
+
+/// Sets how much is written to the event log, as a `LedgerLogging`. The log grows until its events are taken.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_world_set_logging(world: *mut LedgerWorld, logging: u32) -> LedgerResult {
+    with_world(world, |world| {
+        world.set_logging(choice(logging, [Logging::Off, Logging::Events, Logging::EventsAndDraws], "LedgerLogging")?);
+        Ok(())
+    })
+}
+
+/// Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_world_next_event(world: *mut LedgerWorld, event: *mut LedgerEvent) -> LedgerResult {
+    with_contents(world, |Contents { world, unread, .. }| {
+        let out = OutGrowing::new(event, "event")?;
+        if unread.events.is_empty() {
+            unread.events.extend(world.drain_events());
+        }
+        out.set(unread.take())
+    })
+}

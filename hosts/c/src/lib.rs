@@ -1,0 +1,25 @@
+//! Ledger's C interface. `include/ledger.h` is generated from this crate, and opens with the rules that every function
+//! follows.
+
+#![allow(unsafe_code, reason = "C passes raw pointers")]
+#![allow(
+    unsafe_op_in_unsafe_fn,
+    clippy::missing_safety_doc,
+    reason = "exported functions share the one contract at the top of the header, and only `memory` follows pointers"
+)]
+
+mod bundle;
+mod changes;
+mod error;
+mod events;
+mod explanations;
+mod facts;
+mod forecasts;
+mod handles;
+mod memory;
+mod orders;
+mod reading;
+mod saves;
+mod time;
+mod values;
+mod world;
