@@ -1,0 +1,47 @@
+use std::fs;
+
+use crate::desk::{Desk, PLAYS, RULES};
+
+#[test]
+fn a_built_bundle_can_be_dumped_checked_and_played() {
+    let desk = Desk::stocked().with("rules.play", PLAYS.replace("rules.ledger", "rules.lbc"));
+    desk.run("ledgerc build rules.ledger").gives(0, "wrote rules.lbc");
+    desk.run("ledgerc build rules.ledger -o copy.lbc").gives(0, "wrote copy.lbc");
+    assert_eq!(fs::read(desk.path("rules.lbc")).unwrap(), fs::read(desk.path("copy.lbc")).unwrap());
+    fs::remove_file(desk.path("rules.ledger")).unwrap();
+    desk.run("ledgerc dump rules.lbc").gives(0, "Strike");
+    desk.run("ledger check rules.lbc").gives(0, "all good");
+    desk.run("ledger play rules.play").gives(0, "1 play, 3 steps, all passing");
+}
+
+#[test]
+fn a_failed_build_leaves_the_folder_as_it_was() {
+    let desk = Desk::new().with("rules.ledger", "stat\n").with("rules.lbc", "earlier").with("good.ledger", RULES);
+    desk.run("ledgerc build rules.ledger").gives(1, "rules.ledger doesn't compile: 1 error");
+    desk.run("ledgerc build good.ledger -o nowhere/good.lbc").gives(2, "its folder doesn't exist");
+    desk.run("ledgerc build good.ledger -o .").gives(2, "it is a folder");
+    desk.run("ledgerc build gone.ledger").gives(2, "can't read gone.ledger");
+    assert_eq!((&*desk.read("rules.lbc"), fs::read_dir(desk.path("")).unwrap().count()), ("earlier", 3));
+}
+
+#[test]
+fn no_source_is_ever_overwritten() {
+    let desk = Desk::stocked().with("main.ledger", "include \"part.txt\"\n").with("part.txt", RULES);
+    for output in ["main.ledger", "./part.txt", "rules.play"] {
+        desk.run(&format!("ledgerc build main.ledger -o {output}")).gives(2, "name another file");
+    }
+    assert_eq!((&*desk.read("part.txt"), &*desk.read("rules.play")), (RULES, PLAYS));
+}
+
+#[test]
+fn a_damaged_bundle_is_reported() {
+    let desk = Desk::stocked().with("rules.play", PLAYS.replace("rules.ledger", "rules.lbc"));
+    desk.run("ledgerc build rules.ledger").gives(0, "wrote");
+    let bytes = fs::read(desk.path("rules.lbc")).unwrap();
+    let desk = desk.with("rules.lbc", &bytes[..bytes.len() / 2]);
+    for line in ["ledgerc dump rules.lbc", "ledger check rules.lbc", "ledger play rules.play"] {
+        desk.run(line).gives(1, "cut short");
+    }
+    desk.run("ledgerc dump rules.ledger").gives(2, "ledgerc build");
+    desk.run("ledgerc dump gone.lbc").gives(2, "can't read");
+}

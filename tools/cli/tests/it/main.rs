@@ -1,0 +1,8 @@
+//! The commands, run as a user runs them.
+
+mod bundles;
+mod checking;
+mod desk;
+mod lab;
+mod playing;
+mod workspace;
