@@ -191,6 +191,7 @@ impl Clone for World {
         }
         self.state.copy_from(&other.state);
         self.step_limit = other.step_limit;
+        self.work.reset(self.step_limit);
         self.recorder.events.clear();
         self.recorder.scripted.clone_from(&other.recorder.scripted);
         self.last_bands.clone_from(&other.last_bands);

@@ -14,7 +14,7 @@ link team
 allegiance team
 const Punch = 3
 stat Aim
-pool Health max 6 whole
+pool Health max Size whole
 pool Actions max 1 whole
 damage Health
 
@@ -30,10 +30,13 @@ archetype Side
 
 archetype Fighter
   base Aim 60
+  base Size 6
   full Health Actions
   grants Strike
   on turn start
     fill Actions on holder
+
+stat Size
 
 archetype Hero from Fighter
 ";

@@ -9,7 +9,7 @@ battle \"a duel\"
 ";
 
 /// The odds that the first striker lands two hits of 60% before the second does.
-const RED_WINS: f64 = 0.645_772_594_752_186_6;
+const RED_WINS: f64 = 0.626_822_157_434;
 
 fn desk() -> Desk {
     Desk::stocked().with("rules.play", format!("{PLAYS}{BATTLE}"))
@@ -89,7 +89,7 @@ fn a_sweep_equals_editing_the_rules_and_shares_its_seeds() {
 fn tuning_finds_a_fair_value_or_says_that_there_is_none() {
     let desk = desk();
     let tune = |options: &str| desk.run(&format!("ledger tune rules.play --trials 1000 {options}"));
-    let goal = &tune("--vary Hero.Aim=10..100 --win red=64.58% --json").gives(0, "").json()["tune"];
+    let goal = &tune("--vary Hero.Aim=10..100 --win red=62.68% --json").gives(0, "").json()["tune"];
     assert!((number(&goal["low"])..=number(&goal["high"])).contains(&60.0), "{goal}");
     assert!((number(&goal["value"]) - 60.0).abs() <= 3.0, "{goal}");
     tune("--vary Hero.Aim=80..82:1 --win red=10%").gives(1, "No value of Hero.Aim from 80 to 82 gives red 10%");
