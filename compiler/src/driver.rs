@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bumpalo::Bump;
-use ledger_vm::format::{Catalog, envelope};
+use ledger_vm::{Bundle, format::Catalog};
 
 use crate::{
     Build, Compiled, Compiler, Error,
@@ -35,17 +35,9 @@ pub(crate) fn catalog(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<B
     Ok(session.finish(Some(build)))
 }
 
-/// After an error, the catalog has only its names and there are no bytes.
 fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source: &[u8]) -> Result<Build, Error> {
     let program = includes::read(session, compiler.files, path, source);
-    let start = program.start;
-    let catalog = check::check_catalog(session, program, &compiler.options).map_err(Error::Override)?;
-    let bytes = if session.sink.has_errors() { Vec::new() } else { catalog.to_bytes() };
-    if bytes.len() as u64 > envelope::BUNDLE.largest {
-        let message = format!("this catalog builds to more than {} MiB", envelope::BUNDLE.largest >> 20);
-        session.sink.report(Code::Limit, start, message).hint("split it into several catalogs");
-    }
-    Ok(Build { catalog, bytes })
+    check::check_catalog(session, program, &compiler.options).map_err(Error::Override)
 }
 
 pub(crate) fn play(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<PlayFile>, Error> {
@@ -53,13 +45,15 @@ pub(crate) fn play(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<Play
     let (mut session, bytes) = open(compiler, &arena, path)?;
     let nodes = session.add_bytes(path, &bytes, Dialect::Play, 0);
     let name = catalog_line(&mut session, nodes);
-    let catalog_path = name.map(|name| files::beside(path, name.text)).unwrap_or_default();
+    let catalog_path = name.map(|name| includes::locate(compiler.files, path, name.text)).unwrap_or_default();
 
     // The catalog is judged by itself, whatever is wrong with the play's text.
     let own_errors = std::mem::take(&mut session.sink.error_count);
+    let own_doubts = std::mem::take(&mut session.doubtful);
     let build = name.map(|name| load(compiler, &mut session, &catalog_path, name)).transpose()?.flatten();
     let unusable = build.is_none() || session.sink.has_errors();
     session.sink.error_count += own_errors;
+    session.doubtful = own_doubts;
     // Plays use names too, and only the catalog's own check can say that nothing does.
     session.sink.forget(Code::Unused);
     // Against a broken catalog, a play is read only for its symbols.
@@ -113,7 +107,7 @@ fn load(
             name.text
         )));
     }
-    match ledger_vm::Bundle::load(&bytes) {
+    match Bundle::load(&bytes) {
         Ok(bundle) => Ok(Some(Build { catalog: bundle.catalog().clone(), bytes })),
         Err(error) => {
             let message = format!("can't load `{}`: {error}", name.text);

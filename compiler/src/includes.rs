@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     Files,
@@ -13,8 +14,8 @@ use crate::{
     syntax::{
         Dialect, Head, Pos,
         ast::{Line, Name, Node},
+        literal,
     },
-    text,
 };
 
 /// A catalog's text.
@@ -34,6 +35,17 @@ pub(crate) fn read<'a>(session: &mut Session<'a>, files: &dyn Files, path: &Path
     let mut reader = Reader { session, files, program, seen, bytes: bytes.len() };
     reader.file(path, Path::new(""), bytes, 0);
     reader.program
+}
+
+/// The file that `from` means by `written`. Pasting or saving may have changed the spaces and accents in its name.
+pub(crate) fn locate(files: &dyn Files, from: &Path, written: &str) -> PathBuf {
+    let as_written = files::beside(from, written);
+    if written.is_ascii() {
+        return as_written;
+    }
+    let plain = literal::prose(written);
+    let respelled = [files::beside(from, &plain), files::beside(from, &plain.nfd().collect::<String>())];
+    std::iter::once(&as_written).chain(&respelled).find(|path| files.read(path).is_ok()).unwrap_or(&as_written).clone()
 }
 
 /// Reads the file that a line names, or reports there why it can't be read.
@@ -73,7 +85,7 @@ impl Reader<'_, '_> {
     }
 
     fn include(&mut self, from: &Path, relative: &Path, name: Name<'_>, depth: usize) {
-        let path = files::beside(from, name.text);
+        let path = locate(self.files, from, name.text);
         let identity = self.files.identity(&path);
         if self.seen.contains(&identity) {
             return;
@@ -93,7 +105,7 @@ impl Reader<'_, '_> {
         let relative = files::tidy(&files::beside(relative, name.text));
         let parts = relative.components().filter(|part| *part != Component::RootDir);
         let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-        self.program.files.push(text::composed(&parts.join("/")).into_owned());
+        self.program.files.push(literal::prose(&parts.join("/")));
         self.file(&path, &relative, &bytes, depth);
     }
 

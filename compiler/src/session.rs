@@ -37,7 +37,7 @@ pub(crate) struct Session<'a> {
     pub files: Vec<File>,
     pub paths_read: Vec<PathBuf>,
     /// Names that a broken line may have been meant to declare.
-    doubtful: FxHashSet<&'a str>,
+    pub doubtful: FxHashSet<&'a str>,
     /// Whether a file couldn't be read, so that any name may have been in it.
     pub incomplete: bool,
     pub indexing: bool,
@@ -87,10 +87,6 @@ impl<'a> Session<'a> {
         self.files.push(File { tokens: parsed.tokens, number });
         self.doubtful.extend(parsed.doubtful);
         parsed.nodes
-    }
-
-    pub fn doubt(&mut self, name: &'a str) {
-        self.doubtful.insert(name);
     }
 
     /// Whether an earlier mistake may be why `name` is unknown.

@@ -7,7 +7,7 @@ use ledger_vm::{
 
 use super::{Checker, Setting, names::as_set};
 use crate::{
-    checked::{Action, Statement},
+    checked::{Action, Form, Statement},
     diagnostic::{Code, wording::quoted},
     lower::Body,
     symbols::SymbolKind,
@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
             Line::Target(_, Some(within)) => {
                 let within = self.without_draws("a range", |checker| checker.number(within));
                 let (reg, kind) = self.given("target")?;
-                let target = self.typed(crate::checked::Form::Input(reg), kind, node.pos);
+                let target = self.typed(Form::Input(reg), kind, node.pos);
                 Action::Reach(self.distance(self.holder(node.pos), target, node.pos), within)
             }
             Line::Requires(test, why) => {

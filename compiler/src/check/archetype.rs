@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger_vm::{
-    format::{Archetype, Fill, ModifierKind, Rules},
+    format::{Archetype, Fill, Rules},
     math,
 };
 
@@ -14,7 +14,7 @@ use super::{
     settling::Dependencies,
 };
 use crate::{
-    diagnostic::{Code, wording::quoted},
+    diagnostic::Code,
     limits,
     symbols::SymbolKind,
     syntax::{
@@ -110,28 +110,6 @@ impl<'a> Checker<'a, '_> {
             merge(&own.lines, lineage.iter().map(|&ancestor| &written[usize::from(ancestor)].lines))
         });
         self.catalog.archetypes = merged.collect();
-    }
-
-    /// Warns of each archetype that could hold life but is made with none, and so can be neither hurt nor found.
-    ///
-    /// `raises` says which stats the life pool's max is computed from, and `always` whether it needs none of them.
-    pub(super) fn check_life(&mut self, written: &[Written<'a>], raises: &[bool], always: bool) {
-        let Some(&life) = self.catalog.damage.last() else { return };
-        for (index, own) in written.iter().enumerate() {
-            let Archetype { bases, pools, rules, .. } = &self.catalog.archetypes[index];
-            let has_max = always
-                || bases.iter().any(|&(stat, base)| base > 0 && raises[usize::from(stat)])
-                || rules.modifiers.iter().any(|rule| rule.kind == ModifierKind::Add && raises[usize::from(rule.stat)]);
-            let is_filled = pools.iter().any(|&(pool, fill)| pool == life && !matches!(fill, Fill::Amount(..=0)));
-            if has_max && !is_filled {
-                let pool = self.catalog.pools[usize::from(life)].name.clone();
-                let message =
-                    format!("{} has a max for {}, but starts with none", quoted(own.name.text), quoted(&pool));
-                self.report(Code::StartsEmpty, own.name.pos, message).hint(format!(
-                    "add `full {pool}`; with an empty life pool, it is left out of queries as a side is"
-                ));
-            }
-        }
     }
 }
 

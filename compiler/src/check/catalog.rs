@@ -8,6 +8,7 @@ use ledger_vm::{
 
 use super::{Checker, Setting, archetype::Written, rules::has_before_died, settling::Dependencies};
 use crate::{
+    Build,
     compiler::Options,
     diagnostic::{
         Code,
@@ -42,12 +43,12 @@ struct Declared<'a> {
     archetypes: Vec<(Name<'a>, Names<'a>, &'a Node<'a>)>,
 }
 
-/// The catalog, which has every name but isn't fit to run if there were errors. It fails if an override names nothing.
+/// After an error, the catalog has only its names and there are no bytes. It fails if an override names nothing.
 pub(crate) fn check_catalog<'a>(
     session: &mut Session<'a>,
     program: Program<'a>,
     options: &Options,
-) -> Result<Catalog, String> {
+) -> Result<Build, String> {
     let mut checker = Checker::new(session, Catalog { files: program.files, ..Catalog::default() }, options.optimize);
     let mut declared = Declared::default();
     for node in &program.declarations {
@@ -62,8 +63,7 @@ pub(crate) fn check_catalog<'a>(
 
     let stats = declared.stats.len();
     let mut dependencies = Dependencies { edges: vec![Vec::new(); stats + declared.pools.len()], stats };
-    let constant_maxes = checker.fields(&declared, &mut dependencies);
-    let derivations = dependencies.edges.clone();
+    checker.fields(&declared, &mut dependencies);
     for &(name, node) in &declared.abilities {
         checker.ability(name, node);
     }
@@ -76,32 +76,25 @@ pub(crate) fn check_catalog<'a>(
         archetypes.map(|&(name, parents, node)| checker.archetype(name, parents, node, &mut dependencies)).collect();
     let overridden = checker.apply_overrides(options, &mut written);
     checker.inherit(&written);
-    let order = checker.settle(&dependencies);
+    checker.check_settling(&dependencies);
 
-    // After an error, these warnings would often be its echo.
+    // After an error, a name may seem unused only because the line that uses it is broken.
     if checker.session.sink.has_errors() {
         checker.session.sink.forget(Code::Unused);
-        return Ok(checker.catalog);
+        return Ok(Build { catalog: checker.catalog, bytes: Vec::new() });
     }
     overridden?;
-    if let Some(life) = checker.catalog.damage.last().map(|&life| usize::from(life)) {
-        let mut raises = vec![false; order.len()];
-        raises[stats + life] = true;
-        for &node in order.iter().rev() {
-            let raising = raises[node];
-            derivations[node].iter().for_each(|&(read, _)| raises[read] |= raising);
-        }
-        checker.check_life(&written, &raises, constant_maxes[life].is_some_and(|max| max > 0));
-    }
     checker.check_unused();
-    Ok(checker.catalog)
+    let names: Vec<_> = declared.archetypes.iter().map(|&(name, ..)| name).collect();
+    let bytes = checker.seal(&names, program.start);
+    Ok(Build { catalog: checker.catalog, bytes })
 }
 
 impl<'a> Checker<'a, '_> {
     fn declare_line(&mut self, node: &'a Node<'a>, declared: &mut Declared<'a>) {
         use SymbolKind as Kind;
         self.has_before_died |= has_before_died(node);
-        self.has_damage |= matches!(node.head, Some(Head::Damage) | None);
+        self.has_damage |= node.head == Some(Head::Damage);
         match node.line {
             Line::Links(names) => self.declare_all(Kind::Link, names, |catalog| &mut catalog.links),
             Line::Facts(names) => self.declare_all(Kind::Fact, names, |catalog| &mut catalog.facts),
@@ -195,21 +188,18 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Checks stats and pools, and gives each pool's max where that is constant.
-    fn fields(&mut self, declared: &Declared<'a>, dependencies: &mut Dependencies) -> Vec<Option<i64>> {
+    fn fields(&mut self, declared: &Declared<'a>, dependencies: &mut Dependencies) {
         for (index, &(clauses, formula)) in declared.stats.iter().enumerate() {
             self.stat_bounds(index, clauses);
             let setting = (Setting::Rule { in_status: false, when: None, watches: false }, "a stat's formula");
             self.catalog.stats[index].formula =
                 formula.map(|formula| self.settling(formula, setting, Some(index), dependencies).0);
         }
-        let pools = declared.pools.iter().enumerate().map(|(index, max)| {
+        for (index, max) in declared.pools.iter().enumerate() {
             let node = Some(dependencies.stats + index);
-            let (function, value) = self.settling(max, (Setting::PoolMax, "a pool's max"), node, dependencies);
-            self.catalog.pools[index].max = function;
-            value.constant
-        });
-        pools.collect()
+            self.catalog.pools[index].max =
+                self.settling(max, (Setting::PoolMax, "a pool's max"), node, dependencies).0;
+        }
     }
 
     fn stat_bounds(&mut self, index: usize, clauses: Clauses<'a>) {

@@ -11,6 +11,9 @@ use crate::{
     syntax::Pos,
 };
 
+/// Data that is copied with the code counts towards the size of the whole at this rate.
+const BYTES_AN_OPERATION: usize = 32;
+
 /// What kind of code is being checked, which decides the names that it sees.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Setting {
@@ -132,13 +135,11 @@ impl<'a> Checker<'a, '_> {
         self.frame.extent.operations <= limits::OPERATIONS && !self.frame.too_deep
     }
 
-    /// As [`fits`](Self::fits), and counts the function towards the size of the whole.
-    pub(super) fn affords(&mut self, pos: Pos) -> bool {
-        if !self.fits(pos) || self.total_operations > limits::TOTAL_OPERATIONS {
-            return false;
-        }
-        self.total_operations += self.frame.extent.operations;
-        if self.total_operations > limits::TOTAL_OPERATIONS {
+    /// Counts `size` towards the whole, and says whether there is still room.
+    pub fn spend(&mut self, size: usize, pos: Pos) -> bool {
+        let had_room = self.total_operations <= limits::TOTAL_OPERATIONS;
+        self.total_operations = self.total_operations.saturating_add(size);
+        if had_room && self.total_operations > limits::TOTAL_OPERATIONS {
             let message =
                 format!("this takes the whole past {} operations, with calls expanded", limits::TOTAL_OPERATIONS);
             self.report(Code::Limit, pos, message)
@@ -149,7 +150,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Lowers the function that has just been checked, unless there has been an error anywhere.
     pub fn lower(&mut self, body: lower::Body<'a, '_>, tags: &[u16], pos: Pos) -> Lowered {
-        if !self.affords(pos) || self.session.sink.has_errors() {
+        // Each `deal` has its own copy of the tags.
+        let size = self.frame.extent.operations.saturating_mul(1 + tags.len() / BYTES_AN_OPERATION);
+        if !self.fits(pos) || !self.spend(size, pos) || self.session.sink.has_errors() {
             return Lowered::default();
         }
         if self.frame.spoiled {
@@ -166,11 +169,14 @@ impl<'a> Checker<'a, '_> {
             paying_runs_rules: self.has_before_died,
             location: self.session.location(pos),
         };
-        lower::function(self.session, options, body).unwrap_or_else(|| {
+        let lowered = lower::function(self.session, options, body).unwrap_or_else(|| {
             self.report(Code::Limit, pos, "this needs more instructions or registers than one function can have")
                 .hint("split it into several abilities or blocks");
             Lowered::default()
-        })
+        });
+        let terms = lowered.function.tables.iter().flat_map(|table| &table.bands).flat_map(|band| &band.terms);
+        self.spend(terms.map(|term| 1 + term.text.len() / BYTES_AN_OPERATION).sum(), pos);
+        lowered
     }
 
     pub(super) fn add_function(&mut self, function: Function) -> FunctionId {

@@ -15,6 +15,7 @@ mod graph;
 mod names;
 mod rules;
 mod scope;
+mod sealing;
 mod settling;
 mod statement;
 

@@ -134,7 +134,7 @@ impl<'a> Checker<'a, '_> {
             _ => "consts, formulas and routines share one set of names, so rename one",
         };
         if first.kind != kind {
-            self.session.doubt(name.text);
+            self.session.doubtful.insert(name.text);
         }
         self.report(Code::Duplicate, name.pos, format!("{} is declared twice", quoted(name.text)))
             .related(first.pos.unwrap_or(name.pos), format!("first declared here, as {}", first.kind.phrase()))
@@ -258,7 +258,8 @@ impl<'a> Checker<'a, '_> {
     pub fn known_band(&mut self, name: Name<'a>) -> u16 {
         self.session.mention(Band, name, None);
         self.bands.get(name.text).copied().unwrap_or_else(|| {
-            let near = closest(name.text, self.bands.keys().copied());
+            let near =
+                self.session.sink.wants_suggestions().then(|| closest(name.text, self.bands.keys().copied())).flatten();
             self.report(Code::UnknownName, name.pos, format!("no table has a band called {}", quoted(name.text)))
                 .hint("name a band of one of the ability's `outcome` tables")
                 .suggest(near);

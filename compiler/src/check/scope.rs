@@ -71,7 +71,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn unused(&mut self, name: &str, pos: Pos) {
         self.report(Code::Unused, pos, format!("nothing uses {}", quoted(name)))
-            .hint("remove it, or start its name with `_` to keep it");
+            .hint("remove it; to keep it, as for a play, start its name with `_`");
     }
 
     pub(super) fn refuse_reserved(&mut self, name: Name<'_>) {

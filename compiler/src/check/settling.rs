@@ -1,6 +1,6 @@
 //! Stats' formulas, modifiers and pools' maxes: what they may read, and that they have an order to settle in.
 
-use ledger_vm::format::{Class, FunctionId, Instr, input};
+use ledger_vm::format::{Class, FunctionId, Instr, Type, input};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -52,14 +52,13 @@ impl<'a> Checker<'a, '_> {
         (self.add_value(value), value)
     }
 
-    /// Reports cycles, and gives the stats and pools with dependencies first.
-    pub(super) fn settle(&mut self, dependencies: &Dependencies) -> Vec<usize> {
+    /// Reports each cycle among the stats and pools.
+    pub(super) fn check_settling(&mut self, dependencies: &Dependencies) {
         let (stats, pools) = (self.catalog.stats.iter(), self.catalog.pools.iter());
         let names: Vec<_> = stats.map(|stat| stat.name.clone()).chain(pools.map(|pool| pool.name.clone())).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         let hint = "the formulas, maxes and modifiers of all rules count together; read a separate stat instead";
-        let order = self.order(&dependencies.edges, &names, &Wording { verb: "depends on", hint });
-        order.into_iter().map(|(node, _)| node).collect()
+        self.order(&dependencies.edges, &names, &Wording { verb: "depends on", hint });
     }
 }
 
@@ -106,7 +105,7 @@ impl Walk {
             }
             Form::Compare(a, _, b) => {
                 visit(&[a, b]);
-                a.kind != Some(ledger_vm::format::Type::Unit)
+                a.kind != Some(Type::Unit)
             }
             Form::Aggregate(..) => false,
             _ => {

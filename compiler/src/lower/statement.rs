@@ -5,7 +5,11 @@ use ledger_vm::{
     math,
 };
 
-use super::{Lowering, expression::Destination};
+use super::{
+    Lowering,
+    builder::{Epochs, Label},
+    expression::Destination,
+};
 use crate::{
     check::{Setting, as_set},
     checked::{Action, Arm, Band, Block, Damage, Dose, Form, Local, Value},
@@ -91,7 +95,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// One of several blocks, of which only one runs. It starts from the present epochs, and leaves its own in `joined`.
-    fn alternative(&mut self, block: Block<'a>, end: u16, joined: &mut super::builder::Epochs) {
+    fn alternative(&mut self, block: Block<'a>, end: Label, joined: &mut Epochs) {
         let (mark, before) = (self.code.mark(), self.code.epochs);
         self.block(block);
         self.code.emit(Instr::Jump { label: end });

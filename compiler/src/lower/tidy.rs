@@ -4,7 +4,7 @@ use ledger_vm::format::{Class, Instr, Operand, Reg};
 
 use super::Lowered;
 
-/// A dropped jump can free its test, and a dropped value can shorten a jump. A third round finds next to nothing.
+/// A dropped jump can free its test, and a dropped value can shorten a jump. More rounds find next to nothing.
 const ROUNDS: usize = 3;
 
 pub(super) fn tidy(lowered: &mut Lowered, registers: usize, pinned: &[Reg]) {

@@ -1,6 +1,7 @@
 //! The lines that only a battle has.
 
 use ledger_vm::{format::Type, math};
+use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::step::target_of;
@@ -39,7 +40,8 @@ impl<'a> Checker<'a, '_> {
             self.begin_script();
             match line.line {
                 Line::Rounds(count) if self.once(&mut rounds, line.pos, "rounds") => {
-                    battle.rounds = self.rounds(count).unwrap_or(DEFAULT_ROUNDS);
+                    battle.rounds =
+                        self.count(count, "`rounds`", 0..=MOST).map_or(DEFAULT_ROUNDS, |count| count as u32);
                 }
                 Line::OrderBy(key) if self.once(&mut order, line.pos, "order by") => {
                     let key = self.number(key);
@@ -61,10 +63,6 @@ impl<'a> Checker<'a, '_> {
         }
         self.winner = None;
         battle
-    }
-
-    fn rounds(&mut self, count: ast::Expr<'a>) -> Option<u32> {
-        self.count(count, "`rounds`", 0..=MOST).map(|count| count as u32)
     }
 
     fn plan_line(&mut self, node: &Node<'a>) -> Option<PlanLine> {
@@ -99,8 +97,8 @@ impl<'a> Checker<'a, '_> {
                 let (low, high, trials) =
                     (self.expected(low), self.expected(high), self.count(trials, "`over`", 1..=MOST));
                 let (low, high) = (low?, high?);
-                if &low.numerator * num_bigint::BigInt::from(high.denominator.clone())
-                    > &high.numerator * num_bigint::BigInt::from(low.denominator.clone())
+                if &low.numerator * BigInt::from(high.denominator.clone())
+                    > &high.numerator * BigInt::from(low.denominator.clone())
                 {
                     self.report(Code::Range, pos, "nothing is between these").hint("put the lower one first");
                 }

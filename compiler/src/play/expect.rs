@@ -86,13 +86,22 @@ impl<'a> Checker<'a, '_> {
         if let Some(text) = text.filter(|_| reason != "Requirement") {
             self.report(Code::Syntax, text.pos, format!("`{reason}` carries no text")).hint("only `Requirement` does");
         }
-        // One file may have been through an editor that curls quotes, and the other not.
-        let plain = |text: &str| text.replace(['‘', '’'], "'").replace(['“', '”'], "\"");
-        let text = text.map(|text| literal::prose(text.text)).map(|text| match self.catalog.reasons.contains(&text) {
-            true => text,
-            false => self.catalog.reasons.iter().find(|known| plain(known) == plain(&text)).cloned().unwrap_or(text),
-        });
-        Some(Refused { reason, text })
+        Some(Refused { reason, text: text.map(|text| self.catalog_spelling(literal::prose(text.text))) })
+    }
+
+    /// The catalog's form of a reason, since only one of the two files may have had its quotes curled by an editor.
+    fn catalog_spelling(&self, text: String) -> String {
+        let straight = |character| match character {
+            '‘' | '’' => '\'',
+            '“' | '”' => '"',
+            _ => character,
+        };
+        if !text.contains(|character| matches!(straight(character), '\'' | '"')) || self.catalog.reasons.contains(&text)
+        {
+            return text;
+        }
+        let same = |known: &&String| known.chars().map(straight).eq(text.chars().map(straight));
+        self.catalog.reasons.iter().find(same).cloned().unwrap_or(text)
     }
 
     pub(super) fn measure(&mut self, measure: &ast::Measure<'a>) -> Option<Measure> {

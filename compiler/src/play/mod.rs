@@ -45,12 +45,8 @@ pub(crate) fn check_plays<'a>(checker: &mut Checker<'a, '_>, nodes: &[Node<'a>],
 impl<'a> Checker<'a, '_> {
     fn play(&mut self, title: Name<'a>, node: &Node<'a>, steps: &[Node<'a>]) -> Play {
         let steps = self.steps(steps);
-        Play {
-            title: literal::prose(title.text),
-            span: self.session.span(node.pos),
-            variables: self.variables.clone(),
-            steps,
-        }
+        let variables = if self.spend(self.variables.len(), node.pos) { self.variables.clone() } else { Vec::new() };
+        Play { title: literal::prose(title.text), span: self.session.span(node.pos), variables, steps }
     }
 
     fn line(&self, node: &Node<'a>) -> Line {

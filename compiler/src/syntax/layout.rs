@@ -32,7 +32,13 @@ pub struct Line {
 pub(super) fn arrange(text: &str, file: u32, lexed: &Lexed, sink: &mut Sink) -> Vec<Line> {
     let Lexed { tokens, rows, .. } = lexed;
     // The brackets open after each row, and the fewest open after that row or any later one.
-    let open: Vec<i64> = rows.iter().scan(0, |open, row| Some(*add(open, &tokens[row.tokens.clone()]))).collect();
+    let open: Vec<i64> = rows
+        .iter()
+        .scan(0, |open, row| {
+            *open += opened(&tokens[row.tokens.clone()]);
+            Some(*open)
+        })
+        .collect();
     let mut fewest = open.clone();
     for index in (1..rows.len()).rev() {
         fewest[index - 1] = fewest[index - 1].min(fewest[index]);
@@ -67,12 +73,9 @@ pub(super) fn arrange(text: &str, file: u32, lexed: &Lexed, sink: &mut Sink) -> 
     lines
 }
 
-fn add<'o>(open: &'o mut i64, tokens: &[Token]) -> &'o i64 {
-    *open += tokens
-        .iter()
-        .map(|token| i64::from(token.kind == Kind::Open) - i64::from(token.kind == Kind::Close))
-        .sum::<i64>();
-    open
+/// How many more brackets `tokens` open than they close.
+fn opened(tokens: &[Token]) -> i64 {
+    tokens.iter().map(|token| i64::from(token.kind == Kind::Open) - i64::from(token.kind == Kind::Close)).sum()
 }
 
 /// Whether a row was meant to go on, judged by the signs at the break. It limits the harm of a `(` that never closes.

@@ -18,7 +18,7 @@ const AGGREGATES: [&str; 5] = ["count", "sum", "lowest", "highest", "random"];
 const IN_BRACKETS: &[Key] = &[Key::Within, Key::Of, Key::Where, Key::By, Key::In];
 
 pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
-    let mut tagger = Tagger { tokens, text, next: 1, joiners: &[], head: None };
+    let mut tagger = Tagger { tokens, text, next: 1, joiners: &[], head: None, parameters_end: 0 };
     let start = match shape {
         Shape::Headed(head) => tagger.opening(head, home),
         Shape::Band | Shape::PlanLine => {
@@ -36,6 +36,8 @@ struct Tagger<'t> {
     next: usize,
     joiners: &'static [Key],
     head: Option<Head>,
+    /// Where a formula's or routine's parameters end. They are all names.
+    parameters_end: usize,
 }
 
 impl<'t> Tagger<'t> {
@@ -65,6 +67,10 @@ impl<'t> Tagger<'t> {
     fn opening(&mut self, head: Head, home: Home) -> Start {
         self.tokens[0].kind = Kind::Head(head);
         (self.head, self.joiners) = (Some(head), head.form().joiners);
+        if matches!(head, Head::Formula | Head::Routine) {
+            let is_end = |token: &Token| matches!(token.kind, Kind::Close | Kind::Equal);
+            self.parameters_end = self.tokens.iter().position(is_end).unwrap_or(0);
+        }
         let fixed: &[Key] = match head {
             Head::Outcome => &[Key::Out, Key::Of],
             Head::Order => &[Key::By],
@@ -137,15 +143,13 @@ impl<'t> Tagger<'t> {
         let previous = self.tokens[index - 1].kind;
         match key {
             _ if key.is_reserved() => true,
+            _ if index < self.parameters_end => false,
             Key::Refused => {
                 after_value && self.tokens[1].kind == Kind::Key(Key::Forecast) && index > 3 && self.is_name(index + 1)
             }
             Key::Only => previous == Kind::Key(Key::As) && self.word(index + 1).is_some(),
             Key::Ally | Key::Enemy | Key::Unit if previous == Kind::CallOpen => {
-                let declares = index == 3 && matches!(self.head, Some(Head::Formula | Head::Routine));
-                !declares
-                    && self.is_name(index + 1)
-                    && self.word(index - 2).is_some_and(|callee| AGGREGATES.contains(&callee))
+                self.is_name(index + 1) && self.word(index - 2).is_some_and(|callee| AGGREGATES.contains(&callee))
             }
             Key::Ally | Key::Enemy | Key::Unit => previous == Kind::Head(Head::Each),
             _ => after_value && if brackets > 0 { IN_BRACKETS } else { self.joiners }.contains(&key),

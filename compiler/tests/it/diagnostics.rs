@@ -1,0 +1,154 @@
+//! The text of each diagnostic.
+
+use ledger_compiler::{Compiler, Diagnostics, MemoryFiles, internals::CODES};
+
+use crate::{compile, compile_bytes, compile_play};
+
+const HERO: &str = "ability Shoot\n  outcome out of 2\n    Hit below 1\n    Miss\narchetype Hero\n  full Health";
+
+fn catalog(source: &str) -> Diagnostics {
+    compile(source).diagnostics
+}
+
+fn ability(body: &str) -> Diagnostics {
+    catalog(&format!("ability Shoot\n{body}"))
+}
+
+fn play(steps: &str) -> Diagnostics {
+    compile_play(HERO, &format!("play \"a test\"\n  make a Hero\n{steps}")).diagnostics
+}
+
+fn play_file(text: &str) -> Diagnostics {
+    let files = MemoryFiles::new().with("rules.play", text).with("cut.lbc", &b"\x89LBC\x01"[..]);
+    Compiler::new(&files).play("rules.play").unwrap().diagnostics
+}
+
+/// Texts that give nothing but `code`.
+fn cases(code: &str) -> Vec<Diagnostics> {
+    match code {
+        "E0101" => vec![
+            compile_bytes(&b"stat Aim\nstat Gr\xf6\xdfe\n"[..]).diagnostics,
+            compile_bytes(&b"\x89LBC"[..]).diagnostics,
+        ],
+        "E0102" => vec![catalog("include \"parts\\units.ledger\""), play_file("catalog gone.ledger")],
+        "E0103" => vec![play_file("catalog cut.lbc")],
+        "E0104" => vec![ability("  if holder.Aim > 3:\n    give Aim 2 × 3 to holder\n  give Aim \u{7}1 to holder")],
+        "E0105" => vec![ability("  requires true else \"why")],
+        "E0106" => vec![ability("  give Aim max(1, (2 + 3) to holder")],
+        "E0107" => vec![ability("  give Aim 0,5 to holder\n  give Aim .5 to holder\n  cooldown 2turns")],
+        "E0108" => vec![ability("  give Aim 12.345% to holder")],
+        "E0109" => vec![ability("  give Aim 1_000_000_001 to holder")],
+        "E0110" => vec![ability("    cost Mana 1\n\tgive Aim 1 to holder")],
+        "E0111" => {
+            vec![ability("    cost Mana 1\n  give Aim 1 to holder"), ability("  cost Mana 1\n    give Aim 1 to holder")]
+        }
+        "E0201" => vec![catalog("Stat Luck\nabilty Shoot\n  holder.Aim = 3\n  // a comment")],
+        "E0202" => vec![ability(
+            "  deal 3\n  deal to target\n  take Mana 1 form holder\n  if 1 < 2 < 3\n  if true then\n  let n = 1 +\n  \
+             cooldown 3\n  let m = count(enemy within 3)\n  set holder.Aim += 1",
+        )],
+        "E0203" => vec![
+            ability("  grants Shoot\n  else\n    cancel"),
+            catalog("deal 3 to holder"),
+            play("  expect odds(true) ~ 1"),
+        ],
+        "E0204" => vec![ability("  repeat 3\n  outcome out of 6")],
+        "E0205" => vec![catalog("rate 10\nrate 20")],
+        "E0206" => vec![
+            catalog("metric Hex\nstatus Hurt\n  on damage\n  renew always"),
+            ability("  target enemy"),
+            play("  expect refused OutOfrange"),
+        ],
+        "E0207" => vec![play_file("play \"a test\"\n  seed 1")],
+        "E0301" => vec![
+            ability(
+                "  let harm = d6\n  deal hrm to self\n  if true\n    let n = flor(1.5)\n  give aim n to holder\n  apply Burning to holder",
+            ),
+            play("  expect outcome hit"),
+        ],
+        "E0302" => vec![catalog("stat Luck\ntags Luck")],
+        "E0303" => vec![catalog("archetype Hero\n  base Health 5"), ability("  give Mana Aim to holder")],
+        "E0304" => vec![ability("  let holder = 1")],
+        "E0305" => vec![catalog("status Hurt\n  on turn start\n    deal amount to holder"), play("  expect won(a)")],
+        "E0306" => vec![
+            catalog("stat Might = holder.Fury\nstat Fury\nstatus Raging\n  add Fury holder.Might"),
+            catalog("const A = B\nconst B = C\nconst C = A"),
+        ],
+        "E0401" => vec![
+            ability("  target point\n  if holder\n    deal true to target\n  let n = if true then 1 else none"),
+            catalog("formula Luck(who) = who.Aim"),
+        ],
+        "E0402" => vec![
+            ability("  let n = clamp(1, 2) + sum(unit u) + count(3)"),
+            catalog("formula Half(n) = n / 2\nstat Luck = Half()"),
+        ],
+        "E0403" => vec![catalog("archetype Hero\n  base Aim 1d6")],
+        "E0404" => vec![ability("  give Aim holder.Aim / (2 - 2) to holder")],
+        "E0405" => vec![catalog("rate 0.5\nstat Luck min 5 max 1\nstatus Hurt\n  stacks 0\n  every 0s")],
+        "E0406" => vec![catalog("status Hurt\n  on damaged\n    set amount = 1\n    set holder.Hurt = 2")],
+        "E0501" => {
+            vec![catalog("formula Luck() = 1d6\nability Shoot\n  cost Mana Luck()"), play("  expect chance(50%)")]
+        }
+        "E0502" => vec![catalog("formula Near() = count(ally a)\nstat Morale = Near()")],
+        "E0503" => vec![ability("  let luck = 1d6\n  cost Mana 1")],
+        "E0504" => vec![ability("  outcome out of 100\n    Hit\n    Miss below 100")],
+        "E0505" => vec![ability("  outcome out of 100\n    Hit below 75\n    Graze below 10\n    Miss")],
+        "E0506" => vec![catalog("status Hurt\nability Shoot\n  apply Hurt to holder with stacks = 2")],
+        "E0507" => vec![
+            catalog("status Hurt\n  lasts 2s\n  on died\n    apply Hurt to other for 1 turn"),
+            play("  wait 1 turn"),
+        ],
+        "E0508" => vec![compile_bytes("pool Health max 5\nability Shoot\n  deal 1 to holder").diagnostics],
+        "E0601" => vec![catalog(&format!("stat Luck = {}1{}", "(".repeat(65), ")".repeat(65)))],
+        "E0602" => vec![ability(&"  give Aim 1 to holder\n".repeat(10_001))],
+        "E0603" => vec![catalog(&(0..4097).map(|index| format!("link l{index}\n")).collect::<String>())],
+        "W0001" => vec![ability("  outcome out of 100\n    Hit below 75%\n    Miss")],
+        "W0002" => {
+            vec![catalog("status Keen\n  boost Aim 20\n  on died\n    if chance(25)\n      revive holder with 1")]
+        }
+        "W0003" => vec![catalog("archetype Hero\n  base Aim 1")],
+        "W0004" => vec![ability("  cooldown 0.25s")],
+        "W0005" => vec![catalog("const Reach = 3\nability Shoot\n  let harm = 2")],
+        _ => panic!("{code} has no case"),
+    }
+}
+
+#[test]
+fn each_code_has_a_snapshot() {
+    for &(code, _) in CODES {
+        let cases = cases(code);
+        for case in &cases {
+            assert!(
+                !case.is_empty() && case.iter().all(|one| one.code == code && one.hint.is_some()),
+                "{code}:\n{case}"
+            );
+        }
+        let text: String = cases.iter().map(Diagnostics::to_string).collect();
+        insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(code, text);
+        });
+    }
+}
+
+#[test]
+fn the_docs_list_each_code() {
+    let docs = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/errors.md")).unwrap();
+    let listed: Vec<_> = docs.lines().filter(|line| line.starts_with("| E0") || line.starts_with("| W0")).collect();
+    let known: Vec<_> = CODES.iter().map(|(code, meaning)| format!("| {code} | {meaning} |")).collect();
+    assert_eq!(listed, known);
+}
+
+#[test]
+fn colour_is_only_there_when_asked_for() {
+    let diagnostics = catalog("stat Luck \u{1b}[31m\ninclude \"\u{1b}[31m\"");
+    assert_eq!(diagnostics.len(), 2);
+    assert!(!diagnostics.render(false).contains('\u{1b}'));
+    assert!(diagnostics.render(true).starts_with('\u{1b}'));
+}
+
+#[test]
+fn columns_count_characters() {
+    let diagnostics = catalog("stat Größe = 力");
+    assert_eq!(diagnostics[0].span().to_string(), "rules.ledger:1:14");
+    assert_eq!(diagnostics[0].span().text(), "力");
+}
