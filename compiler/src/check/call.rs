@@ -15,7 +15,7 @@ use crate::{
     },
     symbols::SymbolKind,
     syntax::{
-        Pos,
+        AGGREGATES, Pos,
         ast::{self, Comparison, Connective, Expr, Name, Operator},
     },
 };
@@ -90,6 +90,7 @@ impl<'a> Checker<'a, '_> {
             ("fact", &[fact, a, b]) => self.fact(name, fact, [a, b], pos),
             ("has", &[unit, tag]) => self.has(name, unit, tag, pos),
             ("won", &[side]) => self.won(side, pos),
+            (aggregate, _) if AGGREGATES.contains(&aggregate) => self.bad_call(name, "takes a query", pos),
             _ => self.call_plain(name, arguments, pos),
         }
     }
@@ -117,13 +118,6 @@ impl<'a> Checker<'a, '_> {
         match FUNCTIONS.iter().find(|(function, _)| *function == name.text) {
             _ if self.session.is_doubtful(name.text) => {}
             Some((_, example)) => {
-                let problem = if matches!(name.text, "count" | "sum" | "lowest" | "highest" | "random")
-                    && problem.starts_with("can't")
-                {
-                    "takes a query"
-                } else {
-                    problem
-                };
                 self.report(Code::Arguments, pos, format!("{} {problem}", quoted(name.text)))
                     .hint(format!("it is written `{example}`"));
             }

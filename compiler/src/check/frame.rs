@@ -91,9 +91,8 @@ impl<'a> Checker<'a, '_> {
             return;
         };
         let hint = match self.frame.setting {
-            Setting::Ability(_) | Setting::Definition | Setting::Script => {
-                "draw in a statement of its own, such as `let luck = 1d6`, where the order has been paid for"
-            }
+            Setting::Ability(_) | Setting::Definition => "draw in a `let` of its own, below any head lines",
+            Setting::Script => "draw in a step of its own, such as `let luck = 1d6`",
             _ => "draw in a block instead, such as `on turn start` or `before damaged`",
         };
         let report = self.report(Code::Draw, pos, format!("{what} can't draw")).label("this draws").hint(hint);

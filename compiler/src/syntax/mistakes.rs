@@ -147,7 +147,7 @@ impl<'t> Stuck<'t> {
             return if self.expects("InSeconds") { "a duration" } else { "a value" }.to_owned();
         }
         // After a value any operator may follow, and listing them all would bury the word that matters.
-        let after_value = self.expects("*") || self.expects(".");
+        let after_value = self.expects("*") || self.expects(".") || self.expects("or");
         let is_operator =
             |name: &str| matches!(name, "+" | "-" | "*" | "/" | "." | "!=" | "<" | "<=" | ">" | ">=" | "or");
         let mut wanted = Vec::new();
