@@ -5,4 +5,5 @@ mod checking;
 mod desk;
 mod lab;
 mod playing;
+mod watching;
 mod workspace;
