@@ -112,6 +112,7 @@ pub mod internals {
     pub use crate::{
         batch::{VectorPath, Volley, kernel, native},
         bundle::Script,
+        forecast::{Errand, Snapshot, Step, Weight, Worlds},
         save::SAVE,
         world::{ScriptedDraws, Value},
     };

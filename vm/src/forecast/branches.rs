@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::{
     budget::{Budget, Failure},
     natural::{Natural, gcd},
+    openings::Tracer,
     shape::table_of,
     weight::Weight,
 };
@@ -59,6 +60,9 @@ pub(crate) struct Chooser {
     /// Rising, and within the size of the draw.
     pub(super) edges: Vec<i64>,
     pub(super) before: Before,
+    is_in_before: bool,
+    pub(super) has_drawn_in_before: bool,
+    pub(super) tracer: Option<Box<Tracer>>,
 }
 
 impl Chooser {
@@ -66,6 +70,7 @@ impl Chooser {
     #[inline]
     pub(super) fn rewind(&mut self, stop_at: u64) {
         (self.taken, self.reached, self.stop_at, self.before.events) = (0, 0, stop_at, 0);
+        self.has_drawn_in_before = false;
     }
 
     #[inline]
@@ -78,6 +83,7 @@ impl Chooser {
     #[inline]
     fn next(&mut self, pause: Pause) -> Flow<i64> {
         self.pause = pause;
+        self.has_drawn_in_before |= self.is_in_before;
         let choice = *self.choices.get(self.taken).ok_or(Stop::Paused)?;
         self.taken += 1;
         Ok(choice)
@@ -114,6 +120,9 @@ impl Driver for &mut Chooser {
     }
 
     fn choose(&mut self, size: i64) -> Flow<i64> {
+        if let Some(tracer) = self.tracer.as_mut().filter(|_| !self.is_in_before) {
+            tracer.choose(size);
+        }
         self.dice(1, size, 0)
     }
 
@@ -123,8 +132,11 @@ impl Driver for &mut Chooser {
     }
 
     #[inline(always)]
-    fn reach(&mut self, instr: &Instr) -> Flow {
-        self.reached += 1;
+    fn reach(&mut self, pc: usize, instr: &Instr, regs: &[i64]) -> Flow {
+        (self.reached, self.is_in_before) = (self.reached + 1, false);
+        if let Some(tracer) = &mut self.tracer {
+            tracer.reach(pc, regs);
+        }
         let is_wanted_table =
             self.stop_at_tables != 0 && self.reached > self.stop_at_tables && table_of(instr).is_some();
         if self.reached == self.stop_at || is_wanted_table {
@@ -139,7 +151,7 @@ impl Driver for &mut Chooser {
         if position == 0 {
             (self.before.earlier_choices, self.before.events) = (self.taken, self.before.events + 1);
         }
-        (self.before.position, self.before.function) = (position, function);
+        (self.before.position, self.before.function, self.is_in_before) = (position, function, true);
     }
 }
 

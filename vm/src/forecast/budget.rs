@@ -57,6 +57,10 @@ impl Budget {
         Self { states, bytes: BYTES.saturating_mul((states / ForecastLimits::default().states).max(1)), steps }
     }
 
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
         self.steps = self.steps.checked_sub(steps).ok_or(Failure::TooWide)?;

@@ -9,6 +9,7 @@ use super::{
     budget::{Budget, Failure, ForecastLimits},
     fog::Fog,
     frontier::{Frontier, Node},
+    openings::Opening,
     overlay::Overlay,
     patches::Patches,
     pruning::Pruner,
@@ -35,6 +36,8 @@ pub(super) struct Search<'a> {
     /// The overlay that the root starts from.
     pub start: &'a [u64],
     pub begin: &'a dyn Fn(&mut Forecasting<'_, '_>) -> Flow,
+    /// If there are any, the only ways in which the first block need be tried.
+    pub openings: &'a [Opening],
     /// The bands whose entering tells states apart.
     pub bands: &'a [u16],
     /// Whether the answer reads the world at the end.
@@ -189,8 +192,16 @@ impl Explorer {
         self.inside.clear();
         node.key.clear();
         (node.split, node.weight) = (0, Weight::ONE);
+        for opening in search.openings {
+            self.chooser.choices.clone_from(&opening.choices);
+            self.load(search, node);
+            let halt = self.run(search, node, 0)?;
+            self.arrive(search, observer, node, halt, opening.weight.clone())?;
+        }
         loop {
-            self.expand(search, observer, node)?;
+            if search.openings.is_empty() || !node.key.is_empty() {
+                self.expand(search, observer, node)?;
+            }
             while self.inside.pop(inner) {
                 self.expand_inside(search, observer, node, inner)?;
             }

@@ -24,7 +24,7 @@ type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_, '_>) -> Flow<i64>;
 /// The odds of each number, which count against the limits as states do.
 #[derive(Default)]
 pub(super) struct Tally {
-    weights: QuickMap<i64, Weight>,
+    pub weights: QuickMap<i64, Weight>,
     bytes: usize,
 }
 

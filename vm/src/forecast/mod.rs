@@ -12,13 +12,16 @@ mod fraction;
 mod frontier;
 mod measures;
 mod natural;
+mod openings;
 mod options;
 mod overlay;
 mod patches;
 mod pruning;
 mod shape;
 mod snapshot;
+mod ticking;
 mod weight;
+mod worlds;
 
 use std::fmt;
 
@@ -31,7 +34,8 @@ pub use fraction::Fraction;
 pub use options::Choice;
 pub(crate) use shape::Shapes;
 use shape::Uses;
-use weight::Weight;
+pub use weight::Weight;
+pub use worlds::{Errand, Snapshot, Step, Worlds};
 
 use crate::{
     FactId, Number, Order, Outcome, Refusal, World,
@@ -159,6 +163,7 @@ impl<'a> Search<'a> {
             given: GivenFacts::default(),
             start: &[],
             begin: &|_| Ok(()),
+            openings: &[],
             bands: &[],
             reads_world: false,
             prunes: false,

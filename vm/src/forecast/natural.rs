@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigUint;
 
 /// `Big` is used only past 128 bits, so equal numbers compare equal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Natural {
     Small(u128),
     Big(BigUint),

@@ -286,6 +286,23 @@ impl Patches {
         }
     }
 
+    /// Makes a copy of the world what the overlay shows.
+    pub fn write_to(&self, state: &mut State) {
+        for _ in 0..self.made {
+            state.create(false);
+        }
+        for patch in &self.all[..self.units.len()] {
+            state.set_header(patch.unit, patch.header);
+            patch.cells.iter().for_each(|&(column, value)| state.set_cell(patch.unit, column, value));
+            if patch.has_statuses {
+                state.extras_mut(patch.unit).statuses.clone_from(&patch.statuses);
+            }
+            if patch.has_cooldowns {
+                state.extras_mut(patch.unit).cooldowns.clone_from(&patch.cooldowns);
+            }
+        }
+    }
+
     /// Appends nothing if it is the same as the world.
     pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
         self.units.sort_unstable();

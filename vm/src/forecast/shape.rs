@@ -249,12 +249,9 @@ fn liveness(program: &Program, id: FunctionId, uses: Uses) -> RegisterSets {
                 _ => {}
             });
             insert(&mut set, input::HOLDER);
-            if let Some(ability) = ability {
-                insert(&mut set, input::TARGET);
-                if matches!(instr, Instr::Pay {}) {
-                    let costs = ability.costs.iter().map(|cost| cost.1);
-                    costs.chain(ability.cooldown.map(|span| span.amount)).for_each(|reg| insert(&mut set, reg));
-                }
+            if let (Some(ability), Instr::Pay {}) = (ability, instr) {
+                let costs = ability.costs.iter().map(|cost| cost.1);
+                costs.chain(ability.cooldown.map(|span| span.amount)).for_each(|reg| insert(&mut set, reg));
             }
             has_changed |= bits[pc * words..][..words] != set;
             bits[pc * words..][..words].copy_from_slice(&set);

@@ -219,7 +219,12 @@ impl Saver {
 #[inline]
 pub(super) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut Vec<u64>) {
     let ability = pack(work.block.and_then(|block| block.ability));
-    words.extend([u64::from(at.function) << 32 | u64::from(at.pc), ability << 1 | u64::from(work.in_head)]);
+    // An ability's target outlives its code, for `on acted`.
+    let target = if ability == 0 { 0 } else { work.frames[0][usize::from(input::TARGET)] as u64 };
+    words.extend([
+        u64::from(at.function) << 32 | u64::from(at.pc),
+        target << 32 | ability << 1 | u64::from(work.in_head),
+    ]);
     at.visit_live(uses, |reg| words.push(work.frames[0][reg] as u64));
 }
 
@@ -234,6 +239,7 @@ pub(super) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
     let regs = &mut work.frames[0];
     regs.clear();
     regs.extend_from_slice(&program.function(at.function).1.frame);
+    regs[usize::from(input::TARGET)] = (flags >> 32) as i64;
     at.visit_live(uses, |reg| regs[reg] = words.take() as i64);
 
     let (counts, lists) = (words.take(), &mut work.lists);

@@ -6,7 +6,9 @@ use super::{Fraction, natural::Natural};
 const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];
 
 /// A fraction of 0 or more that isn't reduced. Its denominator is kept in factors, so a sum needs no gcd.
-#[derive(Clone, Debug)]
+///
+/// Equal weights are equal fractions, but not always the other way round.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Weight {
     count: Natural,
     /// How often each of [`PRIMES`] divides the denominator.

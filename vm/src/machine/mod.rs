@@ -22,7 +22,7 @@ pub(crate) use orders::Aimed;
 pub(crate) use queries::Lists;
 pub(crate) use queue::{Entry, Outlives, Queue, Task};
 pub(crate) use statuses::Application;
-pub(crate) use time::{Clock, next_due, next_every, next_expired};
+pub(crate) use time::{Clock, EveryCursor, next_due, next_every, next_expired};
 
 use crate::{
     Event, FactId, Number,
@@ -59,7 +59,7 @@ pub(crate) trait Driver {
     fn roll(&mut self, count: i64, sides: i64) -> Flow<i64>;
 
     /// The top block is about to run this instruction, and can be resumed here.
-    fn reach(&mut self, _instr: &Instr) -> Flow {
+    fn reach(&mut self, _pc: usize, _instr: &Instr, _regs: &[i64]) -> Flow {
         Ok(())
     }
 

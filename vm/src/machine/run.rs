@@ -64,7 +64,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             let instr = &code[pc];
             pc += 1;
             if D::CAN_PAUSE && self.work.depth == 0 {
-                self.driver.reach(instr).inspect_err(|_| self.work.paused_at = (pc - 1) as u16)?;
+                self.driver.reach(pc - 1, instr, regs).inspect_err(|_| self.work.paused_at = (pc - 1) as u16)?;
             }
             match *instr {
                 Instr::End {} => break 0,

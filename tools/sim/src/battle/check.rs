@@ -24,12 +24,10 @@ impl Battle {
             return played.err().into_iter().map(|failure| *failure).collect();
         }
         let mut failures: Vec<Failure> = Vec::new();
+        let mut exact = self.exact_checks();
         for (expectation, measure) in &self.expectations {
             let checked = match &expectation.test {
-                Test::Exact(wanted) => {
-                    let expected = format!("{} {}", expectation.measure.text, matching::written(wanted));
-                    Err(Failure::new(&expectation.line, expected, "no exact solver in this build"))
-                }
+                Test::Exact(wanted) => exact.check_next(expectation, wanted),
                 Test::Sampled { low, high, trials } => self.check_sampled(expectation, measure, [low, high], *trials),
             };
             let Err(failure) = checked else { continue };

@@ -121,6 +121,11 @@ impl Course {
         self.waiting.clear();
     }
 
+    /// How many units have yet to begin their turns in this round.
+    pub fn turns_left(&self) -> usize {
+        self.waiting.len()
+    }
+
     /// The next move. The world is only read; it is borrowed mutably for its registers.
     #[inline]
     pub fn next(&mut self, battle: &Battle, world: &mut World, referee: &mut Referee) -> Checked<Move> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod course;
+mod exact;
 mod spread;
 mod trial;
 
@@ -9,6 +10,7 @@ use std::collections::{HashSet, VecDeque};
 
 pub use course::Ending;
 pub(crate) use course::fighters;
+pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Slot};
 use ledger_vm::{AbilityId, Logging, Number, UnitId, World, format::Catalog, internals::Value};
 pub use spread::Observer;

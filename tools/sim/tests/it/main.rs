@@ -2,6 +2,7 @@
 
 mod battles;
 mod conformance;
+mod exact;
 mod steps;
 
 use ledger_compiler::{Compiler, MemoryFiles};

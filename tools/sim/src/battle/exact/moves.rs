@@ -1,0 +1,206 @@
+//! Where a position of a battle leads. That is the same in every round, unless a plan reads `round`, so it is kept.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, Hash, Hasher},
+    rc::Rc,
+};
+
+use ledger_vm::{
+    ForecastLimits, Number, UnitId, World,
+    hashing::{QuickHasher, QuickMap},
+    internals::{Errand, Snapshot, Weight, Worlds},
+};
+
+use super::{Solved, initiative::Initiative};
+use crate::battle::{
+    Battle,
+    course::{Course, Move, Referee},
+};
+
+/// The memory for remembered fates. Past it they are forgotten, and worked out again when needed.
+const REMEMBERED_BYTES: usize = 128 << 20;
+
+/// All the state of a battle but the number of its round.
+#[derive(PartialEq, Eq)]
+pub(super) struct Position {
+    hash: u64,
+    pub world: Snapshot,
+    course: Course,
+    /// What remains of the move in hand.
+    errand: Option<Errand>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Stage {
+    BeforeRound,
+    InRound,
+    /// The round is over once the errand is.
+    Closing,
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl Position {
+    pub fn first() -> Rc<Self> {
+        Self::new(Snapshot::default(), Course::default(), None, Stage::Closing)
+    }
+
+    fn new(world: Snapshot, mut course: Course, errand: Option<Errand>, stage: Stage) -> Rc<Self> {
+        course.round = 0;
+        let hash = BuildHasherDefault::<QuickHasher>::default().hash_one((&world, &course, errand, stage));
+        Rc::new(Self { hash, world, course, errand, stage })
+    }
+
+    pub fn turns_left(&self) -> usize {
+        self.course.turns_left() + usize::from(self.stage != Stage::Closing)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.world.bytes() + 48 + 24 * self.turns_left()
+    }
+}
+
+/// What a position comes to, once all that is certain has happened.
+pub(super) enum Fate {
+    Forks(Vec<(Rc<Position>, Weight)>),
+    NextRound(Rc<Position>),
+    Over(Snapshot, Option<UnitId>),
+}
+
+pub(super) struct Mover<'b> {
+    battle: &'b Battle,
+    pub worlds: Worlds,
+    /// The snapshot that `world` shows.
+    shown: Snapshot,
+    world: World,
+    referee: Referee,
+    initiative: Initiative,
+    round: u32,
+    reads_round: bool,
+    fates: QuickMap<Rc<Position>, Rc<Fate>>,
+    bytes: usize,
+}
+
+impl<'b> Mover<'b> {
+    pub fn new(battle: &'b Battle) -> Self {
+        let mut scripts = battle.plans.iter().flatten().map(|line| &line.choice).chain(&battle.order_by);
+        Self {
+            battle,
+            worlds: Worlds::new(&battle.world, ForecastLimits::default()),
+            shown: Snapshot::default(),
+            world: battle.world.clone(),
+            referee: Referee::new(battle),
+            initiative: Initiative::default(),
+            round: 0,
+            reads_round: scripts.any(|script| script.slots.contains(&battle.round_slot)),
+            fates: QuickMap::default(),
+            bytes: 0,
+        }
+    }
+
+    pub fn begin_round(&mut self, round: u32) {
+        self.round = round;
+        if self.reads_round {
+            self.forget();
+        }
+    }
+
+    fn forget(&mut self) {
+        self.fates.clear();
+        self.bytes = 0;
+    }
+
+    /// The snapshot as a world to read.
+    pub fn show(&mut self, snapshot: &Snapshot) -> Solved<&mut World> {
+        if self.shown != *snapshot {
+            self.worlds.show(snapshot, &mut self.world)?;
+            self.shown = snapshot.clone();
+        }
+        Ok(&mut self.world)
+    }
+
+    pub fn fate(&mut self, position: &Rc<Position>) -> Solved<Rc<Fate>> {
+        if let Some(fate) = self.fates.get(position) {
+            return Ok(fate.clone());
+        }
+        let fate = Rc::new(self.follow(position)?);
+        let forks = if let Fate::Forks(forks) = &*fate { forks.len() } else { 1 };
+        self.worlds.spend(8 * forks as u64)?;
+        self.bytes += (forks + 1) * (position.bytes() + size_of::<Weight>());
+        if self.bytes > REMEMBERED_BYTES {
+            self.forget();
+        }
+        self.fates.insert(position.clone(), fate.clone());
+        Ok(fate)
+    }
+
+    fn follow(&mut self, from: &Position) -> Solved<Fate> {
+        let (mut world, mut course, mut errand, mut stage) =
+            (from.world.clone(), from.course.clone(), from.errand, from.stage);
+        course.round = self.round - u32::from(stage == Stage::BeforeRound);
+        loop {
+            self.show(&world)?;
+            let (is_decided, mut is_order) = (self.referee.is_decided(&self.world), false);
+            let doing = match errand.filter(|_| !is_decided) {
+                Some(errand) => errand,
+                None if stage == Stage::Closing && !is_decided => {
+                    return Ok(Fate::NextRound(Position::new(world, course, None, Stage::BeforeRound)));
+                }
+                None => {
+                    stage = Stage::InRound;
+                    match course.next(self.battle, &mut self.world, &mut self.referee)? {
+                        Move::Over(ending) => return Ok(Fate::Over(world, ending.winner)),
+                        Move::Rank(first) => return self.rank(world, course, first),
+                        Move::StartTurn(unit) => Errand::start_turn(unit),
+                        Move::Order(order) => {
+                            is_order = true;
+                            Errand::order(order)
+                        }
+                        Move::EndTurn(unit) => Errand::end_turn(unit),
+                        Move::Pause(ticks) => {
+                            stage = Stage::Closing;
+                            Errand::advance(ticks)
+                        }
+                    }
+                }
+            };
+            self.worlds.spend(4 + std::mem::take(&mut self.referee.work))?;
+            let step = self.worlds.step(&world, doing)?;
+            if is_order {
+                course.ordered(self.battle, !step.is_refused)?;
+            }
+            errand = step.rest;
+            let [(only, _)] = &step.ends[..] else {
+                let fork = |(end, odds): &(Snapshot, Weight)| {
+                    (Position::new(end.clone(), course.clone(), errand, stage), odds.clone())
+                };
+                return Ok(Fate::Forks(step.ends.iter().map(fork).collect()));
+            };
+            world = only.clone();
+        }
+    }
+
+    /// Forks once for each order in which the units can act, rather than for each way that their dice can fall.
+    fn rank(&mut self, world: Snapshot, course: Course, first: UnitId) -> Solved<Fate> {
+        let (mut ranks, mut ahead, mut next) = (Vec::new(), course.clone(), Move::Rank(first));
+        while let (Move::Rank(unit), Some(order_by)) = (next, &self.battle.order_by) {
+            order_by.load(&self.referee.variables, &mut self.referee.parameters);
+            ranks.push(self.worlds.values(&world, &order_by.script, unit, &self.referee.parameters)?);
+            ahead.ranked(Number::ZERO);
+            next = ahead.next(self.battle, &mut self.world, &mut self.referee)?;
+        }
+        let orders = self.initiative.orders(ranks, &mut self.worlds)?;
+        let fork = |(places, odds): &(Vec<u32>, Weight)| {
+            let mut course = course.clone();
+            places.iter().for_each(|&place| course.ranked(Number::from_raw(-i64::from(place))));
+            (Position::new(world.clone(), course, None, Stage::InRound), odds.clone())
+        };
+        self.worlds.admit(orders.len(), orders.len() * 24 * course.turns_left())?;
+        Ok(Fate::Forks(orders.iter().map(fork).collect()))
+    }
+}

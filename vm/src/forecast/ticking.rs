@@ -1,0 +1,62 @@
+//! Time on an overlay. The clock stands still and every timer comes nearer instead, so that worlds which differ only
+//! in the time of day are equal.
+
+use super::{natural::gcd, overlay::Overlay};
+use crate::{
+    format::Every,
+    machine::next_due,
+    state::{Held, NONE, Slot, Store, Timer},
+};
+
+impl Overlay<'_> {
+    /// The first unit in unit order, from the one with serial `from`, of which `find` makes something.
+    pub(super) fn first_from<T>(&self, from: u64, find: impl Fn(Slot) -> Option<T>) -> Option<(Slot, T)> {
+        let later = (1..self.slot_count()).filter(|&unit| self.or_none(unit) != NONE && self.serial(unit) >= from);
+        later.filter_map(|unit| Some((unit, find(unit)?))).min_by_key(|&(unit, _)| self.serial(unit))
+    }
+
+    /// In how many ticks something is next due.
+    pub(super) fn ticks_to_due(&self) -> Option<i64> {
+        (1..self.slot_count())
+            .filter_map(|unit| next_due(self.program, self, unit))
+            .min()
+            .map(|tick| tick - self.clock())
+    }
+
+    /// Lets ticks pass, in none but the last of which anything is due.
+    pub(super) fn pass(&mut self, ticks: i64) {
+        let (program, clock) = (self.program, self.clock());
+        let nearer = |ends| if let Timer::AtTick(tick) = ends { Timer::AtTick(tick - ticks) } else { ends };
+        // An age matters only up to the time after which all its blocks are due together again.
+        let older = |since: i64, blocks: &[Every]| {
+            let lcm = |cycle: i64, every: &Every| {
+                (cycle / gcd(cycle as u64, every.period as u64) as i64).checked_mul(every.period)
+            };
+            let cycle = blocks.iter().try_fold(1, lcm).unwrap_or(i64::MAX);
+            if blocks.is_empty() { since } else { clock - ((clock - since).saturating_add(ticks - 1) % cycle + 1) }
+        };
+        for unit in 1..self.slot_count() {
+            if self.or_none(unit) == NONE {
+                continue;
+            }
+            for at in 0..self.held(unit).len() {
+                let held = self.statuses(unit)[at];
+                let since = older(held.since, &program.status(held.status).rules.every);
+                self.set_status(unit, held.status, Some(Held { ends: nearer(held.ends), since, ..held }));
+            }
+            for at in (0..self.cooldowns(unit).len()).rev() {
+                let cooldown = self.cooldowns(unit)[at];
+                self.set_cooldown(
+                    unit,
+                    cooldown.ability,
+                    Some(nearer(cooldown.ends)).filter(|ends| !ends.is_over(clock)),
+                );
+            }
+            let blocks = &program.archetype(self.header(unit).archetype).rules.every;
+            if !blocks.is_empty() {
+                let born = older(self.born(unit), blocks);
+                self.patches.open(self.base, unit).born = Some(born);
+            }
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! The worlds that a battle can come to, and the odds of each step between them.
+
+use std::{
+    hash::{Hash, Hasher},
+    rc::Rc,
+};
+
+use super::{
+    ForecastError, ForecastLimits,
+    budget::Failure,
+    explorer::{Explorer, Forecasting, Observer, Search},
+    frontier::hash_words,
+    measures::{Tally, check_script, last_number},
+    openings::Sorter,
+    weight::Weight,
+};
+use crate::{
+    Number, Order, UnitId, World,
+    bundle::{Hooks, Script},
+    format::When,
+    hashing::QuickMap,
+    machine::{Aimed, Clock, EveryCursor, Flow, Stop, next_every, next_expired},
+    state::{NONE, Slot, Store},
+    world::Value,
+};
+
+/// The memory for remembered steps. Past it they are forgotten, and worked out again when needed.
+const REMEMBERED_BYTES: usize = 96 << 20;
+
+/// A world between roots, as its difference from the first. Draw counters and the clock are no part of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Snapshot {
+    hash: u64,
+    words: Rc<[u64]>,
+}
+
+impl Hash for Snapshot {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl Snapshot {
+    fn new(words: Rc<[u64]>) -> Self {
+        Self { hash: hash_words(&words), words }
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        32 + 8 * self.words.len()
+    }
+}
+
+/// What is left to do of an order, a turn's start or end, or a pause. It is done one root at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Errand(Stage);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Stage {
+    Order { actor: u64, ability: u16, target: crate::Target },
+    TurnStart(UnitId),
+    TurnEnd(UnitId),
+    CountDown(Slot),
+    TurnExpiry { unit: Slot, after: Option<u16> },
+    Wait { left: i64 },
+    Every { left: i64, serial: u64, after: Option<EveryCursor> },
+    Expiry { left: i64, serial: u64, after: Option<u16> },
+}
+
+impl Errand {
+    /// An order of the battle's own bundle, without facts of its own.
+    pub fn order(order: Order<'_>) -> Self {
+        Self(Stage::Order { actor: order.actor.to_bits(), ability: order.ability.index, target: order.target })
+    }
+
+    /// As [`World::start_turn`].
+    pub fn start_turn(unit: UnitId) -> Self {
+        Self(Stage::TurnStart(unit))
+    }
+
+    /// As [`World::end_turn`].
+    pub fn end_turn(unit: UnitId) -> Self {
+        Self(Stage::TurnEnd(unit))
+    }
+
+    /// As [`World::advance`].
+    pub fn advance(ticks: u64) -> Self {
+        Self(Stage::Wait { left: ticks.min(crate::math::LONGEST as u64) as i64 })
+    }
+}
+
+/// What the first root of an errand comes to.
+#[derive(Debug)]
+pub struct Step {
+    /// Each world that it may leave, once.
+    pub ends: Vec<(Snapshot, Weight)>,
+    /// Whether it was an order that was refused.
+    pub is_refused: bool,
+    /// What remains of the errand, in all of those worlds.
+    pub rest: Option<Errand>,
+}
+
+#[derive(Default)]
+struct Ends {
+    words: Vec<u64>,
+    weights: QuickMap<Rc<[u64]>, Weight>,
+    bytes: usize,
+}
+
+impl Observer for Ends {
+    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
+        self.words.clear();
+        explorer.patches.save(search.base, &mut self.words);
+        explorer.budget.spend_words(self.words.len())?;
+        match self.weights.get_mut(&self.words[..]) {
+            Some(sum) => sum.add(weight),
+            None => {
+                self.bytes += 2 * size_of::<Weight>() + 8 * (self.words.len() + weight.words());
+                self.weights.insert(self.words[..].into(), weight);
+            }
+        }
+        explorer.budget.admit(self.weights.len(), self.bytes)
+    }
+
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+}
+
+/// Takes errands from any world that follows from the first, within one set of limits.
+pub struct Worlds {
+    first: World,
+    explorer: Explorer,
+    steps: QuickMap<(Snapshot, Errand), Rc<Step>>,
+    bytes: usize,
+    sorters: QuickMap<u16, Sorter>,
+}
+
+impl Worlds {
+    /// The default [`Snapshot`] is `first`.
+    pub fn new(first: &World, limits: ForecastLimits) -> Self {
+        let (mut first, mut explorer) = (first.clone(), Explorer::default());
+        // Units that are made take new slots in an overlay, and must take the same ones when it is shown.
+        first.state.free.clear();
+        explorer.reset(limits);
+        Self { first, explorer, steps: QuickMap::default(), bytes: 0, sorters: QuickMap::default() }
+    }
+
+    /// Counts the caller's own steps against the limits.
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), ForecastError> {
+        self.explorer.budget.spend(steps).map_err(|_| ForecastError::TooWide)
+    }
+
+    /// Checks the states that the caller holds against the limits.
+    #[inline]
+    pub fn admit(&self, states: usize, bytes: usize) -> Result<(), ForecastError> {
+        self.explorer.budget.admit(states, bytes).map_err(|_| ForecastError::TooWide)
+    }
+
+    /// Makes `world` the snapshot's, for reading only.
+    pub fn show(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), ForecastError> {
+        world.clone_from(&self.first);
+        self.explorer.patches.load(&self.first.state, &snapshot.words);
+        self.explorer.patches.write_to(&mut world.state);
+        self.spend(4 + (self.first.state.cells.len() / 64 + snapshot.words.len() / 4) as u64)
+    }
+
+    /// Takes an errand's first root, with its triggers, down every path.
+    pub fn step(&mut self, from: &Snapshot, errand: Errand) -> Result<Rc<Step>, ForecastError> {
+        let key = (from.clone(), errand);
+        if let Some(step) = self.steps.get(&key) {
+            return Ok(step.clone());
+        }
+        let step = Rc::new(self.work_out(from, errand.0).map_err(|_| ForecastError::TooWide)?);
+        let bytes = step.ends.iter().map(|(end, weight)| end.bytes() + size_of::<Weight>() + 8 * weight.words());
+        self.bytes += 384 + bytes.sum::<usize>();
+        if self.bytes > REMEMBERED_BYTES {
+            self.steps.clear();
+            self.bytes = 0;
+        }
+        self.steps.insert(key, step.clone());
+        Ok(step)
+    }
+
+    fn work_out(&mut self, from: &Snapshot, stage: Stage) -> Result<Step, Failure> {
+        let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
+        explorer.rewind(&search);
+        explorer.budget.spend(8 + u64::from(search.base.slot_count()) / 4)?;
+        let (root, rest) = explorer.with_machine(&search, |machine| plan(machine, stage));
+        let unchanged =
+            |is_refused| Step { ends: vec![(from.clone(), Weight::ONE)], is_refused, rest: rest.map(Errand) };
+        let Some(root) = root else { return Ok(unchanged(false)) };
+        let (search, mut ends) = (Search { begin: &|machine| root.begin(machine), ..search }, Ends::default());
+        let explored = if let Root::Order(_, ability, _) = root {
+            let (sorter, steps) = (self.sorters.entry(ability).or_default(), explorer.budget.steps());
+            let openings = if sorter.is_ready() { sorter.openings(explorer, &search)? } else { &[] };
+            let explored = explorer.explore(&Search { openings, ..search }, &mut ends);
+            let function = search.program.function(search.program.ability(ability).function).0;
+            sorter.note_cost(function, steps - explorer.budget.steps());
+            explored
+        } else {
+            explorer.explore(&search, &mut ends)
+        };
+        if let Err(Failure::Refused(_)) = explored {
+            return Ok(unchanged(true));
+        }
+        explored?;
+        let end = |(words, mut weight): (Rc<[u64]>, Weight)| {
+            weight.reduce();
+            (if words == from.words { from.clone() } else { Snapshot::new(words) }, weight)
+        };
+        Ok(Step { ends: ends.weights.into_iter().map(end).collect(), is_refused: false, rest: rest.map(Errand) })
+    }
+
+    /// Each value that a script's last parameter can be given, in rising order. It may draw, but changes nothing.
+    pub fn values(
+        &mut self,
+        from: &Snapshot,
+        script: &Script,
+        holder: UnitId,
+        parameters: &[Value],
+    ) -> Result<Vec<(Number, Weight)>, ForecastError> {
+        check_script(&self.first, script)?;
+        let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
+        let (mut tally, mut waiting) = (Tally::default(), vec![(Vec::new(), Weight::ONE)]);
+        let mut explore = || {
+            while let Some((choices, weight)) = waiting.pop() {
+                explorer.rewind(&search);
+                explorer.chooser.choices.clone_from(&choices);
+                explorer.chooser.rewind(0);
+                let (mut values, fuel) = (parameters.to_vec(), explorer.work.fuel);
+                let flow = explorer.with_machine(&search, |machine| {
+                    let holder = machine.store.resolve(holder.to_bits());
+                    script.run(machine, holder, &mut values)
+                });
+                explorer.budget.spend(8 + (fuel - explorer.work.fuel) as u64)?;
+                if flow.is_ok() {
+                    tally.add(last_number(&values), weight, &explorer.budget)?;
+                    continue;
+                } else if flow != Err(Stop::Paused) {
+                    return Err(Failure::Overrun);
+                }
+                let branches = explorer.brancher.branch(&explorer.chooser, true, &mut explorer.budget)?;
+                waiting.extend(
+                    branches.iter().map(|(value, odds)| ([&choices[..], &[value]].concat(), weight.times(odds))),
+                );
+                explorer.budget.admit(waiting.len(), 8 * waiting.len() * (choices.len() + weight.words()))?;
+            }
+            Ok(())
+        };
+        explore().map_err(|_| ForecastError::TooWide)?;
+        let mut values: Vec<_> = tally.weights.into_iter().map(|(value, weight)| (Number(value), weight)).collect();
+        values.sort_unstable_by_key(|own| own.0);
+        Ok(values)
+    }
+}
+
+/// How a root begins.
+#[derive(Clone, Copy)]
+enum Root {
+    Order(Slot, u16, Aimed),
+    TurnStart(Slot),
+    TurnEnd(Slot),
+    CountDown(Slot),
+    Pass(i64),
+    Every(Slot, EveryCursor),
+    Expire(Slot, u16),
+}
+
+impl Root {
+    fn begin(self, machine: &mut Forecasting<'_, '_>) -> Flow {
+        match self {
+            Self::Order(actor, ability, target) => {
+                machine.begin_order(actor, ability, target).map_err(Stop::Refused)?
+            }
+            Self::TurnStart(unit) => machine.begin_turn_start(unit)?,
+            Self::TurnEnd(unit) => machine.begin_turn_end(unit)?,
+            Self::CountDown(unit) => machine.count_down(unit),
+            Self::Pass(ticks) => machine.store.pass(ticks),
+            Self::Every(unit, every) => machine.begin_every(unit, every),
+            Self::Expire(unit, status) => machine.end_status(unit, status, NONE)?,
+        }
+        Ok(())
+    }
+}
+
+/// The root that a stage runs, if any, and the stage after it. This follows the order of a world's own turns and ticks.
+fn plan(machine: &Forecasting<'_, '_>, stage: Stage) -> (Option<Root>, Option<Stage>) {
+    let (program, store) = (machine.program, &*machine.store);
+    let living = |unit: UnitId| Some(store.resolve(unit.to_bits())).filter(|&unit| store.is_alive(unit));
+    match stage {
+        Stage::Order { actor, ability, target } => {
+            (Some(Root::Order(store.resolve(actor), ability, Aimed::at(store, target))), None)
+        }
+        Stage::TurnStart(unit) => (living(unit).map(Root::TurnStart), None),
+        Stage::TurnEnd(unit) => match living(unit) {
+            Some(unit) if store.header(unit).hooks.or(program.watched).any(Hooks::on(When::TurnEnd)) => {
+                (Some(Root::TurnEnd(unit)), Some(Stage::CountDown(unit)))
+            }
+            Some(unit) => plan(machine, Stage::CountDown(unit)),
+            None => (None, None),
+        },
+        Stage::CountDown(unit) if store.held(unit).is_empty() && store.cooldowns(unit).is_empty() => (None, None),
+        Stage::CountDown(unit) => (Some(Root::CountDown(unit)), Some(Stage::TurnExpiry { unit, after: None })),
+        Stage::TurnExpiry { unit, after } => {
+            let status = next_expired(store, unit, Clock::Turns, after);
+            (status.map(|status| Root::Expire(unit, status)), status.map(|_| Stage::TurnExpiry { unit, after: status }))
+        }
+        Stage::Wait { left: 0 } => (None, None),
+        Stage::Wait { left } => match store.ticks_to_due().filter(|&ticks| ticks <= left) {
+            Some(ticks) => (Some(Root::Pass(ticks)), Some(Stage::Every { left: left - ticks, serial: 0, after: None })),
+            None => (Some(Root::Pass(left)), None),
+        },
+        Stage::Every { left, serial, after } => {
+            let due = |unit| next_every(program, store, unit, after.filter(|_| store.serial(unit) == serial));
+            let Some((unit, every)) = store.first_from(serial, due) else {
+                return plan(machine, Stage::Expiry { left, serial: 0, after: None });
+            };
+            (
+                Some(Root::Every(unit, every)),
+                Some(Stage::Every { left, serial: store.serial(unit), after: Some(every) }),
+            )
+        }
+        Stage::Expiry { left, serial, after } => {
+            let due = |unit| next_expired(store, unit, Clock::Ticks, after.filter(|_| store.serial(unit) == serial));
+            let Some((unit, status)) = store.first_from(serial, due) else {
+                return plan(machine, Stage::Wait { left });
+            };
+            (
+                Some(Root::Expire(unit, status)),
+                Some(Stage::Expiry { left, serial: store.serial(unit), after: Some(status) }),
+            )
+        }
+    }
+}
