@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod dump;
+mod forecast;
 mod merge;
 pub mod play;
 mod sim;
@@ -29,6 +30,7 @@ Exit codes: 0 when all is well, 1 when the content or a play fails, 2 for wrong 
 pub enum Ledger {
     Check(check::Arguments),
     Play(play::Arguments),
+    Forecast(forecast::Arguments),
     Sim(sim::Arguments),
     Tune(tune::Arguments),
     Merge(merge::Arguments),
@@ -39,6 +41,7 @@ impl Ledger {
         match self {
             Self::Check(arguments) => check::run(&arguments),
             Self::Play(arguments) => play::run(&arguments),
+            Self::Forecast(arguments) => forecast::run(&arguments),
             Self::Sim(arguments) => sim::run(&arguments),
             Self::Tune(arguments) => tune::run(&arguments),
             Self::Merge(arguments) => merge::run(&arguments),

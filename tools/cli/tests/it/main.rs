@@ -3,6 +3,7 @@
 mod bundles;
 mod checking;
 mod desk;
+mod forecasting;
 mod lab;
 mod playing;
 mod watching;

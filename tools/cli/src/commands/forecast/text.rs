@@ -1,0 +1,105 @@
+//! A forecast for the terminal.
+
+use ledger_sim::{Moment, Names};
+use ledger_vm::{Distribution, ForecastError, Fraction, Number, TableExplanation};
+
+use super::{Outlook, PoolOutlook};
+use crate::output::{ACCENT, BAD, BOLD, DIM, plain, say};
+
+/// The cells of the longest bar.
+const BAR: usize = 30;
+/// A histogram with more values than this groups them.
+const MOST_ROWS: usize = 24;
+/// A longer fraction says nothing to a reader.
+const LONGEST_FRACTION: usize = 24;
+
+pub(super) fn print(Moment { span, names, .. }: &Moment, outlook: &Result<Outlook, ForecastError>) {
+    say!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", plain(span.text()), plain(span));
+    let outlook = match outlook {
+        Ok(outlook) => outlook,
+        Err(ForecastError::Refused(refusal)) => {
+            return say!("\n{BAD}refused{BAD:#} {}", plain(names.refusal(*refusal)));
+        }
+        Err(error) => return say!("\n{BAD}{error}{BAD:#}"),
+    };
+    if outlook.bands.iter().len() > 0 {
+        say!("\n{BOLD}Bands{BOLD:#}");
+        histogram(outlook.bands.iter().map(|(band, odds)| (names.of(band).to_owned(), odds.clone())).collect(), false);
+    }
+    outlook.tables.iter().for_each(|table| print_table(table, names));
+    outlook.pools.iter().for_each(|pool| print_pool(pool, names));
+    if outlook.has_more_pools {
+        say!("\nIt may change more pools, but can go too many ways to show them.");
+    } else if outlook.pools.is_empty() {
+        say!("\nIt changes no pool.");
+    }
+}
+
+fn print_table(table: &TableExplanation, names: &Names) {
+    let head = table.size.map_or("outcome of a value".to_owned(), |size| format!("outcome out of {size}"));
+    say!("\n{BOLD}{head}{BOLD:#}  {DIM}line {}{DIM:#}", table.line);
+    for band in &table.bands {
+        let Some(bound) = band.bound else {
+            say!("  {} otherwise", names.of(band.band));
+            continue;
+        };
+        say!("  {} below {bound}", names.of(band.band));
+        if !matches!(&band.terms[..], [only] if only.text == bound.to_string()) {
+            band.terms.iter().for_each(|term| say!("    {ACCENT}{:>+8}{ACCENT:#}  {}", term.value, plain(&term.text)));
+        }
+    }
+}
+
+fn print_pool(pool: &PoolOutlook, names: &Names) {
+    let title = format!("{BOLD}{}.{}{BOLD:#}  {} now", names.unit(pool.unit), names.of(pool.pool), pool.now);
+    let Some(after) = &pool.after else { return say!("\n{title}, and {BAD}TooWide{BAD:#} to forecast") };
+    let death = pool.death.as_ref().filter(|&odds| *odds != Fraction::ZERO);
+    let death = death.map_or(String::new(), |odds| format!(", dies {}", percent(odds)));
+    say!("\n{title}, mean {} after{death}", trimmed(format!("{:.4}", after.mean())));
+    histogram(rows(after), true);
+}
+
+/// Each value, or else ranges of equal width.
+fn rows(after: &Distribution) -> Vec<(String, Fraction)> {
+    let values: Vec<Number> = after.iter().map(|(value, _)| value).collect();
+    if values.len() <= MOST_ROWS {
+        return after.iter().map(|(value, odds)| (value.to_string(), odds.clone())).collect();
+    }
+    let grain = if values.iter().all(|value| value.raw() % Number::ONE.raw() == 0) { Number::ONE.raw() } else { 1 };
+    let lowest = values[0].raw();
+    let width = ((values[values.len() - 1].raw() - lowest) / grain / MOST_ROWS as i64 + 1) * grain;
+    let groups = values.chunk_by(|a, b| (a.raw() - lowest) / width == (b.raw() - lowest) / width);
+    let row = |group: &[Number]| {
+        let (low, high) = (group[0], group[group.len() - 1]);
+        let label = if low == high { low.to_string() } else { format!("{low} to {high}") };
+        (label, after.odds(|value| (low..=high).contains(&value)))
+    };
+    groups.map(row).collect()
+}
+
+fn histogram(rows: Vec<(String, Fraction)>, are_numbers: bool) {
+    let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0);
+    let highest = rows.iter().map(|row| row.1.to_f64()).fold(f64::MIN_POSITIVE, f64::max);
+    for (label, odds) in rows {
+        let label = if are_numbers { format!("{label:>width$}") } else { format!("{label:<width$}") };
+        let eighths =
+            ((odds.to_f64() / highest * (BAR * 8) as f64).round() as usize).max(usize::from(odds != Fraction::ZERO));
+        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        let exact = Some(odds.to_string()).filter(|text| text.len() <= LONGEST_FRACTION).unwrap_or_default();
+        say!("  {label}  {:>7}  {ACCENT}{bar:<BAR$}{ACCENT:#}  {DIM}{exact}{DIM:#}", percent(&odds));
+    }
+}
+
+/// What isn't certain is never shown as 0% or 100%.
+fn percent(odds: &Fraction) -> String {
+    let digits = trimmed(format!("{:.2}", odds * &Number::from(100).into()));
+    match &digits[..] {
+        "0" if *odds != Fraction::ZERO => "<0.01%".to_owned(),
+        "100" if *odds != Fraction::ONE => ">99.99%".to_owned(),
+        _ => digits + "%",
+    }
+}
+
+fn trimmed(decimal: String) -> String {
+    decimal.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,28 @@
+use serde_json::json;
+
+use crate::desk::{Desk, PLAYS};
+
+#[test]
+fn a_forecast_shows_bands_terms_and_each_pool_that_changes() {
+    let run = Desk::stocked().run("ledger forecast rules.play --line 11").gives(0, "act a Strike at b");
+    for text in ["Hit       60%  █", "+60  holder.Aim", "a.Actions  1 now, mean 0 after", "b.Health  6 now, mean 4.2"]
+    {
+        assert!(run.out.contains(text), "{text:?} in {}", run.out);
+    }
+    assert!(!run.out.contains("a.Health"));
+}
+
+#[test]
+fn json_has_exact_fractions() {
+    let found = Desk::stocked().run("ledger forecast rules.play --line 11 --json").json();
+    assert_eq!(found["bands"][0], json!({ "band": "Hit", "odds": { "exact": "3/5", "value": 0.6 } }));
+    assert_eq!(found["tables"][0]["bands"][0]["terms"], json!([{ "text": "holder.Aim", "value": 60.0 }]));
+    assert_eq!((&found["pools"][1]["mean"]["exact"], &found["pools"][1]["unit"]), (&json!("21/5"), &json!("b")));
+}
+
+#[test]
+fn the_world_is_as_it_is_on_that_line() {
+    let desk = Desk::stocked().with("rules.play", format!("{PLAYS}  act a Strike at b\n"));
+    desk.run("ledger forecast rules.play --line 13").gives(0, "refused CannotAfford");
+    desk.run("ledger forecast rules.play --line 12").gives(2, "the nearest that do are 11 and 13");
+}
