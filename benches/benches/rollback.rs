@@ -1,4 +1,5 @@
 //! What lockstep and rollback games pay each frame, for a world of 1,000 units of the tactics game.
+#![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use std::hint::black_box;
 

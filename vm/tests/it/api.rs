@@ -101,7 +101,8 @@ fn worlds_move_between_threads_and_share_a_bundle() {
     let worlds =
         thread::scope(|scope| [1, 1, 2].map(|seed| scope.spawn(move || fight(seed))).map(|it| it.join().unwrap()));
     assert_eq!(worlds[0].diff(&worlds[1]), None);
-    assert_eq!(worlds[2].diff(&fight(2)), None);
+    let shared = &worlds[2];
+    assert_eq!(thread::scope(|scope| scope.spawn(|| shared.diff(&fight(2))).join().unwrap()), None);
     assert_ne!(worlds[0].state_hash(), worlds[2].state_hash());
 }
 
