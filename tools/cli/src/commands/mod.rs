@@ -2,7 +2,9 @@
 
 mod build;
 mod check;
+mod completions;
 mod dump;
+mod fmt;
 mod forecast;
 mod merge;
 pub mod play;
@@ -34,6 +36,8 @@ pub enum Ledger {
     Sim(sim::Arguments),
     Tune(tune::Arguments),
     Merge(merge::Arguments),
+    Fmt(fmt::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Ledger {
@@ -45,6 +49,8 @@ impl Ledger {
             Self::Sim(arguments) => sim::run(&arguments),
             Self::Tune(arguments) => tune::run(&arguments),
             Self::Merge(arguments) => merge::run(&arguments),
+            Self::Fmt(arguments) => fmt::run(&arguments),
+            Self::Completions(arguments) => completions::run(&arguments),
         }
     }
 }

@@ -4,6 +4,7 @@ mod bundles;
 mod checking;
 mod desk;
 mod forecasting;
+mod formatting;
 mod lab;
 mod playing;
 mod watching;

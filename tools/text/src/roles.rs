@@ -1,0 +1,83 @@
+//! What each token is to a reader, for highlighting.
+
+use ledger_compiler::internals::{FUNCTIONS, Head, Kind, Token, Tokens};
+
+use crate::{
+    reading::{head_of, tokens_of},
+    words::{EVENTS, GIVEN, METRICS, RENEWALS, TARGETS},
+};
+
+/// How a token is coloured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A word of the language that starts or joins a line.
+    Keyword,
+    /// A built-in function.
+    Function,
+    /// A value that the language supplies, such as `holder`.
+    Given,
+    /// A designer's name.
+    Name,
+    /// A number, dice or seconds.
+    Number,
+    /// A string or a path.
+    Text,
+    /// A comment, or the `from` of an expectation.
+    Comment,
+    /// An operator, a bracket or something unreadable.
+    Sign,
+}
+
+/// Every token and comment, in order. The text alone can't tell a local called `power` from the language's `power`,
+/// so where the compiler's index has a name, it is the better judge.
+pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
+    let mut roles: Vec<_> = file.comments.iter().map(|&comment| (comment, Role::Comment)).collect();
+    for line in &file.lines {
+        let (tokens, head) = (tokens_of(file, line), head_of(file, line));
+        for (index, &token) in tokens.iter().enumerate() {
+            let role = match token.kind {
+                Kind::Head(_) | Kind::Key(_) => Role::Keyword,
+                Kind::Word => word_role(file, head, tokens, index),
+                Kind::Number | Kind::Dice | Kind::Seconds => Role::Number,
+                Kind::Text | Kind::Path => Role::Text,
+                Kind::Note => Role::Comment,
+                _ => Role::Sign,
+            };
+            roles.push((token, role));
+        }
+    }
+    roles.sort_by_key(|(token, _)| token.start);
+    roles
+}
+
+fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) -> Role {
+    let word = file.text(tokens[index]);
+    let next = tokens.get(index + 1).map(|token| token.kind);
+    if index == 0 || tokens[index - 1].kind == Kind::Dot {
+        return Role::Name;
+    }
+    if next == Some(Kind::CallOpen) {
+        return match word {
+            "odds" | "mean" if head == Some(Head::Expect) => Role::Keyword,
+            _ if FUNCTIONS.iter().any(|function| function.0 == word) => Role::Function,
+            _ => Role::Name,
+        };
+    }
+    let is_keyword = match head {
+        Some(Head::Target) => TARGETS.contains(&word),
+        Some(Head::On | Head::Before) => {
+            TARGETS.contains(&word) || EVENTS.iter().any(|event| event.split(' ').any(|part| part == word))
+        }
+        Some(Head::Metric) => METRICS.contains(&word),
+        Some(Head::Renew) => RENEWALS.contains(&word),
+        Some(Head::Formula | Head::Routine) => matches!(word, "unit" | "place") && next == Some(Kind::Word),
+        Some(Head::Answer) => word == "any",
+        Some(Head::Expect) => word == "done" && tokens.len() <= 3,
+        _ => false,
+    };
+    match word {
+        _ if is_keyword => Role::Keyword,
+        _ if GIVEN.contains(&word) => Role::Given,
+        _ => Role::Name,
+    }
+}

@@ -1,0 +1,176 @@
+//! The language's words, each with a line on what it means.
+
+/// What may follow `metric`.
+pub const METRICS: &[&str] = &["euclidean", "chebyshev", "manhattan", "hex"];
+/// What may follow `renew`.
+pub const RENEWALS: &[&str] = &["refresh", "extend", "keep", "restart"];
+/// The words of a `target` line.
+pub const TARGETS: &[&str] = &["self", "one", "point", "dead", "enemy", "ally", "unit"];
+/// What may follow `on`. The first two are a status's own.
+pub const EVENTS: &[&str] =
+    &["applied", "removed", "turn start", "turn end", "acted", "dealt", "damaged", "killed", "died"];
+/// The values that the language supplies, in the blocks that have them.
+pub const GIVEN: &[&str] =
+    &["holder", "target", "other", "amount", "subject", "stacks", "power", "source", "round", "true", "false", "none"];
+
+/// What a word of the language means.
+pub fn meaning(word: &str) -> Option<&'static str> {
+    glossary().find(|entry| entry.word == word).map(|entry| entry.meaning)
+}
+
+/// A word of the language.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// The heading that it is listed under.
+    pub topic: &'static str,
+    /// The word.
+    pub word: &'static str,
+    /// A sentence or two, with code between backticks.
+    pub meaning: &'static str,
+}
+
+/// Every word that has a meaning of its own, by topic. Those that only join others, such as `to`, have none.
+pub fn glossary() -> impl Iterator<Item = Entry> {
+    TOPICS.iter().flat_map(|&(topic, words)| words.iter().map(move |&(word, meaning)| Entry { topic, word, meaning }))
+}
+
+type Topic = (&'static str, &'static [(&'static str, &'static str)]);
+
+#[rustfmt::skip]
+const TOPICS: &[Topic] = &[
+    ("Declarations", &[
+        ("include", "Reads another file here, once. Its path is relative to this file."),
+        ("rate", "How many ticks make a second; 10 unless it is given."),
+        ("metric", "How distance is measured: `euclidean`, `chebyshev`, `manhattan` or `hex`."),
+        ("link", "Declares a name under which each unit may point at one other."),
+        ("allegiance", "Names the link that is a unit's side."),
+        ("fact", "A number about a pair of units that only the game can answer, such as cover. A play stands in for the game."),
+        ("tags", "Declares tags, or puts them on an ability, a status or an archetype."),
+        ("stat", "Declares a number that is worked out from a base and its modifiers."),
+        ("pool", "Declares an amount that is spent and refilled, between 0 and its max."),
+        ("whole", "Drops the fraction of a stat, or of each amount that a pool gains or loses."),
+        ("damage", "Lists the pools that `deal` drains, in order. A unit dies when the last is emptied."),
+        ("const", "Names a fixed number."),
+        ("formula", "Names an expression, which may take parameters."),
+        ("routine", "Names a block of statements, to be run with `do`."),
+        ("ability", "Declares something that a unit can be ordered to do."),
+        ("status", "Declares a set of rules that can be put on a unit for a while."),
+        ("archetype", "Declares a kind of unit. With `from`, it inherits everything from others."),
+    ]),
+    ("Abilities", &[
+        ("target", "As a line, what an ability may be aimed at. As a value, what it was aimed at."),
+        ("within", "Keeps to what is no further away than this."),
+        ("requires", "Refuses the order unless a condition holds, with a reason for the player."),
+        ("cost", "Takes from a pool when the order is accepted, and refuses it if there is too little."),
+        ("cooldown", "Refuses the ability for a while after each use."),
+    ]),
+    ("Statements", &[
+        ("let", "Names a value until the end of the block. Its dice are rolled once."),
+        ("set", "Changes a local, a pool, a stat's base, a link or a coordinate."),
+        ("if", "Runs a block, or picks a value, only when a condition holds."),
+        ("else", "What happens when the condition before it doesn't hold."),
+        ("repeat", "Runs a block so many times."),
+        ("each", "Runs a block for every living unit that fits, in the order they were made."),
+        ("where", "Keeps only the units for which a condition holds."),
+        ("outcome", "A table: one draw, or one value, picks the band that runs. Forecasts give the odds of each band."),
+        ("below", "A band's bound. The first band whose bound is above the value runs."),
+        ("deal", "Does damage, which passes the dealer's `outgoing` and the victim's `immune` and `incoming`."),
+        ("as", "Gives damage more tags; with `only`, just those."),
+        ("past", "Lets damage skip some of the damage pools."),
+        ("give", "Adds to a pool or to a stat's base."),
+        ("take", "Lowers a pool or a stat's base, or strips stacks of a status. It isn't damage."),
+        ("fill", "Raises a pool to its max."),
+        ("apply", "Puts a status on a unit, or adds to its stacks."),
+        ("remove", "Ends every status that has this name or tag."),
+        ("revive", "Brings a dead unit back, with so much in its life pool."),
+        ("reset", "Ends an ability's cooldown."),
+        ("make", "Creates a unit of an archetype and names it."),
+        ("unmake", "Takes a unit out of the world, with no event."),
+        ("act", "Gives a unit an order, with all its checks and costs. In a block, it waits until the block ends."),
+        ("do", "Runs a routine."),
+        ("cancel", "In a `before` block, stops the event from happening."),
+    ]),
+    ("Statuses and archetypes", &[
+        ("lasts", "How long a status stays. Without it, the status stays until it is removed."),
+        ("stacks", "As a line, the most stacks that a status can have. As a value, how many it has."),
+        ("renew", "What applying a status again does to its time: `refresh`, `extend`, `keep` or `restart`."),
+        ("base", "An archetype's starting value for a stat."),
+        ("full", "Pools that start at their max."),
+        ("starts", "Statuses that a unit has from the moment it is made."),
+        ("grants", "Abilities that the holder may use."),
+        ("add", "Adds to a stat, before boosts and scales."),
+        ("boost", "Raises a stat by a share. Boosts add up: 20% and 25% make 145%."),
+        ("scale", "Multiplies a stat. Scales compound: 1.2 and 1.25 make 150%."),
+        ("blocks", "Keeps the holder from using abilities with these tags."),
+        ("immune", "Damage and statuses with these tags don't touch the holder."),
+        ("outgoing", "Rewrites the `amount` of damage that the holder deals."),
+        ("incoming", "Rewrites the `amount` of damage that the holder takes."),
+    ]),
+    ("Events", &[
+        ("every", "Runs a block again and again as time passes."),
+        ("on", "A trigger: runs a block after an event, the holder's own or a watched unit's."),
+        ("before", "Runs a block just ahead of an event, in time to `cancel` it."),
+        ("applied", "The event of a status being put on a unit."),
+        ("removed", "The event of a status ending, other than by death."),
+        ("acted", "The event of a unit finishing an ability."),
+        ("dealt", "The event of a unit doing damage; `other` is the victim."),
+        ("damaged", "The event of a unit taking damage; `other` is the dealer."),
+        ("killed", "The event of a unit killing another; `other` is the victim."),
+        ("died", "The event of a unit dying; `other` is the killer."),
+    ]),
+    ("Values", &[
+        ("holder", "The unit that is acting, or that has this rule."),
+        ("other", "The second unit of an event, such as the dealer of the damage."),
+        ("amount", "How much damage this is."),
+        ("subject", "The watched unit whose event this is."),
+        ("power", "The number that a status was applied with."),
+        ("source", "The unit that applied this status."),
+        ("none", "No unit. Its fields read 0, and statements aimed at it do nothing."),
+        ("enemy", "A unit on another side."),
+        ("ally", "A unit on the same side, itself included."),
+        ("alive", "Whether a unit lives."),
+        ("dead", "Whether a unit has died. In a `target` line, asks for one that has."),
+        ("has", "Whether a unit's archetype or one of its statuses has a tag."),
+        ("distance", "How far apart two units or places are, by the metric."),
+        ("point", "A place, rather than a unit."),
+        ("count", "How many living units fit a query."),
+        ("sum", "The total of a number over the units that fit a query."),
+        ("lowest", "The unit of a query for which a number is least, or `none`."),
+        ("highest", "The unit of a query for which a number is greatest, or `none`."),
+        ("random", "One unit of a query, each as likely as the next, or `none`."),
+        ("chance", "Draws, and is true this often."),
+        ("roll", "The total of so many dice with so many sides."),
+        ("pick", "One of several choices, counted from 0."),
+        ("min", "The least of some numbers, or a stat's lower limit."),
+        ("max", "The greatest of some numbers, or the upper limit of a pool or a stat."),
+        ("clamp", "A number, held between two others."),
+        ("abs", "A number without its sign."),
+        ("sign", "-1, 0 or 1."),
+        ("floor", "A number, rounded down."),
+        ("ceil", "A number, rounded up."),
+        ("round", "As a call, the nearest whole number. In a battle, how many rounds have begun."),
+        ("sqrt", "A square root."),
+        ("mod", "A remainder, with the sign of the divisor."),
+    ]),
+    ("Plays and battles", &[
+        ("catalog", "Names the rules that this file's plays are run against."),
+        ("setup", "Steps that run before each play and battle of the file."),
+        ("play", "A test: steps that run in a new world."),
+        ("wait", "Lets time pass."),
+        ("start", "Starts a unit's turn."),
+        ("end", "Ends a unit's turn."),
+        ("seed", "Restarts the draws from another seed."),
+        ("draws", "Fixes the next draws: a die's face, or a value counted from 0."),
+        ("expect", "Fails the play unless something holds."),
+        ("refused", "Expects an order to be turned down, for this reason."),
+        ("forecast", "The exact odds of what an order would do, without giving it."),
+        ("odds", "How likely a condition is to hold afterwards."),
+        ("mean", "The average of a number afterwards."),
+        ("battle", "Sets up a world and plays it out in rounds."),
+        ("rounds", "The most rounds that a battle lasts; 100 unless it is given."),
+        ("order", "Who goes first in each round: the highest."),
+        ("pause", "The time that passes after each round."),
+        ("plan", "What units of an archetype do on their turn: the first order that they can, until none is left."),
+        ("won", "Whether a side is the only one left."),
+    ]),
+];
