@@ -18,9 +18,11 @@ pub const RATE: u32 = 1_000_000;
 pub const STEPS: u64 = 1_000_000;
 /// The most units in a world, unless the game sets a lower limit.
 pub const UNITS: u32 = 100_000_000;
-/// The memory that the units made by one order and its triggers may take; past it, the order overruns.
+/// The memory that the units and statuses made by one order and its triggers may take; past it, the order overruns.
 pub const MADE_BYTES: usize = 256 << 20;
 /// The highest step limit that a save holds, so that an edited one can't make an order run for hours.
 pub const SAVED_STEPS: u64 = 10 * STEPS;
 /// Past [`MADE_BYTES`], how many times a save's size its units' fields may take once it is loaded.
 pub const SAVE_GROWTH: u64 = 64;
+/// The most events that the log holds before the game takes them. Later ones are dropped.
+pub const EVENTS: usize = 1 << 22;

@@ -5,7 +5,7 @@ use crate::{
     Event, Point, UnitId,
     bundle::{Column, LinkAt},
     format::{Field, Fill},
-    limits, math,
+    math,
     state::{Header, Life, NONE, Slot, Store},
 };
 
@@ -24,10 +24,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         /// About what a unit takes beside its cells, with its share of the journal.
         const OVERHEAD: usize = 256;
         let (program, archetype) = (self.program, self.program.archetype(index));
-        self.work.bytes_made += OVERHEAD + 8 * program.layout.columns + 64 * archetype.starts.len();
-        if self.work.bytes_made > limits::MADE_BYTES {
-            return Err(Stop::Overrun);
-        }
+        self.allot(OVERHEAD + 8 * program.layout.columns)?;
         let unit = self.store.create(!archetype.rules.every.is_empty()).ok_or(Stop::Overrun)?;
         let hooks = program.archetype_hooks[usize::from(index)];
         self.store
@@ -52,7 +49,10 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         }
         self.unsettle(&program.layout.computed);
         self.settle(unit)?;
-        self.fill_new_pools(unit, &archetype.pools, with)?;
+        self.work.is_filling = true;
+        let filled = self.fill_new_pools(unit, &archetype.pools, with);
+        self.work.is_filling = false;
+        filled?;
         if let Some(tick) = next_due(program, self.store, unit) {
             self.store.wake_at(unit, tick);
         }

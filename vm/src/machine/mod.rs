@@ -112,6 +112,8 @@ pub(crate) struct Work {
     befores: Vec<(Option<u16>, FunctionId)>,
     watchers: Vec<Slot>,
     pub bytes_made: usize,
+    /// Whether a new unit's pools are being filled, which the log leaves out.
+    is_filling: bool,
 }
 
 impl Work {
@@ -310,6 +312,13 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
         self.work.fuel -= steps;
         let is_forgiven = || self.work.in_head && self.work.fuel >= -(limits::STEPS as i64);
         if self.work.fuel >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
+    }
+
+    /// Counts memory that the root adds to the world. Steps alone would let it take far more than a machine has.
+    #[inline]
+    fn allot(&mut self, bytes: usize) -> Flow {
+        self.work.bytes_made += bytes;
+        if self.work.bytes_made <= limits::MADE_BYTES { Ok(()) } else { Err(Stop::Overrun) }
     }
 
     /// Logs an event, which is built only if the log is on.

@@ -69,7 +69,12 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
         self.work.emptied |= (new == 0) & (old > 0) & (self.program.layout.life == Some(column));
         self.log(|machine| {
             let (unit, pool) = (machine.store.handle(unit)?, machine.program.id(pool));
-            (old != new).then_some(Event::PoolChanged { unit, pool, from: Number(old), to: Number(new) })
+            (old != new && !machine.work.is_filling).then_some(Event::PoolChanged {
+                unit,
+                pool,
+                from: Number(old),
+                to: Number(new),
+            })
         });
         column
     }

@@ -9,6 +9,9 @@ use crate::{
     state::{Header, Held, NONE, Slot, Store, Timer},
 };
 
+/// About what a status on a unit takes, with its share of the journal.
+const STATUS_BYTES: usize = 128;
+
 /// The operands of an `apply`, as numbers of the language.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Application {
@@ -70,6 +73,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         self.store.set_status(unit, status, Some(held));
         if old.is_none() {
             self.refresh_hooks(unit);
+            self.allot(STATUS_BYTES)?;
         }
         if old.is_none_or(|old| (old.stacks, old.power, old.source) != (held.stacks, held.power, held.source)) {
             self.unsettle_status(status);
@@ -99,6 +103,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
     /// Takes a status away with no trigger, and leaves settling to the caller.
     pub(super) fn drop_status(&mut self, unit: Slot, status: u16) {
         self.store.set_status(unit, status, None);
+        self.work.bytes_made = self.work.bytes_made.saturating_sub(STATUS_BYTES);
         self.refresh_hooks(unit);
         self.work.queue.note_end(unit, Some(status));
         self.unsettle_status(status);

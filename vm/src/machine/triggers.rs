@@ -62,6 +62,10 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         }
         let mut queued = 0;
         for &unit in &work.watchers {
+            // Many watchers with many blocks each would fill memory before their steps were counted.
+            if queued > work.fuel {
+                break;
+            }
             let header = store.header(unit);
             let is_near = |reach| math::is_within(program.catalog.metric, header.place, subject.place, reach);
             for (rules, held) in rules_of(program, store, unit) {

@@ -14,6 +14,7 @@ pub(super) struct Alarms {
     wheel: Vec<Vec<Slot>>,
     /// A bit for each list of the wheel that isn't empty.
     occupied: u64,
+    on_wheel: usize,
     later: BinaryHeap<Reverse<(i64, Slot)>>,
 }
 
@@ -24,8 +25,19 @@ impl Alarms {
             self.wheel.iter_mut().for_each(Vec::clear);
             self.wheel.iter_mut().zip(&other.wheel).for_each(|(own, units)| own.extend_from_slice(units));
         }
-        self.occupied = other.occupied;
+        (self.occupied, self.on_wheel) = (other.occupied, other.on_wheel);
         self.later.clone_from(&other.later);
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.on_wheel + self.later.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.wheel.iter_mut().for_each(Vec::clear);
+        self.later.clear();
+        (self.occupied, self.on_wheel) = (0, 0);
     }
 
     /// Sets an alarm for a `tick` after `now`.
@@ -38,6 +50,7 @@ impl Alarms {
             let spoke = tick.rem_euclid(SPOKES);
             self.wheel[spoke as usize].push(unit);
             self.occupied |= 1 << spoke;
+            self.on_wheel += 1;
         } else {
             self.later.push(Reverse((tick, unit)));
         }
@@ -57,6 +70,7 @@ impl Alarms {
             let spoke = tick.rem_euclid(SPOKES);
             due.append(&mut self.wheel[spoke as usize]);
             self.occupied &= !(1 << spoke);
+            self.on_wheel -= due.len();
         }
         while let Some(&Reverse((_, unit))) = self.later.peek().filter(|Reverse((at, _))| *at == tick) {
             due.push(unit);

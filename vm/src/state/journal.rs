@@ -1,6 +1,6 @@
 //! What a root has overwritten, so that an overrun can be undone.
 
-use super::{Header, Held, Slot, State, Store, Timer};
+use super::{Extras, Header, Held, Slot, State, Store, Timer};
 use crate::{bundle::Column, hashing::QuickSet};
 
 /// A list this long is worth compacting before it grows, and shrinking once its root is over.
@@ -160,8 +160,9 @@ impl State {
         } else {
             self.headers.pop();
             self.serials.pop();
-            if self.extras_of.pop() == Some(self.extras.len() as u32 - 1) && self.extras.len() > 1 {
-                self.extras.pop();
+            if let Some(index @ 1..) = self.extras_of.pop() {
+                self.extras[index as usize] = Extras::default();
+                self.spare_extras.push(index);
             }
         }
     }

@@ -39,6 +39,8 @@ pub(crate) struct State {
     /// For each slot, an index into `extras`; 0 is shared and stays empty.
     extras_of: Vec<u32>,
     extras: Vec<Extras>,
+    /// The empty extras of units whose making was undone.
+    spare_extras: Vec<u32>,
     /// Slots to use again, the last first.
     pub free: Vec<Slot>,
     /// Whether slot order is still unit order.
@@ -66,6 +68,7 @@ impl State {
             columns: program.layout.columns,
             extras_of: vec![0],
             extras: vec![Extras::default()],
+            spare_extras: Vec::new(),
             free: Vec::new(),
             in_order: true,
             facts: Facts::new(program.catalog.facts.len()),
@@ -88,6 +91,7 @@ impl State {
         self.cells.clone_from(&other.cells);
         self.extras_of.clone_from(&other.extras_of);
         self.extras.clone_from(&other.extras);
+        self.spare_extras.clone_from(&other.spare_extras);
         self.free.clone_from(&other.free);
         self.facts.copy_from(&other.facts);
         self.grid.copy_from(&other.grid);
@@ -164,8 +168,10 @@ impl State {
     pub fn extras_mut(&mut self, unit: Slot) -> &mut Extras {
         let index = &mut self.extras_of[unit as usize];
         if *index == 0 {
-            *index = self.extras.len() as u32;
-            self.extras.push(Extras::default());
+            *index = self.spare_extras.pop().unwrap_or_else(|| {
+                self.extras.push(Extras::default());
+                self.extras.len() as u32 - 1
+            });
         }
         &mut self.extras[*index as usize]
     }
@@ -199,6 +205,18 @@ impl State {
     fn put_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) -> Option<Timer> {
         let cooldown = ends.map(|ends| Cooldown { ability, ends });
         put_sorted(&mut self.extras_mut(unit).cooldowns, |own| own.ability, ability, cooldown).map(|old| old.ends)
+    }
+
+    /// An alarm stays when an earlier one replaces it or its unit is undone, so they could pile up for ever.
+    #[cold]
+    fn drop_stale_alarms(&mut self) {
+        self.alarms.clear();
+        for (unit, &index) in (0..).zip(&self.extras_of) {
+            let wake = self.extras[index as usize].wake;
+            if wake != 0 {
+                self.alarms.set(self.clock, wake, unit);
+            }
+        }
     }
 
     /// Moves the clock to the next tick, up to `until`, at which something may be due, and lists those units in unit
@@ -344,6 +362,9 @@ impl Store for State {
         if *wake == 0 || tick < *wake {
             *wake = tick;
             self.alarms.set(self.clock, tick, unit);
+            if self.alarms.count() > 4 * self.headers.len() + 64 {
+                self.drop_stale_alarms();
+            }
         }
     }
 

@@ -2,12 +2,9 @@
 
 use super::World;
 use crate::{
-    Event, Logging, draws,
+    Event, Logging, draws, limits,
     machine::{Driver, Flow},
 };
-
-/// The most events that the log holds before the game takes them. Later ones are dropped.
-const MOST_EVENTS: usize = 1 << 22;
 
 /// Draws that a play has fixed in advance.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +39,8 @@ pub(super) struct Recorder {
     pub logging: Logging,
     pub events: Vec<Event>,
     pub scripted: ScriptedDraws,
+    /// The room that long lists of tags have taken since the log was last empty, counted in events.
+    spilled: usize,
 }
 
 /// How far the log and the scripted draws had got.
@@ -67,7 +66,13 @@ impl Recorder {
     }
 
     pub fn log(&mut self, event: Event) {
-        if self.logging != Logging::Off && self.events.len() < MOST_EVENTS {
+        if self.events.is_empty() {
+            self.spilled = 0;
+        }
+        if self.logging != Logging::Off && self.events.len() + self.spilled < limits::EVENTS {
+            if let Event::Damaged { tags, .. } = &event {
+                self.spilled += tags.iter().count() * size_of::<u16>() / size_of::<Event>();
+            }
             self.events.push(event);
         }
     }
