@@ -1,0 +1,62 @@
+//! Counts of how often the reference evaluator ran each construct, so that a weak generator shows.
+
+use std::{collections::BTreeMap, fmt};
+
+/// Every name that the evaluator counts.
+const CONSTRUCTS: &str = "
+    if or and not = != < <= > >= + - * / negate min max clamp abs sign floor ceil round sqrt mod pick point distance
+    alive dead ally enemy roll chance chance-in dice const formula pool-max has result-at-its-limit field-of-none
+    name-of-a-unit-that-is-gone fact-of-the-order fact-pair fact-from fact-to fact-any
+    query-enemy query-ally query-unit within within-of where count sum lowest highest random random-of-nobody
+
+    let set-local set-amount if-block else-if-block else-block repeat each each-skips-the-dead outcome-out-of outcome-of
+    deal deal-by deal-as-only deal-past deal-from-the-source give take take-some-stacks take-the-last-stack set-stat
+    set-pool set-link set-coordinate fill apply apply-for apply-of-nothing remove revival reset make unmake act do cancel
+    aimed-at-none aimed-at-the-dead too-many-units
+
+    derived-stat add boost scale pool-falls-with-its-max several-ancestors starts renew-refresh renew-extend renew-keep
+    renew-restart immune-to-a-status immune-to-damage outgoing incoming damage-passed-on death saved-by-cancel
+    saved-by-healing
+
+    on-applied on-removed on-turn-start on-turn-end on-acted on-dealt on-damaged on-killed on-died watch-turn-start
+    watch-turn-end watch-acted watch-dealt watch-damaged watch-killed watch-died watcher-too-far before-applied
+    before-damaged before-died before-inside-before act-dropped trigger-dropped skipped-for-its-holder
+    skipped-for-its-status queued-order-done queued-order-refused
+
+    every-of-a-status every-of-an-archetype expiry-in-time expiry-in-turns until-turn-start overrun-outside-an-order
+
+    cost cooldown-in-time cooldown-in-turns done Dead NotGranted Blocked OnCooldown BadTarget OutOfRange Requirement
+    CannotAfford Overrun
+";
+
+#[derive(Clone, Debug, Default)]
+pub struct Coverage(BTreeMap<&'static str, u64>);
+
+impl Coverage {
+    pub fn count(&mut self, construct: &'static str) {
+        *self.0.entry(construct).or_default() += 1;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|(construct, count)| *self.0.entry(construct).or_default() += count);
+    }
+
+    /// The constructs that were never reached.
+    pub fn missing(&self) -> Vec<&'static str> {
+        CONSTRUCTS.split_whitespace().filter(|construct| !self.0.contains_key(construct)).collect()
+    }
+
+    /// The constructs that were counted, but that nothing would miss.
+    pub fn unlisted(&self) -> Vec<&'static str> {
+        self.0.keys().copied().filter(|counted| !CONSTRUCTS.split_whitespace().any(|it| it == *counted)).collect()
+    }
+}
+
+/// The rarest first.
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut counts: Vec<_> = self.0.iter().collect();
+        counts.sort_by_key(|&(_, count)| count);
+        counts.iter().try_for_each(|(construct, count)| writeln!(f, "{count:>12}  {construct}"))
+    }
+}

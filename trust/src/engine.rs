@@ -1,0 +1,280 @@
+//! Makes a script's calls on a real world, through the VM's public API.
+
+use std::{collections::VecDeque, fmt::Debug};
+
+use ledger_vm::{self as vm, Bundle, Event, Id, Number, Point, UnitId, World, internals::Script};
+
+use crate::{
+    script::*,
+    tree::{Field, Tag},
+};
+
+/// A world, and what its game remembers.
+pub struct Engine {
+    pub world: World,
+    pub seen: Vec<UnitId>,
+    /// The scripts of the `Step` calls still to come.
+    steps: VecDeque<Script>,
+    /// Whether a batch is given as one, rather than order by order.
+    batches: bool,
+}
+
+fn point((x, y): Place) -> Point {
+    Point::new(Number::from_raw(x), Number::from_raw(y))
+}
+
+fn left(duration: vm::Duration) -> Left {
+    match duration {
+        vm::Duration::Ticks(ticks) => Left::Ticks(ticks as i64),
+        vm::Duration::Turns(turns) => Left::Turns(turns as i64),
+        _ => unreachable!("{duration:?} is new"),
+    }
+}
+
+fn read<T>(result: Result<T, impl Debug>) -> T {
+    result.expect("the ids are the world's own")
+}
+
+impl Engine {
+    pub fn new(bundle: &Bundle, seed: u64, steps: &[vm::format::Script], batches: bool) -> Self {
+        let world = World::new(bundle, seed);
+        let link = |step: &vm::format::Script| bundle.link_script(step.clone()).expect("a compiled step verifies");
+        Self { world, seen: Vec::new(), steps: steps.iter().map(link).collect(), batches }
+    }
+
+    pub fn call(&mut self, call: &Call) -> Sight {
+        let answer = self.answer(call).unwrap_or_else(|error| match error {
+            vm::Error::StaleUnit(_) => Answer::StaleUnit,
+            vm::Error::TooManyUnits => Answer::TooManyUnits,
+            vm::Error::Overrun => Answer::Overrun,
+            _ => unreachable!("{error}"),
+        });
+        let units: Vec<UnitId> = self.world.units().collect();
+        self.seen.extend(units.iter().filter(|unit| !self.seen.contains(unit)).collect::<Vec<_>>());
+        let events: Vec<Event> = self.world.drain_events().collect();
+        let mut events: Vec<_> = events.into_iter().map(|event| self.logged(event).as_seen(&self.seen)).collect();
+        normalize(&mut events);
+        Sight {
+            answer,
+            events,
+            clock: self.world.clock() as i64,
+            units: units.iter().map(|&unit| self.view(unit)).collect(),
+        }
+    }
+
+    /// The generator declares each kind in the order of its indices.
+    pub fn id<I: Id>(&self, index: usize) -> I {
+        self.world.bundle().id_at(index as u16)
+    }
+
+    pub fn unit(&self, unit: Seen) -> UnitId {
+        self.seen[unit % self.seen.len()]
+    }
+
+    pub fn band(&self, band: vm::BandId) -> usize {
+        read(read(self.world.bundle().name(band)).trim_start_matches("Band").parse())
+    }
+
+    pub fn refusal(&self, refusal: vm::Refusal) -> Refusal {
+        let text =
+            if let vm::Refusal::Requirement(reason) = refusal { self.world.bundle().reason(reason) } else { None };
+        Refusal { name: refusal.name(), text: text.map(str::to_owned) }
+    }
+
+    fn verdict(&self, outcome: vm::Outcome, bands: impl IntoIterator<Item = vm::BandId>) -> Verdict {
+        outcome
+            .refusal()
+            .map_or_else(|| Ok(bands.into_iter().map(|band| self.band(band)).collect()), |it| Err(self.refusal(it)))
+    }
+
+    pub fn facts(&self, order: &Order) -> Vec<(vm::FactId, Number)> {
+        order.facts.iter().map(|&(fact, answer)| (self.id(fact), Number::from_raw(answer))).collect()
+    }
+
+    pub fn order<'a>(&self, order: &Order, facts: &'a [(vm::FactId, Number)]) -> vm::Order<'a> {
+        let target = match order.target {
+            Target::Nothing => vm::Target::Nothing,
+            Target::Unit(unit) => self.unit(unit).into(),
+            Target::Point(place) => point(place).into(),
+        };
+        vm::Order::new(self.unit(order.actor), self.id(order.ability)).at(target).with_facts(facts)
+    }
+
+    fn give(&mut self, order: &Order) -> Result<vm::Outcome, vm::Error> {
+        self.world.order(self.order(order, &self.facts(order)))
+    }
+
+    fn give_batch(&mut self, orders: &[Order]) -> Result<Vec<vm::Outcome>, vm::Error> {
+        if !self.batches {
+            return orders.iter().map(|order| self.give(order)).collect();
+        }
+        let actors: Vec<UnitId> = orders.iter().map(|order| self.unit(order.actor)).collect();
+        let (mut units, mut points) = (Vec::new(), Vec::new());
+        let mut columns = vec![Vec::new(); orders[0].facts.len()];
+        for order in orders {
+            match order.target {
+                Target::Nothing => {}
+                Target::Unit(unit) => units.push(self.unit(unit)),
+                Target::Point(place) => points.push(point(place)),
+            }
+            columns.iter_mut().zip(&order.facts).for_each(|(column, fact)| column.push(Number::from_raw(fact.1)));
+        }
+        let mut batch = vm::Batch::new(self.id(orders[0].ability), &actors);
+        batch = match orders[0].target {
+            Target::Nothing => batch,
+            Target::Unit(_) => batch.at_units(&units),
+            Target::Point(_) => batch.at_points(&points),
+        };
+        for (column, fact) in columns.iter().zip(&orders[0].facts) {
+            batch = batch.with_fact(self.id(fact.0), column);
+        }
+        let mut outcomes = Vec::new();
+        self.world.order_batch(&batch, &mut outcomes)?;
+        Ok(outcomes)
+    }
+
+    fn answer(&mut self, call: &Call) -> Result<Answer, vm::Error> {
+        let (bundle, seen) = (self.world.bundle().clone(), self.seen.clone());
+        let (who, number) = (|unit: Seen| seen[unit % seen.len()], Number::from_raw);
+        let overruns = |overruns: vm::Overruns| Answer::Overruns(overruns.count());
+        match *call {
+            Call::Order(ref order) => {
+                let outcome = self.give(order)?;
+                assert_eq!(outcome.band(), self.world.last_bands().next());
+                return Ok(Answer::Order(self.verdict(outcome, self.world.last_bands())));
+            }
+            Call::Batch(ref orders) => {
+                let outcomes = self.give_batch(orders)?;
+                return Ok(Answer::Batch(outcomes.iter().map(|&it| self.verdict(it, it.band())).collect()));
+            }
+            Call::Step(_) => {
+                let step = self.steps.pop_front().expect("each step was compiled");
+                self.world.run_script(&step, None, &mut [])?;
+            }
+            Call::Make { archetype, ref with, link, at } => {
+                let mut making = self.world.make(bundle.id_at(archetype as u16));
+                for &(field, value) in with {
+                    making = match field {
+                        Field::Stat(stat) => making.base(bundle.id_at(stat as u16), number(value)),
+                        Field::Pool(pool) => making.pool(bundle.id_at(pool as u16), number(value)),
+                        _ => unreachable!("{field} is a stat or a pool"),
+                    };
+                }
+                if let Some((link, to)) = link {
+                    making = making.link(bundle.id_at(link as u16), who(to));
+                }
+                if let Some(place) = at {
+                    making = making.at(point(place));
+                }
+                making.finish()?;
+            }
+            Call::Unmake(unit) => self.world.unmake(who(unit))?,
+            Call::SetBase(unit, stat, value) => self.world.set_base(who(unit), self.id(stat), number(value))?,
+            Call::SetPool(unit, pool, value) => self.world.set_pool(who(unit), self.id(pool), number(value))?,
+            Call::SetLink(unit, link, to) => self.world.set_link(who(unit), self.id(link), to.map(who))?,
+            Call::SetPlace(unit, place) => self.world.set_place(who(unit), place.map(point))?,
+            Call::SetFact(fact, from, to, answer) => {
+                self.world.set_fact(self.id(fact), from.map(who), to.map(who), number(answer))?;
+            }
+            Call::Apply { unit, status, stacks, power, left, source } => {
+                let mut dose = vm::Dose::of(self.id(status)).stacks(stacks).power(number(power));
+                dose = source.map_or(dose, |source| dose.by(who(source)));
+                dose = match left {
+                    Some(Left::Ticks(ticks)) => dose.lasting(vm::Duration::Ticks(ticks as u64)),
+                    Some(Left::Turns(turns)) => dose.lasting(vm::Duration::Turns(turns as u64)),
+                    None => dose,
+                };
+                self.world.apply(who(unit), dose)?;
+            }
+            Call::Remove(unit, status) => self.world.remove(who(unit), self.id(status))?,
+            Call::Deal { victim, amount, ref tags, dealer } => {
+                let tags: Vec<vm::TagId> = tags.iter().map(|tag: &Tag| read(bundle.tag(&tag.to_string()))).collect();
+                let damage = vm::Damage::of(number(amount)).tagged(&tags);
+                self.world.deal(who(victim), dealer.map_or(damage, |dealer| damage.by(who(dealer))))?;
+            }
+            Call::Revive(unit, life) => self.world.revive(who(unit), number(life))?,
+            Call::Reset(unit, ability) => self.world.reset_cooldown(who(unit), self.id(ability))?,
+            Call::Advance(ticks) => return Ok(overruns(self.world.advance(ticks))),
+            Call::StartTurn(unit) => return self.world.start_turn(who(unit)).map(overruns),
+            Call::EndTurn(unit) => return self.world.end_turn(who(unit)).map(overruns),
+            Call::Reseed(seed) => self.world.reseed(seed),
+            Call::StepLimit(steps) => self.world.set_step_limit(steps),
+            Call::UnitLimit(units) => self.world.set_unit_limit(units as u32),
+        }
+        Ok(Answer::Done)
+    }
+
+    fn logged(&self, event: Event) -> Logged<UnitId> {
+        fn index(id: impl Id) -> i64 {
+            id.index() as i64
+        }
+        let of = |ability: Option<vm::AbilityId>| ability.map_or(-1, index);
+        let coordinates =
+            |point: Option<Point>| point.map_or(Vec::new(), |point| vec![point.x().raw(), point.y().raw()]);
+        match event {
+            Event::Ordered { actor, ability, target, .. } => {
+                let unit = if let vm::Target::Unit(unit) = target { Some(unit) } else { None };
+                let point = if let vm::Target::Point(point) = target { Some(point) } else { None };
+                Logged::new("Ordered", &[Some(actor), unit], &[vec![index(ability)], coordinates(point)].concat())
+            }
+            Event::Skipped { actor, ability, refusal, .. } => Logged {
+                refusal: Some(self.refusal(refusal)),
+                ..Logged::new("Skipped", &[Some(actor)], &[index(ability)])
+            },
+            Event::Drew { value, lowest, highest, .. } => {
+                Logged::new("Drew", &[], &[value, lowest, highest].map(|it| it as i64))
+            }
+            Event::Entered { holder, band, ability, .. } => {
+                Logged::new("Entered", &[holder], &[self.band(band) as i64, of(ability)])
+            }
+            Event::Damaged { victim, dealer, amount, tags, ability, .. } => {
+                let numbers: Vec<i64> = [amount.raw(), of(ability)].into_iter().chain(tags.iter().map(index)).collect();
+                Logged::new("Damaged", &[Some(victim), dealer], &numbers)
+            }
+            Event::PoolChanged { unit, pool, from, to, .. } => {
+                Logged::new("PoolChanged", &[Some(unit)], &[index(pool), from.raw(), to.raw()])
+            }
+            Event::Applied { unit, status, source, stacks, .. } => {
+                Logged::new("Applied", &[Some(unit), source], &[index(status), stacks.into()])
+            }
+            Event::Removed { unit, status, .. } => Logged::new("Removed", &[Some(unit)], &[index(status)]),
+            Event::Died { unit, killer, ability, .. } => Logged::new("Died", &[Some(unit), killer], &[of(ability)]),
+            Event::Revived { unit, .. } => Logged::new("Revived", &[Some(unit)], &[]),
+            Event::Made { unit, archetype, maker, .. } => {
+                Logged::new("Made", &[Some(unit), maker], &[index(archetype)])
+            }
+            Event::Unmade { unit, .. } => Logged::new("Unmade", &[Some(unit)], &[]),
+            Event::Moved { unit, to, .. } => Logged::new("Moved", &[Some(unit)], &coordinates(to)),
+            Event::TurnStarted { unit, .. } => Logged::new("TurnStarted", &[Some(unit)], &[]),
+            Event::TurnEnded { unit, .. } => Logged::new("TurnEnded", &[Some(unit)], &[]),
+            Event::Overran { unit, .. } => Logged::new("Overran", &[Some(unit)], &[]),
+            _ => unreachable!("{event:?} is new"),
+        }
+    }
+
+    pub fn view(&self, unit: UnitId) -> UnitView {
+        let (world, bundle) = (&self.world, self.world.bundle());
+        let seen = |unit: UnitId| self.seen.iter().position(|&it| it == unit).expect("every unit has been seen");
+        let status = |held: vm::ActiveStatus| StatusView {
+            status: held.status.index(),
+            stacks: held.stacks.into(),
+            power: held.power.raw(),
+            source: held.source.map(seen),
+            left: held.left.map(left),
+        };
+        UnitView {
+            unit: seen(unit),
+            archetype: read(world.archetype(unit)).index(),
+            alive: world.is_alive(unit),
+            bases: bundle.all().map(|stat| read(world.base(unit, stat)).raw()).collect(),
+            stats: bundle.all().map(|stat| read(world.stat(unit, stat)).raw()).collect(),
+            pools: bundle.all().map(|pool| read(world.pool(unit, pool)).raw()).collect(),
+            maxes: bundle.all().map(|pool| read(world.pool_max(unit, pool)).raw()).collect(),
+            links: bundle.all().map(|link| read(world.link(unit, link)).map(seen)).collect(),
+            place: read(world.place(unit)).map(|point| (point.x().raw(), point.y().raw())),
+            statuses: read(world.statuses(unit)).map(status).collect(),
+            cooldowns: bundle.all().map(|ability| read(world.cooldown(unit, ability)).map(left)).collect(),
+            granted: read(world.abilities(unit)).map(Id::index).collect(),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The calls that a game makes.
+
+use super::*;
+use crate::{reference::arithmetic::place, script::*};
+
+const SIDES: usize = 2;
+
+impl Generator {
+    pub(super) fn calls(&mut self) -> Vec<Call> {
+        let side = Call::Make { archetype: 0, with: Vec::new(), link: None, at: None };
+        let mut calls = vec![side; SIDES];
+        // Rules that run away are common, and the default of a million steps would make each take seconds.
+        calls.push(Call::StepLimit(1_500));
+        let mut units = self.pick(match self.mode {
+            Mode::Whole | Mode::Tight => &[2, 3, 3, 4, 5, 6],
+            Mode::Lanes => &[2, 3, 3, 6, 20, 40],
+            Mode::Crowd => &[60, 63, 66, 70, 80, 90],
+        });
+        calls.push(Call::UnitLimit(units + 14));
+        calls.extend((0..units).map(|_| self.making()));
+        calls.extend((0..self.catalog.facts).map(|fact| Call::SetFact(fact, None, None, self.amount())));
+        for _ in 0..self.between(20, 50) {
+            let call = self.call(units);
+            units += usize::from(matches!(call, Call::Make { .. }));
+            if matches!(call, Call::Batch(_)) && self.is_for_lanes() && self.percent(50) {
+                calls.push(self.recovery());
+            }
+            calls.push(call);
+        }
+        calls
+    }
+
+    /// Fills every pool, so that batches go on finding orders that can be done.
+    fn recovery(&mut self) -> Call {
+        let name = self.local();
+        let fills = (0..self.catalog.pools.len()).map(|pool| Stmt::Fill(pool, Expr::Name(name))).collect();
+        self.step(vec![Stmt::Each(Query { relation: Relation::Unit, name, within: None, filter: None }, fills)])
+    }
+
+    /// A step draws, so that it is a root however much of it the compiler finds to do nothing.
+    fn step(&mut self, mut block: Block) -> Call {
+        block.insert(0, Stmt::Let(self.local(), Expr::Dice(1, 2)));
+        Call::Step(block)
+    }
+
+    /// Mostly one of the units that the game made, but also a side or one that a rule made.
+    fn seen(&mut self, units: usize) -> Seen {
+        if self.percent(if self.is_for_lanes() { 95 } else { 85 }) {
+            SIDES + self.below(units)
+        } else {
+            self.below(1_000)
+        }
+    }
+
+    fn spot(&mut self) -> Place {
+        let spread = if self.mode == Mode::Crowd { 40 * ONE } else { 0 };
+        place(self.amount() + self.between(-spread, spread), self.amount() + self.between(-spread, spread))
+    }
+
+    fn making(&mut self) -> Call {
+        let fields = [Field::Stat(self.stat()), Field::Pool(self.pool())];
+        let with = fields.into_iter().filter_map(|field| self.maybe(20, |g| (field, g.amount()))).collect();
+        let link = self.maybe(92, |g| (g.catalog.allegiance.unwrap_or(0), g.below(SIDES)));
+        Call::Make {
+            archetype: 1 + self.below(self.catalog.archetypes.len() - 1),
+            with,
+            link,
+            at: self.maybe(90, Self::spot),
+        }
+    }
+
+    fn orders(&mut self, count: usize, units: usize) -> Vec<Order> {
+        let ability = self.some_ability();
+        let aim = self.catalog.abilities[ability].aim;
+        let kind = match aim {
+            _ if self.percent(6) => self.below(3),
+            Aim::Itself => 0,
+            Aim::One { .. } => 1,
+            Aim::Point => self.pick(&[1, 2, 2]),
+        };
+        let facts = self.some_of(0..self.catalog.facts, 0, 2);
+        let order = |_| {
+            let (actor, other, spot) = (self.seen(units), self.seen(units), self.spot());
+            let target = [Target::Nothing, Target::Unit(other), Target::Point(spot)][kind];
+            Order { actor, ability, target, facts: facts.iter().map(|&fact| (fact, self.amount())).collect() }
+        };
+        (0..count).map(order).collect()
+    }
+
+    fn call(&mut self, units: usize) -> Call {
+        let (unit, amount, other) = (self.seen(units), self.amount(), self.maybe(75, |g| g.seen(units)));
+        if self.percent(if self.is_for_lanes() { 30 } else { 3 }) {
+            let count =
+                self.pick(if self.is_for_lanes() { &[1, 6, 7, 8, 9, 12, 17, 33, 33, 70, 140] } else { &[1, 2, 5, 17] });
+            return Call::Batch(self.orders(count, units));
+        }
+        match self.below(60) {
+            0..3 => self.making(),
+            3 if self.percent(60) => Call::Unmake(unit),
+            4 => Call::SetBase(unit, self.stat(), amount),
+            5..8 => Call::SetPool(unit, self.pool(), self.pick(&[amount, 100 * ONE])),
+            8 => Call::SetLink(unit, self.link(), other),
+            9 => Call::SetPlace(unit, self.maybe(85, Self::spot)),
+            10 | 11 => Call::SetFact(self.below(self.catalog.facts), self.percent(60).then_some(unit), other, amount),
+            12..17 => {
+                let (status, length) = (self.status(), self.between(0, 5));
+                let left = if self.in_turns[status] { Left::Turns(length) } else { Left::Ticks(length) };
+                let is_timed =
+                    !matches!(self.catalog.statuses[status].lasts, Lasts::UntilTurnStart) && self.percent(20);
+                let stacks = self.pick(&[0, 1, 1, 1, 2, 3, u32::MAX]);
+                Call::Apply { unit, status, stacks, power: amount, left: is_timed.then_some(left), source: other }
+            }
+            17 => Call::Remove(unit, self.status()),
+            18..21 => Call::Deal { victim: unit, amount, tags: self.several(0, 2, Self::tag), dealer: other },
+            21..26 => Call::Revive(unit, self.pick(&[amount, 100 * ONE])),
+            26 => Call::Reset(unit, self.some_ability()),
+            27..32 => Call::Advance(self.between(0, 5) as u64),
+            32..35 => Call::StartTurn(unit),
+            35..39 => Call::EndTurn(unit),
+            39 if self.percent(40) => Call::Reseed(self.bits()),
+            40..44 if self.mode == Mode::Tight => Call::StepLimit(self.pick(&[0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 25, 40])),
+            40 if self.is_for_lanes() => Call::StepLimit(self.pick(&[0, 1, 2, 3, 1_500, 1_500, 1_500])),
+            44 | 45 if !self.is_for_lanes() => {
+                let block = self.block(&Scope { names: Vec::new(), ..Scope::new(Power::Draw) }, 1);
+                self.step(block)
+            }
+            _ => Call::Order(self.orders(1, units).remove(0)),
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Expressions of a given type.
+
+use super::*;
+
+/// Whether the compiler may know the value, and so refuse it as a divisor, a bound or a count of stacks.
+pub(super) fn may_be_constant(expr: &Expr) -> bool {
+    match expr {
+        Expr::Number(_) | Expr::Truth(_) | Expr::Nobody | Expr::Const(_) => true,
+        Expr::Op(Op::Roll | Op::Chance | Op::ChanceIn, _) => false,
+        Expr::Op(_, parts) => parts.iter().all(may_be_constant),
+        _ => false,
+    }
+}
+
+impl Generator {
+    pub(super) fn expr(&mut self, kind: Type, scope: &Scope, depth: usize) -> Expr {
+        if depth > 0 && scope.power > Power::Nothing {
+            let fits = |&formula: &usize| self.formulas[formula].0 == kind && self.formulas[formula].1 <= scope.power;
+            let formulas: Vec<usize> = (0..self.formulas.len()).filter(fits).collect();
+            if !formulas.is_empty() && self.percent(10) {
+                let formula = self.pick(&formulas);
+                let parameters = self.catalog.formulas[formula].parameters.clone();
+                return Expr::Call(formula, self.arguments(&parameters, scope, depth - 1));
+            }
+            if self.percent(8) {
+                let parts = [Type::Condition, kind, kind].map(|kind| self.expr(kind, scope, depth - 1));
+                return Expr::Op(Op::If, parts.into());
+            }
+        }
+        match kind {
+            Type::Number => self.arithmetic(scope, depth),
+            Type::Condition => self.logic(scope, depth),
+            Type::Unit => self.someone(scope, depth),
+            Type::Place => match self.name(Type::Place, scope).filter(|_| self.percent(60)) {
+                Some(name) => name,
+                None => self.op(Op::Point, &[Type::Number; 2], scope, depth.saturating_sub(1)),
+            },
+        }
+    }
+
+    pub(super) fn number(&mut self, scope: &Scope) -> Expr {
+        let depth = self.pick(&[0, 0, 1, 1, 2, 3]);
+        self.expr(Type::Number, scope, depth)
+    }
+
+    pub(super) fn condition(&mut self, scope: &Scope) -> Expr {
+        let depth = self.pick(&[1, 1, 2, 3]);
+        self.expr(Type::Condition, scope, depth)
+    }
+
+    pub(super) fn unit(&mut self, scope: &Scope) -> Expr {
+        let depth = if scope.names.is_empty() { 1 } else { self.pick(&[0, 0, 1, 2]) };
+        self.expr(Type::Unit, scope, depth)
+    }
+
+    pub(super) fn constant(&mut self) -> Expr {
+        self.number(&Scope { names: Vec::new(), ..Scope::new(Power::Nothing) })
+    }
+
+    /// Any number that isn't constant, or else `fallback`.
+    pub(super) fn variable_or(&mut self, scope: &Scope, fallback: i64) -> Expr {
+        Some(self.number(scope)).filter(|expr| !may_be_constant(expr)).unwrap_or(Expr::Number(fallback))
+    }
+
+    pub(super) fn arguments(&mut self, parameters: &[(Name, Type)], scope: &Scope, depth: usize) -> Vec<Expr> {
+        let argument = |&(_, kind): &(Name, Type)| match kind {
+            Type::Place => self.somewhere(scope, depth),
+            _ => self.expr(kind, scope, depth),
+        };
+        parameters.iter().map(argument).collect()
+    }
+
+    /// A unit or a place.
+    fn somewhere(&mut self, scope: &Scope, depth: usize) -> Expr {
+        let kind = self.pick(&[Type::Unit, Type::Unit, Type::Place]);
+        self.expr(kind, scope, depth)
+    }
+
+    pub(super) fn name(&mut self, kind: Type, scope: &Scope) -> Option<Expr> {
+        let names: Vec<Name> = scope.names.iter().filter(|name| name.1 == kind).map(|name| name.0).collect();
+        // The later of two picks, since `target`, `other` and locals make for more to happen than `holder` does.
+        (!names.is_empty()).then(|| Expr::Name(names[self.below(names.len()).max(self.below(names.len()))]))
+    }
+
+    fn op(&mut self, op: Op, kinds: &[Type], scope: &Scope, depth: usize) -> Expr {
+        Expr::Op(op, kinds.iter().map(|&kind| self.expr(kind, scope, depth)).collect())
+    }
+
+    fn leaf(&mut self, scope: &Scope, depth: usize) -> Expr {
+        let choice = self.below(20);
+        match (choice, scope.power) {
+            (0..4, _) => self.name(Type::Number, scope).unwrap_or_else(|| Expr::Number(self.amount())),
+            (4, _) if !self.catalog.consts.is_empty() => Expr::Const(self.below(self.catalog.consts.len())),
+            (0..10, _) | (_, Power::Nothing) => Expr::Number(self.amount()),
+            (_, Power::Own(rank)) => {
+                let holder = Expr::Name(Name::Holder);
+                match self
+                    .ranked
+                    .get(self.state as usize % (rank + 1))
+                    .filter(|_| self.state as usize % (rank + 1) < rank)
+                {
+                    Some(&Field::Pool(pool)) if choice == 10 => Expr::PoolMax(Box::new(holder), pool),
+                    Some(&field) => holder.field(field),
+                    None => holder.field(Field::Status(self.status())),
+                }
+            }
+            (10, _) => {
+                let pair = [self.expr(Type::Unit, scope, depth), self.expr(Type::Unit, scope, depth)];
+                Expr::Fact(self.below(self.catalog.facts), Box::new(pair))
+            }
+            (11, _) => Expr::PoolMax(Box::new(self.expr(Type::Unit, scope, depth)), self.pool()),
+            (12, _) => {
+                let of = self.name(Type::Place, scope).unwrap_or_else(|| self.expr(Type::Unit, scope, depth));
+                of.field(self.pick(&[Field::X, Field::Y]))
+            }
+            _ => {
+                let fields = [Field::Stat(self.stat()), Field::Pool(self.pool()), Field::Status(self.status())];
+                let field = fields[self.pick(&[0, 0, 0, 0, 1, 1, 2])];
+                self.expr(Type::Unit, scope, depth).field(field)
+            }
+        }
+    }
+
+    fn arithmetic(&mut self, scope: &Scope, depth: usize) -> Expr {
+        let Some(depth) = depth.checked_sub(1) else { return self.leaf(scope, 0) };
+        let (op, count) = match self.below(24) {
+            0..7 => (self.pick(&[Op::Add, Op::Add, Op::Subtract, Op::Multiply, Op::Multiply]), 2),
+            7..10 => {
+                let op = self.pick(&[Op::Divide, Op::Divide, Op::Mod]);
+                let fallback = Some(self.amount()).filter(|&divisor| divisor != 0).unwrap_or(3 * ONE);
+                let divisor = Some(self.expr(Type::Number, scope, depth)).filter(|expr| !may_be_constant(expr));
+                return Expr::Op(
+                    op,
+                    vec![self.expr(Type::Number, scope, depth), divisor.unwrap_or(Expr::Number(fallback))],
+                );
+            }
+            10..13 => (self.pick(&[Op::Negate, Op::Abs, Op::Sign, Op::Floor, Op::Ceil, Op::Round, Op::Sqrt]), 1),
+            13 | 14 => self.pick(&[(Op::Min, 2), (Op::Min, 3), (Op::Max, 2), (Op::Max, 3), (Op::Clamp, 3)]),
+            15 if scope.power > Power::Nothing => (Op::Pick, self.pick(&[3, 4])),
+            16 if scope.power >= Power::Read => {
+                return Expr::Op(Op::Distance, vec![self.somewhere(scope, depth), self.somewhere(scope, depth)]);
+            }
+            17 | 18 if scope.power >= Power::Query && !self.is_for_lanes() => {
+                return self.fold(Type::Number, scope, depth);
+            }
+            19 | 20 if scope.power == Power::Draw => {
+                return Expr::Dice(self.between(1, 3), self.pick(&[2, 3, 4, 6, 20]));
+            }
+            21 if scope.power == Power::Draw && (!self.is_for_lanes() || self.percent(15)) => {
+                return Expr::Op(Op::Roll, vec![self.variable_or(scope, 2 * ONE), self.variable_or(scope, 3 * ONE)]);
+            }
+            _ => return self.leaf(scope, depth),
+        };
+        self.op(op, &vec![Type::Number; count], scope, depth)
+    }
+
+    fn logic(&mut self, scope: &Scope, depth: usize) -> Expr {
+        const COMPARISONS: [Op; 6] = [Op::Equal, Op::Unequal, Op::Less, Op::AtMost, Op::Greater, Op::AtLeast];
+        let (is_deep, depth, reads) = (depth > 1, depth.saturating_sub(1), scope.power >= Power::Read);
+        let (op, kinds): (Op, &[Type]) = match self.below(20) {
+            0..6 if is_deep => (self.pick(&[Op::And, Op::Or]), &[Type::Condition; 2]),
+            6 | 7 if is_deep => (Op::Not, &[Type::Condition]),
+            8 | 9 => return self.name(Type::Condition, scope).unwrap_or_else(|| Expr::Truth(self.percent(70))),
+            10 if reads => return Expr::Has(Box::new(self.expr(Type::Unit, scope, depth)), self.tag()),
+            10 | 11 if scope.power > Power::Nothing && !reads => {
+                return Expr::Has(Box::new(Expr::Name(Name::Holder)), self.tag());
+            }
+            11 if reads => (self.pick(&[Op::Alive, Op::Alive, Op::Dead]), &[Type::Unit]),
+            12 if reads && self.catalog.allegiance.is_some() => (self.pick(&[Op::Ally, Op::Enemy]), &[Type::Unit; 2]),
+            13 if reads => (self.pick(&[Op::Equal, Op::Unequal]), &[Type::Unit; 2]),
+            14 if scope.power == Power::Draw => {
+                let odds = self.between(0, 100) * 100;
+                return Expr::Op(Op::Chance, vec![self.variable_or(scope, odds)]);
+            }
+            15 if scope.power == Power::Draw => {
+                return Expr::Op(Op::ChanceIn, vec![self.variable_or(scope, ONE), self.variable_or(scope, 3 * ONE)]);
+            }
+            _ => (self.pick(&COMPARISONS), &[Type::Number; 2]),
+        };
+        self.op(op, kinds, scope, depth)
+    }
+
+    fn someone(&mut self, scope: &Scope, depth: usize) -> Expr {
+        let name = self.name(Type::Unit, scope);
+        let may_query = depth > 0 && scope.power >= Power::Query && !self.is_for_lanes();
+        match (self.below(40), name) {
+            (_, Some(name)) if self.is_for_lanes() => name,
+            (0, _) => Expr::Nobody,
+            (1..16, _) | (_, None) if may_query => self.fold(Type::Unit, scope, depth - 1),
+            (16..24, _) if depth > 0 => self.expr(Type::Unit, scope, depth - 1).field(Field::Link(self.link())),
+            (_, name) => name.unwrap_or(Expr::Nobody),
+        }
+    }
+
+    /// A query, and the scope in which its name stands.
+    pub(super) fn query(&mut self, scope: &Scope, depth: usize) -> (Query, Scope) {
+        let (name, outer) = (self.local(), scope.at_most(Power::Query));
+        let has_holder = scope.names.first().is_some_and(|name| name.0 == Name::Holder);
+        let inner = outer.with(&[(name, Type::Unit)]);
+        let within = self.maybe(40, |g| {
+            (
+                g.expr(Type::Number, &outer, depth),
+                g.maybe(if has_holder { 50 } else { 100 }, |g| g.somewhere(&outer, depth)),
+            )
+        });
+        let filter = self.maybe(30, |g| g.expr(Type::Condition, &inner, depth + 1));
+        (Query { relation: if has_holder { self.relation() } else { Relation::Unit }, name, within, filter }, inner)
+    }
+
+    fn fold(&mut self, kind: Type, scope: &Scope, depth: usize) -> Expr {
+        let (query, inner) = self.query(scope, depth.saturating_sub(1));
+        let by = self.expr(Type::Number, &inner, depth);
+        let fold = match (kind, self.below(4)) {
+            (Type::Number, 0 | 1) => Fold::Count,
+            (Type::Number, _) => Fold::Sum(by),
+            (_, 0 | 1) if scope.power == Power::Draw => Fold::Random,
+            (_, 0 | 2) => Fold::Lowest(by),
+            _ => Fold::Highest(by),
+        };
+        Expr::Fold(Box::new((query, fold)))
+    }
+}

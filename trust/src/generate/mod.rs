@@ -1,0 +1,200 @@
+//! Generates well-typed catalogs, and scripts of calls for them, from a seed.
+
+mod calls;
+mod declarations;
+mod expressions;
+mod statements;
+
+use crate::{reference::draws, script::Case, tree::*};
+
+/// What a case leans toward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// The whole language.
+    Whole,
+    /// The whole language, with step limits so small that every step tells.
+    Tight,
+    /// Abilities that lanes and native kernels take, mostly given in batches.
+    Lanes,
+    /// The whole language, with enough units for range queries to use the grid.
+    Crowd,
+}
+
+/// The same mode and seed always give the same case.
+pub fn case(mode: Mode, seed: u64) -> Case {
+    let mut generator = Generator::new(mode, seed);
+    generator.declare();
+    let calls = generator.calls();
+    Case { seed: generator.bits(), catalog: generator.catalog, calls }
+}
+
+/// What an expression may do, beyond reading the names in scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Power {
+    /// Arithmetic alone.
+    Nothing,
+    /// Read `holder`'s own statuses and tags, and its stats and pools below this rank.
+    Own(usize),
+    Read,
+    Query,
+    Draw,
+}
+
+#[derive(Clone, Debug)]
+struct Scope {
+    power: Power,
+    names: Vec<(Name, Type)>,
+    /// The names that `set` may change.
+    settable: Vec<(Name, Type)>,
+    may_cancel: bool,
+}
+
+impl Scope {
+    fn new(power: Power) -> Self {
+        Self { power, names: vec![(Name::Holder, Type::Unit)], settable: Vec::new(), may_cancel: false }
+    }
+
+    fn with(&self, names: &[(Name, Type)]) -> Self {
+        Self { names: [&self.names, names].concat(), ..self.clone() }
+    }
+
+    fn at_most(&self, power: Power) -> Self {
+        Self { power: self.power.min(power), ..self.clone() }
+    }
+}
+
+struct Generator {
+    mode: Mode,
+    state: u64,
+    /// How many numbers in a hundred are near a limit.
+    wildness: usize,
+    catalog: Catalog,
+    /// The stats and pools, each able to depend on those before it.
+    ranked: Vec<Field>,
+    /// For each status, whether it is timed in turns.
+    in_turns: Vec<bool>,
+    /// The type and the needs of each formula.
+    formulas: Vec<(Type, Power)>,
+    locals: usize,
+}
+
+impl Generator {
+    fn new(mode: Mode, seed: u64) -> Self {
+        let state = draws::first_stream(seed, mode as u64);
+        let (ranked, in_turns, formulas) = Default::default();
+        let wildness = [0, 2, 5, 30][state as usize % 4];
+        Self { mode, state, wildness, catalog: Catalog::default(), ranked, in_turns, formulas, locals: 0 }
+    }
+
+    fn bits(&mut self) -> u64 {
+        self.state = self.state.wrapping_add(draws::ROOT_STEP);
+        draws::mix(self.state)
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        (self.bits() % count as u64) as usize
+    }
+
+    fn between(&mut self, lowest: i64, highest: i64) -> i64 {
+        lowest + (self.bits() % (highest - lowest + 1) as u64) as i64
+    }
+
+    fn percent(&mut self, odds: usize) -> bool {
+        self.below(100) < odds
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    fn maybe<T>(&mut self, odds: usize, make: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.percent(odds).then(|| make(self))
+    }
+
+    fn several<T>(&mut self, fewest: i64, most: i64, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..self.between(fewest, most)).map(|_| make(self)).collect()
+    }
+
+    fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in 1..items.len() {
+            items.swap(index, self.below(index + 1));
+        }
+    }
+
+    /// From `fewest` to `most` of `items`, in any order.
+    fn some_of<T>(&mut self, items: impl IntoIterator<Item = T>, fewest: i64, most: i64) -> Vec<T> {
+        let mut items: Vec<T> = items.into_iter().collect();
+        self.shuffle(&mut items);
+        items.truncate(self.between(fewest, most) as usize);
+        items
+    }
+
+    fn local(&mut self) -> Name {
+        self.locals += 1;
+        Name::Local(self.locals)
+    }
+
+    fn is_for_lanes(&self) -> bool {
+        self.mode == Mode::Lanes
+    }
+
+    fn stat(&mut self) -> usize {
+        self.below(self.catalog.stats.len())
+    }
+
+    fn pool(&mut self) -> usize {
+        self.below(self.catalog.pools.len())
+    }
+
+    fn status(&mut self) -> usize {
+        self.below(self.in_turns.len())
+    }
+
+    fn link(&mut self) -> usize {
+        self.below(self.catalog.links)
+    }
+
+    fn some_ability(&mut self) -> usize {
+        self.below(self.catalog.abilities.len())
+    }
+
+    fn tag(&mut self) -> Tag {
+        if self.percent(70) { Tag::Plain(self.below(self.catalog.tags)) } else { Tag::Status(self.status()) }
+    }
+
+    fn plain_tags(&mut self, fewest: i64) -> Vec<Tag> {
+        self.some_of((0..self.catalog.tags).map(Tag::Plain), fewest, 2)
+    }
+
+    fn relation(&mut self) -> Relation {
+        match self.catalog.allegiance {
+            Some(_) => self.pick(&[Relation::Enemy, Relation::Ally, Relation::Unit, Relation::Unit]),
+            None => Relation::Unit,
+        }
+    }
+
+    /// A number that a literal can hold.
+    fn amount(&mut self) -> i64 {
+        // The limits, and the sizes at which 32-bit and 64-bit products and doubles stop being exact.
+        const EDGES: [i64; 9] = [
+            1,
+            1 << 31,
+            1 << 32,
+            3_037_000_500,
+            94_906_266,
+            100_000 * ONE,
+            (1 << 16) * ONE,
+            1 << 43,
+            1_000_000_000 * ONE,
+        ];
+        if self.percent(self.wildness) {
+            return (self.pick(&EDGES) - self.between(0, 1)) * self.pick(&[1, 1, -1]);
+        }
+        match self.below(10) {
+            0 => self.between(-5 * ONE, 12 * ONE),
+            1 => self.between(-4, 12) * ONE / 4,
+            2 => self.between(-3, 30) * ONE,
+            _ => self.between(0, 6) * ONE,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! What the fuzzers do with their bytes. Each function panics if the product does, or if its engines disagree.
+
+use std::sync::LazyLock;
+
+use ledger_compiler::{Compiler, MemoryFiles};
+use ledger_jit::{Warmup, accelerate};
+use ledger_sim::Suite;
+use ledger_vm::{format::envelope, internals::VectorPath, *};
+
+use crate::{
+    compare,
+    generate::{self, Mode},
+};
+
+/// The byte of a save's header that picks the bundle to load it with. It is part of the release, which only a message
+/// reads.
+pub const BUNDLE_CHOICE: usize = 10;
+/// How many bundles saves are loaded with.
+pub const SAVE_BUNDLES: u64 = 8;
+
+/// The case that makes the saves for one of those bundles.
+pub fn save_case(choice: u64) -> crate::script::Case {
+    generate::case(if choice.is_multiple_of(4) { Mode::Lanes } else { Mode::Whole }, choice)
+}
+
+fn resealed(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    envelope::reseal(&mut bytes);
+    bytes
+}
+
+/// A catalog's text. Whatever compiles must verify, and must mean the same with optimisation off.
+pub fn source(bytes: &[u8]) {
+    let files = MemoryFiles::new().with("case.ledger", bytes);
+    let compile = |optimize| Compiler::new(&files).optimize(optimize).index_symbols(optimize).catalog("case.ledger");
+    let compiled = compile(true).expect("the file is there");
+    assert_eq!(compiled.output.is_none(), compiled.diagnostics.has_errors());
+    assert!(compiled.output.is_some() || !compiled.diagnostics.render(false).is_empty());
+    let Some(build) = compiled.output else { return };
+    let hashes = |bytes: &[u8]| {
+        let bundle = Bundle::load(bytes).expect("what compiles verifies");
+        drive(&mut populated(&bundle), Way::Logged)
+    };
+    let optimized = hashes(build.bytes());
+    // Unoptimised code is larger, and may be past a limit that the optimised code is within.
+    if let Some(plain) = compile(false).expect("the file is there").output {
+        assert_eq!(optimized, hashes(plain.bytes()), "optimisation shows");
+    }
+}
+
+/// A play file's text, a zero byte, and the text of `case.ledger`.
+pub fn play(bytes: &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == 0);
+    let (play, catalog) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    run_play(&MemoryFiles::new().with("case.play", play).with("case.ledger", catalog));
+}
+
+fn run_play(files: &MemoryFiles) {
+    let compiled = Compiler::new(files).play("case.play").expect("the file is there");
+    assert!(compiled.output.is_some() || !compiled.diagnostics.render(false).is_empty());
+    if let Some(file) = compiled.output {
+        Suite::new(file, ledger_sim::Engine::Interpreter)
+            .expect("what compiles verifies")
+            .work_limit(2_000)
+            .traced(true)
+            .run();
+    }
+}
+
+/// An `.lbc` file, with its length and checksum repaired. Gives whether it loaded.
+pub fn bundle(bytes: &[u8]) -> bool {
+    let bytes = resealed(bytes);
+    let Ok(bundle) = Bundle::load(&bytes).map_err(|error| error.to_string()) else { return false };
+    assert!(!bundle.listing().to_string().is_empty());
+    let world = populated(&bundle);
+    on_every_engine(&world, &accelerate(&bundle, Warmup::AtOnce));
+    // The compiler reads a bundle too, for its names and the text of its formulas and routines.
+    let mut play = "catalog case.lbc\nplay \"calls\"\n  expect true\n".to_owned();
+    for definition in bundle.catalog().definitions.iter().take(1) {
+        play += &format!("  let result = {}()\n", definition.name);
+    }
+    run_play(&MemoryFiles::new().with("case.play", play).with("case.lbc", bytes));
+    true
+}
+
+/// A save, with its length and checksum repaired. Gives whether it loaded.
+pub fn save(bytes: &[u8]) -> bool {
+    static BUNDLES: LazyLock<Vec<(Bundle, Bundle)>> = LazyLock::new(|| {
+        let build = |choice| compare::build(&save_case(choice), true).expect("it is well typed").bundle;
+        (0..SAVE_BUNDLES).map(build).map(|bundle| (accelerate(&bundle, Warmup::AtOnce), bundle)).collect()
+    });
+    let (native, bundle) = &BUNDLES[usize::from(bytes.get(BUNDLE_CHOICE).copied().unwrap_or(0)) % BUNDLES.len()];
+    let Ok((mut world, patch)) = World::load(bundle, &resealed(bytes)).map_err(|error| error.to_string()) else {
+        return false;
+    };
+    assert!(patch.is_empty() || !patch.to_string().is_empty());
+    confine(&mut world);
+    on_every_engine(&world, native);
+    true
+}
+
+/// Limits that keep one input to milliseconds.
+fn confine(world: &mut World) {
+    world.set_step_limit(150);
+    world.set_unit_limit(40);
+}
+
+/// Two sides, and a few units of the first archetypes with the first statuses.
+fn populated(bundle: &Bundle) -> World {
+    let mut world = World::new(bundle, 1);
+    confine(&mut world);
+    let archetypes: Vec<ArchetypeId> = bundle.all().collect();
+    let statuses: Vec<StatusId> = bundle.all().collect();
+    let allegiance = bundle.catalog().allegiance.map(|link| bundle.id_at::<LinkId>(link));
+    let mut units: Vec<UnitId> = Vec::new();
+    for (index, &archetype) in
+        archetypes.iter().take(1).cycle().take(2).chain(archetypes.iter().rev().cycle().take(6)).enumerate()
+    {
+        let mut making = world.make(archetype).at(Point::new(index as i32, index as i32 % 3));
+        if let (Some(link), Some(&side), 2..) = (allegiance, units.get(index % 2), index) {
+            making = making.link(link, side);
+        }
+        units.extend(making.finish());
+    }
+    for (&unit, &status) in units.iter().rev().take(3).cycle().zip(statuses.iter().take(6)) {
+        // It may overrun, or an earlier one may have unmade the unit.
+        world.apply(unit, Dose::of(status).power(2).by(unit)).ok();
+    }
+    world
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// Order by order in the interpreter.
+    Logged,
+    /// The same, with each order forecast first.
+    Foreseen,
+    Batched,
+}
+
+fn on_every_engine(world: &World, native: &Bundle) {
+    let saved = world.save();
+    let load = |bundle| World::load(bundle, &saved).expect("a world's own save loads").0;
+    let mut interpreted = world.clone();
+    let expected = drive(&mut interpreted, Way::Foreseen);
+    assert_eq!(expected, drive(&mut load(native), Way::Batched), "the JIT differs, or a loaded save does");
+    for path in VectorPath::available() {
+        let mut lanes = world.clone();
+        lanes.set_vector_path(path);
+        assert_eq!(expected, drive(&mut lanes, Way::Batched), "{path:?} differs");
+    }
+    let (loaded, _) = World::load(world.bundle(), &interpreted.save()).expect("a world's own save loads");
+    assert_eq!(interpreted.diff(&loaded).map(|difference| difference.to_string()), None);
+}
+
+/// Gives orders, lets time pass and takes turns. Gives the outcomes and the hash after each part.
+fn drive(world: &mut World, way: Way) -> Vec<(Vec<Outcome>, u64)> {
+    world.set_logging(if way == Way::Batched { Logging::Off } else { Logging::EventsAndDraws });
+    let (bundle, mut record) = (world.bundle().clone(), Vec::new());
+    let units: Vec<UnitId> = world.units().take(12).collect();
+    let actors: Vec<UnitId> = units.iter().rev().cycle().take(8).copied().collect();
+    let others: Vec<UnitId> = units.iter().rev().cycle().skip(1).take(8).copied().collect();
+    for ability in bundle.all::<AbilityId>().take(6) {
+        let is_aimed = bundle.target_kind(ability) != Ok(TargetKind::Itself);
+        let mut outcomes = Vec::new();
+        if way == Way::Batched {
+            let batch = Batch::new(ability, &actors);
+            let batch = if is_aimed { batch.at_units(&others) } else { batch };
+            world.order_batch(&batch, &mut outcomes).expect("its ids are the bundle's");
+        }
+        for (index, (&actor, &other)) in actors.iter().zip(&others).enumerate().skip(outcomes.len()) {
+            let order = Order::new(actor, ability).at(if is_aimed { other.into() } else { Target::Nothing });
+            outcomes.push(match way {
+                Way::Foreseen if index == 0 => order_as_forecast(world, order, other),
+                _ => world.order(order).expect("its ids are the bundle's"),
+            });
+        }
+        record.push((outcomes, world.state_hash()));
+    }
+    world.advance(3);
+    for &unit in actors.iter().take(3) {
+        // The unit may be gone.
+        world.start_turn(unit).and_then(|_| world.end_turn(unit)).ok();
+    }
+    world.advance(9);
+    record.push((Vec::new(), world.state_hash()));
+    record
+}
+
+/// Gives an order, which must do something that its forecasts thought possible.
+fn order_as_forecast(world: &mut World, order: Order<'_>, watched: UnitId) -> Outcome {
+    let mut forecaster = Forecaster::new();
+    forecaster.set_limits(ForecastLimits::default().states(40).steps(1_500));
+    let pool = world.bundle().life_pool().or(world.bundle().all().next());
+    let bands = forecaster.bands(world, order).cloned();
+    let amounts = pool.map(|pool| (pool, forecaster.distribution(world, order, Measure::Pool(watched, pool))));
+    forecaster.explain(world, order).ok();
+    if let Some(stat) = world.bundle().all::<StatId>().next() {
+        let value = world.explain_stat(watched, stat).map(|explanation| explanation.value);
+        assert_eq!(value, world.stat(watched, stat));
+    }
+
+    let outcome = world.order(order).expect("its ids are the bundle's");
+    match bands {
+        Ok(bands) => {
+            assert!(outcome.is_done(), "{outcome:?} was not forecast");
+            assert!(world.last_bands().all(|band| *bands.get(band) != Fraction::ZERO), "a band was not forecast");
+        }
+        Err(ForecastError::Refused(refusal)) => assert_eq!(outcome.refusal(), Some(refusal)),
+        Err(_) => {}
+    }
+    if let Some((pool, Ok(amounts))) = amounts {
+        let amount = world.pool(watched, pool).unwrap_or(Number::ZERO);
+        assert!(amounts.iter().any(|(possible, _)| possible == amount), "{amount} was not forecast");
+    }
+    outcome
+}

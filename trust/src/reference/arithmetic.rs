@@ -1,0 +1,71 @@
+//! Numbers, worked out with room to spare and then held within their limits.
+
+use crate::{
+    script::Place,
+    tree::{Metric, ONE, Op},
+};
+
+pub const RESULT_LIMIT: i64 = 100_000_000_000_000 * ONE;
+pub const STORED_LIMIT: i64 = 1_000_000_000 * ONE;
+pub const COORDINATE_LIMIT: i64 = 100_000 * ONE;
+
+pub fn result(exact: i128) -> i64 {
+    exact.clamp(-i128::from(RESULT_LIMIT), RESULT_LIMIT.into()) as i64
+}
+
+pub fn stored(number: i64) -> i64 {
+    number.clamp(-STORED_LIMIT, STORED_LIMIT)
+}
+
+pub fn place(x: i64, y: i64) -> Place {
+    (x.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT), y.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT))
+}
+
+/// Rounded toward zero.
+pub fn cut(number: i64) -> i64 {
+    number - number % ONE
+}
+
+pub fn add(a: i64, b: i64) -> i64 {
+    calculate(Op::Add, &[a, b])
+}
+
+pub fn multiply(a: i64, b: i64) -> i64 {
+    calculate(Op::Multiply, &[a, b])
+}
+
+/// An operator or function from numbers to a number.
+pub fn calculate(op: Op, operands: &[i64]) -> i64 {
+    let operand = |index: usize| operands.get(index).map_or(0, |&operand| i128::from(operand));
+    let (a, b, one) = (operand(0), operand(1), i128::from(ONE));
+    result(match op {
+        Op::Add => a + b,
+        Op::Subtract => a - b,
+        Op::Multiply => a * b / one,
+        Op::Divide | Op::Mod if b == 0 => 0,
+        Op::Divide => a * one / b,
+        Op::Mod => (a % b + b) % b,
+        Op::Negate => -a,
+        Op::Min => (0..operands.len()).map(operand).fold(a, i128::min),
+        Op::Max => (0..operands.len()).map(operand).fold(a, i128::max),
+        Op::Clamp => a.max(b).min(operand(2)),
+        Op::Abs => a.abs(),
+        Op::Sign => a.signum() * one,
+        Op::Floor => a.div_euclid(one) * one,
+        Op::Ceil => -(-a).div_euclid(one) * one,
+        Op::Round => a.signum() * ((a.abs() + one / 2) / one * one),
+        Op::Sqrt => (a.max(0) * one).isqrt(),
+        _ => unreachable!("{op:?} is not arithmetic"),
+    })
+}
+
+pub fn distance(metric: Metric, from: Option<Place>, to: Option<Place>) -> i64 {
+    let (Some(from), Some(to)) = (from, to) else { return STORED_LIMIT };
+    let (dx, dy) = (i128::from(to.0 - from.0), i128::from(to.1 - from.1));
+    result(match metric {
+        Metric::Euclidean => (dx * dx + dy * dy).isqrt(),
+        Metric::Chebyshev => dx.abs().max(dy.abs()),
+        Metric::Manhattan => dx.abs() + dy.abs(),
+        Metric::Hex => (dx.abs() + dy.abs() + (dx + dy).abs()) / 2,
+    })
+}

@@ -1,0 +1,222 @@
+//! Statements.
+
+use super::{arithmetic::*, damage::Blow, statuses::Dose, triggers::Job, *};
+use crate::script::Target;
+
+impl<'c> Reference<'c> {
+    pub(super) fn block(&mut self, block: &'c Block, scope: &mut Scope) -> Flow {
+        let outer = scope.names.len();
+        block.iter().try_for_each(|statement| self.statement(statement, scope))?;
+        scope.names.truncate(outer);
+        Ok(())
+    }
+
+    /// The unit that a statement is aimed at, if it is there and alive.
+    fn aimed(&mut self, unit: &Expr, scope: &mut Scope, construct: &'static str) -> Flow<Option<Id>> {
+        let unit = self.who(unit, scope)?;
+        self.reach(match (unit, self.living(unit)) {
+            (None, _) => "aimed-at-none",
+            (_, None) => "aimed-at-the-dead",
+            _ => construct,
+        });
+        Ok(self.living(unit))
+    }
+
+    fn statement(&mut self, statement: &'c Stmt, scope: &mut Scope) -> Flow {
+        match statement {
+            Stmt::Let(name, value) => {
+                self.reach("let");
+                let value = self.value(value, scope)?;
+                scope.names.push((*name, value));
+            }
+            Stmt::Assign(name, value) => {
+                self.reach(if *name == Name::Amount { "set-amount" } else { "set-local" });
+                *scope.get(*name) = self.value(value, scope)?;
+            }
+            Stmt::If(arms, otherwise) => {
+                for (index, (condition, block)) in arms.iter().enumerate() {
+                    if self.condition(condition, scope)? {
+                        self.reach(if index == 0 { "if-block" } else { "else-if-block" });
+                        return self.block(block, scope);
+                    }
+                }
+                self.reach("else-block");
+                self.block(otherwise, scope)?;
+            }
+            Stmt::Repeat(count, block) => {
+                for _ in 0..self.number(count, scope)? / ONE {
+                    self.reach("repeat");
+                    self.step()?;
+                    self.block(block, scope)?;
+                }
+            }
+            Stmt::Each(query, block) => {
+                for unit in self.query(query, scope)? {
+                    self.reach(if self.is_alive(unit) { "each" } else { "each-skips-the-dead" });
+                    if self.is_alive(unit) {
+                        self.step()?;
+                        scope.names.push((query.name, Value::Unit(Some(unit))));
+                        self.block(block, scope)?;
+                        scope.names.pop();
+                    }
+                }
+            }
+            Stmt::Outcome { draws, over, bands } => self.outcome(*draws, over, bands, scope)?,
+            Stmt::Deal(deal) => self.deal_statement(deal, scope)?,
+            Stmt::Give(field, amount, unit) | Stmt::Take(field, amount, unit) => {
+                let (amount, gives) = (self.number(amount, scope)?.max(0), matches!(statement, Stmt::Give(..)));
+                let Some(unit) = self.aimed(unit, scope, if gives { "give" } else { "take" })? else { return Ok(()) };
+                let (now, amount) = match *field {
+                    Field::Status(status) => return self.take_stacks(unit, status, amount / ONE, scope),
+                    Field::Pool(pool) => (self.pool(unit, pool), self.portion(pool, amount)),
+                    Field::Stat(stat) => (self.unit(unit).bases[stat], amount),
+                    _ => unreachable!("{field} can't be given or taken"),
+                };
+                let (change, killer) = if gives { (amount, None) } else { (-amount, self.present(scope.holder)) };
+                self.set_number(unit, *field, add(now, change), killer, scope)?;
+            }
+            Stmt::Set(unit, field, value) => {
+                let (unit, value) = (self.who(unit, scope)?, self.value(value, scope)?);
+                unit.map_or(Ok(()), |unit| self.set(unit, *field, value, scope))?;
+            }
+            Stmt::Fill(pool, unit) => {
+                if let Some(unit) = self.aimed(unit, scope, "fill")? {
+                    self.set_number(unit, Field::Pool(*pool), STORED_LIMIT, None, scope)?;
+                }
+            }
+            Stmt::Apply { status, unit, span, stacks, power } => {
+                let unit = self.aimed(unit, scope, if span.is_some() { "apply-for" } else { "apply" })?;
+                let mut given = None;
+                if let Some(Span(length, clock)) = span {
+                    let length = self.number(length, scope)?;
+                    given = Some(self.timer(length, *clock));
+                }
+                let stacks = stacks.as_ref().map_or(Ok(ONE), |stacks| self.number(stacks, scope))? / ONE;
+                let power = power.as_ref().map_or(Ok(0), |power| self.number(power, scope))?;
+                let dose = Dose { stacks, power, source: self.present(scope.holder) };
+                unit.map_or(Ok(()), |unit| self.apply(unit, *status, dose, given, scope))?;
+            }
+            Stmt::Remove(tag, unit) => {
+                let Some(unit) = self.aimed(unit, scope, "remove")? else { return Ok(()) };
+                for status in 0..self.catalog.statuses.len() {
+                    if self.status_tags(status).contains(tag) {
+                        self.end_status(unit, status, None, scope)?;
+                    }
+                }
+            }
+            Stmt::Revive(unit, life) => {
+                if let (Some(unit), life) = (self.who(unit, scope)?, self.number(life, scope)?) {
+                    self.revive(unit, life);
+                }
+            }
+            Stmt::Reset(ability, unit) => {
+                if let Some(unit) = self.aimed(unit, scope, "reset")? {
+                    self.unit(unit).cooldowns.remove(ability);
+                }
+            }
+            Stmt::Make { name, archetype, with, at } => {
+                self.reach("make");
+                let with =
+                    with.iter().map(|(field, it)| Ok((*field, self.value(it, scope)?))).collect::<Flow<Vec<_>>>()?;
+                let at = at.as_ref().map(|(x, y)| self.coordinates(x, y, scope)).transpose()?;
+                let unit = self.make(*archetype, &with, at, self.present(scope.holder))?;
+                scope.names.push((*name, Value::Unit(Some(unit))));
+            }
+            Stmt::Unmake(unit) => {
+                if let Some(unit) = self.who(unit, scope)? {
+                    self.reach("unmake");
+                    self.unmake(unit);
+                }
+            }
+            Stmt::Act { actor, ability, at } => {
+                let actor = self.aimed(actor, scope, "act")?;
+                let target = match at {
+                    At::Nothing => Target::Nothing,
+                    At::Coordinates(x, y) => Target::Point(self.coordinates(x, y, scope)?),
+                    At::One(target) => match self.value(target, scope)? {
+                        Value::Unit(unit) => Target::Unit(unit),
+                        place => self.place_of(place).map_or(Target::Unit(None), Target::Point),
+                    },
+                };
+                if let Some(actor) = actor {
+                    self.enqueue(std::ptr::from_ref(statement).cast(), actor, Job::Order(*ability, target))?;
+                }
+            }
+            Stmt::Do(routine, arguments) => {
+                self.reach("do");
+                let routine = &self.catalog.routines[*routine];
+                let mut inner = self.pass(&routine.parameters, arguments, scope)?;
+                self.block(&routine.body, &mut inner)?;
+            }
+            Stmt::Cancel => {
+                self.reach("cancel");
+                return Err(Stop::Cancel);
+            }
+        }
+        Ok(())
+    }
+
+    fn coordinates(&mut self, x: &Expr, y: &Expr, scope: &mut Scope) -> Flow<Place> {
+        Ok(place(self.number(x, scope)?, self.number(y, scope)?))
+    }
+
+    fn set(&mut self, unit: Id, field: Field, value: Value, scope: &Scope) -> Flow {
+        let (x, y) = self.unit(unit).place.unwrap_or_default();
+        match (field, value) {
+            (Field::Link(link), Value::Unit(to)) => {
+                self.reach("set-link");
+                self.unit(unit).links[link] = to;
+            }
+            (Field::X | Field::Y, Value::Number(to)) => {
+                self.reach("set-coordinate");
+                self.set_place(unit, Some(if field == Field::X { place(to, y) } else { place(x, to) }));
+            }
+            (_, Value::Number(to)) if self.is_alive(unit) => {
+                self.reach(if matches!(field, Field::Stat(_)) { "set-stat" } else { "set-pool" });
+                self.set_number(unit, field, to, self.present(scope.holder), scope)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn outcome(&mut self, draws: bool, over: &Expr, bands: &'c [Band], scope: &mut Scope) -> Flow {
+        self.reach(if draws { "outcome-out-of" } else { "outcome-of" });
+        let mut value = self.number(over, scope)?;
+        if draws {
+            value = self.draw(0, (value / ONE).max(1))? * ONE;
+        }
+        for band in bands {
+            if band.bound.as_ref().map_or(Ok(i64::MAX), |bound| self.number(bound, scope))? > value {
+                self.log("Entered", &[scope.holder], &[band.name as i64, scope.ability()]);
+                if scope.is_ordered && !self.root.bands.contains(&band.name) {
+                    self.root.bands.push(band.name);
+                }
+                return self.block(&band.block, scope);
+            }
+        }
+        unreachable!("the last band has no bound")
+    }
+
+    fn deal_statement(&mut self, deal: &Deal, scope: &mut Scope) -> Flow {
+        let (amount, victim) = (self.number(&deal.amount, scope)?, self.aimed(&deal.victim, scope, "deal")?);
+        let dealer = match (&deal.by, scope.owner) {
+            (Some(by), _) => self.who(by, scope)?,
+            (None, Owner::Status(_, source)) if victim == scope.holder => {
+                self.reach("deal-from-the-source");
+                source
+            }
+            (None, _) => scope.holder,
+        };
+        let Some(victim) = victim else { return Ok(()) };
+        let forms = [("deal-by", deal.by.is_some()), ("deal-as-only", deal.only), ("deal-past", !deal.past.is_empty())];
+        forms.into_iter().filter(|form| form.1).for_each(|form| self.reach(form.0));
+        let mut tags = deal.tags.clone();
+        match scope.owner {
+            Owner::Ability(ability) if !deal.only => tags.extend(&self.catalog.abilities[ability].tags),
+            Owner::Status(status, _) if !deal.only => tags.extend(self.status_tags(status)),
+            _ => {}
+        }
+        self.deal(victim, Blow { amount, dealer: self.present(dealer), tags, past: &deal.past }, scope)
+    }
+}

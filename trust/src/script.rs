@@ -1,0 +1,191 @@
+//! What a game does to a world, and what it sees afterwards.
+
+use crate::tree::{Block, Catalog, Field, Tag};
+
+/// A unit, by the order in which the game first saw it. Units that are gone keep their numbers.
+pub type Seen = usize;
+pub type Place = (i64, i64);
+
+/// A catalog, a seed and the calls to make.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub catalog: Catalog,
+    pub seed: u64,
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target<Unit> {
+    Nothing,
+    Unit(Unit),
+    Point(Place),
+}
+
+impl<Unit> Target<Unit> {
+    pub fn map<To>(self, convert: impl FnOnce(Unit) -> To) -> Target<To> {
+        match self {
+            Self::Nothing => Target::Nothing,
+            Self::Unit(unit) => Target::Unit(convert(unit)),
+            Self::Point(place) => Target::Point(place),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub actor: Seen,
+    pub ability: usize,
+    pub target: Target<Seen>,
+    pub facts: Vec<(usize, i64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Left {
+    Ticks(i64),
+    Turns(i64),
+}
+
+/// A call of the game's. A unit's number is taken modulo the count of those seen.
+#[derive(Clone, Debug)]
+pub enum Call {
+    Order(Order),
+    /// Orders with one ability, one kind of target and the same facts answered.
+    Batch(Vec<Order>),
+    /// Statements, as a step of a play.
+    Step(Block),
+    Make {
+        archetype: usize,
+        with: Vec<(Field, i64)>,
+        link: Option<(usize, Seen)>,
+        at: Option<Place>,
+    },
+    Unmake(Seen),
+    SetBase(Seen, usize, i64),
+    SetPool(Seen, usize, i64),
+    SetLink(Seen, usize, Option<Seen>),
+    SetPlace(Seen, Option<Place>),
+    SetFact(usize, Option<Seen>, Option<Seen>, i64),
+    Apply {
+        unit: Seen,
+        status: usize,
+        stacks: u32,
+        power: i64,
+        left: Option<Left>,
+        source: Option<Seen>,
+    },
+    Remove(Seen, usize),
+    Deal {
+        victim: Seen,
+        amount: i64,
+        tags: Vec<Tag>,
+        dealer: Option<Seen>,
+    },
+    Revive(Seen, i64),
+    Reset(Seen, usize),
+    Advance(u64),
+    StartTurn(Seen),
+    EndTurn(Seen),
+    Reseed(u64),
+    StepLimit(u64),
+    UnitLimit(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub name: &'static str,
+    pub text: Option<String>,
+}
+
+/// The bands that an order entered, or why it was refused.
+pub type Verdict = Result<Vec<usize>, Refusal>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Done,
+    Order(Verdict),
+    /// Each with its first band alone.
+    Batch(Vec<Verdict>),
+    Overruns(u64),
+    Overrun,
+    StaleUnit,
+    TooManyUnits,
+}
+
+/// An entry of the log: its kind, the units that it names and its other fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Logged<Unit> {
+    pub kind: &'static str,
+    pub units: Vec<Option<Unit>>,
+    pub numbers: Vec<i64>,
+    pub refusal: Option<Refusal>,
+}
+
+impl<Unit: Copy> Logged<Unit> {
+    pub fn new(kind: &'static str, units: &[Option<Unit>], numbers: &[i64]) -> Self {
+        Self { kind, units: units.to_vec(), numbers: numbers.to_vec(), refusal: None }
+    }
+
+    /// A unit that was made and unmade within one call was never seen, and gets a number that no other has.
+    pub fn as_seen(self, seen: &[Unit]) -> Logged<Seen>
+    where
+        Unit: PartialEq,
+    {
+        let number = |unit: Unit| seen.iter().position(|&other| other == unit).unwrap_or(Seen::MAX);
+        let units = self.units.into_iter().map(|unit| unit.map(number)).collect();
+        Logged { kind: self.kind, units, numbers: self.numbers, refusal: self.refusal }
+    }
+}
+
+/// Hides what the language leaves open: which of two independent pools settles first, and whether a play's own bands,
+/// which the bundle may have no name for, are logged.
+pub fn normalize(events: &mut Vec<Logged<Seen>>) {
+    events.retain(|event| event.kind != "Entered" || event.units != [None]);
+    for run in events.chunk_by_mut(|a, b| a.kind == "PoolChanged" && b.kind == a.kind && a.units == b.units) {
+        run.sort_by_key(|event| event.numbers.first().copied());
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StatusView {
+    pub status: usize,
+    pub stacks: i64,
+    pub power: i64,
+    pub source: Option<Seen>,
+    pub left: Option<Left>,
+}
+
+/// All that a game can read of a unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnitView {
+    pub unit: Seen,
+    pub archetype: usize,
+    pub alive: bool,
+    pub bases: Vec<i64>,
+    pub stats: Vec<i64>,
+    pub pools: Vec<i64>,
+    pub maxes: Vec<i64>,
+    pub links: Vec<Option<Seen>>,
+    pub place: Option<Place>,
+    pub statuses: Vec<StatusView>,
+    pub cooldowns: Vec<Option<Left>>,
+    pub granted: Vec<usize>,
+}
+
+/// One way that an order could go.
+#[derive(Clone, Debug)]
+pub struct Future {
+    /// Its odds are 1 in the product of these, the sizes of its draws.
+    pub sizes: Vec<u64>,
+    pub verdict: Verdict,
+    /// What is left of the units that were there before.
+    pub units: Vec<UnitView>,
+}
+
+/// What the game sees of one call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sight {
+    pub answer: Answer,
+    pub events: Vec<Logged<Seen>>,
+    pub clock: i64,
+    pub units: Vec<UnitView>,
+}

@@ -1,0 +1,121 @@
+//! Cuts a failing case down to one that a person can read.
+
+use std::{
+    mem::discriminant,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use crate::{
+    compare::{self, Fault, Tally},
+    print,
+    script::{Call, Case},
+    tree::*,
+};
+
+/// Removes one item from the first list that it is shown with enough of them.
+struct Cutter {
+    skip: usize,
+    has_cut: bool,
+}
+
+impl Cutter {
+    fn list<T>(&mut self, items: &mut Vec<T>, fewest: usize) {
+        let count = if self.has_cut || items.len() <= fewest { 0 } else { items.len() };
+        if self.skip < count {
+            items.remove(count - 1 - self.skip);
+            self.has_cut = true;
+        }
+        self.skip = self.skip.saturating_sub(count);
+    }
+
+    fn block(&mut self, block: &mut Block, fewest: usize) {
+        self.list(block, fewest);
+        for statement in block {
+            match statement {
+                Stmt::If(arms, otherwise) => {
+                    self.list(arms, 1);
+                    arms.iter_mut().for_each(|arm| self.block(&mut arm.1, 1));
+                    self.block(otherwise, 0);
+                }
+                Stmt::Repeat(_, block) | Stmt::Each(_, block) => self.block(block, 1),
+                Stmt::Outcome { bands, .. } => bands.iter_mut().for_each(|band| self.block(&mut band.block, 0)),
+                _ => {}
+            }
+        }
+    }
+
+    fn rules(&mut self, rules: &mut Vec<Rule>) {
+        self.list(rules, 0);
+        for rule in rules {
+            if let Rule::Every(_, block) | Rule::On(.., block) | Rule::Before(.., block) | Rule::Watch { block, .. } =
+                rule
+            {
+                self.block(block, 1);
+            }
+        }
+    }
+
+    fn case(&mut self, Case { catalog, calls, .. }: &mut Case) {
+        // The first calls make the sides and set the limits.
+        let mut later = calls.split_off(4);
+        self.list(&mut later, 0);
+        calls.append(&mut later);
+        for call in calls {
+            if let Call::Batch(orders) = call {
+                self.list(orders, 1);
+            }
+        }
+        catalog.statuses.iter_mut().for_each(|status| self.rules(&mut status.rules));
+        for archetype in &mut catalog.archetypes {
+            self.rules(&mut archetype.rules);
+            self.list(&mut archetype.starts, 0);
+            self.list(&mut archetype.parents, 0);
+        }
+        for ability in &mut catalog.abilities {
+            self.block(&mut ability.body, 0);
+            if ability.aim == Aim::Itself || ability.heads.len() > 1 {
+                let target = ability.heads.iter().position(|head| matches!(head, Head::Target(_)));
+                let mut rest = ability.heads.split_off(target.map_or(0, |at| at + 1));
+                self.list(&mut rest, 0);
+                ability.heads.append(&mut rest);
+            }
+        }
+        catalog.routines.iter_mut().for_each(|routine| self.block(&mut routine.body, 1));
+    }
+}
+
+/// A case's fault; a panic counts as one.
+pub fn fault_of(case: &Case, tally: &mut Tally) -> Option<Fault> {
+    let panicked =
+        || Fault::Differs { engine: "a panic".to_owned(), call: case.calls.len(), detail: "stopping".to_owned() };
+    catch_unwind(AssertUnwindSafe(|| compare::check(case, tally))).map_or_else(|_| Some(panicked()), Result::err)
+}
+
+/// Removes calls, rules and statements for as long as the same kind of fault remains.
+pub fn shrink(mut case: Case, mut fault: Fault) -> (Case, Fault) {
+    if let Fault::Differs { call, .. } = fault {
+        case.calls.truncate((call + 1).max(4));
+    }
+    let mut skip = 0;
+    loop {
+        let (mut smaller, mut cutter) = (case.clone(), Cutter { skip, has_cut: false });
+        cutter.case(&mut smaller);
+        if !cutter.has_cut {
+            return (case, fault);
+        }
+        match fault_of(&smaller, &mut Tally::default()).filter(|found| discriminant(found) == discriminant(&fault)) {
+            Some(found) => (case, fault) = (smaller, found),
+            None => skip += 1,
+        }
+    }
+}
+
+/// The case's source, its calls and its fault.
+pub fn report(case: &Case, fault: &Fault) -> String {
+    let line = |(index, call): (usize, &Call)| match call {
+        Call::Step(_) => format!("{index:>3} the next play's step\n"),
+        _ => format!("{index:>3} {call:?}\n"),
+    };
+    let calls: String = case.calls.iter().enumerate().map(line).collect();
+    format!("{}\n{}\nseed {}\n{calls}\n{fault}", print::catalog(&case.catalog), compare::steps_text(case), case.seed)
+}

@@ -1,0 +1,11 @@
+//! Checks that the engines agree, that the formats hold still, and that hostile input can't hurt.
+
+#[macro_use]
+mod support;
+
+mod arithmetic;
+mod damaged_files;
+mod differential;
+mod findings;
+mod invariants;
+mod limits;
