@@ -1,0 +1,117 @@
+namespace Ledger;
+
+/// <summary>The kinds of things that have names.</summary>
+public enum Kind
+{
+    /// <summary>A stat.</summary>
+    Stat = 0,
+
+    /// <summary>A pool.</summary>
+    Pool = 1,
+
+    /// <summary>A link.</summary>
+    Link = 2,
+
+    /// <summary>A tag, or a status as the tag of its own name.</summary>
+    Tag = 3,
+
+    /// <summary>A status.</summary>
+    Status = 4,
+
+    /// <summary>A fact.</summary>
+    Fact = 5,
+
+    /// <summary>An ability.</summary>
+    Ability = 6,
+
+    /// <summary>An archetype.</summary>
+    Archetype = 7,
+
+    /// <summary>The name of a band, in whichever table it stands.</summary>
+    Band = 8,
+}
+
+/// <summary>What an ability must be aimed at.</summary>
+public enum TargetKind
+{
+    /// <summary>Nothing.</summary>
+    Itself = 0,
+
+    /// <summary>A place.</summary>
+    Point = 1,
+
+    /// <summary>Any living unit.</summary>
+    Unit = 2,
+
+    /// <summary>A living ally.</summary>
+    Ally = 3,
+
+    /// <summary>A living enemy.</summary>
+    Enemy = 4,
+
+    /// <summary>Any dead unit.</summary>
+    DeadUnit = 5,
+
+    /// <summary>A dead ally.</summary>
+    DeadAlly = 6,
+
+    /// <summary>A dead enemy.</summary>
+    DeadEnemy = 7,
+}
+
+/// <summary>Why an order was not carried out.</summary>
+public enum Refusal
+{
+    /// <summary>It was carried out.</summary>
+    None = 0,
+
+    /// <summary>The actor is dead or gone.</summary>
+    Dead = 1,
+
+    /// <summary>Neither its archetype nor a status grants the ability.</summary>
+    NotGranted = 2,
+
+    /// <summary>One of its rules blocks a tag of the ability.</summary>
+    Blocked = 3,
+
+    /// <summary>The ability is on cooldown.</summary>
+    OnCooldown = 4,
+
+    /// <summary>The target is missing, gone, not asked for, or of the wrong kind or side.</summary>
+    BadTarget = 5,
+
+    /// <summary>The target is too far away.</summary>
+    OutOfRange = 6,
+
+    /// <summary>A <c>requires</c> failed; <see cref="Bundle.Reason"/> has its text.</summary>
+    Requirement = 7,
+
+    /// <summary>A pool holds less than its cost, or paying would empty the life pool.</summary>
+    CannotAfford = 8,
+
+    /// <summary>With its triggers it took too many steps.</summary>
+    Overrun = 9,
+}
+
+/// <summary>How much a world writes to its event log.</summary>
+public enum Logging
+{
+    /// <summary>Nothing, at no cost.</summary>
+    Off = 0,
+
+    /// <summary>Everything but draws.</summary>
+    Events = 1,
+
+    /// <summary>Each draw too.</summary>
+    EventsAndDraws = 2,
+}
+
+/// <summary>When native code is made for an ability.</summary>
+public enum Warmup
+{
+    /// <summary>Once it has been used enough to repay the work.</summary>
+    WhenHot = 0,
+
+    /// <summary>Before its first use.</summary>
+    AtOnce = 1,
+}

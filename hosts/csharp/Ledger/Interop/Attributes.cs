@@ -1,0 +1,17 @@
+namespace System.Runtime.CompilerServices
+{
+    /// <summary>Records need this type, and netstandard2.1 lacks it.</summary>
+    internal static class IsExternalInit;
+}
+
+namespace Ledger.Interop
+{
+    /// <summary>
+    /// Ahead-of-time compilers, IL2CPP among them, look for this name on methods that native code calls.
+    /// </summary>
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class MonoPInvokeCallbackAttribute(Type type) : Attribute
+    {
+        public Type Type { get; } = type;
+    }
+}

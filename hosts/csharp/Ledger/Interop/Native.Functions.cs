@@ -1,0 +1,267 @@
+using System.Runtime.InteropServices;
+
+namespace Ledger.Interop;
+
+// The functions of ledger.h, which documents them.
+internal static unsafe partial class Native
+{
+    private const CallingConvention C = CallingConvention.Cdecl;
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_load(byte* bytes, nuint size, out Handle bundle);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_accelerate(Handle bundle, uint warmup, out Handle accelerated);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_find(Handle bundle, uint kind, byte* name, out ulong id);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_all(Handle bundle, uint kind, ulong* ids, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_name(Handle bundle, ulong id, out IntPtr name);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_target_kind(Handle bundle, ulong ability, out uint kind);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_life_pool(Handle bundle, out ulong pool);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_rate(Handle bundle, out uint rate);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_make(Handle world, NativeMaking* making, out ulong unit);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_unmake(Handle world, ulong unit);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_set_base(Handle world, ulong unit, ulong stat, long value);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_set_pool(Handle world, ulong unit, ulong pool, long amount);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_set_link(Handle world, ulong unit, ulong link, ulong to);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_set_place(Handle world, ulong unit, Point* place);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_apply(Handle world, ulong unit, NativeDose* dose);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_remove(Handle world, ulong unit, ulong status);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_deal(Handle world, ulong victim, NativeDamage* damage);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_revive(Handle world, ulong unit, long life);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_reset_cooldown(Handle world, ulong unit, ulong ability);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr ledger_last_error();
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr ledger_version();
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_set_logging(Handle world, uint logging);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_next_event(Handle world, NativeEvent* @event);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_order_explain(Handle world, NativeOrder* order, out Handle explanation);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_explanation_info(Handle explanation, NativeExplanationInfo* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_explanation_table(Handle explanation, nuint table, NativeTable* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_explanation_band(Handle explanation, nuint table, nuint band, NativeBand* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_explanation_term(
+        Handle explanation, nuint table, nuint band, nuint term, NativeTerm* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_explain_stat(
+        Handle world, ulong unit, ulong stat, NativeStatPart* parts, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_set(Handle world, ulong fact, ulong from, ulong to, long answer);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_set_callback(
+        Handle world, ulong fact, IntPtr callback, IntPtr context, IntPtr release);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_clear(Handle world, ulong fact);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_get(Handle world, ulong fact, ulong from, ulong to, out long answer);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_odds(Handle world, NativeOrder* order, ulong band, out Odds odds);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_batch(Handle world, NativeBatch* batch, ulong band, Odds* odds);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_bands(Handle world, NativeOrder* order, out Handle forecast);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_measure(
+        Handle world, NativeOrder* order, NativeMeasure* measure, out Handle forecast);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_info(Handle forecast, NativeForecastInfo* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_sample(
+        Handle world, NativeOrder* order, NativeMeasure* measure, ulong trials, ulong seed, NativeEstimate* estimate);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_set_forecast_limits(Handle world, nuint states, ulong steps);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_free(IntPtr handle);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_text(Handle report, out IntPtr text);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_order(Handle world, NativeOrder* order, out Outcome outcome);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_order_batch(Handle world, NativeBatch* batch, Outcome* outcomes);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_order_check(Handle world, NativeOrder* order, out Outcome outcome);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_choices(
+        Handle world, ulong unit, NativeChoice* choices, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_last_bands(Handle world, ulong* bands, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_units(Handle world, ulong* units, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_exists(Handle world, ulong unit, out byte exists);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_is_alive(Handle world, ulong unit, out byte alive);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_archetype(Handle world, ulong unit, out ulong archetype);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_stat(Handle world, ulong unit, ulong stat, out long value);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_base(Handle world, ulong unit, ulong stat, out long value);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_pool(Handle world, ulong unit, ulong pool, out long amount);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_pool_max(Handle world, ulong unit, ulong pool, out long amount);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_link(Handle world, ulong unit, ulong link, out ulong to);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_side(Handle world, ulong unit, out ulong side);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_has_tag(Handle world, ulong unit, ulong tag, out byte hasTag);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_cooldown(Handle world, ulong unit, ulong ability, out NativeDuration left);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_place(Handle world, ulong unit, out Point place, out byte hasPlace);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_abilities(
+        Handle world, ulong unit, ulong* abilities, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_stacks(Handle world, ulong unit, ulong status, out uint stacks);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_statuses(
+        Handle world, ulong unit, NativeActiveStatus* statuses, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_save(Handle world, out Handle save);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_save_bytes(Handle save, out IntPtr bytes, out nuint size);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_load(
+        Handle bundle, byte* bytes, nuint size, out Handle world, out Handle patch);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_reload(Handle world, Handle bundle, out Handle patch);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_patch_info(Handle patch, NativePatchInfo* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_hash(Handle world, out ulong hash);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_diff(Handle world, Handle other, out Handle difference);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_difference_info(Handle difference, NativeDifferenceInfo* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_advance(Handle world, ulong ticks, out NativeOverruns overruns);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_clock(Handle world, out ulong ticks);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_start_turn(Handle world, ulong unit, out NativeOverruns overruns);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_end_turn(Handle world, ulong unit, out NativeOverruns overruns);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_new(Handle bundle, ulong seed, out Handle world);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_clone(Handle world, out Handle copy);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_copy_from(Handle world, Handle source);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_bundle(Handle world, out Handle bundle);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_reseed(Handle world, ulong seed);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_set_step_limit(Handle world, ulong steps);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_set_unit_limit(Handle world, uint units);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_reserve(Handle world, nuint more);
+}

@@ -1,0 +1,248 @@
+namespace Ledger.Interop;
+
+// The structs of ledger.h. Native code fills the fields that C# never sets.
+#pragma warning disable CS0649
+
+internal struct NativeSetting
+{
+    public ulong Id;
+    public long Value;
+}
+
+internal struct NativeLinking
+{
+    public ulong Link;
+    public ulong To;
+}
+
+internal unsafe struct NativeMaking
+{
+    public nuint Size;
+    public ulong Archetype;
+    public Point* Place;
+    public NativeSetting* Bases;
+    public nuint BaseCount;
+    public NativeSetting* Pools;
+    public nuint PoolCount;
+    public NativeLinking* Links;
+    public nuint LinkCount;
+}
+
+internal struct NativeDuration
+{
+    public uint Clock;
+    public ulong Count;
+}
+
+internal struct NativeDose
+{
+    public nuint Size;
+    public ulong Status;
+    public uint Stacks;
+    public long Power;
+    public NativeDuration Duration;
+    public ulong Source;
+}
+
+internal unsafe struct NativeDamage
+{
+    public nuint Size;
+    public long Amount;
+    public ulong Dealer;
+    public ulong* Tags;
+    public nuint TagCount;
+}
+
+internal unsafe struct NativeEvent
+{
+    public nuint Size;
+    public uint Kind;
+    public uint Stacks;
+    public ulong Unit;
+    public ulong Other;
+    public ulong Ability;
+    public ulong Id;
+    public long Amount;
+    public long Previous;
+    public byte HasPlace;
+    public Point Place;
+    public Outcome Outcome;
+    public ulong Value;
+    public ulong Lowest;
+    public ulong Highest;
+    public ulong* Tags;
+    public nuint TagCount;
+}
+
+internal unsafe struct NativeOrder
+{
+    public nuint Size;
+    public ulong Actor;
+    public ulong Ability;
+    public ulong Target;
+    public Point* Point;
+    public NativeSetting* Facts;
+    public nuint FactCount;
+}
+
+internal struct NativeExplanationInfo
+{
+    public nuint Size;
+    public Outcome Outcome;
+    public nuint TableCount;
+}
+
+internal struct NativeTable
+{
+    public nuint Size;
+    public uint Line;
+    public ulong OutOf;
+    public nuint BandCount;
+}
+
+internal struct NativeBand
+{
+    public nuint Size;
+    public ulong Band;
+    public byte HasBound;
+    public long Bound;
+    public nuint TermCount;
+}
+
+internal struct NativeTerm
+{
+    public nuint Size;
+    public IntPtr Text;
+    public long Value;
+}
+
+internal struct NativeStatPart
+{
+    public nuint Size;
+    public uint Kind;
+    public ulong Status;
+    public long Amount;
+    public long Change;
+}
+
+internal unsafe struct NativeFactQuery
+{
+    public nuint Size;
+    public ulong From;
+    public ulong To;
+    public Point* FromPlace;
+    public Point* ToPlace;
+}
+
+internal unsafe struct NativeFactColumn
+{
+    public ulong Fact;
+    public long* Answers;
+}
+
+internal unsafe struct NativeBatch
+{
+    public nuint Size;
+    public ulong Ability;
+    public nuint Count;
+    public ulong* Actors;
+    public ulong* Targets;
+    public Point* Points;
+    public NativeFactColumn* Facts;
+    public nuint FactCount;
+}
+
+internal struct NativeMeasure
+{
+    public nuint Size;
+    public uint Kind;
+    public ulong Unit;
+    public ulong Id;
+}
+
+internal struct NativeFraction
+{
+    public double Value;
+    public long Numerator;
+    public ulong Denominator;
+    public IntPtr Text;
+}
+
+internal struct NativeChance
+{
+    public ulong Band;
+    public long Value;
+    public NativeFraction Odds;
+}
+
+internal unsafe struct NativeForecastInfo
+{
+    public nuint Size;
+    public Outcome Outcome;
+    public NativeChance* Chances;
+    public nuint ChanceCount;
+    public NativeFraction Mean;
+    public NativeFraction Odds;
+}
+
+internal struct NativeEstimate
+{
+    public nuint Size;
+    public Outcome Outcome;
+    public double Mean;
+    public double Margin;
+    public ulong Trials;
+    public ulong Overruns;
+}
+
+internal struct NativeChoice
+{
+    public nuint Size;
+    public ulong Ability;
+    public ulong Target;
+    public Outcome Outcome;
+}
+
+internal struct NativeActiveStatus
+{
+    public nuint Size;
+    public ulong Status;
+    public uint Stacks;
+    public long Power;
+    public NativeDuration Left;
+    public ulong Source;
+}
+
+internal struct NativeName
+{
+    public uint Kind;
+    public IntPtr Name;
+}
+
+internal unsafe struct NativePatchInfo
+{
+    public nuint Size;
+    public NativeName* Added;
+    public nuint AddedCount;
+    public NativeName* Dropped;
+    public nuint DroppedCount;
+    public ulong* Died;
+    public nuint DiedCount;
+    public uint OldRate;
+    public uint NewRate;
+}
+
+internal struct NativeDifferenceInfo
+{
+    public nuint Size;
+    public ulong Unit;
+    public IntPtr Field;
+    public IntPtr Value;
+    public IntPtr OtherValue;
+}
+
+internal struct NativeOverruns
+{
+    public ulong Count;
+    public ulong First;
+}

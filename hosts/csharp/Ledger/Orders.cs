@@ -1,0 +1,123 @@
+using Ledger.Interop;
+
+namespace Ledger;
+
+/// <summary>A unit's use of an ability, to be carried out, checked, forecast or explained.</summary>
+public readonly struct Order(Unit actor, AbilityId ability)
+{
+    /// <summary>Who acts.</summary>
+    public Unit Actor { get; } = actor;
+
+    /// <summary>What it uses.</summary>
+    public AbilityId Ability { get; } = ability;
+
+    /// <summary>The unit that it is aimed at.</summary>
+    public Unit? Target { get; private init; }
+
+    /// <summary>Or else the point.</summary>
+    public Point? Point { get; private init; }
+
+    internal ReadOnlyMemory<FactAnswer> Facts { get; private init; }
+
+    /// <summary>Aims it at a unit.</summary>
+    public Order At(Unit target) => this with { Target = target, Point = null };
+
+    /// <summary>Aims it at a point.</summary>
+    public Order At(Point point) => this with { Target = null, Point = point };
+
+    /// <summary>
+    /// Answers facts about its actor and its target, for it and its triggers. They win over the world's.
+    /// </summary>
+    public Order WithFacts(ReadOnlyMemory<FactAnswer> facts) => this with { Facts = facts };
+
+    /// <inheritdoc cref="WithFacts(ReadOnlyMemory{FactAnswer})"/>
+    public Order WithFacts(params FactAnswer[] facts) => WithFacts(new ReadOnlyMemory<FactAnswer>(facts));
+
+    /// <summary>The caller pins <see cref="Facts"/>, and lends room for the point.</summary>
+    internal unsafe NativeOrder ToNative(FactAnswer* facts, Point* point)
+    {
+        *point = Point.GetValueOrDefault();
+        return new NativeOrder
+        {
+            Size = (nuint)sizeof(NativeOrder),
+            Actor = Actor.Bits,
+            Ability = Ability.Bits,
+            Target = Unit.BitsOrZero(Target),
+            Point = Point is null ? null : point,
+            Facts = (NativeSetting*)facts,
+            FactCount = (nuint)Facts.Length,
+        };
+    }
+}
+
+/// <summary>An answer that comes with an order.</summary>
+public readonly struct FactAnswer(FactId fact, decimal answer)
+{
+    private readonly NativeSetting _setting = new() { Id = fact.Bits, Value = Numbers.ToRaw(answer) };
+
+    /// <summary>The fact.</summary>
+    public FactId Fact => new(_setting.Id);
+
+    /// <summary>Its answer.</summary>
+    public decimal Answer => Numbers.ToDecimal(_setting.Value);
+}
+
+/// <summary>Many uses of one ability. Each column that is set has an entry for each actor.</summary>
+public readonly ref struct Batch(AbilityId ability, ReadOnlySpan<Unit> actors)
+{
+    /// <summary>What they use.</summary>
+    public AbilityId Ability { get; } = ability;
+
+    /// <summary>Who acts, in order.</summary>
+    public ReadOnlySpan<Unit> Actors { get; } = actors;
+
+    /// <summary>Units to aim at.</summary>
+    public ReadOnlySpan<Unit> Targets { get; init; }
+
+    /// <summary>Or else points to aim at.</summary>
+    public ReadOnlySpan<Point> Points { get; init; }
+
+    /// <summary>Answers that win over the world's.</summary>
+    public ReadOnlySpan<FactColumn> Facts { get; init; }
+}
+
+/// <summary>One fact's answers for a batch: for each order, about its actor and its target.</summary>
+public readonly record struct FactColumn(FactId Fact, ReadOnlyMemory<decimal> Answers);
+
+/// <summary>What came of an order: it was done, or it was refused and changed nothing.</summary>
+public readonly record struct Outcome
+{
+    // Laid out as in C, which alone fills them.
+#pragma warning disable CS0649
+    private readonly Refusal _refusal;
+    private readonly ulong _band;
+    private readonly ulong _reason;
+#pragma warning restore CS0649
+
+    /// <summary>Whether the order was carried out.</summary>
+    public bool IsDone => _refusal == Refusal.None;
+
+    /// <summary>Why it wasn't, if it wasn't.</summary>
+    public Refusal Refusal => _refusal;
+
+    /// <summary>The first band that the ability entered. <see cref="World.LastBands"/> has them all.</summary>
+    public BandId? Band => _band == 0 ? null : new BandId(_band);
+
+    internal ulong Reason => _reason;
+}
+
+/// <summary>An ability that a unit has, aimed at one target.</summary>
+public readonly struct Choice
+{
+    internal Choice(Unit actor, in NativeChoice native)
+    {
+        var order = new Order(actor, new AbilityId(native.Ability));
+        (Order, Outcome) = (Unit.OrNull(native.Target) is { } target ? order.At(target) : order, native.Outcome);
+    }
+
+    /// <summary>The order, ready to give. For <c>target point</c>, a unit stands for its place.</summary>
+    public Order Order { get; }
+
+    /// <summary>Whether it would be done, and if not, why.</summary>
+    public Outcome Outcome { get; }
+}

@@ -1,0 +1,132 @@
+using Ledger.Interop;
+
+namespace Ledger;
+
+/// <summary>A place on the map. A world holds each coordinate within 100,000 of 0.</summary>
+public readonly record struct Point
+{
+    // Laid out as in C, so that a span of them crosses without a copy.
+    private readonly long _x;
+    private readonly long _y;
+
+    /// <summary>The place at these coordinates, rounded to four places.</summary>
+    public Point(decimal x, decimal y) => (_x, _y) = (Numbers.ToRaw(x), Numbers.ToRaw(y));
+
+    /// <summary>The first coordinate.</summary>
+    public decimal X => Numbers.ToDecimal(_x);
+
+    /// <summary>The second coordinate.</summary>
+    public decimal Y => Numbers.ToDecimal(_y);
+}
+
+/// <summary>A length of time, in ticks of the world's clock or in a unit's own turns.</summary>
+public readonly record struct Duration
+{
+    private Duration(long count, bool isInTurns) => (Count, IsInTurns) = (count, isInTurns);
+
+    /// <summary>How many ticks or turns.</summary>
+    public long Count { get; }
+
+    /// <summary>Whether it counts turns rather than ticks.</summary>
+    public bool IsInTurns { get; }
+
+    /// <summary>This many ticks.</summary>
+    public static Duration Ticks(long count) => new((long)Native.NotNegative(count, nameof(count)), false);
+
+    /// <summary>This many ends of the unit's turns.</summary>
+    public static Duration Turns(long count) => new((long)Native.NotNegative(count, nameof(count)), true);
+
+    internal static Duration? From(NativeDuration native) =>
+        native.Clock == 0 ? null : new Duration((long)native.Count, native.Clock == 2);
+
+    internal NativeDuration ToNative() => new() { Clock = IsInTurns ? 2u : 1u, Count = (ulong)Count };
+}
+
+/// <summary>A status that a unit has.</summary>
+public readonly record struct ActiveStatus
+{
+    internal ActiveStatus(in NativeActiveStatus native)
+    {
+        Status = new StatusId(native.Status);
+        Stacks = (int)native.Stacks;
+        Power = Numbers.ToDecimal(native.Power);
+        Source = Unit.OrNull(native.Source);
+        Left = Duration.From(native.Left);
+    }
+
+    /// <summary>Which one.</summary>
+    public StatusId Status { get; }
+
+    /// <summary>At least 1.</summary>
+    public int Stacks { get; }
+
+    /// <summary>Its <c>power</c>.</summary>
+    public decimal Power { get; }
+
+    /// <summary>Who applied it last, unless that was the game or a unit that is gone.</summary>
+    public Unit? Source { get; }
+
+    /// <summary>How long it has left; null if it stays until it is removed or a turn starts.</summary>
+    public Duration? Left { get; }
+}
+
+/// <summary>The blocks that overran while time passed. Each was undone with its triggers, and time went on.</summary>
+public readonly record struct Overruns
+{
+    internal Overruns(NativeOverruns native) => (Count, First) = ((long)native.Count, Unit.OrNull(native.First));
+
+    /// <summary>How many there were; 0 if all went well.</summary>
+    public long Count { get; }
+
+    /// <summary>Whose block overran first. The event log names them all.</summary>
+    public Unit? First { get; }
+}
+
+/// <summary>The pair of units that a fact's callback is asked about.</summary>
+public readonly struct FactQuery
+{
+    internal unsafe FactQuery(in NativeFactQuery native)
+    {
+        (From, To) = (new Unit(native.From), new Unit(native.To));
+        FromPlace = native.FromPlace is null ? null : *native.FromPlace;
+        ToPlace = native.ToPlace is null ? null : *native.ToPlace;
+    }
+
+    /// <summary>The first unit. In a forecast it may be one that the order would make.</summary>
+    public Unit From { get; }
+
+    /// <summary>The second unit.</summary>
+    public Unit To { get; }
+
+    /// <summary>Where the first stands at this moment of the order.</summary>
+    public Point? FromPlace { get; }
+
+    /// <summary>Where the second stands.</summary>
+    public Point? ToPlace { get; }
+}
+
+/// <summary>A status to apply.</summary>
+public readonly record struct Dose(StatusId Status)
+{
+    /// <summary>How many stacks it adds; 1 by default.</summary>
+    public int Stacks { get; init; } = 1;
+
+    /// <summary>Its <c>power</c>.</summary>
+    public decimal Power { get; init; }
+
+    /// <summary>Replaces its <c>lasts</c>.</summary>
+    public Duration? Duration { get; init; }
+
+    /// <summary>Its <c>source</c>.</summary>
+    public Unit? Source { get; init; }
+}
+
+/// <summary>Damage to deal.</summary>
+public readonly record struct Damage(decimal Amount)
+{
+    /// <summary>Who deals it.</summary>
+    public Unit? Dealer { get; init; }
+
+    /// <summary>Its tags.</summary>
+    public ReadOnlyMemory<TagId> Tags { get; init; }
+}

@@ -1,0 +1,79 @@
+using Ledger.Interop;
+using static Ledger.Interop.Native;
+
+namespace Ledger;
+
+// Changes that the game makes itself. Each means what the statement of the same name does, and runs its triggers.
+public sealed unsafe partial class World
+{
+    /// <summary>Starts to make a unit, which comes last in unit order.</summary>
+    public Making Make(ArchetypeId archetype) => new(_handle, archetype);
+
+    /// <summary>Takes a unit out of the world, with no trigger. It goes stale, and links to it read null.</summary>
+    public void Unmake(Unit unit) => Check(ledger_unit_unmake(_handle, unit.Bits));
+
+    /// <summary>
+    /// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
+    /// </summary>
+    public void SetBase(Unit unit, StatId stat, decimal value) =>
+        Check(ledger_unit_set_base(_handle, unit.Bits, stat.Bits, Numbers.ToRaw(value)));
+
+    /// <summary>Sets a pool, within 0 and its max.</summary>
+    public void SetPool(Unit unit, PoolId pool, decimal amount) =>
+        Check(ledger_unit_set_pool(_handle, unit.Bits, pool.Bits, Numbers.ToRaw(amount)));
+
+    /// <summary>Points a link at a unit, or at none.</summary>
+    public void SetLink(Unit unit, LinkId link, Unit? to) =>
+        Check(ledger_unit_set_link(_handle, unit.Bits, link.Bits, Unit.BitsOrZero(to)));
+
+    /// <summary>Moves a unit, or takes it off the map.</summary>
+    public void SetPlace(Unit unit, Point? place)
+    {
+        Point point = place.GetValueOrDefault();
+        Check(ledger_unit_set_place(_handle, unit.Bits, place is null ? null : &point));
+    }
+
+    /// <summary>Applies a status, unless the unit's rules stop it.</summary>
+    public void Apply(Unit unit, Dose dose)
+    {
+        var native = new NativeDose
+        {
+            Size = (nuint)sizeof(NativeDose),
+            Status = dose.Status.Bits,
+            Stacks = dose.Stacks > 0
+                ? (uint)dose.Stacks
+                : throw new ArgumentOutOfRangeException(nameof(dose), dose.Stacks, "A dose has at least 1 stack."),
+            Power = Numbers.ToRaw(dose.Power),
+            Duration = dose.Duration?.ToNative() ?? default,
+            Source = Unit.BitsOrZero(dose.Source),
+        };
+        Check(ledger_unit_apply(_handle, unit.Bits, &native));
+    }
+
+    /// <summary>Ends a status, if the unit has it.</summary>
+    public void Remove(Unit unit, StatusId status) => Check(ledger_unit_remove(_handle, unit.Bits, status.Bits));
+
+    /// <summary>Deals damage, through all the rules of its dealer and its victim.</summary>
+    public void Deal(Unit victim, Damage damage)
+    {
+        fixed (TagId* tags = damage.Tags.Span)
+        {
+            var native = new NativeDamage
+            {
+                Size = (nuint)sizeof(NativeDamage),
+                Amount = Numbers.ToRaw(damage.Amount),
+                Dealer = Unit.BitsOrZero(damage.Dealer),
+                Tags = (ulong*)tags,
+                TagCount = (nuint)damage.Tags.Length,
+            };
+            Check(ledger_unit_deal(_handle, victim.Bits, &native));
+        }
+    }
+
+    /// <summary>Brings a dead unit back with this much in its life pool, if that comes to more than 0.</summary>
+    public void Revive(Unit unit, decimal life) => Check(ledger_unit_revive(_handle, unit.Bits, Numbers.ToRaw(life)));
+
+    /// <summary>Ends an ability's cooldown.</summary>
+    public void ResetCooldown(Unit unit, AbilityId ability) =>
+        Check(ledger_unit_reset_cooldown(_handle, unit.Bits, ability.Bits));
+}

@@ -1,0 +1,58 @@
+using Ledger.Interop;
+using static Ledger.Interop.Native;
+
+namespace Ledger;
+
+// Giving orders.
+public sealed unsafe partial class World
+{
+    /// <summary>Carries out an order and its triggers, or refuses it and changes nothing.</summary>
+    public Outcome Order(in Order order)
+    {
+        fixed (FactAnswer* facts = order.Facts.Span)
+        {
+            Point point;
+            NativeOrder native = order.ToNative(facts, &point);
+            Check(ledger_order(_handle, &native, out Outcome outcome));
+            return outcome;
+        }
+    }
+
+    /// <summary>Whether the order would be refused now. An overrun past its head isn't foreseen.</summary>
+    public Outcome CheckOrder(in Order order)
+    {
+        fixed (FactAnswer* facts = order.Facts.Span)
+        {
+            Point point;
+            NativeOrder native = order.ToNative(facts, &point);
+            Check(ledger_order_check(_handle, &native, out Outcome outcome));
+            return outcome;
+        }
+    }
+
+    /// <summary>Gives exactly what the same orders give one by one, but faster.</summary>
+    /// <param name="batch">The orders.</param>
+    /// <param name="results">Receives an outcome for each actor, unless it is empty.</param>
+    public void OrderBatch(in Batch batch, Span<Outcome> results) => Batches.Run(
+        static (world, orders, _, first) => ledger_order_batch(world, orders, first), _handle, batch, 0, results);
+
+    /// <summary>What a unit may do now and to whom, with the refusal for the rest.</summary>
+    /// <remarks>
+    /// Each granted ability comes once for each unit of the right kind and side; or once with no target if it takes
+    /// none, has none, or is refused whatever its target.
+    /// </remarks>
+    public Choice[] Choices(Unit unit)
+    {
+        NativeChoice[] choices = List(
+            (NativeChoice* items, nuint room, out nuint count) =>
+                ledger_unit_choices(_handle, unit.Bits, items, room, out count),
+            new NativeChoice { Size = (nuint)sizeof(NativeChoice) });
+        return Array.ConvertAll(choices, choice => new Choice(unit, choice));
+    }
+
+    /// <summary>
+    /// The bands that the ability of the last single order entered, each once, in the order that it did.
+    /// </summary>
+    public BandId[] LastBands() => List<BandId>(
+        (ulong* ids, nuint room, out nuint count) => ledger_world_last_bands(_handle, ids, room, out count));
+}

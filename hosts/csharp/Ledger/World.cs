@@ -1,0 +1,121 @@
+using Ledger.Interop;
+using static Ledger.Interop.Native;
+
+namespace Ledger;
+
+/// <summary>
+/// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world, bit for bit.
+/// It may move between threads, but takes one call at a time.
+/// </summary>
+public sealed unsafe partial class World : IDisposable
+{
+    private readonly Handle _handle;
+
+    /// <summary>An empty world.</summary>
+    public World(Bundle bundle, ulong seed) =>
+        Check(ledger_world_new(NotNull(bundle, nameof(bundle)).Handle, seed, out _handle));
+
+    private World(Handle handle) => _handle = handle;
+
+    /// <summary>How many ticks have passed.</summary>
+    public long Clock
+    {
+        get
+        {
+            Check(ledger_world_clock(_handle, out ulong ticks));
+            return (long)ticks;
+        }
+    }
+
+    /// <summary>The rules that it runs now, as a new object to dispose.</summary>
+    public Bundle GetBundle()
+    {
+        Check(ledger_world_bundle(_handle, out Handle bundle));
+        return new Bundle(bundle);
+    }
+
+    /// <summary>Starts all draws over from a new seed. Units stay as they are.</summary>
+    public void Reseed(ulong seed) => Check(ledger_world_reseed(_handle, seed));
+
+    /// <summary>Sets how many steps an order and its triggers may take; 1,000,000 by default.</summary>
+    public void SetStepLimit(long steps) =>
+        Check(ledger_world_set_step_limit(_handle, NotNegative(steps, nameof(steps))));
+
+    /// <summary>Sets how many units the world may hold, up to the default of 100,000,000.</summary>
+    public void SetUnitLimit(int units) =>
+        Check(ledger_world_set_unit_limit(_handle, (uint)NotNegative(units, nameof(units))));
+
+    /// <summary>Makes room for more units at once, which saves time and memory when there will be very many.</summary>
+    public void Reserve(int more) => Check(ledger_world_reserve(_handle, (nuint)NotNegative(more, nameof(more))));
+
+    /// <summary>Lets ticks pass. It costs what is due, however many units and ticks there are.</summary>
+    public Overruns Advance(long ticks)
+    {
+        Check(ledger_world_advance(_handle, NotNegative(ticks, nameof(ticks)), out NativeOverruns overruns));
+        return new Overruns(overruns);
+    }
+
+    /// <summary>Ends the unit's statuses that last until its turn, and fires <c>turn start</c>.</summary>
+    public Overruns StartTurn(Unit unit)
+    {
+        Check(ledger_unit_start_turn(_handle, unit.Bits, out NativeOverruns overruns));
+        return new Overruns(overruns);
+    }
+
+    /// <summary>Fires <c>turn end</c>, and takes one off each of the unit's durations and cooldowns in turns.</summary>
+    public Overruns EndTurn(Unit unit)
+    {
+        Check(ledger_unit_end_turn(_handle, unit.Bits, out NativeOverruns overruns));
+        return new Overruns(overruns);
+    }
+
+    /// <summary>Stores an answer. Null is any unit: the pair wins over from with any, that over any with to.</summary>
+    public void SetFact(FactId fact, Unit? from, Unit? to, decimal answer) =>
+        Check(ledger_fact_set(_handle, fact.Bits, Unit.BitsOrZero(from), Unit.BitsOrZero(to), Numbers.ToRaw(answer)));
+
+    /// <summary>Has a fact answered on demand; where the callback gives null, the stored answers count.</summary>
+    /// <remarks>
+    /// It may be asked any number of times, must give a pair the same answer throughout a call, and can't use the
+    /// world that asks. Copies of the world share it; saves don't hold it. If it throws, the call finishes on the
+    /// stored answers and then throws that exception.
+    /// </remarks>
+    public void SetFactCallback(FactId fact, Func<FactQuery, decimal?> callback) =>
+        FactCallbacks.Set(_handle, fact, NotNull(callback, nameof(callback)));
+
+    /// <summary>Forgets all of a fact's stored answers, and its callback.</summary>
+    public void ClearFact(FactId fact) => Check(ledger_fact_clear(_handle, fact.Bits));
+
+    /// <summary>The answer that a rule would get.</summary>
+    public decimal Fact(FactId fact, Unit from, Unit to)
+    {
+        Check(ledger_fact_get(_handle, fact.Bits, from.Bits, to.Bits, out long answer));
+        return Numbers.ToDecimal(answer);
+    }
+
+    /// <summary>
+    /// Sets how much is written to the event log. It is off by default, and grows until it is drained.
+    /// </summary>
+    public void SetLogging(Logging logging) => Check(ledger_world_set_logging(_handle, (uint)logging));
+
+    /// <summary>Takes what has been logged since the last call, in the order that it happened.</summary>
+    public IReadOnlyList<WorldEvent> DrainEvents()
+    {
+        List<WorldEvent>? events = null;
+        while (true)
+        {
+            var data = new NativeEvent { Size = (nuint)sizeof(NativeEvent) };
+            Check(ledger_world_next_event(_handle, &data));
+            if (data.Kind == 0)
+            {
+                return events ?? (IReadOnlyList<WorldEvent>)[];
+            }
+            if (WorldEvent.Read(data) is { } known)
+            {
+                (events ??= []).Add(known);
+            }
+        }
+    }
+
+    /// <summary>Frees the world, and lets go of its callbacks.</summary>
+    public void Dispose() => _handle.Dispose();
+}

@@ -1,0 +1,25 @@
+@tool
+extends EditorPlugin
+## Adds the importer, and imports a file again when one that it includes has changed.
+
+const Importer := preload("importer.gd")
+const Sources := preload("sources.gd")
+
+var _importer: Importer = Importer.new()
+
+
+func _enter_tree() -> void:
+	add_import_plugin(_importer)
+	EditorInterface.get_resource_filesystem().resources_reimported.connect(_refresh_includers)
+
+
+func _exit_tree() -> void:
+	EditorInterface.get_resource_filesystem().resources_reimported.disconnect(_refresh_includers)
+	remove_import_plugin(_importer)
+
+
+func _refresh_includers(imported: PackedStringArray) -> void:
+	# Includes are followed to any depth, so the import that this starts leaves nothing more to do.
+	var stale: PackedStringArray = Sources.includers_of(imported)
+	if not stale.is_empty():
+		EditorInterface.get_resource_filesystem().reimport_files(stale)

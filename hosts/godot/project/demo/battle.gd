@@ -1,0 +1,124 @@
+class_name Battle
+extends RefCounted
+## A skirmish: the world, whose turn it is, and how the aliens choose.
+
+## The archetype of each letter on the map.
+const SQUAD: Dictionary[String, StringName] = {"S": &"Soldier", "N": &"Sniper", "G": &"Grenadier", "M": &"Medic"}
+const ALIENS: Dictionary[String, StringName] = {"T": &"Trooper", "P": &"Spitter", "B": &"Brute"}
+
+var world: LedgerWorld
+var squad: int
+var aliens: int
+var round_number: int = 1
+
+
+func _init(rules: LedgerBundle, draws_seed: int) -> void:
+	world = LedgerWorld.create(rules, draws_seed)
+	world.set_fact_callable(&"Sight", Battle._answer_sight)
+	world.set_fact_callable(&"Cover", Battle._answer_cover)
+	squad = _enlist(SQUAD)
+	aliens = _enlist(ALIENS)
+
+
+func living(side: int) -> Array[int]:
+	var units: Array[int] = []
+	for unit: int in world.get_units():
+		if world.is_alive(unit) and world.get_side(unit) == side:
+			units.append(unit)
+	return units
+
+
+## The side that has won, or 0.
+func winner() -> int:
+	if living(aliens).is_empty():
+		return squad
+	return aliens if living(squad).is_empty() else 0
+
+
+func cell_of(unit: int) -> Vector2i:
+	return Vector2i(world.get_place(unit))
+
+
+func unit_at(cell: Vector2i) -> int:
+	for unit: int in living(squad) + living(aliens):
+		if cell_of(unit) == cell:
+			return unit
+	return 0
+
+
+func can_act(unit: int) -> bool:
+	return world.is_alive(unit) and world.get_pool(unit, &"Actions") > 0
+
+
+## The cells that both the map and the rules let it move to.
+func moves(unit: int) -> Array[Vector2i]:
+	var reached: Array[Vector2i] = BattleMap.reachable(cell_of(unit), int(world.get_stat(unit, &"Mobility")))
+	return reached.filter(func(cell: Vector2i) -> bool: return world.check(unit, &"Move", cell).done)
+
+
+func pass_turn(from: int, to: int) -> void:
+	for unit: int in living(from):
+		world.end_turn(unit)
+	for unit: int in living(to):
+		world.start_turn(unit)
+	if to == squad:
+		round_number += 1
+
+
+## Gives one order for a unit that no player commands, and says whether it found one.
+func act_alone(unit: int) -> bool:
+	var foes: Array[int] = living(aliens if world.get_side(unit) == squad else squad)
+	if foes.is_empty() or not can_act(unit):
+		return false
+	var best: Dictionary = _best_attack(unit, foes)
+	if best.is_empty() and world.check(unit, &"Reload").done:
+		return world.order(unit, &"Reload").done
+	# A first action that is spare goes on a better place.
+	if best.is_empty() or (best["harm"] < 1.5 and world.get_pool(unit, &"Actions") > 1):
+		var cells: Array[Vector2i] = moves(unit)
+		var scores: Array = cells.map(_score_of_cell.bind(unit, foes))
+		if not cells.is_empty():
+			return world.order(unit, &"Move", cells[scores.find(scores.max())]).done
+	return not best.is_empty() and world.order(unit, best["ability"], best["target"]).done
+
+
+## The choice that is forecast to take the most health from a foe, with that as its `harm`.
+func _best_attack(unit: int, foes: Array[int]) -> Dictionary:
+	var best: Dictionary = {}
+	for choice: Dictionary in world.get_choices(unit):
+		var outcome: LedgerOutcome = choice["outcome"]
+		if choice["ability"] in [&"Shoot", &"Claw", &"Spit"] and outcome.done and choice["target"] in foes:
+			var foe: int = choice["target"]
+			var health: LedgerMeasure = LedgerMeasure.pool(foe, &"Health")
+			var poison: LedgerMeasure = LedgerMeasure.stacks(foe, &"Poisoned")
+			var harm: float = world.get_pool(foe, &"Health") - 2 * world.get_stacks(foe, &"Poisoned")
+			harm -= world.forecast_measure(health, unit, choice["ability"], foe).mean
+			harm += 2 * world.forecast_measure(poison, unit, choice["ability"], foe).mean
+			if harm > best.get("harm", 0.0):
+				best = choice.merged({"harm": harm})
+	return best
+
+
+func _score_of_cell(cell: Vector2i, unit: int, foes: Array[int]) -> float:
+	var distances: Array = foes.map(func(foe: int) -> int: return BattleMap.steps_between(cell, cell_of(foe)))
+	var nearest: Vector2i = cell_of(foes[distances.find(distances.min())])
+	var ideal: float = world.get_stat(unit, &"IdealRange")
+	var shelter: int = 2 * BattleMap.cover(nearest, cell) - BattleMap.cover(cell, nearest) if ideal > 0 else 0
+	return shelter + 3 * int(BattleMap.can_see(cell, nearest)) - absf(distances.min() - ideal)
+
+
+func _enlist(archetypes: Dictionary[String, StringName]) -> int:
+	var side: int = world.make(&"Side")
+	for mark: String in archetypes:
+		for cell: Vector2i in BattleMap.cells():
+			if BattleMap.mark_at(cell) == mark:
+				world.make(archetypes[mark], {"at": cell, "with": {&"team": side}})
+	return side
+
+
+static func _answer_sight(_from: int, _to: int, from_place: Vector2, to_place: Vector2) -> bool:
+	return BattleMap.can_see(from_place, to_place)
+
+
+static func _answer_cover(_from: int, _to: int, from_place: Vector2, to_place: Vector2) -> int:
+	return BattleMap.cover(from_place, to_place)

@@ -1,0 +1,39 @@
+extends Player
+## Plays the demo with the mouse.
+
+
+func test_hovering_shows_the_odds_and_clicking_shoots() -> void:
+	await start()
+	var battle: Battle = _game.battle
+	var shooter: int = battle.unit_at(Vector2i(3, 5))
+	var target: int = battle.unit_at(Vector2i(11, 4))
+	click(Vector2i(3, 5))
+	point_at(Vector2i(11, 4))
+	expect(_game.odds_panel.forecast.odds[&"Hit"], 0.39)
+	expect(_game.odds_panel.terms.map(func(term: Dictionary) -> float: return term["value"]), [75.0, 0.0, -20.0, -16.0])
+
+	var before: int = battle.world.get_state_hash()
+	click(Vector2i(11, 4))
+	var left: float = {&"Hit": 1.0, &"Graze": 3.0, &"Miss": 5.0}[battle.world.get_last_bands()[0]]
+	expect([battle.world.get_pool(target, &"Health"), battle.world.get_pool(shooter, &"Ammo")], [left, 3.0])
+	_game.undo()
+	expect(battle.world.get_state_hash(), before)
+	click(Vector2i(3, 5))
+	click(Vector2i(5, 4))
+	expect(battle.cell_of(shooter), Vector2i(5, 4))
+	_game.free()
+
+
+func test_a_battle_is_played_to_its_end() -> void:
+	await start()
+	var battle: Battle = _game.battle
+	while battle.winner() == 0 and battle.round_number < 40:
+		for unit: int in battle.living(battle.squad):
+			while battle.act_alone(unit):
+				pass
+		if battle.winner() == 0:
+			await _game.end_turn()
+	expect(battle.winner() != 0 and battle.round_number > 2)
+	await _game.end_turn()
+	expect(_game.battle.round_number, 1)
+	_game.free()

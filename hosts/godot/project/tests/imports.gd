@@ -1,0 +1,11 @@
+extends Suite
+## What is left by the imports and edits that hosts/godot/test makes.
+
+
+func test_an_edit_to_an_included_file_reaches_the_bundle() -> void:
+	var world: LedgerWorld = LedgerWorld.create(load("res://mod/whole.ledger"), 0)
+	expect(world.get_stat(world.make(&"Scout"), &"Aim"), 70.5)
+
+
+func test_a_part_is_no_bundle() -> void:
+	expect_error(LedgerWorld.create(load("res://mod/part.ledger"), 0), "load the outermost")

@@ -1,0 +1,155 @@
+//! Bundles as resources, and their names as Godot's.
+
+use std::{collections::HashMap, sync::Arc};
+
+use godot::prelude::*;
+use ledger_vm::{
+    AbilityId, ArchetypeId, BandId, Bundle, Error, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId,
+    TargetKind,
+};
+
+use crate::error::{Failure, Fallible};
+
+/// A bundle with its names resolved once, so that a call looks up an interned name and never reads its text.
+pub struct Rules {
+    pub bundle: Bundle,
+    ids: HashMap<(Kind, StringName), u64>,
+    names: HashMap<Kind, Vec<StringName>>,
+}
+
+impl Rules {
+    fn new(bundle: Bundle) -> Self {
+        let mut rules = Self { bundle, ids: HashMap::new(), names: HashMap::new() };
+        rules.intern::<StatId>();
+        rules.intern::<PoolId>();
+        rules.intern::<LinkId>();
+        rules.intern::<TagId>();
+        rules.intern::<StatusId>();
+        rules.intern::<FactId>();
+        rules.intern::<AbilityId>();
+        rules.intern::<ArchetypeId>();
+        rules.intern::<BandId>();
+        rules
+    }
+
+    fn intern<I: Id>(&mut self) {
+        let names = self.names.entry(I::KIND).or_default();
+        for id in self.bundle.all::<I>() {
+            let name = StringName::from(self.bundle.name(id).unwrap_or_default());
+            self.ids.insert((I::KIND, name.clone()), id.to_bits());
+            names.push(name);
+        }
+    }
+
+    pub fn find<I: Id>(&self, name: &StringName) -> Option<I> {
+        I::from_bits(*self.ids.get(&(I::KIND, name.clone()))?)
+    }
+
+    pub fn id<I: Id>(&self, name: &StringName) -> Result<I, Error> {
+        self.find(name).ok_or_else(|| Error::UnknownName(I::KIND, name.to_string().into()))
+    }
+
+    pub fn name<I: Id>(&self, id: I) -> StringName {
+        self.names[&I::KIND][id.index()].clone()
+    }
+
+    pub fn name_or_empty<I: Id>(&self, id: Option<I>) -> StringName {
+        id.map(|id| self.name(id)).unwrap_or_default()
+    }
+
+    pub fn names<I: Id>(&self, ids: impl IntoIterator<Item = I>) -> Array<StringName> {
+        ids.into_iter().map(|id| self.name(id)).collect()
+    }
+}
+
+/// Compiled rules. Get one with `load()` from a `.ledger` or `.lbc` file; any number of worlds may share it.
+#[derive(GodotClass)]
+#[class(init, tool, base = Resource)]
+pub struct LedgerBundle {
+    /// The contents of its `.lbc` file.
+    #[var(set = set_bytes, usage_flags = [STORAGE])]
+    bytes: PackedByteArray,
+    rules: Option<Arc<Rules>>,
+    base: Base<Resource>,
+}
+
+impl LedgerBundle {
+    pub fn rules(&self) -> Fallible<Arc<Rules>> {
+        self.rules.clone().ok_or_else(|| {
+            Failure::new("this bundle holds no rules; of files that include each other, load the outermost")
+        })
+    }
+
+    /// The rules of a bundle that a script passes, which is null if its file failed to import.
+    pub fn rules_of(bundle: Option<Gd<Self>>) -> Fallible<Arc<Rules>> {
+        bundle.ok_or_else(|| Failure::new("the bundle is null"))?.bind().rules()
+    }
+
+    fn fill(&mut self, bytes: PackedByteArray) -> Fallible<()> {
+        self.rules = Some(Arc::new(Rules::new(Bundle::load(bytes.as_slice())?)));
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+#[godot_api]
+impl LedgerBundle {
+    /// A bundle from the bytes of an `.lbc` file, or `null`. Everything is verified, so they may come from anywhere.
+    #[func]
+    pub fn from_bytes(bytes: PackedByteArray) -> Fallible<Option<Gd<Self>>> {
+        let mut bundle = Self::new_gd();
+        bundle.bind_mut().fill(bytes)?;
+        Ok(Some(bundle))
+    }
+
+    #[func]
+    fn set_bytes(&mut self, bytes: PackedByteArray) {
+        if bytes.is_empty() {
+            (self.bytes, self.rules) = (bytes, None);
+        } else {
+            self.fill(bytes).unwrap_or_else(Failure::report);
+        }
+    }
+
+    /// The names of one kind, in declaration order. The kinds are `stat`, `pool`, `link`, `tag`, `status`, `fact`,
+    /// `ability`, `archetype` and `band`.
+    #[func]
+    fn get_names(&self, kind: GString) -> Fallible<Array<StringName>> {
+        let (rules, wanted) = (self.rules()?, kind.to_string());
+        let names = rules.names.iter().find(|(kind, _)| kind.to_string() == wanted);
+        Ok(names.ok_or_else(|| Failure::new(format!("`{kind}` is not a kind of name")))?.1.iter().cloned().collect())
+    }
+
+    /// What an ability is aimed at, in the language's words: `self`, `point`, `unit`, `ally` or `enemy`, the last
+    /// three perhaps after `dead`.
+    #[func]
+    fn get_target_kind(&self, ability: StringName) -> Fallible<GString> {
+        let rules = self.rules()?;
+        Ok(match rules.bundle.target_kind(rules.id(&ability)?)? {
+            TargetKind::Point => "point".into(),
+            TargetKind::Unit { dead, ally, enemy, .. } => {
+                let relation = if ally {
+                    "ally"
+                } else if enemy {
+                    "enemy"
+                } else {
+                    "unit"
+                };
+                GString::from(&format!("{}{relation}", if dead { "dead " } else { "" }))
+            }
+            _ => "self".into(),
+        })
+    }
+
+    /// The pool whose emptying kills a unit; empty if there is none.
+    #[func]
+    fn get_life_pool(&self) -> Fallible<StringName> {
+        self.rules().map(|rules| rules.name_or_empty(rules.bundle.life_pool()))
+    }
+
+    /// Ticks a second.
+    #[func]
+    fn get_rate(&self) -> Fallible<u32> {
+        Ok(self.rules()?.bundle.rate())
+    }
+}

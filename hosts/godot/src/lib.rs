@@ -1,0 +1,18 @@
+//! Ledger as a Godot extension. The comments on its classes and methods are Godot's built-in help.
+
+mod arguments;
+mod build;
+mod bundle;
+mod error;
+mod forecast;
+mod outcome;
+mod values;
+mod world;
+
+use godot::prelude::*;
+
+struct LedgerExtension;
+
+// SAFETY: this is the library's only entry point.
+#[gdextension(entry_symbol = ledger_init)]
+unsafe impl ExtensionLibrary for LedgerExtension {}

@@ -1,0 +1,130 @@
+//! Making units and changing them. Each change means what the statement of the same name does, and runs its triggers.
+
+use godot::prelude::*;
+use ledger_vm::{Damage, Dose, Duration};
+
+use super::LedgerWorld;
+use crate::{
+    arguments::{Options, entries},
+    error::{Failure, Fallible},
+    values::{Unit, Untyped, count, maybe_point, maybe_unit, number, some_unit, unit_value},
+};
+
+#[godot_api(secondary)]
+impl LedgerWorld {
+    /// Makes a unit. The options are `at`, a `Vector2`, and `with`, a dictionary of stat bases, pools and links.
+    #[func]
+    fn make(&self, archetype: StringName, #[opt(default = Options::none())] options: Options) -> Fallible<Unit> {
+        let [place, settings] = options.take(["at", "with"])?;
+        self.change(|world, rules| {
+            let mut making = world.make(rules.id(&archetype)?);
+            for (name, value) in entries(settings)? {
+                making = match (rules.find(&name), rules.find(&name), rules.find(&name)) {
+                    (Some(stat), _, _) => making.base(stat, value.read_number()?),
+                    (_, Some(pool), _) => making.pool(pool, value.read_number()?),
+                    (_, _, Some(link)) => making.link(link, value.read_unit()?),
+                    _ => return Err(Failure::new(format!("the bundle has no stat, pool or link named `{name}`"))),
+                };
+            }
+            if let Some(place) = place {
+                making = making.at(place.read_point()?);
+            }
+            Ok(unit_value(making.finish()?))
+        })
+    }
+
+    /// Takes a unit out of the world, with no trigger. Links to it read 0.
+    #[func]
+    fn unmake(&self, unit: Unit) -> Fallible<bool> {
+        self.perform(|world, _| Ok(world.unmake(some_unit(unit)?)?))
+    }
+
+    /// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
+    #[func]
+    fn set_base(&self, unit: Unit, stat: StringName, value: f64) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.set_base(some_unit(unit)?, rules.id(&stat)?, number(value)?)?))
+    }
+
+    /// Sets a pool, within 0 and its max.
+    #[func]
+    fn set_pool(&self, unit: Unit, pool: StringName, amount: f64) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.set_pool(some_unit(unit)?, rules.id(&pool)?, number(amount)?)?))
+    }
+
+    /// Points a link at a unit, or with 0 at none.
+    #[func]
+    fn set_link(&self, unit: Unit, link: StringName, to: Unit) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.set_link(some_unit(unit)?, rules.id(&link)?, maybe_unit(to))?))
+    }
+
+    /// Moves a unit, or with `Vector2.INF` takes it off the map.
+    #[func]
+    fn set_place(&self, unit: Unit, place: Vector2) -> Fallible<bool> {
+        self.perform(|world, _| Ok(world.set_place(some_unit(unit)?, maybe_point(place)?)?))
+    }
+
+    /// Applies a status, unless the unit's rules stop it. The options are `stacks`, `power`, `source`, and `ticks` or
+    /// `turns` in place of its `lasts`.
+    #[func]
+    fn apply(
+        &self,
+        unit: Unit,
+        status: StringName,
+        #[opt(default = Options::none())] options: Options,
+    ) -> Fallible<bool> {
+        let [stacks, power, source, ticks, turns] = options.take(["stacks", "power", "source", "ticks", "turns"])?;
+        self.perform(|world, rules| {
+            let mut dose = Dose::of(rules.id(&status)?);
+            if let Some(stacks) = stacks {
+                dose = dose.stacks(count(stacks.read("an int")?, "stacks")?);
+            }
+            if let Some(power) = power {
+                dose = dose.power(power.read_number()?);
+            }
+            if let Some(source) = optional_unit(source)? {
+                dose = dose.by(source);
+            }
+            dose = match (ticks, turns) {
+                (Some(_), Some(_)) => return Err(Failure::new("a status lasts for ticks or for turns, not both")),
+                (Some(ticks), None) => dose.lasting(Duration::Ticks(count(ticks.read("an int")?, "ticks")?)),
+                (None, Some(turns)) => dose.lasting(Duration::Turns(count(turns.read("an int")?, "turns")?)),
+                (None, None) => dose,
+            };
+            Ok(world.apply(some_unit(unit)?, dose)?)
+        })
+    }
+
+    /// Ends a status, if the unit has it.
+    #[func]
+    fn remove(&self, unit: Unit, status: StringName) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.remove(some_unit(unit)?, rules.id(&status)?)?))
+    }
+
+    /// Deals damage, through all the rules of its dealer and its victim. The options are `dealer` and `tags`.
+    #[func]
+    fn deal(&self, victim: Unit, amount: f64, #[opt(default = Options::none())] options: Options) -> Fallible<bool> {
+        let [dealer, tags] = options.take(["dealer", "tags"])?;
+        self.perform(|world, rules| {
+            let tags = tags.map_or(Ok(Vec::new()), |tags| tags.read_items())?;
+            let tags = tags.iter().map(|tag| Ok(rules.id(&tag.read_name()?)?)).collect::<Fallible<Vec<_>>>()?;
+            let damage = Damage::of(number(amount)?).tagged(&tags);
+            Ok(world.deal(some_unit(victim)?, optional_unit(dealer)?.map_or(damage, |dealer| damage.by(dealer)))?)
+        })
+    }
+
+    /// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
+    #[func]
+    fn revive(&self, unit: Unit, life: f64) -> Fallible<bool> {
+        self.perform(|world, _| Ok(world.revive(some_unit(unit)?, number(life)?)?))
+    }
+
+    /// Ends an ability's cooldown.
+    #[func]
+    fn reset_cooldown(&self, unit: Unit, ability: StringName) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.reset_cooldown(some_unit(unit)?, rules.id(&ability)?)?))
+    }
+}
+
+fn optional_unit(option: Option<Variant>) -> Fallible<Option<ledger_vm::UnitId>> {
+    option.map_or(Ok(0), |unit| unit.read("a unit")).map(maybe_unit)
+}

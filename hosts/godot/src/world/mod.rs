@@ -1,0 +1,222 @@
+//! The world: making one, its signals, and the way into it that every method takes.
+
+mod changes;
+mod facts;
+mod forecasts;
+mod orders;
+mod reading;
+mod saves;
+mod signals;
+
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+
+use godot::prelude::*;
+use ledger_vm::{Forecaster, Logging, Overruns, World};
+
+use crate::{
+    bundle::{LedgerBundle, Rules},
+    error::{Failure, Fallible},
+    outcome::LedgerOutcome,
+    values::{Unit, count, some_unit},
+};
+
+/// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world.
+///
+/// A unit is an `int`, and 0 is none. Signals are emitted in order once the call that caused them has done its work,
+/// so a handler may use the world freely.
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted)]
+pub struct LedgerWorld {
+    // Methods take `&self` and lock these, so that a script that calls back in gets an error and not a panic.
+    state: Mutex<State>,
+    outbox: signals::Outbox,
+    base: Base<RefCounted>,
+}
+
+struct State {
+    world: World,
+    rules: Arc<Rules>,
+    forecaster: Forecaster,
+}
+
+impl LedgerWorld {
+    fn wrap(world: World, rules: Arc<Rules>) -> Gd<Self> {
+        let state = Mutex::new(State { world, rules, forecaster: Forecaster::new() });
+        Gd::from_init_fn(|base| Self { state, outbox: Default::default(), base })
+    }
+
+    fn lock(&self) -> Fallible<MutexGuard<'_, State>> {
+        self.state.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => {
+                Failure::new("the world is in the middle of a call: its fact callables and other threads can't use it")
+            }
+            TryLockError::Poisoned(_) => Failure::new("this world met a fault in Ledger, and can't be used"),
+        })
+    }
+
+    fn read<T>(&self, body: impl FnOnce(&World, &Rules) -> Fallible<T>) -> Fallible<T> {
+        self.ask(|_, world, rules| body(world, rules))
+    }
+
+    fn ask<T>(&self, body: impl FnOnce(&mut Forecaster, &World, &Rules) -> Fallible<T>) -> Fallible<T> {
+        let State { world, rules, forecaster } = &mut *self.lock()?;
+        body(forecaster, world, rules)
+    }
+
+    /// Runs a change, and then emits what it logged.
+    fn change<T>(&self, body: impl FnOnce(&mut World, &Rules) -> Fallible<T>) -> Fallible<T> {
+        // A callable or a handler may drop the script's last reference.
+        let mut this = self.to_gd().upcast::<Object>();
+        let mut state = self.lock()?;
+        let State { world, rules, .. } = &mut *state;
+        let value = body(world, rules)?;
+        self.outbox.post(world.drain_events(), rules);
+        drop(state);
+        self.outbox.emit(&mut this);
+        Ok(value)
+    }
+
+    /// Runs a change whose only result is that it worked.
+    fn perform(&self, body: impl FnOnce(&mut World, &Rules) -> Fallible<()>) -> Fallible<bool> {
+        self.change(body).map(|()| true)
+    }
+
+    fn pass_time(&self, body: impl FnOnce(&mut World) -> Fallible<Overruns>) -> Fallible<i64> {
+        self.change(|world, _| Ok(body(world)?.count().cast_signed()))
+    }
+}
+
+#[godot_api]
+impl LedgerWorld {
+    /// No signals, which is fastest.
+    #[constant]
+    const LOGGING_OFF: i64 = 0;
+    /// Every signal but `drew`. This is the default.
+    #[constant]
+    const LOGGING_EVENTS: i64 = 1;
+    /// Every signal.
+    #[constant]
+    const LOGGING_EVENTS_AND_DRAWS: i64 = 2;
+
+    /// An order passed its checks. `target` is a unit, a `Vector2` or `null`.
+    #[signal]
+    fn ordered(actor: Unit, ability: StringName, target: Variant);
+    /// An order that a rule had queued was refused.
+    #[signal]
+    fn skipped(actor: Unit, ability: StringName, outcome: Gd<LedgerOutcome>);
+    /// A draw was taken.
+    #[signal]
+    fn drew(value: i64, lowest: i64, highest: i64);
+    /// A block entered a band. Here and below, `ability` is empty in a trigger or an `every` block.
+    #[signal]
+    fn entered(holder: Unit, band: StringName, ability: StringName);
+    /// The victim's pools lost `amount` in all.
+    #[signal]
+    fn damaged(victim: Unit, dealer: Unit, amount: f64, tags: Array<StringName>, ability: StringName);
+    /// A pool changed, for any reason but its unit being made.
+    #[signal]
+    fn pool_changed(unit: Unit, pool: StringName, from: f64, to: f64);
+    /// A status was applied, and now has `stacks`.
+    #[signal]
+    fn applied(unit: Unit, status: StringName, source: Unit, stacks: i64);
+    /// A status ended.
+    #[signal]
+    fn removed(unit: Unit, status: StringName);
+    /// A unit died.
+    #[signal]
+    fn died(unit: Unit, killer: Unit, ability: StringName);
+    /// A dead unit lives again.
+    #[signal]
+    fn revived(unit: Unit);
+    /// A unit was made, by a rule of `maker` or by the game.
+    #[signal]
+    fn made(unit: Unit, archetype: StringName, maker: Unit);
+    /// A unit is gone.
+    #[signal]
+    fn unmade(unit: Unit);
+    /// A unit's place changed; `Vector2.INF` if it left the map.
+    #[signal]
+    fn moved(unit: Unit, to: Vector2);
+    /// A unit's turn started.
+    #[signal]
+    fn turn_started(unit: Unit);
+    /// A unit's turn ended.
+    #[signal]
+    fn turn_ended(unit: Unit);
+    /// An `every` block, a turn event or an expiry took too many steps, and was undone.
+    #[signal]
+    fn overran(unit: Unit);
+
+    /// An empty world.
+    #[func]
+    fn create(bundle: Option<Gd<LedgerBundle>>, seed: i64) -> Fallible<Option<Gd<Self>>> {
+        let rules = LedgerBundle::rules_of(bundle)?;
+        let mut world = World::new(&rules.bundle, seed.cast_unsigned());
+        world.set_logging(Logging::Events);
+        Ok(Some(Self::wrap(world, rules)))
+    }
+
+    /// Chooses which signals are emitted, by one of the `LOGGING_` constants.
+    #[func]
+    fn set_logging(&self, logging: i64) -> Fallible<bool> {
+        self.lock()?.world.set_logging(match logging {
+            Self::LOGGING_OFF => Logging::Off,
+            Self::LOGGING_EVENTS => Logging::Events,
+            Self::LOGGING_EVENTS_AND_DRAWS => Logging::EventsAndDraws,
+            _ => return Err(Failure::new(format!("{logging} is not one of the LOGGING_ constants"))),
+        });
+        Ok(true)
+    }
+
+    /// Starts all draws over from a new seed. Units stay as they are.
+    #[func]
+    fn reseed(&self, seed: i64) -> Fallible<bool> {
+        self.lock()?.world.reseed(seed.cast_unsigned());
+        Ok(true)
+    }
+
+    /// Sets how many steps an order and its triggers may take; 1,000,000 by default.
+    #[func]
+    fn set_step_limit(&self, steps: i64) -> Fallible<bool> {
+        self.lock()?.world.set_step_limit(count(steps, "the step limit")?);
+        Ok(true)
+    }
+
+    /// Sets how many units the world may hold, up to the default of 100,000,000.
+    #[func]
+    fn set_unit_limit(&self, units: i64) -> Fallible<bool> {
+        self.lock()?.world.set_unit_limit(count(units, "the unit limit")?);
+        Ok(true)
+    }
+
+    /// Makes room for `more` units at once, which saves time and memory when there will be very many.
+    #[func]
+    fn reserve(&self, more: i64) -> Fallible<bool> {
+        self.lock()?.world.reserve(count(more, "the number of units")?);
+        Ok(true)
+    }
+
+    /// How many ticks have passed.
+    #[func]
+    fn get_clock(&self) -> Fallible<i64> {
+        Ok(self.lock()?.world.clock().cast_signed())
+    }
+
+    /// Lets ticks pass. Returns how many blocks overran and were undone.
+    #[func]
+    fn advance(&self, ticks: i64) -> Fallible<i64> {
+        self.pass_time(|world| Ok(world.advance(count(ticks, "the number of ticks")?)))
+    }
+
+    /// Ends the unit's statuses that last until its turn, and fires `turn start`. Returns how many blocks overran.
+    #[func]
+    fn start_turn(&self, unit: Unit) -> Fallible<i64> {
+        self.pass_time(|world| Ok(world.start_turn(some_unit(unit)?)?))
+    }
+
+    /// Fires `turn end`, and counts down the unit's durations in turns. Returns how many blocks overran.
+    #[func]
+    fn end_turn(&self, unit: Unit) -> Fallible<i64> {
+        self.pass_time(|world| Ok(world.end_turn(some_unit(unit)?)?))
+    }
+}

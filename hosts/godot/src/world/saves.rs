@@ -1,0 +1,105 @@
+//! Saves, rollback and hot reload.
+
+use godot::prelude::*;
+use ledger_vm::{Kind, Logging, Patch, World};
+
+use super::LedgerWorld;
+use crate::{
+    bundle::LedgerBundle,
+    error::{Failure, Fallible},
+    values::{record, unit_value},
+};
+
+fn patch_value(patch: &Patch) -> VarDictionary {
+    let name = |(kind, name): (Kind, &str)| record! { "kind": kind.to_string(), "name": StringName::from(name) };
+    let (old_rate, new_rate) = patch.rate_change().unwrap_or_default();
+    record! {
+        "added": patch.added().map(name).collect::<Array<VarDictionary>>(),
+        "dropped": patch.dropped().map(name).collect::<Array<VarDictionary>>(),
+        "died": patch.died().map(unit_value).collect::<PackedInt64Array>(),
+        "old_rate": old_rate,
+        "new_rate": new_rate,
+        "text": patch.to_string(),
+    }
+}
+
+fn some_world(world: Option<Gd<LedgerWorld>>) -> Fallible<Gd<LedgerWorld>> {
+    world.ok_or_else(|| Failure::new("the other world is null"))
+}
+
+#[godot_api(secondary)]
+impl LedgerWorld {
+    /// The whole world as bytes, draws included, but not its rules or callables. Later releases will open it.
+    #[func]
+    fn save(&self) -> Fallible<PackedByteArray> {
+        Ok(self.lock()?.world.save().into())
+    }
+
+    /// Opens a save, which may come from anywhere. Returns the `world`, and a `patch` like that of `reload`, which
+    /// tells what a change of bundle has done to it; or an empty dictionary if it can't be opened.
+    #[func]
+    fn open(bundle: Option<Gd<LedgerBundle>>, bytes: PackedByteArray) -> Fallible<VarDictionary> {
+        let rules = LedgerBundle::rules_of(bundle)?;
+        let (mut world, patch) = World::load(&rules.bundle, bytes.as_slice())?;
+        world.set_logging(Logging::Events);
+        Ok(record! { "world": Self::wrap(world, rules), "patch": patch_value(&patch) })
+    }
+
+    /// Moves the world to new rules, matching everything by name. A unit takes its archetype's new bases, except
+    /// those that a rule or the game has set.
+    ///
+    /// Returns what was `added` and `dropped` (each a `kind` and a `name`), the units that `died` of it, the
+    /// `old_rate` and `new_rate` if they differ, and all of it as `text`; or an empty dictionary if it fails.
+    #[func]
+    fn reload(&self, bundle: Option<Gd<LedgerBundle>>) -> Fallible<VarDictionary> {
+        let (rules, mut state) = (LedgerBundle::rules_of(bundle)?, self.lock()?);
+        let patch = state.world.reload(&rules.bundle)?;
+        state.rules = rules;
+        Ok(patch_value(&patch))
+    }
+
+    /// A copy, with the same units, clock, draws, facts and callables, and nothing connected to its signals.
+    #[func]
+    fn duplicate(&self) -> Fallible<Option<Gd<Self>>> {
+        let state = self.lock()?;
+        Ok(Some(Self::wrap(state.world.clone(), state.rules.clone())))
+    }
+
+    /// Becomes a copy of `source`, in the memory that it has: the way to take a snapshot and to roll back. Its
+    /// connections stay, and no signal is emitted.
+    #[func]
+    fn copy_from(&self, source: Option<Gd<Self>>) -> Fallible<bool> {
+        let (source, mut state) = (some_world(source)?, self.lock()?);
+        if source != self.to_gd() {
+            let source = source.bind();
+            let source = source.lock()?;
+            state.world.clone_from(&source.world);
+            state.rules = source.rules.clone();
+            self.outbox.clear();
+        }
+        Ok(true)
+    }
+
+    /// A hash of the state, the same on every machine, for lockstep peers to compare.
+    #[func]
+    fn get_state_hash(&self) -> Fallible<i64> {
+        Ok(self.lock()?.world.state_hash().cast_signed())
+    }
+
+    /// The first field in which two worlds differ, as `unit`, `field`, `value`, `other_value` and `text`; or an empty
+    /// dictionary if there is none.
+    #[func]
+    fn diff(&self, other: Option<Gd<Self>>) -> Fallible<VarDictionary> {
+        let (other, state) = (some_world(other)?, self.lock()?);
+        let difference = if other == self.to_gd() { None } else { state.world.diff(&other.bind().lock()?.world) };
+        Ok(difference.map_or_else(VarDictionary::new, |difference| {
+            record! {
+                "unit": unit_value(difference.unit()),
+                "field": difference.field(),
+                "value": difference.values().0,
+                "other_value": difference.values().1,
+                "text": difference.to_string(),
+            }
+        }))
+    }
+}

@@ -1,0 +1,96 @@
+//! Events as signals.
+
+use std::{
+    collections::VecDeque,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use godot::prelude::*;
+use ledger_vm::Event;
+
+use crate::{
+    bundle::Rules,
+    outcome::LedgerOutcome,
+    values::{place_value, target_value, unit_value},
+};
+
+/// A signal's name and arguments.
+type Emission = (&'static str, Vec<Variant>);
+
+/// Signals that wait their turn, so that those which a handler causes come after those which were already due.
+#[derive(Default)]
+pub struct Outbox {
+    waiting: Mutex<VecDeque<Emission>>,
+    is_emitting: AtomicBool,
+}
+
+impl Outbox {
+    fn waiting(&self) -> MutexGuard<'_, VecDeque<Emission>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn post(&self, events: impl Iterator<Item = Event>, rules: &Rules) {
+        self.waiting().extend(events.filter_map(|event| emission(event, rules)));
+    }
+
+    pub fn clear(&self) {
+        self.waiting().clear();
+    }
+
+    pub fn emit(&self, from: &mut Gd<Object>) {
+        if self.is_emitting.swap(true, Ordering::Acquire) {
+            return;
+        }
+        for (signal, arguments) in std::iter::from_fn(|| self.waiting().pop_front()) {
+            from.emit_signal(signal, &arguments);
+        }
+        self.is_emitting.store(false, Ordering::Release);
+    }
+}
+
+fn emission(event: Event, rules: &Rules) -> Option<Emission> {
+    macro_rules! signal {
+        ($name:literal, $($argument:expr),*) => { ($name, vec![$($argument.to_variant()),*]) };
+    }
+    Some(match event {
+        Event::Ordered { actor, ability, target, .. } => {
+            signal!("ordered", unit_value(actor), rules.name(ability), target_value(target))
+        }
+        Event::Skipped { actor, ability, refusal, .. } => {
+            signal!("skipped", unit_value(actor), rules.name(ability), LedgerOutcome::new(rules, Some(refusal), None))
+        }
+        Event::Drew { value, lowest, highest, .. } => {
+            signal!("drew", value.cast_signed(), lowest.cast_signed(), highest.cast_signed())
+        }
+        Event::Entered { holder, band, ability, .. } => {
+            signal!("entered", unit_value(holder), rules.name(band), rules.name_or_empty(ability))
+        }
+        Event::Damaged { victim, dealer, amount, tags, ability, .. } => {
+            let (tags, ability) = (rules.names(tags.iter()), rules.name_or_empty(ability));
+            signal!("damaged", unit_value(victim), unit_value(dealer), amount.to_f64(), tags, ability)
+        }
+        Event::PoolChanged { unit, pool, from, to, .. } => {
+            signal!("pool_changed", unit_value(unit), rules.name(pool), from.to_f64(), to.to_f64())
+        }
+        Event::Applied { unit, status, source, stacks, .. } => {
+            signal!("applied", unit_value(unit), rules.name(status), unit_value(source), stacks)
+        }
+        Event::Removed { unit, status, .. } => signal!("removed", unit_value(unit), rules.name(status)),
+        Event::Died { unit, killer, ability, .. } => {
+            signal!("died", unit_value(unit), unit_value(killer), rules.name_or_empty(ability))
+        }
+        Event::Revived { unit, .. } => signal!("revived", unit_value(unit)),
+        Event::Made { unit, archetype, maker, .. } => {
+            signal!("made", unit_value(unit), rules.name(archetype), unit_value(maker))
+        }
+        Event::Unmade { unit, .. } => signal!("unmade", unit_value(unit)),
+        Event::Moved { unit, to, .. } => signal!("moved", unit_value(unit), place_value(to)),
+        Event::TurnStarted { unit, .. } => signal!("turn_started", unit_value(unit)),
+        Event::TurnEnded { unit, .. } => signal!("turn_ended", unit_value(unit)),
+        Event::Overran { unit, .. } => signal!("overran", unit_value(unit)),
+        _ => return None,
+    })
+}
