@@ -27,7 +27,7 @@ fn take_step(world: &mut World, step: usize) -> String {
         3 => format!("{:?}", world.advance(step as u64 % 11)),
         4 => format!("{:?}", world.start_turn(unit(0))),
         5 => format!("{:?}", world.end_turn(unit(0))),
-        6 if step % 3 == 0 && units.len() > 3 => format!("{:?}", world.unmake(units[units.len() - 2])),
+        6 if step.is_multiple_of(3) && units.len() > 3 => format!("{:?}", world.unmake(units[units.len() - 2])),
         _ => {
             let making = world.make(soldier).at(Point::new(step as i32 % 5, 1));
             let making = if let Ok(team) = bundle.link("team") {
