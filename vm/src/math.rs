@@ -33,16 +33,26 @@ pub const fn stored(value: i64) -> i64 {
     hold(value, STORED_LIMIT)
 }
 
+/// Holds a value within the range of results. A branch that is never taken delays nothing that waits for it.
+#[inline(always)]
+const fn result(value: i64) -> i64 {
+    #[cold]
+    const fn past_the_limit(value: i64) -> i64 {
+        value.signum() * RESULT_LIMIT
+    }
+    if value.wrapping_add(RESULT_LIMIT) as u64 <= 2 * RESULT_LIMIT as u64 { value } else { past_the_limit(value) }
+}
+
 /// `a + b`.
 #[inline(always)]
 pub const fn add(a: i64, b: i64) -> i64 {
-    hold(a + b, RESULT_LIMIT)
+    result(a + b)
 }
 
 /// `a - b`.
 #[inline(always)]
 pub const fn sub(a: i64, b: i64) -> i64 {
-    hold(a - b, RESULT_LIMIT)
+    result(a - b)
 }
 
 /// `a * b`, cut to four places.
@@ -57,7 +67,9 @@ pub fn div(a: i64, b: i64) -> i64 {
     if b == 0 {
         return 0;
     }
-    a.checked_mul(ONE).map_or_else(|| wide_ratio(a, ONE, b), |scaled| hold(scaled / b, RESULT_LIMIT))
+    // On x86, a division of two small positive numbers is compiled with a shortcut, which is mispredicted when amounts
+    // vary. Negating both keeps the usual case off it.
+    a.checked_mul(-ONE).map_or_else(|| wide_ratio(a, ONE, b), |scaled| result(scaled / b.wrapping_neg()))
 }
 
 #[cold]
@@ -120,12 +132,12 @@ pub fn sqrt(a: i64) -> i64 {
 
 /// The largest whole whose square is at most `square`, for `square` from 0 to 8 × 10^18.
 ///
-/// IEEE 754 fixes the float root to within one of the answer on every machine, and the last line makes it exact.
+/// IEEE 754 fixes the float root on every machine. Adding 2^52 rounds it to the nearest whole, which is the answer or
+/// one more, and leaves that in the low bits.
 #[inline(always)]
 pub fn whole_root(square: i64) -> i64 {
-    let root = (square as f64).sqrt() as i64;
-    let excess = square - root * root;
-    root - i64::from(excess < 0) + i64::from(excess > 2 * root)
+    let root = i64::from(((square as f64).sqrt() + (1u64 << 52) as f64).to_bits() as u32);
+    root - i64::from(root * root > square)
 }
 
 /// The place at `x`, `y`.

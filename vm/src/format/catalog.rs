@@ -331,11 +331,18 @@ impl Default for Catalog {
     }
 }
 
+/// Whether a short list of ids has this one. The standard `contains` is built for long lists, and isn't inlined.
+#[inline(always)]
+#[allow(clippy::manual_contains, reason = "see above")]
+pub fn lists(ids: &[u16], id: u16) -> bool {
+    ids.iter().any(|&listed| listed == id)
+}
+
 impl Hook {
     /// Whether it runs for an event with these tags.
     #[inline(always)]
     pub fn answers(&self, when: When, tags: &[u16]) -> bool {
-        self.when == when && self.tag.is_none_or(|tag| tags.contains(&tag))
+        self.when == when && self.tag.is_none_or(|tag| lists(tags, tag))
     }
 }
 

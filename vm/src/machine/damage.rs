@@ -4,7 +4,7 @@ use super::{Context, Driver, Flow, Machine, rules_of};
 use crate::{
     Event, Number, Tags,
     bundle::Hooks,
-    format::{Deal, When},
+    format::{Deal, When, lists},
     math,
     state::{Header, Life, NONE, Slot, Store},
 };
@@ -44,14 +44,14 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
 
     /// What is left of an amount after the victim's `immune`, `incoming` and `before damaged`.
     fn defend(&mut self, mut amount: i64, victim: Slot, dealer: Slot, tags: &[u16]) -> Flow<i64> {
-        if self.is_immune(victim, |tag| tags.contains(&tag)) {
+        if self.is_immune(victim, |tag| lists(tags, tag)) {
             return Ok(0);
         }
         if self.store.header(victim).hooks.any(Hooks::on(When::Incoming)) {
             amount = self.rewrite(When::Incoming, victim, dealer, amount, tags)?;
         }
         if amount > 0 && self.has_before(When::BeforeDamaged, victim) {
-            let passed = self.run_before(When::BeforeDamaged, victim, dealer, amount, |tag| tags.contains(&tag))?;
+            let passed = self.run_before(When::BeforeDamaged, victim, dealer, amount, |tag| lists(tags, tag))?;
             amount = passed.filter(|_| self.store.is_alive(victim)).unwrap_or(0);
         }
         Ok(amount)
@@ -82,7 +82,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
     fn drain(&mut self, victim: Slot, amount: i64, past: &[u16]) -> Flow<i64> {
         let program = self.program;
         let mut lost = 0;
-        for &pool in program.catalog.damage.iter().filter(|pool| !past.contains(pool)) {
+        for &pool in program.catalog.damage.iter().filter(|&&pool| !lists(past, pool)) {
             let layout = program.pool(pool);
             let held = self.store.cell(victim, layout.column);
             let taken = layout.portion(amount - lost).min(held);

@@ -49,12 +49,7 @@ impl Lists {
     }
 
     fn close_gaps(&mut self) {
-        let mut kept = self.innermost.start;
-        for at in self.innermost.start..self.units.len() {
-            self.units[kept] = self.units[at];
-            kept += usize::from(self.units[at] != NONE);
-        }
-        self.units.truncate(kept);
+        sift(&mut self.units, self.innermost.start, |unit| unit != NONE);
         self.innermost.has_gaps = false;
     }
 
@@ -79,6 +74,17 @@ impl Lists {
     }
 }
 
+/// Keeps, of the units from `start`, those that pass.
+#[inline(always)]
+fn sift(units: &mut Vec<Slot>, start: usize, passes: impl Fn(Slot) -> bool) {
+    let (candidates, mut kept) = (&mut units[start..], 0);
+    for at in 0..candidates.len() {
+        candidates[kept] = candidates[at];
+        kept += usize::from(passes(candidates[at]));
+    }
+    units.truncate(start + kept);
+}
+
 #[inline]
 pub(super) fn sort_by_serial(store: &impl Store, units: &mut [Slot]) {
     units.sort_unstable_by_key(|&unit| store.serial(unit));
@@ -93,16 +99,17 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         let (metric, life, side) = (self.program.catalog.metric, self.program.layout.life, store.header(holder).side);
         let start = lists.units.len();
         lists.outer.push(std::mem::replace(&mut lists.innermost, List { start, cursor: start, has_gaps: false }));
-        let in_order = store.visit_units(area, |unit| {
-            let header = store.header(unit);
-            if relation.holds(side, header.side)
-                && area.is_none_or(|area| math::is_within(metric, area.around, header.place, area.within))
-                && header.is_alive()
-                && life.is_none_or(|life| store.cell(unit, life) > 0)
-            {
-                lists.units.push(unit);
-            }
-        });
+        // Most candidates fail, and which ones can't be predicted. So all are listed, and then sifted without a branch.
+        let in_order = store.visit_units(area, |unit| lists.units.push(unit));
+        let is_living = |unit| store.is_alive(unit) && life.is_none_or(|life| store.cell(unit, life) > 0);
+        match area {
+            Some(Area { around, within }) => sift(&mut lists.units, start, |unit| {
+                let header = store.header(unit);
+                relation.holds(side, header.side) & math::is_within(metric, around, header.place, within)
+            }),
+            None => sift(&mut lists.units, start, |unit| relation.holds(side, store.header(unit).side)),
+        }
+        sift(&mut lists.units, start, is_living);
         if !in_order {
             sort_by_serial(store, &mut lists.units[start..]);
         }

@@ -3,15 +3,10 @@
 use super::{Context, Driver, Flow, Machine, Task, queries::sort_by_serial, queue::Outlives, rules_of, run::CANCELLED};
 use crate::{
     bundle::Hooks,
-    format::{Hook, When},
+    format::When,
     math,
     state::{Area, Held, Life, NONE, Slot, Store},
 };
-
-#[inline(always)]
-fn answers(hook: &Hook, when: When, tags: &[u16]) -> bool {
-    hook.when == when && hook.tag.is_none_or(|tag| tags.contains(&tag))
-}
 
 impl<S: Store, D: Driver> Machine<'_, S, D> {
     /// Queues the unit's own blocks for an event, and then those of its watchers.
@@ -34,7 +29,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         }
         let mut queued = 0;
         for (rules, held) in rules_of(self.program, self.store, unit) {
-            for hook in rules.hooks.iter().filter(|hook| answers(hook, when, tags)) {
+            for hook in rules.hooks.iter().filter(|hook| hook.answers(when, tags)) {
                 let (status, context) = (held.map(|held| held.status), context.within(self.store, outlives.and(held)));
                 let task = Task::Trigger { function: hook.function, status, outlives, context };
                 queued += i64::from(self.work.queue.push(unit, task));
@@ -69,7 +64,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             let header = store.header(unit);
             let is_near = |reach| math::is_within(program.catalog.metric, header.place, subject.place, reach);
             for (rules, held) in rules_of(program, store, unit) {
-                for watch in rules.watches.iter().filter(|watch| answers(&watch.hook, when, tags)) {
+                for watch in rules.watches.iter().filter(|watch| watch.hook.answers(when, tags)) {
                     if watch.relation.holds(header.side, subject.side) && watch.within.is_none_or(is_near) {
                         let (function, status) = (watch.hook.function, held.map(|held| held.status));
                         let task = Task::Trigger { function, status, outlives: None, context };

@@ -63,11 +63,7 @@ impl Relation {
     /// Whether it holds between units of these sides.
     #[inline(always)]
     pub(crate) fn holds(self, a: Slot, b: Slot) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Ally => (a != NONE) & (a == b),
-            Self::Enemy => (a != NONE) & (b != NONE) & (a != b),
-        }
+        (self == Self::Any) | (a != NONE) & (b != NONE) & ((a == b) == (self == Self::Ally))
     }
 }
 
