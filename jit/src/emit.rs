@@ -18,6 +18,9 @@ use ledger_vm::{
 /// Aligned, and never faulting.
 pub(crate) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
+/// The size of a register, a cell, a handle and an outcome.
+pub(crate) const WORD: usize = 8;
+
 /// Emits the ops that read something.
 pub(crate) trait Inputs {
     fn read(&self, emitter: &mut Emitter<'_, '_>, op: Op) -> Value;
@@ -84,11 +87,18 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.require_constant(IntCC::UnsignedLessThanOrEqual, moved, 2 * limit);
     }
 
-    /// Gives up unless an op's value is 0. A branch for each side of an `or` is cheaper than computing it.
+    /// Gives up unless an op's value is 0.
     pub fn give_up_on(&mut self, inputs: &impl Inputs, value: kernel::Value) {
+        self.give_up_on_parts(inputs, value, 0);
+    }
+
+    /// A branch for each side of an `or` is cheaper than computing it. Sides may be shared, so the depth is bounded.
+    fn give_up_on_parts(&mut self, inputs: &impl Inputs, value: kernel::Value, depth: u32) {
         match self.ops[usize::from(value)] {
             Op::Const(0) => {}
-            Op::Binary(Binary::Or, a, b) => [a, b].into_iter().for_each(|side| self.give_up_on(inputs, side)),
+            Op::Binary(Binary::Or, a, b) if depth < 4 => {
+                [a, b].into_iter().for_each(|side| self.give_up_on_parts(inputs, side, depth + 1));
+            }
             _ => {
                 let test = self.test(inputs, value);
                 self.give_up_if(test);
@@ -109,18 +119,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
 
     /// An op's value, as anything that is 0 when it is.
     pub fn test(&mut self, inputs: &impl Inputs, value: kernel::Value) -> Value {
-        // Operands come before their uses, so one pass back finds what is needed and one pass forward emits it.
-        let mut is_needed = vec![false; usize::from(value) + 1];
-        is_needed[usize::from(value)] = true;
-        for index in (0..is_needed.len()).rev() {
-            if is_needed[index] && self.emitted[index].is_none() {
-                self.ops[index].operands().for_each(|operand| is_needed[usize::from(operand)] = true);
-            }
-        }
-        for (index, is_needed) in is_needed.into_iter().enumerate() {
-            if is_needed && self.emitted[index].is_none() {
-                self.emitted[index] = Some(self.emit(inputs, index));
-            }
+        for index in needed_for(self.ops, value, |index| self.emitted[index].is_some()) {
+            self.emitted[index] = Some(self.emit(inputs, index));
         }
         self.raw(value)
     }
@@ -139,7 +139,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.builder.func.dfg.value_type(self.raw(value)) == I8
     }
 
-    fn word(&mut self, value: kernel::Value) -> Value {
+    pub fn word(&mut self, value: kernel::Value) -> Value {
         let raw = self.raw(value);
         if self.is_flag(value) { self.builder.ins().uextend(I64, raw) } else { raw }
     }
@@ -223,11 +223,16 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Binary::Div => {
                 let one = self.constant(ONE);
                 let scaled = self.checked_product(a, one);
-                // No multiple of 10,000 is `i64::MIN`, so dividing by -1 can't trap either.
-                let quotient = self.unless_zero(b, |emitter, b| emitter.builder.ins().sdiv(scaled, b));
-                self.hold(quotient, math::RESULT_LIMIT)
+                // Dividing by 0 would trap, and so would dividing the least word by -1.
+                self.require_constant(IntCC::SignedGreaterThan, b, 0);
+                let quotient = self.builder.ins().sdiv(scaled, b);
+                self.require_within(quotient, kernel::LARGEST_PRODUCT);
+                quotient
             }
-            Binary::Modulo => self.unless_zero(b, |emitter, b| emitter.modulo(a, b)),
+            Binary::Modulo => {
+                self.require_constant(IntCC::NotEqual, b, 0);
+                self.modulo(a, b)
+            }
             Binary::Point => {
                 let (x, y) = (self.hold(a, math::COORDINATE_LIMIT), self.hold(b, math::COORDINATE_LIMIT));
                 let (x, y) = (self.builder.ins().band_imm_u(x, 0xffff_ffff), self.builder.ins().ishl_imm_u(y, 32));
@@ -241,14 +246,6 @@ impl<'a, 'b> Emitter<'a, 'b> {
         let (product, overflows) = self.builder.ins().smul_overflow(a, b);
         self.give_up_if(overflows);
         product
-    }
-
-    /// 0 if `divisor` is, and otherwise what `divide` makes of it. `divide` never sees 0, on which it would trap.
-    fn unless_zero(&mut self, divisor: Value, divide: impl FnOnce(&mut Self, Value) -> Value) -> Value {
-        let one = self.constant(1);
-        let safe = self.builder.ins().select(divisor, divisor, one);
-        let result = divide(self, safe);
-        self.builder.ins().select(divisor, result, divisor)
     }
 
     fn modulo(&mut self, a: Value, b: Value) -> Value {
@@ -312,4 +309,18 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.require(IntCC::UnsignedGreaterThanOrEqual, low, size);
         self.builder.ins().ushr_imm_u(product, 32)
     }
+}
+
+/// Lists, in order, the ops that `value` needs and that aren't `is_ready`.
+fn needed_for(ops: &[Op], value: kernel::Value, is_ready: impl Fn(usize) -> bool) -> Vec<usize> {
+    // Operands come before their uses, so one pass back finds them all.
+    let mut is_needed = vec![false; usize::from(value) + 1];
+    is_needed[usize::from(value)] = true;
+    for index in (0..is_needed.len()).rev() {
+        is_needed[index] &= !is_ready(index);
+        if is_needed[index] {
+            ops[index].operands().for_each(|operand| is_needed[usize::from(operand)] = true);
+        }
+    }
+    (0..is_needed.len()).filter(|&index| is_needed[index]).collect()
 }

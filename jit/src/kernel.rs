@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::{
     ir::{
-        Block, InstBuilder, Value,
+        Block, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, Value,
         condcodes::IntCC,
         types::{I32, I64},
     },
@@ -16,7 +16,7 @@ use ledger_vm::{
     format::Relation,
     internals::{
         Volley,
-        kernel::{Kernel, Op, PLAIN_ACTOR, PLAIN_TARGET, Who},
+        kernel::{Kernel, Op, Who},
         native::{NativeKernel, header},
     },
     math,
@@ -24,12 +24,11 @@ use ledger_vm::{
 
 use crate::{
     code::Code,
-    emit::{Emitter, Inputs, TRUSTED},
+    emit::{Emitter, Inputs, TRUSTED, WORD},
 };
 
-const WORD: usize = 8;
-// `admit` tests these two in one load.
-const _: () = assert!(header::LIFE == header::STATUS_HOOKS + 2 && header::STATUS_HOOKS.is_multiple_of(4));
+// `admit` tests these three in one load.
+const _: () = assert!(header::STATUS_HOOKS == header::GENERATION + 4 && header::LIFE == header::GENERATION + 6);
 
 pub(crate) struct CompiledKernel {
     code: Code,
@@ -39,12 +38,12 @@ pub(crate) struct CompiledKernel {
 
 impl NativeKernel for CompiledKernel {
     #[inline]
-    fn run(&self, volley: &mut Volley<'_>, start: usize) -> usize {
+    fn run(&self, volley: &mut Volley<'_>) -> usize {
         assert!(std::ptr::from_ref(volley.kernel()) as usize == self.source);
-        // SAFETY: the code reads orders only from `start` up to `count`, checks each slot against `slot_count` before
+        // SAFETY: the code reads only `count` orders, checks each slot against `slot_count` before
         // using it, and uses only columns that the verifier found in the bundle. `Volley` promises that all of those
         // exist and are ours alone. It also borrows the kernel, so the table of traits is alive and long enough.
-        unsafe { self.code.entry()(volley, start) }
+        unsafe { self.code.entry()(volley, 0) }
     }
 }
 
@@ -58,7 +57,7 @@ pub(crate) fn compile(isa: &OwnedTargetIsa, kernel: &Kernel, stamp: u32) -> Opti
 struct Unit {
     slot: Value,
     header: Value,
-    traits: Value,
+    archetype: Value,
 }
 
 /// The order that the loop has got to.
@@ -67,8 +66,8 @@ struct Order<'a> {
     volley: Value,
     index: Value,
     units: [Unit; 2],
-    /// Where each column that the kernel uses starts.
-    columns: Vec<(u16, Value)>,
+    /// For each of the kernel's loads, where its column starts.
+    columns: StackSlot,
 }
 
 fn build(builder: &mut FunctionBuilder<'_>, kernel: &Kernel, stamp: u32, volley: Value, start: Value) {
@@ -98,15 +97,19 @@ fn build(builder: &mut FunctionBuilder<'_>, kernel: &Kernel, stamp: u32, volley:
     }
 }
 
-fn columns(emitter: &mut Emitter<'_, '_>, kernel: &Kernel, volley: Value) -> Vec<(u16, Value)> {
+/// Cranelift would compute these anew for each order unless they are put in memory.
+fn columns(emitter: &mut Emitter<'_, '_>, kernel: &Kernel, volley: Value) -> StackSlot {
+    let room = StackSlotData::new(StackSlotKind::ExplicitSlot, (kernel.loads.len() * WORD) as u32, WORD.ilog2() as u8);
+    let columns = emitter.builder.create_sized_stack_slot(room);
     let (cells, stride) =
         (emitter.load(volley, offset_of!(Volley, cells)), emitter.load(volley, offset_of!(Volley, stride)));
-    let read = kernel.ops.iter().filter_map(|op| if let Op::Cell(_, column) = *op { Some(column) } else { None });
-    let start = |column: u16| {
+    for (index, &(_, column)) in kernel.loads.iter().enumerate() {
         let first = emitter.builder.ins().imul_imm_u(stride, i64::from(column));
-        (column, emitter.item(cells, first, WORD))
-    };
-    read.map(start).collect()
+        let (start, place) =
+            (emitter.item(cells, first, WORD), emitter.builder.ins().stack_addr(I64, columns, (index * WORD) as i32));
+        emitter.builder.ins().store(TRUSTED, start, place, 0);
+    }
+    columns
 }
 
 fn admit_both(emitter: &mut Emitter<'_, '_>, kernel: &Kernel, volley: Value, index: Value) -> [Unit; 2] {
@@ -126,10 +129,7 @@ fn admit_both(emitter: &mut Emitter<'_, '_>, kernel: &Kernel, volley: Value, ind
 }
 
 fn admit(emitter: &mut Emitter<'_, '_>, kernel: &Kernel, volley: Value, index: Value, who: Who) -> Unit {
-    let (handles, role) = match who {
-        Who::Actor => (offset_of!(Volley, actors), PLAIN_ACTOR),
-        Who::Target => (offset_of!(Volley, targets), PLAIN_TARGET),
-    };
+    let handles = if who == Who::Actor { offset_of!(Volley, actors) } else { offset_of!(Volley, targets) };
     let handles = emitter.load(volley, handles);
     let handle = emitter.item(handles, index, WORD);
     let (slot, slot_count) =
@@ -138,23 +138,33 @@ fn admit(emitter: &mut Emitter<'_, '_>, kernel: &Kernel, volley: Value, index: V
 
     let headers = emitter.load(volley, offset_of!(Volley, headers));
     let header = emitter.item(headers, slot, header::SIZE);
-    let wanted = emitter.builder.ins().load(I32, TRUSTED, handle, 4);
-    let generation = emitter.builder.ins().load(I32, TRUSTED, header, header::GENERATION as i32);
-    emitter.require(IntCC::Equal, wanted, generation);
-    let hooks_and_life = emitter.builder.ins().load(I32, TRUSTED, header, header::STATUS_HOOKS as i32);
-    let relevant =
-        emitter.builder.ins().band_imm_u(hooks_and_life, 0xff << 16 | i64::from(kernel.awkward[who as usize]));
-    emitter.require_constant(IntCC::Equal, relevant, i64::from(header::ALIVE) << 16);
+    let generation = emitter.builder.ins().uload32(TRUSTED, handle, 4);
+    let wanted = emitter.builder.ins().bor_imm_u(generation, i64::from(header::ALIVE) << 48);
+    let found = emitter.builder.ins().load(I64, MemFlagsData::new().with_notrap(), header, header::GENERATION as i32);
+    let relevant = 0xff << 48 | i64::from(kernel.awkward[who as usize]) << 32 | 0xffff_ffff;
+    let found = emitter.builder.ins().band_imm_u(found, relevant);
+    emitter.require(IntCC::Equal, wanted, found);
 
     let archetype = emitter.builder.ins().uload16(I64, TRUSTED, header, header::ARCHETYPE as i32);
-    let table = emitter.constant(kernel.traits.as_ptr() as i64);
-    let entry = emitter.item(table, archetype, size_of::<u32>());
-    let traits = emitter.builder.ins().uload32(TRUSTED, entry, 0);
-    if kernel.traits.iter().any(|traits| traits & role == 0) {
-        let is_plain = emitter.builder.ins().band_imm_u(traits, i64::from(role));
+    let unit = Unit { slot, header, archetype };
+    let excluded: Vec<i64> =
+        (0..).zip(&kernel.traits).filter(|(_, traits)| *traits & who.role() == 0).map(|(at, _)| at).collect();
+    if let [only] = excluded[..] {
+        emitter.require_constant(IntCC::NotEqual, archetype, only);
+    } else if !excluded.is_empty() {
+        let traits = unit.traits(emitter, kernel);
+        let is_plain = emitter.builder.ins().band_imm_u(traits, i64::from(who.role()));
         emitter.require_constant(IntCC::NotEqual, is_plain, 0);
     }
-    Unit { slot, header, traits }
+    unit
+}
+
+impl Unit {
+    fn traits(self, emitter: &mut Emitter<'_, '_>, kernel: &Kernel) -> Value {
+        let table = emitter.constant(kernel.traits.as_ptr() as i64);
+        let entry = emitter.item(table, self.archetype, size_of::<u32>());
+        emitter.builder.ins().uload32(TRUSTED, entry, 0)
+    }
 }
 
 impl Order<'_> {
@@ -198,7 +208,10 @@ impl Order<'_> {
     }
 
     fn cell(&self, emitter: &mut Emitter<'_, '_>, who: Who, column: u16) -> Value {
-        let (_, start) = *self.columns.iter().find(|(own, _)| *own == column).expect("a written cell is also read");
+        let index =
+            self.kernel.loads.iter().position(|&load| load == (who, column)).expect("a written cell is also read");
+        let place = emitter.builder.ins().stack_addr(I64, self.columns, (index * WORD) as i32);
+        let start = emitter.load(place, 0);
         emitter.item(start, self.units[who as usize].slot, WORD)
     }
 
@@ -210,20 +223,9 @@ impl Order<'_> {
     }
 
     fn fact(&self, emitter: &mut Emitter<'_, '_>, index: u16) -> Value {
-        let [unanswered, found] = [(); 2].map(|()| emitter.builder.create_block());
-        let answer = emitter.builder.append_block_param(found, I64);
         let column = emitter.load(self.volley, offset_of!(Volley, facts) + usize::from(index) * WORD);
-        emitter.leave_unless(column, unanswered, &[]);
         let place = emitter.item(column, self.index, WORD);
-        let given = emitter.load(place, 0);
-        emitter.builder.ins().jump(found, &[given.into()]);
-
-        emitter.builder.set_cold_block(unanswered);
-        emitter.builder.switch_to_block(unanswered);
-        let asked = self.probe(emitter, self.kernel.facts[usize::from(index)].1);
-        emitter.builder.ins().jump(found, &[asked.into()]);
-        emitter.builder.switch_to_block(found);
-        answer
+        emitter.load(place, 0)
     }
 }
 
@@ -231,7 +233,7 @@ impl Inputs for Order<'_> {
     fn read(&self, emitter: &mut Emitter<'_, '_>, op: Op) -> Value {
         let answer = match op {
             Op::Place(who) => return emitter.load(self.units[who as usize].header, header::PLACE),
-            Op::Traits(who) => return self.units[who as usize].traits,
+            Op::Traits(who) => return self.units[who as usize].traits(emitter, self.kernel),
             Op::Cell(who, column) => {
                 let cell = self.cell(emitter, who, column);
                 return emitter.load(cell, 0);

@@ -17,6 +17,7 @@
 mod code;
 mod emit;
 mod kernel;
+mod spans;
 
 use std::sync::Arc;
 
@@ -28,7 +29,8 @@ use ledger_vm::{
     Bundle,
     internals::{
         kernel::Kernel,
-        native::{Compiler, NativeKernel},
+        native::{Compiler, NativeKernel, NativeSpans},
+        span::Span,
     },
 };
 
@@ -36,10 +38,10 @@ use ledger_vm::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warmup {
-    /// Once it has run often enough to repay the millisecond or so that compiling takes.
+    /// Once it has run often enough to repay compiling it, and only where native code is the faster way.
     #[default]
     WhenHot,
-    /// The first time that it runs.
+    /// The first time that it runs, and wherever native code can run.
     AtOnce,
 }
 
@@ -85,5 +87,9 @@ struct Cranelift {
 impl Compiler for Cranelift {
     fn kernel(&self, kernel: &Kernel, stamp: u32) -> Option<Box<dyn NativeKernel>> {
         Some(Box::new(kernel::compile(&self.isa, kernel, stamp)?))
+    }
+
+    fn spans(&self, spans: &[Span], register_count: usize) -> Option<Box<dyn NativeSpans>> {
+        Some(Box::new(spans::compile(&self.isa, spans, register_count)?))
     }
 }

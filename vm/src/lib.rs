@@ -110,7 +110,7 @@ pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
-        batch::{VectorPath, Volley, kernel, native},
+        batch::{Frame, VectorPath, Volley, kernel, native, span},
         bundle::Script,
         forecast::{Errand, Snapshot, Step, Weight, Worlds},
         save::SAVE,

@@ -14,7 +14,7 @@ use super::{
     lanes::Lanes,
 };
 use crate::{
-    Outcome, UnitId,
+    Number, Outcome, UnitId,
     bundle::Program,
     state::{Slot, State, Store, Timer},
 };
@@ -45,6 +45,14 @@ impl VectorPath {
         #[cfg(not(target_arch = "x86_64"))]
         let optional: [Option<Instructions>; 0] = [];
         std::iter::once(Instructions::Portable).chain(optional.into_iter().flatten()).map(Self)
+    }
+
+    /// Whether it works on eight lanes at once.
+    pub(super) fn is_wide(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.0 == Instructions::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
     }
 
     /// Runs one piece of the lane interpreter as built for these instructions.
@@ -130,7 +138,7 @@ pub(super) fn prefetch<T>(items: &[T], index: usize) {
 /// - `headers` has `slot_count` headers, and `cells` has `stride` cells, at least that many, for each of the bundle's
 ///   columns. Nothing else uses either.
 /// - A header's archetype is an index into [`Kernel::traits`].
-/// - `actors`, `targets`, `outcomes` and each of `facts` that isn't null have `count` items of eight bytes.
+/// - `actors`, `targets`, `outcomes` and each of the kernel's `facts` have `count` items of eight bytes.
 #[repr(C)]
 #[allow(missing_docs, reason = "see the type")]
 #[non_exhaustive]
@@ -143,8 +151,7 @@ pub struct Volley<'a> {
     pub actors: *const UnitId,
     pub targets: *const UnitId,
     pub outcomes: *mut Outcome,
-    /// For each of the kernel's facts, its answers; null if its probe has to be asked.
-    pub facts: [*const i64; MOST_FACTS],
+    pub facts: [*const Number; MOST_FACTS],
     state: *mut State,
     program: &'a Program,
     kernel: &'a Kernel,
@@ -161,21 +168,25 @@ impl<'a> Volley<'a> {
         program: &'a Program,
         state: &'a mut State,
         kernel: &'a Kernel,
-        chunk: &Chunk<'a>,
+        [actors, targets]: [&'a [UnitId]; 2],
+        answers: impl Fn(usize) -> &'a [Number],
         outcomes: &'a mut [Outcome],
     ) -> Self {
-        let count = outcomes.len();
-        assert!(chunk.actors.len() == count && chunk.targets.len() == count && state.columns == program.layout.columns);
+        let (count, mut facts) = (outcomes.len(), [std::ptr::null(); MOST_FACTS]);
+        assert!(actors.len() == count && targets.len() == count && state.columns == program.layout.columns);
+        for (index, column) in facts.iter_mut().enumerate().take(kernel.facts.len()) {
+            *column = answers(index)[..count].as_ptr();
+        }
         Self {
             headers: state.headers.as_mut_ptr().cast(),
             slot_count: state.headers.len(),
             cells: state.cells.as_mut_ptr(),
             stride: state.stride,
             count,
-            actors: chunk.actors.as_ptr(),
-            targets: chunk.targets.as_ptr(),
+            actors: actors.as_ptr(),
+            targets: targets.as_ptr(),
             outcomes: outcomes.as_mut_ptr(),
-            facts: chunk.facts.map(|column| column.map_or(std::ptr::null(), |column| column[..count].as_ptr().cast())),
+            facts,
             state,
             program,
             kernel,
@@ -204,6 +215,39 @@ impl<'a> Volley<'a> {
             self.kernel.cooldown.and_then(|(_, unit)| Timer::after(self.program, state.clock, amount, unit))
         {
             state.set_cooldown(actor, self.kernel.ability, Some(ends));
+        }
+    }
+}
+
+/// A running function as native code sees it. Only the VM makes one, and for as long as it lives:
+///
+/// - `registers` has `register_count` registers, of the types that the verifier checked, and nothing else uses them.
+/// - `headers` and `cells` are as in a [`Volley`], but only to be read. Every unit register is one of their slots.
+#[repr(C)]
+#[allow(missing_docs, reason = "see the type")]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    pub registers: *mut i64,
+    pub register_count: usize,
+    pub headers: *const u8,
+    pub cells: *const i64,
+    pub stride: usize,
+    /// What a draw's offset is added to.
+    pub cursor: u64,
+    borrowed: PhantomData<&'a mut [i64]>,
+}
+
+impl<'a> Frame<'a> {
+    #[inline(always)]
+    pub(super) fn new(state: &'a State, registers: &'a mut [i64], cursor: u64) -> Self {
+        Self {
+            register_count: registers.len(),
+            registers: registers.as_mut_ptr(),
+            headers: state.headers.as_ptr().cast(),
+            cells: state.cells.as_ptr(),
+            stride: state.stride,
+            cursor,
+            borrowed: PhantomData,
         }
     }
 }

@@ -1,13 +1,13 @@
 //! The part of a kernel that stands for payment, damage and other writes.
 
 use super::{
-    kernel::{Binary, Obstacle, Op, PLAIN_ACTOR, PLAIN_TARGET, Range, Value, Who},
+    kernel::{Binary, Obstacle, Op, Range, Value, Who},
     paths::{Path, PendingDeal},
     translate::{Translated, Translator},
 };
 use crate::{
     bundle::{Hooks, Max},
-    format::{Class, Function, FunctionId, Instr, Rules, When, input},
+    format::{Archetype, Class, Function, FunctionId, Instr, Rules, When, input},
     math,
     order::Verdict,
 };
@@ -57,9 +57,8 @@ impl<'a> Translator<'a> {
 
     /// Has the units of some archetypes run alone in this role.
     pub(super) fn exclude(&mut self, who: Who, is_excluded: impl Fn(&Rules) -> bool) {
-        let role = if who == Who::Actor { PLAIN_ACTOR } else { PLAIN_TARGET };
         for (traits, archetype) in self.traits.iter_mut().zip(&self.program.catalog.archetypes) {
-            *traits &= if is_excluded(&archetype.rules) { !role } else { !0 };
+            *traits &= if is_excluded(&archetype.rules) { !who.role() } else { !0 };
         }
     }
 
@@ -77,6 +76,14 @@ impl<'a> Translator<'a> {
         if bit == 0 || !archetypes.iter().any(|archetype| has_trait(&archetype.rules)) {
             self.exclude(who, has_trait);
             return self.values.constant(0);
+        }
+        // Units that start with no life are sides, and seldom fight. If only they lack the trait, it needs no test.
+        let life = self.program.catalog.damage.last();
+        let is_side =
+            |archetype: &Archetype| life.is_some() && archetype.pools.iter().all(|(pool, _)| Some(pool) != life);
+        if archetypes.iter().all(|archetype| has_trait(&archetype.rules) || is_side(archetype)) {
+            self.exclude(who, |rules| !has_trait(rules));
+            return self.values.constant(1);
         }
         self.next_trait <<= 1;
         for (traits, archetype) in self.traits.iter_mut().zip(archetypes) {

@@ -25,6 +25,10 @@ pub const PLAIN_ACTOR: u32 = 1;
 /// The same for the target. The higher bits say which inlined damage rules the archetype has.
 pub const PLAIN_TARGET: u32 = 2;
 
+/// The largest result of [`Binary::Mul`] and [`Binary::Div`]: what any product that fits in 64 bits comes to. An order
+/// with a larger one runs alone, which spares all the others the checks that would follow.
+pub const LARGEST_PRODUCT: i64 = i64::MAX / math::ONE;
+
 /// One of the two units. They are never the same unit; with `target self` there is only the actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Who {
@@ -32,6 +36,13 @@ pub enum Who {
     Actor,
     /// `target`.
     Target,
+}
+
+impl Who {
+    /// The bit of [`Kernel::traits`] that says that an archetype's units can take this part.
+    pub fn role(self) -> u32 {
+        if self == Self::Actor { PLAIN_ACTOR } else { PLAIN_TARGET }
+    }
 }
 
 /// An operation on one value.
@@ -123,6 +134,12 @@ pub enum Op {
     Fact(u16),
     /// The answer to this entry of the kernel's probes, which only the VM can give.
     Probe(u16),
+    /// In a span: a register, as the span starts.
+    Register(u16),
+    /// In a span: the place of the unit in this slot.
+    PlaceOf(Value),
+    /// In a span: the cell of the unit in this slot, in this column.
+    CellOf(Value, u16),
     /// An operation on one value.
     Unary(Unary, Value),
     /// An operation on two.
@@ -137,7 +154,7 @@ impl Op {
     /// The values that it uses.
     pub fn operands(self) -> impl Iterator<Item = Value> {
         match self {
-            Self::Unary(_, a) => [Some(a), None, None],
+            Self::Unary(_, a) | Self::PlaceOf(a) | Self::CellOf(a, _) => [Some(a), None, None],
             Self::Binary(_, a, b) | Self::Draw(a, b) => [Some(a), Some(b), None],
             Self::Select(test, a, b) => [Some(test), Some(a), Some(b)],
             _ => [None; 3],
@@ -238,6 +255,8 @@ pub struct Kernel {
     pub verdict: Value,
     /// The facts about the actor and the target, each with the probe to use if the order doesn't answer it.
     pub facts: Vec<(u16, u16)>,
+    /// The cells that it reads.
+    pub loads: Vec<(Who, u16)>,
     pub(crate) probes: Vec<Probe>,
     /// The most steps that it takes.
     pub(crate) steps: u64,

@@ -7,18 +7,22 @@ mod cpu;
 mod effects;
 pub mod kernel;
 mod lanes;
+mod lower;
 pub mod native;
 mod paths;
 mod run;
+mod scalar;
 mod schedule;
+pub mod span;
 mod translate;
 mod values;
 mod vector;
 
 use arrayvec::ArrayVec;
-pub use cpu::{VectorPath, Volley};
+pub use cpu::{Frame, VectorPath, Volley};
 use kernel::{Kernel, MOST_FACTS, Obstacle};
 pub(crate) use run::Scratch;
+use scalar::Scalar;
 use schedule::Schedule;
 
 use crate::{AbilityId, FactId, Number, Point, Target, UnitId, bundle::Program};
@@ -102,18 +106,23 @@ impl<'a> Batch<'a> {
 
 /// A stretch of a batch, as a kernel takes it.
 struct Chunk<'a> {
+    /// The index in the batch of its first order.
+    start: usize,
     actors: &'a [UnitId],
     /// With `target self`, the actors again.
     targets: &'a [UnitId],
-    /// For each of the kernel's facts, the answers that came with the batch.
-    facts: [Option<&'a [Number]>; MOST_FACTS],
+    facts: Answers<'a>,
 }
 
-/// An ability's kernel, ready for the lane interpreter.
+/// For each of a kernel's facts, the answers that came with the batch.
+type Answers<'a> = [Option<&'a [Number]>; MOST_FACTS];
+
+/// An ability's kernel, laid out for each of its interpreters.
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub kernel: Kernel,
     schedule: Schedule,
+    scalar: Option<Scalar>,
 }
 
 pub(crate) type LazyPlan = std::sync::OnceLock<Result<Box<Plan>, Obstacle>>;
@@ -126,7 +135,11 @@ impl Program {
             let kernel = translate::derive(self, ability)?;
             let too_large =
                 Obstacle { location: self.ability(ability).location, why: "starts an ability that is too large" };
-            Ok(Box::new(Plan { schedule: Schedule::new(&kernel).ok_or(too_large)?, kernel }))
+            Ok(Box::new(Plan {
+                schedule: Schedule::new(&kernel).ok_or(too_large)?,
+                scalar: Scalar::new(&kernel),
+                kernel,
+            }))
         });
         plan.as_deref().map_err(|&obstacle| obstacle)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     kernel::{Binary, Value, Who},
+    lower::Dice,
     translate::Translator,
 };
 use crate::format::{Deal, Location};
@@ -27,8 +28,7 @@ pub(super) struct Path<'a> {
     /// The cells that have been written.
     pub cells: BTreeMap<(Who, u16), Value>,
     pub pending: Option<PendingDeal<'a>>,
-    /// How far the draws have moved from the actor's stream.
-    pub offset: Value,
+    pub dice: Dice,
     pub verdict: Value,
     /// Whether the order has left the plain course.
     pub hard: Value,
@@ -85,7 +85,11 @@ impl<'a> Translator<'a> {
             regs: a.regs.iter().zip(&b.regs).map(|(&x, &y)| either(x, y)).collect(),
             cells,
             pending: a.pending.or(b.pending).map(|deal| PendingDeal { amount: either(amount(&a), amount(&b)), ..deal }),
-            offset: either(a.offset, b.offset),
+            dice: Dice {
+                offset: either(a.dice.offset, b.dice.offset),
+                steps: a.dice.steps.max(b.dice.steps),
+                is_odd: either(a.dice.is_odd, b.dice.is_odd),
+            },
             verdict: either(a.verdict, b.verdict),
             hard: either(a.hard, b.hard),
         }

@@ -3,24 +3,27 @@
 use std::ops::Range;
 
 use super::{
-    Batch, Chunk, Plan, Targets, VectorPath, Volley, cpu,
-    kernel::{Kernel, MOST_FACTS, Op, Who},
+    Answers, Batch, Chunk, Plan, Targets, VectorPath, Volley, cpu,
+    kernel::{Kernel, MOST_FACTS, Who},
     lanes::{LANES, Lanes},
     native::NativeKernel,
+    scalar::Registers,
 };
 use crate::{
     Error, FactId, Number, Order, Outcome, Target, UnitId, World,
-    machine::Aimed,
     order::Verdict,
     state::{NONE, State, Store},
 };
 
 /// Fewer orders than this are quicker one by one than in lanes.
-const FEWEST_LANES: usize = 6;
+const FEWEST_LANES: usize = 16;
 /// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
 const CACHED_SLOTS: usize = 1 << 15;
-/// How many orders native code runs between two rounds of prefetching.
-const PREFETCH_STRIDE: usize = 16;
+/// How many orders native code is given at a time where each needs prefetching, or has facts that the next order
+/// that runs alone could change.
+const SHORT_STRIDE: usize = 16;
+/// How far ahead of native code the prefetching is.
+const PREFETCH_AHEAD: usize = 32;
 /// An order that touches more units than this spoils all the lanes after it, unexamined.
 const MOST_TOUCHED: usize = 16;
 
@@ -28,10 +31,37 @@ const MOST_TOUCHED: usize = 16;
 #[derive(Default)]
 pub(crate) struct Scratch {
     lanes: Option<Box<Lanes>>,
+    registers: Option<Box<Registers>>,
+    /// The facts of an order that runs alone.
     facts: Vec<(FactId, Number)>,
+    /// For native code, the answers to the facts that didn't come with the batch.
+    answers: Vec<[Number; LANES]>,
     path: Option<VectorPath>,
     /// How many orders kernels have carried out or refused.
     in_kernels: u64,
+    /// How many orders of batches have been interpreted.
+    interpreted: u64,
+}
+
+/// A pause in trying something that hasn't been paying. It doubles while that goes on.
+#[derive(Default)]
+struct Rest {
+    left: u32,
+    last: u32,
+}
+
+impl Rest {
+    fn begin_if(&mut self, is_needed: bool) {
+        self.last = if is_needed { (self.last * 2).clamp(1, 32) } else { 0 };
+        self.left = self.last;
+    }
+
+    /// Counts one chunk off.
+    fn goes_on(&mut self) -> bool {
+        let goes_on = self.left > 0;
+        self.left -= u32::from(goes_on);
+        goes_on
+    }
 }
 
 impl World {
@@ -41,31 +71,48 @@ impl World {
     /// It is fastest with the event log off, and with few units that act twice or are hit twice close together.
     pub fn order_batch(&mut self, batch: &Batch<'_>, outcomes: &mut Vec<Outcome>) -> Result<(), Error> {
         let ability = batch.validate(&self.bundle.program)?;
-        let count = batch.actors.len();
         // Each entry is overwritten below.
-        outcomes.resize(count, Outcome::new(0, Verdict::DONE));
+        outcomes.resize(batch.actors.len(), Outcome::new(0, Verdict::DONE));
         let bundle = self.bundle.clone();
-        let plan = bundle.program.plan(ability).ok().filter(|plan| {
-            matches!((plan.kernel.relation, batch.targets), (Some(_), Targets::Units(_)) | (None, Targets::Nothing))
-        });
-        let native = plan.and_then(|plan| bundle.native.as_ref()?.kernel(&bundle.program, &plan.kernel, count));
-        // After a chunk that mostly ran alone, this many more aren't tried in a kernel. It doubles while that goes on.
-        let (mut resting, mut next_rest) = (0, 1);
+        let aims = |plan: &&Plan| match batch.targets {
+            Targets::Units(_) => plan.kernel.relation.is_some(),
+            Targets::Nothing => plan.kernel.relation.is_none(),
+            Targets::Points(_) => false,
+        };
+        let plan = bundle.program.plan(ability).ok().filter(aims);
+        // How many more chunks are kept out of the lanes, and out of the kernel altogether.
+        let (mut crowded, mut stray) = (Rest::default(), Rest::default());
+        let given = plan.map(|plan| batch.answers_for(&plan.kernel)).unwrap_or_default();
         for (index, outcomes) in outcomes.chunks_mut(LANES).enumerate() {
-            let range = index * LANES..index * LANES + outcomes.len();
-            let alone = match (plan.filter(|plan| resting == 0 && self.admits(&plan.kernel)), native) {
-                (Some(plan), Some(native)) => self.run_natively(&plan.kernel, native, batch, range, outcomes),
-                (Some(plan), None) if outcomes.len() >= FEWEST_LANES => self.run_lanes(plan, batch, range, outcomes),
-                _ => {
-                    range.zip(outcomes).for_each(|(index, outcome)| *outcome = self.run_alone(batch, index));
-                    resting -= usize::from(resting > 0);
-                    continue;
-                }
+            let (start, count, before) = (index * LANES, outcomes.len(), self.batches.interpreted);
+            let Some(plan) = plan.filter(|plan| !stray.goes_on() && self.admits(&plan.kernel)) else {
+                (start..).zip(outcomes).for_each(|(index, outcome)| *outcome = self.run_alone(batch, index, false));
+                continue;
             };
-            self.batches.in_kernels += (outcomes.len() - alone) as u64;
-            (resting, next_rest) = if alone > LANES * 2 / 3 { (next_rest, (next_rest * 2).min(32)) } else { (0, 1) };
+            let chunk = batch.chunk(given, start..start + count);
+            let suits_lanes = !crowded.goes_on() && count >= FEWEST_LANES;
+            let native =
+                bundle.native.as_ref().filter(|native| native.is_eager() || !suits_lanes || !self.lanes_win(count));
+            match native.and_then(|native| native.kernel(&bundle.program, &plan.kernel, count)) {
+                Some(native) => self.run_natively(&plan.kernel, native, batch, &chunk, outcomes),
+                None if suits_lanes => {
+                    let alone = self.run_lanes(plan, batch, &chunk, outcomes);
+                    crowded.begin_if(alone > if bundle.native.is_some() { count / 16 } else { count * 3 / 4 });
+                }
+                None => {
+                    (start..).zip(outcomes).for_each(|(index, outcome)| *outcome = self.run_alone(batch, index, true))
+                }
+            }
+            stray.begin_if(self.batches.interpreted - before > count as u64 * 3 / 4);
         }
         Ok(())
+    }
+
+    /// Whether the lanes are faster than native code, which has no wide vectors but does better out of the cache.
+    fn lanes_win(&mut self, count: usize) -> bool {
+        self.batches.path.get_or_insert_default().is_wide()
+            && count > LANES * 3 / 4
+            && self.state.headers.len() <= CACHED_SLOTS
     }
 
     /// Whether nothing about the world as a whole keeps orders off the kernel.
@@ -75,28 +122,31 @@ impl World {
         self.is_unobserved() && kernel.steps <= self.step_limit && !is_watched
     }
 
-    fn run_alone(&mut self, batch: &Batch<'_>, index: usize) -> Outcome {
+    /// Carries out one order of a batch by itself: through its kernel if it `may_be_plain`, or else interpreted.
+    fn run_alone(&mut self, batch: &Batch<'_>, index: usize, may_be_plain: bool) -> Outcome {
         let mut facts = std::mem::take(&mut self.batches.facts);
         facts.clear();
-        facts.extend(batch.fact_columns().map(|(fact, answers)| (fact, answers[index])));
-        let actor = self.state.resolve(batch.actors[index].to_bits());
-        let verdict = self.interpret(actor, batch.ability.index, Aimed::at(&self.state, batch.target(index)), &facts);
+        batch.fact_columns().for_each(|(fact, answers)| facts.push((fact, answers[index])));
+        let order = Order::new(batch.actors[index], batch.ability).at(batch.target(index)).with_facts(&facts);
+        let plain = if may_be_plain { self.order_plainly(&order) } else { None };
+        self.batches.interpreted += u64::from(plain.is_none());
+        let outcome = plain.unwrap_or_else(|| self.interpret(&order));
         self.batches.facts = facts;
-        Outcome::new(self.bundle.program.stamp, verdict)
+        outcome
     }
 
     /// Gives how many of the orders ran alone.
-    fn run_lanes(&mut self, plan: &Plan, batch: &Batch<'_>, range: Range<usize>, outcomes: &mut [Outcome]) -> usize {
+    fn run_lanes(&mut self, plan: &Plan, batch: &Batch<'_>, chunk: &Chunk<'_>, outcomes: &mut [Outcome]) -> usize {
         let (mut lanes, path) =
             (self.batches.lanes.take().unwrap_or_default(), *self.batches.path.get_or_insert_default());
-        prefetch(&self.state, &plan.kernel, batch, range.end..range.end + LANES);
-        path.decide(&mut lanes, &self.bundle.program, &self.state, plan, &batch.chunk(&plan.kernel, range.clone()));
+        prefetch(&self.state, &plan.kernel, batch, chunk.start + LANES..chunk.start + 2 * LANES);
+        path.decide(&mut lanes, &self.bundle.program, &self.state, plan, chunk);
         let (mut lane, mut alone) = (0, 0);
         loop {
             lane = lanes.commit(&self.bundle.program, &mut self.state, plan, lane, outcomes);
             let Some(outcome) = outcomes.get_mut(lane) else { break };
             self.state.journal.start_noting();
-            *outcome = self.run_alone(batch, range.start + lane);
+            *outcome = self.run_alone(batch, chunk.start + lane, lanes.has_only_collided(plan, lane));
             let is_admitted = self.admits(&plan.kernel);
             match self.state.journal.stop_noting() {
                 touched if touched.len() <= MOST_TOUCHED && is_admitted => {
@@ -107,57 +157,87 @@ impl World {
             (lane, alone) = (lane + 1, alone + 1);
         }
         self.batches.lanes = Some(lanes);
+        self.batches.in_kernels += (outcomes.len() - alone) as u64;
         alone
     }
 
-    /// Gives how many of the orders ran alone.
     fn run_natively(
         &mut self,
         kernel: &Kernel,
         native: &dyn NativeKernel,
         batch: &Batch<'_>,
-        range: Range<usize>,
+        chunk: &Chunk<'_>,
         outcomes: &mut [Outcome],
-    ) -> usize {
-        let stride = if self.state.headers.len() > CACHED_SLOTS { PREFETCH_STRIDE } else { LANES };
-        let mut alone = 0;
-        for (start, outcomes) in range.step_by(stride).zip(outcomes.chunks_mut(stride)) {
-            prefetch(&self.state, kernel, batch, start + 2 * stride..start + 3 * stride);
-            let (chunk, mut next) = (batch.chunk(kernel, start..start + outcomes.len()), 0);
-            while next < outcomes.len() {
-                if self.admits(kernel) {
-                    next = native
-                        .run(&mut Volley::new(&self.bundle.program, &mut self.state, kernel, &chunk, outcomes), next);
-                }
-                if let Some(outcome) = outcomes.get_mut(next) {
-                    *outcome = self.run_alone(batch, start + next);
-                    (next, alone) = (next + 1, alone + 1);
-                }
+    ) {
+        let Chunk { actors, targets, facts: given, .. } = *chunk;
+        let asked = || kernel.facts.iter().zip(given).enumerate().filter(|(_, (_, given))| given.is_none());
+        let is_uniform =
+            asked().all(|(_, (&(fact, _), _))| self.state.facts.answers[usize::from(fact)].uniform().is_some());
+        let stride = if is_uniform && self.state.headers.len() <= CACHED_SLOTS { LANES } else { SHORT_STRIDE };
+        let (mut next, mut alone, mut fetched) = (0, 0, 0);
+        while next < outcomes.len() {
+            let window = next..(next + stride).min(outcomes.len());
+            prefetch(
+                &self.state,
+                kernel,
+                batch,
+                chunk.start + fetched + PREFETCH_AHEAD..chunk.start + window.end + PREFETCH_AHEAD,
+            );
+            fetched = window.end;
+            if self.admits(kernel) {
+                let (units, rows) = ([&actors[window.clone()], &targets[window.clone()]], &mut self.batches.answers);
+                rows.resize(MOST_FACTS, [Number::ZERO; LANES]);
+                asked().for_each(|(index, (&(fact, _), _))| ask(&self.state, fact, units, &mut rows[index]));
+                let answers = |index: usize| given[index].map_or(&rows[index][..], |given| &given[window.clone()]);
+                let (program, outcomes) = (&self.bundle.program, &mut outcomes[window.clone()]);
+                next += native.run(&mut Volley::new(program, &mut self.state, kernel, units, answers, outcomes));
+            }
+            if next < window.end {
+                outcomes[next] = self.run_alone(batch, chunk.start + next, false);
+                (next, alone) = (next + 1, alone + 1);
             }
         }
-        alone
+        self.batches.in_kernels += (outcomes.len() - alone) as u64;
     }
 
-    /// Carries out one order in native code, if its kernel is hot and can.
-    #[inline]
-    pub(crate) fn order_natively(&mut self, order: &Order<'_>) -> Option<Outcome> {
-        let program = &*self.bundle.program;
-        let kernel = &program.plan(order.ability.index).ok()?.kernel;
-        let target = match (kernel.relation, order.target) {
-            (Some(_), Target::Unit(target)) => target,
-            (None, Target::Nothing) => order.actor,
+    /// Carries out one order through its kernel, if it has one and the order stays on the plain course.
+    #[inline(always)]
+    pub(crate) fn order_plainly(&mut self, order: &Order<'_>) -> Option<Outcome> {
+        let program = &self.bundle.program;
+        let Plan { kernel, scalar, .. } = program.plan(order.ability.index).ok()?;
+        let units = match (kernel.relation, order.target) {
+            (Some(_), Target::Unit(target)) => [order.actor, target],
+            (None, Target::Nothing) => [order.actor; 2],
             _ => return None,
         };
-        if !kernel.has_one_table || !self.admits(kernel) {
+        // One order can't afford the work that a detour throws away, and has to report every band.
+        let is_eager = || self.bundle.native.as_ref().is_some_and(|native| native.is_eager());
+        if (kernel.detour.is_some() && !is_eager()) || !kernel.has_one_table || !self.admits(kernel) {
             return None;
         }
-        let native = self.bundle.native.as_ref()?.kernel(program, kernel, 1)?;
-        let facts = answers(kernel, order.facts.iter().map(|(fact, answer)| (*fact, std::slice::from_ref(answer))));
-        let (chunk, mut outcome) =
-            (Chunk { actors: &[order.actor], targets: &[target], facts }, [Outcome::new(0, Verdict::DONE)]);
-        let done = native.run(&mut Volley::new(program, &mut self.state, kernel, &chunk, &mut outcome), 0);
-        self.batches.in_kernels += done as u64;
-        (done == 1).then_some(outcome[0])
+        let answer = |state: &State, fact: u16| match order.facts.iter().rfind(|(given, _)| given.index == fact) {
+            Some(given) => given.1,
+            None => ask_about(state, fact, units),
+        };
+        let outcome = match self.bundle.native.as_ref().and_then(|native| native.kernel(program, kernel, 1)) {
+            Some(native) => {
+                let (mut answers, mut outcome) = ([Number::ZERO; MOST_FACTS], [Outcome::new(0, Verdict::DONE)]);
+                answers.iter_mut().zip(&kernel.facts).for_each(|(own, &(fact, _))| *own = answer(&self.state, fact));
+                let (units, answers) = ([&units[..1], &units[1..]], |index: usize| &answers[index..]);
+                let done = native.run(&mut Volley::new(program, &mut self.state, kernel, units, answers, &mut outcome));
+                (done == 1).then_some(outcome[0])?
+            }
+            None => {
+                let scalar = scalar.as_ref()?;
+                let registers = Registers::of(&mut self.batches.registers, program, kernel.ability, scalar);
+                for (index, &(fact, _)) in (0..MOST_FACTS).zip(&kernel.facts) {
+                    registers.answer(index, answer(&self.state, fact));
+                }
+                Outcome::new(program.stamp, scalar.run(&mut self.state, kernel, units, registers)?)
+            }
+        };
+        self.batches.in_kernels += 1;
+        Some(outcome)
     }
 
     /// Picks the build of the lane interpreter, for tests and benchmarks. By default it is the fastest.
@@ -173,19 +253,20 @@ impl World {
     }
 }
 
-/// For each of a kernel's facts, the last of `given` that answers it.
-#[inline(always)]
-fn answers<'a>(
-    kernel: &Kernel,
-    given: impl Iterator<Item = (FactId, &'a [Number])>,
-) -> [Option<&'a [Number]>; MOST_FACTS] {
-    let mut found = [None; MOST_FACTS];
-    for (fact, column) in given {
-        if let Some(index) = kernel.facts.iter().position(|&(wanted, _)| wanted == fact.index) {
-            found[index] = Some(column);
-        }
+/// The world's answer about a pair. A stale unit's order runs alone, so any answer will do for it.
+fn ask_about(state: &State, fact: u16, [actor, target]: [UnitId; 2]) -> Number {
+    Number(state.fact(fact, state.resolve(actor.to_bits()), state.resolve(target.to_bits())))
+}
+
+/// The same for each of many pairs.
+#[inline]
+fn ask(state: &State, fact: u16, [actors, targets]: [&[UnitId]; 2], answers: &mut [Number]) {
+    if let Some(answer) = state.facts.answers[usize::from(fact)].uniform() {
+        return answers[..actors.len()].fill(Number(answer));
     }
-    found
+    for ((answer, &actor), &target) in answers.iter_mut().zip(actors).zip(targets) {
+        *answer = ask_about(state, fact, [actor, target]);
+    }
 }
 
 impl<'a> Batch<'a> {
@@ -193,17 +274,26 @@ impl<'a> Batch<'a> {
         if let Targets::Units(targets) = self.targets { targets } else { self.actors }
     }
 
+    /// For each of a kernel's facts, the last column that answers it.
+    fn answers_for(&self, kernel: &Kernel) -> Answers<'a> {
+        let mut facts = [None; MOST_FACTS];
+        for (found, &(fact, _)) in facts.iter_mut().zip(&kernel.facts) {
+            *found = self.fact_columns().filter(|(given, _)| given.index == fact).last().map(|given| given.1);
+        }
+        facts
+    }
+
     #[inline]
-    fn chunk(&self, kernel: &Kernel, range: Range<usize>) -> Chunk<'a> {
-        let facts = answers(kernel, self.fact_columns().map(|(fact, column)| (fact, &column[range.clone()])));
-        Chunk { actors: &self.actors[range.clone()], targets: &self.target_units()[range], facts }
+    fn chunk(&self, answers: Answers<'a>, range: Range<usize>) -> Chunk<'a> {
+        let facts = answers.map(|column| column.map(|column| &column[range.clone()]));
+        Chunk { start: range.start, actors: &self.actors[range.clone()], targets: &self.target_units()[range], facts }
     }
 }
 
 /// In a large world, starts fetching what these orders will read.
 #[inline]
 fn prefetch(state: &State, kernel: &Kernel, batch: &Batch<'_>, range: Range<usize>) {
-    if state.headers.len() <= CACHED_SLOTS || range.end > batch.actors.len() {
+    if state.headers.len() <= CACHED_SLOTS || range.is_empty() || range.end > batch.actors.len() {
         return;
     }
     for (who, units) in [(Who::Target, &batch.target_units()[range.clone()]), (Who::Actor, &batch.actors[range])] {
@@ -213,10 +303,8 @@ fn prefetch(state: &State, kernel: &Kernel, batch: &Batch<'_>, range: Range<usiz
             continue;
         }
         units.iter().for_each(|unit| cpu::prefetch(&state.headers, unit.slot() as usize));
-        for op in &kernel.ops {
-            if let Op::Cell(whose, column) = *op
-                && whose == who
-            {
+        for &(whose, column) in &kernel.loads {
+            if whose == who {
                 let cells = &state.cells[state.cell_index(NONE, column)..];
                 units.iter().for_each(|unit| cpu::prefetch(cells, unit.slot() as usize));
             }

@@ -5,13 +5,13 @@ use super::kernel::{Binary, Kernel, Op, Unary, Value, Who};
 /// An index into the rows of a [`Lanes`](super::lanes::Lanes).
 pub(super) type Row = u8;
 
-/// The rows that are filled before any step runs: for the actor and the target, its place and its traits.
-pub(super) const PLACES: [Row; 2] = [0, 1];
-pub(super) const TRAITS: [Row; 2] = [2, 3];
-pub(super) const STREAM: Row = 4;
-/// 0 for a lane that may go on, and [`ALONE`] for one that may not.
-pub(super) const TURNED_AWAY: Row = 5;
-const FIXED_ROWS: usize = 6;
+// The rows that are filled before any step runs.
+/// Not 0 for a lane that has to run alone.
+pub(super) const TURNED_AWAY: Row = 0;
+pub(super) const STREAM: Row = 1;
+/// The actor's and the target's.
+pub(super) const PLACES: [Row; 2] = [2, 3];
+const FIXED_ROWS: usize = 4;
 /// Stands for that row among the kernel's ops, none of which has so many probes.
 const IS_TURNED_AWAY: Op = Op::Probe(u16::MAX);
 
@@ -27,6 +27,7 @@ pub(super) enum Source {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
     Fill(i64),
+    Traits(Who),
     Cell(Who, u16),
     Fact(u16),
     Probe(u16),
@@ -81,7 +82,8 @@ impl Schedule {
                 Op::Const(value) => Err(Source::Const(value)),
                 _ if last_use[at].is_none() => Err(Source::Const(0)),
                 Op::Place(who) => Err(Source::Row(PLACES[who as usize])),
-                Op::Traits(who) => Err(Source::Row(TRAITS[who as usize])),
+                Op::Traits(who) => Ok(Step::Traits(who)),
+                Op::Register(_) | Op::PlaceOf(_) | Op::CellOf(..) => return None,
                 IS_TURNED_AWAY => Err(Source::Row(TURNED_AWAY)),
                 Op::Cell(who, column) => Ok(Step::Cell(who, column)),
                 Op::Fact(index) => Ok(Step::Fact(index)),

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use super::{
     kernel::{
-        Binary, Kernel, MOST_FACTS, MOST_WRITES, Obstacle, Op, PLAIN_ACTOR, PLAIN_TARGET, Probe, Range, Unary, Value,
-        Who, Write,
+        Binary, Kernel, MOST_FACTS, MOST_WRITES, Obstacle, Op, PLAIN_ACTOR, PLAIN_TARGET, Probe, Range, Value, Who,
+        Write,
     },
+    lower::Dice,
     paths::Path,
     values::Values,
 };
 use crate::{
     bundle::{Hooks, Program},
-    draws,
     format::{Aim, Function, Instr, Location, Relation, Table, TimeUnit, When, input},
-    math::{self, ONE},
+    math,
     order::Verdict,
 };
 
@@ -23,7 +23,6 @@ const MOST_OPS: usize = 1024;
 const MOST_INSTRUCTIONS: usize = 512;
 const MOST_REGISTERS: usize = 256;
 const MOST_WAYS: usize = 24;
-const MOST_DICE: i64 = 12;
 
 pub(super) type Translated<T> = Result<T, &'static str>;
 
@@ -48,7 +47,6 @@ pub(super) struct Translator<'a> {
     detours: Value,
     facts: Vec<(u16, u16)>,
     probes: Vec<Probe>,
-    steps: u64,
     tables: usize,
 }
 
@@ -74,7 +72,6 @@ pub(crate) fn derive(program: &Program, index: u16) -> Result<Kernel, Obstacle> 
         detour: None,
         facts: Vec::new(),
         probes: Vec::new(),
-        steps: 0,
         tables: 0,
     };
     let barred = translator.admit_actors();
@@ -84,7 +81,7 @@ pub(crate) fn derive(program: &Program, index: u16) -> Result<Kernel, Obstacle> 
         regs: Vec::new(),
         cells: BTreeMap::new(),
         pending: None,
-        offset: zero,
+        dice: Dice::new(zero),
         verdict: zero,
         hard: zero,
     };
@@ -124,9 +121,16 @@ impl<'a> Translator<'a> {
         if self.traits.iter().all(|traits| traits & PLAIN_ACTOR == 0) {
             return Err("starts an ability that no archetype is granted, or can use without a trigger of its own");
         }
+        let hard = self.values.binary(Binary::Or, end.hard, end.dice.is_odd);
         Ok(Kernel {
             ability: self.ability,
-            hard: self.values.binary(Binary::Or, end.hard, self.detours),
+            hard: self.values.binary(Binary::Or, hard, self.detours),
+            loads: self
+                .values
+                .ops
+                .iter()
+                .filter_map(|op| if let Op::Cell(who, column) = *op { Some((who, column)) } else { None })
+                .collect(),
             ops: self.values.ops,
             ranges: self.values.ranges,
             relation,
@@ -139,7 +143,7 @@ impl<'a> Translator<'a> {
             verdict: end.verdict,
             facts: self.facts,
             probes: self.probes,
-            steps: self.steps,
+            steps: end.dice.steps,
             events: self.events,
             has_one_table: self.tables <= 1,
             detour: self.detour,
@@ -215,43 +219,26 @@ impl<'a> Translator<'a> {
         let instr = function.code[at];
         let regs = path.regs.clone();
         let reg = |reg: u16| regs[usize::from(reg)];
-        let (test, label) = match instr {
+        if let Some((test, label)) = self.values.jump(instr, &reg) {
+            let ways = [(usize::from(label), test), (at + 1, self.values.not(test))];
+            return Ok(ways.into_iter().filter_map(|(at, test)| Some((at, self.narrow(&path, test)?))).collect());
+        }
+        if let Some((table, value)) = self.values.table(instr, &reg, &mut path.dice) {
+            return self.bands(&function.tables[usize::from(table)], value, path);
+        }
+        let result = match instr {
             Instr::End {} => return Ok(vec![(function.code.len(), path)]),
             Instr::Return { value } => {
                 path.regs[0] = reg(value);
                 return Ok(vec![(function.code.len(), path)]);
             }
-            Instr::ValueTable { value, table } => {
-                return self.bands(&function.tables[usize::from(table)], reg(value), path);
-            }
-            Instr::DrawTable { size, table } => {
-                let value = self.draw_number(&mut path, reg(size));
-                return self.bands(&function.tables[usize::from(table)], value, path);
-            }
-            Instr::Jump { label } => (self.values.constant(1), label),
-            Instr::JumpIf { test, label } => (reg(test), label),
-            Instr::JumpUnless { test, label } => (self.values.not(reg(test)), label),
-            Instr::JumpLess { a, b, label } => (self.values.binary(Binary::Less, reg(a), reg(b)), label),
-            Instr::JumpAtMost { a, b, label } => (self.values.binary(Binary::AtMost, reg(a), reg(b)), label),
-            Instr::JumpEqual { a, b, label } => (self.values.binary(Binary::Equal, reg(a), reg(b)), label),
-            Instr::JumpUnequal { a, b, label } => {
-                let equal = self.values.binary(Binary::Equal, reg(a), reg(b));
-                (self.values.not(equal), label)
-            }
-            _ => {
-                match self.arithmetic(instr, &reg) {
-                    Some(value) => path.regs[usize::from(instr.values()[0])] = value,
-                    None => match self.read_or_draw(instr, &reg, &mut path)? {
-                        Some(value) => path.regs[usize::from(instr.values()[0])] = value,
-                        None => self.effect(function, at, &reg, &mut path)?,
-                    },
-                }
-                return Ok(vec![(at + 1, path)]);
-            }
+            _ => self.values.arithmetic(self.program.catalog.metric, instr, &reg),
         };
-        let otherwise = self.values.not(test);
-        let ways = [(usize::from(label), test), (at + 1, otherwise)];
-        Ok(ways.into_iter().filter_map(|(at, test)| Some((at, self.narrow(&path, test)?))).collect())
+        match result.map_or_else(|| self.read_or_draw(instr, &reg, &mut path), |value| Ok(Some(value)))? {
+            Some(value) => path.regs[usize::from(instr.values()[0])] = value,
+            None => self.effect(function, at, &reg, &mut path)?,
+        }
+        Ok(vec![(at + 1, path)])
     }
 
     fn bands(&mut self, table: &Table, value: Value, path: Path<'a>) -> Translated<Vec<(usize, Path<'a>)>> {
@@ -276,50 +263,6 @@ impl<'a> Translator<'a> {
             rest = self.narrow(&path, is_not_below);
         }
         Ok(ways)
-    }
-
-    /// The result of an instruction that uses only registers.
-    fn arithmetic(&mut self, instr: Instr, reg: &impl Fn(u16) -> Value) -> Option<Value> {
-        let values = &mut self.values;
-        Some(match instr {
-            Instr::Move { from, .. } => reg(from),
-            Instr::Add { a, b, .. } => values.sum(Binary::Add, reg(a), reg(b)),
-            Instr::Sub { a, b, .. } => values.sum(Binary::Sub, reg(a), reg(b)),
-            Instr::Mul { a, b, .. } => values.mul(reg(a), reg(b)),
-            Instr::Div { a, b, .. } => values.div(reg(a), reg(b)),
-            Instr::Mod { a, b, .. } => values.binary(Binary::Modulo, reg(a), reg(b)),
-            Instr::Min { a, b, .. } => values.binary(Binary::Min, reg(a), reg(b)),
-            Instr::Max { a, b, .. } => values.binary(Binary::Max, reg(a), reg(b)),
-            Instr::Neg { a, .. } => values.negate(reg(a)),
-            Instr::Abs { a, .. } => {
-                let negated = values.negate(reg(a));
-                values.binary(Binary::Max, reg(a), negated)
-            }
-            Instr::Sign { a, .. } => values.signed(reg(a), ONE),
-            Instr::Floor { a, .. } => values.floor(reg(a)),
-            Instr::Ceil { a, .. } => {
-                let negated = values.negate(reg(a));
-                let floor = values.floor(negated);
-                values.negate(floor)
-            }
-            Instr::Round { a, .. } => {
-                let half = values.signed(reg(a), ONE / 2);
-                let moved = values.binary(Binary::Add, reg(a), half);
-                values.cut(moved)
-            }
-            Instr::Sqrt { a, .. } => values.unary(Unary::Sqrt, reg(a)),
-            Instr::Less { a, b, .. } => values.binary(Binary::Less, reg(a), reg(b)),
-            Instr::AtMost { a, b, .. } => values.binary(Binary::AtMost, reg(a), reg(b)),
-            Instr::Equal { a, b, .. } => values.binary(Binary::Equal, reg(a), reg(b)),
-            Instr::Not { a, .. } => values.not(reg(a)),
-            Instr::Point { x, y, .. } => values.binary(Binary::Point, reg(x), reg(y)),
-            Instr::X { place, .. } => values.unary(Unary::X, reg(place)),
-            Instr::Y { place, .. } => values.unary(Unary::Y, reg(place)),
-            Instr::Distance { a, b, .. } => {
-                values.binary(Binary::Distance(self.program.catalog.metric), reg(a), reg(b))
-            }
-            _ => return None,
-        })
     }
 
     /// The result of an instruction that reads the two units or draws; `None` if it is neither kind.
@@ -358,17 +301,7 @@ impl<'a> Translator<'a> {
             Instr::Enemy { a, b, .. } => {
                 self.probe(Probe::Related(Relation::Enemy, self.who(reg(a))?, self.who(reg(b))?), Range::FLAG)
             }
-            Instr::Roll { count, sides, .. } => self.roll(path, reg(count), reg(sides))?,
-            Instr::Chance { odds, .. } => {
-                let size = self.values.constant(ONE);
-                let value = self.draw(path, size);
-                self.values.binary(Binary::Less, value, reg(odds))
-            }
-            Instr::ChanceIn { below, size, .. } => {
-                let value = self.draw_number(path, reg(size));
-                self.values.binary(Binary::Less, value, reg(below))
-            }
-            _ => return Ok(None),
+            _ => return self.values.drawn(instr, reg, &mut path.dice),
         }))
     }
 
@@ -407,38 +340,5 @@ impl<'a> Translator<'a> {
         }
         self.facts.extend((index == self.facts.len()).then_some(entry));
         Ok(self.values.push(Op::Fact(index as u16), Range::STORED))
-    }
-
-    /// A draw from 0 to `size` − 1, as plain counts.
-    fn draw(&mut self, path: &mut Path<'a>, size: Value) -> Value {
-        self.steps += 1;
-        path.offset = self.values.with_constant(Binary::Add, path.offset, draws::DRAW_STEP as i64);
-        let range = Range { low: 0, high: self.values.range(size).high - 1, whole: false };
-        self.values.push(Op::Draw(path.offset, size), range)
-    }
-
-    /// The same, with numbers of the language.
-    fn draw_number(&mut self, path: &mut Path<'a>, size: Value) -> Value {
-        let size = self.values.count(size);
-        let size = self.values.with_constant(Binary::Max, size, 1);
-        let value = self.draw(path, size);
-        self.values.with_constant(Binary::Times, value, ONE)
-    }
-
-    fn roll(&mut self, path: &mut Path<'a>, count: Value, sides: Value) -> Translated<Value> {
-        let count =
-            self.values.as_constant(count).map(|count| count / ONE).filter(|count| (1..=MOST_DICE).contains(count));
-        let count = count.ok_or("rolls many dice, or a number of them that varies")?;
-        let sides = self.values.count(sides);
-        let takes_no_draw = self.values.with_constant(Binary::Less, sides, 1);
-        path.hard = self.values.binary(Binary::Or, path.hard, takes_no_draw);
-        let sides = self.values.with_constant(Binary::Max, sides, 1);
-        let mut sum = self.values.constant(count);
-        for _ in 0..count {
-            let die = self.draw(path, sides);
-            sum = self.values.binary(Binary::Add, sum, die);
-        }
-        let sum = self.values.with_constant(Binary::Min, sum, math::RESULT_LIMIT / ONE);
-        Ok(self.values.with_constant(Binary::Times, sum, ONE))
     }
 }

@@ -1,7 +1,8 @@
 //! Builds a kernel's ops: shares equal ones, folds constants, and uses ranges to drop the checks that can't fail.
 
-use super::kernel::{Binary, Op, Range, Unary, Value};
+use super::kernel::{Binary, LARGEST_PRODUCT, Op, Range, Unary, Value};
 use crate::{
+    format::Type,
     hashing::QuickMap,
     math::{self, ONE, RESULT_LIMIT},
 };
@@ -18,6 +19,15 @@ impl Range {
         match ends.map(|(low, high)| (low.try_into(), high.try_into())) {
             Some((Ok(low), Ok(high))) => Self { low, high, whole },
             _ => Self::ANY,
+        }
+    }
+
+    /// What a register of this type can hold.
+    pub(super) fn of(kind: Type) -> Self {
+        match kind {
+            Type::Number => Self { low: -RESULT_LIMIT, high: RESULT_LIMIT, whole: false },
+            Type::Condition => Self::FLAG,
+            Type::Unit | Type::Place => Self::ANY,
         }
     }
 
@@ -92,7 +102,7 @@ impl Values {
             _ => {}
         }
         let flag = |surely: bool, possibly: bool| Range { low: surely.into(), high: possibly.into(), whole: false };
-        let held = |value: i128| value.clamp((-RESULT_LIMIT).into(), RESULT_LIMIT.into());
+        let held = |value: i128| value.clamp((-LARGEST_PRODUCT).into(), LARGEST_PRODUCT.into());
         let ([xl, xh, yl, yh], whole) = ([x.low, x.high, y.low, y.high].map(i128::from), x.whole && y.whole);
         let range = match op {
             Add => Range::around([xl + yl, xh + yh], whole),
@@ -109,6 +119,12 @@ impl Values {
             Div => Range::around([xl, xh, -xl, -xh].map(|end| held(end * i128::from(ONE))), false),
             Modulo => Range::around([yl, yh, 0], whole),
             Distance(_) => Range { low: 0, high: math::FAR, whole: false },
+        };
+        // Even if all that fit come to one value, the op has to stay, to catch those that don't.
+        let range = if matches!(op, Mul | Div) {
+            Range { low: range.low.min(0), high: range.high.max(0), ..range }
+        } else {
+            range
         };
         self.push(Op::Binary(op, a, b), range)
     }

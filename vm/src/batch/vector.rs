@@ -3,7 +3,10 @@
 //! No CPU divides 64-bit integers in vectors, but floats are exact below 2^53. So the operations that divide take a
 //! quick pass through floats while noting whether any lane was too large for that, and then do the row again exactly.
 
-use super::kernel::{Binary, Unary};
+use super::{
+    kernel::{Binary, Unary},
+    lanes::LANES,
+};
 use crate::{
     draws,
     format::Metric,
@@ -11,17 +14,19 @@ use crate::{
     math::{self, ONE},
 };
 
+type Row = [i64; LANES];
+
 /// An operand: a row, or the same value in every lane.
 #[derive(Clone, Copy)]
 pub(super) enum In<'a> {
-    Row(&'a [i64]),
+    Row(&'a Row),
     Const(i64),
 }
 
 /// Fills `to` from two operands. `f` also gives bits that aren't 0 if its result can't be trusted; this says whether
 /// any weren't.
 #[inline(always)]
-fn map(to: &mut [i64], a: In<'_>, b: In<'_>, f: impl Fn(i64, i64) -> (i64, u64)) -> bool {
+fn map(to: &mut Row, a: In<'_>, b: In<'_>, f: impl Fn(i64, i64) -> (i64, u64)) -> bool {
     let mut doubts = 0;
     macro_rules! each {
         ($operands:expr, $pattern:pat, $a:expr, $b:expr) => {
@@ -42,7 +47,7 @@ fn map(to: &mut [i64], a: In<'_>, b: In<'_>, f: impl Fn(i64, i64) -> (i64, u64))
 
 /// The slow and sure way, one lane at a time.
 #[inline(never)]
-fn map_exactly(to: &mut [i64], a: In<'_>, b: In<'_>, f: &dyn Fn(i64, i64) -> i64) {
+fn map_exactly(to: &mut Row, a: In<'_>, b: In<'_>, f: &dyn Fn(i64, i64) -> i64) {
     map(to, a, b, |a, b| (f(a, b), 0));
 }
 
@@ -87,7 +92,7 @@ fn euclidean(a: i64, b: i64) -> i64 {
 }
 
 #[inline(always)]
-pub(super) fn unary(op: Unary, to: &mut [i64], a: &[i64]) {
+pub(super) fn unary(op: Unary, to: &mut Row, a: &Row) {
     let (a, unused) = (In::Row(a), In::Const(0));
     let is_inexact = match op {
         Unary::DivideBy(divisor) if divisor >> EXACT_BITS == 0 => map(to, a, unused, |a, _| {
@@ -103,8 +108,9 @@ pub(super) fn unary(op: Unary, to: &mut [i64], a: &[i64]) {
     }
 }
 
+/// Says whether it took the exact way, after which a product may be too large for a kernel.
 #[inline(always)]
-pub(super) fn binary(op: Binary, to: &mut [i64], a: In<'_>, b: In<'_>) {
+pub(super) fn binary(op: Binary, to: &mut Row, a: In<'_>, b: In<'_>) -> bool {
     const LARGEST: f64 = (1u64 << EXACT_BITS) as f64;
     macro_rules! directly {
         ($($op:ident $(($metric:ident))?),*; $($other:pat => $arm:expr),*) => {
@@ -134,10 +140,11 @@ pub(super) fn binary(op: Binary, to: &mut [i64], a: In<'_>, b: In<'_>) {
     if is_inexact {
         map_exactly(to, a, b, &|a, b| op.apply(a, b));
     }
+    is_inexact
 }
 
 #[inline(always)]
-pub(super) fn select(to: &mut [i64], test: &[i64], a: In<'_>, b: In<'_>) {
+pub(super) fn select(to: &mut Row, test: &Row, a: In<'_>, b: In<'_>) {
     let pick = |test: i64, a: i64, b: i64| std::hint::select_unpredictable(test != 0, a, b);
     match (a, b) {
         (In::Row(a), In::Row(b)) => {
@@ -152,7 +159,7 @@ pub(super) fn select(to: &mut [i64], test: &[i64], a: In<'_>, b: In<'_>) {
 
 /// The draws at `offset` from each of `streams`.
 #[inline(always)]
-pub(super) fn draw(to: &mut [i64], streams: &[i64], offset: In<'_>, size: In<'_>) {
+pub(super) fn draw(to: &mut Row, streams: &Row, offset: In<'_>, size: In<'_>) {
     let is_inexact = match offset {
         In::Const(offset) => map(to, In::Row(streams), size, |stream, size| {
             let product = (mix(stream.wrapping_add(offset) as u64) >> 32) * u64::from(size as u32);
@@ -166,7 +173,7 @@ pub(super) fn draw(to: &mut [i64], streams: &[i64], offset: In<'_>, size: In<'_>
 }
 
 #[inline(never)]
-fn draw_exactly(to: &mut [i64], streams: &[i64], offset: In<'_>, size: In<'_>) {
+fn draw_exactly(to: &mut Row, streams: &Row, offset: In<'_>, size: In<'_>) {
     let at = |operand: In<'_>, lane: usize| match operand {
         In::Row(row) => row[lane],
         In::Const(value) => value,

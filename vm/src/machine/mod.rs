@@ -26,6 +26,7 @@ pub(crate) use time::{Clock, EveryCursor, next_due, next_every, next_expired};
 
 use crate::{
     Event, FactId, Number,
+    batch::native::NativeFunction,
     bundle::{Code, Program},
     format::{Function, FunctionId, Instr, Rules, input},
     limits, math,
@@ -65,6 +66,19 @@ pub(crate) trait Driver {
 
     /// A `before` block begins, at this position among those of its event.
     fn begin_before(&mut self, _position: usize, _function: FunctionId) {}
+
+    /// The function's native code, if it has any and the draws come straight from the generator.
+    fn native<'n>(&self, _program: &Program, _function: FunctionId) -> Option<&'n NativeFunction>
+    where
+        Self: 'n,
+    {
+        None
+    }
+
+    /// The generator's cursor, for native code to draw from.
+    fn cursor(&mut self) -> Option<&mut u64> {
+        None
+    }
 
     fn is_logging(&self) -> bool {
         false
@@ -227,7 +241,7 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
     pub fn resume(&mut self, block: Block) -> Flow {
         let (function, _) = self.program.function(block.function);
         let mut regs = std::mem::take(&mut self.work.frames[0]);
-        let flow = self.run(function, &mut regs, block.pc);
+        let flow = self.run(function, self.driver.native(self.program, block.function), &mut regs, block.pc);
         let (holder, target) = (regs[usize::from(input::HOLDER)] as Slot, regs[usize::from(input::TARGET)] as Slot);
         self.work.frames[0] = regs;
         match (flow, block.ability) {
@@ -272,13 +286,14 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
     ///
     /// After a pause, `depth` and the frames stay as they were at the draw, for the driver's owner to look at.
     fn call(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow<(i64, i64)> {
+        let native = self.driver.native(self.program, function);
         let (function, code) = self.program.function(function);
         self.work.depth += 1;
         let (depth, open_lists) = (self.work.depth, self.work.lists.depth());
         let mut regs = std::mem::take(&mut self.work.frames[depth]);
         fill_frame(&mut regs, code);
         context.write(holder, &mut regs);
-        let flow = self.run(function, &mut regs, 0);
+        let flow = self.run(function, native, &mut regs, 0);
         let amount = regs[usize::from(input::AMOUNT)];
         self.work.frames[depth] = regs;
         let result = flow?;
@@ -302,7 +317,7 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
         let mut regs = std::mem::take(&mut self.work.frames[0]);
         fill_frame(&mut regs, code);
         inputs(self.store, &mut regs);
-        let flow = self.run(function, &mut regs, 0);
+        let flow = self.run(function, None, &mut regs, 0);
         self.work.frames[0] = regs;
         flow.map(drop)
     }

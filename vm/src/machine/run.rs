@@ -3,6 +3,7 @@
 use super::{Aimed, Application, Driver, Flow, Machine, Setting, Stop};
 use crate::{
     Event,
+    batch::native::NativeFunction,
     format::{At, Field, Function, Instr, Relation, Table, input},
     math::{self, ONE},
     order::Verdict,
@@ -26,8 +27,14 @@ fn edge(bound: i64) -> i64 {
 
 impl<S: Store, D: Driver> Machine<'_, S, D> {
     /// Runs `function` from `start` until it ends, and gives what it returns.
-    pub(super) fn run(&mut self, function: &Function, regs: &mut [i64], start: u16) -> Flow<i64> {
-        let code = &function.code[..];
+    pub(super) fn run(
+        &mut self,
+        function: &Function,
+        native: Option<&NativeFunction>,
+        regs: &mut [i64],
+        start: u16,
+    ) -> Flow<i64> {
+        let code = native.map_or(&function.code[..], |native| &native.code);
         let program = self.program;
         let holder = regs[usize::from(input::HOLDER)] as Slot;
         // The top block owns every open query, even if it has been paused in between.
@@ -60,8 +67,8 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             }};
         }
 
+        let mut instr = &code[pc];
         let result = loop {
-            let instr = &code[pc];
             pc += 1;
             if D::CAN_PAUSE && self.work.depth == 0 {
                 self.driver.reach(pc - 1, instr, regs).inspect_err(|_| self.work.paused_at = (pc - 1) as u16)?;
@@ -95,6 +102,14 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
                 Instr::Y { to, place } => reg!(to) = math::y_of(reg!(place)),
                 Instr::Distance { to, a, b } => reg!(to) = math::distance(program.catalog.metric, reg!(a), reg!(b)),
 
+                Instr::Jump { label: NativeFunction::SPAN } => match self.run_span(native, regs, pc - 1)? {
+                    Some(next) => pc = next,
+                    None => {
+                        pc -= 1;
+                        instr = &function.code[pc];
+                        continue;
+                    }
+                },
                 Instr::Jump { label } | Instr::Loop { head: label } => pc = usize::from(label),
                 Instr::JumpIf { test, label } => jump_if!(reg!(test) != 0, label),
                 Instr::JumpUnless { test, label } => jump_if!(reg!(test) == 0, label),
@@ -261,9 +276,32 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
                     self.queue_order(unit!(actor), act.ability, target, act.site)?;
                 }
             }
+            instr = &code[pc];
         };
         self.work.lists.truncate(outer_lists);
         Ok(result)
+    }
+
+    /// Runs the span that starts at `pc` natively, and gives the next instruction; `None` if it has to be interpreted.
+    #[inline(always)]
+    fn run_span(&mut self, native: Option<&NativeFunction>, regs: &mut [i64], pc: usize) -> Flow<Option<usize>> {
+        let inputs = native.zip(self.store.as_state()).zip(self.driver.cursor());
+        let Some(exit) = inputs.and_then(|((native, state), cursor)| native.run(state, regs, cursor, pc)) else {
+            return Ok(None);
+        };
+        self.spend(exit.draws.into())?;
+        exit.band.inspect(|&band| self.note_band(band));
+        Ok(Some(exit.pc))
+    }
+
+    #[inline(always)]
+    fn note_band(&mut self, band: u16) {
+        let is_ordered = self.work.depth == 0
+            && !self.work.queue.has_begun()
+            && self.work.block.is_some_and(|block| block.ability.is_some());
+        if is_ordered && self.work.bands.iter().all(|&entered| entered != band) {
+            self.work.bands.push(band);
+        }
     }
 
     /// Gives the start of the first band whose bound is above `value`.
@@ -274,12 +312,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             unreachable!("the verifier checks that a table's last band has no bound");
         };
         if let Some(name) = band.name {
-            let is_ordered = self.work.depth == 0
-                && !self.work.queue.has_begun()
-                && self.work.block.is_some_and(|block| block.ability.is_some());
-            if is_ordered && !self.work.bands.contains(&name) {
-                self.work.bands.push(name);
-            }
+            self.note_band(name);
             self.log(|machine| {
                 let holder = machine.store.handle(regs[usize::from(input::HOLDER)] as Slot);
                 Some(Event::Entered { holder, band: machine.program.id(name), ability: machine.running_ability() })

@@ -245,6 +245,11 @@ impl State {
 
 impl Store for State {
     #[inline(always)]
+    fn as_state(&self) -> Option<&Self> {
+        Some(self)
+    }
+
+    #[inline(always)]
     fn clock(&self) -> i64 {
         self.clock
     }

@@ -1,6 +1,6 @@
 //! What the interpreter needs from storage. The world is one store; a forecast's overlay on it is another.
 
-use super::{Cooldown, Header, Held, Life, NONE, Slot, Timer};
+use super::{Cooldown, Header, Held, Life, NONE, Slot, State, Timer};
 use crate::{
     UnitId,
     bundle::{Column, Hooks, LinkAt, Max, Program},
@@ -48,6 +48,11 @@ pub(crate) trait Store {
     fn expect_query(&mut self, _within: i64) {}
     /// Sets a bit that no rule reads.
     fn mark(&mut self, _unit: Slot, _column: Column, _bit: i64) {}
+
+    /// Itself, if it is a real world, whose columns native code can read.
+    fn as_state(&self) -> Option<&State> {
+        None
+    }
 
     /// The handle of the unit that has or last had the slot.
     #[inline(always)]

@@ -2,7 +2,12 @@
 
 use super::World;
 use crate::{
-    Event, Logging, draws, limits,
+    Event, Logging,
+    batch::native::{Native, NativeFunction},
+    bundle::Program,
+    draws,
+    format::FunctionId,
+    limits,
     machine::{Driver, Flow},
 };
 
@@ -98,6 +103,7 @@ impl Recorder {
 
 pub(crate) struct Dice<'a> {
     pub(super) cursor: u64,
+    pub(super) native: Option<&'a Native>,
     pub(super) recorder: &'a mut Recorder,
 }
 
@@ -124,6 +130,19 @@ impl Driver for Dice<'_> {
     #[inline(always)]
     fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
         Ok((0..count).map(|_| self.next(1, sides)).sum())
+    }
+
+    #[inline(always)]
+    fn native<'n>(&self, program: &Program, function: FunctionId) -> Option<&'n NativeFunction>
+    where
+        Self: 'n,
+    {
+        self.native.filter(|_| self.recorder.is_idle())?.function(program, function)
+    }
+
+    #[inline(always)]
+    fn cursor(&mut self) -> Option<&mut u64> {
+        Some(&mut self.cursor)
     }
 
     #[inline(always)]

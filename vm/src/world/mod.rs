@@ -126,7 +126,11 @@ impl World {
     #[inline(always)]
     pub(crate) fn machine<'a>(&'a mut self, owner: Slot, given: GivenFacts<'a>) -> LiveMachine<'a> {
         self.work.reset(self.step_limit);
-        let driver = Dice { cursor: self.state.header(owner).stream, recorder: &mut self.recorder };
+        let driver = Dice {
+            cursor: self.state.header(owner).stream,
+            native: self.bundle.native.as_deref(),
+            recorder: &mut self.recorder,
+        };
         Machine { program: &self.bundle.program, store: &mut self.state, work: &mut self.work, driver, given }
     }
 

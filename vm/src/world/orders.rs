@@ -2,30 +2,26 @@
 
 use super::World;
 use crate::{
-    BandId, Error, FactId, Number, Order, Outcome,
+    BandId, Error, Order, Outcome,
     machine::{Aimed, GivenFacts, Stop},
     order::Verdict,
-    state::{Slot, Store},
+    state::Store,
 };
 
 impl World {
     /// Carries out an order and its triggers, or refuses it and changes nothing.
     ///
     /// An actor that is gone is refused as `Dead`, and a target that is gone as `BadTarget`.
-    #[inline]
     pub fn order(&mut self, order: Order<'_>) -> Result<Outcome, Error> {
-        let ability = self.validate(&order)?;
-        if self.bundle.native.is_some()
-            && let Some(outcome) = self.order_natively(&order)
-        {
+        self.validate(&order)?;
+        if let Some(outcome) = self.order_plainly(&order) {
             self.last_bands.clear();
             self.last_bands.extend(outcome.band().map(|band| band.index));
             return Ok(outcome);
         }
-        let (actor, target) = (self.state.resolve(order.actor.to_bits()), Aimed::at(&self.state, order.target));
-        let verdict = self.interpret(actor, ability, target, order.facts);
+        let outcome = self.interpret(&order);
         std::mem::swap(&mut self.last_bands, &mut self.work.bands);
-        Ok(Outcome::new(self.bundle.program.stamp, verdict))
+        Ok(outcome)
     }
 
     /// Checks an order's ids, and gives its ability's index.
@@ -35,15 +31,10 @@ impl World {
         self.bundle.program.index(order.ability)
     }
 
-    /// Runs one order in the interpreter.
-    pub(crate) fn interpret(
-        &mut self,
-        actor: Slot,
-        ability: u16,
-        target: Aimed,
-        facts: &[(FactId, Number)],
-    ) -> Verdict {
-        let program = &self.bundle.program;
+    /// Runs a valid order in the interpreter.
+    pub(crate) fn interpret(&mut self, order: &Order<'_>) -> Outcome {
+        let (program, ability, facts) = (&self.bundle.program, order.ability.index, order.facts);
+        let (actor, target) = (self.state.resolve(order.actor.to_bits()), Aimed::at(&self.state, order.target));
         let own_steps = program.function(program.ability(ability).function).1.most_steps;
         let may_overrun = !program.is_quiet || own_steps.is_none_or(|steps| steps > self.step_limit);
         let given = GivenFacts { pair: target.pair_with(actor), answers: facts };
@@ -54,11 +45,12 @@ impl World {
         if flow.is_err() {
             self.work.bands.clear();
         }
-        match flow {
+        let verdict = match flow {
             Ok(()) => self.work.bands.first().map_or(Verdict::DONE, |&band| Verdict::entered(band)),
             Err(Stop::Refused(verdict)) => verdict,
             Err(_) => Verdict::OVERRUN,
-        }
+        };
+        Outcome::new(self.bundle.program.stamp, verdict)
     }
 
     /// The bands that the ability of the last [`order`](Self::order) entered, each once, in the order that it did.
