@@ -50,8 +50,10 @@ pub(crate) struct Chooser {
     pub(super) reached: u64,
     /// The count at which to pause; 0 for none.
     pub(super) stop_at: u64,
-    /// The count past which to pause at each table; 0 for none.
-    pub(super) stop_at_tables: u64,
+    /// Whether to pause at each table but one that the run begins with.
+    pub(super) stops_at_tables: bool,
+    /// Whether to pause at each query but one that the run begins with.
+    pub(super) stops_at_queries: bool,
     /// Whether to pause even at a draw that can go only one way.
     pub(super) stops_when_certain: bool,
     /// The generator's cursor, when sampling.
@@ -137,9 +139,9 @@ impl Driver for &mut Chooser {
         if let Some(tracer) = &mut self.tracer {
             tracer.reach(pc, regs);
         }
-        let is_wanted_table =
-            self.stop_at_tables != 0 && self.reached > self.stop_at_tables && table_of(instr).is_some();
-        if self.reached == self.stop_at || is_wanted_table {
+        let is_wanted = (self.stops_at_tables && table_of(instr).is_some())
+            || (self.stops_at_queries && matches!(instr, Instr::Query { .. } | Instr::QueryNear { .. }));
+        if self.reached == self.stop_at || (is_wanted && self.reached > 1) {
             self.pause = Pause::Here;
             return Err(Stop::Paused);
         }

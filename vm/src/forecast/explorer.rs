@@ -7,7 +7,7 @@
 use super::{
     branches::{Brancher, Chooser, Pause},
     budget::{Budget, Failure, ForecastLimits},
-    fog::Fog,
+    fog::{Fog, Part},
     frontier::{Frontier, Node},
     openings::Opening,
     overlay::Overlay,
@@ -137,6 +137,8 @@ impl Explorer {
             self.patches.load(search.base, search.start);
         }
         self.fog.hidden.clear();
+        self.fog.is_at_query.set(false);
+        self.chooser.stops_at_queries = false;
     }
 
     /// Reads the world at the end of a path.
@@ -147,7 +149,8 @@ impl Explorer {
     ) -> Result<T, Failure> {
         self.clear_work(search.step_limit);
         self.chooser.rewind(0);
-        self.fog.is_later = true;
+        (self.fog.is_later, self.chooser.stops_at_queries) = (true, false);
+        self.fog.is_at_query.set(false);
         let fuel = self.work.fuel;
         let value = self.with_machine(&Search { given: GivenFacts::default(), ..*search }, read);
         self.budget.spend((fuel - self.work.fuel) as u64)?;
@@ -159,7 +162,7 @@ impl Explorer {
 
     /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
     pub fn explore(&mut self, search: &Search<'_>, observer: &mut dyn Observer) -> Result<(), Failure> {
-        self.chooser.stop_at_tables = u64::from(search.uses == Uses::WithTerms);
+        self.chooser.stops_at_tables = search.uses == Uses::WithTerms;
         let (mut node, mut inner) = (self.spare.pop().unwrap_or_default(), self.spare.pop().unwrap_or_default());
         let result = loop {
             self.pruner.begin_pass();
@@ -176,7 +179,7 @@ impl Explorer {
         if result.is_err() {
             self.work.abandon();
         }
-        self.chooser.stop_at_tables = 0;
+        (self.chooser.stops_at_tables, self.chooser.stops_at_queries) = (false, false);
         self.spare.extend([inner, node]);
         result
     }
@@ -198,22 +201,42 @@ impl Explorer {
             let halt = self.run(search, node, 0)?;
             self.arrive(search, observer, node, halt, opening.weight.clone())?;
         }
+        if search.openings.is_empty() {
+            self.expand(search, observer, node)?;
+        }
+        let mut search = *search;
+        let mut may_skim = search.prunes && !search.reads_world && search.uses == Uses::All;
         loop {
-            if search.openings.is_empty() || !node.key.is_empty() {
-                self.expand(search, observer, node)?;
-            }
             while self.inside.pop(inner) {
-                self.expand_inside(search, observer, node, inner)?;
+                self.expand_inside(&search, observer, node, inner)?;
             }
             if !self.frontier.pop(node) {
                 return Ok(());
+            }
+            self.fog.passed_over.clear();
+            if std::mem::take(&mut may_skim) && self.frontier.len() == 0 && self.may_skim(&search, node) {
+                search.uses = Uses::Deciding;
+                self.draft.key.clear();
+                self.draft.weight = node.weight.clone();
+                self.save(&search, node, snapshot::position(search.program, &node.key))?;
+                continue;
             }
             if self.frontier.len() == 0 && node.weight.words() > 0 {
                 // Paths that keep merging back into one would otherwise carry an ever longer fraction.
                 self.budget.spend_words(16 * node.weight.words())?;
                 node.weight.reduce();
             }
+            if !node.hidden.is_empty() && search.uses != Uses::Deciding {
+                self.prepare_sweep(&search, node)?;
+            }
+            self.expand(&search, observer, node)?;
         }
+    }
+
+    /// Loads another state than the last.
+    pub fn load_anew(&mut self, search: &Search<'_>, node: &Node) {
+        self.is_loaded = false;
+        self.load(search, node);
     }
 
     /// Loads a state. One with no words is the root's beginning.
@@ -230,6 +253,8 @@ impl Explorer {
         snapshot::load(search.program, search.uses, &node.key[..node.split], &mut self.work);
         (self.work.fuel, self.work.bytes_made) = (node.fuel, node.bytes_made);
         self.fog.hidden.clone_from(&node.hidden);
+        self.fog.is_at_query.set(!self.fog.passed_over.is_empty());
+        self.chooser.stops_at_queries = !node.hidden.is_empty() && search.uses != Uses::Deciding;
     }
 
     /// Runs the loaded state over the chooser's choices, and on until it has to stop.
@@ -242,8 +267,14 @@ impl Explorer {
                 (search.begin)(machine)?;
             }
             machine.work.block.map_or(Ok(()), |block| machine.resume(block))?;
-            machine.store.fog.is_later = true;
-            if search.uses == Uses::WithTerms { Ok(()) } else { machine.finish() }
+            if search.uses != Uses::All {
+                return Ok(());
+            }
+            // Work that was left out may have killed a unit or ended a status, which cancels what it has waiting.
+            let ((entries, taken), fog) = (machine.work.queue.entries(), &mut *machine.store.fog);
+            fog.is_later = true;
+            entries[taken..].iter().for_each(|entry| fog.check_read(entry.unit, Part::Whole));
+            machine.finish()
         });
         self.pruner.note_units(search.base.slot_count() + self.patches.made);
         self.budget.spend((fuel - self.work.fuel) as u64 + self.chooser.reached / 32)?;
@@ -263,8 +294,7 @@ impl Explorer {
     }
 
     fn expand(&mut self, search: &Search<'_>, observer: &mut dyn Observer, node: &Node) -> Result<(), Failure> {
-        self.is_loaded = false;
-        self.load(search, node);
+        self.load_anew(search, node);
         let at = self.position(search);
         if let Some(at) = at {
             if search.uses == Uses::WithTerms {
@@ -308,6 +338,7 @@ impl Explorer {
         self.run(search, node, after)?;
         let at = Position::new(search.program, self.chooser.before.function, self.work.paused_at);
         let is_read = at.is_draw_read(Uses::All) || at.instr().values()[0] == input::AMOUNT;
+        let is_read = is_read && search.uses != Uses::Deciding;
         let branches = self.brancher.branch(&self.chooser, is_read, &mut self.budget)?;
         for (value, odds) in branches.iter() {
             self.chooser.choices.truncate(inner.choices.len());
@@ -361,7 +392,9 @@ impl Explorer {
         if self.fog.is_later {
             self.fog.hide_now();
         }
-        if search.prunes {
+        if search.uses == Uses::Deciding {
+            self.saver.waiting.clear();
+        } else if search.prunes {
             self.prune(search, at);
         }
         let Self { draft, work, saver, .. } = self;
@@ -371,7 +404,7 @@ impl Explorer {
         snapshot::save_block(at, search.uses, work, &mut draft.key);
         saver.save_rest(search.program, work, search.bands, &mut draft.key);
         draft.split = draft.key.len();
-        if self.patches.is_dirty || from.key.is_empty() {
+        if (self.patches.is_dirty && search.uses != Uses::Deciding) || from.key.is_empty() {
             self.patches.save(search.base, &mut draft.key);
         } else {
             draft.key.extend_from_slice(&from.key[from.split..]);

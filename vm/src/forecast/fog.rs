@@ -4,7 +4,7 @@
 //! read of a hidden part spoils the pass, and the forecast starts over with that part *kept*. So an answer always
 //! comes from a pass in which nothing that ran could tell the difference.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use crate::{
     bundle::Column,
@@ -30,7 +30,7 @@ impl Part {
 }
 
 /// From when a part is unknown. It is the part's bit among its two.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Since {
     Now = 1,
     /// Once the running block has ended: something in the queue may write it.
@@ -84,14 +84,16 @@ pub(super) struct Fog {
     /// Counts every part as hidden, to learn what a question reads.
     pub hides_all: bool,
     pub seen: Seen,
+    /// The units that the query at which the loaded state stands may pass over, as a sorted set.
+    pub passed_over: Vec<Slot>,
+    /// Whether that query is yet to run.
+    pub is_at_query: Cell<bool>,
     /// If it is wanted, every cell that any path may have written, as a sorted set.
     pub written: Option<Vec<(Slot, Part)>>,
     numbers: QuickMap<(Slot, Part), usize>,
     missed: RefCell<Vec<(Slot, Part)>>,
     kept: QuickSet<(Slot, Part)>,
     misses: QuickMap<Part, u32>,
-    /// The units that the question reads, of which nothing is forgotten. It would only be missed.
-    asked: Vec<Slot>,
 }
 
 impl Fog {
@@ -103,7 +105,6 @@ impl Fog {
         self.missed.get_mut().clear();
         self.kept.clear();
         self.misses.clear();
-        self.asked.clear();
     }
 
     #[inline(always)]
@@ -123,10 +124,7 @@ impl Fog {
         /// A run may read one part any number of times.
         const MOST_MISSED: usize = 1 << 20;
         let mask = Since::Now as u64 | if self.is_later { Since::Later as u64 } else { 0 };
-        let is_hidden = |part| {
-            let bits = |number: &usize| Some(self.hidden.get(number / 32)? >> (number % 32 * 2));
-            self.numbers.get(&(unit, part)).and_then(bits).is_some_and(|bits| bits & mask != 0)
-        };
+        let is_hidden = |part| self.numbers.get(&(unit, part)).is_some_and(|&number| self.bits(number) & mask != 0);
         if self.hides_all || is_hidden(part) || is_hidden(Part::Whole) {
             let mut missed = self.missed.borrow_mut();
             if missed.len() < MOST_MISSED {
@@ -152,6 +150,21 @@ impl Fog {
         self.hidden[number / 32] |= (since as u64) << (number % 32 * 2);
     }
 
+    /// The units that have a chosen part hidden now, as a sorted set.
+    pub fn hidden_units(&self, is_chosen: impl Fn(Part) -> bool) -> Vec<Slot> {
+        let is_hidden = |number: usize| self.bits(number) & Since::Now as u64 != 0;
+        let hidden = self.numbers.iter().filter(|&(&(_, part), &number)| is_chosen(part) && is_hidden(number));
+        let mut units: Vec<Slot> = hidden.map(|(&(unit, _), _)| unit).collect();
+        units.sort_unstable();
+        units.dedup();
+        units
+    }
+
+    #[inline]
+    fn bits(&self, number: usize) -> u64 {
+        self.hidden.get(number / 32).map_or(0, |bits| bits >> (number % 32 * 2))
+    }
+
     /// Hides at once all that was to be hidden later.
     pub fn hide_now(&mut self) {
         const LATER: u64 = 0xaaaa_aaaa_aaaa_aaaa;
@@ -161,11 +174,6 @@ impl Fog {
     #[inline]
     pub fn is_kept(&self, unit: Slot, part: Part) -> bool {
         self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= PATIENCE)
-    }
-
-    #[inline]
-    pub fn is_asked(&self, unit: Slot) -> bool {
-        self.asked.binary_search(&unit).is_ok()
     }
 
     /// Whether anything hidden has been read.
@@ -187,12 +195,7 @@ impl Fog {
         }
         for (unit, part) in missed.drain(..) {
             self.kept.extend([(unit, part), (unit, Part::Whole)]);
-            if self.hides_all {
-                self.asked.push(unit);
-            }
         }
-        self.asked.sort_unstable();
-        self.asked.dedup();
     }
 }
 

@@ -6,12 +6,12 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    fog::{Part, Seen, insert_sorted},
+    fog::{Part, Seen, Since, insert_sorted},
     snapshot::Position,
 };
 use crate::{
     bundle::{Hooks, LinkAt, Program},
-    format::{Aim, At, Class, FunctionId, Instr, Reg, Rules, When, input},
+    format::{Aim, At, Class, FunctionId, Instr, Reg, Rules, Type, When, input},
     limits,
     machine::{Aimed, Task},
     math::{self, ONE},
@@ -22,7 +22,32 @@ use crate::{
 pub(super) const ANYONE: Slot = Slot::MAX;
 
 /// The units in a function's first registers.
-type Inputs = [Slot; input::OF_RULE.len()];
+pub(super) type Inputs = [Slot; input::OF_RULE.len()];
+
+/// A part that may be written, and whether by the block itself or by what it queues.
+pub(super) type Write = (Slot, Part, Since);
+
+/// The inputs of a paused block. One that it no longer reads may be `none`.
+#[inline]
+pub(super) fn inputs_of(at: Position<'_>, regs: &[i64]) -> Inputs {
+    let kinds = &at.program.function(at.function).0.registers;
+    std::array::from_fn(|reg| if kinds.get(reg) == Some(&Type::Unit) { regs[reg] as Slot } else { NONE })
+}
+
+/// Which of a function's code is meant.
+#[derive(Clone, Copy)]
+enum Extent<'r> {
+    Whole,
+    /// From a paused block's position on, and all of the loops around it.
+    Rest {
+        regs: &'r [i64],
+    },
+    /// One unit's passes through the query that opens at the position.
+    Pass {
+        unit: Slot,
+        end: u16,
+    },
+}
 
 /// What an event's blocks are told.
 #[derive(Clone, Copy)]
@@ -41,7 +66,7 @@ pub(super) struct Survey<'a> {
     program: &'a Program,
     base: &'a State,
     seen: &'a mut Seen,
-    written: &'a mut Vec<(Slot, Part)>,
+    written: &'a mut Vec<Write>,
     /// The most units that a query can find.
     units: u64,
     chain: ArrayVec<(bool, u32, Slot), DEEPEST>,
@@ -56,7 +81,7 @@ impl<'a> Survey<'a> {
         base: &'a State,
         units: Slot,
         seen: &'a mut Seen,
-        written: &'a mut Vec<(Slot, Part)>,
+        written: &'a mut Vec<Write>,
     ) -> Self {
         let (units, chain) = (units.into(), ArrayVec::new());
         Self { program, base, seen, written, units, chain, in_before: false, patience: PATIENCE }
@@ -94,9 +119,14 @@ impl<'a> Survey<'a> {
     /// What is left of a paused block.
     #[inline]
     pub fn rest(&mut self, at: Position<'_>, ability: Option<u16>, regs: &[i64]) -> Option<u64> {
-        let inputs: Inputs = std::array::from_fn(|reg| regs.get(reg).map_or(NONE, |&unit| unit as Slot));
-        let steps = self.code(at, inputs, Some(regs))?;
+        let inputs = inputs_of(at, regs);
+        let steps = self.code(at, inputs, Extent::Rest { regs })?;
         steps.checked_add(ability.map_or(Some(0), |ability| self.acted(inputs[0], ability, inputs[1]))?)
+    }
+
+    /// One unit's passes through a query.
+    pub fn pass(&mut self, at: Position<'_>, end: u16, inputs: Inputs, unit: Slot) -> Option<u64> {
+        self.code(at, inputs, Extent::Pass { unit, end })?.checked_add(1)
     }
 
     fn acted(&mut self, actor: Slot, ability: u16, target: Slot) -> Option<u64> {
@@ -109,7 +139,7 @@ impl<'a> Survey<'a> {
         let mut inputs: Inputs = Default::default();
         (inputs[0], inputs[1]) = (actor, if ability.aim == Aim::Itself { actor } else { target });
         self.queued((true, site, actor), |survey| {
-            let steps = survey.code(Position::new(survey.program, ability.function, 0), inputs, None)?;
+            let steps = survey.code(Position::new(survey.program, ability.function, 0), inputs, Extent::Whole)?;
             steps.checked_add(survey.acted(actor, index, target)?)
         })
     }
@@ -137,31 +167,41 @@ impl<'a> Survey<'a> {
         for (reg, unit) in [input::HOLDER, input::SOURCE, input::OTHER, input::SUBJECT].into_iter().zip(units) {
             inputs[usize::from(reg)] = unit;
         }
-        self.code(Position::new(self.program, function, 0), inputs, None)
+        self.code(Position::new(self.program, function, 0), inputs, Extent::Whole)
     }
 
-    /// The code from `at` on, and all of the loops around it. `regs` are those of a paused block.
-    fn code(&mut self, at: Position<'_>, inputs: Inputs, regs: Option<&[i64]>) -> Option<u64> {
+    fn code(&mut self, at: Position<'_>, inputs: Inputs, extent: Extent<'_>) -> Option<u64> {
         let (function, shape) = (self.program.function(at.function).0, at.shape);
-        let start = shape.loops(at.pc).last().unwrap_or(at.pc);
-        self.patience = self.patience.checked_sub(function.code.len() as u32 - u32::from(start))?;
-        let unit = |reg: Reg| match shape.aliases.get(usize::from(reg)) {
-            Some(alias) => alias.map_or(ANYONE, |input| inputs[usize::from(input)]),
-            None => NONE,
+        let (start, end) = match extent {
+            Extent::Pass { end, .. } => (at.pc + 1, end),
+            _ => (shape.loops(at.pc).last().unwrap_or(at.pc), function.code.len() as u16),
         };
+        self.patience = self.patience.checked_sub((end - start).into())?;
         let (mut total, mut passes, mut outer) = (0u64, 1u64, ArrayVec::<u64, { limits::NESTING }>::new());
-        for (pc, instr) in (start..).zip(&function.code[usize::from(start)..]) {
+        let mut member = None;
+        for (pc, instr) in (start..end).zip(&function.code[usize::from(start)..]) {
+            let unit = move |reg: Reg| match (member, shape.aliases.get(usize::from(reg))) {
+                (Some((own, unit)), _) if own == reg => unit,
+                (_, Some(alias)) => alias.map_or(ANYONE, |input| inputs[usize::from(input)]),
+                (_, None) => NONE,
+            };
             let steps = match *instr {
                 Instr::Repeat { count, .. } => {
                     let constant = shape.repeats[shape.repeats.binary_search_by_key(&pc, |own| own.0).ok()?].1;
-                    let left = regs.filter(|_| pc == start).map(|regs| regs[usize::from(count)].max(0) / ONE);
+                    let left = match extent {
+                        Extent::Rest { regs } if pc == start => Some(regs[usize::from(count)].max(0) / ONE),
+                        _ => None,
+                    };
                     outer.push(passes);
                     passes = passes.checked_mul(left.map(|left| left as u64 + 1).or(constant)?)?;
                     1
                 }
-                Instr::Scan { .. } | Instr::Each { .. } => {
+                Instr::Scan { unit: reg, .. } | Instr::Each { unit: reg, .. } => {
                     outer.push(passes);
-                    passes = passes.checked_mul(self.units)?;
+                    match extent {
+                        Extent::Pass { unit, .. } if outer.len() == 1 => member = Some((reg, unit)),
+                        _ => passes = passes.checked_mul(self.units)?,
+                    }
                     1
                 }
                 Instr::Loop { .. } => {
@@ -248,7 +288,7 @@ impl<'a> Survey<'a> {
     #[inline]
     fn write(&mut self, unit: Slot, part: Part) -> Option<u64> {
         if unit != NONE {
-            self.written.push((unit, part));
+            self.written.push((unit, part, if self.chain.is_empty() { Since::Now } else { Since::Later }));
         }
         Some(0)
     }
@@ -271,6 +311,9 @@ impl<'a> Survey<'a> {
         let rules = &self.program.status(status).rules;
         if unit != NONE && !(rules.hooks.is_empty() && rules.watches.is_empty()) {
             insert_sorted(&mut self.seen.statuses, (unit, status, source));
+        }
+        if !rules.modifiers.is_empty() {
+            self.write(unit, Part::Statuses);
         }
         if unit != NONE && !rules.watches.is_empty() {
             insert_sorted(&mut self.seen.watchers, Some(unit).filter(|&unit| unit != ANYONE)?);

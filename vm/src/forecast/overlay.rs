@@ -102,8 +102,14 @@ impl Store for Overlay<'_> {
     #[inline]
     fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
         let seen = &self.fog.seen;
+        let passed_over = if self.fog.is_at_query.take() { &self.fog.passed_over[..] } else { &[] };
+        let mut visit = |unit| {
+            if passed_over.binary_search(&unit).is_err() {
+                visit(unit);
+            }
+        };
         let in_order = self.base.visit_units(area, |unit| {
-            if area.is_none_or(|area| !seen.has_moved(unit) && !self.is_outside(unit, area)) {
+            if area.is_none() || !seen.has_moved(unit) {
                 visit(unit);
             }
         });

@@ -280,7 +280,7 @@ impl Patches {
     #[inline]
     pub fn forget(&mut self, base: &State, fog: &mut Fog, is_in_use: impl Fn(Slot) -> bool) {
         for patch in &mut self.all[..self.units.len()] {
-            if !fog.is_asked(patch.unit) && !is_in_use(patch.unit) {
+            if !is_in_use(patch.unit) {
                 self.is_dirty |= patch.forget(base, fog);
             }
         }

@@ -2,8 +2,8 @@
 
 use super::{
     explorer::{Explorer, Search},
-    fog::{Fog, Part, Since},
-    footprint::{ANYONE, Survey},
+    fog::{Fog, Since},
+    footprint::{ANYONE, Inputs, Survey, Write},
     shape::Uses,
     snapshot::{self, Position},
 };
@@ -14,11 +14,18 @@ use crate::{
     state::{Slot, Store},
 };
 
-/// The most that a queue's entry can do.
+/// Work that may be left out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Job {
+    Entry(Slot, Task),
+    Pass { function: FunctionId, query: u16, end: u16, inputs: Inputs, unit: Slot },
+}
+
+/// The most that a job can do.
 #[derive(PartialEq, Eq)]
 struct Footprint {
     steps: i64,
-    written: Vec<(Slot, Part)>,
+    written: Vec<Write>,
 }
 
 #[derive(Default)]
@@ -27,23 +34,23 @@ pub(super) struct Pruner {
     pub may_estimate: bool,
     /// Whether any has been, so that an overrun may not be real.
     pub has_estimated: bool,
-    /// For each entry met in this pass, its footprint if it can be left out.
-    entries: QuickMap<(Slot, Task), Option<Footprint>>,
+    /// For each job met in this pass, its footprint if it can be left out.
+    jobs: QuickMap<Job, Option<Footprint>>,
     /// The most units that any state has had.
     units: Slot,
     /// Where stopping early has been tried in vain.
     must_go_on: QuickSet<(FunctionId, u16)>,
-    written: Vec<(Slot, Part)>,
+    pub written: Vec<Write>,
 }
 
-fn is_harmless(fog: &Fog, written: &[(Slot, Part)]) -> bool {
-    written.iter().all(|&(unit, part)| unit != ANYONE && !fog.is_kept(unit, part))
+fn is_harmless(fog: &Fog, written: &[Write]) -> bool {
+    written.iter().all(|&(unit, part, _)| unit != ANYONE && !fog.is_kept(unit, part))
 }
 
 impl Pruner {
     pub fn begin_pass(&mut self) {
         self.has_estimated = false;
-        self.entries.clear();
+        self.jobs.clear();
         self.must_go_on.clear();
     }
 
@@ -56,25 +63,44 @@ impl Pruner {
         self.units = self.units.max(units);
     }
 
-    fn footprint(&mut self, search: &Search<'_>, fog: &mut Fog, (unit, task): (Slot, Task)) -> Option<Footprint> {
+    fn footprint(&mut self, search: &Search<'_>, fog: &mut Fog, job: Job) -> Option<Footprint> {
         let mut survey = Survey::new(search.program, search.base, self.units, &mut fog.seen, &mut self.written);
-        let steps = survey.settle(|survey| survey.task(unit, task)).filter(|&steps| steps <= search.step_limit / 16)?;
+        let steps = survey.settle(|survey| match job {
+            Job::Entry(unit, task) => survey.task(unit, task),
+            Job::Pass { function, query, end, inputs, unit } => {
+                survey.pass(Position::new(search.program, function, query), end, inputs, unit)
+            }
+        });
+        let steps = steps.filter(|&steps| steps <= search.step_limit / 16)?;
         self.written.sort_unstable();
         self.written.dedup();
         is_harmless(fog, &self.written).then(|| Footprint { steps: steps as i64, written: self.written.clone() })
     }
 
-    /// Whether the entries that were left out are still within their footprints, given all that has been seen since.
+    /// Says whether the job can be left out, and if so hides what it may write and takes its steps from `fuel`.
+    pub fn leave_out(&mut self, search: &Search<'_>, fog: &mut Fog, job: Job, fuel: &mut i64) -> bool {
+        if self.may_estimate && !self.jobs.contains_key(&job) {
+            let footprint = self.footprint(search, fog, job);
+            self.jobs.insert(job, footprint);
+        }
+        let Some(Some(footprint)) = self.jobs.get(&job) else { return false };
+        footprint.written.iter().for_each(|&(unit, part, since)| fog.hide(unit, part, since));
+        *fuel = fuel.saturating_sub(footprint.steps).max(i64::MIN / 2);
+        self.has_estimated = true;
+        true
+    }
+
+    /// Whether the jobs that were left out are still within their footprints, given all that has been seen since.
     pub fn still_holds(&mut self, search: &Search<'_>, fog: &mut Fog) -> bool {
-        let entries = std::mem::take(&mut self.entries);
+        let jobs = std::mem::take(&mut self.jobs);
         let holds = loop {
             let known = fog.seen.count();
-            let holds = entries.iter().all(|(&entry, was)| was.is_none() || self.footprint(search, fog, entry) == *was);
+            let holds = jobs.iter().all(|(&job, was)| was.is_none() || self.footprint(search, fog, job) == *was);
             if !holds || fog.seen.count() == known {
                 break holds;
             }
         };
-        self.entries = entries;
+        self.jobs = jobs;
         holds
     }
 }
@@ -89,16 +115,7 @@ impl Explorer {
             if let Task::Trigger { context, .. } = &mut task {
                 (context.stacks, context.power, context.amount) = (0, 0, 0);
             }
-            let key = (entry.unit, task);
-            if pruner.may_estimate && !pruner.entries.contains_key(&key) {
-                let footprint = pruner.footprint(search, fog, key);
-                pruner.entries.insert(key, footprint);
-            }
-            let Some(Some(footprint)) = pruner.entries.get(&key) else { return true };
-            footprint.written.iter().for_each(|&(unit, part)| fog.hide(unit, part, Since::Later));
-            work.fuel -= footprint.steps;
-            pruner.has_estimated = true;
-            false
+            !pruner.leave_out(search, fog, Job::Entry(entry.unit, task), &mut work.fuel)
         });
         let kinds = &search.program.function(at.function).0.registers;
         patches.forget(search.base, fog, |unit| {
@@ -129,6 +146,9 @@ impl Explorer {
     pub(super) fn may_stop(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
         let may_enter = !self.work.queue.has_begun() && at.shape.nesting[usize::from(at.pc)].leads_to_table;
         let is_missing = |band| !self.work.bands.contains(band);
+        if search.uses == Uses::Deciding {
+            return !may_enter || !search.bands.iter().any(is_missing);
+        }
         if may_enter && search.bands.iter().any(is_missing) || self.pruner.must_go_on.contains(&(at.function, at.pc)) {
             return false;
         }
@@ -138,7 +158,7 @@ impl Explorer {
         if !may_stop {
             self.pruner.must_go_on.insert((at.function, at.pc));
         } else if search.reads_world {
-            self.pruner.written.iter().for_each(|&(unit, part)| self.fog.hide(unit, part, Since::Now));
+            self.pruner.written.iter().for_each(|&(unit, part, _)| self.fog.hide(unit, part, Since::Now));
         }
         may_stop
     }

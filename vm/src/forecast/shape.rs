@@ -70,6 +70,8 @@ pub(super) enum Uses {
     All,
     /// Those, and the terms of tables.
     WithTerms,
+    /// Only those that can decide which bands are entered.
+    Deciding,
 }
 
 pub(super) struct Shape {
@@ -82,7 +84,7 @@ pub(super) struct Shape {
     pub aliases: Vec<Option<Reg>>,
     /// For each `Repeat` that is the only writer of its count, its index and its passes if they are constant.
     pub repeats: Vec<(u16, Option<u64>)>,
-    live: [OnceLock<RegisterSets>; 2],
+    live: [OnceLock<RegisterSets>; 3],
 }
 
 impl Shape {
@@ -106,7 +108,7 @@ impl Shape {
     /// The registers whose values may still be read, as each instruction is reached.
     #[inline]
     pub fn live(&self, program: &Program, id: FunctionId, uses: Uses) -> &RegisterSets {
-        self.live[uses as usize].get_or_init(|| liveness(program, id, uses))
+        self.live[uses as usize].get_or_init(|| liveness(program, id, &self.nesting, uses))
     }
 
     /// The heads of the loops around an instruction, innermost first.
@@ -132,7 +134,7 @@ fn visit_labels(function: &Function, instr: &Instr, mut visit: impl FnMut(usize)
     });
 }
 
-fn visit_written(instr: &Instr, mut visit: impl FnMut(Reg)) {
+pub(super) fn visit_written(instr: &Instr, mut visit: impl FnMut(Reg)) {
     let written = instr.operands().filter(|(kind, _)| matches!(kind, Operand::Out(_) | Operand::InOut(_)));
     written.for_each(|(_, reg)| visit(reg));
 }
@@ -212,7 +214,7 @@ fn repeats(function: &Function) -> Vec<(u16, Option<u64>)> {
     repeats
 }
 
-fn liveness(program: &Program, id: FunctionId, uses: Uses) -> RegisterSets {
+fn liveness(program: &Program, id: FunctionId, nesting: &[Nesting], uses: Uses) -> RegisterSets {
     /// A function too large for this counts all its registers as live, which is safe and only merges less.
     const MOST_WORDS: usize = 1 << 21;
     let function = program.function(id).0;
@@ -237,11 +239,14 @@ fn liveness(program: &Program, id: FunctionId, uses: Uses) -> RegisterSets {
             if falls_through(instr) {
                 join(&mut set, pc + 1);
             }
+            let mut matters = uses != Uses::Deciding;
+            visit_written(instr, |reg| matters |= set[usize::from(reg / 64)] >> (reg % 64) & 1 != 0);
+            visit_labels(function, instr, |_| matters |= nesting[pc].leads_to_table);
             // A loop that leaves writes nothing, so its label is joined after this.
             visit_written(instr, |reg| set[usize::from(reg / 64)] &= !(1 << (reg % 64)));
             function.visit_operands(instr, |kind, value| match kind {
                 Operand::Label => join(&mut set, value.into()),
-                Operand::In(_) | Operand::InOut(_) => insert(&mut set, value),
+                Operand::In(_) | Operand::InOut(_) if matters => insert(&mut set, value),
                 Operand::Table if uses == Uses::WithTerms => {
                     let terms = function.tables[usize::from(value)].bands.iter().flat_map(|band| &band.terms);
                     terms.for_each(|term| insert(&mut set, term.value));

@@ -228,12 +228,16 @@ pub(super) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut 
     at.visit_live(uses, |reg| words.push(work.frames[0][reg] as u64));
 }
 
+/// Where a saved machine stands.
+#[inline]
+pub(super) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> {
+    Position::new(program, (words[0] >> 32) as FunctionId, words[0] as u16)
+}
+
 /// Makes `work` what was saved, but for its fuel.
 #[inline]
 pub(super) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work) {
-    let mut words = Words(words);
-    let (place, flags) = (words.take(), words.take());
-    let at = Position::new(program, (place >> 32) as FunctionId, place as u16);
+    let (at, flags, mut words) = (position(program, words), words[1], Words(&words[2..]));
     work.block = Some(Block { function: at.function, pc: at.pc, ability: unpack(flags >> 1) });
     (work.in_head, work.in_before, work.depth, work.dying) = (flags & 1 != 0, false, 0, NONE);
     let regs = &mut work.frames[0];

@@ -1,0 +1,87 @@
+//! Passing over forgotten units when a query comes to them again.
+//!
+//! A barrage sweeps the same crowd three times. Whether a bystander is still alive for the second sweep is unknown,
+//! but if its pass could change only what is of no interest, it needn't be known.
+
+use super::{
+    budget::Failure,
+    explorer::{Explorer, Search},
+    fog::Part,
+    footprint::inputs_of,
+    frontier::Node,
+    pruning::Job,
+    shape::{Uses, table_of, visit_written},
+    snapshot::{self, Position},
+};
+use crate::{
+    format::{Class, Instr, Relation, input},
+    math,
+    state::{Slot, Store},
+};
+
+/// Where the query that opens here ends, if it is only passes that hand nothing on to each other or to later code.
+fn sweep_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
+    let (code, nesting) = (&at.program.function(at.function).0.code, &at.shape.nesting);
+    let (live, around) = (at.shape.live(at.program, at.function, Uses::All), nesting[usize::from(at.pc)]);
+    let is_direct = |pc: u16| {
+        let here = nesting[usize::from(pc)];
+        (here.within, here.queries) == (around.within, around.queries + 1)
+    };
+    let end = (at.pc + 1..).find(|&pc| is_direct(pc) && code[usize::from(pc)] == Instr::EndQuery {})?;
+    let heads: Vec<u16> = (at.pc + 1..=end).filter(|&pc| is_direct(pc)).collect();
+    let (mut member, mut is_closed) = (None, true);
+    for (pc, instr) in (at.pc + 1..end).zip(&code[usize::from(at.pc) + 1..]) {
+        visit_written(instr, |reg| {
+            is_closed &= heads.iter().all(|&head| !live.contains(head, reg)) && (is_direct(pc) || member != Some(reg));
+        });
+        match *instr {
+            Instr::Scan { unit, .. } | Instr::Each { unit, .. } if is_direct(pc) => member = Some(unit),
+            _ if is_direct(pc) || instr.class() == Class::Exit => return None,
+            _ => is_closed &= may_enter_bands || table_of(instr).is_none(),
+        }
+    }
+    is_closed.then_some(end)
+}
+
+impl Explorer {
+    /// If the state stands at a query, lists the hidden units that the query can pass over.
+    pub(super) fn prepare_sweep(&mut self, search: &Search<'_>, node: &mut Node) -> Result<(), Failure> {
+        let at = snapshot::position(search.program, &node.key);
+        let (relation, area) = match *at.instr() {
+            Instr::Query { relation } => (relation, None),
+            Instr::QueryNear { relation, around, within } => (relation, Some([around, within])),
+            _ => return Ok(()),
+        };
+        self.load_anew(search, node);
+        let Self { fog, work, pruner, budget, .. } = self;
+        let (base, regs, life) = (search.base, &work.frames[0], search.program.layout.life.map(Part::Cell));
+        let holder = regs[usize::from(input::HOLDER)] as Slot;
+        let is_counted = !work.queue.has_begun() && (!search.bands.is_empty() || search.uses == Uses::WithTerms);
+        let end = sweep_end(at, !is_counted);
+        let units = fog.hidden_units(|part| matches!(part, Part::Whole | Part::Header) || Some(part) == life);
+        budget.spend(fog.hidden.len() as u64 + units.len() as u64)?;
+        for unit in units {
+            let is_standing = |unit: Slot| unit < base.slot_count() && !fog.seen.has_moved(unit);
+            let is_out = is_standing(unit) && {
+                let (header, area) = (base.header(unit), area.map(|area| area.map(|reg| regs[usize::from(reg)])));
+                let is_far = |[around, within]: [i64; 2]| {
+                    !math::is_within(search.program.catalog.metric, around, header.place, within)
+                };
+                let is_unrelated = || !Relation::from_operand(relation).holds(base.header(holder).side, header.side);
+                area.is_some_and(is_far) || (is_standing(holder) && is_unrelated())
+            };
+            let job = end.map(|end| Job::Pass {
+                function: at.function,
+                query: at.pc,
+                end,
+                inputs: inputs_of(at, regs),
+                unit,
+            });
+            if is_out || job.is_some_and(|job| pruner.leave_out(search, fog, job, &mut node.fuel)) {
+                fog.passed_over.push(unit);
+            }
+        }
+        node.hidden.clone_from(&fog.hidden);
+        Ok(())
+    }
+}
