@@ -4,16 +4,17 @@
 
 use std::{hint::black_box, time::Duration};
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ledger_benches::battle::{Plain, in_ledger};
 use ledger_sim::{Engine, battle::Trials, study::Sampling};
 use ledger_vm::Logging;
 
 const TRIALS: u64 = 20_000;
+const STUDY: u64 = 2_000_000;
 
 fn battle(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("battle");
-    group.throughput(Throughput::Elements(TRIALS)).sample_size(10);
+    group.throughput(Throughput::Elements(TRIALS)).sample_size(10).sampling_mode(SamplingMode::Flat);
     group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
 
     let mut plain = Plain::default();
@@ -27,12 +28,16 @@ fn battle(criterion: &mut Criterion) {
             bencher.iter(|| (0..TRIALS).map(|seed| trials.play(seed).expect("a battle that ends").rounds).sum::<u32>());
         });
     }
-    for (name, threads) in [("sim_1_thread", 1), ("sim_2_threads", 2)] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads");
-        let battles = [in_ledger(Engine::Auto)];
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| pool.install(|| Sampling::new(0, TRIALS).run(&battles, &())).expect("battles that end"));
-        });
+    // Each study starts with an empty memory, so learning the battle is part of its time.
+    for (name, trials, remembers) in [("sim", STUDY, true), ("sim_without_memory", TRIALS, false)] {
+        group.throughput(Throughput::Elements(trials));
+        for threads in [1, 2] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads");
+            let (battles, sampling) = ([in_ledger(Engine::Auto)], Sampling { remembers, ..Sampling::new(0, trials) });
+            group.bench_function(format!("{name}/{threads}_threads"), |bencher| {
+                bencher.iter(|| pool.install(|| sampling.run(&battles, &())).expect("battles that end"));
+            });
+        }
     }
 }
 

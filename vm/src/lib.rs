@@ -114,6 +114,6 @@ pub mod internals {
         bundle::Script,
         forecast::{Errand, Snapshot, Step, Weight, Worlds},
         save::SAVE,
-        world::{ScriptedDraws, Value},
+        world::{NotedDraw, ScriptedDraws, Value},
     };
 }

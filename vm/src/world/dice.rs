@@ -1,6 +1,6 @@
 //! The driver of a real world: seeded draws, a play's scripted ones, and the event log.
 
-use super::World;
+use super::{World, notes::Notes};
 use crate::{
     Event, Logging,
     batch::native::{Native, NativeFunction},
@@ -9,6 +9,7 @@ use crate::{
     format::FunctionId,
     limits,
     machine::{Driver, Flow},
+    state::Slot,
 };
 
 /// Draws that a play has fixed in advance.
@@ -44,6 +45,7 @@ pub(super) struct Recorder {
     pub logging: Logging,
     pub events: Vec<Event>,
     pub scripted: ScriptedDraws,
+    pub notes: Notes,
     /// The room that long lists of tags have taken since the log was last empty, counted in events.
     spilled: usize,
 }
@@ -103,6 +105,8 @@ impl Recorder {
 
 pub(crate) struct Dice<'a> {
     pub(super) cursor: u64,
+    /// Whose stream the cursor comes from.
+    pub(super) owner: Slot,
     pub(super) native: Option<&'a Native>,
     pub(super) recorder: &'a mut Recorder,
 }
@@ -118,18 +122,33 @@ impl Dice<'_> {
 
 impl Driver for Dice<'_> {
     #[inline(always)]
-    fn draw(&mut self, size: i64, _edges: impl Iterator<Item = i64>) -> Flow<i64> {
-        Ok(self.next(0, size))
+    fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
+        let value = self.next(0, size);
+        if self.recorder.notes.is_on {
+            let alike = edges.fold(0..size, |alike, edge| {
+                if edge <= value { alike.start.max(edge)..alike.end } else { alike.start..alike.end.min(edge) }
+            });
+            self.recorder.notes.add(self.owner, self.cursor, 1, size, alike);
+        }
+        Ok(value)
     }
 
     #[inline(always)]
     fn choose(&mut self, size: i64) -> Flow<i64> {
-        Ok(self.next(0, size))
+        let value = self.next(0, size);
+        if self.recorder.notes.is_on {
+            self.recorder.notes.add(self.owner, self.cursor, 1, size, value..value + 1);
+        }
+        Ok(value)
     }
 
     #[inline(always)]
     fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
-        Ok((0..count).map(|_| self.next(1, sides)).sum())
+        let sum = (0..count).map(|_| self.next(1, sides)).sum();
+        if self.recorder.notes.is_on {
+            self.recorder.notes.add(self.owner, self.cursor, count, sides, sum - count..sum - count + 1);
+        }
+        Ok(sum)
     }
 
     #[inline(always)]

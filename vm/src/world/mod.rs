@@ -4,6 +4,7 @@ mod changes;
 mod dice;
 mod facts;
 mod making;
+mod notes;
 mod orders;
 mod reading;
 mod scripts;
@@ -15,6 +16,7 @@ pub use changes::{Damage, Dose};
 pub use dice::ScriptedDraws;
 use dice::{Dice, Recorder};
 pub use making::Making;
+pub use notes::NotedDraw;
 pub use reading::{ActiveStatus, Duration};
 pub use scripts::Value;
 pub(crate) use time::LAST_TICK;
@@ -127,6 +129,7 @@ impl World {
     pub(crate) fn machine<'a>(&'a mut self, owner: Slot, given: GivenFacts<'a>) -> LiveMachine<'a> {
         self.work.reset(self.step_limit);
         let driver = Dice {
+            owner,
             cursor: self.state.header(owner).stream,
             native: self.bundle.native.as_deref(),
             recorder: &mut self.recorder,

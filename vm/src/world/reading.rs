@@ -3,6 +3,7 @@
 use super::World;
 use crate::{
     AbilityId, ArchetypeId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
+    format::Relation,
     machine::rules_of,
     state::{Store, Timer},
 };
@@ -110,6 +111,15 @@ impl World {
     #[inline]
     pub fn side(&self, unit: UnitId) -> Result<Option<UnitId>, Error> {
         Ok(self.state.handle(self.state.header(self.slot(unit)?).side))
+    }
+
+    /// Whether both are alive, and on different sides.
+    #[doc(hidden)]
+    #[inline]
+    pub fn are_living_enemies(&self, units: [UnitId; 2]) -> bool {
+        let (a, b) = (self.state.resolve(units[0].to_bits()), self.state.resolve(units[1].to_bits()));
+        let (a, b) = (self.state.header(a), self.state.header(b));
+        a.is_alive() & b.is_alive() & Relation::Enemy.holds(a.side, b.side)
     }
 
     /// Where it stands, if it has a place.

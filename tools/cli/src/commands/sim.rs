@@ -1,10 +1,11 @@
 //! `ledger sim`.
 
 use ledger_sim::{
-    battle::Battle,
-    study::{self, Axis, ReplayedRound, Setting, Shard},
+    battle::{Battle, Unsolved},
+    study::{self, Axis, Findings, ReplayedRound, Setting, Shard},
     wording::{counted, listed},
 };
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Sweep an archetype's base or a const: Soldier.Aim=60..90:5, or Bonus=1,2,5. Twice gives a grid
     #[arg(long, value_name = "NAME=FROM..TO:STEP")]
     vary: Vec<Axis>,
+    /// Solve for the true odds, as fractions, if the battle is small enough
+    #[arg(long, conflicts_with_all = ["trials", "precision", "replay", "shard"])]
+    exact: bool,
     /// Tell this trial blow by blow
     #[arg(long, value_name = "K", conflicts_with_all = ["csv", "html"])]
     replay: Option<u64>,
@@ -47,6 +51,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let prepared = prepare(&lab, &points)?;
     let study = Study::new(&lab, arguments.playing.seed, &points);
     let settings_of = |at: usize| &points[at / study.titles.len()][..];
+
+    if arguments.exact {
+        let findings = solve(&prepared).map_err(|(at, why)| unsolved(prepared[at].title(), settings_of(at), why))?;
+        return arguments.outputs.deliver_study(&study.report(findings, false));
+    }
 
     let mut sampling = arguments.playing.sampling();
     let all_trials = sampling.trials.end - 1;
@@ -70,6 +79,29 @@ fn prepare(lab: &Lab, points: &[Vec<Setting>]) -> Result<Vec<Battle>, Fault> {
         battles.extend(lab.prepare(settings)?);
         Ok(battles)
     })
+}
+
+/// Stops within a round of the threads at the first battle that has no answer, and gives its index.
+fn solve(battles: &[Battle]) -> Result<Vec<Findings>, (usize, Unsolved)> {
+    let mut all = Vec::new();
+    for round in battles.chunks(rayon::current_num_threads()) {
+        for solved in round.par_iter().map(Battle::exact_findings).collect::<Vec<_>>() {
+            all.push(solved.map_err(|why| (all.len(), why))?);
+        }
+    }
+    Ok(all)
+}
+
+fn unsolved(title: &str, settings: &[Setting], why: Unsolved) -> Fault {
+    match why {
+        Unsolved::Failed(failure) => lab::failed(title, settings, &failure),
+        Unsolved::TooWide => Fault::content(format!(
+            "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n\
+             hint: leave out --exact and sample it, to any --precision",
+            plain(title),
+            lab::with(settings)
+        )),
+    }
 }
 
 fn replay(arguments: &Arguments, lab: &Lab, points: &[Vec<Setting>], trial: u64) -> Result<Status, Fault> {

@@ -195,7 +195,7 @@ pub fn heat_map(battle: &BattleReport, knobs: [&str; 2], side: &str) -> String {
             escape(&tip)
         );
         if width >= 40.0 && height >= 20.0 {
-            let ink = if (odds.odds - 0.5).abs() > 0.36 { "#fff" } else { "#1d2129" };
+            let ink = if (odds.odds - 0.5).abs() > 0.33 { "#fff" } else { "#1d2129" };
             let (x, y, odds) = (x + width / 2.0, y + height / 2.0 + 5.0, escape(&percent(odds.odds, 0)));
             body += &format!(
                 r#"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" style="fill:{ink};pointer-events:none">{odds}</text>"#

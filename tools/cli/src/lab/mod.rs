@@ -185,9 +185,14 @@ impl Lab {
     }
 }
 
+/// ` with Soldier.Aim=70`, or nothing.
+pub fn with(settings: &[Setting]) -> String {
+    if settings.is_empty() { String::new() } else { format!(" with {}", listed(settings)) }
+}
+
 /// The fault of a battle that can't be played.
 pub fn failed(title: &str, settings: &[Setting], failure: &Failure) -> Fault {
-    let with = if settings.is_empty() { String::new() } else { format!(" with {}", listed(settings)) };
+    let with = with(settings);
     let details = anstream::adapter::strip_str(&failure_text(failure)).to_string();
     Fault::content(format!("battle \"{}\" fails{with}\n{details}", output::plain(title)))
 }

@@ -165,7 +165,7 @@ fn findings_cards(findings: &Findings) -> String {
 fn wins(findings: &Findings) -> String {
     let places = shared_places(findings);
     let sides =
-        findings.sides.iter().enumerate().map(|(at, side)| (colour(at), &*side.name, &side.wins, side.survivors));
+        findings.sides.iter().enumerate().map(|(at, side)| (colour(at), &*side.name, &side.wins, Some(side.survivors)));
     let nobody = (findings.nobody.odds > 0.0).then(|| (NOBODY.to_owned(), "nobody", &findings.nobody, None));
     let outcomes: Vec<(String, &str, &Odds, Option<f64>)> = sides.chain(nobody).collect();
     let parts = outcomes.iter().map(|(colour, _, odds, _)| {

@@ -16,7 +16,7 @@ pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
     for battle in &report.battles {
         for point in &battle.points {
             let findings = &point.findings;
-            let sides = findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, side.survivors));
+            let sides = findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, Some(side.survivors)));
             for (side, Odds { odds, low, high, count, exact }, survivors) in sides.chain([("", &findings.nobody, None)])
             {
                 let cells = [

@@ -32,11 +32,11 @@ fn print_findings(findings: &Findings) {
         let cells = [name.into(), percent(odds.odds, places), wins.unwrap_or_default(), survivors.unwrap_or_default()];
         cells.into_iter().chain([interval(odds, places)]).collect()
     };
-    let sides = findings.sides.iter().map(|side| row(&side.name, &side.wins, side.survivors));
+    let sides = findings.sides.iter().map(|side| row(&side.name, &side.wins, Some(side.survivors)));
     let nobody = (findings.nobody.odds > 0.0).then(|| row("nobody", &findings.nobody, None));
     let heads = match findings.trials {
         Some(_) => ["<side", "odds", "wins", "survivors", "<95% interval"],
-        None => ["<side", "odds", "", "", "<exactly"],
+        None => ["<side", "odds", "", "survivors", "<exactly"],
     };
     print_table(&heads, sides.chain(nobody));
 

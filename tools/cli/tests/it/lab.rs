@@ -43,6 +43,25 @@ fn a_report_agrees_with_the_rules_and_with_itself() {
 }
 
 #[test]
+fn exact_odds_are_fractions_or_too_wide() {
+    let point = &points(&desk(), "ledger sim rules.play --exact")[0];
+    assert!((number(&point["sides"][0]["odds"]) - RED_WINS).abs() < 1e-9);
+
+    // In two rounds red wins with both its strikes, and blue with both of its own if red doesn't.
+    let short = desk().with("rules.play", format!("{PLAYS}{BATTLE}  rounds 2\n"));
+    let swept = points(&short, "ledger sim rules.play --exact --vary Fighter.Aim=50,60");
+    let exactly =
+        |point: &Value| json!([point["sides"][0]["exact"], point["sides"][1]["exact"], point["nobody"]["exact"]]);
+    assert_eq!(exactly(&swept[0]), json!(["1/4", "3/16", "9/16"]));
+    assert_eq!(exactly(&swept[1]), json!(["9/25", "144/625", "256/625"]));
+    short.run("ledger sim rules.play --exact --html out.html").gives(0, "144/625");
+    assert!(short.read("out.html").contains("144/625"));
+
+    let wide = desk().with("rules.ledger", RULES.replace("deal Punch", "give Aim 1d1000000 * Punch"));
+    wide.run("ledger sim rules.play --exact").gives(1, "TooWide");
+}
+
+#[test]
 fn only_the_seed_changes_the_output() {
     let desk = desk();
     let output =

@@ -69,7 +69,7 @@ fn a_file_that_cannot_run_is_never_called_passing() {
 
 #[test]
 fn warnings_fail_nothing() {
-    let desk = Desk::stocked().with("rules.ledger", format!("{RULES}const Spare = 1\n"));
+    let desk = Desk::stocked().with("rules.ledger", format!("{RULES}archetype Ghost\n  base Size 1\n"));
     desk.run("ledger play rules.play").gives(0, "warning").gives(0, PASSING);
     desk.run("ledger check .").gives(0, "2 files checked, all good, 1 warning");
 }

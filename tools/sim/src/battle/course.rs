@@ -90,8 +90,7 @@ impl Referee {
     /// Whether at most one side has living units.
     #[inline]
     pub fn is_decided(&mut self, world: &World) -> bool {
-        let are_rivals = |pair: [UnitId; 2]| matches!(pair.map(|unit| side_if_alive(world, unit)), [Some(one), Some(other)] if one != other);
-        if !self.rivals.is_some_and(are_rivals) {
+        if !self.rivals.is_some_and(|pair| world.are_living_enemies(pair)) {
             self.rivals = find_rivals(world);
         }
         self.rivals.is_none()
@@ -158,6 +157,9 @@ impl Course {
                 Phase::Acting { unit, plan, line: first, orders } => {
                     let lines = if world.is_alive(unit) { &battle.plans[usize::from(plan)][..] } else { &[] };
                     for (line, planned) in lines.iter().enumerate().skip(first as usize) {
+                        if planned.is_out_of_reach(world, unit) {
+                            continue;
+                        }
                         let choice =
                             planned.choice.call(world, Some(unit), &referee.variables, &mut referee.parameters)?;
                         referee.work += world.latest_steps();

@@ -3,16 +3,18 @@
 mod check;
 mod course;
 mod exact;
+mod plans;
 mod spread;
 mod trial;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
 pub use course::Ending;
-pub(crate) use course::fighters;
+pub(crate) use course::{Course, fighters};
 pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Slot};
-use ledger_vm::{AbilityId, Logging, Number, UnitId, World, format::Catalog, internals::Value};
+use ledger_vm::{Logging, Number, UnitId, World, internals::Value};
+use plans::{PlanLine, nearest_plans};
 pub use spread::Observer;
 pub(crate) use spread::spread;
 pub use trial::{Trials, trial_seed};
@@ -46,19 +48,10 @@ pub struct Battle {
     pub(crate) work_limit: u64,
 }
 
-#[derive(Debug)]
-pub(crate) struct PlanLine {
-    pub ability: AbilityId,
-    /// Gives whether the line's condition holds, and its target.
-    pub choice: Linked,
-}
-
 impl Battle {
     pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>, work_limit: u64) -> Checked<Self> {
         let bundle = stage.world.bundle();
-        let link_line = |line: &play::PlanLine| -> Checked<PlanLine> {
-            Ok(PlanLine { ability: bundle.id_at(line.ability), choice: Linked::new(bundle, &line.code, &line.line)? })
-        };
+        let link_line = |line| PlanLine::new(bundle, line);
         let link_expectation = |expectation: &Expectation| -> Checked<_> {
             Ok((expectation.clone(), Linked::new(bundle, &expectation.measure.code, &expectation.line)?))
         };
@@ -123,31 +116,4 @@ impl Battle {
 #[inline]
 fn round_value(round: u32) -> Value {
     Value::Number(Number::from_raw(i64::from(round) * Number::ONE.raw()))
-}
-
-/// For each archetype, its own plan or that of its nearest ancestor: the fewest generations away, and on a tie the
-/// one named later.
-fn nearest_plans(catalog: &Catalog, plans: &[play::Plan]) -> Vec<Option<u16>> {
-    let count = catalog.archetypes.len();
-    let mut children = vec![Vec::new(); count];
-    for (child, archetype) in catalog.archetypes.iter().enumerate() {
-        archetype.parents.iter().for_each(|&parent| children[usize::from(parent)].push(child));
-    }
-    // The plan, and how many generations away it is. Plans flow down one generation at a time.
-    let mut nearest: Vec<Option<(u16, usize)>> = vec![None; count];
-    let mut frontier = VecDeque::new();
-    for (index, plan) in plans.iter().enumerate() {
-        nearest[usize::from(plan.archetype)] = Some((index as u16, 0));
-        frontier.push_back(usize::from(plan.archetype));
-    }
-    while let Some(parent) = frontier.pop_front() {
-        for &child in &children[parent] {
-            if nearest[child].is_none() {
-                let offers = catalog.archetypes[child].parents.iter().rev().filter_map(|&at| nearest[usize::from(at)]);
-                nearest[child] = offers.min_by_key(|&(_, away)| away).map(|(plan, away)| (plan, away + 1));
-                frontier.push_back(child);
-            }
-        }
-    }
-    nearest.into_iter().map(|found| found.map(|(plan, _)| plan)).collect()
 }

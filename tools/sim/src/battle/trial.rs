@@ -44,14 +44,23 @@ impl<'b> Trials<'b> {
         &self.world
     }
 
-    /// Plays the battle from a seed, such as [`trial_seed`] gives.
-    pub fn play(&mut self, seed: u64) -> Checked<Ending> {
-        self.play_watched(seed, |_, _| {})
+    /// The orders, blocks and steps of the latest trial.
+    pub(crate) fn work(&self) -> u64 {
+        self.referee.work
     }
 
-    /// Shows `watch` the round and the world after each move.
+    /// Plays the battle from a seed, such as [`trial_seed`] gives.
+    pub fn play(&mut self, seed: u64) -> Checked<Ending> {
+        self.play_watched(seed, |_, _, _| {})
+    }
+
+    /// Shows `watch` the course, the world and the work so far after each move.
     #[inline]
-    pub(crate) fn play_watched(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
+    pub(crate) fn play_watched(
+        &mut self,
+        seed: u64,
+        mut watch: impl FnMut(&Course, &mut World, u64),
+    ) -> Checked<Ending> {
         let Self { battle, world, course, referee } = self;
         world.clone_from(&battle.world);
         world.reseed(seed);
@@ -84,7 +93,7 @@ impl<'b> Trials<'b> {
                 Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
             };
             referee.work += 1 + world.latest_steps();
-            watch(course.round, world);
+            watch(course, world, referee.work);
             if let Some(unit) = overruns.first() {
                 let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
                 return Err(Failure::overrun(&battle.head, &what));

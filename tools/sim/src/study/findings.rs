@@ -54,7 +54,7 @@ pub struct Findings {
     pub nobody: Odds,
     /// How long it takes.
     pub rounds: Rounds,
-    /// Each unit that starts on a side.
+    /// Each unit that starts on a side, side by side.
     pub units: Vec<UnitFindings>,
     /// Each ability that was used, and whatever else did damage.
     pub abilities: Vec<AbilityFindings>,
@@ -70,8 +70,8 @@ pub struct SideFindings {
     /// That it wins.
     #[serde(flatten)]
     pub wins: Odds,
-    /// The mean number of its units alive at the end, if it was sampled.
-    pub survivors: Option<f64>,
+    /// The mean number of its units alive at the end.
+    pub survivors: f64,
 }
 
 /// The number of rounds begun.
@@ -159,7 +159,7 @@ impl Tally {
         let side = |side: &UnitTally| SideFindings {
             name: side.name.clone(),
             wins: Odds::sampled(side.wins.count, self.trials),
-            survivors: Some(per_trial(side.survivors)),
+            survivors: per_trial(side.survivors),
         };
         let unit = |unit: &UnitTally| {
             Some(UnitFindings { name: unit.name.clone(), side: unit.side.clone()?, survives: per_trial(unit.survived) })
@@ -167,12 +167,14 @@ impl Tally {
         let all_rounds: f64 = self.rounds.iter().map(|(&rounds, &count)| f64::from(rounds) * count as f64).sum();
         let shares = self.rounds.iter().map(|(&rounds, &count)| (rounds, per_trial(count))).collect();
         let is_active = |source: &&SourceTally| source.uses > 0 || source.damage > 0 || source.kills > 0;
+        let mut units: Vec<UnitFindings> = self.units.iter().filter_map(unit).collect();
+        units.sort_by_cached_key(|unit| self.sides().position(|side| side.name == unit.side));
         Findings {
             trials: Some(self.trials),
             sides: self.sides().map(side).collect(),
             nobody: Odds::sampled(self.undecided.count, self.trials),
             rounds: Rounds::new(shares, all_rounds / self.trials.max(1) as f64),
-            units: self.units.iter().filter_map(unit).collect(),
+            units,
             abilities: self.sources.iter().filter(is_active).map(|source| self.ability(source)).collect(),
             replays: self.notable(),
         }

@@ -4,19 +4,22 @@
 //! counted is whole numbers, so neither threads nor shards can change a result.
 
 mod axis;
+mod counter;
 mod findings;
+mod memory;
 mod replay;
 mod shard;
+mod solved;
 mod tally;
 mod tune;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Mutex};
 
 pub use axis::{Axis, Knob, Setting, grid};
+use counter::Counter;
 pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Odds, Rounds, SideFindings, UnitFindings};
 pub use replay::{Replay, ReplayedRound};
 pub use shard::{Fingerprint, Shard};
-use tally::Counter;
 pub use tally::Tally;
 pub use tune::{Probe, Tuned, tune};
 
@@ -30,6 +33,8 @@ pub const MOST_TRIALS: u64 = 1_000_000_000_000;
 /// The trials of the first pass. Each later pass goes at most `GROWTH` times as far.
 const FIRST_PASS: u64 = 1_000;
 const GROWTH: u64 = 8;
+/// The most counters that keep what they have learned from one pass to the next.
+const MOST_KEPT: usize = 64;
 
 /// Which trials to play.
 #[derive(Clone, Debug)]
@@ -40,18 +45,21 @@ pub struct Sampling {
     pub trials: Range<u64>,
     /// Stops early, once no side's 95% interval reaches further than this from its odds.
     pub precision: Option<f64>,
+    /// Whether trials may follow what earlier ones did, instead of running the rules. The counts are the same.
+    pub remembers: bool,
 }
 
 impl Sampling {
     /// Trials 1 to `count`.
     pub fn new(seed: u64, count: u64) -> Self {
-        Self { seed, trials: 1..count + 1, precision: None }
+        Self { seed, trials: 1..count + 1, precision: None, remembers: true }
     }
 
     /// Plays each battle with the same seeds. They advance together in passes, so that a run that is cut short knows
     /// something about each. A failure comes with its battle's index.
     pub fn run(&self, battles: &[Battle], observer: &dyn Observer) -> Result<Vec<Tally>, (usize, Box<Failure>)> {
         let mut tallies: Vec<Tally> = battles.iter().map(Tally::new).collect();
+        let mut kept: Vec<Vec<Counter>> = battles.iter().map(|_| Vec::new()).collect();
         loop {
             let left: Vec<u64> = tallies.iter().map(|tally| self.trials_left(tally)).collect();
             observer.expects(left.iter().fold(0, |sum, &more| sum.saturating_add(more)));
@@ -61,8 +69,17 @@ impl Sampling {
             for (at, (battle, tally)) in battles.iter().zip(&mut tallies).enumerate().filter(|&(at, _)| left[at] > 0) {
                 let first = self.trials.start + tally.trials;
                 let pass = first..first + left[at].min(FIRST_PASS.max(tally.trials * (GROWTH - 1)));
-                let counters = spread(pass, observer, || Counter::new(battle), |own, trial| own.play(self.seed, trial));
-                counters.map_err(|failure| (at, failure))?.iter().for_each(|counter| tally.absorb(&counter.tally));
+                let spares = Mutex::new(std::mem::take(&mut kept[at]));
+                let counter = || {
+                    let spare = spares.lock().ok().and_then(|mut spares| spares.pop());
+                    spare.unwrap_or_else(|| Counter::new(battle, if self.remembers { memory::ROOM } else { 0 }))
+                };
+                let counters = spread(pass, observer, counter, |counter, trial| counter.play(self.seed, trial));
+                let mut counters = counters.map_err(|failure| (at, failure))?;
+                counters.iter_mut().for_each(|counter| tally.absorb(&counter.take_tally()));
+                if battles.len() * counters.len() <= MOST_KEPT {
+                    kept[at] = counters;
+                }
                 if observer.should_stop() {
                     return Ok(tallies);
                 }

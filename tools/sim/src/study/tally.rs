@@ -2,14 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use ledger_vm::{AbilityId, BandId, Event, Id, Logging, StatusId, UnitId};
+use ledger_vm::{AbilityId, BandId, StatusId, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::Odds;
-use crate::{
-    battle::{Battle, Ending, Trials, fighters, trial_seed},
-    stage::Checked,
-};
+use crate::battle::Battle;
 
 /// The counts of some trials of one battle. Its size doesn't grow with their number.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +60,8 @@ pub(super) struct SourceTally {
 }
 
 impl Wins {
-    fn absorb(&mut self, other: Self) {
+    #[inline]
+    pub fn absorb(&mut self, other: Self) {
         self.count = self.count.saturating_add(other.count);
         self.first_trial = self.first_trial.into_iter().chain(other.first_trial).min();
     }
@@ -71,7 +69,7 @@ impl Wins {
 
 impl SourceTally {
     #[inline]
-    fn enter(&mut self, band: usize, times: u64) {
+    pub fn enter(&mut self, band: usize, times: u64) {
         match self.bands.iter_mut().find(|(own, _)| *own == band) {
             Some((_, count)) => *count = count.saturating_add(times),
             None => {
@@ -135,7 +133,7 @@ impl Tally {
     }
 
     #[inline]
-    fn note_length(&mut self, battle: (u32, u64)) {
+    pub(super) fn note_length(&mut self, battle: (u32, u64)) {
         let length_then_earliest = |&(rounds, trial): &(u32, u64)| (rounds, Reverse(trial));
         self.shortest = self.shortest.into_iter().chain([battle]).min();
         self.longest = self.longest.into_iter().chain([battle]).max_by_key(length_then_earliest);
@@ -145,71 +143,5 @@ impl Tally {
     pub(super) fn widest_margin(&self) -> f64 {
         let wins = self.units.iter().map(|unit| unit.wins).chain([self.undecided]);
         wins.map(|wins| Odds::sampled(wins.count, self.trials).margin()).fold(0.0, f64::max)
-    }
-}
-
-/// One thread's trials of a battle, and their tally.
-pub(super) struct Counter<'b> {
-    pub tally: Tally,
-    trials: Trials<'b>,
-    /// The units that the battle starts with, sorted, each with its index in the tally.
-    units: Vec<(UnitId, usize)>,
-    abilities: usize,
-    /// How many tags come before those that are statuses' names.
-    plain_tags: usize,
-}
-
-impl<'b> Counter<'b> {
-    pub fn new(battle: &'b Battle) -> Self {
-        let mut units: Vec<(UnitId, usize)> = battle.world.units().zip(0..).collect();
-        units.sort_unstable();
-        let catalog = battle.world.bundle().catalog();
-        let (abilities, plain_tags) = (catalog.abilities.len(), catalog.tags.len());
-        Self { tally: Tally::new(battle), trials: Trials::new(battle, Logging::Events), units, abilities, plain_tags }
-    }
-
-    pub fn play(&mut self, seed: u64, trial: u64) -> Checked {
-        let Self { tally, trials, abilities, plain_tags, .. } = self;
-        let sources = &mut tally.sources;
-        let other = sources.len() - 1;
-        let mut latest_blow = None;
-        let ending = trials.play_watched(trial_seed(seed, trial), |_, world| {
-            for event in world.drain_events() {
-                match event {
-                    Event::Ordered { ability, .. } => sources[ability.index()].uses += 1,
-                    Event::Entered { band, ability: Some(ability), .. } => {
-                        sources[ability.index()].enter(band.index(), 1);
-                    }
-                    Event::Damaged { victim, amount, tags, ability, .. } => {
-                        let status =
-                            || Some(*abilities + tags.iter().find_map(|tag| tag.index().checked_sub(*plain_tags))?);
-                        let source = ability.map(Id::index).or_else(status).unwrap_or(other);
-                        sources[source].damage += amount.raw() as u128;
-                        latest_blow = Some((victim, source));
-                    }
-                    Event::Died { unit, ability, .. } => {
-                        let blow = latest_blow.take().filter(|&(victim, _)| victim == unit).map(|(_, source)| source);
-                        sources[ability.map(Id::index).or(blow).unwrap_or(other)].kills += 1;
-                    }
-                    _ => {}
-                }
-            }
-        })?;
-        self.count_ending(ending, trial);
-        Ok(())
-    }
-
-    fn count_ending(&mut self, ending: Ending, trial: u64) {
-        let (tally, units) = (&mut self.tally, &self.units);
-        let index = |unit| units.binary_search_by_key(&unit, |&(own, _)| own).map_or(units.len(), |at| units[at].1);
-        tally.trials += 1;
-        *tally.rounds.entry(ending.rounds).or_default() += 1;
-        tally.note_length((ending.rounds, trial));
-        let wins = ending.winner.map_or(&mut tally.undecided, |side| &mut tally.units[index(side)].wins);
-        wins.absorb(Wins { count: 1, first_trial: Some(trial) });
-        for (unit, side) in fighters(self.trials.world()) {
-            tally.units[index(unit)].survived += 1;
-            tally.units[index(side)].survivors += 1;
-        }
     }
 }
