@@ -39,6 +39,19 @@ struct State {
     forecaster: Forecaster,
 }
 
+/// A callable or a handler may drop the script's last reference to a world, and Godot crashes if it is freed before its
+/// method has returned.
+struct KeptAlive(Gd<RefCounted>);
+
+impl Drop for KeptAlive {
+    fn drop(&mut self) {
+        if self.0.get_reference_count() == 1 {
+            // A deferred call holds its arguments until the end of the frame.
+            Callable::from_sync_fn("release_world", |_| ()).call_deferred(&[self.0.to_variant()]);
+        }
+    }
+}
+
 impl LedgerWorld {
     fn wrap(world: World, rules: Arc<Rules>) -> Gd<Self> {
         let state = Mutex::new(State { world, rules, forecaster: Forecaster::new() });
@@ -59,20 +72,20 @@ impl LedgerWorld {
     }
 
     fn ask<T>(&self, body: impl FnOnce(&mut Forecaster, &World, &Rules) -> Fallible<T>) -> Fallible<T> {
+        let _this = KeptAlive(self.to_gd().upcast());
         let State { world, rules, forecaster } = &mut *self.lock()?;
         body(forecaster, world, rules)
     }
 
     /// Runs a change, and then emits what it logged.
     fn change<T>(&self, body: impl FnOnce(&mut World, &Rules) -> Fallible<T>) -> Fallible<T> {
-        // A callable or a handler may drop the script's last reference.
-        let mut this = self.to_gd().upcast::<Object>();
+        let mut this = KeptAlive(self.to_gd().upcast());
         let mut state = self.lock()?;
         let State { world, rules, .. } = &mut *state;
         let value = body(world, rules)?;
         self.outbox.post(world.drain_events(), rules);
         drop(state);
-        self.outbox.emit(&mut this);
+        self.outbox.emit(&mut this.0);
         Ok(value)
     }
 

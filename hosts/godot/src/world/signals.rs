@@ -40,7 +40,7 @@ impl Outbox {
         self.waiting().clear();
     }
 
-    pub fn emit(&self, from: &mut Gd<Object>) {
+    pub fn emit(&self, from: &mut Gd<RefCounted>) {
         if self.is_emitting.swap(true, Ordering::Acquire) {
             return;
         }
