@@ -239,6 +239,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 self.builder.ins().bor(x, y)
             }
             Binary::Distance(metric) => self.distance(metric, a, b),
+            Binary::SquaredDistance => self.squared_distance(a, b),
         }
     }
 
@@ -272,16 +273,25 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.builder.ins().iadd(root, correction)
     }
 
-    fn distance(&mut self, metric: Metric, a: Value, b: Value) -> Value {
+    /// How far apart two places are along each axis.
+    fn sides(&mut self, a: Value, b: Value) -> [Value; 2] {
         let ([ax, bx], [ay, by]) =
             ([a, b].map(|at| self.low_half(at)), [a, b].map(|at| self.builder.ins().sshr_imm_u(at, 32)));
         [ay, by].into_iter().for_each(|y| self.require_constant(IntCC::NotEqual, y, math::NO_PLACE >> 32));
-        let (dx, dy) = (self.builder.ins().isub(ax, bx), self.builder.ins().isub(ay, by));
+        [self.builder.ins().isub(ax, bx), self.builder.ins().isub(ay, by)]
+    }
+
+    fn squared_distance(&mut self, a: Value, b: Value) -> Value {
+        let [x, y] = self.sides(a, b).map(|side| self.builder.ins().imul(side, side));
+        self.builder.ins().iadd(x, y)
+    }
+
+    fn distance(&mut self, metric: Metric, a: Value, b: Value) -> Value {
         if metric == Metric::Euclidean {
-            let [x, y] = [dx, dy].map(|side| self.builder.ins().imul(side, side));
-            let square = self.builder.ins().iadd(x, y);
+            let square = self.squared_distance(a, b);
             return self.whole_root(square);
         }
+        let [dx, dy] = self.sides(a, b);
         let diagonal = self.builder.ins().iadd(dx, dy);
         let [x, y, diagonal] = [dx, dy, diagonal].map(|side| self.builder.ins().iabs(side));
         let longer = self.builder.ins().smax(x, y);

@@ -173,14 +173,27 @@ pub fn distance(metric: Metric, a: i64, b: i64) -> i64 {
     }
 }
 
+/// The square of the Euclidean distance between two places, uncut; `i64::MAX` if either is [`NO_PLACE`].
+#[inline(always)]
+pub fn squared_distance(a: i64, b: i64) -> i64 {
+    // The difference of two coordinates fits in 32 bits, which vector instructions can multiply.
+    let (dx, dy) =
+        (i64::from((a as i32).wrapping_sub(b as i32)), i64::from(((a >> 32) as i32).wrapping_sub((b >> 32) as i32)));
+    if (a == NO_PLACE) | (b == NO_PLACE) { i64::MAX } else { dx * dx + dy * dy }
+}
+
+/// What [`squared_distance`] is below exactly when the Euclidean distance is at most `reach`, if there is such a bound.
+#[inline(always)]
+pub fn squared_bound(reach: i64) -> Option<i64> {
+    (0..3 * COORDINATE_LIMIT).contains(&reach).then(|| (reach + 1) * (reach + 1))
+}
+
 /// Whether `distance(metric, a, b) <= reach`, without taking a root.
 #[inline(always)]
 pub fn is_within(metric: Metric, a: i64, b: i64, reach: i64) -> bool {
-    if metric == Metric::Euclidean && a != NO_PLACE && b != NO_PLACE && (0..3 * COORDINATE_LIMIT).contains(&reach) {
-        let (dx, dy) = (x_of(a) - x_of(b), (a >> 32) - (b >> 32));
-        dx * dx + dy * dy < (reach + 1) * (reach + 1)
-    } else {
-        distance(metric, a, b) <= reach
+    match squared_bound(reach).filter(|_| metric == Metric::Euclidean) {
+        Some(bound) => squared_distance(a, b) < bound,
+        None => distance(metric, a, b) <= reach,
     }
 }
 

@@ -79,6 +79,7 @@ pub enum Binary {
     Modulo,
     Point,
     Distance(Metric),
+    SquaredDistance,
 }
 
 impl Unary {
@@ -115,6 +116,7 @@ impl Binary {
             Self::Modulo => math::modulo(a, b),
             Self::Point => math::point(a, b),
             Self::Distance(metric) => math::distance(metric, a, b),
+            Self::SquaredDistance => math::squared_distance(a, b),
         }
     }
 }
@@ -148,6 +150,18 @@ pub enum Op {
     Select(Value, Value, Value),
     /// [`draws::draw`](crate::draws::draw) at this offset from the actor's stream, of this size, which is at least 1.
     Draw(Value, Value),
+}
+
+/// How often each op is used in computing `results`. A result counts as two uses, and so does an operand of a
+/// comparison that is used twice, since engines make a comparison anew for each use.
+pub(super) fn count_uses(ops: &[Op], results: impl Iterator<Item = Value>) -> Vec<usize> {
+    let mut uses = vec![0; ops.len()];
+    results.for_each(|result| uses[usize::from(result)] = 2);
+    for (index, op) in ops.iter().enumerate().rev() {
+        let count = uses[index].min(if matches!(op, Op::Binary(Binary::Less | Binary::AtMost, ..)) { 2 } else { 1 });
+        op.operands().for_each(|operand| uses[usize::from(operand)] += count);
+    }
+    uses
 }
 
 impl Op {

@@ -13,6 +13,7 @@ mod paths;
 mod run;
 mod scalar;
 mod schedule;
+mod single;
 pub mod span;
 mod translate;
 mod values;

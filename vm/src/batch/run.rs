@@ -8,11 +8,12 @@ use super::{
     lanes::{LANES, Lanes},
     native::NativeKernel,
     scalar::Registers,
+    single::ask_about,
 };
 use crate::{
-    Error, FactId, Number, Order, Outcome, Target, UnitId, World,
+    Error, FactId, Number, Order, Outcome, UnitId, World,
     order::Verdict,
-    state::{NONE, State, Store},
+    state::{NONE, State},
 };
 
 /// Fewer orders than this are quicker one by one than in lanes.
@@ -31,14 +32,14 @@ const MOST_TOUCHED: usize = 16;
 #[derive(Default)]
 pub(crate) struct Scratch {
     lanes: Option<Box<Lanes>>,
-    registers: Option<Box<Registers>>,
+    pub(super) registers: Option<Box<Registers>>,
     /// The facts of an order that runs alone.
     facts: Vec<(FactId, Number)>,
     /// For native code, the answers to the facts that didn't come with the batch.
     answers: Vec<[Number; LANES]>,
     path: Option<VectorPath>,
     /// How many orders kernels have carried out or refused.
-    in_kernels: u64,
+    pub(super) in_kernels: u64,
     /// How many orders of batches have been interpreted.
     interpreted: u64,
 }
@@ -117,7 +118,7 @@ impl World {
 
     /// Whether nothing about the world as a whole keeps orders off the kernel.
     #[inline(always)]
-    fn admits(&self, kernel: &Kernel) -> bool {
+    pub(super) fn admits(&self, kernel: &Kernel) -> bool {
         let is_watched = self.bundle.program.watched.any(kernel.events) && self.state.has_watchers();
         self.is_unobserved() && kernel.steps <= self.step_limit && !is_watched
     }
@@ -200,46 +201,6 @@ impl World {
         self.batches.in_kernels += (outcomes.len() - alone) as u64;
     }
 
-    /// Carries out one order through its kernel, if it has one and the order stays on the plain course.
-    #[inline(always)]
-    pub(crate) fn order_plainly(&mut self, order: &Order<'_>) -> Option<Outcome> {
-        let program = &self.bundle.program;
-        let Plan { kernel, scalar, .. } = program.plan(order.ability.index).ok()?;
-        let units = match (kernel.relation, order.target) {
-            (Some(_), Target::Unit(target)) => [order.actor, target],
-            (None, Target::Nothing) => [order.actor; 2],
-            _ => return None,
-        };
-        // One order can't afford the work that a detour throws away, and has to report every band.
-        let is_eager = || self.bundle.native.as_ref().is_some_and(|native| native.is_eager());
-        if (kernel.detour.is_some() && !is_eager()) || !kernel.has_one_table || !self.admits(kernel) {
-            return None;
-        }
-        let answer = |state: &State, fact: u16| match order.facts.iter().rfind(|(given, _)| given.index == fact) {
-            Some(given) => given.1,
-            None => ask_about(state, fact, units),
-        };
-        let outcome = match self.bundle.native.as_ref().and_then(|native| native.kernel(program, kernel, 1)) {
-            Some(native) => {
-                let (mut answers, mut outcome) = ([Number::ZERO; MOST_FACTS], [Outcome::new(0, Verdict::DONE)]);
-                answers.iter_mut().zip(&kernel.facts).for_each(|(own, &(fact, _))| *own = answer(&self.state, fact));
-                let (units, answers) = ([&units[..1], &units[1..]], |index: usize| &answers[index..]);
-                let done = native.run(&mut Volley::new(program, &mut self.state, kernel, units, answers, &mut outcome));
-                (done == 1).then_some(outcome[0])?
-            }
-            None => {
-                let scalar = scalar.as_ref()?;
-                let registers = Registers::of(&mut self.batches.registers, program, kernel.ability, scalar);
-                for (index, &(fact, _)) in (0..MOST_FACTS).zip(&kernel.facts) {
-                    registers.answer(index, answer(&self.state, fact));
-                }
-                Outcome::new(program.stamp, scalar.run(&mut self.state, kernel, units, registers)?)
-            }
-        };
-        self.batches.in_kernels += 1;
-        Some(outcome)
-    }
-
     /// Picks the build of the lane interpreter, for tests and benchmarks. By default it is the fastest.
     #[doc(hidden)]
     pub fn set_vector_path(&mut self, path: VectorPath) {
@@ -253,19 +214,14 @@ impl World {
     }
 }
 
-/// The world's answer about a pair. A stale unit's order runs alone, so any answer will do for it.
-fn ask_about(state: &State, fact: u16, [actor, target]: [UnitId; 2]) -> Number {
-    Number(state.fact(fact, state.resolve(actor.to_bits()), state.resolve(target.to_bits())))
-}
-
-/// The same for each of many pairs.
+/// The world's answers about many pairs.
 #[inline]
 fn ask(state: &State, fact: u16, [actors, targets]: [&[UnitId]; 2], answers: &mut [Number]) {
     if let Some(answer) = state.facts.answers[usize::from(fact)].uniform() {
         return answers[..actors.len()].fill(Number(answer));
     }
     for ((answer, &actor), &target) in answers.iter_mut().zip(actors).zip(targets) {
-        *answer = ask_about(state, fact, [actor, target]);
+        *answer = ask_about(state, fact, actor, target);
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::kernel::{Binary, Kernel, LARGEST_PRODUCT, MOST_FACTS, Op, Unary, Value, Who};
+use super::kernel::{Binary, Kernel, LARGEST_PRODUCT, MOST_FACTS, Op, Unary, Value, Who, count_uses};
 use crate::{
     Number, UnitId,
     bundle::Program,
@@ -14,7 +14,7 @@ use crate::{
     format::Metric,
     math::{self, ONE},
     order::Verdict,
-    state::{State, Store, Timer},
+    state::{Header, NONE, State, Store, Timer},
 };
 
 /// A byte names any register, so no index needs a check.
@@ -90,6 +90,7 @@ enum Core {
     /// The same, with nothing to scale or add.
     OnlySelect(Reg, Reg, Reg, Reg),
     OnlyEuclidean(Reg, Reg),
+    Square(Reg, Reg),
     /// Whole division by 10,000.
     Count(Reg),
     /// Whole division by the second register.
@@ -236,6 +237,7 @@ impl Builder<'_> {
                     Binary::And => Core::And(a, b),
                     Binary::Mul => Core::Mul(a, b),
                     Binary::Div => Core::Div(a, b),
+                    Binary::SquaredDistance => Core::Square(a, b),
                     Binary::Distance(Metric::Euclidean) => Core::Euclidean(a, b),
                     _ => Core::Other(a, b, value),
                 }
@@ -276,16 +278,9 @@ impl Builder<'_> {
 impl Scalar {
     /// `None` if the kernel needs more registers than there are.
     pub fn new(kernel: &Kernel) -> Option<Self> {
-        let (ops, mut uses) = (&kernel.ops[..], vec![0; kernel.ops.len()]);
         let tests = kernel.checks.iter().map(|check| check.0).chain([kernel.barred, kernel.hard, kernel.verdict]);
         let results = kernel.writes.iter().map(|write| write.new).chain(kernel.cooldown.map(|cooldown| cooldown.0));
-        tests.chain(results).for_each(|result| uses[usize::from(result)] = 2);
-        for (index, op) in ops.iter().enumerate().rev() {
-            // A comparison is made again for each of its users.
-            let count =
-                uses[index].min(if matches!(op, Op::Binary(Binary::Less | Binary::AtMost, ..)) { 2 } else { 1 });
-            op.operands().for_each(|operand| uses[usize::from(operand)] += count);
-        }
+        let (ops, uses) = (&kernel.ops[..], count_uses(&kernel.ops, tests.chain(results)));
         let scalar = Self {
             constants: vec![],
             loads: Default::default(),
@@ -312,6 +307,30 @@ impl Scalar {
         fits.then_some(Self { stores, cooldown, verdict, ..builder.scalar })
     }
 
+    /// Loads what the kernel reads of a unit, and gives its header if it can take this part.
+    #[inline(always)]
+    fn read<'a>(
+        &self,
+        state: &'a State,
+        kernel: &Kernel,
+        who: Who,
+        unit: UnitId,
+        regs: &mut [i64; REGISTERS],
+    ) -> Option<&'a Header> {
+        let (header, part) = (state.headers.get(unit.slot() as usize)?, who as usize);
+        let (traits, cells) =
+            (*kernel.traits.get(usize::from(header.archetype))?, state.cells.get(unit.slot() as usize..)?);
+        (regs[PLACES + part], regs[TRAITS + part]) = (header.place, traits.into());
+        for &(column, to) in &self.loads[part] {
+            regs[usize::from(to)] = cells[usize::from(column) * state.stride];
+        }
+        let is_plain = header.generation == (unit.to_bits() >> 32) as u32
+            && header.is_alive()
+            && header.status_hooks.0 & kernel.awkward[part] == 0
+            && traits & who.role() != 0;
+        is_plain.then_some(header)
+    }
+
     /// Carries out or refuses one order, whose facts are in `registers`. `None` if it has to be interpreted, and then
     /// nothing has changed.
     #[inline(always)]
@@ -319,34 +338,21 @@ impl Scalar {
         &self,
         state: &mut State,
         kernel: &Kernel,
-        handles: [UnitId; 2],
+        actor: UnitId,
+        target: UnitId,
         registers: &mut Registers,
     ) -> Option<Verdict> {
-        let (regs, units) = (&mut registers.values, handles.map(UnitId::slot));
+        let (regs, units) = (&mut registers.values, [actor.slot(), target.slot()]);
         macro_rules! reg {
             ($reg:expr) => {
                 regs[usize::from($reg)]
             };
         }
-        let mut admit = |who: Who| {
-            let (handle, part) = (handles[who as usize], who as usize);
-            let header = state.headers.get(handle.slot() as usize)?;
-            let traits = *kernel.traits.get(usize::from(header.archetype))?;
-            (regs[PLACES + part], regs[TRAITS + part]) = (header.place, traits.into());
-            let cells = state.cells.get(handle.slot() as usize..)?;
-            for &(column, to) in &self.loads[part] {
-                reg!(to) = cells[usize::from(column) * state.stride];
-            }
-            let is_plain = header.generation == (handle.to_bits() >> 32) as u32
-                && header.is_alive()
-                && header.status_hooks.0 & kernel.awkward[part] == 0
-                && traits & who.role() != 0;
-            is_plain.then_some((header.side, header.stream))
-        };
         // The target is the likelier to be out of the cache, so it is asked for first.
-        let target = kernel.relation.map_or(Some(None), |relation| Some(Some((relation, admit(Who::Target)?.0))))?;
-        let (side, stream) = admit(Who::Actor)?;
-        if target.is_some_and(|(relation, theirs)| units[0] == units[1] || !relation.holds(side, theirs)) {
+        let theirs =
+            if kernel.relation.is_some() { self.read(state, kernel, Who::Target, target, regs)?.side } else { NONE };
+        let &Header { side, stream, .. } = self.read(state, kernel, Who::Actor, actor, regs)?;
+        if kernel.relation.is_some_and(|relation| actor == target || !relation.holds(side, theirs)) {
             return None;
         }
 
@@ -377,6 +383,7 @@ impl Scalar {
                 Core::OnlyEuclidean(a, b) => only!(math::distance(Metric::Euclidean, reg!(a), reg!(b))),
                 Core::Select(x, y, a, b) => select(reg!(x) < reg!(y), reg!(a), reg!(b)),
                 Core::OnlySelect(x, y, a, b) => only!(select(reg!(x) < reg!(y), reg!(a), reg!(b))),
+                Core::Square(a, b) => math::squared_distance(reg!(a), reg!(b)),
                 Core::CountLast => last / ONE,
                 Core::Count(a) => reg!(a) / ONE,
                 Core::Quotient(a, b) => reg!(a) / reg!(b),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     kernel::{
         Binary, Kernel, MOST_FACTS, MOST_WRITES, Obstacle, Op, PLAIN_ACTOR, PLAIN_TARGET, Probe, Range, Value, Who,
-        Write,
+        Write, count_uses,
     },
     lower::Dice,
     paths::Path,
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     bundle::{Hooks, Program},
-    format::{Aim, Function, Instr, Location, Relation, Table, TimeUnit, When, input},
+    format::{Aim, Function, Instr, Location, Metric, Relation, Table, TimeUnit, When, input},
     math,
     order::Verdict,
 };
@@ -122,9 +122,12 @@ impl<'a> Translator<'a> {
             return Err("starts an ability that no archetype is granted, or can use without a trigger of its own");
         }
         let hard = self.values.binary(Binary::Or, end.hard, end.dice.is_odd);
+        let hard = self.values.binary(Binary::Or, hard, self.detours);
+        let results = writes.iter().map(|write| write.new).chain(self.cooldown.map(|cooldown| cooldown.0));
+        self.spare_roots(results.chain([hard, end.verdict]).collect());
         Ok(Kernel {
             ability: self.ability,
-            hard: self.values.binary(Binary::Or, hard, self.detours),
+            hard,
             loads: self
                 .values
                 .ops
@@ -148,6 +151,20 @@ impl<'a> Translator<'a> {
             has_one_table: self.tables <= 1,
             detour: self.detour,
         })
+    }
+
+    /// Checks a range by squares where nothing else needs the distance, which is the usual case and saves a root.
+    fn spare_roots(&mut self, results: Vec<Value>) {
+        let Some((&(first, _), others)) = self.checks.split_first() else { return };
+        let ops = &self.values.ops;
+        if let Op::Binary(Binary::AtMost, distance, reach) = ops[usize::from(first)]
+            && let Op::Binary(Binary::Distance(Metric::Euclidean), a, b) = ops[usize::from(distance)]
+            && let Some(bound) = self.values.as_constant(reach).and_then(math::squared_bound)
+            && count_uses(ops, others.iter().map(|check| check.0).chain(results))[usize::from(distance)] == 0
+        {
+            let square = self.values.binary(Binary::SquaredDistance, a, b);
+            self.checks[0].0 = self.values.with_constant(Binary::Less, square, bound);
+        }
     }
 
     /// Keeps out the actors that would be refused before the ability's code runs, or that answer `acted`.

@@ -118,6 +118,7 @@ impl Values {
             Mul => Range::around(x.products(y).map(|product| held(product / i128::from(ONE))), whole),
             Div => Range::around([xl, xh, -xl, -xh].map(|end| held(end * i128::from(ONE))), false),
             Modulo => Range::around([yl, yh, 0], whole),
+            SquaredDistance => Range { low: 0, ..Range::ANY },
             Distance(_) => Range { low: 0, high: math::FAR, whole: false },
         };
         // Even if all that fit come to one value, the op has to stay, to catch those that don't.

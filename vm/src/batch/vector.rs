@@ -84,7 +84,7 @@ fn with_sign(magnitude: i64, sign: i64) -> i64 {
 #[inline(always)]
 fn euclidean(a: i64, b: i64) -> i64 {
     let (dx, dy) = ((a as i32).wrapping_sub(b as i32), ((a >> 32) as i32).wrapping_sub((b >> 32) as i32));
-    let square = (i64::from(dx) * i64::from(dx)).wrapping_add(i64::from(dy) * i64::from(dy));
+    let square = math::squared_distance(a, b);
     // The nearest whole to the float root is the answer or one more.
     let root = i64::from(nearest((f64::from(dx) * f64::from(dx) + f64::from(dy) * f64::from(dy)).sqrt()) as u32);
     let root = root - i64::from(root.wrapping_mul(root) > square);
@@ -121,7 +121,7 @@ pub(super) fn binary(op: Binary, to: &mut Row, a: In<'_>, b: In<'_>) -> bool {
         };
     }
     let is_inexact = directly! {
-        Add, Sub, Times, Min, Max, And, Or, Xor, Less, AtMost, Equal, Point,
+        Add, Sub, Times, Min, Max, And, Or, Xor, Less, AtMost, Equal, Point, SquaredDistance,
         Distance(Chebyshev), Distance(Manhattan), Distance(Hex);
         Binary::Distance(Metric::Euclidean) => map(to, a, b, |a, b| (euclidean(a, b), 0)),
         Binary::Mul => map(to, a, b, |a, b| {
