@@ -42,7 +42,7 @@ impl<const FACTS: usize> Duel<FACTS> {
 impl<const FACTS: usize> Contender for Duel<FACTS> {
     fn round(&mut self) -> u64 {
         let (world, actors) = (&mut self.field.world, &self.field.units);
-        if matches!(self.engine, Engine::Batch | Engine::Jit) {
+        if self.engine.takes_batches() {
             let batch = Batch::new(self.ability, actors).at_units(&self.targets);
             let batch = self.facts.iter().fold(batch, |batch, (fact, answers)| batch.with_fact(*fact, answers));
             world.order_batch(&batch, &mut self.outcomes).expect("ids of this bundle");

@@ -33,6 +33,15 @@ pub enum Engine {
     Jit,
     /// `World::order`, with the JIT.
     SingleJit,
+    /// `World::order_batch`, in native code even where the lanes are faster.
+    Native,
+}
+
+impl Engine {
+    /// Whether it is given batches.
+    pub fn takes_batches(self) -> bool {
+        matches!(self, Self::Batch | Self::Jit | Self::Native)
+    }
 }
 
 /// What the pools of every unit hold at first: so much that nobody dies or runs out.

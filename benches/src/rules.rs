@@ -32,10 +32,12 @@ pub struct Field {
 impl Field {
     /// An empty one.
     pub fn new(source: &str, engine: Engine) -> Self {
-        let mut bundle = Bundle::load(&build(source)).expect("the compiler's own bundle");
-        if matches!(engine, Engine::Jit | Engine::SingleJit) {
-            bundle = ledger_jit::accelerate(&bundle, Warmup::WhenHot);
-        }
+        let bundle = Bundle::load(&build(source)).expect("the compiler's own bundle");
+        let bundle = match engine {
+            Engine::Single | Engine::Batch => bundle,
+            Engine::Jit | Engine::SingleJit => ledger_jit::accelerate(&bundle, Warmup::WhenHot),
+            Engine::Native => ledger_jit::accelerate(&bundle, Warmup::AtOnce),
+        };
         let (mut world, side) = (World::new(&bundle, 1), bundle.archetype("Side").expect("a side"));
         let sides = [(); 2].map(|()| world.make(side).finish().expect("room for a side"));
         Self { world, units: Vec::new(), sides }

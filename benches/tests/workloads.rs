@@ -40,7 +40,7 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-const ENGINES: [Engine; 4] = [Engine::Single, Engine::Batch, Engine::Jit, Engine::SingleJit];
+const ENGINES: [Engine; 5] = [Engine::Single, Engine::Batch, Engine::Jit, Engine::SingleJit, Engine::Native];
 const UNITS: usize = 400;
 
 fn in_ledger(engine: Engine) -> [Box<dyn Contender>; 3] {

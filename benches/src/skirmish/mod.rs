@@ -135,7 +135,7 @@ impl Contender for InLedger {
         let (world, mut done) = (&mut self.field.world, 0);
         for wave in &self.waves {
             for orders in wave {
-                if matches!(self.engine, Engine::Batch | Engine::Jit) {
+                if self.engine.takes_batches() {
                     world.order_batch(&orders.batch(), &mut self.outcomes).expect("ids of this bundle");
                     done += self.outcomes.iter().filter(|outcome| outcome.is_done()).count();
                 } else {
