@@ -3,13 +3,13 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::{
-    ir::{Block, InstBuilder, Value},
+    ir::{Block, InstBuilder, Value, condcodes::IntCC, types::I64},
     isa::OwnedTargetIsa,
 };
 use cranelift_frontend::{FunctionBuilder, Switch};
 use ledger_vm::internals::{
     Frame,
-    kernel::Op,
+    kernel::{self, Op},
     native::{NativeSpans, header},
     span::Span,
 };
@@ -32,8 +32,7 @@ impl NativeSpans for CompiledSpans {
     fn run(&self, frame: &mut Frame<'_>, index: usize) -> Option<u32> {
         assert!(frame.register_count == self.register_count);
         // SAFETY: the verifier found each register that the code uses within the function's frame, and each column
-        // within the bundle. It also found that only unit registers are used as units, and `Frame` promises that those
-        // hold slots of the world.
+        // within the bundle. The code checks each slot against `slot_count`, and `Frame` promises the rest.
         unsafe { self.code.entry()(frame, index) }.try_into().ok()
     }
 }
@@ -49,7 +48,7 @@ pub(crate) fn compile(isa: &OwnedTargetIsa, spans: &[Span], register_count: usiz
             build(builder, span, frame, give_up);
         }
         builder.switch_to_block(give_up);
-        let given_up = builder.ins().iconst(cranelift_codegen::ir::types::I64, GIVEN_UP);
+        let given_up = builder.ins().iconst(I64, GIVEN_UP);
         builder.ins().return_(&[given_up]);
     })?;
     Some(CompiledSpans { code, register_count })
@@ -73,17 +72,26 @@ fn build(builder: &mut FunctionBuilder<'_>, span: &Span, frame: Value, give_up: 
     emitter.builder.ins().return_(&[exit]);
 }
 
+impl Running {
+    /// The verifier's types already promise a slot of the world, but this is about to become an address.
+    fn slot(&self, emitter: &mut Emitter<'_, '_>, unit: kernel::Value) -> Value {
+        let (slot, slot_count) = (emitter.word(unit), emitter.load(self.frame, offset_of!(Frame, slot_count)));
+        emitter.require(IntCC::UnsignedLessThan, slot, slot_count);
+        slot
+    }
+}
+
 impl Inputs for Running {
     fn read(&self, emitter: &mut Emitter<'_, '_>, op: Op) -> Value {
         match op {
             Op::Register(reg) => emitter.load(self.registers, usize::from(reg) * WORD),
             Op::PlaceOf(unit) => {
-                let (headers, slot) = (emitter.load(self.frame, offset_of!(Frame, headers)), emitter.word(unit));
+                let (headers, slot) = (emitter.load(self.frame, offset_of!(Frame, headers)), self.slot(emitter, unit));
                 let header = emitter.item(headers, slot, header::SIZE);
                 emitter.load(header, header::PLACE)
             }
             Op::CellOf(unit, column) => {
-                let (stride, slot) = (emitter.load(self.frame, offset_of!(Frame, stride)), emitter.word(unit));
+                let (stride, slot) = (emitter.load(self.frame, offset_of!(Frame, stride)), self.slot(emitter, unit));
                 let first = emitter.builder.ins().imul_imm_u(stride, i64::from(column));
                 let (cells, index) =
                     (emitter.load(self.frame, offset_of!(Frame, cells)), emitter.builder.ins().iadd(first, slot));

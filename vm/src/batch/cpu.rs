@@ -221,8 +221,8 @@ impl<'a> Volley<'a> {
 
 /// A running function as native code sees it. Only the VM makes one, and for as long as it lives:
 ///
-/// - `registers` has `register_count` registers, of the types that the verifier checked, and nothing else uses them.
-/// - `headers` and `cells` are as in a [`Volley`], but only to be read. Every unit register is one of their slots.
+/// - `registers` has `register_count` registers, and nothing else uses them.
+/// - `headers`, `slot_count`, `cells` and `stride` are as in a [`Volley`], but only to be read.
 #[repr(C)]
 #[allow(missing_docs, reason = "see the type")]
 #[non_exhaustive]
@@ -230,6 +230,7 @@ pub struct Frame<'a> {
     pub registers: *mut i64,
     pub register_count: usize,
     pub headers: *const u8,
+    pub slot_count: usize,
     pub cells: *const i64,
     pub stride: usize,
     /// What a draw's offset is added to.
@@ -244,6 +245,7 @@ impl<'a> Frame<'a> {
             register_count: registers.len(),
             registers: registers.as_mut_ptr(),
             headers: state.headers.as_ptr().cast(),
+            slot_count: state.headers.len(),
             cells: state.cells.as_ptr(),
             stride: state.stride,
             cursor,

@@ -23,6 +23,8 @@ const MOST_OPS: usize = 1024;
 const MOST_INSTRUCTIONS: usize = 512;
 const MOST_REGISTERS: usize = 256;
 const MOST_WAYS: usize = 24;
+/// Each kernel has an entry for each archetype. This bounds them all to 64 MiB.
+const MOST_TRAITS: usize = 1 << 24;
 
 pub(super) type Translated<T> = Result<T, &'static str>;
 
@@ -53,6 +55,9 @@ pub(super) struct Translator<'a> {
 pub(crate) fn derive(program: &Program, index: u16) -> Result<Kernel, Obstacle> {
     let ability = program.ability(index);
     let whole_ability = |why| Obstacle { location: ability.location, why };
+    if program.catalog.abilities.len().saturating_mul(program.catalog.archetypes.len()) > MOST_TRAITS {
+        return Err(whole_ability("starts an ability of a catalog with too many abilities and archetypes"));
+    }
     let function = program.function(ability.function).0;
     let relation = if let Aim::Living(relation) = ability.aim { Some(relation) } else { None };
     let mut values = Values::default();
