@@ -8,6 +8,7 @@ mod expect;
 mod linked;
 pub mod matching;
 mod narrate;
+pub mod outlook;
 mod report;
 mod stage;
 pub mod study;
@@ -16,5 +17,6 @@ pub mod wording;
 
 pub use engine::Engine;
 pub use narrate::Names;
+pub use outlook::Outlook;
 pub use report::{Failure, PlayKind, PlayReport, Summary, TracedStep};
 pub use suite::{Moment, Suite};

@@ -3,10 +3,13 @@
 mod build;
 mod check;
 mod completions;
+mod doc;
 mod dump;
 mod fmt;
 mod forecast;
+mod lsp;
 mod merge;
+mod new;
 pub mod play;
 mod sim;
 mod tune;
@@ -38,6 +41,9 @@ pub enum Ledger {
     Merge(merge::Arguments),
     Fmt(fmt::Arguments),
     Completions(completions::Arguments),
+    Lsp(lsp::Arguments),
+    Doc(doc::Arguments),
+    New(new::Arguments),
 }
 
 impl Ledger {
@@ -51,6 +57,9 @@ impl Ledger {
             Self::Merge(arguments) => merge::run(&arguments),
             Self::Fmt(arguments) => fmt::run(&arguments),
             Self::Completions(arguments) => completions::run(&arguments),
+            Self::Lsp(arguments) => lsp::run(&arguments),
+            Self::Doc(arguments) => doc::run(&arguments),
+            Self::New(arguments) => new::run(&arguments),
         }
     }
 }

@@ -2,10 +2,12 @@
 
 mod bundles;
 mod checking;
+mod cookbook;
 mod desk;
 mod forecasting;
 mod formatting;
 mod lab;
 mod playing;
+mod starting;
 mod watching;
 mod workspace;

@@ -5,10 +5,8 @@ mod text;
 use std::path::PathBuf;
 
 use ledger_compiler::{Compiler, DiskFiles};
-use ledger_sim::{Engine, Moment, wording::listed};
-use ledger_vm::{
-    BandOdds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, TableExplanation, UnitId,
-};
+use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, wording::listed};
+use ledger_vm::{Distribution, ForecastError, Fraction, Number, TableExplanation};
 use serde_json::{Value, json};
 
 use super::play::failure_text;
@@ -16,9 +14,6 @@ use crate::{
     compiling, json, output, paths,
     status::{Fault, Status},
 };
-
-/// The most pools that are forecast for one order.
-const MOST_POOLS: usize = 200;
 
 /// Show the exact odds of the order on a line of a play, and the reasons behind them
 #[derive(Debug, clap::Args)]
@@ -35,25 +30,6 @@ pub struct Arguments {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
-}
-
-/// What can become of one pool.
-struct PoolOutlook {
-    unit: UnitId,
-    pool: PoolId,
-    now: Number,
-    /// `None` if it is too wide.
-    after: Option<Distribution>,
-    /// For a life pool, the odds that its unit ends up dead.
-    death: Option<Fraction>,
-}
-
-struct Outlook {
-    bands: BandOdds,
-    tables: Vec<TableExplanation>,
-    pools: Vec<PoolOutlook>,
-    /// Whether the order may change other pools than those.
-    has_more_pools: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
@@ -76,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
             return Ok(Status::Failed);
         }
     };
-    let outlook = look_ahead(&moment);
+    let outlook = moment.outlook();
     if arguments.json {
         json::print(&document(&moment, &outlook))
     } else {
@@ -95,31 +71,6 @@ fn nearest(mut lines: Vec<u32>, wanted: u32) -> String {
         [only] => format!("line {only} has one"),
         _ => format!("the nearest that do are {}", listed(lines.iter().map(u32::to_string))),
     }
-}
-
-fn look_ahead(&Moment { ref world, order, .. }: &Moment) -> Result<Outlook, ForecastError> {
-    /// Each pool that is too wide takes a while to give up on.
-    const MOST_TOO_WIDE: usize = 3;
-    let mut forecaster = Forecaster::new();
-    let bands = forecaster.bands(world, order)?.clone();
-    let tables = forecaster.explain(world, order).unwrap_or_default();
-    let (changed, mut pools) = (forecaster.changed_pools(world, order), Vec::new());
-    let mut has_more_pools = changed.is_err();
-    for (unit, pool) in changed.unwrap_or_default() {
-        let too_wide = pools.iter().filter(|own: &&PoolOutlook| own.after.is_none()).count();
-        if pools.len() == MOST_POOLS || too_wide == MOST_TOO_WIDE {
-            has_more_pools = true;
-            break;
-        }
-        let (now, after) =
-            (world.pool(unit, pool)?, forecaster.distribution(world, order, Measure::Pool(unit, pool)).ok());
-        if after.as_ref().is_none_or(|after| after.iter().any(|(value, _)| value != now)) {
-            let is_life = after.is_some() && world.bundle().life_pool() == Some(pool);
-            let death = is_life.then(|| forecaster.odds(world, order, Measure::Dead(unit)).ok()).flatten();
-            pools.push(PoolOutlook { unit, pool, now, after, death });
-        }
-    }
-    Ok(Outlook { bands, tables, pools, has_more_pools })
 }
 
 fn exactly(fraction: &Fraction) -> Value {

@@ -1,9 +1,11 @@
 //! A forecast for the terminal.
 
-use ledger_sim::{Moment, Names};
-use ledger_vm::{Distribution, ForecastError, Fraction, Number, TableExplanation};
+use ledger_sim::{
+    Moment, Names, Outlook,
+    outlook::{PoolOutlook, percent, rows, trimmed},
+};
+use ledger_vm::{ForecastError, Fraction, TableExplanation};
 
-use super::{Outlook, PoolOutlook};
 use crate::output::{ACCENT, BAD, BOLD, DIM, plain, say};
 
 /// The cells of the longest bar.
@@ -56,25 +58,7 @@ fn print_pool(pool: &PoolOutlook, names: &Names) {
     let death = pool.death.as_ref().filter(|&odds| *odds != Fraction::ZERO);
     let death = death.map_or(String::new(), |odds| format!(", dies {}", percent(odds)));
     say!("\n{title}, mean {} after{death}", trimmed(format!("{:.4}", after.mean())));
-    histogram(rows(after), true);
-}
-
-/// Each value, or else ranges of equal width.
-fn rows(after: &Distribution) -> Vec<(String, Fraction)> {
-    let values: Vec<Number> = after.iter().map(|(value, _)| value).collect();
-    if values.len() <= MOST_ROWS {
-        return after.iter().map(|(value, odds)| (value.to_string(), odds.clone())).collect();
-    }
-    let grain = if values.iter().all(|value| value.raw() % Number::ONE.raw() == 0) { Number::ONE.raw() } else { 1 };
-    let lowest = values[0].raw();
-    let width = ((values[values.len() - 1].raw() - lowest) / grain / MOST_ROWS as i64 + 1) * grain;
-    let groups = values.chunk_by(|a, b| (a.raw() - lowest) / width == (b.raw() - lowest) / width);
-    let row = |group: &[Number]| {
-        let (low, high) = (group[0], group[group.len() - 1]);
-        let label = if low == high { low.to_string() } else { format!("{low} to {high}") };
-        (label, after.odds(|value| (low..=high).contains(&value)))
-    };
-    groups.map(row).collect()
+    histogram(rows(after, MOST_ROWS), true);
 }
 
 fn histogram(rows: Vec<(String, Fraction)>, are_numbers: bool) {
@@ -88,18 +72,4 @@ fn histogram(rows: Vec<(String, Fraction)>, are_numbers: bool) {
         let exact = Some(odds.to_string()).filter(|text| text.len() <= LONGEST_FRACTION).unwrap_or_default();
         say!("  {label}  {:>7}  {ACCENT}{bar:<BAR$}{ACCENT:#}  {DIM}{exact}{DIM:#}", percent(&odds));
     }
-}
-
-/// What isn't certain is never shown as 0% or 100%.
-fn percent(odds: &Fraction) -> String {
-    let digits = trimmed(format!("{:.2}", odds * &Number::from(100).into()));
-    match &digits[..] {
-        "0" if *odds != Fraction::ZERO => "<0.01%".to_owned(),
-        "100" if *odds != Fraction::ONE => ">99.99%".to_owned(),
-        _ => digits + "%",
-    }
-}
-
-fn trimmed(decimal: String) -> String {
-    decimal.trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -1,0 +1,211 @@
+//! Sorts a folder's files into recipes, one a catalog, and runs their plays.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashSet},
+    path::{Path, PathBuf},
+};
+
+use ledger_compiler::{
+    Compiled, Compiler, Diagnostics, DiskFiles, Error, Files,
+    internals::{Dialect, Symbol, Tokens, play::PlayFile},
+};
+use ledger_sim::{Engine, PlayReport, Suite, Summary};
+use ledger_text::reading::{dialect_of, named_files};
+
+use crate::{html, index, listing, opening::Opening, page};
+
+/// The catalogs of a folder, with their plays run.
+pub struct Cookbook {
+    pub(crate) title: String,
+    pub(crate) recipes: Vec<Recipe>,
+}
+
+/// A catalog, what it includes, and the play files that name it.
+pub(crate) struct Recipe {
+    /// Its page's file.
+    pub name: String,
+    pub opening: Opening,
+    /// Its folder, from the cookbook's.
+    pub section: String,
+    /// The catalog's first file, or a play file whose catalog can't be read.
+    pub path: PathBuf,
+    pub diagnostics: Diagnostics,
+    /// The catalog's files, the first one first.
+    pub rules: Vec<Sheet>,
+    pub plays: Vec<Plays>,
+    /// The language's words that any of its files use.
+    pub words: BTreeSet<String>,
+}
+
+/// A file to be shown.
+pub(crate) struct Sheet {
+    pub tokens: Tokens,
+    pub symbols: Vec<Symbol>,
+}
+
+pub(crate) struct Plays {
+    pub sheet: Sheet,
+    pub diagnostics: Diagnostics,
+    /// Nothing if it doesn't compile.
+    pub suite: Option<Suite>,
+    pub reports: Vec<PlayReport>,
+}
+
+impl Cookbook {
+    /// Compiles `sources`, which are the `.ledger` and `.play` files in `folder`, and runs their plays.
+    ///
+    /// A `.ledger` that another includes is shown on that one's page, unless a play names it as its catalog.
+    pub fn read(folder: &Path, sources: &[PathBuf]) -> Result<Self, Error> {
+        let compiler = Compiler::new(&DiskFiles).index_symbols(true);
+        let (plays, catalogs): (Vec<_>, Vec<_>) = sources.iter().partition(|path| dialect_of(path) == Dialect::Play);
+        let mut recipes = outermost(&compiler, &catalogs)?;
+        for path in plays {
+            let plays = Plays::run(path, compiler.play(path)?)?;
+            let named = named_files(&plays.sheet.tokens).map(|(_, named)| named).find(|named| named.is_file());
+            let catalog = named.as_deref().unwrap_or(path);
+            let known =
+                recipes.iter().position(|recipe| DiskFiles.identity(&recipe.path) == DiskFiles.identity(catalog));
+            if known.is_none() {
+                let is_source =
+                    named.is_some() && !catalog.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc"));
+                recipes.push(if is_source { Recipe::compiled(&compiler, catalog)?.0 } else { Recipe::bare(catalog) });
+            }
+            let index = known.unwrap_or(recipes.len() - 1);
+            recipes[index].plays.push(plays);
+        }
+
+        recipes.sort_by(|a, b| (a.path.parent(), &a.path).cmp(&(b.path.parent(), &b.path)));
+        let mut names = HashSet::from(["index.html".to_owned(), "words.html".to_owned()]);
+        for recipe in &mut recipes {
+            recipe.finish(folder, &mut names);
+        }
+        let own_name = DiskFiles.identity(folder).file_name().map(|name| name.to_string_lossy().into_owned());
+        Ok(Self { title: own_name.unwrap_or_else(|| "Ledger".to_owned()), recipes })
+    }
+
+    /// How many catalogs have a page.
+    pub fn page_count(&self) -> usize {
+        self.recipes.len()
+    }
+
+    /// What the compiler said, for each catalog and each play file.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostics> {
+        self.recipes.iter().flat_map(Recipe::all_diagnostics)
+    }
+
+    /// What came of each play and battle.
+    pub fn reports(&self) -> impl Iterator<Item = &PlayReport> {
+        self.recipes.iter().flat_map(Recipe::reports)
+    }
+
+    /// The totals of all the pages.
+    pub fn summary(&self) -> Summary {
+        let broken_files = self.recipes.iter().map(|recipe| recipe.summary().broken_files).sum();
+        Summary { broken_files, ..self.reports().collect() }
+    }
+
+    /// The site, as each file's name and text. They all go in one folder.
+    pub fn files(&self) -> Vec<(String, String)> {
+        let shared = [
+            ("index.html", index::contents(self)),
+            ("words.html", index::words(self)),
+            ("style.css", html::style_sheet()),
+        ];
+        let pages =
+            self.recipes.iter().enumerate().map(|(index, recipe)| (recipe.name.clone(), page::page(self, index)));
+        pages.chain(shared.map(|(name, text)| (name.to_owned(), text))).collect()
+    }
+
+    pub(crate) fn using<'b>(&'b self, word: &'b str) -> impl Iterator<Item = &'b Recipe> {
+        self.recipes.iter().filter(move |recipe| recipe.words.contains(word))
+    }
+}
+
+/// A recipe for each catalog that no other includes.
+fn outermost(compiler: &Compiler<'_>, catalogs: &[&PathBuf]) -> Result<Vec<Recipe>, Error> {
+    let mut compiled = catalogs.iter().map(|path| Recipe::compiled(compiler, path)).collect::<Result<Vec<_>, _>>()?;
+    compiled.sort_by_key(|(_, files)| Reverse(files.len()));
+    let mut covered = HashSet::new();
+    let kept = compiled.into_iter().filter_map(|(recipe, files)| {
+        let is_new = !covered.contains(&DiskFiles.identity(&recipe.path));
+        covered.extend(files.iter().map(|file| DiskFiles.identity(file)));
+        is_new.then_some(recipe)
+    });
+    Ok(kept.collect())
+}
+
+impl Recipe {
+    fn bare(path: &Path) -> Self {
+        let (name, section, diagnostics, rules, plays, words) = Default::default();
+        Self { name, opening: Opening::of("", ""), section, path: path.to_owned(), diagnostics, rules, plays, words }
+    }
+
+    /// Also gives the files that were looked for.
+    fn compiled(compiler: &Compiler<'_>, path: &Path) -> Result<(Self, Vec<PathBuf>), Error> {
+        let Compiled { diagnostics, files, symbols, .. } = compiler.catalog(path)?;
+        // An include may name any file at all, and a site is for publishing: only rules are shown.
+        let is_shown = |file: &&PathBuf| !diagnostics.has_errors() || file.extension() == path.extension();
+        let rules = files.iter().filter(is_shown).filter_map(|file| Sheet::read(file, &symbols).ok()).collect();
+        Ok((Self { diagnostics, rules, ..Self::bare(path) }, files))
+    }
+
+    /// Gives it a title, its words, and a page whose name isn't `taken` even where case is ignored.
+    fn finish(&mut self, folder: &Path, taken: &mut HashSet<String>) {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let source = self.sheets().next().map_or("", |sheet| sheet.tokens.source.text());
+        self.opening = Opening::of(source, &stem);
+        self.words = self.sheets().flat_map(listing::words_of).collect();
+
+        let own_folder =
+            DiskFiles.identity(self.path.parent().filter(|own| *own != Path::new("")).unwrap_or(Path::new(".")));
+        let inside = own_folder.strip_prefix(DiskFiles.identity(folder)).unwrap_or(Path::new(""));
+        self.section = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join(" / ");
+
+        let slug = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
+        let numbered = (2..).map(|number| format!("{slug}-{number}.html"));
+        let mut names = std::iter::once(format!("{slug}.html")).chain(numbered);
+        self.name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+        self.rules.iter().chain(self.plays.iter().map(|plays| &plays.sheet))
+    }
+
+    pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostics> {
+        std::iter::once(&self.diagnostics).chain(self.plays.iter().map(|plays| &plays.diagnostics))
+    }
+
+    pub fn reports(&self) -> impl Iterator<Item = &PlayReport> {
+        self.plays.iter().flat_map(|plays| &plays.reports)
+    }
+
+    pub fn summary(&self) -> Summary {
+        let broken_plays = self.plays.iter().filter(|plays| plays.suite.is_none()).count();
+        Summary {
+            broken_files: broken_plays.max(usize::from(self.diagnostics.has_errors())),
+            ..self.reports().collect()
+        }
+    }
+}
+
+impl Sheet {
+    fn read(path: &Path, symbols: &[Symbol]) -> Result<Self, Error> {
+        let bytes = DiskFiles.read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
+        let tokens = Tokens::read(path, &bytes, dialect_of(path)).0;
+        let symbols = symbols.iter().filter(|symbol| symbol.span.path() == tokens.source.path()).cloned().collect();
+        Ok(Self { tokens, symbols })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.tokens.source.path()
+    }
+}
+
+impl Plays {
+    fn run(path: &Path, compiled: Compiled<PlayFile>) -> Result<Self, Error> {
+        let suite = compiled.output.and_then(|file| Suite::new(file, Engine::Auto).ok());
+        let reports = suite.as_ref().map(Suite::run).unwrap_or_default();
+        Ok(Self { sheet: Sheet::read(path, &compiled.symbols)?, diagnostics: compiled.diagnostics, suite, reports })
+    }
+}

@@ -1,0 +1,168 @@
+//! Completion: the names and words that fit at the cursor.
+
+mod fitting;
+
+use std::{collections::HashSet, path::Path};
+
+use fitting::{Fit, Stem};
+use gen_lsp_types::{CompletionItem, CompletionItemKind, CompletionItemTextEdit, Documentation, TextEdit};
+use ledger_compiler::internals::{FORMS, FUNCTIONS, Head, Home, Kind, SymbolKind, Token};
+use ledger_text::{
+    reading::{line_at, remarks_on, row_start, tokens_of},
+    words::meaning,
+};
+
+use crate::{
+    analysis::{Analysis, kind_word},
+    scope::{Block, Cursor, is_word},
+    workspace::Workspace,
+};
+
+pub fn complete(workspace: &mut Workspace, cursor: &Cursor) -> Vec<CompletionItem> {
+    let (file, offset) = (&*cursor.tokens, cursor.offset);
+    let row = row_start(file.source.text(), offset);
+    if file.comments.iter().any(|comment| (row..offset).contains(&comment.range().start)) {
+        return Vec::new();
+    }
+    let line = cursor.line().map(|index| &file.lines[index]);
+    let head = line.and_then(|line| cursor.head(line));
+    let tokens = line.map_or(&[][..], |line| tokens_of(file, line));
+    let mut before = &tokens[..tokens.partition_point(|token| token.range().start < offset)];
+    let typing = before.split_last().filter(|(last, _)| offset <= last.range().end);
+    if let Some((_, rest)) = typing.filter(|(last, _)| is_word(**last)) {
+        before = rest;
+    }
+    if matches!(head, Some(Head::Include | Head::Catalog)) && !before.is_empty() {
+        return paths(workspace, cursor, before.get(1).copied());
+    }
+    // A string that isn't closed yet is invalid, and like a note it runs to the end of the line.
+    let is_in_prose = before.last().is_some_and(|last| matches!(last.kind, Kind::Invalid | Kind::Note));
+    if is_in_prose || typing.is_some_and(|(last, _)| matches!(last.kind, Kind::Text | Kind::Number)) {
+        return Vec::new();
+    }
+    let Some(analysis) = workspace.context(&cursor.file) else { return Vec::new() };
+    let mut list = List { workspace, cursor, analysis: &analysis, items: Vec::new(), labels: HashSet::new() };
+    Stem { cursor, tokens: before, head }.fits().into_iter().for_each(|fit| list.add(fit));
+    list.items
+}
+
+/// The catalogs at or below the file's folder. Each replaces what has been typed of its path.
+fn paths(workspace: &Workspace, cursor: &Cursor, typed: Option<Token>) -> Vec<CompletionItem> {
+    let folder = cursor.file.parent().unwrap_or(Path::new(""));
+    let is_quoted =
+        typed.is_some_and(|token| token.kind != Kind::Path) || cursor.file.extension().is_none_or(|own| own != "play");
+    let replaced =
+        typed.map_or(cursor.offset..cursor.offset, |token| token.range().start..token.range().end.max(cursor.offset));
+    let range = workspace.ruler(&cursor.file, &cursor.tokens.source).range(replaced);
+    let others =
+        workspace.catalogs().filter(|file| **file != cursor.file).filter_map(|file| file.strip_prefix(folder).ok());
+    let item = |path: &Path| {
+        let label = path.to_string_lossy().replace('\\', "/");
+        let new_text = if is_quoted { format!("\"{label}\"") } else { label.clone() };
+        CompletionItem {
+            label,
+            kind: Some(CompletionItemKind::File),
+            filter_text: typed.map(|_| new_text.clone()),
+            text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text })),
+            ..Default::default()
+        }
+    };
+    others.map(item).collect()
+}
+
+struct List<'l> {
+    workspace: &'l Workspace,
+    cursor: &'l Cursor,
+    analysis: &'l Analysis,
+    items: Vec<CompletionItem>,
+    labels: HashSet<String>,
+}
+
+impl List<'_> {
+    fn add(&mut self, fit: Fit) {
+        match fit {
+            Fit::Heads => {
+                let Block::Lines(home) = self.cursor.block() else { return };
+                let is_before = self.cursor.enclosing().any(|line| self.cursor.head(line) == Some(Head::Before));
+                for form in FORMS.iter().filter(|form| form.head.fits(home) && (is_before || form.head != Head::Cancel))
+                {
+                    self.push(form.word, CompletionItemKind::Keyword, Some(form.example), meaning(form.word));
+                }
+            }
+            Fit::Words(words) => {
+                words.iter().for_each(|word| self.push(word, CompletionItemKind::Keyword, None, meaning(word)));
+            }
+            Fit::Names(kinds) => kinds.iter().for_each(|&kind| self.names(kind)),
+            Fit::Value | Fit::Unit => self.values(matches!(fit, Fit::Unit)),
+        }
+    }
+
+    fn values(&mut self, wants_unit: bool) {
+        let cursor = self.cursor;
+        for local in cursor.locals() {
+            self.push(cursor.text(local), CompletionItemKind::Variable, Some("local"), None);
+        }
+        for (word, _) in cursor.given().into_iter().filter(|&(_, is_unit)| is_unit || !wants_unit) {
+            self.push(word, CompletionItemKind::Variable, None, meaning(word));
+        }
+        if cursor.line().is_some_and(|index| cursor.head(&cursor.tokens.lines[index]) == Some(Head::Pool)) {
+            self.names(SymbolKind::Stat);
+        }
+        if !wants_unit {
+            self.names(SymbolKind::Const);
+        }
+        self.names(SymbolKind::Formula);
+        for &(name, example) in FUNCTIONS {
+            let fits = match name {
+                "lowest" | "highest" | "random" => true,
+                "won" => !wants_unit && cursor.block() == Block::Lines(Home::Battle),
+                _ => !wants_unit,
+            };
+            if fits {
+                self.push(name, CompletionItemKind::Function, Some(example), meaning(name));
+            }
+        }
+        if !wants_unit {
+            self.add(Fit::Words(&["if", "not"]));
+        }
+    }
+
+    fn names(&mut self, kind: SymbolKind) {
+        let item_kind = match kind {
+            SymbolKind::Stat | SymbolKind::Pool | SymbolKind::Link | SymbolKind::Fact => CompletionItemKind::Field,
+            SymbolKind::Tag | SymbolKind::Band => CompletionItemKind::EnumMember,
+            SymbolKind::Status | SymbolKind::Archetype => CompletionItemKind::Class,
+            SymbolKind::Ability => CompletionItemKind::Method,
+            SymbolKind::Formula | SymbolKind::Routine => CompletionItemKind::Function,
+            SymbolKind::Const => CompletionItemKind::Constant,
+            SymbolKind::Parameter | SymbolKind::Local => CompletionItemKind::Variable,
+        };
+        // The band that is being typed has declared itself.
+        let typed = self.cursor.token().map(|token| token.range().start);
+        let declared = self.analysis.globals().filter(|name| name.symbol.kind == kind);
+        for name in declared.filter(|name| Some(name.place.1) != typed || *name.place.0 != *self.cursor.file) {
+            let remarks = self.workspace.tokens(&name.place.0).and_then(|file| {
+                Some(remarks_on(&file, &file.lines[line_at(&file, name.place.1)?]).join(" "))
+                    .filter(|text| !text.is_empty())
+            });
+            self.push(&name.symbol.name, item_kind.clone(), Some(&kind_word(kind)), remarks.as_deref());
+        }
+        for name in self.analysis.built_names(kind) {
+            self.push(&name, item_kind.clone(), Some(&kind_word(kind)), None);
+        }
+    }
+
+    fn push(&mut self, label: &str, kind: CompletionItemKind, detail: Option<&str>, documentation: Option<&str>) {
+        if self.labels.insert(label.to_owned()) {
+            self.items.push(CompletionItem {
+                label: label.to_owned(),
+                kind: Some(kind),
+                detail: detail.map(str::to_owned),
+                documentation: documentation.map(|text| Documentation::String(text.to_owned())),
+                // The nearest and likeliest come first.
+                sort_text: Some(format!("{:05}", self.items.len())),
+                ..Default::default()
+            });
+        }
+    }
+}

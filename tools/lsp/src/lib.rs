@@ -1,0 +1,42 @@
+//! The language server for Ledger. [`serve`] is all that `ledger lsp` runs.
+//!
+//! ```text
+//! server      reads messages, and answers each from the modules below
+//! workspace   the open documents, the files around them, and which catalog each is a part of
+//! analysis    one catalog or play file, compiled, with its names indexed
+//! plays       runs plays on other threads, so that typing never waits for one
+//! ```
+//!
+//! This crate serves Ledger's own tools, and its interface may change in any release.
+
+mod analysis;
+mod completion;
+mod diagnostics;
+mod highlight;
+mod hover;
+mod navigation;
+mod odds;
+mod outline;
+mod places;
+mod plays;
+mod rename;
+mod scope;
+mod server;
+mod workspace;
+
+use std::io;
+
+use lsp_server::Connection;
+
+/// Serves an editor over standard input and output until it leaves, and says whether it asked to shut down first.
+pub fn serve() -> io::Result<bool> {
+    let (connection, threads) = Connection::stdio();
+    let was_shut_down = serve_on(connection);
+    threads.join()?;
+    Ok(was_shut_down)
+}
+
+/// As [`serve`], over any connection.
+pub fn serve_on(connection: Connection) -> bool {
+    server::run(&connection)
+}

@@ -1,0 +1,90 @@
+//! Going to a name's declaration, and finding its uses.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use gen_lsp_types::{DocumentHighlight, Location, Range};
+use ledger_compiler::Span;
+use ledger_text::reading::named_files;
+
+use crate::{
+    analysis::{Analysis, Place},
+    scope::Cursor,
+    workspace::{Workspace, identity},
+};
+
+pub fn definition(workspace: &mut Workspace, cursor: &Cursor) -> Option<Location> {
+    let token = cursor.token()?;
+    if let Some((_, path)) = named_files(&cursor.tokens).find(|(name, _)| *name == token) {
+        let file = identity(&path);
+        return workspace.tokens(&file).map(|_| Location { uri: workspace.uri_of(&file), range: Range::default() });
+    }
+    let analysis = workspace.context(&cursor.file)?;
+    Some(workspace.location(cursor.name(&analysis)?.symbol.declaration.as_ref()?))
+}
+
+pub fn highlights(workspace: &mut Workspace, cursor: &Cursor) -> Option<Vec<DocumentHighlight>> {
+    let analysis = workspace.context(&cursor.file)?;
+    let meaning = cursor.name(&analysis)?.meaning();
+    let here = analysis.names.iter().filter(|name| name.meaning() == meaning && *name.place.0 == *cursor.file);
+    Some(
+        here.map(|name| DocumentHighlight { range: workspace.range(&cursor.file, &name.symbol.span), kind: None })
+            .collect(),
+    )
+}
+
+pub fn references(workspace: &mut Workspace, cursor: &Cursor, with_declaration: bool) -> Option<Vec<Location>> {
+    let family = Family::of(workspace, cursor)?;
+    let wanted = family.members.values().filter(|member| with_declaration || !member.is_declaration);
+    Some(wanted.map(|member| workspace.location(&member.span)).collect())
+}
+
+pub struct Member {
+    pub span: Span,
+    pub is_declaration: bool,
+}
+
+/// Every place that has to agree on one name.
+///
+/// A file that two catalogs include may use a name that each of them declares for itself, so a family can have
+/// several declarations.
+pub struct Family {
+    pub members: BTreeMap<Place, Member>,
+    /// The catalogs and play files that read any of them.
+    pub analyses: BTreeMap<PathBuf, Arc<Analysis>>,
+}
+
+impl Family {
+    pub fn of(workspace: &mut Workspace, cursor: &Cursor) -> Option<Self> {
+        let context = workspace.context(&cursor.file)?;
+        let first = cursor.name(&context)?;
+        let member = Member { span: first.symbol.span.clone(), is_declaration: first.is_declaration() };
+        let mut family = Self { members: BTreeMap::from([(first.place.clone(), member)]), analyses: BTreeMap::new() };
+        let mut searched: HashSet<Arc<Path>> = HashSet::new();
+        loop {
+            let known = family.members.len();
+            for (file, _) in family.members.keys().filter(|(file, _)| searched.insert(file.clone())) {
+                family
+                    .analyses
+                    .extend(workspace.analyses(file).into_iter().map(|analysis| (analysis.root.clone(), analysis)));
+            }
+            for names in family.analyses.values().map(|analysis| &analysis.names) {
+                let meanings: HashSet<_> = names
+                    .iter()
+                    .filter(|name| family.members.contains_key(&name.place))
+                    .map(|name| name.meaning())
+                    .collect();
+                for name in names.iter().filter(|name| meanings.contains(&name.meaning())) {
+                    let member = Member { span: name.symbol.span.clone(), is_declaration: name.is_declaration() };
+                    family.members.entry(name.place.clone()).or_insert(member);
+                }
+            }
+            if family.members.len() == known {
+                return Some(family);
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What surrounds a cursor. It goes by words and margins alone, so that it works on a line that is half written.
+
+use std::{path::PathBuf, sync::Arc};
+
+use gen_lsp_types::TextDocumentPositionParams;
+use ledger_compiler::internals::{Dialect, Head, Home, Kind, Line, Token, Tokens};
+use ledger_text::reading::{block_end, dialect_of, extent, line_at, margin, row_start, tokens_of};
+
+use crate::{
+    analysis::{Analysis, Name},
+    workspace::Workspace,
+};
+
+pub struct Cursor {
+    pub file: PathBuf,
+    pub tokens: Arc<Tokens>,
+    pub offset: usize,
+}
+
+/// What the lines of a block are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Block {
+    Lines(Home),
+    Bands,
+    Orders,
+}
+
+impl Cursor {
+    pub fn at(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Self> {
+        let file = workspace.file_of(&at.text_document.uri);
+        let tokens = workspace.tokens(&file)?;
+        let offset = workspace.ruler(&file, &tokens.source).offset(at.position);
+        Some(Self { file, tokens, offset })
+    }
+
+    pub fn text(&self, token: Token) -> &str {
+        self.tokens.text(token)
+    }
+
+    /// The token that the cursor is in or next to. Of two, a word wins.
+    pub fn token(&self) -> Option<Token> {
+        let all = &self.tokens.tokens;
+        let from = all.partition_point(|token| token.range().end < self.offset);
+        let touching = all[from..].iter().take_while(|token| token.range().start <= self.offset);
+        touching.copied().max_by_key(|&token| is_word(token))
+    }
+
+    /// The name under the cursor. On a line that doesn't parse it is a guess: the declaration with that spelling.
+    pub fn name<'a>(&self, analysis: &'a Analysis) -> Option<&'a Name> {
+        let token = self.token().filter(|&token| is_word(token))?;
+        analysis.name_at(&self.file, token.range().start).or_else(|| {
+            let is_broken = analysis.diagnostics.has_errors() && token.kind == Kind::Word;
+            let local = self.locals().into_iter().find(|&local| self.text(local) == self.text(token));
+            let local = local.and_then(|local| analysis.name_at(&self.file, local.range().start));
+            local.or_else(|| analysis.globals().find(|name| name.symbol.name == self.text(token))).filter(|_| is_broken)
+        })
+    }
+
+    /// The index of the line that the cursor is on, if that has begun.
+    pub fn line(&self) -> Option<usize> {
+        let index = line_at(&self.tokens, self.offset)?;
+        let end = extent(&self.tokens, &self.tokens.lines[index]).end;
+        (row_start(self.tokens.source.text(), self.offset) <= end).then_some(index)
+    }
+
+    pub fn head(&self, line: &Line) -> Option<Head> {
+        Head::of(self.text(tokens_of(&self.tokens, line)[0]), dialect_of(&self.file))
+    }
+
+    /// The lines above that are in the cursor's block or one around it, nearest first, each with whether the cursor
+    /// is in that line's own block.
+    fn lines_in_sight(&self) -> impl Iterator<Item = (&Line, bool)> {
+        let margin_of = |line: &Line| margin(self.tokens.source.text(), extent(&self.tokens, line).start);
+        let (count, own) = match self.line() {
+            Some(index) => (index, margin_of(&self.tokens.lines[index])),
+            None => (
+                line_at(&self.tokens, self.offset).map_or(0, |last| last + 1),
+                margin(self.tokens.source.text(), self.offset),
+            ),
+        };
+        let mut least = own;
+        self.tokens.lines[..count].iter().rev().filter_map(move |line| {
+            let (margin, before) = (margin_of(line), least);
+            least = least.min(margin);
+            (margin <= before).then_some((line, margin < before))
+        })
+    }
+
+    /// The lines whose blocks the cursor is in, innermost first.
+    pub fn enclosing(&self) -> impl Iterator<Item = &Line> {
+        self.lines_in_sight().filter(|(_, encloses)| *encloses).map(|(line, _)| line)
+    }
+
+    pub fn block(&self) -> Block {
+        let top = if dialect_of(&self.file) == Dialect::Play { Home::PlayFile } else { Home::Catalog };
+        let inner = self.enclosing().find_map(|line| match self.head(line) {
+            Some(Head::Outcome) => Some(Block::Bands),
+            Some(Head::Plan) => Some(Block::Orders),
+            Some(head) => head.block().map(Block::Lines),
+            None => Some(Block::Lines(Home::Statements)),
+        });
+        inner.unwrap_or(Block::Lines(top))
+    }
+
+    /// The declarations of the locals that can be used here, nearest first.
+    pub fn locals(&self) -> Vec<Token> {
+        let file = &*self.tokens;
+        let mut locals = self.line().map_or_else(Vec::new, |index| self.bound_by(&file.lines[index]));
+        for (line, encloses) in self.lines_in_sight() {
+            if encloses { locals.extend(self.bound_by(line)) } else { locals.extend(self.named_by(line)) }
+        }
+        let is_in_play = self.enclosing().any(|line| matches!(self.head(line), Some(Head::Play | Head::Battle)));
+        if let Some(setup) = file.lines.iter().position(|line| is_in_play && self.head(line) == Some(Head::Setup)) {
+            let steps = file.lines[setup..=block_end(file, setup)].iter().rev().filter(|line| line.depth == 1);
+            locals.extend(steps.filter_map(|line| self.named_by(line)));
+        }
+        locals
+    }
+
+    /// The name that a `let` or a `make` gives.
+    fn named_by(&self, line: &Line) -> Option<Token> {
+        let name = tokens_of(&self.tokens, line).get(1).copied();
+        name.filter(|&name| is_word(name) && matches!(self.head(line), Some(Head::Let | Head::Make)))
+    }
+
+    /// The parameters and the units of queries that a line declares.
+    fn bound_by(&self, line: &Line) -> Vec<Token> {
+        let tokens = tokens_of(&self.tokens, line);
+        let has_parameters = matches!(self.head(line), Some(Head::Formula | Head::Routine));
+        let signature = tokens.iter().take_while(|token| has_parameters && token.kind != Kind::Equal).count();
+        let parameters =
+            tokens[..signature].windows(2).filter(|pair| matches!(pair[1].kind, Kind::Comma | Kind::Close));
+        let queries = tokens[signature..].windows(3).filter(|three| {
+            (is_open(three[0]) || self.text(three[0]) == "each") && RELATIONS.contains(&self.text(three[1]))
+        });
+        parameters.map(|pair| pair[0]).chain(queries.map(|three| three[2])).filter(|&name| is_word(name)).collect()
+    }
+
+    /// The values that the language supplies here, each with whether it is a unit.
+    pub fn given(&self) -> Vec<(&'static str, bool)> {
+        let mut given = vec![("holder", true), ("none", true), ("true", false), ("false", false)];
+        for line in self.enclosing().chain(self.line().map(|index| &self.tokens.lines[index])) {
+            let has =
+                |words: &[&str]| tokens_of(&self.tokens, line).iter().any(|&token| words.contains(&self.text(token)));
+            let head = self.head(line);
+            let (is_rewrite, is_trigger) =
+                (matches!(head, Some(Head::Outgoing | Head::Incoming)), head == Some(Head::On));
+            let is_before = head == Some(Head::Before);
+            let names = [
+                ("target", true, head == Some(Head::Ability)),
+                ("stacks", false, head == Some(Head::Status)),
+                ("power", false, head == Some(Head::Status)),
+                ("source", true, head == Some(Head::Status)),
+                ("round", false, head == Some(Head::Battle)),
+                ("subject", true, is_trigger && has(RELATIONS)),
+                ("other", true, is_rewrite || is_before || is_trigger && !has(&["turn", "applied", "removed"])),
+                ("amount", false, is_rewrite || (is_before || is_trigger) && has(&["dealt", "damaged"])),
+            ];
+            given.extend(names.into_iter().filter(|name| name.2).map(|name| (name.0, name.1)));
+        }
+        given
+    }
+}
+
+pub const RELATIONS: &[&str] = &["enemy", "ally", "unit"];
+
+pub fn is_word(token: Token) -> bool {
+    matches!(token.kind, Kind::Word | Kind::Head(_) | Kind::Key(_))
+}
+
+pub fn is_open(token: Token) -> bool {
+    matches!(token.kind, Kind::Open | Kind::CallOpen)
+}

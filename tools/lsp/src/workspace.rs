@@ -1,0 +1,252 @@
+//! The open documents, the files around them, and which catalogs each is a part of.
+//!
+//! A file is known by its canonical path, so that every way to name it leads to the same buffer.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use gen_lsp_types::{Location, Range, Uri};
+use ledger_compiler::{
+    DiskFiles, Files, Source, Span,
+    internals::{Dialect, Tokens},
+};
+use ledger_text::reading::{dialect_of, named_files};
+
+use crate::{
+    analysis::Analysis,
+    places::{self, Ruler},
+};
+
+/// The most entries that a search of the folders looks at, in case an editor is opened on a whole disk.
+const MOST_ENTRIES: usize = 50_000;
+/// How many folders, from a file's own upward, are searched for what includes a file outside the workspace.
+const NEARBY_FOLDERS: usize = 3;
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub text: String,
+    revision: u64,
+}
+
+/// Differs whenever a file's text may.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stamp {
+    Open(u64),
+    Saved(Option<(SystemTime, u64)>),
+}
+
+/// A file read by itself.
+struct Outline {
+    stamp: Stamp,
+    tokens: Arc<Tokens>,
+    named: Vec<PathBuf>,
+}
+
+/// An analysis, and the state of the files that went into it.
+struct Kept {
+    stamps: Vec<(PathBuf, Stamp)>,
+    analysis: Arc<Analysis>,
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    pub folders: Vec<PathBuf>,
+    documents: BTreeMap<PathBuf, Document>,
+    revisions: u64,
+    /// The sources that the last search found.
+    found: BTreeSet<PathBuf>,
+    outlines: BTreeMap<PathBuf, Outline>,
+    analyses: HashMap<PathBuf, Kept>,
+}
+
+pub fn identity(path: &Path) -> PathBuf {
+    // A file that isn't saved yet is still in a folder that may be reached by a link.
+    let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_folder).unwrap_or_else(|| DiskFiles.identity(path))
+}
+
+impl Files for Workspace {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.documents.get(&identity(path)) {
+            Some(document) => Ok(document.text.clone().into_bytes()),
+            // A half-typed path may name a device or a pipe, which could keep a read waiting for ever.
+            None if fs::metadata(path).is_ok_and(|kind| !kind.is_file() && !kind.is_dir()) => {
+                Err(io::Error::other("it is not an ordinary file"))
+            }
+            None => DiskFiles.read(path),
+        }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        identity(path)
+    }
+}
+
+impl Workspace {
+    /// The file that a URI names. A buffer that was never saved gets a path in no real folder.
+    pub fn file_of(&self, uri: &Uri) -> PathBuf {
+        let open = self.documents.iter().find(|(_, document)| document.uri == *uri).map(|(file, _)| file.clone());
+        open.or_else(|| places::path_of(uri).map(|path| identity(&path)))
+            .unwrap_or_else(|| Path::new("<unsaved>").join(uri.0.replace(['/', '\\', ':'], "-")))
+    }
+
+    pub fn uri_of(&self, file: &Path) -> Uri {
+        self.documents.get(file).map_or_else(|| places::uri_of(file), |document| document.uri.clone())
+    }
+
+    pub fn document(&self, file: &Path) -> Option<&Document> {
+        self.documents.get(file)
+    }
+
+    pub fn open_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.documents.keys()
+    }
+
+    pub fn set_text(&mut self, uri: Uri, version: i32, text: String) {
+        self.revisions += 1;
+        self.documents.insert(self.file_of(&uri), Document { uri, version, text, revision: self.revisions });
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.documents.remove(&self.file_of(uri));
+    }
+
+    pub fn ruler<'s>(&self, file: &Path, source: &'s Source) -> Ruler<'s> {
+        let text = self.documents.get(file).map_or("", |document| &document.text);
+        Ruler { source, lead: text.chars().take_while(|&character| character == '\u{feff}').count() as u32 }
+    }
+
+    pub fn range(&self, file: &Path, span: &Span) -> Range {
+        self.ruler(file, span.source()).range(span.range())
+    }
+
+    pub fn location(&self, span: &Span) -> Location {
+        let file = identity(span.path());
+        Location { uri: self.uri_of(&file), range: self.range(&file, span) }
+    }
+
+    /// Looks through the folders again for files that have come or gone.
+    pub fn search(&mut self) {
+        let outside = self.documents.keys().filter(|file| !self.folders.iter().any(|folder| file.starts_with(folder)));
+        let nearby = outside.flat_map(|file| file.ancestors().skip(1).take(NEARBY_FOLDERS));
+        let nearby: BTreeSet<_> = nearby.map(|folder| (folder.to_owned(), false)).collect();
+        let mut folders: VecDeque<_> =
+            nearby.into_iter().chain(self.folders.iter().map(|folder| (folder.clone(), true))).collect();
+        let mut entries_left = MOST_ENTRIES;
+        self.found.clear();
+        while let Some((folder, goes_deeper)) = folders.pop_front() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(entries_left) {
+                entries_left -= 1;
+                let (path, name) = (entry.path(), entry.file_name());
+                if name.as_encoded_bytes().starts_with(b".") || name == "node_modules" {
+                    continue;
+                }
+                if is_source(&path) && path.is_file() {
+                    self.found.insert(identity(&path));
+                } else if goes_deeper && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    // Build tools mark their output with this file.
+                    folders.extend((!path.join("CACHEDIR.TAG").exists()).then_some((path, true)));
+                }
+            }
+        }
+    }
+
+    /// Catches up with edits and saves. Everything below answers as of the last call.
+    pub fn refresh(&mut self) {
+        let mut old = std::mem::take(&mut self.outlines);
+        let mut wanted: Vec<_> = self.found.iter().chain(self.documents.keys()).cloned().collect();
+        while let Some(file) = wanted.pop() {
+            if self.outlines.contains_key(&file) {
+                continue;
+            }
+            let stamp = self.stamp(&file);
+            let outline =
+                old.remove(&file).filter(|old| old.stamp == stamp).or_else(|| self.read_outline(&file, stamp));
+            wanted.extend(outline.iter().flat_map(|outline| outline.named.iter().cloned()));
+            self.outlines.extend(outline.map(|outline| (file, outline)));
+        }
+        let mut analyses = std::mem::take(&mut self.analyses);
+        analyses.retain(|_, kept| kept.stamps.iter().all(|(file, stamp)| self.stamp(file) == *stamp));
+        self.analyses = analyses;
+    }
+
+    fn stamp(&self, file: &Path) -> Stamp {
+        match self.documents.get(file) {
+            Some(document) => Stamp::Open(document.revision),
+            None => Stamp::Saved(fs::metadata(file).ok().and_then(|saved| Some((saved.modified().ok()?, saved.len())))),
+        }
+    }
+
+    fn read_outline(&self, file: &Path, stamp: Stamp) -> Option<Outline> {
+        let tokens = Arc::new(Tokens::read(file, &self.read(file).ok()?, dialect_of(file)).0);
+        Some(Outline { stamp, named: named_files(&tokens).map(|(_, path)| identity(&path)).collect(), tokens })
+    }
+
+    pub fn tokens(&self, file: &Path) -> Option<Arc<Tokens>> {
+        self.outlines.get(file).map(|outline| outline.tokens.clone())
+    }
+
+    /// The `.ledger` files that are known.
+    pub fn catalogs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.outlines.keys().filter(|file| is_source(file) && dialect_of(file) == Dialect::Catalog)
+    }
+
+    /// The file, and all that it includes or names as its catalog, however indirectly.
+    fn reach<'w>(&'w self, file: &'w Path) -> BTreeSet<&'w Path> {
+        let (mut reached, mut next) = (BTreeSet::new(), vec![file]);
+        while let Some(file) = next.pop() {
+            if reached.insert(file) {
+                next.extend(
+                    self.outlines.get(file).into_iter().flat_map(|outline| &outline.named).map(PathBuf::as_path),
+                );
+            }
+        }
+        reached
+    }
+
+    /// The outermost catalogs that a file is a part of, widest first, and then the play files that read it.
+    fn roots(&self, file: &Path) -> Vec<PathBuf> {
+        let readers =
+            self.outlines.keys().map(|root| (root, self.reach(root))).filter(|(_, reach)| reach.contains(file));
+        let (mut catalogs, plays): (Vec<_>, Vec<_>) =
+            readers.partition(|(root, _)| dialect_of(root) == Dialect::Catalog);
+        catalogs.sort_by_key(|(_, reach)| Reverse(reach.len()));
+        let mut covered: BTreeSet<&Path> = BTreeSet::new();
+        catalogs.retain(|(root, reach)| {
+            let is_outermost = !covered.contains(root.as_path());
+            covered.extend(reach);
+            is_outermost
+        });
+        catalogs.into_iter().chain(plays).map(|(root, _)| root.clone()).collect()
+    }
+
+    /// Everything that reads a file. The first is the one that the file is best understood in.
+    pub fn analyses(&mut self, file: &Path) -> Vec<Arc<Analysis>> {
+        self.roots(file).into_iter().filter_map(|root| self.analysis(root)).collect()
+    }
+
+    /// The first of [`analyses`](Self::analyses), without the cost of the others.
+    pub fn context(&mut self, file: &Path) -> Option<Arc<Analysis>> {
+        self.roots(file).into_iter().find_map(|root| self.analysis(root))
+    }
+
+    fn analysis(&mut self, root: PathBuf) -> Option<Arc<Analysis>> {
+        if !self.analyses.contains_key(&root) {
+            let analysis = Arc::new(Analysis::of(self, &root)?);
+            let stamps = analysis.files.iter().map(|file| (file.clone(), self.stamp(file))).collect();
+            self.analyses.insert(root.clone(), Kept { stamps, analysis });
+        }
+        Some(self.analyses[&root].analysis.clone())
+    }
+}
+
+fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["ledger", "play"].iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}

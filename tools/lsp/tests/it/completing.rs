@@ -1,0 +1,127 @@
+//! Completion.
+
+use ledger_compiler::{Compiler, MemoryFiles};
+use serde_json::json;
+
+use crate::editor::{CORE, Editor, PART, PART_FILE, PLAYS};
+
+/// The labels offered at the end of `typed`, which is added to a file.
+fn offered(editor: &mut Editor, file: &str, start: &str, typed: &str) -> Vec<String> {
+    let text = format!("{start}{typed}");
+    editor.open(file, &text);
+    let items = editor.ask("completion", file, &format!("{text}‸"), json!({})).unwrap();
+    items.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+}
+
+/// In each case, the words that are offered. With a `…` they are only some, and those after it must be absent.
+#[track_caller]
+fn check(file: &str, start: &str, cases: &[(&str, &str)]) {
+    let mut editor = Editor::new();
+    for (typed, expected) in cases {
+        let labels = offered(&mut editor, file, start, typed);
+        let Some((present, absent)) = expected.split_once('…') else {
+            assert_eq!(labels.join(" "), *expected, "after {typed:?}");
+            continue;
+        };
+        let has = |word: &str| labels.iter().any(|label| label == word);
+        assert!(
+            present.split_whitespace().all(has) && !absent.split_whitespace().any(has),
+            "after {typed:?}: {labels:?}"
+        );
+    }
+}
+
+#[test]
+fn a_line_starts_with_what_its_block_may_hold() {
+    check(
+        PART_FILE,
+        PART,
+        &[
+            ("", "ability stat include … deal base"),
+            ("  gr", "grants base on … lasts deal ability"),
+            ("status S\n  ", "lasts add … base"),
+            ("status S\n  on died\n    ", "deal if … lasts cancel cost"),
+            ("status S\n  before died\n    ", "cancel …"),
+            ("ability A\n  ", "cost target deal … grants"),
+            ("ability A\n  outcome out of 6\n    H", "Hit Miss"),
+        ],
+    );
+    check("main.play", PLAYS, &[("  ", "expect act make … rounds"), ("battle \"b\"\n  plan Hero\n    ", "Strike")]);
+}
+
+#[test]
+fn a_name_is_of_the_kind_that_fits() {
+    check(
+        PART_FILE,
+        &format!("{PART}ability A\n  "),
+        &[
+            ("cost ", "Health"),
+            ("apply K", "Keen"),
+            ("apply Keen ", "to"),
+            ("apply Keen to holder with ", "stacks power"),
+            ("take ", "Health Aim Keen"),
+            ("deal holder.", "Aim Health team Keen x y"),
+            ("deal 1 to ", "holder target lowest … Punch sqrt Aim other"),
+            ("deal 1 to target as ", "Fire Keen … Health"),
+            ("if has(target, ", "Fire Keen"),
+            ("let c = 1 + fact(", "Cover"),
+            ("let c = count(", "enemy ally unit"),
+            ("target one ", "enemy ally unit dead"),
+            ("make m ", "Side Fighter Hero"),
+            ("let ", ""),
+            ("deal 1 # to ", ""),
+            ("requires true else \"no ", ""),
+        ],
+    );
+}
+
+#[test]
+fn values_are_those_in_scope() {
+    check(
+        PART_FILE,
+        PART,
+        &[
+            (
+                "routine r(unit foe, n)\n  if n > 0\n    let inner = 1\n  let outer = 2\n  deal ",
+                "foe n outer Punch max … inner edge target",
+            ),
+            ("ability A\n  each enemy e\n    deal max(1,\n      sum(ally f by ", "e f target … amount"),
+            ("status S\n  on enemy damaged\n    deal ", "stacks source subject other amount … target"),
+            ("status S\n  on turn end\n    deal ", "power … other amount subject"),
+        ],
+    );
+}
+
+#[test]
+fn plays_know_their_units_orders_and_claims() {
+    check(
+        "main.play",
+        &format!("{PLAYS}  "),
+        &[
+            ("act ", "𠮷田 b red … Strike"),
+            ("act 𠮷田 ", "Strike"),
+            ("act b Strike ", "at"),
+            ("expect forecast b Strike at 𠮷田 ", "Hit Miss odds mean refused"),
+            ("expect refused ", "OutOfRange Dead … b"),
+            ("expect outcome ", "Hit Miss"),
+            ("fact ", "Cover"),
+        ],
+    );
+}
+
+#[test]
+fn paths_lead_to_catalogs() {
+    check("main.ledger", "", &[("include \"pa", "parts/core.ledger parts/déjà vu.ledger")]);
+    check("main.play", "", &[("catalog ", "main.ledger … main.play")]);
+}
+
+#[test]
+fn a_built_catalog_offers_its_names_too() {
+    let files = MemoryFiles::new().with("all.ledger", format!("{CORE}{PART}"));
+    let mut editor = Editor::new();
+    editor.save("built.lbc", Compiler::new(&files).catalog("all.ledger").unwrap().into_result().unwrap().bytes());
+    assert_eq!(
+        offered(&mut editor, "built.play", "catalog built.lbc\nplay \"p\"\n", "  make a "),
+        ["Side", "Fighter", "Hero"]
+    );
+}

@@ -1,0 +1,7 @@
+//! The language server, through its protocol.
+
+mod completing;
+mod diagnosing;
+mod editor;
+mod navigating;
+mod reading;

@@ -1,0 +1,114 @@
+//! What an order may do, as `ledger forecast`, hovers and cookbook pages show it.
+
+use ledger_vm::{
+    BandOdds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, TableExplanation, UnitId,
+};
+
+use crate::Moment;
+
+/// The most pools that are forecast for one order.
+const MOST_POOLS: usize = 200;
+/// Each pool that is too wide takes a while to give up on.
+const MOST_TOO_WIDE: usize = 3;
+
+/// The forecast of one order.
+#[derive(Clone, Debug)]
+pub struct Outlook {
+    /// The odds of each band.
+    pub bands: BandOdds,
+    /// The reasons for the bands' bounds.
+    pub tables: Vec<TableExplanation>,
+    /// The pools that it may change.
+    pub pools: Vec<PoolOutlook>,
+    /// Whether the order may change other pools than those.
+    pub has_more_pools: bool,
+}
+
+/// What can become of one pool.
+#[derive(Clone, Debug)]
+pub struct PoolOutlook {
+    /// Whose it is.
+    pub unit: UnitId,
+    /// Which it is.
+    pub pool: PoolId,
+    /// What it holds before the order.
+    pub now: Number,
+    /// `None` if it is too wide.
+    pub after: Option<Distribution>,
+    /// For a life pool, the odds that its unit ends up dead.
+    pub death: Option<Fraction>,
+}
+
+impl PoolOutlook {
+    /// `1 → 0`, or `5 → 1 to 5, mean 1.8, dies 10%`.
+    pub fn summary(&self) -> String {
+        let Some(after) = &self.after else { return format!("{} → too wide to forecast", self.now) };
+        let death = self.death.as_ref().filter(|&odds| *odds != Fraction::ZERO);
+        let death = death.map_or(String::new(), |odds| format!(", dies {}", percent(odds)));
+        let mut values = after.iter().map(|(value, _)| value);
+        let spread = match (values.next().unwrap_or(self.now), values.next_back()) {
+            (only, None) => only.to_string(),
+            (least, Some(most)) => format!("{least} to {most}, mean {}", trimmed(format!("{:.2}", after.mean()))),
+        };
+        format!("{} → {spread}{death}", self.now)
+    }
+}
+
+impl Moment {
+    /// Forecasts the line's order.
+    pub fn outlook(&self) -> Result<Outlook, ForecastError> {
+        let (world, order, mut forecaster) = (&self.world, self.order, Forecaster::new());
+        let bands = forecaster.bands(world, order)?.clone();
+        let tables = forecaster.explain(world, order).unwrap_or_default();
+        let (changed, mut pools) = (forecaster.changed_pools(world, order), Vec::new());
+        let mut has_more_pools = changed.is_err();
+        for (unit, pool) in changed.unwrap_or_default() {
+            let too_wide = pools.iter().filter(|own: &&PoolOutlook| own.after.is_none()).count();
+            if pools.len() == MOST_POOLS || too_wide == MOST_TOO_WIDE {
+                has_more_pools = true;
+                break;
+            }
+            let (now, after) =
+                (world.pool(unit, pool)?, forecaster.distribution(world, order, Measure::Pool(unit, pool)).ok());
+            if after.as_ref().is_none_or(|after| after.iter().any(|(value, _)| value != now)) {
+                let is_life = after.is_some() && world.bundle().life_pool() == Some(pool);
+                let death = is_life.then(|| forecaster.odds(world, order, Measure::Dead(unit)).ok()).flatten();
+                pools.push(PoolOutlook { unit, pool, now, after, death });
+            }
+        }
+        Ok(Outlook { bands, tables, pools, has_more_pools })
+    }
+}
+
+/// The rows of a histogram: each value, or if there are more than `most`, ranges of equal width.
+pub fn rows(after: &Distribution, most: usize) -> Vec<(String, Fraction)> {
+    let values: Vec<Number> = after.iter().map(|(value, _)| value).collect();
+    if values.len() <= most {
+        return after.iter().map(|(value, odds)| (value.to_string(), odds.clone())).collect();
+    }
+    let grain = if values.iter().all(|value| value.raw() % Number::ONE.raw() == 0) { Number::ONE.raw() } else { 1 };
+    let lowest = values[0].raw();
+    let width = ((values[values.len() - 1].raw() - lowest) / grain / most as i64 + 1) * grain;
+    let groups = values.chunk_by(|a, b| (a.raw() - lowest) / width == (b.raw() - lowest) / width);
+    let row = |group: &[Number]| {
+        let (low, high) = (group[0], group[group.len() - 1]);
+        let label = if low == high { low.to_string() } else { format!("{low} to {high}") };
+        (label, after.odds(|value| (low..=high).contains(&value)))
+    };
+    groups.map(row).collect()
+}
+
+/// Odds to two places. What isn't certain is never shown as 0% or 100%.
+pub fn percent(odds: &Fraction) -> String {
+    let digits = trimmed(format!("{:.2}", odds * &Number::from(100).into()));
+    match &digits[..] {
+        "0" if *odds != Fraction::ZERO => "<0.01%".to_owned(),
+        "100" if *odds != Fraction::ONE => ">99.99%".to_owned(),
+        _ => digits + "%",
+    }
+}
+
+/// A decimal that has a point, without the zeros at its end.
+pub fn trimmed(decimal: String) -> String {
+    decimal.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
