@@ -24,6 +24,21 @@ func test_hovering_shows_the_odds_and_clicking_shoots() -> void:
 	_game.free()
 
 
+func test_a_button_arms_a_grenade_and_a_click_throws_it() -> void:
+	await start()
+	var grenadier: int = _game.battle.unit_at(Vector2i(2, 2))
+	var medic: int = _game.battle.unit_at(Vector2i(3, 8))
+	click(Vector2i(2, 2))
+	press("Grenade")
+	click(Vector2i(3, 8))
+	expect(_game.battle.world.get_pool(grenadier, &"Grenades"), 1.0)
+	expect(_game.battle.world.get_pool(medic, &"Health") <= 4)
+	click(Vector2i(3, 8))
+	press("Hunker")
+	expect(_game.battle.world.get_stacks(medic, &"Hunkered"), 1)
+	_game.free()
+
+
 func test_a_battle_is_played_to_its_end() -> void:
 	await start()
 	var battle: Battle = _game.battle

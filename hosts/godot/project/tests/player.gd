@@ -27,6 +27,12 @@ func click(cell: Vector2i) -> void:
 		_send(button, cell)
 
 
+func press(label: String) -> void:
+	for button: Button in _game.find_children("*", "Button", true, false):
+		if button.text == label and button.visible and not button.disabled:
+			button.pressed.emit()
+
+
 func _send(event: InputEventMouse, cell: Vector2i) -> void:
 	event.position = _game.board.global_position + _game.board.centre_of(cell)
 	_tree.root.push_input(event, true)
