@@ -148,3 +148,12 @@ fn every_head_and_function_has_one_meaning() {
         assert_eq!(words::glossary().filter(|entry| entry.word == word).count(), expected, "{word}");
     }
 }
+
+#[test]
+fn the_vs_code_grammar_knows_every_head_and_function() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../editors/vscode/syntaxes/ledger.tmLanguage.json");
+    let grammar = fs::read_to_string(path).unwrap();
+    for word in FORMS.iter().map(|form| form.word).chain(FUNCTIONS.iter().map(|function| function.0)) {
+        assert!(grammar.split([':', '|', ')']).any(|choice| choice == word), "{word}");
+    }
+}

@@ -1,0 +1,40 @@
+// Starts `ledger lsp`, which does everything but the first colouring.
+
+import * as vscode from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+
+let client: LanguageClient | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  context.subscriptions.push(
+    vscode.commands.registerCommand("ledgerRules.restart", restart),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("ledgerRules.command")) {
+        await restart();
+      }
+    }),
+  );
+  await restart();
+}
+
+export async function deactivate(): Promise<void> {
+  const stopping = client;
+  client = undefined;
+  if (stopping?.isRunning()) {
+    await stopping.dispose();
+  }
+}
+
+async function restart(): Promise<void> {
+  await deactivate();
+  const command = vscode.workspace.getConfiguration("ledgerRules").get<string>("command", "ledger");
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "ledger-rules" }));
+  client = new LanguageClient("ledgerRules", "Ledger rules", { command, args: ["lsp"] }, { documentSelector });
+  try {
+    await client.start();
+  } catch {
+    void vscode.window.showErrorMessage(
+      `Can't run "${command} lsp". Install Ledger, or put the command's full path in the setting ledgerRules.command.`,
+    );
+  }
+}

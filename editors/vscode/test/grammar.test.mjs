@@ -1,0 +1,40 @@
+// Runs the grammar through the tokenizer that VS Code uses.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import oniguruma from "vscode-oniguruma";
+import textmate from "vscode-textmate";
+
+await oniguruma.loadWASM(readFileSync("node_modules/vscode-oniguruma/release/onig.wasm"));
+const path = "syntaxes/ledger.tmLanguage.json";
+const registry = new textmate.Registry({
+  onigLib: Promise.resolve(oniguruma),
+  loadGrammar: async () => textmate.parseRawGrammar(readFileSync(path, "utf8"), path),
+});
+const grammar = await registry.loadGrammar("source.ledger-rules");
+
+/**
+ * The scoped pieces of a line, each as `text:kind`.
+ * @param {string} line
+ * @returns {string}
+ */
+function pieces(line) {
+  assert.ok(grammar);
+  const scoped = grammar.tokenizeLine(line, null).tokens.filter((token) => token.scopes.length > 1);
+  const shown = scoped.map((own) => `${line.slice(own.startIndex, own.endIndex).trim()}:${own.scopes[1].split(".")[0]}`);
+  return shown.join(" ");
+}
+
+for (const [line, expected] of [
+  ["ability Épée # a sword", "ability:keyword Épée:entity # a sword:comment"],
+  ["  deal 2d6 to target.max", "deal:keyword 2d6:constant to:keyword target:variable .:punctuation max:variable"],
+  ['  requires chance(1.5%) else "no # here"', 'requires:keyword chance:support 1.5%:constant else:keyword "no # here":string'],
+  ["  on enemy turn end", "on enemy turn end:keyword"],
+  ["  let to = total2", "let:keyword to:variable =:keyword total2:variable"],
+  ["  take Mana 1 from foe", "take:keyword Mana:entity 1:constant from:keyword foe:variable"],
+  ['  expect done from spec: 1 "x', 'expect done:keyword from spec: 1 "x:comment'],
+  ["catalog my rules.ledger", "catalog:keyword my rules.ledger:string"],
+]) {
+  test(line, () => assert.equal(pieces(line), expected));
+}
