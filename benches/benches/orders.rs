@@ -38,7 +38,7 @@ fn vector_paths(criterion: &mut Criterion) {
     group.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
     for path in VectorPath::available() {
         let (mut shots, mut strikes) =
-            (shot::in_ledger(rules::SHOT, 8192, Engine::Batch), strike::in_ledger(8192, Engine::Batch));
+            (shot::in_ledger(&rules::SHOT, 8192, Engine::Batch), strike::in_ledger(8192, Engine::Batch));
         shots.field.world.set_vector_path(path);
         strikes.field.world.set_vector_path(path);
         group.bench_function(format!("shot/{path:?}"), |bencher| bencher.iter(|| shots.round()));

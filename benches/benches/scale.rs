@@ -17,7 +17,7 @@ use ledger_vm::{Batch, Bundle, Dose, Order, World};
 /// The shot's catalog with this many abilities, each as long as the shot and with numbers of its own.
 fn many_abilities(count: usize) -> String {
     let (start, end) = (rules::SHOT.find("ability Shoot").unwrap(), rules::SHOT.find("archetype Side").unwrap());
-    let mut source = format!("{}\narchetype Collector\n", rules::SHOT);
+    let mut source = format!("{}\narchetype Collector\n", *rules::SHOT);
     (1..count).for_each(|index| writeln!(source, "  grants Shoot{index}").unwrap());
     for index in 1..count {
         source +=
@@ -68,7 +68,7 @@ fn width(criterion: &mut Criterion) {
 /// The skirmish's rules, with one unit to every four cells.
 fn crowd(count: u32) -> Field {
     let (mut field, mut random, width) =
-        (Field::new(rules::SKIRMISH, Engine::Single), Random::default(), (count * 4).isqrt());
+        (Field::new(&rules::SKIRMISH, Engine::Single), Random::default(), (count * 4).isqrt());
     (0..count).for_each(|_| field.add("Brawler", &[], random.below(width) as f32, random.below(width) as f32));
     field
 }
@@ -95,9 +95,11 @@ fn worlds(criterion: &mut Criterion) {
 /// The first order of a bundle that compiles at once: nearly all of it is the compiling.
 fn compiling(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("jit_compile");
-    for (source, archetype, ability) in
-        [(rules::SHOT, "Soldier", "Shoot"), (rules::STRIKE, "Fighter", "Strike"), (rules::SKIRMISH, "Brawler", "Slash")]
-    {
+    for (source, archetype, ability) in [
+        (&rules::SHOT, "Soldier", "Shoot"),
+        (&rules::STRIKE, "Fighter", "Strike"),
+        (&rules::SKIRMISH, "Brawler", "Slash"),
+    ] {
         let mut field = Field::new(source, Engine::Single);
         (0..2).for_each(|_| field.add(archetype, &[], 0.0, 0.0));
         let (bundle, save) = (field.world.bundle(), field.world.save());

@@ -95,7 +95,7 @@ impl Workload {
     /// The workload in Ledger, through its public API.
     pub fn in_ledger(self, engine: Engine) -> Box<dyn Contender> {
         match self {
-            Self::Shot | Self::ShotMillion => Box::new(shot::in_ledger(rules::SHOT, self.units(), engine)),
+            Self::Shot | Self::ShotMillion => Box::new(shot::in_ledger(&rules::SHOT, self.units(), engine)),
             Self::Strike => Box::new(strike::in_ledger(self.units(), engine)),
             Self::Skirmish => Box::new(skirmish::InLedger::new(self.units(), engine)),
         }

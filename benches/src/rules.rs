@@ -1,5 +1,7 @@
 //! The workloads' rules, which are ordinary content.
 
+use std::{fs, path::Path, sync::LazyLock};
+
 use ledger_compiler::{Compiler, MemoryFiles};
 use ledger_jit::Warmup;
 use ledger_vm::{Bundle, Number, Point, UnitId, World};
@@ -7,11 +9,16 @@ use ledger_vm::{Bundle, Number, Point, UnitId, World};
 use crate::Engine;
 
 /// The source of the shot.
-pub const SHOT: &str = include_str!("../../content/benchmarks/shot.ledger");
+pub static SHOT: LazyLock<String> = LazyLock::new(|| read("benchmarks/shot.ledger"));
 /// The source of the strike.
-pub const STRIKE: &str = include_str!("../../content/benchmarks/strike.ledger");
+pub static STRIKE: LazyLock<String> = LazyLock::new(|| read("benchmarks/strike.ledger"));
 /// The source of the skirmish.
-pub const SKIRMISH: &str = include_str!("../../content/benchmarks/skirmish.ledger");
+pub static SKIRMISH: LazyLock<String> = LazyLock::new(|| read("benchmarks/skirmish.ledger"));
+
+/// The text of a file of `content`.
+pub fn read(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../content").join(name)).expect("a checkout")
+}
 
 /// Compiles a catalog of one file to the bytes of its bundle.
 pub fn build(source: &str) -> Vec<u8> {

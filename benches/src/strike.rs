@@ -102,7 +102,7 @@ impl Contender for Plain {
 
 /// The same units and orders in Ledger.
 pub fn in_ledger(count: usize, engine: Engine) -> Duel<0> {
-    let (Plain { units, strikes, .. }, mut field) = (Plain::new(count), Field::new(rules::STRIKE, engine));
+    let (Plain { units, strikes, .. }, mut field) = (Plain::new(count), Field::new(&rules::STRIKE, engine));
     for unit in &units {
         let bases = [
             ("MaxShield", unit.max_shield as f32),

@@ -45,7 +45,7 @@ const UNITS: usize = 400;
 
 fn in_ledger(engine: Engine) -> [Box<dyn Contender>; 3] {
     [
-        Box::new(shot::in_ledger(rules::SHOT, UNITS, engine)),
+        Box::new(shot::in_ledger(&rules::SHOT, UNITS, engine)),
         Box::new(strike::in_ledger(UNITS, engine)),
         Box::new(skirmish::InLedger::new(UNITS, engine)),
     ]
@@ -100,7 +100,7 @@ fn orders_allocate_nothing_once_warm() {
 #[test]
 fn native_orders_allocate_nothing_once_warm() {
     for engine in [Engine::Jit, Engine::SingleJit] {
-        let mut duel = shot::in_ledger(rules::SHOT, 50, engine);
+        let mut duel = shot::in_ledger(&rules::SHOT, 50, engine);
         let mut play = |rounds| (0..rounds).for_each(|_| assert_eq!(duel.round(), 50));
         // Enough orders for it to grow hot.
         play(500);
@@ -112,8 +112,7 @@ fn native_orders_allocate_nothing_once_warm() {
 
 /// The most bytes that a unit has taken, with the slack of growing, from 1,000 units to `count`.
 fn bytes_a_unit(count: usize) -> f64 {
-    let Field { mut world, .. } =
-        Field::new(include_str!("../../content/cookbook/mechanics/odds.ledger"), Engine::Single);
+    let Field { mut world, .. } = Field::new(&rules::read("cookbook/mechanics/odds.ledger"), Engine::Single);
     let (soldier, before) = (world.bundle().archetype("Soldier").unwrap(), BYTES.get());
     let each = (1..=count).map(|made| {
         world.make(soldier).at(rules::point(1.0, 2.0)).finish().unwrap();

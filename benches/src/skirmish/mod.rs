@@ -87,7 +87,7 @@ pub struct InLedger {
 impl InLedger {
     /// Lays out this many units, and their orders.
     pub fn new(count: usize, engine: Engine) -> Self {
-        let ((recruits, waves), mut field) = (lay_out(count), Field::new(rules::SKIRMISH, engine));
+        let ((recruits, waves), mut field) = (lay_out(count), Field::new(&rules::SKIRMISH, engine));
         for recruit in &recruits {
             let archetype = ["Brawler", "Bramble", "Salamander"][recruit.breed as usize];
             field.add(archetype, &[("Power", recruit.power), ("Accuracy", recruit.accuracy)], recruit.x, recruit.y);
