@@ -40,7 +40,7 @@ fn entries(file: &Tokens, ruler: Ruler<'_>, lines: Range<usize>, parent: Option<
                 // Editors refuse an empty name.
                 name: if name.trim().is_empty() { "(untitled)".to_owned() } else { name },
                 detail: head.filter(|_| at.start > own.start).map(|head| head.form().word.to_owned()),
-                kind: kind.clone(),
+                kind,
                 tags: None,
                 #[allow(deprecated, reason = "the protocol keeps the field")]
                 deprecated: None,

@@ -145,10 +145,10 @@ impl List<'_> {
                 Some(remarks_on(&file, &file.lines[line_at(&file, name.place.1)?]).join(" "))
                     .filter(|text| !text.is_empty())
             });
-            self.push(&name.symbol.name, item_kind.clone(), Some(&kind_word(kind)), remarks.as_deref());
+            self.push(&name.symbol.name, item_kind, Some(&kind_word(kind)), remarks.as_deref());
         }
         for name in self.analysis.built_names(kind) {
-            self.push(&name, item_kind.clone(), Some(&kind_word(kind)), None);
+            self.push(&name, item_kind, Some(&kind_word(kind)), None);
         }
     }
 
