@@ -16,7 +16,7 @@ use ledger_vm::{Batch, Forecaster, Measure, Number, Order};
 const PAIRS: usize = 1024;
 
 fn shot(criterion: &mut Criterion) {
-    let mut field = Field::new(SHOT, Engine::Single);
+    let mut field = Field::new(&SHOT, Engine::Single);
     for at in 0..PAIRS {
         field.add(
             "Soldier",

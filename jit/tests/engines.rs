@@ -62,7 +62,8 @@ fn run(
     give: impl Fn(&mut World, &[UnitId], &[UnitId], &[Number]) -> Vec<Outcome>,
 ) -> (Vec<Outcome>, u64, u64) {
     let (mut world, units) = populate(bundle, count);
-    let column = |step: usize| (0..300).map(|index| units[(index * step + index / 7) % count]).collect::<Vec<_>>();
+    let column =
+        |step: usize| (0..300).map(|index| units[(index * step + index / 7 * (step - 1)) % count]).collect::<Vec<_>>();
     let (actors, targets) = (column(1), column(5));
     let cover: Vec<Number> = (0..300).map(|index| Number::from(index % 3)).collect();
     let mut outcomes = Vec::new();

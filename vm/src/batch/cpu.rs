@@ -57,17 +57,17 @@ impl VectorPath {
 
     /// Runs one piece of the lane interpreter as built for these instructions.
     #[inline(always)]
-    fn run(self, job: impl Job) {
+    fn run<J: Job>(self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,bmi2")]
-        fn with_avx2(job: impl Job) {
-            job.run();
+        fn with_avx2<J: Job>(job: J) -> J::Output {
+            job.run()
         }
 
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,bmi2,avx512f,avx512dq,avx512vl,avx512bw")]
-        fn with_avx512(job: impl Job) {
-            job.run();
+        fn with_avx512<J: Job>(job: J) -> J::Output {
+            job.run()
         }
 
         match self.0 {
@@ -85,6 +85,18 @@ impl VectorPath {
         self.run(Decide(lanes, program, state, plan, chunk));
     }
 
+    pub(super) fn commit(
+        self,
+        lanes: &Lanes,
+        program: &Program,
+        state: &mut State,
+        plan: &Plan,
+        start: usize,
+        outcomes: &mut [Outcome],
+    ) -> usize {
+        self.run(Commit(lanes, program, state, plan, start, outcomes))
+    }
+
     pub(super) fn spoil(self, lanes: &mut Lanes, plan: &Plan, unit: Option<Slot>) {
         self.run(Spoil(lanes, plan, unit));
     }
@@ -98,13 +110,27 @@ impl Default for VectorPath {
 
 /// Like a closure, but one that is sure to be inlined, and so built anew for each set of instructions.
 trait Job {
-    fn run(self);
+    type Output;
+
+    fn run(self) -> Self::Output;
 }
 
 struct Decide<'a>(&'a mut Lanes, &'a Program, &'a State, &'a Plan, &'a Chunk<'a>);
+struct Commit<'a>(&'a Lanes, &'a Program, &'a mut State, &'a Plan, usize, &'a mut [Outcome]);
 struct Spoil<'a>(&'a mut Lanes, &'a Plan, Option<Slot>);
 
+impl Job for Commit<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run(self) -> usize {
+        self.0.commit(self.1, self.2, self.3, self.4, self.5)
+    }
+}
+
 impl Job for Decide<'_> {
+    type Output = ();
+
     #[inline(always)]
     fn run(self) {
         self.0.decide(self.1, self.2, self.3, self.4);
@@ -112,6 +138,8 @@ impl Job for Decide<'_> {
 }
 
 impl Job for Spoil<'_> {
+    type Output = ();
+
     #[inline(always)]
     fn run(self) {
         self.0.spoil(self.1, self.2);

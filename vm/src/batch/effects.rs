@@ -222,7 +222,7 @@ impl<'a> Translator<'a> {
             return Err(SETTLES);
         }
         if layout.life == Some(column) {
-            let is_empty = self.values.with_constant(Binary::Equal, value, 0);
+            let is_empty = self.values.with_constant(Binary::AtMost, value, 0);
             path.hard = self.values.binary(Binary::Or, path.hard, is_empty);
         }
         path.cells.insert((who, column), value);

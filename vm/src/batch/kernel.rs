@@ -152,18 +152,6 @@ pub enum Op {
     Draw(Value, Value),
 }
 
-/// How often each op is used in computing `results`. A result counts as two uses, and so does an operand of a
-/// comparison that is used twice, since engines make a comparison anew for each use.
-pub(super) fn count_uses(ops: &[Op], results: impl Iterator<Item = Value>) -> Vec<usize> {
-    let mut uses = vec![0; ops.len()];
-    results.for_each(|result| uses[usize::from(result)] = 2);
-    for (index, op) in ops.iter().enumerate().rev() {
-        let count = uses[index].min(if matches!(op, Op::Binary(Binary::Less | Binary::AtMost, ..)) { 2 } else { 1 });
-        op.operands().for_each(|operand| uses[usize::from(operand)] += count);
-    }
-    uses
-}
-
 impl Op {
     /// The values that it uses.
     pub fn operands(self) -> impl Iterator<Item = Value> {
@@ -261,7 +249,7 @@ pub struct Kernel {
     pub checks: Vec<(Value, u32)>,
     /// See above.
     pub hard: Value,
-    /// See above.
+    /// The actor's, and then the target's.
     pub writes: Vec<Write>,
     /// The cooldown's amount.
     pub cooldown: Option<(Value, TimeUnit)>,

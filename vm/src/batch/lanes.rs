@@ -1,17 +1,16 @@
-//! The lane interpreter: *decides* a chunk of orders side by side, and then *commits* them in order.
+//! The first half of the lane interpreter: deciding a chunk of orders side by side.
 
 use super::{
     Chunk, Plan,
-    kernel::{Binary, Kernel, LARGEST_PRODUCT, MOST_WRITES, Who},
+    kernel::{Binary, Kernel, LARGEST_PRODUCT, Who},
     schedule::{ALONE, PLACES, Row, STREAM, Source, Step, TURNED_AWAY},
     vector::{self, In},
 };
 use crate::{
-    Outcome, UnitId,
+    UnitId,
     bundle::Program,
-    draws, math,
-    order::Verdict,
-    state::{Header, Life, NONE, Slot, State, Store, Timer},
+    math,
+    state::{Header, Life, NONE, Slot, State, Store},
 };
 
 /// How many orders are decided together. More would spread the cost of dispatch further, but collide more often.
@@ -159,14 +158,17 @@ impl Lanes {
                     }
                 }
                 Step::Probe(index) => probe(out, index),
-                Step::Unary(op, a) => vector::unary(op, out, row(a)),
-                Step::Binary(op, a, b) => {
+                Step::Unary(op, a) => vector::unary(op, out, source(a)),
+                Step::Binary(op, [a, b]) => {
                     if vector::binary(op, out, source(a), source(b)) && op != Binary::Modulo {
                         turn_away_large(out, &mut before[usize::from(TURNED_AWAY)].0);
                     }
                 }
-                Step::Select(test, a, b) => vector::select(out, row(test), source(a), source(b)),
-                Step::Draw(offset, size) => vector::draw(out, row(STREAM), source(offset), source(size)),
+                Step::Linear { operands: [a, b], scale, floor } => {
+                    vector::linear(out, [source(a), source(b)], scale, floor)
+                }
+                Step::Select([x, y, a, b]) => vector::select(out, [source(x), source(y), source(a), source(b)]),
+                Step::Draw([offset, size]) => vector::draw(out, row(STREAM), source(offset), source(size)),
             }
         }
     }
@@ -206,79 +208,21 @@ impl Lanes {
         }
     }
 
-    /// Whether a lane that didn't commit would have been plain, had no earlier lane written what it read.
-    pub fn has_only_collided(&self, plan: &Plan, lane: usize) -> bool {
-        self.rows[usize::from(plan.schedule.result)].0[lane] != ALONE
-    }
-
-    /// Carries out the lanes from `start`, in order. It stops at the first that has to run alone, and gives its index.
     #[inline(always)]
-    pub fn commit(
-        &self,
-        program: &Program,
-        state: &mut State,
-        plan: &Plan,
-        start: usize,
-        outcomes: &mut [Outcome],
-    ) -> usize {
-        // With the count known, the loops over the writes unroll.
-        match plan.kernel.writes.len() {
-            0 => self.commit_writes::<0>(program, state, plan, start, outcomes),
-            1 => self.commit_writes::<1>(program, state, plan, start, outcomes),
-            2 => self.commit_writes::<2>(program, state, plan, start, outcomes),
-            3 => self.commit_writes::<3>(program, state, plan, start, outcomes),
-            4 => self.commit_writes::<4>(program, state, plan, start, outcomes),
-            _ => self.commit_writes::<MOST_WRITES>(program, state, plan, start, outcomes),
-        }
+    pub fn row(&self, row: Row) -> &[i64; LANES] {
+        &self.rows[usize::from(row)].0
     }
 
-    #[inline(never)]
-    fn commit_writes<const COUNT: usize>(
-        &self,
-        program: &Program,
-        state: &mut State,
-        Plan { kernel, schedule, .. }: &Plan,
-        start: usize,
-        outcomes: &mut [Outcome],
-    ) -> usize {
-        let row = |row: Row| &self.rows[usize::from(row)].0;
-        // If there are fewer writes than `COUNT`, the last is simply made again.
-        let writes: [_; COUNT] = std::array::from_fn(|index| {
-            let index = index.min(kernel.writes.len() - 1);
-            let (write, (old, new)) = (kernel.writes[index], schedule.writes[index]);
-            (state.cell_index(NONE, write.column), &self.units[write.who as usize].slots.0, row(old), row(new))
-        });
-        let (results, streams, actors) = (row(schedule.result), row(STREAM), &self.units[0].slots.0);
-        let (end, stamp) = (outcomes.len().min(LANES), program.stamp);
-        let (headers, cells) = (&mut state.headers[..], &mut state.cells[..]);
-        let mut lane = start;
-        while lane < end {
-            let (result, stream) = (results[lane], &mut headers[actors[lane] as usize].stream);
-            let at = writes.map(|(column, slots, ..)| column + slots[lane] as usize);
-            // An earlier lane may have written what this one read.
-            let mut changes = *stream as i64 ^ streams[lane];
-            for (&at, (_, _, old, _)) in at.iter().zip(writes) {
-                changes |= cells[at] ^ old[lane];
-            }
-            if changes | (result & ALONE) == 0 {
-                *stream = stream.wrapping_add(draws::ROOT_STEP);
-                for (&at, (.., new)) in at.iter().zip(writes) {
-                    cells[at] = new[lane];
-                }
-            } else if changes != 0 || result == ALONE {
-                break;
-            }
-            outcomes[lane] = Outcome::new(stamp, Verdict(result as u32));
-            lane += 1;
-        }
-        if let (Some(amounts), Some((_, unit))) = (schedule.cooldown, kernel.cooldown) {
-            for lane in (start..lane).filter(|&lane| outcomes[lane].is_done()) {
-                if let Some(ends) = Timer::after(program, state.clock, row(amounts)[lane], unit) {
-                    state.set_cooldown(actors[lane], kernel.ability, Some(ends));
-                }
-            }
-        }
-        lane
+    /// The actors' or the targets' slots.
+    #[inline(always)]
+    pub fn slots(&self, who: Who) -> &[Slot; LANES] {
+        &self.units[who as usize].slots.0
+    }
+
+    /// Whether every lane has an actor, each in the slot after the last one's.
+    #[inline(always)]
+    pub fn actors_are_a_run(&self) -> bool {
+        self.units[0].is_a_run
     }
 
     /// Sends every lane that has this unit as its actor or target, or every lane at all, to the interpreter.

@@ -3,8 +3,10 @@
 //! An ability's plain course is derived from its bytecode as a [`Kernel`](kernel::Kernel), which the lane interpreter
 //! or native code runs. Any order that a kernel can't carry out is run alone by the interpreter, in its turn.
 
+mod commit;
 mod cpu;
 mod effects;
+mod fusion;
 pub mod kernel;
 mod lanes;
 mod lower;

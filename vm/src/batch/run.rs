@@ -144,7 +144,7 @@ impl World {
         path.decide(&mut lanes, &self.bundle.program, &self.state, plan, chunk);
         let (mut lane, mut alone) = (0, 0);
         loop {
-            lane = lanes.commit(&self.bundle.program, &mut self.state, plan, lane, outcomes);
+            lane = path.commit(&lanes, &self.bundle.program, &mut self.state, plan, lane, outcomes);
             let Some(outcome) = outcomes.get_mut(lane) else { break };
             self.state.journal.start_noting();
             *outcome = self.run_alone(batch, chunk.start + lane, lanes.has_only_collided(plan, lane));

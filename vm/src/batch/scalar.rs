@@ -6,7 +6,8 @@
 
 use std::sync::Arc;
 
-use super::kernel::{Binary, Kernel, LARGEST_PRODUCT, MOST_FACTS, Op, Unary, Value, Who, count_uses};
+use super::fusion::{Comparison, Graph, Linear, Term};
+use super::kernel::{Binary, Kernel, LARGEST_PRODUCT, MOST_FACTS, Op, Unary, Value, Who};
 use crate::{
     Number, UnitId,
     bundle::Program,
@@ -71,6 +72,9 @@ const TRAITS: usize = 2;
 const FACTS: usize = 4;
 const CONSTANTS: usize = FACTS + MOST_FACTS;
 
+/// In place of a check's index: the order has to be interpreted.
+const GIVE_UP: u16 = u16::MAX;
+
 #[derive(Clone, Copy, Debug)]
 enum Core {
     Copy(Reg),
@@ -98,14 +102,10 @@ enum Core {
     Draw(Reg, Reg),
     /// Any other operation on one register or two: the kernel's op at this index.
     Other(Reg, Reg, Value),
-    /// Refuses as the kernel's check of this index says if the first register is less than the second.
-    RefuseLess(Reg, Reg, u16),
+    /// If the first register is less than the second, refuses as the kernel's check of this index says, or gives up.
+    LeaveIfLess(Reg, Reg, u16),
     /// The same, unless it is.
-    RefuseUnlessLess(Reg, Reg, u16),
-    /// Leaves the order to the interpreter if the two registers are equal.
-    GiveUpEqual(Reg, Reg),
-    /// Leaves the order to the interpreter unless the register is 0.
-    GiveUpIf(Reg),
+    LeaveUnlessLess(Reg, Reg, u16),
 }
 
 /// `to = max(floor, core × scale + offset)`.
@@ -130,9 +130,7 @@ pub(super) struct Scalar {
 }
 
 struct Builder<'a> {
-    ops: &'a [Op],
-    /// How many needed ops use each op, or more if it is a result.
-    uses: Vec<usize>,
+    graph: Graph<'a>,
     regs: Vec<Option<Reg>>,
     scalar: Scalar,
     last: Option<Reg>,
@@ -148,14 +146,17 @@ impl Builder<'_> {
         (CONSTANTS + known.unwrap_or(constants.len() - 1)).try_into().ok()
     }
 
-    fn as_constant(&self, value: Value) -> Option<i64> {
-        if let Op::Const(constant) = self.ops[usize::from(value)] { Some(constant) } else { None }
+    fn term(&mut self, term: Term) -> Option<Reg> {
+        match term {
+            Term::Op(value) => self.value(value),
+            Term::Const(constant) => self.constant(constant),
+        }
     }
 
     /// The register of a value, after whatever steps it still needs. Each level of this recursion takes a register, so
     /// it is no deeper than there are registers.
     fn value(&mut self, value: Value) -> Option<Reg> {
-        let reg = match (self.regs[usize::from(value)], self.ops[usize::from(value)]) {
+        let reg = match (self.regs[usize::from(value)], self.graph.op(value)) {
             (Some(reg), _) => reg,
             (_, Op::Const(constant)) => self.constant(constant)?,
             (_, Op::Place(who)) => (PLACES + who as usize) as Reg,
@@ -175,38 +176,12 @@ impl Builder<'_> {
         Some(reg)
     }
 
-    /// Whether an op can be a part of its only user's step.
-    fn is_absorbed(&self, value: Value) -> bool {
-        let is_computed = self.ops[usize::from(value)].operands().next().is_some();
-        is_computed && self.uses[usize::from(value)] == 1
-    }
-
     fn compute(&mut self, to: Reg, whole: Value) -> Option<()> {
-        let (mut value, mut floor, mut offset, mut scale) = (whole, i64::MIN, self.constant(0)?, 1i64);
-        let peel = |builder: &Self, value| {
-            (value == whole || builder.is_absorbed(value)).then(|| builder.ops[usize::from(value)])
-        };
-        if let Some(Op::Binary(Binary::Max, a, b)) = peel(self, value)
-            && let Some(least) = self.as_constant(b)
-        {
-            (value, floor) = (a, least);
-        }
-        match peel(self, value) {
-            Some(Op::Binary(Binary::Add, a, b)) if self.is_absorbed(b) => (value, offset) = (b, self.value(a)?),
-            Some(Op::Binary(Binary::Add, a, b)) => (value, offset) = (a, self.value(b)?),
-            Some(Op::Binary(Binary::Sub, a, b)) => match self.as_constant(b) {
-                Some(less) => (value, offset) = (a, self.constant(less.wrapping_neg())?),
-                None => (value, offset, scale) = (b, self.value(a)?, -1),
-            },
-            _ => {}
-        }
-        if let Some(Op::Binary(Binary::Times, a, b)) = peel(self, value)
-            && let Some(factor) = self.as_constant(b)
-        {
-            (value, scale) = (a, scale.wrapping_mul(factor));
-        }
-        let core = if peel(self, value).is_some() { self.core(value)? } else { Core::Copy(self.value(value)?) };
-        let (is_last, is_bare) = (|reg| self.last == Some(reg), value == whole);
+        let Linear { core, scale, offset, floor, ops } = self.graph.linear(whole);
+        let (offset, is_bare) = (self.term(offset)?, ops == 0);
+        let core =
+            if is_bare || self.graph.is_absorbed(core) { self.core(core)? } else { Core::Copy(self.value(core)?) };
+        let is_last = |reg| self.last == Some(reg);
         let core = match core {
             Core::Copy(a) if is_last(a) => Core::Last,
             Core::Count(a) if is_last(a) => Core::CountLast,
@@ -222,7 +197,7 @@ impl Builder<'_> {
     }
 
     fn core(&mut self, value: Value) -> Option<Core> {
-        Some(match self.ops[usize::from(value)] {
+        Some(match self.graph.op(value) {
             Op::Probe(probe) => Core::Probe(probe),
             Op::Unary(Unary::DivideBy(ONE), a) => Core::Count(self.value(a)?),
             Op::Unary(Unary::DivideBy(divisor), a) => Core::Quotient(self.value(a)?, self.constant(divisor)?),
@@ -251,13 +226,10 @@ impl Builder<'_> {
         })
     }
 
-    /// A test as two registers, and whether it holds when the first is less or when it isn't. No test is negative.
+    /// A test as two registers, and whether it holds when the first is less or when it isn't.
     fn comparison(&mut self, test: Value) -> Option<(Reg, Reg, bool)> {
-        Some(match self.ops[usize::from(test)] {
-            Op::Binary(Binary::Less, a, b) => (self.value(a)?, self.value(b)?, true),
-            Op::Binary(Binary::AtMost, a, b) => (self.value(b)?, self.value(a)?, false),
-            _ => (self.constant(0)?, self.value(test)?, true),
-        })
+        let Comparison { left, right, when_less } = self.graph.comparison(test);
+        Some((self.term(left)?, self.term(right)?, when_less))
     }
 
     fn guard(&mut self, core: Core) {
@@ -265,12 +237,10 @@ impl Builder<'_> {
     }
 
     fn give_up_on(&mut self, value: Value) -> Option<()> {
-        let core = match self.ops[usize::from(value)] {
-            Op::Const(0) => return Some(()),
-            Op::Binary(Binary::Equal, a, b) => Core::GiveUpEqual(self.value(a)?, self.value(b)?),
-            _ => Core::GiveUpIf(self.value(value)?),
-        };
-        self.guard(core);
+        if self.graph.op(value) != Op::Const(0) {
+            let (a, b, when_less) = self.comparison(value)?;
+            self.guard(if when_less { Core::LeaveIfLess(a, b, GIVE_UP) } else { Core::LeaveUnlessLess(a, b, GIVE_UP) });
+        }
         Some(())
     }
 }
@@ -280,7 +250,7 @@ impl Scalar {
     pub fn new(kernel: &Kernel) -> Option<Self> {
         let tests = kernel.checks.iter().map(|check| check.0).chain([kernel.barred, kernel.hard, kernel.verdict]);
         let results = kernel.writes.iter().map(|write| write.new).chain(kernel.cooldown.map(|cooldown| cooldown.0));
-        let (ops, uses) = (&kernel.ops[..], count_uses(&kernel.ops, tests.chain(results)));
+        let graph = Graph::new(&kernel.ops, tests.chain(results));
         let scalar = Self {
             constants: vec![],
             loads: Default::default(),
@@ -290,12 +260,12 @@ impl Scalar {
             verdict: 0,
         };
         let mut builder =
-            Builder { ops, uses, regs: vec![None; ops.len()], scalar, last: None, lowest_result: REGISTERS };
+            Builder { graph, regs: vec![None; kernel.ops.len()], scalar, last: None, lowest_result: REGISTERS };
 
         builder.give_up_on(kernel.barred)?;
         for (index, &(passes, _)) in (0..).zip(&kernel.checks) {
             let (a, b, is_less) = builder.comparison(passes)?;
-            builder.guard(if is_less { Core::RefuseUnlessLess(a, b, index) } else { Core::RefuseLess(a, b, index) });
+            builder.guard(if is_less { Core::LeaveUnlessLess(a, b, index) } else { Core::LeaveIfLess(a, b, index) });
         }
         let changed = kernel.writes.iter().filter(|write| write.new != write.old);
         let stores =
@@ -360,7 +330,7 @@ impl Scalar {
         let divide = |a, b| Some(math::div(a, b)).filter(|quotient| quotient.abs() <= LARGEST_PRODUCT);
         // Written with a mask, so that both values are loaded before the test is known.
         let select = |test: bool, a: i64, b: i64| b.wrapping_add(a.wrapping_sub(b) & -i64::from(test));
-        let refusal = |check: u16| Some(Verdict(kernel.checks[usize::from(check)].1));
+        let refusal = |check: u16| kernel.checks.get(usize::from(check)).map(|&(_, refusal)| Verdict(refusal));
         for step in &self.steps {
             macro_rules! only {
                 ($result:expr) => {{
@@ -391,13 +361,9 @@ impl Scalar {
                     draws::draw(stream.wrapping_add(reg!(offset) as u64), reg!(size) as u64) as i64
                 }
                 Core::Other(a, b, op) => other(kernel.ops[usize::from(op)], reg!(a), reg!(b)),
-                Core::RefuseLess(a, b, check) if reg!(a) < reg!(b) => return refusal(check),
-                Core::RefuseUnlessLess(a, b, check) if reg!(a) >= reg!(b) => return refusal(check),
-                Core::GiveUpEqual(a, b) if reg!(a) == reg!(b) => return None,
-                Core::GiveUpIf(test) if reg!(test) != 0 => return None,
-                Core::RefuseLess(..) | Core::RefuseUnlessLess(..) | Core::GiveUpEqual(..) | Core::GiveUpIf(_) => {
-                    continue;
-                }
+                Core::LeaveIfLess(a, b, check) if reg!(a) < reg!(b) => return refusal(check),
+                Core::LeaveUnlessLess(a, b, check) if reg!(a) >= reg!(b) => return refusal(check),
+                Core::LeaveIfLess(..) | Core::LeaveUnlessLess(..) => continue,
             };
             last = core.wrapping_mul(step.scale).wrapping_add(reg!(step.offset)).max(step.floor);
             reg!(step.to) = last;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{
+    fusion::Graph,
     kernel::{
         Binary, Kernel, MOST_FACTS, MOST_WRITES, Obstacle, Op, PLAIN_ACTOR, PLAIN_TARGET, Probe, Range, Value, Who,
-        Write, count_uses,
+        Write,
     },
     lower::Dice,
     paths::Path,
@@ -165,7 +166,7 @@ impl<'a> Translator<'a> {
         if let Op::Binary(Binary::AtMost, distance, reach) = ops[usize::from(first)]
             && let Op::Binary(Binary::Distance(Metric::Euclidean), a, b) = ops[usize::from(distance)]
             && let Some(bound) = self.values.as_constant(reach).and_then(math::squared_bound)
-            && count_uses(ops, others.iter().map(|check| check.0).chain(results))[usize::from(distance)] == 0
+            && Graph::new(ops, others.iter().map(|check| check.0).chain(results)).uses[usize::from(distance)] == 0
         {
             let square = self.values.binary(Binary::SquaredDistance, a, b);
             self.checks[0].0 = self.values.with_constant(Binary::Less, square, bound);

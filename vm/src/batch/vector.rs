@@ -92,8 +92,8 @@ fn euclidean(a: i64, b: i64) -> i64 {
 }
 
 #[inline(always)]
-pub(super) fn unary(op: Unary, to: &mut Row, a: &Row) {
-    let (a, unused) = (In::Row(a), In::Const(0));
+pub(super) fn unary(op: Unary, to: &mut Row, a: In<'_>) {
+    let unused = In::Const(0);
     let is_inexact = match op {
         Unary::DivideBy(divisor) if divisor >> EXACT_BITS == 0 => map(to, a, unused, |a, _| {
             let size = a.unsigned_abs();
@@ -143,18 +143,40 @@ pub(super) fn binary(op: Binary, to: &mut Row, a: In<'_>, b: In<'_>) -> bool {
     is_inexact
 }
 
+/// `max(floor, a × scale + b)`.
 #[inline(always)]
-pub(super) fn select(to: &mut Row, test: &Row, a: In<'_>, b: In<'_>) {
-    let pick = |test: i64, a: i64, b: i64| std::hint::select_unpredictable(test != 0, a, b);
-    match (a, b) {
-        (In::Row(a), In::Row(b)) => {
-            for (((to, &test), &a), &b) in to.iter_mut().zip(test).zip(a).zip(b) {
-                *to = pick(test, a, b);
+pub(super) fn linear(to: &mut Row, [a, b]: [In<'_>; 2], scale: i64, floor: i64) {
+    // Only the newest CPUs multiply 64-bit lanes in one instruction.
+    match scale {
+        1 => map(to, a, b, |a, b| (b.wrapping_add(a).max(floor), 0)),
+        -1 => map(to, a, b, |a, b| (b.wrapping_sub(a).max(floor), 0)),
+        _ if floor == i64::MIN => map(to, a, b, |a, b| (b.wrapping_add(a.wrapping_mul(scale)), 0)),
+        _ => map(to, a, b, |a, b| (b.wrapping_add(a.wrapping_mul(scale)).max(floor), 0)),
+    };
+}
+
+/// The third operand where the first is less than the second, and the fourth elsewhere.
+#[inline(always)]
+pub(super) fn select(to: &mut Row, [left, right, a, b]: [In<'_>; 4]) {
+    // A loop for each mix of rows and constants.
+    macro_rules! specialise {
+        ([] $body:expr) => { $body };
+        ([$operand:ident $($rest:ident)*] $body:expr) => {
+            match $operand {
+                In::Row(row) => {
+                    let $operand = |lane: usize| row[lane];
+                    specialise!([$($rest)*] $body)
+                }
+                In::Const(value) => {
+                    let $operand = |_: usize| value;
+                    specialise!([$($rest)*] $body)
+                }
             }
-        }
-        (a, In::Const(b)) => drop(map(to, In::Row(test), a, |test, a| (pick(test, a, b), 0))),
-        (In::Const(a), b) => drop(map(to, In::Row(test), b, |test, b| (pick(test, a, b), 0))),
+        };
     }
+    specialise!([left right a b] for (lane, to) in to.iter_mut().enumerate() {
+        *to = std::hint::select_unpredictable(left(lane) < right(lane), a(lane), b(lane));
+    })
 }
 
 /// The draws at `offset` from each of `streams`.
