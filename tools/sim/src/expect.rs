@@ -64,7 +64,7 @@ impl Stage<'_> {
             Claim::Refused(refused) => return self.expect_forecast_refused(order, refused, line),
             Claim::Band(band, wanted) => {
                 let band: BandId = self.world.bundle().id_at(*band);
-                (self.names.of(band), wanted, forecaster.bands(&self.world, order).map(|odds| ratio(&odds.get(band))))
+                (self.names.of(band), wanted, forecaster.bands(&self.world, order).map(|odds| ratio(odds.get(band))))
             }
             Claim::Measure(measure, wanted) => {
                 let (linked, mut parameters) = (Linked::new(self.world.bundle(), &measure.code, line)?, Vec::new());
