@@ -17,12 +17,16 @@ impl Generator {
             Mode::Crowd => &[60, 63, 66, 70, 80, 90],
         });
         calls.push(Call::UnitLimit(units + 14));
-        calls.extend((0..units).map(|_| self.making()));
+        calls.extend((0..units).map(|index| self.making(index)));
         calls.extend((0..self.catalog.facts).map(|fact| Call::SetFact(fact, None, None, self.amount())));
-        for _ in 0..self.between(20, 50) {
+        for (from, to) in self.some_of([(Some(SIDES), Some(SIDES)), (Some(SIDES + 1), None), (None, Some(SIDES))], 0, 3)
+        {
+            calls.push(Call::SetFact(self.below(self.catalog.facts), from, to, self.amount()));
+        }
+        for _ in 0..self.between(30, 60) {
             let call = self.call(units);
             units += usize::from(matches!(call, Call::Make { .. }));
-            if matches!(call, Call::Batch(_)) && self.is_for_lanes() && self.percent(50) {
+            if self.percent(if matches!(call, Call::Batch(_)) { 50 } else { 4 }) {
                 calls.push(self.recovery());
             }
             calls.push(call);
@@ -57,10 +61,11 @@ impl Generator {
         place(self.amount() + self.between(-spread, spread), self.amount() + self.between(-spread, spread))
     }
 
-    fn making(&mut self) -> Call {
+    /// Units take turns between the sides, so that an order can find an enemy or an ally.
+    fn making(&mut self, index: usize) -> Call {
         let fields = [Field::Stat(self.stat()), Field::Pool(self.pool())];
         let with = fields.into_iter().filter_map(|field| self.maybe(20, |g| (field, g.amount()))).collect();
-        let link = self.maybe(92, |g| (g.catalog.allegiance.unwrap_or(0), g.below(SIDES)));
+        let link = self.maybe(92, |g| (g.catalog.allegiance.unwrap_or(0), index % SIDES));
         Call::Make {
             archetype: 1 + self.below(self.catalog.archetypes.len() - 1),
             with,
@@ -80,7 +85,13 @@ impl Generator {
         };
         let facts = self.some_of(0..self.catalog.facts, 0, 2);
         let order = |_| {
-            let (actor, other, spot) = (self.seen(units), self.seen(units), self.spot());
+            let (actor, mut other, spot) = (self.seen(units), self.seen(units), self.spot());
+            if let Aim::One { relation: relation @ (Relation::Enemy | Relation::Ally), .. } = aim
+                && (actor % SIDES == other % SIDES) != (relation == Relation::Ally)
+                && self.percent(85)
+            {
+                other ^= 1;
+            }
             let target = [Target::Nothing, Target::Unit(other), Target::Point(spot)][kind];
             Order { actor, ability, target, facts: facts.iter().map(|&fact| (fact, self.amount())).collect() }
         };
@@ -94,8 +105,8 @@ impl Generator {
                 self.pick(if self.is_for_lanes() { &[1, 6, 7, 8, 9, 12, 17, 33, 33, 70, 140] } else { &[1, 2, 5, 17] });
             return Call::Batch(self.orders(count, units));
         }
-        match self.below(60) {
-            0..3 => self.making(),
+        match self.below(72) {
+            0..3 => self.making(units),
             3 if self.percent(60) => Call::Unmake(unit),
             4 => Call::SetBase(unit, self.stat(), amount),
             5..8 => Call::SetPool(unit, self.pool(), self.pick(&[amount, 100 * ONE])),
@@ -111,8 +122,9 @@ impl Generator {
                 Call::Apply { unit, status, stacks, power: amount, left: is_timed.then_some(left), source: other }
             }
             17 => Call::Remove(unit, self.status()),
+            46 | 47 => Call::Deal { victim: unit, amount: 1_000 * ONE, tags: Vec::new(), dealer: other },
             18..21 => Call::Deal { victim: unit, amount, tags: self.several(0, 2, Self::tag), dealer: other },
-            21..26 => Call::Revive(unit, self.pick(&[amount, 100 * ONE])),
+            21..26 | 48..51 => Call::Revive(unit, self.pick(&[amount, 100 * ONE])),
             26 => Call::Reset(unit, self.some_ability()),
             27..32 => Call::Advance(self.between(0, 5) as u64),
             32..35 => Call::StartTurn(unit),

@@ -133,7 +133,10 @@ impl Generator {
                     Expr::Op(Op::Or, vec![self.condition(&scope), self.condition(&scope)]),
                     format!("why {index}"),
                 ),
-                2 | 3 => Head::Cost(self.pool(), self.variable_or(&scope, ONE)),
+                2 | 3 => {
+                    let amount = self.maybe(50, |g| g.variable_or(&scope, ONE));
+                    Head::Cost(self.pool(), amount.unwrap_or(Expr::Number(ONE / 2)))
+                }
                 4 => {
                     let in_turns = self.percent(30);
                     Head::Cooldown(self.span(in_turns, Some(&scope)))
@@ -232,9 +235,10 @@ impl Generator {
     fn trigger(&mut self, mut scope: Scope, in_status: bool, watches: bool) -> Rule {
         use When::*;
         let events = [
-            TurnStart, TurnEnd, Acted, Acted, Dealt, Damaged, Damaged, Killed, Died, Applied, Applied, Removed, Removed,
+            TurnStart, TurnEnd, Acted, Acted, Dealt, Damaged, Damaged, Killed, Killed, Died, Died, Applied, Applied,
+            Removed, Removed,
         ];
-        let when = self.pick(if in_status && !watches { &events } else { &events[..9] });
+        let when = self.pick(if in_status && !watches { &events } else { &events[..11] });
         scope.names.extend(watches.then_some((Name::Subject, Type::Unit)));
         scope.names.extend(matches!(when, Acted | Dealt | Damaged | Killed | Died).then_some(OTHER));
         scope.names.extend(matches!(when, Dealt | Damaged).then_some(AMOUNT));

@@ -55,9 +55,13 @@ impl Generator {
                 let query = self.query(scope, 1).0;
                 let inside = scope.with(&[(query.name, Type::Unit)]);
                 let mut block = self.block(&inside, inner);
-                if let Some(life) = self.catalog.damage.last().copied().filter(|_| self.percent(15)) {
+                if let Some(life) = self.catalog.damage.last().copied().filter(|_| self.percent(30)) {
                     // Someone dies, who may be one that is still to have a pass.
-                    let victim = self.expr(Type::Unit, &Scope { names: Vec::new(), ..inside }, 1);
+                    let (others, by) = (
+                        Query { name: self.local(), filter: None, ..query.clone() },
+                        Expr::Name(Name::Local(self.locals)),
+                    );
+                    let victim = Expr::Fold(Box::new((others, Fold::Highest(by.field(Field::X)))));
                     block.push(Stmt::Set(victim, Field::Pool(life), Expr::whole(0)));
                 }
                 Stmt::Each(query, block)

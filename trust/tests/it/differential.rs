@@ -45,7 +45,7 @@ fn lanes_and_native_kernels_agree_and_really_run() {
     let is_expected = |engine: &&String| ledger_jit::is_supported() || !engine.starts_with("JIT");
     assert_eq!(tally.in_kernels.len(), VectorPath::available().count() + 3);
     for (engine, settled) in tally.in_kernels.iter().filter(|(engine, _)| is_expected(engine)) {
-        assert!(settled * 10 > tally.orders, "`{engine}` settled only {settled} of {} orders", tally.orders);
+        assert!(settled * 20 > tally.orders, "`{engine}` settled only {settled} of {} orders", tally.orders);
     }
 }
 
