@@ -7,5 +7,6 @@ mod arithmetic;
 mod damaged_files;
 mod differential;
 mod findings;
+mod formats;
 mod invariants;
 mod limits;
