@@ -104,7 +104,7 @@ impl Forecaster {
                 explorer.work.abandon();
                 return Err(Failure::Overrun);
             }
-            (Err(Stop::Paused), Some(block), Pause::Edges { size }) if explorer.work.depth == 0 => (block, size),
+            (Err(Stop::Paused), Some(block), Pause::Edges { size, .. }) if explorer.work.depth == 0 => (block, size),
             _ => return Ok(false),
         };
         let (program, pc) = (search.program, usize::from(block.pc));

@@ -8,7 +8,8 @@ use super::{
     budget::{Budget, Failure},
     natural::{Natural, gcd},
     openings::Tracer,
-    shape::table_of,
+    shape::{Uses, table_of},
+    snapshot::Position,
     weight::Weight,
 };
 use crate::{
@@ -16,6 +17,7 @@ use crate::{
     format::{FunctionId, Instr},
     hashing::QuickMap,
     machine::{Driver, Flow, Stop},
+    math,
 };
 
 /// What the machine has paused for.
@@ -25,7 +27,7 @@ pub(super) enum Pause {
     #[default]
     Here,
     /// A draw out of `size`, of which only matters where it falls among the chooser's edges.
-    Edges { size: i64 },
+    Edges { size: i64, lowest: i64 },
     /// The sum of dice with faces from `lowest` up.
     Dice { count: i64, sides: i64, lowest: i64 },
 }
@@ -48,6 +50,8 @@ pub(crate) struct Chooser {
     taken: usize,
     /// How many instructions of top blocks have been reached.
     pub(super) reached: u64,
+    /// How many dice were answered together with another, which costs no more than one.
+    pub(super) dice_summed: u64,
     /// The count at which to pause; 0 for none.
     pub(super) stop_at: u64,
     /// Whether to pause at each table but one that the run begins with.
@@ -72,7 +76,21 @@ impl Chooser {
     #[inline]
     pub(super) fn rewind(&mut self, stop_at: u64) {
         (self.taken, self.reached, self.stop_at, self.before.events) = (0, 0, stop_at, 0);
-        self.has_drawn_in_before = false;
+        (self.has_drawn_in_before, self.dice_summed) = (false, 0);
+    }
+
+    /// Turns one die that is only compared into a draw with edges, so that its faces needn't be tried one by one.
+    #[inline]
+    pub(super) fn group_faces(&mut self, at: Position<'_>, uses: Uses, regs: &[i64]) {
+        let Pause::Dice { count: 1, sides, lowest: 1 } = self.pause else { return };
+        self.edges.clear();
+        let is_compared = at.visit_bounds(uses, regs, |bound| {
+            let faces_below = math::ceil(bound) / math::ONE - 1;
+            self.edges.push(faces_below.max(self.edges.last().copied().unwrap_or(0)).min(sides));
+        });
+        if is_compared {
+            self.pause = Pause::Edges { size: sides, lowest: 1 };
+        }
     }
 
     #[inline]
@@ -98,7 +116,7 @@ impl Chooser {
         } else if sides == 1 {
             Ok(count * lowest)
         } else {
-            self.next(Pause::Dice { count, sides, lowest })
+            self.next(Pause::Dice { count, sides, lowest }).inspect(|_| self.dice_summed += count as u64 - 1)
         }
     }
 }
@@ -118,7 +136,7 @@ impl Driver for &mut Chooser {
             is_certain &= last == 0 || last == size;
             self.edges.push(last);
         }
-        if is_certain { Ok(0) } else { self.next(Pause::Edges { size }) }
+        if is_certain { Ok(0) } else { self.next(Pause::Edges { size, lowest: 0 }) }
     }
 
     fn choose(&mut self, size: i64) -> Flow<i64> {
@@ -195,8 +213,9 @@ impl Brancher {
     pub fn branch(&mut self, chooser: &Chooser, is_read: bool, budget: &mut Budget) -> Result<Branches, Failure> {
         let only = |lowest| Branches::Even { lowest, count: 1, each: Weight::ONE };
         match chooser.pause {
-            Pause::Edges { size } if is_read => Ok(self.between(&chooser.edges, size)),
-            Pause::Here | Pause::Edges { .. } => Ok(only(0)),
+            Pause::Edges { size, lowest } if is_read => Ok(self.between(&chooser.edges, size, lowest)),
+            Pause::Here => Ok(only(0)),
+            Pause::Edges { lowest, .. } => Ok(only(lowest)),
             Pause::Dice { count, lowest, .. } if !is_read => Ok(only(count * lowest)),
             Pause::Dice { count, sides, lowest } => {
                 let sums = usize::try_from(count * (sides - 1) + 1).map_err(|_| Failure::TooWide)?;
@@ -225,13 +244,13 @@ impl Brancher {
         }
     }
 
-    fn between(&mut self, edges: &[i64], size: i64) -> Branches {
+    fn between(&mut self, edges: &[i64], size: i64, lowest: i64) -> Branches {
         let common = edges.iter().fold(size as u64, |common, &edge| gcd(edge as u64, common));
         let (mut list, each) = (self.spare.pop().unwrap_or_default(), Weight::one_in(size as u64 / common, 1));
         let mut start = 0;
         for &end in edges.iter().chain(&[size]) {
             if end > start {
-                list.push((start, each.repeated(&((end - start) as u64 / common).into())));
+                list.push((lowest + start, each.repeated(&((end - start) as u64 / common).into())));
             }
             start = end;
         }

@@ -1,5 +1,6 @@
 //! The limits of a forecast.
 
+use super::weight::Weight;
 use crate::order::Verdict;
 
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
@@ -71,6 +72,13 @@ impl Budget {
     #[inline]
     pub fn spend_words(&mut self, words: usize) -> Result<(), Failure> {
         self.spend(2 + words as u64 / 8)
+    }
+
+    /// Pays for a product of large odds, which takes longer than their sum.
+    #[inline]
+    pub fn multiply(&mut self, a: &Weight, b: &Weight) -> Result<Weight, Failure> {
+        self.spend((a.words() * b.words() / 32) as u64)?;
+        Ok(a.times(b))
     }
 
     /// Checks what is held at once.

@@ -7,7 +7,7 @@
 use super::{
     branches::{Brancher, Chooser, Pause},
     budget::{Budget, Failure, ForecastLimits},
-    fog::{Fog, Part},
+    fog::Fog,
     frontier::{Frontier, Node},
     openings::Opening,
     overlay::Overlay,
@@ -23,6 +23,9 @@ use crate::{
     machine::{Flow, GivenFacts, Machine, Stop, Work},
     state::{State, Store},
 };
+
+/// How many units a query looks at in the time of a step.
+const SCANS_IN_STEP: u64 = 16;
 
 pub(crate) type Forecasting<'m, 'o> = Machine<'m, Overlay<'o>, &'m mut Chooser>;
 
@@ -261,23 +264,21 @@ impl Explorer {
     #[inline]
     fn run(&mut self, search: &Search<'_>, node: &Node, stop_at: u64) -> Result<Halt, Failure> {
         self.chooser.rewind(stop_at);
-        let fuel = self.work.fuel;
+        let (fuel, scans) = (self.work.fuel, self.budget.steps().saturating_mul(SCANS_IN_STEP));
+        self.patches.scans_left.set(Some(scans));
         let flow = self.with_machine(search, |machine| {
             if node.key.is_empty() {
                 (search.begin)(machine)?;
             }
-            machine.work.block.map_or(Ok(()), |block| machine.resume(block))?;
-            if search.uses != Uses::All {
-                return Ok(());
-            }
-            // Work that was left out may have killed a unit or ended a status, which cancels what it has waiting.
-            let ((entries, taken), fog) = (machine.work.queue.entries(), &mut *machine.store.fog);
-            fog.is_later = true;
-            entries[taken..].iter().for_each(|entry| fog.check_read(entry.unit, Part::Whole));
-            machine.finish()
+            machine.work.block.map_or(Ok(()), |block| machine.resume(block))
         });
+        let flow = flow.and_then(|()| if search.uses == Uses::All { self.drain_queue(search) } else { Ok(()) });
+        let scans_left = self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::TooWide)?;
+        self.budget.spend((scans - scans_left) / SCANS_IN_STEP)?;
         self.pruner.note_units(search.base.slot_count() + self.patches.made);
-        self.budget.spend((fuel - self.work.fuel) as u64 + self.chooser.reached / 32)?;
+        self.budget.spend(
+            ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed) + self.chooser.reached / 32,
+        )?;
         match flow {
             _ if self.fog.is_spoiled() => Err(Failure::Spoiled),
             Ok(()) => Ok(Halt::Done),
@@ -312,13 +313,15 @@ impl Explorer {
         let Some(at) = at.filter(|_| halt == Halt::InTopBlock && self.chooser.reached == 1) else {
             return self.arrive(search, observer, node, halt, node.weight.clone());
         };
+        self.chooser.group_faces(at, search.uses, &self.work.frames[0]);
         let branches = self.brancher.branch(&self.chooser, at.is_draw_read(search.uses), &mut self.budget)?;
         for (value, odds) in branches.iter() {
             self.chooser.choices.clear();
             self.chooser.choices.push(value);
             self.load(search, node);
             let halt = self.run(search, node, 0)?;
-            self.arrive(search, observer, node, halt, node.weight.times(odds))?;
+            let weight = self.budget.multiply(&node.weight, odds)?;
+            self.arrive(search, observer, node, halt, weight)?;
         }
         self.brancher.recycle(branches);
         Ok(())
@@ -345,7 +348,8 @@ impl Explorer {
             self.chooser.choices.push(value);
             self.load(search, node);
             let halt = self.run(search, node, after)?;
-            self.arrive(search, observer, node, halt, inner.weight.times(odds))?;
+            let weight = self.budget.multiply(&inner.weight, odds)?;
+            self.arrive(search, observer, node, halt, weight)?;
         }
         self.brancher.recycle(branches);
         Ok(())

@@ -103,7 +103,12 @@ impl Store for Overlay<'_> {
     fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
         let seen = &self.fog.seen;
         let passed_over = if self.fog.is_at_query.take() { &self.fog.passed_over[..] } else { &[] };
+        let (scans_left, mut scans) = (self.patches.scans_left.get(), 0);
+        if scans_left == Some(0) {
+            return true;
+        }
         let mut visit = |unit| {
+            scans += 1;
             if passed_over.binary_search(&unit).is_err() {
                 visit(unit);
             }
@@ -115,6 +120,7 @@ impl Store for Overlay<'_> {
         });
         let moved = if area.is_some() { &seen.moved[..] } else { &[] };
         moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
+        self.patches.scans_left.set(scans_left.map(|left| left.saturating_sub(scans)));
         in_order && moved.is_empty()
     }
 

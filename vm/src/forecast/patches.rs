@@ -1,5 +1,7 @@
 //! How one state differs from the world, and that difference as words which are equal when the states are.
 
+use std::cell::Cell;
+
 use super::fog::{Fog, Part, Since};
 use crate::{
     bundle::{Column, Hooks},
@@ -208,6 +210,8 @@ pub(super) struct Patches {
     pub made: Slot,
     /// Whether anything has been written since the last `load`.
     pub is_dirty: bool,
+    /// How many more units queries may look at, if that is limited. At 0 they find none, and the run is void.
+    pub scans_left: Cell<Option<u64>>,
     /// For each slot up to the highest that was ever written, one more than its index in `all`, or 0.
     index: Vec<u32>,
     /// The units that have a patch. There are as many patches in use, and the rest are kept for their buffers.

@@ -2,7 +2,7 @@
 
 use super::{
     explorer::{Explorer, Search},
-    fog::{Fog, Since},
+    fog::{Fog, Part, Since},
     footprint::{ANYONE, Inputs, Survey, Write},
     shape::Uses,
     snapshot::{self, Position},
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     format::{FunctionId, Type},
     hashing::{QuickMap, QuickSet},
-    machine::Task,
+    machine::{Entry, Flow, Stop, Task},
     state::{Slot, Store},
 };
 
@@ -19,6 +19,16 @@ use crate::{
 pub(super) enum Job {
     Entry(Slot, Task),
     Pass { function: FunctionId, query: u16, end: u16, inputs: Inputs, unit: Slot },
+}
+
+impl Job {
+    fn of(search: &Search<'_>, entry: Entry) -> Self {
+        let mut task = snapshot::essence(search.program, entry.task);
+        if let Task::Trigger { context, .. } = &mut task {
+            (context.stacks, context.power, context.amount) = (0, 0, 0);
+        }
+        Self::Entry(entry.unit, task)
+    }
 }
 
 /// The most that a job can do.
@@ -106,16 +116,32 @@ impl Pruner {
 }
 
 impl Explorer {
+    /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
+    #[inline]
+    pub(super) fn drain_queue(&mut self, search: &Search<'_>) -> Flow {
+        self.fog.is_later = true;
+        while let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) {
+            let Self { pruner, fog, work, .. } = self;
+            let is_left_out = !fog.is_clear() && pruner.leave_out(search, fog, Job::of(search, entry), &mut work.fuel);
+            self.with_machine(search, |machine| {
+                if is_left_out {
+                    machine.work.queue.advance(&*machine.store);
+                    return if machine.work.fuel < 0 { Err(Stop::Overrun) } else { Ok(()) };
+                }
+                // What was left out may have killed the unit or ended its status, which cancels this entry.
+                machine.store.fog.check_read(entry.unit, Part::Whole);
+                machine.begin_next_entry()?;
+                machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+            })?;
+        }
+        Ok(())
+    }
+
     /// Drops the waiting entries that don't matter, and forgets what was written to units that aren't in hand.
     pub(super) fn prune(&mut self, search: &Search<'_>, at: Position<'_>) {
         let Self { pruner, fog, work, saver, patches, .. } = self;
         saver.waiting.retain(|&index| {
-            let entry = work.queue.entries().0[index];
-            let mut task = snapshot::essence(search.program, entry.task);
-            if let Task::Trigger { context, .. } = &mut task {
-                (context.stacks, context.power, context.amount) = (0, 0, 0);
-            }
-            !pruner.leave_out(search, fog, Job::Entry(entry.unit, task), &mut work.fuel)
+            !pruner.leave_out(search, fog, Job::of(search, work.queue.entries().0[index]), &mut work.fuel)
         });
         let kinds = &search.program.function(at.function).0.registers;
         patches.forget(search.base, fog, |unit| {

@@ -122,6 +122,35 @@ impl<'a> Position<'a> {
         }
     }
 
+    /// If the roll that stands here is only compared, visits each bound that it may be below, in turn.
+    #[inline]
+    pub fn visit_bounds(&self, uses: Uses, regs: &[i64], mut visit: impl FnMut(i64)) -> bool {
+        let (function, live) =
+            (self.program.function(self.function).0, self.shape.live(self.program, self.function, uses));
+        let (Instr::Roll { to, .. }, next) = (*self.instr(), self.pc + 1) else { return false };
+        let is_spent = |label: u16| !live.contains(label, to);
+        let compared = match function.code[usize::from(next)] {
+            Instr::JumpLess { a, b, label } => Some((a, b, label, false)),
+            Instr::JumpAtMost { a, b, label } => Some((a, b, label, true)),
+            Instr::ValueTable { value, table } if value == to && uses != Uses::WithTerms => {
+                let bands = &function.tables[usize::from(table)].bands;
+                let is_only_use = bands.iter().all(|band| band.bound != Some(to) && is_spent(band.label));
+                let bounds = bands.iter().filter_map(|band| band.bound).filter(|_| is_only_use);
+                bounds.for_each(|bound| visit(regs[usize::from(bound)]));
+                return is_only_use;
+            }
+            _ => None,
+        };
+        let is_only_use = |&(a, b, label, _): &_| (a == to) != (b == to) && is_spent(label) && is_spent(next + 1);
+        let Some((a, b, _, or_equal)) = compared.filter(is_only_use) else { return false };
+        visit(if a == to {
+            regs[usize::from(b)] + i64::from(or_equal)
+        } else {
+            regs[usize::from(a)] + i64::from(!or_equal)
+        });
+        true
+    }
+
     /// After `lead`, each loop from the outermost with the passes that it has left, and then the instruction.
     pub fn rank(&self, lead: u64, regs: &[i64], lists: &Lists) -> Rank {
         const MOST_PASSES: u64 = (1 << 48) - 1;

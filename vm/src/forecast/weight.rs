@@ -1,6 +1,9 @@
 //! The odds of a state while a forecast runs.
 
-use super::{Fraction, natural::Natural};
+use super::{
+    Fraction,
+    natural::{Natural, gcd},
+};
 
 /// The factors of nearly every die and table.
 const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];
@@ -15,6 +18,13 @@ pub struct Weight {
     powers: [u32; PRIMES.len()],
     /// What is left of the denominator.
     rest: Natural,
+    /// A multiple of each prime in `rest`, which spares a gcd of large numbers; 0 if none fits.
+    root: u64,
+}
+
+#[inline]
+fn common_root(a: u64, b: u64) -> u64 {
+    if b == 1 || a == b { a } else { (a / gcd(a, b)).checked_mul(b).unwrap_or(0) }
 }
 
 impl Default for Weight {
@@ -25,9 +35,9 @@ impl Default for Weight {
 
 impl Weight {
     /// Never.
-    pub const ZERO: Self = Self { count: Natural::ZERO, powers: [0; PRIMES.len()], rest: Natural::ONE };
+    pub const ZERO: Self = Self { count: Natural::ZERO, powers: [0; PRIMES.len()], rest: Natural::ONE, root: 1 };
     /// Always.
-    pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: Natural::ONE };
+    pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: Natural::ONE, root: 1 };
 
     /// One way among those of `draws` draws out of `size`.
     pub(super) fn one_in(mut size: u64, draws: u32) -> Self {
@@ -38,13 +48,13 @@ impl Weight {
             }
             power
         });
-        Self { count: Natural::ONE, powers, rest: Natural::power(size, draws) }
+        Self { count: Natural::ONE, powers, rest: Natural::power(size, draws), root: size }
     }
 
     /// The same, `count` times over.
     #[inline]
     pub(super) fn repeated(&self, count: &Natural) -> Self {
-        Self { count: self.count.times(count), powers: self.powers, rest: self.rest.clone() }
+        Self { count: self.count.times(count), rest: self.rest.clone(), ..*self }
     }
 
     /// Whether it is 0.
@@ -67,6 +77,7 @@ impl Weight {
             count: self.count.times(&other.count),
             powers: std::array::from_fn(|at| self.powers[at] + other.powers[at]),
             rest: if other.rest.is_one() { self.rest.clone() } else { self.rest.times(&other.rest) },
+            root: common_root(self.root, other.root),
         }
     }
 
@@ -101,6 +112,7 @@ impl Weight {
             own_factor.scale(&missing);
             self.rest.scale(&missing);
             other.rest.clone_from(&self.rest);
+            self.root = common_root(self.root, other.root);
         }
         self.count.scale(&own_factor);
         other.count.scale(&other_factor);
@@ -122,9 +134,15 @@ impl Weight {
                 }
             }
         }
-        if !self.rest.is_one() {
-            let common = self.count.gcd(&self.rest);
+        let shares = |number: &Natural, root: &Natural| number.modulo(root).gcd(root);
+        let mut common = if self.root == 0 { self.rest.clone() } else { self.root.into() };
+        while !self.rest.is_one() {
+            common = shares(&self.count, &shares(&self.rest, &common));
+            if common.is_one() {
+                break;
+            }
             (self.count, self.rest) = (self.count.over(&common), self.rest.over(&common));
+            common = common.times(&common);
         }
     }
 

@@ -259,7 +259,7 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
         Ok(())
     }
 
-    fn begin_next_entry(&mut self) -> Flow {
+    pub fn begin_next_entry(&mut self) -> Flow {
         let Some(entry) = self.work.queue.advance(self.store) else { return Ok(()) };
         match entry.task {
             Task::Trigger { function, status, outlives, context } => {

@@ -140,7 +140,7 @@ impl Generator {
                 format!("let {name} = {number}")
             }
             18 | 19 => format!("if chance({} in 3)", self.plain(scope)),
-            20 => format!("if {number} > {}", self.plain(scope)),
+            20 => format!("if {number} {} {}", self.pick(&[">", "<", ">=", "<="]), self.plain(scope)),
             21 | 22 => format!("repeat {}", self.pick(&["2", "2", "1d2"])),
             23..=26 => {
                 inner.units.extend([name.clone(), name.clone(), name.clone(), name.clone()]);
@@ -156,7 +156,7 @@ impl Generator {
     }
 
     fn table(&mut self, depth: usize, scope: &Scope) {
-        let head = self.pick(&["outcome out of 3", "outcome out of 4", "outcome of 2d2 - 2"]);
+        let head = self.pick(&["outcome out of 3", "outcome out of 4", "outcome of 2d2 - 2", "outcome of 1d4"]);
         self.line(depth, &head);
         let (bound, names) = (self.plain(scope), [["Hit", "Graze", "Miss"], ["High", "Hit", "Low"]][self.below(2)]);
         let bounds = [format!(" below {bound}"), format!(" below {bound} + 0.5"), String::new()];

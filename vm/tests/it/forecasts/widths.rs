@@ -76,6 +76,12 @@ fn a_grenades_other_victims_are_not_multiplied_out() {
 }
 
 #[test]
+fn nor_are_they_when_the_last_victims_trigger_comes_after_the_last_draw() {
+    let field = field("each enemy e\n  deal 1d6 to e", "on dealt\n  give Health amount to holder", 50, 12);
+    assert_eq!(mean(&mut within(100), &field, field.health(4)), Ok(ratio(93, 2)));
+}
+
+#[test]
 fn nor_are_they_when_the_area_is_swept_again() {
     let barrage =
         "repeat 3\n  each enemy e where e.x < 99\n    deal 1d4 to e\neach ally friend\n  give Score 1d6 to friend";
@@ -129,8 +135,13 @@ fn huge_draws_are_exact_or_too_wide() {
         assert_eq!(mean(&mut Forecaster::new(), &field, field.score(0)), Err(ForecastError::TooWide));
         assert_eq!(mean(&mut Forecaster::new(), &field, field.health(1)), Ok(ratio(5, 1)));
     }
+    for test in ["if 1d1000000000 <= 7.5", "if 1d1000000000 > 999999993", "outcome of 1d1000000000\n Low below 8"] {
+        let end = if test.starts_with("outcome") { "\n High" } else { "" };
+        let field = field(&format!("{test}\n  deal 1 to target{end}"), "", 5, 2);
+        assert_eq!(mean(&mut within(5), &field, field.health(1)), Ok(&ratio(5, 1) - &ratio(7, 1_000_000_000)));
+    }
     let dice = field("set holder.Score = 1000d3", "", 5, 2);
-    assert_eq!(mean(&mut Forecaster::new(), &dice, dice.score(0)), Ok(ratio(2000, 1)));
+    assert_eq!(mean(&mut within(3000), &dice, dice.score(0)), Ok(ratio(2000, 1)));
     let table = field("outcome out of 999999937 * 1000\n  Hit below 7\n    deal 1 to target\n  Miss", "", 5, 2);
     assert_eq!(mean(&mut within(5), &table, table.health(1)), Ok(&ratio(5, 1) - &ratio(7, 999_999_937_000)));
 }

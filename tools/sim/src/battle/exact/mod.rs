@@ -129,8 +129,9 @@ impl Battle {
             while let Some((_, layer)) = waiting.pop_last() {
                 for (position, weight) in layer.weights {
                     let fate = mover.fate(&position)?;
-                    let ways = if let Fate::Forks(forks) = &*fate { forks.len() } else { 1 };
-                    mover.worlds.spend((ways * (4 + weight.words() / 8)) as u64)?;
+                    let forks = if let Fate::Forks(forks) = &*fate { &forks[..] } else { &[] };
+                    let products = forks.iter().map(|fork| 3 + weight.words() * (4 + fork.1.words()) / 32);
+                    mover.worlds.spend((2 + products.sum::<usize>()) as u64)?;
                     match &*fate {
                         Fate::Forks(forks) => forks.iter().for_each(|(next, odds)| {
                             waiting.entry(next.turns_left()).or_default().add(next, weight.times(odds));

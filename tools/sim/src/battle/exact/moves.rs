@@ -130,7 +130,8 @@ impl<'b> Mover<'b> {
         }
         let fate = Rc::new(self.follow(position)?);
         let forks = if let Fate::Forks(forks) = &*fate { forks.len() } else { 1 };
-        self.worlds.spend(8 * forks as u64)?;
+        // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
+        self.worlds.spend((forks * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
         self.bytes += (forks + 1) * (position.bytes() + size_of::<Weight>());
         if self.bytes > REMEMBERED_BYTES {
             self.forget();
