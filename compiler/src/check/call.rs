@@ -15,8 +15,9 @@ use crate::{
     },
     symbols::SymbolKind,
     syntax::{
-        AGGREGATES, Pos,
+        AGGREGATES, Kind, Pos,
         ast::{self, Comparison, Connective, Expr, Name, Operator},
+        decimal_comma,
     },
 };
 
@@ -98,6 +99,10 @@ impl<'a> Checker<'a, '_> {
     fn call_plain(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
         let Some((instr, takes, gives)) = plain(name.text).filter(|(_, takes, _)| takes.len() == arguments.len())
         else {
+            let takes = if name.text == "clamp" { Some(3) } else { plain(name.text).map(|(_, takes, _)| takes.len()) };
+            if takes.is_some_and(|takes| self.finds_decimal_comma(arguments, takes)) {
+                return self.mistake(pos);
+            }
             return self.bad_call(name, &format!("can't take {}", counted(arguments.len(), "argument")), pos);
         };
         let values: Vec<_> =
@@ -111,6 +116,21 @@ impl<'a> Checker<'a, '_> {
                 .hint(format!("1 is certainty; did you mean `{odds}%`?"));
         }
         self.apply(instr, &values, gives, pos)
+    }
+
+    /// Reports a lone comma between digits, if that explains one argument more than a call `takes`: `chance(0,5)`.
+    pub(super) fn finds_decimal_comma(&mut self, arguments: &[Expr<'a>], takes: usize) -> bool {
+        let Some(first) = arguments.first().filter(|_| arguments.len() == takes + 1) else { return false };
+        let file = self.session.tokens(first.pos);
+        let commas = arguments.array_windows().filter_map(|[before, after]| {
+            let (whole, fraction) = (*file.within(before.pos).last()?, *file.within(after.pos).first()?);
+            let fits = whole.kind == Kind::Number && fraction.kind == Kind::Number && whole.end + 1 == fraction.start;
+            let pos = whole.pos(first.pos.file).to(fraction.pos(first.pos.file));
+            fits.then(|| (format!("{},{}", file.text(whole), file.text(fraction)), pos))
+        });
+        let [(written, pos)] = &commas.collect::<Vec<_>>()[..] else { return false };
+        decimal_comma(written, *pos, &mut self.session.sink);
+        true
     }
 
     /// Reports a call that names nothing, or a built-in function that has this `problem`.
@@ -195,7 +215,8 @@ impl<'a> Checker<'a, '_> {
     fn won(&mut self, side: Expr<'a>, pos: Pos) -> Value<'a> {
         let side = self.nested_as(side, Type::Unit);
         let Some(winner) = self.winner else {
-            self.report(Code::Unavailable, pos, "there is no `won` here").hint("only a `battle` has a winner");
+            self.report(Code::Unavailable, pos, "there is no `won` here")
+                .hint("only the end of a `battle` has a winner, as in `expect odds(won(squad)) = 100%`");
             return self.mistake(pos);
         };
         let winner = self.typed(Form::Local(winner), Some(Type::Unit), pos);

@@ -226,6 +226,9 @@ impl<'a, 's> Checker<'a, 's> {
         self.frame.spoiled |= definition.is_none();
         let definition = definition?;
         let Definition { parameters, extent, .. } = definition;
+        if self.finds_decimal_comma(arguments, parameters.len()) {
+            return None;
+        }
         if values.len() != parameters.len() {
             let message =
                 format!("{} takes {}, not {}", quoted(name.text), counted(parameters.len(), "argument"), values.len());

@@ -9,7 +9,10 @@ use ledger_vm::{
 use super::{Checker, Frame, Setting};
 use crate::{
     checked::{Form, Typed, Value},
-    diagnostic::{Code, wording::quoted},
+    diagnostic::{
+        Code,
+        wording::{counted, quoted},
+    },
     fold,
     symbols::SymbolKind,
     syntax::{
@@ -132,6 +135,7 @@ impl<'a> Checker<'a, '_> {
             (Type::Condition, "a number") => format!("turn it into one with `(if {short} then 1 else 0)`"),
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
+            (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),
             (Type::Unit, "a number") => format!("read one of its stats or pools, as in `{short}.Health`"),
             (Type::Place, "a number") => format!("read `{short}.x` or `{short}.y`"),
             (Type::Place, "a unit") => format!("reach the units there with `each unit u within 1 of {short}`"),
@@ -390,7 +394,11 @@ impl<'a> Checker<'a, '_> {
         let per_unit = if duration.unit == TimeUnit::Seconds { self.catalog.rate } else { 1 };
         let count = math::count_up(amount, per_unit);
         if duration.unit != TimeUnit::Turns && amount > 0 && amount % math::ONE * i64::from(per_unit) % math::ONE != 0 {
-            let hint = format!("at {} ticks a second, it is rounded up to `{count} ticks`", self.catalog.rate);
+            let hint = format!(
+                "at {} ticks a second, it is rounded up to `{}`",
+                self.catalog.rate,
+                counted(count as usize, "tick")
+            );
             self.report(Code::PartTick, duration.pos, "this is not a whole number of ticks").hint(hint);
         }
         count

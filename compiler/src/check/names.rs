@@ -190,6 +190,9 @@ impl<'a> Checker<'a, '_> {
                     (Fact, _) => format!("a fact is read with `fact({}, a, b)`", name.text),
                     (Stat, Pool) => "a stat is given its number with `base`, `give` or `set`".to_owned(),
                     (Pool, Stat) => "a pool starts with `full` or `with`; to change its max, use a stat".to_owned(),
+                    (Tag, Stat) if kinds.contains(&Link) => format!("test for a tag with `has(holder, {})`", name.text),
+                    (Ability | Archetype, Tag) => format!("give {shown} a tag, with a `tags` line, and name that"),
+                    (Status, Pool) if kinds.contains(&Stat) => "a status is put on a unit with `apply`".to_owned(),
                     _ => format!("name {wanted} instead"),
                 };
                 report.hint(hint).suggest(near);

@@ -24,12 +24,14 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn battle(&mut self, title: Name<'a>, node: &Node<'a>) -> Battle {
         let (round, winner) = (self.variables.len(), self.variables.len() + 1);
         self.bind_filled(Name { text: "round", pos: node.pos }, Type::Number);
-        self.winner = Some(self.bind_filled(Name { text: "", pos: node.pos }, Type::Unit));
+        let winning_side = self.bind_filled(Name { text: "", pos: node.pos }, Type::Unit);
         let is_step = |line: &Node<'_>| {
             !matches!(line.line, Line::ExpectEnd(..)) && line.head.is_none_or(|head| head.fits(Home::Play))
         };
         let (steps, lines): (Vec<_>, Vec<_>) = node.block.iter().copied().partition(is_step);
         let play = self.play(title, node, &steps);
+        // The steps run before the battle, so they have no `won`.
+        self.winner = Some(winning_side);
         let (plans, expectations) = Default::default();
         let mut battle =
             Battle { play, round, winner, rounds: DEFAULT_ROUNDS, order_by: None, pause: 0, plans, expectations };

@@ -26,7 +26,7 @@ pub(super) fn lex(text: &str, file: u32, dialect: Dialect, sink: &mut Sink) -> L
     let mut start = 0;
     for line in text.split('\n') {
         let first = lexed.tokens.len();
-        let mut scanner = Scanner { rest: line, at: start, file, dialect, fault: None };
+        let mut scanner = Scanner { rest: line, at: start, file, dialect, fault: None, may_be_in_note: false };
         scanner.scan(&mut lexed);
         if lexed.tokens.len() > first {
             lexed.rows.push(Row { start, tokens: first..lexed.tokens.len(), broken: scanner.fault.is_some() });
@@ -45,7 +45,12 @@ pub(super) fn is_invisible(character: char) -> bool {
 }
 
 fn is_space(character: char) -> bool {
-    character.is_whitespace() || is_invisible(character)
+    character.is_whitespace() && !is_soft_break(character) || is_invisible(character)
+}
+
+/// Some editors show these as line ends and others don't, so they can pass for neither that nor a space.
+fn is_soft_break(character: char) -> bool {
+    matches!(character, '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 pub(super) fn is_quote(character: char) -> bool {
@@ -72,6 +77,8 @@ struct Scanner<'t> {
     dialect: Dialect,
     /// The line's first mistake. Later ones are often its echo.
     fault: Option<(Fault, Pos)>,
+    /// Whether the line has a `from` that started no note.
+    may_be_in_note: bool,
 }
 
 impl Scanner<'_> {
@@ -112,7 +119,7 @@ impl Scanner<'_> {
         (Kind::Invalid, length)
     }
 
-    fn word(&self) -> (Kind, usize) {
+    fn word(&mut self) -> (Kind, usize) {
         let length = run(self.rest, is_in_name);
         if self.dialect == Dialect::Play && &self.rest[..length] == "from" {
             let after = self.rest[length..].trim_start_matches(is_space);
@@ -120,6 +127,7 @@ impl Scanner<'_> {
             if word > 0 && after[word..].trim_start_matches(is_space).starts_with(':') {
                 return (Kind::Note, self.rest.trim_end_matches(is_space).len());
             }
+            self.may_be_in_note = true;
         }
         (Kind::Word, length)
     }
@@ -176,6 +184,7 @@ impl Scanner<'_> {
             ('<', Some('=')) => return (Kind::AtMost, 2),
             ('>', Some('=')) => return (Kind::AtLeast, 2),
             ('.', Some('0'..='9')) => return self.fail(Fault::Number, 1 + run(&self.rest[1..], is_in_name)),
+            (':', _) if self.may_be_in_note => return self.fail(Fault::Note, self.rest.trim_end().len()),
             ('=', _) => Kind::Equal,
             ('<', _) => Kind::Less,
             ('>', _) => Kind::Greater,
@@ -199,6 +208,7 @@ enum Fault {
     Character(char),
     Number,
     Unclosed,
+    Note,
 }
 
 impl Fault {
@@ -220,6 +230,9 @@ impl Fault {
                 };
                 sink.report(Code::BadNumber, pos, format!("{} is not a number", quoted(text))).hint(hint)
             }
+            Self::Note => sink
+                .report(Code::Syntax, pos, "a note takes one word between `from` and `:`")
+                .hint("write it as `from rulebook: page 12`"),
             Self::Character(character) => {
                 let code = u32::from(character);
                 let shown = match character {
@@ -235,6 +248,7 @@ impl Fault {
 
 fn advice(character: char) -> &'static str {
     match character {
+        _ if is_soft_break(character) => "it is a word processor's line break: type a plain one in its place",
         ':' | '{' | '}' => "remove it: a block is just the lines indented under its head",
         ';' => "remove it: each statement has a line of its own",
         '[' | ']' => "group with `(` and `)`",

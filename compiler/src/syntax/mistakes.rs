@@ -71,12 +71,7 @@ pub(super) fn syntax(
     let index = tokens.partition_point(|token| token.start < at);
     let line = Stuck { make, tokens, index, expected: expected.iter().map(|name| name.trim_matches('"')).collect() };
     if let Some(pos) = line.decimal_comma() {
-        let written = &make.text[pos.range()];
-        sink.report(Code::BadNumber, pos, format!("{} has a comma in it", quoted(written))).hint(format!(
-            "decimals take a point, as in {}; thousands may be grouped with `_`",
-            quoted(&written.replace(',', "."))
-        ));
-        return;
+        return decimal_comma(&make.text[pos.range()], pos, sink);
     }
     let wanted = line.wanted();
     let found = tokens.get(index);
@@ -99,6 +94,14 @@ pub(super) fn syntax(
         closest(line.text(found), line.expected.iter().copied().filter(|word| Key::of(word).is_some()))
     });
     sink.report(Code::Syntax, pos, message).hint(hint).suggest(near);
+}
+
+pub(crate) fn decimal_comma(written: &str, pos: Pos, sink: &mut Sink) {
+    let mut hint = format!("decimals take a point, as in {}", quoted(&written.replace(',', ".")));
+    if written.rsplit(',').next().is_some_and(|group| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit())) {
+        hint += &format!("; thousands are grouped as in {}", quoted(&written.replace(',', "_")));
+    }
+    sink.report(Code::BadNumber, pos, format!("{} has a comma in it", quoted(written))).hint(hint);
 }
 
 fn example(shape: Shape, tokens: &[Token]) -> &'static str {
@@ -130,6 +133,20 @@ impl<'t> Stuck<'t> {
         self.expected.contains(&name)
     }
 
+    /// Whether the line declares a name and has stuck at something that looks like more of it.
+    fn declares_one_name(&self) -> bool {
+        use Head::{Ability, Archetype, Const, Pool, Stat, Status};
+        let next = self.tokens[self.index..].iter().find(|token| token.kind != Kind::Minus);
+        matches!(self.tokens[0].kind, Kind::Head(Ability | Archetype | Const | Pool | Stat | Status))
+            && next.is_some_and(|&next| self.text(next).starts_with(char::is_uppercase))
+    }
+
+    /// Whether `key` is the last of the language's words before the place.
+    fn is_past(&self, key: Key) -> bool {
+        let last = self.tokens[..self.index].iter().rfind(|token| matches!(token.kind, Kind::Key(_)));
+        last.is_some_and(|token| token.kind == Kind::Key(key))
+    }
+
     fn decimal_comma(&self) -> Option<Pos> {
         let near = &self.tokens[self.index.saturating_sub(2)..(self.index + 2).min(self.tokens.len())];
         near.array_windows().find_map(|&[whole, comma, fraction]| {
@@ -158,6 +175,7 @@ impl<'t> Stuck<'t> {
                 "CallOpen" if after_value => continue,
                 "," if self.expects("Word") => continue,
                 "+" | "-" | "Path" => continue,
+                "between" if self.tokens[1].kind == Kind::Key(Key::Forecast) => continue,
                 "Word" => "a name".to_owned(),
                 "Digits" => "a number".to_owned(),
                 "Quoted" => "text in quotes".to_owned(),
@@ -191,6 +209,16 @@ impl<'t> Stuck<'t> {
             (_, Kind::Close) if !self.tokens.iter().any(|token| matches!(token.kind, Kind::Open | Kind::CallOpen)) => {
                 "there is no `(` for it to close"
             }
+            (Some(Kind::Word), Kind::Word | Kind::Minus) if self.index == 2 && self.declares_one_name() => {
+                "a name is one word, such as `MaxHealth` or `max_health`"
+            }
+            (_, Kind::Word) if kind(0) == Some(Kind::Head(Head::Make)) && self.is_past(Key::At) => {
+                "a coordinate is a number, or stands in brackets: `at (target.x) (target.y)`"
+            }
+            (_, Kind::Less | Kind::AtMost | Kind::Greater | Kind::AtLeast | Kind::Unequal) if self.expects("~") => {
+                "odds and means are matched with `=`, or with `~` to the digits written"
+            }
+            (_, Kind::Key(Key::Within)) if self.is_past(Key::Where) => "`within` comes before `where`",
             (_, Kind::Note) => "only an `expect` line takes a `from` note",
             (_, Kind::Seconds) if self.expects("Dice") => {
                 "a duration can't be part of a sum; write `(1.5 * 2) seconds`"

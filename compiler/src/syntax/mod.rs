@@ -31,6 +31,7 @@ use std::{ops::Range, sync::Arc};
 use bumpalo::Bump;
 pub use heads::{FORMS, Form, Head, Home};
 pub use layout::Line;
+pub(crate) use mistakes::decimal_comma;
 pub(crate) use tagger::AGGREGATES;
 pub use token::{Key, Kind, Token};
 

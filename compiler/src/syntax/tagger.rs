@@ -49,6 +49,10 @@ impl<'t> Tagger<'t> {
         Key::of(self.word(index)?)
     }
 
+    fn is_at(&self, index: usize, kinds: &[Kind]) -> bool {
+        self.tokens.get(index).is_some_and(|token| kinds.contains(&token.kind))
+    }
+
     fn is_name(&self, index: usize) -> bool {
         self.word(index).is_some() && !self.key(index).is_some_and(Key::is_reserved)
     }
@@ -146,6 +150,13 @@ impl<'t> Tagger<'t> {
             _ if index < self.parameters_end => false,
             Key::Refused => {
                 after_value && self.tokens[1].kind == Kind::Key(Key::Forecast) && index > 3 && self.is_name(index + 1)
+            }
+            // In a forecast, names stand side by side, and the ability or the band may be called one of these.
+            Key::At | Key::Between | Key::Over
+                if self.tokens[1].kind == Kind::Key(Key::Forecast)
+                    && (index == 3 || self.is_at(index + 1, &[Kind::Equal, Kind::Tilde])) =>
+            {
+                false
             }
             Key::Only => previous == Kind::Key(Key::As) && self.word(index + 1).is_some(),
             Key::Ally | Key::Enemy | Key::Unit if previous == Kind::CallOpen => {
