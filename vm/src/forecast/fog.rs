@@ -6,6 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::footprint::ANYONE;
 use crate::{
     bundle::Column,
     hashing::{QuickMap, QuickSet},
@@ -124,8 +125,9 @@ impl Fog {
         /// A run may read one part any number of times.
         const MOST_MISSED: usize = 1 << 20;
         let mask = Since::Now as u64 | if self.is_later { Since::Later as u64 } else { 0 };
-        let is_hidden = |part| self.numbers.get(&(unit, part)).is_some_and(|&number| self.bits(number) & mask != 0);
-        if self.hides_all || is_hidden(part) || is_hidden(Part::Whole) {
+        let is_hidden =
+            |unit, part| self.numbers.get(&(unit, part)).is_some_and(|&number| self.bits(number) & mask != 0);
+        if self.hides_all || is_hidden(unit, part) || is_hidden(unit, Part::Whole) || is_hidden(ANYONE, part) {
             let mut missed = self.missed.borrow_mut();
             if missed.len() < MOST_MISSED {
                 missed.push((unit, part));
@@ -154,7 +156,7 @@ impl Fog {
     pub fn hidden_units(&self, is_chosen: impl Fn(Part) -> bool) -> Vec<Slot> {
         let is_hidden = |number: usize| self.bits(number) & Since::Now as u64 != 0;
         let hidden = self.numbers.iter().filter(|&(&(_, part), &number)| is_chosen(part) && is_hidden(number));
-        let mut units: Vec<Slot> = hidden.map(|(&(unit, _), _)| unit).collect();
+        let mut units: Vec<Slot> = hidden.map(|(&(unit, _), _)| unit).filter(|&unit| unit != ANYONE).collect();
         units.sort_unstable();
         units.dedup();
         units
@@ -174,6 +176,11 @@ impl Fog {
     #[inline]
     pub fn is_kept(&self, unit: Slot, part: Part) -> bool {
         self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= PATIENCE)
+    }
+
+    /// Whether the part can be hidden of [`ANYONE`]: it is a cell that has been kept of no unit.
+    pub fn may_hide_everywhere(&self, part: Part) -> bool {
+        matches!(part, Part::Cell(_)) && !self.misses.contains_key(&part) && self.written.is_none()
     }
 
     /// Whether anything hidden has been read.

@@ -54,7 +54,9 @@ pub(super) struct Pruner {
 }
 
 fn is_harmless(fog: &Fog, written: &[Write]) -> bool {
-    written.iter().all(|&(unit, part, _)| unit != ANYONE && !fog.is_kept(unit, part))
+    written
+        .iter()
+        .all(|&(unit, part, _)| if unit == ANYONE { fog.may_hide_everywhere(part) } else { !fog.is_kept(unit, part) })
 }
 
 impl Pruner {

@@ -62,6 +62,7 @@ fn a_grenades_other_victims_are_not_multiplied_out() {
         "",
         "on damaged\n  give Score amount + 1d6 to holder",
         THORNS,
+        "on damaged\n  give Score amount to holder.team",
         "on dealt\n  give Health amount to holder",
         "on died\n  give Score 1 to other",
         "before damaged\n  if chance(50%)\n    give Score 1d4 to holder",
