@@ -15,6 +15,7 @@ impl Generator {
             Mode::Whole | Mode::Tight => &[2, 3, 3, 4, 5, 6],
             Mode::Lanes => &[2, 3, 3, 6, 20, 40],
             Mode::Crowd => &[60, 63, 66, 70, 80, 90],
+            Mode::Army => &[128, 129, 130, 135, 150, 260],
         });
         calls.push(Call::UnitLimit(units + 14));
         calls.extend((0..units).map(|index| self.making(index)));
@@ -23,7 +24,7 @@ impl Generator {
         {
             calls.push(Call::SetFact(self.below(self.catalog.facts), from, to, self.amount()));
         }
-        for _ in 0..self.between(30, 60) {
+        for _ in 0..if self.mode == Mode::Army { 16 } else { self.between(30, 60) } {
             let call = self.call(units);
             units += usize::from(matches!(call, Call::Make { .. }));
             if self.percent(if matches!(call, Call::Batch(_)) { 50 } else { 4 }) {
@@ -101,6 +102,10 @@ impl Generator {
     fn call(&mut self, units: usize) -> Call {
         let (unit, amount, other) = (self.seen(units), self.amount(), self.maybe(75, |g| g.seen(units)));
         if self.percent(if self.is_for_lanes() { 30 } else { 3 }) {
+            if self.mode == Mode::Army {
+                let in_order = (SIDES..).zip(self.orders(units, units));
+                return Call::Batch(in_order.map(|(actor, order)| Order { actor, ..order }).collect());
+            }
             let count =
                 self.pick(if self.is_for_lanes() { &[1, 6, 7, 8, 9, 12, 17, 33, 33, 70, 140] } else { &[1, 2, 5, 17] });
             return Call::Batch(self.orders(count, units));

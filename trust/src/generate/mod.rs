@@ -18,6 +18,8 @@ pub enum Mode {
     Lanes,
     /// The whole language, with enough units for range queries to use the grid.
     Crowd,
+    /// As `Lanes`, with enough units for a whole chunk of a batch to act in unit order.
+    Army,
 }
 
 /// The same mode and seed always give the same case.
@@ -135,7 +137,7 @@ impl Generator {
     }
 
     fn is_for_lanes(&self) -> bool {
-        self.mode == Mode::Lanes
+        matches!(self.mode, Mode::Lanes | Mode::Army)
     }
 
     fn stat(&mut self) -> usize {

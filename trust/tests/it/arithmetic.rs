@@ -12,6 +12,8 @@ const ONE: i64 = 10_000;
 const STORED: i64 = 1_000_000_000 * ONE;
 const LIMIT: i64 = 100_000 * STORED;
 
+/// The answers to four facts, and the result that they should give.
+type Row = ([i64; 4], i64);
 type Meaning = fn(BigRational, BigRational) -> BigRational;
 
 fn root(square: BigRational) -> BigRational {
@@ -104,8 +106,8 @@ fn calculate(world: &mut World, ability: &str, rows: &[[i64; 4]]) -> Vec<i64> {
     heroes.iter().map(|&hero| read(hero, "High") * SPLIT + read(hero, "Low")).collect()
 }
 
-/// Checks expressions of the facts `P`, `Q`, `R` and `S`, each with rows of those facts and their expected results.
-fn check(metric: &str, cases: &[(String, Vec<([i64; 4], i64)>)]) {
+/// Checks expressions of the facts `P`, `Q`, `R` and `S`.
+fn check(metric: &str, cases: &[(String, Vec<Row>)]) {
     let mut text = format!("metric {metric}\nfact P Q R S\nstat High\nstat Low\n");
     for (index, (expression, _)) in cases.iter().enumerate() {
         let facts = ["P", "Q", "R", "S"].map(|fact| format!("  let {fact} = fact({fact}, holder, holder)\n")).concat();

@@ -49,6 +49,12 @@ fn lanes_and_native_kernels_agree_and_really_run() {
     }
 }
 
+#[test]
+fn whole_chunks_of_actors_in_unit_order_agree() {
+    let tally = run(Mode::Army, 4);
+    assert!(tally.in_kernels["unoptimised lanes"] > 128, "{:?}", tally.in_kernels);
+}
+
 /// The comparison can fail: rules that differ in one ten-thousandth are told apart.
 #[test]
 fn the_smallest_difference_shows() {
