@@ -18,6 +18,8 @@ struct Unit {
     weakened_until: u32,
     burning_until: u32,
     fireball_at: u32,
+    /// Which list of the ring it burns in.
+    burning_phase: u8,
     team: u8,
     breed: Breed,
 }
@@ -74,6 +76,7 @@ impl Plain {
                 weakened_until: 0,
                 burning_until: 0,
                 fireball_at: 0,
+                burning_phase: 0,
                 team: (index % 2) as u8,
                 breed: recruit.breed,
             }
@@ -138,7 +141,8 @@ impl Plain {
             let victim = &mut self.units[index as usize];
             victim.scorch(self.random.from(1, 6) as f32 + power);
             if self.random.below(2) == 0 && victim.health > 0 {
-                if victim.burning_until == 0 {
+                if victim.burning_until <= now {
+                    victim.burning_phase = (now as usize % TICKS) as u8;
                     self.burning[now as usize % TICKS].push(index);
                 }
                 victim.burning_until = now + 30;
@@ -161,14 +165,14 @@ impl Plain {
 
     fn tick(&mut self) {
         self.now += 1;
-        self.burning[self.now as usize % TICKS].retain(|&index| {
+        let phase = self.now as usize % TICKS;
+        self.burning[phase].retain(|&index| {
             let unit = &mut self.units[index as usize];
-            if unit.burning_until >= self.now {
+            let burns = unit.burning_until >= self.now && usize::from(unit.burning_phase) == phase;
+            if burns {
                 unit.scorch(2.0);
             }
-            let goes_on = unit.burning_until > self.now && unit.health > 0;
-            unit.burning_until = if goes_on { unit.burning_until } else { 0 };
-            goes_on
+            burns && unit.burning_until > self.now && unit.health > 0
         });
     }
 }
