@@ -60,7 +60,13 @@ fn main() -> std::io::Result<ExitCode> {
     for workload in Workload::ALL.into_iter().filter(|own| options.only.as_ref().is_none_or(|only| only == own.name()))
     {
         let (names, mut contenders): (Vec<_>, Vec<_>) = workload.contenders().into_iter().unzip();
-        let measured = measure(&mut contenders, workload.units() as u64, if options.quick { 20 } else { 100 });
+        // A single round of a million units is longer than a sample.
+        let samples = match (options.quick, workload) {
+            (false, _) => 100,
+            (true, Workload::ShotMillion) => 10,
+            (true, _) => 24,
+        };
+        let measured = measure(&mut contenders, workload.units() as u64, samples);
         let mut results: Vec<_> = names.into_iter().map(str::to_owned).zip(measured).collect();
         results.extend(peers.lines().filter_map(|line| peer(line, workload)));
         if !options.json {
