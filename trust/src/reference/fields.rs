@@ -119,7 +119,7 @@ impl<'c> Reference<'c> {
         at: Option<Place>,
         maker: Option<Id>,
     ) -> Flow<Id> {
-        if self.units().len() >= self.unit_limit {
+        if self.units().len() + self.root.unmade >= self.unit_limit {
             self.reach("too-many-units");
             return Err(Stop::Overrun);
         }
@@ -179,5 +179,6 @@ impl<'c> Reference<'c> {
     pub(super) fn unmake(&mut self, unit: Id) {
         self.log("Unmade", &[Some(unit)], &[]);
         self.unit(unit).gone = true;
+        self.root.unmade += 1;
     }
 }

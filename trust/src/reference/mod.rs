@@ -150,6 +150,8 @@ impl Owned<'_> {
 /// What lasts for one order, tick's block or other root, with its triggers.
 #[derive(Default)]
 struct Root<'c> {
+    /// The units that it has unmade, which count toward the world's limit until it ends.
+    unmade: usize,
     steps: u64,
     cursor: u64,
     queue: VecDeque<triggers::Entry<'c>>,

@@ -78,7 +78,8 @@ impl World {
         self.step_limit = steps;
     }
 
-    /// Sets how many units the world may hold, up to the default of 100,000,000. A rule that would make more overruns.
+    /// Sets how many units the world may hold, up to the default of 100,000,000. A rule that would make more overruns;
+    /// the units that the same order has unmade count until it is over.
     pub fn set_unit_limit(&mut self, units: u32) {
         self.state.unit_limit = units.min(limits::UNITS);
     }
