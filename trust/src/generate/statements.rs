@@ -84,8 +84,7 @@ impl Generator {
             (true, false) => self.variable_or(scope, size * ONE),
             (false, _) => self.number(scope),
         };
-        // The language doesn't say whether a bound past the band that runs is worked out, which its steps would show.
-        let of_bounds = scope.at_most(if self.mode == Mode::Tight { Power::Read } else { Power::Query });
+        let of_bounds = scope.at_most(Power::Query);
         let (names, mut constant) = (self.some_of(0..5, 2, 4), 0);
         let mut bands = Vec::new();
         for (index, &name) in names.iter().enumerate() {
@@ -134,7 +133,14 @@ impl Generator {
                 Stmt::Apply { status, unit, span, stacks, power: self.percent(35).then_some(amount) }
             }
             7 | 8 => Stmt::Remove(self.tag(), unit),
-            9 | 10 => Stmt::Take(Field::Status(self.status()), self.pick(&[amount, Expr::whole(1)]), unit),
+            9 => Stmt::Take(Field::Status(self.status()), self.pick(&[amount, Expr::whole(1)]), unit),
+            // Left to chance, a unit would hardly ever have more stacks than are taken.
+            10 => {
+                let (status, taken) = (self.status(), self.pick(&[amount, Expr::whole(1)]));
+                let stacks = Some(Expr::whole(self.catalog.statuses[status].most));
+                let apply = Stmt::Apply { status, unit: unit.clone(), span: None, stacks, power: None };
+                Stmt::Repeat(Expr::whole(1), vec![apply, Stmt::Take(Field::Status(status), taken, unit)])
+            }
             11..14 => self.write_stat(scope),
             14 => Stmt::Set(unit, self.pick(&[Field::X, Field::Y]), amount),
             15 => Stmt::Set(unit, Field::Link(self.link()), self.unit(scope)),

@@ -183,11 +183,14 @@ impl<'c> Reference<'c> {
     fn outcome(&mut self, draws: bool, over: &Expr, bands: &'c [Band], scope: &mut Scope) -> Flow {
         self.reach(if draws { "outcome-out-of" } else { "outcome-of" });
         let mut value = self.number(over, scope)?;
+        let bounds =
+            bands.iter().map(|band| band.bound.as_ref().map_or(Ok(i64::MAX), |bound| self.number(bound, scope)));
+        let bounds: Vec<i64> = bounds.collect::<Flow<_>>()?;
         if draws {
             value = self.draw(0, (value / ONE).max(1))? * ONE;
         }
-        for band in bands {
-            if band.bound.as_ref().map_or(Ok(i64::MAX), |bound| self.number(bound, scope))? > value {
+        for (band, bound) in bands.iter().zip(bounds) {
+            if bound > value {
                 self.log("Entered", &[scope.holder], &[band.name as i64, scope.ability()]);
                 if scope.is_ordered && !self.root.bands.contains(&band.name) {
                     self.root.bands.push(band.name);

@@ -26,7 +26,7 @@ fn run(mode: Mode, seeds: u64) -> Tally {
 
 #[test]
 fn engines_agree_on_every_construct_and_refusal() {
-    let runs = [(Mode::Whole, 60), (Mode::Tight, 60), (Mode::Crowd, 4)]
+    let runs = [(Mode::Whole, 90), (Mode::Tight, 60), (Mode::Crowd, 4)]
         .map(|(mode, seeds)| thread::spawn(move || run(mode, seeds)));
     let mut all = Tally::default();
     for tally in runs.map(|run| run.join().unwrap()) {
