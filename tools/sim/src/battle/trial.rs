@@ -1,6 +1,9 @@
 //! Playing a battle out with seeded draws.
 
-use ledger_vm::{Logging, Overruns, World};
+use ledger_vm::{
+    Logging, Overruns, World,
+    hashing::{GOLDEN, mix},
+};
 
 use super::{
     Battle, Ending,
@@ -15,11 +18,8 @@ use crate::{
 
 /// The world's seed for a trial of a study. Studies with different seeds have unrelated trials.
 pub fn trial_seed(seed: u64, trial: u64) -> u64 {
-    // SplitMix64's finaliser, which puts neighbouring seeds far apart.
-    let mut bits = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    (bits ^ (bits >> 31)).wrapping_add(trial)
+    // Mixing puts neighbouring seeds far apart.
+    mix(seed.wrapping_add(GOLDEN)).wrapping_add(trial)
 }
 
 /// Plays one battle again and again, in the same memory.
