@@ -175,7 +175,7 @@ mod tests {
     fn the_memory_changes_no_count_of_the_projects_battles() {
         let recalled =
             |file: &str, trials| recalled(&DiskFiles, &Path::new(env!("CARGO_MANIFEST_DIR")).join(file), trials);
-        assert!(recalled("../../conformance/battles.play", 100).iter().all(|&share| share > 0.5));
+        assert!(recalled("../../tests/conformance/battles.play", 100).iter().all(|&share| share > 0.5));
         assert!(!recalled("../../content/tactics/battles.play", 30).is_empty());
     }
 

@@ -25,7 +25,7 @@ fn compile(files: &dyn Files, path: &Path) -> PlayFile {
 }
 
 fn suite_files() -> Vec<PathBuf> {
-    let all = fs::read_dir(repository().join("conformance")).unwrap().map(|entry| entry.unwrap().path());
+    let all = fs::read_dir(repository().join("tests/conformance")).unwrap().map(|entry| entry.unwrap().path());
     let plays: Vec<PathBuf> =
         all.filter(|path| path.extension().is_some_and(|extension| extension == "play")).collect();
     assert!(plays.len() >= 25);

@@ -46,7 +46,7 @@ fn the_content_is_formatted() {
 
 #[test]
 fn every_layout_of_a_file_settles_on_one_text() {
-    for (path, text) in [sources("conformance"), sources("content")].concat() {
+    for (path, text) in [sources("tests/conformance"), sources("content")].concat() {
         let formatted = match format(&path, text.as_bytes()) {
             Err(FormatError::Syntax(_)) if path.parent().unwrap().ends_with("errors") => continue,
             formatted => formatted.unwrap_or_else(|error| panic!("{}: {error:?}", path.display())),
@@ -151,7 +151,7 @@ fn every_head_and_function_has_one_meaning() {
 
 #[test]
 fn the_vs_code_grammar_knows_every_head_and_function() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../editors/vscode/syntaxes/ledger.tmLanguage.json");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../editors/vscode/syntaxes/ledger.tmLanguage.json");
     let grammar = fs::read_to_string(path).unwrap();
     for word in FORMS.iter().map(|form| form.word).chain(FUNCTIONS.iter().map(|function| function.0)) {
         assert!(grammar.split([':', '|', ')']).any(|choice| choice == word), "{word}");

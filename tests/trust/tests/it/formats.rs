@@ -12,7 +12,7 @@ use ledger_vm::{
     *,
 };
 
-const PAGE: &str = include_str!("../../../docs/formats.md");
+const PAGE: &str = include_str!("../../../../docs/formats.md");
 const BUNDLE: &[u8] = include_bytes!("../golden/rules.lbc");
 const SAVE: &[u8] = include_bytes!("../golden/world.sav");
 const HASH_AS_SAVED: u64 = 0x515f_a889_b4b7_cbc5;

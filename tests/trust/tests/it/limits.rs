@@ -214,7 +214,7 @@ capped! {
 #[test]
 fn the_table_is_in_step() {
     use ledger_compiler::limits as compiler;
-    let page = include_str!("../../../docs/limits.md").replace(',', "");
+    let page = include_str!("../../../../docs/limits.md").replace(',', "");
     let (count, mib) = (|count: usize| count.to_string(), |bytes: usize| format!("{} MiB", bytes >> 20));
     for (row, figure) in [
         ("A source file", mib(compiler::FILE_BYTES)),
