@@ -112,7 +112,7 @@ pub mod internals {
     pub use crate::{
         batch::{Frame, VectorPath, Volley, kernel, native, span},
         bundle::Script,
-        forecast::{Errand, Snapshot, Step, Weight, Worlds},
+        forecast::{Operation, Snapshot, Transition, TransitionSystem, Weight},
         save::SAVE,
         world::{NotedDraw, ScriptedDraws, Value},
     };

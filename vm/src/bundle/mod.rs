@@ -1,5 +1,6 @@
 //! A loaded bundle: the verified catalog, and all that is derived from it.
 
+mod flow;
 mod layout;
 mod listing;
 mod names;
@@ -9,6 +10,7 @@ mod verify_code;
 
 use std::{fmt, sync::Arc};
 
+pub(crate) use flow::{Analysis, Uses, table_of, visit_written};
 pub(crate) use layout::{Column, LinkAt, Max};
 pub(crate) use program::{Code, Hooks, Program};
 

@@ -2,6 +2,7 @@
 //! about it.
 
 use super::{
+    flow::Analyses,
     layout::{Layout, PoolLayout, constant_result},
     names::{self, Names},
     verify,
@@ -10,7 +11,6 @@ use super::{
 use crate::{
     Error, Id, Kind,
     batch::LazyPlan,
-    forecast::Shapes,
     format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Rules, Status, When},
     hashing::absorb_bytes,
     math,
@@ -108,7 +108,7 @@ pub(crate) struct Program {
     pub is_quiet: bool,
     /// A typical range of the catalog's range queries and watchers, if it has any.
     pub typical_reach: Option<i64>,
-    pub shapes: Shapes,
+    pub analyses: Analyses,
 }
 
 impl Program {
@@ -139,7 +139,7 @@ impl Program {
             status_hooks: catalog.statuses.iter().map(|status| Hooks::of(&status.rules).or(Hooks::STATUSES)).collect(),
             typical_reach: typical_reach(&catalog),
             plans: catalog.abilities.iter().map(|_| LazyPlan::new()).collect(),
-            shapes: Shapes::default(),
+            analyses: Analyses::default(),
             roles,
             code,
             watched,

@@ -1,6 +1,6 @@
 //! The limits of a forecast.
 
-use super::weight::Weight;
+use crate::forecast::arithmetic::Weight;
 use crate::order::Verdict;
 
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
@@ -14,7 +14,7 @@ pub(crate) enum Failure {
     Overrun,
     TooWide,
     /// Something that was left out turned out to matter.
-    Spoiled,
+    ReadHidden,
 }
 
 /// How far a forecast may go before it is [`TooWide`](crate::ForecastError::TooWide).
@@ -46,7 +46,7 @@ impl ForecastLimits {
 
 /// What a forecast has left.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     states: usize,
     bytes: usize,
     steps: u64,

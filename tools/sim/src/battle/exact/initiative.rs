@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use ledger_vm::{
     Number,
     hashing::QuickMap,
-    internals::{Weight, Worlds},
+    internals::{TransitionSystem, Weight},
 };
 
 use super::Solved;
@@ -27,11 +27,11 @@ pub(super) struct Initiative {
 }
 
 impl Initiative {
-    pub fn orders(&mut self, ranks: Ranks, worlds: &mut Worlds) -> Solved<Orders> {
+    pub fn orders(&mut self, ranks: Ranks, system: &mut TransitionSystem) -> Solved<Orders> {
         if let Some(orders) = self.known.get(&ranks) {
             return Ok(orders.clone());
         }
-        let orders = Rc::new(line_up(&ranks, worlds)?);
+        let orders = Rc::new(line_up(&ranks, system)?);
         self.bytes += (orders.len() + ranks.iter().map(Vec::len).sum::<usize>()) * (160 + 4 * ranks.len());
         if self.bytes > REMEMBERED_BYTES {
             *self = Self::default();
@@ -43,7 +43,7 @@ impl Initiative {
 
 /// Calls out the ranks from the highest down, ties in unit order. A unit with no place yet either has the rank that
 /// is called and takes the next place, or waits for a lower one.
-fn line_up(ranks: &Ranks, worlds: &mut Worlds) -> Solved<Vec<(Vec<u32>, Weight)>> {
+fn line_up(ranks: &Ranks, system: &mut TransitionSystem) -> Solved<Vec<(Vec<u32>, Weight)>> {
     let mut calls = Vec::new();
     for (unit, values) in ranks.iter().enumerate() {
         calls.extend(values.iter().enumerate().map(|(at, (rank, odds))| (Reverse(*rank), unit, odds, at == 0)));
@@ -51,7 +51,7 @@ fn line_up(ranks: &Ranks, worlds: &mut Worlds) -> Solved<Vec<(Vec<u32>, Weight)>
     calls.sort_unstable_by_key(|call| (call.0, call.1));
     let mut lines: QuickMap<Vec<u32>, Weight> = [(vec![UNPLACED; ranks.len()], Weight::ONE)].into_iter().collect();
     for (_, unit, odds, is_lowest) in calls {
-        worlds.spend((lines.len() * (4 + ranks.len() / 16)) as u64)?;
+        system.spend((lines.len() * (4 + ranks.len() / 16)) as u64)?;
         let place = |(places, weight): (&Vec<u32>, &Weight)| {
             let mut places = places.clone();
             places[unit] = places.iter().filter(|&&place| place != UNPLACED).count() as u32;
@@ -62,7 +62,7 @@ fn line_up(ranks: &Ranks, worlds: &mut Worlds) -> Solved<Vec<(Vec<u32>, Weight)>
             lines.retain(|places, _| places[unit] != UNPLACED);
         }
         placed.into_iter().for_each(|(places, weight)| lines.entry(places).or_default().add(weight));
-        worlds.admit(lines.len(), lines.len() * 4 * ranks.len())?;
+        system.admit(lines.len(), lines.len() * 4 * ranks.len())?;
     }
     Ok(lines.into_iter().collect())
 }

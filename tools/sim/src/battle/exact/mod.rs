@@ -131,7 +131,7 @@ impl Battle {
                     let fate = mover.fate(&position)?;
                     let forks = if let Fate::Forks(forks) = &*fate { &forks[..] } else { &[] };
                     let products = forks.iter().map(|fork| 3 + weight.words() * (4 + fork.1.words()) / 32);
-                    mover.worlds.spend((2 + products.sum::<usize>()) as u64)?;
+                    mover.system.spend((2 + products.sum::<usize>()) as u64)?;
                     match &*fate {
                         Fate::Forks(forks) => forks.iter().for_each(|(next, odds)| {
                             waiting.entry(next.turns_left()).or_default().add(next, weight.times(odds));
@@ -143,12 +143,12 @@ impl Battle {
                     let layers = || waiting.values().chain([&starts]);
                     let (states, bytes) =
                         layers().fold((0, 0), |sum, own| (sum.0 + own.weights.len(), sum.1 + own.bytes));
-                    mover.worlds.admit(states.max(ends.len()), bytes)?;
+                    mover.system.admit(states.max(ends.len()), bytes)?;
                 }
             }
             for ((world, winner), weight) in ends {
                 let steps = visit(mover.show(&world)?, Ending { winner, rounds: round }, &weight)?;
-                mover.worlds.spend(steps + 4 + weight.words() as u64 / 2)?;
+                mover.system.spend(steps + 4 + weight.words() as u64 / 2)?;
             }
             if starts.weights.is_empty() {
                 break;

@@ -8,7 +8,7 @@ use std::{
 use ledger_vm::{
     ForecastLimits, Number, UnitId, World,
     hashing::{QuickHasher, QuickMap},
-    internals::{Errand, Snapshot, Weight, Worlds},
+    internals::{Operation, Snapshot, TransitionSystem, Weight},
 };
 
 use super::{Solved, initiative::Initiative};
@@ -27,7 +27,7 @@ pub(super) struct Position {
     pub world: Snapshot,
     course: Course,
     /// What remains of the move in hand.
-    errand: Option<Errand>,
+    operation: Option<Operation>,
     stage: Stage,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Position {
 enum Stage {
     BeforeRound,
     InRound,
-    /// The round is over once the errand is.
+    /// The round is over once the operation is.
     Closing,
 }
 
@@ -50,10 +50,10 @@ impl Position {
         Self::new(Snapshot::default(), Course::default(), None, Stage::Closing)
     }
 
-    fn new(world: Snapshot, mut course: Course, errand: Option<Errand>, stage: Stage) -> Rc<Self> {
+    fn new(world: Snapshot, mut course: Course, operation: Option<Operation>, stage: Stage) -> Rc<Self> {
         course.round = 0;
-        let hash = BuildHasherDefault::<QuickHasher>::default().hash_one((&world, &course, errand, stage));
-        Rc::new(Self { hash, world, course, errand, stage })
+        let hash = BuildHasherDefault::<QuickHasher>::default().hash_one((&world, &course, operation, stage));
+        Rc::new(Self { hash, world, course, operation, stage })
     }
 
     pub fn turns_left(&self) -> usize {
@@ -74,7 +74,7 @@ pub(super) enum Fate {
 
 pub(super) struct Mover<'b> {
     battle: &'b Battle,
-    pub worlds: Worlds,
+    pub system: TransitionSystem,
     /// The snapshot that `world` shows.
     shown: Snapshot,
     world: World,
@@ -91,7 +91,7 @@ impl<'b> Mover<'b> {
         let mut scripts = battle.plans.iter().flatten().map(|line| &line.choice).chain(&battle.order_by);
         Self {
             battle,
-            worlds: Worlds::new(&battle.world, ForecastLimits::default()),
+            system: TransitionSystem::new(&battle.world, ForecastLimits::default()),
             shown: Snapshot::default(),
             world: battle.world.clone(),
             referee: Referee::new(battle),
@@ -118,7 +118,7 @@ impl<'b> Mover<'b> {
     /// The snapshot as a world to read.
     pub fn show(&mut self, snapshot: &Snapshot) -> Solved<&mut World> {
         if self.shown != *snapshot {
-            self.worlds.show(snapshot, &mut self.world)?;
+            self.system.materialize(snapshot, &mut self.world)?;
             self.shown = snapshot.clone();
         }
         Ok(&mut self.world)
@@ -131,7 +131,7 @@ impl<'b> Mover<'b> {
         let fate = Rc::new(self.follow(position)?);
         let forks = if let Fate::Forks(forks) = &*fate { forks.len() } else { 1 };
         // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
-        self.worlds.spend((forks * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
+        self.system.spend((forks * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
         self.bytes += (forks + 1) * (position.bytes() + size_of::<Weight>());
         if self.bytes > REMEMBERED_BYTES {
             self.forget();
@@ -141,14 +141,14 @@ impl<'b> Mover<'b> {
     }
 
     fn follow(&mut self, from: &Position) -> Solved<Fate> {
-        let (mut world, mut course, mut errand, mut stage) =
-            (from.world.clone(), from.course.clone(), from.errand, from.stage);
+        let (mut world, mut course, mut operation, mut stage) =
+            (from.world.clone(), from.course.clone(), from.operation, from.stage);
         course.round = self.round - u32::from(stage == Stage::BeforeRound);
         loop {
             self.show(&world)?;
             let (is_decided, mut is_order) = (self.referee.is_decided(&self.world), false);
-            let doing = match errand.filter(|_| !is_decided) {
-                Some(errand) => errand,
+            let doing = match operation.filter(|_| !is_decided) {
+                Some(operation) => operation,
                 None if stage == Stage::Closing && !is_decided => {
                     return Ok(Fate::NextRound(Position::new(world, course, None, Stage::BeforeRound)));
                 }
@@ -157,30 +157,30 @@ impl<'b> Mover<'b> {
                     match course.next(self.battle, &mut self.world, &mut self.referee)? {
                         Move::Over(ending) => return Ok(Fate::Over(world, ending.winner)),
                         Move::Rank(first) => return self.rank(world, course, first),
-                        Move::StartTurn(unit) => Errand::start_turn(unit),
+                        Move::StartTurn(unit) => Operation::start_turn(unit),
                         Move::Order(order) => {
                             is_order = true;
-                            Errand::order(order)
+                            Operation::order(order)
                         }
-                        Move::EndTurn(unit) => Errand::end_turn(unit),
+                        Move::EndTurn(unit) => Operation::end_turn(unit),
                         Move::Pause(ticks) => {
                             stage = Stage::Closing;
-                            Errand::advance(ticks)
+                            Operation::advance(ticks)
                         }
                     }
                 }
             };
-            self.worlds.spend(4 + std::mem::take(&mut self.referee.work))?;
-            let step = self.worlds.step(&world, doing)?;
+            self.system.spend(4 + std::mem::take(&mut self.referee.work))?;
+            let transition = self.system.transition(&world, doing)?;
             if is_order {
-                course.ordered(self.battle, !step.is_refused)?;
+                course.ordered(self.battle, !transition.is_refused)?;
             }
-            errand = step.rest;
-            let [(only, _)] = &step.ends[..] else {
+            operation = transition.rest;
+            let [(only, _)] = &transition.ends[..] else {
                 let fork = |(end, odds): &(Snapshot, Weight)| {
-                    (Position::new(end.clone(), course.clone(), errand, stage), odds.clone())
+                    (Position::new(end.clone(), course.clone(), operation, stage), odds.clone())
                 };
-                return Ok(Fate::Forks(step.ends.iter().map(fork).collect()));
+                return Ok(Fate::Forks(transition.ends.iter().map(fork).collect()));
             };
             world = only.clone();
         }
@@ -191,17 +191,17 @@ impl<'b> Mover<'b> {
         let (mut ranks, mut ahead, mut next) = (Vec::new(), course.clone(), Move::Rank(first));
         while let (Move::Rank(unit), Some(order_by)) = (next, &self.battle.order_by) {
             order_by.load(&self.referee.variables, &mut self.referee.parameters);
-            ranks.push(self.worlds.values(&world, &order_by.script, unit, &self.referee.parameters)?);
+            ranks.push(self.system.values(&world, &order_by.script, unit, &self.referee.parameters)?);
             ahead.ranked(Number::ZERO);
             next = ahead.next(self.battle, &mut self.world, &mut self.referee)?;
         }
-        let orders = self.initiative.orders(ranks, &mut self.worlds)?;
+        let orders = self.initiative.orders(ranks, &mut self.system)?;
         let fork = |(places, odds): &(Vec<u32>, Weight)| {
             let mut course = course.clone();
             places.iter().for_each(|&place| course.ranked(Number::from_raw(-i64::from(place))));
             (Position::new(world.clone(), course, None, Stage::InRound), odds.clone())
         };
-        self.worlds.admit(orders.len(), orders.len() * 24 * course.turns_left())?;
+        self.system.admit(orders.len(), orders.len() * 24 * course.turns_left())?;
         Ok(Fate::Forks(orders.iter().map(fork).collect()))
     }
 }

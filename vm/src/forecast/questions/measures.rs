@@ -2,28 +2,21 @@
 
 use std::sync::Arc;
 
-use super::{
-    Asked, Distribution, Estimate, ForecastError, Forecaster, Fraction, Measure,
-    budget::{Budget, Failure},
-    explorer::{Explorer, Forecasting, Observer, Search},
-    weight::Weight,
-};
-use crate::{
-    Error, Kind, Number, Order, PoolId, UnitId, World,
-    bundle::{Column, Script},
-    draws,
-    hashing::QuickMap,
-    machine::{Flow, Stop},
-    math::ONE,
-    state::{Life, NONE, Slot, Store},
-    world::Value,
-};
+use super::answers::{Distribution, Estimate, ForecastError, Measure};
+use super::forecaster::{CheckedOrder, Forecaster};
+use crate::bundle::{Column, Script};
+use crate::forecast::arithmetic::{Fraction, Weight};
+use crate::forecast::budget::{Budget, Failure};
+use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
+use crate::machine::{Flow, Stop};
+use crate::state::{Life, NONE, Slot, Store};
+use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, draws, hashing::QuickMap, math::ONE, world::Value};
 
 type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_, '_>) -> Flow<i64>;
 
 /// The odds of each number, which count against the limits as states do.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub weights: QuickMap<i64, Weight>,
     bytes: usize,
 }
@@ -93,7 +86,7 @@ impl Reading {
 }
 
 /// The last of a script's parameters, as a number. A condition is 1 if it holds.
-pub(super) fn last_number(values: &[Value]) -> i64 {
+pub(crate) fn last_number(values: &[Value]) -> i64 {
     match values.last() {
         Some(Value::Number(number)) => number.0,
         Some(&Value::Condition(holds)) => i64::from(holds) * ONE,
@@ -101,7 +94,7 @@ pub(super) fn last_number(values: &[Value]) -> i64 {
     }
 }
 
-pub(super) fn check_script(world: &World, script: &Script) -> Result<(), Error> {
+pub(crate) fn check_script(world: &World, script: &Script) -> Result<(), Error> {
     let fits = Arc::ptr_eq(&script.bundle.program, &world.bundle.program);
     fits.then_some(()).ok_or(Error::ForeignId(Kind::Ability))
 }
@@ -137,7 +130,7 @@ impl Forecaster {
     ) -> Result<Fraction, ForecastError> {
         check_script(world, script)?;
         let mut results = values.to_vec();
-        let tally = self.tally(&Asked::new(world, order)?, None, &mut |machine| {
+        let tally = self.tally(&CheckedOrder::new(world, order)?, None, &mut |machine| {
             results.copy_from_slice(values);
             script.run(machine, NONE, &mut results).map(|()| last_number(&results))
         });
@@ -145,26 +138,31 @@ impl Forecaster {
     }
 
     fn measure(&mut self, world: &World, order: Order<'_>, measure: Measure) -> Result<Tally, ForecastError> {
-        let (asked, reading) = (Asked::new(world, order)?, Reading::new(world, measure)?);
+        let (checked, reading) = (CheckedOrder::new(world, order)?, Reading::new(world, measure)?);
         let band = if let Reading::Entered(band) = reading { Some(band) } else { None };
-        self.tally(&asked, band, &mut |machine| Ok(reading.read(machine)))
+        self.tally(&checked, band, &mut |machine| Ok(reading.read(machine)))
     }
 
-    fn tally(&mut self, asked: &Asked<'_>, band: Option<u16>, read: Reader<'_>) -> Result<Tally, ForecastError> {
+    fn tally(
+        &mut self,
+        checked: &CheckedOrder<'_>,
+        band: Option<u16>,
+        read: Reader<'_>,
+    ) -> Result<Tally, ForecastError> {
         let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default() });
         explorer.reset(self.limits);
-        let result = asked.search(|search| {
+        let result = checked.search(|search| {
             let search = Search { bands: band.as_slice(), reads_world: band.is_none(), ..search };
             // What the question reads now is a good first guess at what it will read afterwards.
             explorer.rewind(&search);
-            explorer.fog.hides_all = true;
+            explorer.abstraction.hides_all = true;
             let _ = explorer.read(&search, &mut *observer.read);
-            explorer.fog.learn();
-            explorer.fog.hides_all = false;
+            explorer.abstraction.refine();
+            explorer.abstraction.hides_all = false;
             explorer.explore(&search, &mut observer)
         });
         explorer.trim();
-        result.map(|()| observer.tally).map_err(|failure| asked.error(failure))
+        result.map(|()| observer.tally).map_err(|failure| checked.error(failure))
     }
 
     /// The pools that the order may leave changed, in unit order and then in declaration order. If it can go very
@@ -179,13 +177,13 @@ impl Forecaster {
             }
             fn clear(&mut self) {}
         }
-        let (asked, explorer) = (Asked::new(world, order)?, &mut self.explorer);
+        let (checked, explorer) = (CheckedOrder::new(world, order)?, &mut self.explorer);
         explorer.reset(self.limits);
-        explorer.fog.written = Some(Vec::new());
-        let result = asked.search(|search| explorer.explore(&Search { reads_world: true, ..search }, &mut Nothing));
-        let mut written = explorer.fog.written.take().unwrap_or_default();
+        explorer.abstraction.written = Some(Vec::new());
+        let result = checked.search(|search| explorer.explore(&Search { reads_world: true, ..search }, &mut Nothing));
+        let mut written = explorer.abstraction.written.take().unwrap_or_default();
         explorer.trim();
-        result.map_err(|failure| asked.error(failure))?;
+        result.map_err(|failure| checked.error(failure))?;
         let (program, state) = (&world.bundle.program, &world.state);
         written.retain(|&(unit, _)| unit < state.slot_count());
         written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
@@ -211,18 +209,19 @@ impl Forecaster {
         trials: u64,
         seed: u64,
     ) -> Result<Estimate, ForecastError> {
-        let (asked, reading, trials) = (Asked::new(world, order)?, Reading::new(world, measure)?, trials.max(2));
-        let (explorer, search) = (&mut self.explorer, Search { given: asked.given, ..Search::of(world) });
+        let (checked, reading, trials) =
+            (CheckedOrder::new(world, order)?, Reading::new(world, measure)?, trials.max(2));
+        let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(world) });
         let (mut mean, mut squares, mut overruns) = (0.0, 0.0, 0);
         for trial in 0..trials {
             explorer.rewind(&search);
-            explorer.fog.seen.clear();
+            explorer.abstraction.seen.clear();
             explorer.chooser.rewind(0);
             explorer.chooser.cursor = Some(draws::first_stream(seed, trial));
-            let flow = explorer.with_machine(&search, |machine| asked.begin(machine).and_then(|()| machine.finish()));
+            let flow = explorer.with_machine(&search, |machine| checked.begin(machine).and_then(|()| machine.finish()));
             explorer.chooser.cursor = None;
             if let Err(Stop::Refused(verdict)) = flow {
-                return Err(ForecastError::Refused(asked.refusal(verdict)));
+                return Err(ForecastError::Refused(checked.refusal(verdict)));
             } else if flow.is_err() {
                 overruns += 1;
                 explorer.work.abandon();

@@ -39,19 +39,19 @@ impl Fraction {
     }
 
     #[inline]
-    pub(super) const fn small(numerator: i64, denominator: u64) -> Self {
+    pub(crate) const fn small(numerator: i64, denominator: u64) -> Self {
         Self(Repr::Small(numerator, denominator))
     }
 
     /// Counts more ways out of `size`, in a fraction that is 0 or was counted so.
     #[inline]
-    pub(super) fn add_ways(&mut self, ways: i64, size: u64) {
+    pub(crate) fn add_ways(&mut self, ways: i64, size: u64) {
         if let Repr::Small(count, denominator) = &mut self.0 {
             (*count, *denominator) = (*count + ways, size);
         }
     }
 
-    pub(super) fn in_lowest_terms(is_negative: bool, numerator: &Natural, denominator: &Natural) -> Self {
+    pub(crate) fn in_lowest_terms(is_negative: bool, numerator: &Natural, denominator: &Natural) -> Self {
         if let (&Natural::Small(size), &Natural::Small(denominator)) = (numerator, denominator)
             && let (Ok(size), Ok(denominator)) = (i128::try_from(size), u64::try_from(denominator))
             && let Ok(numerator) = i64::try_from(if is_negative { -size } else { size })
@@ -71,7 +71,7 @@ impl Fraction {
     }
 
     /// Reduces once, at the end. The odds of one forecast mostly divide the same denominator.
-    pub(super) fn sum<'f>(parts: impl Iterator<Item = &'f Self>) -> Self {
+    pub(crate) fn sum<'f>(parts: impl Iterator<Item = &'f Self>) -> Self {
         let (mut sum, mut common) = (BigInt::ZERO, Natural::ONE);
         for (numerator, denominator) in parts.map(Self::to_big) {
             let denominator = Natural::from(denominator.into_parts().1);

@@ -1,30 +1,20 @@
-//! The worlds that a battle can come to, and the odds of each step between them.
+//! The worlds that a battle can come to, and the odds of each transition between them.
 
 use std::{
     hash::{Hash, Hasher},
     rc::Rc,
 };
 
-use super::{
-    ForecastError, ForecastLimits,
-    budget::Failure,
-    explorer::{Explorer, Forecasting, Observer, Search},
-    frontier::hash_words,
-    measures::{Tally, check_script, last_number},
-    openings::Sorter,
-    weight::Weight,
-};
-use crate::{
-    Number, Order, UnitId, World,
-    bundle::{Hooks, Script},
-    format::When,
-    hashing::QuickMap,
-    machine::{Aimed, Clock, EveryCursor, Flow, Stop, next_every, next_expired},
-    state::{NONE, Slot, Store},
-    world::Value,
-};
+use super::budget::{Failure, ForecastLimits};
+use crate::bundle::{Hooks, Script};
+use crate::forecast::questions::{ForecastError, Tally, check_script, last_number};
+use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
+use crate::forecast::{arithmetic::Weight, states::hash_words};
+use crate::machine::{Aimed, Clock, EveryCursor, Flow, Stop, next_every, next_expired};
+use crate::state::{NONE, Slot, Store};
+use crate::{Number, Order, UnitId, World, format::When, hashing::QuickMap, world::Value};
 
-/// The memory for remembered steps. Past it they are forgotten, and worked out again when needed.
+/// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
 
 /// A world between roots, as its difference from the first. Draw counters and the clock are no part of it.
@@ -53,7 +43,7 @@ impl Snapshot {
 
 /// What is left to do of an order, a turn's start or end, or a pause. It is done one root at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Errand(Stage);
+pub struct Operation(Stage);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
@@ -67,7 +57,7 @@ enum Stage {
     Expiry { left: i64, serial: u64, after: Option<u16> },
 }
 
-impl Errand {
+impl Operation {
     /// An order of the battle's own bundle, without facts of its own.
     pub fn order(order: Order<'_>) -> Self {
         Self(Stage::Order { actor: order.actor.to_bits(), ability: order.ability.index, target: order.target })
@@ -89,15 +79,15 @@ impl Errand {
     }
 }
 
-/// What the first root of an errand comes to.
+/// What the first root of an operation comes to.
 #[derive(Debug)]
-pub struct Step {
-    /// Each world that it may leave, once.
+pub struct Transition {
+    /// Each world that it may lead to, once.
     pub ends: Vec<(Snapshot, Weight)>,
     /// Whether it was an order that was refused.
     pub is_refused: bool,
-    /// What remains of the errand, in all of those worlds.
-    pub rest: Option<Errand>,
+    /// What remains of the operation, in all of those worlds.
+    pub rest: Option<Operation>,
 }
 
 #[derive(Default)]
@@ -127,23 +117,23 @@ impl Observer for Ends {
     }
 }
 
-/// Takes errands from any world that follows from the first, within one set of limits.
-pub struct Worlds {
+/// Takes operations from any world that follows from the first, within one set of limits.
+pub struct TransitionSystem {
     first: World,
     explorer: Explorer,
-    steps: QuickMap<(Snapshot, Errand), Rc<Step>>,
+    known: QuickMap<(Snapshot, Operation), Rc<Transition>>,
     bytes: usize,
-    sorters: QuickMap<u16, Sorter>,
+    classifiers: QuickMap<u16, Classifier>,
 }
 
-impl Worlds {
+impl TransitionSystem {
     /// The default [`Snapshot`] is `first`.
     pub fn new(first: &World, limits: ForecastLimits) -> Self {
         let (mut first, mut explorer) = (first.clone(), Explorer::default());
-        // Units that are made take new slots in an overlay, and must take the same ones when it is shown.
+        // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
         first.state.free.clear();
         explorer.reset(limits);
-        Self { first, explorer, steps: QuickMap::default(), bytes: 0, sorters: QuickMap::default() }
+        Self { first, explorer, known: QuickMap::default(), bytes: 0, classifiers: QuickMap::default() }
     }
 
     /// Counts the caller's own steps against the limits.
@@ -159,45 +149,45 @@ impl Worlds {
     }
 
     /// Makes `world` the snapshot's, for reading only.
-    pub fn show(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), ForecastError> {
+    pub fn materialize(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), ForecastError> {
         world.clone_from(&self.first);
         self.explorer.patches.load(&self.first.state, &snapshot.words);
         self.explorer.patches.write_to(&mut world.state);
         self.spend(4 + (self.first.state.cells.len() / 64 + snapshot.words.len() / 4) as u64)
     }
 
-    /// Takes an errand's first root, with its triggers, down every path.
-    pub fn step(&mut self, from: &Snapshot, errand: Errand) -> Result<Rc<Step>, ForecastError> {
-        let key = (from.clone(), errand);
-        if let Some(step) = self.steps.get(&key) {
-            return Ok(step.clone());
+    /// Takes an operation's first root, with its triggers, down every path.
+    pub fn transition(&mut self, from: &Snapshot, operation: Operation) -> Result<Rc<Transition>, ForecastError> {
+        let key = (from.clone(), operation);
+        if let Some(transition) = self.known.get(&key) {
+            return Ok(transition.clone());
         }
-        let step = Rc::new(self.work_out(from, errand.0).map_err(|_| ForecastError::TooWide)?);
-        let bytes = step.ends.iter().map(|(end, weight)| end.bytes() + size_of::<Weight>() + 8 * weight.words());
+        let transition = Rc::new(self.compute(from, operation.0).map_err(|_| ForecastError::TooWide)?);
+        let bytes = transition.ends.iter().map(|(end, weight)| end.bytes() + size_of::<Weight>() + 8 * weight.words());
         self.bytes += 384 + bytes.sum::<usize>();
         if self.bytes > REMEMBERED_BYTES {
-            self.steps.clear();
+            self.known.clear();
             self.bytes = 0;
         }
-        self.steps.insert(key, step.clone());
-        Ok(step)
+        self.known.insert(key, transition.clone());
+        Ok(transition)
     }
 
-    fn work_out(&mut self, from: &Snapshot, stage: Stage) -> Result<Step, Failure> {
+    fn compute(&mut self, from: &Snapshot, stage: Stage) -> Result<Transition, Failure> {
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         explorer.rewind(&search);
         explorer.budget.spend(8 + u64::from(search.base.slot_count()) / 4)?;
         let (root, rest) = explorer.with_machine(&search, |machine| plan(machine, stage));
         let unchanged =
-            |is_refused| Step { ends: vec![(from.clone(), Weight::ONE)], is_refused, rest: rest.map(Errand) };
+            |is_refused| Transition { ends: vec![(from.clone(), Weight::ONE)], is_refused, rest: rest.map(Operation) };
         let Some(root) = root else { return Ok(unchanged(false)) };
         let (search, mut ends) = (Search { begin: &|machine| root.begin(machine), ..search }, Ends::default());
         let explored = if let Root::Order(_, ability, _) = root {
-            let (sorter, steps) = (self.sorters.entry(ability).or_default(), explorer.budget.steps());
-            let openings = if sorter.is_ready() { sorter.openings(explorer, &search)? } else { &[] };
-            let explored = explorer.explore(&Search { openings, ..search }, &mut ends);
+            let (classifier, steps) = (self.classifiers.entry(ability).or_default(), explorer.budget.steps());
+            let classes = if classifier.is_ready() { classifier.classes(explorer, &search)? } else { &[] };
+            let explored = explorer.explore(&Search { classes, ..search }, &mut ends);
             let function = search.program.function(search.program.ability(ability).function).0;
-            sorter.note_cost(function, steps - explorer.budget.steps());
+            classifier.note_cost(function, steps - explorer.budget.steps());
             explored
         } else {
             explorer.explore(&search, &mut ends)
@@ -210,7 +200,11 @@ impl Worlds {
             weight.reduce();
             (if words == from.words { from.clone() } else { Snapshot::new(words) }, weight)
         };
-        Ok(Step { ends: ends.weights.into_iter().map(end).collect(), is_refused: false, rest: rest.map(Errand) })
+        Ok(Transition {
+            ends: ends.weights.into_iter().map(end).collect(),
+            is_refused: false,
+            rest: rest.map(Operation),
+        })
     }
 
     /// Each value that a script's last parameter can be given, in rising order. It may draw, but changes nothing.

@@ -4,59 +4,21 @@
 //! way that its draw can go, and runs it to the next draw. A draw in a `before` block has a statement half done
 //! beneath it, which can't be saved. There a state is the statement's start and the draws since, and is replayed.
 
-use super::{
-    branches::{Brancher, Chooser, Pause},
-    budget::{Budget, Failure, ForecastLimits},
-    fog::Fog,
-    frontier::{Frontier, Node},
-    openings::Opening,
-    overlay::Overlay,
-    patches::Patches,
-    pruning::Pruner,
-    shape::{Uses, table_of},
-    snapshot::{self, Position, Saver},
-    weight::Weight,
-};
-use crate::{
-    bundle::Program,
-    format::input,
-    machine::{Flow, GivenFacts, Machine, Stop, Work},
-    state::{State, Store},
-};
+use super::{branches::Pause, explorer::Explorer, root::Search};
+use crate::bundle::{Uses, table_of};
+use crate::forecast::states::{Node, Position, key};
+use crate::forecast::{arithmetic::Weight, budget::Failure, store::Overlay};
+use crate::{format::input, machine::Stop, state::Store};
 
 /// How many units a query looks at in the time of a step.
 const SCANS_IN_STEP: u64 = 16;
 
-pub(crate) type Forecasting<'m, 'o> = Machine<'m, Overlay<'o>, &'m mut Chooser>;
-
-/// A root, and what is wanted of it.
-#[derive(Clone, Copy)]
-pub(super) struct Search<'a> {
-    pub program: &'a Program,
-    pub base: &'a State,
-    pub step_limit: u64,
-    pub given: GivenFacts<'a>,
-    /// The overlay that the root starts from.
-    pub start: &'a [u64],
-    pub begin: &'a dyn Fn(&mut Forecasting<'_, '_>) -> Flow,
-    /// If there are any, the only ways in which the first block need be tried.
-    pub openings: &'a [Opening],
-    /// The bands whose entering tells states apart.
-    pub bands: &'a [u16],
-    /// Whether the answer reads the world at the end.
-    pub reads_world: bool,
-    /// Whether to leave out what the answer doesn't read.
-    pub prunes: bool,
-    /// With terms, each table that the first block reaches is shown to the observer, and nothing after them is run.
-    pub uses: Uses,
-}
-
 /// Gathers an answer.
-pub(super) trait Observer {
+pub(crate) trait Observer {
     /// A path has ended, in the state that the explorer holds.
     fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure>;
 
-    /// Forgets a pass that was spoiled.
+    /// Forgets a pass that has to start over.
     fn clear(&mut self);
 
     /// The first block has reached a table.
@@ -73,96 +35,7 @@ enum Halt {
     InBefore,
 }
 
-/// The buffers of a forecast.
-#[derive(Default)]
-pub(super) struct Explorer {
-    pub work: Work,
-    pub patches: Patches,
-    pub fog: Fog,
-    pub chooser: Chooser,
-    pub brancher: Brancher,
-    pub saver: Saver,
-    pub pruner: Pruner,
-    pub budget: Budget,
-    frontier: Frontier,
-    /// The states inside the `before` blocks of the statement in hand.
-    inside: Frontier,
-    /// The state that is being saved.
-    draft: Node,
-    spare: Vec<Node>,
-    /// Whether the patches were last loaded from the state in hand.
-    is_loaded: bool,
-}
-
 impl Explorer {
-    /// Readies it for a new question.
-    pub fn reset(&mut self, limits: ForecastLimits) {
-        self.budget = Budget::new(limits);
-        self.fog.clear();
-        self.pruner.begin_question();
-    }
-
-    /// Lets go of what a wide forecast has left.
-    pub fn trim(&mut self) {
-        self.frontier.clear();
-        self.inside.clear();
-        self.brancher.trim(1 << 20);
-        if self.patches.capacity() > 1 << 12 {
-            *self = Self::default();
-        }
-    }
-
-    #[inline(always)]
-    pub fn with_machine<T>(&mut self, search: &Search<'_>, run: impl FnOnce(&mut Forecasting<'_, '_>) -> T) -> T {
-        let Search { program, base, given, .. } = *search;
-        let store = &mut Overlay { program, base, patches: &mut self.patches, fog: &mut self.fog };
-        run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, given })
-    }
-
-    /// Readies the machine for a root of its own, on the overlay as it is.
-    #[inline(always)]
-    pub fn clear_work(&mut self, step_limit: u64) {
-        let work = &mut self.work;
-        if work.depth > 0 || work.lists.depth() > 0 || work.in_before {
-            work.abandon();
-        }
-        (work.block, work.in_head) = (None, false);
-        work.reset(step_limit);
-    }
-
-    /// Readies the machine and the overlay for the root's beginning.
-    #[inline(always)]
-    pub fn rewind(&mut self, search: &Search<'_>) {
-        self.clear_work(search.step_limit);
-        self.work.bands.clear();
-        self.patches.clear();
-        if !search.start.is_empty() {
-            self.patches.load(search.base, search.start);
-        }
-        self.fog.hidden.clear();
-        self.fog.is_at_query.set(false);
-        self.chooser.stops_at_queries = false;
-    }
-
-    /// Reads the world at the end of a path.
-    pub fn read<T>(
-        &mut self,
-        search: &Search<'_>,
-        read: impl FnOnce(&mut Forecasting<'_, '_>) -> Flow<T>,
-    ) -> Result<T, Failure> {
-        self.clear_work(search.step_limit);
-        self.chooser.rewind(0);
-        (self.fog.is_later, self.chooser.stops_at_queries) = (true, false);
-        self.fog.is_at_query.set(false);
-        let fuel = self.work.fuel;
-        let value = self.with_machine(&Search { given: GivenFacts::default(), ..*search }, read);
-        self.budget.spend((fuel - self.work.fuel) as u64)?;
-        if self.fog.is_spoiled() && !self.fog.hides_all {
-            return Err(Failure::Spoiled);
-        }
-        value.map_err(|_| Failure::TooWide)
-    }
-
     /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
     pub fn explore(&mut self, search: &Search<'_>, observer: &mut dyn Observer) -> Result<(), Failure> {
         self.chooser.stops_at_tables = search.uses == Uses::WithTerms;
@@ -170,8 +43,8 @@ impl Explorer {
         let result = loop {
             self.pruner.begin_pass();
             match self.pass(search, observer, &mut node, &mut inner) {
-                Ok(()) if !search.prunes || self.pruner.still_holds(search, &mut self.fog) => break Ok(()),
-                Ok(()) | Err(Failure::Spoiled) => self.fog.learn(),
+                Ok(()) if !search.prunes || self.pruner.still_holds(search, &mut self.abstraction) => break Ok(()),
+                Ok(()) | Err(Failure::ReadHidden) => self.abstraction.refine(),
                 Err(Failure::Overrun) if self.pruner.has_estimated => self.pruner.may_estimate = false,
                 Err(failure) => break Err(failure),
             }
@@ -198,17 +71,17 @@ impl Explorer {
         self.inside.clear();
         node.key.clear();
         (node.split, node.weight) = (0, Weight::ONE);
-        for opening in search.openings {
-            self.chooser.choices.clone_from(&opening.choices);
+        for class in search.classes {
+            self.chooser.choices.clone_from(&class.choices);
             self.load(search, node);
             let halt = self.run(search, node, 0)?;
-            self.arrive(search, observer, node, halt, opening.weight.clone())?;
+            self.arrive(search, observer, node, halt, class.weight.clone())?;
         }
-        if search.openings.is_empty() {
+        if search.classes.is_empty() {
             self.expand(search, observer, node)?;
         }
         let mut search = *search;
-        let mut may_skim = search.prunes && !search.reads_world && search.uses == Uses::All;
+        let mut may_be_independent = search.prunes && !search.reads_world && search.uses == Uses::All;
         loop {
             while self.inside.pop(inner) {
                 self.expand_inside(&search, observer, node, inner)?;
@@ -216,12 +89,15 @@ impl Explorer {
             if !self.frontier.pop(node) {
                 return Ok(());
             }
-            self.fog.passed_over.clear();
-            if std::mem::take(&mut may_skim) && self.frontier.len() == 0 && self.may_skim(&search, node) {
+            self.abstraction.skipped.clear();
+            if std::mem::take(&mut may_be_independent)
+                && self.frontier.len() == 0
+                && self.has_independent_bands(&search, node)
+            {
                 search.uses = Uses::Deciding;
                 self.draft.key.clear();
                 self.draft.weight = node.weight.clone();
-                self.save(&search, node, snapshot::position(search.program, &node.key))?;
+                self.save(&search, node, key::position(search.program, &node.key))?;
                 continue;
             }
             if self.frontier.len() == 0 && node.weight.words() > 0 {
@@ -230,34 +106,10 @@ impl Explorer {
                 node.weight.reduce();
             }
             if !node.hidden.is_empty() && search.uses != Uses::Deciding {
-                self.prepare_sweep(&search, node)?;
+                self.list_skipped_units(&search, node)?;
             }
             self.expand(&search, observer, node)?;
         }
-    }
-
-    /// Loads another state than the last.
-    pub fn load_anew(&mut self, search: &Search<'_>, node: &Node) {
-        self.is_loaded = false;
-        self.load(search, node);
-    }
-
-    /// Loads a state. One with no words is the root's beginning.
-    #[inline]
-    fn load(&mut self, search: &Search<'_>, node: &Node) {
-        self.fog.is_later = false;
-        if node.key.is_empty() {
-            return self.rewind(search);
-        }
-        if self.patches.is_dirty || !std::mem::replace(&mut self.is_loaded, true) {
-            self.patches.load(search.base, &node.key[node.split..]);
-            self.is_loaded = true;
-        }
-        snapshot::load(search.program, search.uses, &node.key[..node.split], &mut self.work);
-        (self.work.fuel, self.work.bytes_made) = (node.fuel, node.bytes_made);
-        self.fog.hidden.clone_from(&node.hidden);
-        self.fog.is_at_query.set(!self.fog.passed_over.is_empty());
-        self.chooser.stops_at_queries = !node.hidden.is_empty() && search.uses != Uses::Deciding;
     }
 
     /// Runs the loaded state over the chooser's choices, and on until it has to stop.
@@ -280,7 +132,7 @@ impl Explorer {
             ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed) + self.chooser.reached / 32,
         )?;
         match flow {
-            _ if self.fog.is_spoiled() => Err(Failure::Spoiled),
+            _ if self.abstraction.has_read_hidden() => Err(Failure::ReadHidden),
             Ok(()) => Ok(Halt::Done),
             Err(Stop::Paused) => Ok(if self.work.depth == 0 { Halt::InTopBlock } else { Halt::InBefore }),
             Err(Stop::Overrun) => Err(Failure::Overrun),
@@ -288,18 +140,12 @@ impl Explorer {
         }
     }
 
-    /// Where the top block is paused.
-    #[inline]
-    pub fn position<'a>(&self, search: &Search<'a>) -> Option<Position<'a>> {
-        self.work.block.map(|block| Position::new(search.program, block.function, block.pc))
-    }
-
     fn expand(&mut self, search: &Search<'_>, observer: &mut dyn Observer, node: &Node) -> Result<(), Failure> {
         self.load_anew(search, node);
         let at = self.position(search);
         if let Some(at) = at {
             if search.uses == Uses::WithTerms {
-                if !at.shape.nesting[usize::from(at.pc)].leads_to_table {
+                if !at.analysis.nesting[usize::from(at.pc)].leads_to_table {
                     return Ok(());
                 } else if table_of(at.instr()).is_some() {
                     observer.table(at, &self.work.frames[0])?;
@@ -376,8 +222,12 @@ impl Explorer {
             self.budget.spend_words(weight.words())?;
             return observer.end(self, search, weight);
         }
-        let store =
-            Overlay { program: search.program, base: search.base, patches: &mut self.patches, fog: &mut self.fog };
+        let store = Overlay {
+            program: search.program,
+            base: search.base,
+            patches: &mut self.patches,
+            abstraction: &mut self.abstraction,
+        };
         let (queue, waiting) = (&self.work.queue, &mut self.saver.waiting);
         waiting.clear();
         waiting.extend((queue.entries().1..queue.entries().0.len()).filter(|&at| queue.still_stands(at, &store)));
@@ -393,8 +243,8 @@ impl Explorer {
 
     #[inline]
     fn save(&mut self, search: &Search<'_>, from: &Node, at: Position<'_>) -> Result<(), Failure> {
-        if self.fog.is_later {
-            self.fog.hide_now();
+        if self.abstraction.is_later {
+            self.abstraction.hide_now();
         }
         if search.uses == Uses::Deciding {
             self.saver.waiting.clear();
@@ -405,7 +255,7 @@ impl Explorer {
         if work.fuel < 0 && !work.in_head {
             return Err(Failure::Overrun);
         }
-        snapshot::save_block(at, search.uses, work, &mut draft.key);
+        key::save_block(at, search.uses, work, &mut draft.key);
         saver.save_rest(search.program, work, search.bands, &mut draft.key);
         draft.split = draft.key.len();
         if (self.patches.is_dirty && search.uses != Uses::Deciding) || from.key.is_empty() {
@@ -414,7 +264,7 @@ impl Explorer {
             draft.key.extend_from_slice(&from.key[from.split..]);
         }
         (draft.fuel, draft.bytes_made) = (work.fuel, work.bytes_made);
-        draft.hidden.clone_from(&self.fog.hidden);
+        draft.hidden.clone_from(&self.abstraction.hidden);
         self.budget.spend_words(draft.words())?;
         self.frontier.push(draft, || at.rank(saver.queue_rank(&work.queue), &work.frames[0], &work.lists));
         Ok(())

@@ -1,14 +1,11 @@
 //! The odds of bands.
 
-use super::{
-    Asked, BandOdds, ForecastError, Forecaster, Fraction,
-    branches::Pause,
-    budget::Failure,
-    explorer::{Explorer, Observer, Search},
-    shape::Shape,
-    weight::Weight,
-};
-use crate::{Batch, Error, Order, World, format::Instr, machine::Stop};
+use super::answers::{BandOdds, ForecastError};
+use super::forecaster::{CheckedOrder, Forecaster};
+use crate::forecast::arithmetic::{Fraction, Weight};
+use crate::forecast::budget::Failure;
+use crate::forecast::search::{Explorer, Observer, Pause, Search};
+use crate::{Batch, Error, Order, World, bundle::Analysis, format::Instr, machine::Stop};
 
 /// How many bands one pass follows where several can be entered, since each may double the states.
 const BANDS_AT_ONCE: usize = 4;
@@ -35,8 +32,8 @@ impl Forecaster {
     /// the forecaster has been used.
     #[inline]
     pub fn bands(&mut self, world: &World, order: Order<'_>) -> Result<&BandOdds, ForecastError> {
-        let asked = Asked::new(world, order)?;
-        self.find_bands(&asked).map_err(|failure| asked.error(failure))?;
+        let checked = CheckedOrder::new(world, order)?;
+        self.find_bands(&checked).map_err(|failure| checked.error(failure))?;
         Ok(&self.bands)
     }
 
@@ -58,23 +55,23 @@ impl Forecaster {
         Ok(())
     }
 
-    fn find_bands(&mut self, asked: &Asked<'_>) -> Result<(), Failure> {
-        let program = &*asked.world.bundle.program;
-        let shape = program.shape(program.ability(asked.ability).function);
+    fn find_bands(&mut self, checked: &CheckedOrder<'_>) -> Result<(), Failure> {
+        let program = &*checked.world.bundle.program;
+        let analysis = program.analysis(program.ability(checked.ability).function);
         self.bands.odds.clear();
-        self.bands.odds.extend(shape.bands.iter().map(|&band| (program.id(band), Fraction::ZERO)));
-        if self.read_off_table(asked, shape)? {
+        self.bands.odds.extend(analysis.bands.iter().map(|&band| (program.id(band), Fraction::ZERO)));
+        if self.read_off_table(checked, analysis)? {
             return Ok(());
         }
         self.band_weights.clear();
-        self.band_weights.resize(shape.bands.len(), Weight::ZERO);
+        self.band_weights.resize(analysis.bands.len(), Weight::ZERO);
         self.explorer.reset(self.limits);
-        let (count, at_once) = (shape.bands.len(), if shape.enters_once { usize::MAX } else { BANDS_AT_ONCE });
+        let (count, at_once) = (analysis.bands.len(), if analysis.enters_once { usize::MAX } else { BANDS_AT_ONCE });
         // Even with no bands there is one pass, to find an overrun.
         let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
             let range = start..start.saturating_add(at_once).min(count);
-            let (bands, observer) = (&shape.bands[range.clone()], &mut Entered(&mut self.band_weights[range]));
-            asked.search(|search| self.explorer.explore(&Search { bands, ..search }, observer))
+            let (bands, observer) = (&analysis.bands[range.clone()], &mut Entered(&mut self.band_weights[range]));
+            checked.search(|search| self.explorer.explore(&Search { bands, ..search }, observer))
         });
         self.explorer.trim();
         result?;
@@ -86,15 +83,15 @@ impl Forecaster {
 
     /// If the first draw is the only table and nothing after it can overrun, its edges are the answer.
     #[inline(always)]
-    fn read_off_table(&mut self, asked: &Asked<'_>, shape: &Shape) -> Result<bool, Failure> {
-        let (explorer, search) = (&mut self.explorer, Search { given: asked.given, ..Search::of(asked.world) });
+    fn read_off_table(&mut self, checked: &CheckedOrder<'_>, analysis: &Analysis) -> Result<bool, Failure> {
+        let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
-        explorer.fog.seen.clear();
+        explorer.abstraction.seen.clear();
         explorer.chooser.choices.clear();
         explorer.chooser.rewind(0);
         explorer.chooser.stops_when_certain = true;
         let flow = explorer.with_machine(&search, |machine| {
-            asked.begin(machine)?;
+            checked.begin(machine)?;
             machine.work.block.map_or(Ok(()), |block| machine.resume(block))
         });
         explorer.chooser.stops_when_certain = false;
@@ -111,7 +108,7 @@ impl Forecaster {
         let (function, code) = program.function(block.function);
         let Instr::DrawTable { table, .. } = function.code[pc] else { return Ok(false) };
         let is_short = program.is_quiet && code.most_steps.is_some_and(|steps| steps <= search.step_limit);
-        let is_only = !shape.nesting[pc].has_table_after && explorer.work.bands.is_empty();
+        let is_only = !analysis.nesting[pc].has_table_after && explorer.work.bands.is_empty();
         if !is_only || !(is_short || explorer.position(&search).is_some_and(|at| explorer.rest_fits(&search, at))) {
             return Ok(false);
         }

@@ -5,31 +5,24 @@
 
 use arrayvec::ArrayVec;
 
-use super::{
-    fog::{Part, Seen, Since, insert_sorted},
-    snapshot::Position,
-};
-use crate::{
-    bundle::{Hooks, LinkAt, Program},
-    format::{Aim, At, Class, FunctionId, Instr, Reg, Rules, Type, When, input},
-    limits,
-    machine::{Aimed, Task},
-    math::{self, ONE},
-    state::{Area, NONE, Slot, State, Store},
-};
-
-/// A unit that isn't known until the code runs.
-pub(super) const ANYONE: Slot = Slot::MAX;
+use crate::bundle::{Hooks, LinkAt, Program};
+use crate::forecast::states::Position;
+use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
+use crate::format::{Aim, At, Class, FunctionId, Instr, Reg, Rules, Type, When, input};
+use crate::limits;
+use crate::machine::{Aimed, Task};
+use crate::math::{self, ONE};
+use crate::state::{Area, NONE, Slot, State, Store};
 
 /// The units in a function's first registers.
-pub(super) type Inputs = [Slot; input::OF_RULE.len()];
+pub(crate) type Inputs = [Slot; input::OF_RULE.len()];
 
 /// A part that may be written, and whether by the block itself or by what it queues.
-pub(super) type Write = (Slot, Part, Since);
+pub(crate) type Write = (Slot, Part, Since);
 
 /// The inputs of a paused block. One that it no longer reads may be `none`.
 #[inline]
-pub(super) fn inputs_of(at: Position<'_>, regs: &[i64]) -> Inputs {
+pub(crate) fn inputs_of(at: Position<'_>, regs: &[i64]) -> Inputs {
     let kinds = &at.program.function(at.function).0.registers;
     std::array::from_fn(|reg| if kinds.get(reg) == Some(&Type::Unit) { regs[reg] as Slot } else { NONE })
 }
@@ -49,20 +42,20 @@ enum Extent<'r> {
     },
 }
 
-/// What an event's blocks are told.
+/// The units that an event's blocks are told of.
 #[derive(Clone, Copy)]
-struct Cast {
+struct Parties {
     holder: Slot,
     other: Slot,
     subject: Slot,
 }
 
 /// The most instructions and rules that are looked at for one answer, and the longest chain of blocks.
-const PATIENCE: u32 = 20_000;
+const MOST_VISITS: u32 = 20_000;
 const DEEPEST: usize = 12;
 
 /// Each method gives the most steps, or `None` if it finds no bound.
-pub(super) struct Survey<'a> {
+pub(crate) struct EffectBounds<'a> {
     program: &'a Program,
     base: &'a State,
     seen: &'a mut Seen,
@@ -71,10 +64,10 @@ pub(super) struct Survey<'a> {
     units: u64,
     chain: ArrayVec<(bool, u32, Slot), DEEPEST>,
     in_before: bool,
-    patience: u32,
+    visits_left: u32,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> EffectBounds<'a> {
     #[inline]
     pub fn new(
         program: &'a Program,
@@ -84,16 +77,16 @@ impl<'a> Survey<'a> {
         written: &'a mut Vec<Write>,
     ) -> Self {
         let (units, chain) = (units.into(), ArrayVec::new());
-        Self { program, base, seen, written, units, chain, in_before: false, patience: PATIENCE }
+        Self { program, base, seen, written, units, chain, in_before: false, visits_left: MOST_VISITS }
     }
 
-    /// Surveys again until that shows nothing new, since a status applied late in a loop counts early in the next pass.
+    /// Repeats until that shows nothing new, since a status applied late in a loop counts early in the next pass.
     #[inline]
-    pub fn settle(&mut self, survey: impl Fn(&mut Self) -> Option<u64>) -> Option<u64> {
+    pub fn fixpoint(&mut self, bound: impl Fn(&mut Self) -> Option<u64>) -> Option<u64> {
         loop {
             let known = self.seen.count();
             self.written.clear();
-            let steps = survey(self)?;
+            let steps = bound(self)?;
             if self.seen.count() == known {
                 return Some(steps);
             }
@@ -107,9 +100,9 @@ impl<'a> Survey<'a> {
                 self.order(holder, ability, if let Aimed::Unit(unit) = target { unit } else { NONE }, site)
             }
             Task::Trigger { function, status, context, .. } => {
-                let cast = Cast { holder, other: context.other, subject: context.subject };
-                self.sum_rules(holder, |survey, own, _, source| match own == status {
-                    true => survey.trigger(function, cast, source),
+                let parties = Parties { holder, other: context.other, subject: context.subject };
+                self.sum_rules(holder, |bounds, own, _, source| match own == status {
+                    true => bounds.trigger(function, parties, source),
                     false => Some(0),
                 })
             }
@@ -138,14 +131,14 @@ impl<'a> Survey<'a> {
         let ability = self.program.ability(index);
         let mut inputs: Inputs = Default::default();
         (inputs[0], inputs[1]) = (actor, if ability.aim == Aim::Itself { actor } else { target });
-        self.queued((true, site, actor), |survey| {
-            let steps = survey.code(Position::new(survey.program, ability.function, 0), inputs, Extent::Whole)?;
-            steps.checked_add(survey.acted(actor, index, target)?)
+        self.queued((true, site, actor), |bounds| {
+            let steps = bounds.code(Position::new(bounds.program, ability.function, 0), inputs, Extent::Whole)?;
+            steps.checked_add(bounds.acted(actor, index, target)?)
         })
     }
 
-    fn trigger(&mut self, function: FunctionId, cast: Cast, source: Slot) -> Option<u64> {
-        self.queued((false, function, cast.holder), |survey| survey.rule(function, cast, source))
+    fn trigger(&mut self, function: FunctionId, parties: Parties, source: Slot) -> Option<u64> {
+        self.queued((false, function, parties.holder), |bounds| bounds.rule(function, parties, source))
     }
 
     /// As in the queue, an entry is dropped if the same one led to it.
@@ -161,9 +154,9 @@ impl<'a> Survey<'a> {
         steps.checked_add(1)
     }
 
-    fn rule(&mut self, function: FunctionId, cast: Cast, source: Slot) -> Option<u64> {
+    fn rule(&mut self, function: FunctionId, parties: Parties, source: Slot) -> Option<u64> {
         let mut inputs: Inputs = Default::default();
-        let units = [cast.holder, source, cast.other, cast.subject];
+        let units = [parties.holder, source, parties.other, parties.subject];
         for (reg, unit) in [input::HOLDER, input::SOURCE, input::OTHER, input::SUBJECT].into_iter().zip(units) {
             inputs[usize::from(reg)] = unit;
         }
@@ -171,23 +164,23 @@ impl<'a> Survey<'a> {
     }
 
     fn code(&mut self, at: Position<'_>, inputs: Inputs, extent: Extent<'_>) -> Option<u64> {
-        let (function, shape) = (self.program.function(at.function).0, at.shape);
+        let (function, analysis) = (self.program.function(at.function).0, at.analysis);
         let (start, end) = match extent {
             Extent::Pass { end, .. } => (at.pc + 1, end),
-            _ => (shape.loops(at.pc).last().unwrap_or(at.pc), function.code.len() as u16),
+            _ => (analysis.loops(at.pc).last().unwrap_or(at.pc), function.code.len() as u16),
         };
-        self.patience = self.patience.checked_sub((end - start).into())?;
+        self.visits_left = self.visits_left.checked_sub((end - start).into())?;
         let (mut total, mut passes, mut outer) = (0u64, 1u64, ArrayVec::<u64, { limits::NESTING }>::new());
         let mut member = None;
         for (pc, instr) in (start..end).zip(&function.code[usize::from(start)..]) {
-            let unit = move |reg: Reg| match (member, shape.aliases.get(usize::from(reg))) {
+            let unit = move |reg: Reg| match (member, analysis.aliases.get(usize::from(reg))) {
                 (Some((own, unit)), _) if own == reg => unit,
                 (_, Some(alias)) => alias.map_or(ANYONE, |input| inputs[usize::from(input)]),
                 (_, None) => NONE,
             };
             let steps = match *instr {
                 Instr::Repeat { count, .. } => {
-                    let constant = shape.repeats[shape.repeats.binary_search_by_key(&pc, |own| own.0).ok()?].1;
+                    let constant = analysis.repeats[analysis.repeats.binary_search_by_key(&pc, |own| own.0).ok()?].1;
                     let left = match extent {
                         Extent::Rest { regs } if pc == start => Some(regs[usize::from(count)].max(0) / ONE),
                         _ => None,
@@ -318,7 +311,7 @@ impl<'a> Survey<'a> {
         if unit != NONE && !rules.watches.is_empty() {
             insert_sorted(&mut self.seen.watchers, Some(unit).filter(|&unit| unit != ANYONE)?);
         }
-        let applied = self.hooks(rules, When::Applied, Cast { holder: unit, other: NONE, subject: NONE }, source)?;
+        let applied = self.hooks(rules, When::Applied, Parties { holder: unit, other: NONE, subject: NONE }, source)?;
         applied.checked_add(self.event(When::BeforeApplied, unit, source)?)?.checked_add(self.change(unit, NONE)?)
     }
 
@@ -340,33 +333,33 @@ impl<'a> Survey<'a> {
     }
 
     fn own_rules(&mut self, when: When, holder: Slot, other: Slot) -> Option<u64> {
-        self.sum_rules(holder, |survey, _, rules, source| {
-            survey.hooks(rules, when, Cast { holder, other, subject: NONE }, source)
+        self.sum_rules(holder, |bounds, _, rules, source| {
+            bounds.hooks(rules, when, Parties { holder, other, subject: NONE }, source)
         })
     }
 
-    fn hooks(&mut self, rules: &Rules, when: When, cast: Cast, source: Slot) -> Option<u64> {
+    fn hooks(&mut self, rules: &Rules, when: When, parties: Parties, source: Slot) -> Option<u64> {
         rules.hooks.iter().filter(|hook| hook.when == when).try_fold(0u64, |sum, hook| {
             sum.checked_add(match when {
-                When::Outgoing | When::Incoming => self.rule(hook.function, cast, source)?,
+                When::Outgoing | When::Incoming => self.rule(hook.function, parties, source)?,
                 When::BeforeApplied | When::BeforeDamaged | When::BeforeDied if self.in_before => 0,
                 When::BeforeApplied | When::BeforeDamaged | When::BeforeDied => {
                     self.in_before = true;
-                    let steps = self.rule(hook.function, cast, source)?;
+                    let steps = self.rule(hook.function, parties, source)?;
                     self.in_before = false;
                     steps
                 }
-                _ => self.trigger(hook.function, cast, source)?,
+                _ => self.trigger(hook.function, parties, source)?,
             })
         })
     }
 
     fn watchers(&mut self, when: When, subject: Slot, other: Slot) -> Option<u64> {
         let (base, mut total) = (self.base, Some(0u64));
-        let around = self.standing(subject).map(|unit| base.header(unit).place);
+        let around = self.if_unmoved(subject).map(|unit| base.header(unit).place);
         let within = around.map_or(math::FAR, |_| self.program.watch_reach[when as usize]);
-        let mut add = |survey: &mut Self, holder: Slot| {
-            total = total.and_then(|sum| sum.checked_add(survey.watcher(when, Cast { holder, other, subject })?));
+        let mut add = |bounds: &mut Self, holder: Slot| {
+            total = total.and_then(|sum| sum.checked_add(bounds.watcher(when, Parties { holder, other, subject })?));
         };
         base.visit_watchers(Area { around: around.unwrap_or(math::NO_PLACE), within }, |unit| add(self, unit));
         for at in 0..self.seen.watchers.len() {
@@ -377,17 +370,17 @@ impl<'a> Survey<'a> {
     }
 
     /// The unit, if its place and side are sure to be what the world says.
-    fn standing(&self, unit: Slot) -> Option<Slot> {
+    fn if_unmoved(&self, unit: Slot) -> Option<Slot> {
         Some(unit).filter(|&unit| unit < self.base.slot_count() && !self.seen.has_moved(unit))
     }
 
-    fn watcher(&mut self, when: When, cast: Cast) -> Option<u64> {
-        if cast.subject == NONE || cast.subject == cast.holder {
+    fn watcher(&mut self, when: When, parties: Parties) -> Option<u64> {
+        if parties.subject == NONE || parties.subject == parties.holder {
             return Some(0);
         }
         let (base, metric) = (self.base, self.program.catalog.metric);
-        let pair = self.standing(cast.holder).zip(self.standing(cast.subject));
-        self.sum_rules(cast.holder, |survey, _, rules, source| {
+        let pair = self.if_unmoved(parties.holder).zip(self.if_unmoved(parties.subject));
+        self.sum_rules(parties.holder, |bounds, _, rules, source| {
             let watches = rules.watches.iter().filter(|watch| {
                 let sees = pair.map(|(a, b)| (base.header(a), base.header(b))).is_none_or(|(a, b)| {
                     let is_near = |reach| math::is_within(metric, a.place, b.place, reach);
@@ -397,7 +390,7 @@ impl<'a> Survey<'a> {
             });
             watches
                 .into_iter()
-                .try_fold(0u64, |sum, watch| sum.checked_add(survey.trigger(watch.hook.function, cast, source)?))
+                .try_fold(0u64, |sum, watch| sum.checked_add(bounds.trigger(watch.hook.function, parties, source)?))
         })
     }
 
@@ -408,9 +401,9 @@ impl<'a> Survey<'a> {
         mut steps: impl FnMut(&mut Self, Option<u16>, &'a Rules, Slot) -> Option<u64>,
     ) -> Option<u64> {
         let (program, base, mut total) = (self.program, self.base, 0u64);
-        let mut add = |survey: &mut Self, status: Option<u16>, rules: &'a Rules, source: Slot| {
-            survey.patience = survey.patience.checked_sub(1)?;
-            total = total.checked_add(steps(survey, status, rules, source)?)?;
+        let mut add = |bounds: &mut Self, status: Option<u16>, rules: &'a Rules, source: Slot| {
+            bounds.visits_left = bounds.visits_left.checked_sub(1)?;
+            total = total.checked_add(steps(bounds, status, rules, source)?)?;
             Some(())
         };
         if unit == ANYONE {

@@ -1,21 +1,22 @@
-//! Bands that don't depend on what the order does.
+//! Bands that don't depend on the order's effects.
 //!
-//! Twenty shots hit as often whatever they deal and to whom. If nothing that decides a band can be changed by the
-//! order, and it can't overrun, the world is held as it is, and a state is only the registers that decide.
+//! ```text
+//! repeat 20
+//!   outcome out of 4
+//!     Hit below 3
+//!       deal 1d6 to target
+//!     Miss
+//! ```
+//!
+//! This takes 97 states in all rather than 2,851. If the order can't change what decides a band, and can't overrun, the
+//! world is held as it is, and a state is only the registers that decide.
 
-use super::{
-    explorer::{Explorer, Search},
-    fog::Part,
-    footprint::{ANYONE, inputs_of},
-    frontier::Node,
-    shape::{Uses, visit_written},
-    snapshot::{self, Position},
-};
-use crate::{
-    bundle::Program,
-    format::{Class, Instr, Reg, Rules},
-    state::{Slot, Store},
-};
+use crate::bundle::{Program, Uses, visit_written};
+use crate::forecast::states::{Node, Position, key};
+use crate::forecast::store::{ANYONE, Part};
+use crate::forecast::{search::effect_bounds::inputs_of, search::explorer::Explorer, search::root::Search};
+use crate::format::{Class, Instr, Reg, Rules};
+use crate::state::{Slot, Store};
 
 /// Whether nothing but statuses can move the stat.
 fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {
@@ -34,32 +35,35 @@ fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {
 
 impl Explorer {
     /// Whether the only state of a search for bands can go on with [`Uses::Deciding`]. It is left loaded.
-    pub(super) fn may_skim(&mut self, search: &Search<'_>, node: &Node) -> bool {
-        let at = snapshot::position(search.program, &node.key);
+    pub(crate) fn has_independent_bands(&mut self, search: &Search<'_>, node: &Node) -> bool {
+        let at = key::position(search.program, &node.key);
         self.load_anew(search, node);
-        let is_worthwhile = !self.work.queue.has_begun() && at.shape.nesting[usize::from(at.pc)].has_table_after;
-        if !(is_worthwhile && self.pruner.may_estimate && self.rest_fits(search, at) && self.fog.seen.moved.is_empty())
+        let is_worthwhile = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].has_table_after;
+        if !(is_worthwhile
+            && self.pruner.may_estimate
+            && self.rest_fits(search, at)
+            && self.abstraction.seen.moved.is_empty())
         {
             return false;
         }
         let (code, live) =
-            (&search.program.function(at.function).0.code, at.shape.live(at.program, at.function, Uses::Deciding));
-        let start = at.shape.loops(at.pc).last().unwrap_or(at.pc);
+            (&search.program.function(at.function).0.code, at.analysis.live(at.program, at.function, Uses::Deciding));
+        let start = at.analysis.loops(at.pc).last().unwrap_or(at.pc);
         (start..).zip(&code[usize::from(start)..]).all(|(pc, instr)| {
             let mut decides = false;
             visit_written(instr, |reg| decides |= live.contains(pc + 1, reg));
             match *instr {
-                _ if !at.shape.nesting[usize::from(pc)].leads_to_table => true,
+                _ if !at.analysis.nesting[usize::from(pc)].leads_to_table => true,
                 Instr::Scan { .. } | Instr::Each { .. } => false,
                 _ if !decides => true,
-                Instr::Stat { unit, stat, .. } => self.is_steady(search, at, unit, Some(stat)),
+                Instr::Stat { unit, stat, .. } => self.is_invariant(search, at, unit, Some(stat)),
                 Instr::Pool { unit, .. }
                 | Instr::PoolMax { unit, .. }
                 | Instr::Stacks { unit, .. }
                 | Instr::Has { unit, .. }
                 | Instr::Link { unit, .. }
                 | Instr::Alive { unit, .. }
-                | Instr::Dead { unit, .. } => self.is_steady(search, at, unit, None),
+                | Instr::Dead { unit, .. } => self.is_invariant(search, at, unit, None),
                 // Nobody moves, changes sides or is unmade.
                 Instr::Fact { .. }
                 | Instr::Apart { .. }
@@ -75,8 +79,8 @@ impl Explorer {
     }
 
     /// Whether the rest of the order leaves a stat, or else everything, of the unit in a register as it is.
-    fn is_steady(&mut self, search: &Search<'_>, at: Position<'_>, reg: Reg, stat: Option<u16>) -> bool {
-        let Some(&Some(input)) = at.shape.aliases.get(usize::from(reg)) else { return false };
+    fn is_invariant(&mut self, search: &Search<'_>, at: Position<'_>, reg: Reg, stat: Option<u16>) -> bool {
+        let Some(&Some(input)) = at.analysis.aliases.get(usize::from(reg)) else { return false };
         let (program, unit) = (search.program, inputs_of(at, &self.work.frames[0])[usize::from(input)]);
         let is_its = |written: Slot| written == unit || written == ANYONE;
         let mut written = self.pruner.written.iter().filter(|own| is_its(own.0)).map(|own| own.1).peekable();

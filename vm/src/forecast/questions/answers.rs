@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Fraction, weight::Weight};
+use crate::forecast::arithmetic::{Fraction, Weight};
 use crate::{BandId, Error, Number, PoolId, Refusal, StatId, StatusId, UnitId};
 
 /// Why there is no forecast.

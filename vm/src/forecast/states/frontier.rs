@@ -1,17 +1,23 @@
-//! The states that are waiting to go on. Equal ones merge, and the least advanced goes first, so that all the ways
-//! to a state have arrived before it is taken.
+//! Merging equal states. The least advanced goes first, so that all the paths to a state arrive before it is taken.
+//!
+//! ```text
+//! repeat 5
+//!   deal 1d6 to target
+//! ```
+//!
+//! 1,296 paths reach the last roll, but they are only 21 states: one for each total so far.
 
 use std::collections::{BTreeMap, hash_map::Entry};
 
-use super::{fog, weight::Weight};
+use crate::forecast::{arithmetic::Weight, store::join_hidden};
 use crate::hashing::{GOLDEN, QuickMap};
 
 /// How far a state has come. Any order gives the same answer; a good one lets more states merge.
-pub(super) type Rank = [u64; 8];
+pub(crate) type Rank = [u64; 8];
 
 /// A state, with what is known of the paths that lead to it.
 #[derive(Default)]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// The machine's words and then, from `split`, the overlay's.
     pub key: Vec<u64>,
     pub split: usize,
@@ -41,7 +47,7 @@ impl Node {
 }
 
 #[inline]
-pub(super) fn hash_words(words: &[u64]) -> u64 {
+pub(crate) fn hash_words(words: &[u64]) -> u64 {
     words.iter().fold(0, |hash: u64, &word| {
         let product = u128::from(hash ^ word ^ GOLDEN) * u128::from(GOLDEN);
         product as u64 ^ (product >> 64) as u64
@@ -49,7 +55,7 @@ pub(super) fn hash_words(words: &[u64]) -> u64 {
 }
 
 #[derive(Default)]
-pub(super) struct Frontier {
+pub(crate) struct Frontier {
     nodes: Vec<Node>,
     free: Vec<u32>,
     /// A state whose hash is another's simply doesn't merge.
@@ -84,7 +90,7 @@ impl Frontier {
                 self.bytes -= twin.bytes();
                 twin.weight.add(std::mem::take(&mut node.weight));
                 twin.bytes_made = twin.bytes_made.max(node.bytes_made);
-                fog::join(&mut twin.hidden, &node.hidden);
+                join_hidden(&mut twin.hidden, &node.hidden);
                 if node.fuel < twin.fuel {
                     twin.fuel = node.fuel;
                     std::mem::swap(&mut twin.choices, &mut node.choices);

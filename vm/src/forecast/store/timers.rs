@@ -1,22 +1,20 @@
 //! Time on an overlay. The clock stands still and every timer comes nearer instead, so that worlds which differ only
 //! in the time of day are equal.
 
-use super::{natural::gcd, overlay::Overlay};
-use crate::{
-    format::Every,
-    machine::next_due,
-    state::{Held, NONE, Slot, Store, Timer},
-};
+use super::overlay::Overlay;
+use crate::forecast::arithmetic::gcd;
+use crate::state::{Held, NONE, Slot, Store, Timer};
+use crate::{format::Every, machine::next_due};
 
 impl Overlay<'_> {
     /// The first unit in unit order, from the one with serial `from`, of which `find` makes something.
-    pub(super) fn first_from<T>(&self, from: u64, find: impl Fn(Slot) -> Option<T>) -> Option<(Slot, T)> {
+    pub(crate) fn first_from<T>(&self, from: u64, find: impl Fn(Slot) -> Option<T>) -> Option<(Slot, T)> {
         let later = (1..self.slot_count()).filter(|&unit| self.or_none(unit) != NONE && self.serial(unit) >= from);
         later.filter_map(|unit| Some((unit, find(unit)?))).min_by_key(|&(unit, _)| self.serial(unit))
     }
 
     /// In how many ticks something is next due.
-    pub(super) fn ticks_to_due(&self) -> Option<i64> {
+    pub(crate) fn ticks_to_due(&self) -> Option<i64> {
         (1..self.slot_count())
             .filter_map(|unit| next_due(self.program, self, unit))
             .min()
@@ -24,7 +22,7 @@ impl Overlay<'_> {
     }
 
     /// Lets ticks pass, in none but the last of which anything is due.
-    pub(super) fn pass(&mut self, ticks: i64) {
+    pub(crate) fn pass(&mut self, ticks: i64) {
         let (program, clock) = (self.program, self.clock());
         let nearer = |ends| if let Timer::AtTick(tick) = ends { Timer::AtTick(tick - ticks) } else { ends };
         // An age matters only up to the time after which all its blocks are due together again.

@@ -1,20 +1,25 @@
-//! Forgetting what doesn't bear on the question, so that states which differ only in that can merge.
+//! Abstraction with refinement: forgetting what the question doesn't depend on, so that more states merge.
 //!
-//! A state may *hide* parts of units: their values are unknown. Hiding is a guess, and is checked by every read. A
-//! read of a hidden part spoils the pass, and the forecast starts over with that part *kept*. So an answer always
-//! comes from a pass in which nothing that ran could tell the difference.
+//! ```text
+//! each enemy e
+//!   deal 1d6 to e
+//! ```
+//!
+//! Asked for the health of the first of four enemies, 6 states reach the last roll rather than 216.
+//!
+//! A state may *hide* parts of units. That is a guess, which every read checks: reading a hidden part starts the search
+//! over with that part *kept*. So an answer comes from a pass in which nothing that ran could tell the difference.
 
 use std::cell::{Cell, RefCell};
 
-use super::footprint::ANYONE;
-use crate::{
-    bundle::Column,
-    hashing::{QuickMap, QuickSet},
-    state::Slot,
-};
+use crate::hashing::{QuickMap, QuickSet};
+use crate::{bundle::Column, state::Slot};
+
+/// A unit that isn't known until the code runs.
+pub(crate) const ANYONE: Slot = Slot::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Part {
+pub(crate) enum Part {
     /// All the others. It is kept if any of them is.
     Whole,
     /// But for whether the unit is gone, which is never hidden.
@@ -32,7 +37,7 @@ impl Part {
 
 /// From when a part is unknown. It is the part's bit among its two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Since {
+pub(crate) enum Since {
     Now = 1,
     /// Once the running block has ended: something in the queue may write it.
     Later = 2,
@@ -40,7 +45,7 @@ pub(super) enum Since {
 
 /// What has happened in any state so far, as sorted sets. Whatever is hidden lies within it.
 #[derive(Default)]
-pub(super) struct Seen {
+pub(crate) struct Seen {
     /// Each unit, a status with blocks that it has been given, and the source.
     pub statuses: Vec<(Slot, u16, Slot)>,
     /// The units whose place or side has changed.
@@ -67,17 +72,17 @@ impl Seen {
     }
 }
 
-pub(super) fn insert_sorted<T: Ord>(set: &mut Vec<T>, item: T) {
+pub(crate) fn insert_sorted<T: Ord>(set: &mut Vec<T>, item: T) {
     if let Err(at) = set.binary_search(&item) {
         set.insert(at, item);
     }
 }
 
 /// After this many passes have missed one part, each of another unit, it is kept of every unit.
-const PATIENCE: u32 = 12;
+const MOST_MISSES: u32 = 12;
 
 #[derive(Default)]
-pub(super) struct Fog {
+pub(crate) struct Abstraction {
     /// The loaded state's hidden parts, two bits for each of `numbers`.
     pub hidden: Vec<u64>,
     /// Whether the block in which the loaded state was saved has ended.
@@ -86,7 +91,7 @@ pub(super) struct Fog {
     pub hides_all: bool,
     pub seen: Seen,
     /// The units that the query at which the loaded state stands may pass over, as a sorted set.
-    pub passed_over: Vec<Slot>,
+    pub skipped: Vec<Slot>,
     /// Whether that query is yet to run.
     pub is_at_query: Cell<bool>,
     /// If it is wanted, every cell that any path may have written, as a sorted set.
@@ -97,7 +102,7 @@ pub(super) struct Fog {
     misses: QuickMap<Part, u32>,
 }
 
-impl Fog {
+impl Abstraction {
     /// Readies it for a new question.
     pub fn clear(&mut self) {
         self.seen.clear();
@@ -109,13 +114,13 @@ impl Fog {
     }
 
     #[inline(always)]
-    pub fn is_clear(&self) -> bool {
+    pub fn is_exact(&self) -> bool {
         self.hidden.is_empty() && !self.hides_all
     }
 
     #[inline(always)]
     pub fn check_read(&self, unit: Slot, part: Part) {
-        if !self.is_clear() {
+        if !self.is_exact() {
             self.check_hidden(unit, part);
         }
     }
@@ -175,7 +180,7 @@ impl Fog {
 
     #[inline]
     pub fn is_kept(&self, unit: Slot, part: Part) -> bool {
-        self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= PATIENCE)
+        self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= MOST_MISSES)
     }
 
     /// Whether the part can be hidden of [`ANYONE`]: it is a cell that has been kept of no unit.
@@ -185,19 +190,19 @@ impl Fog {
 
     /// Whether anything hidden has been read.
     #[inline]
-    pub fn is_spoiled(&mut self) -> bool {
+    pub fn has_read_hidden(&mut self) -> bool {
         !self.missed.get_mut().is_empty()
     }
 
     /// Keeps from now on whatever was missed.
-    pub fn learn(&mut self) {
+    pub fn refine(&mut self) {
         let missed = self.missed.get_mut();
         missed.sort_unstable_by_key(|&(unit, part)| (part, unit));
         for group in missed.chunk_by(|a, b| a.1 == b.1) {
             let misses = self.misses.entry(group[0].1).or_default();
             *misses += 1;
-            if *misses >= PATIENCE {
-                self.misses.insert(Part::Whole, PATIENCE);
+            if *misses >= MOST_MISSES {
+                self.misses.insert(Part::Whole, MOST_MISSES);
             }
         }
         for (unit, part) in missed.drain(..) {
@@ -208,7 +213,7 @@ impl Fog {
 
 /// What either of two merged states hides is unknown in the result.
 #[inline]
-pub(super) fn join(hidden: &mut Vec<u64>, other: &[u64]) {
+pub(crate) fn join_hidden(hidden: &mut Vec<u64>, other: &[u64]) {
     if hidden.len() < other.len() {
         hidden.resize(other.len(), 0);
     }

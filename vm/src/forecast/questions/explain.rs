@@ -1,20 +1,13 @@
 //! Explanations, as data for tooltips.
 
-use super::{
-    Asked, ForecastError, Forecaster,
-    budget::Failure,
-    explorer::{Explorer, Observer, Search},
-    shape::Uses,
-    snapshot::Position,
-    weight::Weight,
-};
-use crate::{
-    BandId, Error, Number, Order, StatId, StatusId, UnitId, World,
-    format::{Instr, ModifierKind, Reg},
-    machine::{Context, Flow},
-    math::{self, ONE},
-    state::Store,
-};
+use super::answers::ForecastError;
+use super::forecaster::{CheckedOrder, Forecaster};
+use crate::forecast::search::{Explorer, Observer, Search};
+use crate::forecast::{arithmetic::Weight, budget::Failure, states::Position};
+use crate::format::{Instr, ModifierKind, Reg};
+use crate::machine::{Context, Flow};
+use crate::math::{self, ONE};
+use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, bundle::Uses, state::Store};
 
 /// An `outcome` table as an order reaches it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,13 +138,13 @@ impl Forecaster {
     /// A table whose terms differ between passes of a loop, or with earlier draws, is listed once for each set of
     /// values. The list stops at 256.
     pub fn explain(&mut self, world: &World, order: Order<'_>) -> Result<Vec<TableExplanation>, ForecastError> {
-        let (asked, mut tables) = (Asked::new(world, order)?, Tables(Vec::new()));
+        let (checked, mut tables) = (CheckedOrder::new(world, order)?, Tables(Vec::new()));
         self.explorer.reset(self.limits);
         let result =
-            asked.search(|search| self.explorer.explore(&Search { uses: Uses::WithTerms, ..search }, &mut tables));
+            checked.search(|search| self.explorer.explore(&Search { uses: Uses::WithTerms, ..search }, &mut tables));
         self.explorer.trim();
         if tables.0.len() < MOST_TABLES {
-            result.map_err(|failure| asked.error(failure))?;
+            result.map_err(|failure| checked.error(failure))?;
         }
         tables.0.sort_by_key(|table| table.0);
         Ok(tables.0.into_iter().map(|table| table.1).collect())

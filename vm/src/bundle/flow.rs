@@ -1,27 +1,27 @@
-//! What forecasts derive from a function's code, the first time that they need it.
+//! Control flow, liveness and aliases of a function's code, worked out the first time that they are needed.
 
 use std::sync::OnceLock;
 
+use super::Program;
 use crate::{
-    bundle::Program,
     format::{Class, Function, FunctionId, Instr, Operand, Reg, Type, input},
     math::ONE,
 };
 
-/// The shapes of a program's functions.
+/// The analyses of a program's functions.
 #[derive(Default)]
-pub(crate) struct Shapes(OnceLock<Box<[OnceLock<Box<Shape>>]>>);
+pub(crate) struct Analyses(OnceLock<Box<[OnceLock<Box<Analysis>>]>>);
 
 impl Program {
     #[inline]
-    pub(super) fn shape(&self, function: FunctionId) -> &Shape {
-        let shapes = self.shapes.0.get_or_init(|| self.code.iter().map(|_| OnceLock::new()).collect());
-        shapes[function as usize].get_or_init(|| Box::new(Shape::new(self, function)))
+    pub(crate) fn analysis(&self, function: FunctionId) -> &Analysis {
+        let analyses = self.analyses.0.get_or_init(|| self.code.iter().map(|_| OnceLock::new()).collect());
+        analyses[function as usize].get_or_init(|| Box::new(Analysis::new(self, function)))
     }
 }
 
 /// For each instruction, a set of registers.
-pub(super) struct RegisterSets {
+pub(crate) struct RegisterSets {
     /// The words in a set, or 0 if one set stands for all.
     stride: usize,
     words: usize,
@@ -53,7 +53,7 @@ impl RegisterSets {
 
 /// Where an instruction stands.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Nesting {
+pub(crate) struct Nesting {
     /// The head of the innermost loop around it. A head is outside its own loop.
     pub within: Option<u16>,
     /// How many of the function's queries are open.
@@ -66,7 +66,7 @@ pub(super) struct Nesting {
 
 /// Which reads keep a register alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Uses {
+pub(crate) enum Uses {
     All,
     /// Those, and the terms of tables.
     WithTerms,
@@ -74,7 +74,7 @@ pub(super) enum Uses {
     Deciding,
 }
 
-pub(super) struct Shape {
+pub(crate) struct Analysis {
     pub nesting: Vec<Nesting>,
     /// The names of its bands, in the order of the code.
     pub bands: Vec<u16>,
@@ -87,7 +87,7 @@ pub(super) struct Shape {
     live: [OnceLock<RegisterSets>; 3],
 }
 
-impl Shape {
+impl Analysis {
     fn new(program: &Program, id: FunctionId) -> Self {
         let function = program.function(id).0;
         let nesting = nesting(function);
@@ -119,7 +119,7 @@ impl Shape {
     }
 }
 
-pub(super) fn table_of(instr: &Instr) -> Option<u16> {
+pub(crate) fn table_of(instr: &Instr) -> Option<u16> {
     match *instr {
         Instr::DrawTable { table, .. } | Instr::ValueTable { table, .. } => Some(table),
         _ => None,
@@ -134,7 +134,7 @@ fn visit_labels(function: &Function, instr: &Instr, mut visit: impl FnMut(usize)
     });
 }
 
-pub(super) fn visit_written(instr: &Instr, mut visit: impl FnMut(Reg)) {
+pub(crate) fn visit_written(instr: &Instr, mut visit: impl FnMut(Reg)) {
     let written = instr.operands().filter(|(kind, _)| matches!(kind, Operand::Out(_) | Operand::InOut(_)));
     written.for_each(|(_, reg)| visit(reg));
 }

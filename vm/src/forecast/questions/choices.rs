@@ -1,6 +1,7 @@
 //! Asking whether an order would be refused, without giving it.
 
-use super::{Asked, Forecaster, explorer::Search};
+use super::forecaster::{CheckedOrder, Forecaster};
+use crate::forecast::search::Search;
 use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, machine::Stop};
 
 /// An ability that a unit has, aimed at one target.
@@ -18,16 +19,16 @@ pub struct Choice {
 impl Forecaster {
     /// As [`World::check`], but it allocates nothing once the forecaster has been used.
     pub fn check(&mut self, world: &World, order: Order<'_>) -> Result<Option<Refusal>, Error> {
-        let asked = Asked::new(world, order)?;
-        let (explorer, search) = (&mut self.explorer, Search { given: asked.given, ..Search::of(world) });
+        let checked = CheckedOrder::new(world, order)?;
+        let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(world) });
         explorer.rewind(&search);
-        explorer.fog.seen.clear();
+        explorer.abstraction.seen.clear();
         explorer.chooser.rewind(0);
         explorer.work.is_dry_run = true;
-        let flow = explorer.with_machine(&search, |machine| asked.begin(machine).and_then(|()| machine.finish()));
+        let flow = explorer.with_machine(&search, |machine| checked.begin(machine).and_then(|()| machine.finish()));
         explorer.work.is_dry_run = false;
         Ok(match flow {
-            Err(Stop::Refused(verdict)) => Some(asked.refusal(verdict)),
+            Err(Stop::Refused(verdict)) => Some(checked.refusal(verdict)),
             Err(Stop::Overrun) => Some(Refusal::Overrun),
             _ => None,
         })

@@ -1,28 +1,94 @@
-//! The driver that stops at draws, and the ways in which a draw can go.
+//! The driver that stops at draws and traces paths, and the ways in which a draw can go.
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{
-    budget::{Budget, Failure},
-    natural::{Natural, gcd},
-    openings::Tracer,
-    shape::{Uses, table_of},
-    snapshot::Position,
-    weight::Weight,
-};
-use crate::{
-    draws,
-    format::{FunctionId, Instr},
-    hashing::QuickMap,
-    machine::{Driver, Flow, Stop},
-    math,
-};
+use crate::bundle::{Uses, table_of};
+use crate::forecast::arithmetic::{Natural, Weight, gcd};
+use crate::forecast::budget::{Budget, Failure};
+use crate::forecast::states::Position;
+use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
+use crate::machine::{Driver, Flow, Stop};
+use crate::{draws, hashing::QuickMap, math};
+
+pub(crate) const LONGEST_TRACE: usize = 256;
+
+/// The draws of an ability's own block, with the odds of all the paths that do the same.
+pub(crate) struct PathClass {
+    pub choices: Vec<i64>,
+    pub weight: Weight,
+    pub trace: Vec<i64>,
+}
+
+/// What tracing needs of an instruction.
+struct Row {
+    reads: Box<[Reg]>,
+    writes: Option<Reg>,
+    class: Class,
+    is_branch: bool,
+}
+
+/// Follows which registers hold something of a draw.
+#[derive(Default)]
+pub(crate) struct Tracer {
+    rows: Vec<Row>,
+    pub is_drawn: Vec<bool>,
+    pub has_branched: bool,
+    pub trace: Vec<i64>,
+}
+
+impl Tracer {
+    pub fn new(function: &Function) -> Self {
+        let row = |instr: &Instr| {
+            let (mut reads, mut writes, mut is_branch) = (Vec::new(), None, table_of(instr).is_some());
+            function.visit_operands(instr, |kind, value| match kind {
+                Operand::In(_) | Operand::InOut(_) if function.constant(value).is_none() => reads.push(value),
+                // A loop that leaves doesn't write its unit, which so stays whatever it was.
+                Operand::Out(_) if !matches!(instr, Instr::Scan { .. } | Instr::Each { .. }) => writes = Some(value),
+                Operand::Label => is_branch = true,
+                _ => {}
+            });
+            Row { reads: reads.into(), writes, class: instr.class(), is_branch }
+        };
+        let is_drawn = vec![false; function.registers.len()];
+        Self { rows: function.code.iter().map(row).collect(), is_drawn, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn reach(&mut self, pc: usize, regs: &[i64]) {
+        let Self { rows, is_drawn, trace, has_branched } = self;
+        let row = &rows[pc];
+        if trace.len() > LONGEST_TRACE {
+            return;
+        }
+        if std::mem::replace(has_branched, row.is_branch) {
+            trace.push(pc as i64);
+        }
+        let reads = || row.reads.iter().map(|&reg| usize::from(reg));
+        let meets_draw = reads().any(|reg| is_drawn[reg]);
+        if meets_draw || row.class == Class::Draw {
+            let is_traced = |reg: &usize| match row.class {
+                Class::Draw => true,
+                Class::Pure => !is_drawn[*reg],
+                _ => is_drawn[*reg],
+            };
+            trace.extend(reads().filter(is_traced).map(|reg| regs[reg]));
+        }
+        if let Some(reg) = row.writes {
+            is_drawn[usize::from(reg)] = row.class == Class::Draw || (row.class == Class::Pure && meets_draw);
+        }
+    }
+
+    /// A draw is among this many units.
+    pub fn choose(&mut self, count: i64) {
+        self.trace.push(count);
+    }
+}
 
 /// What the machine has paused for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Pause {
+pub(crate) enum Pause {
     /// No draw: it was told to stop at this instruction.
     #[default]
     Here,
@@ -34,7 +100,7 @@ pub(super) enum Pause {
 
 /// The `before` block that began last.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Before {
+pub(crate) struct Before {
     pub function: FunctionId,
     pub position: usize,
     /// How many choices had been taken when its event's first block began.
@@ -46,42 +112,42 @@ pub(super) struct Before {
 /// Answers draws from a list, and pauses when that runs out.
 #[derive(Default)]
 pub(crate) struct Chooser {
-    pub(super) choices: Vec<i64>,
+    pub(crate) choices: Vec<i64>,
     taken: usize,
     /// How many instructions of top blocks have been reached.
-    pub(super) reached: u64,
+    pub(crate) reached: u64,
     /// How many dice were answered together with another, which costs no more than one.
-    pub(super) dice_summed: u64,
+    pub(crate) dice_summed: u64,
     /// The count at which to pause; 0 for none.
-    pub(super) stop_at: u64,
+    pub(crate) stop_at: u64,
     /// Whether to pause at each table but one that the run begins with.
-    pub(super) stops_at_tables: bool,
+    pub(crate) stops_at_tables: bool,
     /// Whether to pause at each query but one that the run begins with.
-    pub(super) stops_at_queries: bool,
+    pub(crate) stops_at_queries: bool,
     /// Whether to pause even at a draw that can go only one way.
-    pub(super) stops_when_certain: bool,
+    pub(crate) stops_when_certain: bool,
     /// The generator's cursor, when sampling.
-    pub(super) cursor: Option<u64>,
-    pub(super) pause: Pause,
+    pub(crate) cursor: Option<u64>,
+    pub(crate) pause: Pause,
     /// Rising, and within the size of the draw.
-    pub(super) edges: Vec<i64>,
-    pub(super) before: Before,
+    pub(crate) edges: Vec<i64>,
+    pub(crate) before: Before,
     is_in_before: bool,
-    pub(super) has_drawn_in_before: bool,
-    pub(super) tracer: Option<Box<Tracer>>,
+    pub(crate) has_drawn_in_before: bool,
+    pub(crate) tracer: Option<Box<Tracer>>,
 }
 
 impl Chooser {
     /// Readies it for a run over its choices.
     #[inline]
-    pub(super) fn rewind(&mut self, stop_at: u64) {
+    pub(crate) fn rewind(&mut self, stop_at: u64) {
         (self.taken, self.reached, self.stop_at, self.before.events) = (0, 0, stop_at, 0);
         (self.has_drawn_in_before, self.dice_summed) = (false, 0);
     }
 
     /// Turns one die that is only compared into a draw with edges, so that its faces needn't be tried one by one.
     #[inline]
-    pub(super) fn group_faces(&mut self, at: Position<'_>, uses: Uses, regs: &[i64]) {
+    pub(crate) fn group_faces(&mut self, at: Position<'_>, uses: Uses, regs: &[i64]) {
         let Pause::Dice { count: 1, sides, lowest: 1 } = self.pause else { return };
         self.edges.clear();
         let is_compared = at.visit_bounds(uses, regs, |bound| {
@@ -176,7 +242,7 @@ impl Driver for &mut Chooser {
 }
 
 /// The values that a draw can give, each with its odds.
-pub(super) enum Branches {
+pub(crate) enum Branches {
     Listed(Vec<(i64, Weight)>),
     Even { lowest: i64, count: usize, each: Weight },
     Sums { lowest: i64, odds: Arc<[Weight]> },
@@ -202,7 +268,7 @@ const DICE_BYTES: usize = 128 << 20;
 
 /// Works out branches, and keeps what it can use again.
 #[derive(Default)]
-pub(super) struct Brancher {
+pub(crate) struct Brancher {
     sums: QuickMap<(i64, i64), Arc<[Weight]>>,
     bytes: usize,
     spare: Vec<Vec<(i64, Weight)>>,

@@ -1,18 +1,13 @@
 //! A paused machine as words that are equal when all that it has yet to do is: its position, live registers, open
 //! queries, queue and bands. Draw counters and fuel are left out.
 
-use super::{
-    frontier::Rank,
-    patches::Words,
-    shape::{Shape, Uses},
-};
-use crate::{
-    bundle::Program,
-    format::{FunctionId, Instr, Reg, input},
-    machine::{Aimed, Block, Context, Entry, Lists, Outlives, Queue, Task, Work},
-    math::ONE,
-    state::{NONE, Slot},
-};
+use super::frontier::Rank;
+use crate::bundle::{Analysis, Program, Uses};
+use crate::forecast::store::Words;
+use crate::format::{FunctionId, Instr, Reg, input};
+use crate::machine::{Aimed, Block, Context, Entry, Lists, Outlives, Queue, Task, Work};
+use crate::math::ONE;
+use crate::state::{NONE, Slot};
 
 /// Adds 1, so that `None` is 0.
 fn pack(value: Option<u16>) -> u64 {
@@ -24,9 +19,9 @@ fn unpack(bits: u64) -> Option<u16> {
 }
 
 /// The same task without the inputs that its block never reads.
-pub(super) fn essence(program: &Program, task: Task) -> Task {
+pub(crate) fn without_dead_inputs(program: &Program, task: Task) -> Task {
     let Task::Trigger { function, status, outlives, context } = task else { return task };
-    let live = program.shape(function).live(program, function, Uses::All);
+    let live = program.analysis(function).live(program, function, Uses::All);
     fn only_if<T: Default>(is_live: bool, value: T) -> T {
         if is_live { value } else { T::default() }
     }
@@ -50,7 +45,7 @@ fn save_entry(program: &Program, entry: &Entry, parent: usize, is_taken: bool, w
     let (is_order, origin, unit) = entry.origin();
     let kind = if is_order { IS_ORDER } else { 0 } | if is_taken { IS_TAKEN } else { 0 };
     words.extend([u64::from(origin) << 32 | u64::from(unit), kind | parent as u64]);
-    match essence(program, entry.task) {
+    match without_dead_inputs(program, entry.task) {
         _ if is_taken => {}
         Task::Trigger { status, outlives, context: c, .. } => words.extend([
             u64::from(c.stacks) << 32 | pack(outlives.map(|outlives| outlives as u16)) << 20 | pack(status),
@@ -88,17 +83,17 @@ fn load_entry(words: &mut Words<'_>, queue: &mut Queue) {
 
 /// A function and where it stands.
 #[derive(Clone, Copy)]
-pub(super) struct Position<'a> {
+pub(crate) struct Position<'a> {
     pub program: &'a Program,
     pub function: FunctionId,
-    pub shape: &'a Shape,
+    pub analysis: &'a Analysis,
     pub pc: u16,
 }
 
 impl<'a> Position<'a> {
     #[inline]
     pub fn new(program: &'a Program, function: FunctionId, pc: u16) -> Self {
-        Self { program, function, shape: program.shape(function), pc }
+        Self { program, function, analysis: program.analysis(function), pc }
     }
 
     #[inline]
@@ -108,7 +103,7 @@ impl<'a> Position<'a> {
 
     #[inline]
     pub fn visit_live(&self, uses: Uses, visit: impl FnMut(usize)) {
-        self.shape.live(self.program, self.function, uses).visit(self.pc, visit);
+        self.analysis.live(self.program, self.function, uses).visit(self.pc, visit);
     }
 
     /// Whether anything reads the result of the draw that stands here.
@@ -116,7 +111,7 @@ impl<'a> Position<'a> {
     pub fn is_draw_read(&self, uses: Uses) -> bool {
         match *self.instr() {
             Instr::Roll { to, .. } | Instr::Chance { to, .. } | Instr::ChanceIn { to, .. } | Instr::Random { to } => {
-                self.shape.live(self.program, self.function, uses).contains(self.pc + 1, to)
+                self.analysis.live(self.program, self.function, uses).contains(self.pc + 1, to)
             }
             _ => true,
         }
@@ -126,7 +121,7 @@ impl<'a> Position<'a> {
     #[inline]
     pub fn visit_bounds(&self, uses: Uses, regs: &[i64], mut visit: impl FnMut(i64)) -> bool {
         let (function, live) =
-            (self.program.function(self.function).0, self.shape.live(self.program, self.function, uses));
+            (self.program.function(self.function).0, self.analysis.live(self.program, self.function, uses));
         let (Instr::Roll { to, .. }, next) = (*self.instr(), self.pc + 1) else { return false };
         let is_spent = |label: u16| !live.contains(label, to);
         let compared = match function.code[usize::from(next)] {
@@ -155,10 +150,10 @@ impl<'a> Position<'a> {
     pub fn rank(&self, lead: u64, regs: &[i64], lists: &Lists) -> Rank {
         const MOST_PASSES: u64 = (1 << 48) - 1;
         let mut rank = [lead, 0, 0, 0, 0, 0, 0, 0];
-        let nesting = |pc: u16| self.shape.nesting[usize::from(pc)];
+        let nesting = |pc: u16| self.analysis.nesting[usize::from(pc)];
         let outer_lists = lists.depth() - usize::from(nesting(self.pc).queries);
-        let depth = self.shape.loops(self.pc).count();
-        for (inward, head) in self.shape.loops(self.pc).enumerate() {
+        let depth = self.analysis.loops(self.pc).count();
+        for (inward, head) in self.analysis.loops(self.pc).enumerate() {
             let left = match self.program.function(self.function).0.code[usize::from(head)] {
                 Instr::Repeat { count, .. } => (regs[usize::from(count)] / ONE).max(0) as u64,
                 _ => unvisited(lists, outer_lists + usize::from(nesting(head).queries)).len() as u64,
@@ -175,7 +170,7 @@ impl<'a> Position<'a> {
 }
 
 /// The units that the present pass of an open query has yet to take. The outermost query is at depth 1.
-pub(super) fn unvisited(lists: &Lists, depth: usize) -> &[Slot] {
+pub(crate) fn unvisited(lists: &Lists, depth: usize) -> &[Slot] {
     let list = |depth: usize| lists.outer.get(depth).unwrap_or(&lists.innermost);
     let end = if depth == lists.depth() { lists.units.len() } else { list(depth + 1).start };
     &lists.units[list(depth).cursor..end]
@@ -183,7 +178,7 @@ pub(super) fn unvisited(lists: &Lists, depth: usize) -> &[Slot] {
 
 /// Buffers for saving.
 #[derive(Default)]
-pub(super) struct Saver {
+pub(crate) struct Saver {
     /// The indexes of the queue's entries that are still to run.
     pub waiting: Vec<usize>,
     /// For each entry that has been taken, its link once saved, or 0 if it leads to nothing that is waiting.
@@ -246,7 +241,7 @@ impl Saver {
 
 /// Saves the top block. [`Saver::save_rest`] follows.
 #[inline]
-pub(super) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut Vec<u64>) {
+pub(crate) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut Vec<u64>) {
     let ability = pack(work.block.and_then(|block| block.ability));
     // An ability's target outlives its code, for `on acted`.
     let target = if ability == 0 { 0 } else { work.frames[0][usize::from(input::TARGET)] as u64 };
@@ -259,13 +254,13 @@ pub(super) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut 
 
 /// Where a saved machine stands.
 #[inline]
-pub(super) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> {
+pub(crate) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> {
     Position::new(program, (words[0] >> 32) as FunctionId, words[0] as u16)
 }
 
 /// Makes `work` what was saved, but for its fuel.
 #[inline]
-pub(super) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work) {
+pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work) {
     let (at, flags, mut words) = (position(program, words), words[1], Words(&words[2..]));
     work.block = Some(Block { function: at.function, pc: at.pc, ability: unpack(flags >> 1) });
     (work.in_head, work.in_before, work.depth, work.dying) = (flags & 1 != 0, false, 0, NONE);

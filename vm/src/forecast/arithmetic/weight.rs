@@ -1,9 +1,7 @@
 //! The odds of a state while a forecast runs.
 
-use super::{
-    Fraction,
-    natural::{Natural, gcd},
-};
+use super::fraction::Fraction;
+use super::natural::{Natural, gcd};
 
 /// The factors of nearly every die and table.
 const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];
@@ -40,7 +38,7 @@ impl Weight {
     pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: Natural::ONE, root: 1 };
 
     /// One way among those of `draws` draws out of `size`.
-    pub(super) fn one_in(mut size: u64, draws: u32) -> Self {
+    pub(crate) fn one_in(mut size: u64, draws: u32) -> Self {
         let powers = PRIMES.map(|prime| {
             let mut power = 0;
             while size.is_multiple_of(prime) {
@@ -53,7 +51,7 @@ impl Weight {
 
     /// The same, `count` times over.
     #[inline]
-    pub(super) fn repeated(&self, count: &Natural) -> Self {
+    pub(crate) fn repeated(&self, count: &Natural) -> Self {
         Self { count: self.count.times(count), rest: self.rest.clone(), ..*self }
     }
 
@@ -119,7 +117,7 @@ impl Weight {
     }
 
     /// Brings it to lowest terms.
-    pub(super) fn reduce(&mut self) {
+    pub(crate) fn reduce(&mut self) {
         for (prime, power) in PRIMES.into_iter().zip(&mut self.powers) {
             // The stride grows while it divides, so a long run of one factor takes few divisions.
             let mut stride = 1;

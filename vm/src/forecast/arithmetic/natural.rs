@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 /// `Big` is used only past 128 bits, so equal numbers compare equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Natural {
+pub(crate) enum Natural {
     Small(u128),
     Big(BigUint),
 }
@@ -117,7 +117,7 @@ impl Natural {
     }
 }
 
-pub(super) fn gcd(mut a: u64, mut b: u64) -> u64 {
+pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

@@ -2,14 +2,12 @@
 
 use std::cell::Cell;
 
-use super::fog::{Fog, Part, Since};
-use crate::{
-    bundle::{Column, Hooks},
-    state::{Cooldown, Header, Held, Life, Slot, State, Store, Timer},
-};
+use super::abstraction::{Abstraction, Part, Since};
+use crate::bundle::{Column, Hooks};
+use crate::state::{Cooldown, Header, Held, Life, Slot, State, Store, Timer};
 
 /// Reads saved words in order.
-pub(super) struct Words<'a>(pub &'a [u64]);
+pub(crate) struct Words<'a>(pub &'a [u64]);
 
 impl Words<'_> {
     #[inline(always)]
@@ -21,7 +19,7 @@ impl Words<'_> {
 }
 
 /// What has been written to one unit.
-pub(super) struct Patch {
+pub(crate) struct Patch {
     unit: Slot,
     pub header: Header,
     /// In the order of their columns.
@@ -104,13 +102,13 @@ impl Patch {
     }
 
     /// Drops and hides each difference that isn't kept, and says whether there was any.
-    fn forget(&mut self, base: &State, fog: &mut Fog) -> bool {
+    fn forget(&mut self, base: &State, abstraction: &mut Abstraction) -> bool {
         let (unit, is_made, differences) = (self.unit, self.is_made(base), self.differences(base));
         let mut has_forgotten = false;
         let mut forgets = |part| {
-            let forgets = !fog.is_kept(unit, part);
+            let forgets = !abstraction.is_kept(unit, part);
             if forgets {
-                fog.hide(unit, part, Since::Now);
+                abstraction.hide(unit, part, Since::Now);
             }
             has_forgotten |= forgets;
             forgets
@@ -205,7 +203,7 @@ impl Patch {
 }
 
 #[derive(Default)]
-pub(super) struct Patches {
+pub(crate) struct Patches {
     /// How many units have been made. They take the slots past the world's.
     pub made: Slot,
     /// Whether anything has been written since the last `load`.
@@ -282,10 +280,10 @@ impl Patches {
 
     /// Forgets what has been written to the units that aren't in use.
     #[inline]
-    pub fn forget(&mut self, base: &State, fog: &mut Fog, is_in_use: impl Fn(Slot) -> bool) {
+    pub fn forget(&mut self, base: &State, abstraction: &mut Abstraction, is_in_use: impl Fn(Slot) -> bool) {
         for patch in &mut self.all[..self.units.len()] {
             if !is_in_use(patch.unit) {
-                self.is_dirty |= patch.forget(base, fog);
+                self.is_dirty |= patch.forget(base, abstraction);
             }
         }
     }

@@ -1,21 +1,16 @@
 //! A store that lays changes over a world without touching it.
 
-use super::{
-    fog::{Fog, Part, insert_sorted},
-    patches::{Patch, Patches},
-};
-use crate::{
-    UnitId,
-    bundle::{Column, Hooks, Program},
-    math,
-    state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted},
-};
+use super::abstraction::{Abstraction, Part, insert_sorted};
+use super::patches::{Patch, Patches};
+use crate::bundle::{Column, Hooks, Program};
+use crate::state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted};
+use crate::{UnitId, math};
 
 pub(crate) struct Overlay<'a> {
-    pub(super) program: &'a Program,
-    pub(super) base: &'a State,
-    pub(super) patches: &'a mut Patches,
-    pub(super) fog: &'a mut Fog,
+    pub(crate) program: &'a Program,
+    pub(crate) base: &'a State,
+    pub(crate) patches: &'a mut Patches,
+    pub(crate) abstraction: &'a mut Abstraction,
 }
 
 impl Overlay<'_> {
@@ -39,7 +34,7 @@ impl Overlay<'_> {
     #[inline(always)]
     fn is_outside(&self, unit: Slot, area: Area) -> bool {
         let place = self.base.header(unit).place;
-        !self.fog.is_clear() && !math::is_within(self.program.catalog.metric, area.around, place, area.within)
+        !self.abstraction.is_exact() && !math::is_within(self.program.catalog.metric, area.around, place, area.within)
     }
 }
 
@@ -56,7 +51,7 @@ impl Store for Overlay<'_> {
 
     #[inline(always)]
     fn header(&self, unit: Slot) -> &Header {
-        self.fog.check_read(unit, Part::Header);
+        self.abstraction.check_read(unit, Part::Header);
         self.peek(unit)
     }
 
@@ -69,7 +64,7 @@ impl Store for Overlay<'_> {
 
     #[inline(always)]
     fn cell(&self, unit: Slot, column: Column) -> i64 {
-        self.fog.check_read(unit, Part::Cell(column));
+        self.abstraction.check_read(unit, Part::Cell(column));
         match self.patches.find(unit) {
             Some(patch) => patch.cell(self.base, column),
             None => self.base.cell(unit, column),
@@ -78,14 +73,14 @@ impl Store for Overlay<'_> {
 
     #[inline]
     fn statuses(&self, unit: Slot) -> &[Held] {
-        self.fog.check_read(unit, Part::Statuses);
+        self.abstraction.check_read(unit, Part::Statuses);
         let patched = self.patches.find(unit).filter(|patch| patch.has_statuses);
         patched.map_or_else(|| self.base.statuses(unit), |patch| &patch.statuses)
     }
 
     #[inline]
     fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
-        self.fog.check_read(unit, Part::Cooldowns);
+        self.abstraction.check_read(unit, Part::Cooldowns);
         let patched = self.patches.find(unit).filter(|patch| patch.has_cooldowns);
         patched.map_or_else(|| self.base.cooldowns(unit), |patch| &patch.cooldowns)
     }
@@ -101,15 +96,15 @@ impl Store for Overlay<'_> {
 
     #[inline]
     fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
-        let seen = &self.fog.seen;
-        let passed_over = if self.fog.is_at_query.take() { &self.fog.passed_over[..] } else { &[] };
+        let seen = &self.abstraction.seen;
+        let skipped = if self.abstraction.is_at_query.take() { &self.abstraction.skipped[..] } else { &[] };
         let (scans_left, mut scans) = (self.patches.scans_left.get(), 0);
         if scans_left == Some(0) {
             return true;
         }
         let mut visit = |unit| {
             scans += 1;
-            if passed_over.binary_search(&unit).is_err() {
+            if skipped.binary_search(&unit).is_err() {
                 visit(unit);
             }
         };
@@ -125,7 +120,7 @@ impl Store for Overlay<'_> {
     }
 
     fn visit_watchers(&self, area: Area, mut visit: impl FnMut(Slot)) -> bool {
-        let changed = &self.fog.seen.watchers;
+        let changed = &self.abstraction.seen.watchers;
         let in_order = self.base.visit_watchers(area, |unit| {
             let watches = self.base.header(unit).hooks.any(Hooks::WATCHES);
             if watches && changed.binary_search(&unit).is_err() && !self.is_outside(unit, area) {
@@ -140,25 +135,25 @@ impl Store for Overlay<'_> {
         let old = std::mem::replace(&mut self.patch(unit).header, header);
         let has_moved = (old.place, old.side) != (header.place, header.side);
         if has_moved && !self.is_made(unit) {
-            insert_sorted(&mut self.fog.seen.moved, unit);
+            insert_sorted(&mut self.abstraction.seen.moved, unit);
         }
         let watches = |header: &Header| header.hooks.any(Hooks::WATCHES) && header.is_alive();
         // The world finds its watchers by their places there, so one that has moved must be listed too.
         if watches(&header) && (has_moved || !watches(&old)) {
-            insert_sorted(&mut self.fog.seen.watchers, unit);
+            insert_sorted(&mut self.abstraction.seen.watchers, unit);
         }
     }
 
     #[inline(always)]
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
-        self.fog.note_write(unit, Part::Cell(column));
+        self.abstraction.note_write(unit, Part::Cell(column));
         self.patch(unit).set_cell(column, value);
     }
 
     fn set_status(&mut self, unit: Slot, status: u16, held: Option<Held>) {
         let (base, rules) = (self.base, &self.program.status(status).rules);
         if let Some(held) = held.filter(|_| !rules.hooks.is_empty() || !rules.watches.is_empty()) {
-            insert_sorted(&mut self.fog.seen.statuses, (unit, status, held.source as Slot));
+            insert_sorted(&mut self.abstraction.seen.statuses, (unit, status, held.source as Slot));
         }
         put_sorted(self.patch(unit).statuses_mut(base), |held| held.status, status, held);
     }

@@ -1,28 +1,28 @@
-//! Passing over forgotten units when a query comes to them again.
+//! Skipping hidden units when a query comes to them again.
 //!
-//! A barrage sweeps the same crowd three times. Whether a bystander is still alive for the second sweep is unknown,
-//! but if its pass could change only what is of no interest, it needn't be known.
+//! ```text
+//! repeat 2
+//!   each enemy e
+//!     deal 1d6 to e
+//! ```
+//!
+//! Hitting a bystander again would read its hidden health, but can change nothing that is kept, so it is skipped.
+//! Asked for the health of the first of four enemies, this takes 31 states in all rather than 16,273.
 
-use super::{
-    budget::Failure,
-    explorer::{Explorer, Search},
-    fog::Part,
-    footprint::inputs_of,
-    frontier::Node,
-    pruning::Job,
-    shape::{Uses, table_of, visit_written},
-    snapshot::{self, Position},
+use crate::bundle::{Uses, table_of, visit_written};
+use crate::forecast::states::{Node, Position, key};
+use crate::forecast::{
+    budget::Failure, search::effect_bounds::inputs_of, search::explorer::Explorer, search::footprints::Job,
+    search::root::Search, store::Part,
 };
-use crate::{
-    format::{Class, Instr, Relation, input},
-    math,
-    state::{Slot, Store},
-};
+use crate::format::{Class, Instr, Relation, input};
+use crate::math;
+use crate::state::{Slot, Store};
 
 /// Where the query that opens here ends, if it is only passes that hand nothing on to each other or to later code.
-fn sweep_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
-    let (code, nesting) = (&at.program.function(at.function).0.code, &at.shape.nesting);
-    let (live, around) = (at.shape.live(at.program, at.function, Uses::All), nesting[usize::from(at.pc)]);
+fn independent_query_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
+    let (code, nesting) = (&at.program.function(at.function).0.code, &at.analysis.nesting);
+    let (live, around) = (at.analysis.live(at.program, at.function, Uses::All), nesting[usize::from(at.pc)]);
     let is_direct = |pc: u16| {
         let here = nesting[usize::from(pc)];
         (here.within, here.queries) == (around.within, around.queries + 1)
@@ -45,30 +45,30 @@ fn sweep_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
 
 impl Explorer {
     /// If the state stands at a query, lists the hidden units that the query can pass over.
-    pub(super) fn prepare_sweep(&mut self, search: &Search<'_>, node: &mut Node) -> Result<(), Failure> {
-        let at = snapshot::position(search.program, &node.key);
+    pub(crate) fn list_skipped_units(&mut self, search: &Search<'_>, node: &mut Node) -> Result<(), Failure> {
+        let at = key::position(search.program, &node.key);
         let (relation, area) = match *at.instr() {
             Instr::Query { relation } => (relation, None),
             Instr::QueryNear { relation, around, within } => (relation, Some([around, within])),
             _ => return Ok(()),
         };
         self.load_anew(search, node);
-        let Self { fog, work, pruner, budget, .. } = self;
+        let Self { abstraction, work, pruner, budget, .. } = self;
         let (base, regs, life) = (search.base, &work.frames[0], search.program.layout.life.map(Part::Cell));
         let holder = regs[usize::from(input::HOLDER)] as Slot;
         let is_counted = !work.queue.has_begun() && (!search.bands.is_empty() || search.uses == Uses::WithTerms);
-        let end = sweep_end(at, !is_counted);
-        let units = fog.hidden_units(|part| matches!(part, Part::Whole | Part::Header) || Some(part) == life);
-        budget.spend(fog.hidden.len() as u64 + units.len() as u64)?;
+        let end = independent_query_end(at, !is_counted);
+        let units = abstraction.hidden_units(|part| matches!(part, Part::Whole | Part::Header) || Some(part) == life);
+        budget.spend(abstraction.hidden.len() as u64 + units.len() as u64)?;
         for unit in units {
-            let is_standing = |unit: Slot| unit < base.slot_count() && !fog.seen.has_moved(unit);
-            let is_out = is_standing(unit) && {
+            let is_unmoved = |unit: Slot| unit < base.slot_count() && !abstraction.seen.has_moved(unit);
+            let is_out = is_unmoved(unit) && {
                 let (header, area) = (base.header(unit), area.map(|area| area.map(|reg| regs[usize::from(reg)])));
                 let is_far = |[around, within]: [i64; 2]| {
                     !math::is_within(search.program.catalog.metric, around, header.place, within)
                 };
                 let is_unrelated = || !Relation::from_operand(relation).holds(base.header(holder).side, header.side);
-                area.is_some_and(is_far) || (is_standing(holder) && is_unrelated())
+                area.is_some_and(is_far) || (is_unmoved(holder) && is_unrelated())
             };
             let job = end.map(|end| Job::Pass {
                 function: at.function,
@@ -77,11 +77,11 @@ impl Explorer {
                 inputs: inputs_of(at, regs),
                 unit,
             });
-            if is_out || job.is_some_and(|job| pruner.leave_out(search, fog, job, &mut node.fuel)) {
-                fog.passed_over.push(unit);
+            if is_out || job.is_some_and(|job| pruner.leave_out(search, abstraction, job, &mut node.fuel)) {
+                abstraction.skipped.push(unit);
             }
         }
-        node.hidden.clone_from(&fog.hidden);
+        node.hidden.clone_from(&abstraction.hidden);
         Ok(())
     }
 }

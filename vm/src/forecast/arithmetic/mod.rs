@@ -1,0 +1,9 @@
+//! Exact arithmetic on odds.
+
+mod fraction;
+mod natural;
+mod weight;
+
+pub use fraction::Fraction;
+pub(super) use natural::{Natural, gcd};
+pub use weight::Weight;

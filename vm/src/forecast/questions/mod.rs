@@ -1,0 +1,14 @@
+//! What a game can ask, and the answers.
+
+mod answers;
+mod bands;
+mod choices;
+mod explain;
+mod forecaster;
+mod measures;
+
+pub use answers::{BandOdds, Distribution, Estimate, ForecastError, Measure};
+pub use choices::Choice;
+pub use explain::{BandExplanation, StatExplanation, StatPart, StatPartKind, TableExplanation, Term};
+pub use forecaster::Forecaster;
+pub(super) use measures::{Tally, check_script, last_number};

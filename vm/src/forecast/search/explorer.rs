@@ -1,0 +1,130 @@
+//! The buffers of a forecast, and loading a state into them.
+
+use super::branches::{Brancher, Chooser};
+use super::footprints::Pruner;
+use super::root::{Forecasting, Search};
+use crate::bundle::Uses;
+use crate::forecast::budget::{Budget, Failure, ForecastLimits};
+use crate::forecast::states::{Frontier, Node, Position, Saver, key};
+use crate::forecast::store::{Abstraction, Overlay, Patches};
+use crate::machine::{Flow, GivenFacts, Machine, Work};
+
+#[derive(Default)]
+pub(crate) struct Explorer {
+    pub work: Work,
+    pub patches: Patches,
+    pub abstraction: Abstraction,
+    pub chooser: Chooser,
+    pub brancher: Brancher,
+    pub saver: Saver,
+    pub pruner: Pruner,
+    pub budget: Budget,
+    pub frontier: Frontier,
+    /// The states inside the `before` blocks of the current statement.
+    pub inside: Frontier,
+    /// The state that is being saved.
+    pub draft: Node,
+    pub spare: Vec<Node>,
+    /// Whether the patches were last loaded from the current state.
+    is_loaded: bool,
+}
+
+impl Explorer {
+    /// Readies it for a new question.
+    pub fn reset(&mut self, limits: ForecastLimits) {
+        self.budget = Budget::new(limits);
+        self.abstraction.clear();
+        self.pruner.begin_question();
+    }
+
+    /// Lets go of what a wide forecast has left.
+    pub fn trim(&mut self) {
+        self.frontier.clear();
+        self.inside.clear();
+        self.brancher.trim(1 << 20);
+        if self.patches.capacity() > 1 << 12 {
+            *self = Self::default();
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_machine<T>(&mut self, search: &Search<'_>, run: impl FnOnce(&mut Forecasting<'_, '_>) -> T) -> T {
+        let Search { program, base, given, .. } = *search;
+        let store = &mut Overlay { program, base, patches: &mut self.patches, abstraction: &mut self.abstraction };
+        run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, given })
+    }
+
+    /// Readies the machine for a root of its own, on the overlay as it is.
+    #[inline(always)]
+    pub fn clear_work(&mut self, step_limit: u64) {
+        let work = &mut self.work;
+        if work.depth > 0 || work.lists.depth() > 0 || work.in_before {
+            work.abandon();
+        }
+        (work.block, work.in_head) = (None, false);
+        work.reset(step_limit);
+    }
+
+    /// Readies the machine and the overlay for the root's beginning.
+    #[inline(always)]
+    pub fn rewind(&mut self, search: &Search<'_>) {
+        self.clear_work(search.step_limit);
+        self.work.bands.clear();
+        self.patches.clear();
+        if !search.start.is_empty() {
+            self.patches.load(search.base, search.start);
+        }
+        self.abstraction.hidden.clear();
+        self.abstraction.is_at_query.set(false);
+        self.chooser.stops_at_queries = false;
+    }
+
+    /// Reads the world at the end of a path.
+    pub fn read<T>(
+        &mut self,
+        search: &Search<'_>,
+        read: impl FnOnce(&mut Forecasting<'_, '_>) -> Flow<T>,
+    ) -> Result<T, Failure> {
+        self.clear_work(search.step_limit);
+        self.chooser.rewind(0);
+        (self.abstraction.is_later, self.chooser.stops_at_queries) = (true, false);
+        self.abstraction.is_at_query.set(false);
+        let fuel = self.work.fuel;
+        let value = self.with_machine(&Search { given: GivenFacts::default(), ..*search }, read);
+        self.budget.spend((fuel - self.work.fuel) as u64)?;
+        if self.abstraction.has_read_hidden() && !self.abstraction.hides_all {
+            return Err(Failure::ReadHidden);
+        }
+        value.map_err(|_| Failure::TooWide)
+    }
+
+    /// Loads another state than the last.
+    pub fn load_anew(&mut self, search: &Search<'_>, node: &Node) {
+        self.is_loaded = false;
+        self.load(search, node);
+    }
+
+    /// Loads a state. One with no words is the root's beginning.
+    #[inline]
+    pub fn load(&mut self, search: &Search<'_>, node: &Node) {
+        self.abstraction.is_later = false;
+        if node.key.is_empty() {
+            return self.rewind(search);
+        }
+        if self.patches.is_dirty || !std::mem::replace(&mut self.is_loaded, true) {
+            self.patches.load(search.base, &node.key[node.split..]);
+            self.is_loaded = true;
+        }
+        key::load(search.program, search.uses, &node.key[..node.split], &mut self.work);
+        (self.work.fuel, self.work.bytes_made) = (node.fuel, node.bytes_made);
+        self.abstraction.hidden.clone_from(&node.hidden);
+        self.abstraction.is_at_query.set(!self.abstraction.skipped.is_empty());
+        self.chooser.stops_at_queries = !node.hidden.is_empty() && search.uses != Uses::Deciding;
+    }
+
+    /// Where the top block is paused.
+    #[inline]
+    pub fn position<'a>(&self, search: &Search<'a>) -> Option<Position<'a>> {
+        self.work.block.map(|block| Position::new(search.program, block.function, block.pc))
+    }
+}

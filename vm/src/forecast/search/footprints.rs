@@ -1,0 +1,115 @@
+//! The footprints of the work that a pass has met, and whether each can be left out.
+
+use super::effect_bounds::{EffectBounds, Inputs, Write};
+use super::root::Search;
+use crate::forecast::states::{Position, key};
+use crate::forecast::store::{ANYONE, Abstraction};
+use crate::hashing::{QuickMap, QuickSet};
+use crate::machine::{Entry, Task};
+use crate::{format::FunctionId, state::Slot};
+
+/// Work that may be left out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Job {
+    Entry(Slot, Task),
+    Pass { function: FunctionId, query: u16, end: u16, inputs: Inputs, unit: Slot },
+}
+
+impl Job {
+    pub fn of(search: &Search<'_>, entry: Entry) -> Self {
+        let mut task = key::without_dead_inputs(search.program, entry.task);
+        if let Task::Trigger { context, .. } = &mut task {
+            (context.stacks, context.power, context.amount) = (0, 0, 0);
+        }
+        Self::Entry(entry.unit, task)
+    }
+}
+
+/// The most that a job can do.
+#[derive(PartialEq, Eq)]
+struct Footprint {
+    steps: i64,
+    written: Vec<Write>,
+}
+
+#[derive(Default)]
+pub(crate) struct Pruner {
+    /// Whether work may be replaced by a bound on its steps.
+    pub may_estimate: bool,
+    /// Whether any has been, so that an overrun may not be real.
+    pub has_estimated: bool,
+    /// For each job met in this pass, its footprint if it can be left out.
+    jobs: QuickMap<Job, Option<Footprint>>,
+    /// The most units that any state has had.
+    units: Slot,
+    /// Where stopping early has been tried in vain.
+    pub must_go_on: QuickSet<(FunctionId, u16)>,
+    pub written: Vec<Write>,
+}
+
+pub(crate) fn is_harmless(abstraction: &Abstraction, written: &[Write]) -> bool {
+    written.iter().all(|&(unit, part, _)| {
+        if unit == ANYONE { abstraction.may_hide_everywhere(part) } else { !abstraction.is_kept(unit, part) }
+    })
+}
+
+impl Pruner {
+    pub fn begin_pass(&mut self) {
+        self.has_estimated = false;
+        self.jobs.clear();
+        self.must_go_on.clear();
+    }
+
+    pub fn begin_question(&mut self) {
+        (self.may_estimate, self.units) = (true, 0);
+    }
+
+    #[inline]
+    pub fn note_units(&mut self, units: Slot) {
+        self.units = self.units.max(units);
+    }
+
+    fn footprint(&mut self, search: &Search<'_>, abstraction: &mut Abstraction, job: Job) -> Option<Footprint> {
+        let mut bounds =
+            EffectBounds::new(search.program, search.base, self.units, &mut abstraction.seen, &mut self.written);
+        let steps = bounds.fixpoint(|bounds| match job {
+            Job::Entry(unit, task) => bounds.task(unit, task),
+            Job::Pass { function, query, end, inputs, unit } => {
+                bounds.pass(Position::new(search.program, function, query), end, inputs, unit)
+            }
+        });
+        let steps = steps.filter(|&steps| steps <= search.step_limit / 16)?;
+        self.written.sort_unstable();
+        self.written.dedup();
+        is_harmless(abstraction, &self.written)
+            .then(|| Footprint { steps: steps as i64, written: self.written.clone() })
+    }
+
+    /// Says whether the job can be left out, and if so hides what it may write and takes its steps from `fuel`.
+    pub fn leave_out(&mut self, search: &Search<'_>, abstraction: &mut Abstraction, job: Job, fuel: &mut i64) -> bool {
+        if self.may_estimate && !self.jobs.contains_key(&job) {
+            let footprint = self.footprint(search, abstraction, job);
+            self.jobs.insert(job, footprint);
+        }
+        let Some(Some(footprint)) = self.jobs.get(&job) else { return false };
+        footprint.written.iter().for_each(|&(unit, part, since)| abstraction.hide(unit, part, since));
+        *fuel = fuel.saturating_sub(footprint.steps).max(i64::MIN / 2);
+        self.has_estimated = true;
+        true
+    }
+
+    /// Whether the jobs that were left out are still within their footprints, given all that has been seen since.
+    pub fn still_holds(&mut self, search: &Search<'_>, abstraction: &mut Abstraction) -> bool {
+        let jobs = std::mem::take(&mut self.jobs);
+        let holds = loop {
+            let known = abstraction.seen.count();
+            let holds =
+                jobs.iter().all(|(&job, was)| was.is_none() || self.footprint(search, abstraction, job) == *was);
+            if !holds || abstraction.seen.count() == known {
+                break holds;
+            }
+        };
+        self.jobs = jobs;
+        holds
+    }
+}

@@ -1,0 +1,15 @@
+//! The search over states. `passes` runs an `explorer` from a `root`, and calls the `reductions`.
+
+mod branches;
+mod effect_bounds;
+mod explorer;
+mod footprints;
+mod passes;
+mod reductions;
+mod root;
+
+pub(super) use branches::Pause;
+pub(super) use explorer::Explorer;
+pub(super) use passes::Observer;
+pub(super) use reductions::Classifier;
+pub(super) use root::{Forecasting, Search};

@@ -1,0 +1,91 @@
+//! Leaving out work whose footprint holds nothing that is kept. What it may write is hidden, so a wrong guess shows.
+//!
+//! ```text
+//! repeat 3                    on damaged
+//!   deal 1d6 to target          give Score amount to holder
+//! ```
+//!
+//! Each hit queues the trigger with its amount. Asked for health, 11 states reach the last roll rather than 36.
+
+use crate::forecast::search::footprints::{Job, is_harmless};
+use crate::forecast::states::{Position, key};
+use crate::forecast::store::{Part, Since};
+use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::root::Search};
+use crate::machine::{Flow, Stop};
+use crate::{bundle::Uses, format::Type, state::Store};
+
+impl Explorer {
+    /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
+    #[inline]
+    pub(crate) fn drain_queue(&mut self, search: &Search<'_>) -> Flow {
+        self.abstraction.is_later = true;
+        while let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) {
+            let Self { pruner, abstraction, work, .. } = self;
+            let is_left_out = !abstraction.is_exact()
+                && pruner.leave_out(search, abstraction, Job::of(search, entry), &mut work.fuel);
+            self.with_machine(search, |machine| {
+                if is_left_out {
+                    machine.work.queue.advance(&*machine.store);
+                    return if machine.work.fuel < 0 { Err(Stop::Overrun) } else { Ok(()) };
+                }
+                // What was left out may have killed the unit or ended its status, which cancels this entry.
+                machine.store.abstraction.check_read(entry.unit, Part::Whole);
+                machine.begin_next_entry()?;
+                machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Drops the waiting entries that don't matter, and forgets writes to units that no live register or query holds.
+    pub(crate) fn prune(&mut self, search: &Search<'_>, at: Position<'_>) {
+        let Self { pruner, abstraction, work, saver, patches, .. } = self;
+        saver.waiting.retain(|&index| {
+            !pruner.leave_out(search, abstraction, Job::of(search, work.queue.entries().0[index]), &mut work.fuel)
+        });
+        let kinds = &search.program.function(at.function).0.registers;
+        patches.forget(search.base, abstraction, |unit| {
+            let mut is_held = false;
+            at.visit_live(Uses::All, |reg| is_held |= work.frames[0][reg] == unit.into() && kinds[reg] == Type::Unit);
+            is_held || (1..=work.lists.depth()).any(|depth| key::unvisited(&work.lists, depth).contains(&unit))
+        });
+    }
+
+    /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
+    #[inline]
+    pub(crate) fn rest_fits(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
+        let Self { pruner, abstraction, work, patches, .. } = self;
+        let units = search.base.slot_count() + patches.made;
+        let (entries, taken) = work.queue.entries();
+        let ability = work.block.and_then(|block| block.ability);
+        let steps = EffectBounds::new(search.program, search.base, units, &mut abstraction.seen, &mut pruner.written)
+            .fixpoint(|bounds| {
+                let rest = bounds.rest(at, ability, &work.frames[0])?;
+                entries[taken..]
+                    .iter()
+                    .try_fold(rest, |sum, entry| sum.checked_add(bounds.task(entry.unit, entry.task)?))
+            });
+        steps.is_some_and(|steps| i64::try_from(steps).is_ok_and(|steps| steps <= work.fuel))
+    }
+
+    /// Whether the loaded state can be taken as an end, because the rest can't change the answer.
+    pub(crate) fn may_stop(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
+        let may_enter = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].leads_to_table;
+        let is_missing = |band| !self.work.bands.contains(band);
+        if search.uses == Uses::Deciding {
+            return !may_enter || !search.bands.iter().any(is_missing);
+        }
+        if may_enter && search.bands.iter().any(is_missing) || self.pruner.must_go_on.contains(&(at.function, at.pc)) {
+            return false;
+        }
+        let may_stop = self.pruner.may_estimate
+            && self.rest_fits(search, at)
+            && (!search.reads_world || is_harmless(&self.abstraction, &self.pruner.written));
+        if !may_stop {
+            self.pruner.must_go_on.insert((at.function, at.pc));
+        } else if search.reads_world {
+            self.pruner.written.iter().for_each(|&(unit, part, _)| self.abstraction.hide(unit, part, Since::Now));
+        }
+        may_stop
+    }
+}

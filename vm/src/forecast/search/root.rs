@@ -1,0 +1,51 @@
+//! What a search starts from, and what is wanted of it.
+
+use super::branches::{Chooser, PathClass};
+use crate::bundle::{Program, Uses};
+use crate::forecast::store::Overlay;
+use crate::machine::{Flow, GivenFacts, Machine};
+use crate::{World, state::State};
+
+pub(crate) type Forecasting<'m, 'o> = Machine<'m, Overlay<'o>, &'m mut Chooser>;
+
+/// A root, and what is wanted of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'a> {
+    pub program: &'a Program,
+    pub base: &'a State,
+    pub step_limit: u64,
+    pub given: GivenFacts<'a>,
+    /// The overlay that the root starts from.
+    pub start: &'a [u64],
+    pub begin: &'a dyn Fn(&mut Forecasting<'_, '_>) -> Flow,
+    /// If there are any, the only paths through the first block that need be tried.
+    pub classes: &'a [PathClass],
+    /// The bands whose entering tells states apart.
+    pub bands: &'a [u16],
+    /// Whether the answer reads the world at the end.
+    pub reads_world: bool,
+    /// Whether to leave out what the answer doesn't read.
+    pub prunes: bool,
+    /// With terms, each table that the first block reaches is shown to the observer, and nothing after them is run.
+    pub uses: Uses,
+}
+
+impl<'a> Search<'a> {
+    /// A search of the world as it is, in which nothing begins.
+    #[inline(always)]
+    pub fn of(world: &'a World) -> Self {
+        Self {
+            program: &world.bundle.program,
+            base: &world.state,
+            step_limit: world.step_limit,
+            given: GivenFacts::default(),
+            start: &[],
+            begin: &|_| Ok(()),
+            classes: &[],
+            bands: &[],
+            reads_world: false,
+            prunes: false,
+            uses: Uses::All,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Paused machines as states, which merge when they are equal.
+
+mod frontier;
+pub(super) mod key;
+
+pub(super) use frontier::{Frontier, Node, hash_words};
+pub(super) use key::{Position, Saver};

@@ -1,0 +1,10 @@
+//! The store that forecasts run on: an overlay that may hide what the question doesn't read.
+
+mod abstraction;
+mod overlay;
+mod patches;
+mod timers;
+
+pub(super) use abstraction::{ANYONE, Abstraction, Part, Seen, Since, insert_sorted, join_hidden};
+pub(super) use overlay::Overlay;
+pub(super) use patches::{Patches, Words};
