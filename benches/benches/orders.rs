@@ -5,27 +5,19 @@
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use ledger_benches::{Contender, Engine, Workload, rules, shot, strike};
+use ledger_benches::{Engine, Workload};
 use ledger_vm::internals::VectorPath;
 
 fn orders(criterion: &mut Criterion) {
-    for workload in Workload::ALL {
-        let mut group = criterion.benchmark_group(workload.name());
-        group.throughput(Throughput::Elements(workload.units() as u64)).sample_size(20);
+    for workload in Workload::ALL.into_iter().filter(|&workload| workload != Workload::Battle) {
+        let (mut group, size) = (criterion.benchmark_group(workload.name()), workload.size());
+        group.throughput(Throughput::Elements(size as u64)).sample_size(20);
         group.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-        for (name, engine) in [
-            ("rust", None),
-            ("single", Some(Engine::Single)),
-            ("single_jit", Some(Engine::SingleJit)),
-            ("batch", Some(Engine::Batch)),
-            ("jit", Some(Engine::Jit)),
-            ("native", Some(Engine::Native)),
-        ] {
+        for (name, make) in workload.entrants() {
             let mut contender = None;
             group.bench_function(name, |bencher| {
-                let make = || engine.map_or_else(|| workload.by_hand(), |engine| workload.in_ledger(engine));
-                let contender = contender.get_or_insert_with(make);
-                bencher.iter(|| assert_eq!(contender.round(), workload.units() as u64));
+                let contender = contender.get_or_insert_with(|| make(size));
+                bencher.iter(|| assert_eq!(contender.round(), size as u64));
             });
         }
     }
@@ -37,12 +29,11 @@ fn vector_paths(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(8192)).sample_size(20);
     group.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
     for path in VectorPath::available() {
-        let (mut shots, mut strikes) =
-            (shot::in_ledger(&rules::SHOT, 8192, Engine::Batch), strike::in_ledger(8192, Engine::Batch));
-        shots.field.world.set_vector_path(path);
-        strikes.field.world.set_vector_path(path);
-        group.bench_function(format!("shot/{path:?}"), |bencher| bencher.iter(|| shots.round()));
-        group.bench_function(format!("strike/{path:?}"), |bencher| bencher.iter(|| strikes.round()));
+        for workload in [Workload::Shot, Workload::Strike] {
+            let mut contender = workload.in_ledger(8192, Engine::Batch);
+            contender.world().expect("a world").set_vector_path(path);
+            group.bench_function(format!("{}/{path:?}", workload.name()), |bencher| bencher.iter(|| contender.round()));
+        }
     }
 }
 

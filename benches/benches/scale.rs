@@ -11,7 +11,6 @@ use ledger_benches::{
     rules::{self, Field},
     shot,
 };
-use ledger_jit::Warmup;
 use ledger_vm::{Batch, Bundle, Dose, Order, World};
 
 /// The shot's catalog with this many abilities, each as long as the shot and with numbers of its own.
@@ -59,7 +58,7 @@ fn width(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(8192));
     for (name, engine) in [("single", Engine::Single), ("batch", Engine::Batch), ("jit", Engine::Jit)] {
         for (catalog, source) in [("narrow", rules::SHOT.to_owned()), ("wide", wide_catalog())] {
-            let mut duel = shot::in_ledger(&source, 8192, engine);
+            let mut duel = shot::in_ledger(&source, "Soldier", 8192, engine);
             group.bench_function(BenchmarkId::new(name, catalog), |bencher| bencher.iter(|| duel.round()));
         }
     }
@@ -104,7 +103,7 @@ fn compiling(criterion: &mut Criterion) {
         (0..2).for_each(|_| field.add(archetype, &[], 0.0, 0.0));
         let (bundle, save) = (field.world.bundle(), field.world.save());
         let batch = Batch::new(bundle.ability(ability).unwrap(), &field.units[..1]).at_units(&field.units[1..]);
-        let fresh = || World::load(&ledger_jit::accelerate(bundle, Warmup::AtOnce), &save).unwrap().0;
+        let fresh = || World::load(&ledger_jit::accelerate(bundle, rules::WARMUP), &save).unwrap().0;
         group.bench_function(ability, |bencher| {
             bencher.iter_batched_ref(
                 fresh,

@@ -1,20 +1,51 @@
 //! A whole battle, four soldiers against four: in Ledger, and as a programmer would simulate it by hand.
 
 use ledger_compiler::{Compiler, DiskFiles};
-use ledger_sim::{Engine, Suite, battle::Battle};
+use ledger_sim::{Suite, battle::Battle, study::Sampling};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::random::Random;
+use crate::{Contender, Engine, random::Random};
 
 const ROUNDS: u32 = 100;
 const RANGE: f32 = 9.0;
 
-/// The battle of `content/benchmarks/battle.play`, with its steps run.
-pub fn in_ledger(engine: Engine) -> Battle {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/benchmarks/battle.play");
-    let file =
-        Compiler::new(&DiskFiles).play(path).expect("the play file").into_result().expect("a play that compiles");
-    let suite = Suite::new(file, engine).expect("the compiler's own bundle");
-    suite.prepare(&suite.file().battles[0]).expect("steps that run")
+/// Studies of `content/benchmarks/battle.play` on one thread, with every trial played and the lab's statistics kept.
+pub struct InLedger {
+    battle: [Battle; 1],
+    thread: ThreadPool,
+    trials: u64,
+    seed: u64,
+    red_wins: u64,
+    rounds: u64,
+}
+
+impl InLedger {
+    /// Each round is a study of this many trials.
+    pub fn new(trials: usize, engine: Engine) -> Self {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/benchmarks/battle.play");
+        let file =
+            Compiler::new(&DiskFiles).play(path).expect("the play file").into_result().expect("a play that compiles");
+        let engine = if engine.compiles() { ledger_sim::Engine::Jit } else { ledger_sim::Engine::Interpreter };
+        let suite = Suite::new(file, engine).expect("the compiler's own bundle");
+        let battle = [suite.prepare(&suite.file().battles[0]).expect("steps that run")];
+        let thread = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
+        Self { battle, thread, trials: trials as u64, seed: 0, red_wins: 0, rounds: 0 }
+    }
+}
+
+impl Contender for InLedger {
+    fn round(&mut self) -> u64 {
+        self.seed += 1;
+        let sampling = Sampling { remembers: false, ..Sampling::new(self.seed, self.trials) };
+        let findings = self.thread.install(|| sampling.run(&self.battle, &())).expect("battles that end")[0].findings();
+        self.red_wins += findings.sides[0].wins.count.expect("sampled odds");
+        self.rounds += (findings.rounds.mean * self.trials as f64).round() as u64;
+        findings.trials.expect("sampled odds")
+    }
+
+    fn totals(&self) -> Vec<u64> {
+        vec![self.red_wins, self.rounds]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -82,23 +113,33 @@ impl Plain {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use ledger_sim::study::Sampling;
+/// Rounds of the plain battle.
+#[derive(Default)]
+pub struct ByHand {
+    plain: Plain,
+    trials: u64,
+    red_wins: u64,
+    rounds: u64,
+}
 
-    use super::*;
+impl ByHand {
+    /// Each round is this many battles.
+    pub fn new(trials: usize) -> Self {
+        Self { trials: trials as u64, ..Self::default() }
+    }
+}
 
-    /// Each bound is about four standard errors of the difference.
-    #[test]
-    fn both_fight_the_same_battle() {
-        const PLAIN_TRIALS: u32 = 50_000;
-        let findings = Sampling::new(0, 4000).run(&[in_ledger(Engine::Auto)], &()).unwrap()[0].findings();
-        let (mut plain, mut wins, mut rounds) = (Plain::default(), 0, 0);
-        for (winner, length) in (0..PLAIN_TRIALS).map(|_| plain.play()) {
-            (wins, rounds) = (wins + u32::from(winner == Some(0)), rounds + length);
+impl Contender for ByHand {
+    fn round(&mut self) -> u64 {
+        for _ in 0..self.trials {
+            let (winner, rounds) = self.plain.play();
+            self.red_wins += u64::from(winner == Some(0));
+            self.rounds += u64::from(rounds);
         }
-        let mean = |total: u32| f64::from(total) / f64::from(PLAIN_TRIALS);
-        assert!((findings.sides[0].wins.odds - mean(wins)).abs() < 0.033, "{findings:?} {}", mean(wins));
-        assert!((findings.rounds.mean - mean(rounds)).abs() < 0.09, "{findings:?} {}", mean(rounds));
+        self.trials
+    }
+
+    fn totals(&self) -> Vec<u64> {
+        vec![self.red_wins, self.rounds]
     }
 }

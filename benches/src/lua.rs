@@ -19,8 +19,8 @@ impl Contender for Script {
         self.round.call(()).expect("the peer runs")
     }
 
-    fn damage(&self) -> u64 {
-        self.damage.call(()).expect("the peer runs")
+    fn totals(&self) -> Vec<u64> {
+        vec![self.damage.call(()).expect("the peer runs")]
     }
 }
 
@@ -51,7 +51,7 @@ fn script(name: &str, units: Vec<Vec<f64>>, orders: Vec<Vec<f64>>) -> mlua::Resu
 pub fn contender(workload: Workload) -> Option<Box<dyn Contender>> {
     let script = match workload {
         Workload::Shot | Workload::ShotMillion => {
-            let plain = shot::Plain::new(workload.units());
+            let plain = shot::Plain::new(workload.size());
             let unit = |unit: &shot::Unit| {
                 let numbers = [unit.aim, unit.defense, unit.damage, unit.health, unit.actions].map(f64::from);
                 [&numbers[..], &[unit.x.into(), unit.y.into(), unit.team.into()]].concat()
@@ -61,7 +61,7 @@ pub fn contender(workload: Workload) -> Option<Box<dyn Contender>> {
             script("shot", plain.units.iter().map(unit).collect(), plain.shots.iter().map(order).collect())
         }
         Workload::Strike => {
-            let plain = strike::Plain::new(workload.units());
+            let plain = strike::Plain::new(workload.size());
             let unit = |unit: &strike::Unit| {
                 let stats =
                     [unit.strength, unit.edge, unit.luck, unit.precision, unit.crit_damage, unit.dodge, unit.armor];
@@ -71,7 +71,7 @@ pub fn contender(workload: Workload) -> Option<Box<dyn Contender>> {
             let order = |&(actor, target): &(u32, u32)| vec![actor.into(), target.into()];
             script("strike", plain.units.iter().map(unit).collect(), plain.strikes.iter().map(order).collect())
         }
-        Workload::Skirmish => return None,
+        _ => return None,
     };
     Some(Box::new(script.expect("the peer loads")))
 }

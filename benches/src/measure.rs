@@ -2,58 +2,112 @@
 
 use std::time::{Duration, Instant};
 
-use crate::Contender;
+use crate::{Contender, Workload};
 
-/// Statuses and hot code reach their steady state within this many rounds.
-const WARM_ROUNDS: usize = 6;
-const SAMPLE: Duration = Duration::from_millis(25);
+/// The least time of one sample, which is whole rounds.
+const SAMPLE: Duration = Duration::from_millis(15);
+/// With fewer, a standard error is too rough to judge by.
+const FEWEST_SAMPLES: usize = 7;
+
+/// One contender's turn at the clock.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// Orders or battles a second.
+    pub rate: f64,
+    /// What one of them added to each of the contender's totals.
+    pub work: Vec<f64>,
+}
+
+/// A mean over samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mean {
+    /// The mean.
+    pub value: f64,
+    /// Its standard error.
+    pub error: f64,
+}
 
 /// What one contender did on one workload.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Measurement {
-    /// Orders a second, in its best sample.
+    /// The median of its samples' rates.
     pub rate: f64,
-    /// The mean damage of an order.
-    pub damage: f64,
-    /// The standard error of that mean.
-    pub damage_error: f64,
+    /// Their lower and upper quartiles.
+    pub spread: [f64; 2],
+    /// The median of each sample's ratio to the yardstick's sample of the same pass.
+    pub ratio: f64,
+    /// What an order or a battle adds to each of its totals.
+    pub work: Vec<Mean>,
 }
 
 impl Measurement {
-    /// Whether two mean damages are within five standard errors of each other.
+    /// Sums up samples that were taken in turn with the `yardstick`'s.
+    pub fn new(samples: &[Sample], yardstick: &[Sample]) -> Self {
+        let [low, rate, high] = quartiles(samples.iter().map(|sample| sample.rate).collect());
+        let [_, ratio, _] =
+            quartiles(samples.iter().zip(yardstick).map(|(own, other)| own.rate / other.rate).collect());
+        let count = samples.len() as f64;
+        let mean = |total: usize| {
+            let value = samples.iter().map(|sample| sample.work[total]).sum::<f64>() / count;
+            let squares = samples.iter().map(|sample| (sample.work[total] - value).powi(2)).sum::<f64>();
+            Mean { value, error: (squares / (count - 1.0) / count).sqrt() }
+        };
+        Self { rate, spread: [low, high], ratio, work: (0..samples[0].work.len()).map(mean).collect() }
+    }
+
+    /// Whether each mean is within five standard errors of the other's.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        (self.damage - other.damage).abs() <= 5.0 * self.damage_error.hypot(other.damage_error)
+        let is_close = |(a, b): (&Mean, &Mean)| (a.value - b.value).abs() <= 5.0 * a.error.hypot(b.error);
+        self.work.len() == other.work.len() && self.work.iter().zip(&other.work).all(is_close)
     }
 }
 
-/// Takes `samples` short samples of each contender in turn, so that a noisy spell falls on all of them alike.
+fn quartiles(mut values: Vec<f64>) -> [f64; 3] {
+    values.sort_by(f64::total_cmp);
+    [0.25, 0.5, 0.75].map(|share| {
+        let at = share * (values.len() - 1) as f64;
+        let (below, above) = (values[at as usize], values[at.ceil() as usize]);
+        below + (above - below) * at.fract()
+    })
+}
+
+/// Takes a short sample of each contender in turn, so that a noisy spell falls on all of them alike, until `time` is
+/// up. The first contender is the yardstick.
 ///
-/// Panics if a round carries out other than `orders` orders: a refusal would be work skipped.
-pub fn measure(contenders: &mut [Box<dyn Contender>], orders: u64, samples: usize) -> Vec<Measurement> {
-    let round = |contender: &mut dyn Contender| assert_eq!(contender.round(), orders, "an order was refused");
+/// Panics if a round falls short of the workload's size: that would be work skipped.
+pub fn measure(workload: Workload, contenders: &mut [Box<dyn Contender>], time: Duration) -> Vec<Measurement> {
+    let size = workload.size() as u64;
+    let round = |contender: &mut dyn Contender| assert_eq!(contender.round(), size, "an order was refused");
+    let mut totals = Vec::new();
     for contender in contenders.iter_mut() {
-        (0..WARM_ROUNDS).for_each(|_| round(contender.as_mut()));
+        (0..workload.warm_rounds()).for_each(|_| round(contender.as_mut()));
+        totals.push(contender.totals());
     }
-    let mut taken = vec![Vec::new(); contenders.len()];
-    for _ in 0..samples {
-        for (contender, taken) in contenders.iter_mut().zip(&mut taken) {
-            let (before, start, mut done) = (contender.damage(), Instant::now(), 0);
-            while done == 0 || start.elapsed() < SAMPLE {
+    let (mut taken, began) = (vec![Vec::new(); contenders.len()], Instant::now());
+    while taken[0].len() < FEWEST_SAMPLES || began.elapsed() < time {
+        for ((contender, taken), totals) in contenders.iter_mut().zip(&mut taken).zip(&mut totals) {
+            let (start, mut done) = (Instant::now(), 0.0);
+            while start.elapsed() < SAMPLE || done == 0.0 {
                 round(contender.as_mut());
-                done += orders;
+                done += size as f64;
             }
-            let rate = done as f64 / start.elapsed().as_secs_f64();
-            taken.push((rate, (contender.damage() - before) as f64 / done as f64));
+            let rate = done / start.elapsed().as_secs_f64();
+            let before = std::mem::replace(totals, contender.totals());
+            let work = totals.iter().zip(before).map(|(now, before)| (now - before) as f64 / done).collect();
+            taken.push(Sample { rate, work });
         }
     }
-    taken.iter().map(|samples| summarise(samples)).collect()
+    taken.iter().map(|samples| Measurement::new(samples, &taken[0])).collect()
 }
 
-/// From each sample's rate and mean damage.
-pub fn summarise(samples: &[(f64, f64)]) -> Measurement {
-    let count = samples.len() as f64;
-    let damage = samples.iter().map(|sample| sample.1).sum::<f64>() / count;
-    let variance = samples.iter().map(|sample| (sample.1 - damage).powi(2)).sum::<f64>() / (count - 1.0);
-    let rate = samples.iter().map(|sample| sample.0).fold(0.0, f64::max);
-    Measurement { rate, damage, damage_error: (variance / count).sqrt() }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ratio_pairs_the_samples_of_one_pass() {
+        let samples = |rates: [f64; 4]| rates.map(|rate| Sample { rate, work: Vec::new() });
+        let found = Measurement::new(&samples([8.0, 2.0, 100.0, 4.0]), &samples([4.0, 1.0, 1.0, 8.0]));
+        assert_eq!((found.rate, found.spread, found.ratio), (6.0, [3.5, 31.0], 2.0));
+    }
 }

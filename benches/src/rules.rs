@@ -8,6 +8,9 @@ use ledger_vm::{Bundle, Number, Point, UnitId, World};
 
 use crate::Engine;
 
+/// When the contenders that have the JIT compile.
+pub const WARMUP: Warmup = Warmup::AtOnce;
+
 /// The source of the shot.
 pub static SHOT: LazyLock<String> = LazyLock::new(|| read("benchmarks/shot.ledger"));
 /// The source of the strike.
@@ -20,9 +23,12 @@ pub fn read(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../content").join(name)).expect("a checkout")
 }
 
-/// Compiles a catalog of one file to the bytes of its bundle.
+/// Compiles a catalog, which may include the shot or the strike, to the bytes of its bundle.
 pub fn build(source: &str) -> Vec<u8> {
-    let files = MemoryFiles::new().with("rules.ledger", source);
+    let files = MemoryFiles::new()
+        .with("rules.ledger", source)
+        .with("shot.ledger", SHOT.as_str())
+        .with("strike.ledger", STRIKE.as_str());
     let compiled = Compiler::new(&files).catalog("rules.ledger").expect("a file in memory");
     compiled.into_result().expect("rules that compile").bytes().to_vec()
 }
@@ -33,18 +39,15 @@ pub struct Field {
     pub world: World,
     /// The units that have been added.
     pub units: Vec<UnitId>,
-    sides: [UnitId; 2],
+    /// The units that stand for the sides.
+    pub sides: [UnitId; 2],
 }
 
 impl Field {
     /// An empty one.
     pub fn new(source: &str, engine: Engine) -> Self {
         let bundle = Bundle::load(&build(source)).expect("the compiler's own bundle");
-        let bundle = match engine {
-            Engine::Single | Engine::Batch => bundle,
-            Engine::Jit | Engine::SingleJit => ledger_jit::accelerate(&bundle, Warmup::WhenHot),
-            Engine::Native => ledger_jit::accelerate(&bundle, Warmup::AtOnce),
-        };
+        let bundle = if engine.compiles() { ledger_jit::accelerate(&bundle, WARMUP) } else { bundle };
         let (mut world, side) = (World::new(&bundle, 1), bundle.archetype("Side").expect("a side"));
         let sides = [(); 2].map(|()| world.make(side).finish().expect("room for a side"));
         Self { world, units: Vec::new(), sides }

@@ -1,11 +1,6 @@
 //! The strike: as the shot, but with dice, products of stats, a crit table, armour and shields.
 
-use crate::{
-    Contender, DEEP, Engine,
-    duel::Duel,
-    random::Random,
-    rules::{self, Field},
-};
+use crate::{Contender, DEEP, Engine, duel::Duel, random::Random, rules::Field};
 
 /// A fighter, in one cache line. Its factors are quarters, so floats and decimals give the same damage.
 #[allow(missing_docs, reason = "the fields are the stats and pools of the rules")]
@@ -95,14 +90,14 @@ impl Contender for Plain {
         done
     }
 
-    fn damage(&self) -> u64 {
-        self.units.iter().map(|unit| (DEEP - unit.health) as u64 + (unit.max_shield - unit.shield) as u64).sum()
+    fn totals(&self) -> Vec<u64> {
+        vec![self.units.iter().map(|unit| (DEEP - unit.health) as u64 + (unit.max_shield - unit.shield) as u64).sum()]
     }
 }
 
-/// The same units and orders in Ledger.
-pub fn in_ledger(count: usize, engine: Engine) -> Duel<0> {
-    let (Plain { units, strikes, .. }, mut field) = (Plain::new(count), Field::new(&rules::STRIKE, engine));
+/// The same units and orders, under rules that have the strike's names.
+pub fn in_ledger(source: &str, archetype: &str, count: usize, engine: Engine) -> Duel<0> {
+    let (Plain { units, strikes, .. }, mut field) = (Plain::new(count), Field::new(source, engine));
     for unit in &units {
         let bases = [
             ("MaxShield", unit.max_shield as f32),
@@ -114,7 +109,7 @@ pub fn in_ledger(count: usize, engine: Engine) -> Duel<0> {
             ("Dodge", unit.dodge),
             ("Armor", unit.armor),
         ];
-        field.add("Fighter", &bases, unit.x, unit.y);
+        field.add(archetype, &bases, unit.x, unit.y);
     }
     Duel::new(field, engine, "Strike", strikes.iter().map(|&(_, target)| target), [], &["Shield", "Health"])
 }

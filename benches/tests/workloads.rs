@@ -8,10 +8,10 @@ use std::{
 };
 
 use ledger_benches::{
-    Contender, Engine,
-    measure::{Measurement, summarise},
+    Contender, Engine, Workload,
+    measure::{Measurement, Sample},
     rules::{self, Field},
-    shot, skirmish, strike,
+    shot, strike,
 };
 
 thread_local! {
@@ -40,73 +40,101 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-const ENGINES: [Engine; 5] = [Engine::Single, Engine::Batch, Engine::Jit, Engine::SingleJit, Engine::Native];
 const UNITS: usize = 400;
-
-fn in_ledger(engine: Engine) -> [Box<dyn Contender>; 3] {
-    [
-        Box::new(shot::in_ledger(&rules::SHOT, UNITS, engine)),
-        Box::new(strike::in_ledger(UNITS, engine)),
-        Box::new(skirmish::InLedger::new(UNITS, engine)),
-    ]
-}
 
 fn play(contender: &mut dyn Contender, rounds: usize) {
     (0..rounds).for_each(|_| assert_eq!(contender.round(), UNITS as u64));
 }
 
-fn damage(contender: &mut dyn Contender) -> Measurement {
-    play(contender, 6);
-    let mut sample = |_| {
-        let before = contender.damage();
-        play(contender, 4);
-        (0.0, (contender.damage() - before) as f64 / (4 * UNITS) as f64)
+fn work(workload: Workload, contender: &mut dyn Contender) -> Measurement {
+    play(contender, workload.warm_rounds());
+    let rounds = if workload == Workload::Battle { 1 } else { 4 };
+    let sample = |_| {
+        let before = contender.totals();
+        play(contender, rounds);
+        let added = contender.totals().into_iter().zip(before).map(|(now, before)| now - before);
+        Sample { rate: 1.0, work: added.map(|added| added as f64 / (rounds * UNITS) as f64).collect() }
     };
-    summarise(&(0..16).map(&mut sample).collect::<Vec<_>>())
+    let samples: Vec<_> = (0..16).map(sample).collect();
+    Measurement::new(&samples, &samples)
 }
 
 #[test]
-fn every_engine_deals_the_damage_that_hand_written_rust_does() {
-    let by_hand: [Box<dyn Contender>; 3] =
-        [Box::new(shot::Plain::new(UNITS)), Box::new(strike::Plain::new(UNITS)), Box::new(skirmish::Plain::new(UNITS))];
-    let expected = by_hand.map(|mut contender| damage(contender.as_mut()));
-    let found = ENGINES.map(|engine| in_ledger(engine).map(|mut contender| damage(contender.as_mut())));
-    for (workload, expected) in expected.iter().enumerate() {
-        assert!(found[0][workload].agrees_with(expected), "{:?} against {expected:?}", found[0][workload]);
-        assert!(found.iter().all(|engine| engine[workload].damage == found[0][workload].damage));
+fn every_engine_does_the_work_that_hand_written_rust_does() {
+    for workload in Workload::ALL.into_iter().filter(|&workload| workload != Workload::ShotMillion) {
+        let expected = work(workload, workload.by_hand(UNITS).as_mut());
+        assert_eq!(expected.work.len(), workload.totals().len());
+        assert!(expected.work.iter().all(|mean| mean.value > 20.0 * mean.error), "{workload:?}: {expected:?}");
+        let found: Vec<_> =
+            workload.engines().map(|engine| work(workload, workload.in_ledger(UNITS, engine).as_mut())).collect();
+        assert!(found[0].agrees_with(&expected), "{workload:?}: {:?} against {expected:?}", found[0]);
+        assert!(found.iter().all(|engine| engine.work == found[0].work), "{workload:?}: {found:?}");
     }
 }
 
 #[test]
-fn a_peer_that_skipped_the_grazes_would_be_caught() {
-    let lazy = rules::SHOT.replace("WeaponDamage * 0.5", "WeaponDamage * 0");
-    let found = damage(&mut shot::in_ledger(&lazy, UNITS, Engine::Batch));
-    assert!(!found.agrees_with(&damage(&mut shot::Plain::new(UNITS))));
+fn the_tuned_shot_leaves_every_unit_as_the_plain_one_does() {
+    let [mut plain, tuned] = [(); 2].map(|()| {
+        let mut plain = shot::Plain::new(UNITS);
+        // So that each check refuses some orders.
+        (plain.units[0].health, plain.units[1].actions, plain.units[2].x, plain.units[3].team) = (1, 2, 30.0, 0);
+        plain.shots[4].sight = 0;
+        plain
+    });
+    let mut tuned = shot::Tuned(tuned);
+    (0..20).for_each(|_| assert_eq!(tuned.round(), plain.round()));
+    let pools = |plain: &shot::Plain| plain.units.iter().map(|unit| (unit.health, unit.actions)).collect::<Vec<_>>();
+    assert_eq!(pools(&tuned.0), pools(&plain));
+}
+
+#[test]
+fn other_work_than_the_peer_s_would_be_caught() {
+    let is_caught = |workload: Workload, contender: &mut dyn Contender| {
+        !work(workload, contender).agrees_with(&work(workload, workload.by_hand(UNITS).as_mut()))
+    };
+    let shot = |source: &str| shot::in_ledger(source, "Soldier", UNITS, Engine::Batch);
+    let without_grazes = rules::SHOT.replace("WeaponDamage * 0.5", "WeaponDamage * 0");
+    assert!(is_caught(Workload::Shot, &mut shot(&without_grazes)));
+    assert!(is_caught(Workload::ShotLogged, &mut shot(&without_grazes).logged()));
+    assert!(is_caught(Workload::ShotStatus, &mut shot(&rules::SHOT).doubled()));
+    let without_status = strike::in_ledger(&rules::STRIKE, "Fighter", UNITS, Engine::Batch);
+    assert!(is_caught(Workload::StrikeStatus, &mut without_status.doubled()));
+    let mut in_range = shot(&rules::read("benchmarks/shot-watched.ledger")).with_bystander("Vulture", 3.0);
+    assert!(is_caught(Workload::ShotWatched, &mut in_range));
+}
+
+#[test]
+#[should_panic(expected = "the log tells of each order")]
+fn a_log_that_was_off_would_be_caught() {
+    let mut logged = Workload::ShotLogged.in_ledger(UNITS, Engine::Batch);
+    logged.world().unwrap().set_logging(ledger_vm::Logging::Off);
+    logged.round();
+}
+
+#[test]
+fn the_trigger_marks_just_those_who_were_hurt() {
+    for engine in Engine::ALL {
+        let mut contender = Workload::ShotTrigger.in_ledger(UNITS, engine);
+        play(contender.as_mut(), 1);
+        let world = contender.world().unwrap();
+        let (marked, health) = (world.bundle().status("Marked").unwrap(), world.bundle().pool("Health").unwrap());
+        let is_hurt = |unit| world.pool(unit, health).unwrap() < world.pool_max(unit, health).unwrap();
+        assert!(world.units().any(is_hurt));
+        assert!(world.units().all(|unit| is_hurt(unit) == (world.stacks(unit, marked).unwrap() == 1)), "{engine:?}");
+    }
 }
 
 #[test]
 fn orders_allocate_nothing_once_warm() {
-    for engine in [Engine::Single, Engine::Batch] {
-        for (workload, mut contender) in in_ledger(engine).into_iter().enumerate() {
-            // In the skirmish, each unit's lists grow until it has had each status.
-            play(contender.as_mut(), if workload == 2 { 300 } else { 3 });
+    // In the skirmish, each unit's lists grow until it has had each status.
+    for (workload, warm_rounds) in [(Workload::Shot, 3), (Workload::Strike, 3), (Workload::Skirmish, 300)] {
+        for engine in workload.engines().filter(|engine| workload != Workload::Skirmish || !engine.compiles()) {
+            let mut contender = workload.in_ledger(UNITS, engine);
+            play(contender.as_mut(), warm_rounds);
             let before = ALLOCATIONS.get();
             play(contender.as_mut(), 10);
-            assert_eq!(ALLOCATIONS.get() - before, 0, "workload {workload} on {engine:?}");
+            assert_eq!(ALLOCATIONS.get() - before, 0, "{workload:?} on {engine:?}");
         }
-    }
-}
-
-#[test]
-fn native_orders_allocate_nothing_once_warm() {
-    for engine in [Engine::Jit, Engine::SingleJit] {
-        let mut duel = shot::in_ledger(&rules::SHOT, 50, engine);
-        let mut play = |rounds| (0..rounds).for_each(|_| assert_eq!(duel.round(), 50));
-        // Enough orders for it to grow hot.
-        play(500);
-        let before = ALLOCATIONS.get();
-        play(10);
-        assert_eq!(ALLOCATIONS.get() - before, 0, "{engine:?}");
     }
 }
 

@@ -1,27 +1,31 @@
 //! Measures every workload on hand-written Rust and each engine. `benches/compare` builds and runs this.
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{env, fs, path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::Parser;
 use ledger_benches::{
     Workload,
     chart::{self, Panel},
-    measure::{Measurement, measure},
+    measure::{Mean, Measurement, measure},
 };
+use ledger_vm::internals::VectorPath;
 
-/// Compares Ledger with its peers, in orders a second on one core.
+/// Compares Ledger with its peers, in orders or battles a second on one core.
 #[derive(Parser)]
 #[command(name = "benches/compare", args_override_self = true, after_help = "Example: benches/compare --quick --json")]
 struct Options {
     /// Take fewer samples, and leave out the Lua peers and the chart
     #[arg(long)]
     quick: bool,
-    /// Print the rates as JSON in place of the table
+    /// Print the median rates as JSON in place of the table
     #[arg(long)]
     json: bool,
-    /// Run only this workload
-    #[arg(long, value_parser = Workload::ALL.map(Workload::name))]
-    only: Option<String>,
+    /// Run only these workloads
+    #[arg(long, num_args = 1.., value_delimiter = ',', value_parser = Workload::ALL.map(Workload::name))]
+    only: Vec<String>,
+    /// The vector instructions of batches: portable, avx2 or avx512 [default: the fastest that the CPU has]
+    #[arg(long, value_name = "NAME", value_parser = vector_path)]
+    vectors: Option<VectorPath>,
     /// Draw the chart to this file
     #[arg(long, value_name = "FILE.svg")]
     chart: Option<PathBuf>,
@@ -30,59 +34,87 @@ struct Options {
     peers: Option<PathBuf>,
 }
 
-/// A line of `lua-peer`'s output, if it is about this workload.
-fn peer(line: &str, workload: Workload) -> Option<(String, Measurement)> {
-    let [name, about, rate, damage, error] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
-    let measurement =
-        Measurement { rate: rate.parse().ok()?, damage: damage.parse().ok()?, damage_error: error.parse().ok()? };
-    (about == workload.name()).then(|| (name.to_owned(), measurement))
+fn vector_name(path: VectorPath) -> String {
+    format!("{path:?}").trim_start_matches("VectorPath").trim_matches(['(', ')']).to_lowercase()
 }
 
-fn print_rows(workload: Workload, results: &[(String, Measurement)]) {
-    println!("\n{:<26}{:>14}{:>9}{:>18}", chart::title(workload.name()), "orders/s", "ratio", "damage an order");
-    for (name, Measurement { rate, damage, damage_error }) in results {
-        let ratio = rate / results[0].1.rate;
-        println!("  {:<24}{rate:>14.0}{ratio:>9.2}{damage:>10.4} ± {damage_error:.4}", chart::title(name));
+fn vector_path(name: &str) -> Result<VectorPath, String> {
+    let names = || VectorPath::available().map(vector_name).collect::<Vec<_>>().join(", ");
+    VectorPath::available().find(|&path| vector_name(path) == name).ok_or_else(|| format!("this CPU has {}", names()))
+}
+
+fn cpu() -> String {
+    let listing = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = listing.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
+    model.map_or_else(|| format!("an unnamed {} CPU", env::consts::ARCH), str::to_owned)
+}
+
+/// A line of `lua-peer`'s output, if it is about this workload.
+fn peer(line: &str, workload: Workload) -> Option<(String, Measurement)> {
+    let (name, numbers) = line.split_once(&format!(" {} ", workload.name()))?;
+    let numbers: Vec<f64> = numbers.split(' ').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let [rate, low, high, ratio, value, error] = numbers[..] else { return None };
+    Some((name.to_owned(), Measurement { rate, spread: [low, high], ratio, work: vec![Mean { value, error }] }))
+}
+
+fn run(workload: Workload, vectors: VectorPath, is_quick: bool) -> Vec<(String, Measurement)> {
+    let (names, mut contenders): (Vec<_>, Vec<_>) =
+        workload.entrants().into_iter().map(|(name, make)| (name.to_owned(), make(workload.size()))).unzip();
+    contenders.iter_mut().filter_map(|contender| contender.world()).for_each(|world| world.set_vector_path(vectors));
+    // Time, and not a count of samples, so that a slow machine takes little longer.
+    let time = Duration::from_millis(if workload == Workload::ShotMillion { 6_000 } else { 1_800 });
+    names.into_iter().zip(measure(workload, &mut contenders, if is_quick { time } else { time * 6 })).collect()
+}
+
+fn print_rows((workload, results): &Panel) {
+    let totals: String = workload.totals().iter().map(|name| format!("{name:>18}")).collect();
+    let unit = if *workload == Workload::Battle { "battles/s" } else { "orders/s" };
+    println!("\n{:<32}{unit:>11}{:>25}{:>8}{totals}", workload.title(), "quartiles", "ratio");
+    for (name, Measurement { rate, spread: [low, high], ratio, work }) in results {
+        let work: String = work.iter().map(|Mean { value, error }| format!("{value:>9.4} ± {error:.4}")).collect();
+        println!("  {:<30}{rate:>11.0}{:>25}{ratio:>8.3}{work}", chart::title(name), format!("{low:.0} to {high:.0}"));
     }
 }
 
 fn json(panels: &[Panel]) -> String {
     let object = |members: Vec<String>| format!("{{{}}}", members.join(", "));
-    let rates =
-        |rates: &[(String, f64)]| object(rates.iter().map(|(name, rate)| format!("\"{name}\": {rate:.0}")).collect());
-    object(panels.iter().map(|(workload, own)| format!("\"{workload}\": {}", rates(own))).collect())
+    let panel = |(workload, results): &Panel| {
+        let rates = results.iter().map(|(name, own)| format!("\"{name}\": {:.0}", own.rate));
+        format!("\"{}\": {}", workload.name(), object(rates.collect()))
+    };
+    object(panels.iter().map(panel).collect())
 }
 
 fn main() -> std::io::Result<ExitCode> {
     let options = Options::parse();
     let peers = options.peers.map_or(Ok(String::new()), fs::read_to_string)?;
+    let vectors = options.vectors.or_else(|| VectorPath::available().last()).expect("the portable path");
+    let machine = format!("{}, with {} vectors", cpu(), vector_name(vectors));
+    if !options.json {
+        println!("Medians on one core of {machine}");
+    }
     let (mut panels, mut status) = (Vec::new(), ExitCode::SUCCESS);
-    for workload in Workload::ALL.into_iter().filter(|own| options.only.as_ref().is_none_or(|only| only == own.name()))
-    {
-        let (names, mut contenders): (Vec<_>, Vec<_>) = workload.contenders().into_iter().unzip();
-        // A single round of a million units is longer than a sample.
-        let samples = match (options.quick, workload) {
-            (false, _) => 100,
-            (true, Workload::ShotMillion) => 10,
-            (true, _) => 24,
-        };
-        let measured = measure(&mut contenders, workload.units() as u64, samples);
-        let mut results: Vec<_> = names.into_iter().map(str::to_owned).zip(measured).collect();
+    let is_wanted = |own: &Workload| options.only.is_empty() || options.only.iter().any(|name| name == own.name());
+    for workload in Workload::ALL.into_iter().filter(is_wanted) {
+        let mut results = run(workload, vectors, options.quick);
         results.extend(peers.lines().filter_map(|line| peer(line, workload)));
-        if !options.json {
-            print_rows(workload, &results);
-        }
         for (name, _) in results.iter().filter(|(_, own)| !own.agrees_with(&results[0].1)) {
-            eprintln!("error: on {}, {name} doesn't deal the damage that hand-written Rust does", workload.name());
+            let totals = workload.totals().join(" or ");
+            eprintln!("error: on {}, {name} differs from hand-written Rust in {totals}", workload.name());
             status = ExitCode::FAILURE;
         }
-        panels.push((workload.name(), results.into_iter().map(|(name, own)| (name, own.rate)).collect()));
+        let panel = (workload, results);
+        if !options.json {
+            print_rows(&panel);
+        }
+        panels.push(panel);
     }
     if options.json {
         println!("{}", json(&panels));
     }
     if let Some(path) = options.chart.filter(|_| status == ExitCode::SUCCESS) {
-        fs::write(path, chart::draw(&panels))?;
+        panels.retain(|(workload, _)| Workload::MAIN.contains(workload));
+        fs::write(path, chart::draw(&panels, &machine))?;
     }
     Ok(status)
 }

@@ -3,7 +3,7 @@
 
 mod plain;
 
-use ledger_vm::{AbilityId, Batch, Order, Outcome, Point, Target, UnitId};
+use ledger_vm::{AbilityId, Batch, Order, Outcome, Point, Target, UnitId, World};
 pub use plain::Plain;
 
 use crate::{
@@ -148,7 +148,11 @@ impl Contender for InLedger {
         done as u64
     }
 
-    fn damage(&self) -> u64 {
-        self.field.lost(&["Health"])
+    fn totals(&self) -> Vec<u64> {
+        vec![self.field.lost(&["Health"])]
+    }
+
+    fn world(&mut self) -> Option<&mut World> {
+        Some(&mut self.field.world)
     }
 }

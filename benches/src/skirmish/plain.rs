@@ -190,7 +190,7 @@ impl Contender for Plain {
         done as u64
     }
 
-    fn damage(&self) -> u64 {
-        self.units.iter().map(|unit| (DEEP - unit.health) as u64).sum()
+    fn totals(&self) -> Vec<u64> {
+        vec![self.units.iter().map(|unit| (DEEP - unit.health) as u64).sum()]
     }
 }

@@ -1,9 +1,21 @@
 //! The shot: two teams on a field of 7 by 7, where each unit fires at a random enemy.
 
-use crate::{Contender, DEEP, Engine, duel::Duel, random::Random, rules::Field};
+pub mod deadly;
+mod tuned;
+
+use ledger_vm::{ArchetypeId, LinkId, Number, StatId, UnitId, World};
+pub use tuned::Tuned;
+
+use crate::{
+    Contender, DEEP, Engine,
+    duel::Duel,
+    random::Random,
+    rules::{self, Field},
+};
 
 /// A soldier, as a game programmer would lay one out.
 #[allow(missing_docs, reason = "the fields are the stats and pools of the rules")]
+#[derive(Clone, Copy)]
 pub struct Unit {
     pub aim: i32,
     pub defense: i32,
@@ -83,27 +95,48 @@ impl Contender for Plain {
         done
     }
 
-    fn damage(&self) -> u64 {
-        self.units.iter().map(|unit| (DEEP - unit.health) as u64).sum()
+    fn totals(&self) -> Vec<u64> {
+        vec![self.units.iter().map(|unit| (DEEP - unit.health) as u64).sum()]
     }
 }
 
 /// The same units and orders, under rules that have the shot's names.
-pub fn in_ledger(source: &str, count: usize, engine: Engine) -> Duel<2> {
-    let (Plain { units, shots, .. }, mut field) = (Plain::new(count), Field::new(source, engine));
-    field.world.reserve(count);
-    for unit in &units {
-        let bases = [("Aim", unit.aim), ("Defense", unit.defense), ("WeaponDamage", unit.damage)];
-        field.add("Soldier", &bases.map(|(stat, base)| (stat, base as f32)), unit.x, unit.y);
+pub fn in_ledger(source: &str, archetype: &str, count: usize, engine: Engine) -> Duel<2> {
+    let field = Field::new(source, engine);
+    Barracks::new(&field, archetype).duel(field, &Plain::new(count), engine)
+}
+
+/// Makes soldiers in Ledger, with its names looked up once.
+struct Barracks {
+    archetype: ArchetypeId,
+    stats: [StatId; 4],
+    team: LinkId,
+    sides: [UnitId; 2],
+}
+
+impl Barracks {
+    fn new(field: &Field, archetype: &str) -> Self {
+        let bundle = field.world.bundle();
+        Self {
+            archetype: bundle.archetype(archetype).expect("a known archetype"),
+            stats: ["Aim", "Defense", "WeaponDamage", "MaxHealth"].map(|name| bundle.stat(name).expect("a known stat")),
+            team: bundle.link("team").expect("a team"),
+            sides: field.sides,
+        }
     }
-    let (sight, cover) =
-        shots.iter().map(|shot| (ledger_vm::Number::from(shot.sight), ledger_vm::Number::from(shot.cover))).unzip();
-    Duel::new(
-        field,
-        engine,
-        "Shoot",
-        shots.iter().map(|shot| shot.target),
-        [("Sight", sight), ("Cover", cover)],
-        &["Health"],
-    )
+
+    fn make(&self, world: &mut World, unit: &Unit) -> UnitId {
+        let making = world.make(self.archetype).link(self.team, self.sides[unit.team as usize]);
+        let bases = self.stats.into_iter().zip([unit.aim, unit.defense, unit.damage, unit.health]);
+        let making = bases.fold(making, |making, (stat, base)| making.base(stat, base));
+        making.at(rules::point(unit.x, unit.y)).finish().expect("room for a unit")
+    }
+
+    fn duel(&self, mut field: Field, Plain { units, shots, .. }: &Plain, engine: Engine) -> Duel<2> {
+        field.world.reserve(units.len());
+        field.units = units.iter().map(|unit| self.make(&mut field.world, unit)).collect();
+        let (sight, cover) = shots.iter().map(|shot| (Number::from(shot.sight), Number::from(shot.cover))).unzip();
+        let targets = shots.iter().map(|shot| shot.target);
+        Duel::new(field, engine, "Shoot", targets, [("Sight", sight), ("Cover", cover)], &["Health"])
+    }
 }
