@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use ledger_vm::format::{Field, Instr, Location, Reg, Relation, TimeUnit, Type};
+use ledger_vm::format::{Aim, Field, Instr, Location, Reg, Relation, TimeUnit, Type, When};
 
 use crate::{
     model::Slot,
@@ -157,4 +157,29 @@ pub(crate) enum Action<'a> {
     Pay,
     /// Sets one of a script's results.
     Result(usize, Value<'a>),
+}
+
+/// What kind of code is being checked, which decides the names that it sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Constant,
+    /// A formula or a routine.
+    Definition,
+    /// The aim is unknown if the `target` line has a mistake.
+    Ability(Option<Aim>),
+    /// A rule, or a stat's formula. Modifiers and `every` blocks have no `when`.
+    Rule {
+        in_status: bool,
+        when: Option<When>,
+        watches: bool,
+    },
+    PoolMax,
+    Script,
+}
+
+/// `ids` in rising order, each once.
+pub(crate) fn as_set(mut ids: Vec<u16>) -> Vec<u16> {
+    ids.sort_unstable();
+    ids.dedup();
+    ids
 }

@@ -1,13 +1,10 @@
-//! The entry points.
+//! What the compiler is asked, and what it answers. `driver` does the compiling.
 
-use std::{
-    fmt, io,
-    path::{Path, PathBuf},
-};
+use std::{fmt, io, path::PathBuf};
 
 use ledger_vm::{Number, format::Catalog};
 
-use crate::{Diagnostics, Files, model::PlayFile, symbols::Symbol};
+use crate::{Diagnostics, Files, symbols::Symbol};
 
 /// Compiles catalogs and plays that it reads from a [`Files`].
 ///
@@ -63,17 +60,6 @@ impl<'f> Compiler<'f> {
     pub fn index_symbols(mut self, index: bool) -> Self {
         self.options.index = index;
         self
-    }
-
-    /// Compiles a `.ledger` file and what it includes.
-    pub fn catalog(&self, path: impl AsRef<Path>) -> Result<Compiled<Build>, Error> {
-        crate::driver::catalog(self, path.as_ref())
-    }
-
-    /// Compiles a `.play` file and its catalog.
-    #[doc(hidden)]
-    pub fn play(&self, path: impl AsRef<Path>) -> Result<Compiled<PlayFile>, Error> {
-        crate::driver::play(self, path.as_ref())
     }
 }
 

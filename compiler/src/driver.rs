@@ -20,6 +20,46 @@ use crate::{
     text,
 };
 
+impl Compiler<'_> {
+    /// Compiles a `.ledger` file and what it includes.
+    pub fn catalog(&self, path: impl AsRef<Path>) -> Result<Compiled<Build>, Error> {
+        let (arena, path) = (Bump::new(), path.as_ref());
+        let (mut session, bytes) = open(self, &arena, path)?;
+        let build = build(self, &mut session, path, &bytes)?;
+        Ok(session.finish(Some(build)))
+    }
+
+    /// Compiles a `.play` file and its catalog.
+    #[doc(hidden)]
+    pub fn play(&self, path: impl AsRef<Path>) -> Result<Compiled<PlayFile>, Error> {
+        let (arena, path) = (Bump::new(), path.as_ref());
+        let (mut session, bytes) = open(self, &arena, path)?;
+        let nodes = session.add_bytes(path, &bytes, Dialect::Play, 0);
+        let name = catalog_line(&mut session, nodes);
+        let catalog_path = name.map(|name| includes::locate(self.files, path, name.text)).unwrap_or_default();
+
+        // The catalog is judged by itself, whatever is wrong with the play's text.
+        let own_errors = std::mem::take(&mut session.sink.error_count);
+        let own_doubts = std::mem::take(&mut session.doubtful);
+        let build = name.map(|name| load(self, &mut session, &catalog_path, name)).transpose()?.flatten();
+        let unusable = build.is_none() || session.sink.has_errors();
+        session.sink.error_count += own_errors;
+        session.doubtful = own_doubts;
+        // Plays use names too, and only the catalog's own check can say that nothing does.
+        session.sink.forget(Code::Unused);
+        // Against a broken catalog, a play is read only for its symbols.
+        session.sink.mute_errors = unusable;
+
+        let Build { catalog, bytes } = build.unwrap_or(Build { catalog: Catalog::default(), bytes: Vec::new() });
+        session.files[0].number = catalog.files.len() as u16;
+        let (setup, plays, battles) = Default::default();
+        let mut file = PlayFile { catalog_path: files::tidy(&catalog_path), bundle: bytes, setup, plays, battles };
+        let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, self.options.optimize);
+        play::check_plays(&mut checker, nodes, &mut file);
+        Ok(session.finish(Some(file)))
+    }
+}
+
 fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Result<(Session<'a>, Vec<u8>), Error> {
     let bytes = compiler.files.read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
     let mut session = Session::new(arena);
@@ -28,44 +68,9 @@ fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Result<(Se
     Ok((session, bytes))
 }
 
-pub(crate) fn catalog(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<Build>, Error> {
-    let arena = Bump::new();
-    let (mut session, bytes) = open(compiler, &arena, path)?;
-    let build = build(compiler, &mut session, path, &bytes)?;
-    Ok(session.finish(Some(build)))
-}
-
 fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source: &[u8]) -> Result<Build, Error> {
     let program = includes::read(session, compiler.files, path, source);
     check::check_catalog(session, program, &compiler.options).map_err(Error::Override)
-}
-
-pub(crate) fn play(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<PlayFile>, Error> {
-    let arena = Bump::new();
-    let (mut session, bytes) = open(compiler, &arena, path)?;
-    let nodes = session.add_bytes(path, &bytes, Dialect::Play, 0);
-    let name = catalog_line(&mut session, nodes);
-    let catalog_path = name.map(|name| includes::locate(compiler.files, path, name.text)).unwrap_or_default();
-
-    // The catalog is judged by itself, whatever is wrong with the play's text.
-    let own_errors = std::mem::take(&mut session.sink.error_count);
-    let own_doubts = std::mem::take(&mut session.doubtful);
-    let build = name.map(|name| load(compiler, &mut session, &catalog_path, name)).transpose()?.flatten();
-    let unusable = build.is_none() || session.sink.has_errors();
-    session.sink.error_count += own_errors;
-    session.doubtful = own_doubts;
-    // Plays use names too, and only the catalog's own check can say that nothing does.
-    session.sink.forget(Code::Unused);
-    // Against a broken catalog, a play is read only for its symbols.
-    session.sink.mute_errors = unusable;
-
-    let Build { catalog, bytes } = build.unwrap_or(Build { catalog: Catalog::default(), bytes: Vec::new() });
-    session.files[0].number = catalog.files.len() as u16;
-    let (setup, plays, battles) = Default::default();
-    let mut file = PlayFile { catalog_path: files::tidy(&catalog_path), bundle: bytes, setup, plays, battles };
-    let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, compiler.options.optimize);
-    play::check_plays(&mut checker, nodes, &mut file);
-    Ok(session.finish(Some(file)))
 }
 
 fn catalog_line<'a>(session: &mut Session<'a>, nodes: &[Node<'a>]) -> Option<Name<'a>> {

@@ -10,7 +10,7 @@ use ledger_vm::format::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Compiled, Source, Span,
+    Compiled, Diagnostics, Source, Span,
     diagnostic::{Code, Sink},
     limits,
     symbols::{Symbol, SymbolKind},
@@ -148,5 +148,17 @@ impl<'a> Session<'a> {
         let output = output.filter(|_| !self.sink.has_errors());
         let diagnostics = std::mem::take(&mut self.sink).finish(|pos| self.span(pos));
         Compiled { output, diagnostics, files: self.paths_read, symbols }
+    }
+}
+
+impl Tokens {
+    /// Reads one file by itself, for tools that work on its text. The diagnostics are those of its syntax.
+    pub fn read(path: &Path, bytes: &[u8], dialect: Dialect) -> (Self, Diagnostics) {
+        let arena = Bump::new();
+        let mut session = Session::new(&arena);
+        session.add_bytes(path, bytes, dialect, 0);
+        let file = session.files.swap_remove(0).tokens;
+        let diagnostics = session.sink.finish(|pos| Span::new(file.source.clone(), pos.range()));
+        (file, diagnostics)
     }
 }

@@ -109,3 +109,21 @@ impl fmt::Debug for Span {
         write!(f, "{self} {:?}", self.text())
     }
 }
+
+/// A stretch of one of a run's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Pos {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Pos {
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}

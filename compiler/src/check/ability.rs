@@ -5,7 +5,7 @@ use ledger_vm::{
     limits,
 };
 
-use super::{Checker, Setting, names::as_set};
+use super::{Checker, Setting, as_set};
 use crate::{
     checked::{Action, Form, Statement},
     diagnostic::{Code, wording::quoted},

@@ -6,7 +6,7 @@ use ledger_vm::{
     math,
 };
 
-use super::{Checker, names::as_set};
+use super::{Checker, as_set};
 use crate::{
     checked::{Action, Damage, Dose, Value},
     diagnostic::{Code, wording::quoted},

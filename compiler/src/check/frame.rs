@@ -1,10 +1,10 @@
 //! What is known about the function that is being checked, and the limits on its size.
 
-use ledger_vm::format::{Aim, Function, FunctionId, When};
+use ledger_vm::format::{Function, FunctionId};
 
 use super::Checker;
 use crate::{
-    checked::{Block, Value},
+    checked::{Block, Setting, Value},
     diagnostic::Code,
     limits,
     lower::{self, Lowered, Options},
@@ -13,24 +13,6 @@ use crate::{
 
 /// Data that is copied with the code counts towards the size of the whole at this rate.
 const BYTES_AN_OPERATION: usize = 32;
-
-/// What kind of code is being checked, which decides the names that it sees.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Setting {
-    Constant,
-    /// A formula or a routine.
-    Definition,
-    /// The aim is unknown if the `target` line has a mistake.
-    Ability(Option<Aim>),
-    /// A rule, or a stat's formula. Modifiers and `every` blocks have no `when`.
-    Rule {
-        in_status: bool,
-        when: Option<When>,
-        watches: bool,
-    },
-    PoolMax,
-    Script,
-}
 
 /// What a piece of code does and how large it is, with its calls expanded.
 #[derive(Clone, Copy, Default)]

@@ -23,14 +23,11 @@ use ledger_vm::format::Catalog;
 use rustc_hash::FxHashMap;
 
 pub use self::call::FUNCTIONS;
-pub(crate) use self::{
-    catalog::check_catalog,
-    frame::{Frame, Setting},
-    names::as_set,
-};
+pub(crate) use self::{catalog::check_catalog, frame::Frame};
 use self::{definition::Definition, names::Names, scope::Scope};
+pub(crate) use crate::checked::Setting;
 use crate::{
-    checked::Local,
+    checked::{Local, as_set},
     diagnostic::{Code, Report},
     model::Variable,
     session::Session,

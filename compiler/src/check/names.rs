@@ -270,10 +270,3 @@ impl<'a> Checker<'a, '_> {
         })
     }
 }
-
-/// `ids` in rising order, each once.
-pub(crate) fn as_set(mut ids: Vec<u16>) -> Vec<u16> {
-    ids.sort_unstable();
-    ids.dedup();
-    ids
-}

@@ -6,7 +6,7 @@ use ledger_vm::{
     math,
 };
 
-use super::{Checker, Setting, ability::RELATIONS, names::as_set, settling::Dependencies};
+use super::{Checker, Setting, ability::RELATIONS, as_set, settling::Dependencies};
 use crate::{
     diagnostic::{Code, wording::quoted},
     symbols::SymbolKind,

@@ -1,7 +1,7 @@
 //! Collects diagnostics as the passes find them.
 
 use super::{Code, Diagnostic, Diagnostics, Label, Severity};
-use crate::{Span, limits, syntax::Pos};
+use crate::{Span, limits, source::Pos};
 
 /// Passes find mistakes out of the text's order, so many more are kept than are shown.
 const KEPT: usize = 100 * limits::DIAGNOSTICS;

@@ -17,8 +17,7 @@ use rustc_hash::FxHashMap;
 
 use self::{builder::Builder, expression::Destination, terms::Leaf};
 use crate::{
-    check::Setting,
-    checked::{Block, Value},
+    checked::{Block, Setting, Value},
     model::Slot,
     session::Session,
 };

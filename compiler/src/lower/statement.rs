@@ -11,8 +11,7 @@ use super::{
     expression::Destination,
 };
 use crate::{
-    check::{Setting, as_set},
-    checked::{Action, Arm, Band, Block, Damage, Dose, Form, Local, Value},
+    checked::{Action, Arm, Band, Block, Damage, Dose, Form, Local, Setting, Value, as_set},
     syntax::ast::Connective,
 };
 

@@ -26,7 +26,7 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use bumpalo::Bump;
 pub use heads::{FORMS, Form, Head, Home};
@@ -35,25 +35,8 @@ pub(crate) use mistakes::decimal_comma;
 pub(crate) use tagger::AGGREGATES;
 pub use token::{Key, Kind, Token};
 
-use crate::{Diagnostics, Source, Span, diagnostic::Sink, text};
-
-/// A stretch of one of a run's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Pos {
-    pub file: u32,
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Pos {
-    pub fn to(self, last: Self) -> Self {
-        Self { end: last.end, ..self }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
+pub(crate) use crate::source::Pos;
+use crate::{Source, diagnostic::Sink, text};
 
 /// Which kind of file a text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,16 +61,6 @@ pub struct Tokens {
 }
 
 impl Tokens {
-    /// Reads one file by itself, for tools that work on its text. The diagnostics are those of its syntax.
-    pub fn read(path: &std::path::Path, bytes: &[u8], dialect: Dialect) -> (Self, Diagnostics) {
-        let arena = Bump::new();
-        let mut session = crate::session::Session::new(&arena);
-        session.add_bytes(path, bytes, dialect, 0);
-        let file = session.files.swap_remove(0).tokens;
-        let diagnostics = session.sink.finish(|pos| Span::new(file.source.clone(), pos.range()));
-        (file, diagnostics)
-    }
-
     /// A token's text.
     pub fn text(&self, token: Token) -> &str {
         &self.source.text()[token.range()]

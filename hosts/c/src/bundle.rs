@@ -12,9 +12,9 @@ use ledger_vm::{
 };
 
 use crate::{
-    error::{Fallible, LedgerResult, guard},
+    error::{Fallible, LedgerResult, c_string, guard},
     handles::{Object, find, register},
-    memory::{Out, OutList, array, c_string, text},
+    memory::{Out, OutList, array, text},
     values::{LedgerId, choice, id, id_bits},
 };
 

@@ -8,8 +8,6 @@ use std::{
 
 use ledger_vm::{Error, LoadError};
 
-use crate::memory::c_string;
-
 /// How a call ended.
 /// cbindgen:rename-all=ScreamingSnakeCase
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +85,11 @@ impl From<LoadError> for Failure {
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// Text for C, where a 0 inside would end it early.
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
 /// Runs the body of an exported function.

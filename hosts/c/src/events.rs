@@ -1,10 +1,9 @@
 //! The event log.
 
-use std::collections::VecDeque;
-
 use ledger_vm::{Event, Id, Logging, Point, Target};
 
 use crate::{
+    buffers::Unread,
     error::LedgerResult,
     memory::{Growing, OutGrowing},
     orders::LedgerOutcome,
@@ -98,19 +97,7 @@ impl LedgerEvent {
     }
 }
 
-/// Events that have left the VM's log, and that C has yet to take.
-#[derive(Default)]
-pub struct Unread {
-    events: VecDeque<Event>,
-    /// Those of the last event taken.
-    tags: Vec<LedgerId>,
-}
-
 impl Unread {
-    pub fn clear(&mut self) {
-        self.events.clear();
-    }
-
     fn take(&mut self) -> LedgerEvent {
         use LedgerEventKind as Kind;
         let of = |kind, unit: ledger_vm::UnitId| LedgerEvent { kind, unit: unit.to_bits(), ..LedgerEvent::default() };

@@ -5,10 +5,10 @@ use std::ffi::{CString, c_char};
 use ledger_vm::{Id, Number, StatPartKind, TableExplanation};
 
 use crate::{
-    error::{LedgerResult, guard},
+    error::{LedgerResult, c_string, guard},
     forecasts::answer,
     handles::{Object, find, register},
-    memory::{Growing, Out, OutGrowing, OutGrowingList, c_string},
+    memory::{Growing, Out, OutGrowing, OutGrowingList},
     orders::{LedgerOrder, LedgerOutcome},
     values::{LedgerId, LedgerNumber, LedgerUnit, id, id_bits, nth, some_unit},
     world::{Contents, LedgerWorld, with_contents, with_world},

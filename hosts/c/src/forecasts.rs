@@ -5,9 +5,9 @@ use std::ffi::{CString, c_char};
 use ledger_vm::{BandId, BandOdds, Estimate, ForecastError, ForecastLimits, Fraction, Id, Measure, Number};
 
 use crate::{
-    error::{Fallible, LedgerResult, guard},
+    error::{Fallible, LedgerResult, c_string, guard},
     handles::{Object, find, register},
-    memory::{Growing, Out, OutGrowing, OutList, c_string, growing},
+    memory::{Growing, Out, OutGrowing, OutList, growing},
     orders::{LedgerBatch, LedgerOrder, LedgerOutcome},
     values::{LedgerId, LedgerNumber, LedgerUnit, choice, id, some_unit},
     world::{Contents, LedgerWorld, with_contents},

@@ -8,6 +8,7 @@
     reason = "exported functions share the one contract at the top of the header, and only `memory` follows pointers"
 )]
 
+mod buffers;
 mod bundle;
 mod changes;
 mod error;

@@ -4,7 +4,7 @@
 #![deny(unsafe_op_in_unsafe_fn)]
 
 use std::{
-    ffi::{CStr, CString, c_char},
+    ffi::{CStr, c_char},
     ptr::{self, NonNull},
     slice,
 };
@@ -43,11 +43,6 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Fallible<&'a str> 
     // SAFETY: it is not null, and the caller vouches for the final 0.
     let text = unsafe { CStr::from_ptr(checked(pointer, name)?.as_ptr()) };
     text.to_str().map_err(|_| LedgerResult::LedgerErrorArgument.because(format!("`{name}` is not UTF-8")))
-}
-
-/// Text for C, where a 0 inside would end it early.
-pub fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
 /// Where a result goes. It is checked before the work is done, so that a call that fails changes nothing.

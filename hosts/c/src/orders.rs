@@ -2,9 +2,10 @@
 
 use std::ffi::c_char;
 
-use ledger_vm::{Batch, FactId, Id, Number, Order, Outcome, Point, Refusal, Target, UnitId};
+use ledger_vm::{Batch, Id, Number, Order, Outcome, Refusal, Target, UnitId};
 
 use crate::{
+    buffers::Scratch,
     changes::LedgerSetting,
     error::{Failure, Fallible, LedgerResult},
     memory::{Growing, Out, OutGrowingList, OutList, array, growing, optional},
@@ -122,16 +123,6 @@ pub struct LedgerChoice {
 
 // SAFETY: it starts with its size, and only comes out.
 unsafe impl Growing for LedgerChoice {}
-
-/// C's orders in the VM's types. It is kept with the world, so that a warm order allocates nothing.
-#[derive(Default)]
-pub struct Scratch {
-    facts: Vec<(FactId, Number)>,
-    actors: Vec<UnitId>,
-    targets: Vec<UnitId>,
-    points: Vec<Point>,
-    columns: Vec<Number>,
-}
 
 impl Scratch {
     pub unsafe fn order(&mut self, order: *const LedgerOrder) -> Fallible<Order<'_>> {

@@ -9,9 +9,9 @@ use ledger_vm::{Difference, Kind, Patch, UnitId, World};
 
 use crate::{
     bundle::{LedgerBundle, LedgerKind},
-    error::{LedgerResult, guard},
+    error::{LedgerResult, c_string, guard},
     handles::{Object, find, register},
-    memory::{Growing, Out, OutGrowing, array, c_string},
+    memory::{Growing, Out, OutGrowing, array},
     values::{LedgerUnit, unit_bits},
     world::{LedgerWorld, with_other, with_world},
 };

@@ -5,12 +5,11 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 use ledger_vm::{Forecaster, Outcome, World};
 
 use crate::{
+    buffers::{Scratch, Unread},
     bundle::LedgerBundle,
     error::{Fallible, LedgerResult, guard},
-    events::Unread,
     handles::{Object, find, register},
     memory::Out,
-    orders::Scratch,
 };
 
 /// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world, bit for bit.
@@ -101,7 +100,7 @@ pub extern "C" fn ledger_world_copy_from(world: *mut LedgerWorld, source: *const
         }
         with_other(source, |source| {
             contents.world.clone_from(source);
-            contents.unread.clear();
+            contents.unread.events.clear();
             Ok(())
         })
     })

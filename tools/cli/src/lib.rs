@@ -30,5 +30,6 @@ pub fn ledgerc() -> ExitCode {
 
 fn run<P: Parser>(command: impl FnOnce(P) -> Result<Status, Fault>) -> ExitCode {
     let status = command(P::parse()).unwrap_or_else(Fault::report);
-    status.max(output::finish()).into()
+    let loss = output::loss().map(|error| Fault::usage(format!("can't write the output: {error}")).report());
+    status.max(loss.unwrap_or_default()).into()
 }

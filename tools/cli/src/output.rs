@@ -11,8 +11,7 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-
-use crate::status::{Fault, Status};
+use ledger_sim::Failure;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -60,15 +59,28 @@ pub fn is_aside_coloured() -> bool {
     AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }
 
-/// Reports output that was lost. A reader that left early, as `head` does, has lost nothing that it wanted.
-pub fn finish() -> Status {
-    match WRITE_ERROR.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        Some(error) => Fault::usage(format!("can't write the output: {error}")).report(),
-        None => Status::Passed,
-    }
+/// Why output was lost. A reader that left early, as `head` does, has lost nothing that it wanted.
+pub fn loss() -> Option<&'static io::Error> {
+    WRITE_ERROR.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
 }
 
 /// A user's text on one line, with no character that could steer the terminal.
 pub fn plain(text: impl Display) -> impl Display {
     fmt::from_fn(move |f| f.pad(&text.to_string().replace(char::is_control, " ")))
+}
+
+/// The step, what was expected, what was found and the note, a line each.
+pub fn failure_text(failure: &Failure) -> String {
+    let mut text = format!("  {ACCENT}-->{ACCENT:#} {}\n", plain(&failure.span));
+    let note = failure.note.as_ref().map(|note| format!("{}: {}", note.word, note.text));
+    let rows = [
+        ("step", Some(failure.span.text())),
+        ("expected", Some(&failure.expected)),
+        ("found", Some(&failure.found)),
+        ("from", note.as_deref()),
+    ];
+    for (label, value) in rows.into_iter().filter_map(|(label, value)| Some((label, value?))) {
+        text += &format!("  {ACCENT}{label:>8}{ACCENT:#} {}\n", plain(value));
+    }
+    text
 }

@@ -8,12 +8,12 @@ use std::{
 
 use ledger_compiler::{
     Compiled, Compiler, Diagnostics, DiskFiles, Error, Files,
-    internals::{Dialect, Symbol, Tokens, play::PlayFile},
+    internals::{Dialect, play::PlayFile},
 };
 use ledger_sim::{Engine, PlayReport, Suite, Summary};
 use ledger_text::reading::{dialect_of, named_files};
 
-use crate::{html, index, listing, opening::Opening, page};
+use crate::{opening::Opening, sheet::Sheet};
 
 /// The catalogs of a folder, with their plays run.
 pub struct Cookbook {
@@ -36,12 +36,6 @@ pub(crate) struct Recipe {
     pub plays: Vec<Plays>,
     /// The language's words that any of its files use.
     pub words: BTreeSet<String>,
-}
-
-/// A file to be shown.
-pub(crate) struct Sheet {
-    pub tokens: Tokens,
-    pub symbols: Vec<Symbol>,
 }
 
 pub(crate) struct Plays {
@@ -105,18 +99,6 @@ impl Cookbook {
         Summary { broken_files, ..self.reports().collect() }
     }
 
-    /// The site, as each file's name and text. They all go in one folder.
-    pub fn files(&self) -> Vec<(String, String)> {
-        let shared = [
-            ("index.html", index::contents(self)),
-            ("words.html", index::words(self)),
-            ("style.css", html::style_sheet()),
-        ];
-        let pages =
-            self.recipes.iter().enumerate().map(|(index, recipe)| (recipe.name.clone(), page::page(self, index)));
-        pages.chain(shared.map(|(name, text)| (name.to_owned(), text))).collect()
-    }
-
     pub(crate) fn using<'b>(&'b self, word: &'b str) -> impl Iterator<Item = &'b Recipe> {
         self.recipes.iter().filter(move |recipe| recipe.words.contains(word))
     }
@@ -155,7 +137,7 @@ impl Recipe {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let source = self.sheets().next().map_or("", |sheet| sheet.tokens.source.text());
         self.opening = Opening::of(source, &stem);
-        self.words = self.sheets().flat_map(listing::words_of).collect();
+        self.words = self.sheets().flat_map(Sheet::words).collect();
 
         let own_folder =
             DiskFiles.identity(self.path.parent().filter(|own| *own != Path::new("")).unwrap_or(Path::new(".")));
@@ -186,19 +168,6 @@ impl Recipe {
             broken_files: broken_plays.max(usize::from(self.diagnostics.has_errors())),
             ..self.reports().collect()
         }
-    }
-}
-
-impl Sheet {
-    fn read(path: &Path, symbols: &[Symbol]) -> Result<Self, Error> {
-        let bytes = DiskFiles.read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
-        let tokens = Tokens::read(path, &bytes, dialect_of(path)).0;
-        let symbols = symbols.iter().filter(|symbol| symbol.span.path() == tokens.source.path()).cloned().collect();
-        Ok(Self { tokens, symbols })
-    }
-
-    pub fn path(&self) -> &Path {
-        self.tokens.source.path()
     }
 }
 

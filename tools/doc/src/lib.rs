@@ -9,6 +9,8 @@ mod index;
 mod listing;
 mod opening;
 mod page;
+mod sheet;
+mod site;
 
 pub use cookbook::Cookbook;
 pub use html::{MARK, shell_word};

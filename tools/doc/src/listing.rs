@@ -1,20 +1,17 @@
 //! A file, highlighted, with a number and an anchor for each line.
 
-use std::{
-    collections::{HashMap, HashSet},
-    fmt::Write,
-    path::PathBuf,
-};
+use std::{collections::HashSet, fmt::Write, path::PathBuf};
 
 use ledger_compiler::{
     DiskFiles, Files, Span,
-    internals::{Symbol, SymbolKind, Token},
+    internals::{Symbol, SymbolKind},
 };
-use ledger_text::{Role, roles, words::meaning};
+use ledger_text::Role;
 
 use crate::{
-    cookbook::{Recipe, Sheet},
+    cookbook::Recipe,
     html::text,
+    sheet::{Sheet, meaning_of},
 };
 
 /// Finds the lines of a page's files.
@@ -36,30 +33,11 @@ fn line_id(sheet: usize, line: usize) -> String {
     format!("f{}-{line}", sheet + 1)
 }
 
-/// Each token with its role, and with its symbol if it is a name.
-fn pieces(sheet: &Sheet) -> impl Iterator<Item = (Token, Role, Option<&Symbol>)> {
-    let symbols: HashMap<_, _> = sheet.symbols.iter().map(|symbol| (symbol.span.range().start, symbol)).collect();
-    roles(&sheet.tokens).into_iter().map(move |(token, role)| match symbols.get(&token.range().start) {
-        Some(&symbol) => (token, Role::Name, Some(symbol)),
-        None => (token, role, None),
-    })
-}
-
-fn meaning_of(word: &str, role: Role) -> Option<&'static str> {
-    meaning(word).filter(|_| matches!(role, Role::Keyword | Role::Function | Role::Given))
-}
-
-/// The words of the glossary that a file uses as the language's.
-pub fn words_of(sheet: &Sheet) -> impl Iterator<Item = String> {
-    let words = pieces(sheet).map(|(token, role, _)| (sheet.tokens.text(token), role));
-    words.filter(|&(word, role)| meaning_of(word, role).is_some()).map(|(word, _)| word.to_owned())
-}
-
 /// `number` is the file's place on its page, and `faulty` holds the ids of the lines to mark.
 pub fn listing(sheet: &Sheet, number: usize, anchors: &Anchors, faulty: &HashSet<String>) -> String {
     let source = sheet.tokens.source.text();
     let (mut code, mut written) = (String::new(), 0);
-    for (token, role, symbol) in pieces(sheet) {
+    for (token, role, symbol) in sheet.pieces() {
         let (word, gap) = (sheet.tokens.text(token), text(&source[written..token.range().start]));
         let (class, shown) = (class_of(role, symbol), text(word));
         let declaration = symbol.and_then(|symbol| symbol.declaration.as_ref().filter(|&span| *span != symbol.span));

@@ -8,11 +8,12 @@ use ledger_text::words::meaning;
 
 use crate::{
     Cookbook,
-    cookbook::{Recipe, Sheet},
+    cookbook::Recipe,
     forecasts,
     html::{badge, frame, href, prose, shell_word, text},
     index::link,
     listing::{Anchors, listing},
+    sheet::Sheet,
 };
 
 /// How many of a page's rarest words are explained in place.

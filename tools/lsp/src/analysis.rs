@@ -13,7 +13,7 @@ use ledger_compiler::{
 use ledger_text::reading::dialect_of;
 use ledger_vm::Bundle;
 
-use crate::workspace::identity;
+use crate::places::identity;
 
 /// A file, and the offset at which a name starts in it.
 pub type Place = (Arc<Path>, usize);

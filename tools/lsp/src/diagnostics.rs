@@ -12,8 +12,9 @@ use ledger_sim::{Failure, PlayReport, wording::grouped};
 
 use crate::{
     analysis::Analysis,
+    places::identity,
     plays::{Finding, MOST_TRIALS, Plays},
-    workspace::{Workspace, identity},
+    workspace::Workspace,
 };
 
 /// The code of the warning that nothing uses a name.

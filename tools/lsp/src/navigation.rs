@@ -12,8 +12,9 @@ use ledger_text::reading::named_files;
 
 use crate::{
     analysis::{Analysis, Place},
+    places::identity,
     scope::Cursor,
-    workspace::{Workspace, identity},
+    workspace::Workspace,
 };
 
 pub fn definition(workspace: &mut Workspace, cursor: &Cursor) -> Option<Location> {

@@ -1,12 +1,12 @@
 //! The protocol's ways to name files and places: URIs, and columns counted in UTF-16.
 
 use std::{
-    ops,
+    fs, ops,
     path::{Component, Path, PathBuf},
 };
 
 use gen_lsp_types::{Position, Range, Uri};
-use ledger_compiler::Source;
+use ledger_compiler::{DiskFiles, Files, Source};
 use ledger_text::reading::row_start;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -79,4 +79,11 @@ pub fn offset_in(text: &str, position: Position) -> usize {
         columns <= position.character as usize && !matches!(character, '\n' | '\r')
     });
     start + within.map(char::len_utf8).sum::<usize>()
+}
+
+/// The canonical path by which a file is known.
+pub fn identity(path: &Path) -> PathBuf {
+    // A file that isn't saved yet is still in a folder that may be reached by a link.
+    let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_folder).unwrap_or_else(|| DiskFiles.identity(path))
 }

@@ -13,12 +13,7 @@ use ledger_compiler::{
 };
 use ledger_text::reading::{extent, line_at};
 
-use crate::{
-    analysis::Analysis,
-    navigation::Family,
-    scope::Cursor,
-    workspace::{Workspace, identity},
-};
+use crate::{analysis::Analysis, navigation::Family, places::identity, scope::Cursor, workspace::Workspace};
 
 pub fn prepare(workspace: &mut Workspace, cursor: &Cursor) -> Option<PrepareRenamePlaceholder> {
     let (analysis, token) = (workspace.context(&cursor.file)?, cursor.token()?);

@@ -20,7 +20,7 @@ use ledger_text::reading::{dialect_of, named_files};
 
 use crate::{
     analysis::Analysis,
-    places::{self, Ruler},
+    places::{self, Ruler, identity},
 };
 
 /// The most entries that a search of the folders looks at, in case an editor is opened on a whole disk.
@@ -64,12 +64,6 @@ pub struct Workspace {
     found: BTreeSet<PathBuf>,
     outlines: BTreeMap<PathBuf, Outline>,
     analyses: HashMap<PathBuf, Kept>,
-}
-
-pub fn identity(path: &Path) -> PathBuf {
-    // A file that isn't saved yet is still in a folder that may be reached by a link.
-    let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-    fs::canonicalize(path).ok().or_else(in_folder).unwrap_or_else(|| DiskFiles.identity(path))
 }
 
 impl Files for Workspace {

@@ -5,10 +5,9 @@ use std::{fs, path::PathBuf};
 use ledger_doc::{Cookbook, MARK};
 use ledger_sim::wording::counted;
 
-use super::play::failure_text;
 use crate::{
     compiling::Problems,
-    output::{BAD, GOOD, plain, say},
+    output::{BAD, GOOD, failure_text, plain, say},
     paths,
     status::{Fault, Status},
 };

@@ -10,7 +10,7 @@ mod forecast;
 mod lsp;
 mod merge;
 mod new;
-pub mod play;
+mod play;
 mod sim;
 mod tune;
 

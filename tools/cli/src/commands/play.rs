@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use ledger_compiler::{Compiler, DiskFiles, Files};
-use ledger_sim::{Engine, Failure, PlayReport, Summary};
+use ledger_sim::{Engine, PlayReport, Summary};
 use serde_json::{Value, json};
 
 use crate::{
     compiling::{self, Problems},
     json,
     options::EngineOption,
-    output::{ACCENT, BAD, BOLD, DIM, GOOD, plain, say},
+    output::{ACCENT, BAD, BOLD, DIM, GOOD, failure_text, plain, say},
     paths,
     status::{Fault, Status},
     watch,
@@ -111,22 +111,6 @@ fn print_report(report: &PlayReport) {
         say!("{BAD}failed{BAD:#}: {BOLD}{title}{BOLD:#}");
         report.failures.iter().for_each(|failure| say!("{}", failure_text(failure)));
     }
-}
-
-/// The step, what was expected, what was found and the note, a line each.
-pub fn failure_text(failure: &Failure) -> String {
-    let mut text = format!("  {ACCENT}-->{ACCENT:#} {}\n", plain(&failure.span));
-    let note = failure.note.as_ref().map(|note| format!("{}: {}", note.word, note.text));
-    let rows = [
-        ("step", Some(failure.span.text())),
-        ("expected", Some(&failure.expected)),
-        ("found", Some(&failure.found)),
-        ("from", note.as_deref()),
-    ];
-    for (label, value) in rows.into_iter().filter_map(|(label, value)| Some((label, value?))) {
-        text += &format!("  {ACCENT}{label:>8}{ACCENT:#} {}\n", plain(value));
-    }
-    text
 }
 
 fn report_json(report: &PlayReport, is_traced: bool) -> Value {

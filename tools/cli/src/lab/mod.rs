@@ -22,7 +22,6 @@ pub use report::{Goal, Report, Study, percent, with_interval};
 pub use text::print_sweep;
 
 use crate::{
-    commands::play::failure_text,
     compiling, json,
     options::EngineOption,
     output, paths,
@@ -193,7 +192,7 @@ pub fn with(settings: &[Setting]) -> String {
 /// The fault of a battle that can't be played.
 pub fn failed(title: &str, settings: &[Setting], failure: &Failure) -> Fault {
     let with = with(settings);
-    let details = anstream::adapter::strip_str(&failure_text(failure)).to_string();
+    let details = anstream::adapter::strip_str(&output::failure_text(failure)).to_string();
     Fault::content(format!("battle \"{}\" fails{with}\n{details}", output::plain(title)))
 }
 

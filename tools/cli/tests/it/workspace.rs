@@ -1,8 +1,13 @@
-//! The arrows between the crates point one way.
+//! The arrows between the crates point one way, and so do those between the modules of each.
 
-use std::process::Command;
+mod modules;
+
+use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
+
+/// Crates that may have cycles among their modules while they are rebuilt.
+const SKIPPED: [&str; 3] = ["vm", "jit", "tests/trust"];
 
 /// What each of these crates depends on when a game builds it: everything but its dev-dependencies.
 fn dependencies<const N: usize>(names: [&str; N]) -> [Vec<String>; N] {
@@ -27,4 +32,57 @@ fn the_vm_stands_alone_and_the_compiler_and_jit_need_only_it() {
     assert_eq!(starting(&compiler, &["ledger", "cranelift"]), ["ledger-vm"]);
     assert_eq!(starting(&jit, &["ledger", "lalrpop"]), ["ledger-vm"]);
     assert_eq!(starting(&sim, &["ledger", "clap"]), ["ledger-compiler", "ledger-jit", "ledger-vm"]);
+}
+
+/// The library's sources under `folder`, each named from `src`. A program is a crate of its own.
+fn sources(folder: &Path, prefix: &str) -> Vec<(String, String)> {
+    let read = |entry: fs::DirEntry| {
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
+        match path.extension().and_then(|extension| extension.to_str()) {
+            _ if name == "bin" || name == "main.rs" => Vec::new(),
+            Some("rs" | "lalrpop") => vec![(name, fs::read_to_string(path).unwrap())],
+            _ if path.is_dir() => sources(&path, &format!("{name}/")),
+            _ => Vec::new(),
+        }
+    };
+    fs::read_dir(folder).unwrap().map(Result::unwrap).flat_map(read).collect()
+}
+
+#[test]
+fn no_crate_has_a_cycle_among_its_modules() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut crates = ["vm", "compiler", "jit", "benches", "tests/trust"].map(String::from).to_vec();
+    for folder in ["tools", "hosts"] {
+        let entries = fs::read_dir(root.join(folder)).unwrap().map(Result::unwrap);
+        let libraries = entries.filter(|entry| entry.path().join("src/lib.rs").exists());
+        crates.extend(libraries.map(|entry| format!("{folder}/{}", entry.file_name().display())));
+    }
+    let mut found = Vec::new();
+    for name in crates.iter().filter(|name| !SKIPPED.contains(&name.as_str())) {
+        let cycles = modules::cycles(&sources(&root.join(name).join("src"), ""));
+        found.extend(cycles.iter().map(|cycle| format!("{name}: {cycle}")));
+    }
+    assert!(found.is_empty(), "modules use each other:\n{}", found.join("\n"));
+}
+
+#[test]
+fn a_cycle_is_found_however_its_paths_are_written() {
+    let cycles = |b: &str| {
+        let root = "mod a; mod b; mod c; pub use a::{inner::Thing as Renamed}; pub fn start() { c::run() }";
+        let files =
+            [("lib.rs", root), ("a/inner.rs", "use super::super::b;"), ("b.rs", b), ("c.rs", "use crate::b::B;")];
+        Vec::from_iter(modules::cycles(&files.map(|(path, text)| (path.to_owned(), text.to_owned()))))
+    };
+    for b in [
+        "use crate::a::inner;",
+        "use crate::{b::B, Renamed};",
+        "fn f() { println!(\"{}\", super::Renamed::new()) }",
+        "mod inner { use super::super::a; }",
+    ] {
+        assert_eq!(cycles(b), ["a -> b -> a"], "{b}");
+    }
+    assert_eq!(cycles("use crate::start;"), ["b -> lib -> c -> b"]);
+    for b in ["// crate::a", "mod inner { use super::a; }", "#[cfg(test)] mod tests { use crate::a; }"] {
+        assert_eq!(cycles(b), [""; 0], "{b}");
+    }
 }

@@ -19,9 +19,9 @@ use crate::{
     analysis::Analysis,
     diagnostics, highlight,
     odds::Forecasts,
-    places::{offset_in, path_of},
+    places::{identity, offset_in, path_of},
     plays::Plays,
-    workspace::{Workspace, identity},
+    workspace::Workspace,
 };
 
 mod requests;

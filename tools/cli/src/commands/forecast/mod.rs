@@ -9,7 +9,6 @@ use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, wording::listed}
 use ledger_vm::{Distribution, ForecastError, Fraction, Number, TableExplanation};
 use serde_json::{Value, json};
 
-use super::play::failure_text;
 use crate::{
     compiling, json, output, paths,
     status::{Fault, Status},
@@ -48,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         }
         Err(failure) => {
             output::error(&format!("the play fails before it comes to line {}", arguments.line));
-            output::write_aside(&failure_text(&failure));
+            output::write_aside(&output::failure_text(&failure));
             return Ok(Status::Failed);
         }
     };

@@ -1,0 +1,25 @@
+//! What a world keeps between calls, to serve C's view of it.
+
+use std::collections::VecDeque;
+
+use ledger_vm::{Event, FactId, Number, Point, UnitId};
+
+use crate::values::LedgerId;
+
+/// Events that have left the VM's log, and that C has yet to take.
+#[derive(Default)]
+pub struct Unread {
+    pub events: VecDeque<Event>,
+    /// Those of the last event taken.
+    pub tags: Vec<LedgerId>,
+}
+
+/// C's orders in the VM's types. It is kept with the world, so that a warm order allocates nothing.
+#[derive(Default)]
+pub struct Scratch {
+    pub facts: Vec<(FactId, Number)>,
+    pub actors: Vec<UnitId>,
+    pub targets: Vec<UnitId>,
+    pub points: Vec<Point>,
+    pub columns: Vec<Number>,
+}
