@@ -7,6 +7,7 @@ mod diagnostic;
 mod driver;
 mod files;
 mod fold;
+mod functions;
 mod includes;
 mod lower;
 mod model;
@@ -29,8 +30,8 @@ pub use source::{Source, Span};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
-        check::FUNCTIONS,
         diagnostic::CODES,
+        functions::{FUNCTIONS, Function},
         symbols::{Symbol, SymbolKind},
         syntax::{Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
     };

@@ -13,6 +13,7 @@ use crate::{
         Code,
         wording::{counted, quoted},
     },
+    functions::{FUNCTIONS, Function},
     symbols::SymbolKind,
     syntax::{
         AGGREGATES, Kind, Pos,
@@ -20,60 +21,6 @@ use crate::{
         decimal_comma,
     },
 };
-
-/// The built-in functions, each with an example of its use.
-pub const FUNCTIONS: &[(&str, &str)] = &[
-    ("min", "min(a, b, …)"),
-    ("max", "max(a, b, …) | max(holder.Health)"),
-    ("clamp", "clamp(value, low, high)"),
-    ("abs", "abs(value)"),
-    ("sign", "sign(value)"),
-    ("floor", "floor(value)"),
-    ("ceil", "ceil(value)"),
-    ("round", "round(value)"),
-    ("sqrt", "sqrt(value)"),
-    ("mod", "mod(a, b)"),
-    ("pick", "pick(index, first, second, …)"),
-    ("point", "point(x, y)"),
-    ("distance", "distance(holder, target)"),
-    ("fact", "fact(Cover, holder, target)"),
-    ("has", "has(target, Fire)"),
-    ("alive", "alive(target)"),
-    ("dead", "dead(target)"),
-    ("ally", "ally(holder, target)"),
-    ("enemy", "enemy(holder, target)"),
-    ("count", "count(enemy foe within 3)"),
-    ("sum", "sum(ally friend by friend.Health)"),
-    ("lowest", "lowest(enemy foe by foe.Health)"),
-    ("highest", "highest(enemy foe by foe.Health)"),
-    ("random", "random(enemy foe within 3)"),
-    ("roll", "roll(count, sides)"),
-    ("chance", "chance(25%) | chance(1 in 6)"),
-    ("won", "won(squad)"),
-];
-
-/// The functions that are one instruction: the types that it takes, and the one that it gives.
-fn plain(name: &str) -> Option<(Instr, &'static [Type], Type)> {
-    use Type::{Condition, Number, Place, Unit};
-    let (to, a, b) = (0, 0, 1);
-    Some(match name {
-        "abs" => (Instr::Abs { to, a }, &[Number], Number),
-        "sign" => (Instr::Sign { to, a }, &[Number], Number),
-        "floor" => (Instr::Floor { to, a }, &[Number], Number),
-        "ceil" => (Instr::Ceil { to, a }, &[Number], Number),
-        "round" => (Instr::Round { to, a }, &[Number], Number),
-        "sqrt" => (Instr::Sqrt { to, a }, &[Number], Number),
-        "mod" => (Instr::Mod { to, a, b }, &[Number, Number], Number),
-        "point" => (Instr::Point { to, x: a, y: b }, &[Number, Number], Place),
-        "alive" => (Instr::Alive { to, unit: a }, &[Unit], Condition),
-        "dead" => (Instr::Dead { to, unit: a }, &[Unit], Condition),
-        "ally" => (Instr::Ally { to, a, b }, &[Unit, Unit], Condition),
-        "enemy" => (Instr::Enemy { to, a, b }, &[Unit, Unit], Condition),
-        "roll" => (Instr::Roll { to, count: a, sides: b }, &[Number, Number], Number),
-        "chance" => (Instr::Chance { to, odds: a }, &[Number], Condition),
-        _ => return None,
-    })
-}
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
@@ -97,16 +44,17 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn call_plain(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
-        let Some((instr, takes, gives)) = plain(name.text).filter(|(_, takes, _)| takes.len() == arguments.len())
-        else {
-            let takes = if name.text == "clamp" { Some(3) } else { plain(name.text).map(|(_, takes, _)| takes.len()) };
+        let signature = Function::named(name.text).and_then(Function::signature);
+        let count = signature.as_ref().map(|(_, takes, _)| takes.len());
+        let Some((instr, takes, gives)) = signature.filter(|_| count == Some(arguments.len())) else {
+            let takes = if name.text == "clamp" { Some(3) } else { count };
             if takes.is_some_and(|takes| self.finds_decimal_comma(arguments, takes)) {
                 return self.mistake(pos);
             }
             return self.bad_call(name, &format!("can't take {}", counted(arguments.len(), "argument")), pos);
         };
         let values: Vec<_> =
-            arguments.iter().zip(takes).map(|(argument, &kind)| self.nested_as(argument, kind)).collect();
+            arguments.iter().zip(takes).map(|(argument, kind)| self.nested_as(argument, kind)).collect();
         if matches!(instr, Instr::Roll { .. } | Instr::Chance { .. }) {
             self.draw(pos, None);
         }
@@ -135,9 +83,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Reports a call that names nothing, or a built-in function that has this `problem`.
     fn bad_call(&mut self, name: Name<'a>, problem: &str, pos: Pos) -> Value<'a> {
-        match FUNCTIONS.iter().find(|(function, _)| *function == name.text) {
+        match Function::named(name.text) {
             _ if self.session.is_doubtful(name.text) => {}
-            Some((_, example)) => {
+            Some(Function { example, .. }) => {
                 self.report(Code::Arguments, pos, format!("{} {problem}", quoted(name.text)))
                     .hint(format!("it is written `{example}`"));
             }
@@ -150,7 +98,7 @@ impl<'a> Checker<'a, '_> {
                     .hint("a formula's arguments are values, with commas between them");
             }
             None => {
-                let words: Vec<_> = FUNCTIONS.iter().map(|&(function, _)| function).collect();
+                let words: Vec<_> = FUNCTIONS.iter().map(|function| function.name).collect();
                 self.unresolved(name, &[SymbolKind::Formula], &words);
             }
         }

@@ -22,7 +22,6 @@ mod statement;
 use ledger_vm::format::Catalog;
 use rustc_hash::FxHashMap;
 
-pub use self::call::FUNCTIONS;
 pub(crate) use self::{catalog::check_catalog, frame::Frame};
 use self::{definition::Definition, names::Names, scope::Scope};
 pub(crate) use crate::checked::Setting;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ledger_compiler::internals::{FUNCTIONS, Kind, SymbolKind, Token, Tokens};
+use ledger_compiler::internals::{Function, Kind, SymbolKind, Token, Tokens};
 use ledger_sim::wording::listed;
 use ledger_text::{
     Role,
@@ -47,7 +47,7 @@ fn describe_word(file: &Tokens, token: Token) -> Option<String> {
     let word = file.text(token);
     let example = match (token.kind, roles(file).into_iter().find(|own| own.0 == token)?.1) {
         (Kind::Head(head), _) => head.form().example,
-        (_, Role::Function) => FUNCTIONS.iter().find(|function| function.0 == word)?.1,
+        (_, Role::Function) => Function::named(word)?.example,
         (_, Role::Keyword | Role::Given) => word,
         _ => return None,
     };

@@ -1,6 +1,6 @@
 //! What each token is to a reader, for highlighting.
 
-use ledger_compiler::internals::{FUNCTIONS, Head, Kind, Token, Tokens};
+use ledger_compiler::internals::{Function, Head, Kind, Token, Tokens};
 
 use crate::{
     reading::{head_of, tokens_of},
@@ -59,7 +59,7 @@ fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) 
     if next == Some(Kind::CallOpen) {
         return match word {
             "odds" | "mean" if head == Some(Head::Expect) => Role::Keyword,
-            _ if FUNCTIONS.iter().any(|function| function.0 == word) => Role::Function,
+            _ if Function::named(word).is_some() => Role::Function,
             _ => Role::Name,
         };
     }

@@ -1,5 +1,7 @@
 //! The language's words, each with a line on what it means.
 
+use ledger_compiler::internals::FUNCTIONS;
+
 /// What may follow `metric`.
 pub const METRICS: &[&str] = &["euclidean", "chebyshev", "manhattan", "hex"];
 /// What may follow `renew`.
@@ -31,7 +33,10 @@ pub struct Entry {
 
 /// Every word that has a meaning of its own, by topic. Those that only join others, such as `to`, have none.
 pub fn glossary() -> impl Iterator<Item = Entry> {
-    TOPICS.iter().flat_map(|&(topic, words)| words.iter().map(move |&(word, meaning)| Entry { topic, word, meaning }))
+    let words = TOPICS
+        .iter()
+        .flat_map(|&(topic, words)| words.iter().map(move |&(word, meaning)| Entry { topic, word, meaning }));
+    words.chain(FUNCTIONS.iter().map(|own| Entry { topic: "Functions", word: own.name, meaning: own.meaning }))
 }
 
 type Topic = (&'static str, &'static [(&'static str, &'static str)]);
@@ -44,7 +49,6 @@ const TOPICS: &[Topic] = &[
         ("metric", "How distance is measured: `euclidean`, `chebyshev`, `manhattan` or `hex`."),
         ("link", "Declares a name under which each unit may point at one other."),
         ("allegiance", "Names the link that is a unit's side."),
-        ("fact", "A number about a pair of units that only the game can answer, such as cover. A play stands in for the game."),
         ("tags", "Declares tags, or puts them on an ability, a status or an archetype."),
         ("stat", "Declares a number that is worked out from a base and its modifiers."),
         ("pool", "Declares an amount that is spent and refilled, between 0 and its max."),
@@ -126,31 +130,6 @@ const TOPICS: &[Topic] = &[
         ("power", "The number that a status was applied with."),
         ("source", "The unit that applied this status."),
         ("none", "No unit. Its fields read 0, and statements aimed at it do nothing."),
-        ("enemy", "A unit on another side."),
-        ("ally", "A unit on the same side, itself included."),
-        ("alive", "Whether a unit lives."),
-        ("dead", "Whether a unit has died. In a `target` line, asks for one that has."),
-        ("has", "Whether a unit's archetype or one of its statuses has a tag."),
-        ("distance", "How far apart two units or places are, by the metric."),
-        ("point", "A place, rather than a unit."),
-        ("count", "How many living units fit a query."),
-        ("sum", "The total of a number over the units that fit a query."),
-        ("lowest", "The unit of a query for which a number is least, or `none`."),
-        ("highest", "The unit of a query for which a number is greatest, or `none`."),
-        ("random", "One unit of a query, each as likely as the next, or `none`."),
-        ("chance", "Draws, and is true this often."),
-        ("roll", "The total of so many dice with so many sides."),
-        ("pick", "One of several choices, counted from 0."),
-        ("min", "The least of some numbers, or a stat's lower limit."),
-        ("max", "The greatest of some numbers, or the upper limit of a pool or a stat."),
-        ("clamp", "A number, held between two others."),
-        ("abs", "A number without its sign."),
-        ("sign", "-1, 0 or 1."),
-        ("floor", "A number, rounded down."),
-        ("ceil", "A number, rounded up."),
-        ("round", "As a call, the nearest whole number. In a battle, how many rounds have begun."),
-        ("sqrt", "A square root."),
-        ("mod", "A remainder, with the sign of the divisor."),
     ]),
     ("Plays and battles", &[
         ("catalog", "Names the rules that this file's plays are run against."),
@@ -171,6 +150,5 @@ const TOPICS: &[Topic] = &[
         ("order", "Who goes first in each round: the highest."),
         ("pause", "The time that passes after each round."),
         ("plan", "What units of an archetype do on their turn: the first order that they can, until none is left."),
-        ("won", "Whether a side is the only one left."),
     ]),
 ];

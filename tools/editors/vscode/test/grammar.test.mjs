@@ -29,7 +29,8 @@ function pieces(line) {
 for (const [line, expected] of [
   ["ability Épée # a sword", "ability:keyword Épée:entity # a sword:comment"],
   ["  deal 2d6 to target.max", "deal:keyword 2d6:constant to:keyword target:variable .:punctuation max:variable"],
-  ['  requires chance(1.5%) else "no # here"', 'requires:keyword chance:support 1.5%:constant else:keyword "no # here":string'],
+  ['  requires chance(1.5%) else "no # here"', 'requires:keyword chance:entity 1.5%:constant else:keyword "no # here":string'],
+  ["  if not(round(round) > max(own(1)))", "if:keyword not:keyword round:entity round:variable >:keyword max:entity own:entity 1:constant"],
   ["  on enemy turn end", "on enemy turn end:keyword"],
   ["  let to = total2", "let:keyword to:variable =:keyword total2:variable"],
   ["  take Mana 1 from foe", "take:keyword Mana:entity 1:constant from:keyword foe:variable"],

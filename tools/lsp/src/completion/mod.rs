@@ -6,7 +6,7 @@ use std::{collections::HashSet, path::Path};
 
 use fitting::{Fit, Stem};
 use gen_lsp_types::{CompletionItem, CompletionItemKind, CompletionItemTextEdit, Documentation, TextEdit};
-use ledger_compiler::internals::{FORMS, FUNCTIONS, Head, Home, Kind, SymbolKind, Token};
+use ledger_compiler::internals::{FORMS, FUNCTIONS, Function, Head, Home, Kind, SymbolKind, Token};
 use ledger_text::{
     reading::{line_at, remarks_on, row_start, tokens_of},
     words::meaning,
@@ -112,14 +112,14 @@ impl List<'_> {
             self.names(SymbolKind::Const);
         }
         self.names(SymbolKind::Formula);
-        for &(name, example) in FUNCTIONS {
+        for &Function { name, example, meaning, .. } in FUNCTIONS {
             let fits = match name {
                 "lowest" | "highest" | "random" => true,
                 "won" => !wants_unit && cursor.block() == Block::Lines(Home::Battle),
                 _ => !wants_unit,
             };
             if fits {
-                self.push(name, CompletionItemKind::Function, Some(example), meaning(name));
+                self.push(name, CompletionItemKind::Function, Some(example), Some(meaning));
             }
         }
         if !wants_unit {

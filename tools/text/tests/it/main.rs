@@ -143,17 +143,17 @@ fn what_cannot_be_read_is_refused() {
 
 #[test]
 fn every_head_and_function_has_one_meaning() {
-    for word in FORMS.iter().map(|form| form.word).chain(FUNCTIONS.iter().map(|function| function.0)) {
+    for word in FORMS.iter().map(|form| form.word).chain(FUNCTIONS.iter().map(|function| function.name)) {
         let expected = usize::from(word != "with");
         assert_eq!(words::glossary().filter(|entry| entry.word == word).count(), expected, "{word}");
     }
 }
 
 #[test]
-fn the_vs_code_grammar_knows_every_head_and_function() {
+fn the_vs_code_grammar_knows_every_head() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../editors/vscode/syntaxes/ledger.tmLanguage.json");
     let grammar = fs::read_to_string(path).unwrap();
-    for word in FORMS.iter().map(|form| form.word).chain(FUNCTIONS.iter().map(|function| function.0)) {
+    for word in FORMS.iter().map(|form| form.word) {
         assert!(grammar.split([':', '|', ')']).any(|choice| choice == word), "{word}");
     }
 }
