@@ -1,11 +1,15 @@
 //! Runs a case on the reference evaluator and on every engine, and finds where they first differ.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     fmt::{self, Debug},
 };
 
-use ledger_compiler::{Compiler, MemoryFiles, internals::play::Action};
+use ledger_compiler::{
+    Compiler, MemoryFiles,
+    internals::play::{Action, PlayFile},
+};
 use ledger_jit::{Warmup, accelerate};
 use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
 
@@ -39,16 +43,29 @@ pub struct Built {
     pub steps: Vec<Script>,
 }
 
-pub fn steps_text(case: &Case) -> String {
+/// The text of a case's `.play` file.
+pub fn play_text(case: &Case) -> String {
+    if let Some(battle) = &case.battle {
+        return print::battle("case.ledger", battle);
+    }
     let blocks = case.calls.iter().filter_map(|call| if let Call::Step(block) = call { Some(block) } else { None });
     print::plays("case.ledger", blocks)
 }
 
+pub fn files(case: &Case) -> MemoryFiles {
+    MemoryFiles::new().with("case.ledger", print::catalog(&case.catalog)).with("case.play", play_text(case))
+}
+
+pub fn compile(files: &MemoryFiles, optimize: bool) -> Result<PlayFile, Fault> {
+    let compiled = Compiler::new(files).optimize(optimize).play("case.play").expect("the file is there");
+    compiled.into_result().map_err(|diagnostics| Fault::Refused(diagnostics.render(false)))
+}
+
 pub fn build(case: &Case, optimize: bool) -> Result<Built, Fault> {
-    let files =
-        MemoryFiles::new().with("case.ledger", print::catalog(&case.catalog)).with("case.play", steps_text(case));
-    let compiled = Compiler::new(&files).optimize(optimize).play("case.play").expect("the file is there");
-    let file = compiled.into_result().map_err(|diagnostics| Fault::Refused(diagnostics.render(false)))?;
+    load(compile(&files(case), optimize)?)
+}
+
+fn load(file: PlayFile) -> Result<Built, Fault> {
     let bundle = Bundle::load(&file.bundle).map_err(|error| Fault::Refused(error.to_string()))?;
     let steps = file.plays.iter().flat_map(|play| &play.steps).map(|step| match &step.action {
         Action::Run(code) => code.script.clone(),
@@ -57,7 +74,7 @@ pub fn build(case: &Case, optimize: bool) -> Result<Built, Fault> {
     Ok(Built { steps: steps.collect(), bytes: file.bundle, bundle })
 }
 
-/// What happens to an engine's world between calls. None of it may show.
+/// What happens to an engine's world before every third call. None of it may show.
 #[derive(Clone, Copy)]
 enum Between {
     Nothing,
@@ -69,18 +86,19 @@ enum Between {
 struct Contender {
     name: String,
     engine: Engine,
-    logs: bool,
+    logging: Logging,
     between: Between,
-    spare: World,
+    spare: Option<World>,
     in_kernels: u64,
 }
 
 impl Contender {
-    fn new(name: &str, engine: Engine, logs: bool, between: Between) -> Self {
-        Self { name: name.to_owned(), spare: engine.world.clone(), engine, logs, between, in_kernels: 0 }
+    fn new(name: &str, engine: Engine, logging: Logging, between: Between) -> Self {
+        let name = if logging == Logging::Off { name.to_owned() } else { format!("{name}{LOGGED}") };
+        Self { name, spare: None, engine, logging, between, in_kernels: 0 }
     }
 
-    fn call(&mut self, call: &Call) -> Result<Sight, String> {
+    fn pass_between_calls(&mut self) -> Result<(), String> {
         let world = &mut self.engine.world;
         match self.between {
             Between::Nothing => {}
@@ -92,56 +110,104 @@ impl Contender {
                     return Err(format!("loading: {patch} {:?}", world.diff(&loaded)));
                 }
                 *world = loaded;
+                self.engine.set_callbacks();
             }
             Between::RollBack => {
-                self.spare.clone_from(world);
-                std::mem::swap(world, &mut self.spare);
+                let spare = self.spare.get_or_insert_with(|| World::new(world.bundle(), 0));
+                spare.clone_from(world);
+                std::mem::swap(world, spare);
             }
         }
-        world.set_logging(if self.logs { Logging::EventsAndDraws } else { Logging::Off });
-        let earlier = world.orders_in_kernels();
-        let sight = self.engine.call(call);
+        Ok(())
+    }
+
+    /// Makes a call, and requires the answer and the events that the reference saw.
+    fn call(&mut self, call: &Call, expected: &Sight) -> Result<(), String> {
+        self.engine.world.set_logging(self.logging);
+        let earlier = self.engine.world.orders_in_kernels();
+        let found = self.engine.glance(call);
         self.in_kernels += self.engine.world.orders_in_kernels() - earlier;
-        Ok(sight)
+        difference_in_course(expected, &found, self.logging).map_or(Ok(()), Err)
+    }
+
+    fn check_units(&self, expected: &Sight) -> Result<(), String> {
+        first_difference("unit", &expected.units, &self.engine.views()).map_or(Ok(()), Err)
+    }
+
+    /// A digest is cheaper than views, which are taken only to say what differs.
+    fn check_digest(&self, expected: &Sight, digest: &(u64, Vec<i64>)) -> Result<(), String> {
+        let own = self.engine.digest();
+        if own == *digest {
+            return Ok(());
+        }
+        self.check_units(expected)?;
+        Err(format!("its hash: expected {}, found {}", digest.0, own.0))
     }
 }
 
-/// The first is the plain interpreter. Lanes and native code run only while the log is off.
+/// How the name of a contender with the log on ends.
+pub const LOGGED: &str = ", logged";
+
+/// The first is the plain interpreter. The others run with the log off and on, at a level that goes by the seed.
 fn contenders(case: &Case, optimized: &Built, plain: &Built) -> Vec<Contender> {
     let engine = |built: &Built, batches| Engine::new(&built.bundle, case.seed, &built.steps, batches);
     let native = accelerate(&optimized.bundle, Warmup::AtOnce);
     let jitted = |batches| Engine::new(&native, case.seed, &optimized.steps, batches);
+    let level = |turn: usize| [Logging::Events, Logging::EventsAndDraws][(case.seed as usize % 2 + turn) % 2];
     let mut all = vec![
-        Contender::new("interpreter", engine(optimized, false), true, Between::Nothing),
-        Contender::new("unoptimised, logged batches", engine(plain, true), true, Between::RollBack),
-        Contender::new("saved and loaded", engine(optimized, false), true, Between::SaveAndLoad),
-        Contender::new("unoptimised lanes", engine(plain, true), false, Between::Nothing),
-        Contender::new("JIT, batches", jitted(true), false, Between::Nothing),
-        Contender::new("JIT, single orders", jitted(false), false, Between::RollBack),
+        Contender::new("interpreter", engine(optimized, false), Logging::EventsAndDraws, Between::Nothing),
+        Contender::new("saved and loaded", engine(optimized, false), level(0), Between::SaveAndLoad),
+        Contender::new("unoptimised lanes", engine(plain, true), Logging::Off, Between::Nothing),
+        Contender::new("unoptimised lanes", engine(plain, true), level(1), Between::RollBack),
+        Contender::new("JIT, batches", jitted(true), Logging::Off, Between::Nothing),
+        Contender::new("JIT, batches", jitted(true), level(0), Between::Nothing),
+        Contender::new("JIT, single orders", jitted(false), Logging::Off, Between::RollBack),
+        Contender::new("JIT, single orders", jitted(false), level(1), Between::Nothing),
     ];
-    for path in VectorPath::available() {
-        let mut lanes = engine(optimized, true);
-        lanes.world.set_vector_path(path);
-        all.push(Contender::new(&format!("lanes, {path:?}"), lanes, false, Between::Nothing));
+    // With no batch, a vector path would only repeat the interpreter's work.
+    let has_batches = case.calls.iter().any(|call| matches!(call, Call::Batch(_)));
+    for (turn, path) in VectorPath::available().enumerate().filter(|_| has_batches) {
+        for logging in [Logging::Off, level(turn)] {
+            let mut lanes = engine(optimized, true);
+            lanes.world.set_vector_path(path);
+            all.push(Contender::new(&format!("lanes, {path:?}"), lanes, logging, Between::Nothing));
+        }
     }
     all
 }
 
-fn first_difference<T: Debug + PartialEq>(what: &str, expected: &[T], found: &[T]) -> Option<String> {
+pub fn first_difference<T: Debug + PartialEq>(what: &str, expected: &[T], found: &[T]) -> Option<String> {
     let at = (0..expected.len().max(found.len())).find(|&at| expected.get(at) != found.get(at))?;
     let before = &expected[at.saturating_sub(3)..at];
     let before = if what == "event" { format!("\n     after {before:?}") } else { String::new() };
     Some(format!("{what} {at}:\n  expected {:?}\n     found {:?}{before}", expected.get(at), found.get(at)))
 }
 
-pub fn difference(expected: &Sight, found: &Sight, logs: bool) -> Option<String> {
+/// What a log at this level holds of these events.
+fn logged_at(logging: Logging, events: &[Logged<Seen>]) -> Cow<'_, [Logged<Seen>]> {
+    match logging {
+        Logging::Off => Cow::Borrowed(&[]),
+        Logging::Events if events.iter().any(|event| event.kind == "Drew") => {
+            let mut events = events.iter().filter(|event| event.kind != "Drew").cloned().collect();
+            normalize(&mut events);
+            Cow::Owned(events)
+        }
+        _ => Cow::Borrowed(events),
+    }
+}
+
+pub fn difference(expected: &Sight, found: &Sight, logging: Logging) -> Option<String> {
+    difference_in_course(expected, found, logging).or_else(|| first_difference("unit", &expected.units, &found.units))
+}
+
+/// A difference in anything but the units.
+fn difference_in_course(expected: &Sight, found: &Sight, logging: Logging) -> Option<String> {
     let answers = match (&expected.answer, &found.answer) {
         (Answer::Batch(expected), Answer::Batch(found)) => first_difference("order", expected, found),
         (expected, found) => first_difference("answer", &[expected], &[found]),
     };
-    first_difference("event", if logs { &expected.events } else { &[] }, &found.events)
+    first_difference("event", &logged_at(logging, &expected.events), &found.events)
         .or(answers)
-        .or_else(|| first_difference("unit", &expected.units, &found.units))
         .or_else(|| first_difference("clock", &[expected.clock], &[found.clock]))
 }
 
@@ -149,6 +215,10 @@ pub fn difference(expected: &Sight, found: &Sight, logs: bool) -> Option<String>
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub coverage: Coverage,
+    /// The part of that which was inside batches.
+    pub in_batches: Coverage,
+    /// The playings of battles, by what came of them.
+    pub battles: Coverage,
     pub calls: u64,
     pub orders: u64,
     /// The forecasts of orders that can go more than one way, compared with a count of those ways.
@@ -157,39 +227,77 @@ pub struct Tally {
     pub in_kernels: BTreeMap<String, u64>,
 }
 
-/// Requires the same answers, events, units and hash from every engine after each call.
+impl Tally {
+    pub fn merge(&mut self, other: Self) {
+        self.coverage.merge(&other.coverage);
+        self.in_batches.merge(&other.in_batches);
+        self.battles.merge(&other.battles);
+        self.calls += other.calls;
+        self.orders += other.orders;
+        self.forecasts += other.forecasts;
+        for (engine, settled) in other.in_kernels {
+            *self.in_kernels.entry(engine).or_default() += settled;
+        }
+    }
+}
+
+/// After each call, requires the reference's answer and events from every engine, and its units from the interpreter.
+///
+/// Hashing every world after every call would cost more than the calls. A state that differs tends to stay so, and the
+/// others must match the interpreter's after each batch, each order that was done, every sixth call and the last.
 pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
-    let (optimized, plain) = (build(case, true)?, build(case, false)?);
+    let files = files(case);
+    let (optimized, plain) = (load(compile(&files, true)?)?, load(compile(&files, false)?)?);
     let (mut reference, mut contenders) =
         (Reference::new(&case.catalog, case.seed), contenders(case, &optimized, &plain));
     let mut forecaster = Forecaster::new();
+    let opening = case.calls.iter().take_while(|call| only_sets_up(call)).count();
     for (index, call) in case.calls.iter().enumerate() {
-        if let Call::Order(order) = call {
+        // Counted from the end, so that a case cut short at a fault still has every check at its last call.
+        let to_go = case.calls.len() - 1 - index;
+        let differs = |engine: &str, detail| Fault::Differs { engine: engine.to_owned(), call: index, detail };
+        // The odds take dozens of runs of the reference, so only every other order is forecast.
+        if let Call::Order(order) = call
+            && to_go.is_multiple_of(2)
+        {
             let compared = forecasts::compare(&mut reference, &contenders[0].engine, order, &mut forecaster);
-            let differs = |detail| Fault::Differs { engine: "forecast".to_owned(), call: index, detail };
-            tally.forecasts += compared.map_err(differs)?;
+            tally.forecasts += compared.map_err(|detail| differs("forecast", detail))?;
         }
-        let expected = reference.call(call);
-        let mut hash = None;
+        // Looking at every unit after making each would cost more than all the rest of a large case.
+        let is_set_up = index + 1 >= opening;
+        let expected = if is_set_up { reference.call(call) } else { reference.glance(call) };
+        let reached = std::mem::take(&mut reference.coverage);
+        tally.coverage.merge(&reached);
+        if let Call::Batch(orders) = call {
+            tally.in_batches.merge(&reached);
+            tally.orders += orders.len() as u64;
+        }
+        tally.orders += u64::from(matches!(call, Call::Order(_)));
         for contender in &mut contenders {
-            let detail = match contender.call(call) {
-                Ok(found) => difference(&expected, &found, contender.logs).or_else(|| {
-                    let own = contender.engine.world.state_hash();
-                    first_difference("hash", &[*hash.get_or_insert(own)], &[own])
-                }),
-                Err(detail) => Some(detail),
-            };
-            if let Some(detail) = detail {
-                return Err(Fault::Differs { engine: contender.name.clone(), call: index, detail });
+            let passed = if is_set_up && to_go.is_multiple_of(3) { contender.pass_between_calls() } else { Ok(()) };
+            passed.and_then(|()| contender.call(call, &expected)).map_err(|detail| differs(&contender.name, detail))?;
+        }
+        if is_set_up {
+            contenders[0].check_units(&expected).map_err(|detail| differs(&contenders[0].name, detail))?;
+        }
+        let ran_orders = matches!(expected.answer, Answer::Batch(_) | Answer::Order(Ok(_)));
+        if is_set_up && (ran_orders || to_go.is_multiple_of(6)) {
+            let digest = contenders[0].engine.digest();
+            for contender in &contenders[1..] {
+                contender.check_digest(&expected, &digest).map_err(|detail| differs(&contender.name, detail))?;
             }
         }
-        tally.orders +=
-            if let Call::Batch(orders) = call { orders.len() as u64 } else { matches!(call, Call::Order(_)).into() };
     }
-    for contender in contenders.into_iter().filter(|contender| !contender.logs) {
+    for contender in contenders.into_iter().skip(2) {
         *tally.in_kernels.entry(contender.name).or_default() += contender.in_kernels;
     }
     tally.calls += case.calls.len() as u64;
-    tally.coverage.merge(&reference.coverage);
     Ok(())
+}
+
+fn only_sets_up(call: &Call) -> bool {
+    matches!(
+        call,
+        Call::Make { .. } | Call::SetFact(..) | Call::FactCallback(..) | Call::StepLimit(_) | Call::UnitLimit(_)
+    )
 }

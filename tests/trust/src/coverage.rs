@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, fmt};
 const CONSTRUCTS: &str = "
     if or and not = != < <= > >= + - * / negate min max clamp abs sign floor ceil round sqrt mod pick point distance
     alive dead ally enemy roll chance chance-in dice const formula pool-max has result-at-its-limit field-of-none
-    name-of-a-unit-that-is-gone fact-of-the-order fact-pair fact-from fact-to fact-any
+    name-of-a-unit-that-is-gone fact-of-the-order fact-of-a-callback fact-pair fact-from fact-to fact-any
     query-enemy query-ally query-unit within within-of where count sum lowest highest random random-of-nobody
 
     let set-local set-amount if-block else-if-block else-block repeat each each-skips-the-dead outcome-out-of outcome-of
@@ -15,8 +15,8 @@ const CONSTRUCTS: &str = "
     aimed-at-none aimed-at-the-dead too-many-units
 
     derived-stat add boost scale pool-falls-with-its-max several-ancestors starts renew-refresh renew-extend renew-keep
-    renew-restart immune-to-a-status immune-to-damage outgoing incoming damage-passed-on death saved-by-cancel
-    saved-by-healing
+    renew-restart immune-to-a-status immune-to-damage outgoing incoming outgoing-of-a-status
+    incoming-of-a-status damage-passed-on death saved-by-cancel saved-by-healing
 
     on-applied on-removed on-turn-start on-turn-end on-acted on-dealt on-damaged on-killed on-died watch-turn-start
     watch-turn-end watch-acted watch-dealt watch-damaged watch-killed watch-died watcher-too-far before-applied
@@ -26,7 +26,9 @@ const CONSTRUCTS: &str = "
     every-of-a-status every-of-an-archetype expiry-in-time expiry-in-turns until-turn-start overrun-outside-an-order
 
     cost cooldown-in-time cooldown-in-turns done Dead NotGranted Blocked OnCooldown BadTarget OutOfRange Requirement
-    CannotAfford Overrun
+    CannotAfford Overrun granted-by-a-status
+
+    own-plan inherited-plan order-by-a-draw over-in-a-pause
 ";
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +37,10 @@ pub struct Coverage(BTreeMap<&'static str, u64>);
 impl Coverage {
     pub fn count(&mut self, construct: &'static str) {
         *self.0.entry(construct).or_default() += 1;
+    }
+
+    pub fn times(&self, construct: &str) -> u64 {
+        self.0.get(construct).copied().unwrap_or(0)
     }
 
     pub fn merge(&mut self, other: &Self) {

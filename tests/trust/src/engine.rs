@@ -1,6 +1,9 @@
 //! Makes a script's calls on a real world, through the VM's public API.
 
-use std::{collections::VecDeque, fmt::Debug};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    fmt::Debug,
+};
 
 use ledger_vm::{self as vm, Bundle, Event, Id, Number, Point, UnitId, World, internals::Script};
 
@@ -17,10 +20,15 @@ pub struct Engine {
     steps: VecDeque<Script>,
     /// Whether a batch is given as one, rather than order by order.
     batches: bool,
+    callbacks: BTreeMap<usize, Terrain>,
 }
 
 fn point((x, y): Place) -> Point {
     Point::new(Number::from_raw(x), Number::from_raw(y))
+}
+
+fn place(point: Point) -> Place {
+    (point.x().raw(), point.y().raw())
 }
 
 fn left(duration: vm::Duration) -> Left {
@@ -37,28 +45,75 @@ fn read<T>(result: Result<T, impl Debug>) -> T {
 
 impl Engine {
     pub fn new(bundle: &Bundle, seed: u64, steps: &[vm::format::Script], batches: bool) -> Self {
-        let world = World::new(bundle, seed);
         let link = |step: &vm::format::Script| bundle.link_script(step.clone()).expect("a compiled step verifies");
-        Self { world, seen: Vec::new(), steps: steps.iter().map(link).collect(), batches }
+        Self {
+            steps: steps.iter().map(link).collect(),
+            batches,
+            ..Self::watching(World::new(bundle, seed), Vec::new())
+        }
+    }
+
+    /// For reading a world that something else has run, of which these units were seen before.
+    pub fn watching(world: World, seen: Vec<UnitId>) -> Self {
+        let mut engine = Self { world, seen, steps: VecDeque::new(), batches: false, callbacks: BTreeMap::new() };
+        engine.see_new_units();
+        engine
     }
 
     pub fn call(&mut self, call: &Call) -> Sight {
+        let sight = self.glance(call);
+        Sight { units: self.views(), ..sight }
+    }
+
+    /// As [`call`](Self::call), with no units.
+    pub fn glance(&mut self, call: &Call) -> Sight {
         let answer = self.answer(call).unwrap_or_else(|error| match error {
             vm::Error::StaleUnit(_) => Answer::StaleUnit,
             vm::Error::TooManyUnits => Answer::TooManyUnits,
             vm::Error::Overrun => Answer::Overrun,
             _ => unreachable!("{error}"),
         });
-        let units: Vec<UnitId> = self.world.units().collect();
-        self.seen.extend(units.iter().filter(|unit| !self.seen.contains(unit)).collect::<Vec<_>>());
+        self.see_new_units();
         let events: Vec<Event> = self.world.drain_events().collect();
+        self.sight(answer, events)
+    }
+
+    /// With no units.
+    pub fn sight(&self, answer: Answer, events: impl IntoIterator<Item = Event>) -> Sight {
         let mut events: Vec<_> = events.into_iter().map(|event| self.logged(event).as_seen(&self.seen)).collect();
         normalize(&mut events);
-        Sight {
-            answer,
-            events,
-            clock: self.world.clock() as i64,
-            units: units.iter().map(|&unit| self.view(unit)).collect(),
+        Sight { answer, events, clock: self.world.clock() as i64, units: Vec::new() }
+    }
+
+    /// New units come last in unit order.
+    fn see_new_units(&mut self) {
+        let units: Vec<UnitId> = self.world.units().collect();
+        let known = units.iter().rposition(|unit| self.seen.contains(unit)).map_or(0, |last| last + 1);
+        self.seen.extend(&units[known..]);
+    }
+
+    pub fn views(&self) -> Vec<UnitView> {
+        self.world.units().map(|unit| self.view(unit)).collect()
+    }
+
+    /// The state's hash, and what the world works out from that state: together, all that views would show.
+    pub fn digest(&self) -> (u64, Vec<i64>) {
+        let (world, bundle, mut derived) = (&self.world, self.world.bundle(), Vec::new());
+        for unit in world.units() {
+            derived.extend(bundle.all().map(|stat| read(world.stat(unit, stat)).raw()));
+            derived.extend(bundle.all().map(|pool| read(world.pool_max(unit, pool)).raw()));
+            derived.push(read(world.abilities(unit)).map(|ability| 1 << ability.index()).sum());
+        }
+        (world.state_hash(), derived)
+    }
+
+    /// Gives the world the game's callbacks, which a save doesn't hold.
+    pub fn set_callbacks(&mut self) {
+        for (&fact, &terrain) in &self.callbacks {
+            let answer = move |query: vm::FactQuery| {
+                terrain.answer(query.from_place.map(place), query.to_place.map(place)).map(Number::from_raw)
+            };
+            read(self.world.set_fact_callback(self.id(fact), answer));
         }
     }
 
@@ -176,6 +231,14 @@ impl Engine {
             Call::SetFact(fact, from, to, answer) => {
                 self.world.set_fact(self.id(fact), from.map(who), to.map(who), number(answer))?;
             }
+            Call::FactCallback(fact, terrain) => {
+                self.callbacks.insert(fact, terrain);
+                self.set_callbacks();
+            }
+            Call::ClearFact(fact) => {
+                self.callbacks.remove(&fact);
+                self.world.clear_fact(self.id(fact))?;
+            }
             Call::Apply { unit, status, stacks, power, left, source } => {
                 let mut dose = vm::Dose::of(self.id(status)).stacks(stacks).power(number(power));
                 dose = source.map_or(dose, |source| dose.by(who(source)));
@@ -252,7 +315,7 @@ impl Engine {
         }
     }
 
-    pub fn view(&self, unit: UnitId) -> UnitView {
+    fn view(&self, unit: UnitId) -> UnitView {
         let (world, bundle) = (&self.world, self.world.bundle());
         let seen = |unit: UnitId| self.seen.iter().position(|&it| it == unit).expect("every unit has been seen");
         let status = |held: vm::ActiveStatus| StatusView {
@@ -271,7 +334,7 @@ impl Engine {
             pools: bundle.all().map(|pool| read(world.pool(unit, pool)).raw()).collect(),
             maxes: bundle.all().map(|pool| read(world.pool_max(unit, pool)).raw()).collect(),
             links: bundle.all().map(|link| read(world.link(unit, link)).map(seen)).collect(),
-            place: read(world.place(unit)).map(|point| (point.x().raw(), point.y().raw())),
+            place: read(world.place(unit)).map(place),
             statuses: read(world.statuses(unit)).map(status).collect(),
             cooldowns: bundle.all().map(|ability| read(world.cooldown(unit, ability)).map(left)).collect(),
             granted: read(world.abilities(unit)).map(Id::index).collect(),

@@ -1,12 +1,22 @@
 //! The long run of the differential tests: `cargo run --release -p ledger-trust`.
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{
+    collections::BTreeMap,
+    io,
+    num::NonZero,
+    path::PathBuf,
+    process::ExitCode,
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    thread,
+    time::{Duration, Instant},
+};
 
 use clap::{Parser, ValueEnum};
 use ledger_trust::{
     compare::{Fault, Tally},
     corpus,
-    generate::{self, Mode},
+    generate::{self, Mode, Size},
+    script::Case,
     shrink,
 };
 
@@ -19,6 +29,12 @@ struct Options {
     /// How many seeds to try, in each mode.
     #[arg(long, default_value_t = 10_000)]
     seeds: u64,
+    /// Tries this many seeds, each in one mode and mostly small. `--cases 1 --from SEED` repeats one.
+    #[arg(long, conflicts_with = "seeds")]
+    cases: Option<u64>,
+    /// How many cases to run at once.
+    #[arg(long, default_value = "1")]
+    threads: NonZero<usize>,
     /// Tries this mode alone.
     #[arg(long)]
     mode: Option<Mode>,
@@ -38,27 +54,82 @@ fn main() -> io::Result<ExitCode> {
     }
 }
 
-fn compare(options: &Options) -> ExitCode {
-    let (mut tally, mut cases, mut faults) = (Tally::default(), 0, 0);
-    for seed in options.from..options.from.saturating_add(options.seeds) {
-        for &mode in Mode::value_variants().iter().filter(|&&mode| options.mode.is_none_or(|only| only == mode)) {
-            cases += 1;
-            let case = generate::case(mode, seed);
-            let Some(fault) = shrink::fault_of(&case, &mut tally) else { continue };
-            faults += 1;
+impl Options {
+    fn generate(&self, mode: Mode, seed: u64) -> Case {
+        generate::sized(mode, if self.cases.is_some() { Size::in_the_mix(seed) } else { Size::Full }, seed)
+    }
+
+    /// The mode and the seed of the run's case with this number, if it has that many.
+    fn case(&self, number: u64) -> Option<(Mode, u64)> {
+        let all = Mode::value_variants();
+        let (mode, offset) = match (self.mode, self.cases) {
+            (Some(mode), _) => (mode, number),
+            (None, Some(_)) => (Mode::in_the_mix(self.from.checked_add(number)?), number),
+            (None, None) => (all[(number % all.len() as u64) as usize], number / all.len() as u64),
+        };
+        (offset < self.cases.unwrap_or(self.seeds)).then_some((mode, self.from.checked_add(offset)?))
+    }
+}
+
+/// What one thread has done.
+#[derive(Default)]
+struct Share {
+    tally: Tally,
+    /// For each mode, its cases and their time.
+    modes: BTreeMap<Mode, (u64, Duration)>,
+    faults: Vec<(u64, Mode, Fault)>,
+}
+
+fn work(options: &Options, next: &AtomicU64, has_failed: &AtomicBool) -> Share {
+    let mut share = Share::default();
+    while (options.keep_going || !has_failed.load(Relaxed))
+        && let Some((mode, seed)) = options.case(next.fetch_add(1, Relaxed))
+    {
+        let start = Instant::now();
+        if let Some(fault) = shrink::fault_of(&options.generate(mode, seed), &mut share.tally) {
             println!("{mode:?} {seed}: {fault}");
-            if !options.keep_going {
-                if let Fault::Differs { .. } = fault {
-                    let (case, fault) = shrink::shrink(case, fault);
-                    println!("\n{}", shrink::report(&case, &fault));
-                }
-                return ExitCode::FAILURE;
+            has_failed.store(true, Relaxed);
+            share.faults.push((seed, mode, fault));
+        }
+        let (cases, time) = share.modes.entry(mode).or_default();
+        (*cases, *time) = (*cases + 1, *time + start.elapsed());
+    }
+    share
+}
+
+fn compare(options: &Options) -> ExitCode {
+    let (next, has_failed, mut all) = (AtomicU64::new(0), AtomicBool::new(false), Share::default());
+    thread::scope(|scope| {
+        let spawn = |_| scope.spawn(|| work(options, &next, &has_failed));
+        for thread in (0..options.threads.get()).map(spawn).collect::<Vec<_>>() {
+            let share = thread.join().expect("a case's panic is caught");
+            all.tally.merge(share.tally);
+            all.faults.extend(share.faults);
+            for (mode, (cases, time)) in share.modes {
+                let total = all.modes.entry(mode).or_default();
+                *total = (total.0 + cases, total.1 + time);
             }
         }
+    });
+    let first = all.faults.iter().min_by_key(|(seed, mode, _)| (*seed, *mode));
+    match first {
+        Some((seed, mode, fault @ Fault::Differs { .. })) if !options.keep_going => {
+            let (case, fault) = shrink::shrink(options.generate(*mode, *seed), fault.clone());
+            println!("\n{}", shrink::report(&case, &fault));
+        }
+        Some(_) if !options.keep_going => {}
+        _ => summarize(&all),
     }
-    let Tally { coverage, calls, orders, forecasts, in_kernels } = tally;
-    println!("{coverage}\nNever reached: {:?}", coverage.missing());
-    println!("{cases} cases, {faults} faults, {calls} calls, {orders} orders, {forecasts} forecasts");
+    if first.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn summarize(Share { tally, modes, faults }: &Share) {
+    let Tally { coverage, battles, calls, orders, forecasts, in_kernels, .. } = tally;
+    println!("{coverage}\nNever reached: {:?}\n\nTrials of battles:\n{battles}", coverage.missing());
     println!("Orders settled in kernels: {in_kernels:#?}");
-    if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    for (mode, (cases, time)) in modes {
+        println!("{cases:>12}  {mode:?}, {:.1?} each", time.div_f64(*cases as f64));
+    }
+    let (cases, faults) = (modes.values().map(|mode| mode.0).sum::<u64>(), faults.len());
+    println!("{cases} cases, {faults} faults, {calls} calls, {orders} orders, {forecasts} forecasts");
 }

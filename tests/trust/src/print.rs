@@ -187,6 +187,22 @@ impl Display for When {
     }
 }
 
+impl Display for At {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nothing => Ok(()),
+            Self::One(target) => write!(f, " at {target}"),
+            Self::Coordinates(x, y) => write!(f, " at {} {}", x.coordinate(), y.coordinate()),
+        }
+    }
+}
+
+impl Display for PlanLine {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Ability{}{}{}", self.ability, self.at, optional(" if ", self.condition.as_ref()))
+    }
+}
+
 /// Text being written, a line at a time.
 #[derive(Default)]
 struct Page {
@@ -262,12 +278,7 @@ impl Page {
             }
             Stmt::Unmake(unit) => self.line(format!("unmake {unit}")),
             Stmt::Act { actor, ability, at } => {
-                let at = match at {
-                    At::Nothing => None,
-                    At::One(target) => Some(target.to_string()),
-                    At::Coordinates(x, y) => Some(coordinates(x, y)),
-                };
-                self.line(format!("act {} Ability{ability}{}", actor.at_least(ATOM), optional(" at ", at)));
+                self.line(format!("act {} Ability{ability}{at}", actor.at_least(ATOM)));
             }
             Stmt::Do(routine, arguments) => self.line(format!("do routine{routine}({})", joined(arguments, ", "))),
             Stmt::Cancel => self.line("cancel"),
@@ -405,5 +416,33 @@ pub fn plays<'a>(catalog_file: &str, blocks: impl Iterator<Item = &'a Block>) ->
     for (index, block) in blocks.enumerate() {
         page.under(format!("play \"step {index}\""), |page| page.block("repeat 1", block));
     }
+    page.text
+}
+
+/// The text of a `.play` file for `catalog_file`, with one battle.
+pub fn battle(catalog_file: &str, battle: &Battle) -> String {
+    let mut page = Page::default();
+    page.line(format!("catalog {catalog_file}"));
+    page.under("battle \"case\"", |page| {
+        for step in &battle.steps {
+            match step {
+                Step::Run(statement) => page.statement(statement),
+                Step::Fact(fact, pair, answer) => {
+                    let pair = pair.map(|name| name.map_or("any".to_owned(), |name| name.to_string()));
+                    page.line(format!(
+                        "fact Fact{fact} {} {}",
+                        joined(pair, " "),
+                        Expr::Number(*answer).at_least(ATOM)
+                    ));
+                }
+            }
+        }
+        page.line(format!("rounds {}", battle.rounds));
+        page.line(optional("order by ", battle.order_by.as_ref()));
+        page.line(optional("pause ", battle.pause.as_ref()));
+        for (archetype, lines) in &battle.plans {
+            page.under(format!("plan Archetype{archetype}"), |page| lines.iter().for_each(|line| page.line(line)));
+        }
+    });
     page.text
 }

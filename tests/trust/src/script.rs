@@ -1,17 +1,18 @@
 //! What a game does to a world, and what it sees afterwards.
 
-use crate::tree::{Block, Catalog, Field, Tag};
+use crate::tree::{Battle, Block, Catalog, Field, ONE, Tag};
 
 /// A unit, by the order in which the game first saw it. Units that are gone keep their numbers.
 pub type Seen = usize;
 pub type Place = (i64, i64);
 
-/// A catalog, a seed and the calls to make.
+/// A catalog, a seed, and either the calls to make or a battle to play.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub catalog: Catalog,
     pub seed: u64,
     pub calls: Vec<Call>,
+    pub battle: Option<Battle>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,21 @@ pub enum Left {
     Turns(i64),
 }
 
+/// A game's map, which answers a fact from two places.
+#[derive(Clone, Copy, Debug)]
+pub struct Terrain {
+    pub scale: i64,
+}
+
+impl Terrain {
+    /// It tells the two places and their axes apart, and leaves some pairs to the stored answers.
+    pub fn answer(self, from: Option<Place>, to: Option<Place>) -> Option<i64> {
+        let ((x, y), (to_x, to_y)) = (from?, to.unwrap_or((ONE, 0)));
+        let cell = ((x + 2 * y + 3 * to_x + 4 * to_y) / ONE).rem_euclid(7);
+        (cell > 0).then_some((cell - 2) * self.scale)
+    }
+}
+
 /// A call of the game's. A unit's number is taken modulo the count of those seen.
 #[derive(Clone, Debug)]
 pub enum Call {
@@ -65,6 +81,8 @@ pub enum Call {
     SetLink(Seen, usize, Option<Seen>),
     SetPlace(Seen, Option<Place>),
     SetFact(usize, Option<Seen>, Option<Seen>, i64),
+    FactCallback(usize, Terrain),
+    ClearFact(usize),
     Apply {
         unit: Seen,
         status: usize,
@@ -109,6 +127,13 @@ pub enum Answer {
     Overrun,
     StaleUnit,
     TooManyUnits,
+    /// How a battle ended.
+    Ended {
+        winner: Option<Seen>,
+        rounds: u32,
+    },
+    /// The plan line of a turn's 100th order.
+    EndlessTurn(String),
 }
 
 /// An entry of the log: its kind, the units that it names and its other fields.
@@ -188,4 +213,12 @@ pub struct Sight {
     pub events: Vec<Logged<Seen>>,
     pub clock: i64,
     pub units: Vec<UnitView>,
+}
+
+/// One playing of a battle. If it failed, only its answer counts.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub sight: Sight,
+    /// The events of each start of a turn, order, end of a turn and pause.
+    pub moves: Vec<Vec<Logged<Seen>>>,
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use crate::{
+    battles,
     compare::{self, Fault, Tally},
     print,
     script::{Call, Case},
@@ -55,9 +56,13 @@ impl Cutter {
         }
     }
 
-    fn case(&mut self, Case { catalog, calls, .. }: &mut Case) {
+    fn case(&mut self, Case { catalog, calls, battle, .. }: &mut Case) {
+        if let Some(battle) = battle {
+            self.list(&mut battle.plans, 1);
+            battle.plans.iter_mut().for_each(|plan| self.list(&mut plan.1, 1));
+        }
         // The first calls make the sides and set the limits.
-        let mut later = calls.split_off(4);
+        let mut later = calls.split_off(calls.len().min(4));
         self.list(&mut later, 0);
         calls.append(&mut later);
         for call in calls {
@@ -88,7 +93,11 @@ impl Cutter {
 pub fn fault_of(case: &Case, tally: &mut Tally) -> Option<Fault> {
     let panicked =
         || Fault::Differs { engine: "a panic".to_owned(), call: case.calls.len(), detail: "stopping".to_owned() };
-    catch_unwind(AssertUnwindSafe(|| compare::check(case, tally))).map_or_else(|_| Some(panicked()), Result::err)
+    let check = || match &case.battle {
+        Some(battle) => battles::check(case, battle, tally),
+        None => compare::check(case, tally),
+    };
+    catch_unwind(AssertUnwindSafe(check)).map_or_else(|_| Some(panicked()), Result::err)
 }
 
 /// Removes calls, rules and statements for as long as the same kind of fault remains.
@@ -117,5 +126,5 @@ pub fn report(case: &Case, fault: &Fault) -> String {
         _ => format!("{index:>3} {call:?}\n"),
     };
     let calls: String = case.calls.iter().enumerate().map(line).collect();
-    format!("{}\n{}\nseed {}\n{calls}\n{fault}", print::catalog(&case.catalog), compare::steps_text(case), case.seed)
+    format!("{}\n{}\nseed {}\n{calls}\n{fault}", print::catalog(&case.catalog), compare::play_text(case), case.seed)
 }

@@ -21,6 +21,7 @@ pub enum Name {
     Amount,
     Stacks,
     Power,
+    Round,
     Local(usize),
 }
 
@@ -326,6 +327,32 @@ pub struct Catalog {
     pub abilities: Vec<Ability>,
     pub statuses: Vec<Status>,
     pub archetypes: Vec<Archetype>,
+}
+
+/// A step of a battle.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Run(Stmt),
+    /// A missing name is `any`.
+    Fact(usize, [Option<Name>; 2], i64),
+}
+
+#[derive(Clone, Debug)]
+pub struct PlanLine {
+    pub ability: usize,
+    pub at: At,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Battle {
+    pub steps: Vec<Step>,
+    pub rounds: u32,
+    /// It draws on every path or on none, since only one that draws moves its unit's stream.
+    pub order_by: Option<Expr>,
+    pub pause: Option<Span>,
+    /// Each with its archetype.
+    pub plans: Vec<(usize, Vec<PlanLine>)>,
 }
 
 impl Expr {

@@ -12,7 +12,8 @@ impl Generator {
         // Rules that run away are common, and the default of a million steps would make each take seconds.
         calls.push(Call::StepLimit(1_500));
         let mut units = self.pick(match self.mode {
-            Mode::Whole | Mode::Tight => &[2, 3, 3, 4, 5, 6],
+            Mode::Lanes if self.is_combat => &[3, 5, 8, 8, 12, 20],
+            Mode::Whole | Mode::Tight | Mode::Battle => &[2, 3, 3, 4, 5, 6],
             Mode::Lanes => &[2, 3, 3, 6, 20, 40],
             Mode::Crowd => &[60, 63, 66, 70, 80, 90],
             Mode::Army => &[128, 129, 130, 135, 150, 260],
@@ -24,10 +25,21 @@ impl Generator {
         {
             calls.push(Call::SetFact(self.below(self.catalog.facts), from, to, self.amount()));
         }
-        for _ in 0..if self.mode == Mode::Army { 16 } else { self.between(30, 60) } {
+        if self.has_terrain {
+            calls.push(self.callback());
+        }
+        let (fewest, most) = match self.mode {
+            Mode::Army => (12, 12),
+            Mode::Lanes => (12, 24),
+            _ => (30, 50),
+        };
+        for () in self.sized(fewest, most, |_| ()) {
             let call = self.call(units);
             units += usize::from(matches!(call, Call::Make { .. }));
             if self.percent(if matches!(call, Call::Batch(_)) { 50 } else { 4 }) {
+                if self.is_combat {
+                    calls.extend(self.several(1, 3, |g| Call::Revive(g.seen(units), 100 * ONE)));
+                }
                 calls.push(self.recovery());
             }
             calls.push(call);
@@ -35,10 +47,20 @@ impl Generator {
         calls
     }
 
+    fn callback(&mut self) -> Call {
+        Call::FactCallback(self.below(self.catalog.facts), Terrain { scale: self.amount() })
+    }
+
     /// Fills every pool, so that batches go on finding orders that can be done.
     fn recovery(&mut self) -> Call {
         let name = self.local();
-        let fills = (0..self.catalog.pools.len()).map(|pool| Stmt::Fill(pool, Expr::Name(name))).collect();
+        let mut fills: Block = (0..self.catalog.pools.len()).map(|pool| Stmt::Fill(pool, Expr::Name(name))).collect();
+        if self.is_combat {
+            // Only some get the status, so that the lanes of a batch differ in their rules.
+            let scope = Scope { names: vec![(name, Type::Unit)], ..Scope::new(Power::Read) };
+            let (coin, power) = (Expr::Op(Op::Chance, vec![Expr::Number(ONE / 2)]), Expr::Dice(1, 4));
+            fills.push(Stmt::If(vec![(coin, vec![self.application(&scope, Expr::Name(name), power)])], Vec::new()));
+        }
         self.step(vec![Stmt::Each(Query { relation: Relation::Unit, name, within: None, filter: None }, fills)])
     }
 
@@ -57,7 +79,7 @@ impl Generator {
         }
     }
 
-    fn spot(&mut self) -> Place {
+    pub(super) fn spot(&mut self) -> Place {
         let spread = if self.mode == Mode::Crowd { 40 * ONE } else { 0 };
         place(self.amount() + self.between(-spread, spread), self.amount() + self.between(-spread, spread))
     }
@@ -101,13 +123,18 @@ impl Generator {
 
     fn call(&mut self, units: usize) -> Call {
         let (unit, amount, other) = (self.seen(units), self.amount(), self.maybe(75, |g| g.seen(units)));
-        if self.percent(if self.is_for_lanes() { 30 } else { 3 }) {
-            if self.mode == Mode::Army {
+        if self.percent(if self.is_for_lanes() { 35 } else { 3 }) {
+            if self.mode == Mode::Army && self.percent(80) {
                 let in_order = (SIDES..).zip(self.orders(units, units));
                 return Call::Batch(in_order.map(|(actor, order)| Order { actor, ..order }).collect());
             }
-            let count =
-                self.pick(if self.is_for_lanes() { &[1, 6, 7, 8, 9, 12, 17, 33, 33, 70, 140] } else { &[1, 2, 5, 17] });
+            let count = self.pick(match self.mode {
+                Mode::Army => &[140],
+                // Much longer, and most of a batch would be the refusals of the dead.
+                Mode::Lanes if self.is_combat => &[1, 7, 8, 9, 12, 17, 17, 33, 68],
+                Mode::Lanes => &[1, 6, 7, 8, 9, 12, 17, 33, 33, 70, 140],
+                _ => &[1, 2, 5, 17],
+            });
             return Call::Batch(self.orders(count, units));
         }
         match self.below(72) {
@@ -126,6 +153,8 @@ impl Generator {
                 let stacks = self.pick(&[0, 1, 1, 1, 2, 3, u32::MAX]);
                 Call::Apply { unit, status, stacks, power: amount, left: is_timed.then_some(left), source: other }
             }
+            51 | 52 if self.has_terrain => self.callback(),
+            53 if self.percent(30) => Call::ClearFact(self.below(self.catalog.facts)),
             17 => Call::Remove(unit, self.status()),
             46 | 47 => Call::Deal { victim: unit, amount: 1_000 * ONE, tags: Vec::new(), dealer: other },
             18..21 => Call::Deal { victim: unit, amount, tags: self.several(0, 2, Self::tag), dealer: other },

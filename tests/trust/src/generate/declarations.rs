@@ -13,22 +13,21 @@ impl Generator {
             let value = self.constant();
             self.catalog.consts.push(value);
         }
-        self.several(0, 4, Self::formula);
+        self.sized(0, 4, Self::formula);
         self.fields();
-        for _ in 0..self.below(3) {
-            let parameters = self.parameters(&[NUMBER, Type::Unit, Type::Unit, Type::Place]);
-            let body = self.block(&Scope::new(Power::Draw).with(&parameters), 1);
-            self.catalog.routines.push(Callable { parameters, body });
-        }
+        self.sized(0, 2, Self::routine);
         for index in 0..self.catalog.abilities.len() {
             self.catalog.abilities[index] = self.ability(self.catalog.abilities[index].aim);
         }
         for index in 0..self.catalog.statuses.len() {
-            self.catalog.statuses[index].rules = self.several(0, 5, |g| g.rule(true));
+            self.catalog.statuses[index].rules = self.several(0, if self.is_combat { 2 } else { 5 }, |g| g.rule(true));
         }
         // Archetype 0 is for sides, and has no lines.
         for index in 1..self.catalog.archetypes.len() {
             self.catalog.archetypes[index] = self.archetype(index);
+        }
+        if self.is_combat {
+            self.add_combat_rules();
         }
     }
 
@@ -38,11 +37,15 @@ impl Generator {
         self.catalog.metric = self.pick(&[Metric::Euclidean, Metric::Chebyshev, Metric::Manhattan, Metric::Hex]);
         (self.catalog.links, self.catalog.facts, self.catalog.tags) = (2, 2, 2 + self.below(2));
         self.catalog.allegiance = self.maybe(92, Self::link);
-        self.catalog.stats = self.several(2, 5, |_| Stat::default());
+        self.catalog.stats = self.sized(2, 5, |_| Stat::default());
         self.catalog.pools = self.several(1, 3, |g| Pool { max: Expr::whole(0), whole: g.percent(50) });
         self.catalog.damage = self.maybe(95, |g| g.some_of(0..g.catalog.pools.len(), 1, 3)).unwrap_or_default();
-        self.catalog.archetypes = self.several(2, 5, |_| Archetype::default());
-        self.in_turns = self.several(2, 5, |g| g.percent(35));
+        let (fewest, most) = (2 + i64::from(self.is_combat), if self.size == Size::Small { 3 } else { 5 });
+        self.catalog.archetypes = self.several(fewest, most, |_| Archetype::default());
+        if self.mode == Mode::Battle {
+            self.outline_battle();
+        }
+        self.in_turns = self.sized(2, 5, |g| g.percent(35));
         for in_turns in self.in_turns.clone() {
             let lasts = match self.below(10) {
                 0..3 => Lasts::Always,
@@ -53,8 +56,8 @@ impl Generator {
                 (self.pick(&[1, 2, 5]), self.pick(&[Renew::Refresh, Renew::Extend, Renew::Keep, Renew::Restart]));
             self.catalog.statuses.push(Status { lasts, most, renew, rules: Vec::new() });
         }
-        self.catalog.abilities = self.several(2, 5, |g| {
-            let is_usual = g.is_for_lanes() && g.percent(80);
+        self.catalog.abilities = self.sized(2, 5, |g| {
+            let is_usual = (g.is_for_lanes() || g.is_combat) && g.percent(80);
             let relation = if is_usual && g.percent(50) { Relation::Unit } else { g.relation() };
             let one = Aim::One { dead: !is_usual && g.percent(8), relation };
             let point = if is_usual { one } else { Aim::Point };
@@ -81,12 +84,18 @@ impl Generator {
         self.formulas.push((kind, power));
     }
 
+    fn routine(&mut self) {
+        let parameters = self.parameters(&[NUMBER, Type::Unit, Type::Unit, Type::Place]);
+        let body = self.block(&Scope::new(Power::Draw).with(&parameters), 1);
+        self.catalog.routines.push(Callable { parameters, body });
+    }
+
     fn fields(&mut self) {
         let mut ranked: Vec<Field> = (0..self.catalog.stats.len()).map(Field::Stat).collect();
         ranked.extend((0..self.catalog.pools.len()).map(Field::Pool));
         self.shuffle(&mut ranked);
-        // Lanes don't take a write that anything is computed from.
-        let are_pools_unread = self.is_for_lanes() && self.percent(90);
+        // A write that nothing is computed from has a faster path.
+        let are_pools_unread = self.is_for_lanes() && self.percent(if self.is_combat { 40 } else { 90 });
         if are_pools_unread {
             ranked.sort_by_key(|field| matches!(field, Field::Pool(_)));
         }
@@ -103,7 +112,7 @@ impl Generator {
                 let roomy = if self.percent(self.wildness) {
                     Expr::whole(1_000_000_000)
                 } else {
-                    Expr::whole(self.between(5, if self.is_for_lanes() { 400 } else { 40 }))
+                    Expr::whole(self.between(5, if self.is_for_lanes() && !self.is_combat { 400 } else { 40 }))
                 };
                 self.catalog.pools[pool].max = match self.below(10) {
                     0..4 => roomy,
@@ -162,7 +171,8 @@ impl Generator {
         }
         scope.power = Power::Draw;
         let depth = self.pick(&[1, 1, 2]);
-        body.extend(self.block(&scope, depth));
+        let is_attack = self.is_combat && aim != Aim::Point && !self.catalog.damage.is_empty() && self.percent(75);
+        body.extend(if is_attack { self.attack(&scope) } else { self.block(&scope, depth) });
         Ability { tags: self.plain_tags(0), aim, heads, body }
     }
 
@@ -181,9 +191,9 @@ impl Generator {
         archetype
             .starts
             .extend(self.several(0, if self.is_for_lanes() { 1 } else { 3 }, |g| Start::Status(g.status())));
-        archetype.rules = self.several(0, 4, |g| g.rule(false));
+        archetype.rules = self.several(0, if self.is_combat { 2 } else { 4 }, |g| g.rule(false));
         let count = self.catalog.abilities.len() as i64;
-        archetype.rules.push(Rule::Grants(self.some_of(0..count as usize, count - 1, count + 3)));
+        archetype.rules.push(Rule::Grants(self.some_of(0..count as usize, (count - 1).max(1), count + 3)));
         archetype
     }
 

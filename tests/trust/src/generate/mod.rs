@@ -1,6 +1,8 @@
 //! Generates well-typed catalogs, and scripts of calls for them, from a seed.
 
+mod battles;
 mod calls;
+mod combat;
 mod declarations;
 mod expressions;
 mod statements;
@@ -8,7 +10,7 @@ mod statements;
 use crate::{reference::draws, script::Case, tree::*};
 
 /// What a case leans toward.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Mode {
     /// The whole language.
     Whole,
@@ -20,14 +22,51 @@ pub enum Mode {
     Crowd,
     /// As `Lanes`, with enough units for a whole chunk of a batch to act in unit order.
     Army,
+    /// A battle, over the whole language.
+    Battle,
 }
 
-/// The same mode and seed always give the same case.
+impl Mode {
+    /// The mode of a long run's case with this seed. The large ones cost as much as dozens of the others.
+    pub fn in_the_mix(seed: u64) -> Self {
+        match draws::first_stream(seed, u64::MAX) % 1_000 {
+            0..2 => Self::Army,
+            2..4 => Self::Crowd,
+            4..280 => Self::Lanes,
+            280..520 => Self::Whole,
+            520..670 => Self::Tight,
+            _ => Self::Battle,
+        }
+    }
+}
+
+/// How many declarations and calls a case has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    Full,
+    /// Most of a case's time goes into compiling it, to bytecode and to native code, so a long run is mostly these.
+    Small,
+}
+
+impl Size {
+    /// The size of a long run's case with this seed.
+    pub fn in_the_mix(seed: u64) -> Self {
+        if draws::first_stream(seed, u64::MAX - 1).is_multiple_of(16) { Self::Full } else { Self::Small }
+    }
+}
+
+/// A case of full size.
 pub fn case(mode: Mode, seed: u64) -> Case {
-    let mut generator = Generator::new(mode, seed);
+    sized(mode, Size::Full, seed)
+}
+
+/// The same mode, size and seed always give the same case.
+pub fn sized(mode: Mode, size: Size, seed: u64) -> Case {
+    let mut generator = Generator::new(mode, size, seed);
     generator.declare();
-    let calls = generator.calls();
-    Case { seed: generator.bits(), catalog: generator.catalog, calls }
+    let (calls, battle) =
+        if mode == Mode::Battle { (Vec::new(), Some(generator.battle())) } else { (generator.calls(), None) };
+    Case { seed: generator.bits(), catalog: generator.catalog, calls, battle }
 }
 
 /// What an expression may do, beyond reading the names in scope.
@@ -67,9 +106,14 @@ impl Scope {
 
 struct Generator {
     mode: Mode,
+    size: Size,
     state: u64,
     /// How many numbers in a hundred are near a limit.
     wildness: usize,
+    /// Whether it leans toward a real game's attacks, with the statuses and triggers that answer them.
+    is_combat: bool,
+    /// Whether the game answers facts from places. Then no rule moves a unit: facts are fixed during an order.
+    has_terrain: bool,
     catalog: Catalog,
     /// The stats and pools, each able to depend on those before it.
     ranked: Vec<Field>,
@@ -81,11 +125,25 @@ struct Generator {
 }
 
 impl Generator {
-    fn new(mode: Mode, seed: u64) -> Self {
+    fn new(mode: Mode, size: Size, seed: u64) -> Self {
         let state = draws::first_stream(seed, mode as u64);
         let (ranked, in_turns, formulas) = Default::default();
         let wildness = [0, 2, 5, 30][state as usize % 4];
-        Self { mode, state, wildness, catalog: Catalog::default(), ranked, in_turns, formulas, locals: 0 }
+        let is_combat = matches!(mode, Mode::Lanes | Mode::Army | Mode::Battle) && (state >> 8) % 5 < 3;
+        let has_terrain = mode != Mode::Battle && (state >> 16).is_multiple_of(3);
+        Self {
+            mode,
+            size,
+            state,
+            wildness,
+            is_combat,
+            has_terrain,
+            catalog: Catalog::default(),
+            ranked,
+            in_turns,
+            formulas,
+            locals: 0,
+        }
     }
 
     fn bits(&mut self) -> u64 {
@@ -115,6 +173,12 @@ impl Generator {
 
     fn several<T>(&mut self, fewest: i64, most: i64, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
         (0..self.between(fewest, most)).map(|_| make(self)).collect()
+    }
+
+    /// As [`several`](Self::several), with about a third as many in a small case.
+    fn sized<T>(&mut self, fewest: i64, most: i64, make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let share = if self.size == Size::Small { 3 } else { 1 };
+        self.several((fewest + share - 1) / share, (most + share - 1) / share, make)
     }
 
     fn shuffle<T>(&mut self, items: &mut [T]) {

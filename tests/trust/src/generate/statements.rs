@@ -33,7 +33,7 @@ impl Generator {
         }
     }
 
-    fn statement(&mut self, scope: &mut Scope, depth: usize) -> Stmt {
+    pub(super) fn statement(&mut self, scope: &mut Scope, depth: usize) -> Stmt {
         let (for_lanes, inner) = (self.is_for_lanes(), depth.saturating_sub(1));
         match self.below(20) {
             0 | 1 => {
@@ -96,7 +96,7 @@ impl Generator {
     }
 
     /// Damage, or a write to a pool.
-    fn harm_or_help(&mut self, scope: &Scope) -> Stmt {
+    pub(super) fn harm_or_help(&mut self, scope: &Scope) -> Stmt {
         let (amount, unit, pool) = (self.number(scope), self.unit(scope), self.pool());
         match self.below(10) {
             0 | 1 => Stmt::Give(Field::Pool(pool), amount, unit),
@@ -124,14 +124,7 @@ impl Generator {
     fn effect(&mut self, scope: &mut Scope) -> Stmt {
         let (amount, unit) = (self.number(scope), self.unit(scope));
         match self.below(40) {
-            0..7 => {
-                let status = self.status();
-                let may_be_timed = !matches!(self.catalog.statuses[status].lasts, Lasts::UntilTurnStart);
-                let span = self.maybe(if may_be_timed { 30 } else { 0 }, |g| g.span(g.in_turns[status], Some(scope)));
-                let most = self.catalog.statuses[status].most;
-                let stacks = self.maybe(35, |g| g.variable_or(scope, most * ONE));
-                Stmt::Apply { status, unit, span, stacks, power: self.percent(35).then_some(amount) }
-            }
+            0..7 => self.application(scope, unit, amount),
             7 | 8 => Stmt::Remove(self.tag(), unit),
             9 => Stmt::Take(Field::Status(self.status()), self.pick(&[amount, Expr::whole(1)]), unit),
             // Left to chance, a unit would hardly ever have more stacks than are taken.
@@ -142,7 +135,7 @@ impl Generator {
                 Stmt::Repeat(Expr::whole(1), vec![apply, Stmt::Take(Field::Status(status), taken, unit)])
             }
             11..14 => self.write_stat(scope),
-            14 => Stmt::Set(unit, self.pick(&[Field::X, Field::Y]), amount),
+            14 if !self.has_terrain => Stmt::Set(unit, self.pick(&[Field::X, Field::Y]), amount),
             15 => Stmt::Set(unit, Field::Link(self.link()), self.unit(scope)),
             16 | 17 if !self.catalog.damage.is_empty() => Stmt::Revive(unit, amount),
             18 => Stmt::Reset(self.some_ability(), unit),
@@ -163,6 +156,15 @@ impl Generator {
             }
             _ => self.harm_or_help(scope),
         }
+    }
+
+    pub(super) fn application(&mut self, scope: &Scope, unit: Expr, power: Expr) -> Stmt {
+        let status = self.status();
+        let may_be_timed = !matches!(self.catalog.statuses[status].lasts, Lasts::UntilTurnStart);
+        let span = self.maybe(if may_be_timed { 30 } else { 0 }, |g| g.span(g.in_turns[status], Some(scope)));
+        let most = self.catalog.statuses[status].most;
+        let stacks = self.maybe(35, |g| g.variable_or(scope, most * ONE));
+        Stmt::Apply { status, unit, span, stacks, power: self.percent(35).then_some(power) }
     }
 
     fn make(&mut self, scope: &mut Scope) -> Stmt {

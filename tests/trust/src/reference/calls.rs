@@ -5,15 +5,29 @@ use crate::script::*;
 
 impl<'c> Reference<'c> {
     pub fn call(&mut self, call: &'c Call) -> Sight {
+        let sight = self.glance(call);
+        Sight { units: self.views(), ..sight }
+    }
+
+    /// As [`call`](Self::call), with no units.
+    pub fn glance(&mut self, call: &'c Call) -> Sight {
         let answer = self.answer(call).unwrap_or_else(|refused| refused);
-        let units = self.units();
-        self.seen.extend(units.iter().filter(|unit| !self.seen.contains(unit)).collect::<Vec<_>>());
+        self.see_new_units();
         let mut events: Vec<_> = self.state.log.drain(..).map(|event| event.as_seen(&self.seen)).collect();
         normalize(&mut events);
+        Sight { answer, events, clock: self.state.clock, units: Vec::new() }
+    }
+
+    pub(super) fn see_new_units(&mut self) {
+        let latest = self.seen.last().copied();
+        self.seen.extend(self.units().into_iter().filter(|&unit| Some(unit) > latest));
+    }
+
+    pub fn views(&mut self) -> Vec<UnitView> {
         let coverage = std::mem::take(&mut self.coverage);
-        let units = units.into_iter().map(|unit| self.view(unit)).collect();
+        let views = self.units().into_iter().map(|unit| self.view(unit)).collect();
         self.coverage = coverage;
-        Sight { answer, events, clock: self.state.clock, units }
+        views
     }
 
     /// Every way that an order could go; `None` if there are more than `most`.
@@ -117,6 +131,11 @@ impl<'c> Reference<'c> {
             Call::SetFact(fact, from, to, answer) => {
                 self.state.facts.insert((fact, self.fresh_or_none(from)?, self.fresh_or_none(to)?), stored(answer));
             }
+            Call::FactCallback(fact, terrain) => drop(self.callbacks.insert(fact, terrain)),
+            Call::ClearFact(fact) => {
+                self.callbacks.remove(&fact);
+                self.state.facts.retain(|key, _| key.0 != fact);
+            }
             Call::Apply { unit, status, stacks, power, left, source } => {
                 let dose = Dose { stacks: stacks.into(), power, source: self.fresh_or_none(source)? };
                 let given = left.map(|left| match left {
@@ -147,12 +166,7 @@ impl<'c> Reference<'c> {
             Call::Advance(ticks) => return Ok(Answer::Overruns((0..ticks).map(|_| self.tick()).sum())),
             Call::StartTurn(unit) => return Ok(Answer::Overruns(self.start_turn(self.fresh(unit)?))),
             Call::EndTurn(unit) => return Ok(Answer::Overruns(self.end_turn(self.fresh(unit)?))),
-            Call::Reseed(seed) => {
-                (self.state.seed, self.state.game_stream) = (seed, draws::first_stream(seed, 0));
-                for (serial, unit) in (1..).zip(&mut self.state.units) {
-                    unit.stream = draws::first_stream(seed, serial);
-                }
-            }
+            Call::Reseed(seed) => self.reseed(seed),
             Call::StepLimit(steps) => self.step_limit = steps,
             Call::UnitLimit(units) => self.unit_limit = units,
         }

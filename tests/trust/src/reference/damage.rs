@@ -67,7 +67,12 @@ impl<'c> Reference<'c> {
                 (owned.rule, outgoing)
                 && tag.is_none_or(|tag| tags.contains(&tag))
             {
-                self.reach(if outgoing { "outgoing" } else { "incoming" });
+                self.reach(match (outgoing, owned.status) {
+                    (true, None) => "outgoing",
+                    (false, None) => "incoming",
+                    (true, Some(_)) => "outgoing-of-a-status",
+                    (false, Some(_)) => "incoming-of-a-status",
+                });
                 let scope = owned.scope(unit).with(Name::Other, Value::Unit(other));
                 amount = self.number(rewritten, &mut scope.with(Name::Amount, Value::Number(amount)))?.max(0);
             }

@@ -34,9 +34,12 @@ impl<'c> Reference<'c> {
         distance(self.catalog.metric, self.place_of(a), self.place_of(b))
     }
 
+    pub(super) fn side(&self, unit: Option<Id>) -> Option<Id> {
+        self.present(self.state.units[self.present(unit)?].links[self.catalog.allegiance?])
+    }
+
     pub(super) fn related(&self, relation: Relation, a: Option<Id>, b: Option<Id>) -> bool {
-        let side = |unit| self.present(self.state.units[self.present(unit)?].links[self.catalog.allegiance?]);
-        match (relation, side(a), side(b)) {
+        match (relation, self.side(a), self.side(b)) {
             (Relation::Unit, ..) => true,
             (Relation::Ally, Some(a), Some(b)) => a == b,
             (Relation::Enemy, Some(a), Some(b)) => a != b,
@@ -126,6 +129,11 @@ impl<'c> Reference<'c> {
             self.root.facts.iter().find(|given| (given.0, given.1, given.2) == (fact, from, to))
         {
             self.reach("fact-of-the-order");
+            return stored(answer);
+        }
+        let (here, there) = (self.unit(from).place, self.unit(to).place);
+        if let Some(answer) = self.callbacks.get(&fact).and_then(|terrain| terrain.answer(here, there)) {
+            self.reach("fact-of-a-callback");
             return stored(answer);
         }
         let (from, to) = (Some(from), Some(to));

@@ -4,6 +4,7 @@
 //! every query, and undoes an overrun by going back to a copy of the world.
 
 pub mod arithmetic;
+mod battles;
 mod calls;
 mod damage;
 pub mod draws;
@@ -19,7 +20,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use crate::{
     coverage::Coverage,
-    script::{Logged, Place},
+    script::{Logged, Place, Target, Terrain},
     tree::*,
 };
 
@@ -147,6 +148,22 @@ impl Owned<'_> {
     }
 }
 
+/// A trigger or an `act` line, by its address in the tree, and the unit that it is for.
+type Key = (*const (), Id);
+
+enum Job<'c> {
+    Trigger(Owned<'c>, Vec<(Name, Value)>),
+    Order(usize, Target<Option<Id>>),
+}
+
+struct Entry<'c> {
+    job: Job<'c>,
+    holder: Id,
+    deaths: u64,
+    /// Itself and the entries that led to it.
+    lineage: Vec<Key>,
+}
+
 /// What lasts for one order, tick's block or other root, with its triggers.
 #[derive(Default)]
 struct Root<'c> {
@@ -154,9 +171,9 @@ struct Root<'c> {
     unmade: usize,
     steps: u64,
     cursor: u64,
-    queue: VecDeque<triggers::Entry<'c>>,
+    queue: VecDeque<Entry<'c>>,
     /// The running entry and those that led to it.
-    lineage: Vec<triggers::Key>,
+    lineage: Vec<Key>,
     in_before: bool,
     bands: Vec<usize>,
     facts: Vec<(usize, Id, Id, i64)>,
@@ -172,6 +189,9 @@ pub struct Reference<'c> {
     step_limit: u64,
     unit_limit: usize,
     is_settling: bool,
+    /// Whether time stops once only one side is left.
+    in_battle: bool,
+    callbacks: BTreeMap<usize, Terrain>,
     seen: Vec<Id>,
     /// Draws to take in place of the generator's, and the size of each that was asked for.
     forced: Option<(Vec<u64>, Vec<u64>)>,
@@ -198,6 +218,8 @@ impl<'c> Reference<'c> {
             step_limit: 1_000_000,
             unit_limit: usize::MAX,
             is_settling: false,
+            in_battle: false,
+            callbacks: BTreeMap::new(),
             seen: Vec::new(),
             forced: None,
             coverage: Coverage::default(),
@@ -271,6 +293,13 @@ impl<'c> Reference<'c> {
         match owner {
             Some(unit) => &mut self.state.units[unit].stream,
             None => &mut self.state.game_stream,
+        }
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        (self.state.seed, self.state.game_stream) = (seed, draws::first_stream(seed, 0));
+        for (serial, unit) in (1..).zip(&mut self.state.units) {
+            unit.stream = draws::first_stream(seed, serial);
         }
     }
 

@@ -150,6 +150,10 @@ impl<'c> Reference<'c> {
             (_, Value::Place(Some((x, y)))) => (None, vec![x, y]),
             _ => (None, Vec::new()),
         };
+        let grants = |it: &Owned<'_>| matches!(it.rule, Rule::Grants(granted) if granted.contains(&ability));
+        if self.rules(actor).into_iter().find(grants).is_some_and(|it| it.status.is_some()) {
+            self.reach("granted-by-a-status");
+        }
         self.log("Ordered", &[Some(actor), other], &[vec![ability as i64], place].concat());
         for (pool, cost) in costs {
             if self.is_alive(actor) {

@@ -1,7 +1,6 @@
 //! Statements.
 
-use super::{arithmetic::*, damage::Blow, statuses::Dose, triggers::Job, *};
-use crate::script::Target;
+use super::{arithmetic::*, damage::Blow, statuses::Dose, *};
 
 impl<'c> Reference<'c> {
     pub(super) fn block(&mut self, block: &'c Block, scope: &mut Scope) -> Flow {
@@ -22,7 +21,7 @@ impl<'c> Reference<'c> {
         Ok(self.living(unit))
     }
 
-    fn statement(&mut self, statement: &'c Stmt, scope: &mut Scope) -> Flow {
+    pub(super) fn statement(&mut self, statement: &'c Stmt, scope: &mut Scope) -> Flow {
         match statement {
             Stmt::Let(name, value) => {
                 self.reach("let");
@@ -130,14 +129,7 @@ impl<'c> Reference<'c> {
             }
             Stmt::Act { actor, ability, at } => {
                 let actor = self.aimed(actor, scope, "act")?;
-                let target = match at {
-                    At::Nothing => Target::Nothing,
-                    At::Coordinates(x, y) => Target::Point(self.coordinates(x, y, scope)?),
-                    At::One(target) => match self.value(target, scope)? {
-                        Value::Unit(unit) => Target::Unit(unit),
-                        place => self.place_of(place).map_or(Target::Unit(None), Target::Point),
-                    },
-                };
+                let target = self.target(at, scope)?;
                 if let Some(actor) = actor {
                     self.enqueue(std::ptr::from_ref(statement).cast(), actor, Job::Order(*ability, target))?;
                 }
@@ -154,6 +146,17 @@ impl<'c> Reference<'c> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn target(&mut self, at: &At, scope: &mut Scope) -> Flow<Target<Option<Id>>> {
+        Ok(match at {
+            At::Nothing => Target::Nothing,
+            At::Coordinates(x, y) => Target::Point(self.coordinates(x, y, scope)?),
+            At::One(target) => match self.value(target, scope)? {
+                Value::Unit(unit) => Target::Unit(unit),
+                place => self.place_of(place).map_or(Target::Unit(None), Target::Point),
+            },
+        })
     }
 
     fn coordinates(&mut self, x: &Expr, y: &Expr, scope: &mut Scope) -> Flow<Place> {

@@ -13,6 +13,7 @@ impl<'c> Reference<'c> {
             for owned in self.rules(unit) {
                 if let Rule::Every(Span(length, clock), block) = owned.rule
                     && self.is_alive(unit)
+                    && !self.is_over()
                     && let Some(owned) = self.as_it_is_now(unit, owned)
                 {
                     let length = self.certain(length, &mut Scope::default());
@@ -56,6 +57,9 @@ impl<'c> Reference<'c> {
             world.log("TurnEnded", &[Some(unit)], &[]);
             world.fire(Some(unit), Happening::new(When::TurnEnd, None))
         });
+        if self.is_over() {
+            return overruns;
+        }
         let Unit { statuses, cooldowns, .. } = self.unit(unit);
         for timer in statuses.values_mut().filter_map(|held| held.ends.as_mut()).chain(cooldowns.values_mut()) {
             if let Timer::InTurns(turns) = timer {
@@ -69,7 +73,10 @@ impl<'c> Reference<'c> {
     fn expire(&mut self, unit: Id, due: Timer) -> u64 {
         let mut overruns = 0;
         for status in 0..self.catalog.statuses.len() {
-            if self.is_alive(unit) && self.unit(unit).statuses.get(&status).is_some_and(|held| held.ends == Some(due)) {
+            if self.is_alive(unit)
+                && self.unit(unit).statuses.get(&status).is_some_and(|held| held.ends == Some(due))
+                && !self.is_over()
+            {
                 self.reach(if matches!(due, Timer::InTurns(_)) { "expiry-in-turns" } else { "expiry-in-time" });
                 overruns += self.lasting_root(unit, |world| world.end_status(unit, status, None, &Scope::default()));
             }

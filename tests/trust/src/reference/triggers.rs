@@ -1,10 +1,6 @@
 //! The queue, triggers and `before` blocks.
 
 use super::*;
-use crate::script::Target;
-
-/// A trigger or an `act` line, by its address in the tree, and the unit that it is for.
-pub(super) type Key = (*const (), Id);
 
 #[derive(Clone, Copy)]
 pub(super) struct Happening<'a> {
@@ -30,19 +26,6 @@ impl<'a> Happening<'a> {
     fn names(&self) -> Vec<(Name, Value)> {
         vec![(Name::Other, Value::Unit(self.other)), (Name::Amount, Value::Number(self.amount))]
     }
-}
-
-pub(super) enum Job<'c> {
-    Trigger(Owned<'c>, Vec<(Name, Value)>),
-    Order(usize, Target<Option<Id>>),
-}
-
-pub(super) struct Entry<'c> {
-    job: Job<'c>,
-    holder: Id,
-    deaths: u64,
-    /// Itself and the entries that led to it.
-    lineage: Vec<Key>,
 }
 
 const TRIGGERS: [&str; 9] = [

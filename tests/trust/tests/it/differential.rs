@@ -4,14 +4,15 @@ use std::thread;
 
 use ledger_trust::{
     compare::{self, Fault, Tally},
+    coverage::Coverage,
     engine::Engine,
-    generate::{self, Mode},
+    generate::{self, Mode, Size},
     reference::Reference,
     script::Case,
     shrink,
-    tree::{Expr, Op},
+    tree::{Catalog, Expr, Head, Name, Op, Rule, Stmt, When},
 };
-use ledger_vm::internals::VectorPath;
+use ledger_vm::{Logging, internals::VectorPath};
 
 fn run(mode: Mode, seeds: u64) -> Tally {
     let mut tally = Tally::default();
@@ -25,34 +26,98 @@ fn run(mode: Mode, seeds: u64) -> Tally {
 }
 
 #[test]
-fn engines_agree_on_every_construct_and_refusal() {
-    let runs = [(Mode::Whole, 90), (Mode::Tight, 60), (Mode::Crowd, 4)]
+fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
+    let runs = [(Mode::Whole, 90), (Mode::Tight, 60), (Mode::Crowd, 4), (Mode::Battle, 60)]
         .map(|(mode, seeds)| thread::spawn(move || run(mode, seeds)));
     let mut all = Tally::default();
     for tally in runs.map(|run| run.join().unwrap()) {
-        all.coverage.merge(&tally.coverage);
-        all.forecasts += tally.forecasts;
+        all.merge(tally);
     }
-    println!("{}", all.coverage);
+    println!("{}\n{}", all.coverage, all.battles);
     assert_eq!(all.coverage.missing(), [""; 0], "the generator never reached these");
     assert_eq!(all.coverage.unlisted(), [""; 0]);
     assert!(all.forecasts > 1_000, "only {} forecasts were compared", all.forecasts);
+    assert_battles_are_really_fought(&all.battles);
 }
 
 #[test]
 fn lanes_and_native_kernels_agree_and_really_run() {
     let tally = run(Mode::Lanes, 30);
-    let is_expected = |engine: &&String| ledger_jit::is_supported() || !engine.starts_with("JIT");
-    assert_eq!(tally.in_kernels.len(), VectorPath::available().count() + 3);
+    println!("{}", tally.in_batches);
+    let is_expected = |engine: &&String| {
+        !engine.ends_with(compare::LOGGED) && (ledger_jit::is_supported() || !engine.starts_with("JIT"))
+    };
+    assert_eq!(tally.in_kernels.len(), 2 * (VectorPath::available().count() + 3));
     for (engine, settled) in tally.in_kernels.iter().filter(|(engine, _)| is_expected(engine)) {
         assert!(settled * 20 > tally.orders, "`{engine}` settled only {settled} of {} orders", tally.orders);
     }
+    let in_a_fight = "incoming outgoing incoming-of-a-status outgoing-of-a-status immune-to-damage Blocked OnCooldown
+        granted-by-a-status watch-acted watcher-too-far on-dealt on-damaged on-acted before-damaged death Dead apply
+        repeat set-local fact-of-a-callback";
+    for construct in in_a_fight.split_whitespace() {
+        assert!(tally.in_batches.times(construct) >= 5, "`{construct}` is rare in batches");
+    }
+}
+
+fn assert_battles_are_really_fought(battles: &Coverage) {
+    let least_shares = [
+        ("with-orders", 85),
+        ("with-damage", 75),
+        ("with-deaths", 55),
+        ("won-by-the-first-side", 10),
+        ("won-by-the-second-side", 10),
+        ("won-by-nobody", 10),
+    ];
+    for (what, percent) in least_shares {
+        assert!(battles.times(what) * 100 >= battles.times("played") * percent, "too few are `{what}`");
+    }
+}
+
+/// The trials of a few battles, with their catalogs changed.
+fn battles_with(change: impl Fn(&mut Catalog)) -> Coverage {
+    let mut tally = Tally::default();
+    for seed in 0..4 {
+        let mut case = generate::sized(Mode::Battle, Size::Small, seed);
+        change(&mut case.catalog);
+        if let Some(fault) = shrink::fault_of(&case, &mut tally) {
+            panic!("seed {seed}: {fault}");
+        }
+    }
+    tally.battles
+}
+
+#[test]
+fn an_endless_turn_fails_on_every_engine_at_the_same_line() {
+    let battles = battles_with(|catalog| {
+        (catalog.abilities[0].heads, catalog.abilities[0].body) = (vec![Head::Target(None)], Vec::new());
+    });
+    assert!(battles.times("endless-turn") >= 6, "{battles}");
+}
+
+#[test]
+fn an_overrun_outside_an_order_fails_on_every_engine() {
+    let runaway = Stmt::Repeat(Expr::whole(1_000), vec![Stmt::Let(Name::Local(0), Expr::Dice(1, 2))]);
+    let rule = Rule::On(When::TurnEnd, None, vec![runaway]);
+    let battles = battles_with(|catalog| catalog.archetypes[1].rules.push(rule.clone()));
+    assert!(battles.times("overrun") >= 3, "{battles}");
 }
 
 #[test]
 fn whole_chunks_of_actors_in_unit_order_agree() {
     let tally = run(Mode::Army, 4);
     assert!(tally.in_kernels["unoptimised lanes"] > 128, "{:?}", tally.in_kernels);
+}
+
+#[test]
+fn the_long_runs_mix_agrees_and_has_both_orders_and_battles() {
+    let mut tally = Tally::default();
+    for seed in 0..40 {
+        let case = generate::sized(Mode::in_the_mix(seed), Size::in_the_mix(seed), seed);
+        if let Some(fault) = shrink::fault_of(&case, &mut tally) {
+            panic!("{fault}\nFor a small case: cargo run --release -p ledger-trust -- --cases 1 --from {seed}");
+        }
+    }
+    assert!(tally.in_batches.times("done") > 100 && tally.battles.times("with-deaths") > 10, "{tally:?}");
 }
 
 /// The comparison can fail: rules that differ in one ten-thousandth are told apart.
@@ -68,6 +133,8 @@ fn the_smallest_difference_shows() {
     let mut engine = Engine::new(&built.bundle, case.seed, &built.steps, false);
     let mut reference = Reference::new(&case.catalog, case.seed);
     assert!(
-        case.calls.iter().any(|call| compare::difference(&reference.call(call), &engine.call(call), false).is_some())
+        case.calls
+            .iter()
+            .any(|call| compare::difference(&reference.call(call), &engine.call(call), Logging::Off).is_some())
     );
 }

@@ -22,6 +22,15 @@ pub fn trial_seed(seed: u64, trial: u64) -> u64 {
     mix(seed.wrapping_add(GOLDEN)).wrapping_add(trial)
 }
 
+impl Battle {
+    /// Sets the step and unit limits of its trials, so that tests can afford rules that run away.
+    #[doc(hidden)]
+    pub fn set_limits(&mut self, steps: u64, units: u32) {
+        self.world.set_step_limit(steps);
+        self.world.set_unit_limit(units);
+    }
+}
+
 /// Plays one battle again and again, in the same memory.
 #[derive(Debug)]
 pub struct Trials<'b> {
@@ -47,6 +56,12 @@ impl<'b> Trials<'b> {
     /// The orders, blocks and steps of the latest trial.
     pub(crate) fn work(&self) -> u64 {
         self.referee.work
+    }
+
+    /// Takes the events of the latest trial.
+    #[doc(hidden)]
+    pub fn drain_events(&mut self) -> impl Iterator<Item = ledger_vm::Event> + '_ {
+        self.world.drain_events()
     }
 
     /// Plays the battle from a seed, such as [`trial_seed`] gives.

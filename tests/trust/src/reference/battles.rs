@@ -1,0 +1,175 @@
+//! Battles: who acts, in what order, and when it is over.
+
+use std::cmp::Reverse;
+
+use super::*;
+use crate::script::{Answer, Sight, Trial, normalize};
+
+/// A battle being played.
+struct Playing<'c> {
+    battle: &'c Battle,
+    /// The names that its steps made.
+    names: Scope,
+    round: u32,
+    moves: Vec<Vec<Logged<Id>>>,
+}
+
+impl Playing<'_> {
+    fn scope(&self, holder: Id) -> Scope {
+        let round = Value::Number(i64::from(self.round) * ONE);
+        Scope { holder: Some(holder), ..self.names.clone() }.with(Name::Round, round)
+    }
+}
+
+/// The error is what stopped the battle.
+type Going = Result<(), Answer>;
+
+impl<'c> Reference<'c> {
+    /// Runs a battle's steps in this new world, and plays it out from `seed` within these limits.
+    pub fn play(&mut self, battle: &'c Battle, seed: u64, steps: u64, units: usize) -> Trial {
+        let mut playing = Playing { battle, names: self.set_up(battle), round: 0, moves: Vec::new() };
+        self.state.log.clear();
+        self.see_new_units();
+        self.reseed(seed);
+        (self.step_limit, self.unit_limit, self.in_battle) = (steps, units, true);
+        let mut answer =
+            self.fight(&mut playing).err().unwrap_or(Answer::Ended { winner: None, rounds: playing.round });
+
+        self.see_new_units();
+        if let Answer::Ended { winner: Some(side), .. } = &mut answer {
+            *side = self.seen.iter().position(|unit| unit == side).expect("a side is in the world");
+        }
+        let as_seen = |events: Vec<Logged<Id>>| events.into_iter().map(|event| event.as_seen(&self.seen)).collect();
+        let moves: Vec<Vec<_>> = playing.moves.into_iter().map(as_seen).collect();
+        let mut events = moves.concat();
+        normalize(&mut events);
+        Trial { sight: Sight { answer, events, clock: self.state.clock, units: self.views() }, moves }
+    }
+
+    fn set_up(&mut self, battle: &'c Battle) -> Scope {
+        let mut names = Scope::default();
+        for step in &battle.steps {
+            match step {
+                Step::Run(statement) => {
+                    assert!(self.run_root(None, |world| world.statement(statement, &mut names)), "a step overran");
+                }
+                Step::Fact(fact, pair, answer) => {
+                    let [from, to] = pair.map(|name| self.who(&Expr::Name(name?), &mut names).ok()?);
+                    self.state.facts.insert((*fact, from, to), arithmetic::stored(*answer));
+                }
+            }
+        }
+        names
+    }
+
+    /// The side of each living unit that has one.
+    fn sides(&self) -> impl Iterator<Item = Id> {
+        (0..self.state.units.len()).filter_map(|unit| self.side(self.living(Some(unit))))
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.in_battle && self.sides().min() == self.sides().max()
+    }
+
+    /// Ends a move, and perhaps the battle.
+    fn judge(&mut self, playing: &mut Playing<'c>, overruns: u64) -> Going {
+        playing.moves.push(std::mem::take(&mut self.state.log));
+        if overruns > 0 {
+            Err(Answer::Overrun)
+        } else if self.is_over() {
+            Err(Answer::Ended { winner: self.sides().next(), rounds: playing.round })
+        } else {
+            Ok(())
+        }
+    }
+
+    fn fight(&mut self, playing: &mut Playing<'c>) -> Going {
+        self.judge(playing, 0)?;
+        while playing.round < playing.battle.rounds {
+            playing.round += 1;
+            let mut turns = Vec::new();
+            for unit in self.units() {
+                if let Some(plan) = self.plan(playing.battle, unit).filter(|_| self.is_alive(unit)) {
+                    turns.push((self.rank(playing, unit)?, unit, plan));
+                }
+            }
+            turns.sort_by_key(|&(rank, unit, _)| (Reverse(rank), unit));
+            for (_, unit, plan) in turns {
+                self.take_turn(playing, unit, plan)?;
+            }
+            let overruns = playing.battle.pause.as_ref().map_or(0, |span| self.pause(span));
+            self.judge(playing, overruns)?;
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self, Span(length, clock): &Span) -> u64 {
+        let length = self.certain(length, &mut Scope::default());
+        let Some(Timer::AtTick(end)) = self.timer(length, *clock) else { unreachable!("it is in time") };
+        let mut overruns = 0;
+        while self.state.clock < end && !self.is_over() {
+            overruns += self.tick();
+        }
+        if self.is_over() {
+            self.reach("over-in-a-pause");
+        }
+        overruns
+    }
+
+    /// The plan of the fewest generations away, and on a tie of the one named later.
+    fn plan(&mut self, battle: &'c Battle, unit: Id) -> Option<&'c [PlanLine]> {
+        let own = self.unit(unit).archetype;
+        let mut generation = vec![own];
+        while !generation.is_empty() {
+            let plan_of = |archetype: &usize| battle.plans.iter().find(|plan| plan.0 == *archetype);
+            if let Some((archetype, lines)) = generation.iter().rev().find_map(plan_of) {
+                self.reach(if *archetype == own { "own-plan" } else { "inherited-plan" });
+                return Some(lines);
+            }
+            generation = generation.iter().flat_map(|&it| self.catalog.archetypes[it].parents.clone()).collect();
+        }
+        None
+    }
+
+    fn rank(&mut self, playing: &Playing<'c>, unit: Id) -> Result<i64, Answer> {
+        let Some(order_by) = &playing.battle.order_by else { return Ok(0) };
+        self.begin_root(Some(unit));
+        let cursor = self.root.cursor;
+        let rank = self.number(order_by, &mut playing.scope(unit)).map_err(|_| Answer::Overrun)?;
+        if self.root.cursor != cursor {
+            self.reach("order-by-a-draw");
+            self.end_root(Some(unit));
+        }
+        Ok(rank)
+    }
+
+    fn take_turn(&mut self, playing: &mut Playing<'c>, unit: Id, plan: &'c [PlanLine]) -> Going {
+        let overruns = self.start_turn(unit);
+        self.judge(playing, overruns)?;
+        let mut orders = 0;
+        while let Some(line) = plan.iter().find(|line| self.follow(line, unit, &mut playing.scope(unit))) {
+            orders += 1;
+            if orders == 100 {
+                return Err(Answer::EndlessTurn(line.to_string()));
+            }
+            self.judge(playing, 0)?;
+        }
+        let overruns = self.end_turn(unit);
+        self.judge(playing, overruns)
+    }
+
+    /// Gives a line's order if its condition holds, and says whether that was done.
+    fn follow(&mut self, line: &PlanLine, unit: Id, scope: &mut Scope) -> bool {
+        const CHEAP: &str = "plan lines stay far from the step limit";
+        self.begin_root(Some(unit));
+        if !line.condition.as_ref().is_none_or(|condition| self.condition(condition, scope).expect(CHEAP)) {
+            return false;
+        }
+        let target = match self.target(&line.at, scope).expect(CHEAP) {
+            Target::Nothing | Target::Unit(None) => Target::Nothing,
+            Target::Unit(Some(unit)) => Target::Unit(unit),
+            Target::Point(place) => Target::Point(place),
+        };
+        self.order(unit, line.ability, target, &[]).is_ok()
+    }
+}
