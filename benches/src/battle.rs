@@ -36,7 +36,7 @@ impl InLedger {
 impl Contender for InLedger {
     fn round(&mut self) -> u64 {
         self.seed += 1;
-        let sampling = Sampling { remembers: false, ..Sampling::new(self.seed, self.trials) };
+        let sampling = Sampling::new(self.seed, self.trials);
         let findings = self.thread.install(|| sampling.run(&self.battle, &())).expect("battles that end")[0].findings();
         self.red_wins += findings.sides[0].wins.count.expect("sampled odds");
         self.rounds += (findings.rounds.mean * self.trials as f64).round() as u64;

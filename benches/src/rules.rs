@@ -8,9 +8,6 @@ use ledger_vm::{Bundle, Number, Point, UnitId, World};
 
 use crate::Engine;
 
-/// When the contenders that have the JIT compile.
-pub const WARMUP: Warmup = Warmup::AtOnce;
-
 /// The source of the shot.
 pub static SHOT: LazyLock<String> = LazyLock::new(|| read("benchmarks/shot.ledger"));
 /// The source of the strike.
@@ -47,7 +44,7 @@ impl Field {
     /// An empty one.
     pub fn new(source: &str, engine: Engine) -> Self {
         let bundle = Bundle::load(&build(source)).expect("the compiler's own bundle");
-        let bundle = if engine.compiles() { ledger_jit::accelerate(&bundle, WARMUP) } else { bundle };
+        let bundle = if engine.compiles() { ledger_jit::accelerate(&bundle, Warmup::Ahead) } else { bundle };
         let (mut world, side) = (World::new(&bundle, 1), bundle.archetype("Side").expect("a side"));
         let sides = [(); 2].map(|()| world.make(side).finish().expect("room for a side"));
         Self { world, units: Vec::new(), sides }

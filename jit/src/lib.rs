@@ -1,4 +1,4 @@
-//! Native code for hot Ledger rules, through Cranelift.
+//! Native code for Ledger rules, through Cranelift.
 //!
 //! ```no_run
 //! use ledger_jit::Warmup;
@@ -9,15 +9,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Native code gives the same bits as the interpreters. It takes only the common case of each operation, and hands an
-//! order back, before changing anything, when it meets another.
+//! It compiles whole functions: abilities, triggers, `every` and `before` blocks, damage rules, modifiers and plans.
+//! Native code gives the same bits as the interpreter. What it doesn't do inline it calls, and goes on.
 
 #![allow(unsafe_code)]
 
-mod code;
 mod emit;
-mod kernel;
-mod spans;
+mod memory;
+mod steps;
+mod translate;
+mod worker;
 
 use std::sync::Arc;
 
@@ -25,36 +26,46 @@ use cranelift_codegen::{
     isa::OwnedTargetIsa,
     settings::{self, Configurable},
 };
+use cranelift_frontend::FunctionBuilder;
 use ledger_vm::{
     Bundle,
-    internals::{
-        kernel::Kernel,
-        native::{Compiler, NativeKernel, NativeSpans},
-        span::Span,
-    },
+    native::{Code, Compiler, IdSet, Jit, Job, Program},
 };
 
-/// When an ability is compiled.
+/// When a function is compiled, which takes about a millisecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warmup {
-    /// Once it has run often enough to repay compiling it, and only where native code is the faster way.
+    /// Once it has run often enough to repay that, on a thread of the JIT's own. No call waits for it.
     #[default]
     WhenHot,
-    /// The first time that it runs, and wherever native code can run.
+    /// The first time that it runs, by the call that runs it.
     AtOnce,
+    /// All of them before [`accelerate`] returns, as behind a loading screen. No thread is started.
+    Ahead,
 }
 
-/// About as many orders as the interpreter runs in the time of one compilation.
-const HOT: u32 = 20_000;
+/// About as often as the interpreter runs a function in the time of one compilation.
+const HOT: u32 = 2_000;
 
-/// The same rules, compiled to native code as they run. Ids carry over from `bundle`.
+/// The same rules, with native code. Ids carry over from `bundle`.
 ///
 /// All worlds of the returned bundle and its clones share that code, which is freed with the last of them. Where
 /// native code can't be made or run, they are interpreted.
 pub fn accelerate(bundle: &Bundle, warmup: Warmup) -> Bundle {
-    let hot = if warmup == Warmup::AtOnce { 0 } else { HOT };
-    host().map_or_else(|| bundle.clone(), |isa| bundle.with_compiler(Arc::new(Cranelift { isa }), hot))
+    let Some(isa) = host() else { return bundle.clone() };
+    let (hot, schedule): (_, Arc<dyn Fn(Job) + Send + Sync>) = match warmup {
+        Warmup::WhenHot => {
+            let worker = worker::Worker::default();
+            (HOT, Arc::new(move |job| worker.add(job)))
+        }
+        Warmup::AtOnce | Warmup::Ahead => (0, Arc::new(|job: Job| job())),
+    };
+    let bundle = bundle.with_jit(Jit { compiler: Arc::new(Cranelift { isa }), hot, schedule });
+    if warmup == Warmup::Ahead {
+        bundle.compile_all();
+    }
+    bundle
 }
 
 /// Whether Cranelift can generate code for this machine.
@@ -74,6 +85,9 @@ fn host() -> Option<OwnedTargetIsa> {
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         ("use_colocated_libcalls", "false"),
         ("is_pic", "false"),
+        // A frame can be larger than the guard page.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
     ] {
         flags.set(flag, value).ok()?;
     }
@@ -84,12 +98,21 @@ struct Cranelift {
     isa: OwnedTargetIsa,
 }
 
-impl Compiler for Cranelift {
-    fn kernel(&self, kernel: &Kernel, stamp: u32) -> Option<Box<dyn NativeKernel>> {
-        Some(Box::new(kernel::compile(&self.isa, kernel, stamp)?))
-    }
-
-    fn spans(&self, spans: &[Span], register_count: usize) -> Option<Box<dyn NativeSpans>> {
-        Some(Box::new(spans::compile(&self.isa, spans, register_count)?))
+// SAFETY: `translate` takes the code's meaning from the VM and says what it relies on, `emit` gives each node its meaning in
+// the host's C convention, and the owner keeps the memory and all that it points to.
+unsafe impl Compiler for Cranelift {
+    fn compile(
+        &self,
+        program: &Program,
+        code: &Code,
+        tags: &[IdSet],
+    ) -> Result<(usize, Box<dyn Send + Sync>), &'static str> {
+        let translation = translate::translate(program, code, tags)?;
+        let emit = |builder: &mut FunctionBuilder<'_>, arguments, trampoline| {
+            emit::function(builder, arguments, trampoline, &translation.nodes, &translation.ranges);
+        };
+        let (address, memory) =
+            memory::Memory::new(&self.isa, emit).ok_or("the system gives no memory that can be run")?;
+        Ok((address, Box::new((memory, translation.callees))))
     }
 }

@@ -74,7 +74,7 @@ fn run(
     (outcomes, world.state_hash(), world.orders_in_kernels())
 }
 
-/// Checks every engine against the bytecode interpreter, and what the listing says about lanes.
+/// Checks every engine against the interpreter, and what the listing says about lanes.
 fn check(ability: &str, listed: &str) {
     let bundle = build(ability);
     let listing = bundle.listing().to_string();
@@ -101,7 +101,6 @@ fn check(ability: &str, listed: &str) {
     };
     let native = accelerate(&bundle, Warmup::AtOnce);
     for count in [3, 211] {
-        // With the log on, nothing but the bytecode interpreter runs.
         let (outcomes, hash, in_kernels) = run(&bundle, count, singly(Logging::Events));
         assert!(in_kernels == 0 && outcomes.iter().any(|outcome| outcome.is_done()));
         let singles = [&bundle, &native].map(|bundle| run(bundle, count, singly(Logging::Off)));
@@ -111,7 +110,7 @@ fn check(ability: &str, listed: &str) {
             assert!(found.0 == outcomes && found.1 == hash, "engine {engine} differs among {count} units");
         }
         if count > 3 {
-            assert!(batches.iter().all(|found| (found.2 > 0) == listed.contains("runs in lanes")));
+            assert!(batches.iter().all(|found| (found.2 > 0) == listed.contains("run in lanes")));
         }
     }
 }
@@ -129,7 +128,7 @@ outcome out of 100
   Hit below hit
     deal 1d6 + holder.Might to target
   Miss",
-        "runs in lanes\n",
+        "run in lanes",
     );
 }
 
@@ -141,7 +140,7 @@ let a = holder.Might * target.Might - target.Health / holder.Might
 let b = mod(a, target.Armor / 7) + sqrt(a) + abs(a) * sign(target.Might)
 let c = floor(a / 3) + ceil(b * 0.3) - round(a * -1.5) + distance(point(a, b), target)
 set target.Tally = if chance(a in 50) or a * 1_000_000 * a > b then c else pick(b, a, c * c * c * c, -b)",
-        "runs in lanes\n",
+        "run in lanes",
     );
 }
 
@@ -155,7 +154,7 @@ deal holder.Health / 20 + target.Mana / 50 to target
 give Health target.Health / 10 to holder
 take Mana 1d4 from target
 fill Shield on holder",
-        "runs in lanes\n",
+        "run in lanes",
     );
 }
 
@@ -169,12 +168,12 @@ outcome of 2d6 + target.Marked
     deal 9 - target.Armor / 100 to target
   Crit
     apply Marked to target",
-        "runs in lanes, but for the orders that reach line 34, which changes a status",
+        "run in lanes",
     );
 }
 
 #[test]
-fn spans_of_an_ability_with_no_kernel() {
+fn a_query_with_a_table_in_it() {
     check(
         "target one unit within 5
 each enemy e within 2 of target
@@ -183,7 +182,7 @@ each enemy e within 2 of target
     Hit below 4 + force
       deal force to e
     Miss",
-        "runs one order at a time: line 29 looks at other units",
+        "run one order at a time: every order soon needs the interpreter",
     );
 }
 

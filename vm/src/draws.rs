@@ -4,7 +4,10 @@
 //! each of its roots that succeeds. A root's draws are a hash of that counter, moved by [`DRAW_STEP`] for each. No draw
 //! depends on what another unit has done, so the orders of a batch can be decided side by side.
 
-use crate::hashing::{GOLDEN, absorb, mix};
+use crate::{
+    hashing::{GOLDEN, absorb, mix, mix_word},
+    math::Word,
+};
 
 /// What a root adds to its unit's stream.
 pub const ROOT_STEP: u64 = GOLDEN;
@@ -14,8 +17,15 @@ pub const DRAW_STEP: u64 = 0xd1b5_4a32_d192_ed03;
 pub const LARGEST_NARROW: u64 = u32::MAX as u64;
 
 /// A unit's stream before its first root. Serial 0 is the game's own.
-pub const fn first_stream(seed: u64, serial: u64) -> u64 {
+pub fn first_stream(seed: u64, serial: u64) -> u64 {
     absorb(absorb(0, seed), serial)
+}
+
+/// The first try at a [`draw`], and whether it is in doubt.
+#[inline(always)]
+pub fn attempt<W: Word>(cursor: W, size: W) -> (W, W) {
+    let product = mix_word(cursor).shift_bits(32).times(size);
+    (product.shift_bits(32), product.and(LARGEST_NARROW as i64).is_below(size))
 }
 
 /// The draw at `cursor`, from 0 to `size` − 1, each equally likely.
@@ -23,9 +33,8 @@ pub const fn first_stream(seed: u64, serial: u64) -> u64 {
 /// This is Lemire's method: the high half of a product, tried again in the rare case that would bias it.
 #[inline(always)]
 pub fn draw(cursor: u64, size: u64) -> u64 {
-    let bits = mix(cursor);
-    let product = (bits >> 32).wrapping_mul(size);
-    if product & LARGEST_NARROW >= size { product >> 32 } else { draw_carefully(bits, size) }
+    let (value, is_in_doubt) = attempt(cursor as i64, size as i64);
+    if is_in_doubt == 0 { value as u64 } else { draw_carefully(mix(cursor), size) }
 }
 
 #[cold]
@@ -47,7 +56,7 @@ mod tests {
 
     /// Without the retry, a size of 3 × 2^30 would make a third of the values twice as likely as the rest.
     #[test]
-    fn awkward_sizes_have_no_bias() {
+    fn uneven_sizes_have_no_bias() {
         for size in [3 << 30, 3 << 44] {
             let mut counts = [0u32; 3];
             for index in 0..30_000u64 {

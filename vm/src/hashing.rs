@@ -5,22 +5,28 @@ use std::{
     hash::{BuildHasherDefault, Hasher},
 };
 
+use crate::math::Word;
+
 /// 2^64 divided by the golden ratio.
 pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-/// The two multipliers of [`mix`].
-pub const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
 /// SplitMix64's finaliser: a permutation in which every output bit depends on every input bit.
 #[inline(always)]
-pub const fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(MIXERS[0]);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(MIXERS[1]);
-    bits ^ (bits >> 31)
+pub fn mix_word<W: Word>(bits: W) -> W {
+    let bits = bits.xor(bits.shift_bits(30)).times(0xbf58_476d_1ce4_e5b9_u64 as i64);
+    let bits = bits.xor(bits.shift_bits(27)).times(0x94d0_49bb_1331_11eb_u64 as i64);
+    bits.xor(bits.shift_bits(31))
+}
+
+/// [`mix_word`], for hashes.
+#[inline(always)]
+pub fn mix(bits: u64) -> u64 {
+    mix_word(bits as i64) as u64
 }
 
 /// Folds one more field into a hash.
 #[inline(always)]
-pub const fn absorb(hash: u64, field: u64) -> u64 {
+pub fn absorb(hash: u64, field: u64) -> u64 {
     mix(hash.wrapping_add(GOLDEN) ^ field)
 }
 

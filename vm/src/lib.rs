@@ -65,18 +65,24 @@
 //! An order that the rules don't allow is an [`Outcome`] with a [`Refusal`]. A stale [`UnitId`], or an [`Id`] of another
 //! bundle, is an [`Error`]. A bad bundle or save is a [`LoadError`]. None of them changes the world, and none panics.
 
-mod batch;
+mod buffer;
 mod bundle;
-mod error;
-mod event;
 mod forecast;
-mod ids;
-mod load_error;
+mod lanes;
+#[allow(missing_docs, reason = "only the JIT sees it")]
+mod link;
+mod log;
 mod machine;
-mod number;
-mod order;
 mod save;
+#[allow(missing_docs, reason = "only the JIT sees it")]
+mod semantics;
 mod state;
+#[allow(missing_docs, reason = "only the JIT sees it")]
+mod symbolic;
+mod types;
+#[allow(missing_docs, reason = "only the JIT sees it")]
+mod verify;
+mod wire;
 mod world;
 
 #[doc(hidden)]
@@ -89,31 +95,32 @@ pub mod hashing;
 pub mod limits;
 #[doc(hidden)]
 pub mod math;
+#[doc(hidden)]
+pub mod native;
 
-pub use batch::Batch;
 pub use bundle::{Bundle, TargetKind};
-pub use error::Error;
-pub use event::{Event, Logging, Tags};
 pub use forecast::{
     BandExplanation, BandOdds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster, Fraction,
     Measure, StatExplanation, StatPart, StatPartKind, TableExplanation, Term,
 };
-pub use ids::{AbilityId, ArchetypeId, BandId, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId, UnitId};
-pub use load_error::LoadError;
-pub use number::{Number, ParseNumberError, Point};
-pub use order::{Order, Outcome, Reason, Refusal, Target};
 pub use save::{Difference, Patch};
 pub use state::FactQuery;
+pub use types::{
+    AbilityId, ArchetypeId, BandId, Batch, Error, Event, FactId, Id, Kind, LinkId, LoadError, Logging, Number, Order,
+    Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, StatId, StatusId, TagId, Tags, Target, UnitId,
+};
 pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
 
 /// What Ledger's own tools need. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
-        batch::{Frame, VectorPath, Volley, kernel, native, span},
         bundle::Script,
         forecast::{Operation, Snapshot, Transition, TransitionSystem, Weight},
+        lanes::VectorPath,
+        log::EventKind,
+        machine::ScriptedDraws,
         save::SAVE,
-        world::{NotedDraw, ScriptedDraws, Value},
+        world::Value,
     };
 }

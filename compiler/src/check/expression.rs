@@ -53,7 +53,7 @@ impl<'a> Checker<'a, '_> {
     /// The result of one instruction, whose operands are indices into `values`.
     pub(super) fn apply(&mut self, instr: Instr, values: &[Value<'a>], kind: Type, pos: Pos) -> Value<'a> {
         self.count_operations(1);
-        let constant = fold::instruction(instr, self.catalog.metric, |index| values[usize::from(index)].constant);
+        let constant = instr.compute(self.catalog.metric, |index| values[usize::from(index)].constant);
         self.folded(Form::Apply(instr, self.list(values)), Some(kind), constant.filter(|_| kind != Type::Place), pos)
     }
 
@@ -253,9 +253,7 @@ impl<'a> Checker<'a, '_> {
         self.count_operations(rest.len());
         let constant = rest.iter().fold(first.constant, |left, &(operator, right)| {
             let operands = [left, right.constant];
-            fold::instruction(fold::arithmetic(operator, 0, 1), self.catalog.metric, |index| {
-                operands[usize::from(index)]
-            })
+            fold::arithmetic(operator, 0, 1).compute(self.catalog.metric, |index| operands[usize::from(index)])
         });
         self.folded(Form::Chain(first, self.list(rest)), Some(Type::Number), constant, pos)
     }

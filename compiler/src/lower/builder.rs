@@ -7,7 +7,6 @@ use ledger_vm::{
 use rustc_hash::FxHashMap;
 
 use super::Lowered;
-use crate::fold;
 
 /// One of the unlimited registers.
 #[derive(Clone, Copy)]
@@ -153,7 +152,7 @@ impl Builder {
         if !self.optimize || instr.class() == Class::Draw {
             return self.define(instr, kind);
         }
-        if let Some(value) = fold::instruction(instr, self.metric, |reg| self.known(reg)) {
+        if let Some(value) = instr.compute(self.metric, |reg| self.known(reg)) {
             return self.constant(kind, value);
         }
         if let Some(reg) = self.identity(instr) {

@@ -115,13 +115,15 @@ pub enum LedgerTargetKind {
     DeadEnemy = 7,
 }
 
-/// When native code is made for an ability.
+/// When a function of the rules gets native code.
 #[repr(u32)]
 pub enum LedgerWarmup {
-    /// Once it has been used enough to repay the work.
+    /// Once it has been used enough to repay the work, on a thread of the JIT's own. No call waits for it.
     WhenHot = 0,
     /// Before its first use.
     AtOnce = 1,
+    /// All of them before `ledger_bundle_accelerate` returns. No thread is started.
+    Ahead = 2,
 }
 
 /// Loads the bytes of an `.lbc` file. Everything is verified, so a bundle from anywhere is safe to run.
@@ -134,8 +136,8 @@ pub unsafe extern "C" fn ledger_bundle_load(
     guard(|| Out::new(bundle, "bundle")?.set(LedgerBundle::register(Bundle::load(array(bytes, size, "bytes")?)?)))
 }
 
-/// Makes a second bundle with the same ids, whose worlds run native code while their log is off. They give the same
-/// results. Where there is no JIT, in this build or on this machine, they interpret. `warmup` is a `LedgerWarmup`.
+/// Makes a second bundle with the same ids, whose worlds run native code. They give the same results.
+/// Where there is no JIT, in this build or on this machine, they interpret. `warmup` is a `LedgerWarmup`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_bundle_accelerate(
     bundle: *const LedgerBundle,
@@ -143,7 +145,8 @@ pub unsafe extern "C" fn ledger_bundle_accelerate(
     accelerated: *mut *mut LedgerBundle,
 ) -> LedgerResult {
     guard(|| {
-        let warmup = choice(warmup, [LedgerWarmup::WhenHot, LedgerWarmup::AtOnce], "LedgerWarmup")?;
+        let warmup =
+            choice(warmup, [LedgerWarmup::WhenHot, LedgerWarmup::AtOnce, LedgerWarmup::Ahead], "LedgerWarmup")?;
         Out::new(accelerated, "accelerated")?.set(LedgerBundle::register(accelerate(&find(bundle)?.rules, warmup)))
     })
 }
@@ -153,6 +156,7 @@ fn accelerate(bundle: &Bundle, warmup: LedgerWarmup) -> Bundle {
     match warmup {
         LedgerWarmup::WhenHot => ledger_jit::accelerate(bundle, ledger_jit::Warmup::WhenHot),
         LedgerWarmup::AtOnce => ledger_jit::accelerate(bundle, ledger_jit::Warmup::AtOnce),
+        LedgerWarmup::Ahead => ledger_jit::accelerate(bundle, ledger_jit::Warmup::Ahead),
     }
 }
 

@@ -106,12 +106,15 @@ public enum Logging
     EventsAndDraws = 2,
 }
 
-/// <summary>When native code is made for an ability.</summary>
+/// <summary>When a function of the rules gets native code.</summary>
 public enum Warmup
 {
-    /// <summary>Once it has been used enough to repay the work.</summary>
+    /// <summary>Once it has been used enough to repay the work, on a thread of the JIT's own.</summary>
     WhenHot = 0,
 
     /// <summary>Before its first use.</summary>
     AtOnce = 1,
+
+    /// <summary>All of them before <see cref="Bundle.Accelerate"/> returns. No thread is started.</summary>
+    Ahead = 2,
 }

@@ -2,14 +2,18 @@
 
 use std::fmt::{self, Write};
 
-use super::{Program, names, verify_code::Role};
 use crate::{
     Kind, Number, Point,
-    batch::kernel::Obstacle,
-    format::{At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type},
+    format::{
+        At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type, names,
+    },
+    lanes::{self, Profile},
+    link::Program,
+    native::Functions,
+    verify::Role,
 };
 
-pub(super) struct Listing<'a>(pub &'a Program);
+pub(super) struct Listing<'a>(pub &'a Program, pub Option<&'a Functions>);
 
 impl fmt::Display for Listing<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,18 +38,9 @@ impl fmt::Display for Listing<'_> {
         for (index, ability) in catalog.abilities.iter().enumerate() {
             let (line, aim) = (self.line(ability.location), lower(ability.aim));
             writeln!(f, "\nability {} (line {line}), target {aim}", ability.name)?;
-            match self.0.plan(index as u16).map(|plan| plan.kernel.detour) {
-                Ok(None) => writeln!(f, "  runs in lanes")?,
-                Ok(Some(Obstacle { location, why })) => {
-                    writeln!(
-                        f,
-                        "  runs in lanes, but for the orders that reach line {}, which {why}",
-                        self.line(location)
-                    )?;
-                }
-                Err(Obstacle { location, why }) => {
-                    writeln!(f, "  runs one order at a time: line {} {why}", self.line(location))?
-                }
+            match lanes::build(self.0, index as u16, Profile::default()) {
+                Ok(_) => writeln!(f, "  batches run in lanes")?,
+                Err(why) => writeln!(f, "  batches run one order at a time: {why}")?,
             }
             self.function(f, ability.function)?;
         }
@@ -115,7 +110,12 @@ impl Listing<'_> {
     }
 
     fn function(&self, f: &mut fmt::Formatter<'_>, id: FunctionId) -> fmt::Result {
-        let (function, role) = (self.0.function(id).0, self.0.roles[id as usize]);
+        let (function, role) = (self.0.function(id), self.0.role(id));
+        match self.1.map(|functions| functions.compile(id as usize)) {
+            Some(Ok(())) => writeln!(f, "  the JIT compiles this function")?,
+            Some(Err(why)) => writeln!(f, "  the JIT leaves this function to the interpreter: {why}")?,
+            None => {}
+        }
         let operands = Operands { listing: self, function, role };
         let mut previous = None;
         for (at, (instr, &location)) in function.code.iter().zip(&function.lines).enumerate() {
@@ -164,23 +164,16 @@ impl Operands<'_> {
     }
 
     fn operand(&self, kind: Operand, value: u16) -> String {
-        let named = |kind| self.listing.name(kind, value).to_owned();
         match kind {
             Operand::In(_) | Operand::Out(_) | Operand::InOut(_) => self.register(value),
             Operand::Label => format!("@{value}"),
-            Operand::Stat => named(Kind::Stat),
-            Operand::Pool => named(Kind::Pool),
-            Operand::Link => named(Kind::Link),
-            Operand::Status => named(Kind::Status),
-            Operand::Tag => named(Kind::Tag),
-            Operand::Fact => named(Kind::Fact),
-            Operand::Ability => named(Kind::Ability),
             Operand::Reason => format!("{:?}", self.listing.0.catalog.reasons[usize::from(value)]),
             Operand::Relation => lower(Relation::from_operand(value)),
             Operand::Table | Operand::Deal | Operand::Apply | Operand::Make | Operand::Act => {
                 let mut text = String::new();
                 self.side_table(&mut text, kind, value.into()).map_or(String::new(), |()| text.trim().to_owned())
             }
+            _ => kind.names().map_or_else(|| value.to_string(), |kind| self.listing.name(kind, value).to_owned()),
         }
     }
 

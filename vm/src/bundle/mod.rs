@@ -1,23 +1,16 @@
-//! A loaded bundle: the verified catalog, and all that is derived from it.
+//! A loaded bundle: the public face of a linked program.
 
-mod flow;
-mod layout;
 mod listing;
-mod names;
-mod program;
-mod verify;
-mod verify_code;
 
 use std::{fmt, sync::Arc};
 
-pub(crate) use flow::{Analysis, Uses, table_of, visit_written};
-pub(crate) use layout::{Column, LinkAt, Max};
-pub(crate) use program::{Code, Hooks, Program};
-
 use crate::{
     AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId, TagId,
-    batch::native::Native,
-    format::{self, Aim, Catalog, Relation, envelope},
+    format::{self, Aim, Catalog, Class, Relation, envelope, names},
+    link::Program,
+    machine::Compiled,
+    native::{Functions, Jit, ScriptCode},
+    verify::{Role, verify_code},
 };
 
 /// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
@@ -25,6 +18,12 @@ use crate::{
 pub struct Bundle {
     pub(crate) program: Arc<Program>,
     pub(crate) native: Option<Arc<Native>>,
+}
+
+pub(crate) struct Native {
+    pub compiled: Compiled,
+    functions: Functions,
+    jit: Jit,
 }
 
 /// What an ability must be aimed at.
@@ -115,9 +114,10 @@ impl Bundle {
         self.program.catalog.rate
     }
 
-    /// The bytecode as text for people to read, beside its source line numbers. The layout may change.
+    /// The bytecode as text for people to read, beside its source line numbers. With the JIT, it compiles each function,
+    /// and says if it can't. The layout may change.
     pub fn listing(&self) -> impl fmt::Display + '_ {
-        listing::Listing(&self.program)
+        listing::Listing(&self.program, self.native.as_ref().map(|native| &native.functions))
     }
 
     #[doc(hidden)]
@@ -134,10 +134,31 @@ impl Bundle {
     /// Verifies a script that was compiled against this bundle.
     #[doc(hidden)]
     pub fn link_script(&self, script: format::Script) -> Result<Script, LoadError> {
-        let role = verify_code::Role::Script { parameters: script.parameters };
-        verify_code::verify(&self.program.catalog, &script.function, role).map_err(invalid)?;
-        let code = Code::new(&script.function);
-        Ok(Script { function: script.function, code, parameters: script.parameters, bundle: self.clone() })
+        let (format::Script { function, parameters }, program) = (script, self.program.clone());
+        verify_code(&program.catalog, &function, Role::Script { parameters }).map_err(invalid)?;
+        let code = Arc::new(program.link_script(&function, Role::Script { parameters }));
+        let compiled =
+            (self.native.as_ref()).map(|own| Functions::new(&own.jit, &program, Some(code.clone())).compiled(&own.jit));
+        let only_reads = !function.code.iter().any(|instr| matches!(instr.class(), Class::Draw | Class::Effect));
+        Ok(Script { code, compiled, parameters, only_reads, program })
+    }
+
+    /// The same rules, whose functions get native code.
+    #[doc(hidden)]
+    pub fn with_jit(&self, jit: Jit) -> Self {
+        let functions = Functions::new(&jit, &self.program, None);
+        Self {
+            program: self.program.clone(),
+            native: Some(Arc::new(Native { compiled: functions.compiled(&jit), functions, jit })),
+        }
+    }
+
+    /// Compiles every function now, if there is a JIT.
+    #[doc(hidden)]
+    pub fn compile_all(&self) {
+        if let Some(native) = &self.native {
+            (0..self.program.catalog.functions.len()).for_each(|index| _ = native.functions.compile(index));
+        }
     }
 }
 
@@ -152,11 +173,18 @@ impl fmt::Debug for Bundle {
 }
 
 /// A verified script: a play's step, an expectation or a plan's line.
-#[derive(Debug)]
 pub struct Script {
-    pub(crate) function: format::Function,
-    pub(crate) code: Code,
+    pub(crate) code: ScriptCode,
+    pub(crate) compiled: Option<Compiled>,
     pub(crate) parameters: u16,
-    /// The bundle that it was verified against.
-    pub(crate) bundle: Bundle,
+    /// Whether it neither draws nor changes anything.
+    pub(crate) only_reads: bool,
+    /// The program that it was linked against.
+    pub(crate) program: Arc<Program>,
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Script").field("parameters", &self.parameters).finish_non_exhaustive()
+    }
 }

@@ -6,13 +6,21 @@ use std::{
 };
 
 use super::budget::{Failure, ForecastLimits};
-use crate::bundle::{Hooks, Script};
 use crate::forecast::questions::{ForecastError, Tally, check_script, last_number};
 use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
 use crate::forecast::{arithmetic::Weight, states::hash_words};
-use crate::machine::{Aimed, Clock, EveryCursor, Flow, Stop, next_every, next_expired};
 use crate::state::{NONE, Slot, Store};
-use crate::{Number, Order, UnitId, World, format::When, hashing::QuickMap, world::Value};
+use crate::{
+    Number, Order, UnitId, World,
+    format::When,
+    hashing::QuickMap,
+    world::{Value, aim},
+};
+use crate::{bundle::Script, link::Hooks};
+use crate::{
+    machine::{Clock, EveryCursor, next_every, next_expired},
+    semantics::{Aimed, Flow, Stop},
+};
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
@@ -186,7 +194,7 @@ impl TransitionSystem {
             let (classifier, steps) = (self.classifiers.entry(ability).or_default(), explorer.budget.steps());
             let classes = if classifier.is_ready() { classifier.classes(explorer, &search)? } else { &[] };
             let explored = explorer.explore(&Search { classes, ..search }, &mut ends);
-            let function = search.program.function(search.program.ability(ability).function).0;
+            let function = search.program.function(search.program.ability(ability).function);
             classifier.note_cost(function, steps - explorer.budget.steps());
             explored
         } else {
@@ -265,14 +273,12 @@ enum Root {
 impl Root {
     fn begin(self, machine: &mut Forecasting<'_, '_>) -> Flow {
         match self {
-            Self::Order(actor, ability, target) => {
-                machine.begin_order(actor, ability, target).map_err(Stop::Refused)?
-            }
+            Self::Order(actor, ability, target) => machine.begin_order(actor, ability, target)?,
             Self::TurnStart(unit) => machine.begin_turn_start(unit)?,
             Self::TurnEnd(unit) => machine.begin_turn_end(unit)?,
             Self::CountDown(unit) => machine.count_down(unit),
             Self::Pass(ticks) => machine.store.pass(ticks),
-            Self::Every(unit, every) => machine.begin_every(unit, every),
+            Self::Every(unit, every) => machine.begin_every(unit, every)?,
             Self::Expire(unit, status) => machine.end_status(unit, status, NONE)?,
         }
         Ok(())
@@ -285,7 +291,7 @@ fn plan(machine: &Forecasting<'_, '_>, stage: Stage) -> (Option<Root>, Option<St
     let living = |unit: UnitId| Some(store.resolve(unit.to_bits())).filter(|&unit| store.is_alive(unit));
     match stage {
         Stage::Order { actor, ability, target } => {
-            (Some(Root::Order(store.resolve(actor), ability, Aimed::at(store, target))), None)
+            (Some(Root::Order(store.resolve(actor), ability, aim(store, target))), None)
         }
         Stage::TurnStart(unit) => (living(unit).map(Root::TurnStart), None),
         Stage::TurnEnd(unit) => match living(unit) {

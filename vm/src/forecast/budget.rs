@@ -1,7 +1,7 @@
 //! The limits of a forecast.
 
 use crate::forecast::arithmetic::Weight;
-use crate::order::Verdict;
+use crate::types::Verdict;
 
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
 const BYTES: usize = 256 << 20;

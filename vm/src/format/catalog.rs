@@ -1,23 +1,13 @@
 //! Everything that a bundle holds, as plain data. Lists are in declaration order, and an id is an index into one.
 
-use super::{Function, Location, Reg, Relation, Span, wire::records};
+use super::function::{Function, Location, Relation, Span};
+use super::operands::Reg;
+use crate::{math::Metric, wire::records};
 
 /// An index into [`Catalog::functions`].
 pub type FunctionId = u32;
 
 records! {
-    /// How distance is measured.
-    pub enum Metric {
-        /// In a straight line.
-        0 => Euclidean,
-        /// A diagonal step counts as one.
-        1 => Chebyshev,
-        /// Along rows and columns.
-        2 => Manhattan,
-        /// On hexes, in axial coordinates.
-        3 => Hex,
-    }
-
     /// A compiled catalog, not yet verified.
     pub struct Catalog {
         /// The source files, relative to the first and with `/`. The first has no name, so renaming it changes no byte.
@@ -328,21 +318,6 @@ impl Default for Catalog {
             constants: Vec::new(),
             definitions: Vec::new(),
         }
-    }
-}
-
-/// Whether a short list of ids has this one. The standard `contains` is built for long lists, and isn't inlined.
-#[inline(always)]
-#[allow(clippy::manual_contains, reason = "see above")]
-pub fn lists(ids: &[u16], id: u16) -> bool {
-    ids.iter().any(|&listed| listed == id)
-}
-
-impl Hook {
-    /// Whether it runs for an event with these tags.
-    #[inline(always)]
-    pub fn answers(&self, when: When, tags: &[u16]) -> bool {
-        self.when == when && self.tag.is_none_or(|tag| lists(tags, tag))
     }
 }
 

@@ -1,9 +1,10 @@
 //! A function: bytecode with its registers, constants, and the operands that don't fit in an instruction.
 
-use super::{Instr, Operand, wire::records};
-
-/// A register. The numbers past [`Function::registers`] name its constants, which are read like registers.
-pub type Reg = u16;
+use super::{
+    instructions::Instr,
+    operands::{Operand, Reg, Type},
+};
+use crate::{math::Word, wire::records};
 
 /// The registers that hold a function's inputs when it starts. All the others start as 0, false, `none` or
 /// `point(0, 0)`.
@@ -38,18 +39,6 @@ pub mod input {
 }
 
 records! {
-    /// The type of a register, which never changes within its function.
-    pub enum Type {
-        /// Ten-thousandths.
-        0 => Number,
-        /// 0 or 1.
-        1 => Condition,
-        /// A unit, or 0 for `none`.
-        2 => Unit,
-        /// See [`math::point`](crate::math::point).
-        3 => Place,
-    }
-
     /// Whom a query, a target or a watcher asks for.
     pub enum Relation {
         /// `unit`.
@@ -210,6 +199,16 @@ records! {
 }
 
 impl Relation {
+    /// Whether it holds between units of these sides, where 0 is no side.
+    #[inline(always)]
+    pub fn between<W: Word>(self, a: W, b: W) -> W {
+        match self {
+            Self::Any => 1.into(),
+            Self::Ally => a.is(b).and(a.is_above(0)),
+            Self::Enemy => a.is(b).not().and(a.is_above(0)).and(b.is_above(0)),
+        }
+    }
+
     /// The relation that an operand names.
     pub fn from_operand(value: u16) -> Self {
         match value {
@@ -231,6 +230,15 @@ impl Function {
         self.registers.get(usize::from(reg)).copied().or_else(|| Some(self.constant(reg)?.kind))
     }
 
+    /// Visits each instruction that `instr` may jump to.
+    pub fn visit_labels(&self, instr: &Instr, mut visit: impl FnMut(usize)) {
+        self.visit_operands(instr, |kind, value| {
+            if kind == Operand::Label {
+                visit(value.into());
+            }
+        });
+    }
+
     /// Visits each operand of `instr`, and those that it has in the side tables. Terms are not operands, and `Pay`
     /// has its own in its ability.
     pub fn visit_operands(&self, instr: &Instr, mut visit: impl FnMut(Operand, u16)) {
@@ -241,10 +249,12 @@ impl Function {
             visit(kind, value);
             let index = usize::from(value);
             match kind {
-                Operand::Table => {
+                Operand::Table | Operand::Bounds => {
                     for band in self.tables.get(index).iter().flat_map(|table| &table.bands) {
                         band.bound.inspect(|&bound| visit(NUMBER, bound));
-                        visit(Operand::Label, band.label);
+                        if kind == Operand::Table {
+                            visit(Operand::Label, band.label);
+                        }
                     }
                 }
                 Operand::Apply if index < self.applies.len() => {

@@ -1,4 +1,5 @@
-//! The one table of instructions. The encoder, decoder, operand checks and disassembler are all driven by it.
+//! The one table of instructions. A row gives an instruction's number, where it may stand, what of the world it touches,
+//! its operands and, if it is pure, its function. Encoding, checking, listing, folding and footprints all come from it.
 //!
 //! Code is structured, which is how the verifier knows that it ends:
 //!
@@ -16,72 +17,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::Type;
-
-/// What an operand names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operand {
-    /// A register or constant that is read. `None` is any type, the same as the instruction's other register.
-    In(Option<Type>),
-    /// A register that is written.
-    Out(Option<Type>),
-    /// A register that is read and then written.
-    InOut(Type),
-    /// The index of an instruction.
-    Label,
-    /// An index into the catalog's stats.
-    Stat,
-    /// An index into the catalog's pools.
-    Pool,
-    /// An index into the catalog's links.
-    Link,
-    /// An index into the catalog's statuses.
-    Status,
-    /// A tag; see [`Catalog::tags`](super::Catalog::tags).
-    Tag,
-    /// An index into the catalog's facts.
-    Fact,
-    /// An index into the catalog's abilities.
-    Ability,
-    /// An index into the catalog's reasons.
-    Reason,
-    /// A [`Relation`](super::Relation), by its number.
-    Relation,
-    /// An index into the function's tables.
-    Table,
-    /// An index into the function's deals.
-    Deal,
-    /// An index into the function's applies.
-    Apply,
-    /// An index into the function's makes.
-    Make,
-    /// An index into the function's acts.
-    Act,
-}
-
-/// What an instruction may do, which decides where it may stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    /// Reads and writes registers, or jumps forward.
-    Pure,
-    /// Reads one unit's own stats, pools, statuses or tags.
-    Own,
-    /// Reads anything else about the world.
-    Read,
-    /// Part of a loop or a query.
-    Loop,
-    /// Takes draws.
-    Draw,
-    /// Changes the world or queues something.
-    Effect,
-    /// Part of an ability's head.
-    Head,
-    /// Ends the function.
-    Exit,
-}
+use super::operands::{Access, Class, Operand, Reg, Type};
+use crate::math::{self, Binary, Metric, ONE, Word};
 
 /// The most operands that an instruction has.
-pub const MOST_OPERANDS: usize = 4;
+pub const MOST_OPERANDS: usize = 5;
 
 macro_rules! operand {
     (Number) => {
@@ -114,7 +54,48 @@ macro_rules! operand {
 }
 
 macro_rules! instructions {
-    ($($opcode:literal $class:ident $name:ident { $($field:ident: $($kind:ident)+),* } $meaning:literal;)*) => {
+    (
+        $dollar:tt $metric:ident
+        pure { $($number:literal $pure:ident($($input:ident: $type:ident),*) -> $result:ident $text:literal = $function:expr;)* }
+        others { $($others:tt)* }
+    ) => {
+        rows! { $($number Pure Registers $pure { to: out $result $(, $input: $type)* } $text;)* $($others)* }
+
+        /// The function of each pure instruction.
+        #[allow(non_snake_case, unused_variables, reason = "they are named as instructions, and few need the metric")]
+        pub(crate) mod functions {
+            use super::*;
+            $(#[inline(always)] pub fn $pure<W: Word>($metric: Metric, $($input: W),*) -> W { $function })*
+        }
+
+        /// A `match` on an instruction, to which the arms of the pure ones are added.
+        macro_rules! match_instr {
+            ($dollar instr:expr, $dollar frame:ident, $dollar metric:expr, { $dollar($dollar arms:tt)* }) => {
+                match $dollar instr {
+                    $(Instr::$pure { to, $($input),* } => {
+                        let value = $crate::format::functions::$pure($dollar metric, $($dollar frame.get($input)),*);
+                        $dollar frame.set(to, value);
+                    })*
+                    $dollar($dollar arms)*
+                }
+            };
+        }
+        pub(crate) use match_instr;
+
+        impl Instr {
+            /// What a pure instruction gives, if `known` can give all its operands.
+            pub fn compute<W: Word>(self, metric: Metric, known: impl Fn(Reg) -> Option<W>) -> Option<W> {
+                match self {
+                    $(Self::$pure { $($input,)* .. } => Some(functions::$pure(metric, $(known($input)?),*)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+macro_rules! rows {
+    ($($opcode:literal $class:ident $access:ident $name:ident { $($field:ident: $($kind:ident)+),* } $meaning:literal;)*) => {
         /// One instruction, decoded.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs, reason = "each variant's line explains its operands")]
@@ -122,18 +103,23 @@ macro_rules! instructions {
             $(#[doc = $meaning] $name { $($field: u16),* },)*
         }
 
-        /// Every instruction, in the order of their numbers.
-        pub const INSTRUCTIONS: &[Description] = &[$(Description {
-            opcode: $opcode,
-            name: stringify!($name),
-            class: Class::$class,
-            fields: &[$(stringify!($field)),*],
-            operands: &[$(operand!($($kind)+)),*],
-            meaning: $meaning,
-        }),*];
+        /// The rows, by their numbers.
+        const ROWS: &[Description] = &{
+            let mut rows = [Description::UNUSED; 256];
+            $(rows[$opcode] = Description {
+                opcode: $opcode,
+                name: stringify!($name),
+                class: Class::$class,
+                access: Access::$access,
+                fields: &[$(stringify!($field)),*],
+                operands: &[$(operand!($($kind)+)),*],
+                meaning: $meaning,
+            };)*
+            rows
+        };
 
         impl Instr {
-            /// Its fixed number.
+            /// Its number.
             pub fn opcode(&self) -> u8 {
                 match self { $(Self::$name { .. } => $opcode,)* }
             }
@@ -165,6 +151,8 @@ pub struct Description {
     pub name: &'static str,
     /// What it may do.
     pub class: Class,
+    /// What of the world it touches.
+    pub access: Access,
     /// Its operands' names.
     pub fields: &'static [&'static str],
     /// Its operands' kinds.
@@ -173,106 +161,175 @@ pub struct Description {
     pub meaning: &'static str,
 }
 
+impl Description {
+    const UNUSED: Self = Self {
+        opcode: 0,
+        name: "",
+        class: Class::Exit,
+        access: Access::Registers,
+        fields: &[],
+        operands: &[],
+        meaning: "",
+    };
+}
+
+/// The instructions that a bundle can hold, in the order of their numbers.
+pub const INSTRUCTIONS: &[Description] = {
+    let mut count = 0;
+    while !ROWS[count].name.is_empty() {
+        count += 1;
+    }
+    ROWS.split_at(count).0
+};
+
 instructions! {
-    0 Exit End {} "Ends a block.";
-    1 Exit Return { value: Number } "Ends an expression with its value.";
-    2 Exit Cancel {} "Ends a `before` block and stops its event.";
-    3 Pure Move { to: out Any, from: Any } "`to = from`.";
-    4 Pure Add { to: out Number, a: Number, b: Number } "`to = a + b`.";
-    5 Pure Sub { to: out Number, a: Number, b: Number } "`to = a - b`.";
-    6 Pure Mul { to: out Number, a: Number, b: Number } "`to = a * b`.";
-    7 Pure Div { to: out Number, a: Number, b: Number } "`to = a / b`.";
-    8 Pure Mod { to: out Number, a: Number, b: Number } "`to = mod(a, b)`.";
-    9 Pure Min { to: out Number, a: Number, b: Number } "`to = min(a, b)`.";
-    10 Pure Max { to: out Number, a: Number, b: Number } "`to = max(a, b)`.";
-    11 Pure Neg { to: out Number, a: Number } "`to = -a`.";
-    12 Pure Abs { to: out Number, a: Number } "`to = abs(a)`.";
-    13 Pure Sign { to: out Number, a: Number } "`to = sign(a)`.";
-    14 Pure Floor { to: out Number, a: Number } "`to = floor(a)`.";
-    15 Pure Ceil { to: out Number, a: Number } "`to = ceil(a)`.";
-    16 Pure Round { to: out Number, a: Number } "`to = round(a)`.";
-    17 Pure Sqrt { to: out Number, a: Number } "`to = sqrt(a)`.";
-    18 Pure Less { to: out Condition, a: Number, b: Number } "`to = a < b`.";
-    19 Pure AtMost { to: out Condition, a: Number, b: Number } "`to = a <= b`.";
-    20 Pure Equal { to: out Condition, a: Number, b: Number } "`to` is whether `a = b`.";
-    21 Pure Not { to: out Condition, a: Condition } "`to = not a`.";
-    22 Pure Point { to: out Place, x: Number, y: Number } "`to = point(x, y)`.";
-    23 Pure X { to: out Number, place: Place } "`to = place.x`, or 0 if it is no place.";
-    24 Pure Y { to: out Number, place: Place } "`to = place.y`, or 0 if it is no place.";
-    25 Pure Distance { to: out Number, a: Place, b: Place } "`to = distance(a, b)`.";
-    26 Pure Jump { label: Label } "Goes to `label`.";
-    27 Pure JumpIf { test: Condition, label: Label } "Goes to `label` if `test` holds.";
-    28 Pure JumpUnless { test: Condition, label: Label } "Goes to `label` unless `test` holds.";
-    29 Pure JumpLess { a: Number, b: Number, label: Label } "Goes to `label` if `a < b`.";
-    30 Pure JumpAtMost { a: Number, b: Number, label: Label } "Goes to `label` if `a <= b`.";
-    31 Pure JumpEqual { a: Number, b: Number, label: Label } "Goes to `label` if `a = b`.";
-    32 Pure JumpUnequal { a: Number, b: Number, label: Label } "Goes to `label` if `a != b`.";
-    33 Pure ValueTable { value: Number, table: Table } "Enters the first band whose bound is above `value`.";
-    34 Own Stat { to: out Number, unit: Unit, stat: Stat } "`to = unit.stat`.";
-    35 Own Pool { to: out Number, unit: Unit, pool: Pool } "`to = unit.pool`.";
-    36 Own PoolMax { to: out Number, unit: Unit, pool: Pool } "`to = max(unit.pool)`.";
-    37 Own Stacks { to: out Number, unit: Unit, status: Status } "`to = unit.status`.";
-    38 Own Has { to: out Condition, unit: Unit, tag: Tag } "`to = has(unit, tag)`.";
-    39 Read Link { to: out Unit, unit: Unit, link: Link } "`to = unit.link`.";
-    40 Read PlaceOf { to: out Place, unit: Unit } "`to` is where `unit` stands, or no place.";
-    41 Read Apart { to: out Number, a: Unit, b: Unit } "`to = distance(a, b)`.";
-    42 Read Fact { to: out Number, fact: Fact, a: Unit, b: Unit } "`to = fact(fact, a, b)`.";
-    43 Read Same { to: out Condition, a: Unit, b: Unit } "`to` is whether `a = b`; a gone unit equals `none`.";
-    44 Read Alive { to: out Condition, unit: Unit } "`to = alive(unit)`.";
-    45 Read Dead { to: out Condition, unit: Unit } "`to = dead(unit)`.";
-    46 Read Ally { to: out Condition, a: Unit, b: Unit } "`to = ally(a, b)`.";
-    47 Read Enemy { to: out Condition, a: Unit, b: Unit } "`to = enemy(a, b)`.";
-    48 Draw Roll { to: out Number, count: Number, sides: Number } "`to = roll(count, sides)`.";
-    49 Draw Chance { to: out Condition, odds: Number } "`to = chance(odds)`.";
-    50 Draw ChanceIn { to: out Condition, below: Number, size: Number } "`to = chance(below in size)`.";
-    51 Draw DrawTable { size: Number, table: Table } "Draws out of `size` and enters that band of `table`.";
-    52 Draw Random { to: out Unit } "`to` is one of the query's units, or `none` with no draw.";
-    53 Loop Repeat { count: inout Number, exit: Label } "Takes 1 from `count` as a step, or leaves if it is below 1.";
-    54 Loop Loop { head: Label } "Goes back to the `Repeat`, `Scan` or `Each` that it closes.";
-    55 Loop Query { relation: Relation } "Lists the living units so related to `holder`, a step each.";
-    56 Loop QueryNear { relation: Relation, around: Place, within: Number } "As `Query`, near `around`.";
-    57 Loop Scan { unit: out Unit, exit: Label } "Takes the query's next unit, or rewinds and leaves.";
-    58 Loop Each { unit: out Unit, exit: Label } "As `Scan`, but skips the dead and gone, and is a step.";
-    59 Loop Reject {} "Drops the scanned unit from the query.";
-    60 Loop Count { to: out Number } "`to` is how many units the query holds.";
-    61 Loop Lowest { best: inout Unit, record: inout Number, unit: Unit, by: Number }
-        "If `best` is `none` or `by < record`: `best = unit`, `record = by`.";
-    62 Loop Highest { best: inout Unit, record: inout Number, unit: Unit, by: Number }
-        "If `best` is `none` or `by > record`: `best = unit`, `record = by`.";
-    63 Loop EndQuery {} "Closes the query.";
-    64 Head Reach { distance: Number, within: Number } "Refuses `OutOfRange` unless `distance <= within`.";
-    65 Head Require { test: Condition, reason: Reason } "Refuses `Requirement` unless `test` holds.";
-    66 Head Pay {} "Refuses `CannotAfford`, or pays the ability's costs and starts its cooldown.";
-    67 Effect Deal { amount: Number, victim: Unit, dealer: Unit, deal: Deal } "`deal amount to victim by dealer`.";
-    68 Effect GivePool { unit: Unit, pool: Pool, amount: Number } "`give pool amount to unit`.";
-    69 Effect TakePool { unit: Unit, pool: Pool, amount: Number } "`take pool amount from unit`.";
-    70 Effect SetPool { unit: Unit, pool: Pool, value: Number } "`set unit.pool = value`.";
-    71 Effect Fill { unit: Unit, pool: Pool } "`fill pool on unit`.";
-    72 Effect GiveStat { unit: Unit, stat: Stat, amount: Number } "`give stat amount to unit`.";
-    73 Effect TakeStat { unit: Unit, stat: Stat, amount: Number } "`take stat amount from unit`.";
-    74 Effect SetStat { unit: Unit, stat: Stat, value: Number } "`set unit.stat = value`.";
-    75 Effect SetLink { unit: Unit, link: Link, value: Unit } "`set unit.link = value`.";
-    76 Effect SetX { unit: Unit, value: Number } "`set unit.x = value`.";
-    77 Effect SetY { unit: Unit, value: Number } "`set unit.y = value`.";
-    78 Effect Apply { unit: Unit, apply: Apply } "Applies a status to `unit`, with `holder` as its source.";
-    79 Effect TakeStacks { unit: Unit, status: Status, amount: Number } "`take status amount from unit`.";
-    80 Effect Remove { unit: Unit, tag: Tag } "`remove tag from unit`.";
-    81 Effect Revive { unit: Unit, amount: Number } "`revive unit with amount`.";
-    82 Effect Reset { unit: Unit, ability: Ability } "`reset ability on unit`.";
-    83 Effect Make { to: out Unit, make: Make } "`to` is a new unit.";
-    84 Effect Unmake { unit: Unit } "`unmake unit`.";
-    85 Effect Act { actor: Unit, act: Act } "Queues an order for `actor`.";
+    $ metric
+    pure {
+        4 Add(a: Number, b: Number) -> Number "`to = a + b`." = math::add(a, b);
+        5 Sub(a: Number, b: Number) -> Number "`to = a - b`." = math::sub(a, b);
+        6 Mul(a: Number, b: Number) -> Number "`to = a * b`." = math::mul(a, b);
+        7 Div(a: Number, b: Number) -> Number "`to = a / b`." = math::div(a, b);
+        8 Mod(a: Number, b: Number) -> Number "`to = mod(a, b)`." = a.apply(Binary::Call(math::modulo), b);
+        9 Min(a: Number, b: Number) -> Number "`to = min(a, b)`." = a.at_most(b);
+        10 Max(a: Number, b: Number) -> Number "`to = max(a, b)`." = a.at_least(b);
+        11 Neg(a: Number) -> Number "`to = -a`." = a.negated();
+        12 Abs(a: Number) -> Number "`to = abs(a)`." = a.magnitude();
+        13 Sign(a: Number) -> Number "`to = sign(a)`." = a.at_least(-1).at_most(1).times(ONE);
+        14 Floor(a: Number) -> Number "`to = floor(a)`." = math::ceil(a.negated()).negated();
+        15 Ceil(a: Number) -> Number "`to = ceil(a)`." = math::ceil(a);
+        16 Round(a: Number) -> Number "`to = round(a)`." = math::cut(a.plus(a.is_below(0).select(-ONE / 2, ONE / 2)));
+        17 Sqrt(a: Number) -> Number "`to = sqrt(a)`." = a.apply(Binary::Call(|a, _| math::sqrt(a)), a);
+        18 Less(a: Number, b: Number) -> Condition "`to = a < b`." = a.is_below(b);
+        19 AtMost(a: Number, b: Number) -> Condition "`to = a <= b`." = a.is_at_most(b);
+        20 Equal(a: Number, b: Number) -> Condition "`to` is whether `a = b`." = a.is(b);
+        21 Not(a: Condition) -> Condition "`to = not a`." = a.not();
+        22 Point(x: Number, y: Number) -> Place "`to = point(x, y)`." = math::point(x, y);
+        23 X(place: Place) -> Number "`to = place.x`, or 0 if it is no place." = math::x_of(place);
+        24 Y(place: Place) -> Number "`to = place.y`, or 0 if it is no place." = math::y_of(place);
+        25 Distance(a: Place, b: Place) -> Number "`to = distance(a, b)`." = math::distance(metric, a, b);
+    }
+    others {
+        0 Exit Registers End {} "Ends a block.";
+        1 Exit Registers Return { value: Number } "Ends an expression with its value.";
+        2 Exit Registers Cancel {} "Ends a `before` block and stops its event.";
+        3 Pure Registers Move { to: out Any, from: Any } "`to = from`.";
+        26 Pure Registers Jump { label: Label } "Goes to `label`.";
+        27 Pure Registers JumpIf { test: Condition, label: Label } "Goes to `label` if `test` holds.";
+        28 Pure Registers JumpUnless { test: Condition, label: Label } "Goes to `label` unless `test` holds.";
+        29 Pure Registers JumpLess { a: Number, b: Number, label: Label } "Goes to `label` if `a < b`.";
+        30 Pure Registers JumpAtMost { a: Number, b: Number, label: Label } "Goes to `label` if `a <= b`.";
+        31 Pure Registers JumpEqual { a: Number, b: Number, label: Label } "Goes to `label` if `a = b`.";
+        32 Pure Registers JumpUnequal { a: Number, b: Number, label: Label } "Goes to `label` if `a != b`.";
+        33 Pure Registers ValueTable { value: Number, table: Table }
+            "Enters the first band whose bound is above `value`.";
+        34 Own ReadsStat Stat { to: out Number, unit: Unit, stat: Stat } "`to = unit.stat`.";
+        35 Own ReadsUnit Pool { to: out Number, unit: Unit, pool: Pool } "`to = unit.pool`.";
+        36 Own ReadsUnit PoolMax { to: out Number, unit: Unit, pool: Pool } "`to = max(unit.pool)`.";
+        37 Own ReadsUnit Stacks { to: out Number, unit: Unit, status: Status } "`to = unit.status`.";
+        38 Own ReadsUnit Has { to: out Condition, unit: Unit, tag: Tag } "`to = has(unit, tag)`.";
+        39 Read ReadsUnit Link { to: out Unit, unit: Unit, link: Link } "`to = unit.link`.";
+        40 Read ReadsSpace PlaceOf { to: out Place, unit: Unit } "`to` is where `unit` stands, or no place.";
+        41 Read ReadsSpace Apart { to: out Number, a: Unit, b: Unit } "`to = distance(a, b)`.";
+        42 Read ReadsSpace Fact { to: out Number, fact: Fact, a: Unit, b: Unit } "`to = fact(fact, a, b)`.";
+        43 Read ReadsSpace Same { to: out Condition, a: Unit, b: Unit }
+            "`to` is whether `a = b`; a gone unit equals `none`.";
+        44 Read ReadsUnit Alive { to: out Condition, unit: Unit } "`to = alive(unit)`.";
+        45 Read ReadsUnit Dead { to: out Condition, unit: Unit } "`to = dead(unit)`.";
+        46 Read ReadsSpace Ally { to: out Condition, a: Unit, b: Unit } "`to = ally(a, b)`.";
+        47 Read ReadsSpace Enemy { to: out Condition, a: Unit, b: Unit } "`to = enemy(a, b)`.";
+        48 Draw Registers Roll { to: out Number, count: Number, sides: Number } "`to = roll(count, sides)`.";
+        49 Draw Registers Chance { to: out Condition, odds: Number } "`to = chance(odds)`.";
+        50 Draw Registers ChanceIn { to: out Condition, below: Number, size: Number } "`to = chance(below in size)`.";
+        51 Draw Registers DrawTable { size: Number, table: Table }
+            "Draws out of `size` and enters that band of `table`.";
+        52 Draw ReadsMembers Random { to: out Unit } "`to` is one of the query's units, or `none` with no draw.";
+        53 Loop Registers Repeat { count: inout Number, exit: Label }
+            "Takes 1 from `count` as a step, or leaves if it is below 1.";
+        54 Loop Registers Loop { head: Label } "Goes back to the `Repeat`, `Scan` or `Each` that it closes.";
+        55 Loop ReadsMembers Query { relation: Relation } "Lists the living units so related to `holder`, a step each.";
+        56 Loop ReadsMembers QueryNear { relation: Relation, around: Place, within: Number }
+            "As `Query`, near `around`.";
+        57 Loop ReadsMembers Scan { unit: out Unit, exit: Label } "Takes the query's next unit, or rewinds and leaves.";
+        58 Loop ReadsMembers Each { unit: out Unit, exit: Label }
+            "As `Scan`, but skips the dead and gone, and is a step.";
+        59 Loop ReadsMembers Reject {} "Drops the scanned unit from the query.";
+        60 Loop ReadsMembers Count { to: out Number } "`to` is how many units the query holds.";
+        61 Loop ReadsMembers Lowest { best: inout Unit, record: inout Number, unit: Unit, by: Number }
+            "If `best` is `none` or `by < record`: `best = unit`, `record = by`.";
+        62 Loop ReadsMembers Highest { best: inout Unit, record: inout Number, unit: Unit, by: Number }
+            "If `best` is `none` or `by > record`: `best = unit`, `record = by`.";
+        63 Loop ReadsMembers EndQuery {} "Closes the query.";
+        64 Head Registers Reach { distance: Number, within: Number }
+            "Refuses `OutOfRange` unless `distance <= within`.";
+        65 Head Registers Require { test: Condition, reason: Reason } "Refuses `Requirement` unless `test` holds.";
+        66 Head Pays Pay {} "Refuses `CannotAfford`, or pays the ability's costs and starts its cooldown.";
+        67 Effect Damages Deal { amount: Number, victim: Unit, dealer: Unit, deal: Deal }
+            "`deal amount to victim by dealer`.";
+        68 Effect RaisesPool GivePool { unit: Unit, pool: Pool, amount: Number } "`give pool amount to unit`.";
+        69 Effect SetsPool TakePool { unit: Unit, pool: Pool, amount: Number } "`take pool amount from unit`.";
+        70 Effect SetsPool SetPool { unit: Unit, pool: Pool, value: Number } "`set unit.pool = value`.";
+        71 Effect RaisesPool Fill { unit: Unit, pool: Pool } "`fill pool on unit`.";
+        72 Effect SetsBase GiveStat { unit: Unit, stat: Stat, amount: Number } "`give stat amount to unit`.";
+        73 Effect SetsBase TakeStat { unit: Unit, stat: Stat, amount: Number } "`take stat amount from unit`.";
+        74 Effect SetsBase SetStat { unit: Unit, stat: Stat, value: Number } "`set unit.stat = value`.";
+        75 Effect SetsLink SetLink { unit: Unit, link: Link, value: Unit } "`set unit.link = value`.";
+        76 Effect Moves SetX { unit: Unit, value: Number } "`set unit.x = value`.";
+        77 Effect Moves SetY { unit: Unit, value: Number } "`set unit.y = value`.";
+        78 Effect Applies Apply { unit: Unit, apply: Apply } "Applies a status to `unit`, with `holder` as its source.";
+        79 Effect Removes TakeStacks { unit: Unit, status: Status, amount: Number } "`take status amount from unit`.";
+        80 Effect Removes Remove { unit: Unit, tag: Tag } "`remove tag from unit`.";
+        81 Effect Populates Revive { unit: Unit, amount: Number } "`revive unit with amount`.";
+        82 Effect Resets Reset { unit: Unit, ability: Ability } "`reset ability on unit`.";
+        83 Effect Populates Make { to: out Unit, make: Make } "`to` is a new unit.";
+        84 Effect Populates Unmake { unit: Unit } "`unmake unit`.";
+        85 Effect Queues Act { actor: Unit, act: Act } "Queues an order for `actor`.";
+
+        // Only the linker makes these. No file holds them, so their numbers may change.
+        128 Own ReadsUnit Cell { to: out Number, unit: Unit, column: Column } "`to` is what `unit` has in `column`.";
+        129 Head ReadsSpace InRange { a: Unit, b: Unit, within: Number } "`Apart` and then `Reach`.";
+        130 Draw Registers DrawBand { to: out Number, size: Number, table: Bounds }
+            "As `DrawTable` with no jump; `to` is the draw.";
+        131 Pure Registers ValueBand { value: Number, table: Bounds } "As `ValueTable` with no jump.";
+        132 Pure Registers Pick { to: out Number, a: Number, b: Number, less: Number, rest: Number }
+            "`to = if a < b then less else rest`.";
+    }
 }
 
 impl Instr {
     /// Its row of the table.
     pub fn description(&self) -> &'static Description {
-        &INSTRUCTIONS[usize::from(self.opcode())]
+        &ROWS[usize::from(self.opcode())]
     }
 
     /// What it may do.
     pub fn class(&self) -> Class {
         self.description().class
+    }
+
+    /// What of the world it touches.
+    pub fn access(&self) -> Access {
+        self.description().access
+    }
+
+    /// Its first operand of this kind.
+    pub fn operand(&self, wanted: Operand) -> Option<u16> {
+        self.operands().find_map(|(kind, value)| (kind == wanted).then_some(value))
+    }
+
+    /// The register of the unit that its [`Access`] is about. `Pay` has no operand, and is about `holder`.
+    pub fn subject(&self) -> Reg {
+        self.operand(Operand::In(Some(Type::Unit))).unwrap_or(0)
+    }
+
+    /// The registers that it writes.
+    pub fn written(&self) -> impl Iterator<Item = Reg> + use<> {
+        self.operands().filter_map(|(kind, reg)| matches!(kind, Operand::Out(_) | Operand::InOut(_)).then_some(reg))
+    }
+
+    /// Whether the next instruction can follow it.
+    pub fn falls_through(&self) -> bool {
+        let jumps = matches!(self, Self::Jump { .. } | Self::Loop { .. }) || self.operand(Operand::Table).is_some();
+        !jumps && self.class() != Class::Exit
     }
 
     /// Its operands, each with its kind.

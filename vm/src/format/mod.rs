@@ -1,14 +1,19 @@
 //! The `.lbc` format: what the compiler writes and the VM reads.
 
 mod catalog;
+mod encoding;
 pub mod envelope;
 mod function;
 mod instructions;
-pub mod wire;
+pub(crate) mod names;
+mod operands;
 
 pub use catalog::*;
 pub use function::*;
 pub use instructions::*;
+pub use operands::*;
+
+pub use crate::math::Metric;
 
 impl Catalog {
     /// The bytes of its `.lbc` file.

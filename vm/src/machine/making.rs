@@ -1,43 +1,41 @@
 //! Making, unmaking, linking and moving units.
 
-use super::{Application, Driver, Flow, Machine, Stop, time::next_due};
+use super::{Driver, Machine, statuses::Application, time::next_due, work::Setting};
 use crate::{
-    Event, Point, UnitId,
-    bundle::{Column, LinkAt},
     format::{Field, Fill},
+    link::{Column, LinkAt},
+    log::{Entry, EventKind},
     math,
+    semantics::{Flow, Stop},
     state::{Header, Life, NONE, Slot, Store},
 };
 
-/// One item of a `make … with`: a number, or for a link a slot.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Setting(pub Field, pub i64);
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+    /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.
+    #[inline(never)]
+    pub fn make(&mut self, archetype: u16, place: i64, maker: Slot) -> Flow<Slot> {
+        let mut settings = std::mem::take(&mut self.work.settings);
+        let made = self.make_with(archetype, &settings, place, maker);
+        settings.clear();
+        self.work.settings = settings;
+        made
+    }
 
-impl<S: Store, D: Driver> Machine<'_, S, D> {
-    pub fn make(
-        &mut self,
-        index: u16,
-        with: impl Iterator<Item = Setting> + Clone,
-        place: i64,
-        maker: Slot,
-    ) -> Flow<Slot> {
+    fn make_with(&mut self, index: u16, with: &[Setting], place: i64, maker: Slot) -> Flow<Slot> {
         /// About what a unit takes beside its cells, with its share of the journal.
         const OVERHEAD: usize = 256;
         let (program, archetype) = (self.program, self.program.archetype(index));
         self.allot(OVERHEAD + 8 * program.layout.columns)?;
         let unit = self.store.create(!archetype.rules.every.is_empty()).ok_or(Stop::Overrun)?;
-        let hooks = program.archetype_hooks[usize::from(index)];
+        let hooks = program.archetype_rules[usize::from(index)].hooks;
         self.store
             .set_header(unit, Header { life: Life::Alive, archetype: index, hooks, place, ..*self.store.header(unit) });
-        self.log(|machine| {
-            let (unit, maker) = (machine.store.handle(unit)?, machine.store.present_handle(maker));
-            Some(Event::Made { unit, archetype: program.id(index), maker })
-        });
+        self.log(EventKind::Made, unit, |machine, unit| Entry::new(index, unit, machine.present_bits(maker), 0));
 
         for &(stat, base) in &archetype.bases {
             self.store.set_cell(unit, program.layout.bases[usize::from(stat)], math::stored(base));
         }
-        for Setting(field, value) in with.clone() {
+        for &Setting(field, value) in with {
             match field {
                 Field::Stat(stat) => drop(self.put_base(unit, stat, value)),
                 Field::Link(link) => self.set_link(unit, link, value as Slot),
@@ -45,13 +43,14 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             }
         }
         for &status in &archetype.starts {
-            self.put_status(unit, Application { status, stacks: math::ONE, power: 0, span: None, source: unit })?;
+            self.put_status(unit, &Application { status, stacks: math::ONE, power: 0, span: None, source: unit })?;
         }
         self.unsettle(&program.layout.computed);
         self.settle(unit)?;
-        self.work.is_filling = true;
+        // The log leaves out what a new unit's pools go through.
+        let kinds = std::mem::take(&mut self.work.log.kinds);
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
-        self.work.is_filling = false;
+        self.work.log.kinds = kinds;
         filled?;
         if let Some(tick) = next_due(program, self.store, unit) {
             self.store.wake_at(unit, tick);
@@ -59,12 +58,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         Ok(unit)
     }
 
-    fn fill_new_pools(
-        &mut self,
-        unit: Slot,
-        fills: &[(u16, Fill)],
-        with: impl Iterator<Item = Setting> + Clone,
-    ) -> Flow {
+    fn fill_new_pools(&mut self, unit: Slot, fills: &[(u16, Fill)], with: &[Setting]) -> Flow {
         let program = self.program;
         let mut fills = fills.iter().peekable();
         for (pool, layout) in (0..).zip(&program.layout.pools) {
@@ -72,16 +66,14 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
                 Fill::Full => math::STORED_LIMIT,
                 Fill::Amount(amount) => amount,
             });
-            let given = with.clone().filter(|setting| setting.0 == Field::Pool(pool)).last();
+            let given = with.iter().rfind(|setting| setting.0 == Field::Pool(pool));
             if let Some(amount) = given.map(|setting| setting.1).or(inherited) {
                 let amount = layout.portion(amount).min(self.store.pool_max(program, unit, pool));
                 self.store.set_cell(unit, layout.column, amount);
-                self.unsettle(&program.layout.readers[usize::from(layout.column)]);
-                self.settle(unit)?;
+                // A unit that comes out with an empty life pool is not dead.
+                self.settle_readers(unit, layout.column)?;
             }
         }
-        // A unit that comes out with an empty life pool is not dead.
-        self.work.emptied = false;
         Ok(())
     }
 
@@ -90,7 +82,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         if header.life == Life::Gone {
             return;
         }
-        self.log(|machine| Some(Event::Unmade { unit: machine.store.handle(unit)? }));
+        self.log(EventKind::Unmade, unit, |_, unit| Entry::new(0, unit, 0, 0));
         while let Some(held) = self.store.statuses(unit).last() {
             self.store.set_status(unit, held.status, None);
         }
@@ -126,10 +118,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
                 }
                 self.store.set_header(unit, Header { side, ..*self.store.header(unit) });
             }
-            LinkAt::Column(column) => {
-                let bits = self.store.present_handle(value).map_or(0, UnitId::to_bits);
-                self.store.set_cell(unit, column, bits as i64);
-            }
+            LinkAt::Column(column) => self.store.set_cell(unit, column, self.present_bits(value)),
         }
     }
 
@@ -137,7 +126,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         let header = *self.store.header(unit);
         if header.life != Life::Gone && header.place != place {
             self.store.set_header(unit, Header { place, ..header });
-            self.log(|machine| Some(Event::Moved { unit: machine.store.handle(unit)?, to: Point::from_place(place) }));
+            self.log(EventKind::Moved, unit, |_, unit| Entry::new(0, unit, place, 0));
         }
     }
 }

@@ -1,129 +1,82 @@
-//! Queries: the lists of units that loops and aggregates run over.
+//! Queries: finding the units that loops and aggregates run over.
 
-use super::{Driver, Flow, Machine};
+use super::{Driver, Machine};
 use crate::{
-    format::Relation,
-    math,
+    format::{Metric, Relation},
+    semantics::Flow,
     state::{Area, NONE, Slot, Store},
 };
-
-/// An open query, as indexes into [`Lists::units`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct List {
-    pub start: usize,
-    /// The next unit of this pass.
-    pub cursor: usize,
-    /// Whether this pass has rejected any. Those are `NONE` until it ends.
-    pub has_gaps: bool,
-}
-
-/// The open queries, innermost last.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Lists {
-    pub units: Vec<Slot>,
-    pub innermost: List,
-    /// What `innermost` was when each open query was opened.
-    pub outer: Vec<List>,
-}
-
-impl Lists {
-    #[inline(always)]
-    pub fn depth(&self) -> usize {
-        self.outer.len()
-    }
-
-    #[inline(always)]
-    pub fn members(&self) -> &[Slot] {
-        &self.units[self.innermost.start..]
-    }
-
-    /// The next unit of this pass. After the last, the list is ready for another.
-    #[inline(always)]
-    pub fn next(&mut self) -> Option<Slot> {
-        let next = self.units.get(self.innermost.cursor).copied();
-        self.innermost.cursor = if next.is_some() { self.innermost.cursor + 1 } else { self.innermost.start };
-        if next.is_none() && self.innermost.has_gaps {
-            self.close_gaps();
-        }
-        next
-    }
-
-    fn close_gaps(&mut self) {
-        sift(&mut self.units, self.innermost.start, |unit| unit != NONE);
-        self.innermost.has_gaps = false;
-    }
-
-    #[inline(always)]
-    pub fn reject(&mut self) {
-        self.units[self.innermost.cursor - 1] = NONE;
-        self.innermost.has_gaps = true;
-    }
-
-    #[inline(always)]
-    pub fn close(&mut self) {
-        self.units.truncate(self.innermost.start);
-        self.innermost = self.outer.pop().unwrap_or_default();
-    }
-
-    /// Closes the queries that a function has left open by ending inside them.
-    #[inline(always)]
-    pub fn truncate(&mut self, depth: usize) {
-        while self.depth() > depth {
-            self.close();
-        }
-    }
-}
-
-/// Keeps, of the units from `start`, those that pass.
-#[inline(always)]
-fn sift(units: &mut Vec<Slot>, start: usize, passes: impl Fn(Slot) -> bool) {
-    let (candidates, mut kept) = (&mut units[start..], 0);
-    for at in 0..candidates.len() {
-        candidates[kept] = candidates[at];
-        kept += usize::from(passes(candidates[at]));
-    }
-    units.truncate(start + kept);
-}
 
 #[inline]
 pub(super) fn sort_by_serial(store: &impl Store, units: &mut [Slot]) {
     units.sort_unstable_by_key(|&unit| store.serial(unit));
 }
 
-impl<S: Store, D: Driver> Machine<'_, S, D> {
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+    #[inline(never)]
     pub(super) fn open_query(&mut self, holder: Slot, relation: Relation, area: Option<Area>) -> Flow {
         if let Some(area) = area {
             self.store.expect_query(area.within);
         }
-        let (store, lists) = (&*self.store, &mut self.work.lists);
-        let (metric, life, side) = (self.program.catalog.metric, self.program.layout.life, store.header(holder).side);
-        let start = lists.units.len();
-        lists.outer.push(std::mem::replace(&mut lists.innermost, List { start, cursor: start, has_gaps: false }));
-        // Most candidates fail, and which ones can't be predicted. So all are listed, and then sifted without a branch.
-        let in_order = store.visit_units(area, |unit| lists.units.push(unit));
-        let is_living = |unit| store.is_alive(unit) && life.is_none_or(|life| store.cell(unit, life) > 0);
-        match area {
-            Some(Area { around, within }) => sift(&mut lists.units, start, |unit| {
-                let header = store.header(unit);
-                relation.holds(side, header.side) & math::is_within(metric, around, header.place, within)
-            }),
-            None => sift(&mut lists.units, start, |unit| relation.holds(side, store.header(unit).side)),
-        }
-        sift(&mut lists.units, start, is_living);
+        self.work.lists.open();
+        // A loop of its own for each common metric, with the tests that don't depend on the unit made once.
+        let in_order = match (area, self.program.catalog.metric) {
+            (None, _) => self.list(holder, relation, area, |_| true),
+            (Some(near), Metric::Euclidean) => {
+                self.list(holder, relation, area, |at| near.contains(Metric::Euclidean, at))
+            }
+            (Some(near), Metric::Chebyshev) => {
+                self.list(holder, relation, area, |at| near.contains(Metric::Chebyshev, at))
+            }
+            (Some(near), metric) => self.list(holder, relation, area, |at| near.contains(metric, at)),
+        };
+        let lists = &mut self.work.lists;
+        let members = &mut lists.units[lists.innermost.start..];
         if !in_order {
-            sort_by_serial(store, &mut lists.units[start..]);
+            sort_by_serial(self.store, members);
         }
-        let count = lists.units.len() - start;
-        self.spend(count as i64)
+        let count = members.len();
+        self.spend_steps(count as i64)
     }
 
+    /// Lists the living units that are so related and near, and says whether they came in unit order.
+    #[inline(always)]
+    fn list(&mut self, holder: Slot, relation: Relation, area: Option<Area>, is_near: impl Fn(i64) -> bool) -> bool {
+        let (store, units, life) = (&*self.store, &mut self.work.lists.units, self.program.layout.life);
+        let side = store.header(holder).side;
+        store.visit_units(
+            area,
+            #[inline(always)]
+            |unit| {
+                let header = store.header(unit);
+                if header.is_alive() & relation.holds(side, header.side)
+                    && is_near(header.place)
+                    && life.is_none_or(|life| store.cell(unit, life) > 0)
+                {
+                    units.push(unit);
+                }
+            },
+        )
+    }
+
+    /// The next unit of an `each`; `NONE` after the last.
     #[inline]
-    pub(super) fn next_living(&mut self) -> Flow<Option<Slot>> {
-        while let Some(unit) = self.work.lists.next() {
-            if self.store.is_alive(unit) {
-                return self.spend(1).map(|()| Some(unit));
+    pub(super) fn next_living(&mut self) -> Flow<Slot> {
+        loop {
+            match self.work.lists.next() {
+                NONE => return Ok(NONE),
+                unit if self.store.is_alive(unit) => return self.spend_steps(1).map(|()| unit),
+                _ => {}
             }
         }
-        Ok(None)
+    }
+
+    pub(super) fn random_member(&mut self) -> Flow<Slot> {
+        let count = self.work.lists.members().len() as i64;
+        if count == 0 {
+            return Ok(NONE);
+        }
+        let chosen = D::choose(self, count)?;
+        self.spend_steps(1).map(|()| self.work.lists.members()[chosen as usize])
     }
 }

@@ -1,11 +1,43 @@
 //! The first-in, first-out queue of triggers and orders.
 
-use super::{Aimed, Context};
 use crate::{
-    format::FunctionId,
+    format::{FunctionId, input},
     hashing::{QuickMap, QuickSet},
-    state::{NONE, Slot, Store},
+    math::ONE,
+    semantics::Aimed,
+    state::{Held, NONE, Slot, Store},
 };
+
+/// The inputs of a rule's function, after `holder`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Context {
+    pub stacks: u32,
+    pub power: i64,
+    pub source: Slot,
+    pub other: Slot,
+    pub amount: i64,
+    pub subject: Slot,
+}
+
+impl Context {
+    /// The same, with what a status adds.
+    #[inline(always)]
+    pub fn within(self, store: &impl Store, held: Option<&Held>) -> Self {
+        held.map_or(self, |held| Self {
+            stacks: held.stacks,
+            power: held.power,
+            source: store.resolve(held.source),
+            ..self
+        })
+    }
+
+    /// As [`input::OF_RULE`].
+    #[inline(always)]
+    pub(super) fn inputs(self, holder: Slot) -> [i64; input::OF_RULE.len()] {
+        let Self { stacks, power, source, other, amount, subject } = self;
+        [holder.into(), i64::from(stacks) * ONE, power, source.into(), other.into(), amount, subject.into()]
+    }
+}
 
 /// What ending doesn't stop a trigger. Its context holds its status as that was then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,12 +81,12 @@ const DEEP: u32 = 32;
 /// The buffers of a root larger than this aren't kept.
 const KEPT: usize = 1 << 16;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Queue {
     /// Every entry of this root. The finished ones stay, as the ancestors of the rest.
     entries: Vec<Entry>,
     /// How many have been taken. The last of those is running.
-    taken: usize,
+    pub taken: usize,
     /// For a unit's death (`None`) or the end of its status, how many entries there were when it last happened.
     ended: QuickMap<(Slot, Option<u16>), usize>,
     /// The origins of all the ancestors of deep entries.
@@ -90,6 +122,12 @@ impl Queue {
         self.taken == self.entries.len()
     }
 
+    /// The entry that is running, unless that is the root's own block.
+    #[inline]
+    pub fn running(&self) -> Option<&Entry> {
+        self.chain(self.taken).next()
+    }
+
     /// Every entry of this root, and how many of them have been taken.
     pub fn entries(&self) -> (&[Entry], usize) {
         (&self.entries, self.taken)
@@ -115,7 +153,7 @@ impl Queue {
     /// Adds an entry, unless it is among those that led to it.
     #[inline]
     pub fn push(&mut self, unit: Slot, task: Task) -> bool {
-        let depth = self.chain(self.taken).next().map_or(0, |parent| parent.depth + 1);
+        let depth = self.running().map_or(0, |parent| parent.depth + 1);
         let entry = Entry { unit, task, parent: self.taken, depth };
         let may_repeat = depth <= DEEP || self.may_repeat(&entry);
         let repeats = may_repeat && self.chain(self.taken).any(|ancestor| ancestor.origin() == entry.origin());

@@ -1,12 +1,12 @@
-//! Writing stats and pools, and settling what is computed from them.
+//! Writing stats, and settling what is computed from stats and pools.
 
-use super::{Context, Driver, Flow, Machine};
+use super::{Driver, Machine, queue::Context};
 use crate::{
-    Event, Number,
-    bundle::{Column, Max},
-    format::{ModifierKind, Rules},
+    format::ModifierKind,
+    link::{Column, Hooks, Max, RuleSet},
     math,
-    state::{NONE, Slot, Store},
+    semantics::{Flow, put_pool},
+    state::{Slot, Store},
 };
 
 /// A stat's parts, as far as they have been gathered.
@@ -16,74 +16,15 @@ struct Totals {
     has_scales: bool,
 }
 
-impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
-    #[inline]
-    pub fn give_pool(&mut self, unit: Slot, pool: u16, amount: i64) -> Flow {
-        let layout = self.program.pool(pool);
-        self.set_pool(unit, pool, self.store.cell(unit, layout.column) + layout.portion(amount), NONE)
+impl<'a, S: Store, D: Driver<S>> Machine<'a, S, D> {
+    /// Recomputes what reads a column, and says whether that has emptied the life pool.
+    #[inline(never)]
+    pub(super) fn settle_readers(&mut self, unit: Slot, column: Column) -> Flow<bool> {
+        self.unsettle(&self.program.layout.readers[usize::from(column)]);
+        self.settle(unit)
     }
 
-    #[inline]
-    pub fn take_pool(&mut self, unit: Slot, pool: u16, amount: i64, killer: Slot) -> Flow {
-        self.lower_pool(unit, pool, self.program.pool(pool).portion(amount), killer)
-    }
-
-    /// Takes an amount that is already as the pool takes it.
-    #[inline(always)]
-    pub(super) fn lower_pool(&mut self, unit: Slot, pool: u16, amount: i64, killer: Slot) -> Flow {
-        if self.store.is_alive(unit) {
-            let held = self.store.cell(unit, self.program.pool(pool).column);
-            self.write_pool(unit, pool, held, (held - amount).max(0))?;
-            self.check_death(unit, killer)?;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn set_pool(&mut self, unit: Slot, pool: u16, value: i64, killer: Slot) -> Flow {
-        if self.store.is_alive(unit) {
-            let layout = self.program.pool(pool);
-            let value = layout.portion(value).min(self.store.pool_max(self.program, unit, pool));
-            self.write_pool(unit, pool, self.store.cell(unit, layout.column), value)?;
-            self.check_death(unit, killer)?;
-        }
-        Ok(())
-    }
-
-    /// Changes a pool from `old` to a `new` that is within its bounds, and settles. Death is left to the caller.
-    #[inline(always)]
-    pub(super) fn write_pool(&mut self, unit: Slot, pool: u16, old: i64, new: i64) -> Flow {
-        let column = self.put_pool(unit, pool, old, new);
-        let readers = &self.program.layout.readers[usize::from(column)];
-        if !readers.is_empty() && old != new {
-            self.unsettle(readers);
-            self.settle(unit)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn put_pool(&mut self, unit: Slot, pool: u16, old: i64, new: i64) -> Column {
-        let column = self.program.pool(pool).column;
-        self.store.set_cell(unit, column, new);
-        self.work.emptied |= (new == 0) & (old > 0) & (self.program.layout.life == Some(column));
-        self.log(|machine| {
-            let (unit, pool) = (machine.store.handle(unit)?, machine.program.id(pool));
-            (old != new && !machine.work.is_filling).then_some(Event::PoolChanged {
-                unit,
-                pool,
-                from: Number(old),
-                to: Number(new),
-            })
-        });
-        column
-    }
-
-    pub fn shift_base(&mut self, unit: Slot, stat: u16, by: i64, killer: Slot) -> Flow {
-        let base = self.store.cell(unit, self.program.layout.bases[usize::from(stat)]);
-        self.set_base(unit, stat, base + by, killer)
-    }
-
+    #[inline(never)]
     pub fn set_base(&mut self, unit: Slot, stat: u16, value: i64, killer: Slot) -> Flow {
         if !self.store.is_alive(unit) {
             return Ok(());
@@ -92,8 +33,7 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
         let changed =
             if self.put_base(unit, stat, value) == stat { &layout.readers[usize::from(stat)] } else { &[stat][..] };
         self.unsettle(changed);
-        self.settle(unit)?;
-        self.check_death(unit, killer)
+        self.settle_and_check(unit, killer)
     }
 
     /// Writes a base that is no longer the archetype's, and gives its column.
@@ -121,17 +61,21 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
     #[inline]
     pub(super) fn unsettle_status(&mut self, status: u16) {
         let program = self.program;
-        let rules = &program.status(status).rules;
+        let rules = &program.status_rules[usize::from(status)];
         rules.modifiers.iter().for_each(|modifier| self.unsettle(&[modifier.stat]));
-        for &tag in rules.tags.iter().chain(&[program.catalog.tag_of_status(status)]) {
-            self.unsettle(&program.layout.tag_readers[usize::from(tag)]);
-        }
+        rules.read_tags.iter().for_each(|&tag| self.unsettle(&program.layout.tag_readers[usize::from(tag)]));
     }
 
-    /// Recomputes what is marked, in dependency order, and whatever that changes in turn.
-    #[inline]
-    pub fn settle(&mut self, unit: Slot) -> Flow {
-        let mut word = 0;
+    /// Recomputes what is marked, in dependency order, and whatever that changes in turn. Says whether that has emptied
+    /// the life pool.
+    #[inline(always)]
+    pub fn settle(&mut self, unit: Slot) -> Flow<bool> {
+        if self.work.unsettled.is_empty() { Ok(false) } else { self.settle_marked(unit) }
+    }
+
+    #[inline(never)]
+    fn settle_marked(&mut self, unit: Slot) -> Flow<bool> {
+        let (mut word, mut is_emptied) = (0, false);
         while let Some(bits) = self.work.unsettled.get_mut(word) {
             if *bits == 0 {
                 word += 1;
@@ -139,15 +83,15 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
             }
             let rank = word * 64 + bits.trailing_zeros() as usize;
             *bits &= *bits - 1;
-            self.recompute(unit, self.program.layout.order[rank])?;
+            is_emptied |= self.recompute(unit, self.program.layout.order[rank])?;
         }
         self.work.unsettled.clear();
-        Ok(())
+        Ok(is_emptied)
     }
 
-    fn recompute(&mut self, unit: Slot, column: Column) -> Flow {
-        let program = self.program;
-        let old = self.store.cell(unit, column);
+    #[inline(always)]
+    fn recompute(&mut self, unit: Slot, column: Column) -> Flow<bool> {
+        let (program, old, mut is_emptied) = (self.program, self.store.cell(unit, column), false);
         match column.checked_sub(program.catalog.stats.len() as Column) {
             Some(pool) => {
                 let layout = program.pool(pool);
@@ -156,22 +100,21 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
                     self.store.set_cell(unit, kept, layout.portion(math::stored(max)));
                 }
                 let max = self.store.pool_max(program, unit, pool);
-                if old > max {
-                    self.put_pool(unit, pool, old, max);
-                }
+                is_emptied = old > max && put_pool(self, unit.into(), layout, [old, max])? != 0;
             }
             None => {
                 let new = self.compute_stat(unit, column)?;
                 if new == old {
-                    return Ok(());
+                    return Ok(false);
                 }
                 self.store.set_cell(unit, column, new);
             }
         }
         self.unsettle(&program.layout.readers[usize::from(column)]);
-        Ok(())
+        Ok(is_emptied)
     }
 
+    #[inline(always)]
     fn compute_stat(&mut self, unit: Slot, index: u16) -> Flow<i64> {
         let stat = &self.program.catalog.stats[usize::from(index)];
         let base = self.store.cell(unit, self.program.layout.bases[usize::from(index)]);
@@ -200,11 +143,19 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
         stat: u16,
         mut visit: impl FnMut(Option<u16>, ModifierKind, i64),
     ) -> Flow {
-        for position in 0..=self.store.held(unit).len() {
+        if !self.store.header(unit).hooks.any(Hooks::MODIFIERS) {
+            return Ok(());
+        }
+        for position in 0..1 + self.store.held(unit).len() {
             let (rules, status) = self.rules_at(unit, position);
-            for modifier in rules.modifiers.iter().filter(|modifier| modifier.stat == stat) {
-                let context = self.context_at(unit, position, Context::default());
-                visit(status, modifier.kind, self.evaluate(modifier.function, unit, context)?);
+            for modifier in rules.modifiers_of(stat) {
+                let value = match modifier.constant {
+                    Some(value) => value,
+                    None => {
+                        self.evaluate(modifier.function, unit, self.context_at(unit, position, Context::default()))?
+                    }
+                };
+                visit(status, modifier.kind, value);
             }
         }
         Ok(())
@@ -212,10 +163,10 @@ impl<'a, S: Store, D: Driver> Machine<'a, S, D> {
 
     /// The rules at a position in rule order, for loops that run code and so can't borrow the unit's statuses.
     #[inline(always)]
-    pub(super) fn rules_at(&self, unit: Slot, position: usize) -> (&'a Rules, Option<u16>) {
+    pub(super) fn rules_at(&self, unit: Slot, position: usize) -> (&'a RuleSet, Option<u16>) {
         match position.checked_sub(1).map(|at| self.store.statuses(unit)[at].status) {
-            Some(status) => (&self.program.status(status).rules, Some(status)),
-            None => (&self.program.archetype(self.store.header(unit).archetype).rules, None),
+            Some(status) => (&self.program.status_rules[usize::from(status)], Some(status)),
+            None => (&self.program.archetype_rules[usize::from(self.store.header(unit).archetype)], None),
         }
     }
 

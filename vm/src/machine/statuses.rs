@@ -1,11 +1,12 @@
 //! Applying and ending statuses.
 
-use super::{Driver, Flow, Machine, time::next_due_of};
+use super::{Driver, Machine, time::next_due_of};
 use crate::{
-    Event, UnitId,
-    bundle::Hooks,
     format::{Lasts, Renew, TimeUnit, When},
+    link::Hooks,
+    log::{Entry, EventKind},
     math,
+    semantics::Flow,
     state::{Header, Held, NONE, Slot, Store, Timer},
 };
 
@@ -22,28 +23,30 @@ pub(crate) struct Application {
     pub source: Slot,
 }
 
-impl<S: Store, D: Driver> Machine<'_, S, D> {
-    pub fn apply(&mut self, unit: Slot, application: Application) -> Flow {
-        let (program, status) = (self.program, application.status);
-        let has_tag = |tag| program.status_has(status, tag);
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+    #[inline(never)]
+    pub fn apply(&mut self, unit: Slot, application: &Application) -> Flow {
+        let (program, header) = (self.program, self.store.header(unit));
+        let tags = &program.status_rules[usize::from(application.status)].tags;
         let does_nothing = application.stacks < math::ONE || application.span.is_some_and(|(amount, _)| amount <= 0);
-        if does_nothing || !self.store.is_alive(unit) || self.is_immune(unit, has_tag) {
+        let is_immune = || self.store.rules(program, unit).any(|(rules, _)| rules.immune.meets(tags));
+        if does_nothing || !header.is_alive() || (header.hooks.any(Hooks::IMMUNE) && is_immune()) {
             return Ok(());
         }
         if self.has_before(When::BeforeApplied, unit) {
-            let passed = self.run_before(When::BeforeApplied, unit, application.source, 0, has_tag)?;
+            let passed = self.run_before(When::BeforeApplied, unit, application.source, 0, Some(tags))?;
             if passed.is_none() || !self.store.is_alive(unit) {
                 return Ok(());
             }
         }
         self.put_status(unit, application)?;
-        self.settle(unit)?;
-        self.check_death(unit, NONE)
+        self.settle_and_check(unit, NONE)
     }
 
     /// Adds or renews a status, whatever the unit's rules say, and leaves settling to the caller.
-    pub(super) fn put_status(&mut self, unit: Slot, application: Application) -> Flow {
-        let Application { status, stacks, power, span, source } = application;
+    #[inline(always)]
+    pub(super) fn put_status(&mut self, unit: Slot, application: &Application) -> Flow {
+        let Application { status, stacks, power, span, source } = *application;
         let (declared, clock) = (self.program.status(status), self.store.clock());
         let ends = span.and_then(|(amount, unit)| Timer::after(self.program, clock, amount, unit)).unwrap_or(
             match declared.lasts {
@@ -60,12 +63,11 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             (Some(old), Renew::Extend) => (extended(old.ends, ends, clock), old.since),
         };
         let stacks = (old.map_or(0, |old| i64::from(old.stacks)) + stacks / math::ONE).min(declared.stacks.into());
-        let source = self.store.present_handle(source);
         let held = Held {
             status,
             stacks: stacks as u32,
             power: math::stored(power),
-            source: source.map_or(0, UnitId::to_bits),
+            source: self.present_bits(source) as u64,
             ends,
             // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
             since: if declared.rules.every.is_empty() { 0 } else { since },
@@ -81,22 +83,18 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         if let Some(tick) = next_due_of(self.program, &held, clock) {
             self.store.wake_at(unit, tick);
         }
-        self.log(|machine| {
-            let (unit, status) = (machine.store.handle(unit)?, machine.program.id(status));
-            Some(Event::Applied { unit, status, source, stacks: held.stacks })
-        });
+        self.log(EventKind::Applied, unit, |_, unit| Entry::new(status, unit, held.source as i64, held.stacks));
         self.queue_status_hooks(When::Applied, unit, &held)
     }
 
     /// Brings the header's summary of a unit's rules up to date.
     pub fn refresh_hooks(&mut self, unit: Slot) {
-        let (program, header) = (self.program, *self.store.header(unit));
+        let (program, header) = (self.program, self.store.header(unit));
+        let own = program.archetype_rules[usize::from(header.archetype)].hooks;
         let statuses = self.store.statuses(unit).iter();
-        let status_hooks =
-            statuses.map(|held| program.status_hooks[usize::from(held.status)]).fold(Hooks(0), Hooks::or);
-        let hooks = status_hooks.or(program.archetype_hooks[usize::from(header.archetype)]);
-        if (status_hooks, hooks) != (header.status_hooks, header.hooks) {
-            self.store.set_header(unit, Header { status_hooks, hooks, ..header });
+        let hooks = statuses.map(|held| program.status_rules[usize::from(held.status)].hooks).fold(own, Hooks::or);
+        if hooks != header.hooks {
+            self.store.set_header(unit, Header { hooks, ..*header });
         }
     }
 
@@ -107,17 +105,14 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
         self.refresh_hooks(unit);
         self.work.queue.note_end(unit, Some(status));
         self.unsettle_status(status);
-        self.log(|machine| {
-            Some(Event::Removed { unit: machine.store.handle(unit)?, status: machine.program.id(status) })
-        });
+        self.log(EventKind::Removed, unit, |_, unit| Entry::new(status, unit, 0, 0));
     }
 
     pub fn end_status(&mut self, unit: Slot, status: u16, killer: Slot) -> Flow {
         let Some(&held) = self.store.find_status(unit, status) else { return Ok(()) };
         self.drop_status(unit, status);
         self.queue_status_hooks(When::Removed, unit, &held)?;
-        self.settle(unit)?;
-        self.check_death(unit, killer)
+        self.settle_and_check(unit, killer)
     }
 
     pub fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
@@ -126,8 +121,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             Some(held) if taken < held.stacks.into() => {
                 self.store.set_status(unit, status, Some(Held { stacks: held.stacks - taken as u32, ..held }));
                 self.unsettle_status(status);
-                self.settle(unit)?;
-                self.check_death(unit, killer)
+                self.settle_and_check(unit, killer)
             }
             Some(_) => self.end_status(unit, status, killer),
             None => Ok(()),
@@ -136,7 +130,7 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
 
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16) -> Flow {
         let program = self.program;
-        self.end_statuses(unit, |status| program.status_has(status, tag))
+        self.end_statuses(unit, |status| program.status_rules[usize::from(status)].tags.contains(tag))
     }
 
     /// Ends the chosen statuses in declaration order.

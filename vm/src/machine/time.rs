@@ -1,10 +1,11 @@
 //! The roots that time and turns set off, and what is due when.
 
-use super::{Context, Driver, Flow, Machine, rules_of};
+use super::{Driver, Machine, queue::Context};
 use crate::{
-    Event,
-    bundle::Program,
     format::{Every, FunctionId, Lasts, When},
+    link::{Program, TagsId},
+    log::{Entry, EventKind},
+    semantics::Flow,
     state::{Held, Life, NONE, Slot, Store, Timer},
 };
 
@@ -57,7 +58,7 @@ pub(crate) fn next_every(
     if !store.is_alive(unit) {
         return None;
     }
-    for (rules, held) in rules_of(program, store, unit) {
+    for (rules, held) in store.rules(program, unit) {
         for (index, every) in rules.every.iter().enumerate() {
             let cursor = EveryCursor { status: held.map(|held| held.status), index, function: every.function };
             let age = || store.clock() - held.map_or_else(|| store.born(unit), |held| held.since);
@@ -77,27 +78,27 @@ pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: 
     store.held(unit).iter().find(|held| Some(held.status) > after && has_run_out(held.ends)).map(|held| held.status)
 }
 
-impl<S: Store, D: Driver> Machine<'_, S, D> {
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
     #[inline]
-    pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) {
+    pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) -> Flow {
         let held = every.status.and_then(|status| self.store.find_status(unit, status));
-        self.begin_block(every.function, unit, Context::default().within(self.store, held));
+        self.begin_block(every.function, unit, Context::default().within(self.store, held))
     }
 
     /// Ends the statuses that last until a living unit's turn starts, and queues `turn start`.
     #[inline]
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         let program = self.program;
-        self.log(|machine| Some(Event::TurnStarted { unit: machine.store.handle(unit)? }));
+        self.log(EventKind::TurnStarted, unit, |_, unit| Entry::new(0, unit, 0, 0));
         self.end_statuses(unit, |status| program.status(status).lasts == Lasts::UntilTurnStart)?;
-        if self.store.is_alive(unit) { self.announce(When::TurnStart, unit, NONE, 0, &[]) } else { Ok(()) }
+        if self.store.is_alive(unit) { self.announce(When::TurnStart, TagsId::NONE, unit, NONE) } else { Ok(()) }
     }
 
     /// Queues a living unit's `turn end`. After its triggers come `count_down`, and then each expiry as a root.
     #[inline]
     pub fn begin_turn_end(&mut self, unit: Slot) -> Flow {
-        self.log(|machine| Some(Event::TurnEnded { unit: machine.store.handle(unit)? }));
-        self.announce(When::TurnEnd, unit, NONE, 0, &[])
+        self.log(EventKind::TurnEnded, unit, |_, unit| Entry::new(0, unit, 0, 0));
+        self.announce(When::TurnEnd, TagsId::NONE, unit, NONE)
     }
 
     /// Takes one off each of the unit's durations and cooldowns in turns.

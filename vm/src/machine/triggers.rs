@@ -1,58 +1,53 @@
-//! Events: queueing the blocks that answer them, and running the `before` blocks that may stop them.
+//! The rules that answer events: queueing triggers, and running `before` blocks and damage rules.
 
-use super::{Context, Driver, Flow, Machine, Task, queries::sort_by_serial, queue::Outlives, rules_of, run::CANCELLED};
+use super::{
+    Driver, Machine,
+    queries::sort_by_serial,
+    questions::{visit_watchers_of, visit_watches},
+    queue::{Context, Outlives, Task},
+};
 use crate::{
-    bundle::Hooks,
     format::When,
-    math,
-    state::{Area, Held, Life, NONE, Slot, Store},
+    link::{Hooks, IdSet, Owner, Rewriting, TagsId},
+    semantics::{self, CANCELLED, Flow, rewritten},
+    state::{Held, Slot, Store},
 };
 
-impl<S: Store, D: Driver> Machine<'_, S, D> {
-    /// Queues the unit's own blocks for an event, and then those of its watchers.
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+    /// Announces an event that has no amount.
     #[inline(always)]
-    pub(super) fn announce(&mut self, when: When, unit: Slot, other: Slot, amount: i64, tags: &[u16]) -> Flow {
-        let context = Context { other, amount, ..Context::default() };
-        if self.store.header(unit).hooks.any(Hooks::on(when)) {
-            self.queue_own(when, unit, context, tags)?;
+    pub(super) fn announce(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot) -> Flow {
+        semantics::announce(self, (when, tags), 1, [unit.into(), other.into(), 0])
+    }
+
+    /// Queues the unit's own blocks for an event, and then those of its watchers.
+    #[inline(never)]
+    pub(super) fn queue_answers(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
+        let (program, tags, context) = (self.program, self.tags(tags), Context { other, amount, ..Context::default() });
+        let (header, outlives) = (self.store.header(unit), (when == When::Died).then_some(Outlives::Death));
+        if header.hooks.any(Hooks::on(when)) && (outlives.is_some() || header.is_alive()) {
+            let mut queued = 0;
+            for (rules, held) in self.store.rules(program, unit) {
+                for function in rules.answering(when, tags) {
+                    let (status, context) =
+                        (held.map(|held| held.status), context.within(self.store, outlives.and(held)));
+                    queued +=
+                        i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));
+                }
+            }
+            self.spend_steps(queued)?;
         }
-        if self.program.watched.any(Hooks::on(when)) {
-            self.queue_watchers(when, Context { subject: unit, ..context }, tags)?;
+        if program.watched.any(Hooks::on(when)) && self.store.has_watchers() {
+            self.queue_watchers(when, tags, Context { subject: unit, ..context })?;
         }
         Ok(())
     }
 
-    fn queue_own(&mut self, when: When, unit: Slot, context: Context, tags: &[u16]) -> Flow {
-        let outlives = (when == When::Died).then_some(Outlives::Death);
-        if outlives.is_none() && !self.store.is_alive(unit) {
-            return Ok(());
-        }
-        let mut queued = 0;
-        for (rules, held) in rules_of(self.program, self.store, unit) {
-            for hook in rules.hooks.iter().filter(|hook| hook.answers(when, tags)) {
-                let (status, context) = (held.map(|held| held.status), context.within(self.store, outlives.and(held)));
-                let task = Task::Trigger { function: hook.function, status, outlives, context };
-                queued += i64::from(self.work.queue.push(unit, task));
-            }
-        }
-        self.spend(queued)
-    }
-
-    fn queue_watchers(&mut self, when: When, context: Context, tags: &[u16]) -> Flow {
+    #[inline(never)]
+    fn queue_watchers(&mut self, when: When, tags: &IdSet, context: Context) -> Flow {
         let (program, store, work) = (self.program, &*self.store, &mut *self.work);
-        let subject = store.header(context.subject);
-        if subject.life == Life::Gone {
-            return Ok(());
-        }
         work.watchers.clear();
-        let area = Area { around: subject.place, within: program.watch_reach[when as usize] };
-        let in_order = store.visit_watchers(area, |unit| {
-            let header = store.header(unit);
-            if header.hooks.any(Hooks::WATCHES) && header.is_alive() && unit != context.subject {
-                work.watchers.push(unit);
-            }
-        });
-        if !in_order {
+        if !visit_watchers_of(program, store, when, context.subject, |unit| work.watchers.push(unit)) {
             sort_by_serial(store, &mut work.watchers);
         }
         let mut queued = 0;
@@ -61,33 +56,54 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             if queued > work.fuel {
                 break;
             }
-            let header = store.header(unit);
-            let is_near = |reach| math::is_within(program.catalog.metric, header.place, subject.place, reach);
-            for (rules, held) in rules_of(program, store, unit) {
-                for watch in rules.watches.iter().filter(|watch| watch.hook.answers(when, tags)) {
-                    if watch.relation.holds(header.side, subject.side) && watch.within.is_none_or(is_near) {
-                        let (function, status) = (watch.hook.function, held.map(|held| held.status));
-                        let task = Task::Trigger { function, status, outlives: None, context };
-                        queued += i64::from(work.queue.push(unit, task));
-                    }
-                }
-            }
+            visit_watches(program, store, (when, tags), [unit, context.subject], |function, status| {
+                queued += i64::from(work.queue.push(unit, Task::Trigger { function, status, outlives: None, context }));
+            });
         }
-        self.spend(queued)
+        self.spend_steps(queued)
     }
 
     /// Queues one status's `on applied` or `on removed` blocks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn queue_status_hooks(&mut self, when: When, unit: Slot, held: &Held) -> Flow {
         let outlives = (when == When::Removed).then_some(Outlives::Status);
-        for hook in self.program.status(held.status).rules.hooks.iter().filter(|hook| hook.when == when) {
+        for hook in self.program.status_rules[usize::from(held.status)].on(when) {
             let context = Context::default().within(self.store, outlives.map(|_| held));
             let task = Task::Trigger { function: hook.function, status: Some(held.status), outlives, context };
             if self.work.queue.push(unit, task) {
-                self.spend(1)?;
+                self.spend_steps(1)?;
             }
         }
         Ok(())
+    }
+
+    /// Passes an amount through some of a unit's `outgoing` or `incoming` rules.
+    #[inline(never)]
+    pub(super) fn apply_rewrites(
+        &mut self,
+        rules: Rewriting,
+        tags: TagsId,
+        holder: Slot,
+        other: Slot,
+        mut amount: i64,
+    ) -> Flow<i64> {
+        let tags = self.tags(tags);
+        for position in if rules.owner == Owner::Archetype { 0..1 } else { 1..1 + self.store.statuses(holder).len() } {
+            for function in self.rules_at(holder, position).0.answering(rules.when, tags) {
+                let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
+                amount = rewritten(self.call_rule(function, holder, context)?.0);
+            }
+        }
+        Ok(amount)
+    }
+
+    #[inline(never)]
+    pub(super) fn before_damaged(&mut self, tags: TagsId, victim: Slot, dealer: Slot, amount: i64) -> Flow<i64> {
+        if !self.has_before(When::BeforeDamaged, victim) {
+            return Ok(amount);
+        }
+        let passed = self.run_before(When::BeforeDamaged, victim, dealer, amount, Some(self.tags(tags)))?;
+        Ok(passed.filter(|_| self.store.is_alive(victim)).unwrap_or(0))
     }
 
     #[inline(always)]
@@ -96,20 +112,21 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
     }
 
     /// Runs the `before` blocks that the unit has now. Gives the amount that they leave, or `None` if one cancels.
+    #[inline(never)]
     pub(super) fn run_before(
         &mut self,
         when: When,
         unit: Slot,
         other: Slot,
         amount: i64,
-        has_tag: impl Fn(u16) -> bool,
+        tags: Option<&IdSet>,
     ) -> Flow<Option<i64>> {
         self.work.befores.clear();
-        for (rules, held) in rules_of(self.program, self.store, unit) {
-            let hooks = rules.hooks.iter().filter(|hook| hook.when == when && hook.tag.is_none_or(&has_tag));
+        for (rules, held) in self.store.rules(self.program, unit) {
+            let hooks = rules.on(when).iter().filter(|hook| tags.is_none_or(|tags| tags.admits(hook.tag)));
             self.work.befores.extend(hooks.map(|hook| (held.map(|held| held.status), hook.function)));
         }
-        self.work.in_before = true;
+        (self.work.in_before, self.work.before_events) = (true, self.work.before_events.wrapping_add(1));
         let mut passed = Some(amount);
         for at in 0..self.work.befores.len() {
             let (Some(amount), true) = (passed, self.store.is_alive(unit)) else { break };
@@ -118,9 +135,9 @@ impl<S: Store, D: Driver> Machine<'_, S, D> {
             if status.is_some() && held.is_none() {
                 continue;
             }
-            let context = Context { other, amount, subject: NONE, ..Context::default() }.within(self.store, held);
+            let context = Context { other, amount, ..Context::default() }.within(self.store, held);
             self.driver.begin_before(at, function);
-            let (result, amount) = self.call(function, unit, context)?;
+            let (result, amount) = self.call_rule(function, unit, context)?;
             passed = (result != CANCELLED).then_some(amount.max(0));
         }
         self.work.in_before = false;

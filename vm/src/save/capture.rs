@@ -73,7 +73,7 @@ impl Contents {
             links: links.collect(),
             statuses: statuses.collect(),
             cooldowns: cooldowns.collect(),
-            facts: state.facts.answers.iter().map(|answers| fact(state, answers)).collect(),
+            facts: state.facts.answers().iter().map(|answers| fact(state, answers)).collect(),
         }
     }
 }

@@ -6,8 +6,9 @@
 
 use crate::{
     Kind,
-    format::{Catalog, envelope::Envelope, wire::records},
+    format::{Catalog, envelope::Envelope},
     state::Slot,
+    wire::records,
 };
 
 /// A save. It has no largest size, since every world must load again; the memory that loading takes is bounded by a

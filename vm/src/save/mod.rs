@@ -14,10 +14,10 @@ pub use patch::Patch;
 
 use crate::{
     Bundle, Kind, LoadError, World,
-    format::wire::Wire,
     hashing::{absorb, absorb_bytes},
     limits,
     state::Store,
+    wire::Wire,
 };
 
 impl World {
@@ -58,9 +58,9 @@ impl World {
     pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
         let (mut patched, patch) = restore::restore(&Save::of(self), bundle)?;
         patched.step_limit = self.step_limit;
-        for (name, answers) in self.bundle.program.catalog.facts.iter().zip(&self.state.facts.answers) {
+        for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state.facts.answers()) {
             if let Some(fact) = bundle.program.names.find(&bundle.program.catalog, Kind::Fact, name) {
-                patched.state.facts.answers[usize::from(fact)].callback.clone_from(&answers.callback);
+                patched.state.facts.edit(fact, |own| own.callback.clone_from(&answers.callback));
             }
         }
         self.replace_keeping_log(&patched);

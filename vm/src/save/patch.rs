@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::format::Names;
-use crate::{Kind, UnitId, bundle::Program};
+use crate::{Kind, UnitId, link::Program};
 
 /// What changed when a world or a save moved to a bundle. It prints as a line for each change.
 ///

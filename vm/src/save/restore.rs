@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{
     Bundle, Kind, LoadError, UnitId, World,
-    bundle::{Column, Program},
     format::{Fill, Lasts},
-    machine::{GivenFacts, next_due},
+    link::{Column, Program},
+    machine::{Given, next_due},
     math,
     state::{Header, Held, Life, NONE, Slot, State, Store, Timer},
     world::LAST_TICK,
@@ -36,6 +36,7 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
             });
         };
         restorer.unit(&mut world.state, unit, archetype);
+        world.state.journal.checkpoint();
     }
     world.state.find_order();
     // References come after all the units, since they may point forward.
@@ -62,7 +63,7 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
 
 /// Works out a unit's stats and maxes, and lowers its pools to those.
 fn derive(world: &mut World, unit: Slot, columns: &[Column]) {
-    let mut machine = world.machine(NONE, GivenFacts::default());
+    let mut machine = world.machine(NONE, Given::default());
     machine.refresh_hooks(unit);
     machine.unsettle(columns);
     let settled = machine.settle(unit);
@@ -174,10 +175,11 @@ impl Restorer<'_> {
     }
 
     fn links(&self, world: &mut World) {
-        let mut machine = world.machine(NONE, GivenFacts::default());
+        let mut machine = world.machine(NONE, Given::default());
         for (link, column) in self.indexes.kept(Kind::Link, &self.contents.links) {
             for (unit, &to) in (1..).zip(column).filter(|&(_, &to)| to != NONE) {
                 machine.set_link(unit, link, to);
+                machine.store.journal.checkpoint();
             }
         }
     }
@@ -186,8 +188,7 @@ impl Restorer<'_> {
         for (index, fact) in self.indexes.kept(Kind::Fact, &self.contents.facts) {
             let by_handles = |&((from, to), answer)| ((handle_bits(state, from), handle_bits(state, to)), answer);
             let pairs = fact.pairs.iter().map(by_handles).collect();
-            let answers = &mut state.facts.answers[usize::from(index)];
-            (answers.usual, answers.pairs) = (fact.usual, pairs);
+            state.facts.edit(index, |answers| (answers.usual, answers.pairs) = (fact.usual, pairs));
         }
     }
 

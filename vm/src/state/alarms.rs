@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::Slot;
+use super::unit::Slot;
 
 /// How many ticks ahead the wheel reaches: one for each bit of its mask.
 const SPOKES: i64 = 64;

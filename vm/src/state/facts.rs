@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Slot, Store};
-use crate::{Number, Point, UnitId, hashing::QuickMap, math};
+use super::{store::Store, unit::Slot};
+use crate::{Number, Point, UnitId, buffer::Buffer, hashing::QuickMap, math};
 
 /// The pair of units that a fact's callback is asked about.
 #[derive(Clone, Copy, Debug)]
@@ -31,24 +31,21 @@ pub(crate) struct Answers {
     pub callback: Option<Callback>,
 }
 
-impl Answers {
-    /// The answer, if it is the same for every pair.
-    #[inline(always)]
-    pub fn uniform(&self) -> Option<i64> {
-        (self.pairs.is_empty() && self.callback.is_none()).then_some(self.usual)
-    }
-}
+/// Stands for the answers of a fact that aren't the same for every pair.
+pub const VARIES: i64 = i64::MIN;
 
 #[derive(Default)]
 pub(crate) struct Facts {
-    pub answers: Vec<Answers>,
+    answers: Vec<Answers>,
+    /// For each fact, its one answer or [`VARIES`].
+    pub uniform: Buffer<i64>,
     /// How many units have been unmade since their answers were last dropped.
     unmade: usize,
 }
 
 impl Facts {
     pub fn new(count: usize) -> Self {
-        Self { answers: vec![Answers::default(); count], unmade: 0 }
+        Self { answers: vec![Answers::default(); count], uniform: vec![0; count].into(), unmade: 0 }
     }
 
     pub fn copy_from(&mut self, other: &Self) {
@@ -58,14 +55,28 @@ impl Facts {
             own.pairs.clone_from(&answers.pairs);
             own.callback.clone_from(&answers.callback);
         }
+        self.uniform.clone_from(&other.uniform);
         self.unmade = other.unmade;
+    }
+
+    pub fn answers(&self) -> &[Answers] {
+        &self.answers
+    }
+
+    pub fn edit(&mut self, fact: u16, edit: impl FnOnce(&mut Answers)) {
+        let answers = &mut self.answers[usize::from(fact)];
+        edit(answers);
+        let is_uniform = answers.pairs.is_empty() && answers.callback.is_none();
+        self.uniform[usize::from(fact)] = if is_uniform { answers.usual } else { VARIES };
     }
 
     /// The answer about two units of `store`.
     #[inline]
     pub fn answer(&self, store: &impl Store, fact: u16, a: Slot, b: Slot) -> i64 {
-        let answers = &self.answers[usize::from(fact)];
-        answers.uniform().unwrap_or_else(|| Self::look_up(answers, store, a, b))
+        match self.uniform[usize::from(fact)] {
+            VARIES => Self::look_up(&self.answers[usize::from(fact)], store, a, b),
+            answer => answer,
+        }
     }
 
     fn look_up(answers: &Answers, store: &impl Store, a: Slot, b: Slot) -> i64 {
@@ -87,8 +98,9 @@ impl Facts {
         self.unmade += newly_unmade;
         if self.unmade * 64 > self.answers.iter().map(|answers| answers.pairs.len()).sum() {
             self.unmade = 0;
-            for answers in &mut self.answers {
-                answers.pairs.retain(|&(a, b), _| [a, b].into_iter().all(|bits| bits == 0 || !is_stale(bits)));
+            for fact in 0..self.answers.len() as u16 {
+                let is_current = |bits| bits == 0 || !is_stale(bits);
+                self.edit(fact, |answers| answers.pairs.retain(|&(a, b), _| is_current(a) && is_current(b)));
             }
         }
     }

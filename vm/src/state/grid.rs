@@ -1,6 +1,9 @@
 //! A hashed grid of the units' places, so that a range query costs what is near. It never changes a result.
 
-use super::{Area, Header, NONE, Slot};
+use super::{
+    store::Area,
+    unit::{Header, NONE, Slot},
+};
 use crate::math;
 
 /// Below this many slots, looking at every unit is quicker.

@@ -5,21 +5,25 @@ mod facts;
 mod grid;
 mod journal;
 mod store;
+mod undo;
 mod unit;
 
 use alarms::Alarms;
-pub use facts::FactQuery;
 pub(crate) use facts::{Answers, Facts};
+pub use facts::{FactQuery, VARIES};
 use grid::Grid;
-use journal::{Journal, Undo};
+pub(crate) use journal::Journal;
+use journal::Undo;
 pub(crate) use store::{Area, Store};
+pub use unit::Life;
 pub(crate) use unit::*;
 
 use crate::{
-    bundle::{Column, Hooks, Program},
+    buffer::Buffer,
     draws,
     hashing::absorb,
     limits,
+    link::{Column, Program},
 };
 
 pub(crate) struct State {
@@ -30,10 +34,10 @@ pub(crate) struct State {
     /// The generation of a slot's first unit. It differs between unrelated worlds, so that their handles do.
     pub first_generation: u32,
     pub unit_limit: u32,
-    pub headers: Vec<Header>,
+    pub headers: Buffer<Header>,
     pub serials: Vec<u64>,
     /// Column after column, each `stride` long.
-    pub cells: Vec<i64>,
+    pub cells: Buffer<i64>,
     pub stride: usize,
     pub columns: usize,
     /// For each slot, an index into `extras`; 0 is shared and stays empty.
@@ -51,6 +55,8 @@ pub(crate) struct State {
     alarms: Alarms,
     /// The living units that watch others, by slot.
     watchers: Vec<Slot>,
+    /// Whether there are any.
+    pub has_watchers: bool,
 }
 
 impl State {
@@ -61,9 +67,9 @@ impl State {
             last_serial: 0,
             first_generation: absorb(program.unit_salt, seed) as u32,
             unit_limit: limits::UNITS,
-            headers: vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }],
+            headers: vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }].into(),
             serials: vec![0],
-            cells: Vec::new(),
+            cells: Buffer::default(),
             stride: 0,
             columns: program.layout.columns,
             extras_of: vec![0],
@@ -76,6 +82,7 @@ impl State {
             grid: Grid::new(program.typical_reach),
             alarms: Alarms::default(),
             watchers: Vec::new(),
+            has_watchers: false,
         };
         state.reserve(1);
         state
@@ -97,6 +104,8 @@ impl State {
         self.grid.copy_from(&other.grid);
         self.alarms.copy_from(&other.alarms);
         self.watchers.clone_from(&other.watchers);
+        self.has_watchers = other.has_watchers;
+        self.journal.checkpoint();
     }
 
     /// Restarts every stream.
@@ -119,9 +128,9 @@ impl State {
         for (column, room) in cells.chunks_exact_mut(stride).enumerate() {
             room[..used].copy_from_slice(&self.cells[column * self.stride..][..used]);
         }
-        (self.cells, self.stride) = (cells, stride);
+        (self.cells, self.stride) = (cells.into(), stride);
         let more = stride - self.headers.len();
-        self.headers.reserve_exact(more);
+        self.headers.edit(|headers| headers.reserve_exact(more));
         self.serials.reserve_exact(more);
         self.extras_of.reserve_exact(more);
     }
@@ -133,7 +142,7 @@ impl State {
             // Growing by a fifth keeps the slack of a large world small.
             self.reserve(count + (count / 5).max(8));
         }
-        self.headers.push(Header { generation, ..Header::GONE });
+        self.headers.edit(|headers| headers.push(Header { generation, ..Header::GONE }));
         self.serials.push(0);
         self.extras_of.push(0);
         count as Slot
@@ -176,24 +185,18 @@ impl State {
         &mut self.extras[*index as usize]
     }
 
-    /// Whether any unit watches others.
-    #[inline]
-    pub fn has_watchers(&self) -> bool {
-        !self.watchers.is_empty()
-    }
-
     /// Writes a header and keeps the indexes in step, with no journal.
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
         let old = std::mem::replace(&mut self.headers[unit as usize], header);
         if header.place != old.place {
             self.grid.relocate(&self.headers, unit, old.place);
         }
-        let watches = |header: &Header| header.hooks.any(Hooks::WATCHES) && header.is_alive();
-        if watches(&header) != watches(&old) {
+        if header.watches() != old.watches() {
             match self.watchers.binary_search(&unit) {
                 Ok(at) => drop(self.watchers.remove(at)),
                 Err(at) => self.watchers.insert(at, unit),
             }
+            self.has_watchers = !self.watchers.is_empty();
         }
         old
     }
@@ -245,8 +248,13 @@ impl State {
 
 impl Store for State {
     #[inline(always)]
-    fn as_state(&self) -> Option<&Self> {
-        Some(self)
+    fn has_watchers(&self) -> bool {
+        self.has_watchers
+    }
+
+    #[inline(always)]
+    fn journal(&mut self) -> Option<&mut Journal> {
+        Some(&mut self.journal)
     }
 
     #[inline(always)]

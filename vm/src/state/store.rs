@@ -1,9 +1,14 @@
 //! What the interpreter needs from storage. The world is one store; a forecast's overlay on it is another.
 
-use super::{Cooldown, Header, Held, Life, NONE, Slot, State, Timer};
+use super::{
+    journal::Journal,
+    unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer},
+};
 use crate::{
     UnitId,
-    bundle::{Column, Hooks, LinkAt, Max, Program},
+    format::Metric,
+    link::{Column, Hooks, LinkAt, Program, RuleSet},
+    math,
 };
 
 /// A disc in which a query looks.
@@ -11,6 +16,13 @@ use crate::{
 pub(crate) struct Area {
     pub around: i64,
     pub within: i64,
+}
+
+impl Area {
+    #[inline(always)]
+    pub fn contains(self, metric: Metric, place: i64) -> bool {
+        math::is_within(metric, self.around, place, self.within) != 0
+    }
 }
 
 /// Plain storage that knows no rules. The provided methods are the reads that the language defines on it.
@@ -49,8 +61,12 @@ pub(crate) trait Store {
     /// Sets a bit that no rule reads.
     fn mark(&mut self, _unit: Slot, _column: Column, _bit: i64) {}
 
-    /// Itself, if it is a real world, whose columns native code can read.
-    fn as_state(&self) -> Option<&State> {
+    /// Whether any unit may be watching others.
+    fn has_watchers(&self) -> bool {
+        true
+    }
+    /// What the root has overwritten, if that is kept.
+    fn journal(&mut self) -> Option<&mut Journal> {
         None
     }
 
@@ -78,9 +94,15 @@ pub(crate) trait Store {
         if is_current { self.or_none(unit) } else { NONE }
     }
 
+    /// Whether it isn't gone.
+    #[inline(always)]
+    fn is_present(&self, unit: Slot) -> bool {
+        self.header(unit).life != Life::Gone
+    }
+
     #[inline(always)]
     fn or_none(&self, unit: Slot) -> Slot {
-        if self.header(unit).life == Life::Gone { NONE } else { unit }
+        if self.is_present(unit) { unit } else { NONE }
     }
 
     #[inline(always)]
@@ -116,27 +138,13 @@ pub(crate) trait Store {
 
     #[inline]
     fn pool_max(&self, program: &Program, unit: Slot, pool: u16) -> i64 {
-        let pool = program.pool(pool);
-        match pool.max {
-            Max::Constant(_) if self.header(unit).life == Life::Gone => 0,
-            Max::Constant(max) => max,
-            Max::Stat(column) => pool.portion(self.cell(unit, column)),
-            Max::Kept(column) => self.cell(unit, column),
-        }
+        program.pool(pool).max(|column| column.map_or_else(|| self.is_present(unit).into(), |at| self.cell(unit, at)))
     }
 
-    fn has_tag(&self, program: &Program, unit: Slot, tag: u16) -> bool {
-        let header = self.header(unit);
-        header.life != Life::Gone
-            && (program.archetype(header.archetype).rules.tags.contains(&tag)
-                || self.held(unit).iter().any(|held| program.status_has(held.status, tag)))
-    }
-
-    /// Whether the archetype or a status of a unit that isn't gone grants the ability.
+    /// A unit's rules in rule order, each with the status that it comes from. The unit must not be gone.
     #[inline(always)]
-    fn is_granted(&self, program: &Program, unit: Slot, ability: u16) -> bool {
-        let lists = |grants: &[u16]| grants.binary_search(&ability).is_ok();
-        lists(&program.archetype(self.header(unit).archetype).rules.grants)
-            || self.held(unit).iter().any(|held| lists(&program.status(held.status).rules.grants))
+    fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = (&'p RuleSet, Option<&Held>)> {
+        let statuses = self.held(unit).iter().map(|held| (&program.status_rules[usize::from(held.status)], Some(held)));
+        std::iter::once((&program.archetype_rules[usize::from(self.header(unit).archetype)], None)).chain(statuses)
     }
 }

@@ -1,20 +1,21 @@
 //! What a unit is made of, beside its cells in the columns.
 
+pub(crate) use crate::types::Slot;
 use crate::{
-    bundle::{Hooks, Program},
-    format::{Relation, TimeUnit, wire::records},
+    format::{Relation, TimeUnit},
+    link::{Hooks, Program},
     math,
+    wire::records,
 };
-
-/// A unit's row in every column. A slot is used again only between roots, so a register can hold a bare slot.
-pub(crate) type Slot = u32;
 
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
 
+/// Whether a slot has a unit, and whether that lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
-pub(crate) enum Life {
+#[allow(missing_docs, reason = "these are the words of the language")]
+pub enum Life {
     Gone,
     Alive,
     Dead,
@@ -30,14 +31,12 @@ pub(crate) struct Header {
     pub side: Slot,
     /// Tells the units that have had this slot apart.
     pub generation: u32,
-    /// The kinds of rule in its statuses.
-    pub status_hooks: Hooks,
+    /// The kinds of rule in its archetype and its statuses.
+    pub hooks: Hooks,
+    pub archetype: u16,
     pub life: Life,
     /// Whether any unit may have it as its side, so that unmaking it has to look for them.
     pub was_side: bool,
-    pub archetype: u16,
-    /// The kinds of rule in its archetype and its statuses.
-    pub hooks: Hooks,
 }
 
 impl Header {
@@ -46,7 +45,6 @@ impl Header {
         stream: 0,
         side: NONE,
         generation: 0,
-        status_hooks: Hooks(0),
         life: Life::Gone,
         was_side: false,
         archetype: 0,
@@ -57,13 +55,19 @@ impl Header {
     pub fn is_alive(&self) -> bool {
         self.life == Life::Alive
     }
+
+    /// Whether it is alive and watches others.
+    #[inline(always)]
+    pub fn watches(&self) -> bool {
+        self.hooks.any(Hooks::WATCHES) && self.is_alive()
+    }
 }
 
 impl Relation {
     /// Whether it holds between units of these sides.
     #[inline(always)]
     pub(crate) fn holds(self, a: Slot, b: Slot) -> bool {
-        (self == Self::Any) | (a != NONE) & (b != NONE) & ((a == b) == (self == Self::Ally))
+        self.between(i64::from(a), b.into()) != 0
     }
 }
 

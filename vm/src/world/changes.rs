@@ -3,9 +3,11 @@
 use super::{Duration, World};
 use crate::{
     AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
-    format::{Deal, TimeUnit},
-    machine::{Application, GivenFacts},
+    format::TimeUnit,
+    link::{DealSite, IdSet},
+    machine::{Application, Given},
     math,
+    semantics::{deal, set_pool},
     state::NONE,
 };
 
@@ -83,20 +85,20 @@ impl World {
     /// Sets a pool, within 0 and its max.
     pub fn set_pool(&mut self, unit: UnitId, pool: PoolId, amount: impl Into<Number>) -> Result<(), Error> {
         let (unit, pool, amount) = (self.slot(unit)?, self.bundle.program.index(pool)?, amount.into().0);
-        self.change(|machine| machine.set_pool(unit, pool, amount, NONE))
+        self.change(|machine| set_pool(machine, [unit.into(), NONE.into()], machine.program.pool(pool), amount))
     }
 
     /// Points a link at a unit, or at `none`.
     pub fn set_link(&mut self, unit: UnitId, link: LinkId, to: Option<UnitId>) -> Result<(), Error> {
         let (unit, link, to) = (self.slot(unit)?, self.bundle.program.index(link)?, self.slot_or_none(to)?);
-        self.machine(NONE, GivenFacts::default()).set_link(unit, link, to);
+        self.machine(NONE, Given::default()).set_link(unit, link, to);
         Ok(())
     }
 
     /// Moves a unit, or takes it off the map.
     pub fn set_place(&mut self, unit: UnitId, place: impl Into<Option<Point>>) -> Result<(), Error> {
         let (unit, place) = (self.slot(unit)?, place.into().map_or(math::NO_PLACE, |point| point.0));
-        self.machine(NONE, GivenFacts::default()).set_place(unit, place);
+        self.machine(NONE, Given::default()).set_place(unit, place);
         Ok(())
     }
 
@@ -114,7 +116,7 @@ impl World {
             source: self.slot_or_none(dose.source)?,
         };
         let unit = self.slot(unit)?;
-        self.change(|machine| machine.apply(unit, application))
+        self.change(|machine| machine.apply(unit, &application))
     }
 
     /// Ends a status, if the unit has it.
@@ -126,10 +128,13 @@ impl World {
     /// Deals damage, through all the rules of its dealer and its victim.
     pub fn deal(&mut self, victim: UnitId, damage: Damage<'_>) -> Result<(), Error> {
         let (victim, dealer) = (self.slot(victim)?, self.slot_or_none(damage.dealer)?);
-        let mut tags = damage.tags.iter().map(|&tag| self.bundle.program.index(tag)).collect::<Result<Vec<_>, _>>()?;
-        tags.sort_unstable();
-        tags.dedup();
-        self.change(|machine| machine.deal(damage.amount.0, victim, dealer, &Deal { tags, past: Vec::new() }))
+        let program = &self.bundle.program;
+        let tags = [IdSet::new(damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?)];
+        let (site, given) =
+            (DealSite { tags: program.own_tags(0), past: IdSet::default() }, Given { tags: &tags, ..Given::default() });
+        let flow =
+            self.root(NONE, given, |machine| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site));
+        flow.map_err(|_| Error::Overrun)
     }
 
     /// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
@@ -141,7 +146,7 @@ impl World {
     /// Ends an ability's cooldown.
     pub fn reset_cooldown(&mut self, unit: UnitId, ability: AbilityId) -> Result<(), Error> {
         let (unit, ability) = (self.slot(unit)?, self.bundle.program.index(ability)?);
-        self.machine(NONE, GivenFacts::default()).reset_cooldown(unit, ability);
+        self.machine(NONE, Given::default()).reset_cooldown(unit, ability);
         Ok(())
     }
 }

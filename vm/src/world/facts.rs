@@ -20,21 +20,18 @@ impl World {
     ) -> Result<(), Error> {
         let bits = |unit: Option<UnitId>| self.slot_or_none(unit).map(|_| unit.map_or(0, UnitId::to_bits));
         let (pair, answer) = ((bits(from.into())?, bits(to.into())?), math::stored(answer.into().0));
-        let answers = self.answers(fact)?;
-        if pair == (0, 0) {
-            answers.usual = answer;
-        } else {
-            answers.pairs.insert(pair, answer);
-        }
-        Ok(())
+        self.edit_fact(fact, |answers| match pair {
+            (0, 0) => answers.usual = answer,
+            _ => _ = answers.pairs.insert(pair, answer),
+        })
     }
 
     /// Forgets all of a fact's stored answers, and its callback.
     pub fn clear_fact(&mut self, fact: FactId) -> Result<(), Error> {
-        let answers = self.answers(fact)?;
-        (answers.usual, answers.callback) = (0, None);
-        answers.pairs.clear();
-        Ok(())
+        self.edit_fact(fact, |answers| {
+            (answers.usual, answers.callback) = (0, None);
+            answers.pairs.clear();
+        })
     }
 
     /// Has a fact answered on demand; where the callback gives `None`, the stored answers count.
@@ -46,8 +43,7 @@ impl World {
         fact: FactId,
         callback: impl Fn(FactQuery) -> Option<Number> + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        self.answers(fact)?.callback = Some(Arc::new(callback));
-        Ok(())
+        self.edit_fact(fact, |answers| answers.callback = Some(Arc::new(callback)))
     }
 
     /// The answer that a rule would get.
@@ -55,7 +51,7 @@ impl World {
         Ok(Number(self.state.fact(self.bundle.program.index(fact)?, self.slot(from)?, self.slot(to)?)))
     }
 
-    fn answers(&mut self, fact: FactId) -> Result<&mut Answers, Error> {
-        Ok(&mut self.state.facts.answers[usize::from(self.bundle.program.index(fact)?)])
+    fn edit_fact(&mut self, fact: FactId, edit: impl FnOnce(&mut Answers)) -> Result<(), Error> {
+        self.bundle.program.index(fact).map(|fact| self.state.facts.edit(fact, edit))
     }
 }

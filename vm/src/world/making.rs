@@ -4,8 +4,9 @@ use super::World;
 use crate::{
     ArchetypeId, Error, Id, LinkId, Number, Point, PoolId, StatId, UnitId,
     format::Field,
-    machine::{Setting, Stop},
+    machine::Setting,
     math,
+    semantics::Stop,
     state::{NONE, Store},
 };
 
@@ -16,13 +17,15 @@ pub struct Making<'a> {
     /// The archetype, or the first thing that was wrong.
     archetype: Result<u16, Error>,
     place: i64,
+    /// The world's own buffer, so that one that is never finished leaves nothing in it.
+    settings: Vec<Setting>,
 }
 
 impl World {
     /// Starts to make a unit, which comes last in unit order.
     pub fn make(&mut self, archetype: ArchetypeId) -> Making<'_> {
-        self.settings.clear();
-        Making { archetype: self.bundle.program.index(archetype), world: self, place: math::NO_PLACE }
+        let settings = std::mem::take(&mut self.work.settings);
+        Making { archetype: self.bundle.program.index(archetype), world: self, place: math::NO_PLACE, settings }
     }
 
     /// Takes a unit out of the world, with no trigger. Its handle goes stale, and links to it read `none`.
@@ -38,7 +41,7 @@ impl World {
 impl Making<'_> {
     fn with(mut self, field: fn(u16) -> Field, id: impl Id, value: Result<i64, Error>) -> Self {
         match self.world.bundle.program.index(id).and_then(|index| Ok(Setting(field(index), value?))) {
-            Ok(setting) => self.world.settings.push(setting),
+            Ok(setting) => self.settings.push(setting),
             Err(error) => self.archetype = self.archetype.and(Err(error)),
         }
         self
@@ -67,17 +70,15 @@ impl Making<'_> {
 
     /// Makes it, and runs the `on applied` blocks of the statuses that it starts with.
     pub fn finish(self) -> Result<UnitId, Error> {
-        let Self { world, archetype, place } = self;
+        let Self { world, archetype, place, settings } = self;
         let archetype = archetype?;
         if world.state.unit_count() >= world.state.unit_limit as usize {
             return Err(Error::TooManyUnits);
         }
-        let settings = std::mem::take(&mut world.settings);
-        let made = world.change(|machine| {
-            let unit = machine.make(archetype, settings.iter().copied(), place, NONE)?;
+        world.work.settings = settings;
+        world.change(|machine| {
+            let unit = machine.make(archetype, place, NONE)?;
             machine.store.handle(unit).ok_or(Stop::Overrun)
-        });
-        world.settings = settings;
-        made
+        })
     }
 }

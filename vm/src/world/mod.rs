@@ -1,10 +1,9 @@
 //! The world: the public face of the VM.
 
+mod batches;
 mod changes;
-mod dice;
 mod facts;
 mod making;
-mod notes;
 mod orders;
 mod reading;
 mod scripts;
@@ -13,18 +12,18 @@ mod time;
 use std::fmt;
 
 pub use changes::{Damage, Dose};
-pub use dice::ScriptedDraws;
-use dice::{Dice, Recorder};
 pub use making::Making;
-pub use notes::NotedDraw;
+pub(crate) use orders::{aim, resolve_order};
 pub use reading::{ActiveStatus, Duration};
 pub use scripts::Value;
 pub(crate) use time::LAST_TICK;
 pub use time::Overruns;
 
 use crate::{
-    Bundle, Error, Event, Logging, UnitId, batch, draws, limits,
-    machine::{Flow, GivenFacts, Machine, Setting, Stop, Work},
+    Bundle, Error, Event, Logging, UnitId, draws, limits,
+    log::EventKind,
+    machine::{Bands, Given, LiveMachine, Machine, ScriptedDraws, Seeded, Work},
+    semantics::{Flow, Stop},
     state::{NONE, Slot, State, Store},
 };
 
@@ -35,16 +34,26 @@ pub struct World {
     pub(crate) bundle: Bundle,
     pub(crate) state: State,
     pub(crate) step_limit: u64,
-    pub(crate) batches: batch::Scratch,
+    batches: batches::Batches,
     work: Work,
-    recorder: Recorder,
     /// The bands of the last single order.
-    last_bands: Vec<u16>,
+    last_bands: Bands,
     due: Vec<Slot>,
-    settings: Vec<Setting>,
 }
 
-pub(crate) type LiveMachine<'a> = Machine<'a, State, Dice<'a>>;
+/// How far the log and the scripted draws had got.
+#[derive(Clone, Copy)]
+struct Mark {
+    records: usize,
+    scripted: usize,
+}
+
+impl Mark {
+    #[inline(always)]
+    fn of(work: &Work) -> Self {
+        Self { records: work.log.records.len(), scripted: work.dice.scripted.left }
+    }
+}
 
 impl World {
     /// An empty world.
@@ -53,12 +62,10 @@ impl World {
             bundle: bundle.clone(),
             state: State::new(&bundle.program, seed),
             step_limit: limits::STEPS,
-            batches: batch::Scratch::default(),
+            batches: batches::Batches::default(),
             work: Work::default(),
-            recorder: Recorder::default(),
-            last_bands: Vec::new(),
+            last_bands: Bands::default(),
             due: Vec::new(),
-            settings: Vec::new(),
         }
     }
 
@@ -92,19 +99,33 @@ impl World {
 
     /// Sets how much is written to the event log. It is off by default.
     pub fn set_logging(&mut self, logging: Logging) {
-        self.recorder.logging = logging;
+        self.work.log.set_level(logging);
+    }
+
+    /// Logs these kinds of event and no others.
+    #[doc(hidden)]
+    pub fn log_only(&mut self, kinds: &[EventKind]) {
+        self.work.log.kinds = kinds.iter().fold(0, |bits, kind| bits | kind.bit());
     }
 
     /// Takes what has been logged since the last call, in the order that it happened.
+    #[inline]
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
-        self.recorder.events.drain(..)
+        self.work.log.drain(&self.bundle.program)
+    }
+
+    /// The draws that a play has fixed. They come before the generator's, and are not part of a save.
+    #[doc(hidden)]
+    pub fn scripted_draws(&mut self) -> &mut ScriptedDraws {
+        &mut self.work.dice.scripted
     }
 
     /// Becomes a copy of `other`, but for its own log and scripted draws.
     pub(crate) fn replace_keeping_log(&mut self, other: &Self) {
-        let recorder = std::mem::take(&mut self.recorder);
+        self.work.log.build(&self.bundle.program, 0, None);
+        let kept = (std::mem::take(&mut self.work.log), std::mem::take(&mut self.work.dice));
         self.clone_from(other);
-        self.recorder = recorder;
+        (self.work.log, self.work.dice) = kept;
     }
 
     #[inline(always)]
@@ -115,26 +136,17 @@ impl World {
         }
     }
 
-    /// Whether nothing is logged and no draw is scripted, so that an order's steps can't be told apart.
-    #[inline(always)]
-    pub(crate) fn is_unobserved(&self) -> bool {
-        self.recorder.is_idle()
-    }
-
     fn slot_or_none(&self, unit: Option<UnitId>) -> Result<Slot, Error> {
         unit.map_or(Ok(NONE), |unit| self.slot(unit))
     }
 
     /// A machine that draws from the stream of `owner`'s next root.
     #[inline(always)]
-    pub(crate) fn machine<'a>(&'a mut self, owner: Slot, given: GivenFacts<'a>) -> LiveMachine<'a> {
+    pub(crate) fn machine<'a>(&'a mut self, owner: Slot, given: Given<'a>) -> LiveMachine<'a> {
         self.work.reset(self.step_limit);
-        let driver = Dice {
-            owner,
-            cursor: self.state.header(owner).stream,
-            native: self.bundle.native.as_deref(),
-            recorder: &mut self.recorder,
-        };
+        self.work.dice.cursor = self.state.header(owner).stream;
+        self.state.journal.checkpoint();
+        let driver = Seeded { compiled: self.bundle.native.as_ref().map(|native| &native.compiled) };
         Machine { program: &self.bundle.program, store: &mut self.state, work: &mut self.work, driver, given }
     }
 
@@ -143,21 +155,22 @@ impl World {
     fn root<T>(
         &mut self,
         owner: Slot,
-        given: GivenFacts<'_>,
-        may_overrun: bool,
+        given: Given<'_>,
         begin: impl FnOnce(&mut LiveMachine<'_>) -> Flow<T>,
     ) -> Flow<T> {
-        let mark = self.recorder.mark();
-        self.state.journal.is_on = may_overrun;
+        let mark = Mark::of(&self.work);
         let mut machine = self.machine(owner, given);
-        let flow = begin(&mut machine).and_then(|value| machine.finish().map(|()| value));
+        let flow = begin(&mut machine).and_then(
+            #[inline(always)]
+            |value| machine.finish().map(|()| value),
+        );
         match flow {
             Ok(_) => self.step_stream(owner),
-            Err(Stop::Refused(_)) => {
-                self.work.block = None;
-                self.recorder.rewind(mark);
-            }
+            Err(Stop::Refused(_)) => self.work.log.records.truncate(mark.records),
             Err(_) => self.undo(mark),
+        }
+        if !given.tags.is_empty() {
+            self.work.log.build(&self.bundle.program, mark.records, Some(given.tags));
         }
         self.state.commit();
         flow
@@ -170,16 +183,17 @@ impl World {
     }
 
     #[cold]
-    fn undo(&mut self, mark: dice::Mark) {
+    fn undo(&mut self, mark: Mark) {
         self.work.abandon();
         self.state.undo();
-        self.recorder.rewind(mark);
+        self.work.log.records.truncate(mark.records);
+        self.work.dice.scripted.left = mark.scripted;
     }
 
     /// Runs a change that the game makes itself, as a root of its own.
     #[inline]
     fn change<T>(&mut self, begin: impl FnOnce(&mut LiveMachine<'_>) -> Flow<T>) -> Result<T, Error> {
-        self.root(NONE, GivenFacts::default(), true, begin).map_err(|_| Error::Overrun)
+        self.root(NONE, Given::default(), begin).map_err(|_| Error::Overrun)
     }
 }
 
@@ -188,7 +202,7 @@ impl World {
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut copy = Self::new(&self.bundle, self.state.seed);
-        copy.recorder.logging = self.recorder.logging;
+        copy.work.log.kinds = self.work.log.kinds;
         copy.clone_from(self);
         copy
     }
@@ -196,13 +210,15 @@ impl Clone for World {
     fn clone_from(&mut self, other: &Self) {
         if !std::sync::Arc::ptr_eq(&self.bundle.program, &other.bundle.program) {
             self.bundle = other.bundle.clone();
+            self.batches.forget_kernels();
         }
         self.state.copy_from(&other.state);
         self.step_limit = other.step_limit;
         self.work.reset(self.step_limit);
-        self.recorder.events.clear();
-        self.recorder.scripted.clone_from(&other.recorder.scripted);
-        self.last_bands.clone_from(&other.last_bands);
+        self.work.log.clear();
+        self.work.dice.scripted.clone_from(&other.work.dice.scripted);
+        self.last_bands.first = other.last_bands.first;
+        self.last_bands.later.clone_from(&other.last_bands.later);
     }
 }
 

@@ -4,7 +4,8 @@ use super::World;
 use crate::{
     AbilityId, ArchetypeId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
     format::Relation,
-    machine::rules_of,
+    machine::answer,
+    semantics::Question,
     state::{Store, Timer},
 };
 
@@ -131,7 +132,8 @@ impl World {
     /// Whether the tag is on its archetype or one of its statuses.
     pub fn has_tag(&self, unit: UnitId, tag: TagId) -> Result<bool, Error> {
         let program = &self.bundle.program;
-        Ok(self.state.has_tag(program, self.slot(unit)?, program.index(tag)?))
+        let unit = self.slot(unit)?;
+        Ok(answer(program, &self.state, &[], Question::HasTag(program.index(tag)?), unit) != 0)
     }
 
     /// How many stacks of a status it has; 0 if none.
@@ -159,8 +161,8 @@ impl World {
     /// The abilities that its archetype and its statuses grant, in declaration order.
     pub fn abilities(&self, unit: UnitId) -> Result<impl Iterator<Item = AbilityId> + '_, Error> {
         let program = &self.bundle.program;
-        let rules = rules_of(program, &self.state, self.slot(unit)?);
-        let mut granted: Vec<u16> = rules.flat_map(|(rules, _)| &rules.grants).copied().collect();
+        let rules = self.state.rules(program, self.slot(unit)?);
+        let mut granted: Vec<u16> = rules.flat_map(|(rules, _)| rules.grants.ids()).copied().collect();
         granted.sort_unstable();
         granted.dedup();
         Ok(granted.into_iter().map(|ability| program.id(ability)))

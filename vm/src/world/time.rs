@@ -1,11 +1,13 @@
 //! Moving time and taking turns.
 
-use super::{LiveMachine, World};
+use super::{Mark, World};
 use crate::{
-    Error, Event, UnitId,
-    bundle::Hooks,
+    Error, UnitId,
     format::When,
-    machine::{Clock, Flow, GivenFacts, next_due, next_every, next_expired},
+    link::Hooks,
+    log::{Entry, EventKind},
+    machine::{Clock, Given, LiveMachine, next_due, next_every, next_expired},
+    semantics::Flow,
     state::{NONE, Slot, Store},
 };
 
@@ -56,10 +58,7 @@ impl World {
                 let mut cursor = None;
                 while let Some(every) = next_every(&self.bundle.program, &self.state, unit, cursor) {
                     cursor = Some(every);
-                    let flow = self.root(unit, GivenFacts::default(), true, |machine| {
-                        machine.begin_every(unit, every);
-                        Ok(())
-                    });
+                    let flow = self.root(unit, Given::default(), |machine| machine.begin_every(unit, every));
                     self.report(flow, unit, &mut overruns);
                     if stop(self) {
                         break 'ticks;
@@ -79,7 +78,7 @@ impl World {
         overruns
     }
 
-    /// The steps that the latest order, block or script took in the interpreter, for bounding a long run of them.
+    /// The steps that the latest order, block or script took, for bounding a long run of them.
     #[doc(hidden)]
     #[inline]
     pub fn latest_steps(&self) -> u64 {
@@ -115,10 +114,10 @@ impl World {
                 return Ok(overruns);
             }
         } else {
-            self.recorder.log(Event::TurnEnded { unit: handle });
+            self.log(EventKind::TurnEnded, handle);
             self.step_stream(unit);
         }
-        self.machine(unit, GivenFacts::default()).count_down(unit);
+        self.machine(unit, Given::default()).count_down(unit);
         self.expire(unit, Clock::Turns, &mut overruns, &mut stop);
         Ok(overruns)
     }
@@ -146,13 +145,12 @@ impl World {
     /// Runs a root whose beginning stands even if the blocks that it queues overrun.
     #[inline]
     fn lasting_root(&mut self, unit: Slot, overruns: &mut Overruns, begin: impl Fn(&mut LiveMachine<'_>) -> Flow) {
-        let mut mark = self.recorder.mark();
-        self.state.journal.is_on = true;
-        let mut machine = self.machine(unit, GivenFacts::default());
+        let mut mark = Mark::of(&self.work);
+        let mut machine = self.machine(unit, Given::default());
         let beginning = begin(&mut machine);
         let flow = beginning.and_then(|()| {
-            machine.store.checkpoint();
-            mark = machine.driver.recorder.mark();
+            machine.store.journal.checkpoint();
+            mark = Mark::of(machine.work);
             machine.finish()
         });
         if flow.is_ok() {
@@ -162,7 +160,7 @@ impl World {
         }
         if beginning.is_err() {
             // Even the beginning was too much, so it is done again without any block.
-            let mut machine = self.machine(unit, GivenFacts::default());
+            let mut machine = self.machine(unit, Given::default());
             machine.work.reset(u64::MAX);
             machine.work.in_before = true;
             let repeated = begin(&mut machine);
@@ -180,7 +178,15 @@ impl World {
         {
             overruns.count += 1;
             overruns.first.get_or_insert(unit);
-            self.recorder.log(Event::Overran { unit });
+            self.log(EventKind::Overran, unit);
+        }
+    }
+
+    /// Logs an event that no root has.
+    #[inline]
+    fn log(&mut self, kind: EventKind, unit: UnitId) {
+        if self.work.log.kinds & kind.bit() != 0 {
+            self.work.log.push_if(true, Entry::new(0, unit.to_bits() as i64, 0, 0).pack(kind));
         }
     }
 }

@@ -27,6 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         }
         fault
     })?;
+    let bundle = ledger_sim::Engine::Jit.equip(bundle);
     output::write(&bundle.listing().to_string().lines().map(|line| format!("{}\n", plain(line))).collect::<String>());
     Ok(Status::Passed)
 }

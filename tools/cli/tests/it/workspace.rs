@@ -6,9 +6,6 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
 
-/// Crates that may have cycles among their modules while they are rebuilt.
-const SKIPPED: [&str; 3] = ["vm", "jit", "tests/trust"];
-
 /// What each of these crates depends on when a game builds it: everything but its dev-dependencies.
 fn dependencies<const N: usize>(names: [&str; N]) -> [Vec<String>; N] {
     let arguments = ["metadata", "--format-version", "1", "--no-deps", "--offline"];
@@ -58,7 +55,7 @@ fn no_crate_has_a_cycle_among_its_modules() {
         crates.extend(libraries.map(|entry| format!("{folder}/{}", entry.file_name().display())));
     }
     let mut found = Vec::new();
-    for name in crates.iter().filter(|name| !SKIPPED.contains(&name.as_str())) {
+    for name in &crates {
         let cycles = modules::cycles(&sources(&root.join(name).join("src"), ""));
         found.extend(cycles.iter().map(|cycle| format!("{name}: {cycle}")));
     }

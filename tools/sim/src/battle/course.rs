@@ -157,7 +157,8 @@ impl Course {
                 Phase::Acting { unit, plan, line: first, orders } => {
                     let lines = if world.is_alive(unit) { &battle.plans[usize::from(plan)][..] } else { &[] };
                     for (line, planned) in lines.iter().enumerate().skip(first as usize) {
-                        if planned.is_out_of_reach(world, unit) {
+                        // Most turns end with every line so. Plan lines don't draw, so their targets needn't be found.
+                        if world.is_ruled_out(unit, planned.ability) {
                             continue;
                         }
                         let choice =

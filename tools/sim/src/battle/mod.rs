@@ -10,7 +10,7 @@ mod trial;
 use std::collections::HashSet;
 
 pub use course::Ending;
-pub(crate) use course::{Course, fighters};
+pub(crate) use course::fighters;
 pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Slot};
 use ledger_vm::{Logging, Number, UnitId, World, internals::Value};

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use ledger_compiler::internals::play;
-use ledger_vm::{AbilityId, Bundle, Number, PoolId, UnitId, World, format::Catalog, math};
+use ledger_vm::{AbilityId, Bundle, format::Catalog};
 
 use crate::{linked::Linked, stage::Checked};
 
@@ -12,34 +12,11 @@ pub(crate) struct PlanLine {
     pub ability: AbilityId,
     /// Gives whether the line's condition holds, and its target.
     pub choice: Linked,
-    /// The ability's costs that are constants.
-    fixed_costs: Vec<(PoolId, Number)>,
-    has_cooldown: bool,
 }
 
 impl PlanLine {
     pub fn new(bundle: &Bundle, line: &play::PlanLine) -> Checked<Self> {
-        let catalog = bundle.catalog();
-        let ability = &catalog.abilities[usize::from(line.ability)];
-        let fixed_cost = |&(pool, amount): &(u16, u16)| {
-            let cost = catalog.functions[ability.function as usize].constant(amount)?.value;
-            let cost = if catalog.pools[usize::from(pool)].whole { math::cut(cost) } else { cost };
-            Some((bundle.id_at(pool), Number::from_raw(cost)))
-        };
-        Ok(Self {
-            ability: bundle.id_at(line.ability),
-            choice: Linked::new(bundle, &line.code, &line.line)?,
-            fixed_costs: ability.costs.iter().filter_map(fixed_cost).collect(),
-            has_cooldown: ability.cooldown.is_some(),
-        })
-    }
-
-    /// Whether its order would be refused whatever the target. Most turns end with every line so, and since plan lines
-    /// don't draw, their targets needn't be looked for.
-    #[inline]
-    pub fn is_out_of_reach(&self, world: &World, unit: UnitId) -> bool {
-        self.fixed_costs.iter().any(|&(pool, cost)| world.pool(unit, pool).is_ok_and(|held| held < cost))
-            || (self.has_cooldown && world.cooldown(unit, self.ability).is_ok_and(|left| left.is_some()))
+        Ok(Self { ability: bundle.id_at(line.ability), choice: Linked::new(bundle, &line.code, &line.line)? })
     }
 }
 

@@ -53,11 +53,6 @@ impl<'b> Trials<'b> {
         &self.world
     }
 
-    /// The orders, blocks and steps of the latest trial.
-    pub(crate) fn work(&self) -> u64 {
-        self.referee.work
-    }
-
     /// Takes the events of the latest trial.
     #[doc(hidden)]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ledger_vm::Event> + '_ {
@@ -66,16 +61,12 @@ impl<'b> Trials<'b> {
 
     /// Plays the battle from a seed, such as [`trial_seed`] gives.
     pub fn play(&mut self, seed: u64) -> Checked<Ending> {
-        self.play_watched(seed, |_, _, _| {})
+        self.play_watched(seed, |_, _| {})
     }
 
-    /// Shows `watch` the course, the world and the work so far after each move.
+    /// Shows `watch` the round and the world after each move.
     #[inline]
-    pub(crate) fn play_watched(
-        &mut self,
-        seed: u64,
-        mut watch: impl FnMut(&Course, &mut World, u64),
-    ) -> Checked<Ending> {
+    pub(crate) fn play_watched(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
         let Self { battle, world, course, referee } = self;
         world.clone_from(&battle.world);
         world.reseed(seed);
@@ -108,7 +99,7 @@ impl<'b> Trials<'b> {
                 Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
             };
             referee.work += 1 + world.latest_steps();
-            watch(course, world, referee.work);
+            watch(course.round, world);
             if let Some(unit) = overruns.first() {
                 let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
                 return Err(Failure::overrun(&battle.head, &what));

@@ -6,14 +6,13 @@
 mod axis;
 mod counter;
 mod findings;
-mod memory;
 mod replay;
 mod shard;
 mod solved;
 mod tally;
 mod tune;
 
-use std::{ops::Range, sync::Mutex};
+use std::ops::Range;
 
 pub use axis::{Axis, Knob, Setting, grid};
 use counter::Counter;
@@ -33,8 +32,6 @@ pub const MOST_TRIALS: u64 = 1_000_000_000_000;
 /// The trials of the first pass. Each later pass goes at most `GROWTH` times as far.
 const FIRST_PASS: u64 = 1_000;
 const GROWTH: u64 = 8;
-/// The most counters that keep what they have learned from one pass to the next.
-const MOST_KEPT: usize = 64;
 
 /// Which trials to play.
 #[derive(Clone, Debug)]
@@ -45,7 +42,7 @@ pub struct Sampling {
     pub trials: Range<u64>,
     /// Stops early, once no side's 95% interval reaches further than this from its odds.
     pub precision: Option<f64>,
-    /// Whether trials may follow what earlier ones did, instead of running the rules. The counts are the same.
+    /// Has no effect: every trial runs the rules. It stays so that programs which set it still build.
     pub remembers: bool,
 }
 
@@ -59,7 +56,6 @@ impl Sampling {
     /// something about each. A failure comes with its battle's index.
     pub fn run(&self, battles: &[Battle], observer: &dyn Observer) -> Result<Vec<Tally>, (usize, Box<Failure>)> {
         let mut tallies: Vec<Tally> = battles.iter().map(Tally::new).collect();
-        let mut kept: Vec<Vec<Counter>> = battles.iter().map(|_| Vec::new()).collect();
         loop {
             let left: Vec<u64> = tallies.iter().map(|tally| self.trials_left(tally)).collect();
             observer.expects(left.iter().fold(0, |sum, &more| sum.saturating_add(more)));
@@ -69,17 +65,9 @@ impl Sampling {
             for (at, (battle, tally)) in battles.iter().zip(&mut tallies).enumerate().filter(|&(at, _)| left[at] > 0) {
                 let first = self.trials.start + tally.trials;
                 let pass = first..first + left[at].min(FIRST_PASS.max(tally.trials * (GROWTH - 1)));
-                let spares = Mutex::new(std::mem::take(&mut kept[at]));
-                let counter = || {
-                    let spare = spares.lock().ok().and_then(|mut spares| spares.pop());
-                    spare.unwrap_or_else(|| Counter::new(battle, if self.remembers { memory::ROOM } else { 0 }))
-                };
-                let counters = spread(pass, observer, counter, |counter, trial| counter.play(self.seed, trial));
-                let mut counters = counters.map_err(|failure| (at, failure))?;
-                counters.iter_mut().for_each(|counter| tally.absorb(&counter.take_tally()));
-                if battles.len() * counters.len() <= MOST_KEPT {
-                    kept[at] = counters;
-                }
+                let counters =
+                    spread(pass, observer, || Counter::new(battle), |counter, trial| counter.play(self.seed, trial));
+                counters.map_err(|failure| (at, failure))?.iter().for_each(|counter| tally.absorb(&counter.tally));
                 if observer.should_stop() {
                     return Ok(tallies);
                 }

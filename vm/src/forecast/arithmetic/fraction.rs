@@ -4,8 +4,11 @@ use std::{cmp::Ordering, fmt, ops};
 
 use num_bigint::{BigInt, BigUint, Sign};
 
-use super::natural::{Natural, gcd};
-use crate::{Number, math};
+use super::natural::Natural;
+use crate::{
+    Number,
+    math::{self, gcd},
+};
 
 /// An exact fraction of any size. It prints in lowest terms, or with a precision as a decimal, halves rounded up.
 ///

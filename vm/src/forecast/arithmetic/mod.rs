@@ -5,5 +5,5 @@ mod natural;
 mod weight;
 
 pub use fraction::Fraction;
-pub(super) use natural::{Natural, gcd};
+pub(super) use natural::Natural;
 pub use weight::Weight;

@@ -116,10 +116,3 @@ impl Natural {
         a
     }
 }
-
-pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}

@@ -1,7 +1,8 @@
 //! The odds of a state while a forecast runs.
 
 use super::fraction::Fraction;
-use super::natural::{Natural, gcd};
+use super::natural::Natural;
+use crate::math::gcd;
 
 /// The factors of nearly every die and table.
 const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];

@@ -5,7 +5,7 @@ use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::arithmetic::{Fraction, Weight};
 use crate::forecast::budget::Failure;
 use crate::forecast::search::{Explorer, Observer, Pause, Search};
-use crate::{Batch, Error, Order, World, bundle::Analysis, format::Instr, machine::Stop};
+use crate::{Batch, Error, Order, World, format::Instr, link::Analysis, semantics::Stop};
 
 /// How many bands one pass follows where several can be entered, since each may double the states.
 const BANDS_AT_ONCE: usize = 4;
@@ -15,7 +15,7 @@ struct Entered<'a>(&'a mut [Weight]);
 
 impl Observer for Entered<'_> {
     fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
-        let entered = search.bands.iter().zip(&mut *self.0).filter(|(band, _)| explorer.work.bands.contains(band));
+        let entered = search.bands.iter().zip(&mut *self.0).filter(|(band, _)| explorer.work.bands.contains(**band));
         entered.for_each(|(_, sum)| sum.add(weight.clone()));
         Ok(())
     }
@@ -44,12 +44,10 @@ impl Forecaster {
         batch: &Batch<'_>,
         mut each: impl FnMut(usize, Result<&BandOdds, ForecastError>),
     ) -> Result<(), Error> {
-        batch.validate(&world.bundle.program)?;
+        world.validate_batch(batch)?;
         let mut facts = std::mem::take(&mut self.facts);
-        for (index, &actor) in batch.actors.iter().enumerate() {
-            facts.clear();
-            facts.extend(batch.fact_columns().map(|(fact, answers)| (fact, answers[index])));
-            each(index, self.bands(world, Order::new(actor, batch.ability).at(batch.target(index)).with_facts(&facts)));
+        for index in 0..batch.actors.len() {
+            each(index, self.bands(world, batch.order(index, &mut facts)));
         }
         self.facts = facts;
         Ok(())
@@ -92,7 +90,7 @@ impl Forecaster {
         explorer.chooser.stops_when_certain = true;
         let flow = explorer.with_machine(&search, |machine| {
             checked.begin(machine)?;
-            machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+            machine.resume()
         });
         explorer.chooser.stops_when_certain = false;
         let (block, size) = match (flow, explorer.work.block, explorer.chooser.pause) {
@@ -105,10 +103,10 @@ impl Forecaster {
             _ => return Ok(false),
         };
         let (program, pc) = (search.program, usize::from(block.pc));
-        let (function, code) = program.function(block.function);
+        let function = program.function(block.function);
         let Instr::DrawTable { table, .. } = function.code[pc] else { return Ok(false) };
-        let is_short = program.is_quiet && code.most_steps.is_some_and(|steps| steps <= search.step_limit);
-        let is_only = !analysis.nesting[pc].has_table_after && explorer.work.bands.is_empty();
+        let is_short = program.is_quiet && analysis.most_steps.is_some_and(|steps| steps <= search.step_limit);
+        let is_only = !analysis.nesting[pc].has_table_after && explorer.work.bands.first == 0;
         if !is_only || !(is_short || explorer.position(&search).is_some_and(|at| explorer.rest_fits(&search, at))) {
             return Ok(false);
         }

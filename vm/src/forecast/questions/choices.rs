@@ -2,7 +2,7 @@
 
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::Search;
-use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, machine::Stop};
+use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, semantics::Stop};
 
 /// An ability that a unit has, aimed at one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::{Explorer, Observer, Search};
 use crate::forecast::{arithmetic::Weight, budget::Failure, states::Position};
 use crate::format::{Instr, ModifierKind, Reg};
-use crate::machine::{Context, Flow};
 use crate::math::{self, ONE};
-use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, bundle::Uses, state::Store};
+use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, link::Uses, state::Store};
+use crate::{machine::Context, semantics::Flow};
 
 /// An `outcome` table as an order reaches it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,7 +103,7 @@ impl Observer for Tables {
     }
 
     fn table(&mut self, at: Position<'_>, regs: &[i64]) -> Result<(), Failure> {
-        let (function, value) = (at.program.function(at.function).0, |reg: Reg| regs[usize::from(reg)]);
+        let (function, value) = (at.program.function(at.function), |reg: Reg| regs[usize::from(reg)]);
         let (table, size) = match *at.instr() {
             Instr::DrawTable { size, table } => (table, Some((value(size) / ONE).max(1) as u64)),
             Instr::ValueTable { table, .. } => (table, None),

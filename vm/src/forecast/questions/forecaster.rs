@@ -6,9 +6,12 @@ use super::answers::{BandOdds, ForecastError};
 use crate::forecast::arithmetic::Weight;
 use crate::forecast::budget::{Failure, ForecastLimits};
 use crate::forecast::search::{Explorer, Forecasting, Search};
-use crate::machine::{Aimed, GivenFacts, Stop};
-use crate::state::{Slot, Store};
-use crate::{FactId, Number, Order, Outcome, Refusal, World, order::Verdict};
+use crate::state::Slot;
+use crate::{FactId, Number, Order, Outcome, Refusal, World, types::Verdict, world::resolve_order};
+use crate::{
+    machine::Given,
+    semantics::{Aimed, Stop},
+};
 
 /// Works out exactly what an order would do, from the bytecode that the order runs.
 ///
@@ -83,21 +86,20 @@ pub(super) struct CheckedOrder<'a> {
     actor: Slot,
     pub ability: u16,
     target: Aimed,
-    pub given: GivenFacts<'a>,
+    pub given: Given<'a>,
 }
 
 impl<'a> CheckedOrder<'a> {
     #[inline(always)]
     pub fn new(world: &'a World, order: Order<'a>) -> Result<Self, crate::Error> {
         let ability = world.validate(&order)?;
-        let (actor, target) = (world.state.resolve(order.actor.to_bits()), Aimed::at(&world.state, order.target));
-        let given = GivenFacts { pair: target.pair_with(actor), answers: order.facts };
-        Ok(Self { world, actor, ability, target, given })
+        let (target, given) = resolve_order(&world.state, &order);
+        Ok(Self { world, actor: given.pair[0], ability, target, given })
     }
 
     #[inline(always)]
     pub fn begin(&self, machine: &mut Forecasting<'_, '_>) -> Result<(), Stop> {
-        machine.begin_order(self.actor, self.ability, self.target).map_err(Stop::Refused)
+        machine.begin_order(self.actor, self.ability, self.target)
     }
 
     /// Gives `run` a search of this order that asks for nothing yet.

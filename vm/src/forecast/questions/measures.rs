@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
-use crate::bundle::{Column, Script};
 use crate::forecast::arithmetic::{Fraction, Weight};
 use crate::forecast::budget::{Budget, Failure};
 use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
-use crate::machine::{Flow, Stop};
+use crate::semantics::{Flow, Stop};
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, draws, hashing::QuickMap, math::ONE, world::Value};
+use crate::{bundle::Script, link::Column};
 
 type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_, '_>) -> Flow<i64>;
 
@@ -80,7 +80,7 @@ impl Reading {
                 store.find_status(unit, status).map_or(0, |held| i64::from(held.stacks) * ONE)
             }
             Self::Dead(unit) => i64::from(store.header(unit).life == Life::Dead) * ONE,
-            Self::Entered(band) => i64::from(machine.work.bands.contains(&band)) * ONE,
+            Self::Entered(band) => i64::from(machine.work.bands.contains(band)) * ONE,
         }
     }
 }
@@ -95,7 +95,7 @@ pub(crate) fn last_number(values: &[Value]) -> i64 {
 }
 
 pub(crate) fn check_script(world: &World, script: &Script) -> Result<(), Error> {
-    let fits = Arc::ptr_eq(&script.bundle.program, &world.bundle.program);
+    let fits = Arc::ptr_eq(&script.program, &world.bundle.program);
     fits.then_some(()).ok_or(Error::ForeignId(Kind::Ability))
 }
 

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::bundle::{Uses, table_of};
-use crate::forecast::arithmetic::{Natural, Weight, gcd};
+use crate::forecast::arithmetic::{Natural, Weight};
 use crate::forecast::budget::{Budget, Failure};
 use crate::forecast::states::Position;
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
-use crate::machine::{Driver, Flow, Stop};
+use crate::link::{Uses, table_of};
 use crate::{draws, hashing::QuickMap, math};
+use crate::{
+    machine::{Driver, Machine},
+    semantics::{Flow, Stop},
+    state::Store,
+};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -187,34 +191,36 @@ impl Chooser {
     }
 }
 
-impl Driver for &mut Chooser {
+impl<S: Store> Driver<S> for &mut Chooser {
     const CAN_PAUSE: bool = true;
 
     #[inline]
-    fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
-        if let Some(value) = self.sample(size) {
+    fn draw(machine: &mut Machine<'_, S, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
+        let chooser = &mut *machine.driver;
+        if let Some(value) = chooser.sample(size) {
             return Ok(value);
         }
-        self.edges.clear();
-        let (mut last, mut is_certain) = (0, !self.stops_when_certain);
+        chooser.edges.clear();
+        let (mut last, mut is_certain) = (0, !chooser.stops_when_certain);
         for edge in edges {
             last = edge.max(last).min(size);
             is_certain &= last == 0 || last == size;
-            self.edges.push(last);
+            chooser.edges.push(last);
         }
-        if is_certain { Ok(0) } else { self.next(Pause::Edges { size, lowest: 0 }) }
+        if is_certain { Ok(0) } else { chooser.next(Pause::Edges { size, lowest: 0 }) }
     }
 
-    fn choose(&mut self, size: i64) -> Flow<i64> {
-        if let Some(tracer) = self.tracer.as_mut().filter(|_| !self.is_in_before) {
+    fn choose(machine: &mut Machine<'_, S, Self>, size: i64) -> Flow<i64> {
+        let chooser = &mut *machine.driver;
+        if let Some(tracer) = chooser.tracer.as_mut().filter(|_| !chooser.is_in_before) {
             tracer.choose(size);
         }
-        self.dice(1, size, 0)
+        chooser.dice(1, size, 0)
     }
 
     #[inline]
-    fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
-        self.dice(count, sides, 1)
+    fn roll(machine: &mut Machine<'_, S, Self>, count: i64, sides: i64) -> Flow<i64> {
+        machine.driver.dice(count, sides, 1)
     }
 
     #[inline(always)]
@@ -311,7 +317,7 @@ impl Brancher {
     }
 
     fn between(&mut self, edges: &[i64], size: i64, lowest: i64) -> Branches {
-        let common = edges.iter().fold(size as u64, |common, &edge| gcd(edge as u64, common));
+        let common = edges.iter().fold(size as u64, |common, &edge| math::gcd(edge as u64, common));
         let (mut list, each) = (self.spare.pop().unwrap_or_default(), Weight::one_in(size as u64 / common, 1));
         let mut start = 0;
         for &end in edges.iter().chain(&[size]) {

@@ -5,12 +5,12 @@
 
 use arrayvec::ArrayVec;
 
-use crate::bundle::{Hooks, LinkAt, Program};
 use crate::forecast::states::Position;
 use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
-use crate::format::{Aim, At, Class, FunctionId, Instr, Reg, Rules, Type, When, input};
+use crate::format::{Access, Aim, At, FunctionId, Instr, Reg, Rules, Type, When, input};
 use crate::limits;
-use crate::machine::{Aimed, Task};
+use crate::link::{Hooks, Program, Writes, own_steps};
+use crate::machine::Task;
 use crate::math::{self, ONE};
 use crate::state::{Area, NONE, Slot, State, Store};
 
@@ -23,7 +23,7 @@ pub(crate) type Write = (Slot, Part, Since);
 /// The inputs of a paused block. One that it no longer reads may be `none`.
 #[inline]
 pub(crate) fn inputs_of(at: Position<'_>, regs: &[i64]) -> Inputs {
-    let kinds = &at.program.function(at.function).0.registers;
+    let kinds = &at.program.function(at.function).registers;
     std::array::from_fn(|reg| if kinds.get(reg) == Some(&Type::Unit) { regs[reg] as Slot } else { NONE })
 }
 
@@ -96,9 +96,7 @@ impl<'a> EffectBounds<'a> {
     /// A queue's entry.
     pub fn task(&mut self, holder: Slot, task: Task) -> Option<u64> {
         match task {
-            Task::Order { ability, target, site } => {
-                self.order(holder, ability, if let Aimed::Unit(unit) = target { unit } else { NONE }, site)
-            }
+            Task::Order { ability, target, site } => self.order(holder, ability, target.unit as Slot, site),
             Task::Trigger { function, status, context, .. } => {
                 let parties = Parties { holder, other: context.other, subject: context.subject };
                 self.sum_rules(holder, |bounds, own, _, source| match own == status {
@@ -164,7 +162,7 @@ impl<'a> EffectBounds<'a> {
     }
 
     fn code(&mut self, at: Position<'_>, inputs: Inputs, extent: Extent<'_>) -> Option<u64> {
-        let (function, analysis) = (self.program.function(at.function).0, at.analysis);
+        let (function, analysis) = (self.program.function(at.function), at.analysis);
         let (start, end) = match extent {
             Extent::Pass { end, .. } => (at.pc + 1, end),
             _ => (analysis.loops(at.pc).last().unwrap_or(at.pc), function.code.len() as u16),
@@ -202,11 +200,6 @@ impl<'a> EffectBounds<'a> {
                     continue;
                 }
                 Instr::Query { .. } | Instr::QueryNear { .. } => self.units,
-                Instr::Roll { count, .. } => {
-                    let count = function.constant(count).map_or(math::MOST_DICE, |count| count.value / ONE);
-                    count.clamp(0, math::MOST_DICE) as u64
-                }
-                Instr::Pay {} => self.change(inputs[0], NONE)?,
                 Instr::Apply { unit: reg, apply } => {
                     self.apply(unit(reg), function.applies[usize::from(apply)].status, inputs[0])?
                 }
@@ -215,10 +208,9 @@ impl<'a> EffectBounds<'a> {
                     let target = if let At::Unit(target) = act.at { unit(target) } else { NONE };
                     self.order(unit(actor), act.ability, target, act.site)?
                 }
-                _ => match instr.class() {
-                    Class::Effect => self.effect(instr, inputs[0], unit)?,
-                    Class::Draw => 1,
-                    _ => continue,
+                _ => match self.program.layout.writes(instr) {
+                    Writes::Nothing => own_steps(function, instr).unwrap_or(0),
+                    writes => self.effect(instr, writes, inputs[0], unit)?,
                 },
             };
             total = total.checked_add(steps.checked_mul(passes)?)?;
@@ -226,55 +218,30 @@ impl<'a> EffectBounds<'a> {
         Some(total)
     }
 
-    fn effect(&mut self, instr: &Instr, holder: Slot, who: impl Fn(Reg) -> Slot) -> Option<u64> {
-        let layout = &self.program.layout;
-        let is_unread = |column: u16| layout.readers[usize::from(column)].is_empty();
-        let column_of = |pool: u16| layout.pools[usize::from(pool)].column;
-        match *instr {
-            Instr::Deal { victim, dealer, .. } => self.deal(who(victim), who(dealer)),
-            Instr::GivePool { unit, pool, .. } | Instr::Fill { unit, pool } if is_unread(column_of(pool)) => {
-                self.write(who(unit), Part::Cell(column_of(pool)))
-            }
-            Instr::TakePool { unit, pool, .. } | Instr::SetPool { unit, pool, .. }
-                if is_unread(column_of(pool)) && layout.life != Some(column_of(pool)) =>
-            {
-                self.write(who(unit), Part::Cell(column_of(pool)))
-            }
-            Instr::GiveStat { unit, stat, .. }
-            | Instr::TakeStat { unit, stat, .. }
-            | Instr::SetStat { unit, stat, .. }
-                if is_unread(stat) =>
-            {
-                self.write(who(unit), Part::Cell(layout.bases[usize::from(stat)]));
-                self.write(who(unit), Part::Cell(stat))
-            }
-            Instr::GivePool { unit, .. }
-            | Instr::Fill { unit, .. }
-            | Instr::TakePool { unit, .. }
-            | Instr::SetPool { unit, .. }
-            | Instr::GiveStat { unit, .. }
-            | Instr::TakeStat { unit, .. }
-            | Instr::SetStat { unit, .. } => self.change(who(unit), holder),
-            Instr::TakeStacks { unit, .. } | Instr::Remove { unit, .. } => {
-                // Each status that ends is a write of its own, and may be a death.
-                let unit = who(unit);
-                let deaths = self.change(unit, holder)?.checked_mul(self.program.catalog.statuses.len() as u64)?;
-                deaths.checked_add(self.own_rules(When::Removed, unit, NONE)?)
-            }
-            Instr::Reset { unit, .. } => self.write(who(unit), Part::Cooldowns),
-            Instr::SetLink { unit, link, .. } => match layout.links[usize::from(link)] {
-                LinkAt::Column(column) => self.write(who(unit), Part::Cell(column)),
-                LinkAt::Side => None,
-            },
-            Instr::SetX { unit, .. } | Instr::SetY { unit, .. } if who(unit) < self.base.slot_count() => {
-                if who(unit) != NONE {
-                    insert_sorted(&mut self.seen.moved, who(unit));
-                    insert_sorted(&mut self.seen.watchers, who(unit));
+    fn effect(&mut self, instr: &Instr, writes: Writes, holder: Slot, who: impl Fn(Reg) -> Slot) -> Option<u64> {
+        let unit = who(instr.subject());
+        match writes {
+            Writes::Nothing => Some(0),
+            Writes::Cells(columns) => columns.into_iter().map(|column| self.write(unit, Part::Cell(column))).sum(),
+            Writes::Cooldowns => self.write(unit, Part::Cooldowns),
+            Writes::Place if unit < self.base.slot_count() => {
+                if unit != NONE {
+                    insert_sorted(&mut self.seen.moved, unit);
+                    insert_sorted(&mut self.seen.watchers, unit);
                 }
-                self.write(who(unit), Part::Header)
+                self.write(unit, Part::Header)
             }
-            // The rest change who is there to be found.
-            _ => None,
+            Writes::Place | Writes::World => None,
+            Writes::Unit => match (*instr, instr.access()) {
+                (Instr::Deal { dealer, .. }, _) => self.deal(unit, who(dealer)),
+                (_, Access::Pays) => self.change(unit, NONE),
+                (_, Access::Removes) => {
+                    // Each status that ends is a write of its own, and may be a death.
+                    let deaths = self.change(unit, holder)?.checked_mul(self.program.catalog.statuses.len() as u64)?;
+                    deaths.checked_add(self.own_rules(When::Removed, unit, NONE)?)
+                }
+                _ => self.change(unit, holder),
+            },
         }
     }
 
@@ -383,7 +350,7 @@ impl<'a> EffectBounds<'a> {
         self.sum_rules(parties.holder, |bounds, _, rules, source| {
             let watches = rules.watches.iter().filter(|watch| {
                 let sees = pair.map(|(a, b)| (base.header(a), base.header(b))).is_none_or(|(a, b)| {
-                    let is_near = |reach| math::is_within(metric, a.place, b.place, reach);
+                    let is_near = |reach| math::is_within(metric, a.place, b.place, reach) != 0;
                     watch.relation.holds(a.side, b.side) && watch.within.is_none_or(is_near)
                 });
                 watch.hook.when == when && sees

@@ -3,11 +3,14 @@
 use super::branches::{Brancher, Chooser};
 use super::footprints::Pruner;
 use super::root::{Forecasting, Search};
-use crate::bundle::Uses;
 use crate::forecast::budget::{Budget, Failure, ForecastLimits};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
 use crate::forecast::store::{Abstraction, Overlay, Patches};
-use crate::machine::{Flow, GivenFacts, Machine, Work};
+use crate::link::Uses;
+use crate::{
+    machine::{Given, Machine, Work},
+    semantics::Flow,
+};
 
 #[derive(Default)]
 pub(crate) struct Explorer {
@@ -90,7 +93,7 @@ impl Explorer {
         (self.abstraction.is_later, self.chooser.stops_at_queries) = (true, false);
         self.abstraction.is_at_query.set(false);
         let fuel = self.work.fuel;
-        let value = self.with_machine(&Search { given: GivenFacts::default(), ..*search }, read);
+        let value = self.with_machine(&Search { given: Given::default(), ..*search }, read);
         self.budget.spend((fuel - self.work.fuel) as u64)?;
         if self.abstraction.has_read_hidden() && !self.abstraction.hides_all {
             return Err(Failure::ReadHidden);

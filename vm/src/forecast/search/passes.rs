@@ -5,10 +5,10 @@
 //! beneath it, which can't be saved. There a state is the statement's start and the draws since, and is replayed.
 
 use super::{branches::Pause, explorer::Explorer, root::Search};
-use crate::bundle::{Uses, table_of};
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::{arithmetic::Weight, budget::Failure, store::Overlay};
-use crate::{format::input, machine::Stop, state::Store};
+use crate::link::{Uses, table_of};
+use crate::{format::input, semantics::Stop, state::Store};
 
 /// How many units a query looks at in the time of a step.
 const SCANS_IN_STEP: u64 = 16;
@@ -122,7 +122,7 @@ impl Explorer {
             if node.key.is_empty() {
                 (search.begin)(machine)?;
             }
-            machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+            machine.resume()
         });
         let flow = flow.and_then(|()| if search.uses == Uses::All { self.drain_queue(search) } else { Ok(()) });
         let scans_left = self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::TooWide)?;

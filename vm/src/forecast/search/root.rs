@@ -1,10 +1,13 @@
 //! What a search starts from, and what is wanted of it.
 
 use super::branches::{Chooser, PathClass};
-use crate::bundle::{Program, Uses};
 use crate::forecast::store::Overlay;
-use crate::machine::{Flow, GivenFacts, Machine};
+use crate::link::{Program, Uses};
 use crate::{World, state::State};
+use crate::{
+    machine::{Given, Machine},
+    semantics::Flow,
+};
 
 pub(crate) type Forecasting<'m, 'o> = Machine<'m, Overlay<'o>, &'m mut Chooser>;
 
@@ -14,7 +17,7 @@ pub(crate) struct Search<'a> {
     pub program: &'a Program,
     pub base: &'a State,
     pub step_limit: u64,
-    pub given: GivenFacts<'a>,
+    pub given: Given<'a>,
     /// The overlay that the root starts from.
     pub start: &'a [u64],
     pub begin: &'a dyn Fn(&mut Forecasting<'_, '_>) -> Flow,
@@ -38,7 +41,7 @@ impl<'a> Search<'a> {
             program: &world.bundle.program,
             base: &world.state,
             step_limit: world.step_limit,
-            given: GivenFacts::default(),
+            given: Given::default(),
             start: &[],
             begin: &|_| Ok(()),
             classes: &[],

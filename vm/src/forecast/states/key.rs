@@ -2,12 +2,15 @@
 //! queries, queue and bands. Draw counters and fuel are left out.
 
 use super::frontier::Rank;
-use crate::bundle::{Analysis, Program, Uses};
 use crate::forecast::store::Words;
 use crate::format::{FunctionId, Instr, Reg, input};
-use crate::machine::{Aimed, Block, Context, Entry, Lists, Outlives, Queue, Task, Work};
+use crate::link::{Analysis, Program, Uses};
 use crate::math::ONE;
 use crate::state::{NONE, Slot};
+use crate::{
+    machine::{Block, Context, Entry, Lists, Outlives, Queue, Task, Work},
+    semantics::Aimed,
+};
 
 /// Adds 1, so that `None` is 0.
 fn pack(value: Option<u16>) -> u64 {
@@ -21,7 +24,7 @@ fn unpack(bits: u64) -> Option<u16> {
 /// The same task without the inputs that its block never reads.
 pub(crate) fn without_dead_inputs(program: &Program, task: Task) -> Task {
     let Task::Trigger { function, status, outlives, context } = task else { return task };
-    let live = program.analysis(function).live(program, function, Uses::All);
+    let live = program.analysis(function).live(&program.catalog, function, Uses::All);
     fn only_if<T: Default>(is_live: bool, value: T) -> T {
         if is_live { value } else { T::default() }
     }
@@ -54,11 +57,10 @@ fn save_entry(program: &Program, entry: &Entry, parent: usize, is_taken: bool, w
             c.power as u64,
             c.amount as u64,
         ]),
-        Task::Order { ability, target, .. } => words.extend(match target {
-            Aimed::Nothing => [ability.into(), 0],
-            Aimed::Unit(unit) => [1 << 16 | u64::from(ability), unit.into()],
-            Aimed::Place(place) => [2 << 16 | u64::from(ability), place as u64],
-        }),
+        Task::Order { ability, target, .. } => {
+            words
+                .extend([(target.unit << 32 | target.is_place << 16 | i64::from(ability)) as u64, target.place as u64]);
+        }
     }
 }
 
@@ -68,7 +70,7 @@ fn load_entry(words: &mut Words<'_>, queue: &mut Queue) {
     let mut next = || if is_taken { 0 } else { words.take() };
     let task = if kind & IS_ORDER != 0 {
         let (head, at) = (next(), next());
-        let target = [Aimed::Nothing, Aimed::Unit(at as Slot), Aimed::Place(at as i64)][(head >> 16) as usize];
+        let target = Aimed { unit: (head >> 32) as i64, is_place: (head >> 16 & 1) as i64, place: at as i64 };
         Task::Order { ability: head as u16, target, site: origin }
     } else {
         let [head, units, subject, power, amount] = std::array::from_fn(|_| next());
@@ -98,12 +100,12 @@ impl<'a> Position<'a> {
 
     #[inline]
     pub fn instr(&self) -> &'a Instr {
-        &self.program.function(self.function).0.code[usize::from(self.pc)]
+        &self.program.function(self.function).code[usize::from(self.pc)]
     }
 
     #[inline]
     pub fn visit_live(&self, uses: Uses, visit: impl FnMut(usize)) {
-        self.analysis.live(self.program, self.function, uses).visit(self.pc, visit);
+        self.analysis.live(&self.program.catalog, self.function, uses).visit(self.pc, visit);
     }
 
     /// Whether anything reads the result of the draw that stands here.
@@ -111,7 +113,7 @@ impl<'a> Position<'a> {
     pub fn is_draw_read(&self, uses: Uses) -> bool {
         match *self.instr() {
             Instr::Roll { to, .. } | Instr::Chance { to, .. } | Instr::ChanceIn { to, .. } | Instr::Random { to } => {
-                self.analysis.live(self.program, self.function, uses).contains(self.pc + 1, to)
+                self.analysis.live(&self.program.catalog, self.function, uses).contains(self.pc + 1, to)
             }
             _ => true,
         }
@@ -121,7 +123,7 @@ impl<'a> Position<'a> {
     #[inline]
     pub fn visit_bounds(&self, uses: Uses, regs: &[i64], mut visit: impl FnMut(i64)) -> bool {
         let (function, live) =
-            (self.program.function(self.function).0, self.analysis.live(self.program, self.function, uses));
+            (self.program.function(self.function), self.analysis.live(&self.program.catalog, self.function, uses));
         let (Instr::Roll { to, .. }, next) = (*self.instr(), self.pc + 1) else { return false };
         let is_spent = |label: u16| !live.contains(label, to);
         let compared = match function.code[usize::from(next)] {
@@ -154,7 +156,7 @@ impl<'a> Position<'a> {
         let outer_lists = lists.depth() - usize::from(nesting(self.pc).queries);
         let depth = self.analysis.loops(self.pc).count();
         for (inward, head) in self.analysis.loops(self.pc).enumerate() {
-            let left = match self.program.function(self.function).0.code[usize::from(head)] {
+            let left = match self.program.function(self.function).code[usize::from(head)] {
                 Instr::Repeat { count, .. } => (regs[usize::from(count)] / ONE).max(0) as u64,
                 _ => unvisited(lists, outer_lists + usize::from(nesting(head).queries)).len() as u64,
             };
@@ -206,7 +208,7 @@ impl Saver {
             words.push(lists.units.len() as u64);
             words.extend(lists.units.iter().map(|&unit| u64::from(unit)));
         }
-        for &band in bands.iter().filter(|band| work.bands.contains(band)) {
+        for &band in bands.iter().filter(|band| work.bands.contains(**band)) {
             words.push(band.into());
             words[start] += 1 << 16;
         }
@@ -264,9 +266,7 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
     let (at, flags, mut words) = (position(program, words), words[1], Words(&words[2..]));
     work.block = Some(Block { function: at.function, pc: at.pc, ability: unpack(flags >> 1) });
     (work.in_head, work.in_before, work.depth, work.dying) = (flags & 1 != 0, false, 0, NONE);
-    let regs = &mut work.frames[0];
-    regs.clear();
-    regs.extend_from_slice(&program.function(at.function).1.frame);
+    let regs = work.load_frame(program.code_as_written(at.function), 0);
     regs[usize::from(input::TARGET)] = (flags >> 32) as i64;
     at.visit_live(uses, |reg| regs[reg] = words.take() as i64);
 
@@ -278,10 +278,10 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
         (list.start, list.cursor, list.has_gaps) = (start as usize, (cursor >> 1) as usize, cursor & 1 != 0);
     }
     if lists.depth() > 0 {
-        lists.units.extend((0..words.take()).map(|_| words.take() as Slot));
+        (0..words.take()).for_each(|_| lists.units.push(words.take() as Slot));
     }
     work.bands.clear();
-    work.bands.extend((0..counts >> 16).map(|_| words.take() as u16));
+    (0..counts >> 16).for_each(|_| work.bands.insert(words.take() as u16));
     work.queue.clear();
     while !words.0.is_empty() {
         load_entry(&mut words, &mut work.queue);

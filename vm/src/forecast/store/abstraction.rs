@@ -13,7 +13,7 @@
 use std::cell::{Cell, RefCell};
 
 use crate::hashing::{QuickMap, QuickSet};
-use crate::{bundle::Column, state::Slot};
+use crate::{link::Column, state::Slot};
 
 /// A unit that isn't known until the code runs.
 pub(crate) const ANYONE: Slot = Slot::MAX;

@@ -2,9 +2,9 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
-use crate::bundle::{Column, Hooks, Program};
+use crate::UnitId;
+use crate::link::{Column, Hooks, Program};
 use crate::state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted};
-use crate::{UnitId, math};
 
 pub(crate) struct Overlay<'a> {
     pub(crate) program: &'a Program,
@@ -34,7 +34,7 @@ impl Overlay<'_> {
     #[inline(always)]
     fn is_outside(&self, unit: Slot, area: Area) -> bool {
         let place = self.base.header(unit).place;
-        !self.abstraction.is_exact() && !math::is_within(self.program.catalog.metric, area.around, place, area.within)
+        !self.abstraction.is_exact() && !area.contains(self.program.catalog.metric, place)
     }
 }
 
@@ -137,9 +137,8 @@ impl Store for Overlay<'_> {
         if has_moved && !self.is_made(unit) {
             insert_sorted(&mut self.abstraction.seen.moved, unit);
         }
-        let watches = |header: &Header| header.hooks.any(Hooks::WATCHES) && header.is_alive();
         // The world finds its watchers by their places there, so one that has moved must be listed too.
-        if watches(&header) && (has_moved || !watches(&old)) {
+        if header.watches() && (has_moved || !old.watches()) {
             insert_sorted(&mut self.abstraction.seen.watchers, unit);
         }
     }
@@ -186,7 +185,7 @@ impl Store for Overlay<'_> {
     }
 
     #[inline(always)]
-    fn or_none(&self, unit: Slot) -> Slot {
-        if self.peek(unit).life == Life::Gone { NONE } else { unit }
+    fn is_present(&self, unit: Slot) -> bool {
+        self.peek(unit).life != Life::Gone
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::abstraction::{Abstraction, Part, Since};
-use crate::bundle::{Column, Hooks};
+use crate::link::{Column, Hooks};
 use crate::state::{Cooldown, Header, Held, Life, Slot, State, Store, Timer};
 
 /// Reads saved words in order.
@@ -139,9 +139,9 @@ impl Patch {
             words[start] += 1 << 32;
         }
         if differences & HEADER != 0 {
-            let Header { place, side, status_hooks, life, was_side, archetype, hooks, .. } = self.header;
+            let Header { place, side, life, was_side, archetype, hooks, .. } = self.header;
             let kind = u64::from(archetype) << 32 | (life as u64) << 48 | u64::from(was_side) << 56;
-            words.extend([place as u64, u64::from(side) | kind, u64::from(status_hooks.0) << 16 | u64::from(hooks.0)]);
+            words.extend([place as u64, u64::from(side) | kind, hooks.0.into()]);
         }
         if differences & STATUSES != 0 {
             words.push(self.statuses.len() as u64);
@@ -176,8 +176,7 @@ impl Patch {
                 archetype: (kind >> 32) as u16,
                 life: [Life::Gone, Life::Alive, Life::Dead][(kind >> 48) as u8 as usize],
                 was_side: kind >> 56 != 0,
-                status_hooks: Hooks((hooks >> 16) as u16),
-                hooks: Hooks(hooks as u16),
+                hooks: Hooks(hooks as u32),
                 ..self.header
             };
         }

@@ -2,7 +2,7 @@
 //! in the time of day are equal.
 
 use super::overlay::Overlay;
-use crate::forecast::arithmetic::gcd;
+use crate::math::gcd;
 use crate::state::{Held, NONE, Slot, Store, Timer};
 use crate::{format::Every, machine::next_due};
 

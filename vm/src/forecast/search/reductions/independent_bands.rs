@@ -11,25 +11,20 @@
 //! This takes 97 states in all rather than 2,851. If the order can't change what decides a band, and can't overrun, the
 //! world is held as it is, and a state is only the registers that decide.
 
-use crate::bundle::{Program, Uses, visit_written};
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::store::{ANYONE, Part};
 use crate::forecast::{search::effect_bounds::inputs_of, search::explorer::Explorer, search::root::Search};
-use crate::format::{Class, Instr, Reg, Rules};
+use crate::format::{Access, Instr, Operand, Reg, Rules};
+use crate::link::{Program, Uses, constant_result};
 use crate::state::{Slot, Store};
 
 /// Whether nothing but statuses can move the stat.
 fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {
-    let writes = |instr: &Instr| match *instr {
-        Instr::GiveStat { stat: own, .. } | Instr::TakeStat { stat: own, .. } | Instr::SetStat { stat: own, .. } => {
-            own == stat
-        }
-        _ => false,
-    };
+    let writes = |instr: &Instr| instr.access() == Access::SetsBase && instr.operand(Operand::Stat) == Some(stat);
     let catalog = &program.catalog;
     let mut modifiers = catalog.archetypes.iter().flat_map(|archetype| &archetype.rules.modifiers);
     catalog.stats[usize::from(stat)].formula.is_none()
-        && modifiers.all(|own| own.stat != stat || program.function(own.function).1.constant.is_some())
+        && modifiers.all(|own| own.stat != stat || constant_result(program.function(own.function)).is_some())
         && !catalog.functions.iter().flat_map(|function| &function.code).any(writes)
 }
 
@@ -46,34 +41,25 @@ impl Explorer {
         {
             return false;
         }
-        let (code, live) =
-            (&search.program.function(at.function).0.code, at.analysis.live(at.program, at.function, Uses::Deciding));
+        let (code, live) = (
+            &search.program.function(at.function).code,
+            at.analysis.live(&at.program.catalog, at.function, Uses::Deciding),
+        );
         let start = at.analysis.loops(at.pc).last().unwrap_or(at.pc);
         (start..).zip(&code[usize::from(start)..]).all(|(pc, instr)| {
             let mut decides = false;
-            visit_written(instr, |reg| decides |= live.contains(pc + 1, reg));
+            instr.written().for_each(|reg| decides |= live.contains(pc + 1, reg));
             match *instr {
                 _ if !at.analysis.nesting[usize::from(pc)].leads_to_table => true,
                 Instr::Scan { .. } | Instr::Each { .. } => false,
                 _ if !decides => true,
-                Instr::Stat { unit, stat, .. } => self.is_invariant(search, at, unit, Some(stat)),
-                Instr::Pool { unit, .. }
-                | Instr::PoolMax { unit, .. }
-                | Instr::Stacks { unit, .. }
-                | Instr::Has { unit, .. }
-                | Instr::Link { unit, .. }
-                | Instr::Alive { unit, .. }
-                | Instr::Dead { unit, .. } => self.is_invariant(search, at, unit, None),
-                // Nobody moves, changes sides or is unmade.
-                Instr::Fact { .. }
-                | Instr::Apart { .. }
-                | Instr::PlaceOf { .. }
-                | Instr::Same { .. }
-                | Instr::Ally { .. }
-                | Instr::Enemy { .. }
-                | Instr::Repeat { .. } => true,
-                Instr::Random { .. } => false,
-                _ => matches!(instr.class(), Class::Pure | Class::Draw),
+                _ => match instr.access() {
+                    Access::ReadsStat | Access::ReadsUnit => {
+                        self.is_invariant(search, at, instr.subject(), instr.operand(Operand::Stat))
+                    }
+                    // Nobody moves, changes sides or is unmade.
+                    access => matches!(access, Access::Registers | Access::ReadsSpace),
+                },
             }
         })
     }

@@ -13,7 +13,7 @@
 
 use crate::forecast::search::branches::{LONGEST_TRACE, PathClass, Pause, Tracer};
 use crate::forecast::{arithmetic::Weight, budget::Failure, search::explorer::Explorer, search::root::Search};
-use crate::{format::Function, hashing::QuickMap, machine::Stop};
+use crate::{format::Function, hashing::QuickMap, semantics::Stop};
 
 /// Classifying gives up past these, and the ability is left to the merging of states.
 const MOST_RUNS: u32 = 60_000;
@@ -100,7 +100,7 @@ fn trace(explorer: &mut Explorer, search: &Search<'_>) -> Result<Traced, Failure
     let fuel = explorer.work.fuel;
     let flow = explorer.with_machine(search, |machine| {
         (search.begin)(machine)?;
-        machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+        machine.resume()
     });
     explorer.budget.spend((fuel - explorer.work.fuel) as u64)?;
     explorer.budget.spend_words(search.start.len() + explorer.chooser.reached as usize)?;

@@ -11,8 +11,8 @@ use crate::forecast::search::footprints::{Job, is_harmless};
 use crate::forecast::states::{Position, key};
 use crate::forecast::store::{Part, Since};
 use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::root::Search};
-use crate::machine::{Flow, Stop};
-use crate::{bundle::Uses, format::Type, state::Store};
+use crate::semantics::{Flow, Stop};
+use crate::{format::Type, link::Uses, state::Store};
 
 impl Explorer {
     /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
@@ -31,7 +31,7 @@ impl Explorer {
                 // What was left out may have killed the unit or ended its status, which cancels this entry.
                 machine.store.abstraction.check_read(entry.unit, Part::Whole);
                 machine.begin_next_entry()?;
-                machine.work.block.map_or(Ok(()), |block| machine.resume(block))
+                machine.resume()
             })?;
         }
         Ok(())
@@ -43,7 +43,7 @@ impl Explorer {
         saver.waiting.retain(|&index| {
             !pruner.leave_out(search, abstraction, Job::of(search, work.queue.entries().0[index]), &mut work.fuel)
         });
-        let kinds = &search.program.function(at.function).0.registers;
+        let kinds = &search.program.function(at.function).registers;
         patches.forget(search.base, abstraction, |unit| {
             let mut is_held = false;
             at.visit_live(Uses::All, |reg| is_held |= work.frames[0][reg] == unit.into() && kinds[reg] == Type::Unit);
@@ -71,7 +71,7 @@ impl Explorer {
     /// Whether the loaded state can be taken as an end, because the rest can't change the answer.
     pub(crate) fn may_stop(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
         let may_enter = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].leads_to_table;
-        let is_missing = |band| !self.work.bands.contains(band);
+        let is_missing = |band: &u16| !self.work.bands.contains(*band);
         if search.uses == Uses::Deciding {
             return !may_enter || !search.bands.iter().any(is_missing);
         }

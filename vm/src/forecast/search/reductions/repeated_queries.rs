@@ -9,20 +9,20 @@
 //! Hitting a bystander again would read its hidden health, but can change nothing that is kept, so it is skipped.
 //! Asked for the health of the first of four enemies, this takes 31 states in all rather than 16,273.
 
-use crate::bundle::{Uses, table_of, visit_written};
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::{
     budget::Failure, search::effect_bounds::inputs_of, search::explorer::Explorer, search::footprints::Job,
     search::root::Search, store::Part,
 };
 use crate::format::{Class, Instr, Relation, input};
+use crate::link::{Uses, table_of};
 use crate::math;
 use crate::state::{Slot, Store};
 
 /// Where the query that opens here ends, if it is only passes that hand nothing on to each other or to later code.
 fn independent_query_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
-    let (code, nesting) = (&at.program.function(at.function).0.code, &at.analysis.nesting);
-    let (live, around) = (at.analysis.live(at.program, at.function, Uses::All), nesting[usize::from(at.pc)]);
+    let (code, nesting) = (&at.program.function(at.function).code, &at.analysis.nesting);
+    let (live, around) = (at.analysis.live(&at.program.catalog, at.function, Uses::All), nesting[usize::from(at.pc)]);
     let is_direct = |pc: u16| {
         let here = nesting[usize::from(pc)];
         (here.within, here.queries) == (around.within, around.queries + 1)
@@ -31,7 +31,7 @@ fn independent_query_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16>
     let heads: Vec<u16> = (at.pc + 1..=end).filter(|&pc| is_direct(pc)).collect();
     let (mut member, mut is_closed) = (None, true);
     for (pc, instr) in (at.pc + 1..end).zip(&code[usize::from(at.pc) + 1..]) {
-        visit_written(instr, |reg| {
+        instr.written().for_each(|reg| {
             is_closed &= heads.iter().all(|&head| !live.contains(head, reg)) && (is_direct(pc) || member != Some(reg));
         });
         match *instr {
@@ -65,7 +65,7 @@ impl Explorer {
             let is_out = is_unmoved(unit) && {
                 let (header, area) = (base.header(unit), area.map(|area| area.map(|reg| regs[usize::from(reg)])));
                 let is_far = |[around, within]: [i64; 2]| {
-                    !math::is_within(search.program.catalog.metric, around, header.place, within)
+                    math::is_within(search.program.catalog.metric, around, header.place, within) == 0
                 };
                 let is_unrelated = || !Relation::from_operand(relation).holds(base.header(holder).side, header.side);
                 area.is_some_and(is_far) || (is_unmoved(holder) && is_unrelated())

@@ -1,0 +1,44 @@
+//! What native code does beside arithmetic.
+
+use ledger_vm::native::{Routine, Value};
+
+/// A step of native code. Memory is aligned and little-endian, and a narrow load fills with zeros.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Step {
+    /// One of the function's two arguments.
+    Argument(usize),
+    /// The `bytes` at `base + offset`.
+    Load { base: Value, offset: usize, bytes: usize },
+    /// Writes them.
+    Store { base: Value, offset: usize, bytes: usize, value: Value },
+    /// What a variable was last set to.
+    Get(usize),
+    /// Sets a variable.
+    Set(usize, Value),
+    /// Starts the block of a `label`. The step before it is a `Jump` or a `Return`.
+    Label { label: usize, is_rare: bool },
+    /// Goes to a label.
+    Jump(usize),
+    /// Goes to a label if a condition holds.
+    JumpIf(Value, usize),
+    /// What a function gives.
+    Call(Call),
+    /// Ends the function.
+    Return(Value),
+}
+
+/// A call of a C function that takes a context and the address of its arguments, and gives a word.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Call {
+    /// The function's address.
+    pub function: usize,
+    /// Its context.
+    pub context: Value,
+    /// They are stored in room for [`ROOM`](Self::ROOM).
+    pub arguments: Vec<Value>,
+}
+
+impl Call {
+    /// How many words the function may read.
+    pub const ROOM: usize = 1 + Routine::MOST_ARGUMENTS;
+}

@@ -1,0 +1,200 @@
+//! Translating a function: its inputs, its registers and its jumps.
+
+use ledger_vm::{
+    format::{Instr, Reg, Type, input},
+    math::{Range, Word},
+    native::{
+        Aimed, Callee, Code, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Node, Program, Role, Stop, Uses,
+        admit, step,
+    },
+};
+
+use super::translator::{Sym, Translator};
+use crate::steps::Step;
+
+/// The time that compiling takes grows faster than a function does.
+const MOST_INSTRUCTIONS: usize = 2_000;
+const MOST_NODES: usize = 50_000;
+const TOO_LARGE: &str = "it is too large";
+
+pub(crate) struct Translation {
+    pub nodes: Vec<Node<Step>>,
+    pub ranges: Vec<Range>,
+    /// They must outlive the code.
+    #[allow(clippy::vec_box, reason = "they must not move")]
+    pub callees: Vec<Box<Callee>>,
+}
+
+fn range_of(kind: Option<Type>) -> Range {
+    match kind {
+        Some(Type::Number) => Range::NUMBER,
+        Some(Type::Condition) => Range::CONDITION,
+        Some(Type::Unit) => Range::UNIT,
+        Some(Type::Place) | None => Range::ANY,
+    }
+}
+
+/// The function writes back those of its first registers that its caller reads.
+pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Result<Translation, &'static str> {
+    if code.function.code.len().max(code.frame.as_flattened().len()) > MOST_INSTRUCTIONS {
+        return Err(TOO_LARGE);
+    }
+    let graph = Graph::new(None);
+    let mut translator = Translator::new(&graph, program, code, tags);
+    let frame = translator.push(Step::Argument(1), Range::ANY);
+    let (kinds, outputs) = match code.role {
+        Role::Ability(_) => (&[Type::Unit, Type::Unit, Type::Condition, Type::Place][..], 0..0),
+        Role::Script { parameters } => (&code.function.registers[..=parameters.into()], 1..parameters + 1),
+        Role::Before => (input::OF_RULE, input::AMOUNT..input::AMOUNT + 1),
+        Role::Derives(_) | Role::Rewrite | Role::Block => (input::OF_RULE, 0..0),
+    };
+    let load = |(at, &kind)| translator.load(frame, 8 * at, 8, range_of(Some(kind)));
+    let mut inputs: Vec<Sym<'_>> = kinds.iter().enumerate().map(load).collect();
+    if let Some(order) = &code.order {
+        let aimed = Aimed { unit: inputs[1], is_place: inputs[2], place: inputs[3] };
+        inputs = admit(&mut translator, order, inputs[0], aimed).map_err(|_| TOO_LARGE)?.into();
+    }
+    let walked = walk(&mut translator, code, &inputs, outputs.clone(), &mut |translator, regs, result| {
+        outputs.clone().map(usize::from).for_each(|reg| translator.store(frame, 8 * reg, 8, regs[reg]));
+        translator.exit(result);
+    });
+    walked.map_err(|_| TOO_LARGE)?;
+    translator.finish();
+    let callees = translator.callees;
+    let Graph { nodes, ranges, .. } = graph.into_inner();
+    Ok(Translation { nodes, ranges, callees })
+}
+
+impl<'g, 'p> Inliner<'p> for Translator<'g, 'p> {
+    const MOST_INLINED: usize = 32;
+
+    fn evaluate(&mut self, code: &'p Code, inputs: &[Sym<'g>]) -> Flow<Sym<'g>> {
+        let (variable, end, known, mut range) = (self.new_variables(1), self.new_label(), self.known(), None);
+        self.usual_steps += 1;
+        walk(self, code, inputs, 0..0, &mut |translator, _, result| {
+            range = Some(range.unwrap_or(result.range()).join(result.range()));
+            translator.set(variable, result);
+            translator.jump(end);
+        })?;
+        self.place(end, false);
+        self.graph.borrow_mut().known = known;
+        Ok(self.push(Step::Get(variable), range.unwrap_or(Range::NUMBER)))
+    }
+}
+
+/// What holds on every way that has come to an instruction.
+struct Join<'g> {
+    label: usize,
+    /// Each register's value if the ways agree on it, and its range.
+    regs: Vec<(Option<Sym<'g>>, Range)>,
+    known: Known,
+}
+
+struct Walker<'t, 'g, 'p> {
+    translator: &'t mut Translator<'g, 'p>,
+    regs: Vec<Sym<'g>>,
+    /// Each register is also kept in a variable, from this one on.
+    variables: usize,
+    joins: Vec<Option<Join<'g>>>,
+}
+
+type Exit<'e, 'g, 'p> = &'e mut dyn FnMut(&mut Translator<'g, 'p>, &[Sym<'g>], Sym<'g>);
+
+fn walk<'g, 'p>(
+    translator: &mut Translator<'g, 'p>,
+    code: &Code,
+    inputs: &[Sym<'g>],
+    outputs: std::ops::Range<Reg>,
+    exit: Exit<'_, 'g, 'p>,
+) -> Flow {
+    let (function, initial) = (&code.function, code.frame.as_flattened());
+    let live =
+        Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len(), Uses::All, |_| true);
+    let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
+    let (variables, joins) = (translator.new_variables(initial.len()), function.code.iter().map(|_| None).collect());
+    let mut walker = Walker { translator, regs, variables, joins };
+    let mut is_written = vec![false; initial.len()];
+    function.code.iter().flat_map(Instr::written).for_each(|reg| is_written[usize::from(reg)] = true);
+    (0..).zip(is_written).filter(|own| own.1).for_each(|(reg, _)| walker.set(reg, walker.get(reg)));
+
+    for (pc, instr) in (0..).zip(&function.code) {
+        let is_head = matches!(instr, Instr::Repeat { .. } | Instr::Scan { .. } | Instr::Each { .. });
+        if walker.translator.is_open && (is_head || walker.joins[usize::from(pc)].is_some()) {
+            walker.jump_if(1.into(), pc);
+        }
+        if let Some(join) = &mut walker.joins[usize::from(pc)] {
+            if is_head {
+                // The ways back from the loop's end aren't known yet, so anything that it writes may be anything.
+                let body = function.code[usize::from(pc)..].iter().take_while(|&&own| own != Instr::Loop { head: pc });
+                body.flat_map(Instr::written)
+                    .for_each(|reg| join.regs[usize::from(reg)] = (None, range_of(function.type_of(reg))));
+            }
+            walker.enter(pc, |reg| live.contains(pc, reg) || outputs.contains(&reg));
+            if is_head {
+                walker.translator.forget_loads();
+            }
+        }
+        if walker.translator.is_open
+            && let Some(result) = step(&mut walker, code, instr)?
+        {
+            exit(walker.translator, &walker.regs, result);
+        }
+        if walker.translator.graph.borrow().nodes.len() > MOST_NODES {
+            return Err(Stop::Overrun);
+        }
+    }
+    Ok(())
+}
+
+impl Walker<'_, '_, '_> {
+    fn enter(&mut self, pc: u16, is_live: impl Fn(Reg) -> bool) {
+        let Some(join) = &self.joins[usize::from(pc)] else { return };
+        self.translator.place(join.label, false);
+        self.translator.graph.borrow_mut().known.clone_from(&join.known);
+        for ((reg, own), &(value, range)) in (0..).zip(&mut self.regs).zip(&join.regs) {
+            let variable = self.variables + usize::from(reg);
+            *own = value.unwrap_or_else(|| {
+                if is_live(reg) { self.translator.push(Step::Get(variable), range) } else { 0.into() }
+            });
+        }
+    }
+}
+
+impl<'g, 'p> Frame<'p> for Walker<'_, 'g, 'p> {
+    type Word = Sym<'g>;
+    type Engine = Translator<'g, 'p>;
+
+    fn split(&mut self) -> (&mut Self::Engine, &[Sym<'g>]) {
+        (self.translator, &self.regs)
+    }
+
+    fn get(&self, reg: Reg) -> Sym<'g> {
+        self.regs[usize::from(reg)]
+    }
+
+    fn set(&mut self, reg: Reg, value: Sym<'g>) {
+        self.regs[usize::from(reg)] = value;
+        self.translator.set(self.variables + usize::from(reg), value);
+    }
+
+    fn jump_if(&mut self, test: Sym<'g>, label: u16) -> bool {
+        if test.known() == Some(0) {
+            return false;
+        }
+        let known = self.translator.known();
+        let join = self.joins[usize::from(label)].get_or_insert_with(|| Join {
+            label: self.translator.new_label(),
+            regs: self.regs.iter().map(|&reg| (Some(reg), reg.range())).collect(),
+            known: known.clone(),
+        });
+        join.known.retain(|own| known.contains(own));
+        for ((value, range), reg) in join.regs.iter_mut().zip(&self.regs) {
+            (*value, *range) = (value.filter(|own| own.value == reg.value), range.join(reg.range()));
+        }
+        match test.known() {
+            Some(_) => self.translator.jump(join.label),
+            None => self.translator.jump_if(test, join.label),
+        }
+        test.known().is_some()
+    }
+}

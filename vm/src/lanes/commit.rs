@@ -1,0 +1,225 @@
+//! The second half of the lanes' work: carrying out, in order, what they have decided.
+
+use std::ops::Range;
+
+use super::{
+    decide::Lanes,
+    kernel::{ALONE, Action, Exit, FLAGS, Kernel, MOST_WRITES, Resumption, STREAMS, Who, Write},
+    vector::{LANES, Row},
+};
+use crate::{
+    Outcome, draws,
+    format::input,
+    machine::{Block, LiveMachine},
+    math::NO_PLACE,
+    semantics::{Engine, Flow},
+    state::{NONE, Slot, State, Store},
+    symbolic::Value,
+    types::Verdict,
+};
+
+/// What comes of a lane that didn't simply commit.
+pub(crate) enum Ending<'k> {
+    /// Its order has to run by itself.
+    Alone,
+    Refused(Verdict),
+    /// See [`Lanes::resume`].
+    Resumes(&'k Resumption),
+}
+
+impl Lanes {
+    #[inline(always)]
+    fn row(&self, kernel: &Kernel, value: Value) -> &Row {
+        let Value::Node(node) = value else { unreachable!("all that is committed has a row") };
+        &self.rows[kernel.rows[node]].0
+    }
+
+    #[inline(always)]
+    fn at(&self, kernel: &Kernel, value: Value, lane: usize) -> i64 {
+        if let Value::Const(value) = value { value } else { self.row(kernel, value)[lane] }
+    }
+
+    /// The actor and the target.
+    pub fn units(&self, kernel: &Kernel, lane: usize) -> [Slot; 2] {
+        [self.slots[0].0[lane], self.slots[usize::from(kernel.relation.is_some())].0[lane]]
+    }
+
+    /// Gives each lane the outcome that it has if it commits.
+    pub fn write_outcomes(&self, kernel: &Kernel, outcomes: &mut [Outcome]) {
+        outcomes.iter_mut().zip(self.row(kernel, kernel.outcome)).for_each(|(own, &bits)| *own = Outcome(bits as u64));
+    }
+
+    /// Commits the lanes from `start`. It stops at the first that has left, or has read what an earlier one has since
+    /// written, and gives its index.
+    pub fn commit(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, start: usize) -> usize {
+        let (state, writes) = (&mut *machine.store, &kernel.writes[..]);
+        let (own, theirs) = writes.split_at(writes.partition_point(|write| write.who == Who::Actor));
+        // Then no lane can have written what another read of its actor, so the actors can be left to the end.
+        let are_apart = self.are_runs[0] && own.iter().all(|own| theirs.iter().all(|write| write.column != own.column));
+        let end = if are_apart {
+            let end = self.write_in_turn::<false>(kernel, state, theirs, start);
+            self.write_actors(kernel, state, own, start..end);
+            end
+        } else {
+            self.write_in_turn::<true>(kernel, state, writes, start)
+        };
+        if !kernel.actions.is_empty() {
+            self.act(kernel, machine, &kernel.actions, start..end);
+        }
+        end
+    }
+
+    #[inline(always)]
+    fn write_in_turn<const WITH_STREAMS: bool>(
+        &self,
+        kernel: &Kernel,
+        state: &mut State,
+        writes: &[Write],
+        start: usize,
+    ) -> usize {
+        // With the count known, the loops over the writes unroll.
+        match writes.len() {
+            0 => self.write_each::<0, WITH_STREAMS>(kernel, state, writes, start),
+            1 => self.write_each::<1, WITH_STREAMS>(kernel, state, writes, start),
+            2 => self.write_each::<2, WITH_STREAMS>(kernel, state, writes, start),
+            3 => self.write_each::<3, WITH_STREAMS>(kernel, state, writes, start),
+            4 => self.write_each::<4, WITH_STREAMS>(kernel, state, writes, start),
+            _ => self.write_each::<MOST_WRITES, WITH_STREAMS>(kernel, state, writes, start),
+        }
+    }
+
+    #[inline(never)]
+    fn write_each<const COUNT: usize, const WITH_STREAMS: bool>(
+        &self,
+        kernel: &Kernel,
+        state: &mut State,
+        writes: &[Write],
+        start: usize,
+    ) -> usize {
+        // If there are fewer writes than `COUNT`, the last is simply made again.
+        let writes: [_; COUNT] = std::array::from_fn(|index| {
+            let Write { who, column, old, new } = writes[index.min(writes.len() - 1)];
+            (state.cell_index(NONE, column), &self.slots[who as usize].0, self.row(kernel, old), self.row(kernel, new))
+        });
+        let (flags, streams, actors) = (&self.rows[FLAGS].0, &self.rows[STREAMS].0, &self.slots[0].0);
+        let (headers, cells) = (&mut state.headers[..], &mut state.cells[..]);
+        for lane in start..LANES {
+            let stream = WITH_STREAMS.then(|| &mut headers[actors[lane] as usize].stream);
+            let at = writes.map(|(column, slots, ..)| column + slots[lane] as usize);
+            let changes = stream.as_ref().map_or(0, |stream| **stream as i64 ^ streams[lane]);
+            if at
+                .iter()
+                .zip(writes)
+                .fold(flags[lane] | changes, |changes, (&at, own)| changes | cells[at] ^ own.2[lane])
+                != 0
+            {
+                return lane;
+            }
+            if let Some(stream) = stream {
+                *stream = stream.wrapping_add(draws::ROOT_STEP);
+            }
+            at.iter().zip(writes).for_each(|(&at, own)| cells[at] = own.3[lane]);
+        }
+        LANES
+    }
+
+    fn write_actors(&self, kernel: &Kernel, state: &mut State, writes: &[Write], lanes: Range<usize>) {
+        let first = self.slots[0].0[0];
+        for write in writes {
+            let at = state.cell_index(first, write.column);
+            state.cells[at..][lanes.clone()].copy_from_slice(&self.row(kernel, write.new)[lanes.clone()]);
+        }
+        for header in &mut state.headers[first as usize..][lanes] {
+            header.stream = header.stream.wrapping_add(draws::ROOT_STEP);
+        }
+    }
+
+    #[inline(never)]
+    fn act(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, actions: &[Action], lanes: Range<usize>) {
+        for lane in lanes.start..lanes.end.min(LANES) {
+            for action in actions {
+                let (is_wanted, words) =
+                    (self.row(kernel, action.is_wanted)[lane], action.words.map(|word| self.row(kernel, word)[lane]));
+                match action.routine {
+                    None => machine.record(is_wanted, words),
+                    Some(routine) if is_wanted != 0 => call(machine, routine, &words),
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+
+    /// Why `commit` stopped at a lane.
+    pub fn ending<'k>(&self, kernel: &'k Kernel, state: &State, lane: usize) -> Ending<'k> {
+        let slot = |who: Who| self.slots[who as usize].0[lane];
+        let is_current = state.header(slot(Who::Actor)).stream as i64 == self.rows[STREAMS].0[lane]
+            && kernel.writes.iter().all(|own| state.cell(slot(own.who), own.column) == self.at(kernel, own.old, lane));
+        match kernel.exits.get(self.rows[FLAGS].0[lane].trailing_zeros() as usize).filter(|_| is_current) {
+            Some(&Exit::Refused(verdict)) => Ending::Refused(verdict),
+            Some(Exit::Resume(resumption)) => Ending::Resumes(resumption),
+            Some(Exit::Alone) | None => Ending::Alone,
+        }
+    }
+
+    /// Begins a root as a lane's order, with all done that the lane did before it left.
+    pub fn resume(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, lane: usize, resumption: &Resumption) -> Flow {
+        let (Resumption { pc, regs, cells, actions, counts }, at) = (resumption, |value| self.at(kernel, value, lane));
+        for &(who, column, value) in cells {
+            machine.store.set_cell(self.slots[who as usize].0[lane], column, at(value));
+        }
+        self.act(kernel, machine, &kernel.actions[..*actions], lane..lane + 1);
+        let ([draws, steps, band], function) = (counts.map(at), machine.program.ability(kernel.ability).function);
+        let work = &mut *machine.work;
+        work.dice.cursor = work.dice.cursor.wrapping_add(draws::DRAW_STEP.wrapping_mul(draws as u64));
+        (work.bands.first, work.block) =
+            (band as u32, Some(Block { function, pc: *pc, ability: Some(kernel.ability) }));
+        let ([actor, target], frame) = (self.units(kernel, lane), machine.load_frame(machine.code(function)));
+        frame[..input::OF_ABILITY.len()].copy_from_slice(&[actor.into(), target.into(), NO_PLACE]);
+        regs.iter().for_each(|&(reg, value)| frame[usize::from(reg)] = at(value));
+        machine.spend(steps)
+    }
+
+    /// After `lane` has run a root of its own, has the later lanes that read what it changed run alone. It says whether
+    /// that was enough: a new watcher, or a root that changed very much, spoils them all.
+    pub fn invalidate(&mut self, kernel: &Kernel, state: &State, lane: usize) -> bool {
+        /// Past this many units, deciding the rest again is quicker.
+        const MOST_CHANGED: usize = 16;
+        // A target's cells that the kernel writes are checked as each lane commits.
+        let is_unchecked = |column| {
+            let is_checked = |who| who == Who::Target && kernel.writes.iter().any(|own| own.column == column);
+            kernel.loads.iter().any(|own| own.1 == column && !is_checked(own.0))
+        };
+        let mut changed = arrayvec::ArrayVec::<Slot, MOST_CHANGED>::new();
+        let with_cells = state.journal.new_cells().filter(|cell| is_unchecked(cell.1)).map(|cell| cell.0);
+        for unit in state.journal.with_new_parts() {
+            if unit >= state.slot_count() || state.header(unit).watches() {
+                return false;
+            }
+        }
+        for unit in with_cells.chain(state.journal.with_new_parts()) {
+            if !changed.contains(&unit) && changed.try_push(unit).is_err() {
+                return false;
+            }
+        }
+        let later = (lane + 1).min(LANES);
+        let ([actors, targets], flags) =
+            (self.slots.each_ref().map(|slots| &slots.0[later..]), &mut self.rows[FLAGS].0[later..]);
+        let targets = if kernel.relation.is_some() { targets } else { actors };
+        for unit in changed {
+            let has = |(&actor, &target): (&Slot, &Slot)| (actor == unit) | (target == unit);
+            if actors.iter().zip(targets).fold(false, |any, pair| any | has(pair)) {
+                flags
+                    .iter_mut()
+                    .zip(actors.iter().zip(targets))
+                    .for_each(|(flags, pair)| *flags |= i64::from(has(pair)) * ALONE);
+            }
+        }
+        true
+    }
+}
+
+#[inline(never)]
+fn call(machine: &mut LiveMachine<'_>, routine: crate::semantics::Routine, words: &[i64]) {
+    let flow = machine.call(routine, words);
+    debug_assert!(flow.is_ok(), "only routines that take no steps wait for the commit");
+}

@@ -1,0 +1,249 @@
+//! The first half of the lanes' work: deciding a chunk of orders side by side. It changes nothing in the world.
+
+pub(crate) use super::vector::LANES;
+use super::{
+    cpu::{VectorPath, prefetch, vectorized},
+    kernel::{ALONE, FLAGS, Input, Kernel, LARGEST_PRODUCT, STREAMS, Step, Who},
+    vector::{self, In, Row},
+};
+use crate::{
+    Batch, UnitId,
+    format::Relation,
+    link::Program,
+    machine::answer,
+    math::{self, Binary},
+    state::{Header, NONE, Slot, State, Store, VARIES},
+    symbolic::Value,
+};
+
+/// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
+const CACHED_SLOTS: usize = 1 << 15;
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct Aligned<T>(pub [T; LANES]);
+
+/// A stretch of a batch.
+pub(crate) struct Chunk<'a> {
+    pub batch: &'a Batch<'a>,
+    pub start: usize,
+    pub count: usize,
+}
+
+impl Chunk<'_> {
+    /// With `target self`, the targets are the actors again.
+    #[inline(always)]
+    fn units(&self, who: Who) -> &[UnitId] {
+        &(if who == Who::Actor { self.batch.actors } else { self.batch.target_units() })[self.start..]
+    }
+}
+
+/// The lanes' scratch space.
+pub(crate) struct Lanes {
+    pub path: VectorPath,
+    /// The actors' and the targets'. A lane with no order or a stale unit holds some slot of the world.
+    pub(super) slots: [Aligned<Slot>; 2],
+    /// Whether they follow one another, as when a game walks its units in order. Their cells then do too.
+    pub(super) are_runs: [bool; 2],
+    pub(super) rows: Vec<Aligned<i64>>,
+    pub(super) count: usize,
+}
+
+impl Lanes {
+    pub fn new(path: VectorPath) -> Self {
+        Self { path, slots: [const { Aligned([NONE; LANES]) }; 2], are_runs: [false; 2], rows: Vec::new(), count: 0 }
+    }
+
+    pub fn decide(&mut self, program: &Program, state: &State, kernel: &Kernel, chunk: &Chunk<'_>) {
+        if self.rows.len() < kernel.row_count {
+            self.rows.resize(kernel.row_count, Aligned([0; LANES]));
+        }
+        self.count = chunk.count.min(LANES);
+        decide(self.path, self, program, state, kernel, chunk);
+    }
+
+    #[inline(always)]
+    fn read_headers(&mut self, state: &State, who: Who, handles: &[UnitId]) {
+        let (Aligned(slots), slot_count) = (&mut self.slots[who as usize], state.slot_count());
+        for (slot, handle) in slots.iter_mut().zip(handles) {
+            *slot = if handle.slot() < slot_count { handle.slot() } else { NONE };
+        }
+        slots[handles.len()..].fill(NONE);
+        let first = slots[0];
+        self.are_runs[who as usize] =
+            (0..).zip(&*slots).fold(0, |gaps, (lane, slot)| gaps | slot ^ (first + lane)) == 0;
+        let [place, identity, summary] = who.rows();
+        let Ok([streams, places, identities, summaries]) =
+            self.rows.get_disjoint_mut([STREAMS, place, identity, summary])
+        else {
+            unreachable!("these are fixed rows");
+        };
+        let rows = [&mut streams.0, &mut places.0, &mut identities.0, &mut summaries.0];
+        if who == Who::Actor {
+            gather::<true>(&state.headers, slots, rows)
+        } else {
+            gather::<false>(&state.headers, slots, rows)
+        }
+    }
+
+    /// Flags the lanes whose units aren't what the kernel was traced for, and those past the last order.
+    #[inline(always)]
+    fn guard(&mut self, kernel: &Kernel, [actors, targets]: [&[UnitId]; 2]) {
+        let (Aligned(flags), rows) = self.rows.split_first_mut().expect("these are fixed rows");
+        let row = |who: Who, word: usize| &rows[who.rows()[word] - 1].0;
+        let misfit = |who: Who, lane: usize, handle: &UnitId| {
+            let [bits, expected] = kernel.guards[who as usize];
+            ((row(who, 1)[lane] as u64 ^ handle.to_bits()) >> 32) as i64 | row(who, 2)[lane] & bits ^ expected
+        };
+        let side = |who, lane: usize| i64::from(row(who, 1)[lane] as Slot);
+        macro_rules! each {
+            (|$lane:ident, $target:pat_param| $others:expr) => {
+                for ($lane, (flags, (actor, $target))) in flags.iter_mut().zip(actors.iter().zip(targets)).enumerate() {
+                    *flags = i64::from(misfit(Who::Actor, $lane, actor) | $others != 0) * ALONE;
+                }
+            };
+            ($relation:ident) => {
+                each!(|lane, target| {
+                    misfit(Who::Target, lane, target)
+                        | Relation::$relation.between(side(Who::Actor, lane), side(Who::Target, lane)) ^ 1
+                })
+            };
+        }
+        match kernel.relation {
+            None => each!(|lane, _| 0),
+            Some(Relation::Any) => each!(Any),
+            Some(Relation::Ally) => each!(Ally),
+            Some(Relation::Enemy) => each!(Enemy),
+        }
+        flags[actors.len()..].fill(ALONE);
+    }
+}
+
+vectorized! {
+    fn decide(lanes: &mut Lanes, program: &Program, state: &State, kernel: &Kernel, chunk: &Chunk<'_>) {
+        let count = lanes.count;
+        let handles = [Who::Actor, Who::Target].map(|who| &chunk.units(who)[..count]);
+        lanes.read_headers(state, Who::Actor, handles[0]);
+        if kernel.relation.is_some() {
+            lanes.read_headers(state, Who::Target, handles[1]);
+        }
+        lanes.guard(kernel, handles);
+        let share = if state.headers.len() > CACHED_SLOTS { LANES.div_ceil(kernel.code.len()) } else { 0 };
+        for (index, &(to, step)) in kernel.code.iter().enumerate() {
+            if share > 0 {
+                fetch_ahead(state, kernel, chunk, count + index * share, share);
+            }
+            let (before, rest) = lanes.rows.split_at_mut(to);
+            let Some((Aligned(out), after)) = rest.split_first_mut() else { continue };
+            let row = |row: usize| &if row < to { &before[row] } else { &after[row - to - 1] }.0;
+            let operand = |value| match value {
+                Value::Node(node) => In::Row(row(kernel.rows[node])),
+                Value::Const(value) => In::Const(value),
+            };
+            let (pair, slots) = (|[a, b]: [Value; 2]| [operand(a), operand(b)], |who: Who| &lanes.slots[who as usize].0);
+            match step {
+                Step::Binary(op, operands) => {
+                    if vector::binary(op, out, pair(operands)) && matches!(op, Binary::Product | Binary::Ratio) {
+                        turn_away_large(out, &mut before[FLAGS].0);
+                    }
+                }
+                Step::Compound(op, operands) => vector::compound(op, out, pair(operands)),
+                Step::Linear { operands, scale, floor } => vector::linear(out, pair(operands), scale, floor),
+                Step::Select([x, y, a, b]) => vector::select(out, [operand(x), operand(y), operand(a), operand(b)]),
+                Step::Flag { operands, wanted, flag } => vector::flag(out, pair(operands), wanted, flag),
+                Step::Input(Input::Draw(operands)) => vector::draw(out, row(STREAMS), pair(operands)),
+                Step::Input(Input::Fixed(_) | Input::Flag(..)) => {}
+                Step::Input(Input::Fill(value)) => out.fill(value),
+                Step::Input(Input::Slot(who)) => *out = slots(who).map(i64::from),
+                Step::Input(Input::Handle(who)) => {
+                    out.iter_mut().zip(handles[who as usize]).for_each(|(out, handle)| *out = handle.to_bits() as i64);
+                }
+                Step::Input(Input::Traits(who, word)) => load_traits(out, program, word, row(who.rows()[2])),
+                Step::Input(Input::Cell(who, column)) => {
+                    let cells = &state.cells[state.cell_index(NONE, column)..][..state.headers.len()];
+                    match cells[slots(who)[0] as usize..].first_chunk() {
+                        Some(run) if lanes.are_runs[who as usize] => *out = *run,
+                        _ => load(out, cells, slots(who)),
+                    }
+                }
+                Step::Input(Input::Ask(question, who)) => ask(out, program, state, question, slots(who)),
+                Step::Input(Input::Fact(fact, whose, is_wanted)) => {
+                    let ordered = [Who::Actor, if kernel.relation.is_some() { Who::Target } else { Who::Actor }];
+                    let given = chunk.batch.fact_columns().filter(|given| given.0.index == fact && whose == ordered).last();
+                    match (given, state.facts.uniform[usize::from(fact)]) {
+                        (Some((_, answers)), _) => {
+                            let held = |answer: i64| answer.clamp(-math::STORED_LIMIT, math::STORED_LIMIT);
+                            out.iter_mut().zip(&answers[chunk.start..][..count]).for_each(|(out, own)| *out = held(own.0));
+                            out[count..].fill(0);
+                        }
+                        (None, VARIES) => {
+                            for (lane, out) in out.iter_mut().enumerate() {
+                                let is_asked = row(FLAGS)[lane] == 0 && operand(is_wanted).at(lane) != 0;
+                                *out = if is_asked { state.fact(fact, slots(whose[0])[lane], slots(whose[1])[lane]) } else { 0 };
+                            }
+                        }
+                        (None, answer) => out.fill(answer),
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Copies the headers' words into rows. This and the next loops wait for memory, so they do nothing else; and they are
+/// kept out of the vector paths, whose gather instructions are slower than plain loads on many CPUs.
+#[inline(never)]
+fn gather<const WITH_STREAMS: bool>(headers: &[Header], slots: &[Slot; LANES], rows: [&mut Row; 4]) {
+    let [streams, places, identities, summaries] = rows;
+    for (lane, &slot) in slots.iter().enumerate() {
+        let header = &headers[slot as usize];
+        places[lane] = header.place;
+        identities[lane] = i64::from(header.side) | i64::from(header.generation) << 32;
+        summaries[lane] = i64::from(header.hooks.0)
+            | i64::from(header.archetype) << 32
+            | (header.life as i64) << 48
+            | i64::from(header.was_side) << 56;
+        if WITH_STREAMS {
+            streams[lane] = header.stream as i64;
+        }
+    }
+}
+
+#[inline(never)]
+fn load(out: &mut Row, cells: &[i64], slots: &[Slot; LANES]) {
+    for (out, slots) in out.as_chunks_mut::<8>().0.iter_mut().zip(slots.as_chunks::<8>().0) {
+        *out = slots.map(|slot| cells[slot as usize]);
+    }
+}
+
+#[inline(never)]
+fn load_traits(out: &mut Row, program: &Program, word: usize, summaries: &Row) {
+    for (out, summary) in out.iter_mut().zip(summaries) {
+        *out = program.traits[usize::from((summary >> 32) as u16) * program.traits_width + word];
+    }
+}
+
+#[inline(never)]
+fn ask(out: &mut Row, program: &Program, state: &State, question: crate::semantics::Question, slots: &[Slot; LANES]) {
+    out.iter_mut().zip(slots).for_each(|(out, &unit)| *out = answer(program, state, &[], question, unit));
+}
+
+#[cold]
+fn turn_away_large(products: &mut Row, flags: &mut Row) {
+    for (product, flags) in products.iter_mut().zip(flags).filter(|(product, _)| product.abs() > LARGEST_PRODUCT) {
+        (*product, *flags) = (0, *flags | ALONE);
+    }
+}
+
+/// Starts fetching what some later orders will read. Spread among the steps, it goes on while they compute.
+#[inline(never)]
+fn fetch_ahead(state: &State, kernel: &Kernel, chunk: &Chunk<'_>, start: usize, count: usize) {
+    for who in [Who::Actor, Who::Target] {
+        let Some(units) = chunk.units(who).get(start..start + count) else { return };
+        units.iter().for_each(|unit| prefetch(&state.headers, unit.slot() as usize));
+        for &(_, column) in kernel.loads.iter().filter(|own| own.0 == who) {
+            let cells = &state.cells[state.cell_index(NONE, column)..];
+            units.iter().for_each(|unit| prefetch(cells, unit.slot() as usize));
+        }
+    }
+}

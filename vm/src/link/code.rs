@@ -1,0 +1,141 @@
+//! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
+//! resolved and its frame laid out.
+
+use super::{
+    layout::{Layout, PoolLayout},
+    optimize::optimize,
+    sets::{IdSet, TagsId},
+};
+use crate::{
+    format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span},
+    math::{self, Range},
+    verify::Role,
+};
+
+/// A frame is copied in pieces of this many registers.
+pub const FRAME_CHUNK: usize = 8;
+
+#[derive(Debug)]
+pub struct Code {
+    pub role: Role,
+    pub function: Function,
+    /// Its registers as it starts: zeros, and then its constants.
+    pub frame: Box<[[i64; FRAME_CHUNK]]>,
+    /// One for each of the function's deals.
+    pub deals: Box<[DealSite]>,
+    /// If it is an ability's, all about that which isn't in its code.
+    pub order: Option<OrderSite>,
+    /// Whether it has a loop or a query.
+    pub has_loops: bool,
+}
+
+#[derive(Debug)]
+pub struct DealSite {
+    pub tags: TagsId,
+    /// The pools that it passes by.
+    pub past: IdSet,
+}
+
+#[derive(Debug)]
+pub struct OrderSite {
+    pub ability: u16,
+    pub aim: Aim,
+    pub tags: TagsId,
+    /// One for each pool, in the order of their first lines.
+    pub costs: Box<[Cost]>,
+    pub cooldown: Option<Span>,
+}
+
+#[derive(Debug)]
+pub struct Cost {
+    pub pool: PoolLayout,
+    /// The sum of the amounts that are constants.
+    pub fixed: i64,
+    /// The others.
+    pub amounts: Vec<Reg>,
+    /// The least that they can all come to.
+    pub least: i64,
+}
+
+/// Whether a function's instructions are kept as they were written, which forecasts rely on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    AsWritten,
+    Optimized,
+}
+
+impl Code {
+    pub(super) fn new(
+        (catalog, layout): (&Catalog, &Layout),
+        function: &Function,
+        (role, form): (Role, Form),
+        mut tags_id: impl FnMut(&[u16]) -> TagsId,
+    ) -> Self {
+        let ability =
+            if let Role::Ability(index) = role { Some((index, &catalog.abilities[usize::from(index)])) } else { None };
+        let order = ability.map(|(index, ability)| OrderSite {
+            ability: index,
+            aim: ability.aim,
+            tags: tags_id(&ability.tags),
+            costs: costs(catalog, layout, function, ability),
+            cooldown: ability.cooldown,
+        });
+        let mut function = function.clone();
+        if form == Form::Optimized {
+            optimize(&mut function, layout, role, role.ability(catalog));
+        }
+        let zeros = function.registers.iter().map(|_| 0);
+        let mut frame: Vec<i64> = zeros.chain(function.constants.iter().map(|constant| constant.value)).collect();
+        frame.resize(frame.len().next_multiple_of(FRAME_CHUNK), 0);
+        let deals = (function.deals.iter())
+            .map(|deal| DealSite { tags: tags_id(&deal.tags), past: IdSet::new(deal.past.iter().copied()) });
+        Self {
+            role,
+            frame: frame.as_chunks().0.into(),
+            deals: deals.collect(),
+            order,
+            has_loops: function.code.iter().any(|instr| instr.class() == Class::Loop),
+            function,
+        }
+    }
+
+    /// For an ability's code.
+    #[inline(always)]
+    pub fn order(&self) -> &OrderSite {
+        self.order.as_ref().expect("the verifier gives each ability a function of its own, and no other a `Pay`")
+    }
+}
+
+fn costs(catalog: &Catalog, layout: &Layout, function: &Function, ability: &Ability) -> Box<[Cost]> {
+    let (ranges, mut costs) = (ranges_at_pay(catalog, function), Vec::<Cost>::new());
+    let mut index_of = vec![None; catalog.pools.len()];
+    for &(pool, amount) in &ability.costs {
+        let index = *index_of[usize::from(pool)].get_or_insert_with(|| {
+            costs.push(Cost { pool: layout.pools[usize::from(pool)], fixed: 0, amounts: Vec::new(), least: 0 });
+            costs.len() - 1
+        });
+        let cost = &mut costs[index];
+        match function.constant(amount) {
+            Some(constant) => cost.fixed = math::add(cost.fixed, cost.pool.portion(constant.value)),
+            None => cost.amounts.push(amount),
+        }
+        cost.least = math::add(cost.least, cost.pool.portion(ranges[usize::from(amount)].low));
+    }
+    costs.into()
+}
+
+/// What is known of each number register from the instructions that every way to `Pay` ends with.
+fn ranges_at_pay(catalog: &Catalog, function: &Function) -> Vec<Range> {
+    let head = &function.code[..function.code.iter().position(|instr| *instr == Instr::Pay {}).unwrap_or(0)];
+    let mut start = 0;
+    head.iter().for_each(|instr| function.visit_labels(instr, |label| start = label.max(start)));
+    let unknown = function.registers.iter().map(|_| Range::NUMBER);
+    let mut ranges: Vec<Range> =
+        unknown.chain(function.constants.iter().map(|constant| constant.value.into())).collect();
+    for instr in &head[start..] {
+        let is_number = |reg: &Reg| function.type_of(*reg) == Some(crate::format::Type::Number);
+        let range = instr.compute(catalog.metric, |reg| is_number(&reg).then(|| ranges[usize::from(reg)]));
+        instr.written().for_each(|reg| ranges[usize::from(reg)] = range.unwrap_or(Range::NUMBER));
+    }
+    ranges
+}

@@ -1,0 +1,23 @@
+//! Linking: from a verified catalog to the tables and the code that the engines run. None of this is in the file, so a
+//! bundle can't lie about it.
+
+mod code;
+mod flow;
+mod footprint;
+mod hooks;
+mod layout;
+mod liveness;
+mod optimize;
+mod program;
+mod rules;
+mod sets;
+
+pub use code::{Code, DealSite, FRAME_CHUNK, OrderSite};
+pub use flow::*;
+pub use footprint::Writes;
+pub use hooks::{Hooks, Owner, Rewriting};
+pub use layout::{Column, Layout, LinkAt, Max, PoolLayout, Settles, constant_result};
+pub use liveness::{Liveness, Uses};
+pub use program::Program;
+pub use rules::{MOST_CLASSES, RuleSet};
+pub use sets::{IdSet, TagsId};

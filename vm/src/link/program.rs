@@ -1,0 +1,271 @@
+//! A verified catalog with all that is derived from it.
+
+use std::sync::OnceLock;
+
+use super::{
+    code::{Code, Form},
+    flow::Analysis,
+    hooks::{Hooks, Owner, Rewriting},
+    layout::{Column, Layout, PoolLayout},
+    rules::{RuleSet, classify},
+    sets::{IdSet, TagsId},
+};
+use crate::{
+    Error, Id, Kind,
+    format::{
+        Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Status, When,
+        names::{self, Names},
+    },
+    hashing::absorb_bytes,
+    math::{self, Range},
+    verify::{Role, verify_catalog},
+};
+
+/// The most words in the table of archetypes' traits. Grants that don't fit are looked up in the rule sets.
+const MOST_TRAITS: usize = 1 << 20;
+
+/// What is derived from one function. Each part is made on first use, so that loading costs little for each ability.
+struct Derived {
+    role: Role,
+    optimized: OnceLock<Box<Code>>,
+    as_written: OnceLock<Box<Code>>,
+    analysis: OnceLock<Box<Analysis>>,
+}
+
+pub struct Program {
+    pub catalog: Catalog,
+    /// A hash of all the names, which every id carries.
+    pub stamp: u32,
+    /// A hash of the names that make up a unit, which sets this catalog's unit handles apart from another's.
+    pub unit_salt: u64,
+    pub(crate) names: Names,
+    pub layout: Layout,
+    pub archetype_rules: Vec<RuleSet>,
+    pub status_rules: Vec<RuleSet>,
+    /// A row of `traits_width` words for each archetype: its two [`classes`](RuleSet::classes), and then a bit for each
+    /// ability that it grants.
+    pub traits: Box<[i64]>,
+    pub traits_width: usize,
+    /// For each [`Rewriting`], an archetype or a status of each class.
+    pub classes: [Vec<u16>; 4],
+    /// Each set of tags that an ability or a `deal` has, sorted.
+    pub tag_sets: Vec<IdSet>,
+    /// The kinds of rule that any unit can have.
+    pub hooks: Hooks,
+    /// The events that any rule watches.
+    pub watched: Hooks,
+    /// For each event, how far its farthest watcher sees.
+    pub watch_reach: [i64; When::Died as usize + 1],
+    /// Whether no statement can set off a block or a query, so that code takes only its own steps.
+    pub is_quiet: bool,
+    /// A typical range of the catalog's range queries and watchers, if it has any.
+    pub typical_reach: Option<i64>,
+    derived: Box<[Derived]>,
+}
+
+impl Program {
+    pub fn new(catalog: Catalog) -> Result<Self, String> {
+        let roles = verify_catalog(&catalog)?;
+        let layout = Layout::new(&catalog, &roles)?;
+        let link = |rules, name| RuleSet::new(&catalog, &layout, rules, name);
+        let mut archetype_rules: Vec<RuleSet> = catalog.archetypes.iter().map(|own| link(&own.rules, None)).collect();
+        let statuses = catalog.statuses.iter().enumerate();
+        let mut status_rules: Vec<RuleSet> =
+            statuses.map(|(index, own)| link(&own.rules, Some(catalog.tag_of_status(index as u16)))).collect();
+        let classes = Rewriting::all().map(|rewriting| match rewriting.owner {
+            Owner::Archetype => classify(&mut archetype_rules, rewriting),
+            Owner::Statuses => classify(&mut status_rules, rewriting),
+        });
+        let all_rules = || archetype_rules.iter().chain(&status_rules);
+        let mut watch_reach = [0; When::Died as usize + 1];
+        for watch in all_rules().flat_map(|rules| &rules.watches) {
+            let reach = &mut watch_reach[watch.hook.when as usize];
+            *reach = watch.within.unwrap_or(math::FAR).max(*reach);
+        }
+        let traits_width =
+            (2 + catalog.abilities.len().div_ceil(64)).min(MOST_TRAITS / catalog.archetypes.len().max(1));
+        let of_names = names::fingerprint(&catalog, &Kind::ALL);
+        let derived =
+            |role| Derived { role, optimized: OnceLock::new(), as_written: OnceLock::new(), analysis: OnceLock::new() };
+        Ok(Self {
+            stamp: catalog.reasons.iter().fold(of_names, |hash, text| absorb_bytes(hash, text.as_bytes())) as u32,
+            unit_salt: names::fingerprint(&catalog, &[Kind::Stat, Kind::Pool, Kind::Link, Kind::Archetype]),
+            names: Names::new(&catalog)?,
+            traits: archetype_rules.iter().flat_map(|rules| traits(rules, traits_width)).collect(),
+            traits_width,
+            classes,
+            tag_sets: tag_sets(&catalog),
+            hooks: all_rules().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
+            watched: all_rules().map(|rules| rules.watched).fold(Hooks::NONE, Hooks::or),
+            watch_reach,
+            is_quiet: is_quiet(&catalog),
+            typical_reach: typical_reach(&catalog),
+            derived: roles.into_iter().map(derived).collect(),
+            archetype_rules,
+            status_rules,
+            layout,
+            catalog,
+        })
+    }
+
+    #[inline]
+    pub fn id<I: Id>(&self, index: u16) -> I {
+        I::new(self.stamp, index)
+    }
+
+    /// The index in an id that a game passed in.
+    #[inline]
+    pub fn index<I: Id>(&self, id: I) -> Result<u16, Error> {
+        let (stamp, index) = id.parts();
+        if stamp == self.stamp && index < self.names.count(I::KIND) {
+            Ok(index)
+        } else {
+            Err(Error::ForeignId(I::KIND))
+        }
+    }
+
+    /// A function as the file has it.
+    #[inline]
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.catalog.functions[id as usize]
+    }
+
+    /// A function as worlds run it.
+    #[inline(always)]
+    pub fn code(&self, id: FunctionId) -> &Code {
+        self.derived[id as usize].optimized.get_or_init(|| self.link(id, Form::Optimized))
+    }
+
+    /// A function as forecasts run it: with the instructions and registers that the file has.
+    #[inline(always)]
+    pub fn code_as_written(&self, id: FunctionId) -> &Code {
+        self.derived[id as usize].as_written.get_or_init(|| self.link(id, Form::AsWritten))
+    }
+
+    #[inline]
+    pub fn analysis(&self, id: FunctionId) -> &Analysis {
+        let Derived { role, analysis, .. } = &self.derived[id as usize];
+        analysis.get_or_init(|| Box::new(Analysis::new(&self.catalog, self.function(id), *role)))
+    }
+
+    pub fn role(&self, id: FunctionId) -> Role {
+        self.derived[id as usize].role
+    }
+
+    fn link(&self, id: FunctionId, form: Form) -> Box<Code> {
+        let tags_id = |tags: &[u16]| TagsId(self.tag_sets.partition_point(|set| set.ids() < tags) as u32);
+        Box::new(Code::new((&self.catalog, &self.layout), self.function(id), (self.role(id), form), tags_id))
+    }
+
+    /// Links a verified script, and gives the sets of tags that its ids past the program's own stand for.
+    pub fn link_script(&self, function: &Function, role: Role) -> (Code, Vec<IdSet>) {
+        let mut own = Vec::new();
+        let code = Code::new((&self.catalog, &self.layout), function, (role, Form::Optimized), |tags| {
+            own.push(IdSet::new(tags.iter().copied()));
+            self.own_tags(own.len() - 1)
+        });
+        (code, own)
+    }
+
+    /// A set of tags. `own` are those that the running script or call has brought.
+    #[inline(always)]
+    pub fn tags<'a>(&'a self, TagsId(id): TagsId, own: &'a [IdSet]) -> &'a IdSet {
+        self.tag_sets.get(id as usize).unwrap_or_else(|| &own[id as usize - self.tag_sets.len()])
+    }
+
+    /// The id of one of the sets of tags that a script or a call brings.
+    pub fn own_tags(&self, index: usize) -> TagsId {
+        TagsId((self.tag_sets.len() + index) as u32)
+    }
+
+    #[inline]
+    pub fn ability(&self, index: u16) -> &Ability {
+        &self.catalog.abilities[usize::from(index)]
+    }
+
+    #[inline]
+    pub fn status(&self, index: u16) -> &Status {
+        &self.catalog.statuses[usize::from(index)]
+    }
+
+    #[inline]
+    pub fn archetype(&self, index: u16) -> &Archetype {
+        &self.catalog.archetypes[usize::from(index)]
+    }
+
+    #[inline]
+    pub fn pool(&self, index: u16) -> &PoolLayout {
+        &self.layout.pools[usize::from(index)]
+    }
+
+    /// What a column of stats, pools, bases or maxes can hold.
+    pub fn cell_range(&self, column: Column) -> Range {
+        let stats = &self.catalog.stats;
+        match stats.get(usize::from(column)) {
+            Some(stat) => Range { whole: stat.whole && stat.min.or(stat.max).is_none(), ..Range::STORED },
+            None => (self.layout.pools.get(usize::from(column) - stats.len())).map_or(Range::STORED, |pool| Range {
+                low: 0,
+                whole: pool.whole,
+                ..Range::STORED
+            }),
+        }
+    }
+
+    /// The rules of an archetype or a status.
+    #[inline(always)]
+    pub fn rules(&self, owner: Owner, index: u16) -> &RuleSet {
+        &(if owner == Owner::Archetype { &self.archetype_rules } else { &self.status_rules })[usize::from(index)]
+    }
+
+    /// The word of an archetype's traits and the bit in it that say whether it grants an ability, if there is one.
+    #[inline(always)]
+    pub fn grant_bit(&self, ability: u16) -> Option<(usize, i64)> {
+        Some((2 + usize::from(ability / 64), 1 << (ability % 64))).filter(|&(word, _)| word < self.traits_width)
+    }
+}
+
+fn traits(rules: &RuleSet, width: usize) -> Vec<i64> {
+    let mut row = rules.classes.map(|class| class as i64).to_vec();
+    row.resize(width, 0);
+    for &ability in rules.grants.ids() {
+        if let Some(word) = row.get_mut(2 + usize::from(ability / 64)) {
+            *word |= 1 << (ability % 64);
+        }
+    }
+    row
+}
+
+fn tag_sets(catalog: &Catalog) -> Vec<IdSet> {
+    let of_deals = catalog.functions.iter().flat_map(|function| &function.deals).map(|deal| &deal.tags[..]);
+    let mut lists: Vec<&[u16]> = of_deals.chain(catalog.abilities.iter().map(|own| &own.tags[..])).collect();
+    lists.push(&[]);
+    lists.sort_unstable();
+    lists.dedup();
+    lists.into_iter().map(|tags| IdSet::new(tags.iter().copied())).collect()
+}
+
+fn is_quiet(catalog: &Catalog) -> bool {
+    let mut hooks =
+        catalog.all_rules().flat_map(|rules| rules.hooks.iter().chain(rules.watches.iter().map(|own| &own.hook)));
+    hooks.all(|hook| match hook.when {
+        When::Outgoing | When::Incoming => {
+            catalog.functions[hook.function as usize].code.iter().all(|own| own.class() != Class::Loop)
+        }
+        when => matches!(when, When::TurnStart | When::TurnEnd),
+    })
+}
+
+fn typical_reach(catalog: &Catalog) -> Option<i64> {
+    /// Stands in for a range that isn't constant. The grid adapts to the ranges that are really asked for.
+    const GUESS: i64 = 4 * math::ONE;
+    let of_queries = catalog.functions.iter().flat_map(|function| {
+        function.code.iter().filter_map(|instr| match *instr {
+            Instr::QueryNear { within, .. } => Some(function.constant(within).map_or(GUESS, |reach| reach.value)),
+            _ => None,
+        })
+    });
+    let of_watchers = catalog.all_rules().flat_map(|rules| &rules.watches).filter_map(|watch| watch.within);
+    let mut reaches: Vec<i64> = of_queries.chain(of_watchers).collect();
+    reaches.sort_unstable();
+    reaches.get(reaches.len() / 2).copied()
+}

@@ -1,0 +1,179 @@
+//! The event log. Every engine appends records of four words, which become [`Event`]s only when they are drained.
+
+use crate::{
+    Event, Logging, Number, Outcome, Point, Tags, Target, UnitId,
+    buffer::Stack,
+    limits,
+    link::{IdSet, Program, TagsId},
+    math::Word,
+    types::Verdict,
+};
+
+macro_rules! kinds {
+    ($($kind:ident)*) => {
+        /// The kind of a record: that of its event.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs, reason = "see `Event`")]
+        pub enum EventKind { $($kind),* }
+
+        impl EventKind {
+            #[inline(always)]
+            fn of(head: i64) -> Option<Self> {
+                $(if head as u8 == Self::$kind as u8 { return Some(Self::$kind); })*
+                None
+            }
+        }
+    };
+}
+
+kinds! {
+    Ordered Skipped Drew Entered Damaged PoolChanged Applied Removed Died Revived Made Unmade Moved TurnStarted TurnEnded
+    Overran
+}
+
+/// The head of a record that stands for an event of [`Log::built`].
+const BUILT: i64 = 0xff;
+
+impl EventKind {
+    /// Its bit among the kinds that are logged.
+    #[inline(always)]
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+pub(crate) type Record = [i64; 4];
+
+/// A record's parts. [`event`] says what `a` and `b` are for each kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<W> {
+    /// The index of an ability, a band, a pool, a status or an archetype.
+    pub id: W,
+    /// One more than the index of the ability whose body is running, or 0.
+    pub ability: W,
+    pub tags: TagsId,
+    /// A handle.
+    pub unit: W,
+    pub a: W,
+    pub b: W,
+}
+
+impl<W: Word> Entry<W> {
+    #[inline(always)]
+    pub fn new(id: u16, unit: W, a: impl Into<W>, b: impl Into<W>) -> Self {
+        Self { id: i64::from(id).into(), ability: 0.into(), tags: TagsId::NONE, unit, a: a.into(), b: b.into() }
+    }
+
+    /// The first word has 8 bits of kind, 16 of id, 17 of ability and 23 of tags, which no bundle has room to fill.
+    #[inline(always)]
+    pub fn pack(self, kind: EventKind) -> [W; 4] {
+        let fixed = self.ability.shift_left(24).or(kind as i64 | i64::from(self.tags.0) << 41);
+        [self.id.shift_left(8).or(fixed), self.unit, self.a, self.b]
+    }
+}
+
+#[inline(always)]
+fn tags_of(head: i64) -> usize {
+    (head as u64 >> 41) as usize
+}
+
+#[derive(Default)]
+pub(crate) struct Log {
+    /// A bit for each kind that is written.
+    pub kinds: u32,
+    pub records: Stack<Record>,
+    /// Events that had to be built early, since what their records referred to was about to go.
+    built: Vec<Event>,
+    /// Those of the last drain.
+    drained: Vec<Event>,
+}
+
+impl Log {
+    pub fn set_level(&mut self, logging: Logging) {
+        self.kinds = match logging {
+            Logging::Off => 0,
+            Logging::Events => !EventKind::Drew.bit(),
+            Logging::EventsAndDraws => !0,
+        };
+    }
+
+    #[inline(always)]
+    pub fn push_if(&mut self, is_wanted: bool, record: Record) {
+        self.records.push_if(is_wanted, record, Self::make_room);
+    }
+
+    /// A full log has one more place, in which each later record overwrites the last.
+    #[cold]
+    pub fn make_room(records: &mut Stack<Record>) {
+        records.truncate(limits::EVENTS);
+        records.set_capacity((2 * records.capacity()).clamp(64, limits::EVENTS + 1));
+    }
+
+    pub fn clear(&mut self) {
+        self.records.truncate(0);
+        self.built.clear();
+    }
+
+    /// Builds the events since `start` now: all of them, or with `own_tags` those that have one of these sets.
+    pub fn build(&mut self, program: &Program, start: usize, own_tags: Option<&[IdSet]>) {
+        for record in self.records.iter_mut().skip(start) {
+            if record[0] != BUILT && (own_tags.is_none() || tags_of(record[0]) >= program.tag_sets.len()) {
+                self.built.push(event(*record, program, own_tags.unwrap_or_default(), &[]));
+                *record = [BUILT, 0, self.built.len() as i64 - 1, 0];
+            }
+        }
+    }
+
+    #[inline]
+    pub fn drain<'a>(&'a mut self, program: &'a Program) -> impl ExactSizeIterator<Item = Event> + 'a {
+        if !self.built.is_empty() {
+            self.drained = std::mem::take(&mut self.built);
+        }
+        self.records.truncate(limits::EVENTS);
+        let built = &self.drained[..];
+        self.records.drain().iter().map(
+            #[inline(always)]
+            move |&record| event(record, program, &[], built),
+        )
+    }
+}
+
+#[inline(always)]
+fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], built: &[Event]) -> Event {
+    let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
+    let ability = || ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16));
+    let (maybe, highest) = (handle(unit), unit as u64);
+    let unit = || maybe.expect("a record of this kind names a unit");
+    let Some(kind) = EventKind::of(head) else { return built[a as usize].clone() };
+    match kind {
+        EventKind::Ordered => {
+            let target = handle(a).map(Target::Unit).or(Point::from_place(b).map(Target::Point)).unwrap_or_default();
+            Event::Ordered { actor: unit(), ability: program.id(id), target }
+        }
+        EventKind::Skipped => {
+            let refusal = Outcome::new(program.stamp, Verdict(a as u32)).refusal().expect("only a refusal is skipped");
+            Event::Skipped { actor: unit(), ability: program.id(id), refusal }
+        }
+        EventKind::Drew => Event::Drew { value: a as u64, lowest: b as u64, highest },
+        EventKind::Entered => Event::Entered { holder: maybe, band: program.id(id), ability: ability() },
+        EventKind::Damaged => {
+            let tags = Tags::new(program.stamp, program.tags(TagsId(tags_of(head) as u32), own_tags).ids());
+            Event::Damaged { victim: unit(), dealer: handle(a), amount: Number(b), tags, ability: ability() }
+        }
+        EventKind::PoolChanged => {
+            Event::PoolChanged { unit: unit(), pool: program.id(id), from: Number(a), to: Number(b) }
+        }
+        EventKind::Applied => {
+            Event::Applied { unit: unit(), status: program.id(id), source: handle(a), stacks: b as u32 }
+        }
+        EventKind::Removed => Event::Removed { unit: unit(), status: program.id(id) },
+        EventKind::Died => Event::Died { unit: unit(), killer: handle(a), ability: ability() },
+        EventKind::Revived => Event::Revived { unit: unit() },
+        EventKind::Made => Event::Made { unit: unit(), archetype: program.id(id), maker: handle(a) },
+        EventKind::Unmade => Event::Unmade { unit: unit() },
+        EventKind::Moved => Event::Moved { unit: unit(), to: Point::from_place(a) },
+        EventKind::TurnStarted => Event::TurnStarted { unit: unit() },
+        EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
+        EventKind::Overran => Event::Overran { unit: unit() },
+    }
+}

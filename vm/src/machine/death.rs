@@ -1,0 +1,71 @@
+//! Death and revival.
+
+use super::{Driver, Machine};
+use crate::{
+    format::When,
+    link::TagsId,
+    log::{Entry, EventKind},
+    math,
+    semantics::{Engine, Flow, set_pool, write_pool},
+    state::{Header, Life, NONE, Slot, Store},
+};
+
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+    /// Settles what has been marked, and checks for death.
+    #[inline(always)]
+    pub(super) fn settle_and_check(&mut self, unit: Slot, killer: Slot) -> Flow {
+        if self.settle(unit)? && self.die(unit, killer)? { self.bury(unit, killer) } else { Ok(()) }
+    }
+
+    /// Gives a unit whose life pool has just been emptied its `before died` blocks, and marks it dead unless they
+    /// save it.
+    #[inline(never)]
+    pub(super) fn die(&mut self, unit: Slot, killer: Slot) -> Flow<bool> {
+        let Some(life) = self.program.layout.damage.last() else { return Ok(false) };
+        if self.work.dying == unit || !self.store.is_alive(unit) {
+            return Ok(false);
+        }
+        if self.has_before(When::BeforeDied, unit) {
+            self.work.dying = unit;
+            if self.run_before(When::BeforeDied, unit, killer, 0, None)?.is_none() {
+                let amount = self.store.cell(unit, life.column).max(math::ONE);
+                set_pool(self, [unit.into(), NONE.into()], life, amount)?;
+            }
+            self.work.dying = NONE;
+            if self.store.cell(unit, life.column) > 0 || !self.store.is_alive(unit) {
+                return Ok(false);
+            }
+        }
+        self.store.set_header(unit, Header { life: Life::Dead, ..*self.store.header(unit) });
+        self.work.queue.note_end(unit, None);
+        self.log(EventKind::Died, unit, |machine, unit| Entry {
+            ability: machine.running_ability(),
+            ..Entry::new(0, unit, machine.present_bits(killer), 0)
+        });
+        Ok(true)
+    }
+
+    #[inline(never)]
+    pub(super) fn bury(&mut self, unit: Slot, killer: Slot) -> Flow {
+        self.announce(When::Killed, TagsId::NONE, killer, unit)?;
+        self.announce(When::Died, TagsId::NONE, unit, killer)?;
+        while let Some(held) = self.store.held(unit).first() {
+            self.drop_status(unit, held.status);
+            self.settle(unit)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn revive(&mut self, unit: Slot, amount: i64) -> Flow {
+        let header = *self.store.header(unit);
+        let Some(life) = self.program.layout.damage.last() else { return Ok(()) };
+        let amount = life.portion(amount).min(self.store.pool_max(self.program, unit, life.index));
+        if header.life != Life::Dead || amount == 0 {
+            return Ok(());
+        }
+        self.store.set_header(unit, Header { life: Life::Alive, ..header });
+        self.log(EventKind::Revived, unit, |_, unit| Entry::new(0, unit, 0, 0));
+        write_pool(self, unit.into(), life, [0, amount]).map(drop)
+    }
+}

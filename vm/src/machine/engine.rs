@@ -1,0 +1,239 @@
+//! The interpreter as an [`Engine`], and the body of each [`Routine`].
+
+use super::{Driver, Machine, questions::answer, queue::Task, statuses::Application, work::Setting};
+use crate::{
+    UnitId, draws,
+    format::TimeUnit,
+    link::{Column, Hooks, IdSet, Program, TagsId},
+    log::{Entry, EventKind, Log},
+    math::{self, ONE},
+    semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop},
+    state::{Area, Journal, NONE, Slot, Store, Timer},
+    types::Verdict,
+};
+
+impl<'a, S: Store, D: Driver<S>> Engine<'a> for Machine<'a, S, D> {
+    type Word = i64;
+
+    #[inline(always)]
+    fn program(&self) -> &'a Program {
+        self.program
+    }
+
+    #[inline(always)]
+    fn when(&mut self, test: i64, otherwise: i64, then: impl FnOnce(&mut Self) -> Flow<i64>) -> Flow<i64> {
+        if test != 0 { then(self) } else { Ok(otherwise) }
+    }
+
+    /// A forecast has to read no more than it needs, or it would keep states apart for nothing.
+    #[inline(always)]
+    fn skips(&self, is_needless: i64) -> bool {
+        D::CAN_PAUSE && is_needless != 0
+    }
+
+    #[inline(always)]
+    fn refuse_unless(&mut self, test: i64, refusal: Verdict) -> Flow {
+        if test != 0 { Ok(()) } else { Err(Stop::Refused(refusal)) }
+    }
+
+    #[inline(always)]
+    fn end_head(&mut self) -> Flow {
+        self.work.in_head = false;
+        self.spend_steps(0)?;
+        if D::CAN_PAUSE && self.work.is_dry_run { Err(Stop::Paused) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, steps: i64) -> Flow {
+        self.spend_steps(steps)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, unit: i64, field: Field) -> i64 {
+        let unit = unit as Slot;
+        match field {
+            Field::Place => self.store.header(unit).place,
+            Field::Side => self.store.header(unit).side.into(),
+            Field::Life => self.store.header(unit).life as i64,
+            Field::IsPresent => self.store.is_present(unit).into(),
+            Field::Handle => self.store.handle(unit).map_or(0, UnitId::to_bits) as i64,
+        }
+    }
+
+    #[inline(always)]
+    fn has_hooks(&mut self, unit: i64, hooks: Hooks) -> i64 {
+        self.store.header(unit as Slot).hooks.any(hooks).into()
+    }
+
+    #[inline(always)]
+    fn traits(&mut self, unit: i64, word: usize, bits: i64) -> i64 {
+        self.program.traits[usize::from(self.store.header(unit as Slot).archetype) * self.program.traits_width + word]
+            & bits
+    }
+
+    #[inline(always)]
+    fn has_watchers(&mut self) -> i64 {
+        self.store.has_watchers().into()
+    }
+
+    #[inline(always)]
+    fn cell(&mut self, unit: i64, column: Column) -> i64 {
+        self.store.cell(unit as Slot, column)
+    }
+
+    #[inline(always)]
+    fn set_cell(&mut self, unit: i64, column: Column, _: i64, new: i64) {
+        self.store.set_cell(unit as Slot, column, new);
+    }
+
+    #[inline(always)]
+    fn fact(&mut self, fact: u16, a: i64, b: i64) -> Flow<i64> {
+        let pair = [a as Slot, b as Slot];
+        Ok(match self.given.facts.iter().rfind(|(id, _)| id.index == fact) {
+            Some((_, answer)) if self.given.pair == pair => math::stored(answer.0),
+            _ => self.store.fact(fact, pair[0], pair[1]),
+        })
+    }
+
+    #[inline(always)]
+    fn ask(&mut self, question: Question, unit: i64) -> i64 {
+        answer(self.program, self.store, self.given.tags, question, unit as Slot)
+    }
+
+    /// Where the routine is a constant, this comes down to its arm.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn call(&mut self, routine: Routine, arguments: &[i64]) -> Flow<i64> {
+        let (word, unit) = (|at: usize| arguments[at], |at: usize| arguments[at] as Slot);
+        match routine {
+            Routine::Rewrite(rules, tags) => return self.apply_rewrites(rules, tags, unit(0), unit(1), word(2)),
+            Routine::BeforeDamaged(tags) => return self.before_damaged(tags, unit(0), unit(1), word(2)),
+            Routine::Settle(column) => return self.settle_readers(unit(0), column).map(i64::from),
+            Routine::Die => return self.die(unit(0), unit(1)).map(i64::from),
+            Routine::Bury => self.bury(unit(0), unit(1))?,
+            Routine::Announce(when, tags) => self.queue_answers(when, tags, unit(0), unit(1), word(2))?,
+            Routine::StartCooldown(ability, clock) => self.start_cooldown(unit(0), ability, word(1), clock),
+            Routine::ResetCooldown(ability) => self.reset_cooldown(unit(0), ability),
+            Routine::SetBase(stat) => self.set_base(unit(0), stat, word(1), unit(2))?,
+            Routine::SetLink(link) => self.set_link(unit(0), link, unit(1)),
+            Routine::SetPlace => self.set_place(unit(0), word(1)),
+            Routine::Apply(status, clock) => {
+                let span = clock.map(|clock| (word(4), clock));
+                self.apply(unit(0), &Application { status, source: unit(1), stacks: word(2), power: word(3), span })?;
+            }
+            Routine::TakeStacks(status) => self.take_stacks(unit(0), status, word(1), unit(2))?,
+            Routine::Remove(tag) => self.remove_tagged(unit(0), tag)?,
+            Routine::Revive => self.revive(unit(0), word(1))?,
+            Routine::With(field) => self.work.settings.push(Setting(field, word(0))),
+            Routine::Make(archetype) => return self.make(archetype, word(0), unit(1)).map(i64::from),
+            Routine::Unmake => self.unmake(unit(0)),
+            Routine::Act(ability, site) => {
+                let target = Aimed { unit: word(1), is_place: word(2), place: word(3) };
+                if self.store.is_alive(unit(0)) && self.work.queue.push(unit(0), Task::Order { ability, target, site })
+                {
+                    self.spend_steps(1)?;
+                }
+            }
+            Routine::Query(relation) => self.open_query(unit(0), relation, None)?,
+            Routine::QueryNear(relation) => {
+                self.open_query(unit(0), relation, Some(Area { around: word(1), within: word(2) }))?
+            }
+            Routine::Next => return Ok(self.work.lists.next().into()),
+            Routine::NextLiving => return self.next_living().map(i64::from),
+            Routine::Reject => self.work.lists.reject(),
+            Routine::Count => return Ok(self.work.lists.members().len() as i64 * ONE),
+            Routine::Random => return self.random_member().map(i64::from),
+            Routine::EndQuery => self.work.lists.close(),
+            Routine::Roll => return D::roll(self, word(0), word(1)),
+            Routine::Redraw => return Ok(self.draw_at_cursor(word(0), word(1))),
+            Routine::NoteBand => self.note_band(word(0))?,
+            Routine::CheckSteps => self.spend_steps(0)?,
+            Routine::Fact(fact) => return Ok(self.store.fact(fact, unit(0), unit(1))),
+            Routine::GrowJournal => self.store.journal().into_iter().for_each(|it| Journal::make_room(&mut it.cells)),
+            Routine::GrowLog => Log::make_room(&mut self.work.log.records),
+        }
+        Ok(0)
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
+        D::draw(self, size, edges)
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
+        D::roll(self, count, sides)
+    }
+
+    #[inline(always)]
+    fn note_band(&mut self, band: i64) -> Flow {
+        if !self.work.queue.has_begun() {
+            self.work.bands.insert(band as u16);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_logging(&mut self, kind: EventKind) -> i64 {
+        (!D::CAN_PAUSE && self.work.log.kinds & kind.bit() != 0).into()
+    }
+
+    #[inline(always)]
+    fn record(&mut self, is_wanted: i64, record: [i64; 4]) {
+        self.work.log.push_if(is_wanted != 0, record);
+    }
+
+    #[inline(always)]
+    fn running_ability(&self) -> i64 {
+        self.work
+            .block
+            .and_then(|block| block.ability)
+            .filter(|_| !self.work.in_before)
+            .map_or(0, |at| i64::from(at) + 1)
+    }
+}
+
+impl<'a, S: Store, D: Driver<S>> Machine<'a, S, D> {
+    #[inline(always)]
+    pub(super) fn tags(&self, id: TagsId) -> &'a IdSet {
+        self.program.tags(id, self.given.tags)
+    }
+
+    /// Logs an event of a unit. `entry` is given its handle.
+    #[inline(always)]
+    pub fn log(&mut self, kind: EventKind, unit: Slot, entry: impl FnOnce(&Self, i64) -> Entry<i64>) {
+        if self.is_logging(kind) != 0 {
+            let handle = self.read(unit.into(), Field::Handle);
+            self.record(1, entry(self, handle).pack(kind));
+        }
+    }
+
+    /// The bits of a unit's handle; 0 if it is gone.
+    #[inline(always)]
+    pub(super) fn present_bits(&self, unit: Slot) -> i64 {
+        self.store.present_handle(unit).map_or(0, UnitId::to_bits) as i64
+    }
+
+    /// A play's next scripted draw, or else the generator's.
+    #[inline(always)]
+    pub(super) fn draw_at_cursor(&mut self, lowest: i64, size: i64) -> i64 {
+        let dice = &mut self.work.dice;
+        if dice.scripted.left > 0 {
+            return dice.scripted.take(lowest, lowest + size - 1);
+        }
+        lowest + draws::draw(dice.cursor, size as u64) as i64
+    }
+
+    fn start_cooldown(&mut self, unit: Slot, ability: u16, amount: i64, clock: TimeUnit) {
+        if let Some(ends) = Timer::after(self.program, self.store.clock(), amount, clock)
+            && self.store.or_none(unit) != NONE
+        {
+            self.store.set_cooldown(unit, ability, Some(ends));
+        }
+    }
+
+    pub fn reset_cooldown(&mut self, unit: Slot, ability: u16) {
+        if self.store.is_alive(unit) && self.store.cooldown(unit, ability).is_some() {
+            self.store.set_cooldown(unit, ability, None);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The instruction loop.
+
+use super::{Driver, Machine};
+use crate::{
+    format::Reg,
+    link::Code,
+    semantics::{Flow, Frame, step},
+    state::{Slot, Store},
+};
+
+/// The registers of nearly every function fit in this many, where a byte can name any and so needs no check.
+const WINDOW: usize = 256;
+
+trait Registers: AsRef<[i64]> + AsMut<[i64]> {
+    fn index(reg: Reg) -> usize;
+}
+
+impl Registers for [i64; WINDOW] {
+    #[inline(always)]
+    fn index(reg: Reg) -> usize {
+        usize::from(reg as u8)
+    }
+}
+
+impl Registers for [i64] {
+    #[inline(always)]
+    fn index(reg: Reg) -> usize {
+        reg.into()
+    }
+}
+
+struct Running<'m, 'a, S, D, R: ?Sized> {
+    machine: &'m mut Machine<'a, S, D>,
+    regs: &'m mut R,
+    pc: usize,
+}
+
+impl<'a, S: Store, D: Driver<S>, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, S, D, R> {
+    type Word = i64;
+    type Engine = Machine<'a, S, D>;
+
+    #[inline(always)]
+    fn split(&mut self) -> (&mut Self::Engine, &[i64]) {
+        (self.machine, (*self.regs).as_ref())
+    }
+
+    #[inline(always)]
+    fn get(&self, reg: Reg) -> i64 {
+        (*self.regs).as_ref()[R::index(reg)]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, reg: Reg, value: i64) {
+        self.regs.as_mut()[R::index(reg)] = value;
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, test: i64, label: u16) -> bool {
+        if test != 0 {
+            self.pc = label.into();
+        }
+        test != 0
+    }
+}
+
+impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+    /// Fills the frame at the present depth for a function that is about to start, and gives it.
+    #[inline(always)]
+    pub fn load_frame(&mut self, code: &Code) -> &mut [i64] {
+        self.work.load_frame(code, if D::CAN_PAUSE { 0 } else { WINDOW })
+    }
+
+    /// Runs the function whose frame is at the present depth from `pc` to its end, and gives what it returns.
+    #[inline(always)]
+    pub(super) fn interpret(&mut self, code: &Code, pc: u16) -> Flow<i64> {
+        let depth = self.work.depth;
+        let mut regs = std::mem::take(&mut self.work.frames[depth]);
+        let flow = match regs.first_chunk_mut::<WINDOW>() {
+            Some(window) if !D::CAN_PAUSE && code.frame.as_flattened().len() <= WINDOW => self.run(code, window, pc),
+            _ => self.run(code, &mut regs[..], pc),
+        };
+        std::mem::forget(std::mem::replace(&mut self.work.frames[depth], regs));
+        flow
+    }
+
+    #[inline(never)]
+    fn run<R: Registers + ?Sized>(&mut self, code: &Code, regs: &mut R, pc: u16) -> Flow<i64> {
+        let (instrs, depth) = (&code.function.code[..], self.work.depth);
+        let mut frame = Running { machine: self, regs, pc: pc.into() };
+        loop {
+            let (at, instr) = (frame.pc, &instrs[frame.pc]);
+            frame.pc += 1;
+            // A draw in a `before` block leaves its own depth and place for the driver's owner to look at.
+            let note_pause = |machine: &mut Self| {
+                if D::CAN_PAUSE && machine.work.depth == depth {
+                    machine.work.paused_at = at as u16;
+                }
+            };
+            if D::CAN_PAUSE && depth == 0 {
+                frame
+                    .machine
+                    .driver
+                    .reach(at, instr, (*frame.regs).as_ref())
+                    .inspect_err(|_| note_pause(frame.machine))?;
+            }
+            let before = cfg!(debug_assertions).then(|| {
+                let mark = frame.machine.store.journal().map(|journal| journal.mark());
+                (frame.get(instr.subject()) as Slot, frame.machine.work.before_events, mark)
+            });
+            if let Some(result) = step(&mut frame, code, instr).inspect_err(|_| note_pause(frame.machine))? {
+                return Ok(result);
+            }
+            // The instructions of `before` blocks are checked by themselves.
+            if let Some((unit, _, Some(mark))) = before.filter(|before| before.1 == frame.machine.work.before_events) {
+                let (layout, journal) = (&frame.machine.program.layout, frame.machine.store.journal());
+                let fits = journal.is_none_or(|journal| journal.is_within(mark, layout, unit, layout.writes(instr)));
+                assert!(fits, "{instr:?} wrote past its footprint");
+            }
+        }
+    }
+}

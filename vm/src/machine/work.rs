@@ -1,0 +1,184 @@
+//! Everything that a root has in flight, in buffers that are kept from one root to the next.
+
+use super::{lists::Lists, queue::Queue};
+use crate::{
+    format::{Field, FunctionId},
+    link::{Code, FRAME_CHUNK},
+    log::Log,
+    state::{NONE, Slot},
+};
+
+/// The block at the top of the stack, which can be left at a draw and taken up again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Block {
+    pub function: FunctionId,
+    pub pc: u16,
+    /// The ability, if the block is an order's.
+    pub ability: Option<u16>,
+}
+
+/// One item of a `make … with`: a number, or for a link a slot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setting(pub Field, pub i64);
+
+/// The bands that the ordered ability has entered, each once, in the order that it did.
+#[derive(Clone, Default)]
+pub(crate) struct Bands {
+    /// 0, or one more than the first. Most orders enter one band at most, and native code writes this itself.
+    pub first: u32,
+    pub later: Vec<u16>,
+}
+
+impl Bands {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.first = 0;
+        self.later.clear();
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = u16> + '_ {
+        let count = usize::from(self.first > 0) + self.later.len();
+        (0..count).map(|at| at.checked_sub(1).map_or_else(|| (self.first - 1) as u16, |at| self.later[at]))
+    }
+
+    #[inline]
+    pub fn contains(&self, band: u16) -> bool {
+        self.iter().any(|own| own == band)
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, band: u16) {
+        if self.first == 0 {
+            self.first = u32::from(band) + 1;
+        } else if !self.contains(band) {
+            self.later.push(band);
+        }
+    }
+}
+
+/// Draws that a play has fixed in advance.
+#[derive(Clone, Debug, Default)]
+pub struct ScriptedDraws {
+    values: Vec<i64>,
+    /// How many of them no draw has taken yet.
+    pub(crate) left: usize,
+    /// The first one that didn't fit its draw: its index, and that draw's lowest and highest values.
+    misfit: Option<(usize, i64, i64)>,
+}
+
+impl ScriptedDraws {
+    /// Appends a die's face, or another draw's value from 0.
+    pub fn push(&mut self, value: i64) {
+        self.values.push(value);
+        self.left += 1;
+    }
+
+    fn used(&self) -> usize {
+        self.values.len() - self.left
+    }
+
+    /// Those that no draw has taken yet.
+    pub fn unused(&self) -> &[i64] {
+        &self.values[self.used()..]
+    }
+
+    /// The first value that was out of its draw's range: its index among all that were pushed, itself, and that range.
+    pub fn misfit(&self) -> Option<(usize, i64, std::ops::RangeInclusive<i64>)> {
+        // A draw that has been undone was never taken.
+        let (index, lowest, highest) = self.misfit.filter(|&(index, ..)| index < self.used())?;
+        Some((index, self.values[index], lowest..=highest))
+    }
+
+    /// Takes the next, of those that are left, for a draw of this range.
+    #[cold]
+    pub(super) fn take(&mut self, lowest: i64, highest: i64) -> i64 {
+        let used = self.used();
+        let value = self.values[used].clamp(lowest, highest);
+        self.misfit.take_if(|&mut (index, ..)| index >= used);
+        if value != self.values[used] {
+            self.misfit.get_or_insert((used, lowest, highest));
+        }
+        self.left -= 1;
+        value
+    }
+}
+
+/// Where a real world's draws come from.
+#[derive(Default)]
+pub(crate) struct Dice {
+    /// See [`draws`](crate::draws).
+    pub cursor: u64,
+    pub scripted: ScriptedDraws,
+}
+
+#[derive(Default)]
+pub(crate) struct Work {
+    pub block: Option<Block>,
+    /// The registers of the top block, of a `before` block within it, and of an expression within that.
+    pub frames: [Vec<i64>; 3],
+    /// How many frames are in use above the top block's.
+    pub depth: usize,
+    /// Where the function that was running stood when a draw paused it.
+    pub paused_at: u16,
+    pub lists: Lists,
+    pub queue: Queue,
+    /// The steps that are left.
+    pub fuel: i64,
+    pub bands: Bands,
+    pub dice: Dice,
+    pub log: Log,
+    /// Makes `Pay` pause instead of paying.
+    pub is_dry_run: bool,
+    /// In an ability's head, running out of steps waits for `Pay`, since every other refusal comes first.
+    pub in_head: bool,
+    pub in_before: bool,
+    /// The unit whose `before died` blocks are running.
+    pub dying: Slot,
+    pub bytes_made: usize,
+    /// The `with` of the unit that is about to be made.
+    pub settings: Vec<Setting>,
+    /// A bit for each stat and pool that must be recomputed, by rank; empty if there are none.
+    pub(super) unsettled: Vec<u64>,
+    pub(super) befores: Vec<(Option<u16>, FunctionId)>,
+    /// How many events have run `before` blocks.
+    pub(super) before_events: u32,
+    pub(super) watchers: Vec<Slot>,
+    /// A panic of the game's, on its way through native code.
+    pub panic: Option<std::sync::Mutex<Box<dyn std::any::Any + Send>>>,
+}
+
+impl Work {
+    /// Readies it for a root that may take `steps`.
+    #[inline(always)]
+    pub fn reset(&mut self, steps: u64) {
+        self.fuel = steps.min(1 << 62) as i64;
+        self.bytes_made = 0;
+        self.queue.clear();
+    }
+
+    /// Fills the frame at the present depth for a function that is about to start, and gives it. It is no shorter than
+    /// `least`.
+    #[inline(always)]
+    pub fn load_frame(&mut self, code: &Code, least: usize) -> &mut [i64] {
+        let (regs, length) = (&mut self.frames[self.depth], code.frame.as_flattened().len().max(least));
+        if regs.len() < length {
+            regs.resize(length, 0);
+        }
+        for (chunk, initial) in regs.as_chunks_mut::<FRAME_CHUNK>().0.iter_mut().zip(&code.frame) {
+            // This keeps the loop from becoming a call, which costs more than the few pieces that most frames have.
+            *std::hint::black_box(chunk) = *initial;
+        }
+        regs
+    }
+
+    /// Drops whatever a root that stopped early has left in flight.
+    #[cold]
+    pub fn abandon(&mut self) {
+        (self.block, self.depth, self.dying) = (None, 0, NONE);
+        (self.in_head, self.in_before) = (false, false);
+        self.lists.truncate(0);
+        self.unsettled.clear();
+        self.queue.clear();
+    }
+}

@@ -1,0 +1,12 @@
+//! The meaning of every operation on numbers and places. Each is written once over a [`Word`], so the constant folder
+//! and the interpreter compute it, and the lanes and the JIT translate it.
+
+mod numbers;
+mod places;
+mod range;
+mod word;
+
+pub use numbers::*;
+pub use places::*;
+pub use range::Range;
+pub use word::*;

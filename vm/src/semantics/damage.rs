@@ -1,0 +1,106 @@
+//! Damage. It has no branch on whether anything is dealt, since that usually hangs on a draw: a miss drains 0.
+
+use super::{
+    engine::{Engine, Field, Flow},
+    events::{announce, log},
+    pools::write_pool,
+    routines::{Question, Routine},
+};
+use crate::{
+    format::When,
+    link::{DealSite, Hooks, Owner, Rewriting, TagsId},
+    log::{Entry, EventKind},
+    math::Word,
+};
+
+pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Word; 3], site: &DealSite) -> Flow {
+    const DEFENCES: Hooks = Hooks::IMMUNE.or(Hooks::on(When::Incoming)).or(Hooks::on(When::BeforeDamaged));
+    let tags = site.tags;
+    if engine.skips(amount.is_at_most(0)) {
+        return Ok(());
+    }
+    let is_alive = engine.is_alive(victim);
+    if engine.skips(is_alive.not()) {
+        return Ok(());
+    }
+    let (is_hit, amount) = (is_alive.and(amount.is_above(0)), is_alive.select(amount, 0));
+    let has_offences = engine.has_hooks(dealer, Hooks::on(When::Outgoing));
+    let amount = engine
+        .when(has_offences, amount, |engine| rewrite(engine, When::Outgoing, tags, is_hit, [dealer, victim, amount]))?;
+    let has_defences = engine.has_hooks(victim, DEFENCES);
+    let amount = engine.when(has_defences, amount, |engine| defend(engine, tags, is_hit, [victim, dealer, amount]))?;
+
+    let (lost, is_emptied) = drain(engine, victim, amount, site)?;
+    let is_hurt = lost.is_above(0);
+    log(engine, EventKind::Damaged, is_hurt, |engine| {
+        let dealer = engine.or_none(dealer);
+        let [victim, dealer] = [victim, dealer].map(|unit| engine.read(unit, Field::Handle));
+        Entry { ability: engine.running_ability(), tags, ..Entry::new(0, victim, dealer, lost) }
+    })?;
+    let has_died = engine.when(is_emptied, 0.into(), |engine| engine.call(Routine::Die, &[victim, dealer]))?;
+    if !engine.skips(is_hurt.not()) {
+        announce(engine, (When::Dealt, tags), is_hurt, [dealer, victim, lost])?;
+        announce(engine, (When::Damaged, tags), is_hurt, [victim, dealer, lost])?;
+    }
+    engine.only_if(has_died, |engine| engine.call(Routine::Bury, &[victim, dealer]).map(drop))
+}
+
+/// The amount after one `outgoing` or `incoming` rule has given `result`.
+#[inline(always)]
+pub fn rewritten<W: Word>(result: W) -> W {
+    result.at_least(0)
+}
+
+/// Passes an amount through a unit's `outgoing` or `incoming` rules. It comes out as 0 unless `is_hit`.
+#[inline(always)]
+fn rewrite<'p, E: Engine<'p>>(
+    engine: &mut E,
+    when: When,
+    tags: TagsId,
+    is_hit: E::Word,
+    [holder, other, mut amount]: [E::Word; 3],
+) -> Flow<E::Word> {
+    for owner in [Owner::Archetype, Owner::Statuses] {
+        let rules = Rewriting { when, owner };
+        let has_any = engine.has_hooks(holder, Hooks::rewriting(rules));
+        amount = engine.when(has_any, amount, |engine| engine.rewrite(rules, tags, is_hit, [holder, other, amount]))?;
+    }
+    Ok(is_hit.select(amount, 0))
+}
+
+/// What is left of an amount after the victim's `immune`, `incoming` and `before damaged`.
+#[inline(always)]
+fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, arguments: [E::Word; 3]) -> Flow<E::Word> {
+    let [victim, dealer, _] = arguments;
+    let is_immune = engine.ask_if(Hooks::IMMUNE, Question::IsImmune(tags), victim)?;
+    let amount = rewrite(engine, When::Incoming, tags, is_hit.and(is_immune.not()), arguments)?;
+    let has_before = engine.has_hooks(victim, Hooks::on(When::BeforeDamaged));
+    engine.when(has_before, amount, |engine| {
+        engine.when(amount.is_above(0), amount, |engine| {
+            engine.call(Routine::BeforeDamaged(tags), &[victim, dealer, amount])
+        })
+    })
+}
+
+/// Gives what the damage pools lost, and whether the life pool was emptied.
+#[inline(always)]
+fn drain<'p, E: Engine<'p>>(
+    engine: &mut E,
+    victim: E::Word,
+    amount: E::Word,
+    site: &DealSite,
+) -> Flow<(E::Word, E::Word)> {
+    let (mut rest, mut lost, mut is_emptied) = (amount, E::Word::from(0), E::Word::from(0));
+    for pool in engine.program().layout.damage.iter().filter(|pool| !site.past.contains(pool.index)) {
+        let held = engine.cell(victim, pool.column);
+        let left = held.minus(pool.portion(rest)).at_least(0);
+        is_emptied = is_emptied.or(write_pool(engine, victim, pool, [held, left])?);
+        let taken = held.minus(left);
+        // Only a pool that is left empty passes the rest on.
+        (rest, lost) = (left.is_above(0).select(0, rest.minus(held)), lost.plus(taken));
+        if engine.skips(left.is_above(0)) {
+            break;
+        }
+    }
+    Ok((lost, is_emptied))
+}

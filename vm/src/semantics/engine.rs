@@ -1,0 +1,136 @@
+//! What an engine has to provide.
+
+use super::routines::{Question, Routine};
+use crate::{
+    link::{Column, Hooks, Program, Rewriting, TagsId},
+    log::EventKind,
+    math::Word,
+    state::Life,
+    types::Verdict,
+};
+
+/// Why work stopped before it was done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The order was refused, and has changed nothing.
+    Refused(Verdict),
+    /// It ran out of steps, and must be undone.
+    Overrun,
+    /// Whoever runs it wants to see it here: a forecast at a draw, a dry run at `Pay`, the lanes where they must leave.
+    Paused,
+}
+
+pub type Flow<T = ()> = Result<T, Stop>;
+
+/// A part of a unit's header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Place,
+    Side,
+    Life,
+    /// Whether it isn't gone.
+    IsPresent,
+    /// The bits of the handle of the unit that has or last had the slot; 0 for `none`.
+    Handle,
+}
+
+pub trait Engine<'p>: Sized {
+    type Word: Word;
+
+    fn program(&self) -> &'p Program;
+
+    /// What `then` gives if `test` holds, and else `otherwise`.
+    fn when(
+        &mut self,
+        test: Self::Word,
+        otherwise: Self::Word,
+        then: impl FnOnce(&mut Self) -> Flow<Self::Word>,
+    ) -> Flow<Self::Word>;
+    /// Whether to leave out work that `is_needless`. Doing it anyway is often quicker than a branch on a draw.
+    fn skips(&self, is_needless: Self::Word) -> bool {
+        is_needless.known() == Some(1)
+    }
+    fn refuse_unless(&mut self, test: Self::Word, refusal: Verdict) -> Flow;
+    /// An order has passed all its checks.
+    fn end_head(&mut self) -> Flow;
+    fn spend(&mut self, steps: Self::Word) -> Flow;
+
+    fn read(&mut self, unit: Self::Word, field: Field) -> Self::Word;
+    /// Whether the unit has a rule of any of these kinds.
+    fn has_hooks(&mut self, unit: Self::Word, hooks: Hooks) -> Self::Word;
+    /// Some `bits` of one `word` of the [`traits`](Program::traits) of the unit's archetype.
+    fn traits(&mut self, unit: Self::Word, word: usize, bits: i64) -> Self::Word;
+    /// Whether any unit may be watching others.
+    fn has_watchers(&mut self) -> Self::Word;
+    fn cell(&mut self, unit: Self::Word, column: Column) -> Self::Word;
+    /// Writes a cell that holds `old`.
+    fn set_cell(&mut self, unit: Self::Word, column: Column, old: Self::Word, new: Self::Word);
+    fn fact(&mut self, fact: u16, a: Self::Word, b: Self::Word) -> Flow<Self::Word>;
+    fn ask(&mut self, question: Question, unit: Self::Word) -> Self::Word;
+    fn call(&mut self, routine: Routine, arguments: &[Self::Word]) -> Flow<Self::Word>;
+
+    /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
+    fn draw(&mut self, size: Self::Word, edges: impl Iterator<Item = Self::Word>) -> Flow<Self::Word>;
+    /// The sum of `count` dice; both numbers are at least 1.
+    fn roll(&mut self, count: Self::Word, sides: Self::Word) -> Flow<Self::Word>;
+    /// An ability's own code has entered a band.
+    fn note_band(&mut self, band: Self::Word) -> Flow;
+
+    fn is_logging(&mut self, kind: EventKind) -> Self::Word;
+    fn record(&mut self, is_wanted: Self::Word, record: [Self::Word; 4]);
+    /// One more than the index of the ability whose body is running, or 0.
+    fn running_ability(&self) -> Self::Word;
+
+    /// [`Routine::Next`].
+    #[inline(always)]
+    fn next_member(&mut self) -> Flow<Self::Word> {
+        self.call(Routine::Next, &[])
+    }
+
+    /// [`Routine::Rewrite`]. Unless `is_hit`, it takes no steps and may give anything.
+    #[inline(always)]
+    fn rewrite(
+        &mut self,
+        rules: Rewriting,
+        tags: TagsId,
+        is_hit: Self::Word,
+        arguments: [Self::Word; 3],
+    ) -> Flow<Self::Word> {
+        self.when(is_hit, arguments[2], |engine| engine.call(Routine::Rewrite(rules, tags), &arguments))
+    }
+
+    /// Does `then` if `test` holds.
+    #[inline(always)]
+    fn only_if(&mut self, test: Self::Word, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        self.when(
+            test,
+            0.into(),
+            #[inline(always)]
+            |engine| then(engine).map(|()| 0.into()),
+        )
+        .map(drop)
+    }
+
+    /// Asks a question, to which the answer is 0 unless the unit has such rules.
+    #[inline(always)]
+    fn ask_if(&mut self, hooks: Hooks, question: Question, unit: Self::Word) -> Flow<Self::Word> {
+        let has_any = self.has_hooks(unit, hooks);
+        self.when(
+            has_any,
+            0.into(),
+            #[inline(always)]
+            |engine| Ok(engine.ask(question, unit)),
+        )
+    }
+
+    #[inline(always)]
+    fn is_alive(&mut self, unit: Self::Word) -> Self::Word {
+        self.read(unit, Field::Life).is(Life::Alive as i64)
+    }
+
+    /// The unit, or `none` if it is gone.
+    #[inline(always)]
+    fn or_none(&mut self, unit: Self::Word) -> Self::Word {
+        self.read(unit, Field::IsPresent).select(unit, 0)
+    }
+}

@@ -1,0 +1,21 @@
+//! What the language does to a world, written once over an [`Engine`].
+//!
+//! The interpreter's words are numbers, so for it this code is the work itself. The words of the lanes and of the JIT are
+//! symbols, so for them the same code records what is to be done. Whatever isn't worth doing inline is a [`Routine`], which
+//! every engine calls.
+
+mod damage;
+mod engine;
+mod events;
+mod orders;
+mod pools;
+mod routines;
+mod step;
+
+pub use damage::{deal, rewritten};
+pub use engine::{Engine, Field, Flow, Stop};
+pub use events::{announce, log_draw};
+pub use orders::{Aimed, admit, check_actor, check_cost};
+pub use pools::{put_pool, set_pool, write_pool};
+pub use routines::{Question, Routine};
+pub use step::{CANCELLED, Frame, step};

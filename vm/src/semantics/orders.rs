@@ -1,0 +1,152 @@
+//! An order: its refusals, its payment and its end.
+
+use super::{
+    engine::{Engine, Field, Flow},
+    events::{announce, log},
+    pools::lower_pool,
+    routines::{Question, Routine},
+};
+use crate::{
+    format::{Aim, Relation, When, input},
+    link::{Hooks, OrderSite, PoolLayout},
+    log::{Entry, EventKind},
+    math::{self, NO_PLACE, Word},
+    state::Life,
+    types::Verdict,
+};
+
+/// What an order is aimed at, as it was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Aimed<W = i64> {
+    /// `none` if no unit was given.
+    pub unit: W,
+    pub is_place: W,
+    /// No place if none was given.
+    pub place: W,
+}
+
+impl<W: Word> Aimed<W> {
+    #[inline(always)]
+    pub fn nothing() -> Self {
+        Self::unit(0.into())
+    }
+
+    #[inline(always)]
+    pub fn unit(unit: W) -> Self {
+        Self { unit, is_place: 0.into(), place: NO_PLACE.into() }
+    }
+
+    #[inline(always)]
+    pub fn place(place: W) -> Self {
+        Self { unit: 0.into(), is_place: 1.into(), place }
+    }
+}
+
+#[inline(always)]
+pub(super) fn related<'p, E: Engine<'p>>(engine: &mut E, relation: Relation, a: E::Word, b: E::Word) -> E::Word {
+    let (a, b) = (engine.read(a, Field::Side), engine.read(b, Field::Side));
+    relation.between(a, b)
+}
+
+/// The refusals that don't depend on the target or on the ability's code.
+#[inline(always)]
+pub fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::Word) -> Flow {
+    let is_alive = engine.is_alive(actor);
+    engine.refuse_unless(is_alive, Verdict::DEAD)?;
+    let is_granted = match engine.program().grant_bit(order.ability) {
+        Some((word, bit)) => {
+            let lacks_it = engine.traits(actor, word, bit).is(0);
+            engine.when(lacks_it, 1.into(), |engine| {
+                engine.ask_if(Hooks::GRANTS, Question::Grants(order.ability), actor)
+            })?
+        }
+        None => engine.ask(Question::Grants(order.ability), actor),
+    };
+    engine.refuse_unless(is_granted, Verdict::NOT_GRANTED)?;
+    let is_blocked = engine.ask_if(Hooks::BLOCKS, Question::Blocks(order.tags), actor)?;
+    engine.refuse_unless(is_blocked.not(), Verdict::BLOCKED)?;
+    if order.cooldown.is_some() {
+        let is_cooling = engine.ask(Question::IsCoolingDown(order.ability), actor);
+        engine.refuse_unless(is_cooling.not(), Verdict::ON_COOLDOWN)?;
+    }
+    Ok(())
+}
+
+/// Makes the checks that come before an ability's code, and gives that code's inputs.
+#[inline(always)]
+pub fn admit<'p, E: Engine<'p>>(
+    engine: &mut E,
+    order: &OrderSite,
+    actor: E::Word,
+    aimed: Aimed<E::Word>,
+) -> Flow<[E::Word; 3]> {
+    check_actor(engine, order, actor)?;
+    let (fits, target, point) = match order.aim {
+        Aim::Living(relation) | Aim::Dead(relation) => {
+            let life = if matches!(order.aim, Aim::Dead(_)) { Life::Dead } else { Life::Alive };
+            let has_life = engine.read(aimed.unit, Field::Life).is(life as i64);
+            engine.refuse_unless(has_life, Verdict::BAD_TARGET)?;
+            (related(engine, relation, actor, aimed.unit), aimed.unit, NO_PLACE.into())
+        }
+        Aim::Itself => {
+            let is_nobody_else = aimed.unit.is(actor).or(engine.read(aimed.unit, Field::IsPresent).not());
+            (is_nobody_else.and(aimed.is_place.not()), actor, NO_PLACE.into())
+        }
+        Aim::Point => {
+            let point =
+                engine.when(aimed.is_place.not(), aimed.place, |engine| Ok(engine.read(aimed.unit, Field::Place)))?;
+            (point.is(NO_PLACE).not(), 0.into(), point)
+        }
+    };
+    engine.refuse_unless(fits, Verdict::BAD_TARGET)?;
+    Ok([actor, target, point])
+}
+
+/// Refuses a cost that the pool doesn't hold, or that would empty the life pool.
+#[inline(always)]
+pub fn check_cost<'p, E: Engine<'p>>(engine: &mut E, actor: E::Word, pool: &PoolLayout, cost: E::Word) -> Flow {
+    let needed = if pool.is_life { cost.plus(cost.is_above(0)) } else { cost };
+    let held = engine.cell(actor, pool.column);
+    engine.refuse_unless(needed.is_at_most(held), Verdict::CANNOT_AFFORD)
+}
+
+/// The target that `on acted` and the log are told of.
+#[inline(always)]
+fn target_unit<W: Word>(order: &OrderSite, regs: &[W]) -> W {
+    if matches!(order.aim, Aim::Living(_) | Aim::Dead(_)) { regs[usize::from(input::TARGET)] } else { 0.into() }
+}
+
+pub(super) fn pay<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[E::Word]) -> Flow {
+    let actor = regs[usize::from(input::HOLDER)];
+    let costs = || {
+        order.costs.iter().map(
+            #[inline(always)]
+            |cost| {
+                let amounts = cost.amounts.iter().map(|&amount| cost.pool.portion(regs[usize::from(amount)]));
+                (&cost.pool, amounts.fold(cost.fixed.into(), math::add))
+            },
+        )
+    };
+    for (pool, cost) in costs() {
+        check_cost(engine, actor, pool, cost)?;
+    }
+    engine.end_head()?;
+    log(engine, EventKind::Ordered, 1.into(), |engine| {
+        let [actor, target] = [actor, target_unit(order, regs)].map(|unit| engine.read(unit, Field::Handle));
+        let point = if order.aim == Aim::Point { regs[usize::from(input::POINT)] } else { NO_PLACE.into() };
+        Entry::new(order.ability, actor, target, point)
+    })?;
+    for (pool, cost) in costs() {
+        lower_pool(engine, [actor, 0.into()], pool, cost)?;
+    }
+    if let Some(span) = order.cooldown {
+        engine.call(Routine::StartCooldown(order.ability, span.unit), &[actor, regs[usize::from(span.amount)]])?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn announce_acted<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[E::Word]) -> Flow {
+    let units = [regs[usize::from(input::HOLDER)], target_unit(order, regs), 0.into()];
+    announce(engine, (When::Acted, order.tags), 1.into(), units)
+}

@@ -1,0 +1,129 @@
+//! What engines call instead of doing it inline. [`machine`](crate::machine) has the one body of each.
+
+use crate::{
+    format::{Field, Relation, TimeUnit, When},
+    link::{Column, Rewriting, TagsId},
+    math::Range,
+};
+
+/// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown or a header does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Stacks(u16),
+    Power(u16),
+    Source(u16),
+    HasTag(u16),
+    /// Where the link in this column points.
+    Link(Column),
+    Grants(u16),
+    Blocks(TagsId),
+    IsImmune(TagsId),
+    IsCoolingDown(u16),
+    /// The classes of its statuses' `outgoing` or `incoming` rules.
+    StatusClasses(Rewriting),
+    /// Whether [`Routine::Announce`] would queue anything.
+    IsHeard(When, TagsId),
+}
+
+impl Question {
+    /// What its answer can be.
+    pub fn range(self) -> Range {
+        match self {
+            Self::Stacks(_) => Range { low: 0, whole: true, ..Range::STORED },
+            Self::Power(_) => Range::STORED,
+            Self::Source(_) | Self::Link(_) => Range::UNIT,
+            Self::StatusClasses(_) => Range::new(0, i64::MAX),
+            Self::HasTag(_) | Self::Grants(_) | Self::Blocks(_) | Self::IsImmune(_) => Range::CONDITION,
+            Self::IsCoolingDown(_) | Self::IsHeard(..) => Range::CONDITION,
+        }
+    }
+}
+
+/// Each variant's line lists its arguments, and then what it gives if that isn't 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Routine {
+    /// Holder, other, amount: the amount after those rules.
+    Rewrite(Rewriting, TagsId),
+    /// Victim, dealer, amount: what `before damaged` leaves of it.
+    BeforeDamaged(TagsId),
+    /// Unit: whether recomputing what reads this column has emptied its life pool.
+    Settle(Column),
+    /// Unit, killer: whether it is dead after its `before died` blocks.
+    Die,
+    /// Unit, killer. Announces a death and ends the unit's statuses.
+    Bury,
+    /// Unit, other, amount. Queues the blocks that answer an event.
+    Announce(When, TagsId),
+    /// Unit, amount.
+    StartCooldown(u16, TimeUnit),
+    /// Unit.
+    ResetCooldown(u16),
+    /// Unit, value, killer.
+    SetBase(u16),
+    /// Unit, value.
+    SetLink(u16),
+    /// Unit, place.
+    SetPlace,
+    /// Unit, source, stacks, power, and the amount of its `for`.
+    Apply(u16, Option<TimeUnit>),
+    /// Unit, amount, killer.
+    TakeStacks(u16),
+    /// Unit.
+    Remove(u16),
+    /// Unit, amount.
+    Revive,
+    /// Value. Adds a `with` to the next `Make`.
+    With(Field),
+    /// Place, maker: the unit.
+    Make(u16),
+    /// Unit.
+    Unmake,
+    /// Actor, and the three words of its target. It has the ability and the site.
+    Act(u16, u32),
+    /// Holder.
+    Query(Relation),
+    /// Holder, around, within.
+    QueryNear(Relation),
+    /// The query's next unit; after the last, `none`, and it is ready for another pass.
+    Next,
+    /// As `Next`, but it skips the dead and the gone, and is a step.
+    NextLiving,
+    Reject,
+    /// How many units the query holds, as a number.
+    Count,
+    /// One of them, by a draw.
+    Random,
+    EndQuery,
+    /// Count, sides: the sum of the dice.
+    Roll,
+    /// Lowest, size: the draw at the cursor, however it has to be made.
+    Redraw,
+    /// Band.
+    NoteBand,
+    /// Overruns, unless that can wait.
+    CheckSteps,
+    /// Two units: the answer.
+    Fact(u16),
+    GrowJournal,
+    GrowLog,
+}
+
+impl Routine {
+    /// The most arguments that one takes.
+    pub const MOST_ARGUMENTS: usize = 5;
+
+    /// Whether it may change a unit, or move the world's columns.
+    pub fn writes_units(self) -> bool {
+        match self {
+            Self::BeforeDamaged(_) | Self::Settle(_) | Self::Die | Self::Bury | Self::SetBase(_) | Self::SetLink(_) => {
+                true
+            }
+            Self::SetPlace | Self::Apply(..) | Self::TakeStacks(_) | Self::Remove(_) | Self::Revive => true,
+            Self::Make(_) | Self::Unmake | Self::StartCooldown(..) | Self::ResetCooldown(_) => true,
+            Self::Rewrite(..) | Self::Announce(..) | Self::With(_) | Self::Act(..) | Self::Query(_) => false,
+            Self::QueryNear(_) | Self::Next | Self::NextLiving | Self::Reject | Self::Count | Self::Random => false,
+            Self::EndQuery | Self::Roll | Self::Redraw | Self::NoteBand | Self::CheckSteps | Self::Fact(_) => false,
+            Self::GrowJournal | Self::GrowLog => false,
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! The meaning of each instruction that isn't a pure function of the table.
+
+use super::{
+    damage::deal,
+    engine::{Engine, Field, Flow},
+    events::log,
+    orders::{Aimed, announce_acted, pay, related},
+    pools::{lower_pool, pool_max, raise_pool, set_pool},
+    routines::{Question, Routine},
+};
+use crate::{
+    format::{At, Instr, Reg, Relation, Table, input, match_instr},
+    link::{Code, Hooks, LinkAt},
+    log::{Entry, EventKind},
+    math::{self, ONE, Word},
+    state::Life,
+    types::Verdict,
+};
+
+/// What a block that ends with `Cancel` gives.
+pub const CANCELLED: i64 = 1;
+
+/// A running function: its registers, and where it stands.
+pub trait Frame<'p> {
+    type Word: Word;
+    type Engine: Engine<'p, Word = Self::Word>;
+
+    fn split(&mut self) -> (&mut Self::Engine, &[Self::Word]);
+    fn get(&self, reg: Reg) -> Self::Word;
+    fn set(&mut self, reg: Reg, value: Self::Word);
+    /// Jumps if `test` holds, and says whether it is sure to have.
+    fn jump_if(&mut self, test: Self::Word, label: u16) -> bool;
+}
+
+/// Does one instruction. If that ends the function, it gives the result.
+///
+/// A draw is asked for before its instruction changes anything, so one that pauses can simply be done again.
+#[inline(always)]
+pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow<Option<F::Word>> {
+    let (program, function) = (frame.split().0.program(), &code.function);
+    // With the operands read first, what is left has the engine to itself.
+    macro_rules! run {
+        ($($to:ident =)? |$engine:ident $(, $operand:ident)*| $body:expr) => {{
+            $(let $operand = frame.get($operand);)*
+            let $engine = frame.split().0;
+            let _result = $body;
+            $(frame.set($to, _result);)?
+        }};
+    }
+    macro_rules! jump_if {
+        ($test:expr, $label:expr) => {{
+            frame.jump_if($test, $label);
+        }};
+    }
+    let (holder, none) = (input::HOLDER, F::Word::from(0));
+
+    match_instr!(*instr, frame, program.catalog.metric, {
+        Instr::End {} => {
+            let (engine, regs) = frame.split();
+            if let Some(order) = &code.order {
+                announce_acted(engine, order, regs)?;
+            }
+            return Ok(Some(0.into()));
+        }
+        Instr::Return { value } => return Ok(Some(frame.get(value))),
+        Instr::Cancel {} => return Ok(Some(CANCELLED.into())),
+        Instr::Move { to, from } => frame.set(to, frame.get(from)),
+        Instr::Pick { to, a, b, less, rest } => run!(to = |_engine, a, b, less, rest| a.is_below(b).select(less, rest)),
+
+        Instr::Jump { label } | Instr::Loop { head: label } => jump_if!(1.into(), label),
+        Instr::JumpIf { test, label } => jump_if!(frame.get(test), label),
+        Instr::JumpUnless { test, label } => jump_if!(frame.get(test).not(), label),
+        Instr::JumpLess { a, b, label } => jump_if!(frame.get(a).is_below(frame.get(b)), label),
+        Instr::JumpAtMost { a, b, label } => jump_if!(frame.get(a).is_at_most(frame.get(b)), label),
+        Instr::JumpEqual { a, b, label } => jump_if!(frame.get(a).is(frame.get(b)), label),
+        Instr::JumpUnequal { a, b, label } => jump_if!(frame.get(a).is(frame.get(b)).not(), label),
+
+        Instr::Stat { to, unit, stat: column } | Instr::Cell { to, unit, column } => {
+            run!(to = |engine, unit| engine.cell(unit, column))
+        }
+        Instr::Pool { to, unit, pool } => run!(to = |engine, unit| engine.cell(unit, program.pool(pool).column)),
+        Instr::PoolMax { to, unit, pool } => run!(to = |engine, unit| pool_max(engine, unit, program.pool(pool))),
+        Instr::Stacks { to, unit, status } => {
+            run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, Question::Stacks(status), unit)?)
+        }
+        Instr::Has { to, unit, tag } => run!(to = |engine, unit| engine.ask(Question::HasTag(tag), unit)),
+        Instr::Link { to, unit, link } => run!(to = |engine, unit| match program.layout.links[usize::from(link)] {
+            LinkAt::Side => engine.read(unit, Field::Side),
+            LinkAt::Column(column) => engine.ask(Question::Link(column), unit),
+        }),
+        Instr::PlaceOf { to, unit } => run!(to = |engine, unit| engine.read(unit, Field::Place)),
+        Instr::Apart { to, a, b } => run!(to = |engine, a, b| {
+            math::distance(program.catalog.metric, engine.read(a, Field::Place), engine.read(b, Field::Place))
+        }),
+        Instr::Fact { to, fact, a, b } => run!(to = |engine, a, b| {
+            let are_present = engine.read(a, Field::IsPresent).and(engine.read(b, Field::IsPresent));
+            engine.when(are_present, none, #[inline(always)] |engine| engine.fact(fact, a, b))?
+        }),
+        Instr::Same { to, a, b } => run!(to = |engine, a, b| engine.or_none(a).is(engine.or_none(b))),
+        Instr::Alive { to, unit } => run!(to = |engine, unit| engine.is_alive(unit)),
+        Instr::Dead { to, unit } => run!(to = |engine, unit| engine.read(unit, Field::Life).is(Life::Dead as i64)),
+        Instr::Ally { to, a, b } => run!(to = |engine, a, b| related(engine, Relation::Ally, a, b)),
+        Instr::Enemy { to, a, b } => run!(to = |engine, a, b| related(engine, Relation::Enemy, a, b)),
+
+        Instr::Roll { to, count, sides } => run!(to = |engine, count, sides| {
+            let (count, sides) = (count.over(ONE).at_most(math::MOST_DICE), sides.over(ONE));
+            engine.when(count.at_most(sides).is_above(0), none, |engine| {
+                let sum = engine.roll(count, sides)?;
+                engine.spend(count).map(|()| sum.at_most(math::RESULT_LIMIT / ONE).times(ONE))
+            })?
+        }),
+        Instr::Chance { to, odds } => {
+            run!(to = |engine, odds| draw(engine, ONE.into(), std::iter::once(odds))?.is_below(odds))
+        }
+        Instr::ChanceIn { to, below, size } => {
+            run!(to = |engine, below, size| draw_number(engine, size, std::iter::once(below))?.is_below(below))
+        }
+        Instr::DrawBand { to, size, table } => {
+            let (engine, regs) = frame.split();
+            let value = draw_band(engine, code, regs, size, table)?;
+            frame.set(to, value);
+        }
+        Instr::DrawTable { size, table } => {
+            let (engine, regs) = frame.split();
+            let value = draw_band(engine, code, regs, size, table)?;
+            jump_to_band(frame, &function.tables[usize::from(table)], value);
+        }
+        Instr::ValueBand { value, table } | Instr::ValueTable { value, table } => {
+            let (value, table) = (frame.get(value), &function.tables[usize::from(table)]);
+            let (engine, regs) = frame.split();
+            enter_band(engine, code, regs, table, value)?;
+            if matches!(instr, Instr::ValueTable { .. }) {
+                jump_to_band(frame, table, value);
+            }
+        }
+        Instr::Random { to } => run!(to = |engine| engine.call(Routine::Random, &[])?),
+
+        Instr::Repeat { count, exit } => {
+            if !frame.jump_if(frame.get(count).is_below(ONE), exit) {
+                frame.set(count, frame.get(count).at_least(ONE).minus(ONE));
+                frame.split().0.spend(1.into())?;
+            }
+        }
+        Instr::Query { relation } => {
+            run!(|engine, holder| engine.call(Routine::Query(Relation::from_operand(relation)), &[holder])?)
+        }
+        Instr::QueryNear { relation, around, within } => run!(|engine, holder, around, within| {
+            engine.call(Routine::QueryNear(Relation::from_operand(relation)), &[holder, around, within])?
+        }),
+        Instr::Scan { unit, exit } => {
+            let member = frame.split().0.next_member()?;
+            take_member(frame, member, unit, exit);
+        }
+        Instr::Each { unit, exit } => {
+            let member = frame.split().0.call(Routine::NextLiving, &[])?;
+            take_member(frame, member, unit, exit);
+        }
+        Instr::Reject {} => run!(|engine| engine.call(Routine::Reject, &[])?),
+        Instr::Count { to } => run!(to = |engine| engine.call(Routine::Count, &[])?),
+        Instr::Lowest { best, record, unit, by } => {
+            keep_best(frame, frame.get(by).is_below(frame.get(record)), [best, record], [unit, by])
+        }
+        Instr::Highest { best, record, unit, by } => {
+            keep_best(frame, frame.get(by).is_above(frame.get(record)), [best, record], [unit, by])
+        }
+        Instr::EndQuery {} => run!(|engine| engine.call(Routine::EndQuery, &[])?),
+
+        Instr::Reach { distance, within } => {
+            run!(|engine, distance, within| engine.refuse_unless(distance.is_at_most(within), Verdict::OUT_OF_RANGE)?)
+        }
+        Instr::InRange { a, b, within } => run!(|engine, a, b, within| {
+            let (a, b) = (engine.read(a, Field::Place), engine.read(b, Field::Place));
+            engine.refuse_unless(math::is_within(program.catalog.metric, a, b, within), Verdict::OUT_OF_RANGE)?
+        }),
+        Instr::Require { test, reason } => run!(|engine, test| engine.refuse_unless(test, Verdict::requirement(reason))?),
+        Instr::Pay {} => {
+            let (engine, regs) = frame.split();
+            pay(engine, code.order(), regs)?;
+        }
+
+        Instr::Deal { amount, victim, dealer, deal: site } => {
+            run!(|engine, amount, victim, dealer| deal(engine, [amount, victim, dealer], &code.deals[usize::from(site)])?)
+        }
+        Instr::GivePool { unit, pool, amount } => {
+            run!(|engine, unit, amount| raise_pool(engine, unit, program.pool(pool), amount)?)
+        }
+        Instr::TakePool { unit, pool, amount } => run!(|engine, unit, holder, amount| {
+            lower_pool(engine, [unit, holder], program.pool(pool), program.pool(pool).portion(amount))?
+        }),
+        Instr::SetPool { unit, pool, value } => {
+            run!(|engine, unit, holder, value| set_pool(engine, [unit, holder], program.pool(pool), value)?)
+        }
+        Instr::Fill { unit, pool } => {
+            run!(|engine, unit| set_pool(engine, [unit, none], program.pool(pool), math::STORED_LIMIT.into())?)
+        }
+        Instr::GiveStat { unit, stat, amount } => run!(|engine, unit, amount| {
+            let base = engine.cell(unit, program.layout.bases[usize::from(stat)]);
+            engine.call(Routine::SetBase(stat), &[unit, base.plus(amount.at_least(0)), none])?
+        }),
+        Instr::TakeStat { unit, stat, amount } => run!(|engine, unit, holder, amount| {
+            let base = engine.cell(unit, program.layout.bases[usize::from(stat)]);
+            engine.call(Routine::SetBase(stat), &[unit, base.minus(amount.at_least(0)), holder])?
+        }),
+        Instr::SetStat { unit, stat, value } => {
+            run!(|engine, unit, value, holder| engine.call(Routine::SetBase(stat), &[unit, value, holder])?)
+        }
+        Instr::SetLink { unit, link, value } => run!(|engine, unit, value| engine.call(Routine::SetLink(link), &[unit, value])?),
+        Instr::SetX { unit, value } => run!(|engine, unit, value| {
+            let y = math::y_of(engine.read(unit, Field::Place));
+            engine.call(Routine::SetPlace, &[unit, math::point(value, y)])?
+        }),
+        Instr::SetY { unit, value } => run!(|engine, unit, value| {
+            let x = math::x_of(engine.read(unit, Field::Place));
+            engine.call(Routine::SetPlace, &[unit, math::point(x, value)])?
+        }),
+        Instr::Apply { unit, apply } => {
+            let apply = &function.applies[usize::from(apply)];
+            let (stacks, power, amount) = (apply.stacks, apply.power, apply.span.map_or(holder, |span| span.amount));
+            let routine = Routine::Apply(apply.status, apply.span.map(|span| span.unit));
+            run!(|engine, unit, holder, stacks, power, amount| engine.call(routine, &[unit, holder, stacks, power, amount])?)
+        }
+        Instr::TakeStacks { unit, status, amount } => {
+            run!(|engine, unit, amount, holder| engine.call(Routine::TakeStacks(status), &[unit, amount, holder])?)
+        }
+        Instr::Remove { unit, tag } => run!(|engine, unit| engine.call(Routine::Remove(tag), &[unit])?),
+        Instr::Revive { unit, amount } => run!(|engine, unit, amount| engine.call(Routine::Revive, &[unit, amount])?),
+        Instr::Reset { unit, ability } => run!(|engine, unit| engine.call(Routine::ResetCooldown(ability), &[unit])?),
+        Instr::Make { to, make } => {
+            let make = &function.makes[usize::from(make)];
+            for &(field, value) in &make.with {
+                run!(|engine, value| engine.call(Routine::With(field), &[value])?);
+            }
+            let place = make.place.map_or(math::NO_PLACE.into(), |place| frame.get(place));
+            run!(to = |engine, holder| engine.call(Routine::Make(make.archetype), &[place, holder])?)
+        }
+        Instr::Unmake { unit } => run!(|engine, unit| engine.call(Routine::Unmake, &[unit])?),
+        Instr::Act { actor, act } => {
+            let act = &function.acts[usize::from(act)];
+            let Aimed { unit, is_place, place } = match act.at {
+                At::Nothing => Aimed::nothing(),
+                At::Unit(unit) => Aimed::unit(frame.get(unit)),
+                At::Place(place) => Aimed::place(frame.get(place)),
+            };
+            run!(|engine, actor| engine.call(Routine::Act(act.ability, act.site), &[actor, unit, is_place, place])?)
+        }
+    });
+    Ok(None)
+}
+
+#[inline(always)]
+fn draw<'p, E: Engine<'p>>(engine: &mut E, size: E::Word, edges: impl Iterator<Item = E::Word>) -> Flow<E::Word> {
+    let value = engine.draw(size, edges)?;
+    engine.spend(1.into()).map(|()| value)
+}
+
+/// A whole number below `size`, which is cut and at least 1. It is only compared with `bounds`.
+#[inline(always)]
+fn draw_number<'p, E: Engine<'p>>(
+    engine: &mut E,
+    size: E::Word,
+    bounds: impl Iterator<Item = E::Word>,
+) -> Flow<E::Word> {
+    Ok(draw(engine, size.over(ONE).at_least(1), bounds.map(|bound| math::ceil(bound).over(ONE)))?.times(ONE))
+}
+
+#[inline(always)]
+fn draw_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], size: Reg, table: u16) -> Flow<E::Word> {
+    let table = &code.function.tables[usize::from(table)];
+    let bounds = table.bands.iter().filter_map(|band| Some(regs[usize::from(band.bound?)]));
+    let value = draw_number(engine, regs[usize::from(size)], bounds)?;
+    enter_band(engine, code, regs, table, value).map(|()| value)
+}
+
+/// Notes and logs the first band whose bound is above `value`.
+#[inline(always)]
+fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], table: &Table, value: E::Word) -> Flow {
+    // Only a script's bands can lack a name.
+    let name = table.bands.iter().rev().fold(E::Word::from(-1), |later, band| {
+        let name = band.name.map_or(-1, i64::from);
+        band.bound.map_or(name.into(), |bound| value.is_below(regs[usize::from(bound)]).select(name, later))
+    });
+    if code.order.is_some() {
+        engine.note_band(name)?;
+    }
+    log(engine, EventKind::Entered, name.is_above(-1), |engine| {
+        let holder = engine.read(regs[usize::from(input::HOLDER)], Field::Handle);
+        Entry { id: name, ability: engine.running_ability(), ..Entry::new(0, holder, 0, 0) }
+    })
+}
+
+#[inline(always)]
+fn jump_to_band<'p, F: Frame<'p>>(frame: &mut F, table: &Table, value: F::Word) {
+    table
+        .bands
+        .iter()
+        .any(|band| frame.jump_if(band.bound.map_or(1.into(), |bound| value.is_below(frame.get(bound))), band.label));
+}
+
+#[inline(always)]
+fn take_member<'p, F: Frame<'p>>(frame: &mut F, member: F::Word, unit: Reg, exit: u16) {
+    if !frame.jump_if(member.is(0), exit) {
+        frame.set(unit, member);
+    }
+}
+
+/// Makes a unit and its measure the best and the record, if it `is_better` or the first.
+#[inline(always)]
+fn keep_best<'p, F: Frame<'p>>(frame: &mut F, is_better: F::Word, [best, record]: [Reg; 2], [unit, by]: [Reg; 2]) {
+    let wins = is_better.or(frame.get(best).is(0));
+    let (unit, by) = (wins.select(frame.get(unit), frame.get(best)), wins.select(frame.get(by), frame.get(record)));
+    frame.set(best, unit);
+    frame.set(record, by);
+}

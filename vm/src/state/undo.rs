@@ -1,0 +1,71 @@
+//! Ending a root: keeping what it did, or putting everything back.
+
+use super::{
+    State,
+    journal::{LONG, Undo, unpack},
+    store::Store,
+    unit::{Extras, NONE, Slot},
+};
+
+impl State {
+    /// Ends a root, keeping what it did.
+    #[inline(always)]
+    pub fn commit(&mut self) {
+        if !self.journal.released.is_empty() {
+            self.free_released();
+        }
+    }
+
+    #[cold]
+    fn free_released(&mut self) {
+        let count = self.journal.released.len();
+        self.free.append(&mut self.journal.released);
+        let mut facts = std::mem::take(&mut self.facts);
+        facts.forget_stale(count, |bits| self.resolve(bits) == NONE);
+        self.facts = facts;
+    }
+
+    /// Puts everything back as it was at the root's start or last checkpoint.
+    #[cold]
+    pub fn undo(&mut self) {
+        for cell in self.journal.cells.drain().iter().rev() {
+            let (unit, column) = unpack(cell);
+            self.cells[usize::from(column) * self.stride + unit as usize] = cell[1];
+        }
+        let mut created = Vec::new();
+        while let Some(undo) = self.journal.others.pop() {
+            match undo {
+                Undo::Header(unit, old) => drop(self.put_header(unit, old)),
+                Undo::Status(unit, status, old) => drop(self.put_status(unit, status, old)),
+                Undo::Cooldown(unit, ability, old) => drop(self.put_cooldown(unit, ability, old)),
+                Undo::Created { unit, reused } => created.push((unit, reused)),
+            }
+        }
+        // A release stands only if it came before the checkpoint.
+        let mut released = std::mem::take(&mut self.journal.released);
+        let first_undone = self.last_serial + 1 - created.len() as u64;
+        released.retain(|&unit| self.or_none(unit) == NONE && self.serial(unit) < first_undone);
+        self.journal.released = released;
+        for (unit, reused) in created {
+            self.uncreate(unit, reused);
+        }
+        self.journal.cells.set_capacity(self.journal.cells.capacity().min(LONG));
+        self.journal.others.shrink_to(LONG);
+    }
+
+    fn uncreate(&mut self, unit: Slot, reused: bool) {
+        self.last_serial -= 1;
+        if reused {
+            let generation = &mut self.headers[unit as usize].generation;
+            *generation = generation.wrapping_sub(1);
+            self.free.push(unit);
+        } else {
+            self.headers.edit(Vec::pop);
+            self.serials.pop();
+            if let Some(index @ 1..) = self.extras_of.pop() {
+                self.extras[index as usize] = Extras::default();
+                self.spare_extras.push(index);
+            }
+        }
+    }
+}

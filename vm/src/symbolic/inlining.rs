@@ -1,0 +1,71 @@
+//! Putting `outgoing` and `incoming` rules in line, each for the units that have it.
+
+use crate::{
+    format::{Operand, input},
+    link::{Code, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId},
+    math::Word,
+    semantics::{Engine, Flow, Question, Routine, rewritten},
+};
+
+pub trait Inliner<'p>: Engine<'p> {
+    /// The most instructions of rules that are put in line for one [`Engine::rewrite`].
+    const MOST_INLINED: usize;
+
+    /// What a rule's expression gives. It has no loop.
+    fn evaluate(&mut self, code: &'p Code, inputs: &[Self::Word]) -> Flow<Self::Word>;
+}
+
+/// [`Engine::rewrite`], with the rules of the `wanted` classes in line. A unit that has any others is left to the routine.
+pub fn inline_rewrites<'p, E: Inliner<'p>>(
+    engine: &mut E,
+    (rules, wanted): (Rewriting, u64),
+    (tags_id, tags): (TagsId, &IdSet),
+    is_hit: E::Word,
+    arguments: [E::Word; 3],
+) -> Flow<E::Word> {
+    let (program, [holder, other, mut amount]) = (engine.program(), arguments);
+    let members = &program.classes[rules.index()];
+    let (mut inlined, mut room) = (Vec::new(), E::MOST_INLINED);
+    let mut others = i64::from(members.len() == MOST_CLASSES) << MOST_CLASSES;
+    for (class, &member) in members.iter().enumerate() {
+        let codes = program.rules(rules.owner, member).answering(rules.when, tags).map(|id| program.code(id));
+        let size = |code: &Code| if code.has_loops { E::MOST_INLINED + 1 } else { code.function.code.len() };
+        match codes.clone().take(room + 1).map(size).sum() {
+            0 => {}
+            size if size <= room && wanted >> class & 1 != 0 => {
+                room -= size;
+                inlined.push((1 << class, member, codes));
+            }
+            _ => others |= 1 << class,
+        }
+    }
+    let answering = inlined.iter().fold(others, |bits, class| bits | class.0);
+    let classes = match rules.owner {
+        // The unit is known to have rules of some class.
+        _ if members.len() == 1 || answering == 0 => answering.into(),
+        Owner::Archetype => engine.traits(holder, rules.direction(), answering),
+        Owner::Statuses => engine.ask(Question::StatusClasses(rules), holder),
+    };
+    for (bit, status, codes) in inlined {
+        amount = engine.when(classes.and(bit).is(0).not(), amount, |engine| {
+            codes.into_iter().try_fold(amount, |amount, code| {
+                let mut inputs = [holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
+                let of_status = [
+                    (input::STACKS, Question::Stacks(status)),
+                    (input::POWER, Question::Power(status)),
+                    (input::SOURCE, Question::Source(status)),
+                ];
+                for (reg, question) in of_status.into_iter().filter(|_| rules.owner == Owner::Statuses) {
+                    let mut operands = code.function.code.iter().flat_map(|instr| instr.operands());
+                    if operands.any(|(kind, value)| matches!(kind, Operand::In(_)) && value == reg) {
+                        inputs[usize::from(reg)] = engine.ask(question, holder);
+                    }
+                }
+                engine.evaluate(code, &inputs).map(rewritten)
+            })
+        })?;
+    }
+    engine.when(classes.and(others).is(0).not(), amount, |engine| {
+        engine.when(is_hit, amount, |engine| engine.call(Routine::Rewrite(rules, tags_id), &arguments))
+    })
+}

@@ -1,0 +1,9 @@
+//! Words that stand for values to come. Running [`semantics`](crate::semantics) on them leaves a list of small
+//! operations, which the lanes and the JIT each carry out in their own way.
+
+mod graph;
+mod inlining;
+
+pub use graph::{Graph, Known, Symbol};
+pub use graph::{Node, Value};
+pub use inlining::{Inliner, inline_rewrites};

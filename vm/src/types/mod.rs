@@ -1,0 +1,17 @@
+//! The plain values that a game passes in and gets back.
+
+mod batch;
+mod error;
+mod event;
+mod ids;
+mod load_error;
+mod number;
+mod order;
+
+pub use batch::*;
+pub use error::*;
+pub use event::*;
+pub use ids::*;
+pub use load_error::*;
+pub use number::*;
+pub use order::*;

@@ -1,0 +1,219 @@
+//! Orders and what comes of them.
+
+use std::fmt;
+
+use crate::{AbilityId, BandId, FactId, Number, Point, UnitId, types::sealed::Parts};
+
+/// What an order is aimed at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// Nothing, as for `target self`.
+    #[default]
+    Nothing,
+    /// A unit; for `target point`, its place.
+    Unit(UnitId),
+    /// A place.
+    Point(Point),
+}
+
+impl From<UnitId> for Target {
+    fn from(unit: UnitId) -> Self {
+        Self::Unit(unit)
+    }
+}
+
+impl From<Point> for Target {
+    fn from(point: Point) -> Self {
+        Self::Point(point)
+    }
+}
+
+/// A unit's use of an ability, to be carried out or forecast.
+#[derive(Clone, Copy, Debug)]
+pub struct Order<'a> {
+    pub(crate) actor: UnitId,
+    pub(crate) ability: AbilityId,
+    pub(crate) target: Target,
+    pub(crate) facts: &'a [(FactId, Number)],
+}
+
+impl<'a> Order<'a> {
+    /// An order with no target.
+    #[inline]
+    pub fn new(actor: UnitId, ability: AbilityId) -> Self {
+        Self { actor, ability, target: Target::Nothing, facts: &[] }
+    }
+
+    /// Aims it at a unit or a point.
+    #[inline]
+    #[must_use]
+    pub fn at(self, target: impl Into<Target>) -> Self {
+        Self { target: target.into(), ..self }
+    }
+
+    /// Answers facts about the pair of its actor and its target (the actor again, if it has no target), for this
+    /// order and its triggers. These answers win over the world's.
+    #[inline]
+    #[must_use]
+    pub fn with_facts(self, facts: &'a [(FactId, Number)]) -> Self {
+        Self { facts, ..self }
+    }
+
+    /// Who acts.
+    pub fn actor(&self) -> UnitId {
+        self.actor
+    }
+
+    /// What it uses.
+    pub fn ability(&self) -> AbilityId {
+        self.ability
+    }
+
+    /// What it is aimed at.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+}
+
+/// The text of a failed `requires`; read it with [`Bundle::reason`](crate::Bundle::reason).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reason {
+    pub(crate) stamp: u32,
+    pub(crate) index: u16,
+}
+
+impl Reason {
+    /// As a number that is never 0 and is no [`Id`](crate::Id)'s, for other languages.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.stamp) << 32 | 0xffff << 16 | u64::from(self.index)
+    }
+
+    /// From [`to_bits`](Self::to_bits); `None` if the bits are not a reason's.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let reason = Self { stamp: (bits >> 32) as u32, index: bits as u16 };
+        (reason.to_bits() == bits).then_some(reason)
+    }
+}
+
+/// Why an order was not carried out. It has changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The actor is dead or gone.
+    Dead,
+    /// Neither its archetype nor a status grants the ability.
+    NotGranted,
+    /// One of its rules blocks a tag of the ability.
+    Blocked,
+    /// The ability is on cooldown.
+    OnCooldown,
+    /// The target is missing, gone, not asked for, or of the wrong kind or side.
+    BadTarget,
+    /// The target is too far away.
+    OutOfRange,
+    /// A `requires` failed.
+    Requirement(Reason),
+    /// A pool holds less than its cost, or paying would empty the life pool.
+    CannotAfford,
+    /// With its triggers it took too many steps.
+    Overrun,
+}
+
+impl Refusal {
+    /// Its name in the language, such as `"OutOfRange"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dead => "Dead",
+            Self::NotGranted => "NotGranted",
+            Self::Blocked => "Blocked",
+            Self::OnCooldown => "OnCooldown",
+            Self::BadTarget => "BadTarget",
+            Self::OutOfRange => "OutOfRange",
+            Self::Requirement(_) => "Requirement",
+            Self::CannotAfford => "CannotAfford",
+            Self::Overrun => "Overrun",
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// How an order ended, in a word that lanes and native code can compute: 0 or a band in the high half if it was
+/// done, else a refusal in the low half.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "see `Refusal`")]
+pub struct Verdict(pub u32);
+
+#[allow(missing_docs, reason = "see `Refusal`")]
+impl Verdict {
+    pub const DONE: Self = Self(0);
+    pub const DEAD: Self = Self(1);
+    pub const NOT_GRANTED: Self = Self(2);
+    pub const BLOCKED: Self = Self(3);
+    pub const ON_COOLDOWN: Self = Self(4);
+    pub const BAD_TARGET: Self = Self(5);
+    pub const OUT_OF_RANGE: Self = Self(6);
+    pub const CANNOT_AFFORD: Self = Self(8);
+    pub const OVERRUN: Self = Self(9);
+
+    pub const fn requirement(reason: u16) -> Self {
+        Self(7 | (reason as u32) << 16)
+    }
+}
+
+/// What came of an order: it was done, or refused.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+#[must_use = "the order may have been refused"]
+pub struct Outcome(pub(crate) u64);
+
+impl Outcome {
+    #[inline]
+    pub(crate) const fn new(stamp: u32, verdict: Verdict) -> Self {
+        Self((stamp as u64) << 32 | verdict.0 as u64)
+    }
+
+    /// Whether the order was carried out.
+    #[inline]
+    pub const fn is_done(self) -> bool {
+        self.0 as u16 == 0
+    }
+
+    /// Why it wasn't, if it wasn't.
+    #[inline]
+    pub fn refusal(self) -> Option<Refusal> {
+        Some(match Verdict(u32::from(self.0 as u16)) {
+            Verdict::DONE => return None,
+            Verdict::DEAD => Refusal::Dead,
+            Verdict::NOT_GRANTED => Refusal::NotGranted,
+            Verdict::BLOCKED => Refusal::Blocked,
+            Verdict::ON_COOLDOWN => Refusal::OnCooldown,
+            Verdict::BAD_TARGET => Refusal::BadTarget,
+            Verdict::OUT_OF_RANGE => Refusal::OutOfRange,
+            Verdict::CANNOT_AFFORD => Refusal::CannotAfford,
+            Verdict::OVERRUN => Refusal::Overrun,
+            _ => Refusal::Requirement(Reason { stamp: (self.0 >> 32) as u32, index: (self.0 >> 16) as u16 }),
+        })
+    }
+
+    /// The first band that the ability entered. [`World::last_bands`](crate::World::last_bands) has them all.
+    #[inline]
+    pub fn band(self) -> Option<BandId> {
+        let index = ((self.0 >> 16) as u16).checked_sub(1).filter(|_| self.is_done())?;
+        Some(BandId::new((self.0 >> 32) as u32, index))
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.refusal() {
+            Some(refusal) => write!(f, "Refused({refusal:?})"),
+            None => write!(f, "Done({:?})", self.band()),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Checks a bundle as it is loaded, so that nothing after that needs to.
+
+mod catalog;
+mod checks;
+mod code;
+
+pub(crate) use catalog::verify as verify_catalog;
+pub(crate) use checks::dependency_order;
+pub use code::Role;
+pub(crate) use code::verify as verify_code;
