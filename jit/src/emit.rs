@@ -15,7 +15,7 @@ use ledger_vm::{
 
 use crate::{
     memory::signature,
-    steps::{Call, Step},
+    steps::{Call, Step, needed},
 };
 
 /// Aligned, and never faulting.
@@ -53,8 +53,9 @@ pub(crate) fn function(
         builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * Call::ROOM as u32, 3));
     let (emitted, blocks, variables) = Default::default();
     let mut emitter = Emitter { builder, ranges, emitted, blocks, variables, trampoline, room, is_rare: false };
-    for node in nodes {
+    for (node, is_needed) in nodes.iter().zip(needed(nodes)) {
         let emitted = match *node {
+            _ if !is_needed => Emitted::Nothing,
             Node::Binary(op, a, b) => emitter.binary(op, a, b),
             Node::Select([test, then, otherwise]) => {
                 let (test, then, otherwise) = (emitter.test(test), emitter.word(then), emitter.word(otherwise));

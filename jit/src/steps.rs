@@ -1,6 +1,6 @@
 //! What native code does beside arithmetic.
 
-use ledger_vm::native::{Routine, Value};
+use ledger_vm::native::{Node, Routine, Value};
 
 /// A step of native code. Memory is aligned and little-endian, and a narrow load fills with zeros.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,4 +41,28 @@ pub(crate) struct Call {
 impl Call {
     /// How many words the function may read.
     pub const ROOM: usize = 1 + Routine::MOST_ARGUMENTS;
+}
+
+/// Which nodes have an effect, or lead to one that has. Cranelift would keep a load that nothing uses.
+pub(crate) fn needed(nodes: &[Node<Step>]) -> Vec<bool> {
+    let mut is_needed = vec![false; nodes.len()];
+    for (index, node) in nodes.iter().enumerate().rev() {
+        let (has_effect, operands) = match *node {
+            Node::Binary(_, a, b) | Node::Compound(_, a, b) => (false, vec![a, b]),
+            Node::Select(operands) => (false, operands.into()),
+            Node::Other(Step::Argument(_) | Step::Get(_)) => (false, Vec::new()),
+            Node::Other(Step::Load { base, .. }) => (false, vec![base]),
+            Node::Other(Step::Store { base, value, .. }) => (true, vec![base, value]),
+            Node::Other(Step::Set(_, value) | Step::JumpIf(value, _) | Step::Return(value)) => (true, vec![value]),
+            Node::Other(Step::Label { .. } | Step::Jump(_)) => (true, Vec::new()),
+            Node::Other(Step::Call(ref call)) => (true, [&call.arguments[..], &[call.context]].concat()),
+        };
+        is_needed[index] |= has_effect;
+        for operand in operands {
+            if let Value::Node(operand) = operand {
+                is_needed[operand] |= is_needed[index];
+            }
+        }
+    }
+    is_needed
 }

@@ -85,15 +85,19 @@ impl<T: Copy + Default> Stack<T> {
     /// Pushes the item if it `is_wanted`. If there is no room, `make_room` must make some.
     #[inline(always)]
     pub fn push_if(&mut self, is_wanted: bool, item: T, make_room: fn(&mut Self)) {
-        if self.length >= self.room.len() {
-            make_room(self);
-        }
         let at = self.length;
-        self.room[at] = item;
-        self.length = at + usize::from(is_wanted);
+        match self.room.get_mut(at) {
+            Some(room) => (*room, self.length) = (item, at + usize::from(is_wanted)),
+            None => self.push_to_full(is_wanted, item, make_room),
+        }
     }
 
-    #[inline(always)]
+    #[cold]
+    fn push_to_full(&mut self, is_wanted: bool, item: T, make_room: fn(&mut Self)) {
+        make_room(self);
+        self.push_if(is_wanted, item, make_room);
+    }
+
     pub fn push(&mut self, item: T) {
         self.push_if(true, item, Self::grow);
     }

@@ -157,7 +157,7 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::Drew => Event::Drew { value: a as u64, lowest: b as u64, highest },
         EventKind::Entered => Event::Entered { holder: maybe, band: program.id(id), ability: ability() },
         EventKind::Damaged => {
-            let tags = Tags::new(program.stamp, program.tags(TagsId(tags_of(head) as u32), own_tags).ids());
+            let tags = Tags { stamp: program.stamp, set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() };
             Event::Damaged { victim: unit(), dealer: handle(a), amount: Number(b), tags, ability: ability() }
         }
         EventKind::PoolChanged => {

@@ -36,7 +36,7 @@ fn range_of(kind: Option<Type>) -> Range {
 
 /// The function writes back those of its first registers that its caller reads.
 pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Result<Translation, &'static str> {
-    if code.function.code.len().max(code.frame.as_flattened().len()) > MOST_INSTRUCTIONS {
+    if code.function.code.len().max(code.frame.len()) > MOST_INSTRUCTIONS {
         return Err(TOO_LARGE);
     }
     let graph = Graph::new(None);
@@ -107,7 +107,7 @@ fn walk<'g, 'p>(
     outputs: std::ops::Range<Reg>,
     exit: Exit<'_, 'g, 'p>,
 ) -> Flow {
-    let (function, initial) = (&code.function, code.frame.as_flattened());
+    let (function, initial) = (&code.function, &code.frame[..]);
     let live =
         Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len(), Uses::All, |_| true);
     let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();

@@ -31,8 +31,6 @@ pub(super) struct Translator<'g, 'p> {
     /// The sets of tags that a script brings.
     pub tags: &'p [IdSet],
     pub machine: Sym<'g>,
-    pub state: Sym<'g>,
-    pub work: Sym<'g>,
     /// Native code holds their addresses.
     #[allow(clippy::vec_box, reason = "they must not move")]
     pub callees: Vec<Box<Callee>>,
@@ -49,10 +47,7 @@ pub(super) struct Translator<'g, 'p> {
 
 impl<'g, 'p> Translator<'g, 'p> {
     pub fn new(graph: &'g RefCell<Graph<Step>>, program: &'p Program, code: &'p Code, tags: &'p [IdSet]) -> Self {
-        let push = |step| Sym::new(graph, |graph| graph.push(Node::Other(step), Range::ANY));
-        let machine = push(Step::Argument(0));
-        let [state, work] =
-            [offsets::STATE, offsets::WORK].map(|offset| push(Step::Load { base: machine.value, offset, bytes: 8 }));
+        let machine = Sym::new(graph, |graph| graph.push(Node::Other(Step::Argument(0)), Range::ANY));
         let (callees, cells, is_open, labels, variables) = (Vec::new(), Vec::new(), true, EXIT + 1, RESULT + 1);
         Self {
             graph,
@@ -60,8 +55,6 @@ impl<'g, 'p> Translator<'g, 'p> {
             code,
             tags,
             machine,
-            state,
-            work,
             callees,
             is_open,
             rare_steps: 0,
@@ -96,13 +89,13 @@ impl<'g, 'p> Translator<'g, 'p> {
     }
 
     pub fn header(&mut self, unit: Sym<'g>, offset: usize, bytes: usize, range: Range) -> Sym<'g> {
-        let headers = self.load_once(self.state, offsets::HEADERS, 8, Range::ANY);
+        let headers = self.load_once(self.machine, offsets::HEADERS, 8, Range::ANY);
         self.load_once(headers.plus(unit.times(offsets::HEADER_SIZE as i64)), offset, bytes, range)
     }
 
     fn cell_address(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
-        let cells = self.load_once(self.state, offsets::CELLS, 8, Range::ANY);
-        let stride = self.load_once(self.state, offsets::STRIDE, 8, Range::ANY);
+        let cells = self.load_once(self.machine, offsets::CELLS, 8, Range::ANY);
+        let stride = self.load_once(self.machine, offsets::STRIDE, 8, Range::ANY);
         cells.plus(stride.times(i64::from(column)).plus(unit).shift_left(3))
     }
 
@@ -237,12 +230,13 @@ impl<'g, 'p> Translator<'g, 'p> {
     }
 
     pub fn invoke(&mut self, callee: Callee, arguments: &[Sym<'g>], range: Range) -> Sym<'g> {
-        let callee = Box::new(callee);
+        let (function, callee) = (call_address(callee), Box::new(callee));
         let address = Value::Const(std::ptr::from_ref(&*callee).expose_provenance() as i64);
+        let is_usual = matches!(*callee, Callee::Routine(Routine::Announce(..) | Routine::Apply(..)));
+        *if is_usual { &mut self.usual_steps } else { &mut self.rare_steps } += 1;
         self.callees.push(callee);
-        self.rare_steps += 1;
         let arguments = [address].into_iter().chain(arguments.iter().map(|word| word.value)).collect();
-        self.push(Step::Call(Call { function: call_address(), context: self.machine.value, arguments }), range)
+        self.push(Step::Call(Call { function, context: self.machine.value, arguments }), range)
     }
 
     /// Calls a routine that gives a word within `range`, and ends the function if it stops the work.

@@ -139,7 +139,7 @@ impl TransitionSystem {
     pub fn new(first: &World, limits: ForecastLimits) -> Self {
         let (mut first, mut explorer) = (first.clone(), Explorer::default());
         // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
-        first.state.free.clear();
+        first.state_mut().free.clear();
         explorer.reset(limits);
         Self { first, explorer, known: QuickMap::default(), bytes: 0, classifiers: QuickMap::default() }
     }
@@ -159,9 +159,9 @@ impl TransitionSystem {
     /// Makes `world` the snapshot's, for reading only.
     pub fn materialize(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), ForecastError> {
         world.clone_from(&self.first);
-        self.explorer.patches.load(&self.first.state, &snapshot.words);
-        self.explorer.patches.write_to(&mut world.state);
-        self.spend(4 + (self.first.state.cells.len() / 64 + snapshot.words.len() / 4) as u64)
+        self.explorer.patches.load(self.first.state(), &snapshot.words);
+        self.explorer.patches.write_to(world.state_mut());
+        self.spend(4 + (self.first.state().cells.len() / 64 + snapshot.words.len() / 4) as u64)
     }
 
     /// Takes an operation's first root, with its triggers, down every path.
@@ -271,7 +271,7 @@ enum Root {
 }
 
 impl Root {
-    fn begin(self, machine: &mut Forecasting<'_, '_>) -> Flow {
+    fn begin(self, machine: &mut Forecasting<'_>) -> Flow {
         match self {
             Self::Order(actor, ability, target) => machine.begin_order(actor, ability, target)?,
             Self::TurnStart(unit) => machine.begin_turn_start(unit)?,
@@ -286,8 +286,8 @@ impl Root {
 }
 
 /// The root that a stage runs, if any, and the stage after it. This follows the order of a world's own turns and ticks.
-fn plan(machine: &Forecasting<'_, '_>, stage: Stage) -> (Option<Root>, Option<Stage>) {
-    let (program, store) = (machine.program, &*machine.store);
+fn plan(machine: &Forecasting<'_>, stage: Stage) -> (Option<Root>, Option<Stage>) {
+    let (program, store) = (machine.program, &machine.store);
     let living = |unit: UnitId| Some(store.resolve(unit.to_bits())).filter(|&unit| store.is_alive(unit));
     match stage {
         Stage::Order { actor, ability, target } => {

@@ -52,7 +52,7 @@ impl Lanes {
     /// Commits the lanes from `start`. It stops at the first that has left, or has read what an earlier one has since
     /// written, and gives its index.
     pub fn commit(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, start: usize) -> usize {
-        let (state, writes) = (&mut *machine.store, &kernel.writes[..]);
+        let (state, writes) = (&mut machine.store, &kernel.writes[..]);
         let (own, theirs) = writes.split_at(writes.partition_point(|write| write.who == Who::Actor));
         // Then no lane can have written what another read of its actor, so the actors can be left to the end.
         let are_apart = self.are_runs[0] && own.iter().all(|own| theirs.iter().all(|write| write.column != own.column));
@@ -171,12 +171,12 @@ impl Lanes {
         let ([draws, steps, band], function) = (counts.map(at), machine.program.ability(kernel.ability).function);
         let work = &mut *machine.work;
         work.dice.cursor = work.dice.cursor.wrapping_add(draws::DRAW_STEP.wrapping_mul(draws as u64));
-        (work.bands.first, work.block) =
-            (band as u32, Some(Block { function, pc: *pc, ability: Some(kernel.ability) }));
+        (work.bands.first, work.ability) = (band as u32, u32::from(kernel.ability) + 1);
+        work.block = Some(Block { function, pc: *pc, ability: Some(kernel.ability) });
         let ([actor, target], frame) = (self.units(kernel, lane), machine.load_frame(machine.code(function)));
         frame[..input::OF_ABILITY.len()].copy_from_slice(&[actor.into(), target.into(), NO_PLACE]);
         regs.iter().for_each(|&(reg, value)| frame[usize::from(reg)] = at(value));
-        machine.spend(steps)
+        machine.spend(steps).and_then(|()| machine.resume())
     }
 
     /// After `lane` has run a root of its own, has the later lanes that read what it changed run alone. It says whether

@@ -170,7 +170,7 @@ vectorized! {
                 Step::Input(Input::Fact(fact, whose, is_wanted)) => {
                     let ordered = [Who::Actor, if kernel.relation.is_some() { Who::Target } else { Who::Actor }];
                     let given = chunk.batch.fact_columns().filter(|given| given.0.index == fact && whose == ordered).last();
-                    match (given, state.facts.uniform[usize::from(fact)]) {
+                    match (given, state.facts.ready[usize::from(fact)].uniform) {
                         (Some((_, answers)), _) => {
                             let held = |answer: i64| answer.clamp(-math::STORED_LIMIT, math::STORED_LIMIT);
                             out.iter_mut().zip(&answers[chunk.start..][..count]).for_each(|(out, own)| *out = held(own.0));

@@ -84,7 +84,7 @@ pub(super) fn walk<'g>(
     inputs: &[Sym<'g>],
     live: Option<&Liveness>,
 ) -> Flow<Sym<'g>> {
-    let (instrs, initial, everyone) = (&code.function.code, code.frame.as_flattened(), tracer.path.is_active);
+    let (instrs, initial, everyone) = (&code.function.code, &code.frame[..], tracer.path.is_active);
     let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
     let mut walker = Walker { tracer, regs, waiting: BTreeMap::new(), has_jumped: false };
     let mut fuel = MOST_NODES;

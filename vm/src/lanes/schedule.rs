@@ -28,7 +28,7 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
         Aim::Living(relation) => Some(relation),
         Aim::Dead(_) | Aim::Point => return Err("it isn't aimed at a living unit"),
     };
-    let (registers, pools) = (code.frame.as_flattened().len(), program.layout.damage.len());
+    let (registers, pools) = (code.frame.len(), program.layout.damage.len());
     if code.function.code.len().max(registers).max(declared.costs.len()) > LARGEST || pools > MOST_WRITES {
         return Err("it is too large");
     }

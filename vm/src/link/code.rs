@@ -4,23 +4,20 @@
 use super::{
     layout::{Layout, PoolLayout},
     optimize::optimize,
-    sets::{IdSet, TagsId},
 };
 use crate::{
     format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span},
     math::{self, Range},
+    types::{IdSet, TagsId},
     verify::Role,
 };
-
-/// A frame is copied in pieces of this many registers.
-pub const FRAME_CHUNK: usize = 8;
 
 #[derive(Debug)]
 pub struct Code {
     pub role: Role,
     pub function: Function,
     /// Its registers as it starts: zeros, and then its constants.
-    pub frame: Box<[[i64; FRAME_CHUNK]]>,
+    pub frame: Box<[i64]>,
     /// One for each of the function's deals.
     pub deals: Box<[DealSite]>,
     /// If it is an ability's, all about that which isn't in its code.
@@ -85,13 +82,11 @@ impl Code {
             optimize(&mut function, layout, role, role.ability(catalog));
         }
         let zeros = function.registers.iter().map(|_| 0);
-        let mut frame: Vec<i64> = zeros.chain(function.constants.iter().map(|constant| constant.value)).collect();
-        frame.resize(frame.len().next_multiple_of(FRAME_CHUNK), 0);
         let deals = (function.deals.iter())
             .map(|deal| DealSite { tags: tags_id(&deal.tags), past: IdSet::new(deal.past.iter().copied()) });
         Self {
             role,
-            frame: frame.as_chunks().0.into(),
+            frame: zeros.chain(function.constants.iter().map(|constant| constant.value)).collect(),
             deals: deals.collect(),
             order,
             has_loops: function.code.iter().any(|instr| instr.class() == Class::Loop),

@@ -10,9 +10,8 @@ mod liveness;
 mod optimize;
 mod program;
 mod rules;
-mod sets;
 
-pub use code::{Code, DealSite, FRAME_CHUNK, OrderSite};
+pub use code::{Code, DealSite, OrderSite};
 pub use flow::*;
 pub use footprint::Writes;
 pub use hooks::{Hooks, Owner, Rewriting};
@@ -20,4 +19,5 @@ pub use layout::{Column, Layout, LinkAt, Max, PoolLayout, Settles, constant_resu
 pub use liveness::{Liveness, Uses};
 pub use program::Program;
 pub use rules::{MOST_CLASSES, RuleSet};
-pub use sets::{IdSet, TagsId};
+
+pub use crate::types::{IdSet, TagsId};

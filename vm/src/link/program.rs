@@ -8,7 +8,6 @@ use super::{
     hooks::{Hooks, Owner, Rewriting},
     layout::{Column, Layout, PoolLayout},
     rules::{RuleSet, classify},
-    sets::{IdSet, TagsId},
 };
 use crate::{
     Error, Id, Kind,
@@ -18,6 +17,7 @@ use crate::{
     },
     hashing::absorb_bytes,
     math::{self, Range},
+    types::{IdSet, TagsId},
     verify::{Role, verify_catalog},
 };
 
@@ -153,7 +153,7 @@ impl Program {
     }
 
     fn link(&self, id: FunctionId, form: Form) -> Box<Code> {
-        let tags_id = |tags: &[u16]| TagsId(self.tag_sets.partition_point(|set| set.ids() < tags) as u32);
+        let tags_id = |tags: &[u16]| TagsId(self.tag_sets.partition_point(|set| set.ids().lt(tags.iter().copied())) as u32);
         Box::new(Code::new((&self.catalog, &self.layout), self.function(id), (self.role(id), form), tags_id))
     }
 
@@ -227,7 +227,7 @@ impl Program {
 fn traits(rules: &RuleSet, width: usize) -> Vec<i64> {
     let mut row = rules.classes.map(|class| class as i64).to_vec();
     row.resize(width, 0);
-    for &ability in rules.grants.ids() {
+    for ability in rules.grants.ids() {
         if let Some(word) = row.get_mut(2 + usize::from(ability / 64)) {
             *word |= 1 << (ability % 64);
         }

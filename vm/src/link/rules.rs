@@ -3,9 +3,9 @@
 use super::{
     hooks::{Hooks, Owner, Rewriting},
     layout::{Layout, constant_result},
-    sets::IdSet,
 };
 use crate::format::{Catalog, Every, FunctionId, Hook, Instr, ModifierKind, Rules, Watch, When};
+use crate::types::IdSet;
 
 /// Rule sets with the same damage rules are a *class*, so that a unit's can be told in one word, a bit for each. Past
 /// this many they all share the next bit.
@@ -79,12 +79,7 @@ impl RuleSet {
                 .chain(events)
                 .fold(Hooks::NONE, Hooks::or),
             watched: rules.watches.iter().map(|watch| Hooks::on(watch.hook.when)).fold(Hooks::NONE, Hooks::or),
-            read_tags: tags
-                .ids()
-                .iter()
-                .copied()
-                .filter(|&tag| !layout.tag_readers[usize::from(tag)].is_empty())
-                .collect(),
+            read_tags: tags.ids().filter(|&tag| !layout.tag_readers[usize::from(tag)].is_empty()).collect(),
             tags,
             grants: set(&rules.grants),
             blocks: set(&rules.blocks),

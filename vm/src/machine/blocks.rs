@@ -12,105 +12,119 @@ use crate::{
     log::{Entry, EventKind},
     semantics::{Aimed, Flow, Stop, admit},
     state::{Slot, Store},
+    types::Verdict,
 };
 
-impl<'a, S: Store, D: Driver<S>> Machine<'a, S, D> {
+impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
     pub fn code(&self, function: FunctionId) -> &'a Code {
         if D::CAN_PAUSE { self.program.code_as_written(function) } else { self.program.code(function) }
     }
 
-    /// Runs the top block from where it stands, and then the queue until it is empty.
-    #[inline(always)]
+    /// Runs what has been begun, and then the queue until it is empty.
+    #[inline(never)]
     pub fn finish(&mut self) -> Flow {
-        self.resume()?;
-        if self.work.queue.is_drained() { Ok(()) } else { self.drain_queue() }
+        loop {
+            if D::CAN_PAUSE {
+                self.resume()?;
+            }
+            if self.work.queue.is_drained() {
+                return Ok(());
+            }
+            self.begin_next_entry()?;
+        }
     }
 
-    #[inline(never)]
-    fn drain_queue(&mut self) -> Flow {
-        while !self.work.queue.is_drained() {
-            self.begin_next_entry()?;
-            self.resume()?;
+    /// Runs the top block, if there is one, from where it was left.
+    pub fn resume(&mut self) -> Flow {
+        let Some(block) = self.work.block.take() else { return Ok(()) };
+        let flow = self.interpret(self.code(block.function), block.pc);
+        if flow == Err(Stop::Paused) {
+            self.work.block = Some(Block { pc: self.work.paused_at, ..block });
+        }
+        self.end_block(flow, block.ability)
+    }
+
+    /// Runs a function whose frame is loaded. A forecast wants to see it first, and only makes it the top block.
+    #[inline(always)]
+    fn start(&mut self, code: &Code, function: FunctionId, ability: Option<u16>) -> Flow {
+        if D::CAN_PAUSE {
+            self.work.block = Some(Block { function, pc: 0, ability });
+            return Ok(());
+        }
+        let flow = self.interpret(code, 0);
+        self.end_block(flow, ability)
+    }
+
+    #[inline(always)]
+    fn end_block(&mut self, flow: Flow<i64>, ability: Option<u16>) -> Flow {
+        self.work.ability = 0;
+        match flow {
+            Ok(_) => self.work.lists.truncate(0),
+            Err(Stop::Refused(verdict)) => self.skip_order(ability, verdict)?,
+            Err(stop) => return Err(stop),
         }
         Ok(())
     }
 
-    /// Runs the top block, if there is one, from where it stands.
-    #[inline(always)]
-    pub fn resume(&mut self) -> Flow {
-        let Some(block) = self.work.block else { return Ok(()) };
-        let flow = self.interpret(self.code(block.function), block.pc);
-        self.end_block(flow)
-    }
-
-    #[inline(always)]
-    fn end_block(&mut self, flow: Flow<i64>) -> Flow {
-        match flow {
-            Ok(_) => {
-                self.work.lists.truncate(0);
-                self.work.block = None;
-                Ok(())
-            }
-            Err(stop) => self.stop_block(stop),
-        }
-    }
-
-    fn stop_block(&mut self, stop: Stop) -> Flow {
-        let Stop::Refused(verdict) = stop else {
-            self.work.block = self.work.block.map(|block| Block { pc: self.work.paused_at, ..block });
-            return Err(stop);
-        };
+    /// A refusal only skips an order that was queued.
+    #[inline(never)]
+    fn skip_order(&mut self, ability: Option<u16>, verdict: Verdict) -> Flow {
         self.work.in_head = false;
         self.work.lists.truncate(0);
-        let ability = self.work.block.take().and_then(|block| block.ability);
-        // A refusal only skips an order that was queued.
-        let (actor, ability) = self.work.queue.running().map(|entry| entry.unit).zip(ability).ok_or(stop)?;
-        self.log(EventKind::Skipped, actor, |_, actor| Entry::new(ability, actor, verdict.0, 0));
+        let (entry, ability) = self.work.queue.running().zip(ability).ok_or(Stop::Refused(verdict))?;
+        self.log(EventKind::Skipped, entry.unit, |_, actor| Entry::new(ability, actor, verdict.0, 0));
         self.spend_steps(0)
     }
 
     #[inline(always)]
     pub fn begin_next_entry(&mut self) -> Flow {
-        let Some(entry) = self.work.queue.advance(self.store) else { return Ok(()) };
+        let Some(entry) = self.work.queue.advance(&self.store) else { return Ok(()) };
         match entry.task {
             Task::Trigger { function, status, outlives, context } => {
                 let held = status.filter(|_| outlives.is_none()).and_then(|at| self.store.find_status(entry.unit, at));
-                self.begin_block(function, entry.unit, context.within(self.store, held))
+                self.begin_block(function, entry.unit, context.within(&self.store, held))
             }
-            Task::Order { ability, target, .. } => self.begin_order(entry.unit, ability, target),
+            Task::Order { ability, target, .. } => self.begin_queued_order(entry.unit, ability, target),
         }
     }
 
-    /// Makes the checks that come before an ability's code, and makes that code the top block. Native code runs it too.
+    #[inline(never)]
+    fn begin_queued_order(&mut self, actor: Slot, ability: u16, aimed: Aimed) -> Flow {
+        self.begin_order(actor, ability, aimed)
+    }
+
+    /// Makes the checks that come before an ability's code, and [starts](Self::start) that code.
     #[inline(always)]
     pub fn begin_order(&mut self, actor: Slot, ability: u16, aimed: Aimed) -> Flow {
         let function = self.program.ability(ability).function;
-        (self.work.block, self.work.in_head) = (Some(Block { function, pc: 0, ability: Some(ability) }), true);
-        if let Some(flow) =
-            D::run_native(self, function, &mut [actor.into(), aimed.unit, aimed.is_place, aimed.place, 0, 0, 0])
-        {
-            return self.end_block(flow);
+        (self.work.ability, self.work.in_head) = (u32::from(ability) + 1, true);
+        match D::run_native(self, function, &mut [actor.into(), aimed.unit, aimed.is_place, aimed.place]) {
+            Some(flow) => self.end_block(flow, Some(ability)),
+            None => self.interpret_order(function, actor, aimed),
         }
-        let code = self.code(function);
-        match admit(self, code.order(), actor.into(), aimed) {
-            Ok(inputs) => self.load_frame(code)[..inputs.len()].copy_from_slice(&inputs),
-            Err(stop) => return self.stop_block(stop),
-        }
-        Ok(())
     }
 
-    /// Makes a rule's block the top block. Native code runs it too.
+    #[inline(always)]
+    fn interpret_order(&mut self, function: FunctionId, actor: Slot, aimed: Aimed) -> Flow {
+        let code = self.code(function);
+        let (order, ability) = (code.order(), Some(code.order().ability));
+        match admit(self, order, actor.into(), aimed) {
+            Ok(inputs) => self.load_frame(code)[..inputs.len()].copy_from_slice(&inputs),
+            Err(stop) => return self.end_block(Err(stop), ability),
+        }
+        self.start(code, function, ability)
+    }
+
+    /// [Starts](Self::start) a rule's block.
     #[inline(always)]
     pub(super) fn begin_block(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow {
-        let mut inputs = context.inputs(holder);
-        if let Some(flow) = D::run_native(self, function, &mut inputs) {
-            return self.end_block(flow);
+        if let Some(flow) = D::run_native(self, function, &mut context.inputs(holder)) {
+            return self.end_block(flow, None);
         }
         let code = self.code(function);
-        self.load_frame(code)[..inputs.len()].copy_from_slice(&inputs);
-        self.work.block = Some(Block { function, pc: 0, ability: None });
-        Ok(())
+        self.load_frame(code)[..input::OF_RULE.len()].copy_from_slice(&context.inputs(holder));
+        self.start(code, function, None)
     }
 
     /// Runs a rule's function to its end, inside whatever is running. Gives its result and its `amount`.

@@ -10,7 +10,7 @@ use crate::{
     state::{Header, Life, NONE, Slot, Store},
 };
 
-impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+impl<D: Driver> Machine<'_, D> {
     /// Settles what has been marked, and checks for death.
     #[inline(always)]
     pub(super) fn settle_and_check(&mut self, unit: Slot, killer: Slot) -> Flow {

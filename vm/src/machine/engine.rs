@@ -4,15 +4,15 @@ use super::{Driver, Machine, questions::answer, queue::Task, statuses::Applicati
 use crate::{
     UnitId, draws,
     format::TimeUnit,
-    link::{Column, Hooks, IdSet, Program, TagsId},
+    link::{Column, Hooks, Program},
     log::{Entry, EventKind, Log},
-    math::{self, ONE},
+    math::ONE,
     semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop},
     state::{Area, Journal, NONE, Slot, Store, Timer},
     types::Verdict,
 };
 
-impl<'a, S: Store, D: Driver<S>> Engine<'a> for Machine<'a, S, D> {
+impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     type Word = i64;
 
     #[inline(always)]
@@ -88,16 +88,12 @@ impl<'a, S: Store, D: Driver<S>> Engine<'a> for Machine<'a, S, D> {
 
     #[inline(always)]
     fn fact(&mut self, fact: u16, a: i64, b: i64) -> Flow<i64> {
-        let pair = [a as Slot, b as Slot];
-        Ok(match self.given.facts.iter().rfind(|(id, _)| id.index == fact) {
-            Some((_, answer)) if self.given.pair == pair => math::stored(answer.0),
-            _ => self.store.fact(fact, pair[0], pair[1]),
-        })
+        Ok(self.store.fact(fact, a as Slot, b as Slot))
     }
 
     #[inline(always)]
     fn ask(&mut self, question: Question, unit: i64) -> i64 {
-        answer(self.program, self.store, self.given.tags, question, unit as Slot)
+        answer(self.program, &self.store, &self.own_tags, question, unit as Slot)
     }
 
     /// Where the routine is a constant, this comes down to its arm.
@@ -138,7 +134,6 @@ impl<'a, S: Store, D: Driver<S>> Engine<'a> for Machine<'a, S, D> {
                 self.open_query(unit(0), relation, Some(Area { around: word(1), within: word(2) }))?
             }
             Routine::Next => return Ok(self.work.lists.next().into()),
-            Routine::NextLiving => return self.next_living().map(i64::from),
             Routine::Reject => self.work.lists.reject(),
             Routine::Count => return Ok(self.work.lists.members().len() as i64 * ONE),
             Routine::Random => return self.random_member().map(i64::from),
@@ -184,20 +179,11 @@ impl<'a, S: Store, D: Driver<S>> Engine<'a> for Machine<'a, S, D> {
 
     #[inline(always)]
     fn running_ability(&self) -> i64 {
-        self.work
-            .block
-            .and_then(|block| block.ability)
-            .filter(|_| !self.work.in_before)
-            .map_or(0, |at| i64::from(at) + 1)
+        if self.work.in_before { 0 } else { self.work.ability.into() }
     }
 }
 
-impl<'a, S: Store, D: Driver<S>> Machine<'a, S, D> {
-    #[inline(always)]
-    pub(super) fn tags(&self, id: TagsId) -> &'a IdSet {
-        self.program.tags(id, self.given.tags)
-    }
-
+impl<'a, D: Driver> Machine<'a, D> {
     /// Logs an event of a unit. `entry` is given its handle.
     #[inline(always)]
     pub fn log(&mut self, kind: EventKind, unit: Slot, entry: impl FnOnce(&Self, i64) -> Entry<i64>) {

@@ -2,7 +2,7 @@
 
 use super::{Driver, Machine};
 use crate::{
-    format::Reg,
+    format::{Instr, Reg},
     link::Code,
     semantics::{Flow, Frame, step},
     state::{Slot, Store},
@@ -29,15 +29,17 @@ impl Registers for [i64] {
     }
 }
 
-struct Running<'m, 'a, S, D, R: ?Sized> {
-    machine: &'m mut Machine<'a, S, D>,
+struct Running<'m, 'a, D: Driver, R: ?Sized> {
+    machine: &'m mut Machine<'a, D>,
     regs: &'m mut R,
-    pc: usize,
+    all: &'m [Instr],
+    /// From the next instruction on.
+    rest: std::slice::Iter<'m, Instr>,
 }
 
-impl<'a, S: Store, D: Driver<S>, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, S, D, R> {
+impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
     type Word = i64;
-    type Engine = Machine<'a, S, D>;
+    type Engine = Machine<'a, D>;
 
     #[inline(always)]
     fn split(&mut self) -> (&mut Self::Engine, &[i64]) {
@@ -57,13 +59,13 @@ impl<'a, S: Store, D: Driver<S>, R: Registers + ?Sized> Frame<'a> for Running<'_
     #[inline(always)]
     fn jump_if(&mut self, test: i64, label: u16) -> bool {
         if test != 0 {
-            self.pc = label.into();
+            self.rest = self.all[usize::from(label)..].iter();
         }
         test != 0
     }
 }
 
-impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+impl<D: Driver> Machine<'_, D> {
     /// Fills the frame at the present depth for a function that is about to start, and gives it.
     #[inline(always)]
     pub fn load_frame(&mut self, code: &Code) -> &mut [i64] {
@@ -76,7 +78,7 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
         let depth = self.work.depth;
         let mut regs = std::mem::take(&mut self.work.frames[depth]);
         let flow = match regs.first_chunk_mut::<WINDOW>() {
-            Some(window) if !D::CAN_PAUSE && code.frame.as_flattened().len() <= WINDOW => self.run(code, window, pc),
+            Some(window) if !D::CAN_PAUSE && code.frame.len() <= WINDOW => self.run(code, window, pc),
             _ => self.run(code, &mut regs[..], pc),
         };
         std::mem::forget(std::mem::replace(&mut self.work.frames[depth], regs));
@@ -85,11 +87,13 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
 
     #[inline(never)]
     fn run<R: Registers + ?Sized>(&mut self, code: &Code, regs: &mut R, pc: u16) -> Flow<i64> {
-        let (instrs, depth) = (&code.function.code[..], self.work.depth);
-        let mut frame = Running { machine: self, regs, pc: pc.into() };
+        // Left in sight, all of its tables' addresses would be loaded before the loop, for every call.
+        let (code, depth) = (std::hint::black_box(code), self.work.depth);
+        let all = &code.function.code[..];
+        let mut frame = Running { machine: self, regs, all, rest: all[usize::from(pc)..].iter() };
         loop {
-            let (at, instr) = (frame.pc, &instrs[frame.pc]);
-            frame.pc += 1;
+            let at = all.len() - frame.rest.len();
+            let instr = frame.rest.next().expect("the verifier lets no code run off its end");
             // A draw in a `before` block leaves its own depth and place for the driver's owner to look at.
             let note_pause = |machine: &mut Self| {
                 if D::CAN_PAUSE && machine.work.depth == depth {

@@ -35,6 +35,11 @@ impl Lists {
         &self.units[self.innermost.start..]
     }
 
+    #[inline(always)]
+    pub fn members_mut(&mut self) -> &mut [Slot] {
+        &mut self.units[self.innermost.start..]
+    }
+
     /// Opens a query, whose units are to be pushed.
     #[inline(always)]
     pub fn open(&mut self) {
@@ -58,13 +63,19 @@ impl Lists {
 
     #[inline(never)]
     fn close_gaps(&mut self) {
-        let (members, mut kept) = (&mut self.units[self.innermost.start..], 0);
+        self.retain(|unit| unit != NONE);
+        self.innermost.has_gaps = false;
+    }
+
+    #[inline(always)]
+    pub fn retain(&mut self, keeps: impl Fn(Slot) -> bool) {
+        let (members, mut kept) = (self.members_mut(), 0);
         for at in 0..members.len() {
-            members[kept] = members[at];
-            kept += usize::from(members[at] != NONE);
+            let unit = members[at];
+            members[kept] = unit;
+            kept += usize::from(keeps(unit));
         }
         self.units.truncate(self.innermost.start + kept);
-        self.innermost.has_gaps = false;
     }
 
     #[inline(always)]

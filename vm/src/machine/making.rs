@@ -10,7 +10,7 @@ use crate::{
     state::{Header, Life, NONE, Slot, Store},
 };
 
-impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+impl<D: Driver> Machine<'_, D> {
     /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.
     #[inline(never)]
     pub fn make(&mut self, archetype: u16, place: i64, maker: Slot) -> Flow<Slot> {
@@ -52,7 +52,7 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
         self.work.log.kinds = kinds;
         filled?;
-        if let Some(tick) = next_due(program, self.store, unit) {
+        if let Some(tick) = next_due(program, &self.store, unit) {
             self.store.wake_at(unit, tick);
         }
         Ok(unit)

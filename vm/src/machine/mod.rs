@@ -1,6 +1,6 @@
 //! The interpreter, and the routines that every engine calls.
 //!
-//! It is generic over its [`Store`] and over its [`Driver`], which supplies draws. An order runs it on the world with
+//! It is generic over its [`Driver`], which names its [`Store`] and supplies draws. An order runs it on the world with
 //! the seeded generator; a forecast runs it on an overlay, with a driver that pauses it at each draw.
 //!
 //! Work comes in *roots*: an order, an `every` block, a turn event, an expiry or a script. A `begin_` method starts
@@ -16,6 +16,7 @@ mod native;
 mod queries;
 mod questions;
 mod queue;
+mod roots;
 mod seeded;
 mod stats;
 mod statuses;
@@ -28,49 +29,45 @@ pub(crate) use native::{Compiled, Entry as NativeEntry, NativeCode};
 pub use native::{STOPPED, encode};
 pub(crate) use questions::answer;
 pub(crate) use queue::{Context, Entry, Outlives, Queue, Task};
-pub(crate) use seeded::{LiveMachine, Seeded};
+pub(crate) use seeded::LiveMachine;
 pub(crate) use statuses::Application;
 pub(crate) use time::{Clock, EveryCursor, next_due, next_every, next_expired};
 pub use work::ScriptedDraws;
 pub(crate) use work::{Bands, Block, Setting, Work};
 
+use std::ops::DerefMut;
+
 use crate::{
-    FactId, Number,
     format::{FunctionId, Instr},
     link::{IdSet, Program},
     semantics::Flow,
-    state::{Slot, Store},
+    state::Store,
 };
 
-pub(crate) struct Machine<'a, S, D> {
+/// A world's machine owns its store and its work. All is then at a fixed offset from one pointer, which nothing aliases.
+pub(crate) struct Machine<'a, D: Driver> {
     pub program: &'a Program,
-    pub store: &'a mut S,
-    pub work: &'a mut Work,
+    pub store: D::Store,
+    pub work: D::Work,
     pub driver: D,
-    pub given: Given<'a>,
-}
-
-/// What came with the call that is running.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Given<'a> {
-    /// An order's actor and target, and its facts about them.
-    pub pair: [Slot; 2],
-    pub facts: &'a [(FactId, Number)],
-    /// The sets of tags that the program doesn't have.
-    pub tags: &'a [IdSet],
+    /// The sets of tags that the running script or call has brought.
+    pub own_tags: Vec<IdSet>,
 }
 
 /// Supplies draws.
-pub(crate) trait Driver<S: Store>: Sized {
+pub(crate) trait Driver: Sized {
+    type Store: Store;
+    type Work: DerefMut<Target = Work>;
+
     /// Whether it is a forecast's, which hears of [`reach`](Self::reach) and has no log.
     const CAN_PAUSE: bool = false;
 
     /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
-    fn draw(machine: &mut Machine<'_, S, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64>;
+    fn draw(machine: &mut Machine<'_, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64>;
     /// A draw from 0 to `size` − 1, of which every value matters.
-    fn choose(machine: &mut Machine<'_, S, Self>, size: i64) -> Flow<i64>;
+    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64>;
     /// The sum of `count` dice; both numbers are at least 1.
-    fn roll(machine: &mut Machine<'_, S, Self>, count: i64, sides: i64) -> Flow<i64>;
+    fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64>;
 
     /// The top block is about to run this instruction, and can be resumed here.
     fn reach(&mut self, _pc: usize, _instr: &Instr, _regs: &[i64]) -> Flow {
@@ -81,11 +78,7 @@ pub(crate) trait Driver<S: Store>: Sized {
     fn begin_before(&mut self, _position: usize, _function: FunctionId) {}
 
     /// Runs a whole function as native code, if it has any.
-    fn run_native(
-        _machine: &mut Machine<'_, S, Self>,
-        _function: FunctionId,
-        _inputs: &mut [i64; 7],
-    ) -> Option<Flow<i64>> {
+    fn run_native(_: &mut Machine<'_, Self>, _: FunctionId, _inputs: &mut [i64]) -> Option<Flow<i64>> {
         None
     }
 }

@@ -101,6 +101,7 @@ impl Queue {
         }
     }
 
+    #[inline(never)]
     fn clear_used(&mut self) {
         if self.entries.len() > KEPT {
             *self = Self::default();
@@ -151,8 +152,17 @@ impl Queue {
     }
 
     /// Adds an entry, unless it is among those that led to it.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, unit: Slot, task: Task) -> bool {
+        if self.has_begun() {
+            return self.push_child(unit, task);
+        }
+        self.entries.push(Entry { unit, task, parent: 0, depth: 0 });
+        true
+    }
+
+    #[inline(never)]
+    fn push_child(&mut self, unit: Slot, task: Task) -> bool {
         let depth = self.running().map_or(0, |parent| parent.depth + 1);
         let entry = Entry { unit, task, parent: self.taken, depth };
         let may_repeat = depth <= DEEP || self.may_repeat(&entry);

@@ -2,25 +2,52 @@
 
 #![allow(unsafe_code)]
 
-use super::{
-    Driver, Machine,
-    native::{Compiled, Entry, decode},
-};
-use crate::{
-    draws,
-    format::FunctionId,
-    semantics::{Flow, log_draw},
-    state::State,
-};
+use std::ops::{Deref, DerefMut};
+
+use super::native::{Compiled, Entry, decode};
+use super::{Driver, Machine, Work};
+use crate::semantics::{Flow, log_draw};
+use crate::{draws, format::FunctionId, link::Program, state::State};
 
 pub(crate) struct Seeded<'a> {
     /// It must have been compiled from the machine's program.
-    pub compiled: Option<&'a Compiled>,
+    compiled: Option<&'a Compiled>,
 }
 
-pub(crate) type LiveMachine<'a> = Machine<'a, State, Seeded<'a>>;
+/// Work that is kept in its machine.
+#[derive(Default)]
+pub(crate) struct Owned(pub Work);
 
-impl Machine<'_, State, Seeded<'_>> {
+impl Deref for Owned {
+    type Target = Work;
+
+    #[inline(always)]
+    fn deref(&self) -> &Work {
+        &self.0
+    }
+}
+
+impl DerefMut for Owned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Work {
+        &mut self.0
+    }
+}
+
+pub(crate) type LiveMachine<'a> = Machine<'a, Seeded<'a>>;
+
+impl<'a> LiveMachine<'a> {
+    pub fn new(program: &'a Program, compiled: Option<&'a Compiled>, seed: u64) -> Self {
+        let (store, driver) = (State::new(program, seed), Seeded { compiled });
+        Self { program, store, work: Owned::default(), driver, own_tags: Vec::new() }
+    }
+
+    pub fn has_jit(&self) -> bool {
+        self.driver.compiled.is_some()
+    }
+}
+
+impl Machine<'_, Seeded<'_>> {
     #[inline(always)]
     fn next_draw(&mut self, lowest: i64, size: i64) -> Flow<i64> {
         self.work.dice.cursor = self.work.dice.cursor.wrapping_add(draws::DRAW_STEP);
@@ -35,34 +62,33 @@ impl Machine<'_, State, Seeded<'_>> {
     pub unsafe fn call_native(&mut self, entry: Entry, inputs: &mut [i64]) -> Flow<i64> {
         // SAFETY: the caller's promises are the ones that a [`Compiler`](crate::native::Compiler) relies on.
         let word = unsafe { entry(std::ptr::from_mut(self).cast(), inputs.as_mut_ptr()) };
-        decode(word, self.work)
+        decode(word, &mut self.work)
     }
 }
 
-impl Driver<State> for Seeded<'_> {
+impl Driver for Seeded<'_> {
+    type Store = State;
+    type Work = Owned;
+
     #[inline(always)]
-    fn draw(machine: &mut Machine<'_, State, Self>, size: i64, _: impl Iterator<Item = i64>) -> Flow<i64> {
+    fn draw(machine: &mut Machine<'_, Self>, size: i64, _: impl Iterator<Item = i64>) -> Flow<i64> {
         machine.next_draw(0, size)
     }
 
     #[inline(always)]
-    fn choose(machine: &mut Machine<'_, State, Self>, size: i64) -> Flow<i64> {
+    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
         machine.next_draw(0, size)
     }
 
     #[inline(always)]
-    fn roll(machine: &mut Machine<'_, State, Self>, count: i64, sides: i64) -> Flow<i64> {
+    fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64> {
         (0..count).try_fold(0, |sum, _| Ok(sum + machine.next_draw(1, sides)?))
     }
 
     #[inline(always)]
-    fn run_native(
-        machine: &mut Machine<'_, State, Self>,
-        function: FunctionId,
-        inputs: &mut [i64; 7],
-    ) -> Option<Flow<i64>> {
+    fn run_native(machine: &mut Machine<'_, Self>, function: FunctionId, inputs: &mut [i64]) -> Option<Flow<i64>> {
         let entry = machine.driver.compiled?.entry(function as usize)?;
-        // SAFETY: a bundle's code is compiled from its program, and no function of a catalog has more inputs than a rule.
+        // SAFETY: a bundle's code is compiled from its program, and the verifier lets a function have one role only.
         Some(unsafe { machine.call_native(entry, inputs) })
     }
 }

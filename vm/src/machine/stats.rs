@@ -16,7 +16,7 @@ struct Totals {
     has_scales: bool,
 }
 
-impl<'a, S: Store, D: Driver<S>> Machine<'a, S, D> {
+impl<'a, D: Driver> Machine<'a, D> {
     /// Recomputes what reads a column, and says whether that has emptied the life pool.
     #[inline(never)]
     pub(super) fn settle_readers(&mut self, unit: Slot, column: Column) -> Flow<bool> {
@@ -172,6 +172,6 @@ impl<'a, S: Store, D: Driver<S>> Machine<'a, S, D> {
 
     #[inline(always)]
     pub(super) fn context_at(&self, unit: Slot, position: usize, context: Context) -> Context {
-        context.within(self.store, position.checked_sub(1).map(|at| &self.store.statuses(unit)[at]))
+        context.within(&self.store, position.checked_sub(1).map(|at| &self.store.statuses(unit)[at]))
     }
 }

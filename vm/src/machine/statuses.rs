@@ -23,7 +23,7 @@ pub(crate) struct Application {
     pub source: Slot,
 }
 
-impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub fn apply(&mut self, unit: Slot, application: &Application) -> Flow {
         let (program, header) = (self.program, self.store.header(unit));

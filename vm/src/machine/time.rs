@@ -78,11 +78,11 @@ pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: 
     store.held(unit).iter().find(|held| Some(held.status) > after && has_run_out(held.ends)).map(|held| held.status)
 }
 
-impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+impl<D: Driver> Machine<'_, D> {
     #[inline]
     pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) -> Flow {
         let held = every.status.and_then(|status| self.store.find_status(unit, status));
-        self.begin_block(every.function, unit, Context::default().within(self.store, held))
+        self.begin_block(every.function, unit, Context::default().within(&self.store, held))
     }
 
     /// Ends the statuses that last until a living unit's turn starts, and queues `turn start`.

@@ -13,7 +13,7 @@ use crate::{
     state::{Held, Slot, Store},
 };
 
-impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
+impl<D: Driver> Machine<'_, D> {
     /// Announces an event that has no amount.
     #[inline(always)]
     pub(super) fn announce(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot) -> Flow {
@@ -21,31 +21,35 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
     }
 
     /// Queues the unit's own blocks for an event, and then those of its watchers.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn queue_answers(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
-        let (program, tags, context) = (self.program, self.tags(tags), Context { other, amount, ..Context::default() });
-        let (header, outlives) = (self.store.header(unit), (when == When::Died).then_some(Outlives::Death));
-        if header.hooks.any(Hooks::on(when)) && (outlives.is_some() || header.is_alive()) {
-            let mut queued = 0;
-            for (rules, held) in self.store.rules(program, unit) {
-                for function in rules.answering(when, tags) {
-                    let (status, context) =
-                        (held.map(|held| held.status), context.within(self.store, outlives.and(held)));
-                    queued +=
-                        i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));
-                }
-            }
-            self.spend_steps(queued)?;
+        let header = self.store.header(unit);
+        if header.hooks.any(Hooks::on(when)) && (when == When::Died || header.is_alive()) {
+            self.queue_own(when, tags, unit, other, amount)?;
         }
-        if program.watched.any(Hooks::on(when)) && self.store.has_watchers() {
-            self.queue_watchers(when, tags, Context { subject: unit, ..context })?;
+        if self.program.watched.any(Hooks::on(when)) && self.store.has_watchers() {
+            self.queue_watchers(when, tags, Context { other, amount, subject: unit, ..Context::default() })?;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn queue_watchers(&mut self, when: When, tags: &IdSet, context: Context) -> Flow {
-        let (program, store, work) = (self.program, &*self.store, &mut *self.work);
+    fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
+        let (tags, context) = (self.program.tags(tags, &self.own_tags), Context { other, amount, ..Context::default() });
+        let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
+        self.store.rules(self.program, unit).for_each(|(rules, held)| {
+            for function in rules.answering(when, tags) {
+                let (status, context) = (held.map(|held| held.status), context.within(&self.store, outlives.and(held)));
+                queued += i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));
+            }
+        });
+        self.spend_steps(queued)
+    }
+
+    #[inline(never)]
+    fn queue_watchers(&mut self, when: When, tags: TagsId, context: Context) -> Flow {
+        let (program, store, work) = (self.program, &self.store, &mut *self.work);
+        let tags = program.tags(tags, &self.own_tags);
         work.watchers.clear();
         if !visit_watchers_of(program, store, when, context.subject, |unit| work.watchers.push(unit)) {
             sort_by_serial(store, &mut work.watchers);
@@ -68,7 +72,7 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
     pub(super) fn queue_status_hooks(&mut self, when: When, unit: Slot, held: &Held) -> Flow {
         let outlives = (when == When::Removed).then_some(Outlives::Status);
         for hook in self.program.status_rules[usize::from(held.status)].on(when) {
-            let context = Context::default().within(self.store, outlives.map(|_| held));
+            let context = Context::default().within(&self.store, outlives.map(|_| held));
             let task = Task::Trigger { function: hook.function, status: Some(held.status), outlives, context };
             if self.work.queue.push(unit, task) {
                 self.spend_steps(1)?;
@@ -87,11 +91,12 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
         other: Slot,
         mut amount: i64,
     ) -> Flow<i64> {
-        let tags = self.tags(tags);
         for position in if rules.owner == Owner::Archetype { 0..1 } else { 1..1 + self.store.statuses(holder).len() } {
-            for function in self.rules_at(holder, position).0.answering(rules.when, tags) {
-                let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
-                amount = rewritten(self.call_rule(function, holder, context)?.0);
+            for hook in self.rules_at(holder, position).0.on(rules.when) {
+                if hook.tag.is_none_or(|tag| self.program.tags(tags, &self.own_tags).contains(tag)) {
+                    let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
+                    amount = rewritten(self.call_rule(hook.function, holder, context)?.0);
+                }
             }
         }
         Ok(amount)
@@ -102,7 +107,8 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
         if !self.has_before(When::BeforeDamaged, victim) {
             return Ok(amount);
         }
-        let passed = self.run_before(When::BeforeDamaged, victim, dealer, amount, Some(self.tags(tags)))?;
+        let tags = self.program.tags(tags, &self.own_tags).clone();
+        let passed = self.run_before(When::BeforeDamaged, victim, dealer, amount, Some(&tags))?;
         Ok(passed.filter(|_| self.store.is_alive(victim)).unwrap_or(0))
     }
 
@@ -135,7 +141,7 @@ impl<S: Store, D: Driver<S>> Machine<'_, S, D> {
             if status.is_some() && held.is_none() {
                 continue;
             }
-            let context = Context { other, amount, ..Context::default() }.within(self.store, held);
+            let context = Context { other, amount, ..Context::default() }.within(&self.store, held);
             self.driver.begin_before(at, function);
             let (result, amount) = self.call_rule(function, unit, context)?;
             passed = (result != CANCELLED).then_some(amount.max(0));

@@ -3,12 +3,12 @@
 use super::{lists::Lists, queue::Queue};
 use crate::{
     format::{Field, FunctionId},
-    link::{Code, FRAME_CHUNK},
+    link::Code,
     log::Log,
     state::{NONE, Slot},
 };
 
-/// The block at the top of the stack, which can be left at a draw and taken up again.
+/// The block at the top of the stack, where a forecast or a lane has left it to be taken up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Block {
     pub function: FunctionId,
@@ -22,7 +22,7 @@ pub(crate) struct Block {
 pub(crate) struct Setting(pub Field, pub i64);
 
 /// The bands that the ordered ability has entered, each once, in the order that it did.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Bands {
     /// 0, or one more than the first. Most orders enter one band at most, and native code writes this itself.
     pub first: u32,
@@ -115,6 +115,8 @@ pub(crate) struct Dice {
 #[derive(Default)]
 pub(crate) struct Work {
     pub block: Option<Block>,
+    /// One more than the index of the ability whose body is running, or 0.
+    pub ability: u32,
     /// The registers of the top block, of a `before` block within it, and of an expression within that.
     pub frames: [Vec<i64>; 3],
     /// How many frames are in use above the top block's.
@@ -161,21 +163,18 @@ impl Work {
     /// `least`.
     #[inline(always)]
     pub fn load_frame(&mut self, code: &Code, least: usize) -> &mut [i64] {
-        let (regs, length) = (&mut self.frames[self.depth], code.frame.as_flattened().len().max(least));
+        let (regs, length) = (&mut self.frames[self.depth], code.frame.len().max(least));
         if regs.len() < length {
             regs.resize(length, 0);
         }
-        for (chunk, initial) in regs.as_chunks_mut::<FRAME_CHUNK>().0.iter_mut().zip(&code.frame) {
-            // This keeps the loop from becoming a call, which costs more than the few pieces that most frames have.
-            *std::hint::black_box(chunk) = *initial;
-        }
+        regs[..code.frame.len()].copy_from_slice(&code.frame);
         regs
     }
 
     /// Drops whatever a root that stopped early has left in flight.
     #[cold]
     pub fn abandon(&mut self) {
-        (self.block, self.depth, self.dying) = (None, 0, NONE);
+        (self.block, self.ability, self.depth, self.dying) = (None, 0, 0, NONE);
         (self.in_head, self.in_before) = (false, false);
         self.lists.truncate(0);
         self.unsettled.clear();

@@ -15,7 +15,7 @@ pub use crate::{
     log::EventKind,
     machine::{STOPPED, encode},
     semantics::{Aimed, Engine, Field, Flow, Frame, Question, Routine, Stop, admit, log_draw, step},
-    state::{Life, VARIES},
+    state::{Life, VARIES, pair_of},
     symbolic::*,
     types::Verdict,
     verify::Role,

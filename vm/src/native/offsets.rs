@@ -2,31 +2,33 @@
 
 use std::mem::offset_of;
 
-use crate::{
-    FactId, Number,
-    buffer::{Buffer, Stack},
-    machine::{LiveMachine, Work},
-    state::{Header, State},
-};
+use crate::buffer::{Buffer, Stack};
+use crate::machine::LiveMachine;
+use crate::state::{Header, Ready};
 
-// The machine. Its facts are a slice.
-pub const STATE: usize = offset_of!(LiveMachine<'_>, store);
-pub const WORK: usize = offset_of!(LiveMachine<'_>, work);
-pub const GIVEN_PAIR: usize = offset_of!(LiveMachine<'_>, given.pair);
-pub const GIVEN_FACTS: usize = offset_of!(LiveMachine<'_>, given.facts);
+macro_rules! at {
+    ($($field:tt)*) => { offset_of!(LiveMachine<'_>, $($field)*) };
+}
 
-// One of those facts.
-pub const FACT_SIZE: usize = size_of::<(FactId, Number)>();
-pub const FACT_INDEX: usize = offset_of!((FactId, Number), 0.index);
-pub const FACT_ANSWER: usize = offset_of!((FactId, Number), 1);
-
-// The state. A list that grows has an address, a length and a capacity.
-pub const HEADERS: usize = offset_of!(State, headers) + Buffer::<Header>::ADDRESS;
-pub const CELLS: usize = offset_of!(State, cells) + Buffer::<i64>::ADDRESS;
-pub const STRIDE: usize = offset_of!(State, stride);
-pub const HAS_WATCHERS: usize = offset_of!(State, has_watchers);
-pub const UNIFORM_FACTS: usize = offset_of!(State, facts.uniform) + Buffer::<i64>::ADDRESS;
-pub const JOURNAL: [usize; 3] = Stack::<[i64; 2]>::offsets(offset_of!(State, journal.cells));
+// The machine. A list that grows has an address, a length and a capacity.
+pub const HEADERS: usize = at!(store.headers) + Buffer::<Header>::ADDRESS;
+pub const CELLS: usize = at!(store.cells) + Buffer::<i64>::ADDRESS;
+pub const STRIDE: usize = at!(store.stride);
+pub const HAS_WATCHERS: usize = at!(store.has_watchers);
+pub const FACTS: usize = at!(store.facts.ready) + Buffer::<Ready>::ADDRESS;
+pub const JOURNAL: [usize; 3] = Stack::<[i64; 2]>::offsets(at!(store.journal.cells));
+pub const FUEL: usize = at!(work.0.fuel);
+pub const IN_HEAD: usize = at!(work.0.in_head);
+pub const CURSOR: usize = at!(work.0.dice.cursor);
+pub const SCRIPTED_DRAWS: usize = at!(work.0.dice.scripted.left);
+pub const FIRST_BAND: usize = at!(work.0.bands.first);
+pub const ENTRIES_TAKEN: usize = at!(work.0.queue.taken);
+pub const LOGGED_KINDS: usize = at!(work.0.log.kinds);
+pub const LOG: [usize; 3] = Stack::<[i64; 4]>::offsets(at!(work.0.log.records));
+pub const MEMBERS: [usize; 3] = Stack::<u32>::offsets(at!(work.0.lists.units));
+pub const FIRST_MEMBER: usize = at!(work.0.lists.innermost.start);
+pub const NEXT_MEMBER: usize = at!(work.0.lists.innermost.cursor);
+pub const HAS_GAPS: usize = at!(work.0.lists.innermost.has_gaps);
 
 // A header.
 pub const HEADER_SIZE: usize = size_of::<Header>();
@@ -37,16 +39,6 @@ pub const HOOKS: usize = offset_of!(Header, hooks);
 pub const ARCHETYPE: usize = offset_of!(Header, archetype);
 pub const LIFE: usize = offset_of!(Header, life);
 
-// The work in flight.
-pub const FUEL: usize = offset_of!(Work, fuel);
-pub const IN_HEAD: usize = offset_of!(Work, in_head);
-pub const CURSOR: usize = offset_of!(Work, dice.cursor);
-pub const SCRIPTED_DRAWS: usize = offset_of!(Work, dice.scripted.left);
-pub const FIRST_BAND: usize = offset_of!(Work, bands.first);
-pub const ENTRIES_TAKEN: usize = offset_of!(Work, queue.taken);
-pub const LOGGED_KINDS: usize = offset_of!(Work, log.kinds);
-pub const LOG: [usize; 3] = Stack::<[i64; 4]>::offsets(offset_of!(Work, log.records));
-pub const MEMBERS: [usize; 3] = Stack::<u32>::offsets(offset_of!(Work, lists.units));
-pub const FIRST_MEMBER: usize = offset_of!(Work, lists.innermost.start);
-pub const NEXT_MEMBER: usize = offset_of!(Work, lists.innermost.cursor);
-pub const HAS_GAPS: usize = offset_of!(Work, lists.innermost.has_gaps);
+// A fact: its uniform answer, the pair that an order has given one about, and that one.
+pub const FACT_SIZE: usize = size_of::<Ready>();
+pub const FACT: [usize; 3] = [offset_of!(Ready, uniform), offset_of!(Ready, pair), offset_of!(Ready, given)];

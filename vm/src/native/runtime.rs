@@ -22,15 +22,29 @@ struct Arguments<'a> {
 
 /// The address of a C function of the machine and some words: the address of a [`Callee`], and then room for
 /// [`Routine::MOST_ARGUMENTS`]. It gives a routine's result as [`encode`] does.
-pub fn call_address() -> usize {
-    call as *const () as usize
+pub fn call_address(callee: Callee) -> usize {
+    // The usual ones get functions of their own, which needn't dispatch or save what only the others use.
+    macro_rules! functions {
+        ($($kind:pat),*) => {
+            match callee {$($kind => {
+                extern "C" fn own(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
+                    assert!(matches!(*arguments.callee, $kind));
+                    call(machine, *arguments.callee, &arguments.words)
+                }
+                own as *const () as usize
+            })*}
+        };
+    }
+    use {Callee::Routine as R, Routine::*};
+    functions!(R(Query(_)), R(QueryNear(_)), R(EndQuery), R(Announce(..)), R(Apply(..)), Callee::Question(_), _)
 }
 
 /// A panic can't unwind through native code, so one from a fact's callback is kept and raised again once that has ended.
-extern "C" fn call(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
-    let flow = catch_unwind(AssertUnwindSafe(|| match *arguments.callee {
-        Callee::Routine(routine) => encode(machine.call(routine, &arguments.words)),
-        Callee::Question(question) => machine.ask(question, arguments.words[0]),
+#[inline(always)]
+fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> i64 {
+    let flow = catch_unwind(AssertUnwindSafe(#[inline(always)] || match callee {
+        Callee::Routine(routine) => encode(machine.call(routine, words)),
+        Callee::Question(question) => machine.ask(question, words[0]),
     }));
     flow.unwrap_or_else(|panic| {
         machine.work.panic = Some(panic.into());

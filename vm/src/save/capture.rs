@@ -14,7 +14,7 @@ impl Save {
 
 impl Contents {
     pub fn of(world: &World) -> Self {
-        let (program, state) = (&*world.bundle.program, &world.state);
+        let (program, state) = (&*world.bundle.program, world.state());
         let (catalog, layout) = (&program.catalog, &program.layout);
         let slots = || 1..state.slot_count();
         let present = || slots().filter(|&unit| state.header(unit).life != Life::Gone);
@@ -63,7 +63,7 @@ impl Contents {
             stream: state.header(NONE).stream,
             last_serial: state.last_serial,
             first_generation: state.first_generation,
-            step_limit: world.step_limit.min(limits::SAVED_STEPS),
+            step_limit: state.step_limit.min(limits::SAVED_STEPS),
             unit_limit: state.unit_limit,
             generations: slots().map(|unit| state.header(unit).generation).collect(),
             free: state.free.clone(),

@@ -92,7 +92,7 @@ fn first_mismatch<T: PartialEq, K: Ord>([a, b]: [&[T]; 2], key: fn(&T) -> K) -> 
 
 impl Side<'_> {
     fn unit_name(&self, slot: Slot) -> Option<String> {
-        self.world.state.present_handle(slot).map(|unit| format!("{unit:?}"))
+        self.world.state().present_handle(slot).map(|unit| format!("{unit:?}"))
     }
 }
 
@@ -109,7 +109,7 @@ impl Pair<'_> {
         if ours == theirs {
             return Ok(());
         }
-        let mut holders = self.0.iter().map(|side| &side.world.state).filter(|state| unit < state.slot_count());
+        let mut holders = self.0.iter().map(|side| side.world.state()).filter(|state| unit < state.slot_count());
         let unit = holders.find_map(|state| state.present_handle(unit));
         Err(Difference { unit, field: field.to_string(), values: [show(a, ours), show(b, theirs)] })
     }
@@ -125,10 +125,10 @@ impl Pair<'_> {
         self.same(0, "seed", |side| side.save.contents.seed, plain)?;
         self.same(0, "rate", |side| side.save.contents.rate, plain)?;
         self.same(0, "clock", |side| side.save.contents.clock, plain)?;
-        let slots = self.0.iter().map(|side| side.world.state.slot_count()).max().unwrap_or(0);
+        let slots = self.0.iter().map(|side| side.world.state().slot_count()).max().unwrap_or(0);
         (1..slots).try_for_each(|slot| {
             let handle = |side: &Side<'_>| {
-                let state = &side.world.state;
+                let state = side.world.state();
                 (slot < state.slot_count()).then(|| state.present_handle(slot)).flatten()
             };
             self.same(slot, "presence", handle, |_, unit| or_none(unit.map(|unit| format!("{unit:?}"))))
@@ -161,7 +161,7 @@ impl Pair<'_> {
             self.same(slot, name, |side| side.save.contents.bases[stat][row], show)?;
         }
         for (stat, name) in (0..).zip(&names.stats) {
-            self.same(slot, name, |side| Number(side.world.state.cell(slot, stat)), plain)?;
+            self.same(slot, name, |side| Number(side.world.state().cell(slot, stat)), plain)?;
         }
         self.same(slot, "place in unit order", |side| unit(side).serial, plain)?;
         self.same(slot, "age", |side| unit(side).age, |_, age| or_none(age.map(|age| format!("{age} ticks"))))
@@ -224,7 +224,7 @@ impl Pair<'_> {
             let contents = &side.save.contents;
             let free = contents.free.iter().rev().map(|&slot| (slot, contents.generations[slot as usize - 1]));
             let reused = free.map(|(slot, generation)| (slot, generation.wrapping_add(1)));
-            reused.chain([(side.world.state.slot_count(), contents.first_generation)]).collect::<Vec<_>>()
+            reused.chain([(side.world.state().slot_count(), contents.first_generation)]).collect::<Vec<_>>()
         };
         let [a, b] = self.0.each_ref().map(next_handles);
         let at = a.iter().zip(&b).take_while(|(a, b)| a == b).count();

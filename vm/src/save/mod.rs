@@ -57,10 +57,10 @@ impl World {
     /// It fails with [`LoadError::MissingArchetype`] if a unit's archetype is gone.
     pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
         let (mut patched, patch) = restore::restore(&Save::of(self), bundle)?;
-        patched.step_limit = self.step_limit;
-        for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state.facts.answers()) {
+        patched.set_step_limit(self.state().step_limit);
+        for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state().facts.answers()) {
             if let Some(fact) = bundle.program.names.find(&bundle.program.catalog, Kind::Fact, name) {
-                patched.state.facts.edit(fact, |own| own.callback.clone_from(&answers.callback));
+                patched.state_mut().facts.edit(fact, |own| own.callback.clone_from(&answers.callback));
             }
         }
         self.replace_keeping_log(&patched);
@@ -73,7 +73,7 @@ impl World {
     pub fn state_hash(&self) -> u64 {
         let mut bytes = Vec::new();
         Contents::of(self).write(&mut bytes);
-        let state = &self.state;
+        let state = self.state();
         (0..self.bundle.program.catalog.stats.len() as u16).fold(absorb_bytes(0, &bytes), |hash, stat| {
             (1..state.slot_count()).fold(hash, |hash, unit| absorb(hash, state.cell(unit, stat) as u64))
         })

@@ -9,7 +9,7 @@ use crate::{
     Bundle, Kind, LoadError, UnitId, World,
     format::{Fill, Lasts},
     link::{Column, Program},
-    machine::{Given, next_due},
+    machine::{LiveMachine, next_due},
     math,
     state::{Header, Held, Life, NONE, Slot, State, Store, Timer},
     world::LAST_TICK,
@@ -26,8 +26,8 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
     let restorer = Restorer { contents, program, indexes: &indexes, saved_pools };
 
     let mut world = World::new(bundle, contents.seed);
-    world.step_limit = contents.step_limit;
-    restorer.slots(&mut world.state);
+    world.set_step_limit(contents.step_limit);
+    restorer.slots(world.state_mut());
     for unit in &contents.units {
         let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype) else {
             return Err(LoadError::MissingArchetype {
@@ -35,36 +35,35 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
                 units: contents.units.iter().filter(|other| other.archetype == unit.archetype).count() as u64,
             });
         };
-        restorer.unit(&mut world.state, unit, archetype);
-        world.state.journal.checkpoint();
+        restorer.unit(world.state_mut(), unit, archetype);
+        world.state_mut().journal.checkpoint();
     }
-    world.state.find_order();
+    world.state_mut().find_order();
     // References come after all the units, since they may point forward.
-    restorer.links(&mut world);
-    restorer.facts(&mut world.state);
+    world.run(|machine| restorer.links(machine));
+    restorer.facts(world.state_mut());
     let layout = &program.layout;
     let derived: Vec<Column> =
         layout.pools.iter().map(|pool| pool.column).chain(layout.computed.iter().copied()).collect();
     for &Unit { slot, .. } in &contents.units {
-        restorer.statuses(&mut world.state, slot);
-        restorer.cooldowns(&mut world.state, slot);
-        derive(&mut world, slot, &derived);
-        if restorer.has_lost_its_life(&world.state, slot) {
-            kill(&mut world.state, slot);
-            derive(&mut world, slot, &derived);
-            patch.died.extend(world.state.handle(slot));
+        restorer.statuses(world.state_mut(), slot);
+        restorer.cooldowns(world.state_mut(), slot);
+        world.run(|machine| derive(machine, slot, &derived));
+        if restorer.has_lost_its_life(world.state(), slot) {
+            kill(world.state_mut(), slot);
+            world.run(|machine| derive(machine, slot, &derived));
+            patch.died.extend(world.state().handle(slot));
         }
-        if let Some(tick) = next_due(program, &world.state, slot) {
-            world.state.wake_at(slot, tick);
+        if let Some(tick) = next_due(program, world.state(), slot) {
+            world.state_mut().wake_at(slot, tick);
         }
     }
     Ok((world, patch))
 }
 
 /// Works out a unit's stats and maxes, and lowers its pools to those.
-fn derive(world: &mut World, unit: Slot, columns: &[Column]) {
-    let mut machine = world.machine(NONE, Given::default());
-    machine.refresh_hooks(unit);
+fn derive(machine: &mut LiveMachine<'_>, unit: Slot, columns: &[Column]) {
+    machine.prepare(NONE).refresh_hooks(unit);
     machine.unsettle(columns);
     let settled = machine.settle(unit);
     debug_assert!(settled.is_ok(), "the verifier lets no stat draw or take steps");
@@ -174,12 +173,10 @@ impl Restorer<'_> {
         had_life && state.is_alive(unit) && state.cell(unit, self.program.pool(life).column) == 0
     }
 
-    fn links(&self, world: &mut World) {
-        let mut machine = world.machine(NONE, Given::default());
+    fn links(&self, machine: &mut LiveMachine<'_>) {
         for (link, column) in self.indexes.kept(Kind::Link, &self.contents.links) {
             for (unit, &to) in (1..).zip(column).filter(|&(_, &to)| to != NONE) {
-                machine.set_link(unit, link, to);
-                machine.store.journal.checkpoint();
+                machine.prepare(NONE).set_link(unit, link, to);
             }
         }
     }

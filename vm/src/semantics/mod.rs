@@ -15,7 +15,7 @@ mod step;
 pub use damage::{deal, rewritten};
 pub use engine::{Engine, Field, Flow, Stop};
 pub use events::{announce, log_draw};
-pub use orders::{Aimed, admit, check_actor, check_cost};
+pub use orders::{Aimed, admit, check_cost};
 pub use pools::{put_pool, set_pool, write_pool};
 pub use routines::{Question, Routine};
 pub use step::{CANCELLED, Frame, step};

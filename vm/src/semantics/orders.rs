@@ -50,7 +50,7 @@ pub(super) fn related<'p, E: Engine<'p>>(engine: &mut E, relation: Relation, a: 
 
 /// The refusals that don't depend on the target or on the ability's code.
 #[inline(always)]
-pub fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::Word) -> Flow {
+fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::Word) -> Flow {
     let is_alive = engine.is_alive(actor);
     engine.refuse_unless(is_alive, Verdict::DEAD)?;
     let is_granted = match engine.program().grant_bit(order.ability) {

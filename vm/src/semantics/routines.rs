@@ -86,8 +86,6 @@ pub enum Routine {
     QueryNear(Relation),
     /// The query's next unit; after the last, `none`, and it is ready for another pass.
     Next,
-    /// As `Next`, but it skips the dead and the gone, and is a step.
-    NextLiving,
     Reject,
     /// How many units the query holds, as a number.
     Count,
@@ -121,7 +119,7 @@ impl Routine {
             Self::SetPlace | Self::Apply(..) | Self::TakeStacks(_) | Self::Remove(_) | Self::Revive => true,
             Self::Make(_) | Self::Unmake | Self::StartCooldown(..) | Self::ResetCooldown(_) => true,
             Self::Rewrite(..) | Self::Announce(..) | Self::With(_) | Self::Act(..) | Self::Query(_) => false,
-            Self::QueryNear(_) | Self::Next | Self::NextLiving | Self::Reject | Self::Count | Self::Random => false,
+            Self::QueryNear(_) | Self::Next | Self::Reject | Self::Count | Self::Random => false,
             Self::EndQuery | Self::Roll | Self::Redraw | Self::NoteBand | Self::CheckSteps | Self::Fact(_) => false,
             Self::GrowJournal | Self::GrowLog => false,
         }

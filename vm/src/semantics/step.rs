@@ -149,11 +149,20 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }),
         Instr::Scan { unit, exit } => {
             let member = frame.split().0.next_member()?;
-            take_member(frame, member, unit, exit);
+            if !frame.jump_if(member.is(0), exit) {
+                frame.set(unit, member);
+            }
         }
         Instr::Each { unit, exit } => {
-            let member = frame.split().0.call(Routine::NextLiving, &[])?;
-            take_member(frame, member, unit, exit);
+            let member = frame.split().0.next_member()?;
+            if !frame.jump_if(member.is(0), exit) {
+                // The loop's `Loop` stands just before its exit.
+                let is_alive = frame.split().0.is_alive(member);
+                if !frame.jump_if(is_alive.not(), exit - 1) {
+                    frame.set(unit, member);
+                    frame.split().0.spend(1.into())?;
+                }
+            }
         }
         Instr::Reject {} => run!(|engine| engine.call(Routine::Reject, &[])?),
         Instr::Count { to } => run!(to = |engine| engine.call(Routine::Count, &[])?),
@@ -294,13 +303,6 @@ fn jump_to_band<'p, F: Frame<'p>>(frame: &mut F, table: &Table, value: F::Word) 
         .bands
         .iter()
         .any(|band| frame.jump_if(band.bound.map_or(1.into(), |bound| value.is_below(frame.get(bound))), band.label));
-}
-
-#[inline(always)]
-fn take_member<'p, F: Frame<'p>>(frame: &mut F, member: F::Word, unit: Reg, exit: u16) {
-    if !frame.jump_if(member.is(0), exit) {
-        frame.set(unit, member);
-    }
 }
 
 /// Makes a unit and its measure the best and the record, if it `is_better` or the first.

@@ -34,18 +34,33 @@ pub(crate) struct Answers {
 /// Stands for the answers of a fact that aren't the same for every pair.
 pub const VARIES: i64 = i64::MIN;
 
+/// The answers to one fact that need no looking up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ready {
+    /// Its one answer, or [`VARIES`].
+    pub uniform: i64,
+    /// The [pair](pair_of) that the running order has `given` an answer about, or 0.
+    pub pair: i64,
+    pub given: i64,
+}
+
+/// Two units, in one word.
+#[inline(always)]
+pub fn pair_of<W: math::Word>(a: W, b: W) -> W {
+    b.shift_left(32).or(a)
+}
+
 #[derive(Default)]
 pub(crate) struct Facts {
     answers: Vec<Answers>,
-    /// For each fact, its one answer or [`VARIES`].
-    pub uniform: Buffer<i64>,
+    pub ready: Buffer<Ready>,
     /// How many units have been unmade since their answers were last dropped.
     unmade: usize,
 }
 
 impl Facts {
     pub fn new(count: usize) -> Self {
-        Self { answers: vec![Answers::default(); count], uniform: vec![0; count].into(), unmade: 0 }
+        Self { answers: vec![Answers::default(); count], ready: vec![Ready::default(); count].into(), unmade: 0 }
     }
 
     pub fn copy_from(&mut self, other: &Self) {
@@ -55,7 +70,7 @@ impl Facts {
             own.pairs.clone_from(&answers.pairs);
             own.callback.clone_from(&answers.callback);
         }
-        self.uniform.clone_from(&other.uniform);
+        self.ready.clone_from(&other.ready);
         self.unmade = other.unmade;
     }
 
@@ -67,18 +82,27 @@ impl Facts {
         let answers = &mut self.answers[usize::from(fact)];
         edit(answers);
         let is_uniform = answers.pairs.is_empty() && answers.callback.is_none();
-        self.uniform[usize::from(fact)] = if is_uniform { answers.usual } else { VARIES };
+        self.ready[usize::from(fact)].uniform = if is_uniform { answers.usual } else { VARIES };
+    }
+
+    /// Has an answer about a [pair](pair_of) win over all others, until one is given about the pair 0.
+    #[inline(always)]
+    pub fn give(&mut self, fact: u16, pair: i64, answer: Number) {
+        let ready = &mut self.ready[usize::from(fact)];
+        (ready.pair, ready.given) = (pair, math::stored(answer.0));
     }
 
     /// The answer about two units of `store`.
-    #[inline]
+    #[inline(always)]
     pub fn answer(&self, store: &impl Store, fact: u16, a: Slot, b: Slot) -> i64 {
-        match self.uniform[usize::from(fact)] {
+        let ready = &self.ready[usize::from(fact)];
+        match if ready.pair == pair_of(a.into(), b.into()) { ready.given } else { ready.uniform } {
             VARIES => Self::look_up(&self.answers[usize::from(fact)], store, a, b),
             answer => answer,
         }
     }
 
+    #[inline(never)]
     fn look_up(answers: &Answers, store: &impl Store, a: Slot, b: Slot) -> i64 {
         let (Some(from), Some(to)) = (store.handle(a), store.handle(b)) else { return 0 };
         let place = |unit| Point::from_place(store.header(unit).place);

@@ -60,10 +60,10 @@ impl Grid {
         (math::x_of(place) >> self.shift, place >> 32 >> self.shift)
     }
 
-    /// Cells in a row get neighbouring buckets.
+    /// Cells in a row get neighbouring buckets, and the golden ratio keeps near rows as far apart as they can be.
     #[inline(always)]
     fn bucket(&self, (x, y): (i64, i64)) -> usize {
-        (x + y * 0x9e37_79b1) as usize & (self.buckets.len() - 1)
+        (x + y * ((self.buckets.len() as i64 * 0x9e37_79b9) >> 32 | 1)) as usize & (self.buckets.len() - 1)
     }
 
     /// Follows a unit that has moved from `old` to the place in its header.
@@ -130,9 +130,9 @@ impl Grid {
         }
     }
 
-    /// Visits the units in the cells that the area touches. It declines if looking at every unit would be no slower.
-    #[inline]
-    pub fn visit(&self, headers: &[Header], Area { around, within }: Area, visit: &mut impl FnMut(Slot)) -> bool {
+    /// Visits the units in the buckets that the area touches. It declines if looking at every unit would be no slower.
+    #[inline(always)]
+    pub fn visit(&self, Area { around, within }: Area, visit: &mut impl FnMut(Slot)) -> bool {
         // From this range on, units with no place are in the area too.
         if self.buckets.is_empty() || within >= math::FAR {
             return false;
@@ -141,19 +141,18 @@ impl Grid {
             return true;
         }
         // No metric gives less than the difference along one axis, so a square covers them all.
-        let (x, y) = (math::x_of(around), math::y_of(around));
-        let (left, top) = self.cell(math::point(x - within, y - within));
-        let (right, bottom) = self.cell(math::point(x + within, y + within));
-        if (right - left + 1) * (bottom - top + 1) > headers.len() as i64 {
+        let (x, y) = (math::x_of(around), around >> 32);
+        let [left, top, right, bottom] = [x - within, y - within, x + within, y + within].map(|at| at >> self.shift);
+        let width = (right - left + 1) as usize;
+        let overlaps = |rows| self.bucket((0, rows)).min(self.bucket((0, -rows))) < width;
+        if width > self.buckets.len() / 4 || (1..bottom - top + 1).any(overlaps) {
             return false;
         }
-        for y in top..=bottom {
-            for x in left..=right {
+        for y in top..bottom + 1 {
+            for x in left..right + 1 {
                 let mut unit = self.buckets[self.bucket((x, y))];
                 while unit != NONE {
-                    if self.cell(headers[unit as usize].place) == (x, y) {
-                        visit(unit);
-                    }
+                    visit(unit);
                     unit = self.lists[unit as usize].next;
                 }
             }

@@ -9,8 +9,8 @@ mod undo;
 mod unit;
 
 use alarms::Alarms;
-pub(crate) use facts::{Answers, Facts};
-pub use facts::{FactQuery, VARIES};
+pub(crate) use facts::{Answers, Facts, Ready};
+pub use facts::{FactQuery, VARIES, pair_of};
 use grid::Grid;
 pub(crate) use journal::Journal;
 use journal::Undo;
@@ -34,6 +34,7 @@ pub(crate) struct State {
     /// The generation of a slot's first unit. It differs between unrelated worlds, so that their handles do.
     pub first_generation: u32,
     pub unit_limit: u32,
+    pub step_limit: u64,
     pub headers: Buffer<Header>,
     pub serials: Vec<u64>,
     /// Column after column, each `stride` long.
@@ -67,6 +68,7 @@ impl State {
             last_serial: 0,
             first_generation: absorb(program.unit_salt, seed) as u32,
             unit_limit: limits::UNITS,
+            step_limit: limits::STEPS,
             headers: vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }].into(),
             serials: vec![0],
             cells: Buffer::default(),
@@ -91,7 +93,7 @@ impl State {
     /// Becomes a copy of `other`, in the memory that it already has.
     pub fn copy_from(&mut self, other: &Self) {
         (self.seed, self.clock, self.last_serial) = (other.seed, other.clock, other.last_serial);
-        (self.first_generation, self.unit_limit) = (other.first_generation, other.unit_limit);
+        (self.unit_limit, self.step_limit) = (other.unit_limit, other.step_limit);
         (self.stride, self.columns, self.in_order) = (other.stride, other.columns, other.in_order);
         self.headers.clone_from(&other.headers);
         self.serials.clone_from(&other.serials);
@@ -104,7 +106,7 @@ impl State {
         self.grid.copy_from(&other.grid);
         self.alarms.copy_from(&other.alarms);
         self.watchers.clone_from(&other.watchers);
-        self.has_watchers = other.has_watchers;
+        (self.has_watchers, self.first_generation) = (other.has_watchers, other.first_generation);
         self.journal.checkpoint();
     }
 
@@ -114,6 +116,13 @@ impl State {
         for (header, &serial) in self.headers.iter_mut().zip(&self.serials) {
             header.stream = draws::first_stream(seed, serial);
         }
+    }
+
+    /// Moves a unit's stream past a root.
+    #[inline(always)]
+    pub fn step_stream(&mut self, owner: Slot) {
+        let stream = &mut self.headers[owner as usize].stream;
+        *stream = stream.wrapping_add(draws::ROOT_STEP);
     }
 
     /// Makes room for `slots` in all.
@@ -296,25 +305,25 @@ impl Store for State {
         self.extras(unit).born
     }
 
-    #[inline]
+    #[inline(always)]
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
         self.facts.answer(self, fact, a, b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
-        if area.is_some_and(|area| self.grid.visit(&self.headers, area, &mut visit)) {
+        if area.is_some_and(|area| self.grid.visit(area, &mut visit)) {
             return false;
         }
         (1..self.slot_count()).for_each(visit);
         self.in_order
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_watchers(&self, area: Area, mut visit: impl FnMut(Slot)) -> bool {
         /// Up to this many, asking each watcher is cheaper than asking the grid.
         const FEW: usize = 24;
-        if self.watchers.len() > FEW && self.grid.visit(&self.headers, area, &mut visit) {
+        if self.watchers.len() > FEW && self.grid.visit(area, &mut visit) {
             return false;
         }
         self.watchers.iter().copied().for_each(visit);

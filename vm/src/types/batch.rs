@@ -56,17 +56,15 @@ impl<'a> Batch<'a> {
         self.facts.0.iter().chain(&self.facts.1).copied()
     }
 
-    /// One of its orders, whose facts are put in `facts`.
-    #[inline]
-    pub(crate) fn order<'f>(&self, index: usize, facts: &'f mut Vec<(FactId, Number)>) -> Order<'f> {
+    /// One of its orders, without its facts.
+    #[inline(always)]
+    pub(crate) fn bare_order(&self, index: usize) -> Order<'static> {
         let target = match self.targets {
             Targets::Nothing => Target::Nothing,
             Targets::Units(units) => Target::Unit(units[index]),
             Targets::Points(points) => Target::Point(points[index]),
         };
-        facts.clear();
-        self.fact_columns().for_each(|(fact, answers)| facts.push((fact, answers[index])));
-        Order::new(self.actors[index], self.ability).at(target).with_facts(facts)
+        Order::new(self.actors[index], self.ability).at(target)
     }
 
     /// The targets; if they aren't units, the actors again.

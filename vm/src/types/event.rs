@@ -1,10 +1,8 @@
 //! The event log's entries.
 
-use arrayvec::ArrayVec;
-
 use crate::{
     AbilityId, ArchetypeId, BandId, Number, Point, PoolId, Refusal, StatusId, TagId, Target, UnitId,
-    types::sealed::Parts,
+    types::{IdSet, sealed::Parts},
 };
 
 /// How much a world writes to its event log.
@@ -80,21 +78,14 @@ pub enum Event {
 /// The tags of some damage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tags {
-    stamp: u32,
-    /// Enough for nearly all damage, so that logging doesn't allocate.
-    first: ArrayVec<u16, 6>,
-    rest: Box<[u16]>,
+    pub(crate) stamp: u32,
+    pub(crate) set: IdSet,
 }
 
 impl Tags {
-    pub(crate) fn new(stamp: u32, tags: &[u16]) -> Self {
-        let (first, rest) = tags.split_at(tags.len().min(6));
-        Self { stamp, first: first.iter().copied().collect(), rest: rest.into() }
-    }
-
     /// Each tag: the declared ones in their order, and then statuses' names.
     pub fn iter(&self) -> impl Iterator<Item = TagId> + '_ {
-        self.first.iter().chain(&self.rest).map(|&index| TagId::new(self.stamp, index))
+        self.set.ids().map(|index| TagId::new(self.stamp, index))
     }
 
     /// Whether `tag` is among them.

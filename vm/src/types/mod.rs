@@ -7,6 +7,7 @@ mod ids;
 mod load_error;
 mod number;
 mod order;
+mod sets;
 
 pub use batch::*;
 pub use error::*;
@@ -15,3 +16,4 @@ pub use ids::*;
 pub use load_error::*;
 pub use number::*;
 pub use order::*;
+pub use sets::{IdSet, TagsId};

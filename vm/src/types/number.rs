@@ -25,6 +25,7 @@ impl Number {
     pub const ONE: Self = Self(math::ONE);
 
     /// From a count of ten-thousandths, held within the range of results.
+    #[inline]
     pub const fn from_raw(ten_thousandths: i64) -> Self {
         Self(math::hold(ten_thousandths, math::RESULT_LIMIT))
     }

@@ -1,12 +1,13 @@
 //! Carrying out a batch: in the lanes while they pay, and otherwise one order at a time.
 
-use super::World;
+use super::{World, resolve_order};
 use crate::{
-    Batch, Error, FactId, Number, Outcome,
+    Batch, Error, Number, Outcome,
     format::Aim,
+    hashing::QuickMap,
     lanes::{self, Chunk, Ending, Kernel, LANES, Lanes, Profile, VectorPath},
-    machine::Given,
-    state::{NONE, Store},
+    machine::{Bands, LiveMachine},
+    state::{NONE, Slot, Store, pair_of},
     types::{Targets, Verdict},
 };
 
@@ -21,10 +22,8 @@ const LONGEST_PAUSE: u32 = 64;
 #[derive(Default)]
 pub(crate) struct Batches {
     lanes: Option<Box<Lanes>>,
-    /// Sorted by ability.
-    kernels: Vec<(u16, Option<Box<Traced>>)>,
-    /// The facts of an order that runs alone.
-    facts: Vec<(FactId, Number)>,
+    kernels: QuickMap<u16, Traced>,
+    bands: Bands,
     /// How many orders the lanes have decided.
     in_lanes: u64,
 }
@@ -40,44 +39,23 @@ struct Traced {
     pause: [u32; 2],
 }
 
-impl Batches {
-    /// For a world that has new rules.
-    pub fn forget_kernels(&mut self) {
-        self.kernels.clear();
-    }
-
-    fn place_of(&mut self, ability: u16) -> &mut Option<Box<Traced>> {
-        let at = self.kernels.binary_search_by_key(&ability, |own| own.0).unwrap_or_else(|at| {
-            self.kernels.insert(at, (ability, None));
-            at
-        });
-        &mut self.kernels[at].1
-    }
-}
-
 impl World {
     /// Carries out a batch's orders in turn, and fills `outcomes` with one for each. The world ends exactly as if each
     /// had been given to [`order`](Self::order).
     ///
     /// It is fastest with few units that act twice or are hit twice close together.
     pub fn order_batch(&mut self, batch: &Batch<'_>, outcomes: &mut Vec<Outcome>) -> Result<(), Error> {
-        let ability = self.validate_batch(batch)?;
+        self.validate_batch(batch)?;
         // Each entry is overwritten below.
         outcomes.resize(batch.actors.len(), Outcome::new(0, Verdict::DONE));
-        let aim = self.bundle.program.ability(ability).aim;
-        let is_aimed =
-            matches!((aim, batch.targets), (Aim::Living(_), Targets::Units(_)) | (Aim::Itself, Targets::Nothing));
-        let mut done = 0;
-        if is_aimed && outcomes.len() >= FEWEST_LANES && self.work.dice.scripted.left == 0 {
-            let mut lanes = self.batches.lanes.take().unwrap_or_else(|| Box::new(Lanes::new(VectorPath::default())));
-            let mut traced = self.batches.place_of(ability).take().unwrap_or_default();
-            while outcomes.len() - done >= FEWEST_LANES {
-                let chunk = Chunk { batch, start: done, count: LANES.min(outcomes.len() - done) };
-                done += self.run_chunk(&mut lanes, &mut traced, &chunk, &mut outcomes[done..][..chunk.count]);
-            }
-            (self.batches.lanes, *self.batches.place_of(ability)) = (Some(lanes), Some(traced));
-        }
-        self.run_singly(batch, done, &mut outcomes[done..]);
+        let Self { live, batches, .. } = self;
+        live.with_dependent_mut(|_, machine| {
+            // A batch leaves the bands of the last single order as they are.
+            std::mem::swap(&mut machine.work.bands, &mut batches.bands);
+            let done = batches.run_in_lanes(machine, batch, outcomes);
+            run_singly(machine, batch, done, &mut outcomes[done..]);
+            std::mem::swap(&mut machine.work.bands, &mut batches.bands);
+        });
         Ok(())
     }
 
@@ -90,86 +68,6 @@ impl World {
         self.bundle.program.index(batch.ability)
     }
 
-    #[inline(never)]
-    fn run_singly(&mut self, batch: &Batch<'_>, start: usize, outcomes: &mut [Outcome]) {
-        let mut facts = std::mem::take(&mut self.batches.facts);
-        for (index, outcome) in (start..).zip(outcomes) {
-            *outcome = self.carry_out(&batch.order(index, &mut facts));
-        }
-        self.batches.facts = facts;
-    }
-
-    /// Carries out at least the first of a chunk's orders, and says how many.
-    fn run_chunk(
-        &mut self,
-        lanes: &mut Lanes,
-        traced: &mut Traced,
-        chunk: &Chunk<'_>,
-        outcomes: &mut [Outcome],
-    ) -> usize {
-        let is_paused = traced.pause[0] > 0;
-        if !is_paused {
-            self.refresh_kernel(traced, chunk);
-        }
-        let kernel = traced.kernel.as_ref().and_then(|own| own.1.as_ref());
-        let Some(kernel) = kernel.filter(|kernel| !is_paused && kernel.steps <= self.step_limit) else {
-            traced.pause[0] = traced.pause[0].saturating_sub(1);
-            self.run_singly(chunk.batch, chunk.start, outcomes);
-            return chunk.count;
-        };
-        lanes.decide(&self.bundle.program, &self.state, kernel, chunk);
-        lanes.write_outcomes(kernel, outcomes);
-        let (mut lane, mut alone, mut resumed, mut goes_on) = (0, 0, 0, true);
-        while goes_on {
-            lane = lanes.commit(kernel, &mut self.machine(NONE, Given::default()), lane).min(chunk.count);
-            let Some(outcome) = outcomes.get_mut(lane) else { break };
-            let (index, units) = (chunk.start + lane, lanes.units(kernel, lane));
-            let ending = lanes.ending(kernel, &self.state, lane);
-            let is_new =
-                !matches!(ending, Ending::Refused(_)) && traced.met.widen(&self.bundle.program, &self.state, units);
-            match ending {
-                Ending::Refused(verdict) => *outcome = Outcome::new(self.bundle.program.stamp, verdict),
-                Ending::Alone => {
-                    self.run_singly(chunk.batch, index, std::slice::from_mut(outcome));
-                    alone += 1;
-                }
-                Ending::Resumes(resumption) => {
-                    let mut facts = std::mem::take(&mut self.batches.facts);
-                    let given = Given { pair: units, facts: chunk.batch.order(index, &mut facts).facts, tags: &[] };
-                    *outcome = self.order_root(given, |machine| lanes.resume(kernel, machine, lane, resumption));
-                    (self.batches.facts, resumed) = (facts, resumed + 1);
-                }
-            }
-            goes_on = !is_new && (!outcome.is_done() || lanes.invalidate(kernel, &self.state, lane));
-            (lane, alone) = (lane + 1, alone + if goes_on || is_new { 0 } else { FEWEST_LANES });
-        }
-        self.batches.in_lanes += lane.saturating_sub(alone) as u64;
-        // Native code is quick enough that fewer lanes need to leave before it is the better way.
-        let is_wasteful =
-            if self.bundle.native.is_some() { 2 * (alone + resumed) > lane } else { 4 * alone > 3 * lane };
-        traced.pause =
-            [if is_wasteful && lane > 4 || alone > lane { (2 * traced.pause[1]).clamp(1, LONGEST_PAUSE) } else { 0 };
-                2];
-        lane
-    }
-
-    /// Traces the ability again, unless its kernel suits the world and the units that have been met.
-    fn refresh_kernel(&self, traced: &mut Traced, chunk: &Chunk<'_>) {
-        let (program, state) = (&*self.bundle.program, &self.state);
-        if traced.chunks.is_multiple_of(CHUNKS_TO_REVIEW) {
-            traced.met = Profile::default();
-            let pairs = chunk.batch.actors.iter().zip(chunk.batch.target_units()).skip(chunk.start).take(chunk.count);
-            for (actor, target) in pairs {
-                traced.met.widen(program, state, [actor, target].map(|unit| state.resolve(unit.to_bits())));
-            }
-        }
-        traced.chunks = traced.chunks.wrapping_add(1);
-        (traced.met.logged, traced.met.has_watchers) = (self.work.log.kinds, state.has_watchers);
-        if traced.kernel.as_ref().is_none_or(|own| own.0 != traced.met) {
-            traced.kernel = Some((traced.met, lanes::build(program, chunk.batch.ability.index, traced.met).ok()));
-        }
-    }
-
     /// Picks the build of the lanes, for tests and benchmarks. By default it is the fastest.
     #[doc(hidden)]
     pub fn set_vector_path(&mut self, path: VectorPath) {
@@ -180,5 +78,119 @@ impl World {
     #[doc(hidden)]
     pub fn orders_in_kernels(&self) -> u64 {
         self.batches.in_lanes
+    }
+}
+
+/// Runs `order` with the facts of one of a batch's orders.
+#[inline(always)]
+fn with_facts(
+    machine: &mut LiveMachine<'_>,
+    (batch, index): (&Batch<'_>, usize),
+    [actor, other]: [Slot; 2],
+    order: impl FnOnce(&mut LiveMachine<'_>) -> Outcome,
+) -> Outcome {
+    let pair = pair_of(actor.into(), other.into());
+    batch.fact_columns().for_each(|(fact, answers)| machine.store.facts.give(fact.index, pair, answers[index]));
+    let outcome = order(machine);
+    batch.fact_columns().for_each(|(fact, _)| machine.store.facts.give(fact.index, 0, Number::ZERO));
+    outcome
+}
+
+#[inline(never)]
+fn run_singly(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, start: usize, outcomes: &mut [Outcome]) {
+    for (index, outcome) in (start..).zip(outcomes) {
+        let (aimed, units) = resolve_order(&machine.store, &batch.bare_order(index));
+        *outcome = with_facts(machine, (batch, index), units, |machine| {
+            machine.order(units[0], batch.ability.index, aimed.unit, aimed.is_place, aimed.place)
+        });
+    }
+}
+
+impl Batches {
+    /// Carries out a batch's first orders, perhaps none, and says how many.
+    fn run_in_lanes(&mut self, machine: &mut LiveMachine<'_>, batch: &Batch<'_>, outcomes: &mut [Outcome]) -> usize {
+        let (ability, aim) = (batch.ability.index, machine.program.ability(batch.ability.index).aim);
+        let is_aimed =
+            matches!((aim, batch.targets), (Aim::Living(_), Targets::Units(_)) | (Aim::Itself, Targets::Nothing));
+        if !is_aimed || outcomes.len() < FEWEST_LANES || machine.work.dice.scripted.left > 0 {
+            return 0;
+        }
+        let lanes = self.lanes.get_or_insert_with(|| Box::new(Lanes::new(VectorPath::default())));
+        let (traced, mut done) = (self.kernels.entry(ability).or_default(), 0);
+        while outcomes.len() - done >= FEWEST_LANES {
+            let chunk = Chunk { batch, start: done, count: LANES.min(outcomes.len() - done) };
+            let [count, in_lanes] = traced.run_chunk(machine, lanes, &chunk, &mut outcomes[done..][..chunk.count]);
+            (done, self.in_lanes) = (done + count, self.in_lanes + in_lanes as u64);
+        }
+        done
+    }
+}
+
+impl Traced {
+    /// Carries out at least the first of a chunk's orders. It says how many, and how many of those the lanes decided.
+    fn run_chunk(
+        &mut self,
+        machine: &mut LiveMachine<'_>,
+        lanes: &mut Lanes,
+        chunk: &Chunk<'_>,
+        outcomes: &mut [Outcome],
+    ) -> [usize; 2] {
+        let (program, is_paused) = (machine.program, self.pause[0] > 0);
+        if !is_paused {
+            self.refresh_kernel(machine, chunk);
+        }
+        let kernel = self.kernel.as_ref().and_then(|own| own.1.as_ref());
+        let Some(kernel) = kernel.filter(|kernel| !is_paused && kernel.steps <= machine.store.step_limit) else {
+            self.pause[0] = self.pause[0].saturating_sub(1);
+            run_singly(machine, chunk.batch, chunk.start, outcomes);
+            return [chunk.count, 0];
+        };
+        lanes.decide(program, &machine.store, kernel, chunk);
+        lanes.write_outcomes(kernel, outcomes);
+        let (mut lane, mut alone, mut resumed, mut goes_on) = (0, 0, 0, true);
+        while goes_on {
+            lane = lanes.commit(kernel, machine.prepare(NONE), lane).min(chunk.count);
+            let Some(outcome) = outcomes.get_mut(lane) else { break };
+            let (index, units) = (chunk.start + lane, lanes.units(kernel, lane));
+            let ending = lanes.ending(kernel, &machine.store, lane);
+            let is_new = matches!(ending, Ending::Alone | Ending::Resumes(_)) && self.met.widen(program, &machine.store, units);
+            match ending {
+                Ending::Refused(verdict) => *outcome = Outcome::new(program.stamp, verdict),
+                Ending::Alone => {
+                    run_singly(machine, chunk.batch, index, std::slice::from_mut(outcome));
+                    alone += 1;
+                }
+                Ending::Resumes(resumption) => {
+                    *outcome = with_facts(machine, (chunk.batch, index), units, |machine| {
+                        machine.order_root(units[0], |machine| lanes.resume(kernel, machine, lane, resumption))
+                    });
+                    resumed += 1;
+                }
+            }
+            goes_on = !is_new && (!outcome.is_done() || lanes.invalidate(kernel, &machine.store, lane));
+            (lane, alone) = (lane + 1, alone + if goes_on || is_new { 0 } else { FEWEST_LANES });
+        }
+        // Native code is quick enough that fewer lanes need to leave before it is the better way.
+        let is_wasteful = if machine.has_jit() { 2 * (alone + resumed) > lane } else { 4 * alone > 3 * lane };
+        let pauses = is_wasteful && lane > 4 || alone > lane;
+        self.pause = [if pauses { (2 * self.pause[1]).clamp(1, LONGEST_PAUSE) } else { 0 }; 2];
+        [lane, lane.saturating_sub(alone)]
+    }
+
+    /// Traces the ability again, unless its kernel suits the world and the units that have been met.
+    fn refresh_kernel(&mut self, machine: &LiveMachine<'_>, chunk: &Chunk<'_>) {
+        let (program, state) = (machine.program, &machine.store);
+        if self.chunks.is_multiple_of(CHUNKS_TO_REVIEW) {
+            self.met = Profile::default();
+            let pairs = chunk.batch.actors.iter().zip(chunk.batch.target_units()).skip(chunk.start).take(chunk.count);
+            for (actor, target) in pairs {
+                self.met.widen(program, state, [actor, target].map(|unit| state.resolve(unit.to_bits())));
+            }
+        }
+        self.chunks = self.chunks.wrapping_add(1);
+        (self.met.logged, self.met.has_watchers) = (machine.work.log.kinds, state.has_watchers);
+        if self.kernel.as_ref().is_none_or(|own| own.0 != self.met) {
+            self.kernel = Some((self.met, lanes::build(program, chunk.batch.ability.index, self.met).ok()));
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
     format::TimeUnit,
     link::{DealSite, IdSet},
-    machine::{Application, Given},
+    machine::{Application, LiveMachine},
     math,
     semantics::{deal, set_pool},
     state::NONE,
@@ -91,14 +91,14 @@ impl World {
     /// Points a link at a unit, or at `none`.
     pub fn set_link(&mut self, unit: UnitId, link: LinkId, to: Option<UnitId>) -> Result<(), Error> {
         let (unit, link, to) = (self.slot(unit)?, self.bundle.program.index(link)?, self.slot_or_none(to)?);
-        self.machine(NONE, Given::default()).set_link(unit, link, to);
+        self.run(|machine| machine.prepare(NONE).set_link(unit, link, to));
         Ok(())
     }
 
     /// Moves a unit, or takes it off the map.
     pub fn set_place(&mut self, unit: UnitId, place: impl Into<Option<Point>>) -> Result<(), Error> {
         let (unit, place) = (self.slot(unit)?, place.into().map_or(math::NO_PLACE, |point| point.0));
-        self.machine(NONE, Given::default()).set_place(unit, place);
+        self.run(|machine| machine.prepare(NONE).set_place(unit, place));
         Ok(())
     }
 
@@ -130,11 +130,9 @@ impl World {
         let (victim, dealer) = (self.slot(victim)?, self.slot_or_none(damage.dealer)?);
         let program = &self.bundle.program;
         let tags = [IdSet::new(damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?)];
-        let (site, given) =
-            (DealSite { tags: program.own_tags(0), past: IdSet::default() }, Given { tags: &tags, ..Given::default() });
-        let flow =
-            self.root(NONE, given, |machine| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site));
-        flow.map_err(|_| Error::Overrun)
+        let site = DealSite { tags: program.own_tags(0), past: IdSet::default() };
+        let begin = |machine: &mut LiveMachine<'_>| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site);
+        self.run(|machine| machine.root_with_tags(NONE, &tags, begin)).map_err(|_| Error::Overrun)
     }
 
     /// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
@@ -146,7 +144,7 @@ impl World {
     /// Ends an ability's cooldown.
     pub fn reset_cooldown(&mut self, unit: UnitId, ability: AbilityId) -> Result<(), Error> {
         let (unit, ability) = (self.slot(unit)?, self.bundle.program.index(ability)?);
-        self.machine(NONE, Given::default()).reset_cooldown(unit, ability);
+        self.run(|machine| machine.prepare(NONE).reset_cooldown(unit, ability));
         Ok(())
     }
 }

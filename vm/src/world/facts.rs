@@ -48,10 +48,10 @@ impl World {
 
     /// The answer that a rule would get.
     pub fn fact(&self, fact: FactId, from: UnitId, to: UnitId) -> Result<Number, Error> {
-        Ok(Number(self.state.fact(self.bundle.program.index(fact)?, self.slot(from)?, self.slot(to)?)))
+        Ok(Number(self.state().fact(self.bundle.program.index(fact)?, self.slot(from)?, self.slot(to)?)))
     }
 
     fn edit_fact(&mut self, fact: FactId, edit: impl FnOnce(&mut Answers)) -> Result<(), Error> {
-        self.bundle.program.index(fact).map(|fact| self.state.facts.edit(fact, edit))
+        self.bundle.program.index(fact).map(|fact| self.state_mut().facts.edit(fact, edit))
     }
 }

@@ -6,7 +6,6 @@ use crate::{
     format::Field,
     machine::Setting,
     math,
-    semantics::Stop,
     state::{NONE, Store},
 };
 
@@ -24,7 +23,7 @@ pub struct Making<'a> {
 impl World {
     /// Starts to make a unit, which comes last in unit order.
     pub fn make(&mut self, archetype: ArchetypeId) -> Making<'_> {
-        let settings = std::mem::take(&mut self.work.settings);
+        let settings = std::mem::take(&mut self.work_mut().settings);
         Making { archetype: self.bundle.program.index(archetype), world: self, place: math::NO_PLACE, settings }
     }
 
@@ -72,13 +71,12 @@ impl Making<'_> {
     pub fn finish(self) -> Result<UnitId, Error> {
         let Self { world, archetype, place, settings } = self;
         let archetype = archetype?;
-        if world.state.unit_count() >= world.state.unit_limit as usize {
+        if world.state().unit_count() >= world.state().unit_limit as usize {
             return Err(Error::TooManyUnits);
         }
-        world.work.settings = settings;
-        world.change(|machine| {
-            let unit = machine.make(archetype, place, NONE)?;
-            machine.store.handle(unit).ok_or(Stop::Overrun)
-        })
+        world.work_mut().settings = settings;
+        let mut made = None;
+        world.change(|machine| machine.make(archetype, place, NONE).map(|unit| made = machine.store.handle(unit)))?;
+        made.ok_or(Error::Overrun)
     }
 }

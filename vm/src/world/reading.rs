@@ -38,17 +38,17 @@ pub struct ActiveStatus {
 impl World {
     /// How many ticks have passed.
     pub fn clock(&self) -> u64 {
-        self.state.clock as u64
+        self.state().clock as u64
     }
 
     /// How many units there are, the dead and the sides included.
     pub fn unit_count(&self) -> usize {
-        self.state.unit_count()
+        self.state().unit_count()
     }
 
     /// All the units, in the order that they were made.
     pub fn units(&self) -> impl Iterator<Item = UnitId> + '_ {
-        let state = &self.state;
+        let state = self.state();
         // Until a slot has been used again, that is slot order and needs no list.
         let mut sorted = Vec::new();
         if !state.is_in_order() {
@@ -68,101 +68,114 @@ impl World {
     /// Whether the unit is in this world and not dead.
     #[inline]
     pub fn is_alive(&self, unit: UnitId) -> bool {
-        self.state.is_alive(self.state.resolve(unit.to_bits()))
+        self.state().is_alive(self.state().resolve(unit.to_bits()))
     }
 
     /// What the unit was made as.
     #[inline]
     pub fn archetype(&self, unit: UnitId) -> Result<ArchetypeId, Error> {
-        Ok(self.bundle.program.id(self.state.header(self.slot(unit)?).archetype))
+        Ok(self.bundle.program.id(self.state().header(self.slot(unit)?).archetype))
     }
 
     /// A stat's value, with all its modifiers.
     #[inline]
     pub fn stat(&self, unit: UnitId, stat: StatId) -> Result<Number, Error> {
-        Ok(Number(self.state.cell(self.slot(unit)?, self.bundle.program.index(stat)?)))
+        Ok(Number(self.state().cell(self.slot(unit)?, self.bundle.program.index(stat)?)))
     }
 
     /// A stat's base.
     pub fn base(&self, unit: UnitId, stat: StatId) -> Result<Number, Error> {
         let program = &self.bundle.program;
-        Ok(Number(self.state.cell(self.slot(unit)?, program.layout.bases[usize::from(program.index(stat)?)])))
+        Ok(Number(self.state().cell(self.slot(unit)?, program.layout.bases[usize::from(program.index(stat)?)])))
     }
 
     /// What a pool holds.
     #[inline]
     pub fn pool(&self, unit: UnitId, pool: PoolId) -> Result<Number, Error> {
         let program = &self.bundle.program;
-        Ok(Number(self.state.cell(self.slot(unit)?, program.pool(program.index(pool)?).column)))
+        Ok(Number(self.state().cell(self.slot(unit)?, program.pool(program.index(pool)?).column)))
     }
 
     /// The most that a pool can hold now.
     pub fn pool_max(&self, unit: UnitId, pool: PoolId) -> Result<Number, Error> {
         let program = &self.bundle.program;
-        Ok(Number(self.state.pool_max(program, self.slot(unit)?, program.index(pool)?)))
+        Ok(Number(self.state().pool_max(program, self.slot(unit)?, program.index(pool)?)))
     }
 
     /// The unit that a link points at.
     pub fn link(&self, unit: UnitId, link: LinkId) -> Result<Option<UnitId>, Error> {
         let program = &self.bundle.program;
-        Ok(self.state.handle(self.state.link(program, self.slot(unit)?, program.index(link)?)))
+        Ok(self.state().handle(self.state().link(program, self.slot(unit)?, program.index(link)?)))
     }
 
     /// The unit that its `allegiance` link points at.
     #[inline]
     pub fn side(&self, unit: UnitId) -> Result<Option<UnitId>, Error> {
-        Ok(self.state.handle(self.state.header(self.slot(unit)?).side))
+        Ok(self.state().handle(self.state().header(self.slot(unit)?).side))
     }
 
-    /// Whether both are alive, and on different sides.
+    /// Whether the slots of these handles hold living units of different sides.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn are_living_enemies(&self, units: [UnitId; 2]) -> bool {
-        let (a, b) = (self.state.resolve(units[0].to_bits()), self.state.resolve(units[1].to_bits()));
-        let (a, b) = (self.state.header(a), self.state.header(b));
-        a.is_alive() & b.is_alive() & Relation::Enemy.holds(a.side, b.side)
+        let [Some(a), Some(b)] = units.map(|unit| self.state().headers.get(unit.slot() as usize)) else { return false };
+        a.is_alive() && b.is_alive() && Relation::Enemy.holds(a.side, b.side)
+    }
+
+    /// Shows `visit` each living unit in unit order, with its archetype's index and its side.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn visit_living(&self, mut visit: impl FnMut(UnitId, usize, Option<UnitId>)) {
+        let state = self.state();
+        let mut visit = |unit| {
+            let header = state.header(unit);
+            if let Some(unit) = state.handle(unit).filter(|_| header.is_alive()) {
+                visit(unit, header.archetype.into(), state.handle(header.side));
+            }
+        };
+        if state.is_in_order() { (1..state.slot_count()).for_each(visit) } else { self.units().for_each(|unit| visit(unit.slot())) }
     }
 
     /// Where it stands, if it has a place.
     #[inline]
     pub fn place(&self, unit: UnitId) -> Result<Option<Point>, Error> {
-        Ok(Point::from_place(self.state.header(self.slot(unit)?).place))
+        Ok(Point::from_place(self.state().header(self.slot(unit)?).place))
     }
 
     /// Whether the tag is on its archetype or one of its statuses.
     pub fn has_tag(&self, unit: UnitId, tag: TagId) -> Result<bool, Error> {
         let program = &self.bundle.program;
         let unit = self.slot(unit)?;
-        Ok(answer(program, &self.state, &[], Question::HasTag(program.index(tag)?), unit) != 0)
+        Ok(answer(program, self.state(), &[], Question::HasTag(program.index(tag)?), unit) != 0)
     }
 
     /// How many stacks of a status it has; 0 if none.
     pub fn stacks(&self, unit: UnitId, status: StatusId) -> Result<u32, Error> {
-        Ok(self.state.find_status(self.slot(unit)?, self.bundle.program.index(status)?).map_or(0, |held| held.stacks))
+        Ok(self.state().find_status(self.slot(unit)?, self.bundle.program.index(status)?).map_or(0, |held| held.stacks))
     }
 
     /// Its statuses, in declaration order.
     pub fn statuses(&self, unit: UnitId) -> Result<impl Iterator<Item = ActiveStatus> + '_, Error> {
-        Ok(self.state.held(self.slot(unit)?).iter().map(|held| ActiveStatus {
+        Ok(self.state().held(self.slot(unit)?).iter().map(|held| ActiveStatus {
             status: self.bundle.program.id(held.status),
             stacks: held.stacks,
             power: Number(held.power),
-            source: self.state.handle(self.state.resolve(held.source)),
+            source: self.state().handle(self.state().resolve(held.source)),
             left: self.time_left(held.ends),
         }))
     }
 
     /// How long until an ability's cooldown is over; `None` if it is.
     pub fn cooldown(&self, unit: UnitId, ability: AbilityId) -> Result<Option<Duration>, Error> {
-        let ends = self.state.cooldown(self.slot(unit)?, self.bundle.program.index(ability)?);
+        let ends = self.state().cooldown(self.slot(unit)?, self.bundle.program.index(ability)?);
         Ok(ends.and_then(|ends| self.time_left(ends)))
     }
 
     /// The abilities that its archetype and its statuses grant, in declaration order.
     pub fn abilities(&self, unit: UnitId) -> Result<impl Iterator<Item = AbilityId> + '_, Error> {
         let program = &self.bundle.program;
-        let rules = self.state.rules(program, self.slot(unit)?);
-        let mut granted: Vec<u16> = rules.flat_map(|(rules, _)| rules.grants.ids()).copied().collect();
+        let rules = self.state().rules(program, self.slot(unit)?);
+        let mut granted: Vec<u16> = rules.flat_map(|(rules, _)| rules.grants.ids()).collect();
         granted.sort_unstable();
         granted.dedup();
         Ok(granted.into_iter().map(|ability| program.id(ability)))
@@ -171,7 +184,7 @@ impl World {
     fn time_left(&self, ends: Timer) -> Option<Duration> {
         match ends {
             Timer::Never => None,
-            Timer::AtTick(tick) => Some(Duration::Ticks((tick - self.state.clock).max(0) as u64)),
+            Timer::AtTick(tick) => Some(Duration::Ticks((tick - self.state().clock).max(0) as u64)),
             Timer::InTurns(turns) => Some(Duration::Turns(turns.max(0) as u64)),
         }
     }

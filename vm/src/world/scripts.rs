@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::World;
 use crate::{
-    Error, Kind, Number, Point, UnitId,
+    AbilityId, Error, Kind, Number, Point, Target, UnitId,
     bundle::Script,
     format::{Type, input},
-    machine::{Driver, Given, LiveMachine, Machine},
+    machine::{Driver, LiveMachine, Machine},
     math,
-    semantics::Flow,
+    semantics::{Flow, check_cost},
     state::{NONE, Slot, Store},
 };
 
@@ -49,36 +49,32 @@ impl Value {
 
 impl Script {
     /// Runs the script's own code with `values` as its parameters, and hands them back as it leaves them.
-    #[inline]
-    pub(crate) fn run<S: Store, D: Driver<S>>(
-        &self,
-        machine: &mut Machine<'_, S, D>,
-        holder: Slot,
-        values: &mut [Value],
-    ) -> Flow {
-        machine.load_frame(&self.code.0);
-        self.write_inputs(machine.store, &mut machine.work.frames[0], holder, values);
-        machine.run_script(&self.code.0)?;
-        self.read_outputs(machine.store, &machine.work.frames[0], values);
-        Ok(())
+    pub(crate) fn run<D: Driver>(&self, machine: &mut Machine<'_, D>, holder: Slot, values: &mut [Value]) -> Flow {
+        self.load(machine, holder, values.iter().copied());
+        machine.run_script(&self.code.0).map(|()| self.read_back(machine, values))
     }
 
-    /// As `run`, in native code if it has any.
+    /// Fills the first frame. The parameters past the last of `values` start as 0.
     #[inline(always)]
-    fn run_live(&self, machine: &mut LiveMachine<'_>, holder: Slot, values: &mut [Value]) -> Flow {
+    fn load<D: Driver>(&self, machine: &mut Machine<'_, D>, holder: Slot, values: impl Iterator<Item = Value>) {
+        machine.load_frame(&self.code.0)[usize::from(input::HOLDER)] = holder.into();
+        for ((value, reg), &kind) in values.zip(&mut machine.work.frames[0][1..]).zip(self.kinds()) {
+            *reg = value.to_register(kind, &machine.store);
+        }
+    }
+
+    /// Runs it once it is loaded, in native code if it has any.
+    #[inline(always)]
+    fn run_live(&self, machine: &mut LiveMachine<'_>) -> Flow {
         let Some(entry) = self.compiled.as_ref().and_then(|compiled| compiled.entry(0)) else {
-            return self.run(machine, holder, values);
+            return machine.run_script(&self.code.0);
         };
         let mut regs = std::mem::take(&mut machine.work.frames[0]);
-        regs.resize(regs.len().max(1 + self.kinds().len()), 0);
-        self.write_inputs(machine.store, &mut regs, holder, values);
         #[allow(unsafe_code)]
-        // SAFETY: `run_script` has checked that the script was linked against this program, and each input is in place.
-        let flow =
-            unsafe { machine.call_native(entry, &mut regs) }.map(|_| self.read_outputs(machine.store, &regs, values));
-        machine.work.frames[0] = regs;
-        machine.work.lists.truncate(0);
-        flow
+        // SAFETY: each caller has checked that the script was linked against this program, and has loaded its frame.
+        let flow = unsafe { machine.call_native(entry, &mut regs) };
+        std::mem::forget(std::mem::replace(&mut machine.work.frames[0], regs));
+        flow.map(|_| machine.work.lists.truncate(0))
     }
 
     #[inline(always)]
@@ -86,18 +82,9 @@ impl Script {
         &self.code.0.function.registers[1..=usize::from(self.parameters)]
     }
 
-    #[inline(always)]
-    fn write_inputs(&self, store: &impl Store, regs: &mut [i64], holder: Slot, values: &[Value]) {
-        regs[usize::from(input::HOLDER)] = holder.into();
-        for (at, (reg, &kind)) in regs[1..].iter_mut().zip(self.kinds()).enumerate() {
-            *reg = values.get(at).map_or(0, |value| value.to_register(kind, store));
-        }
-    }
-
-    #[inline(always)]
-    fn read_outputs(&self, store: &impl Store, regs: &[i64], values: &mut [Value]) {
-        for ((&reg, value), &kind) in regs[1..].iter().zip(values).zip(self.kinds()) {
-            *value = Value::from_register(reg, kind, store);
+    fn read_back<D: Driver>(&self, machine: &Machine<'_, D>, values: &mut [Value]) {
+        for ((&reg, value), &kind) in machine.work.frames[0][1..].iter().zip(values).zip(self.kinds()) {
+            *value = Value::from_register(reg, kind, &machine.store);
         }
     }
 }
@@ -111,16 +98,54 @@ impl World {
         if !Arc::ptr_eq(&script.program, &self.bundle.program) {
             return Err(Error::ForeignId(Kind::Ability));
         }
-        let holder = holder.map_or(NONE, |unit| self.state.resolve(unit.to_bits()));
-        let flow = if script.only_reads {
-            script
-                .run_live(&mut self.machine(holder, Given::default()), holder, values)
-                .inspect_err(|_| self.work.abandon())
-        } else {
-            self.root(holder, Given { tags: &script.code.1, ..Given::default() }, |machine| {
-                script.run_live(machine, holder, values)
-            })
+        let holder = holder.map_or(NONE, |unit| self.state().resolve(unit.to_bits()));
+        let mut begin = |machine: &mut LiveMachine<'_>| {
+            script.load(machine, holder, values.iter().copied());
+            script.run_live(machine).map(|()| script.read_back(machine, values))
         };
+        let flow = self.run(|machine| match script.only_reads {
+            true => begin(machine.prepare(holder)).inspect_err(|_| machine.work.abandon()),
+            false => machine.root_with_tags(holder, &script.code.1, begin),
+        });
         flow.map_err(|_| Error::Overrun)
+    }
+
+    /// Whether the actor lacks what the ability costs, or is waiting for its cooldown, whatever its target.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_ruled_out(&mut self, actor: UnitId, ability: AbilityId) -> bool {
+        self.run(|machine| {
+            let order = machine.code(machine.program.ability(ability.index).function).order();
+            order.costs.iter().any(|cost| check_cost(machine, actor.slot().into(), &cost.pool, cost.least).is_err())
+                || (order.cooldown.is_some() && machine.store.cooldown(actor.slot(), order.ability).is_some())
+        })
+    }
+
+    /// The target that a line of a plan picks for a living unit, if its condition holds. The script takes `variables`,
+    /// and after them gives that condition and any target.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn pick_target(
+        &mut self,
+        script: &Script,
+        actor: UnitId,
+        variables: impl ExactSizeIterator<Item = Value>,
+    ) -> Result<Option<Target>, Error> {
+        assert!(script.only_reads && Arc::ptr_eq(&script.program, &self.bundle.program));
+        self.run(|machine| {
+            let first = variables.len();
+            machine.work.0.reset(machine.store.step_limit);
+            script.load(machine, machine.store.resolve(actor.to_bits()), variables);
+            if script.run_live(machine).is_err() {
+                machine.work.abandon();
+                return Err(Error::Overrun);
+            }
+            let results = &machine.work.frames[0][1 + first..];
+            Ok((results[0] != 0).then(|| match script.kinds().get(first + 1) {
+                Some(Type::Unit) => machine.store.handle(results[1] as Slot).map_or(Target::Nothing, Target::Unit),
+                Some(Type::Place) => Point::from_place(results[1]).map_or(Target::Nothing, Target::Point),
+                _ => Target::Nothing,
+            }))
+        })
     }
 }

@@ -1,12 +1,12 @@
 //! Moving time and taking turns.
 
-use super::{Mark, World};
+use super::World;
 use crate::{
     Error, UnitId,
     format::When,
     link::Hooks,
     log::{Entry, EventKind},
-    machine::{Clock, Given, LiveMachine, next_due, next_every, next_expired},
+    machine::{Clock, next_due, next_every, next_expired},
     semantics::Flow,
     state::{NONE, Slot, Store},
 };
@@ -50,15 +50,15 @@ impl World {
     #[doc(hidden)]
     #[inline]
     pub fn advance_until(&mut self, ticks: u64, mut stop: impl FnMut(&Self) -> bool) -> Overruns {
-        let until = self.state.clock.saturating_add_unsigned(ticks).min(LAST_TICK);
+        let until = self.state().clock.saturating_add_unsigned(ticks).min(LAST_TICK);
         let mut overruns = Overruns::default();
         let mut due = std::mem::take(&mut self.due);
-        'ticks: while self.state.next_due(until, &mut due) {
+        'ticks: while self.state_mut().next_due(until, &mut due) {
             for &unit in &due {
                 let mut cursor = None;
-                while let Some(every) = next_every(&self.bundle.program, &self.state, unit, cursor) {
+                while let Some(every) = next_every(&self.bundle.program, self.state(), unit, cursor) {
                     cursor = Some(every);
-                    let flow = self.root(unit, Given::default(), |machine| machine.begin_every(unit, every));
+                    let flow = self.run(|machine| machine.root(unit, |machine| machine.begin_every(unit, every)));
                     self.report(flow, unit, &mut overruns);
                     if stop(self) {
                         break 'ticks;
@@ -69,8 +69,8 @@ impl World {
                 if self.expire(unit, Clock::Ticks, &mut overruns, &mut stop) || stop(self) {
                     break 'ticks;
                 }
-                if let Some(tick) = next_due(&self.bundle.program, &self.state, unit) {
-                    self.state.wake_at(unit, tick);
+                if let Some(tick) = next_due(&self.bundle.program, self.state(), unit) {
+                    self.state_mut().wake_at(unit, tick);
                 }
             }
         }
@@ -82,14 +82,16 @@ impl World {
     #[doc(hidden)]
     #[inline]
     pub fn latest_steps(&self) -> u64 {
-        (self.step_limit.min(1 << 62) as i64 - self.work.fuel).max(0) as u64
+        (self.state().step_limit.min(1 << 62) as i64 - self.work().fuel) as u64
     }
 
     /// Starts a unit's turn: ends its statuses that last until then, and fires `turn start`. The dead have no turns.
+    #[inline]
     pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
-        if self.state.is_alive(unit) {
-            self.lasting_root(unit, &mut overruns, |machine| machine.begin_turn_start(unit));
+        if self.state().is_alive(unit) {
+            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_start(unit)));
+self.report(flow, unit, &mut overruns);
         }
         Ok(overruns)
     }
@@ -104,20 +106,21 @@ impl World {
     #[inline]
     pub fn end_turn_until(&mut self, handle: UnitId, mut stop: impl FnMut(&Self) -> bool) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(handle)?, Overruns::default());
-        if !self.state.is_alive(unit) {
+        if !self.state().is_alive(unit) {
             return Ok(overruns);
         }
-        let listeners = self.state.header(unit).hooks.or(self.bundle.program.watched);
+        let listeners = self.state().header(unit).hooks.or(self.bundle.program.watched);
         if listeners.any(Hooks::on(When::TurnEnd)) {
-            self.lasting_root(unit, &mut overruns, |machine| machine.begin_turn_end(unit));
+            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_end(unit)));
+self.report(flow, unit, &mut overruns);
             if stop(self) {
                 return Ok(overruns);
             }
         } else {
             self.log(EventKind::TurnEnded, handle);
-            self.step_stream(unit);
+            self.state_mut().step_stream(unit);
         }
-        self.machine(unit, Given::default()).count_down(unit);
+        self.run(|machine| machine.prepare(unit).count_down(unit));
         self.expire(unit, Clock::Turns, &mut overruns, &mut stop);
         Ok(overruns)
     }
@@ -132,9 +135,10 @@ impl World {
         stop: &mut impl FnMut(&Self) -> bool,
     ) -> bool {
         let mut cursor = None;
-        while let Some(status) = next_expired(&self.state, unit, clock, cursor) {
+        while let Some(status) = next_expired(self.state(), unit, clock, cursor) {
             cursor = Some(status);
-            self.lasting_root(unit, overruns, |machine| machine.end_status(unit, status, NONE));
+            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.end_status(unit, status, NONE)));
+self.report(flow, unit, overruns);
             if stop(self) {
                 return true;
             }
@@ -142,39 +146,10 @@ impl World {
         false
     }
 
-    /// Runs a root whose beginning stands even if the blocks that it queues overrun.
-    #[inline]
-    fn lasting_root(&mut self, unit: Slot, overruns: &mut Overruns, begin: impl Fn(&mut LiveMachine<'_>) -> Flow) {
-        let mut mark = Mark::of(&self.work);
-        let mut machine = self.machine(unit, Given::default());
-        let beginning = begin(&mut machine);
-        let flow = beginning.and_then(|()| {
-            machine.store.journal.checkpoint();
-            mark = Mark::of(machine.work);
-            machine.finish()
-        });
-        if flow.is_ok() {
-            self.step_stream(unit);
-        } else {
-            self.undo(mark);
-        }
-        if beginning.is_err() {
-            // Even the beginning was too much, so it is done again without any block.
-            let mut machine = self.machine(unit, Given::default());
-            machine.work.reset(u64::MAX);
-            machine.work.in_before = true;
-            let repeated = begin(&mut machine);
-            debug_assert!(repeated.is_ok());
-            self.work.abandon();
-        }
-        self.state.commit();
-        self.report(flow, unit, overruns);
-    }
-
-    #[inline]
+    #[inline(always)]
     fn report(&mut self, flow: Flow, unit: Slot, overruns: &mut Overruns) {
         if flow.is_err()
-            && let Some(unit) = self.state.handle(unit)
+            && let Some(unit) = self.state().handle(unit)
         {
             overruns.count += 1;
             overruns.first.get_or_insert(unit);
@@ -185,8 +160,8 @@ impl World {
     /// Logs an event that no root has.
     #[inline]
     fn log(&mut self, kind: EventKind, unit: UnitId) {
-        if self.work.log.kinds & kind.bit() != 0 {
-            self.work.log.push_if(true, Entry::new(0, unit.to_bits() as i64, 0, 0).pack(kind));
+        if self.work().log.kinds & kind.bit() != 0 {
+            self.work_mut().log.push_if(true, Entry::new(0, unit.to_bits() as i64, 0, 0).pack(kind));
         }
     }
 }

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use ledger_vm::{Id, Number, Order, UnitId, World, internals::Value};
+use ledger_vm::{Number, Order, UnitId, World, internals::Value};
 
 use super::{Battle, round_value};
-use crate::{Failure, linked::as_target, stage::Checked};
+use crate::{Failure, linked::Linked, stage::Checked};
 
 /// A turn with this many orders is taken to be endless.
 const ENDLESS_TURN: u8 = 100;
@@ -80,37 +80,42 @@ pub(crate) struct Referee {
     pub work: u64,
     /// Two units that were last seen alive on different sides, which saves a search for as long as they are.
     rivals: Option<[UnitId; 2]>,
+    /// The side of the last unit that the latest search found.
+    last_side: Option<UnitId>,
 }
 
 impl Referee {
     pub fn new(battle: &Battle) -> Self {
-        Self { variables: battle.variables.clone(), parameters: Vec::new(), work: 0, rivals: None }
+        Self { variables: battle.variables.clone(), parameters: Vec::new(), work: 0, rivals: None, last_side: None }
     }
 
     /// Whether at most one side has living units.
-    #[inline]
+    #[inline(always)]
     pub fn is_decided(&mut self, world: &World) -> bool {
-        if !self.rivals.is_some_and(|pair| world.are_living_enemies(pair)) {
-            self.rivals = find_rivals(world);
-        }
+        !self.rivals.is_some_and(|pair| world.are_living_enemies(pair)) && self.find_rivals(world)
+    }
+
+    /// Says whether there are none. It picks the last units, which plans that go by unit order leave alone the longest.
+    fn find_rivals(&mut self, world: &World) -> bool {
+        let mut last: Option<(UnitId, UnitId)> = None;
+        self.rivals = None;
+        world.visit_living(|unit, _, side| {
+            if let Some((rival, its_side)) = side.and_then(|side| last.replace((unit, side)))
+                && Some(its_side) != side
+            {
+                self.rivals = Some([rival, unit]);
+            }
+        });
+        self.last_side = last.map(|(_, side)| side);
         self.rivals.is_none()
     }
 }
 
-#[inline]
-fn side_if_alive(world: &World, unit: UnitId) -> Option<UnitId> {
-    if world.is_alive(unit) { world.side(unit).ok()? } else { None }
-}
-
 /// Each living unit that has a side, with that side.
-pub(crate) fn fighters(world: &World) -> impl Iterator<Item = (UnitId, UnitId)> + '_ {
-    world.units().filter_map(|unit| Some((unit, side_if_alive(world, unit)?)))
-}
-
-fn find_rivals(world: &World) -> Option<[UnitId; 2]> {
-    let mut fighters = fighters(world);
-    let (first, its_side) = fighters.next()?;
-    fighters.find(|&(_, side)| side != its_side).map(|(second, _)| [first, second])
+pub(crate) fn fighters(world: &World) -> Vec<(UnitId, UnitId)> {
+    let mut fighters = Vec::new();
+    world.visit_living(|unit, _, side| fighters.extend(side.map(|side| (unit, side))));
+    fighters
 }
 
 impl Course {
@@ -126,19 +131,21 @@ impl Course {
     }
 
     /// The next move. The world is only read; it is borrowed mutably for its registers.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, battle: &Battle, world: &mut World, referee: &mut Referee) -> Checked<Move> {
         if referee.is_decided(world) {
-            let winner = fighters(world).next().map(|(_, side)| side);
-            return Ok(Move::Over(Ending { winner, rounds: self.round }));
+            return Ok(Move::Over(Ending { winner: referee.last_side, rounds: self.round }));
         }
+        referee.variables[battle.round_slot] = round_value(self.round);
         loop {
-            referee.variables[battle.round_slot] = round_value(self.round);
             match self.phase {
                 Phase::BetweenRounds if self.round >= battle.rounds => {
                     return Ok(Move::Over(Ending { winner: None, rounds: self.round }));
                 }
-                Phase::BetweenRounds => self.begin_round(battle, world),
+                Phase::BetweenRounds => {
+self.begin_round(battle, world);
+referee.variables[battle.round_slot] = round_value(self.round);
+}
                 Phase::Ranking(done) => match self.waiting.get(done as usize) {
                     Some(turn) if battle.order_by.is_some() => return Ok(Move::Rank(turn.unit)),
                     _ => self.line_up(),
@@ -161,12 +168,13 @@ impl Course {
                         if world.is_ruled_out(unit, planned.ability) {
                             continue;
                         }
-                        let choice =
-                            planned.choice.call(world, Some(unit), &referee.variables, &mut referee.parameters)?;
+                        let Linked { script, slots, line: source, .. } = &planned.choice;
+                        let picked = world.pick_target(script, unit, slots.iter().map(|&slot| referee.variables[slot]));
+                        let picked = picked.map_err(|_| Failure::overrun(source, "this line"))?;
                         referee.work += world.latest_steps();
-                        if choice[0] == Value::Condition(true) {
+                        if let Some(target) = picked {
                             self.phase = Phase::Acting { unit, plan, line: line as u32, orders };
-                            return Ok(Move::Order(Order::new(unit, planned.ability).at(as_target(choice.get(1)))));
+                            return Ok(Move::Order(Order::new(unit, planned.ability).at(target)));
                         }
                     }
                     self.phase = Phase::BetweenTurns;
@@ -207,11 +215,9 @@ impl Course {
     }
 
     fn begin_round(&mut self, battle: &Battle, world: &World) {
-        let turn = |unit: UnitId| {
-            let plan = battle.plan_of[world.archetype(unit).ok()?.index()]?;
-            world.is_alive(unit).then_some(Turn { unit, plan, rank: Number::ZERO })
-        };
-        self.waiting.extend(world.units().filter_map(turn));
+        world.visit_living(|unit, archetype, _| {
+            self.waiting.extend(battle.plan_of[archetype].map(|plan| Turn { unit, plan, rank: Number::ZERO }));
+        });
         (self.round, self.phase) = (self.round + 1, Phase::Ranking(0));
     }
 

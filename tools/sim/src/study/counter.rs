@@ -4,7 +4,7 @@ use ledger_vm::{AbilityId, Event, Id, Logging, UnitId, World, internals::EventKi
 
 use super::tally::{SourceTally, Tally, Wins};
 use crate::{
-    battle::{Battle, Trials, fighters, trial_seed},
+    battle::{Battle, Trials, trial_seed},
     stage::Checked,
 };
 
@@ -36,17 +36,19 @@ impl<'b> Counter<'b> {
         tally.note_length((ending.rounds, trial));
         let wins = ending.winner.map_or(&mut tally.undecided, |side| &mut tally.units[index(side)].wins);
         wins.absorb(Wins { count: 1, first_trial: Some(trial) });
-        for (unit, side) in fighters(trials.world()) {
-            tally.units[index(unit)].survived += 1;
-            tally.units[index(side)].survivors += 1;
-        }
+        trials.world.visit_living(|unit, _, side| {
+            if let Some(side) = side {
+                tally.units[index(unit)].survived += 1;
+                tally.units[index(side)].survivors += 1;
+            }
+        });
         Ok(())
     }
 }
 
 /// The sources are the `abilities`, then the statuses, whose names are the tags after the declared `tags`, and then all
 /// the rest.
-#[inline]
+#[inline(always)]
 fn count_move(sources: &mut [SourceTally], [abilities, tags]: [usize; 2], world: &mut World) {
     let (status_of, other, mut latest_blow) =
         (|tag: usize| Some(abilities + tag.checked_sub(tags)?), sources.len() - 1, None);

@@ -54,6 +54,6 @@ impl Battle {
             format!("{}{life}", names.unit(unit))
         };
         let winner = played.as_ref().ok().and_then(|ending| ending.winner).map(|side| names.unit(side).to_owned());
-        Replay { winner, rounds, survivors: fighters(world).map(survivor).collect(), failure: played.err() }
+        Replay { winner, rounds, survivors: fighters(world).into_iter().map(survivor).collect(), failure: played.err() }
     }
 }

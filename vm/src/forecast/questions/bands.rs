@@ -47,7 +47,9 @@ impl Forecaster {
         world.validate_batch(batch)?;
         let mut facts = std::mem::take(&mut self.facts);
         for index in 0..batch.actors.len() {
-            each(index, self.bands(world, batch.order(index, &mut facts)));
+            facts.clear();
+            batch.fact_columns().for_each(|(fact, answers)| facts.push((fact, answers[index])));
+            each(index, self.bands(world, batch.bare_order(index).with_facts(&facts)));
         }
         self.facts = facts;
         Ok(())

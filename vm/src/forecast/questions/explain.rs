@@ -157,7 +157,7 @@ impl World {
         let program = &*self.bundle.program;
         let (unit, index) = (self.slot(unit)?, program.index(stat)?);
         let stat = &program.catalog.stats[usize::from(index)];
-        let base = self.state.cell(unit, program.layout.bases[usize::from(index)]);
+        let base = self.state().cell(unit, program.layout.bases[usize::from(index)]);
         let mut found = vec![(StatPartKind::Base, None, base)];
         let gathered: Flow = Explorer::default().with_machine(&Search::of(self), |machine| {
             if let Some(formula) = stat.formula {
@@ -197,7 +197,7 @@ impl World {
         if stat.whole && math::cut(total) != total {
             total = step(StatPartKind::Cut, None, math::cut(total), total, math::cut(total));
         }
-        let value = self.state.cell(unit, index);
+        let value = self.state().cell(unit, index);
         if value != total {
             step(StatPartKind::Clamp, None, value, total, value);
         }

@@ -8,10 +8,8 @@ use crate::forecast::budget::{Failure, ForecastLimits};
 use crate::forecast::search::{Explorer, Forecasting, Search};
 use crate::state::Slot;
 use crate::{FactId, Number, Order, Outcome, Refusal, World, types::Verdict, world::resolve_order};
-use crate::{
-    machine::Given,
-    semantics::{Aimed, Stop},
-};
+use crate::forecast::store::Given;
+use crate::semantics::{Aimed, Stop};
 
 /// Works out exactly what an order would do, from the bytecode that the order runs.
 ///
@@ -93,12 +91,12 @@ impl<'a> CheckedOrder<'a> {
     #[inline(always)]
     pub fn new(world: &'a World, order: Order<'a>) -> Result<Self, crate::Error> {
         let ability = world.validate(&order)?;
-        let (target, given) = resolve_order(&world.state, &order);
-        Ok(Self { world, actor: given.pair[0], ability, target, given })
+        let (target, pair) = resolve_order(world.state(), &order);
+        Ok(Self { world, actor: pair[0], ability, target, given: (pair, order.facts) })
     }
 
     #[inline(always)]
-    pub fn begin(&self, machine: &mut Forecasting<'_, '_>) -> Result<(), Stop> {
+    pub fn begin(&self, machine: &mut Forecasting<'_>) -> Result<(), Stop> {
         machine.begin_order(self.actor, self.ability, self.target)
     }
 

@@ -12,7 +12,7 @@ use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, draws, hashing::QuickMap, math::ONE, world::Value};
 use crate::{bundle::Script, link::Column};
 
-type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_, '_>) -> Flow<i64>;
+type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_>) -> Flow<i64>;
 
 /// The odds of each number, which count against the limits as states do.
 #[derive(Default)]
@@ -72,8 +72,8 @@ impl Reading {
         })
     }
 
-    fn read(self, machine: &Forecasting<'_, '_>) -> i64 {
-        let store = &*machine.store;
+    fn read(self, machine: &Forecasting<'_>) -> i64 {
+        let store = &machine.store;
         match self {
             Self::Cell(unit, column) => store.cell(unit, column),
             Self::Stacks(unit, status) => {
@@ -184,7 +184,7 @@ impl Forecaster {
         let mut written = explorer.abstraction.written.take().unwrap_or_default();
         explorer.trim();
         result.map_err(|failure| checked.error(failure))?;
-        let (program, state) = (&world.bundle.program, &world.state);
+        let (program, state) = (&world.bundle.program, world.state());
         written.retain(|&(unit, _)| unit < state.slot_count());
         written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
         let mut pools = Vec::new();

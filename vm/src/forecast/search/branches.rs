@@ -10,11 +10,9 @@ use crate::forecast::states::Position;
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::link::{Uses, table_of};
 use crate::{draws, hashing::QuickMap, math};
-use crate::{
-    machine::{Driver, Machine},
-    semantics::{Flow, Stop},
-    state::Store,
-};
+use crate::forecast::store::Overlay;
+use crate::machine::{Driver, Machine, Work};
+use crate::semantics::{Flow, Stop};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -191,11 +189,14 @@ impl Chooser {
     }
 }
 
-impl<S: Store> Driver<S> for &mut Chooser {
+impl<'a> Driver for &'a mut Chooser {
+    type Store = Overlay<'a>;
+    type Work = &'a mut Work;
+
     const CAN_PAUSE: bool = true;
 
     #[inline]
-    fn draw(machine: &mut Machine<'_, S, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
+    fn draw(machine: &mut Machine<'_, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
         let chooser = &mut *machine.driver;
         if let Some(value) = chooser.sample(size) {
             return Ok(value);
@@ -210,7 +211,7 @@ impl<S: Store> Driver<S> for &mut Chooser {
         if is_certain { Ok(0) } else { chooser.next(Pause::Edges { size, lowest: 0 }) }
     }
 
-    fn choose(machine: &mut Machine<'_, S, Self>, size: i64) -> Flow<i64> {
+    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
         let chooser = &mut *machine.driver;
         if let Some(tracer) = chooser.tracer.as_mut().filter(|_| !chooser.is_in_before) {
             tracer.choose(size);
@@ -219,7 +220,7 @@ impl<S: Store> Driver<S> for &mut Chooser {
     }
 
     #[inline]
-    fn roll(machine: &mut Machine<'_, S, Self>, count: i64, sides: i64) -> Flow<i64> {
+    fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64> {
         machine.driver.dice(count, sides, 1)
     }
 

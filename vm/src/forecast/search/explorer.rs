@@ -5,12 +5,10 @@ use super::footprints::Pruner;
 use super::root::{Forecasting, Search};
 use crate::forecast::budget::{Budget, Failure, ForecastLimits};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
-use crate::forecast::store::{Abstraction, Overlay, Patches};
+use crate::forecast::store::{Abstraction, Given, Overlay, Patches};
 use crate::link::Uses;
-use crate::{
-    machine::{Given, Machine, Work},
-    semantics::Flow,
-};
+use crate::machine::{Machine, Work};
+use crate::semantics::Flow;
 
 #[derive(Default)]
 pub(crate) struct Explorer {
@@ -51,10 +49,10 @@ impl Explorer {
     }
 
     #[inline(always)]
-    pub fn with_machine<T>(&mut self, search: &Search<'_>, run: impl FnOnce(&mut Forecasting<'_, '_>) -> T) -> T {
+    pub fn with_machine<T>(&mut self, search: &Search<'_>, run: impl FnOnce(&mut Forecasting<'_>) -> T) -> T {
         let Search { program, base, given, .. } = *search;
-        let store = &mut Overlay { program, base, patches: &mut self.patches, abstraction: &mut self.abstraction };
-        run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, given })
+        let store = Overlay { program, base, given, patches: &mut self.patches, abstraction: &mut self.abstraction };
+        run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, own_tags: Vec::new() })
     }
 
     /// Readies the machine for a root of its own, on the overlay as it is.
@@ -86,7 +84,7 @@ impl Explorer {
     pub fn read<T>(
         &mut self,
         search: &Search<'_>,
-        read: impl FnOnce(&mut Forecasting<'_, '_>) -> Flow<T>,
+        read: impl FnOnce(&mut Forecasting<'_>) -> Flow<T>,
     ) -> Result<T, Failure> {
         self.clear_work(search.step_limit);
         self.chooser.rewind(0);

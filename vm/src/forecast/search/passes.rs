@@ -222,12 +222,8 @@ impl Explorer {
             self.budget.spend_words(weight.words())?;
             return observer.end(self, search, weight);
         }
-        let store = Overlay {
-            program: search.program,
-            base: search.base,
-            patches: &mut self.patches,
-            abstraction: &mut self.abstraction,
-        };
+        let Search { program, base, given, .. } = *search;
+        let store = Overlay { program, base, given, patches: &mut self.patches, abstraction: &mut self.abstraction };
         let (queue, waiting) = (&self.work.queue, &mut self.saver.waiting);
         waiting.clear();
         waiting.extend((queue.entries().1..queue.entries().0.len()).filter(|&at| queue.still_stands(at, &store)));

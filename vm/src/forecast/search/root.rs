@@ -1,15 +1,12 @@
 //! What a search starts from, and what is wanted of it.
 
 use super::branches::{Chooser, PathClass};
-use crate::forecast::store::Overlay;
+use crate::forecast::store::Given;
 use crate::link::{Program, Uses};
 use crate::{World, state::State};
-use crate::{
-    machine::{Given, Machine},
-    semantics::Flow,
-};
+use crate::{machine::Machine, semantics::Flow};
 
-pub(crate) type Forecasting<'m, 'o> = Machine<'m, Overlay<'o>, &'m mut Chooser>;
+pub(crate) type Forecasting<'m> = Machine<'m, &'m mut Chooser>;
 
 /// A root, and what is wanted of it.
 #[derive(Clone, Copy)]
@@ -20,7 +17,7 @@ pub(crate) struct Search<'a> {
     pub given: Given<'a>,
     /// The overlay that the root starts from.
     pub start: &'a [u64],
-    pub begin: &'a dyn Fn(&mut Forecasting<'_, '_>) -> Flow,
+    pub begin: &'a dyn Fn(&mut Forecasting<'_>) -> Flow,
     /// If there are any, the only paths through the first block that need be tried.
     pub classes: &'a [PathClass],
     /// The bands whose entering tells states apart.
@@ -39,8 +36,8 @@ impl<'a> Search<'a> {
     pub fn of(world: &'a World) -> Self {
         Self {
             program: &world.bundle.program,
-            base: &world.state,
-            step_limit: world.step_limit,
+            base: world.state(),
+            step_limit: world.state().step_limit,
             given: Given::default(),
             start: &[],
             begin: &|_| Ok(()),

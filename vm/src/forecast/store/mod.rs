@@ -6,5 +6,5 @@ mod patches;
 mod timers;
 
 pub(super) use abstraction::{ANYONE, Abstraction, Part, Seen, Since, insert_sorted, join_hidden};
-pub(super) use overlay::Overlay;
+pub(super) use overlay::{Given, Overlay};
 pub(super) use patches::{Patches, Words};

@@ -2,11 +2,15 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
-use crate::UnitId;
+use crate::{FactId, Number, UnitId, math};
 use crate::link::{Column, Hooks, Program};
 use crate::state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted};
 
+/// An order's actor and target, and its facts about them.
+pub(crate) type Given<'a> = ([Slot; 2], &'a [(FactId, Number)]);
+
 pub(crate) struct Overlay<'a> {
+    pub(crate) given: Given<'a>,
     pub(crate) program: &'a Program,
     pub(crate) base: &'a State,
     pub(crate) patches: &'a mut Patches,
@@ -91,7 +95,10 @@ impl Store for Overlay<'_> {
 
     #[inline]
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
-        self.base.facts.answer(self, fact, a, b)
+        match self.given.1.iter().rfind(|(id, _)| id.index == fact) {
+            Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
+            _ => self.base.facts.answer(self, fact, a, b),
+        }
     }
 
     #[inline]

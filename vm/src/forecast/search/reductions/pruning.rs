@@ -25,7 +25,7 @@ impl Explorer {
                 && pruner.leave_out(search, abstraction, Job::of(search, entry), &mut work.fuel);
             self.with_machine(search, |machine| {
                 if is_left_out {
-                    machine.work.queue.advance(&*machine.store);
+                    machine.work.queue.advance(&machine.store);
                     return if machine.work.fuel < 0 { Err(Stop::Overrun) } else { Ok(()) };
                 }
                 // What was left out may have killed the unit or ended its status, which cancels this entry.

@@ -1,0 +1,110 @@
+//! Roots in a real world: keeping what they do, or undoing it.
+
+use super::{LiveMachine, Work};
+use crate::semantics::{Aimed, Flow, Stop};
+use crate::state::{Slot, Store};
+use crate::{Outcome, link::IdSet, types::Verdict};
+
+/// How far the log and the scripted draws had got.
+#[derive(Clone, Copy)]
+struct Mark {
+    records: usize,
+    scripted: usize,
+}
+
+impl Mark {
+    #[inline(always)]
+    fn of(work: &Work) -> Self {
+        Self { records: work.log.records.len(), scripted: work.dice.scripted.left }
+    }
+}
+
+impl LiveMachine<'_> {
+    /// Readies it for work that draws from the stream of `owner`'s next root.
+    #[inline(always)]
+    pub fn prepare(&mut self, owner: Slot) -> &mut Self {
+        self.work.0.reset(self.store.step_limit);
+        self.work.dice.cursor = self.store.header(owner).stream;
+        self.store.journal.checkpoint();
+        self
+    }
+
+    /// Runs a root of `owner` and its triggers. If it fails, the world, its draws and its log are as they were.
+    #[inline(always)]
+    pub fn root(&mut self, owner: Slot, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let mark = Mark::of(&self.work);
+        let flow = begin(self.prepare(owner));
+        self.end_root(owner, flow, mark)
+    }
+
+    /// A root that brings sets of tags, which its events must not outlive.
+    pub fn root_with_tags(&mut self, owner: Slot, tags: &[IdSet], begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let start = self.work.log.records.len();
+        tags.clone_into(&mut self.own_tags);
+        let flow = self.root(owner, begin);
+        self.work.log.build(self.program, start, Some(tags));
+        flow
+    }
+
+    /// Works through the queue of a root whose own block has come to `flow`, and ends the root.
+    #[inline(always)]
+    fn end_root(&mut self, owner: Slot, mut flow: Flow, mark: Mark) -> Flow {
+        if flow.is_ok() && !self.work.queue.is_drained() {
+            flow = self.finish();
+        }
+        match flow {
+            Ok(()) => self.store.step_stream(owner),
+            Err(Stop::Refused(_)) => self.work.log.records.truncate(mark.records),
+            Err(_) => self.undo(mark),
+        }
+        self.store.commit();
+        flow
+    }
+
+    #[cold]
+    fn undo(&mut self, mark: Mark) {
+        self.work.abandon();
+        self.store.undo();
+        self.work.log.records.truncate(mark.records);
+        self.work.dice.scripted.left = mark.scripted;
+    }
+
+    /// Runs a root whose beginning stands even if the blocks that it queues overrun.
+    #[inline(always)]
+    pub fn lasting_root(&mut self, unit: Slot, begin: impl Fn(&mut Self) -> Flow) -> Flow {
+        let mark = Mark::of(&self.work);
+        if begin(self.prepare(unit)).is_err() {
+            return self.begin_without_blocks(unit, mark, &begin);
+        }
+        self.store.journal.checkpoint();
+        self.end_root(unit, Ok(()), Mark::of(&self.work))
+    }
+
+    /// Even the beginning was too much, so it is done again without any block.
+    #[cold]
+    fn begin_without_blocks(&mut self, unit: Slot, mark: Mark, begin: &dyn Fn(&mut Self) -> Flow) -> Flow {
+        self.undo(mark);
+        self.prepare(unit).work.reset(u64::MAX);
+        self.work.in_before = true;
+        let repeated = begin(self);
+        debug_assert!(repeated.is_ok());
+        self.work.abandon();
+        self.store.commit();
+        Err(Stop::Overrun)
+    }
+
+    #[inline(never)]
+    pub fn order(&mut self, actor: Slot, ability: u16, unit: i64, is_place: i64, place: i64) -> Outcome {
+        self.order_root(actor, |machine| machine.begin_order(actor, ability, Aimed { unit, is_place, place }))
+    }
+
+    #[inline(always)]
+    pub fn order_root(&mut self, actor: Slot, begin: impl FnOnce(&mut Self) -> Flow) -> Outcome {
+        self.work.bands.clear();
+        let Err(stop) = self.root(actor, begin) else {
+            return Outcome::new(self.program.stamp, Verdict(self.work.bands.first << 16));
+        };
+        self.work.bands.clear();
+        Outcome::new(self.program.stamp, if let Stop::Refused(verdict) = stop { verdict } else { Verdict::OVERRUN })
+    }
+}
