@@ -58,11 +58,7 @@ pub(crate) fn needed(nodes: &[Node<Step>]) -> Vec<bool> {
             Node::Other(Step::Call(ref call)) => (true, [&call.arguments[..], &[call.context]].concat()),
         };
         is_needed[index] |= has_effect;
-        for operand in operands {
-            if let Value::Node(operand) = operand {
-                is_needed[operand] |= is_needed[index];
-            }
-        }
+        operands.into_iter().filter_map(Value::node).for_each(|operand| is_needed[operand] |= is_needed[index]);
     }
     is_needed
 }

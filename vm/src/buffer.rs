@@ -98,8 +98,23 @@ impl<T: Copy + Default> Stack<T> {
         self.push_if(is_wanted, item, make_room);
     }
 
+    /// Room for at least `most` more, which count once they are [kept](Self::keep).
+    #[inline(always)]
+    pub fn room(&mut self, most: usize) -> &mut [T] {
+        if self.capacity < self.length + most {
+            self.set_capacity(2 * self.length + most + most / 4);
+        }
+        &mut self.room[self.length..]
+    }
+
+    #[inline(always)]
+    pub fn keep(&mut self, count: usize) {
+        self.length = self.capacity.min(self.length + count);
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.push_if(true, item, Self::grow);
+        self.push_if(true, item, |own| own.set_capacity(2 * own.capacity + 16));
     }
 
     #[inline(always)]
@@ -113,12 +128,8 @@ impl<T: Copy + Default> Stack<T> {
         &self.room[..std::mem::take(&mut self.length)]
     }
 
-    #[cold]
-    pub fn grow(&mut self) {
-        self.set_capacity((2 * self.capacity).max(16));
-    }
-
     /// Gives it room for exactly this many, or for those that it holds.
+    #[cold]
     pub fn set_capacity(&mut self, capacity: usize) {
         self.capacity = capacity.max(self.length);
         self.room.edit(|room| {

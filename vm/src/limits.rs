@@ -26,3 +26,5 @@ pub const SAVED_STEPS: u64 = 10 * STEPS;
 pub const SAVE_GROWTH: u64 = 64;
 /// The most events that the log holds before the game takes them. Later ones are dropped.
 pub const EVENTS: usize = 1 << 22;
+/// A step limit is held to this, so that it fits in a signed word with room to spare.
+pub const MOST_STEPS: u64 = 1 << 62;

@@ -2,6 +2,7 @@
 
 use ledger_vm::{
     draws,
+    format::When,
     math::{Range, Word},
     native::{
         Callee, Column, Engine, EventKind, Field, Flow, Hooks, Life, Program, Question, Rewriting, Routine, Stop,
@@ -22,7 +23,8 @@ impl<'g> Translator<'g, '_> {
     /// Writes an item past the end of a list, and counts it if it `is_wanted`.
     fn append(&mut self, stack: [usize; 3], grow: Routine, is_wanted: Sym<'g>, item: &[Sym<'g>]) {
         let [address, length, capacity] = stack;
-        let (count, room) = (self.load(self.machine, length, 8, Range::ANY), self.load(self.machine, capacity, 8, Range::ANY));
+        let (count, room) =
+            (self.load(self.machine, length, 8, Range::ANY), self.load(self.machine, capacity, 8, Range::ANY));
         let count = self.when(count.is_below(room).not(), count, |translator| {
             translator.invoke(Callee::Routine(grow), &[], Range::ANY);
             Ok(translator.load(translator.machine, length, 8, Range::ANY))
@@ -104,8 +106,9 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
             .and(bits)
     }
 
-    fn has_watchers(&mut self) -> Sym<'g> {
-        self.load_once(self.machine, offsets::HAS_WATCHERS, 1, Range::CONDITION)
+    fn is_watched(&mut self, when: When) -> Sym<'g> {
+        let bit = i64::from(Hooks::on(when).and(self.program.watched).0);
+        self.load_once(self.machine, offsets::WATCHED, 4, Range::UNIT).and(bit).is(0).not()
     }
 
     fn cell(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
@@ -139,7 +142,19 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
                 let cursor = self.word(offsets::NEXT_MEMBER);
                 let member = self.word(offsets::MEMBERS[0]).plus(cursor.minus(1).times(4));
                 self.store(member, 0, 4, 0.into());
-                self.store(self.machine, offsets::HAS_GAPS, 1, 1.into());
+                self.store(self.machine, offsets::HAS_GAPS, 8, 1.into());
+                return Ok(0.into());
+            }
+            Routine::EndQuery => {
+                let [address, length, _] = offsets::OUTER_LISTS;
+                let (start, depth) = (self.word(offsets::FIRST_MEMBER), self.word(length).minus(1));
+                self.store(self.machine, offsets::MEMBERS[1], 8, start);
+                self.store(self.machine, length, 8, depth);
+                let outer = self.word(address).plus(depth.times(24));
+                for at in [0, 8, 16] {
+                    let word = self.load(outer, at, 8, Range::ANY);
+                    self.store(self.machine, offsets::FIRST_MEMBER + at, 8, word);
+                }
                 return Ok(0.into());
             }
             Routine::Settle(_) | Routine::Die => Range::CONDITION,
@@ -195,7 +210,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
             Ok(own.load(unit, 0, 4, Range::UNIT))
         };
         self.branch(cursor.is_below(length), next, |own| {
-            let has_gaps = own.load(own.machine, offsets::HAS_GAPS, 1, Range::CONDITION);
+            let has_gaps = own.load(own.machine, offsets::HAS_GAPS, 8, Range::CONDITION);
             own.only_if(has_gaps, |own| own.call(Routine::Next, &[]).map(drop))?;
             let start = own.word(offsets::FIRST_MEMBER);
             own.store(own.machine, at, 8, start);

@@ -7,7 +7,7 @@ use std::{fmt, sync::Arc};
 use crate::{
     AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId, TagId,
     format::{self, Aim, Catalog, Class, Relation, envelope, names},
-    link::Program,
+    link::{PoolLayout, Program},
     machine::Compiled,
     native::{Functions, Jit, ScriptCode},
     verify::{Role, verify_code},
@@ -140,7 +140,7 @@ impl Bundle {
         let compiled =
             (self.native.as_ref()).map(|own| Functions::new(&own.jit, &program, Some(code.clone())).compiled(&own.jit));
         let only_reads = !function.code.iter().any(|instr| matches!(instr.class(), Class::Draw | Class::Effect));
-        Ok(Script { code, compiled, parameters, only_reads, program })
+        Ok(Script { code, compiled, parameters, only_reads, program, costs: Vec::new(), cooldown: None })
     }
 
     /// The same rules, whose functions get native code.
@@ -181,6 +181,18 @@ pub struct Script {
     pub(crate) only_reads: bool,
     /// The program that it was linked against.
     pub(crate) program: Arc<Program>,
+    /// For a plan's line: the least that its ability costs, and that ability if it has a cooldown.
+    pub(crate) costs: Vec<(PoolLayout, i64)>,
+    pub(crate) cooldown: Option<u16>,
+}
+
+impl Script {
+    /// Makes it a line of a plan, which picks a target for this ability.
+    pub fn plan_for(&mut self, ability: u16) {
+        let order = self.program.code(self.program.ability(ability).function).order();
+        self.costs = order.costs.iter().map(|cost| (cost.pool, cost.least)).collect();
+        self.cooldown = order.cooldown.map(|_| ability);
+    }
 }
 
 impl fmt::Debug for Script {

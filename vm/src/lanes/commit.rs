@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
 use super::{
     decide::Lanes,
-    kernel::{ALONE, Action, Exit, FLAGS, Kernel, MOST_WRITES, Resumption, STREAMS, Who, Write},
+    kernel::{ALONE, Action, Exit, FLAGS, Kernel, MOST_ACTIONS, MOST_WRITES, Resumption, STREAMS, Who, Write, row_of},
     vector::{LANES, Row},
 };
 use crate::{
@@ -12,31 +14,20 @@ use crate::{
     format::input,
     machine::{Block, LiveMachine},
     math::NO_PLACE,
-    semantics::{Engine, Flow},
+    semantics::{Engine, Flow, Routine},
     state::{NONE, Slot, State, Store},
     symbolic::Value,
-    types::Verdict,
 };
-
-/// What comes of a lane that didn't simply commit.
-pub(crate) enum Ending<'k> {
-    /// Its order has to run by itself.
-    Alone,
-    Refused(Verdict),
-    /// See [`Lanes::resume`].
-    Resumes(&'k Resumption),
-}
 
 impl Lanes {
     #[inline(always)]
-    fn row(&self, kernel: &Kernel, value: Value) -> &Row {
-        let Value::Node(node) = value else { unreachable!("all that is committed has a row") };
-        &self.rows[kernel.rows[node]].0
+    fn row(&self, value: Value) -> &Row {
+        &self.rows[row_of(value)].0
     }
 
     #[inline(always)]
     fn at(&self, kernel: &Kernel, value: Value, lane: usize) -> i64 {
-        if let Value::Const(value) = value { value } else { self.row(kernel, value)[lane] }
+        kernel.constants[row_of(value)].unwrap_or(self.row(value)[lane])
     }
 
     /// The actor and the target.
@@ -46,7 +37,7 @@ impl Lanes {
 
     /// Gives each lane the outcome that it has if it commits.
     pub fn write_outcomes(&self, kernel: &Kernel, outcomes: &mut [Outcome]) {
-        outcomes.iter_mut().zip(self.row(kernel, kernel.outcome)).for_each(|(own, &bits)| *own = Outcome(bits as u64));
+        outcomes.iter_mut().zip(self.row(kernel.outcome)).for_each(|(own, &bits)| *own = Outcome(bits as u64));
     }
 
     /// Commits the lanes from `start`. It stops at the first that has left, or has read what an earlier one has since
@@ -57,41 +48,34 @@ impl Lanes {
         // Then no lane can have written what another read of its actor, so the actors can be left to the end.
         let are_apart = self.are_runs[0] && own.iter().all(|own| theirs.iter().all(|write| write.column != own.column));
         let end = if are_apart {
-            let end = self.write_in_turn::<false>(kernel, state, theirs, start);
-            self.write_actors(kernel, state, own, start..end);
+            let end = self.write_in_turn::<false>(state, theirs, start);
+            self.write_actors(state, own, start..end);
             end
         } else {
-            self.write_in_turn::<true>(kernel, state, writes, start)
+            self.write_in_turn::<true>(state, writes, start)
         };
         if !kernel.actions.is_empty() {
-            self.act(kernel, machine, &kernel.actions, start..end);
+            self.act(machine, &kernel.actions, start..end);
         }
         end
     }
 
     #[inline(always)]
-    fn write_in_turn<const WITH_STREAMS: bool>(
-        &self,
-        kernel: &Kernel,
-        state: &mut State,
-        writes: &[Write],
-        start: usize,
-    ) -> usize {
+    fn write_in_turn<const WITH_STREAMS: bool>(&self, state: &mut State, writes: &[Write], start: usize) -> usize {
         // With the count known, the loops over the writes unroll.
         match writes.len() {
-            0 => self.write_each::<0, WITH_STREAMS>(kernel, state, writes, start),
-            1 => self.write_each::<1, WITH_STREAMS>(kernel, state, writes, start),
-            2 => self.write_each::<2, WITH_STREAMS>(kernel, state, writes, start),
-            3 => self.write_each::<3, WITH_STREAMS>(kernel, state, writes, start),
-            4 => self.write_each::<4, WITH_STREAMS>(kernel, state, writes, start),
-            _ => self.write_each::<MOST_WRITES, WITH_STREAMS>(kernel, state, writes, start),
+            0 => self.write_each::<0, WITH_STREAMS>(state, writes, start),
+            1 => self.write_each::<1, WITH_STREAMS>(state, writes, start),
+            2 => self.write_each::<2, WITH_STREAMS>(state, writes, start),
+            3 => self.write_each::<3, WITH_STREAMS>(state, writes, start),
+            4 => self.write_each::<4, WITH_STREAMS>(state, writes, start),
+            _ => self.write_each::<MOST_WRITES, WITH_STREAMS>(state, writes, start),
         }
     }
 
     #[inline(never)]
     fn write_each<const COUNT: usize, const WITH_STREAMS: bool>(
         &self,
-        kernel: &Kernel,
         state: &mut State,
         writes: &[Write],
         start: usize,
@@ -99,7 +83,7 @@ impl Lanes {
         // If there are fewer writes than `COUNT`, the last is simply made again.
         let writes: [_; COUNT] = std::array::from_fn(|index| {
             let Write { who, column, old, new } = writes[index.min(writes.len() - 1)];
-            (state.cell_index(NONE, column), &self.slots[who as usize].0, self.row(kernel, old), self.row(kernel, new))
+            (state.cell_index(NONE, column), &self.slots[who as usize].0, self.row(old), self.row(new))
         });
         let (flags, streams, actors) = (&self.rows[FLAGS].0, &self.rows[STREAMS].0, &self.slots[0].0);
         let (headers, cells) = (&mut state.headers[..], &mut state.cells[..]);
@@ -123,11 +107,11 @@ impl Lanes {
         LANES
     }
 
-    fn write_actors(&self, kernel: &Kernel, state: &mut State, writes: &[Write], lanes: Range<usize>) {
+    fn write_actors(&self, state: &mut State, writes: &[Write], lanes: Range<usize>) {
         let first = self.slots[0].0[0];
         for write in writes {
             let at = state.cell_index(first, write.column);
-            state.cells[at..][lanes.clone()].copy_from_slice(&self.row(kernel, write.new)[lanes.clone()]);
+            state.cells[at..][lanes.clone()].copy_from_slice(&self.row(write.new)[lanes.clone()]);
         }
         for header in &mut state.headers[first as usize..][lanes] {
             header.stream = header.stream.wrapping_add(draws::ROOT_STEP);
@@ -135,14 +119,14 @@ impl Lanes {
     }
 
     #[inline(never)]
-    fn act(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, actions: &[Action], lanes: Range<usize>) {
+    fn act(&self, machine: &mut LiveMachine<'_>, actions: &[Action], lanes: Range<usize>) {
+        let rows = |own: &Action| (own.routine, self.row(own.is_wanted), own.words.map(|it| self.row(it)));
+        let actions: ArrayVec<_, MOST_ACTIONS> = actions.iter().map(rows).collect();
         for lane in lanes.start..lanes.end.min(LANES) {
-            for action in actions {
-                let (is_wanted, words) =
-                    (self.row(kernel, action.is_wanted)[lane], action.words.map(|word| self.row(kernel, word)[lane]));
-                match action.routine {
-                    None => machine.record(is_wanted, words),
-                    Some(routine) if is_wanted != 0 => call(machine, routine, &words),
+            for &(routine, is_wanted, [a, b, c, d]) in &actions {
+                match routine {
+                    None => machine.record(is_wanted[lane], [a[lane], b[lane], c[lane], d[lane]]),
+                    Some(routine) if is_wanted[lane] != 0 => call(machine, routine, &[a[lane], b[lane]]),
                     Some(_) => {}
                 }
             }
@@ -150,31 +134,30 @@ impl Lanes {
     }
 
     /// Why `commit` stopped at a lane.
-    pub fn ending<'k>(&self, kernel: &'k Kernel, state: &State, lane: usize) -> Ending<'k> {
+    pub fn ending<'k>(&self, kernel: &'k Kernel, state: &State, lane: usize) -> &'k Exit {
         let slot = |who: Who| self.slots[who as usize].0[lane];
         let is_current = state.header(slot(Who::Actor)).stream as i64 == self.rows[STREAMS].0[lane]
             && kernel.writes.iter().all(|own| state.cell(slot(own.who), own.column) == self.at(kernel, own.old, lane));
-        match kernel.exits.get(self.rows[FLAGS].0[lane].trailing_zeros() as usize).filter(|_| is_current) {
-            Some(&Exit::Refused(verdict)) => Ending::Refused(verdict),
-            Some(Exit::Resume(resumption)) => Ending::Resumes(resumption),
-            Some(Exit::Alone) | None => Ending::Alone,
-        }
+        kernel
+            .exits
+            .get(self.rows[FLAGS].0[lane].trailing_zeros() as usize)
+            .filter(|_| is_current)
+            .unwrap_or(&Exit::Alone)
     }
 
-    /// Begins a root as a lane's order, with all done that the lane did before it left.
-    pub fn resume(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, lane: usize, resumption: &Resumption) -> Flow {
-        let (Resumption { pc, regs, cells, actions, counts }, at) = (resumption, |value| self.at(kernel, value, lane));
-        for &(who, column, value) in cells {
-            machine.store.set_cell(self.slots[who as usize].0[lane], column, at(value));
-        }
-        self.act(kernel, machine, &kernel.actions[..*actions], lane..lane + 1);
+    /// Goes on, as a root, with the order of a lane that left.
+    pub fn resume(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, lane: usize, from: &Resumption) -> Flow {
+        let (Resumption { pc, regs, cells, actions, counts }, units) = (from, self.units(kernel, lane));
+        let at = |value| self.at(kernel, value, lane);
+        cells.iter().for_each(|&(who, column, value)| machine.store.set_cell(units[who as usize], column, at(value)));
+        self.act(machine, &kernel.actions[..*actions], lane..lane + 1);
         let ([draws, steps, band], function) = (counts.map(at), machine.program.ability(kernel.ability).function);
         let work = &mut *machine.work;
         work.dice.cursor = work.dice.cursor.wrapping_add(draws::DRAW_STEP.wrapping_mul(draws as u64));
         (work.bands.first, work.ability) = (band as u32, u32::from(kernel.ability) + 1);
         work.block = Some(Block { function, pc: *pc, ability: Some(kernel.ability) });
-        let ([actor, target], frame) = (self.units(kernel, lane), machine.load_frame(machine.code(function)));
-        frame[..input::OF_ABILITY.len()].copy_from_slice(&[actor.into(), target.into(), NO_PLACE]);
+        let frame = machine.load_frame(machine.code(function));
+        frame[..input::OF_ABILITY.len()].copy_from_slice(&[units[0].into(), units[1].into(), NO_PLACE]);
         regs.iter().for_each(|&(reg, value)| frame[usize::from(reg)] = at(value));
         machine.spend(steps).and_then(|()| machine.resume())
     }
@@ -189,7 +172,7 @@ impl Lanes {
             let is_checked = |who| who == Who::Target && kernel.writes.iter().any(|own| own.column == column);
             kernel.loads.iter().any(|own| own.1 == column && !is_checked(own.0))
         };
-        let mut changed = arrayvec::ArrayVec::<Slot, MOST_CHANGED>::new();
+        let mut changed = ArrayVec::<Slot, MOST_CHANGED>::new();
         let with_cells = state.journal.new_cells().filter(|cell| is_unchecked(cell.1)).map(|cell| cell.0);
         for unit in state.journal.with_new_parts() {
             if unit >= state.slot_count() || state.header(unit).watches() {
@@ -219,7 +202,7 @@ impl Lanes {
 }
 
 #[inline(never)]
-fn call(machine: &mut LiveMachine<'_>, routine: crate::semantics::Routine, words: &[i64]) {
+fn call(machine: &mut LiveMachine<'_>, routine: Routine, words: &[i64]) {
     let flow = machine.call(routine, words);
     debug_assert!(flow.is_ok(), "only routines that take no steps wait for the commit");
 }

@@ -3,7 +3,7 @@
 pub(crate) use super::vector::LANES;
 use super::{
     cpu::{VectorPath, prefetch, vectorized},
-    kernel::{ALONE, FLAGS, Input, Kernel, LARGEST_PRODUCT, STREAMS, Step, Who},
+    kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, STREAMS, Step, Who, words},
     vector::{self, In, Row},
 };
 use crate::{
@@ -12,8 +12,8 @@ use crate::{
     link::Program,
     machine::answer,
     math::{self, Binary},
+    semantics::Question,
     state::{Header, NONE, Slot, State, Store, VARIES},
-    symbolic::Value,
 };
 
 /// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
@@ -55,9 +55,8 @@ impl Lanes {
     }
 
     pub fn decide(&mut self, program: &Program, state: &State, kernel: &Kernel, chunk: &Chunk<'_>) {
-        if self.rows.len() < kernel.row_count {
-            self.rows.resize(kernel.row_count, Aligned([0; LANES]));
-        }
+        self.rows.resize(self.rows.len().max(kernel.constants.len()), Aligned([0; LANES]));
+        kernel.filled.iter().for_each(|&row| self.rows[row].0.fill(kernel.constants[row].unwrap_or(0)));
         self.count = chunk.count.min(LANES);
         decide(self.path, self, program, state, kernel, chunk);
     }
@@ -129,45 +128,48 @@ vectorized! {
         }
         lanes.guard(kernel, handles);
         let share = if state.headers.len() > CACHED_SLOTS { LANES.div_ceil(kernel.code.len()) } else { 0 };
-        for (index, &(to, step)) in kernel.code.iter().enumerate() {
+        for (index, &Step { op, to, operands }) in kernel.code.iter().enumerate() {
             if share > 0 {
                 fetch_ahead(state, kernel, chunk, count + index * share, share);
             }
-            let (before, rest) = lanes.rows.split_at_mut(to);
+            let (before, rest) = lanes.rows.split_at_mut(to.into());
             let Some((Aligned(out), after)) = rest.split_first_mut() else { continue };
-            let row = |row: usize| &if row < to { &before[row] } else { &after[row - to - 1] }.0;
-            let operand = |value| match value {
-                Value::Node(node) => In::Row(row(kernel.rows[node])),
-                Value::Const(value) => In::Const(value),
-            };
-            let (pair, slots) = (|[a, b]: [Value; 2]| [operand(a), operand(b)], |who: Who| &lanes.slots[who as usize].0);
-            match step {
-                Step::Binary(op, operands) => {
-                    if vector::binary(op, out, pair(operands)) && matches!(op, Binary::Product | Binary::Ratio) {
+            let row = |row: usize| &before.get(row).unwrap_or_else(|| &after[row - before.len() - 1]).0;
+            macro_rules! operands {
+                ($($at:literal),*) => {
+                    [$(match usize::from(operands[$at]) {
+                        own => if let Some(value) = kernel.constants[own] { In::Const(value) } else { In::Row(row(own)) }
+                    }),*]
+                };
+            }
+            let (pair, slots) = (operands![0, 1], |who: Who| &lanes.slots[who as usize].0);
+            let constant = |at: usize| kernel.constants[usize::from(operands[at])].unwrap_or(0);
+            match op {
+                Op::Binary(op) => {
+                    if vector::binary(op, out, pair) && matches!(op, Binary::Product | Binary::Ratio) {
                         turn_away_large(out, &mut before[FLAGS].0);
                     }
                 }
-                Step::Compound(op, operands) => vector::compound(op, out, pair(operands)),
-                Step::Linear { operands, scale, floor } => vector::linear(out, pair(operands), scale, floor),
-                Step::Select([x, y, a, b]) => vector::select(out, [operand(x), operand(y), operand(a), operand(b)]),
-                Step::Flag { operands, wanted, flag } => vector::flag(out, pair(operands), wanted, flag),
-                Step::Input(Input::Draw(operands)) => vector::draw(out, row(STREAMS), pair(operands)),
-                Step::Input(Input::Fixed(_) | Input::Flag(..)) => {}
-                Step::Input(Input::Fill(value)) => out.fill(value),
-                Step::Input(Input::Slot(who)) => *out = slots(who).map(i64::from),
-                Step::Input(Input::Handle(who)) => {
+                Op::Compound(op) => vector::compound(op, out, pair),
+                Op::Linear => vector::linear(out, pair, constant(2), constant(3)),
+                Op::Select => vector::select(out, pair, operands![2, 3]),
+                Op::Flag => vector::flag(out, pair, constant(3) != 0, constant(2)),
+                Op::Draw => vector::draw(out, row(STREAMS), pair),
+                Op::Fixed(_) => {}
+                Op::Slot(who) => *out = slots(who).map(i64::from),
+                Op::Handle(who) => {
                     out.iter_mut().zip(handles[who as usize]).for_each(|(out, handle)| *out = handle.to_bits() as i64);
                 }
-                Step::Input(Input::Traits(who, word)) => load_traits(out, program, word, row(who.rows()[2])),
-                Step::Input(Input::Cell(who, column)) => {
+                Op::Traits(who, word) => load_traits(out, program, word, row(who.rows()[2])),
+                Op::Cell(who, column) => {
                     let cells = &state.cells[state.cell_index(NONE, column)..][..state.headers.len()];
                     match cells[slots(who)[0] as usize..].first_chunk() {
                         Some(run) if lanes.are_runs[who as usize] => *out = *run,
                         _ => load(out, cells, slots(who)),
                     }
                 }
-                Step::Input(Input::Ask(question, who)) => ask(out, program, state, question, slots(who)),
-                Step::Input(Input::Fact(fact, whose, is_wanted)) => {
+                Op::Ask(question, who) => ask(out, program, state, question, slots(who)),
+                Op::Fact(fact, whose) => {
                     let ordered = [Who::Actor, if kernel.relation.is_some() { Who::Target } else { Who::Actor }];
                     let given = chunk.batch.fact_columns().filter(|given| given.0.index == fact && whose == ordered).last();
                     match (given, state.facts.ready[usize::from(fact)].uniform) {
@@ -178,7 +180,7 @@ vectorized! {
                         }
                         (None, VARIES) => {
                             for (lane, out) in out.iter_mut().enumerate() {
-                                let is_asked = row(FLAGS)[lane] == 0 && operand(is_wanted).at(lane) != 0;
+                                let is_asked = row(FLAGS)[lane] == 0 && pair[0].at(lane) != 0;
                                 *out = if is_asked { state.fact(fact, slots(whose[0])[lane], slots(whose[1])[lane]) } else { 0 };
                             }
                         }
@@ -197,12 +199,7 @@ fn gather<const WITH_STREAMS: bool>(headers: &[Header], slots: &[Slot; LANES], r
     let [streams, places, identities, summaries] = rows;
     for (lane, &slot) in slots.iter().enumerate() {
         let header = &headers[slot as usize];
-        places[lane] = header.place;
-        identities[lane] = i64::from(header.side) | i64::from(header.generation) << 32;
-        summaries[lane] = i64::from(header.hooks.0)
-            | i64::from(header.archetype) << 32
-            | (header.life as i64) << 48
-            | i64::from(header.was_side) << 56;
+        [places[lane], identities[lane], summaries[lane]] = words(header);
         if WITH_STREAMS {
             streams[lane] = header.stream as i64;
         }
@@ -219,13 +216,20 @@ fn load(out: &mut Row, cells: &[i64], slots: &[Slot; LANES]) {
 #[inline(never)]
 fn load_traits(out: &mut Row, program: &Program, word: usize, summaries: &Row) {
     for (out, summary) in out.iter_mut().zip(summaries) {
-        *out = program.traits[usize::from((summary >> 32) as u16) * program.traits_width + word];
+        *out = program.traits((summary >> 32) as u16, word);
     }
 }
 
 #[inline(never)]
-fn ask(out: &mut Row, program: &Program, state: &State, question: crate::semantics::Question, slots: &[Slot; LANES]) {
-    out.iter_mut().zip(slots).for_each(|(out, &unit)| *out = answer(program, state, &[], question, unit));
+fn ask(out: &mut Row, program: &Program, state: &State, question: Question, slots: &[Slot; LANES]) {
+    // The question that every watched event asks gets a loop of its own.
+    let lanes = out.iter_mut().zip(slots);
+    match question {
+        Question::IsHeard(when, tags) => {
+            lanes.for_each(|(out, &unit)| *out = answer(program, state, &[], Question::IsHeard(when, tags), unit))
+        }
+        _ => lanes.for_each(|(out, &unit)| *out = answer(program, state, &[], question, unit)),
+    }
 }
 
 #[cold]

@@ -5,6 +5,7 @@ use crate::{
     link::Column,
     math::{Binary, Compound},
     semantics::{Question, Routine},
+    state::Header,
     symbolic::Value,
     types::Verdict,
 };
@@ -14,6 +15,7 @@ use crate::{
 pub(super) const LARGEST_PRODUCT: i64 = 1 << 49;
 /// The most cells that a kernel writes.
 pub(super) const MOST_WRITES: usize = 8;
+pub(super) const MOST_ACTIONS: usize = 64;
 
 /// The rows that every kernel has. A lane's flags have a bit for each [`Exit`] that it has come to.
 pub(super) const FLAGS: usize = 0;
@@ -38,46 +40,44 @@ impl Who {
     }
 }
 
-/// What a kernel does beside arithmetic.
+/// What a step does with its operands `a`, `b`, `c` and `d`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Input {
-    /// One of the fixed rows.
+pub(super) enum Op {
+    /// Stands for one of the fixed rows.
     Fixed(usize),
-    Fill(i64),
     Slot(Who),
     Handle(Who),
     /// A word of its archetype's traits.
     Traits(Who, usize),
     Cell(Who, Column),
-    /// It is asked only where the condition holds.
-    Fact(u16, [Who; 2], Value),
+    /// It is asked only where `a` holds.
+    Fact(u16, [Who; 2]),
     Ask(Question, Who),
-    /// The draw of this number, from 1, and of this size.
-    Draw([Value; 2]),
-    /// Sets a flag where a condition holds.
-    Flag(Value, i64),
+    /// Draw number `a`, from 1, out of `b`.
+    Draw,
+    Binary(Binary),
+    Compound(Compound),
+    /// `max(a × c + b, d)`, where `c` and `d` are constants.
+    Linear,
+    /// `if a < b then c else d`.
+    Select,
+    /// Sets the constant flag `c` where whether `a < b` is as the constant `d` says.
+    Flag,
 }
 
-/// Fills a row.
+/// Fills the row `to`.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
-    Input(Input),
-    Binary(Binary, [Value; 2]),
-    Compound(Compound, [Value; 2]),
-    /// `max(floor, a × scale + b)`.
-    Linear {
-        operands: [Value; 2],
-        scale: i64,
-        floor: i64,
-    },
-    /// The third where the first is less than the second, and else the fourth.
-    Select([Value; 4]),
-    /// Sets a flag where whether the first is less than the second is `wanted`.
-    Flag {
-        operands: [Value; 2],
-        wanted: bool,
-        flag: i64,
-    },
+pub(super) struct Step {
+    pub op: Op,
+    pub to: u8,
+    pub operands: [u8; 4],
+}
+
+/// The row of one of a scheduled kernel's results.
+#[inline(always)]
+pub(super) fn row_of(value: Value) -> usize {
+    let Value::Node(row) = value else { unreachable!("scheduling gives each result a row") };
+    usize::from(row as u8)
 }
 
 /// A cell that a kernel changes, or that it reads and another lane may change.
@@ -99,7 +99,7 @@ pub(super) struct Action {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     /// The order is run by itself, from the start.
     Alone,
     Refused(Verdict),
@@ -127,16 +127,22 @@ pub(crate) struct Kernel {
     pub(super) relation: Option<Relation>,
     /// For the actor and the target: the bits of the last word of its header that matter, and what they must be.
     pub(super) guards: [[i64; 2]; 2],
-    /// Each with the row that it fills.
-    pub(super) code: Vec<(usize, Step)>,
-    /// The row of each node.
-    pub(super) rows: Vec<usize>,
-    pub(super) row_count: usize,
+    pub(super) code: Vec<Step>,
+    /// For each row, the constant that it stands for, if any. Only those of `filled` are written out.
+    pub(super) constants: Vec<Option<i64>>,
+    pub(super) filled: Vec<usize>,
     /// The cells that it reads.
     pub(super) loads: Vec<(Who, Column)>,
     pub(super) exits: Vec<Exit>,
-    /// What a lane that doesn't leave commits. These values all have rows. The actor's writes come first.
+    /// What a lane that doesn't leave commits. The actor's writes come first.
     pub(super) writes: Vec<Write>,
     pub(super) actions: Vec<Action>,
     pub(super) outcome: Value,
+}
+
+/// The [rows](Who::rows) that a header fills.
+#[inline(always)]
+pub(super) fn words(header: &Header) -> [i64; 3] {
+    let rest = i64::from(header.archetype) | (header.life as i64) << 16 | i64::from(header.was_side) << 24;
+    [header.place, i64::from(header.side) | i64::from(header.generation) << 32, i64::from(header.hooks.0) | rest << 32]
 }

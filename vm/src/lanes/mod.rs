@@ -14,9 +14,8 @@ mod schedule;
 mod tracer;
 mod vector;
 
-pub(crate) use commit::Ending;
 pub use cpu::VectorPath;
 pub(crate) use decide::{Chunk, LANES, Lanes};
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Exit, Kernel};
 pub(crate) use profile::Profile;
 pub(crate) use schedule::build;

@@ -28,7 +28,7 @@ pub(crate) struct Profile {
     pub(super) met: [Met; 2],
     /// The kinds of event that are logged.
     pub logged: u32,
-    pub has_watchers: bool,
+    pub watched: Hooks,
 }
 
 impl Profile {

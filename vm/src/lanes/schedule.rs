@@ -1,17 +1,13 @@
 //! From an ability to its kernel: tracing it, dropping what isn't used, fusing steps and giving each a row.
 
-use arrayvec::ArrayVec;
-
-use super::{
-    kernel::{ALONE, Action, Exit, FIXED_ROWS, FLAGS, Input, Kernel, LARGEST_PRODUCT, MOST_WRITES, Step, Who, Write},
-    paths::walk,
-    profile::{Archetypes, Profile},
-    tracer::{Sym, Tracer},
-};
+use super::kernel::*;
+use super::paths::walk;
+use super::profile::{Archetypes, Profile};
+use super::tracer::{Traced, Tracer};
 use crate::{
     format::{Aim, Relation},
     link::{Liveness, Program, Uses},
-    math::{Binary, Range, Word},
+    math::{Binary, Word},
     semantics::{Aimed, Engine, Field, admit},
     state::Life,
     symbolic::{Graph, Node, Value},
@@ -50,7 +46,13 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
     if !ends && (code.has_loops || !tracer.exits.iter().any(|exit| matches!(exit, Exit::Resume(_)))) {
         return Err("every order soon needs the interpreter");
     }
-    let (writes, actions, outcome) = outputs(&mut tracer, ends).ok_or("it writes too many pools")?;
+    let (written, mut writes) = (if ends { tracer.path.cells.clone() } else { Vec::new() }, Vec::new());
+    for (who, column, old) in tracer.loads.clone() {
+        if written.iter().any(|cell| cell.1 == column) {
+            writes.push(Write { who, column, old: old.value, new: tracer.cell_on(&written, who, column).value });
+        }
+    }
+    writes.sort_by_key(|write| write.who as u8);
     let guards = [Who::Actor, Who::Target].map(|who| {
         let (met, alive) = (profile.of(who), (Life::Alive as i64) << 48);
         let unexpected = i64::from(tracer.asked[who as usize].0 & !met.hooks.0) | 0xff << 48;
@@ -59,169 +61,139 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
             Archetypes::None | Archetypes::Many => [unexpected, alive],
         }
     });
-    let (steps, loads) = (tracer.most_steps as u64, tracer.loads.iter().map(|own| (own.0, own.1)).collect());
-    let (exits, code, rows) = (tracer.exits, Vec::new(), Vec::new());
     let mut kernel = Kernel {
         ability,
-        steps,
+        steps: tracer.most_steps as u64,
         relation,
         guards,
-        code,
-        rows,
-        row_count: FIXED_ROWS,
-        loads,
-        exits,
+        code: Vec::new(),
+        constants: vec![None; FIXED_ROWS],
+        filled: Vec::new(),
+        loads: tracer.loads.iter().map(|own| (own.0, own.1)).collect(),
+        exits: tracer.exits,
         writes,
-        actions,
-        outcome,
+        actions: tracer.actions,
+        outcome: tracer.path.band.shift_left(16).or(i64::from(program.stamp) << 32).value,
     };
-    schedule(&mut kernel, &graph.into_inner());
-    Ok(kernel)
+    schedule(&mut kernel, &graph.borrow());
+    let fits = kernel.writes.len() <= MOST_WRITES && kernel.actions.len() <= MOST_ACTIONS;
+    if fits && kernel.constants.len() <= 256 { Ok(kernel) } else { Err("it does too much") }
 }
 
-/// What the lanes that reach the end commit.
-fn outputs(tracer: &mut Tracer<'_, '_>, ends: bool) -> Option<(Vec<Write>, Vec<Action>, Value)> {
-    let in_row = |tracer: &Tracer<'_, '_>, value| match value {
-        Value::Const(value) => tracer.input(Input::Fill(value), Range::ANY).value,
-        Value::Node(_) => value,
-    };
-    let (written, mut writes) = (if ends { tracer.path.cells.clone() } else { Vec::new() }, Vec::new());
-    for (who, column, old) in tracer.loads.clone().into_iter().filter(|own| written.iter().any(|cell| cell.1 == own.1))
-    {
-        let new = tracer.cell_on(&written, who, column).value;
-        writes.push(Write { who, column, old: old.value, new: in_row(tracer, new) });
-    }
-    writes.sort_by_key(|write| write.who as u8);
-    let action = |own: &Action| Action {
-        is_wanted: in_row(tracer, own.is_wanted),
-        words: own.words.map(|word| in_row(tracer, word)),
-        ..*own
-    };
-    let outcome: Sym<'_> = tracer.path.band.shift_left(16).or(i64::from(tracer.program.stamp) << 32);
-    (writes.len() <= MOST_WRITES)
-        .then(|| (writes, tracer.actions.iter().map(action).collect(), in_row(tracer, outcome.value)))
+/// The values that are read after the last step, each with whether a whole row of it is.
+fn results(kernel: &mut Kernel) -> impl Iterator<Item = (&mut Value, bool)> {
+    let writes = kernel.writes.iter_mut().flat_map(|write| [&mut write.old, &mut write.new]);
+    let actions = kernel.actions.iter_mut().flat_map(|action| action.words.iter_mut().chain([&mut action.is_wanted]));
+    let resumptions =
+        kernel.exits.iter_mut().filter_map(|exit| if let Exit::Resume(own) = exit { Some(own) } else { None });
+    let resumed = resumptions.flat_map(|Resumption { regs, cells, counts, .. }| {
+        regs.iter_mut().map(|reg| &mut reg.1).chain(cells.iter_mut().map(|cell| &mut cell.2)).chain(counts)
+    });
+    let whole = writes.chain(actions).chain([&mut kernel.outcome]).map(|value| (value, true));
+    whole.chain(resumed.map(|value| (value, false)))
 }
 
-impl Step {
-    fn operands(self) -> ArrayVec<Value, 4> {
-        match self {
-            Self::Input(Input::Fact(.., value) | Input::Flag(value, _)) => [value].into_iter().collect(),
-            Self::Input(Input::Draw(pair)) | Self::Binary(_, pair) | Self::Compound(_, pair) => {
-                pair.into_iter().collect()
-            }
-            Self::Linear { operands, .. } | Self::Flag { operands, .. } => operands.into_iter().collect(),
-            Self::Select(operands) => operands.into(),
-            Self::Input(_) => ArrayVec::new(),
-        }
-    }
-}
-
-fn results(kernel: &Kernel) -> Vec<Value> {
-    let mut values = vec![kernel.outcome];
-    values.extend(kernel.writes.iter().flat_map(|write| [write.old, write.new]));
-    values.extend(kernel.actions.iter().flat_map(|action| action.words.into_iter().chain([action.is_wanted])));
-    for exit in &kernel.exits {
-        if let Exit::Resume(own) = exit {
-            values
-                .extend(own.regs.iter().map(|reg| reg.1).chain(own.cells.iter().map(|cell| cell.2)).chain(own.counts));
-        }
-    }
-    values
-}
+type Fused = (Op, [Value; 4]);
 
 /// The steps that the results and the flags need, last first, and how often each node is used.
 fn needed(
-    graph: &Graph<Input>,
+    graph: &Graph<Traced>,
     results: &[Value],
-    is_single: impl Fn(Value) -> bool,
-) -> (Vec<(usize, Step)>, Vec<usize>) {
+    is_single: impl Fn(usize) -> bool,
+) -> (Vec<(usize, Fused)>, Vec<usize>) {
     let (mut steps, mut uses) = (Vec::new(), vec![0; graph.nodes.len()]);
-    let count = |uses: &mut [usize], values: &[Value]| {
-        values.iter().for_each(|&value| {
-            if let Value::Node(node) = value {
-                uses[node] += 1
-            }
-        });
-    };
-    count(&mut uses, results);
+    results.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
     for (index, node) in graph.nodes.iter().enumerate().rev() {
-        if uses[index] > 0 || matches!(node, Node::Other(Input::Flag(..))) {
-            let step = fuse(graph, node, &is_single);
-            count(&mut uses, &step.operands());
+        if uses[index] > 0 || matches!(node, Node::Other((Op::Flag, _))) {
+            let step = fuse(graph, node, &|value| value.node().is_some_and(&is_single));
+            step.1.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
             steps.push((index, step));
         }
     }
     (steps, uses)
 }
 
-fn schedule(kernel: &mut Kernel, graph: &Graph<Input>) {
-    let results = results(kernel);
-    let (_, uses) = needed(graph, &results, |_| false);
-    let (steps, mut uses_left) = needed(graph, &results, |value| matches!(value, Value::Node(node) if uses[node] == 1));
+fn schedule(kernel: &mut Kernel, graph: &Graph<Traced>) {
+    let wanted: Vec<Value> = results(kernel).map(|result| *result.0).collect();
+    let (_, uses) = needed(graph, &wanted, |_| false);
+    let (steps, mut uses_left) = needed(graph, &wanted, |node| uses[node] == 1);
+    let (mut rows, mut constants) = (vec![FLAGS; graph.nodes.len()], std::mem::take(&mut kernel.constants));
+    let new_row = |constants: &mut Vec<_>, constant| {
+        constants.push(constant);
+        constants.len() - 1
+    };
+    let find = |rows: &[usize], constants: &mut Vec<_>, value| match value {
+        Value::Node(node) => rows[node],
+        Value::Const(own) => {
+            constants.iter().position(|&it| it == Some(own)).unwrap_or_else(|| new_row(constants, Some(own)))
+        }
+    };
     // The fewer the rows, the more of them stay in the nearest cache.
     let mut free = Vec::new();
-    kernel.rows = vec![FLAGS; graph.nodes.len()];
-    for (node, step) in steps.into_iter().rev() {
-        kernel.rows[node] = match step {
-            Step::Input(Input::Fixed(row)) => row,
-            Step::Flag { .. } => FLAGS,
-            _ => free.pop().unwrap_or_else(|| {
-                kernel.row_count += 1;
-                kernel.row_count - 1
-            }),
+    for (node, (op, values)) in steps.into_iter().rev() {
+        rows[node] = match op {
+            Op::Fixed(row) => row,
+            Op::Flag => FLAGS,
+            _ => free.pop().unwrap_or_else(|| new_row(&mut constants, None)),
         };
-        if !matches!(step, Step::Input(Input::Fixed(_))) {
-            kernel.code.push((kernel.rows[node], step));
-        }
-        for value in step.operands() {
-            let Value::Node(node) = value else { continue };
+        let operands = values.map(|value| find(&rows, &mut constants, value) as u8);
+        kernel.code.extend((!matches!(op, Op::Fixed(_))).then_some(Step { op, to: rows[node] as u8, operands }));
+        for node in values.iter().filter_map(|value| value.node()) {
             uses_left[node] -= 1;
-            free.extend(Some(kernel.rows[node]).filter(|&row| uses_left[node] == 0 && row >= FIXED_ROWS));
+            free.extend(Some(rows[node]).filter(|&row| uses_left[node] == 0 && row >= FIXED_ROWS));
         }
     }
+    let mut filled = Vec::new();
+    for (value, is_whole) in results(kernel) {
+        let row = find(&rows, &mut constants, *value);
+        filled.extend(Some(row).filter(|row| is_whole && constants[*row].is_some() && !filled.contains(row)));
+        *value = Value::Node(row);
+    }
+    (kernel.constants, kernel.filled) = (constants, filled);
 }
 
 /// A node's step, which takes in the nodes that it can do in the same pass. Sums must have no other use.
-fn fuse(graph: &Graph<Input>, node: &Node<Input>, is_single: &impl Fn(Value) -> bool) -> Step {
+fn fuse(graph: &Graph<Traced>, node: &Node<Traced>, is_single: &impl Fn(Value) -> bool) -> Fused {
+    use Value::Const;
     let binary = |value| if let Some(&Node::Binary(op, a, b)) = graph.node(value) { Some((op, a, b)) } else { None };
     // A condition, as whether the first is less than the second and the answer that it wants.
     let comparison = |test| {
-        let (test, wanted) =
-            if let Some((Binary::Xor, test, Value::Const(1))) = binary(test) { (test, false) } else { (test, true) };
-        (if let Some((Binary::Less, a, b)) = binary(test) { [a, b] } else { [Value::Const(0), test] }, wanted)
+        let (test, wanted) = if let Some((Binary::Xor, test, Const(1))) = binary(test) { (test, 0) } else { (test, 1) };
+        if let Some((Binary::Less, a, b)) = binary(test) { (a, b, wanted) } else { (Const(0), test, wanted) }
     };
     let scaled = |value| match binary(value).filter(|_| is_single(value)) {
-        Some((Binary::Times, a, Value::Const(scale))) => (a, scale),
+        Some((Binary::Times, a, Const(scale))) => (a, scale),
         _ => (value, 1),
     };
     let linear = |op, a, b, floor| {
         let ((left, left_scale), (right, right_scale)) = (scaled(a), scaled(b));
-        let (operands, scale) = match (op, b) {
-            (Binary::Add, _) if left_scale != 1 => ([left, b], left_scale),
-            (Binary::Add, _) => ([right, a], right_scale),
-            (Binary::Sub, _) => ([right, a], right_scale.wrapping_neg()),
-            (Binary::Times, Value::Const(scale)) => ([a, Value::Const(0)], scale),
+        let (a, b, scale) = match (op, b) {
+            (Binary::Add, _) if left_scale != 1 => (left, b, left_scale),
+            (Binary::Add, _) => (right, a, right_scale),
+            (Binary::Sub, _) => (right, a, right_scale.wrapping_neg()),
+            (Binary::Times, Const(scale)) => (a, Const(0), scale),
             _ => return None,
         };
-        Some(Step::Linear { operands, scale, floor })
+        Some((Op::Linear, [a, b, Const(scale), Const(floor)]))
     };
+    let of_two = |op, a, b| (op, [a, b, Const(0), Const(0)]);
     match *node {
         Node::Binary(op, a, b) => {
             let floored = match (op, binary(a).filter(|_| is_single(a)), b) {
-                (Binary::Max, Some((op, a, b)), Value::Const(floor)) => linear(op, a, b, floor),
+                (Binary::Max, Some((op, a, b)), Const(floor)) => linear(op, a, b, floor),
                 _ => None,
             };
-            floored.or_else(|| linear(op, a, b, i64::MIN)).unwrap_or(Step::Binary(op, [a, b]))
+            floored.or_else(|| linear(op, a, b, i64::MIN)).unwrap_or(of_two(Op::Binary(op), a, b))
         }
-        Node::Compound(op, a, b) => Step::Compound(op, [a, b]),
+        Node::Compound(op, a, b) => of_two(Op::Compound(op), a, b),
         Node::Select([test, then, otherwise]) => match comparison(test) {
-            ([a, b], true) => Step::Select([a, b, then, otherwise]),
-            ([a, b], false) => Step::Select([a, b, otherwise, then]),
+            (a, b, 1) => (Op::Select, [a, b, then, otherwise]),
+            (a, b, _) => (Op::Select, [a, b, otherwise, then]),
         },
-        Node::Other(Input::Flag(test, flag)) => {
-            let (operands, wanted) = comparison(test);
-            Step::Flag { operands, wanted, flag }
+        Node::Other((Op::Flag, [test, flag])) => {
+            let (a, b, wanted) = comparison(test);
+            (Op::Flag, [a, b, flag, Const(wanted)])
         }
-        Node::Other(input) => Step::Input(input),
+        Node::Other((op, [a, b])) => of_two(op, a, b),
     }
 }

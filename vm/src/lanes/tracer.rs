@@ -3,22 +3,24 @@
 use std::cell::RefCell;
 
 use super::{
-    kernel::{ALONE, Action, Exit, Input, Resumption, Who},
+    kernel::{ALONE, Action, Exit, Op, Resumption, Who},
     profile::{Archetypes, Profile},
 };
 use crate::{
     draws,
-    format::Reg,
+    format::{Reg, When},
     link::{Column, Hooks, Program, Rewriting, TagsId},
     log::EventKind,
     math::{Range, Word},
     semantics::{Engine, Field, Flow, Question, Routine, Stop, log_draw},
     state::Life,
-    symbolic::{Graph, Node, Symbol, inline_rewrites},
+    symbolic::{Graph, Node, Symbol, Value, inline_rewrites},
     types::Verdict,
 };
 
-pub(super) type Sym<'g> = Symbol<'g, Input>;
+pub(super) type Sym<'g> = Symbol<'g, Traced>;
+/// What the graph holds beside arithmetic. A flag is set where its first operand holds.
+pub(super) type Traced = (Op, [Value; 2]);
 
 /// More dice than this are rolled by the interpreter.
 const MOST_DICE: i64 = 16;
@@ -39,7 +41,7 @@ pub(super) struct Path<'g> {
 }
 
 pub(super) struct Tracer<'g, 'p> {
-    pub graph: &'g RefCell<Graph<Input>>,
+    pub graph: &'g RefCell<Graph<Traced>>,
     pub program: &'p Program,
     pub profile: Profile,
     pub ability: u16,
@@ -57,9 +59,12 @@ pub(super) struct Tracer<'g, 'p> {
 }
 
 impl<'g, 'p> Tracer<'g, 'p> {
-    pub fn new(graph: &'g RefCell<Graph<Input>>, program: &'p Program, profile: Profile, ability: u16) -> Self {
-        let slot =
-            |who| Sym::new(graph, |graph| graph.push(Node::Other(Input::Slot(who)), Range { low: 1, ..Range::UNIT }));
+    pub fn new(graph: &'g RefCell<Graph<Traced>>, program: &'p Program, profile: Profile, ability: u16) -> Self {
+        let slot = |who| {
+            Sym::new(graph, |graph| {
+                graph.push(Node::Other((Op::Slot(who), [Value::Const(0); 2])), Range { low: 1, ..Range::UNIT })
+            })
+        };
         let (zero, cells) = (0.into(), Vec::new());
         Self {
             graph,
@@ -78,15 +83,19 @@ impl<'g, 'p> Tracer<'g, 'p> {
         }
     }
 
-    pub fn input(&self, input: Input, range: Range) -> Sym<'g> {
-        Sym::new(self.graph, |graph| graph.share(Node::Other(input), range))
+    fn input(&self, op: Op, range: Range) -> Sym<'g> {
+        self.step(op, [0.into(); 2], range)
+    }
+
+    fn step(&self, op: Op, operands: [Sym<'g>; 2], range: Range) -> Sym<'g> {
+        Sym::new(self.graph, |graph| graph.share(Node::Other((op, operands.map(|own| own.value))), range))
     }
 
     /// A cell as it was before the order.
     pub fn load(&mut self, who: Who, column: Column) -> Sym<'g> {
         let loaded = self.loads.iter().find(|own| (own.0, own.1) == (who, column)).map(|own| own.2);
         loaded.unwrap_or_else(|| {
-            let cell = self.input(Input::Cell(who, column), self.program.cell_range(column));
+            let cell = self.input(Op::Cell(who, column), self.program.cell_range(column));
             self.loads.push((who, column, cell));
             cell
         })
@@ -121,7 +130,7 @@ impl<'g, 'p> Tracer<'g, 'p> {
     pub fn flag(&mut self, test: Sym<'g>, flag: i64) {
         let test = test.and(self.path.is_active);
         if test.known() != Some(0) {
-            self.graph.borrow_mut().push(Node::Other(Input::Flag(test.value, flag)), Range::ANY);
+            self.graph.borrow_mut().push(Node::Other((Op::Flag, [test.value, Value::Const(flag)])), Range::ANY);
         }
     }
 
@@ -170,7 +179,7 @@ impl<'g, 'p> Tracer<'g, 'p> {
         self.flag(size.is_above(draws::LARGEST_NARROW as i64), ALONE);
         let size = size.at_least(1).at_most(draws::LARGEST_NARROW as i64);
         self.path.draws = self.path.draws.plus(1);
-        let value = self.input(Input::Draw([self.path.draws.value, size.value]), Range::new(0, size.range().high - 1));
+        let value = self.step(Op::Draw, [self.path.draws, size], Range::new(0, size.range().high - 1));
         log_draw(self, value.plus(lowest), lowest, size)
     }
 }
@@ -223,12 +232,12 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
             return if field == Field::Place { crate::math::NO_PLACE } else { 0 }.into();
         };
         match field {
-            Field::Place => self.input(Input::Fixed(who.rows()[0]), Range::ANY),
-            Field::Side => self.input(Input::Fixed(who.rows()[1]), Range::ANY).and(Range::UNIT.high),
+            Field::Place => self.input(Op::Fixed(who.rows()[0]), Range::ANY),
+            Field::Side => self.input(Op::Fixed(who.rows()[1]), Range::ANY).and(Range::UNIT.high),
             // A lane whose unit isn't alive runs alone, and one whose unit dies leaves.
             Field::Life => (Life::Alive as i64).into(),
             Field::IsPresent => 1.into(),
-            Field::Handle => self.input(Input::Handle(who), Range::ANY),
+            Field::Handle => self.input(Op::Handle(who), Range::ANY),
         }
     }
 
@@ -239,19 +248,17 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
             return 1.into();
         }
         let met = i64::from(hooks.and(self.profile.of(who).hooks).0);
-        self.input(Input::Fixed(who.rows()[2]), Range::ANY).and(met).is_above(0)
+        self.input(Op::Fixed(who.rows()[2]), Range::ANY).and(met).is_above(0)
     }
 
     fn traits(&mut self, unit: Sym<'g>, word: usize, bits: i64) -> Sym<'g> {
         let Some(who) = self.who(unit) else { return 0.into() };
-        let known = self
-            .archetype(who)
-            .map(|archetype| self.program.traits[archetype * self.program.traits_width + word].into());
-        known.unwrap_or_else(|| self.input(Input::Traits(who, word), Range::ANY)).and(bits)
+        let known = self.archetype(who).map(|archetype| self.program.traits(archetype as u16, word).into());
+        known.unwrap_or_else(|| self.input(Op::Traits(who, word), Range::ANY)).and(bits)
     }
 
-    fn has_watchers(&mut self) -> Sym<'g> {
-        i64::from(self.profile.has_watchers).into()
+    fn is_watched(&mut self, when: When) -> Sym<'g> {
+        i64::from(self.profile.watched.any(Hooks::on(when))).into()
     }
 
     fn cell(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
@@ -267,7 +274,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
 
     fn fact(&mut self, fact: u16, a: Sym<'g>, b: Sym<'g>) -> Flow<Sym<'g>> {
         let pair = [self.who(a).ok_or(Stop::Paused)?, self.who(b).ok_or(Stop::Paused)?];
-        Ok(self.input(Input::Fact(fact, pair, self.path.is_active.value), Range::STORED))
+        Ok(self.step(Op::Fact(fact, pair), [self.path.is_active; 2], Range::STORED))
     }
 
     fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
@@ -275,7 +282,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
         if matches!(question, Question::Link(_) | Question::Source(_)) {
             self.leave_if(1.into());
         }
-        self.who(unit).map_or(0.into(), |who| self.input(Input::Ask(question, who), question.range()))
+        self.who(unit).map_or(0.into(), |who| self.input(Op::Ask(question, who), question.range()))
     }
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {

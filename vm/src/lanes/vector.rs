@@ -152,10 +152,7 @@ pub(super) fn compound(op: Compound, to: &mut Row, operands: [In<'_>; 2]) {
         Compound::Distance(Metric::Hex) => by!(Hex),
     };
     if is_inexact {
-        map_exactly(to, operands, &|_, a, b| match op {
-            Compound::Distance(metric) => math::distance(metric, a, b),
-            Compound::SquaredDistance => math::squared_distance(a, b),
-        });
+        map_exactly(to, operands, &|_, a, b| op.apply(a, b));
     }
 }
 
@@ -182,7 +179,7 @@ pub(super) fn linear(to: &mut Row, operands: [In<'_>; 2], scale: i64, floor: i64
 }
 
 #[inline(always)]
-pub(super) fn select(to: &mut Row, [left, right, a, b]: [In<'_>; 4]) {
+pub(super) fn select(to: &mut Row, [left, right]: [In<'_>; 2], [a, b]: [In<'_>; 2]) {
     specialize!([left right a b] for (lane, to) in to.iter_mut().enumerate() {
         *to = select_unpredictable(left(lane) < right(lane), a(lane), b(lane));
     })

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span},
-    math::{self, Range},
+    math::{self, Range, Word},
     types::{IdSet, TagsId},
     verify::Role,
 };
@@ -29,8 +29,8 @@ pub struct Code {
 #[derive(Debug)]
 pub struct DealSite {
     pub tags: TagsId,
-    /// The pools that it passes by.
-    pub past: IdSet,
+    /// The pools that it drains, in order.
+    pub pools: Box<[PoolLayout]>,
 }
 
 #[derive(Debug)]
@@ -52,6 +52,17 @@ pub struct Cost {
     pub amounts: Vec<Reg>,
     /// The least that they can all come to.
     pub least: i64,
+}
+
+impl Cost {
+    #[inline(always)]
+    pub fn amount<W: Word>(&self, regs: &[W]) -> W {
+        let mut sum = self.fixed.into();
+        for &amount in &self.amounts {
+            sum = math::add(sum, self.pool.portion(regs[usize::from(amount)]));
+        }
+        sum
+    }
 }
 
 /// Whether a function's instructions are kept as they were written, which forecasts rely on.
@@ -82,8 +93,11 @@ impl Code {
             optimize(&mut function, layout, role, role.ability(catalog));
         }
         let zeros = function.registers.iter().map(|_| 0);
-        let deals = (function.deals.iter())
-            .map(|deal| DealSite { tags: tags_id(&deal.tags), past: IdSet::new(deal.past.iter().copied()) });
+        let deals = function.deals.iter().map(|deal| {
+            let past = IdSet::new(deal.past.iter().copied());
+            let pools = layout.damage.iter().filter(|pool| !past.contains(pool.index));
+            DealSite { tags: tags_id(&deal.tags), pools: pools.copied().collect() }
+        });
         Self {
             role,
             frame: zeros.chain(function.constants.iter().map(|constant| constant.value)).collect(),

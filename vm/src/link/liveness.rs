@@ -1,6 +1,7 @@
 //! Which registers may still be read, as each instruction is reached.
 
 use crate::format::{Ability, Function, Instr, Operand, Reg, input};
+use crate::types::set_bits;
 
 /// Which reads keep a register alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,11 +94,7 @@ impl Liveness {
     #[inline]
     pub fn visit(&self, pc: u16, mut visit: impl FnMut(usize)) {
         for (at, &word) in self.at(pc).iter().enumerate() {
-            let mut left = word;
-            while left != 0 {
-                visit(at * 64 + left.trailing_zeros() as usize);
-                left &= left - 1;
-            }
+            set_bits(word).for_each(|bit| visit(at * 64 + bit as usize));
         }
     }
 }

@@ -153,7 +153,8 @@ impl Program {
     }
 
     fn link(&self, id: FunctionId, form: Form) -> Box<Code> {
-        let tags_id = |tags: &[u16]| TagsId(self.tag_sets.partition_point(|set| set.ids().lt(tags.iter().copied())) as u32);
+        let tags_id =
+            |tags: &[u16]| TagsId(self.tag_sets.partition_point(|set| set.ids().lt(tags.iter().copied())) as u32);
         Box::new(Code::new((&self.catalog, &self.layout), self.function(id), (self.role(id), form), tags_id))
     }
 
@@ -215,6 +216,11 @@ impl Program {
     #[inline(always)]
     pub fn rules(&self, owner: Owner, index: u16) -> &RuleSet {
         &(if owner == Owner::Archetype { &self.archetype_rules } else { &self.status_rules })[usize::from(index)]
+    }
+
+    #[inline(always)]
+    pub fn traits(&self, archetype: u16, word: usize) -> i64 {
+        self.traits[usize::from(archetype) * self.traits_width + word]
     }
 
     /// The word of an archetype's traits and the bit in it that say whether it grants an ability, if there is one.

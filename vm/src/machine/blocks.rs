@@ -152,12 +152,6 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(self.call_rule(function, holder, context)?.0)
     }
 
-    /// Runs a script whose frame has been loaded and filled, and leaves its parameters there.
-    #[inline(always)]
-    pub fn run_script(&mut self, code: &Code) -> Flow {
-        self.interpret(code, 0).map(|_| self.work.lists.truncate(0))
-    }
-
     #[inline(always)]
     pub(super) fn spend_steps(&mut self, steps: i64) -> Flow {
         self.work.fuel -= steps;

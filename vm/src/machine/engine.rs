@@ -3,7 +3,7 @@
 use super::{Driver, Machine, questions::answer, queue::Task, statuses::Application, work::Setting};
 use crate::{
     UnitId, draws,
-    format::TimeUnit,
+    format::{TimeUnit, When},
     link::{Column, Hooks, Program},
     log::{Entry, EventKind, Log},
     math::ONE,
@@ -67,13 +67,12 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
 
     #[inline(always)]
     fn traits(&mut self, unit: i64, word: usize, bits: i64) -> i64 {
-        self.program.traits[usize::from(self.store.header(unit as Slot).archetype) * self.program.traits_width + word]
-            & bits
+        self.program.traits(self.store.header(unit as Slot).archetype, word) & bits
     }
 
     #[inline(always)]
-    fn has_watchers(&mut self) -> i64 {
-        self.store.has_watchers().into()
+    fn is_watched(&mut self, when: When) -> i64 {
+        self.store.watched(self.program).any(Hooks::on(when)).into()
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Runs the function whose frame is at the present depth from `pc` to its end, and gives what it returns.
     #[inline(always)]
-    pub(super) fn interpret(&mut self, code: &Code, pc: u16) -> Flow<i64> {
+    pub fn interpret(&mut self, code: &Code, pc: u16) -> Flow<i64> {
         let depth = self.work.depth;
         let mut regs = std::mem::take(&mut self.work.frames[depth]);
         let flow = match regs.first_chunk_mut::<WINDOW>() {

@@ -6,13 +6,14 @@ use crate::{
 };
 
 /// An open query, as indexes into [`Lists::units`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct List {
     pub start: usize,
     /// The next unit of this pass.
     pub cursor: usize,
-    /// Whether this pass has rejected any. Those are `NONE` until it ends.
-    pub has_gaps: bool,
+    /// 1 if this pass has rejected any, and else 0. Those are `NONE` until it ends.
+    pub has_gaps: usize,
 }
 
 /// The open queries, innermost last.
@@ -21,7 +22,7 @@ pub(crate) struct Lists {
     pub units: Stack<Slot>,
     pub innermost: List,
     /// What `innermost` was when each open query was opened.
-    pub outer: Vec<List>,
+    pub outer: Stack<List>,
 }
 
 impl Lists {
@@ -35,16 +36,11 @@ impl Lists {
         &self.units[self.innermost.start..]
     }
 
-    #[inline(always)]
-    pub fn members_mut(&mut self) -> &mut [Slot] {
-        &mut self.units[self.innermost.start..]
-    }
-
     /// Opens a query, whose units are to be pushed.
     #[inline(always)]
     pub fn open(&mut self) {
         let start = self.units.len();
-        self.outer.push(std::mem::replace(&mut self.innermost, List { start, cursor: start, has_gaps: false }));
+        self.outer.push(std::mem::replace(&mut self.innermost, List { start, cursor: start, has_gaps: 0 }));
     }
 
     /// The next unit of this pass. After the last it gives `NONE`, and the list is ready for another.
@@ -55,7 +51,7 @@ impl Lists {
             return unit;
         }
         self.innermost.cursor = self.innermost.start;
-        if self.innermost.has_gaps {
+        if self.innermost.has_gaps != 0 {
             self.close_gaps();
         }
         NONE
@@ -63,31 +59,26 @@ impl Lists {
 
     #[inline(never)]
     fn close_gaps(&mut self) {
-        self.retain(|unit| unit != NONE);
-        self.innermost.has_gaps = false;
-    }
-
-    #[inline(always)]
-    pub fn retain(&mut self, keeps: impl Fn(Slot) -> bool) {
-        let (members, mut kept) = (self.members_mut(), 0);
+        let (members, mut kept) = (&mut self.units[self.innermost.start..], 0);
         for at in 0..members.len() {
-            let unit = members[at];
-            members[kept] = unit;
-            kept += usize::from(keeps(unit));
+            members[kept] = members[at];
+            kept += usize::from(members[at] != NONE);
         }
         self.units.truncate(self.innermost.start + kept);
+        self.innermost.has_gaps = 0;
     }
 
     #[inline(always)]
     pub fn reject(&mut self) {
         self.units[self.innermost.cursor - 1] = NONE;
-        self.innermost.has_gaps = true;
+        self.innermost.has_gaps = 1;
     }
 
     #[inline(always)]
     pub fn close(&mut self) {
         self.units.truncate(self.innermost.start);
-        self.innermost = self.outer.pop().unwrap_or_default();
+        self.innermost = self.outer[self.depth() - 1];
+        self.outer.truncate(self.depth() - 1);
     }
 
     /// Closes the queries that a function has left open by ending inside them.

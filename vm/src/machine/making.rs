@@ -1,6 +1,6 @@
 //! Making, unmaking, linking and moving units.
 
-use super::{Driver, Machine, statuses::Application, time::next_due, work::Setting};
+use super::{Driver, Machine, statuses::Application, work::Setting};
 use crate::{
     format::{Field, Fill},
     link::{Column, LinkAt},
@@ -52,9 +52,7 @@ impl<D: Driver> Machine<'_, D> {
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
         self.work.log.kinds = kinds;
         filled?;
-        if let Some(tick) = next_due(program, &self.store, unit) {
-            self.store.wake_at(unit, tick);
-        }
+        self.set_alarm(unit);
         Ok(unit)
     }
 

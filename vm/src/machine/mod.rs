@@ -77,6 +77,11 @@ pub(crate) trait Driver: Sized {
     /// A `before` block begins, at this position among those of its event.
     fn begin_before(&mut self, _position: usize, _function: FunctionId) {}
 
+    /// Runs a script whose frame is loaded as native code, if it has any.
+    fn run_native_script(_: &mut Machine<'_, Self>, _: &Compiled) -> Option<Flow<i64>> {
+        None
+    }
+
     /// Runs a whole function as native code, if it has any.
     fn run_native(_: &mut Machine<'_, Self>, _: FunctionId, _inputs: &mut [i64]) -> Option<Flow<i64>> {
         None

@@ -36,7 +36,7 @@ fn any_rules(program: &Program, store: &impl Store, unit: Slot, test: impl Fn(&R
     (store.is_present(unit) && store.rules(program, unit).any(|(rules, _)| test(rules))).into()
 }
 
-#[inline]
+#[inline(always)]
 fn is_heard(program: &Program, store: &impl Store, when: When, tags: &IdSet, subject: Slot) -> bool {
     let mut is_heard = store.header(subject).hooks.any(Hooks::on(when))
         && store.rules(program, subject).any(|(rules, _)| rules.answering(when, tags).next().is_some());
@@ -55,20 +55,24 @@ pub(super) fn visit_watchers_of(
     subject: Slot,
     mut visit: impl FnMut(Slot),
 ) -> bool {
-    if !program.watched.any(Hooks::on(when)) || !store.is_present(subject) {
+    if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
         return true;
     }
     let area = Area { around: store.header(subject).place, within: program.watch_reach[when as usize] };
-    store.visit_watchers(area, |unit| {
-        let header = store.header(unit);
-        if area.contains(program.catalog.metric, header.place) && header.watches() && unit != subject {
-            visit(unit);
-        }
-    })
+    store.visit_watchers(
+        area,
+        #[inline(always)]
+        |unit| {
+            let header = store.header(unit);
+            if area.contains(program.catalog.metric, header.place) && header.watches() && unit != subject {
+                visit(unit);
+            }
+        },
+    )
 }
 
 /// Visits the blocks with which `watcher` answers an event of `subject`, each with its status.
-#[inline]
+#[inline(never)]
 pub(super) fn visit_watches(
     program: &Program,
     store: &impl Store,

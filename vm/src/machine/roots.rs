@@ -3,7 +3,7 @@
 use super::{LiveMachine, Work};
 use crate::semantics::{Aimed, Flow, Stop};
 use crate::state::{Slot, Store};
-use crate::{Outcome, link::IdSet, types::Verdict};
+use crate::{Outcome, limits, link::IdSet, types::Verdict};
 
 /// How far the log and the scripted draws had got.
 #[derive(Clone, Copy)]
@@ -27,6 +27,12 @@ impl LiveMachine<'_> {
         self.work.dice.cursor = self.store.header(owner).stream;
         self.store.journal.checkpoint();
         self
+    }
+
+    /// The steps that the latest root or script took.
+    #[inline(always)]
+    pub fn latest_steps(&self) -> u64 {
+        (self.store.step_limit as i64 - self.work.fuel) as u64
     }
 
     /// Runs a root of `owner` and its triggers. If it fails, the world, its draws and its log are as they were.
@@ -84,7 +90,7 @@ impl LiveMachine<'_> {
     #[cold]
     fn begin_without_blocks(&mut self, unit: Slot, mark: Mark, begin: &dyn Fn(&mut Self) -> Flow) -> Flow {
         self.undo(mark);
-        self.prepare(unit).work.reset(u64::MAX);
+        self.prepare(unit).work.reset(limits::MOST_STEPS);
         self.work.in_before = true;
         let repeated = begin(self);
         debug_assert!(repeated.is_ok());
@@ -94,8 +100,8 @@ impl LiveMachine<'_> {
     }
 
     #[inline(never)]
-    pub fn order(&mut self, actor: Slot, ability: u16, unit: i64, is_place: i64, place: i64) -> Outcome {
-        self.order_root(actor, |machine| machine.begin_order(actor, ability, Aimed { unit, is_place, place }))
+    pub fn order(&mut self, actor: Slot, ability: u16, aimed: Aimed) -> Outcome {
+        self.order_root(actor, |machine| machine.begin_order(actor, ability, aimed))
     }
 
     #[inline(always)]

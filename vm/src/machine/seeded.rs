@@ -4,7 +4,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::native::{Compiled, Entry, decode};
+use super::native::{Compiled, decode};
 use super::{Driver, Machine, Work};
 use crate::semantics::{Flow, log_draw};
 use crate::{draws, format::FunctionId, link::Program, state::State};
@@ -54,16 +54,6 @@ impl Machine<'_, Seeded<'_>> {
         let value = self.draw_at_cursor(lowest, size);
         log_draw(self, value, lowest, size)
     }
-
-    /// # Safety
-    ///
-    /// `entry` must have been compiled against this machine's program, and `inputs` must hold all that its function takes.
-    #[inline(always)]
-    pub unsafe fn call_native(&mut self, entry: Entry, inputs: &mut [i64]) -> Flow<i64> {
-        // SAFETY: the caller's promises are the ones that a [`Compiler`](crate::native::Compiler) relies on.
-        let word = unsafe { entry(std::ptr::from_mut(self).cast(), inputs.as_mut_ptr()) };
-        decode(word, &mut self.work)
-    }
 }
 
 impl Driver for Seeded<'_> {
@@ -88,7 +78,16 @@ impl Driver for Seeded<'_> {
     #[inline(always)]
     fn run_native(machine: &mut Machine<'_, Self>, function: FunctionId, inputs: &mut [i64]) -> Option<Flow<i64>> {
         let entry = machine.driver.compiled?.entry(function as usize)?;
-        // SAFETY: a bundle's code is compiled from its program, and the verifier lets a function have one role only.
-        Some(unsafe { machine.call_native(entry, inputs) })
+        // SAFETY: a bundle's code is compiled from its program, and the caller passes the inputs of the function's role.
+        let word = unsafe { entry(std::ptr::from_mut(machine).cast(), inputs.as_mut_ptr()) };
+        Some(decode(word, &mut machine.work))
+    }
+
+    #[inline(always)]
+    fn run_native_script(machine: &mut Machine<'_, Self>, script: &Compiled) -> Option<Flow<i64>> {
+        let (entry, frame) = (script.entry(0)?, machine.work.frames[0].as_mut_ptr());
+        // SAFETY: the world has checked that the script was linked against its program. No routine touches the first frame.
+        let word = unsafe { entry(std::ptr::from_mut(machine).cast(), frame) };
+        Some(decode(word, &mut machine.work))
     }
 }

@@ -58,7 +58,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Marks all that a status's coming, going or changing can affect.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unsettle_status(&mut self, status: u16) {
         let program = self.program;
         let rules = &program.status_rules[usize::from(status)];

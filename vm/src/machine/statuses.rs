@@ -80,9 +80,7 @@ impl<D: Driver> Machine<'_, D> {
         if old.is_none_or(|old| (old.stacks, old.power, old.source) != (held.stacks, held.power, held.source)) {
             self.unsettle_status(status);
         }
-        if let Some(tick) = next_due_of(self.program, &held, clock) {
-            self.store.wake_at(unit, tick);
-        }
+        self.store.wake_at(unit, next_due_of(self.program, &held, clock));
         self.log(EventKind::Applied, unit, |_, unit| Entry::new(status, unit, held.source as i64, held.stacks));
         self.queue_status_hooks(When::Applied, unit, &held)
     }

@@ -6,7 +6,7 @@ use crate::{
     link::{Program, TagsId},
     log::{Entry, EventKind},
     semantics::Flow,
-    state::{Held, Life, NONE, Slot, Store, Timer},
+    state::{Held, Life, NEVER, NONE, Slot, Store, Timer},
 };
 
 /// Which durations are meant.
@@ -24,27 +24,32 @@ pub(crate) struct EveryCursor {
     function: FunctionId,
 }
 
-/// The first tick after `clock` at which one of these blocks is due.
-#[inline]
-fn next_beat(blocks: &[Every], since: i64, clock: i64) -> Option<i64> {
-    blocks.iter().map(|every| clock + every.period - (clock - since) % every.period).min()
+/// The first tick after `clock` at which one of these blocks is due, or [`NEVER`].
+#[inline(always)]
+fn next_beat(blocks: &[Every], since: i64, clock: i64) -> i64 {
+    blocks.iter().fold(NEVER, |next, every| next.min(clock + every.period - (clock - since) % every.period))
 }
 
-#[inline]
-pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> Option<i64> {
-    let expiry = if let Timer::AtTick(tick) = held.ends { Some(tick).filter(|&tick| tick > clock) } else { None };
-    next_beat(&program.status(held.status).rules.every, held.since, clock).into_iter().chain(expiry).min()
+#[inline(always)]
+pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> i64 {
+    let expiry = if let Timer::AtTick(tick) = held.ends
+        && tick > clock
+    {
+        tick
+    } else {
+        NEVER
+    };
+    next_beat(&program.status_rules[usize::from(held.status)].every, held.since, clock).min(expiry)
 }
 
 /// The first tick after this one at which anything of the unit is due.
-#[inline]
-pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> Option<i64> {
+pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64 {
     let (header, clock) = (store.header(unit), store.clock());
     if header.life == Life::Gone {
-        return None;
+        return NEVER;
     }
-    let own = next_beat(&program.archetype(header.archetype).rules.every, store.born(unit), clock);
-    store.held(unit).iter().filter_map(|held| next_due_of(program, held, clock)).chain(own).min()
+    let own = next_beat(&program.archetype_rules[usize::from(header.archetype)].every, store.born(unit), clock);
+    store.held(unit).iter().fold(own, |next, held| next.min(next_due_of(program, held, clock)))
 }
 
 /// The unit's first `every` block that is due now and comes `after` the one given.
@@ -71,7 +76,7 @@ pub(crate) fn next_every(
 }
 
 /// The unit's first status that has run out on this clock and comes `after` the one given.
-#[inline]
+#[inline(always)]
 pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: Option<u16>) -> Option<u16> {
     let has_run_out =
         |ends: Timer| matches!(ends, Timer::InTurns(_)) == (clock == Clock::Turns) && ends.is_over(store.clock());
@@ -79,6 +84,11 @@ pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: 
 }
 
 impl<D: Driver> Machine<'_, D> {
+    /// Has the store look at a unit again when anything of it is next due.
+    pub fn set_alarm(&mut self, unit: Slot) {
+        self.store.wake_at(unit, next_due(self.program, &self.store, unit));
+    }
+
     #[inline]
     pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) -> Flow {
         let held = every.status.and_then(|status| self.store.find_status(unit, status));
@@ -86,7 +96,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Ends the statuses that last until a living unit's turn starts, and queues `turn start`.
-    #[inline]
+    #[inline(always)]
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         let program = self.program;
         self.log(EventKind::TurnStarted, unit, |_, unit| Entry::new(0, unit, 0, 0));

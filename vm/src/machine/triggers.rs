@@ -27,22 +27,23 @@ impl<D: Driver> Machine<'_, D> {
         if header.hooks.any(Hooks::on(when)) && (when == When::Died || header.is_alive()) {
             self.queue_own(when, tags, unit, other, amount)?;
         }
-        if self.program.watched.any(Hooks::on(when)) && self.store.has_watchers() {
+        if self.store.watched(self.program).any(Hooks::on(when)) {
             self.queue_watchers(when, tags, Context { other, amount, subject: unit, ..Context::default() })?;
         }
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
-        let (tags, context) = (self.program.tags(tags, &self.own_tags), Context { other, amount, ..Context::default() });
+        let (tags, context) =
+            (self.program.tags(tags, &self.own_tags), Context { other, amount, ..Context::default() });
         let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
-        self.store.rules(self.program, unit).for_each(|(rules, held)| {
+        for (rules, held) in self.store.rules(self.program, unit) {
             for function in rules.answering(when, tags) {
                 let (status, context) = (held.map(|held| held.status), context.within(&self.store, outlives.and(held)));
                 queued += i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));
             }
-        });
+        }
         self.spend_steps(queued)
     }
 

@@ -154,7 +154,7 @@ impl Work {
     /// Readies it for a root that may take `steps`.
     #[inline(always)]
     pub fn reset(&mut self, steps: u64) {
-        self.fuel = steps.min(1 << 62) as i64;
+        self.fuel = steps as i64;
         self.bytes_made = 0;
         self.queue.clear();
     }

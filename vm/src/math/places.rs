@@ -88,3 +88,11 @@ pub fn is_within<W: Word>(metric: Metric, a: W, b: W, reach: W) -> W {
         _ => distance(metric, a, b).is_at_most(reach),
     }
 }
+
+impl Compound {
+    /// What it means.
+    #[inline(always)]
+    pub fn apply(self, a: i64, b: i64) -> i64 {
+        if let Self::Distance(metric) = self { distance(metric, a, b) } else { squared_distance(a, b) }
+    }
+}

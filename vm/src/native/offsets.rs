@@ -14,7 +14,7 @@ macro_rules! at {
 pub const HEADERS: usize = at!(store.headers) + Buffer::<Header>::ADDRESS;
 pub const CELLS: usize = at!(store.cells) + Buffer::<i64>::ADDRESS;
 pub const STRIDE: usize = at!(store.stride);
-pub const HAS_WATCHERS: usize = at!(store.has_watchers);
+pub const WATCHED: usize = at!(store.watched);
 pub const FACTS: usize = at!(store.facts.ready) + Buffer::<Ready>::ADDRESS;
 pub const JOURNAL: [usize; 3] = Stack::<[i64; 2]>::offsets(at!(store.journal.cells));
 pub const FUEL: usize = at!(work.0.fuel);
@@ -26,6 +26,8 @@ pub const ENTRIES_TAKEN: usize = at!(work.0.queue.taken);
 pub const LOGGED_KINDS: usize = at!(work.0.log.kinds);
 pub const LOG: [usize; 3] = Stack::<[i64; 4]>::offsets(at!(work.0.log.records));
 pub const MEMBERS: [usize; 3] = Stack::<u32>::offsets(at!(work.0.lists.units));
+pub const OUTER_LISTS: [usize; 3] = Stack::<[usize; 3]>::offsets(at!(work.0.lists.outer));
+// The three words of a list, in their order.
 pub const FIRST_MEMBER: usize = at!(work.0.lists.innermost.start);
 pub const NEXT_MEMBER: usize = at!(work.0.lists.innermost.cursor);
 pub const HAS_GAPS: usize = at!(work.0.lists.innermost.has_gaps);

@@ -28,25 +28,32 @@ pub fn call_address(callee: Callee) -> usize {
         ($($kind:pat),*) => {
             match callee {$($kind => {
                 extern "C" fn own(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
-                    assert!(matches!(*arguments.callee, $kind));
-                    call(machine, *arguments.callee, &arguments.words)
+                    catching(machine, |machine| match *arguments.callee {
+                        callee @ $kind => call(machine, callee, &arguments.words),
+                        #[allow(unreachable_patterns, reason = "the last function takes any")]
+                        _ => unreachable!("this function is for another callee"),
+                    })
                 }
                 own as *const () as usize
             })*}
         };
     }
     use {Callee::Routine as R, Routine::*};
-    functions!(R(Query(_)), R(QueryNear(_)), R(EndQuery), R(Announce(..)), R(Apply(..)), Callee::Question(_), _)
+    functions!(R(Query(_)), R(QueryNear(_)), R(Announce(..)), R(Apply(..)), R(Die), R(Bury), Callee::Question(_), _)
+}
+
+#[inline(always)]
+fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> i64 {
+    match callee {
+        Callee::Routine(routine) => encode(machine.call(routine, words)),
+        Callee::Question(question) => machine.ask(question, words[0]),
+    }
 }
 
 /// A panic can't unwind through native code, so one from a fact's callback is kept and raised again once that has ended.
 #[inline(always)]
-fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> i64 {
-    let flow = catch_unwind(AssertUnwindSafe(#[inline(always)] || match callee {
-        Callee::Routine(routine) => encode(machine.call(routine, words)),
-        Callee::Question(question) => machine.ask(question, words[0]),
-    }));
-    flow.unwrap_or_else(|panic| {
+fn catching(machine: &mut LiveMachine<'_>, call: impl FnOnce(&mut LiveMachine<'_>) -> i64) -> i64 {
+    catch_unwind(AssertUnwindSafe(|| call(machine))).unwrap_or_else(|panic| {
         machine.work.panic = Some(panic.into());
         encode(Err(Stop::Overrun))
     })

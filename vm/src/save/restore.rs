@@ -9,7 +9,7 @@ use crate::{
     Bundle, Kind, LoadError, UnitId, World,
     format::{Fill, Lasts},
     link::{Column, Program},
-    machine::{LiveMachine, next_due},
+    machine::LiveMachine,
     math,
     state::{Header, Held, Life, NONE, Slot, State, Store, Timer},
     world::LAST_TICK,
@@ -54,9 +54,7 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
             world.run(|machine| derive(machine, slot, &derived));
             patch.died.extend(world.state().handle(slot));
         }
-        if let Some(tick) = next_due(program, world.state(), slot) {
-            world.state_mut().wake_at(slot, tick);
-        }
+        world.run(|machine| machine.set_alarm(slot));
     }
     Ok((world, patch))
 }

@@ -8,12 +8,18 @@ use super::{
 };
 use crate::{
     format::When,
-    link::{DealSite, Hooks, Owner, Rewriting, TagsId},
+    link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId},
     log::{Entry, EventKind},
     math::Word,
 };
 
-pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Word; 3], site: &DealSite) -> Flow {
+pub fn deal<'p, E: Engine<'p>>(
+    engine: &mut E,
+    amount: E::Word,
+    victim: E::Word,
+    dealer: E::Word,
+    site: &DealSite,
+) -> Flow {
     const DEFENCES: Hooks = Hooks::IMMUNE.or(Hooks::on(When::Incoming)).or(Hooks::on(When::BeforeDamaged));
     let tags = site.tags;
     if engine.skips(amount.is_at_most(0)) {
@@ -25,24 +31,30 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
     }
     let (is_hit, amount) = (is_alive.and(amount.is_above(0)), is_alive.select(amount, 0));
     let has_offences = engine.has_hooks(dealer, Hooks::on(When::Outgoing));
-    let amount = engine
-        .when(has_offences, amount, |engine| rewrite(engine, When::Outgoing, tags, is_hit, [dealer, victim, amount]))?;
+    let amount = engine.seldom(has_offences, amount, |engine| {
+        rewrite(engine, When::Outgoing, tags, is_hit, [dealer, victim, amount])
+    })?;
     let has_defences = engine.has_hooks(victim, DEFENCES);
-    let amount = engine.when(has_defences, amount, |engine| defend(engine, tags, is_hit, [victim, dealer, amount]))?;
+    let amount =
+        engine.seldom(has_defences, amount, |engine| defend(engine, tags, is_hit, [victim, dealer, amount]))?;
 
-    let (lost, is_emptied) = drain(engine, victim, amount, site)?;
+    // With the usual count known, the interpreter has no loop.
+    let (lost, is_emptied) = match &site.pools[..] {
+        pools @ [_] => drain(engine, victim, amount, pools)?,
+        pools => drain(engine, victim, amount, pools)?,
+    };
     let is_hurt = lost.is_above(0);
     log(engine, EventKind::Damaged, is_hurt, |engine| {
         let dealer = engine.or_none(dealer);
-        let [victim, dealer] = [victim, dealer].map(|unit| engine.read(unit, Field::Handle));
+        let [victim, dealer] = [engine.read(victim, Field::Handle), engine.read(dealer, Field::Handle)];
         Entry { ability: engine.running_ability(), tags, ..Entry::new(0, victim, dealer, lost) }
     })?;
-    let has_died = engine.when(is_emptied, 0.into(), |engine| engine.call(Routine::Die, &[victim, dealer]))?;
+    let has_died = engine.seldom(is_emptied, 0.into(), |engine| engine.call(Routine::Die, &[victim, dealer]))?;
     if !engine.skips(is_hurt.not()) {
         announce(engine, (When::Dealt, tags), is_hurt, [dealer, victim, lost])?;
         announce(engine, (When::Damaged, tags), is_hurt, [victim, dealer, lost])?;
     }
-    engine.only_if(has_died, |engine| engine.call(Routine::Bury, &[victim, dealer]).map(drop))
+    engine.seldom(has_died, 0.into(), |engine| engine.call(Routine::Bury, &[victim, dealer])).map(drop)
 }
 
 /// The amount after one `outgoing` or `incoming` rule has given `result`.
@@ -88,10 +100,10 @@ fn drain<'p, E: Engine<'p>>(
     engine: &mut E,
     victim: E::Word,
     amount: E::Word,
-    site: &DealSite,
+    pools: &[PoolLayout],
 ) -> Flow<(E::Word, E::Word)> {
     let (mut rest, mut lost, mut is_emptied) = (amount, E::Word::from(0), E::Word::from(0));
-    for pool in engine.program().layout.damage.iter().filter(|pool| !site.past.contains(pool.index)) {
+    for pool in pools {
         let held = engine.cell(victim, pool.column);
         let left = held.minus(pool.portion(rest)).at_least(0);
         is_emptied = is_emptied.or(write_pool(engine, victim, pool, [held, left])?);

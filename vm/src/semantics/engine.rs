@@ -2,6 +2,7 @@
 
 use super::routines::{Question, Routine};
 use crate::{
+    format::When,
     link::{Column, Hooks, Program, Rewriting, TagsId},
     log::EventKind,
     math::Word,
@@ -60,8 +61,8 @@ pub trait Engine<'p>: Sized {
     fn has_hooks(&mut self, unit: Self::Word, hooks: Hooks) -> Self::Word;
     /// Some `bits` of one `word` of the [`traits`](Program::traits) of the unit's archetype.
     fn traits(&mut self, unit: Self::Word, word: usize, bits: i64) -> Self::Word;
-    /// Whether any unit may be watching others.
-    fn has_watchers(&mut self) -> Self::Word;
+    /// Whether any unit may be watching others for this event.
+    fn is_watched(&mut self, when: When) -> Self::Word;
     fn cell(&mut self, unit: Self::Word, column: Column) -> Self::Word;
     /// Writes a cell that holds `old`.
     fn set_cell(&mut self, unit: Self::Word, column: Column, old: Self::Word, new: Self::Word);
@@ -97,6 +98,20 @@ pub trait Engine<'p>: Sized {
         arguments: [Self::Word; 3],
     ) -> Flow<Self::Word> {
         self.when(is_hit, arguments[2], |engine| engine.call(Routine::Rewrite(rules, tags), &arguments))
+    }
+
+    /// As [`when`](Self::when), for a way that shouldn't cost the other its registers.
+    #[inline(always)]
+    fn seldom(
+        &mut self,
+        test: Self::Word,
+        otherwise: Self::Word,
+        then: impl FnOnce(&mut Self) -> Flow<Self::Word>,
+    ) -> Flow<Self::Word> {
+        #[cold]
+        fn cold() {}
+        test.known().filter(|&test| test != 0).inspect(|_| cold());
+        self.when(test, otherwise, then)
     }
 
     /// Does `then` if `test` holds.

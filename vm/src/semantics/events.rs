@@ -45,10 +45,7 @@ pub fn announce<'p, E: Engine<'p>>(
     has_happened: E::Word,
     [unit, other, amount]: [E::Word; 3],
 ) -> Flow {
-    let mut may_be_heard = engine.has_hooks(unit, Hooks::on(when));
-    if engine.program().watched.any(Hooks::on(when)) {
-        may_be_heard = may_be_heard.or(engine.has_watchers());
-    }
+    let may_be_heard = engine.has_hooks(unit, Hooks::on(when)).or(engine.is_watched(when));
     // Whether it has happened often hangs on a draw, and so is tested last.
     engine.only_if(
         may_be_heard,

@@ -10,7 +10,7 @@ use crate::{
     format::{Aim, Relation, When, input},
     link::{Hooks, OrderSite, PoolLayout},
     log::{Entry, EventKind},
-    math::{self, NO_PLACE, Word},
+    math::{NO_PLACE, Word},
     state::Life,
     types::Verdict,
 };
@@ -118,26 +118,17 @@ fn target_unit<W: Word>(order: &OrderSite, regs: &[W]) -> W {
 
 pub(super) fn pay<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[E::Word]) -> Flow {
     let actor = regs[usize::from(input::HOLDER)];
-    let costs = || {
-        order.costs.iter().map(
-            #[inline(always)]
-            |cost| {
-                let amounts = cost.amounts.iter().map(|&amount| cost.pool.portion(regs[usize::from(amount)]));
-                (&cost.pool, amounts.fold(cost.fixed.into(), math::add))
-            },
-        )
-    };
-    for (pool, cost) in costs() {
-        check_cost(engine, actor, pool, cost)?;
+    for cost in &order.costs {
+        check_cost(engine, actor, &cost.pool, cost.amount(regs))?;
     }
     engine.end_head()?;
     log(engine, EventKind::Ordered, 1.into(), |engine| {
-        let [actor, target] = [actor, target_unit(order, regs)].map(|unit| engine.read(unit, Field::Handle));
+        let [actor, target] = [engine.read(actor, Field::Handle), engine.read(target_unit(order, regs), Field::Handle)];
         let point = if order.aim == Aim::Point { regs[usize::from(input::POINT)] } else { NO_PLACE.into() };
         Entry::new(order.ability, actor, target, point)
     })?;
-    for (pool, cost) in costs() {
-        lower_pool(engine, [actor, 0.into()], pool, cost)?;
+    for cost in &order.costs {
+        lower_pool(engine, [actor, 0.into()], &cost.pool, cost.amount(regs))?;
     }
     if let Some(span) = order.cooldown {
         engine.call(Routine::StartCooldown(order.ability, span.unit), &[actor, regs[usize::from(span.amount)]])?;

@@ -48,7 +48,7 @@ pub fn write_pool<'p, E: Engine<'p>>(
         Settles::IfModified => engine.has_hooks(unit, Hooks::READS_POOLS),
         Settles::Always => 1.into(),
     };
-    engine.when(is_read, is_emptied, |engine| {
+    engine.seldom(is_read, is_emptied, |engine| {
         engine.when(old.is(new).not(), is_emptied, |engine| {
             Ok(engine.call(Routine::Settle(pool.column), &[unit])?.or(is_emptied))
         })

@@ -37,7 +37,7 @@ pub trait Frame<'p> {
 /// A draw is asked for before its instruction changes anything, so one that pauses can simply be done again.
 #[inline(always)]
 pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow<Option<F::Word>> {
-    let (program, function) = (frame.split().0.program(), &code.function);
+    let function = &code.function;
     // With the operands read first, what is left has the engine to itself.
     macro_rules! run {
         ($($to:ident =)? |$engine:ident $(, $operand:ident)*| $body:expr) => {{
@@ -54,7 +54,7 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
     }
     let (holder, none) = (input::HOLDER, F::Word::from(0));
 
-    match_instr!(*instr, frame, program.catalog.metric, {
+    match_instr!(*instr, frame, frame.split().0.program().catalog.metric, {
         Instr::End {} => {
             let (engine, regs) = frame.split();
             if let Some(order) = &code.order {
@@ -78,19 +78,19 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Stat { to, unit, stat: column } | Instr::Cell { to, unit, column } => {
             run!(to = |engine, unit| engine.cell(unit, column))
         }
-        Instr::Pool { to, unit, pool } => run!(to = |engine, unit| engine.cell(unit, program.pool(pool).column)),
-        Instr::PoolMax { to, unit, pool } => run!(to = |engine, unit| pool_max(engine, unit, program.pool(pool))),
+        Instr::Pool { to, unit, pool } => run!(to = |engine, unit| engine.cell(unit, engine.program().pool(pool).column)),
+        Instr::PoolMax { to, unit, pool } => run!(to = |engine, unit| pool_max(engine, unit, engine.program().pool(pool))),
         Instr::Stacks { to, unit, status } => {
             run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, Question::Stacks(status), unit)?)
         }
         Instr::Has { to, unit, tag } => run!(to = |engine, unit| engine.ask(Question::HasTag(tag), unit)),
-        Instr::Link { to, unit, link } => run!(to = |engine, unit| match program.layout.links[usize::from(link)] {
+        Instr::Link { to, unit, link } => run!(to = |engine, unit| match engine.program().layout.links[usize::from(link)] {
             LinkAt::Side => engine.read(unit, Field::Side),
             LinkAt::Column(column) => engine.ask(Question::Link(column), unit),
         }),
         Instr::PlaceOf { to, unit } => run!(to = |engine, unit| engine.read(unit, Field::Place)),
         Instr::Apart { to, a, b } => run!(to = |engine, a, b| {
-            math::distance(program.catalog.metric, engine.read(a, Field::Place), engine.read(b, Field::Place))
+            math::distance(engine.program().catalog.metric, engine.read(a, Field::Place), engine.read(b, Field::Place))
         }),
         Instr::Fact { to, fact, a, b } => run!(to = |engine, a, b| {
             let are_present = engine.read(a, Field::IsPresent).and(engine.read(b, Field::IsPresent));
@@ -179,7 +179,7 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }
         Instr::InRange { a, b, within } => run!(|engine, a, b, within| {
             let (a, b) = (engine.read(a, Field::Place), engine.read(b, Field::Place));
-            engine.refuse_unless(math::is_within(program.catalog.metric, a, b, within), Verdict::OUT_OF_RANGE)?
+            engine.refuse_unless(math::is_within(engine.program().catalog.metric, a, b, within), Verdict::OUT_OF_RANGE)?
         }),
         Instr::Require { test, reason } => run!(|engine, test| engine.refuse_unless(test, Verdict::requirement(reason))?),
         Instr::Pay {} => {
@@ -188,26 +188,27 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }
 
         Instr::Deal { amount, victim, dealer, deal: site } => {
-            run!(|engine, amount, victim, dealer| deal(engine, [amount, victim, dealer], &code.deals[usize::from(site)])?)
+            run!(|engine, amount, victim, dealer| deal(engine, amount, victim, dealer, &code.deals[usize::from(site)])?)
         }
         Instr::GivePool { unit, pool, amount } => {
-            run!(|engine, unit, amount| raise_pool(engine, unit, program.pool(pool), amount)?)
+            run!(|engine, unit, amount| raise_pool(engine, unit, engine.program().pool(pool), amount)?)
         }
         Instr::TakePool { unit, pool, amount } => run!(|engine, unit, holder, amount| {
-            lower_pool(engine, [unit, holder], program.pool(pool), program.pool(pool).portion(amount))?
+            let pool = engine.program().pool(pool);
+            lower_pool(engine, [unit, holder], pool, pool.portion(amount))?
         }),
         Instr::SetPool { unit, pool, value } => {
-            run!(|engine, unit, holder, value| set_pool(engine, [unit, holder], program.pool(pool), value)?)
+            run!(|engine, unit, holder, value| set_pool(engine, [unit, holder], engine.program().pool(pool), value)?)
         }
         Instr::Fill { unit, pool } => {
-            run!(|engine, unit| set_pool(engine, [unit, none], program.pool(pool), math::STORED_LIMIT.into())?)
+            run!(|engine, unit| set_pool(engine, [unit, none], engine.program().pool(pool), math::STORED_LIMIT.into())?)
         }
         Instr::GiveStat { unit, stat, amount } => run!(|engine, unit, amount| {
-            let base = engine.cell(unit, program.layout.bases[usize::from(stat)]);
+            let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
             engine.call(Routine::SetBase(stat), &[unit, base.plus(amount.at_least(0)), none])?
         }),
         Instr::TakeStat { unit, stat, amount } => run!(|engine, unit, holder, amount| {
-            let base = engine.cell(unit, program.layout.bases[usize::from(stat)]);
+            let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
             engine.call(Routine::SetBase(stat), &[unit, base.minus(amount.at_least(0)), holder])?
         }),
         Instr::SetStat { unit, stat, value } => {

@@ -112,11 +112,15 @@ impl Grid {
     }
 
     /// Hears of a query, and fits the cells to the ranges that are really asked for.
-    #[inline]
+    #[inline(always)]
     pub fn adapt(&mut self, headers: &[Header], within: i64) {
-        if headers.len() < LARGE {
-            return;
+        if headers.len() >= LARGE {
+            self.vote(headers, within);
         }
+    }
+
+    #[inline(never)]
+    fn vote(&mut self, headers: &[Header], within: i64) {
         self.wishes += u64::from(shift_for(within));
         self.votes += 1;
         if self.votes >= self.quorum || self.buckets.is_empty() {

@@ -4,6 +4,7 @@ mod alarms;
 mod facts;
 mod grid;
 mod journal;
+mod roster;
 mod store;
 mod undo;
 mod unit;
@@ -14,6 +15,7 @@ pub use facts::{FactQuery, VARIES, pair_of};
 use grid::Grid;
 pub(crate) use journal::Journal;
 use journal::Undo;
+use roster::Roster;
 pub(crate) use store::{Area, Store};
 pub use unit::Life;
 pub(crate) use unit::*;
@@ -21,9 +23,10 @@ pub(crate) use unit::*;
 use crate::{
     buffer::Buffer,
     draws,
+    format::Relation,
     hashing::absorb,
     limits,
-    link::{Column, Program},
+    link::{Column, Hooks, Program},
 };
 
 pub(crate) struct State {
@@ -34,6 +37,7 @@ pub(crate) struct State {
     /// The generation of a slot's first unit. It differs between unrelated worlds, so that their handles do.
     pub first_generation: u32,
     pub unit_limit: u32,
+    /// No more than [`limits::MOST_STEPS`].
     pub step_limit: u64,
     pub headers: Buffer<Header>,
     pub serials: Vec<u64>,
@@ -53,11 +57,13 @@ pub(crate) struct State {
     pub facts: Facts,
     pub journal: Journal,
     grid: Grid,
+    roster: Roster,
     alarms: Alarms,
     /// The living units that watch others, by slot.
     watchers: Vec<Slot>,
-    /// Whether there are any.
-    pub has_watchers: bool,
+    /// The events that the rules watch for; and the same if there is a watcher, or else none.
+    watchable: Hooks,
+    pub watched: Hooks,
 }
 
 impl State {
@@ -82,9 +88,11 @@ impl State {
             facts: Facts::new(program.catalog.facts.len()),
             journal: Journal::default(),
             grid: Grid::new(program.typical_reach),
+            roster: Roster::EMPTY,
             alarms: Alarms::default(),
             watchers: Vec::new(),
-            has_watchers: false,
+            watchable: program.watched,
+            watched: Hooks::NONE,
         };
         state.reserve(1);
         state
@@ -104,9 +112,10 @@ impl State {
         self.free.clone_from(&other.free);
         self.facts.copy_from(&other.facts);
         self.grid.copy_from(&other.grid);
+        self.roster = other.roster;
         self.alarms.copy_from(&other.alarms);
         self.watchers.clone_from(&other.watchers);
-        (self.has_watchers, self.first_generation) = (other.has_watchers, other.first_generation);
+        (self.watched, self.first_generation) = (other.watched, other.first_generation);
         self.journal.checkpoint();
     }
 
@@ -197,6 +206,8 @@ impl State {
     /// Writes a header and keeps the indexes in step, with no journal.
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
         let old = std::mem::replace(&mut self.headers[unit as usize], header);
+        self.roster.toggle(unit, &old);
+        self.roster.toggle(unit, &header);
         if header.place != old.place {
             self.grid.relocate(&self.headers, unit, old.place);
         }
@@ -205,11 +216,12 @@ impl State {
                 Ok(at) => drop(self.watchers.remove(at)),
                 Err(at) => self.watchers.insert(at, unit),
             }
-            self.has_watchers = !self.watchers.is_empty();
+            self.watched = if self.watchers.is_empty() { Hooks::NONE } else { self.watchable };
         }
         old
     }
 
+    #[inline(always)]
     fn put_status(&mut self, unit: Slot, status: u16, held: Option<Held>) -> Option<Held> {
         put_sorted(&mut self.extras_mut(unit).statuses, |held| held.status, status, held)
     }
@@ -217,6 +229,15 @@ impl State {
     fn put_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) -> Option<Timer> {
         let cooldown = ends.map(|ends| Cooldown { ability, ends });
         put_sorted(&mut self.extras_mut(unit).cooldowns, |own| own.ability, ability, cooldown).map(|old| old.ends)
+    }
+
+    #[inline(never)]
+    fn set_alarm(&mut self, unit: Slot, tick: i64) {
+        self.extras_mut(unit).wake = tick;
+        self.alarms.set(self.clock, tick, unit);
+        if self.alarms.count() > 4 * self.headers.len() + 64 {
+            self.drop_stale_alarms();
+        }
     }
 
     /// An alarm stays when an earlier one replaces it or its unit is undone, so they could pile up for ever.
@@ -257,8 +278,14 @@ impl State {
 
 impl Store for State {
     #[inline(always)]
-    fn has_watchers(&self) -> bool {
-        self.has_watchers
+    fn watched(&self, _: &Program) -> Hooks {
+        self.watched
+    }
+
+    #[inline(always)]
+    fn resolve(&self, bits: u64) -> Slot {
+        let is_current = |header: &Header| header.generation == (bits >> 32) as u32 && header.life != Life::Gone;
+        if self.headers.get(bits as Slot as usize).is_some_and(is_current) { bits as Slot } else { NONE }
     }
 
     #[inline(always)]
@@ -311,11 +338,18 @@ impl Store for State {
     }
 
     #[inline(always)]
+    fn related(&self, relation: Relation, side: Slot) -> Option<u64> {
+        (self.headers.len() <= roster::SMALL && self.in_order).then(|| self.roster.related(relation, side))
+    }
+
+    #[inline(always)]
     fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
         if area.is_some_and(|area| self.grid.visit(area, &mut visit)) {
             return false;
         }
-        (1..self.slot_count()).for_each(visit);
+        for unit in 1..self.headers.len() {
+            visit(unit as Slot);
+        }
         self.in_order
     }
 
@@ -326,7 +360,9 @@ impl Store for State {
         if self.watchers.len() > FEW && self.grid.visit(area, &mut visit) {
             return false;
         }
-        self.watchers.iter().copied().for_each(visit);
+        for &unit in &self.watchers {
+            visit(unit);
+        }
         self.in_order
     }
 
@@ -378,19 +414,15 @@ impl Store for State {
         self.journal.released.push(unit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn wake_at(&mut self, unit: Slot, tick: i64) {
-        let wake = &mut self.extras_mut(unit).wake;
-        if *wake == 0 || tick < *wake {
-            *wake = tick;
-            self.alarms.set(self.clock, tick, unit);
-            if self.alarms.count() > 4 * self.headers.len() + 64 {
-                self.drop_stale_alarms();
-            }
+        let wake = self.extras(unit).wake;
+        if tick < if wake == 0 { NEVER } else { wake } {
+            self.set_alarm(unit, tick);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect_query(&mut self, within: i64) {
         self.grid.adapt(&self.headers, within);
     }

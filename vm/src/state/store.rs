@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     UnitId,
-    format::Metric,
+    format::{Metric, Relation},
     link::{Column, Hooks, LinkAt, Program, RuleSet},
     math,
 };
@@ -61,9 +61,13 @@ pub(crate) trait Store {
     /// Sets a bit that no rule reads.
     fn mark(&mut self, _unit: Slot, _column: Column, _bit: i64) {}
 
-    /// Whether any unit may be watching others.
-    fn has_watchers(&self) -> bool {
-        true
+    /// A bit for each living unit that is so related to those of a side, if that is at hand and in unit order.
+    fn related(&self, _: Relation, _side: Slot) -> Option<u64> {
+        None
+    }
+    /// The events that some unit may be watching others for.
+    fn watched(&self, program: &Program) -> Hooks {
+        program.watched
     }
     /// What the root has overwritten, if that is kept.
     fn journal(&mut self) -> Option<&mut Journal> {
@@ -87,12 +91,7 @@ pub(crate) trait Store {
     }
 
     /// The slot that a handle's bits name, or `NONE` if they are stale.
-    #[inline(always)]
-    fn resolve(&self, bits: u64) -> Slot {
-        let unit = bits as Slot;
-        let is_current = unit < self.slot_count() && self.header(unit).generation == (bits >> 32) as u32;
-        if is_current { self.or_none(unit) } else { NONE }
-    }
+    fn resolve(&self, bits: u64) -> Slot;
 
     /// Whether it isn't gone.
     #[inline(always)]
@@ -144,7 +143,11 @@ pub(crate) trait Store {
     /// A unit's rules in rule order, each with the status that it comes from. The unit must not be gone.
     #[inline(always)]
     fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = (&'p RuleSet, Option<&Held>)> {
-        let statuses = self.held(unit).iter().map(|held| (&program.status_rules[usize::from(held.status)], Some(held)));
-        std::iter::once((&program.archetype_rules[usize::from(self.header(unit).archetype)], None)).chain(statuses)
+        let (own, statuses) = (&program.archetype_rules[usize::from(self.header(unit).archetype)], self.held(unit));
+        // A chain would be shorter, but compiles to slower loops.
+        (0..statuses.len() + 1).map(move |at| match statuses.get(at.wrapping_sub(1)) {
+            Some(held) => (&program.status_rules[usize::from(held.status)], Some(held)),
+            None => (own, None),
+        })
     }
 }

@@ -11,6 +11,9 @@ use crate::{
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
 
+/// The tick at which what is never due is.
+pub(crate) const NEVER: i64 = i64::MAX;
+
 /// Whether a slot has a unit, and whether that lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]

@@ -14,6 +14,12 @@ pub enum Value {
     Node(usize),
 }
 
+impl Value {
+    pub fn node(self) -> Option<usize> {
+        if let Self::Node(node) = self { Some(node) } else { None }
+    }
+}
+
 /// An operation. `X` is whatever else an engine does.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "see `Word`")]
@@ -51,7 +57,7 @@ impl<X: PartialEq> Graph<X> {
     }
 
     pub fn node(&self, value: Value) -> Option<&Node<X>> {
-        if let Value::Node(node) = value { Some(&self.nodes[node]) } else { None }
+        value.node().map(|node| &self.nodes[node])
     }
 
     pub fn push(&mut self, node: Node<X>, range: Range) -> Value {

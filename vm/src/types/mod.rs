@@ -16,4 +16,5 @@ pub use ids::*;
 pub use load_error::*;
 pub use number::*;
 pub use order::*;
+pub(crate) use sets::set_bits;
 pub use sets::{IdSet, TagsId};

@@ -1,5 +1,15 @@
 //! Sets of tags, abilities or pools.
 
+/// The positions of a word's set bits, rising.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}
+
 /// A set of ids. Those below 64, which in most games are all of them, are a bit each.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct IdSet {
@@ -26,9 +36,7 @@ impl IdSet {
     /// In rising order.
     #[inline]
     pub(crate) fn ids(&self) -> impl Iterator<Item = u16> + '_ {
-        let rests = std::iter::successors(Some(self.low), |bits| Some(bits & bits.wrapping_sub(1)));
-        let low = rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as u16);
-        low.chain(self.high.iter().flatten().copied())
+        set_bits(self.low).map(|id| id as u16).chain(self.high.iter().flatten().copied())
     }
 
     #[inline(always)]

@@ -5,8 +5,9 @@ use crate::{
     Batch, Error, Number, Outcome,
     format::Aim,
     hashing::QuickMap,
-    lanes::{self, Chunk, Ending, Kernel, LANES, Lanes, Profile, VectorPath},
+    lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath},
     machine::{Bands, LiveMachine},
+    semantics::Aimed,
     state::{NONE, Slot, Store, pair_of},
     types::{Targets, Verdict},
 };
@@ -86,12 +87,12 @@ impl World {
 fn with_facts(
     machine: &mut LiveMachine<'_>,
     (batch, index): (&Batch<'_>, usize),
-    [actor, other]: [Slot; 2],
-    order: impl FnOnce(&mut LiveMachine<'_>) -> Outcome,
+    order: impl FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome,
 ) -> Outcome {
+    let (aimed, [actor, other]) = resolve_order(&machine.store, &batch.bare_order(index));
     let pair = pair_of(actor.into(), other.into());
     batch.fact_columns().for_each(|(fact, answers)| machine.store.facts.give(fact.index, pair, answers[index]));
-    let outcome = order(machine);
+    let outcome = order(machine, actor, aimed);
     batch.fact_columns().for_each(|(fact, _)| machine.store.facts.give(fact.index, 0, Number::ZERO));
     outcome
 }
@@ -99,10 +100,7 @@ fn with_facts(
 #[inline(never)]
 fn run_singly(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, start: usize, outcomes: &mut [Outcome]) {
     for (index, outcome) in (start..).zip(outcomes) {
-        let (aimed, units) = resolve_order(&machine.store, &batch.bare_order(index));
-        *outcome = with_facts(machine, (batch, index), units, |machine| {
-            machine.order(units[0], batch.ability.index, aimed.unit, aimed.is_place, aimed.place)
-        });
+        *outcome = with_facts(machine, (batch, index), |it, actor, aimed| it.order(actor, batch.ability.index, aimed));
     }
 }
 
@@ -153,15 +151,16 @@ impl Traced {
             let Some(outcome) = outcomes.get_mut(lane) else { break };
             let (index, units) = (chunk.start + lane, lanes.units(kernel, lane));
             let ending = lanes.ending(kernel, &machine.store, lane);
-            let is_new = matches!(ending, Ending::Alone | Ending::Resumes(_)) && self.met.widen(program, &machine.store, units);
+            let is_new =
+                matches!(ending, Exit::Alone | Exit::Resume(_)) && self.met.widen(program, &machine.store, units);
             match ending {
-                Ending::Refused(verdict) => *outcome = Outcome::new(program.stamp, verdict),
-                Ending::Alone => {
+                &Exit::Refused(verdict) => *outcome = Outcome::new(program.stamp, verdict),
+                Exit::Alone => {
                     run_singly(machine, chunk.batch, index, std::slice::from_mut(outcome));
                     alone += 1;
                 }
-                Ending::Resumes(resumption) => {
-                    *outcome = with_facts(machine, (chunk.batch, index), units, |machine| {
+                Exit::Resume(resumption) => {
+                    *outcome = with_facts(machine, (chunk.batch, index), |machine, _, _| {
                         machine.order_root(units[0], |machine| lanes.resume(kernel, machine, lane, resumption))
                     });
                     resumed += 1;
@@ -188,7 +187,7 @@ impl Traced {
             }
         }
         self.chunks = self.chunks.wrapping_add(1);
-        (self.met.logged, self.met.has_watchers) = (machine.work.log.kinds, state.has_watchers);
+        (self.met.logged, self.met.watched) = (machine.work.log.kinds, state.watched);
         if self.kernel.as_ref().is_none_or(|own| own.0 != self.met) {
             self.kernel = Some((self.met, lanes::build(program, chunk.batch.ability.index, self.met).ok()));
         }

@@ -48,7 +48,7 @@ impl World {
         let live = Live::new(bundle.clone(), |own| {
             LiveMachine::new(&own.program, own.native.as_ref().map(|native| &native.compiled), seed)
         });
-        Self { bundle: bundle.clone(), live, batches: batches::Batches::default(), due: Vec::new() }
+        Self { bundle: bundle.clone(), live, batches: Default::default(), due: Vec::new() }
     }
 
     /// The rules that it runs.
@@ -64,7 +64,7 @@ impl World {
     /// Sets how many steps an order and its triggers may take; 1,000,000 by default. A save holds a limit of up to
     /// 10,000,000, so set a higher one again after loading.
     pub fn set_step_limit(&mut self, steps: u64) {
-        self.state_mut().step_limit = steps;
+        self.state_mut().step_limit = steps.min(limits::MOST_STEPS);
     }
 
     /// Sets how many units the world may hold, up to the default of 100,000,000. A rule that would make more overruns;
@@ -94,6 +94,13 @@ impl World {
     #[inline]
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
         self.live.with_dependent_mut(|_, machine| &mut machine.work.log).drain(&self.bundle.program)
+    }
+
+    /// Whether there is anything to drain.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_events(&self) -> bool {
+        self.work().log.records.len() > 0
     }
 
     /// The draws that a play has fixed. They come before the generator's, and are not part of a save.

@@ -24,12 +24,12 @@ impl World {
     /// Carries out an order and its triggers, or refuses it and changes nothing.
     ///
     /// An actor that is gone is refused as `Dead`, and a target that is gone as `BadTarget`.
-    #[inline]
+    #[inline(always)]
     pub fn order(&mut self, order: Order<'_>) -> Result<Outcome, Error> {
         let (ability, (aimed, [actor, other])) = (self.validate(&order)?, resolve_order(self.state(), &order));
         let (facts, pair) = (&mut self.state_mut().facts, pair_of(actor.into(), other.into()));
         order.facts.iter().for_each(|&(fact, answer)| facts.give(fact.index, pair, answer));
-        let outcome = self.run(|machine| machine.order(actor, ability, aimed.unit, aimed.is_place, aimed.place));
+        let outcome = self.run(|machine| machine.order(actor, ability, aimed));
         order.facts.iter().for_each(|(fact, _)| self.state_mut().facts.give(fact.index, 0, Number::ZERO));
         Ok(outcome)
     }

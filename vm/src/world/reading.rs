@@ -6,7 +6,8 @@ use crate::{
     format::Relation,
     machine::answer,
     semantics::Question,
-    state::{Store, Timer},
+    state::{NONE, Store, Timer},
+    types::set_bits,
 };
 
 /// A length of time.
@@ -68,7 +69,8 @@ impl World {
     /// Whether the unit is in this world and not dead.
     #[inline]
     pub fn is_alive(&self, unit: UnitId) -> bool {
-        self.state().is_alive(self.state().resolve(unit.to_bits()))
+        let header = self.state().headers.get(unit.slot() as usize);
+        header.is_some_and(|header| header.is_alive() && header.generation == (unit.to_bits() >> 32) as u32)
     }
 
     /// What the unit was made as.
@@ -133,7 +135,10 @@ impl World {
                 visit(unit, header.archetype.into(), state.handle(header.side));
             }
         };
-        if state.is_in_order() { (1..state.slot_count()).for_each(visit) } else { self.units().for_each(|unit| visit(unit.slot())) }
+        match state.related(Relation::Any, NONE) {
+            Some(living) => set_bits(living).for_each(visit),
+            None => self.units().for_each(|unit| visit(unit.slot())),
+        }
     }
 
     /// Where it stands, if it has a place.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::{
-    AbilityId, Error, Kind, Number, Point, Target, UnitId,
+    Error, Kind, Number, Point, Target, UnitId,
     bundle::Script,
     format::{Type, input},
     machine::{Driver, LiveMachine, Machine},
@@ -50,31 +50,42 @@ impl Value {
 impl Script {
     /// Runs the script's own code with `values` as its parameters, and hands them back as it leaves them.
     pub(crate) fn run<D: Driver>(&self, machine: &mut Machine<'_, D>, holder: Slot, values: &mut [Value]) -> Flow {
-        self.load(machine, holder, values.iter().copied());
-        machine.run_script(&self.code.0).map(|()| self.read_back(machine, values))
+        self.run_with(machine, holder, values.iter().copied()).map(|()| self.read_back(machine, values))
     }
 
-    /// Fills the first frame. The parameters past the last of `values` start as 0.
+    /// The parameters past the last of `values` start as 0. All are left in the first frame.
     #[inline(always)]
-    fn load<D: Driver>(&self, machine: &mut Machine<'_, D>, holder: Slot, values: impl Iterator<Item = Value>) {
+    fn run_with<D: Driver>(
+        &self,
+        machine: &mut Machine<'_, D>,
+        holder: Slot,
+        values: impl Iterator<Item = Value>,
+    ) -> Flow {
         machine.load_frame(&self.code.0)[usize::from(input::HOLDER)] = holder.into();
-        for ((value, reg), &kind) in values.zip(&mut machine.work.frames[0][1..]).zip(self.kinds()) {
-            *reg = value.to_register(kind, &machine.store);
+        for (at, value) in values.take(self.parameters.into()).enumerate() {
+            machine.work.frames[0][1 + at] = value.to_register(self.kinds()[at], &machine.store);
         }
+        let native = self.compiled.as_ref().and_then(|compiled| D::run_native_script(machine, compiled));
+        native.unwrap_or_else(|| machine.interpret(&self.code.0, 0)).map(|_| machine.work.lists.truncate(0))
     }
 
-    /// Runs it once it is loaded, in native code if it has any.
-    #[inline(always)]
-    fn run_live(&self, machine: &mut LiveMachine<'_>) -> Flow {
-        let Some(entry) = self.compiled.as_ref().and_then(|compiled| compiled.entry(0)) else {
-            return machine.run_script(&self.code.0);
-        };
-        let mut regs = std::mem::take(&mut machine.work.frames[0]);
-        #[allow(unsafe_code)]
-        // SAFETY: each caller has checked that the script was linked against this program, and has loaded its frame.
-        let flow = unsafe { machine.call_native(entry, &mut regs) };
-        std::mem::forget(std::mem::replace(&mut machine.work.frames[0], regs));
-        flow.map(|_| machine.work.lists.truncate(0))
+    #[inline(never)]
+    fn pick_target(
+        &self,
+        machine: &mut LiveMachine<'_>,
+        actor: Slot,
+        taken: &[usize],
+        variables: &[Value],
+    ) -> Flow<Option<Target>> {
+        assert!(self.only_reads && std::ptr::eq(&*self.program, machine.program));
+        machine.work.fuel = machine.store.step_limit as i64;
+        self.run_with(machine, actor, taken.iter().map(|&at| variables[at])).inspect_err(|_| machine.work.abandon())?;
+        let results = &machine.work.frames[0][1 + taken.len()..];
+        Ok((results[0] != 0).then(|| match self.kinds().get(taken.len() + 1) {
+            Some(Type::Unit) => machine.store.handle(results[1] as Slot).map_or(Target::Nothing, Target::Unit),
+            Some(Type::Place) => Point::from_place(results[1]).map_or(Target::Nothing, Target::Point),
+            _ => Target::Nothing,
+        }))
     }
 
     #[inline(always)]
@@ -99,10 +110,7 @@ impl World {
             return Err(Error::ForeignId(Kind::Ability));
         }
         let holder = holder.map_or(NONE, |unit| self.state().resolve(unit.to_bits()));
-        let mut begin = |machine: &mut LiveMachine<'_>| {
-            script.load(machine, holder, values.iter().copied());
-            script.run_live(machine).map(|()| script.read_back(machine, values))
-        };
+        let mut begin = |machine: &mut LiveMachine<'_>| script.run(machine, holder, values);
         let flow = self.run(|machine| match script.only_reads {
             true => begin(machine.prepare(holder)).inspect_err(|_| machine.work.abandon()),
             false => machine.root_with_tags(holder, &script.code.1, begin),
@@ -110,42 +118,40 @@ impl World {
         flow.map_err(|_| Error::Overrun)
     }
 
-    /// Whether the actor lacks what the ability costs, or is waiting for its cooldown, whatever its target.
+    /// The first of a plan's `lines` whose condition holds for a living unit, with its target; or the one that overran.
+    ///
+    /// Each takes some of `variables`, and after them gives its condition and any target. Their steps are added to `steps`.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn is_ruled_out(&mut self, actor: UnitId, ability: AbilityId) -> bool {
-        self.run(|machine| {
-            let order = machine.code(machine.program.ability(ability.index).function).order();
-            order.costs.iter().any(|cost| check_cost(machine, actor.slot().into(), &cost.pool, cost.least).is_err())
-                || (order.cooldown.is_some() && machine.store.cooldown(actor.slot(), order.ability).is_some())
-        })
-    }
-
-    /// The target that a line of a plan picks for a living unit, if its condition holds. The script takes `variables`,
-    /// and after them gives that condition and any target.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn pick_target(
+    pub fn follow_plan<'s>(
         &mut self,
-        script: &Script,
         actor: UnitId,
-        variables: impl ExactSizeIterator<Item = Value>,
-    ) -> Result<Option<Target>, Error> {
-        assert!(script.only_reads && Arc::ptr_eq(&script.program, &self.bundle.program));
-        self.run(|machine| {
-            let first = variables.len();
-            machine.work.0.reset(machine.store.step_limit);
-            script.load(machine, machine.store.resolve(actor.to_bits()), variables);
-            if script.run_live(machine).is_err() {
-                machine.work.abandon();
-                return Err(Error::Overrun);
-            }
-            let results = &machine.work.frames[0][1 + first..];
-            Ok((results[0] != 0).then(|| match script.kinds().get(first + 1) {
-                Some(Type::Unit) => machine.store.handle(results[1] as Slot).map_or(Target::Nothing, Target::Unit),
-                Some(Type::Place) => Point::from_place(results[1]).map_or(Target::Nothing, Target::Point),
-                _ => Target::Nothing,
-            }))
-        })
+        lines: impl Iterator<Item = (&'s Script, &'s [usize])>,
+        variables: &[Value],
+        steps: &mut u64,
+    ) -> Option<(usize, Option<Target>)> {
+        self.run(
+            #[inline(always)]
+            |machine| {
+                let actor =
+                    Some(machine.store.resolve(actor.to_bits())).filter(|&unit| machine.store.is_alive(unit))?;
+                for (index, (line, taken)) in lines.enumerate() {
+                    // Most turns end with every line so. Plan lines don't draw, so their targets needn't be found.
+                    if line.costs.iter().any(|(pool, least)| check_cost(machine, actor.into(), pool, *least).is_err())
+                        || line.cooldown.is_some_and(|ability| machine.store.cooldown(actor, ability).is_some())
+                    {
+                        continue;
+                    }
+                    let Ok(target) = line.pick_target(machine, actor, taken, variables) else {
+                        return Some((index, None));
+                    };
+                    *steps += machine.latest_steps();
+                    if target.is_some() {
+                        return Some((index, target));
+                    }
+                }
+                None
+            },
+        )
     }
 }

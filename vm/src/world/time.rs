@@ -6,7 +6,7 @@ use crate::{
     format::When,
     link::Hooks,
     log::{Entry, EventKind},
-    machine::{Clock, next_due, next_every, next_expired},
+    machine::{Clock, next_every, next_expired},
     semantics::Flow,
     state::{NONE, Slot, Store},
 };
@@ -69,9 +69,7 @@ impl World {
                 if self.expire(unit, Clock::Ticks, &mut overruns, &mut stop) || stop(self) {
                     break 'ticks;
                 }
-                if let Some(tick) = next_due(&self.bundle.program, self.state(), unit) {
-                    self.state_mut().wake_at(unit, tick);
-                }
+                self.run(|machine| machine.set_alarm(unit));
             }
         }
         self.due = due;
@@ -82,16 +80,21 @@ impl World {
     #[doc(hidden)]
     #[inline]
     pub fn latest_steps(&self) -> u64 {
-        (self.state().step_limit.min(1 << 62) as i64 - self.work().fuel) as u64
+        self.live.with_dependent(|_, machine| machine.latest_steps())
     }
 
     /// Starts a unit's turn: ends its statuses that last until then, and fires `turn start`. The dead have no turns.
-    #[inline]
     pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
         if self.state().is_alive(unit) {
-            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_start(unit)));
-self.report(flow, unit, &mut overruns);
+            let flow = self.run(|machine| {
+                machine.lasting_root(
+                    unit,
+                    #[inline(always)]
+                    |machine| machine.begin_turn_start(unit),
+                )
+            });
+            self.report(flow, unit, &mut overruns);
         }
         Ok(overruns)
     }
@@ -112,7 +115,7 @@ self.report(flow, unit, &mut overruns);
         let listeners = self.state().header(unit).hooks.or(self.bundle.program.watched);
         if listeners.any(Hooks::on(When::TurnEnd)) {
             let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_end(unit)));
-self.report(flow, unit, &mut overruns);
+            self.report(flow, unit, &mut overruns);
             if stop(self) {
                 return Ok(overruns);
             }
@@ -126,7 +129,7 @@ self.report(flow, unit, &mut overruns);
     }
 
     /// Ends the statuses that have run out, and says whether `stop` cut that short.
-    #[inline]
+    #[inline(always)]
     fn expire(
         &mut self,
         unit: Slot,
@@ -138,7 +141,7 @@ self.report(flow, unit, &mut overruns);
         while let Some(status) = next_expired(self.state(), unit, clock, cursor) {
             cursor = Some(status);
             let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.end_status(unit, status, NONE)));
-self.report(flow, unit, overruns);
+            self.report(flow, unit, overruns);
             if stop(self) {
                 return true;
             }

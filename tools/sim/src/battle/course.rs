@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use ledger_vm::{Number, Order, UnitId, World, internals::Value};
 
 use super::{Battle, round_value};
-use crate::{Failure, linked::Linked, stage::Checked};
+use crate::{Failure, stage::Checked};
 
 /// A turn with this many orders is taken to be endless.
 const ENDLESS_TURN: u8 = 100;
@@ -75,6 +75,7 @@ pub(crate) struct Course {
 pub(crate) struct Referee {
     /// The battle's variables, with `round` as of the latest [`Course::next`].
     pub variables: Vec<Value>,
+    round: Option<u32>,
     pub parameters: Vec<Value>,
     /// The steps that plan lines have taken.
     pub work: u64,
@@ -86,7 +87,14 @@ pub(crate) struct Referee {
 
 impl Referee {
     pub fn new(battle: &Battle) -> Self {
-        Self { variables: battle.variables.clone(), parameters: Vec::new(), work: 0, rivals: None, last_side: None }
+        Self {
+            variables: battle.variables.clone(),
+            round: None,
+            parameters: Vec::new(),
+            work: 0,
+            rivals: None,
+            last_side: None,
+        }
     }
 
     /// Whether at most one side has living units.
@@ -136,16 +144,15 @@ impl Course {
         if referee.is_decided(world) {
             return Ok(Move::Over(Ending { winner: referee.last_side, rounds: self.round }));
         }
-        referee.variables[battle.round_slot] = round_value(self.round);
         loop {
+            if referee.round != Some(self.round) {
+                (referee.round, referee.variables[battle.round_slot]) = (Some(self.round), round_value(self.round));
+            }
             match self.phase {
                 Phase::BetweenRounds if self.round >= battle.rounds => {
                     return Ok(Move::Over(Ending { winner: None, rounds: self.round }));
                 }
-                Phase::BetweenRounds => {
-self.begin_round(battle, world);
-referee.variables[battle.round_slot] = round_value(self.round);
-}
+                Phase::BetweenRounds => self.begin_round(battle, world),
                 Phase::Ranking(done) => match self.waiting.get(done as usize) {
                     Some(turn) if battle.order_by.is_some() => return Ok(Move::Rank(turn.unit)),
                     _ => self.line_up(),
@@ -162,23 +169,16 @@ referee.variables[battle.round_slot] = round_value(self.round);
                     }
                 },
                 Phase::Acting { unit, plan, line: first, orders } => {
-                    let lines = if world.is_alive(unit) { &battle.plans[usize::from(plan)][..] } else { &[] };
-                    for (line, planned) in lines.iter().enumerate().skip(first as usize) {
-                        // Most turns end with every line so. Plan lines don't draw, so their targets needn't be found.
-                        if world.is_ruled_out(unit, planned.ability) {
-                            continue;
-                        }
-                        let Linked { script, slots, line: source, .. } = &planned.choice;
-                        let picked = world.pick_target(script, unit, slots.iter().map(|&slot| referee.variables[slot]));
-                        let picked = picked.map_err(|_| Failure::overrun(source, "this line"))?;
-                        referee.work += world.latest_steps();
-                        if let Some(target) = picked {
-                            self.phase = Phase::Acting { unit, plan, line: line as u32, orders };
-                            return Ok(Move::Order(Order::new(unit, planned.ability).at(target)));
-                        }
-                    }
-                    self.phase = Phase::BetweenTurns;
-                    return Ok(Move::EndTurn(unit));
+                    let lines = &battle.plans[usize::from(plan)][first as usize..];
+                    let scripts = lines.iter().map(|line| (&line.choice.script, &line.choice.slots[..]));
+                    let Some((at, target)) = world.follow_plan(unit, scripts, &referee.variables, &mut referee.work)
+                    else {
+                        self.phase = Phase::BetweenTurns;
+                        return Ok(Move::EndTurn(unit));
+                    };
+                    let target = target.ok_or_else(|| Failure::overrun(&lines[at].choice.line, "this line"))?;
+                    self.phase = Phase::Acting { unit, plan, line: first + at as u32, orders };
+                    return Ok(Move::Order(Order::new(unit, lines[at].ability).at(target)));
                 }
             }
         }
@@ -216,7 +216,9 @@ referee.variables[battle.round_slot] = round_value(self.round);
 
     fn begin_round(&mut self, battle: &Battle, world: &World) {
         world.visit_living(|unit, archetype, _| {
-            self.waiting.extend(battle.plan_of[archetype].map(|plan| Turn { unit, plan, rank: Number::ZERO }));
+            if let Some(plan) = battle.plan_of[archetype] {
+                self.waiting.push(Turn { unit, plan, rank: Number::ZERO });
+            }
         });
         (self.round, self.phase) = (self.round + 1, Phase::Ranking(0));
     }

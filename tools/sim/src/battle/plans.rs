@@ -16,7 +16,9 @@ pub(crate) struct PlanLine {
 
 impl PlanLine {
     pub fn new(bundle: &Bundle, line: &play::PlanLine) -> Checked<Self> {
-        Ok(Self { ability: bundle.id_at(line.ability), choice: Linked::new(bundle, &line.code, &line.line)? })
+        let mut choice = Linked::new(bundle, &line.code, &line.line)?;
+        choice.script.plan_for(line.ability);
+        Ok(Self { ability: bundle.id_at(line.ability), choice })
     }
 }
 

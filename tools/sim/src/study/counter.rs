@@ -28,8 +28,15 @@ impl<'b> Counter<'b> {
         let Self { tally, trials, units } = self;
         let catalog = trials.world.bundle().catalog();
         let counts = [catalog.abilities.len(), catalog.tags.len()];
-        let ending = trials
-            .play_watched(trial_seed(study_seed, trial), |_, world| count_move(&mut tally.sources, counts, world))?;
+        let ending = trials.play_watched(
+            trial_seed(study_seed, trial),
+            #[inline(always)]
+            |_, world| {
+                if world.has_events() {
+                    count_move(&mut tally.sources, counts, world);
+                }
+            },
+        )?;
         let index = |unit| units.binary_search_by_key(&unit, |&(own, _)| own).map_or(units.len(), |at| units[at].1);
         tally.trials += 1;
         *tally.rounds.entry(ending.rounds).or_default() += 1;
@@ -48,7 +55,7 @@ impl<'b> Counter<'b> {
 
 /// The sources are the `abilities`, then the statuses, whose names are the tags after the declared `tags`, and then all
 /// the rest.
-#[inline(always)]
+#[inline(never)]
 fn count_move(sources: &mut [SourceTally], [abilities, tags]: [usize; 2], world: &mut World) {
     let (status_of, other, mut latest_blow) =
         (|tag: usize| Some(abilities + tag.checked_sub(tags)?), sources.len() - 1, None);

@@ -6,10 +6,10 @@ use super::answers::{BandOdds, ForecastError};
 use crate::forecast::arithmetic::Weight;
 use crate::forecast::budget::{Failure, ForecastLimits};
 use crate::forecast::search::{Explorer, Forecasting, Search};
-use crate::state::Slot;
-use crate::{FactId, Number, Order, Outcome, Refusal, World, types::Verdict, world::resolve_order};
 use crate::forecast::store::Given;
 use crate::semantics::{Aimed, Stop};
+use crate::state::Slot;
+use crate::{FactId, Number, Order, Outcome, Refusal, World, types::Verdict, world::resolve_order};
 
 /// Works out exactly what an order would do, from the bytecode that the order runs.
 ///

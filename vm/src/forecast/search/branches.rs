@@ -7,12 +7,12 @@ use num_bigint::BigUint;
 use crate::forecast::arithmetic::{Natural, Weight};
 use crate::forecast::budget::{Budget, Failure};
 use crate::forecast::states::Position;
+use crate::forecast::store::Overlay;
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::link::{Uses, table_of};
-use crate::{draws, hashing::QuickMap, math};
-use crate::forecast::store::Overlay;
 use crate::machine::{Driver, Machine, Work};
 use crate::semantics::{Flow, Stop};
+use crate::{draws, hashing::QuickMap, math};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 

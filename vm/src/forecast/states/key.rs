@@ -203,7 +203,7 @@ impl Saver {
         words.push(lists.depth() as u64);
         if lists.depth() > 0 {
             for list in lists.outer[1..].iter().chain([&lists.innermost]) {
-                words.extend([list.start as u64, (list.cursor as u64) << 1 | u64::from(list.has_gaps)]);
+                words.extend([list.start as u64, (list.cursor as u64) << 1 | list.has_gaps as u64]);
             }
             words.push(lists.units.len() as u64);
             words.extend(lists.units.iter().map(|&unit| u64::from(unit)));
@@ -275,7 +275,7 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
     for _ in 0..counts as u16 {
         lists.outer.push(lists.innermost);
         let (start, cursor, list) = (words.take(), words.take(), &mut lists.innermost);
-        (list.start, list.cursor, list.has_gaps) = (start as usize, (cursor >> 1) as usize, cursor & 1 != 0);
+        (list.start, list.cursor, list.has_gaps) = (start as usize, (cursor >> 1) as usize, cursor as usize & 1);
     }
     if lists.depth() > 0 {
         (0..words.take()).for_each(|_| lists.units.push(words.take() as Slot));

@@ -2,9 +2,9 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
-use crate::{FactId, Number, UnitId, math};
 use crate::link::{Column, Hooks, Program};
 use crate::state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted};
+use crate::{FactId, Number, UnitId, math};
 
 /// An order's actor and target, and its facts about them.
 pub(crate) type Given<'a> = ([Slot; 2], &'a [(FactId, Number)]);

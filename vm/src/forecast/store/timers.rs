@@ -4,7 +4,7 @@
 use super::overlay::Overlay;
 use crate::math::gcd;
 use crate::state::{Held, NONE, Slot, Store, Timer};
-use crate::{format::Every, machine::next_due};
+use crate::{format::Every, machine::next_due, state::NEVER};
 
 impl Overlay<'_> {
     /// The first unit in unit order, from the one with serial `from`, of which `find` makes something.
@@ -16,7 +16,8 @@ impl Overlay<'_> {
     /// In how many ticks something is next due.
     pub(crate) fn ticks_to_due(&self) -> Option<i64> {
         (1..self.slot_count())
-            .filter_map(|unit| next_due(self.program, self, unit))
+            .map(|unit| next_due(self.program, self, unit))
+            .filter(|&tick| tick != NEVER)
             .min()
             .map(|tick| tick - self.clock())
     }

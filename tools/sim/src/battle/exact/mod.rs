@@ -93,7 +93,9 @@ impl Battle {
         let (mut ends, mut survivors) = (BTreeMap::<_, Weight>::new(), BTreeMap::<_, Spread>::new());
         self.visit_ends(|world, ending, weight| {
             ends.entry((ending.rounds, ending.winner)).or_default().add(weight.clone());
-            fighters(world).into_iter().for_each(|(_, side)| survivors.entry(side).or_default().add(Number::ONE, weight));
+            fighters(world)
+                .into_iter()
+                .for_each(|(_, side)| survivors.entry(side).or_default().add(Number::ONE, weight));
             Ok(0)
         })?;
         let end =
