@@ -1,9 +1,7 @@
 //! Vectors that native code can reach into. A `Vec` keeps its address to itself, so these keep a copy of it.
 
-use std::{
-    mem::offset_of,
-    ops::{Deref, DerefMut},
-};
+use std::mem::offset_of;
+use std::ops::{Deref, DerefMut};
 
 /// A `Vec` whose address is at a known offset.
 #[derive(Debug)]
@@ -16,7 +14,6 @@ impl<T> Buffer<T> {
     pub const ADDRESS: usize = offset_of!(Self, address);
 
     /// Changes it in a way that may move it.
-    #[inline]
     pub fn edit<R>(&mut self, edit: impl FnOnce(&mut Vec<T>) -> R) -> R {
         let result = edit(&mut self.items);
         self.address = self.items.as_mut_ptr().expose_provenance();
@@ -49,14 +46,12 @@ impl<T: Clone> Clone for Buffer<T> {
 impl<T> Deref for Buffer<T> {
     type Target = [T];
 
-    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.items
     }
 }
 
 impl<T> DerefMut for Buffer<T> {
-    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
@@ -77,7 +72,6 @@ impl<T: Copy + Default> Stack<T> {
         [start + offset_of!(Self, room.address), start + offset_of!(Self, length), start + offset_of!(Self, capacity)]
     }
 
-    #[inline(always)]
     pub fn len(&self) -> usize {
         self.length
     }
@@ -107,7 +101,6 @@ impl<T: Copy + Default> Stack<T> {
         &mut self.room[self.length..]
     }
 
-    #[inline(always)]
     pub fn keep(&mut self, count: usize) {
         self.length = self.capacity.min(self.length + count);
     }
@@ -117,13 +110,11 @@ impl<T: Copy + Default> Stack<T> {
         self.push_if(true, item, |own| own.set_capacity(2 * own.capacity + 16));
     }
 
-    #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
         self.length = self.length.min(length);
     }
 
     /// Empties it, and gives what it held.
-    #[inline(always)]
     pub fn drain(&mut self) -> &[T] {
         &self.room[..std::mem::take(&mut self.length)]
     }
@@ -146,14 +137,12 @@ impl<T: Copy + Default> Stack<T> {
 impl<T> Deref for Stack<T> {
     type Target = [T];
 
-    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.room[..self.length]
     }
 }
 
 impl<T> DerefMut for Stack<T> {
-    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.room[..self.length]
     }

@@ -4,10 +4,8 @@
 //! each of its roots that succeeds. A root's draws are a hash of that counter, moved by [`DRAW_STEP`] for each. No draw
 //! depends on what another unit has done, so the orders of a batch can be decided side by side.
 
-use crate::{
-    hashing::{GOLDEN, absorb, mix, mix_word},
-    math::Word,
-};
+use crate::hashing::{GOLDEN, absorb, mix, mix_word};
+use crate::math::Word;
 
 /// What a root adds to its unit's stream.
 pub const ROOT_STEP: u64 = GOLDEN;

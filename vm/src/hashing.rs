@@ -1,9 +1,7 @@
 //! Mixing bits, for draws, fingerprints and hash maps that need no source of randomness.
 
-use std::{
-    collections::{HashMap, HashSet},
-    hash::{BuildHasherDefault, Hasher},
-};
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasherDefault, Hasher};
 
 use crate::math::Word;
 

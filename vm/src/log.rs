@@ -1,13 +1,8 @@
 //! The event log. Every engine appends records of four words, which become [`Event`]s only when they are drained.
 
-use crate::{
-    Event, Logging, Number, Outcome, Point, Tags, Target, UnitId,
-    buffer::Stack,
-    limits,
-    link::{IdSet, Program, TagsId},
-    math::Word,
-    types::Verdict,
-};
+use crate::link::{IdSet, Program, TagsId};
+use crate::types::Verdict;
+use crate::{Event, Logging, Number, Outcome, Point, Tags, Target, UnitId, buffer::Stack, limits, math::Word};
 
 macro_rules! kinds {
     ($($kind:ident)*) => {

@@ -93,6 +93,7 @@ struct Join<'g> {
 struct Walker<'t, 'g, 'p> {
     translator: &'t mut Translator<'g, 'p>,
     regs: Vec<Sym<'g>>,
+    pc: u16,
     /// Each register is also kept in a variable, from this one on.
     variables: usize,
     joins: Vec<Option<Join<'g>>>,
@@ -112,12 +113,13 @@ fn walk<'g, 'p>(
         Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len(), Uses::All, |_| true);
     let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
     let (variables, joins) = (translator.new_variables(initial.len()), function.code.iter().map(|_| None).collect());
-    let mut walker = Walker { translator, regs, variables, joins };
+    let mut walker = Walker { translator, regs, pc: 0, variables, joins };
     let mut is_written = vec![false; initial.len()];
     function.code.iter().flat_map(Instr::written).for_each(|reg| is_written[usize::from(reg)] = true);
     (0..).zip(is_written).filter(|own| own.1).for_each(|(reg, _)| walker.set(reg, walker.get(reg)));
 
     for (pc, instr) in (0..).zip(&function.code) {
+        walker.pc = pc;
         let is_head = matches!(instr, Instr::Repeat { .. } | Instr::Scan { .. } | Instr::Each { .. });
         if walker.translator.is_open && (is_head || walker.joins[usize::from(pc)].is_some()) {
             walker.jump_if(1.into(), pc);
@@ -175,6 +177,10 @@ impl<'g, 'p> Frame<'p> for Walker<'_, 'g, 'p> {
     fn set(&mut self, reg: Reg, value: Sym<'g>) {
         self.regs[usize::from(reg)] = value;
         self.translator.set(self.variables + usize::from(reg), value);
+    }
+
+    fn here(&self) -> u16 {
+        self.pc
     }
 
     fn jump_if(&mut self, test: Sym<'g>, label: u16) -> bool {

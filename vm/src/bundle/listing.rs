@@ -2,16 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use crate::{
-    Kind, Number, Point,
-    format::{
-        At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type, names,
-    },
-    lanes::{self, Profile},
-    link::Program,
-    native::Functions,
-    verify::Role,
+use crate::format::{
+    At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type, names,
 };
+use crate::lanes::{self, Profile};
+use crate::{Kind, Number, Point, link::Program, native::Functions, verify::Role};
 
 pub(super) struct Listing<'a>(pub &'a Program, pub Option<&'a Functions>);
 

@@ -4,14 +4,12 @@ mod listing;
 
 use std::{fmt, sync::Arc};
 
-use crate::{
-    AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId, TagId,
-    format::{self, Aim, Catalog, Class, Relation, envelope, names},
-    link::{PoolLayout, Program},
-    machine::Compiled,
-    native::{Functions, Jit, ScriptCode},
-    verify::{Role, verify_code},
-};
+use crate::format::{self, Aim, Catalog, Class, Relation, envelope, names};
+use crate::link::{PoolLayout, Program};
+use crate::native::{Functions, Jit, ScriptCode};
+use crate::verify::{Role, verify_code};
+use crate::{AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId};
+use crate::{TagId, machine::Compiled};
 
 /// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
 #[derive(Clone)]

@@ -1,26 +1,17 @@
 //! The worlds that a battle can come to, and the odds of each transition between them.
 
-use std::{
-    hash::{Hash, Hasher},
-    rc::Rc,
-};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use super::budget::{Failure, ForecastLimits};
 use crate::forecast::questions::{ForecastError, Tally, check_script, last_number};
 use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
-use crate::forecast::{arithmetic::Weight, states::hash_words};
+use crate::machine::{Clock, EveryCursor, next_every, next_expired};
+use crate::semantics::{Aimed, Flow, Stop};
 use crate::state::{NONE, Slot, Store};
-use crate::{
-    Number, Order, UnitId, World,
-    format::When,
-    hashing::QuickMap,
-    world::{Value, aim},
-};
-use crate::{bundle::Script, link::Hooks};
-use crate::{
-    machine::{Clock, EveryCursor, next_every, next_expired},
-    semantics::{Aimed, Flow, Stop},
-};
+use crate::world::{Value, aim};
+use crate::{Number, Order, UnitId, World, bundle::Script, forecast::arithmetic::Weight, forecast::states::hash_words};
+use crate::{format::When, hashing::QuickMap, link::Hooks};
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
@@ -145,13 +136,11 @@ impl TransitionSystem {
     }
 
     /// Counts the caller's own steps against the limits.
-    #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), ForecastError> {
         self.explorer.budget.spend(steps).map_err(|_| ForecastError::TooWide)
     }
 
     /// Checks the states that the caller holds against the limits.
-    #[inline]
     pub fn admit(&self, states: usize, bytes: usize) -> Result<(), ForecastError> {
         self.explorer.budget.admit(states, bytes).map_err(|_| ForecastError::TooWide)
     }

@@ -1,7 +1,6 @@
 //! The limits of a forecast.
 
-use crate::forecast::arithmetic::Weight;
-use crate::types::Verdict;
+use crate::{forecast::arithmetic::Weight, types::Verdict};
 
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
 const BYTES: usize = 256 << 20;
@@ -53,7 +52,6 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    #[inline]
     pub fn new(ForecastLimits { states, steps }: ForecastLimits) -> Self {
         Self { states, bytes: BYTES.saturating_mul((states / ForecastLimits::default().states).max(1)), steps }
     }
@@ -62,27 +60,23 @@ impl Budget {
         self.steps
     }
 
-    #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
         self.steps = self.steps.checked_sub(steps).ok_or(Failure::TooWide)?;
         Ok(())
     }
 
     /// Pays for moving a state or for arithmetic on its odds, so that steps bound time whatever their size.
-    #[inline]
     pub fn spend_words(&mut self, words: usize) -> Result<(), Failure> {
         self.spend(2 + words as u64 / 8)
     }
 
     /// Pays for a product of large odds, which takes longer than their sum.
-    #[inline]
     pub fn multiply(&mut self, a: &Weight, b: &Weight) -> Result<Weight, Failure> {
         self.spend((a.words() * b.words() / 32) as u64)?;
         Ok(a.times(b))
     }
 
     /// Checks what is held at once.
-    #[inline]
     pub fn admit(&self, states: usize, bytes: usize) -> Result<(), Failure> {
         if states <= self.states && bytes <= self.bytes { Ok(()) } else { Err(Failure::TooWide) }
     }

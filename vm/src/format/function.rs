@@ -1,9 +1,7 @@
 //! A function: bytecode with its registers, constants, and the operands that don't fit in an instruction.
 
-use super::{
-    instructions::Instr,
-    operands::{Operand, Reg, Type},
-};
+use super::instructions::Instr;
+use super::operands::{Operand, Reg, Type};
 use crate::{math::Word, wire::records};
 
 /// The registers that hold a function's inputs when it starts. All the others start as 0, false, `none` or

@@ -1,10 +1,8 @@
 //! Finding things by name.
 
 use super::catalog::Catalog;
-use crate::{
-    Kind,
-    hashing::{absorb, absorb_bytes},
-};
+use crate::Kind;
+use crate::hashing::{absorb, absorb_bytes};
 
 pub(crate) fn count(catalog: &Catalog, kind: Kind) -> usize {
     match kind {
@@ -54,7 +52,6 @@ impl Names {
         Ok(Self(sorted))
     }
 
-    #[inline]
     pub fn count(&self, kind: Kind) -> u16 {
         self.0[kind as usize].len() as u16
     }

@@ -4,23 +4,17 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::{
-    decide::Lanes,
-    kernel::{ALONE, Action, Exit, FLAGS, Kernel, MOST_ACTIONS, MOST_WRITES, Resumption, STREAMS, Who, Write, row_of},
-    vector::{LANES, Row},
+use super::decide::Lanes;
+use super::kernel::{
+    ALONE, Action, Exit, FLAGS, Kernel, MOST_ACTIONS, MOST_WRITES, Resumption, STREAMS, Who, Write, row_of,
 };
-use crate::{
-    Outcome, draws,
-    format::input,
-    machine::{Block, LiveMachine},
-    math::NO_PLACE,
-    semantics::{Engine, Flow, Routine},
-    state::{NONE, Slot, State, Store},
-    symbolic::Value,
-};
+use super::vector::{LANES, Row};
+use crate::machine::{Block, LiveMachine};
+use crate::semantics::{Engine, Flow, Routine};
+use crate::state::{NONE, Slot, State, Store};
+use crate::{Outcome, draws, format::input, math::NO_PLACE, symbolic::Value};
 
 impl Lanes {
-    #[inline(always)]
     fn row(&self, value: Value) -> &Row {
         &self.rows[row_of(value)].0
     }

@@ -1,20 +1,12 @@
 //! The first half of the lanes' work: deciding a chunk of orders side by side. It changes nothing in the world.
 
+use super::cpu::{VectorPath, prefetch, vectorized};
+use super::kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, STREAMS, Step, Who, words};
 pub(crate) use super::vector::LANES;
-use super::{
-    cpu::{VectorPath, prefetch, vectorized},
-    kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, STREAMS, Step, Who, words},
-    vector::{self, In, Row},
-};
-use crate::{
-    Batch, UnitId,
-    format::Relation,
-    link::Program,
-    machine::answer,
-    math::{self, Binary},
-    semantics::Question,
-    state::{Header, NONE, Slot, State, Store, VARIES},
-};
+use super::vector::{self, In, Row};
+use crate::math::{self, Binary};
+use crate::state::{Header, NONE, Slot, State, Store, VARIES};
+use crate::{Batch, UnitId, format::Relation, link::Program, machine::answer, semantics::Question};
 
 /// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
 const CACHED_SLOTS: usize = 1 << 15;

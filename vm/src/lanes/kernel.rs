@@ -1,14 +1,9 @@
 //! A kernel: an ability as steps over rows of lanes, with what to commit afterwards.
 
-use crate::{
-    format::{Reg, Relation},
-    link::Column,
-    math::{Binary, Compound},
-    semantics::{Question, Routine},
-    state::Header,
-    symbolic::Value,
-    types::Verdict,
-};
+use crate::format::{Reg, Relation};
+use crate::math::{Binary, Compound};
+use crate::semantics::{Question, Routine};
+use crate::{link::Column, state::Header, symbolic::Value, types::Verdict};
 
 /// The largest product or ratio that a lane may have. Floats work them out exactly up to here, and sums of them need no
 /// holding.

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::tracer::{Path, Sym, Tracer};
-use crate::{
-    format::{Class, Instr, Reg, input},
-    link::{Code, Liveness},
-    math::{ONE, Word},
-    semantics::{Flow, Frame, Stop, step},
-    symbolic::Inliner,
-};
+use crate::format::{Class, Instr, Reg, input};
+use crate::link::{Code, Liveness};
+use crate::math::{ONE, Word};
+use crate::semantics::{Flow, Frame, Stop, step};
+use crate::symbolic::Inliner;
 
 /// A `repeat` is unrolled if it has a constant count of at most this.
 const MOST_PASSES: i64 = 8;
@@ -24,6 +22,7 @@ struct Way<'g> {
 struct Walker<'t, 'g, 'p> {
     tracer: &'t mut Tracer<'g, 'p>,
     regs: Vec<Sym<'g>>,
+    pc: u16,
     /// The ways that are waiting at each instruction. The end of the function is past them all.
     waiting: BTreeMap<usize, Vec<Way<'g>>>,
     has_jumped: bool,
@@ -67,6 +66,10 @@ impl<'g, 'p> Frame<'p> for Walker<'_, 'g, 'p> {
         self.regs[usize::from(reg)] = value;
     }
 
+    fn here(&self) -> u16 {
+        self.pc
+    }
+
     fn jump_if(&mut self, test: Sym<'g>, label: u16) -> bool {
         if test.known() != Some(0) {
             let is_active = self.tracer.path.is_active;
@@ -86,7 +89,7 @@ pub(super) fn walk<'g>(
 ) -> Flow<Sym<'g>> {
     let (instrs, initial, everyone) = (&code.function.code, &code.frame[..], tracer.path.is_active);
     let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
-    let mut walker = Walker { tracer, regs, waiting: BTreeMap::new(), has_jumped: false };
+    let mut walker = Walker { tracer, regs, pc: 0, waiting: BTreeMap::new(), has_jumped: false };
     let mut fuel = MOST_NODES;
     walker.wait_at(0, everyone);
     while let Some(pc) = walker.join(everyone) {
@@ -102,7 +105,7 @@ pub(super) fn walk<'g>(
             Instr::Loop { .. } => true,
             _ => instr.class() != Class::Loop,
         };
-        (fuel, walker.has_jumped) = (fuel.saturating_sub(1), false);
+        (fuel, walker.pc, walker.has_jumped) = (fuel.saturating_sub(1), pc as u16, false);
         if !is_followed || fuel == 0 || walker.tracer.graph.borrow().nodes.len() > MOST_NODES {
             walker.tracer.leave_if(1.into());
             continue;

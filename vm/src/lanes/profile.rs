@@ -1,10 +1,8 @@
 //! What a kernel is traced for. A rule that none of its units has then costs it nothing.
 
 use super::kernel::Who;
-use crate::{
-    link::{Hooks, Owner, Program, Rewriting},
-    state::{Slot, State, Store},
-};
+use crate::link::{Hooks, Owner, Program, Rewriting};
+use crate::state::{Slot, State, Store};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Archetypes {

@@ -1,17 +1,14 @@
 //! From an ability to its kernel: tracing it, dropping what isn't used, fusing steps and giving each a row.
 
-use super::kernel::*;
-use super::paths::walk;
 use super::profile::{Archetypes, Profile};
 use super::tracer::{Traced, Tracer};
-use crate::{
-    format::{Aim, Relation},
-    link::{Liveness, Program, Uses},
-    math::{Binary, Word},
-    semantics::{Aimed, Engine, Field, admit},
-    state::Life,
-    symbolic::{Graph, Node, Value},
-};
+use super::{kernel::*, paths::walk};
+use crate::format::{Aim, Relation};
+use crate::link::{Liveness, Program, Uses};
+use crate::math::{Binary, Word};
+use crate::semantics::{Aimed, Engine, Field, admit};
+use crate::state::Life;
+use crate::symbolic::{Graph, Node, Value};
 
 /// The most instructions, registers or costs of an ability that is traced.
 const LARGEST: usize = 512;

@@ -2,21 +2,14 @@
 
 use std::cell::RefCell;
 
-use super::{
-    kernel::{ALONE, Action, Exit, Op, Resumption, Who},
-    profile::{Archetypes, Profile},
-};
-use crate::{
-    draws,
-    format::{Reg, When},
-    link::{Column, Hooks, Program, Rewriting, TagsId},
-    log::EventKind,
-    math::{Range, Word},
-    semantics::{Engine, Field, Flow, Question, Routine, Stop, log_draw},
-    state::Life,
-    symbolic::{Graph, Node, Symbol, Value, inline_rewrites},
-    types::Verdict,
-};
+use super::kernel::{ALONE, Action, Exit, Op, Resumption, Who};
+use super::profile::{Archetypes, Profile};
+use crate::format::{Reg, When};
+use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
+use crate::math::{Range, Word};
+use crate::semantics::{Engine, Field, Flow, Question, Routine, Stop, log_draw};
+use crate::symbolic::{Graph, Node, Symbol, Value, inline_rewrites};
+use crate::{draws, log::EventKind, state::Life, types::Verdict};
 
 pub(super) type Sym<'g> = Symbol<'g, Traced>;
 /// What the graph holds beside arithmetic. A flag is set where its first operand holds.

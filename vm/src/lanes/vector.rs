@@ -5,10 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::{
-    draws,
-    math::{self, Binary, Compound, Metric, ONE, ROUNDER},
-};
+use crate::draws;
+use crate::math::{self, Binary, Compound, Metric, ONE, ROUNDER};
 
 /// How many orders are decided together. More would spread the cost of dispatch further, but collide more often.
 pub(crate) const LANES: usize = 128;

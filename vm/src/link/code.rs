@@ -1,16 +1,12 @@
 //! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
 //! resolved and its frame laid out.
 
-use super::{
-    layout::{Layout, PoolLayout},
-    optimize::optimize,
-};
-use crate::{
-    format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span},
-    math::{self, Range, Word},
-    types::{IdSet, TagsId},
-    verify::Role,
-};
+use super::layout::{Layout, PoolLayout};
+use super::optimize::optimize;
+use crate::format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span};
+use crate::math::{self, Range, Word};
+use crate::types::{IdSet, TagsId};
+use crate::verify::Role;
 
 #[derive(Debug)]
 pub struct Code {

@@ -3,11 +3,9 @@
 use std::sync::OnceLock;
 
 use super::liveness::{Liveness, Uses};
-use crate::{
-    format::{Catalog, Class, Function, FunctionId, Instr, Reg, Type, input},
-    math::{MOST_DICE, ONE},
-    verify::Role,
-};
+use crate::format::{Catalog, Class, Function, FunctionId, Instr, Reg, Type, input};
+use crate::math::{MOST_DICE, ONE};
+use crate::verify::Role;
 
 /// Where an instruction stands.
 #[derive(Clone, Copy, Default)]
@@ -58,7 +56,6 @@ impl Analysis {
     }
 
     /// The registers whose values may still be read, as each instruction is reached.
-    #[inline]
     pub fn live(&self, catalog: &Catalog, id: FunctionId, uses: Uses) -> &Liveness {
         self.live[uses as usize].get_or_init(|| {
             let (function, leads_to_table) =
@@ -68,7 +65,6 @@ impl Analysis {
     }
 
     /// The heads of the loops around an instruction, innermost first.
-    #[inline]
     pub fn loops(&self, pc: u16) -> impl Iterator<Item = u16> {
         let around = |pc: u16| self.nesting[usize::from(pc)].within;
         std::iter::successors(around(pc), move |&head| around(head))

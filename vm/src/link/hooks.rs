@@ -22,12 +22,10 @@ pub struct Rewriting {
 
 impl Rewriting {
     /// 0 for `outgoing` and 1 for `incoming`.
-    #[inline(always)]
     pub const fn direction(self) -> usize {
         matches!(self.when, When::Incoming) as usize
     }
 
-    #[inline(always)]
     pub const fn index(self) -> usize {
         2 * self.direction() + self.owner as usize
     }
@@ -63,22 +61,18 @@ impl Hooks {
         }
     }
 
-    #[inline(always)]
     pub const fn rewriting(rewriting: Rewriting) -> Self {
         Self(1 << (When::Outgoing as usize + rewriting.index()))
     }
 
-    #[inline(always)]
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    #[inline(always)]
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    #[inline(always)]
     pub const fn any(self, of: Self) -> bool {
         self.0 & of.0 != 0
     }

@@ -2,11 +2,9 @@
 //!
 //! The stats' values come first, then the pools' amounts, then whichever bases, maxes and links need room of their own.
 
-use crate::{
-    format::{Catalog, Function, Instr, Operand},
-    math::{self, Word},
-    verify::{Role, dependency_order},
-};
+use crate::format::{Catalog, Function, Instr, Operand};
+use crate::math::{self, Word};
+use crate::verify::{Role, dependency_order};
 
 /// An index into a world's columns.
 pub type Column = u16;

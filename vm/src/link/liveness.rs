@@ -81,17 +81,14 @@ impl Liveness {
         Self { stride: words, words, bits }
     }
 
-    #[inline]
     fn at(&self, pc: u16) -> &[u64] {
         &self.bits[usize::from(pc) * self.stride..][..self.words]
     }
 
-    #[inline]
     pub fn contains(&self, pc: u16, reg: Reg) -> bool {
         self.at(pc).get(usize::from(reg / 64)).is_some_and(|word| word >> (reg % 64) & 1 != 0)
     }
 
-    #[inline]
     pub fn visit(&self, pc: u16, mut visit: impl FnMut(usize)) {
         for (at, &word) in self.at(pc).iter().enumerate() {
             set_bits(word).for_each(|bit| visit(at * 64 + bit as usize));

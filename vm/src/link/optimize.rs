@@ -13,14 +13,10 @@
 //! 6  End
 //! ```
 
-use super::{
-    layout::Layout,
-    liveness::{Liveness, Uses},
-};
-use crate::{
-    format::{Ability, Access, Class, Constant, Function, Instr, Operand, Reg, Type},
-    verify::Role,
-};
+use super::layout::Layout;
+use super::liveness::{Liveness, Uses};
+use crate::format::{Ability, Access, Class, Constant, Function, Instr, Operand, Reg, Type};
+use crate::verify::Role;
 
 /// The most instructions that are run for bands that weren't entered.
 const MOST_SPECULATED: usize = 12;

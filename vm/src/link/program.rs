@@ -2,24 +2,17 @@
 
 use std::sync::OnceLock;
 
-use super::{
-    code::{Code, Form},
-    flow::Analysis,
-    hooks::{Hooks, Owner, Rewriting},
-    layout::{Column, Layout, PoolLayout},
-    rules::{RuleSet, classify},
-};
-use crate::{
-    Error, Id, Kind,
-    format::{
-        Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Status, When,
-        names::{self, Names},
-    },
-    hashing::absorb_bytes,
-    math::{self, Range},
-    types::{IdSet, TagsId},
-    verify::{Role, verify_catalog},
-};
+use super::code::{Code, Form};
+use super::flow::Analysis;
+use super::hooks::{Hooks, Owner, Rewriting};
+use super::layout::{Column, Layout, PoolLayout};
+use super::rules::{RuleSet, classify};
+use crate::format::names::{self, Names};
+use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Status, When};
+use crate::math::{self, Range};
+use crate::types::{IdSet, TagsId};
+use crate::verify::{Role, verify_catalog};
+use crate::{Error, Id, Kind, hashing::absorb_bytes};
 
 /// The most words in the table of archetypes' traits. Grants that don't fit are looked up in the rule sets.
 const MOST_TRAITS: usize = 1 << 20;
@@ -218,7 +211,6 @@ impl Program {
         &(if owner == Owner::Archetype { &self.archetype_rules } else { &self.status_rules })[usize::from(index)]
     }
 
-    #[inline(always)]
     pub fn traits(&self, archetype: u16, word: usize) -> i64 {
         self.traits[usize::from(archetype) * self.traits_width + word]
     }

@@ -1,9 +1,7 @@
 //! The rules of an archetype or a status, indexed by what asks for them.
 
-use super::{
-    hooks::{Hooks, Owner, Rewriting},
-    layout::{Layout, constant_result},
-};
+use super::hooks::{Hooks, Owner, Rewriting};
+use super::layout::{Layout, constant_result};
 use crate::format::{Catalog, Every, FunctionId, Hook, Instr, ModifierKind, Rules, Watch, When};
 use crate::types::IdSet;
 

@@ -1,19 +1,12 @@
 //! Starting and ending blocks, and working through the queue.
 
-use super::{
-    Driver, Machine,
-    queue::{Context, Task},
-    work::Block,
-};
-use crate::{
-    format::{FunctionId, input},
-    limits,
-    link::Code,
-    log::{Entry, EventKind},
-    semantics::{Aimed, Flow, Stop, admit},
-    state::{Slot, Store},
-    types::Verdict,
-};
+use super::queue::{Context, Task};
+use super::{Driver, Machine, work::Block};
+use crate::format::{FunctionId, input};
+use crate::log::{Entry, EventKind};
+use crate::semantics::{Aimed, Flow, Stop, admit};
+use crate::state::{Slot, Store};
+use crate::{limits, link::Code, types::Verdict};
 
 impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
@@ -160,7 +153,6 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Counts memory that the root adds to the world. Steps alone would let it take far more than a machine has.
-    #[inline]
     pub(super) fn allot(&mut self, bytes: usize) -> Flow {
         self.work.bytes_made += bytes;
         if self.work.bytes_made <= limits::MADE_BYTES { Ok(()) } else { Err(Stop::Overrun) }

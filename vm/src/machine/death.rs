@@ -1,14 +1,10 @@
 //! Death and revival.
 
 use super::{Driver, Machine};
-use crate::{
-    format::When,
-    link::TagsId,
-    log::{Entry, EventKind},
-    math,
-    semantics::{Engine, Flow, set_pool, write_pool},
-    state::{Header, Life, NONE, Slot, Store},
-};
+use crate::log::{Entry, EventKind};
+use crate::semantics::{Engine, Flow, set_pool, write_pool};
+use crate::state::{Header, Life, NONE, Slot, Store};
+use crate::{format::When, link::TagsId, math};
 
 impl<D: Driver> Machine<'_, D> {
     /// Settles what has been marked, and checks for death.

@@ -1,32 +1,25 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
 use super::{Driver, Machine, questions::answer, queue::Task, statuses::Application, work::Setting};
-use crate::{
-    UnitId, draws,
-    format::{TimeUnit, When},
-    link::{Column, Hooks, Program},
-    log::{Entry, EventKind, Log},
-    math::ONE,
-    semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop},
-    state::{Area, Journal, NONE, Slot, Store, Timer},
-    types::Verdict,
-};
+use crate::format::{TimeUnit, When};
+use crate::link::{Column, Hooks, Program};
+use crate::log::{Entry, EventKind, Log};
+use crate::semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop};
+use crate::state::{Area, Journal, NONE, Slot, Store, Timer};
+use crate::{UnitId, draws, math::ONE, types::Verdict};
 
 impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     type Word = i64;
 
-    #[inline(always)]
     fn program(&self) -> &'a Program {
         self.program
     }
 
-    #[inline(always)]
     fn when(&mut self, test: i64, otherwise: i64, then: impl FnOnce(&mut Self) -> Flow<i64>) -> Flow<i64> {
         if test != 0 { then(self) } else { Ok(otherwise) }
     }
 
     /// A forecast has to read no more than it needs, or it would keep states apart for nothing.
-    #[inline(always)]
     fn skips(&self, is_needless: i64) -> bool {
         D::CAN_PAUSE && is_needless != 0
     }
@@ -43,7 +36,6 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         if D::CAN_PAUSE && self.work.is_dry_run { Err(Stop::Paused) } else { Ok(()) }
     }
 
-    #[inline(always)]
     fn spend(&mut self, steps: i64) -> Flow {
         self.spend_steps(steps)
     }
@@ -65,7 +57,6 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.store.header(unit as Slot).hooks.any(hooks).into()
     }
 
-    #[inline(always)]
     fn traits(&mut self, unit: i64, word: usize, bits: i64) -> i64 {
         self.program.traits(self.store.header(unit as Slot).archetype, word) & bits
     }
@@ -75,22 +66,18 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.store.watched(self.program).any(Hooks::on(when)).into()
     }
 
-    #[inline(always)]
     fn cell(&mut self, unit: i64, column: Column) -> i64 {
         self.store.cell(unit as Slot, column)
     }
 
-    #[inline(always)]
     fn set_cell(&mut self, unit: i64, column: Column, _: i64, new: i64) {
         self.store.set_cell(unit as Slot, column, new);
     }
 
-    #[inline(always)]
     fn fact(&mut self, fact: u16, a: i64, b: i64) -> Flow<i64> {
         Ok(self.store.fact(fact, a as Slot, b as Slot))
     }
 
-    #[inline(always)]
     fn ask(&mut self, question: Question, unit: i64) -> i64 {
         answer(self.program, &self.store, &self.own_tags, question, unit as Slot)
     }
@@ -148,12 +135,10 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         Ok(0)
     }
 
-    #[inline(always)]
     fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
         D::draw(self, size, edges)
     }
 
-    #[inline(always)]
     fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
         D::roll(self, count, sides)
     }
@@ -166,17 +151,14 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         Ok(())
     }
 
-    #[inline(always)]
     fn is_logging(&mut self, kind: EventKind) -> i64 {
         (!D::CAN_PAUSE && self.work.log.kinds & kind.bit() != 0).into()
     }
 
-    #[inline(always)]
     fn record(&mut self, is_wanted: i64, record: [i64; 4]) {
         self.work.log.push_if(is_wanted != 0, record);
     }
 
-    #[inline(always)]
     fn running_ability(&self) -> i64 {
         if self.work.in_before { 0 } else { self.work.ability.into() }
     }
@@ -193,7 +175,6 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// The bits of a unit's handle; 0 if it is gone.
-    #[inline(always)]
     pub(super) fn present_bits(&self, unit: Slot) -> i64 {
         self.store.present_handle(unit).map_or(0, UnitId::to_bits) as i64
     }

@@ -1,12 +1,10 @@
 //! The instruction loop.
 
 use super::{Driver, Machine};
-use crate::{
-    format::{Instr, Reg},
-    link::Code,
-    semantics::{Flow, Frame, step},
-    state::{Slot, Store},
-};
+use crate::format::{Instr, Reg};
+use crate::link::Code;
+use crate::semantics::{Flow, Frame, step};
+use crate::state::{Slot, Store};
 
 /// The registers of nearly every function fit in this many, where a byte can name any and so needs no check.
 const WINDOW: usize = 256;
@@ -16,14 +14,12 @@ trait Registers: AsRef<[i64]> + AsMut<[i64]> {
 }
 
 impl Registers for [i64; WINDOW] {
-    #[inline(always)]
     fn index(reg: Reg) -> usize {
         usize::from(reg as u8)
     }
 }
 
 impl Registers for [i64] {
-    #[inline(always)]
     fn index(reg: Reg) -> usize {
         reg.into()
     }
@@ -41,19 +37,20 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
     type Word = i64;
     type Engine = Machine<'a, D>;
 
-    #[inline(always)]
     fn split(&mut self) -> (&mut Self::Engine, &[i64]) {
         (self.machine, (*self.regs).as_ref())
     }
 
-    #[inline(always)]
     fn get(&self, reg: Reg) -> i64 {
         (*self.regs).as_ref()[R::index(reg)]
     }
 
-    #[inline(always)]
     fn set(&mut self, reg: Reg, value: i64) {
         self.regs.as_mut()[R::index(reg)] = value;
+    }
+
+    fn here(&self) -> u16 {
+        (self.all.len() - self.rest.len() - 1) as u16
     }
 
     #[inline(always)]
@@ -67,7 +64,6 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
 
 impl<D: Driver> Machine<'_, D> {
     /// Fills the frame at the present depth for a function that is about to start, and gives it.
-    #[inline(always)]
     pub fn load_frame(&mut self, code: &Code) -> &mut [i64] {
         self.work.load_frame(code, if D::CAN_PAUSE { 0 } else { WINDOW })
     }

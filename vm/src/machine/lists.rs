@@ -1,9 +1,7 @@
 //! The lists of units that open queries hold.
 
-use crate::{
-    buffer::Stack,
-    state::{NONE, Slot},
-};
+use crate::buffer::Stack;
+use crate::state::{NONE, Slot};
 
 /// An open query, as indexes into [`Lists::units`].
 #[derive(Clone, Copy, Default)]
@@ -26,12 +24,10 @@ pub(crate) struct Lists {
 }
 
 impl Lists {
-    #[inline(always)]
     pub fn depth(&self) -> usize {
         self.outer.len()
     }
 
-    #[inline(always)]
     pub fn members(&self) -> &[Slot] {
         &self.units[self.innermost.start..]
     }
@@ -40,7 +36,8 @@ impl Lists {
     #[inline(always)]
     pub fn open(&mut self) {
         let start = self.units.len();
-        self.outer.push(std::mem::replace(&mut self.innermost, List { start, cursor: start, has_gaps: 0 }));
+        self.outer.push(self.innermost);
+        self.innermost = List { start, cursor: start, has_gaps: 0 };
     }
 
     /// The next unit of this pass. After the last it gives `NONE`, and the list is ready for another.

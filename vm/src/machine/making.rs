@@ -1,14 +1,12 @@
 //! Making, unmaking, linking and moving units.
 
 use super::{Driver, Machine, statuses::Application, work::Setting};
-use crate::{
-    format::{Field, Fill},
-    link::{Column, LinkAt},
-    log::{Entry, EventKind},
-    math,
-    semantics::{Flow, Stop},
-    state::{Header, Life, NONE, Slot, Store},
-};
+use crate::format::{Field, Fill};
+use crate::link::{Column, LinkAt};
+use crate::log::{Entry, EventKind};
+use crate::math;
+use crate::semantics::{Flow, Stop};
+use crate::state::{Header, Life, NONE, Slot, Store};
 
 impl<D: Driver> Machine<'_, D> {
     /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.

@@ -37,12 +37,9 @@ pub(crate) use work::{Bands, Block, Setting, Work};
 
 use std::ops::DerefMut;
 
-use crate::{
-    format::{FunctionId, Instr},
-    link::{IdSet, Program},
-    semantics::Flow,
-    state::Store,
-};
+use crate::format::{FunctionId, Instr};
+use crate::link::{IdSet, Program};
+use crate::{semantics::Flow, state::Store};
 
 /// A world's machine owns its store and its work. All is then at a fixed offset from one pointer, which nothing aliases.
 pub(crate) struct Machine<'a, D: Driver> {

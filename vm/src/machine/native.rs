@@ -1,18 +1,11 @@
 //! Functions that have native code: when they get it, and how it is called.
 
-use std::{
-    ffi::c_void,
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
-};
+use std::sync::{Arc, OnceLock};
+use std::{ffi::c_void, sync::atomic::AtomicU32, sync::atomic::Ordering::Relaxed};
 
 use super::work::Work;
-use crate::{
-    semantics::{Flow, Stop},
-    types::Verdict,
-};
+use crate::semantics::{Flow, Stop};
+use crate::types::Verdict;
 
 /// Native code takes the machine and the function's inputs, and gives a word that [`encode`] could have made.
 pub(crate) type Entry = unsafe extern "C" fn(*mut c_void, *mut i64) -> i64;

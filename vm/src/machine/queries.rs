@@ -1,16 +1,14 @@
 //! Queries: finding the units that loops and aggregates run over.
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 
 use super::{Driver, Machine};
-use crate::{
-    format::{Metric, Relation},
-    link::Program,
-    math::{COORDINATE_LIMIT, NO_PLACE},
-    semantics::Flow,
-    state::{Area, NONE, Slot, Store},
-    types::set_bits,
-};
+use crate::format::{Metric, Relation};
+use crate::math::{COORDINATE_LIMIT, NO_PLACE};
+use crate::state::{Area, NONE, Slot, Store};
+use crate::{link::Program, semantics::Flow, types::set_bits};
 
 #[inline(never)]
 pub(super) fn sort_by_serial(store: &impl Store, units: &mut [Slot]) {
@@ -52,23 +50,28 @@ fn list(store: &impl Store, side: Slot, relation: Relation, area: Option<Area>, 
     (count, in_order)
 }
 
-/// Keeps the units that are in the area and have something in their life pools, and says how many.
-#[inline(never)]
-fn keep_near<D: Driver>(program: &Program, store: &D::Store, area: Option<&Area>, units: &mut [Slot]) -> usize {
-    let (mut kept, life) = (0, program.layout.life);
+/// Puts in `room` those of `units` that are in the area and have something in their life pools, and says how many.
+#[inline(always)]
+fn keep_near<D: Driver>(
+    machine: (&Program, &D::Store),
+    area: Option<Area>,
+    units: impl Iterator<Item = Slot>,
+    room: &[Cell<Slot>],
+) -> usize {
+    let ((program, store), mut kept) = (machine, 0);
     // A loop of its own for each common metric, with the tests that don't depend on the unit made once.
     macro_rules! near {
         ($is_near:expr) => {
-            for at in 0..units.len() {
-                let (unit, is_near) = (units[at], $is_near(store.header(units[at]).place));
-                let has_life = || life.is_none_or(|life| store.cell(unit, life) > 0);
-                units[kept] = unit;
+            for unit in units {
+                let has_life = || program.layout.life.is_none_or(|life| store.cell(unit, life) > 0);
+                let is_near = $is_near(store.header(unit).place);
+                room[kept].set(unit);
                 // A forecast has to read no more than it needs.
                 kept += usize::from(if D::CAN_PAUSE { is_near && has_life() } else { is_near & has_life() });
             }
         };
     }
-    let is_usual = |area: &Area| area.around != NO_PLACE && (0..COORDINATE_LIMIT).contains(&area.within);
+    let is_usual = |area: Area| area.around != NO_PLACE && (0..COORDINATE_LIMIT).contains(&area.within);
     match (area, program.catalog.metric) {
         (None, _) => near!(|_| true),
         (Some(area), Metric::Euclidean) if is_usual(area) => near!(|at| area.contains(Metric::Euclidean, at)),
@@ -76,6 +79,27 @@ fn keep_near<D: Driver>(program: &Program, store: &D::Store, area: Option<&Area>
         (Some(area), metric) => near!(|at| area.contains(metric, at)),
     }
     kept
+}
+
+/// Lists a query's units in unit order, and says how many. `room` has a place for each slot.
+#[inline(never)]
+fn find<D: Driver>(
+    program: &Program,
+    store: &D::Store,
+    (side, relation): (Slot, Relation),
+    area: &Option<Area>,
+    room: &mut [Slot],
+) -> usize {
+    if let Some(related) = store.related(relation, side) {
+        return keep_near::<D>((program, store), *area, set_bits(related), Cell::from_mut(room).as_slice_of_cells());
+    }
+    let (count, in_order) = list(store, side, relation, *area, room);
+    let cells = Cell::from_mut(&mut room[..count]).as_slice_of_cells();
+    let count = keep_near::<D>((program, store), *area, cells.iter().map(Cell::get), cells);
+    if !in_order {
+        sort_by_serial(store, &mut room[..count]);
+    }
+    count
 }
 
 impl<D: Driver> Machine<'_, D> {
@@ -86,21 +110,12 @@ impl<D: Driver> Machine<'_, D> {
         if side == NONE && relation != Relation::Any {
             return self.spend_steps(0);
         }
-        let related = self.store.related(relation, side);
-        if let (None, Some(area)) = (related, area) {
+        if let Some(area) = area {
             self.store.expect_query(area.within);
         }
-        let (store, units) = (&self.store, &mut self.work.lists.units);
-        let room = units.room(store.slot_count() as usize);
-        let (count, in_order) = match related {
-            Some(bits) => (set_bits(bits).zip(&mut *room).map(|(unit, room)| *room = unit).count(), true),
-            None => list(store, side, relation, area, room),
-        };
-        let count = keep_near::<D>(self.program, store, area.as_ref(), &mut room[..count]);
-        if !in_order {
-            sort_by_serial(store, &mut room[..count]);
-        }
-        units.keep(count);
+        let room = self.work.lists.units.room(self.store.slot_count() as usize);
+        let count = find::<D>(self.program, &self.store, (side, relation), &area, room);
+        self.work.lists.units.keep(count);
         self.spend_steps(count as i64)
     }
 

@@ -1,12 +1,9 @@
 //! The answer to each [`Question`].
 
-use crate::{
-    format::{FunctionId, When},
-    link::{Hooks, IdSet, Program, RuleSet},
-    math::ONE,
-    semantics::Question,
-    state::{Area, Held, Slot, Store},
-};
+use crate::format::{FunctionId, When};
+use crate::link::{Hooks, IdSet, Program, RuleSet};
+use crate::state::{Area, Held, Slot, Store};
+use crate::{math::ONE, semantics::Question};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -31,7 +28,6 @@ pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], 
     }
 }
 
-#[inline]
 fn any_rules(program: &Program, store: &impl Store, unit: Slot, test: impl Fn(&RuleSet) -> bool) -> i64 {
     (store.is_present(unit) && store.rules(program, unit).any(|(rules, _)| test(rules))).into()
 }

@@ -1,12 +1,9 @@
 //! The first-in, first-out queue of triggers and orders.
 
-use crate::{
-    format::{FunctionId, input},
-    hashing::{QuickMap, QuickSet},
-    math::ONE,
-    semantics::Aimed,
-    state::{Held, NONE, Slot, Store},
-};
+use crate::format::{FunctionId, input};
+use crate::hashing::{QuickMap, QuickSet};
+use crate::state::{Held, NONE, Slot, Store};
+use crate::{math::ONE, semantics::Aimed};
 
 /// The inputs of a rule's function, after `holder`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -113,18 +110,15 @@ impl Queue {
     }
 
     /// Whether the root's own block is over.
-    #[inline(always)]
     pub fn has_begun(&self) -> bool {
         self.taken > 0
     }
 
-    #[inline(always)]
     pub fn is_drained(&self) -> bool {
         self.taken == self.entries.len()
     }
 
     /// The entry that is running, unless that is the root's own block.
-    #[inline]
     pub fn running(&self) -> Option<&Entry> {
         self.chain(self.taken).next()
     }
@@ -184,14 +178,12 @@ impl Queue {
     }
 
     /// Notes that a unit has died (`None`) or lost a status, which cancels what it has waiting.
-    #[inline]
     pub fn note_end(&mut self, unit: Slot, status: Option<u16>) {
         if !self.is_drained() {
             self.ended.insert((unit, status), self.entries.len());
         }
     }
 
-    #[inline]
     pub fn still_stands(&self, index: usize, store: &impl Store) -> bool {
         let Entry { unit, task, .. } = self.entries[index];
         let ended = |what| !self.ended.is_empty() && self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
@@ -204,7 +196,6 @@ impl Queue {
     }
 
     /// Takes the next entry; `None` if it is to be skipped.
-    #[inline]
     pub fn advance(&mut self, store: &impl Store) -> Option<Entry> {
         self.taken += 1;
         self.still_stands(self.taken - 1, store).then(|| self.entries[self.taken - 1])

@@ -13,7 +13,6 @@ struct Mark {
 }
 
 impl Mark {
-    #[inline(always)]
     fn of(work: &Work) -> Self {
         Self { records: work.log.records.len(), scripted: work.dice.scripted.left }
     }
@@ -30,7 +29,6 @@ impl LiveMachine<'_> {
     }
 
     /// The steps that the latest root or script took.
-    #[inline(always)]
     pub fn latest_steps(&self) -> u64 {
         (self.store.step_limit as i64 - self.work.fuel) as u64
     }

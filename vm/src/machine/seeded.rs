@@ -21,14 +21,12 @@ pub(crate) struct Owned(pub Work);
 impl Deref for Owned {
     type Target = Work;
 
-    #[inline(always)]
     fn deref(&self) -> &Work {
         &self.0
     }
 }
 
 impl DerefMut for Owned {
-    #[inline(always)]
     fn deref_mut(&mut self) -> &mut Work {
         &mut self.0
     }
@@ -60,12 +58,10 @@ impl Driver for Seeded<'_> {
     type Store = State;
     type Work = Owned;
 
-    #[inline(always)]
     fn draw(machine: &mut Machine<'_, Self>, size: i64, _: impl Iterator<Item = i64>) -> Flow<i64> {
         machine.next_draw(0, size)
     }
 
-    #[inline(always)]
     fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
         machine.next_draw(0, size)
     }

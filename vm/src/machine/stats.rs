@@ -1,13 +1,10 @@
 //! Writing stats, and settling what is computed from stats and pools.
 
 use super::{Driver, Machine, queue::Context};
-use crate::{
-    format::ModifierKind,
-    link::{Column, Hooks, Max, RuleSet},
-    math,
-    semantics::{Flow, put_pool},
-    state::{Slot, Store},
-};
+use crate::link::{Column, Hooks, Max, RuleSet};
+use crate::semantics::{Flow, put_pool};
+use crate::state::{Slot, Store};
+use crate::{format::ModifierKind, math};
 
 /// A stat's parts, as far as they have been gathered.
 struct Totals {
@@ -46,7 +43,6 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Marks stats and pools for the next `settle`.
-    #[inline]
     pub fn unsettle(&mut self, columns: &[Column]) {
         for &column in columns {
             let rank = usize::from(self.program.layout.ranks[usize::from(column)]);
@@ -136,7 +132,6 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Gives the status (`None` for the archetype), kind and value of each modifier of a stat, in rule order.
-    #[inline]
     pub fn visit_modifiers(
         &mut self,
         unit: Slot,

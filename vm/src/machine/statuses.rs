@@ -1,14 +1,10 @@
 //! Applying and ending statuses.
 
 use super::{Driver, Machine, time::next_due_of};
-use crate::{
-    format::{Lasts, Renew, TimeUnit, When},
-    link::Hooks,
-    log::{Entry, EventKind},
-    math,
-    semantics::Flow,
-    state::{Header, Held, NONE, Slot, Store, Timer},
-};
+use crate::format::{Lasts, Renew, TimeUnit, When};
+use crate::log::{Entry, EventKind};
+use crate::state::{Header, Held, NONE, Slot, Store, Timer};
+use crate::{link::Hooks, math, semantics::Flow};
 
 /// About what a status on a unit takes, with its share of the journal.
 const STATUS_BYTES: usize = 128;
@@ -132,7 +128,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Ends the chosen statuses in declaration order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_statuses(&mut self, unit: Slot, is_chosen: impl Fn(u16) -> bool) -> Flow {
         let mut from = 0;
         while let Some(held) = self.store.held(unit).iter().find(|held| held.status >= from && is_chosen(held.status)) {

@@ -1,13 +1,11 @@
 //! The roots that time and turns set off, and what is due when.
 
 use super::{Driver, Machine, queue::Context};
-use crate::{
-    format::{Every, FunctionId, Lasts, When},
-    link::{Program, TagsId},
-    log::{Entry, EventKind},
-    semantics::Flow,
-    state::{Held, Life, NEVER, NONE, Slot, Store, Timer},
-};
+use crate::format::{Every, FunctionId, Lasts, When};
+use crate::link::{Program, TagsId};
+use crate::log::{Entry, EventKind};
+use crate::semantics::Flow;
+use crate::state::{Held, Life, NEVER, NONE, Slot, Store, Timer};
 
 /// Which durations are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +51,6 @@ pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64
 }
 
 /// The unit's first `every` block that is due now and comes `after` the one given.
-#[inline]
 pub(crate) fn next_every(
     program: &Program,
     store: &impl Store,
@@ -89,7 +86,6 @@ impl<D: Driver> Machine<'_, D> {
         self.store.wake_at(unit, next_due(self.program, &self.store, unit));
     }
 
-    #[inline]
     pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) -> Flow {
         let held = every.status.and_then(|status| self.store.find_status(unit, status));
         self.begin_block(every.function, unit, Context::default().within(&self.store, held))
@@ -105,14 +101,12 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Queues a living unit's `turn end`. After its triggers come `count_down`, and then each expiry as a root.
-    #[inline]
     pub fn begin_turn_end(&mut self, unit: Slot) -> Flow {
         self.log(EventKind::TurnEnded, unit, |_, unit| Entry::new(0, unit, 0, 0));
         self.announce(When::TurnEnd, TagsId::NONE, unit, NONE)
     }
 
     /// Takes one off each of the unit's durations and cooldowns in turns.
-    #[inline]
     pub fn count_down(&mut self, unit: Slot) {
         for at in 0..self.store.held(unit).len() {
             let held = self.store.statuses(unit)[at];

@@ -1,17 +1,12 @@
 //! The rules that answer events: queueing triggers, and running `before` blocks and damage rules.
 
-use super::{
-    Driver, Machine,
-    queries::sort_by_serial,
-    questions::{visit_watchers_of, visit_watches},
-    queue::{Context, Outlives, Task},
-};
-use crate::{
-    format::When,
-    link::{Hooks, IdSet, Owner, Rewriting, TagsId},
-    semantics::{self, CANCELLED, Flow, rewritten},
-    state::{Held, Slot, Store},
-};
+use super::questions::{visit_watchers_of, visit_watches};
+use super::queue::{Context, Outlives, Task};
+use super::{Driver, Machine, queries::sort_by_serial};
+use crate::format::When;
+use crate::link::{Hooks, IdSet, Owner, Rewriting, TagsId};
+use crate::semantics::{self, CANCELLED, Flow, rewritten};
+use crate::state::{Held, Slot, Store};
 
 impl<D: Driver> Machine<'_, D> {
     /// Announces an event that has no amount.

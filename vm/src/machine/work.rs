@@ -1,12 +1,9 @@
 //! Everything that a root has in flight, in buffers that are kept from one root to the next.
 
 use super::{lists::Lists, queue::Queue};
-use crate::{
-    format::{Field, FunctionId},
-    link::Code,
-    log::Log,
-    state::{NONE, Slot},
-};
+use crate::format::{Field, FunctionId};
+use crate::state::{NONE, Slot};
+use crate::{link::Code, log::Log};
 
 /// The block at the top of the stack, where a forecast or a lane has left it to be taken up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,13 +33,11 @@ impl Bands {
         self.later.clear();
     }
 
-    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = u16> + '_ {
         let count = usize::from(self.first > 0) + self.later.len();
         (0..count).map(|at| at.checked_sub(1).map_or_else(|| (self.first - 1) as u16, |at| self.later[at]))
     }
 
-    #[inline]
     pub fn contains(&self, band: u16) -> bool {
         self.iter().any(|own| own == band)
     }

@@ -1,9 +1,7 @@
 //! Places: two `i32`s of ten-thousandths in one word, with `x` in the low half and `y` in the high half.
 
-use super::{
-    numbers::STORED_LIMIT,
-    word::{Binary, Compound, Metric, ONE, Word},
-};
+use super::numbers::STORED_LIMIT;
+use super::word::{Binary, Compound, Metric, ONE, Word};
 
 /// 100,000, within which a coordinate is held.
 pub const COORDINATE_LIMIT: i64 = 100_000 * ONE;

@@ -1,9 +1,7 @@
 //! Interval arithmetic: what is known about a word, whatever the world.
 
-use super::{
-    numbers::STORED_LIMIT,
-    word::{Binary, ONE, RESULT_LIMIT, Word, hold},
-};
+use super::numbers::STORED_LIMIT;
+use super::word::{Binary, ONE, RESULT_LIMIT, Word, hold};
 
 /// Bounds on a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

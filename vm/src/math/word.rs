@@ -126,7 +126,6 @@ pub enum Compound {
 macro_rules! methods {
     ($($method:ident $op:ident)*) => {$(
         #[doc = concat!("[`Binary::", stringify!($op), "`].")]
-        #[inline(always)]
         fn $method(self, other: impl Into<Self>) -> Self {
             self.apply(Binary::$op, other.into())
         }
@@ -143,7 +142,6 @@ pub trait Word: Copy + From<i64> {
     fn known(self) -> Option<i64>;
 
     /// An operation that means `parts`.
-    #[inline(always)]
     fn compound(self, _op: Compound, other: Self, parts: impl FnOnce(Self, Self) -> Self) -> Self {
         parts(self, other)
     }
@@ -160,32 +158,27 @@ pub trait Word: Copy + From<i64> {
     }
 
     /// Whether it is more than `other`.
-    #[inline(always)]
     fn is_above(self, other: impl Into<Self>) -> Self {
         other.into().is_below(self)
     }
 
     /// The opposite condition.
-    #[inline(always)]
     fn not(self) -> Self {
         self.xor(1)
     }
 
     /// Its negative.
-    #[inline(always)]
     fn negated(self) -> Self {
         Self::from(0).minus(self)
     }
 
     /// Its distance from 0.
-    #[inline(always)]
     fn magnitude(self) -> Self {
         self.at_least(self.negated())
     }
 }
 
 impl Word for i64 {
-    #[inline(always)]
     fn apply(self, op: Binary, other: Self) -> Self {
         op.apply(self, other)
     }
@@ -195,7 +188,6 @@ impl Word for i64 {
         select_unpredictable(self != 0, then.into(), otherwise.into())
     }
 
-    #[inline(always)]
     fn known(self) -> Option<i64> {
         Some(self)
     }

@@ -2,10 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{
-    machine::{LiveMachine, encode},
-    semantics::{Engine, Question, Routine, Stop},
-};
+use crate::machine::{LiveMachine, encode};
+use crate::semantics::{Engine, Question, Routine, Stop};
 
 /// What native code can call.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +23,12 @@ struct Arguments<'a> {
 pub fn call_address(callee: Callee) -> usize {
     // The usual ones get functions of their own, which needn't dispatch or save what only the others use.
     macro_rules! functions {
-        ($($kind:pat),*) => {
-            match callee {$($kind => {
+        ($([$($kind:tt)*])*) => {
+            #[allow(unused_variables, unreachable_patterns, reason = "a kind is both a pattern and a value")]
+            match callee {$($($kind)* => {
                 extern "C" fn own(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
                     catching(machine, |machine| match *arguments.callee {
-                        callee @ $kind => call(machine, callee, &arguments.words),
-                        #[allow(unreachable_patterns, reason = "the last function takes any")]
+                        $($kind)* => call(machine, $($kind)*, &arguments.words),
                         _ => unreachable!("this function is for another callee"),
                     })
                 }
@@ -38,8 +36,8 @@ pub fn call_address(callee: Callee) -> usize {
             })*}
         };
     }
-    use {Callee::Routine as R, Routine::*};
-    functions!(R(Query(_)), R(QueryNear(_)), R(Announce(..)), R(Apply(..)), R(Die), R(Bury), Callee::Question(_), _)
+    use {Callee::Question as Q, Callee::Routine as R, Routine::*};
+    functions!([R(Query(a))][R(QueryNear(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][Q(a)][R(a)])
 }
 
 #[inline(always)]

@@ -1,10 +1,8 @@
 //! From a world to the one form of its state.
 
 use super::format::{Contents, Cooldown, Fact, Left, Names, Save, Status, Unit};
-use crate::{
-    World, limits, math,
-    state::{Answers, Life, NONE, Slot, State, Store, Timer},
-};
+use crate::state::{Answers, Life, NONE, Slot, State, Store, Timer};
+use crate::{World, limits, math};
 
 impl Save {
     pub fn of(world: &World) -> Self {

@@ -3,10 +3,8 @@
 use std::fmt;
 
 use super::format::{Left, Save, Unit, rows_of};
-use crate::{
-    Number, UnitId, World,
-    state::{Slot, Store},
-};
+use crate::state::{Slot, Store};
+use crate::{Number, UnitId, World};
 
 /// The first field in which two worlds differ; see [`World::diff`].
 ///

@@ -4,12 +4,7 @@
 //! and references to units that are gone are all left out. A reference to a unit is its slot, and 0 is `none`. Every
 //! other index is into the save's own [`Names`], so a save can be read without the bundle that it was made with.
 
-use crate::{
-    Kind,
-    format::{Catalog, envelope::Envelope},
-    state::Slot,
-    wire::records,
-};
+use crate::{Kind, format::Catalog, format::envelope::Envelope, state::Slot, wire::records};
 
 /// A save. It has no largest size, since every world must load again; the memory that loading takes is bounded by a
 /// multiple of the size instead.

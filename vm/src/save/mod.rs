@@ -12,13 +12,8 @@ pub use format::SAVE;
 use format::{Contents, Save};
 pub use patch::Patch;
 
-use crate::{
-    Bundle, Kind, LoadError, World,
-    hashing::{absorb, absorb_bytes},
-    limits,
-    state::Store,
-    wire::Wire,
-};
+use crate::hashing::{absorb, absorb_bytes};
+use crate::{Bundle, Kind, LoadError, World, limits, state::Store, wire::Wire};
 
 impl World {
     /// The whole world as bytes, draws included, the same on every machine. Later releases will open it.

@@ -1,19 +1,12 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
-use super::{
-    format::{Contents, Left, Save, Unit, rows_of},
-    patch::{Patch, Renumbering},
-};
-use crate::{
-    Bundle, Kind, LoadError, UnitId, World,
-    format::{Fill, Lasts},
-    link::{Column, Program},
-    machine::LiveMachine,
-    math,
-    state::{Header, Held, Life, NONE, Slot, State, Store, Timer},
-    world::LAST_TICK,
-};
+use super::format::{Contents, Left, Save, Unit, rows_of};
+use super::patch::{Patch, Renumbering};
+use crate::format::{Fill, Lasts};
+use crate::link::{Column, Program};
+use crate::state::{Header, Held, Life, NONE, Slot, State, Store, Timer};
+use crate::{Bundle, Kind, LoadError, UnitId, World, machine::LiveMachine, math, world::LAST_TICK};
 
 pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
     let (contents, program) = (&save.contents, &*bundle.program);

@@ -1,17 +1,12 @@
 //! Damage. It has no branch on whether anything is dealt, since that usually hangs on a draw: a miss drains 0.
 
-use super::{
-    engine::{Engine, Field, Flow},
-    events::{announce, log},
-    pools::write_pool,
-    routines::{Question, Routine},
-};
-use crate::{
-    format::When,
-    link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId},
-    log::{Entry, EventKind},
-    math::Word,
-};
+use super::engine::{Engine, Field, Flow};
+use super::events::{announce, log};
+use super::pools::write_pool;
+use super::routines::{Question, Routine};
+use crate::link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId};
+use crate::log::{Entry, EventKind};
+use crate::{format::When, math::Word};
 
 pub fn deal<'p, E: Engine<'p>>(
     engine: &mut E,
@@ -58,7 +53,6 @@ pub fn deal<'p, E: Engine<'p>>(
 }
 
 /// The amount after one `outgoing` or `incoming` rule has given `result`.
-#[inline(always)]
 pub fn rewritten<W: Word>(result: W) -> W {
     result.at_least(0)
 }

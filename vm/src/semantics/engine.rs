@@ -1,14 +1,8 @@
 //! What an engine has to provide.
 
 use super::routines::{Question, Routine};
-use crate::{
-    format::When,
-    link::{Column, Hooks, Program, Rewriting, TagsId},
-    log::EventKind,
-    math::Word,
-    state::Life,
-    types::Verdict,
-};
+use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
+use crate::{format::When, log::EventKind, math::Word, state::Life, types::Verdict};
 
 /// Why work stopped before it was done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +77,6 @@ pub trait Engine<'p>: Sized {
     fn running_ability(&self) -> Self::Word;
 
     /// [`Routine::Next`].
-    #[inline(always)]
     fn next_member(&mut self) -> Flow<Self::Word> {
         self.call(Routine::Next, &[])
     }
@@ -138,13 +131,11 @@ pub trait Engine<'p>: Sized {
         )
     }
 
-    #[inline(always)]
     fn is_alive(&mut self, unit: Self::Word) -> Self::Word {
         self.read(unit, Field::Life).is(Life::Alive as i64)
     }
 
     /// The unit, or `none` if it is gone.
-    #[inline(always)]
     fn or_none(&mut self, unit: Self::Word) -> Self::Word {
         self.read(unit, Field::IsPresent).select(unit, 0)
     }

@@ -1,15 +1,10 @@
 //! Telling of what happens: to the log, and to the blocks that answer it.
 
-use super::{
-    engine::{Engine, Flow},
-    routines::Routine,
-};
-use crate::{
-    format::When,
-    link::{Hooks, TagsId},
-    log::{Entry, EventKind},
-    math::Word,
-};
+use super::engine::{Engine, Flow};
+use super::routines::Routine;
+use crate::link::{Hooks, TagsId};
+use crate::log::{Entry, EventKind};
+use crate::{format::When, math::Word};
 
 /// Logs an event if it `has_happened`. Its entry is worked out only if its kind is logged.
 #[inline(always)]

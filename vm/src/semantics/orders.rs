@@ -1,19 +1,14 @@
 //! An order: its refusals, its payment and its end.
 
-use super::{
-    engine::{Engine, Field, Flow},
-    events::{announce, log},
-    pools::lower_pool,
-    routines::{Question, Routine},
-};
-use crate::{
-    format::{Aim, Relation, When, input},
-    link::{Hooks, OrderSite, PoolLayout},
-    log::{Entry, EventKind},
-    math::{NO_PLACE, Word},
-    state::Life,
-    types::Verdict,
-};
+use super::engine::{Engine, Field, Flow};
+use super::events::{announce, log};
+use super::pools::lower_pool;
+use super::routines::{Question, Routine};
+use crate::format::{Aim, Relation, When, input};
+use crate::link::{Hooks, OrderSite, PoolLayout};
+use crate::log::{Entry, EventKind};
+use crate::math::{NO_PLACE, Word};
+use crate::{state::Life, types::Verdict};
 
 /// What an order is aimed at, as it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,17 +21,14 @@ pub struct Aimed<W = i64> {
 }
 
 impl<W: Word> Aimed<W> {
-    #[inline(always)]
     pub fn nothing() -> Self {
         Self::unit(0.into())
     }
 
-    #[inline(always)]
     pub fn unit(unit: W) -> Self {
         Self { unit, is_place: 0.into(), place: NO_PLACE.into() }
     }
 
-    #[inline(always)]
     pub fn place(place: W) -> Self {
         Self { unit: 0.into(), is_place: 1.into(), place }
     }

@@ -1,15 +1,10 @@
 //! Writing pools.
 
-use super::{
-    engine::{Engine, Field, Flow},
-    events::log,
-    routines::Routine,
-};
-use crate::{
-    link::{Hooks, PoolLayout, Settles},
-    log::{Entry, EventKind},
-    math::Word,
-};
+use super::engine::{Engine, Field, Flow};
+use super::{events::log, routines::Routine};
+use crate::link::{Hooks, PoolLayout, Settles};
+use crate::log::{Entry, EventKind};
+use crate::math::Word;
 
 #[inline(always)]
 pub(super) fn pool_max<'p, E: Engine<'p>>(engine: &mut E, unit: E::Word, pool: &PoolLayout) -> E::Word {

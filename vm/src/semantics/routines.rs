@@ -1,10 +1,8 @@
 //! What engines call instead of doing it inline. [`machine`](crate::machine) has the one body of each.
 
-use crate::{
-    format::{Field, Relation, TimeUnit, When},
-    link::{Column, Rewriting, TagsId},
-    math::Range,
-};
+use crate::format::{Field, Relation, TimeUnit, When};
+use crate::link::{Column, Rewriting, TagsId};
+use crate::math::Range;
 
 /// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown or a header does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,21 +1,15 @@
 //! The meaning of each instruction that isn't a pure function of the table.
 
-use super::{
-    damage::deal,
-    engine::{Engine, Field, Flow},
-    events::log,
-    orders::{Aimed, announce_acted, pay, related},
-    pools::{lower_pool, pool_max, raise_pool, set_pool},
-    routines::{Question, Routine},
-};
-use crate::{
-    format::{At, Instr, Reg, Relation, Table, input, match_instr},
-    link::{Code, Hooks, LinkAt},
-    log::{Entry, EventKind},
-    math::{self, ONE, Word},
-    state::Life,
-    types::Verdict,
-};
+use super::engine::{Engine, Field, Flow};
+use super::orders::{Aimed, announce_acted, pay, related};
+use super::pools::{lower_pool, pool_max, raise_pool, set_pool};
+use super::routines::{Question, Routine};
+use super::{damage::deal, events::log};
+use crate::format::{At, Instr, Reg, Relation, Table, input, match_instr};
+use crate::link::{Code, Hooks, LinkAt};
+use crate::log::{Entry, EventKind};
+use crate::math::{self, ONE, Word};
+use crate::{state::Life, types::Verdict};
 
 /// What a block that ends with `Cancel` gives.
 pub const CANCELLED: i64 = 1;
@@ -28,6 +22,8 @@ pub trait Frame<'p> {
     fn split(&mut self) -> (&mut Self::Engine, &[Self::Word]);
     fn get(&self, reg: Reg) -> Self::Word;
     fn set(&mut self, reg: Reg, value: Self::Word);
+    /// The index of the instruction that is being done.
+    fn here(&self) -> u16;
     /// Jumps if `test` holds, and says whether it is sure to have.
     fn jump_if(&mut self, test: Self::Word, label: u16) -> bool;
 }
@@ -156,9 +152,8 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Each { unit, exit } => {
             let member = frame.split().0.next_member()?;
             if !frame.jump_if(member.is(0), exit) {
-                // The loop's `Loop` stands just before its exit.
                 let is_alive = frame.split().0.is_alive(member);
-                if !frame.jump_if(is_alive.not(), exit - 1) {
+                if !frame.jump_if(is_alive.not(), frame.here()) {
                     frame.set(unit, member);
                     frame.split().0.spend(1.into())?;
                 }

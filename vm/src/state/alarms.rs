@@ -29,7 +29,6 @@ impl Alarms {
         self.later.clone_from(&other.later);
     }
 
-    #[inline]
     pub fn count(&self) -> usize {
         self.on_wheel + self.later.len()
     }
@@ -41,7 +40,6 @@ impl Alarms {
     }
 
     /// Sets an alarm for a `tick` after `now`.
-    #[inline]
     pub fn set(&mut self, now: i64, tick: i64, unit: Slot) {
         if tick - now <= SPOKES {
             if self.wheel.is_empty() {
@@ -57,7 +55,6 @@ impl Alarms {
     }
 
     /// Takes the earliest alarms, if they are no later than `until`.
-    #[inline]
     pub fn take_next(&mut self, now: i64, until: i64, due: &mut Vec<Slot>) -> Option<i64> {
         let ahead = self.occupied.rotate_right((now + 1).rem_euclid(SPOKES) as u32).trailing_zeros();
         let on_wheel = if self.occupied == 0 { i64::MAX } else { now + 1 + i64::from(ahead) };

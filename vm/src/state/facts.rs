@@ -45,7 +45,6 @@ pub(crate) struct Ready {
 }
 
 /// Two units, in one word.
-#[inline(always)]
 pub fn pair_of<W: math::Word>(a: W, b: W) -> W {
     b.shift_left(32).or(a)
 }

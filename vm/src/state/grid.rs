@@ -1,9 +1,7 @@
 //! A hashed grid of the units' places, so that a range query costs what is near. It never changes a result.
 
-use super::{
-    store::Area,
-    unit::{Header, NONE, Slot},
-};
+use super::store::Area;
+use super::unit::{Header, NONE, Slot};
 use crate::math;
 
 /// Below this many slots, looking at every unit is quicker.
@@ -55,7 +53,6 @@ impl Grid {
         *self = Self { buckets, lists, ..*other };
     }
 
-    #[inline(always)]
     fn cell(&self, place: i64) -> (i64, i64) {
         (math::x_of(place) >> self.shift, place >> 32 >> self.shift)
     }
@@ -67,7 +64,6 @@ impl Grid {
     }
 
     /// Follows a unit that has moved from `old` to the place in its header.
-    #[inline]
     pub fn relocate(&mut self, headers: &[Header], unit: Slot, old: i64) {
         if !self.is_wanted || (self.buckets.is_empty() && headers.len() < LARGE) {
             return;

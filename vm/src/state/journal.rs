@@ -2,11 +2,8 @@
 //! spares every engine from knowing in advance what may overrun.
 
 use super::unit::{Header, Held, Slot, Timer};
-use crate::{
-    buffer::Stack,
-    hashing::QuickSet,
-    link::{Column, Layout, Writes},
-};
+use crate::link::{Column, Layout, Writes};
+use crate::{buffer::Stack, hashing::QuickSet};
 
 /// A list this long is worth compacting before it grows, and shrinking once its root is undone.
 pub(super) const LONG: usize = 1 << 18;

@@ -20,14 +20,8 @@ pub(crate) use store::{Area, Store};
 pub use unit::Life;
 pub(crate) use unit::*;
 
-use crate::{
-    buffer::Buffer,
-    draws,
-    format::Relation,
-    hashing::absorb,
-    limits,
-    link::{Column, Hooks, Program},
-};
+use crate::link::{Column, Hooks, Program};
+use crate::{buffer::Buffer, draws, format::Relation, hashing::absorb, limits};
 
 pub(crate) struct State {
     pub seed: u64,
@@ -181,17 +175,14 @@ impl State {
         self.headers.len() - 1 - self.free.len()
     }
 
-    #[inline(always)]
     pub fn cell_index(&self, unit: Slot, column: Column) -> usize {
         usize::from(column) * self.stride + unit as usize
     }
 
-    #[inline(always)]
     fn extras(&self, unit: Slot) -> &Extras {
         &self.extras[self.extras_of[unit as usize] as usize]
     }
 
-    #[inline]
     pub fn extras_mut(&mut self, unit: Slot) -> &mut Extras {
         let index = &mut self.extras_of[unit as usize];
         if *index == 0 {
@@ -277,7 +268,6 @@ impl State {
 }
 
 impl Store for State {
-    #[inline(always)]
     fn watched(&self, _: &Program) -> Hooks {
         self.watched
     }
@@ -288,42 +278,34 @@ impl Store for State {
         if self.headers.get(bits as Slot as usize).is_some_and(is_current) { bits as Slot } else { NONE }
     }
 
-    #[inline(always)]
     fn journal(&mut self) -> Option<&mut Journal> {
         Some(&mut self.journal)
     }
 
-    #[inline(always)]
     fn clock(&self) -> i64 {
         self.clock
     }
 
-    #[inline(always)]
     fn slot_count(&self) -> Slot {
         self.headers.len() as Slot
     }
 
-    #[inline(always)]
     fn header(&self, unit: Slot) -> &Header {
         &self.headers[unit as usize]
     }
 
-    #[inline(always)]
     fn serial(&self, unit: Slot) -> u64 {
         self.serials[unit as usize]
     }
 
-    #[inline(always)]
     fn cell(&self, unit: Slot, column: Column) -> i64 {
         self.cells[self.cell_index(unit, column)]
     }
 
-    #[inline(always)]
     fn statuses(&self, unit: Slot) -> &[Held] {
         &self.extras(unit).statuses
     }
 
-    #[inline(always)]
     fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
         &self.extras(unit).cooldowns
     }
@@ -332,7 +314,6 @@ impl Store for State {
         self.extras(unit).born
     }
 
-    #[inline(always)]
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
         self.facts.answer(self, fact, a, b)
     }
@@ -366,7 +347,6 @@ impl Store for State {
         self.in_order
     }
 
-    #[inline]
     fn set_header(&mut self, unit: Slot, header: Header) {
         let old = self.put_header(unit, header);
         self.journal.note(Undo::Header(unit, old));
@@ -379,13 +359,11 @@ impl Store for State {
         self.journal.note_cell(unit, column, old);
     }
 
-    #[inline]
     fn set_status(&mut self, unit: Slot, status: u16, held: Option<Held>) {
         let old = self.put_status(unit, status, held);
         self.journal.note(Undo::Status(unit, status, old));
     }
 
-    #[inline]
     fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) {
         let old = self.put_cooldown(unit, ability, ends);
         self.journal.note(Undo::Cooldown(unit, ability, old));
@@ -422,12 +400,10 @@ impl Store for State {
         }
     }
 
-    #[inline(always)]
     fn expect_query(&mut self, within: i64) {
         self.grid.adapt(&self.headers, within);
     }
 
-    #[inline]
     fn mark(&mut self, unit: Slot, column: Column, bit: i64) {
         let bits = self.cell(unit, column);
         if bits & bit == 0 {

@@ -1,15 +1,10 @@
 //! What the interpreter needs from storage. The world is one store; a forecast's overlay on it is another.
 
-use super::{
-    journal::Journal,
-    unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer},
-};
-use crate::{
-    UnitId,
-    format::{Metric, Relation},
-    link::{Column, Hooks, LinkAt, Program, RuleSet},
-    math,
-};
+use super::journal::Journal;
+use super::unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer};
+use crate::format::{Metric, Relation};
+use crate::link::{Column, Hooks, LinkAt, Program, RuleSet};
+use crate::{UnitId, math};
 
 /// A disc in which a query looks.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +14,6 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    #[inline(always)]
     pub fn contains(self, metric: Metric, place: i64) -> bool {
         math::is_within(metric, self.around, place, self.within) != 0
     }
@@ -85,7 +79,6 @@ pub(crate) trait Store {
     }
 
     /// As `handle`, but `None` for a unit that is gone.
-    #[inline(always)]
     fn present_handle(&self, unit: Slot) -> Option<UnitId> {
         self.handle(self.or_none(unit))
     }
@@ -94,17 +87,14 @@ pub(crate) trait Store {
     fn resolve(&self, bits: u64) -> Slot;
 
     /// Whether it isn't gone.
-    #[inline(always)]
     fn is_present(&self, unit: Slot) -> bool {
         self.header(unit).life != Life::Gone
     }
 
-    #[inline(always)]
     fn or_none(&self, unit: Slot) -> Slot {
         if self.is_present(unit) { unit } else { NONE }
     }
 
-    #[inline(always)]
     fn is_alive(&self, unit: Slot) -> bool {
         self.header(unit).is_alive()
     }
@@ -115,19 +105,16 @@ pub(crate) trait Store {
         if self.header(unit).hooks.any(Hooks::STATUSES) { self.statuses(unit) } else { &[] }
     }
 
-    #[inline]
     fn find_status(&self, unit: Slot, status: u16) -> Option<&Held> {
         self.held(unit).iter().find(|held| held.status == status)
     }
 
     /// The end of a cooldown that isn't over.
-    #[inline]
     fn cooldown(&self, unit: Slot, ability: u16) -> Option<Timer> {
         let cooldown = self.cooldowns(unit).iter().find(|cooldown| cooldown.ability == ability)?;
         (!cooldown.ends.is_over(self.clock())).then_some(cooldown.ends)
     }
 
-    #[inline]
     fn link(&self, program: &Program, unit: Slot, link: u16) -> Slot {
         match program.layout.links[usize::from(link)] {
             LinkAt::Side => self.header(unit).side,
@@ -135,7 +122,6 @@ pub(crate) trait Store {
         }
     }
 
-    #[inline]
     fn pool_max(&self, program: &Program, unit: Slot, pool: u16) -> i64 {
         program.pool(pool).max(|column| column.map_or_else(|| self.is_present(unit).into(), |at| self.cell(unit, at)))
     }

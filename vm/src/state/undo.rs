@@ -1,11 +1,8 @@
 //! Ending a root: keeping what it did, or putting everything back.
 
-use super::{
-    State,
-    journal::{LONG, Undo, unpack},
-    store::Store,
-    unit::{Extras, NONE, Slot},
-};
+use super::journal::{LONG, Undo, unpack};
+use super::unit::{Extras, NONE, Slot};
+use super::{State, store::Store};
 
 impl State {
     /// Ends a root, keeping what it did.

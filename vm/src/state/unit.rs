@@ -1,12 +1,9 @@
 //! What a unit is made of, beside its cells in the columns.
 
+use crate::format::{Relation, TimeUnit};
+use crate::link::{Hooks, Program};
 pub(crate) use crate::types::Slot;
-use crate::{
-    format::{Relation, TimeUnit},
-    link::{Hooks, Program},
-    math,
-    wire::records,
-};
+use crate::{math, wire::records};
 
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
@@ -54,13 +51,11 @@ impl Header {
         hooks: Hooks(0),
     };
 
-    #[inline(always)]
     pub fn is_alive(&self) -> bool {
         self.life == Life::Alive
     }
 
     /// Whether it is alive and watches others.
-    #[inline(always)]
     pub fn watches(&self) -> bool {
         self.hooks.any(Hooks::WATCHES) && self.is_alive()
     }
@@ -107,13 +102,11 @@ records! {
 
 impl Timer {
     /// When something that lasts `amount` from `clock` is over; `None` if that is no time at all.
-    #[inline]
     pub fn after(program: &Program, clock: i64, amount: i64, unit: TimeUnit) -> Option<Self> {
         let count = math::count_up(amount, if unit == TimeUnit::Seconds { program.catalog.rate } else { 1 });
         (count > 0).then_some(if unit == TimeUnit::Turns { Self::InTurns(count) } else { Self::AtTick(clock + count) })
     }
 
-    #[inline]
     pub fn is_over(self, clock: i64) -> bool {
         match self {
             Self::Never => false,
@@ -149,7 +142,6 @@ impl Clone for Extras {
 }
 
 /// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
-#[inline]
 pub(crate) fn put_sorted<T: Copy>(list: &mut Vec<T>, key_of: fn(&T) -> u16, key: u16, item: Option<T>) -> Option<T> {
     let at = list.iter().position(|own| key_of(own) >= key).unwrap_or(list.len());
     let old = list.get(at).filter(|own| key_of(own) == key).copied();

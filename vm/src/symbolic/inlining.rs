@@ -1,11 +1,9 @@
 //! Putting `outgoing` and `incoming` rules in line, each for the units that have it.
 
-use crate::{
-    format::{Operand, input},
-    link::{Code, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId},
-    math::Word,
-    semantics::{Engine, Flow, Question, Routine, rewritten},
-};
+use crate::format::{Operand, input};
+use crate::link::{Code, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
+use crate::math::Word;
+use crate::semantics::{Engine, Flow, Question, Routine, rewritten};
 
 pub trait Inliner<'p>: Engine<'p> {
     /// The most instructions of rules that are put in line for one [`Engine::rewrite`].

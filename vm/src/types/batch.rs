@@ -2,11 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::{
-    ids::{AbilityId, FactId, UnitId},
-    number::{Number, Point},
-    order::{Order, Target},
-};
+use super::ids::{AbilityId, FactId, UnitId};
+use super::number::{Number, Point};
+use super::order::{Order, Target};
 
 /// Orders of one ability, as columns. Carry them out with [`World::order_batch`](crate::World::order_batch).
 #[derive(Clone, Debug)]

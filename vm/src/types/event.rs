@@ -1,9 +1,7 @@
 //! The event log's entries.
 
-use crate::{
-    AbilityId, ArchetypeId, BandId, Number, Point, PoolId, Refusal, StatusId, TagId, Target, UnitId,
-    types::{IdSet, sealed::Parts},
-};
+use crate::{AbilityId, ArchetypeId, BandId, Number, Point, PoolId, Refusal, StatusId, TagId, Target, UnitId};
+use crate::{types::IdSet, types::sealed::Parts};
 
 /// How much a world writes to its event log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

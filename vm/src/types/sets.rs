@@ -19,7 +19,6 @@ pub struct IdSet {
 }
 
 impl Clone for IdSet {
-    #[inline(always)]
     fn clone(&self) -> Self {
         Self { low: self.low, high: self.high.as_ref().map(Box::clone) }
     }
@@ -39,7 +38,6 @@ impl IdSet {
         set_bits(self.low).map(|id| id as u16).chain(self.high.iter().flatten().copied())
     }
 
-    #[inline(always)]
     pub(crate) fn contains(&self, id: u16) -> bool {
         if id < 64 { self.low >> id & 1 != 0 } else { self.search(id) }
     }

@@ -6,15 +6,10 @@
 //!
 //! Linking adds that names are unique and that no stat depends on itself.
 
-use super::{
-    checks::{Checked, check_index, check_set, dependency_order, ensure, is_number},
-    code::{self, Role},
-};
-use crate::{
-    Kind,
-    format::{Archetype, Catalog, Fill, FunctionId, Hook, Lasts, Location, Rules, When, names},
-    limits, math,
-};
+use super::checks::{Checked, check_index, check_set, dependency_order, ensure, is_number};
+use super::code::{self, Role};
+use crate::format::{Archetype, Catalog, Fill, FunctionId, Hook, Lasts, Location, Rules, When, names};
+use crate::{Kind, limits, math};
 
 /// Gives the role of each function.
 pub(crate) fn verify(catalog: &Catalog) -> Result<Vec<Role>, String> {

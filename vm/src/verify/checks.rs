@@ -1,10 +1,7 @@
 //! The small checks that the others are made of.
 
-use crate::{
-    Kind,
-    format::{Catalog, names},
-    math,
-};
+use crate::format::{Catalog, names};
+use crate::{Kind, math};
 
 pub(super) type Checked = Result<(), String>;
 

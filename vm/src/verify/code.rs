@@ -10,11 +10,8 @@
 //!   draw nor write, and an ability changes nothing until its one `Pay`.
 
 use super::checks::{Checked, check_index, check_set, ensure, is_number};
-use crate::{
-    Kind,
-    format::{Ability, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type, input},
-    limits, math,
-};
+use crate::format::{Ability, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type, input};
+use crate::{Kind, limits, math};
 
 /// What a function is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,16 +1,11 @@
 //! Carrying out a batch: in the lanes while they pay, and otherwise one order at a time.
 
 use super::{World, resolve_order};
-use crate::{
-    Batch, Error, Number, Outcome,
-    format::Aim,
-    hashing::QuickMap,
-    lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath},
-    machine::{Bands, LiveMachine},
-    semantics::Aimed,
-    state::{NONE, Slot, Store, pair_of},
-    types::{Targets, Verdict},
-};
+use crate::lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath};
+use crate::machine::{Bands, LiveMachine};
+use crate::state::{NONE, Slot, Store, pair_of};
+use crate::types::{Targets, Verdict};
+use crate::{Batch, Error, Number, Outcome, format::Aim, hashing::QuickMap, semantics::Aimed};
 
 /// Fewer orders than this are quicker one by one than in lanes.
 const FEWEST_LANES: usize = 16;

@@ -1,15 +1,11 @@
 //! Changes that the game makes itself. Each means what the statement of the same name does, and runs its triggers.
 
 use super::{Duration, World};
-use crate::{
-    AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
-    format::TimeUnit,
-    link::{DealSite, IdSet},
-    machine::{Application, LiveMachine},
-    math,
-    semantics::{deal, set_pool},
-    state::NONE,
-};
+use crate::link::{DealSite, IdSet};
+use crate::machine::{Application, LiveMachine};
+use crate::semantics::{deal, set_pool};
+use crate::state::NONE;
+use crate::{AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, format::TimeUnit, math};
 
 /// A status to apply; see [`World::apply`].
 #[derive(Clone, Copy, Debug)]

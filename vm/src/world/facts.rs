@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::{
-    Error, FactId, FactQuery, Number, UnitId, math,
-    state::{Answers, Store},
-};
+use crate::state::{Answers, Store};
+use crate::{Error, FactId, FactQuery, Number, UnitId, math};
 
 impl World {
     /// Stores an answer. `None` stands for any unit: the pair wins over `from` with any, that over any with `to`, and

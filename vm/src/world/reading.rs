@@ -1,14 +1,9 @@
 //! Reading units. No read changes anything, draws included.
 
 use super::World;
-use crate::{
-    AbilityId, ArchetypeId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId,
-    format::Relation,
-    machine::answer,
-    semantics::Question,
-    state::{NONE, Store, Timer},
-    types::set_bits,
-};
+use crate::state::{NONE, Store, Timer};
+use crate::{AbilityId, ArchetypeId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId};
+use crate::{format::Relation, machine::answer, semantics::Question, types::set_bits};
 
 /// A length of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

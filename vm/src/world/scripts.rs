@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::{
-    Error, Kind, Number, Point, Target, UnitId,
-    bundle::Script,
-    format::{Type, input},
-    machine::{Driver, LiveMachine, Machine},
-    math,
-    semantics::{Flow, check_cost},
-    state::{NONE, Slot, Store},
-};
+use crate::format::{Type, input};
+use crate::machine::{Driver, LiveMachine, Machine};
+use crate::semantics::{Flow, check_cost};
+use crate::state::{NONE, Slot, Store};
+use crate::{Error, Kind, Number, Point, Target, UnitId, bundle::Script, math};
 
 /// A value of the language, as a script takes and gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +65,7 @@ impl Script {
         native.unwrap_or_else(|| machine.interpret(&self.code.0, 0)).map(|_| machine.work.lists.truncate(0))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn pick_target(
         &self,
         machine: &mut LiveMachine<'_>,

@@ -1,15 +1,10 @@
 //! Moving time and taking turns.
 
 use super::World;
-use crate::{
-    Error, UnitId,
-    format::When,
-    link::Hooks,
-    log::{Entry, EventKind},
-    machine::{Clock, next_every, next_expired},
-    semantics::Flow,
-    state::{NONE, Slot, Store},
-};
+use crate::log::{Entry, EventKind};
+use crate::machine::{Clock, next_every, next_expired};
+use crate::state::{NONE, Slot, Store};
+use crate::{Error, UnitId, format::When, link::Hooks, semantics::Flow};
 
 /// The clock stops here, which leaves room to add any duration to it.
 pub(crate) const LAST_TICK: i64 = 1 << 62;

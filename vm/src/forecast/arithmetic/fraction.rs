@@ -5,10 +5,8 @@ use std::{cmp::Ordering, fmt, ops};
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::natural::Natural;
-use crate::{
-    Number,
-    math::{self, gcd},
-};
+use crate::Number;
+use crate::math::{self, gcd};
 
 /// An exact fraction of any size. It prints in lowest terms, or with a precision as a decimal, halves rounded up.
 ///
@@ -41,13 +39,11 @@ impl Fraction {
         (denominator > 0).then(|| Self::small(numerator, denominator))
     }
 
-    #[inline]
     pub(crate) const fn small(numerator: i64, denominator: u64) -> Self {
         Self(Repr::Small(numerator, denominator))
     }
 
     /// Counts more ways out of `size`, in a fraction that is 0 or was counted so.
-    #[inline]
     pub(crate) fn add_ways(&mut self, ways: i64, size: u64) {
         if let Repr::Small(count, denominator) = &mut self.0 {
             (*count, *denominator) = (*count + ways, size);
@@ -87,7 +83,6 @@ impl Fraction {
     }
 
     /// As a float, for display.
-    #[inline]
     pub fn to_f64(&self) -> f64 {
         match &self.0 {
             Repr::Small(numerator, denominator) => *numerator as f64 / *denominator as f64,

@@ -20,7 +20,6 @@ impl From<BigUint> for Natural {
 }
 
 impl From<u64> for Natural {
-    #[inline]
     fn from(small: u64) -> Self {
         Small(small.into())
     }
@@ -30,12 +29,10 @@ impl Natural {
     pub const ZERO: Self = Small(0);
     pub const ONE: Self = Small(1);
 
-    #[inline]
     pub fn is_zero(&self) -> bool {
         matches!(self, Small(0))
     }
 
-    #[inline]
     pub fn is_one(&self) -> bool {
         matches!(self, Small(1))
     }
@@ -48,7 +45,6 @@ impl Natural {
     }
 
     /// How many words it has on the heap.
-    #[inline]
     pub fn words(&self) -> usize {
         match self {
             Small(_) => 0,
@@ -56,7 +52,6 @@ impl Natural {
         }
     }
 
-    #[inline]
     pub fn times(&self, other: &Self) -> Self {
         match (self, other) {
             (&Small(a), &Small(b)) => a.checked_mul(b).map_or_else(|| Big(BigUint::from(a) * b), Small),
@@ -67,7 +62,6 @@ impl Natural {
     }
 
     /// Multiplies by a number above 0, in place where it can.
-    #[inline]
     pub fn scale(&mut self, by: &Self) {
         match (&mut *self, by) {
             (_, Small(1)) => {}
@@ -76,7 +70,6 @@ impl Natural {
         }
     }
 
-    #[inline]
     pub fn add(&mut self, other: &Self) {
         match (&mut *self, other) {
             (&mut Small(a), &Small(b)) => *self = a.checked_add(b).map_or_else(|| Big(BigUint::from(a) + b), Small),

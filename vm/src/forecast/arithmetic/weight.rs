@@ -1,7 +1,6 @@
 //! The odds of a state while a forecast runs.
 
-use super::fraction::Fraction;
-use super::natural::Natural;
+use super::{fraction::Fraction, natural::Natural};
 use crate::math::gcd;
 
 /// The factors of nearly every die and table.
@@ -21,7 +20,6 @@ pub struct Weight {
     root: u64,
 }
 
-#[inline]
 fn common_root(a: u64, b: u64) -> u64 {
     if b == 1 || a == b { a } else { (a / gcd(a, b)).checked_mul(b).unwrap_or(0) }
 }
@@ -51,25 +49,21 @@ impl Weight {
     }
 
     /// The same, `count` times over.
-    #[inline]
     pub(crate) fn repeated(&self, count: &Natural) -> Self {
         Self { count: self.count.times(count), rest: self.rest.clone(), ..*self }
     }
 
     /// Whether it is 0.
-    #[inline]
     pub fn is_zero(&self) -> bool {
         self.count.is_zero()
     }
 
     /// How many words it has on the heap.
-    #[inline]
     pub fn words(&self) -> usize {
         self.count.words() + self.rest.words()
     }
 
     /// The odds of both.
-    #[inline]
     #[must_use]
     pub fn times(&self, other: &Self) -> Self {
         Self {
@@ -81,7 +75,6 @@ impl Weight {
     }
 
     /// Adds the odds of another way.
-    #[inline]
     pub fn add(&mut self, mut other: Self) {
         if self.is_zero() {
             *self = other;

@@ -59,14 +59,12 @@ pub struct BandOdds {
 
 impl BandOdds {
     /// The odds of one band; 0 if the ability has none of that name.
-    #[inline]
     pub fn get(&self, band: BandId) -> &Fraction {
         static NEVER: Fraction = Fraction::ZERO;
         self.odds.iter().find(|own| own.0 == band).map_or(&NEVER, |own| &own.1)
     }
 
     /// Each band of the ability once, in the order of its text, even if it can't be entered.
-    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (BandId, &Fraction)> {
         self.odds.iter().map(|(band, odds)| (*band, odds))
     }

@@ -3,9 +3,8 @@
 use super::answers::{BandOdds, ForecastError};
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::arithmetic::{Fraction, Weight};
-use crate::forecast::budget::Failure;
 use crate::forecast::search::{Explorer, Observer, Pause, Search};
-use crate::{Batch, Error, Order, World, format::Instr, link::Analysis, semantics::Stop};
+use crate::{Batch, Error, Order, World, forecast::budget::Failure, format::Instr, link::Analysis, semantics::Stop};
 
 /// How many bands one pass follows where several can be entered, since each may double the states.
 const BANDS_AT_ONCE: usize = 4;
@@ -30,7 +29,6 @@ impl Forecaster {
     ///
     /// For a plain table, such as one draw to hit, this costs about what the order does and allocates nothing once
     /// the forecaster has been used.
-    #[inline]
     pub fn bands(&mut self, world: &World, order: Order<'_>) -> Result<&BandOdds, ForecastError> {
         let checked = CheckedOrder::new(world, order)?;
         self.find_bands(&checked).map_err(|failure| checked.error(failure))?;

@@ -3,11 +3,11 @@
 use super::answers::ForecastError;
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::{Explorer, Observer, Search};
-use crate::forecast::{arithmetic::Weight, budget::Failure, states::Position};
 use crate::format::{Instr, ModifierKind, Reg};
 use crate::math::{self, ONE};
-use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, link::Uses, state::Store};
-use crate::{machine::Context, semantics::Flow};
+use crate::state::Store;
+use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, forecast::arithmetic::Weight};
+use crate::{forecast::budget::Failure, forecast::states::Position, link::Uses, machine::Context, semantics::Flow};
 
 /// An `outcome` table as an order reaches it.
 #[derive(Clone, Debug, PartialEq, Eq)]

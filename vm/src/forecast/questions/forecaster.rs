@@ -3,13 +3,11 @@
 use std::fmt;
 
 use super::answers::{BandOdds, ForecastError};
-use crate::forecast::arithmetic::Weight;
 use crate::forecast::budget::{Failure, ForecastLimits};
 use crate::forecast::search::{Explorer, Forecasting, Search};
-use crate::forecast::store::Given;
 use crate::semantics::{Aimed, Stop};
-use crate::state::Slot;
-use crate::{FactId, Number, Order, Outcome, Refusal, World, types::Verdict, world::resolve_order};
+use crate::{FactId, Number, Order, Outcome, Refusal, World, forecast::arithmetic::Weight, forecast::store::Given};
+use crate::{state::Slot, types::Verdict, world::resolve_order};
 
 /// Works out exactly what an order would do, from the bytecode that the order runs.
 ///
@@ -95,7 +93,6 @@ impl<'a> CheckedOrder<'a> {
         Ok(Self { world, actor: pair[0], ability, target, given: (pair, order.facts) })
     }
 
-    #[inline(always)]
     pub fn begin(&self, machine: &mut Forecasting<'_>) -> Result<(), Stop> {
         machine.begin_order(self.actor, self.ability, self.target)
     }

@@ -9,8 +9,8 @@ use crate::forecast::budget::{Budget, Failure};
 use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
 use crate::semantics::{Flow, Stop};
 use crate::state::{Life, NONE, Slot, Store};
-use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, draws, hashing::QuickMap, math::ONE, world::Value};
-use crate::{bundle::Script, link::Column};
+use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
+use crate::{link::Column, math::ONE, world::Value};
 
 type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_>) -> Flow<i64>;
 

@@ -6,13 +6,11 @@ use num_bigint::BigUint;
 
 use crate::forecast::arithmetic::{Natural, Weight};
 use crate::forecast::budget::{Budget, Failure};
-use crate::forecast::states::Position;
-use crate::forecast::store::Overlay;
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::link::{Uses, table_of};
 use crate::machine::{Driver, Machine, Work};
 use crate::semantics::{Flow, Stop};
-use crate::{draws, hashing::QuickMap, math};
+use crate::{draws, forecast::states::Position, forecast::store::Overlay, hashing::QuickMap, math};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -57,7 +55,6 @@ impl Tracer {
         Self { rows: function.code.iter().map(row).collect(), is_drawn, ..Self::default() }
     }
 
-    #[inline]
     pub fn reach(&mut self, pc: usize, regs: &[i64]) {
         let Self { rows, is_drawn, trace, has_branched } = self;
         let row = &rows[pc];
@@ -141,14 +138,12 @@ pub(crate) struct Chooser {
 
 impl Chooser {
     /// Readies it for a run over its choices.
-    #[inline]
     pub(crate) fn rewind(&mut self, stop_at: u64) {
         (self.taken, self.reached, self.stop_at, self.before.events) = (0, 0, stop_at, 0);
         (self.has_drawn_in_before, self.dice_summed) = (false, 0);
     }
 
     /// Turns one die that is only compared into a draw with edges, so that its faces needn't be tried one by one.
-    #[inline]
     pub(crate) fn group_faces(&mut self, at: Position<'_>, uses: Uses, regs: &[i64]) {
         let Pause::Dice { count: 1, sides, lowest: 1 } = self.pause else { return };
         self.edges.clear();
@@ -161,14 +156,12 @@ impl Chooser {
         }
     }
 
-    #[inline]
     fn sample(&mut self, size: i64) -> Option<i64> {
         let cursor = self.cursor.as_mut()?;
         *cursor = cursor.wrapping_add(draws::DRAW_STEP);
         Some(draws::draw(*cursor, size as u64) as i64)
     }
 
-    #[inline]
     fn next(&mut self, pause: Pause) -> Flow<i64> {
         self.pause = pause;
         self.has_drawn_in_before |= self.is_in_before;
@@ -177,7 +170,6 @@ impl Chooser {
         Ok(choice)
     }
 
-    #[inline]
     fn dice(&mut self, count: i64, sides: i64, lowest: i64) -> Flow<i64> {
         if self.cursor.is_some() {
             Ok((0..count).filter_map(|_| self.sample(sides)).sum::<i64>() + count * lowest)
@@ -195,7 +187,6 @@ impl<'a> Driver for &'a mut Chooser {
 
     const CAN_PAUSE: bool = true;
 
-    #[inline]
     fn draw(machine: &mut Machine<'_, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
         let chooser = &mut *machine.driver;
         if let Some(value) = chooser.sample(size) {
@@ -219,7 +210,6 @@ impl<'a> Driver for &'a mut Chooser {
         chooser.dice(1, size, 0)
     }
 
-    #[inline]
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64> {
         machine.driver.dice(count, sides, 1)
     }
@@ -256,7 +246,6 @@ pub(crate) enum Branches {
 }
 
 impl Branches {
-    #[inline]
     pub fn get(&self, index: usize) -> Option<(i64, &Weight)> {
         match self {
             Self::Listed(list) => list.get(index).map(|(value, odds)| (*value, odds)),

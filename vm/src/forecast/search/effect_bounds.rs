@@ -5,14 +5,12 @@
 
 use arrayvec::ArrayVec;
 
-use crate::forecast::states::Position;
 use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
 use crate::format::{Access, Aim, At, FunctionId, Instr, Reg, Rules, Type, When, input};
-use crate::limits;
 use crate::link::{Hooks, Program, Writes, own_steps};
-use crate::machine::Task;
 use crate::math::{self, ONE};
 use crate::state::{Area, NONE, Slot, State, Store};
+use crate::{forecast::states::Position, limits, machine::Task};
 
 /// The units in a function's first registers.
 pub(crate) type Inputs = [Slot; input::OF_RULE.len()];
@@ -21,7 +19,6 @@ pub(crate) type Inputs = [Slot; input::OF_RULE.len()];
 pub(crate) type Write = (Slot, Part, Since);
 
 /// The inputs of a paused block. One that it no longer reads may be `none`.
-#[inline]
 pub(crate) fn inputs_of(at: Position<'_>, regs: &[i64]) -> Inputs {
     let kinds = &at.program.function(at.function).registers;
     std::array::from_fn(|reg| if kinds.get(reg) == Some(&Type::Unit) { regs[reg] as Slot } else { NONE })
@@ -68,7 +65,6 @@ pub(crate) struct EffectBounds<'a> {
 }
 
 impl<'a> EffectBounds<'a> {
-    #[inline]
     pub fn new(
         program: &'a Program,
         base: &'a State,
@@ -81,7 +77,6 @@ impl<'a> EffectBounds<'a> {
     }
 
     /// Repeats until that shows nothing new, since a status applied late in a loop counts early in the next pass.
-    #[inline]
     pub fn fixpoint(&mut self, bound: impl Fn(&mut Self) -> Option<u64>) -> Option<u64> {
         loop {
             let known = self.seen.count();
@@ -108,7 +103,6 @@ impl<'a> EffectBounds<'a> {
     }
 
     /// What is left of a paused block.
-    #[inline]
     pub fn rest(&mut self, at: Position<'_>, ability: Option<u16>, regs: &[i64]) -> Option<u64> {
         let inputs = inputs_of(at, regs);
         let steps = self.code(at, inputs, Extent::Rest { regs })?;
@@ -245,7 +239,6 @@ impl<'a> EffectBounds<'a> {
         }
     }
 
-    #[inline]
     fn write(&mut self, unit: Slot, part: Part) -> Option<u64> {
         if unit != NONE {
             self.written.push((unit, part, if self.chain.is_empty() { Since::Now } else { Since::Later }));
@@ -254,13 +247,11 @@ impl<'a> EffectBounds<'a> {
     }
 
     /// A write that may reach anything of the unit, and kill it.
-    #[inline]
     fn change(&mut self, unit: Slot, killer: Slot) -> Option<u64> {
         self.write(unit, Part::Whole);
         self.events(&[(When::BeforeDied, unit, killer), (When::Killed, killer, unit), (When::Died, unit, killer)])
     }
 
-    #[inline]
     fn deal(&mut self, victim: Slot, dealer: Slot) -> Option<u64> {
         let of_dealer = [When::Outgoing, When::Dealt].map(|when| (when, dealer, victim));
         let of_victim = [When::Incoming, When::BeforeDamaged, When::Damaged].map(|when| (when, victim, dealer));

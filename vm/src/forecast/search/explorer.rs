@@ -6,9 +6,8 @@ use super::root::{Forecasting, Search};
 use crate::forecast::budget::{Budget, Failure, ForecastLimits};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
 use crate::forecast::store::{Abstraction, Given, Overlay, Patches};
-use crate::link::Uses;
 use crate::machine::{Machine, Work};
-use crate::semantics::Flow;
+use crate::{link::Uses, semantics::Flow};
 
 #[derive(Default)]
 pub(crate) struct Explorer {
@@ -106,7 +105,6 @@ impl Explorer {
     }
 
     /// Loads a state. One with no words is the root's beginning.
-    #[inline]
     pub fn load(&mut self, search: &Search<'_>, node: &Node) {
         self.abstraction.is_later = false;
         if node.key.is_empty() {
@@ -124,7 +122,6 @@ impl Explorer {
     }
 
     /// Where the top block is paused.
-    #[inline]
     pub fn position<'a>(&self, search: &Search<'a>) -> Option<Position<'a>> {
         self.work.block.map(|block| Position::new(search.program, block.function, block.pc))
     }

@@ -64,7 +64,6 @@ impl Pruner {
         (self.may_estimate, self.units) = (true, 0);
     }
 
-    #[inline]
     pub fn note_units(&mut self, units: Slot) {
         self.units = self.units.max(units);
     }

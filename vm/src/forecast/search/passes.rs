@@ -6,9 +6,9 @@
 
 use super::{branches::Pause, explorer::Explorer, root::Search};
 use crate::forecast::states::{Node, Position, key};
-use crate::forecast::{arithmetic::Weight, budget::Failure, store::Overlay};
 use crate::link::{Uses, table_of};
-use crate::{format::input, semantics::Stop, state::Store};
+use crate::{forecast::arithmetic::Weight, forecast::budget::Failure, forecast::store::Overlay, format::input};
+use crate::{semantics::Stop, state::Store};
 
 /// How many units a query looks at in the time of a step.
 const SCANS_IN_STEP: u64 = 16;
@@ -113,7 +113,6 @@ impl Explorer {
     }
 
     /// Runs the loaded state over the chooser's choices, and on until it has to stop.
-    #[inline]
     fn run(&mut self, search: &Search<'_>, node: &Node, stop_at: u64) -> Result<Halt, Failure> {
         self.chooser.rewind(stop_at);
         let (fuel, scans) = (self.work.fuel, self.budget.steps().saturating_mul(SCANS_IN_STEP));
@@ -202,7 +201,6 @@ impl Explorer {
     }
 
     /// Passes on the state that a run from `node` has come to.
-    #[inline]
     fn arrive(
         &mut self,
         search: &Search<'_>,
@@ -237,7 +235,6 @@ impl Explorer {
         self.budget.admit(self.frontier.len() + self.inside.len(), self.frontier.bytes + self.inside.bytes)
     }
 
-    #[inline]
     fn save(&mut self, search: &Search<'_>, from: &Node, at: Position<'_>) -> Result<(), Failure> {
         if self.abstraction.is_later {
             self.abstraction.hide_now();

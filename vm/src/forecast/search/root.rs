@@ -1,10 +1,8 @@
 //! What a search starts from, and what is wanted of it.
 
 use super::branches::{Chooser, PathClass};
-use crate::forecast::store::Given;
 use crate::link::{Program, Uses};
-use crate::{World, state::State};
-use crate::{machine::Machine, semantics::Flow};
+use crate::{World, forecast::store::Given, machine::Machine, semantics::Flow, state::State};
 
 pub(crate) type Forecasting<'m> = Machine<'m, &'m mut Chooser>;
 

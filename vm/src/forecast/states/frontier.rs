@@ -7,10 +7,10 @@
 //!
 //! 1,296 paths reach the last roll, but they are only 21 states: one for each total so far.
 
-use std::collections::{BTreeMap, hash_map::Entry};
+use std::{collections::BTreeMap, collections::hash_map::Entry};
 
-use crate::forecast::{arithmetic::Weight, store::join_hidden};
 use crate::hashing::{GOLDEN, QuickMap};
+use crate::{forecast::arithmetic::Weight, forecast::store::join_hidden};
 
 /// How far a state has come. Any order gives the same answer; a good one lets more states merge.
 pub(crate) type Rank = [u64; 8];
@@ -34,19 +34,16 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    #[inline]
     pub fn words(&self) -> usize {
         self.key.len() + self.hidden.len() + self.choices.len() + self.weight.words()
     }
 
     /// Counts the spare room of its buffers too.
-    #[inline]
     fn bytes(&self) -> usize {
         size_of::<Self>() + 12 * self.words()
     }
 }
 
-#[inline]
 pub(crate) fn hash_words(words: &[u64]) -> u64 {
     words.iter().fold(0, |hash: u64, &word| {
         let product = u128::from(hash ^ word ^ GOLDEN) * u128::from(GOLDEN);
@@ -66,7 +63,6 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    #[inline]
     pub fn len(&self) -> usize {
         self.nodes.len() - self.free.len()
     }
@@ -80,7 +76,6 @@ impl Frontier {
     }
 
     /// Adds a state, and leaves spare buffers in its place.
-    #[inline]
     pub fn push(&mut self, node: &mut Node, rank: impl FnOnce() -> Rank) {
         node.hash = hash_words(&node.key);
         let index = self.free.last().copied().unwrap_or(self.nodes.len() as u32);
@@ -109,7 +104,6 @@ impl Frontier {
     }
 
     /// Moves the least advanced state into `node`, if there is any.
-    #[inline]
     pub fn pop(&mut self, node: &mut Node) -> bool {
         /// A longer buffer isn't kept, so that free nodes hold little.
         const KEPT_WORDS: usize = 128;

@@ -2,15 +2,11 @@
 //! queries, queue and bands. Draw counters and fuel are left out.
 
 use super::frontier::Rank;
-use crate::forecast::store::Words;
 use crate::format::{FunctionId, Instr, Reg, input};
 use crate::link::{Analysis, Program, Uses};
-use crate::math::ONE;
+use crate::machine::{Block, Context, Entry, Lists, Outlives, Queue, Task, Work};
 use crate::state::{NONE, Slot};
-use crate::{
-    machine::{Block, Context, Entry, Lists, Outlives, Queue, Task, Work},
-    semantics::Aimed,
-};
+use crate::{forecast::store::Words, math::ONE, semantics::Aimed};
 
 /// Adds 1, so that `None` is 0.
 fn pack(value: Option<u16>) -> u64 {
@@ -93,23 +89,19 @@ pub(crate) struct Position<'a> {
 }
 
 impl<'a> Position<'a> {
-    #[inline]
     pub fn new(program: &'a Program, function: FunctionId, pc: u16) -> Self {
         Self { program, function, analysis: program.analysis(function), pc }
     }
 
-    #[inline]
     pub fn instr(&self) -> &'a Instr {
         &self.program.function(self.function).code[usize::from(self.pc)]
     }
 
-    #[inline]
     pub fn visit_live(&self, uses: Uses, visit: impl FnMut(usize)) {
         self.analysis.live(&self.program.catalog, self.function, uses).visit(self.pc, visit);
     }
 
     /// Whether anything reads the result of the draw that stands here.
-    #[inline]
     pub fn is_draw_read(&self, uses: Uses) -> bool {
         match *self.instr() {
             Instr::Roll { to, .. } | Instr::Chance { to, .. } | Instr::ChanceIn { to, .. } | Instr::Random { to } => {
@@ -120,7 +112,6 @@ impl<'a> Position<'a> {
     }
 
     /// If the roll that stands here is only compared, visits each bound that it may be below, in turn.
-    #[inline]
     pub fn visit_bounds(&self, uses: Uses, regs: &[i64], mut visit: impl FnMut(i64)) -> bool {
         let (function, live) =
             (self.program.function(self.function), self.analysis.live(&self.program.catalog, self.function, uses));
@@ -197,7 +188,6 @@ impl Saver {
     }
 
     /// Saves all but the frames.
-    #[inline]
     pub fn save_rest(&mut self, program: &Program, work: &Work, bands: &[u16], words: &mut Vec<u64>) {
         let (start, lists) = (words.len(), &work.lists);
         words.push(lists.depth() as u64);
@@ -242,7 +232,6 @@ impl Saver {
 }
 
 /// Saves the top block. [`Saver::save_rest`] follows.
-#[inline]
 pub(crate) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut Vec<u64>) {
     let ability = pack(work.block.and_then(|block| block.ability));
     // An ability's target outlives its code, for `on acted`.
@@ -255,13 +244,11 @@ pub(crate) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut 
 }
 
 /// Where a saved machine stands.
-#[inline]
 pub(crate) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> {
     Position::new(program, (words[0] >> 32) as FunctionId, words[0] as u16)
 }
 
 /// Makes `work` what was saved, but for its fuel.
-#[inline]
 pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work) {
     let (at, flags, mut words) = (position(program, words), words[1], Words(&words[2..]));
     work.block = Some(Block { function: at.function, pc: at.pc, ability: unpack(flags >> 1) });

@@ -59,12 +59,10 @@ impl Seen {
         self.statuses.len() + self.moved.len() + self.watchers.len()
     }
 
-    #[inline]
     pub fn has_moved(&self, unit: Slot) -> bool {
         self.moved.binary_search(&unit).is_ok()
     }
 
-    #[inline]
     pub fn clear(&mut self) {
         self.statuses.clear();
         self.moved.clear();
@@ -113,7 +111,6 @@ impl Abstraction {
         self.misses.clear();
     }
 
-    #[inline(always)]
     pub fn is_exact(&self) -> bool {
         self.hidden.is_empty() && !self.hides_all
     }
@@ -167,7 +164,6 @@ impl Abstraction {
         units
     }
 
-    #[inline]
     fn bits(&self, number: usize) -> u64 {
         self.hidden.get(number / 32).map_or(0, |bits| bits >> (number % 32 * 2))
     }
@@ -178,7 +174,6 @@ impl Abstraction {
         self.hidden.iter_mut().for_each(|bits| *bits |= (*bits & LATER) >> 1);
     }
 
-    #[inline]
     pub fn is_kept(&self, unit: Slot, part: Part) -> bool {
         self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= MOST_MISSES)
     }
@@ -189,7 +184,6 @@ impl Abstraction {
     }
 
     /// Whether anything hidden has been read.
-    #[inline]
     pub fn has_read_hidden(&mut self) -> bool {
         !self.missed.get_mut().is_empty()
     }
@@ -212,7 +206,6 @@ impl Abstraction {
 }
 
 /// What either of two merged states hides is unknown in the result.
-#[inline]
 pub(crate) fn join_hidden(hidden: &mut Vec<u64>, other: &[u64]) {
     if hidden.len() < other.len() {
         hidden.resize(other.len(), 0);

@@ -24,12 +24,10 @@ impl Overlay<'_> {
         self.patches.find(unit).map_or_else(|| self.base.header(unit), |patch| &patch.header)
     }
 
-    #[inline(always)]
     fn patch(&mut self, unit: Slot) -> &mut Patch {
         self.patches.open(self.base, unit)
     }
 
-    #[inline(always)]
     fn is_made(&self, unit: Slot) -> bool {
         unit >= self.base.slot_count()
     }
@@ -43,12 +41,10 @@ impl Overlay<'_> {
 }
 
 impl Store for Overlay<'_> {
-    #[inline(always)]
     fn clock(&self) -> i64 {
         self.base.clock
     }
 
-    #[inline(always)]
     fn slot_count(&self) -> Slot {
         self.base.slot_count() + self.patches.made
     }
@@ -75,14 +71,12 @@ impl Store for Overlay<'_> {
         }
     }
 
-    #[inline]
     fn statuses(&self, unit: Slot) -> &[Held] {
         self.abstraction.check_read(unit, Part::Statuses);
         let patched = self.patches.find(unit).filter(|patch| patch.has_statuses);
         patched.map_or_else(|| self.base.statuses(unit), |patch| &patch.statuses)
     }
 
-    #[inline]
     fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
         self.abstraction.check_read(unit, Part::Cooldowns);
         let patched = self.patches.find(unit).filter(|patch| patch.has_cooldowns);
@@ -93,7 +87,6 @@ impl Store for Overlay<'_> {
         self.patches.find(unit).and_then(|patch| patch.born).unwrap_or_else(|| self.base.born(unit))
     }
 
-    #[inline]
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
         match self.given.1.iter().rfind(|(id, _)| id.index == fact) {
             Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
@@ -101,7 +94,6 @@ impl Store for Overlay<'_> {
         }
     }
 
-    #[inline]
     fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
         let seen = &self.abstraction.seen;
         let skipped = if self.abstraction.is_at_query.take() { &self.abstraction.skipped[..] } else { &[] };
@@ -191,7 +183,6 @@ impl Store for Overlay<'_> {
         if is_current { self.or_none(unit) } else { NONE }
     }
 
-    #[inline(always)]
     fn is_present(&self, unit: Slot) -> bool {
         self.peek(unit).life != Life::Gone
     }

@@ -50,12 +50,10 @@ fn timer(kind: u64, value: u64) -> Timer {
 
 impl Patch {
     /// Whether the world has no such unit.
-    #[inline(always)]
     fn is_made(&self, base: &State) -> bool {
         self.unit >= base.slot_count()
     }
 
-    #[inline(always)]
     fn base_cell(&self, base: &State, column: Column) -> i64 {
         if self.is_made(base) { 0 } else { base.cell(self.unit, column) }
     }
@@ -89,7 +87,6 @@ impl Patch {
     }
 
     /// Which of its parts, but for its cells, differ from the world's.
-    #[inline]
     fn differences(&self, base: &State) -> u64 {
         if self.is_made(base) {
             return HEADER | STATUSES | COOLDOWNS | BORN;
@@ -266,7 +263,6 @@ impl Patches {
         }
     }
 
-    #[inline]
     pub fn clear(&mut self) {
         self.units.drain(..).for_each(|unit| self.index[unit as usize] = 0);
         (self.made, self.is_dirty) = (0, false);
@@ -278,7 +274,6 @@ impl Patches {
     }
 
     /// Forgets what has been written to the units that aren't in use.
-    #[inline]
     pub fn forget(&mut self, base: &State, abstraction: &mut Abstraction, is_in_use: impl Fn(Slot) -> bool) {
         for patch in &mut self.all[..self.units.len()] {
             if !is_in_use(patch.unit) {

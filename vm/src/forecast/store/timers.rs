@@ -2,9 +2,8 @@
 //! in the time of day are equal.
 
 use super::overlay::Overlay;
-use crate::math::gcd;
-use crate::state::{Held, NONE, Slot, Store, Timer};
-use crate::{format::Every, machine::next_due, state::NEVER};
+use crate::state::{Held, NEVER, NONE, Slot, Store, Timer};
+use crate::{format::Every, machine::next_due, math::gcd};
 
 impl Overlay<'_> {
     /// The first unit in unit order, from the one with serial `from`, of which `find` makes something.

@@ -11,12 +11,13 @@
 //! This takes 97 states in all rather than 2,851. If the order can't change what decides a band, and can't overrun, the
 //! world is held as it is, and a state is only the registers that decide.
 
+use crate::forecast::search::root::Search;
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::store::{ANYONE, Part};
-use crate::forecast::{search::effect_bounds::inputs_of, search::explorer::Explorer, search::root::Search};
 use crate::format::{Access, Instr, Operand, Reg, Rules};
 use crate::link::{Program, Uses, constant_result};
 use crate::state::{Slot, Store};
+use crate::{forecast::search::effect_bounds::inputs_of, forecast::search::explorer::Explorer};
 
 /// Whether nothing but statuses can move the stat.
 fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {

@@ -12,8 +12,8 @@
 //! another world, every other path computes from its dice just what it did before, and so stays in its class.
 
 use crate::forecast::search::branches::{LONGEST_TRACE, PathClass, Pause, Tracer};
-use crate::forecast::{arithmetic::Weight, budget::Failure, search::explorer::Explorer, search::root::Search};
-use crate::{format::Function, hashing::QuickMap, semantics::Stop};
+use crate::{forecast::arithmetic::Weight, forecast::budget::Failure, forecast::search::explorer::Explorer};
+use crate::{forecast::search::root::Search, format::Function, hashing::QuickMap, semantics::Stop};
 
 /// Classifying gives up past these, and the ability is left to the merging of states.
 const MOST_RUNS: u32 = 60_000;

@@ -10,13 +10,12 @@
 use crate::forecast::search::footprints::{Job, is_harmless};
 use crate::forecast::states::{Position, key};
 use crate::forecast::store::{Part, Since};
-use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::root::Search};
 use crate::semantics::{Flow, Stop};
-use crate::{format::Type, link::Uses, state::Store};
+use crate::{forecast::search::effect_bounds::EffectBounds, forecast::search::explorer::Explorer};
+use crate::{forecast::search::root::Search, format::Type, link::Uses, state::Store};
 
 impl Explorer {
     /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
-    #[inline]
     pub(crate) fn drain_queue(&mut self, search: &Search<'_>) -> Flow {
         self.abstraction.is_later = true;
         while let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) {
@@ -52,7 +51,6 @@ impl Explorer {
     }
 
     /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
-    #[inline]
     pub(crate) fn rest_fits(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
         let Self { pruner, abstraction, work, patches, .. } = self;
         let units = search.base.slot_count() + patches.made;

@@ -10,14 +10,12 @@
 //! Asked for the health of the first of four enemies, this takes 31 states in all rather than 16,273.
 
 use crate::forecast::states::{Node, Position, key};
-use crate::forecast::{
-    budget::Failure, search::effect_bounds::inputs_of, search::explorer::Explorer, search::footprints::Job,
-    search::root::Search, store::Part,
-};
 use crate::format::{Class, Instr, Relation, input};
 use crate::link::{Uses, table_of};
-use crate::math;
 use crate::state::{Slot, Store};
+use crate::{forecast::budget::Failure, forecast::search::effect_bounds::inputs_of};
+use crate::{forecast::search::explorer::Explorer, forecast::search::footprints::Job, forecast::search::root::Search};
+use crate::{forecast::store::Part, math};
 
 /// Where the query that opens here ends, if it is only passes that hand nothing on to each other or to later code.
 fn independent_query_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
