@@ -15,6 +15,7 @@
 #![allow(unsafe_code)]
 
 mod emit;
+mod functions;
 mod memory;
 mod steps;
 mod translate;
@@ -26,11 +27,7 @@ use cranelift_codegen::{
     isa::OwnedTargetIsa,
     settings::{self, Configurable},
 };
-use cranelift_frontend::FunctionBuilder;
-use ledger_vm::{
-    Bundle,
-    native::{Code, Compiler, IdSet, Jit, Job, Program},
-};
+use ledger_vm::Bundle;
 
 /// When a function is compiled, which takes about a millisecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,23 +42,14 @@ pub enum Warmup {
     Ahead,
 }
 
-/// About as often as the interpreter runs a function in the time of one compilation.
-const HOT: u32 = 2_000;
-
 /// The same rules, with native code. Ids carry over from `bundle`.
 ///
 /// All worlds of the returned bundle and its clones share that code, which is freed with the last of them. Where
 /// native code can't be made or run, they are interpreted.
 pub fn accelerate(bundle: &Bundle, warmup: Warmup) -> Bundle {
     let Some(isa) = host() else { return bundle.clone() };
-    let (hot, schedule): (_, Arc<dyn Fn(Job) + Send + Sync>) = match warmup {
-        Warmup::WhenHot => {
-            let worker = worker::Worker::default();
-            (HOT, Arc::new(move |job| worker.add(job)))
-        }
-        Warmup::AtOnce | Warmup::Ahead => (0, Arc::new(|job: Job| job())),
-    };
-    let bundle = bundle.with_jit(Jit { compiler: Arc::new(Cranelift { isa }), hot, schedule });
+    let worker = (warmup == Warmup::WhenHot).then(Arc::default);
+    let bundle = bundle.with_jit(Box::new(functions::Cranelift { isa, worker }));
     if warmup == Warmup::Ahead {
         bundle.compile_all();
     }
@@ -92,27 +80,4 @@ fn host() -> Option<OwnedTargetIsa> {
         flags.set(flag, value).ok()?;
     }
     cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
-}
-
-struct Cranelift {
-    isa: OwnedTargetIsa,
-}
-
-// SAFETY: `translate` takes the code's meaning from the VM and says what it relies on, `emit` gives each node its meaning in
-// the host's C convention, and the owner keeps the memory and all that it points to.
-unsafe impl Compiler for Cranelift {
-    fn compile(
-        &self,
-        program: &Program,
-        code: &Code,
-        tags: &[IdSet],
-    ) -> Result<(usize, Box<dyn Send + Sync>), &'static str> {
-        let translation = translate::translate(program, code, tags)?;
-        let emit = |builder: &mut FunctionBuilder<'_>, arguments, trampoline| {
-            emit::function(builder, arguments, trampoline, &translation.nodes, &translation.ranges);
-        };
-        let (address, memory) =
-            memory::Memory::new(&self.isa, emit).ok_or("the system gives no memory that can be run")?;
-        Ok((address, Box::new((memory, translation.callees))))
-    }
 }

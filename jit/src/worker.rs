@@ -6,7 +6,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use ledger_vm::native::Job;
+type Job = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
 struct Shared {

@@ -1,7 +1,6 @@
 //! Vectors that native code can reach into. A `Vec` keeps its address to itself, so these keep a copy of it.
 
-use std::mem::offset_of;
-use std::ops::{Deref, DerefMut};
+use std::{mem::offset_of, ops::Deref, ops::DerefMut};
 
 /// A `Vec` whose address is at a known offset.
 #[derive(Debug)]

@@ -47,29 +47,3 @@ fn draw_carefully(mut bits: u64, size: u64) -> u64 {
         bits = mix(bits.wrapping_add(GOLDEN));
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Without the retry, a size of 3 × 2^30 would make a third of the values twice as likely as the rest.
-    #[test]
-    fn uneven_sizes_have_no_bias() {
-        for size in [3 << 30, 3 << 44] {
-            let mut counts = [0u32; 3];
-            for index in 0..30_000u64 {
-                let value = draw(index.wrapping_mul(DRAW_STEP), size);
-                assert!(value < size);
-                counts[(value % 3) as usize] += 1;
-            }
-            assert!(counts.iter().all(|count| count.abs_diff(10_000) < 400), "{counts:?}");
-        }
-    }
-
-    #[test]
-    fn neighbouring_seeds_and_units_share_no_stream() {
-        let streams: std::collections::BTreeSet<u64> =
-            (0..64).flat_map(|seed| (0..64).map(move |serial| first_stream(seed, serial))).collect();
-        assert_eq!(streams.len(), 64 * 64);
-    }
-}

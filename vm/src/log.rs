@@ -31,7 +31,6 @@ const BUILT: i64 = 0xff;
 
 impl EventKind {
     /// Its bit among the kinds that are logged.
-    #[inline(always)]
     pub const fn bit(self) -> u32 {
         1 << self as u32
     }
@@ -54,20 +53,17 @@ pub(crate) struct Entry<W> {
 }
 
 impl<W: Word> Entry<W> {
-    #[inline(always)]
     pub fn new(id: u16, unit: W, a: impl Into<W>, b: impl Into<W>) -> Self {
         Self { id: i64::from(id).into(), ability: 0.into(), tags: TagsId::NONE, unit, a: a.into(), b: b.into() }
     }
 
     /// The first word has 8 bits of kind, 16 of id, 17 of ability and 23 of tags, which no bundle has room to fill.
-    #[inline(always)]
     pub fn pack(self, kind: EventKind) -> [W; 4] {
         let fixed = self.ability.shift_left(24).or(kind as i64 | i64::from(self.tags.0) << 41);
         [self.id.shift_left(8).or(fixed), self.unit, self.a, self.b]
     }
 }
 
-#[inline(always)]
 fn tags_of(head: i64) -> usize {
     (head as u64 >> 41) as usize
 }
@@ -126,10 +122,7 @@ impl Log {
         }
         self.records.truncate(limits::EVENTS);
         let built = &self.drained[..];
-        self.records.drain().iter().map(
-            #[inline(always)]
-            move |&record| event(record, program, &[], built),
-        )
+        self.records.drain().iter().map(move |&record| event(record, program, &[], built))
     }
 }
 

@@ -5,8 +5,8 @@ use ledger_vm::{
     format::When,
     math::{Range, Word},
     native::{
-        Callee, Column, Engine, EventKind, Field, Flow, Hooks, Life, Program, Question, Rewriting, Routine, Stop,
-        TagsId, VARIES, Verdict, encode, inline_rewrites, log_draw, offsets, pair_of,
+        Callee, Column, Engine, EventKind, Field, Flow, Hooks, Life, Program, Question, Rewrite, Routine, Stop, VARIES,
+        Verdict, Way, encode, inline_rewrites, log_draw, offsets, pair_of,
     },
 };
 
@@ -46,6 +46,76 @@ impl<'g> Translator<'g, '_> {
         let value = self.narrowed(value, Range::new(lowest, lowest + size.range().high.max(1) - 1));
         log_draw(self, value, lowest, size)
     }
+
+    fn fact(&mut self, fact: u16, a: Sym<'g>, b: Sym<'g>) -> Flow<Sym<'g>> {
+        let ready = self.load_once(self.machine, offsets::FACTS, 8, Range::ANY);
+        let at = offsets::FACT.map(|at| at + usize::from(fact) * offsets::FACT_SIZE);
+        let [uniform, pair, given] = at.map(|at| self.load(ready, at, 8, Range::ANY));
+        let answer = pair.is(pair_of(a, b)).select(given, uniform);
+        let answer =
+            self.when(answer.is(VARIES), answer, |own| Ok(own.run(Routine::Fact(fact), &[a, b], Range::ANY)))?;
+        self.usual_steps += 1;
+        Ok(self.narrowed(answer, Range::STORED))
+    }
+
+    fn roll(&mut self, count: Sym<'g>, sides: Sym<'g>) -> Flow<Sym<'g>> {
+        self.usual_steps += 1;
+        match count.known() {
+            Some(count @ ..=MOST_DICE_IN_LINE) => {
+                (0..count).try_fold(0.into(), |sum, _| Ok(self.next_draw(1, sides)?.plus(sum)))
+            }
+            _ => Ok(self.run(Routine::Roll, &[count, sides], Range::NUMBER)),
+        }
+    }
+
+    fn note_band(&mut self, band: Sym<'g>) -> Flow<Sym<'g>> {
+        let first = offsets::FIRST_BAND;
+        let is_first = self.load(self.machine, first, 4, Range::UNIT).or(self.word(offsets::ENTRIES_TAKEN)).is(0);
+        let note = |own: &mut Self| {
+            own.store(own.machine, first, 4, band.plus(1));
+            Ok(0.into())
+        };
+        self.branch(is_first, note, |own| Ok(own.invoke(Callee::Routine(Routine::NoteBand), &[band], 0.into())))
+    }
+
+    fn next_member(&mut self) -> Flow<Sym<'g>> {
+        let ([address, length, _], at) = (offsets::MEMBERS, offsets::NEXT_MEMBER);
+        let (cursor, length) = (self.word(at), self.word(length));
+        let next = |own: &mut Self| {
+            own.store(own.machine, at, 8, cursor.plus(1));
+            let unit = own.word(address).plus(cursor.times(4));
+            Ok(own.load(unit, 0, 4, Range::UNIT))
+        };
+        self.branch(cursor.is_below(length), next, |own| {
+            let has_gaps = own.load(own.machine, offsets::HAS_GAPS, 8, Range::CONDITION);
+            own.when(has_gaps, 0.into(), |own| Ok(own.run(Routine::Next, &[], Range::UNIT)))?;
+            let start = own.word(offsets::FIRST_MEMBER);
+            own.store(own.machine, at, 8, start);
+            own.usual_steps += 1;
+            Ok(0.into())
+        })
+    }
+
+    fn reject(&mut self) -> Sym<'g> {
+        let cursor = self.word(offsets::NEXT_MEMBER);
+        let member = self.word(offsets::MEMBERS[0]).plus(cursor.minus(1).times(4));
+        self.store(member, 0, 4, 0.into());
+        self.store(self.machine, offsets::HAS_GAPS, 8, 1.into());
+        0.into()
+    }
+
+    fn end_query(&mut self) -> Sym<'g> {
+        let [address, length, _] = offsets::OUTER_LISTS;
+        let (start, depth) = (self.word(offsets::FIRST_MEMBER), self.word(length).minus(1));
+        self.store(self.machine, offsets::MEMBERS[1], 8, start);
+        self.store(self.machine, length, 8, depth);
+        let outer = self.word(address).plus(depth.times(24));
+        for at in [0, 8, 16] {
+            let word = self.load(outer, at, 8, Range::ANY);
+            self.store(self.machine, offsets::FIRST_MEMBER + at, 8, word);
+        }
+        0.into()
+    }
 }
 
 impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
@@ -55,12 +125,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
         self.program
     }
 
-    fn when(
-        &mut self,
-        test: Sym<'g>,
-        otherwise: Sym<'g>,
-        then: impl FnOnce(&mut Self) -> Flow<Sym<'g>>,
-    ) -> Flow<Sym<'g>> {
+    fn when(&mut self, test: Sym<'g>, otherwise: Sym<'g>, then: impl Way<Self, Sym<'g>>) -> Flow<Sym<'g>> {
         self.branch(test, then, |_| Ok(otherwise))
     }
 
@@ -80,7 +145,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     fn spend(&mut self, steps: Sym<'g>) -> Flow {
         let fuel = self.word(offsets::FUEL).minus(steps);
         self.store(self.machine, offsets::FUEL, 8, fuel);
-        self.only_if(fuel.is_below(0), |own| own.call(Routine::CheckSteps, &[]).map(drop))
+        self.when(fuel.is_below(0), 0.into(), |own| own.call(Routine::CheckSteps, &[])).map(drop)
     }
 
     fn read(&mut self, unit: Sym<'g>, field: Field) -> Sym<'g> {
@@ -122,43 +187,20 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
         self.append(journal, Routine::GrowJournal, 1.into(), &[unit.or(i64::from(column) << 32), old]);
     }
 
-    fn fact(&mut self, fact: u16, a: Sym<'g>, b: Sym<'g>) -> Flow<Sym<'g>> {
-        let ready = self.load_once(self.machine, offsets::FACTS, 8, Range::ANY);
-        let at = offsets::FACT.map(|at| at + usize::from(fact) * offsets::FACT_SIZE);
-        let [uniform, pair, given] = at.map(|at| self.load(ready, at, 8, Range::ANY));
-        let answer = pair.is(pair_of(a, b)).select(given, uniform);
-        let answer = self.when(answer.is(VARIES), answer, |own| own.call(Routine::Fact(fact), &[a, b]))?;
-        self.usual_steps += 1;
-        Ok(self.narrowed(answer, Range::STORED))
-    }
-
     fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
         self.invoke(Callee::Question(question), &[unit], question.range())
     }
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {
         let range = match routine {
-            Routine::Reject => {
-                let cursor = self.word(offsets::NEXT_MEMBER);
-                let member = self.word(offsets::MEMBERS[0]).plus(cursor.minus(1).times(4));
-                self.store(member, 0, 4, 0.into());
-                self.store(self.machine, offsets::HAS_GAPS, 8, 1.into());
-                return Ok(0.into());
-            }
-            Routine::EndQuery => {
-                let [address, length, _] = offsets::OUTER_LISTS;
-                let (start, depth) = (self.word(offsets::FIRST_MEMBER), self.word(length).minus(1));
-                self.store(self.machine, offsets::MEMBERS[1], 8, start);
-                self.store(self.machine, length, 8, depth);
-                let outer = self.word(address).plus(depth.times(24));
-                for at in [0, 8, 16] {
-                    let word = self.load(outer, at, 8, Range::ANY);
-                    self.store(self.machine, offsets::FIRST_MEMBER + at, 8, word);
-                }
-                return Ok(0.into());
-            }
+            Routine::Fact(fact) => return self.fact(fact, arguments[0], arguments[1]),
+            Routine::Roll => return self.roll(arguments[0], arguments[1]),
+            Routine::NoteBand => return self.note_band(arguments[0]),
+            Routine::Next => return self.next_member(),
+            Routine::Reject => return Ok(self.reject()),
+            Routine::EndQuery => return Ok(self.end_query()),
             Routine::Settle(_) | Routine::Die => Range::CONDITION,
-            Routine::Make(_) | Routine::Next | Routine::Random => Range::UNIT,
+            Routine::Make(_) | Routine::Random => Range::UNIT,
             _ => Range::NUMBER,
         };
         Ok(self.run(routine, arguments, range))
@@ -166,27 +208,6 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
 
     fn draw(&mut self, size: Sym<'g>, _: impl Iterator<Item = Sym<'g>>) -> Flow<Sym<'g>> {
         self.next_draw(0, size)
-    }
-
-    fn roll(&mut self, count: Sym<'g>, sides: Sym<'g>) -> Flow<Sym<'g>> {
-        self.usual_steps += 1;
-        match count.known() {
-            Some(count @ ..=MOST_DICE_IN_LINE) => {
-                (0..count).try_fold(0.into(), |sum, _| Ok(self.next_draw(1, sides)?.plus(sum)))
-            }
-            _ => self.call(Routine::Roll, &[count, sides]),
-        }
-    }
-
-    fn note_band(&mut self, band: Sym<'g>) -> Flow {
-        let first = offsets::FIRST_BAND;
-        let is_first = self.load(self.machine, first, 4, Range::UNIT).or(self.word(offsets::ENTRIES_TAKEN)).is(0);
-        let note = |own: &mut Self| {
-            own.store(own.machine, first, 4, band.plus(1));
-            Ok(0.into())
-        };
-        self.branch(is_first, note, |own| Ok(own.invoke(Callee::Routine(Routine::NoteBand), &[band], 0.into())))
-            .map(drop)
     }
 
     fn is_logging(&mut self, kind: EventKind) -> Sym<'g> {
@@ -201,25 +222,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
         self.code.order.as_ref().map_or(0, |order| i64::from(order.ability) + 1).into()
     }
 
-    fn next_member(&mut self) -> Flow<Sym<'g>> {
-        let ([address, length, _], at) = (offsets::MEMBERS, offsets::NEXT_MEMBER);
-        let (cursor, length) = (self.word(at), self.word(length));
-        let next = |own: &mut Self| {
-            own.store(own.machine, at, 8, cursor.plus(1));
-            let unit = own.word(address).plus(cursor.times(4));
-            Ok(own.load(unit, 0, 4, Range::UNIT))
-        };
-        self.branch(cursor.is_below(length), next, |own| {
-            let has_gaps = own.load(own.machine, offsets::HAS_GAPS, 8, Range::CONDITION);
-            own.only_if(has_gaps, |own| own.call(Routine::Next, &[]).map(drop))?;
-            let start = own.word(offsets::FIRST_MEMBER);
-            own.store(own.machine, at, 8, start);
-            own.usual_steps += 1;
-            Ok(0.into())
-        })
-    }
-
-    fn rewrite(&mut self, rules: Rewriting, tags: TagsId, is_hit: Sym<'g>, arguments: [Sym<'g>; 3]) -> Flow<Sym<'g>> {
+    fn rewrite(&mut self, (rules, tags): Rewrite, is_hit: Sym<'g>, arguments: [Sym<'g>; 3]) -> Flow<Sym<'g>> {
         inline_rewrites(self, (rules, !0), (tags, self.program.tags(tags, self.tags)), is_hit, arguments)
     }
 }

@@ -242,7 +242,7 @@ impl<'g, 'p> Translator<'g, 'p> {
     /// Calls a routine that gives a word within `range`, and ends the function if it stops the work.
     pub fn run(&mut self, routine: Routine, arguments: &[Sym<'g>], range: Range) -> Sym<'g> {
         let result = self.invoke(Callee::Routine(routine), arguments, Range::ANY);
-        if routine.writes_units() {
+        if !leaves_units_alone(routine) {
             self.forget_loads();
         }
         self.exit_unless(result.is_at_most(STOPPED - 1).not(), result);
@@ -255,4 +255,11 @@ impl<'g, 'p> Translator<'g, 'p> {
         self.set(variable, value);
         self.push(Step::Get(variable), range)
     }
+}
+
+/// Whether a routine is known to change no unit and move no column.
+fn leaves_units_alone(routine: Routine) -> bool {
+    use Routine::*;
+    matches!(routine, Rewrite(..) | Announce(..) | With(_) | Act(..) | Query(_) | QueryNear(_) | Next | Count | Random)
+        || matches!(routine, Roll | CheckSteps | Fact(_))
 }

@@ -6,9 +6,9 @@ use crate::format::{
     At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type, names,
 };
 use crate::lanes::{self, Profile};
-use crate::{Kind, Number, Point, link::Program, native::Functions, verify::Role};
+use crate::{Kind, Number, Point, link::Program, machine::Compiler, verify::Role};
 
-pub(super) struct Listing<'a>(pub &'a Program, pub Option<&'a Functions>);
+pub(super) struct Listing<'a>(pub &'a Program, pub Option<&'a dyn Compiler>);
 
 impl fmt::Display for Listing<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -106,7 +106,7 @@ impl Listing<'_> {
 
     fn function(&self, f: &mut fmt::Formatter<'_>, id: FunctionId) -> fmt::Result {
         let (function, role) = (self.0.function(id), self.0.role(id));
-        match self.1.map(|functions| functions.compile(id as usize)) {
+        match self.1.map(|jit| jit.compile(id as usize)) {
             Some(Ok(())) => writeln!(f, "  the JIT compiles this function")?,
             Some(Err(why)) => writeln!(f, "  the JIT leaves this function to the interpreter: {why}")?,
             None => {}

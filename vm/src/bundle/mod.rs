@@ -5,11 +5,9 @@ mod listing;
 use std::{fmt, sync::Arc};
 
 use crate::format::{self, Aim, Catalog, Class, Relation, envelope, names};
-use crate::link::{PoolLayout, Program};
-use crate::native::{Functions, Jit, ScriptCode};
-use crate::verify::{Role, verify_code};
+use crate::verify::verify_code;
 use crate::{AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId};
-use crate::{TagId, machine::Compiled};
+use crate::{TagId, link::PoolLayout, link::Program, machine::Compiled, native::Jit, native::ScriptCode, verify::Role};
 
 /// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
 #[derive(Clone)]
@@ -20,8 +18,7 @@ pub struct Bundle {
 
 pub(crate) struct Native {
     pub compiled: Compiled,
-    functions: Functions,
-    jit: Jit,
+    jit: Box<dyn Jit>,
 }
 
 /// What an ability must be aimed at.
@@ -115,7 +112,7 @@ impl Bundle {
     /// The bytecode as text for people to read, beside its source line numbers. With the JIT, it compiles each function,
     /// and says if it can't. The layout may change.
     pub fn listing(&self) -> impl fmt::Display + '_ {
-        listing::Listing(&self.program, self.native.as_ref().map(|native| &native.functions))
+        listing::Listing(&self.program, self.native.as_ref().map(|native| &*native.compiled.compiler))
     }
 
     #[doc(hidden)]
@@ -135,27 +132,32 @@ impl Bundle {
         let (format::Script { function, parameters }, program) = (script, self.program.clone());
         verify_code(&program.catalog, &function, Role::Script { parameters }).map_err(invalid)?;
         let code = Arc::new(program.link_script(&function, Role::Script { parameters }));
-        let compiled =
-            (self.native.as_ref()).map(|own| Functions::new(&own.jit, &program, Some(code.clone())).compiled(&own.jit));
+        let compiled = self.native.as_ref().map(|own| own.jit.attach(&program, Some(code.clone())));
         let only_reads = !function.code.iter().any(|instr| matches!(instr.class(), Class::Draw | Class::Effect));
-        Ok(Script { code, compiled, parameters, only_reads, program, costs: Vec::new(), cooldown: None })
+        Ok(Script {
+            code,
+            compiled,
+            parameters,
+            only_reads,
+            program,
+            taken: Vec::new(),
+            costs: Vec::new(),
+            cooldown: None,
+        })
     }
 
     /// The same rules, whose functions get native code.
     #[doc(hidden)]
-    pub fn with_jit(&self, jit: Jit) -> Self {
-        let functions = Functions::new(&jit, &self.program, None);
-        Self {
-            program: self.program.clone(),
-            native: Some(Arc::new(Native { compiled: functions.compiled(&jit), functions, jit })),
-        }
+    pub fn with_jit(&self, jit: Box<dyn Jit>) -> Self {
+        let native = Native { compiled: jit.attach(&self.program, None), jit };
+        Self { program: self.program.clone(), native: Some(Arc::new(native)) }
     }
 
     /// Compiles every function now, if there is a JIT.
     #[doc(hidden)]
     pub fn compile_all(&self) {
         if let Some(native) = &self.native {
-            (0..self.program.catalog.functions.len()).for_each(|index| _ = native.functions.compile(index));
+            (0..self.program.catalog.functions.len()).for_each(|index| _ = native.compiled.compiler.compile(index));
         }
     }
 }
@@ -179,17 +181,18 @@ pub struct Script {
     pub(crate) only_reads: bool,
     /// The program that it was linked against.
     pub(crate) program: Arc<Program>,
-    /// For a plan's line: the least that its ability costs, and that ability if it has a cooldown.
+    /// For a plan's line: the variables that it takes, the least that its ability costs, and that ability if it cools down.
+    pub(crate) taken: Vec<usize>,
     pub(crate) costs: Vec<(PoolLayout, i64)>,
     pub(crate) cooldown: Option<u16>,
 }
 
 impl Script {
-    /// Makes it a line of a plan, which picks a target for this ability.
-    pub fn plan_for(&mut self, ability: u16) {
+    /// Makes it a line of a plan, which takes some variables, and gives a condition and any target for this ability.
+    pub fn plan_for(&mut self, ability: u16, taken: &[usize]) {
         let order = self.program.code(self.program.ability(ability).function).order();
         self.costs = order.costs.iter().map(|cost| (cost.pool, cost.least)).collect();
-        self.cooldown = order.cooldown.map(|_| ability);
+        (self.taken, self.cooldown) = (taken.to_vec(), order.cooldown.map(|_| ability));
     }
 }
 

@@ -1,17 +1,16 @@
 //! The worlds that a battle can come to, and the odds of each transition between them.
 
-use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+use std::{hash::Hash, hash::Hasher, rc::Rc};
 
-use super::budget::{Failure, ForecastLimits};
+use super::budget::{Failure, ForecastLimits, Searched};
 use crate::forecast::questions::{ForecastError, Tally, check_script, last_number};
 use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
-use crate::machine::{Clock, EveryCursor, next_every, next_expired};
+use crate::forecast::{arithmetic::Weight, states::hash_words};
+use crate::machine::{Beat, Clock, next_every, next_expired};
 use crate::semantics::{Aimed, Flow, Stop};
 use crate::state::{NONE, Slot, Store};
 use crate::world::{Value, aim};
-use crate::{Number, Order, UnitId, World, bundle::Script, forecast::arithmetic::Weight, forecast::states::hash_words};
-use crate::{format::When, hashing::QuickMap, link::Hooks};
+use crate::{Number, Order, UnitId, World, bundle::Script, format::When, hashing::QuickMap, link::Hooks};
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
@@ -52,7 +51,7 @@ enum Stage {
     CountDown(Slot),
     TurnExpiry { unit: Slot, after: Option<u16> },
     Wait { left: i64 },
-    Every { left: i64, serial: u64, after: Option<EveryCursor> },
+    Every { left: i64, serial: u64, after: Option<Beat> },
     Expiry { left: i64, serial: u64, after: Option<u16> },
 }
 
@@ -97,7 +96,7 @@ struct Ends {
 }
 
 impl Observer for Ends {
-    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
+    fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         self.words.clear();
         explorer.patches.save(search.base, &mut self.words);
         explorer.budget.spend_words(self.words.len())?;
@@ -170,7 +169,7 @@ impl TransitionSystem {
         Ok(transition)
     }
 
-    fn compute(&mut self, from: &Snapshot, stage: Stage) -> Result<Transition, Failure> {
+    fn compute(&mut self, from: &Snapshot, stage: Stage) -> Searched<Transition> {
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         explorer.rewind(&search);
         explorer.budget.spend(8 + u64::from(search.base.slot_count()) / 4)?;
@@ -197,11 +196,8 @@ impl TransitionSystem {
             weight.reduce();
             (if words == from.words { from.clone() } else { Snapshot::new(words) }, weight)
         };
-        Ok(Transition {
-            ends: ends.weights.into_iter().map(end).collect(),
-            is_refused: false,
-            rest: rest.map(Operation),
-        })
+        let ends = ends.weights.into_iter().map(end).collect();
+        Ok(Transition { ends, is_refused: false, rest: rest.map(Operation) })
     }
 
     /// Each value that a script's last parameter can be given, in rising order. It may draw, but changes nothing.
@@ -233,9 +229,8 @@ impl TransitionSystem {
                     return Err(Failure::Overrun);
                 }
                 let branches = explorer.brancher.branch(&explorer.chooser, true, &mut explorer.budget)?;
-                waiting.extend(
-                    branches.iter().map(|(value, odds)| ([&choices[..], &[value]].concat(), weight.times(odds))),
-                );
+                let with = |value| [&choices[..], &[value]].concat();
+                waiting.extend(branches.iter().map(|(value, odds)| (with(value), weight.times(odds))));
                 explorer.budget.admit(waiting.len(), 8 * waiting.len() * (choices.len() + weight.words()))?;
             }
             Ok(())
@@ -255,12 +250,12 @@ enum Root {
     TurnEnd(Slot),
     CountDown(Slot),
     Pass(i64),
-    Every(Slot, EveryCursor),
+    Every(Slot, Beat),
     Expire(Slot, u16),
 }
 
 impl Root {
-    fn begin(self, machine: &mut Forecasting<'_>) -> Flow {
+    fn begin(self, machine: &mut Forecasting) -> Flow {
         match self {
             Self::Order(actor, ability, target) => machine.begin_order(actor, ability, target)?,
             Self::TurnStart(unit) => machine.begin_turn_start(unit)?,
@@ -275,7 +270,7 @@ impl Root {
 }
 
 /// The root that a stage runs, if any, and the stage after it. This follows the order of a world's own turns and ticks.
-fn plan(machine: &Forecasting<'_>, stage: Stage) -> (Option<Root>, Option<Stage>) {
+fn plan(machine: &Forecasting, stage: Stage) -> (Option<Root>, Option<Stage>) {
     let (program, store) = (machine.program, &machine.store);
     let living = |unit: UnitId| Some(store.resolve(unit.to_bits())).filter(|&unit| store.is_alive(unit));
     match stage {
@@ -306,20 +301,16 @@ fn plan(machine: &Forecasting<'_>, stage: Stage) -> (Option<Root>, Option<Stage>
             let Some((unit, every)) = store.first_from(serial, due) else {
                 return plan(machine, Stage::Expiry { left, serial: 0, after: None });
             };
-            (
-                Some(Root::Every(unit, every)),
-                Some(Stage::Every { left, serial: store.serial(unit), after: Some(every) }),
-            )
+            let serial = store.serial(unit);
+            (Some(Root::Every(unit, every)), Some(Stage::Every { left, serial, after: Some(every) }))
         }
         Stage::Expiry { left, serial, after } => {
             let due = |unit| next_expired(store, unit, Clock::Ticks, after.filter(|_| store.serial(unit) == serial));
             let Some((unit, status)) = store.first_from(serial, due) else {
                 return plan(machine, Stage::Wait { left });
             };
-            (
-                Some(Root::Expire(unit, status)),
-                Some(Stage::Expiry { left, serial: store.serial(unit), after: Some(status) }),
-            )
+            let serial = store.serial(unit);
+            (Some(Root::Expire(unit, status)), Some(Stage::Expiry { left, serial, after: Some(status) }))
         }
     }
 }

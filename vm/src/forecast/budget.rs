@@ -1,6 +1,7 @@
 //! The limits of a forecast.
 
-use crate::{forecast::arithmetic::Weight, types::Verdict};
+use crate::forecast::arithmetic::Weight;
+use crate::types::Verdict;
 
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
 const BYTES: usize = 256 << 20;
@@ -15,6 +16,8 @@ pub(crate) enum Failure {
     /// Something that was left out turned out to matter.
     ReadHidden,
 }
+
+pub(crate) type Searched<T = ()> = Result<T, Failure>;
 
 /// How far a forecast may go before it is [`TooWide`](crate::ForecastError::TooWide).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,24 +63,24 @@ impl Budget {
         self.steps
     }
 
-    pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
+    pub fn spend(&mut self, steps: u64) -> Searched {
         self.steps = self.steps.checked_sub(steps).ok_or(Failure::TooWide)?;
         Ok(())
     }
 
     /// Pays for moving a state or for arithmetic on its odds, so that steps bound time whatever their size.
-    pub fn spend_words(&mut self, words: usize) -> Result<(), Failure> {
+    pub fn spend_words(&mut self, words: usize) -> Searched {
         self.spend(2 + words as u64 / 8)
     }
 
     /// Pays for a product of large odds, which takes longer than their sum.
-    pub fn multiply(&mut self, a: &Weight, b: &Weight) -> Result<Weight, Failure> {
+    pub fn multiply(&mut self, a: &Weight, b: &Weight) -> Searched<Weight> {
         self.spend((a.words() * b.words() / 32) as u64)?;
         Ok(a.times(b))
     }
 
     /// Checks what is held at once.
-    pub fn admit(&self, states: usize, bytes: usize) -> Result<(), Failure> {
+    pub fn admit(&self, states: usize, bytes: usize) -> Searched {
         if states <= self.states && bytes <= self.bytes { Ok(()) } else { Err(Failure::TooWide) }
     }
 }

@@ -8,8 +8,7 @@
 //!
 //! The length is the payload's. The checksum is the CRC-32 of all the other bytes.
 
-use crate::LoadError;
-use crate::wire::{Reader, Wire};
+use crate::{LoadError, wire::Reader, wire::Wire};
 
 const CHECKSUM: std::ops::Range<usize> = 20..24;
 /// The size of the header.

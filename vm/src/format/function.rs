@@ -198,7 +198,6 @@ records! {
 
 impl Relation {
     /// Whether it holds between units of these sides, where 0 is no side.
-    #[inline(always)]
     pub fn between<W: Word>(self, a: W, b: W) -> W {
         match self {
             Self::Any => 1.into(),

@@ -23,34 +23,17 @@ use crate::math::{self, Binary, Metric, ONE, Word};
 /// The most operands that an instruction has.
 pub const MOST_OPERANDS: usize = 5;
 
+#[rustfmt::skip]
 macro_rules! operand {
-    (Number) => {
-        Operand::In(Some(Type::Number))
-    };
-    (Condition) => {
-        Operand::In(Some(Type::Condition))
-    };
-    (Unit) => {
-        Operand::In(Some(Type::Unit))
-    };
-    (Place) => {
-        Operand::In(Some(Type::Place))
-    };
-    (Any) => {
-        Operand::In(None)
-    };
-    (out Any) => {
-        Operand::Out(None)
-    };
-    (out $type:ident) => {
-        Operand::Out(Some(Type::$type))
-    };
-    (inout $type:ident) => {
-        Operand::InOut(Type::$type)
-    };
-    ($other:ident) => {
-        Operand::$other
-    };
+    (Number) => { Operand::In(Some(Type::Number)) };
+    (Condition) => { Operand::In(Some(Type::Condition)) };
+    (Unit) => { Operand::In(Some(Type::Unit)) };
+    (Place) => { Operand::In(Some(Type::Place)) };
+    (Any) => { Operand::In(None) };
+    (out Any) => { Operand::Out(None) };
+    (out $type:ident) => { Operand::Out(Some(Type::$type)) };
+    (inout $type:ident) => { Operand::InOut(Type::$type) };
+    ($other:ident) => { Operand::$other };
 }
 
 macro_rules! instructions {
@@ -105,7 +88,10 @@ macro_rules! rows {
 
         /// The rows, by their numbers.
         const ROWS: &[Description] = &{
-            let mut rows = [Description::UNUSED; 256];
+            const UNUSED: Description = Description {
+                opcode: 0, name: "", class: Class::Exit, access: Access::Registers, fields: &[], operands: &[], meaning: "",
+            };
+            let mut rows = [UNUSED; 256];
             $(rows[$opcode] = Description {
                 opcode: $opcode,
                 name: stringify!($name),
@@ -159,18 +145,6 @@ pub struct Description {
     pub operands: &'static [Operand],
     /// What it does.
     pub meaning: &'static str,
-}
-
-impl Description {
-    const UNUSED: Self = Self {
-        opcode: 0,
-        name: "",
-        class: Class::Exit,
-        access: Access::Registers,
-        fields: &[],
-        operands: &[],
-        meaning: "",
-    };
 }
 
 /// The instructions that a bundle can hold, in the order of their numbers.

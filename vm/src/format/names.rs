@@ -1,8 +1,7 @@
 //! Finding things by name.
 
 use super::catalog::Catalog;
-use crate::Kind;
-use crate::hashing::{absorb, absorb_bytes};
+use crate::{Kind, hashing::absorb, hashing::absorb_bytes};
 
 pub(crate) fn count(catalog: &Catalog, kind: Kind) -> usize {
     match kind {

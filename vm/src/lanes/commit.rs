@@ -4,22 +4,19 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::decide::Lanes;
 use super::kernel::{
     ALONE, Action, Exit, FLAGS, Kernel, MOST_ACTIONS, MOST_WRITES, Resumption, STREAMS, Who, Write, row_of,
 };
-use super::vector::{LANES, Row};
-use crate::machine::{Block, LiveMachine};
+use super::{decide::Lanes, vector::LANES, vector::Row};
 use crate::semantics::{Engine, Flow, Routine};
 use crate::state::{NONE, Slot, State, Store};
-use crate::{Outcome, draws, format::input, math::NO_PLACE, symbolic::Value};
+use crate::{Outcome, draws, format::input, machine::Block, machine::LiveMachine, math::NO_PLACE, symbolic::Value};
 
 impl Lanes {
     fn row(&self, value: Value) -> &Row {
         &self.rows[row_of(value)].0
     }
 
-    #[inline(always)]
     fn at(&self, kernel: &Kernel, value: Value, lane: usize) -> i64 {
         kernel.constants[row_of(value)].unwrap_or(self.row(value)[lane])
     }
@@ -54,35 +51,29 @@ impl Lanes {
         end
     }
 
-    #[inline(always)]
-    fn write_in_turn<const WITH_STREAMS: bool>(&self, state: &mut State, writes: &[Write], start: usize) -> usize {
+    fn write_in_turn<const STREAM: bool>(&self, state: &mut State, writes: &[Write], start: usize) -> usize {
         // With the count known, the loops over the writes unroll.
         match writes.len() {
-            0 => self.write_each::<0, WITH_STREAMS>(state, writes, start),
-            1 => self.write_each::<1, WITH_STREAMS>(state, writes, start),
-            2 => self.write_each::<2, WITH_STREAMS>(state, writes, start),
-            3 => self.write_each::<3, WITH_STREAMS>(state, writes, start),
-            4 => self.write_each::<4, WITH_STREAMS>(state, writes, start),
-            _ => self.write_each::<MOST_WRITES, WITH_STREAMS>(state, writes, start),
+            0 => self.write_each::<0, STREAM>(state, writes, start),
+            1 => self.write_each::<1, STREAM>(state, writes, start),
+            2 => self.write_each::<2, STREAM>(state, writes, start),
+            3 => self.write_each::<3, STREAM>(state, writes, start),
+            4 => self.write_each::<4, STREAM>(state, writes, start),
+            _ => self.write_each::<MOST_WRITES, STREAM>(state, writes, start),
         }
     }
 
     #[inline(never)]
-    fn write_each<const COUNT: usize, const WITH_STREAMS: bool>(
-        &self,
-        state: &mut State,
-        writes: &[Write],
-        start: usize,
-    ) -> usize {
-        // If there are fewer writes than `COUNT`, the last is simply made again.
-        let writes: [_; COUNT] = std::array::from_fn(|index| {
-            let Write { who, column, old, new } = writes[index.min(writes.len() - 1)];
+    fn write_each<const N: usize, const STREAM: bool>(&self, state: &mut State, of: &[Write], at: usize) -> usize {
+        // If there are fewer writes than `N`, the last is simply made again.
+        let writes: [_; N] = std::array::from_fn(|index| {
+            let Write { who, column, old, new } = of[index.min(of.len() - 1)];
             (state.cell_index(NONE, column), &self.slots[who as usize].0, self.row(old), self.row(new))
         });
         let (flags, streams, actors) = (&self.rows[FLAGS].0, &self.rows[STREAMS].0, &self.slots[0].0);
         let (headers, cells) = (&mut state.headers[..], &mut state.cells[..]);
-        for lane in start..LANES {
-            let stream = WITH_STREAMS.then(|| &mut headers[actors[lane] as usize].stream);
+        for lane in at..LANES {
+            let stream = STREAM.then(|| &mut headers[actors[lane] as usize].stream);
             let at = writes.map(|(column, slots, ..)| column + slots[lane] as usize);
             let changes = stream.as_ref().map_or(0, |stream| **stream as i64 ^ streams[lane]);
             if at
@@ -195,7 +186,6 @@ impl Lanes {
     }
 }
 
-#[inline(never)]
 fn call(machine: &mut LiveMachine<'_>, routine: Routine, words: &[i64]) {
     let flow = machine.call(routine, words);
     debug_assert!(flow.is_ok(), "only routines that take no steps wait for the commit");

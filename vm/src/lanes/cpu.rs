@@ -78,7 +78,6 @@ impl Default for VectorPath {
 }
 
 /// Asks for an item to be brought into the cache, if the CPU has a way to. `index` may be anything.
-#[inline(always)]
 pub(super) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults and reads nothing that the program can see, whatever its address.

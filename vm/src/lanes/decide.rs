@@ -24,7 +24,6 @@ pub(crate) struct Chunk<'a> {
 
 impl Chunk<'_> {
     /// With `target self`, the targets are the actors again.
-    #[inline(always)]
     fn units(&self, who: Who) -> &[UnitId] {
         &(if who == Who::Actor { self.batch.actors } else { self.batch.target_units() })[self.start..]
     }

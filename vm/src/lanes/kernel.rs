@@ -1,9 +1,7 @@
 //! A kernel: an ability as steps over rows of lanes, with what to commit afterwards.
 
-use crate::format::{Reg, Relation};
-use crate::math::{Binary, Compound};
-use crate::semantics::{Question, Routine};
-use crate::{link::Column, state::Header, symbolic::Value, types::Verdict};
+use crate::{format::Reg, format::Relation, link::Column, math::Binary, math::Compound, semantics::Question};
+use crate::{semantics::Routine, state::Header, symbolic::Value, types::Verdict};
 
 /// The largest product or ratio that a lane may have. Floats work them out exactly up to here, and sums of them need no
 /// holding.
@@ -69,7 +67,6 @@ pub(super) struct Step {
 }
 
 /// The row of one of a scheduled kernel's results.
-#[inline(always)]
 pub(super) fn row_of(value: Value) -> usize {
     let Value::Node(row) = value else { unreachable!("scheduling gives each result a row") };
     usize::from(row as u8)
@@ -136,7 +133,6 @@ pub(crate) struct Kernel {
 }
 
 /// The [rows](Who::rows) that a header fills.
-#[inline(always)]
 pub(super) fn words(header: &Header) -> [i64; 3] {
     let rest = i64::from(header.archetype) | (header.life as i64) << 16 | i64::from(header.was_side) << 24;
     [header.place, i64::from(header.side) | i64::from(header.generation) << 32, i64::from(header.hooks.0) | rest << 32]

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::tracer::{Path, Sym, Tracer};
 use crate::format::{Class, Instr, Reg, input};
-use crate::link::{Code, Liveness};
-use crate::math::{ONE, Word};
 use crate::semantics::{Flow, Frame, Stop, step};
-use crate::symbolic::Inliner;
+use crate::{link::Code, link::Liveness, math::ONE, math::Word, symbolic::Inliner};
 
 /// A `repeat` is unrolled if it has a constant count of at most this.
 const MOST_PASSES: i64 = 8;
 /// Past this many nodes, the lanes that are still going leave.
 const MOST_NODES: usize = 2_000;
+
+type Live<'a> = Option<&'a Liveness>;
 
 struct Way<'g> {
     path: Path<'g>,
@@ -81,14 +81,9 @@ impl<'g, 'p> Frame<'p> for Walker<'_, 'g, 'p> {
 }
 
 /// Traces a function, and gives its result. With `live`, it is the ability's own, in which a lane that leaves goes on.
-pub(super) fn walk<'g>(
-    tracer: &mut Tracer<'g, '_>,
-    code: &Code,
-    inputs: &[Sym<'g>],
-    live: Option<&Liveness>,
-) -> Flow<Sym<'g>> {
+pub(super) fn walk<'g>(tracer: &mut Tracer<'g, '_>, code: &Code, with: &[Sym<'g>], live: Live) -> Flow<Sym<'g>> {
     let (instrs, initial, everyone) = (&code.function.code, &code.frame[..], tracer.path.is_active);
-    let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
+    let regs = with.iter().copied().chain(initial[with.len()..].iter().map(|&value| value.into())).collect();
     let mut walker = Walker { tracer, regs, pc: 0, waiting: BTreeMap::new(), has_jumped: false };
     let mut fuel = MOST_NODES;
     walker.wait_at(0, everyone);

@@ -1,14 +1,10 @@
 //! From an ability to its kernel: tracing it, dropping what isn't used, fusing steps and giving each a row.
 
-use super::profile::{Archetypes, Profile};
-use super::tracer::{Traced, Tracer};
-use super::{kernel::*, paths::walk};
-use crate::format::{Aim, Relation};
+use super::{kernel::*, paths::walk, profile::Archetypes, profile::Profile, tracer::Traced, tracer::Tracer};
 use crate::link::{Liveness, Program, Uses};
-use crate::math::{Binary, Word};
 use crate::semantics::{Aimed, Engine, Field, admit};
-use crate::state::Life;
 use crate::symbolic::{Graph, Node, Value};
+use crate::{format::Aim, format::Relation, math::Binary, math::Word, state::Life};
 
 /// The most instructions, registers or costs of an ability that is traced.
 const LARGEST: usize = 512;
@@ -91,13 +87,10 @@ fn results(kernel: &mut Kernel) -> impl Iterator<Item = (&mut Value, bool)> {
 }
 
 type Fused = (Op, [Value; 4]);
+type Steps = Vec<(usize, Fused)>;
 
 /// The steps that the results and the flags need, last first, and how often each node is used.
-fn needed(
-    graph: &Graph<Traced>,
-    results: &[Value],
-    is_single: impl Fn(usize) -> bool,
-) -> (Vec<(usize, Fused)>, Vec<usize>) {
+fn needed(graph: &Graph<Traced>, results: &[Value], is_single: impl Fn(usize) -> bool) -> (Steps, Vec<usize>) {
     let (mut steps, mut uses) = (Vec::new(), vec![0; graph.nodes.len()]);
     results.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
     for (index, node) in graph.nodes.iter().enumerate().rev() {

@@ -4,12 +4,10 @@ use std::cell::RefCell;
 
 use super::kernel::{ALONE, Action, Exit, Op, Resumption, Who};
 use super::profile::{Archetypes, Profile};
-use crate::format::{Reg, When};
-use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
-use crate::math::{Range, Word};
-use crate::semantics::{Engine, Field, Flow, Question, Routine, Stop, log_draw};
+use crate::link::{Column, Hooks, Program};
+use crate::semantics::{Engine, Field, Flow, Question, Rewrite, Routine, Stop, Way, log_draw};
 use crate::symbolic::{Graph, Node, Symbol, Value, inline_rewrites};
-use crate::{draws, log::EventKind, state::Life, types::Verdict};
+use crate::{draws, format::Reg, format::When, log::EventKind, math::Range, math::Word, state::Life, types::Verdict};
 
 pub(super) type Sym<'g> = Symbol<'g, Traced>;
 /// What the graph holds beside arithmetic. A flag is set where its first operand holds.
@@ -184,12 +182,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
         self.program
     }
 
-    fn when(
-        &mut self,
-        test: Sym<'g>,
-        otherwise: Sym<'g>,
-        then: impl FnOnce(&mut Self) -> Flow<Sym<'g>>,
-    ) -> Flow<Sym<'g>> {
+    fn when(&mut self, test: Sym<'g>, otherwise: Sym<'g>, then: impl Way<Self, Sym<'g>>) -> Flow<Sym<'g>> {
         if let Some(test) = test.known() {
             return if test == 0 { Ok(otherwise) } else { then(self) };
         }
@@ -265,11 +258,6 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
         }
     }
 
-    fn fact(&mut self, fact: u16, a: Sym<'g>, b: Sym<'g>) -> Flow<Sym<'g>> {
-        let pair = [self.who(a).ok_or(Stop::Paused)?, self.who(b).ok_or(Stop::Paused)?];
-        Ok(self.step(Op::Fact(fact, pair), [self.path.is_active; 2], Range::STORED))
-    }
-
     fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
         // An earlier lane could unmake a third unit without touching this lane's own.
         if matches!(question, Question::Link(_) | Question::Source(_)) {
@@ -285,6 +273,19 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
                 self.act(1.into(), Some(routine), arguments);
                 return Ok(0.into());
             }
+            Routine::Fact(fact) => {
+                let pair = [self.who(arguments[0]).ok_or(Stop::Paused)?, self.who(arguments[1]).ok_or(Stop::Paused)?];
+                return Ok(self.step(Op::Fact(fact, pair), [self.path.is_active; 2], Range::STORED));
+            }
+            Routine::Roll if arguments[0].known().is_some_and(|count| count <= MOST_DICE) => {
+                let mut dice = 0..arguments[0].range().low;
+                return dice.try_fold(0.into(), |sum, _| Ok(self.next_draw(1, arguments[1])?.plus(sum)));
+            }
+            // A batch tells only of the first.
+            Routine::NoteBand => {
+                self.path.band = self.path.band.is_above(0).select(self.path.band, arguments[0].plus(1));
+                return Ok(0.into());
+            }
             Routine::Announce(when, tags) => self.ask(Question::IsHeard(when, tags), arguments[0]),
             _ => 1.into(),
         };
@@ -294,21 +295,6 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
 
     fn draw(&mut self, size: Sym<'g>, _: impl Iterator<Item = Sym<'g>>) -> Flow<Sym<'g>> {
         self.next_draw(0, size)
-    }
-
-    fn roll(&mut self, count: Sym<'g>, sides: Sym<'g>) -> Flow<Sym<'g>> {
-        match count.known() {
-            Some(count @ ..=MOST_DICE) => {
-                (0..count).try_fold(0.into(), |sum, _| Ok(self.next_draw(1, sides)?.plus(sum)))
-            }
-            _ => self.call(Routine::Roll, &[count, sides]),
-        }
-    }
-
-    /// A batch tells only of the first.
-    fn note_band(&mut self, band: Sym<'g>) -> Flow {
-        self.path.band = self.path.band.is_above(0).select(self.path.band, band.plus(1));
-        Ok(())
     }
 
     fn is_logging(&mut self, kind: EventKind) -> Sym<'g> {
@@ -323,7 +309,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
         (i64::from(self.ability) + 1).into()
     }
 
-    fn rewrite(&mut self, rules: Rewriting, tags: TagsId, is_hit: Sym<'g>, arguments: [Sym<'g>; 3]) -> Flow<Sym<'g>> {
+    fn rewrite(&mut self, (rules, tags): Rewrite, is_hit: Sym<'g>, arguments: [Sym<'g>; 3]) -> Flow<Sym<'g>> {
         let met = self.who(arguments[0]).map_or(0, |who| self.profile.of(who).classes[rules.index()]);
         inline_rewrites(self, (rules, met), (tags, self.program.tags(tags, &[])), is_hit, arguments)
     }

@@ -21,7 +21,6 @@ pub(super) enum In<'a> {
 }
 
 impl In<'_> {
-    #[inline(always)]
     pub fn at(self, lane: usize) -> i64 {
         match self {
             Self::Row(row) => row[lane],
@@ -68,25 +67,21 @@ fn map_exactly(to: &mut Row, [a, b]: [In<'_>; 2], f: &dyn Fn(usize, i64, i64) ->
 /// Adding this to a float within ±2^51 rounds it to a whole, and leaves that in its bits.
 const BIAS: f64 = 1.5 * ROUNDER;
 
-#[inline(always)]
 fn to_float(whole: i64) -> f64 {
     f64::from_bits(BIAS.to_bits().wrapping_add(whole as u64)) - BIAS
 }
 
-#[inline(always)]
 fn nearest(float: f64) -> i64 {
     (float + BIAS).to_bits().wrapping_sub(BIAS.to_bits()) as i64
 }
 
 /// Bits that aren't 0 if either is outside ±2 to this power.
-#[inline(always)]
 fn beyond(bits: u32, a: i64, b: i64) -> i64 {
     ((a.wrapping_add(1 << bits) | b.wrapping_add(1 << bits)) as u64 >> (bits + 1)) as i64
 }
 
 /// `dividend / divisor` toward zero, for whole numbers within ±2^49: moved toward zero by just under half the divisor,
 /// the nearest whole is the answer and is never a tie, with room for the reciprocal's error.
-#[inline(always)]
 fn quotient(dividend: f64, divisor: f64) -> i64 {
     nearest((dividend - (0.5 * (divisor.abs() - 1.0)).copysign(dividend)) * (1.0 / divisor))
 }
@@ -123,7 +118,6 @@ pub(super) fn binary(op: Binary, to: &mut Row, operands: [In<'_>; 2]) -> bool {
 }
 
 /// The square of the Euclidean distance between two points.
-#[inline(always)]
 fn square(a: i64, b: i64) -> i64 {
     // The difference of two coordinates fits in 32 bits, which vector instructions can multiply.
     let (dx, dy) = ((a as i32).wrapping_sub(b as i32), ((a >> 32) as i32).wrapping_sub((b >> 32) as i32));

@@ -1,12 +1,10 @@
 //! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
 //! resolved and its frame laid out.
 
-use super::layout::{Layout, PoolLayout};
-use super::optimize::optimize;
+use super::{layout::Layout, layout::PoolLayout, optimize::optimize};
 use crate::format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span};
 use crate::math::{self, Range, Word};
-use crate::types::{IdSet, TagsId};
-use crate::verify::Role;
+use crate::{types::IdSet, types::TagsId, verify::Role};
 
 #[derive(Debug)]
 pub struct Code {
@@ -94,18 +92,12 @@ impl Code {
             let pools = layout.damage.iter().filter(|pool| !past.contains(pool.index));
             DealSite { tags: tags_id(&deal.tags), pools: pools.copied().collect() }
         });
-        Self {
-            role,
-            frame: zeros.chain(function.constants.iter().map(|constant| constant.value)).collect(),
-            deals: deals.collect(),
-            order,
-            has_loops: function.code.iter().any(|instr| instr.class() == Class::Loop),
-            function,
-        }
+        let frame = zeros.chain(function.constants.iter().map(|constant| constant.value)).collect();
+        let has_loops = function.code.iter().any(|instr| instr.class() == Class::Loop);
+        Self { role, frame, deals: deals.collect(), order, has_loops, function }
     }
 
     /// For an ability's code.
-    #[inline(always)]
     pub fn order(&self) -> &OrderSite {
         self.order.as_ref().expect("the verifier gives each ability a function of its own, and no other a `Pay`")
     }

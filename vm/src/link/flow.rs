@@ -4,8 +4,7 @@ use std::sync::OnceLock;
 
 use super::liveness::{Liveness, Uses};
 use crate::format::{Catalog, Class, Function, FunctionId, Instr, Reg, Type, input};
-use crate::math::{MOST_DICE, ONE};
-use crate::verify::Role;
+use crate::{math::MOST_DICE, math::ONE, verify::Role};
 
 /// Where an instruction stands.
 #[derive(Clone, Copy, Default)]
@@ -144,15 +143,12 @@ fn repeats(function: &Function) -> Vec<(u16, Option<u64>)> {
     let mut repeats = Vec::new();
     for (head, instr) in code.iter().enumerate() {
         let Instr::Repeat { count, .. } = *instr else { continue };
-        let mut is_sole_writer = true;
-        for inside in code[head + 1..].iter().take_while(|&&inside| inside != Instr::Loop { head: head as u16 }) {
-            inside.written().for_each(|reg| is_sole_writer &= reg != count);
-        }
+        let inside = code[head + 1..].iter().take_while(|&&inside| inside != Instr::Loop { head: head as u16 });
         let passes = match code[head.saturating_sub(1)] {
             Instr::Move { to, from } if to == count && !is_jumped_to[head] => function.constant(from),
             _ => None,
         };
-        if is_sole_writer {
+        if inside.flat_map(Instr::written).all(|reg| reg != count) {
             repeats.push((head as u16, passes.map(|passes| (passes.value / ONE).max(0) as u64)));
         }
     }

@@ -52,7 +52,6 @@ impl Hooks {
     pub const READS_POOLS: Self = Self(1 << 21);
     pub const MODIFIERS: Self = Self(1 << 22);
 
-    #[inline(always)]
     pub const fn on(when: When) -> Self {
         match when {
             When::Outgoing | When::Incoming => Self::rewriting(Rewriting { when, owner: Owner::Archetype })

@@ -49,14 +49,12 @@ pub struct PoolLayout {
 
 impl PoolLayout {
     /// An amount as this pool takes it: held at 0 or more, and cut if the pool is whole.
-    #[inline(always)]
     pub fn portion<W: Word>(&self, amount: W) -> W {
         let amount = amount.at_least(0);
         if self.whole { math::cut(amount) } else { amount }
     }
 
     /// A unit's max. `read` gives one of its cells, or for `None` whether it isn't gone.
-    #[inline(always)]
     pub fn max<W: Word>(&self, read: impl FnOnce(Option<Column>) -> W) -> W {
         match self.max {
             Max::Constant(max) => read(None).times(max),

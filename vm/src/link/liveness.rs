@@ -56,9 +56,7 @@ impl Liveness {
                 let mut matters = uses != Uses::Deciding;
                 function.visit_labels(instr, |_| matters |= leads_to_table(pc));
                 // A loop that leaves writes nothing, so its label is joined after this.
-                for reg in instr.written() {
-                    matters |= set[usize::from(reg / 64)] >> (reg % 64) & 1 != 0;
-                }
+                matters |= instr.written().any(|reg| set[usize::from(reg / 64)] >> (reg % 64) & 1 != 0);
                 instr.written().for_each(|reg| set[usize::from(reg / 64)] &= !(1 << (reg % 64)));
                 function.visit_operands(instr, |kind, value| match kind {
                     Operand::Label => join(&mut set, value.into()),

@@ -13,8 +13,7 @@
 //! 6  End
 //! ```
 
-use super::layout::Layout;
-use super::liveness::{Liveness, Uses};
+use super::{layout::Layout, liveness::Liveness, liveness::Uses};
 use crate::format::{Ability, Access, Class, Constant, Function, Instr, Operand, Reg, Type};
 use crate::verify::Role;
 

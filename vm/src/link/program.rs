@@ -2,17 +2,14 @@
 
 use std::sync::OnceLock;
 
-use super::code::{Code, Form};
-use super::flow::Analysis;
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::layout::{Column, Layout, PoolLayout};
-use super::rules::{RuleSet, classify};
+use super::{code::Code, code::Form, flow::Analysis, rules::RuleSet, rules::classify};
 use crate::format::names::{self, Names};
 use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Status, When};
 use crate::math::{self, Range};
-use crate::types::{IdSet, TagsId};
-use crate::verify::{Role, verify_catalog};
-use crate::{Error, Id, Kind, hashing::absorb_bytes};
+use crate::verify::verify_catalog;
+use crate::{Error, Id, Kind, hashing::absorb_bytes, types::IdSet, types::TagsId, verify::Role};
 
 /// The most words in the table of archetypes' traits. Grants that don't fit are looked up in the rule sets.
 const MOST_TRAITS: usize = 1 << 20;
@@ -118,7 +115,6 @@ impl Program {
     }
 
     /// A function as the file has it.
-    #[inline]
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.catalog.functions[id as usize]
     }
@@ -130,12 +126,10 @@ impl Program {
     }
 
     /// A function as forecasts run it: with the instructions and registers that the file has.
-    #[inline(always)]
     pub fn code_as_written(&self, id: FunctionId) -> &Code {
         self.derived[id as usize].as_written.get_or_init(|| self.link(id, Form::AsWritten))
     }
 
-    #[inline]
     pub fn analysis(&self, id: FunctionId) -> &Analysis {
         let Derived { role, analysis, .. } = &self.derived[id as usize];
         analysis.get_or_init(|| Box::new(Analysis::new(&self.catalog, self.function(id), *role)))
@@ -162,7 +156,6 @@ impl Program {
     }
 
     /// A set of tags. `own` are those that the running script or call has brought.
-    #[inline(always)]
     pub fn tags<'a>(&'a self, TagsId(id): TagsId, own: &'a [IdSet]) -> &'a IdSet {
         self.tag_sets.get(id as usize).unwrap_or_else(|| &own[id as usize - self.tag_sets.len()])
     }
@@ -172,22 +165,18 @@ impl Program {
         TagsId((self.tag_sets.len() + index) as u32)
     }
 
-    #[inline]
     pub fn ability(&self, index: u16) -> &Ability {
         &self.catalog.abilities[usize::from(index)]
     }
 
-    #[inline]
     pub fn status(&self, index: u16) -> &Status {
         &self.catalog.statuses[usize::from(index)]
     }
 
-    #[inline]
     pub fn archetype(&self, index: u16) -> &Archetype {
         &self.catalog.archetypes[usize::from(index)]
     }
 
-    #[inline]
     pub fn pool(&self, index: u16) -> &PoolLayout {
         &self.layout.pools[usize::from(index)]
     }
@@ -206,7 +195,6 @@ impl Program {
     }
 
     /// The rules of an archetype or a status.
-    #[inline(always)]
     pub fn rules(&self, owner: Owner, index: u16) -> &RuleSet {
         &(if owner == Owner::Archetype { &self.archetype_rules } else { &self.status_rules })[usize::from(index)]
     }
@@ -216,7 +204,6 @@ impl Program {
     }
 
     /// The word of an archetype's traits and the bit in it that say whether it grants an ability, if there is one.
-    #[inline(always)]
     pub fn grant_bit(&self, ability: u16) -> Option<(usize, i64)> {
         Some((2 + usize::from(ability / 64), 1 << (ability % 64))).filter(|&(word, _)| word < self.traits_width)
     }

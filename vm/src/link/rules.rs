@@ -70,12 +70,9 @@ impl RuleSet {
         modifiers.sort_by_key(|modifier| modifier.stat);
         let tags = IdSet::new(rules.tags.iter().copied().chain(name));
         let set = |ids: &[u16]| IdSet::new(ids.iter().copied());
+        let hooks = kinds.into_iter().filter_map(|(has, bit)| has.then_some(bit)).chain(events);
         Self {
-            hooks: kinds
-                .into_iter()
-                .filter_map(|(has, bit)| has.then_some(bit))
-                .chain(events)
-                .fold(Hooks::NONE, Hooks::or),
+            hooks: hooks.fold(Hooks::NONE, Hooks::or),
             watched: rules.watches.iter().map(|watch| Hooks::on(watch.hook.when)).fold(Hooks::NONE, Hooks::or),
             read_tags: tags.ids().filter(|&tag| !layout.tag_readers[usize::from(tag)].is_empty()).collect(),
             tags,
@@ -92,18 +89,15 @@ impl RuleSet {
     }
 
     /// Its rules about one of its unit's own events.
-    #[inline(always)]
     pub fn on(&self, when: When) -> &[Hook] {
         &self.by_event[self.starts[when as usize] as usize..self.starts[when as usize + 1] as usize]
     }
 
     /// The functions of those that answer an event with these tags.
-    #[inline(always)]
     pub fn answering<'a>(&'a self, when: When, tags: &'a IdSet) -> impl Iterator<Item = FunctionId> + Clone + 'a {
         self.on(when).iter().filter(|hook| tags.admits(hook.tag)).map(|hook| hook.function)
     }
 
-    #[inline(always)]
     pub fn modifiers_of(&self, stat: u16) -> impl Iterator<Item = &Modifier> {
         self.modifiers.iter().skip_while(move |own| own.stat < stat).take_while(move |own| own.stat == stat)
     }

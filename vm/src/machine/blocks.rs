@@ -1,12 +1,9 @@
 //! Starting and ending blocks, and working through the queue.
 
-use super::queue::{Context, Task};
-use super::{Driver, Machine, work::Block};
-use crate::format::{FunctionId, input};
-use crate::log::{Entry, EventKind};
-use crate::semantics::{Aimed, Flow, Stop, admit};
-use crate::state::{Slot, Store};
-use crate::{limits, link::Code, types::Verdict};
+use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
+use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
+use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
+use crate::{state::Store, types::Verdict};
 
 impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
@@ -67,7 +64,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.work.lists.truncate(0);
         let (entry, ability) = self.work.queue.running().zip(ability).ok_or(Stop::Refused(verdict))?;
         self.log(EventKind::Skipped, entry.unit, |_, actor| Entry::new(ability, actor, verdict.0, 0));
-        self.spend_steps(0)
+        self.spend(0)
     }
 
     #[inline(always)]
@@ -98,7 +95,6 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
-    #[inline(always)]
     fn interpret_order(&mut self, function: FunctionId, actor: Slot, aimed: Aimed) -> Flow {
         let code = self.code(function);
         let (order, ability) = (code.order(), Some(code.order().ability));
@@ -143,13 +139,6 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// The value of a rule's expression.
     pub fn evaluate(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow<i64> {
         Ok(self.call_rule(function, holder, context)?.0)
-    }
-
-    #[inline(always)]
-    pub(super) fn spend_steps(&mut self, steps: i64) -> Flow {
-        self.work.fuel -= steps;
-        let is_forgiven = || self.work.in_head && self.work.fuel >= -(limits::STEPS as i64);
-        if self.work.fuel >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
     }
 
     /// Counts memory that the root adds to the world. Steps alone would let it take far more than a machine has.

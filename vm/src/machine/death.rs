@@ -1,21 +1,18 @@
 //! Death and revival.
 
 use super::{Driver, Machine};
-use crate::log::{Entry, EventKind};
 use crate::semantics::{Engine, Flow, set_pool, write_pool};
 use crate::state::{Header, Life, NONE, Slot, Store};
-use crate::{format::When, link::TagsId, math};
+use crate::{format::When, link::TagsId, log::Entry, log::EventKind, math};
 
 impl<D: Driver> Machine<'_, D> {
     /// Settles what has been marked, and checks for death.
-    #[inline(always)]
     pub(super) fn settle_and_check(&mut self, unit: Slot, killer: Slot) -> Flow {
         if self.settle(unit)? && self.die(unit, killer)? { self.bury(unit, killer) } else { Ok(()) }
     }
 
     /// Gives a unit whose life pool has just been emptied its `before died` blocks, and marks it dead unless they
     /// save it.
-    #[inline(never)]
     pub(super) fn die(&mut self, unit: Slot, killer: Slot) -> Flow<bool> {
         let Some(life) = self.program.layout.damage.last() else { return Ok(false) };
         if self.work.dying == unit || !self.store.is_alive(unit) {
@@ -23,9 +20,9 @@ impl<D: Driver> Machine<'_, D> {
         }
         if self.has_before(When::BeforeDied, unit) {
             self.work.dying = unit;
-            if self.run_before(When::BeforeDied, unit, killer, 0, None)?.is_none() {
+            if self.run_before((When::BeforeDied, None), [unit, killer], 0)?.is_none() {
                 let amount = self.store.cell(unit, life.column).max(math::ONE);
-                set_pool(self, [unit.into(), NONE.into()], life, amount)?;
+                set_pool(self, (life, unit.into()), amount, NONE.into())?;
             }
             self.work.dying = NONE;
             if self.store.cell(unit, life.column) > 0 || !self.store.is_alive(unit) {
@@ -41,7 +38,6 @@ impl<D: Driver> Machine<'_, D> {
         Ok(true)
     }
 
-    #[inline(never)]
     pub(super) fn bury(&mut self, unit: Slot, killer: Slot) -> Flow {
         self.announce(When::Killed, TagsId::NONE, killer, unit)?;
         self.announce(When::Died, TagsId::NONE, unit, killer)?;
@@ -52,7 +48,6 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    #[inline(never)]
     pub fn revive(&mut self, unit: Slot, amount: i64) -> Flow {
         let header = *self.store.header(unit);
         let Some(life) = self.program.layout.damage.last() else { return Ok(()) };
@@ -61,7 +56,7 @@ impl<D: Driver> Machine<'_, D> {
             return Ok(());
         }
         self.store.set_header(unit, Header { life: Life::Alive, ..header });
-        self.log(EventKind::Revived, unit, |_, unit| Entry::new(0, unit, 0, 0));
-        write_pool(self, unit.into(), life, [0, amount]).map(drop)
+        self.note(EventKind::Revived, unit);
+        write_pool(self, (life, unit.into()), 0, amount).map(drop)
     }
 }

@@ -1,12 +1,11 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
 use super::{Driver, Machine, questions::answer, queue::Task, statuses::Application, work::Setting};
-use crate::format::{TimeUnit, When};
 use crate::link::{Column, Hooks, Program};
 use crate::log::{Entry, EventKind, Log};
 use crate::semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop};
 use crate::state::{Area, Journal, NONE, Slot, Store, Timer};
-use crate::{UnitId, draws, math::ONE, types::Verdict};
+use crate::{UnitId, draws, format::TimeUnit, format::When, limits, math::ONE, types::Verdict};
 
 impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     type Word = i64;
@@ -15,6 +14,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.program
     }
 
+    #[inline(always)]
     fn when(&mut self, test: i64, otherwise: i64, then: impl FnOnce(&mut Self) -> Flow<i64>) -> Flow<i64> {
         if test != 0 { then(self) } else { Ok(otherwise) }
     }
@@ -24,20 +24,20 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         D::CAN_PAUSE && is_needless != 0
     }
 
-    #[inline(always)]
     fn refuse_unless(&mut self, test: i64, refusal: Verdict) -> Flow {
         if test != 0 { Ok(()) } else { Err(Stop::Refused(refusal)) }
     }
 
-    #[inline(always)]
     fn end_head(&mut self) -> Flow {
         self.work.in_head = false;
-        self.spend_steps(0)?;
+        self.spend(0)?;
         if D::CAN_PAUSE && self.work.is_dry_run { Err(Stop::Paused) } else { Ok(()) }
     }
 
     fn spend(&mut self, steps: i64) -> Flow {
-        self.spend_steps(steps)
+        self.work.fuel -= steps;
+        let is_forgiven = || self.work.in_head && self.work.fuel >= -(limits::STEPS as i64);
+        if self.work.fuel >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
     }
 
     #[inline(always)]
@@ -52,7 +52,6 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         }
     }
 
-    #[inline(always)]
     fn has_hooks(&mut self, unit: i64, hooks: Hooks) -> i64 {
         self.store.header(unit as Slot).hooks.any(hooks).into()
     }
@@ -61,7 +60,6 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.program.traits(self.store.header(unit as Slot).archetype, word) & bits
     }
 
-    #[inline(always)]
     fn is_watched(&mut self, when: When) -> i64 {
         self.store.watched(self.program).any(Hooks::on(when)).into()
     }
@@ -74,10 +72,6 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.store.set_cell(unit as Slot, column, new);
     }
 
-    fn fact(&mut self, fact: u16, a: i64, b: i64) -> Flow<i64> {
-        Ok(self.store.fact(fact, a as Slot, b as Slot))
-    }
-
     fn ask(&mut self, question: Question, unit: i64) -> i64 {
         answer(self.program, &self.store, &self.own_tags, question, unit as Slot)
     }
@@ -87,7 +81,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     fn call(&mut self, routine: Routine, arguments: &[i64]) -> Flow<i64> {
         let (word, unit) = (|at: usize| arguments[at], |at: usize| arguments[at] as Slot);
         match routine {
-            Routine::Rewrite(rules, tags) => return self.apply_rewrites(rules, tags, unit(0), unit(1), word(2)),
+            Routine::Rewrite(rules, tags) => return self.rewrite_damage((rules, tags), [unit(0), unit(1)], word(2)),
             Routine::BeforeDamaged(tags) => return self.before_damaged(tags, unit(0), unit(1), word(2)),
             Routine::Settle(column) => return self.settle_readers(unit(0), column).map(i64::from),
             Routine::Die => return self.die(unit(0), unit(1)).map(i64::from),
@@ -109,10 +103,9 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Make(archetype) => return self.make(archetype, word(0), unit(1)).map(i64::from),
             Routine::Unmake => self.unmake(unit(0)),
             Routine::Act(ability, site) => {
-                let target = Aimed { unit: word(1), is_place: word(2), place: word(3) };
-                if self.store.is_alive(unit(0)) && self.work.queue.push(unit(0), Task::Order { ability, target, site })
-                {
-                    self.spend_steps(1)?;
+                let (actor, target) = (unit(0), Aimed { unit: word(1), is_place: word(2), place: word(3) });
+                if self.store.is_alive(actor) && self.work.queue.push(actor, Task::Order { ability, target, site }) {
+                    self.spend(1)?;
                 }
             }
             Routine::Query(relation) => self.open_query(unit(0), relation, None)?,
@@ -126,8 +119,9 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::EndQuery => self.work.lists.close(),
             Routine::Roll => return D::roll(self, word(0), word(1)),
             Routine::Redraw => return Ok(self.draw_at_cursor(word(0), word(1))),
-            Routine::NoteBand => self.note_band(word(0))?,
-            Routine::CheckSteps => self.spend_steps(0)?,
+            Routine::NoteBand if self.work.queue.has_begun() => {}
+            Routine::NoteBand => self.work.bands.insert(word(0) as u16),
+            Routine::CheckSteps => self.spend(0)?,
             Routine::Fact(fact) => return Ok(self.store.fact(fact, unit(0), unit(1))),
             Routine::GrowJournal => self.store.journal().into_iter().for_each(|it| Journal::make_room(&mut it.cells)),
             Routine::GrowLog => Log::make_room(&mut self.work.log.records),
@@ -137,18 +131,6 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
 
     fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
         D::draw(self, size, edges)
-    }
-
-    fn roll(&mut self, count: i64, sides: i64) -> Flow<i64> {
-        D::roll(self, count, sides)
-    }
-
-    #[inline(always)]
-    fn note_band(&mut self, band: i64) -> Flow {
-        if !self.work.queue.has_begun() {
-            self.work.bands.insert(band as u16);
-        }
-        Ok(())
     }
 
     fn is_logging(&mut self, kind: EventKind) -> i64 {
@@ -172,6 +154,11 @@ impl<'a, D: Driver> Machine<'a, D> {
             let handle = self.read(unit.into(), Field::Handle);
             self.record(1, entry(self, handle).pack(kind));
         }
+    }
+
+    /// Logs an event that tells only of its unit.
+    pub fn note(&mut self, kind: EventKind, unit: Slot) {
+        self.log(kind, unit, |_, unit| Entry::new(0, unit, 0, 0));
     }
 
     /// The bits of a unit's handle; 0 if it is gone.

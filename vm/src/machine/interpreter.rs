@@ -1,10 +1,8 @@
 //! The instruction loop.
 
 use super::{Driver, Machine};
-use crate::format::{Instr, Reg};
-use crate::link::Code;
 use crate::semantics::{Flow, Frame, step};
-use crate::state::{Slot, Store};
+use crate::{format::Instr, format::Reg, link::Code, state::Slot, state::Store};
 
 /// The registers of nearly every function fit in this many, where a byte can name any and so needs no check.
 const WINDOW: usize = 256;
@@ -53,7 +51,6 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
         (self.all.len() - self.rest.len() - 1) as u16
     }
 
-    #[inline(always)]
     fn jump_if(&mut self, test: i64, label: u16) -> bool {
         if test != 0 {
             self.rest = self.all[usize::from(label)..].iter();

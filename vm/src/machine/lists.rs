@@ -1,7 +1,6 @@
 //! The lists of units that open queries hold.
 
-use crate::buffer::Stack;
-use crate::state::{NONE, Slot};
+use crate::{buffer::Stack, state::NONE, state::Slot};
 
 /// An open query, as indexes into [`Lists::units`].
 #[derive(Clone, Copy, Default)]
@@ -33,7 +32,6 @@ impl Lists {
     }
 
     /// Opens a query, whose units are to be pushed.
-    #[inline(always)]
     pub fn open(&mut self) {
         let start = self.units.len();
         self.outer.push(self.innermost);
@@ -65,13 +63,11 @@ impl Lists {
         self.innermost.has_gaps = 0;
     }
 
-    #[inline(always)]
     pub fn reject(&mut self) {
         self.units[self.innermost.cursor - 1] = NONE;
         self.innermost.has_gaps = 1;
     }
 
-    #[inline(always)]
     pub fn close(&mut self) {
         self.units.truncate(self.innermost.start);
         self.innermost = self.outer[self.depth() - 1];

@@ -1,16 +1,12 @@
 //! Making, unmaking, linking and moving units.
 
 use super::{Driver, Machine, statuses::Application, work::Setting};
-use crate::format::{Field, Fill};
-use crate::link::{Column, LinkAt};
-use crate::log::{Entry, EventKind};
-use crate::math;
-use crate::semantics::{Flow, Stop};
 use crate::state::{Header, Life, NONE, Slot, Store};
+use crate::{format::Field, format::Fill, link::Column, link::LinkAt, log::Entry, log::EventKind, math};
+use crate::{semantics::Flow, semantics::Stop};
 
 impl<D: Driver> Machine<'_, D> {
     /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.
-    #[inline(never)]
     pub fn make(&mut self, archetype: u16, place: i64, maker: Slot) -> Flow<Slot> {
         let mut settings = std::mem::take(&mut self.work.settings);
         let made = self.make_with(archetype, &settings, place, maker);
@@ -78,7 +74,7 @@ impl<D: Driver> Machine<'_, D> {
         if header.life == Life::Gone {
             return;
         }
-        self.log(EventKind::Unmade, unit, |_, unit| Entry::new(0, unit, 0, 0));
+        self.note(EventKind::Unmade, unit);
         while let Some(held) = self.store.statuses(unit).last() {
             self.store.set_status(unit, held.status, None);
         }

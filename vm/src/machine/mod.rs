@@ -25,21 +25,18 @@ mod triggers;
 mod work;
 
 pub(crate) use lists::Lists;
-pub(crate) use native::{Compiled, Entry as NativeEntry, NativeCode};
-pub use native::{STOPPED, encode};
+pub use native::{Compiled, Compiler, Entry as NativeEntry, STOPPED, encode};
 pub(crate) use questions::answer;
 pub(crate) use queue::{Context, Entry, Outlives, Queue, Task};
 pub(crate) use seeded::LiveMachine;
 pub(crate) use statuses::Application;
-pub(crate) use time::{Clock, EveryCursor, next_due, next_every, next_expired};
+pub(crate) use time::{Beat, Clock, next_due, next_every, next_expired};
 pub use work::ScriptedDraws;
 pub(crate) use work::{Bands, Block, Setting, Work};
 
 use std::ops::DerefMut;
 
-use crate::format::{FunctionId, Instr};
-use crate::link::{IdSet, Program};
-use crate::{semantics::Flow, state::Store};
+use crate::{format::FunctionId, format::Instr, link::IdSet, link::Program, semantics::Flow, state::Store};
 
 /// A world's machine owns its store and its work. All is then at a fixed offset from one pointer, which nothing aliases.
 pub(crate) struct Machine<'a, D: Driver> {
@@ -62,7 +59,9 @@ pub(crate) trait Driver: Sized {
     /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
     fn draw(machine: &mut Machine<'_, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64>;
     /// A draw from 0 to `size` − 1, of which every value matters.
-    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64>;
+    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
+        Self::draw(machine, size, 0..size)
+    }
     /// The sum of `count` dice; both numbers are at least 1.
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64>;
 

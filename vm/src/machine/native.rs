@@ -1,20 +1,17 @@
-//! Functions that have native code: when they get it, and how it is called.
+//! Functions that have native code, and what it gives.
 
-use std::sync::{Arc, OnceLock};
-use std::{ffi::c_void, sync::atomic::AtomicU32, sync::atomic::Ordering::Relaxed};
+use std::{ffi::c_void, sync::Arc, sync::OnceLock};
 
 use super::work::Work;
-use crate::semantics::{Flow, Stop};
-use crate::types::Verdict;
+use crate::{semantics::Flow, semantics::Stop, types::Verdict};
 
 /// Native code takes the machine and the function's inputs, and gives a word that [`encode`] could have made.
-pub(crate) type Entry = unsafe extern "C" fn(*mut c_void, *mut i64) -> i64;
+pub type Entry = unsafe extern "C" fn(*mut c_void, *mut i64) -> i64;
 
 /// The words below this, which no number is, tell why work stopped.
 pub const STOPPED: i64 = i64::MIN + (1 << 32);
 
 /// A result, or why there is none, as one word.
-#[inline(always)]
 pub fn encode(flow: Flow<i64>) -> i64 {
     flow.unwrap_or_else(|stop| {
         i64::MIN + i64::from(if let Stop::Refused(verdict) = stop { verdict } else { Verdict::OVERRUN }.0)
@@ -34,42 +31,24 @@ pub(super) fn decode(word: i64, work: &mut Work) -> Flow<i64> {
     }
 }
 
-/// One function's native code.
-#[derive(Default)]
-pub(crate) struct NativeCode {
-    /// Its entry with whatever owns its memory, or why it has none.
-    pub code: OnceLock<Result<(Entry, Box<dyn Send + Sync>), &'static str>>,
-    /// How often it has run. Threads may lose each other's counts, which only delays its compiling.
-    heat: AtomicU32,
+/// The native code of a program's functions, or of one script.
+pub struct Compiled {
+    pub entries: Arc<[OnceLock<Entry>]>,
+    /// It fills the entries, and owns their memory.
+    pub compiler: Box<dyn Compiler>,
 }
 
-/// The native code of a program's functions, or of one script.
-pub(crate) struct Compiled {
-    pub functions: Arc<[NativeCode]>,
-    /// How often a function runs before it is asked for.
-    pub hot: u32,
-    /// Has a function compiled, now or later.
-    pub request: Box<dyn Fn(usize) + Send + Sync>,
+pub trait Compiler: Send + Sync {
+    /// Hears that a function with no entry is about to run, and may compile it, now or later.
+    fn warm(&self, function: usize);
+    /// Compiles a function now, unless that has been done, or says why it is left to the interpreter.
+    fn compile(&self, function: usize) -> Result<(), &'static str>;
 }
 
 impl Compiled {
-    /// The entry of a function that is about to run.
     #[inline(always)]
-    pub fn entry(&self, index: usize) -> Option<Entry> {
-        let function = &self.functions[index];
-        function.code.get().or_else(|| self.warm(index))?.as_ref().ok().map(|code| code.0)
-    }
-
-    #[inline(never)]
-    fn warm(&self, index: usize) -> Option<&Result<(Entry, Box<dyn Send + Sync>), &'static str>> {
-        let function = &self.functions[index];
-        let heat = function.heat.load(Relaxed);
-        if heat <= self.hot {
-            function.heat.store(heat + 1, Relaxed);
-        }
-        if heat == self.hot || self.hot == 0 {
-            (self.request)(index);
-        }
-        function.code.get()
+    pub(super) fn entry(&self, function: usize) -> Option<Entry> {
+        let entry = &self.entries[function];
+        entry.get().or_else(|| (self.compiler.warm(function), entry.get()).1).copied()
     }
 }

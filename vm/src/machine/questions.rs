@@ -1,9 +1,8 @@
 //! The answer to each [`Question`].
 
-use crate::format::{FunctionId, When};
 use crate::link::{Hooks, IdSet, Program, RuleSet};
 use crate::state::{Area, Held, Slot, Store};
-use crate::{math::ONE, semantics::Question};
+use crate::{format::FunctionId, format::When, math::ONE, semantics::Question};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -36,52 +35,47 @@ fn any_rules(program: &Program, store: &impl Store, unit: Slot, test: impl Fn(&R
 fn is_heard(program: &Program, store: &impl Store, when: When, tags: &IdSet, subject: Slot) -> bool {
     let mut is_heard = store.header(subject).hooks.any(Hooks::on(when))
         && store.rules(program, subject).any(|(rules, _)| rules.answering(when, tags).next().is_some());
-    visit_watchers_of(program, store, when, subject, |watcher| {
-        visit_watches(program, store, (when, tags), [watcher, subject], |_, _| is_heard = true);
-    });
+    let sight = Sight { program, store, when, subject };
+    sight.visit_watchers(|watcher| sight.visit_blocks(watcher, tags, |_, _| is_heard = true));
     is_heard
 }
 
-/// Visits at least the units that may see an event of `subject`, and says whether that was in unit order.
-#[inline(always)]
-pub(super) fn visit_watchers_of(
-    program: &Program,
-    store: &impl Store,
-    when: When,
-    subject: Slot,
-    mut visit: impl FnMut(Slot),
-) -> bool {
-    if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
-        return true;
-    }
-    let area = Area { around: store.header(subject).place, within: program.watch_reach[when as usize] };
-    store.visit_watchers(
-        area,
-        #[inline(always)]
-        |unit| {
+/// An event of `subject`, as others see it.
+pub(super) struct Sight<'a, S> {
+    pub program: &'a Program,
+    pub store: &'a S,
+    pub when: When,
+    pub subject: Slot,
+}
+
+impl<S: Store> Sight<'_, S> {
+    /// Visits at least the units that may see it, and says whether that was in unit order.
+    #[inline(always)]
+    pub fn visit_watchers(&self, mut visit: impl FnMut(Slot)) -> bool {
+        let Self { program, store, when, subject } = *self;
+        if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
+            return true;
+        }
+        let area = Area { around: store.header(subject).place, within: program.watch_reach[when as usize] };
+        store.visit_watchers(area, |unit| {
             let header = store.header(unit);
             if area.contains(program.catalog.metric, header.place) && header.watches() && unit != subject {
                 visit(unit);
             }
-        },
-    )
-}
+        })
+    }
 
-/// Visits the blocks with which `watcher` answers an event of `subject`, each with its status.
-#[inline(never)]
-pub(super) fn visit_watches(
-    program: &Program,
-    store: &impl Store,
-    (when, tags): (When, &IdSet),
-    [watcher, subject]: [Slot; 2],
-    mut visit: impl FnMut(FunctionId, Option<u16>),
-) {
-    let (own, seen) = (store.header(watcher), store.header(subject));
-    let is_near = |within| Area { around: own.place, within }.contains(program.catalog.metric, seen.place);
-    for (rules, held) in store.rules(program, watcher).filter(|(rules, _)| rules.watched.any(Hooks::on(when))) {
-        for watch in rules.watches.iter().filter(|watch| watch.hook.when == when && tags.admits(watch.hook.tag)) {
-            if watch.relation.holds(own.side, seen.side) && watch.within.is_none_or(is_near) {
-                visit(watch.hook.function, held.map(|held| held.status));
+    /// Visits the blocks with which `watcher` answers it, each with its status.
+    #[inline(never)]
+    pub fn visit_blocks(&self, watcher: Slot, tags: &IdSet, mut visit: impl FnMut(FunctionId, Option<u16>)) {
+        let Self { program, store, when, subject } = *self;
+        let (own, seen) = (store.header(watcher), store.header(subject));
+        let is_near = |within| Area { around: own.place, within }.contains(program.catalog.metric, seen.place);
+        for (rules, held) in store.rules(program, watcher).filter(|(rules, _)| rules.watched.any(Hooks::on(when))) {
+            for watch in rules.watches.iter().filter(|watch| watch.hook.when == when && tags.admits(watch.hook.tag)) {
+                if watch.relation.holds(own.side, seen.side) && watch.within.is_none_or(is_near) {
+                    visit(watch.hook.function, held.map(|held| held.status));
+                }
             }
         }
     }

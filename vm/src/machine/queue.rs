@@ -1,9 +1,7 @@
 //! The first-in, first-out queue of triggers and orders.
 
-use crate::format::{FunctionId, input};
-use crate::hashing::{QuickMap, QuickSet};
 use crate::state::{Held, NONE, Slot, Store};
-use crate::{math::ONE, semantics::Aimed};
+use crate::{format::FunctionId, format::input, hashing::QuickMap, hashing::QuickSet, math::ONE, semantics::Aimed};
 
 /// The inputs of a rule's function, after `holder`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,7 +16,6 @@ pub(crate) struct Context {
 
 impl Context {
     /// The same, with what a status adds.
-    #[inline(always)]
     pub fn within(self, store: &impl Store, held: Option<&Held>) -> Self {
         held.map_or(self, |held| Self {
             stacks: held.stacks,
@@ -28,9 +25,14 @@ impl Context {
         })
     }
 
+    /// From [`inputs`](Self::inputs).
+    pub fn of([_, stacks, power, source, other, amount, subject]: [i64; 7]) -> Self {
+        let [source, other, subject] = [source, other, subject].map(|unit| unit as Slot);
+        Self { stacks: (stacks / ONE) as u32, power, source, other, amount, subject }
+    }
+
     /// As [`input::OF_RULE`].
-    #[inline(always)]
-    pub(super) fn inputs(self, holder: Slot) -> [i64; input::OF_RULE.len()] {
+    pub fn inputs(self, holder: Slot) -> [i64; input::OF_RULE.len()] {
         let Self { stacks, power, source, other, amount, subject } = self;
         [holder.into(), i64::from(stacks) * ONE, power, source.into(), other.into(), amount, subject.into()]
     }
@@ -91,7 +93,6 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    #[inline(always)]
     pub fn clear(&mut self) {
         if !self.entries.is_empty() {
             self.clear_used();

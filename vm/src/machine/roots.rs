@@ -1,24 +1,17 @@
 //! Roots in a real world: keeping what they do, or undoing it.
 
-use super::{LiveMachine, Work};
+use super::LiveMachine;
 use crate::semantics::{Aimed, Flow, Stop};
-use crate::state::{Slot, Store};
-use crate::{Outcome, limits, link::IdSet, types::Verdict};
+use crate::{Outcome, limits, link::IdSet, state::Slot, state::Store, types::Verdict};
 
-/// How far the log and the scripted draws had got.
-#[derive(Clone, Copy)]
-struct Mark {
-    records: usize,
-    scripted: usize,
-}
-
-impl Mark {
-    fn of(work: &Work) -> Self {
-        Self { records: work.log.records.len(), scripted: work.dice.scripted.left }
-    }
-}
+/// How many records the log had, and how many scripted draws were left.
+type Mark = [usize; 2];
 
 impl LiveMachine<'_> {
+    fn mark(&self) -> Mark {
+        [self.work.log.records.len(), self.work.dice.scripted.left]
+    }
+
     /// Readies it for work that draws from the stream of `owner`'s next root.
     #[inline(always)]
     pub fn prepare(&mut self, owner: Slot) -> &mut Self {
@@ -36,7 +29,7 @@ impl LiveMachine<'_> {
     /// Runs a root of `owner` and its triggers. If it fails, the world, its draws and its log are as they were.
     #[inline(always)]
     pub fn root(&mut self, owner: Slot, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let mark = Mark::of(&self.work);
+        let mark = self.mark();
         let flow = begin(self.prepare(owner));
         self.end_root(owner, flow, mark)
     }
@@ -58,7 +51,7 @@ impl LiveMachine<'_> {
         }
         match flow {
             Ok(()) => self.store.step_stream(owner),
-            Err(Stop::Refused(_)) => self.work.log.records.truncate(mark.records),
+            Err(Stop::Refused(_)) => self.work.log.records.truncate(mark[0]),
             Err(_) => self.undo(mark),
         }
         self.store.commit();
@@ -69,19 +62,19 @@ impl LiveMachine<'_> {
     fn undo(&mut self, mark: Mark) {
         self.work.abandon();
         self.store.undo();
-        self.work.log.records.truncate(mark.records);
-        self.work.dice.scripted.left = mark.scripted;
+        self.work.log.records.truncate(mark[0]);
+        self.work.dice.scripted.left = mark[1];
     }
 
     /// Runs a root whose beginning stands even if the blocks that it queues overrun.
     #[inline(always)]
     pub fn lasting_root(&mut self, unit: Slot, begin: impl Fn(&mut Self) -> Flow) -> Flow {
-        let mark = Mark::of(&self.work);
+        let mark = self.mark();
         if begin(self.prepare(unit)).is_err() {
             return self.begin_without_blocks(unit, mark, &begin);
         }
         self.store.journal.checkpoint();
-        self.end_root(unit, Ok(()), Mark::of(&self.work))
+        self.end_root(unit, Ok(()), self.mark())
     }
 
     /// Even the beginning was too much, so it is done again without any block.

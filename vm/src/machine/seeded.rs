@@ -4,10 +4,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::native::{Compiled, decode};
-use super::{Driver, Machine, Work};
-use crate::semantics::{Flow, log_draw};
-use crate::{draws, format::FunctionId, link::Program, state::State};
+use super::{Driver, Machine, Work, native::Compiled, native::decode};
+use crate::{draws, format::FunctionId, link::Program, semantics::Flow, semantics::log_draw, state::State};
 
 pub(crate) struct Seeded<'a> {
     /// It must have been compiled from the machine's program.
@@ -62,11 +60,6 @@ impl Driver for Seeded<'_> {
         machine.next_draw(0, size)
     }
 
-    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
-        machine.next_draw(0, size)
-    }
-
-    #[inline(always)]
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64> {
         (0..count).try_fold(0, |sum, _| Ok(sum + machine.next_draw(1, sides)?))
     }

@@ -2,26 +2,15 @@
 
 use super::{Driver, Machine, queue::Context};
 use crate::link::{Column, Hooks, Max, RuleSet};
-use crate::semantics::{Flow, put_pool};
-use crate::state::{Slot, Store};
-use crate::{format::ModifierKind, math};
-
-/// A stat's parts, as far as they have been gathered.
-struct Totals {
-    sum: i64,
-    boost: i64,
-    has_scales: bool,
-}
+use crate::{format::ModifierKind as Kind, math, semantics::Flow, semantics::put_pool, state::Slot, state::Store};
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// Recomputes what reads a column, and says whether that has emptied the life pool.
-    #[inline(never)]
     pub(super) fn settle_readers(&mut self, unit: Slot, column: Column) -> Flow<bool> {
         self.unsettle(&self.program.layout.readers[usize::from(column)]);
         self.settle(unit)
     }
 
-    #[inline(never)]
     pub fn set_base(&mut self, unit: Slot, stat: u16, value: i64, killer: Slot) -> Flow {
         if !self.store.is_alive(unit) {
             return Ok(());
@@ -64,7 +53,6 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Recomputes what is marked, in dependency order, and whatever that changes in turn. Says whether that has emptied
     /// the life pool.
-    #[inline(always)]
     pub fn settle(&mut self, unit: Slot) -> Flow<bool> {
         if self.work.unsettled.is_empty() { Ok(false) } else { self.settle_marked(unit) }
     }
@@ -85,7 +73,6 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(is_emptied)
     }
 
-    #[inline(always)]
     fn recompute(&mut self, unit: Slot, column: Column) -> Flow<bool> {
         let (program, old, mut is_emptied) = (self.program, self.store.cell(unit, column), false);
         match column.checked_sub(program.catalog.stats.len() as Column) {
@@ -96,7 +83,7 @@ impl<'a, D: Driver> Machine<'a, D> {
                     self.store.set_cell(unit, kept, layout.portion(math::stored(max)));
                 }
                 let max = self.store.pool_max(program, unit, pool);
-                is_emptied = old > max && put_pool(self, unit.into(), layout, [old, max])? != 0;
+                is_emptied = old > max && put_pool(self, (layout, unit.into()), old, max)? != 0;
             }
             None => {
                 let new = self.compute_stat(unit, column)?;
@@ -110,54 +97,43 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(is_emptied)
     }
 
-    #[inline(always)]
     fn compute_stat(&mut self, unit: Slot, index: u16) -> Flow<i64> {
         let stat = &self.program.catalog.stats[usize::from(index)];
         let base = self.store.cell(unit, self.program.layout.bases[usize::from(index)]);
         let derived = stat.formula.map_or(Ok(0), |formula| self.evaluate(formula, unit, Context::default()))?;
-        let mut totals = Totals { sum: math::add(base, derived), boost: 0, has_scales: false };
+        let (mut sum, mut boost, mut has_scales) = (math::add(base, derived), 0, false);
         self.visit_modifiers(unit, index, |_, kind, value| match kind {
-            ModifierKind::Add => totals.sum = math::add(totals.sum, value),
-            ModifierKind::Boost => totals.boost = math::add(totals.boost, value),
-            ModifierKind::Scale => totals.has_scales = true,
+            Kind::Add => sum = math::add(sum, value),
+            Kind::Boost => boost = math::add(boost, value),
+            Kind::Scale => has_scales = true,
         })?;
-        let mut value = math::mul(totals.sum, math::add(math::ONE, totals.boost));
-        if totals.has_scales {
+        let mut value = math::mul(sum, math::add(math::ONE, boost));
+        if has_scales {
             self.visit_modifiers(unit, index, |_, kind, factor| {
-                value = if kind == ModifierKind::Scale { math::mul(value, factor) } else { value };
+                value = if kind == Kind::Scale { math::mul(value, factor) } else { value };
             })?;
         }
         let value = if stat.whole { math::cut(value) } else { value };
         Ok(math::stored(value.max(stat.min.unwrap_or(i64::MIN)).min(stat.max.unwrap_or(i64::MAX))))
     }
 
-    /// Gives the status (`None` for the archetype), kind and value of each modifier of a stat, in rule order.
-    pub fn visit_modifiers(
-        &mut self,
-        unit: Slot,
-        stat: u16,
-        mut visit: impl FnMut(Option<u16>, ModifierKind, i64),
-    ) -> Flow {
+    /// Gives `to` the status (`None` for the archetype), kind and value of each modifier of a stat, in rule order.
+    pub fn visit_modifiers(&mut self, unit: Slot, stat: u16, mut to: impl FnMut(Option<u16>, Kind, i64)) -> Flow {
         if !self.store.header(unit).hooks.any(Hooks::MODIFIERS) {
             return Ok(());
         }
         for position in 0..1 + self.store.held(unit).len() {
             let (rules, status) = self.rules_at(unit, position);
             for modifier in rules.modifiers_of(stat) {
-                let value = match modifier.constant {
-                    Some(value) => value,
-                    None => {
-                        self.evaluate(modifier.function, unit, self.context_at(unit, position, Context::default()))?
-                    }
-                };
-                visit(status, modifier.kind, value);
+                let context = self.context_at(unit, position, Context::default());
+                let value = modifier.constant.map_or_else(|| self.evaluate(modifier.function, unit, context), Ok)?;
+                to(status, modifier.kind, value);
             }
         }
         Ok(())
     }
 
     /// The rules at a position in rule order, for loops that run code and so can't borrow the unit's statuses.
-    #[inline(always)]
     pub(super) fn rules_at(&self, unit: Slot, position: usize) -> (&'a RuleSet, Option<u16>) {
         match position.checked_sub(1).map(|at| self.store.statuses(unit)[at].status) {
             Some(status) => (&self.program.status_rules[usize::from(status)], Some(status)),
@@ -165,7 +141,6 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn context_at(&self, unit: Slot, position: usize, context: Context) -> Context {
         context.within(&self.store, position.checked_sub(1).map(|at| &self.store.statuses(unit)[at]))
     }

@@ -1,10 +1,9 @@
 //! Applying and ending statuses.
 
 use super::{Driver, Machine, time::next_due_of};
-use crate::format::{Lasts, Renew, TimeUnit, When};
-use crate::log::{Entry, EventKind};
+use crate::format::{Renew, TimeUnit, When};
 use crate::state::{Header, Held, NONE, Slot, Store, Timer};
-use crate::{link::Hooks, math, semantics::Flow};
+use crate::{link::Hooks, log::Entry, log::EventKind, math, semantics::Flow};
 
 /// About what a status on a unit takes, with its share of the journal.
 const STATUS_BYTES: usize = 128;
@@ -30,7 +29,7 @@ impl<D: Driver> Machine<'_, D> {
             return Ok(());
         }
         if self.has_before(When::BeforeApplied, unit) {
-            let passed = self.run_before(When::BeforeApplied, unit, application.source, 0, Some(tags))?;
+            let passed = self.run_before((When::BeforeApplied, Some(tags)), [unit, application.source], 0)?;
             if passed.is_none() || !self.store.is_alive(unit) {
                 return Ok(());
             }
@@ -44,13 +43,8 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn put_status(&mut self, unit: Slot, application: &Application) -> Flow {
         let Application { status, stacks, power, span, source } = *application;
         let (declared, clock) = (self.program.status(status), self.store.clock());
-        let ends = span.and_then(|(amount, unit)| Timer::after(self.program, clock, amount, unit)).unwrap_or(
-            match declared.lasts {
-                Lasts::Ticks(ticks) => Timer::AtTick(clock + ticks),
-                Lasts::Turns(turns) => Timer::InTurns(turns),
-                Lasts::Forever | Lasts::UntilTurnStart => Timer::Never,
-            },
-        );
+        let ends = span.and_then(|(amount, unit)| Timer::after(self.program, clock, amount, unit));
+        let ends = ends.unwrap_or(Timer::lasting(declared.lasts, clock));
         let old = self.store.find_status(unit, status).copied();
         let (ends, since) = match (old, declared.renew) {
             (None, _) | (_, Renew::Restart) => (ends, clock),
@@ -59,15 +53,10 @@ impl<D: Driver> Machine<'_, D> {
             (Some(old), Renew::Extend) => (extended(old.ends, ends, clock), old.since),
         };
         let stacks = (old.map_or(0, |old| i64::from(old.stacks)) + stacks / math::ONE).min(declared.stacks.into());
-        let held = Held {
-            status,
-            stacks: stacks as u32,
-            power: math::stored(power),
-            source: self.present_bits(source) as u64,
-            ends,
-            // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
-            since: if declared.rules.every.is_empty() { 0 } else { since },
-        };
+        // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
+        let (since, source) =
+            (if declared.rules.every.is_empty() { 0 } else { since }, self.present_bits(source) as u64);
+        let held = Held { status, stacks: stacks as u32, power: math::stored(power), source, ends, since };
         self.store.set_status(unit, status, Some(held));
         if old.is_none() {
             self.refresh_hooks(unit);

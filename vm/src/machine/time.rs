@@ -2,10 +2,8 @@
 
 use super::{Driver, Machine, queue::Context};
 use crate::format::{Every, FunctionId, Lasts, When};
-use crate::link::{Program, TagsId};
-use crate::log::{Entry, EventKind};
-use crate::semantics::Flow;
 use crate::state::{Held, Life, NEVER, NONE, Slot, Store, Timer};
+use crate::{link::Program, link::TagsId, log::EventKind, semantics::Flow};
 
 /// Which durations are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,14 +14,13 @@ pub(crate) enum Clock {
 
 /// An `every` block of a unit. The order of these is rule order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct EveryCursor {
+pub(crate) struct Beat {
     status: Option<u16>,
     index: usize,
     function: FunctionId,
 }
 
 /// The first tick after `clock` at which one of these blocks is due, or [`NEVER`].
-#[inline(always)]
 fn next_beat(blocks: &[Every], since: i64, clock: i64) -> i64 {
     blocks.iter().fold(NEVER, |next, every| next.min(clock + every.period - (clock - since) % every.period))
 }
@@ -51,18 +48,13 @@ pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64
 }
 
 /// The unit's first `every` block that is due now and comes `after` the one given.
-pub(crate) fn next_every(
-    program: &Program,
-    store: &impl Store,
-    unit: Slot,
-    after: Option<EveryCursor>,
-) -> Option<EveryCursor> {
+pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, after: Option<Beat>) -> Option<Beat> {
     if !store.is_alive(unit) {
         return None;
     }
     for (rules, held) in store.rules(program, unit) {
         for (index, every) in rules.every.iter().enumerate() {
-            let cursor = EveryCursor { status: held.map(|held| held.status), index, function: every.function };
+            let cursor = Beat { status: held.map(|held| held.status), index, function: every.function };
             let age = || store.clock() - held.map_or_else(|| store.born(unit), |held| held.since);
             if Some(cursor) > after && age() > 0 && age() % every.period == 0 {
                 return Some(cursor);
@@ -86,7 +78,7 @@ impl<D: Driver> Machine<'_, D> {
         self.store.wake_at(unit, next_due(self.program, &self.store, unit));
     }
 
-    pub fn begin_every(&mut self, unit: Slot, every: EveryCursor) -> Flow {
+    pub fn begin_every(&mut self, unit: Slot, every: Beat) -> Flow {
         let held = every.status.and_then(|status| self.store.find_status(unit, status));
         self.begin_block(every.function, unit, Context::default().within(&self.store, held))
     }
@@ -95,14 +87,14 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(always)]
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         let program = self.program;
-        self.log(EventKind::TurnStarted, unit, |_, unit| Entry::new(0, unit, 0, 0));
+        self.note(EventKind::TurnStarted, unit);
         self.end_statuses(unit, |status| program.status(status).lasts == Lasts::UntilTurnStart)?;
         if self.store.is_alive(unit) { self.announce(When::TurnStart, TagsId::NONE, unit, NONE) } else { Ok(()) }
     }
 
     /// Queues a living unit's `turn end`. After its triggers come `count_down`, and then each expiry as a root.
     pub fn begin_turn_end(&mut self, unit: Slot) -> Flow {
-        self.log(EventKind::TurnEnded, unit, |_, unit| Entry::new(0, unit, 0, 0));
+        self.note(EventKind::TurnEnded, unit);
         self.announce(When::TurnEnd, TagsId::NONE, unit, NONE)
     }
 
@@ -111,11 +103,8 @@ impl<D: Driver> Machine<'_, D> {
         for at in 0..self.store.held(unit).len() {
             let held = self.store.statuses(unit)[at];
             if let Timer::InTurns(turns) = held.ends {
-                self.store.set_status(
-                    unit,
-                    held.status,
-                    Some(Held { ends: Timer::InTurns((turns - 1).max(0)), ..held }),
-                );
+                let ends = Timer::InTurns((turns - 1).max(0));
+                self.store.set_status(unit, held.status, Some(Held { ends, ..held }));
             }
         }
         for at in (0..self.store.cooldowns(unit).len()).rev() {

@@ -1,16 +1,17 @@
 //! The rules that answer events: queueing triggers, and running `before` blocks and damage rules.
 
-use super::questions::{visit_watchers_of, visit_watches};
 use super::queue::{Context, Outlives, Task};
-use super::{Driver, Machine, queries::sort_by_serial};
+use super::{Driver, Machine, queries::sort_by_serial, questions::Sight};
 use crate::format::When;
-use crate::link::{Hooks, IdSet, Owner, Rewriting, TagsId};
-use crate::semantics::{self, CANCELLED, Flow, rewritten};
+use crate::link::{Hooks, IdSet, Owner, TagsId};
+use crate::semantics::{self, CANCELLED, Engine, Flow, Rewrite, rewritten};
 use crate::state::{Held, Slot, Store};
+
+/// An event, and its tags if it has any.
+type Event<'a> = (When, Option<&'a IdSet>);
 
 impl<D: Driver> Machine<'_, D> {
     /// Announces an event that has no amount.
-    #[inline(always)]
     pub(super) fn announce(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot) -> Flow {
         semantics::announce(self, (when, tags), 1, [unit.into(), other.into(), 0])
     }
@@ -39,15 +40,16 @@ impl<D: Driver> Machine<'_, D> {
                 queued += i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));
             }
         }
-        self.spend_steps(queued)
+        self.spend(queued)
     }
 
     #[inline(never)]
     fn queue_watchers(&mut self, when: When, tags: TagsId, context: Context) -> Flow {
         let (program, store, work) = (self.program, &self.store, &mut *self.work);
-        let tags = program.tags(tags, &self.own_tags);
+        let (tags, sight) =
+            (program.tags(tags, &self.own_tags), Sight { program, store, when, subject: context.subject });
         work.watchers.clear();
-        if !visit_watchers_of(program, store, when, context.subject, |unit| work.watchers.push(unit)) {
+        if !sight.visit_watchers(|unit| work.watchers.push(unit)) {
             sort_by_serial(store, &mut work.watchers);
         }
         let mut queued = 0;
@@ -56,11 +58,11 @@ impl<D: Driver> Machine<'_, D> {
             if queued > work.fuel {
                 break;
             }
-            visit_watches(program, store, (when, tags), [unit, context.subject], |function, status| {
+            sight.visit_blocks(unit, tags, |function, status| {
                 queued += i64::from(work.queue.push(unit, Task::Trigger { function, status, outlives: None, context }));
             });
         }
-        self.spend_steps(queued)
+        self.spend(queued)
     }
 
     /// Queues one status's `on applied` or `on removed` blocks.
@@ -71,7 +73,7 @@ impl<D: Driver> Machine<'_, D> {
             let context = Context::default().within(&self.store, outlives.map(|_| held));
             let task = Task::Trigger { function: hook.function, status: Some(held.status), outlives, context };
             if self.work.queue.push(unit, task) {
-                self.spend_steps(1)?;
+                self.spend(1)?;
             }
         }
         Ok(())
@@ -79,14 +81,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Passes an amount through some of a unit's `outgoing` or `incoming` rules.
     #[inline(never)]
-    pub(super) fn apply_rewrites(
-        &mut self,
-        rules: Rewriting,
-        tags: TagsId,
-        holder: Slot,
-        other: Slot,
-        mut amount: i64,
-    ) -> Flow<i64> {
+    pub fn rewrite_damage(&mut self, (rules, tags): Rewrite, [holder, other]: [Slot; 2], mut amount: i64) -> Flow<i64> {
         for position in if rules.owner == Owner::Archetype { 0..1 } else { 1..1 + self.store.statuses(holder).len() } {
             for hook in self.rules_at(holder, position).0.on(rules.when) {
                 if hook.tag.is_none_or(|tag| self.program.tags(tags, &self.own_tags).contains(tag)) {
@@ -98,34 +93,24 @@ impl<D: Driver> Machine<'_, D> {
         Ok(amount)
     }
 
-    #[inline(never)]
     pub(super) fn before_damaged(&mut self, tags: TagsId, victim: Slot, dealer: Slot, amount: i64) -> Flow<i64> {
         if !self.has_before(When::BeforeDamaged, victim) {
             return Ok(amount);
         }
         let tags = self.program.tags(tags, &self.own_tags).clone();
-        let passed = self.run_before(When::BeforeDamaged, victim, dealer, amount, Some(&tags))?;
+        let passed = self.run_before((When::BeforeDamaged, Some(&tags)), [victim, dealer], amount)?;
         Ok(passed.filter(|_| self.store.is_alive(victim)).unwrap_or(0))
     }
 
-    #[inline(always)]
     pub(super) fn has_before(&self, when: When, unit: Slot) -> bool {
         self.store.header(unit).hooks.any(Hooks::on(when)) && !self.work.in_before
     }
 
     /// Runs the `before` blocks that the unit has now. Gives the amount that they leave, or `None` if one cancels.
-    #[inline(never)]
-    pub(super) fn run_before(
-        &mut self,
-        when: When,
-        unit: Slot,
-        other: Slot,
-        amount: i64,
-        tags: Option<&IdSet>,
-    ) -> Flow<Option<i64>> {
+    pub(super) fn run_before(&mut self, event: Event<'_>, [unit, other]: [Slot; 2], amount: i64) -> Flow<Option<i64>> {
         self.work.befores.clear();
         for (rules, held) in self.store.rules(self.program, unit) {
-            let hooks = rules.on(when).iter().filter(|hook| tags.is_none_or(|tags| tags.admits(hook.tag)));
+            let hooks = rules.on(event.0).iter().filter(|hook| event.1.is_none_or(|tags| tags.admits(hook.tag)));
             self.work.befores.extend(hooks.map(|hook| (held.map(|held| held.status), hook.function)));
         }
         (self.work.in_before, self.work.before_events) = (true, self.work.before_events.wrapping_add(1));

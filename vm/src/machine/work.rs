@@ -1,9 +1,7 @@
 //! Everything that a root has in flight, in buffers that are kept from one root to the next.
 
 use super::{lists::Lists, queue::Queue};
-use crate::format::{Field, FunctionId};
-use crate::state::{NONE, Slot};
-use crate::{link::Code, log::Log};
+use crate::{format::Field, format::FunctionId, link::Code, log::Log, state::NONE, state::Slot};
 
 /// The block at the top of the stack, where a forecast or a lane has left it to be taken up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +25,6 @@ pub(crate) struct Bands {
 }
 
 impl Bands {
-    #[inline(always)]
     pub fn clear(&mut self) {
         self.first = 0;
         self.later.clear();
@@ -42,7 +39,6 @@ impl Bands {
         self.iter().any(|own| own == band)
     }
 
-    #[inline(always)]
     pub fn insert(&mut self, band: u16) {
         if self.first == 0 {
             self.first = u32::from(band) + 1;
@@ -147,7 +143,6 @@ pub(crate) struct Work {
 
 impl Work {
     /// Readies it for a root that may take `steps`.
-    #[inline(always)]
     pub fn reset(&mut self, steps: u64) {
         self.fuel = steps as i64;
         self.bytes_made = 0;

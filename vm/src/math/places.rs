@@ -11,34 +11,28 @@ pub const NO_PLACE: i64 = i64::MIN;
 pub const FAR: i64 = STORED_LIMIT;
 
 /// The place at `x`, `y`.
-#[inline(always)]
 pub fn point<W: Word>(x: W, y: W) -> W {
     y.hold(COORDINATE_LIMIT).shift_left(32).or(x.hold(COORDINATE_LIMIT).and(0xffff_ffff_i64))
 }
 
 /// A place's `x`; 0 for [`NO_PLACE`].
-#[inline(always)]
 pub fn x_of<W: Word>(place: W) -> W {
     place.shift_left(32).shift_right(32)
 }
 
 /// A place's `y`; 0 for [`NO_PLACE`].
-#[inline(always)]
 pub fn y_of<W: Word>(place: W) -> W {
     place.is(NO_PLACE).select(0, place.shift_right(32))
 }
 
-#[inline(always)]
 fn offsets<W: Word>(a: W, b: W) -> (W, W) {
     (x_of(a).minus(x_of(b)), a.shift_right(32).minus(b.shift_right(32)))
 }
 
-#[inline(always)]
 fn is_nowhere<W: Word>(a: W, b: W) -> W {
     a.at_most(b).is(NO_PLACE)
 }
 
-#[inline(always)]
 fn sum_of_squares<W: Word>(a: W, b: W) -> W {
     let (dx, dy) = offsets(a, b);
     dx.times(dx).plus(dy.times(dy))
@@ -47,33 +41,24 @@ fn sum_of_squares<W: Word>(a: W, b: W) -> W {
 /// The distance between two places, cut to four places; [`FAR`] if either is [`NO_PLACE`].
 #[inline(always)]
 pub fn distance<W: Word>(metric: Metric, a: W, b: W) -> W {
-    a.compound(
-        Compound::Distance(metric),
-        b,
-        #[inline(always)]
-        |a, b| {
-            let (dx, dy) = offsets(a, b);
-            let near = match metric {
-                Metric::Euclidean => sum_of_squares(a, b).apply(Binary::Root, 0.into()),
-                Metric::Chebyshev => dx.magnitude().at_least(dy.magnitude()),
-                Metric::Manhattan => dx.magnitude().plus(dy.magnitude()),
-                // Half the sum of the three is the largest of them.
-                Metric::Hex => dx.magnitude().at_least(dy.magnitude()).at_least(dx.plus(dy).magnitude()),
-            };
-            is_nowhere(a, b).select(FAR, near)
-        },
-    )
+    if let Some(whole) = a.compound(Compound::Distance(metric), b) {
+        return whole;
+    }
+    let (dx, dy) = offsets(a, b);
+    let near = match metric {
+        Metric::Euclidean => sum_of_squares(a, b).apply(Binary::Root, 0.into()),
+        Metric::Chebyshev => dx.magnitude().at_least(dy.magnitude()),
+        Metric::Manhattan => dx.magnitude().plus(dy.magnitude()),
+        // Half the sum of the three is the largest of them.
+        Metric::Hex => dx.magnitude().at_least(dy.magnitude()).at_least(dx.plus(dy).magnitude()),
+    };
+    is_nowhere(a, b).select(FAR, near)
 }
 
 /// See [`Compound::SquaredDistance`].
 #[inline(always)]
 pub fn squared_distance<W: Word>(a: W, b: W) -> W {
-    a.compound(
-        Compound::SquaredDistance,
-        b,
-        #[inline(always)]
-        |a, b| is_nowhere(a, b).select(i64::MAX, sum_of_squares(a, b)),
-    )
+    a.compound(Compound::SquaredDistance, b).unwrap_or_else(|| is_nowhere(a, b).select(i64::MAX, sum_of_squares(a, b)))
 }
 
 /// Whether `distance(metric, a, b) <= reach`, without taking a root if `reach` is known.
@@ -89,7 +74,6 @@ pub fn is_within<W: Word>(metric: Metric, a: W, b: W, reach: W) -> W {
 
 impl Compound {
     /// What it means.
-    #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         if let Self::Distance(metric) = self { distance(metric, a, b) } else { squared_distance(a, b) }
     }

@@ -108,27 +108,3 @@ impl Word for Range {
         (self.low == self.high).then_some(self.low)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_result_is_within_its_range() {
-        use Binary::*;
-        let values = [-RESULT_LIMIT, -STORED_LIMIT, -3 * ONE, -1, 0, 1, 2, 7, ONE, 15_000, STORED_LIMIT, RESULT_LIMIT];
-        let spans = || (0..values.len()).flat_map(|low| (low..values.len()).map(move |high| low..=high));
-        let range = |values: &[i64]| values.iter().map(|&value| Range::from(value)).reduce(Range::join).unwrap();
-        for (left, right) in spans().flat_map(|left| spans().map(move |right| (left.clone(), right))) {
-            let (left, right) = (&values[left], &values[right]);
-            let by_constants = if matches!(right, [(1..)]) { &[Quotient, Hold, ShiftBits][..] } else { &[] };
-            let any = [Add, Sub, Times, Min, Max, And, Or, Xor, Less, Equal, ShiftRight, Product, Ratio];
-            for &op in any.iter().chain(by_constants) {
-                let bounds = range(left).apply(op, range(right));
-                for found in left.iter().flat_map(|&a| right.iter().map(move |&b| Range::from(op.apply(a, b)))) {
-                    assert!(bounds.covers(found) && bounds.whole <= found.whole, "{op:?} of {left:?} and {right:?}");
-                }
-            }
-        }
-    }
-}

@@ -141,9 +141,9 @@ pub trait Word: Copy + From<i64> {
     /// Its value, if that is known by now.
     fn known(self) -> Option<i64>;
 
-    /// An operation that means `parts`.
-    fn compound(self, _op: Compound, other: Self, parts: impl FnOnce(Self, Self) -> Self) -> Self {
-        parts(self, other)
+    /// The operation, if it is kept whole and not made of its parts.
+    fn compound(self, _op: Compound, _other: Self) -> Option<Self> {
+        None
     }
 
     methods! {
@@ -152,7 +152,6 @@ pub trait Word: Copy + From<i64> {
     }
 
     /// Whether it is no more than `other`.
-    #[inline(always)]
     fn is_at_most(self, other: impl Into<Self>) -> Self {
         other.into().is_below(self).not()
     }
@@ -183,7 +182,6 @@ impl Word for i64 {
         op.apply(self, other)
     }
 
-    #[inline(always)]
     fn select(self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
         select_unpredictable(self != 0, then.into(), otherwise.into())
     }

@@ -2,9 +2,7 @@
 
 use std::mem::offset_of;
 
-use crate::buffer::{Buffer, Stack};
-use crate::machine::LiveMachine;
-use crate::state::{Header, Ready};
+use crate::{buffer::Buffer, buffer::Stack, machine::LiveMachine, state::Header, state::Ready};
 
 macro_rules! at {
     ($($field:tt)*) => { offset_of!(LiveMachine<'_>, $($field)*) };

@@ -6,8 +6,7 @@
 //! - Rows are in rising order, so none comes twice, and the dead have no statuses.
 
 use super::format::{Contents, Left, Names, Save};
-use crate::state::{NONE, Slot};
-use crate::{Kind, limits, math, world::LAST_TICK};
+use crate::{Kind, limits, math, state::NONE, state::Slot, world::LAST_TICK};
 
 type Checked = Result<(), String>;
 

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::format::{Left, Save, Unit, rows_of};
-use crate::state::{Slot, Store};
-use crate::{Number, UnitId, World};
+use super::format::{Contents, Left, Names, Unit};
+use crate::{Number, UnitId, World, state::Slot, state::Store};
 
 /// The first field in which two worlds differ; see [`World::diff`].
 ///
@@ -45,23 +44,28 @@ type Same = Result<(), Difference>;
 
 struct Side<'a> {
     world: &'a World,
-    save: Save,
+    names: Names,
+    contents: Contents,
 }
 
 struct Pair<'a>([Side<'a>; 2]);
 
 /// Compares what a player could see before the counters behind it, which nearly every difference moves too.
 pub(super) fn first_difference(a: &World, b: &World) -> Option<Difference> {
-    let pair = Pair([a, b].map(|world| Side { world, save: Save::of(world) }));
-    let units = || 0..pair.0[0].save.contents.units.len();
+    let pair = Pair([a, b].map(|world| Side {
+        world,
+        names: Names::of(&world.bundle.program.catalog),
+        contents: Contents::of(world),
+    }));
+    let units = || 0..pair.0[0].contents.units.len();
     let walk = || {
         pair.outline()?;
         units().try_for_each(|at| pair.unit(at))?;
         pair.facts()?;
         pair.counters()?;
         units().try_for_each(|at| {
-            let slot = pair.0[0].save.contents.units[at].slot;
-            pair.same(slot, "draws", |side| side.save.contents.units[at].stream, |_, stream| format!("{stream:#x}"))
+            let slot = pair.0[0].contents.units[at].slot;
+            pair.same(slot, "draws", |side| side.contents.units[at].stream, |_, stream| format!("{stream:#x}"))
         })
     };
     walk().err()
@@ -114,15 +118,15 @@ impl Pair<'_> {
 
     /// After this, both worlds have the same names and the same handles.
     fn outline(&self) -> Same {
-        for (at, (kind, _)) in self.0[0].save.names.by_kind().into_iter().enumerate() {
-            let [a, b] = self.0.each_ref().map(|side| side.save.names.by_kind()[at].1);
+        for (at, (kind, _)) in self.0[0].names.by_kind().into_iter().enumerate() {
+            let [a, b] = self.0.each_ref().map(|side| side.names.by_kind()[at].1);
             let index = a.iter().zip(b).take_while(|(a, b)| a == b).count();
             let field = format_args!("name of {kind} {index}");
-            self.same(0, field, |side| side.save.names.by_kind()[at].1.get(index), |_, name| or_none(name.cloned()))?;
+            self.same(0, field, |side| side.names.by_kind()[at].1.get(index), |_, name| or_none(name.cloned()))?;
         }
-        self.same(0, "seed", |side| side.save.contents.seed, plain)?;
-        self.same(0, "rate", |side| side.save.contents.rate, plain)?;
-        self.same(0, "clock", |side| side.save.contents.clock, plain)?;
+        self.same(0, "seed", |side| side.contents.seed, plain)?;
+        self.same(0, "rate", |side| side.contents.rate, plain)?;
+        self.same(0, "clock", |side| side.contents.clock, plain)?;
         let slots = self.0.iter().map(|side| side.world.state().slot_count()).max().unwrap_or(0);
         (1..slots).try_for_each(|slot| {
             let handle = |side: &Side<'_>| {
@@ -134,13 +138,13 @@ impl Pair<'_> {
     }
 
     fn unit(&self, at: usize) -> Same {
-        let names = &self.0[0].save.names;
-        let slot = self.0[0].save.contents.units[at].slot;
+        let names = &self.0[0].names;
+        let slot = self.0[0].contents.units[at].slot;
         let row = slot as usize - 1;
-        let unit = |side: &Side<'_>| -> Unit { side.save.contents.units[at].clone() };
+        let unit = |side: &Side<'_>| -> Unit { side.contents.units[at].clone() };
         self.same(slot, "archetype", |side| &names.archetypes[usize::from(unit(side).archetype)], plain)?;
         for (pool, name) in names.pools.iter().enumerate() {
-            self.same(slot, name, |side| Number(side.save.contents.pools[pool][row]), plain)?;
+            self.same(slot, name, |side| Number(side.contents.pools[pool][row]), plain)?;
         }
         self.same(slot, "life", |side| if unit(side).is_dead { "dead" } else { "alive" }, plain)?;
         let place = |_: &Side<'_>, place: Option<(i64, i64)>| {
@@ -148,7 +152,7 @@ impl Pair<'_> {
         };
         self.same(slot, "place", |side| unit(side).place, place)?;
         for (link, name) in names.links.iter().enumerate() {
-            self.same(slot, name, |side| side.save.contents.links[link][row], |side, to| or_none(side.unit_name(to)))?;
+            self.same(slot, name, |side| side.contents.links[link][row], |side, to| or_none(side.unit_name(to)))?;
         }
         self.statuses(slot)?;
         self.cooldowns(slot)?;
@@ -156,7 +160,7 @@ impl Pair<'_> {
             let show = |_: &Side<'_>, base: Option<i64>| {
                 base.map_or("its archetype's base".to_owned(), |base| format!("base {}", Number(base)))
             };
-            self.same(slot, name, |side| side.save.contents.bases[stat][row], show)?;
+            self.same(slot, name, |side| side.contents.bases[stat][row], show)?;
         }
         for (stat, name) in (0..).zip(&names.stats) {
             self.same(slot, name, |side| Number(side.world.state().cell(slot, stat)), plain)?;
@@ -166,72 +170,59 @@ impl Pair<'_> {
     }
 
     fn statuses(&self, slot: Slot) -> Same {
-        let rows = self.0.each_ref().map(|side| rows_of(&side.save.contents.statuses, |row| row.unit, slot));
+        let rows = self.0.each_ref().map(|side| side.contents.statuses_of(slot));
         let Some(status) = first_mismatch(rows, |row| row.status) else { return Ok(()) };
-        self.same(
-            slot,
-            &self.0[0].save.names.statuses[usize::from(status)],
-            |side| side.save.contents.statuses.iter().find(|row| (row.unit, row.status) == (slot, status)),
-            |side, row| {
-                or_none(row.map(|row| {
-                    let (stacks, power, source) = (row.stacks, Number(row.power), or_none(side.unit_name(row.source)));
-                    let left = row.left.map(|left| format!(", {}", time(left))).unwrap_or_default();
-                    let age = row.age.map(|age| format!(", {age} ticks old")).unwrap_or_default();
-                    format!("(stacks {stacks}, power {power}, source {source}{left}{age})")
-                }))
-            },
-        )
+        let read = |side: &Side<'_>| side.contents.statuses_of(slot).iter().find(|row| row.status == status).cloned();
+        self.same(slot, &self.0[0].names.statuses[usize::from(status)], read, |side, row| {
+            or_none(row.map(|row| {
+                let (stacks, power, source) = (row.stacks, Number(row.power), or_none(side.unit_name(row.source)));
+                let left = row.left.map(|left| format!(", {}", time(left))).unwrap_or_default();
+                let age = row.age.map(|age| format!(", {age} ticks old")).unwrap_or_default();
+                format!("(stacks {stacks}, power {power}, source {source}{left}{age})")
+            }))
+        })
     }
 
     fn cooldowns(&self, slot: Slot) -> Same {
-        let rows = self.0.each_ref().map(|side| rows_of(&side.save.contents.cooldowns, |row| row.unit, slot));
+        let rows = self.0.each_ref().map(|side| side.contents.cooldowns_of(slot));
         let Some(ability) = first_mismatch(rows, |row| row.ability) else { return Ok(()) };
-        self.same(
-            slot,
-            format_args!("cooldown of {}", self.0[0].save.names.abilities[usize::from(ability)]),
-            |side| side.save.contents.cooldowns.iter().find(|row| (row.unit, row.ability) == (slot, ability)),
-            |_, row| or_none(row.map(|row| time(row.left))),
-        )
+        let read =
+            |side: &Side<'_>| Some(side.contents.cooldowns_of(slot).iter().find(|row| row.ability == ability)?.left);
+        let name = &self.0[0].names.abilities[usize::from(ability)];
+        self.same(slot, format_args!("cooldown of {name}"), read, |_, left| or_none(left.map(time)))
     }
 
     fn facts(&self) -> Same {
-        for (fact, name) in self.0[0].save.names.facts.iter().enumerate() {
+        for (fact, name) in self.0[0].names.facts.iter().enumerate() {
             let field = |(from, to)| {
                 let [from, to] = [from, to].map(|unit| self.0[0].unit_name(unit).unwrap_or_else(|| "any".to_owned()));
                 format!("fact({name}, {from}, {to})")
             };
-            self.same(0, field((0, 0)), |side| Number(side.save.contents.facts[fact].usual), plain)?;
-            let rows = self.0.each_ref().map(|side| &side.save.contents.facts[fact].pairs[..]);
+            self.same(0, field((0, 0)), |side| Number(side.contents.facts[fact].usual), plain)?;
+            let rows = self.0.each_ref().map(|side| &side.contents.facts[fact].pairs[..]);
             if let Some(pair) = first_mismatch(rows, |row| row.0) {
-                self.same(
-                    0,
-                    field(pair),
-                    |side| side.save.contents.facts[fact].pairs.iter().find(|row| row.0 == pair),
-                    |_, row| or_none(row.map(|row| Number(row.1).to_string())),
-                )?;
+                let read = |side: &Side<'_>| side.contents.facts[fact].pairs.iter().find(|row| row.0 == pair).copied();
+                self.same(0, field(pair), read, |_, row| or_none(row.map(|row| Number(row.1).to_string())))?;
             }
         }
         Ok(())
     }
 
     fn counters(&self) -> Same {
-        self.same(0, "step limit", |side| side.save.contents.step_limit, plain)?;
-        self.same(0, "unit limit", |side| side.save.contents.unit_limit, plain)?;
-        self.same(0, "units made", |side| side.save.contents.last_serial, plain)?;
+        self.same(0, "step limit", |side| side.contents.step_limit, plain)?;
+        self.same(0, "unit limit", |side| side.contents.unit_limit, plain)?;
+        self.same(0, "units made", |side| side.contents.last_serial, plain)?;
         let next_handles = |side: &Side<'_>| {
-            let contents = &side.save.contents;
+            let contents = &side.contents;
             let free = contents.free.iter().rev().map(|&slot| (slot, contents.generations[slot as usize - 1]));
             let reused = free.map(|(slot, generation)| (slot, generation.wrapping_add(1)));
             reused.chain([(side.world.state().slot_count(), contents.first_generation)]).collect::<Vec<_>>()
         };
         let [a, b] = self.0.each_ref().map(next_handles);
         let at = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
-        self.same(
-            0,
-            format_args!("handle of new unit {}", at + 1),
-            |side| next_handles(side).get(at).copied(),
-            |_, next| or_none(next.map(|(slot, generation)| format!("unit#{slot}.{generation:x}"))),
-        )?;
-        self.same(0, "draws", |side| side.save.contents.stream, |_, stream| format!("{stream:#x}"))
+        let show =
+            |_: &Side<'_>, next: Option<(Slot, u32)>| or_none(next.map(|own| format!("unit#{}.{:x}", own.0, own.1)));
+        self.same(0, format_args!("handle of new unit {}", at + 1), |side| next_handles(side).get(at).copied(), show)?;
+        self.same(0, "draws", |side| side.contents.stream, |_, stream| format!("{stream:#x}"))
     }
 }

@@ -129,8 +129,18 @@ impl Names {
     }
 }
 
+impl Contents {
+    pub fn statuses_of(&self, unit: Slot) -> &[Status] {
+        rows_of(&self.statuses, |row| row.unit, unit)
+    }
+
+    pub fn cooldowns_of(&self, unit: Slot) -> &[Cooldown] {
+        rows_of(&self.cooldowns, |row| row.unit, unit)
+    }
+}
+
 /// The rows of one unit, in a list that is sorted by unit.
-pub(super) fn rows_of<T>(rows: &[T], unit_of: fn(&T) -> Slot, unit: Slot) -> &[T] {
+fn rows_of<T>(rows: &[T], unit_of: fn(&T) -> Slot, unit: Slot) -> &[T] {
     let rest = &rows[rows.partition_point(|row| unit_of(row) < unit)..];
     &rest[..rest.iter().take_while(|row| unit_of(row) == unit).count()]
 }

@@ -12,8 +12,7 @@ pub use format::SAVE;
 use format::{Contents, Save};
 pub use patch::Patch;
 
-use crate::hashing::{absorb, absorb_bytes};
-use crate::{Bundle, Kind, LoadError, World, limits, state::Store, wire::Wire};
+use crate::{Bundle, Kind, LoadError, World, hashing::absorb, hashing::absorb_bytes, limits, state::Store, wire::Wire};
 
 impl World {
     /// The whole world as bytes, draws included, the same on every machine. Later releases will open it.
@@ -36,9 +35,8 @@ impl World {
         // thousands.
         let needed = save.contents.generations.len() as u64 * bundle.program.layout.columns as u64 * 8;
         if needed > (bytes.len() as u64 * limits::SAVE_GROWTH).max(limits::MADE_BYTES as u64) {
-            return Err(invalid(format!(
-                "with this bundle its units would take {needed} bytes, too many for its size"
-            )));
+            let problem = format!("with this bundle its units would take {needed} bytes, too many for its size");
+            return Err(invalid(problem));
         }
         restore::restore(&save, bundle)
     }

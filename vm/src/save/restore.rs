@@ -1,12 +1,11 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
-use super::format::{Contents, Left, Save, Unit, rows_of};
+use super::format::{Contents, Left, Save, Unit};
 use super::patch::{Patch, Renumbering};
-use crate::format::{Fill, Lasts};
 use crate::link::{Column, Program};
 use crate::state::{Header, Held, Life, NONE, Slot, State, Store, Timer};
-use crate::{Bundle, Kind, LoadError, UnitId, World, machine::LiveMachine, math, world::LAST_TICK};
+use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, machine::LiveMachine, math, world::LAST_TICK};
 
 pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
     let (contents, program) = (&save.contents, &*bundle.program);
@@ -122,14 +121,9 @@ impl Restorer<'_> {
         let (slot, row) = (unit.slot, unit.slot as usize - 1);
         let (layout, archetype) = (&self.program.layout, self.program.archetype(index));
         state.serials[slot as usize] = unit.serial;
-        let header = Header {
-            life: if unit.is_dead { Life::Dead } else { Life::Alive },
-            archetype: index,
-            stream: unit.stream,
-            place: unit.place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y)),
-            ..*state.header(slot)
-        };
-        state.set_header(slot, header);
+        let life = if unit.is_dead { Life::Dead } else { Life::Alive };
+        let place = unit.place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y));
+        state.set_header(slot, Header { life, archetype: index, stream: unit.stream, place, ..*state.header(slot) });
         if !archetype.rules.every.is_empty() {
             state.extras_mut(slot).born = self.since(unit.age, state.clock);
         }
@@ -182,23 +176,14 @@ impl Restorer<'_> {
 
     fn statuses(&self, state: &mut State, unit: Slot) {
         let clock = state.clock;
-        let kept = rows_of(&self.contents.statuses, |row| row.unit, unit).iter().filter_map(|row| {
+        let kept = self.contents.statuses_of(unit).iter().filter_map(|row| {
             let status = self.indexes.get(Kind::Status, row.status)?;
             let declared = self.program.status(status);
-            Some(Held {
-                status,
-                stacks: row.stacks.min(declared.stacks),
-                power: row.power,
-                source: handle_bits(state, row.source),
-                ends: match (row.left, declared.lasts) {
-                    (Some(left), _) => self.timer(left, clock),
-                    // Only a patch leaves a status that has a `lasts` without a time.
-                    (None, Lasts::Ticks(ticks)) => Timer::AtTick(clock + ticks),
-                    (None, Lasts::Turns(turns)) => Timer::InTurns(turns),
-                    (None, Lasts::Forever | Lasts::UntilTurnStart) => Timer::Never,
-                },
-                since: if declared.rules.every.is_empty() { 0 } else { self.since(row.age, clock) },
-            })
+            // Only a patch leaves a status that has a `lasts` without a time.
+            let ends = row.left.map_or(Timer::lasting(declared.lasts, clock), |left| self.timer(left, clock));
+            let since = if declared.rules.every.is_empty() { 0 } else { self.since(row.age, clock) };
+            let (stacks, source) = (row.stacks.min(declared.stacks), handle_bits(state, row.source));
+            Some(Held { status, stacks, power: row.power, source, ends, since })
         });
         let mut statuses: Vec<Held> = kept.collect();
         if !statuses.is_empty() {
@@ -208,7 +193,7 @@ impl Restorer<'_> {
     }
 
     fn cooldowns(&self, state: &mut State, unit: Slot) {
-        let kept = rows_of(&self.contents.cooldowns, |row| row.unit, unit).iter().filter_map(|row| {
+        let kept = self.contents.cooldowns_of(unit).iter().filter_map(|row| {
             let ability = self.indexes.get(Kind::Ability, row.ability)?;
             let ends = self.timer(row.left, state.clock);
             self.program.ability(ability).cooldown.map(|_| crate::state::Cooldown { ability, ends })

@@ -1,20 +1,13 @@
 //! Damage. It has no branch on whether anything is dealt, since that usually hangs on a draw: a miss drains 0.
 
 use super::engine::{Engine, Field, Flow};
-use super::events::{announce, log};
-use super::pools::write_pool;
-use super::routines::{Question, Routine};
+use super::{events::announce, events::log, pools::write_pool, routines::Question, routines::Routine};
 use crate::link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId};
-use crate::log::{Entry, EventKind};
-use crate::{format::When, math::Word};
+use crate::{format::When, log::Entry, log::EventKind, math::Word};
 
-pub fn deal<'p, E: Engine<'p>>(
-    engine: &mut E,
-    amount: E::Word,
-    victim: E::Word,
-    dealer: E::Word,
-    site: &DealSite,
-) -> Flow {
+type Event = (When, TagsId);
+
+pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Word; 3], site: &DealSite) -> Flow {
     const DEFENCES: Hooks = Hooks::IMMUNE.or(Hooks::on(When::Incoming)).or(Hooks::on(When::BeforeDamaged));
     let tags = site.tags;
     if engine.skips(amount.is_at_most(0)) {
@@ -27,7 +20,7 @@ pub fn deal<'p, E: Engine<'p>>(
     let (is_hit, amount) = (is_alive.and(amount.is_above(0)), is_alive.select(amount, 0));
     let has_offences = engine.has_hooks(dealer, Hooks::on(When::Outgoing));
     let amount = engine.seldom(has_offences, amount, |engine| {
-        rewrite(engine, When::Outgoing, tags, is_hit, [dealer, victim, amount])
+        rewrite(engine, (When::Outgoing, tags), is_hit, [dealer, victim, amount])
     })?;
     let has_defences = engine.has_hooks(victim, DEFENCES);
     let amount =
@@ -59,17 +52,13 @@ pub fn rewritten<W: Word>(result: W) -> W {
 
 /// Passes an amount through a unit's `outgoing` or `incoming` rules. It comes out as 0 unless `is_hit`.
 #[inline(always)]
-fn rewrite<'p, E: Engine<'p>>(
-    engine: &mut E,
-    when: When,
-    tags: TagsId,
-    is_hit: E::Word,
-    [holder, other, mut amount]: [E::Word; 3],
-) -> Flow<E::Word> {
+fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is_hit: W, of: [W; 3]) -> Flow<W> {
+    let ((when, tags), [holder, other, mut amount]) = (event, of);
     for owner in [Owner::Archetype, Owner::Statuses] {
         let rules = Rewriting { when, owner };
         let has_any = engine.has_hooks(holder, Hooks::rewriting(rules));
-        amount = engine.when(has_any, amount, |engine| engine.rewrite(rules, tags, is_hit, [holder, other, amount]))?;
+        amount =
+            engine.when(has_any, amount, |engine| engine.rewrite((rules, tags), is_hit, [holder, other, amount]))?;
     }
     Ok(is_hit.select(amount, 0))
 }
@@ -79,7 +68,7 @@ fn rewrite<'p, E: Engine<'p>>(
 fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, arguments: [E::Word; 3]) -> Flow<E::Word> {
     let [victim, dealer, _] = arguments;
     let is_immune = engine.ask_if(Hooks::IMMUNE, Question::IsImmune(tags), victim)?;
-    let amount = rewrite(engine, When::Incoming, tags, is_hit.and(is_immune.not()), arguments)?;
+    let amount = rewrite(engine, (When::Incoming, tags), is_hit.and(is_immune.not()), arguments)?;
     let has_before = engine.has_hooks(victim, Hooks::on(When::BeforeDamaged));
     engine.when(has_before, amount, |engine| {
         engine.when(amount.is_above(0), amount, |engine| {
@@ -90,17 +79,12 @@ fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, argu
 
 /// Gives what the damage pools lost, and whether the life pool was emptied.
 #[inline(always)]
-fn drain<'p, E: Engine<'p>>(
-    engine: &mut E,
-    victim: E::Word,
-    amount: E::Word,
-    pools: &[PoolLayout],
-) -> Flow<(E::Word, E::Word)> {
-    let (mut rest, mut lost, mut is_emptied) = (amount, E::Word::from(0), E::Word::from(0));
-    for pool in pools {
+fn drain<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, victim: W, amount: W, of: &[PoolLayout]) -> Flow<(W, W)> {
+    let (mut rest, mut lost, mut is_emptied) = (amount, W::from(0), W::from(0));
+    for pool in of {
         let held = engine.cell(victim, pool.column);
         let left = held.minus(pool.portion(rest)).at_least(0);
-        is_emptied = is_emptied.or(write_pool(engine, victim, pool, [held, left])?);
+        is_emptied = is_emptied.or(write_pool(engine, (pool, victim), held, left)?);
         let taken = held.minus(left);
         // Only a pool that is left empty passes the rest on.
         (rest, lost) = (left.is_above(0).select(0, rest.minus(held)), lost.plus(taken));

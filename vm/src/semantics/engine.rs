@@ -4,6 +4,19 @@ use super::routines::{Question, Routine};
 use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
 use crate::{format::When, log::EventKind, math::Word, state::Life, types::Verdict};
 
+/// [`Engine::when`], or with no `otherwise` a way that gives nothing. The interpreter needs its closure inlined.
+#[rustfmt::skip]
+macro_rules! when {
+    ($on:expr, $test:expr, $otherwise:expr, |$engine:ident| $then:expr) => {{
+        let test = $test;
+        $on.when(test, $otherwise, #[inline(always)] |$engine| $then)
+    }};
+    ($engine:ident, $test:expr, $then:expr) => {
+        when!($engine, $test, 0.into(), |$engine| $then.map(|_| 0.into())).map(drop)
+    };
+}
+pub(super) use when;
+
 /// Why work stopped before it was done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -29,18 +42,20 @@ pub enum Field {
     Handle,
 }
 
+/// One way of a branch.
+pub trait Way<E, W>: FnOnce(&mut E) -> Flow<W> {}
+impl<E, W, F: FnOnce(&mut E) -> Flow<W>> Way<E, W> for F {}
+
+/// Some of a unit's damage rules, and the tags of the damage.
+pub type Rewrite = (Rewriting, TagsId);
+
 pub trait Engine<'p>: Sized {
     type Word: Word;
 
     fn program(&self) -> &'p Program;
 
     /// What `then` gives if `test` holds, and else `otherwise`.
-    fn when(
-        &mut self,
-        test: Self::Word,
-        otherwise: Self::Word,
-        then: impl FnOnce(&mut Self) -> Flow<Self::Word>,
-    ) -> Flow<Self::Word>;
+    fn when(&mut self, test: Self::Word, otherwise: Self::Word, then: impl Way<Self, Self::Word>) -> Flow<Self::Word>;
     /// Whether to leave out work that `is_needless`. Doing it anyway is often quicker than a branch on a draw.
     fn skips(&self, is_needless: Self::Word) -> bool {
         is_needless.known() == Some(1)
@@ -60,75 +75,38 @@ pub trait Engine<'p>: Sized {
     fn cell(&mut self, unit: Self::Word, column: Column) -> Self::Word;
     /// Writes a cell that holds `old`.
     fn set_cell(&mut self, unit: Self::Word, column: Column, old: Self::Word, new: Self::Word);
-    fn fact(&mut self, fact: u16, a: Self::Word, b: Self::Word) -> Flow<Self::Word>;
     fn ask(&mut self, question: Question, unit: Self::Word) -> Self::Word;
+    /// An engine may do inline those that it knows how to.
     fn call(&mut self, routine: Routine, arguments: &[Self::Word]) -> Flow<Self::Word>;
 
     /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
     fn draw(&mut self, size: Self::Word, edges: impl Iterator<Item = Self::Word>) -> Flow<Self::Word>;
-    /// The sum of `count` dice; both numbers are at least 1.
-    fn roll(&mut self, count: Self::Word, sides: Self::Word) -> Flow<Self::Word>;
-    /// An ability's own code has entered a band.
-    fn note_band(&mut self, band: Self::Word) -> Flow;
 
     fn is_logging(&mut self, kind: EventKind) -> Self::Word;
     fn record(&mut self, is_wanted: Self::Word, record: [Self::Word; 4]);
     /// One more than the index of the ability whose body is running, or 0.
     fn running_ability(&self) -> Self::Word;
 
-    /// [`Routine::Next`].
-    fn next_member(&mut self) -> Flow<Self::Word> {
-        self.call(Routine::Next, &[])
-    }
-
     /// [`Routine::Rewrite`]. Unless `is_hit`, it takes no steps and may give anything.
     #[inline(always)]
-    fn rewrite(
-        &mut self,
-        rules: Rewriting,
-        tags: TagsId,
-        is_hit: Self::Word,
-        arguments: [Self::Word; 3],
-    ) -> Flow<Self::Word> {
+    fn rewrite(&mut self, (rules, tags): Rewrite, is_hit: Self::Word, arguments: [Self::Word; 3]) -> Flow<Self::Word> {
         self.when(is_hit, arguments[2], |engine| engine.call(Routine::Rewrite(rules, tags), &arguments))
     }
 
     /// As [`when`](Self::when), for a way that shouldn't cost the other its registers.
     #[inline(always)]
-    fn seldom(
-        &mut self,
-        test: Self::Word,
-        otherwise: Self::Word,
-        then: impl FnOnce(&mut Self) -> Flow<Self::Word>,
-    ) -> Flow<Self::Word> {
+    fn seldom(&mut self, test: Self::Word, or: Self::Word, then: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
         #[cold]
         fn cold() {}
         test.known().filter(|&test| test != 0).inspect(|_| cold());
-        self.when(test, otherwise, then)
-    }
-
-    /// Does `then` if `test` holds.
-    #[inline(always)]
-    fn only_if(&mut self, test: Self::Word, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        self.when(
-            test,
-            0.into(),
-            #[inline(always)]
-            |engine| then(engine).map(|()| 0.into()),
-        )
-        .map(drop)
+        self.when(test, or, then)
     }
 
     /// Asks a question, to which the answer is 0 unless the unit has such rules.
     #[inline(always)]
     fn ask_if(&mut self, hooks: Hooks, question: Question, unit: Self::Word) -> Flow<Self::Word> {
         let has_any = self.has_hooks(unit, hooks);
-        self.when(
-            has_any,
-            0.into(),
-            #[inline(always)]
-            |engine| Ok(engine.ask(question, unit)),
-        )
+        when!(self, has_any, 0.into(), |engine| Ok(engine.ask(question, unit)))
     }
 
     fn is_alive(&mut self, unit: Self::Word) -> Self::Word {

@@ -1,29 +1,22 @@
 //! Telling of what happens: to the log, and to the blocks that answer it.
 
-use super::engine::{Engine, Flow};
+use super::engine::{Engine, Flow, when};
 use super::routines::Routine;
-use crate::link::{Hooks, TagsId};
-use crate::log::{Entry, EventKind};
-use crate::{format::When, math::Word};
+use crate::{format::When, link::Hooks, link::TagsId, log::Entry, log::EventKind, math::Word};
 
 /// Logs an event if it `has_happened`. Its entry is worked out only if its kind is logged.
 #[inline(always)]
-pub(super) fn log<'p, E: Engine<'p>>(
+pub(super) fn log<'p, W: Word, E: Engine<'p, Word = W>>(
     engine: &mut E,
     kind: EventKind,
-    has_happened: E::Word,
-    entry: impl FnOnce(&mut E) -> Entry<E::Word>,
+    has_happened: W,
+    entry: impl FnOnce(&mut E) -> Entry<W>,
 ) -> Flow {
-    let is_logging = engine.is_logging(kind);
-    engine.only_if(
-        is_logging,
-        #[inline(always)]
-        |engine| {
-            let record = entry(engine).pack(kind);
-            engine.record(has_happened, record);
-            Ok(())
-        },
-    )
+    when!(engine, engine.is_logging(kind), {
+        let record = entry(engine).pack(kind);
+        engine.record(has_happened, record);
+        Flow::Ok(())
+    })
 }
 
 /// Logs a draw of `size` values from `lowest` up, and gives it back.
@@ -32,25 +25,10 @@ pub fn log_draw<'p, E: Engine<'p>>(engine: &mut E, value: E::Word, lowest: i64, 
     log(engine, EventKind::Drew, 1.into(), |_| Entry::new(0, size.plus(lowest - 1), value, lowest)).map(|()| value)
 }
 
-/// If an event of `unit` `has_happened`, queues its own blocks for it, and then those of its watchers.
+/// If an event `of` a unit, another and an amount `happens`, queues the unit's blocks for it and then its watchers'.
 #[inline(always)]
-pub fn announce<'p, E: Engine<'p>>(
-    engine: &mut E,
-    (when, tags): (When, TagsId),
-    has_happened: E::Word,
-    [unit, other, amount]: [E::Word; 3],
-) -> Flow {
-    let may_be_heard = engine.has_hooks(unit, Hooks::on(when)).or(engine.is_watched(when));
-    // Whether it has happened often hangs on a draw, and so is tested last.
-    engine.only_if(
-        may_be_heard,
-        #[inline(always)]
-        |engine| {
-            engine.only_if(
-                has_happened,
-                #[inline(always)]
-                |engine| engine.call(Routine::Announce(when, tags), &[unit, other, amount]).map(drop),
-            )
-        },
-    )
+pub fn announce<'p, E: Engine<'p>>(engine: &mut E, event: (When, TagsId), happens: E::Word, of: [E::Word; 3]) -> Flow {
+    let may_be_heard = engine.has_hooks(of[0], Hooks::on(event.0)).or(engine.is_watched(event.0));
+    // Whether it happens often hangs on a draw, and so is tested last.
+    when!(engine, may_be_heard, when!(engine, happens, engine.call(Routine::Announce(event.0, event.1), &of)))
 }

@@ -13,7 +13,7 @@ mod routines;
 mod step;
 
 pub use damage::{deal, rewritten};
-pub use engine::{Engine, Field, Flow, Stop};
+pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
 pub use events::{announce, log_draw};
 pub use orders::{Aimed, admit, check_cost};
 pub use pools::{put_pool, set_pool, write_pool};

@@ -1,14 +1,10 @@
 //! An order: its refusals, its payment and its end.
 
 use super::engine::{Engine, Field, Flow};
-use super::events::{announce, log};
-use super::pools::lower_pool;
-use super::routines::{Question, Routine};
+use super::{events::announce, events::log, pools::lower_pool, routines::Question, routines::Routine};
 use crate::format::{Aim, Relation, When, input};
 use crate::link::{Hooks, OrderSite, PoolLayout};
-use crate::log::{Entry, EventKind};
-use crate::math::{NO_PLACE, Word};
-use crate::{state::Life, types::Verdict};
+use crate::{log::Entry, log::EventKind, math::NO_PLACE, math::Word, state::Life, types::Verdict};
 
 /// What an order is aimed at, as it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +30,6 @@ impl<W: Word> Aimed<W> {
     }
 }
 
-#[inline(always)]
 pub(super) fn related<'p, E: Engine<'p>>(engine: &mut E, relation: Relation, a: E::Word, b: E::Word) -> E::Word {
     let (a, b) = (engine.read(a, Field::Side), engine.read(b, Field::Side));
     relation.between(a, b)
@@ -95,7 +90,6 @@ pub fn admit<'p, E: Engine<'p>>(
 }
 
 /// Refuses a cost that the pool doesn't hold, or that would empty the life pool.
-#[inline(always)]
 pub fn check_cost<'p, E: Engine<'p>>(engine: &mut E, actor: E::Word, pool: &PoolLayout, cost: E::Word) -> Flow {
     let needed = if pool.is_life { cost.plus(cost.is_above(0)) } else { cost };
     let held = engine.cell(actor, pool.column);
@@ -103,7 +97,6 @@ pub fn check_cost<'p, E: Engine<'p>>(engine: &mut E, actor: E::Word, pool: &Pool
 }
 
 /// The target that `on acted` and the log are told of.
-#[inline(always)]
 fn target_unit<W: Word>(order: &OrderSite, regs: &[W]) -> W {
     if matches!(order.aim, Aim::Living(_) | Aim::Dead(_)) { regs[usize::from(input::TARGET)] } else { 0.into() }
 }
@@ -120,7 +113,7 @@ pub(super) fn pay<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[
         Entry::new(order.ability, actor, target, point)
     })?;
     for cost in &order.costs {
-        lower_pool(engine, [actor, 0.into()], &cost.pool, cost.amount(regs))?;
+        lower_pool(engine, (&cost.pool, actor), cost.amount(regs), 0.into())?;
     }
     if let Some(span) = order.cooldown {
         engine.call(Routine::StartCooldown(order.ability, span.unit), &[actor, regs[usize::from(span.amount)]])?;

@@ -90,11 +90,11 @@ pub enum Routine {
     /// One of them, by a draw.
     Random,
     EndQuery,
-    /// Count, sides: the sum of the dice.
+    /// Count, sides, both at least 1: the sum of the dice.
     Roll,
     /// Lowest, size: the draw at the cursor, however it has to be made.
     Redraw,
-    /// Band.
+    /// Band. An ability's own code has entered it.
     NoteBand,
     /// Overruns, unless that can wait.
     CheckSteps,
@@ -107,19 +107,4 @@ pub enum Routine {
 impl Routine {
     /// The most arguments that one takes.
     pub const MOST_ARGUMENTS: usize = 5;
-
-    /// Whether it may change a unit, or move the world's columns.
-    pub fn writes_units(self) -> bool {
-        match self {
-            Self::BeforeDamaged(_) | Self::Settle(_) | Self::Die | Self::Bury | Self::SetBase(_) | Self::SetLink(_) => {
-                true
-            }
-            Self::SetPlace | Self::Apply(..) | Self::TakeStacks(_) | Self::Remove(_) | Self::Revive => true,
-            Self::Make(_) | Self::Unmake | Self::StartCooldown(..) | Self::ResetCooldown(_) => true,
-            Self::Rewrite(..) | Self::Announce(..) | Self::With(_) | Self::Act(..) | Self::Query(_) => false,
-            Self::QueryNear(_) | Self::Next | Self::Reject | Self::Count | Self::Random => false,
-            Self::EndQuery | Self::Roll | Self::Redraw | Self::NoteBand | Self::CheckSteps | Self::Fact(_) => false,
-            Self::GrowJournal | Self::GrowLog => false,
-        }
-    }
 }

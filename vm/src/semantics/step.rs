@@ -1,15 +1,13 @@
 //! The meaning of each instruction that isn't a pure function of the table.
 
-use super::engine::{Engine, Field, Flow};
+use super::engine::{Engine, Field, Flow, when};
 use super::orders::{Aimed, announce_acted, pay, related};
 use super::pools::{lower_pool, pool_max, raise_pool, set_pool};
-use super::routines::{Question, Routine};
-use super::{damage::deal, events::log};
+use super::{damage::deal, events::log, routines::Question, routines::Routine};
 use crate::format::{At, Instr, Reg, Relation, Table, input, match_instr};
 use crate::link::{Code, Hooks, LinkAt};
-use crate::log::{Entry, EventKind};
 use crate::math::{self, ONE, Word};
-use crate::{state::Life, types::Verdict};
+use crate::{log::Entry, log::EventKind, state::Life, types::Verdict};
 
 /// What a block that ends with `Cancel` gives.
 pub const CANCELLED: i64 = 1;
@@ -90,7 +88,7 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }),
         Instr::Fact { to, fact, a, b } => run!(to = |engine, a, b| {
             let are_present = engine.read(a, Field::IsPresent).and(engine.read(b, Field::IsPresent));
-            engine.when(are_present, none, #[inline(always)] |engine| engine.fact(fact, a, b))?
+            when!(engine, are_present, none, |engine| engine.call(Routine::Fact(fact), &[a, b]))?
         }),
         Instr::Same { to, a, b } => run!(to = |engine, a, b| engine.or_none(a).is(engine.or_none(b))),
         Instr::Alive { to, unit } => run!(to = |engine, unit| engine.is_alive(unit)),
@@ -101,7 +99,7 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Roll { to, count, sides } => run!(to = |engine, count, sides| {
             let (count, sides) = (count.over(ONE).at_most(math::MOST_DICE), sides.over(ONE));
             engine.when(count.at_most(sides).is_above(0), none, |engine| {
-                let sum = engine.roll(count, sides)?;
+                let sum = engine.call(Routine::Roll, &[count, sides])?;
                 engine.spend(count).map(|()| sum.at_most(math::RESULT_LIMIT / ONE).times(ONE))
             })?
         }),
@@ -144,13 +142,13 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             engine.call(Routine::QueryNear(Relation::from_operand(relation)), &[holder, around, within])?
         }),
         Instr::Scan { unit, exit } => {
-            let member = frame.split().0.next_member()?;
+            let member = frame.split().0.call(Routine::Next, &[])?;
             if !frame.jump_if(member.is(0), exit) {
                 frame.set(unit, member);
             }
         }
         Instr::Each { unit, exit } => {
-            let member = frame.split().0.next_member()?;
+            let member = frame.split().0.call(Routine::Next, &[])?;
             if !frame.jump_if(member.is(0), exit) {
                 let is_alive = frame.split().0.is_alive(member);
                 if !frame.jump_if(is_alive.not(), frame.here()) {
@@ -183,20 +181,20 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }
 
         Instr::Deal { amount, victim, dealer, deal: site } => {
-            run!(|engine, amount, victim, dealer| deal(engine, amount, victim, dealer, &code.deals[usize::from(site)])?)
+            run!(|engine, amount, victim, dealer| deal(engine, [amount, victim, dealer], &code.deals[usize::from(site)])?)
         }
         Instr::GivePool { unit, pool, amount } => {
-            run!(|engine, unit, amount| raise_pool(engine, unit, engine.program().pool(pool), amount)?)
+            run!(|engine, unit, amount| raise_pool(engine, (engine.program().pool(pool), unit), amount)?)
         }
         Instr::TakePool { unit, pool, amount } => run!(|engine, unit, holder, amount| {
             let pool = engine.program().pool(pool);
-            lower_pool(engine, [unit, holder], pool, pool.portion(amount))?
+            lower_pool(engine, (pool, unit), pool.portion(amount), holder)?
         }),
         Instr::SetPool { unit, pool, value } => {
-            run!(|engine, unit, holder, value| set_pool(engine, [unit, holder], engine.program().pool(pool), value)?)
+            run!(|engine, unit, holder, value| set_pool(engine, (engine.program().pool(pool), unit), value, holder)?)
         }
         Instr::Fill { unit, pool } => {
-            run!(|engine, unit| set_pool(engine, [unit, none], engine.program().pool(pool), math::STORED_LIMIT.into())?)
+            run!(|engine, unit| set_pool(engine, (engine.program().pool(pool), unit), math::STORED_LIMIT.into(), none)?)
         }
         Instr::GiveStat { unit, stat, amount } => run!(|engine, unit, amount| {
             let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
@@ -258,14 +256,10 @@ fn draw<'p, E: Engine<'p>>(engine: &mut E, size: E::Word, edges: impl Iterator<I
     engine.spend(1.into()).map(|()| value)
 }
 
-/// A whole number below `size`, which is cut and at least 1. It is only compared with `bounds`.
+/// A whole number below `size`, which is cut and at least 1. It is only compared with the bounds `of` a table.
 #[inline(always)]
-fn draw_number<'p, E: Engine<'p>>(
-    engine: &mut E,
-    size: E::Word,
-    bounds: impl Iterator<Item = E::Word>,
-) -> Flow<E::Word> {
-    Ok(draw(engine, size.over(ONE).at_least(1), bounds.map(|bound| math::ceil(bound).over(ONE)))?.times(ONE))
+fn draw_number<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, size: W, of: impl Iterator<Item = W>) -> Flow<W> {
+    Ok(draw(engine, size.over(ONE).at_least(1), of.map(|bound| math::ceil(bound).over(ONE)))?.times(ONE))
 }
 
 #[inline(always)]
@@ -285,7 +279,7 @@ fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], 
         band.bound.map_or(name.into(), |bound| value.is_below(regs[usize::from(bound)]).select(name, later))
     });
     if code.order.is_some() {
-        engine.note_band(name)?;
+        engine.call(Routine::NoteBand, &[name])?;
     }
     log(engine, EventKind::Entered, name.is_above(-1), |engine| {
         let holder = engine.read(regs[usize::from(input::HOLDER)], Field::Handle);
@@ -293,7 +287,6 @@ fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], 
     })
 }
 
-#[inline(always)]
 fn jump_to_band<'p, F: Frame<'p>>(frame: &mut F, table: &Table, value: F::Word) {
     table
         .bands
@@ -302,7 +295,6 @@ fn jump_to_band<'p, F: Frame<'p>>(frame: &mut F, table: &Table, value: F::Word) 
 }
 
 /// Makes a unit and its measure the best and the record, if it `is_better` or the first.
-#[inline(always)]
 fn keep_best<'p, F: Frame<'p>>(frame: &mut F, is_better: F::Word, [best, record]: [Reg; 2], [unit, by]: [Reg; 2]) {
     let wins = is_better.or(frame.get(best).is(0));
     let (unit, by) = (wins.select(frame.get(unit), frame.get(best)), wins.select(frame.get(by), frame.get(record)));

@@ -13,6 +13,7 @@ struct Neighbours {
     next: Slot,
 }
 
+#[derive(Default)]
 pub(super) struct Grid {
     /// Whether anything asks for ranges; a world in which nothing does pays nothing.
     is_wanted: bool,
@@ -35,15 +36,8 @@ fn shift_for(within: i64) -> u32 {
 
 impl Grid {
     pub fn new(typical_reach: Option<i64>) -> Self {
-        Self {
-            is_wanted: typical_reach.is_some(),
-            shift: shift_for(typical_reach.unwrap_or(0)),
-            buckets: Vec::new(),
-            lists: Vec::new(),
-            wishes: 0,
-            votes: 0,
-            quorum: 16,
-        }
+        let shift = shift_for(typical_reach.unwrap_or(0));
+        Self { is_wanted: typical_reach.is_some(), shift, quorum: 16, ..Self::default() }
     }
 
     pub fn copy_from(&mut self, other: &Self) {
@@ -58,7 +52,6 @@ impl Grid {
     }
 
     /// Cells in a row get neighbouring buckets, and the golden ratio keeps near rows as far apart as they can be.
-    #[inline(always)]
     fn bucket(&self, (x, y): (i64, i64)) -> usize {
         (x + y * ((self.buckets.len() as i64 * 0x9e37_79b9) >> 32 | 1)) as usize & (self.buckets.len() - 1)
     }
@@ -108,7 +101,6 @@ impl Grid {
     }
 
     /// Hears of a query, and fits the cells to the ranges that are really asked for.
-    #[inline(always)]
     pub fn adapt(&mut self, headers: &[Header], within: i64) {
         if headers.len() >= LARGE {
             self.vote(headers, within);

@@ -45,7 +45,6 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// Keeps what has been done so far; a later undo goes back to here.
-    #[inline(always)]
     pub fn checkpoint(&mut self) {
         self.cells.truncate(0);
         self.others.clear();

@@ -23,6 +23,7 @@ pub(crate) use unit::*;
 use crate::link::{Column, Hooks, Program};
 use crate::{buffer::Buffer, draws, format::Relation, hashing::absorb, limits};
 
+#[derive(Default)]
 pub(crate) struct State {
     pub seed: u64,
     pub clock: i64,
@@ -62,32 +63,13 @@ pub(crate) struct State {
 
 impl State {
     pub fn new(program: &Program, seed: u64) -> Self {
-        let mut state = Self {
-            seed,
-            clock: 0,
-            last_serial: 0,
-            first_generation: absorb(program.unit_salt, seed) as u32,
-            unit_limit: limits::UNITS,
-            step_limit: limits::STEPS,
-            headers: vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }].into(),
-            serials: vec![0],
-            cells: Buffer::default(),
-            stride: 0,
-            columns: program.layout.columns,
-            extras_of: vec![0],
-            extras: vec![Extras::default()],
-            spare_extras: Vec::new(),
-            free: Vec::new(),
-            in_order: true,
-            facts: Facts::new(program.catalog.facts.len()),
-            journal: Journal::default(),
-            grid: Grid::new(program.typical_reach),
-            roster: Roster::EMPTY,
-            alarms: Alarms::default(),
-            watchers: Vec::new(),
-            watchable: program.watched,
-            watched: Hooks::NONE,
-        };
+        let mut state = Self { seed, columns: program.layout.columns, watchable: program.watched, ..Self::default() };
+        (state.unit_limit, state.step_limit, state.in_order) = (limits::UNITS, limits::STEPS, true);
+        (state.facts, state.grid) = (Facts::new(program.catalog.facts.len()), Grid::new(program.typical_reach));
+        state.first_generation = absorb(program.unit_salt, seed) as u32;
+        // The slot of `none`, which has the game's own stream.
+        state.headers = vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }].into();
+        (state.serials, state.extras_of, state.extras) = (vec![0], vec![0], vec![Extras::default()]);
         state.reserve(1);
         state
     }
@@ -122,7 +104,6 @@ impl State {
     }
 
     /// Moves a unit's stream past a root.
-    #[inline(always)]
     pub fn step_stream(&mut self, owner: Slot) {
         let stream = &mut self.headers[owner as usize].stream;
         *stream = stream.wrapping_add(draws::ROOT_STEP);
@@ -272,12 +253,6 @@ impl Store for State {
         self.watched
     }
 
-    #[inline(always)]
-    fn resolve(&self, bits: u64) -> Slot {
-        let is_current = |header: &Header| header.generation == (bits >> 32) as u32 && header.life != Life::Gone;
-        if self.headers.get(bits as Slot as usize).is_some_and(is_current) { bits as Slot } else { NONE }
-    }
-
     fn journal(&mut self) -> Option<&mut Journal> {
         Some(&mut self.journal)
     }
@@ -290,7 +265,7 @@ impl Store for State {
         self.headers.len() as Slot
     }
 
-    fn header(&self, unit: Slot) -> &Header {
+    fn peek(&self, unit: Slot) -> &Header {
         &self.headers[unit as usize]
     }
 
@@ -318,7 +293,6 @@ impl Store for State {
         self.facts.answer(self, fact, a, b)
     }
 
-    #[inline(always)]
     fn related(&self, relation: Relation, side: Slot) -> Option<u64> {
         (self.headers.len() <= roster::SMALL && self.in_order).then(|| self.roster.related(relation, side))
     }

@@ -13,9 +13,13 @@ pub(super) struct Roster {
     sides: [u64; SMALL],
 }
 
-impl Roster {
-    pub const EMPTY: Self = Self { living: 0, sides: [0; SMALL] };
+impl Default for Roster {
+    fn default() -> Self {
+        Self { living: 0, sides: [0; SMALL] }
+    }
+}
 
+impl Roster {
     /// Enters a unit that has this header, or strikes it out again.
     pub fn toggle(&mut self, unit: Slot, header: &Header) {
         if let Some(side) = self.sides.get_mut(header.side as usize).filter(|_| header.is_alive()) {
@@ -24,11 +28,11 @@ impl Roster {
         }
     }
 
-    /// Those who are so related to the units of a side, which isn't `none` unless anyone will do.
-    #[inline(always)]
+    /// Those who are so related to the units of a side.
     pub fn related(&self, relation: Relation, side: Slot) -> u64 {
         match (relation, self.sides[side as usize % SMALL]) {
             (Relation::Any, _) => self.living,
+            _ if side == NONE => 0,
             (Relation::Ally, allies) => allies,
             (Relation::Enemy, allies) => self.living & !(allies | self.sides[NONE as usize]),
         }

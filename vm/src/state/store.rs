@@ -2,9 +2,8 @@
 
 use super::journal::Journal;
 use super::unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer};
-use crate::format::{Metric, Relation};
 use crate::link::{Column, Hooks, LinkAt, Program, RuleSet};
-use crate::{UnitId, math};
+use crate::{UnitId, format::Metric, format::Relation, math};
 
 /// A disc in which a query looks.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +23,8 @@ pub(crate) trait Store {
     fn clock(&self) -> i64;
     /// One more than the highest slot.
     fn slot_count(&self) -> Slot;
-    fn header(&self, unit: Slot) -> &Header;
+    /// A header, for reading only what a forecast never hides: its generation, and whether it is gone.
+    fn peek(&self, unit: Slot) -> &Header;
     /// Its place in unit order.
     fn serial(&self, unit: Slot) -> u64;
     fn cell(&self, unit: Slot, column: Column) -> i64;
@@ -68,14 +68,13 @@ pub(crate) trait Store {
         None
     }
 
+    fn header(&self, unit: Slot) -> &Header {
+        self.peek(unit)
+    }
+
     /// The handle of the unit that has or last had the slot.
-    #[inline(always)]
     fn handle(&self, unit: Slot) -> Option<UnitId> {
-        UnitId::from_bits(if unit == NONE {
-            0
-        } else {
-            u64::from(self.header(unit).generation) << 32 | u64::from(unit)
-        })
+        UnitId::new(unit, self.peek(unit).generation)
     }
 
     /// As `handle`, but `None` for a unit that is gone.
@@ -84,11 +83,19 @@ pub(crate) trait Store {
     }
 
     /// The slot that a handle's bits name, or `NONE` if they are stale.
-    fn resolve(&self, bits: u64) -> Slot;
+    #[inline(always)]
+    fn resolve(&self, bits: u64) -> Slot {
+        let (unit, generation) = (bits as Slot, (bits >> 32) as u32);
+        if unit < self.slot_count() && self.peek(unit).generation == generation && self.is_present(unit) {
+            unit
+        } else {
+            NONE
+        }
+    }
 
     /// Whether it isn't gone.
     fn is_present(&self, unit: Slot) -> bool {
-        self.header(unit).life != Life::Gone
+        self.peek(unit).life != Life::Gone
     }
 
     fn or_none(&self, unit: Slot) -> Slot {
@@ -100,7 +107,6 @@ pub(crate) trait Store {
     }
 
     /// Its statuses, without a look at its lists in the usual case that it has none.
-    #[inline(always)]
     fn held(&self, unit: Slot) -> &[Held] {
         if self.header(unit).hooks.any(Hooks::STATUSES) { self.statuses(unit) } else { &[] }
     }

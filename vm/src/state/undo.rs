@@ -6,7 +6,6 @@ use super::{State, store::Store};
 
 impl State {
     /// Ends a root, keeping what it did.
-    #[inline(always)]
     pub fn commit(&mut self) {
         if !self.journal.released.is_empty() {
             self.free_released();

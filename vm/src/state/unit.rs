@@ -1,6 +1,6 @@
 //! What a unit is made of, beside its cells in the columns.
 
-use crate::format::{Relation, TimeUnit};
+use crate::format::{Lasts, Relation, TimeUnit};
 use crate::link::{Hooks, Program};
 pub(crate) use crate::types::Slot;
 use crate::{math, wire::records};
@@ -63,7 +63,6 @@ impl Header {
 
 impl Relation {
     /// Whether it holds between units of these sides.
-    #[inline(always)]
     pub(crate) fn holds(self, a: Slot, b: Slot) -> bool {
         self.between(i64::from(a), b.into()) != 0
     }
@@ -105,6 +104,14 @@ impl Timer {
     pub fn after(program: &Program, clock: i64, amount: i64, unit: TimeUnit) -> Option<Self> {
         let count = math::count_up(amount, if unit == TimeUnit::Seconds { program.catalog.rate } else { 1 });
         (count > 0).then_some(if unit == TimeUnit::Turns { Self::InTurns(count) } else { Self::AtTick(clock + count) })
+    }
+
+    pub fn lasting(lasts: Lasts, clock: i64) -> Self {
+        match lasts {
+            Lasts::Ticks(ticks) => Self::AtTick(clock + ticks),
+            Lasts::Turns(turns) => Self::InTurns(turns),
+            Lasts::Forever | Lasts::UntilTurnStart => Self::Never,
+        }
     }
 
     pub fn is_over(self, clock: i64) -> bool {

@@ -175,13 +175,8 @@ impl<X: PartialEq> Graph<X> {
 
     fn select(&mut self, test: Value, then: Value, otherwise: Value) -> Value {
         match (test, then, otherwise) {
-            (Value::Const(test), ..) => {
-                if test == 0 {
-                    otherwise
-                } else {
-                    then
-                }
-            }
+            (Value::Const(0), ..) => otherwise,
+            (Value::Const(_), ..) => then,
             _ if then == otherwise => then,
             (_, _, Value::Const(0)) if self.is_condition(then) => self.binary(Binary::And, test, then),
             _ => match self.node(test) {
@@ -241,13 +236,8 @@ impl<X: PartialEq> Word for Symbol<'_, X> {
         let (then, otherwise) = (then.into(), otherwise.into());
         match self.graph {
             Some(graph) => Self::new(graph, |graph| graph.select(self.value, then.value, otherwise.value)),
-            None => {
-                if self.value == Value::Const(0) {
-                    otherwise
-                } else {
-                    then
-                }
-            }
+            None if self.value == Value::Const(0) => otherwise,
+            None => then,
         }
     }
 
@@ -255,11 +245,9 @@ impl<X: PartialEq> Word for Symbol<'_, X> {
         if let Value::Const(value) = self.value { Some(value) } else { None }
     }
 
-    fn compound(self, op: Compound, other: Self, parts: impl FnOnce(Self, Self) -> Self) -> Self {
+    fn compound(self, op: Compound, other: Self) -> Option<Self> {
         let range = Range::new(0, if op == Compound::SquaredDistance { i64::MAX } else { math::FAR });
-        match self.graph.or(other.graph).filter(|graph| graph.borrow().largest_product.is_some()) {
-            Some(graph) => Self::new(graph, |graph| graph.share(Node::Compound(op, self.value, other.value), range)),
-            None => parts(self, other),
-        }
+        let graph = self.graph.or(other.graph).filter(|graph| graph.borrow().largest_product.is_some())?;
+        Some(Self::new(graph, |graph| graph.share(Node::Compound(op, self.value, other.value), range)))
     }
 }

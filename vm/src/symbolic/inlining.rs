@@ -1,9 +1,8 @@
 //! Putting `outgoing` and `incoming` rules in line, each for the units that have it.
 
-use crate::format::{Operand, input};
 use crate::link::{Code, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
-use crate::math::Word;
 use crate::semantics::{Engine, Flow, Question, Routine, rewritten};
+use crate::{format::Operand, format::input, math::Word};
 
 pub trait Inliner<'p>: Engine<'p> {
     /// The most instructions of rules that are put in line for one [`Engine::rewrite`].
@@ -48,12 +47,8 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         amount = engine.when(classes.and(bit).is(0).not(), amount, |engine| {
             codes.into_iter().try_fold(amount, |amount, code| {
                 let mut inputs = [holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
-                let of_status = [
-                    (input::STACKS, Question::Stacks(status)),
-                    (input::POWER, Question::Power(status)),
-                    (input::SOURCE, Question::Source(status)),
-                ];
-                for (reg, question) in of_status.into_iter().filter(|_| rules.owner == Owner::Statuses) {
+                let of_status = [Question::Stacks(status), Question::Power(status), Question::Source(status)];
+                for (reg, question) in (input::STACKS..).zip(of_status).filter(|_| rules.owner == Owner::Statuses) {
                     let mut operands = code.function.code.iter().flat_map(|instr| instr.operands());
                     if operands.any(|(kind, value)| matches!(kind, Operand::In(_)) && value == reg) {
                         inputs[usize::from(reg)] = engine.ask(question, holder);

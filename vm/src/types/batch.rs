@@ -3,8 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::ids::{AbilityId, FactId, UnitId};
-use super::number::{Number, Point};
-use super::order::{Order, Target};
+use super::{number::Number, number::Point, order::Order, order::Target};
 
 /// Orders of one ability, as columns. Carry them out with [`World::order_batch`](crate::World::order_batch).
 #[derive(Clone, Debug)]
@@ -55,7 +54,6 @@ impl<'a> Batch<'a> {
     }
 
     /// One of its orders, without its facts.
-    #[inline(always)]
     pub(crate) fn bare_order(&self, index: usize) -> Order<'static> {
         let target = match self.targets {
             Targets::Nothing => Target::Nothing,
@@ -66,7 +64,6 @@ impl<'a> Batch<'a> {
     }
 
     /// The targets; if they aren't units, the actors again.
-    #[inline]
     pub(crate) fn target_units(&self) -> &'a [UnitId] {
         if let Targets::Units(targets) = self.targets { targets } else { self.actors }
     }

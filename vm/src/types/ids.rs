@@ -2,6 +2,8 @@
 
 use std::{fmt, num::NonZeroU64};
 
+use Kind::*;
+
 /// A unit's row in every column. A slot is used again only between roots, so a register can hold a bare slot.
 pub(crate) type Slot = u32;
 
@@ -22,17 +24,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 9] = [
-        Self::Stat,
-        Self::Pool,
-        Self::Link,
-        Self::Tag,
-        Self::Status,
-        Self::Fact,
-        Self::Ability,
-        Self::Archetype,
-        Self::Band,
-    ];
+    pub(crate) const ALL: [Self; 9] = [Stat, Pool, Link, Tag, Status, Fact, Ability, Archetype, Band];
 }
 
 impl fmt::Display for Kind {
@@ -87,7 +79,6 @@ macro_rules! ids {
                 Self { stamp, index }
             }
 
-            #[inline]
             fn parts(self) -> (u32, u16) {
                 (self.stamp, self.index)
             }
@@ -135,19 +126,22 @@ ids! {
 pub struct UnitId(NonZeroU64);
 
 impl UnitId {
+    /// `None` for the slot of `none`.
+    #[inline(always)]
+    pub(crate) fn new(slot: Slot, generation: u32) -> Option<Self> {
+        Self::from_bits(if slot == 0 { 0 } else { u64::from(generation) << 32 | u64::from(slot) })
+    }
+
     /// As a number that is never 0, for other languages and a game's own saves.
-    #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0.get()
     }
 
     /// From [`to_bits`](Self::to_bits); `None` for 0. Made-up bits give a stale handle.
-    #[inline]
     pub fn from_bits(bits: u64) -> Option<Self> {
         NonZeroU64::new(bits).map(Self)
     }
 
-    #[inline]
     pub(crate) fn slot(self) -> Slot {
         self.to_bits() as Slot
     }

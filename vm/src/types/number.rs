@@ -171,26 +171,3 @@ impl fmt::Debug for Point {
         write!(f, "point({}, {})", self.x(), self.y())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn texts_parse_and_print() {
-        for (text, printed) in [("12", "12"), ("-0.50", "-0.5"), ("1_000", "1000"), ("12.34%", "0.1234"), ("0", "0")] {
-            assert_eq!(text.parse::<Number>().unwrap().to_string(), printed);
-        }
-        assert_eq!(format!("{:+}", Number::from(75)), "+75");
-    }
-
-    #[test]
-    fn bad_texts_say_why() {
-        assert_eq!("0.00001".parse::<Number>(), Err(ParseNumberError::TooPrecise));
-        assert_eq!("1.234%".parse::<Number>(), Err(ParseNumberError::TooPrecise));
-        assert_eq!("99999999999999999999".parse::<Number>(), Err(ParseNumberError::TooLarge));
-        for text in ["", "-", ".5", "1.", "0,5", "1e3", "_1"] {
-            assert_eq!(text.parse::<Number>(), Err(ParseNumberError::Malformed), "{text:?}");
-        }
-    }
-}

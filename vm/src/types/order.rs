@@ -179,7 +179,6 @@ impl Outcome {
     }
 
     /// Whether the order was carried out.
-    #[inline]
     pub const fn is_done(self) -> bool {
         self.0 as u16 == 0
     }

@@ -1,7 +1,6 @@
 //! Sets of tags, abilities or pools.
 
 /// The positions of a word's set bits, rising.
-#[inline(always)]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let lowest = std::num::NonZero::new(bits)?.trailing_zeros();
@@ -48,7 +47,6 @@ impl IdSet {
     }
 
     /// Whether a rule that is narrowed to this tag, or isn't narrowed, answers an event with these tags.
-    #[inline(always)]
     pub(crate) fn admits(&self, tag: Option<u16>) -> bool {
         tag.is_none_or(|tag| self.contains(tag))
     }

@@ -1,7 +1,6 @@
 //! The small checks that the others are made of.
 
-use crate::format::{Catalog, names};
-use crate::{Kind, math};
+use crate::{Kind, format::Catalog, format::names, math};
 
 pub(super) type Checked = Result<(), String>;
 

@@ -26,9 +26,8 @@ pub enum Role {
     Block,
     /// A `before` block.
     Before,
-    Script {
-        parameters: u16,
-    },
+    /// A script with this many parameters.
+    Script { parameters: u16 },
 }
 
 impl Role {

@@ -2,10 +2,9 @@
 
 use super::{World, resolve_order};
 use crate::lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath};
-use crate::machine::{Bands, LiveMachine};
 use crate::state::{NONE, Slot, Store, pair_of};
-use crate::types::{Targets, Verdict};
-use crate::{Batch, Error, Number, Outcome, format::Aim, hashing::QuickMap, semantics::Aimed};
+use crate::{Batch, Error, Number, Outcome, format::Aim, hashing::QuickMap, machine::Bands, machine::LiveMachine};
+use crate::{semantics::Aimed, types::Targets, types::Verdict};
 
 /// Fewer orders than this are quicker one by one than in lanes.
 const FEWEST_LANES: usize = 16;
@@ -77,13 +76,13 @@ impl World {
     }
 }
 
+/// Gives an order of an actor.
+trait Give: FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome {}
+impl<F: FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome> Give for F {}
+
 /// Runs `order` with the facts of one of a batch's orders.
 #[inline(always)]
-fn with_facts(
-    machine: &mut LiveMachine<'_>,
-    (batch, index): (&Batch<'_>, usize),
-    order: impl FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome,
-) -> Outcome {
+fn with_facts(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, index: usize, order: impl Give) -> Outcome {
     let (aimed, [actor, other]) = resolve_order(&machine.store, &batch.bare_order(index));
     let pair = pair_of(actor.into(), other.into());
     batch.fact_columns().for_each(|(fact, answers)| machine.store.facts.give(fact.index, pair, answers[index]));
@@ -95,7 +94,7 @@ fn with_facts(
 #[inline(never)]
 fn run_singly(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, start: usize, outcomes: &mut [Outcome]) {
     for (index, outcome) in (start..).zip(outcomes) {
-        *outcome = with_facts(machine, (batch, index), |it, actor, aimed| it.order(actor, batch.ability.index, aimed));
+        *outcome = with_facts(machine, batch, index, |it, actor, aimed| it.order(actor, batch.ability.index, aimed));
     }
 }
 
@@ -112,7 +111,7 @@ impl Batches {
         let (traced, mut done) = (self.kernels.entry(ability).or_default(), 0);
         while outcomes.len() - done >= FEWEST_LANES {
             let chunk = Chunk { batch, start: done, count: LANES.min(outcomes.len() - done) };
-            let [count, in_lanes] = traced.run_chunk(machine, lanes, &chunk, &mut outcomes[done..][..chunk.count]);
+            let [count, in_lanes] = traced.run(machine, lanes, &chunk, &mut outcomes[done..][..chunk.count]);
             (done, self.in_lanes) = (done + count, self.in_lanes + in_lanes as u64);
         }
         done
@@ -121,13 +120,7 @@ impl Batches {
 
 impl Traced {
     /// Carries out at least the first of a chunk's orders. It says how many, and how many of those the lanes decided.
-    fn run_chunk(
-        &mut self,
-        machine: &mut LiveMachine<'_>,
-        lanes: &mut Lanes,
-        chunk: &Chunk<'_>,
-        outcomes: &mut [Outcome],
-    ) -> [usize; 2] {
+    fn run(&mut self, machine: &mut LiveMachine, lanes: &mut Lanes, chunk: &Chunk, to: &mut [Outcome]) -> [usize; 2] {
         let (program, is_paused) = (machine.program, self.pause[0] > 0);
         if !is_paused {
             self.refresh_kernel(machine, chunk);
@@ -135,15 +128,15 @@ impl Traced {
         let kernel = self.kernel.as_ref().and_then(|own| own.1.as_ref());
         let Some(kernel) = kernel.filter(|kernel| !is_paused && kernel.steps <= machine.store.step_limit) else {
             self.pause[0] = self.pause[0].saturating_sub(1);
-            run_singly(machine, chunk.batch, chunk.start, outcomes);
+            run_singly(machine, chunk.batch, chunk.start, to);
             return [chunk.count, 0];
         };
         lanes.decide(program, &machine.store, kernel, chunk);
-        lanes.write_outcomes(kernel, outcomes);
+        lanes.write_outcomes(kernel, to);
         let (mut lane, mut alone, mut resumed, mut goes_on) = (0, 0, 0, true);
         while goes_on {
             lane = lanes.commit(kernel, machine.prepare(NONE), lane).min(chunk.count);
-            let Some(outcome) = outcomes.get_mut(lane) else { break };
+            let Some(outcome) = to.get_mut(lane) else { break };
             let (index, units) = (chunk.start + lane, lanes.units(kernel, lane));
             let ending = lanes.ending(kernel, &machine.store, lane);
             let is_new =
@@ -155,7 +148,7 @@ impl Traced {
                     alone += 1;
                 }
                 Exit::Resume(resumption) => {
-                    *outcome = with_facts(machine, (chunk.batch, index), |machine, _, _| {
+                    *outcome = with_facts(machine, chunk.batch, index, |machine, _, _| {
                         machine.order_root(units[0], |machine| lanes.resume(kernel, machine, lane, resumption))
                     });
                     resumed += 1;

@@ -1,11 +1,9 @@
 //! Changes that the game makes itself. Each means what the statement of the same name does, and runs its triggers.
 
 use super::{Duration, World};
-use crate::link::{DealSite, IdSet};
-use crate::machine::{Application, LiveMachine};
-use crate::semantics::{deal, set_pool};
-use crate::state::NONE;
-use crate::{AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, format::TimeUnit, math};
+use crate::{AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, format::TimeUnit};
+use crate::{link::DealSite, link::IdSet, machine::Application, machine::LiveMachine, math, semantics::deal};
+use crate::{semantics::set_pool, state::NONE};
 
 /// A status to apply; see [`World::apply`].
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +79,7 @@ impl World {
     /// Sets a pool, within 0 and its max.
     pub fn set_pool(&mut self, unit: UnitId, pool: PoolId, amount: impl Into<Number>) -> Result<(), Error> {
         let (unit, pool, amount) = (self.slot(unit)?, self.bundle.program.index(pool)?, amount.into().0);
-        self.change(|machine| set_pool(machine, [unit.into(), NONE.into()], machine.program.pool(pool), amount))
+        self.change(|machine| set_pool(machine, (machine.program.pool(pool), unit.into()), amount, NONE.into()))
     }
 
     /// Points a link at a unit, or at `none`.
@@ -101,16 +99,12 @@ impl World {
     /// Applies a status, unless the unit's rules stop it.
     pub fn apply(&mut self, unit: UnitId, dose: Dose) -> Result<(), Error> {
         let count = |count: u64| count.min((math::RESULT_LIMIT / math::ONE) as u64) as i64 * math::ONE;
-        let application = Application {
-            status: self.bundle.program.index(dose.status)?,
-            stacks: count(dose.stacks.into()),
-            power: dose.power.0,
-            span: dose.duration.map(|duration| match duration {
-                Duration::Ticks(ticks) => (count(ticks), TimeUnit::Ticks),
-                Duration::Turns(turns) => (count(turns), TimeUnit::Turns),
-            }),
-            source: self.slot_or_none(dose.source)?,
-        };
+        let span = dose.duration.map(|duration| match duration {
+            Duration::Ticks(ticks) => (count(ticks), TimeUnit::Ticks),
+            Duration::Turns(turns) => (count(turns), TimeUnit::Turns),
+        });
+        let (status, source) = (self.bundle.program.index(dose.status)?, self.slot_or_none(dose.source)?);
+        let application = Application { status, stacks: count(dose.stacks.into()), power: dose.power.0, span, source };
         let unit = self.slot(unit)?;
         self.change(|machine| machine.apply(unit, &application))
     }
@@ -127,7 +121,8 @@ impl World {
         let program = &self.bundle.program;
         let tags = [IdSet::new(damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?)];
         let site = DealSite { tags: program.own_tags(0), pools: program.layout.damage[..].into() };
-        let begin = |machine: &mut LiveMachine<'_>| deal(machine, damage.amount.0, victim.into(), dealer.into(), &site);
+        let begin =
+            |machine: &mut LiveMachine<'_>| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site);
         self.run(|machine| machine.root_with_tags(NONE, &tags, begin)).map_err(|_| Error::Overrun)
     }
 

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::state::{Answers, Store};
-use crate::{Error, FactId, FactQuery, Number, UnitId, math};
+use crate::{Error, FactId, FactQuery, Number, UnitId, math, state::Answers, state::Store};
 
 impl World {
     /// Stores an answer. `None` stands for any unit: the pair wins over `from` with any, that over any with `to`, and

@@ -1,9 +1,8 @@
 //! Making and unmaking units.
 
 use super::World;
-use crate::math;
-use crate::state::{NONE, Store};
 use crate::{ArchetypeId, Error, Id, LinkId, Number, Point, PoolId, StatId, UnitId, format::Field, machine::Setting};
+use crate::{math, state::NONE, state::Store};
 
 /// A unit that is about to be made; see [`World::make`].
 #[must_use = "no unit is made until `finish`"]

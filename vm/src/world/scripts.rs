@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::format::{Type, input};
 use crate::machine::{Driver, LiveMachine, Machine};
-use crate::semantics::{Flow, check_cost};
 use crate::state::{NONE, Slot, Store};
-use crate::{Error, Kind, Number, Point, Target, UnitId, bundle::Script, math};
+use crate::{Error, Kind, Number, Point, Target, UnitId, bundle::Script, format::Type, format::input, math};
+use crate::{semantics::Flow, semantics::check_cost};
 
 /// A value of the language, as a script takes and gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +20,6 @@ pub enum Value {
 
 impl Value {
     /// As a register of this type holds it. A value of another type reads as 0, and a stale unit as `none`.
-    #[inline]
     pub(crate) fn to_register(self, kind: Type, store: &impl Store) -> i64 {
         match (self, kind) {
             (Self::Number(number), Type::Number) => number.0,
@@ -32,7 +30,6 @@ impl Value {
         }
     }
 
-    #[inline]
     pub(crate) fn from_register(bits: i64, kind: Type, store: &impl Store) -> Self {
         match kind {
             Type::Number => Self::Number(Number(bits)),
@@ -46,17 +43,16 @@ impl Value {
 impl Script {
     /// Runs the script's own code with `values` as its parameters, and hands them back as it leaves them.
     pub(crate) fn run<D: Driver>(&self, machine: &mut Machine<'_, D>, holder: Slot, values: &mut [Value]) -> Flow {
-        self.run_with(machine, holder, values.iter().copied()).map(|()| self.read_back(machine, values))
+        self.call(machine, holder, values.iter().copied())?;
+        for ((&reg, value), &kind) in machine.work.frames[0][1..].iter().zip(values).zip(self.kinds()) {
+            *value = Value::from_register(reg, kind, &machine.store);
+        }
+        Ok(())
     }
 
     /// The parameters past the last of `values` start as 0. All are left in the first frame.
     #[inline(always)]
-    fn run_with<D: Driver>(
-        &self,
-        machine: &mut Machine<'_, D>,
-        holder: Slot,
-        values: impl Iterator<Item = Value>,
-    ) -> Flow {
+    fn call<D: Driver>(&self, machine: &mut Machine<D>, holder: Slot, values: impl Iterator<Item = Value>) -> Flow {
         machine.load_frame(&self.code.0)[usize::from(input::HOLDER)] = holder.into();
         for (at, value) in values.take(self.parameters.into()).enumerate() {
             machine.work.frames[0][1 + at] = value.to_register(self.kinds()[at], &machine.store);
@@ -65,34 +61,23 @@ impl Script {
         native.unwrap_or_else(|| machine.interpret(&self.code.0, 0)).map(|_| machine.work.lists.truncate(0))
     }
 
+    /// The target that a plan's line picks, if its condition holds.
     #[inline(always)]
-    fn pick_target(
-        &self,
-        machine: &mut LiveMachine<'_>,
-        actor: Slot,
-        taken: &[usize],
-        variables: &[Value],
-    ) -> Flow<Option<Target>> {
+    fn pick(&self, machine: &mut LiveMachine, actor: Slot, variables: &[Value]) -> Flow<Option<Target>> {
         assert!(self.only_reads && std::ptr::eq(&*self.program, machine.program));
         machine.work.fuel = machine.store.step_limit as i64;
-        self.run_with(machine, actor, taken.iter().map(|&at| variables[at])).inspect_err(|_| machine.work.abandon())?;
-        let results = &machine.work.frames[0][1 + taken.len()..];
-        Ok((results[0] != 0).then(|| match self.kinds().get(taken.len() + 1) {
+        self.call(machine, actor, self.taken.iter().map(|&at| variables[at]))
+            .inspect_err(|_| machine.work.abandon())?;
+        let results = &machine.work.frames[0][1 + self.taken.len()..];
+        Ok((results[0] != 0).then(|| match self.kinds().get(self.taken.len() + 1) {
             Some(Type::Unit) => machine.store.handle(results[1] as Slot).map_or(Target::Nothing, Target::Unit),
             Some(Type::Place) => Point::from_place(results[1]).map_or(Target::Nothing, Target::Point),
             _ => Target::Nothing,
         }))
     }
 
-    #[inline(always)]
     fn kinds(&self) -> &[Type] {
         &self.code.0.function.registers[1..=usize::from(self.parameters)]
-    }
-
-    fn read_back<D: Driver>(&self, machine: &Machine<'_, D>, values: &mut [Value]) {
-        for ((&reg, value), &kind) in machine.work.frames[0][1..].iter().zip(values).zip(self.kinds()) {
-            *value = Value::from_register(reg, kind, &machine.store);
-        }
     }
 }
 
@@ -115,39 +100,31 @@ impl World {
     }
 
     /// The first of a plan's `lines` whose condition holds for a living unit, with its target; or the one that overran.
-    ///
-    /// Each takes some of `variables`, and after them gives its condition and any target. Their steps are added to `steps`.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn follow_plan<'s>(
+    pub fn follow_plan(
         &mut self,
         actor: UnitId,
-        lines: impl Iterator<Item = (&'s Script, &'s [usize])>,
+        lines: &[impl AsRef<Script>],
         variables: &[Value],
         steps: &mut u64,
     ) -> Option<(usize, Option<Target>)> {
-        self.run(
-            #[inline(always)]
-            |machine| {
-                let actor =
-                    Some(machine.store.resolve(actor.to_bits())).filter(|&unit| machine.store.is_alive(unit))?;
-                for (index, (line, taken)) in lines.enumerate() {
-                    // Most turns end with every line so. Plan lines don't draw, so their targets needn't be found.
-                    if line.costs.iter().any(|(pool, least)| check_cost(machine, actor.into(), pool, *least).is_err())
-                        || line.cooldown.is_some_and(|ability| machine.store.cooldown(actor, ability).is_some())
-                    {
-                        continue;
-                    }
-                    let Ok(target) = line.pick_target(machine, actor, taken, variables) else {
-                        return Some((index, None));
-                    };
-                    *steps += machine.latest_steps();
-                    if target.is_some() {
-                        return Some((index, target));
-                    }
+        self.run(|machine| {
+            let actor = Some(machine.store.resolve(actor.to_bits())).filter(|&unit| machine.store.is_alive(unit))?;
+            for (index, line) in lines.iter().map(AsRef::as_ref).enumerate() {
+                // Most turns end with every line so. Plan lines don't draw, so their targets needn't be found.
+                if line.costs.iter().any(|(pool, least)| check_cost(machine, actor.into(), pool, *least).is_err())
+                    || line.cooldown.is_some_and(|ability| machine.store.cooldown(actor, ability).is_some())
+                {
+                    continue;
                 }
-                None
-            },
-        )
+                let Ok(target) = line.pick(machine, actor, variables) else { return Some((index, None)) };
+                *steps += machine.latest_steps();
+                if target.is_some() {
+                    return Some((index, target));
+                }
+            }
+            None
+        })
     }
 }

@@ -1,10 +1,9 @@
 //! Moving time and taking turns.
 
 use super::World;
-use crate::log::{Entry, EventKind};
 use crate::machine::{Clock, next_every, next_expired};
 use crate::state::{NONE, Slot, Store};
-use crate::{Error, UnitId, format::When, link::Hooks, semantics::Flow};
+use crate::{Error, UnitId, format::When, link::Hooks, log::EventKind, semantics::Flow};
 
 /// The clock stops here, which leaves room to add any duration to it.
 pub(crate) const LAST_TICK: i64 = 1 << 62;
@@ -43,7 +42,6 @@ impl World {
     /// As [`advance`](Self::advance), but asks `stop` after each block with its triggers, and for each unit that it
     /// looks at. A world that was stopped is in the middle of a tick, and is only good for reading.
     #[doc(hidden)]
-    #[inline]
     pub fn advance_until(&mut self, ticks: u64, mut stop: impl FnMut(&Self) -> bool) -> Overruns {
         let until = self.state().clock.saturating_add_unsigned(ticks).min(LAST_TICK);
         let mut overruns = Overruns::default();
@@ -82,13 +80,7 @@ impl World {
     pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
         if self.state().is_alive(unit) {
-            let flow = self.run(|machine| {
-                machine.lasting_root(
-                    unit,
-                    #[inline(always)]
-                    |machine| machine.begin_turn_start(unit),
-                )
-            });
+            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_start(unit)));
             self.report(flow, unit, &mut overruns);
         }
         Ok(overruns)
@@ -101,7 +93,6 @@ impl World {
 
     /// As [`end_turn`](Self::end_turn), but asks `stop` after `turn end` and after each expiry, with their triggers.
     #[doc(hidden)]
-    #[inline]
     pub fn end_turn_until(&mut self, handle: UnitId, mut stop: impl FnMut(&Self) -> bool) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(handle)?, Overruns::default());
         if !self.state().is_alive(unit) {
@@ -115,7 +106,7 @@ impl World {
                 return Ok(overruns);
             }
         } else {
-            self.log(EventKind::TurnEnded, handle);
+            self.run(|machine| machine.note(EventKind::TurnEnded, unit));
             self.state_mut().step_stream(unit);
         }
         self.run(|machine| machine.prepare(unit).count_down(unit));
@@ -125,18 +116,12 @@ impl World {
 
     /// Ends the statuses that have run out, and says whether `stop` cut that short.
     #[inline(always)]
-    fn expire(
-        &mut self,
-        unit: Slot,
-        clock: Clock,
-        overruns: &mut Overruns,
-        stop: &mut impl FnMut(&Self) -> bool,
-    ) -> bool {
+    fn expire(&mut self, unit: Slot, clock: Clock, to: &mut Overruns, mut stop: impl FnMut(&Self) -> bool) -> bool {
         let mut cursor = None;
         while let Some(status) = next_expired(self.state(), unit, clock, cursor) {
             cursor = Some(status);
             let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.end_status(unit, status, NONE)));
-            self.report(flow, unit, overruns);
+            self.report(flow, unit, to);
             if stop(self) {
                 return true;
             }
@@ -147,19 +132,11 @@ impl World {
     #[inline(always)]
     fn report(&mut self, flow: Flow, unit: Slot, overruns: &mut Overruns) {
         if flow.is_err()
-            && let Some(unit) = self.state().handle(unit)
+            && let Some(handle) = self.state().handle(unit)
         {
             overruns.count += 1;
-            overruns.first.get_or_insert(unit);
-            self.log(EventKind::Overran, unit);
-        }
-    }
-
-    /// Logs an event that no root has.
-    #[inline]
-    fn log(&mut self, kind: EventKind, unit: UnitId) {
-        if self.work().log.kinds & kind.bit() != 0 {
-            self.work_mut().log.push_if(true, Entry::new(0, unit.to_bits() as i64, 0, 0).pack(kind));
+            overruns.first.get_or_insert(handle);
+            self.run(|machine| machine.note(EventKind::Overran, unit));
         }
     }
 }

@@ -170,8 +170,7 @@ impl Course {
                 },
                 Phase::Acting { unit, plan, line: first, orders } => {
                     let lines = &battle.plans[usize::from(plan)][first as usize..];
-                    let scripts = lines.iter().map(|line| (&line.choice.script, &line.choice.slots[..]));
-                    let Some((at, target)) = world.follow_plan(unit, scripts, &referee.variables, &mut referee.work)
+                    let Some((at, target)) = world.follow_plan(unit, lines, &referee.variables, &mut referee.work)
                     else {
                         self.phase = Phase::BetweenTurns;
                         return Ok(Move::EndTurn(unit));

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use ledger_compiler::internals::play;
-use ledger_vm::{AbilityId, Bundle, format::Catalog};
+use ledger_vm::{AbilityId, Bundle, format::Catalog, internals::Script};
 
 use crate::{linked::Linked, stage::Checked};
 
@@ -17,8 +17,15 @@ pub(crate) struct PlanLine {
 impl PlanLine {
     pub fn new(bundle: &Bundle, line: &play::PlanLine) -> Checked<Self> {
         let mut choice = Linked::new(bundle, &line.code, &line.line)?;
-        choice.script.plan_for(line.ability);
+        choice.script.plan_for(line.ability, &choice.slots);
         Ok(Self { ability: bundle.id_at(line.ability), choice })
+    }
+}
+
+impl AsRef<Script> for PlanLine {
+    #[inline]
+    fn as_ref(&self) -> &Script {
+        &self.choice.script
     }
 }
 

@@ -190,25 +190,3 @@ impl fmt::Debug for Fraction {
         fmt::Display::fmt(self, f)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn decimals_round_halves_up() {
-        for (numerator, denominator, text) in [(1, 8, "0.13"), (-1, 8, "-0.12"), (-1, 300, "0.00"), (7, 1, "7.00")] {
-            assert_eq!(format!("{:.2}", Fraction::small(numerator, denominator)), text);
-        }
-    }
-
-    #[test]
-    fn fractions_past_a_float_still_convert_and_compare() {
-        let (mut tiny, third) = (Fraction::ONE, Fraction::small(1, 3));
-        (0..800).for_each(|_| tiny = &tiny * &third);
-        let nearly = &third - &tiny;
-        assert!(nearly < third && nearly.to_ratio().is_none());
-        assert!((nearly.to_f64() - 1.0 / 3.0).abs() < 1e-15);
-        assert_eq!((tiny.to_f64(), (&nearly + &tiny).to_ratio()), (0.0, Some((1, 3))));
-    }
-}

@@ -81,10 +81,8 @@ impl Distribution {
     pub(super) fn new(mut weights: Vec<(i64, Weight)>) -> Self {
         weights.sort_unstable_by_key(|own| own.0);
         let mean = Weight::mean(weights.iter().map(|(value, weight)| (*value, weight)));
-        Self {
-            odds: weights.into_iter().map(|(value, weight)| (Number(value), weight.into_fraction())).collect(),
-            mean,
-        }
+        let odds = weights.into_iter().map(|(value, weight)| (Number(value), weight.into_fraction())).collect();
+        Self { odds, mean }
     }
 
     /// The values in rising order. Their odds are above 0 and add up to 1.

@@ -1,10 +1,9 @@
 //! The odds of bands.
 
-use super::answers::{BandOdds, ForecastError};
-use super::forecaster::{CheckedOrder, Forecaster};
-use crate::forecast::arithmetic::{Fraction, Weight};
+use super::{answers::BandOdds, answers::ForecastError, forecaster::CheckedOrder, forecaster::Forecaster};
 use crate::forecast::search::{Explorer, Observer, Pause, Search};
-use crate::{Batch, Error, Order, World, forecast::budget::Failure, format::Instr, link::Analysis, semantics::Stop};
+use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Failure, budget::Searched};
+use crate::{Batch, Error, Order, World, format::Instr, link::Analysis, semantics::Stop};
 
 /// How many bands one pass follows where several can be entered, since each may double the states.
 const BANDS_AT_ONCE: usize = 4;
@@ -13,7 +12,7 @@ const BANDS_AT_ONCE: usize = 4;
 struct Entered<'a>(&'a mut [Weight]);
 
 impl Observer for Entered<'_> {
-    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
+    fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         let entered = search.bands.iter().zip(&mut *self.0).filter(|(band, _)| explorer.work.bands.contains(**band));
         entered.for_each(|(_, sum)| sum.add(weight.clone()));
         Ok(())
@@ -53,7 +52,7 @@ impl Forecaster {
         Ok(())
     }
 
-    fn find_bands(&mut self, checked: &CheckedOrder<'_>) -> Result<(), Failure> {
+    fn find_bands(&mut self, checked: &CheckedOrder) -> Searched {
         let program = &*checked.world.bundle.program;
         let analysis = program.analysis(program.ability(checked.ability).function);
         self.bands.odds.clear();
@@ -80,8 +79,7 @@ impl Forecaster {
     }
 
     /// If the first draw is the only table and nothing after it can overrun, its edges are the answer.
-    #[inline(always)]
-    fn read_off_table(&mut self, checked: &CheckedOrder<'_>, analysis: &Analysis) -> Result<bool, Failure> {
+    fn read_off_table(&mut self, checked: &CheckedOrder, analysis: &Analysis) -> Searched<bool> {
         let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
         explorer.abstraction.seen.clear();

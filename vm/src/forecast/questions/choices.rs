@@ -1,8 +1,8 @@
 //! Asking whether an order would be refused, without giving it.
 
 use super::forecaster::{CheckedOrder, Forecaster};
-use crate::semantics::Stop;
-use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, forecast::search::Search};
+use crate::forecast::search::Search;
+use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, semantics::Stop};
 
 /// An ability that a unit has, aimed at one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,12 @@
 //! Explanations, as data for tooltips.
 
-use super::answers::ForecastError;
-use super::forecaster::{CheckedOrder, Forecaster};
+use super::{answers::ForecastError, forecaster::CheckedOrder, forecaster::Forecaster};
 use crate::forecast::search::{Explorer, Observer, Search};
+use crate::forecast::{budget::Failure, budget::Searched, states::Position};
 use crate::format::{Instr, ModifierKind, Reg};
 use crate::math::{self, ONE};
-use crate::state::Store;
-use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, forecast::arithmetic::Weight};
-use crate::{forecast::budget::Failure, forecast::states::Position, link::Uses, machine::Context, semantics::Flow};
+use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, link::Uses, machine::Context};
+use crate::{semantics::Flow, state::Store};
 
 /// An `outcome` table as an order reaches it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,15 +93,11 @@ const MOST_TABLES: usize = 256;
 struct Tables(Vec<(u16, TableExplanation)>);
 
 impl Observer for Tables {
-    fn end(&mut self, _: &mut Explorer, _: &Search<'_>, _: Weight) -> Result<(), Failure> {
-        Ok(())
-    }
-
     fn clear(&mut self) {
         self.0.clear();
     }
 
-    fn table(&mut self, at: Position<'_>, regs: &[i64]) -> Result<(), Failure> {
+    fn table(&mut self, at: Position<'_>, regs: &[i64]) -> Searched {
         let (function, value) = (at.program.function(at.function), |reg: Reg| regs[usize::from(reg)]);
         let (table, size) = match *at.instr() {
             Instr::DrawTable { size, table } => (table, Some((value(size) / ONE).max(1) as u64)),

@@ -3,51 +3,12 @@
 use std::fmt;
 
 use super::answers::{BandOdds, ForecastError};
-use crate::forecast::budget::{Failure, ForecastLimits};
 use crate::forecast::search::{Explorer, Forecasting, Search};
+use crate::forecast::{arithmetic::Weight, budget::Failure, budget::ForecastLimits, store::Given};
 use crate::semantics::{Aimed, Stop};
-use crate::{FactId, Number, Order, Outcome, Refusal, World, forecast::arithmetic::Weight, forecast::store::Given};
-use crate::{state::Slot, types::Verdict, world::resolve_order};
+use crate::{FactId, Number, Order, Outcome, Refusal, World, state::Slot, types::Verdict, world::resolve_order};
 
-/// Works out exactly what an order would do, from the bytecode that the order runs.
-///
-/// It holds only limits and buffers, and serves any world. A forecast borrows the world and changes nothing, so
-/// threads can share one world with a forecaster each.
-///
-/// ```
-/// # use ledger_compiler::{Compiler, MemoryFiles};
-/// use ledger_vm::{Bundle, Forecaster, Measure, Order, World};
-///
-/// let rules = "
-/// pool Health max 6 whole
-/// damage Health
-/// ability Stab
-///   target one unit
-///   outcome out of 100
-///     Hit below 75
-///       deal 2d4 to target
-///     Miss
-/// archetype Rogue
-///   full Health
-///   grants Stab
-/// ";
-/// # let files = MemoryFiles::new().with("rules.ledger", rules);
-/// # let bundle = Bundle::load(Compiler::new(&files).catalog("rules.ledger")?.into_result()?.bytes())?;
-/// let mut world = World::new(&bundle, 7);
-/// let rogue = bundle.archetype("Rogue")?;
-/// let (a, b) = (world.make(rogue).finish()?, world.make(rogue).finish()?);
-/// let stab = Order::new(a, bundle.ability("Stab")?).at(b);
-///
-/// let mut forecaster = Forecaster::new();
-/// assert_eq!(forecaster.bands(&world, stab)?.get(bundle.band("Hit")?).to_f64(), 0.75);
-/// assert_eq!(forecaster.odds(&world, stab, Measure::Dead(b))?.to_string(), "9/32");
-/// let health = forecaster.distribution(&world, stab, Measure::Pool(b, bundle.pool("Health")?))?;
-/// assert_eq!(format!("{:.2}", health.mean()), "2.44");
-///
-/// let tables = forecaster.explain(&world, stab)?;
-/// assert_eq!(tables[0].bands[0].bound, Some(75.into()));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+#[doc = include_str!("../../../docs/forecaster.md")]
 #[derive(Default)]
 pub struct Forecaster {
     pub(super) limits: ForecastLimits,
@@ -93,12 +54,11 @@ impl<'a> CheckedOrder<'a> {
         Ok(Self { world, actor: pair[0], ability, target, given: (pair, order.facts) })
     }
 
-    pub fn begin(&self, machine: &mut Forecasting<'_>) -> Result<(), Stop> {
+    pub fn begin(&self, machine: &mut Forecasting) -> Result<(), Stop> {
         machine.begin_order(self.actor, self.ability, self.target)
     }
 
     /// Gives `run` a search of this order that asks for nothing yet.
-    #[inline(always)]
     pub fn search<T>(&self, run: impl FnOnce(Search<'_>) -> T) -> T {
         run(Search { given: self.given, begin: &|machine| self.begin(machine), prunes: true, ..Search::of(self.world) })
     }

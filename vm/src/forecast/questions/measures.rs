@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
-use crate::forecast::arithmetic::{Fraction, Weight};
-use crate::forecast::budget::{Budget, Failure};
 use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
-use crate::semantics::{Flow, Stop};
+use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched};
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
-use crate::{link::Column, math::ONE, world::Value};
+use crate::{link::Column, math::ONE, semantics::Flow, semantics::Stop, world::Value};
 
-type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting<'_>) -> Flow<i64>;
+type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
 
 /// The odds of each number, which count against the limits as states do.
 #[derive(Default)]
@@ -22,7 +20,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, value: i64, weight: Weight, budget: &Budget) -> Result<(), Failure> {
+    pub fn add(&mut self, value: i64, weight: Weight, budget: &Budget) -> Searched {
         let sum = self.weights.entry(value).or_default();
         self.bytes -= 8 * sum.words();
         sum.add(weight);
@@ -41,7 +39,7 @@ struct Measured<'a> {
 }
 
 impl Observer for Measured<'_> {
-    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure> {
+    fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         let value = explorer.read(search, &mut *self.read)?;
         self.tally.add(value, weight, &explorer.budget)
     }
@@ -72,7 +70,7 @@ impl Reading {
         })
     }
 
-    fn read(self, machine: &Forecasting<'_>) -> i64 {
+    fn read(self, machine: &Forecasting) -> i64 {
         let store = &machine.store;
         match self {
             Self::Cell(unit, column) => store.cell(unit, column),
@@ -104,14 +102,14 @@ impl Forecaster {
     pub fn distribution(
         &mut self,
         world: &World,
-        order: Order<'_>,
+        order: Order,
         measure: Measure,
     ) -> Result<Distribution, ForecastError> {
         Ok(Distribution::new(self.measure(world, order, measure)?.weights.into_iter().collect()))
     }
 
     /// The odds that the measure isn't 0 after the order: that the unit is dead, say, or has the status.
-    pub fn odds(&mut self, world: &World, order: Order<'_>, measure: Measure) -> Result<Fraction, ForecastError> {
+    pub fn odds(&mut self, world: &World, order: Order, measure: Measure) -> Result<Fraction, ForecastError> {
         let mut sum = Weight::ZERO;
         let weights = self.measure(world, order, measure)?.weights;
         weights.into_iter().filter(|own| own.0 != 0).for_each(|own| sum.add(own.1));
@@ -124,7 +122,7 @@ impl Forecaster {
     pub fn script_mean(
         &mut self,
         world: &World,
-        order: Order<'_>,
+        order: Order,
         script: &Script,
         values: &[Value],
     ) -> Result<Fraction, ForecastError> {
@@ -137,18 +135,13 @@ impl Forecaster {
         Ok(tally?.mean())
     }
 
-    fn measure(&mut self, world: &World, order: Order<'_>, measure: Measure) -> Result<Tally, ForecastError> {
+    fn measure(&mut self, world: &World, order: Order, measure: Measure) -> Result<Tally, ForecastError> {
         let (checked, reading) = (CheckedOrder::new(world, order)?, Reading::new(world, measure)?);
         let band = if let Reading::Entered(band) = reading { Some(band) } else { None };
         self.tally(&checked, band, &mut |machine| Ok(reading.read(machine)))
     }
 
-    fn tally(
-        &mut self,
-        checked: &CheckedOrder<'_>,
-        band: Option<u16>,
-        read: Reader<'_>,
-    ) -> Result<Tally, ForecastError> {
+    fn tally(&mut self, checked: &CheckedOrder, band: Option<u16>, read: Reader) -> Result<Tally, ForecastError> {
         let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default() });
         explorer.reset(self.limits);
         let result = checked.search(|search| {
@@ -168,15 +161,10 @@ impl Forecaster {
     /// The pools that the order may leave changed, in unit order and then in declaration order. If it can go very
     /// many ways, this is `TooWide`.
     #[doc(hidden)]
-    pub fn changed_pools(&mut self, world: &World, order: Order<'_>) -> Result<Vec<(UnitId, PoolId)>, ForecastError> {
-        /// Looks at no end, so that everything but what the rules read again is forgotten.
+    pub fn changed_pools(&mut self, world: &World, order: Order) -> Result<Vec<(UnitId, PoolId)>, ForecastError> {
+        // It looks at no end, so that everything but what the rules read again is forgotten.
         struct Nothing;
-        impl Observer for Nothing {
-            fn end(&mut self, _: &mut Explorer, _: &Search<'_>, _: Weight) -> Result<(), Failure> {
-                Ok(())
-            }
-            fn clear(&mut self) {}
-        }
+        impl Observer for Nothing {}
         let (checked, explorer) = (CheckedOrder::new(world, order)?, &mut self.explorer);
         explorer.reset(self.limits);
         explorer.abstraction.written = Some(Vec::new());
@@ -191,9 +179,8 @@ impl Forecaster {
         for parts in written.chunk_by(|a, b| a.0 == b.0) {
             let covers = |column| parts.iter().any(|own| own.1.covers(column));
             let changed = (0..).zip(&program.layout.pools).filter(|(_, layout)| covers(layout.column));
-            pools.extend(
-                changed.filter_map(|(pool, _)| Some((state.present_handle(parts[0].0)?, program.id::<PoolId>(pool)))),
-            );
+            let unit = state.present_handle(parts[0].0);
+            pools.extend(changed.filter_map(|(pool, _)| Some((unit?, program.id::<PoolId>(pool)))));
         }
         Ok(pools)
     }
@@ -204,7 +191,7 @@ impl Forecaster {
     pub fn sample(
         &mut self,
         world: &World,
-        order: Order<'_>,
+        order: Order,
         measure: Measure,
         trials: u64,
         seed: u64,

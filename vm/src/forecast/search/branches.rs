@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::forecast::arithmetic::{Natural, Weight};
-use crate::forecast::budget::{Budget, Failure};
+use crate::forecast::budget::{Budget, Failure, Searched};
+use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
-use crate::link::{Uses, table_of};
 use crate::machine::{Driver, Machine, Work};
-use crate::semantics::{Flow, Stop};
-use crate::{draws, forecast::states::Position, forecast::store::Overlay, hashing::QuickMap, math};
+use crate::{draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -272,7 +270,7 @@ pub(crate) struct Brancher {
 
 impl Brancher {
     /// The ways that the chooser's draw can go. If its value is never read, one stands for all.
-    pub fn branch(&mut self, chooser: &Chooser, is_read: bool, budget: &mut Budget) -> Result<Branches, Failure> {
+    pub fn branch(&mut self, chooser: &Chooser, is_read: bool, budget: &mut Budget) -> Searched<Branches> {
         let only = |lowest| Branches::Even { lowest, count: 1, each: Weight::ONE };
         match chooser.pause {
             Pause::Edges { size, lowest } if is_read => Ok(self.between(&chooser.edges, size, lowest)),
@@ -319,7 +317,7 @@ impl Brancher {
         Branches::Listed(list)
     }
 
-    fn sums(&mut self, count: i64, sides: i64, sums: usize, budget: &mut Budget) -> Result<Arc<[Weight]>, Failure> {
+    fn sums(&mut self, count: i64, sides: i64, sums: usize, budget: &mut Budget) -> Searched<Arc<[Weight]>> {
         if let Some(odds) = self.sums.get(&(count, sides)) {
             return Ok(odds.clone());
         }

@@ -5,12 +5,14 @@
 
 use arrayvec::ArrayVec;
 
+use super::root::Search;
+use crate::forecast::states::Position;
 use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
 use crate::format::{Access, Aim, At, FunctionId, Instr, Reg, Rules, Type, When, input};
 use crate::link::{Hooks, Program, Writes, own_steps};
 use crate::math::{self, ONE};
 use crate::state::{Area, NONE, Slot, State, Store};
-use crate::{forecast::states::Position, limits, machine::Task};
+use crate::{limits, machine::Task};
 
 /// The units in a function's first registers.
 pub(crate) type Inputs = [Slot; input::OF_RULE.len()];
@@ -29,14 +31,9 @@ pub(crate) fn inputs_of(at: Position<'_>, regs: &[i64]) -> Inputs {
 enum Extent<'r> {
     Whole,
     /// From a paused block's position on, and all of the loops around it.
-    Rest {
-        regs: &'r [i64],
-    },
-    /// One unit's passes through the query that opens at the position.
-    Pass {
-        unit: Slot,
-        end: u16,
-    },
+    Rest(&'r [i64]),
+    /// One unit's passes through the query that opens at the position, up to its end.
+    Pass(Slot, u16),
 }
 
 /// The units that an event's blocks are told of.
@@ -65,14 +62,8 @@ pub(crate) struct EffectBounds<'a> {
 }
 
 impl<'a> EffectBounds<'a> {
-    pub fn new(
-        program: &'a Program,
-        base: &'a State,
-        units: Slot,
-        seen: &'a mut Seen,
-        written: &'a mut Vec<Write>,
-    ) -> Self {
-        let (units, chain) = (units.into(), ArrayVec::new());
+    pub fn new(search: &Search<'a>, units: Slot, seen: &'a mut Seen, written: &'a mut Vec<Write>) -> Self {
+        let (Search { program, base, .. }, units, chain) = (*search, units.into(), ArrayVec::new());
         Self { program, base, seen, written, units, chain, in_before: false, visits_left: MOST_VISITS }
     }
 
@@ -105,13 +96,13 @@ impl<'a> EffectBounds<'a> {
     /// What is left of a paused block.
     pub fn rest(&mut self, at: Position<'_>, ability: Option<u16>, regs: &[i64]) -> Option<u64> {
         let inputs = inputs_of(at, regs);
-        let steps = self.code(at, inputs, Extent::Rest { regs })?;
+        let steps = self.code(at, inputs, Extent::Rest(regs))?;
         steps.checked_add(ability.map_or(Some(0), |ability| self.acted(inputs[0], ability, inputs[1]))?)
     }
 
     /// One unit's passes through a query.
     pub fn pass(&mut self, at: Position<'_>, end: u16, inputs: Inputs, unit: Slot) -> Option<u64> {
-        self.code(at, inputs, Extent::Pass { unit, end })?.checked_add(1)
+        self.code(at, inputs, Extent::Pass(unit, end))?.checked_add(1)
     }
 
     fn acted(&mut self, actor: Slot, ability: u16, target: Slot) -> Option<u64> {
@@ -158,7 +149,7 @@ impl<'a> EffectBounds<'a> {
     fn code(&mut self, at: Position<'_>, inputs: Inputs, extent: Extent<'_>) -> Option<u64> {
         let (function, analysis) = (self.program.function(at.function), at.analysis);
         let (start, end) = match extent {
-            Extent::Pass { end, .. } => (at.pc + 1, end),
+            Extent::Pass(_, end) => (at.pc + 1, end),
             _ => (analysis.loops(at.pc).last().unwrap_or(at.pc), function.code.len() as u16),
         };
         self.visits_left = self.visits_left.checked_sub((end - start).into())?;
@@ -174,7 +165,7 @@ impl<'a> EffectBounds<'a> {
                 Instr::Repeat { count, .. } => {
                     let constant = analysis.repeats[analysis.repeats.binary_search_by_key(&pc, |own| own.0).ok()?].1;
                     let left = match extent {
-                        Extent::Rest { regs } if pc == start => Some(regs[usize::from(count)].max(0) / ONE),
+                        Extent::Rest(regs) if pc == start => Some(regs[usize::from(count)].max(0) / ONE),
                         _ => None,
                     };
                     outer.push(passes);
@@ -184,7 +175,7 @@ impl<'a> EffectBounds<'a> {
                 Instr::Scan { unit: reg, .. } | Instr::Each { unit: reg, .. } => {
                     outer.push(passes);
                     match extent {
-                        Extent::Pass { unit, .. } if outer.len() == 1 => member = Some((reg, unit)),
+                        Extent::Pass(unit, _) if outer.len() == 1 => member = Some((reg, unit)),
                         _ => passes = passes.checked_mul(self.units)?,
                     }
                     1
@@ -273,12 +264,10 @@ impl<'a> EffectBounds<'a> {
         applied.checked_add(self.event(When::BeforeApplied, unit, source)?)?.checked_add(self.change(unit, NONE)?)
     }
 
-    #[inline(always)]
     fn events(&mut self, events: &[(When, Slot, Slot)]) -> Option<u64> {
         events.iter().try_fold(0u64, |sum, &(when, unit, other)| sum.checked_add(self.event(when, unit, other)?))
     }
 
-    #[inline(always)]
     fn event(&mut self, when: When, unit: Slot, other: Slot) -> Option<u64> {
         let is_known = unit < self.base.slot_count() && self.seen.statuses.is_empty();
         let is_answered = !is_known || self.base.header(unit).hooks.any(Hooks::on(when));

@@ -1,13 +1,10 @@
 //! The buffers of a forecast, and loading a state into them.
 
-use super::branches::{Brancher, Chooser};
-use super::footprints::Pruner;
-use super::root::{Forecasting, Search};
-use crate::forecast::budget::{Budget, Failure, ForecastLimits};
+use super::{branches::Brancher, branches::Chooser, footprints::Pruner, root::Forecasting, root::Search};
+use crate::forecast::budget::{Budget, Failure, ForecastLimits, Searched};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
 use crate::forecast::store::{Abstraction, Given, Overlay, Patches};
-use crate::machine::{Machine, Work};
-use crate::{link::Uses, semantics::Flow};
+use crate::{link::Uses, machine::Machine, machine::Work, semantics::Flow};
 
 #[derive(Default)]
 pub(crate) struct Explorer {
@@ -48,14 +45,13 @@ impl Explorer {
     }
 
     #[inline(always)]
-    pub fn with_machine<T>(&mut self, search: &Search<'_>, run: impl FnOnce(&mut Forecasting<'_>) -> T) -> T {
+    pub fn with_machine<T>(&mut self, search: &Search, run: impl FnOnce(&mut Forecasting) -> T) -> T {
         let Search { program, base, given, .. } = *search;
         let store = Overlay { program, base, given, patches: &mut self.patches, abstraction: &mut self.abstraction };
         run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, own_tags: Vec::new() })
     }
 
     /// Readies the machine for a root of its own, on the overlay as it is.
-    #[inline(always)]
     pub fn clear_work(&mut self, step_limit: u64) {
         let work = &mut self.work;
         if work.depth > 0 || work.lists.depth() > 0 || work.in_before {
@@ -66,8 +62,7 @@ impl Explorer {
     }
 
     /// Readies the machine and the overlay for the root's beginning.
-    #[inline(always)]
-    pub fn rewind(&mut self, search: &Search<'_>) {
+    pub fn rewind(&mut self, search: &Search) {
         self.clear_work(search.step_limit);
         self.work.bands.clear();
         self.patches.clear();
@@ -80,11 +75,7 @@ impl Explorer {
     }
 
     /// Reads the world at the end of a path.
-    pub fn read<T>(
-        &mut self,
-        search: &Search<'_>,
-        read: impl FnOnce(&mut Forecasting<'_>) -> Flow<T>,
-    ) -> Result<T, Failure> {
+    pub fn read<T>(&mut self, search: &Search, read: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Searched<T> {
         self.clear_work(search.step_limit);
         self.chooser.rewind(0);
         (self.abstraction.is_later, self.chooser.stops_at_queries) = (true, false);
@@ -99,13 +90,13 @@ impl Explorer {
     }
 
     /// Loads another state than the last.
-    pub fn load_anew(&mut self, search: &Search<'_>, node: &Node) {
+    pub fn load_anew(&mut self, search: &Search, node: &Node) {
         self.is_loaded = false;
         self.load(search, node);
     }
 
     /// Loads a state. One with no words is the root's beginning.
-    pub fn load(&mut self, search: &Search<'_>, node: &Node) {
+    pub fn load(&mut self, search: &Search, node: &Node) {
         self.abstraction.is_later = false;
         if node.key.is_empty() {
             return self.rewind(search);

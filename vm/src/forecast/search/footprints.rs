@@ -2,11 +2,8 @@
 
 use super::effect_bounds::{EffectBounds, Inputs, Write};
 use super::root::Search;
-use crate::forecast::states::{Position, key};
-use crate::forecast::store::{ANYONE, Abstraction};
-use crate::hashing::{QuickMap, QuickSet};
-use crate::machine::{Entry, Task};
-use crate::{format::FunctionId, state::Slot};
+use crate::forecast::{states::Position, states::key, store::ANYONE, store::Abstraction};
+use crate::{format::FunctionId, hashing::QuickMap, hashing::QuickSet, machine::Entry, machine::Task, state::Slot};
 
 /// Work that may be left out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,7 +13,7 @@ pub(crate) enum Job {
 }
 
 impl Job {
-    pub fn of(search: &Search<'_>, entry: Entry) -> Self {
+    pub fn of(search: &Search, entry: Entry) -> Self {
         let mut task = key::without_dead_inputs(search.program, entry.task);
         if let Task::Trigger { context, .. } = &mut task {
             (context.stacks, context.power, context.amount) = (0, 0, 0);
@@ -68,9 +65,8 @@ impl Pruner {
         self.units = self.units.max(units);
     }
 
-    fn footprint(&mut self, search: &Search<'_>, abstraction: &mut Abstraction, job: Job) -> Option<Footprint> {
-        let mut bounds =
-            EffectBounds::new(search.program, search.base, self.units, &mut abstraction.seen, &mut self.written);
+    fn footprint(&mut self, search: &Search, abstraction: &mut Abstraction, job: Job) -> Option<Footprint> {
+        let mut bounds = EffectBounds::new(search, self.units, &mut abstraction.seen, &mut self.written);
         let steps = bounds.fixpoint(|bounds| match job {
             Job::Entry(unit, task) => bounds.task(unit, task),
             Job::Pass { function, query, end, inputs, unit } => {
@@ -85,7 +81,7 @@ impl Pruner {
     }
 
     /// Says whether the job can be left out, and if so hides what it may write and takes its steps from `fuel`.
-    pub fn leave_out(&mut self, search: &Search<'_>, abstraction: &mut Abstraction, job: Job, fuel: &mut i64) -> bool {
+    pub fn leave_out(&mut self, search: &Search, abstraction: &mut Abstraction, job: Job, fuel: &mut i64) -> bool {
         if self.may_estimate && !self.jobs.contains_key(&job) {
             let footprint = self.footprint(search, abstraction, job);
             self.jobs.insert(job, footprint);
@@ -98,7 +94,7 @@ impl Pruner {
     }
 
     /// Whether the jobs that were left out are still within their footprints, given all that has been seen since.
-    pub fn still_holds(&mut self, search: &Search<'_>, abstraction: &mut Abstraction) -> bool {
+    pub fn still_holds(&mut self, search: &Search, abstraction: &mut Abstraction) -> bool {
         let jobs = std::mem::take(&mut self.jobs);
         let holds = loop {
             let known = abstraction.seen.count();

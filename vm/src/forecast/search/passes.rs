@@ -6,9 +6,8 @@
 
 use super::{branches::Pause, explorer::Explorer, root::Search};
 use crate::forecast::states::{Node, Position, key};
-use crate::link::{Uses, table_of};
-use crate::{forecast::arithmetic::Weight, forecast::budget::Failure, forecast::store::Overlay, format::input};
-use crate::{semantics::Stop, state::Store};
+use crate::forecast::{arithmetic::Weight, budget::Failure, budget::Searched, store::Overlay};
+use crate::{format::input, link::Uses, link::table_of, semantics::Stop, state::Store};
 
 /// How many units a query looks at in the time of a step.
 const SCANS_IN_STEP: u64 = 16;
@@ -16,16 +15,20 @@ const SCANS_IN_STEP: u64 = 16;
 /// Gathers an answer.
 pub(crate) trait Observer {
     /// A path has ended, in the state that the explorer holds.
-    fn end(&mut self, explorer: &mut Explorer, search: &Search<'_>, weight: Weight) -> Result<(), Failure>;
+    fn end(&mut self, _: &mut Explorer, _: &Search, _: Weight) -> Searched {
+        Ok(())
+    }
 
     /// Forgets a pass that has to start over.
-    fn clear(&mut self);
+    fn clear(&mut self) {}
 
     /// The first block has reached a table.
-    fn table(&mut self, _at: Position<'_>, _regs: &[i64]) -> Result<(), Failure> {
+    fn table(&mut self, _at: Position<'_>, _regs: &[i64]) -> Searched {
         Ok(())
     }
 }
+
+type Observing<'a> = &'a mut dyn Observer;
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +40,7 @@ enum Halt {
 
 impl Explorer {
     /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
-    pub fn explore(&mut self, search: &Search<'_>, observer: &mut dyn Observer) -> Result<(), Failure> {
+    pub fn explore(&mut self, search: &Search, observer: Observing) -> Searched {
         self.chooser.stops_at_tables = search.uses == Uses::WithTerms;
         let (mut node, mut inner) = (self.spare.pop().unwrap_or_default(), self.spare.pop().unwrap_or_default());
         let result = loop {
@@ -60,13 +63,7 @@ impl Explorer {
         result
     }
 
-    fn pass(
-        &mut self,
-        search: &Search<'_>,
-        observer: &mut dyn Observer,
-        node: &mut Node,
-        inner: &mut Node,
-    ) -> Result<(), Failure> {
+    fn pass(&mut self, search: &Search, observer: Observing, node: &mut Node, inner: &mut Node) -> Searched {
         self.frontier.clear();
         self.inside.clear();
         node.key.clear();
@@ -113,7 +110,7 @@ impl Explorer {
     }
 
     /// Runs the loaded state over the chooser's choices, and on until it has to stop.
-    fn run(&mut self, search: &Search<'_>, node: &Node, stop_at: u64) -> Result<Halt, Failure> {
+    fn run(&mut self, search: &Search, node: &Node, stop_at: u64) -> Searched<Halt> {
         self.chooser.rewind(stop_at);
         let (fuel, scans) = (self.work.fuel, self.budget.steps().saturating_mul(SCANS_IN_STEP));
         self.patches.scans_left.set(Some(scans));
@@ -127,9 +124,8 @@ impl Explorer {
         let scans_left = self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::TooWide)?;
         self.budget.spend((scans - scans_left) / SCANS_IN_STEP)?;
         self.pruner.note_units(search.base.slot_count() + self.patches.made);
-        self.budget.spend(
-            ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed) + self.chooser.reached / 32,
-        )?;
+        let steps = ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed);
+        self.budget.spend(steps + self.chooser.reached / 32)?;
         match flow {
             _ if self.abstraction.has_read_hidden() => Err(Failure::ReadHidden),
             Ok(()) => Ok(Halt::Done),
@@ -139,7 +135,7 @@ impl Explorer {
         }
     }
 
-    fn expand(&mut self, search: &Search<'_>, observer: &mut dyn Observer, node: &Node) -> Result<(), Failure> {
+    fn expand(&mut self, search: &Search, observer: Observing, node: &Node) -> Searched {
         self.load_anew(search, node);
         let at = self.position(search);
         if let Some(at) = at {
@@ -172,13 +168,7 @@ impl Explorer {
         Ok(())
     }
 
-    fn expand_inside(
-        &mut self,
-        search: &Search<'_>,
-        observer: &mut dyn Observer,
-        node: &Node,
-        inner: &Node,
-    ) -> Result<(), Failure> {
+    fn expand_inside(&mut self, search: &Search, observer: Observing, node: &Node, inner: &Node) -> Searched {
         // It stops as soon as the statement is over, where it can be saved again.
         let after = u64::from(!node.key.is_empty()) + 1;
         self.chooser.choices.clone_from(&inner.choices);
@@ -203,12 +193,12 @@ impl Explorer {
     /// Passes on the state that a run from `node` has come to.
     fn arrive(
         &mut self,
-        search: &Search<'_>,
-        observer: &mut dyn Observer,
+        search: &Search,
+        observer: Observing,
         node: &Node,
         mut halt: Halt,
         weight: Weight,
-    ) -> Result<(), Failure> {
+    ) -> Searched {
         if halt == Halt::InBefore && self.chooser.reached > u64::from(!node.key.is_empty()) {
             // Other paths may come to the start of this statement, so the run is made again to stop there.
             let statement = self.chooser.reached;
@@ -235,7 +225,7 @@ impl Explorer {
         self.budget.admit(self.frontier.len() + self.inside.len(), self.frontier.bytes + self.inside.bytes)
     }
 
-    fn save(&mut self, search: &Search<'_>, from: &Node, at: Position<'_>) -> Result<(), Failure> {
+    fn save(&mut self, search: &Search, from: &Node, at: Position<'_>) -> Searched {
         if self.abstraction.is_later {
             self.abstraction.hide_now();
         }
@@ -264,7 +254,7 @@ impl Explorer {
     }
 
     /// The draws before this event's blocks fix what the statement beneath them holds. The rest is compared.
-    fn save_inside(&mut self, search: &Search<'_>) -> Result<(), Failure> {
+    fn save_inside(&mut self, search: &Search) -> Searched {
         let Self { draft, work, saver, chooser, .. } = self;
         let (before, regs) = (chooser.before, &work.frames[1]);
         let at = Position::new(search.program, before.function, work.paused_at);

@@ -1,8 +1,8 @@
 //! What a search starts from, and what is wanted of it.
 
 use super::branches::{Chooser, PathClass};
-use crate::link::{Program, Uses};
-use crate::{World, forecast::store::Given, machine::Machine, semantics::Flow, state::State};
+use crate::forecast::store::Given;
+use crate::{World, link::Program, link::Uses, machine::Machine, semantics::Flow, state::State};
 
 pub(crate) type Forecasting<'m> = Machine<'m, &'m mut Chooser>;
 
@@ -15,7 +15,7 @@ pub(crate) struct Search<'a> {
     pub given: Given<'a>,
     /// The overlay that the root starts from.
     pub start: &'a [u64],
-    pub begin: &'a dyn Fn(&mut Forecasting<'_>) -> Flow,
+    pub begin: &'a dyn Fn(&mut Forecasting) -> Flow,
     /// If there are any, the only paths through the first block that need be tried.
     pub classes: &'a [PathClass],
     /// The bands whose entering tells states apart.
@@ -30,7 +30,6 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// A search of the world as it is, in which nothing begins.
-    #[inline(always)]
     pub fn of(world: &'a World) -> Self {
         Self {
             program: &world.bundle.program,

@@ -9,8 +9,8 @@
 
 use std::{collections::BTreeMap, collections::hash_map::Entry};
 
+use crate::forecast::{arithmetic::Weight, store::join_hidden};
 use crate::hashing::{GOLDEN, QuickMap};
-use crate::{forecast::arithmetic::Weight, forecast::store::join_hidden};
 
 /// How far a state has come. Any order gives the same answer; a good one lets more states merge.
 pub(crate) type Rank = [u64; 8];

@@ -2,11 +2,11 @@
 //! queries, queue and bands. Draw counters and fuel are left out.
 
 use super::frontier::Rank;
-use crate::format::{FunctionId, Instr, Reg, input};
+use crate::forecast::store::Words;
+use crate::format::{FunctionId, Instr, input};
 use crate::link::{Analysis, Program, Uses};
 use crate::machine::{Block, Context, Entry, Lists, Outlives, Queue, Task, Work};
-use crate::state::{NONE, Slot};
-use crate::{forecast::store::Words, math::ONE, semantics::Aimed};
+use crate::{math::ONE, semantics::Aimed, state::NONE, state::Slot};
 
 /// Adds 1, so that `None` is 0.
 fn pack(value: Option<u16>) -> u64 {
@@ -21,18 +21,9 @@ fn unpack(bits: u64) -> Option<u16> {
 pub(crate) fn without_dead_inputs(program: &Program, task: Task) -> Task {
     let Task::Trigger { function, status, outlives, context } = task else { return task };
     let live = program.analysis(function).live(&program.catalog, function, Uses::All);
-    fn only_if<T: Default>(is_live: bool, value: T) -> T {
-        if is_live { value } else { T::default() }
-    }
-    let reads = |reg: Reg| live.contains(0, reg);
-    let context = Context {
-        stacks: only_if(reads(input::STACKS), context.stacks),
-        power: only_if(reads(input::POWER), context.power),
-        source: only_if(reads(input::SOURCE), context.source),
-        other: only_if(reads(input::OTHER), context.other),
-        amount: only_if(reads(input::AMOUNT), context.amount),
-        subject: only_if(reads(input::SUBJECT), context.subject),
-    };
+    let mut inputs = context.inputs(NONE);
+    (0..).zip(&mut inputs).filter(|(reg, _)| !live.contains(0, *reg)).for_each(|(_, input)| *input = 0);
+    let context = Context::of(inputs);
     Task::Trigger { function, status, outlives, context }
 }
 
@@ -46,16 +37,12 @@ fn save_entry(program: &Program, entry: &Entry, parent: usize, is_taken: bool, w
     words.extend([u64::from(origin) << 32 | u64::from(unit), kind | parent as u64]);
     match without_dead_inputs(program, entry.task) {
         _ if is_taken => {}
-        Task::Trigger { status, outlives, context: c, .. } => words.extend([
-            u64::from(c.stacks) << 32 | pack(outlives.map(|outlives| outlives as u16)) << 20 | pack(status),
-            u64::from(c.source) << 32 | u64::from(c.other),
-            c.subject.into(),
-            c.power as u64,
-            c.amount as u64,
-        ]),
-        Task::Order { ability, target, .. } => {
-            words
-                .extend([(target.unit << 32 | target.is_place << 16 | i64::from(ability)) as u64, target.place as u64]);
+        Task::Trigger { status, outlives, context, .. } => {
+            words.push(pack(outlives.map(|outlives| outlives as u16)) << 20 | pack(status));
+            words.extend(context.inputs(NONE)[1..].iter().map(|&input| input as u64));
+        }
+        Task::Order { ability, target: Aimed { unit, is_place, place }, .. } => {
+            words.extend([(unit << 32 | is_place << 16 | i64::from(ability)) as u64, place as u64]);
         }
     }
 }
@@ -69,11 +56,9 @@ fn load_entry(words: &mut Words<'_>, queue: &mut Queue) {
         let target = Aimed { unit: (head >> 32) as i64, is_place: (head >> 16 & 1) as i64, place: at as i64 };
         Task::Order { ability: head as u16, target, site: origin }
     } else {
-        let [head, units, subject, power, amount] = std::array::from_fn(|_| next());
+        let (head, context) =
+            (next(), Context::of(std::array::from_fn(|reg| if reg == 0 { 0 } else { next() as i64 })));
         let outlives = unpack(head >> 20 & 3).map(|which| [Outlives::Status, Outlives::Death][usize::from(which)]);
-        let (source, other, subject) = ((units >> 32) as Slot, units as Slot, subject as Slot);
-        let (stacks, power, amount) = ((head >> 32) as u32, power as i64, amount as i64);
-        let context = Context { stacks, power, source, other, amount, subject };
         Task::Trigger { function: origin, status: unpack(head), outlives, context }
     };
     queue.restore(unit, task, (kind & !(IS_ORDER | IS_TAKEN)) as usize, is_taken);
@@ -131,11 +116,8 @@ impl<'a> Position<'a> {
         };
         let is_only_use = |&(a, b, label, _): &_| (a == to) != (b == to) && is_spent(label) && is_spent(next + 1);
         let Some((a, b, _, or_equal)) = compared.filter(is_only_use) else { return false };
-        visit(if a == to {
-            regs[usize::from(b)] + i64::from(or_equal)
-        } else {
-            regs[usize::from(a)] + i64::from(!or_equal)
-        });
+        let (other, is_past) = if a == to { (b, or_equal) } else { (a, !or_equal) };
+        visit(regs[usize::from(other)] + i64::from(is_past));
         true
     }
 

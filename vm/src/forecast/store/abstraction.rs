@@ -12,8 +12,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::hashing::{QuickMap, QuickSet};
-use crate::{link::Column, state::Slot};
+use crate::{hashing::QuickMap, hashing::QuickSet, link::Column, state::Slot};
 
 /// A unit that isn't known until the code runs.
 pub(crate) const ANYONE: Slot = Slot::MAX;
@@ -137,7 +136,6 @@ impl Abstraction {
         }
     }
 
-    #[inline(always)]
     pub fn note_write(&mut self, unit: Slot, part: Part) {
         if let Some(written) = &mut self.written {
             insert_sorted(written, (unit, part));

@@ -3,8 +3,8 @@
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
 use crate::link::{Column, Hooks, Program};
-use crate::state::{Area, Cooldown, Header, Held, Life, NONE, Slot, State, Store, Timer, put_sorted};
-use crate::{FactId, Number, UnitId, math};
+use crate::state::{Area, Cooldown, Header, Held, Slot, State, Store, Timer, put_sorted};
+use crate::{FactId, Number, math};
 
 /// An order's actor and target, and its facts about them.
 pub(crate) type Given<'a> = ([Slot; 2], &'a [(FactId, Number)]);
@@ -18,12 +18,6 @@ pub(crate) struct Overlay<'a> {
 }
 
 impl Overlay<'_> {
-    /// A header, for reading what is never hidden.
-    #[inline(always)]
-    fn peek(&self, unit: Slot) -> &Header {
-        self.patches.find(unit).map_or_else(|| self.base.header(unit), |patch| &patch.header)
-    }
-
     fn patch(&mut self, unit: Slot) -> &mut Patch {
         self.patches.open(self.base, unit)
     }
@@ -33,7 +27,6 @@ impl Overlay<'_> {
     }
 
     /// Whether a unit that has never moved is outside the area, which can be told without reading its header.
-    #[inline(always)]
     fn is_outside(&self, unit: Slot, area: Area) -> bool {
         let place = self.base.header(unit).place;
         !self.abstraction.is_exact() && !area.contains(self.program.catalog.metric, place)
@@ -49,7 +42,6 @@ impl Store for Overlay<'_> {
         self.base.slot_count() + self.patches.made
     }
 
-    #[inline(always)]
     fn header(&self, unit: Slot) -> &Header {
         self.abstraction.check_read(unit, Part::Header);
         self.peek(unit)
@@ -142,7 +134,6 @@ impl Store for Overlay<'_> {
         }
     }
 
-    #[inline(always)]
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
         self.abstraction.note_write(unit, Part::Cell(column));
         self.patch(unit).set_cell(column, value);
@@ -171,19 +162,7 @@ impl Store for Overlay<'_> {
         Some(unit)
     }
 
-    #[inline(always)]
-    fn handle(&self, unit: Slot) -> Option<UnitId> {
-        UnitId::from_bits(if unit == NONE { 0 } else { u64::from(self.peek(unit).generation) << 32 | u64::from(unit) })
-    }
-
-    #[inline(always)]
-    fn resolve(&self, bits: u64) -> Slot {
-        let unit = bits as Slot;
-        let is_current = unit < self.slot_count() && self.peek(unit).generation == (bits >> 32) as u32;
-        if is_current { self.or_none(unit) } else { NONE }
-    }
-
-    fn is_present(&self, unit: Slot) -> bool {
-        self.peek(unit).life != Life::Gone
+    fn peek(&self, unit: Slot) -> &Header {
+        self.patches.find(unit).map_or_else(|| self.base.header(unit), |patch| &patch.header)
     }
 }

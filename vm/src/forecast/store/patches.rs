@@ -10,7 +10,6 @@ use crate::state::{Cooldown, Header, Held, Life, Slot, State, Store, Timer};
 pub(crate) struct Words<'a>(pub &'a [u64]);
 
 impl Words<'_> {
-    #[inline(always)]
     pub fn take(&mut self) -> u64 {
         let word = self.0[0];
         self.0 = &self.0[1..];
@@ -58,12 +57,10 @@ impl Patch {
         if self.is_made(base) { 0 } else { base.cell(self.unit, column) }
     }
 
-    #[inline(always)]
     pub fn cell(&self, base: &State, column: Column) -> i64 {
         self.cells.iter().find(|cell| cell.0 == column).map_or_else(|| self.base_cell(base, column), |cell| cell.1)
     }
 
-    #[inline(always)]
     pub fn set_cell(&mut self, column: Column, value: i64) {
         match self.cells.iter().position(|cell| cell.0 >= column) {
             Some(at) if self.cells[at].0 == column => self.cells[at].1 = value,
@@ -167,15 +164,9 @@ impl Patch {
         self.cells.extend((0..(head >> 32) as u16).map(|_| (words.take() as Column, words.take() as i64)));
         if head & HEADER != 0 {
             let (place, kind, hooks) = (words.take() as i64, words.take(), words.take());
-            self.header = Header {
-                place,
-                side: kind as Slot,
-                archetype: (kind >> 32) as u16,
-                life: [Life::Gone, Life::Alive, Life::Dead][(kind >> 48) as u8 as usize],
-                was_side: kind >> 56 != 0,
-                hooks: Hooks(hooks as u32),
-                ..self.header
-            };
+            let life = [Life::Gone, Life::Alive, Life::Dead][(kind >> 48) as u8 as usize];
+            let (side, archetype, was_side) = (kind as Slot, (kind >> 32) as u16, kind >> 56 != 0);
+            self.header = Header { place, side, archetype, life, was_side, hooks: Hooks(hooks as u32), ..self.header };
         }
         if head & STATUSES != 0 {
             self.has_statuses = true;
@@ -214,14 +205,12 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    #[inline(always)]
     pub fn find(&self, unit: Slot) -> Option<&Patch> {
         let at = self.index.get(unit as usize)?.checked_sub(1)?;
         Some(&self.all[at as usize])
     }
 
     /// The unit's patch, for writing.
-    #[inline(always)]
     pub fn open(&mut self, base: &State, unit: Slot) -> &mut Patch {
         self.is_dirty = true;
         let at = self.index.get(unit as usize).and_then(|at| at.checked_sub(1));

@@ -14,11 +14,8 @@ impl Overlay<'_> {
 
     /// In how many ticks something is next due.
     pub(crate) fn ticks_to_due(&self) -> Option<i64> {
-        (1..self.slot_count())
-            .map(|unit| next_due(self.program, self, unit))
-            .filter(|&tick| tick != NEVER)
-            .min()
-            .map(|tick| tick - self.clock())
+        let next = (1..self.slot_count()).map(|unit| next_due(self.program, self, unit)).min()?;
+        (next != NEVER).then(|| next - self.clock())
     }
 
     /// Lets ticks pass, in none but the last of which anything is due.
@@ -44,11 +41,8 @@ impl Overlay<'_> {
             }
             for at in (0..self.cooldowns(unit).len()).rev() {
                 let cooldown = self.cooldowns(unit)[at];
-                self.set_cooldown(
-                    unit,
-                    cooldown.ability,
-                    Some(nearer(cooldown.ends)).filter(|ends| !ends.is_over(clock)),
-                );
+                let ends = Some(nearer(cooldown.ends)).filter(|ends| !ends.is_over(clock));
+                self.set_cooldown(unit, cooldown.ability, ends);
             }
             let blocks = &program.archetype(self.header(unit).archetype).rules.every;
             if !blocks.is_empty() {

@@ -11,13 +11,12 @@
 //! This takes 97 states in all rather than 2,851. If the order can't change what decides a band, and can't overrun, the
 //! world is held as it is, and a state is only the registers that decide.
 
-use crate::forecast::search::root::Search;
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::store::{ANYONE, Part};
+use crate::forecast::{search::effect_bounds::inputs_of, search::explorer::Explorer, search::root::Search};
 use crate::format::{Access, Instr, Operand, Reg, Rules};
 use crate::link::{Program, Uses, constant_result};
 use crate::state::{Slot, Store};
-use crate::{forecast::search::effect_bounds::inputs_of, forecast::search::explorer::Explorer};
 
 /// Whether nothing but statuses can move the stat.
 fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {
@@ -31,29 +30,22 @@ fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {
 
 impl Explorer {
     /// Whether the only state of a search for bands can go on with [`Uses::Deciding`]. It is left loaded.
-    pub(crate) fn has_independent_bands(&mut self, search: &Search<'_>, node: &Node) -> bool {
+    pub(crate) fn has_independent_bands(&mut self, search: &Search, node: &Node) -> bool {
         let at = key::position(search.program, &node.key);
         self.load_anew(search, node);
         let is_worthwhile = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].has_table_after;
-        if !(is_worthwhile
-            && self.pruner.may_estimate
-            && self.rest_fits(search, at)
-            && self.abstraction.seen.moved.is_empty())
-        {
+        let fits = is_worthwhile && self.pruner.may_estimate && self.rest_fits(search, at);
+        if !fits || !self.abstraction.seen.moved.is_empty() {
             return false;
         }
-        let (code, live) = (
-            &search.program.function(at.function).code,
-            at.analysis.live(&at.program.catalog, at.function, Uses::Deciding),
-        );
+        let code = &search.program.function(at.function).code;
+        let live = at.analysis.live(&at.program.catalog, at.function, Uses::Deciding);
         let start = at.analysis.loops(at.pc).last().unwrap_or(at.pc);
         (start..).zip(&code[usize::from(start)..]).all(|(pc, instr)| {
-            let mut decides = false;
-            instr.written().for_each(|reg| decides |= live.contains(pc + 1, reg));
             match *instr {
                 _ if !at.analysis.nesting[usize::from(pc)].leads_to_table => true,
                 Instr::Scan { .. } | Instr::Each { .. } => false,
-                _ if !decides => true,
+                _ if !instr.written().any(|reg| live.contains(pc + 1, reg)) => true,
                 _ => match instr.access() {
                     Access::ReadsStat | Access::ReadsUnit => {
                         self.is_invariant(search, at, instr.subject(), instr.operand(Operand::Stat))
@@ -66,7 +58,7 @@ impl Explorer {
     }
 
     /// Whether the rest of the order leaves a stat, or else everything, of the unit in a register as it is.
-    fn is_invariant(&mut self, search: &Search<'_>, at: Position<'_>, reg: Reg, stat: Option<u16>) -> bool {
+    fn is_invariant(&mut self, search: &Search, at: Position<'_>, reg: Reg, stat: Option<u16>) -> bool {
         let Some(&Some(input)) = at.analysis.aliases.get(usize::from(reg)) else { return false };
         let (program, unit) = (search.program, inputs_of(at, &self.work.frames[0])[usize::from(input)]);
         let is_its = |written: Slot| written == unit || written == ANYONE;

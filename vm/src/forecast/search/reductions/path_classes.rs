@@ -12,8 +12,8 @@
 //! another world, every other path computes from its dice just what it did before, and so stays in its class.
 
 use crate::forecast::search::branches::{LONGEST_TRACE, PathClass, Pause, Tracer};
-use crate::{forecast::arithmetic::Weight, forecast::budget::Failure, forecast::search::explorer::Explorer};
-use crate::{forecast::search::root::Search, format::Function, hashing::QuickMap, semantics::Stop};
+use crate::forecast::{arithmetic::Weight, budget::Searched, search::explorer::Explorer, search::root::Search};
+use crate::{format::Function, hashing::QuickMap, semantics::Stop};
 
 /// Classifying gives up past these, and the ability is left to the merging of states.
 const MOST_RUNS: u32 = 60_000;
@@ -53,14 +53,14 @@ impl Classifier {
     }
 
     /// The classes of the order that `search` begins; none if it can't be classified.
-    pub fn classes(&mut self, explorer: &mut Explorer, search: &Search<'_>) -> Result<&[PathClass], Failure> {
+    pub fn classes(&mut self, explorer: &mut Explorer, search: &Search) -> Searched<&[PathClass]> {
         explorer.chooser.tracer = self.tracer.take();
         let found = self.find(explorer, search);
         self.tracer = explorer.chooser.tracer.take();
         Ok(if found? { &self.partitions[0] } else { &[] })
     }
 
-    fn find(&mut self, explorer: &mut Explorer, search: &Search<'_>) -> Result<bool, Failure> {
+    fn find(&mut self, explorer: &mut Explorer, search: &Search) -> Searched<bool> {
         explorer.chooser.choices.clear();
         if trace(explorer, search)? != Traced::AtDraw {
             return Ok(false);
@@ -89,7 +89,7 @@ fn traced(explorer: &Explorer) -> &[i64] {
 }
 
 /// Runs the ability's own block over the chooser's choices.
-fn trace(explorer: &mut Explorer, search: &Search<'_>) -> Result<Traced, Failure> {
+fn trace(explorer: &mut Explorer, search: &Search) -> Searched<Traced> {
     explorer.rewind(search);
     explorer.chooser.rewind(0);
     if let Some(tracer) = &mut explorer.chooser.tracer {
@@ -116,7 +116,7 @@ fn trace(explorer: &mut Explorer, search: &Search<'_>) -> Result<Traced, Failure
     })
 }
 
-fn fits(explorer: &mut Explorer, search: &Search<'_>, classes: &[PathClass]) -> Result<bool, Failure> {
+fn fits(explorer: &mut Explorer, search: &Search, classes: &[PathClass]) -> Searched<bool> {
     for class in classes {
         explorer.chooser.choices.clone_from(&class.choices);
         if trace(explorer, search)? != Traced::Ended || traced(explorer) != class.trace {
@@ -126,14 +126,17 @@ fn fits(explorer: &mut Explorer, search: &Search<'_>, classes: &[PathClass]) -> 
     Ok(true)
 }
 
+/// For each trace, the choices of one path and the odds of all.
+type Found = QuickMap<Vec<i64>, (Vec<i64>, Weight)>;
+
 /// Classifies every path that begins with the chooser's choices, and says whether it could.
 fn classify(
     explorer: &mut Explorer,
-    search: &Search<'_>,
+    search: &Search,
     weight: Weight,
-    found: &mut QuickMap<Vec<i64>, (Vec<i64>, Weight)>,
+    found: &mut Found,
     runs: &mut u32,
-) -> Result<bool, Failure> {
+) -> Searched<bool> {
     /// More draws than this, each of at least two values, would be past the runs anyway.
     const DEEPEST: usize = 16;
     *runs += 1;

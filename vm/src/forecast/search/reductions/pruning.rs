@@ -7,16 +7,14 @@
 //!
 //! Each hit queues the trigger with its amount. Asked for health, 11 states reach the last roll rather than 36.
 
-use crate::forecast::search::footprints::{Job, is_harmless};
-use crate::forecast::states::{Position, key};
-use crate::forecast::store::{Part, Since};
-use crate::semantics::{Flow, Stop};
-use crate::{forecast::search::effect_bounds::EffectBounds, forecast::search::explorer::Explorer};
-use crate::{forecast::search::root::Search, format::Type, link::Uses, state::Store};
+use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::footprints::Job};
+use crate::forecast::{search::footprints::is_harmless, search::root::Search, states::Position, states::key};
+use crate::forecast::{store::Part, store::Since};
+use crate::{format::Type, link::Uses, semantics::Flow, semantics::Stop, state::Store};
 
 impl Explorer {
     /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
-    pub(crate) fn drain_queue(&mut self, search: &Search<'_>) -> Flow {
+    pub(crate) fn drain_queue(&mut self, search: &Search) -> Flow {
         self.abstraction.is_later = true;
         while let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) {
             let Self { pruner, abstraction, work, .. } = self;
@@ -37,7 +35,7 @@ impl Explorer {
     }
 
     /// Drops the waiting entries that don't matter, and forgets writes to units that no live register or query holds.
-    pub(crate) fn prune(&mut self, search: &Search<'_>, at: Position<'_>) {
+    pub(crate) fn prune(&mut self, search: &Search, at: Position<'_>) {
         let Self { pruner, abstraction, work, saver, patches, .. } = self;
         saver.waiting.retain(|&index| {
             !pruner.leave_out(search, abstraction, Job::of(search, work.queue.entries().0[index]), &mut work.fuel)
@@ -51,23 +49,20 @@ impl Explorer {
     }
 
     /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
-    pub(crate) fn rest_fits(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
+    pub(crate) fn rest_fits(&mut self, search: &Search, at: Position<'_>) -> bool {
         let Self { pruner, abstraction, work, patches, .. } = self;
         let units = search.base.slot_count() + patches.made;
         let (entries, taken) = work.queue.entries();
         let ability = work.block.and_then(|block| block.ability);
-        let steps = EffectBounds::new(search.program, search.base, units, &mut abstraction.seen, &mut pruner.written)
-            .fixpoint(|bounds| {
-                let rest = bounds.rest(at, ability, &work.frames[0])?;
-                entries[taken..]
-                    .iter()
-                    .try_fold(rest, |sum, entry| sum.checked_add(bounds.task(entry.unit, entry.task)?))
-            });
+        let steps = EffectBounds::new(search, units, &mut abstraction.seen, &mut pruner.written).fixpoint(|bounds| {
+            let rest = bounds.rest(at, ability, &work.frames[0])?;
+            entries[taken..].iter().try_fold(rest, |sum, entry| sum.checked_add(bounds.task(entry.unit, entry.task)?))
+        });
         steps.is_some_and(|steps| i64::try_from(steps).is_ok_and(|steps| steps <= work.fuel))
     }
 
     /// Whether the loaded state can be taken as an end, because the rest can't change the answer.
-    pub(crate) fn may_stop(&mut self, search: &Search<'_>, at: Position<'_>) -> bool {
+    pub(crate) fn may_stop(&mut self, search: &Search, at: Position<'_>) -> bool {
         let may_enter = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].leads_to_table;
         let is_missing = |band: &u16| !self.work.bands.contains(*band);
         if search.uses == Uses::Deciding {

@@ -10,12 +10,10 @@
 //! Asked for the health of the first of four enemies, this takes 31 states in all rather than 16,273.
 
 use crate::forecast::states::{Node, Position, key};
+use crate::forecast::{budget::Searched, search::effect_bounds::inputs_of, search::explorer::Explorer};
+use crate::forecast::{search::footprints::Job, search::root::Search, store::Part};
 use crate::format::{Class, Instr, Relation, input};
-use crate::link::{Uses, table_of};
-use crate::state::{Slot, Store};
-use crate::{forecast::budget::Failure, forecast::search::effect_bounds::inputs_of};
-use crate::{forecast::search::explorer::Explorer, forecast::search::footprints::Job, forecast::search::root::Search};
-use crate::{forecast::store::Part, math};
+use crate::{link::Uses, link::table_of, math, state::Slot, state::Store};
 
 /// Where the query that opens here ends, if it is only passes that hand nothing on to each other or to later code.
 fn independent_query_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16> {
@@ -43,7 +41,7 @@ fn independent_query_end(at: Position<'_>, may_enter_bands: bool) -> Option<u16>
 
 impl Explorer {
     /// If the state stands at a query, lists the hidden units that the query can pass over.
-    pub(crate) fn list_skipped_units(&mut self, search: &Search<'_>, node: &mut Node) -> Result<(), Failure> {
+    pub(crate) fn list_skipped_units(&mut self, search: &Search, node: &mut Node) -> Searched {
         let at = key::position(search.program, &node.key);
         let (relation, area) = match *at.instr() {
             Instr::Query { relation } => (relation, None),
@@ -68,13 +66,8 @@ impl Explorer {
                 let is_unrelated = || !Relation::from_operand(relation).holds(base.header(holder).side, header.side);
                 area.is_some_and(is_far) || (is_unmoved(holder) && is_unrelated())
             };
-            let job = end.map(|end| Job::Pass {
-                function: at.function,
-                query: at.pc,
-                end,
-                inputs: inputs_of(at, regs),
-                unit,
-            });
+            let inputs = inputs_of(at, regs);
+            let job = end.map(|end| Job::Pass { function: at.function, query: at.pc, end, inputs, unit });
             if is_out || job.is_some_and(|job| pruner.leave_out(search, abstraction, job, &mut node.fuel)) {
                 abstraction.skipped.push(unit);
             }
