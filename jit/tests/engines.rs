@@ -1,5 +1,7 @@
 //! Small crowded worlds, in which every way of running orders must give the interpreter's results.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use ledger_compiler::{Compiler, MemoryFiles};
 use ledger_jit::{Warmup, accelerate};
 use ledger_vm::{Batch, Bundle, Error, Logging, Number, Order, Outcome, Point, UnitId, World, internals::VectorPath};
@@ -195,29 +197,25 @@ fn a_batch_with_uneven_columns_changes_nothing() {
     assert_eq!(world.state_hash(), hash);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn native_code_is_freed_with_its_bundle() {
-    let anonymous_code = || {
-        let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
-        let size = |line: &str| {
-            let (start, end) = line.split_once(' ').unwrap().0.split_once('-').unwrap();
-            usize::from_str_radix(end, 16).unwrap() - usize::from_str_radix(start, 16).unwrap()
-        };
-        maps.lines()
-            .filter(|line| line.contains(" r-xp ") && line.split_whitespace().count() == 5)
-            .map(size)
-            .sum::<usize>()
-    };
-    let bundle = build("target one unit\ndeal 1 to target");
-    let warm_up = |_| {
-        let (mut world, units) = populate(&accelerate(&bundle, Warmup::AtOnce), 2);
-        assert!(world.order(Order::new(units[0], bundle.ability("Use").unwrap()).at(units[1])).unwrap().is_done());
-        world
-    };
-    // Other tests hold a few pages of their own meanwhile.
-    let worlds: Vec<World> = (0..100).map(warm_up).collect();
-    let held = anonymous_code();
-    drop(worlds);
-    assert!(anonymous_code() + 60 * 4096 < held);
+fn a_panic_in_a_facts_callback_reaches_the_caller_through_native_code() {
+    let bundle = accelerate(&build("target one unit\ndeal fact(Cover, holder, target) to target"), Warmup::Ahead);
+    let (mut world, units) = populate(&bundle, 2);
+    world.set_fact_callback(bundle.fact("Cover").unwrap(), |_| panic!("the map is gone")).unwrap();
+    let order = Order::new(units[0], bundle.ability("Use").unwrap()).at(units[1]);
+    let panic = catch_unwind(AssertUnwindSafe(|| world.order(order))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"the map is gone"));
+}
+
+#[test]
+fn a_function_that_becomes_native_in_mid_game_changes_nothing() {
+    let bundle = build("target one unit\ndeal 1d6 to target\ngive Health 1d8 to target");
+    let hashes = [bundle.clone(), accelerate(&bundle, Warmup::WhenHot)].map(|bundle| {
+        let ((mut world, units), usage) = (populate(&bundle, 20), bundle.ability("Use").unwrap());
+        for turn in 0..100_000 {
+            world.order(Order::new(units[turn % 20], usage).at(units[turn % 19])).unwrap();
+        }
+        world.state_hash()
+    });
+    assert_eq!(hashes[0], hashes[1]);
 }

@@ -9,6 +9,7 @@ use crate::math::Word;
 pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64's finaliser: a permutation in which every output bit depends on every input bit.
+#[inline(always)]
 pub fn mix_word<W: Word>(bits: W) -> W {
     let bits = bits.xor(bits.shift_bits(30)).times(0xbf58_476d_1ce4_e5b9_u64 as i64);
     let bits = bits.xor(bits.shift_bits(27)).times(0x94d0_49bb_1331_11eb_u64 as i64);

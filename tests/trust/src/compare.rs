@@ -94,7 +94,7 @@ struct Contender {
 
 impl Contender {
     fn new(name: &str, engine: Engine, logging: Logging, between: Between) -> Self {
-        let name = if logging == Logging::Off { name.to_owned() } else { format!("{name}{LOGGED}") };
+        let name = if logging == Logging::Off { name.to_owned() } else { format!("{name}, logged") };
         Self { name, spare: None, engine, logging, between, in_kernels: 0 }
     }
 
@@ -144,9 +144,6 @@ impl Contender {
         Err(format!("its hash: expected {}, found {}", digest.0, own.0))
     }
 }
-
-/// How the name of a contender with the log on ends.
-pub const LOGGED: &str = ", logged";
 
 /// The first is the plain interpreter. The others run with the log off and on, at a level that goes by the seed.
 fn contenders(case: &Case, optimized: &Built, plain: &Built) -> Vec<Contender> {

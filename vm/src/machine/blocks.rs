@@ -95,6 +95,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
+    #[inline(always)]
     fn interpret_order(&mut self, function: FunctionId, actor: Slot, aimed: Aimed) -> Flow {
         let code = self.code(function);
         let (order, ability) = (code.order(), Some(code.order().ability));

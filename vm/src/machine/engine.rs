@@ -72,6 +72,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.store.set_cell(unit as Slot, column, new);
     }
 
+    #[inline(always)]
     fn ask(&mut self, question: Question, unit: i64) -> i64 {
         answer(self.program, &self.store, &self.own_tags, question, unit as Slot)
     }
@@ -129,6 +130,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         Ok(0)
     }
 
+    #[inline(always)]
     fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
         D::draw(self, size, edges)
     }
@@ -137,6 +139,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         (!D::CAN_PAUSE && self.work.log.kinds & kind.bit() != 0).into()
     }
 
+    #[inline(always)]
     fn record(&mut self, is_wanted: i64, record: [i64; 4]) {
         self.work.log.push_if(is_wanted != 0, record);
     }

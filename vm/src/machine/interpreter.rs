@@ -61,6 +61,7 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
 
 impl<D: Driver> Machine<'_, D> {
     /// Fills the frame at the present depth for a function that is about to start, and gives it.
+    #[inline(always)]
     pub fn load_frame(&mut self, code: &Code) -> &mut [i64] {
         self.work.load_frame(code, if D::CAN_PAUSE { 0 } else { WINDOW })
     }

@@ -56,6 +56,7 @@ impl Driver for Seeded<'_> {
     type Store = State;
     type Work = Owned;
 
+    #[inline(always)]
     fn draw(machine: &mut Machine<'_, Self>, size: i64, _: impl Iterator<Item = i64>) -> Flow<i64> {
         machine.next_draw(0, size)
     }

@@ -134,6 +134,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// The rules at a position in rule order, for loops that run code and so can't borrow the unit's statuses.
+    #[inline(always)]
     pub(super) fn rules_at(&self, unit: Slot, position: usize) -> (&'a RuleSet, Option<u16>) {
         match position.checked_sub(1).map(|at| self.store.statuses(unit)[at].status) {
             Some(status) => (&self.program.status_rules[usize::from(status)], Some(status)),

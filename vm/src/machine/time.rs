@@ -99,6 +99,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Takes one off each of the unit's durations and cooldowns in turns.
+    #[inline]
     pub fn count_down(&mut self, unit: Slot) {
         for at in 0..self.store.held(unit).len() {
             let held = self.store.statuses(unit)[at];

@@ -12,6 +12,7 @@ type Event<'a> = (When, Option<&'a IdSet>);
 
 impl<D: Driver> Machine<'_, D> {
     /// Announces an event that has no amount.
+    #[inline(always)]
     pub(super) fn announce(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot) -> Flow {
         semantics::announce(self, (when, tags), 1, [unit.into(), other.into(), 0])
     }

@@ -74,6 +74,7 @@ pub fn is_within<W: Word>(metric: Metric, a: W, b: W, reach: W) -> W {
 
 impl Compound {
     /// What it means.
+    #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         if let Self::Distance(metric) = self { distance(metric, a, b) } else { squared_distance(a, b) }
     }

@@ -126,6 +126,7 @@ pub enum Compound {
 macro_rules! methods {
     ($($method:ident $op:ident)*) => {$(
         #[doc = concat!("[`Binary::", stringify!($op), "`].")]
+        #[inline(always)]
         fn $method(self, other: impl Into<Self>) -> Self {
             self.apply(Binary::$op, other.into())
         }
@@ -178,10 +179,12 @@ pub trait Word: Copy + From<i64> {
 }
 
 impl Word for i64 {
+    #[inline(always)]
     fn apply(self, op: Binary, other: Self) -> Self {
         op.apply(self, other)
     }
 
+    #[inline(always)]
     fn select(self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
         select_unpredictable(self != 0, then.into(), otherwise.into())
     }

@@ -46,6 +46,7 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
 }
 
 /// The amount after one `outgoing` or `incoming` rule has given `result`.
+#[inline(always)]
 pub fn rewritten<W: Word>(result: W) -> W {
     result.at_least(0)
 }

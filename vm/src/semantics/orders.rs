@@ -90,6 +90,7 @@ pub fn admit<'p, E: Engine<'p>>(
 }
 
 /// Refuses a cost that the pool doesn't hold, or that would empty the life pool.
+#[inline(always)]
 pub fn check_cost<'p, E: Engine<'p>>(engine: &mut E, actor: E::Word, pool: &PoolLayout, cost: E::Word) -> Flow {
     let needed = if pool.is_life { cost.plus(cost.is_above(0)) } else { cost };
     let held = engine.cell(actor, pool.column);

@@ -13,6 +13,7 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    #[inline(always)]
     pub fn contains(self, metric: Metric, place: i64) -> bool {
         math::is_within(metric, self.around, place, self.within) != 0
     }
@@ -107,6 +108,7 @@ pub(crate) trait Store {
     }
 
     /// Its statuses, without a look at its lists in the usual case that it has none.
+    #[inline(always)]
     fn held(&self, unit: Slot) -> &[Held] {
         if self.header(unit).hooks.any(Hooks::STATUSES) { self.statuses(unit) } else { &[] }
     }

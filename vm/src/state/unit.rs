@@ -63,6 +63,7 @@ impl Header {
 
 impl Relation {
     /// Whether it holds between units of these sides.
+    #[inline]
     pub(crate) fn holds(self, a: Slot, b: Slot) -> bool {
         self.between(i64::from(a), b.into()) != 0
     }

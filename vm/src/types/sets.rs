@@ -18,6 +18,7 @@ pub struct IdSet {
 }
 
 impl Clone for IdSet {
+    #[inline(always)]
     fn clone(&self) -> Self {
         Self { low: self.low, high: self.high.as_ref().map(Box::clone) }
     }

@@ -77,6 +77,7 @@ impl World {
     }
 
     /// Starts a unit's turn: ends its statuses that last until then, and fires `turn start`. The dead have no turns.
+    #[inline]
     pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
         if self.state().is_alive(unit) {

@@ -166,3 +166,40 @@ fn the_log_tells_what_happened_in_order() {
     assert!(tags.contains(fire));
     assert_eq!(it.world.drain_events().len(), 0);
 }
+
+#[test]
+fn events_that_wait_in_the_log_outlast_a_reload() {
+    let [mut drained, mut reloaded] = [(); 2].map(|()| Skirmish::new());
+    for it in [&mut drained, &mut reloaded] {
+        it.world.set_logging(Logging::Events);
+        assert!(it.order(it.a, "Ignite", it.c).is_done());
+        it.world.advance(10);
+    }
+    reloaded.world.reload(&edited(&[("tags Fire\nstat", "tags Ice Fire\nstat")])).unwrap();
+    let expected: Vec<Event> = drained.world.drain_events().collect();
+    assert!(expected.len() > 2);
+    assert_eq!(reloaded.world.drain_events().collect::<Vec<_>>(), expected);
+}
+
+/// A world of up to 64 slots keeps its sides as bits, and a larger one doesn't.
+#[test]
+fn queries_find_the_same_units_as_a_world_grows_and_shrinks() {
+    let mut it = Skirmish::new();
+    let bundle = it.world.bundle().clone();
+    let (team, rally) = (bundle.link("team").unwrap(), bundle.ability("Rally").unwrap());
+    let red = it.world.link(it.a, team).unwrap();
+    let mut allies = vec![it.a, it.b];
+    for round in 0..140 {
+        if round < 70 {
+            allies.push(it.recruit());
+            it.world.set_link(allies[round + 2], team, red).unwrap();
+            it.world.set_place(allies[round + 2], Some(Point::new(1, 1))).unwrap();
+        } else {
+            it.world.unmake(allies.remove(2)).unwrap();
+        }
+        let mut rallied = it.clone();
+        assert!(rallied.world.order(Order::new(it.a, rally)).unwrap().is_done());
+        let inspired = rallied.world.units().filter(|&unit| rallied.read(unit, "Inspired") == 1);
+        assert_eq!(inspired.collect::<Vec<_>>(), allies, "in round {round}");
+    }
+}

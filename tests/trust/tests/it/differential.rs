@@ -41,12 +41,10 @@ fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
 }
 
 #[test]
-fn lanes_and_native_kernels_agree_and_really_run() {
+fn lanes_agree_and_really_run_with_the_log_off_and_on() {
     let tally = run(Mode::Lanes, 30);
     println!("{}", tally.in_batches);
-    let is_expected = |engine: &&String| {
-        !engine.ends_with(compare::LOGGED) && (ledger_jit::is_supported() || !engine.starts_with("JIT"))
-    };
+    let is_expected = |engine: &&String| !engine.starts_with("JIT, single orders");
     assert_eq!(tally.in_kernels.len(), 2 * (VectorPath::available().count() + 3));
     for (engine, settled) in tally.in_kernels.iter().filter(|(engine, _)| is_expected(engine)) {
         assert!(settled * 20 > tally.orders, "`{engine}` settled only {settled} of {} orders", tally.orders);

@@ -15,6 +15,20 @@ fn a_built_bundle_can_be_dumped_checked_and_played() {
 }
 
 #[test]
+fn the_jit_compiles_every_function_of_the_tactics_game() {
+    let desk = Desk::new();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../content/tactics")).unwrap() {
+        let file = file.unwrap();
+        fs::copy(file.path(), desk.path(file.file_name())).unwrap();
+    }
+    desk.run("ledgerc build tactics.ledger").gives(0, "wrote tactics.lbc");
+    let listing = desk.run("ledgerc dump tactics.lbc").out;
+    let functions = listing.lines().filter(|line| line.contains("|   0  ")).count();
+    assert!(functions > 20);
+    assert_eq!(listing.matches("the JIT compiles this function").count(), functions, "{listing}");
+}
+
+#[test]
 fn a_failed_build_leaves_the_folder_as_it_was() {
     let desk = Desk::new().with("rules.ledger", "stat\n").with("rules.lbc", "earlier").with("good.ledger", RULES);
     desk.run("ledgerc build rules.ledger").gives(1, "rules.ledger doesn't compile: 1 error");

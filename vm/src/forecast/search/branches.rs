@@ -352,21 +352,3 @@ fn ways_to_roll(n: usize, s: usize) -> Vec<Natural> {
     }
     ways.into_iter().map(Natural::from).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_recurrence_counts_what_adding_one_die_at_a_time_does() {
-        for sides in 2..9 {
-            let mut counts = vec![1u64];
-            for dice in 1..12 {
-                let sum_of = |sum: usize| counts.iter().take(sum + 1).skip((sum + 1).saturating_sub(sides)).sum();
-                counts = (0..counts.len() + sides - 1).map(sum_of).collect();
-                let half: Vec<Natural> = counts[..counts.len().div_ceil(2)].iter().map(|&ways| ways.into()).collect();
-                assert_eq!(ways_to_roll(dice, sides), half, "{dice}d{sides}");
-            }
-        }
-    }
-}

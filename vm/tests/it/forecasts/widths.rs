@@ -203,3 +203,18 @@ fn the_bands_of_a_plain_table_allocate_nothing_with_or_without_triggers() {
         assert_eq!(allocation_counter::measure(ask).count_total, 0);
     }
 }
+
+#[test]
+fn a_sum_of_dice_is_what_adding_one_die_at_a_time_gives() {
+    for sides in 2..9_usize {
+        let mut ways = vec![1_i64];
+        for dice in 1..12 {
+            let ways_to = |sum: usize| ways.iter().take(sum + 1).skip((sum + 1).saturating_sub(sides)).sum();
+            ways = (0..ways.len() + sides - 1).map(ways_to).collect();
+            let field = field(&format!("set holder.Score = {dice}d{sides}"), "", 1, 2);
+            let sums = Forecaster::new().distribution(&field.world, field.order(), field.score(0)).unwrap();
+            let expected = ways.iter().map(|&ways| ratio(ways, (sides as u64).pow(dice)));
+            assert!(sums.iter().map(|(_, odds)| odds.clone()).eq(expected), "{dice}d{sides}");
+        }
+    }
+}
