@@ -103,7 +103,7 @@ fn compiling(criterion: &mut Criterion) {
         (0..2).for_each(|_| field.add(archetype, &[], 0.0, 0.0));
         let (bundle, save) = (field.world.bundle(), field.world.save());
         let batch = Batch::new(bundle.ability(ability).unwrap(), &field.units[..1]).at_units(&field.units[1..]);
-        let fresh = || World::load(&ledger_jit::accelerate(bundle, rules::WARMUP), &save).unwrap().0;
+        let fresh = || World::load(&ledger_jit::accelerate(bundle, ledger_jit::Warmup::AtOnce), &save).unwrap().0;
         group.bench_function(ability, |bencher| {
             bencher.iter_batched_ref(
                 fresh,

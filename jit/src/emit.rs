@@ -15,7 +15,7 @@ use ledger_vm::{
 
 use crate::{
     memory::signature,
-    steps::{Call, Step, needed},
+    ops::{Call, Op, needed},
 };
 
 /// Aligned, and never faulting.
@@ -46,7 +46,7 @@ pub(crate) fn function(
     builder: &mut FunctionBuilder<'_>,
     arguments: [ir::Value; 2],
     trampoline: FuncRef,
-    nodes: &[Node<Step>],
+    nodes: &[Node<Op>],
     ranges: &[Range],
 ) {
     let room =
@@ -62,7 +62,7 @@ pub(crate) fn function(
                 Emitted::Word(emitter.builder.ins().select(test, then, otherwise))
             }
             Node::Compound(..) => unreachable!("only the lanes keep compounds whole"),
-            Node::Other(Step::Argument(index)) => Emitted::Word(arguments[index]),
+            Node::Other(Op::Argument(index)) => Emitted::Word(arguments[index]),
             Node::Other(ref step) => emitter.step(step).map_or(Emitted::Nothing, Emitted::Word),
         };
         emitter.emitted.push(emitted);
@@ -142,46 +142,46 @@ impl Emitter<'_, '_> {
         self.enter(next, self.is_rare);
     }
 
-    fn step(&mut self, step: &Step) -> Option<ir::Value> {
+    fn step(&mut self, step: &Op) -> Option<ir::Value> {
         let width = |bytes: usize| Type::int_with_byte_size(bytes as u16).unwrap_or(I64);
         match *step {
-            Step::Argument(_) => {}
-            Step::Load { base, offset, bytes } => {
+            Op::Argument(_) => {}
+            Op::Load { base, offset, bytes } => {
                 let base = self.word(base);
                 let value = self.builder.ins().load(width(bytes), TRUSTED, base, offset as i32);
                 return Some(if bytes == 8 { value } else { self.builder.ins().uextend(I64, value) });
             }
-            Step::Store { base, offset, bytes, value } => {
+            Op::Store { base, offset, bytes, value } => {
                 let (base, value) = (self.word(base), self.word(value));
                 let value = if bytes == 8 { value } else { self.builder.ins().ireduce(width(bytes), value) };
                 self.builder.ins().store(TRUSTED, value, base, offset as i32);
             }
-            Step::Get(index) => {
+            Op::Get(index) => {
                 let variable = self.variable(index);
                 return Some(self.builder.use_var(variable));
             }
-            Step::Set(index, value) => {
+            Op::Set(index, value) => {
                 let (variable, value) = (self.variable(index), self.word(value));
                 self.builder.def_var(variable, value);
             }
-            Step::Label { label, is_rare } => {
+            Op::Label { label, is_rare } => {
                 let block = self.block(label);
                 self.enter(block, is_rare);
             }
-            Step::Jump(label) => {
+            Op::Jump(label) => {
                 let block = self.block(label);
                 self.builder.ins().jump(block, &[]);
             }
-            Step::JumpIf(test, label) => {
+            Op::JumpIf(test, label) => {
                 let (test, block) = (self.test(test), self.block(label));
                 self.jump_if(test, block);
             }
-            Step::Call(Call { function, context, ref arguments }) => {
+            Op::Call(Call { function, context, ref arguments }) => {
                 let arguments: Vec<ir::Value> = arguments.iter().map(|&value| self.word(value)).collect();
                 let context = self.word(context);
                 return Some(self.call(function, context, &arguments));
             }
-            Step::Return(value) => {
+            Op::Return(value) => {
                 let value = self.word(value);
                 self.builder.ins().return_(&[value]);
             }

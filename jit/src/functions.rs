@@ -37,9 +37,11 @@ struct Function {
     /// How often it has run. Threads may lose each other's counts, which only delays its compiling.
     heat: AtomicU32,
     /// Its code with what that points to, or why it has none.
-    #[allow(clippy::vec_box, reason = "they must not move")]
-    code: OnceLock<Result<(Memory, Vec<Box<Callee>>), &'static str>>,
+    code: OnceLock<Result<Native, &'static str>>,
 }
+
+/// The callees must not move.
+type Native = (Memory, Vec<Box<Callee>>);
 
 struct Functions {
     isa: OwnedTargetIsa,
@@ -59,7 +61,7 @@ impl Functions {
             let emit = |builder: &mut FunctionBuilder<'_>, arguments, trampoline| {
                 emit::function(builder, arguments, trampoline, &translation.nodes, &translation.ranges);
             };
-            let (address, memory) = Memory::new(&self.isa, emit).ok_or("the system gives no memory that can be run")?;
+            let (address, memory) = Memory::new(&self.isa, emit).ok_or("Cranelift or the system refused it")?;
             // SAFETY: `Memory` has compiled a function of this signature.
             _ = self.entries[index].set(unsafe { std::mem::transmute::<usize, NativeEntry>(address) });
             Ok((memory, translation.callees))

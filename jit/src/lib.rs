@@ -17,7 +17,7 @@
 mod emit;
 mod functions;
 mod memory;
-mod steps;
+mod ops;
 mod translate;
 mod worker;
 

@@ -189,6 +189,13 @@ each enemy e within 2 of target
 }
 
 #[test]
+fn a_table_of_very_many_bands_is_left_to_the_interpreter() {
+    let bands: String = (0..3_000).map(|band| format!("  Band{band} below holder.Might\n")).collect();
+    let bundle = accelerate(&build(&format!("outcome out of 9\n{bands}  Miss")), Warmup::AtOnce);
+    assert_eq!(bundle.listing().to_string().matches("it is too large").count(), 2);
+}
+
+#[test]
 fn a_batch_with_uneven_columns_changes_nothing() {
     let bundle = build("target one unit\ndeal 1 to target");
     let (mut world, units) = populate(&bundle, 9);
@@ -213,7 +220,7 @@ fn a_function_that_becomes_native_in_mid_game_changes_nothing() {
     let hashes = [bundle.clone(), accelerate(&bundle, Warmup::WhenHot)].map(|bundle| {
         let ((mut world, units), usage) = (populate(&bundle, 20), bundle.ability("Use").unwrap());
         for turn in 0..100_000 {
-            world.order(Order::new(units[turn % 20], usage).at(units[turn % 19])).unwrap();
+            _ = world.order(Order::new(units[turn % 20], usage).at(units[turn % 19])).unwrap();
         }
         world.state_hash()
     });

@@ -105,9 +105,16 @@ impl Log {
         self.built.clear();
     }
 
+    /// Builds them all, since the program is about to go. Each has a copy of its tags, so a hostile one's may not all fit.
+    pub fn build_all(&mut self, program: &Program) {
+        let most_tags = program.tag_sets.iter().map(|tags| tags.ids().count()).fold(1, usize::max);
+        self.records.truncate(limits::MADE_BYTES / (2 * most_tags));
+        self.build(program, 0, None);
+    }
+
     /// Builds the events since `start` now: all of them, or with `own_tags` those that have one of these sets.
     pub fn build(&mut self, program: &Program, start: usize, own_tags: Option<&[IdSet]>) {
-        for record in self.records.iter_mut().skip(start) {
+        for record in self.records.iter_mut().take(limits::EVENTS).skip(start) {
             if record[0] != BUILT && (own_tags.is_none() || tags_of(record[0]) >= program.tag_sets.len()) {
                 self.built.push(event(*record, program, own_tags.unwrap_or_default(), &[]));
                 *record = [BUILT, 0, self.built.len() as i64 - 1, 0];

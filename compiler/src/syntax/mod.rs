@@ -12,6 +12,7 @@
 
 pub(crate) mod ast;
 mod heads;
+mod keys;
 mod layout;
 mod lexer;
 pub(crate) mod literal;
@@ -30,10 +31,11 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 pub use heads::{FORMS, Form, Head, Home};
+pub use keys::Key;
 pub use layout::Line;
 pub(crate) use mistakes::decimal_comma;
 pub(crate) use tagger::AGGREGATES;
-pub use token::{Key, Kind, Token};
+pub use token::{Kind, Token};
 
 pub(crate) use crate::source::Pos;
 use crate::{Source, diagnostic::Sink, text};

@@ -252,16 +252,18 @@ typedef uint32_t LedgerClock;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// When native code is made for an ability.
+// When a function of the rules gets native code.
 enum LedgerWarmup
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Once it has been used enough to repay the work.
+  // Once it has been used enough to repay the work, on a thread of the JIT's own. No call waits for it.
   LEDGER_WARMUP_WHEN_HOT = 0,
   // Before its first use.
   LEDGER_WARMUP_AT_ONCE = 1,
+  // All of them before `ledger_bundle_accelerate` returns. No thread is started.
+  LEDGER_WARMUP_AHEAD = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -654,8 +656,8 @@ extern "C" {
 // Loads the bytes of an `.lbc` file. Everything is verified, so a bundle from anywhere is safe to run.
 LedgerResult ledger_bundle_load(const uint8_t *bytes, size_t size, LedgerBundle **bundle);
 
-// Makes a second bundle with the same ids, whose worlds run native code while their log is off. They give the same
-// results. Where there is no JIT, in this build or on this machine, they interpret. `warmup` is a `LedgerWarmup`.
+// Makes a second bundle with the same ids, whose worlds run native code. They give the same results.
+// Where there is no JIT, in this build or on this machine, they interpret. `warmup` is a `LedgerWarmup`.
 LedgerResult ledger_bundle_accelerate(const LedgerBundle *bundle, uint32_t warmup, LedgerBundle **accelerated);
 
 // Resolves a name. `kind` is a `LedgerKind`.

@@ -33,7 +33,7 @@ internal static class OrderTests
     public static void ABatchGivesWhatSingleOrdersGive()
     {
         using Bundle plain = Scene.Load("arena");
-        using var s = new Scene(plain.Accelerate(Warmup.AtOnce));
+        using var s = new Scene(plain.Accelerate(Warmup.Ahead));
         Unit[] actors = Enumerable.Range(0, 50).Select(i => s.Make("Soldier", s.Squad, i % 3)).ToArray();
         Unit[] targets = actors.Select(_ => s.Make("Trooper", s.Aliens, 5)).ToArray();
         decimal[] sight = actors.Select((_, i) => i % 5 == 0 ? 0m : 1m).ToArray();

@@ -47,8 +47,8 @@ public sealed unsafe class Bundle : IDisposable
     }
 
     /// <summary>
-    /// A second bundle with the same ids, whose worlds run native code while their log is off. They give the same
-    /// results, and interpret where there is no JIT.
+    /// A second bundle with the same ids, whose worlds run native code. They give the same results, and interpret
+    /// where there is no JIT.
     /// </summary>
     public Bundle Accelerate(Warmup warmup = Warmup.WhenHot)
     {

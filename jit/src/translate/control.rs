@@ -10,7 +10,7 @@ use ledger_vm::{
 };
 
 use super::translator::{Sym, Translator};
-use crate::steps::Step;
+use crate::ops::Op;
 
 /// The time that compiling takes grows faster than a function does.
 const MOST_INSTRUCTIONS: usize = 2_000;
@@ -18,7 +18,7 @@ const MOST_NODES: usize = 50_000;
 const TOO_LARGE: &str = "it is too large";
 
 pub(crate) struct Translation {
-    pub nodes: Vec<Node<Step>>,
+    pub nodes: Vec<Node<Op>>,
     pub ranges: Vec<Range>,
     /// They must outlive the code.
     #[allow(clippy::vec_box, reason = "they must not move")]
@@ -36,12 +36,12 @@ fn range_of(kind: Option<Type>) -> Range {
 
 /// The function writes back those of its first registers that its caller reads.
 pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Result<Translation, &'static str> {
-    if code.function.code.len().max(code.frame.len()) > MOST_INSTRUCTIONS {
+    if code.size() > MOST_INSTRUCTIONS {
         return Err(TOO_LARGE);
     }
     let graph = Graph::new(None);
     let mut translator = Translator::new(&graph, program, code, tags);
-    let frame = translator.push(Step::Argument(1), Range::ANY);
+    let frame = translator.push(Op::Argument(1), Range::ANY);
     let (kinds, outputs) = match code.role {
         Role::Ability(_) => (&[Type::Unit, Type::Unit, Type::Condition, Type::Place][..], 0..0),
         Role::Script { parameters } => (&code.function.registers[..=parameters.into()], 1..parameters + 1),
@@ -70,7 +70,7 @@ impl<'g, 'p> Inliner<'p> for Translator<'g, 'p> {
 
     fn evaluate(&mut self, code: &'p Code, inputs: &[Sym<'g>]) -> Flow<Sym<'g>> {
         let (variable, end, known, mut range) = (self.new_variables(1), self.new_label(), self.known(), None);
-        self.usual_steps += 1;
+        self.usual_ops += 1;
         walk(self, code, inputs, 0..0, &mut |translator, _, result| {
             range = Some(range.unwrap_or(result.range()).join(result.range()));
             translator.set(variable, result);
@@ -78,7 +78,7 @@ impl<'g, 'p> Inliner<'p> for Translator<'g, 'p> {
         })?;
         self.place(end, false);
         self.graph.borrow_mut().known = known;
-        Ok(self.push(Step::Get(variable), range.unwrap_or(Range::NUMBER)))
+        Ok(self.push(Op::Get(variable), range.unwrap_or(Range::NUMBER)))
     }
 }
 
@@ -156,7 +156,7 @@ impl Walker<'_, '_, '_> {
         for ((reg, own), &(value, range)) in (0..).zip(&mut self.regs).zip(&join.regs) {
             let variable = self.variables + usize::from(reg);
             *own = value.unwrap_or_else(|| {
-                if is_live(reg) { self.translator.push(Step::Get(variable), range) } else { 0.into() }
+                if is_live(reg) { self.translator.push(Op::Get(variable), range) } else { 0.into() }
             });
         }
     }

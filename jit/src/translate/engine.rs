@@ -29,7 +29,7 @@ impl<'g> Translator<'g, '_> {
             translator.invoke(Callee::Routine(grow), &[], Range::ANY);
             Ok(translator.load(translator.machine, length, 8, Range::ANY))
         });
-        let count = count.expect("only a refusal that is certain stops translating");
+        let count = count.expect("neither way can fail");
         let at = self.load(self.machine, address, 8, Range::ANY).plus(count.times(8 * item.len() as i64));
         item.iter().enumerate().for_each(|(index, &word)| self.store(at, 8 * index, 8, word));
         self.store(self.machine, length, 8, count.plus(is_wanted));
@@ -54,12 +54,12 @@ impl<'g> Translator<'g, '_> {
         let answer = pair.is(pair_of(a, b)).select(given, uniform);
         let answer =
             self.when(answer.is(VARIES), answer, |own| Ok(own.run(Routine::Fact(fact), &[a, b], Range::ANY)))?;
-        self.usual_steps += 1;
+        self.usual_ops += 1;
         Ok(self.narrowed(answer, Range::STORED))
     }
 
     fn roll(&mut self, count: Sym<'g>, sides: Sym<'g>) -> Flow<Sym<'g>> {
-        self.usual_steps += 1;
+        self.usual_ops += 1;
         match count.known() {
             Some(count @ ..=MOST_DICE_IN_LINE) => {
                 (0..count).try_fold(0.into(), |sum, _| Ok(self.next_draw(1, sides)?.plus(sum)))
@@ -91,7 +91,7 @@ impl<'g> Translator<'g, '_> {
             own.when(has_gaps, 0.into(), |own| Ok(own.run(Routine::Next, &[], Range::UNIT)))?;
             let start = own.word(offsets::FIRST_MEMBER);
             own.store(own.machine, at, 8, start);
-            own.usual_steps += 1;
+            own.usual_ops += 1;
             Ok(0.into())
         })
     }
@@ -109,8 +109,8 @@ impl<'g> Translator<'g, '_> {
         let (start, depth) = (self.word(offsets::FIRST_MEMBER), self.word(length).minus(1));
         self.store(self.machine, offsets::MEMBERS[1], 8, start);
         self.store(self.machine, length, 8, depth);
-        let outer = self.word(address).plus(depth.times(24));
-        for at in [0, 8, 16] {
+        let outer = self.word(address).plus(depth.times(offsets::LIST_SIZE as i64));
+        for at in (0..offsets::LIST_SIZE).step_by(8) {
             let word = self.load(outer, at, 8, Range::ANY);
             self.store(self.machine, offsets::FIRST_MEMBER + at, 8, word);
         }
@@ -181,7 +181,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     }
 
     fn set_cell(&mut self, unit: Sym<'g>, column: Column, old: Sym<'g>, new: Sym<'g>) {
-        self.usual_steps += 1;
+        self.usual_ops += 1;
         self.store_cell(unit, column, new);
         let journal = offsets::JOURNAL;
         self.append(journal, Routine::GrowJournal, 1.into(), &[unit.or(i64::from(column) << 32), old]);

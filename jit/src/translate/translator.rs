@@ -1,4 +1,4 @@
-//! Recording native steps, and where in memory they find things.
+//! Recording native operations, and where in memory they find things.
 //!
 //! Generated code makes no bounds checks. It relies on these:
 //!
@@ -16,16 +16,16 @@ use ledger_vm::{
     },
 };
 
-use crate::steps::{Call, Step};
+use crate::ops::{Call, Op};
 
-pub(super) type Sym<'g> = Symbol<'g, Step>;
+pub(super) type Sym<'g> = Symbol<'g, Op>;
 
 /// The variable that holds the function's result, and the label at which it returns that.
 const RESULT: usize = 0;
 const EXIT: usize = 0;
 
 pub(super) struct Translator<'g, 'p> {
-    pub graph: &'g RefCell<Graph<Step>>,
+    pub graph: &'g RefCell<Graph<Op>>,
     pub program: &'p Program,
     pub code: &'p Code,
     /// The sets of tags that a script brings.
@@ -34,11 +34,11 @@ pub(super) struct Translator<'g, 'p> {
     /// Native code holds their addresses.
     #[allow(clippy::vec_box, reason = "they must not move")]
     pub callees: Vec<Box<Callee>>,
-    /// Whether the next step can be reached.
+    /// Whether the next operation can be reached.
     pub is_open: bool,
-    /// How many steps have been recorded that mark a block as seldom run, and how many that mark it as usual.
-    pub rare_steps: usize,
-    pub usual_steps: usize,
+    /// How many operations have been recorded that mark a block as seldom run, and how many that mark it as usual.
+    pub rare_ops: usize,
+    pub usual_ops: usize,
     /// The loads of cells.
     cells: Vec<(Value, Column)>,
     labels: usize,
@@ -46,8 +46,8 @@ pub(super) struct Translator<'g, 'p> {
 }
 
 impl<'g, 'p> Translator<'g, 'p> {
-    pub fn new(graph: &'g RefCell<Graph<Step>>, program: &'p Program, code: &'p Code, tags: &'p [IdSet]) -> Self {
-        let machine = Sym::new(graph, |graph| graph.push(Node::Other(Step::Argument(0)), Range::ANY));
+    pub fn new(graph: &'g RefCell<Graph<Op>>, program: &'p Program, code: &'p Code, tags: &'p [IdSet]) -> Self {
+        let machine = Sym::new(graph, |graph| graph.push(Node::Other(Op::Argument(0)), Range::ANY));
         let (callees, cells, is_open, labels, variables) = (Vec::new(), Vec::new(), true, EXIT + 1, RESULT + 1);
         Self {
             graph,
@@ -57,30 +57,30 @@ impl<'g, 'p> Translator<'g, 'p> {
             machine,
             callees,
             is_open,
-            rare_steps: 0,
-            usual_steps: 0,
+            rare_ops: 0,
+            usual_ops: 0,
             cells,
             labels,
             variables,
         }
     }
 
-    pub fn push(&mut self, step: Step, range: Range) -> Sym<'g> {
-        Sym::new(self.graph, |graph| graph.push(Node::Other(step), range))
+    pub fn push(&mut self, op: Op, range: Range) -> Sym<'g> {
+        Sym::new(self.graph, |graph| graph.push(Node::Other(op), range))
     }
 
     /// Loads what native code or any routine may write.
     pub fn load(&mut self, base: Sym<'g>, offset: usize, bytes: usize, range: Range) -> Sym<'g> {
-        self.push(Step::Load { base: base.value, offset, bytes }, range)
+        self.push(Op::Load { base: base.value, offset, bytes }, range)
     }
 
     /// Loads what only a routine that writes units can change.
     pub fn load_once(&mut self, base: Sym<'g>, offset: usize, bytes: usize, range: Range) -> Sym<'g> {
-        Sym::new(self.graph, |graph| graph.share(Node::Other(Step::Load { base: base.value, offset, bytes }), range))
+        Sym::new(self.graph, |graph| graph.share(Node::Other(Op::Load { base: base.value, offset, bytes }), range))
     }
 
     pub fn store(&mut self, base: Sym<'g>, offset: usize, bytes: usize, value: Sym<'g>) {
-        self.push(Step::Store { base: base.value, offset, bytes, value: value.value }, Range::ANY);
+        self.push(Op::Store { base: base.value, offset, bytes, value: value.value }, Range::ANY);
     }
 
     pub fn forget_loads(&mut self) {
@@ -123,17 +123,17 @@ impl<'g, 'p> Translator<'g, 'p> {
     }
 
     pub fn set(&mut self, variable: usize, value: Sym<'g>) {
-        self.push(Step::Set(variable, value.value), Range::ANY);
+        self.push(Op::Set(variable, value.value), Range::ANY);
     }
 
     pub fn jump(&mut self, label: usize) {
         if std::mem::take(&mut self.is_open) {
-            self.push(Step::Jump(label), Range::ANY);
+            self.push(Op::Jump(label), Range::ANY);
         }
     }
 
     pub fn jump_if(&mut self, test: Sym<'g>, label: usize) {
-        self.push(Step::JumpIf(test.value, label), Range::ANY);
+        self.push(Op::JumpIf(test.value, label), Range::ANY);
     }
 
     /// A branch for each part of an `and` is cheaper than working it out.
@@ -146,7 +146,7 @@ impl<'g, 'p> Translator<'g, 'p> {
     pub fn place(&mut self, label: usize, is_rare: bool) {
         self.jump(label);
         self.is_open = true;
-        self.push(Step::Label { label, is_rare }, Range::ANY);
+        self.push(Op::Label { label, is_rare }, Range::ANY);
     }
 
     pub fn known(&self) -> Known {
@@ -173,8 +173,8 @@ impl<'g, 'p> Translator<'g, 'p> {
 
     pub fn finish(&mut self) {
         self.place(EXIT, false);
-        let result = self.push(Step::Get(RESULT), Range::ANY);
-        self.push(Step::Return(result.value), Range::ANY);
+        let result = self.push(Op::Get(RESULT), Range::ANY);
+        self.push(Op::Return(result.value), Range::ANY);
     }
 
     /// What `then` gives if `test` holds, and else what `otherwise` does. A way that only calls or logs is moved aside.
@@ -203,7 +203,7 @@ impl<'g, 'p> Translator<'g, 'p> {
             |own: &(usize, Value)| [&known, &other_known].iter().all(|way| way.iter().any(|kept| kept.0 == own.0));
         self.graph.borrow_mut().known = before.into_iter().filter(is_kept).collect();
         let range = range.join(other_range);
-        Ok(range.known().map_or_else(|| self.push(Step::Get(result), range), Sym::from))
+        Ok(range.known().map_or_else(|| self.push(Op::Get(result), range), Sym::from))
     }
 
     fn way(
@@ -213,15 +213,15 @@ impl<'g, 'p> Translator<'g, 'p> {
         known: &Known,
         body: impl FnOnce(&mut Self) -> Flow<Sym<'g>>,
     ) -> Flow<(Range, Known)> {
-        let (first, counts) = (self.graph.borrow().nodes.len(), (self.rare_steps, self.usual_steps));
+        let (first, counts) = (self.graph.borrow().nodes.len(), (self.rare_ops, self.usual_ops));
         self.place(start, false);
         self.graph.borrow_mut().known.clone_from(known);
         let value = body(self)?;
         self.set(result, value);
         self.jump(join);
-        if self.rare_steps > counts.0 && self.usual_steps == counts.1 {
+        if self.rare_ops > counts.0 && self.usual_ops == counts.1 {
             for node in &mut self.graph.borrow_mut().nodes[first..] {
-                if let Node::Other(Step::Label { is_rare, .. }) = node {
+                if let Node::Other(Op::Label { is_rare, .. }) = node {
                     *is_rare = true;
                 }
             }
@@ -233,10 +233,10 @@ impl<'g, 'p> Translator<'g, 'p> {
         let (function, callee) = (call_address(callee), Box::new(callee));
         let address = Value::Const(std::ptr::from_ref(&*callee).expose_provenance() as i64);
         let is_usual = matches!(*callee, Callee::Routine(Routine::Announce(..) | Routine::Apply(..)));
-        *if is_usual { &mut self.usual_steps } else { &mut self.rare_steps } += 1;
+        *if is_usual { &mut self.usual_ops } else { &mut self.rare_ops } += 1;
         self.callees.push(callee);
         let arguments = [address].into_iter().chain(arguments.iter().map(|word| word.value)).collect();
-        self.push(Step::Call(Call { function, context: self.machine.value, arguments }), range)
+        self.push(Op::Call(Call { function, context: self.machine.value, arguments }), range)
     }
 
     /// Calls a routine that gives a word within `range`, and ends the function if it stops the work.
@@ -253,7 +253,7 @@ impl<'g, 'p> Translator<'g, 'p> {
     pub fn narrowed(&mut self, value: Sym<'g>, range: Range) -> Sym<'g> {
         let variable = self.new_variables(1);
         self.set(variable, value);
-        self.push(Step::Get(variable), range)
+        self.push(Op::Get(variable), range)
     }
 }
 

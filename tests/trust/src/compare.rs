@@ -220,7 +220,7 @@ pub struct Tally {
     pub orders: u64,
     /// The forecasts of orders that can go more than one way, compared with a count of those ways.
     pub forecasts: u64,
-    /// For each engine, how many of those orders it settled in lanes or in a native kernel.
+    /// For each engine, how many of those orders it settled in lanes.
     pub in_kernels: BTreeMap<String, u64>,
 }
 

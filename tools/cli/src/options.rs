@@ -7,12 +7,12 @@ use crate::status::Fault;
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub enum EngineOption {
-    /// Interpret, and compile the abilities that grow hot
+    /// Interpret, and compile the rules that grow hot
     #[default]
     Auto,
     /// Only interpret
     Interp,
-    /// Compile abilities to native code at once
+    /// Compile rules to native code at once
     Jit,
 }
 

@@ -1,7 +1,7 @@
 //! The first half of the lanes' work: deciding a chunk of orders side by side. It changes nothing in the world.
 
 use super::cpu::{VectorPath, prefetch, vectorized};
-use super::kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, STREAMS, Step, Who, words};
+use super::kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, RowOp, STREAMS, Who, words};
 pub(crate) use super::vector::LANES;
 use super::vector::{self, In, Row};
 use crate::math::{self, Binary};
@@ -119,7 +119,7 @@ vectorized! {
         }
         lanes.guard(kernel, handles);
         let share = if state.headers.len() > CACHED_SLOTS { LANES.div_ceil(kernel.code.len()) } else { 0 };
-        for (index, &Step { op, to, operands }) in kernel.code.iter().enumerate() {
+        for (index, &RowOp { op, to, operands }) in kernel.code.iter().enumerate() {
             if share > 0 {
                 fetch_ahead(state, kernel, chunk, count + index * share, share);
             }

@@ -60,7 +60,7 @@ pub(super) enum Op {
 
 /// Fills the row `to`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
+pub(super) struct RowOp {
     pub op: Op,
     pub to: u8,
     pub operands: [u8; 4],
@@ -119,7 +119,7 @@ pub(crate) struct Kernel {
     pub(super) relation: Option<Relation>,
     /// For the actor and the target: the bits of the last word of its header that matter, and what they must be.
     pub(super) guards: [[i64; 2]; 2],
-    pub(super) code: Vec<Step>,
+    pub(super) code: Vec<RowOp>,
     /// For each row, the constant that it stands for, if any. Only those of `filled` are written out.
     pub(super) constants: Vec<Option<i64>>,
     pub(super) filled: Vec<usize>,

@@ -17,9 +17,10 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
         Aim::Living(relation) => Some(relation),
         Aim::Dead(_) | Aim::Point => return Err("it isn't aimed at a living unit"),
     };
-    let (registers, pools) = (code.frame.len(), program.layout.damage.len());
-    if code.function.code.len().max(registers).max(declared.costs.len()) > LARGEST || pools > MOST_WRITES {
+    if code.size() > LARGEST || program.layout.damage.len() > MOST_WRITES {
         return Err("it is too large");
+    } else if program.catalog.archetypes.is_empty() {
+        return Err("there can be no units");
     }
     let graph = Graph::new(Some(LARGEST_PRODUCT));
     let mut tracer = Tracer::new(&graph, program, profile, ability);
@@ -33,7 +34,7 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
             tracer.flag(actor.is(target), ALONE);
         }
     }
-    let live = Liveness::new(&code.function, Some(declared), registers, Uses::All, |_| true);
+    let live = Liveness::new(&code.function, Some(declared), code.frame.len(), Uses::All, |_| true);
     let inputs = admit(&mut tracer, code.order(), actor, aimed);
     let ends = inputs.and_then(|inputs| walk(&mut tracer, code, &inputs, Some(&live))).is_ok();
     if !ends && (code.has_loops || !tracer.exits.iter().any(|exit| matches!(exit, Exit::Resume(_)))) {
@@ -87,10 +88,10 @@ fn results(kernel: &mut Kernel) -> impl Iterator<Item = (&mut Value, bool)> {
 }
 
 type Fused = (Op, [Value; 4]);
-type Steps = Vec<(usize, Fused)>;
+type Schedule = Vec<(usize, Fused)>;
 
 /// The steps that the results and the flags need, last first, and how often each node is used.
-fn needed(graph: &Graph<Traced>, results: &[Value], is_single: impl Fn(usize) -> bool) -> (Steps, Vec<usize>) {
+fn needed(graph: &Graph<Traced>, results: &[Value], is_single: impl Fn(usize) -> bool) -> (Schedule, Vec<usize>) {
     let (mut steps, mut uses) = (Vec::new(), vec![0; graph.nodes.len()]);
     results.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
     for (index, node) in graph.nodes.iter().enumerate().rev() {
@@ -127,7 +128,7 @@ fn schedule(kernel: &mut Kernel, graph: &Graph<Traced>) {
             _ => free.pop().unwrap_or_else(|| new_row(&mut constants, None)),
         };
         let operands = values.map(|value| find(&rows, &mut constants, value) as u8);
-        kernel.code.extend((!matches!(op, Op::Fixed(_))).then_some(Step { op, to: rows[node] as u8, operands }));
+        kernel.code.extend((!matches!(op, Op::Fixed(_))).then_some(RowOp { op, to: rows[node] as u8, operands }));
         for node in values.iter().filter_map(|value| value.node()) {
             uses_left[node] -= 1;
             free.extend(Some(rows[node]).filter(|&row| uses_left[node] == 0 && row >= FIXED_ROWS));

@@ -9,6 +9,7 @@ use crate::{types::IdSet, types::TagsId, verify::Role};
 #[derive(Debug)]
 pub struct Code {
     pub role: Role,
+    /// Once it is optimised, the last of its constants may be registers that the optimiser has added.
     pub function: Function,
     /// Its registers as it starts: zeros, and then its constants.
     pub frame: Box<[i64]>,
@@ -23,8 +24,17 @@ pub struct Code {
 #[derive(Debug)]
 pub struct DealSite {
     pub tags: TagsId,
-    /// The pools that it drains, in order.
-    pub pools: Box<[PoolLayout]>,
+    /// The damage pools that it passes by.
+    pub past: IdSet,
+    /// The pool that it drains, if that is the only damage pool.
+    pub only: Option<PoolLayout>,
+}
+
+impl DealSite {
+    pub fn new(layout: &Layout, tags: TagsId, past: &[u16]) -> Self {
+        let only = layout.damage.first().copied().filter(|_| layout.damage.len() == 1 && past.is_empty());
+        Self { tags, past: IdSet::new(past.iter().copied()), only }
+    }
 }
 
 #[derive(Debug)]
@@ -87,14 +97,18 @@ impl Code {
             optimize(&mut function, layout, role, role.ability(catalog));
         }
         let zeros = function.registers.iter().map(|_| 0);
-        let deals = function.deals.iter().map(|deal| {
-            let past = IdSet::new(deal.past.iter().copied());
-            let pools = layout.damage.iter().filter(|pool| !past.contains(pool.index));
-            DealSite { tags: tags_id(&deal.tags), pools: pools.copied().collect() }
-        });
+        let deals = function.deals.iter().map(|deal| DealSite::new(layout, tags_id(&deal.tags), &deal.past));
         let frame = zeros.chain(function.constants.iter().map(|constant| constant.value)).collect();
         let has_loops = function.code.iter().any(|instr| instr.class() == Class::Loop);
         Self { role, frame, deals: deals.collect(), order, has_loops, function }
+    }
+
+    /// The longest of its lists, for the engines that leave a large function alone.
+    pub fn size(&self) -> usize {
+        let Function { code, tables, makes, .. } = &self.function;
+        let parts = tables.iter().map(|table| table.bands.len()).chain(makes.iter().map(|make| make.with.len()));
+        let costs = self.order.iter().flat_map(|order| &order.costs).map(|cost| 1 + cost.amounts.len());
+        code.len().max(self.frame.len()).max(parts.chain(costs).sum())
     }
 
     /// For an ability's code.

@@ -39,6 +39,9 @@ impl Rewriting {
     }
 }
 
+/// The low half is for events, a bit each.
+const _: () = assert!((When::Incoming as u32) < 16);
+
 impl Hooks {
     pub const NONE: Self = Self(0);
     pub const IMMUNE: Self = Self(1 << 16);
@@ -61,7 +64,7 @@ impl Hooks {
     }
 
     pub const fn rewriting(rewriting: Rewriting) -> Self {
-        Self(1 << (When::Outgoing as usize + rewriting.index()))
+        Self(1 << (23 + rewriting.index()))
     }
 
     pub const fn or(self, other: Self) -> Self {

@@ -24,7 +24,7 @@ mod time;
 mod triggers;
 mod work;
 
-pub(crate) use lists::Lists;
+pub(crate) use lists::{List, Lists};
 pub use native::{Compiled, Compiler, Entry as NativeEntry, STOPPED, encode};
 pub(crate) use questions::answer;
 pub(crate) use queue::{Context, Entry, Outlives, Queue, Task};

@@ -23,7 +23,7 @@ impl LiveMachine<'_> {
 
     /// The steps that the latest root or script took.
     pub fn latest_steps(&self) -> u64 {
-        (self.store.step_limit as i64 - self.work.fuel) as u64
+        (self.store.step_limit as i64 - self.work.fuel).max(0) as u64
     }
 
     /// Runs a root of `owner` and its triggers. If it fails, the world, its draws and its log are as they were.

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use crate::{buffer::Buffer, buffer::Stack, machine::LiveMachine, state::Header, state::Ready};
+use crate::{buffer::Buffer, buffer::Stack, machine::List, machine::LiveMachine, state::Header, state::Ready};
 
 macro_rules! at {
     ($($field:tt)*) => { offset_of!(LiveMachine<'_>, $($field)*) };
@@ -24,8 +24,9 @@ pub const ENTRIES_TAKEN: usize = at!(work.0.queue.taken);
 pub const LOGGED_KINDS: usize = at!(work.0.log.kinds);
 pub const LOG: [usize; 3] = Stack::<[i64; 4]>::offsets(at!(work.0.log.records));
 pub const MEMBERS: [usize; 3] = Stack::<u32>::offsets(at!(work.0.lists.units));
-pub const OUTER_LISTS: [usize; 3] = Stack::<[usize; 3]>::offsets(at!(work.0.lists.outer));
-// The three words of a list, in their order.
+pub const OUTER_LISTS: [usize; 3] = Stack::<List>::offsets(at!(work.0.lists.outer));
+// The words of a list, in their order.
+pub const LIST_SIZE: usize = size_of::<List>();
 pub const FIRST_MEMBER: usize = at!(work.0.lists.innermost.start);
 pub const NEXT_MEMBER: usize = at!(work.0.lists.innermost.cursor);
 pub const HAS_GAPS: usize = at!(work.0.lists.innermost.has_gaps);

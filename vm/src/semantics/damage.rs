@@ -27,9 +27,10 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
         engine.seldom(has_defences, amount, |engine| defend(engine, tags, is_hit, [victim, dealer, amount]))?;
 
     // With the usual count known, the interpreter has no loop.
-    let (lost, is_emptied) = match &site.pools[..] {
-        pools @ [_] => drain(engine, victim, amount, pools)?,
-        pools => drain(engine, victim, amount, pools)?,
+    let pools = engine.program().layout.damage.iter().filter(|pool| !site.past.contains(pool.index));
+    let (lost, is_emptied) = match &site.only {
+        Some(pool) => drain(engine, [victim, amount], std::iter::once(pool))?,
+        None => drain(engine, [victim, amount], pools)?,
     };
     let is_hurt = lost.is_above(0);
     log(engine, EventKind::Damaged, is_hurt, |engine| {
@@ -80,9 +81,13 @@ fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, argu
 
 /// Gives what the damage pools lost, and whether the life pool was emptied.
 #[inline(always)]
-fn drain<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, victim: W, amount: W, of: &[PoolLayout]) -> Flow<(W, W)> {
-    let (mut rest, mut lost, mut is_emptied) = (amount, W::from(0), W::from(0));
-    for pool in of {
+fn drain<'p, 'a, W: Word>(
+    engine: &mut impl Engine<'p, Word = W>,
+    [victim, mut rest]: [W; 2],
+    pools: impl Iterator<Item = &'a PoolLayout>,
+) -> Flow<(W, W)> {
+    let (mut lost, mut is_emptied) = (W::from(0), W::from(0));
+    for pool in pools {
         let held = engine.cell(victim, pool.column);
         let left = held.minus(pool.portion(rest)).at_least(0);
         is_emptied = is_emptied.or(write_pool(engine, (pool, victim), held, left)?);

@@ -18,9 +18,10 @@ pub struct IdSet {
 }
 
 impl Clone for IdSet {
-    #[inline(always)]
+    // Inlined, it has every drained event pieced together in registers, at twice the cost.
+    #[inline(never)]
     fn clone(&self) -> Self {
-        Self { low: self.low, high: self.high.as_ref().map(Box::clone) }
+        Self { low: self.low, high: self.high.clone() }
     }
 }
 

@@ -120,7 +120,7 @@ impl World {
         let (victim, dealer) = (self.slot(victim)?, self.slot_or_none(damage.dealer)?);
         let program = &self.bundle.program;
         let tags = [IdSet::new(damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?)];
-        let site = DealSite { tags: program.own_tags(0), pools: program.layout.damage[..].into() };
+        let site = DealSite::new(&program.layout, program.own_tags(0), &[]);
         let begin =
             |machine: &mut LiveMachine<'_>| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site);
         self.run(|machine| machine.root_with_tags(NONE, &tags, begin)).map_err(|_| Error::Overrun)

@@ -100,7 +100,7 @@ impl World {
     #[doc(hidden)]
     #[inline(always)]
     pub fn has_events(&self) -> bool {
-        self.work().log.records.len() > 0
+        !self.work().log.records.is_empty()
     }
 
     /// The draws that a play has fixed. They come before the generator's, and are not part of a save.
@@ -111,7 +111,7 @@ impl World {
 
     /// Becomes a copy of `other`, but for its own log and scripted draws.
     pub(crate) fn replace_keeping_log(&mut self, other: &Self) {
-        self.run(|machine| machine.work.log.build(machine.program, 0, None));
+        self.run(|machine| machine.work.log.build_all(machine.program));
         let kept = (std::mem::take(&mut self.work_mut().log), std::mem::take(&mut self.work_mut().dice));
         self.clone_from(other);
         (self.work_mut().log, self.work_mut().dice) = kept;

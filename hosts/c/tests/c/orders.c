@@ -125,8 +125,10 @@ void test_orders(void) {
     a_batch_gives_what_single_orders_give(arena);
     a_batch_may_aim_at_points();
 
-    LedgerBundle *accelerated;
-    OK(ledger_bundle_accelerate(arena, LEDGER_WARMUP_AT_ONCE, &accelerated));
-    a_batch_gives_what_single_orders_give(accelerated);
-    OK(ledger_free(accelerated));
+    for (uint32_t warmup = LEDGER_WARMUP_WHEN_HOT; warmup <= LEDGER_WARMUP_AHEAD; warmup++) {
+        LedgerBundle *accelerated;
+        OK(ledger_bundle_accelerate(arena, warmup, &accelerated));
+        a_batch_gives_what_single_orders_give(accelerated);
+        OK(ledger_free(accelerated));
+    }
 }

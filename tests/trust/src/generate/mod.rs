@@ -16,7 +16,7 @@ pub enum Mode {
     Whole,
     /// The whole language, with step limits so small that every step tells.
     Tight,
-    /// Abilities that lanes and native kernels take, mostly given in batches.
+    /// Abilities that lanes take, mostly given in batches.
     Lanes,
     /// The whole language, with enough units for range queries to use the grid.
     Crowd,

@@ -80,12 +80,12 @@ fn engines(text: &str, count: usize) -> Vec<(String, World)> {
         prepare(&mut world);
         world
     };
-    let logged = |world: &mut World| world.set_logging(Logging::Events);
-    let mut engines =
-        vec![("interpreter".to_owned(), world(&bundle, &logged)), ("unoptimised".to_owned(), world(&plain, &logged))];
-    engines.push(("JIT".to_owned(), world(&accelerate(&bundle, Warmup::AtOnce), &|_| {})));
+    let native = accelerate(&bundle, Warmup::AtOnce);
+    let singly = [("interpreter", &bundle), ("unoptimised", &plain), ("JIT", &native)];
+    let mut engines = Vec::from(singly.map(|(name, bundle)| (name.to_owned(), world(bundle, &|_| {}))));
     engines.extend(
-        VectorPath::available().map(|path| (format!("{path:?}"), world(&bundle, &|it| it.set_vector_path(path)))),
+        VectorPath::available()
+            .map(|path| (format!("lanes, {path:?}"), world(&bundle, &|it| it.set_vector_path(path)))),
     );
     engines
 }
@@ -94,14 +94,18 @@ fn engines(text: &str, count: usize) -> Vec<(String, World)> {
 const SPLIT: i64 = 100_000;
 
 /// Has a hero work out `expression` for each row of facts, and gives the results.
-fn calculate(world: &mut World, ability: &str, rows: &[[i64; 4]]) -> Vec<i64> {
+fn calculate(world: &mut World, ability: &str, rows: &[[i64; 4]], in_lanes: bool) -> Vec<i64> {
     let (bundle, heroes): (_, Vec<UnitId>) = (world.bundle().clone(), world.units().take(rows.len()).collect());
     let columns: Vec<Vec<Number>> =
         (0..4).map(|at| rows.iter().map(|row| Number::from_raw(row[at])).collect()).collect();
-    let batch = Batch::new(bundle.ability(ability).unwrap(), &heroes);
-    let batch = bundle.all().zip(&columns).fold(batch, |batch, (fact, column)| batch.with_fact(fact, column));
-    world.order_batch(&batch, &mut Vec::new()).unwrap();
-    world.drain_events().for_each(drop);
+    // A batch of one runs as a single order.
+    let size = if in_lanes { rows.len() } else { 1 };
+    for start in (0..rows.len()).step_by(size) {
+        let batch = Batch::new(bundle.ability(ability).unwrap(), &heroes[start..][..size]);
+        let facts = bundle.all().zip(&columns);
+        let batch = facts.fold(batch, |batch, (fact, column)| batch.with_fact(fact, &column[start..][..size]));
+        world.order_batch(&batch, &mut Vec::new()).unwrap();
+    }
     let read = |hero, stat| world.stat(hero, bundle.stat(stat).unwrap()).unwrap().raw();
     heroes.iter().map(|&hero| read(hero, "High") * SPLIT + read(hero, "Low")).collect()
 }
@@ -118,11 +122,12 @@ fn check(metric: &str, cases: &[(String, Vec<Row>)]) {
     for (engine, mut world) in engines(&text, cases.iter().map(|case| case.1.len()).max().unwrap()) {
         for (index, (expression, rows)) in cases.iter().enumerate() {
             let (facts, earlier): (Vec<_>, _) = (rows.iter().map(|row| row.0).collect(), world.orders_in_kernels());
-            for ((facts, expected), found) in rows.iter().zip(calculate(&mut world, &format!("Case{index}"), &facts)) {
+            let in_lanes = engine.starts_with("lanes");
+            let results = calculate(&mut world, &format!("Case{index}"), &facts, in_lanes);
+            for ((facts, expected), found) in rows.iter().zip(results) {
                 assert_eq!(found, *expected, "{engine}: {expression} of {facts:?}");
             }
-            let has_kernels = engine != "interpreter" && engine != "unoptimised";
-            assert_eq!(world.orders_in_kernels() > earlier, has_kernels, "{engine}: {expression}");
+            assert_eq!(world.orders_in_kernels() > earlier, in_lanes, "{engine}: {expression}");
         }
     }
 }

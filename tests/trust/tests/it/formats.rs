@@ -146,8 +146,12 @@ fn the_page_is_enough_to_read_a_bundle() {
     reader.holds("code", functions().flat_map(|it| &it.code).map(|it| it.opcode()));
     reader.holds("bits", functions().flat_map(|it| &it.constants).map(|it| it.value));
     reader.holds("site", functions().flat_map(|it| &it.acts).map(|it| it.site));
-    let unused = INSTRUCTIONS.iter().filter(|it| !reader.fields["code"].contains(&it.opcode.to_string()));
-    assert_eq!(unused.map(|it| it.name).collect::<Vec<_>>(), [""; 0], "the golden bundle has every instruction");
+    let unused = INSTRUCTIONS[..86].iter().filter(|it| !reader.fields["code"].contains(&it.opcode.to_string()));
+    assert_eq!(
+        unused.map(|it| it.name).collect::<Vec<_>>(),
+        [""; 0],
+        "the golden bundle has every instruction of version 1"
+    );
 }
 
 #[test]

@@ -2,10 +2,7 @@
 
 use ledger_sim::study::{Odds, Rounds};
 
-use super::{
-    page::escape,
-    report::{BattleReport, Point, percent, with_interval},
-};
+use super::report::{BattleReport, Point, percent, with_interval};
 
 /// The most bars in a histogram; longer battles are grouped.
 const MOST_BARS: u32 = 40;
@@ -218,4 +215,10 @@ pub fn heat(odds: f64) -> String {
     let (even, end) = ([244.0, 242.0, 236.0], if odds < 0.5 { [196.0, 78.0, 22.0] } else { [28.0, 88.0, 190.0] });
     let [red, green, blue] = [0, 1, 2].map(|at| even[at] + (end[at] - even[at]) * (odds - 0.5).abs() * 2.0);
     format!("rgb({red:.0},{green:.0},{blue:.0})")
+}
+
+/// Text, as it stands in SVG or HTML.
+pub fn escape(text: &str) -> String {
+    let pairs = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    pairs.iter().fold(text.replace(char::is_control, " "), |text, &(from, to)| text.replace(from, to))
 }

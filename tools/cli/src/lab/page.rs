@@ -6,7 +6,7 @@ use ledger_sim::{
 };
 
 use super::{
-    charts,
+    charts::{self, escape},
     report::{BattleReport, Point, Report, interval, percent, shared_places},
     text::{band_shares, per_battle, source_name, sweep_table},
 };
@@ -16,11 +16,6 @@ const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 const COLOURS: usize = 6;
 const NOBODY: &str = "var(--nobody)";
-
-pub fn escape(text: &str) -> String {
-    let pairs = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    pairs.iter().fold(text.replace(char::is_control, " "), |text, &(from, to)| text.replace(from, to))
-}
 
 pub fn html(report: &Report) -> String {
     let title = match &report.battles[..] {

@@ -79,6 +79,10 @@ fn a_cycle_is_found_however_its_paths_are_written() {
         assert_eq!(cycles(b), ["a -> b -> a"], "{b}");
     }
     assert_eq!(cycles("use crate::start;"), ["b -> lib -> c -> b"]);
+    let in_a_folder =
+        [("a/mod.rs", "mod x; mod y; use y::Y;"), ("a/x.rs", "use super::Y;"), ("a/y.rs", "use crate::a::x;")];
+    let found = modules::cycles(&in_a_folder.map(|(path, text)| (path.to_owned(), text.to_owned())));
+    assert_eq!(Vec::from_iter(found), ["x -> y -> x"]);
     for b in ["// crate::a", "mod inner { use super::a; }", "#[cfg(test)] mod tests { use crate::a; }"] {
         assert_eq!(cycles(b), [""; 0], "{b}");
     }

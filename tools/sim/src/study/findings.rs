@@ -153,6 +153,12 @@ pub struct Notable {
 }
 
 impl Tally {
+    /// How far the widest of the sides' 95% intervals reaches from its odds.
+    pub(super) fn widest_margin(&self) -> f64 {
+        let wins = self.units.iter().map(|unit| unit.wins).chain([self.undecided]);
+        wins.map(|wins| Odds::sampled(wins.count, self.trials).margin()).fold(0.0, f64::max)
+    }
+
     /// What the counts come to.
     pub fn findings(&self) -> Findings {
         let per_trial = |total: u64| total as f64 / self.trials.max(1) as f64;

@@ -36,7 +36,6 @@ impl Battle {
         let (mut names, mut told) = (self.names.clone(), ReplayedRound::default());
         let mut trials = Trials::new(self, Logging::EventsAndDraws);
         let played = trials.play_watched(trial_seed(seed, trial), |round, world| {
-            let round = round;
             if round != told.round {
                 let ended = std::mem::replace(&mut told, ReplayedRound { round, moves: Vec::new() });
                 (ended.round > 0).then(|| tell(ended));

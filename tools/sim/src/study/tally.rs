@@ -5,7 +5,6 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use ledger_vm::{AbilityId, BandId, StatusId, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::Odds;
 use crate::battle::Battle;
 
 /// The counts of some trials of one battle. Its size doesn't grow with their number.
@@ -137,11 +136,5 @@ impl Tally {
         let length_then_earliest = |&(rounds, trial): &(u32, u64)| (rounds, Reverse(trial));
         self.shortest = self.shortest.into_iter().chain([battle]).min();
         self.longest = self.longest.into_iter().chain([battle]).max_by_key(length_then_earliest);
-    }
-
-    /// How far the widest of the sides' 95% intervals reaches from its odds.
-    pub(super) fn widest_margin(&self) -> f64 {
-        let wins = self.units.iter().map(|unit| unit.wins).chain([self.undecided]);
-        wins.map(|wins| Odds::sampled(wins.count, self.trials).margin()).fold(0.0, f64::max)
     }
 }

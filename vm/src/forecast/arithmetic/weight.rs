@@ -165,33 +165,3 @@ impl Weight {
         Self { count, ..above }.times(&Self::one_in(crate::math::ONE as u64, 1)).with_sign(is_negative)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn ratio(count: u64, size: u64) -> Weight {
-        Weight::one_in(size, 1).repeated(&count.into())
-    }
-
-    #[test]
-    fn sums_cross_denominators_and_come_out_reduced() {
-        let mut sum = Weight::ZERO;
-        [ratio(1, 6), ratio(5, 34), ratio(3, 323), ratio(2, 17 * 17)].into_iter().for_each(|part| sum.add(part));
-        assert_eq!(sum.into_fraction().to_string(), "5435/16473");
-    }
-
-    #[test]
-    fn large_weights_reduce_to_small_fractions() {
-        let mut weight = Weight::ONE;
-        (0..500).for_each(|_| weight = weight.times(&ratio(102, 102)));
-        assert!(weight.words() > 50);
-        assert_eq!(weight.times(&ratio(6, 8)).into_fraction().to_ratio(), Some((3, 4)));
-    }
-
-    #[test]
-    fn a_mean_may_be_negative() {
-        let (third, rest) = (ratio(1, 3), ratio(2, 3));
-        assert_eq!(Weight::mean([(10_000, &third), (-25_000, &rest)].into_iter()).to_string(), "-4/3");
-    }
-}

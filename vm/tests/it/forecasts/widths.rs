@@ -218,3 +218,19 @@ fn a_sum_of_dice_is_what_adding_one_die_at_a_time_gives() {
         }
     }
 }
+
+#[test]
+fn odds_with_unlike_and_huge_denominators_come_out_reduced() {
+    let score = |body: &str| {
+        let field = field(body, "", 1, 2);
+        mean(&mut Forecaster::new(), &field, field.score(0)).unwrap().to_string()
+    };
+    let gifts = ["1 in 6", "5 in 34", "3 in 323", "2 in 289"]
+        .map(|odds| format!("if chance({odds})\n  give Score 1 to holder\n"));
+    assert_eq!(score(&gifts.concat()), "5435/16473");
+    assert_eq!(
+        score("repeat 500\n  set holder.Score = 1d102\nset holder.Score = if chance(6 in 8) then 1 else 0"),
+        "3/4"
+    );
+    assert_eq!(score("set holder.Score = if chance(1 in 3) then 1 else -2.5"), "-4/3");
+}

@@ -1,10 +1,10 @@
-//! Which top-level modules of a crate use which. It reads tokens and not syntax, to see into macros and the grammar.
+//! Which modules of one folder of a crate use which. It reads tokens and not syntax, to see into macros and the grammar.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-/// Stands for what `lib.rs` itself defines.
+/// Stands for what the folder's `lib.rs` or `mod.rs` itself defines.
 const ROOT: &str = "lib";
 
 enum Token {
@@ -44,8 +44,8 @@ fn paths(tokens: &[Token]) -> Vec<(Vec<&str>, &str)> {
     }
 }
 
-/// The name in the crate's root that `path`, written in `module`, goes through.
-fn head<'a>(module: &[&'a str], path: &[&'a str]) -> Option<&'a str> {
+/// The name in `root` that `path`, written in `module`, goes through.
+fn head<'a>(root: &[&'a str], module: &[&'a str], path: &[&'a str]) -> Option<&'a str> {
     let mut whole = module.to_vec();
     for &segment in path {
         match segment {
@@ -55,14 +55,15 @@ fn head<'a>(module: &[&'a str], path: &[&'a str]) -> Option<&'a str> {
             name => whole.push(name),
         }
     }
-    whole.first().copied()
+    whole.strip_prefix(root)?.first().copied()
 }
 
 #[derive(Default)]
 struct Uses<'a> {
+    root: Vec<&'a str>,
     /// Each name of the root that is a module or comes from one, with where it comes from.
     homes: BTreeMap<&'a str, &'a str>,
-    /// A top-level module, and a name of the root that it uses.
+    /// A module of the root, and a name of the root that it uses.
     used: BTreeSet<(&'a str, &'a str)>,
     /// The words of the root's own code, which needs no path to use a name.
     words: BTreeSet<&'a str>,
@@ -71,29 +72,29 @@ struct Uses<'a> {
 impl<'a> Uses<'a> {
     fn read(&mut self, module: &[&'a str], mut tokens: &'a [Token]) {
         while let [first, rest @ ..] = tokens {
-            let mut length = 1;
+            let (mut length, depth) = (1, self.root.len());
             match (first, rest) {
                 // A unit test may use anything.
                 _ if starts(tokens, &["#", "(", "cfg", "(", "test", "mod"]) => length = 8,
                 (_, [name, body, ..]) if first.text() == "mod" => {
                     let inner = [module, &[name.text()]].concat();
-                    self.homes.insert(inner[0], inner[0]);
+                    self.homes.insert(inner[depth], inner[depth]);
                     if let Token::Braces(body) = body {
                         self.read(&inner, body);
                     }
                     length = 3;
                 }
-                _ if module.is_empty() && first.text() == "use" => {
+                _ if module.len() == depth && first.text() == "use" => {
                     for (path, name) in paths(rest) {
-                        self.homes.entry(name).or_insert(head(module, &path).unwrap());
+                        self.homes.entry(name).or_insert(head(&self.root, module, &path).unwrap_or(ROOT));
                     }
                     length = tokens.iter().position(|token| token.text() == ";").unwrap();
                 }
                 (Token::Braces(inner), _) => self.read(module, inner),
-                _ if module.is_empty() => drop(self.words.insert(first.text())),
+                _ if module.len() == depth => drop(self.words.insert(first.text())),
                 _ if matches!(first.text(), "crate" | "super") && starts(rest, &[":", ":"]) => {
-                    let heads = paths(tokens).into_iter().filter_map(|(path, _)| head(module, &path));
-                    self.used.extend(heads.map(|name| (module[0], name)));
+                    let heads = paths(tokens).into_iter().filter_map(|(path, _)| head(&self.root, module, &path));
+                    self.used.extend(heads.map(|name| (module[depth], name)));
                     length += 3 * rest.chunks(3).take_while(|next| starts(next, &[":", ":"])).count();
                 }
                 _ => {}
@@ -105,19 +106,26 @@ impl<'a> Uses<'a> {
 
 /// The shortest cycle through each module that is on one, such as `a -> b -> a`. Files are named from `src`.
 pub fn cycles(files: &[(String, String)]) -> BTreeSet<String> {
-    let files: Vec<_> = files.iter().map(|(path, text)| (path, tokens(text.parse().expect(path)))).collect();
-    let mut uses = Uses::default();
-    for (path, tokens) in &files {
-        let stem = path.rsplit_once('.').unwrap().0;
-        uses.read(&stem.split('/').filter(|part| ![ROOT, "mod"].contains(part)).collect::<Vec<_>>(), tokens);
+    fn module(path: &str) -> Vec<&str> {
+        path.rsplit_once('.').unwrap().0.split('/').filter(|part| ![ROOT, "mod"].contains(part)).collect()
     }
+    let files: Vec<_> = files.iter().map(|(path, text)| (module(path), tokens(text.parse().expect(path)))).collect();
+    let folders: BTreeSet<_> = files.iter().filter_map(|(module, _)| Some(module.split_last()?.1)).collect();
+    folders.into_iter().flat_map(|root| cycles_in(root, &files)).collect()
+}
+
+fn cycles_in(root: &[&str], files: &[(Vec<&str>, Vec<Token>)]) -> Vec<String> {
+    let mut uses = Uses { root: root.to_vec(), ..Uses::default() };
+    files.iter().filter(|(module, _)| module.starts_with(root)).for_each(|(module, tokens)| uses.read(module, tokens));
     assert!(
-        uses.homes.get("*").is_none_or(|from| !uses.homes.contains_key(from)),
+        !root.is_empty() || uses.homes.get("*").is_none_or(|from| !uses.homes.contains_key(from)),
         "a glob in lib.rs hides where names come from"
     );
     let home = |name| uses.homes.get(name).copied().unwrap_or(ROOT);
     let named = uses.used.iter().copied().chain(uses.words.iter().map(|&word| (ROOT, word)));
-    let arrows: BTreeSet<_> = named.map(|(from, name)| (from, home(name))).filter(|(from, to)| from != to).collect();
+    // A folder's files may add methods to the type that its `mod.rs` makes of them.
+    let counts = |&(from, to): &(&str, &str)| from != to && (root.is_empty() || from != ROOT);
+    let arrows: BTreeSet<_> = named.map(|(from, name)| (from, home(name))).filter(counts).collect();
     arrows.iter().filter_map(|&(start, _)| shortest_cycle(&arrows, start)).collect()
 }
 

@@ -2,9 +2,9 @@
 
 use ledger_vm::native::{Node, Routine, Value};
 
-/// A step of native code. Memory is aligned and little-endian, and a narrow load fills with zeros.
+/// An operation of native code. Memory is aligned and little-endian, and a narrow load fills with zeros.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Step {
+pub(crate) enum Op {
     /// One of the function's two arguments.
     Argument(usize),
     /// The `bytes` at `base + offset`.
@@ -15,7 +15,7 @@ pub(crate) enum Step {
     Get(usize),
     /// Sets a variable.
     Set(usize, Value),
-    /// Starts the block of a `label`. The step before it is a `Jump` or a `Return`.
+    /// Starts the block of a `label`. The one before it is a `Jump` or a `Return`.
     Label { label: usize, is_rare: bool },
     /// Goes to a label.
     Jump(usize),
@@ -44,18 +44,18 @@ impl Call {
 }
 
 /// Which nodes have an effect, or lead to one that has. Cranelift would keep a load that nothing uses.
-pub(crate) fn needed(nodes: &[Node<Step>]) -> Vec<bool> {
+pub(crate) fn needed(nodes: &[Node<Op>]) -> Vec<bool> {
     let mut is_needed = vec![false; nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
         let (has_effect, operands) = match *node {
             Node::Binary(_, a, b) | Node::Compound(_, a, b) => (false, vec![a, b]),
             Node::Select(operands) => (false, operands.into()),
-            Node::Other(Step::Argument(_) | Step::Get(_)) => (false, Vec::new()),
-            Node::Other(Step::Load { base, .. }) => (false, vec![base]),
-            Node::Other(Step::Store { base, value, .. }) => (true, vec![base, value]),
-            Node::Other(Step::Set(_, value) | Step::JumpIf(value, _) | Step::Return(value)) => (true, vec![value]),
-            Node::Other(Step::Label { .. } | Step::Jump(_)) => (true, Vec::new()),
-            Node::Other(Step::Call(ref call)) => (true, [&call.arguments[..], &[call.context]].concat()),
+            Node::Other(Op::Argument(_) | Op::Get(_)) => (false, Vec::new()),
+            Node::Other(Op::Load { base, .. }) => (false, vec![base]),
+            Node::Other(Op::Store { base, value, .. }) => (true, vec![base, value]),
+            Node::Other(Op::Set(_, value) | Op::JumpIf(value, _) | Op::Return(value)) => (true, vec![value]),
+            Node::Other(Op::Label { .. } | Op::Jump(_)) => (true, Vec::new()),
+            Node::Other(Op::Call(ref call)) => (true, [&call.arguments[..], &[call.context]].concat()),
         };
         is_needed[index] |= has_effect;
         operands.into_iter().filter_map(Value::node).for_each(|operand| is_needed[operand] |= is_needed[index]);
