@@ -50,7 +50,7 @@ pub(crate) fn function(
     ranges: &[Range],
 ) {
     let room =
-        builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * Call::ROOM as u32, 3));
+        builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 16 * Call::ROOM as u32, 3));
     let (emitted, blocks, variables) = Default::default();
     let mut emitter = Emitter { builder, ranges, emitted, blocks, variables, trampoline, room, is_rare: false };
     for (node, is_needed) in nodes.iter().zip(needed(nodes)) {
@@ -192,7 +192,7 @@ impl Emitter<'_, '_> {
     fn call(&mut self, function: usize, context: ir::Value, arguments: &[ir::Value]) -> ir::Value {
         let (function, room) = (self.constant(function as i64), self.builder.ins().stack_addr(I64, self.room, 0));
         for (at, &argument) in (0..).zip(arguments) {
-            self.builder.ins().store(TRUSTED, argument, room, 8 * at);
+            self.builder.ins().store(TRUSTED, argument, room, 16 * at);
         }
         if self.is_rare {
             self.builder.ins().call(self.trampoline, &[function, context, room]);

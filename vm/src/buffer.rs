@@ -82,17 +82,12 @@ impl<T: Copy + Default> Stack<T> {
     /// Pushes the item if it `is_wanted`. If there is no room, `make_room` must make some.
     #[inline(always)]
     pub fn push_if(&mut self, is_wanted: bool, item: T, make_room: fn(&mut Self)) {
-        let at = self.length;
-        match self.room.get_mut(at) {
-            Some(room) => (*room, self.length) = (item, at + usize::from(is_wanted)),
-            None => self.push_to_full(is_wanted, item, make_room),
+        // The item stays out of the call, or it would be stored in pieces and loaded whole, which stalls.
+        if self.length >= self.room.len() {
+            make_room(self);
         }
-    }
-
-    #[cold]
-    fn push_to_full(&mut self, is_wanted: bool, item: T, make_room: fn(&mut Self)) {
-        make_room(self);
-        self.push_if(is_wanted, item, make_room);
+        let at = self.length;
+        (self.room[at], self.length) = (item, at + usize::from(is_wanted));
     }
 
     /// Room for at least `most` more, which count once they are [kept](Self::keep).

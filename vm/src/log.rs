@@ -105,13 +105,6 @@ impl Log {
         self.built.clear();
     }
 
-    /// Builds them all, since the program is about to go. Each has a copy of its tags, so a hostile one's may not all fit.
-    pub fn build_all(&mut self, program: &Program) {
-        let most_tags = program.tag_sets.iter().map(|tags| tags.ids().count()).fold(1, usize::max);
-        self.records.truncate(limits::MADE_BYTES / (2 * most_tags));
-        self.build(program, 0, None);
-    }
-
     /// Builds the events since `start` now: all of them, or with `own_tags` those that have one of these sets.
     pub fn build(&mut self, program: &Program, start: usize, own_tags: Option<&[IdSet]>) {
         for record in self.records.iter_mut().take(limits::EVENTS).skip(start) {
@@ -152,7 +145,8 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::Drew => Event::Drew { value: a as u64, lowest: b as u64, highest },
         EventKind::Entered => Event::Entered { holder: maybe, band: program.id(id), ability: ability() },
         EventKind::Damaged => {
-            let tags = Tags { stamp: program.stamp, set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() };
+            let tags =
+                Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() };
             Event::Damaged { victim: unit(), dealer: handle(a), amount: Number(b), tags, ability: ability() }
         }
         EventKind::PoolChanged => {

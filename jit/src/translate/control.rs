@@ -1,7 +1,7 @@
 //! Translating a function: its inputs, its registers and its jumps.
 
 use ledger_vm::{
-    format::{Instr, Reg, Type, input},
+    format::{Aim, Instr, Reg, Type, input},
     math::{Range, Word},
     native::{
         Aimed, Callee, Code, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Node, Program, Role, Stop, Uses,
@@ -51,6 +51,9 @@ pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Resul
     let load = |(at, &kind)| translator.load(frame, 8 * at, 8, range_of(Some(kind)));
     let mut inputs: Vec<Sym<'_>> = kinds.iter().enumerate().map(load).collect();
     if let Some(order) = &code.order {
+        if matches!(order.aim, Aim::Living(_)) {
+            fetch_target(&mut translator, inputs[1], frame);
+        }
         let aimed = Aimed { unit: inputs[1], is_place: inputs[2], place: inputs[3] };
         inputs = admit(&mut translator, order, inputs[0], aimed).map_err(|_| TOO_LARGE)?.into();
     }
@@ -63,6 +66,24 @@ pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Resul
     let callees = translator.callees;
     let Graph { nodes, ranges, .. } = graph.into_inner();
     Ok(Translation { nodes, ranges, callees })
+}
+
+/// Loads the cells that an order may need of its target, so that their cache misses overlap. Cranelift has no prefetch,
+/// and a store into an input that has been read keeps the loads alive.
+fn fetch_target<'g>(translator: &mut Translator<'g, '_>, target: Sym<'g>, frame: Sym<'g>) {
+    const MOST: usize = 4;
+    let (code, layout) = (translator.code, &translator.program.layout);
+    let drained = layout.damage.iter().map(|pool| pool.column).filter(|_| !code.deals.is_empty());
+    let read = code.function.code.iter().filter_map(|instr| match *instr {
+        Instr::Stat { unit: input::TARGET, stat: column, .. } | Instr::Cell { unit: input::TARGET, column, .. } => {
+            Some(column)
+        }
+        _ => None,
+    });
+    for column in drained.chain(read).take(MOST) {
+        let cell = translator.load_cell(target, column);
+        translator.store(frame, 16, 8, cell);
+    }
 }
 
 impl<'g, 'p> Inliner<'p> for Translator<'g, 'p> {

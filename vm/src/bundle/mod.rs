@@ -81,8 +81,8 @@ impl Bundle {
     /// The text of a failed `requires`: what follows its `else`, or else its condition. `None` if it is another
     /// bundle's.
     pub fn reason(&self, reason: Reason) -> Option<&str> {
-        let text = self.program.catalog.reasons.get(usize::from(reason.index))?;
-        (reason.stamp == self.program.stamp).then_some(text.as_str())
+        let (index, program) = (reason.to_bits() as u16, &self.program);
+        Some(program.catalog.reasons.get(usize::from(index)).filter(|_| reason == Reason::new(program.stamp, index))?)
     }
 
     /// What an ability must be aimed at.

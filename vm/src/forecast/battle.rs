@@ -10,7 +10,7 @@ use crate::machine::{Beat, Clock, next_every, next_expired};
 use crate::semantics::{Aimed, Flow, Stop};
 use crate::state::{NONE, Slot, Store};
 use crate::world::{Value, aim};
-use crate::{Number, Order, UnitId, World, bundle::Script, format::When, hashing::QuickMap, link::Hooks};
+use crate::{Id, Number, Order, UnitId, World, bundle::Script, format::When, hashing::QuickMap, link::Hooks};
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
@@ -58,7 +58,7 @@ enum Stage {
 impl Operation {
     /// An order of the battle's own bundle, without facts of its own.
     pub fn order(order: Order<'_>) -> Self {
-        Self(Stage::Order { actor: order.actor.to_bits(), ability: order.ability.index, target: order.target })
+        Self(Stage::Order { actor: order.actor.to_bits(), ability: order.ability.index() as u16, target: order.target })
     }
 
     /// As [`World::start_turn`].

@@ -11,7 +11,7 @@ mod optimize;
 mod program;
 mod rules;
 
-pub use code::{Code, DealSite, OrderSite};
+pub use code::{Code, Cost, DealSite, OrderSite};
 pub use flow::*;
 pub use footprint::Writes;
 pub use hooks::{Hooks, Owner, Rewriting};

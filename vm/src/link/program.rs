@@ -40,8 +40,9 @@ pub struct Program {
     pub classes: [Vec<u16>; 4],
     /// Each set of tags that an ability or a `deal` has, sorted.
     pub tag_sets: Vec<IdSet>,
-    /// The kinds of rule that any unit can have.
+    /// The kinds of rule that any unit can have, and any status.
     pub hooks: Hooks,
+    pub status_hooks: Hooks,
     /// The events that any rule watches.
     pub watched: Hooks,
     /// For each event, how far its farthest watcher sees.
@@ -86,6 +87,7 @@ impl Program {
             classes,
             tag_sets: tag_sets(&catalog),
             hooks: all_rules().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
+            status_hooks: status_rules.iter().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
             watched: all_rules().map(|rules| rules.watched).fold(Hooks::NONE, Hooks::or),
             watch_reach,
             is_quiet: is_quiet(&catalog),
@@ -106,12 +108,8 @@ impl Program {
     /// The index in an id that a game passed in.
     #[inline]
     pub fn index<I: Id>(&self, id: I) -> Result<u16, Error> {
-        let (stamp, index) = id.parts();
-        if stamp == self.stamp && index < self.names.count(I::KIND) {
-            Ok(index)
-        } else {
-            Err(Error::ForeignId(I::KIND))
-        }
+        let index = id.to_bits().wrapping_sub(self.id::<I>(0).to_bits());
+        if index < self.names.count(I::KIND).into() { Ok(index as u16) } else { Err(Error::ForeignId(I::KIND)) }
     }
 
     /// A function as the file has it.

@@ -69,13 +69,13 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline(always)]
     pub fn begin_next_entry(&mut self) -> Flow {
-        let Some(entry) = self.work.queue.advance(&self.store) else { return Ok(()) };
-        match entry.task {
+        let Some(&super::Entry { unit, ref task, .. }) = self.work.queue.advance(&self.store) else { return Ok(()) };
+        match *task {
             Task::Trigger { function, status, outlives, context } => {
-                let held = status.filter(|_| outlives.is_none()).and_then(|at| self.store.find_status(entry.unit, at));
-                self.begin_block(function, entry.unit, context.within(&self.store, held))
+                let held = status.filter(|_| outlives.is_none()).and_then(|at| self.store.find_status(unit, at));
+                self.begin_block(function, unit, context.within(&self.store, held))
             }
-            Task::Order { ability, target, .. } => self.begin_queued_order(entry.unit, ability, target),
+            Task::Order { ability, target, .. } => self.begin_queued_order(unit, ability, target),
         }
     }
 

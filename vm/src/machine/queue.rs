@@ -134,7 +134,7 @@ impl Queue {
         let depth = self.chain(parent).next().map_or(0, |parent| parent.depth + 1);
         let entry = Entry { unit, task, parent, depth };
         if depth > DEEP {
-            self.may_repeat(&entry);
+            self.may_repeat(parent, depth, entry.origin());
         }
         self.entries.push(entry);
         self.taken += usize::from(is_taken);
@@ -149,33 +149,31 @@ impl Queue {
     /// Adds an entry, unless it is among those that led to it.
     #[inline(always)]
     pub fn push(&mut self, unit: Slot, task: Task) -> bool {
+        let mut entry = Entry { unit, task, parent: self.taken, depth: 0 };
         if self.has_begun() {
-            return self.push_child(unit, task);
+            entry.depth = self.entries[self.taken - 1].depth + 1;
+            if self.repeats(entry.depth, entry.origin()) {
+                return false;
+            }
         }
-        self.entries.push(Entry { unit, task, parent: 0, depth: 0 });
+        self.entries.push(entry);
         true
     }
 
     #[inline(never)]
-    fn push_child(&mut self, unit: Slot, task: Task) -> bool {
-        let depth = self.running().map_or(0, |parent| parent.depth + 1);
-        let entry = Entry { unit, task, parent: self.taken, depth };
-        let may_repeat = depth <= DEEP || self.may_repeat(&entry);
-        let repeats = may_repeat && self.chain(self.taken).any(|ancestor| ancestor.origin() == entry.origin());
-        if !repeats {
-            self.entries.push(entry);
-        }
-        !repeats
+    fn repeats(&mut self, depth: u32, origin: Origin) -> bool {
+        (depth <= DEEP || self.may_repeat(self.taken, depth, origin))
+            && self.chain(self.taken).any(|ancestor| ancestor.origin() == origin)
     }
 
     #[cold]
-    fn may_repeat(&mut self, entry: &Entry) -> bool {
+    fn may_repeat(&mut self, parent: usize, depth: u32, origin: Origin) -> bool {
         // Deeper entries find their other ancestors already there.
-        let new_ancestors = if entry.depth == DEEP + 1 { usize::MAX } else { 1 };
+        let new_ancestors = if depth == DEEP + 1 { usize::MAX } else { 1 };
         let mut origins = std::mem::take(&mut self.deep_origins);
-        origins.extend(self.chain(entry.parent).take(new_ancestors).map(Entry::origin));
+        origins.extend(self.chain(parent).take(new_ancestors).map(Entry::origin));
         self.deep_origins = origins;
-        self.deep_origins.contains(&entry.origin())
+        self.deep_origins.contains(&origin)
     }
 
     /// Notes that a unit has died (`None`) or lost a status, which cancels what it has waiting.
@@ -197,8 +195,8 @@ impl Queue {
     }
 
     /// Takes the next entry; `None` if it is to be skipped.
-    pub fn advance(&mut self, store: &impl Store) -> Option<Entry> {
+    pub fn advance(&mut self, store: &impl Store) -> Option<&Entry> {
         self.taken += 1;
-        self.still_stands(self.taken - 1, store).then(|| self.entries[self.taken - 1])
+        self.still_stands(self.taken - 1, store).then(|| &self.entries[self.taken - 1])
     }
 }

@@ -22,6 +22,7 @@ impl LiveMachine<'_> {
     }
 
     /// The steps that the latest root or script took.
+    #[inline]
     pub fn latest_steps(&self) -> u64 {
         (self.store.step_limit as i64 - self.work.fuel).max(0) as u64
     }

@@ -142,6 +142,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn context_at(&self, unit: Slot, position: usize, context: Context) -> Context {
         context.within(&self.store, position.checked_sub(1).map(|at| &self.store.statuses(unit)[at]))
     }

@@ -35,7 +35,7 @@ impl<D: Driver> Machine<'_, D> {
         let (tags, context) =
             (self.program.tags(tags, &self.own_tags), Context { other, amount, ..Context::default() });
         let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
-        for (rules, held) in self.store.rules(self.program, unit) {
+        for (rules, held) in self.store.rules_with(self.program, unit, Hooks::on(when)) {
             for function in rules.answering(when, tags) {
                 let (status, context) = (held.map(|held| held.status), context.within(&self.store, outlives.and(held)));
                 queued += i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));

@@ -15,10 +15,11 @@ pub enum Callee {
 #[repr(C)]
 struct Arguments<'a> {
     callee: &'a Callee,
-    words: [i64; Routine::MOST_ARGUMENTS],
+    /// Every other word, since two that were stored apart stall if they are loaded as one.
+    words: [[i64; 2]; Routine::MOST_ARGUMENTS],
 }
 
-/// The address of a C function of the machine and some words: the address of a [`Callee`], and then room for
+/// The address of a C function of the machine and every other word of an array: the address of a [`Callee`], and room for
 /// [`Routine::MOST_ARGUMENTS`]. It gives a routine's result as [`encode`] does.
 pub fn call_address(callee: Callee) -> usize {
     // The usual ones get functions of their own, which needn't dispatch or save what only the others use.
@@ -28,7 +29,7 @@ pub fn call_address(callee: Callee) -> usize {
             match callee {$($($kind)* => {
                 extern "C" fn own(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
                     catching(machine, |machine| match *arguments.callee {
-                        $($kind)* => call(machine, $($kind)*, &arguments.words),
+                        $($kind)* => call(machine, $($kind)*, &arguments.words.map(|[_, word]| word)),
                         _ => unreachable!("this function is for another callee"),
                     })
                 }

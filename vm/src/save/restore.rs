@@ -4,7 +4,7 @@
 use super::format::{Contents, Left, Save, Unit};
 use super::patch::{Patch, Renumbering};
 use crate::link::{Column, Program};
-use crate::state::{Header, Held, Life, NONE, Slot, State, Store, Timer};
+use crate::state::{Header, Held, Life, NONE, Short, Slot, State, Store, Timer};
 use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, machine::LiveMachine, math, world::LAST_TICK};
 
 pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
@@ -185,7 +185,7 @@ impl Restorer<'_> {
             let (stacks, source) = (row.stacks.min(declared.stacks), handle_bits(state, row.source));
             Some(Held { status, stacks, power: row.power, source, ends, since })
         });
-        let mut statuses: Vec<Held> = kept.collect();
+        let mut statuses: Short<Held> = kept.collect();
         if !statuses.is_empty() {
             statuses.sort_unstable_by_key(|held| held.status);
             state.extras_mut(unit).statuses = statuses;
@@ -198,7 +198,7 @@ impl Restorer<'_> {
             let ends = self.timer(row.left, state.clock);
             self.program.ability(ability).cooldown.map(|_| crate::state::Cooldown { ability, ends })
         });
-        let mut cooldowns: Vec<_> = kept.collect();
+        let mut cooldowns: Short<_> = kept.collect();
         if !cooldowns.is_empty() {
             cooldowns.sort_unstable_by_key(|cooldown| cooldown.ability);
             state.extras_mut(unit).cooldowns = cooldowns;

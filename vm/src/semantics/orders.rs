@@ -3,7 +3,7 @@
 use super::engine::{Engine, Field, Flow};
 use super::{events::announce, events::log, pools::lower_pool, routines::Question, routines::Routine};
 use crate::format::{Aim, Relation, When, input};
-use crate::link::{Hooks, OrderSite, PoolLayout};
+use crate::link::{Cost, Hooks, OrderSite, PoolLayout};
 use crate::{log::Entry, log::EventKind, math::NO_PLACE, math::Word, state::Life, types::Verdict};
 
 /// What an order is aimed at, as it was given.
@@ -103,8 +103,17 @@ fn target_unit<W: Word>(order: &OrderSite, regs: &[W]) -> W {
 }
 
 pub(super) fn pay<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[E::Word]) -> Flow {
+    // With the usual count known, the interpreter has no loops.
+    match &order.costs[..] {
+        costs @ [_] => pay_costs(engine, order, costs, regs),
+        costs => pay_costs(engine, order, costs, regs),
+    }
+}
+
+#[inline(always)]
+fn pay_costs<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, costs: &[Cost], regs: &[E::Word]) -> Flow {
     let actor = regs[usize::from(input::HOLDER)];
-    for cost in &order.costs {
+    for cost in costs {
         check_cost(engine, actor, &cost.pool, cost.amount(regs))?;
     }
     engine.end_head()?;
@@ -113,7 +122,7 @@ pub(super) fn pay<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[
         let point = if order.aim == Aim::Point { regs[usize::from(input::POINT)] } else { NO_PLACE.into() };
         Entry::new(order.ability, actor, target, point)
     })?;
-    for cost in &order.costs {
+    for cost in costs {
         lower_pool(engine, (&cost.pool, actor), cost.amount(regs), 0.into())?;
     }
     if let Some(span) = order.cooldown {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{store::Store, unit::Slot};
-use crate::{Number, Point, UnitId, buffer::Buffer, hashing::QuickMap, math};
+use crate::{FactId, Id, Number, Point, UnitId, buffer::Buffer, hashing::QuickMap, math};
 
 /// The pair of units that a fact's callback is asked about.
 #[derive(Clone, Copy, Debug)]
@@ -86,8 +86,8 @@ impl Facts {
 
     /// Has an answer about a [pair](pair_of) win over all others, until one is given about the pair 0.
     #[inline(always)]
-    pub fn give(&mut self, fact: u16, pair: i64, answer: Number) {
-        let ready = &mut self.ready[usize::from(fact)];
+    pub fn give(&mut self, fact: FactId, pair: i64, answer: Number) {
+        let ready = &mut self.ready[fact.index()];
         (ready.pair, ready.given) = (pair, math::stored(answer.0));
     }
 

@@ -176,6 +176,7 @@ impl State {
     }
 
     /// Writes a header and keeps the indexes in step, with no journal.
+    #[inline(always)]
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
         let old = std::mem::replace(&mut self.headers[unit as usize], header);
         self.roster.toggle(unit, &old);
@@ -321,6 +322,7 @@ impl Store for State {
         self.in_order
     }
 
+    #[inline(always)]
     fn set_header(&mut self, unit: Slot, header: Header) {
         let old = self.put_header(unit, header);
         self.journal.note(Undo::Header(unit, old));

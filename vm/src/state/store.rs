@@ -19,6 +19,8 @@ impl Area {
     }
 }
 
+type Rules<'p, 's> = (&'p RuleSet, Option<&'s Held>);
+
 /// Plain storage that knows no rules. The provided methods are the reads that the language defines on it.
 pub(crate) trait Store {
     fn clock(&self) -> i64;
@@ -136,8 +138,15 @@ pub(crate) trait Store {
 
     /// A unit's rules in rule order, each with the status that it comes from. The unit must not be gone.
     #[inline(always)]
-    fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = (&'p RuleSet, Option<&Held>)> {
-        let (own, statuses) = (&program.archetype_rules[usize::from(self.header(unit).archetype)], self.held(unit));
+    fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = Rules<'p, '_>> {
+        self.rules_with(program, unit, Hooks::STATUSES)
+    }
+
+    /// As `rules`, but with no look at its statuses if none of the catalog's has such `hooks`.
+    #[inline(always)]
+    fn rules_with<'p>(&self, program: &'p Program, unit: Slot, hooks: Hooks) -> impl Iterator<Item = Rules<'p, '_>> {
+        let own = &program.archetype_rules[usize::from(self.header(unit).archetype)];
+        let statuses = if program.status_hooks.any(hooks) { self.held(unit) } else { &[] };
         // A chain would be shorter, but compiles to slower loops.
         (0..statuses.len() + 1).map(move |at| match statuses.get(at.wrapping_sub(1)) {
             Some(held) => (&program.status_rules[usize::from(held.status)], Some(held)),

@@ -124,13 +124,14 @@ impl Timer {
     }
 }
 
+/// A unit's list, in declaration order. Most are short, and then cost no allocation and no second cache miss.
+pub(crate) type Short<T> = smallvec::SmallVec<[T; 2]>;
+
 /// The lists that only some units need.
 #[derive(Debug, Default)]
 pub(crate) struct Extras {
-    /// In declaration order.
-    pub statuses: Vec<Held>,
-    /// In declaration order.
-    pub cooldowns: Vec<Cooldown>,
+    pub statuses: Short<Held>,
+    pub cooldowns: Short<Cooldown>,
     /// The tick from which its archetype's `every` blocks count.
     pub born: i64,
     /// The tick at which the unit is next looked at, or 0 for never. It may be too early, but is never late.
@@ -150,7 +151,7 @@ impl Clone for Extras {
 }
 
 /// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
-pub(crate) fn put_sorted<T: Copy>(list: &mut Vec<T>, key_of: fn(&T) -> u16, key: u16, item: Option<T>) -> Option<T> {
+pub(crate) fn put_sorted<T: Copy>(list: &mut Short<T>, key_of: fn(&T) -> u16, key: u16, item: Option<T>) -> Option<T> {
     let at = list.iter().position(|own| key_of(own) >= key).unwrap_or(list.len());
     let old = list.get(at).filter(|own| key_of(own) == key).copied();
     match (old, item) {

@@ -76,14 +76,14 @@ pub enum Event {
 /// The tags of some damage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tags {
-    pub(crate) stamp: u32,
+    pub(crate) stamp: u64,
     pub(crate) set: IdSet,
 }
 
 impl Tags {
     /// Each tag: the declared ones in their order, and then statuses' names.
     pub fn iter(&self) -> impl Iterator<Item = TagId> + '_ {
-        self.set.ids().map(|index| TagId::new(self.stamp, index))
+        self.set.ids().map(|index| TagId::new(self.stamp as u32, index))
     }
 
     /// Whether `tag` is among them.

@@ -36,7 +36,7 @@ impl fmt::Display for Kind {
 pub(crate) mod sealed {
     pub trait Parts {
         fn new(stamp: u32, index: u16) -> Self;
-        fn parts(self) -> (u32, u16);
+        fn bits(self) -> u64;
     }
 }
 
@@ -48,13 +48,12 @@ pub trait Id: Copy + sealed::Parts {
 
     /// Its place in declaration order among its kind, for indexing a game's own tables.
     fn index(self) -> usize {
-        self.parts().1.into()
+        (self.bits() as u16).into()
     }
 
     /// As a number that is never 0 and tells its kind, for other languages.
     fn to_bits(self) -> u64 {
-        let (stamp, index) = self.parts();
-        u64::from(stamp) << 32 | (Self::KIND as u64 + 1) << 16 | u64::from(index)
+        self.bits()
     }
 
     /// From [`to_bits`](Self::to_bits); `None` if the bits are of another kind.
@@ -68,19 +67,18 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $kind:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name {
-            stamp: u32,
-            pub(crate) index: u16,
-        }
+        pub struct $name(NonZeroU64);
 
+        // One word, and not two fields, keeps the events and orders that hold it in registers.
         impl sealed::Parts for $name {
             #[inline]
             fn new(stamp: u32, index: u16) -> Self {
-                Self { stamp, index }
+                let kind = const { NonZeroU64::new((Kind::$kind as u64 + 1) << 16).unwrap() };
+                Self(kind | u64::from(stamp) << 32 | u64::from(index))
             }
 
-            fn parts(self) -> (u32, u16) {
-                (self.stamp, self.index)
+            fn bits(self) -> u64 {
+                self.0.get()
             }
         }
 
@@ -90,7 +88,7 @@ macro_rules! ids {
 
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}#{}", Self::KIND, self.index)
+                write!(f, "{}#{}", Self::KIND, self.index())
             }
         }
     )*};

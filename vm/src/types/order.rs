@@ -78,21 +78,21 @@ impl<'a> Order<'a> {
 
 /// The text of a failed `requires`; read it with [`Bundle::reason`](crate::Bundle::reason).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reason {
-    pub(crate) stamp: u32,
-    pub(crate) index: u16,
-}
+pub struct Reason(u64);
 
 impl Reason {
+    pub(crate) fn new(stamp: u32, index: u16) -> Self {
+        Self(u64::from(stamp) << 32 | 0xffff << 16 | u64::from(index))
+    }
+
     /// As a number that is never 0 and is no [`Id`](crate::Id)'s, for other languages.
     pub fn to_bits(self) -> u64 {
-        u64::from(self.stamp) << 32 | 0xffff << 16 | u64::from(self.index)
+        self.0
     }
 
     /// From [`to_bits`](Self::to_bits); `None` if the bits are not a reason's.
     pub fn from_bits(bits: u64) -> Option<Self> {
-        let reason = Self { stamp: (bits >> 32) as u32, index: bits as u16 };
-        (reason.to_bits() == bits).then_some(reason)
+        Some(Self(bits)).filter(|&reason| reason == Self::new((bits >> 32) as u32, bits as u16))
     }
 }
 
@@ -196,7 +196,7 @@ impl Outcome {
             Verdict::OUT_OF_RANGE => Refusal::OutOfRange,
             Verdict::CANNOT_AFFORD => Refusal::CannotAfford,
             Verdict::OVERRUN => Refusal::Overrun,
-            _ => Refusal::Requirement(Reason { stamp: (self.0 >> 32) as u32, index: (self.0 >> 16) as u16 }),
+            _ => Refusal::Requirement(Reason::new((self.0 >> 32) as u32, (self.0 >> 16) as u16)),
         })
     }
 

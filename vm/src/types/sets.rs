@@ -10,19 +10,11 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
 }
 
 /// A set of ids. Those below 64, which in most games are all of them, are a bit each.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct IdSet {
     low: u64,
-    /// Sorted.
-    high: Option<Box<[u16]>>,
-}
-
-impl Clone for IdSet {
-    // Inlined, it has every drained event pieced together in registers, at twice the cost.
-    #[inline(never)]
-    fn clone(&self) -> Self {
-        Self { low: self.low, high: self.high.clone() }
-    }
+    /// Sorted, and shared so that an event with many tags takes no more memory.
+    high: Option<std::sync::Arc<[u16]>>,
 }
 
 impl IdSet {
@@ -36,9 +28,10 @@ impl IdSet {
     /// In rising order.
     #[inline]
     pub(crate) fn ids(&self) -> impl Iterator<Item = u16> + '_ {
-        set_bits(self.low).map(|id| id as u16).chain(self.high.iter().flatten().copied())
+        set_bits(self.low).map(|id| id as u16).chain(self.high.as_deref().into_iter().flatten().copied())
     }
 
+    #[inline]
     pub(crate) fn contains(&self, id: u16) -> bool {
         if id < 64 { self.low >> id & 1 != 0 } else { self.search(id) }
     }
@@ -49,12 +42,13 @@ impl IdSet {
     }
 
     /// Whether a rule that is narrowed to this tag, or isn't narrowed, answers an event with these tags.
+    #[inline]
     pub(crate) fn admits(&self, tag: Option<u16>) -> bool {
         tag.is_none_or(|tag| self.contains(tag))
     }
 
     pub(crate) fn meets(&self, other: &Self) -> bool {
-        self.low & other.low != 0 || self.high.iter().flatten().any(|&id| other.search(id))
+        self.low & other.low != 0 || self.high.as_deref().into_iter().flatten().any(|&id| other.search(id))
     }
 }
 

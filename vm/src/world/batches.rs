@@ -3,7 +3,7 @@
 use super::{World, resolve_order};
 use crate::lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath};
 use crate::state::{NONE, Slot, Store, pair_of};
-use crate::{Batch, Error, Number, Outcome, format::Aim, hashing::QuickMap, machine::Bands, machine::LiveMachine};
+use crate::{Batch, Error, Id, Number, Outcome, format::Aim, hashing::QuickMap, machine::Bands, machine::LiveMachine};
 use crate::{semantics::Aimed, types::Targets, types::Verdict};
 
 /// Fewer orders than this are quicker one by one than in lanes.
@@ -85,23 +85,25 @@ impl<F: FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome> Give for F {}
 fn with_facts(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, index: usize, order: impl Give) -> Outcome {
     let (aimed, [actor, other]) = resolve_order(&machine.store, &batch.bare_order(index));
     let pair = pair_of(actor.into(), other.into());
-    batch.fact_columns().for_each(|(fact, answers)| machine.store.facts.give(fact.index, pair, answers[index]));
+    batch.fact_columns().for_each(|(fact, answers)| machine.store.facts.give(fact, pair, answers[index]));
     let outcome = order(machine, actor, aimed);
-    batch.fact_columns().for_each(|(fact, _)| machine.store.facts.give(fact.index, 0, Number::ZERO));
+    batch.fact_columns().for_each(|(fact, _)| machine.store.facts.give(fact, 0, Number::ZERO));
     outcome
 }
 
 #[inline(never)]
 fn run_singly(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, start: usize, outcomes: &mut [Outcome]) {
     for (index, outcome) in (start..).zip(outcomes) {
-        *outcome = with_facts(machine, batch, index, |it, actor, aimed| it.order(actor, batch.ability.index, aimed));
+        *outcome =
+            with_facts(machine, batch, index, |it, actor, aimed| it.order(actor, batch.ability.index() as u16, aimed));
     }
 }
 
 impl Batches {
     /// Carries out a batch's first orders, perhaps none, and says how many.
     fn run_in_lanes(&mut self, machine: &mut LiveMachine<'_>, batch: &Batch<'_>, outcomes: &mut [Outcome]) -> usize {
-        let (ability, aim) = (batch.ability.index, machine.program.ability(batch.ability.index).aim);
+        let ability = batch.ability.index() as u16;
+        let aim = machine.program.ability(ability).aim;
         let is_aimed =
             matches!((aim, batch.targets), (Aim::Living(_), Targets::Units(_)) | (Aim::Itself, Targets::Nothing));
         if !is_aimed || outcomes.len() < FEWEST_LANES || machine.work.dice.scripted.left > 0 {
@@ -158,7 +160,7 @@ impl Traced {
             (lane, alone) = (lane + 1, alone + if goes_on || is_new { 0 } else { FEWEST_LANES });
         }
         // Native code is quick enough that fewer lanes need to leave before it is the better way.
-        let is_wasteful = if machine.has_jit() { 2 * (alone + resumed) > lane } else { 4 * alone > 3 * lane };
+        let is_wasteful = 5 * (alone + resumed) > if machine.has_jit() { lane } else { 2 * lane };
         let pauses = is_wasteful && lane > 4 || alone > lane;
         self.pause = [if pauses { (2 * self.pause[1]).clamp(1, LONGEST_PAUSE) } else { 0 }; 2];
         [lane, lane.saturating_sub(alone)]
@@ -177,7 +179,7 @@ impl Traced {
         self.chunks = self.chunks.wrapping_add(1);
         (self.met.logged, self.met.watched) = (machine.work.log.kinds, state.watched);
         if self.kernel.as_ref().is_none_or(|own| own.0 != self.met) {
-            self.kernel = Some((self.met, lanes::build(program, chunk.batch.ability.index, self.met).ok()));
+            self.kernel = Some((self.met, lanes::build(program, chunk.batch.ability.index() as u16, self.met).ok()));
         }
     }
 }

@@ -111,7 +111,7 @@ impl World {
 
     /// Becomes a copy of `other`, but for its own log and scripted draws.
     pub(crate) fn replace_keeping_log(&mut self, other: &Self) {
-        self.run(|machine| machine.work.log.build_all(machine.program));
+        self.run(|machine| machine.work.log.build(machine.program, 0, None));
         let kept = (std::mem::take(&mut self.work_mut().log), std::mem::take(&mut self.work_mut().dice));
         self.clone_from(other);
         (self.work_mut().log, self.work_mut().dice) = kept;

@@ -28,9 +28,9 @@ impl World {
     pub fn order(&mut self, order: Order<'_>) -> Result<Outcome, Error> {
         let (ability, (aimed, [actor, other])) = (self.validate(&order)?, resolve_order(self.state(), &order));
         let (facts, pair) = (&mut self.state_mut().facts, pair_of(actor.into(), other.into()));
-        order.facts.iter().for_each(|&(fact, answer)| facts.give(fact.index, pair, answer));
+        order.facts.iter().for_each(|&(fact, answer)| facts.give(fact, pair, answer));
         let outcome = self.run(|machine| machine.order(actor, ability, aimed));
-        order.facts.iter().for_each(|(fact, _)| self.state_mut().facts.give(fact.index, 0, Number::ZERO));
+        order.facts.iter().for_each(|&(fact, _)| self.state_mut().facts.give(fact, 0, Number::ZERO));
         Ok(outcome)
     }
 

@@ -60,10 +60,11 @@ capped! {
     fn many_deals_into_many_pools_take_little_memory() {
         let pools = lines(4_000, |at| format!("pool P{at} max 1"));
         let damage: String = (0..4_000).map(|at| format!(" P{at}")).collect();
-        let deals = lines(15_000, |at| format!("    deal 1 to holder past P{}", at % 4_000));
-        let hit = format!("ability Hit\n  if holder.P0 > 0\n{deals}archetype Hero\n  grants Hit");
-        let (mut world, hero) = hero(&format!("{pools}damage{damage}\n{hit}"));
-        assert_eq!(act(&mut world, hero, "Hit"), None);
+        let deals = lines(1_200, |at| format!("    deal 1 to holder past P{at}"));
+        let hits = lines(16, |at| format!("ability Hit{at}\n  if holder.P0 > 0\n{deals}"));
+        let grants = lines(16, |at| format!("  grants Hit{at}"));
+        let (mut world, hero) = hero(&format!("{pools}damage{damage}\n{hits}archetype Hero\n{grants}"));
+        (0..16).for_each(|at| assert_eq!(act(&mut world, hero, &format!("Hit{at}")), None));
     }
 
     /// Thirty million entries would be queued by one event.

@@ -3,7 +3,7 @@
 use super::{answers::BandOdds, answers::ForecastError, forecaster::CheckedOrder, forecaster::Forecaster};
 use crate::forecast::search::{Explorer, Observer, Pause, Search};
 use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Failure, budget::Searched};
-use crate::{Batch, Error, Order, World, format::Instr, link::Analysis, semantics::Stop};
+use crate::{Batch, Error, Id, Order, World, format::Instr, link::Analysis, semantics::Stop};
 
 /// How many bands one pass follows where several can be entered, since each may double the states.
 const BANDS_AT_ONCE: usize = 4;
@@ -110,7 +110,7 @@ impl Forecaster {
         }
         let (bands, mut start) = (&function.tables[usize::from(table)].bands, 0);
         for (band, &end) in bands.iter().zip(explorer.chooser.edges.iter().chain(&[size])) {
-            if let Some(own) = self.bands.odds.iter_mut().find(|own| Some(own.0.index) == band.name) {
+            if let Some(own) = self.bands.odds.iter_mut().find(|own| Some(own.0.index() as u16) == band.name) {
                 own.1.add_ways(end - start, size as u64);
             }
             start = end;

@@ -4,7 +4,7 @@ use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
 use crate::link::{Column, Hooks, Program};
 use crate::state::{Area, Cooldown, Header, Held, Slot, State, Store, Timer, put_sorted};
-use crate::{FactId, Number, math};
+use crate::{FactId, Id, Number, math};
 
 /// An order's actor and target, and its facts about them.
 pub(crate) type Given<'a> = ([Slot; 2], &'a [(FactId, Number)]);
@@ -80,7 +80,7 @@ impl Store for Overlay<'_> {
     }
 
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
-        match self.given.1.iter().rfind(|(id, _)| id.index == fact) {
+        match self.given.1.iter().rfind(|(id, _)| id.index() as u16 == fact) {
             Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
             _ => self.base.facts.answer(self, fact, a, b),
         }

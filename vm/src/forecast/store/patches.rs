@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::abstraction::{Abstraction, Part, Since};
 use crate::link::{Column, Hooks};
-use crate::state::{Cooldown, Header, Held, Life, Slot, State, Store, Timer};
+use crate::state::{Cooldown, Header, Held, Life, Short, Slot, State, Store, Timer};
 
 /// Reads saved words in order.
 pub(crate) struct Words<'a>(pub &'a [u64]);
@@ -24,9 +24,9 @@ pub(crate) struct Patch {
     /// In the order of their columns.
     cells: Vec<(Column, i64)>,
     pub has_statuses: bool,
-    pub statuses: Vec<Held>,
+    pub statuses: Short<Held>,
     pub has_cooldowns: bool,
-    pub cooldowns: Vec<Cooldown>,
+    pub cooldowns: Short<Cooldown>,
     pub born: Option<i64>,
 }
 
@@ -69,14 +69,14 @@ impl Patch {
         }
     }
 
-    pub fn statuses_mut(&mut self, base: &State) -> &mut Vec<Held> {
+    pub fn statuses_mut(&mut self, base: &State) -> &mut Short<Held> {
         if !std::mem::replace(&mut self.has_statuses, true) {
             self.statuses.extend_from_slice(base.statuses(self.unit));
         }
         &mut self.statuses
     }
 
-    pub fn cooldowns_mut(&mut self, base: &State) -> &mut Vec<Cooldown> {
+    pub fn cooldowns_mut(&mut self, base: &State) -> &mut Short<Cooldown> {
         if !std::mem::replace(&mut self.has_cooldowns, true) {
             self.cooldowns.extend_from_slice(base.cooldowns(self.unit));
         }
@@ -90,8 +90,8 @@ impl Patch {
         }
         let bit = |differs: bool, bit: u64| if differs { bit } else { 0 };
         bit(self.header != *base.header(self.unit), HEADER)
-            | bit(self.has_statuses && self.statuses != base.statuses(self.unit), STATUSES)
-            | bit(self.has_cooldowns && self.cooldowns != base.cooldowns(self.unit), COOLDOWNS)
+            | bit(self.has_statuses && *self.statuses != *base.statuses(self.unit), STATUSES)
+            | bit(self.has_cooldowns && *self.cooldowns != *base.cooldowns(self.unit), COOLDOWNS)
             | bit(self.born.is_some_and(|born| born != base.born(self.unit)), BORN)
     }
 
