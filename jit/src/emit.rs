@@ -69,16 +69,17 @@ pub(crate) fn function(
     }
 }
 
-extern "C" fn product(_: usize, &[a, b]: &[i64; 2]) -> i64 {
+// These take their arguments as every `Call` leaves them: a word apart.
+extern "C" fn product(_: usize, &[a, _, b]: &[i64; 3]) -> i64 {
     Binary::Product.apply(a, b)
 }
 
-extern "C" fn ratio(_: usize, &[a, b]: &[i64; 2]) -> i64 {
+extern "C" fn ratio(_: usize, &[a, _, b]: &[i64; 3]) -> i64 {
     Binary::Ratio.apply(a, b)
 }
 
 #[allow(improper_ctypes_definitions, reason = "native code only passes the pointer on")]
-extern "C" fn call_rust(function: fn(i64, i64) -> i64, &[a, b]: &[i64; 2]) -> i64 {
+extern "C" fn call_rust(function: fn(i64, i64) -> i64, &[a, _, b]: &[i64; 3]) -> i64 {
     function(a, b)
 }
 

@@ -9,7 +9,7 @@ use ledger_vm::native::{Callee, Compiled, Compiler, Jit, NativeEntry, Program, S
 
 use crate::{emit, memory::Memory, translate::translate, worker::Worker};
 
-/// About as often as the interpreter runs a function in the time of one compilation.
+/// A function that has run this often is likely to run often enough to repay its compiling.
 const HOT: u32 = 2_000;
 
 #[derive(Clone)]

@@ -29,7 +29,7 @@ use cranelift_codegen::{
 };
 use ledger_vm::Bundle;
 
-/// When a function is compiled, which takes about a millisecond.
+/// When a function is compiled, which takes a millisecond or two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warmup {
