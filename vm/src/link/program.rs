@@ -32,7 +32,7 @@ pub struct Program {
     pub layout: Layout,
     pub archetype_rules: Vec<RuleSet>,
     pub status_rules: Vec<RuleSet>,
-    /// A row of `traits_width` words for each archetype: its two [`classes`](RuleSet::classes), and then a bit for each
+    /// A row of `traits_width` words for each archetype: its two `classes` of rules, and then a bit for each
     /// ability that it grants.
     pub traits: Box<[i64]>,
     pub traits_width: usize,
