@@ -63,13 +63,13 @@ pub(crate) fn function(
             }
             Node::Compound(..) => unreachable!("only the lanes keep compounds whole"),
             Node::Other(Op::Argument(index)) => Emitted::Word(arguments[index]),
-            Node::Other(ref step) => emitter.step(step).map_or(Emitted::Nothing, Emitted::Word),
+            Node::Other(ref op) => emitter.emit(op).map_or(Emitted::Nothing, Emitted::Word),
         };
         emitter.emitted.push(emitted);
     }
 }
 
-// These take their arguments as every `Call` leaves them: a word apart.
+// These take their arguments as every `Call` leaves them: in every other word.
 extern "C" fn product(_: usize, &[a, _, b]: &[i64; 3]) -> i64 {
     Binary::Product.apply(a, b)
 }
@@ -109,7 +109,7 @@ impl Emitter<'_, '_> {
                     let flag = self.test(value);
                     self.builder.ins().uextend(I64, flag)
                 }
-                Emitted::Nothing => unreachable!("only a step that gives a value is an operand"),
+                Emitted::Nothing => unreachable!("only an operation that gives a value is an operand"),
             },
         }
     }
@@ -143,9 +143,9 @@ impl Emitter<'_, '_> {
         self.enter(next, self.is_rare);
     }
 
-    fn step(&mut self, step: &Op) -> Option<ir::Value> {
+    fn emit(&mut self, op: &Op) -> Option<ir::Value> {
         let width = |bytes: usize| Type::int_with_byte_size(bytes as u16).unwrap_or(I64);
-        match *step {
+        match *op {
             Op::Argument(_) => {}
             Op::Load { base, offset, bytes } => {
                 let base = self.word(base);

@@ -34,7 +34,7 @@ pub(crate) struct Call {
     pub function: usize,
     /// Its context.
     pub context: Value,
-    /// They are stored a word apart, in room for [`ROOM`](Self::ROOM).
+    /// They are stored in every other word, in room for [`ROOM`](Self::ROOM).
     pub arguments: Vec<Value>,
 }
 

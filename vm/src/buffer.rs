@@ -71,10 +71,6 @@ impl<T: Copy + Default> Stack<T> {
         [start + offset_of!(Self, room.address), start + offset_of!(Self, length), start + offset_of!(Self, capacity)]
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.length == 0
-    }
-
     pub fn len(&self) -> usize {
         self.length
     }

@@ -34,7 +34,7 @@ fn range_of(kind: Option<Type>) -> Range {
     }
 }
 
-/// The function writes back those of its first registers that its caller reads.
+/// The function writes back those of its first registers that its caller reads, and may spoil an ability's inputs.
 pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Result<Translation, &'static str> {
     if code.size() > MOST_INSTRUCTIONS {
         return Err(TOO_LARGE);
@@ -72,6 +72,7 @@ pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Resul
 /// and a store into an input that has been read keeps the loads alive.
 fn fetch_target<'g>(translator: &mut Translator<'g, '_>, target: Sym<'g>, frame: Sym<'g>) {
     const MOST: usize = 4;
+    const IS_PLACE: usize = 2;
     let (code, layout) = (translator.code, &translator.program.layout);
     let drained = layout.damage.iter().map(|pool| pool.column).filter(|_| !code.deals.is_empty());
     let read = code.function.code.iter().filter_map(|instr| match *instr {
@@ -82,7 +83,7 @@ fn fetch_target<'g>(translator: &mut Translator<'g, '_>, target: Sym<'g>, frame:
     });
     for column in drained.chain(read).take(MOST) {
         let cell = translator.load_cell(target, column);
-        translator.store(frame, 16, 8, cell);
+        translator.store(frame, 8 * IS_PLACE, 8, cell);
     }
 }
 

@@ -6,7 +6,7 @@ pub(crate) use super::vector::LANES;
 use super::vector::{self, In, Row};
 use crate::math::{self, Binary};
 use crate::state::{Header, NONE, Slot, State, Store, VARIES};
-use crate::{Batch, Id, UnitId, format::Relation, link::Program, machine::answer, semantics::Question};
+use crate::{Batch, FactId, Id, UnitId, format::Relation, link::Program, machine::answer, semantics::Question};
 
 /// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
 const CACHED_SLOTS: usize = 1 << 15;
@@ -162,7 +162,8 @@ vectorized! {
                 Op::Ask(question, who) => ask(out, program, state, question, slots(who)),
                 Op::Fact(fact, whose) => {
                     let ordered = [Who::Actor, if kernel.relation.is_some() { Who::Target } else { Who::Actor }];
-                    let given = chunk.batch.fact_columns().filter(|given| given.0.index() as u16 == fact && whose == ordered).last();
+                    let is_given = |own: &(FactId, _)| own.0.index() as u16 == fact && whose == ordered;
+                    let given = chunk.batch.fact_columns().filter(is_given).last();
                     match (given, state.facts.ready[usize::from(fact)].uniform) {
                         (Some((_, answers)), _) => {
                             let held = |answer: i64| answer.clamp(-math::STORED_LIMIT, math::STORED_LIMIT);
@@ -230,7 +231,7 @@ fn turn_away_large(products: &mut Row, flags: &mut Row) {
     }
 }
 
-/// Starts fetching what some later orders will read. Spread among the steps, it goes on while they compute.
+/// Starts fetching what some later orders will read. Spread among the operations, it overlaps with them.
 #[inline(never)]
 fn fetch_ahead(state: &State, kernel: &Kernel, chunk: &Chunk<'_>, start: usize, count: usize) {
     for who in [Who::Actor, Who::Target] {

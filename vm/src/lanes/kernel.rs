@@ -1,4 +1,4 @@
-//! A kernel: an ability as steps over rows of lanes, with what to commit afterwards.
+//! A kernel: an ability as operations over rows of lanes, with what to commit afterwards.
 
 use crate::{format::Reg, format::Relation, link::Column, math::Binary, math::Compound, semantics::Question};
 use crate::{semantics::Routine, state::Header, symbolic::Value, types::Verdict};
@@ -33,7 +33,7 @@ impl Who {
     }
 }
 
-/// What a step does with its operands `a`, `b`, `c` and `d`.
+/// What an operation does with its operands `a`, `b`, `c` and `d`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Op {
     /// Stands for one of the fixed rows.

@@ -1,4 +1,4 @@
-//! From an ability to its kernel: tracing it, dropping what isn't used, fusing steps and giving each a row.
+//! From an ability to its kernel: tracing it, dropping what isn't used, fusing operations and giving each a row.
 
 use super::{kernel::*, paths::walk, profile::Archetypes, profile::Profile, tracer::Traced, tracer::Tracer};
 use crate::link::{Liveness, Program, Uses};
@@ -74,7 +74,7 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
     if fits && kernel.constants.len() <= 256 { Ok(kernel) } else { Err("it does too much") }
 }
 
-/// The values that are read after the last step, each with whether a whole row of it is.
+/// The values that are read after the last operation, each with whether a whole row of it is.
 fn results(kernel: &mut Kernel) -> impl Iterator<Item = (&mut Value, bool)> {
     let writes = kernel.writes.iter_mut().flat_map(|write| [&mut write.old, &mut write.new]);
     let actions = kernel.actions.iter_mut().flat_map(|action| action.words.iter_mut().chain([&mut action.is_wanted]));
@@ -90,24 +90,24 @@ fn results(kernel: &mut Kernel) -> impl Iterator<Item = (&mut Value, bool)> {
 type Fused = (Op, [Value; 4]);
 type Schedule = Vec<(usize, Fused)>;
 
-/// The steps that the results and the flags need, last first, and how often each node is used.
+/// The operations that the results and the flags need, last first, and how often each node is used.
 fn needed(graph: &Graph<Traced>, results: &[Value], is_single: impl Fn(usize) -> bool) -> (Schedule, Vec<usize>) {
-    let (mut steps, mut uses) = (Vec::new(), vec![0; graph.nodes.len()]);
+    let (mut schedule, mut uses) = (Vec::new(), vec![0; graph.nodes.len()]);
     results.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
     for (index, node) in graph.nodes.iter().enumerate().rev() {
         if uses[index] > 0 || matches!(node, Node::Other((Op::Flag, _))) {
-            let step = fuse(graph, node, &|value| value.node().is_some_and(&is_single));
-            step.1.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
-            steps.push((index, step));
+            let fused = fuse(graph, node, &|value| value.node().is_some_and(&is_single));
+            fused.1.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
+            schedule.push((index, fused));
         }
     }
-    (steps, uses)
+    (schedule, uses)
 }
 
 fn schedule(kernel: &mut Kernel, graph: &Graph<Traced>) {
     let wanted: Vec<Value> = results(kernel).map(|result| *result.0).collect();
     let (_, uses) = needed(graph, &wanted, |_| false);
-    let (steps, mut uses_left) = needed(graph, &wanted, |node| uses[node] == 1);
+    let (schedule, mut uses_left) = needed(graph, &wanted, |node| uses[node] == 1);
     let (mut rows, mut constants) = (vec![FLAGS; graph.nodes.len()], std::mem::take(&mut kernel.constants));
     let new_row = |constants: &mut Vec<_>, constant| {
         constants.push(constant);
@@ -121,7 +121,7 @@ fn schedule(kernel: &mut Kernel, graph: &Graph<Traced>) {
     };
     // The fewer the rows, the more of them stay in the nearest cache.
     let mut free = Vec::new();
-    for (node, (op, values)) in steps.into_iter().rev() {
+    for (node, (op, values)) in schedule.into_iter().rev() {
         rows[node] = match op {
             Op::Fixed(row) => row,
             Op::Flag => FLAGS,
@@ -143,7 +143,7 @@ fn schedule(kernel: &mut Kernel, graph: &Graph<Traced>) {
     (kernel.constants, kernel.filled) = (constants, filled);
 }
 
-/// A node's step, which takes in the nodes that it can do in the same pass. Sums must have no other use.
+/// A node's operation, which takes in the nodes that it can do in the same pass. Sums must have no other use.
 fn fuse(graph: &Graph<Traced>, node: &Node<Traced>, is_single: &impl Fn(Value) -> bool) -> Fused {
     use Value::Const;
     let binary = |value| if let Some(&Node::Binary(op, a, b)) = graph.node(value) { Some((op, a, b)) } else { None };

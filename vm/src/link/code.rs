@@ -103,7 +103,7 @@ impl Code {
         Self { role, frame, deals: deals.collect(), order, has_loops, function }
     }
 
-    /// The longest of its lists, for the engines that leave a large function alone.
+    /// A measure of its size, for the engines that leave a large function alone.
     pub fn size(&self) -> usize {
         let Function { code, tables, makes, .. } = &self.function;
         let parts = tables.iter().map(|table| table.bands.len()).chain(makes.iter().map(|make| make.with.len()));

@@ -62,7 +62,8 @@ impl<'a, D: Driver> Machine<'a, D> {
     fn skip_order(&mut self, ability: Option<u16>, verdict: Verdict) -> Flow {
         self.work.in_head = false;
         self.work.lists.truncate(0);
-        let (entry, ability) = self.work.queue.running().zip(ability).ok_or(Stop::Refused(verdict))?;
+        let running = self.work.queue.chain(self.work.queue.taken).next();
+        let (entry, ability) = running.zip(ability).ok_or(Stop::Refused(verdict))?;
         self.log(EventKind::Skipped, entry.unit, |_, actor| Entry::new(ability, actor, verdict.0, 0));
         self.spend(0)
     }

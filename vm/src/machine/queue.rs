@@ -119,11 +119,6 @@ impl Queue {
         self.taken == self.entries.len()
     }
 
-    /// The entry that is running, unless that is the root's own block.
-    pub fn running(&self) -> Option<&Entry> {
-        self.chain(self.taken).next()
-    }
-
     /// Every entry of this root, and how many of them have been taken.
     pub fn entries(&self) -> (&[Entry], usize) {
         (&self.entries, self.taken)

@@ -15,12 +15,12 @@ pub enum Callee {
 #[repr(C)]
 struct Arguments<'a> {
     callee: &'a Callee,
-    /// Every other word, since two that were stored apart stall if they are loaded as one.
+    /// In every other word, since loading two separate stores as one stalls. Those that the callee lacks are garbage.
     words: [[i64; 2]; Routine::MOST_ARGUMENTS],
 }
 
-/// The address of a C function of the machine and every other word of an array: the address of a [`Callee`], and room for
-/// [`Routine::MOST_ARGUMENTS`]. It gives a routine's result as [`encode`] does.
+/// The address of a C function of the machine and an array. Every other word of that is the address of a [`Callee`], and
+/// then room for [`Routine::MOST_ARGUMENTS`]. It gives a routine's result as [`encode`] does.
 pub fn call_address(callee: Callee) -> usize {
     // The usual ones get functions of their own, which needn't dispatch or save what only the others use.
     macro_rules! functions {
@@ -29,7 +29,7 @@ pub fn call_address(callee: Callee) -> usize {
             match callee {$($($kind)* => {
                 extern "C" fn own(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
                     catching(machine, |machine| match *arguments.callee {
-                        $($kind)* => call(machine, $($kind)*, &arguments.words.map(|[_, word]| word)),
+                        $($kind)* => call(machine, $($kind)*, &arguments.words.each_ref().map(|pair| pair[1])),
                         _ => unreachable!("this function is for another callee"),
                     })
                 }

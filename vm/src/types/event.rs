@@ -76,6 +76,7 @@ pub enum Event {
 /// The tags of some damage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tags {
+    /// A whole word, like the rest of an event.
     pub(crate) stamp: u64,
     pub(crate) set: IdSet,
 }

@@ -77,8 +77,14 @@ impl<'a> Order<'a> {
 }
 
 /// The text of a failed `requires`; read it with [`Bundle::reason`](crate::Bundle::reason).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Reason(u64);
+
+impl fmt::Debug for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reason").field("stamp", &(self.0 >> 32)).field("index", &(self.0 as u16)).finish()
+    }
+}
 
 impl Reason {
     pub(crate) fn new(stamp: u32, index: u16) -> Self {

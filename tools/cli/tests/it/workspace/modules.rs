@@ -1,4 +1,4 @@
-//! Which modules of one folder of a crate use which. It reads tokens and not syntax, to see into macros and the grammar.
+//! Which modules of a folder use which. It reads tokens and not syntax, to see into macros and the grammar.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
