@@ -9,8 +9,8 @@ use cranelift_codegen::ir::{
 };
 use cranelift_frontend::{FunctionBuilder, Variable};
 use ledger_vm::{
-    math::{Binary, ONE, RESULT_LIMIT, ROUNDER, Range},
-    native::{Node, Value},
+    math::{self, Binary, ONE, RESULT_LIMIT, ROUNDER, Range},
+    native::{Graph, Node, Value},
 };
 
 use crate::{
@@ -31,7 +31,7 @@ enum Emitted {
 
 struct Emitter<'a, 'b> {
     builder: &'a mut FunctionBuilder<'b>,
-    ranges: &'a [Range],
+    graph: &'a Graph<Op>,
     emitted: Vec<Emitted>,
     blocks: HashMap<usize, Block>,
     variables: HashMap<usize, Variable>,
@@ -46,14 +46,13 @@ pub(crate) fn function(
     builder: &mut FunctionBuilder<'_>,
     arguments: [ir::Value; 2],
     trampoline: FuncRef,
-    nodes: &[Node<Op>],
-    ranges: &[Range],
+    graph: &Graph<Op>,
 ) {
     let room =
         builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 16 * Call::ROOM as u32, 3));
     let (emitted, blocks, variables) = Default::default();
-    let mut emitter = Emitter { builder, ranges, emitted, blocks, variables, trampoline, room, is_rare: false };
-    for (node, is_needed) in nodes.iter().zip(needed(nodes)) {
+    let mut emitter = Emitter { builder, graph, emitted, blocks, variables, trampoline, room, is_rare: false };
+    for (node, is_needed) in graph.nodes.iter().zip(needed(&graph.nodes)) {
         let emitted = match *node {
             _ if !is_needed => Emitted::Nothing,
             Node::Binary(op, a, b) => emitter.binary(op, a, b),
@@ -69,15 +68,7 @@ pub(crate) fn function(
     }
 }
 
-// These take their arguments as every `Call` leaves them: in every other word.
-extern "C" fn product(_: usize, &[a, _, b]: &[i64; 3]) -> i64 {
-    Binary::Product.apply(a, b)
-}
-
-extern "C" fn ratio(_: usize, &[a, _, b]: &[i64; 3]) -> i64 {
-    Binary::Ratio.apply(a, b)
-}
-
+/// It takes its operands as every [`Call`] leaves them: in every other word.
 #[allow(improper_ctypes_definitions, reason = "native code only passes the pointer on")]
 extern "C" fn call_rust(function: fn(i64, i64) -> i64, &[a, _, b]: &[i64; 3]) -> i64 {
     function(a, b)
@@ -86,13 +77,6 @@ extern "C" fn call_rust(function: fn(i64, i64) -> i64, &[a, _, b]: &[i64; 3]) ->
 impl Emitter<'_, '_> {
     fn constant(&mut self, value: i64) -> ir::Value {
         self.builder.ins().iconst(I64, value)
-    }
-
-    fn range(&self, value: Value) -> Range {
-        match value {
-            Value::Const(value) => value.into(),
-            Value::Node(node) => self.ranges[node],
-        }
     }
 
     fn comparison(&self, value: Value) -> Option<(IntCC, Value, Value)> {
@@ -204,6 +188,11 @@ impl Emitter<'_, '_> {
         self.builder.inst_results(call)[0]
     }
 
+    fn call_rust(&mut self, function: fn(i64, i64) -> i64, a: ir::Value, b: ir::Value) -> ir::Value {
+        let function = self.constant(function as usize as i64);
+        self.call(call_rust as *const () as usize, function, &[a, b])
+    }
+
     /// What `usual` gives, unless it jumps to the block that it is handed; then what `rare` does.
     fn usually(
         &mut self,
@@ -239,13 +228,13 @@ impl Emitter<'_, '_> {
             (Binary::Xor, Some((condition, a, b)), Value::Const(1)) => {
                 return Emitted::Comparison(condition.complement(), a, b);
             }
-            (Binary::Xor, None, Value::Const(1)) if Range::CONDITION.covers(self.range(left)) => {
+            (Binary::Xor, None, Value::Const(1)) if Range::CONDITION.covers(self.graph.range(left)) => {
                 return Emitted::Comparison(IntCC::Equal, left, Value::Const(0));
             }
             _ => {}
         }
-        let (a, b, constant) = (self.word(left), self.word(right), self.range(right).low);
-        let is_natural = self.range(left).low >= 0 && constant >= 0;
+        let (a, b, constant) = (self.word(left), self.word(right), self.graph.range(right).low);
+        let is_natural = self.graph.range(left).low >= 0 && constant >= 0;
         let ins = self.builder.ins();
         Emitted::Word(match op {
             Binary::Add => ins.iadd(a, b),
@@ -266,10 +255,7 @@ impl Emitter<'_, '_> {
             Binary::Product => self.product(a, b, is_natural),
             Binary::Ratio => self.ratio(a, b),
             Binary::Root => self.root(a),
-            Binary::Call(function) => {
-                let function = self.constant(function as usize as i64);
-                self.call(call_rust as *const () as usize, function, &[a, b])
-            }
+            Binary::Call(function) => self.call_rust(function, a, b),
         })
     }
 
@@ -290,7 +276,7 @@ impl Emitter<'_, '_> {
             let (product, one) = (own.checked_product(a, b, overflow), own.constant(ONE));
             if is_natural { own.builder.ins().udiv(product, one) } else { own.builder.ins().sdiv(product, one) }
         };
-        self.usually(usual, |own| own.call(product as *const () as usize, a, &[a, b]))
+        self.usually(usual, |own| own.call_rust(math::mul, a, b))
     }
 
     fn ratio(&mut self, a: ir::Value, b: ir::Value) -> ir::Value {
@@ -302,7 +288,7 @@ impl Emitter<'_, '_> {
             let scaled = own.builder.ins().imul_imm_s(a, ONE);
             own.builder.ins().sdiv(scaled, b)
         };
-        self.usually(usual, |own| own.call(ratio as *const () as usize, a, &[a, b]))
+        self.usually(usual, |own| own.call_rust(math::div, a, b))
     }
 
     fn root(&mut self, square: ir::Value) -> ir::Value {

@@ -59,7 +59,7 @@ impl Functions {
                 None => translate(&self.program, self.program.code(index as u32), &[])?,
             };
             let emit = |builder: &mut FunctionBuilder<'_>, arguments, trampoline| {
-                emit::function(builder, arguments, trampoline, &translation.nodes, &translation.ranges);
+                emit::function(builder, arguments, trampoline, &translation.graph);
             };
             let (address, memory) = Memory::new(&self.isa, emit).ok_or("Cranelift or the system refused it")?;
             // SAFETY: `Memory` has compiled a function of this signature.

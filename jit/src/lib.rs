@@ -29,7 +29,7 @@ use cranelift_codegen::{
 };
 use ledger_vm::Bundle;
 
-/// When a function is compiled, which takes a millisecond or two.
+/// When a function is compiled, which takes a few milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warmup {

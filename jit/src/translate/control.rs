@@ -4,8 +4,8 @@ use ledger_vm::{
     format::{Aim, Instr, Reg, Type, input},
     math::{Range, Word},
     native::{
-        Aimed, Callee, Code, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Node, Program, Role, Stop, Uses,
-        admit, step,
+        Aimed, Callee, Code, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop, Uses, admit,
+        step,
     },
 };
 
@@ -18,8 +18,7 @@ const MOST_NODES: usize = 50_000;
 const TOO_LARGE: &str = "it is too large";
 
 pub(crate) struct Translation {
-    pub nodes: Vec<Node<Op>>,
-    pub ranges: Vec<Range>,
+    pub graph: Graph<Op>,
     /// They must outlive the code.
     #[allow(clippy::vec_box, reason = "they must not move")]
     pub callees: Vec<Box<Callee>>,
@@ -64,8 +63,7 @@ pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Resul
     walked.map_err(|_| TOO_LARGE)?;
     translator.finish();
     let callees = translator.callees;
-    let Graph { nodes, ranges, .. } = graph.into_inner();
-    Ok(Translation { nodes, ranges, callees })
+    Ok(Translation { graph: graph.into_inner(), callees })
 }
 
 /// Loads the cells that an order may need of its target, so that their cache misses overlap. Cranelift has no prefetch,

@@ -82,7 +82,8 @@ impl Bundle {
     /// bundle's.
     pub fn reason(&self, reason: Reason) -> Option<&str> {
         let (index, program) = (reason.to_bits() as u16, &self.program);
-        Some(program.catalog.reasons.get(usize::from(index)).filter(|_| reason == Reason::new(program.stamp, index))?)
+        let text = program.catalog.reasons.get(usize::from(index))?;
+        (reason == Reason::new(program.stamp, index)).then_some(text.as_str())
     }
 
     /// What an ability must be aimed at.

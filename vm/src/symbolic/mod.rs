@@ -4,6 +4,5 @@
 mod graph;
 mod inlining;
 
-pub use graph::{Graph, Known, Symbol};
-pub use graph::{Node, Value};
+pub use graph::{Graph, Known, Node, Symbol, Value};
 pub use inlining::{Inliner, inline_rewrites};
