@@ -101,7 +101,11 @@ impl<T: Copy + Default> Stack<T> {
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.push_if(true, item, |own| own.set_capacity(2 * own.capacity + 16));
+        self.push_if(true, item, Self::grow);
+    }
+
+    pub fn grow(&mut self) {
+        self.set_capacity(2 * self.capacity + 16);
     }
 
     pub fn truncate(&mut self, length: usize) {

@@ -200,7 +200,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
             Routine::Reject => return Ok(self.reject()),
             Routine::EndQuery => return Ok(self.end_query()),
             Routine::Settle(_) | Routine::Die => Range::CONDITION,
-            Routine::Make(_) | Routine::Random => Range::UNIT,
+            Routine::Make(_) | Routine::Random | Routine::Farther(_) => Range::UNIT,
             _ => Range::NUMBER,
         };
         Ok(self.run(routine, arguments, range))

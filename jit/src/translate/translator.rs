@@ -3,7 +3,7 @@
 //! Generated code makes no bounds checks. It relies on these:
 //!
 //! - The verifier has seen to it that a unit register holds a slot of the world, and that every index is in its list.
-//! - A world has a header for each slot, and `stride` cells, no fewer, for each of its program's columns.
+//! - A world has a header for each slot, and a cell for each in each of its program's columns.
 //! - An address that has been loaded is forgotten after any routine that could move what it points to.
 
 use std::cell::RefCell;
@@ -94,9 +94,9 @@ impl<'g, 'p> Translator<'g, 'p> {
     }
 
     fn cell_address(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
-        let cells = self.load_once(self.machine, offsets::CELLS, 8, Range::ANY);
-        let stride = self.load_once(self.machine, offsets::STRIDE, 8, Range::ANY);
-        cells.plus(stride.times(i64::from(column)).plus(unit).shift_left(3))
+        let columns = self.load_once(self.machine, offsets::COLUMNS, 8, Range::ANY);
+        let at = usize::from(column) * offsets::COLUMN_SIZE + offsets::CELLS;
+        self.load_once(columns, at, 8, Range::ANY).plus(unit.shift_left(3))
     }
 
     pub fn load_cell(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
@@ -261,5 +261,5 @@ impl<'g, 'p> Translator<'g, 'p> {
 fn leaves_units_alone(routine: Routine) -> bool {
     use Routine::*;
     matches!(routine, Rewrite(..) | Announce(..) | With(_) | Act(..) | Query(_) | QueryNear(_) | Next | Count | Random)
-        || matches!(routine, Roll | CheckSteps | Fact(_))
+        || matches!(routine, Roll | CheckSteps | Fact(_) | QueryLazily(_) | CountRelated(_) | Farther(_))
 }

@@ -149,7 +149,8 @@ impl TransitionSystem {
         world.clone_from(&self.first);
         self.explorer.patches.load(self.first.state(), &snapshot.words);
         self.explorer.patches.write_to(world.state_mut());
-        self.spend(4 + (self.first.state().cells.len() / 64 + snapshot.words.len() / 4) as u64)
+        let cells = self.first.state().cells.iter().map(|column| column.len()).sum::<usize>();
+        self.spend(4 + (cells / 64 + snapshot.words.len() / 4) as u64)
     }
 
     /// Takes an operation's first root, with its triggers, down every path.

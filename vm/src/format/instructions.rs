@@ -266,6 +266,10 @@ instructions! {
         131 Pure Registers ValueBand { value: Number, table: Bounds } "As `ValueTable` with no jump.";
         132 Pure Registers Pick { to: out Number, a: Number, b: Number, less: Number, rest: Number }
             "`to = if a < b then less else rest`.";
+        133 Loop ReadsMembers QueryLazily { relation: Relation } "As `Query`, but a large world lists no unit yet.";
+        134 Loop ReadsMembers CountRelated { to: out Number, relation: Relation } "`Count`, after `QueryLazily`.";
+        135 Loop ReadsMembers ScanNearest { unit: out Unit, exit: Label, best: Unit, around: Place, relation: Relation }
+            "As `Scan`, but while `best` is `none` it lists more units, the nearest to `around` first.";
     }
 }
 

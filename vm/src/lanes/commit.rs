@@ -1,6 +1,6 @@
 //! The second half of the lanes' work: carrying out, in order, what they have decided.
 
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 use arrayvec::ArrayVec;
 
@@ -9,7 +9,7 @@ use super::kernel::{
 };
 use super::{decide::Lanes, vector::LANES, vector::Row};
 use crate::semantics::{Engine, Flow, Routine};
-use crate::state::{NONE, Slot, State, Store};
+use crate::state::{Slot, State, Store};
 use crate::{Outcome, draws, format::input, machine::Block, machine::LiveMachine, math::NO_PLACE, symbolic::Value};
 
 impl Lanes {
@@ -65,21 +65,28 @@ impl Lanes {
 
     #[inline(never)]
     fn write_each<const N: usize, const STREAM: bool>(&self, state: &mut State, of: &[Write], at: usize) -> usize {
+        // Two writes may share a column.
+        let (mut columns, mut rest, mut next) = ([&[] as &[Cell<i64>]; N], state.cells.iter_mut(), 0);
+        while let Some(column) = of.iter().map(|own| usize::from(own.column)).filter(|&own| own >= next).min() {
+            let cells = rest.nth(column - next).map_or(&[][..], |own| Cell::from_mut(&mut own[..]).as_slice_of_cells());
+            columns.iter_mut().zip(of).filter(|own| usize::from(own.1.column) == column).for_each(|own| *own.0 = cells);
+            next = column + 1;
+        }
         // If there are fewer writes than `N`, the last is simply made again.
         let writes: [_; N] = std::array::from_fn(|index| {
-            let Write { who, column, old, new } = of[index.min(of.len() - 1)];
-            (state.cell_index(NONE, column), &self.slots[who as usize].0, self.row(old), self.row(new))
+            let Write { who, old, new, .. } = of[index.min(of.len() - 1)];
+            (columns[index.min(of.len() - 1)], &self.slots[who as usize].0, self.row(old), self.row(new))
         });
         let (flags, streams, actors) = (&self.rows[FLAGS].0, &self.rows[STREAMS].0, &self.slots[0].0);
-        let (headers, cells) = (&mut state.headers[..], &mut state.cells[..]);
+        let headers = &mut state.headers[..];
         for lane in at..LANES {
             let stream = STREAM.then(|| &mut headers[actors[lane] as usize].stream);
-            let at = writes.map(|(column, slots, ..)| column + slots[lane] as usize);
+            let at = writes.map(|(cells, slots, ..)| &cells[slots[lane] as usize]);
             let changes = stream.as_ref().map_or(0, |stream| **stream as i64 ^ streams[lane]);
             if at
                 .iter()
                 .zip(writes)
-                .fold(flags[lane] | changes, |changes, (&at, own)| changes | cells[at] ^ own.2[lane])
+                .fold(flags[lane] | changes, |changes, (cell, own)| changes | cell.get() ^ own.2[lane])
                 != 0
             {
                 return lane;
@@ -87,7 +94,7 @@ impl Lanes {
             if let Some(stream) = stream {
                 *stream = stream.wrapping_add(draws::ROOT_STEP);
             }
-            at.iter().zip(writes).for_each(|(&at, own)| cells[at] = own.3[lane]);
+            at.iter().zip(writes).for_each(|(cell, own)| cell.set(own.3[lane]));
         }
         LANES
     }
@@ -95,8 +102,7 @@ impl Lanes {
     fn write_actors(&self, state: &mut State, writes: &[Write], lanes: Range<usize>) {
         let first = self.slots[0].0[0];
         for write in writes {
-            let at = state.cell_index(first, write.column);
-            state.cells[at..][lanes.clone()].copy_from_slice(&self.row(write.new)[lanes.clone()]);
+            state.cells[usize::from(write.column)][first as usize..][lanes.clone()].copy_from_slice(&self.row(write.new)[lanes.clone()]);
         }
         for header in &mut state.headers[first as usize..][lanes] {
             header.stream = header.stream.wrapping_add(draws::ROOT_STEP);

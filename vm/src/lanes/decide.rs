@@ -153,7 +153,7 @@ vectorized! {
                 }
                 Op::Traits(who, word) => load_traits(out, program, word, row(who.rows()[2])),
                 Op::Cell(who, column) => {
-                    let cells = &state.cells[state.cell_index(NONE, column)..][..state.headers.len()];
+                    let cells = &state.cells[usize::from(column)][..];
                     match cells[slots(who)[0] as usize..].first_chunk() {
                         Some(run) if lanes.are_runs[who as usize] => *out = *run,
                         _ => load(out, cells, slots(who)),
@@ -238,7 +238,7 @@ fn fetch_ahead(state: &State, kernel: &Kernel, chunk: &Chunk<'_>, start: usize, 
         let Some(units) = chunk.units(who).get(start..start + count) else { return };
         units.iter().for_each(|unit| prefetch(&state.headers, unit.slot() as usize));
         for &(_, column) in kernel.loads.iter().filter(|own| own.0 == who) {
-            let cells = &state.cells[state.cell_index(NONE, column)..];
+            let cells = &state.cells[usize::from(column)];
             units.iter().for_each(|unit| prefetch(cells, unit.slot() as usize));
         }
     }

@@ -4,7 +4,9 @@
 mod code;
 mod flow;
 mod footprint;
+mod fusing;
 mod hooks;
+mod indexing;
 mod layout;
 mod liveness;
 mod optimize;
@@ -15,6 +17,7 @@ pub use code::{Code, Cost, DealSite, OrderSite};
 pub use flow::*;
 pub use footprint::Writes;
 pub use hooks::{Hooks, Owner, Rewriting};
+pub use indexing::{Indexed, Indexing, MOST_GROUPS};
 pub use layout::{Column, Layout, LinkAt, Max, PoolLayout, Settles, constant_result};
 pub use liveness::{Liveness, Uses};
 pub use program::Program;

@@ -13,9 +13,9 @@
 //! 6  End
 //! ```
 
-use super::{layout::Layout, liveness::Liveness, liveness::Uses};
-use crate::format::{Ability, Access, Class, Constant, Function, Instr, Operand, Reg, Type};
-use crate::verify::Role;
+use super::{fusing::Fuser, fusing::new_register, layout::Layout, liveness::Liveness, liveness::Uses};
+use crate::format::{Ability, Access, Class, Function, Instr, Operand, Reg, Type, input};
+use crate::{hashing::QuickMap, verify::Role};
 
 /// The most instructions that are run for bands that weren't entered.
 const MOST_SPECULATED: usize = 12;
@@ -29,25 +29,35 @@ pub(super) fn optimize(function: &mut Function, layout: &Layout, role: Role, abi
             *instr = Instr::Cell { to, unit, column: layout.pools[usize::from(pool)].column };
         }
     }
-    // The caller of these reads their registers after they end, which liveness doesn't know.
-    if function.code.len() > LONGEST || matches!(role, Role::Script { .. } | Role::Before) {
+    if function.code.len() > LONGEST {
         return;
     }
+    // The caller reads these registers after the end, which liveness doesn't know.
+    let outputs = match role {
+        Role::Script { parameters } => parameters + 1,
+        Role::Before => input::AMOUNT + 1,
+        _ => 0,
+    };
     let live = Liveness::new(function, ability, function.registers.len(), Uses::All, |_| true);
-    let mut is_label = vec![false; function.code.len()];
-    function.code.iter().for_each(|instr| function.visit_labels(instr, |label| is_label[label] = true));
+    let mut jumps_to = vec![0; function.code.len()];
+    function.code.iter().for_each(|instr| function.visit_labels(instr, |label| jumps_to[label] += 1));
     let (old, mut code, mut lines) = (function.code.clone(), Vec::new(), Vec::new());
+    let mut fuser = Fuser { function, live: &live, jumps_to: &jumps_to, outputs };
+    let mut fused: QuickMap<usize, Vec<Instr>> = (0..old.len()).filter_map(|pc| fuser.fuse(pc)).flatten().collect();
     let mut moved_to = Vec::with_capacity(old.len());
     for (pc, &instr) in old.iter().enumerate() {
         moved_to.push(code.len() as u16);
         match (code.last().copied(), instr) {
             (Some(Instr::Apart { to, a, b }), Instr::Reach { distance, within })
-                if to == distance && to != within && !is_label[pc] && !live.contains(pc as u16 + 1, to) =>
+                if to == distance && to != within && jumps_to[pc] == 0 && !live.contains(pc as u16 + 1, to) =>
             {
                 code.pop();
                 code.push(Instr::InRange { a, b, within });
             }
-            _ => code.extend(merge_bands(function, &live, instr).unwrap_or_else(|| vec![instr])),
+            _ => {
+                let merged = || if outputs == 0 { merge_bands(function, &live, instr) } else { None };
+                code.extend(fused.remove(&pc).or_else(merged).unwrap_or_else(|| vec![instr]));
+            }
         }
         lines.resize(code.len(), function.lines[pc]);
     }
@@ -56,12 +66,6 @@ pub(super) fn optimize(function: &mut Function, layout: &Layout, role: Role, abi
         |instr: &Instr| instr.map_operands(|kind, value| if kind == Operand::Label { moved(value) } else { value });
     (function.code, function.lines) = (code.iter().map(relabel).collect(), lines);
     function.tables.iter_mut().flat_map(|table| &mut table.bands).for_each(|band| band.label = moved(band.label));
-}
-
-/// A register past the constants, which starts as 0.
-fn new_register(function: &mut Function) -> Reg {
-    function.constants.push(Constant { kind: Type::Number, value: 0 });
-    (function.registers.len() + function.constants.len() - 1) as Reg
 }
 
 /// A band that begins with a `Deal`: the instructions that work out its amount, and the `Deal` itself.
@@ -95,11 +99,11 @@ fn merge_bands(function: &mut Function, live: &Liveness, instr: Instr) -> Option
         return None;
     }
 
-    let (zero, picked) = (new_register(function), new_register(function));
+    let (zero, picked) = (new_register(function, Type::Number), new_register(function, Type::Number));
     let (value, entry) = match instr {
         Instr::ValueTable { value, .. } => (value, Instr::ValueBand { value, table }),
         _ => {
-            let to = new_register(function);
+            let to = new_register(function, Type::Number);
             (to, Instr::DrawBand { to, size: instr.values()[0], table })
         }
     };
@@ -147,7 +151,7 @@ fn speculate(function: &mut Function, lead: &[Instr], result: Reg, code: &mut Ve
         };
         let twin = code.iter().find_map(|earlier| earlier.written().find(|&to| writing(to) == *earlier));
         let to = twin.unwrap_or_else(|| {
-            let to = new_register(function);
+            let to = new_register(function, Type::Number);
             code.push(writing(to));
             to
         });

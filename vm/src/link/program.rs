@@ -1,13 +1,14 @@
 //! A verified catalog with all that is derived from it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::hooks::{Hooks, Owner, Rewriting};
+use super::indexing::Indexing;
 use super::layout::{Column, Layout, PoolLayout};
 use super::{code::Code, code::Form, flow::Analysis, rules::RuleSet, rules::classify};
 use crate::format::names::{self, Names};
-use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Instr, Status, When};
-use crate::math::{self, Range};
+use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Status, When};
+use crate::math::Range;
 use crate::verify::verify_catalog;
 use crate::{Error, Id, Kind, hashing::absorb_bytes, types::IdSet, types::TagsId, verify::Role};
 
@@ -45,12 +46,10 @@ pub struct Program {
     pub status_hooks: Hooks,
     /// The events that any rule watches.
     pub watched: Hooks,
-    /// For each event, how far its farthest watcher sees.
-    pub watch_reach: [i64; When::Died as usize + 1],
+    /// Each world shares it.
+    pub indexing: Arc<Indexing>,
     /// Whether no statement can set off a block or a query, so that code takes only its own steps.
     pub is_quiet: bool,
-    /// A typical range of the catalog's range queries and watchers, if it has any.
-    pub typical_reach: Option<i64>,
     derived: Box<[Derived]>,
 }
 
@@ -68,11 +67,6 @@ impl Program {
             Owner::Statuses => classify(&mut status_rules, rewriting),
         });
         let all_rules = || archetype_rules.iter().chain(&status_rules);
-        let mut watch_reach = [0; When::Died as usize + 1];
-        for watch in all_rules().flat_map(|rules| &rules.watches) {
-            let reach = &mut watch_reach[watch.hook.when as usize];
-            *reach = watch.within.unwrap_or(math::FAR).max(*reach);
-        }
         let traits_width =
             (2 + catalog.abilities.len().div_ceil(64)).min(MOST_TRAITS / catalog.archetypes.len().max(1));
         let of_names = names::fingerprint(&catalog, &Kind::ALL);
@@ -89,9 +83,8 @@ impl Program {
             hooks: all_rules().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
             status_hooks: status_rules.iter().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
             watched: all_rules().map(|rules| rules.watched).fold(Hooks::NONE, Hooks::or),
-            watch_reach,
+            indexing: Arc::new(Indexing::new(&catalog, &layout)),
             is_quiet: is_quiet(&catalog),
-            typical_reach: typical_reach(&catalog),
             derived: roles.into_iter().map(derived).collect(),
             archetype_rules,
             status_rules,
@@ -236,19 +229,4 @@ fn is_quiet(catalog: &Catalog) -> bool {
         }
         when => matches!(when, When::TurnStart | When::TurnEnd),
     })
-}
-
-fn typical_reach(catalog: &Catalog) -> Option<i64> {
-    /// Stands in for a range that isn't constant. The grid adapts to the ranges that are really asked for.
-    const GUESS: i64 = 4 * math::ONE;
-    let of_queries = catalog.functions.iter().flat_map(|function| {
-        function.code.iter().filter_map(|instr| match *instr {
-            Instr::QueryNear { within, .. } => Some(function.constant(within).map_or(GUESS, |reach| reach.value)),
-            _ => None,
-        })
-    });
-    let of_watchers = catalog.all_rules().flat_map(|rules| &rules.watches).filter_map(|watch| watch.within);
-    let mut reaches: Vec<i64> = of_queries.chain(of_watchers).collect();
-    reaches.sort_unstable();
-    reaches.get(reaches.len() / 2).copied()
 }

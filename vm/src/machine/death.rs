@@ -15,10 +15,14 @@ impl<D: Driver> Machine<'_, D> {
     /// save it.
     pub(super) fn die(&mut self, unit: Slot, killer: Slot) -> Flow<bool> {
         let Some(life) = self.program.layout.damage.last() else { return Ok(false) };
-        if self.work.dying == unit || !self.store.is_alive(unit) {
+        if !self.store.is_alive(unit) {
+            return Ok(false);
+        } else if self.work.dying == unit {
+            self.store.note_life(unit);
             return Ok(false);
         }
         if self.has_before(When::BeforeDied, unit) {
+            self.store.note_life(unit);
             self.work.dying = unit;
             if self.run_before((When::BeforeDied, None), [unit, killer], 0)?.is_none() {
                 let amount = self.store.cell(unit, life.column).max(math::ONE);
@@ -57,6 +61,8 @@ impl<D: Driver> Machine<'_, D> {
         }
         self.store.set_header(unit, Header { life: Life::Alive, ..header });
         self.note(EventKind::Revived, unit);
-        write_pool(self, (life, unit.into()), 0, amount).map(drop)
+        write_pool(self, (life, unit.into()), 0, amount)?;
+        self.store.note_life(unit);
+        Ok(())
     }
 }

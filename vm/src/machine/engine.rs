@@ -85,6 +85,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Rewrite(rules, tags) => return self.rewrite_damage((rules, tags), [unit(0), unit(1)], word(2)),
             Routine::BeforeDamaged(tags) => return self.before_damaged(tags, unit(0), unit(1), word(2)),
             Routine::Settle(column) => return self.settle_readers(unit(0), column).map(i64::from),
+            Routine::NoteLife => self.store.note_life(unit(0)),
             Routine::Die => return self.die(unit(0), unit(1)).map(i64::from),
             Routine::Bury => self.bury(unit(0), unit(1))?,
             Routine::Announce(when, tags) => self.queue_answers(when, tags, unit(0), unit(1), word(2))?,
@@ -113,6 +114,9 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::QueryNear(relation) => {
                 self.open_query(unit(0), relation, Some(Area { around: word(1), within: word(2) }))?
             }
+            Routine::QueryLazily(relation) => self.open_lazily(unit(0), relation)?,
+            Routine::CountRelated(relation) => return Ok(self.count_related(unit(0), relation) as i64 * ONE),
+            Routine::Farther(relation) => return self.list_farther(unit(0), relation, word(1)).map(i64::from),
             Routine::Next => return Ok(self.work.lists.next().into()),
             Routine::Reject => self.work.lists.reject(),
             Routine::Count => return Ok(self.work.lists.members().len() as i64 * ONE),

@@ -46,6 +46,7 @@ impl<D: Driver> Machine<'_, D> {
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
         self.work.log.kinds = kinds;
         filled?;
+        self.store.note_life(unit);
         self.set_alarm(unit);
         Ok(unit)
     }
@@ -89,7 +90,9 @@ impl<D: Driver> Machine<'_, D> {
         self.store.set_header(unit, Header { generation: header.generation, stream: header.stream, ..Header::GONE });
         // Other links carry a generation and go stale by themselves. A side is a bare slot, to be quick to compare.
         if header.was_side {
-            for member in 1..self.store.slot_count() {
+            let mut members = Vec::new();
+            self.store.visit_members(unit, |member| members.push(member));
+            for member in members {
                 if self.store.header(member).side == unit {
                     self.store.set_header(member, Header { side: NONE, ..*self.store.header(member) });
                 }

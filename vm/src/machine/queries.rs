@@ -2,25 +2,10 @@
 
 use std::cell::Cell;
 
-use arrayvec::ArrayVec;
-
 use super::{Driver, Machine};
-use crate::state::{Area, NONE, Slot, Store};
-use crate::{format::Metric, format::Relation, link::Program, math::COORDINATE_LIMIT, math::NO_PLACE};
+use crate::state::{Area, NONE, Selection, Slot, Store};
+use crate::{buffer::Stack, format::Metric, format::Relation, link::Program, math::COORDINATE_LIMIT, math::NO_PLACE};
 use crate::{semantics::Engine, semantics::Flow, types::set_bits};
-
-#[inline(never)]
-pub(super) fn sort_by_serial(store: &impl Store, units: &mut [Slot]) {
-    /// Up to this many, counting who comes before each beats sorting, whose branches no CPU can predict.
-    const FEW: usize = 12;
-    if units.len() > FEW {
-        return units.sort_unstable_by_key(|&unit| store.serial(unit));
-    }
-    let keyed: ArrayVec<(u64, Slot), FEW> = units.iter().map(|&unit| (store.serial(unit), unit)).collect();
-    for &(serial, unit) in &keyed {
-        units[keyed.iter().filter(|other| other.0 < serial).count()] = unit;
-    }
-}
 
 /// Where a query looks. It doesn't branch on a unit, since no CPU can predict who is near or alive.
 struct Query<'a, D: Driver> {
@@ -30,22 +15,23 @@ struct Query<'a, D: Driver> {
 }
 
 impl<D: Driver> Query<'_, D> {
-    /// Lists its units in unit order, and says how many. `room` has a place for each slot.
+    /// Appends its units in unit order, and says how many.
     #[inline(never)]
-    fn find(self, side: Slot, relation: Relation, room: &mut [Slot]) -> usize {
-        let (store, cells, mut count) = (self.store, Cell::from_mut(&mut *room).as_slice_of_cells(), 0);
+    fn find(self, side: Slot, relation: Relation, units: &mut Stack<Slot>) -> usize {
+        let (store, start) = (self.store, units.len());
         if let Some(related) = store.related(relation, side) {
-            return self.keep_near(set_bits(related), cells);
+            let count = self.keep_near(set_bits(related), Cell::from_mut(units.room(64)).as_slice_of_cells());
+            units.keep(count);
+            return count;
         }
-        let in_order = store.visit_units(self.area, |unit| {
+        store.visit_units(Selection { relation, side, area: self.area }, |unit| {
             let header = store.header(unit);
-            cells[count].set(unit);
-            count += usize::from(header.is_alive() & relation.holds(side, header.side));
+            units.push_if(header.is_alive() & relation.holds(side, header.side), unit, Stack::grow);
         });
-        let count = self.keep_near(cells[..count].iter().map(Cell::get), cells);
-        if !in_order {
-            sort_by_serial(store, &mut room[..count]);
-        }
+        let found = Cell::from_mut(&mut units[start..]).as_slice_of_cells();
+        let count = self.keep_near(found.iter().map(Cell::get), found);
+        units.truncate(start + count);
+        store.sort(&mut units[start..]);
         count
     }
 
@@ -78,13 +64,41 @@ impl<D: Driver> Query<'_, D> {
 impl<D: Driver> Machine<'_, D> {
     #[inline(always)]
     pub(super) fn open_query(&mut self, holder: Slot, relation: Relation, area: Option<Area>) -> Flow {
-        area.iter().for_each(|area| self.store.expect_query(area.within));
+        self.store.expect_query(area.is_some());
         self.work.lists.open();
-        let (side, room) =
-            (self.store.header(holder).side, self.work.lists.units.room(self.store.slot_count() as usize));
-        let count = Query::<D> { program: self.program, store: &self.store, area }.find(side, relation, room);
-        self.work.lists.units.keep(count);
+        let (side, query) = (self.store.header(holder).side, Query::<D> { program: self.program, store: &self.store, area });
+        let count = query.find(side, relation, &mut self.work.lists.units);
         self.spend(count as i64)
+    }
+
+    /// Opens a query and takes its steps. It lists no unit if the store can count them and find the nearest.
+    #[inline(always)]
+    pub(super) fn open_lazily(&mut self, holder: Slot, relation: Relation) -> Flow {
+        let Some(count) = self.store.count(relation, self.store.header(holder).side) else {
+            return self.open_query(holder, relation, None);
+        };
+        self.work.lists.open();
+        self.spend(count as i64)
+    }
+
+    pub(super) fn count_related(&mut self, holder: Slot, relation: Relation) -> usize {
+        self.store.count(relation, self.store.header(holder).side).unwrap_or(self.work.lists.members().len())
+    }
+
+    /// Lists several times as many of the nearest units as the query has, and takes the first that is new.
+    pub(super) fn list_farther(&mut self, holder: Slot, relation: Relation, around: i64) -> Flow<Slot> {
+        let (listed, side) = (self.work.lists.members().len(), self.store.header(holder).side);
+        let wanted = self.count_related(holder, relation).min((4 * listed).max(1));
+        if wanted == listed {
+            return Ok(NONE);
+        }
+        let work = &mut *self.work;
+        self.store.find_nearest((relation, side), around, wanted, &mut work.nearest);
+        let mut nearest = std::mem::take(&mut work.nearest).into_sorted_vec();
+        nearest.drain(..).skip(listed).for_each(|(_, _, unit)| work.lists.units.push(unit));
+        work.nearest = nearest.into();
+        work.lists.innermost.cursor += listed;
+        Ok(work.lists.next())
     }
 
     pub(super) fn random_member(&mut self) -> Flow<Slot> {

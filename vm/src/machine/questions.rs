@@ -1,7 +1,7 @@
 //! The answer to each [`Question`].
 
 use crate::link::{Hooks, IdSet, Program, RuleSet};
-use crate::state::{Area, Held, Slot, Store};
+use crate::state::{Area, Held, Sighting, Slot, Store};
 use crate::{format::FunctionId, format::When, math::ONE, semantics::Question};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
@@ -36,7 +36,7 @@ fn is_heard(program: &Program, store: &impl Store, when: When, tags: &IdSet, sub
     let mut is_heard = store.header(subject).hooks.any(Hooks::on(when))
         && store.rules(program, subject).any(|(rules, _)| rules.answering(when, tags).next().is_some());
     let sight = Sight { program, store, when, subject };
-    sight.visit_watchers(|watcher| sight.visit_blocks(watcher, tags, |_, _| is_heard = true));
+    sight.visit_watchers(tags, |watcher| sight.visit_blocks(watcher, tags, |_, _| is_heard = true));
     is_heard
 }
 
@@ -49,20 +49,17 @@ pub(super) struct Sight<'a, S> {
 }
 
 impl<S: Store> Sight<'_, S> {
-    /// Visits at least the units that may see it, and says whether that was in unit order.
+    /// Visits at least the units that may see it, some perhaps twice.
     #[inline(always)]
-    pub fn visit_watchers(&self, mut visit: impl FnMut(Slot)) -> bool {
+    pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) {
         let Self { program, store, when, subject } = *self;
-        if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
-            return true;
+        if store.watched(program).any(Hooks::on(when)) && store.is_present(subject) {
+            store.visit_watchers(Sighting { when, tags: Some(tags), subject: Some(store.header(subject)) }, |unit| {
+                if unit != subject && store.is_alive(unit) {
+                    visit(unit);
+                }
+            });
         }
-        let area = Area { around: store.header(subject).place, within: program.watch_reach[when as usize] };
-        store.visit_watchers(area, |unit| {
-            let header = store.header(unit);
-            if area.contains(program.catalog.metric, header.place) && header.watches() && unit != subject {
-                visit(unit);
-            }
-        })
     }
 
     /// Visits the blocks with which `watcher` answers it, each with its status.

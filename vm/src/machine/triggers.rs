@@ -1,7 +1,7 @@
 //! The rules that answer events: queueing triggers, and running `before` blocks and damage rules.
 
 use super::queue::{Context, Outlives, Task};
-use super::{Driver, Machine, queries::sort_by_serial, questions::Sight};
+use super::{Driver, Machine, questions::Sight};
 use crate::format::When;
 use crate::link::{Hooks, IdSet, Owner, TagsId};
 use crate::semantics::{self, CANCELLED, Engine, Flow, Rewrite, rewritten};
@@ -50,9 +50,9 @@ impl<D: Driver> Machine<'_, D> {
         let (tags, sight) =
             (program.tags(tags, &self.own_tags), Sight { program, store, when, subject: context.subject });
         work.watchers.clear();
-        if !sight.visit_watchers(|unit| work.watchers.push(unit)) {
-            sort_by_serial(store, &mut work.watchers);
-        }
+        sight.visit_watchers(tags, |unit| work.watchers.push(unit));
+        work.watchers.sort_unstable_by_key(|&unit| store.serial(unit));
+        work.watchers.dedup();
         let mut queued = 0;
         for &unit in &work.watchers {
             // Many watchers with many blocks each would fill memory before their steps were counted.

@@ -1,7 +1,7 @@
 //! Everything that a root has in flight, in buffers that are kept from one root to the next.
 
 use super::{lists::Lists, queue::Queue};
-use crate::{format::Field, format::FunctionId, link::Code, log::Log, state::NONE, state::Slot};
+use crate::{format::Field, format::FunctionId, link::Code, log::Log, state::NONE, state::Nearest, state::Slot};
 
 /// The block at the top of the stack, where a forecast or a lane has left it to be taken up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,6 +137,7 @@ pub(crate) struct Work {
     /// How many events have run `before` blocks.
     pub(super) before_events: u32,
     pub(super) watchers: Vec<Slot>,
+    pub(super) nearest: Nearest,
     /// A panic of the game's, on its way through native code.
     pub panic: Option<std::sync::Mutex<Box<dyn std::any::Any + Send>>>,
 }

@@ -102,8 +102,10 @@ fn wide_ratio(a: i64, b: i64, divisor: i64) -> i64 {
 
 records! {
     /// How distance is measured.
+    #[derive(Default)]
     pub enum Metric {
         /// In a straight line.
+        #[default]
         0 => Euclidean,
         /// A diagonal step counts as one.
         1 => Chebyshev,

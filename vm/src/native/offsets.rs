@@ -10,8 +10,7 @@ macro_rules! at {
 
 // The machine. A list that grows has an address, a length and a capacity.
 pub const HEADERS: usize = at!(store.headers) + Buffer::<Header>::ADDRESS;
-pub const CELLS: usize = at!(store.cells) + Buffer::<i64>::ADDRESS;
-pub const STRIDE: usize = at!(store.stride);
+pub const COLUMNS: usize = at!(store.cells) + Buffer::<Buffer<i64>>::ADDRESS;
 pub const WATCHED: usize = at!(store.watched);
 pub const FACTS: usize = at!(store.facts.ready) + Buffer::<Ready>::ADDRESS;
 pub const JOURNAL: [usize; 3] = Stack::<[i64; 2]>::offsets(at!(store.journal.cells));
@@ -30,6 +29,10 @@ pub const LIST_SIZE: usize = size_of::<List>();
 pub const FIRST_MEMBER: usize = at!(work.0.lists.innermost.start);
 pub const NEXT_MEMBER: usize = at!(work.0.lists.innermost.cursor);
 pub const HAS_GAPS: usize = at!(work.0.lists.innermost.has_gaps);
+
+// A column.
+pub const COLUMN_SIZE: usize = size_of::<Buffer<i64>>();
+pub const CELLS: usize = Buffer::<i64>::ADDRESS;
 
 // A header.
 pub const HEADER_SIZE: usize = size_of::<Header>();

@@ -38,7 +38,7 @@ pub fn call_address(callee: Callee) -> usize {
         };
     }
     use {Callee::Question as Q, Callee::Routine as R, Routine::*};
-    functions!([R(Query(a))][R(QueryNear(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][Q(a)][R(a)])
+    functions!([R(Query(a))][R(QueryNear(a))][R(QueryLazily(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][Q(a)][R(a)])
 }
 
 #[inline(always)]

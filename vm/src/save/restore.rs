@@ -48,6 +48,7 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
         }
         world.run(|machine| machine.set_alarm(slot));
     }
+    world.state_mut().rebuild_index();
     Ok((world, patch))
 }
 

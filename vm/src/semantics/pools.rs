@@ -42,11 +42,15 @@ pub fn write_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, un
 
 /// Gives a living unit's pool what is `$new` for its `$old` amount, and checks for death.
 macro_rules! change_pool {
-    ($engine:ident, $pool:ident, $unit:ident, $killer:expr, |$old:ident| $new:expr) => {
+    ($engine:ident, $pool:ident, $unit:ident, $killer:expr, |$old:ident| $new:expr, $may_rise:literal) => {
         when!($engine, $engine.is_alive($unit), {
             let ($old, units) = ($engine.cell($unit, $pool.column), [$unit, $killer]);
             let new = $new;
-            when!($engine, write_pool($engine, ($pool, $unit), $old, new)?, {
+            let is_emptied = write_pool($engine, ($pool, $unit), $old, new)?;
+            if $may_rise && $pool.is_life {
+                $engine.seldom($old.is(0), 0.into(), |engine| engine.call(Routine::NoteLife, &[$unit]))?;
+            }
+            when!($engine, is_emptied, {
                 when!($engine, $engine.call(Routine::Die, &units)?, $engine.call(Routine::Bury, &units))
             })
         })
@@ -56,13 +60,13 @@ macro_rules! change_pool {
 /// Takes an amount that is already as the pool takes it.
 #[inline(always)]
 pub fn lower_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, by: W, killer: W) -> Flow {
-    change_pool!(engine, pool, unit, killer, |old| old.minus(by).at_least(0))
+    change_pool!(engine, pool, unit, killer, |old| old.minus(by).at_least(0), false)
 }
 
 pub fn raise_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, by: W) -> Flow {
-    change_pool!(engine, pool, unit, 0.into(), |old| old.plus(pool.portion(by)).at_most(pool_max(engine, unit, pool)))
+    change_pool!(engine, pool, unit, 0.into(), |old| old.plus(pool.portion(by)).at_most(pool_max(engine, unit, pool)), true)
 }
 
 pub fn set_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, to: W, killer: W) -> Flow {
-    change_pool!(engine, pool, unit, killer, |old| pool.portion(to).at_most(pool_max(engine, unit, pool)))
+    change_pool!(engine, pool, unit, killer, |old| pool.portion(to).at_most(pool_max(engine, unit, pool)), true)
 }

@@ -46,6 +46,8 @@ pub enum Routine {
     BeforeDamaged(TagsId),
     /// Unit: whether recomputing what reads this column has emptied its life pool.
     Settle(Column),
+    /// Unit. Its life pool is no longer empty.
+    NoteLife,
     /// Unit, killer: whether it is dead after its `before died` blocks.
     Die,
     /// Unit, killer. Announces a death and ends the unit's statuses.
@@ -82,6 +84,12 @@ pub enum Routine {
     Query(Relation),
     /// Holder, around, within.
     QueryNear(Relation),
+    /// Holder. Takes the query's steps, but may leave its units to `Farther`.
+    QueryLazily(Relation),
+    /// Holder: how many units such a query has, as a number.
+    CountRelated(Relation),
+    /// Holder, around. Lists more of such a query's units, and gives the nearest of those; `none` if there are no more.
+    Farther(Relation),
     /// The query's next unit; after the last, `none`, and it is ready for another pass.
     Next,
     Reject,

@@ -147,6 +147,21 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
                 frame.set(unit, member);
             }
         }
+        Instr::QueryLazily { relation } => {
+            run!(|engine, holder| engine.call(Routine::QueryLazily(Relation::from_operand(relation)), &[holder])?)
+        }
+        Instr::CountRelated { to, relation } => {
+            run!(to = |engine, holder| engine.call(Routine::CountRelated(Relation::from_operand(relation)), &[holder])?)
+        }
+        Instr::ScanNearest { unit, exit, best, around, relation } => {
+            let (best, of) = (frame.get(best), [frame.get(holder), frame.get(around)]);
+            let (engine, farther) = (frame.split().0, Routine::Farther(Relation::from_operand(relation)));
+            let member = engine.call(Routine::Next, &[])?;
+            let member = when!(engine, member.or(best).is(0), member, |engine| engine.call(farther, &of))?;
+            if !frame.jump_if(member.is(0), exit) {
+                frame.set(unit, member);
+            }
+        }
         Instr::Each { unit, exit } => {
             let member = frame.split().0.call(Routine::Next, &[])?;
             if !frame.jump_if(member.is(0), exit) {

@@ -2,25 +2,31 @@
 
 mod alarms;
 mod facts;
-mod grid;
+mod finding;
+mod growth;
+mod index;
 mod journal;
 mod roster;
 mod store;
 mod undo;
 mod unit;
 
+use std::sync::Arc;
+
 use alarms::Alarms;
 pub(crate) use facts::{Answers, Facts, Ready};
 pub use facts::{FactQuery, VARIES, pair_of};
-use grid::Grid;
+use growth::Growth;
+use index::Index;
+pub(crate) use index::Nearest;
 pub(crate) use journal::Journal;
 use journal::Undo;
 use roster::Roster;
-pub(crate) use store::{Area, Store};
+pub(crate) use store::{Area, Selection, Sighting, Store};
 pub use unit::Life;
 pub(crate) use unit::*;
 
-use crate::link::{Column, Hooks, Program};
+use crate::link::{Column, Hooks, Indexed, Indexing, Program};
 use crate::{buffer::Buffer, draws, format::Relation, hashing::absorb, limits};
 
 #[derive(Default)]
@@ -36,10 +42,9 @@ pub(crate) struct State {
     pub step_limit: u64,
     pub headers: Buffer<Header>,
     pub serials: Vec<u64>,
-    /// Column after column, each `stride` long.
-    pub cells: Buffer<i64>,
-    pub stride: usize,
-    pub columns: usize,
+    /// The columns, each with a cell for every slot and some to spare.
+    pub cells: Buffer<Buffer<i64>>,
+    growth: Growth,
     /// For each slot, an index into `extras`; 0 is shared and stays empty.
     extras_of: Vec<u32>,
     extras: Vec<Extras>,
@@ -51,26 +56,28 @@ pub(crate) struct State {
     in_order: bool,
     pub facts: Facts,
     pub journal: Journal,
-    grid: Grid,
+    indexing: Arc<Indexing>,
+    index: Index,
+    indexed: Indexed,
+    /// The unit that is being made, which the index hears of once it is whole.
+    being_made: Slot,
     roster: Roster,
     alarms: Alarms,
-    /// The living units that watch others, by slot.
-    watchers: Vec<Slot>,
-    /// The events that the rules watch for; and the same if there is a watcher, or else none.
-    watchable: Hooks,
+    /// The events that some living unit watches others for.
     pub watched: Hooks,
 }
 
 impl State {
     pub fn new(program: &Program, seed: u64) -> Self {
-        let mut state = Self { seed, columns: program.layout.columns, watchable: program.watched, ..Self::default() };
+        let mut state = Self { seed, indexing: program.indexing.clone(), ..Self::default() };
         (state.unit_limit, state.step_limit, state.in_order) = (limits::UNITS, limits::STEPS, true);
-        (state.facts, state.grid) = (Facts::new(program.catalog.facts.len()), Grid::new(program.typical_reach));
+        (state.facts, state.index) = (Facts::new(program.catalog.facts.len()), Index::new(&program.indexing));
+        state.cells = vec![Buffer::default(); program.layout.columns].into();
         state.first_generation = absorb(program.unit_salt, seed) as u32;
         // The slot of `none`, which has the game's own stream.
         state.headers = vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }].into();
         (state.serials, state.extras_of, state.extras) = (vec![0], vec![0], vec![Extras::default()]);
-        state.reserve(1);
+        state.reserve(7);
         state
     }
 
@@ -78,7 +85,7 @@ impl State {
     pub fn copy_from(&mut self, other: &Self) {
         (self.seed, self.clock, self.last_serial) = (other.seed, other.clock, other.last_serial);
         (self.unit_limit, self.step_limit) = (other.unit_limit, other.step_limit);
-        (self.stride, self.columns, self.in_order) = (other.stride, other.columns, other.in_order);
+        (self.growth, self.indexed, self.in_order) = (other.growth, other.indexed, other.in_order);
         self.headers.clone_from(&other.headers);
         self.serials.clone_from(&other.serials);
         self.cells.clone_from(&other.cells);
@@ -87,10 +94,9 @@ impl State {
         self.spare_extras.clone_from(&other.spare_extras);
         self.free.clone_from(&other.free);
         self.facts.copy_from(&other.facts);
-        self.grid.copy_from(&other.grid);
+        self.index.copy_from(&other.index);
         self.roster = other.roster;
         self.alarms.copy_from(&other.alarms);
-        self.watchers.clone_from(&other.watchers);
         (self.watched, self.first_generation) = (other.watched, other.first_generation);
         self.journal.checkpoint();
     }
@@ -109,38 +115,6 @@ impl State {
         *stream = stream.wrapping_add(draws::ROOT_STEP);
     }
 
-    /// Makes room for `slots` in all.
-    pub fn reserve(&mut self, slots: usize) {
-        if slots <= self.stride {
-            return;
-        }
-        // An odd number of cache lines, so that one unit's cells don't all compete for one cache set.
-        let stride = (slots.div_ceil(8) | 1) * 8;
-        let mut cells = vec![0; stride * self.columns];
-        let used = self.headers.len().min(self.stride);
-        for (column, room) in cells.chunks_exact_mut(stride).enumerate() {
-            room[..used].copy_from_slice(&self.cells[column * self.stride..][..used]);
-        }
-        (self.cells, self.stride) = (cells.into(), stride);
-        let more = stride - self.headers.len();
-        self.headers.edit(|headers| headers.reserve_exact(more));
-        self.serials.reserve_exact(more);
-        self.extras_of.reserve_exact(more);
-    }
-
-    /// Adds a slot that is gone and empty.
-    pub fn push_slot(&mut self, generation: u32) -> Slot {
-        let count = self.headers.len();
-        if count == self.stride {
-            // Growing by a fifth keeps the slack of a large world small.
-            self.reserve(count + (count / 5).max(8));
-        }
-        self.headers.edit(|headers| headers.push(Header { generation, ..Header::GONE }));
-        self.serials.push(0);
-        self.extras_of.push(0);
-        count as Slot
-    }
-
     /// Whether slot order is unit order.
     pub fn is_in_order(&self) -> bool {
         self.in_order
@@ -154,10 +128,6 @@ impl State {
 
     pub fn unit_count(&self) -> usize {
         self.headers.len() - 1 - self.free.len()
-    }
-
-    pub fn cell_index(&self, unit: Slot, column: Column) -> usize {
-        usize::from(column) * self.stride + unit as usize
     }
 
     fn extras(&self, unit: Slot) -> &Extras {
@@ -181,22 +151,21 @@ impl State {
         let old = std::mem::replace(&mut self.headers[unit as usize], header);
         self.roster.toggle(unit, &old);
         self.roster.toggle(unit, &header);
-        if header.place != old.place {
-            self.grid.relocate(&self.headers, unit, old.place);
-        }
-        if header.watches() != old.watches() {
-            match self.watchers.binary_search(&unit) {
-                Ok(at) => drop(self.watchers.remove(at)),
-                Err(at) => self.watchers.insert(at, unit),
-            }
-            self.watched = if self.watchers.is_empty() { Hooks::NONE } else { self.watchable };
+        if (header.life, header.side) != (old.life, old.side) {
+            self.reindex(unit);
+        } else if header.place != old.place {
+            self.index.relocate(unit, header.place, &self.serials);
         }
         old
     }
 
     #[inline(always)]
     fn put_status(&mut self, unit: Slot, status: u16, held: Option<Held>) -> Option<Held> {
-        put_sorted(&mut self.extras_mut(unit).statuses, |held| held.status, status, held)
+        let old = put_sorted(&mut self.extras_mut(unit).statuses, |held| held.status, status, held);
+        if self.indexing.of_status[usize::from(status)] != 0 {
+            self.reindex(unit);
+        }
+        old
     }
 
     fn put_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) -> Option<Timer> {
@@ -275,7 +244,7 @@ impl Store for State {
     }
 
     fn cell(&self, unit: Slot, column: Column) -> i64 {
-        self.cells[self.cell_index(unit, column)]
+        self.cells[usize::from(column)][unit as usize]
     }
 
     fn statuses(&self, unit: Slot) -> &[Held] {
@@ -295,31 +264,45 @@ impl Store for State {
     }
 
     fn related(&self, relation: Relation, side: Slot) -> Option<u64> {
-        (self.headers.len() <= roster::SMALL && self.in_order).then(|| self.roster.related(relation, side))
+        (!self.is_large() && self.in_order).then(|| self.roster.related(relation, side))
     }
 
     #[inline(always)]
-    fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
-        if area.is_some_and(|area| self.grid.visit(area, &mut visit)) {
-            return false;
-        }
-        for unit in 1..self.headers.len() {
-            visit(unit as Slot);
-        }
-        self.in_order
+    fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot)) {
+        self.visit_selected(selection, false, visit);
+    }
+
+    fn visit_members(&self, side: Slot, visit: impl FnMut(Slot)) {
+        self.visit_side(side, visit);
     }
 
     #[inline(always)]
-    fn visit_watchers(&self, area: Area, mut visit: impl FnMut(Slot)) -> bool {
-        /// Up to this many, asking each watcher is cheaper than asking the grid.
-        const FEW: usize = 24;
-        if self.watchers.len() > FEW && self.grid.visit(area, &mut visit) {
-            return false;
+    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) {
+        self.visit_groups(sighting, visit);
+    }
+
+    fn note_life(&mut self, unit: Slot) {
+        self.being_made = NONE;
+        self.reindex(unit);
+    }
+
+    #[inline(always)]
+    fn count(&mut self, relation: Relation, side: Slot) -> Option<usize> {
+        self.keep_indexed(Indexed::Sides);
+        self.is_large().then(|| self.index.count(relation, side) as usize)
+    }
+
+    fn find_nearest(&mut self, related: (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) {
+        self.search_nearest(related, around, wanted, to);
+    }
+
+    #[inline(always)]
+    fn sort(&self, units: &mut [Slot]) {
+        if !self.in_order || units.len() <= store::FEW_TO_SORT {
+            store::sort_by_serial(self, units);
+        } else if !units.is_sorted() {
+            self.sort_slots(units);
         }
-        for &unit in &self.watchers {
-            visit(unit);
-        }
-        self.in_order
     }
 
     #[inline(always)]
@@ -330,8 +313,7 @@ impl Store for State {
 
     #[inline(always)]
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
-        let index = self.cell_index(unit, column);
-        let old = std::mem::replace(&mut self.cells[index], value);
+        let old = std::mem::replace(&mut self.cells[usize::from(column)][unit as usize], value);
         self.journal.note_cell(unit, column, old);
     }
 
@@ -351,7 +333,8 @@ impl Store for State {
         }
         let reused = self.free.pop();
         let unit = reused.unwrap_or_else(|| self.push_slot(self.first_generation.wrapping_sub(1)));
-        self.in_order &= reused.is_none();
+        self.keep_indexed(self.indexing.wanted);
+        (self.in_order, self.being_made) = (self.in_order && reused.is_none(), unit);
         self.last_serial += 1;
         self.serials[unit as usize] = self.last_serial;
         let header = &mut self.headers[unit as usize];
@@ -376,8 +359,9 @@ impl Store for State {
         }
     }
 
-    fn expect_query(&mut self, within: i64) {
-        self.grid.adapt(&self.headers, within);
+    #[inline(always)]
+    fn expect_query(&mut self, has_area: bool) {
+        self.keep_indexed(if has_area { Indexed::Places } else { Indexed::Sides });
     }
 
     fn mark(&mut self, unit: Slot, column: Column, bit: i64) {

@@ -1,9 +1,11 @@
 //! What the interpreter needs from storage. The world is one store; a forecast's overlay on it is another.
 
-use super::journal::Journal;
+use arrayvec::ArrayVec;
+
+use super::{index::Nearest, journal::Journal};
 use super::unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer};
-use crate::link::{Column, Hooks, LinkAt, Program, RuleSet};
-use crate::{UnitId, format::Metric, format::Relation, math};
+use crate::link::{Column, Hooks, IdSet, LinkAt, Program, RuleSet};
+use crate::{UnitId, format::Metric, format::Relation, format::When, math};
 
 /// A disc in which a query looks.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,22 @@ impl Area {
     pub fn contains(self, metric: Metric, place: i64) -> bool {
         math::is_within(metric, self.around, place, self.within) != 0
     }
+}
+
+/// The units that a query asks for: those so related to a side, in the area if there is one.
+#[derive(Clone, Copy)]
+pub(crate) struct Selection {
+    pub relation: Relation,
+    pub side: Slot,
+    pub area: Option<Area>,
+}
+
+/// An event that others may watch, as far as it is known.
+#[derive(Clone, Copy)]
+pub(crate) struct Sighting<'a> {
+    pub when: When,
+    pub tags: Option<&'a IdSet>,
+    pub subject: Option<&'a Header>,
 }
 
 type Rules<'p, 's> = (&'p RuleSet, Option<&'s Held>);
@@ -37,10 +55,14 @@ pub(crate) trait Store {
     fn born(&self, unit: Slot) -> i64;
     /// The world's answer about two units that aren't gone.
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64;
-    /// Visits at least every unit in the area, each once, and says whether that was in unit order.
-    fn visit_units(&self, area: Option<Area>, visit: impl FnMut(Slot)) -> bool;
-    /// As `visit_units`, but need only visit the units that watch others.
-    fn visit_watchers(&self, area: Area, visit: impl FnMut(Slot)) -> bool;
+    /// Visits at least the selected units that a query would list, each once.
+    fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot));
+    /// Visits at least the units whose side this is, living or dead.
+    fn visit_members(&self, side: Slot, visit: impl FnMut(Slot));
+    /// Visits at least the units that watch for such an event, some perhaps twice.
+    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot));
+    /// Sees to it that queries find a unit just if it has something in its life pool, after that has changed.
+    fn note_life(&mut self, unit: Slot);
 
     fn set_header(&mut self, unit: Slot, header: Header);
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64);
@@ -53,14 +75,24 @@ pub(crate) trait Store {
     fn release(&mut self, _unit: Slot) {}
     /// Something of the unit falls due at `tick`.
     fn wake_at(&mut self, _unit: Slot, _tick: i64) {}
-    /// A query of this range is coming.
-    fn expect_query(&mut self, _within: i64) {}
+    /// A query is coming.
+    fn expect_query(&mut self, _has_area: bool) {}
     /// Sets a bit that no rule reads.
     fn mark(&mut self, _unit: Slot, _column: Column, _bit: i64) {}
 
     /// A bit for each living unit that is so related to those of a side, if that is at hand and in unit order.
     fn related(&self, _: Relation, _side: Slot) -> Option<u64> {
         None
+    }
+    /// How many units a query with no `within` lists, if that and the nearest can be told without visiting them.
+    fn count(&mut self, _: Relation, _side: Slot) -> Option<usize> {
+        None
+    }
+    /// Finds the `wanted` nearest of the units that it has [counted](Self::count).
+    fn find_nearest(&mut self, _: (Relation, Slot), _around: i64, _wanted: usize, _to: &mut Nearest) {}
+    /// Puts distinct units in unit order.
+    fn sort(&self, units: &mut [Slot]) {
+        sort_by_serial(self, units);
     }
     /// The events that some unit may be watching others for.
     fn watched(&self, program: &Program) -> Hooks {
@@ -152,5 +184,20 @@ pub(crate) trait Store {
             Some(held) => (&program.status_rules[usize::from(held.status)], Some(held)),
             None => (own, None),
         })
+    }
+}
+
+/// Up to this many units, counting who comes before each beats sorting, whose branches no CPU can predict.
+pub(super) const FEW_TO_SORT: usize = 12;
+
+#[inline(never)]
+pub(super) fn sort_by_serial(store: &(impl Store + ?Sized), units: &mut [Slot]) {
+    if units.len() > FEW_TO_SORT {
+        // Several sides' units come as a run for each, which this sort merges.
+        return units.sort_by_key(|&unit| store.serial(unit));
+    }
+    let keyed: ArrayVec<(u64, Slot), FEW_TO_SORT> = units.iter().map(|&unit| (store.serial(unit), unit)).collect();
+    for &(serial, unit) in &keyed {
+        units[keyed.iter().filter(|other| other.0 < serial).count()] = unit;
     }
 }

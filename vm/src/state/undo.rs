@@ -24,10 +24,16 @@ impl State {
     /// Puts everything back as it was at the root's start or last checkpoint.
     #[cold]
     pub fn undo(&mut self) {
-        for cell in self.journal.cells.drain().iter().rev() {
-            let (unit, column) = unpack(cell);
-            self.cells[usize::from(column) * self.stride + unit as usize] = cell[1];
+        self.being_made = NONE;
+        for at in (0..self.journal.cells.len()).rev() {
+            let cell = self.journal.cells[at];
+            let (unit, column) = unpack(&cell);
+            let undone = std::mem::replace(&mut self.cells[usize::from(column)][unit as usize], cell[1]);
+            if self.indexing.life == Some(column) && (undone == 0 || cell[1] == 0) {
+                self.reindex(unit);
+            }
         }
+        self.journal.cells.truncate(0);
         let mut created = Vec::new();
         while let Some(undo) = self.journal.others.pop() {
             match undo {

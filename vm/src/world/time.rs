@@ -99,7 +99,7 @@ impl World {
         if !self.state().is_alive(unit) {
             return Ok(overruns);
         }
-        let listeners = self.state().header(unit).hooks.or(self.bundle.program.watched);
+        let listeners = self.state().header(unit).hooks.or(self.state().watched);
         if listeners.any(Hooks::on(When::TurnEnd)) {
             let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_end(unit)));
             self.report(flow, unit, &mut overruns);

@@ -11,7 +11,7 @@ use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
 use crate::format::{Access, Aim, At, FunctionId, Instr, Reg, Rules, Type, When, input};
 use crate::link::{Hooks, Program, Writes, own_steps};
 use crate::math::{self, ONE};
-use crate::state::{Area, NONE, Slot, State, Store};
+use crate::state::{NONE, Sighting, Slot, State, Store};
 use crate::{limits, machine::Task};
 
 /// The units in a function's first registers.
@@ -303,12 +303,11 @@ impl<'a> EffectBounds<'a> {
 
     fn watchers(&mut self, when: When, subject: Slot, other: Slot) -> Option<u64> {
         let (base, mut total) = (self.base, Some(0u64));
-        let around = self.if_unmoved(subject).map(|unit| base.header(unit).place);
-        let within = around.map_or(math::FAR, |_| self.program.watch_reach[when as usize]);
+        let sighting = Sighting { when, tags: None, subject: self.if_unmoved(subject).map(|unit| base.header(unit)) };
         let mut add = |bounds: &mut Self, holder: Slot| {
             total = total.and_then(|sum| sum.checked_add(bounds.watcher(when, Parties { holder, other, subject })?));
         };
-        base.visit_watchers(Area { around: around.unwrap_or(math::NO_PLACE), within }, |unit| add(self, unit));
+        base.visit_watchers(sighting, |unit| add(self, unit));
         for at in 0..self.seen.watchers.len() {
             let unit = self.seen.watchers[at];
             add(self, unit);

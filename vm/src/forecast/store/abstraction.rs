@@ -47,7 +47,7 @@ pub(crate) enum Since {
 pub(crate) struct Seen {
     /// Each unit, a status with blocks that it has been given, and the source.
     pub statuses: Vec<(Slot, u16, Slot)>,
-    /// The units whose place or side has changed.
+    /// The units whose place or side has changed, or that have been revived.
     pub moved: Vec<Slot>,
     /// The units that have come to watch others.
     pub watchers: Vec<Slot>,

@@ -2,8 +2,8 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
-use crate::link::{Column, Hooks, Program};
-use crate::state::{Area, Cooldown, Header, Held, Slot, State, Store, Timer, put_sorted};
+use crate::link::{Column, Program};
+use crate::state::{Cooldown, Header, Held, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
 use crate::{FactId, Id, Number, math};
 
 /// An order's actor and target, and its facts about them.
@@ -24,12 +24,6 @@ impl Overlay<'_> {
 
     fn is_made(&self, unit: Slot) -> bool {
         unit >= self.base.slot_count()
-    }
-
-    /// Whether a unit that has never moved is outside the area, which can be told without reading its header.
-    fn is_outside(&self, unit: Slot, area: Area) -> bool {
-        let place = self.base.header(unit).place;
-        !self.abstraction.is_exact() && !area.contains(self.program.catalog.metric, place)
     }
 }
 
@@ -86,12 +80,12 @@ impl Store for Overlay<'_> {
         }
     }
 
-    fn visit_units(&self, area: Option<Area>, mut visit: impl FnMut(Slot)) -> bool {
+    fn visit_units(&self, selection: Selection, mut visit: impl FnMut(Slot)) {
         let seen = &self.abstraction.seen;
         let skipped = if self.abstraction.is_at_query.take() { &self.abstraction.skipped[..] } else { &[] };
         let (scans_left, mut scans) = (self.patches.scans_left.get(), 0);
         if scans_left == Some(0) {
-            return true;
+            return;
         }
         let mut visit = |unit| {
             scans += 1;
@@ -99,33 +93,33 @@ impl Store for Overlay<'_> {
                 visit(unit);
             }
         };
-        let in_order = self.base.visit_units(area, |unit| {
-            if area.is_none() || !seen.has_moved(unit) {
+        // Work that was left out may have filled an empty life pool, so the query has to read those too.
+        self.base.visit_selected(selection, true, |unit| {
+            if !seen.has_moved(unit) {
                 visit(unit);
             }
         });
-        let moved = if area.is_some() { &seen.moved[..] } else { &[] };
-        moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
+        seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
         self.patches.scans_left.set(scans_left.map(|left| left.saturating_sub(scans)));
-        in_order && moved.is_empty()
     }
 
-    fn visit_watchers(&self, area: Area, mut visit: impl FnMut(Slot)) -> bool {
-        let changed = &self.abstraction.seen.watchers;
-        let in_order = self.base.visit_watchers(area, |unit| {
-            let watches = self.base.header(unit).hooks.any(Hooks::WATCHES);
-            if watches && changed.binary_search(&unit).is_err() && !self.is_outside(unit, area) {
-                visit(unit);
-            }
-        });
-        changed.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
-        in_order && changed.is_empty()
+    fn visit_members(&self, side: Slot, mut visit: impl FnMut(Slot)) {
+        self.base.visit_members(side, &mut visit);
+        self.abstraction.seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
     }
+
+    fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) {
+        self.base.visit_watchers(sighting, &mut visit);
+        self.abstraction.seen.watchers.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
+    }
+
+    fn note_life(&mut self, _: Slot) {}
 
     fn set_header(&mut self, unit: Slot, header: Header) {
         let old = std::mem::replace(&mut self.patch(unit).header, header);
         let has_moved = (old.place, old.side) != (header.place, header.side);
-        if has_moved && !self.is_made(unit) {
+        // The world's queries pass its dead by, so one that is revived counts as having moved.
+        if (has_moved || (header.is_alive() && !old.is_alive())) && !self.is_made(unit) {
             insert_sorted(&mut self.abstraction.seen.moved, unit);
         }
         // The world finds its watchers by their places there, so one that has moved must be listed too.
@@ -143,6 +137,9 @@ impl Store for Overlay<'_> {
         let (base, rules) = (self.base, &self.program.status(status).rules);
         if let Some(held) = held.filter(|_| !rules.hooks.is_empty() || !rules.watches.is_empty()) {
             insert_sorted(&mut self.abstraction.seen.statuses, (unit, status, held.source as Slot));
+            if !rules.watches.is_empty() {
+                insert_sorted(&mut self.abstraction.seen.watchers, unit);
+            }
         }
         put_sorted(self.patch(unit).statuses_mut(base), |held| held.status, status, held);
     }

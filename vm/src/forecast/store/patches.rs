@@ -285,6 +285,7 @@ impl Patches {
             if patch.has_cooldowns {
                 state.extras_mut(patch.unit).cooldowns.clone_from(&patch.cooldowns);
             }
+            state.note_life(patch.unit);
         }
     }
 

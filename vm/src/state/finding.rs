@@ -1,0 +1,153 @@
+//! Keeping the indexes in step with the units, and asking them.
+
+use smallvec::SmallVec;
+
+use super::index::{Entry, Index, Nearest, Standing};
+use super::store::{Area, Selection, Sighting, Store};
+use super::unit::{Life, NONE, Slot};
+use super::{State, roster::SMALL};
+use crate::{format::Relation, link::Indexed, math, types::set_bits};
+
+/// Up to this many units, trying each is quicker than searching by place.
+const FEW: u32 = 8;
+
+impl State {
+    /// Whether it has too many slots for the roster. Only then are its units indexed, but for its watchers.
+    pub fn is_large(&self) -> bool {
+        self.headers.len() > SMALL
+    }
+
+    /// Has a large world keep these indexes from now on.
+    #[inline(always)]
+    pub fn keep_indexed(&mut self, wanted: Indexed) {
+        if self.is_large() && self.indexed < wanted {
+            self.indexed = wanted;
+            self.rebuild_index();
+        }
+    }
+
+    /// For a world whose units have been written directly.
+    #[cold]
+    pub fn rebuild_index(&mut self) {
+        self.indexed = if self.is_large() { self.indexed.max(self.indexing.wanted) } else { self.indexed };
+        self.index = Index::new(&self.indexing);
+        self.watched = self.indexing.events(0);
+        (1..self.slot_count()).for_each(|unit| self.reindex(unit));
+    }
+
+    /// Follows any change to a unit's life, side or watching.
+    #[inline(always)]
+    pub fn reindex(&mut self, unit: Slot) {
+        if (self.indexed != Indexed::Nothing || !self.indexing.groups.is_empty()) && unit != self.being_made {
+            self.update_entry(unit);
+        }
+    }
+
+    #[inline(never)]
+    fn update_entry(&mut self, unit: Slot) {
+        let (header, indexing) = (self.headers[unit as usize], &*self.indexing);
+        let standing = match header.life {
+            Life::Alive if indexing.life.is_none_or(|life| self.cell(unit, life) > 0) => Some(Standing::Listed),
+            Life::Alive => Some(Standing::Hollow),
+            Life::Dead => Some(Standing::Dead),
+            Life::Gone => None,
+        };
+        let (standing, mut crowds) = (standing.filter(|_| self.indexed >= Indexed::Sides), 0);
+        if header.is_alive() {
+            crowds = standing.filter(|_| self.indexed == Indexed::Places).map_or(0, |own| 1 << own.crowd());
+            crowds |= indexing.of_archetype[usize::from(header.archetype)];
+            self.statuses(unit).iter().for_each(|held| crowds |= indexing.of_status[usize::from(held.status)]);
+        }
+        let occupied = self.index.occupied();
+        self.index.update(unit, Entry { place: header.place, side: header.side, crowds, standing }, &self.serials);
+        if self.index.occupied() != occupied {
+            self.watched = indexing.events(self.index.occupied());
+        }
+    }
+
+    /// [`Store::visit_units`]. A forecast also needs the `hollow`: those alive with an empty life pool.
+    #[inline(always)]
+    pub fn visit_selected(&self, selection: Selection, hollow: bool, mut visit: impl FnMut(Slot)) {
+        let Selection { relation, side, area } = selection;
+        if !self.is_large() || self.indexed == Indexed::Nothing {
+            return (1..self.slot_count()).for_each(visit);
+        }
+        // From `FAR` on, units with no place are in the area too.
+        let is_placed = self.indexed == Indexed::Places && area.is_some_and(|area| area.within < math::FAR);
+        for standing in [Standing::Listed, Standing::Hollow].into_iter().take(1 + usize::from(hollow)) {
+            if is_placed && (standing == Standing::Hollow || self.index.count(relation, side) > FEW) {
+                self.index.visit_crowd(standing.crowd(), selection, &mut visit);
+            } else {
+                self.index.visit_roll(standing, relation, side, &mut visit);
+            }
+        }
+    }
+
+    /// [`Store::visit_members`].
+    pub fn visit_side(&self, side: Slot, mut visit: impl FnMut(Slot)) {
+        if self.indexed == Indexed::Nothing {
+            return (1..self.slot_count()).for_each(visit);
+        }
+        for standing in [Standing::Listed, Standing::Hollow, Standing::Dead] {
+            self.index.visit_roll(standing, Relation::Ally, side, &mut visit);
+        }
+    }
+
+    /// [`Store::visit_watchers`].
+    #[inline(always)]
+    pub fn visit_groups(&self, Sighting { when, tags, subject }: Sighting<'_>, mut visit: impl FnMut(Slot)) {
+        for number in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
+            let group = self.indexing.groups[number as usize];
+            if tags.is_some_and(|tags| !tags.admits(group.tag)) {
+                continue;
+            }
+            let selection = subject.map_or(Selection { relation: Relation::Any, side: NONE, area: None }, |subject| {
+                let area = group.within.map(|within| Area { around: subject.place, within });
+                Selection { relation: group.relation, side: subject.side, area }
+            });
+            self.index.visit_crowd(number as usize, selection, &mut |unit| {
+                let header = &self.headers[unit as usize];
+                let is_near = selection.area.is_none_or(|area| area.contains(self.indexing.metric, header.place));
+                if is_near && selection.relation.holds(selection.side, header.side) {
+                    visit(unit);
+                }
+            });
+        }
+    }
+
+    /// [`Store::find_nearest`].
+    pub fn search_nearest(&mut self, (relation, side): (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) {
+        self.keep_indexed(Indexed::Places);
+        let metric = self.indexing.metric;
+        to.clear();
+        if around != math::NO_PLACE && self.index.count(relation, side) > FEW {
+            self.index.find_nearest((relation, side), (metric, around), &self.serials, wanted, to);
+        }
+        if to.len() < wanted {
+            to.clear();
+            self.index.visit_roll(Standing::Listed, relation, side, &mut |unit| {
+                let header = self.header(unit);
+                if relation.holds(side, header.side) {
+                    to.push((math::distance(metric, around, header.place), self.serial(unit), unit));
+                }
+                if to.len() > wanted {
+                    to.pop();
+                }
+            });
+        }
+    }
+
+    /// Sorts distinct units by their slots.
+    pub(super) fn sort_slots(&self, units: &mut [Slot]) {
+        let words = self.headers.len().div_ceil(64);
+        if units.len() < words / 4 {
+            return units.sort_unstable();
+        }
+        let mut bits = SmallVec::<[u64; 128]>::from_elem(0, words);
+        units.iter().for_each(|&unit| bits[unit as usize / 64] |= 1 << (unit % 64));
+        let mut units = units.iter_mut();
+        for (first, &word) in (0..).step_by(64).zip(&bits) {
+            set_bits(word).zip(&mut units).for_each(|(bit, unit)| *unit = first + bit);
+        }
+    }
+}
