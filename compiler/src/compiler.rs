@@ -1,10 +1,10 @@
 //! What the compiler is asked, and what it answers. `driver` does the compiling.
 
-use std::{fmt, io, path::PathBuf};
+use std::{fmt, io, path::PathBuf, sync::Arc};
 
-use ledger_vm::{Number, format::Catalog};
+use ledger_vm::Number;
 
-use crate::{Diagnostics, Files, symbols::Symbol};
+use crate::{Diagnostics, Files, sharing::Catalogs, sharing::NamedCatalog, symbols::Symbol};
 
 /// Compiles catalogs and plays that it reads from a [`Files`].
 ///
@@ -21,6 +21,7 @@ use crate::{Diagnostics, Files, symbols::Symbol};
 pub struct Compiler<'f> {
     pub(crate) files: &'f dyn Files,
     pub(crate) options: Options,
+    pub(crate) catalogs: Option<&'f Catalogs>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +35,8 @@ pub(crate) struct Options {
 impl<'f> Compiler<'f> {
     /// A compiler that optimises and overrides nothing.
     pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, options: Options { optimize: true, index: false, constants: Vec::new(), bases: Vec::new() } }
+        let options = Options { optimize: true, index: false, constants: Vec::new(), bases: Vec::new() };
+        Self { files, options, catalogs: None }
     }
 
     /// Turns optimisation on or off. The rules mean the same either way, down to their steps and draws.
@@ -61,6 +63,13 @@ impl<'f> Compiler<'f> {
         self.options.index = index;
         self
     }
+
+    /// Takes a play's catalog from these if it is among them, and adds it if not. Its symbols then stay in
+    /// [`Compiled::catalog`].
+    #[doc(hidden)]
+    pub fn sharing(self, catalogs: &'f Catalogs) -> Self {
+        Self { catalogs: Some(catalogs), ..self }
+    }
 }
 
 /// What a run of the compiler found.
@@ -76,32 +85,15 @@ pub struct Compiled<T> {
     /// Each declaration and each use of a name, by file and then by place, if they were asked for.
     #[doc(hidden)]
     pub symbols: Vec<Symbol>,
+    /// For a play file, the catalog that it names.
+    #[doc(hidden)]
+    pub catalog: Option<Arc<NamedCatalog>>,
 }
 
 impl<T> Compiled<T> {
     /// What was built, or else the diagnostics.
     pub fn into_result(self) -> Result<T, Diagnostics> {
         self.output.ok_or(self.diagnostics)
-    }
-}
-
-/// A compiled catalog.
-#[derive(Clone, Debug)]
-pub struct Build {
-    pub(crate) catalog: Catalog,
-    pub(crate) bytes: Vec<u8>,
-}
-
-impl Build {
-    /// Its `.lbc` file, which the VM loads.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// What those bytes hold.
-    #[doc(hidden)]
-    pub fn catalog(&self) -> &Catalog {
-        &self.catalog
     }
 }
 

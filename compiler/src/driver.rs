@@ -1,6 +1,6 @@
 //! Runs the passes in order.
 
-use std::path::Path;
+use std::{cell::OnceCell, path::Path, sync::Arc};
 
 use bumpalo::Bump;
 use ledger_vm::{Bundle, format::Catalog};
@@ -13,6 +13,7 @@ use crate::{
     model::PlayFile,
     play,
     session::Session,
+    sharing::NamedCatalog,
     syntax::{
         Dialect, Head, Pos,
         ast::{Line, Name, Node},
@@ -24,48 +25,57 @@ impl Compiler<'_> {
     /// Compiles a `.ledger` file and what it includes.
     pub fn catalog(&self, path: impl AsRef<Path>) -> Result<Compiled<Build>, Error> {
         let (arena, path) = (Bump::new(), path.as_ref());
-        let (mut session, bytes) = open(self, &arena, path)?;
+        let (bytes, mut session) = (read(self, path)?, open(self, &arena, path));
         let build = build(self, &mut session, path, &bytes)?;
-        Ok(session.finish(Some(build)))
+        Ok(session.finish(Some(build), None))
     }
 
     /// Compiles a `.play` file and its catalog.
     #[doc(hidden)]
     pub fn play(&self, path: impl AsRef<Path>) -> Result<Compiled<PlayFile>, Error> {
-        let (arena, path) = (Bump::new(), path.as_ref());
-        let (mut session, bytes) = open(self, &arena, path)?;
+        let (arena, path, named, blank) = (Bump::new(), path.as_ref(), OnceCell::new(), Catalog::default());
+        let (bytes, mut session) = (read(self, path)?, open(self, &arena, path));
         let nodes = session.add_bytes(path, &bytes, Dialect::Play, 0);
         let name = catalog_line(&mut session, nodes);
         let catalog_path = name.map(|name| includes::locate(self.files, path, name.text)).unwrap_or_default();
-
-        // The catalog is judged by itself, whatever is wrong with the play's text.
-        let own_errors = std::mem::take(&mut session.sink.error_count);
-        let own_doubts = std::mem::take(&mut session.doubtful);
-        let build = name.map(|name| load(self, &mut session, &catalog_path, name)).transpose()?.flatten();
-        let unusable = build.is_none() || session.sink.has_errors();
-        session.sink.error_count += own_errors;
-        session.doubtful = own_doubts;
-        // Plays use names too, and only the catalog's own check can say that nothing does.
-        session.sink.forget(Code::Unused);
+        let found = name.map(|name| find(self, &mut session, &catalog_path, name)).transpose()?.flatten();
+        let named = named.get_or_init(|| found.unwrap_or_default());
+        session.paths_read.extend_from_slice(&named.files);
         // Against a broken catalog, a play is read only for its symbols.
-        session.sink.mute_errors = unusable;
+        session.sink.mute_errors = named.build.is_none() || named.diagnostics.has_errors();
+        session.sink.error_count += usize::from(named.diagnostics.has_errors());
 
-        let Build { catalog, bytes } = build.unwrap_or(Build { catalog: Catalog::default(), bytes: Vec::new() });
+        let (catalog, bytes) =
+            named.build.as_ref().map_or((&blank, Vec::new()), |own| (&own.catalog, own.bytes.clone()));
         session.files[0].number = catalog.files.len() as u16;
-        let (setup, plays, battles) = Default::default();
-        let mut file = PlayFile { catalog_path: files::tidy(&catalog_path), bundle: bytes, setup, plays, battles };
+        let mut file = PlayFile {
+            path: files::tidy(path),
+            catalog: named.clone(),
+            catalog_path: files::tidy(&catalog_path),
+            bundle: bytes,
+            setup: Vec::new(),
+            plays: Vec::new(),
+            battles: Vec::new(),
+        };
         let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, self.options.optimize);
         play::check_plays(&mut checker, nodes, &mut file);
-        Ok(session.finish(Some(file)))
+        let mut compiled = session.finish(Some(file), Some(named.clone()));
+        if self.catalogs.is_none() {
+            compiled.symbols.extend_from_slice(&named.symbols);
+        }
+        Ok(compiled)
     }
 }
 
-fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Result<(Session<'a>, Vec<u8>), Error> {
-    let bytes = compiler.files.read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
+fn read(compiler: &Compiler<'_>, path: &Path) -> Result<Vec<u8>, Error> {
+    compiler.files.read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })
+}
+
+fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Session<'a> {
     let mut session = Session::new(arena);
     session.indexing = compiler.options.index;
     session.paths_read.push(files::tidy(path));
-    Ok((session, bytes))
+    session
 }
 
 fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source: &[u8]) -> Result<Build, Error> {
@@ -95,17 +105,45 @@ fn catalog_line<'a>(session: &mut Session<'a>, nodes: &[Node<'a>]) -> Option<Nam
     if let Line::Catalog(name) = first?.line { Some(name) } else { None }
 }
 
-/// The catalog that a play names, from source or from a bundle.
-fn load(
+/// The catalog that a play names. If it can't be read or loaded, that is the play's mistake.
+fn find(
     compiler: &Compiler<'_>,
     session: &mut Session<'_>,
     path: &Path,
     name: Name<'_>,
-) -> Result<Option<Build>, Error> {
-    let Some(bytes) = includes::read_named(session, compiler.files, path, name) else { return Ok(None) };
-    if !text::is_bundle(&bytes) && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lbc")) {
-        return build(compiler, session, path, &bytes).map(Some);
+) -> Result<Option<Arc<NamedCatalog>>, Error> {
+    let shared = compiler.catalogs.map(|catalogs| (catalogs, [files::tidy(path), compiler.files.identity(path)]));
+    if let Some(known) = shared.as_ref().and_then(|(catalogs, key)| catalogs.find(key)) {
+        return Ok(Some(known));
     }
+    let Some(bytes) = includes::read_named(session, compiler.files, path, name) else { return Ok(None) };
+    let is_built = text::is_bundle(&bytes) || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc"));
+    let named = if is_built { load(compiler, session, bytes, name)? } else { Some(compile(compiler, path, &bytes)?) };
+    let Some(mut named) = named else { return Ok(None) };
+    // It is the catalog that lists its first file.
+    named.files.splice(..0, session.paths_read.pop().filter(|_| is_built));
+    let named = Arc::new(named);
+    shared.into_iter().for_each(|(catalogs, key)| catalogs.keep(key, &named));
+    Ok(Some(named))
+}
+
+/// The catalog is judged by itself, whatever is wrong with a play's text.
+fn compile(compiler: &Compiler<'_>, path: &Path, source: &[u8]) -> Result<NamedCatalog, Error> {
+    let arena = Bump::new();
+    let mut session = open(compiler, &arena, path);
+    let build = Some(build(compiler, &mut session, path, source)?);
+    // Plays use names too, and only the catalog's own check can say that nothing does.
+    session.sink.forget(Code::Unused);
+    let Compiled { diagnostics, files, symbols, .. } = session.finish(Some(()), None);
+    Ok(NamedCatalog { build, diagnostics, files, symbols, ..NamedCatalog::default() })
+}
+
+fn load(
+    compiler: &Compiler<'_>,
+    session: &mut Session<'_>,
+    bytes: Vec<u8>,
+    name: Name<'_>,
+) -> Result<Option<NamedCatalog>, Error> {
     if !compiler.options.constants.is_empty() || !compiler.options.bases.is_empty() {
         return Err(Error::Override(format!(
             "`{}` is already built; to change a value, name its `.ledger`",
@@ -113,7 +151,10 @@ fn load(
         )));
     }
     match Bundle::load(&bytes) {
-        Ok(bundle) => Ok(Some(Build { catalog: bundle.catalog().clone(), bytes })),
+        Ok(bundle) => {
+            let build = Some(Build { catalog: bundle.catalog().clone(), bytes });
+            Ok(Some(NamedCatalog { build, bundle: Ok(bundle).into(), ..NamedCatalog::default() }))
+        }
         Err(error) => {
             let message = format!("can't load `{}`: {error}", name.text);
             session.sink.report(Code::BadBundle, name.pos, message).hint("build it again with `ledgerc build`");

@@ -84,3 +84,8 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 pub(crate) fn beside(from: &Path, written: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
 }
+
+/// The path of a file that a bundle lists, given that of its first.
+pub fn file_beside(first: &Path, listed: &str) -> PathBuf {
+    if listed.is_empty() { first.to_owned() } else { tidy(&beside(first, listed)) }
+}

@@ -1,5 +1,6 @@
 //! The compiler for Ledger, a language for game rules. Start at [`Compiler`].
 
+mod build;
 mod check;
 mod checked;
 mod compiler;
@@ -13,6 +14,7 @@ mod lower;
 mod model;
 mod play;
 mod session;
+mod sharing;
 mod source;
 mod symbols;
 mod syntax;
@@ -21,7 +23,8 @@ mod text;
 #[doc(hidden)]
 pub mod limits;
 
-pub use compiler::{Build, Compiled, Compiler, Error};
+pub use build::Build;
+pub use compiler::{Compiled, Compiler, Error};
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use files::{DiskFiles, Files, MemoryFiles};
 pub use source::{Source, Span};
@@ -31,7 +34,9 @@ pub use source::{Source, Span};
 pub mod internals {
     pub use crate::{
         diagnostic::CODES,
+        files::file_beside,
         functions::{FUNCTIONS, Function},
+        sharing::{Catalogs, NamedCatalog},
         symbols::{Symbol, SymbolKind},
         syntax::{Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
     };

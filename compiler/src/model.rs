@@ -9,12 +9,12 @@
 //! after                 copy them back                    read them
 //! ```
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use ledger_vm::format::{Script, TimeUnit, Type};
 use num_bigint::{BigInt, BigUint};
 
-use crate::Span;
+use crate::{Span, sharing::NamedCatalog};
 
 /// An index into a play's or a battle's variables.
 pub type Slot = usize;
@@ -22,6 +22,10 @@ pub type Slot = usize;
 /// A `.play` file.
 #[derive(Clone, Debug)]
 pub struct PlayFile {
+    /// Its own path.
+    pub path: PathBuf,
+    /// Its catalog.
+    pub catalog: Arc<NamedCatalog>,
     /// Its `catalog`, as a path that was read.
     pub catalog_path: PathBuf,
     /// The catalog's `.lbc` bytes, whether they were compiled or read.

@@ -13,6 +13,7 @@ use crate::{
     Compiled, Diagnostics, Source, Span,
     diagnostic::{Code, Sink},
     limits,
+    sharing::NamedCatalog,
     symbols::{Symbol, SymbolKind},
     syntax::{self, Dialect, Pos, Tokens, ast},
     text,
@@ -128,7 +129,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish<T>(mut self, output: Option<T>) -> Compiled<T> {
+    /// `catalog` is that of a play.
+    pub fn finish<T>(mut self, output: Option<T>, catalog: Option<Arc<NamedCatalog>>) -> Compiled<T> {
         self.mentions.sort_by_key(|mention| mention.name.pos);
         self.mentions.dedup_by_key(|mention| mention.name.pos);
         let mut declarations = FxHashMap::default();
@@ -141,13 +143,15 @@ impl<'a> Session<'a> {
                 name: mention.name.text.to_owned(),
                 kind: mention.kind,
                 span: self.span(mention.name.pos),
-                declaration: declared.map(|pos| self.span(pos)),
+                declaration: (declared.map(|pos| self.span(pos)))
+                    .or_else(|| catalog.as_ref()?.declaration(mention.kind, mention.name.text)),
             }
         };
         let symbols = self.mentions.iter().map(symbol).collect();
         let output = output.filter(|_| !self.sink.has_errors());
-        let diagnostics = std::mem::take(&mut self.sink).finish(|pos| self.span(pos));
-        Compiled { output, diagnostics, files: self.paths_read, symbols }
+        let later = catalog.as_ref().map_or(&[][..], |catalog| &catalog.diagnostics);
+        let diagnostics = std::mem::take(&mut self.sink).finish(|pos| self.span(pos), later);
+        Compiled { output, diagnostics, files: self.paths_read, symbols, catalog }
     }
 }
 
@@ -158,7 +162,7 @@ impl Tokens {
         let mut session = Session::new(&arena);
         session.add_bytes(path, bytes, dialect, 0);
         let file = session.files.swap_remove(0).tokens;
-        let diagnostics = session.sink.finish(|pos| Span::new(file.source.clone(), pos.range()));
+        let diagnostics = session.sink.finish(|pos| Span::new(file.source.clone(), pos.range()), &[]);
         (file, diagnostics)
     }
 }

@@ -1,5 +1,7 @@
 //! The index of names that editors use.
 
+use std::sync::Arc;
+
 use crate::Span;
 
 /// What a name stands for.
@@ -34,4 +36,11 @@ pub struct Symbol {
     /// Where it is declared: `span` itself for a declaration, and nothing for a name from an `.lbc`. A band is
     /// declared by the first table that has it.
     pub declaration: Option<Span>,
+}
+
+impl Symbol {
+    pub(crate) fn is_declaration(&self) -> bool {
+        let is_here = |own: &Span| own.range() == self.span.range() && Arc::ptr_eq(own.source(), self.span.source());
+        self.declaration.as_ref().is_some_and(is_here)
+    }
 }

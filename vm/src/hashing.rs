@@ -1,9 +1,44 @@
-//! Mixing bits, for draws, fingerprints and hash maps that need no source of randomness.
+//! Mixing bits, for draws, fingerprints and hash maps.
+
+use std::hash::{BuildHasher, Hasher, RandomState};
 
 /// Nothing may depend on the order of these.
 pub use rustc_hash::{FxHashMap as QuickMap, FxHashSet as QuickSet, FxHasher as QuickHasher};
 
 use crate::math::Word;
+
+/// Hashes with a secret key, for a table whose keys a stranger's file may choose. Without one, such a file could make
+/// them all collide. The key changes no result.
+#[derive(Clone)]
+pub struct Keyed(u64);
+
+impl Default for Keyed {
+    fn default() -> Self {
+        Self(RandomState::new().hash_one(0))
+    }
+}
+
+impl BuildHasher for Keyed {
+    type Hasher = Self;
+
+    fn build_hasher(&self) -> Self {
+        self.clone()
+    }
+}
+
+impl Hasher for Keyed {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = absorb_bytes(self.0, bytes);
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = absorb(self.0, word);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 /// 2^64 divided by the golden ratio.
 pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;

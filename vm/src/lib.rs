@@ -37,21 +37,23 @@ pub mod native;
 pub use bundle::{Bundle, TargetKind};
 pub use forecast::{
     BandExplanation, BandOdds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster, Fraction,
-    Measure, StatExplanation, StatPart, StatPartKind, TableExplanation, Term,
+    Measure, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
 };
 pub use save::{Difference, Patch};
 pub use state::FactQuery;
 pub use types::{
-    AbilityId, ArchetypeId, BandId, Batch, Error, Event, FactId, Id, Kind, LinkId, LoadError, Logging, Number, Order,
-    Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, StatId, StatusId, TagId, Tags, Target, UnitId,
+    AbilityId, ArchetypeId, BandId, Batch, DropReason, Duration, Error, Event, FactId, Id, Kind, Limit, LinkId,
+    LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, RuleId, SourceLine,
+    StatId, StatusId, StopReason, TagId, Tags, Target, UnitId,
 };
-pub use world::{ActiveStatus, Damage, Dose, Duration, Making, Overruns, World};
+pub use world::{ActiveStatus, Advance, Damage, Dose, Making, Overrun, Overruns, RuleCost, World};
 
 /// What Ledger's own tools need. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::forecast::{Operation, Snapshot, Transition, TransitionSystem, Weight};
+    pub use crate::forecast::{Operation, Progress, Snapshot, Transition, TransitionSystem, Weight};
     pub use crate::{
-        bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, world::Value,
+        bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, types::Grouped,
+        world::Value,
     };
 }

@@ -16,15 +16,19 @@ pub const NESTING: usize = 256;
 pub const RATE: u32 = 1_000_000;
 /// The steps that an order and its triggers may take, unless the game sets another limit.
 pub const STEPS: u64 = 1_000_000;
+/// The work that they may take for each step of that, or of a higher limit, unless the game sets its own.
+pub const WORK_FOR_STEP: u64 = 2_000;
 /// The most units in a world, unless the game sets a lower limit.
 pub const UNITS: u32 = 100_000_000;
 /// The memory that the units and statuses made by one order and its triggers may take; past it, the order overruns.
 pub const MADE_BYTES: usize = 256 << 20;
 /// The highest step limit that a save holds, so that an edited one can't make an order run for hours.
 pub const SAVED_STEPS: u64 = 10 * STEPS;
+/// The same for its work limit.
+pub const SAVED_WORK: u64 = WORK_FOR_STEP * SAVED_STEPS;
 /// Past [`MADE_BYTES`], how many times a save's size its units' fields may take once it is loaded.
 pub const SAVE_GROWTH: u64 = 64;
 /// The most events that the log holds before the game takes them. Later ones are dropped.
 pub const EVENTS: usize = 1 << 22;
-/// A step limit is held to this, so that it fits in a signed word with room to spare.
+/// A limit on steps or work is held to this, so that it fits in a signed word with room to spare.
 pub const MOST_STEPS: u64 = 1 << 62;

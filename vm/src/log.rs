@@ -1,7 +1,7 @@
 //! The event log. Every engine appends records of four words, which become [`Event`]s only when they are drained.
 
 use crate::link::{IdSet, Program, TagsId};
-use crate::types::Verdict;
+use crate::{DropReason, Duration, RuleId, SourceLine, StopReason, math, types::Verdict};
 use crate::{Event, Logging, Number, Outcome, Point, Tags, Target, UnitId, buffer::Stack, limits, math::Word};
 
 macro_rules! kinds {
@@ -23,7 +23,7 @@ macro_rules! kinds {
 
 kinds! {
     Ordered Skipped Drew Entered Damaged PoolChanged Applied Removed Died Revived Made Unmade Moved TurnStarted TurnEnded
-    Overran
+    Overran Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
 }
 
 /// The head of a record that stands for an event of [`Log::built`].
@@ -64,6 +64,17 @@ impl<W: Word> Entry<W> {
     }
 }
 
+impl Entry<i64> {
+    /// An entry that tells how long is `left`; 0 ticks stands for no count.
+    pub fn lasting(id: u16, unit: i64, left: Option<Duration>) -> Self {
+        match left {
+            Some(Duration::Turns(turns)) => Self::new(id, unit, turns as i64, 1),
+            Some(Duration::Ticks(ticks)) => Self::new(id, unit, ticks as i64, 0),
+            None => Self::new(id, unit, 0, 0),
+        }
+    }
+}
+
 fn tags_of(head: i64) -> usize {
     (head as u64 >> 41) as usize
 }
@@ -81,10 +92,12 @@ pub(crate) struct Log {
 
 impl Log {
     pub fn set_level(&mut self, logging: Logging) {
+        const BEFORE_DETAILS: u32 = EventKind::Lasts.bit() - 1;
         self.kinds = match logging {
             Logging::Off => 0,
-            Logging::Events => !EventKind::Drew.bit(),
-            Logging::EventsAndDraws => !0,
+            Logging::Events => BEFORE_DETAILS & !EventKind::Drew.bit(),
+            Logging::EventsAndDraws => BEFORE_DETAILS,
+            Logging::Details => !0,
         };
     }
 
@@ -132,6 +145,11 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
     let ability = || ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16));
     let (maybe, highest) = (handle(unit), unit as u64);
     let unit = || maybe.expect("a record of this kind names a unit");
+    let tags =
+        || Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() };
+    let left = || if b == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
+    let dropped = || [DropReason::Repeats, DropReason::Died, DropReason::Gone, DropReason::StatusEnded][b as usize % 4];
+    let stopped = |code: i64| [StopReason::Immune, StopReason::Cancel][code as usize % 2];
     let Some(kind) = EventKind::of(head) else { return built[a as usize].clone() };
     match kind {
         EventKind::Ordered => {
@@ -145,9 +163,7 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::Drew => Event::Drew { value: a as u64, lowest: b as u64, highest },
         EventKind::Entered => Event::Entered { holder: maybe, band: program.id(id), ability: ability() },
         EventKind::Damaged => {
-            let tags =
-                Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() };
-            Event::Damaged { victim: unit(), dealer: handle(a), amount: Number(b), tags, ability: ability() }
+            Event::Damaged { victim: unit(), dealer: handle(a), amount: Number(b), tags: tags(), ability: ability() }
         }
         EventKind::PoolChanged => {
             Event::PoolChanged { unit: unit(), pool: program.id(id), from: Number(a), to: Number(b) }
@@ -164,5 +180,26 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::TurnStarted => Event::TurnStarted { unit: unit() },
         EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
         EventKind::Overran => Event::Overran { unit: unit() },
+        EventKind::Lasts => Event::Lasts { unit: unit(), status: program.id(id), left: (a > 0).then(left) },
+        EventKind::CooldownStarted => Event::CooldownStarted { unit: unit(), ability: program.id(id), left: left() },
+        EventKind::StacksLost => {
+            Event::StacksLost { unit: unit(), status: program.id(id), from: a as u32, to: b as u32 }
+        }
+        EventKind::TriggerDropped => {
+            Event::TriggerDropped { holder: unit(), rule: RuleId(a as u32), reason: dropped() }
+        }
+        EventKind::OrderDropped => Event::OrderDropped { actor: unit(), ability: program.id(id), reason: dropped() },
+        EventKind::DamageStopped => {
+            let (victim, dealer, by) = (unit(), handle(a), stopped(id.into()));
+            Event::DamageStopped { victim, dealer, amount: Number(b), tags: tags(), by }
+        }
+        EventKind::StatusStopped => {
+            Event::StatusStopped { unit: unit(), status: program.id(id), source: handle(a), by: stopped(b) }
+        }
+        EventKind::Capped => {
+            let kept = a.hold(if id == 0 { math::STORED_LIMIT } else { math::COORDINATE_LIMIT });
+            let line = (b != 0).then_some(SourceLine { file: (b >> 32) as u16, number: b as u32 });
+            Event::Capped { unit: maybe, wanted: Number(a), kept: Number(kept), line }
+        }
     }
 }

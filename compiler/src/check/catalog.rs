@@ -1,5 +1,7 @@
 //! Checks a catalog's declarations, in an order that lets any name be used above its declaration.
 
+use std::borrow::Cow;
+
 use ledger_vm::{
     Number,
     format::{Catalog, Lasts, Metric, Pool, Renew, Rules, Stat, Status},
@@ -49,7 +51,8 @@ pub(crate) fn check_catalog<'a>(
     program: Program<'a>,
     options: &Options,
 ) -> Result<Build, String> {
-    let mut checker = Checker::new(session, Catalog { files: program.files, ..Catalog::default() }, options.optimize);
+    let catalog = Cow::Owned(Catalog { files: program.files, ..Catalog::default() });
+    let mut checker = Checker::new(session, catalog, options.optimize);
     let mut declared = Declared::default();
     for node in &program.declarations {
         checker.declare_line(node, &mut declared);
@@ -81,13 +84,13 @@ pub(crate) fn check_catalog<'a>(
     // After an error, a name may seem unused only because the line that uses it is broken.
     if checker.session.sink.has_errors() {
         checker.session.sink.forget(Code::Unused);
-        return Ok(Build { catalog: checker.catalog, bytes: Vec::new() });
+        return Ok(Build { catalog: checker.catalog.0.into_owned(), bytes: Vec::new() });
     }
     overridden?;
     checker.check_unused();
     let names: Vec<_> = declared.archetypes.iter().map(|&(name, ..)| name).collect();
     let bytes = checker.seal(&names, program.start);
-    Ok(Build { catalog: checker.catalog, bytes })
+    Ok(Build { catalog: checker.catalog.0.into_owned(), bytes })
 }
 
 impl<'a> Checker<'a, '_> {

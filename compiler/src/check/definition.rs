@@ -2,7 +2,7 @@
 
 use ledger_vm::{
     Number,
-    format::{self, Catalog, Type},
+    format::{self, Type},
 };
 
 use super::{
@@ -11,24 +11,18 @@ use super::{
     graph::{Edges, Wording},
 };
 use crate::{
-    Source,
     checked::{Action, Block, Form, Local, Value},
     diagnostic::{
         Code,
         wording::{counted, quoted},
     },
-    files,
-    session::Session,
     symbols::SymbolKind,
     syntax::{
-        Dialect, Head, Key, Kind, Pos,
+        Head, Key, Kind, Pos,
         ast::{Expr, Line, Name, Node, Parameter},
     },
     text,
 };
-
-/// A play's own `act` lines are numbered from here, clear of any catalog's.
-const FIRST_PLAY_SITE: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
 pub(super) struct Definition<'a> {
@@ -47,62 +41,7 @@ fn name_of<'a>(node: &Node<'a>) -> Name<'a> {
     }
 }
 
-impl<'a, 's> Checker<'a, 's> {
-    /// A checker for plays. `first_file` is the catalog's path, for messages about its definitions.
-    pub fn for_plays(
-        session: &'s mut Session<'a>,
-        catalog: Catalog,
-        first_file: &std::path::Path,
-        optimize: bool,
-    ) -> Self {
-        let mut checker = Self::new(session, Catalog::default(), optimize);
-        checker.adopt_names(&catalog);
-        let sink = &mut checker.session.sink;
-        let before = (sink.error_count, sink.mute_errors, checker.session.indexing);
-        (sink.mute_errors, sink.mute_warnings, checker.session.indexing) = (true, true, false);
-        let mut nodes = Vec::new();
-        for definition in &catalog.definitions {
-            let file = catalog.files.get(usize::from(definition.location.file)).filter(|file| !file.is_empty());
-            let path = file.map_or_else(|| first_file.to_owned(), |file| files::tidy(&files::beside(first_file, file)));
-            let source = Source::new(path, definition.text.clone(), definition.location.line);
-            let (node, kind) = match checker.session.add_source(source, Dialect::Catalog, definition.location.file) {
-                [node @ Node { line: Line::Formula(..), .. }] => (node, SymbolKind::Formula),
-                [node @ Node { line: Line::Routine(..), .. }] => (node, SymbolKind::Routine),
-                _ => continue,
-            };
-            checker.names.insert(name_of(node).text, kind, nodes.len(), None);
-            nodes.push((node, Some(definition.first_act_site)));
-        }
-        (checker.has_damage, checker.sealed) = (!catalog.damage.is_empty(), true);
-        checker.catalog = catalog;
-        checker.check_definitions(&nodes);
-        checker.next_act_site = FIRST_PLAY_SITE;
-        // A definition that a damaged bundle doesn't hold whole is reported where a play uses it.
-        let sink = &mut checker.session.sink;
-        (sink.error_count, sink.mute_errors, checker.session.indexing) = before;
-        sink.mute_warnings = sink.mute_errors;
-        checker
-    }
-
-    fn adopt_names(&mut self, catalog: &Catalog) {
-        let arena = self.session.arena;
-        let mut adopt = |kind, names: &mut dyn Iterator<Item = &String>| {
-            names.enumerate().for_each(|(index, name)| self.names.insert(arena.alloc_str(name), kind, index, None));
-        };
-        adopt(SymbolKind::Link, &mut catalog.links.iter());
-        adopt(SymbolKind::Fact, &mut catalog.facts.iter());
-        adopt(SymbolKind::Tag, &mut catalog.tags.iter());
-        adopt(SymbolKind::Stat, &mut catalog.stats.iter().map(|stat| &stat.name));
-        adopt(SymbolKind::Pool, &mut catalog.pools.iter().map(|pool| &pool.name));
-        adopt(SymbolKind::Ability, &mut catalog.abilities.iter().map(|ability| &ability.name));
-        adopt(SymbolKind::Status, &mut catalog.statuses.iter().map(|status| &status.name));
-        adopt(SymbolKind::Archetype, &mut catalog.archetypes.iter().map(|archetype| &archetype.name));
-        adopt(SymbolKind::Const, &mut catalog.constants.iter().map(|(name, _)| name));
-        self.constants = catalog.constants.iter().map(|&(_, value)| Some(Number::from_raw(value).raw())).collect();
-        self.bands =
-            catalog.bands.iter().zip(0..=u16::MAX).map(|(name, band)| (&*arena.alloc_str(name), band)).collect();
-    }
-
+impl<'a> Checker<'a, '_> {
     /// The consts, or else the formulas and routines, that a declaration names. This reads tokens, so it needs no stack.
     fn uses(&self, node: &Node<'a>, of_consts: bool) -> Vec<(usize, Pos)> {
         let file = self.session.tokens(node.pos);

@@ -4,6 +4,7 @@
 //! error. Each function is lowered as soon as it is checked, unless there has been an error.
 
 mod ability;
+mod adopting;
 mod archetype;
 mod call;
 mod catalog;
@@ -19,6 +20,11 @@ mod sealing;
 mod settling;
 mod statement;
 
+use std::{
+    borrow::Cow,
+    ops::{Deref, DerefMut},
+};
+
 use ledger_vm::format::Catalog;
 use rustc_hash::FxHashMap;
 
@@ -33,10 +39,26 @@ use crate::{
     syntax::Pos,
 };
 
+/// The catalog that is being built, or that a play is checked against and only reads.
+pub(crate) struct Draft<'a>(Cow<'a, Catalog>);
+
+impl Deref for Draft<'_> {
+    type Target = Catalog;
+
+    fn deref(&self) -> &Catalog {
+        &self.0
+    }
+}
+
+impl DerefMut for Draft<'_> {
+    fn deref_mut(&mut self) -> &mut Catalog {
+        self.0.to_mut()
+    }
+}
+
 pub(crate) struct Checker<'a, 's> {
     pub session: &'s mut Session<'a>,
-    /// The catalog that is being built, or that a play is checked against.
-    pub catalog: Catalog,
+    pub catalog: Draft<'a>,
     pub frame: Frame,
     pub optimize: bool,
     /// The variables of the play that is being checked.
@@ -59,10 +81,10 @@ pub(crate) struct Checker<'a, 's> {
 }
 
 impl<'a, 's> Checker<'a, 's> {
-    fn new(session: &'s mut Session<'a>, catalog: Catalog, optimize: bool) -> Self {
+    fn new(session: &'s mut Session<'a>, catalog: Cow<'a, Catalog>, optimize: bool) -> Self {
         Self {
             session,
-            catalog,
+            catalog: Draft(catalog),
             frame: Frame::new(Setting::Constant),
             optimize,
             variables: Vec::new(),

@@ -97,6 +97,10 @@ impl<'a> Names<'a> {
         self.0[set_of(kind)].insert(name, Entry { kind, index, pos, used: false });
     }
 
+    pub fn reserve(&mut self, kind: SymbolKind, more: usize) {
+        self.0[set_of(kind)].reserve(more);
+    }
+
     /// The names of these kinds, which are all in one set.
     pub fn of(&self, kinds: &[SymbolKind]) -> impl Iterator<Item = &'a str> {
         self.0[set_of(kinds[0])].iter().filter(|(_, entry)| kinds.contains(&entry.kind)).map(|(&name, _)| name)

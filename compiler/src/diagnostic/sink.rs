@@ -80,24 +80,26 @@ impl Sink {
         self.warnings.retain(|report| report.code != code);
     }
 
-    pub fn finish(self, span: impl Fn(Pos) -> Span) -> Diagnostics {
+    /// Those of `later` files follow its own of each severity.
+    pub fn finish(self, span: impl Fn(Pos) -> Span, later: &[Diagnostic]) -> Diagnostics {
         let label = |(pos, text)| Label { span: span(pos), text };
         let mut all = Vec::new();
         for (mut list, severity) in [(self.errors, Severity::Error), (self.warnings, Severity::Warning)] {
             list.sort_by_key(|report| (report.primary.0.file, report.primary.0.start));
             list.dedup_by_key(|report| (report.primary.0, report.code));
-            if list.len() > limits::DIAGNOSTICS {
-                list.truncate(limits::DIAGNOSTICS);
-                list[limits::DIAGNOSTICS - 1].hint(format!("there are more {severity}s; only the first are shown"));
-            }
-            all.extend(list.into_iter().map(|report| Diagnostic {
+            let own = list.into_iter().map(|report| Diagnostic {
                 code: report.code.text(),
                 severity,
                 message: report.message,
                 primary: label(report.primary),
                 related: report.related.into_iter().map(label).collect(),
                 hint: report.hint,
-            }));
+            });
+            let mut found = own.chain(later.iter().filter(|other| other.severity == severity).cloned());
+            all.extend(found.by_ref().take(limits::DIAGNOSTICS));
+            if let Some((last, _)) = all.last_mut().zip(found.next()) {
+                last.hint = Some(format!("there are more {severity}s; only the first are shown"));
+            }
         }
         Diagnostics(all)
     }

@@ -152,7 +152,10 @@ impl Builder {
         if !self.optimize || instr.class() == Class::Draw {
             return self.define(instr, kind);
         }
-        if let Some(value) = instr.compute(self.metric, |reg| self.known(reg)) {
+        // A coordinate that is too large is left for the world to tell of.
+        let is_off_the_map = |reg| self.known(reg).is_some_and(|at| at.abs() > math::COORDINATE_LIMIT);
+        let is_capped = matches!(instr, Instr::Point { x, y, .. } if is_off_the_map(x) || is_off_the_map(y));
+        if let Some(value) = instr.compute(self.metric, |reg| self.known(reg)).filter(|_| !is_capped) {
             return self.constant(kind, value);
         }
         if let Some(reg) = self.identity(instr) {

@@ -20,6 +20,8 @@ impl<'a> Lowering<'a, '_> {
     pub fn body(&mut self, block: Block<'a>) {
         self.waiting = block.iter().any(|statement| matches!(statement.action, Action::Reach(..))).then(Vec::new);
         self.block(block);
+        // This is how a bundle tells where a rule starts.
+        self.code.location = self.options.location;
         self.code.push(Instr::End {});
     }
 

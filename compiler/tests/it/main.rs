@@ -7,6 +7,7 @@ mod limits;
 mod options;
 mod plays;
 mod recovery;
+mod sharing;
 mod slips;
 mod symbols;
 mod variants;

@@ -86,6 +86,22 @@ fn a_shot_in_a_game() -> Fallible {
     world.set_place(soldier, Point::new(3, 0))?;
 
     world.set_logging(Logging::Off);
+    let start = world.clock();
+    const WORK_A_FRAME: u64 = 4 * 150_000;
+    world.reserve(10_000);
+    world.set_work_limit(5_000_000);
+
+    let mut ticks_owed = 0;
+    for _frame in 0..60 {
+        ticks_owed += 1;
+        let advance = world.advance_within(ticks_owed, WORK_A_FRAME);
+        ticks_owed = advance.ticks_left;
+        if !advance.overruns.is_empty() {
+            eprintln!("{}", world.last_overrun().expect("there has been one"));
+        }
+    }
+    assert_eq!(world.clock(), start + 60);
+
     let (shooters, targets, covers) = ([soldier, soldier], [trooper, trooper], [Number::ZERO, Number::ONE]);
     let mut outcomes = Vec::new();
     world.order_batch(&Batch::new(shoot, &shooters).at_units(&targets).with_fact(cover, &covers), &mut outcomes)?;
@@ -110,7 +126,7 @@ fn saves_rollback_and_patches() -> Fallible {
     assert_ne!(world.state_hash(), confirmed.state_hash());
     let difference = world.diff(&confirmed).unwrap();
     assert_eq!(difference.to_string(), format!("Health of {trooper:?}: 1 against 5"));
-    world.clone_from(&confirmed);
+    world.roll_back(&confirmed)?;
     assert_eq!(world.diff(&confirmed), None);
 
     let tuned = Compiler::new(&DiskFiles).override_base("Soldier", "Aim", 80.into());

@@ -45,7 +45,7 @@ enum LedgerResult
   LEDGER_ERROR_STALE_UNIT = 7,
   // The world holds as many units as it may.
   LEDGER_ERROR_TOO_MANY_UNITS = 8,
-  // With its triggers the change took too many steps, and was undone.
+  // With its triggers the change took too much, and was undone; see `ledger_world_last_overrun`.
   LEDGER_ERROR_OVERRUN = 9,
   // A bundle or a save is damaged, of another kind, or from a later release.
   LEDGER_ERROR_LOAD = 10,
@@ -53,8 +53,10 @@ enum LedgerResult
   LEDGER_ERROR_INTERNAL = 11,
   // A world or a save has a unit whose archetype the new bundle lacks.
   LEDGER_ERROR_MISSING_ARCHETYPE = 12,
-  // A forecast would pass its limits, or one of its paths overruns.
+  // A forecast would pass its limits, or one of its paths overruns; see `ledger_world_last_too_wide`.
   LEDGER_ERROR_TOO_WIDE = 13,
+  // The snapshot to roll back to runs other rules.
+  LEDGER_ERROR_OTHER_RULES = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -125,8 +127,24 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_TURN_STARTED = 14,
   // The turn of `unit` ended.
   LEDGER_EVENT_KIND_TURN_ENDED = 15,
-  // An `every` block, a turn event or an expiry of `unit` took too many steps, and was undone.
+  // An `every` block, a turn event or an expiry of `unit` overran, and was undone.
   LEDGER_EVENT_KIND_OVERRAN = 16,
+  // The status `id` that `unit` has just been given has `left` to go; with no duration, until a turn starts.
+  LEDGER_EVENT_KIND_LASTS = 17,
+  // The cooldown of `ability` started for `unit`, with `left` to go.
+  LEDGER_EVENT_KIND_COOLDOWN_STARTED = 18,
+  // A `take` lowered the status `id` of `unit` from `value` stacks to `stacks`.
+  LEDGER_EVENT_KIND_STACKS_LOST = 19,
+  // The trigger `rule` of `unit`, at `line`, was set off but doesn't run, for a `reason`.
+  LEDGER_EVENT_KIND_TRIGGER_DROPPED = 20,
+  // A rule queued `ability` for `unit`, and it isn't tried, for a `reason`.
+  LEDGER_EVENT_KIND_ORDER_DROPPED = 21,
+  // Damage of `amount` with `tags`, dealt by `other` to `unit`, was stopped for a `reason`.
+  LEDGER_EVENT_KIND_DAMAGE_STOPPED = 22,
+  // `other` applied the status `id` to `unit`, and it was stopped for a `reason`.
+  LEDGER_EVENT_KIND_STATUS_STOPPED = 23,
+  // A value of `unit`, at `line` unless the game gave it, would have been `previous` and was held at `amount`.
+  LEDGER_EVENT_KIND_CAPPED = 24,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -162,6 +180,34 @@ typedef uint32_t LedgerRefusal;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Why something was dropped or stopped.
+enum LedgerReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_REASON_NONE = 0,
+  // The same line, for the same unit, is among those that led to it.
+  LEDGER_REASON_REPEATS = 1,
+  // Its unit has died.
+  LEDGER_REASON_DIED = 2,
+  // Its unit has been unmade.
+  LEDGER_REASON_GONE = 3,
+  // The status whose trigger it is has ended.
+  LEDGER_REASON_STATUS_ENDED = 4,
+  // An `immune` rule.
+  LEDGER_REASON_IMMUNE = 5,
+  // A `before` block's `cancel`.
+  LEDGER_REASON_CANCEL = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerReason LedgerReason;
+#else
+typedef uint32_t LedgerReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The kinds of steps from nothing to a stat's value.
 enum LedgerStatPartKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -183,6 +229,30 @@ enum LedgerStatPartKind
 typedef enum LedgerStatPartKind LedgerStatPartKind;
 #else
 typedef uint32_t LedgerStatPartKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an overrun, or a forecast that is too wide, ran out of.
+enum LedgerLimit
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_LIMIT_STEPS = 0,
+  LEDGER_LIMIT_WORK = 1,
+  LEDGER_LIMIT_UNITS = 2,
+  // The bytes that one order may add to a world.
+  LEDGER_LIMIT_MEMORY = 3,
+  LEDGER_LIMIT_FORECAST_STATES = 4,
+  LEDGER_LIMIT_FORECAST_STEPS = 5,
+  // The bytes that a forecast's states may take, which grow with its limit on states.
+  LEDGER_LIMIT_FORECAST_MEMORY = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerLimit LedgerLimit;
+#else
+typedef uint32_t LedgerLimit;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -218,10 +288,12 @@ enum LedgerLogging
  {
   // Nothing, at no cost. This is the default.
   LEDGER_LOGGING_OFF = 0,
-  // Everything but draws.
+  // What happened to units.
   LEDGER_LOGGING_EVENTS = 1,
   // Each draw too.
   LEDGER_LOGGING_EVENTS_AND_DRAWS = 2,
+  // All that, and what explains it: the kinds from `LEDGER_EVENT_KIND_LASTS` on.
+  LEDGER_LOGGING_DETAILS = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -303,6 +375,9 @@ typedef struct LedgerBundle LedgerBundle;
 
 // The first field in which two worlds differ.
 typedef struct LedgerDifference LedgerDifference;
+
+// Why something overran, or why a forecast was too wide.
+typedef struct LedgerExcess LedgerExcess;
 
 // The `outcome` tables that an order can reach, with the terms of their bounds.
 typedef struct LedgerExplanation LedgerExplanation;
@@ -399,6 +474,14 @@ typedef struct {
   LedgerId reason;
 } LedgerOutcome;
 
+// A line of the rules' source, or none.
+typedef struct {
+  // Its path from the folder of the file that was compiled, whose own is "". Null if there is no line.
+  const char *file;
+  // Counted from 1; 0 if there is no line.
+  uint32_t number;
+} LedgerLine;
+
 // Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
 typedef struct {
   size_t size;
@@ -416,9 +499,14 @@ typedef struct {
   uint64_t value;
   uint64_t lowest;
   uint64_t highest;
-  // Good until this world's next event is taken, or the world is freed.
+  // This and the pointers below are good until this world's next event is taken, or the world is freed.
   const LedgerId *tags;
   size_t tag_count;
+  LedgerDuration left;
+  LedgerReason reason;
+  // For people, such as "`on ally died` of Soldier".
+  const char *rule;
+  LedgerLine line;
 } LedgerEvent;
 
 // A unit's use of an ability, to be carried out, checked, forecast or explained.
@@ -585,6 +673,34 @@ typedef struct {
   uint64_t overruns;
 } LedgerEstimate;
 
+// What an excess holds. Its pointers are good until the excess is freed.
+typedef struct {
+  size_t size;
+  LedgerLimit limit;
+  // How much of that there was.
+  uint64_t most;
+  // That of the dearest rule; for a forecast, the draw at which the states multiplied most, or where a path overran.
+  LedgerLine line;
+  // For a forecast, what to try, in words for people; else "".
+  const char *advice;
+  // For an overrun, how many rules it names, up to 64; else 0.
+  size_t rule_count;
+} LedgerExcessInfo;
+
+// What one rule took in an overrun. Its pointers are good until the excess is freed.
+typedef struct {
+  size_t size;
+  // For people, such as "`on ally died` of Soldier".
+  const char *name;
+  LedgerLine line;
+  // How often it began to run.
+  uint64_t runs;
+  // How often it was queued, whether or not its turn came.
+  uint64_t queued;
+  uint64_t steps;
+  uint64_t work;
+} LedgerRuleCost;
+
 // An ability that a unit has, aimed at one target.
 typedef struct {
   size_t size;
@@ -645,6 +761,18 @@ typedef struct {
   // Whose block overran first. The event log names them all.
   LedgerUnit first;
 } LedgerOverruns;
+
+// How far `ledger_world_advance_within` got.
+typedef struct {
+  size_t size;
+  // Whether all the time has passed.
+  bool is_done;
+  // The ticks that haven't begun. Pass them to the next call, which first finishes the tick that is under way.
+  uint64_t ticks_left;
+  // The work that it took.
+  uint64_t work;
+  LedgerOverruns overruns;
+} LedgerAdvance;
 
 // The number 1.
 #define LEDGER_ONE 10000
@@ -812,8 +940,33 @@ LedgerResult ledger_world_set_forecast_limits(LedgerWorld *world, size_t states,
 // Frees a handle of any kind; null is fine. The order doesn't matter: a world keeps what it needs of its bundle.
 LedgerResult ledger_free(void *handle);
 
-// A patch or a difference as text for people, good until it is freed. The wording may change.
+// A patch, a difference or an excess as text for people, good until it is freed. The wording may change.
 LedgerResult ledger_text(const void *report, const char **text);
+
+// Sets how many steps an order and its triggers may take; 1,000,000 by default.
+LedgerResult ledger_world_set_step_limit(LedgerWorld *world, uint64_t steps);
+
+// Sets how much work an order and its triggers may take. A unit of work is about one instruction, and the same on
+// every machine and engine. The default is 2,000,000,000, or 2,000 for each step of a higher step limit.
+LedgerResult ledger_world_set_work_limit(LedgerWorld *world, uint64_t work);
+
+// Sets how many units the world may hold, up to the default of 100,000,000.
+LedgerResult ledger_world_set_unit_limit(LedgerWorld *world, uint32_t units);
+
+// How often a value has been held at 10^9, or a coordinate at 100,000. It is no part of the hash or of a save.
+LedgerResult ledger_world_capped_count(const LedgerWorld *world, uint64_t *count);
+
+// The report of the world's latest overrun, or null if it has had none since it was made, reloaded or rolled back.
+LedgerResult ledger_world_last_overrun(const LedgerWorld *world, LedgerExcess **excess);
+
+// Why the world's latest forecast that gave `LEDGER_ERROR_TOO_WIDE` did, or null if none has.
+LedgerResult ledger_world_last_too_wide(const LedgerWorld *world, LedgerExcess **excess);
+
+// Reads an excess.
+LedgerResult ledger_excess_info(const LedgerExcess *excess, LedgerExcessInfo *info);
+
+// Reads one of an overrun's rules. The dearest is the first.
+LedgerResult ledger_excess_rule(const LedgerExcess *excess, size_t rule, LedgerRuleCost *cost);
 
 // Carries out an order and its triggers, or refuses it and changes nothing. An actor that is gone is refused as dead,
 // and a target that is gone as a bad target. `outcome` may be null.
@@ -928,6 +1081,13 @@ LedgerResult ledger_difference_info(const LedgerDifference *difference, LedgerDi
 // Lets ticks pass. It costs what is due, however many units and ticks there are. `overruns` may be null.
 LedgerResult ledger_world_advance(LedgerWorld *world, uint64_t ticks, LedgerOverruns *overruns);
 
+// Lets ticks pass, but starts no more blocks once it has taken this much work. It runs at least one, and never stops
+// inside one or its triggers. However the time is cut up, the world ends the same.
+LedgerResult ledger_world_advance_within(LedgerWorld *world, uint64_t ticks, uint64_t work, LedgerAdvance *advance);
+
+// Whether a tick has begun and isn't over. The world can be read, changed, copied and saved there.
+LedgerResult ledger_world_is_mid_tick(const LedgerWorld *world, bool *is_mid_tick);
+
 // How many ticks have passed.
 LedgerResult ledger_world_clock(const LedgerWorld *world, uint64_t *ticks);
 
@@ -940,11 +1100,16 @@ LedgerResult ledger_unit_end_turn(LedgerWorld *world, LedgerUnit unit, LedgerOve
 // Makes an empty world.
 LedgerResult ledger_world_new(const LedgerBundle *bundle, uint64_t seed, LedgerWorld **world);
 
-// Makes a copy, with the same units, clock, draws, facts, callbacks and step and unit limits, and an empty log.
+// Makes a copy, with the same units, clock, draws, facts, callbacks and limits, and an empty log.
 LedgerResult ledger_world_clone(const LedgerWorld *world, LedgerWorld **copy);
 
-// Turns `world` into a copy of `source`, in the memory that it has: the way to take a snapshot and to roll back.
+// Turns `world` into a copy of `source`, with its rules and callbacks, in the memory that it has: the way to take a
+// snapshot.
 LedgerResult ledger_world_copy_from(LedgerWorld *world, const LedgerWorld *source);
+
+// Goes back to a snapshot, and empties the log. The world keeps its own callbacks and never changes its rules: a
+// snapshot from before a reload gives `LEDGER_ERROR_OTHER_RULES`.
+LedgerResult ledger_world_roll_back(LedgerWorld *world, const LedgerWorld *snapshot);
 
 // A new handle to the bundle that the world runs.
 LedgerResult ledger_world_bundle(const LedgerWorld *world, LedgerBundle **bundle);
@@ -952,13 +1117,7 @@ LedgerResult ledger_world_bundle(const LedgerWorld *world, LedgerBundle **bundle
 // Starts all draws over from a new seed. Units stay as they are.
 LedgerResult ledger_world_reseed(LedgerWorld *world, uint64_t seed);
 
-// Sets how many steps an order and its triggers may take; 1,000,000 by default.
-LedgerResult ledger_world_set_step_limit(LedgerWorld *world, uint64_t steps);
-
-// Sets how many units the world may hold, up to the default of 100,000,000.
-LedgerResult ledger_world_set_unit_limit(LedgerWorld *world, uint32_t units);
-
-// Makes room for `more` units at once, which saves time and memory when there will be very many.
+// Makes room for `more` units at once, so that no `make` has to. Without it, a large world grows a little at a time.
 LedgerResult ledger_world_reserve(LedgerWorld *world, size_t more);
 
 #ifdef __cplusplus

@@ -32,7 +32,7 @@ pub enum LedgerResult {
     LedgerErrorStaleUnit = 7,
     /// The world holds as many units as it may.
     LedgerErrorTooManyUnits = 8,
-    /// With its triggers the change took too many steps, and was undone.
+    /// With its triggers the change took too much, and was undone; see `ledger_world_last_overrun`.
     LedgerErrorOverrun = 9,
     /// A bundle or a save is damaged, of another kind, or from a later release.
     LedgerErrorLoad = 10,
@@ -40,8 +40,10 @@ pub enum LedgerResult {
     LedgerErrorInternal = 11,
     /// A world or a save has a unit whose archetype the new bundle lacks.
     LedgerErrorMissingArchetype = 12,
-    /// A forecast would pass its limits, or one of its paths overruns.
+    /// A forecast would pass its limits, or one of its paths overruns; see `ledger_world_last_too_wide`.
     LedgerErrorTooWide = 13,
+    /// The snapshot to roll back to runs other rules.
+    LedgerErrorOtherRules = 14,
 }
 
 /// An error on its way to C.
@@ -68,6 +70,7 @@ impl From<Error> for Failure {
             Error::StaleUnit(_) => LedgerResult::LedgerErrorStaleUnit,
             Error::TooManyUnits => LedgerResult::LedgerErrorTooManyUnits,
             Error::Overrun => LedgerResult::LedgerErrorOverrun,
+            Error::OtherRules => LedgerResult::LedgerErrorOtherRules,
             _ => LedgerResult::LedgerErrorArgument,
         };
         code.because(error)

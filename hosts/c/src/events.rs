@@ -1,13 +1,18 @@
 //! The event log.
 
-use ledger_vm::{Event, Id, Logging, Point, Target};
+use std::ffi::c_char;
+
+use ledger_vm::{DropReason, Event, Id, Logging, Number, Point, SourceLine, StopReason, Tags, Target, UnitId};
 
 use crate::{
     buffers::Unread,
-    error::LedgerResult,
+    error::{LedgerResult, c_string},
     memory::{Growing, OutGrowing},
     orders::LedgerOutcome,
-    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, choice, id_bits, unit_bits},
+    values::{
+        KeptLine, LedgerDuration, LedgerId, LedgerLine, LedgerNumber, LedgerPoint, LedgerUnit, choice, id_bits,
+        unit_bits,
+    },
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
 
@@ -17,10 +22,12 @@ use crate::{
 pub enum LedgerLogging {
     /// Nothing, at no cost. This is the default.
     Off = 0,
-    /// Everything but draws.
+    /// What happened to units.
     Events = 1,
     /// Each draw too.
     EventsAndDraws = 2,
+    /// All that, and what explains it: the kinds from `LEDGER_EVENT_KIND_LASTS` on.
+    Details = 3,
 }
 
 /// What happened, and which fields of a `LedgerEvent` tell of it. The others are 0.
@@ -60,8 +67,66 @@ pub enum LedgerEventKind {
     TurnStarted = 14,
     /// The turn of `unit` ended.
     TurnEnded = 15,
-    /// An `every` block, a turn event or an expiry of `unit` took too many steps, and was undone.
+    /// An `every` block, a turn event or an expiry of `unit` overran, and was undone.
     Overran = 16,
+    /// The status `id` that `unit` has just been given has `left` to go; with no duration, until a turn starts.
+    Lasts = 17,
+    /// The cooldown of `ability` started for `unit`, with `left` to go.
+    CooldownStarted = 18,
+    /// A `take` lowered the status `id` of `unit` from `value` stacks to `stacks`.
+    StacksLost = 19,
+    /// The trigger `rule` of `unit`, at `line`, was set off but doesn't run, for a `reason`.
+    TriggerDropped = 20,
+    /// A rule queued `ability` for `unit`, and it isn't tried, for a `reason`.
+    OrderDropped = 21,
+    /// Damage of `amount` with `tags`, dealt by `other` to `unit`, was stopped for a `reason`.
+    DamageStopped = 22,
+    /// `other` applied the status `id` to `unit`, and it was stopped for a `reason`.
+    StatusStopped = 23,
+    /// A value of `unit`, at `line` unless the game gave it, would have been `previous` and was held at `amount`.
+    Capped = 24,
+}
+
+/// Why something was dropped or stopped.
+#[derive(Default)]
+#[repr(u32)]
+pub enum LedgerReason {
+    #[default]
+    None = 0,
+    /// The same line, for the same unit, is among those that led to it.
+    Repeats = 1,
+    /// Its unit has died.
+    Died = 2,
+    /// Its unit has been unmade.
+    Gone = 3,
+    /// The status whose trigger it is has ended.
+    StatusEnded = 4,
+    /// An `immune` rule.
+    Immune = 5,
+    /// A `before` block's `cancel`.
+    Cancel = 6,
+}
+
+impl From<DropReason> for LedgerReason {
+    fn from(reason: DropReason) -> Self {
+        match reason {
+            DropReason::Repeats => Self::Repeats,
+            DropReason::Died => Self::Died,
+            DropReason::Gone => Self::Gone,
+            DropReason::StatusEnded => Self::StatusEnded,
+            other => unreachable!("{other:?} has no number in C"),
+        }
+    }
+}
+
+impl From<StopReason> for LedgerReason {
+    fn from(reason: StopReason) -> Self {
+        match reason {
+            StopReason::Immune => Self::Immune,
+            StopReason::Cancel => Self::Cancel,
+            other => unreachable!("{other:?} has no number in C"),
+        }
+    }
 }
 
 /// Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
@@ -83,9 +148,14 @@ pub struct LedgerEvent {
     pub value: u64,
     pub lowest: u64,
     pub highest: u64,
-    /// Good until this world's next event is taken, or the world is freed.
+    /// This and the pointers below are good until this world's next event is taken, or the world is freed.
     pub tags: *const LedgerId,
     pub tag_count: usize,
+    pub left: LedgerDuration,
+    pub reason: LedgerReason,
+    /// For people, such as "`on ally died` of Soldier".
+    pub rule: *const c_char,
+    pub line: LedgerLine,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -98,9 +168,21 @@ impl LedgerEvent {
 }
 
 impl Unread {
+    fn hit(&mut self, event: LedgerEvent, dealer: Option<UnitId>, amount: Number, tags: &Tags) -> LedgerEvent {
+        self.tags.clear();
+        self.tags.extend(tags.iter().map(Id::to_bits));
+        let (tags, tag_count) = (self.tags.as_ptr(), self.tags.len());
+        LedgerEvent { other: unit_bits(dealer), amount: amount.raw(), tags, tag_count, ..event }
+    }
+
+    fn lend(&mut self, line: Option<SourceLine>) -> LedgerLine {
+        self.line = self.bundle.as_ref().map(|bundle| KeptLine::new(bundle, line)).unwrap_or_default();
+        self.line.lend()
+    }
+
     fn take(&mut self) -> LedgerEvent {
         use LedgerEventKind as Kind;
-        let of = |kind, unit: ledger_vm::UnitId| LedgerEvent { kind, unit: unit.to_bits(), ..LedgerEvent::default() };
+        let of = |kind, unit: UnitId| LedgerEvent { kind, unit: unit.to_bits(), ..LedgerEvent::default() };
         let Some(event) = self.events.pop_front() else { return LedgerEvent::default() };
         match event {
             Event::Ordered { actor, ability, target, .. } => {
@@ -125,16 +207,7 @@ impl Unread {
                 ..LedgerEvent::default()
             },
             Event::Damaged { victim, dealer, amount, tags, ability, .. } => {
-                self.tags.clear();
-                self.tags.extend(tags.iter().map(Id::to_bits));
-                LedgerEvent {
-                    other: unit_bits(dealer),
-                    amount: amount.raw(),
-                    ability: id_bits(ability),
-                    tags: self.tags.as_ptr(),
-                    tag_count: self.tags.len(),
-                    ..of(Kind::Damaged, victim)
-                }
+                LedgerEvent { ability: id_bits(ability), ..self.hit(of(Kind::Damaged, victim), dealer, amount, &tags) }
             }
             Event::PoolChanged { unit, pool, from, to, .. } => LedgerEvent {
                 id: pool.to_bits(),
@@ -158,6 +231,45 @@ impl Unread {
             Event::TurnStarted { unit, .. } => of(Kind::TurnStarted, unit),
             Event::TurnEnded { unit, .. } => of(Kind::TurnEnded, unit),
             Event::Overran { unit, .. } => of(Kind::Overran, unit),
+            Event::Lasts { unit, status, left, .. } => {
+                LedgerEvent { id: status.to_bits(), left: left.into(), ..of(Kind::Lasts, unit) }
+            }
+            Event::CooldownStarted { unit, ability, left, .. } => {
+                LedgerEvent { ability: ability.to_bits(), left: Some(left).into(), ..of(Kind::CooldownStarted, unit) }
+            }
+            Event::StacksLost { unit, status, from, to, .. } => {
+                LedgerEvent { id: status.to_bits(), value: from.into(), stacks: to, ..of(Kind::StacksLost, unit) }
+            }
+            Event::TriggerDropped { holder, rule, reason, .. } => {
+                self.rule = c_string(self.bundle.as_ref().and_then(|own| own.rule_name(rule)).unwrap_or_default());
+                let line = self.lend(self.bundle.as_ref().and_then(|own| own.rule_line(rule)));
+                LedgerEvent {
+                    rule: self.rule.as_ptr(),
+                    line,
+                    reason: reason.into(),
+                    ..of(Kind::TriggerDropped, holder)
+                }
+            }
+            Event::OrderDropped { actor, ability, reason, .. } => {
+                LedgerEvent { ability: ability.to_bits(), reason: reason.into(), ..of(Kind::OrderDropped, actor) }
+            }
+            Event::DamageStopped { victim, dealer, amount, tags, by, .. } => {
+                LedgerEvent { reason: by.into(), ..self.hit(of(Kind::DamageStopped, victim), dealer, amount, &tags) }
+            }
+            Event::StatusStopped { unit, status, source, by, .. } => LedgerEvent {
+                id: status.to_bits(),
+                other: unit_bits(source),
+                reason: by.into(),
+                ..of(Kind::StatusStopped, unit)
+            },
+            Event::Capped { unit, wanted, kept, line, .. } => LedgerEvent {
+                kind: Kind::Capped,
+                unit: unit_bits(unit),
+                previous: wanted.raw(),
+                amount: kept.raw(),
+                line: self.lend(line),
+                ..LedgerEvent::default()
+            },
             other => unreachable!("{other:?} has no kind in C"),
         }
     }
@@ -167,7 +279,8 @@ impl Unread {
 #[unsafe(no_mangle)]
 pub extern "C" fn ledger_world_set_logging(world: *mut LedgerWorld, logging: u32) -> LedgerResult {
     with_world(world, |world| {
-        world.set_logging(choice(logging, [Logging::Off, Logging::Events, Logging::EventsAndDraws], "LedgerLogging")?);
+        let levels = [Logging::Off, Logging::Events, Logging::EventsAndDraws, Logging::Details];
+        world.set_logging(choice(logging, levels, "LedgerLogging")?);
         Ok(())
     })
 }
@@ -179,6 +292,7 @@ pub unsafe extern "C" fn ledger_world_next_event(world: *mut LedgerWorld, event:
         let out = OutGrowing::new(event, "event")?;
         if unread.events.is_empty() {
             unread.events.extend(world.drain_events());
+            unread.bundle = (!unread.events.is_empty()).then(|| world.bundle().clone());
         }
         out.set(unread.take())
     })

@@ -111,7 +111,7 @@ pub extern "C" fn ledger_free(handle: *mut c_void) -> LedgerResult {
     })
 }
 
-/// A patch or a difference as text for people, good until it is freed. The wording may change.
+/// A patch, a difference or an excess as text for people, good until it is freed. The wording may change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_text(report: *const c_void, text: *mut *const c_char) -> LedgerResult {
     guard(|| {

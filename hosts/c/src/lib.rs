@@ -17,6 +17,7 @@ mod explanations;
 mod facts;
 mod forecasts;
 mod handles;
+mod limits;
 mod memory;
 mod orders;
 mod reading;

@@ -1,10 +1,10 @@
 //! Moving time and taking turns.
 
-use ledger_vm::{Overruns, World};
+use ledger_vm::{Advance, Overruns, World};
 
 use crate::{
     error::{Fallible, LedgerResult},
-    memory::Out,
+    memory::{Growing, Out, OutGrowing},
     values::{LedgerUnit, some_unit, unit_bits},
     world::{LedgerWorld, with_world},
 };
@@ -17,6 +17,28 @@ pub struct LedgerOverruns {
     pub first: LedgerUnit,
 }
 
+impl From<Overruns> for LedgerOverruns {
+    fn from(overruns: Overruns) -> Self {
+        Self { count: overruns.count(), first: unit_bits(overruns.first()) }
+    }
+}
+
+/// How far `ledger_world_advance_within` got.
+#[repr(C)]
+pub struct LedgerAdvance {
+    pub size: usize,
+    /// Whether all the time has passed.
+    pub is_done: bool,
+    /// The ticks that haven't begun. Pass them to the next call, which first finishes the tick that is under way.
+    pub ticks_left: u64,
+    /// The work that it took.
+    pub work: u64,
+    pub overruns: LedgerOverruns,
+}
+
+// SAFETY: it starts with its size, and only comes out.
+unsafe impl Growing for LedgerAdvance {}
+
 unsafe fn pass_time(
     world: *mut LedgerWorld,
     overruns: *mut LedgerOverruns,
@@ -24,8 +46,7 @@ unsafe fn pass_time(
 ) -> LedgerResult {
     with_world(world, |world| {
         let out = Out::optional(overruns, "overruns")?;
-        let overruns = pass(world)?;
-        out.set(LedgerOverruns { count: overruns.count(), first: unit_bits(overruns.first()) })
+        out.set(pass(world)?.into())
     })
 }
 
@@ -37,6 +58,28 @@ pub unsafe extern "C" fn ledger_world_advance(
     overruns: *mut LedgerOverruns,
 ) -> LedgerResult {
     pass_time(world, overruns, |world| Ok(world.advance(ticks)))
+}
+
+/// Lets ticks pass, but starts no more blocks once it has taken this much work. It runs at least one, and never stops
+/// inside one or its triggers. However the time is cut up, the world ends the same.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_world_advance_within(
+    world: *mut LedgerWorld,
+    ticks: u64,
+    work: u64,
+    advance: *mut LedgerAdvance,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let out = OutGrowing::new(advance, "advance")?;
+        let Advance { is_done, ticks_left, work, overruns, .. } = world.advance_within(ticks, work);
+        out.set(LedgerAdvance { size: 0, is_done, ticks_left, work, overruns: overruns.into() })
+    })
+}
+
+/// Whether a tick has begun and isn't over. The world can be read, changed, copied and saved there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_world_is_mid_tick(world: *const LedgerWorld, is_mid_tick: *mut bool) -> LedgerResult {
+    with_world(world, |world| Out::new(is_mid_tick, "is_mid_tick")?.set(world.is_mid_tick()))
 }
 
 /// How many ticks have passed.

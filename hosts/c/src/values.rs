@@ -1,8 +1,13 @@
 //! The plain values that cross the boundary.
 
-use ledger_vm::{Duration, Id, Number, Point, UnitId};
+use std::{
+    ffi::{CString, c_char},
+    ptr,
+};
 
-use crate::error::{Fallible, LedgerResult};
+use ledger_vm::{Bundle, Duration, Id, Number, Point, SourceLine, UnitId};
+
+use crate::error::{Fallible, LedgerResult, c_string};
 
 /// A number of the language, in ten-thousandths: 2.5 is 25000.
 pub type LedgerNumber = i64;
@@ -73,6 +78,37 @@ impl From<Option<Duration>> for LedgerDuration {
             _ => (LedgerClock::None, 0),
         };
         Self { clock: clock as u32, count }
+    }
+}
+
+/// A line of the rules' source, or none.
+#[repr(C)]
+pub struct LedgerLine {
+    /// Its path from the folder of the file that was compiled, whose own is "". Null if there is no line.
+    pub file: *const c_char,
+    /// Counted from 1; 0 if there is no line.
+    pub number: u32,
+}
+
+impl Default for LedgerLine {
+    fn default() -> Self {
+        Self { file: ptr::null(), number: 0 }
+    }
+}
+
+/// What a `LedgerLine` points into.
+#[derive(Default)]
+pub struct KeptLine(Option<(CString, u32)>);
+
+impl KeptLine {
+    pub fn new(bundle: &Bundle, line: Option<SourceLine>) -> Self {
+        Self(line.map(|line| (c_string(bundle.file_name(line.file).unwrap_or_default()), line.number)))
+    }
+
+    pub fn lend(&self) -> LedgerLine {
+        self.0
+            .as_ref()
+            .map_or_else(LedgerLine::default, |(file, number)| LedgerLine { file: file.as_ptr(), number: *number })
     }
 }
 

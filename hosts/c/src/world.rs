@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
-use ledger_vm::{Forecaster, Outcome, World};
+use ledger_vm::{Error, Forecaster, Outcome, World};
 
 use crate::{
     buffers::{Scratch, Unread},
@@ -85,25 +85,44 @@ pub unsafe extern "C" fn ledger_world_new(
     guard(|| Out::new(world, "world")?.set(LedgerWorld::register(World::new(&find(bundle)?.rules, seed))))
 }
 
-/// Makes a copy, with the same units, clock, draws, facts, callbacks and step and unit limits, and an empty log.
+/// Makes a copy, with the same units, clock, draws, facts, callbacks and limits, and an empty log.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_world_clone(world: *const LedgerWorld, copy: *mut *mut LedgerWorld) -> LedgerResult {
     with_world(world, |world| Out::new(copy, "copy")?.set(LedgerWorld::register(world.clone())))
 }
 
-/// Turns `world` into a copy of `source`, in the memory that it has: the way to take a snapshot and to roll back.
-#[unsafe(no_mangle)]
-pub extern "C" fn ledger_world_copy_from(world: *mut LedgerWorld, source: *const LedgerWorld) -> LedgerResult {
+fn become_copy(
+    world: *mut LedgerWorld,
+    source: *const LedgerWorld,
+    copy: impl FnOnce(&mut World, &World) -> Result<(), Error>,
+) -> LedgerResult {
     with_contents(world, |contents| {
         if source == world {
             return Ok(());
         }
         with_other(source, |source| {
-            contents.world.clone_from(source);
+            copy(&mut contents.world, source)?;
             contents.unread.events.clear();
             Ok(())
         })
     })
+}
+
+/// Turns `world` into a copy of `source`, with its rules and callbacks, in the memory that it has: the way to take a
+/// snapshot.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_world_copy_from(world: *mut LedgerWorld, source: *const LedgerWorld) -> LedgerResult {
+    become_copy(world, source, |world, source| {
+        world.clone_from(source);
+        Ok(())
+    })
+}
+
+/// Goes back to a snapshot, and empties the log. The world keeps its own callbacks and never changes its rules: a
+/// snapshot from before a reload gives `LEDGER_ERROR_OTHER_RULES`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_world_roll_back(world: *mut LedgerWorld, snapshot: *const LedgerWorld) -> LedgerResult {
+    become_copy(world, snapshot, World::roll_back)
 }
 
 /// A new handle to the bundle that the world runs.
@@ -124,25 +143,7 @@ pub extern "C" fn ledger_world_reseed(world: *mut LedgerWorld, seed: u64) -> Led
     })
 }
 
-/// Sets how many steps an order and its triggers may take; 1,000,000 by default.
-#[unsafe(no_mangle)]
-pub extern "C" fn ledger_world_set_step_limit(world: *mut LedgerWorld, steps: u64) -> LedgerResult {
-    with_world(world, |world| {
-        world.set_step_limit(steps);
-        Ok(())
-    })
-}
-
-/// Sets how many units the world may hold, up to the default of 100,000,000.
-#[unsafe(no_mangle)]
-pub extern "C" fn ledger_world_set_unit_limit(world: *mut LedgerWorld, units: u32) -> LedgerResult {
-    with_world(world, |world| {
-        world.set_unit_limit(units);
-        Ok(())
-    })
-}
-
-/// Makes room for `more` units at once, which saves time and memory when there will be very many.
+/// Makes room for `more` units at once, so that no `make` has to. Without it, a large world grows a little at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn ledger_world_reserve(world: *mut LedgerWorld, more: usize) -> LedgerResult {
     with_world(world, |world| {

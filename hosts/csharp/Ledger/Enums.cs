@@ -89,7 +89,7 @@ public enum Refusal
     /// <summary>A pool holds less than its cost, or paying would empty the life pool.</summary>
     CannotAfford = 8,
 
-    /// <summary>With its triggers it took too many steps.</summary>
+    /// <summary>With its triggers it took too much; see <see cref="World.LastOverrun"/>.</summary>
     Overrun = 9,
 }
 
@@ -99,11 +99,14 @@ public enum Logging
     /// <summary>Nothing, at no cost.</summary>
     Off = 0,
 
-    /// <summary>Everything but draws.</summary>
+    /// <summary>What happened to units.</summary>
     Events = 1,
 
     /// <summary>Each draw too.</summary>
     EventsAndDraws = 2,
+
+    /// <summary>All that, and durations, what was dropped or stopped, and values that were too large.</summary>
+    Details = 3,
 }
 
 /// <summary>When a function of the rules gets native code.</summary>
@@ -117,4 +120,55 @@ public enum Warmup
 
     /// <summary>All of them before <see cref="Bundle.Accelerate"/> returns. No thread is started.</summary>
     Ahead = 2,
+}
+
+/// <summary>Why a trigger or a queued order doesn't run.</summary>
+public enum DropReason
+{
+    /// <summary>The same line, for the same unit, is among those that led to it.</summary>
+    Repeats = 1,
+
+    /// <summary>Its unit has died.</summary>
+    Died = 2,
+
+    /// <summary>Its unit has been unmade.</summary>
+    Gone = 3,
+
+    /// <summary>The status whose trigger it is has ended.</summary>
+    StatusEnded = 4,
+}
+
+/// <summary>What stopped damage or a status.</summary>
+public enum StopReason
+{
+    /// <summary>An <c>immune</c> rule.</summary>
+    Immune = 5,
+
+    /// <summary>A <c>before</c> block's <c>cancel</c>.</summary>
+    Cancel = 6,
+}
+
+/// <summary>What an overrun, or a forecast that is too wide, ran out of.</summary>
+public enum Limit
+{
+    /// <summary>See <see cref="World.SetStepLimit"/>.</summary>
+    Steps = 0,
+
+    /// <summary>See <see cref="World.SetWorkLimit"/>.</summary>
+    Work = 1,
+
+    /// <summary>See <see cref="World.SetUnitLimit"/>.</summary>
+    Units = 2,
+
+    /// <summary>The bytes that one order may add to a world.</summary>
+    Memory = 3,
+
+    /// <summary>See <see cref="World.SetForecastLimits"/>.</summary>
+    ForecastStates = 4,
+
+    /// <summary>Likewise.</summary>
+    ForecastSteps = 5,
+
+    /// <summary>The bytes that a forecast's states may take, which grow with its limit on states.</summary>
+    ForecastMemory = 6,
 }

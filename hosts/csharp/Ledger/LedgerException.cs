@@ -27,7 +27,7 @@ public enum LedgerError
     /// <summary>The world holds as many units as it may.</summary>
     TooManyUnits = 8,
 
-    /// <summary>With its triggers the change took too many steps, and was undone.</summary>
+    /// <summary>With its triggers the change took too much, and was undone.</summary>
     Overrun = 9,
 
     /// <summary>A bundle or a save is damaged, of another kind, or from a later release.</summary>
@@ -41,6 +41,9 @@ public enum LedgerError
 
     /// <summary>A forecast would pass its limits, or one of its paths overruns.</summary>
     TooWide = 13,
+
+    /// <summary>The snapshot to roll back to runs other rules.</summary>
+    OtherRules = 14,
 }
 
 /// <summary>A call that could not be carried out. It has changed nothing. A refused order is not one.</summary>

@@ -82,6 +82,28 @@ public readonly record struct Overruns
     public Unit? First { get; }
 }
 
+/// <summary>How far <see cref="World.AdvanceWithin"/> got.</summary>
+public readonly record struct Advance
+{
+    internal Advance(in NativeAdvance native)
+    {
+        (IsDone, TicksLeft, Work) = (native.IsDone != 0, (long)native.TicksLeft, (long)native.Work);
+        Overruns = new Overruns(native.Overruns);
+    }
+
+    /// <summary>Whether all the time has passed.</summary>
+    public bool IsDone { get; }
+
+    /// <summary>The ticks that haven't begun. The next call first finishes the one that is under way.</summary>
+    public long TicksLeft { get; }
+
+    /// <summary>The work that it took.</summary>
+    public long Work { get; }
+
+    /// <summary>The blocks that overran.</summary>
+    public Overruns Overruns { get; }
+}
+
 /// <summary>The pair of units that a fact's callback is asked about.</summary>
 public readonly struct FactQuery
 {

@@ -50,10 +50,15 @@ public sealed unsafe partial class World
     }
 
     /// <summary>
-    /// Becomes a copy of another world, in the memory that it has: the way to snapshot and to roll back.
+    /// Becomes a copy of another world, with its rules and callbacks, in the memory that it has: the way to snapshot.
     /// </summary>
     public void CopyFrom(World source) =>
         Check(ledger_world_copy_from(_handle, NotNull(source, nameof(source))._handle));
+
+    /// <summary>Goes back to a snapshot, and empties the log.</summary>
+    /// <remarks>It keeps its own callbacks and rules: with a snapshot from before a reload, it throws.</remarks>
+    public void RollBack(World snapshot) =>
+        Check(ledger_world_roll_back(_handle, NotNull(snapshot, nameof(snapshot))._handle));
 
     /// <summary>A hash of the state, the same on every machine and engine, for lockstep peers to compare.</summary>
     public ulong StateHash()

@@ -27,6 +27,16 @@ public sealed unsafe partial class World : IDisposable
         }
     }
 
+    /// <summary>Whether a tick has begun and isn't over. The world can be read, changed and saved there.</summary>
+    public bool IsMidTick
+    {
+        get
+        {
+            Check(ledger_world_is_mid_tick(_handle, out byte isMidTick));
+            return isMidTick != 0;
+        }
+    }
+
     /// <summary>The rules that it runs now, as a new object to dispose.</summary>
     public Bundle GetBundle()
     {
@@ -37,15 +47,7 @@ public sealed unsafe partial class World : IDisposable
     /// <summary>Starts all draws over from a new seed. Units stay as they are.</summary>
     public void Reseed(ulong seed) => Check(ledger_world_reseed(_handle, seed));
 
-    /// <summary>Sets how many steps an order and its triggers may take; 1,000,000 by default.</summary>
-    public void SetStepLimit(long steps) =>
-        Check(ledger_world_set_step_limit(_handle, NotNegative(steps, nameof(steps))));
-
-    /// <summary>Sets how many units the world may hold, up to the default of 100,000,000.</summary>
-    public void SetUnitLimit(int units) =>
-        Check(ledger_world_set_unit_limit(_handle, (uint)NotNegative(units, nameof(units))));
-
-    /// <summary>Makes room for more units at once, which saves time and memory when there will be very many.</summary>
+    /// <summary>Makes room for more units at once, so that no <c>make</c> has to.</summary>
     public void Reserve(int more) => Check(ledger_world_reserve(_handle, (nuint)NotNegative(more, nameof(more))));
 
     /// <summary>Lets ticks pass. It costs what is due, however many units and ticks there are.</summary>
@@ -53,6 +55,19 @@ public sealed unsafe partial class World : IDisposable
     {
         Check(ledger_world_advance(_handle, NotNegative(ticks, nameof(ticks)), out NativeOverruns overruns));
         return new Overruns(overruns);
+    }
+
+    /// <summary>Lets ticks pass, but starts no more blocks once it has taken this much work.</summary>
+    /// <remarks>
+    /// It runs at least one, and never stops inside one or its triggers. However the time is cut up, the world ends
+    /// the same.
+    /// </remarks>
+    public Advance AdvanceWithin(long ticks, long work)
+    {
+        var advance = new NativeAdvance { Size = (nuint)sizeof(NativeAdvance) };
+        (ulong count, ulong most) = (NotNegative(ticks, nameof(ticks)), NotNegative(work, nameof(work)));
+        Check(ledger_world_advance_within(_handle, count, most, &advance));
+        return new Advance(advance);
     }
 
     /// <summary>Ends the unit's statuses that last until its turn, and fires <c>turn start</c>.</summary>

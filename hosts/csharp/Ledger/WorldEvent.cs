@@ -4,7 +4,7 @@ using static Ledger.Unit;
 namespace Ledger;
 
 /// <summary>Something that happened. Match on its type; later releases may add types.</summary>
-public abstract class WorldEvent
+public abstract partial class WorldEvent
 {
     private WorldEvent(in NativeEvent data) => Data = data;
 
@@ -33,6 +33,14 @@ public abstract class WorldEvent
         14 => new TurnStarted(data),
         15 => new TurnEnded(data),
         16 => new Overran(data),
+        17 => new Lasts(data),
+        18 => new CooldownStarted(data),
+        19 => new StacksLost(data),
+        20 => new TriggerDropped(data),
+        21 => new OrderDropped(data),
+        22 => new DamageStopped(data),
+        23 => new StatusStopped(data),
+        24 => new Capped(data),
         _ => null,
     };
 
@@ -247,7 +255,7 @@ public abstract class WorldEvent
         public Unit Unit => new(Data.Unit);
     }
 
-    /// <summary>An <c>every</c> block, a turn event or an expiry took too many steps, and was undone.</summary>
+    /// <summary>An <c>every</c> block, a turn event or an expiry overran, and was undone.</summary>
     public sealed class Overran : WorldEvent
     {
         internal Overran(in NativeEvent data) : base(data) { }

@@ -70,7 +70,8 @@ pub struct LedgerForecast {
     /// Whether the order would be done. If not, there are no odds.
     #[var(no_set)]
     outcome: Option<Gd<LedgerOutcome>>,
-    /// Whether it can go too many ways to count. If so, there are no odds; `LedgerWorld.sample` gives an estimate.
+    /// Whether it can go too many ways to count. If so, there are no odds: `LedgerWorld.get_last_too_wide` says
+    /// why, and `LedgerWorld.sample` gives an estimate.
     #[var(no_set)]
     too_wide: bool,
     /// From each band's name in the order of the text, or each value of a measure in rising order, to its odds from

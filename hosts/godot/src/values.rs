@@ -1,7 +1,7 @@
 //! Godot's values as the VM's, and back.
 
 use godot::prelude::*;
-use ledger_vm::{Duration, Number, Point, Target, UnitId};
+use ledger_vm::{Bundle, Duration, Number, Point, SourceLine, Target, UnitId};
 
 use crate::error::{Failure, Fallible};
 
@@ -57,6 +57,13 @@ pub fn duration_value(duration: Option<Duration>) -> VarDictionary {
         _ => (0, 0),
     };
     record! { "ticks": ticks.cast_signed(), "turns": turns.cast_signed() }
+}
+
+/// `number`, and the `file` from the folder of the one that was compiled, whose own is empty; or neither.
+pub fn line_value(bundle: &Bundle, line: Option<SourceLine>) -> VarDictionary {
+    line.map_or_else(VarDictionary::new, |line| {
+        record! { "file": bundle.file_name(line.file).unwrap_or_default(), "number": line.number }
+    })
 }
 
 /// A dictionary with these fields.

@@ -4,8 +4,8 @@ use ledger_vm::{
     format::{Aim, Instr, Reg, Type, input},
     math::{Range, Word},
     native::{
-        Aimed, Callee, Code, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop, Uses, admit,
-        step,
+        Aimed, Callee, Code, Engine, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop, Uses,
+        admit, step,
     },
 };
 
@@ -55,6 +55,10 @@ pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Resul
         }
         let aimed = Aimed { unit: inputs[1], is_place: inputs[2], place: inputs[3] };
         inputs = admit(&mut translator, order, inputs[0], aimed).map_err(|_| TOO_LARGE)?.into();
+    }
+    // A script's caller has charged for it, in loading its frame.
+    if !matches!(code.role, Role::Script { .. }) {
+        translator.charge(code.work.into()).map_err(|_| TOO_LARGE)?;
     }
     let walked = walk(&mut translator, code, &inputs, outputs.clone(), &mut |translator, regs, result| {
         outputs.clone().map(usize::from).for_each(|reg| translator.store(frame, 8 * reg, 8, regs[reg]));
@@ -140,7 +144,8 @@ fn walk<'g, 'p>(
 
     for (pc, instr) in (0..).zip(&function.code) {
         walker.pc = pc;
-        let is_head = matches!(instr, Instr::Repeat { .. } | Instr::Scan { .. } | Instr::ScanNearest { .. } | Instr::Each { .. });
+        let is_head =
+            matches!(instr, Instr::Repeat { .. } | Instr::Scan { .. } | Instr::ScanNearest { .. } | Instr::Each { .. });
         if walker.translator.is_open && (is_head || walker.joins[usize::from(pc)].is_some()) {
             walker.jump_if(1.into(), pc);
         }

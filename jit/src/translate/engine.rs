@@ -148,6 +148,13 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
         self.when(fuel.is_below(0), 0.into(), |own| own.call(Routine::CheckSteps, &[])).map(drop)
     }
 
+    fn charge(&mut self, work: Sym<'g>) -> Flow {
+        let left = self.word(offsets::ALLOWANCE).minus(work);
+        self.store(self.machine, offsets::ALLOWANCE, 8, left);
+        self.exit_unless(left.is_above(-1), encode(Err(Stop::Overrun)).into());
+        Ok(())
+    }
+
     fn read(&mut self, unit: Sym<'g>, field: Field) -> Sym<'g> {
         match field {
             Field::Place => self.header(unit, offsets::PLACE, 8, Range::ANY),

@@ -262,4 +262,5 @@ fn leaves_units_alone(routine: Routine) -> bool {
     use Routine::*;
     matches!(routine, Rewrite(..) | Announce(..) | With(_) | Act(..) | Query(_) | QueryNear(_) | Next | Count | Random)
         || matches!(routine, Roll | CheckSteps | Fact(_) | QueryLazily(_) | CountRelated(_) | Farther(_))
+        || matches!(routine, Weigh | AtLine(_) | CapPool(..) | CapCoordinate(_) | NoteLife)
 }

@@ -8,7 +8,7 @@ use ledger_sim::{
 use ledger_vm::{Logging, UnitId};
 
 use crate::{
-    compare::{self, Fault, Tally, first_difference},
+    compare::{self, Fault, Tally},
     engine::Engine,
     lab,
     reference::Reference,

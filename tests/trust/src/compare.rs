@@ -1,10 +1,6 @@
 //! Runs a case on the reference evaluator and on every engine, and finds where they first differ.
 
-use std::{
-    borrow::Cow,
-    collections::BTreeMap,
-    fmt::{self, Debug},
-};
+use std::{borrow::Cow, collections::BTreeMap, fmt};
 
 use ledger_compiler::{
     Compiler, MemoryFiles,
@@ -13,7 +9,7 @@ use ledger_compiler::{
 use ledger_jit::{Warmup, accelerate};
 use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
 
-use crate::{coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*};
+use crate::{accounts, coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*};
 
 /// What went wrong with a case.
 #[derive(Clone, Debug)]
@@ -146,11 +142,11 @@ impl Contender {
 }
 
 /// The first is the plain interpreter. The others run with the log off and on, at a level that goes by the seed.
-fn contenders(case: &Case, optimized: &Built, plain: &Built) -> Vec<Contender> {
+fn contenders(case: &Case, optimized: &Built, native: &Bundle, plain: &Built) -> Vec<Contender> {
     let engine = |built: &Built, batches| Engine::new(&built.bundle, case.seed, &built.steps, batches);
-    let native = accelerate(&optimized.bundle, Warmup::AtOnce);
-    let jitted = |batches| Engine::new(&native, case.seed, &optimized.steps, batches);
-    let level = |turn: usize| [Logging::Events, Logging::EventsAndDraws][(case.seed as usize % 2 + turn) % 2];
+    let jitted = |batches| Engine::new(native, case.seed, &optimized.steps, batches);
+    let level =
+        |turn: usize| [Logging::Events, Logging::EventsAndDraws, Logging::Details][(case.seed as usize % 3 + turn) % 3];
     let mut all = vec![
         Contender::new("interpreter", engine(optimized, false), Logging::EventsAndDraws, Between::Nothing),
         Contender::new("saved and loaded", engine(optimized, false), level(0), Between::SaveAndLoad),
@@ -171,13 +167,6 @@ fn contenders(case: &Case, optimized: &Built, plain: &Built) -> Vec<Contender> {
         }
     }
     all
-}
-
-pub fn first_difference<T: Debug + PartialEq>(what: &str, expected: &[T], found: &[T]) -> Option<String> {
-    let at = (0..expected.len().max(found.len())).find(|&at| expected.get(at) != found.get(at))?;
-    let before = &expected[at.saturating_sub(3)..at];
-    let before = if what == "event" { format!("\n     after {before:?}") } else { String::new() };
-    Some(format!("{what} {at}:\n  expected {:?}\n     found {:?}{before}", expected.get(at), found.get(at)))
 }
 
 /// What a log at this level holds of these events.
@@ -245,8 +234,9 @@ impl Tally {
 pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
     let files = files(case);
     let (optimized, plain) = (load(compile(&files, true)?)?, load(compile(&files, false)?)?);
+    let native = accelerate(&optimized.bundle, Warmup::AtOnce);
     let (mut reference, mut contenders) =
-        (Reference::new(&case.catalog, case.seed), contenders(case, &optimized, &plain));
+        (Reference::new(&case.catalog, case.seed), contenders(case, &optimized, &native, &plain));
     let mut forecaster = Forecaster::new();
     let opening = case.calls.iter().take_while(|call| only_sets_up(call)).count();
     for (index, call) in case.calls.iter().enumerate() {
@@ -289,7 +279,8 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         *tally.in_kernels.entry(contender.name).or_default() += contender.in_kernels;
     }
     tally.calls += case.calls.len() as u64;
-    Ok(())
+    let accounts = accounts::compare(case, [&optimized.bundle, &native], &optimized.steps, &mut tally.coverage);
+    accounts.map_err(|(engine, call, detail)| Fault::Differs { engine: engine.to_owned(), call, detail })
 }
 
 fn only_sets_up(call: &Call) -> bool {

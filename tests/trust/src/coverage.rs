@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-/// Every name that the evaluator counts.
+/// Every name that is counted.
 const CONSTRUCTS: &str = "
     if or and not = != < <= > >= + - * / negate min max clamp abs sign floor ceil round sqrt mod pick point distance
     alive dead ally enemy roll chance chance-in dice const formula pool-max has result-at-its-limit field-of-none
@@ -29,6 +29,8 @@ const CONSTRUCTS: &str = "
     CannotAfford Overrun granted-by-a-status
 
     own-plan inherited-plan order-by-a-draw over-in-a-pause
+
+    out-of-work saved-in-a-tick
 ";
 
 #[derive(Clone, Debug, Default)]

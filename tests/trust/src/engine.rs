@@ -67,6 +67,11 @@ impl Engine {
 
     /// As [`call`](Self::call), with no units.
     pub fn glance(&mut self, call: &Call) -> Sight {
+        let (answer, events) = self.make_call(call);
+        self.sight(answer, events)
+    }
+
+    pub fn make_call(&mut self, call: &Call) -> (Answer, Vec<Event>) {
         let answer = self.answer(call).unwrap_or_else(|error| match error {
             vm::Error::StaleUnit(_) => Answer::StaleUnit,
             vm::Error::TooManyUnits => Answer::TooManyUnits,
@@ -74,19 +79,19 @@ impl Engine {
             _ => unreachable!("{error}"),
         });
         self.see_new_units();
-        let events: Vec<Event> = self.world.drain_events().collect();
-        self.sight(answer, events)
+        (answer, self.world.drain_events().collect())
     }
 
     /// With no units.
     pub fn sight(&self, answer: Answer, events: impl IntoIterator<Item = Event>) -> Sight {
-        let mut events: Vec<_> = events.into_iter().map(|event| self.logged(event).as_seen(&self.seen)).collect();
+        let mut events: Vec<_> =
+            events.into_iter().filter_map(|event| Some(self.logged(event)?.as_seen(&self.seen))).collect();
         normalize(&mut events);
         Sight { answer, events, clock: self.world.clock() as i64, units: Vec::new() }
     }
 
     /// New units come last in unit order.
-    fn see_new_units(&mut self) {
+    pub fn see_new_units(&mut self) {
         let units: Vec<UnitId> = self.world.units().collect();
         let known = units.iter().rposition(|unit| self.seen.contains(unit)).map_or(0, |last| last + 1);
         self.seen.extend(&units[known..]);
@@ -267,14 +272,15 @@ impl Engine {
         Ok(Answer::Done)
     }
 
-    fn logged(&self, event: Event) -> Logged<UnitId> {
+    /// The reference knows no details.
+    fn logged(&self, event: Event) -> Option<Logged<UnitId>> {
         fn index(id: impl Id) -> i64 {
             id.index() as i64
         }
         let of = |ability: Option<vm::AbilityId>| ability.map_or(-1, index);
         let coordinates =
             |point: Option<Point>| point.map_or(Vec::new(), |point| vec![point.x().raw(), point.y().raw()]);
-        match event {
+        Some(match event {
             Event::Ordered { actor, ability, target, .. } => {
                 let unit = if let vm::Target::Unit(unit) = target { Some(unit) } else { None };
                 let point = if let vm::Target::Point(point) = target { Some(point) } else { None };
@@ -311,8 +317,16 @@ impl Engine {
             Event::TurnStarted { unit, .. } => Logged::new("TurnStarted", &[Some(unit)], &[]),
             Event::TurnEnded { unit, .. } => Logged::new("TurnEnded", &[Some(unit)], &[]),
             Event::Overran { unit, .. } => Logged::new("Overran", &[Some(unit)], &[]),
+            Event::Lasts { .. }
+            | Event::CooldownStarted { .. }
+            | Event::StacksLost { .. }
+            | Event::TriggerDropped { .. }
+            | Event::OrderDropped { .. }
+            | Event::DamageStopped { .. }
+            | Event::StatusStopped { .. }
+            | Event::Capped { .. } => return None,
             _ => unreachable!("{event:?} is new"),
-        }
+        })
     }
 
     fn view(&self, unit: UnitId) -> UnitView {

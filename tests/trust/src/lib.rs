@@ -6,6 +6,7 @@
 
 #![allow(missing_docs, reason = "only this repository's tests and fuzzers use it")]
 
+mod accounts;
 pub mod battles;
 pub mod compare;
 pub mod corpus;

@@ -222,3 +222,10 @@ pub struct Trial {
     /// The events of each start of a turn, order, end of a turn and pause.
     pub moves: Vec<Vec<Logged<Seen>>>,
 }
+
+pub fn first_difference<T: std::fmt::Debug + PartialEq>(what: &str, expected: &[T], found: &[T]) -> Option<String> {
+    let at = (0..expected.len().max(found.len())).find(|&at| expected.get(at) != found.get(at))?;
+    let before = &expected[at.saturating_sub(3)..at];
+    let before = if what == "event" { format!("\n     after {before:?}") } else { String::new() };
+    Some(format!("{what} {at}:\n  expected {:?}\n     found {:?}{before}", expected.get(at), found.get(at)))
+}

@@ -3,15 +3,18 @@
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use ledger_compiler::{Compiled, Compiler, Diagnostic, DiskFiles, Files, Severity, internals::play::PlayFile};
-use ledger_sim::{Engine, Suite, wording::counted};
+use ledger_sim::{Engine, Limits, Loader, Suite, wording::counted};
 use ledger_vm::Bundle;
 use serde_json::Value;
 
 use crate::{
-    json, output, paths,
+    asides::Asides,
+    json, output,
+    paths::{self, Identities},
     status::{Fault, Status},
 };
 
@@ -21,6 +24,7 @@ pub struct Problems {
     /// Whether they are kept for `--json` instead of printed.
     is_quiet: bool,
     seen: HashSet<(PathBuf, usize, String)>,
+    identities: Identities,
     pub diagnostics: Vec<Diagnostic>,
     pub faults: Vec<String>,
     pub status: Status,
@@ -34,7 +38,7 @@ impl Problems {
     pub fn add_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
             let span = diagnostic.span();
-            if !self.seen.insert((DiskFiles.identity(span.path()), span.range().start, diagnostic.message.clone())) {
+            if !self.seen.insert((self.identities.of(span.path()), span.range().start, diagnostic.message.clone())) {
                 continue;
             }
             if !self.is_quiet {
@@ -82,9 +86,24 @@ pub fn compile_plays(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<Pl
     Ok(compiler.play(path)?)
 }
 
-pub fn suite(file: PlayFile, engine: Engine) -> Result<Suite, Fault> {
-    let catalog = file.catalog_path.clone();
-    Suite::new(file, engine).map_err(|error| Fault::content(format!("{}: {error}", catalog.display())))
+/// Makes suites as a command's options ask.
+pub struct Suites {
+    loader: Loader,
+    limits: Limits,
+    pub asides: Arc<Asides>,
+}
+
+impl Suites {
+    pub fn new(engine: Engine, limits: Limits) -> Self {
+        Self { loader: Loader::new(engine), limits, asides: Arc::default() }
+    }
+
+    pub fn load(&mut self, file: PlayFile) -> Result<Suite, Fault> {
+        let catalog = file.catalog_path.clone();
+        let suite =
+            self.loader.suite(file).map_err(|error| Fault::content(format!("{}: {error}", catalog.display())))?;
+        Ok(suite.limits(self.limits).listener(self.asides.clone()))
+    }
 }
 
 pub fn load_bundle(path: &Path) -> Result<Bundle, Fault> {

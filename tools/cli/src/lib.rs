@@ -1,7 +1,9 @@
 //! The `ledger` and `ledgerc` commands. This library exists so that they can share code, and has no other use.
 
+mod asides;
 mod commands;
 mod compiling;
+mod drafts;
 mod json;
 mod lab;
 mod options;

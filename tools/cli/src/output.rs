@@ -11,12 +11,13 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use ledger_sim::Failure;
+use ledger_sim::{Excess, Failure};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 /// Why standard output stopped taking text.
@@ -69,18 +70,20 @@ pub fn plain(text: impl Display) -> impl Display {
     fmt::from_fn(move |f| f.pad(&text.to_string().replace(char::is_control, " ")))
 }
 
-/// The step, what was expected, what was found and the note, a line each.
+/// The step, what was expected, what was found, why, and the note, a line each.
 pub fn failure_text(failure: &Failure) -> String {
     let mut text = format!("  {ACCENT}-->{ACCENT:#} {}\n", plain(&failure.span));
-    let note = failure.note.as_ref().map(|note| format!("{}: {}", note.word, note.text));
-    let rows = [
-        ("step", Some(failure.span.text())),
-        ("expected", Some(&failure.expected)),
-        ("found", Some(&failure.found)),
-        ("from", note.as_deref()),
-    ];
-    for (label, value) in rows.into_iter().filter_map(|(label, value)| Some((label, value?))) {
-        text += &format!("  {ACCENT}{label:>8}{ACCENT:#} {}\n", plain(value));
-    }
+    text.extend([row("step", failure.span.text()), row("expected", &failure.expected), row("found", &failure.found)]);
+    text.extend(failure.excess.as_ref().map(excess_text));
+    text.extend(failure.note.as_ref().map(|note| row("from", &format!("{}: {}", note.word, note.text))));
     text
+}
+
+pub fn excess_text(excess: &Excess) -> String {
+    let labels = ["because"].into_iter().chain(std::iter::repeat(""));
+    labels.zip(&excess.causes).map(|(label, cause)| row(label, cause)).chain([row("hint", &excess.hint)]).collect()
+}
+
+fn row(label: &str, value: &str) -> String {
+    format!("  {ACCENT}{label:>8}{ACCENT:#} {}\n", plain(value))
 }

@@ -1,15 +1,14 @@
 //! Finding the files that a command line means, and writing files safely.
 
 use std::{
-    collections::HashSet,
-    fs,
-    io::{self, Write},
+    collections::{HashMap, HashSet},
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use ledger_compiler::{DiskFiles, Files};
 
-use crate::status::Fault;
+use crate::{drafts, status::Fault};
 
 /// The path as given, or with `/` for `\` if only that leads anywhere, so that a Windows user's commands work here.
 pub fn resolve(path: &Path) -> PathBuf {
@@ -19,6 +18,16 @@ pub fn resolve(path: &Path) -> PathBuf {
             if folder_of(&turned).is_dir() { turned } else { path.to_owned() }
         }
         None => path.to_owned(),
+    }
+}
+
+/// Finds each file's identity once.
+#[derive(Default)]
+pub struct Identities(HashMap<PathBuf, PathBuf>);
+
+impl Identities {
+    pub fn of(&mut self, path: &Path) -> PathBuf {
+        self.0.entry(path.to_owned()).or_insert_with(|| DiskFiles.identity(path)).clone()
     }
 }
 
@@ -106,14 +115,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // Through a link, so that the link stays one.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut draft =
-        tempfile::Builder::new().prefix(".ledger-").make_in(folder_of(&path), |at| fs::File::create_new(at))?;
-    draft.as_file_mut().write_all(bytes)?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failed| failed.error)
+    drafts::publish(&path, folder_of(&path), bytes, existing.map(|metadata| metadata.permissions()))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -18,6 +18,7 @@ use ledger_sim::wording::counted;
 
 use crate::{
     output::{self, DIM, say},
+    paths,
     status::{Fault, Status},
 };
 
@@ -51,12 +52,14 @@ impl Files for NotedFiles {
     }
 }
 
-/// Runs `command` now, and again after each change to a file that it read or to what `list` gives.
+/// Runs `command` now, and again after each change to a file that it read or to what `list` gives, or once an
+/// `output` that it wrote is gone.
 ///
 /// It ends if the first run can't use its arguments, or once nobody reads the output. Later faults are only reported:
 /// a file that is missing may be in the middle of being saved.
 pub fn repeat(
     list: impl Fn() -> Vec<PathBuf>,
+    output: Option<&Path>,
     command: impl Fn(&dyn Files) -> Result<Status, Fault>,
 ) -> Result<Status, Fault> {
     let mut is_first = true;
@@ -72,8 +75,12 @@ pub fn repeat(
         if output::is_closed() {
             return Ok(status);
         }
-        let look = || (list(), read.keys().map(|path| (path.clone(), version(&DiskFiles.read(path)))).collect());
-        wait_for_change(&(listed, read.clone()), look);
+        // If its folder was deleted too, it is written again as soon as that is back.
+        let is_lost = |path: &Path| !path.exists() && paths::folder_of(path).is_dir();
+        let is_homeless = output.is_some_and(|path| !paths::folder_of(path).is_dir());
+        let is_lost = || (status == Status::Passed || is_homeless) && output.is_some_and(is_lost);
+        let versions = || read.keys().map(|path| (path.clone(), version(&DiskFiles.read(path)))).collect();
+        wait_for_change(&(listed, read.clone(), false), || (list(), versions(), is_lost()));
     }
 }
 

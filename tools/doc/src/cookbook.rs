@@ -8,9 +8,9 @@ use std::{
 
 use ledger_compiler::{
     Compiled, Compiler, Diagnostics, DiskFiles, Error, Files,
-    internals::{Dialect, play::PlayFile},
+    internals::{Catalogs, Dialect, play::PlayFile},
 };
-use ledger_sim::{Engine, PlayReport, Suite, Summary};
+use ledger_sim::{Engine, Loader, PlayReport, Suite, Summary};
 use ledger_text::reading::{dialect_of, named_files};
 
 use crate::{opening::Opening, sheet::Sheet};
@@ -51,11 +51,12 @@ impl Cookbook {
     ///
     /// A `.ledger` that another includes is shown on that one's page, unless a play names it as its catalog.
     pub fn read(folder: &Path, sources: &[PathBuf]) -> Result<Self, Error> {
-        let compiler = Compiler::new(&DiskFiles).index_symbols(true);
+        let (shared, mut loader) = (Catalogs::default(), Loader::new(Engine::Auto));
+        let compiler = Compiler::new(&DiskFiles).index_symbols(true).sharing(&shared);
         let (plays, catalogs): (Vec<_>, Vec<_>) = sources.iter().partition(|path| dialect_of(path) == Dialect::Play);
         let mut recipes = outermost(&compiler, &catalogs)?;
         for path in plays {
-            let plays = Plays::run(path, compiler.play(path)?)?;
+            let plays = Plays::run(path, compiler.play(path)?, &mut loader)?;
             let named = named_files(&plays.sheet.tokens).map(|(_, named)| named).find(|named| named.is_file());
             let catalog = named.as_deref().unwrap_or(path);
             let known =
@@ -172,8 +173,8 @@ impl Recipe {
 }
 
 impl Plays {
-    fn run(path: &Path, compiled: Compiled<PlayFile>) -> Result<Self, Error> {
-        let suite = compiled.output.and_then(|file| Suite::new(file, Engine::Auto).ok());
+    fn run(path: &Path, compiled: Compiled<PlayFile>, loader: &mut Loader) -> Result<Self, Error> {
+        let suite = compiled.output.and_then(|file| loader.suite(file).ok());
         let reports = suite.as_ref().map(Suite::run).unwrap_or_default();
         Ok(Self { sheet: Sheet::read(path, &compiled.symbols)?, diagnostics: compiled.diagnostics, suite, reports })
     }

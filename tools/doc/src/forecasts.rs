@@ -6,9 +6,9 @@ use ledger_compiler::internals::play::{Action, Claim, Match, Measure, Play, Step
 use ledger_sim::{
     Moment, Outlook, Suite,
     matching::{decimal, shown, value_of},
-    outlook::{PoolOutlook, percent, rows},
+    outlook::{PoolOutlook, Unforeseen, percent, rows},
 };
-use ledger_vm::{ForecastError, Fraction, Target};
+use ledger_vm::{Fraction, Target};
 
 use crate::{cookbook::Plays, html::text, listing::Anchors};
 
@@ -65,7 +65,7 @@ fn card(play: &Play, moment: &Moment, claims: &str, anchors: &Anchors) -> String
     let Moment { names, order, span, .. } = moment;
     let (bands, pools) = match moment.outlook() {
         Ok(outlook) => (bands(moment, &outlook), pools(moment, &outlook)),
-        Err(ForecastError::Refused(refusal)) => (aside(&format!("Refused: {}", names.refusal(refusal))), String::new()),
+        Err(Unforeseen::Refused(refusal)) => (aside(&format!("Refused: {}", names.refusal(refusal))), String::new()),
         Err(error) => (aside(&error.to_string()), String::new()),
     };
     format!(

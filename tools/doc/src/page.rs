@@ -75,8 +75,10 @@ fn result(report: &PlayReport, anchors: &Anchors) -> String {
     let (class, mark) = if report.passed() { ("passing", "✓") } else { ("failing", "✗") };
     let failures = report.failures.iter().map(|failure| {
         let (id, line) = (anchors.id(&failure.span), failure.span.line());
+        let causes = failure.excess.iter().flat_map(|excess| &excess.causes);
+        let causes: String = causes.map(|cause| format!("<p>{}</p>", text(cause))).collect();
         format!(
-            r##"<p><a href="#{id}">Line {line}</a>: expected {}, found {}</p>"##,
+            r##"<p><a href="#{id}">Line {line}</a>: expected {}, found {}</p>{causes}"##,
             text(&failure.expected),
             text(&failure.found)
         )

@@ -1,6 +1,7 @@
 //! One catalog or play file, compiled.
 
 use std::{
+    cell::RefCell,
     collections::HashMap,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
@@ -8,7 +9,7 @@ use std::{
 
 use ledger_compiler::{
     Compiled, Compiler, Diagnostics, Files, Span,
-    internals::{Dialect, Symbol, SymbolKind, play::PlayFile},
+    internals::{Catalogs, Dialect, NamedCatalog, Symbol, SymbolKind, play::PlayFile},
 };
 use ledger_text::reading::dialect_of;
 use ledger_vm::Bundle;
@@ -41,72 +42,127 @@ impl Name {
     }
 }
 
+/// The names and the files of a catalog that play files name.
+pub struct Rules {
+    pub catalog: Arc<NamedCatalog>,
+    pub files: Vec<PathBuf>,
+    pub names: Vec<Name>,
+}
+
+/// The catalogs that play files have named, so that each is compiled and indexed once.
+#[derive(Default)]
+pub struct Shared {
+    catalogs: Catalogs,
+    rules: RefCell<Vec<Arc<Rules>>>,
+}
+
+impl Shared {
+    pub fn retain(&mut self, is_current: impl Fn(&Arc<Rules>) -> bool) {
+        let rules = self.rules.get_mut();
+        rules.retain(is_current);
+        self.catalogs.retain(|catalog| rules.iter().any(|own| Arc::ptr_eq(&own.catalog, catalog)));
+    }
+
+    fn rules(&self, catalog: Arc<NamedCatalog>) -> Arc<Rules> {
+        let mut known = self.rules.borrow_mut();
+        known.iter().find(|own| Arc::ptr_eq(&own.catalog, &catalog)).cloned().unwrap_or_else(|| {
+            let (files, names) =
+                (catalog.files.iter().map(|path| identity(path)).collect(), names(catalog.symbols.clone()));
+            known.push_mut(Arc::new(Rules { catalog, files, names })).clone()
+        })
+    }
+}
+
+fn names(symbols: Vec<Symbol>) -> Vec<Name> {
+    let mut identities: HashMap<PathBuf, Arc<Path>> = HashMap::new();
+    let mut place = |span: &Span| {
+        let file = identities.entry(span.path().to_owned()).or_insert_with_key(|path| identity(path).into());
+        (file.clone(), span.range().start)
+    };
+    let name = |symbol: Symbol| Name {
+        place: place(&symbol.span),
+        declared: symbol.declaration.as_ref().map(&mut place),
+        symbol,
+    };
+    symbols.into_iter().map(name).collect()
+}
+
 pub struct Analysis {
     pub root: PathBuf,
-    /// Every file that was read or looked for.
-    pub files: Vec<PathBuf>,
+    /// Every file that was read or looked for, but for those of `rules`.
+    pub own_files: Vec<PathBuf>,
     pub diagnostics: Diagnostics,
-    /// By file, and then by place.
-    pub names: Vec<Name>,
+    /// Without those of `rules`.
+    pub own_names: Vec<Name>,
+    /// For a play file, even one that has mistakes.
+    pub rules: Option<Arc<Rules>>,
     /// For a play file that compiles.
     pub plays: Option<PlayFile>,
-    /// The `.lbc` that a play file names, even if the play file has mistakes.
-    built: Option<Bundle>,
+    /// For a catalog that does.
     bytes: Vec<u8>,
     bundle: OnceLock<Option<Bundle>>,
 }
 
 impl Analysis {
     /// Nothing if `root` can't be read.
-    pub fn of(files: &dyn Files, root: &Path) -> Option<Self> {
-        let compiler = Compiler::new(files).index_symbols(true);
-        let mut analysis = match dialect_of(root) {
-            Dialect::Catalog => Self::new(root, compiler.catalog(root).ok()?, |build| (build.bytes().to_vec(), None)),
-            Dialect::Play => Self::new(root, compiler.play(root).ok()?, |file| (file.bundle.clone(), Some(file))),
-        };
-        let built =
-            analysis.files.iter().find(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc")));
-        analysis.built = built.and_then(|file| Bundle::load(&files.read(file).ok()?).ok());
-        Some(analysis)
+    pub fn of(files: &dyn Files, root: &Path, shared: &Shared) -> Option<Self> {
+        let compiler = Compiler::new(files).index_symbols(true).sharing(&shared.catalogs);
+        Some(match dialect_of(root) {
+            Dialect::Catalog => {
+                Self::new(root, compiler.catalog(root).ok()?, shared, |build| (build.bytes().to_vec(), None))
+            }
+            Dialect::Play => Self::new(root, compiler.play(root).ok()?, shared, |file| (Vec::new(), Some(file))),
+        })
     }
 
-    fn new<T>(root: &Path, compiled: Compiled<T>, unpack: impl FnOnce(T) -> (Vec<u8>, Option<PlayFile>)) -> Self {
-        let mut identities: HashMap<PathBuf, Arc<Path>> = HashMap::new();
-        let mut place = |span: &Span| {
-            let file = identities.entry(span.path().to_owned()).or_insert_with_key(|path| identity(path).into());
-            (file.clone(), span.range().start)
-        };
-        let name = |symbol: Symbol| Name {
-            place: place(&symbol.span),
-            declared: symbol.declaration.as_ref().map(&mut place),
-            symbol,
-        };
+    fn new<T>(
+        root: &Path,
+        compiled: Compiled<T>,
+        shared: &Shared,
+        unpack: impl FnOnce(T) -> (Vec<u8>, Option<PlayFile>),
+    ) -> Self {
         let (bytes, plays) = compiled.output.map(unpack).unwrap_or_default();
+        let rules = compiled.catalog.map(|catalog| shared.rules(catalog));
+        // A play's catalog's files come last.
+        let own = compiled.files.len() - rules.as_ref().map_or(0, |rules| rules.files.len());
         Self {
             root: root.to_owned(),
-            files: compiled.files.iter().map(|path| identity(path)).collect(),
+            own_files: compiled.files[..own].iter().map(|path| identity(path)).collect(),
             diagnostics: compiled.diagnostics,
-            names: compiled.symbols.into_iter().map(name).collect(),
+            own_names: names(compiled.symbols),
+            rules,
             plays,
-            built: None,
             bytes,
             bundle: OnceLock::new(),
         }
     }
 
-    /// The catalog, if nothing has an error.
+    /// The catalog, if it has no error.
     pub fn bundle(&self) -> Option<&Bundle> {
-        self.bundle.get_or_init(|| Bundle::load(&self.bytes).ok()).as_ref()
+        match &self.rules {
+            Some(rules) => rules.catalog.bundle().ok(),
+            None => self.bundle.get_or_init(|| Bundle::load(&self.bytes).ok()).as_ref(),
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.own_files.iter().chain(self.rules.iter().flat_map(|rules| &rules.files))
+    }
+
+    /// By file, and then by place.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.own_names.iter().chain(self.rules.iter().flat_map(|rules| &rules.names))
     }
 
     /// The name that starts at `offset` of `file`.
     pub fn name_at(&self, file: &Path, offset: usize) -> Option<&Name> {
-        self.names.iter().find(|name| name.place.1 == offset && *name.place.0 == *file)
+        self.names().find(|name| name.place.1 == offset && *name.place.0 == *file)
     }
 
     /// The names of one kind in the `.lbc` that a play names as its catalog, which has no declarations to index.
     pub fn built_names(&self, kind: SymbolKind) -> Vec<String> {
-        let Some(catalog) = self.built.as_ref().map(Bundle::catalog) else { return Vec::new() };
+        let built = self.rules.as_ref().filter(|rules| rules.names.is_empty()).and_then(|_| self.bundle());
+        let Some(catalog) = built.map(Bundle::catalog) else { return Vec::new() };
         match kind {
             SymbolKind::Stat => catalog.stats.iter().map(|stat| stat.name.clone()).collect(),
             SymbolKind::Pool => catalog.pools.iter().map(|pool| pool.name.clone()).collect(),
@@ -124,7 +180,7 @@ impl Analysis {
 
     /// The declarations of everything but locals.
     pub fn globals(&self) -> impl Iterator<Item = &Name> {
-        self.names.iter().filter(|name| name.is_declaration() && name.is_global())
+        self.names().filter(|name| name.is_declaration() && name.is_global())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Gathers what the compiler and the plays have found, file by file.
 
 use std::{
-    collections::{BTreeMap, HashSet},
-    path::PathBuf,
+    cell::LazyCell,
+    collections::{BTreeMap, HashMap, HashSet},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -23,9 +24,12 @@ const UNUSED: &str = "W0005";
 /// Every open file has an entry, even an empty one.
 pub fn gather(workspace: &Workspace, analyses: &[Arc<Analysis>], plays: &Plays) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
     let files = workspace.open_files().map(|file| (file.clone(), Vec::new())).collect();
-    let mut sheet = Sheet { workspace, files, seen: HashSet::new() };
+    let mut sheet = Sheet { workspace, files, seen: HashSet::new(), identities: HashMap::new() };
+    let used = LazyCell::new(|| used_declarations(analyses));
     for diagnostic in analyses.iter().flat_map(|analysis| analysis.diagnostics.iter()) {
-        if diagnostic.code != UNUSED || is_unused_everywhere(diagnostic, analyses) {
+        let (file, start) = (sheet.file_of(diagnostic.span()), diagnostic.span().range().start);
+        // A file that several catalogs share may hold a name that only one of them needs.
+        if diagnostic.code != UNUSED || !used.contains(&(&*file, start)) {
             sheet.add_mistake(diagnostic);
         }
     }
@@ -42,15 +46,12 @@ pub fn gather(workspace: &Workspace, analyses: &[Arc<Analysis>], plays: &Plays) 
     sheet.files
 }
 
-/// A file that several catalogs share may hold a name that only one of them needs.
-fn is_unused_everywhere(warning: &ledger_compiler::Diagnostic, analyses: &[Arc<Analysis>]) -> bool {
-    let (file, start) = (identity(warning.span().path()), warning.span().range().start);
-    let sharing = analyses.iter().filter(|analysis| analysis.files.contains(&file));
-    !sharing.flat_map(|analysis| &analysis.names).any(|name| {
-        name.is_global()
-            && !name.is_declaration()
-            && name.declared.as_ref().is_some_and(|declared| declared.1 == start && *declared.0 == *file)
-    })
+fn used_declarations(analyses: &[Arc<Analysis>]) -> HashSet<(&Path, usize)> {
+    let mut seen = HashSet::new();
+    let rules = analyses.iter().flat_map(|analysis| &analysis.rules).filter(|&rules| seen.insert(Arc::as_ptr(rules)));
+    let names = analyses.iter().flat_map(|analysis| &analysis.own_names).chain(rules.flat_map(|rules| &rules.names));
+    let uses = names.filter(|name| name.is_global() && !name.is_declaration());
+    uses.filter_map(|name| name.declared.as_ref()).map(|(file, start)| (&**file, *start)).collect()
 }
 
 struct Sheet<'w> {
@@ -58,9 +59,14 @@ struct Sheet<'w> {
     files: BTreeMap<PathBuf, Vec<Diagnostic>>,
     /// A catalog's mistake is found again by each play file that names it.
     seen: HashSet<(PathBuf, usize, String)>,
+    identities: HashMap<PathBuf, PathBuf>,
 }
 
 impl Sheet<'_> {
+    fn file_of(&mut self, span: &Span) -> PathBuf {
+        self.identities.entry(span.path().to_owned()).or_insert_with_key(|path| identity(path)).clone()
+    }
+
     fn add_mistake(&mut self, mistake: &ledger_compiler::Diagnostic) {
         let is_error = mistake.severity == Severity::Error;
         let related = mistake.related.iter().map(|label| self.related(&label.span, &label.text));
@@ -84,7 +90,8 @@ impl Sheet<'_> {
             related_information: Some(vec![self.related(&report.span, &block)]),
             ..Default::default()
         };
-        self.add(&failure.span, format!("expected {}, found {}{note}", failure.expected, failure.found), rest);
+        let excess = failure.excess.as_ref().map_or_else(String::new, |excess| format!("\n{excess}"));
+        self.add(&failure.span, format!("expected {}, found {}{excess}{note}", failure.expected, failure.found), rest);
     }
 
     fn related(&self, span: &Span, message: &str) -> DiagnosticRelatedInformation {
@@ -92,7 +99,7 @@ impl Sheet<'_> {
     }
 
     fn add(&mut self, span: &Span, message: String, rest: Diagnostic) {
-        let file = identity(span.path());
+        let file = self.file_of(span);
         if self.seen.insert((file.clone(), span.range().start, message.clone())) {
             let (range, source) = (self.workspace.range(&file, span), Some("ledger".to_owned()));
             self.files.entry(file).or_default().push(Diagnostic {

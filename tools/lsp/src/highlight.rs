@@ -14,7 +14,7 @@ pub const TYPES: [&str; 10] =
 
 pub fn highlight(workspace: &mut Workspace, file: &Path) -> Option<SemanticTokens> {
     let (tokens, analysis) = (workspace.tokens(file)?, workspace.context(file)?);
-    let here = analysis.names.iter().filter(|name| *name.place.0 == *file);
+    let here = analysis.names().filter(|name| *name.place.0 == *file);
     let kinds: HashMap<_, _> = here.map(|name| (name.place.1, name.symbol.kind)).collect();
     let ruler = workspace.ruler(file, &tokens.source);
     let mut previous = Position::default();

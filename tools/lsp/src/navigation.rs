@@ -30,7 +30,7 @@ pub fn definition(workspace: &mut Workspace, cursor: &Cursor) -> Option<Location
 pub fn highlights(workspace: &mut Workspace, cursor: &Cursor) -> Option<Vec<DocumentHighlight>> {
     let analysis = workspace.context(&cursor.file)?;
     let meaning = cursor.name(&analysis)?.meaning();
-    let here = analysis.names.iter().filter(|name| name.meaning() == meaning && *name.place.0 == *cursor.file);
+    let here = analysis.names().filter(|name| name.meaning() == meaning && *name.place.0 == *cursor.file);
     Some(
         here.map(|name| DocumentHighlight { range: workspace.range(&cursor.file, &name.symbol.span), kind: None })
             .collect(),
@@ -72,13 +72,13 @@ impl Family {
                     .analyses
                     .extend(workspace.analyses(file).into_iter().map(|analysis| (analysis.root.clone(), analysis)));
             }
-            for names in family.analyses.values().map(|analysis| &analysis.names) {
-                let meanings: HashSet<_> = names
-                    .iter()
+            for analysis in family.analyses.values() {
+                let meanings: HashSet<_> = analysis
+                    .names()
                     .filter(|name| family.members.contains_key(&name.place))
                     .map(|name| name.meaning())
                     .collect();
-                for name in names.iter().filter(|name| meanings.contains(&name.meaning())) {
+                for name in analysis.names().filter(|name| meanings.contains(&name.meaning())) {
                     let member = Member { span: name.symbol.span.clone(), is_declaration: name.is_declaration() };
                     family.members.entry(name.place.clone()).or_insert(member);
                 }

@@ -3,9 +3,8 @@
 use std::{fmt::Write, sync::Arc, thread, time::Duration};
 
 use ledger_compiler::internals::{Head, Key, Kind};
-use ledger_sim::{Engine, Moment, Outlook, Suite, outlook::percent};
+use ledger_sim::{Engine, Moment, Outlook, Suite, outlook::Unforeseen, outlook::percent};
 use ledger_text::reading::tokens_of;
-use ledger_vm::ForecastError;
 
 use crate::{analysis::Analysis, hover::literal, scope::Cursor};
 
@@ -52,8 +51,8 @@ fn describe(analysis: &Analysis, line: u32) -> Option<String> {
     };
     Some(match moment.outlook() {
         Ok(outlook) => table(&moment, &outlook),
-        Err(ForecastError::Refused(refusal)) => format!("**Refused**: {}", literal(&moment.names.refusal(refusal))),
-        Err(error) => literal(&error.to_string()),
+        Err(Unforeseen::Refused(refusal)) => format!("**Refused**: {}", literal(&moment.names.refusal(refusal))),
+        Err(why) => why.to_string().lines().map(literal).collect::<Vec<_>>().join("\n\n"),
     })
 }
 

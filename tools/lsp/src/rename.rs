@@ -13,7 +13,13 @@ use ledger_compiler::{
 };
 use ledger_text::reading::{extent, line_at};
 
-use crate::{analysis::Analysis, navigation::Family, places::identity, scope::Cursor, workspace::Workspace};
+use crate::{
+    analysis::{Analysis, Shared},
+    navigation::Family,
+    places::identity,
+    scope::Cursor,
+    workspace::Workspace,
+};
 
 pub fn prepare(workspace: &mut Workspace, cursor: &Cursor) -> Option<PrepareRenamePlaceholder> {
     let (analysis, token) = (workspace.context(&cursor.file)?, cursor.token()?);
@@ -32,10 +38,10 @@ pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Res
     if !is_name(new_name) {
         return Err(format!("`{new_name}` is not a name: use letters, digits and `_`, and don't start with a digit"));
     }
-    let renamed = Renamed::new(workspace, &family, new_name);
+    let (renamed, shared) = (Renamed::new(workspace, &family, new_name), Shared::default());
     for before in family.analyses.values() {
         check_nothing_is_missed(workspace, before, old_name)?;
-        let Some(after) = Analysis::of(&renamed, &before.root) else { continue };
+        let Some(after) = Analysis::of(&renamed, &before.root, &shared) else { continue };
         if after.diagnostics.count(Severity::Error) > before.diagnostics.count(Severity::Error) {
             let is_new = |message: &&String| before.diagnostics.iter().all(|old| old.message != **message);
             let why =
@@ -61,7 +67,7 @@ fn is_name(text: &str) -> bool {
 
 /// A mistake may keep the compiler from seeing a use, which a rename would then leave behind.
 fn check_nothing_is_missed(workspace: &Workspace, analysis: &Analysis, name: &str) -> Result<(), String> {
-    for path in analysis.files.iter().filter(|_| analysis.diagnostics.has_errors()) {
+    for path in analysis.files().filter(|_| analysis.diagnostics.has_errors()) {
         let Some(file) = workspace.tokens(path) else { continue };
         let uses = file.tokens.iter().filter(|&&token| token.kind == Kind::Word && file.text(token) == name);
         if let Some(missed) = uses.map(|token| token.range().start).find(|&at| analysis.name_at(path, at).is_none()) {
@@ -76,7 +82,7 @@ fn check_nothing_is_missed(workspace: &Workspace, analysis: &Analysis, name: &st
 /// For each name in order, the first that means the same.
 fn bindings(analysis: &Analysis) -> Vec<usize> {
     let mut firsts = HashMap::new();
-    analysis.names.iter().enumerate().map(|(index, name)| *firsts.entry(name.meaning()).or_insert(index)).collect()
+    analysis.names().enumerate().map(|(index, name)| *firsts.entry(name.meaning()).or_insert(index)).collect()
 }
 
 /// The workspace as it would be afterwards.

@@ -19,7 +19,7 @@ use ledger_compiler::{
 use ledger_text::reading::{dialect_of, named_files};
 
 use crate::{
-    analysis::Analysis,
+    analysis::{Analysis, Rules, Shared},
     places::{self, Ruler, identity},
 };
 
@@ -49,10 +49,10 @@ struct Outline {
     named: Vec<PathBuf>,
 }
 
-/// An analysis, and the state of the files that went into it.
-struct Kept {
+/// What was made of some files, and the state that they were in.
+struct Kept<T> {
     stamps: Vec<(PathBuf, Stamp)>,
-    analysis: Arc<Analysis>,
+    made: Arc<T>,
 }
 
 #[derive(Default)]
@@ -63,7 +63,10 @@ pub struct Workspace {
     /// The sources that the last search found.
     found: BTreeSet<PathBuf>,
     outlines: BTreeMap<PathBuf, Outline>,
-    analyses: HashMap<PathBuf, Kept>,
+    analyses: HashMap<PathBuf, Kept<Analysis>>,
+    shared: Shared,
+    /// One for each catalog in `shared`.
+    rules: Vec<Kept<Rules>>,
 }
 
 impl Files for Workspace {
@@ -166,9 +169,21 @@ impl Workspace {
             wanted.extend(outline.iter().flat_map(|outline| outline.named.iter().cloned()));
             self.outlines.extend(outline.map(|outline| (file, outline)));
         }
-        let mut analyses = std::mem::take(&mut self.analyses);
-        analyses.retain(|_, kept| kept.stamps.iter().all(|(file, stamp)| self.stamp(file) == *stamp));
-        self.analyses = analyses;
+        let (mut analyses, mut rules) = (std::mem::take(&mut self.analyses), std::mem::take(&mut self.rules));
+        analyses.retain(|_, kept| self.is_current(kept));
+        rules.retain(|kept| self.is_current(kept));
+        let is_kept = |own: &Arc<Rules>| rules.iter().any(|kept| Arc::ptr_eq(&kept.made, own));
+        analyses.retain(|_, kept| kept.made.rules.as_ref().is_none_or(is_kept));
+        self.shared.retain(is_kept);
+        (self.analyses, self.rules) = (analyses, rules);
+    }
+
+    fn keep<T>(&self, made: &Arc<T>, files: &[PathBuf]) -> Kept<T> {
+        Kept { stamps: files.iter().map(|file| (file.clone(), self.stamp(file))).collect(), made: made.clone() }
+    }
+
+    fn is_current<T>(&self, kept: &Kept<T>) -> bool {
+        kept.stamps.iter().all(|(file, stamp)| self.stamp(file) == *stamp)
     }
 
     fn stamp(&self, file: &Path) -> Stamp {
@@ -233,11 +248,15 @@ impl Workspace {
 
     fn analysis(&mut self, root: PathBuf) -> Option<Arc<Analysis>> {
         if !self.analyses.contains_key(&root) {
-            let analysis = Arc::new(Analysis::of(self, &root)?);
-            let stamps = analysis.files.iter().map(|file| (file.clone(), self.stamp(file))).collect();
-            self.analyses.insert(root.clone(), Kept { stamps, analysis });
+            let analysis = Arc::new(Analysis::of(self, &root, &self.shared)?);
+            if let Some(rules) = &analysis.rules
+                && !self.rules.iter().any(|kept| Arc::ptr_eq(&kept.made, rules))
+            {
+                self.rules.push(self.keep(rules, &rules.files));
+            }
+            self.analyses.insert(root.clone(), self.keep(&analysis, &analysis.own_files));
         }
-        Some(self.analyses[&root].analysis.clone())
+        Some(self.analyses[&root].made.clone())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The `expect` steps of a play.
 
 use ledger_compiler::internals::play::{self, Claim, Clause, Line, Refused};
-use ledger_vm::{BandId, ForecastError, Forecaster, Fraction, Order, Refusal, internals::Value};
+use ledger_vm::{BandId, ForecastError, Fraction, Order, Refusal, internals::Value};
 
 use crate::{
     Failure,
@@ -35,7 +35,8 @@ impl Stage<'_> {
                 format!("done, with outcome {}", listed(bands.iter().map(|&band| self.names.of(band))))
             }
         };
-        Err(Failure::new(line, expected, found))
+        Err(Failure::new(line, expected, found)
+            .because(self.last_order.as_ref().and_then(|order| order.excess.clone())))
     }
 
     fn is_refused_as(&self, wanted: &Refused, refusal: Option<Refusal>) -> bool {
@@ -59,7 +60,7 @@ impl Stage<'_> {
 
     pub fn expect_forecast(&mut self, order: &play::Order, claim: &Claim, line: &Line) -> Checked {
         let order = self.order(order, line)?;
-        let mut forecaster = Forecaster::new();
+        let mut forecaster = self.context.forecaster(&line.span);
         let (measure, wanted, forecast) = match claim {
             Claim::Refused(refused) => return self.expect_forecast_refused(order, refused, line),
             Claim::Band(band, wanted) => {
@@ -67,7 +68,7 @@ impl Stage<'_> {
                 (self.names.of(band), wanted, forecaster.bands(&self.world, order).map(|odds| ratio(odds.get(band))))
             }
             Claim::Measure(measure, wanted) => {
-                let (linked, mut parameters) = (Linked::new(self.world.bundle(), &measure.code, line)?, Vec::new());
+                let (linked, mut parameters) = (Linked::new(self.context, &measure.code, line)?, Vec::new());
                 linked.load(&self.values, &mut parameters);
                 let mean = forecaster.script_mean(&self.world, order, &linked.script, &parameters);
                 (measure.text.as_str(), wanted, mean.map(|mean| ratio(&mean)))
@@ -80,7 +81,8 @@ impl Stage<'_> {
             Err(ForecastError::TooWide) => "TooWide: the order can go too many ways, or can overrun".to_owned(),
             Err(error) => error.to_string(),
         };
-        Err(Failure::new(line, format!("{measure} {}", matching::written(wanted)), found))
+        let excess = forecaster.last_too_wide().map(|why| self.context.too_wide(why));
+        Err(Failure::new(line, format!("{measure} {}", matching::written(wanted)), found).because(excess))
     }
 
     fn expect_forecast_refused(&self, order: Order<'_>, refused: &Refused, line: &Line) -> Checked {

@@ -3,8 +3,10 @@
 //! This crate serves Ledger's own tools, and its interface may change in any release. Start at [`Suite`].
 
 pub mod battle;
+mod context;
 mod engine;
 mod expect;
+mod limits;
 mod linked;
 pub mod matching;
 mod narrate;
@@ -15,8 +17,10 @@ pub mod study;
 mod suite;
 pub mod wording;
 
+pub use context::Listener;
 pub use engine::Engine;
+pub use limits::Limits;
 pub use narrate::Names;
 pub use outlook::Outlook;
-pub use report::{Failure, PlayKind, PlayReport, Summary, TracedStep};
-pub use suite::{Moment, Suite};
+pub use report::{Excess, Failure, Place, PlayKind, PlayReport, Summary, TracedStep, Warning};
+pub use suite::{Loader, Moment, Suite};

@@ -1,13 +1,15 @@
 //! The scripts of a play, verified and ready to call.
 
+use std::sync::Arc;
+
 use ledger_compiler::internals::play::{Code, Line, Slot};
 use ledger_vm::{
-    Bundle, Number, Target, UnitId, World,
+    Number, Target, UnitId, World,
     format::Type,
     internals::{Script, Value},
 };
 
-use crate::Failure;
+use crate::{Failure, context::Context};
 
 /// A line's script, and how to call it.
 #[derive(Debug)]
@@ -17,15 +19,16 @@ pub(crate) struct Linked {
     /// The variables that are its first parameters. Its results follow them.
     pub slots: Vec<Slot>,
     blank_results: Vec<Value>,
+    context: Arc<Context>,
 }
 
 impl Linked {
-    pub fn new(bundle: &Bundle, code: &Code, line: &Line) -> Result<Self, Box<Failure>> {
-        let script = bundle
+    pub fn new(context: &Arc<Context>, code: &Code, line: &Line) -> Result<Self, Box<Failure>> {
+        let script = (context.bundle)
             .link_script(code.script.clone())
             .map_err(|error| Failure::new(line, "a line that the VM accepts", error.to_string()))?;
         let blank_results = code.results().iter().map(|&kind| blank(kind)).collect();
-        Ok(Self { script, line: line.clone(), slots: code.slots.clone(), blank_results })
+        Ok(Self { script, line: line.clone(), slots: code.slots.clone(), blank_results, context: context.clone() })
     }
 
     /// Fills `parameters` for a call.
@@ -48,7 +51,7 @@ impl Linked {
         self.load(variables, parameters);
         match world.run_script(&self.script, holder, parameters) {
             Ok(()) => Ok(&parameters[self.slots.len()..]),
-            Err(_) => Err(Failure::overrun(&self.line, "this line")),
+            Err(_) => Err(self.context.overrun_failure(&self.line, "this line", world)),
         }
     }
 }

@@ -1,21 +1,26 @@
 //! Telling events in a designer's words.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use ledger_compiler::internals::play::Variable;
-use ledger_vm::{ArchetypeId, Bundle, Event, Id, Point, Refusal, Target, UnitId, World, internals::Value};
+use ledger_vm::{
+    ArchetypeId, DropReason, Duration, Event, Id, Point, Refusal, RuleId, StopReason, Tags, Target, UnitId, World,
+    internals::Value,
+};
+
+use crate::{context::Context, wording::counted};
 
 /// What a play calls its units. One that it never names is called after its archetype, such as `Wolf#2`.
 #[derive(Clone, Debug)]
 pub struct Names {
-    bundle: Bundle,
+    context: Arc<Context>,
     units: HashMap<UnitId, String>,
     unnamed: HashMap<ArchetypeId, usize>,
 }
 
 impl Names {
-    pub(crate) fn new(bundle: &Bundle) -> Self {
-        Self { bundle: bundle.clone(), units: HashMap::new(), unnamed: HashMap::new() }
+    pub(crate) fn new(context: &Arc<Context>) -> Self {
+        Self { context: context.clone(), units: HashMap::new(), unnamed: HashMap::new() }
     }
 
     /// A unit keeps the first name that it is given.
@@ -46,7 +51,7 @@ impl Names {
 
     /// The name of an ability, a band or anything else of the catalog.
     pub fn of(&self, id: impl Id) -> &str {
-        self.bundle.name(id).unwrap_or("?")
+        self.context.bundle.name(id).unwrap_or("?")
     }
 
     /// A value as a play would write it.
@@ -68,7 +73,7 @@ impl Names {
     }
 
     pub(crate) fn reason(&self, refusal: Refusal) -> Option<&str> {
-        if let Refusal::Requirement(reason) = refusal { self.bundle.reason(reason) } else { None }
+        if let Refusal::Requirement(reason) = refusal { self.context.bundle.reason(reason) } else { None }
     }
 
     /// Takes the world's events, as a sentence each.
@@ -101,9 +106,7 @@ impl Names {
             Event::Drew { value, lowest, highest, .. } => format!("draws {value} ({lowest} to {highest})"),
             Event::Entered { band, .. } => format!("outcome {}", self.of(band)),
             Event::Damaged { victim, dealer, amount, ref tags, .. } => {
-                let tags: Vec<&str> = tags.iter().map(|tag| self.of(tag)).collect();
-                let tags = if tags.is_empty() { String::new() } else { format!(" ({})", tags.join(", ")) };
-                format!("{} takes {amount} damage{}{tags}", self.unit(victim), after(" from", dealer))
+                format!("{} takes {amount} damage{}{}", self.unit(victim), after(" from", dealer), self.tags(tags))
             }
             Event::PoolChanged { unit, pool, from, to, .. } => {
                 format!("{}.{} {from} -> {to}", self.unit(unit), self.of(pool))
@@ -123,8 +126,79 @@ impl Names {
             Event::TurnStarted { unit, .. } => format!("{}'s turn starts", self.unit(unit)),
             Event::TurnEnded { unit, .. } => format!("{}'s turn ends", self.unit(unit)),
             Event::Overran { unit, .. } => format!("a block of {} overruns, and is undone", self.unit(unit)),
+            Event::Lasts { unit, status, left, .. } => {
+                let lasts = left.map_or_else(|| "until a turn starts".to_owned(), duration);
+                format!("{}'s {} lasts {lasts}", self.unit(unit), self.of(status))
+            }
+            Event::CooldownStarted { unit, ability, left, .. } => {
+                format!("{}'s {} cools down for {}", self.unit(unit), self.of(ability), duration(left))
+            }
+            Event::StacksLost { unit, status, from, to, .. } => {
+                format!("{}'s {} stacks {from} -> {to}", self.unit(unit), self.of(status))
+            }
+            Event::TriggerDropped { holder, rule, reason, .. } => {
+                format!("{} doesn't run for {}: {}", self.rule(rule), self.unit(holder), self.dropped(holder, reason))
+            }
+            Event::OrderDropped { actor, ability, reason, .. } => {
+                format!(
+                    "{}'s queued {} is dropped: {}",
+                    self.unit(actor),
+                    self.of(ability),
+                    self.dropped(actor, reason)
+                )
+            }
+            Event::DamageStopped { victim, dealer, amount, ref tags, by, .. } => {
+                let damage = format!("{amount} damage{}{}", after(" from", dealer), self.tags(tags));
+                format!("{} takes none of {damage}: {}", self.unit(victim), stopped(by))
+            }
+            Event::StatusStopped { unit, status, source, by, .. } => {
+                format!(
+                    "{} doesn't gain {}{}: {}",
+                    self.unit(unit),
+                    self.of(status),
+                    after(" from", source),
+                    stopped(by)
+                )
+            }
+            Event::Capped { wanted, kept, line, .. } => {
+                let place = line.map_or_else(String::new, |line| format!(" ({})", self.context.place(line)));
+                format!("{wanted} is too large, and is held at {kept}{place}")
+            }
             _ => return None,
         })
+    }
+
+    /// ` (Fire, Magic)`, or nothing.
+    fn tags(&self, tags: &Tags) -> String {
+        let tags: Vec<&str> = tags.iter().map(|tag| self.of(tag)).collect();
+        if tags.is_empty() { String::new() } else { format!(" ({})", tags.join(", ")) }
+    }
+
+    fn rule(&self, rule: RuleId) -> String {
+        let bundle = &self.context.bundle;
+        let place = bundle.rule_line(rule).map_or_else(String::new, |line| format!(" ({})", self.context.place(line)));
+        format!("{}{place}", bundle.rule_name(rule).unwrap_or("a trigger"))
+    }
+
+    fn dropped(&self, unit: UnitId, reason: DropReason) -> String {
+        match reason {
+            DropReason::Repeats => "it is among what led to this, and nothing sets itself off".to_owned(),
+            DropReason::Died => format!("{} has died", self.unit(unit)),
+            DropReason::Gone => format!("{} is gone", self.unit(unit)),
+            _ => "its status has ended".to_owned(),
+        }
+    }
+}
+
+fn stopped(by: StopReason) -> &'static str {
+    if by == StopReason::Immune { "it is immune" } else { "a `before` block cancels it" }
+}
+
+fn duration(left: Duration) -> String {
+    match left {
+        Duration::Turns(turns) => counted(turns, "turn"),
+        Duration::Ticks(ticks) => counted(ticks, "tick"),
+        _ => "a while".to_owned(),
     }
 }
 

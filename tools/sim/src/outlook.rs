@@ -1,10 +1,11 @@
 //! What an order may do, as `ledger forecast`, hovers and cookbook pages show it.
 
 use ledger_vm::{
-    BandOdds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, TableExplanation, UnitId,
+    BandOdds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal, TableExplanation,
+    UnitId,
 };
 
-use crate::Moment;
+use crate::{Excess, Moment};
 
 /// The most pools that are forecast for one order.
 const MOST_POOLS: usize = 200;
@@ -22,6 +23,27 @@ pub struct Outlook {
     pub pools: Vec<PoolOutlook>,
     /// Whether the order may change other pools than those.
     pub has_more_pools: bool,
+    /// If some pools were too wide, why the last was.
+    pub excess: Option<Excess>,
+}
+
+/// Why an order has no [`Outlook`].
+#[derive(Clone, Debug)]
+pub enum Unforeseen {
+    /// It would be refused.
+    Refused(Refusal),
+    /// Even its bands are too wide.
+    TooWide(Option<Box<Excess>>),
+}
+
+impl std::fmt::Display for Unforeseen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Refused(refusal) => ForecastError::Refused(*refusal).fmt(f),
+            Self::TooWide(Some(excess)) => write!(f, "TooWide: {excess}"),
+            Self::TooWide(None) => ForecastError::TooWide.fmt(f),
+        }
+    }
 }
 
 /// What can become of one pool.
@@ -56,8 +78,22 @@ impl PoolOutlook {
 
 impl Moment {
     /// Forecasts the line's order.
-    pub fn outlook(&self) -> Result<Outlook, ForecastError> {
-        let (world, order, mut forecaster) = (&self.world, self.order, Forecaster::new());
+    pub fn outlook(&self) -> Result<Outlook, Unforeseen> {
+        let mut forecaster = self.context.forecaster(&self.span);
+        let outlook = self.ask(&mut forecaster);
+        let excess = forecaster.last_too_wide().map(|why| self.context.too_wide(why));
+        match outlook {
+            Ok(outlook) => {
+                let is_partial = outlook.has_more_pools || outlook.pools.iter().any(|own| own.after.is_none());
+                Ok(Outlook { excess: excess.filter(|_| is_partial), ..outlook })
+            }
+            Err(ForecastError::Refused(refusal)) => Err(Unforeseen::Refused(refusal)),
+            Err(_) => Err(Unforeseen::TooWide(excess.map(Box::new))),
+        }
+    }
+
+    fn ask(&self, forecaster: &mut Forecaster) -> Result<Outlook, ForecastError> {
+        let (world, order) = (&self.world, self.order);
         let bands = forecaster.bands(world, order)?.clone();
         let tables = forecaster.explain(world, order).unwrap_or_default();
         let (changed, mut pools) = (forecaster.changed_pools(world, order), Vec::new());
@@ -76,7 +112,7 @@ impl Moment {
                 pools.push(PoolOutlook { unit, pool, now, after, death });
             }
         }
-        Ok(Outlook { bands, tables, pools, has_more_pools })
+        Ok(Outlook { bands, tables, pools, has_more_pools, excess: None })
     }
 }
 

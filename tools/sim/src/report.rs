@@ -1,13 +1,67 @@
 //! What came of running plays.
 
-use std::fmt;
+use std::{fmt, path::PathBuf};
 
 use ledger_compiler::{
     Span,
     internals::play::{Line, Note},
 };
+use ledger_vm::{Limit, RuleCost};
 
 use crate::wording::counted;
+
+/// A line of the rules or of a play. It displays as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// Its file. For the first file of rules that were already built, that is their `.lbc`.
+    pub path: PathBuf,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc")) {
+            write!(f, "line {} of the source of {}", self.line, self.path.display())
+        } else {
+            write!(f, "{}:{}", self.path.display(), self.line)
+        }
+    }
+}
+
+/// Something that is allowed, but seldom meant.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Warning {
+    /// The line that did it.
+    pub place: Place,
+    /// What it did.
+    pub message: String,
+    /// What to try.
+    pub hint: &'static str,
+}
+
+/// The limit behind an `Overrun` or a `TooWide`, and what took it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excess {
+    /// Which limit.
+    pub limit: Limit,
+    /// How much of it there was.
+    pub most: u64,
+    /// The line that is most to blame.
+    pub place: Option<Place>,
+    /// For an overrun, the rules that took it, the dearest first.
+    pub rules: Vec<(RuleCost, Place)>,
+    /// All that in sentences.
+    pub causes: Vec<String>,
+    /// What to try.
+    pub hint: String,
+}
+
+impl fmt::Display for Excess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\nhint: {}", self.causes.join("\n"), self.hint)
+    }
+}
 
 /// Why a line of a play failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,17 +74,19 @@ pub struct Failure {
     pub found: String,
     /// The line's `from`.
     pub note: Option<Note>,
+    /// If it met a limit.
+    pub excess: Option<Excess>,
 }
 
 impl Failure {
     pub(crate) fn new(line: &Line, expected: impl Into<String>, found: impl Into<String>) -> Box<Self> {
         let (span, note) = (line.span.clone(), line.note.clone());
-        Box::new(Self { span, expected: expected.into(), found: found.into(), note })
+        Box::new(Self { span, expected: expected.into(), found: found.into(), note, excess: None })
     }
 
-    pub(crate) fn overrun(line: &Line, what: &str) -> Box<Self> {
-        let limit = crate::wording::grouped(ledger_vm::limits::STEPS);
-        Self::new(line, format!("at most {limit} steps, triggers included"), format!("an Overrun: {what} took more"))
+    pub(crate) fn because(mut self: Box<Self>, excess: Option<Excess>) -> Box<Self> {
+        self.excess = excess;
+        self
     }
 }
 

@@ -1,12 +1,14 @@
 //! A play in progress: its world, its variables, and the steps that act on them.
 
+use std::sync::Arc;
+
 use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
-use ledger_vm::{
-    BandId, Bundle, Logging, Order, Overruns, Refusal, UnitId, World, format::TimeUnit, internals::Value, math,
-};
+use ledger_vm::{BandId, Logging, Order, Overruns, Refusal, UnitId, World, format::TimeUnit, internals::Value, math};
 
 use crate::{
-    Failure, Names, TracedStep,
+    Excess, Failure, Names, TracedStep,
+    context::Context,
+    limits::Meter,
     linked::{Linked, as_number, as_target, as_unit, blank},
     wording::{counted, grouped, listed},
 };
@@ -17,9 +19,12 @@ pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
 pub(crate) struct LastOrder {
     pub refusal: Option<Refusal>,
     pub bands: Vec<BandId>,
+    /// If it overran.
+    pub excess: Option<Excess>,
 }
 
 pub(crate) struct Stage<'f> {
+    pub context: &'f Arc<Context>,
     pub world: World,
     pub values: Vec<Value>,
     pub names: Names,
@@ -29,23 +34,23 @@ pub(crate) struct Stage<'f> {
     variables: &'f [Variable],
     /// For each scripted draw, the line that gave it.
     draw_lines: Vec<&'f Line>,
-    work_limit: u64,
 }
 
 impl<'f> Stage<'f> {
-    pub fn new(bundle: &Bundle, variables: &'f [Variable], is_traced: bool, work_limit: u64) -> Self {
-        let mut world = World::new(bundle, 0);
-        world.set_logging(if is_traced { Logging::EventsAndDraws } else { Logging::Off });
+    pub fn new(context: &'f Arc<Context>, variables: &'f [Variable], is_traced: bool) -> Self {
+        let mut world = World::new(&context.bundle, 0);
+        world.set_logging(if is_traced { Logging::Details } else { Logging::Off });
+        context.limits.impose(&mut world);
         Self {
+            context,
             world,
             values: variables.iter().map(|variable| blank(variable.kind)).collect(),
-            names: Names::new(bundle),
+            names: Names::new(context),
             last_order: None,
             failures: Vec::new(),
             trace: is_traced.then(Vec::new),
             variables,
             draw_lines: Vec::new(),
-            work_limit,
         }
     }
 
@@ -64,12 +69,17 @@ impl<'f> Stage<'f> {
 
     pub fn step(&mut self, step: &'f Step, next: Option<&Step>) -> Checked {
         let is_refusal_expected = next.is_some_and(|next| matches!(next.action, Action::ExpectRefused(_)));
-        let checked = self.act_out(step, is_refusal_expected);
+        let (capped, checked) = (self.world.capped_count(), self.act_out(step, is_refusal_expected));
+        if self.world.capped_count() > capped {
+            self.context.warn_of_capped(self.world.capped_lines());
+        }
         if let Some(trace) = &mut self.trace {
             let mut events = self.names.tell(&mut self.world);
-            let refusal = self.last_order.as_ref().and_then(|order| order.refusal);
-            if let (Action::Act(_), Some(refusal)) = (&step.action, refusal) {
-                events.push(format!("refused: {}", self.names.refusal(refusal)));
+            if let (Action::Act(_), Some(LastOrder { refusal: Some(refusal), excess, .. })) =
+                (&step.action, &self.last_order)
+            {
+                events.push(format!("refused: {}", self.names.refusal(*refusal)));
+                events.extend(excess.iter().flat_map(|excess| excess.causes.clone()));
             }
             trace.push(TracedStep { span: step.line.span.clone(), events });
         }
@@ -86,14 +96,19 @@ impl<'f> Stage<'f> {
                 // A fact about `none` is always 0, and to the world a missing unit would mean `any`.
                 if from.is_none() == any[0] && to.is_none() == any[1] {
                     let fact = self.world.bundle().id_at(*fact);
+                    let capped = self.world.capped_count();
                     self.world.set_fact(fact, from, to, as_number(results[2])).map_err(rejected(line))?;
+                    if self.world.capped_count() > capped {
+                        self.context.warn_of_capped_fact(&line.span);
+                    }
                 }
                 Ok(())
             }
             Action::Act(order) => self.act(order, line, is_refusal_expected),
             Action::Wait(code, unit) => self.wait(code, *unit, line),
             Action::StartTurn(code) => self.take_turns(code, line, World::start_turn),
-            Action::EndTurn(code) => self.take_turns(code, line, World::end_turn),
+            Action::EndTurn(code) => self
+                .take_turns(code, line, |world, unit| world.end_turn_until(unit, |_, overruns| !overruns.is_empty())),
             Action::Seed(code) => {
                 let seed = as_number(self.run(code, line)?[0]);
                 self.world.reseed(seed.whole() as u64);
@@ -115,7 +130,7 @@ impl<'f> Stage<'f> {
     /// Runs a script, keeps what it did to the variables, and gives its results.
     pub fn run(&mut self, code: &Code, line: &Line) -> Checked<Vec<Value>> {
         let mut parameters = Vec::new();
-        Linked::new(self.world.bundle(), code, line)?.call(&mut self.world, None, &self.values, &mut parameters)?;
+        Linked::new(self.context, code, line)?.call(&mut self.world, None, &self.values, &mut parameters)?;
         let results = parameters.split_off(code.first_result());
         for (&slot, value) in code.slots.iter().zip(parameters) {
             self.values[slot] = value;
@@ -135,7 +150,9 @@ impl<'f> Stage<'f> {
     fn act(&mut self, order: &play::Order, line: &Line, is_refusal_expected: bool) -> Checked {
         let order = self.order(order, line)?;
         let refusal = self.world.order(order).map_err(rejected(line))?.refusal();
-        self.last_order = Some(LastOrder { refusal, bands: self.world.last_bands().collect() });
+        let excess =
+            refusal.filter(|&refusal| refusal == Refusal::Overrun).and_then(|_| self.context.overrun(&self.world));
+        self.last_order = Some(LastOrder { refusal, bands: self.world.last_bands().collect(), excess });
         if is_refusal_expected { Ok(()) } else { self.expect_done(line) }
     }
 
@@ -143,18 +160,22 @@ impl<'f> Stage<'f> {
         let amount = as_number(self.run(code, line)?[0]);
         let ticks_in_one = if unit == TimeUnit::Seconds { self.world.bundle().rate() } else { 1 };
         let ticks = math::count_up(amount.raw(), ticks_in_one).max(0) as u64;
-        let (start, limit, mut work) = (self.world.clock(), self.work_limit, 0);
-        let overruns = self.world.advance_until(ticks, |world| {
-            work += 1 + world.latest_steps();
-            work > limit
+        let (start, limit, mut meter) = (self.world.clock(), self.context.limits.play, Meter::default());
+        let overruns = self.world.advance_until(ticks, |world, overruns| {
+            meter.note(world);
+            meter.taken() > limit || !overruns.is_empty()
         });
         self.check_overruns(overruns, line)?;
-        if work <= limit {
+        if meter.taken() <= limit {
             return Ok(());
         }
         let (passed, ticks) = (grouped(self.world.clock() - start), grouped(ticks));
         let expected = format!("a wait that sets off at most {} blocks and steps", grouped(limit));
-        Err(Failure::new(line, expected, format!("that many after {passed} of its {ticks} ticks; wait for less")))
+        Err(Failure::new(
+            line,
+            expected,
+            format!("that many after {passed} of its {ticks} ticks; wait for less, or raise --play-limit"),
+        ))
     }
 
     fn take_turns(
@@ -174,7 +195,7 @@ impl<'f> Stage<'f> {
     fn check_overruns(&mut self, overruns: Overruns, line: &Line) -> Checked {
         let Some(unit) = overruns.first() else { return Ok(()) };
         self.names.learn_the_rest(&self.world);
-        Err(Failure::overrun(line, &format!("a block of {}", self.names.unit(unit))))
+        Err(self.context.overrun_failure(line, &format!("a block of {}", self.names.unit(unit)), &self.world))
     }
 
     fn check_draws_fit(&mut self, line: &Line) -> Checked {

@@ -1,14 +1,18 @@
 //! A compiled play file, ready to run.
 
+use std::sync::{Arc, Weak};
+
 use ledger_compiler::{
     Span,
+    internals::NamedCatalog,
     internals::play::{self, Action, Play, PlayFile, Step},
 };
 use ledger_vm::{Bundle, LoadError, Order, World};
 
 use crate::{
-    Engine, Failure, Names, PlayKind, PlayReport,
+    Engine, Failure, Limits, Listener, Names, PlayKind, PlayReport,
     battle::Battle,
+    context::Context,
     stage::{Stage, is_expectation},
 };
 
@@ -29,9 +33,36 @@ use crate::{
 #[derive(Debug)]
 pub struct Suite {
     file: PlayFile,
-    bundle: Bundle,
+    context: Arc<Context>,
     is_traced: bool,
-    work_limit: u64,
+}
+
+/// Readies play files for an engine. Those that name one catalog share its native code.
+#[derive(Debug)]
+pub struct Loader {
+    engine: Engine,
+    equipped: Vec<(Weak<NamedCatalog>, Bundle)>,
+}
+
+impl Loader {
+    /// One that has loaded nothing yet.
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, equipped: Vec::new() }
+    }
+
+    /// As [`Suite::new`].
+    pub fn suite(&mut self, file: PlayFile) -> Result<Suite, LoadError> {
+        self.equipped.retain(|(catalog, _)| catalog.strong_count() > 0);
+        let bundle = match self.equipped.iter().find(|(catalog, _)| catalog.as_ptr() == Arc::as_ptr(&file.catalog)) {
+            Some((_, bundle)) => bundle.clone(),
+            None => {
+                let bundle = self.engine.equip(file.catalog.bundle()?.clone());
+                self.equipped.push((Arc::downgrade(&file.catalog), bundle.clone()));
+                bundle
+            }
+        };
+        Ok(Suite::with_bundle(file, bundle))
+    }
 }
 
 /// A play, stopped at a line that gives an order.
@@ -45,16 +76,22 @@ pub struct Moment {
     pub order: Order<'static>,
     /// What the play calls its units.
     pub names: Names,
+    pub(crate) context: Arc<Context>,
 }
 
 impl Suite {
-    /// The blocks and steps that one `wait`, or one playing of a battle, may set off. It keeps a play from hanging.
-    pub const WORK_LIMIT: u64 = 50_000_000;
+    /// The default of [`Limits::play`].
+    pub const WORK_LIMIT: u64 = Limits::PLAY;
 
     /// Loads the file's catalog.
     pub fn new(file: PlayFile, engine: Engine) -> Result<Self, LoadError> {
-        let bundle = engine.equip(Bundle::load(&file.bundle)?);
-        Ok(Self { file, bundle, is_traced: false, work_limit: Self::WORK_LIMIT })
+        Loader::new(engine).suite(file)
+    }
+
+    fn with_bundle(file: PlayFile, bundle: Bundle) -> Self {
+        let (catalog_path, play_path) = (file.catalog_path.clone(), file.path.clone());
+        let context = Context { bundle, catalog_path, play_path, limits: Limits::default(), listener: None };
+        Self { file, context: Arc::new(context), is_traced: false }
     }
 
     /// Whether to fill [`PlayReport::trace`].
@@ -62,9 +99,22 @@ impl Suite {
         Self { is_traced, ..self }
     }
 
-    /// Replaces [`WORK_LIMIT`](Self::WORK_LIMIT).
-    pub fn work_limit(self, work_limit: u64) -> Self {
-        Self { work_limit, ..self }
+    /// Replaces the default limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        Arc::make_mut(&mut self.context).limits = limits;
+        self
+    }
+
+    /// Replaces [`Limits::play`] alone.
+    pub fn work_limit(self, play: u64) -> Self {
+        let limits = Limits { play, ..self.context.limits };
+        self.limits(limits)
+    }
+
+    /// Has its plays and battles tell of warnings and of long forecasts.
+    pub fn listener(mut self, listener: Arc<dyn Listener>) -> Self {
+        Arc::make_mut(&mut self.context).listener = Some(listener);
+        self
     }
 
     /// The compiled file.
@@ -74,7 +124,7 @@ impl Suite {
 
     /// Its catalog.
     pub fn bundle(&self) -> &Bundle {
-        &self.bundle
+        &self.context.bundle
     }
 
     /// Runs every play and battle, and reports on them in the order of the text.
@@ -96,7 +146,7 @@ impl Suite {
     pub fn run_battle(&self, battle: &play::Battle) -> PlayReport {
         let mut stage = self.stage(&battle.play);
         if stage.perform(self.steps(&battle.play)) {
-            match Battle::new(battle, &stage, self.work_limit) {
+            match Battle::new(battle, &stage) {
                 Ok(prepared) => stage.failures.extend(prepared.check()),
                 Err(failure) => stage.failures.push(*failure),
             }
@@ -113,7 +163,7 @@ impl Suite {
         {
             return Err(Box::new(failure));
         }
-        Battle::new(battle, &stage, self.work_limit)
+        Battle::new(battle, &stage)
     }
 
     /// The lines that give an order: each `act` and `expect forecast` directly in a block, in rising order.
@@ -143,15 +193,21 @@ impl Suite {
         let Some((step, order)) = steps.next().and_then(|step| Some((step, order_of(step)?))) else { return Ok(None) };
         let order = stage.order(order, &step.line)?;
         stage.names.learn_the_rest(&stage.world);
-        Ok(Some(Moment { span: step.line.span.clone(), world: stage.world, order, names: stage.names }))
+        Ok(Some(Moment {
+            span: step.line.span.clone(),
+            world: stage.world,
+            order,
+            names: stage.names,
+            context: self.context.clone(),
+        }))
     }
 
     fn blocks(&self) -> impl Iterator<Item = &Play> {
         self.file.plays.iter().chain(self.file.battles.iter().map(|battle| &battle.play))
     }
 
-    fn stage<'f>(&self, play: &'f Play) -> Stage<'f> {
-        Stage::new(&self.bundle, &play.variables, self.is_traced, self.work_limit)
+    fn stage<'f>(&'f self, play: &'f Play) -> Stage<'f> {
+        Stage::new(&self.context, &play.variables, self.is_traced)
     }
 
     fn steps<'f>(&'f self, play: &'f Play) -> impl Iterator<Item = &'f Step> {

@@ -11,9 +11,7 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 /// `1,234,567`.
 pub fn grouped(count: u64) -> String {
-    let digits = count.to_string();
-    let comma = |at: usize| (at > 0 && (digits.len() - at).is_multiple_of(3)).then_some(',');
-    digits.chars().enumerate().flat_map(|(at, digit)| comma(at).into_iter().chain([digit])).collect()
+    ledger_vm::internals::Grouped(count).to_string()
 }
 
 /// `a`, `a and b`, `a, b and c`.

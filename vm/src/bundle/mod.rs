@@ -7,7 +7,10 @@ use std::{fmt, sync::Arc};
 use crate::format::{self, Aim, Catalog, Class, Relation, envelope, names};
 use crate::verify::verify_code;
 use crate::{AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId};
-use crate::{TagId, link::PoolLayout, link::Program, machine::Compiled, native::Jit, native::ScriptCode, verify::Role};
+use crate::{
+    RuleId, SourceLine, TagId, link::PoolLayout, link::Program, machine::Compiled, native::Jit, native::ScriptCode,
+    verify::Role,
+};
 
 /// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
 #[derive(Clone)]
@@ -84,6 +87,29 @@ impl Bundle {
         let (index, program) = (reason.to_bits() as u16, &self.program);
         let text = program.catalog.reasons.get(usize::from(index))?;
         (reason == Reason::new(program.stamp, index)).then_some(text.as_str())
+    }
+
+    /// What a rule is, such as "ability Shoot" or "`on ally died` of Soldier". The words are for people, and may change.
+    pub fn rule_name(&self, rule: RuleId) -> Option<&str> {
+        self.rule_line(rule).map(|_| self.program.name_of(rule.0))
+    }
+
+    /// A rule's first line. In a bundle from release 0.1.0, that of a block is its last.
+    pub fn rule_line(&self, rule: RuleId) -> Option<SourceLine> {
+        ((rule.0 as usize) < self.program.catalog.functions.len()).then(|| self.program.line_of(rule.0).into())
+    }
+
+    /// The path of a [line's](SourceLine) file, from the folder of the one that was compiled, whose own is empty.
+    pub fn file_name(&self, file: u16) -> Option<&str> {
+        self.program.catalog.files.get(usize::from(file)).map(String::as_str)
+    }
+
+    /// `line 12`, or `units.ledger:12`.
+    pub(crate) fn place_of(&self, SourceLine { file, number }: SourceLine) -> String {
+        match self.file_name(file).unwrap_or_default() {
+            "" => format!("line {number}"),
+            file => format!("{}:{number}", file.escape_debug()),
+        }
     }
 
     /// What an ability must be aimed at.

@@ -2,15 +2,17 @@
 
 use std::{hash::Hash, hash::Hasher, rc::Rc};
 
-use super::budget::{Failure, ForecastLimits, Searched};
-use crate::forecast::questions::{ForecastError, Tally, check_script, last_number};
+use super::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
 use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
 use crate::forecast::{arithmetic::Weight, states::hash_words};
+use crate::forecast::{questions::Tally, questions::check_script, questions::last_number, too_wide::TooWide};
 use crate::machine::{Beat, Clock, next_every, next_expired};
 use crate::semantics::{Aimed, Flow, Stop};
-use crate::state::{NONE, Slot, Store};
+use crate::state::{BeatPosition, NONE, Slot, Store};
 use crate::world::{Value, aim};
-use crate::{Id, Number, Order, UnitId, World, bundle::Script, format::When, hashing::QuickMap, link::Hooks};
+use crate::{
+    Id, Number, Order, SourceLine, UnitId, World, bundle::Script, format::When, hashing::QuickMap, link::Hooks,
+};
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
@@ -51,7 +53,7 @@ enum Stage {
     CountDown(Slot),
     TurnExpiry { unit: Slot, after: Option<u16> },
     Wait { left: i64 },
-    Every { left: i64, serial: u64, after: Option<Beat> },
+    Every { left: i64, serial: u64, after: Option<BeatPosition> },
     Expiry { left: i64, serial: u64, after: Option<u16> },
 }
 
@@ -126,26 +128,42 @@ pub struct TransitionSystem {
 
 impl TransitionSystem {
     /// The default [`Snapshot`] is `first`.
-    pub fn new(first: &World, limits: ForecastLimits) -> Self {
+    pub fn new(first: &World, limits: ForecastLimits, progress: Option<Progress>) -> Self {
         let (mut first, mut explorer) = (first.clone(), Explorer::default());
         // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
         first.state_mut().free.clear();
-        explorer.reset(limits);
+        explorer.reset(Budget::new(limits, progress));
         Self { first, explorer, known: QuickMap::default(), bytes: 0, classifiers: QuickMap::default() }
     }
 
+    fn explain(&self, failure: Failure) -> TooWide {
+        let cause = match failure {
+            Failure::Overrun(cause) => cause,
+            Failure::TooWide(cause) => Cause { line: self.explorer.growth.busiest(), ..cause },
+            Failure::Refused(_) | Failure::ReadHidden => {
+                unreachable!("a refusal is a transition, and nothing is hidden")
+            }
+        };
+        TooWide::new(cause, &self.explorer.budget, &self.first)
+    }
+
+    /// As [`World::capped_lines`], over every path so far.
+    pub fn capped_lines(&self) -> impl Iterator<Item = (SourceLine, Number)> + '_ {
+        self.explorer.abstraction.capped.lines.iter().map(|&(line, limit)| (line.into(), Number(limit)))
+    }
+
     /// Counts the caller's own steps against the limits.
-    pub fn spend(&mut self, steps: u64) -> Result<(), ForecastError> {
-        self.explorer.budget.spend(steps).map_err(|_| ForecastError::TooWide)
+    pub fn spend(&mut self, steps: u64) -> Result<(), TooWide> {
+        self.explorer.budget.spend(steps).map_err(|failure| self.explain(failure))
     }
 
     /// Checks the states that the caller holds against the limits.
-    pub fn admit(&self, states: usize, bytes: usize) -> Result<(), ForecastError> {
-        self.explorer.budget.admit(states, bytes).map_err(|_| ForecastError::TooWide)
+    pub fn admit(&self, states: usize, bytes: usize) -> Result<(), TooWide> {
+        self.explorer.budget.admit(states, bytes).map_err(|failure| self.explain(failure))
     }
 
     /// Makes `world` the snapshot's, for reading only.
-    pub fn materialize(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), ForecastError> {
+    pub fn materialize(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), TooWide> {
         world.clone_from(&self.first);
         self.explorer.patches.load(self.first.state(), &snapshot.words);
         self.explorer.patches.write_to(world.state_mut());
@@ -154,12 +172,12 @@ impl TransitionSystem {
     }
 
     /// Takes an operation's first root, with its triggers, down every path.
-    pub fn transition(&mut self, from: &Snapshot, operation: Operation) -> Result<Rc<Transition>, ForecastError> {
+    pub fn transition(&mut self, from: &Snapshot, operation: Operation) -> Result<Rc<Transition>, TooWide> {
         let key = (from.clone(), operation);
         if let Some(transition) = self.known.get(&key) {
             return Ok(transition.clone());
         }
-        let transition = Rc::new(self.compute(from, operation.0).map_err(|_| ForecastError::TooWide)?);
+        let transition = Rc::new(self.compute(from, operation.0).map_err(|failure| self.explain(failure))?);
         let bytes = transition.ends.iter().map(|(end, weight)| end.bytes() + size_of::<Weight>() + 8 * weight.words());
         self.bytes += 384 + bytes.sum::<usize>();
         if self.bytes > REMEMBERED_BYTES {
@@ -208,8 +226,8 @@ impl TransitionSystem {
         script: &Script,
         holder: UnitId,
         parameters: &[Value],
-    ) -> Result<Vec<(Number, Weight)>, ForecastError> {
-        check_script(&self.first, script)?;
+    ) -> Result<Vec<(Number, Weight)>, TooWide> {
+        assert!(check_script(&self.first, script).is_ok(), "the script is of other rules");
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         let (mut tally, mut waiting) = (Tally::default(), vec![(Vec::new(), Weight::ONE)]);
         let mut explore = || {
@@ -223,11 +241,12 @@ impl TransitionSystem {
                     script.run(machine, holder, &mut values)
                 });
                 explorer.budget.spend(8 + (fuel - explorer.work.fuel) as u64)?;
+                explorer.budget.spend_work(search.base.allowance - explorer.work.allowance)?;
                 if flow.is_ok() {
                     tally.add(last_number(&values), weight, &explorer.budget)?;
                     continue;
                 } else if flow != Err(Stop::Paused) {
-                    return Err(Failure::Overrun);
+                    return Err(explorer.overrun(&search));
                 }
                 let branches = explorer.brancher.branch(&explorer.chooser, true, &mut explorer.budget)?;
                 let with = |value| [&choices[..], &[value]].concat();
@@ -236,7 +255,7 @@ impl TransitionSystem {
             }
             Ok(())
         };
-        explore().map_err(|_| ForecastError::TooWide)?;
+        explore().map_err(|failure| self.explain(failure))?;
         let mut values: Vec<_> = tally.weights.into_iter().map(|(value, weight)| (Number(value), weight)).collect();
         values.sort_unstable_by_key(|own| own.0);
         Ok(values)
@@ -303,7 +322,7 @@ fn plan(machine: &Forecasting, stage: Stage) -> (Option<Root>, Option<Stage>) {
                 return plan(machine, Stage::Expiry { left, serial: 0, after: None });
             };
             let serial = store.serial(unit);
-            (Some(Root::Every(unit, every)), Some(Stage::Every { left, serial, after: Some(every) }))
+            (Some(Root::Every(unit, every)), Some(Stage::Every { left, serial, after: Some(every.position) }))
         }
         Stage::Expiry { left, serial, after } => {
             let due = |unit| next_expired(store, unit, Clock::Ticks, after.filter(|_| store.serial(unit) == serial));

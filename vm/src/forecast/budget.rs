@@ -1,8 +1,12 @@
 //! The limits of a forecast.
 
-use crate::forecast::arithmetic::Weight;
-use crate::types::Verdict;
+use std::sync::Arc;
 
+use crate::forecast::arithmetic::Weight;
+use crate::{Limit, format::Location, types::Verdict};
+
+/// The work that a forecast may do for each of its steps. Only very long blocks use it up first.
+const WORK_FOR_STEP: u64 = 64;
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
 const BYTES: usize = 256 << 20;
 
@@ -10,12 +14,27 @@ const BYTES: usize = 256 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
     Refused(Verdict),
-    /// Some path ran out of steps.
-    Overrun,
-    TooWide,
+    /// Some path overran.
+    Overrun(Cause),
+    TooWide(Cause),
     /// Something that was left out turned out to matter.
     ReadHidden,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cause {
+    pub limit: Limit,
+    pub line: Option<Location>,
+}
+
+impl Failure {
+    pub const fn past(limit: Limit) -> Self {
+        Self::TooWide(Cause { limit, line: None })
+    }
+}
+
+/// Hears now and then what share of its steps a long forecast has taken.
+pub type Progress = Arc<dyn Fn(f64) + Send + Sync>;
 
 pub(crate) type Searched<T = ()> = Result<T, Failure>;
 
@@ -47,16 +66,31 @@ impl ForecastLimits {
 }
 
 /// What a forecast has left.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Budget {
-    states: usize,
-    bytes: usize,
+    limits: ForecastLimits,
     steps: u64,
+    work: u64,
+    progress: Option<Progress>,
 }
 
 impl Budget {
-    pub fn new(ForecastLimits { states, steps }: ForecastLimits) -> Self {
-        Self { states, bytes: BYTES.saturating_mul((states / ForecastLimits::default().states).max(1)), steps }
+    pub fn new(limits: ForecastLimits, progress: Option<Progress>) -> Self {
+        Self { limits, steps: limits.steps, work: limits.steps.saturating_mul(WORK_FOR_STEP), progress }
+    }
+
+    /// How much there was of one of a forecast's own limits.
+    pub fn most(&self, limit: Limit) -> Option<u64> {
+        match limit {
+            Limit::ForecastStates => Some(self.limits.states as u64),
+            Limit::ForecastSteps => Some(self.limits.steps),
+            Limit::ForecastMemory => Some(self.bytes() as u64),
+            _ => None,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        BYTES.saturating_mul((self.limits.states / ForecastLimits::default().states).max(1))
     }
 
     pub fn steps(&self) -> u64 {
@@ -64,8 +98,25 @@ impl Budget {
     }
 
     pub fn spend(&mut self, steps: u64) -> Searched {
-        self.steps = self.steps.checked_sub(steps).ok_or(Failure::TooWide)?;
+        let left = self.steps.checked_sub(steps).ok_or(Failure::past(Limit::ForecastSteps))?;
+        if (std::mem::replace(&mut self.steps, left) ^ left) >> 18 != 0 {
+            self.report();
+        }
         Ok(())
+    }
+
+    pub fn spend_work(&mut self, work: i64) -> Searched {
+        let left = self.work.checked_sub(work.max(0) as u64).ok_or(Failure::past(Limit::ForecastSteps))?;
+        if (std::mem::replace(&mut self.work, left) ^ left) >> 24 != 0 {
+            self.report();
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn report(&self) {
+        let left = self.steps.min(self.work / WORK_FOR_STEP);
+        self.progress.iter().for_each(|progress| progress(1.0 - left as f64 / self.limits.steps as f64));
     }
 
     /// Pays for moving a state or for arithmetic on its odds, so that steps bound time whatever their size.
@@ -81,6 +132,10 @@ impl Budget {
 
     /// Checks what is held at once.
     pub fn admit(&self, states: usize, bytes: usize) -> Searched {
-        if states <= self.states && bytes <= self.bytes { Ok(()) } else { Err(Failure::TooWide) }
+        match () {
+            () if states > self.limits.states => Err(Failure::past(Limit::ForecastStates)),
+            () if bytes > BYTES && bytes > self.bytes() => Err(Failure::past(Limit::ForecastMemory)),
+            () => Ok(()),
+        }
     }
 }

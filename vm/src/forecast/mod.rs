@@ -1,6 +1,6 @@
 //! Exact forecasts: the interpreter, run down every path over an overlay on the world.
 //!
-//! Each module uses only those after it: `battle`, `questions`, `search`, `states`, `store`, `budget`, `arithmetic`.
+//! Each module uses only those after it: `battle`, `questions`, `search`, `states`, `store`, `too_wide`, `budget`, `arithmetic`.
 
 mod arithmetic;
 mod battle;
@@ -9,8 +9,10 @@ mod questions;
 mod search;
 mod states;
 mod store;
+mod too_wide;
 
 pub use arithmetic::{Fraction, Weight};
 pub use battle::{Operation, Snapshot, Transition, TransitionSystem};
-pub use budget::ForecastLimits;
+pub use budget::{ForecastLimits, Progress};
 pub use questions::*;
+pub use too_wide::TooWide;

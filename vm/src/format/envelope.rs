@@ -48,6 +48,11 @@ impl Envelope {
         bytes
     }
 
+    /// Whether a file claims this very version.
+    pub fn is_version_of(&self, bytes: &[u8]) -> bool {
+        bytes.get(4..6) == Some(&self.version.to_le_bytes())
+    }
+
     /// The payload of a file of this kind.
     pub fn open<T: Wire>(&self, bytes: &[u8]) -> Result<T, LoadError> {
         let what = self.noun;

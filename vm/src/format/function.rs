@@ -2,7 +2,7 @@
 
 use super::instructions::Instr;
 use super::operands::{Operand, Reg, Type};
-use crate::{math::Word, wire::records};
+use crate::{SourceLine, math::Word, wire::records};
 
 /// The registers that hold a function's inputs when it starts. All the others start as 0, false, `none` or
 /// `point(0, 0)`.
@@ -193,6 +193,12 @@ records! {
         pub makes: Vec<Make>,
         /// For `Act`.
         pub acts: Vec<Act>,
+    }
+}
+
+impl From<Location> for SourceLine {
+    fn from(Location { file, line }: Location) -> Self {
+        Self { file, number: line }
     }
 }
 

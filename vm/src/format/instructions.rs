@@ -51,15 +51,15 @@ macro_rules! instructions {
             $(#[inline(always)] pub fn $pure<W: Word>($metric: Metric, $($input: W),*) -> W { $function })*
         }
 
-        /// A `match` on an instruction, to which the arms of the pure ones are added.
+        /// A `match` on an instruction, to which the arms of the pure ones that it lacks are added.
         macro_rules! match_instr {
             ($dollar instr:expr, $dollar frame:ident, $dollar metric:expr, { $dollar($dollar arms:tt)* }) => {
                 match $dollar instr {
-                    $(Instr::$pure { to, $($input),* } => {
+                    $dollar($dollar arms)*
+                    $(#[allow(unreachable_patterns)] Instr::$pure { to, $($input),* } => {
                         let value = $crate::format::functions::$pure($dollar metric, $($dollar frame.get($input)),*);
                         $dollar frame.set(to, value);
                     })*
-                    $dollar($dollar arms)*
                 }
             };
         }

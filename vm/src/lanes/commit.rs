@@ -102,7 +102,8 @@ impl Lanes {
     fn write_actors(&self, state: &mut State, writes: &[Write], lanes: Range<usize>) {
         let first = self.slots[0].0[0];
         for write in writes {
-            state.cells[usize::from(write.column)][first as usize..][lanes.clone()].copy_from_slice(&self.row(write.new)[lanes.clone()]);
+            state.cells[usize::from(write.column)][first as usize..][lanes.clone()]
+                .copy_from_slice(&self.row(write.new)[lanes.clone()]);
         }
         for header in &mut state.headers[first as usize..][lanes] {
             header.stream = header.stream.wrapping_add(draws::ROOT_STEP);
@@ -136,7 +137,7 @@ impl Lanes {
             .unwrap_or(&Exit::Alone)
     }
 
-    /// Goes on, as a root, with the order of a lane that left.
+    /// Goes on, as a root, with the order of a lane that left. It may run out of work sooner than it would by itself.
     pub fn resume(&self, kernel: &Kernel, machine: &mut LiveMachine<'_>, lane: usize, from: &Resumption) -> Flow {
         let (Resumption { pc, regs, cells, actions, counts }, units) = (from, self.units(kernel, lane));
         let at = |value| self.at(kernel, value, lane);
@@ -147,7 +148,8 @@ impl Lanes {
         work.dice.cursor = work.dice.cursor.wrapping_add(draws::DRAW_STEP.wrapping_mul(draws as u64));
         (work.bands.first, work.ability) = (band as u32, u32::from(kernel.ability) + 1);
         work.block = Some(Block { function, pc: *pc, ability: Some(kernel.ability) });
-        let frame = machine.load_frame(machine.code(function));
+        machine.charge(kernel.most_work(machine.program, &machine.store))?;
+        let frame = machine.load_frame(machine.code(function))?;
         frame[..input::OF_ABILITY.len()].copy_from_slice(&[units[0].into(), units[1].into(), NO_PLACE]);
         regs.iter().for_each(|&(reg, value)| frame[usize::from(reg)] = at(value));
         machine.spend(steps).and_then(|()| machine.resume())
@@ -193,6 +195,9 @@ impl Lanes {
 }
 
 fn call(machine: &mut LiveMachine<'_>, routine: Routine, words: &[i64]) {
+    // The kernel has counted its work, for each lane.
+    let left = std::mem::replace(&mut machine.work.allowance, i64::MAX);
     let flow = machine.call(routine, words);
+    machine.work.allowance = left;
     debug_assert!(flow.is_ok(), "only routines that take no steps wait for the commit");
 }

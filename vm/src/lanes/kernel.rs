@@ -1,7 +1,9 @@
 //! A kernel: an ability as operations over rows of lanes, with what to commit afterwards.
 
 use crate::{format::Reg, format::Relation, link::Column, math::Binary, math::Compound, semantics::Question};
-use crate::{semantics::Routine, state::Header, symbolic::Value, types::Verdict};
+use crate::{
+    link::Program, link::cost, semantics::Routine, state::Header, state::State, symbolic::Value, types::Verdict,
+};
 
 /// The largest product or ratio that a lane may have. Floats work them out exactly up to here, and sums of them need no
 /// holding.
@@ -115,6 +117,9 @@ pub(crate) struct Kernel {
     pub ability: u16,
     /// The most steps that a lane takes.
     pub steps: u64,
+    /// See [`most_work`](Self::most_work).
+    pub(super) work: i64,
+    pub(super) events: i64,
     /// Whom it targets; `None` for `target self`.
     pub(super) relation: Option<Relation>,
     /// For the actor and the target: the bits of the last word of its header that matter, and what they must be.
@@ -130,6 +135,14 @@ pub(crate) struct Kernel {
     pub(super) writes: Vec<Write>,
     pub(super) actions: Vec<Action>,
     pub(super) outcome: Value,
+}
+
+impl Kernel {
+    /// The lanes don't count work. This is no less than any lane's, up to where it leaves.
+    pub fn most_work(&self, program: &Program, state: &State) -> i64 {
+        let each = program.most_bulk + cost::ROUTINE + 1;
+        self.work.saturating_add((self.events * each).saturating_mul(1 + state.most_watchers() as i64))
+    }
 }
 
 /// The [rows](Who::rows) that a header fills.

@@ -58,6 +58,8 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
     let mut kernel = Kernel {
         ability,
         steps: tracer.most_steps as u64,
+        work: code.work + tracer.most_work,
+        events: tracer.events,
         relation,
         guards,
         code: Vec::new(),

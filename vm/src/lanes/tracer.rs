@@ -47,6 +47,9 @@ pub(super) struct Tracer<'g, 'p> {
     /// The kinds of rule that the actor and the target have been asked for.
     pub asked: [Hooks; 2],
     pub most_steps: i64,
+    /// The work of every way together, but for what watchers take, and how many events they may be asked about.
+    pub most_work: i64,
+    pub events: i64,
 }
 
 impl<'g, 'p> Tracer<'g, 'p> {
@@ -71,6 +74,8 @@ impl<'g, 'p> Tracer<'g, 'p> {
             loads: Vec::new(),
             asked: [Hooks::NONE; 2],
             most_steps: 0,
+            most_work: 0,
+            events: 0,
         }
     }
 
@@ -213,6 +218,11 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
         Ok(())
     }
 
+    fn charge(&mut self, work: Sym<'g>) -> Flow {
+        self.most_work += work.range().high;
+        Ok(())
+    }
+
     fn read(&mut self, unit: Sym<'g>, field: Field) -> Sym<'g> {
         let Some(who) = self.who(unit) else {
             return if field == Field::Place { crate::math::NO_PLACE } else { 0 }.into();
@@ -268,8 +278,10 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {
         let must_leave = match routine {
+            Routine::Weigh => return self.charge(self.program.most_bulk.into()).map(|()| 0.into()),
             // Nothing later in the order reads it, so it can wait until the lane commits.
             Routine::StartCooldown(..) => {
+                self.most_work += self.program.catalog.abilities.len() as i64;
                 self.act(1.into(), Some(routine), arguments);
                 return Ok(0.into());
             }
@@ -283,10 +295,14 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
             }
             // A batch tells only of the first.
             Routine::NoteBand => {
+                self.most_work += self.program.catalog.bands.len() as i64;
                 self.path.band = self.path.band.is_above(0).select(self.path.band, arguments[0].plus(1));
                 return Ok(0.into());
             }
-            Routine::Announce(when, tags) => self.ask(Question::IsHeard(when, tags), arguments[0]),
+            Routine::Announce(when, tags) => {
+                self.events += 1;
+                self.ask(Question::IsHeard(when, tags), arguments[0])
+            }
             _ => 1.into(),
         };
         self.leave_if(must_leave);

@@ -1,7 +1,7 @@
 //! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
 //! resolved and its frame laid out.
 
-use super::{layout::Layout, layout::PoolLayout, optimize::optimize};
+use super::{cost, layout::Layout, layout::PoolLayout, optimize::optimize};
 use crate::format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span};
 use crate::math::{self, Range, Word};
 use crate::{types::IdSet, types::TagsId, verify::Role};
@@ -19,6 +19,9 @@ pub struct Code {
     pub order: Option<OrderSite>,
     /// Whether it has a loop or a query.
     pub has_loops: bool,
+    /// The [work](cost) of starting it, and by the index of each `Loop`, that of a pass.
+    pub work: i64,
+    pub pass_work: Box<[i64]>,
 }
 
 #[derive(Debug)]
@@ -92,7 +95,7 @@ impl Code {
             costs: costs(catalog, layout, function, ability),
             cooldown: ability.cooldown,
         });
-        let mut function = function.clone();
+        let ((work, passes), mut function) = (cost::of_function(function), function.clone());
         if form == Form::Optimized {
             optimize(&mut function, layout, role, role.ability(catalog));
         }
@@ -100,7 +103,11 @@ impl Code {
         let deals = function.deals.iter().map(|deal| DealSite::new(layout, tags_id(&deal.tags), &deal.past));
         let frame = zeros.chain(function.constants.iter().map(|constant| constant.value)).collect();
         let has_loops = function.code.iter().any(|instr| instr.class() == Class::Loop);
-        Self { role, frame, deals: deals.collect(), order, has_loops, function }
+        let (mut passes, looping) = (passes.into_iter(), function.code.iter().filter(|_| has_loops));
+        let pass_work =
+            looping.map(|instr| if let Instr::Loop { .. } = instr { passes.next().unwrap_or(0) } else { 0 });
+        let work = work + ability.map_or(0, |(_, ability)| ability.costs.len() as i64);
+        Self { role, frame, deals: deals.collect(), order, has_loops, work, pass_work: pass_work.collect(), function }
     }
 
     /// A measure of its size, for the engines that leave a large function alone.

@@ -54,6 +54,8 @@ impl Hooks {
     /// One of its modifiers reads what a pool holds.
     pub const READS_POOLS: Self = Self(1 << 21);
     pub const MODIFIERS: Self = Self(1 << 22);
+    /// It has so many statuses and rules that going through them is [work](super::cost).
+    pub const BULKY: Self = Self(1 << 27);
 
     pub const fn on(when: When) -> Self {
         match when {

@@ -2,6 +2,7 @@
 //! bundle can't lie about it.
 
 mod code;
+pub mod cost;
 mod flow;
 mod footprint;
 mod fusing;
@@ -10,6 +11,7 @@ mod indexing;
 mod layout;
 mod liveness;
 mod optimize;
+mod origins;
 mod program;
 mod rules;
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::indexing::Indexing;
 use super::layout::{Column, Layout, PoolLayout};
-use super::{code::Code, code::Form, flow::Analysis, rules::RuleSet, rules::classify};
+use super::{code::Code, code::Form, cost, flow::Analysis, origins, rules::RuleSet, rules::classify};
 use crate::format::names::{self, Names};
-use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Status, When};
+use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Location, Status, When};
 use crate::math::Range;
 use crate::verify::verify_catalog;
 use crate::{Error, Id, Kind, hashing::absorb_bytes, types::IdSet, types::TagsId, verify::Role};
@@ -46,11 +46,16 @@ pub struct Program {
     pub status_hooks: Hooks,
     /// The events that any rule watches.
     pub watched: Hooks,
+    /// The most [bulk](RuleSet::bulk) that a unit can have, and about the most work of settling one and of rewriting a hit.
+    pub most_bulk: i64,
+    pub most_settling: i64,
+    most_rewriting: i64,
     /// Each world shares it.
     pub indexing: Arc<Indexing>,
     /// Whether no statement can set off a block or a query, so that code takes only its own steps.
     pub is_quiet: bool,
     derived: Box<[Derived]>,
+    function_names: OnceLock<Box<[String]>>,
 }
 
 impl Program {
@@ -67,6 +72,16 @@ impl Program {
             Owner::Statuses => classify(&mut status_rules, rewriting),
         });
         let all_rules = || archetype_rules.iter().chain(&status_rules);
+        let bulk = |rules: &RuleSet| i64::from(rules.bulk);
+        let most_bulk =
+            archetype_rules.iter().map(bulk).max().unwrap_or(0) + status_rules.iter().map(bulk).sum::<i64>();
+        let bulky = if most_bulk > cost::BULKY.into() { Hooks::BULKY } else { Hooks::NONE };
+        let work_of = |is_meant: fn(&Role) -> bool| {
+            let meant = catalog.functions.iter().zip(&roles).filter(|(_, role)| is_meant(role));
+            meant.map(|(function, _)| cost::of_function(function).0).sum()
+        };
+        let most_settling = work_of(|role| matches!(role, Role::Derives(_)));
+        let most_rewriting = work_of(|role| *role == Role::Rewrite);
         let traits_width =
             (2 + catalog.abilities.len().div_ceil(64)).min(MOST_TRAITS / catalog.archetypes.len().max(1));
         let of_names = names::fingerprint(&catalog, &Kind::ALL);
@@ -80,9 +95,13 @@ impl Program {
             traits_width,
             classes,
             tag_sets: tag_sets(&catalog),
-            hooks: all_rules().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
+            hooks: all_rules().map(|rules| rules.hooks).fold(bulky, Hooks::or),
             status_hooks: status_rules.iter().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
             watched: all_rules().map(|rules| rules.watched).fold(Hooks::NONE, Hooks::or),
+            most_bulk,
+            most_settling,
+            most_rewriting,
+            function_names: OnceLock::new(),
             indexing: Arc::new(Indexing::new(&catalog, &layout)),
             is_quiet: is_quiet(&catalog),
             derived: roles.into_iter().map(derived).collect(),
@@ -124,6 +143,24 @@ impl Program {
     pub fn analysis(&self, id: FunctionId) -> &Analysis {
         let Derived { role, analysis, .. } = &self.derived[id as usize];
         analysis.get_or_init(|| Box::new(Analysis::new(&self.catalog, self.function(id), *role)))
+    }
+
+    /// What a function is, such as "`on ally died` of Soldier".
+    pub fn name_of(&self, id: FunctionId) -> &str {
+        &self.function_names.get_or_init(|| origins::name_functions(&self.catalog))[id as usize]
+    }
+
+    /// Where it starts. The compiler gives that line to a block's last `End`.
+    pub fn line_of(&self, id: FunctionId) -> Location {
+        match self.role(id) {
+            Role::Ability(ability) => self.ability(ability).location,
+            _ => self.function(id).lines.last().copied().unwrap_or_default(),
+        }
+    }
+
+    /// About the most work that a function's instructions set off in a [quiet](Self::is_quiet) catalog.
+    pub fn most_quiet_work(&self, function: &Function) -> i64 {
+        (self.most_settling + self.most_rewriting + 4 * self.most_bulk).saturating_mul(function.code.len() as i64)
     }
 
     pub fn role(&self, id: FunctionId) -> Role {

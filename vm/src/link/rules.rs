@@ -1,5 +1,6 @@
 //! The rules of an archetype or a status, indexed by what asks for them.
 
+use super::cost;
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::layout::{Layout, constant_result};
 use crate::format::{Catalog, Every, FunctionId, Hook, Instr, ModifierKind, Rules, Watch, When};
@@ -19,6 +20,8 @@ pub struct Modifier {
 
 pub struct RuleSet {
     pub hooks: Hooks,
+    /// See [`cost::bulk`].
+    pub bulk: u32,
     /// The events that it watches.
     pub watched: Hooks,
     /// A status's own name is among them.
@@ -51,6 +54,7 @@ impl RuleSet {
             (!rules.blocks.is_empty(), Hooks::BLOCKS),
             (!rules.watches.is_empty(), Hooks::WATCHES),
             (!rules.modifiers.is_empty(), Hooks::MODIFIERS),
+            (cost::bulk(rules) > cost::BULKY, Hooks::BULKY),
             (name.is_some(), Hooks::STATUSES),
             (name.is_some() && !rules.grants.is_empty(), Hooks::GRANTS),
             (layout.has_pool_modifiers && modifier_code.any(|it| matches!(it, Instr::Pool { .. })), Hooks::READS_POOLS),
@@ -73,6 +77,7 @@ impl RuleSet {
         let hooks = kinds.into_iter().filter_map(|(has, bit)| has.then_some(bit)).chain(events);
         Self {
             hooks: hooks.fold(Hooks::NONE, Hooks::or),
+            bulk: cost::bulk(rules),
             watched: rules.watches.iter().map(|watch| Hooks::on(watch.hook.when)).fold(Hooks::NONE, Hooks::or),
             read_tags: tags.ids().filter(|&tag| !layout.tag_readers[usize::from(tag)].is_empty()).collect(),
             tags,

@@ -3,7 +3,10 @@
 use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
 use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
 use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
-use crate::{state::Store, types::Verdict};
+use crate::{state::Store, types::Verdict, verify::Role};
+
+/// In the report of an overrun, an expression of no more work than this is part of the block that runs it.
+const SHORT_RULE: i64 = 1_000;
 
 impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
@@ -70,8 +73,13 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline(always)]
     pub fn begin_next_entry(&mut self) -> Flow {
-        let Some(&super::Entry { unit, ref task, .. }) = self.work.queue.advance(&self.store) else { return Ok(()) };
-        match *task {
+        let (index, super::Entry { unit, task, .. }) = self.work.queue.advance();
+        if let Some(reason) = self.work.queue.lapse(index, &self.store) {
+            self.work.log_dropped(&self.store, unit, &task, reason);
+            return Ok(());
+        }
+        self.open_account(self.function_of(&task));
+        match task {
             Task::Trigger { function, status, outlives, context } => {
                 let held = status.filter(|_| outlives.is_none()).and_then(|at| self.store.find_status(unit, at));
                 self.begin_block(function, unit, context.within(&self.store, held))
@@ -101,7 +109,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let code = self.code(function);
         let (order, ability) = (code.order(), Some(code.order().ability));
         match admit(self, order, actor.into(), aimed) {
-            Ok(inputs) => self.load_frame(code)[..inputs.len()].copy_from_slice(&inputs),
+            Ok(inputs) => self.load_frame(code)?[..inputs.len()].copy_from_slice(&inputs),
             Err(stop) => return self.end_block(Err(stop), ability),
         }
         self.start(code, function, ability)
@@ -114,7 +122,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             return self.end_block(flow, None);
         }
         let code = self.code(function);
-        self.load_frame(code)[..input::OF_RULE.len()].copy_from_slice(&context.inputs(holder));
+        self.load_frame(code)?[..input::OF_RULE.len()].copy_from_slice(&context.inputs(holder));
         self.start(code, function, None)
     }
 
@@ -124,17 +132,21 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
     pub(super) fn call_rule(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow<(i64, i64)> {
         let (mut inputs, open_lists) = (context.inputs(holder), self.work.lists.depth());
+        let code = self.code(function);
+        // No engine puts these in line, so all report them alike.
+        let has_account = !D::CAN_PAUSE && (code.has_loops || code.role == Role::Before || code.work > SHORT_RULE);
+        let caller = has_account.then(|| self.open_account(function));
         self.work.depth += 1;
         let (result, amount) = match D::run_native(self, function, &mut inputs) {
             Some(flow) => (flow?, inputs[usize::from(input::AMOUNT)]),
             None => {
-                let code = self.code(function);
-                self.load_frame(code)[..inputs.len()].copy_from_slice(&inputs);
+                self.load_frame(code)?[..inputs.len()].copy_from_slice(&inputs);
                 (self.interpret(code, 0)?, self.work.frames[self.work.depth][usize::from(input::AMOUNT)])
             }
         };
         self.work.depth -= 1;
         self.work.lists.truncate(open_lists);
+        caller.inspect(|&caller| _ = self.return_to_account(caller));
         Ok((result, amount))
     }
 

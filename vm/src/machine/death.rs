@@ -3,7 +3,7 @@
 use super::{Driver, Machine};
 use crate::semantics::{Engine, Flow, set_pool, write_pool};
 use crate::state::{Header, Life, NONE, Slot, Store};
-use crate::{format::When, link::TagsId, log::Entry, log::EventKind, math};
+use crate::{format::When, link::TagsId, link::cost, log::Entry, log::EventKind, math};
 
 impl<D: Driver> Machine<'_, D> {
     /// Settles what has been marked, and checks for death.
@@ -26,7 +26,7 @@ impl<D: Driver> Machine<'_, D> {
             self.work.dying = unit;
             if self.run_before((When::BeforeDied, None), [unit, killer], 0)?.is_none() {
                 let amount = self.store.cell(unit, life.column).max(math::ONE);
-                set_pool(self, (life, unit.into()), amount, NONE.into())?;
+                set_pool(self, (life, unit.into()), [amount, NONE.into()], || None)?;
             }
             self.work.dying = NONE;
             if self.store.cell(unit, life.column) > 0 || !self.store.is_alive(unit) {
@@ -47,15 +47,16 @@ impl<D: Driver> Machine<'_, D> {
         self.announce(When::Died, TagsId::NONE, unit, killer)?;
         while let Some(held) = self.store.held(unit).first() {
             self.drop_status(unit, held.status);
+            self.charge(cost::ROUTINE)?;
             self.settle(unit)?;
         }
         Ok(())
     }
 
-    pub fn revive(&mut self, unit: Slot, amount: i64) -> Flow {
+    pub fn revive(&mut self, unit: Slot, wanted: i64) -> Flow {
         let header = *self.store.header(unit);
         let Some(life) = self.program.layout.damage.last() else { return Ok(()) };
-        let amount = life.portion(amount).min(self.store.pool_max(self.program, unit, life.index));
+        let amount = life.portion(wanted).min(self.store.pool_max(self.program, unit, life.index));
         if header.life != Life::Dead || amount == 0 {
             return Ok(());
         }
@@ -63,6 +64,13 @@ impl<D: Driver> Machine<'_, D> {
         self.note(EventKind::Revived, unit);
         write_pool(self, (life, unit.into()), 0, amount)?;
         self.store.note_life(unit);
+        if wanted > math::STORED_LIMIT {
+            self.cap_pool(unit, life.index, wanted, self.work.line);
+        }
+        if !self.program.archetype(header.archetype).rules.every.is_empty() {
+            self.store.wake_now(unit);
+            self.set_alarm(unit);
+        }
         Ok(())
     }
 }

@@ -1,11 +1,15 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
-use super::{Driver, Machine, questions::answer, queue::Task, statuses::Application, work::Setting};
-use crate::link::{Column, Hooks, Program};
+use super::{Driver, Machine, questions::answer, questions::bulk, queue::Task, statuses::Application, work::Setting};
+use crate::link::{Column, Hooks, Program, cost};
 use crate::log::{Entry, EventKind, Log};
 use crate::semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop};
-use crate::state::{Area, Journal, NONE, Slot, Store, Timer};
-use crate::{UnitId, draws, format::TimeUnit, format::When, limits, math::ONE, types::Verdict};
+use crate::state::{Area, Journal, Slot, Store, Timer};
+use crate::{DropReason, UnitId, draws, format::TimeUnit, format::When, limits, math, math::ONE, types::Verdict};
+
+/// A change to a unit's cooldowns moves the later ones. Their count depends on its past, since some that are over may stay,
+/// so it is charged by the catalog's abilities instead: 1 for this many.
+const ABILITIES_IN_MOVE: usize = 32;
 
 impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     type Word = i64;
@@ -38,6 +42,12 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.work.fuel -= steps;
         let is_forgiven = || self.work.in_head && self.work.fuel >= -(limits::STEPS as i64);
         if self.work.fuel >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
+    }
+
+    #[inline(always)]
+    fn charge(&mut self, work: i64) -> Flow {
+        self.work.allowance -= work;
+        if self.work.allowance >= 0 { Ok(()) } else { Err(Stop::Overrun) }
     }
 
     #[inline(always)]
@@ -89,8 +99,8 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Die => return self.die(unit(0), unit(1)).map(i64::from),
             Routine::Bury => self.bury(unit(0), unit(1))?,
             Routine::Announce(when, tags) => self.queue_answers(when, tags, unit(0), unit(1), word(2))?,
-            Routine::StartCooldown(ability, clock) => self.start_cooldown(unit(0), ability, word(1), clock),
-            Routine::ResetCooldown(ability) => self.reset_cooldown(unit(0), ability),
+            Routine::StartCooldown(ability, clock) => self.start_cooldown(unit(0), ability, word(1), clock)?,
+            Routine::ResetCooldown(ability) => self.reset_cooldown(unit(0), ability)?,
             Routine::SetBase(stat) => self.set_base(unit(0), stat, word(1), unit(2))?,
             Routine::SetLink(link) => self.set_link(unit(0), link, unit(1)),
             Routine::SetPlace => self.set_place(unit(0), word(1)),
@@ -103,12 +113,10 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Revive => self.revive(unit(0), word(1))?,
             Routine::With(field) => self.work.settings.push(Setting(field, word(0))),
             Routine::Make(archetype) => return self.make(archetype, word(0), unit(1)).map(i64::from),
-            Routine::Unmake => self.unmake(unit(0)),
+            Routine::Unmake => self.unmake(unit(0))?,
             Routine::Act(ability, site) => {
-                let (actor, target) = (unit(0), Aimed { unit: word(1), is_place: word(2), place: word(3) });
-                if self.store.is_alive(actor) && self.work.queue.push(actor, Task::Order { ability, target, site }) {
-                    self.spend(1)?;
-                }
+                let target = Aimed { unit: word(1), is_place: word(2), place: word(3) };
+                self.queue_order(unit(0), Task::Order { ability, target, site })?;
             }
             Routine::Query(relation) => self.open_query(unit(0), relation, None)?,
             Routine::QueryNear(relation) => {
@@ -125,9 +133,18 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Roll => return D::roll(self, word(0), word(1)),
             Routine::Redraw => return Ok(self.draw_at_cursor(word(0), word(1))),
             Routine::NoteBand if self.work.queue.has_begun() => {}
-            Routine::NoteBand => self.work.bands.insert(word(0) as u16),
+            Routine::NoteBand => {
+                self.charge_list(self.work.bands.later.len())?;
+                self.work.bands.insert(word(0) as u16);
+            }
+            Routine::Weigh => self.charge(self.bulk(unit(0)).into())?,
+            Routine::AtLine(line) => self.work.line = Some(line),
+            Routine::CapPool(pool, line) => self.cap_pool(unit(0), pool, word(1), line),
+            // A head may yet be refused, and then nothing has happened.
+            Routine::CapCoordinate(_) if self.work.in_head => {}
+            Routine::CapCoordinate(line) => self.note_capped(unit(0), word(1), math::COORDINATE_LIMIT, Some(line)),
             Routine::CheckSteps => self.spend(0)?,
-            Routine::Fact(fact) => return Ok(self.store.fact(fact, unit(0), unit(1))),
+            Routine::Fact(fact) => return D::fact(self, fact, unit(0), unit(1)),
             Routine::GrowJournal => self.store.journal().into_iter().for_each(|it| Journal::make_room(&mut it.cells)),
             Routine::GrowLog => Log::make_room(&mut self.work.log.records),
         }
@@ -183,17 +200,42 @@ impl<'a, D: Driver> Machine<'a, D> {
         lowest + draws::draw(dice.cursor, size as u64) as i64
     }
 
-    fn start_cooldown(&mut self, unit: Slot, ability: u16, amount: i64, clock: TimeUnit) {
-        if let Some(ends) = Timer::after(self.program, self.store.clock(), amount, clock)
-            && self.store.or_none(unit) != NONE
-        {
-            self.store.set_cooldown(unit, ability, Some(ends));
-        }
+    /// Charges for going through a list, if it is very long.
+    #[inline(always)]
+    pub(super) fn charge_list(&mut self, length: usize) -> Flow {
+        if length > cost::BULKY as usize { self.charge(length as i64) } else { Ok(()) }
     }
 
-    pub fn reset_cooldown(&mut self, unit: Slot, ability: u16) {
+    /// The [bulk](cost) of all a unit's rules.
+    pub(super) fn bulk(&self, unit: Slot) -> u32 {
+        bulk(self.program, &self.store, unit)
+    }
+
+    fn queue_order(&mut self, actor: Slot, task: Task) -> Flow {
+        if !self.store.is_alive(actor) {
+            let reason = if self.store.is_present(actor) { DropReason::Died } else { DropReason::Gone };
+            self.work.log_dropped(&self.store, actor, &task, reason);
+            return Ok(());
+        }
+        let is_queued = self.work.enqueue(&self.store, actor, task);
+        self.count_queued(is_queued.into())
+    }
+
+    fn start_cooldown(&mut self, unit: Slot, ability: u16, amount: i64, clock: TimeUnit) -> Flow {
+        let now = self.store.clock();
+        let Some(ends) = Timer::after(self.program, now, amount, clock).filter(|_| self.store.is_present(unit)) else {
+            return Ok(());
+        };
+        self.store.set_cooldown(unit, ability, Some(ends));
+        self.log(EventKind::CooldownStarted, unit, |_, unit| Entry::lasting(ability, unit, ends.left(now)));
+        self.charge_list(self.program.catalog.abilities.len() / ABILITIES_IN_MOVE)
+    }
+
+    pub fn reset_cooldown(&mut self, unit: Slot, ability: u16) -> Flow {
         if self.store.is_alive(unit) && self.store.cooldown(unit, ability).is_some() {
             self.store.set_cooldown(unit, ability, None);
+            self.charge_list(self.program.catalog.abilities.len() / ABILITIES_IN_MOVE)?;
         }
+        Ok(())
     }
 }

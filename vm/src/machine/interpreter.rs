@@ -1,7 +1,7 @@
 //! The instruction loop.
 
 use super::{Driver, Machine};
-use crate::semantics::{Flow, Frame, step};
+use crate::semantics::{Engine, Flow, Frame, Stop, step};
 use crate::{format::Instr, format::Reg, link::Code, state::Slot, state::Store};
 
 /// The registers of nearly every function fit in this many, where a byte can name any and so needs no check.
@@ -60,10 +60,11 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
 }
 
 impl<D: Driver> Machine<'_, D> {
-    /// Fills the frame at the present depth for a function that is about to start, and gives it.
+    /// Charges for a function that is about to start, fills the frame at the present depth for it, and gives that.
     #[inline(always)]
-    pub fn load_frame(&mut self, code: &Code) -> &mut [i64] {
-        self.work.load_frame(code, if D::CAN_PAUSE { 0 } else { WINDOW })
+    pub fn load_frame(&mut self, code: &Code) -> Flow<&mut [i64]> {
+        self.charge(code.work)?;
+        Ok(self.work.load_frame(code, if D::CAN_PAUSE { 0 } else { WINDOW }))
     }
 
     /// Runs the function whose frame is at the present depth from `pc` to its end, and gives what it returns.
@@ -89,9 +90,10 @@ impl<D: Driver> Machine<'_, D> {
             let at = all.len() - frame.rest.len();
             let instr = frame.rest.next().expect("the verifier lets no code run off its end");
             // A draw in a `before` block leaves its own depth and place for the driver's owner to look at.
-            let note_pause = |machine: &mut Self| {
+            let note_stop = |machine: &mut Self, stop: &Stop| {
                 if D::CAN_PAUSE && machine.work.depth == depth {
                     machine.work.paused_at = at as u16;
+                    machine.work.overran_at = (*stop == Stop::Overrun).then(|| code.function.lines[at]);
                 }
             };
             if D::CAN_PAUSE && depth == 0 {
@@ -99,13 +101,13 @@ impl<D: Driver> Machine<'_, D> {
                     .machine
                     .driver
                     .reach(at, instr, (*frame.regs).as_ref())
-                    .inspect_err(|_| note_pause(frame.machine))?;
+                    .inspect_err(|stop| note_stop(frame.machine, stop))?;
             }
             let before = cfg!(debug_assertions).then(|| {
                 let mark = frame.machine.store.journal().map(|journal| journal.mark());
                 (frame.get(instr.subject()) as Slot, frame.machine.work.before_events, mark)
             });
-            if let Some(result) = step(&mut frame, code, instr).inspect_err(|_| note_pause(frame.machine))? {
+            if let Some(result) = step(&mut frame, code, instr).inspect_err(|stop| note_stop(frame.machine, stop))? {
                 return Ok(result);
             }
             // The instructions of `before` blocks are checked by themselves.

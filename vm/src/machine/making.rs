@@ -3,7 +3,7 @@
 use super::{Driver, Machine, statuses::Application, work::Setting};
 use crate::state::{Header, Life, NONE, Slot, Store};
 use crate::{format::Field, format::Fill, link::Column, link::LinkAt, log::Entry, log::EventKind, math};
-use crate::{semantics::Flow, semantics::Stop};
+use crate::{link::cost, semantics::Engine, semantics::Flow, semantics::Stop};
 
 impl<D: Driver> Machine<'_, D> {
     /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.
@@ -20,6 +20,8 @@ impl<D: Driver> Machine<'_, D> {
         const OVERHEAD: usize = 256;
         let (program, archetype) = (self.program, self.program.archetype(index));
         self.allot(OVERHEAD + 8 * program.layout.columns)?;
+        let (cells, lines) = (program.layout.columns * (1 + with.len() / 8), archetype.starts.len() + with.len());
+        self.charge(cells as i64 + cost::ROUTINE * (4 + lines as i64))?;
         let unit = self.store.create(!archetype.rules.every.is_empty()).ok_or(Stop::Overrun)?;
         let hooks = program.archetype_rules[usize::from(index)].hooks;
         self.store
@@ -37,12 +39,14 @@ impl<D: Driver> Machine<'_, D> {
             }
         }
         for &status in &archetype.starts {
+            self.weigh(unit.into())?;
             self.put_status(unit, &Application { status, stacks: math::ONE, power: 0, span: None, source: unit })?;
         }
         self.unsettle(&program.layout.computed);
         self.settle(unit)?;
         // The log leaves out what a new unit's pools go through.
-        let kinds = std::mem::take(&mut self.work.log.kinds);
+        let kinds = self.work.log.kinds;
+        self.work.log.kinds &= !EventKind::PoolChanged.bit();
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
         self.work.log.kinds = kinds;
         filled?;
@@ -61,6 +65,9 @@ impl<D: Driver> Machine<'_, D> {
             });
             let given = with.iter().rfind(|setting| setting.0 == Field::Pool(pool));
             if let Some(amount) = given.map(|setting| setting.1).or(inherited) {
+                if amount > math::STORED_LIMIT && given.is_some() {
+                    self.cap_pool(unit, pool, amount, self.work.line);
+                }
                 let amount = layout.portion(amount).min(self.store.pool_max(program, unit, pool));
                 self.store.set_cell(unit, layout.column, amount);
                 // A unit that comes out with an empty life pool is not dead.
@@ -70,11 +77,13 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    pub fn unmake(&mut self, unit: Slot) {
+    pub fn unmake(&mut self, unit: Slot) -> Flow {
         let header = *self.store.header(unit);
         if header.life == Life::Gone {
-            return;
+            return Ok(());
         }
+        self.weigh(unit.into())?;
+        self.charge(self.program.layout.columns as i64)?;
         self.note(EventKind::Unmade, unit);
         while let Some(held) = self.store.statuses(unit).last() {
             self.store.set_status(unit, held.status, None);
@@ -94,11 +103,13 @@ impl<D: Driver> Machine<'_, D> {
             self.store.visit_members(unit, |member| members.push(member));
             for member in members {
                 if self.store.header(member).side == unit {
+                    self.work.allowance -= cost::ROUTINE;
                     self.store.set_header(member, Header { side: NONE, ..*self.store.header(member) });
                 }
             }
         }
         self.store.release(unit);
+        self.charge(0)
     }
 
     pub fn set_link(&mut self, unit: Slot, link: u16, value: Slot) {

@@ -6,7 +6,9 @@
 //! Work comes in *roots*: an order, an `every` block, a turn event, an expiry or a script. A `begin_` method starts
 //! one, and [`Machine::finish`] runs its block and then its queue.
 
+mod accounts;
 mod blocks;
+mod capping;
 mod death;
 mod engine;
 mod interpreter;
@@ -36,7 +38,9 @@ pub(crate) use work::{Bands, Block, Setting, Work};
 
 use std::ops::DerefMut;
 
-use crate::{format::FunctionId, format::Instr, link::IdSet, link::Program, semantics::Flow, state::Store};
+use crate::{
+    format::FunctionId, format::Instr, link::IdSet, link::Program, semantics::Flow, state::Slot, state::Store,
+};
 
 /// A world's machine owns its store and its work. All is then at a fixed offset from one pointer, which nothing aliases.
 pub(crate) struct Machine<'a, D: Driver> {
@@ -64,6 +68,11 @@ pub(crate) trait Driver: Sized {
     }
     /// The sum of `count` dice; both numbers are at least 1.
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64>;
+
+    /// What the game answers about two units.
+    fn fact(machine: &mut Machine<'_, Self>, fact: u16, a: Slot, b: Slot) -> Flow<i64> {
+        Ok(machine.store.fact(fact, a, b))
+    }
 
     /// The top block is about to run this instruction, and can be resumed here.
     fn reach(&mut self, _pc: usize, _instr: &Instr, _regs: &[i64]) -> Flow {

@@ -2,7 +2,6 @@
 
 use std::{ffi::c_void, sync::Arc, sync::OnceLock};
 
-use super::work::Work;
 use crate::{semantics::Flow, semantics::Stop, types::Verdict};
 
 /// Native code takes the machine and the function's inputs, and gives a word that [`encode`] could have made.
@@ -19,15 +18,11 @@ pub fn encode(flow: Flow<i64>) -> i64 {
 }
 
 #[inline(always)]
-pub(super) fn decode(word: i64, work: &mut Work) -> Flow<i64> {
-    if word >= STOPPED {
-        Ok(word)
-    } else if Verdict(word as u32) != Verdict::OVERRUN {
-        Err(Stop::Refused(Verdict(word as u32)))
-    } else if let Some(panic) = work.panic.take() {
-        std::panic::resume_unwind(panic.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()))
-    } else {
-        Err(Stop::Overrun)
+pub(super) fn decode(word: i64) -> Flow<i64> {
+    match Verdict(word as u32) {
+        _ if word >= STOPPED => Ok(word),
+        Verdict::OVERRUN => Err(Stop::Overrun),
+        verdict => Err(Stop::Refused(verdict)),
     }
 }
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::{Driver, Machine};
 use crate::state::{Area, NONE, Selection, Slot, Store};
 use crate::{buffer::Stack, format::Metric, format::Relation, link::Program, math::COORDINATE_LIMIT, math::NO_PLACE};
-use crate::{semantics::Engine, semantics::Flow, types::set_bits};
+use crate::{link::cost, semantics::Engine, semantics::Flow, types::set_bits};
 
 /// Where a query looks. It doesn't branch on a unit, since no CPU can predict who is near or alive.
 struct Query<'a, D: Driver> {
@@ -66,9 +66,15 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn open_query(&mut self, holder: Slot, relation: Relation, area: Option<Area>) -> Flow {
         self.store.expect_query(area.is_some());
         self.work.lists.open();
-        let (side, query) = (self.store.header(holder).side, Query::<D> { program: self.program, store: &self.store, area });
+        let (side, query) =
+            (self.store.header(holder).side, Query::<D> { program: self.program, store: &self.store, area });
         let count = query.find(side, relation, &mut self.work.lists.units);
-        self.spend(count as i64)
+        self.spend(count as i64)?;
+        self.charge(count as i64 + if area.is_some() { self.search_work() } else { 0 })
+    }
+
+    fn search_work(&self) -> i64 {
+        (self.store.unit_count() / cost::UNITS_IN_SEARCH) as i64
     }
 
     /// Opens a query and takes its steps. It lists no unit if the store can count them and find the nearest.
@@ -92,6 +98,7 @@ impl<D: Driver> Machine<'_, D> {
         if wanted == listed {
             return Ok(NONE);
         }
+        self.charge(cost::ROUTINE * wanted as i64 + self.search_work())?;
         let work = &mut *self.work;
         self.store.find_nearest((relation, side), around, wanted, &mut work.nearest);
         let mut nearest = std::mem::take(&mut work.nearest).into_sorted_vec();

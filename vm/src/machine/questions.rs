@@ -27,6 +27,10 @@ pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], 
     }
 }
 
+pub(super) fn bulk(program: &Program, store: &impl Store, unit: Slot) -> u32 {
+    store.rules(program, unit).map(|(rules, _)| rules.bulk).sum()
+}
+
 fn any_rules(program: &Program, store: &impl Store, unit: Slot, test: impl Fn(&RuleSet) -> bool) -> i64 {
     (store.is_present(unit) && store.rules(program, unit).any(|(rules, _)| test(rules))).into()
 }
@@ -49,17 +53,18 @@ pub(super) struct Sight<'a, S> {
 }
 
 impl<S: Store> Sight<'_, S> {
-    /// Visits at least the units that may see it, some perhaps twice.
+    /// As [`Store::visit_watchers`].
     #[inline(always)]
-    pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) {
+    pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) -> usize {
         let Self { program, store, when, subject } = *self;
-        if store.watched(program).any(Hooks::on(when)) && store.is_present(subject) {
-            store.visit_watchers(Sighting { when, tags: Some(tags), subject: Some(store.header(subject)) }, |unit| {
-                if unit != subject && store.is_alive(unit) {
-                    visit(unit);
-                }
-            });
+        if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
+            return 0;
         }
+        store.visit_watchers(Sighting { when, tags: Some(tags), subject: Some(store.header(subject)) }, |unit| {
+            if unit != subject && store.is_alive(unit) {
+                visit(unit);
+            }
+        })
     }
 
     /// Visits the blocks with which `watcher` answers it, each with its status.

@@ -1,7 +1,9 @@
 //! The first-in, first-out queue of triggers and orders.
 
 use crate::state::{Held, NONE, Slot, Store};
-use crate::{format::FunctionId, format::input, hashing::QuickMap, hashing::QuickSet, math::ONE, semantics::Aimed};
+use crate::{
+    DropReason, format::FunctionId, format::input, hashing::QuickMap, hashing::QuickSet, math::ONE, semantics::Aimed,
+};
 
 /// The inputs of a rule's function, after `holder`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,12 +68,18 @@ pub(crate) struct Entry {
 /// A trigger or an `act` line, for one unit. No entry has the same origin as one that led to it.
 pub(crate) type Origin = (bool, u32, Slot);
 
+impl Task {
+    fn origin(&self, unit: Slot) -> Origin {
+        match *self {
+            Self::Trigger { function, .. } => (false, function, unit),
+            Self::Order { site, .. } => (true, site, unit),
+        }
+    }
+}
+
 impl Entry {
     pub fn origin(&self) -> Origin {
-        match self.task {
-            Task::Trigger { function, .. } => (false, function, self.unit),
-            Task::Order { site, .. } => (true, site, self.unit),
-        }
+        self.task.origin(self.unit)
     }
 }
 
@@ -101,11 +109,16 @@ impl Queue {
 
     #[inline(never)]
     fn clear_used(&mut self) {
-        if self.entries.len() > KEPT {
+        let used = self.entries.len();
+        if used > KEPT {
             *self = Self::default();
         }
         self.entries.clear();
         self.taken = 0;
+        // Clearing a table costs by its size, so one that a large root has left would slow every later root.
+        if self.ended.capacity().max(self.deep_origins.capacity()) > 8 * used.max(16) {
+            (self.ended, self.deep_origins) = Default::default();
+        }
         self.ended.clear();
         self.deep_origins.clear();
     }
@@ -141,24 +154,25 @@ impl Queue {
         std::iter::successors(entry(link), move |child| entry(child.parent))
     }
 
-    /// Adds an entry, unless it is among those that led to it.
+    /// The depth of an entry that is added now.
     #[inline(always)]
-    pub fn push(&mut self, unit: Slot, task: Task) -> bool {
-        let mut entry = Entry { unit, task, parent: self.taken, depth: 0 };
-        if self.has_begun() {
-            entry.depth = self.entries[self.taken - 1].depth + 1;
-            if self.repeats(entry.depth, entry.origin()) {
-                return false;
-            }
-        }
-        self.entries.push(entry);
-        true
+    fn next_depth(&self) -> u32 {
+        self.entries.get(self.taken.wrapping_sub(1)).map_or(0, |running| running.depth + 1)
     }
 
-    #[inline(never)]
-    fn repeats(&mut self, depth: u32, origin: Origin) -> bool {
-        (depth <= DEEP || self.may_repeat(self.taken, depth, origin))
-            && self.chain(self.taken).any(|ancestor| ancestor.origin() == origin)
+    /// Adds an entry that doesn't [repeat](Self::repeats).
+    #[inline(always)]
+    pub fn push(&mut self, unit: Slot, task: Task) {
+        self.entries.push(Entry { unit, task, parent: self.taken, depth: self.next_depth() });
+    }
+
+    /// Whether a task is among those that have led to it, and how many of them it may have taken to tell.
+    pub fn repeats(&mut self, unit: Slot, task: &Task) -> (bool, i64) {
+        let (depth, origin) = (self.next_depth(), task.origin(unit));
+        if depth > DEEP && !self.may_repeat(self.taken, depth, origin) {
+            return (false, 0);
+        }
+        (self.chain(self.taken).any(|ancestor| ancestor.origin() == origin), depth.into())
     }
 
     #[cold]
@@ -178,20 +192,25 @@ impl Queue {
         }
     }
 
-    pub fn still_stands(&self, index: usize, store: &impl Store) -> bool {
+    /// Why an entry is to be skipped, if it is.
+    #[inline(always)]
+    pub fn lapse(&self, index: usize, store: &impl Store) -> Option<DropReason> {
         let Entry { unit, task, .. } = self.entries[index];
         let ended = |what| !self.ended.is_empty() && self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
-        store.or_none(unit) != NONE
-            && match task {
-                Task::Trigger { outlives: Some(Outlives::Death), .. } => true,
-                Task::Trigger { outlives: None, status: Some(status), .. } => !ended(None) && !ended(Some(status)),
-                _ => !ended(None),
+        match task {
+            _ if store.or_none(unit) == NONE => Some(DropReason::Gone),
+            Task::Trigger { outlives: Some(Outlives::Death), .. } => None,
+            _ if ended(None) => Some(DropReason::Died),
+            Task::Trigger { outlives: None, status: status @ Some(_), .. } if ended(status) => {
+                Some(DropReason::StatusEnded)
             }
+            _ => None,
+        }
     }
 
-    /// Takes the next entry; `None` if it is to be skipped.
-    pub fn advance(&mut self, store: &impl Store) -> Option<&Entry> {
+    /// Takes the next entry, and gives it with its index.
+    pub fn advance(&mut self) -> (usize, Entry) {
         self.taken += 1;
-        self.still_stands(self.taken - 1, store).then(|| &self.entries[self.taken - 1])
+        (self.taken - 1, self.entries[self.taken - 1])
     }
 }

@@ -3,9 +3,12 @@
 #![allow(unsafe_code)]
 
 use std::ops::{Deref, DerefMut};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Driver, Machine, Work, native::Compiled, native::decode};
-use crate::{draws, format::FunctionId, link::Program, semantics::Flow, semantics::log_draw, state::State};
+use crate::semantics::{Flow, Stop, log_draw};
+use crate::state::{Slot, State, Store};
+use crate::{draws, format::FunctionId, link::Program};
 
 pub(crate) struct Seeded<'a> {
     /// It must have been compiled from the machine's program.
@@ -44,6 +47,15 @@ impl<'a> LiveMachine<'a> {
 }
 
 impl Machine<'_, Seeded<'_>> {
+    /// Has a panic stop the root as an overrun does, and keeps it until the world is sound again.
+    #[inline(always)]
+    pub fn catching(&mut self, call: impl FnOnce(&mut Self) -> Flow<i64>) -> Flow<i64> {
+        catch_unwind(AssertUnwindSafe(|| call(self))).unwrap_or_else(|panic| {
+            self.work.panic.get_or_insert(panic.into());
+            Err(Stop::Overrun)
+        })
+    }
+
     #[inline(always)]
     fn next_draw(&mut self, lowest: i64, size: i64) -> Flow<i64> {
         self.work.dice.cursor = self.work.dice.cursor.wrapping_add(draws::DRAW_STEP);
@@ -66,11 +78,16 @@ impl Driver for Seeded<'_> {
     }
 
     #[inline(always)]
+    fn fact(machine: &mut Machine<'_, Self>, fact: u16, a: Slot, b: Slot) -> Flow<i64> {
+        machine.catching(|machine| Ok(machine.store.fact(fact, a, b)))
+    }
+
+    #[inline(always)]
     fn run_native(machine: &mut Machine<'_, Self>, function: FunctionId, inputs: &mut [i64]) -> Option<Flow<i64>> {
         let entry = machine.driver.compiled?.entry(function as usize)?;
         // SAFETY: a bundle's code is compiled from its program, and the caller passes the inputs of the function's role.
         let word = unsafe { entry(std::ptr::from_mut(machine).cast(), inputs.as_mut_ptr()) };
-        Some(decode(word, &mut machine.work))
+        Some(decode(word))
     }
 
     #[inline(always)]
@@ -78,6 +95,6 @@ impl Driver for Seeded<'_> {
         let (entry, frame) = (script.entry(0)?, machine.work.frames[0].as_mut_ptr());
         // SAFETY: the world has checked that the script was linked against its program. No routine touches the first frame.
         let word = unsafe { entry(std::ptr::from_mut(machine).cast(), frame) };
-        Some(decode(word, &mut machine.work))
+        Some(decode(word))
     }
 }

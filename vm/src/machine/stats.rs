@@ -1,8 +1,9 @@
 //! Writing stats, and settling what is computed from stats and pools.
 
 use super::{Driver, Machine, queue::Context};
-use crate::link::{Column, Hooks, Max, RuleSet};
-use crate::{format::ModifierKind as Kind, math, semantics::Flow, semantics::put_pool, state::Slot, state::Store};
+use crate::link::{Column, Hooks, Max, RuleSet, cost};
+use crate::semantics::{Engine, Flow, put_pool};
+use crate::{format::ModifierKind as Kind, math, state::Slot, state::Store};
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// Recomputes what reads a column, and says whether that has emptied the life pool.
@@ -26,13 +27,15 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub(super) fn put_base(&mut self, unit: Slot, stat: u16, value: i64) -> Column {
         let layout = &self.program.layout;
         let (base, (overrides, bit)) = (layout.bases[usize::from(stat)], layout.override_bit(stat));
-        self.store.set_cell(unit, base, math::stored(value));
+        let value = self.storable(unit, value);
+        self.store.set_cell(unit, base, value);
         self.store.mark(unit, overrides, bit);
         base
     }
 
     /// Marks stats and pools for the next `settle`.
     pub fn unsettle(&mut self, columns: &[Column]) {
+        self.work.allowance -= columns.len() as i64;
         for &column in columns {
             let rank = usize::from(self.program.layout.ranks[usize::from(column)]);
             while self.work.unsettled.len() <= rank / 64 {
@@ -74,6 +77,8 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     fn recompute(&mut self, unit: Slot, column: Column) -> Flow<bool> {
+        self.charge(cost::ROUTINE)?;
+        self.weigh(unit.into())?;
         let (program, old, mut is_emptied) = (self.program, self.store.cell(unit, column), false);
         match column.checked_sub(program.catalog.stats.len() as Column) {
             Some(pool) => {
@@ -114,7 +119,11 @@ impl<'a, D: Driver> Machine<'a, D> {
             })?;
         }
         let value = if stat.whole { math::cut(value) } else { value };
-        Ok(math::stored(value.max(stat.min.unwrap_or(i64::MIN)).min(stat.max.unwrap_or(i64::MAX))))
+        let value = value.max(stat.min.unwrap_or(i64::MIN)).min(stat.max.unwrap_or(i64::MAX));
+        if math::stored(value) != value {
+            self.note_capped_stat(unit, index, value);
+        }
+        Ok(math::stored(value))
     }
 
     /// Gives `to` the status (`None` for the archetype), kind and value of each modifier of a stat, in rule order.

@@ -1,9 +1,11 @@
 //! Applying and ending statuses.
 
 use super::{Driver, Machine, time::next_due_of};
-use crate::format::{Renew, TimeUnit, When};
+use crate::format::{Lasts, Renew, TimeUnit, When};
 use crate::state::{Header, Held, NONE, Slot, Store, Timer};
-use crate::{link::Hooks, log::Entry, log::EventKind, math, semantics::Flow};
+use crate::{
+    StopReason, link::Hooks, link::cost, log::Entry, log::EventKind, math, semantics::Engine, semantics::Flow,
+};
 
 /// About what a status on a unit takes, with its share of the journal.
 const STATUS_BYTES: usize = 128;
@@ -21,21 +23,32 @@ pub(crate) struct Application {
 impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub fn apply(&mut self, unit: Slot, application: &Application) -> Flow {
+        self.weigh(unit.into())?;
         let (program, header) = (self.program, self.store.header(unit));
         let tags = &program.status_rules[usize::from(application.status)].tags;
         let does_nothing = application.stacks < math::ONE || application.span.is_some_and(|(amount, _)| amount <= 0);
         let is_immune = || self.store.rules(program, unit).any(|(rules, _)| rules.immune.meets(tags));
-        if does_nothing || !header.is_alive() || (header.hooks.any(Hooks::IMMUNE) && is_immune()) {
+        if does_nothing || !header.is_alive() {
             return Ok(());
+        } else if header.hooks.any(Hooks::IMMUNE) && is_immune() {
+            return self.stop_status(unit, application, StopReason::Immune);
         }
         if self.has_before(When::BeforeApplied, unit) {
-            let passed = self.run_before((When::BeforeApplied, Some(tags)), [unit, application.source], 0)?;
-            if passed.is_none() || !self.store.is_alive(unit) {
+            if self.run_before((When::BeforeApplied, Some(tags)), [unit, application.source], 0)?.is_none() {
+                return self.stop_status(unit, application, StopReason::Cancel);
+            } else if !self.store.is_alive(unit) {
                 return Ok(());
             }
         }
         self.put_status(unit, application)?;
         self.settle_and_check(unit, NONE)
+    }
+
+    fn stop_status(&mut self, unit: Slot, &Application { status, source, .. }: &Application, by: StopReason) -> Flow {
+        self.log(EventKind::StatusStopped, unit, |own, unit| {
+            Entry::new(status, unit, own.present_bits(source), by as i64)
+        });
+        Ok(())
     }
 
     /// Adds or renews a status, whatever the unit's rules say, and leaves settling to the caller.
@@ -56,7 +69,7 @@ impl<D: Driver> Machine<'_, D> {
         // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
         let (since, source) =
             (if declared.rules.every.is_empty() { 0 } else { since }, self.present_bits(source) as u64);
-        let held = Held { status, stacks: stacks as u32, power: math::stored(power), source, ends, since };
+        let held = Held { status, stacks: stacks as u32, power: self.storable(unit, power), source, ends, since };
         self.store.set_status(unit, status, Some(held));
         if old.is_none() {
             self.refresh_hooks(unit);
@@ -67,15 +80,23 @@ impl<D: Driver> Machine<'_, D> {
         }
         self.store.wake_at(unit, next_due_of(self.program, &held, clock));
         self.log(EventKind::Applied, unit, |_, unit| Entry::new(status, unit, held.source as i64, held.stacks));
+        if self.is_logging(EventKind::Lasts) != 0 && (ends != Timer::Never || declared.lasts == Lasts::UntilTurnStart) {
+            self.log(EventKind::Lasts, unit, |_, unit| Entry::lasting(status, unit, ends.left(clock)));
+        }
         self.queue_status_hooks(When::Applied, unit, &held)
     }
 
     /// Brings the header's summary of a unit's rules up to date.
     pub fn refresh_hooks(&mut self, unit: Slot) {
         let (program, header) = (self.program, self.store.header(unit));
-        let own = program.archetype_rules[usize::from(header.archetype)].hooks;
-        let statuses = self.store.statuses(unit).iter();
-        let hooks = statuses.map(|held| program.status_rules[usize::from(held.status)].hooks).fold(own, Hooks::or);
+        let own = &program.archetype_rules[usize::from(header.archetype)];
+        let statuses = self.store.statuses(unit).iter().map(|held| &program.status_rules[usize::from(held.status)]);
+        let (mut hooks, bulk) =
+            statuses.fold((own.hooks, own.bulk), |all, own| (all.0.or(own.hooks), all.1 + own.bulk));
+        if bulk > cost::BULKY {
+            hooks = hooks.or(Hooks::BULKY);
+            self.work.allowance -= i64::from(bulk);
+        }
         if hooks != header.hooks {
             self.store.set_header(unit, Header { hooks, ..*header });
         }
@@ -94,21 +115,23 @@ impl<D: Driver> Machine<'_, D> {
     pub fn end_status(&mut self, unit: Slot, status: u16, killer: Slot) -> Flow {
         let Some(&held) = self.store.find_status(unit, status) else { return Ok(()) };
         self.drop_status(unit, status);
+        self.charge(cost::ROUTINE)?;
         self.queue_status_hooks(When::Removed, unit, &held)?;
         self.settle_and_check(unit, killer)
     }
 
     pub fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
         let taken = amount / math::ONE;
-        match self.store.find_status(unit, status).copied().filter(|_| taken > 0) {
-            Some(held) if taken < held.stacks.into() => {
-                self.store.set_status(unit, status, Some(Held { stacks: held.stacks - taken as u32, ..held }));
-                self.unsettle_status(status);
-                self.settle_and_check(unit, killer)
-            }
-            Some(_) => self.end_status(unit, status, killer),
-            None => Ok(()),
+        let Some(held) = self.store.find_status(unit, status).copied().filter(|_| taken > 0) else { return Ok(()) };
+        let stacks = (i64::from(held.stacks) - taken).max(0) as u32;
+        self.log(EventKind::StacksLost, unit, |_, unit| Entry::new(status, unit, held.stacks, stacks));
+        if stacks == 0 {
+            return self.end_status(unit, status, killer);
         }
+        self.weigh(unit.into())?;
+        self.store.set_status(unit, status, Some(Held { stacks, ..held }));
+        self.unsettle_status(status);
+        self.settle_and_check(unit, killer)
     }
 
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16) -> Flow {
@@ -119,6 +142,7 @@ impl<D: Driver> Machine<'_, D> {
     /// Ends the chosen statuses in declaration order.
     #[inline(always)]
     pub(super) fn end_statuses(&mut self, unit: Slot, is_chosen: impl Fn(u16) -> bool) -> Flow {
+        self.weigh(unit.into())?;
         let mut from = 0;
         while let Some(held) = self.store.held(unit).iter().find(|held| held.status >= from && is_chosen(held.status)) {
             from = held.status + 1;

@@ -2,8 +2,8 @@
 
 use super::{Driver, Machine, queue::Context};
 use crate::format::{Every, FunctionId, Lasts, When};
-use crate::state::{Held, Life, NEVER, NONE, Slot, Store, Timer};
-use crate::{link::Program, link::TagsId, log::EventKind, semantics::Flow};
+use crate::state::{BeatPosition, Held, NEVER, NONE, Slot, Store, Timer};
+use crate::{link::Program, link::TagsId, log::EventKind, semantics::Engine, semantics::Flow};
 
 /// Which durations are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,12 +12,11 @@ pub(crate) enum Clock {
     Turns,
 }
 
-/// An `every` block of a unit. The order of these is rule order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// An `every` block of a unit.
+#[derive(Clone, Copy)]
 pub(crate) struct Beat {
-    status: Option<u16>,
-    index: usize,
-    function: FunctionId,
+    pub position: BeatPosition,
+    pub function: FunctionId,
 }
 
 /// The first tick after `clock` at which one of these blocks is due, or [`NEVER`].
@@ -37,10 +36,10 @@ pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> i64 {
     next_beat(&program.status_rules[usize::from(held.status)].every, held.since, clock).min(expiry)
 }
 
-/// The first tick after this one at which anything of the unit is due.
+/// The first tick after this one at which anything of the unit is due. Nothing of the dead is.
 pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64 {
     let (header, clock) = (store.header(unit), store.clock());
-    if header.life == Life::Gone {
+    if !header.is_alive() {
         return NEVER;
     }
     let own = next_beat(&program.archetype_rules[usize::from(header.archetype)].every, store.born(unit), clock);
@@ -48,16 +47,21 @@ pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64
 }
 
 /// The unit's first `every` block that is due now and comes `after` the one given.
-pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, after: Option<Beat>) -> Option<Beat> {
+pub(crate) fn next_every(
+    program: &Program,
+    store: &impl Store,
+    unit: Slot,
+    after: Option<BeatPosition>,
+) -> Option<Beat> {
     if !store.is_alive(unit) {
         return None;
     }
     for (rules, held) in store.rules(program, unit) {
-        for (index, every) in rules.every.iter().enumerate() {
-            let cursor = Beat { status: held.map(|held| held.status), index, function: every.function };
+        for (index, every) in (0..).zip(&rules.every) {
+            let position = (held.map(|held| held.status), index);
             let age = || store.clock() - held.map_or_else(|| store.born(unit), |held| held.since);
-            if Some(cursor) > after && age() > 0 && age() % every.period == 0 {
-                return Some(cursor);
+            if Some(position) > after && age() > 0 && age() % every.period == 0 {
+                return Some(Beat { position, function: every.function });
             }
         }
     }
@@ -79,7 +83,8 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     pub fn begin_every(&mut self, unit: Slot, every: Beat) -> Flow {
-        let held = every.status.and_then(|status| self.store.find_status(unit, status));
+        self.weigh(unit.into())?;
+        let held = every.position.0.and_then(|status| self.store.find_status(unit, status));
         self.begin_block(every.function, unit, Context::default().within(&self.store, held))
     }
 

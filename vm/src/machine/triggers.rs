@@ -1,11 +1,11 @@
 //! The rules that answer events: queueing triggers, and running `before` blocks and damage rules.
 
 use super::queue::{Context, Outlives, Task};
-use super::{Driver, Machine, questions::Sight};
-use crate::format::When;
-use crate::link::{Hooks, IdSet, Owner, TagsId};
-use crate::semantics::{self, CANCELLED, Engine, Flow, Rewrite, rewritten};
+use super::{Driver, Machine, questions::Sight, questions::bulk};
+use crate::link::{Hooks, IdSet, Owner, TagsId, cost};
+use crate::semantics::{self, CANCELLED, Engine, Flow, Rewrite, log_stopped, rewritten};
 use crate::state::{Held, Slot, Store};
+use crate::{StopReason, format::When};
 
 /// An event, and its tags if it has any.
 type Event<'a> = (When, Option<&'a IdSet>);
@@ -32,16 +32,18 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline(always)]
     fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
+        self.weigh(unit.into())?;
         let (tags, context) =
             (self.program.tags(tags, &self.own_tags), Context { other, amount, ..Context::default() });
         let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
         for (rules, held) in self.store.rules_with(self.program, unit, Hooks::on(when)) {
             for function in rules.answering(when, tags) {
                 let (status, context) = (held.map(|held| held.status), context.within(&self.store, outlives.and(held)));
-                queued += i64::from(self.work.queue.push(unit, Task::Trigger { function, status, outlives, context }));
+                let task = Task::Trigger { function, status, outlives, context };
+                queued += i64::from(self.work.allowance >= 0 && self.work.enqueue(&self.store, unit, task));
             }
         }
-        self.spend(queued)
+        self.count_queued(queued)
     }
 
     #[inline(never)]
@@ -49,21 +51,33 @@ impl<D: Driver> Machine<'_, D> {
         let (program, store, work) = (self.program, &self.store, &mut *self.work);
         let (tags, sight) =
             (program.tags(tags, &self.own_tags), Sight { program, store, when, subject: context.subject });
-        work.watchers.clear();
-        sight.visit_watchers(tags, |unit| work.watchers.push(unit));
-        work.watchers.sort_unstable_by_key(|&unit| store.serial(unit));
-        work.watchers.dedup();
+        let mut watchers = std::mem::take(&mut work.watchers);
+        let searched = sight.visit_watchers(tags, |unit| watchers.push(unit));
+        watchers.sort_unstable_by_key(|&unit| store.serial(unit));
+        watchers.dedup();
+        work.allowance -= (searched / cost::UNITS_IN_SEARCH) as i64 + cost::ROUTINE * watchers.len() as i64;
         let mut queued = 0;
-        for &unit in &work.watchers {
+        for unit in watchers.drain(..) {
             // Many watchers with many blocks each would fill memory before their steps were counted.
-            if queued > work.fuel {
+            if queued > work.fuel || work.allowance < 0 {
                 break;
+            } else if store.header(unit).hooks.any(Hooks::BULKY) {
+                work.allowance -= i64::from(bulk(program, store, unit));
             }
             sight.visit_blocks(unit, tags, |function, status| {
-                queued += i64::from(work.queue.push(unit, Task::Trigger { function, status, outlives: None, context }));
+                let task = Task::Trigger { function, status, outlives: None, context };
+                queued += i64::from(work.allowance >= 0 && work.enqueue(store, unit, task));
             });
         }
-        self.spend(queued)
+        work.watchers = watchers;
+        self.count_queued(queued)
+    }
+
+    /// Takes the steps of entries that have been queued, and looks at the work that is left.
+    #[inline(always)]
+    pub(super) fn count_queued(&mut self, entries: i64) -> Flow {
+        self.spend(entries)?;
+        self.charge(0)
     }
 
     /// Queues one status's `on applied` or `on removed` blocks.
@@ -73,9 +87,8 @@ impl<D: Driver> Machine<'_, D> {
         for hook in self.program.status_rules[usize::from(held.status)].on(when) {
             let context = Context::default().within(&self.store, outlives.map(|_| held));
             let task = Task::Trigger { function: hook.function, status: Some(held.status), outlives, context };
-            if self.work.queue.push(unit, task) {
-                self.spend(1)?;
-            }
+            let is_queued = self.work.enqueue(&self.store, unit, task);
+            self.count_queued(is_queued.into())?;
         }
         Ok(())
     }
@@ -98,8 +111,9 @@ impl<D: Driver> Machine<'_, D> {
         if !self.has_before(When::BeforeDamaged, victim) {
             return Ok(amount);
         }
-        let tags = self.program.tags(tags, &self.own_tags).clone();
-        let passed = self.run_before((When::BeforeDamaged, Some(&tags)), [victim, dealer], amount)?;
+        let set = self.program.tags(tags, &self.own_tags).clone();
+        let passed = self.run_before((When::BeforeDamaged, Some(&set)), [victim, dealer], amount)?;
+        log_stopped(self, passed.is_none().into(), (StopReason::Cancel, tags), [victim.into(), dealer.into(), amount])?;
         Ok(passed.filter(|_| self.store.is_alive(victim)).unwrap_or(0))
     }
 
@@ -109,6 +123,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Runs the `before` blocks that the unit has now. Gives the amount that they leave, or `None` if one cancels.
     pub(super) fn run_before(&mut self, event: Event<'_>, [unit, other]: [Slot; 2], amount: i64) -> Flow<Option<i64>> {
+        self.weigh(unit.into())?;
         self.work.befores.clear();
         for (rules, held) in self.store.rules(self.program, unit) {
             let hooks = rules.on(event.0).iter().filter(|hook| event.1.is_none_or(|tags| tags.admits(hook.tag)));

@@ -1,7 +1,12 @@
 //! Everything that a root has in flight, in buffers that are kept from one root to the next.
 
-use super::{lists::Lists, queue::Queue};
-use crate::{format::Field, format::FunctionId, link::Code, log::Log, state::NONE, state::Nearest, state::Slot};
+use std::{any::Any, sync::Mutex, sync::PoisonError};
+
+use super::{accounts::Accounts, accounts::Audit, lists::Lists, queue::Queue, queue::Task};
+use crate::format::{Field, FunctionId, Location};
+use crate::log::{Entry, EventKind, Log};
+use crate::state::{NONE, Nearest, Slot, State, Store};
+use crate::{DropReason, link::Code, link::cost};
 
 /// The block at the top of the stack, where a forecast or a lane has left it to be taken up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,6 +123,14 @@ pub(crate) struct Work {
     pub queue: Queue,
     /// The steps that are left.
     pub fuel: i64,
+    /// The [work](crate::link::cost) that is left.
+    pub allowance: i64,
+    pub(super) accounts: Accounts,
+    pub audit: Option<Box<Audit>>,
+    /// The last line that has tried to store too large a value; `None` while the game's own call does.
+    pub line: Option<Location>,
+    /// In a forecast, the line at which a path overran.
+    pub overran_at: Option<Location>,
     pub bands: Bands,
     pub dice: Dice,
     pub log: Log,
@@ -138,16 +151,64 @@ pub(crate) struct Work {
     pub(super) before_events: u32,
     pub(super) watchers: Vec<Slot>,
     pub(super) nearest: Nearest,
-    /// A panic of the game's, on its way through native code.
-    pub panic: Option<std::sync::Mutex<Box<dyn std::any::Any + Send>>>,
+    /// A panic of the game's callback. It waits here while its root is undone, as an overrun would be.
+    pub panic: Option<Mutex<Box<dyn Any + Send>>>,
 }
 
 impl Work {
-    /// Readies it for a root that may take `steps`.
-    pub fn reset(&mut self, steps: u64) {
-        self.fuel = steps as i64;
-        self.bytes_made = 0;
+    /// Readies it for a root that may take what this world allows.
+    #[inline(always)]
+    pub fn reset(&mut self, world: &State) {
+        (self.fuel, self.allowance, self.bytes_made) = (world.step_limit as i64, world.allowance, 0);
         self.queue.clear();
+        self.accounts.clear();
+    }
+
+    /// Queues a task, and says whether it did. Its step is left to the caller, and so is a look at the work that is left.
+    #[inline(always)]
+    pub fn enqueue(&mut self, store: &impl Store, unit: Slot, task: Task) -> bool {
+        let is_dropped = self.queue.has_begun() && self.drops(store, unit, &task);
+        if !is_dropped {
+            self.queue.push(unit, task);
+        }
+        !is_dropped
+    }
+
+    #[inline(never)]
+    fn drops(&mut self, store: &impl Store, unit: Slot, task: &Task) -> bool {
+        let (repeats, ancestors) = self.queue.repeats(unit, task);
+        self.allowance -= cost::ROUTINE + ancestors;
+        if repeats {
+            self.log_dropped(store, unit, task, DropReason::Repeats);
+        }
+        repeats
+    }
+
+    pub fn log_dropped(&mut self, store: &impl Store, unit: Slot, task: &Task, reason: DropReason) {
+        let (kind, ability, rule) = match *task {
+            Task::Trigger { function, .. } => (EventKind::TriggerDropped, 0, function),
+            Task::Order { ability, .. } => (EventKind::OrderDropped, ability, 0),
+        };
+        if self.log.kinds & kind.bit() != 0
+            && let Some(unit) = store.handle(unit)
+        {
+            self.log.push_if(true, Entry::new(ability, unit.to_bits() as i64, rule, reason as i64).pack(kind));
+        }
+    }
+
+    /// Raises the panic that is waiting, if there is one.
+    #[inline(always)]
+    pub fn resume_panic(&mut self) {
+        if self.panic.is_some() {
+            self.raise();
+        }
+    }
+
+    #[cold]
+    fn raise(&mut self) {
+        if let Some(panic) = self.panic.take() {
+            std::panic::resume_unwind(panic.into_inner().unwrap_or_else(PoisonError::into_inner));
+        }
     }
 
     /// Fills the frame at the present depth for a function that is about to start, and gives it. It is no shorter than
@@ -169,6 +230,7 @@ impl Work {
         (self.in_head, self.in_before) = (false, false);
         self.lists.truncate(0);
         self.unsettled.clear();
+        self.settings.clear();
         self.queue.clear();
     }
 }

@@ -15,6 +15,7 @@ pub const WATCHED: usize = at!(store.watched);
 pub const FACTS: usize = at!(store.facts.ready) + Buffer::<Ready>::ADDRESS;
 pub const JOURNAL: [usize; 3] = Stack::<[i64; 2]>::offsets(at!(store.journal.cells));
 pub const FUEL: usize = at!(work.0.fuel);
+pub const ALLOWANCE: usize = at!(work.0.allowance);
 pub const IN_HEAD: usize = at!(work.0.in_head);
 pub const CURSOR: usize = at!(work.0.dice.cursor);
 pub const SCRIPTED_DRAWS: usize = at!(work.0.dice.scripted.left);

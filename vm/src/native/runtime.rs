@@ -1,9 +1,7 @@
 //! The function that native code calls.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use crate::machine::{LiveMachine, encode};
-use crate::semantics::{Engine, Question, Routine, Stop};
+use crate::semantics::{Engine, Flow, Question, Routine};
 
 /// What native code can call.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,32 +26,27 @@ pub fn call_address(callee: Callee) -> usize {
             #[allow(unused_variables, unreachable_patterns, reason = "a kind is both a pattern and a value")]
             match callee {$($($kind)* => {
                 extern "C" fn own(machine: &mut LiveMachine<'_>, arguments: &Arguments<'_>) -> i64 {
-                    catching(machine, |machine| match *arguments.callee {
+                    // A panic can't unwind through native code.
+                    encode(machine.catching(|machine| match *arguments.callee {
                         $($kind)* => call(machine, $($kind)*, &arguments.words.each_ref().map(|pair| pair[1])),
                         _ => unreachable!("this function is for another callee"),
-                    })
+                    }))
                 }
                 own as *const () as usize
             })*}
         };
     }
     use {Callee::Question as Q, Callee::Routine as R, Routine::*};
-    functions!([R(Query(a))][R(QueryNear(a))][R(QueryLazily(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][Q(a)][R(a)])
+    functions!(
+        [R(Query(a))][R(QueryNear(a))][R(QueryLazily(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][Q(a)]
+            [R(a)]
+    )
 }
 
 #[inline(always)]
-fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> i64 {
+fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> Flow<i64> {
     match callee {
-        Callee::Routine(routine) => encode(machine.call(routine, words)),
-        Callee::Question(question) => machine.ask(question, words[0]),
+        Callee::Routine(routine) => machine.call(routine, words),
+        Callee::Question(question) => Ok(machine.ask(question, words[0])),
     }
-}
-
-/// A panic can't unwind through native code, so one from a fact's callback is kept and raised again once that has ended.
-#[inline(always)]
-fn catching(machine: &mut LiveMachine<'_>, call: impl FnOnce(&mut LiveMachine<'_>) -> i64) -> i64 {
-    catch_unwind(AssertUnwindSafe(|| call(machine))).unwrap_or_else(|panic| {
-        machine.work.panic = Some(panic.into());
-        encode(Err(Stop::Overrun))
-    })
 }

@@ -1,12 +1,19 @@
 //! From a world to the one form of its state.
 
-use super::format::{Contents, Cooldown, Fact, Left, Names, Save, Status, Unit};
+use super::format::{Additions, Contents, Cooldown, Fact, Left, Names, Save, Status, Unit};
 use crate::state::{Answers, Life, NONE, Slot, State, Store, Timer};
 use crate::{World, limits, math};
 
 impl Save {
     pub fn of(world: &World) -> Self {
         Self { names: Names::of(&world.bundle.program.catalog), contents: Contents::of(world) }
+    }
+}
+
+impl Additions {
+    pub fn of(world: &World) -> Self {
+        let state = world.state();
+        Self { work_limit: state.work_limit.map(|work| work.min(limits::SAVED_WORK)), tick: state.tick.phase }
     }
 }
 

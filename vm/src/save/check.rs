@@ -5,8 +5,9 @@
 //! - Every index is within its list, every reference is to a unit that is there, and every number is in range.
 //! - Rows are in rising order, so none comes twice, and the dead have no statuses.
 
-use super::format::{Contents, Left, Names, Save};
-use crate::{Kind, limits, math, state::NONE, state::Slot, world::LAST_TICK};
+use super::format::{Additions, Contents, Left, Names, Save};
+use crate::state::{Beating, NONE, Phase, Slot};
+use crate::{Kind, limits, math, world::LAST_TICK};
 
 type Checked = Result<(), String>;
 
@@ -38,14 +39,19 @@ fn is_rising<T: Ord>(keys: impl Iterator<Item = T>) -> bool {
     keys.is_sorted_by(|a, b| a < b)
 }
 
-pub(super) fn check(Save { names, contents }: &Save) -> Checked {
+pub(super) fn check(Save { names, contents }: &Save, additions: &Additions) -> Checked {
     check_names(names)?;
     ensure((1..=limits::RATE).contains(&contents.rate), "its rate is out of range")?;
     ensure((0..=LAST_TICK).contains(&contents.clock), "its clock is out of range")?;
     ensure(contents.last_serial <= LAST_SERIAL, "its count of units made is out of range")?;
     ensure(contents.step_limit <= limits::SAVED_STEPS, "its step limit is out of range")?;
     ensure(contents.unit_limit <= limits::UNITS, "its unit limit is out of range")?;
-    let checker = Checker { names, contents, uses: slot_uses(contents)? };
+    ensure(additions.work_limit <= Some(limits::SAVED_WORK), "its work limit is out of range")?;
+    if let Some(Phase::Every(Beating { serial, after })) = additions.tick {
+        let is_named = after.and_then(|after| after.0).is_none_or(|status| usize::from(status) < names.statuses.len());
+        ensure(serial <= contents.last_serial && is_named, "its tick stands at no rule")?;
+    }
+    let checker = Checker { names, contents, is_mid_tick: additions.tick.is_some(), uses: slot_uses(contents)? };
     checker.units()?;
     checker.columns()?;
     checker.statuses()?;
@@ -87,6 +93,7 @@ fn slot_uses(contents: &Contents) -> Result<Vec<Use>, String> {
 struct Checker<'a> {
     names: &'a Names,
     contents: &'a Contents,
+    is_mid_tick: bool,
     uses: Vec<Use>,
 }
 
@@ -153,7 +160,8 @@ impl Checker<'_> {
             ensure(usize::from(row.status) < self.names.statuses.len(), "a status has no name")?;
             ensure(self.is_unit_or_none(row.source), "a status's source is not a unit")?;
             ensure(row.stacks > 0 && is_stored(row.power), "a status's stacks or power are out of range")?;
-            ensure(row.left.is_none_or(is_time) && self.is_age(row.age), "a status's time is out of range")
+            let is_due = self.is_mid_tick && row.left == Some(Left::Ticks(0));
+            ensure((is_due || row.left.is_none_or(is_time)) && self.is_age(row.age), "a status's time is out of range")
         })
     }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::format::{Contents, Left, Names, Unit};
-use crate::{Number, UnitId, World, state::Slot, state::Store};
+use super::format::{Additions, Contents, Left, Names, Unit};
+use crate::{Number, UnitId, World, state::Phase, state::Slot, state::Store};
 
 /// The first field in which two worlds differ; see [`World::diff`].
 ///
@@ -127,6 +127,16 @@ impl Pair<'_> {
         self.same(0, "seed", |side| side.contents.seed, plain)?;
         self.same(0, "rate", |side| side.contents.rate, plain)?;
         self.same(0, "clock", |side| side.contents.clock, plain)?;
+        self.same(
+            0,
+            "tick",
+            |side| side.world.state().tick.phase,
+            |_, phase| match phase {
+                None => "over".to_owned(),
+                Some(Phase::Every(at)) => format!("at the `every` blocks of unit {}, after {:?}", at.serial, at.after),
+                Some(Phase::Expiry) => "ending statuses".to_owned(),
+            },
+        )?;
         let slots = self.0.iter().map(|side| side.world.state().slot_count()).max().unwrap_or(0);
         (1..slots).try_for_each(|slot| {
             let handle = |side: &Side<'_>| {
@@ -210,6 +220,10 @@ impl Pair<'_> {
 
     fn counters(&self) -> Same {
         self.same(0, "step limit", |side| side.contents.step_limit, plain)?;
+        let work_limit = |side: &Side<'_>| Additions::of(side.world).work_limit;
+        self.same(0, "work limit", work_limit, |_, work| {
+            work.map_or("the default".to_owned(), |work| work.to_string())
+        })?;
         self.same(0, "unit limit", |side| side.contents.unit_limit, plain)?;
         self.same(0, "units made", |side| side.contents.last_serial, plain)?;
         let next_handles = |side: &Side<'_>| {

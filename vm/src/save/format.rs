@@ -4,17 +4,36 @@
 //! and references to units that are gone are all left out. A reference to a unit is its slot, and 0 is `none`. Every
 //! other index is into the save's own [`Names`], so a save can be read without the bundle that it was made with.
 
-use crate::{Kind, format::Catalog, format::envelope::Envelope, state::Slot, wire::records};
+use crate::{Kind, LoadError, format::Catalog, format::envelope::Envelope, state::Phase, state::Slot, wire::records};
 
 /// A save. It has no largest size, since every world must load again; the memory that loading takes is bounded by a
 /// multiple of the size instead.
 pub const SAVE: Envelope =
-    Envelope { magic: *b"\x89LSV", noun: "save", version: 1, release: [0, 1, 0], largest: u64::MAX };
+    Envelope { magic: *b"\x89LSV", noun: "save", version: 2, release: [0, 1, 1], largest: u64::MAX };
+/// A world with no [`Additions`] is still saved in version 1, which every release opens.
+const FIRST_SAVE: Envelope = Envelope { version: 1, release: [0, 1, 0], ..SAVE };
+
+pub(super) fn seal(save: Save, additions: Additions) -> Vec<u8> {
+    if additions == Additions::default() { FIRST_SAVE.seal(&save) } else { SAVE.seal(&(save, additions)) }
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<(Save, Additions), LoadError> {
+    if FIRST_SAVE.is_version_of(bytes) { Ok((FIRST_SAVE.open(bytes)?, Additions::default())) } else { SAVE.open(bytes) }
+}
 
 records! {
     pub(super) struct Save {
         pub names: Names,
         pub contents: Contents,
+    }
+
+    /// What follows that in version 2.
+    #[derive(Default)]
+    pub(super) struct Additions {
+        /// If the game has set one.
+        pub work_limit: Option<u64>,
+        /// How far the tick has got, if one is under way. Only then may a status have 0 ticks left.
+        pub tick: Option<Phase>,
     }
 
     /// The bundle's names, in declaration order.

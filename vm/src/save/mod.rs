@@ -9,7 +9,7 @@ mod restore;
 
 pub use diff::Difference;
 pub use format::SAVE;
-use format::{Contents, Save};
+use format::{Additions, Contents, Save};
 pub use patch::Patch;
 
 use crate::{Bundle, Kind, LoadError, World, hashing::absorb, hashing::absorb_bytes, limits, state::Store, wire::Wire};
@@ -19,7 +19,7 @@ impl World {
     ///
     /// It doesn't hold the rules, the event log or fact callbacks.
     pub fn save(&self) -> Vec<u8> {
-        SAVE.seal(&Save::of(self))
+        format::seal(Save::of(self), Additions::of(self))
     }
 
     /// Opens a save. With the bundle that it was made with, the world goes on exactly as the saved one would have, and
@@ -29,8 +29,8 @@ impl World {
     /// off, and no fact has a callback.
     pub fn load(bundle: &Bundle, bytes: &[u8]) -> Result<(Self, Patch), LoadError> {
         let invalid = |problem| LoadError::Invalid { what: SAVE.noun, problem };
-        let save: Save = SAVE.open(bytes)?;
-        check::check(&save).map_err(invalid)?;
+        let (save, additions) = format::open(bytes)?;
+        check::check(&save, &additions).map_err(invalid)?;
         // A save has a byte or more for each of its own cells, but many units with no fields could meet a bundle with
         // thousands.
         let needed = save.contents.generations.len() as u64 * bundle.program.layout.columns as u64 * 8;
@@ -38,7 +38,7 @@ impl World {
             let problem = format!("with this bundle its units would take {needed} bytes, too many for its size");
             return Err(invalid(problem));
         }
-        restore::restore(&save, bundle)
+        restore::restore(&save, &additions, bundle)
     }
 
     /// Moves the world to new rules, matching everything by name. If it fails, the world is as it was.
@@ -49,8 +49,9 @@ impl World {
     ///
     /// It fails with [`LoadError::MissingArchetype`] if a unit's archetype is gone.
     pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
-        let (mut patched, patch) = restore::restore(&Save::of(self), bundle)?;
-        patched.set_step_limit(self.state().step_limit);
+        let (mut patched, patch) = restore::restore(&Save::of(self), &Additions::of(self), bundle)?;
+        patched.state_mut().set_limits(self.state().step_limit, self.state().work_limit);
+        patched.state_mut().capped.count = self.state().capped.count;
         for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state().facts.answers()) {
             if let Some(fact) = bundle.program.names.find(&bundle.program.catalog, Kind::Fact, name) {
                 patched.state_mut().facts.edit(fact, |own| own.callback.clone_from(&answers.callback));
@@ -66,6 +67,7 @@ impl World {
     pub fn state_hash(&self) -> u64 {
         let mut bytes = Vec::new();
         Contents::of(self).write(&mut bytes);
+        Some(Additions::of(self)).filter(|own| *own != Additions::default()).inspect(|own| own.write(&mut bytes));
         let state = self.state();
         (0..self.bundle.program.catalog.stats.len() as u16).fold(absorb_bytes(0, &bytes), |hash, stat| {
             (1..state.slot_count()).fold(hash, |hash, unit| absorb(hash, state.cell(unit, stat) as u64))

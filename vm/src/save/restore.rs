@@ -1,13 +1,13 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
-use super::format::{Contents, Left, Save, Unit};
+use super::format::{Additions, Contents, Left, Save, Unit};
 use super::patch::{Patch, Renumbering};
 use crate::link::{Column, Program};
-use crate::state::{Header, Held, Life, NONE, Short, Slot, State, Store, Timer};
+use crate::state::{Beating, Header, Held, Life, NONE, Phase, Short, Slot, State, Store, Timer};
 use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, machine::LiveMachine, math, world::LAST_TICK};
 
-pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
+pub(super) fn restore(save: &Save, additions: &Additions, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
     let (contents, program) = (&save.contents, &*bundle.program);
     let (indexes, mut patch) = Renumbering::new(&save.names, program);
     patch.rates = (contents.rate != program.catalog.rate).then_some((contents.rate, program.catalog.rate));
@@ -18,7 +18,8 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
     let restorer = Restorer { contents, program, indexes: &indexes, saved_pools };
 
     let mut world = World::new(bundle, contents.seed);
-    world.set_step_limit(contents.step_limit);
+    // No limit applies to working out the stats.
+    world.set_work_limit(u64::MAX);
     restorer.slots(world.state_mut());
     for unit in &contents.units {
         let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype) else {
@@ -48,7 +49,11 @@ pub(super) fn restore(save: &Save, bundle: &Bundle) -> Result<(World, Patch), Lo
         }
         world.run(|machine| machine.set_alarm(slot));
     }
-    world.state_mut().rebuild_index();
+    let state = world.state_mut();
+    state.rebuild_index();
+    state.set_limits(contents.step_limit, additions.work_limit);
+    state.capped = Default::default();
+    additions.tick.inspect(|&phase| state.resume_tick(restorer.phase(phase)));
     Ok((world, patch))
 }
 
@@ -102,6 +107,16 @@ impl Restorer<'_> {
     /// The tick from which `every` blocks count. Those that a patch adds count from now.
     fn since(&self, age: Option<i64>, clock: i64) -> i64 {
         clock - self.elapsed(age.unwrap_or(0))
+    }
+
+    /// If the status whose block ran last is gone, its unit's other blocks miss this tick.
+    fn phase(&self, phase: Phase) -> Phase {
+        let Phase::Every(Beating { serial, after: Some((Some(status), index)) }) = phase else { return phase };
+        Phase::Every(match self.indexes.get(Kind::Status, status) {
+            Some(status) => Beating { serial, after: Some((Some(status), index)) },
+            None if serial < self.contents.last_serial => Beating { serial: serial + 1, after: None },
+            None => return Phase::Expiry,
+        })
     }
 
     fn slots(&self, state: &mut State) {

@@ -3,7 +3,7 @@
 use super::engine::{Engine, Field, Flow};
 use super::{events::announce, events::log, pools::write_pool, routines::Question, routines::Routine};
 use crate::link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId};
-use crate::{format::When, log::Entry, log::EventKind, math::Word};
+use crate::{StopReason, format::When, log::Entry, log::EventKind, math::Word};
 
 type Event = (When, TagsId);
 
@@ -56,6 +56,7 @@ pub fn rewritten<W: Word>(result: W) -> W {
 #[inline(always)]
 fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is_hit: W, of: [W; 3]) -> Flow<W> {
     let ((when, tags), [holder, other, mut amount]) = (event, of);
+    engine.weigh(holder)?;
     for owner in [Owner::Archetype, Owner::Statuses] {
         let rules = Rewriting { when, owner };
         let has_any = engine.has_hooks(holder, Hooks::rewriting(rules));
@@ -70,12 +71,29 @@ fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is
 fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, arguments: [E::Word; 3]) -> Flow<E::Word> {
     let [victim, dealer, _] = arguments;
     let is_immune = engine.ask_if(Hooks::IMMUNE, Question::IsImmune(tags), victim)?;
+    if is_immune.known() != Some(0) {
+        log_stopped(engine, is_hit.and(is_immune), (StopReason::Immune, tags), arguments)?;
+    }
     let amount = rewrite(engine, (When::Incoming, tags), is_hit.and(is_immune.not()), arguments)?;
     let has_before = engine.has_hooks(victim, Hooks::on(When::BeforeDamaged));
     engine.when(has_before, amount, |engine| {
         engine.when(amount.is_above(0), amount, |engine| {
             engine.call(Routine::BeforeDamaged(tags), &[victim, dealer, amount])
         })
+    })
+}
+
+#[inline(always)]
+pub fn log_stopped<'p, E: Engine<'p>>(
+    engine: &mut E,
+    happens: E::Word,
+    by: (StopReason, TagsId),
+    of: [E::Word; 3],
+) -> Flow {
+    log(engine, EventKind::DamageStopped, happens, |engine| {
+        let dealer = engine.or_none(of[1]);
+        let [victim, dealer] = [engine.read(of[0], Field::Handle), engine.read(dealer, Field::Handle)];
+        Entry { tags: by.1, ..Entry::new(by.0 as u16, victim, dealer, of[2]) }
     })
 }
 

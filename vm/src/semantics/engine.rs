@@ -22,7 +22,7 @@ pub(super) use when;
 pub enum Stop {
     /// The order was refused, and has changed nothing.
     Refused(Verdict),
-    /// It ran out of steps, and must be undone.
+    /// It ran out of steps or work, and must be undone.
     Overrun,
     /// Whoever runs it wants to see it here: a forecast at a draw, a dry run at `Pay`, the lanes where they must leave.
     Paused,
@@ -64,6 +64,8 @@ pub trait Engine<'p>: Sized {
     /// An order has passed all its checks.
     fn end_head(&mut self) -> Flow;
     fn spend(&mut self, steps: Self::Word) -> Flow;
+    /// Takes [work](crate::link::cost).
+    fn charge(&mut self, work: Self::Word) -> Flow;
 
     fn read(&mut self, unit: Self::Word, field: Field) -> Self::Word;
     /// Whether the unit has a rule of any of these kinds.
@@ -106,7 +108,14 @@ pub trait Engine<'p>: Sized {
     #[inline(always)]
     fn ask_if(&mut self, hooks: Hooks, question: Question, unit: Self::Word) -> Flow<Self::Word> {
         let has_any = self.has_hooks(unit, hooks);
-        when!(self, has_any, 0.into(), |engine| Ok(engine.ask(question, unit)))
+        when!(self, has_any, 0.into(), |engine| engine.weigh(unit).map(|()| engine.ask(question, unit)))
+    }
+
+    /// Charges for going through a unit's statuses and rules, if they are very many.
+    #[inline(always)]
+    fn weigh(&mut self, unit: Self::Word) -> Flow {
+        let is_bulky = self.has_hooks(unit, Hooks::BULKY);
+        self.seldom(is_bulky, 0.into(), |engine| engine.call(Routine::Weigh, &[unit])).map(drop)
     }
 
     fn is_alive(&mut self, unit: Self::Word) -> Self::Word {

@@ -12,7 +12,7 @@ mod pools;
 mod routines;
 mod step;
 
-pub use damage::{deal, rewritten};
+pub use damage::{deal, log_stopped, rewritten};
 pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
 pub use events::{announce, log_draw};
 pub use orders::{Aimed, admit, check_cost};

@@ -47,7 +47,7 @@ fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::W
                 engine.ask_if(Hooks::GRANTS, Question::Grants(order.ability), actor)
             })?
         }
-        None => engine.ask(Question::Grants(order.ability), actor),
+        None => engine.weigh(actor).map(|()| engine.ask(Question::Grants(order.ability), actor))?,
     };
     engine.refuse_unless(is_granted, Verdict::NOT_GRANTED)?;
     let is_blocked = engine.ask_if(Hooks::BLOCKS, Question::Blocks(order.tags), actor)?;

@@ -2,8 +2,8 @@
 
 use super::engine::{Engine, Field, Flow, when};
 use super::{events::log, routines::Routine};
-use crate::link::{Hooks, PoolLayout, Settles};
-use crate::{log::Entry, log::EventKind, math::Word};
+use crate::link::{Hooks, Max, PoolLayout, Settles};
+use crate::{format::Location, log::Entry, log::EventKind, math::STORED_LIMIT, math::Word};
 
 pub(super) fn pool_max<'p, E: Engine<'p>>(engine: &mut E, unit: E::Word, pool: &PoolLayout) -> E::Word {
     pool.max(|column| match column {
@@ -63,10 +63,47 @@ pub fn lower_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, un
     change_pool!(engine, pool, unit, killer, |old| old.minus(by).at_least(0), false)
 }
 
-pub fn raise_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, by: W) -> Flow {
-    change_pool!(engine, pool, unit, 0.into(), |old| old.plus(pool.portion(by)).at_most(pool_max(engine, unit, pool)), true)
+/// The line that changes a pool, which is seldom needed.
+pub trait Line: FnOnce() -> Option<Location> {}
+impl<F: FnOnce() -> Option<Location>> Line for F {}
+
+/// What a pool holds when it is set to an amount that is already as it takes it.
+#[inline(always)]
+fn held_to_max<'p, W: Word>(
+    engine: &mut impl Engine<'p, Word = W>,
+    (pool, unit): Of<W>,
+    to: W,
+    line: impl Line,
+) -> Flow<W> {
+    if !matches!(pool.max, Max::Constant(..STORED_LIMIT)) {
+        let cap = |engine: &mut _| Engine::call(engine, Routine::CapPool(pool.index, line()), &[unit, to]);
+        engine.seldom(to.is_above(STORED_LIMIT), 0.into(), cap)?;
+    }
+    Ok(to.at_most(pool_max(engine, unit, pool)))
 }
 
-pub fn set_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, to: W, killer: W) -> Flow {
-    change_pool!(engine, pool, unit, killer, |old| pool.portion(to).at_most(pool_max(engine, unit, pool)), true)
+pub fn raise_pool<'p, W: Word>(
+    engine: &mut impl Engine<'p, Word = W>,
+    (pool, unit): Of<W>,
+    by: W,
+    line: impl Line,
+) -> Flow {
+    change_pool!(
+        engine,
+        pool,
+        unit,
+        0.into(),
+        |old| held_to_max(engine, (pool, unit), old.plus(pool.portion(by)), line)?,
+        true
+    )
+}
+
+pub fn set_pool<'p, W: Word>(
+    engine: &mut impl Engine<'p, Word = W>,
+    of: Of<W>,
+    [to, killer]: [W; 2],
+    line: impl Line,
+) -> Flow {
+    let (pool, unit) = of;
+    change_pool!(engine, pool, unit, killer, |old| held_to_max(engine, of, pool.portion(to), line)?, true)
 }

@@ -1,6 +1,6 @@
 //! What engines call instead of doing it inline. [`machine`](crate::machine) has the one body of each.
 
-use crate::format::{Field, Relation, TimeUnit, When};
+use crate::format::{Field, Location, Relation, TimeUnit, When};
 use crate::link::{Column, Rewriting, TagsId};
 use crate::math::Range;
 
@@ -104,6 +104,14 @@ pub enum Routine {
     Redraw,
     /// Band. An ability's own code has entered it.
     NoteBand,
+    /// Unit. Charges its bulk.
+    Weigh,
+    /// This line is about to store a value that is too large.
+    AtLine(Location),
+    /// Unit, value. It has tried to put that in this pool.
+    CapPool(u16, Option<Location>),
+    /// Unit, value. It has tried to use that as a coordinate.
+    CapCoordinate(Location),
     /// Overruns, unless that can wait.
     CheckSteps,
     /// Two units: the answer.

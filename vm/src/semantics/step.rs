@@ -4,10 +4,10 @@ use super::engine::{Engine, Field, Flow, when};
 use super::orders::{Aimed, announce_acted, pay, related};
 use super::pools::{lower_pool, pool_max, raise_pool, set_pool};
 use super::{damage::deal, events::log, routines::Question, routines::Routine};
-use crate::format::{At, Instr, Reg, Relation, Table, input, match_instr};
+use crate::format::{At, Instr, Location, Reg, Relation, Table, functions, input, match_instr};
 use crate::link::{Code, Hooks, LinkAt};
 use crate::math::{self, ONE, Word};
-use crate::{log::Entry, log::EventKind, state::Life, types::Verdict};
+use crate::{log::Entry, log::EventKind, state::Life, types::Verdict, verify::Role};
 
 /// What a block that ends with `Cancel` gives.
 pub const CANCELLED: i64 = 1;
@@ -46,6 +46,13 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             frame.jump_if($test, $label);
         }};
     }
+    // The line of this instruction, to be looked up if need be.
+    macro_rules! line {
+        () => {{
+            let pc = usize::from(frame.here());
+            move || function.lines[pc]
+        }};
+    }
     let (holder, none) = (input::HOLDER, F::Word::from(0));
 
     match_instr!(*instr, frame, frame.split().0.program().catalog.metric, {
@@ -61,7 +68,21 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Move { to, from } => frame.set(to, frame.get(from)),
         Instr::Pick { to, a, b, less, rest } => run!(to = |_engine, a, b, less, rest| a.is_below(b).select(less, rest)),
 
-        Instr::Jump { label } | Instr::Loop { head: label } => jump_if!(1.into(), label),
+        Instr::Point { to, x, y } => {
+            // An `outgoing` or `incoming` may be run for a hit that turns out to be none.
+            let (line, is_counted) = (line!(), code.role != Role::Rewrite);
+            run!(to = |engine, holder, x, y| {
+                [x, y].into_iter().filter(|_| is_counted).try_for_each(|at| check_coordinate(engine, holder, at, line))?;
+                functions::Point(engine.program().catalog.metric, x, y)
+            })
+        }
+
+        Instr::Jump { label } => jump_if!(1.into(), label),
+        Instr::Loop { head } => {
+            let work = code.pass_work[usize::from(frame.here())];
+            frame.split().0.charge(work.into())?;
+            jump_if!(1.into(), head)
+        }
         Instr::JumpIf { test, label } => jump_if!(frame.get(test), label),
         Instr::JumpUnless { test, label } => jump_if!(frame.get(test).not(), label),
         Instr::JumpLess { a, b, label } => jump_if!(frame.get(a).is_below(frame.get(b)), label),
@@ -77,7 +98,10 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Stacks { to, unit, status } => {
             run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, Question::Stacks(status), unit)?)
         }
-        Instr::Has { to, unit, tag } => run!(to = |engine, unit| engine.ask(Question::HasTag(tag), unit)),
+        Instr::Has { to, unit, tag } => run!(to = |engine, unit| {
+            engine.weigh(unit)?;
+            engine.ask(Question::HasTag(tag), unit)
+        }),
         Instr::Link { to, unit, link } => run!(to = |engine, unit| match engine.program().layout.links[usize::from(link)] {
             LinkAt::Side => engine.read(unit, Field::Side),
             LinkAt::Column(column) => engine.ask(Question::Link(column), unit),
@@ -199,54 +223,78 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             run!(|engine, amount, victim, dealer| deal(engine, [amount, victim, dealer], &code.deals[usize::from(site)])?)
         }
         Instr::GivePool { unit, pool, amount } => {
-            run!(|engine, unit, amount| raise_pool(engine, (engine.program().pool(pool), unit), amount)?)
+            let line = line!();
+            run!(|engine, unit, amount| raise_pool(engine, (engine.program().pool(pool), unit), amount, || Some(line()))?)
         }
         Instr::TakePool { unit, pool, amount } => run!(|engine, unit, holder, amount| {
             let pool = engine.program().pool(pool);
             lower_pool(engine, (pool, unit), pool.portion(amount), holder)?
         }),
         Instr::SetPool { unit, pool, value } => {
-            run!(|engine, unit, holder, value| set_pool(engine, (engine.program().pool(pool), unit), value, holder)?)
+            let line = line!();
+            run!(|engine, unit, holder, value| {
+                set_pool(engine, (engine.program().pool(pool), unit), [value, holder], || Some(line()))?
+            })
         }
-        Instr::Fill { unit, pool } => {
-            run!(|engine, unit| set_pool(engine, (engine.program().pool(pool), unit), math::STORED_LIMIT.into(), none)?)
+        Instr::Fill { unit, pool } => run!(|engine, unit| {
+            set_pool(engine, (engine.program().pool(pool), unit), [math::STORED_LIMIT.into(), none], || None)?
+        }),
+        Instr::GiveStat { unit, stat, amount } => {
+            let line = line!();
+            run!(|engine, unit, amount| {
+                let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
+                set_base(engine, stat, [unit, base.plus(amount.at_least(0)), none], line)?
+            })
         }
-        Instr::GiveStat { unit, stat, amount } => run!(|engine, unit, amount| {
-            let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
-            engine.call(Routine::SetBase(stat), &[unit, base.plus(amount.at_least(0)), none])?
-        }),
-        Instr::TakeStat { unit, stat, amount } => run!(|engine, unit, holder, amount| {
-            let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
-            engine.call(Routine::SetBase(stat), &[unit, base.minus(amount.at_least(0)), holder])?
-        }),
+        Instr::TakeStat { unit, stat, amount } => {
+            let line = line!();
+            run!(|engine, unit, holder, amount| {
+                let base = engine.cell(unit, engine.program().layout.bases[usize::from(stat)]);
+                set_base(engine, stat, [unit, base.minus(amount.at_least(0)), holder], line)?
+            })
+        }
         Instr::SetStat { unit, stat, value } => {
-            run!(|engine, unit, value, holder| engine.call(Routine::SetBase(stat), &[unit, value, holder])?)
+            let line = line!();
+            run!(|engine, unit, value, holder| set_base(engine, stat, [unit, value, holder], line)?)
         }
         Instr::SetLink { unit, link, value } => run!(|engine, unit, value| engine.call(Routine::SetLink(link), &[unit, value])?),
-        Instr::SetX { unit, value } => run!(|engine, unit, value| {
-            let y = math::y_of(engine.read(unit, Field::Place));
-            engine.call(Routine::SetPlace, &[unit, math::point(value, y)])?
-        }),
-        Instr::SetY { unit, value } => run!(|engine, unit, value| {
-            let x = math::x_of(engine.read(unit, Field::Place));
-            engine.call(Routine::SetPlace, &[unit, math::point(x, value)])?
-        }),
+        Instr::SetX { unit, value } | Instr::SetY { unit, value } => {
+            let line = line!();
+            run!(|engine, unit, value| {
+                let place = engine.read(unit, Field::Place);
+                let [x, y] = if let Instr::SetX { .. } = instr { [value, math::y_of(place)] } else { [math::x_of(place), value] };
+                check_coordinate(engine, unit, value, line)?;
+                engine.call(Routine::SetPlace, &[unit, math::point(x, y)])?
+            })
+        }
         Instr::Apply { unit, apply } => {
             let apply = &function.applies[usize::from(apply)];
             let (stacks, power, amount) = (apply.stacks, apply.power, apply.span.map_or(holder, |span| span.amount));
-            let routine = Routine::Apply(apply.status, apply.span.map(|span| span.unit));
-            run!(|engine, unit, holder, stacks, power, amount| engine.call(routine, &[unit, holder, stacks, power, amount])?)
+            let (routine, line) = (Routine::Apply(apply.status, apply.span.map(|span| span.unit)), line!());
+            run!(|engine, unit, holder, stacks, power, amount| {
+                check_storable(engine, power, line)?;
+                engine.call(routine, &[unit, holder, stacks, power, amount])?
+            })
         }
         Instr::TakeStacks { unit, status, amount } => {
             run!(|engine, unit, amount, holder| engine.call(Routine::TakeStacks(status), &[unit, amount, holder])?)
         }
         Instr::Remove { unit, tag } => run!(|engine, unit| engine.call(Routine::Remove(tag), &[unit])?),
-        Instr::Revive { unit, amount } => run!(|engine, unit, amount| engine.call(Routine::Revive, &[unit, amount])?),
+        Instr::Revive { unit, amount } => {
+            let line = line!();
+            run!(|engine, unit, amount| {
+                check_storable(engine, amount, line)?;
+                engine.call(Routine::Revive, &[unit, amount])?
+            })
+        }
         Instr::Reset { unit, ability } => run!(|engine, unit| engine.call(Routine::ResetCooldown(ability), &[unit])?),
         Instr::Make { to, make } => {
-            let make = &function.makes[usize::from(make)];
+            let (make, line) = (&function.makes[usize::from(make)], line!());
             for &(field, value) in &make.with {
-                run!(|engine, value| engine.call(Routine::With(field), &[value])?);
+                run!(|engine, value| {
+                    check_storable(engine, value, line)?;
+                    engine.call(Routine::With(field), &[value])?
+                });
             }
             let place = make.place.map_or(math::NO_PLACE.into(), |place| frame.get(place));
             run!(to = |engine, holder| engine.call(Routine::Make(make.archetype), &[place, holder])?)
@@ -263,6 +311,30 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }
     });
     Ok(None)
+}
+
+/// Names the line for the routine that follows, if that will have to cap this value.
+#[inline(always)]
+fn check_storable<'p, E: Engine<'p>>(engine: &mut E, value: E::Word, line: impl FnOnce() -> Location) -> Flow {
+    let is_too_large = value.magnitude().is_above(math::STORED_LIMIT);
+    engine.seldom(is_too_large, 0.into(), |engine| engine.call(Routine::AtLine(line()), &[])).map(drop)
+}
+
+#[inline(always)]
+fn check_coordinate<'p, E: Engine<'p>>(
+    engine: &mut E,
+    unit: E::Word,
+    at: E::Word,
+    line: impl FnOnce() -> Location,
+) -> Flow {
+    let is_too_large = at.magnitude().is_above(math::COORDINATE_LIMIT);
+    engine.seldom(is_too_large, 0.into(), |engine| engine.call(Routine::CapCoordinate(line()), &[unit, at])).map(drop)
+}
+
+#[inline(always)]
+fn set_base<'p, E: Engine<'p>>(engine: &mut E, stat: u16, of: [E::Word; 3], line: impl FnOnce() -> Location) -> Flow {
+    check_storable(engine, of[1], line)?;
+    engine.call(Routine::SetBase(stat), &of).map(drop)
 }
 
 #[inline(always)]

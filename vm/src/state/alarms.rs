@@ -54,23 +54,22 @@ impl Alarms {
         }
     }
 
-    /// Takes the earliest alarms, if they are no later than `until`.
-    pub fn take_next(&mut self, now: i64, until: i64, due: &mut Vec<Slot>) -> Option<i64> {
+    /// Takes the earliest alarms, if they are no later than `until`, and shows `ring` the tick and the unit of each.
+    pub fn take_next(&mut self, now: i64, until: i64, mut ring: impl FnMut(i64, Slot)) -> Option<i64> {
         let ahead = self.occupied.rotate_right((now + 1).rem_euclid(SPOKES) as u32).trailing_zeros();
         let on_wheel = if self.occupied == 0 { i64::MAX } else { now + 1 + i64::from(ahead) };
         let tick = self.later.peek().map_or(on_wheel, |&Reverse((tick, _))| tick.min(on_wheel));
         if tick > until {
             return None;
         }
-        due.clear();
         if tick == on_wheel {
             let spoke = tick.rem_euclid(SPOKES);
-            due.append(&mut self.wheel[spoke as usize]);
             self.occupied &= !(1 << spoke);
-            self.on_wheel -= due.len();
+            self.on_wheel -= self.wheel[spoke as usize].len();
+            self.wheel[spoke as usize].drain(..).for_each(|unit| ring(tick, unit));
         }
         while let Some(&Reverse((_, unit))) = self.later.peek().filter(|Reverse((at, _))| *at == tick) {
-            due.push(unit);
+            ring(tick, unit);
             self.later.pop();
         }
         Some(tick)

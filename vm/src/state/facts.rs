@@ -1,9 +1,9 @@
 //! The game's answers about pairs of units.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use super::{store::Store, unit::Slot};
-use crate::{FactId, Id, Number, Point, UnitId, buffer::Buffer, hashing::QuickMap, math};
+use crate::{FactId, Id, Number, Point, UnitId, buffer::Buffer, hashing::Keyed, math};
 
 /// The pair of units that a fact's callback is asked about.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub(crate) struct Answers {
     /// The answer for `any any`.
     pub usual: i64,
     /// By the bits of two handles, where 0 is `any`. It may hold units that are gone.
-    pub pairs: QuickMap<(u64, u64), i64>,
+    pub pairs: HashMap<(u64, u64), i64, Keyed>,
     pub callback: Option<Callback>,
 }
 
@@ -62,15 +62,21 @@ impl Facts {
         Self { answers: vec![Answers::default(); count], ready: vec![Ready::default(); count].into(), unmade: 0 }
     }
 
+    /// Takes the stored answers of a world with the same facts, and keeps its own callbacks.
     pub fn copy_from(&mut self, other: &Self) {
-        self.answers.resize_with(other.answers.len(), Answers::default);
-        for (own, answers) in self.answers.iter_mut().zip(&other.answers) {
-            own.usual = answers.usual;
-            own.pairs.clone_from(&answers.pairs);
-            own.callback.clone_from(&answers.callback);
+        for (fact, answers) in (0..).zip(&other.answers) {
+            self.edit(fact, |own| {
+                own.usual = answers.usual;
+                own.pairs.clone_from(&answers.pairs);
+            });
         }
-        self.ready.clone_from(&other.ready);
         self.unmade = other.unmade;
+    }
+
+    pub fn copy_callbacks(&mut self, other: &Self) {
+        for (fact, answers) in (0..).zip(&other.answers) {
+            self.edit(fact, |own| own.callback.clone_from(&answers.callback));
+        }
     }
 
     pub fn answers(&self) -> &[Answers] {
@@ -123,7 +129,10 @@ impl Facts {
             self.unmade = 0;
             for fact in 0..self.answers.len() as u16 {
                 let is_current = |bits| bits == 0 || !is_stale(bits);
-                self.edit(fact, |answers| answers.pairs.retain(|&(a, b), _| is_current(a) && is_current(b)));
+                self.edit(fact, |answers| {
+                    answers.pairs.retain(|&(a, b), _| is_current(a) && is_current(b));
+                    answers.pairs.shrink_to(4 * answers.pairs.len());
+                });
             }
         }
     }

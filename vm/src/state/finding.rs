@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::index::{Entry, Index, Nearest, Standing};
-use super::store::{Area, Selection, Sighting, Store};
+use super::selection::{Area, Selection};
+use super::store::{Sighting, Store};
 use super::unit::{Life, NONE, Slot};
 use super::{State, roster::SMALL};
-use crate::{format::Relation, link::Indexed, math, types::set_bits};
+use crate::{format::Relation, link::Indexed, link::MOST_GROUPS, math, types::set_bits};
 
 /// Up to this many units, trying each is quicker than searching by place.
 const FEW: u32 = 8;
@@ -95,17 +96,21 @@ impl State {
 
     /// [`Store::visit_watchers`].
     #[inline(always)]
-    pub fn visit_groups(&self, Sighting { when, tags, subject }: Sighting<'_>, mut visit: impl FnMut(Slot)) {
+    pub fn visit_groups(&self, Sighting { when, tags, subject }: Sighting<'_>, mut visit: impl FnMut(Slot)) -> usize {
+        let mut searched = 0;
         for number in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
             let group = self.indexing.groups[number as usize];
             if tags.is_some_and(|tags| !tags.admits(group.tag)) {
                 continue;
             }
-            let selection = subject.map_or(Selection { relation: Relation::Any, side: NONE, area: None }, |subject| {
+            let everyone = Selection { relation: Relation::Any, side: NONE, area: None };
+            let selection = subject.map_or(everyone, |subject| {
                 let area = group.within.map(|within| Area { around: subject.place, within });
                 Selection { relation: group.relation, side: subject.side, area }
             });
-            self.index.visit_crowd(number as usize, selection, &mut |unit| {
+            let (crowd, size) = (number as usize, self.index.crowd_size(number as usize));
+            searched += size as usize;
+            self.index.visit_crowd(crowd, if size > FEW { selection } else { everyone }, &mut |unit| {
                 let header = &self.headers[unit as usize];
                 let is_near = selection.area.is_none_or(|area| area.contains(self.indexing.metric, header.place));
                 if is_near && selection.relation.holds(selection.side, header.side) {
@@ -113,6 +118,14 @@ impl State {
                 }
             });
         }
+        searched
+    }
+
+    /// The most watchers that one event can search among.
+    pub fn most_watchers(&self) -> usize {
+        let groups =
+            set_bits(self.index.occupied()).map(|crowd| crowd as usize).take_while(|&crowd| crowd < MOST_GROUPS);
+        groups.map(|group| self.index.crowd_size(group) as usize).sum()
     }
 
     /// [`Store::find_nearest`].

@@ -1,11 +1,13 @@
-//! Making room for more units. Moving every column at once would stall a large world, so they grow one at a time, each
-//! in one of the last few `make`s before the room runs out.
+//! Making room for more units. Moving every column at once would stall a large world, so they move one at a time, during
+//! the last `make`s before the room runs out. Touching new memory costs more than copying to it, so that is spread too.
 
+use super::State;
 use super::unit::{Header, Slot};
-use super::{Indexed, State};
 
 /// The lists by slot that aren't columns.
 const OTHER_LISTS: usize = 3;
+/// Growth begins when one part in this many of the room is left.
+const LAST_PART: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Growth {
@@ -13,6 +15,33 @@ pub(super) struct Growth {
     room: usize,
     /// How many lists already have the next size.
     grown: usize,
+}
+
+/// The memory that the next list of each type will move to.
+#[derive(Default)]
+pub(super) struct Spares {
+    headers: Vec<Header>,
+    serials: Vec<u64>,
+    extras_of: Vec<u32>,
+    column: Vec<i64>,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    /// Touches this many items of the new memory.
+    Touch(usize),
+    Move,
+}
+
+fn take_step<T: Copy>(list: &mut Vec<T>, spare: &mut Vec<T>, blank: T, room: usize, step: Step) {
+    spare.reserve_exact(room.saturating_sub(spare.len()));
+    match step {
+        Step::Touch(items) => spare.resize(items.max(spare.len()), blank),
+        Step::Move => {
+            spare.clone_from(list);
+            *list = std::mem::take(spare);
+        }
+    }
 }
 
 impl State {
@@ -23,37 +52,51 @@ impl State {
     /// Makes room for `slots` in all, at once.
     pub fn reserve(&mut self, slots: usize) {
         // With enough over that the next growth doesn't begin within them.
-        let room = slots + self.lists().min(slots / 7 + 1);
+        let room = slots + slots / (LAST_PART - 1) + 1;
         if room > self.growth.room {
-            (0..self.lists()).for_each(|list| self.grow(list, room));
+            (0..self.lists()).for_each(|list| self.grow(list, room, Step::Move));
             self.growth = Growth { room, grown: 0 };
-        }
-        if self.indexing.wanted != Indexed::Nothing {
-            self.index.reserve(slots);
         }
     }
 
-    fn grow(&mut self, list: usize, room: usize) {
-        let more = room - self.headers.len();
+    /// Gives a copy the room that it has been told of. Its columns are copied with theirs.
+    #[inline]
+    pub(super) fn match_room(&mut self) {
+        if self.serials.capacity() < self.growth.room {
+            (0..OTHER_LISTS).for_each(|list| self.grow(list, self.growth.room, Step::Move));
+        }
+    }
+
+    fn grow(&mut self, list: usize, room: usize, step: Step) {
+        let spares = &mut self.spares;
         match list.checked_sub(OTHER_LISTS) {
             Some(column) => self.cells[column].edit(|cells| {
-                cells.reserve_exact(room.saturating_sub(cells.len()));
-                cells.resize(room.max(cells.len()), 0);
+                take_step(cells, &mut spares.column, 0, room, step);
+                if let Step::Move = step {
+                    cells.resize(room.max(cells.len()), 0);
+                }
             }),
-            None if list == 0 => self.headers.edit(|headers| headers.reserve_exact(more)),
-            None if list == 1 => self.serials.reserve_exact(more),
-            None => self.extras_of.reserve_exact(more),
+            None if list == 0 => self.headers.edit(|own| take_step(own, &mut spares.headers, Header::GONE, room, step)),
+            None if list == 1 => take_step(&mut self.serials, &mut spares.serials, 0, room, step),
+            None => take_step(&mut self.extras_of, &mut spares.extras_of, 0, room, step),
         }
     }
 
     /// Adds a slot that is gone and empty.
     pub fn push_slot(&mut self, generation: u32) -> Slot {
         let (count, Growth { room, grown }) = (self.headers.len(), self.growth);
-        if room - count <= self.lists().min(room / 8) {
+        let (left, last) = ((room - count) as u64, (room / LAST_PART) as u64 + 1);
+        if left < last {
             // Growing by a fifth keeps the slack of a large world small.
-            let (next, end) = (room + (room / 5).max(8), grown + (self.lists() - grown).div_ceil(room - count + 1));
-            (grown..end).for_each(|list| self.grow(list, next));
-            self.growth = if end < self.lists() { Growth { room, grown: end } } else { Growth { room: next, grown: 0 } };
+            let (next, progress) = (room + (room / 5).max(8), (last - left) * self.lists() as u64);
+            let done = grown.max((progress / last) as usize);
+            (grown..done).for_each(|list| self.grow(list, next, Step::Move));
+            self.growth = if done < self.lists() {
+                self.grow(done, next, Step::Touch((next as u64 * (progress % last) / last) as usize));
+                Growth { room, grown: done }
+            } else {
+                Growth { room: next, grown: 0 }
+            };
         }
         self.headers.edit(|headers| headers.push(Header { generation, ..Header::GONE }));
         self.serials.push(0);

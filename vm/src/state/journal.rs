@@ -1,7 +1,7 @@
 //! What a root has overwritten, so that it can be undone. Every write is noted: that costs a few instructions, and
 //! spares every engine from knowing in advance what may overrun.
 
-use super::unit::{Header, Held, Slot, Timer};
+use super::unit::{Header, Held, NONE, Slot, Timer};
 use crate::link::{Column, Layout, Writes};
 use crate::{buffer::Stack, hashing::QuickSet};
 
@@ -14,6 +14,7 @@ pub(super) enum Undo {
     Status(Slot, u16, Option<Held>),
     Cooldown(Slot, u16, Option<Timer>),
     Created { unit: Slot, reused: bool },
+    Capped { count: u64, lines: usize },
 }
 
 impl Undo {
@@ -24,6 +25,7 @@ impl Undo {
             Self::Status(unit, status, _) => (1, unit, status),
             Self::Cooldown(unit, ability, _) => (2, unit, ability),
             Self::Created { unit, .. } => (3, unit, 0),
+            Self::Capped { .. } => (4, NONE, 0),
         }
     }
 }
@@ -106,6 +108,7 @@ impl Journal {
             Writes::Nothing | Writes::Cooldowns | Writes::Place | Writes::World => writes == Writes::World,
         };
         let has_part = |undo: &Undo| match (writes, undo) {
+            (_, Undo::Capped { .. }) => true,
             (Writes::Unit, _) | (Writes::Place, Undo::Header(..)) | (Writes::Cooldowns, Undo::Cooldown(..)) => {
                 undo.key().1 == unit
             }

@@ -6,28 +6,52 @@ mod finding;
 mod growth;
 mod index;
 mod journal;
+mod paged;
 mod roster;
+mod selection;
 mod store;
+mod tick;
 mod undo;
 mod unit;
 
 use std::sync::Arc;
 
 use alarms::Alarms;
+use arrayvec::ArrayVec;
 pub(crate) use facts::{Answers, Facts, Ready};
 pub use facts::{FactQuery, VARIES, pair_of};
-use growth::Growth;
+use growth::{Growth, Spares};
 use index::Index;
 pub(crate) use index::Nearest;
 pub(crate) use journal::Journal;
 use journal::Undo;
+use paged::Paged;
 use roster::Roster;
-pub(crate) use store::{Area, Selection, Sighting, Store};
+pub(crate) use selection::{Area, Selection};
+pub(crate) use store::{Sighting, Store};
+pub(crate) use tick::{BeatPosition, Beating, Phase, Tick};
 pub use unit::Life;
 pub(crate) use unit::*;
 
 use crate::link::{Column, Hooks, Indexed, Indexing, Program};
-use crate::{buffer::Buffer, draws, format::Relation, hashing::absorb, limits};
+use crate::{Limit, buffer::Buffer, draws, format::Location, format::Relation, hashing::absorb, limits};
+
+/// The values that were too large to store.
+#[derive(Clone, Default)]
+pub(crate) struct Capped {
+    pub count: u64,
+    /// The first few lines that have given one, each with the limit that it met.
+    pub lines: ArrayVec<(Location, i64), 8>,
+}
+
+impl Capped {
+    pub fn note(&mut self, line: Option<Location>, limit: i64) {
+        self.count += 1;
+        if let Some(line) = line.filter(|&line| !self.lines.contains(&(line, limit))) {
+            _ = self.lines.try_push((line, limit));
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -40,14 +64,18 @@ pub(crate) struct State {
     pub unit_limit: u32,
     /// No more than [`limits::MOST_STEPS`].
     pub step_limit: u64,
+    /// The work limit if the game has set one, and the work that the next root may take.
+    pub work_limit: Option<u64>,
+    pub allowance: i64,
     pub headers: Buffer<Header>,
     pub serials: Vec<u64>,
     /// The columns, each with a cell for every slot and some to spare.
     pub cells: Buffer<Buffer<i64>>,
     growth: Growth,
+    spares: Spares,
     /// For each slot, an index into `extras`; 0 is shared and stays empty.
     extras_of: Vec<u32>,
-    extras: Vec<Extras>,
+    extras: Paged<Extras>,
     /// The empty extras of units whose making was undone.
     spare_extras: Vec<u32>,
     /// Slots to use again, the last first.
@@ -63,6 +91,8 @@ pub(crate) struct State {
     being_made: Slot,
     roster: Roster,
     alarms: Alarms,
+    pub tick: Tick,
+    pub capped: Capped,
     /// The events that some living unit watches others for.
     pub watched: Hooks,
 }
@@ -70,27 +100,48 @@ pub(crate) struct State {
 impl State {
     pub fn new(program: &Program, seed: u64) -> Self {
         let mut state = Self { seed, indexing: program.indexing.clone(), ..Self::default() };
-        (state.unit_limit, state.step_limit, state.in_order) = (limits::UNITS, limits::STEPS, true);
+        (state.unit_limit, state.in_order) = (limits::UNITS, true);
+        state.set_limits(limits::STEPS, None);
         (state.facts, state.index) = (Facts::new(program.catalog.facts.len()), Index::new(&program.indexing));
         state.cells = vec![Buffer::default(); program.layout.columns].into();
         state.first_generation = absorb(program.unit_salt, seed) as u32;
         // The slot of `none`, which has the game's own stream.
         state.headers = vec![Header { stream: draws::first_stream(seed, 0), ..Header::GONE }].into();
-        (state.serials, state.extras_of, state.extras) = (vec![0], vec![0], vec![Extras::default()]);
+        (state.serials, state.extras_of) = (vec![0], vec![state.extras.push(Extras::default()) as u32]);
         state.reserve(7);
         state
     }
 
-    /// Becomes a copy of `other`, in the memory that it already has.
+    pub fn set_limits(&mut self, steps: u64, work: Option<u64>) {
+        (self.step_limit, self.work_limit) = (steps, work);
+        self.allowance = self.most(Limit::Work) as i64;
+    }
+
+    /// How much of one of a world's limits there is.
+    pub fn most(&self, limit: Limit) -> u64 {
+        match limit {
+            Limit::Steps => self.step_limit,
+            Limit::Work => self.work_limit.unwrap_or_else(|| {
+                self.step_limit.max(limits::STEPS).saturating_mul(limits::WORK_FOR_STEP).min(limits::MOST_STEPS)
+            }),
+            Limit::Units => self.unit_limit.into(),
+            _ => limits::MADE_BYTES as u64,
+        }
+    }
+
+    /// Becomes a copy of `other` but for its fact callbacks, in the memory that it already has.
     pub fn copy_from(&mut self, other: &Self) {
         (self.seed, self.clock, self.last_serial) = (other.seed, other.clock, other.last_serial);
         (self.unit_limit, self.step_limit) = (other.unit_limit, other.step_limit);
+        (self.work_limit, self.allowance, self.capped) = (other.work_limit, other.allowance, other.capped.clone());
+        self.tick.copy_from(&other.tick);
         (self.growth, self.indexed, self.in_order) = (other.growth, other.indexed, other.in_order);
+        self.match_room();
         self.headers.clone_from(&other.headers);
         self.serials.clone_from(&other.serials);
         self.cells.clone_from(&other.cells);
         self.extras_of.clone_from(&other.extras_of);
-        self.extras.clone_from(&other.extras);
+        self.extras.copy_from(&other.extras);
         self.spare_extras.clone_from(&other.spare_extras);
         self.free.clone_from(&other.free);
         self.facts.copy_from(&other.facts);
@@ -126,10 +177,6 @@ impl State {
         self.in_order = present.map(|(_, serial)| serial).is_sorted();
     }
 
-    pub fn unit_count(&self) -> usize {
-        self.headers.len() - 1 - self.free.len()
-    }
-
     fn extras(&self, unit: Slot) -> &Extras {
         &self.extras[self.extras_of[unit as usize] as usize]
     }
@@ -137,10 +184,7 @@ impl State {
     pub fn extras_mut(&mut self, unit: Slot) -> &mut Extras {
         let index = &mut self.extras_of[unit as usize];
         if *index == 0 {
-            *index = self.spare_extras.pop().unwrap_or_else(|| {
-                self.extras.push(Extras::default());
-                self.extras.len() as u32 - 1
-            });
+            *index = self.spare_extras.pop().unwrap_or_else(|| self.extras.push(Extras::default()) as u32);
         }
         &mut self.extras[*index as usize]
     }
@@ -193,29 +237,6 @@ impl State {
             }
         }
     }
-
-    /// Moves the clock to the next tick, up to `until`, at which something may be due, and lists those units in unit
-    /// order. Each needs a new `wake_at` afterwards.
-    pub fn next_due(&mut self, until: i64, due: &mut Vec<Slot>) -> bool {
-        let Some(tick) = self.alarms.take_next(self.clock, until, due) else {
-            self.clock = until;
-            return false;
-        };
-        self.clock = tick;
-        due.retain(|&unit| {
-            let Some(&index) = self.extras_of.get(unit as usize) else { return false };
-            let wake = &mut self.extras[index as usize].wake;
-            let is_current = *wake == tick;
-            *wake = if is_current { 0 } else { *wake };
-            is_current
-        });
-        if self.in_order {
-            due.sort_unstable();
-        } else {
-            due.sort_unstable_by_key(|&unit| self.serials[unit as usize]);
-        }
-        true
-    }
 }
 
 impl Store for State {
@@ -233,6 +254,10 @@ impl Store for State {
 
     fn slot_count(&self) -> Slot {
         self.headers.len() as Slot
+    }
+
+    fn unit_count(&self) -> usize {
+        self.headers.len() - 1 - self.free.len()
     }
 
     fn peek(&self, unit: Slot) -> &Header {
@@ -277,8 +302,8 @@ impl Store for State {
     }
 
     #[inline(always)]
-    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) {
-        self.visit_groups(sighting, visit);
+    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> usize {
+        self.visit_groups(sighting, visit)
     }
 
     fn note_life(&mut self, unit: Slot) {
@@ -362,6 +387,15 @@ impl Store for State {
     #[inline(always)]
     fn expect_query(&mut self, has_area: bool) {
         self.keep_indexed(if has_area { Indexed::Places } else { Indexed::Sides });
+    }
+
+    fn wake_now(&mut self, unit: Slot) {
+        self.tick.add(self.serials[unit as usize], unit);
+    }
+
+    fn note_capped(&mut self, line: Option<Location>, limit: i64) {
+        self.journal.note(Undo::Capped { count: self.capped.count, lines: self.capped.lines.len() });
+        self.capped.note(line, limit);
     }
 
     fn mark(&mut self, unit: Slot, column: Column, bit: i64) {

@@ -2,32 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::{index::Nearest, journal::Journal};
-use super::unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer};
+use super::unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer, position_in};
+use super::{index::Nearest, journal::Journal, selection::Selection};
 use crate::link::{Column, Hooks, IdSet, LinkAt, Program, RuleSet};
-use crate::{UnitId, format::Metric, format::Relation, format::When, math};
-
-/// A disc in which a query looks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Area {
-    pub around: i64,
-    pub within: i64,
-}
-
-impl Area {
-    #[inline(always)]
-    pub fn contains(self, metric: Metric, place: i64) -> bool {
-        math::is_within(metric, self.around, place, self.within) != 0
-    }
-}
-
-/// The units that a query asks for: those so related to a side, in the area if there is one.
-#[derive(Clone, Copy)]
-pub(crate) struct Selection {
-    pub relation: Relation,
-    pub side: Slot,
-    pub area: Option<Area>,
-}
+use crate::{UnitId, format::Location, format::Relation, format::When};
 
 /// An event that others may watch, as far as it is known.
 #[derive(Clone, Copy)]
@@ -44,6 +22,8 @@ pub(crate) trait Store {
     fn clock(&self) -> i64;
     /// One more than the highest slot.
     fn slot_count(&self) -> Slot;
+    /// How many units there are, with those that this root has unmade.
+    fn unit_count(&self) -> usize;
     /// A header, for reading only what a forecast never hides: its generation, and whether it is gone.
     fn peek(&self, unit: Slot) -> &Header;
     /// Its place in unit order.
@@ -59,8 +39,8 @@ pub(crate) trait Store {
     fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot));
     /// Visits at least the units whose side this is, living or dead.
     fn visit_members(&self, side: Slot, visit: impl FnMut(Slot));
-    /// Visits at least the units that watch for such an event, some perhaps twice.
-    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot));
+    /// Visits at least the units that watch for such an event, some perhaps twice. It says among how many it searched.
+    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> usize;
     /// Sees to it that queries find a unit just if it has something in its life pool, after that has changed.
     fn note_life(&mut self, unit: Slot);
 
@@ -75,6 +55,10 @@ pub(crate) trait Store {
     fn release(&mut self, _unit: Slot) {}
     /// Something of the unit falls due at `tick`.
     fn wake_at(&mut self, _unit: Slot, _tick: i64) {}
+    /// Something of the unit may be due in the tick that is under way.
+    fn wake_now(&mut self, _unit: Slot) {}
+    /// A value was too large to store.
+    fn note_capped(&mut self, line: Option<Location>, limit: i64);
     /// A query is coming.
     fn expect_query(&mut self, _has_area: bool) {}
     /// Sets a bit that no rule reads.
@@ -148,12 +132,15 @@ pub(crate) trait Store {
     }
 
     fn find_status(&self, unit: Slot, status: u16) -> Option<&Held> {
-        self.held(unit).iter().find(|held| held.status == status)
+        let held = self.held(unit);
+        held.get(position_in(held, |held| held.status, status)).filter(|held| held.status == status)
     }
 
     /// The end of a cooldown that isn't over.
     fn cooldown(&self, unit: Slot, ability: u16) -> Option<Timer> {
-        let cooldown = self.cooldowns(unit).iter().find(|cooldown| cooldown.ability == ability)?;
+        let cooldowns = self.cooldowns(unit);
+        let cooldown =
+            cooldowns.get(position_in(cooldowns, |own| own.ability, ability)).filter(|own| own.ability == ability)?;
         (!cooldown.ends.is_over(self.clock())).then_some(cooldown.ends)
     }
 

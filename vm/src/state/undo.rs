@@ -41,6 +41,10 @@ impl State {
                 Undo::Status(unit, status, old) => drop(self.put_status(unit, status, old)),
                 Undo::Cooldown(unit, ability, old) => drop(self.put_cooldown(unit, ability, old)),
                 Undo::Created { unit, reused } => created.push((unit, reused)),
+                Undo::Capped { count, lines } => {
+                    self.capped.count = count;
+                    self.capped.lines.truncate(lines);
+                }
             }
         }
         // A release stands only if it came before the checkpoint.

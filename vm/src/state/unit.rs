@@ -3,7 +3,7 @@
 use crate::format::{Lasts, Relation, TimeUnit};
 use crate::link::{Hooks, Program};
 pub(crate) use crate::types::Slot;
-use crate::{math, wire::records};
+use crate::{Duration, math, wire::records};
 
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
@@ -115,6 +115,15 @@ impl Timer {
         }
     }
 
+    /// How long is left at `clock`, if it ever ends.
+    pub fn left(self, clock: i64) -> Option<Duration> {
+        match self {
+            Self::Never => None,
+            Self::AtTick(tick) => Some(Duration::Ticks((tick - clock).max(0) as u64)),
+            Self::InTurns(turns) => Some(Duration::Turns(turns.max(0) as u64)),
+        }
+    }
+
     pub fn is_over(self, clock: i64) -> bool {
         match self {
             Self::Never => false,
@@ -150,9 +159,18 @@ impl Clone for Extras {
     }
 }
 
+/// Where the item with this key is in a sorted list, or would go.
+#[inline(always)]
+pub(crate) fn position_in<T>(list: &[T], key_of: fn(&T) -> u16, key: u16) -> usize {
+    if list.len() > 8 {
+        return list.partition_point(|own| key_of(own) < key);
+    }
+    list.iter().position(|own| key_of(own) >= key).unwrap_or(list.len())
+}
+
 /// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
 pub(crate) fn put_sorted<T: Copy>(list: &mut Short<T>, key_of: fn(&T) -> u16, key: u16, item: Option<T>) -> Option<T> {
-    let at = list.iter().position(|own| key_of(own) >= key).unwrap_or(list.len());
+    let at = position_in(list, key_of, key);
     let old = list.get(at).filter(|own| key_of(own) == key).copied();
     match (old, item) {
         (Some(_), Some(item)) => list[at] = item,

@@ -43,8 +43,11 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         Owner::Archetype => engine.traits(holder, rules.direction(), answering),
         Owner::Statuses => engine.ask(Question::StatusClasses(rules), holder),
     };
+    let has_others = classes.and(others).is(0).not();
     for (bit, status, codes) in inlined {
         amount = engine.when(classes.and(bit).is(0).not(), amount, |engine| {
+            // Just what the routine would charge, where this stands in for it.
+            engine.charge(is_hit.and(has_others.not()).select(codes.clone().map(|code| code.work).sum::<i64>(), 0))?;
             codes.into_iter().try_fold(amount, |amount, code| {
                 let mut inputs = [holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
                 let of_status = [Question::Stacks(status), Question::Power(status), Question::Source(status)];
@@ -58,7 +61,7 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
             })
         })?;
     }
-    engine.when(classes.and(others).is(0).not(), amount, |engine| {
+    engine.when(has_others, amount, |engine| {
         engine.when(is_hit, amount, |engine| engine.call(Routine::Rewrite(rules, tags_id), &arguments))
     })
 }

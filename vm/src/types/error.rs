@@ -18,8 +18,10 @@ pub enum Error {
     UnevenBatch,
     /// The world already holds as many units as it may.
     TooManyUnits,
-    /// With its triggers, the change took more steps than the world allows.
+    /// With its triggers, the change took more than the world allows; see [`World::last_overrun`](crate::World::last_overrun).
     Overrun,
+    /// The world to roll back to runs other rules, as one from before a reload does.
+    OtherRules,
 }
 
 impl fmt::Display for Error {
@@ -31,6 +33,7 @@ impl fmt::Display for Error {
             Self::UnevenBatch => f.write_str("each column of a batch needs one entry for each actor"),
             Self::TooManyUnits => f.write_str("the world already holds as many units as it may"),
             Self::Overrun => f.write_str("with its triggers it took too many steps, and was undone"),
+            Self::OtherRules => f.write_str("the copy runs other rules; reload it too, or take a new one"),
         }
     }
 }

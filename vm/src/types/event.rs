@@ -1,7 +1,17 @@
 //! The event log's entries.
 
 use crate::{AbilityId, ArchetypeId, BandId, Number, Point, PoolId, Refusal, StatusId, TagId, Target, UnitId};
-use crate::{types::IdSet, types::sealed::Parts};
+use crate::{RuleId, SourceLine, types::IdSet, types::sealed::Parts};
+
+/// A length of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Duration {
+    /// Ticks of the world's clock.
+    Ticks(u64),
+    /// Ends of the unit's own turns.
+    Turns(u64),
+}
 
 /// How much a world writes to its event log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,10 +20,12 @@ pub enum Logging {
     /// Nothing, at no cost.
     #[default]
     Off,
-    /// Everything but draws.
+    /// What happened to units.
     Events,
     /// Each draw too.
     EventsAndDraws,
+    /// All that, and what explains it: durations, what was dropped or stopped and why, and values that were too large.
+    Details,
 }
 
 /// Something that happened. An order that the game gives and that is refused logs nothing.
@@ -68,9 +80,59 @@ pub enum Event {
     /// A unit's turn ended.
     #[non_exhaustive]
     TurnEnded { unit: UnitId },
-    /// An `every` block, a turn event or an expiry of this unit took too many steps, and was undone.
+    /// An `every` block, a turn event or an expiry of this unit overran, and was undone.
     #[non_exhaustive]
     Overran { unit: UnitId },
+    /// The status that was just applied has this long `left`; `None` is until a turn starts. One that stays until it is
+    /// removed has no such event. Only [`Logging::Details`] has this event and those below.
+    #[non_exhaustive]
+    Lasts { unit: UnitId, status: StatusId, left: Option<Duration> },
+    /// An ability's cooldown started.
+    #[non_exhaustive]
+    CooldownStarted { unit: UnitId, ability: AbilityId, left: Duration },
+    /// A `take` lowered a status's stacks. At 0 it is `Removed` next.
+    #[non_exhaustive]
+    StacksLost { unit: UnitId, status: StatusId, from: u32, to: u32 },
+    /// A trigger of `holder` was set off, but doesn't run.
+    #[non_exhaustive]
+    TriggerDropped { holder: UnitId, rule: RuleId, reason: DropReason },
+    /// An `act` line's order isn't tried. One that is tried and refused is `Skipped`.
+    #[non_exhaustive]
+    OrderDropped { actor: UnitId, ability: AbilityId, reason: DropReason },
+    /// Damage that had come to `amount` was stopped.
+    #[non_exhaustive]
+    DamageStopped { victim: UnitId, dealer: Option<UnitId>, amount: Number, tags: Tags, by: StopReason },
+    /// A status wasn't applied.
+    #[non_exhaustive]
+    StatusStopped { unit: UnitId, status: StatusId, source: Option<UnitId>, by: StopReason },
+    /// A value was too large to store, and was held at its limit. `unit` is whose it is, or for a `point` the block's
+    /// `holder`. There is no `line` for a value that the game gave.
+    #[non_exhaustive]
+    Capped { unit: Option<UnitId>, wanted: Number, kept: Number, line: Option<SourceLine> },
+}
+
+/// Why a trigger or a queued order doesn't run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DropReason {
+    /// The same line, for the same unit, is among those that led to it.
+    Repeats,
+    /// Its unit has died.
+    Died,
+    /// Its unit has been unmade.
+    Gone,
+    /// The status whose trigger it is has ended.
+    StatusEnded,
+}
+
+/// What stopped damage or a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// An `immune` rule.
+    Immune,
+    /// A `before` block's `cancel`.
+    Cancel,
 }
 
 /// The tags of some damage.

@@ -8,6 +8,7 @@ mod load_error;
 mod number;
 mod order;
 mod sets;
+mod source;
 
 pub use batch::*;
 pub use error::*;
@@ -18,3 +19,4 @@ pub use number::*;
 pub use order::*;
 pub(crate) use sets::set_bits;
 pub use sets::{IdSet, TagsId};
+pub use source::*;

@@ -122,7 +122,7 @@ pub enum Refusal {
     Requirement(Reason),
     /// A pool holds less than its cost, or paying would empty the life pool.
     CannotAfford,
-    /// With its triggers it took too many steps.
+    /// With its triggers it took too much; see [`World::last_overrun`](crate::World::last_overrun).
     Overrun,
 }
 

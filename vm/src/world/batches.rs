@@ -3,7 +3,7 @@
 use super::{World, resolve_order};
 use crate::lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath};
 use crate::state::{NONE, Slot, Store, pair_of};
-use crate::{Batch, Error, Id, Number, Outcome, format::Aim, hashing::QuickMap, machine::Bands, machine::LiveMachine};
+use crate::{Batch, Error, Id, Outcome, format::Aim, hashing::QuickMap, machine::Bands, machine::LiveMachine};
 use crate::{semantics::Aimed, types::Targets, types::Verdict};
 
 /// Fewer orders than this are quicker one by one than in lanes.
@@ -84,11 +84,8 @@ impl<F: FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome> Give for F {}
 #[inline(always)]
 fn with_facts(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, index: usize, order: impl Give) -> Outcome {
     let (aimed, [actor, other]) = resolve_order(&machine.store, &batch.bare_order(index));
-    let pair = pair_of(actor.into(), other.into());
-    batch.fact_columns().for_each(|(fact, answers)| machine.store.facts.give(fact, pair, answers[index]));
-    let outcome = order(machine, actor, aimed);
-    batch.fact_columns().for_each(|(fact, _)| machine.store.facts.give(fact, 0, Number::ZERO));
-    outcome
+    let facts = batch.fact_columns().map(|(fact, answers)| (fact, answers[index]));
+    machine.with_facts(pair_of(actor.into(), other.into()), facts, |machine| order(machine, actor, aimed))
 }
 
 #[inline(never)]
@@ -128,7 +125,9 @@ impl Traced {
             self.refresh_kernel(machine, chunk);
         }
         let kernel = self.kernel.as_ref().and_then(|own| own.1.as_ref());
-        let Some(kernel) = kernel.filter(|kernel| !is_paused && kernel.steps <= machine.store.step_limit) else {
+        let state = &machine.store;
+        let fits = |own: &&Kernel| own.steps <= state.step_limit && own.most_work(program, state) <= state.allowance;
+        let Some(kernel) = kernel.filter(|kernel| !is_paused && fits(kernel)) else {
             self.pause[0] = self.pause[0].saturating_sub(1);
             run_singly(machine, chunk.batch, chunk.start, to);
             return [chunk.count, 0];
@@ -150,9 +149,15 @@ impl Traced {
                     alone += 1;
                 }
                 Exit::Resume(resumption) => {
+                    let last_overrun = machine.work.audit.take();
                     *outcome = with_facts(machine, chunk.batch, index, |machine, _, _| {
-                        machine.order_root(units[0], |machine| lanes.resume(kernel, machine, lane, resumption))
+                        machine.order_root(units[0], kernel.ability, |own| lanes.resume(kernel, own, lane, resumption))
                     });
+                    // Its work was only estimated, so an overrun may not be true, and its report isn't.
+                    machine.work.audit = last_overrun;
+                    if !outcome.is_done() {
+                        run_singly(machine, chunk.batch, index, std::slice::from_mut(outcome));
+                    }
                     resumed += 1;
                 }
             }

@@ -1,7 +1,9 @@
 //! Changes that the game makes itself. Each means what the statement of the same name does, and runs its triggers.
 
-use super::{Duration, World};
-use crate::{AbilityId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, format::TimeUnit};
+use super::World;
+use crate::{
+    AbilityId, Duration, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, format::TimeUnit,
+};
 use crate::{link::DealSite, link::IdSet, machine::Application, machine::LiveMachine, math, semantics::deal};
 use crate::{semantics::set_pool, state::NONE};
 
@@ -79,7 +81,9 @@ impl World {
     /// Sets a pool, within 0 and its max.
     pub fn set_pool(&mut self, unit: UnitId, pool: PoolId, amount: impl Into<Number>) -> Result<(), Error> {
         let (unit, pool, amount) = (self.slot(unit)?, self.bundle.program.index(pool)?, amount.into().0);
-        self.change(|machine| set_pool(machine, (machine.program.pool(pool), unit.into()), amount, NONE.into()))
+        self.change(|machine| {
+            set_pool(machine, (machine.program.pool(pool), unit.into()), [amount, NONE.into()], || None)
+        })
     }
 
     /// Points a link at a unit, or at `none`.
@@ -123,7 +127,7 @@ impl World {
         let site = DealSite::new(&program.layout, program.own_tags(0), &[]);
         let begin =
             |machine: &mut LiveMachine<'_>| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site);
-        self.run(|machine| machine.root_with_tags(NONE, &tags, begin)).map_err(|_| Error::Overrun)
+        self.call(|machine| machine.root_with_tags(NONE, &tags, begin))
     }
 
     /// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
@@ -135,7 +139,8 @@ impl World {
     /// Ends an ability's cooldown.
     pub fn reset_cooldown(&mut self, unit: UnitId, ability: AbilityId) -> Result<(), Error> {
         let (unit, ability) = (self.slot(unit)?, self.bundle.program.index(ability)?);
-        self.run(|machine| machine.prepare(NONE).reset_cooldown(unit, ability));
+        // No rule runs, so no limit applies.
+        _ = self.run(|machine| machine.prepare(NONE).reset_cooldown(unit, ability));
         Ok(())
     }
 }

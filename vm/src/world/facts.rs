@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::{Error, FactId, FactQuery, Number, UnitId, math, state::Answers, state::Store};
+use crate::{Error, FactId, FactQuery, Number, UnitId, state::Answers, state::NONE, state::Store};
 
 impl World {
     /// Stores an answer. `None` stands for any unit: the pair wins over `from` with any, that over any with `to`, and
@@ -16,7 +16,10 @@ impl World {
         answer: impl Into<Number>,
     ) -> Result<(), Error> {
         let bits = |unit: Option<UnitId>| self.slot_or_none(unit).map(|_| unit.map_or(0, UnitId::to_bits));
-        let (pair, answer) = ((bits(from.into())?, bits(to.into())?), math::stored(answer.into().0));
+        let (pair, answer) = ((bits(from.into())?, bits(to.into())?), answer.into().0);
+        self.bundle.program.index(fact)?;
+        self.work_mut().line = None;
+        let answer = self.run(|machine| machine.prepare(NONE).storable(NONE, answer));
         self.edit_fact(fact, |answers| match pair {
             (0, 0) => answers.usual = answer,
             _ => _ = answers.pairs.insert(pair, answer),
@@ -27,7 +30,9 @@ impl World {
     pub fn clear_fact(&mut self, fact: FactId) -> Result<(), Error> {
         self.edit_fact(fact, |answers| {
             (answers.usual, answers.callback) = (0, None);
+            let room = 4 * answers.pairs.len();
             answers.pairs.clear();
+            answers.pairs.shrink_to(room);
         })
     }
 
@@ -35,6 +40,8 @@ impl World {
     ///
     /// It may be asked any number of times, and must give the same answer for a pair throughout an order, a batch or
     /// a forecast. Copies of the world share it; saves don't hold it.
+    ///
+    /// If it panics, the order or the block that asked is undone with its triggers, and then the panic goes on.
     pub fn set_fact_callback(
         &mut self,
         fact: FactId,

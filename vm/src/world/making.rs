@@ -25,10 +25,7 @@ impl World {
     /// Takes a unit out of the world, with no trigger. Its handle goes stale, and links to it read `none`.
     pub fn unmake(&mut self, unit: UnitId) -> Result<(), Error> {
         let unit = self.slot(unit)?;
-        self.change(|machine| {
-            machine.unmake(unit);
-            Ok(())
-        })
+        self.change(|machine| machine.unmake(unit))
     }
 }
 

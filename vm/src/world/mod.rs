@@ -3,25 +3,27 @@
 mod batches;
 mod changes;
 mod facts;
+mod limits;
 mod making;
 mod orders;
 mod reading;
 mod scripts;
 mod time;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 pub use changes::{Damage, Dose};
+pub use limits::{Overrun, RuleCost};
 pub use making::Making;
 pub(crate) use orders::{aim, resolve_order};
-pub use reading::{ActiveStatus, Duration};
+pub use reading::ActiveStatus;
 pub use scripts::Value;
 pub(crate) use time::LAST_TICK;
-pub use time::Overruns;
+pub use time::{Advance, Overruns};
 
 use crate::machine::{LiveMachine, ScriptedDraws, Work};
 use crate::state::{NONE, Slot, State, Store};
-use crate::{Bundle, Error, Event, Logging, UnitId, limits, log::EventKind, semantics::Flow};
+use crate::{Bundle, Error, Event, Logging, UnitId, log::EventKind, semantics::Flow};
 
 self_cell::self_cell! {
     /// A machine, with the rules that it borrows.
@@ -39,7 +41,6 @@ pub struct World {
     pub(crate) bundle: Bundle,
     live: Live,
     batches: batches::Batches,
-    due: Vec<Slot>,
 }
 
 impl World {
@@ -48,7 +49,7 @@ impl World {
         let live = Live::new(bundle.clone(), |own| {
             LiveMachine::new(&own.program, own.native.as_ref().map(|native| &native.compiled), seed)
         });
-        Self { bundle: bundle.clone(), live, batches: Default::default(), due: Vec::new() }
+        Self { bundle: bundle.clone(), live, batches: Default::default() }
     }
 
     /// The rules that it runs.
@@ -61,19 +62,7 @@ impl World {
         self.state_mut().reseed(seed);
     }
 
-    /// Sets how many steps an order and its triggers may take; 1,000,000 by default. A save holds a limit of up to
-    /// 10,000,000, so set a higher one again after loading.
-    pub fn set_step_limit(&mut self, steps: u64) {
-        self.state_mut().step_limit = steps.min(limits::MOST_STEPS);
-    }
-
-    /// Sets how many units the world may hold, up to the default of 100,000,000. A rule that would make more overruns;
-    /// the units that the same order has unmade count until it is over.
-    pub fn set_unit_limit(&mut self, units: u32) {
-        self.state_mut().unit_limit = units.min(limits::UNITS);
-    }
-
-    /// Makes room for `more` units at once, which saves time and memory when there will be very many.
+    /// Makes room for `more` units at once, so that no `make` has to. Without it, a large world grows a little at a time.
     pub fn reserve(&mut self, more: usize) {
         let units = self.state().unit_count().saturating_add(more).min(self.state().unit_limit as usize);
         self.state_mut().reserve(units + 1);
@@ -156,12 +145,43 @@ impl World {
 
     /// Runs a change that the game makes itself, as a root of its own.
     fn change(&mut self, begin: impl FnOnce(&mut LiveMachine<'_>) -> Flow) -> Result<(), Error> {
-        self.run(|machine| machine.root(NONE, begin)).map_err(|_| Error::Overrun)
+        self.call(|machine| machine.root(NONE, |_: &_| None, begin))
+    }
+
+    /// Runs something of the game's own that may overrun.
+    fn call(&mut self, run: impl FnOnce(&mut LiveMachine<'_>) -> Flow) -> Result<(), Error> {
+        self.work_mut().line = None;
+        let flow = self.run(|machine| run(machine));
+        self.work_mut().resume_panic();
+        flow.map_err(|_| Error::Overrun)
+    }
+
+    /// Goes back to a copy that was taken earlier, in the memory that this world already has. The log is emptied.
+    ///
+    /// Unlike `clone_from`, it keeps this world's fact callbacks, and it never changes the rules: with a copy from before
+    /// a [`reload`](Self::reload) it fails as [`Error::OtherRules`], and changes nothing.
+    pub fn roll_back(&mut self, copy: &Self) -> Result<(), Error> {
+        let programs = [&self.bundle.program, &copy.bundle.program];
+        if !Arc::ptr_eq(programs[0], programs[1]) && programs[0].catalog != programs[1].catalog {
+            return Err(Error::OtherRules);
+        }
+        self.copy_state(copy);
+        Ok(())
+    }
+
+    fn copy_state(&mut self, other: &Self) {
+        self.state_mut().copy_from(other.state());
+        let (work, theirs) = (self.work_mut(), other.work());
+        work.reset(other.state());
+        work.log.clear();
+        work.dice.scripted.clone_from(&theirs.dice.scripted);
+        (work.bands.first, work.audit) = (theirs.bands.first, None);
+        work.bands.later.clone_from(&theirs.bands.later);
     }
 }
 
 /// A copy has the same units, handles, clock, draws, facts and limits, and an empty log. `clone_from` reuses memory,
-/// which makes it the way to roll back.
+/// and takes the other world's rules and callbacks too; to go back in time, use [`World::roll_back`].
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut copy = Self::new(&self.bundle, self.state().seed);
@@ -171,18 +191,13 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, other: &Self) {
-        if !std::sync::Arc::ptr_eq(&self.bundle.program, &other.bundle.program) {
+        if !Arc::ptr_eq(&self.bundle.program, &other.bundle.program) {
             let kinds = self.work().log.kinds;
             *self = Self::new(&other.bundle, 0);
             self.work_mut().log.kinds = kinds;
         }
-        self.state_mut().copy_from(other.state());
-        let (work, theirs) = (self.work_mut(), other.work());
-        work.reset(other.state().step_limit);
-        work.log.clear();
-        work.dice.scripted.clone_from(&theirs.dice.scripted);
-        work.bands.first = theirs.bands.first;
-        work.bands.later.clone_from(&theirs.bands.later);
+        self.copy_state(other);
+        self.state_mut().facts.copy_callbacks(&other.state().facts);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::state::{Slot, Store, pair_of};
-use crate::{BandId, Error, Number, Order, Outcome, Target, semantics::Aimed};
+use crate::{BandId, Error, Order, Outcome, Target, semantics::Aimed};
 
 #[inline(always)]
 pub(crate) fn aim(store: &impl Store, target: Target) -> Aimed {
@@ -27,11 +27,8 @@ impl World {
     #[inline(always)]
     pub fn order(&mut self, order: Order<'_>) -> Result<Outcome, Error> {
         let (ability, (aimed, [actor, other])) = (self.validate(&order)?, resolve_order(self.state(), &order));
-        let (facts, pair) = (&mut self.state_mut().facts, pair_of(actor.into(), other.into()));
-        order.facts.iter().for_each(|&(fact, answer)| facts.give(fact, pair, answer));
-        let outcome = self.run(|machine| machine.order(actor, ability, aimed));
-        order.facts.iter().for_each(|&(fact, _)| self.state_mut().facts.give(fact, 0, Number::ZERO));
-        Ok(outcome)
+        let (pair, facts) = (pair_of(actor.into(), other.into()), order.facts.iter().copied());
+        Ok(self.run(|machine| machine.with_facts(pair, facts, |machine| machine.order(actor, ability, aimed))))
     }
 
     /// Checks an order's ids, and gives its ability's index.

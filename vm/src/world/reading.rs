@@ -1,19 +1,9 @@
 //! Reading units. No read changes anything, draws included.
 
 use super::World;
-use crate::state::{NONE, Store, Timer};
-use crate::{AbilityId, ArchetypeId, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId};
+use crate::state::{NONE, Store};
+use crate::{AbilityId, ArchetypeId, Duration, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId};
 use crate::{format::Relation, machine::answer, semantics::Question, types::set_bits};
-
-/// A length of time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Duration {
-    /// Ticks of the world's clock.
-    Ticks(u64),
-    /// Ends of the unit's own turns.
-    Turns(u64),
-}
 
 /// A status that a unit has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,14 +151,14 @@ impl World {
             stacks: held.stacks,
             power: Number(held.power),
             source: self.state().handle(self.state().resolve(held.source)),
-            left: self.time_left(held.ends),
+            left: held.ends.left(self.state().clock),
         }))
     }
 
     /// How long until an ability's cooldown is over; `None` if it is.
     pub fn cooldown(&self, unit: UnitId, ability: AbilityId) -> Result<Option<Duration>, Error> {
         let ends = self.state().cooldown(self.slot(unit)?, self.bundle.program.index(ability)?);
-        Ok(ends.and_then(|ends| self.time_left(ends)))
+        Ok(ends.and_then(|ends| ends.left(self.state().clock)))
     }
 
     /// The abilities that its archetype and its statuses grant, in declaration order.
@@ -179,13 +169,5 @@ impl World {
         granted.sort_unstable();
         granted.dedup();
         Ok(granted.into_iter().map(|ability| program.id(ability)))
-    }
-
-    fn time_left(&self, ends: Timer) -> Option<Duration> {
-        match ends {
-            Timer::Never => None,
-            Timer::AtTick(tick) => Some(Duration::Ticks((tick - self.state().clock).max(0) as u64)),
-            Timer::InTurns(turns) => Some(Duration::Turns(turns.max(0) as u64)),
-        }
     }
 }

@@ -53,7 +53,7 @@ impl Script {
     /// The parameters past the last of `values` start as 0. All are left in the first frame.
     #[inline(always)]
     fn call<D: Driver>(&self, machine: &mut Machine<D>, holder: Slot, values: impl Iterator<Item = Value>) -> Flow {
-        machine.load_frame(&self.code.0)[usize::from(input::HOLDER)] = holder.into();
+        machine.load_frame(&self.code.0)?[usize::from(input::HOLDER)] = holder.into();
         for (at, value) in values.take(self.parameters.into()).enumerate() {
             machine.work.frames[0][1 + at] = value.to_register(self.kinds()[at], &machine.store);
         }
@@ -65,9 +65,8 @@ impl Script {
     #[inline(always)]
     fn pick(&self, machine: &mut LiveMachine, actor: Slot, variables: &[Value]) -> Flow<Option<Target>> {
         assert!(self.only_reads && std::ptr::eq(&*self.program, machine.program));
-        machine.work.fuel = machine.store.step_limit as i64;
-        self.call(machine, actor, self.taken.iter().map(|&at| variables[at]))
-            .inspect_err(|_| machine.work.abandon())?;
+        machine.work.reset(&machine.store);
+        self.call(machine, actor, self.taken.iter().map(|&at| variables[at])).inspect_err(|_| machine.give_up(None))?;
         let results = &machine.work.frames[0][1 + self.taken.len()..];
         Ok((results[0] != 0).then(|| match self.kinds().get(self.taken.len() + 1) {
             Some(Type::Unit) => machine.store.handle(results[1] as Slot).map_or(Target::Nothing, Target::Unit),
@@ -92,14 +91,14 @@ impl World {
         }
         let holder = holder.map_or(NONE, |unit| self.state().resolve(unit.to_bits()));
         let mut begin = |machine: &mut LiveMachine<'_>| script.run(machine, holder, values);
-        let flow = self.run(|machine| match script.only_reads {
-            true => begin(machine.prepare(holder)).inspect_err(|_| machine.work.abandon()),
+        self.call(|machine| match script.only_reads {
+            true => begin(machine.prepare(holder)).inspect_err(|_| machine.give_up(None)),
             false => machine.root_with_tags(holder, &script.code.1, begin),
-        });
-        flow.map_err(|_| Error::Overrun)
+        })
     }
 
     /// The first of a plan's `lines` whose condition holds for a living unit, with its target; or the one that overran.
+    /// It adds to `cost` the steps and the work that they took.
     #[doc(hidden)]
     #[inline(always)]
     pub fn follow_plan(
@@ -107,7 +106,7 @@ impl World {
         actor: UnitId,
         lines: &[impl AsRef<Script>],
         variables: &[Value],
-        steps: &mut u64,
+        cost: &mut [u64; 2],
     ) -> Option<(usize, Option<Target>)> {
         self.run(|machine| {
             let actor = Some(machine.store.resolve(actor.to_bits())).filter(|&unit| machine.store.is_alive(unit))?;
@@ -118,8 +117,11 @@ impl World {
                 {
                     continue;
                 }
-                let Ok(target) = line.pick(machine, actor, variables) else { return Some((index, None)) };
-                *steps += machine.latest_steps();
+                let Ok(target) = line.pick(machine, actor, variables) else {
+                    machine.work.resume_panic();
+                    return Some((index, None));
+                };
+                *cost = [0, 1].map(|at| cost[at] + machine.latest_cost()[at]);
                 if target.is_some() {
                     return Some((index, target));
                 }

@@ -100,7 +100,7 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 fn a_newer_save_names_the_release_that_it_needs() {
     let world = Skirmish::new().world;
     let mut save = world.save();
-    save[4..12].copy_from_slice(&[2, 0, 3, 0, 1, 0, 0, 0]);
+    save[4..12].copy_from_slice(&[9, 0, 3, 0, 1, 0, 0, 0]);
     reseal(&mut save);
     assert!(World::load(world.bundle(), &save).unwrap_err().to_string().contains("needs Ledger 3.1.0"));
 }

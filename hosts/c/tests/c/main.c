@@ -104,6 +104,7 @@ int main(int argc, char **argv) {
     test_forecasts();
     test_units();
     test_saves();
+    test_limits();
     test_mistakes();
     OK(ledger_free(arena));
     printf("C: %d checks passed with Ledger %s\n", checks, ledger_version());

@@ -40,6 +40,7 @@ void test_orders(void);
 void test_forecasts(void);
 void test_units(void);
 void test_saves(void);
+void test_limits(void);
 void test_mistakes(void);
 
 #endif

@@ -264,4 +264,31 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_world_reserve(Handle world, nuint more);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_roll_back(Handle world, Handle snapshot);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_advance_within(Handle world, ulong ticks, ulong work, NativeAdvance* advance);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_is_mid_tick(Handle world, out byte isMidTick);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_set_work_limit(Handle world, ulong work);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_capped_count(Handle world, out ulong count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_last_overrun(Handle world, out Handle excess);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_last_too_wide(Handle world, out Handle excess);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_excess_info(Handle excess, NativeExcessInfo* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_excess_rule(Handle excess, nuint rule, NativeRuleCost* cost);
 }

@@ -72,6 +72,10 @@ internal unsafe struct NativeEvent
     public ulong Highest;
     public ulong* Tags;
     public nuint TagCount;
+    public NativeDuration Left;
+    public uint Reason;
+    public IntPtr Rule;
+    public NativeLine Line;
 }
 
 internal unsafe struct NativeOrder
@@ -245,4 +249,40 @@ internal struct NativeOverruns
 {
     public ulong Count;
     public ulong First;
+}
+
+internal struct NativeAdvance
+{
+    public nuint Size;
+    public byte IsDone;
+    public ulong TicksLeft;
+    public ulong Work;
+    public NativeOverruns Overruns;
+}
+
+internal struct NativeLine
+{
+    public IntPtr File;
+    public uint Number;
+}
+
+internal struct NativeExcessInfo
+{
+    public nuint Size;
+    public uint Limit;
+    public ulong Most;
+    public NativeLine Line;
+    public IntPtr Advice;
+    public nuint RuleCount;
+}
+
+internal struct NativeRuleCost
+{
+    public nuint Size;
+    public IntPtr Name;
+    public NativeLine Line;
+    public ulong Runs;
+    public ulong Queued;
+    public ulong Steps;
+    public ulong Work;
 }

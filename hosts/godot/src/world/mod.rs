@@ -3,6 +3,7 @@
 mod changes;
 mod facts;
 mod forecasts;
+mod limits;
 mod orders;
 mod reading;
 mod saves;
@@ -17,7 +18,7 @@ use crate::{
     bundle::{LedgerBundle, Rules},
     error::{Failure, Fallible},
     outcome::LedgerOutcome,
-    values::{Unit, count, some_unit},
+    values::{Unit, count, record, some_unit},
 };
 
 /// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world.
@@ -104,12 +105,15 @@ impl LedgerWorld {
     /// No signals, which is fastest.
     #[constant]
     const LOGGING_OFF: i64 = 0;
-    /// Every signal but `drew`. This is the default.
+    /// The signals up to `overran`, but for `drew`. This is the default.
     #[constant]
     const LOGGING_EVENTS: i64 = 1;
-    /// Every signal.
+    /// `drew` too.
     #[constant]
     const LOGGING_EVENTS_AND_DRAWS: i64 = 2;
+    /// Every signal.
+    #[constant]
+    const LOGGING_DETAILS: i64 = 3;
 
     /// An order passed its checks. `target` is a unit, a `Vector2` or `null`.
     #[signal]
@@ -156,9 +160,33 @@ impl LedgerWorld {
     /// A unit's turn ended.
     #[signal]
     fn turn_ended(unit: Unit);
-    /// An `every` block, a turn event or an expiry took too many steps, and was undone.
+    /// An `every` block, a turn event or an expiry overran, and was undone; `get_last_overrun` says why.
     #[signal]
     fn overran(unit: Unit);
+    /// The status that was just applied has `left`, in `ticks` or `turns`; with neither, until a turn starts.
+    #[signal]
+    fn lasts(unit: Unit, status: StringName, left: VarDictionary);
+    /// An ability's cooldown started.
+    #[signal]
+    fn cooldown_started(unit: Unit, ability: StringName, left: VarDictionary);
+    /// A `take` lowered a status's stacks.
+    #[signal]
+    fn stacks_lost(unit: Unit, status: StringName, from: i64, to: i64);
+    /// A trigger was set off, but doesn't run. The `reason` is `Repeats`, `Died`, `Gone` or `StatusEnded`.
+    #[signal]
+    fn trigger_dropped(holder: Unit, rule: GString, line: VarDictionary, reason: StringName);
+    /// An order that a rule had queued isn't tried, for one of the same reasons.
+    #[signal]
+    fn order_dropped(actor: Unit, ability: StringName, reason: StringName);
+    /// Damage was stopped, `by` `Immune` or `Cancel`.
+    #[signal]
+    fn damage_stopped(victim: Unit, dealer: Unit, amount: f64, tags: Array<StringName>, by: StringName);
+    /// So was a status.
+    #[signal]
+    fn status_stopped(unit: Unit, status: StringName, source: Unit, by: StringName);
+    /// A value was too large to store. `line` has a `file` and a `number`, or is empty if the game gave the value.
+    #[signal]
+    fn capped(unit: Unit, wanted: f64, kept: f64, line: VarDictionary);
 
     /// An empty world.
     #[func]
@@ -176,6 +204,7 @@ impl LedgerWorld {
             Self::LOGGING_OFF => Logging::Off,
             Self::LOGGING_EVENTS => Logging::Events,
             Self::LOGGING_EVENTS_AND_DRAWS => Logging::EventsAndDraws,
+            Self::LOGGING_DETAILS => Logging::Details,
             _ => return Err(Failure::new(format!("{logging} is not one of the LOGGING_ constants"))),
         });
         Ok(true)
@@ -188,21 +217,7 @@ impl LedgerWorld {
         Ok(true)
     }
 
-    /// Sets how many steps an order and its triggers may take; 1,000,000 by default.
-    #[func]
-    fn set_step_limit(&self, steps: i64) -> Fallible<bool> {
-        self.lock()?.world.set_step_limit(count(steps, "the step limit")?);
-        Ok(true)
-    }
-
-    /// Sets how many units the world may hold, up to the default of 100,000,000.
-    #[func]
-    fn set_unit_limit(&self, units: i64) -> Fallible<bool> {
-        self.lock()?.world.set_unit_limit(count(units, "the unit limit")?);
-        Ok(true)
-    }
-
-    /// Makes room for `more` units at once, which saves time and memory when there will be very many.
+    /// Makes room for `more` units at once, so that no `make` has to.
     #[func]
     fn reserve(&self, more: i64) -> Fallible<bool> {
         self.lock()?.world.reserve(count(more, "the number of units")?);
@@ -219,6 +234,30 @@ impl LedgerWorld {
     #[func]
     fn advance(&self, ticks: i64) -> Fallible<i64> {
         self.pass_time(|world| Ok(world.advance(count(ticks, "the number of ticks")?)))
+    }
+
+    /// Lets ticks pass, but starts no more blocks once it has taken this much work. It runs at least one. However the
+    /// time is cut up, the world ends the same.
+    ///
+    /// Returns whether it `is_done`, the `ticks_left` to pass to the next call, the `work` that it took, and how many
+    /// blocks overran as `overruns`.
+    #[func]
+    fn advance_within(&self, ticks: i64, work: i64) -> Fallible<VarDictionary> {
+        self.change(|world, _| {
+            let advance = world.advance_within(count(ticks, "the number of ticks")?, count(work, "the work")?);
+            Ok(record! {
+                "is_done": advance.is_done,
+                "ticks_left": advance.ticks_left.cast_signed(),
+                "work": advance.work.cast_signed(),
+                "overruns": advance.overruns.count().cast_signed(),
+            })
+        })
+    }
+
+    /// Whether a tick has begun and isn't over. The world can be read, changed, copied and saved there.
+    #[func]
+    fn is_mid_tick(&self) -> Fallible<bool> {
+        Ok(self.lock()?.world.is_mid_tick())
     }
 
     /// Ends the unit's statuses that last until its turn, and fires `turn start`. Returns how many blocks overran.

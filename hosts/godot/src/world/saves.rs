@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ledger_vm::{Kind, Logging, Patch, World};
 
-use super::LedgerWorld;
+use super::{LedgerWorld, State};
 use crate::{
     bundle::LedgerBundle,
     error::{Failure, Fallible},
@@ -25,6 +25,17 @@ fn patch_value(patch: &Patch) -> VarDictionary {
 
 fn some_world(world: Option<Gd<LedgerWorld>>) -> Fallible<Gd<LedgerWorld>> {
     world.ok_or_else(|| Failure::new("the other world is null"))
+}
+
+impl LedgerWorld {
+    fn become_copy(&self, source: Option<Gd<Self>>, copy: fn(&mut State, &State) -> Fallible<()>) -> Fallible<bool> {
+        let (source, mut state) = (some_world(source)?, self.lock()?);
+        if source != self.to_gd() {
+            copy(&mut state, &*source.bind().lock()?)?;
+            self.outbox.clear();
+        }
+        Ok(true)
+    }
 }
 
 #[godot_api(secondary)]
@@ -65,19 +76,21 @@ impl LedgerWorld {
         Ok(Some(Self::wrap(state.world.clone(), state.rules.clone())))
     }
 
-    /// Becomes a copy of `source`, in the memory that it has: the way to take a snapshot and to roll back. Its
-    /// connections stay, and no signal is emitted.
+    /// Becomes a copy of `source`, with its rules and callables, in the memory that it has: the way to take a snapshot.
+    /// Its connections stay, and no signal is emitted.
     #[func]
     fn copy_from(&self, source: Option<Gd<Self>>) -> Fallible<bool> {
-        let (source, mut state) = (some_world(source)?, self.lock()?);
-        if source != self.to_gd() {
-            let source = source.bind();
-            let source = source.lock()?;
+        self.become_copy(source, |state, source| {
             state.world.clone_from(&source.world);
             state.rules = source.rules.clone();
-            self.outbox.clear();
-        }
-        Ok(true)
+            Ok(())
+        })
+    }
+
+    /// Goes back to a snapshot. It keeps its own callables and rules: with a snapshot from before a reload, it fails.
+    #[func]
+    fn roll_back(&self, snapshot: Option<Gd<Self>>) -> Fallible<bool> {
+        self.become_copy(snapshot, |state, snapshot| Ok(state.world.roll_back(&snapshot.world)?))
     }
 
     /// A hash of the state, the same on every machine, for lockstep peers to compare.

@@ -14,7 +14,7 @@ use ledger_vm::Event;
 use crate::{
     bundle::Rules,
     outcome::LedgerOutcome,
-    values::{place_value, target_value, unit_value},
+    values::{duration_value, line_value, place_value, target_value, unit_value},
 };
 
 /// A signal's name and arguments.
@@ -49,6 +49,10 @@ impl Outbox {
         }
         self.is_emitting.store(false, Ordering::Release);
     }
+}
+
+fn variant_name(reason: impl std::fmt::Debug) -> StringName {
+    StringName::from(&format!("{reason:?}"))
 }
 
 fn emission(event: Event, rules: &Rules) -> Option<Emission> {
@@ -91,6 +95,32 @@ fn emission(event: Event, rules: &Rules) -> Option<Emission> {
         Event::TurnStarted { unit, .. } => signal!("turn_started", unit_value(unit)),
         Event::TurnEnded { unit, .. } => signal!("turn_ended", unit_value(unit)),
         Event::Overran { unit, .. } => signal!("overran", unit_value(unit)),
+        Event::Lasts { unit, status, left, .. } => {
+            signal!("lasts", unit_value(unit), rules.name(status), duration_value(left))
+        }
+        Event::CooldownStarted { unit, ability, left, .. } => {
+            signal!("cooldown_started", unit_value(unit), rules.name(ability), duration_value(Some(left)))
+        }
+        Event::StacksLost { unit, status, from, to, .. } => {
+            signal!("stacks_lost", unit_value(unit), rules.name(status), from, to)
+        }
+        Event::TriggerDropped { holder, rule, reason, .. } => {
+            let (name, line) = (rules.bundle.rule_name(rule)?, line_value(&rules.bundle, rules.bundle.rule_line(rule)));
+            signal!("trigger_dropped", unit_value(holder), name, line, variant_name(reason))
+        }
+        Event::OrderDropped { actor, ability, reason, .. } => {
+            signal!("order_dropped", unit_value(actor), rules.name(ability), variant_name(reason))
+        }
+        Event::DamageStopped { victim, dealer, amount, tags, by, .. } => {
+            let (tags, by) = (rules.names(tags.iter()), variant_name(by));
+            signal!("damage_stopped", unit_value(victim), unit_value(dealer), amount.to_f64(), tags, by)
+        }
+        Event::StatusStopped { unit, status, source, by, .. } => {
+            signal!("status_stopped", unit_value(unit), rules.name(status), unit_value(source), variant_name(by))
+        }
+        Event::Capped { unit, wanted, kept, line, .. } => {
+            signal!("capped", unit_value(unit), wanted.to_f64(), kept.to_f64(), line_value(&rules.bundle, line))
+        }
         _ => return None,
     })
 }

@@ -180,6 +180,20 @@ fn the_page_is_enough_to_read_a_save_and_to_hash_it() {
 }
 
 #[test]
+fn only_a_world_that_needs_it_is_saved_in_version_2() {
+    let (bundle, mut world) = golden();
+    assert_eq!(world.save(), SAVE);
+    world.set_work_limit(123_456);
+    assert!(!world.advance_within(1_000, 1).is_done);
+    let save = world.save();
+    let mut reader = Reader::of(&save);
+    ["Names", "Contents", "Additions"].into_iter().for_each(|kind| reader.read("", kind));
+    assert!(reader.bytes.is_empty() && save[4] == 2);
+    reader.holds("work_limit", [123_456]);
+    assert_eq!(World::load(&bundle, &save).unwrap().0.state_hash(), world.state_hash());
+}
+
+#[test]
 fn the_example_draws_are_the_generators() {
     let stream = draws::first_stream(7, 1);
     let [first, second] = [1, 2].map(|n| draws::draw(stream.wrapping_add(draws::DRAW_STEP.wrapping_mul(n)), 100));

@@ -4,8 +4,10 @@
 mod support;
 
 mod arithmetic;
+mod crowds;
 mod damaged_files;
 mod differential;
+mod failures;
 mod findings;
 mod formats;
 mod invariants;

@@ -25,14 +25,20 @@ pub struct Arguments {
     /// Where to write the bundle [default: beside FILE, as .lbc]
     #[arg(short, long, value_name = "FILE.lbc")]
     output: Option<PathBuf>,
-    /// Build again whenever the file or one that it includes changes
+    /// Build again whenever the file or one that it includes changes, or the bundle is deleted
     #[arg(long)]
     watch: bool,
 }
 
+impl Arguments {
+    fn output(&self) -> PathBuf {
+        self.output.as_deref().map_or_else(|| paths::resolve(&self.file).with_extension("lbc"), paths::resolve)
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     if arguments.watch {
-        watch::repeat(Vec::new, |files| build(arguments, files))
+        watch::repeat(Vec::new, Some(&arguments.output()), |files| build(arguments, files))
     } else {
         build(arguments, &DiskFiles)
     }
@@ -43,8 +49,7 @@ fn build(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") {
         return Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display())));
     }
-    let output = arguments.output.as_deref().map_or_else(|| source.with_extension("lbc"), paths::resolve);
-    let compiled = Compiler::new(files).catalog(&source)?;
+    let (output, compiled) = (arguments.output(), Compiler::new(files).catalog(&source)?);
     paths::guard_sources(&output, &compiled.files)?;
     let build = compiling::built(&source, compiled)?;
     paths::write_whole(&output, build.bytes())?;

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ledger_compiler::{Compiled, Compiler, Diagnostics, DiskFiles, Files, Severity};
+use ledger_compiler::{Compiled, Compiler, Diagnostics, DiskFiles, Severity, internals::Catalogs};
 use ledger_sim::wording::counted;
 use serde_json::json;
 
@@ -50,9 +50,10 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let mut problems = Problems::new(arguments.json);
     let files = paths::expand(&arguments.paths, &["ledger", "play"]);
     let file_count = files.len();
-    let mut checked = Vec::new();
+    let (mut checked, catalogs) = (Vec::new(), Catalogs::default());
+    let compiler = Compiler::new(&DiskFiles).sharing(&catalogs);
     for file in files {
-        match file.and_then(|path| Ok((examine(&path)?, path))) {
+        match file.and_then(|path| Ok((examine(&compiler, &path)?, path))) {
             Ok(findings) => checked.push(findings),
             Err(fault) => problems.add_fault(fault),
         }
@@ -80,8 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     Ok(problems.status)
 }
 
-fn examine(path: &Path) -> Result<Findings, Fault> {
-    let compiler = Compiler::new(&DiskFiles);
+fn examine(compiler: &Compiler<'_>, path: &Path) -> Result<Findings, Fault> {
     if paths::has_extension(path, "play") {
         Ok(compiler.play(path)?.into())
     } else if paths::has_extension(path, "lbc") {
@@ -95,11 +95,11 @@ fn examine(path: &Path) -> Result<Findings, Fault> {
 fn outermost(checked: &[(Findings, PathBuf)]) -> impl Iterator<Item = &Findings> {
     let mut widest_first: Vec<usize> = (0..checked.len()).collect();
     widest_first.sort_by_key(|&at| Reverse(checked[at].0.files_read.len()));
-    let mut covered = HashSet::new();
+    let (mut covered, mut identities) = (HashSet::new(), paths::Identities::default());
     widest_first.retain(|&at| {
         let (findings, path) = &checked[at];
-        let is_new = !covered.contains(&DiskFiles.identity(path));
-        covered.extend(findings.files_read.iter().map(|file| DiskFiles.identity(file)));
+        let is_new = !covered.contains(&identities.of(path));
+        covered.extend(findings.files_read.iter().map(|file| identities.of(file)));
         is_new
     });
     widest_first.sort_unstable();

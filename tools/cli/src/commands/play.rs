@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use ledger_compiler::{Compiler, DiskFiles, Files};
-use ledger_sim::{Engine, PlayReport, Summary};
+use ledger_compiler::{Compiler, DiskFiles, Files, internals::Catalogs};
+use ledger_sim::{Limits, PlayReport, Summary};
 use serde_json::{Value, json};
 
 use crate::{
-    compiling::{self, Problems},
+    compiling::{self, Problems, Suites},
     json,
-    options::EngineOption,
+    options::{EngineOption, LimitOptions},
     output::{ACCENT, BAD, BOLD, DIM, GOOD, failure_text, plain, say},
     paths,
     status::{Fault, Status},
@@ -30,7 +30,7 @@ pub struct Arguments {
     /// What runs the rules; the results are the same on each
     #[arg(long, value_enum, default_value_t)]
     engine: EngineOption,
-    /// Show each step with the events and draws that it sets off
+    /// Show each step with the events and draws that it sets off, and what was dropped or stopped
     #[arg(long)]
     trace: bool,
     /// Print one JSON document instead of text
@@ -39,6 +39,8 @@ pub struct Arguments {
     /// Run again whenever a play, its catalog or an included file changes
     #[arg(long, conflicts_with = "json")]
     watch: bool,
+    #[command(flatten)]
+    limits: LimitOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
@@ -46,19 +48,23 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         return play(arguments, &DiskFiles);
     }
     let list = || paths::expand(&arguments.paths, &["play"]).into_iter().flatten().collect();
-    watch::repeat(list, |files| play(arguments, files))
+    watch::repeat(list, None, |files| play(arguments, files))
 }
 
 fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
-    let engine = arguments.engine.engine()?;
-    let mut problems = Problems::new(arguments.json);
+    let mut suites = Suites::new(arguments.engine.engine()?, arguments.limits.limits(Limits::PLAY));
+    let (mut problems, catalogs) = (Problems::new(arguments.json), Catalogs::default());
+    let compiler = Compiler::new(files).sharing(&catalogs);
     let (mut summary, mut plays) = (Summary::default(), Vec::new());
     for file in paths::expand(&arguments.paths, &["play"]) {
-        let reports = file.and_then(|path| run_file(files, &path, engine, arguments.trace, &mut problems));
+        let reports = file.and_then(|path| run_file(&compiler, &path, &mut suites, arguments.trace, &mut problems));
         let reports = reports.unwrap_or_else(|fault| {
             problems.add_fault(fault);
             None
         });
+        if !arguments.json {
+            suites.asides.show_warnings();
+        }
         summary.broken_files += usize::from(reports.is_none());
         for report in reports.iter().flatten() {
             summary.add(report);
@@ -76,6 +82,7 @@ fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
             "results": plays,
             "diagnostics": problems.diagnostics_json(),
             "faults": problems.faults,
+            "warnings": suites.asides.warnings_json(),
         }));
     } else {
         let style = if summary.passed() { GOOD } else { BAD };
@@ -86,15 +93,15 @@ fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
 
 /// `None` if the file doesn't compile.
 fn run_file(
-    files: &dyn Files,
+    compiler: &Compiler<'_>,
     path: &Path,
-    engine: Engine,
+    suites: &mut Suites,
     trace: bool,
     problems: &mut Problems,
 ) -> Result<Option<Vec<PlayReport>>, Fault> {
-    let compiled = compiling::compile_plays(&Compiler::new(files), path)?;
+    let compiled = compiling::compile_plays(compiler, path)?;
     problems.add_diagnostics(&compiled.diagnostics);
-    compiled.output.map(|file| Ok(compiling::suite(file, engine)?.traced(trace).run())).transpose()
+    compiled.output.map(|file| Ok(suites.load(file)?.traced(trace).run())).transpose()
 }
 
 fn print_report(report: &PlayReport) {

@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::{
     json,
     lab::{self, Lab, Outputs, Playing, Progress, Study, shards::Part},
+    options::LimitOptions,
     output::{BOLD, DIM, plain, say},
     status::{Fault, Status},
 };
@@ -39,22 +40,24 @@ pub struct Arguments {
     shard: Option<Shard>,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    limits: LimitOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let points = study::grid(&arguments.vary).map_err(|message| Fault::usage(format!("--vary: {message}")))?;
-    let lab = arguments.playing.open()?;
+    let lab = arguments.playing.open(arguments.limits)?;
     arguments.outputs.check(&lab.inputs)?;
     if let Some(trial) = arguments.replay {
         return replay(arguments, &lab, &points, trial);
     }
-    let prepared = prepare(&lab, &points)?;
+    // Settings are prepared as they come, and it is the ends of a range that are likely to fail.
+    if let [_, .., last] = &points[..] {
+        lab.prepare(last)?;
+    }
     let study = Study::new(&lab, arguments.playing.seed, &points);
-    let settings_of = |at: usize| &points[at / study.titles.len()][..];
-
     if arguments.exact {
-        let findings = solve(&prepared).map_err(|(at, why)| unsolved(prepared[at].title(), settings_of(at), why))?;
-        return arguments.outputs.deliver_study(&study.report(findings, false));
+        return arguments.outputs.deliver_study(&study.report(solve(&lab, &points)?, false));
     }
 
     let mut sampling = arguments.playing.sampling();
@@ -63,30 +66,32 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         sampling.trials = shard.trials(all_trials);
     }
     let progress = Progress::start();
-    let tallies = sampling.run(&prepared, &progress);
-    let interrupted = progress.finish();
-    let tallies = tallies.map_err(|(at, failure)| lab::failed(prepared[at].title(), settings_of(at), &failure))?;
+    let failed = |at: usize, battle: &Battle, failure: Box<_>| lab::failed(battle.title(), &points[at], &failure);
+    let tallies = sampling.sweep([points.len(), study.titles.len()], |at| lab.prepare(&points[at]), failed, &progress);
+    let (interrupted, tallies) = (progress.finish(), tallies?);
     let Some(shard) = arguments.shard else {
-        return arguments.outputs.deliver_study(&study.report_tallies(&tallies, interrupted));
+        return arguments.outputs.deliver_study(&study.report_tallies(tallies, interrupted));
     };
     Part::new(&lab, shard, all_trials, study, tallies, interrupted).print();
     Ok(if interrupted { Status::Interrupted } else { Status::Passed })
 }
 
-/// Each battle at the first setting, then each at the second, and so on.
-fn prepare(lab: &Lab, points: &[Vec<Setting>]) -> Result<Vec<Battle>, Fault> {
-    points.iter().try_fold(Vec::new(), |mut battles, settings| {
-        battles.extend(lab.prepare(settings)?);
-        Ok(battles)
-    })
-}
-
-/// Stops within a round of the threads at the first battle that has no answer, and gives its index.
-fn solve(battles: &[Battle]) -> Result<Vec<Findings>, (usize, Unsolved)> {
-    let mut all = Vec::new();
-    for round in battles.chunks(rayon::current_num_threads()) {
-        for solved in round.par_iter().map(Battle::exact_findings).collect::<Vec<_>>() {
-            all.push(solved.map_err(|why| (all.len(), why))?);
+/// Each battle at the first setting, then each at the second, and so on. It stops within a round of the threads at the
+/// first that has no answer.
+fn solve(lab: &Lab, points: &[Vec<Setting>]) -> Result<Vec<Findings>, Fault> {
+    let (mut all, threads) = (Vec::new(), rayon::current_num_threads());
+    for points in points.chunks(threads) {
+        let mut battles = Vec::new();
+        for settings in points {
+            battles.extend(lab.prepare(settings)?.into_iter().map(|battle| (battle, settings)));
+        }
+        for round in battles.chunks(threads) {
+            let solve = |(battle, settings): &(Battle, &Vec<_>)| {
+                battle.exact_findings().map_err(|why| unsolved(battle.title(), settings, why))
+            };
+            for solved in round.par_iter().map(solve).collect::<Vec<_>>() {
+                all.push(solved?);
+            }
         }
     }
     Ok(all)
@@ -95,8 +100,8 @@ fn solve(battles: &[Battle]) -> Result<Vec<Findings>, (usize, Unsolved)> {
 fn unsolved(title: &str, settings: &[Setting], why: Unsolved) -> Fault {
     match why {
         Unsolved::Failed(failure) => lab::failed(title, settings, &failure),
-        Unsolved::TooWide => Fault::content(format!(
-            "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n\
+        Unsolved::TooWide(excess) => Fault::content(format!(
+            "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n{excess}\n\
              hint: leave out --exact and sample it, to any --precision",
             plain(title),
             lab::with(settings)

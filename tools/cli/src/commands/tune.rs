@@ -11,6 +11,7 @@ use ledger_vm::Number;
 
 use crate::{
     lab::{self, Goal, Lab, Outputs, Playing, Progress, Report, Study, percent, with_interval},
+    options::LimitOptions,
     output::{BAD, BOLD, GOOD, plain, say},
     status::{Fault, Status},
 };
@@ -33,6 +34,8 @@ pub struct Arguments {
     win: (String, f64),
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    limits: LimitOptions,
 }
 
 fn parse_win(text: &str) -> Result<(String, f64), &'static str> {
@@ -46,7 +49,7 @@ enum Stop {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
-    let lab = arguments.playing.open()?;
+    let lab = arguments.playing.open(arguments.limits)?;
     lab.require_one_battle("tuning")?;
     arguments.outputs.check(&lab.inputs)?;
     let setting = |value| vec![Setting { knob: arguments.vary.knob.clone(), value }];

@@ -8,22 +8,28 @@ pub mod shards;
 mod table;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    io,
+    path::{Path, PathBuf},
+};
 
-use ledger_compiler::{Compiler, DiskFiles, internals::play::PlayFile};
+use ledger_compiler::{Compiler, DiskFiles, Files, internals::play::PlayFile};
 use ledger_sim::{
-    Engine, Failure,
+    Failure,
     battle::Battle,
     study::{MOST_TRIALS, Sampling, Setting},
-    wording::{grouped, listed},
+    wording::listed,
 };
 pub use progress::Progress;
 pub use report::{Goal, Report, Study, percent, with_interval};
 pub use text::print_sweep;
 
 use crate::{
-    compiling, json,
-    options::EngineOption,
+    compiling::{self, Suites},
+    json,
+    options::{self, EngineOption, LimitOptions},
     output, paths,
     status::{Fault, Status},
 };
@@ -72,8 +78,7 @@ pub struct Outputs {
 }
 
 fn parse_trials(text: &str) -> Result<u64, String> {
-    let trials = text.replace(['_', ','], "").parse().ok().filter(|trials| (1..=MOST_TRIALS).contains(trials));
-    trials.ok_or_else(|| format!("write a whole number from 1 to {}", grouped(MOST_TRIALS)))
+    options::parse_count(text, MOST_TRIALS)
 }
 
 /// `50%` or `0.5`.
@@ -95,26 +100,54 @@ impl Playing {
     }
 
     /// Compiles the file as it stands, shows its diagnostics, and picks the battles.
-    pub fn open(&self) -> Result<Lab, Fault> {
-        let (path, engine) = (paths::resolve(&self.file), self.engine.engine()?);
-        let mut compiled = compiling::compile_plays(&Compiler::new(&DiskFiles), &path)?;
+    pub fn open(&self, limits: LimitOptions) -> Result<Lab, Fault> {
+        let (path, files) = (paths::resolve(&self.file), Snapshot::default());
+        // A study is long by design, shows its progress, and stops at Ctrl-C.
+        let suites = Suites::new(self.engine.engine()?, limits.limits(u64::MAX)).into();
+        let mut compiled = compiling::compile_plays(&Compiler::new(&files), &path)?;
         let inputs = std::mem::take(&mut compiled.files);
         let file = compiling::built(&path, compiled)?;
         let chosen = choose(&file, &path, self.battle.as_deref())?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         threads.build_global().map_err(|error| Fault::usage(format!("can't start the threads: {error}")))?;
-        Ok(Lab { path, engine, file, inputs, chosen })
+        Ok(Lab { path, files, suites, limits, file, inputs, chosen })
     }
 }
 
-/// The battles that were asked for.
+/// The disk as it was first read, so that an edit during a sweep can't change the rules halfway.
+#[derive(Default)]
+struct Snapshot(RefCell<HashMap<PathBuf, Vec<u8>>>);
+
+impl Files for Snapshot {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut known = self.0.borrow_mut();
+        if !known.contains_key(path) {
+            known.insert(path.to_owned(), DiskFiles.read(path)?);
+        }
+        Ok(known[path].clone())
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        DiskFiles.identity(path)
+    }
+}
+
+/// The battles that were asked for. When it is dropped, it shows what they have warned of.
 pub struct Lab {
     path: PathBuf,
-    engine: Engine,
+    files: Snapshot,
+    suites: RefCell<Suites>,
+    limits: LimitOptions,
     pub file: PlayFile,
     pub inputs: Vec<PathBuf>,
     /// Indexes into the file's battles.
     chosen: Vec<usize>,
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        self.suites.get_mut().asides.show_warnings();
+    }
 }
 
 fn choose(file: &PlayFile, path: &Path, wanted: Option<&str>) -> Result<Vec<usize>, Fault> {
@@ -162,10 +195,7 @@ impl Lab {
     /// Each chosen battle, with its steps run, in a catalog that has these settings.
     pub fn prepare(&self, settings: &[Setting]) -> Result<Vec<Battle>, Fault> {
         let file = if settings.is_empty() { self.file.clone() } else { self.compile(settings)? };
-        if file.battles.len() != self.file.battles.len() {
-            return Err(Fault::usage(format!("{} changed during the study; run it again", self.path.display())));
-        }
-        let suite = compiling::suite(file, self.engine)?;
+        let suite = self.suites.borrow_mut().load(file)?;
         let battles = self.chosen.iter().map(|&at| &suite.file().battles[at]);
         battles
             .map(|battle| suite.prepare(battle).map_err(|failure| failed(&battle.play.title, settings, &failure)))
@@ -173,7 +203,7 @@ impl Lab {
     }
 
     fn compile(&self, settings: &[Setting]) -> Result<PlayFile, Fault> {
-        let compiler = settings.iter().fold(Compiler::new(&DiskFiles), |compiler, setting| setting.apply(compiler));
+        let compiler = settings.iter().fold(Compiler::new(&self.files), |compiler, setting| setting.apply(compiler));
         let compiled = compiler.play(&self.path)?;
         // Warnings were shown for the file as it stands.
         match compiled.output {

@@ -1,9 +1,9 @@
 //! A study's report, as data. It is also the JSON that is printed, so no field may be renamed.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
-use ledger_sim::study::{Findings, Odds, Setting, Tally};
-use serde::{Deserialize, Serialize};
+use ledger_sim::study::{Findings, Odds, PackedTally, Setting};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// What was asked. Shards must agree on all of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,14 +51,28 @@ pub struct BattleReport {
     pub points: Vec<Point>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Point {
+    knobs: Rc<[String]>,
     /// In the order of the knobs.
-    #[serde(skip)]
     pub values: Vec<String>,
-    pub settings: BTreeMap<String, f64>,
-    #[serde(flatten)]
+    /// In a sweep, whose tables and charts show no more, only the odds and the mean rounds. The rest is in `tally`.
     pub findings: Findings,
+    tally: Option<PackedTally>,
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Whole<'p> {
+            settings: BTreeMap<&'p String, f64>,
+            #[serde(flatten)]
+            findings: &'p Findings,
+        }
+        let settings = self.knobs.iter().enumerate().map(|(at, knob)| (knob, self.number(at))).collect();
+        let unpacked = self.tally.as_ref().map(|tally| tally.unpack().findings());
+        Whole { settings, findings: unpacked.as_ref().unwrap_or(&self.findings) }.serialize(serializer)
+    }
 }
 
 impl Study {
@@ -77,24 +91,36 @@ impl Study {
 
     /// `findings` has each battle of the first setting, then each of the second, and so on.
     pub fn report(self, findings: impl IntoIterator<Item = Findings>, interrupted: bool) -> Report {
+        self.lay_out(findings.into_iter().map(|findings| (findings, None)), interrupted)
+    }
+
+    pub fn report_tallies(self, tallies: Vec<PackedTally>, interrupted: bool) -> Report {
+        // A single setting is shown in full, and an interrupted study may know nothing of its last.
+        let is_sweep = tallies.len() > 2 * self.titles.len();
+        let point = |tally: PackedTally| {
+            let mut findings = tally.unpack().findings();
+            if is_sweep {
+                (findings.units, findings.abilities, findings.replays, findings.rounds.shares) = Default::default();
+                findings.sides.shrink_to_fit();
+            }
+            (findings, is_sweep.then_some(tally))
+        };
+        self.lay_out(tallies.into_iter().map(point), interrupted)
+    }
+
+    fn lay_out(self, mut found: impl Iterator<Item = (Findings, Option<PackedTally>)>, interrupted: bool) -> Report {
         let mut battles: Vec<_> =
             self.titles.into_iter().map(|title| BattleReport { title, points: Vec::new() }).collect();
-        let mut findings = findings.into_iter();
-        for values in &self.points {
-            let numbers = values.iter().map(|value| value.parse().unwrap_or_default());
-            let settings: BTreeMap<String, f64> = self.knobs.iter().cloned().zip(numbers).collect();
-            for (battle, findings) in battles.iter_mut().zip(&mut findings) {
+        let knobs: Rc<[String]> = self.knobs[..].into();
+        for values in self.points {
+            for (battle, (findings, tally)) in battles.iter_mut().zip(&mut found) {
                 // An interrupted study may know nothing of some settings.
                 if findings.trials != Some(0) {
-                    battle.points.push(Point { values: values.clone(), settings: settings.clone(), findings });
+                    battle.points.push(Point { knobs: knobs.clone(), values: values.clone(), findings, tally });
                 }
             }
         }
         Report { file: self.file, seed: self.seed, interrupted, knobs: self.knobs, tune: None, battles }
-    }
-
-    pub fn report_tallies(self, tallies: &[Tally], interrupted: bool) -> Report {
-        self.report(tallies.iter().map(Tally::findings), interrupted)
     }
 }
 

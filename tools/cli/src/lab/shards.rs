@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ledger_compiler::{DiskFiles, Files};
 use ledger_sim::{
-    study::{Fingerprint, Shard, Tally},
+    study::{Fingerprint, PackedTally, Shard},
     wording::listed,
 };
 use serde::{Deserialize, Serialize};
@@ -28,19 +28,28 @@ pub struct Part {
     shard: Shard,
     /// The release of Ledger that played it.
     release: String,
-    /// Of the catalog and the play file.
+    /// Of the catalog, the play file and the limits.
     rules: String,
     /// Those of the whole study, at each setting.
     trials: u64,
     study: Study,
     interrupted: bool,
-    tallies: Vec<Tally>,
+    tallies: Vec<PackedTally>,
 }
 
 impl Part {
-    pub fn new(lab: &Lab, shard: Shard, trials: u64, study: Study, tallies: Vec<Tally>, interrupted: bool) -> Self {
+    pub fn new(
+        lab: &Lab,
+        shard: Shard,
+        trials: u64,
+        study: Study,
+        tallies: Vec<PackedTally>,
+        interrupted: bool,
+    ) -> Self {
         let plays = lab.file.battles.first().map_or("", |battle| battle.play.span.source().text());
-        let rules = Fingerprint::of(&[&lab.file.bundle, plays.as_bytes()]).to_string();
+        let limits = lab.limits.of_trials();
+        let parts = [&lab.file.bundle, plays.as_bytes()].into_iter().chain(limits.as_ref().map(String::as_bytes));
+        let rules = Fingerprint::of(&parts.collect::<Vec<_>>()).to_string();
         Self { shard, release: env!("CARGO_PKG_VERSION").to_owned(), rules, trials, study, interrupted, tallies }
     }
 
@@ -49,7 +58,7 @@ impl Part {
     }
 
     fn checksum(&self) -> String {
-        Fingerprint::of(&[json::text(self).as_bytes()]).to_string()
+        Fingerprint::of_pieces(|take| json::write(self, take)).to_string()
     }
 
     fn read(path: &Path) -> Result<Self, Fault> {
@@ -74,7 +83,7 @@ impl Part {
         let (own, theirs) = (&self.study, &other.study);
         let differences = [
             (self.release != other.release, "the release of Ledger"),
-            (self.rules != other.rules, "the rules or the play file"),
+            (self.rules != other.rules, "the rules or the play file, or the limits"),
             (own.titles != theirs.titles, "--battle"),
             (own.seed != theirs.seed, "--seed"),
             (self.trials != other.trials, "--trials"),
@@ -108,7 +117,11 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, Fault> {
                     let (one, other) = (paths[0].display(), path.display());
                     return Err(Fault::content(format!("{one} and {other} are mismatched: they differ in {what}")));
                 }
-                whole.tallies.iter_mut().zip(&part.tallies).for_each(|(own, more)| own.absorb(more));
+                for (own, more) in whole.tallies.iter_mut().zip(&part.tallies) {
+                    let mut sum = own.unpack();
+                    sum.absorb(&more.unpack());
+                    *own = PackedTally::new(&sum, Some(own));
+                }
             }
             None => whole = Some(part),
         }
@@ -123,7 +136,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, Fault> {
     let absent = (1..=count).filter(|index| !seen.contains_key(index)).take(MOST_NAMED);
     let named = absent.map(|index| Shard { index, count }.to_string());
     match count as usize - seen.len() {
-        0 => Ok(whole.study.report_tallies(&whole.tallies, false)),
+        0 => Ok(whole.study.report_tallies(whole.tallies, false)),
         1 => Err(Fault::content(format!("shard {} is missing", listed(named)))),
         missing => {
             let more = (missing > MOST_NAMED).then(|| format!("{} more", missing - MOST_NAMED));

@@ -59,3 +59,14 @@ fn a_damaged_bundle_is_reported() {
     desk.run("ledgerc dump rules.ledger").gives(2, "ledgerc build");
     desk.run("ledgerc dump gone.lbc").gives(2, "can't read");
 }
+
+#[test]
+fn a_build_removes_the_drafts_of_dead_writers_and_no_others() {
+    let names = [".ledger-draft-killed", ".ledger-draft-living", ".ledger-draft-of-my-own"];
+    let desk = names.iter().fold(Desk::stocked(), |desk, name| desk.with(name, "half"));
+    let living = std::fs::File::open(desk.path(names[1])).unwrap();
+    living.lock().unwrap();
+    desk.run("ledgerc build rules.ledger").gives(0, "wrote");
+    assert_eq!(names.map(|name| desk.path(name).exists()), [false, true, true]);
+    assert_eq!(std::fs::read_dir(desk.path(".")).unwrap().count(), 5);
+}

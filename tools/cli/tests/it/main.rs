@@ -7,6 +7,7 @@ mod desk;
 mod forecasting;
 mod formatting;
 mod lab;
+mod limits;
 mod playing;
 mod starting;
 mod watching;

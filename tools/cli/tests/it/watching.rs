@@ -79,6 +79,17 @@ fn a_build_follows_includes_and_survives_however_they_are_saved() {
 }
 
 #[test]
+fn a_bundle_that_is_deleted_is_built_again() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.ledger"), "rate 20\n").unwrap();
+    let watcher = Watcher::start(LEDGERC, folder.path(), ["build", "game.ledger"]);
+    for _ in 0..3 {
+        watcher.prints("wrote game.lbc");
+        fs::remove_file(folder.path().join("game.lbc")).unwrap();
+    }
+}
+
+#[test]
 fn plays_run_again_when_the_catalog_changes_or_a_play_appears() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();

@@ -116,3 +116,18 @@ fn every_request_is_answered_while_a_file_is_being_typed() {
         editor.open(file, text);
     }
 }
+
+#[test]
+fn play_files_that_share_a_catalog_follow_its_edits() {
+    let mut editor = Editor::new();
+    editor.open("shared.ledger", "const Reach = 3\n");
+    for name in ["a.play", "b.play"] {
+        editor.open(name, "catalog shared.ledger\nplay \"p\"\n  expect Reach = 3\n");
+        editor.diagnostics(name, 0);
+    }
+    editor.replace("a.play", "Reach = 3", "Reach > 2");
+    editor.replace("shared.ledger", "3", "2");
+    for name in ["a.play", "b.play"] {
+        assert!(editor.diagnostics(name, 1)[0]["message"].as_str().unwrap().contains("Reach is 2"));
+    }
+}

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use ledger_vm::{Number, Order, UnitId, World, internals::Value};
 
 use super::{Battle, round_value};
-use crate::{Failure, stage::Checked};
+use crate::{Failure, limits::Meter, stage::Checked};
 
 /// A turn with this many orders is taken to be endless.
 const ENDLESS_TURN: u8 = 100;
@@ -77,8 +77,8 @@ pub(crate) struct Referee {
     pub variables: Vec<Value>,
     round: Option<u32>,
     pub parameters: Vec<Value>,
-    /// The steps that plan lines have taken.
-    pub work: u64,
+    /// Plan lines are counted in it.
+    pub meter: Meter,
     /// Two units that were last seen alive on different sides, which saves a search for as long as they are.
     rivals: Option<[UnitId; 2]>,
     /// The side of the last unit that the latest search found.
@@ -91,7 +91,7 @@ impl Referee {
             variables: battle.variables.clone(),
             round: None,
             parameters: Vec::new(),
-            work: 0,
+            meter: Meter::default(),
             rivals: None,
             last_side: None,
         }
@@ -170,12 +170,14 @@ impl Course {
                 },
                 Phase::Acting { unit, plan, line: first, orders } => {
                     let lines = &battle.plans[usize::from(plan)][first as usize..];
-                    let Some((at, target)) = world.follow_plan(unit, lines, &referee.variables, &mut referee.work)
+                    let Some((at, target)) =
+                        world.follow_plan(unit, lines, &referee.variables, &mut referee.meter.cost)
                     else {
                         self.phase = Phase::BetweenTurns;
                         return Ok(Move::EndTurn(unit));
                     };
-                    let target = target.ok_or_else(|| Failure::overrun(&lines[at].choice.line, "this line"))?;
+                    let target = target
+                        .ok_or_else(|| battle.context.overrun_failure(&lines[at].choice.line, "this line", world))?;
                     self.phase = Phase::Acting { unit, plan, line: first + at as u32, orders };
                     return Ok(Move::Order(Order::new(unit, lines[at].ability).at(target)));
                 }

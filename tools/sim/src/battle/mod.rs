@@ -7,7 +7,7 @@ mod plans;
 mod spread;
 mod trial;
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 pub use course::Ending;
 pub(crate) use course::fighters;
@@ -21,6 +21,7 @@ pub use trial::{Trials, trial_seed};
 
 use crate::{
     Names,
+    context::Context,
     linked::{Linked, as_number},
     stage::{Checked, Stage},
 };
@@ -45,15 +46,15 @@ pub struct Battle {
     pub(crate) plan_of: Vec<Option<u16>>,
     /// Each with its measure's script.
     pub(crate) expectations: Vec<(Expectation, Linked)>,
-    pub(crate) work_limit: u64,
+    pub(crate) context: Arc<Context>,
 }
 
 impl Battle {
-    pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>, work_limit: u64) -> Checked<Self> {
-        let bundle = stage.world.bundle();
-        let link_line = |line| PlanLine::new(bundle, line);
+    pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>) -> Checked<Self> {
+        let context = stage.context;
+        let link_line = |line| PlanLine::new(context, line);
         let link_expectation = |expectation: &Expectation| -> Checked<_> {
-            Ok((expectation.clone(), Linked::new(bundle, &expectation.measure.code, &expectation.line)?))
+            Ok((expectation.clone(), Linked::new(context, &expectation.measure.code, &expectation.line)?))
         };
         let (mut world, mut names) = (stage.world.clone(), stage.names.clone());
         world.set_logging(Logging::Off);
@@ -68,15 +69,15 @@ impl Battle {
             winner_slot: source.winner,
             rounds: source.rounds,
             pause: source.pause.max(0) as u64,
-            order_by: source.order_by.as_ref().map(|(line, code)| Linked::new(bundle, code, line)).transpose()?,
+            order_by: source.order_by.as_ref().map(|(line, code)| Linked::new(context, code, line)).transpose()?,
             plans: source
                 .plans
                 .iter()
                 .map(|plan| plan.lines.iter().map(link_line).collect())
                 .collect::<Checked<_>>()?,
-            plan_of: nearest_plans(bundle.catalog(), &source.plans),
+            plan_of: nearest_plans(context.bundle.catalog(), &source.plans),
             expectations: source.expectations.iter().map(link_expectation).collect::<Checked<_>>()?,
-            work_limit,
+            context: context.clone(),
         })
     }
 

@@ -1,11 +1,11 @@
 //! Plans: whose they are, and their lines.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use ledger_compiler::internals::play;
-use ledger_vm::{AbilityId, Bundle, format::Catalog, internals::Script};
+use ledger_vm::{AbilityId, format::Catalog, internals::Script};
 
-use crate::{linked::Linked, stage::Checked};
+use crate::{context::Context, linked::Linked, stage::Checked};
 
 #[derive(Debug)]
 pub(crate) struct PlanLine {
@@ -15,10 +15,10 @@ pub(crate) struct PlanLine {
 }
 
 impl PlanLine {
-    pub fn new(bundle: &Bundle, line: &play::PlanLine) -> Checked<Self> {
-        let mut choice = Linked::new(bundle, &line.code, &line.line)?;
+    pub fn new(context: &Arc<Context>, line: &play::PlanLine) -> Checked<Self> {
+        let mut choice = Linked::new(context, &line.code, &line.line)?;
         choice.script.plan_for(line.ability, &choice.slots);
-        Ok(Self { ability: bundle.id_at(line.ability), choice })
+        Ok(Self { ability: context.bundle.id_at(line.ability), choice })
     }
 }
 

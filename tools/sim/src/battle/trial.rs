@@ -1,7 +1,7 @@
 //! Playing a battle out with seeded draws.
 
 use ledger_vm::{
-    Logging, Overruns, World,
+    Logging, Number, Overruns, SourceLine, World,
     hashing::{GOLDEN, mix},
 };
 
@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Failure,
+    limits::Meter,
     linked::as_number,
     stage::{Checked, rejected},
     wording::grouped,
@@ -38,6 +39,8 @@ pub struct Trials<'b> {
     pub(crate) world: World,
     course: Course,
     referee: Referee,
+    /// The lines that have been warned of.
+    capped: Vec<(SourceLine, Number)>,
 }
 
 impl<'b> Trials<'b> {
@@ -45,7 +48,7 @@ impl<'b> Trials<'b> {
     pub fn new(battle: &'b Battle, logging: Logging) -> Self {
         let mut world = battle.world.clone();
         world.set_logging(logging);
-        Self { battle, world, course: Course::default(), referee: Referee::new(battle) }
+        Self { battle, world, course: Course::default(), referee: Referee::new(battle), capped: Vec::new() }
     }
 
     /// The world as the latest trial left it.
@@ -66,17 +69,28 @@ impl<'b> Trials<'b> {
 
     /// Shows `watch` the round and the world after each move.
     #[inline]
-    pub(crate) fn play_watched(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
-        let Self { battle, world, course, referee } = self;
+    pub(crate) fn play_watched(&mut self, seed: u64, watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
+        let ending = self.play_out(seed, watch);
+        if self.world.capped_lines().any(|line| !self.capped.contains(&line)) {
+            self.capped.extend(self.world.capped_lines());
+            self.battle.context.warn_of_capped(self.world.capped_lines());
+        }
+        ending
+    }
+
+    #[inline(always)]
+    fn play_out(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
+        let Self { battle, world, course, referee, .. } = self;
+        let limit = battle.context.limits.play;
         world.clone_from(&battle.world);
         world.reseed(seed);
         course.restart();
-        referee.work = 0;
-        while referee.work <= battle.work_limit {
+        referee.meter = Meter::default();
+        while referee.meter.taken() <= limit {
             let next = course.next(battle, world, referee)?;
-            let mut should_stop = |world: &World| {
-                referee.work += 1 + world.latest_steps();
-                referee.work > battle.work_limit || referee.is_decided(world)
+            let mut should_stop = |world: &World, overruns: Overruns| {
+                referee.meter.note(world);
+                referee.meter.taken() > limit || !overruns.is_empty() || referee.is_decided(world)
             };
             let overruns = match next {
                 Move::Over(ending) => return Ok(ending),
@@ -98,15 +112,18 @@ impl<'b> Trials<'b> {
                 Move::Pause(0) => Overruns::default(),
                 Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
             };
-            referee.work += 1 + world.latest_steps();
+            referee.meter.note(world);
             watch(course.round, world);
             if let Some(unit) = overruns.first() {
                 let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
-                return Err(Failure::overrun(&battle.head, &what));
+                return Err(battle.context.overrun_failure(&battle.head, &what, world));
             }
         }
-        let expected = format!("a battle of at most {} orders, blocks and steps", grouped(battle.work_limit));
-        let found = format!("that many by round {}; lower its `rounds` or its `pause`", grouped(course.round.into()));
+        let expected = format!("a battle of at most {} orders, blocks and steps", grouped(limit));
+        let found = format!(
+            "that many by round {}; lower its `rounds` or its `pause`, or raise --play-limit",
+            grouped(course.round.into())
+        );
         Err(Failure::new(&battle.head, expected, found))
     }
 }

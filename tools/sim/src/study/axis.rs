@@ -7,7 +7,7 @@ use ledger_vm::{Number, math};
 
 use crate::wording::grouped;
 
-/// The most settings in one study. Each is compiled and kept.
+/// The most settings in one study.
 const MOST_POINTS: usize = 20_000;
 const FORM: &str = "write Soldier.Aim=60..90:5, or a const's name before the `=`; a list such as 60,75,90 works too";
 

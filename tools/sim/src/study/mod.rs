@@ -6,17 +6,19 @@
 mod axis;
 mod counter;
 mod findings;
+mod packed;
 mod replay;
 mod shard;
 mod solved;
 mod tally;
 mod tune;
 
-use std::ops::Range;
+use std::{borrow::Borrow, ops::Range};
 
 pub use axis::{Axis, Knob, Setting, grid};
 use counter::Counter;
 pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Odds, Rounds, SideFindings, UnitFindings};
+pub use packed::PackedTally;
 pub use replay::{Replay, ReplayedRound};
 pub use shard::{Fingerprint, Shard};
 pub use tally::Tally;
@@ -25,6 +27,7 @@ pub use tune::{Probe, Tuned, tune};
 use crate::{
     Failure,
     battle::{Battle, Observer, spread},
+    stage::Checked,
 };
 
 /// The most trials of one battle, which leaves every total far from overflowing.
@@ -32,6 +35,8 @@ pub const MOST_TRIALS: u64 = 1_000_000_000_000;
 /// The trials of the first pass. Each later pass goes at most `GROWTH` times as far.
 const FIRST_PASS: u64 = 1_000;
 const GROWTH: u64 = 8;
+/// A battle that needs no more trials than this gets them at once, since preparing it again would cost as much.
+const FEW_TRIALS: u64 = 50_000;
 
 /// Which trials to play.
 #[derive(Clone, Debug)]
@@ -52,27 +57,64 @@ impl Sampling {
         Self { seed, trials: 1..count + 1, precision: None, remembers: true }
     }
 
-    /// Plays each battle with the same seeds. They advance together in passes, so that a run that is cut short knows
-    /// something about each. A failure comes with its battle's index.
+    /// Plays each battle with the same seeds. A failure comes with its battle's index.
     pub fn run(&self, battles: &[Battle], observer: &dyn Observer) -> Result<Vec<Tally>, (usize, Box<Failure>)> {
-        let mut tallies: Vec<Tally> = battles.iter().map(Tally::new).collect();
-        loop {
-            let left: Vec<u64> = tallies.iter().map(|tally| self.trials_left(tally)).collect();
-            observer.expects(left.iter().fold(0, |sum, &more| sum.saturating_add(more)));
-            if left.iter().all(|&more| more == 0) {
-                return Ok(tallies);
+        let prepare = |at: usize| Ok(&battles[at..=at]);
+        let packed = self.sweep([battles.len(), 1], prepare, |at, _, failure| (at, failure), observer)?;
+        let tally = |(at, battle)| packed.get(at).map_or_else(|| Tally::new(battle), PackedTally::unpack);
+        Ok(battles.iter().enumerate().map(tally).collect())
+    }
+
+    /// Plays `each` battles at each of the `settings`, with the same seeds, and gives those of the first setting first.
+    ///
+    /// It holds one setting's battles at a time, and may `prepare` them again. Long runs advance together in passes,
+    /// so that one that is cut short knows something about each. It has no tallies for the settings that it never came to.
+    pub fn sweep<B: Borrow<[Battle]>, E>(
+        &self,
+        [settings, each]: [usize; 2],
+        mut prepare: impl FnMut(usize) -> Result<B, E>,
+        failed: impl Fn(usize, &Battle, Box<Failure>) -> E,
+        observer: &dyn Observer,
+    ) -> Result<Vec<PackedTally>, E> {
+        let (mut tallies, mut held) = (Vec::<PackedTally>::with_capacity(settings * each), None);
+        let mut left = vec![self.trials_left(&Tally::default()); settings * each];
+        let mut all_left: u128 = left.iter().map(|&more| u128::from(more)).sum();
+        for setting in (0..settings).cycle() {
+            let own = setting * each..(setting + 1) * each;
+            if tallies.len() >= own.end && left[own.clone()].iter().all(|&more| more == 0) {
+                continue;
             }
-            for (at, (battle, tally)) in battles.iter().zip(&mut tallies).enumerate().filter(|&(at, _)| left[at] > 0) {
-                let first = self.trials.start + tally.trials;
-                let pass = first..first + left[at].min(FIRST_PASS.max(tally.trials * (GROWTH - 1)));
-                let counters =
-                    spread(pass, observer, || Counter::new(battle), |counter, trial| counter.play(self.seed, trial));
-                counters.map_err(|failure| (at, failure))?.iter().for_each(|counter| tally.absorb(&counter.tally));
-                if observer.should_stop() {
-                    return Ok(tallies);
+            let battles =
+                held.take().filter(|&(last, _)| last == setting).map_or_else(|| prepare(setting), |own| Ok(own.1))?;
+            for (at, battle) in own.zip(battles.borrow()) {
+                let mut tally = tallies.get(at).map_or_else(|| Tally::new(battle), PackedTally::unpack);
+                while left[at] > 0 && !observer.should_stop() {
+                    observer.expects(all_left.try_into().unwrap_or(u64::MAX));
+                    self.pass(battle, &mut tally, observer).map_err(|failure| failed(setting, battle, failure))?;
+                    let more = self.trials_left(&tally);
+                    (all_left, left[at]) = (all_left - u128::from(left[at]) + u128::from(more), more);
+                    if more > FEW_TRIALS {
+                        break;
+                    }
                 }
+                let packed = PackedTally::new(&tally, at.checked_sub(each).map(|earlier| &tallies[earlier]));
+                if at < tallies.len() { tallies[at] = packed } else { tallies.push(packed) }
             }
+            if observer.should_stop() || (all_left == 0 && tallies.len() == left.len()) {
+                break;
+            }
+            held = Some((setting, battles));
         }
+        Ok(tallies)
+    }
+
+    fn pass(&self, battle: &Battle, tally: &mut Tally, observer: &dyn Observer) -> Checked {
+        let first = self.trials.start + tally.trials;
+        let pass = first..first + self.trials_left(tally).min(FIRST_PASS.max(tally.trials * (GROWTH - 1)));
+        let counters =
+            spread(pass, observer, || Counter::new(battle), |counter, trial| counter.play(self.seed, trial))?;
+        counters.iter().for_each(|counter| tally.absorb(&counter.tally));
+        Ok(())
     }
 
     /// How many more trials a tally seems to need. It depends on the counts alone, never on timing.

@@ -34,7 +34,7 @@ impl Battle {
     /// Plays the very trial that a study with this seed counts, and hands over each round as it ends.
     pub fn replay(&self, seed: u64, trial: u64, mut tell: impl FnMut(ReplayedRound)) -> Replay {
         let (mut names, mut told) = (self.names.clone(), ReplayedRound::default());
-        let mut trials = Trials::new(self, Logging::EventsAndDraws);
+        let mut trials = Trials::new(self, Logging::Details);
         let played = trials.play_watched(trial_seed(seed, trial), |round, world| {
             if round != told.round {
                 let ended = std::mem::replace(&mut told, ReplayedRound { round, moves: Vec::new() });

@@ -47,9 +47,22 @@ pub struct Fingerprint(u64);
 impl Fingerprint {
     /// Of these parts, in this order.
     pub fn of(parts: &[&[u8]]) -> Self {
-        let bytes =
-            parts.iter().flat_map(|part| (part.len() as u64).to_le_bytes().into_iter().chain(part.iter().copied()));
-        Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
+        parts
+            .iter()
+            .fold(Self(0xcbf2_9ce4_8422_2325), |own, part| own.then(&(part.len() as u64).to_le_bytes()).then(part))
+    }
+
+    /// Of one part, which `write` gives in pieces each time that it is called.
+    pub fn of_pieces(write: impl Fn(&mut dyn FnMut(&str))) -> Self {
+        let mut length = 0;
+        write(&mut |piece| length += piece.len() as u64);
+        let mut own = Self::of(&[]).then(&length.to_le_bytes());
+        write(&mut |piece| own = own.then(piece.as_bytes()));
+        own
+    }
+
+    fn then(self, bytes: &[u8]) -> Self {
+        Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::battle::Battle;
 
 /// The counts of some trials of one battle. Its size doesn't grow with their number.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub(super) trials: u64,
     /// Each unit that the battle starts with, in unit order, and then one for all that are made later.
@@ -95,14 +95,26 @@ impl Tally {
             .chain([("other rules", "other")])
             .map(|(name, kind)| SourceTally { name: name.to_owned(), kind: kind.to_owned(), ..SourceTally::default() });
         Self {
-            trials: 0,
             units: world.units().map(unit).chain([later]).collect(),
-            undecided: Wins::default(),
-            rounds: BTreeMap::new(),
-            shortest: None,
-            longest: None,
             sources: sources.collect(),
             band_names: bundle.all::<BandId>().map(|band| names.of(band).to_owned()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Of the same battle, with no trials.
+    pub(super) fn blank(&self) -> Self {
+        let unit = |own: &UnitTally| UnitTally { survived: 0, wins: Wins::default(), survivors: 0, ..own.clone() };
+        let source = |own: &SourceTally| SourceTally {
+            name: own.name.clone(),
+            kind: own.kind.clone(),
+            ..SourceTally::default()
+        };
+        Self {
+            units: self.units.iter().map(unit).collect(),
+            sources: self.sources.iter().map(source).collect(),
+            band_names: self.band_names.clone(),
+            ..Self::default()
         }
     }
 

@@ -109,10 +109,9 @@ fn an_overrun_outside_an_order_fails() {
 #[test]
 fn a_wait_is_bounded_by_what_it_sets_off() {
     check("wait 1000000000s; apply Ticking to a; wait 0.25s; wait -1 ticks; expect a.Score = 3", &[]);
-    for steps in ["apply Ticking to a", "make c Clock; set c.Health = 0"] {
-        let found = failures(RULES, &plays(&format!("{steps}; wait 1000000000s"))).concat();
-        assert!(found.contains("a wait that sets off at most 100,000 blocks and steps"), "{found}");
-    }
+    check("make c Clock; set c.Health = 0; wait 1000000000s", &[]);
+    let found = failures(RULES, &plays("apply Ticking to a; wait 1000000000s")).concat();
+    assert!(found.contains("a wait that sets off at most 100,000 blocks and steps"), "{found}");
 }
 
 #[test]

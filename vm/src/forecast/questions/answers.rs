@@ -11,7 +11,8 @@ use crate::{BandId, Error, Number, PoolId, Refusal, StatId, StatusId, UnitId};
 pub enum ForecastError {
     /// The order would be refused.
     Refused(Refusal),
-    /// It is past the [limits](crate::ForecastLimits), or some path overruns.
+    /// It is past the [limits](crate::ForecastLimits), or some path overruns. See
+    /// [`Forecaster::last_too_wide`](crate::Forecaster::last_too_wide).
     TooWide,
     /// An id or a handle is wrong.
     Invalid(Error),

@@ -30,7 +30,7 @@ impl Forecaster {
     /// the forecaster has been used.
     pub fn bands(&mut self, world: &World, order: Order<'_>) -> Result<&BandOdds, ForecastError> {
         let checked = CheckedOrder::new(world, order)?;
-        self.find_bands(&checked).map_err(|failure| checked.error(failure))?;
+        self.find_bands(&checked).map_err(|failure| self.error(&checked, failure))?;
         Ok(&self.bands)
     }
 
@@ -62,7 +62,7 @@ impl Forecaster {
         }
         self.band_weights.clear();
         self.band_weights.resize(analysis.bands.len(), Weight::ZERO);
-        self.explorer.reset(self.limits);
+        self.begin_question();
         let (count, at_once) = (analysis.bands.len(), if analysis.enters_once { usize::MAX } else { BANDS_AT_ONCE });
         // Even with no bands there is one pass, to find an overrun.
         let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
@@ -94,8 +94,9 @@ impl Forecaster {
         let (block, size) = match (flow, explorer.work.block, explorer.chooser.pause) {
             (Err(Stop::Refused(verdict)), ..) => return Err(Failure::Refused(verdict)),
             (Err(Stop::Overrun), ..) => {
+                let failure = explorer.overrun(&search);
                 explorer.work.abandon();
-                return Err(Failure::Overrun);
+                return Err(failure);
             }
             (Err(Stop::Paused), Some(block), Pause::Edges { size, .. }) if explorer.work.depth == 0 => (block, size),
             _ => return Ok(false),
@@ -104,6 +105,7 @@ impl Forecaster {
         let function = program.function(block.function);
         let Instr::DrawTable { table, .. } = function.code[pc] else { return Ok(false) };
         let is_short = program.is_quiet && analysis.most_steps.is_some_and(|steps| steps <= search.step_limit);
+        let is_short = is_short && program.most_quiet_work(function) <= explorer.work.allowance;
         let is_only = !analysis.nesting[pc].has_table_after && explorer.work.bands.first == 0;
         if !is_only || !(is_short || explorer.position(&search).is_some_and(|at| explorer.rest_fits(&search, at))) {
             return Ok(false);

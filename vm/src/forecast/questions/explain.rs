@@ -5,7 +5,7 @@ use crate::forecast::search::{Explorer, Observer, Search};
 use crate::forecast::{budget::Failure, budget::Searched, states::Position};
 use crate::format::{Instr, ModifierKind, Reg};
 use crate::math::{self, ONE};
-use crate::{BandId, Error, Number, Order, StatId, StatusId, UnitId, World, link::Uses, machine::Context};
+use crate::{BandId, Error, Limit, Number, Order, StatId, StatusId, UnitId, World, link::Uses, machine::Context};
 use crate::{semantics::Flow, state::Store};
 
 /// An `outcome` table as an order reaches it.
@@ -123,7 +123,7 @@ impl Observer for Tables {
         if !self.0.contains(&found) {
             self.0.push(found);
         }
-        if self.0.len() < MOST_TABLES { Ok(()) } else { Err(Failure::TooWide) }
+        if self.0.len() < MOST_TABLES { Ok(()) } else { Err(Failure::past(Limit::ForecastStates)) }
     }
 }
 
@@ -134,12 +134,12 @@ impl Forecaster {
     /// values. The list stops at 256.
     pub fn explain(&mut self, world: &World, order: Order<'_>) -> Result<Vec<TableExplanation>, ForecastError> {
         let (checked, mut tables) = (CheckedOrder::new(world, order)?, Tables(Vec::new()));
-        self.explorer.reset(self.limits);
+        self.begin_question();
         let result =
             checked.search(|search| self.explorer.explore(&Search { uses: Uses::WithTerms, ..search }, &mut tables));
         self.explorer.trim();
         if tables.0.len() < MOST_TABLES {
-            result.map_err(|failure| checked.error(failure))?;
+            result.map_err(|failure| self.error(&checked, failure))?;
         }
         tables.0.sort_by_key(|table| table.0);
         Ok(tables.0.into_iter().map(|table| table.1).collect())
@@ -155,6 +155,7 @@ impl World {
         let base = self.state().cell(unit, program.layout.bases[usize::from(index)]);
         let mut found = vec![(StatPartKind::Base, None, base)];
         let gathered: Flow = Explorer::default().with_machine(&Search::of(self), |machine| {
+            machine.work.allowance = i64::MAX;
             if let Some(formula) = stat.formula {
                 found.push((StatPartKind::Formula, None, machine.evaluate(formula, unit, Context::default())?));
             }

@@ -3,15 +3,18 @@
 use std::fmt;
 
 use super::answers::{BandOdds, ForecastError};
+use crate::forecast::budget::{Budget, Failure, ForecastLimits, Progress};
 use crate::forecast::search::{Explorer, Forecasting, Search};
-use crate::forecast::{arithmetic::Weight, budget::Failure, budget::ForecastLimits, store::Given};
+use crate::forecast::{arithmetic::Weight, store::Given, too_wide::TooWide};
 use crate::semantics::{Aimed, Stop};
 use crate::{FactId, Number, Order, Outcome, Refusal, World, state::Slot, types::Verdict, world::resolve_order};
 
 #[doc = include_str!("../../../docs/forecaster.md")]
 #[derive(Default)]
 pub struct Forecaster {
-    pub(super) limits: ForecastLimits,
+    limits: ForecastLimits,
+    progress: Option<Progress>,
+    too_wide: Option<TooWide>,
     pub(super) explorer: Explorer,
     pub(super) bands: BandOdds,
     pub(super) band_weights: Vec<Weight>,
@@ -27,6 +30,32 @@ impl Forecaster {
     /// Sets how far each forecast may go.
     pub fn set_limits(&mut self, limits: ForecastLimits) {
         self.limits = limits;
+    }
+
+    /// Has a long forecast tell how it is going.
+    #[doc(hidden)]
+    pub fn set_progress(&mut self, progress: Option<Progress>) {
+        self.progress = progress;
+    }
+
+    /// Why the latest forecast that was [`TooWide`](ForecastError::TooWide) was so.
+    pub fn last_too_wide(&self) -> Option<&TooWide> {
+        self.too_wide.as_ref()
+    }
+
+    pub(super) fn begin_question(&mut self) {
+        self.explorer.reset(Budget::new(self.limits, self.progress.clone()));
+    }
+
+    pub(super) fn error(&mut self, order: &CheckedOrder, failure: Failure) -> ForecastError {
+        match failure {
+            Failure::Refused(verdict) => return ForecastError::Refused(order.refusal(verdict)),
+            Failure::Overrun(cause) | Failure::TooWide(cause) => {
+                self.too_wide = Some(TooWide::new(cause, &Budget::new(self.limits, None), order.world));
+            }
+            Failure::ReadHidden => unreachable!("a search starts over after that"),
+        }
+        ForecastError::TooWide
     }
 }
 
@@ -65,12 +94,5 @@ impl<'a> CheckedOrder<'a> {
 
     pub fn refusal(&self, verdict: Verdict) -> Refusal {
         Outcome::new(self.world.bundle.program.stamp, verdict).refusal().unwrap_or(Refusal::Overrun)
-    }
-
-    pub fn error(&self, failure: Failure) -> ForecastError {
-        match failure {
-            Failure::Refused(verdict) => ForecastError::Refused(self.refusal(verdict)),
-            _ => ForecastError::TooWide,
-        }
     }
 }

@@ -142,8 +142,8 @@ impl Forecaster {
     }
 
     fn tally(&mut self, checked: &CheckedOrder, band: Option<u16>, read: Reader) -> Result<Tally, ForecastError> {
+        self.begin_question();
         let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default() });
-        explorer.reset(self.limits);
         let result = checked.search(|search| {
             let search = Search { bands: band.as_slice(), reads_world: band.is_none(), ..search };
             // What the question reads now is a good first guess at what it will read afterwards.
@@ -155,7 +155,7 @@ impl Forecaster {
             explorer.explore(&search, &mut observer)
         });
         explorer.trim();
-        result.map(|()| observer.tally).map_err(|failure| checked.error(failure))
+        result.map(|()| observer.tally).map_err(|failure| self.error(checked, failure))
     }
 
     /// The pools that the order may leave changed, in unit order and then in declaration order. If it can go very
@@ -165,13 +165,13 @@ impl Forecaster {
         // It looks at no end, so that everything but what the rules read again is forgotten.
         struct Nothing;
         impl Observer for Nothing {}
+        self.begin_question();
         let (checked, explorer) = (CheckedOrder::new(world, order)?, &mut self.explorer);
-        explorer.reset(self.limits);
         explorer.abstraction.written = Some(Vec::new());
         let result = checked.search(|search| explorer.explore(&Search { reads_world: true, ..search }, &mut Nothing));
         let mut written = explorer.abstraction.written.take().unwrap_or_default();
         explorer.trim();
-        result.map_err(|failure| checked.error(failure))?;
+        result.map_err(|failure| self.error(&checked, failure))?;
         let (program, state) = (&world.bundle.program, world.state());
         written.retain(|&(unit, _)| unit < state.slot_count());
         written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
@@ -209,7 +209,7 @@ impl Forecaster {
             explorer.chooser.cursor = None;
             if let Err(Stop::Refused(verdict)) = flow {
                 return Err(ForecastError::Refused(checked.refusal(verdict)));
-            } else if flow.is_err() {
+            } else if flow.is_err() || explorer.work.allowance < 0 {
                 overruns += 1;
                 explorer.work.abandon();
                 explorer.rewind(&search);

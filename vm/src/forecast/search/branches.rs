@@ -8,7 +8,7 @@ use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::machine::{Driver, Machine, Work};
-use crate::{draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
+use crate::{Limit, draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -257,9 +257,6 @@ impl Branches {
     }
 }
 
-/// The most memory for the odds of dice.
-const DICE_BYTES: usize = 128 << 20;
-
 /// Works out branches, and keeps what it can use again.
 #[derive(Default)]
 pub(crate) struct Brancher {
@@ -278,7 +275,7 @@ impl Brancher {
             Pause::Edges { lowest, .. } => Ok(only(lowest)),
             Pause::Dice { count, lowest, .. } if !is_read => Ok(only(count * lowest)),
             Pause::Dice { count, sides, lowest } => {
-                let sums = usize::try_from(count * (sides - 1) + 1).map_err(|_| Failure::TooWide)?;
+                let sums = usize::try_from(count * (sides - 1) + 1).unwrap_or(usize::MAX);
                 budget.admit(sums, 0)?;
                 Ok(match count {
                     1 => Branches::Even { lowest, count: sums, each: Weight::one_in(sides as u64, 1) },
@@ -324,7 +321,7 @@ impl Brancher {
         let each = Weight::one_in(sides as u64, count as u32);
         let words = (count as f64 * (sides as f64).log2()) as usize / 64 + each.words();
         let bytes = sums.saturating_mul(size_of::<Weight>() + 8 * words);
-        self.trim(DICE_BYTES.checked_sub(bytes).ok_or(Failure::TooWide)?);
+        self.trim((budget.bytes() / 2).checked_sub(bytes).ok_or(Failure::past(Limit::ForecastMemory))?);
         budget.spend(bytes as u64 / 32)?;
         let ways = ways_to_roll(count as usize, sides as usize);
         let odds: Arc<[Weight]> = (0..sums).map(|sum| each.repeated(&ways[sum.min(sums - 1 - sum)])).collect();

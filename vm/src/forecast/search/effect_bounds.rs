@@ -8,8 +8,8 @@ use arrayvec::ArrayVec;
 use super::root::Search;
 use crate::forecast::states::Position;
 use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
-use crate::format::{Access, Aim, At, FunctionId, Instr, Reg, Rules, Type, When, input};
-use crate::link::{Hooks, Program, Writes, own_steps};
+use crate::format::{Access, Aim, At, Class, FunctionId, Instr, Reg, Rules, Type, When, input};
+use crate::link::{Hooks, Program, Writes, cost, own_steps};
 use crate::math::{self, ONE};
 use crate::state::{NONE, Sighting, Slot, State, Store};
 use crate::{limits, machine::Task};
@@ -59,12 +59,27 @@ pub(crate) struct EffectBounds<'a> {
     chain: ArrayVec<(bool, u32, Slot), DEEPEST>,
     in_before: bool,
     visits_left: u32,
+    /// How often the code that is being looked at may run.
+    times: u64,
+    /// About the most [work](cost) of all that has been looked at. It leaves out the searches through bulky units' rules.
+    pub work: u64,
 }
 
 impl<'a> EffectBounds<'a> {
     pub fn new(search: &Search<'a>, units: Slot, seen: &'a mut Seen, written: &'a mut Vec<Write>) -> Self {
         let (Search { program, base, .. }, units, chain) = (*search, units.into(), ArrayVec::new());
-        Self { program, base, seen, written, units, chain, in_before: false, visits_left: MOST_VISITS }
+        Self {
+            program,
+            base,
+            seen,
+            written,
+            units,
+            chain,
+            in_before: false,
+            visits_left: MOST_VISITS,
+            times: 1,
+            work: 0,
+        }
     }
 
     /// Repeats until that shows nothing new, since a status applied late in a loop counts early in the next pass.
@@ -72,6 +87,7 @@ impl<'a> EffectBounds<'a> {
         loop {
             let known = self.seen.count();
             self.written.clear();
+            (self.times, self.work) = (1, 0);
             let steps = bound(self)?;
             if self.seen.count() == known {
                 return Some(steps);
@@ -154,13 +170,19 @@ impl<'a> EffectBounds<'a> {
         };
         self.visits_left = self.visits_left.checked_sub((end - start).into())?;
         let (mut total, mut passes, mut outer) = (0u64, 1u64, ArrayVec::<u64, { limits::NESTING }>::new());
-        let mut member = None;
+        let (mut member, times) = (None, self.times);
+        let start_work = cost::ROUTINE as u64 + function.registers.len() as u64;
+        self.work = self.work.saturating_add(times.saturating_mul(start_work));
         for (pc, instr) in (start..end).zip(&function.code[usize::from(start)..]) {
             let unit = move |reg: Reg| match (member, analysis.aliases.get(usize::from(reg))) {
                 (Some((own, unit)), _) if own == reg => unit,
                 (_, Some(alias)) => alias.map_or(ANYONE, |input| inputs[usize::from(input)]),
                 (_, None) => NONE,
             };
+            let settling = if instr.class() == Class::Effect { self.program.most_settling } else { 0 };
+            let work = (cost::of_instruction(function, instr) * 2 + settling) as u64;
+            self.times = times.saturating_mul(passes);
+            self.work = self.work.saturating_add(self.times.saturating_mul(work));
             let steps = match *instr {
                 Instr::Repeat { count, .. } => {
                     let constant = analysis.repeats[analysis.repeats.binary_search_by_key(&pc, |own| own.0).ok()?].1;
@@ -200,6 +222,7 @@ impl<'a> EffectBounds<'a> {
             };
             total = total.checked_add(steps.checked_mul(passes)?)?;
         }
+        self.times = times;
         Some(total)
     }
 

@@ -1,9 +1,10 @@
 //! The buffers of a forecast, and loading a state into them.
 
 use super::{branches::Brancher, branches::Chooser, footprints::Pruner, root::Forecasting, root::Search};
-use crate::forecast::budget::{Budget, Failure, ForecastLimits, Searched};
+use crate::forecast::budget::{Budget, Cause, Failure, Searched};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
 use crate::forecast::store::{Abstraction, Given, Overlay, Patches};
+use crate::forecast::too_wide::Growth;
 use crate::{link::Uses, machine::Machine, machine::Work, semantics::Flow};
 
 #[derive(Default)]
@@ -24,14 +25,31 @@ pub(crate) struct Explorer {
     pub spare: Vec<Node>,
     /// Whether the patches were last loaded from the current state.
     is_loaded: bool,
+    pub growth: Growth,
+    /// It is still set after a fact's callback has panicked, when anything may be half done.
+    is_running: bool,
 }
 
 impl Explorer {
     /// Readies it for a new question.
-    pub fn reset(&mut self, limits: ForecastLimits) {
-        self.budget = Budget::new(limits);
+    pub fn reset(&mut self, budget: Budget) {
+        self.recover();
+        self.budget = budget;
+        self.growth.clear();
         self.abstraction.clear();
         self.pruner.begin_question();
+    }
+
+    fn recover(&mut self) {
+        if self.is_running {
+            *self = Self::default();
+        }
+    }
+
+    /// The failure of a path that has just overrun.
+    pub fn overrun(&mut self, search: &Search) -> Failure {
+        let limit = self.with_machine(search, |machine| machine.exhausted());
+        Failure::Overrun(Cause { limit, line: self.work.overran_at.take() })
     }
 
     /// Lets go of what a wide forecast has left.
@@ -48,22 +66,28 @@ impl Explorer {
     pub fn with_machine<T>(&mut self, search: &Search, run: impl FnOnce(&mut Forecasting) -> T) -> T {
         let Search { program, base, given, .. } = *search;
         let store = Overlay { program, base, given, patches: &mut self.patches, abstraction: &mut self.abstraction };
-        run(&mut Machine { program, store, work: &mut self.work, driver: &mut self.chooser, own_tags: Vec::new() })
+        let mut machine =
+            Machine { program, store, work: &mut self.work, driver: &mut self.chooser, own_tags: Vec::new() };
+        self.is_running = true;
+        let result = run(&mut machine);
+        self.is_running = false;
+        result
     }
 
     /// Readies the machine for a root of its own, on the overlay as it is.
-    pub fn clear_work(&mut self, step_limit: u64) {
+    pub fn clear_work(&mut self, search: &Search) {
         let work = &mut self.work;
         if work.depth > 0 || work.lists.depth() > 0 || work.in_before {
             work.abandon();
         }
         (work.block, work.in_head) = (None, false);
-        work.reset(step_limit);
+        work.reset(search.base);
     }
 
     /// Readies the machine and the overlay for the root's beginning.
     pub fn rewind(&mut self, search: &Search) {
-        self.clear_work(search.step_limit);
+        self.recover();
+        self.clear_work(search);
         self.work.bands.clear();
         self.patches.clear();
         if !search.start.is_empty() {
@@ -76,17 +100,19 @@ impl Explorer {
 
     /// Reads the world at the end of a path.
     pub fn read<T>(&mut self, search: &Search, read: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Searched<T> {
-        self.clear_work(search.step_limit);
+        self.clear_work(search);
         self.chooser.rewind(0);
         (self.abstraction.is_later, self.chooser.stops_at_queries) = (true, false);
         self.abstraction.is_at_query.set(false);
         let fuel = self.work.fuel;
         let value = self.with_machine(&Search { given: Given::default(), ..*search }, read);
         self.budget.spend((fuel - self.work.fuel) as u64)?;
+        self.budget.spend_work(search.base.allowance - self.work.allowance)?;
         if self.abstraction.has_read_hidden() && !self.abstraction.hides_all {
             return Err(Failure::ReadHidden);
         }
-        value.map_err(|_| Failure::TooWide)
+        // Unlike a path's, this overrun is real whatever has been left out.
+        value.map_err(|_| Failure::past(self.with_machine(search, |machine| machine.exhausted())))
     }
 
     /// Loads another state than the last.
@@ -106,7 +132,7 @@ impl Explorer {
             self.is_loaded = true;
         }
         key::load(search.program, search.uses, &node.key[..node.split], &mut self.work);
-        (self.work.fuel, self.work.bytes_made) = (node.fuel, node.bytes_made);
+        (self.work.fuel, self.work.allowance, self.work.bytes_made) = (node.fuel, node.allowance, node.bytes_made);
         self.abstraction.hidden.clone_from(&node.hidden);
         self.abstraction.is_at_query.set(!self.abstraction.skipped.is_empty());
         self.chooser.stops_at_queries = !node.hidden.is_empty() && search.uses != Uses::Deciding;

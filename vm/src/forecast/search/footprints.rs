@@ -26,6 +26,7 @@ impl Job {
 #[derive(PartialEq, Eq)]
 struct Footprint {
     steps: i64,
+    work: i64,
     written: Vec<Write>,
 }
 
@@ -73,22 +74,28 @@ impl Pruner {
                 bounds.pass(Position::new(search.program, function, query), end, inputs, unit)
             }
         });
+        let work = Some(bounds.work).filter(|&work| work <= search.base.allowance as u64 / 16)? as i64;
         let steps = steps.filter(|&steps| steps <= search.step_limit / 16)?;
         self.written.sort_unstable();
         self.written.dedup();
-        is_harmless(abstraction, &self.written)
-            .then(|| Footprint { steps: steps as i64, written: self.written.clone() })
+        is_harmless(abstraction, &self.written).then(|| Footprint {
+            steps: steps as i64,
+            work,
+            written: self.written.clone(),
+        })
     }
 
-    /// Says whether the job can be left out, and if so hides what it may write and takes its steps from `fuel`.
-    pub fn leave_out(&mut self, search: &Search, abstraction: &mut Abstraction, job: Job, fuel: &mut i64) -> bool {
+    /// Says whether the job can be left out, and if so hides what it may write and takes its steps and work from what is `left`.
+    pub fn leave_out(&mut self, search: &Search, abstraction: &mut Abstraction, job: Job, left: [&mut i64; 2]) -> bool {
         if self.may_estimate && !self.jobs.contains_key(&job) {
             let footprint = self.footprint(search, abstraction, job);
             self.jobs.insert(job, footprint);
         }
         let Some(Some(footprint)) = self.jobs.get(&job) else { return false };
         footprint.written.iter().for_each(|&(unit, part, since)| abstraction.hide(unit, part, since));
-        *fuel = fuel.saturating_sub(footprint.steps).max(i64::MIN / 2);
+        for (left, taken) in left.into_iter().zip([footprint.steps, footprint.work]) {
+            *left = left.saturating_sub(taken).max(i64::MIN / 2);
+        }
         self.has_estimated = true;
         true
     }

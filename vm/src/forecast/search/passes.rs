@@ -6,8 +6,8 @@
 
 use super::{branches::Pause, explorer::Explorer, root::Search};
 use crate::forecast::states::{Node, Position, key};
-use crate::forecast::{arithmetic::Weight, budget::Failure, budget::Searched, store::Overlay};
-use crate::{format::input, link::Uses, link::table_of, semantics::Stop, state::Store};
+use crate::forecast::{arithmetic::Weight, budget::Cause, budget::Failure, budget::Searched, store::Overlay};
+use crate::{Limit, format::input, link::Uses, link::table_of, semantics::Stop, state::Store};
 
 /// How many units a query looks at in the time of a step.
 const SCANS_IN_STEP: u64 = 16;
@@ -48,11 +48,15 @@ impl Explorer {
             match self.pass(search, observer, &mut node, &mut inner) {
                 Ok(()) if !search.prunes || self.pruner.still_holds(search, &mut self.abstraction) => break Ok(()),
                 Ok(()) | Err(Failure::ReadHidden) => self.abstraction.refine(),
-                Err(Failure::Overrun) if self.pruner.has_estimated => self.pruner.may_estimate = false,
+                Err(Failure::Overrun(_)) if self.pruner.has_estimated => self.pruner.may_estimate = false,
+                Err(Failure::TooWide(cause)) if search.prunes => {
+                    break Err(Failure::TooWide(Cause { line: self.growth.steepest(), ..cause }));
+                }
                 Err(failure) => break Err(failure),
             }
             // A run that read something hidden may have stopped anywhere.
             self.work.abandon();
+            self.growth.clear();
             observer.clear();
         };
         if result.is_err() {
@@ -113,6 +117,7 @@ impl Explorer {
     fn run(&mut self, search: &Search, node: &Node, stop_at: u64) -> Searched<Halt> {
         self.chooser.rewind(stop_at);
         let (fuel, scans) = (self.work.fuel, self.budget.steps().saturating_mul(SCANS_IN_STEP));
+        let allowance = self.work.allowance;
         self.patches.scans_left.set(Some(scans));
         let flow = self.with_machine(search, |machine| {
             if node.key.is_empty() {
@@ -121,16 +126,19 @@ impl Explorer {
             machine.resume()
         });
         let flow = flow.and_then(|()| if search.uses == Uses::All { self.drain_queue(search) } else { Ok(()) });
-        let scans_left = self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::TooWide)?;
+        let scans_left =
+            self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::past(Limit::ForecastSteps))?;
         self.budget.spend((scans - scans_left) / SCANS_IN_STEP)?;
         self.pruner.note_units(search.base.slot_count() + self.patches.made);
         let steps = ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed);
         self.budget.spend(steps + self.chooser.reached / 32)?;
+        self.budget.spend_work(allowance - self.work.allowance)?;
         match flow {
             _ if self.abstraction.has_read_hidden() => Err(Failure::ReadHidden),
+            _ if self.work.allowance < 0 => Err(self.overrun(search)),
             Ok(()) => Ok(Halt::Done),
             Err(Stop::Paused) => Ok(if self.work.depth == 0 { Halt::InTopBlock } else { Halt::InBefore }),
-            Err(Stop::Overrun) => Err(Failure::Overrun),
+            Err(Stop::Overrun) => Err(self.overrun(search)),
             Err(Stop::Refused(verdict)) => Err(Failure::Refused(verdict)),
         }
     }
@@ -155,17 +163,37 @@ impl Explorer {
             return self.arrive(search, observer, node, halt, node.weight.clone());
         };
         self.chooser.group_faces(at, search.uses, &self.work.frames[0]);
-        let branches = self.brancher.branch(&self.chooser, at.is_draw_read(search.uses), &mut self.budget)?;
-        for (value, odds) in branches.iter() {
-            self.chooser.choices.clear();
-            self.chooser.choices.push(value);
-            self.load(search, node);
-            let halt = self.run(search, node, 0)?;
-            let weight = self.budget.multiply(&node.weight, odds)?;
-            self.arrive(search, observer, node, halt, weight)?;
-        }
+        self.branch(at, at.is_draw_read(search.uses), |explorer, value, odds| {
+            explorer.chooser.choices.clear();
+            explorer.chooser.choices.push(value);
+            explorer.load(search, node);
+            let halt = explorer.run(search, node, 0)?;
+            let weight = explorer.budget.multiply(&node.weight, odds)?;
+            explorer.arrive(search, observer, node, halt, weight)
+        })
+    }
+
+    /// Tries each way that the draw at which the machine has paused can go.
+    #[inline(always)]
+    fn branch(
+        &mut self,
+        at: Position<'_>,
+        is_read: bool,
+        mut each: impl FnMut(&mut Self, i64, &Weight) -> Searched,
+    ) -> Searched {
+        let line = at.program.function(at.function).lines[usize::from(at.pc)];
+        let (states, mut ways) = (|own: &Self| own.frontier.len() + own.inside.len(), 0);
+        let (before, branches) = (states(self) + 1, self.brancher.branch(&self.chooser, is_read, &mut self.budget));
+        self.growth.current = Some(line);
+        // A draw with too many ways to list has multiplied the states past any other.
+        let branches = branches.inspect_err(|_| self.growth.note(u32::MAX as usize, [1, usize::MAX]))?;
+        let tried = branches.iter().try_for_each(|(value, odds)| {
+            ways += 1;
+            each(self, value, odds)
+        });
+        self.growth.note(ways, [before, states(self)]);
         self.brancher.recycle(branches);
-        Ok(())
+        tried
     }
 
     fn expand_inside(&mut self, search: &Search, observer: Observing, node: &Node, inner: &Node) -> Searched {
@@ -177,17 +205,14 @@ impl Explorer {
         let at = Position::new(search.program, self.chooser.before.function, self.work.paused_at);
         let is_read = at.is_draw_read(Uses::All) || at.instr().values()[0] == input::AMOUNT;
         let is_read = is_read && search.uses != Uses::Deciding;
-        let branches = self.brancher.branch(&self.chooser, is_read, &mut self.budget)?;
-        for (value, odds) in branches.iter() {
-            self.chooser.choices.truncate(inner.choices.len());
-            self.chooser.choices.push(value);
-            self.load(search, node);
-            let halt = self.run(search, node, after)?;
-            let weight = self.budget.multiply(&inner.weight, odds)?;
-            self.arrive(search, observer, node, halt, weight)?;
-        }
-        self.brancher.recycle(branches);
-        Ok(())
+        self.branch(at, is_read, |explorer, value, odds| {
+            explorer.chooser.choices.truncate(inner.choices.len());
+            explorer.chooser.choices.push(value);
+            explorer.load(search, node);
+            let halt = explorer.run(search, node, after)?;
+            let weight = explorer.budget.multiply(&inner.weight, odds)?;
+            explorer.arrive(search, observer, node, halt, weight)
+        })
     }
 
     /// Passes on the state that a run from `node` has come to.
@@ -214,7 +239,7 @@ impl Explorer {
         let store = Overlay { program, base, given, patches: &mut self.patches, abstraction: &mut self.abstraction };
         let (queue, waiting) = (&self.work.queue, &mut self.saver.waiting);
         waiting.clear();
-        waiting.extend((queue.entries().1..queue.entries().0.len()).filter(|&at| queue.still_stands(at, &store)));
+        waiting.extend((queue.entries().1..queue.entries().0.len()).filter(|&at| queue.lapse(at, &store).is_none()));
         self.draft.key.clear();
         self.draft.choices.clear();
         self.draft.weight = weight;
@@ -234,10 +259,10 @@ impl Explorer {
         } else if search.prunes {
             self.prune(search, at);
         }
-        let Self { draft, work, saver, .. } = self;
-        if work.fuel < 0 && !work.in_head {
-            return Err(Failure::Overrun);
+        if (self.work.fuel < 0 && !self.work.in_head) || self.work.allowance < 0 {
+            return Err(self.overrun(search));
         }
+        let Self { draft, work, saver, .. } = self;
         key::save_block(at, search.uses, work, &mut draft.key);
         saver.save_rest(search.program, work, search.bands, &mut draft.key);
         draft.split = draft.key.len();
@@ -246,7 +271,7 @@ impl Explorer {
         } else {
             draft.key.extend_from_slice(&from.key[from.split..]);
         }
-        (draft.fuel, draft.bytes_made) = (work.fuel, work.bytes_made);
+        (draft.fuel, draft.allowance, draft.bytes_made) = (work.fuel, work.allowance, work.bytes_made);
         draft.hidden.clone_from(&self.abstraction.hidden);
         self.budget.spend_words(draft.words())?;
         self.frontier.push(draft, || at.rank(saver.queue_rank(&work.queue), &work.frames[0], &work.lists));
@@ -266,7 +291,7 @@ impl Explorer {
         let split = draft.key.len() as u64;
         self.patches.save(search.base, &mut draft.key);
         draft.key.push(split);
-        draft.fuel = work.fuel;
+        (draft.fuel, draft.allowance) = (work.fuel, work.allowance);
         draft.hidden.clear();
         draft.choices.clone_from(&chooser.choices);
         self.budget.spend_words(draft.words())?;

@@ -24,6 +24,7 @@ pub(crate) struct Node {
     pub weight: Weight,
     /// The least that any path has left.
     pub fuel: i64,
+    pub allowance: i64,
     pub bytes_made: usize,
     pub hidden: Vec<u64>,
     /// Inside a `before` block, the draws that lead here from the start of the statement.
@@ -85,6 +86,7 @@ impl Frontier {
                 self.bytes -= twin.bytes();
                 twin.weight.add(std::mem::take(&mut node.weight));
                 twin.bytes_made = twin.bytes_made.max(node.bytes_made);
+                twin.allowance = twin.allowance.min(node.allowance);
                 join_hidden(&mut twin.hidden, &node.hidden);
                 if node.fuel < twin.fuel {
                     twin.fuel = node.fuel;

@@ -12,6 +12,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use crate::state::Capped;
 use crate::{hashing::QuickMap, hashing::QuickSet, link::Column, state::Slot};
 
 /// A unit that isn't known until the code runs.
@@ -93,6 +94,8 @@ pub(crate) struct Abstraction {
     pub is_at_query: Cell<bool>,
     /// If it is wanted, every cell that any path may have written, as a sorted set.
     pub written: Option<Vec<(Slot, Part)>>,
+    /// Of every path together.
+    pub capped: Capped,
     numbers: QuickMap<(Slot, Part), usize>,
     missed: RefCell<Vec<(Slot, Part)>>,
     kept: QuickSet<(Slot, Part)>,

@@ -2,6 +2,7 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
+use crate::format::Location;
 use crate::link::{Column, Program};
 use crate::state::{Cooldown, Header, Held, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
 use crate::{FactId, Id, Number, math};
@@ -34,6 +35,10 @@ impl Store for Overlay<'_> {
 
     fn slot_count(&self) -> Slot {
         self.base.slot_count() + self.patches.made
+    }
+
+    fn unit_count(&self) -> usize {
+        self.base.unit_count() + self.patches.made as usize
     }
 
     fn header(&self, unit: Slot) -> &Header {
@@ -108,9 +113,10 @@ impl Store for Overlay<'_> {
         self.abstraction.seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
     }
 
-    fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) {
-        self.base.visit_watchers(sighting, &mut visit);
+    fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> usize {
+        let searched = self.base.visit_watchers(sighting, &mut visit);
         self.abstraction.seen.watchers.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
+        searched
     }
 
     fn note_life(&mut self, _: Slot) {}
@@ -149,8 +155,12 @@ impl Store for Overlay<'_> {
         put_sorted(self.patch(unit).cooldowns_mut(base), |own| own.ability, ability, cooldown);
     }
 
+    fn note_capped(&mut self, line: Option<Location>, limit: i64) {
+        self.abstraction.capped.note(line, limit);
+    }
+
     fn create(&mut self, keeps_time: bool) -> Option<Slot> {
-        if self.base.unit_count() + self.patches.made as usize >= self.base.unit_limit as usize {
+        if self.unit_count() >= self.base.unit_limit as usize {
             return None;
         }
         let (unit, born) = (self.slot_count(), if keeps_time { self.clock() } else { 0 });

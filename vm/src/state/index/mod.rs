@@ -10,7 +10,8 @@ mod trie;
 pub(crate) use nearest::Nearest;
 use trie::{Branch, EMPTY, Key, Node, Tries};
 
-use super::store::{Area, Selection};
+use super::paged::Paged;
+use super::selection::{Area, Selection};
 use super::unit::{NONE, Slot};
 use crate::link::{Indexing, MOST_GROUPS};
 use crate::{format::Relation, hashing::QuickMap, math, types::set_bits};
@@ -106,7 +107,7 @@ struct Totals {
 #[derive(Default)]
 pub(super) struct Index {
     /// By slot, as far as the last that has been in an index.
-    entries: Vec<Entry>,
+    entries: Paged<Entry>,
     sides: QuickMap<Slot, Side>,
     /// As far as the last that has had a unit.
     crowds: Vec<Crowd>,
@@ -124,17 +125,12 @@ impl Index {
 
     pub fn copy_from(&mut self, other: &Self) {
         if !(self.entries.is_empty() && other.entries.is_empty()) {
-            self.entries.clone_from(&other.entries);
+            self.entries.copy_from(&other.entries);
             self.sides.clone_from(&other.sides);
             self.crowds.clone_from(&other.crowds);
             self.tries.copy_from(&other.tries);
             self.totals = other.totals;
         }
-    }
-
-    pub fn reserve(&mut self, slots: usize) {
-        self.entries.reserve(slots.saturating_sub(self.entries.len()));
-        self.tries.reserve(slots);
     }
 
     /// A bit for each crowd that isn't empty.
@@ -150,7 +146,7 @@ impl Index {
         let entry = if entry.crowds == 0 && entry.standing.is_none() { Entry::default() } else { entry };
         let old = self.entries.get(unit as usize).copied().unwrap_or_default();
         if old != entry {
-            self.entries.resize(self.entries.len().max(unit as usize + 1), Entry::default());
+            (self.entries.len()..=unit as usize).for_each(|_| _ = self.entries.push(Entry::default()));
             self.leave(old, serials[unit as usize]);
             self.entries[unit as usize] = entry;
             self.enter(unit, entry, serials);
@@ -277,13 +273,12 @@ impl Index {
     #[inline(always)]
     pub fn visit_crowd(&self, crowd: usize, selection: Selection, visit: &mut impl FnMut(Slot)) {
         // No metric gives less than the difference along one axis, so a square covers them all.
-        let [least, most] = match selection.area {
+        let square = match selection.area {
             Some(Area { around, within }) if around == math::NO_PLACE || within < 0 => return,
-            Some(Area { around, within }) => [-within, within].map(|reach| coordinates(around).map(|at| at + reach)),
-            None => [[0; 2], [u32::MAX.into(); 2]],
+            area => area.map(|area| [-area.within, area.within].map(|by| coordinates(area.around).map(|at| at + by))),
         };
         for set in self.sets(crowd, selection.relation, selection.side) {
-            self.tries.walk(set, &|branch| branch.overlapping(least, most), visit);
+            self.tries.walk(set, &|branch| square.map_or(!0, |[least, most]| branch.overlapping(least, most)), visit);
         }
     }
 }

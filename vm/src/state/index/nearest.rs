@@ -97,7 +97,8 @@ impl Search<'_> {
             return children.all(|digit| self.visit(branch.children[digit]));
         };
         let gap = |at: i64, start: i64, width: i64| (start - at).max(at - start - (width - 1)).max(0);
-        let [xs, ys] = [0, 1].map(|axis| [0, 1, 2, 3].map(|at| gap(self.around[axis], corner[axis] + (at << shift), 1 << shift)));
+        let [xs, ys] =
+            [0, 1].map(|axis| [0, 1, 2, 3].map(|at| gap(self.around[axis], corner[axis] + (at << shift), 1 << shift)));
         let mut squares = ArrayVec::<(i64, Node), 16>::new();
         for digit in children {
             let (x, y) = (digit % 4, digit / 4);

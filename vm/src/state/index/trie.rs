@@ -4,6 +4,7 @@
 //! lower ones split the units at one point by their serials. A level at which no two keys part has no branch. So a change
 //! costs a few steps whatever the set's size or past, there is no cell size to tune, and nothing is ever rebuilt.
 
+use crate::state::paged::Paged;
 use crate::state::unit::{NONE, Slot};
 use crate::types::set_bits;
 
@@ -76,26 +77,21 @@ impl Branch {
 /// The branches of any number of sets.
 #[derive(Default)]
 pub(super) struct Tries {
-    branches: Vec<Branch>,
+    branches: Paged<Branch>,
     /// The first branch that isn't in use. Its first child is the next.
     free: Node,
 }
 
 impl Tries {
     pub fn copy_from(&mut self, other: &Self) {
-        self.branches.clone_from(&other.branches);
+        self.branches.copy_from(&other.branches);
         self.free = other.free;
-    }
-
-    /// Makes room for about this many units in all.
-    pub fn reserve(&mut self, units: usize) {
-        self.branches.reserve((units / 2).saturating_sub(self.branches.len()));
     }
 
     /// `None` for a single unit, and for the empty set.
     #[inline(always)]
     pub fn branch(&self, node: Node) -> Option<&Branch> {
-        self.branches.get((node ^ BRANCH) as usize)
+        (node & BRANCH != 0).then(|| &self.branches[(node ^ BRANCH) as usize])
     }
 
     fn branch_mut(&mut self, node: Node) -> &mut Branch {
@@ -123,8 +119,7 @@ impl Tries {
             (branch.children[digit], branch.occupied) = (child, branch.occupied | 1 << digit);
         }
         if self.free == EMPTY {
-            self.branches.push(branch);
-            return (self.branches.len() - 1) as Node | BRANCH;
+            return self.branches.push(branch) as Node | BRANCH;
         }
         let node = self.free;
         self.free = std::mem::replace(self.branch_mut(node), branch).children[0];

@@ -5,12 +5,15 @@ mod text;
 use std::path::PathBuf;
 
 use ledger_compiler::{Compiler, DiskFiles};
-use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, wording::listed};
-use ledger_vm::{Distribution, ForecastError, Fraction, Number, TableExplanation};
+use ledger_sim::{Engine, Limits, Moment, Outlook, outlook::PoolOutlook, outlook::Unforeseen, wording::listed};
+use ledger_vm::{Distribution, Fraction, Number, TableExplanation};
 use serde_json::{Value, json};
 
 use crate::{
-    compiling, json, output, paths,
+    compiling::{self, Suites},
+    json,
+    options::LimitOptions,
+    output, paths,
     status::{Fault, Status},
 };
 
@@ -29,12 +32,14 @@ pub struct Arguments {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limits: LimitOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let path = paths::resolve(&arguments.file);
     let file = compiling::built(&path, compiling::compile_plays(&Compiler::new(&DiskFiles), &path)?)?;
-    let suite = compiling::suite(file, Engine::default())?;
+    let suite = Suites::new(Engine::default(), arguments.limits.limits(Limits::PLAY)).load(file)?;
     let moment = match suite.moment(arguments.line) {
         Ok(Some(moment)) => moment,
         Ok(None) => {
@@ -58,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         text::print(&moment, &outlook)
     }
     // A refusal is an answer: it is what the order would do.
-    Ok(Status::passed_if(matches!(outlook, Ok(_) | Err(ForecastError::Refused(_)))))
+    Ok(Status::passed_if(matches!(outlook, Ok(_) | Err(Unforeseen::Refused(_)))))
 }
 
 fn nearest(mut lines: Vec<u32>, wanted: u32) -> String {
@@ -76,7 +81,7 @@ fn exactly(fraction: &Fraction) -> Value {
     json!({ "exact": fraction.to_string(), "value": fraction.to_f64() })
 }
 
-fn document(Moment { span, names, order, .. }: &Moment, outlook: &Result<Outlook, ForecastError>) -> Value {
+fn document(Moment { span, names, order, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) -> Value {
     let table = |table: &TableExplanation| {
         let bands = table.bands.iter().map(|band| {
             let terms = band.terms.iter().map(|term| json!({ "text": term.text, "value": term.value.to_f64() }));
@@ -98,9 +103,14 @@ fn document(Moment { span, names, order, .. }: &Moment, outlook: &Result<Outlook
             "dies": own.death.as_ref().map(exactly),
         })
     };
-    let refusal = if let Err(ForecastError::Refused(refusal)) = outlook { Some(*refusal) } else { None };
+    let refusal = if let Err(Unforeseen::Refused(refusal)) = outlook { Some(*refusal) } else { None };
     let (found, band) =
         (outlook.as_ref().ok(), |(band, odds)| json!({ "band": names.of(band), "odds": exactly(odds) }));
+    let excess = match outlook {
+        Ok(outlook) => outlook.excess.as_ref(),
+        Err(Unforeseen::TooWide(excess)) => excess.as_deref(),
+        Err(Unforeseen::Refused(_)) => None,
+    };
     let fields = json!({
         "ok": found.is_some() || refusal.is_some(),
         "step": span.text(),
@@ -112,6 +122,7 @@ fn document(Moment { span, names, order, .. }: &Moment, outlook: &Result<Outlook
         "tables": found.iter().flat_map(|found| &found.tables).map(table).collect::<Value>(),
         "pools": found.iter().flat_map(|found| &found.pools).map(pool).collect::<Value>(),
         "has_more_pools": found.is_some_and(|found| found.has_more_pools),
+        "excess": excess.map(json::excess),
     });
     json::placed(span, fields)
 }

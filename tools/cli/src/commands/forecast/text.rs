@@ -2,11 +2,11 @@
 
 use ledger_sim::{
     Moment, Names, Outlook,
-    outlook::{PoolOutlook, percent, rows, trimmed},
+    outlook::{PoolOutlook, Unforeseen, percent, rows, trimmed},
 };
 use ledger_vm::{ForecastError, Fraction, TableExplanation};
 
-use crate::output::{ACCENT, BAD, BOLD, DIM, plain, say};
+use crate::output::{self, ACCENT, BAD, BOLD, DIM, excess_text, plain, say};
 
 /// The cells of the longest bar.
 const BAR: usize = 30;
@@ -15,14 +15,17 @@ const MOST_ROWS: usize = 24;
 /// A longer fraction says nothing to a reader.
 const LONGEST_FRACTION: usize = 24;
 
-pub(super) fn print(Moment { span, names, .. }: &Moment, outlook: &Result<Outlook, ForecastError>) {
+pub(super) fn print(Moment { span, names, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) {
     say!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", plain(span.text()), plain(span));
     let outlook = match outlook {
         Ok(outlook) => outlook,
-        Err(ForecastError::Refused(refusal)) => {
+        Err(Unforeseen::Refused(refusal)) => {
             return say!("\n{BAD}refused{BAD:#} {}", plain(names.refusal(*refusal)));
         }
-        Err(error) => return say!("\n{BAD}{error}{BAD:#}"),
+        Err(Unforeseen::TooWide(excess)) => {
+            say!("\n{BAD}{}{BAD:#}", ForecastError::TooWide);
+            return output::write(&excess.as_deref().map(excess_text).unwrap_or_default());
+        }
     };
     if outlook.bands.iter().len() > 0 {
         say!("\n{BOLD}Bands{BOLD:#}");
@@ -35,6 +38,7 @@ pub(super) fn print(Moment { span, names, .. }: &Moment, outlook: &Result<Outloo
     } else if outlook.pools.is_empty() {
         say!("\nIt changes no pool.");
     }
+    outlook.excess.iter().for_each(|excess| output::write(&excess_text(excess)));
 }
 
 fn print_table(table: &TableExplanation, names: &Names) {

@@ -2,7 +2,7 @@
 
 use ledger_compiler::internals::play::{Expectation, Match, Test};
 
-use super::{Solved, Unsolved};
+use super::Unsolved;
 use crate::{
     Failure,
     battle::Battle,
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The value of each exact expectation in turn.
-pub(crate) struct ExactChecks(Solved<std::vec::IntoIter<BigRational>>);
+pub(crate) struct ExactChecks(Result<std::vec::IntoIter<BigRational>, Unsolved>);
 
 impl Battle {
     /// Solves the battle once for all its exact expectations, if it has any.
@@ -31,10 +31,12 @@ impl ExactChecks {
             _ => "TooWide: the battle can go too many ways, or can overrun; sample it with `between A and B over N`"
                 .into(),
         };
+        let excess = if let Err(Unsolved::TooWide(excess)) = &self.0 { Some(*excess.clone()) } else { None };
         Err(Failure::new(
             &expectation.line,
             format!("{} {}", expectation.measure.text, matching::written(wanted)),
             found,
-        ))
+        )
+        .because(excess))
     }
 }

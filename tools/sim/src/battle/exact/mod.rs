@@ -7,14 +7,14 @@ mod moves;
 use std::{collections::BTreeMap, rc::Rc};
 
 use ledger_vm::{
-    ForecastError, Fraction, Number, UnitId, World,
+    Fraction, Number, TooWide, UnitId, World,
     hashing::QuickMap,
     internals::{Snapshot, Weight},
 };
 use moves::{Fate, Mover, Position};
 
 use super::{Battle, Ending, course::fighters};
-use crate::{Failure, linked::Linked, matching::BigRational, stage::Checked};
+use crate::{Excess, Failure, linked::Linked, matching::BigRational, stage::Checked};
 
 /// How a battle ends, exactly.
 #[derive(Clone, Debug)]
@@ -29,24 +29,35 @@ pub struct Solution {
 #[derive(Clone, Debug)]
 pub enum Unsolved {
     /// It is past the limits of a forecast, or something in it can overrun.
-    TooWide,
+    TooWide(Box<Excess>),
     /// One of the ways that it can go is an error.
     Failed(Box<Failure>),
 }
 
-impl From<ForecastError> for Unsolved {
-    fn from(_: ForecastError) -> Self {
-        Self::TooWide
+/// An [`Unsolved`] whose lines have yet to be given their files.
+enum Halt {
+    TooWide(TooWide),
+    Failed(Box<Failure>),
+}
+
+impl From<TooWide> for Halt {
+    fn from(why: TooWide) -> Self {
+        Self::TooWide(why)
     }
 }
 
-impl From<Box<Failure>> for Unsolved {
+impl From<Box<Failure>> for Halt {
     fn from(failure: Box<Failure>) -> Self {
         Self::Failed(failure)
     }
 }
 
-type Solved<T = ()> = Result<T, Unsolved>;
+type Solved<T = ()> = Result<T, Halt>;
+
+/// The steps that a script is counted as: its own, or more if it is very long.
+fn steps_of([steps, work]: [u64; 2]) -> u64 {
+    steps.max(work / 256)
+}
 
 fn rational(fraction: &Fraction) -> BigRational {
     let (numerator, denominator) = fraction.to_big();
@@ -89,7 +100,7 @@ impl Layer {
 
 impl Battle {
     /// The exact odds of each ending.
-    pub fn solve(&self) -> Solved<Solution> {
+    pub fn solve(&self) -> Result<Solution, Unsolved> {
         let (mut ends, mut survivors) = (BTreeMap::<_, Weight>::new(), BTreeMap::<_, Spread>::new());
         self.visit_ends(|world, ending, weight| {
             ends.entry((ending.rounds, ending.winner)).or_default().add(weight.clone());
@@ -107,20 +118,34 @@ impl Battle {
     }
 
     /// The exact mean of each measure, from one pass over the battle.
-    fn exact_means(&self, measures: &[&Linked]) -> Solved<Vec<BigRational>> {
+    fn exact_means(&self, measures: &[&Linked]) -> Result<Vec<BigRational>, Unsolved> {
         let mut spreads: Vec<Spread> = measures.iter().map(|_| Spread::default()).collect();
         self.visit_ends(|world, ending, weight| {
             measures.iter().zip(&mut spreads).try_fold(0, |steps, (measure, spread)| {
                 spread.add(self.measure(measure, world, ending)?, weight);
-                Ok(steps + 4 + world.latest_steps() + weight.words() as u64 / 4)
+                Ok(steps + 4 + steps_of(world.latest_cost()) + weight.words() as u64 / 4)
             })
         })?;
         Ok(spreads.iter().map(Spread::mean).collect())
     }
 
     /// Shows `visit` each world in which the battle can end. It says how many steps it took.
-    fn visit_ends(&self, mut visit: impl FnMut(&mut World, Ending, &Weight) -> Checked<u64>) -> Solved {
-        let (mut mover, mut starts) = (Mover::new(self), Layer::default());
+    fn visit_ends(&self, visit: impl FnMut(&mut World, Ending, &Weight) -> Checked<u64>) -> Result<(), Unsolved> {
+        let mut mover = Mover::new(self);
+        let walked = self.walk(&mut mover, visit);
+        self.context.warn_of_capped(mover.system.capped_lines());
+        walked.map_err(|halt| match halt {
+            Halt::TooWide(why) => Unsolved::TooWide(Box::new(self.context.too_wide(&why))),
+            Halt::Failed(failure) => Unsolved::Failed(failure),
+        })
+    }
+
+    fn walk(
+        &self,
+        mover: &mut Mover<'_>,
+        mut visit: impl FnMut(&mut World, Ending, &Weight) -> Checked<u64>,
+    ) -> Solved {
+        let mut starts = Layer::default();
         starts.add(&Position::first(), Weight::ONE);
         // Round 0 only looks at whether the steps have decided it.
         for round in 0..=self.rounds {

@@ -6,12 +6,12 @@ use std::{
 };
 
 use ledger_vm::{
-    ForecastLimits, Number, UnitId, World,
+    Number, UnitId, World,
     hashing::{QuickHasher, QuickMap},
     internals::{Operation, Snapshot, TransitionSystem, Weight},
 };
 
-use super::{Solved, initiative::Initiative};
+use super::{Solved, initiative::Initiative, steps_of};
 use crate::battle::{
     Battle,
     course::{Course, Move, Referee},
@@ -91,7 +91,11 @@ impl<'b> Mover<'b> {
         let mut scripts = battle.plans.iter().flatten().map(|line| &line.choice).chain(&battle.order_by);
         Self {
             battle,
-            system: TransitionSystem::new(&battle.world, ForecastLimits::default()),
+            system: TransitionSystem::new(
+                &battle.world,
+                battle.context.limits.forecast,
+                battle.context.progress(&battle.head.span),
+            ),
             shown: Snapshot::default(),
             world: battle.world.clone(),
             referee: Referee::new(battle),
@@ -170,7 +174,7 @@ impl<'b> Mover<'b> {
                     }
                 }
             };
-            self.system.spend(4 + std::mem::take(&mut self.referee.work))?;
+            self.system.spend(4 + steps_of(std::mem::take(&mut self.referee.meter.cost)))?;
             let transition = self.system.transition(&world, doing)?;
             if is_order {
                 course.ordered(self.battle, !transition.is_refused)?;

@@ -103,6 +103,7 @@ fn trace(explorer: &mut Explorer, search: &Search) -> Searched<Traced> {
         machine.resume()
     });
     explorer.budget.spend((fuel - explorer.work.fuel) as u64)?;
+    explorer.budget.spend_work(search.base.allowance - explorer.work.allowance)?;
     explorer.budget.spend_words(search.start.len() + explorer.chooser.reached as usize)?;
     Ok(match flow {
         // A draw in a `before` block could take a choice that was meant for the ability.

@@ -19,10 +19,10 @@ impl Explorer {
         while let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) {
             let Self { pruner, abstraction, work, .. } = self;
             let is_left_out = !abstraction.is_exact()
-                && pruner.leave_out(search, abstraction, Job::of(search, entry), &mut work.fuel);
+                && pruner.leave_out(search, abstraction, Job::of(search, entry), [&mut work.fuel, &mut work.allowance]);
             self.with_machine(search, |machine| {
                 if is_left_out {
-                    machine.work.queue.advance(&machine.store);
+                    machine.work.queue.advance();
                     return if machine.work.fuel < 0 { Err(Stop::Overrun) } else { Ok(()) };
                 }
                 // What was left out may have killed the unit or ended its status, which cancels this entry.
@@ -38,7 +38,12 @@ impl Explorer {
     pub(crate) fn prune(&mut self, search: &Search, at: Position<'_>) {
         let Self { pruner, abstraction, work, saver, patches, .. } = self;
         saver.waiting.retain(|&index| {
-            !pruner.leave_out(search, abstraction, Job::of(search, work.queue.entries().0[index]), &mut work.fuel)
+            !pruner.leave_out(
+                search,
+                abstraction,
+                Job::of(search, work.queue.entries().0[index]),
+                [&mut work.fuel, &mut work.allowance],
+            )
         });
         let kinds = &search.program.function(at.function).registers;
         patches.forget(search.base, abstraction, |unit| {
@@ -54,11 +59,13 @@ impl Explorer {
         let units = search.base.slot_count() + patches.made;
         let (entries, taken) = work.queue.entries();
         let ability = work.block.and_then(|block| block.ability);
-        let steps = EffectBounds::new(search, units, &mut abstraction.seen, &mut pruner.written).fixpoint(|bounds| {
+        let mut bounds = EffectBounds::new(search, units, &mut abstraction.seen, &mut pruner.written);
+        let steps = bounds.fixpoint(|bounds| {
             let rest = bounds.rest(at, ability, &work.frames[0])?;
             entries[taken..].iter().try_fold(rest, |sum, entry| sum.checked_add(bounds.task(entry.unit, entry.task)?))
         });
-        steps.is_some_and(|steps| i64::try_from(steps).is_ok_and(|steps| steps <= work.fuel))
+        let fits = |most: u64, left: i64| i64::try_from(most).is_ok_and(|most| most <= left);
+        steps.is_some_and(|steps| fits(steps, work.fuel)) && fits(bounds.work, work.allowance)
     }
 
     /// Whether the loaded state can be taken as an end, because the rest can't change the answer.

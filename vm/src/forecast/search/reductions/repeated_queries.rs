@@ -68,7 +68,11 @@ impl Explorer {
             };
             let inputs = inputs_of(at, regs);
             let job = end.map(|end| Job::Pass { function: at.function, query: at.pc, end, inputs, unit });
-            if is_out || job.is_some_and(|job| pruner.leave_out(search, abstraction, job, &mut node.fuel)) {
+            if is_out
+                || job.is_some_and(|job| {
+                    pruner.leave_out(search, abstraction, job, [&mut node.fuel, &mut node.allowance])
+                })
+            {
                 abstraction.skipped.push(unit);
             }
         }

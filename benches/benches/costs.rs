@@ -1,0 +1,186 @@
+//! A cost follows what is done, and not what merely exists or once existed. Each row of the table that this prints is
+//! the same work in two worlds.
+
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use ledger_benches::{
+    Engine,
+    random::Random,
+    rules::{self, Field, point},
+};
+use ledger_vm::{Damage, Dose, Order, Target, UnitId, World};
+
+const RULES: &str = "
+link team Prey
+allegiance team
+fact Sight
+stat Seen
+pool Health max 1_000_000_000
+damage Health
+archetype Side
+archetype Grunt
+  full Health
+  grants Hit Seek Rally Count
+archetype Seeker from Grunt
+  every 1 tick
+    let prey = lowest(enemy e by distance(holder, e))
+    set holder.x = holder.x + sign(prey.x - holder.x) / 2
+    set holder.y = holder.y + sign(prey.y - holder.y) / 2
+ability Hit
+  target one enemy
+  deal 1 to target
+ability Seek
+  set holder.Prey = lowest(enemy e by distance(holder, e))
+ability Rally
+  each ally a
+    give Seen 1 to a
+ability Count
+  set holder.Seen = sum(enemy e by e.x)
+status Wary
+  on enemy died within 3
+    give Seen 1 to holder
+";
+const UNHELD_WATCHER: &str = "status Nosy\n  on enemy damaged\n    give Seen 1 to holder\n";
+const SAMPLES: usize = 21;
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort_unstable();
+    times[times.len() / 2]
+}
+
+/// Takes turns between two worlds, so that a busy spell slows both.
+fn compare<W>(change: &str, mut worlds: [W; 2], sample: impl Fn(&mut W) -> Duration) {
+    let samples: Vec<_> = (0..SAMPLES).map(|_| worlds.each_mut().map(&sample)).collect();
+    let [plain, changed] = [0, 1].map(|at| median(samples.iter().map(|pair| pair[at]).collect()));
+    println!("| {change} | {plain:.1?} | {changed:.1?} | {:.2} |", changed.div_duration_f64(plain));
+}
+
+/// On two sides, at one unit to every hundred cells.
+fn grunts(rules: &str, count: u32, engine: Engine) -> Field {
+    let (mut field, mut random, width) = (Field::new(rules, engine), Random::default(), (count * 100).isqrt());
+    (0..count).for_each(|_| field.add("Grunt", &[], random.below(width) as f32, random.below(width) as f32));
+    field
+}
+
+/// The time of one order, by the first hundred units in turn.
+fn order(ability: &str) -> impl Fn(&mut Field) -> Duration {
+    const ORDERS: u32 = 10_000;
+    move |Field { world, units, .. }| {
+        let (id, actors) = (world.bundle().ability(ability).unwrap(), units.len().min(100));
+        let order = |at: usize| {
+            Order::new(units[at], id).at(if ability == "Hit" { units[at ^ 1].into() } else { Target::Nothing })
+        };
+        let orders: Vec<_> = (0..actors).map(order).cycle().take(ORDERS as usize).collect();
+        timed(|| orders.iter().for_each(|&order| assert!(world.order(order).unwrap().is_done()))) / ORDERS
+    }
+}
+
+/// Keeps the first units, and does something to each of the others.
+fn thinned(mut field: Field, kept: usize, thin: impl Fn(&mut World, UnitId)) -> Field {
+    field.units.split_off(kept).into_iter().for_each(|unit| thin(&mut field.world, unit));
+    field
+}
+
+fn queries(engine: Engine) {
+    let grunts = |rules: &str, count| grunts(rules, count, engine);
+    let watching = format!("{RULES}{UNHELD_WATCHER}");
+    compare(
+        "A hit, if no unit has the catalog's watcher",
+        [RULES, &watching].map(|rules| grunts(rules, 5_000)),
+        order("Hit"),
+    );
+    for count in [1_000, 10_000] {
+        let change = format!("The nearest enemy among {count} units, and ten times as many");
+        compare(&change, [grunts(RULES, count), grunts(RULES, 10 * count)], order("Seek"));
+    }
+    let sideless = thinned(grunts(RULES, 2_008), 8, |world, unit| {
+        world.set_link(unit, world.bundle().link("team").unwrap(), None).unwrap()
+    });
+    compare("`each ally` over four, with 2,000 units of no side", [grunts(RULES, 8), sideless], order("Rally"));
+    let shrunk = thinned(grunts(RULES, 100_000), 100, |world, unit| world.unmake(unit).unwrap());
+    compare("A query among 100 units, which were once 100,000", [grunts(RULES, 100), shrunk], order("Count"));
+    let slain =
+        thinned(grunts(RULES, 100_000), 100, |world, unit| world.deal(unit, Damage::of(1_000_000_000)).unwrap());
+    compare("The same beside 99,900 corpses", [grunts(RULES, 100), slain], order("Count"));
+}
+
+fn removals_and_facts() {
+    compare(
+        "Removing a watcher, of 5,000 and of 50,000",
+        [5_000, 50_000].map(|count| grunts(RULES, count, Engine::Single)),
+        |field| {
+            let Field { world, units, .. } = field;
+            let wary = world.bundle().status("Wary").unwrap();
+            units.iter().for_each(|&unit| world.apply(unit, Dose::of(wary)).unwrap());
+            timed(|| units.iter().for_each(|&unit| world.remove(unit, wary).unwrap())) / units.len() as u32
+        },
+    );
+    let saves = [100, 316].map(|count| {
+        let Field { mut world, units, .. } = grunts(RULES, count, Engine::Single);
+        let sight = world.bundle().fact("Sight").unwrap();
+        units.iter().for_each(|&from| units.iter().for_each(|&to| world.set_fact(sight, from, to, 1).unwrap()));
+        (world.bundle().clone(), world.save(), count * count)
+    });
+    compare("Loading a fact, of 10,000 and of 100,000", saves, |(bundle, save, facts)| {
+        timed(|| drop(black_box(World::load(bundle, save).unwrap()))) / *facts
+    });
+}
+
+fn growth() {
+    const UNITS: u32 = 1_000_000;
+    for is_reserved in [false, true] {
+        let longest = |_| {
+            let (mut field, mut random) = (Field::new(&rules::SKIRMISH, Engine::Single), Random::default());
+            field.units.reserve(UNITS as usize);
+            field.world.reserve(if is_reserved { UNITS as usize } else { 0 });
+            let make = |_| timed(|| field.add("Brawler", &[], random.below(2_000) as f32, random.below(2_000) as f32));
+            (0..UNITS).map(make).max().unwrap()
+        };
+        let how = if is_reserved { "after `reserve`" } else { "as the world grows" };
+        println!("The longest of a million `make`s, {how}: {:.1?}", median((0..5).map(longest).collect()));
+    }
+}
+
+/// The two plays of `tests/faults/horde.play`.
+fn hordes() {
+    for (name, is_chase) in [("5,000 chase one", true), ("Two crowds of 2,500 meet", false)] {
+        let (mut field, mut random) = (Field::new(RULES, Engine::Single), Random::default());
+        (0..5_000).for_each(|_| field.add("Seeker", &[], 0.0, 0.0));
+        let Field { mut world, units, sides } = field;
+        for (index, &unit) in units.iter().enumerate() {
+            let side = if is_chase { index.min(1) } else { index % 2 };
+            let [x, y] = [(); 2].map(|()| random.below(if is_chase { 2_000 } else { 1_000 }) as f32);
+            world.set_link(unit, world.bundle().link("team").unwrap(), Some(sides[side])).unwrap();
+            world.set_place(unit, point(x - if is_chase || side == 0 { 1_000.0 } else { 0.0 }, y)).unwrap();
+        }
+        let mut work = 0;
+        let ticks: Vec<_> = (0..60).map(|_| timed(|| work += world.advance_within(1, u64::MAX).work)).collect();
+        let (longest, all) = (*ticks.iter().max().unwrap(), ticks.iter().sum::<Duration>());
+        let pace = work as f64 / all.as_secs_f64() / 1e3;
+        println!(
+            "{name}: a tick takes {:.1?}, and {longest:.1?} at most, at {pace:.0} work a millisecond",
+            median(ticks)
+        );
+    }
+}
+
+fn main() {
+    let head = |title: &str| println!("\n| {title} | Without | With | Ratio |\n|---|---|---|---|");
+    head("In the interpreter");
+    queries(Engine::Single);
+    removals_and_facts();
+    head("With the JIT");
+    queries(Engine::SingleJit);
+    println!();
+    growth();
+    hordes();
+}

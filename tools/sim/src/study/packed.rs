@@ -1,0 +1,94 @@
+//! A tally at rest. A sweep has thousands, so each is kept as bare numbers, and they share their names.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::tally::{SourceTally, Tally, Wins};
+
+/// A [`Tally`] in a few hundred bytes. In JSON the two are alike.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Tally", into = "Tally")]
+pub struct PackedTally {
+    /// With its names, and no counts.
+    blank: Arc<Tally>,
+    /// Seven bits to a byte, the lowest first. The top bit says that more follow.
+    counts: Box<[u8]>,
+}
+
+impl PackedTally {
+    /// It shares the names of `like`, if they are its own.
+    pub fn new(tally: &Tally, like: Option<&Self>) -> Self {
+        let mut counts = Vec::new();
+        for mut count in numbers(tally) {
+            while count >= 0x80 {
+                counts.push(count as u8 | 0x80);
+                count >>= 7;
+            }
+            counts.push(count as u8);
+        }
+        let blank = tally.blank();
+        let shared = like.map(|like| &like.blank).filter(|shared| ***shared == blank);
+        Self { blank: shared.map_or_else(|| Arc::new(blank), Arc::clone), counts: counts[..].into() }
+    }
+
+    /// The tally that was packed.
+    pub fn unpack(&self) -> Tally {
+        let wide = |bytes: &[u8]| bytes.iter().rfold(0, |count, &byte| count << 7 | u128::from(byte & 0x7f));
+        let mut numbers = self.counts.split_inclusive(|&byte| byte < 0x80).map(wide);
+        let mut tally = Tally::clone(&self.blank);
+        let damages = numbers.next().unwrap_or(0) as usize;
+        let damages: Vec<u128> = numbers.by_ref().take(damages).collect();
+        let mut next = || numbers.next().unwrap_or(0) as u64;
+        for damage in damages {
+            let source = &mut tally.sources[next() as usize];
+            (source.damage, source.uses, source.kills) = (damage, next(), next());
+            source.bands = (0..next()).map(|_| (next() as usize, next())).collect();
+        }
+        tally.trials = next();
+        tally.rounds = (0..next()).map(|_| (next() as u32, next())).collect();
+        for length in [&mut tally.shortest, &mut tally.longest] {
+            *length = (next() > 0).then(|| (next() as u32, next()));
+        }
+        tally.units.iter_mut().for_each(|unit| (unit.survived, unit.survivors) = (next(), next()));
+        for wins in tally.units.iter_mut().map(|unit| &mut unit.wins).chain([&mut tally.undecided]) {
+            *wins = Wins { count: next(), first_trial: (next() > 0).then(&mut next) };
+        }
+        tally
+    }
+}
+
+/// Every count, in the order that `unpack` reads them. A list, or an option, comes after its length.
+fn numbers(tally: &Tally) -> impl Iterator<Item = u128> {
+    let is_active = |own: &SourceTally| own.uses | own.kills > 0 || own.damage > 0 || !own.bands.is_empty();
+    let active: Vec<_> = (0..).zip(&tally.sources).filter(|(_, source)| is_active(source)).collect();
+    let mut numbers: Vec<u64> = Vec::new();
+    for &(at, source) in &active {
+        numbers.extend([at, source.uses, source.kills, source.bands.len() as u64]);
+        numbers.extend(source.bands.iter().flat_map(|&(band, count)| [band as u64, count]));
+    }
+    numbers.extend([tally.trials, tally.rounds.len() as u64]);
+    numbers.extend(tally.rounds.iter().flat_map(|(&rounds, &count)| [rounds.into(), count]));
+    for length in [tally.shortest, tally.longest] {
+        numbers.push(length.is_some().into());
+        numbers.extend(length.into_iter().flat_map(|(rounds, trial)| [rounds.into(), trial]));
+    }
+    numbers.extend(tally.units.iter().flat_map(|unit| [unit.survived, unit.survivors]));
+    for wins in tally.units.iter().map(|unit| unit.wins).chain([tally.undecided]) {
+        numbers.extend([wins.count, wins.first_trial.is_some().into()].into_iter().chain(wins.first_trial));
+    }
+    let damages = [active.len() as u128].into_iter().chain(active.into_iter().map(|(_, source)| source.damage));
+    damages.chain(numbers.into_iter().map(u128::from))
+}
+
+impl From<Tally> for PackedTally {
+    fn from(tally: Tally) -> Self {
+        Self::new(&tally, None)
+    }
+}
+
+impl From<PackedTally> for Tally {
+    fn from(packed: PackedTally) -> Self {
+        packed.unpack()
+    }
+}

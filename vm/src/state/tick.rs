@@ -1,0 +1,82 @@
+//! The tick that is under way, so that time can stop between two blocks and go on later.
+
+use super::unit::Slot;
+use super::{State, store::Store};
+use crate::wire::records;
+
+/// A place in a unit's rule order: its archetype or a status, and an index into those `every` blocks.
+pub(crate) type BeatPosition = (Option<u16>, u32);
+
+records! {
+    /// How far the `every` blocks of a tick have got.
+    #[derive(Copy, Default, PartialOrd, Ord)]
+    pub(crate) struct Beating {
+        /// Of the unit whose turn it is.
+        pub serial: u64,
+        /// Its last block that has run.
+        pub after: Option<BeatPosition>,
+    }
+
+    pub(crate) enum Phase {
+        0 => Every(Beating),
+        /// The statuses that are due are being ended. Those that are left can be told from the units alone.
+        1 => Expiry,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tick {
+    /// `None` between ticks.
+    pub phase: Option<Phase>,
+    /// At least the units that have something due, each after its serial, in unit order.
+    pub due: Vec<(u64, Slot)>,
+    /// How many of them the phase is done with.
+    pub done: usize,
+}
+
+impl Tick {
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        (self.phase, self.done) = (other.phase, other.done);
+        if other.phase.is_some() {
+            self.due.clone_from(&other.due);
+        }
+    }
+
+    /// Has a unit that the tick hasn't come to yet take part in it.
+    pub(super) fn add(&mut self, serial: u64, unit: Slot) {
+        if matches!(self.phase, Some(Phase::Every(beating)) if beating.serial < serial)
+            && let Err(at) = self.due.binary_search(&(serial, unit))
+        {
+            self.due.insert(at, (serial, unit));
+        }
+    }
+}
+
+impl State {
+    /// Moves the clock to the next tick, up to `until`, at which something may be due, and begins it. Each of its units
+    /// needs a new `wake_at` afterwards.
+    pub fn begin_tick(&mut self, until: i64) -> bool {
+        let Self { alarms, tick, extras, extras_of, serials, .. } = self;
+        tick.due.clear();
+        let next = alarms.take_next(self.clock, until, |at, unit| {
+            let wake = extras_of.get(unit as usize).map(|&index| &mut extras[index as usize].wake);
+            if let Some(wake) = wake.filter(|wake| **wake == at) {
+                *wake = 0;
+                tick.due.push((serials[unit as usize], unit));
+            }
+        });
+        tick.due.sort_unstable_by_key(|due| due.0);
+        (self.clock, tick.phase, tick.done) =
+            (next.unwrap_or(until), next.map(|_| Phase::Every(Beating::default())), 0);
+        next.is_some()
+    }
+
+    /// Takes up a tick that a save was in the middle of.
+    pub fn resume_tick(&mut self, phase: Phase) {
+        let present = (1..self.slot_count()).filter(|&unit| self.is_present(unit));
+        let mut due: Vec<_> = present.map(|unit| (self.serial(unit), unit)).collect();
+        due.sort_unstable();
+        let first = if let Phase::Every(beating) = phase { beating.serial } else { 0 };
+        self.tick = Tick { phase: Some(phase), done: due.partition_point(|own| own.0 < first), due };
+    }
+}
