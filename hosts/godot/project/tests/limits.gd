@@ -39,6 +39,8 @@ func test_details_tell_why() -> void:
 	world.set_logging(LedgerWorld.LOGGING_DETAILS)
 	world.order(miser, &"Hoard")
 	expect([heard, world.get_capped_count()], [expected, 1])
+	for name: String in expected:
+		expect(len(ClassDB.class_get_signal(&"LedgerWorld", name)["args"]), len(expected[name]))
 
 
 func test_time_passes_in_slices_and_rolls_back() -> void:

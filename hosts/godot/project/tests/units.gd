@@ -72,7 +72,9 @@ func test_every_signal_is_emitted_with_its_arguments() -> void:
 	world.set_place(soldier, Vector2.INF)
 	world.unmake(soldier)
 
-	for declared: Dictionary in signals:
+	# The details, which `limits.gd` tests, are declared last.
+	expect(len(first), len(signals) - 8)
+	for declared: Dictionary in signals.slice(0, len(first)):
 		expect(len(first[declared["name"]]), len(declared["args"]))
 	var die: float = first["drew"][0]
 	var skipped: LedgerOutcome = first["skipped"][2]
