@@ -142,11 +142,20 @@ fn orders_allocate_nothing_once_warm() {
 fn bytes_a_unit(count: usize) -> f64 {
     let Field { mut world, .. } = Field::new(&rules::read("cookbook/mechanics/odds.ledger"), Engine::Single);
     let (soldier, before) = (world.bundle().archetype("Soldier").unwrap(), BYTES.get());
-    let each = (1..=count).map(|made| {
+    let (mut peak, mut most, mut last) = (0.0, 0.0, 0.0);
+    for made in 1..=count {
         world.make(soldier).at(rules::point(1.0, 2.0)).finish().unwrap();
-        (BYTES.get() - before) as f64 / made as f64
-    });
-    let most = each.skip(1_000).fold(0.0, f64::max);
+        let bytes = (BYTES.get() - before) as f64;
+        if made > 1_000 {
+            peak = f64::max(peak, bytes / made as f64);
+        }
+        // A growth is spread over fewer `make`s than this, and holds one list twice meanwhile.
+        if made > 1_000 && made.is_multiple_of(1 << (made / 32).ilog2()) {
+            most = f64::max(most, f64::min(last, bytes) / made as f64);
+            last = bytes;
+        }
+    }
+    assert!(peak <= 144.0, "{peak}");
     assert_eq!(world.unit_count(), count + 2);
     most
 }

@@ -1,6 +1,10 @@
 //! Runs the passes in order.
 
-use std::{cell::OnceCell, path::Path, sync::Arc};
+use std::{
+    cell::OnceCell,
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use bumpalo::Bump;
 use ledger_vm::{Bundle, format::Catalog};
@@ -21,6 +25,9 @@ use crate::{
     text,
 };
 
+/// One for all, so that what is kept for each catalog is kept once.
+static MISSING: LazyLock<Arc<NamedCatalog>> = LazyLock::new(Arc::default);
+
 impl Compiler<'_> {
     /// Compiles a `.ledger` file and what it includes.
     pub fn catalog(&self, path: impl AsRef<Path>) -> Result<Compiled<Build>, Error> {
@@ -39,7 +46,7 @@ impl Compiler<'_> {
         let name = catalog_line(&mut session, nodes);
         let catalog_path = name.map(|name| includes::locate(self.files, path, name.text)).unwrap_or_default();
         let found = name.map(|name| find(self, &mut session, &catalog_path, name)).transpose()?.flatten();
-        let named = named.get_or_init(|| found.unwrap_or_default());
+        let named = named.get_or_init(|| found.unwrap_or_else(|| MISSING.clone()));
         session.paths_read.extend_from_slice(&named.files);
         // Against a broken catalog, a play is read only for its symbols.
         session.sink.mute_errors = named.build.is_none() || named.diagnostics.has_errors();

@@ -140,16 +140,16 @@ impl Log {
 }
 
 #[inline(always)]
+fn tags(head: i64, program: &Program, own_tags: &[IdSet]) -> Tags {
+    Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() }
+}
+
+#[inline(always)]
 fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], built: &[Event]) -> Event {
     let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
     let ability = || ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16));
     let (maybe, highest) = (handle(unit), unit as u64);
     let unit = || maybe.expect("a record of this kind names a unit");
-    let tags =
-        || Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() };
-    let left = || if b == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
-    let dropped = || [DropReason::Repeats, DropReason::Died, DropReason::Gone, DropReason::StatusEnded][b as usize % 4];
-    let stopped = |code: i64| [StopReason::Immune, StopReason::Cancel][code as usize % 2];
     let Some(kind) = EventKind::of(head) else { return built[a as usize].clone() };
     match kind {
         EventKind::Ordered => {
@@ -162,9 +162,13 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         }
         EventKind::Drew => Event::Drew { value: a as u64, lowest: b as u64, highest },
         EventKind::Entered => Event::Entered { holder: maybe, band: program.id(id), ability: ability() },
-        EventKind::Damaged => {
-            Event::Damaged { victim: unit(), dealer: handle(a), amount: Number(b), tags: tags(), ability: ability() }
-        }
+        EventKind::Damaged => Event::Damaged {
+            victim: unit(),
+            dealer: handle(a),
+            amount: Number(b),
+            tags: tags(head, program, own_tags),
+            ability: ability(),
+        },
         EventKind::PoolChanged => {
             Event::PoolChanged { unit: unit(), pool: program.id(id), from: Number(a), to: Number(b) }
         }
@@ -180,6 +184,20 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::TurnStarted => Event::TurnStarted { unit: unit() },
         EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
         EventKind::Overran => Event::Overran { unit: unit() },
+        _ => detail(kind, [head, highest as i64, a, b], program, own_tags),
+    }
+}
+
+/// Out of line, since a loop over the usual events is slower for each kind that it might build.
+#[cold]
+#[inline(never)]
+fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet]) -> Event {
+    let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
+    let (maybe, unit) = (handle(unit), || handle(unit).expect("a record of this kind names a unit"));
+    let left = || if b == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
+    let dropped = || [DropReason::Repeats, DropReason::Died, DropReason::Gone, DropReason::StatusEnded][b as usize % 4];
+    let stopped = |code: i64| [StopReason::Immune, StopReason::Cancel][code as usize % 2];
+    match kind {
         EventKind::Lasts => Event::Lasts { unit: unit(), status: program.id(id), left: (a > 0).then(left) },
         EventKind::CooldownStarted => Event::CooldownStarted { unit: unit(), ability: program.id(id), left: left() },
         EventKind::StacksLost => {
@@ -191,7 +209,7 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::OrderDropped => Event::OrderDropped { actor: unit(), ability: program.id(id), reason: dropped() },
         EventKind::DamageStopped => {
             let (victim, dealer, by) = (unit(), handle(a), stopped(id.into()));
-            Event::DamageStopped { victim, dealer, amount: Number(b), tags: tags(), by }
+            Event::DamageStopped { victim, dealer, amount: Number(b), tags: tags(head, program, own_tags), by }
         }
         EventKind::StatusStopped => {
             Event::StatusStopped { unit: unit(), status: program.id(id), source: handle(a), by: stopped(b) }
@@ -201,5 +219,6 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
             let line = (b != 0).then_some(SourceLine { file: (b >> 32) as u16, number: b as u32 });
             Event::Capped { unit: maybe, wanted: Number(a), kept: Number(kept), line }
         }
+        _ => unreachable!("{kind:?} is no detail"),
     }
 }

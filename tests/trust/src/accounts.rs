@@ -29,7 +29,13 @@ pub fn compare(case: &Case, bundles: [&Bundle; 2], steps: &[Script], coverage: &
             let all = others.iter_mut().map(|(_, (engine, _))| engine).chain([&mut plain, &mut sliced]);
             all.for_each(|engine| engine.world.set_work_limit(limit));
         }
+        let check =
+            |order| plain.world.check(plain.order(order, &plain.facts(order))).ok()?.map(|own| plain.refusal(own));
+        let foreseen = if let Call::Order(order) = call { check(order) } else { None };
         let (answer, events) = plain.make_call(call);
+        if let Some(refusal) = foreseen.filter(|refusal| answer != Answer::Order(Err(refusal.clone()))) {
+            return Err(("work: check", index, format!("its refusal, {refusal:?}, of {answer:?}")));
+        }
         let differs = |own: &(Answer, Vec<Event>), logging| {
             let events = if logging == Logging::Off { &[] } else { &events[..] };
             first_difference("answer", &[&answer], &[&own.0]).or_else(|| first_difference("event", events, &own.1))

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 const CONTENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../content");
 const ABILITIES: usize = 2_000;
+const PARTS: usize = 200;
 const RUNS: usize = 9;
 
 fn ledger() -> Command {
@@ -24,24 +25,32 @@ fn ledger() -> Command {
 #[cfg(unix)]
 fn sweeps() {
     use nix::sys::resource::{UsageWho, getrusage};
+    let folder = tempfile::tempdir().unwrap();
     for settings in [100, 1_000, 10_000] {
         let (file, vary) = (format!("{CONTENT}/tactics/battles.play"), format!("Trooper.Aim=1..{settings}"));
-        let flags = ["--battle", "patrol", "--trials", "20", "--json", "--vary", &vary];
-        assert!(ledger().args(["sim", &file]).args(flags).status().unwrap().success());
+        let flags = ["--battle", "patrol", "--trials", "20", "--json", "--vary", &vary, "--html"];
+        assert!(
+            ledger().args(["sim", &file]).args(flags).arg(folder.path().join("page.html")).status().unwrap().success()
+        );
         let peak = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss();
         let megabytes = peak as f64 / if cfg!(target_os = "macos") { 1e6 } else { 1e6 / 1024.0 };
         println!("A sweep of {settings} settings takes {megabytes:.1} MB");
     }
 }
 
-/// A catalog with an ability and a formula for each of many weapons, and play files that name it.
+/// A catalog in many parts, with an ability and a formula for each of many weapons, and play files that name it.
 fn write_project(folder: &Path, plays: usize) -> Vec<PathBuf> {
     let mut rules = "stat Aim\npool Health max 100\ndamage Health\n".to_owned();
+    let mut parts = vec![String::new(); PARTS];
     for index in 0..ABILITIES {
-        rules += &format!(
+        parts[index % PARTS] += &format!(
             "formula Harm{index}(unit u) = u.Aim / 10 + {index}\nability Use{index}\n  target one unit\n  outcome out of 100\n    \
              Hit below holder.Aim\n      deal Harm{index}(holder) to target\n    Miss\n"
         );
+    }
+    for (index, part) in parts.iter().enumerate() {
+        fs::write(folder.join(format!("{index}.ledger")), part).unwrap();
+        rules += &format!("include \"{index}.ledger\"\n");
     }
     rules += "archetype Hero\n  base Aim 100\n  full Health\n";
     rules.extend((0..ABILITIES).map(|index| format!("  grants Use{index}\n")));

@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use ledger_sim::{Engine, Limits, wording::grouped};
-use ledger_vm::limits::MOST_STEPS;
+use ledger_vm::limits::{MOST_STEPS, STEPS};
 
 use crate::status::Fault;
 
@@ -44,16 +44,16 @@ pub struct LimitOptions {
     /// The steps that exact odds may take over all their paths [default: 100,000,000]
     #[arg(long, value_name = "N", value_parser = parse_limit)]
     forecast_steps: Option<u64>,
-    /// The blocks and steps of one `wait` or one battle [default: 50,000,000; no limit in `sim` and `tune`]
+    /// The blocks and steps of one `wait` or one battle [default: 50,000,000; `sim` and `tune` count no steps]
     #[arg(long, value_name = "N", value_parser = parse_limit)]
     play_limit: Option<u64>,
 }
 
 impl LimitOptions {
-    /// `play` is the command's default for `--play-limit`.
-    pub fn limits(self, play: u64) -> Limits {
+    pub fn limits(self) -> Limits {
         let mut limits = Limits::default();
-        (limits.steps, limits.work, limits.play) = (self.step_limit, self.work_limit, self.play_limit.unwrap_or(play));
+        (limits.steps, limits.work, limits.play) =
+            (self.step_limit, self.work_limit, self.play_limit.unwrap_or(Limits::PLAY));
         if let Some(states) = self.forecast_states {
             limits.forecast = limits.forecast.states(states.try_into().unwrap_or(usize::MAX));
         }
@@ -65,7 +65,7 @@ impl LimitOptions {
 
     /// Those that can change how a trial goes, if any is given.
     pub fn of_trials(self) -> Option<String> {
-        let (steps, work) = (self.step_limit, self.work_limit);
+        let (steps, work) = (self.step_limit.filter(|&steps| steps != STEPS), self.work_limit);
         steps.or(work).map(|_| format!("{steps:?} {work:?}"))
     }
 }

@@ -63,6 +63,8 @@ pub struct Workspace {
     /// The sources that the last search found.
     found: BTreeSet<PathBuf>,
     outlines: BTreeMap<PathBuf, Outline>,
+    /// For each file, those that name it.
+    namers: HashMap<PathBuf, Vec<PathBuf>>,
     analyses: HashMap<PathBuf, Kept<Analysis>>,
     shared: Shared,
     /// One for each catalog in `shared`.
@@ -169,6 +171,10 @@ impl Workspace {
             wanted.extend(outline.iter().flat_map(|outline| outline.named.iter().cloned()));
             self.outlines.extend(outline.map(|outline| (file, outline)));
         }
+        self.namers.clear();
+        for (file, outline) in &self.outlines {
+            outline.named.iter().for_each(|named| self.namers.entry(named.clone()).or_default().push(file.clone()));
+        }
         let (mut analyses, mut rules) = (std::mem::take(&mut self.analyses), std::mem::take(&mut self.rules));
         analyses.retain(|_, kept| self.is_current(kept));
         rules.retain(|kept| self.is_current(kept));
@@ -209,31 +215,23 @@ impl Workspace {
 
     /// The file, and all that it includes or names as its catalog, however indirectly.
     fn reach<'w>(&'w self, file: &'w Path) -> BTreeSet<&'w Path> {
-        let (mut reached, mut next) = (BTreeSet::new(), vec![file]);
-        while let Some(file) = next.pop() {
-            if reached.insert(file) {
-                next.extend(
-                    self.outlines.get(file).into_iter().flat_map(|outline| &outline.named).map(PathBuf::as_path),
-                );
-            }
-        }
-        reached
+        closure(file, |file| self.outlines.get(file).map(|outline| &outline.named))
     }
 
     /// The outermost catalogs that a file is a part of, widest first, and then the play files that read it.
     fn roots(&self, file: &Path) -> Vec<PathBuf> {
         let readers =
-            self.outlines.keys().map(|root| (root, self.reach(root))).filter(|(_, reach)| reach.contains(file));
-        let (mut catalogs, plays): (Vec<_>, Vec<_>) =
-            readers.partition(|(root, _)| dialect_of(root) == Dialect::Catalog);
+            closure(file, |file| self.namers.get(file)).into_iter().filter(|&root| self.outlines.contains_key(root));
+        let (catalogs, plays): (Vec<_>, Vec<_>) = readers.partition(|root| dialect_of(root) == Dialect::Catalog);
+        let mut catalogs: Vec<_> = catalogs.into_iter().map(|root| (root, self.reach(root))).collect();
         catalogs.sort_by_key(|(_, reach)| Reverse(reach.len()));
         let mut covered: BTreeSet<&Path> = BTreeSet::new();
         catalogs.retain(|(root, reach)| {
-            let is_outermost = !covered.contains(root.as_path());
+            let is_outermost = !covered.contains(root);
             covered.extend(reach);
             is_outermost
         });
-        catalogs.into_iter().chain(plays).map(|(root, _)| root.clone()).collect()
+        catalogs.into_iter().map(|(root, _)| root).chain(plays).map(Path::to_owned).collect()
     }
 
     /// Everything that reads a file. The first is the one that the file is best understood in.
@@ -258,6 +256,17 @@ impl Workspace {
         }
         Some(self.analyses[&root].made.clone())
     }
+}
+
+/// The file, and all that `links` leads to from it.
+fn closure<'w>(file: &'w Path, links: impl Fn(&Path) -> Option<&'w Vec<PathBuf>>) -> BTreeSet<&'w Path> {
+    let (mut reached, mut next) = (BTreeSet::new(), vec![file]);
+    while let Some(file) = next.pop() {
+        if reached.insert(file) {
+            next.extend(links(file).into_iter().flatten().map(PathBuf::as_path));
+        }
+    }
+    reached
 }
 
 fn is_source(path: &Path) -> bool {

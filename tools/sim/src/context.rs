@@ -91,6 +91,9 @@ impl Context {
         let advice = match overrun.limit {
             Limit::Units | Limit::Memory => "make fewer units or statuses at once",
             _ if overrun.rules.is_empty() => "do less on this line",
+            _ if overrun.rules[0].runs == 1 && overrun.rules[0].queued <= 1 => {
+                "shorten the loops of the first of these rules, and of the routines that it calls"
+            }
             _ => "have the first of these rules run less often, or look at fewer units",
         };
         Some(Excess {

@@ -3,7 +3,7 @@
 use ledger_vm::{ForecastLimits, World};
 
 /// A play counts this much of a block's work as one step.
-const WORK_IN_STEP: u64 = 64;
+const WORK_IN_STEP: u64 = 16;
 
 /// How much the plays and battles of a [`Suite`](crate::Suite) may take.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,8 @@ pub struct Limits {
     pub forecast: ForecastLimits,
     /// The blocks and steps that one `wait`, or one playing of a battle, may set off. It keeps a play from hanging.
     pub play: u64,
+    /// Whether steps count toward that. A study is long by design, so it counts only its orders and blocks.
+    pub play_counts_steps: bool,
 }
 
 impl Limits {
@@ -31,7 +33,7 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: None, work: None, forecast: ForecastLimits::default(), play: Self::PLAY }
+        Self { steps: None, work: None, forecast: ForecastLimits::default(), play: Self::PLAY, play_counts_steps: true }
     }
 }
 
@@ -53,7 +55,8 @@ impl Meter {
 
     /// A query takes a step for each unit that it could find, but work only for those that it has to visit.
     #[inline(always)]
-    pub fn taken(&self) -> u64 {
-        self.blocks + self.cost[0].min(self.cost[1] / WORK_IN_STEP)
+    pub fn is_past(&self, limits: &Limits) -> bool {
+        let steps = self.cost[0].min(self.cost[1] / WORK_IN_STEP);
+        self.blocks + if limits.play_counts_steps { steps } else { 0 } > limits.play
     }
 }

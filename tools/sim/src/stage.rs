@@ -160,21 +160,21 @@ impl<'f> Stage<'f> {
         let amount = as_number(self.run(code, line)?[0]);
         let ticks_in_one = if unit == TimeUnit::Seconds { self.world.bundle().rate() } else { 1 };
         let ticks = math::count_up(amount.raw(), ticks_in_one).max(0) as u64;
-        let (start, limit, mut meter) = (self.world.clock(), self.context.limits.play, Meter::default());
+        let (start, limits, mut meter) = (self.world.clock(), &self.context.limits, Meter::default());
         let overruns = self.world.advance_until(ticks, |world, overruns| {
             meter.note(world);
-            meter.taken() > limit || !overruns.is_empty()
+            meter.is_past(limits) || !overruns.is_empty()
         });
         self.check_overruns(overruns, line)?;
-        if meter.taken() <= limit {
+        if !meter.is_past(limits) {
             return Ok(());
         }
         let (passed, ticks) = (grouped(self.world.clock() - start), grouped(ticks));
-        let expected = format!("a wait that sets off at most {} blocks and steps", grouped(limit));
+        let expected = format!("a wait that sets off at most {} blocks and steps", grouped(limits.play));
         Err(Failure::new(
             line,
             expected,
-            format!("that many after {passed} of its {ticks} ticks; wait for less, or raise --play-limit"),
+            format!("more after {passed} of its {ticks} ticks; wait for less, or raise --play-limit"),
         ))
     }
 

@@ -80,9 +80,6 @@ pub struct Moment {
 }
 
 impl Suite {
-    /// The default of [`Limits::play`].
-    pub const WORK_LIMIT: u64 = Limits::PLAY;
-
     /// Loads the file's catalog.
     pub fn new(file: PlayFile, engine: Engine) -> Result<Self, LoadError> {
         Loader::new(engine).suite(file)
@@ -105,7 +102,11 @@ impl Suite {
         self
     }
 
-    /// Replaces [`Limits::play`] alone.
+    /// The default of [`Limits::play`], by its earlier name.
+    #[doc(hidden)]
+    pub const WORK_LIMIT: u64 = Limits::PLAY;
+
+    /// Replaces [`Limits::play`] alone. It has nothing to do with [`Limits::work`].
     pub fn work_limit(self, play: u64) -> Self {
         let limits = Limits { play, ..self.context.limits };
         self.limits(limits)

@@ -140,7 +140,7 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// The lanes don't count work. This is no less than any lane's, up to where it leaves.
     pub fn most_work(&self, program: &Program, state: &State) -> i64 {
-        let each = program.most_bulk + cost::ROUTINE + 1;
+        let each = program.most_bulk + cost::ROUTINE + 2 * cost::LOOK;
         self.work.saturating_add((self.events * each).saturating_mul(1 + state.most_watchers() as i64))
     }
 }

@@ -95,7 +95,7 @@ impl Code {
             costs: costs(catalog, layout, function, ability),
             cooldown: ability.cooldown,
         });
-        let ((work, passes), mut function) = (cost::of_function(function), function.clone());
+        let ((work, passes), mut function) = (cost::of_function(catalog, function), function.clone());
         if form == Form::Optimized {
             optimize(&mut function, layout, role, role.ability(catalog));
         }

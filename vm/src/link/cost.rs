@@ -4,28 +4,34 @@
 //! charged its whole length as it starts, and a loop its body for each pass. A routine is charged for any list that can be
 //! long; a short one is covered by its instruction.
 
-use crate::format::{Class, Function, Instr, Operand, Rules};
+use crate::format::{Catalog, Class, Function, Instr, Operand, Rules};
 
 /// What is charged for an effect, a query or a call, and for each item of a list that is as dear as one of those.
 pub const ROUTINE: i64 = 16;
 /// Up to this many statuses and rules on a unit, going through them is part of [`ROUTINE`].
 pub const BULKY: u32 = 64;
-/// A search by place may look at units that it doesn't find. It is charged 1 for this many that it could.
-pub const UNITS_IN_SEARCH: usize = 64;
+/// What is charged for each unit or square that a search looks at, and for each damage pool past the usual few.
+pub const LOOK: i64 = 4;
+const USUAL_DAMAGE_POOLS: usize = 4;
+/// Sets of tags and abilities are bits, and going through this many of them is one unit.
+const BITS: usize = 256;
 
-pub fn of_instruction(function: &Function, instr: &Instr) -> i64 {
+pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> i64 {
     let bands = instr.operand(Operand::Table).map_or(0, |table| function.tables[usize::from(table)].bands.len());
     let is_routine =
         matches!(instr, Instr::Query { .. } | Instr::QueryNear { .. } | Instr::Fact { .. } | Instr::Pay {});
-    bands as i64 + if is_routine || instr.class() == Class::Effect { ROUTINE } else { 1 }
+    let pools = LOOK * catalog.damage.len().saturating_sub(USUAL_DAMAGE_POOLS) as i64;
+    let tags = ((catalog.tags.len() + catalog.statuses.len()) / BITS) as i64;
+    let dealing = if let Instr::Deal { .. } = instr { pools + tags } else { 0 };
+    bands as i64 + dealing + if is_routine || instr.class() == Class::Effect { ROUTINE } else { 1 }
 }
 
 /// The work of starting a function, and of a pass of each of its loops, in the order of their ends.
-pub(super) fn of_function(function: &Function) -> (i64, Vec<i64>) {
+pub(super) fn of_function(catalog: &Catalog, function: &Function) -> (i64, Vec<i64>) {
     let (mut total, mut before, mut passes) = (0, Vec::with_capacity(function.code.len()), Vec::new());
     for instr in &function.code {
         before.push(total);
-        total += of_instruction(function, instr);
+        total += of_instruction(catalog, function, instr);
         if let Instr::Loop { head } = *instr {
             passes.push(total - before[usize::from(head)]);
         }
@@ -36,5 +42,6 @@ pub(super) fn of_function(function: &Function) -> (i64, Vec<i64>) {
 /// How long a search through an archetype's or a status's rules is.
 pub(super) fn bulk(rules: &Rules) -> u32 {
     let lists = [rules.tags.len(), rules.blocks.len(), rules.immune.len(), rules.modifiers.len(), rules.every.len()];
-    (1 + lists.iter().sum::<usize>() + rules.hooks.len() + rules.watches.len()) as u32
+    let bits = rules.blocks.iter().chain(&rules.immune).max().map_or(0, |&last| usize::from(last) / BITS);
+    (1 + bits + lists.iter().sum::<usize>() + rules.hooks.len() + rules.watches.len()) as u32
 }

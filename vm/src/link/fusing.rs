@@ -42,7 +42,7 @@ impl Fuser<'_> {
         let code = &self.function.code;
         let head = (pc + 1..code.len()).find(|&at| !matches!(code[at], Instr::Move { .. }))?;
         let Instr::Scan { unit, exit } = code[head] else { return None };
-        let body = Body { code: &code[head + 1..usize::from(exit) - 1], unit };
+        let body = Body { code: &code[head + 1..usize::from(exit) - 1], jumps_to: &self.jumps_to[head + 1..], unit };
         let Instr::Lowest { best, record, unit: candidate, by } = body.only(|own| own.class() == Class::Loop)? else {
             return None;
         };
@@ -65,17 +65,26 @@ impl Fuser<'_> {
         if !(starts_empty && is_straight && candidate == unit && is_local(unit) && body.code.iter().all(only_reads)) {
             return None;
         }
-        let is_its_place = |reg| matches!(body.writer(reg), Some(Instr::PlaceOf { unit: own, .. }) if own == unit);
-        let (from, is_unit) = match body.writer(by)? {
+        let lowest = body.code.iter().position(|own| own.class() == Class::Loop)?;
+        let measured = body.definition(by, lowest)?;
+        let is_its_place = |reg| {
+            let defined = body.definition(reg, measured).map(|at| body.code[at]);
+            matches!(defined, Some(Instr::PlaceOf { unit: own, .. }) if own == unit)
+        };
+        let (from, is_unit) = match body.code[measured] {
             Instr::Apart { a, b, .. } if a == unit || b == unit => (if a == unit { b } else { a }, true),
             Instr::Distance { a, b, .. } if is_its_place(a) => (b, false),
             Instr::Distance { a, b, .. } if is_its_place(b) => (a, false),
             _ => return None,
         };
-        body.hoist(from, &mut opening, 0)?;
-        let around = if is_unit { new_register(self.function, Type::Place) } else { from };
-        opening.extend(is_unit.then_some(Instr::PlaceOf { to: around, unit: from }));
-        Some([(pc, opening), (head, vec![Instr::ScanNearest { unit, exit, best, around, relation }])])
+        let mut hoisted = Vec::new();
+        body.hoist(from, measured, &mut hoisted)?;
+        hoisted.sort_unstable();
+        hoisted.dedup();
+        opening.extend(hoisted.into_iter().map(|at| body.code[at]));
+        let to = new_register(self.function, Type::Place);
+        opening.push(if is_unit { Instr::PlaceOf { to, unit: from } } else { Instr::Move { to, from } });
+        Some([(pc, opening), (head, vec![Instr::ScanNearest { unit, exit, best, around: to, relation }])])
     }
 }
 
@@ -85,9 +94,10 @@ pub(super) fn new_register(function: &mut Function, kind: Type) -> Reg {
     (function.registers.len() + function.constants.len() - 1) as Reg
 }
 
-/// The code of a loop over `unit`. No pass reads what an earlier one wrote, so a register's only writer defines it.
+/// The code of a loop over `unit`. No pass reads what an earlier one wrote, and its jumps all go forward.
 struct Body<'a> {
     code: &'a [Instr],
+    jumps_to: &'a [u32],
     unit: Reg,
 }
 
@@ -97,19 +107,22 @@ impl Body<'_> {
         found.next().copied().filter(|_| found.next().is_none())
     }
 
-    fn writer(&self, reg: Reg) -> Option<Instr> {
-        self.only(|instr| instr.written().any(|own| own == reg))
+    /// The one instruction that has written the register whenever the one `at` reads it.
+    fn definition(&self, reg: Reg, at: usize) -> Option<usize> {
+        let mut writers = (0..at).rev().filter(|&earlier| self.code[earlier].written().any(|own| own == reg));
+        writers
+            .next()
+            .filter(|&last| self.jumps_to[last + 1..=at].iter().all(|&jumps| jumps == 0) || writers.next().is_none())
     }
 
-    /// Appends the code that works out a register, if that is the same in every pass.
-    fn hoist(&self, reg: Reg, to: &mut Vec<Instr>, depth: usize) -> Option<()> {
-        if reg == self.unit || depth + to.len() > MOST_HOISTED {
+    /// Adds the instructions that work out what the one `at` reads in a register, if that is the same in every pass.
+    fn hoist(&self, reg: Reg, at: usize, to: &mut Vec<usize>) -> Option<()> {
+        if reg == self.unit || to.len() > MOST_HOISTED {
             return None;
         } else if self.code.iter().flat_map(Instr::written).any(|own| own == reg) {
-            let writer = self.writer(reg)?;
-            let mut inputs = writer.operands().filter(|(kind, _)| matches!(kind, Operand::In(_)));
-            inputs.try_for_each(|(_, input)| self.hoist(input, to, depth + 1))?;
-            to.push(writer);
+            let writer = *to.push_mut(self.definition(reg, at)?);
+            let mut inputs = self.code[writer].operands().filter(|(kind, _)| matches!(kind, Operand::In(_)));
+            inputs.try_for_each(|(_, input)| self.hoist(input, writer, to))?;
         }
         Some(())
     }

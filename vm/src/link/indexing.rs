@@ -60,8 +60,10 @@ impl Indexing {
         let bits = |rules: &Rules| rules.watches.iter().fold(0, |bits, own| bits | 1 << numbers[&key_of(own, detail)]);
         let mut of_event = [0; When::Died as usize + 1];
         groups.iter().enumerate().for_each(|(number, group)| of_event[group.when as usize] |= 1 << number);
+        // The work of finding watchers goes by the sides that are indexed, which mustn't depend on the world's past.
+        let least = if groups.is_empty() { Indexed::Nothing } else { Indexed::Sides };
         Self {
-            wanted: catalog.functions.iter().map(needs).max().unwrap_or_default(),
+            wanted: catalog.functions.iter().map(needs).fold(least, Indexed::max),
             metric: catalog.metric,
             life: layout.life,
             groups,

@@ -78,7 +78,7 @@ impl Program {
         let bulky = if most_bulk > cost::BULKY.into() { Hooks::BULKY } else { Hooks::NONE };
         let work_of = |is_meant: fn(&Role) -> bool| {
             let meant = catalog.functions.iter().zip(&roles).filter(|(_, role)| is_meant(role));
-            meant.map(|(function, _)| cost::of_function(function).0).sum()
+            meant.map(|(function, _)| cost::of_function(&catalog, function).0).sum()
         };
         let most_settling = work_of(|role| matches!(role, Role::Derives(_)));
         let most_rewriting = work_of(|role| *role == Role::Rewrite);

@@ -11,7 +11,9 @@ const SHORT_RULE: i64 = 1_000;
 impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
     pub fn code(&self, function: FunctionId) -> &'a Code {
-        if D::CAN_PAUSE { self.program.code_as_written(function) } else { self.program.code(function) }
+        // A dry run never pauses, and must take the very work that the order would.
+        let is_as_written = D::CAN_PAUSE && !self.work.is_dry_run;
+        if is_as_written { self.program.code_as_written(function) } else { self.program.code(function) }
     }
 
     /// Runs what has been begun, and then the queue until it is empty.

@@ -68,7 +68,10 @@ impl<D: Driver> Machine<'_, D> {
             self.cap_pool(unit, life.index, wanted, self.work.line);
         }
         if !self.program.archetype(header.archetype).rules.every.is_empty() {
-            self.store.wake_now(unit);
+            // One that was made in this tick has nothing due in it, and its making may yet be undone.
+            if self.store.born(unit) < self.store.clock() {
+                self.store.wake_now(unit);
+            }
             self.set_alarm(unit);
         }
         Ok(())

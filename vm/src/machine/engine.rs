@@ -78,6 +78,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.store.cell(unit as Slot, column)
     }
 
+    #[inline(always)]
     fn set_cell(&mut self, unit: i64, column: Column, _: i64, new: i64) {
         self.store.set_cell(unit as Slot, column, new);
     }
@@ -130,7 +131,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Count => return Ok(self.work.lists.members().len() as i64 * ONE),
             Routine::Random => return self.random_member().map(i64::from),
             Routine::EndQuery => self.work.lists.close(),
-            Routine::Roll => return D::roll(self, word(0), word(1)),
+            Routine::Roll => return self.charge_list(word(0) as usize).and_then(|()| D::roll(self, word(0), word(1))),
             Routine::Redraw => return Ok(self.draw_at_cursor(word(0), word(1))),
             Routine::NoteBand if self.work.queue.has_begun() => {}
             Routine::NoteBand => {

@@ -32,7 +32,7 @@ pub(crate) use questions::answer;
 pub(crate) use queue::{Context, Entry, Outlives, Queue, Task};
 pub(crate) use seeded::LiveMachine;
 pub(crate) use statuses::Application;
-pub(crate) use time::{Beat, Clock, next_due, next_every, next_expired};
+pub(crate) use time::{Beat, Clock, Ending, next_due, next_every, next_expired};
 pub use work::ScriptedDraws;
 pub(crate) use work::{Bands, Block, Setting, Work};
 

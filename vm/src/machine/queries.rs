@@ -15,16 +15,16 @@ struct Query<'a, D: Driver> {
 }
 
 impl<D: Driver> Query<'_, D> {
-    /// Appends its units in unit order, and says how many.
+    /// Appends its units in unit order, and says how many, and what work the search took.
     #[inline(never)]
-    fn find(self, side: Slot, relation: Relation, units: &mut Stack<Slot>) -> usize {
+    fn find(self, side: Slot, relation: Relation, units: &mut Stack<Slot>) -> (usize, i64) {
         let (store, start) = (self.store, units.len());
         if let Some(related) = store.related(relation, side) {
             let count = self.keep_near(set_bits(related), Cell::from_mut(units.room(64)).as_slice_of_cells());
             units.keep(count);
-            return count;
+            return (count, 0);
         }
-        store.visit_units(Selection { relation, side, area: self.area }, |unit| {
+        let work = store.visit_units(Selection { relation, side, area: self.area }, |unit| {
             let header = store.header(unit);
             units.push_if(header.is_alive() & relation.holds(side, header.side), unit, Stack::grow);
         });
@@ -32,7 +32,7 @@ impl<D: Driver> Query<'_, D> {
         let count = self.keep_near(found.iter().map(Cell::get), found);
         units.truncate(start + count);
         store.sort(&mut units[start..]);
-        count
+        (count, work)
     }
 
     /// Puts in `room` those of `units` that are in the area and have something in their life pools, and says how many.
@@ -68,13 +68,9 @@ impl<D: Driver> Machine<'_, D> {
         self.work.lists.open();
         let (side, query) =
             (self.store.header(holder).side, Query::<D> { program: self.program, store: &self.store, area });
-        let count = query.find(side, relation, &mut self.work.lists.units);
+        let (count, work) = query.find(side, relation, &mut self.work.lists.units);
         self.spend(count as i64)?;
-        self.charge(count as i64 + if area.is_some() { self.search_work() } else { 0 })
-    }
-
-    fn search_work(&self) -> i64 {
-        (self.store.unit_count() / cost::UNITS_IN_SEARCH) as i64
+        self.charge(count as i64 + work)
     }
 
     /// Opens a query and takes its steps. It lists no unit if the store can count them and find the nearest.
@@ -98,14 +94,15 @@ impl<D: Driver> Machine<'_, D> {
         if wanted == listed {
             return Ok(NONE);
         }
-        self.charge(cost::ROUTINE * wanted as i64 + self.search_work())?;
+        self.charge(cost::ROUTINE * wanted as i64)?;
         let work = &mut *self.work;
-        self.store.find_nearest((relation, side), around, wanted, &mut work.nearest);
+        work.allowance -= self.store.find_nearest((relation, side), around, wanted, &mut work.nearest);
         let mut nearest = std::mem::take(&mut work.nearest).into_sorted_vec();
         nearest.drain(..).skip(listed).for_each(|(_, _, unit)| work.lists.units.push(unit));
         work.nearest = nearest.into();
         work.lists.innermost.cursor += listed;
-        Ok(work.lists.next())
+        let next = work.lists.next();
+        self.charge(0).map(|()| next)
     }
 
     pub(super) fn random_member(&mut self) -> Flow<Slot> {

@@ -55,7 +55,7 @@ pub(super) struct Sight<'a, S> {
 impl<S: Store> Sight<'_, S> {
     /// As [`Store::visit_watchers`].
     #[inline(always)]
-    pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) -> usize {
+    pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) -> i64 {
         let Self { program, store, when, subject } = *self;
         if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
             return 0;

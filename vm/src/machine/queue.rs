@@ -107,16 +107,24 @@ impl Queue {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn clear_used(&mut self) {
         let used = self.entries.len();
         if used > KEPT {
+            std::hint::cold_path();
             *self = Self::default();
         }
         self.entries.clear();
         self.taken = 0;
-        // Clearing a table costs by its size, so one that a large root has left would slow every later root.
-        if self.ended.capacity().max(self.deep_origins.capacity()) > 8 * used.max(16) {
+        if !(self.ended.is_empty() && self.deep_origins.is_empty()) {
+            self.clear_tables(used);
+        }
+    }
+
+    /// Clearing a table costs by its size, so one that a large root has left would slow every later root.
+    #[inline(never)]
+    fn clear_tables(&mut self, entries: usize) {
+        if self.ended.capacity().max(self.deep_origins.capacity()) > 8 * entries.max(16) {
             (self.ended, self.deep_origins) = Default::default();
         }
         self.ended.clear();

@@ -1,6 +1,6 @@
 //! Roots in a real world: keeping what they do, or undoing it.
 
-use super::LiveMachine;
+use super::{Ending, LiveMachine};
 use crate::semantics::{Aimed, Flow, Stop};
 use crate::{
     FactId, Number, Outcome, format::FunctionId, limits, link::IdSet, link::Program, state::Slot, state::Store,
@@ -90,25 +90,39 @@ impl LiveMachine<'_> {
 
     /// Runs a root whose beginning stands even if the blocks that it queues overrun.
     #[inline(always)]
-    pub fn lasting_root(&mut self, unit: Slot, begin: impl Fn(&mut Self) -> Flow) -> Flow {
+    pub fn lasting_root(&mut self, unit: Slot, ending: Ending, begin: impl Fn(&mut Self) -> Flow) -> Flow {
         let mark = self.mark();
         if begin(self.prepare(unit)).is_err() || self.work.allowance < 0 {
-            return self.begin_without_blocks(unit, mark, &begin);
+            return self.begin_without_blocks(unit, ending, mark, &begin);
         }
         self.store.journal.checkpoint();
         self.end_root(unit, |_: &_| None, Ok(()), self.mark())
     }
 
-    /// Even the beginning was too much, so it is done again without any block.
+    /// Even the beginning was too much, so it is done again without any block, and failing that all at once.
     #[cold]
-    fn begin_without_blocks(&mut self, unit: Slot, mark: Mark, begin: &dyn Fn(&mut Self) -> Flow) -> Flow {
+    fn begin_without_blocks(
+        &mut self,
+        unit: Slot,
+        ending: Ending,
+        mark: Mark,
+        begin: &dyn Fn(&mut Self) -> Flow,
+    ) -> Flow {
         self.undo(None, mark);
-        let left = (self.work.fuel, self.work.allowance);
-        let work = &mut self.prepare(unit).work.0;
-        (work.fuel, work.allowance, work.in_before) = (limits::MOST_STEPS as i64, limits::MOST_STEPS as i64, true);
-        let repeated = begin(self);
-        debug_assert!(repeated.is_ok());
-        (self.work.fuel, self.work.allowance) = left;
+        let (left, audit) = ((self.work.fuel, self.work.allowance), self.work.audit.take());
+        let mute = |own: &mut Self, allowance: i64| {
+            let work = &mut own.prepare(unit).work.0;
+            (work.fuel, work.allowance, work.in_before, work.is_muted) =
+                (limits::MOST_STEPS as i64, allowance, true, true);
+        };
+        mute(self, self.store.allowance);
+        if begin(self).is_err() || self.work.allowance < 0 {
+            self.undo(None, mark);
+            mute(self, limits::MOST_STEPS as i64);
+            let ended = self.end_at_once(unit, ending);
+            debug_assert!(ended.is_ok());
+        }
+        ((self.work.fuel, self.work.allowance), self.work.audit, self.work.is_muted) = (left, audit, false);
         self.work.abandon();
         self.store.commit();
         Err(Stop::Overrun)

@@ -84,7 +84,11 @@ impl<'a, D: Driver> Machine<'a, D> {
             Some(pool) => {
                 let layout = program.pool(pool);
                 if let Max::Kept(kept) = layout.max {
-                    let max = self.evaluate(program.catalog.pools[usize::from(pool)].max, unit, Context::default())?;
+                    let formula = program.catalog.pools[usize::from(pool)].max;
+                    let max = self.evaluate(formula, unit, Context::default())?;
+                    if max > math::STORED_LIMIT {
+                        self.note_capped(unit, max, math::STORED_LIMIT, Some(program.line_of(formula)));
+                    }
                     self.store.set_cell(unit, kept, layout.portion(math::stored(max)));
                 }
                 let max = self.store.pool_max(program, unit, pool);

@@ -12,6 +12,14 @@ pub(crate) enum Clock {
     Turns,
 }
 
+/// What a root ends, even if its blocks overrun.
+#[derive(Clone, Copy)]
+pub(crate) enum Ending {
+    TurnStart,
+    TurnEnd,
+    Expired(Clock),
+}
+
 /// An `every` block of a unit.
 #[derive(Clone, Copy)]
 pub(crate) struct Beat {
@@ -101,6 +109,33 @@ impl<D: Driver> Machine<'_, D> {
     pub fn begin_turn_end(&mut self, unit: Slot) -> Flow {
         self.note(EventKind::TurnEnded, unit);
         self.announce(When::TurnEnd, TagsId::NONE, unit, NONE)
+    }
+
+    /// For when ending statuses one by one is too much work: it ends them all, and settles once. No block may run.
+    #[cold]
+    pub(super) fn end_at_once(&mut self, unit: Slot, ending: Ending) -> Flow {
+        let mut last = None;
+        let next = |own: &Self, last: Option<u16>| match ending {
+            Ending::Expired(clock) => next_expired(&own.store, unit, clock, last),
+            Ending::TurnStart => (own.store.held(unit).iter().map(|held| held.status))
+                .find(|&status| Some(status) > last && own.program.status(status).lasts == Lasts::UntilTurnStart),
+            Ending::TurnEnd => None,
+        };
+        match ending {
+            Ending::TurnStart => self.note(EventKind::TurnStarted, unit),
+            Ending::TurnEnd => self.note(EventKind::TurnEnded, unit),
+            Ending::Expired(_) => {}
+        }
+        while let Some(status) = next(self, last) {
+            self.drop_status(unit, *last.insert(status));
+        }
+        if self.settle(unit)? && self.die(unit, NONE)? {
+            while let Some(held) = self.store.held(unit).first() {
+                self.drop_status(unit, held.status);
+            }
+            self.settle(unit)?;
+        }
+        Ok(())
     }
 
     /// Takes one off each of the unit's durations and cooldowns in turns.

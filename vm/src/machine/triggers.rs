@@ -21,7 +21,9 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(always)]
     pub(super) fn queue_answers(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
         let header = self.store.header(unit);
-        if header.hooks.any(Hooks::on(when)) && (when == When::Died || header.is_alive()) {
+        if self.work.is_muted {
+            return Ok(());
+        } else if header.hooks.any(Hooks::on(when)) && (when == When::Died || header.is_alive()) {
             self.queue_own(when, tags, unit, other, amount)?;
         }
         if self.store.watched(self.program).any(Hooks::on(when)) {
@@ -55,7 +57,7 @@ impl<D: Driver> Machine<'_, D> {
         let searched = sight.visit_watchers(tags, |unit| watchers.push(unit));
         watchers.sort_unstable_by_key(|&unit| store.serial(unit));
         watchers.dedup();
-        work.allowance -= (searched / cost::UNITS_IN_SEARCH) as i64 + cost::ROUTINE * watchers.len() as i64;
+        work.allowance -= searched + cost::ROUTINE * watchers.len() as i64;
         let mut queued = 0;
         for unit in watchers.drain(..) {
             // Many watchers with many blocks each would fill memory before their steps were counted.
@@ -85,6 +87,9 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn queue_status_hooks(&mut self, when: When, unit: Slot, held: &Held) -> Flow {
         let outlives = (when == When::Removed).then_some(Outlives::Status);
         for hook in self.program.status_rules[usize::from(held.status)].on(when) {
+            if self.work.is_muted {
+                break;
+            }
             let context = Context::default().within(&self.store, outlives.map(|_| held));
             let task = Task::Trigger { function: hook.function, status: Some(held.status), outlives, context };
             let is_queued = self.work.enqueue(&self.store, unit, task);

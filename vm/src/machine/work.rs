@@ -125,6 +125,8 @@ pub(crate) struct Work {
     pub fuel: i64,
     /// The [work](crate::link::cost) that is left.
     pub allowance: i64,
+    /// Whether no trigger is queued.
+    pub(super) is_muted: bool,
     pub(super) accounts: Accounts,
     pub audit: Option<Box<Audit>>,
     /// The last line that has tried to store too large a value; `None` while the game's own call does.

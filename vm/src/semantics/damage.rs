@@ -56,7 +56,7 @@ pub fn rewritten<W: Word>(result: W) -> W {
 #[inline(always)]
 fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is_hit: W, of: [W; 3]) -> Flow<W> {
     let ((when, tags), [holder, other, mut amount]) = (event, of);
-    engine.weigh(holder)?;
+    engine.weigh_if(is_hit, holder)?;
     for owner in [Owner::Archetype, Owner::Statuses] {
         let rules = Rewriting { when, owner };
         let has_any = engine.has_hooks(holder, Hooks::rewriting(rules));
@@ -70,7 +70,10 @@ fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is
 #[inline(always)]
 fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, arguments: [E::Word; 3]) -> Flow<E::Word> {
     let [victim, dealer, _] = arguments;
-    let is_immune = engine.ask_if(Hooks::IMMUNE, Question::IsImmune(tags), victim)?;
+    let has_immunities = engine.has_hooks(victim, Hooks::IMMUNE);
+    let is_immune = engine.when(has_immunities, 0.into(), |engine| {
+        engine.weigh_if(is_hit, victim).map(|()| engine.ask(Question::IsImmune(tags), victim))
+    })?;
     if is_immune.known() != Some(0) {
         log_stopped(engine, is_hit.and(is_immune), (StopReason::Immune, tags), arguments)?;
     }

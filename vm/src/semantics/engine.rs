@@ -114,7 +114,13 @@ pub trait Engine<'p>: Sized {
     /// Charges for going through a unit's statuses and rules, if they are very many.
     #[inline(always)]
     fn weigh(&mut self, unit: Self::Word) -> Flow {
-        let is_bulky = self.has_hooks(unit, Hooks::BULKY);
+        self.weigh_if(1.into(), unit)
+    }
+
+    /// For code that one engine may skip and another run, if it turns out to do nothing.
+    #[inline(always)]
+    fn weigh_if(&mut self, counts: Self::Word, unit: Self::Word) -> Flow {
+        let is_bulky = self.has_hooks(unit, Hooks::BULKY).and(counts);
         self.seldom(is_bulky, 0.into(), |engine| engine.call(Routine::Weigh, &[unit])).map(drop)
     }
 

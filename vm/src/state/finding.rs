@@ -7,7 +7,7 @@ use super::selection::{Area, Selection};
 use super::store::{Sighting, Store};
 use super::unit::{Life, NONE, Slot};
 use super::{State, roster::SMALL};
-use crate::{format::Relation, link::Indexed, link::MOST_GROUPS, math, types::set_bits};
+use crate::{format::Relation, link::Indexed, link::MOST_GROUPS, link::cost, math, types::set_bits};
 
 /// Up to this many units, trying each is quicker than searching by place.
 const FEW: u32 = 8;
@@ -30,7 +30,8 @@ impl State {
     /// For a world whose units have been written directly.
     #[cold]
     pub fn rebuild_index(&mut self) {
-        self.indexed = if self.is_large() { self.indexed.max(self.indexing.wanted) } else { self.indexed };
+        let wanted = self.indexing.wanted.max(if self.is_sparse() { Indexed::Sides } else { Indexed::Nothing });
+        self.indexed = if self.is_large() { self.indexed.max(wanted) } else { self.indexed };
         self.index = Index::new(&self.indexing);
         self.watched = self.indexing.events(0);
         (1..self.slot_count()).for_each(|unit| self.reindex(unit));
@@ -68,20 +69,44 @@ impl State {
 
     /// [`Store::visit_units`]. A forecast also needs the `hollow`: those alive with an empty life pool.
     #[inline(always)]
-    pub fn visit_selected(&self, selection: Selection, hollow: bool, mut visit: impl FnMut(Slot)) {
-        let Selection { relation, side, area } = selection;
+    pub fn visit_selected(&self, selection: Selection, hollow: bool, mut visit: impl FnMut(Slot)) -> i64 {
+        let (Selection { relation, side, area }, mut work) = (selection, 0);
         if !self.is_large() || self.indexed == Indexed::Nothing {
-            return (1..self.slot_count()).for_each(visit);
+            (1..self.slot_count()).for_each(visit);
+            return 0;
         }
         // From `FAR` on, units with no place are in the area too.
         let is_placed = self.indexed == Indexed::Places && area.is_some_and(|area| area.within < math::FAR);
         for standing in [Standing::Listed, Standing::Hollow].into_iter().take(1 + usize::from(hollow)) {
             if is_placed && (standing == Standing::Hollow || self.index.count(relation, side) > FEW) {
-                self.index.visit_crowd(standing.crowd(), selection, &mut visit);
+                let looks = self.index.visit_crowd(standing.crowd(), selection, &mut visit);
+                work += i64::from(standing == Standing::Listed) * self.work_of_search(looks);
             } else {
                 self.index.visit_roll(standing, relation, side, &mut visit);
             }
         }
+        work
+    }
+
+    fn work_of_search(&self, looks: u32) -> i64 {
+        self.index.work_of(looks, self.index.count(Relation::Any, NONE))
+    }
+
+    /// The units that aren't gone, in no order.
+    pub fn present_units(&self) -> Vec<Slot> {
+        if !self.is_sparse() || self.indexed == Indexed::Nothing {
+            return (1..self.slot_count()).filter(|&unit| self.is_present(unit)).collect();
+        }
+        let mut units = Vec::new();
+        for standing in [Standing::Listed, Standing::Hollow, Standing::Dead] {
+            self.index.visit_roll(standing, Relation::Any, NONE, &mut |unit| units.push(unit));
+        }
+        units
+    }
+
+    /// Whether most of its many slots are empty. It then keeps a roll, whatever its rules ask for.
+    pub fn is_sparse(&self) -> bool {
+        self.is_large() && self.free.len() > 8 * self.unit_count()
     }
 
     /// [`Store::visit_members`].
@@ -96,8 +121,8 @@ impl State {
 
     /// [`Store::visit_watchers`].
     #[inline(always)]
-    pub fn visit_groups(&self, Sighting { when, tags, subject }: Sighting<'_>, mut visit: impl FnMut(Slot)) -> usize {
-        let mut searched = 0;
+    pub fn visit_groups(&self, Sighting { when, tags, subject }: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
+        let mut work = 0;
         for number in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
             let group = self.indexing.groups[number as usize];
             if tags.is_some_and(|tags| !tags.admits(group.tag)) {
@@ -109,16 +134,22 @@ impl State {
                 Selection { relation: group.relation, side: subject.side, area }
             });
             let (crowd, size) = (number as usize, self.index.crowd_size(number as usize));
-            searched += size as usize;
-            self.index.visit_crowd(crowd, if size > FEW { selection } else { everyone }, &mut |unit| {
-                let header = &self.headers[unit as usize];
-                let is_near = selection.area.is_none_or(|area| area.contains(self.indexing.metric, header.place));
-                if is_near && selection.relation.holds(selection.side, header.side) {
-                    visit(unit);
-                }
-            });
+            let looks = self.index.visit_crowd(
+                crowd,
+                if size > FEW { selection } else { everyone },
+                #[inline(always)]
+                |unit| {
+                    let header = &self.headers[unit as usize];
+                    let is_near = selection.area.is_none_or(|area| area.contains(self.indexing.metric, header.place));
+                    if is_near && selection.relation.holds(selection.side, header.side) {
+                        visit(unit);
+                    }
+                },
+            );
+            // A small world may index fewer of its units than a loaded copy would.
+            work += if size > FEW && self.is_large() { self.index.work_of(looks, size) } else { 1 };
         }
-        searched
+        work
     }
 
     /// The most watchers that one event can search among.
@@ -128,13 +159,30 @@ impl State {
         groups.map(|group| self.index.crowd_size(group) as usize).sum()
     }
 
+    /// [`Store::count`], if it is indexed.
+    #[inline(always)]
+    pub fn count_indexed(&self, relation: Relation, side: Slot) -> Option<usize> {
+        (self.is_large() && self.indexed != Indexed::Nothing).then(|| self.index.count(relation, side) as usize)
+    }
+
     /// [`Store::find_nearest`].
-    pub fn search_nearest(&mut self, (relation, side): (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) {
-        self.keep_indexed(Indexed::Places);
-        let metric = self.indexing.metric;
+    pub fn search_nearest(
+        &self,
+        (relation, side): (Relation, Slot),
+        around: i64,
+        wanted: usize,
+        to: &mut Nearest,
+    ) -> i64 {
+        let (metric, count, mut work) = (self.indexing.metric, self.index.count(relation, side), 0);
         to.clear();
-        if around != math::NO_PLACE && self.index.count(relation, side) > FEW {
-            self.index.find_nearest((relation, side), (metric, around), &self.serials, wanted, to);
+        if around != math::NO_PLACE && count > FEW && self.indexed == Indexed::Places {
+            work = self.work_of_search(self.index.find_nearest(
+                (relation, side),
+                (metric, around),
+                &self.serials,
+                wanted,
+                to,
+            ));
         }
         if to.len() < wanted {
             to.clear();
@@ -147,7 +195,9 @@ impl State {
                     to.pop();
                 }
             });
+            work += cost::LOOK * i64::from(count);
         }
+        work
     }
 
     /// Sorts distinct units by their slots.

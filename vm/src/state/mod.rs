@@ -29,7 +29,8 @@ use paged::Paged;
 use roster::Roster;
 pub(crate) use selection::{Area, Selection};
 pub(crate) use store::{Sighting, Store};
-pub(crate) use tick::{BeatPosition, Beating, Phase, Tick};
+use tick::Tick;
+pub(crate) use tick::{BeatPosition, Beating, Phase};
 pub use unit::Life;
 pub(crate) use unit::*;
 
@@ -177,6 +178,7 @@ impl State {
         self.in_order = present.map(|(_, serial)| serial).is_sorted();
     }
 
+    #[inline(always)]
     fn extras(&self, unit: Slot) -> &Extras {
         &self.extras[self.extras_of[unit as usize] as usize]
     }
@@ -272,10 +274,12 @@ impl Store for State {
         self.cells[usize::from(column)][unit as usize]
     }
 
+    #[inline(always)]
     fn statuses(&self, unit: Slot) -> &[Held] {
         &self.extras(unit).statuses
     }
 
+    #[inline(always)]
     fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
         &self.extras(unit).cooldowns
     }
@@ -293,8 +297,8 @@ impl Store for State {
     }
 
     #[inline(always)]
-    fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot)) {
-        self.visit_selected(selection, false, visit);
+    fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot)) -> i64 {
+        self.visit_selected(selection, false, visit)
     }
 
     fn visit_members(&self, side: Slot, visit: impl FnMut(Slot)) {
@@ -302,7 +306,7 @@ impl Store for State {
     }
 
     #[inline(always)]
-    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> usize {
+    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> i64 {
         self.visit_groups(sighting, visit)
     }
 
@@ -314,11 +318,12 @@ impl Store for State {
     #[inline(always)]
     fn count(&mut self, relation: Relation, side: Slot) -> Option<usize> {
         self.keep_indexed(Indexed::Sides);
-        self.is_large().then(|| self.index.count(relation, side) as usize)
+        self.count_indexed(relation, side)
     }
 
-    fn find_nearest(&mut self, related: (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) {
-        self.search_nearest(related, around, wanted, to);
+    fn find_nearest(&mut self, of: (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) -> i64 {
+        self.keep_indexed(Indexed::Places);
+        self.search_nearest(of, around, wanted, to)
     }
 
     #[inline(always)]

@@ -36,11 +36,12 @@ pub(crate) trait Store {
     /// The world's answer about two units that aren't gone.
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64;
     /// Visits at least the selected units that a query would list, each once.
-    fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot));
+    /// Like the other searches, it gives the [work](crate::link::cost) of looking.
+    fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot)) -> i64;
     /// Visits at least the units whose side this is, living or dead.
     fn visit_members(&self, side: Slot, visit: impl FnMut(Slot));
-    /// Visits at least the units that watch for such an event, some perhaps twice. It says among how many it searched.
-    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> usize;
+    /// Visits at least the units that watch for such an event, some perhaps twice.
+    fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> i64;
     /// Sees to it that queries find a unit just if it has something in its life pool, after that has changed.
     fn note_life(&mut self, unit: Slot);
 
@@ -69,11 +70,9 @@ pub(crate) trait Store {
         None
     }
     /// How many units a query with no `within` lists, if that and the nearest can be told without visiting them.
-    fn count(&mut self, _: Relation, _side: Slot) -> Option<usize> {
-        None
-    }
+    fn count(&mut self, relation: Relation, side: Slot) -> Option<usize>;
     /// Finds the `wanted` nearest of the units that it has [counted](Self::count).
-    fn find_nearest(&mut self, _: (Relation, Slot), _around: i64, _wanted: usize, _to: &mut Nearest) {}
+    fn find_nearest(&mut self, of: (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) -> i64;
     /// Puts distinct units in unit order.
     fn sort(&self, units: &mut [Slot]) {
         sort_by_serial(self, units);

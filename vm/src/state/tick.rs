@@ -1,5 +1,7 @@
 //! The tick that is under way, so that time can stop between two blocks and go on later.
 
+use std::{cmp::Reverse, collections::BinaryHeap};
+
 use super::unit::Slot;
 use super::{State, store::Store};
 use crate::wire::records;
@@ -29,9 +31,11 @@ pub(crate) struct Tick {
     /// `None` between ticks.
     pub phase: Option<Phase>,
     /// At least the units that have something due, each after its serial, in unit order.
-    pub due: Vec<(u64, Slot)>,
+    due: Vec<(u64, Slot)>,
     /// How many of them the phase is done with.
-    pub done: usize,
+    done: usize,
+    /// The units that were revived in time for their `every` blocks, in the same form.
+    revived: BinaryHeap<Reverse<(u64, Slot)>>,
 }
 
 impl Tick {
@@ -40,14 +44,30 @@ impl Tick {
         if other.phase.is_some() {
             self.due.clone_from(&other.due);
         }
+        self.revived.clone_from(&other.revived);
     }
 
     /// Has a unit that the tick hasn't come to yet take part in it.
     pub(super) fn add(&mut self, serial: u64, unit: Slot) {
-        if matches!(self.phase, Some(Phase::Every(beating)) if beating.serial < serial)
-            && let Err(at) = self.due.binary_search(&(serial, unit))
-        {
-            self.due.insert(at, (serial, unit));
+        if matches!(self.phase, Some(Phase::Every(beating)) if beating.serial < serial) {
+            self.revived.push(Reverse((serial, unit)));
+        }
+    }
+
+    /// The unit whose turn it is in this phase, after its serial.
+    #[inline(always)]
+    pub fn current(&self) -> Option<(u64, Slot)> {
+        let due = self.due.get(self.done).copied();
+        self.revived.peek().map_or(due, |&Reverse(revived)| Some(due.map_or(revived, |due| due.min(revived))))
+    }
+
+    /// Goes on to the next unit, or else to the next phase.
+    #[inline(always)]
+    pub fn pass(&mut self) {
+        match self.current() {
+            None => (self.phase, self.done) = ((self.phase != Some(Phase::Expiry)).then_some(Phase::Expiry), 0),
+            Some(current) if self.revived.peek() == Some(&Reverse(current)) => _ = self.revived.pop(),
+            Some(_) => self.done += 1,
         }
     }
 }
@@ -77,6 +97,6 @@ impl State {
         let mut due: Vec<_> = present.map(|unit| (self.serial(unit), unit)).collect();
         due.sort_unstable();
         let first = if let Phase::Every(beating) = phase { beating.serial } else { 0 };
-        self.tick = Tick { phase: Some(phase), done: due.partition_point(|own| own.0 < first), due };
+        self.tick = Tick { phase: Some(phase), done: due.partition_point(|own| own.0 < first), due, ..Tick::default() };
     }
 }

@@ -3,6 +3,7 @@
 use super::journal::{LONG, Undo, unpack};
 use super::unit::{Extras, NONE, Slot};
 use super::{State, store::Store};
+use crate::link::Indexed;
 
 impl State {
     /// Ends a root, keeping what it did.
@@ -16,6 +17,9 @@ impl State {
     fn free_released(&mut self) {
         let count = self.journal.released.len();
         self.free.append(&mut self.journal.released);
+        if self.is_sparse() {
+            self.keep_indexed(Indexed::Sides);
+        }
         let mut facts = std::mem::take(&mut self.facts);
         facts.forget_stale(count, |bits| self.resolve(bits) == NONE);
         self.facts = facts;

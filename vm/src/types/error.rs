@@ -32,7 +32,7 @@ impl fmt::Display for Error {
             Self::StaleUnit(unit) => write!(f, "{unit:?} has been unmade, or belongs to another world"),
             Self::UnevenBatch => f.write_str("each column of a batch needs one entry for each actor"),
             Self::TooManyUnits => f.write_str("the world already holds as many units as it may"),
-            Self::Overrun => f.write_str("with its triggers it took too many steps, and was undone"),
+            Self::Overrun => f.write_str("with its triggers it took too many steps or too much work, and was undone"),
             Self::OtherRules => f.write_str("the copy runs other rules; reload it too, or take a new one"),
         }
     }

@@ -36,12 +36,10 @@ impl World {
     pub fn units(&self) -> impl Iterator<Item = UnitId> + '_ {
         let state = self.state();
         // Until a slot has been used again, that is slot order and needs no list.
-        let mut sorted = Vec::new();
-        if !state.is_in_order() {
-            sorted.extend(1..state.slot_count());
-            sorted.sort_unstable_by_key(|&unit| state.serial(unit));
-        }
-        let unsorted = 1..if state.is_in_order() { state.slot_count() } else { 0 };
+        let is_listed = !state.is_in_order() || state.is_sparse();
+        let mut sorted = if is_listed { state.present_units() } else { Vec::new() };
+        sorted.sort_unstable_by_key(|&unit| state.serial(unit));
+        let unsorted = 1..if is_listed { 0 } else { state.slot_count() };
         unsorted.chain(sorted).filter_map(|unit| state.present_handle(unit))
     }
 

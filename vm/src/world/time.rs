@@ -1,8 +1,8 @@
 //! Moving time and taking turns.
 
 use super::World;
-use crate::machine::{Beat, Clock, next_every, next_expired};
-use crate::state::{Beating, NONE, Phase, Slot, Store, Tick};
+use crate::machine::{Beat, Clock, Ending, next_every, next_expired};
+use crate::state::{Beating, NONE, Phase, Slot, Store};
 use crate::{Error, UnitId, format::When, link::Hooks, log::EventKind, semantics::Flow};
 
 /// The clock stops here, which leaves room to add any duration to it.
@@ -103,15 +103,10 @@ impl World {
     fn next_due(&mut self, until: i64) -> Option<Due> {
         self.run(|machine| {
             loop {
-                let Tick { phase, ref due, done } = machine.store.tick;
-                match (phase, due.get(done).copied()) {
+                match (machine.store.tick.phase, machine.store.tick.current()) {
                     (None, _) if machine.store.begin_tick(until) => continue,
                     (None, _) => return None,
-                    (Some(phase), None) => {
-                        let tick = &mut machine.store.tick;
-                        (tick.phase, tick.done) = ((phase != Phase::Expiry).then_some(Phase::Expiry), 0);
-                        continue;
-                    }
+                    (Some(_), None) => {}
                     (Some(Phase::Every(beating)), Some((serial, unit))) => {
                         let after = beating.after.filter(|_| beating.serial == serial);
                         if let Some(beat) = next_every(machine.program, &machine.store, unit, after) {
@@ -126,7 +121,7 @@ impl World {
                         }
                     }
                 }
-                machine.store.tick.done += 1;
+                machine.store.tick.pass();
             }
         })
     }
@@ -140,7 +135,7 @@ impl World {
                 let flow = self.run(|machine| machine.root(unit, own, |machine| machine.begin_every(unit, beat)));
                 self.report(flow, unit, overruns);
             }
-            Due::Expiry(unit, status) => self.expire(unit, status, overruns),
+            Due::Expiry(unit, status) => self.expire(unit, (Clock::Ticks, status), overruns),
         }
         self.work_mut().resume_panic();
     }
@@ -150,7 +145,8 @@ impl World {
     pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
         if self.state().is_alive(unit) {
-            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_start(unit)));
+            let flow = self
+                .run(|machine| machine.lasting_root(unit, Ending::TurnStart, |machine| machine.begin_turn_start(unit)));
             self.report(flow, unit, &mut overruns);
             self.work_mut().resume_panic();
         }
@@ -182,7 +178,8 @@ impl World {
             is_stopped
         };
         if self.state().header(unit).hooks.or(self.state().watched).any(Hooks::on(When::TurnEnd)) {
-            let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.begin_turn_end(unit)));
+            let flow =
+                self.run(|machine| machine.lasting_root(unit, Ending::TurnEnd, |machine| machine.begin_turn_end(unit)));
             self.report(flow, unit, &mut overruns);
             is_stopped = after_root(self, overruns);
         } else {
@@ -194,7 +191,7 @@ impl World {
         }
         let mut last = None;
         while let Some(status) = next_expired(self.state(), unit, Clock::Turns, last).filter(|_| !is_stopped) {
-            self.expire(unit, status, &mut overruns);
+            self.expire(unit, (Clock::Turns, status), &mut overruns);
             (is_stopped, last) = (after_root(self, overruns), Some(status));
         }
         self.state_mut().allowance = allowance;
@@ -202,8 +199,10 @@ impl World {
         Ok(overruns)
     }
 
-    fn expire(&mut self, unit: Slot, status: u16, overruns: &mut Overruns) {
-        let flow = self.run(|machine| machine.lasting_root(unit, |machine| machine.end_status(unit, status, NONE)));
+    fn expire(&mut self, unit: Slot, (clock, status): (Clock, u16), overruns: &mut Overruns) {
+        let flow = self.run(|machine| {
+            machine.lasting_root(unit, Ending::Expired(clock), |machine| machine.end_status(unit, status, NONE))
+        });
         self.report(flow, unit, overruns);
     }
 

@@ -29,7 +29,7 @@ status Nosy
     give Seen 100 to holder
 ability Look
   set holder.Nearest = lowest(enemy e by distance(holder, e))
-  set holder.Picked = lowest(unit u where u.Rank > 7 by distance(holder, u))
+  set holder.Picked = lowest(unit u where u.Rank > 7 by distance(u, point(holder.x + 1, holder.y * 2)))
   set holder.Weakest = lowest(enemy e within holder.Reach by e.Rank)
   set holder.Near = count(unit u within holder.Reach)
   set holder.Allies = count(ally a)
@@ -112,10 +112,12 @@ impl Crowd {
         self.world.stat(unit, self.rules.stat(name).unwrap()).unwrap().whole()
     }
 
-    fn distance(&self, metric: Metric, units: [UnitId; 2]) -> i64 {
-        let place = |point: Point| math::point(point.x().raw(), point.y().raw());
-        let [a, b] = units.map(|unit| self.world.place(unit).unwrap().map_or(math::NO_PLACE, place));
-        math::distance(metric, a, b)
+    fn place(&self, unit: UnitId) -> i64 {
+        self.world.place(unit).unwrap().map_or(math::NO_PLACE, |own| math::point(own.x().raw(), own.y().raw()))
+    }
+
+    fn distance(&self, metric: Metric, [a, b]: [UnitId; 2]) -> i64 {
+        math::distance(metric, self.place(a), self.place(b))
     }
 
     /// Whether they are allies, if both have sides.
@@ -129,10 +131,13 @@ impl Crowd {
 
     fn check_queries(&mut self, metric: Metric) -> bool {
         let holder = self.anyone();
+        let mut loaded = World::load(&self.rules, &self.world.save()).unwrap().0;
+        act(&mut loaded, holder, "Look");
         if let Some(refusal) = act(&mut self.world, holder, "Look") {
             assert!(matches!(refusal, Refusal::Dead | Refusal::NotGranted));
             return false;
         }
+        assert_eq!(self.world.latest_cost(), loaded.latest_cost(), "work doesn't depend on a world's past");
         self.check_look(metric, holder);
         true
     }
@@ -144,7 +149,9 @@ impl Crowd {
         let is_near = |unit: &UnitId| away(unit) <= self.stat(holder, "Reach") * math::ONE;
         let link = |name| self.world.link(holder, self.rules.link(name).unwrap()).unwrap();
         assert_eq!(link("Nearest"), related(false).min_by_key(away));
-        assert_eq!(link("Picked"), all().filter(|&unit| self.stat(unit, "Rank") > 7).min_by_key(away));
+        let (x, y) = self.world.place(holder).unwrap().map_or((0, 0), |own| (own.x().raw(), own.y().raw()));
+        let from_aside = |unit: &UnitId| math::distance(metric, math::point(x + math::ONE, 2 * y), self.place(*unit));
+        assert_eq!(link("Picked"), all().filter(|&unit| self.stat(unit, "Rank") > 7).min_by_key(from_aside));
         assert_eq!(link("Weakest"), related(false).filter(is_near).min_by_key(|&unit| self.stat(unit, "Rank")));
         assert_eq!(self.stat(holder, "Near"), all().filter(is_near).count() as i64);
         assert_eq!(self.stat(holder, "Allies"), related(true).count() as i64);
@@ -177,7 +184,7 @@ impl Crowd {
 fn queries_and_watchers_agree_with_a_look_at_everyone() {
     let metrics = [Metric::Euclidean, Metric::Chebyshev, Metric::Manhattan, Metric::Hex];
     // Units, sides and the width of the map. The first grows past the size at which a world is indexed.
-    let shapes = [(50, 2, 12), (400, 2, 40), (400, 30, 6), (300, 3, 199_000), (700, 90, 60)];
+    let shapes = [(50, 2, 12), (400, 2, 40), (120, 10, 6), (300, 3, 199_000), (700, 90, 60)];
     for (index, (units, sides, spread)) in shapes.into_iter().cycle().take(metrics.len() * shapes.len()).enumerate() {
         let metric = metrics[index % metrics.len()];
         let rules = bundle(&format!("metric {}{RULES}", format!("{metric:?}").to_lowercase()));
@@ -202,5 +209,59 @@ fn queries_and_watchers_agree_with_a_look_at_everyone() {
             crowd.check_watchers(metric);
         }
         assert!(looks > 40, "only {looks} units looked");
+    }
+}
+
+/// The work of an order that requires this, in a grid of so many units. A check of it must need no more.
+fn work_of(condition: &str, units: i32, prepare: fn(&mut World, &[UnitId])) -> u64 {
+    let rules =
+        bundle(&format!("{RULES}ability Try\n  requires {condition}\narchetype Trier from Hero\n  grants Try\n"));
+    let mut world = World::new(&rules, 0);
+    let sides = [(); 2].map(|()| world.make(rules.archetype("Side").unwrap()).finish().unwrap());
+    let make = |index: i32| {
+        let making = world.make(rules.archetype("Trier").unwrap()).at(Point::new(index % 20, index / 20));
+        making.link(rules.link("team").unwrap(), sides[index as usize % 2]).finish().unwrap()
+    };
+    let units: Vec<_> = (0..units).map(make).collect();
+    prepare(&mut world, &units[200..]);
+    assert_eq!(act(&mut world, units[0], "Try"), None);
+    let (work, order) = (world.latest_cost()[1], ledger_vm::Order::new(units[0], rules.ability("Try").unwrap()));
+    for (limit, refusal) in [(work, None), (work - 1, Some(Refusal::Overrun))] {
+        world.set_work_limit(limit);
+        assert_eq!(world.check(order), Ok(refusal), "{condition}");
+    }
+    work
+}
+
+#[test]
+fn the_work_of_a_search_goes_by_what_it_looks_at() {
+    for condition in [
+        "count(enemy e) > 0",
+        "count(unit u within 3) > 0",
+        "lowest(enemy e by distance(holder, e)) != none",
+        "lowest(enemy e where e.Health > 3 by distance(holder, e)) != none",
+        "lowest(unit e where e.x > 1 and e.Health > 3 by distance(e, point(holder.x + 1, 0))) != none",
+    ] {
+        let few = work_of(condition, 200, |_, _| {});
+        let others: [fn(&mut World, &[UnitId]); 3] = [
+            |_, _| {},
+            |world, units| units.iter().for_each(|&unit| world.deal(unit, Damage::of(99)).unwrap()),
+            |world, units| units.iter().for_each(|&unit| world.unmake(unit).unwrap()),
+        ];
+        for many in others.map(|prepare| work_of(condition, 20_000, prepare)) {
+            assert!(many < few * 3 / 2, "{condition}: {few} among 200 units, and {many} beside 20,000");
+        }
+    }
+}
+
+#[test]
+fn a_world_that_has_emptied_lists_its_units_in_order() {
+    let rules = bundle("archetype Hero\n");
+    let (mut world, hero) = (World::new(&rules, 0), rules.archetype("Hero").unwrap());
+    let mut units: Vec<_> = (0..1_000).map(|_| world.make(hero).finish().unwrap()).collect();
+    units.extract_if(.., |unit| unit.to_bits() % 50 != 0).for_each(|unit| world.unmake(unit).unwrap());
+    units.push(world.make(hero).finish().unwrap());
+    for world in [World::load(&rules, &world.save()).unwrap().0, world] {
+        assert_eq!(world.units().collect::<Vec<_>>(), units);
     }
 }

@@ -88,6 +88,7 @@ fn every_way_to_be_slow_inside_a_step_is_work() {
         (String::new(), many("on damaged Rare\n    give Base 1 to holder"), "deal 1 to holder"),
         (statuses.clone(), starts.clone(), "remove Rare from holder"),
         (statuses, starts, "make _twin Hero"),
+        (String::new(), String::new(), "set holder.Base = 1000d6"),
     ] {
         let rules = format!(
             "tags Rare\nstat Base\npool Health max 1000000\ndamage Health\n{declared}ability Grind\n  repeat 100\n    {line}\n\
@@ -253,4 +254,83 @@ archetype Hero
         act(&mut world, hero, "Earn");
         assert_eq!(world.capped_count(), 4);
     });
+}
+
+#[test]
+fn a_deal_is_charged_for_each_damage_pool() {
+    let (pools, names) =
+        (lines(500, |at| format!("pool P{at} max 1")), lines(500, |at| format!("P{at}")).replace('\n', " "));
+    let rules = format!("{pools}damage {names}\nability Hit\n  deal 1 to holder\narchetype Hero\n  grants Hit\n");
+    let (mut world, hero) = hero(&rules);
+    assert!(act(&mut world, hero, "Hit").is_none() && world.latest_cost()[1] > 500);
+}
+
+#[test]
+fn a_deal_of_nothing_takes_the_same_work_on_every_engine() {
+    let tags = lines(100, |at| format!("T{at}")).replace('\n', " ");
+    let rules = format!(
+        "tags {tags}\nstat Chip\npool Health max 9\ndamage Health\nability Tap\n  deal 0 to holder\n  deal holder.Chip to holder\n\
+         archetype Hero\n  full Health\n  grants Tap\n  tags {tags}\n  immune T0\n  outgoing = amount + 1\n  incoming = amount + 1\n"
+    );
+    let works = std::cell::RefCell::new(Vec::new());
+    on_each_engine(&rules, |mut world, hero| {
+        act(&mut world, hero, "Tap");
+        works.borrow_mut().push(world.latest_cost()[1]);
+    });
+    assert!(works.into_inner().is_sorted_by(|a, b| a == b));
+}
+
+#[test]
+fn statuses_that_are_too_much_work_to_end_one_by_one_end_at_once() {
+    for lasts in ["until turn start", "1 turn", "1 tick"] {
+        let statuses = lines(300, |at| format!("status T{at}\n  lasts {lasts}\n  add Size 1"));
+        let starts = lines(300, |at| format!("  starts T{at}"));
+        let rules = format!(
+            "stat Size\npool Health max Size\ndamage Health\n{statuses}archetype Hero\n  full Health\n{starts}"
+        );
+        let (mut world, hero) = hero(&rules);
+        world.set_work_limit(400);
+        let overruns = [world.start_turn(hero).unwrap(), world.end_turn(hero).unwrap(), world.advance(1)];
+        assert!((1..=2).contains(&overruns.iter().map(Overruns::count).sum::<u64>()), "{lasts}");
+        assert_eq!((world.statuses(hero).unwrap().count(), world.is_alive(hero)), (0, false));
+        assert_eq!(World::load(world.bundle(), &world.save()).unwrap().0.state_hash(), world.state_hash());
+    }
+}
+
+#[test]
+fn a_unit_that_is_revived_in_a_tick_takes_part_in_it_unless_that_is_undone() {
+    const RULES: &str = "\
+link Friend
+stat Count
+pool Health max 9
+damage Health
+archetype Clock
+  full Health
+  every 1 tick
+    give Count 1 to holder
+archetype Hero
+  every 1 tick
+    revive holder.Friend with 1
+  every 1 tick
+    make clock Clock
+    deal 99 to clock
+    revive clock with 1
+    repeat 1000
+      give Count 1 to holder
+";
+    let (mut world, hero) = hero(RULES);
+    let rules = world.bundle().clone();
+    let friend = world.make(rules.archetype("Clock").unwrap()).finish().unwrap();
+    world.deal(friend, Damage::of(99)).unwrap();
+    world.set_step_limit(100);
+    assert_eq!(world.advance(2).count(), 2);
+    world.set_link(hero, rules.link("Friend").unwrap(), Some(friend)).unwrap();
+    world.advance(3);
+    assert_eq!((world.unit_count(), world.stat(friend, rules.stat("Count").unwrap())), (2, Ok(3.into())));
+}
+
+#[test]
+fn a_forecaster_may_cross_a_catch_unwind() {
+    let mut forecaster = Forecaster::new();
+    assert!(catch_unwind(move || forecaster.set_limits(ForecastLimits::default())).is_ok());
 }

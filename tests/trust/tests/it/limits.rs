@@ -239,7 +239,7 @@ fn the_table_is_in_step() {
         ("Memory that one order adds", mib(limits::MADE_BYTES)),
         ("Events in the log", count(limits::EVENTS)),
         ("Step limit in a save", count(limits::SAVED_STEPS as usize)),
-        ("Work of a `wait`", count(ledger_sim::Suite::WORK_LIMIT as usize)),
+        ("Blocks and steps of a `wait`", count(ledger_sim::Limits::PLAY as usize)),
     ] {
         let line = page
             .lines()

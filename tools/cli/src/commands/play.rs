@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ledger_compiler::{Compiler, DiskFiles, Files, internals::Catalogs};
-use ledger_sim::{Limits, PlayReport, Summary};
+use ledger_sim::{PlayReport, Summary};
 use serde_json::{Value, json};
 
 use crate::{
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 }
 
 fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
-    let mut suites = Suites::new(arguments.engine.engine()?, arguments.limits.limits(Limits::PLAY));
+    let mut suites = Suites::new(arguments.engine.engine()?, arguments.limits.limits());
     let (mut problems, catalogs) = (Problems::new(arguments.json), Catalogs::default());
     let compiler = Compiler::new(files).sharing(&catalogs);
     let (mut summary, mut plays) = (Summary::default(), Vec::new());

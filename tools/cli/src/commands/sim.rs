@@ -12,9 +12,12 @@ use crate::{
     json,
     lab::{self, Lab, Outputs, Playing, Progress, Study, shards::Part},
     options::LimitOptions,
-    output::{BOLD, DIM, plain, say},
+    output::{BOLD, DIM, excess_text, plain, say},
     status::{Fault, Status},
 };
+
+/// This many trials of a small battle take about as long as preparing it.
+const QUICK_TRIALS: u64 = 200;
 
 /// Play battles many times: who wins, how often, and why
 #[derive(Debug, clap::Args)]
@@ -51,9 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     if let Some(trial) = arguments.replay {
         return replay(arguments, &lab, &points, trial);
     }
-    // Settings are prepared as they come, and it is the ends of a range that are likely to fail.
-    if let [_, .., last] = &points[..] {
-        lab.prepare(last)?;
+    // A bad setting is found before the long work, unless finding it would take about as long.
+    if points.len() > 1 && arguments.playing.sampling().trials.end > QUICK_TRIALS {
+        points.iter().try_for_each(|settings| lab.prepare(settings).map(drop))?;
     }
     let study = Study::new(&lab, arguments.playing.seed, &points);
     if arguments.exact {
@@ -100,12 +103,15 @@ fn solve(lab: &Lab, points: &[Vec<Setting>]) -> Result<Vec<Findings>, Fault> {
 fn unsolved(title: &str, settings: &[Setting], why: Unsolved) -> Fault {
     match why {
         Unsolved::Failed(failure) => lab::failed(title, settings, &failure),
-        Unsolved::TooWide(excess) => Fault::content(format!(
-            "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n{excess}\n\
-             hint: leave out --exact and sample it, to any --precision",
-            plain(title),
-            lab::with(settings)
-        )),
+        Unsolved::TooWide(mut excess) => {
+            excess.hint += ". Without --exact it is sampled, to any --precision";
+            Fault::content(format!(
+                "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n{}",
+                plain(title),
+                lab::with(settings),
+                anstream::adapter::strip_str(excess_text(&excess).trim_end())
+            ))
+        }
     }
 }
 

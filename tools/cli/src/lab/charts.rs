@@ -6,6 +6,8 @@ use super::report::{BattleReport, Point, percent, with_interval};
 
 /// The most bars in a histogram; longer battles are grouped.
 const MOST_BARS: u32 = 40;
+/// More than this on a curve would lie on top of each other.
+const MOST_DOTS: usize = 500;
 
 /// A plot's area, and the values at its edges.
 struct Frame {
@@ -120,7 +122,7 @@ fn path(frame: &Frame, points: impl Iterator<Item = (f64, f64)>) -> String {
 fn line(frame: &Frame, colour: &str, points: &[(f64, f64, String)]) -> String {
     let through = path(frame, points.iter().map(|&(x, y, _)| (x, y)));
     let radius = if points.len() > 60 { 1.5 } else { 4.0 };
-    let dots = points.iter().map(|(x, y, tip)| {
+    let dots = points.iter().step_by(points.len() / MOST_DOTS + 1).map(|(x, y, tip)| {
         let (x, y, tip) = (frame.x(*x), frame.y(*y), escape(tip));
         format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{colour}"><title>{tip}</title></circle>"#)
     });

@@ -102,8 +102,9 @@ impl Playing {
     /// Compiles the file as it stands, shows its diagnostics, and picks the battles.
     pub fn open(&self, limits: LimitOptions) -> Result<Lab, Fault> {
         let (path, files) = (paths::resolve(&self.file), Snapshot::default());
-        // A study is long by design, shows its progress, and stops at Ctrl-C.
-        let suites = Suites::new(self.engine.engine()?, limits.limits(u64::MAX)).into();
+        let mut own_limits = limits.limits();
+        own_limits.play_counts_steps = false;
+        let suites = Suites::new(self.engine.engine()?, own_limits).into();
         let mut compiled = compiling::compile_plays(&Compiler::new(&files), &path)?;
         let inputs = std::mem::take(&mut compiled.files);
         let file = compiling::built(&path, compiled)?;

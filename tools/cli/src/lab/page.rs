@@ -226,6 +226,6 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
     }
     let (heads, rows) = sweep_table(report, battle);
     let columns: Vec<(&str, &str)> = heads.iter().map(|head| (head.as_str(), "")).collect();
-    let rows = rows.iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
+    let rows = rows.map(|row| row.iter().map(|cell| escape(cell)).collect());
     cards + &card("wide", "Every setting", &table(&columns, rows))
 }

@@ -83,14 +83,16 @@ pub fn band_shares(ability: &AbilityFindings) -> impl Iterator<Item = (&str, f64
 }
 
 /// The heads and rows of a sweep: each setting, each side's odds with their margin, and the mean rounds.
-pub fn sweep_table(report: &Report, battle: &BattleReport) -> (Vec<String>, Vec<Vec<String>>) {
+pub fn sweep_table(report: &Report, battle: &BattleReport) -> (Vec<String>, impl Iterator<Item = Vec<String>> + Clone) {
     let (sides, has_nobody) = (battle.side_names(), battle.is_ever_undecided());
     let places = battle.points.iter().map(|point| shared_places(&point.findings)).min().unwrap_or(1);
-    let cell = |odds: &Odds| match odds.exact {
+    let names = sides.iter().copied().chain(has_nobody.then_some("nobody")).chain(["rounds"]);
+    let heads = report.knobs.iter().cloned().chain(names.map(str::to_owned)).collect();
+    let cell = move |odds: &Odds| match odds.exact {
         Some(_) => percent(odds.odds, places),
         None => format!("{} ±{:.places$}", percent(odds.odds, places), odds.margin() * 100.0),
     };
-    let row = |point: &Point| {
+    let row = move |point: &Point| {
         let wins = sides.iter().map(|side| point.wins(side).map(cell).unwrap_or_default());
         let nobody = has_nobody.then(|| cell(&point.findings.nobody));
         point
@@ -102,26 +104,24 @@ pub fn sweep_table(report: &Report, battle: &BattleReport) -> (Vec<String>, Vec<
             .chain([format!("{:.2}", point.findings.rounds.mean)])
             .collect()
     };
-    let names = sides.iter().copied().chain(has_nobody.then_some("nobody")).chain(["rounds"]);
-    (report.knobs.iter().cloned().chain(names.map(str::to_owned)).collect(), battle.points.iter().map(row).collect())
+    (heads, battle.points.iter().map(row))
 }
 
 pub fn print_sweep(report: &Report, battle: &BattleReport) {
     let is_sampled = battle.points.iter().any(|point| point.findings.trials.is_some());
     say!("{}{}", battle.method(report.seed), if is_sampled { "; ± gives the 95% interval" } else { "" });
     let (heads, rows) = sweep_table(report, battle);
-    print_table(&heads.iter().map(String::as_str).collect::<Vec<_>>(), rows.into_iter());
+    print_table(&heads.iter().map(String::as_str).collect::<Vec<_>>(), rows);
 }
 
 /// A head that starts with `<` has its column set to the left. Empty columns and empty tables are left out.
-fn print_table(heads: &[&str], rows: impl Iterator<Item = Vec<String>>) {
-    let rows: Vec<Vec<String>> = rows.collect();
-    if rows.is_empty() {
+fn print_table(heads: &[&str], rows: impl Iterator<Item = Vec<String>> + Clone) {
+    if rows.clone().next().is_none() {
         return;
     }
     let titles: Vec<String> = heads.iter().map(|head| head.trim_start_matches('<').to_owned()).collect();
     let width = |column: usize| {
-        let widest = rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
+        let widest = rows.clone().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
         (widest > 0).then(|| widest.max(titles[column].chars().count()))
     };
     let widths: Vec<Option<usize>> = (0..heads.len()).map(width).collect();
@@ -133,5 +133,5 @@ fn print_table(heads: &[&str], rows: impl Iterator<Item = Vec<String>>) {
         cells.collect::<String>().trim_end().to_owned()
     };
     say!("\n{DIM}{}{DIM:#}", line(&titles));
-    rows.iter().for_each(|row| say!("{}", line(row)));
+    rows.for_each(|row| say!("{}", line(&row)));
 }

@@ -73,13 +73,13 @@ fn each_limit_names_the_flag_that_raises_it() {
         ("wait 1 tick", "--work-limit 350", "`every 1 tick` of Miser at r.ledger:10", "--work-limit 5000"),
         ("wait 100 ticks", "--play-limit 200", "at most 200 blocks and steps", "--play-limit 9000"),
         (
-            "expect forecast a Gamble mean a.Gold = 150.5",
+            "expect forecast a Gamble mean(a.Gold) = 150.5",
             "--forecast-states 9",
             "at parts/more.ledger:7",
             "--forecast-states 999",
         ),
         (
-            "expect forecast a Gamble mean a.Gold = 150.5",
+            "expect forecast a Gamble mean(a.Gold) = 150.5",
             "--forecast-steps 99",
             "more than 99 steps",
             "--forecast-steps 99999",
@@ -115,6 +115,22 @@ fn a_capped_value_is_warned_of_once_with_its_line() {
     for flags in ["--trials 50 --vary Miser.Gold=1..3", "--exact"] {
         assert_eq!(desk.run(&format!("ledger sim r.play {flags}")).gives(0, value).err.matches("warning").count(), 1);
     }
+}
+
+#[test]
+fn a_capped_max_is_warned_of() {
+    let desk = Desk::new()
+        .with("r.ledger", "stat Gold\npool Gems max Gold * 1000\narchetype Miser\n")
+        .with("r.play", "catalog r.ledger\nplay \"p\"\n  make m Miser\n  set m.Gold = 5_000_000\n  fill Gems on m\n");
+    desk.run("ledger play r.play").gives(0, "was held there\n  --> r.ledger:2\n");
+}
+
+#[test]
+fn a_study_counts_its_blocks_but_not_their_steps() {
+    let desk = desk("battle \"b\"\n  rounds 1\n  pause 100 ticks\n  plan Miser\n    Hoard\n");
+    desk.run("ledger play r.play --play-limit 300").gives(1, "a battle of at most 300");
+    desk.run("ledger sim r.play --trials 2 --play-limit 300").gives(0, "2 battles");
+    desk.run("ledger sim r.play --trials 2 --play-limit 100").gives(1, "a battle of at most 100");
 }
 
 #[test]

@@ -81,16 +81,16 @@ impl<'b> Trials<'b> {
     #[inline(always)]
     fn play_out(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
         let Self { battle, world, course, referee, .. } = self;
-        let limit = battle.context.limits.play;
+        let limits = &battle.context.limits;
         world.clone_from(&battle.world);
         world.reseed(seed);
         course.restart();
         referee.meter = Meter::default();
-        while referee.meter.taken() <= limit {
+        while !referee.meter.is_past(limits) {
             let next = course.next(battle, world, referee)?;
             let mut should_stop = |world: &World, overruns: Overruns| {
                 referee.meter.note(world);
-                referee.meter.taken() > limit || !overruns.is_empty() || referee.is_decided(world)
+                referee.meter.is_past(limits) || !overruns.is_empty() || referee.is_decided(world)
             };
             let overruns = match next {
                 Move::Over(ending) => return Ok(ending),
@@ -119,9 +119,9 @@ impl<'b> Trials<'b> {
                 return Err(battle.context.overrun_failure(&battle.head, &what, world));
             }
         }
-        let expected = format!("a battle of at most {} orders, blocks and steps", grouped(limit));
+        let expected = format!("a battle of at most {} orders, blocks and steps", grouped(limits.play));
         let found = format!(
-            "that many by round {}; lower its `rounds` or its `pause`, or raise --play-limit",
+            "more by round {}; lower its `rounds` or its `pause`, or raise --play-limit",
             grouped(course.round.into())
         );
         Err(Failure::new(&battle.head, expected, found))

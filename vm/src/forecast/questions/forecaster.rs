@@ -21,6 +21,9 @@ pub struct Forecaster {
     pub(super) facts: Vec<(FactId, Number)>,
 }
 
+// It starts afresh after a fact's callback has panicked.
+impl std::panic::UnwindSafe for Forecaster {}
+
 impl Forecaster {
     /// One with the default limits. It allocates nothing until it is used.
     pub fn new() -> Self {

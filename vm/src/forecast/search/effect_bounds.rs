@@ -180,7 +180,7 @@ impl<'a> EffectBounds<'a> {
                 (_, None) => NONE,
             };
             let settling = if instr.class() == Class::Effect { self.program.most_settling } else { 0 };
-            let work = (cost::of_instruction(function, instr) * 2 + settling) as u64;
+            let work = (cost::of_instruction(&self.program.catalog, function, instr) * 2 + settling) as u64;
             self.times = times.saturating_mul(passes);
             self.work = self.work.saturating_add(self.times.saturating_mul(work));
             let steps = match *instr {

@@ -2,9 +2,9 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
-use crate::format::Location;
+use crate::format::{Location, Relation};
 use crate::link::{Column, Program};
-use crate::state::{Cooldown, Header, Held, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
+use crate::state::{Cooldown, Header, Held, Nearest, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
 use crate::{FactId, Id, Number, math};
 
 /// An order's actor and target, and its facts about them.
@@ -85,12 +85,12 @@ impl Store for Overlay<'_> {
         }
     }
 
-    fn visit_units(&self, selection: Selection, mut visit: impl FnMut(Slot)) {
+    fn visit_units(&self, selection: Selection, mut visit: impl FnMut(Slot)) -> i64 {
         let seen = &self.abstraction.seen;
         let skipped = if self.abstraction.is_at_query.take() { &self.abstraction.skipped[..] } else { &[] };
         let (scans_left, mut scans) = (self.patches.scans_left.get(), 0);
         if scans_left == Some(0) {
-            return;
+            return 0;
         }
         let mut visit = |unit| {
             scans += 1;
@@ -99,13 +99,23 @@ impl Store for Overlay<'_> {
             }
         };
         // Work that was left out may have filled an empty life pool, so the query has to read those too.
-        self.base.visit_selected(selection, true, |unit| {
+        let work = self.base.visit_selected(selection, true, |unit| {
             if !seen.has_moved(unit) {
                 visit(unit);
             }
         });
         seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
         self.patches.scans_left.set(scans_left.map(|left| left.saturating_sub(scans)));
+        work
+    }
+
+    // Only a dry run has code that asks these two, and it has changed nothing.
+    fn count(&mut self, relation: Relation, side: Slot) -> Option<usize> {
+        self.base.count_indexed(relation, side)
+    }
+
+    fn find_nearest(&mut self, of: (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) -> i64 {
+        self.base.search_nearest(of, around, wanted, to)
     }
 
     fn visit_members(&self, side: Slot, mut visit: impl FnMut(Slot)) {
@@ -113,10 +123,10 @@ impl Store for Overlay<'_> {
         self.abstraction.seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
     }
 
-    fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> usize {
-        let searched = self.base.visit_watchers(sighting, &mut visit);
+    fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
+        let work = self.base.visit_watchers(sighting, &mut visit);
         self.abstraction.seen.watchers.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
-        searched
+        work
     }
 
     fn note_life(&mut self, _: Slot) {}

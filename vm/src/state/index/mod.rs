@@ -13,7 +13,7 @@ use trie::{Branch, EMPTY, Key, Node, Tries};
 use super::paged::Paged;
 use super::selection::{Area, Selection};
 use super::unit::{NONE, Slot};
-use crate::link::{Indexing, MOST_GROUPS};
+use crate::link::{Indexing, MOST_GROUPS, cost};
 use crate::{format::Relation, hashing::QuickMap, math, types::set_bits};
 
 const CAMPS: usize = 9;
@@ -81,6 +81,8 @@ struct Side {
 #[derive(Clone, Copy, Default)]
 struct Camp {
     sides: u32,
+    /// The slots of its sides, each toggled in: the side itself if there is only one.
+    side: Slot,
     units: u32,
 }
 
@@ -147,10 +149,47 @@ impl Index {
         let old = self.entries.get(unit as usize).copied().unwrap_or_default();
         if old != entry {
             (self.entries.len()..=unit as usize).for_each(|_| _ = self.entries.push(Entry::default()));
+            let sides = self.sides.len();
             self.leave(old, serials[unit as usize]);
             self.entries[unit as usize] = entry;
             self.enter(unit, entry, serials);
+            if sides > SIDELESS {
+                self.fill_empty_camp(serials);
+            }
         }
+    }
+
+    /// Moves the smallest side that shares a camp to one that is empty, if there are both.
+    fn fill_empty_camp(&mut self, serials: &[u64]) {
+        let camps = &self.totals.camps[..SIDELESS];
+        if camps.iter().all(|camp| camp.sides > 0) {
+            return;
+        }
+        let sharing = self.sides.iter().filter(|(_, side)| self.totals.camps[side.camp].sides > 1);
+        let Some((&side, &Side { camp, .. })) = sharing.min_by_key(|&(&slot, side)| (side.in_camp, slot)) else {
+            return;
+        };
+        let mut units = Vec::new();
+        self.visit_roll(Standing::Listed, Relation::Ally, side, &mut |unit| units.push(unit));
+        self.crowds
+            .iter()
+            .for_each(|crowd| _ = self.tries.walk(crowd.sets[camp], &|_| !0, &mut |unit| units.push(unit)));
+        units.retain(|&unit| self.entries[unit as usize].side == side);
+        units.sort_unstable();
+        units.dedup();
+        units.iter().for_each(|&unit| self.leave(self.entries[unit as usize], serials[unit as usize]));
+        units.iter().for_each(|&unit| self.enter(unit, self.entries[unit as usize], serials));
+    }
+
+    /// The [work](cost) of a search that took these `looks` among so many `units`.
+    ///
+    /// It must follow from the world's state alone, or a loaded copy could run out where the original doesn't. Looks do
+    /// while each side has a camp to itself. Which sides share one depends on the past, so then it goes by the units.
+    #[inline(always)]
+    pub fn work_of(&self, looks: u32, units: u32) -> i64 {
+        const UNITS_IN_WORK: u32 = 32;
+        let is_shared = self.sides.len() > SIDELESS && self.totals.camps.iter().any(|camp| camp.sides > 1);
+        if is_shared { (units / UNITS_IN_WORK).into() } else { cost::LOOK * i64::from(looks) }
     }
 
     #[inline(always)]
@@ -187,6 +226,7 @@ impl Index {
             let emptiest = (0..SIDELESS).min_by_key(|&camp| totals.camps[camp].units);
             let camp = emptiest.filter(|_| entry.side != NONE).unwrap_or(SIDELESS);
             totals.camps[camp].sides += 1;
+            totals.camps[camp].side ^= entry.side;
             Side { camp, ..Side::default() }
         });
         let listed = u32::from(entry.standing == Some(Standing::Listed));
@@ -216,6 +256,7 @@ impl Index {
         if side.in_camp == 0 {
             sides.remove(&entry.side);
             totals.camps[camp].sides -= 1;
+            totals.camps[camp].side ^= entry.side;
         }
         totals.camps[camp].units -= 1;
         totals.listed -= listed;
@@ -253,9 +294,9 @@ impl Index {
         self.tries.walk(self.totals.roll[standing as usize], &chosen, visit);
     }
 
-    /// The sets of a crowd that may have units so related to a side.
+    /// The sets of a crowd that may have units so related to a side, each after its camp.
     #[inline(always)]
-    fn sets(&self, crowd: usize, relation: Relation, side: Slot) -> impl Iterator<Item = Node> {
+    fn sets(&self, crowd: usize, relation: Relation, side: Slot) -> impl Iterator<Item = (usize, Node)> {
         let own = || self.sides.get(&side).map(|side| side.camp);
         let is_sole = |&camp: &usize| self.totals.camps[camp].sides == 1;
         let camps = match relation {
@@ -265,20 +306,22 @@ impl Index {
             Relation::Enemy => !(1 << SIDELESS | own().filter(is_sole).map_or(0, |camp| 1 << camp)),
         };
         let occupied = self.crowds.get(crowd).map_or(0, |crowd| crowd.camps);
-        set_bits((occupied & camps).into()).map(move |camp| self.crowds[crowd].sets[camp as usize])
+        set_bits((occupied & camps).into()).map(move |camp| (camp as usize, self.crowds[crowd].sets[camp as usize]))
     }
 
     /// Visits at least the selected units of a crowd. An area needs the crowd to be kept by place, and a `within` below
-    /// [`math::FAR`].
+    /// [`math::FAR`]. It says how many looks it took.
     #[inline(always)]
-    pub fn visit_crowd(&self, crowd: usize, selection: Selection, visit: &mut impl FnMut(Slot)) {
+    pub fn visit_crowd(&self, crowd: usize, selection: Selection, mut visit: impl FnMut(Slot)) -> u32 {
         // No metric gives less than the difference along one axis, so a square covers them all.
         let square = match selection.area {
-            Some(Area { around, within }) if around == math::NO_PLACE || within < 0 => return,
+            Some(Area { around, within }) if around == math::NO_PLACE || within < 0 => return 0,
             area => area.map(|area| [-area.within, area.within].map(|by| coordinates(area.around).map(|at| at + by))),
         };
-        for set in self.sets(crowd, selection.relation, selection.side) {
-            self.tries.walk(set, &|branch| square.map_or(!0, |[least, most]| branch.overlapping(least, most)), visit);
+        let (chosen, mut looks) = (|own: &Branch| square.map_or(!0, |[least, most]| own.overlapping(least, most)), 0);
+        for (_, set) in self.sets(crowd, selection.relation, selection.side) {
+            looks += self.tries.walk(set, &chosen, &mut visit);
         }
+        looks
     }
 }

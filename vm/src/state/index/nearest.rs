@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 
-use super::{Index, Standing, coordinates, trie::Branch, trie::Node};
+use super::{CAMPS, Index, Standing, coordinates, trie::Branch, trie::Node};
 use crate::state::unit::Slot;
 use crate::{format::Relation, math, math::Binary, math::Metric, types::set_bits};
 
@@ -23,10 +23,12 @@ struct Search<'a> {
     found: &'a mut Nearest,
     /// The largest [`measure`](Self::measure) that may still be wanted.
     reach: i64,
+    looks: u32,
 }
 
 impl Index {
     /// Adds to `found` the `wanted` nearest of the listed units so related to a side, or all that have a place.
+    /// It says how many looks it took.
     pub fn find_nearest(
         &self,
         (relation, side): (Relation, Slot),
@@ -34,12 +36,15 @@ impl Index {
         serials: &[u64],
         wanted: usize,
         found: &mut Nearest,
-    ) {
+    ) -> u32 {
         let (around, reach) = (coordinates(around), i64::MAX);
-        let mut search = Search { index: self, serials, metric, relation, side, around, wanted, found, reach };
-        for set in self.sets(Standing::Listed.crowd(), relation, side) {
-            search.visit(set);
-        }
+        let mut search =
+            Search { index: self, serials, metric, relation, side, around, wanted, found, reach, looks: 0 };
+        let mut sets: ArrayVec<_, CAMPS> = self.sets(Standing::Listed.crowd(), relation, side).collect();
+        // So that the looks don't depend on which camp a side was given.
+        sets.sort_unstable_by_key(|&(camp, _)| self.totals.camps[camp].side);
+        sets.into_iter().for_each(|(_, set)| _ = search.visit(set));
+        search.looks
     }
 }
 
@@ -85,6 +90,7 @@ impl Search<'_> {
     /// As [`offer`](Self::offer), for a set.
     #[inline(always)]
     fn visit(&mut self, set: Node) -> bool {
+        self.looks += 1;
         match self.index.tries.branch(set) {
             Some(branch) => self.visit_branch(branch),
             None => self.offer(set),

@@ -160,23 +160,29 @@ impl Tries {
         set
     }
 
-    /// Visits the units under the children that `chosen` picks of each branch. Those at one point come in unit order.
+    /// Visits the units under the children that `chosen` picks of each branch. Those at one point come in unit order. It says at how many nodes it looked.
     #[inline(always)]
-    pub fn walk(&self, set: Node, chosen: &impl Fn(&Branch) -> u16, visit: &mut impl FnMut(Slot)) {
+    pub fn walk(&self, set: Node, chosen: &impl Fn(&Branch) -> u16, visit: &mut impl FnMut(Slot)) -> u32 {
         match self.branch(set) {
-            Some(branch) => self.walk_branch(branch, chosen, visit),
+            Some(branch) => return self.walk_branch(branch, chosen, visit),
             None if set != EMPTY => visit(set),
             None => {}
         }
+        1
     }
 
-    fn walk_branch(&self, branch: &Branch, chosen: &impl Fn(&Branch) -> u16, visit: &mut impl FnMut(Slot)) {
+    fn walk_branch(&self, branch: &Branch, chosen: &impl Fn(&Branch) -> u16, visit: &mut impl FnMut(Slot)) -> u32 {
+        let mut looks = 1;
         for digit in set_bits((branch.occupied & chosen(branch)).into()) {
             let child = branch.children[digit as usize % 16];
-            match self.branch(child) {
+            looks += match self.branch(child) {
                 Some(branch) => self.walk_branch(branch, chosen, visit),
-                None => visit(child),
-            }
+                None => {
+                    visit(child);
+                    1
+                }
+            };
         }
+        looks
     }
 }

@@ -5,7 +5,7 @@ mod text;
 use std::path::PathBuf;
 
 use ledger_compiler::{Compiler, DiskFiles};
-use ledger_sim::{Engine, Limits, Moment, Outlook, outlook::PoolOutlook, outlook::Unforeseen, wording::listed};
+use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, outlook::Unforeseen, wording::listed};
 use ledger_vm::{Distribution, Fraction, Number, TableExplanation};
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let path = paths::resolve(&arguments.file);
     let file = compiling::built(&path, compiling::compile_plays(&Compiler::new(&DiskFiles), &path)?)?;
-    let suite = Suites::new(Engine::default(), arguments.limits.limits(Limits::PLAY)).load(file)?;
+    let suite = Suites::new(Engine::default(), arguments.limits.limits()).load(file)?;
     let moment = match suite.moment(arguments.line) {
         Ok(Some(moment)) => moment,
         Ok(None) => {
