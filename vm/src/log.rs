@@ -79,10 +79,14 @@ fn tags_of(head: i64) -> usize {
     (head as u64 >> 41) as usize
 }
 
+const BEFORE_DETAILS: u32 = EventKind::Lasts.bit() - 1;
+
 #[derive(Default)]
 pub(crate) struct Log {
     /// A bit for each kind that is written.
     pub kinds: u32,
+    /// Whether any record may be a detail.
+    has_details: bool,
     pub records: Stack<Record>,
     /// Events that had to be built early, since what their records referred to was about to go.
     built: Vec<Event>,
@@ -92,13 +96,16 @@ pub(crate) struct Log {
 
 impl Log {
     pub fn set_level(&mut self, logging: Logging) {
-        const BEFORE_DETAILS: u32 = EventKind::Lasts.bit() - 1;
-        self.kinds = match logging {
+        self.set_kinds(match logging {
             Logging::Off => 0,
             Logging::Events => BEFORE_DETAILS & !EventKind::Drew.bit(),
             Logging::EventsAndDraws => BEFORE_DETAILS,
             Logging::Details => !0,
-        };
+        });
+    }
+
+    pub fn set_kinds(&mut self, kinds: u32) {
+        (self.kinds, self.has_details) = (kinds, self.has_details || kinds > BEFORE_DETAILS);
     }
 
     #[inline(always)]
@@ -122,7 +129,11 @@ impl Log {
     pub fn build(&mut self, program: &Program, start: usize, own_tags: Option<&[IdSet]>) {
         for record in self.records.iter_mut().take(limits::EVENTS).skip(start) {
             if record[0] != BUILT && (own_tags.is_none() || tags_of(record[0]) >= program.tag_sets.len()) {
-                self.built.push(event(*record, program, own_tags.unwrap_or_default(), &[]));
+                let own_tags = own_tags.unwrap_or_default();
+                self.built.push(match EventKind::of(record[0]).filter(|kind| kind.bit() > BEFORE_DETAILS) {
+                    Some(kind) => detail(kind, *record, program, own_tags),
+                    None => event(*record, program, own_tags, &[]),
+                });
                 *record = [BUILT, 0, self.built.len() as i64 - 1, 0];
             }
         }
@@ -130,6 +141,10 @@ impl Log {
 
     #[inline]
     pub fn drain<'a>(&'a mut self, program: &'a Program) -> impl ExactSizeIterator<Item = Event> + 'a {
+        if self.has_details {
+            self.build(program, 0, None);
+            self.has_details = self.kinds > BEFORE_DETAILS;
+        }
         if !self.built.is_empty() {
             self.drained = std::mem::take(&mut self.built);
         }
@@ -184,13 +199,11 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::TurnStarted => Event::TurnStarted { unit: unit() },
         EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
         EventKind::Overran => Event::Overran { unit: unit() },
-        _ => detail(kind, [head, highest as i64, a, b], program, own_tags),
+        _ => unreachable!("details are built beforehand"),
     }
 }
 
-/// Out of line, since a loop over the usual events is slower for each kind that it might build.
-#[cold]
-#[inline(never)]
+/// Apart from [`event`], since a loop over the usual events is slower for each kind that it might build.
 fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet]) -> Event {
     let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
     let (maybe, unit) = (handle(unit), || handle(unit).expect("a record of this kind names a unit"));

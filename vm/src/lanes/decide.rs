@@ -4,9 +4,10 @@ use super::cpu::{VectorPath, prefetch, vectorized};
 use super::kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, RowOp, STREAMS, Who, words};
 pub(crate) use super::vector::LANES;
 use super::vector::{self, In, Row};
+use crate::link::{Hooks, Program};
 use crate::math::{self, Binary};
 use crate::state::{Header, NONE, Slot, State, Store, VARIES};
-use crate::{Batch, FactId, Id, UnitId, format::Relation, link::Program, machine::answer, semantics::Question};
+use crate::{Batch, FactId, Id, UnitId, format::Relation, machine::answer, semantics::Question};
 
 /// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
 const CACHED_SLOTS: usize = 1 << 15;
@@ -214,13 +215,17 @@ fn load_traits(out: &mut Row, program: &Program, word: usize, summaries: &Row) {
 
 #[inline(never)]
 fn ask(out: &mut Row, program: &Program, state: &State, question: Question, slots: &[Slot; LANES]) {
-    // The question that every watched event asks gets a loop of its own.
     let lanes = out.iter_mut().zip(slots);
-    match question {
-        Question::IsHeard(when, tags) => {
-            lanes.for_each(|(out, &unit)| *out = answer(program, state, &[], Question::IsHeard(when, tags), unit))
-        }
-        _ => lanes.for_each(|(out, &unit)| *out = answer(program, state, &[], question, unit)),
+    let answer = |unit| answer(program, state, &[], question, unit);
+    // Every watched event asks this, and most happen out of the watchers' sight.
+    if let Question::IsHeard(when, _) = question
+        && let Some(may_be_seen) = state.few_watchers(when)
+    {
+        let may_be_heard = |header: &Header| header.hooks.any(Hooks::on(when)) || may_be_seen(header);
+        lanes
+            .for_each(|(out, &unit)| *out = if may_be_heard(&state.headers[unit as usize]) { answer(unit) } else { 0 });
+    } else {
+        lanes.for_each(|(out, &unit)| *out = answer(unit));
     }
 }
 

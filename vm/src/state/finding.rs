@@ -5,12 +5,14 @@ use smallvec::SmallVec;
 use super::index::{Entry, Index, Nearest, Standing};
 use super::selection::{Area, Selection};
 use super::store::{Sighting, Store};
-use super::unit::{Life, NONE, Slot};
+use super::unit::{Header, Life, NONE, Slot};
 use super::{State, roster::SMALL};
-use crate::{format::Relation, link::Indexed, link::MOST_GROUPS, link::cost, math, types::set_bits};
+use crate::format::{Relation, When};
+use crate::{link::Indexed, link::MOST_GROUPS, link::cost, math, types::set_bits};
 
 /// Up to this many units, trying each is quicker than searching by place.
 const FEW: u32 = 8;
+const EVERYONE: Selection = Selection { relation: Relation::Any, side: NONE, area: None };
 
 impl State {
     /// Whether it has too many slots for the roster. Only then are its units indexed, but for its watchers.
@@ -128,15 +130,14 @@ impl State {
             if tags.is_some_and(|tags| !tags.admits(group.tag)) {
                 continue;
             }
-            let everyone = Selection { relation: Relation::Any, side: NONE, area: None };
-            let selection = subject.map_or(everyone, |subject| {
+            let selection = subject.map_or(EVERYONE, |subject| {
                 let area = group.within.map(|within| Area { around: subject.place, within });
                 Selection { relation: group.relation, side: subject.side, area }
             });
             let (crowd, size) = (number as usize, self.index.crowd_size(number as usize));
             let looks = self.index.visit_crowd(
                 crowd,
-                if size > FEW { selection } else { everyone },
+                if size > FEW { selection } else { EVERYONE },
                 #[inline(always)]
                 |unit| {
                     let header = &self.headers[unit as usize];
@@ -150,6 +151,28 @@ impl State {
             work += if size > FEW && self.is_large() { self.index.work_of(looks, size) } else { 1 };
         }
         work
+    }
+
+    /// If few watch for an event, a quick test that is false of every subject whom none of them can see.
+    pub fn few_watchers(&self, when: When) -> Option<impl Fn(&Header) -> bool> {
+        let mut watchers = SmallVec::<[_; FEW as usize]>::new();
+        for crowd in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
+            let group = self.indexing.groups[crowd as usize];
+            if watchers.len() as u32 + self.index.crowd_size(crowd as usize) > FEW {
+                return None;
+            }
+            self.index
+                .visit_crowd(crowd as usize, EVERYONE, |unit| watchers.push((group, self.headers[unit as usize])));
+        }
+        let metric = self.indexing.metric;
+        Some(move |subject: &Header| {
+            watchers.iter().any(|(group, watcher)| {
+                group.relation.holds(subject.side, watcher.side)
+                    && group
+                        .within
+                        .is_none_or(|within| Area { around: subject.place, within }.contains(metric, watcher.place))
+            })
+        })
     }
 
     /// The most watchers that one event can search among.

@@ -76,7 +76,7 @@ impl World {
     /// Logs these kinds of event and no others.
     #[doc(hidden)]
     pub fn log_only(&mut self, kinds: &[EventKind]) {
-        self.work_mut().log.kinds = kinds.iter().fold(0, |bits, kind| bits | kind.bit());
+        self.work_mut().log.set_kinds(kinds.iter().fold(0, |bits, kind| bits | kind.bit()));
     }
 
     /// Takes what has been logged since the last call, in the order that it happened.
@@ -185,7 +185,7 @@ impl World {
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut copy = Self::new(&self.bundle, self.state().seed);
-        copy.work_mut().log.kinds = self.work().log.kinds;
+        copy.work_mut().log.set_kinds(self.work().log.kinds);
         copy.clone_from(self);
         copy
     }
@@ -194,7 +194,7 @@ impl Clone for World {
         if !Arc::ptr_eq(&self.bundle.program, &other.bundle.program) {
             let kinds = self.work().log.kinds;
             *self = Self::new(&other.bundle, 0);
-            self.work_mut().log.kinds = kinds;
+            self.work_mut().log.set_kinds(kinds);
         }
         self.copy_state(other);
         self.state_mut().facts.copy_callbacks(&other.state().facts);

@@ -72,6 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let failed = |at: usize, battle: &Battle, failure: Box<_>| lab::failed(battle.title(), &points[at], &failure);
     let tallies = sampling.sweep([points.len(), study.titles.len()], |at| lab.prepare(&points[at]), failed, &progress);
     let (interrupted, tallies) = (progress.finish(), tallies?);
+    // The study has its own copy, and the report of a large sweep can use the room.
+    drop(points);
     let Some(shard) = arguments.shard else {
         return arguments.outputs.deliver_study(&study.report_tallies(tallies, interrupted));
     };

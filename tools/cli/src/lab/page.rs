@@ -25,7 +25,7 @@ pub fn html(report: &Report) -> String {
     let notice =
         if report.interrupted { r#"<p class="notice">This study was interrupted before its end.</p>"# } else { "" };
     let sections: String = report.battles.iter().map(|battle| section(report, battle)).collect();
-    format!(
+    let before = format!(
         r#"<!doctype html>
 <html lang="en">
 <head>
@@ -39,15 +39,21 @@ pub fn html(report: &Report) -> String {
 <body>
 <main>
 <header><p>Balance report for {file}</p></header>
-{notice}{sections}<footer>Made by Ledger {release}. The same files and seed give the same numbers on any machine.</footer>
-</main>
-</body>
-</html>
-"#,
+{notice}"#,
         title = escape(title),
         file = escape(&report.file),
-        release = env!("CARGO_PKG_VERSION"),
-    )
+    );
+    let footer = format!(
+        "<footer>Made by Ledger {}. The same files and seed give the same numbers on any machine.</footer>\n",
+        env!("CARGO_PKG_VERSION")
+    );
+    wrap(&before, sections, &(footer + "</main>\n</body>\n</html>\n"))
+}
+
+/// In place, since the body may be most of a large sweep's memory.
+fn wrap(before: &str, mut body: String, after: &str) -> String {
+    body.insert_str(0, before);
+    body + after
 }
 
 fn section(report: &Report, battle: &BattleReport) -> String {
@@ -64,10 +70,11 @@ fn section(report: &Report, battle: &BattleReport) -> String {
         verdict = goal.verdict.join(" ");
     }
     let [title, method, verdict] = [&battle.title, &method, &verdict].map(|text| escape(text));
-    format!(
+    let before = format!(
         "<section>\n<h1>{title}</h1>\n<p class=\"method\">{method}</p>\n<p class=\"verdict\">{verdict}</p>\n\
-         <div class=\"cards\">\n{cards}</div>\n</section>\n"
-    )
+         <div class=\"cards\">\n"
+    );
+    wrap(&before, cards, "</div>\n</section>\n")
 }
 
 fn verdict(findings: &Findings) -> String {
@@ -95,8 +102,8 @@ fn sweep_verdict(report: &Report, battle: &BattleReport) -> String {
     format!("The odds of {side} run from {worst} to {best}. Nearest to even is {even}, at {at}.")
 }
 
-fn card(class: &str, title: &str, body: &str) -> String {
-    format!("<div class=\"card {class}\"><h2>{}</h2>{body}</div>\n", escape(title))
+fn card(class: &str, title: &str, body: String) -> String {
+    wrap(&format!("<div class=\"card {class}\"><h2>{}</h2>", escape(title)), body, "</div>\n")
 }
 
 fn colour(index: usize) -> String {
@@ -129,30 +136,30 @@ fn table(columns: &[(&str, &str)], rows: impl Iterator<Item = Vec<String>>) -> S
         let cells = cells.iter().zip(columns).map(|(cell, (_, class))| format!("<td class=\"{class}\">{cell}</td>"));
         format!("<tr>{}</tr>\n", cells.collect::<String>())
     };
-    format!("<table><tr>{heads}</tr>\n{}</table>", rows.map(row).collect::<String>())
+    wrap(&format!("<table><tr>{heads}</tr>\n"), rows.map(row).collect(), "</table>")
 }
 
 fn findings_cards(findings: &Findings) -> String {
-    let mut cards = card("wide", "Who wins", &wins(findings));
-    cards += &card("", "How long it lasts", &charts::rounds(&findings.rounds));
+    let mut cards = card("wide", "Who wins", wins(findings));
+    cards += &card("", "How long it lasts", charts::rounds(&findings.rounds));
     if !findings.units.is_empty() {
         let rows = findings.units.iter().map(|unit| {
             let colour = findings.sides.iter().position(|side| side.name == unit.side).map_or(NOBODY.into(), colour);
             let survives = bar("", [(colour.clone(), unit.survives, String::new())]);
             vec![labelled(&colour, &unit.name), survives, escape(&percent(unit.survives, 1))]
         });
-        cards += &card("", "Who survives", &table(&[("Unit", ""), ("", "grow"), ("Survives", "")], rows));
+        cards += &card("", "Who survives", table(&[("Unit", ""), ("", "grow"), ("Survives", "")], rows));
     }
     if let (Some(trials), [_, ..]) = (findings.trials, &findings.abilities[..]) {
         let columns = [("Ability", ""), ("Uses", ""), ("Damage", ""), ("Kills", ""), ("Bands", "grow")];
         let rows = findings.abilities.iter().map(|ability| ability_row(ability, trials as f64));
-        cards += &card("wide", "What happens in an average battle", &table(&columns, rows));
+        cards += &card("wide", "What happens in an average battle", table(&columns, rows));
     }
     if !findings.replays.is_empty() {
         let rows = (findings.replays.iter())
             .map(|trial| vec![trial.why.into(), escape(&trial.note), format!("<code>--replay {}</code>", trial.trial)]);
         let columns = [("Trial", ""), ("", "left"), ("Add to the ledger sim command", "left")];
-        cards += &card("wide", "Worth a replay", &table(&columns, rows));
+        cards += &card("wide", "Worth a replay", table(&columns, rows));
     }
     cards
 }
@@ -206,8 +213,8 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
                 named.chain(battle.is_ever_undecided().then(|| ("nobody", NOBODY.into(), None))).collect();
             let legend = legend(outcomes.iter().map(|(name, colour, _)| (colour.clone(), (*name).to_owned())));
             let curve = charts::curve(battle, knob, &outcomes, report.tune.as_ref().map_or(0.5, |goal| goal.odds));
-            cards += &card("wide", "Who wins", &(legend + &curve));
-            cards += &card("wide", "Mean rounds", &charts::length_curve(battle, knob));
+            cards += &card("wide", "Who wins", legend + &curve);
+            cards += &card("wide", "Mean rounds", charts::length_curve(battle, knob));
         }
         [across, up] => {
             // With two sides and always a winner, one map says it all.
@@ -218,7 +225,7 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
                 cards += &card(
                     "wide",
                     &format!("The odds of {side}"),
-                    &(key + &charts::heat_map(battle, [across, up], side)),
+                    wrap(&key, charts::heat_map(battle, [across, up], side), ""),
                 );
             }
         }
@@ -227,5 +234,5 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
     let (heads, rows) = sweep_table(report, battle);
     let columns: Vec<(&str, &str)> = heads.iter().map(|head| (head.as_str(), "")).collect();
     let rows = rows.map(|row| row.iter().map(|cell| escape(cell)).collect());
-    cards + &card("wide", "Every setting", &table(&columns, rows))
+    wrap(&cards, card("wide", "Every setting", table(&columns, rows)), "")
 }
