@@ -71,7 +71,13 @@ pub(crate) struct Audit {
 impl<D: Driver> Machine<'_, D> {
     /// A queue's entry is a step of the rule that is queued, and not of the one that is running.
     fn left(&self) -> [i64; 2] {
-        [self.work.fuel + self.work.queue.entries().0.len() as i64, self.work.allowance]
+        [self.work.fuel + self.work.queue.entries().0.len() as i64, self.work_left()]
+    }
+
+    /// Engines may take several charges as one, so how far the last went past the limit is left out.
+    #[inline(always)]
+    pub(super) fn work_left(&self) -> i64 {
+        self.work.allowance.max(-1)
     }
 
     /// Books what follows to a rule that begins, and gives the one that was running.

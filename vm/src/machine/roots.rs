@@ -30,7 +30,7 @@ impl LiveMachine<'_> {
     /// The steps and the work that the latest root or script took.
     #[inline]
     pub fn latest_cost(&self) -> [u64; 2] {
-        [self.store.step_limit as i64 - self.work.fuel, self.store.allowance - self.work.allowance]
+        [self.store.step_limit as i64 - self.work.fuel, self.store.allowance - self.work_left()]
             .map(|it| it.max(0) as u64)
     }
 

@@ -334,3 +334,12 @@ fn a_forecaster_may_cross_a_catch_unwind() {
     let mut forecaster = Forecaster::new();
     assert!(catch_unwind(move || forecaster.set_limits(ForecastLimits::default())).is_ok());
 }
+
+#[test]
+fn an_overrun_tells_of_no_more_work_than_there_was() {
+    let (mut world, hero) =
+        hero("stat Count\nability Roll\n  give Count 900d6 to holder\narchetype Hero\n  grants Roll\n");
+    world.set_work_limit(100);
+    act(&mut world, hero, "Roll");
+    assert_eq!([world.last_overrun().unwrap().rules[0].work, world.latest_cost()[1]], [101; 2]);
+}
