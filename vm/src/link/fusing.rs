@@ -120,7 +120,8 @@ impl Body<'_> {
         if reg == self.unit || to.len() > MOST_HOISTED {
             return None;
         } else if self.code.iter().flat_map(Instr::written).any(|own| own == reg) {
-            let writer = *to.push_mut(self.definition(reg, at)?);
+            let writer = self.definition(reg, at)?;
+            to.push(writer);
             let mut inputs = self.code[writer].operands().filter(|(kind, _)| matches!(kind, Operand::In(_)));
             inputs.try_for_each(|(_, input)| self.hoist(input, writer, to))?;
         }

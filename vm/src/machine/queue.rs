@@ -111,7 +111,7 @@ impl Queue {
     fn clear_used(&mut self) {
         let used = self.entries.len();
         if used > KEPT {
-            std::hint::cold_path();
+            crate::semantics::cold();
             *self = Self::default();
         }
         self.entries.clear();

@@ -98,8 +98,6 @@ pub trait Engine<'p>: Sized {
     /// As [`when`](Self::when), for a way that shouldn't cost the other its registers.
     #[inline(always)]
     fn seldom(&mut self, test: Self::Word, or: Self::Word, then: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
-        #[cold]
-        fn cold() {}
         test.known().filter(|&test| test != 0).inspect(|_| cold());
         self.when(test, or, then)
     }
@@ -133,3 +131,7 @@ pub trait Engine<'p>: Sized {
         self.read(unit, Field::IsPresent).select(unit, 0)
     }
 }
+
+/// Tells the compiler that a path is rare.
+#[cold]
+pub(crate) fn cold() {}

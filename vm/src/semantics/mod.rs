@@ -13,6 +13,7 @@ mod routines;
 mod step;
 
 pub use damage::{deal, log_stopped, rewritten};
+pub(crate) use engine::cold;
 pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
 pub use events::{announce, log_draw};
 pub use orders::{Aimed, admit, check_cost};

@@ -69,7 +69,7 @@ impl Branch {
             (first as u32, end as u32)
         };
         let ((left, right), (top, bottom)) = (span(least[0], most[0], x), span(least[1], most[1], y));
-        let cells = ((1u32 << right) - (1 << left)) * 0x1111 & ((1 << (4 * bottom)) - (1 << (4 * top)));
+        let cells = (((1u32 << right) - (1 << left)) * 0x1111) & ((1 << (4 * bottom)) - (1 << (4 * top)));
         if self.level >= FIRST_SQUARE { cells as u16 } else { (cells as u16 & 1).wrapping_neg() }
     }
 }
