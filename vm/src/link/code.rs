@@ -19,7 +19,7 @@ pub struct Code {
     pub order: Option<OrderSite>,
     /// Whether it has a loop or a query.
     pub has_loops: bool,
-    /// The [work](cost) of starting it, and by the index of each `Loop`, that of a pass.
+    /// The work of starting it, and by the index of each `Loop`, that of a pass.
     pub work: i64,
     pub pass_work: Box<[i64]>,
 }

@@ -46,7 +46,7 @@ pub struct Program {
     pub status_hooks: Hooks,
     /// The events that any rule watches.
     pub watched: Hooks,
-    /// The most [bulk](RuleSet::bulk) that a unit can have, and about the most work of settling one and of rewriting a hit.
+    /// The most bulk that a unit can have, and about the most work of settling one and of rewriting a hit.
     pub most_bulk: i64,
     pub most_settling: i64,
     most_rewriting: i64,

@@ -64,7 +64,7 @@ pub trait Engine<'p>: Sized {
     /// An order has passed all its checks.
     fn end_head(&mut self) -> Flow;
     fn spend(&mut self, steps: Self::Word) -> Flow;
-    /// Takes [work](crate::link::cost).
+    /// Takes work.
     fn charge(&mut self, work: Self::Word) -> Flow;
 
     fn read(&mut self, unit: Self::Word, field: Field) -> Self::Word;
