@@ -282,7 +282,8 @@ fn a_deal_of_nothing_takes_the_same_work_on_every_engine() {
 
 #[test]
 fn statuses_that_are_too_much_work_to_end_one_by_one_end_at_once() {
-    for lasts in ["until turn start", "1 turn", "1 tick"] {
+    // Only looking through so many at the start of a turn is too much as well.
+    for (lasts, counts) in [("until turn start", [1, 0, 0]), ("1 turn", [1, 1, 0]), ("1 tick", [1, 0, 1])] {
         let statuses = lines(300, |at| format!("status T{at}\n  lasts {lasts}\n  add Size 1"));
         let starts = lines(300, |at| format!("  starts T{at}"));
         let rules = format!(
@@ -291,7 +292,7 @@ fn statuses_that_are_too_much_work_to_end_one_by_one_end_at_once() {
         let (mut world, hero) = hero(&rules);
         world.set_work_limit(400);
         let overruns = [world.start_turn(hero).unwrap(), world.end_turn(hero).unwrap(), world.advance(1)];
-        assert!((1..=2).contains(&overruns.iter().map(Overruns::count).sum::<u64>()), "{lasts}");
+        assert_eq!(overruns.map(|own| own.count()), counts, "{lasts}");
         assert_eq!((world.statuses(hero).unwrap().count(), world.is_alive(hero)), (0, false));
         assert_eq!(World::load(world.bundle(), &world.save()).unwrap().0.state_hash(), world.state_hash());
     }
