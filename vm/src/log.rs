@@ -81,6 +81,10 @@ fn tags_of(head: i64) -> usize {
 
 const BEFORE_DETAILS: u32 = EventKind::Lasts.bit() - 1;
 
+fn detail_kind(head: i64) -> Option<EventKind> {
+    EventKind::of(head).filter(|kind| kind.bit() > BEFORE_DETAILS)
+}
+
 #[derive(Default)]
 pub(crate) struct Log {
     /// A bit for each kind that is written.
@@ -127,10 +131,14 @@ impl Log {
 
     /// Builds the events since `start` now: all of them, or with `own_tags` those that have one of these sets.
     pub fn build(&mut self, program: &Program, start: usize, own_tags: Option<&[IdSet]>) {
+        let is_wanted = |head| own_tags.is_none() || tags_of(head) >= program.tag_sets.len();
+        self.build_those(program, start, own_tags.unwrap_or_default(), is_wanted);
+    }
+
+    fn build_those(&mut self, program: &Program, start: usize, own_tags: &[IdSet], is_wanted: impl Fn(i64) -> bool) {
         for record in self.records.iter_mut().take(limits::EVENTS).skip(start) {
-            if record[0] != BUILT && (own_tags.is_none() || tags_of(record[0]) >= program.tag_sets.len()) {
-                let own_tags = own_tags.unwrap_or_default();
-                self.built.push(match EventKind::of(record[0]).filter(|kind| kind.bit() > BEFORE_DETAILS) {
+            if record[0] != BUILT && is_wanted(record[0]) {
+                self.built.push(match detail_kind(record[0]) {
                     Some(kind) => detail(kind, *record, program, own_tags),
                     None => event(*record, program, own_tags, &[]),
                 });
@@ -142,7 +150,7 @@ impl Log {
     #[inline]
     pub fn drain<'a>(&'a mut self, program: &'a Program) -> impl ExactSizeIterator<Item = Event> + 'a {
         if self.has_details {
-            self.build(program, 0, None);
+            self.build_those(program, 0, &[], |head| detail_kind(head).is_some());
             self.has_details = self.kinds > BEFORE_DETAILS;
         }
         if !self.built.is_empty() {

@@ -149,7 +149,7 @@ impl TransitionSystem {
 
     /// As [`World::capped_lines`], over every path so far.
     pub fn capped_lines(&self) -> impl Iterator<Item = (SourceLine, Number)> + '_ {
-        self.explorer.abstraction.capped.lines.iter().map(|&(line, limit)| (line.into(), Number(limit)))
+        self.explorer.abstraction.capped.source_lines()
     }
 
     /// Counts the caller's own steps against the limits.

@@ -35,7 +35,9 @@ pub use unit::Life;
 pub(crate) use unit::*;
 
 use crate::link::{Column, Hooks, Indexed, Indexing, Program};
-use crate::{Limit, buffer::Buffer, draws, format::Location, format::Relation, hashing::absorb, limits};
+use crate::{
+    Limit, Number, SourceLine, buffer::Buffer, draws, format::Location, format::Relation, hashing::absorb, limits,
+};
 
 /// The values that were too large to store.
 #[derive(Clone, Default)]
@@ -46,6 +48,11 @@ pub(crate) struct Capped {
 }
 
 impl Capped {
+    #[inline]
+    pub fn source_lines(&self) -> impl Iterator<Item = (SourceLine, Number)> + '_ {
+        self.lines.iter().map(|&(line, limit)| (line.into(), Number(limit)))
+    }
+
     pub fn note(&mut self, line: Option<Location>, limit: i64) {
         self.count += 1;
         if let Some(line) = line.filter(|&line| !self.lines.contains(&(line, limit))) {

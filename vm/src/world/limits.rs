@@ -115,7 +115,7 @@ impl World {
     #[doc(hidden)]
     #[inline]
     pub fn capped_lines(&self) -> impl Iterator<Item = (SourceLine, Number)> + '_ {
-        self.state().capped.lines.iter().map(|&(line, limit)| (line.into(), Number(limit)))
+        self.state().capped.source_lines()
     }
 
     /// The steps that the latest order, block or script took.

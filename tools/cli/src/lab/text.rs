@@ -120,11 +120,12 @@ fn print_table(heads: &[&str], rows: impl Iterator<Item = Vec<String>> + Clone) 
         return;
     }
     let titles: Vec<String> = heads.iter().map(|head| head.trim_start_matches('<').to_owned()).collect();
-    let width = |column: usize| {
-        let widest = rows.clone().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
-        (widest > 0).then(|| widest.max(titles[column].chars().count()))
-    };
-    let widths: Vec<Option<usize>> = (0..heads.len()).map(width).collect();
+    let mut widest = vec![0; heads.len()];
+    for row in rows.clone() {
+        widest.iter_mut().zip(&row).for_each(|(widest, cell)| *widest = cell.chars().count().max(*widest));
+    }
+    let width = |(widest, title): (usize, &String)| (widest > 0).then(|| widest.max(title.chars().count()));
+    let widths: Vec<Option<usize>> = widest.into_iter().zip(&titles).map(width).collect();
     let line = |row: &[String]| {
         let cells = row.iter().zip(heads).zip(&widths).filter_map(|((cell, head), &width)| {
             let (cell, width) = (plain(cell), width?);

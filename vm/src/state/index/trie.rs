@@ -160,7 +160,8 @@ impl Tries {
         set
     }
 
-    /// Visits the units under the children that `chosen` picks of each branch. Those at one point come in unit order. It says at how many nodes it looked.
+    /// Visits the units under the children that `chosen` picks of each branch. Those at one point come in unit order.
+    /// It says at how many nodes it looked.
     #[inline(always)]
     pub fn walk(&self, set: Node, chosen: &impl Fn(&Branch) -> u16, visit: &mut impl FnMut(Slot)) -> u32 {
         match self.branch(set) {
