@@ -42,11 +42,14 @@ pub use forecast::{
 pub use save::{Difference, Patch};
 pub use state::FactQuery;
 pub use types::{
-    AbilityId, ArchetypeId, BandId, Batch, DropReason, Duration, Error, Event, FactId, Id, Kind, Limit, LinkId,
-    LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, RuleId, SourceLine,
-    StatId, StatusId, StopReason, TagId, Tags, Target, UnitId,
+    AbilityId, ArchetypeId, BandId, Batch, DropReason, Duration, Error, Event, EventId, FactId, Id, Kind, Limit,
+    LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, RuleId,
+    SourceLine, StatId, StatusId, StopReason, TagId, Tags, Target, UnitId, Value, Values,
 };
-pub use world::{ActiveStatus, Advance, Damage, Dose, Making, Overrun, Overruns, RuleCost, World};
+pub use world::{
+    ActiveStatus, Advance, Damage, Dose, Making, Occurrence, Overrun, Overruns, RuleCost, StatusCopy, WaitingBlock,
+    World,
+};
 
 /// What Ledger's own tools need. Like every hidden item, it may change in any release.
 #[doc(hidden)]
@@ -54,6 +57,6 @@ pub mod internals {
     pub use crate::forecast::{Operation, Progress, Snapshot, Transition, TransitionSystem, Weight};
     pub use crate::{
         bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, types::Grouped,
-        world::Value,
+        types::Value,
     };
 }

@@ -2,10 +2,14 @@
 
 /// The largest `.lbc` file.
 pub const BUNDLE_BYTES: u64 = 16 << 20;
-/// The most names of one kind: abilities, archetypes, facts, bands, reasons, files, or tags and statuses together.
+/// The most names of one kind: abilities, archetypes, facts, events, bands, reasons, files, or tags and statuses together.
 pub const NAMES: usize = 65_535;
 /// The most stats, the most pools and the most links. Every unit has room for each.
 pub const FIELDS: usize = 4_096;
+/// The most values of a status or an event, and the most names that an `after` holds.
+pub const VALUES: usize = 1_024;
+/// The most `every` blocks of one status or archetype, if any has a duration that isn't constant.
+pub const PACED_BEATS: usize = 8_192;
 /// The most instructions in a function.
 pub const INSTRUCTIONS: usize = 65_535;
 /// The most registers and constants of a function, together.

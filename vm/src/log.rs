@@ -23,7 +23,8 @@ macro_rules! kinds {
 
 kinds! {
     Ordered Skipped Drew Entered Damaged PoolChanged Applied Removed Died Revived Made Unmade Moved TurnStarted TurnEnded
-    Overran Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
+    Overran Cancelled Raised Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
+    Scheduled
 }
 
 /// The head of a record that stands for an event of [`Log::built`].
@@ -73,6 +74,12 @@ impl Entry<i64> {
             None => Self::new(id, unit, 0, 0),
         }
     }
+
+    /// The same for an `after` block.
+    pub fn scheduled(function: u32, holder: i64, left: Option<Duration>) -> Self {
+        let entry = Self::lasting(0, holder, left);
+        Self { b: entry.b | i64::from(function) << 1, ..entry }
+    }
 }
 
 fn tags_of(head: i64) -> usize {
@@ -115,6 +122,21 @@ impl Log {
     #[inline(always)]
     pub fn push_if(&mut self, is_wanted: bool, record: Record) {
         self.records.push_if(is_wanted, record, Self::make_room);
+    }
+
+    /// Appends an event that has some `values`, too many for a record.
+    pub fn push_built(&mut self, event: Event, values: usize) {
+        if self.records.len() < limits::EVENTS && self.built.len() * values < 4 * limits::EVENTS {
+            self.built.push(event);
+            self.push_if(true, [BUILT, 0, self.built.len() as i64 - 1, 0]);
+        }
+    }
+
+    /// Drops what has been logged since there were this many records.
+    pub fn undo(&mut self, length: usize) {
+        let first_built = self.records.iter().skip(length).find(|record| record[0] == BUILT);
+        self.built.truncate(first_built.map_or(usize::MAX, |record| record[2] as usize));
+        self.records.truncate(length);
     }
 
     /// A full log has one more place, in which each later record overwrites the last.
@@ -198,7 +220,7 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::Applied => {
             Event::Applied { unit: unit(), status: program.id(id), source: handle(a), stacks: b as u32 }
         }
-        EventKind::Removed => Event::Removed { unit: unit(), status: program.id(id) },
+        EventKind::Removed => Event::Removed { unit: unit(), status: program.id(id), source: handle(a) },
         EventKind::Died => Event::Died { unit: unit(), killer: handle(a), ability: ability() },
         EventKind::Revived => Event::Revived { unit: unit() },
         EventKind::Made => Event::Made { unit: unit(), archetype: program.id(id), maker: handle(a) },
@@ -207,7 +229,8 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::TurnStarted => Event::TurnStarted { unit: unit() },
         EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
         EventKind::Overran => Event::Overran { unit: unit() },
-        _ => unreachable!("details are built beforehand"),
+        EventKind::Cancelled => Event::Cancelled { actor: unit(), ability: program.id(id) },
+        _ => unreachable!("details and declared events are built beforehand"),
     }
 }
 
@@ -215,12 +238,13 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
 fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet]) -> Event {
     let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
     let (maybe, unit) = (handle(unit), || handle(unit).expect("a record of this kind names a unit"));
-    let left = || if b == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
+    let left = || if b & 1 == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
     let dropped = || [DropReason::Repeats, DropReason::Died, DropReason::Gone, DropReason::StatusEnded][b as usize % 4];
     let stopped = |code: i64| [StopReason::Immune, StopReason::Cancel][code as usize % 2];
     match kind {
         EventKind::Lasts => Event::Lasts { unit: unit(), status: program.id(id), left: (a > 0).then(left) },
         EventKind::CooldownStarted => Event::CooldownStarted { unit: unit(), ability: program.id(id), left: left() },
+        EventKind::Scheduled => Event::Scheduled { holder: unit(), rule: RuleId((b >> 1) as u32), left: left() },
         EventKind::StacksLost => {
             Event::StacksLost { unit: unit(), status: program.id(id), from: a as u32, to: b as u32 }
         }

@@ -2,6 +2,8 @@
 //!
 //! Whole numbers are LEB128, signed ones zigzagged first. A list or text is its length and then its items. A record is
 //! its fields in order, and a choice (an option too) is its number and then its field.
+//!
+//! Version 2 adds fields to the ends of records, and choices. A value that has none of them is still written in version 1.
 
 /// Why bytes can't be decoded, and the offset at which that was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +20,39 @@ pub struct Reader<'a> {
     offset: usize,
     /// The memory that decoded lists may still take.
     allowance: usize,
+    /// Whether the bytes are in version 2.
+    pub has_additions: bool,
+}
+
+/// Gathers the bytes of a value.
+pub struct Writer {
+    /// What has been written.
+    pub bytes: Vec<u8>,
+    /// Whether it writes version 2.
+    pub has_additions: bool,
+    /// Whether it has met anything that version 1 can't hold.
+    pub needs_additions: bool,
+}
+
+impl Writer {
+    /// Writes `value` after `start` bytes of zeros, in the first version that can hold it.
+    pub fn write_all(value: &impl Wire, start: usize) -> Self {
+        let write = |has_additions| {
+            let mut out = Self { bytes: vec![0; start], has_additions, needs_additions: false };
+            value.write(&mut out);
+            out
+        };
+        Some(write(false)).filter(|out| !out.needs_additions).unwrap_or_else(|| write(true))
+    }
+
+    /// Writes a field that version 2 has added.
+    pub fn add<T: Wire + Default + PartialEq>(&mut self, field: &T) {
+        if self.has_additions {
+            field.write(self);
+        } else {
+            self.needs_additions |= *field != T::default();
+        }
+    }
 }
 
 /// A list's items are larger in memory than in the file, but no real file comes near this factor.
@@ -25,10 +60,16 @@ const GROWTH: usize = 32;
 
 impl<'a> Reader<'a> {
     /// Decodes a `T` that is all of `bytes`.
-    pub fn read_all<T: Wire>(bytes: &'a [u8]) -> Result<T, Malformed> {
-        let mut reader = Self { bytes, offset: 0, allowance: bytes.len().saturating_mul(GROWTH).max(1 << 20) };
+    pub fn read_all<T: Wire>(bytes: &'a [u8], has_additions: bool) -> Result<T, Malformed> {
+        let allowance = bytes.len().saturating_mul(GROWTH).max(1 << 20);
+        let mut reader = Self { bytes, offset: 0, allowance, has_additions };
         let value = T::read(&mut reader)?;
         if reader.offset == bytes.len() { Ok(value) } else { Err(reader.error("bytes are left over")) }
+    }
+
+    /// Decodes a field that version 2 has added.
+    pub fn added<T: Wire + Default>(&mut self) -> Result<T, Malformed> {
+        if self.has_additions { T::read(self) } else { Ok(T::default()) }
     }
 
     /// An error at the cursor.
@@ -59,19 +100,19 @@ impl<'a> Reader<'a> {
 /// A value with a fixed encoding.
 pub trait Wire: Sized {
     /// Appends its bytes.
-    fn write(&self, out: &mut Vec<u8>);
+    fn write(&self, out: &mut Writer);
     /// Decodes one.
     fn read(reader: &mut Reader<'_>) -> Result<Self, Malformed>;
 }
 
 impl Wire for u64 {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
         let mut rest = *self;
         while rest >= 0x80 {
-            out.push(rest as u8 | 0x80);
+            out.bytes.push(rest as u8 | 0x80);
             rest >>= 7;
         }
-        out.push(rest as u8);
+        out.bytes.push(rest as u8);
     }
 
     #[inline]
@@ -92,7 +133,7 @@ impl Wire for u64 {
 }
 
 impl Wire for i64 {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
         (((self << 1) ^ (self >> 63)) as u64).write(out);
     }
 
@@ -104,7 +145,7 @@ impl Wire for i64 {
 macro_rules! narrow_numbers {
     ($($type:ty),*) => {$(
         impl Wire for $type {
-            fn write(&self, out: &mut Vec<u8>) {
+            fn write(&self, out: &mut Writer) {
                 u64::from(*self).write(out);
             }
 
@@ -118,8 +159,8 @@ macro_rules! narrow_numbers {
 narrow_numbers!(u8, u16, u32);
 
 impl Wire for bool {
-    fn write(&self, out: &mut Vec<u8>) {
-        out.push(u8::from(*self));
+    fn write(&self, out: &mut Writer) {
+        out.bytes.push(u8::from(*self));
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, Malformed> {
@@ -132,9 +173,9 @@ impl Wire for bool {
 }
 
 impl Wire for String {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
         (self.len() as u64).write(out);
-        out.extend_from_slice(self.as_bytes());
+        out.bytes.extend_from_slice(self.as_bytes());
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, Malformed> {
@@ -144,7 +185,7 @@ impl Wire for String {
 }
 
 impl<T: Wire> Wire for Option<T> {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
         self.is_some().write(out);
         if let Some(value) = self {
             value.write(out);
@@ -157,7 +198,7 @@ impl<T: Wire> Wire for Option<T> {
 }
 
 impl<A: Wire, B: Wire> Wire for (A, B) {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
         self.0.write(out);
         self.1.write(out);
     }
@@ -168,7 +209,7 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
         (self.len() as u64).write(out);
         self.iter().for_each(|item| item.write(out));
     }
@@ -183,26 +224,32 @@ impl<T: Wire> Wire for Vec<T> {
     }
 }
 
-/// Declares plain structs and enums together with their encoding, so that the two can't drift apart.
+/// Declares plain structs and enums together with their encoding, so that the two can't drift apart. What version 2 has
+/// added follows a `+`.
 macro_rules! records {
     () => {};
     (
         $(#[$meta:meta])* $vis:vis struct $name:ident {
             $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty,)*
+            $(+ { $($(#[$added_meta:meta])* $added_vis:vis $added:ident: $added_type:ty,)* })?
         }
         $($rest:tt)*
     ) => {
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         $(#[$meta])*
-        $vis struct $name { $($(#[$field_meta])* $field_vis $field: $type,)* }
+        $vis struct $name {
+            $($(#[$field_meta])* $field_vis $field: $type,)*
+            $($($(#[$added_meta])* $added_vis $added: $added_type,)*)?
+        }
 
         impl $crate::wire::Wire for $name {
-            fn write(&self, out: &mut Vec<u8>) {
+            fn write(&self, out: &mut $crate::wire::Writer) {
                 $($crate::wire::Wire::write(&self.$field, out);)*
+                $($(out.add(&self.$added);)*)?
             }
 
             fn read(reader: &mut $crate::wire::Reader<'_>) -> Result<Self, $crate::wire::Malformed> {
-                Ok(Self { $($field: $crate::wire::Wire::read(reader)?,)* })
+                Ok(Self { $($field: $crate::wire::Wire::read(reader)?,)* $($($added: reader.added()?,)*)? })
             }
         }
 
@@ -211,26 +258,32 @@ macro_rules! records {
     (
         $(#[$meta:meta])* $vis:vis enum $name:ident {
             $($(#[$variant_meta:meta])* $number:literal => $variant:ident $(($type:ty))?,)*
+            $(+ { $($(#[$added_meta:meta])* $added_number:literal => $added:ident,)* })?
         }
         $($rest:tt)*
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         $(#[$meta])*
-        $vis enum $name { $($(#[$variant_meta])* $variant $(($type))?,)* }
+        $vis enum $name { $($(#[$variant_meta])* $variant $(($type))?,)* $($($(#[$added_meta])* $added,)*)? }
 
         impl $crate::wire::Wire for $name {
-            fn write(&self, out: &mut Vec<u8>) {
-                match self {$(
-                    Self::$variant $(($crate::wire::records!(@bind value $type)))? => {
-                        out.push($number);
+            fn write(&self, out: &mut $crate::wire::Writer) {
+                match self {
+                    $(Self::$variant $(($crate::wire::records!(@bind value $type)))? => {
+                        out.bytes.push($number);
                         $(<$type as $crate::wire::Wire>::write(value, out);)?
-                    }
-                )*}
+                    })*
+                    $($(Self::$added => {
+                        out.bytes.push($added_number);
+                        out.needs_additions = true;
+                    })*)?
+                }
             }
 
             fn read(reader: &mut $crate::wire::Reader<'_>) -> Result<Self, $crate::wire::Malformed> {
                 match reader.take(1)?[0] {
                     $($number => Ok(Self::$variant $((<$type as $crate::wire::Wire>::read(reader)?))?),)*
+                    $($($added_number if reader.has_additions => Ok(Self::$added),)*)?
                     _ => Err(reader.error(concat!("not a known ", stringify!($name)))),
                 }
             }

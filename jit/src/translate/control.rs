@@ -25,12 +25,7 @@ pub(crate) struct Translation {
 }
 
 fn range_of(kind: Option<Type>) -> Range {
-    match kind {
-        Some(Type::Number) => Range::NUMBER,
-        Some(Type::Condition) => Range::CONDITION,
-        Some(Type::Unit) => Range::UNIT,
-        Some(Type::Place) | None => Range::ANY,
-    }
+    kind.map_or(Range::ANY, Type::range)
 }
 
 /// The function writes back those of its first registers that its caller reads, and may spoil an ability's inputs.
@@ -41,11 +36,11 @@ pub(crate) fn translate(program: &Program, code: &Code, tags: &[IdSet]) -> Resul
     let graph = Graph::new(None);
     let mut translator = Translator::new(&graph, program, code, tags);
     let frame = translator.push(Op::Argument(1), Range::ANY);
-    let (kinds, outputs) = match code.role {
-        Role::Ability(_) => (&[Type::Unit, Type::Unit, Type::Condition, Type::Place][..], 0..0),
-        Role::Script { parameters } => (&code.function.registers[..=parameters.into()], 1..parameters + 1),
-        Role::Before => (input::OF_RULE, input::AMOUNT..input::AMOUNT + 1),
-        Role::Derives(_) | Role::Rewrite | Role::Block => (input::OF_RULE, 0..0),
+    let outputs = code.role.outputs(&code.function);
+    let kinds = match code.role {
+        Role::Ability(_) => &[Type::Unit, Type::Unit, Type::Condition, Type::Place],
+        Role::Script { parameters } => &code.function.registers[..=parameters.into()],
+        _ => &code.function.registers[..code.function.rule_inputs().into()],
     };
     let load = |(at, &kind)| translator.load(frame, 8 * at, 8, range_of(Some(kind)));
     let mut inputs: Vec<Sym<'_>> = kinds.iter().enumerate().map(load).collect();

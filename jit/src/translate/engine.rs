@@ -195,22 +195,19 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     }
 
     fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
-        self.invoke(Callee::Question(question), &[unit], question.range())
+        self.invoke(Callee::Question(question), &[unit], question.range(self.program))
     }
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {
-        let range = match routine {
-            Routine::Fact(fact) => return self.fact(fact, arguments[0], arguments[1]),
-            Routine::Roll => return self.roll(arguments[0], arguments[1]),
-            Routine::NoteBand => return self.note_band(arguments[0]),
-            Routine::Next => return self.next_member(),
-            Routine::Reject => return Ok(self.reject()),
-            Routine::EndQuery => return Ok(self.end_query()),
-            Routine::Settle(_) | Routine::Die => Range::CONDITION,
-            Routine::Make(_) | Routine::Random | Routine::Farther(_) => Range::UNIT,
-            _ => Range::NUMBER,
-        };
-        Ok(self.run(routine, arguments, range))
+        match routine {
+            Routine::Fact(fact) => self.fact(fact, arguments[0], arguments[1]),
+            Routine::Roll => self.roll(arguments[0], arguments[1]),
+            Routine::NoteBand => self.note_band(arguments[0]),
+            Routine::Next => self.next_member(),
+            Routine::Reject => Ok(self.reject()),
+            Routine::EndQuery => Ok(self.end_query()),
+            _ => Ok(self.run(routine, arguments, routine.range())),
+        }
     }
 
     fn draw(&mut self, size: Sym<'g>, _: impl Iterator<Item = Sym<'g>>) -> Flow<Sym<'g>> {

@@ -263,4 +263,8 @@ fn leaves_units_alone(routine: Routine) -> bool {
     matches!(routine, Rewrite(..) | Announce(..) | With(_) | Act(..) | Query(_) | QueryNear(_) | Next | Count | Random)
         || matches!(routine, Roll | CheckSteps | Fact(_) | QueryLazily(_) | CountRelated(_) | Farther(_))
         || matches!(routine, Weigh | AtLine(_) | CapPool(..) | CapCoordinate(_) | NoteLife)
+        || matches!(
+            routine,
+            RewriteInGroups(..) | AskConditions(_) | Cooldown(_) | Pass | PartFrom(..) | Raised(..) | NoteLaterBand
+        )
 }

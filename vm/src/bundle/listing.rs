@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 
 use crate::format::{
-    At, Constant, Field, Function, FunctionId, Instr, Location, Operand, Reg, Relation, Rules, Span, Type, names,
+    At, Constant, Copies, Extent, Field, Function, FunctionId, Instr, Location, Operand, Parameter, Reg, Relation,
+    Rules, Span, Timing, Type, names, part,
 };
 use crate::lanes::{self, Profile};
 use crate::{Kind, Number, Point, link::Program, machine::Compiler, verify::Role};
@@ -42,6 +43,10 @@ impl fmt::Display for Listing<'_> {
         for status in &catalog.statuses {
             let (line, lasts) = (self.line(status.location), lower(status.lasts));
             writeln!(f, "\nstatus {} (line {line}), lasts {lasts}, stacks {}", status.name, status.stacks)?;
+            if status.copies != Copies::One || !status.values.is_empty() {
+                let highest = if status.only_highest { ", only highest" } else { "" };
+                writeln!(f, "  copies {}{highest}, values ({})", lower(status.copies), names_of(&status.values))?;
+            }
             self.rules(f, &status.rules)?;
         }
         for archetype in &catalog.archetypes {
@@ -51,8 +56,27 @@ impl fmt::Display for Listing<'_> {
             }
             self.rules(f, &archetype.rules)?;
         }
+        for event in &catalog.events {
+            writeln!(f, "\nevent {}({}) (line {})", event.name, names_of(&event.values), self.line(event.location))?;
+        }
+        for (index, later) in catalog.laters.iter().enumerate() {
+            writeln!(f, "\nafter {index} of {}, holding ({})", catalog.name_of(later.owner), names_of(&later.names))?;
+            self.function(f, later.function)?;
+            later
+                .otherwise
+                .map_or(Ok(()), |otherwise| writeln!(f, "  else").and_then(|()| self.function(f, otherwise)))?;
+        }
         Ok(())
     }
+}
+
+fn names_of(values: &[Parameter]) -> String {
+    values.iter().map(|value| value.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// What follows a rule that stands in a `while`.
+fn within(condition: Option<u16>) -> String {
+    condition.map_or(String::new(), |index| format!(", in while {index}"))
 }
 
 fn lower(value: impl fmt::Debug) -> String {
@@ -75,30 +99,72 @@ impl Listing<'_> {
         }
     }
 
+    fn sets(&self, f: &mut fmt::Formatter<'_>, sets: [&[u16]; 4], condition: Option<u16>) -> fmt::Result {
+        let words = [("tags", Kind::Tag), ("grants", Kind::Ability), ("blocks", Kind::Tag), ("immune", Kind::Tag)];
+        let mut sets = words.into_iter().zip(sets).filter(|own| !own.1.is_empty());
+        sets.try_for_each(|((word, kind), set)| writeln!(f, "  {word} {}{}", self.names(kind, set), within(condition)))
+    }
+
     fn rules(&self, f: &mut fmt::Formatter<'_>, rules: &Rules) -> fmt::Result {
-        for (word, kind, set) in [
-            ("tags", Kind::Tag, &rules.tags),
-            ("grants", Kind::Ability, &rules.grants),
-            ("blocks", Kind::Tag, &rules.blocks),
-            ("immune", Kind::Tag, &rules.immune),
-        ] {
-            if !set.is_empty() {
-                writeln!(f, "  {word} {}", self.names(kind, set))?;
-            }
+        self.sets(f, [&rules.tags, &rules.grants, &rules.blocks, &rules.immune], None)?;
+        for (index, condition) in (0..=u16::MAX).zip(&rules.conditions) {
+            writeln!(f, "  while {index}: {}", condition.text)?;
+            self.function(f, condition.function)?;
+            self.sets(f, [&[], &condition.grants, &condition.blocks, &condition.immune], Some(index))?;
         }
         for modifier in &rules.modifiers {
-            writeln!(f, "  {} {}", lower(modifier.kind), self.name(Kind::Stat, modifier.stat))?;
+            writeln!(
+                f,
+                "  {} {}{}",
+                lower(modifier.kind),
+                self.name(Kind::Stat, modifier.stat),
+                within(modifier.condition)
+            )?;
             self.function(f, modifier.function)?;
+            modifier.over.map_or(Ok(()), |over| writeln!(f, "  over").and_then(|()| self.function(f, over)))?;
         }
         for every in &rules.every {
-            writeln!(f, "  every {} ticks", every.period)?;
+            if let Some((pace, unit)) = every.pace {
+                writeln!(f, "  every so many {}{}", lower(unit), within(every.condition))?;
+                self.function(f, pace)?;
+                writeln!(f, "  do")?;
+            } else {
+                writeln!(f, "  every {} ticks{}", every.period, within(every.condition))?;
+            }
             self.function(f, every.function)?;
+        }
+        for aura in &rules.auras {
+            let (status, whom) = (self.name(Kind::Status, aura.status), lower(aura.relation));
+            match aura.extent {
+                Extent::Everywhere => writeln!(f, "  aura {status} on {whom}{}", within(aura.condition))?,
+                Extent::Near(reach) => {
+                    writeln!(f, "  aura {status} on {whom} within {}{}", Number(reach), within(aura.condition))?
+                }
+                Extent::Computed(extent) => {
+                    writeln!(f, "  aura {status} on {whom}{}, within", within(aura.condition))?;
+                    self.function(f, extent)?;
+                    writeln!(f, "  giving")?;
+                }
+            }
+            self.function(f, aura.function)?;
         }
         let own = rules.hooks.iter().map(|hook| (hook, String::new()));
         let watching = rules.watches.iter().map(|watch| (&watch.hook, format!(", of {}", lower(watch.relation))));
         for (hook, whose) in own.chain(watching) {
-            let tag = hook.tag.map_or(String::new(), |tag| format!(" {}", self.name(Kind::Tag, tag)));
-            writeln!(f, "  {:?}{tag}{whose}", hook.when)?;
+            let kind = if hook.when.is_declared() { Kind::Event } else { Kind::Tag };
+            let tag = hook.tag.map_or(String::new(), |tag| format!(" {}", self.name(kind, tag)));
+            let words = [
+                (hook.timing != Timing::Usual).then(|| format!(", {}", lower(hook.timing))),
+                hook.even_dead.then(|| ", even dead".to_owned()),
+                (hook.repeats > 0).then(|| format!(", up to {} deep", u64::from(hook.repeats) + 1)),
+            ];
+            writeln!(
+                f,
+                "  {:?}{tag}{whose}{}{}",
+                hook.when,
+                String::from_iter(words.into_iter().flatten()),
+                within(hook.condition)
+            )?;
             self.function(f, hook.function)?;
         }
         Ok(())
@@ -130,7 +196,7 @@ struct Operands<'a> {
 
 impl Operands<'_> {
     fn of(&self, instr: &Instr) -> String {
-        let mut parts: Vec<String> = instr.operands().map(|(kind, value)| self.operand(kind, value)).collect();
+        let mut parts: Vec<String> = instr.operands().map(|(kind, value)| self.operand(instr, kind, value)).collect();
         if let (Instr::Pay {}, Role::Ability(index)) = (instr, self.role) {
             let ability = self.listing.0.ability(index);
             let cost = |&(pool, amount)| format!("{} {}", self.listing.name(Kind::Pool, pool), self.register(amount));
@@ -143,6 +209,10 @@ impl Operands<'_> {
 
     fn span(&self, span: Span) -> String {
         format!("{} {}", self.register(span.amount), lower(span.unit))
+    }
+
+    fn registers(&self, regs: &[Reg]) -> String {
+        regs.iter().map(|&reg| self.register(reg)).collect::<Vec<_>>().join(", ")
     }
 
     fn register(&self, reg: Reg) -> String {
@@ -158,12 +228,24 @@ impl Operands<'_> {
         }
     }
 
-    fn operand(&self, kind: Operand, value: u16) -> String {
+    fn operand(&self, instr: &Instr, kind: Operand, value: u16) -> String {
         match kind {
             Operand::In(_) | Operand::Out(_) | Operand::InOut(_) => self.register(value),
             Operand::Label => format!("@{value}"),
             Operand::Reason => format!("{:?}", self.listing.0.catalog.reasons[usize::from(value)]),
             Operand::Relation => lower(Relation::from_operand(value)),
+            Operand::Part => match (value.checked_sub(part::VALUES), instr.operand(Operand::Status)) {
+                (Some(index), Some(status)) => self.listing.0.status(status).values[usize::from(index)].name.clone(),
+                _ => ["stacks", "power", "source", "left"][usize::from(value % part::VALUES)].to_owned(),
+            },
+            Operand::Raise => {
+                let raise = &self.function.raises[usize::from(value)];
+                format!("{}({})", self.listing.name(Kind::Event, raise.event), self.registers(&raise.values))
+            }
+            Operand::After => {
+                let after = &self.function.afters[usize::from(value)];
+                format!("after {} ({})", after.later, self.registers(&after.values))
+            }
             Operand::Table | Operand::Deal | Operand::Apply | Operand::Make | Operand::Act => {
                 let mut text = String::new();
                 self.side_table(&mut text, kind, value.into()).map_or(String::new(), |()| text.trim().to_owned())
@@ -193,6 +275,10 @@ impl Operands<'_> {
                 let apply = &function.applies[index];
                 let (stacks, power) = (self.register(apply.stacks), self.register(apply.power));
                 write!(out, "{} stacks {stacks} power {power}", listing.name(Kind::Status, apply.status))?;
+                if !apply.values.is_empty() {
+                    write!(out, " with ({})", self.registers(&apply.values))?;
+                }
+                apply.source.map_or(Ok(()), |source| write!(out, " by {}", self.register(source)))?;
                 apply.span.map_or(Ok(()), |span| write!(out, " for {}", self.span(span)))
             }
             Operand::Make => {

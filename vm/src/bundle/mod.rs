@@ -4,12 +4,14 @@ mod listing;
 
 use std::{fmt, sync::Arc};
 
-use crate::format::{self, Aim, Catalog, Class, Relation, envelope, names};
+use crate::format::{self, Aim, Catalog, Class, Instr, Parameter, Relation, Type, envelope, names};
 use crate::verify::verify_code;
-use crate::{AbilityId, ArchetypeId, BandId, Error, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId};
 use crate::{
-    RuleId, SourceLine, TagId, link::PoolLayout, link::Program, machine::Compiled, native::Jit, native::ScriptCode,
-    verify::Role,
+    AbilityId, ArchetypeId, BandId, Error, EventId, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId,
+};
+use crate::{
+    Number, RuleId, SourceLine, TagId, Value, link::PoolLayout, link::Program, machine::Compiled, native::Jit,
+    native::ScriptCode, verify::Role,
 };
 
 /// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
@@ -62,7 +64,7 @@ impl Bundle {
 
     lookups!(
         stat StatId, pool PoolId, link LinkId, tag TagId, status StatusId, fact FactId, ability AbilityId,
-        archetype ArchetypeId, band BandId
+        archetype ArchetypeId, band BandId, event EventId
     );
 
     /// The thing of this name, of any kind.
@@ -124,6 +126,16 @@ impl Bundle {
                 enemy: relation == Relation::Enemy,
             },
         })
+    }
+
+    /// The name of each of a status's values, with its default, which tells its type.
+    pub fn status_values(&self, status: StatusId) -> Result<impl ExactSizeIterator<Item = (&str, Value)>, Error> {
+        Ok(self.program.status(self.program.index(status)?).values.iter().map(with_default))
+    }
+
+    /// The same for a declared event.
+    pub fn event_values(&self, event: EventId) -> Result<impl ExactSizeIterator<Item = (&str, Value)>, Error> {
+        Ok(self.program.catalog.events[usize::from(self.program.index(event)?)].values.iter().map(with_default))
     }
 
     /// The last of the `damage` pools: a unit dies when it falls to 0.
@@ -189,6 +201,16 @@ impl Bundle {
     }
 }
 
+fn with_default(value: &Parameter) -> (&str, Value) {
+    let default = match value.kind {
+        Type::Number => Value::Number(Number::ZERO),
+        Type::Condition => Value::Condition(false),
+        Type::Unit => Value::Unit(None),
+        Type::Place => Value::Place(None),
+    };
+    (&value.name, default)
+}
+
 fn invalid(problem: String) -> LoadError {
     LoadError::Invalid { what: envelope::BUNDLE.noun, problem }
 }
@@ -215,6 +237,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// Whether it reads `now`.
+    pub fn reads_clock(&self) -> bool {
+        self.code.0.function.code.iter().any(|instr| matches!(instr, Instr::Now { .. }))
+    }
+
     /// Makes it a line of a plan, which takes some variables, and gives a condition and any target for this ability.
     pub fn plan_for(&mut self, ability: u16, taken: &[usize]) {
         let order = self.program.code(self.program.ability(ability).function).order();

@@ -3,21 +3,19 @@
 use std::{hash::Hash, hash::Hasher, rc::Rc};
 
 use super::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
-use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
+use super::timeline::{Pause, Root, Stage};
+use crate::forecast::search::{Classifier, Explorer, Observer, Search};
 use crate::forecast::{arithmetic::Weight, states::hash_words};
 use crate::forecast::{questions::Tally, questions::check_script, questions::last_number, too_wide::TooWide};
-use crate::machine::{Beat, Clock, next_every, next_expired};
-use crate::semantics::{Aimed, Flow, Stop};
-use crate::state::{BeatPosition, NONE, Slot, Store};
-use crate::world::{Value, aim};
+use crate::semantics::Stop;
 use crate::{
-    Id, Number, Order, SourceLine, UnitId, World, bundle::Script, format::When, hashing::QuickMap, link::Hooks,
+    Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, format::Instr, hashing::QuickMap, state::Store,
 };
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
 
-/// A world between roots, as its difference from the first. Draw counters and the clock are no part of it.
+/// A world between roots, as its difference from the first. Draw counters are no part of it, nor is the clock unless it is read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Snapshot {
     hash: u64,
@@ -45,18 +43,6 @@ impl Snapshot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Operation(Stage);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Stage {
-    Order { actor: u64, ability: u16, target: crate::Target },
-    TurnStart(UnitId),
-    TurnEnd(UnitId),
-    CountDown(Slot),
-    TurnExpiry { unit: Slot, after: Option<u16> },
-    Wait { left: i64 },
-    Every { left: i64, serial: u64, after: Option<BeatPosition> },
-    Expiry { left: i64, serial: u64, after: Option<u16> },
-}
-
 impl Operation {
     /// An order of the battle's own bundle, without facts of its own.
     pub fn order(order: Order<'_>) -> Self {
@@ -75,7 +61,7 @@ impl Operation {
 
     /// As [`World::advance`].
     pub fn advance(ticks: u64) -> Self {
-        Self(Stage::Wait { left: ticks.min(crate::math::LONGEST as u64) as i64 })
+        Self(Stage::Pause(Pause::of(ticks)))
     }
 }
 
@@ -133,7 +119,14 @@ impl TransitionSystem {
         // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
         first.state_mut().free.clear();
         explorer.reset(Budget::new(limits, progress));
+        let mut code = first.bundle.program.catalog.functions.iter().flat_map(|function| &function.code);
+        explorer.patches.keeps_time = code.any(|instr| matches!(instr, Instr::Now { .. }));
         Self { first, explorer, known: QuickMap::default(), bytes: 0, classifiers: QuickMap::default() }
+    }
+
+    /// Has the time that has passed tell worlds apart, for scripts that read `now`. It must come before any transition.
+    pub fn keep_time(&mut self) {
+        self.explorer.patches.keeps_time = true;
     }
 
     fn explain(&self, failure: Failure) -> TooWide {
@@ -192,7 +185,7 @@ impl TransitionSystem {
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         explorer.rewind(&search);
         explorer.budget.spend(8 + u64::from(search.base.slot_count()) / 4)?;
-        let (root, rest) = explorer.with_machine(&search, |machine| plan(machine, stage));
+        let (root, rest) = explorer.with_machine(&search, |machine| stage.plan(machine));
         let unchanged =
             |is_refused| Transition { ends: vec![(from.clone(), Weight::ONE)], is_refused, rest: rest.map(Operation) };
         let Some(root) = root else { return Ok(unchanged(false)) };
@@ -259,78 +252,5 @@ impl TransitionSystem {
         let mut values: Vec<_> = tally.weights.into_iter().map(|(value, weight)| (Number(value), weight)).collect();
         values.sort_unstable_by_key(|own| own.0);
         Ok(values)
-    }
-}
-
-/// How a root begins.
-#[derive(Clone, Copy)]
-enum Root {
-    Order(Slot, u16, Aimed),
-    TurnStart(Slot),
-    TurnEnd(Slot),
-    CountDown(Slot),
-    Pass(i64),
-    Every(Slot, Beat),
-    Expire(Slot, u16),
-}
-
-impl Root {
-    fn begin(self, machine: &mut Forecasting) -> Flow {
-        match self {
-            Self::Order(actor, ability, target) => machine.begin_order(actor, ability, target)?,
-            Self::TurnStart(unit) => machine.begin_turn_start(unit)?,
-            Self::TurnEnd(unit) => machine.begin_turn_end(unit)?,
-            Self::CountDown(unit) => machine.count_down(unit),
-            Self::Pass(ticks) => machine.store.pass(ticks),
-            Self::Every(unit, every) => machine.begin_every(unit, every)?,
-            Self::Expire(unit, status) => machine.end_status(unit, status, NONE)?,
-        }
-        Ok(())
-    }
-}
-
-/// The root that a stage runs, if any, and the stage after it. This follows the order of a world's own turns and ticks.
-fn plan(machine: &Forecasting, stage: Stage) -> (Option<Root>, Option<Stage>) {
-    let (program, store) = (machine.program, &machine.store);
-    let living = |unit: UnitId| Some(store.resolve(unit.to_bits())).filter(|&unit| store.is_alive(unit));
-    match stage {
-        Stage::Order { actor, ability, target } => {
-            (Some(Root::Order(store.resolve(actor), ability, aim(store, target))), None)
-        }
-        Stage::TurnStart(unit) => (living(unit).map(Root::TurnStart), None),
-        Stage::TurnEnd(unit) => match living(unit) {
-            Some(unit) if store.header(unit).hooks.or(program.watched).any(Hooks::on(When::TurnEnd)) => {
-                (Some(Root::TurnEnd(unit)), Some(Stage::CountDown(unit)))
-            }
-            Some(unit) => plan(machine, Stage::CountDown(unit)),
-            None => (None, None),
-        },
-        Stage::CountDown(unit) if store.held(unit).is_empty() && store.cooldowns(unit).is_empty() => (None, None),
-        Stage::CountDown(unit) => (Some(Root::CountDown(unit)), Some(Stage::TurnExpiry { unit, after: None })),
-        Stage::TurnExpiry { unit, after } => {
-            let status = next_expired(store, unit, Clock::Turns, after);
-            (status.map(|status| Root::Expire(unit, status)), status.map(|_| Stage::TurnExpiry { unit, after: status }))
-        }
-        Stage::Wait { left: 0 } => (None, None),
-        Stage::Wait { left } => match store.ticks_to_due().filter(|&ticks| ticks <= left) {
-            Some(ticks) => (Some(Root::Pass(ticks)), Some(Stage::Every { left: left - ticks, serial: 0, after: None })),
-            None => (Some(Root::Pass(left)), None),
-        },
-        Stage::Every { left, serial, after } => {
-            let due = |unit| next_every(program, store, unit, after.filter(|_| store.serial(unit) == serial));
-            let Some((unit, every)) = store.first_from(serial, due) else {
-                return plan(machine, Stage::Expiry { left, serial: 0, after: None });
-            };
-            let serial = store.serial(unit);
-            (Some(Root::Every(unit, every)), Some(Stage::Every { left, serial, after: Some(every.position) }))
-        }
-        Stage::Expiry { left, serial, after } => {
-            let due = |unit| next_expired(store, unit, Clock::Ticks, after.filter(|_| store.serial(unit) == serial));
-            let Some((unit, status)) = store.first_from(serial, due) else {
-                return plan(machine, Stage::Wait { left });
-            };
-            let serial = store.serial(unit);
-            (Some(Root::Expire(unit, status)), Some(Stage::Expiry { left, serial, after: Some(status) }))
-        }
     }
 }

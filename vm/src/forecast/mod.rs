@@ -1,6 +1,6 @@
 //! Exact forecasts: the interpreter, run down every path over an overlay on the world.
 //!
-//! Each module uses only those after it: `battle`, `questions`, `search`, `states`, `store`, `too_wide`, `budget`, `arithmetic`.
+//! Each module uses only those after it: `battle`, `questions`, `timeline`, `search`, `states`, `store`, `too_wide`, `budget`, `arithmetic`.
 
 mod arithmetic;
 mod battle;
@@ -9,6 +9,7 @@ mod questions;
 mod search;
 mod states;
 mod store;
+mod timeline;
 mod too_wide;
 
 pub use arithmetic::{Fraction, Weight};

@@ -1,10 +1,12 @@
 //! How an instruction is written as bytes.
 
 use super::instructions::{INSTRUCTIONS, Instr, MOST_OPERANDS};
-use crate::wire::{Malformed, Reader, Wire};
+use crate::wire::{Malformed, Reader, Wire, Writer};
 
 /// Marks an instruction whose operands take two bytes each.
 const WIDE: u8 = 0x80;
+/// The first instruction that version 2 has added.
+const FIRST_ADDED: u8 = 86;
 
 /// An instruction is whole 32-bit words, padded with zeros. Nearly all take one.
 ///
@@ -17,7 +19,9 @@ const WIDE: u8 = 0x80;
 /// +-+--------+-----------------+-----------------+
 /// ```
 impl Wire for Instr {
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Writer) {
+        out.needs_additions |= self.opcode() >= FIRST_ADDED;
+        let out = &mut out.bytes;
         let (start, values) = (out.len(), self.values());
         let wide = values.iter().any(|&value| value > 0xff);
         out.push(self.opcode() | if wide { WIDE } else { 0 });
@@ -31,7 +35,8 @@ impl Wire for Instr {
         const UNKNOWN: &str = "an instruction is unknown";
         let first = reader.take(1)?[0];
         let (opcode, width) = (first & !WIDE, 1 + usize::from(first >= WIDE));
-        let count = INSTRUCTIONS.get(usize::from(opcode)).ok_or_else(|| reader.error(UNKNOWN))?.operands.len();
+        let row = INSTRUCTIONS.get(usize::from(opcode)).filter(|_| opcode < FIRST_ADDED || reader.has_additions);
+        let count = row.ok_or_else(|| reader.error(UNKNOWN))?.operands.len();
         let (operands, padding) = reader.take((1 + count * width).next_multiple_of(4) - 1)?.split_at(count * width);
         let mut values = [0; MOST_OPERANDS];
         for (value, bytes) in values.iter_mut().zip(operands.chunks_exact(width)) {

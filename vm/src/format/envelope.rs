@@ -8,11 +8,14 @@
 //!
 //! The length is the payload's. The checksum is the CRC-32 of all the other bytes.
 
-use crate::{LoadError, wire::Reader, wire::Wire};
+use crate::{LoadError, wire::Reader, wire::Wire, wire::Writer};
 
 const CHECKSUM: std::ops::Range<usize> = 20..24;
 /// The size of the header.
 pub const HEADER: usize = CHECKSUM.end;
+
+/// For each version from 1, the first release that reads it.
+pub const RELEASES: [[u16; 3]; 2] = [[0, 1, 0], [0, 1, 1]];
 
 /// A kind of file.
 pub struct Envelope {
@@ -20,37 +23,22 @@ pub struct Envelope {
     pub magic: [u8; 4],
     /// What it is called in messages.
     pub noun: &'static str,
-    /// The version that this release writes, and the newest that it reads.
-    pub version: u16,
-    /// The first release that reads that version.
-    pub release: [u16; 3],
     /// The size of the largest file.
     pub largest: u64,
 }
 
 /// An `.lbc` file.
-pub const BUNDLE: Envelope = Envelope {
-    magic: *b"\x89LBC",
-    noun: "bundle",
-    version: 1,
-    release: [0, 1, 0],
-    largest: crate::limits::BUNDLE_BYTES,
-};
+pub const BUNDLE: Envelope = Envelope { magic: *b"\x89LBC", noun: "bundle", largest: crate::limits::BUNDLE_BYTES };
 
 impl Envelope {
-    /// The file that holds `payload`.
+    /// The file that holds `payload`, in the first version that can.
     pub fn seal(&self, payload: &impl Wire) -> Vec<u8> {
-        let mut bytes = self.magic.to_vec();
-        bytes.extend([self.version].iter().chain(&self.release).flat_map(|part| part.to_le_bytes()));
-        bytes.resize(HEADER, 0);
-        payload.write(&mut bytes);
+        let Writer { mut bytes, has_additions, .. } = Writer::write_all(payload, HEADER);
+        let numbers = [1 + u16::from(has_additions)].into_iter().chain(RELEASES[usize::from(has_additions)]);
+        let start = self.magic.into_iter().chain(numbers.flat_map(u16::to_le_bytes));
+        bytes.iter_mut().zip(start).for_each(|(own, byte)| *own = byte);
         reseal(&mut bytes);
         bytes
-    }
-
-    /// Whether a file claims this very version.
-    pub fn is_version_of(&self, bytes: &[u8]) -> bool {
-        bytes.get(4..6) == Some(&self.version.to_le_bytes())
     }
 
     /// The payload of a file of this kind.
@@ -73,12 +61,12 @@ impl Envelope {
         let invalid = |problem| LoadError::Invalid { what, problem };
         match field(4..6) as u16 {
             0 => Err(invalid("there is no format version 0".to_owned())),
-            version if version > self.version => {
+            version if usize::from(version) > RELEASES.len() => {
                 let release = format!("{}.{}.{}", field(6..8), field(8..10), field(10..12));
                 Err(LoadError::Newer { what, version, release })
             }
             _ if size > self.largest => Err(invalid(format!("it is larger than {} bytes", self.largest))),
-            _ => Reader::read_all(payload)
+            version => Reader::read_all(payload, version > 1)
                 .map_err(|fault| invalid(format!("at byte {}, {}", HEADER + fault.offset, fault.problem))),
         }
     }

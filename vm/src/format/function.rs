@@ -27,13 +27,29 @@ pub mod input {
     pub const SOURCE: Reg = 3;
     /// In a rule: `other`.
     pub const OTHER: Reg = 4;
-    /// In a rule: `amount`. A `before damaged` block sets it by leaving a new value here.
+    /// In a rule: `amount` or `duration`. A `before` block sets it by leaving a new value here.
     pub const AMOUNT: Reg = 5;
     /// In a rule: `subject`.
     pub const SUBJECT: Reg = 6;
     /// The first registers of every other function of a catalog: rules, modifiers, stats' formulas, pools' maxes.
     pub const OF_RULE: &[Type] =
         &[Type::Unit, Type::Number, Type::Number, Type::Unit, Type::Unit, Type::Number, Type::Unit];
+    /// In a rule: the first of its [arguments](super::Function::arguments).
+    pub const ARGUMENTS: Reg = OF_RULE.len() as Reg;
+}
+
+/// The parts of a copy of a status, as operands.
+pub mod part {
+    /// Its stacks, which can't be set.
+    pub const STACKS: u16 = 0;
+    /// Its `power`.
+    pub const POWER: u16 = 1;
+    /// Its `source`, which can't be set.
+    pub const SOURCE: u16 = 2;
+    /// Its `left`.
+    pub const LEFT: u16 = 3;
+    /// The first of its values.
+    pub const VALUES: u16 = 4;
 }
 
 records! {
@@ -130,6 +146,28 @@ records! {
         pub stacks: Reg,
         /// Its `power`.
         pub power: Reg,
+        + {
+            /// Each of the status's values, defaults included.
+            pub values: Vec<Reg>,
+            /// Its `by`; without one the source is `holder`.
+            pub source: Option<Reg>,
+        }
+    }
+
+    /// The operands of a `raise`.
+    pub struct Raise {
+        /// The event.
+        pub event: u16,
+        /// Each of its values, defaults included.
+        pub values: Vec<Reg>,
+    }
+
+    /// The operands of an `after`.
+    pub struct After {
+        /// An index into [`Catalog::laters`](super::Catalog::laters).
+        pub later: u32,
+        /// Each of the names that it holds.
+        pub values: Vec<Reg>,
     }
 
     /// What a `make … with` can set.
@@ -170,6 +208,10 @@ records! {
         pub at: At,
         /// Tells `act` lines apart. Every expanded copy of a routine's line has the same site.
         pub site: u32,
+        + {
+            /// Its `up to N deep`, less 1.
+            pub repeats: u32,
+        }
     }
 
     /// A block or an expression, with its formulas and routines expanded.
@@ -187,12 +229,21 @@ records! {
         pub tables: Vec<Table>,
         /// For `Deal`.
         pub deals: Vec<Deal>,
-        /// For `Apply`.
+        /// For `Apply`; each that has values is used once.
         pub applies: Vec<Apply>,
         /// For `Make`; each is used once.
         pub makes: Vec<Make>,
         /// For `Act`.
         pub acts: Vec<Act>,
+        + {
+            /// How many registers after those [of a rule](input::OF_RULE) are inputs too: its status's values and then its declared
+            /// event's, or the names that an `after` holds. A `before` block sets its event's by leaving new values there.
+            pub arguments: u16,
+            /// For `Raise`; each is used once.
+            pub raises: Vec<Raise>,
+            /// For `After`; each is used once.
+            pub afters: Vec<After>,
+        }
     }
 }
 
@@ -233,6 +284,17 @@ impl Function {
         self.registers.get(usize::from(reg)).copied().or_else(|| Some(self.constant(reg)?.kind))
     }
 
+    /// How many inputs it has, if it is a rule's.
+    pub fn rule_inputs(&self) -> Reg {
+        input::ARGUMENTS + self.arguments
+    }
+
+    /// The types of its [arguments](Self::arguments).
+    pub fn argument_types(&self) -> &[Type] {
+        let start = usize::from(input::ARGUMENTS);
+        self.registers.get(start..start + usize::from(self.arguments)).unwrap_or_default()
+    }
+
     /// Visits each instruction that `instr` may jump to.
     pub fn visit_labels(&self, instr: &Instr, mut visit: impl FnMut(usize)) {
         self.visit_operands(instr, |kind, value| {
@@ -245,6 +307,7 @@ impl Function {
     /// Visits each operand of `instr`, and those that it has in the side tables. Terms are not operands, and `Pay`
     /// has its own in its ability.
     pub fn visit_operands(&self, instr: &Instr, mut visit: impl FnMut(Operand, u16)) {
+        const ANY: Operand = Operand::In(None);
         const NUMBER: Operand = Operand::In(Some(Type::Number));
         const UNIT: Operand = Operand::In(Some(Type::Unit));
         const PLACE: Operand = Operand::In(Some(Type::Place));
@@ -266,6 +329,15 @@ impl Function {
                     apply.span.inspect(|span| visit(NUMBER, span.amount));
                     visit(NUMBER, apply.stacks);
                     visit(NUMBER, apply.power);
+                    apply.values.iter().for_each(|&value| visit(ANY, value));
+                    apply.source.inspect(|&source| visit(UNIT, source));
+                }
+                Operand::Raise if index < self.raises.len() => {
+                    visit(Operand::Event, self.raises[index].event);
+                    self.raises[index].values.iter().for_each(|&value| visit(ANY, value));
+                }
+                Operand::After if index < self.afters.len() => {
+                    self.afters[index].values.iter().for_each(|&value| visit(ANY, value));
                 }
                 Operand::Make if index < self.makes.len() => {
                     let make = &self.makes[index];

@@ -4,7 +4,7 @@
 //! Code is structured, which is how the verifier knows that it ends:
 //!
 //! ```text
-//! head: Repeat n, exit        Query | QueryNear              a list of units, until EndQuery
+//! head: Repeat | Until exit   Query | QueryNear              a list of units, until EndQuery
 //!       ...                   head: Scan u, exit | Each u, exit
 //!       Loop head                   ...                      Reject only directly in a Scan
 //! exit:                             Loop head
@@ -181,11 +181,12 @@ instructions! {
         23 X(place: Place) -> Number "`to = place.x`, or 0 if it is no place." = math::x_of(place);
         24 Y(place: Place) -> Number "`to = place.y`, or 0 if it is no place." = math::y_of(place);
         25 Distance(a: Place, b: Place) -> Number "`to = distance(a, b)`." = math::distance(metric, a, b);
+        86 Pow(a: Number, b: Number) -> Number "`to = pow(a, b)`." = a.apply(Binary::Call(math::pow), b);
     }
     others {
         0 Exit Registers End {} "Ends a block.";
         1 Exit Registers Return { value: Number } "Ends an expression with its value.";
-        2 Exit Registers Cancel {} "Ends a `before` block and stops its event.";
+        2 Exit Registers Cancel {} "Ends a `before` block and stops its event, or passes over an aura's unit.";
         3 Pure Registers Move { to: out Any, from: Any } "`to = from`.";
         26 Pure Registers Jump { label: Label } "Goes to `label`.";
         27 Pure Registers JumpIf { test: Condition, label: Label } "Goes to `label` if `test` holds.";
@@ -219,7 +220,7 @@ instructions! {
         52 Draw ReadsMembers Random { to: out Unit } "`to` is one of the query's units, or `none` with no draw.";
         53 Loop Registers Repeat { count: inout Number, exit: Label }
             "Takes 1 from `count` as a step, or leaves if it is below 1.";
-        54 Loop Registers Loop { head: Label } "Goes back to the `Repeat`, `Scan` or `Each` that it closes.";
+        54 Loop Registers Loop { head: Label } "Goes back to the `Repeat`, `Until`, `Scan` or `Each` that it closes.";
         55 Loop ReadsMembers Query { relation: Relation } "Lists the living units so related to `holder`, a step each.";
         56 Loop ReadsMembers QueryNear { relation: Relation, around: Place, within: Number }
             "As `Query`, near `around`.";
@@ -249,7 +250,7 @@ instructions! {
         75 Effect SetsLink SetLink { unit: Unit, link: Link, value: Unit } "`set unit.link = value`.";
         76 Effect Moves SetX { unit: Unit, value: Number } "`set unit.x = value`.";
         77 Effect Moves SetY { unit: Unit, value: Number } "`set unit.y = value`.";
-        78 Effect Applies Apply { unit: Unit, apply: Apply } "Applies a status to `unit`, with `holder` as its source.";
+        78 Effect Applies Apply { unit: Unit, apply: Apply } "Applies a status to `unit`.";
         79 Effect Removes TakeStacks { unit: Unit, status: Status, amount: Number } "`take status amount from unit`.";
         80 Effect Removes Remove { unit: Unit, tag: Tag } "`remove tag from unit`.";
         81 Effect Populates Revive { unit: Unit, amount: Number } "`revive unit with amount`.";
@@ -257,6 +258,29 @@ instructions! {
         83 Effect Populates Make { to: out Unit, make: Make } "`to` is a new unit.";
         84 Effect Populates Unmake { unit: Unit } "`unmake unit`.";
         85 Effect Queues Act { actor: Unit, act: Act } "Queues an order for `actor`.";
+        87 Loop Registers Until { test: Condition, exit: Label } "Leaves if `test` holds, and else takes a step.";
+        88 Own ReadsUnit Is { to: out Condition, unit: Unit, archetype: Archetype } "`to = is(unit, archetype)`.";
+        89 Own ReadsUnit Part { to: out Any, unit: Unit, status: Status, part: Part } "`to = unit.status.part`.";
+        90 Read ReadsUnit PartFrom { to: out Any, unit: Unit, status: Status, part: Part, source: Unit }
+            "`to = unit.status(source).part`.";
+        91 Read ReadsTime Cooldown { to: out Number, unit: Unit, ability: Ability } "`to = cooldown(unit, ability)`.";
+        92 Read ReadsTime Now { to: out Number } "`to = now`.";
+        93 Effect SetsCopies SetPart { unit: Unit, status: Status, part: Part, value: Any }
+            "`set unit.status.part = value`.";
+        94 Effect SetsCopies SetPartFrom { unit: Unit, status: Status, part: Part, value: Any, source: Unit }
+            "`set unit.status(source).part = value`.";
+        95 Effect SetsCopies SetOwnPart { status: Status, part: Part, value: Any }
+            "Sets the `power` or a value of the copy whose block this is, unless that has ended.";
+        96 Effect Removes Dismiss {} "`dismiss`.";
+        97 Effect Removes RemoveFrom { unit: Unit, tag: Tag, source: Unit } "`remove tag from unit by source`.";
+        98 Effect Resets SetCooldown { unit: Unit, ability: Ability, value: Number }
+            "`set cooldown(unit, ability) = value`.";
+        99 Effect Moves MoveTo { unit: Unit, place: Place } "`move unit to place`.";
+        100 Effect Queues Raise { to: out Condition, unit: Unit, raise: Raise }
+            "Raises an event on `unit`; `to` is whether its block is to run.";
+        101 Read Registers Raised { to: out Any, value: Value }
+            "`to` is that value as the `before` blocks left it. It directly follows its `Raise`, or another of these.";
+        102 Effect Schedules After { amount: Number, after: After } "Schedules a block for `holder`, `amount` from now.";
 
         // Only the linker makes these. No file holds them, so their numbers may change.
         128 Own ReadsUnit Cell { to: out Number, unit: Unit, column: Column } "`to` is what `unit` has in `column`.";
@@ -294,7 +318,7 @@ impl Instr {
         self.operands().find_map(|(kind, value)| (kind == wanted).then_some(value))
     }
 
-    /// The register of the unit that its [`Access`] is about. `Pay` has no operand, and is about `holder`.
+    /// The register of the unit that its [`Access`] is about. With no such operand, it is `holder`.
     pub fn subject(&self) -> Reg {
         self.operand(Operand::In(Some(Type::Unit))).unwrap_or(0)
     }

@@ -14,6 +14,7 @@ pub(crate) fn count(catalog: &Catalog, kind: Kind) -> usize {
         Kind::Ability => catalog.abilities.len(),
         Kind::Archetype => catalog.archetypes.len(),
         Kind::Band => catalog.bands.len(),
+        Kind::Event => catalog.events.len(),
     }
 }
 
@@ -29,6 +30,7 @@ pub(crate) fn name(catalog: &Catalog, kind: Kind, index: u16) -> &str {
         Kind::Ability => &catalog.abilities[at].name,
         Kind::Archetype => &catalog.archetypes[at].name,
         Kind::Band => &catalog.bands[at],
+        Kind::Event => &catalog.events[at].name,
     }
 }
 
@@ -61,9 +63,9 @@ impl Names {
     }
 }
 
-/// A hash of the names of these kinds, in order.
+/// A hash of the names of these kinds, in order. With no events it is what release 0.1.0 made it.
 pub(crate) fn fingerprint(catalog: &Catalog, kinds: &[Kind]) -> u64 {
-    kinds.iter().fold(0, |hash, &kind| {
+    kinds.iter().filter(|&&kind| kind != Kind::Event || !catalog.events.is_empty()).fold(0, |hash, &kind| {
         let count = count(catalog, kind) as u16;
         (0..count).fold(absorb(hash, count.into()), |hash, at| absorb_bytes(hash, name(catalog, kind, at).as_bytes()))
     })

@@ -22,7 +22,7 @@ records! {
 /// What an operand names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
-    /// A register or constant that is read. `None` is any type, the same as the instruction's other register.
+    /// A register or constant that is read. `None` is the type of what it is moved to or from.
     In(Option<Type>),
     /// A register that is written.
     Out(Option<Type>),
@@ -46,6 +46,14 @@ pub enum Operand {
     Fact,
     /// An index into the catalog's abilities.
     Ability,
+    /// An index into the catalog's archetypes.
+    Archetype,
+    /// An index into the catalog's events.
+    Event,
+    /// A [part](super::part) of a copy of the instruction's status.
+    Part,
+    /// An index into the values of the event that was just raised.
+    Value,
     /// An index into the catalog's reasons.
     Reason,
     /// A [`Relation`](super::Relation), by its number.
@@ -62,6 +70,10 @@ pub enum Operand {
     Make,
     /// An index into the function's acts.
     Act,
+    /// An index into the function's raises.
+    Raise,
+    /// An index into the function's afters.
+    After,
 }
 
 impl Operand {
@@ -75,6 +87,8 @@ impl Operand {
             Self::Tag => Kind::Tag,
             Self::Fact => Kind::Fact,
             Self::Ability => Kind::Ability,
+            Self::Archetype => Kind::Archetype,
+            Self::Event => Kind::Event,
             _ => return None,
         })
     }
@@ -112,6 +126,8 @@ pub enum Access {
     ReadsUnit,
     /// Reads where units stand, their sides, the facts about them, or whether they are gone.
     ReadsSpace,
+    /// Reads the clock, or how long the unit's statuses or cooldowns have left.
+    ReadsTime,
     /// Reads which units live.
     ReadsMembers,
     /// Lowers `holder`'s pools and starts a cooldown.
@@ -132,10 +148,14 @@ pub enum Access {
     Applies,
     /// Takes stacks or statuses from it.
     Removes,
-    /// Ends one of its cooldowns.
+    /// Changes the values or the time of its statuses, which may end them.
+    SetsCopies,
+    /// Changes one of its cooldowns.
     Resets,
     /// Changes which units there are.
     Populates,
-    /// Queues an order.
+    /// Queues an order, or raises an event on the unit.
     Queues,
+    /// Schedules a block, and may give `holder` a status.
+    Schedules,
 }

@@ -270,10 +270,11 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
 
     fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
         // An earlier lane could unmake a third unit without touching this lane's own.
-        if matches!(question, Question::Link(_) | Question::Source(_)) {
+        let range = question.range(self.program);
+        if range == Range::UNIT {
             self.leave_if(1.into());
         }
-        self.who(unit).map_or(0.into(), |who| self.input(Op::Ask(question, who), question.range()))
+        self.who(unit).map_or(0.into(), |who| self.input(Op::Ask(question, who), range))
     }
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {

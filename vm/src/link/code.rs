@@ -48,6 +48,8 @@ pub struct OrderSite {
     /// One for each pool, in the order of their first lines.
     pub costs: Box<[Cost]>,
     pub cooldown: Option<Span>,
+    /// Whether any `before acted` rule answers its tags.
+    pub may_be_cancelled: bool,
 }
 
 #[derive(Debug)]
@@ -80,8 +82,9 @@ pub enum Form {
 }
 
 impl Code {
+    /// `cancelled` are the tags of the catalog's `before acted` rules.
     pub(super) fn new(
-        (catalog, layout): (&Catalog, &Layout),
+        (catalog, layout, cancelled): (&Catalog, &Layout, &[Option<u16>]),
         function: &Function,
         (role, form): (Role, Form),
         mut tags_id: impl FnMut(&[u16]) -> TagsId,
@@ -94,6 +97,9 @@ impl Code {
             tags: tags_id(&ability.tags),
             costs: costs(catalog, layout, function, ability),
             cooldown: ability.cooldown,
+            may_be_cancelled: cancelled
+                .iter()
+                .any(|tag| tag.is_none_or(|tag| ability.tags.binary_search(&tag).is_ok())),
         });
         let ((work, passes), mut function) = (cost::of_function(catalog, function), function.clone());
         if form == Form::Optimized {
@@ -112,8 +118,10 @@ impl Code {
 
     /// A measure of its size, for the engines that leave a large function alone.
     pub fn size(&self) -> usize {
-        let Function { code, tables, makes, .. } = &self.function;
+        let Function { code, tables, makes, applies, raises, afters, .. } = &self.function;
         let parts = tables.iter().map(|table| table.bands.len()).chain(makes.iter().map(|make| make.with.len()));
+        let values = applies.iter().map(|own| &own.values).chain(raises.iter().map(|own| &own.values));
+        let parts = parts.chain(values.chain(afters.iter().map(|own| &own.values)).map(Vec::len));
         let costs = self.order.iter().flat_map(|order| &order.costs).map(|cost| 1 + cost.amounts.len());
         code.len().max(self.frame.len()).max(parts.chain(costs).sum())
     }

@@ -12,6 +12,7 @@ pub const ROUTINE: i64 = 16;
 pub const BULKY: u32 = 64;
 /// What is charged for each unit or square that a search looks at, and for each damage pool past the usual few.
 pub const LOOK: i64 = 4;
+const POWER: i64 = 16 * ROUTINE;
 const USUAL_DAMAGE_POOLS: usize = 4;
 /// Sets of tags and abilities are bits, and going through this many of them is one unit.
 const BITS: usize = 256;
@@ -23,7 +24,14 @@ pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> 
     let pools = LOOK * catalog.damage.len().saturating_sub(USUAL_DAMAGE_POOLS) as i64;
     let tags = ((catalog.tags.len() + catalog.statuses.len()) / BITS) as i64;
     let dealing = if let Instr::Deal { .. } = instr { pools + tags } else { 0 };
-    bands as i64 + dealing + if is_routine || instr.class() == Class::Effect { ROUTINE } else { 1 }
+    let values = match *instr {
+        Instr::Apply { apply, .. } => LOOK * function.applies[usize::from(apply)].values.len() as i64,
+        Instr::Raise { raise, .. } => function.raises[usize::from(raise)].values.len() as i64,
+        Instr::After { after, .. } => function.afters[usize::from(after)].values.len() as i64,
+        Instr::Pow { .. } => POWER,
+        _ => 0,
+    };
+    bands as i64 + dealing + values + if is_routine || instr.class() == Class::Effect { ROUTINE } else { 1 }
 }
 
 /// The work of starting a function, and of a pass of each of its loops, in the order of their ends.
@@ -36,12 +44,20 @@ pub(super) fn of_function(catalog: &Catalog, function: &Function) -> (i64, Vec<i
             passes.push(total - before[usize::from(head)]);
         }
     }
-    (ROUTINE + total + (function.registers.len() + function.constants.len()) as i64 / 8, passes)
+    (
+        ROUTINE
+            + total
+            + (function.registers.len() + function.constants.len()) as i64 / 8
+            + i64::from(function.arguments),
+        passes,
+    )
 }
 
 /// How long a search through an archetype's or a status's rules is.
 pub(super) fn bulk(rules: &Rules) -> u32 {
     let lists = [rules.tags.len(), rules.blocks.len(), rules.immune.len(), rules.modifiers.len(), rules.every.len()];
+    let conditions: usize = rules.conditions.iter().map(|own| 1 + own.blocks.len() + own.immune.len()).sum();
     let bits = rules.blocks.iter().chain(&rules.immune).max().map_or(0, |&last| usize::from(last) / BITS);
-    (1 + bits + lists.iter().sum::<usize>() + rules.hooks.len() + rules.watches.len()) as u32
+    (1 + bits + lists.iter().sum::<usize>() + rules.hooks.len() + rules.watches.len() + conditions + rules.auras.len())
+        as u32
 }

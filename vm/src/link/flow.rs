@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::liveness::{Liveness, Uses};
-use crate::format::{Catalog, Class, Function, FunctionId, Instr, Reg, Type, input};
+use crate::format::{Catalog, Class, Function, FunctionId, Instr, Operand, Reg, Type, input};
 use crate::{math::MOST_DICE, math::ONE, verify::Role};
 
 /// Where an instruction stands.
@@ -13,6 +13,8 @@ pub struct Nesting {
     pub within: Option<u16>,
     /// How many of the function's queries are open.
     pub queries: u16,
+    /// Whether it is in a `repeat until`, whose states may come again.
+    pub may_recur: bool,
     /// Whether it is a table, or one may follow.
     pub leads_to_table: bool,
     /// Whether a table may follow.
@@ -21,10 +23,12 @@ pub struct Nesting {
 
 pub struct Analysis {
     pub nesting: Vec<Nesting>,
-    /// The names of its bands, in the order of the code.
+    /// The names of its bands and those of its `after` blocks, in the order of the code.
     pub bands: Vec<u16>,
     /// Whether it can enter at most one band.
     pub enters_once: bool,
+    /// Whether it may `set` or `dismiss` its own copy.
+    pub uses_own_copy: bool,
     /// For each unit register, the input that it always holds, if there is one.
     pub aliases: Vec<Option<Reg>>,
     /// For each `Repeat` that is the only writer of its count, its index and its passes if they are constant.
@@ -39,12 +43,32 @@ impl Analysis {
     pub(super) fn new(catalog: &Catalog, function: &Function, role: Role) -> Self {
         let nesting = nesting(function);
         let tables = function.code.iter().zip(&nesting).filter_map(|(instr, at)| Some((table_of(instr)?, at)));
-        let names = tables.clone().flat_map(|(table, _)| &function.tables[usize::from(table)].bands);
-        let mut is_listed = vec![false; catalog.bands.len()];
-        let names = names.filter_map(|band| band.name);
+        let mut bands = Vec::new();
+        let [mut is_listed, mut is_visited] =
+            [catalog.bands.len(), catalog.laters.len()].map(|count| vec![false; count]);
+        // An `after` block's bands stand where it does.
+        let mut open = vec![(function, function.code.iter())];
+        let mut has_later_bands = false;
+        while let Some((block, code)) = open.last_mut() {
+            let (block, Some(instr)) = (*block, code.next()) else {
+                open.pop();
+                continue;
+            };
+            let names = table_of(instr).into_iter().flat_map(|table| &block.tables[usize::from(table)].bands);
+            for name in names.filter_map(|band| band.name) {
+                has_later_bands |= open.len() > 1;
+                bands.extend(Some(name).filter(|&name| !std::mem::replace(&mut is_listed[usize::from(name)], true)));
+            }
+            let later = instr.operand(Operand::After).map(|after| block.afters[usize::from(after)].later as usize);
+            if let Some(later) = later.filter(|&later| !std::mem::replace(&mut is_visited[later], true)) {
+                let blocks = catalog.laters[later].otherwise.into_iter().chain([catalog.laters[later].function]);
+                open.extend(blocks.map(|id| &catalog.functions[id as usize]).map(|own| (own, own.code.iter())));
+            }
+        }
         Self {
-            bands: names.filter(|&name| !std::mem::replace(&mut is_listed[usize::from(name)], true)).collect(),
-            enters_once: tables.clone().all(|(_, at)| !at.has_table_after),
+            bands,
+            enters_once: !has_later_bands && tables.clone().all(|(_, at)| !at.has_table_after),
+            uses_own_copy: function.code.iter().any(|own| matches!(own, Instr::SetOwnPart { .. } | Instr::Dismiss {})),
             aliases: aliases(function),
             repeats: repeats(function),
             most_steps: function.code.iter().map(|instr| own_steps(function, instr)).sum(),
@@ -83,7 +107,7 @@ pub fn own_steps(function: &Function, instr: &Instr) -> Option<u64> {
         (Instr::Roll { count, .. }, _) => {
             Some(function.constant(count).map_or(MOST_DICE, |count| count.value / ONE).clamp(0, MOST_DICE) as u64)
         }
-        (Instr::Act { .. } | Instr::Make { .. }, _) | (_, Class::Loop) => None,
+        (Instr::Act { .. } | Instr::Make { .. } | Instr::After { .. }, _) | (_, Class::Loop) => None,
         (_, class) => Some(u64::from(class == Class::Draw)),
     }
 }
@@ -95,7 +119,8 @@ fn nesting(function: &Function) -> Vec<Nesting> {
         all.push(here);
         match *instr {
             Instr::Repeat { .. } | Instr::Scan { .. } | Instr::Each { .. } => here.within = Some(pc),
-            Instr::Loop { head } => here.within = all[usize::from(head)].within,
+            Instr::Until { .. } => (here.within, here.may_recur) = (Some(pc), true),
+            Instr::Loop { head } => here = Nesting { queries: here.queries, ..all[usize::from(head)] },
             Instr::Query { .. } | Instr::QueryNear { .. } => here.queries += 1,
             Instr::EndQuery {} => here.queries -= 1,
             _ => {}
@@ -114,14 +139,14 @@ fn nesting(function: &Function) -> Vec<Nesting> {
     all
 }
 
-fn aliases(function: &Function) -> Vec<Option<Reg>> {
+pub(super) fn aliases(function: &Function) -> Vec<Option<Reg>> {
     let mut is_written = vec![false; function.registers.len()];
     function.code.iter().for_each(|instr| instr.written().for_each(|reg| is_written[usize::from(reg)] = true));
     let is_input = |reg: Reg| reg <= input::SUBJECT;
     let own = |reg: Reg| Some(reg).filter(|&reg| is_input(reg) && is_written.get(usize::from(reg)) == Some(&false));
     let mut aliases: Vec<Option<Reg>> = (0..function.registers.len() as Reg).map(own).collect();
     // A copy may still be `none` where it is read, and a statement aimed at `none` does less, never more.
-    let inputs = if function.registers.starts_with(input::OF_RULE) { input::SUBJECT } else { input::POINT };
+    let inputs = if function.registers.starts_with(input::OF_RULE) { function.rule_inputs() - 1 } else { input::POINT };
     let mut is_assigned: Vec<bool> = (0..function.registers.len() as Reg).map(|reg| reg <= inputs).collect();
     for instr in &function.code {
         instr.written().for_each(|reg| {

@@ -4,7 +4,8 @@
 use super::layout::{Column, Layout, LinkAt};
 use crate::format::{Access, Instr, Operand};
 
-/// The most that an instruction writes of its [`subject`](Instr::subject), leaving aside the blocks that it sets off.
+/// The most that an instruction writes of its [`subject`](Instr::subject), leaving aside the blocks that it sets off
+/// and the copies that end with their source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Writes {
     Nothing,
@@ -26,7 +27,7 @@ impl Layout {
         };
         match instr.access() {
             Access::Registers | Access::ReadsStat | Access::ReadsUnit | Access::ReadsSpace => Writes::Nothing,
-            Access::ReadsMembers | Access::Queues => Writes::Nothing,
+            Access::ReadsTime | Access::ReadsMembers | Access::Queues => Writes::Nothing,
             Access::SetsPool if self.pools[index(Operand::Pool)].is_life => Writes::Unit,
             Access::SetsPool | Access::RaisesPool => unless_read([self.pools[index(Operand::Pool)].column; 2]),
             Access::SetsBase => unless_read([index(Operand::Stat) as Column, self.bases[index(Operand::Stat)]]),
@@ -37,6 +38,7 @@ impl Layout {
             Access::Moves => Writes::Place,
             Access::Resets => Writes::Cooldowns,
             Access::Pays | Access::Damages | Access::Applies | Access::Removes => Writes::Unit,
+            Access::SetsCopies | Access::Schedules => Writes::Unit,
             Access::Populates => Writes::World,
         }
     }

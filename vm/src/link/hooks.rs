@@ -39,9 +39,6 @@ impl Rewriting {
     }
 }
 
-/// The low half is for events, a bit each.
-const _: () = assert!((When::Incoming as u32) < 16);
-
 impl Hooks {
     pub const NONE: Self = Self(0);
     pub const IMMUNE: Self = Self(1 << 16);
@@ -49,19 +46,32 @@ impl Hooks {
     pub const WATCHES: Self = Self(1 << 18);
     /// It has any status at all.
     pub const STATUSES: Self = Self(1 << 19);
-    /// One of its statuses grants an ability.
+    /// One of its statuses, or a `while`, grants an ability.
     pub const GRANTS: Self = Self(1 << 20);
-    /// One of its modifiers reads what a pool holds.
+    /// One of its modifiers, or what decides its auras, reads what a pool holds.
     pub const READS_POOLS: Self = Self(1 << 21);
     pub const MODIFIERS: Self = Self(1 << 22);
     /// It has so many statuses and rules that going through them is [work](super::cost).
     pub const BULKY: Self = Self(1 << 27);
+    /// It has an `outgoing` or an `incoming` that is `early` or `late`.
+    pub const REORDERED: Self = Self(1 << 29);
 
     pub const fn on(when: When) -> Self {
         match when {
             When::Outgoing | When::Incoming => Self::rewriting(Rewriting { when, owner: Owner::Archetype })
                 .or(Self::rewriting(Rewriting { when, owner: Owner::Statuses })),
-            _ => Self(1 << when as u32),
+            When::Gained | When::Applied | When::Expired | When::Removed => Self::STATUSES,
+            When::Received => Self(1 << 7),
+            When::Made => Self(1 << 8),
+            When::Hit => Self(1 << 12),
+            When::Struck => Self(1 << 13),
+            When::Moved => Self(1 << 14),
+            When::Raised | When::BeforeRaised => Self(1 << 15),
+            When::BeforeActed => Self(1 << 28),
+            When::TurnStart | When::TurnEnd | When::Acted | When::Dealt | When::Damaged | When::Killed | When::Died => {
+                Self(1 << when as u32)
+            }
+            When::BeforeApplied | When::BeforeDamaged | When::BeforeDied => Self(1 << when as u32),
         }
     }
 

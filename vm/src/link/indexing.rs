@@ -1,7 +1,7 @@
 //! What a world has to keep indexes of, for this catalog's queries and watchers.
 
 use super::{hooks::Hooks, layout::Column, layout::Layout};
-use crate::format::{Catalog, Function, Instr, Relation, Rules, Watch, When};
+use crate::format::{Catalog, Extent, Function, Instr, Relation, Rules, Watch, When};
 use crate::{hashing::QuickMap, math::FAR, math::Metric, types::set_bits};
 
 /// A unit's groups are a bit each, in a word that has two other uses.
@@ -33,9 +33,14 @@ pub struct Indexing {
     pub life: Option<Column>,
     pub groups: Vec<WatchGroup>,
     /// The groups of each event, of each archetype's rules and of each status's.
-    pub of_event: [u64; When::Died as usize + 1],
+    pub of_event: [u64; When::COUNT],
     pub of_archetype: Vec<u64>,
     pub of_status: Vec<u64>,
+    /// The events that the dead may answer, which count as watched whoever lives.
+    pub lingering: Hooks,
+    /// For each status, whether its copies depend on their source: an aura's, and those that wait for its turn. It is
+    /// empty if none do.
+    pub depends_on_source: Vec<bool>,
 }
 
 impl Indexing {
@@ -53,17 +58,27 @@ impl Indexing {
             }
             (groups.len() <= MOST_GROUPS).then_some((detail, numbers, groups))
         };
-        let (detail, numbers, groups) = [Detail::TagsAndReach, Detail::Reach, Detail::Least]
+        let (detail, numbers, groups) = [Detail::TagsAndReach, Detail::Reach, Detail::Relation, Detail::Least]
             .into_iter()
             .find_map(grouped)
-            .expect("seven events, three relations and two reaches are few enough");
+            .expect("the events, with two reaches each, are few enough");
         let bits = |rules: &Rules| rules.watches.iter().fold(0, |bits, own| bits | 1 << numbers[&key_of(own, detail)]);
-        let mut of_event = [0; When::Died as usize + 1];
+        let mut of_event = [0; When::COUNT];
         groups.iter().enumerate().for_each(|(number, group)| of_event[group.when as usize] |= 1 << number);
         // The work of finding watchers goes by the sides that are indexed, which mustn't depend on the world's past.
         let least = if groups.is_empty() { Indexed::Nothing } else { Indexed::Sides };
+        let auras = || catalog.all_rules().flat_map(|rules| &rules.auras);
+        let of_auras =
+            auras().map(|own| if own.extent == Extent::Everywhere { Indexed::Sides } else { Indexed::Places });
+        let mut depends_on_source: Vec<bool> =
+            catalog.statuses.iter().map(|own| own.lasts.waits_for_source()).collect();
+        auras().for_each(|aura| depends_on_source[usize::from(aura.status)] = true);
+        let lingering =
+            catalog.all_rules().flat_map(Rules::all_hooks).filter(|hook| hook.even_dead && !hook.when.is_of_copy());
         Self {
-            wanted: catalog.functions.iter().map(needs).fold(least, Indexed::max),
+            lingering: lingering.map(|hook| Hooks::on(hook.when)).fold(Hooks::NONE, Hooks::or),
+            depends_on_source: if depends_on_source.contains(&true) { depends_on_source } else { Vec::new() },
+            wanted: catalog.functions.iter().map(needs).chain(of_auras).fold(least, Indexed::max),
             metric: catalog.metric,
             life: layout.life,
             groups,
@@ -73,18 +88,19 @@ impl Indexing {
         }
     }
 
-    /// The events that these groups watch.
+    /// The events that these groups watch, and the lingering ones.
     pub fn events(&self, groups: u64) -> Hooks {
         let events = set_bits(groups).filter_map(|number| self.groups.get(number as usize));
-        events.fold(Hooks::NONE, |hooks, group| hooks.or(Hooks::on(group.when)))
+        events.fold(self.lingering, |hooks, group| hooks.or(Hooks::on(group.when)))
     }
 }
 
-/// What tells groups apart, beside the event, the relation and whether there is a `within`.
-#[derive(Clone, Copy, PartialEq)]
+/// What tells groups apart, beside the event and whether there is a `within`.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Detail {
     TagsAndReach,
     Reach,
+    Relation,
     Least,
 }
 
@@ -93,8 +109,9 @@ fn reach_of(watch: &Watch) -> Option<i64> {
 }
 
 fn key_of(watch: &Watch, detail: Detail) -> (When, Relation, Option<u16>, Option<u32>) {
-    let reach = reach_of(watch).map(|within| if detail == Detail::Least { 0 } else { within.max(1).ilog2() });
-    (watch.hook.when, watch.relation, watch.hook.tag.filter(|_| detail == Detail::TagsAndReach), reach)
+    let reach = reach_of(watch).map(|within| if detail >= Detail::Relation { 0 } else { within.max(1).ilog2() });
+    let relation = if detail == Detail::Least { Relation::Any } else { watch.relation };
+    (watch.hook.when, relation, watch.hook.tag.filter(|_| detail == Detail::TagsAndReach), reach)
 }
 
 /// A guess, which spares a game the building of an index in the middle of play. A query that needs more builds it.

@@ -2,7 +2,8 @@
 //!
 //! The stats' values come first, then the pools' amounts, then whichever bases, maxes and links need room of their own.
 
-use crate::format::{Catalog, Function, Instr, Operand};
+use super::auras::{AuraReads, Concern};
+use crate::format::{Catalog, Follows, Function, FunctionId, Instr, Operand};
 use crate::math::{self, Word};
 use crate::verify::{Role, dependency_order};
 
@@ -32,7 +33,7 @@ pub enum LinkAt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Settles {
     Never,
-    /// Only modifiers read it, so only for the units that have such a one.
+    /// Only a unit's own rules read it, so only for the units that have such a one.
     IfModified,
     Always,
 }
@@ -85,6 +86,7 @@ pub struct Layout {
     pub readers: Vec<Vec<Column>>,
     /// For each tag, the columns that are computed from it or from the stacks of the status of that name.
     pub tag_readers: Vec<Vec<Column>>,
+    pub auras: AuraReads,
 }
 
 impl Layout {
@@ -95,24 +97,33 @@ impl Layout {
         let mut tag_readers = vec![Vec::new(); catalog.tags.len() + catalog.statuses.len()];
         let mut is_derived = vec![false; values];
         let mut settles = vec![Settles::Never; catalog.pools.len()];
-        for (id, (function, role)) in (0..).zip(catalog.functions.iter().zip(roles)) {
-            let Role::Derives(column) = *role else { continue };
-            is_derived[usize::from(column)] = true;
-            let is_modifier = catalog.stats.get(usize::from(column)).is_some_and(|stat| stat.formula != Some(id));
-            for instr in &function.code {
+        for (id, columns) in derivations(catalog, roles) {
+            columns.iter().for_each(|&column| is_derived[usize::from(column)] = true);
+            let is_modifier = catalog.stats.get(usize::from(columns[0])).is_some_and(|stat| stat.formula != Some(id));
+            let mut read = Vec::new();
+            for instr in &catalog.functions[id as usize].code {
                 if let Instr::Pool { pool, .. } = *instr {
                     let settles = &mut settles[usize::from(pool)];
                     *settles = if is_modifier { Settles::IfModified } else { Settles::Always }.max(*settles);
                 }
-                for (kind, index) in instr.operands() {
-                    match kind {
-                        Operand::Stat => readers[usize::from(index)].push(column),
-                        Operand::Pool => readers[usize::from(first_pool + index)].push(column),
-                        Operand::Status => tag_readers[usize::from(catalog.tag_of_status(index))].push(column),
-                        Operand::Tag => tag_readers[usize::from(index)].push(column),
-                        _ => {}
-                    }
-                }
+                read.extend(instr.operands().filter_map(|(kind, index)| match kind {
+                    Operand::Stat => Some((false, index)),
+                    Operand::Pool => Some((false, first_pool + index)),
+                    Operand::Status => Some((true, catalog.tag_of_status(index))),
+                    Operand::Tag => Some((true, index)),
+                    _ => None,
+                }));
+            }
+            read.sort_unstable();
+            read.dedup();
+            for (is_tag, index) in read {
+                (if is_tag { &mut tag_readers } else { &mut readers })[usize::from(index)].extend(&columns);
+            }
+        }
+        let auras = AuraReads::new(catalog);
+        for ((column, settles), &is_of_others) in (first_pool..).zip(&mut settles).zip(&auras.pools_of_others) {
+            if auras.of_column(column) != Concern::None {
+                *settles = if is_of_others { Settles::Always } else { Settles::IfModified }.max(*settles);
             }
         }
         for list in readers.iter_mut().chain(&mut tag_readers) {
@@ -142,7 +153,12 @@ impl Layout {
             let function = &catalog.functions[pool.max as usize];
             layout(match (constant_result(function), &function.code[..]) {
                 (Some(max), _) => Max::Constant(layout(Max::Constant(0)).portion(math::stored(max))),
-                (_, &[Instr::Stat { to, stat, .. }, Instr::Return { value }]) if to == value => Max::Stat(stat),
+                // One that follows its max needs the old one.
+                (_, &[Instr::Stat { to, stat, .. }, Instr::Return { value }])
+                    if to == value && pool.follows == Follows::Stays =>
+                {
+                    Max::Stat(stat)
+                }
                 _ => Max::Kept(add_column()),
             })
         });
@@ -167,6 +183,7 @@ impl Layout {
             computed,
             readers,
             tag_readers,
+            auras,
         })
     }
 
@@ -174,6 +191,23 @@ impl Layout {
     pub fn override_bit(&self, stat: u16) -> (Column, i64) {
         (self.overrides + stat / 64, 1 << (stat % 64))
     }
+}
+
+/// Each function that stats or maxes are computed from, with their columns. A `while` counts for each modifier in it.
+fn derivations(catalog: &Catalog, roles: &[Role]) -> Vec<(FunctionId, Vec<Column>)> {
+    let own = (0..)
+        .zip(roles)
+        .filter_map(|(id, role)| if let Role::Derives(column) = *role { Some((id, column)) } else { None });
+    let conditions = catalog.all_rules().flat_map(|rules| {
+        rules
+            .modifiers
+            .iter()
+            .filter_map(|own| Some((rules.conditions[usize::from(own.condition?)].function, own.stat)))
+    });
+    let mut pairs: Vec<(FunctionId, Column)> = own.chain(conditions).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs.chunk_by(|a, b| a.0 == b.0).map(|pairs| (pairs[0].0, pairs.iter().map(|pair| pair.1).collect())).collect()
 }
 
 /// What an expression gives, if that is a constant.

@@ -1,11 +1,13 @@
 //! Linking: from a verified catalog to the tables and the code that the engines run. None of this is in the file, so a
 //! bundle can't lie about it.
 
+mod auras;
 mod code;
 pub mod cost;
 mod flow;
 mod footprint;
 mod fusing;
+mod heirs;
 mod hooks;
 mod indexing;
 mod layout;
@@ -15,6 +17,7 @@ mod origins;
 mod program;
 mod rules;
 
+pub use auras::Concern;
 pub use code::{Code, Cost, DealSite, OrderSite};
 pub use flow::*;
 pub use footprint::Writes;

@@ -14,7 +14,7 @@
 //! ```
 
 use super::{fusing::Fuser, fusing::new_register, layout::Layout, liveness::Liveness, liveness::Uses};
-use crate::format::{Ability, Access, Class, Function, Instr, Operand, Reg, Type, input};
+use crate::format::{Ability, Access, Class, Function, Instr, Operand, Reg, Type};
 use crate::{hashing::QuickMap, verify::Role};
 
 /// The most instructions that are run for bands that weren't entered.
@@ -33,11 +33,7 @@ pub(super) fn optimize(function: &mut Function, layout: &Layout, role: Role, abi
         return;
     }
     // The caller reads these registers after the end, which liveness doesn't know.
-    let outputs = match role {
-        Role::Script { parameters } => parameters + 1,
-        Role::Before => input::AMOUNT + 1,
-        _ => 0,
-    };
+    let outputs = role.outputs(function).end;
     let live = Liveness::new(function, ability, function.registers.len(), Uses::All, |_| true);
     let mut jumps_to = vec![0; function.code.len()];
     function.code.iter().for_each(|instr| function.visit_labels(instr, |label| jumps_to[label] += 1));

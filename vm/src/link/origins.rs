@@ -1,6 +1,6 @@
 //! What each function is, in a designer's words.
 
-use crate::format::{Catalog, FunctionId, Hook, ModifierKind, Relation, Rules, When};
+use crate::format::{Catalog, FunctionId, Hook, ModifierKind, Relation, Rules, Timing};
 
 /// A name for each function, such as "`on ally died` of Soldier".
 pub(super) fn name_functions(catalog: &Catalog) -> Box<[String]> {
@@ -16,7 +16,13 @@ pub(super) fn name_functions(catalog: &Catalog) -> Box<[String]> {
         stat.formula.inspect(|&id| name(id, &|| format!("the formula of {}", stat.name)));
     }
     // An archetype has all its ancestors' rules, so of those that have a rule, the one with the fewest declared it.
-    let count = |rules: &Rules| rules.hooks.len() + rules.watches.len() + rules.every.len() + rules.modifiers.len();
+    let count = |rules: &Rules| {
+        rules.all_hooks().count()
+            + rules.every.len()
+            + rules.modifiers.len()
+            + rules.conditions.len()
+            + rules.auras.len()
+    };
     let mut archetypes: Vec<_> = catalog.archetypes.iter().collect();
     archetypes.sort_by_key(|own| (count(&own.rules), own.parents.len()));
     let archetypes = archetypes.into_iter().map(|own| (&own.name, &own.rules));
@@ -25,45 +31,52 @@ pub(super) fn name_functions(catalog: &Catalog) -> Box<[String]> {
         rules.hooks.iter().for_each(|hook| rule(hook.function, &|| head(catalog, hook, None)));
         rules.watches.iter().for_each(|own| rule(own.hook.function, &|| head(catalog, &own.hook, Some(own.relation))));
         for every in &rules.every {
-            rule(every.function, &|| {
-                format!("every {} tick{}", every.period, if every.period == 1 { "" } else { "s" })
-            });
+            let head = || match every.pace {
+                Some(_) => "every".to_owned(),
+                None => format!("every {} tick{}", every.period, if every.period == 1 { "" } else { "s" }),
+            };
+            [every.function].into_iter().chain(every.pace.map(|pace| pace.0)).for_each(|id| rule(id, &head));
         }
         for modifier in &rules.modifiers {
             let word = match modifier.kind {
                 ModifierKind::Add => "add",
                 ModifierKind::Boost => "boost",
                 ModifierKind::Scale => "scale",
+                ModifierKind::Fix => "fix",
             };
-            rule(modifier.function, &|| format!("{word} {}", catalog.stats[usize::from(modifier.stat)].name));
+            let head = || format!("{word} {}", catalog.stats[usize::from(modifier.stat)].name);
+            [modifier.function].into_iter().chain(modifier.over).for_each(|id| rule(id, &head));
         }
+        rules.conditions.iter().for_each(|own| rule(own.function, &|| format!("while {}", own.text)));
+        for aura in &rules.auras {
+            let head = || format!("aura {}", catalog.statuses[usize::from(aura.status)].name);
+            aura.functions().for_each(|id| rule(id, &head));
+        }
+    }
+    for later in &catalog.laters {
+        let owner = catalog.name_of(later.owner);
+        name(later.function, &|| format!("`after` of {owner}"));
+        later.otherwise.inspect(|&id| name(id, &|| format!("the `else` of an `after` of {owner}")));
     }
     names.into()
 }
 
 fn head(catalog: &Catalog, hook: &Hook, watched: Option<Relation>) -> String {
-    let (word, event) = match hook.when {
-        When::TurnStart => ("on ", "turn start"),
-        When::TurnEnd => ("on ", "turn end"),
-        When::Acted => ("on ", "acted"),
-        When::Dealt => ("on ", "dealt"),
-        When::Damaged => ("on ", "damaged"),
-        When::Killed => ("on ", "killed"),
-        When::Died => ("on ", "died"),
-        When::Applied => ("on ", "applied"),
-        When::Removed => ("on ", "removed"),
-        When::BeforeApplied => ("before ", "applied"),
-        When::BeforeDamaged => ("before ", "damaged"),
-        When::BeforeDied => ("before ", "died"),
-        When::Outgoing => ("", "outgoing"),
-        When::Incoming => ("", "incoming"),
+    let (word, event) = hook.when.words();
+    let timing = match hook.timing {
+        Timing::Early => "early",
+        Timing::Usual => "",
+        Timing::Late => "late",
     };
     let whose = match watched {
         None => "",
-        Some(Relation::Any) => "unit ",
-        Some(Relation::Ally) => "ally ",
-        Some(Relation::Enemy) => "enemy ",
+        Some(Relation::Any) => "unit",
+        Some(Relation::Ally) => "ally",
+        Some(Relation::Enemy) => "enemy",
     };
-    let tag = hook.tag.map_or_else(String::new, |tag| format!(" {}", catalog.tag_name(tag)));
-    format!("{word}{whose}{event}{tag}")
+    let tag = hook.tag.map_or("", |tag| match hook.when.is_declared() {
+        true => &catalog.events[usize::from(tag)].name,
+        false => catalog.tag_name(tag),
+    });
+    [timing, word, whose, event, tag].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -1,13 +1,16 @@
 //! A verified catalog with all that is derived from it.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use super::heirs::Heirs;
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::indexing::Indexing;
 use super::layout::{Column, Layout, PoolLayout};
-use super::{code::Code, code::Form, cost, flow::Analysis, origins, rules::RuleSet, rules::classify};
+use super::{code::Code, code::Form, cost, flow::Analysis, liveness::Uses, origins, rules::RuleSet, rules::classify};
 use crate::format::names::{self, Names};
-use crate::format::{Ability, Archetype, Catalog, Class, Function, FunctionId, Location, Status, When};
+use crate::format::{Ability, Archetype, Catalog, Class, Copies, Function, FunctionId, Hook, Lasts, Later, Location};
+use crate::format::{Rules, Status, When, input};
 use crate::math::Range;
 use crate::verify::verify_catalog;
 use crate::{Error, Id, Kind, hashing::absorb_bytes, types::IdSet, types::TagsId, verify::Role};
@@ -33,20 +36,35 @@ pub struct Program {
     pub layout: Layout,
     pub archetype_rules: Vec<RuleSet>,
     pub status_rules: Vec<RuleSet>,
+    /// Those of a copy that isn't in force.
+    pub no_rules: RuleSet,
     /// A row of `traits_width` words for each archetype: its two `classes` of rules, and then a bit for each
     /// ability that it grants.
     pub traits: Box<[i64]>,
     pub traits_width: usize,
     /// For each [`Rewriting`], an archetype or a status of each class.
     pub classes: [Vec<u16>; 4],
-    /// Each set of tags that an ability or a `deal` has, sorted.
+    /// Each set of tags that an event can have, sorted.
     pub tag_sets: Vec<IdSet>,
+    /// For each declared event, the set that has its index, which its rules take as their tag.
+    pub event_tags: Vec<TagsId>,
     /// The kinds of rule that any unit can have, and any status.
     pub hooks: Hooks,
     pub status_hooks: Hooks,
-    /// The events that any rule watches.
+    /// The events that any rule watches, or that the dead may answer.
     pub watched: Hooks,
-    /// The most bulk that a unit can have, and about the most work of settling one and of rewriting a hit.
+    /// Whether any rule answers `hit` or `struck`.
+    pub hears_hits: bool,
+    /// Whether any rule is `even dead`.
+    pub has_lingering: bool,
+    /// Whether any status lasts until a turn's end, or until a turn of its source.
+    pub has_turn_waits: bool,
+    pub has_source_waits: bool,
+    /// Whether any `every` has a pace, and whether there is any `while`.
+    pub has_paces: bool,
+    pub has_conditions: bool,
+    /// The most bulk that a unit can have, unless it is bulky with many copies of one status; and about the most work of
+    /// settling one and of rewriting a hit.
     pub most_bulk: i64,
     pub most_settling: i64,
     most_rewriting: i64,
@@ -56,6 +74,10 @@ pub struct Program {
     pub is_quiet: bool,
     derived: Box<[Derived]>,
     function_names: OnceLock<Box<[String]>>,
+    fingerprint: OnceLock<u64>,
+    pub heirs: Heirs,
+    /// The tags of the `before acted` rules, as a sorted set.
+    cancelled: Vec<Option<u16>>,
 }
 
 impl Program {
@@ -66,7 +88,23 @@ impl Program {
         let mut archetype_rules: Vec<RuleSet> = catalog.archetypes.iter().map(|own| link(&own.rules, None)).collect();
         let statuses = catalog.statuses.iter().enumerate();
         let mut status_rules: Vec<RuleSet> =
-            statuses.map(|(index, own)| link(&own.rules, Some(catalog.tag_of_status(index as u16)))).collect();
+            statuses.map(|(index, own)| link(&own.rules, Some(index as u16))).collect();
+        for aura in catalog.all_rules().flat_map(|rules| &rules.auras) {
+            status_rules[usize::from(aura.status)].is_of_aura = true;
+        }
+        for status in catalog.laters.iter().filter_map(|later| later.status) {
+            let rules = &mut status_rules[usize::from(status)];
+            (rules.is_cast, rules.is_simple) = (true, false);
+        }
+        let all_hooks = || catalog.all_rules().flat_map(Rules::all_hooks);
+        let cancelled = BTreeSet::from_iter(all_hooks().filter(|own| own.when == When::BeforeActed).map(|own| own.tag));
+        let hears_hits = all_hooks().any(|hook| matches!(hook.when, When::Hit | When::Struck));
+        let has_lingering = all_hooks().any(|hook| hook.even_dead);
+        let received =
+            if all_hooks().any(|hook| hook.when == When::Received) { &mut status_rules[..] } else { &mut [] };
+        let tag_sets = tag_sets(&catalog, received);
+        received.iter_mut().for_each(|own| own.tags_id = tags_id(&tag_sets, &Vec::from_iter(own.tags.ids())));
+        let indexing = Indexing::new(&catalog, &layout);
         let classes = Rewriting::all().map(|rewriting| match rewriting.owner {
             Owner::Archetype => classify(&mut archetype_rules, rewriting),
             Owner::Statuses => classify(&mut status_rules, rewriting),
@@ -75,12 +113,14 @@ impl Program {
         let bulk = |rules: &RuleSet| i64::from(rules.bulk);
         let most_bulk =
             archetype_rules.iter().map(bulk).max().unwrap_or(0) + status_rules.iter().map(bulk).sum::<i64>();
-        let bulky = if most_bulk > cost::BULKY.into() { Hooks::BULKY } else { Hooks::NONE };
+        let has_copies = catalog.statuses.iter().any(|status| status.copies != Copies::One);
+        let most_bulk = if has_copies { most_bulk.max(cost::BULKY.into()) } else { most_bulk };
+        let bulky = if has_copies || most_bulk > cost::BULKY.into() { Hooks::BULKY } else { Hooks::NONE };
         let work_of = |is_meant: fn(&Role) -> bool| {
             let meant = catalog.functions.iter().zip(&roles).filter(|(_, role)| is_meant(role));
             meant.map(|(function, _)| cost::of_function(&catalog, function).0).sum()
         };
-        let most_settling = work_of(|role| matches!(role, Role::Derives(_)));
+        let most_settling = work_of(|role| matches!(role, Role::Derives(_) | Role::Condition));
         let most_rewriting = work_of(|role| *role == Role::Rewrite);
         let traits_width =
             (2 + catalog.abilities.len().div_ceil(64)).min(MOST_TRAITS / catalog.archetypes.len().max(1));
@@ -94,15 +134,26 @@ impl Program {
             traits: archetype_rules.iter().flat_map(|rules| traits(rules, traits_width)).collect(),
             traits_width,
             classes,
-            tag_sets: tag_sets(&catalog),
+            event_tags: (0..catalog.events.len() as u16).map(|event| tags_id(&tag_sets, &[event])).collect(),
+            tag_sets,
+            no_rules: RuleSet::default(),
+            hears_hits,
+            has_lingering,
+            has_turn_waits: catalog.statuses.iter().any(|own| own.lasts > Lasts::UntilTurnStart),
+            has_source_waits: catalog.statuses.iter().any(|own| own.lasts.waits_for_source()),
+            has_paces: all_rules().any(|rules| rules.has_paces),
+            has_conditions: all_rules().any(|rules| !rules.conditions.is_empty()),
+            cancelled: cancelled.into_iter().collect(),
+            heirs: Heirs::new(&catalog)?,
+            fingerprint: OnceLock::new(),
             hooks: all_rules().map(|rules| rules.hooks).fold(bulky, Hooks::or),
             status_hooks: status_rules.iter().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
-            watched: all_rules().map(|rules| rules.watched).fold(Hooks::NONE, Hooks::or),
+            watched: all_rules().map(|rules| rules.watched).fold(indexing.lingering, Hooks::or),
             most_bulk,
             most_settling,
             most_rewriting,
             function_names: OnceLock::new(),
-            indexing: Arc::new(Indexing::new(&catalog, &layout)),
+            indexing: Arc::new(indexing),
             is_quiet: is_quiet(&catalog),
             derived: roles.into_iter().map(derived).collect(),
             archetype_rules,
@@ -163,23 +214,33 @@ impl Program {
         (self.most_settling + self.most_rewriting + 4 * self.most_bulk).saturating_mul(function.code.len() as i64)
     }
 
+    /// A hash of the whole catalog.
+    pub fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| absorb_bytes(0, &self.catalog.to_bytes()))
+    }
+
     pub fn role(&self, id: FunctionId) -> Role {
         self.derived[id as usize].role
     }
 
     fn link(&self, id: FunctionId, form: Form) -> Box<Code> {
-        let tags_id =
-            |tags: &[u16]| TagsId(self.tag_sets.partition_point(|set| set.ids().lt(tags.iter().copied())) as u32);
-        Box::new(Code::new((&self.catalog, &self.layout), self.function(id), (self.role(id), form), tags_id))
+        let tags_id = |tags: &[u16]| tags_id(&self.tag_sets, tags);
+        Box::new(Code::new(
+            (&self.catalog, &self.layout, &self.cancelled),
+            self.function(id),
+            (self.role(id), form),
+            tags_id,
+        ))
     }
 
     /// Links a verified script, and gives the sets of tags that its ids past the program's own stand for.
     pub fn link_script(&self, function: &Function, role: Role) -> (Code, Vec<IdSet>) {
         let mut own = Vec::new();
-        let code = Code::new((&self.catalog, &self.layout), function, (role, Form::Optimized), |tags| {
-            own.push(IdSet::new(tags.iter().copied()));
-            self.own_tags(own.len() - 1)
-        });
+        let code =
+            Code::new((&self.catalog, &self.layout, &self.cancelled), function, (role, Form::Optimized), |tags| {
+                own.push(IdSet::new(tags.iter().copied()));
+                self.own_tags(own.len() - 1)
+            });
         (code, own)
     }
 
@@ -199,6 +260,17 @@ impl Program {
 
     pub fn status(&self, index: u16) -> &Status {
         &self.catalog.statuses[usize::from(index)]
+    }
+
+    pub fn later(&self, index: u32) -> &Later {
+        &self.catalog.laters[index as usize]
+    }
+
+    /// Whether either block of an `after` may read one of the names that it holds.
+    pub fn reads_name(&self, later: u32, name: usize) -> bool {
+        let mut blocks = [self.later(later).function].into_iter().chain(self.later(later).otherwise);
+        blocks
+            .any(|id| self.analysis(id).live(&self.catalog, id, Uses::All).contains(0, input::ARGUMENTS + name as u16))
     }
 
     pub fn archetype(&self, index: u16) -> &Archetype {
@@ -248,22 +320,31 @@ fn traits(rules: &RuleSet, width: usize) -> Vec<i64> {
     row
 }
 
-fn tag_sets(catalog: &Catalog) -> Vec<IdSet> {
+fn tag_sets(catalog: &Catalog, received: &[RuleSet]) -> Vec<IdSet> {
     let of_deals = catalog.functions.iter().flat_map(|function| &function.deals).map(|deal| &deal.tags[..]);
     let mut lists: Vec<&[u16]> = of_deals.chain(catalog.abilities.iter().map(|own| &own.tags[..])).collect();
-    lists.push(&[]);
+    let events = (0..catalog.events.len() as u16).map(|event| vec![event]);
+    let others: Vec<Vec<u16>> = received.iter().map(|rules| rules.tags.ids().collect()).chain(events).collect();
+    lists.extend(others.iter().map(Vec::as_slice).chain([&[][..]]));
     lists.sort_unstable();
     lists.dedup();
     lists.into_iter().map(|tags| IdSet::new(tags.iter().copied())).collect()
 }
 
+fn tags_id(sets: &[IdSet], tags: &[u16]) -> TagsId {
+    TagsId(sets.partition_point(|set| set.ids().lt(tags.iter().copied())) as u32)
+}
+
 fn is_quiet(catalog: &Catalog) -> bool {
-    let mut hooks =
-        catalog.all_rules().flat_map(|rules| rules.hooks.iter().chain(rules.watches.iter().map(|own| &own.hook)));
-    hooks.all(|hook| match hook.when {
+    let is_quiet = |hook: &Hook| match hook.when {
         When::Outgoing | When::Incoming => {
             catalog.functions[hook.function as usize].code.iter().all(|own| own.class() != Class::Loop)
         }
         when => matches!(when, When::TurnStart | When::TurnEnd),
-    })
+    };
+    catalog.laters.is_empty()
+        && catalog.statuses.iter().all(|own| own.copies == Copies::One && !own.lasts.waits_for_source())
+        && catalog
+            .all_rules()
+            .all(|rules| rules.every.iter().all(|own| own.pace.is_none()) && rules.all_hooks().all(is_quiet))
 }

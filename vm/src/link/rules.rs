@@ -1,23 +1,33 @@
 //! The rules of an archetype or a status, indexed by what asks for them.
 
+use super::auras::{Concern, judging_functions};
 use super::cost;
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::layout::{Layout, constant_result};
-use crate::format::{Catalog, Every, FunctionId, Hook, Instr, ModifierKind, Rules, Watch, When};
-use crate::types::IdSet;
+use crate::format::{
+    self, Aura, Catalog, Copies, Every, FunctionId, Hook, Instr, Relation, Rules, Timing, Watch, When,
+};
+use crate::types::{IdSet, TagsId};
 
 /// Rule sets with the same damage rules are a *class*, so that a unit's can be told in one word, a bit for each. Past
 /// this many they all share the next bit.
 pub const MOST_CLASSES: usize = 62;
 
 pub struct Modifier {
-    pub stat: u16,
-    pub kind: ModifierKind,
-    pub function: FunctionId,
+    pub rule: format::Modifier,
     /// What its function gives, if that is a constant.
     pub constant: Option<i64>,
 }
 
+/// What stands directly in a `while`.
+pub struct ConditionalSets {
+    pub function: FunctionId,
+    pub grants: IdSet,
+    pub blocks: IdSet,
+    pub immune: IdSet,
+}
+
+#[derive(Default)]
 pub struct RuleSet {
     pub hooks: Hooks,
     /// See [`cost::bulk`].
@@ -26,9 +36,26 @@ pub struct RuleSet {
     pub watched: Hooks,
     /// A status's own name is among them.
     pub tags: IdSet,
+    /// The same, if any rule hears of a status being received.
+    pub tags_id: TagsId,
     pub grants: IdSet,
     pub blocks: IdSet,
     pub immune: IdSet,
+    pub conditions: Box<[ConditionalSets]>,
+    pub auras: Box<[Aura]>,
+    /// Its `even dead` triggers, each with whether it watches others.
+    pub lingering: Box<[(Watch, bool)]>,
+    /// How many values each copy has.
+    pub values: u16,
+    /// Whether the duration of any of its `every` blocks isn't constant.
+    pub has_paces: bool,
+    /// Whether auras give it, and whether an `after` can be tied to it.
+    pub is_of_aura: bool,
+    pub is_cast: bool,
+    /// Whether it is a status with at most one copy, which has nothing beside its stacks, power, source and time.
+    pub is_simple: bool,
+    /// Of any change to a copy.
+    pub concern: Concern,
     pub every: Box<[Every]>,
     pub watches: Box<[Watch]>,
     /// By stat, and then in rule order.
@@ -40,23 +67,39 @@ pub struct RuleSet {
     /// By event, and then in rule order.
     by_event: Box<[Hook]>,
     /// Where each event's hooks start, and then where the last end.
-    starts: [u32; When::Incoming as usize + 2],
+    starts: [u32; When::COUNT + 1],
 }
 
 impl RuleSet {
-    /// `name` is a status's own tag.
-    pub(super) fn new(catalog: &Catalog, layout: &Layout, rules: &Rules, name: Option<u16>) -> Self {
-        let owner = if name.is_some() { Owner::Statuses } else { Owner::Archetype };
+    /// The rules of an archetype, or of this status.
+    pub(super) fn new(catalog: &Catalog, layout: &Layout, rules: &Rules, status: Option<u16>) -> Self {
+        let name = status.map(|status| catalog.tag_of_status(status));
+        let (owner, status) = match status {
+            Some(status) => (Owner::Statuses, Some(&catalog.statuses[usize::from(status)])),
+            None => (Owner::Archetype, None),
+        };
         let function = |id: FunctionId| &catalog.functions[id as usize];
-        let mut modifier_code = rules.modifiers.iter().flat_map(|modifier| &function(modifier.function).code);
+        let of_modifiers = rules.modifiers.iter().flat_map(|own| {
+            let condition = own.condition.map(|index| rules.conditions[usize::from(index)].function);
+            [Some(own.function), own.over, condition].into_iter().flatten()
+        });
+        let mut settled: Vec<FunctionId> =
+            of_modifiers.chain(judging_functions(rules).filter(|_| layout.auras.has_auras())).collect();
+        settled.sort_unstable();
+        settled.dedup();
+        let mut modifier_code = settled.into_iter().flat_map(|id| &function(id).code);
+        let conditional =
+            |set: fn(&format::Condition) -> &Vec<u16>| rules.conditions.iter().any(|own| !set(own).is_empty());
+        let is_reordered = |hook: &Hook| hook.timing != Timing::Usual && !hook.when.is_before();
         let kinds = [
-            (!rules.immune.is_empty(), Hooks::IMMUNE),
-            (!rules.blocks.is_empty(), Hooks::BLOCKS),
+            (!rules.immune.is_empty() || conditional(|own| &own.immune), Hooks::IMMUNE),
+            (!rules.blocks.is_empty() || conditional(|own| &own.blocks), Hooks::BLOCKS),
             (!rules.watches.is_empty(), Hooks::WATCHES),
+            (rules.hooks.iter().any(is_reordered), Hooks::REORDERED),
             (!rules.modifiers.is_empty(), Hooks::MODIFIERS),
             (cost::bulk(rules) > cost::BULKY, Hooks::BULKY),
             (name.is_some(), Hooks::STATUSES),
-            (name.is_some() && !rules.grants.is_empty(), Hooks::GRANTS),
+            (name.is_some() && !rules.grants.is_empty() || conditional(|own| &own.grants), Hooks::GRANTS),
             (layout.has_pool_modifiers && modifier_code.any(|it| matches!(it, Instr::Pool { .. })), Hooks::READS_POOLS),
         ];
         let events = rules.hooks.iter().map(|&Hook { when, .. }| match when {
@@ -66,16 +109,33 @@ impl RuleSet {
         let mut by_event = rules.hooks.clone();
         by_event.sort_by_key(|hook| hook.when);
         let mut modifiers: Vec<Modifier> = (rules.modifiers.iter())
-            .map(|own| {
-                let constant = constant_result(function(own.function));
-                Modifier { stat: own.stat, kind: own.kind, function: own.function, constant }
-            })
+            .map(|&rule| Modifier { rule, constant: constant_result(function(rule.function)) })
             .collect();
-        modifiers.sort_by_key(|modifier| modifier.stat);
+        modifiers.sort_by_key(|modifier| modifier.rule.stat);
         let tags = IdSet::new(rules.tags.iter().copied().chain(name));
         let set = |ids: &[u16]| IdSet::new(ids.iter().copied());
         let hooks = kinds.into_iter().filter_map(|(has, bit)| has.then_some(bit)).chain(events);
+        let own = rules.hooks.iter().map(|&hook| (Watch { hook, relation: Relation::Any, within: None }, false));
+        let lingering = own.chain(rules.watches.iter().map(|&watch| (watch, true))).filter(|own| own.0.hook.even_dead);
+        let (values, has_paces) =
+            (status.map_or(0, |own| own.values.len() as u16), rules.every.iter().any(|own| own.pace.is_some()));
+        let conditions = rules.conditions.iter().map(|own| ConditionalSets {
+            function: own.function,
+            grants: set(&own.grants),
+            blocks: set(&own.blocks),
+            immune: set(&own.immune),
+        });
         Self {
+            tags_id: TagsId::NONE,
+            conditions: conditions.collect(),
+            auras: rules.auras[..].into(),
+            lingering: lingering.collect(),
+            values,
+            has_paces,
+            is_of_aura: false,
+            is_cast: false,
+            is_simple: status.is_some_and(|own| own.copies == Copies::One) && values == 0 && !has_paces,
+            concern: layout.auras.of_status(rules, tags.ids()),
             hooks: hooks.fold(Hooks::NONE, Hooks::or),
             bulk: cost::bulk(rules),
             watched: rules.watches.iter().map(|watch| Hooks::on(watch.hook.when)).fold(Hooks::NONE, Hooks::or),
@@ -98,13 +158,20 @@ impl RuleSet {
         &self.by_event[self.starts[when as usize] as usize..self.starts[when as usize + 1] as usize]
     }
 
-    /// The functions of those that answer an event with these tags.
-    pub fn answering<'a>(&'a self, when: When, tags: &'a IdSet) -> impl Iterator<Item = FunctionId> + Clone + 'a {
-        self.on(when).iter().filter(|hook| tags.admits(hook.tag)).map(|hook| hook.function)
+    /// Those that answer an event with these tags, if their `while` holds.
+    pub fn answering<'a>(&'a self, when: When, tags: &'a IdSet) -> impl Iterator<Item = &'a Hook> + Clone + 'a {
+        self.on(when).iter().filter(|hook| tags.admits(hook.tag))
+    }
+
+    /// Its rules about such an event of others.
+    #[inline(always)]
+    pub fn watching(&self, when: When) -> impl Iterator<Item = &Watch> {
+        let watches = if self.watched.any(Hooks::on(when)) { &self.watches[..] } else { &[] };
+        watches.iter().filter(move |watch| watch.hook.when == when)
     }
 
     pub fn modifiers_of(&self, stat: u16) -> impl Iterator<Item = &Modifier> {
-        self.modifiers.iter().skip_while(move |own| own.stat < stat).take_while(move |own| own.stat == stat)
+        self.modifiers.iter().skip_while(move |own| own.rule.stat < stat).take_while(move |own| own.rule.stat == stat)
     }
 }
 
@@ -115,8 +182,11 @@ pub(super) fn classify(sets: &mut [RuleSet], rewriting: Rewriting) -> Vec<u16> {
     for index in 0..sets.len() {
         let own = sets[index].on(when);
         if !own.is_empty() {
-            let is_alike =
-                |&member: &u16| rewriting.owner == Owner::Archetype && sets[usize::from(member)].on(when) == own;
+            let is_alike = |&member: &u16| {
+                rewriting.owner == Owner::Archetype
+                    && sets[usize::from(member)].on(when) == own
+                    && own.iter().all(|hook| hook.condition.is_none())
+            };
             let class = members.iter().position(is_alike).unwrap_or(members.len());
             if class == members.len() && class < MOST_CLASSES {
                 members.push(index as u16);

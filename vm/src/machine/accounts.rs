@@ -99,7 +99,7 @@ impl<D: Driver> Machine<'_, D> {
     /// The function that a queue's entry runs.
     pub(super) fn function_of(&self, task: &Task) -> FunctionId {
         match *task {
-            Task::Trigger { function, .. } => function,
+            Task::Trigger { function, .. } | Task::Later { function, .. } | Task::Pace { function, .. } => function,
             Task::Order { ability, .. } => self.program.ability(ability).function,
         }
     }

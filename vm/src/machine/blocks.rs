@@ -1,9 +1,11 @@
 //! Starting and ending blocks, and working through the queue.
 
+use smallvec::SmallVec;
+
 use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
 use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
 use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
-use crate::{state::Store, types::Verdict, verify::Role};
+use crate::{state::CopyId, types::Verdict, verify::Role};
 
 /// In the report of an overrun, an expression of no more work than this is part of the block that runs it.
 const SHORT_RULE: i64 = 1_000;
@@ -16,17 +18,18 @@ impl<'a, D: Driver> Machine<'a, D> {
         if is_as_written { self.program.code_as_written(function) } else { self.program.code(function) }
     }
 
-    /// Runs what has been begun, and then the queue until it is empty.
+    /// Runs what has been begun, and then the queue and the auras until both are at rest.
     #[inline(never)]
     pub fn finish(&mut self) -> Flow {
         loop {
             if D::CAN_PAUSE {
                 self.resume()?;
             }
-            if self.work.queue.is_drained() {
-                return Ok(());
+            match (self.work.queue.is_drained(), self.work.unrest.is_any) {
+                (false, _) => self.begin_next_entry()?,
+                (true, true) => self.calm()?,
+                (true, false) => return Ok(()),
             }
-            self.begin_next_entry()?;
         }
     }
 
@@ -62,13 +65,16 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(())
     }
 
-    /// A refusal only skips an order that was queued.
+    /// A refusal only skips an order that was queued, and the root of one that is cancelled goes on.
     #[inline(never)]
     fn skip_order(&mut self, ability: Option<u16>, verdict: Verdict) -> Flow {
         self.work.in_head = false;
         self.work.lists.truncate(0);
-        let running = self.work.queue.chain(self.work.queue.taken).next();
-        let (entry, ability) = running.zip(ability).ok_or(Stop::Refused(verdict))?;
+        if verdict == Verdict::CANCELLED {
+            self.work.bands.is_cancelled |= !self.work.queue.has_begun();
+            return Ok(());
+        }
+        let (entry, ability) = self.work.queue.running().zip(ability).ok_or(Stop::Refused(verdict))?;
         self.log(EventKind::Skipped, entry.unit, |_, actor| Entry::new(ability, actor, verdict.0, 0));
         self.spend(0)
     }
@@ -82,12 +88,35 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
         self.open_account(self.function_of(&task));
         match task {
-            Task::Trigger { function, status, outlives, context } => {
-                let held = status.filter(|_| outlives.is_none()).and_then(|at| self.store.find_status(unit, at));
-                self.begin_block(function, unit, context.within(&self.store, held))
+            Task::Trigger { function, copy, outlives, context, arguments, .. } => {
+                let read = copy.filter(|_| outlives.is_none());
+                let context = self.context_of(unit, read, context);
+                if self.program.function(function).arguments > 0 {
+                    self.unstash(function, arguments, read.map_or(0, |_| self.rules_of(unit, read).values));
+                }
+                let own = copy.filter(|&copy| outlives.is_none() || self.work.queue.has_copy(index, copy));
+                self.begin_block(function, unit, own, context)
             }
+            Task::Later { function, arguments, .. } => {
+                self.unstash(function, arguments, 0);
+                self.begin_queued_block(function, unit)
+            }
+            Task::Pace { position, .. } => self.keep_pace(unit, position, false),
             Task::Order { ability, target, .. } => self.begin_queued_order(unit, ability, target),
         }
+    }
+
+    /// Has an entry's arguments follow the first few, which are already loaded.
+    #[inline(never)]
+    fn unstash(&mut self, function: FunctionId, start: u32, loaded: u16) {
+        let (count, work) = (self.program.function(function).arguments, &mut *self.work);
+        work.arguments.truncate(loaded.into());
+        work.arguments.extend_from_slice(&work.queue.stashed(start, count)[loaded.into()..]);
+    }
+
+    #[inline(never)]
+    fn begin_queued_block(&mut self, function: FunctionId, holder: Slot) -> Flow {
+        self.begin_block(function, holder, None, Context::default())
     }
 
     #[inline(never)]
@@ -117,39 +146,78 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.start(code, function, ability)
     }
 
-    /// [Starts](Self::start) a rule's block.
+    /// [Starts](Self::start) a rule's block. `own` is the copy that it may `set` and `dismiss`.
     #[inline(always)]
-    pub(super) fn begin_block(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow {
-        if let Some(flow) = D::run_native(self, function, &mut context.inputs(holder)) {
+    pub(super) fn begin_block(
+        &mut self,
+        function: FunctionId,
+        holder: Slot,
+        own: Option<CopyId>,
+        context: Context,
+    ) -> Flow {
+        self.work.own_copies[0] = own.map(|copy| (holder, copy));
+        match self.program.function(function).arguments {
+            0 => self.begin_with(function, &mut context.inputs(holder)),
+            count => self.with_arguments(context.inputs(holder), count, |own, inputs| own.begin_with(function, inputs)),
+        }
+    }
+
+    #[inline(always)]
+    fn begin_with(&mut self, function: FunctionId, inputs: &mut [i64]) -> Flow {
+        if let Some(flow) = D::run_native(self, function, inputs) {
             return self.end_block(flow, None);
         }
         let code = self.code(function);
-        self.load_frame(code)?[..input::OF_RULE.len()].copy_from_slice(&context.inputs(holder));
+        self.load_frame(code)?[..inputs.len()].copy_from_slice(inputs);
         self.start(code, function, None)
     }
 
+    /// Gives `run` a rule's inputs with `count` of the [arguments](super::Work::arguments), and takes those back.
+    #[inline(never)]
+    fn with_arguments<T>(&mut self, first: [i64; 7], count: u16, run: impl FnOnce(&mut Self, &mut [i64]) -> T) -> T {
+        let mut inputs = SmallVec::<[i64; 16]>::from_slice(&first);
+        inputs.extend_from_slice(&self.work.arguments[..count.into()]);
+        let result = run(self, &mut inputs);
+        self.work.arguments.clear();
+        self.work.arguments.extend_from_slice(&inputs[first.len()..]);
+        result
+    }
+
     /// Runs a rule's function to its end, inside whatever is running. Gives its result and its `amount`.
-    ///
-    /// After a pause, `depth` and the frames stay as they were at the draw, for the driver's owner to look at.
     #[inline(always)]
     pub(super) fn call_rule(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow<(i64, i64)> {
-        let (mut inputs, open_lists) = (context.inputs(holder), self.work.lists.depth());
         let code = self.code(function);
+        match code.function.arguments {
+            0 => self.call_with(function, code, &mut context.inputs(holder)),
+            count => {
+                self.with_arguments(context.inputs(holder), count, |own, inputs| own.call_with(function, code, inputs))
+            }
+        }
+    }
+
+    /// After a pause, `depth` and the frames stay as they were at the draw, for the driver's owner to look at.
+    #[inline(always)]
+    fn call_with(&mut self, function: FunctionId, code: &Code, inputs: &mut [i64]) -> Flow<(i64, i64)> {
+        let open_lists = self.work.lists.depth();
         // No engine puts these in line, so all report them alike.
         let has_account = !D::CAN_PAUSE && (code.has_loops || code.role == Role::Before || code.work > SHORT_RULE);
-        let caller = has_account.then(|| self.open_account(function));
+        let caller = (has_account && !self.work.is_judging).then(|| self.open_account(function));
         self.work.depth += 1;
-        let (result, amount) = match D::run_native(self, function, &mut inputs) {
-            Some(flow) => (flow?, inputs[usize::from(input::AMOUNT)]),
+        let result = match D::run_native(self, function, inputs) {
+            Some(flow) => flow?,
             None => {
-                self.load_frame(code)?[..inputs.len()].copy_from_slice(&inputs);
-                (self.interpret(code, 0)?, self.work.frames[self.work.depth][usize::from(input::AMOUNT)])
+                self.load_frame(code)?[..inputs.len()].copy_from_slice(inputs);
+                let result = self.interpret(code, 0)?;
+                if matches!(code.role, Role::Before | Role::Aura) {
+                    inputs.copy_from_slice(&self.work.frames[self.work.depth][..inputs.len()]);
+                }
+                result
             }
         };
         self.work.depth -= 1;
         self.work.lists.truncate(open_lists);
         caller.inspect(|&caller| _ = self.return_to_account(caller));
-        Ok((result, amount))
+        Ok((result, inputs[usize::from(input::AMOUNT)]))
     }
 
     /// The value of a rule's expression.

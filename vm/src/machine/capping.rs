@@ -35,7 +35,7 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn note_capped_stat(&mut self, unit: Slot, stat: u16, wanted: i64) {
         let program = self.program;
         let modifiers = self.store.rules(program, unit).flat_map(|(rules, _)| rules.modifiers_of(stat));
-        let last: Option<FunctionId> = modifiers.last().map(|modifier| modifier.function);
+        let last: Option<FunctionId> = modifiers.last().map(|modifier| modifier.rule.function);
         let line = last.or(program.catalog.stats[usize::from(stat)].formula).map(|function| program.line_of(function));
         self.note_capped(unit, wanted, math::STORED_LIMIT, line);
     }

@@ -1,9 +1,12 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
-use super::{Driver, Machine, questions::answer, questions::bulk, queue::Task, statuses::Application, work::Setting};
+use super::{
+    Driver, Machine, copies::read_part, questions::answer, questions::bulk, queue::Task, statuses::Application,
+    work::Setting,
+};
 use crate::link::{Column, Hooks, Program, cost};
 use crate::log::{Entry, EventKind, Log};
-use crate::semantics::{Aimed, Engine, Field, Flow, Question, Routine, Stop};
+use crate::semantics::{Aimed, Engine, Field, Flow, NO_PLACE_GIVEN, Question, Routine, Stop};
 use crate::state::{Area, Journal, Slot, Store, Timer};
 use crate::{DropReason, UnitId, draws, format::TimeUnit, format::When, limits, math, math::ONE, types::Verdict};
 
@@ -95,29 +98,60 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         match routine {
             Routine::Rewrite(rules, tags) => return self.rewrite_damage((rules, tags), [unit(0), unit(1)], word(2)),
             Routine::BeforeDamaged(tags) => return self.before_damaged(tags, unit(0), unit(1), word(2)),
+            Routine::RewriteInGroups(when, tags) => {
+                return self.rewrite_in_groups(when, tags, [unit(0), unit(1)], word(2));
+            }
+            Routine::BeforeActed(ability, tags) => self.before_acted(ability, tags, unit(0), unit(1))?,
+            Routine::AskConditions(question) => return self.ask_conditions(question, unit(0)).map(i64::from),
             Routine::Settle(column) => return self.settle_readers(unit(0), column).map(i64::from),
-            Routine::NoteLife => self.store.note_life(unit(0)),
+            Routine::NoteLife => self.note_life(unit(0)),
             Routine::Die => return self.die(unit(0), unit(1)).map(i64::from),
             Routine::Bury => self.bury(unit(0), unit(1))?,
             Routine::Announce(when, tags) => self.queue_answers(when, tags, unit(0), unit(1), word(2))?,
             Routine::StartCooldown(ability, clock) => self.start_cooldown(unit(0), ability, word(1), clock)?,
             Routine::ResetCooldown(ability) => self.reset_cooldown(unit(0), ability)?,
+            Routine::Cooldown(ability) => {
+                return Ok(self
+                    .store
+                    .cooldown(unit(0), ability)
+                    .map_or(0, |ends| ends.number_left(self.program, self.store.clock())));
+            }
+            Routine::SetCooldown(ability) => self.set_cooldown(unit(0), ability, word(1))?,
             Routine::SetBase(stat) => self.set_base(unit(0), stat, word(1), unit(2))?,
             Routine::SetLink(link) => self.set_link(unit(0), link, unit(1)),
             Routine::SetPlace => self.set_place(unit(0), word(1)),
+            Routine::MoveTo => self.move_to(unit(0), word(1), unit(2))?,
+            Routine::Pass => self.work.passed.push(word(0)),
             Routine::Apply(status, clock) => {
                 let span = clock.map(|clock| (word(4), clock));
-                self.apply(unit(0), &Application { status, source: unit(1), stacks: word(2), power: word(3), span })?;
+                let given = Application { status, source: unit(1), stacks: word(2), power: word(3), span, values: &[] };
+                if self.work.passed.is_empty() {
+                    self.apply(unit(0), &given)?
+                } else {
+                    self.apply_passed(unit(0), given)?
+                }
             }
             Routine::TakeStacks(status) => self.take_stacks(unit(0), status, word(1), unit(2))?,
-            Routine::Remove(tag) => self.remove_tagged(unit(0), tag)?,
+            Routine::Remove(tag) => self.remove_tagged(unit(0), tag, (word(1) != 0).then(|| unit(2)))?,
+            Routine::PartFrom(status, part, _) => {
+                self.weigh(word(0))?;
+                return Ok(giving(read_part(self.program, &self.store, unit(0), (status, part), Some(unit(1)))));
+            }
+            Routine::SetPart(status, part) => {
+                self.set_part([unit(0), unit(2)], (status, part), (word(3) != 0).then(|| unit(4)), word(1))?
+            }
+            Routine::SetOwnPart(status, part) => self.set_own_part(unit(0), (status, part), word(1))?,
+            Routine::Dismiss => self.dismiss(unit(0))?,
+            Routine::Raise(event) => return self.raise(unit(0), event, unit(1)).map(i64::from),
+            Routine::Raised(index, _) => return Ok(giving(self.work.raised[usize::from(index)])),
+            Routine::After(later, scheduler) => self.schedule((later, scheduler), unit(0), word(1))?,
             Routine::Revive => self.revive(unit(0), word(1))?,
             Routine::With(field) => self.work.settings.push(Setting(field, word(0))),
             Routine::Make(archetype) => return self.make(archetype, word(0), unit(1)).map(i64::from),
             Routine::Unmake => self.unmake(unit(0))?,
-            Routine::Act(ability, site) => {
+            Routine::Act(ability, site, repeats) => {
                 let target = Aimed { unit: word(1), is_place: word(2), place: word(3) };
-                self.queue_order(unit(0), Task::Order { ability, target, site })?;
+                self.queue_order(unit(0), Task::Order { ability, target, site }, repeats)?;
             }
             Routine::Query(relation) => self.open_query(unit(0), relation, None)?,
             Routine::QueryNear(relation) => {
@@ -134,7 +168,8 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Roll => return self.charge_list(word(0) as usize).and_then(|()| D::roll(self, word(0), word(1))),
             Routine::Redraw => return Ok(self.draw_at_cursor(word(0), word(1))),
             Routine::NoteBand if self.work.queue.has_begun() => {}
-            Routine::NoteBand => {
+            Routine::NoteLaterBand if !self.work.queue.is_ordered() => {}
+            Routine::NoteBand | Routine::NoteLaterBand => {
                 self.charge_list(self.work.bands.later.len())?;
                 self.work.bands.insert(word(0) as u16);
             }
@@ -212,13 +247,13 @@ impl<'a, D: Driver> Machine<'a, D> {
         bulk(self.program, &self.store, unit)
     }
 
-    fn queue_order(&mut self, actor: Slot, task: Task) -> Flow {
+    fn queue_order(&mut self, actor: Slot, task: Task, repeats: u32) -> Flow {
         if !self.store.is_alive(actor) {
             let reason = if self.store.is_present(actor) { DropReason::Died } else { DropReason::Gone };
             self.work.log_dropped(&self.store, actor, &task, reason);
             return Ok(());
         }
-        let is_queued = self.work.enqueue(&self.store, actor, task);
+        let is_queued = self.work.enqueue(&self.store, actor, task, repeats);
         self.count_queued(is_queued.into())
     }
 
@@ -232,6 +267,21 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.charge_list(self.program.catalog.abilities.len() / ABILITIES_IN_MOVE)
     }
 
+    #[inline(never)]
+    fn apply_passed(&mut self, unit: Slot, given: Application) -> Flow {
+        let values = smallvec::SmallVec::<[i64; 4]>::from_slice(&self.work.passed);
+        self.work.passed.clear();
+        self.apply(unit, &Application { values: &values, ..given })
+    }
+
+    fn set_cooldown(&mut self, unit: Slot, ability: u16, left: i64) -> Flow {
+        match self.program.ability(ability).cooldown.map(|span| span.unit) {
+            _ if left <= 0 || !self.store.is_alive(unit) => self.reset_cooldown(unit, ability),
+            Some(TimeUnit::Turns) => self.start_cooldown(unit, ability, left, TimeUnit::Turns),
+            _ => self.start_cooldown(unit, ability, left, TimeUnit::Seconds),
+        }
+    }
+
     pub fn reset_cooldown(&mut self, unit: Slot, ability: u16) -> Flow {
         if self.store.is_alive(unit) && self.store.cooldown(unit, ability).is_some() {
             self.store.set_cooldown(unit, ability, None);
@@ -239,4 +289,9 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
         Ok(())
     }
+}
+
+/// A value of any type, as a routine gives it.
+fn giving(value: i64) -> i64 {
+    if value == math::NO_PLACE { NO_PLACE_GIVEN } else { value }
 }

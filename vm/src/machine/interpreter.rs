@@ -105,13 +105,13 @@ impl<D: Driver> Machine<'_, D> {
             }
             let before = cfg!(debug_assertions).then(|| {
                 let mark = frame.machine.store.journal().map(|journal| journal.mark());
-                (frame.get(instr.subject()) as Slot, frame.machine.work.before_events, mark)
+                (frame.get(instr.subject()) as Slot, frame.machine.work.side_effects, mark)
             });
             if let Some(result) = step(&mut frame, code, instr).inspect_err(|stop| note_stop(frame.machine, stop))? {
                 return Ok(result);
             }
             // The instructions of `before` blocks are checked by themselves.
-            if let Some((unit, _, Some(mark))) = before.filter(|before| before.1 == frame.machine.work.before_events) {
+            if let Some((unit, _, Some(mark))) = before.filter(|before| before.1 == frame.machine.work.side_effects) {
                 let (layout, journal) = (&frame.machine.program.layout, frame.machine.store.journal());
                 let fits = journal.is_none_or(|journal| journal.is_within(mark, layout, unit, layout.writes(instr)));
                 assert!(fits, "{instr:?} wrote past its footprint");

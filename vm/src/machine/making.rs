@@ -1,9 +1,13 @@
 //! Making, unmaking, linking and moving units.
 
+use smallvec::SmallVec;
+
 use super::{Driver, Machine, statuses::Application, work::Setting};
-use crate::state::{Header, Life, NONE, Slot, Store};
+use crate::format::{Copies, When};
+use crate::link::{Concern, Hooks, TagsId};
+use crate::state::{CopyId, Header, Life, NONE, Slot, Store, Timer};
 use crate::{format::Field, format::Fill, link::Column, link::LinkAt, log::Entry, log::EventKind, math};
-use crate::{link::cost, semantics::Engine, semantics::Flow, semantics::Stop};
+use crate::{link::cost, semantics::Engine, semantics::Flow, semantics::Stop, semantics::announce};
 
 impl<D: Driver> Machine<'_, D> {
     /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.
@@ -38,10 +42,8 @@ impl<D: Driver> Machine<'_, D> {
                 Field::Pool(_) => {}
             }
         }
-        for &status in &archetype.starts {
-            self.weigh(unit.into())?;
-            self.put_status(unit, &Application { status, stacks: math::ONE, power: 0, span: None, source: unit })?;
-        }
+        self.work.is_forming = true;
+        let started = self.put_starts(unit, &archetype.starts)?;
         self.unsettle(&program.layout.computed);
         self.settle(unit)?;
         // The log leaves out what a new unit's pools go through.
@@ -50,9 +52,40 @@ impl<D: Driver> Machine<'_, D> {
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
         self.work.log.kinds = kinds;
         filled?;
-        self.store.note_life(unit);
+        self.work.is_forming = false;
+        self.note_life(unit);
+        if program.archetype_rules[usize::from(index)].has_paces {
+            self.start_paces(unit, None)?;
+        }
+        started.into_iter().try_for_each(|(copy, is_new)| self.begin_copy(unit, copy, is_new))?;
         self.set_alarm(unit);
-        Ok(unit)
+        self.announce(When::Made, TagsId::NONE, unit, maker).map(|()| unit)
+    }
+
+    /// Gives the copy of each line, and whether it was new.
+    fn put_starts(&mut self, unit: Slot, starts: &[u16]) -> Flow<SmallVec<[(CopyId, bool); 4]>> {
+        let mut started = SmallVec::<[(CopyId, bool); 4]>::new();
+        for &status in starts.iter().filter(|&&status| !self.program.status_rules[usize::from(status)].is_of_aura) {
+            self.weigh(unit.into())?;
+            let declared = self.program.status(status);
+            if let Copies::PerApply(most) = declared.copies
+                && let Some(&oldest) =
+                    self.oldest_past(unit, status, most).and_then(|copy| self.store.find_copy(unit, copy))
+            {
+                self.drop_copy(unit, &oldest);
+                self.charge_list(started.len())?;
+                started.retain(|own| own.0 != oldest.id());
+            }
+            let ends = Timer::lasting(declared.lasts, self.store.clock());
+            started.push(self.put_copy(unit, &Application::of(status, unit), ends)?);
+        }
+        Ok(started)
+    }
+
+    /// Follows the filling of a life pool that was empty.
+    pub(super) fn note_life(&mut self, unit: Slot) {
+        self.store.note_life(unit);
+        self.stir_header(unit);
     }
 
     fn fill_new_pools(&mut self, unit: Slot, fills: &[(u16, Fill)], with: &[Setting]) -> Flow {
@@ -86,7 +119,17 @@ impl<D: Driver> Machine<'_, D> {
         self.charge(self.program.layout.columns as i64)?;
         self.note(EventKind::Unmade, unit);
         while let Some(held) = self.store.statuses(unit).last() {
-            self.store.set_status(unit, held.status, None);
+            self.store.set_status(unit, held.id(), None);
+        }
+        while let Some(&(id, _)) = self.store.words(unit).last() {
+            self.store.set_word(unit, id, 0);
+        }
+        if !self.program.catalog.laters.is_empty() {
+            self.drop_blocks(unit);
+        }
+        self.work.unrest.forget(unit);
+        if self.program.layout.auras.has_auras() {
+            self.stir(unit, Concern::Far);
         }
         while let Some(cooldown) = self.store.cooldowns(unit).last() {
             self.store.set_cooldown(unit, cooldown.ability, None);
@@ -105,10 +148,14 @@ impl<D: Driver> Machine<'_, D> {
                 if self.store.header(member).side == unit {
                     self.work.allowance -= cost::ROUTINE;
                     self.store.set_header(member, Header { side: NONE, ..*self.store.header(member) });
+                    self.stir_header(member);
                 }
             }
         }
         self.store.release(unit);
+        if self.program.has_source_waits {
+            self.expire_waits_for(unit)?;
+        }
         self.charge(0)
     }
 
@@ -116,7 +163,9 @@ impl<D: Driver> Machine<'_, D> {
         if self.store.or_none(unit) == NONE {
             return;
         }
-        match self.program.layout.links[usize::from(link)] {
+        let at = self.program.layout.links[usize::from(link)];
+        self.stir(unit, self.program.layout.auras.of_link(link, at));
+        match at {
             LinkAt::Side => {
                 let side = self.store.or_none(value);
                 if side != NONE && !self.store.header(side).was_side {
@@ -132,7 +181,23 @@ impl<D: Driver> Machine<'_, D> {
         let header = *self.store.header(unit);
         if header.life != Life::Gone && header.place != place {
             self.store.set_header(unit, Header { place, ..header });
+            self.stir_header(unit);
             self.log(EventKind::Moved, unit, |_, unit| Entry::new(0, unit, place, 0));
         }
+    }
+
+    /// `move`, which fires `moved`.
+    pub fn move_to(&mut self, unit: Slot, place: i64, mover: Slot) -> Flow {
+        let Header { place: from, life, .. } = *self.store.header(unit);
+        if place == math::NO_PLACE || place == from {
+            return Ok(());
+        }
+        self.set_place(unit, place);
+        if life != Life::Alive || !self.program.hooks.or(self.program.watched).any(Hooks::on(When::Moved)) {
+            return Ok(());
+        }
+        let distance =
+            if from == math::NO_PLACE { 0 } else { math::distance(self.program.catalog.metric, from, place) };
+        announce(self, (When::Moved, TagsId::NONE), 1, [unit.into(), mover.into(), distance])
     }
 }

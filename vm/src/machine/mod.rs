@@ -3,15 +3,19 @@
 //! It is generic over its [`Driver`], which names its [`Store`] and supplies draws. An order runs it on the world with
 //! the seeded generator; a forecast runs it on an overlay, with a driver that pauses it at each draw.
 //!
-//! Work comes in *roots*: an order, an `every` block, a turn event, an expiry or a script. A `begin_` method starts
+//! Work comes in *roots*: an order, an `every` or `after` block, a turn event, an expiry or a script. A `begin_` method starts
 //! one, and [`Machine::finish`] runs its block and then its queue.
 
 mod accounts;
+mod auras;
 mod blocks;
 mod capping;
+mod copies;
 mod death;
 mod engine;
+mod interception;
 mod interpreter;
+mod later;
 mod lists;
 mod making;
 mod native;
@@ -19,20 +23,28 @@ mod queries;
 mod questions;
 mod queue;
 mod roots;
+mod rules;
 mod seeded;
 mod stats;
 mod statuses;
 mod time;
 mod triggers;
+mod turns;
+mod unrest;
 mod work;
 
+pub(crate) use copies::read_part;
+pub(crate) use later::next_due_in_turns;
 pub(crate) use lists::{List, Lists};
 pub use native::{Compiled, Compiler, Entry as NativeEntry, STOPPED, encode};
 pub(crate) use questions::answer;
-pub(crate) use queue::{Context, Entry, Outlives, Queue, Task};
+pub(crate) use queue::{Context, Entry, Line, Outlives, Queue, Task};
 pub(crate) use seeded::LiveMachine;
-pub(crate) use statuses::Application;
-pub(crate) use time::{Beat, Clock, Ending, next_due, next_every, next_expired};
+pub(crate) use stats::Modification;
+pub(crate) use statuses::{Application, End};
+pub(crate) use time::{Beat, Clock, next_due, next_every, next_expired, paced_beats};
+pub(crate) use turns::{Ending, next_overdue, waiters};
+pub(crate) use unrest::Lingering;
 pub use work::ScriptedDraws;
 pub(crate) use work::{Bands, Block, Setting, Work};
 
@@ -80,7 +92,7 @@ pub(crate) trait Driver: Sized {
     }
 
     /// A `before` block begins, at this position among those of its event.
-    fn begin_before(&mut self, _position: usize, _function: FunctionId) {}
+    fn begin_before(&mut self, _is_first: bool, _position: usize, _function: FunctionId) {}
 
     /// Runs a script whose frame is loaded as native code, if it has any.
     fn run_native_script(_: &mut Machine<'_, Self>, _: &Compiled) -> Option<Flow<i64>> {

@@ -1,38 +1,57 @@
 //! The answer to each [`Question`].
 
-use crate::link::{Hooks, IdSet, Program, RuleSet};
+use super::copies::read_part;
+use crate::link::{Hooks, IdSet, Program};
+use crate::semantics::{DEPENDS, Question};
 use crate::state::{Area, Held, Sighting, Slot, Store};
-use crate::{format::FunctionId, format::When, math::ONE, semantics::Question};
+use crate::{format::Watch, format::When, math};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], question: Question, unit: Slot) -> i64 {
-    let held = |status| store.find_status(unit, status);
-    let tags = |id| program.tags(id, own_tags);
+    let rules = || store.rules(program, unit).map(|own| own.0);
     match question {
-        Question::Stacks(status) => held(status).map_or(0, |held| i64::from(held.stacks) * ONE),
-        Question::Power(status) => held(status).map_or(0, |held| held.power),
-        Question::Source(status) => held(status).map_or(0, |held| store.resolve(held.source).into()),
-        Question::HasTag(tag) => any_rules(program, store, unit, |rules| rules.tags.contains(tag)),
+        Question::Part(status, part) => read_part(program, store, unit, (status, part), None),
+        Question::HasTag(tag) => (store.is_present(unit) && rules().any(|rules| rules.tags.contains(tag))).into(),
+        Question::Is(ancestor) => (store.is_present(unit)
+            && program.heirs.is(&program.catalog, store.header(unit).archetype, ancestor))
+        .into(),
         Question::Link(column) => store.resolve(store.cell(unit, column) as u64).into(),
-        Question::Grants(ability) => any_rules(program, store, unit, |rules| rules.grants.contains(ability)),
-        Question::Blocks(id) => any_rules(program, store, unit, |rules| rules.blocks.meets(tags(id))),
-        Question::IsImmune(id) => any_rules(program, store, unit, |rules| rules.immune.meets(tags(id))),
+        Question::Grants(_) | Question::Blocks(_) | Question::IsImmune(_) | Question::IsImmuneToStatus(_) => {
+            let has = |sets| is_in_sets(program, own_tags, question, sets);
+            let may_have =
+                || rules().flat_map(|own| &own.conditions).any(|own| has([&own.grants, &own.blocks, &own.immune]));
+            match store.is_present(unit) {
+                true if rules().any(|own| has([&own.grants, &own.blocks, &own.immune])) => 1,
+                true if program.has_conditions && may_have() => DEPENDS,
+                _ => 0,
+            }
+        }
         Question::IsCoolingDown(ability) => store.cooldown(unit, ability).is_some().into(),
+        Question::Now => math::mul_div(store.age(), math::ONE, program.catalog.rate.into()),
         Question::StatusClasses(rules) => {
             let class = |held: &Held| program.status_rules[usize::from(held.status)].classes[rules.direction()];
             store.held(unit).iter().fold(0, |classes, held| classes | class(held)) as i64
         }
-        Question::IsHeard(when, id) => is_heard(program, store, when, tags(id), unit).into(),
+        Question::IsHeard(when, id) => is_heard(program, store, when, program.tags(id, own_tags), unit).into(),
+    }
+}
+
+/// Whether some `grants`, `blocks` and `immune` have what is asked for.
+#[inline(always)]
+pub(super) fn is_in_sets(program: &Program, own_tags: &[IdSet], question: Question, sets: [&IdSet; 3]) -> bool {
+    let [grants, blocks, immune] = sets;
+    match question {
+        Question::Grants(ability) => grants.contains(ability),
+        Question::Blocks(id) => blocks.meets(program.tags(id, own_tags)),
+        Question::IsImmune(id) => immune.meets(program.tags(id, own_tags)),
+        Question::IsImmuneToStatus(status) => immune.meets(&program.status_rules[usize::from(status)].tags),
+        _ => false,
     }
 }
 
 pub(super) fn bulk(program: &Program, store: &impl Store, unit: Slot) -> u32 {
-    store.rules(program, unit).map(|(rules, _)| rules.bulk).sum()
-}
-
-fn any_rules(program: &Program, store: &impl Store, unit: Slot, test: impl Fn(&RuleSet) -> bool) -> i64 {
-    (store.is_present(unit) && store.rules(program, unit).any(|(rules, _)| test(rules))).into()
+    store.rules(program, unit).fold(0, |sum, (rules, _)| sum.saturating_add(rules.bulk.max(1)))
 }
 
 #[inline(always)]
@@ -40,7 +59,7 @@ fn is_heard(program: &Program, store: &impl Store, when: When, tags: &IdSet, sub
     let mut is_heard = store.header(subject).hooks.any(Hooks::on(when))
         && store.rules(program, subject).any(|(rules, _)| rules.answering(when, tags).next().is_some());
     let sight = Sight { program, store, when, subject };
-    sight.visit_watchers(tags, |watcher| sight.visit_blocks(watcher, tags, |_, _| is_heard = true));
+    sight.visit_watchers(tags, |watcher| is_heard |= sight.is_watched_by(watcher, tags));
     is_heard
 }
 
@@ -67,18 +86,17 @@ impl<S: Store> Sight<'_, S> {
         })
     }
 
-    /// Visits the blocks with which `watcher` answers it, each with its status.
     #[inline(never)]
-    pub fn visit_blocks(&self, watcher: Slot, tags: &IdSet, mut visit: impl FnMut(FunctionId, Option<u16>)) {
-        let Self { program, store, when, subject } = *self;
-        let (own, seen) = (store.header(watcher), store.header(subject));
-        let is_near = |within| Area { around: own.place, within }.contains(program.catalog.metric, seen.place);
-        for (rules, held) in store.rules(program, watcher).filter(|(rules, _)| rules.watched.any(Hooks::on(when))) {
-            for watch in rules.watches.iter().filter(|watch| watch.hook.when == when && tags.admits(watch.hook.tag)) {
-                if watch.relation.holds(own.side, seen.side) && watch.within.is_none_or(is_near) {
-                    visit(watch.hook.function, held.map(|held| held.status));
-                }
-            }
-        }
+    fn is_watched_by(&self, watcher: Slot, tags: &IdSet) -> bool {
+        let mut rules = self.store.rules(self.program, watcher);
+        rules.any(|(rules, _)| rules.watching(self.when).any(|watch| self.is_seen(watcher, watch, tags)))
+    }
+
+    /// Whether a watcher's rule about such events answers it, if its `while` holds.
+    #[inline(always)]
+    pub fn is_seen(&self, watcher: Slot, watch: &Watch, tags: &IdSet) -> bool {
+        let (own, seen) = (self.store.header(watcher), self.store.header(self.subject));
+        let is_near = |within| Area { around: own.place, within }.contains(self.program.catalog.metric, seen.place);
+        tags.admits(watch.hook.tag) && watch.relation.holds(own.side, seen.side) && watch.within.is_none_or(is_near)
     }
 }

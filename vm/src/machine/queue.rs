@@ -1,6 +1,6 @@
 //! The first-in, first-out queue of triggers and orders.
 
-use crate::state::{Held, NONE, Slot, Store};
+use crate::state::{BeatPosition, CopyId, Held, NONE, Slot, Store};
 use crate::{
     DropReason, format::FunctionId, format::input, hashing::QuickMap, hashing::QuickSet, math::ONE, semantics::Aimed,
 };
@@ -27,6 +27,15 @@ impl Context {
         })
     }
 
+    /// The same, with what a copy has added to another.
+    pub fn with_copy_of(self, Self { stacks, power, source, .. }: Self) -> Self {
+        Self { stacks, power, source, ..self }
+    }
+
+    pub fn without_copy(self) -> Self {
+        self.with_copy_of(Self::default())
+    }
+
     /// From [`inputs`](Self::inputs).
     pub fn of([_, stacks, power, source, other, amount, subject]: [i64; 7]) -> Self {
         let [source, other, subject] = [source, other, subject].map(|unit| unit as Slot);
@@ -40,19 +49,43 @@ impl Context {
     }
 }
 
-/// What ending doesn't stop a trigger. Its context holds its status as that was then.
+/// What ending doesn't stop a trigger. Its context and arguments hold its copy as that was then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Outlives {
-    /// `on removed`.
+    /// `on expired` and `on removed`.
     Status,
-    /// `on died`.
+    /// `on died`, and `even dead` once its holder has died.
     Death,
 }
 
+/// `arguments` is where its function's are [stashed](Queue::stash).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Task {
-    Trigger { function: FunctionId, status: Option<u16>, outlives: Option<Outlives>, context: Context },
-    Order { ability: u16, target: Aimed, site: u32 },
+    Trigger {
+        function: FunctionId,
+        copy: Option<CopyId>,
+        outlives: Option<Outlives>,
+        even_dead: bool,
+        context: Context,
+        arguments: u32,
+    },
+    Order {
+        ability: u16,
+        target: Aimed,
+        site: u32,
+    },
+    /// An `after` block. It has a `site` if it has joined the queue at once, and `is_ordered` if its bands are the order's.
+    Later {
+        function: FunctionId,
+        site: Option<u32>,
+        is_ordered: bool,
+        arguments: u32,
+    },
+    /// Reading the pace of an `every` whose block has ended.
+    Pace {
+        function: FunctionId,
+        position: BeatPosition,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,15 +98,28 @@ pub(crate) struct Entry {
     pub depth: u32,
 }
 
-/// A trigger or an `act` line, for one unit. No entry has the same origin as one that led to it.
-pub(crate) type Origin = (bool, u32, Slot);
+/// What ancestry goes by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Line {
+    Trigger(FunctionId),
+    Act(u32),
+    After(u32),
+    /// No entry is dropped for this.
+    Other,
+}
+
+/// A line, for one unit. An entry is dropped if its origin is that of one which led to it.
+pub(crate) type Origin = (Line, Slot);
 
 impl Task {
     fn origin(&self, unit: Slot) -> Origin {
-        match *self {
-            Self::Trigger { function, .. } => (false, function, unit),
-            Self::Order { site, .. } => (true, site, unit),
-        }
+        let line = match *self {
+            Self::Trigger { function, .. } => Line::Trigger(function),
+            Self::Order { site, .. } => Line::Act(site),
+            Self::Later { site, .. } => site.map_or(Line::Other, Line::After),
+            Self::Pace { .. } => Line::Other,
+        };
+        (line, unit)
     }
 }
 
@@ -92,10 +138,15 @@ const KEPT: usize = 1 << 16;
 pub(crate) struct Queue {
     /// Every entry of this root. The finished ones stay, as the ancestors of the rest.
     entries: Vec<Entry>,
-    /// How many have been taken. The last of those is running.
+    /// How many have been taken.
     pub taken: usize,
-    /// For a unit's death (`None`) or the end of its status, how many entries there were when it last happened.
-    ended: QuickMap<(Slot, Option<u16>), usize>,
+    /// The parent of the entries that are added now: the last that was taken, unless it has been [detached](Self::detach).
+    running: usize,
+    arguments: Vec<i64>,
+    /// The `even dead` entries of each unit, since its last death.
+    even_dead: QuickMap<Slot, Vec<usize>>,
+    /// For a unit's death (`None`) or the end of its copy, how many entries there were when it last happened.
+    ended: QuickMap<(Slot, Option<CopyId>), usize>,
     /// The origins of all the ancestors of deep entries.
     deep_origins: QuickSet<Origin>,
 }
@@ -115,8 +166,9 @@ impl Queue {
             *self = Self::default();
         }
         self.entries.clear();
-        self.taken = 0;
-        if !(self.ended.is_empty() && self.deep_origins.is_empty()) {
+        self.arguments.clear();
+        (self.taken, self.running) = (0, 0);
+        if !(self.ended.is_empty() && self.deep_origins.is_empty() && self.even_dead.is_empty()) {
             self.clear_tables(used);
         }
     }
@@ -124,9 +176,11 @@ impl Queue {
     /// Clearing a table costs by its size, so one that a large root has left would slow every later root.
     #[inline(never)]
     fn clear_tables(&mut self, entries: usize) {
-        if self.ended.capacity().max(self.deep_origins.capacity()) > 8 * entries.max(16) {
-            (self.ended, self.deep_origins) = Default::default();
+        if self.ended.capacity().max(self.deep_origins.capacity()).max(self.even_dead.capacity()) > 8 * entries.max(16)
+        {
+            (self.ended, self.deep_origins, self.even_dead) = Default::default();
         }
+        self.even_dead.clear();
         self.ended.clear();
         self.deep_origins.clear();
     }
@@ -134,6 +188,33 @@ impl Queue {
     /// Whether the root's own block is over.
     pub fn has_begun(&self) -> bool {
         self.taken > 0
+    }
+
+    /// Whether the running block is the root's own, or an `after` block that counts as part of it.
+    pub fn is_ordered(&self) -> bool {
+        self.running().map_or(!self.has_begun(), |entry| matches!(entry.task, Task::Later { is_ordered: true, .. }))
+    }
+
+    pub fn running(&self) -> Option<&Entry> {
+        self.entries.get(self.running.wrapping_sub(1))
+    }
+
+    /// Has the entries that are added next start chains of their own.
+    pub fn detach(&mut self) {
+        self.running = 0;
+    }
+
+    /// Keeps the arguments of an entry that is about to be added.
+    pub fn stash(&mut self, arguments: &[i64]) -> u32 {
+        if self.entries.is_empty() {
+            self.arguments.clear();
+        }
+        self.arguments.extend_from_slice(arguments);
+        (self.arguments.len() - arguments.len()) as u32
+    }
+
+    pub fn stashed(&self, start: u32, count: u16) -> &[i64] {
+        &self.arguments[start as usize..][..count.into()]
     }
 
     pub fn is_drained(&self) -> bool {
@@ -152,8 +233,45 @@ impl Queue {
         if depth > DEEP {
             self.may_repeat(parent, depth, entry.origin());
         }
-        self.entries.push(entry);
+        self.add(entry);
         self.taken += usize::from(is_taken);
+        self.running = self.taken;
+    }
+
+    #[inline(always)]
+    fn add(&mut self, entry: Entry) {
+        if let Task::Trigger { even_dead: true, .. } = entry.task {
+            self.note_even_dead(entry.unit);
+        }
+        self.entries.push(entry);
+    }
+
+    #[inline(never)]
+    fn note_even_dead(&mut self, unit: Slot) {
+        self.even_dead.entry(unit).or_default().push(self.entries.len());
+    }
+
+    /// The indexes of a unit's `even dead` entries that are still to run.
+    pub fn take_even_dead(&mut self, unit: Slot, store: &impl Store) -> Vec<usize> {
+        let mut indexes = self.even_dead.remove(&unit).unwrap_or_default();
+        indexes.retain(|&index| index >= self.taken && self.lapse(index, store).is_none());
+        indexes
+    }
+
+    /// The copy that an entry is to read when it begins.
+    pub fn unkept_copy(&self, index: usize) -> Option<CopyId> {
+        if let Task::Trigger { copy, outlives: None, .. } = self.entries[index].task { copy } else { None }
+    }
+
+    /// Has a trigger run whatever dies or ends, and keep these of its copy.
+    pub fn outlive_death(&mut self, index: usize, kept: Option<(Context, &[i64])>) {
+        if let Task::Trigger { outlives, context, arguments, .. } = &mut self.entries[index].task {
+            *outlives = Some(Outlives::Death);
+            if let Some((of_copy, values)) = kept {
+                *context = context.with_copy_of(of_copy);
+                self.arguments[*arguments as usize..][..values.len()].copy_from_slice(values);
+            }
+        }
     }
 
     /// The entry at `link` (as in [`Entry::parent`]) and those that led to it.
@@ -165,22 +283,26 @@ impl Queue {
     /// The depth of an entry that is added now.
     #[inline(always)]
     fn next_depth(&self) -> u32 {
-        self.entries.get(self.taken.wrapping_sub(1)).map_or(0, |running| running.depth + 1)
+        self.running().map_or(0, |running| running.depth + 1)
     }
 
     /// Adds an entry that doesn't [repeat](Self::repeats).
     #[inline(always)]
     pub fn push(&mut self, unit: Slot, task: Task) {
-        self.entries.push(Entry { unit, task, parent: self.taken, depth: self.next_depth() });
+        self.add(Entry { unit, task, parent: self.running, depth: self.next_depth() });
     }
 
-    /// Whether a task is among those that have led to it, and how many of them it may have taken to tell.
-    pub fn repeats(&mut self, unit: Slot, task: &Task) -> (bool, i64) {
+    /// Whether a task is more than `repeats` times among those that have led to it, and how many of them it may have taken
+    /// to tell.
+    pub fn repeats(&mut self, unit: Slot, task: &Task, repeats: u32) -> (bool, i64) {
         let (depth, origin) = (self.next_depth(), task.origin(unit));
-        if depth > DEEP && !self.may_repeat(self.taken, depth, origin) {
+        if depth > DEEP && !self.may_repeat(self.running, depth, origin) || origin.0 == Line::Other {
             return (false, 0);
         }
-        (self.chain(self.taken).any(|ancestor| ancestor.origin() == origin), depth.into())
+        (
+            self.chain(self.running).filter(|ancestor| ancestor.origin() == origin).nth(repeats as usize).is_some(),
+            depth.into(),
+        )
     }
 
     #[cold]
@@ -193,11 +315,18 @@ impl Queue {
         self.deep_origins.contains(&origin)
     }
 
-    /// Notes that a unit has died (`None`) or lost a status, which cancels what it has waiting.
-    pub fn note_end(&mut self, unit: Slot, status: Option<u16>) {
+    /// Notes that a unit has died (`None`) or lost a copy, which cancels what it has waiting.
+    pub fn note_end(&mut self, unit: Slot, copy: Option<CopyId>) {
         if !self.is_drained() {
-            self.ended.insert((unit, status), self.entries.len());
+            self.ended.insert((unit, copy), self.entries.len());
         }
+    }
+
+    /// Whether the copy of an entry that outlives a death is still the one that it was queued for.
+    pub fn has_copy(&self, index: usize, copy: CopyId) -> bool {
+        let Entry { unit, task, .. } = self.entries[index];
+        matches!(task, Task::Trigger { outlives: Some(Outlives::Death), .. })
+            && self.ended.get(&(unit, Some(copy))).is_none_or(|&count| index >= count)
     }
 
     /// Why an entry is to be skipped, if it is.
@@ -207,11 +336,12 @@ impl Queue {
         let ended = |what| !self.ended.is_empty() && self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
         match task {
             _ if store.or_none(unit) == NONE => Some(DropReason::Gone),
-            Task::Trigger { outlives: Some(Outlives::Death), .. } => None,
-            _ if ended(None) => Some(DropReason::Died),
-            Task::Trigger { outlives: None, status: status @ Some(_), .. } if ended(status) => {
-                Some(DropReason::StatusEnded)
+            Task::Trigger { outlives: Some(Outlives::Death), .. } | Task::Later { .. } => None,
+            Task::Pace { position: (copy, _), .. } => {
+                (copy.is_some() && ended(copy)).then_some(DropReason::StatusEnded)
             }
+            _ if ended(None) => Some(DropReason::Died),
+            Task::Trigger { outlives: None, copy: copy @ Some(_), .. } if ended(copy) => Some(DropReason::StatusEnded),
             _ => None,
         }
     }
@@ -219,6 +349,7 @@ impl Queue {
     /// Takes the next entry, and gives it with its index.
     pub fn advance(&mut self) -> (usize, Entry) {
         self.taken += 1;
+        self.running = self.taken;
         (self.taken - 1, self.entries[self.taken - 1])
     }
 }

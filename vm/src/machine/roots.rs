@@ -1,11 +1,16 @@
 //! Roots in a real world: keeping what they do, or undoing it.
 
-use super::{Ending, LiveMachine};
+use super::{Bands, Beat, Ending, LiveMachine};
+use crate::link::Concern;
 use crate::semantics::{Aimed, Flow, Stop};
+use crate::state::{BeatPosition, NONE};
 use crate::{
-    FactId, Number, Outcome, format::FunctionId, limits, link::IdSet, link::Program, state::Slot, state::Store,
+    FactId, Limit, Number, Outcome, format::FunctionId, limits, link::IdSet, link::Program, state::Slot, state::Store,
     types::Verdict,
 };
+
+/// The most rounds in which auras are updated with no triggers.
+const QUIET_ROUNDS: usize = 16;
 
 /// How many records the log had, and how many scripted draws were left.
 type Mark = [usize; 2];
@@ -43,6 +48,79 @@ impl LiveMachine<'_> {
         self.end_root(owner, own, flow, mark)
     }
 
+    /// A root of the game's own that takes a turn of its draws only if it queues something.
+    #[inline(always)]
+    pub fn quiet_root(&mut self, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let stream = self.store.header(NONE).stream;
+        let flow = self.root(NONE, |_: &_| None, begin);
+        if self.work.queue.entries().0.is_empty() {
+            self.store.headers[NONE as usize].stream = stream;
+        }
+        flow
+    }
+
+    /// Runs an `every` block that is due. One that is skipped takes no turn of the draws.
+    pub fn beat(&mut self, unit: Slot, beat: Beat) -> Flow {
+        let (stream, mut has_run) = (self.store.header(unit).stream, true);
+        let flow =
+            self.root(unit, |_: &_| Some(beat.function), |own| own.begin_every(unit, beat).map(|ran| has_run = ran));
+        if !has_run {
+            self.store.headers[unit as usize].stream = stream;
+        }
+        if flow.is_err() && self.program.has_paces {
+            self.after_overrun(|own| own.keep_pace_alone(unit, beat.position, false));
+        }
+        flow
+    }
+
+    /// Reads a pace outside any other root. If that overruns, it is one tick.
+    pub fn keep_pace_alone(&mut self, unit: Slot, position: BeatPosition, is_first: bool) {
+        if self.quiet_root(|own| own.keep_pace(unit, position, is_first)).is_err() {
+            self.prepare(NONE).set_pace(unit, position, 0, is_first);
+        }
+    }
+
+    /// Mends what an overrun has left, and keeps its report and its cost.
+    #[cold]
+    fn after_overrun(&mut self, mend: impl FnOnce(&mut Self)) {
+        let (left, audit) = ((self.work.fuel, self.work.allowance), self.work.audit.take());
+        mend(self);
+        ((self.work.fuel, self.work.allowance), self.work.audit) = (left, audit);
+    }
+
+    /// Readies it for work that has no limit on steps, and in which no block runs.
+    fn mute(&mut self, owner: Slot, allowance: i64) {
+        let work = &mut self.prepare(owner).work.0;
+        (work.fuel, work.allowance, work.in_before, work.is_muted) = (limits::MOST_STEPS as i64, allowance, true, true);
+    }
+
+    fn unmute(&mut self) {
+        self.work.is_muted = false;
+        self.work.abandon();
+        self.store.commit();
+    }
+
+    /// Brings auras up to date with these units, with no block. If even that is too much work, they stay as they are.
+    #[cold]
+    pub fn update_auras_quietly(&mut self, stirred: &[Slot]) {
+        let mark = self.mark();
+        self.mute(NONE, self.store.most(Limit::Work).max(limits::STEPS * limits::WORK_FOR_STEP) as i64);
+        stirred.iter().for_each(|&unit| self.stir(unit, Concern::Far));
+        if (0..QUIET_ROUNDS).try_for_each(|_| self.calm()).is_err() {
+            self.undo(None, mark);
+        }
+        self.unmute();
+    }
+
+    /// Has a unit die, with no block.
+    pub fn kill_quietly(&mut self, unit: Slot) {
+        self.mute(NONE, limits::MOST_STEPS as i64);
+        let killed =
+            self.die(unit, NONE).and_then(|has_died| if has_died { self.drop_on_death(unit, false) } else { Ok(()) });
+        debug_assert!(killed.is_ok());
+        self.unmute();
+    }
+
     /// A root that brings sets of tags, which its events must not outlive.
     pub fn root_with_tags(&mut self, owner: Slot, tags: &[IdSet], begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let start = self.work.log.records.len();
@@ -55,7 +133,7 @@ impl LiveMachine<'_> {
     /// Works through the queue of a root whose own block has come to `flow`, and ends the root.
     #[inline(always)]
     fn end_root(&mut self, owner: Slot, own: impl Own, mut flow: Flow, mark: Mark) -> Flow {
-        if flow.is_ok() && !self.work.queue.is_drained() {
+        if flow.is_ok() && !self.work.is_at_rest() {
             flow = self.finish();
         }
         // Some routines take work without looking at what is left.
@@ -84,7 +162,7 @@ impl LiveMachine<'_> {
     fn undo(&mut self, own: Option<FunctionId>, mark: Mark) {
         self.give_up(own);
         self.store.undo();
-        self.work.log.records.truncate(mark[0]);
+        self.work.log.undo(mark[0]);
         self.work.dice.scripted.left = mark[1];
     }
 
@@ -96,7 +174,12 @@ impl LiveMachine<'_> {
             return self.begin_without_blocks(unit, ending, mark, &begin);
         }
         self.store.journal.checkpoint();
-        self.end_root(unit, |_: &_| None, Ok(()), self.mark())
+        let stirred = if self.work.unrest.is_any { self.work.unrest.stirred.clone() } else { Vec::new() };
+        let flow = self.end_root(unit, |_: &_| None, Ok(()), self.mark());
+        if flow.is_err() && !stirred.is_empty() {
+            self.after_overrun(|own| own.update_auras_quietly(&stirred));
+        }
+        flow
     }
 
     /// Even the beginning was too much, so it is done again without any block, and failing that all at once.
@@ -109,22 +192,20 @@ impl LiveMachine<'_> {
         begin: &dyn Fn(&mut Self) -> Flow,
     ) -> Flow {
         self.undo(None, mark);
-        let (left, audit) = ((self.work.fuel, self.work.allowance), self.work.audit.take());
-        let mute = |own: &mut Self, allowance: i64| {
-            let work = &mut own.prepare(unit).work.0;
-            (work.fuel, work.allowance, work.in_before, work.is_muted) =
-                (limits::MOST_STEPS as i64, allowance, true, true);
-        };
-        mute(self, self.store.allowance);
-        if begin(self).is_err() || self.work.allowance < 0 {
-            self.undo(None, mark);
-            mute(self, limits::MOST_STEPS as i64);
-            let ended = self.end_at_once(unit, ending);
-            debug_assert!(ended.is_ok());
-        }
-        ((self.work.fuel, self.work.allowance), self.work.audit, self.work.is_muted) = (left, audit, false);
-        self.work.abandon();
-        self.store.commit();
+        self.after_overrun(|own| {
+            own.mute(unit, own.store.allowance);
+            if begin(own).is_err() || own.work.allowance < 0 {
+                own.undo(None, mark);
+                own.mute(unit, limits::MOST_STEPS as i64);
+                let ended = own.end_at_once(unit, ending);
+                debug_assert!(ended.is_ok());
+            }
+            let stirred = std::mem::take(&mut own.work.unrest.stirred);
+            own.unmute();
+            if !stirred.is_empty() {
+                own.update_auras_quietly(&stirred);
+            }
+        });
         Err(Stop::Overrun)
     }
 
@@ -152,7 +233,11 @@ impl LiveMachine<'_> {
     pub fn order_root(&mut self, actor: Slot, ability: u16, begin: impl FnOnce(&mut Self) -> Flow) -> Outcome {
         self.work.bands.clear();
         let Err(stop) = self.root(actor, |program: &Program| Some(program.ability(ability).function), begin) else {
-            return Outcome::new(self.program.stamp, Verdict(self.work.bands.first << 16));
+            let Bands { first, is_cancelled, .. } = self.work.bands;
+            return Outcome::new(
+                self.program.stamp,
+                if is_cancelled { Verdict::CANCELLED } else { Verdict(first << 16) },
+            );
         };
         self.work.bands.clear();
         Outcome::new(self.program.stamp, if let Stop::Refused(verdict) = stop { verdict } else { Verdict::OVERRUN })

@@ -1,25 +1,43 @@
 //! Writing stats, and settling what is computed from stats and pools.
 
 use super::{Driver, Machine, queue::Context};
-use crate::link::{Column, Hooks, Max, RuleSet, cost};
+use crate::format::{Follows, Modifier, ModifierKind as Kind};
+use crate::link::{Column, Hooks, Max, PoolLayout, cost};
 use crate::semantics::{Engine, Flow, put_pool};
-use crate::{format::ModifierKind as Kind, math, state::Slot, state::Store};
+use crate::{math, state::CopyId, state::Slot, state::Store};
+
+/// A modifier that counts, as it is now.
+#[derive(Clone, Copy)]
+pub(crate) struct Modification<'a> {
+    pub rule: &'a Modifier,
+    pub copy: Option<CopyId>,
+    pub amount: i64,
+    pub over: Option<i64>,
+}
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// Recomputes what reads a column, and says whether that has emptied the life pool.
     pub(super) fn settle_readers(&mut self, unit: Slot, column: Column) -> Flow<bool> {
-        self.unsettle(&self.program.layout.readers[usize::from(column)]);
+        self.unsettle_readers(unit, column);
         self.settle(unit)
+    }
+
+    /// Follows a change to a stat's value, or to a pool or its max.
+    #[inline(always)]
+    fn unsettle_readers(&mut self, unit: Slot, column: Column) {
+        self.unsettle(&self.program.layout.readers[usize::from(column)]);
+        self.stir(unit, self.program.layout.auras.of_column(column));
     }
 
     pub fn set_base(&mut self, unit: Slot, stat: u16, value: i64, killer: Slot) -> Flow {
         if !self.store.is_alive(unit) {
             return Ok(());
         }
-        let layout = &self.program.layout;
-        let changed =
-            if self.put_base(unit, stat, value) == stat { &layout.readers[usize::from(stat)] } else { &[stat][..] };
-        self.unsettle(changed);
+        if self.put_base(unit, stat, value) == stat {
+            self.unsettle_readers(unit, stat)
+        } else {
+            self.unsettle(&[stat])
+        }
         self.settle_and_check(unit, killer)
     }
 
@@ -50,7 +68,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub(super) fn unsettle_status(&mut self, status: u16) {
         let program = self.program;
         let rules = &program.status_rules[usize::from(status)];
-        rules.modifiers.iter().for_each(|modifier| self.unsettle(&[modifier.stat]));
+        rules.modifiers.iter().for_each(|modifier| self.unsettle(&[modifier.rule.stat]));
         rules.read_tags.iter().for_each(|&tag| self.unsettle(&program.layout.tag_readers[usize::from(tag)]));
     }
 
@@ -82,17 +100,24 @@ impl<'a, D: Driver> Machine<'a, D> {
         let (program, old, mut is_emptied) = (self.program, self.store.cell(unit, column), false);
         match column.checked_sub(program.catalog.stats.len() as Column) {
             Some(pool) => {
-                let layout = program.pool(pool);
+                let (layout, mut new) = (program.pool(pool), old);
                 if let Max::Kept(kept) = layout.max {
                     let formula = program.catalog.pools[usize::from(pool)].max;
                     let max = self.evaluate(formula, unit, Context::default())?;
                     if max > math::STORED_LIMIT {
                         self.note_capped(unit, max, math::STORED_LIMIT, Some(program.line_of(formula)));
                     }
-                    self.store.set_cell(unit, kept, layout.portion(math::stored(max)));
+                    let max = layout.portion(math::stored(max));
+                    if program.catalog.pools[usize::from(pool)].follows != Follows::Stays {
+                        new = self.follow_max(unit, layout, old, [self.store.cell(unit, kept), max]);
+                    }
+                    self.store.set_cell(unit, kept, max);
                 }
-                let max = self.store.pool_max(program, unit, pool);
-                is_emptied = old > max && put_pool(self, (layout, unit.into()), old, max)? != 0;
+                let new = new.min(self.store.pool_max(program, unit, pool));
+                is_emptied = new != old && put_pool(self, (layout, unit.into()), old, new)? != 0;
+                if layout.is_life && old == 0 && new > 0 {
+                    self.note_life(unit);
+                }
             }
             None => {
                 let new = self.compute_stat(unit, column)?;
@@ -102,26 +127,39 @@ impl<'a, D: Driver> Machine<'a, D> {
                 self.store.set_cell(unit, column, new);
             }
         }
-        self.unsettle(&program.layout.readers[usize::from(column)]);
+        self.unsettle_readers(unit, column);
         Ok(is_emptied)
+    }
+
+    /// What a pool that `shifts` or `scales` holds after its max has changed, unless that is past the max.
+    fn follow_max(&self, unit: Slot, pool: &PoolLayout, amount: i64, [old, new]: [i64; 2]) -> i64 {
+        let followed = match self.program.catalog.pools[usize::from(pool.index)].follows {
+            _ if self.work.is_forming || !self.store.is_alive(unit) => amount,
+            Follows::Shifts => amount + (new - old),
+            Follows::Scales if old > 0 => math::mul_div(amount, new, old),
+            Follows::Scales | Follows::Stays => amount,
+        };
+        pool.portion(followed).max(if pool.is_life && amount >= math::ONE { math::ONE } else { 0 })
     }
 
     fn compute_stat(&mut self, unit: Slot, index: u16) -> Flow<i64> {
         let stat = &self.program.catalog.stats[usize::from(index)];
         let base = self.store.cell(unit, self.program.layout.bases[usize::from(index)]);
         let derived = stat.formula.map_or(Ok(0), |formula| self.evaluate(formula, unit, Context::default()))?;
-        let (mut sum, mut boost, mut has_scales) = (math::add(base, derived), 0, false);
-        self.visit_modifiers(unit, index, |_, kind, value| match kind {
-            Kind::Add => sum = math::add(sum, value),
-            Kind::Boost => boost = math::add(boost, value),
+        let (mut sum, mut boost, mut has_scales, mut fixed) = (math::add(base, derived), 0, false, None);
+        self.visit_modifiers(unit, index, |own| match own.rule.kind {
+            Kind::Add => sum = math::add(sum, own.amount),
+            Kind::Boost => boost = math::add(boost, own.amount),
             Kind::Scale => has_scales = true,
+            Kind::Fix => fixed = Some(own.amount),
         })?;
         let mut value = math::mul(sum, math::add(math::ONE, boost));
         if has_scales {
-            self.visit_modifiers(unit, index, |_, kind, factor| {
-                value = if kind == Kind::Scale { math::mul(value, factor) } else { value };
+            self.visit_modifiers(unit, index, |own| {
+                value = if own.rule.kind == Kind::Scale { math::scale(value, own.amount, own.over) } else { value }
             })?;
         }
+        let value = fixed.unwrap_or(value);
         let value = if stat.whole { math::cut(value) } else { value };
         let value = value.max(stat.min.unwrap_or(i64::MIN)).min(stat.max.unwrap_or(i64::MAX));
         if math::stored(value) != value {
@@ -130,33 +168,22 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(math::stored(value))
     }
 
-    /// Gives `to` the status (`None` for the archetype), kind and value of each modifier of a stat, in rule order.
-    pub fn visit_modifiers(&mut self, unit: Slot, stat: u16, mut to: impl FnMut(Option<u16>, Kind, i64)) -> Flow {
+    /// Gives `to` each modifier of a stat that counts, in rule order.
+    pub fn visit_modifiers(&mut self, unit: Slot, stat: u16, mut to: impl FnMut(Modification<'a>)) -> Flow {
         if !self.store.header(unit).hooks.any(Hooks::MODIFIERS) {
             return Ok(());
         }
         for position in 0..1 + self.store.held(unit).len() {
-            let (rules, status) = self.rules_at(unit, position);
+            let (rules, copy) = self.rules_at(unit, position);
             for modifier in rules.modifiers_of(stat) {
-                let context = self.context_at(unit, position, Context::default());
-                let value = modifier.constant.map_or_else(|| self.evaluate(modifier.function, unit, context), Ok)?;
-                to(status, modifier.kind, value);
+                let (rule, context) = (&modifier.rule, self.context_at(unit, position, Context::default()));
+                if self.counts(rules, rule.condition, unit, context)? {
+                    let amount = modifier.constant.map_or_else(|| self.evaluate(rule.function, unit, context), Ok)?;
+                    let over = rule.over.map(|over| self.evaluate(over, unit, context)).transpose()?;
+                    to(Modification { rule, copy, amount, over });
+                }
             }
         }
         Ok(())
-    }
-
-    /// The rules at a position in rule order, for loops that run code and so can't borrow the unit's statuses.
-    #[inline(always)]
-    pub(super) fn rules_at(&self, unit: Slot, position: usize) -> (&'a RuleSet, Option<u16>) {
-        match position.checked_sub(1).map(|at| self.store.statuses(unit)[at].status) {
-            Some(status) => (&self.program.status_rules[usize::from(status)], Some(status)),
-            None => (&self.program.archetype_rules[usize::from(self.store.header(unit).archetype)], None),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn context_at(&self, unit: Slot, position: usize, context: Context) -> Context {
-        context.within(&self.store, position.checked_sub(1).map(|at| &self.store.statuses(unit)[at]))
     }
 }

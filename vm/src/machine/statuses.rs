@@ -1,89 +1,225 @@
-//! Applying and ending statuses.
+//! Applying and ending copies of statuses.
 
-use super::{Driver, Machine, time::next_due_of};
-use crate::format::{Lasts, Renew, TimeUnit, When};
-use crate::state::{Header, Held, NONE, Slot, Store, Timer};
-use crate::{
-    StopReason, link::Hooks, link::cost, log::Entry, log::EventKind, math, semantics::Engine, semantics::Flow,
-};
+use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of};
+use crate::format::{Copies, Lasts, Renew, TimeUnit, Type, When};
+use crate::link::{Hooks, RuleSet, cost};
+use crate::semantics::{self, Engine, Flow, Question, Stop};
+use crate::state::{Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId};
+use crate::{StopReason, log::Entry, log::EventKind, math};
 
-/// About what a status on a unit takes, with its share of the journal.
-const STATUS_BYTES: usize = 128;
+/// About what a copy on a unit takes, with its share of the journal, and each of its values.
+const COPY_BYTES: usize = 128;
+const VALUE_BYTES: usize = 48;
 
-/// The operands of an `apply`, as numbers of the language.
+/// The operands of an `apply`, as registers hold them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Application {
+pub(crate) struct Application<'v> {
     pub status: u16,
     pub stacks: i64,
     pub power: i64,
     pub span: Option<(i64, TimeUnit)>,
     pub source: Slot,
+    /// Those past these are their defaults.
+    pub values: &'v [i64],
 }
 
-impl<D: Driver> Machine<'_, D> {
+impl Application<'_> {
+    /// One stack, with nothing else given.
+    pub fn of(status: u16, source: Slot) -> Self {
+        Self { status, stacks: math::ONE, power: 0, span: None, source, values: &[] }
+    }
+}
+
+/// Why a copy ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Removed,
+    Expired,
+}
+
+impl<'a, D: Driver> Machine<'a, D> {
     #[inline(never)]
     pub fn apply(&mut self, unit: Slot, application: &Application) -> Flow {
-        self.weigh(unit.into())?;
-        let (program, header) = (self.program, self.store.header(unit));
-        let tags = &program.status_rules[usize::from(application.status)].tags;
-        let does_nothing = application.stacks < math::ONE || application.span.is_some_and(|(amount, _)| amount <= 0);
-        let is_immune = || self.store.rules(program, unit).any(|(rules, _)| rules.immune.meets(tags));
-        if does_nothing || !header.is_alive() {
-            return Ok(());
-        } else if header.hooks.any(Hooks::IMMUNE) && is_immune() {
-            return self.stop_status(unit, application, StopReason::Immune);
+        match self.admit_status(unit, application)? {
+            Some(ends) => self.give_copy(unit, application, ends, None),
+            None => Ok(()),
         }
-        if self.has_before(When::BeforeApplied, unit) {
-            if self.run_before((When::BeforeApplied, Some(tags)), [unit, application.source], 0)?.is_none() {
-                return self.stop_status(unit, application, StopReason::Cancel);
-            } else if !self.store.is_alive(unit) {
-                return Ok(());
-            }
-        }
-        self.put_status(unit, application)?;
-        self.settle_and_check(unit, NONE)
     }
 
-    fn stop_status(&mut self, unit: Slot, &Application { status, source, .. }: &Application, by: StopReason) -> Flow {
+    /// Goes through all that can stop a status, and makes room for it. Gives when a new copy would end.
+    #[inline(always)]
+    pub(super) fn admit_status(&mut self, unit: Slot, application: &Application) -> Flow<Option<Timer>> {
+        self.weigh(unit.into())?;
+        let (program, &Application { status, source, span, .. }) = (self.program, application);
+        let (declared, rules) = (program.status(status), &program.status_rules[usize::from(status)]);
+        let can_hold =
+            |own: &Self| own.store.is_alive(unit) && (!declared.lasts.waits_for_source() || own.store.is_alive(source));
+        let does_nothing = application.stacks < math::ONE || span.is_some_and(|(amount, _)| amount <= 0);
+        if does_nothing || rules.is_of_aura || !can_hold(self) {
+            return Ok(None);
+        } else if self.is_immune(unit, status)? {
+            return self.stop_status(unit, application, StopReason::Immune);
+        }
+        let clock = self.store.clock();
+        let ends = span.and_then(|(amount, unit)| Timer::after(program, clock, amount, unit));
+        let mut ends = ends.unwrap_or(Timer::lasting(declared.lasts, clock));
+        if self.has_before(When::BeforeApplied, unit) {
+            let (event, duration) = ((When::BeforeApplied, Some(&rules.tags)), ends.number_left(program, clock));
+            let left = self.run_before(event, [unit, source], duration, &mut [])?;
+            let timer = |left| if left == duration { Some(ends) } else { ends.with_number_left(program, clock, left) };
+            let Some(changed) = left.and_then(timer) else {
+                return self.stop_status(unit, application, StopReason::Cancel);
+            };
+            ends = changed;
+        }
+        if let Copies::PerApply(most) = declared.copies {
+            while let Some(oldest) = self.oldest_past(unit, status, most).filter(|_| can_hold(self)) {
+                self.end_copy(unit, oldest, End::Removed, NONE)?;
+            }
+        }
+        Ok(can_hold(self).then_some(ends))
+    }
+
+    /// The oldest copy, if there is no room for another.
+    pub(super) fn oldest_past(&self, unit: Slot, status: u16, most: u32) -> Option<CopyId> {
+        let copies = self.store.copies(unit, status);
+        (copies.len() >= most as usize).then(|| copies[0].id())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_immune(&mut self, unit: Slot, status: u16) -> Flow<bool> {
+        let has_any = self.store.header(unit).hooks.any(Hooks::IMMUNE);
+        Ok(has_any && self.ask_sets(Question::IsImmuneToStatus(status), 1, unit.into())? != 0)
+    }
+
+    fn stop_status<T>(&mut self, unit: Slot, application: &Application, by: StopReason) -> Flow<Option<T>> {
         self.log(EventKind::StatusStopped, unit, |own, unit| {
-            Entry::new(status, unit, own.present_bits(source), by as i64)
+            Entry::new(application.status, unit, own.present_bits(application.source), by as i64)
         });
+        Ok(None)
+    }
+
+    /// Applies a status that nothing has stopped, and ties a block to the copy.
+    #[inline(always)]
+    pub(super) fn give_copy(&mut self, unit: Slot, given: &Application, ends: Timer, block: Option<Waiting>) -> Flow {
+        let rules = &self.program.status_rules[usize::from(given.status)];
+        let (copy, is_new) = self.put_copy(unit, given, ends)?;
+        let is_emptied = self.settle(unit)?;
+        if rules.is_cast {
+            let interrupted = self.tie(unit, copy, block)?;
+            self.queue_tied(unit, interrupted, End::Removed)?;
+        }
+        self.begin_copy(unit, copy, is_new)?;
+        let of = [unit.into(), given.source.into(), math::cut(given.stacks)];
+        semantics::announce(self, (When::Received, rules.tags_id), 1, of)?;
+        self.check_death(unit, is_emptied, NONE)
+    }
+
+    /// Starts the clocks of a copy that has been applied, and queues its own triggers.
+    #[inline(always)]
+    pub(super) fn begin_copy(&mut self, unit: Slot, copy: CopyId, is_new: bool) -> Flow {
+        let (program, status) = (self.program, usize::from(copy.status));
+        let rules = &program.status_rules[status];
+        if rules.has_paces && (is_new || program.catalog.statuses[status].renew == Renew::Restart) {
+            self.start_paces(unit, Some(copy))?;
+        }
+        let gained = if is_new { rules.on(When::Gained) } else { &[] };
+        for hook in gained.iter().chain(rules.on(When::Applied)) {
+            let context = self.context_of(unit, Some(copy), Context::default());
+            let is_queued = self.queue_trigger(unit, (rules, Some(copy)), hook, context, None)?;
+            self.count_queued(is_queued.into())?;
+        }
         Ok(())
     }
 
-    /// Adds or renews a status, whatever the unit's rules say, and leaves settling to the caller.
+    /// Adds or renews a copy, whatever the unit's rules say, and says whether it is new. Settling is left to the caller.
     #[inline(always)]
-    pub(super) fn put_status(&mut self, unit: Slot, application: &Application) -> Flow {
-        let Application { status, stacks, power, span, source } = *application;
-        let (declared, clock) = (self.program.status(status), self.store.clock());
-        let ends = span.and_then(|(amount, unit)| Timer::after(self.program, clock, amount, unit));
-        let ends = ends.unwrap_or(Timer::lasting(declared.lasts, clock));
-        let old = self.store.find_status(unit, status).copied();
+    pub(super) fn put_copy(&mut self, unit: Slot, application: &Application, ends: Timer) -> Flow<(CopyId, bool)> {
+        let Application { status, stacks, power, source, values, .. } = *application;
+        let (program, clock, source) = (self.program, self.store.clock(), self.present_bits(source) as u64);
+        let (declared, copies) = (program.status(status), self.store.copies(unit, status));
+        let old = match declared.copies {
+            Copies::One => copies.first().copied(),
+            Copies::PerSource => copies.iter().find(|held| held.source == source).copied(),
+            Copies::PerApply(_) => None,
+        };
         let (ends, since) = match (old, declared.renew) {
             (None, _) | (_, Renew::Restart) => (ends, clock),
             (Some(old), Renew::Refresh) => (ends, old.since),
             (Some(old), Renew::Keep) => (old.ends, old.since),
             (Some(old), Renew::Extend) => (extended(old.ends, ends, clock), old.since),
+            (Some(old), Renew::Longest) => (longest(old.ends, ends), old.since),
         };
-        let stacks = (old.map_or(0, |old| i64::from(old.stacks)) + stacks / math::ONE).min(declared.stacks.into());
-        // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
-        let (since, source) =
-            (if declared.rules.every.is_empty() { 0 } else { since }, self.present_bits(source) as u64);
-        let held = Held { status, stacks: stacks as u32, power: self.storable(unit, power), source, ends, since };
-        self.store.set_status(unit, status, Some(held));
+        let next_number = || copies.last().map_or(Some(0), |last| last.number.checked_add(1));
+        let held = Held {
+            status,
+            number: old.map(|old| old.number).or_else(next_number).ok_or(Stop::Overrun)?,
+            is_idle: old.is_some_and(|old| old.is_idle),
+            wait: Wait::first(declared.lasts),
+            stacks: (old.map_or(0, |old| i64::from(old.stacks)) + stacks / math::ONE).min(declared.stacks.into())
+                as u32,
+            power: self.storable(unit, power),
+            source,
+            ends,
+            // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
+            since: if declared.rules.every.is_empty() { 0 } else { since },
+        };
+        self.store.set_status(unit, held.id(), Some(held));
         if old.is_none() {
             self.refresh_hooks(unit);
-            self.allot(STATUS_BYTES)?;
+            self.allot(COPY_BYTES + VALUE_BYTES * declared.values.len())?;
         }
-        if old.is_none_or(|old| (old.stacks, old.power, old.source) != (held.stacks, held.power, held.source)) {
-            self.unsettle_status(status);
+        let mut has_changed =
+            old.is_none_or(|old| (old.stacks, old.power, old.source) != (held.stacks, held.power, source));
+        for index in 0..declared.values.len() {
+            has_changed |= self.put_value(unit, held.id(), index as u16, values.get(index).copied());
         }
-        self.store.wake_at(unit, next_due_of(self.program, &held, clock));
-        self.log(EventKind::Applied, unit, |_, unit| Entry::new(status, unit, held.source as i64, held.stacks));
-        if self.is_logging(EventKind::Lasts) != 0 && (ends != Timer::Never || declared.lasts == Lasts::UntilTurnStart) {
+        if has_changed {
+            self.note_change(unit, status);
+        }
+        self.store.wake_at(unit, next_due_of(program, &held, clock));
+        self.log(EventKind::Applied, unit, |_, unit| Entry::new(status, unit, source as i64, held.stacks));
+        if self.is_logging(EventKind::Lasts) != 0 && (ends != Timer::Never || declared.lasts.is_until()) {
             self.log(EventKind::Lasts, unit, |_, unit| Entry::lasting(status, unit, ends.left(clock)));
         }
-        self.queue_status_hooks(When::Applied, unit, &held)
+        Ok((held.id(), old.is_none()))
+    }
+
+    /// Writes one of a copy's values, or with `None` its default, and says whether that has changed it.
+    pub(super) fn put_value(&mut self, unit: Slot, copy: CopyId, index: u16, value: Option<i64>) -> bool {
+        let (kind, id) =
+            (self.program.status(copy.status).values[usize::from(index)].kind, WordId::new(Some(copy), index));
+        let value = value.map(|value| if kind == Type::Number { self.storable(unit, value) } else { value });
+        let word = value.map_or(0, |value| self.store.keep(kind, value));
+        let has_changed = self.store.word(unit, id) != word;
+        if has_changed {
+            self.store.set_word(unit, id, word);
+        }
+        has_changed
+    }
+
+    /// Follows any change to a unit's copies of a status, but for their time. Settling is left to the caller.
+    #[inline(always)]
+    pub(super) fn note_change(&mut self, unit: Slot, status: u16) {
+        if self.program.status(status).only_highest {
+            self.elect_highest(unit, status);
+        }
+        self.unsettle_status(status);
+        self.stir(unit, self.program.status_rules[usize::from(status)].concern);
+    }
+
+    /// Leaves only the copy with the highest power in force.
+    #[inline(never)]
+    pub fn elect_highest(&mut self, unit: Slot, status: u16) {
+        let copies = self.store.copies(unit, status);
+        let highest = copies.iter().rev().max_by_key(|held| held.power).map(|held| held.number);
+        self.work.allowance -= copies.len() as i64;
+        for at in 0..copies.len() {
+            let held = self.store.copies(unit, status)[at];
+            if held.is_idle == (Some(held.number) == highest) {
+                self.store.set_status(unit, held.id(), Some(Held { is_idle: !held.is_idle, ..held }));
+            }
+        }
     }
 
     /// Brings the header's summary of a unit's rules up to date.
@@ -92,7 +228,7 @@ impl<D: Driver> Machine<'_, D> {
         let own = &program.archetype_rules[usize::from(header.archetype)];
         let statuses = self.store.statuses(unit).iter().map(|held| &program.status_rules[usize::from(held.status)]);
         let (mut hooks, bulk) =
-            statuses.fold((own.hooks, own.bulk), |all, own| (all.0.or(own.hooks), all.1 + own.bulk));
+            statuses.fold((own.hooks, own.bulk), |all, own| (all.0.or(own.hooks), all.1.saturating_add(own.bulk)));
         if bulk > cost::BULKY {
             hooks = hooks.or(Hooks::BULKY);
             self.work.allowance -= i64::from(bulk);
@@ -102,53 +238,77 @@ impl<D: Driver> Machine<'_, D> {
         }
     }
 
-    /// Takes a status away with no trigger, and leaves settling to the caller.
-    pub(super) fn drop_status(&mut self, unit: Slot, status: u16) {
-        self.store.set_status(unit, status, None);
-        self.work.bytes_made = self.work.bytes_made.saturating_sub(STATUS_BYTES);
+    /// Takes a copy away with no trigger, and leaves settling to the caller. Gives the block that was tied to it.
+    pub fn drop_copy(&mut self, unit: Slot, held: &Held) -> Option<Waiting> {
+        let (copy, rules) = (held.id(), &self.program.status_rules[usize::from(held.status)]);
+        self.store.set_status(unit, copy, None);
+        self.work.bytes_made =
+            self.work.bytes_made.saturating_sub(COPY_BYTES + VALUE_BYTES * usize::from(rules.values));
         self.refresh_hooks(unit);
-        self.work.queue.note_end(unit, Some(status));
-        self.unsettle_status(status);
-        self.log(EventKind::Removed, unit, |_, unit| Entry::new(status, unit, 0, 0));
+        self.work.note_end(unit, copy);
+        self.note_change(unit, held.status);
+        self.log(EventKind::Removed, unit, |own, unit| {
+            Entry::new(held.status, unit, own.present_bits(own.store.resolve(held.source)), 0)
+        });
+        if rules.is_simple { None } else { self.drop_rest(unit, copy, rules) }
     }
 
-    pub fn end_status(&mut self, unit: Slot, status: u16, killer: Slot) -> Flow {
-        let Some(&held) = self.store.find_status(unit, status) else { return Ok(()) };
-        self.drop_status(unit, status);
-        self.charge(cost::ROUTINE)?;
-        self.queue_status_hooks(When::Removed, unit, &held)?;
-        self.settle_and_check(unit, killer)
-    }
-
-    pub fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
-        let taken = amount / math::ONE;
-        let Some(held) = self.store.find_status(unit, status).copied().filter(|_| taken > 0) else { return Ok(()) };
-        let stacks = (i64::from(held.stacks) - taken).max(0) as u32;
-        self.log(EventKind::StacksLost, unit, |_, unit| Entry::new(status, unit, held.stacks, stacks));
-        if stacks == 0 {
-            return self.end_status(unit, status, killer);
+    #[inline(never)]
+    fn drop_rest(&mut self, unit: Slot, copy: CopyId, rules: &RuleSet) -> Option<Waiting> {
+        let (first, last) = (WordId::new(Some(copy), 0), WordId::new(Some(copy), WordId::LAST_INDEX));
+        let next =
+            |words: &[(WordId, i64)]| words[..words.partition_point(|own| own.0 <= last)].last().map(|own| own.0);
+        while let Some(id) = next(self.store.words(unit)).filter(|&id| id >= first) {
+            self.store.set_word(unit, id, 0);
         }
-        self.weigh(unit.into())?;
-        self.store.set_status(unit, status, Some(Held { stacks, ..held }));
-        self.unsettle_status(status);
-        self.settle_and_check(unit, killer)
+        // A new copy may take its number, and isn't among those that the event began with.
+        if self.program.status(copy.status).copies != Copies::One && self.work.in_before {
+            self.work.befores.iter_mut().for_each(|own| own.has_ended |= (own.holder, own.copy) == (unit, Some(copy)));
+        }
+        let awaited = Awaited::Copy { holder: unit, copy };
+        let block = rules.is_cast.then(|| self.store.waiting(awaited).cloned()).flatten();
+        block.inspect(|_| self.store.set_waiting(awaited, None))
     }
 
-    pub fn remove_tagged(&mut self, unit: Slot, tag: u16) -> Flow {
-        let program = self.program;
-        self.end_statuses(unit, |status| program.status_rules[usize::from(status)].tags.contains(tag))
+    pub fn end_copy(&mut self, unit: Slot, copy: CopyId, end: End, killer: Slot) -> Flow {
+        let Some(&held) = self.store.find_copy(unit, copy) else { return Ok(()) };
+        let rules = &self.program.status_rules[usize::from(copy.status)];
+        self.work.ended_values.clear();
+        if rules.values > 0 {
+            self.work.ended_values.extend(self.store.values(self.program, unit, copy));
+        }
+        let block = self.drop_copy(unit, &held);
+        self.charge(cost::ROUTINE)?;
+        let is_emptied = self.settle(unit)?;
+        self.queue_tied(unit, block, end)?;
+        let expired = if end == End::Expired { rules.on(When::Expired) } else { &[] };
+        let removed = if self.store.is_alive(unit) { rules.on(When::Removed) } else { &[] };
+        for hook in expired.iter().chain(removed) {
+            let (context, work) = (Context::default().within(&self.store, Some(&held)), &mut *self.work);
+            work.arguments.clone_from(&work.ended_values);
+            let is_queued = self.queue_trigger(unit, (rules, Some(copy)), hook, context, Some(Outlives::Status))?;
+            self.count_queued(is_queued.into())?;
+        }
+        self.check_death(unit, is_emptied, killer)
     }
 
-    /// Ends the chosen statuses in declaration order.
+    /// Ends the chosen copies in rule order.
     #[inline(always)]
-    pub(super) fn end_statuses(&mut self, unit: Slot, is_chosen: impl Fn(u16) -> bool) -> Flow {
+    pub(super) fn end_copies(&mut self, unit: Slot, end: End, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.weigh(unit.into())?;
-        let mut from = 0;
-        while let Some(held) = self.store.held(unit).iter().find(|held| held.status >= from && is_chosen(held.status)) {
-            from = held.status + 1;
-            self.end_status(unit, held.status, NONE)?;
+        let mut last = None;
+        while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.id()) > last && is_chosen(self, held))
+        {
+            self.end_copy(unit, *last.insert(held.id()), end, NONE)?;
         }
         Ok(())
+    }
+}
+
+impl Wait {
+    /// Of a copy that has just been applied.
+    pub fn first(lasts: Lasts) -> Self {
+        if matches!(lasts, Lasts::UntilTurnEnd | Lasts::UntilSourceTurnEnd) { Self::End } else { Self::Start }
     }
 }
 
@@ -158,6 +318,16 @@ fn extended(old: Timer, new: Timer, clock: i64) -> Timer {
         (Timer::Never, _) => Timer::Never,
         (Timer::AtTick(old), Timer::AtTick(new)) => Timer::AtTick((old + (new - clock)).min(clock + math::LONGEST)),
         (Timer::InTurns(old), Timer::InTurns(new)) => Timer::InTurns((old + new).min(math::LONGEST)),
+        _ => new,
+    }
+}
+
+/// The longer of the two, likewise.
+fn longest(old: Timer, new: Timer) -> Timer {
+    match (old, new) {
+        (Timer::Never, _) => Timer::Never,
+        (Timer::AtTick(old), Timer::AtTick(new)) => Timer::AtTick(old.max(new)),
+        (Timer::InTurns(old), Timer::InTurns(new)) => Timer::InTurns(old.max(new)),
         _ => new,
     }
 }

@@ -1,23 +1,16 @@
-//! The roots that time and turns set off, and what is due when.
+//! What is due when, and the `every` blocks.
 
-use super::{Driver, Machine, queue::Context};
-use crate::format::{Every, FunctionId, Lasts, When};
-use crate::state::{BeatPosition, Held, NEVER, NONE, Slot, Store, Timer};
-use crate::{link::Program, link::TagsId, log::EventKind, semantics::Engine, semantics::Flow};
+use super::{Driver, Machine, queue::Context, queue::Task};
+use crate::format::{Every, FunctionId, TimeUnit};
+use crate::link::{Program, RuleSet};
+use crate::state::{BeatPosition, CopyId, Held, NEVER, Slot, Store, Timer, Wait, WordId};
+use crate::{math, semantics::Engine, semantics::Flow};
 
 /// Which durations are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Clock {
     Ticks,
     Turns,
-}
-
-/// What a root ends, even if its blocks overrun.
-#[derive(Clone, Copy)]
-pub(crate) enum Ending {
-    TurnStart,
-    TurnEnd,
-    Expired(Clock),
 }
 
 /// An `every` block of a unit.
@@ -27,48 +20,92 @@ pub(crate) struct Beat {
     pub function: FunctionId,
 }
 
-/// The first tick after `clock` at which one of these blocks is due, or [`NEVER`].
-fn next_beat(blocks: &[Every], since: i64, clock: i64) -> i64 {
-    blocks.iter().fold(NEVER, |next, every| next.min(clock + every.period - (clock - since) % every.period))
+impl Beat {
+    /// The first position that can come after it.
+    pub fn next_position(self) -> BeatPosition {
+        (self.position.0, self.position.1 + 1)
+    }
 }
 
-#[inline(always)]
-pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> i64 {
-    let expiry = if let Timer::AtTick(tick) = held.ends
+/// The first tick after `clock` at which one of these blocks with a constant duration is due, or [`NEVER`].
+fn next_beat(blocks: &[Every], since: i64, clock: i64) -> i64 {
+    let constant = blocks.iter().filter(|every| every.pace.is_none());
+    constant.fold(NEVER, |next, every| next.min(clock + every.period - (clock - since) % every.period))
+}
+
+fn next_expiry(held: &Held, clock: i64) -> i64 {
+    if let Timer::AtTick(tick) = held.ends
         && tick > clock
     {
         tick
     } else {
         NEVER
-    };
-    next_beat(&program.status_rules[usize::from(held.status)].every, held.since, clock).min(expiry)
-}
-
-/// The first tick after this one at which anything of the unit is due. Nothing of the dead is.
-pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64 {
-    let (header, clock) = (store.header(unit), store.clock());
-    if !header.is_alive() {
-        return NEVER;
     }
-    let own = next_beat(&program.archetype_rules[usize::from(header.archetype)].every, store.born(unit), clock);
-    store.held(unit).iter().fold(own, |next, held| next.min(next_due_of(program, held, clock)))
 }
 
-/// The unit's first `every` block that is due now and comes `after` the one given.
-pub(crate) fn next_every(
+/// Of a living unit's copy, but for its paces, which set alarms of their own.
+#[inline(always)]
+pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> i64 {
+    next_beat(&program.status_rules[usize::from(held.status)].every, held.since, clock).min(next_expiry(held, clock))
+}
+
+/// The rules of a unit's archetype and of each copy, in force or not.
+#[inline(always)]
+fn all_rules<'p, 's>(
+    program: &'p Program,
+    store: &'s impl Store,
+    unit: Slot,
+) -> impl Iterator<Item = (&'p RuleSet, Option<&'s Held>)> {
+    let own = (&program.archetype_rules[usize::from(store.header(unit).archetype)], None);
+    [own]
+        .into_iter()
+        .chain(store.held(unit).iter().map(|held| (&program.status_rules[usize::from(held.status)], Some(held))))
+}
+
+/// Each of a unit's `every` blocks that has a pace, with its [words](WordId::of_pace).
+pub(crate) fn paced_beats(
     program: &Program,
     store: &impl Store,
     unit: Slot,
-    after: Option<BeatPosition>,
-) -> Option<Beat> {
-    if !store.is_alive(unit) {
+) -> impl Iterator<Item = (BeatPosition, [WordId; 2])> {
+    all_rules(program, store, unit).filter(|own| own.0.has_paces).flat_map(|(rules, held)| {
+        let paced = rules.every.iter().enumerate().filter(|own| own.1.pace.is_some());
+        paced.map(move |(index, _)| {
+            ((held.map(Held::id), index as u32), WordId::of_pace(rules, held.map(Held::id), index))
+        })
+    })
+}
+
+/// The first tick after this one at which anything of the unit is due. The dead have only expiries and paces.
+pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64 {
+    let (header, clock) = (store.header(unit), store.clock());
+    let next = if header.is_alive() {
+        let own = next_beat(&program.archetype_rules[usize::from(header.archetype)].every, store.born(unit), clock);
+        store.held(unit).iter().fold(own, |next, held| next.min(next_due_of(program, held, clock)))
+    } else {
+        store.held(unit).iter().fold(NEVER, |next, held| next.min(next_expiry(held, clock)))
+    };
+    if !program.has_paces || !store.is_present(unit) {
+        return next;
+    }
+    paced_beats(program, store, unit).fold(next, |next, (_, [due, _])| next.min(store.word(unit, due).max(clock + 1)))
+}
+
+/// The unit's first `every` block that is due now, `from` this position on. One with a pace is due even if it is skipped.
+pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, from: BeatPosition) -> Option<Beat> {
+    let is_alive = store.is_alive(unit);
+    if !is_alive && (!program.has_paces || !store.is_present(unit)) {
         return None;
     }
-    for (rules, held) in store.rules(program, unit) {
+    for (rules, held) in all_rules(program, store, unit) {
         for (index, every) in (0..).zip(&rules.every) {
-            let position = (held.map(|held| held.status), index);
+            let position = (held.map(Held::id), index);
             let age = || store.clock() - held.map_or_else(|| store.born(unit), |held| held.since);
-            if Some(position) > after && age() > 0 && age() % every.period == 0 {
+            let is_due = || match every.pace {
+                Some(_) => store.word(unit, WordId::of_pace(rules, position.0, index as usize)[0]) <= store.clock(),
+                None => is_alive && age() > 0 && age() % every.period == 0,
+            };
+            if position >= from && is_due() {
                 return Some(Beat { position, function: every.function });
             }
         }
@@ -76,12 +113,14 @@ pub(crate) fn next_every(
     None
 }
 
-/// The unit's first status that has run out on this clock and comes `after` the one given.
+/// The unit's first copy that has run out on this clock and comes `after` the one given.
 #[inline(always)]
-pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: Option<u16>) -> Option<u16> {
-    let has_run_out =
-        |ends: Timer| matches!(ends, Timer::InTurns(_)) == (clock == Clock::Turns) && ends.is_over(store.clock());
-    store.held(unit).iter().find(|held| Some(held.status) > after && has_run_out(held.ends)).map(|held| held.status)
+pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: Option<CopyId>) -> Option<CopyId> {
+    let has_run_out = |held: &Held| match held.ends {
+        _ if held.wait == Wait::Over => clock == Clock::Turns,
+        ends => matches!(ends, Timer::InTurns(_)) == (clock == Clock::Turns) && ends.is_over(store.clock()),
+    };
+    store.held(unit).iter().find(|held| has_run_out(held) && Some(held.id()) > after).map(Held::id)
 }
 
 impl<D: Driver> Machine<'_, D> {
@@ -90,69 +129,59 @@ impl<D: Driver> Machine<'_, D> {
         self.store.wake_at(unit, next_due(self.program, &self.store, unit));
     }
 
-    pub fn begin_every(&mut self, unit: Slot, every: Beat) -> Flow {
+    /// Starts an `every` block that is due, and says whether it did. One that doesn't count now only keeps its clock.
+    pub fn begin_every(&mut self, unit: Slot, beat: Beat) -> Flow<bool> {
         self.weigh(unit.into())?;
-        let held = every.position.0.and_then(|status| self.store.find_status(unit, status));
-        self.begin_block(every.function, unit, Context::default().within(&self.store, held))
+        let (copy, index) = beat.position;
+        let (rules, is_idle) = (
+            self.rules_of(unit, copy),
+            copy.and_then(|own| self.store.find_copy(unit, own)).is_some_and(|own| own.is_idle),
+        );
+        let (every, context) = (&rules.every[index as usize], self.context_of(unit, copy, Context::default()));
+        if is_idle || !self.store.is_alive(unit) || !self.counts(rules, every.condition, unit, context)? {
+            return self.keep_pace(unit, beat.position, false).map(|()| false);
+        }
+        if let Some((function, _)) = every.pace {
+            // As the first entry, it comes between the block and its triggers.
+            self.work.queue.push(unit, Task::Pace { function, position: beat.position });
+        }
+        self.begin_block(beat.function, unit, copy, context).map(|()| true)
     }
 
-    /// Ends the statuses that last until a living unit's turn starts, and queues `turn start`.
-    #[inline(always)]
-    pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
-        let program = self.program;
-        self.note(EventKind::TurnStarted, unit);
-        self.end_statuses(unit, |status| program.status(status).lasts == Lasts::UntilTurnStart)?;
-        if self.store.is_alive(unit) { self.announce(When::TurnStart, TagsId::NONE, unit, NONE) } else { Ok(()) }
+    /// Reads each pace of a copy or an archetype whose rules begin.
+    #[inline(never)]
+    pub(super) fn start_paces(&mut self, unit: Slot, copy: Option<CopyId>) -> Flow {
+        (0..self.rules_of(unit, copy).every.len() as u32)
+            .try_for_each(|index| self.keep_pace(unit, (copy, index), true))
     }
 
-    /// Queues a living unit's `turn end`. After its triggers come `count_down`, and then each expiry as a root.
-    pub fn begin_turn_end(&mut self, unit: Slot) -> Flow {
-        self.note(EventKind::TurnEnded, unit);
-        self.announce(When::TurnEnd, TagsId::NONE, unit, NONE)
-    }
-
-    /// For when ending statuses one by one is too much work: it ends them all, and settles once. No block may run.
-    #[cold]
-    pub(super) fn end_at_once(&mut self, unit: Slot, ending: Ending) -> Flow {
-        let mut last = None;
-        let next = |own: &Self, last: Option<u16>| match ending {
-            Ending::Expired(clock) => next_expired(&own.store, unit, clock, last),
-            Ending::TurnStart => (own.store.held(unit).iter().map(|held| held.status))
-                .find(|&status| Some(status) > last && own.program.status(status).lasts == Lasts::UntilTurnStart),
-            Ending::TurnEnd => None,
-        };
-        match ending {
-            Ending::TurnStart => self.note(EventKind::TurnStarted, unit),
-            Ending::TurnEnd => self.note(EventKind::TurnEnded, unit),
-            Ending::Expired(_) => {}
-        }
-        while let Some(status) = next(self, last) {
-            self.drop_status(unit, *last.insert(status));
-        }
-        if self.settle(unit)? && self.die(unit, NONE)? {
-            while let Some(held) = self.store.held(unit).first() {
-                self.drop_status(unit, held.status);
-            }
-            self.settle(unit)?;
-        }
+    /// Sets when an `every` next beats, if it has a pace and still stands.
+    pub fn keep_pace(&mut self, unit: Slot, (copy, index): BeatPosition, is_first: bool) -> Flow {
+        let Some((function, clock)) = self.pace_at(unit, (copy, index)) else { return Ok(()) };
+        let context = self.context_of(unit, copy, Context::default());
+        let per_unit = if clock == TimeUnit::Seconds { self.program.catalog.rate } else { 1 };
+        let pace = i128::from(self.evaluate(function, unit, context)?) * i128::from(per_unit);
+        self.set_pace(unit, (copy, index), pace, is_first);
         Ok(())
     }
 
-    /// Takes one off each of the unit's durations and cooldowns in turns.
-    #[inline]
-    pub fn count_down(&mut self, unit: Slot) {
-        for at in 0..self.store.held(unit).len() {
-            let held = self.store.statuses(unit)[at];
-            if let Timer::InTurns(turns) = held.ends {
-                let ends = Timer::InTurns((turns - 1).max(0));
-                self.store.set_status(unit, held.status, Some(Held { ends, ..held }));
-            }
+    fn pace_at(&self, unit: Slot, (copy, index): BeatPosition) -> Option<(FunctionId, TimeUnit)> {
+        let stands = self.store.is_present(unit) && copy.is_none_or(|copy| self.store.find_copy(unit, copy).is_some());
+        stands.then(|| self.rules_of(unit, copy).every[index as usize].pace).flatten()
+    }
+
+    /// Has an `every` beat again after this many ten-thousandths of a tick, if it has a pace.
+    pub fn set_pace(&mut self, unit: Slot, (copy, index): BeatPosition, pace: i128, is_first: bool) {
+        if self.pace_at(unit, (copy, index)).is_none() {
+            return;
         }
-        for at in (0..self.store.cooldowns(unit).len()).rev() {
-            let cooldown = self.store.cooldowns(unit)[at];
-            if let Timer::InTurns(turns) = cooldown.ends {
-                self.store.set_cooldown(unit, cooldown.ability, (turns > 1).then_some(Timer::InTurns(turns - 1)));
-            }
-        }
+        let ([due, late], one) =
+            (WordId::of_pace(self.rules_of(unit, copy), copy, index as usize), i128::from(math::ONE));
+        let exact = pace.clamp(one, one * i128::from(math::LONGEST))
+            - if is_first { 0 } else { self.store.word(unit, late).into() };
+        let ticks = (exact + one - 1) / one;
+        self.store.set_word(unit, due, self.store.clock() + ticks as i64);
+        self.store.set_word(unit, late, (ticks * one - exact) as i64);
+        self.store.wake_at(unit, self.store.clock() + ticks as i64);
     }
 }

@@ -1,16 +1,18 @@
-//! The rules that answer events: queueing triggers, and running `before` blocks and damage rules.
+//! Queueing the triggers that answer an event.
+
+use smallvec::SmallVec;
 
 use super::queue::{Context, Outlives, Task};
-use super::{Driver, Machine, questions::Sight, questions::bulk};
-use crate::link::{Hooks, IdSet, Owner, TagsId, cost};
-use crate::semantics::{self, CANCELLED, Engine, Flow, Rewrite, log_stopped, rewritten};
-use crate::state::{Held, Slot, Store};
-use crate::{StopReason, format::When};
+use super::{Driver, Machine, questions::Sight};
+use crate::link::{Hooks, RuleSet, TagsId, cost};
+use crate::semantics::{self, Engine, Flow};
+use crate::state::{CopyId, Slot, Store};
+use crate::{Event, Values, format::Hook, format::When, log::EventKind};
 
-/// An event, and its tags if it has any.
-type Event<'a> = (When, Option<&'a IdSet>);
+/// Rules, and the copy that they come from.
+pub(super) type Origin<'a> = (&'a RuleSet, Option<CopyId>);
 
-impl<D: Driver> Machine<'_, D> {
+impl<'a, D: Driver> Machine<'a, D> {
     /// Announces an event that has no amount.
     #[inline(always)]
     pub(super) fn announce(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot) -> Flow {
@@ -20,58 +22,85 @@ impl<D: Driver> Machine<'_, D> {
     /// Queues the unit's own blocks for an event, and then those of its watchers.
     #[inline(always)]
     pub(super) fn queue_answers(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
-        let header = self.store.header(unit);
+        let (header, context) = (self.store.header(unit), Context { other, amount, ..Context::default() });
+        let has_own_rules = when == When::Died || header.is_alive();
         if self.work.is_muted {
             return Ok(());
-        } else if header.hooks.any(Hooks::on(when)) && (when == When::Died || header.is_alive()) {
-            self.queue_own(when, tags, unit, other, amount)?;
+        } else if header.hooks.any(Hooks::on(when)) && has_own_rules {
+            self.queue_own(when, tags, unit, context)?;
         }
         if self.store.watched(self.program).any(Hooks::on(when)) {
-            self.queue_watchers(when, tags, Context { other, amount, subject: unit, ..Context::default() })?;
+            if !has_own_rules {
+                let queued = self.queue_lingering((when, tags), unit, None, context)?;
+                self.count_queued(queued)?;
+            }
+            self.queue_watchers(when, tags, Context { subject: unit, ..context })?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
+    fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, context: Context) -> Flow {
         self.weigh(unit.into())?;
-        let (tags, context) =
-            (self.program.tags(tags, &self.own_tags), Context { other, amount, ..Context::default() });
         let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
-        for (rules, held) in self.store.rules_with(self.program, unit, Hooks::on(when)) {
-            for function in rules.answering(when, tags) {
-                let (status, context) = (held.map(|held| held.status), context.within(&self.store, outlives.and(held)));
-                let task = Task::Trigger { function, status, outlives, context };
-                queued += i64::from(self.work.allowance >= 0 && self.work.enqueue(&self.store, unit, task));
+        let statuses = if self.program.status_hooks.any(Hooks::on(when)) { self.store.held(unit).len() } else { 0 };
+        for position in 0..1 + statuses {
+            let origin = self.rules_at(unit, position);
+            for hook in origin.0.on(when) {
+                if hook.tag.is_none_or(|tag| self.program.tags(tags, &self.own_tags).contains(tag)) {
+                    let is_read = outlives.is_some() || hook.condition.is_some();
+                    let context = if is_read { self.context_at(unit, position, context) } else { context };
+                    queued += i64::from(self.queue_trigger(unit, origin, hook, context, outlives)?);
+                }
             }
         }
         self.count_queued(queued)
     }
 
-    #[inline(never)]
-    fn queue_watchers(&mut self, when: When, tags: TagsId, context: Context) -> Flow {
-        let (program, store, work) = (self.program, &self.store, &mut *self.work);
-        let (tags, sight) =
-            (program.tags(tags, &self.own_tags), Sight { program, store, when, subject: context.subject });
-        let mut watchers = std::mem::take(&mut work.watchers);
+    /// The living units that may watch an event, and the dead that linger, in unit order. The list is to be put back.
+    #[inline(always)]
+    pub(super) fn take_watchers(&mut self, when: When, tags: &crate::link::IdSet, subject: Slot) -> Vec<Slot> {
+        let mut watchers = std::mem::take(&mut self.work.watchers);
+        let sight = Sight { program: self.program, store: &self.store, when, subject };
         let searched = sight.visit_watchers(tags, |unit| watchers.push(unit));
-        watchers.sort_unstable_by_key(|&unit| store.serial(unit));
+        if self.work.unrest.is_any && when.is_trigger() && self.store.is_present(subject) {
+            watchers.extend(self.work.unrest.lingering_watchers().filter(|&unit| unit != subject));
+        }
+        watchers.sort_unstable_by_key(|&unit| self.store.serial(unit));
         watchers.dedup();
-        work.allowance -= searched + cost::ROUTINE * watchers.len() as i64;
+        self.work.allowance -= searched + cost::ROUTINE * watchers.len() as i64;
+        watchers
+    }
+
+    #[inline(never)]
+    fn queue_watchers(&mut self, when: When, tags_id: TagsId, context: Context) -> Flow {
+        let (program, subject, own_tags) = (self.program, context.subject, std::mem::take(&mut self.own_tags));
+        let tags = program.tags(tags_id, &own_tags);
+        let mut watchers = self.take_watchers(when, tags, subject);
+        self.own_tags = own_tags;
         let mut queued = 0;
         for unit in watchers.drain(..) {
             // Many watchers with many blocks each would fill memory before their steps were counted.
-            if queued > work.fuel || work.allowance < 0 {
+            if queued > self.work.fuel {
                 break;
-            } else if store.header(unit).hooks.any(Hooks::BULKY) {
-                work.allowance -= i64::from(bulk(program, store, unit));
+            } else if !self.store.is_alive(unit) {
+                queued += self.queue_lingering((when, tags_id), unit, Some(subject), context)?;
+                continue;
             }
-            sight.visit_blocks(unit, tags, |function, status| {
-                let task = Task::Trigger { function, status, outlives: None, context };
-                queued += i64::from(work.allowance >= 0 && work.enqueue(store, unit, task));
-            });
+            self.weigh(unit.into())?;
+            for position in 0..1 + self.store.held(unit).len() {
+                let origin = self.rules_at(unit, position);
+                for watch in origin.0.watching(when) {
+                    let sight = Sight { program, store: &self.store, when, subject };
+                    if sight.is_seen(unit, watch, program.tags(tags_id, &self.own_tags)) {
+                        let is_read = watch.hook.condition.is_some();
+                        let context = if is_read { self.context_at(unit, position, context) } else { context };
+                        queued += i64::from(self.queue_trigger(unit, origin, &watch.hook, context, None)?);
+                    }
+                }
+            }
         }
-        work.watchers = watchers;
+        self.work.watchers = watchers;
         self.count_queued(queued)
     }
 
@@ -82,73 +111,78 @@ impl<D: Driver> Machine<'_, D> {
         self.charge(0)
     }
 
-    /// Queues one status's `on applied` or `on removed` blocks.
+    /// Queues a trigger if its `while` holds, and says whether it did. Its step is left to the caller.
+    ///
+    /// For one that has a `while` or outlives its copy, the context and the arguments must be those of that copy.
     #[inline(always)]
-    pub(super) fn queue_status_hooks(&mut self, when: When, unit: Slot, held: &Held) -> Flow {
-        let outlives = (when == When::Removed).then_some(Outlives::Status);
-        for hook in self.program.status_rules[usize::from(held.status)].on(when) {
-            if self.work.is_muted {
-                break;
-            }
-            let context = Context::default().within(&self.store, outlives.map(|_| held));
-            let task = Task::Trigger { function: hook.function, status: Some(held.status), outlives, context };
-            let is_queued = self.work.enqueue(&self.store, unit, task);
-            self.count_queued(is_queued.into())?;
+    pub(super) fn queue_trigger(
+        &mut self,
+        unit: Slot,
+        origin: Origin,
+        hook: &Hook,
+        context: Context,
+        outlives: Option<Outlives>,
+    ) -> Flow<bool> {
+        if self.work.is_muted || !self.counts(origin.0, hook.condition, unit, context)? {
+            return Ok(false);
         }
-        Ok(())
+        self.push_trigger(unit, origin, hook, context, outlives)
     }
 
-    /// Passes an amount through some of a unit's `outgoing` or `incoming` rules.
+    /// As [`queue_trigger`](Self::queue_trigger), whatever its `while` says.
+    #[inline(always)]
+    pub(super) fn push_trigger(
+        &mut self,
+        unit: Slot,
+        (rules, copy): Origin,
+        hook: &Hook,
+        context: Context,
+        outlives: Option<Outlives>,
+    ) -> Flow<bool> {
+        let has_arguments = rules.values > 0 || hook.when.is_declared();
+        let arguments = if has_arguments { self.stash_arguments(rules, hook, outlives.is_some())? } else { 0 };
+        // One that doesn't outlive its copy reads that when it begins.
+        let context = if outlives.is_some() { context } else { context.without_copy() };
+        let task =
+            Task::Trigger { function: hook.function, copy, outlives, even_dead: hook.even_dead, context, arguments };
+        Ok(self.work.allowance >= 0 && self.work.enqueue(&self.store, unit, task, hook.repeats))
+    }
+
     #[inline(never)]
-    pub fn rewrite_damage(&mut self, (rules, tags): Rewrite, [holder, other]: [Slot; 2], mut amount: i64) -> Flow<i64> {
-        for position in if rules.owner == Owner::Archetype { 0..1 } else { 1..1 + self.store.statuses(holder).len() } {
-            for hook in self.rules_at(holder, position).0.on(rules.when) {
-                if hook.tag.is_none_or(|tag| self.program.tags(tags, &self.own_tags).contains(tag)) {
-                    let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
-                    amount = rewritten(self.call_rule(hook.function, holder, context)?.0);
-                }
+    fn stash_arguments(&mut self, rules: &RuleSet, hook: &Hook, keeps_values: bool) -> Flow<u32> {
+        let work = &mut *self.work;
+        work.arguments.truncate(if keeps_values { rules.values.into() } else { 0 });
+        work.arguments.resize(rules.values.into(), 0);
+        if hook.when.is_declared() {
+            work.arguments.extend_from_slice(&work.raised);
+        }
+        let start = work.queue.stash(&work.arguments);
+        self.allot(8 * self.work.arguments.len()).map(|()| start)
+    }
+
+    /// Raises a declared event with the values that have been passed, and says whether it goes ahead.
+    pub fn raise(&mut self, unit: Slot, event: u16, other: Slot) -> Flow<bool> {
+        let (program, mut values) = (self.program, SmallVec::<[i64; 4]>::from_slice(&self.work.passed));
+        self.work.passed.clear();
+        let tags = program.event_tags[usize::from(event)];
+        let mut goes_ahead = self.store.is_alive(unit);
+        if goes_ahead && self.has_before(When::BeforeRaised, unit) {
+            let event = (When::BeforeRaised, Some(program.tags(tags, &[])));
+            goes_ahead = self.run_before(event, [unit, other], 0, &mut values)?.is_some() && self.store.is_alive(unit);
+        }
+        self.work.raised.clear();
+        self.work.raised.extend_from_slice(&values);
+        if let Some(handle) = self.store.handle(unit).filter(|_| goes_ahead) {
+            if self.is_logging(EventKind::Raised) != 0 {
+                let kinds = program.catalog.events[usize::from(event)].values.iter().map(|value| value.kind);
+                let values = Values(kinds.zip(values).map(|(kind, value)| self.store.to_value(kind, value)).collect());
+                let (length, other) = (values.len(), self.store.present_handle(other));
+                self.work
+                    .log
+                    .push_built(Event::Raised { unit: handle, event: program.id(event), other, values }, length);
             }
+            self.announce(When::Raised, tags, unit, other)?;
         }
-        Ok(amount)
-    }
-
-    pub(super) fn before_damaged(&mut self, tags: TagsId, victim: Slot, dealer: Slot, amount: i64) -> Flow<i64> {
-        if !self.has_before(When::BeforeDamaged, victim) {
-            return Ok(amount);
-        }
-        let set = self.program.tags(tags, &self.own_tags).clone();
-        let passed = self.run_before((When::BeforeDamaged, Some(&set)), [victim, dealer], amount)?;
-        log_stopped(self, passed.is_none().into(), (StopReason::Cancel, tags), [victim.into(), dealer.into(), amount])?;
-        Ok(passed.filter(|_| self.store.is_alive(victim)).unwrap_or(0))
-    }
-
-    pub(super) fn has_before(&self, when: When, unit: Slot) -> bool {
-        self.store.header(unit).hooks.any(Hooks::on(when)) && !self.work.in_before
-    }
-
-    /// Runs the `before` blocks that the unit has now. Gives the amount that they leave, or `None` if one cancels.
-    pub(super) fn run_before(&mut self, event: Event<'_>, [unit, other]: [Slot; 2], amount: i64) -> Flow<Option<i64>> {
-        self.weigh(unit.into())?;
-        self.work.befores.clear();
-        for (rules, held) in self.store.rules(self.program, unit) {
-            let hooks = rules.on(event.0).iter().filter(|hook| event.1.is_none_or(|tags| tags.admits(hook.tag)));
-            self.work.befores.extend(hooks.map(|hook| (held.map(|held| held.status), hook.function)));
-        }
-        (self.work.in_before, self.work.before_events) = (true, self.work.before_events.wrapping_add(1));
-        let mut passed = Some(amount);
-        for at in 0..self.work.befores.len() {
-            let (Some(amount), true) = (passed, self.store.is_alive(unit)) else { break };
-            let (status, function) = self.work.befores[at];
-            let held = status.and_then(|status| self.store.find_status(unit, status));
-            if status.is_some() && held.is_none() {
-                continue;
-            }
-            let context = Context { other, amount, ..Context::default() }.within(&self.store, held);
-            self.driver.begin_before(at, function);
-            let (result, amount) = self.call_rule(function, unit, context)?;
-            passed = (result != CANCELLED).then_some(amount.max(0));
-        }
-        self.work.in_before = false;
-        Ok(passed)
+        Ok(goes_ahead)
     }
 }

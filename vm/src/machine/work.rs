@@ -1,11 +1,12 @@
 //! Everything that a root has in flight, in buffers that are kept from one root to the next.
 
-use std::{any::Any, sync::Mutex, sync::PoisonError};
+use std::{any::Any, collections::VecDeque, sync::Mutex, sync::PoisonError};
 
 use super::{accounts::Accounts, accounts::Audit, lists::Lists, queue::Queue, queue::Task};
+use super::{auras::Judgement, interception::Before, unrest::Unrest};
 use crate::format::{Field, FunctionId, Location};
 use crate::log::{Entry, EventKind, Log};
-use crate::state::{NONE, Nearest, Slot, State, Store};
+use crate::state::{CopyId, NONE, Nearest, Slot, State, Store};
 use crate::{DropReason, link::Code, link::cost};
 
 /// The block at the top of the stack, where a forecast or a lane has left it to be taken up again.
@@ -27,11 +28,13 @@ pub(crate) struct Bands {
     /// 0, or one more than the first. Most orders enter one band at most, and native code writes this itself.
     pub first: u32,
     pub later: Vec<u16>,
+    /// Whether it was cancelled instead.
+    pub is_cancelled: bool,
 }
 
 impl Bands {
     pub fn clear(&mut self) {
-        self.first = 0;
+        (self.first, self.is_cancelled) = (0, false);
         self.later.clear();
     }
 
@@ -121,6 +124,7 @@ pub(crate) struct Work {
     pub paused_at: u16,
     pub lists: Lists,
     pub queue: Queue,
+    pub unrest: Unrest,
     /// The steps that are left.
     pub fuel: i64,
     /// The [work](crate::link::cost) that is left.
@@ -148,9 +152,26 @@ pub(crate) struct Work {
     pub settings: Vec<Setting>,
     /// A bit for each stat and pool that must be recomputed, by rank; empty if there are none.
     pub(super) unsettled: Vec<u64>,
-    pub(super) befores: Vec<(Option<u16>, FunctionId)>,
-    /// How many events have run `before` blocks.
-    pub(super) before_events: u32,
+    /// The [arguments](crate::format::Function::arguments) of the function that is about to be called, and then as it has
+    /// left them.
+    pub(super) arguments: Vec<i64>,
+    /// The values of the next `apply` or `raise`, or the names of the next `after`.
+    pub passed: Vec<i64>,
+    /// The values of the event that was raised last, and of the copy that is ending.
+    pub raised: Vec<i64>,
+    pub(super) ended_values: Vec<i64>,
+    /// The copy of the top block and of a `before` block within it, with its holder, until it ends.
+    pub own_copies: [Option<(Slot, CopyId)>; 2],
+    /// The units that have died or gone, and for which copies may still wait. The first is being seen to.
+    pub departed: VecDeque<Slot>,
+    /// Whether a unit is being made or loaded, so that its pools don't follow their maxes.
+    pub is_forming: bool,
+    /// Whether auras are being judged, which takes no steps and is no rule's own account.
+    pub(super) is_judging: bool,
+    pub(super) judgement: Option<Box<Judgement>>,
+    pub(super) befores: Vec<Before>,
+    /// How often a statement has gone past its footprint, to run `before` blocks or end the copies that wait for a unit.
+    pub(super) side_effects: u32,
     pub(super) watchers: Vec<Slot>,
     pub(super) nearest: Nearest,
     /// A panic of the game's callback. It waits here while its root is undone, as an overrun would be.
@@ -163,13 +184,27 @@ impl Work {
     pub fn reset(&mut self, world: &State) {
         (self.fuel, self.allowance, self.bytes_made) = (world.step_limit as i64, world.allowance, 0);
         self.queue.clear();
+        self.unrest.clear();
         self.accounts.clear();
+    }
+
+    /// Whether the root has nothing left to do, once its running block has ended.
+    #[inline(always)]
+    pub fn is_at_rest(&self) -> bool {
+        self.queue.is_drained() & !self.unrest.is_any
+    }
+
+    /// Notes that a copy has ended.
+    #[inline(always)]
+    pub(super) fn note_end(&mut self, unit: Slot, copy: CopyId) {
+        self.queue.note_end(unit, Some(copy));
+        self.own_copies.iter_mut().for_each(|own| _ = own.take_if(|own| *own == (unit, copy)));
     }
 
     /// Queues a task, and says whether it did. Its step is left to the caller, and so is a look at the work that is left.
     #[inline(always)]
-    pub fn enqueue(&mut self, store: &impl Store, unit: Slot, task: Task) -> bool {
-        let is_dropped = self.queue.has_begun() && self.drops(store, unit, &task);
+    pub fn enqueue(&mut self, store: &impl Store, unit: Slot, task: Task, repeats: u32) -> bool {
+        let is_dropped = self.queue.has_begun() && self.drops(store, unit, &task, repeats);
         if !is_dropped {
             self.queue.push(unit, task);
         }
@@ -177,8 +212,8 @@ impl Work {
     }
 
     #[inline(never)]
-    fn drops(&mut self, store: &impl Store, unit: Slot, task: &Task) -> bool {
-        let (repeats, ancestors) = self.queue.repeats(unit, task);
+    fn drops(&mut self, store: &impl Store, unit: Slot, task: &Task, repeats: u32) -> bool {
+        let (repeats, ancestors) = self.queue.repeats(unit, task, repeats);
         self.allowance -= cost::ROUTINE + ancestors;
         if repeats {
             self.log_dropped(store, unit, task, DropReason::Repeats);
@@ -188,7 +223,8 @@ impl Work {
 
     pub fn log_dropped(&mut self, store: &impl Store, unit: Slot, task: &Task, reason: DropReason) {
         let (kind, ability, rule) = match *task {
-            Task::Trigger { function, .. } => (EventKind::TriggerDropped, 0, function),
+            Task::Trigger { function, .. } | Task::Later { function, .. } => (EventKind::TriggerDropped, 0, function),
+            Task::Pace { .. } => return,
             Task::Order { ability, .. } => (EventKind::OrderDropped, ability, 0),
         };
         if self.log.kinds & kind.bit() != 0
@@ -229,7 +265,10 @@ impl Work {
     #[cold]
     pub fn abandon(&mut self) {
         (self.block, self.ability, self.depth, self.dying) = (None, 0, 0, NONE);
-        (self.in_head, self.in_before) = (false, false);
+        (self.in_head, self.in_before, self.is_forming) = (false, false, false);
+        self.passed.clear();
+        self.departed.clear();
+        self.unrest.clear();
         self.lists.truncate(0);
         self.unsettled.clear();
         self.settings.clear();

@@ -3,10 +3,12 @@
 
 mod numbers;
 mod places;
+mod power;
 mod range;
 mod word;
 
 pub use numbers::*;
 pub use places::*;
+pub use power::pow;
 pub use range::Range;
 pub use word::*;

@@ -1,6 +1,6 @@
 //! Numbers: ten-thousandths within ±[`RESULT_LIMIT`], so that a sum of two can't overflow.
 
-use super::word::{Binary, ONE, RESULT_LIMIT, Word};
+use super::word::{Binary, ONE, RESULT_LIMIT, Word, wide_ratio};
 
 /// 10^9, within which everything stored is held.
 pub const STORED_LIMIT: i64 = 1_000_000_000 * ONE;
@@ -37,6 +37,16 @@ pub fn mul<W: Word>(a: W, b: W) -> W {
 #[inline(always)]
 pub fn div<W: Word>(a: W, b: W) -> W {
     a.apply(Binary::Ratio, b)
+}
+
+/// `a * b / c`, cut once; 0 if `c` is 0.
+pub fn mul_div(a: i64, b: i64, c: i64) -> i64 {
+    if c == 0 { 0 } else { wide_ratio(a, b, c) }
+}
+
+/// What a `scale` makes of a value.
+pub fn scale(value: i64, by: i64, over: Option<i64>) -> i64 {
+    over.map_or_else(|| mul(value, by), |over| mul_div(value, by, over))
 }
 
 /// Rounds toward zero.

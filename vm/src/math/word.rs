@@ -95,7 +95,7 @@ pub const fn hold(value: i64, limit: i64) -> i64 {
 
 #[cold]
 #[inline(never)]
-fn wide_ratio(a: i64, b: i64, divisor: i64) -> i64 {
+pub(super) fn wide_ratio(a: i64, b: i64, divisor: i64) -> i64 {
     let limit = i128::from(RESULT_LIMIT);
     (i128::from(a) * i128::from(b) / i128::from(divisor)).clamp(-limit, limit) as i64
 }

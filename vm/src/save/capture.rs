@@ -1,19 +1,16 @@
 //! From a world to the one form of its state.
 
-use super::format::{Additions, Contents, Cooldown, Fact, Left, Names, Save, Status, Unit};
-use crate::state::{Answers, Life, NONE, Slot, State, Store, Timer};
+use super::format::{
+    Beating, Block, Contents, Cooldown, Fact, Left, Names, Pace, Phase, Save, Saved, Status, Unit, Waiting,
+};
+use crate::format::{Copies, Parameter, Type};
+use crate::link::{Program, RuleSet};
+use crate::state::{self, Answers, Awaited, CopyId, Held, Life, NONE, Slot, State, Store, Timer, Wait, WordId};
 use crate::{World, limits, math};
 
 impl Save {
     pub fn of(world: &World) -> Self {
-        Self { names: Names::of(&world.bundle.program.catalog), contents: Contents::of(world) }
-    }
-}
-
-impl Additions {
-    pub fn of(world: &World) -> Self {
-        let state = world.state();
-        Self { work_limit: state.work_limit.map(|work| work.min(limits::SAVED_WORK)), tick: state.tick.phase }
+        Self { names: Names::of(&world.bundle.program), contents: Contents::of(world) }
     }
 }
 
@@ -33,7 +30,8 @@ impl Contents {
                 stream: header.stream,
                 archetype: header.archetype,
                 is_dead: header.life == Life::Dead,
-                place: (header.place != math::NO_PLACE).then(|| (math::x_of(header.place), math::y_of(header.place))),
+                place: coordinates(header.place),
+                paces: paces(state, slot, None, &program.archetype_rules[usize::from(header.archetype)]),
                 age: keeps_time.then(|| state.clock - state.born(slot)),
             }
         });
@@ -45,15 +43,17 @@ impl Contents {
         let links =
             (0..catalog.links.len() as u16).map(|link| slots().map(|unit| state.link(program, unit, link)).collect());
         let statuses = present().flat_map(|unit| {
-            state.held(unit).iter().map(move |held| Status {
-                unit,
-                status: held.status,
-                source: state.resolve(held.source),
-                stacks: held.stacks,
-                power: held.power,
-                left: time_left(held.ends, state.clock),
-                age: (!program.status(held.status).rules.every.is_empty()).then(|| state.clock - held.since),
-            })
+            let copies = state.held(unit).chunk_by(|a, b| a.status == b.status).flat_map(|copies| (0..).zip(copies));
+            copies.map(move |(place, held)| copy(program, state, unit, place, held))
+        });
+        let waiting = state.waiting.iter().filter_map(|(&awaited, own)| {
+            let left = match awaited {
+                Awaited::Tick { tick, .. } => Left::Ticks(tick - state.clock),
+                Awaited::Turns { .. } => Left::Turns(own.turns),
+                Awaited::Copy { .. } => return None,
+            };
+            let holder = Some(state.resolve(own.holder)).filter(|&holder| holder != NONE)?;
+            Some(Waiting { holder, left, block: block(program, state, own) })
         });
         let cooldowns = present().flat_map(|unit| {
             let running = state.cooldowns(unit).iter().filter(|cooldown| !cooldown.ends.is_over(state.clock));
@@ -79,8 +79,75 @@ impl Contents {
             statuses: statuses.collect(),
             cooldowns: cooldowns.collect(),
             facts: state.facts.answers().iter().map(|answers| fact(state, answers)).collect(),
+            work_limit: state.work_limit.map(|work| work.min(limits::SAVED_WORK)),
+            tick: state.tick.phase.map(|own| phase(state, own)),
+            waiting: waiting.collect(),
         }
     }
+}
+
+fn coordinates(place: i64) -> Option<(i64, i64)> {
+    (place != math::NO_PLACE).then(|| (math::x_of(place), math::y_of(place)))
+}
+
+/// Values as registers hold them.
+fn saved(declared: &[Parameter], values: impl Iterator<Item = i64>) -> Vec<Saved> {
+    let saved = |(value, bits): (&Parameter, i64)| match value.kind {
+        Type::Number => Saved::Number(bits),
+        Type::Condition => Saved::Condition(bits != 0),
+        Type::Unit => Saved::Unit(bits as Slot),
+        Type::Place => Saved::Place(coordinates(bits)),
+    };
+    declared.iter().zip(values).map(saved).collect()
+}
+
+fn block(program: &Program, state: &State, block: &state::Waiting) -> Block {
+    let names = &program.later(block.later).names;
+    let values = names.iter().zip(&block.values).map(|(name, &word)| state.fetch(name.kind, word));
+    Block { later: block.later, values: saved(names, values) }
+}
+
+fn paces(state: &State, unit: Slot, copy: Option<CopyId>, rules: &RuleSet) -> Vec<Pace> {
+    let pace = |(every, _)| {
+        let [due, late] = WordId::of_pace(rules, copy, every).map(|id| state.word(unit, id));
+        Pace { every: every as u32, left: (due - state.clock).max(0), late }
+    };
+    rules.every.iter().enumerate().filter(|own| own.1.pace.is_some()).map(pace).collect()
+}
+
+fn copy(program: &Program, state: &State, unit: Slot, place: u32, held: &Held) -> Status {
+    let (declared, rules) = (program.status(held.status), &program.status_rules[usize::from(held.status)]);
+    let (source, tied) = (state.resolve(held.source), Awaited::Copy { holder: unit, copy: held.id() });
+    Status {
+        unit,
+        status: held.status,
+        source,
+        stacks: held.stacks,
+        power: held.power,
+        left: time_left(held.ends, state.clock),
+        age: (!rules.every.is_empty()).then(|| state.clock - held.since),
+        place,
+        is_on_the_dead: !state.is_alive(unit),
+        is_of_aura: rules.is_of_aura,
+        is_source_gone: declared.copies == Copies::PerSource && source == NONE && held.source != 0,
+        has_started: declared.lasts.waits_for_next_turn() && held.wait != Wait::Start,
+        values: saved(&declared.values, state.values(program, unit, held.id())),
+        paces: paces(state, unit, Some(held.id()), rules),
+        block: state.waiting.get(&tied).map(|own| block(program, state, own)),
+    }
+}
+
+fn phase(state: &State, phase: state::Phase) -> Phase {
+    let state::Phase::Every(state::Beating { serial, from: (copy, every) }) = phase else {
+        return if phase == state::Phase::Later { Phase::Later } else { Phase::Expiry };
+    };
+    let Some(copy) = copy else { return Phase::Every(Beating { serial, copy: None, every }) };
+    let unit =
+        (1..state.slot_count()).find(|&unit| state.serial(unit) == serial && state.is_present(unit)).unwrap_or(NONE);
+    // If its copy has ended, the next has taken its place.
+    let place = state.copies(unit, copy.status).partition_point(|held| held.number < copy.number) as u32;
+    let every = if state.find_copy(unit, copy).is_some() { every } else { 0 };
+    Phase::Every(Beating { serial, copy: Some((copy.status, place)), every })
 }
 
 fn time_left(ends: Timer, clock: i64) -> Option<Left> {

@@ -3,10 +3,11 @@
 //! - Names are unique, and there is a column for each, as long as there are slots.
 //! - Each slot either holds one unit or is free, once; serials are distinct.
 //! - Every index is within its list, every reference is to a unit that is there, and every number is in range.
-//! - Rows are in rising order, so none comes twice, and the dead have no statuses.
+//! - Rows are in rising order, so none comes twice, and the dead have only the statuses that say so.
 
-use super::format::{Additions, Contents, Left, Names, Save};
-use crate::state::{Beating, NONE, Phase, Slot};
+use super::format::{Beating, Block, Contents, Left, Names, Pace, Phase, Save, Saved};
+use crate::format::{Parameter, Type};
+use crate::state::{NONE, Slot};
 use crate::{Kind, limits, math, world::LAST_TICK};
 
 type Checked = Result<(), String>;
@@ -35,27 +36,32 @@ fn is_time(left: Left) -> bool {
     (1..=math::LONGEST).contains(&count)
 }
 
+fn is_on_the_map(place: Option<(i64, i64)>) -> bool {
+    place.is_none_or(|(x, y)| [x, y].into_iter().all(|at| math::hold(at, math::COORDINATE_LIMIT) == at))
+}
+
 fn is_rising<T: Ord>(keys: impl Iterator<Item = T>) -> bool {
     keys.is_sorted_by(|a, b| a < b)
 }
 
-pub(super) fn check(Save { names, contents }: &Save, additions: &Additions) -> Checked {
+pub(super) fn check(Save { names, contents }: &Save) -> Checked {
     check_names(names)?;
     ensure((1..=limits::RATE).contains(&contents.rate), "its rate is out of range")?;
     ensure((0..=LAST_TICK).contains(&contents.clock), "its clock is out of range")?;
     ensure(contents.last_serial <= LAST_SERIAL, "its count of units made is out of range")?;
     ensure(contents.step_limit <= limits::SAVED_STEPS, "its step limit is out of range")?;
     ensure(contents.unit_limit <= limits::UNITS, "its unit limit is out of range")?;
-    ensure(additions.work_limit <= Some(limits::SAVED_WORK), "its work limit is out of range")?;
-    if let Some(Phase::Every(Beating { serial, after })) = additions.tick {
-        let is_named = after.and_then(|after| after.0).is_none_or(|status| usize::from(status) < names.statuses.len());
+    ensure(contents.work_limit <= Some(limits::SAVED_WORK), "its work limit is out of range")?;
+    if let Some(Phase::Every(Beating { serial, copy, .. })) = contents.tick {
+        let is_named = copy.is_none_or(|(status, _)| usize::from(status) < names.statuses.len());
         ensure(serial <= contents.last_serial && is_named, "its tick stands at no rule")?;
     }
-    let checker = Checker { names, contents, is_mid_tick: additions.tick.is_some(), uses: slot_uses(contents)? };
+    let checker = Checker { names, contents, is_mid_tick: contents.tick.is_some(), uses: slot_uses(contents)? };
     checker.units()?;
     checker.columns()?;
     checker.statuses()?;
     checker.cooldowns()?;
+    checker.waiting()?;
     checker.facts()
 }
 
@@ -71,7 +77,13 @@ fn check_names(names: &Names) -> Checked {
             return Err(format!("more than one {kind} is named {:?}", pair[0]));
         }
     }
-    Ok(())
+    ensure(
+        names.values.is_empty() || names.values.len() == names.statuses.len(),
+        "it doesn't list each status's values",
+    )?;
+    let mut places: Vec<_> = names.laters.iter().map(|own| (own.kind, &own.owner, own.place)).collect();
+    places.sort_unstable();
+    ensure(is_rising(places.iter()) && places.iter().all(|own| own.2 < u32::MAX), "two `after`s have one place")
 }
 
 fn slot_uses(contents: &Contents) -> Result<Vec<Use>, String> {
@@ -113,12 +125,11 @@ impl Checker<'_> {
     fn units(&self) -> Checked {
         let units = &self.contents.units;
         ensure(is_rising(units.iter().map(|unit| unit.slot)), "its units are out of order")?;
-        let is_coordinate = |value| math::hold(value, math::COORDINATE_LIMIT) == value;
         for unit in units {
             ensure(usize::from(unit.archetype) < self.names.archetypes.len(), "a unit's archetype has no name")?;
             ensure((1..=self.contents.last_serial).contains(&unit.serial), "a unit's serial is out of range")?;
-            let is_on_the_map = unit.place.is_none_or(|(x, y)| is_coordinate(x) && is_coordinate(y));
-            ensure(is_on_the_map, "a unit's place is out of range")?;
+            self.paces(&unit.paces)?;
+            ensure(is_on_the_map(unit.place), "a unit's place is out of range")?;
             ensure(self.is_age(unit.age), "a unit's age is out of range")?;
         }
         let mut serials: Vec<u64> = units.iter().map(|unit| unit.serial).collect();
@@ -154,14 +165,56 @@ impl Checker<'_> {
 
     fn statuses(&self) -> Checked {
         let rows = &self.contents.statuses;
-        ensure(is_rising(rows.iter().map(|row| (row.unit, row.status))), "its statuses are out of order")?;
+        ensure(is_rising(rows.iter().map(|row| (row.unit, row.status, row.place))), "its statuses are out of order")?;
         rows.iter().try_for_each(|row| {
-            ensure(self.uses.get(row.unit as usize) == Some(&Use::Alive), "a status is on no living unit")?;
+            let holder = if row.is_on_the_dead { Use::Dead } else { Use::Alive };
+            ensure(self.uses.get(row.unit as usize) == Some(&holder), "a status is on no living unit")?;
+            ensure((row.place as usize) < rows.len(), "a copy's place is out of range")?;
+            ensure(!row.is_source_gone || row.source == NONE, "a status's source is both there and gone")?;
+            let declared = self.names.values.get(usize::from(row.status));
+            self.values(declared.map_or(&[], Vec::as_slice), &row.values, math::STORED_LIMIT)?;
+            self.paces(&row.paces)?;
+            row.block.iter().try_for_each(|block| self.block(block))?;
             ensure(usize::from(row.status) < self.names.statuses.len(), "a status has no name")?;
             ensure(self.is_unit_or_none(row.source), "a status's source is not a unit")?;
             ensure(row.stacks > 0 && is_stored(row.power), "a status's stacks or power are out of range")?;
-            let is_due = self.is_mid_tick && row.left == Some(Left::Ticks(0));
-            ensure((is_due || row.left.is_none_or(is_time)) && self.is_age(row.age), "a status's time is out of range")
+            ensure(
+                row.left.is_none_or(|left| self.is_due_or_later(left)) && self.is_age(row.age),
+                "a status's time is out of range",
+            )
+        })
+    }
+
+    fn is_due_or_later(&self, left: Left) -> bool {
+        is_time(left) || self.is_mid_tick && left == Left::Ticks(0)
+    }
+
+    fn values(&self, declared: &[Parameter], values: &[Saved], limit: i64) -> Checked {
+        let fits = |(own, &value): (&Parameter, &Saved)| match (own.kind, value) {
+            (Type::Number, Saved::Number(number)) => math::hold(number, limit) == number,
+            (Type::Condition, Saved::Condition(_)) => true,
+            (Type::Unit, Saved::Unit(unit)) => self.is_unit_or_none(unit),
+            (Type::Place, Saved::Place(place)) => is_on_the_map(place),
+            _ => false,
+        };
+        ensure(declared.len() == values.len() && declared.iter().zip(values).all(fits), "a value doesn't fit its name")
+    }
+
+    fn paces(&self, paces: &[Pace]) -> Checked {
+        let fits = |pace: &Pace| self.is_due_or_later(Left::Ticks(pace.left)) && (0..math::ONE).contains(&pace.late);
+        ensure(is_rising(paces.iter().map(|pace| pace.every)) && paces.iter().all(fits), "a pace is out of range")
+    }
+
+    fn block(&self, block: &Block) -> Checked {
+        let later = self.names.laters.get(block.later as usize).ok_or("a waiting block is of no `after`")?;
+        self.values(&later.names, &block.values, math::RESULT_LIMIT)
+    }
+
+    fn waiting(&self) -> Checked {
+        self.contents.waiting.iter().try_for_each(|row| {
+            ensure(self.is_unit(row.holder), "a waiting block's holder is not a unit")?;
+            ensure(self.is_due_or_later(row.left), "a waiting block's time is out of range")?;
+            self.block(&row.block)
         })
     }
 

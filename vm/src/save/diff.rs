@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::format::{Additions, Contents, Left, Names, Unit};
-use crate::{Number, UnitId, World, state::Phase, state::Slot, state::Store};
+use super::format::{Block, Contents, Left, Names, Pace, Phase, Saved, Unit};
+use crate::{Number, UnitId, World, format::Parameter, state::Slot, state::Store};
 
 /// The first field in which two worlds differ; see [`World::diff`].
 ///
@@ -54,13 +54,14 @@ struct Pair<'a>([Side<'a>; 2]);
 pub(super) fn first_difference(a: &World, b: &World) -> Option<Difference> {
     let pair = Pair([a, b].map(|world| Side {
         world,
-        names: Names::of(&world.bundle.program.catalog),
+        names: Names::of(&world.bundle.program),
         contents: Contents::of(world),
     }));
     let units = || 0..pair.0[0].contents.units.len();
     let walk = || {
         pair.outline()?;
         units().try_for_each(|at| pair.unit(at))?;
+        pair.waiting()?;
         pair.facts()?;
         pair.counters()?;
         units().try_for_each(|at| {
@@ -79,6 +80,14 @@ fn or_none(text: Option<String>) -> String {
     text.unwrap_or_else(|| "none".to_owned())
 }
 
+fn place(_: &Side<'_>, place: Option<(i64, i64)>) -> String {
+    or_none(place.map(|(x, y)| format!("{} {}", Number(x), Number(y))))
+}
+
+fn beats(paces: &[Pace]) -> String {
+    paces.iter().map(|pace| format!(", a beat in {} ticks less {}", pace.left, Number(pace.late))).collect()
+}
+
 fn time(left: Left) -> String {
     match left {
         Left::Ticks(ticks) => format!("{ticks} ticks left"),
@@ -95,6 +104,24 @@ fn first_mismatch<T: PartialEq, K: Ord>([a, b]: [&[T]; 2], key: fn(&T) -> K) -> 
 impl Side<'_> {
     fn unit_name(&self, slot: Slot) -> Option<String> {
         self.world.state().present_handle(slot).map(|unit| format!("{unit:?}"))
+    }
+
+    fn values(&self, names: &[Parameter], values: &[Saved]) -> String {
+        let value = |(name, &value): (&Parameter, &Saved)| {
+            let value = match value {
+                Saved::Number(number) => Number(number).to_string(),
+                Saved::Condition(holds) => holds.to_string(),
+                Saved::Unit(unit) => or_none(self.unit_name(unit)),
+                Saved::Place(at) => place(self, at),
+            };
+            format!(", {} {value}", name.name)
+        };
+        names.iter().zip(values).map(value).collect()
+    }
+
+    fn block(&self, block: &Block) -> String {
+        let later = &self.names.laters[block.later as usize];
+        format!("`after` {} of {}{}", later.place + 1, later.owner, self.values(&later.names, &block.values))
     }
 }
 
@@ -130,10 +157,13 @@ impl Pair<'_> {
         self.same(
             0,
             "tick",
-            |side| side.world.state().tick.phase,
+            |side| side.contents.tick,
             |_, phase| match phase {
                 None => "over".to_owned(),
-                Some(Phase::Every(at)) => format!("at the `every` blocks of unit {}, after {:?}", at.serial, at.after),
+                Some(Phase::Every(at)) => {
+                    format!("at the `every` blocks of unit {}, from {:?}", at.serial, (at.copy, at.every))
+                }
+                Some(Phase::Later) => "running `after` blocks".to_owned(),
                 Some(Phase::Expiry) => "ending statuses".to_owned(),
             },
         )?;
@@ -157,9 +187,6 @@ impl Pair<'_> {
             self.same(slot, name, |side| Number(side.contents.pools[pool][row]), plain)?;
         }
         self.same(slot, "life", |side| if unit(side).is_dead { "dead" } else { "alive" }, plain)?;
-        let place = |_: &Side<'_>, place: Option<(i64, i64)>| {
-            or_none(place.map(|(x, y)| format!("{} {}", Number(x), Number(y))))
-        };
         self.same(slot, "place", |side| unit(side).place, place)?;
         for (link, name) in names.links.iter().enumerate() {
             self.same(slot, name, |side| side.contents.links[link][row], |side, to| or_none(side.unit_name(to)))?;
@@ -176,21 +203,62 @@ impl Pair<'_> {
             self.same(slot, name, |side| Number(side.world.state().cell(slot, stat)), plain)?;
         }
         self.same(slot, "place in unit order", |side| unit(side).serial, plain)?;
+        self.same(
+            slot,
+            "beats",
+            |side| unit(side).paces,
+            |_, paces| format!("({})", beats(&paces).trim_start_matches(", ")),
+        )?;
         self.same(slot, "age", |side| unit(side).age, |_, age| or_none(age.map(|age| format!("{age} ticks"))))
     }
 
     fn statuses(&self, slot: Slot) -> Same {
         let rows = self.0.each_ref().map(|side| side.contents.statuses_of(slot));
-        let Some(status) = first_mismatch(rows, |row| row.status) else { return Ok(()) };
-        let read = |side: &Side<'_>| side.contents.statuses_of(slot).iter().find(|row| row.status == status).cloned();
-        self.same(slot, &self.0[0].names.statuses[usize::from(status)], read, |side, row| {
+        let Some(key) = first_mismatch(rows, |row| (row.status, row.place)) else { return Ok(()) };
+        let read = |side: &Side<'_>| {
+            side.contents.statuses_of(slot).iter().find(|row| (row.status, row.place) == key).cloned()
+        };
+        self.same(slot, &self.0[0].names.statuses[usize::from(key.0)], read, |side, row| {
             or_none(row.map(|row| {
                 let (stacks, power, source) = (row.stacks, Number(row.power), or_none(side.unit_name(row.source)));
-                let left = row.left.map(|left| format!(", {}", time(left))).unwrap_or_default();
-                let age = row.age.map(|age| format!(", {age} ticks old")).unwrap_or_default();
-                format!("(stacks {stacks}, power {power}, source {source}{left}{age})")
+                let names = side.names.values.get(usize::from(row.status)).map_or(&[][..], Vec::as_slice);
+                let rest = [
+                    row.is_source_gone.then(|| " that has gone".to_owned()),
+                    (row.place > 0).then(|| format!(", copy {}", row.place + 1)),
+                    Some(side.values(names, &row.values)),
+                    row.left.map(|left| format!(", {}", time(left))),
+                    row.has_started.then(|| ", its turn started".to_owned()),
+                    row.age.map(|age| format!(", {age} ticks old")),
+                    Some(beats(&row.paces)),
+                    row.block.as_ref().map(|block| format!(", tied to {}", side.block(block))),
+                ];
+                format!(
+                    "(stacks {stacks}, power {power}, source {source}{})",
+                    String::from_iter(rest.into_iter().flatten())
+                )
             }))
         })
+    }
+
+    fn waiting(&self) -> Same {
+        let [a, b] = self.0.each_ref().map(|side| &side.contents.waiting);
+        let at = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let holder = a.get(at).or(b.get(at)).map_or(0, |row| row.holder);
+        self.same(
+            holder,
+            format_args!("waiting block {}", at + 1),
+            |side| side.contents.waiting.get(at),
+            |side, row| {
+                or_none(row.map(|row| {
+                    format!(
+                        "({}, for {}, {})",
+                        side.block(&row.block),
+                        or_none(side.unit_name(row.holder)),
+                        time(row.left)
+                    )
+                }))
+            },
+        )
     }
 
     fn cooldowns(&self, slot: Slot) -> Same {
@@ -220,7 +288,7 @@ impl Pair<'_> {
 
     fn counters(&self) -> Same {
         self.same(0, "step limit", |side| side.contents.step_limit, plain)?;
-        let work_limit = |side: &Side<'_>| Additions::of(side.world).work_limit;
+        let work_limit = |side: &Side<'_>| side.contents.work_limit;
         self.same(0, "work limit", work_limit, |_, work| {
             work.map_or("the default".to_owned(), |work| work.to_string())
         })?;

@@ -4,36 +4,17 @@
 //! and references to units that are gone are all left out. A reference to a unit is its slot, and 0 is `none`. Every
 //! other index is into the save's own [`Names`], so a save can be read without the bundle that it was made with.
 
-use crate::{Kind, LoadError, format::Catalog, format::envelope::Envelope, state::Phase, state::Slot, wire::records};
+use crate::format::{Catalog, Declaration, Parameter, envelope::Envelope};
+use crate::{Kind, hashing::QuickMap, link::Program, state::Slot, wire::records};
 
 /// A save. It has no largest size, since every world must load again; the memory that loading takes is bounded by a
 /// multiple of the size instead.
-pub const SAVE: Envelope =
-    Envelope { magic: *b"\x89LSV", noun: "save", version: 2, release: [0, 1, 1], largest: u64::MAX };
-/// A world with no [`Additions`] is still saved in version 1, which every release opens.
-const FIRST_SAVE: Envelope = Envelope { version: 1, release: [0, 1, 0], ..SAVE };
-
-pub(super) fn seal(save: Save, additions: Additions) -> Vec<u8> {
-    if additions == Additions::default() { FIRST_SAVE.seal(&save) } else { SAVE.seal(&(save, additions)) }
-}
-
-pub(super) fn open(bytes: &[u8]) -> Result<(Save, Additions), LoadError> {
-    if FIRST_SAVE.is_version_of(bytes) { Ok((FIRST_SAVE.open(bytes)?, Additions::default())) } else { SAVE.open(bytes) }
-}
+pub const SAVE: Envelope = Envelope { magic: *b"\x89LSV", noun: "save", largest: u64::MAX };
 
 records! {
     pub(super) struct Save {
         pub names: Names,
         pub contents: Contents,
-    }
-
-    /// What follows that in version 2.
-    #[derive(Default)]
-    pub(super) struct Additions {
-        /// If the game has set one.
-        pub work_limit: Option<u64>,
-        /// How far the tick has got, if one is under way. Only then may a status have 0 ticks left.
-        pub tick: Option<Phase>,
     }
 
     /// The bundle's names, in declaration order.
@@ -45,6 +26,23 @@ records! {
         pub facts: Vec<String>,
         pub abilities: Vec<String>,
         pub archetypes: Vec<String>,
+        + {
+            /// For each status, unless none has any.
+            pub values: Vec<Vec<Parameter>>,
+            pub laters: Vec<Later>,
+            /// A hash of the bundle, if it has auras. With any other, they are judged anew.
+            pub fingerprint: Option<u64>,
+        }
+    }
+
+    /// An `after`, as it is known from one bundle to the next.
+    pub(super) struct Later {
+        /// 0 for an ability's, 1 for a status's and 2 for an archetype's.
+        pub kind: u8,
+        pub owner: String,
+        /// Among its owner's, from 0.
+        pub place: u32,
+        pub names: Vec<Parameter>,
     }
 
     pub(super) struct Contents {
@@ -70,13 +68,65 @@ records! {
         pub pools: Vec<Vec<i64>>,
         /// For each link and each slot from 1.
         pub links: Vec<Vec<Slot>>,
-        /// By unit, then status. In version 1 a unit has each status once; a row has its own source, power and time so
-        /// that a later version can allow one for each source.
+        /// Each copy, by unit, then status, then place.
         pub statuses: Vec<Status>,
         /// By unit, then ability.
         pub cooldowns: Vec<Cooldown>,
         /// For each fact.
         pub facts: Vec<Fact>,
+        + {
+            /// If the game has set one.
+            pub work_limit: Option<u64>,
+            /// How far the tick has got, if one is under way. Only then may anything have 0 ticks left.
+            pub tick: Option<Phase>,
+            /// Those in time, in the order that they will run; and then those in turns, by holder and as they were scheduled.
+            pub waiting: Vec<Waiting>,
+        }
+    }
+
+    pub(super) enum Phase {
+        0 => Every(Beating),
+        1 => Expiry,
+        2 => Later,
+    }
+
+    /// The first `every` block that may still run.
+    #[derive(Copy, PartialOrd, Ord)]
+    pub(super) struct Beating {
+        /// Of its unit.
+        pub serial: u64,
+        /// A status and a place among its copies, or else the archetype.
+        pub copy: Option<(u16, u32)>,
+        pub every: u32,
+    }
+
+    pub(super) enum Saved {
+        0 => Number(i64),
+        1 => Condition(bool),
+        2 => Unit(Slot),
+        3 => Place(Option<(i64, i64)>),
+    }
+
+    /// The clock of an `every` whose duration isn't constant.
+    pub(super) struct Pace {
+        /// Among those of its status or archetype.
+        pub every: u32,
+        /// The ticks to its next beat.
+        pub left: i64,
+        /// By how many ten-thousandths of a tick that is late.
+        pub late: i64,
+    }
+
+    pub(super) struct Block {
+        pub later: u32,
+        /// One for each of its names.
+        pub values: Vec<Saved>,
+    }
+
+    pub(super) struct Waiting {
+        pub holder: Slot,
+        pub left: Left,
+        pub block: Block,
     }
 
     pub(super) struct Unit {
@@ -89,6 +139,9 @@ records! {
         pub place: Option<(i64, i64)>,
         /// The ticks since it was made, if its archetype has an `every`.
         pub age: Option<i64>,
+        + {
+            pub paces: Vec<Pace>,
+        }
     }
 
     /// The time that is left, at least 1.
@@ -106,6 +159,20 @@ records! {
         pub left: Option<Left>,
         /// The ticks that its `every` blocks have counted, if it has any.
         pub age: Option<i64>,
+        + {
+            /// Among its unit's copies of the status, from 0 for the oldest.
+            pub place: u32,
+            pub is_on_the_dead: bool,
+            pub is_of_aura: bool,
+            /// Whether it is one of `copies per source` whose source has gone.
+            pub is_source_gone: bool,
+            /// Whether the turn has started whose end a `next turn end` waits for.
+            pub has_started: bool,
+            pub values: Vec<Saved>,
+            pub paces: Vec<Pace>,
+            /// The one that is tied to it.
+            pub block: Option<Block>,
+        }
     }
 
     pub(super) struct Cooldown {
@@ -122,9 +189,30 @@ records! {
     }
 }
 
+impl Later {
+    pub fn all(catalog: &Catalog) -> Vec<Self> {
+        let mut counts = QuickMap::<Declaration, u32>::default();
+        let laters = catalog.laters.iter().map(|later| {
+            let kind = match later.owner {
+                Declaration::Ability(_) => 0,
+                Declaration::Status(_) => 1,
+                Declaration::Archetype(_) => 2,
+            };
+            let place = *counts.entry(later.owner).and_modify(|place| *place += 1).or_default();
+            Self { kind, owner: catalog.name_of(later.owner).to_owned(), place, names: later.names.clone() }
+        });
+        laters.collect()
+    }
+}
+
 impl Names {
-    pub fn of(catalog: &Catalog) -> Self {
+    pub fn of(program: &Program) -> Self {
+        let catalog = &program.catalog;
+        let has_values = catalog.statuses.iter().any(|status| !status.values.is_empty());
         Self {
+            values: catalog.statuses.iter().filter(|_| has_values).map(|status| status.values.clone()).collect(),
+            laters: Later::all(catalog),
+            fingerprint: program.layout.auras.has_auras().then(|| program.fingerprint()),
             stats: catalog.stats.iter().map(|stat| stat.name.clone()).collect(),
             pools: catalog.pools.iter().map(|pool| pool.name.clone()).collect(),
             links: catalog.links.clone(),

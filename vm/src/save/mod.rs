@@ -2,6 +2,7 @@
 
 mod capture;
 mod check;
+mod copies;
 mod diff;
 mod format;
 mod patch;
@@ -9,17 +10,19 @@ mod restore;
 
 pub use diff::Difference;
 pub use format::SAVE;
-use format::{Additions, Contents, Save};
+use format::{Contents, Save};
 pub use patch::Patch;
 
-use crate::{Bundle, Kind, LoadError, World, hashing::absorb, hashing::absorb_bytes, limits, state::Store, wire::Wire};
+use crate::{
+    Bundle, Kind, LoadError, World, hashing::absorb, hashing::absorb_bytes, limits, state::Store, wire::Writer,
+};
 
 impl World {
     /// The whole world as bytes, draws included, the same on every machine. Later releases will open it.
     ///
     /// It doesn't hold the rules, the event log or fact callbacks.
     pub fn save(&self) -> Vec<u8> {
-        format::seal(Save::of(self), Additions::of(self))
+        SAVE.seal(&Save::of(self))
     }
 
     /// Opens a save. With the bundle that it was made with, the world goes on exactly as the saved one would have, and
@@ -29,27 +32,31 @@ impl World {
     /// off, and no fact has a callback.
     pub fn load(bundle: &Bundle, bytes: &[u8]) -> Result<(Self, Patch), LoadError> {
         let invalid = |problem| LoadError::Invalid { what: SAVE.noun, problem };
-        let (save, additions) = format::open(bytes)?;
-        check::check(&save, &additions).map_err(invalid)?;
+        let save = SAVE.open(bytes)?;
+        check::check(&save).map_err(invalid)?;
         // A save has a byte or more for each of its own cells, but many units with no fields could meet a bundle with
         // thousands.
-        let needed = save.contents.generations.len() as u64 * bundle.program.layout.columns as u64 * 8;
+        let Contents { generations, statuses, waiting, .. } = &save.contents;
+        let most_words = bundle.program.catalog.functions.iter().map(|own| u64::from(own.arguments)).max().unwrap_or(0);
+        let cells = generations.len() as u64 * bundle.program.layout.columns as u64;
+        let needed = 8 * (cells + (statuses.len() + waiting.len()) as u64 * most_words);
         if needed > (bytes.len() as u64 * limits::SAVE_GROWTH).max(limits::MADE_BYTES as u64) {
             let problem = format!("with this bundle its units would take {needed} bytes, too many for its size");
             return Err(invalid(problem));
         }
-        restore::restore(&save, &additions, bundle)
+        restore::restore(&save, bundle)
     }
 
     /// Moves the world to new rules, matching everything by name. If it fails, the world is as it was.
     ///
     /// Unit handles, draws, limits and fact callbacks stay. A unit takes its archetype's new bases, except those that a
-    /// rule or the game has set. No trigger runs. Look ids up again in the new bundle, and drain the log first: the
+    /// rule or the game has set. Auras are judged anew, and a waiting `after` block goes on if the one in its place can use
+    /// the names that it holds. No trigger runs. Look ids up again in the new bundle, and drain the log first: the
     /// events in it carry the old ids.
     ///
     /// It fails with [`LoadError::MissingArchetype`] if a unit's archetype is gone.
     pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
-        let (mut patched, patch) = restore::restore(&Save::of(self), &Additions::of(self), bundle)?;
+        let (mut patched, patch) = restore::restore(&Save::of(self), bundle)?;
         patched.state_mut().set_limits(self.state().step_limit, self.state().work_limit);
         patched.state_mut().capped.count = self.state().capped.count;
         for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state().facts.answers()) {
@@ -65,9 +72,7 @@ impl World {
     ///
     /// It is the same on every machine and engine, and across a save and load. It finds accidents, not cheats.
     pub fn state_hash(&self) -> u64 {
-        let mut bytes = Vec::new();
-        Contents::of(self).write(&mut bytes);
-        Some(Additions::of(self)).filter(|own| *own != Additions::default()).inspect(|own| own.write(&mut bytes));
+        let bytes = Writer::write_all(&Contents::of(self), 0).bytes;
         let state = self.state();
         (0..self.bundle.program.catalog.stats.len() as u16).fold(absorb_bytes(0, &bytes), |hash, stat| {
             (1..state.slot_count()).fold(hash, |hash, unit| absorb(hash, state.cell(unit, stat) as u64))

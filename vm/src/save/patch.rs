@@ -15,6 +15,8 @@ pub struct Patch {
     dropped: Vec<(Kind, String)>,
     pub(super) rates: Option<(u32, u32)>,
     pub(super) died: Vec<UnitId>,
+    pub(super) copies: Vec<(UnitId, String)>,
+    pub(super) blocks: Vec<(UnitId, String, u32)>,
 }
 
 impl Patch {
@@ -42,6 +44,17 @@ impl Patch {
     pub fn died(&self) -> impl ExactSizeIterator<Item = UnitId> + '_ {
         self.died.iter().copied()
     }
+
+    /// The copies of statuses that the new rules leave no place for, each as its holder and its status's name.
+    pub fn dropped_copies(&self) -> impl ExactSizeIterator<Item = (UnitId, &str)> {
+        self.copies.iter().map(|(unit, name)| (*unit, name.as_str()))
+    }
+
+    /// The waiting `after` blocks that will never run: each one's holder, the name of the ability, status or archetype that it
+    /// stood in, and its place among that one's `after`s, from 1.
+    pub fn dropped_blocks(&self) -> impl ExactSizeIterator<Item = (UnitId, &str, u32)> {
+        self.blocks.iter().map(|(unit, name, place)| (*unit, name.as_str(), *place))
+    }
 }
 
 impl fmt::Display for Patch {
@@ -49,6 +62,13 @@ impl fmt::Display for Patch {
         let lines: Vec<String> = (self.added().map(|(kind, name)| format!("added {kind} {}", name.escape_debug())))
             .chain(self.dropped().map(|(kind, name)| format!("dropped {kind} {}", name.escape_debug())))
             .chain(self.rates.map(|(old, new)| format!("changed the rate from {old} to {new}")))
+            .chain(
+                self.dropped_copies()
+                    .map(|(unit, name)| format!("dropped a copy of {} on {unit:?}", name.escape_debug())),
+            )
+            .chain(self.dropped_blocks().map(|(unit, name, place)| {
+                format!("dropped `after` {place} of {}, which was waiting for {unit:?}", name.escape_debug())
+            }))
             .chain(self.died().map(|unit| format!("{unit:?} died, with no life left")))
             .collect();
         f.write_str(&if lines.is_empty() { "nothing was added or dropped".to_owned() } else { lines.join("\n") })
@@ -61,7 +81,7 @@ pub(super) struct Renumbering([Vec<Option<u16>>; Kind::ALL.len()]);
 impl Renumbering {
     pub fn new(old: &Names, program: &Program) -> (Self, Patch) {
         let (mut indexes, mut patch) = (Kind::ALL.map(|_| Vec::new()), Patch::default());
-        let new = Names::of(&program.catalog);
+        let new = Names::of(program);
         for ((kind, old), (_, new)) in old.by_kind().into_iter().zip(new.by_kind()) {
             let mut is_added = vec![true; new.len()];
             for name in old {

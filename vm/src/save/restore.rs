@@ -1,21 +1,25 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
-use super::format::{Additions, Contents, Left, Save, Unit};
+use super::copies::{Carried, match_laters};
+use super::format::{self, Contents, Left, Names, Save, Unit};
 use super::patch::{Patch, Renumbering};
 use crate::link::{Column, Program};
-use crate::state::{Beating, Header, Held, Life, NONE, Phase, Short, Slot, State, Store, Timer};
-use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, machine::LiveMachine, math, world::LAST_TICK};
+use crate::machine::{LiveMachine, paced_beats};
+use crate::state::{Beating, CopyId, Header, Held, Life, NONE, Phase, Short, Slot, State, Store, Timer};
+use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, limits, math, world::LAST_TICK};
 
-pub(super) fn restore(save: &Save, additions: &Additions, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
-    let (contents, program) = (&save.contents, &*bundle.program);
-    let (indexes, mut patch) = Renumbering::new(&save.names, program);
+pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
+    let program = &*bundle.program;
+    let (indexes, mut patch) = Renumbering::new(names, program);
     patch.rates = (contents.rate != program.catalog.rate).then_some((contents.rate, program.catalog.rate));
     let mut saved_pools = vec![None; program.catalog.pools.len()];
     for (pool, amounts) in indexes.kept(Kind::Pool, &contents.pools) {
         saved_pools[usize::from(pool)] = Some(&amounts[..]);
     }
-    let restorer = Restorer { contents, program, indexes: &indexes, saved_pools };
+    let (values, laters) = (Vec::new(), match_laters(&names.laters, program));
+    let mut restorer = Restorer { names, contents, program, indexes: &indexes, saved_pools, values, laters, patch };
+    restorer.values = restorer.match_values();
 
     let mut world = World::new(bundle, contents.seed);
     // No limit applies to working out the stats.
@@ -24,7 +28,7 @@ pub(super) fn restore(save: &Save, additions: &Additions, bundle: &Bundle) -> Re
     for unit in &contents.units {
         let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype) else {
             return Err(LoadError::MissingArchetype {
-                name: save.names.archetypes[usize::from(unit.archetype)].clone(),
+                name: names.archetypes[usize::from(unit.archetype)].clone(),
                 units: contents.units.iter().filter(|other| other.archetype == unit.archetype).count() as u64,
             });
         };
@@ -38,51 +42,57 @@ pub(super) fn restore(save: &Save, additions: &Additions, bundle: &Bundle) -> Re
     let layout = &program.layout;
     let derived: Vec<Column> =
         layout.pools.iter().map(|pool| pool.column).chain(layout.computed.iter().copied()).collect();
-    for &Unit { slot, .. } in &contents.units {
-        restorer.statuses(world.state_mut(), slot);
+    let slots: Vec<Slot> = contents.units.iter().map(|unit| unit.slot).collect();
+    for &slot in &slots {
+        restorer.copies(world.state_mut(), slot);
         restorer.cooldowns(world.state_mut(), slot);
         world.run(|machine| derive(machine, slot, &derived));
-        if restorer.has_lost_its_life(world.state(), slot) {
-            kill(world.state_mut(), slot);
-            world.run(|machine| derive(machine, slot, &derived));
-            patch.died.extend(world.state().handle(slot));
-        }
-        world.run(|machine| machine.set_alarm(slot));
     }
+    restorer.waiting(world.state_mut());
+    world.state_mut().rebuild_index();
+    world.state_mut().set_limits(limits::STEPS, None);
+    world.run(|machine| restorer.bring_to_rest(machine, &slots));
     let state = world.state_mut();
-    state.rebuild_index();
-    state.set_limits(contents.step_limit, additions.work_limit);
+    let died = contents.units.iter().filter(|unit| !unit.is_dead && !state.is_alive(unit.slot));
+    restorer.patch.died.extend(died.filter_map(|unit| state.handle(unit.slot)));
+    state.set_limits(contents.step_limit, contents.work_limit);
     state.capped = Default::default();
-    additions.tick.inspect(|&phase| state.resume_tick(restorer.phase(phase)));
-    Ok((world, patch))
+    contents.tick.inspect(|&phase| state.resume_tick(restorer.phase(phase)));
+    Ok((world, restorer.patch))
 }
 
 /// Works out a unit's stats and maxes, and lowers its pools to those.
 fn derive(machine: &mut LiveMachine<'_>, unit: Slot, columns: &[Column]) {
     machine.prepare(NONE).refresh_hooks(unit);
+    machine.work.is_forming = true;
+    let (program, mut from) = (machine.program, 0);
+    while let Some(&Held { status, .. }) = machine.store.statuses(unit).get(from) {
+        from += machine.store.copies(unit, status).len();
+        if program.status(status).only_highest {
+            machine.elect_highest(unit, status);
+        }
+    }
     machine.unsettle(columns);
     let settled = machine.settle(unit);
     debug_assert!(settled.is_ok(), "the verifier lets no stat draw or take steps");
     machine.work.abandon();
 }
 
-fn kill(state: &mut State, unit: Slot) {
-    while let Some(held) = state.statuses(unit).last() {
-        state.set_status(unit, held.status, None);
-    }
-    state.set_header(unit, Header { life: Life::Dead, ..*state.header(unit) });
-}
-
-fn handle_bits(state: &State, unit: Slot) -> u64 {
+pub(super) fn handle_bits(state: &State, unit: Slot) -> u64 {
     state.handle(unit).map_or(0, UnitId::to_bits)
 }
 
-struct Restorer<'a> {
-    contents: &'a Contents,
-    program: &'a Program,
-    indexes: &'a Renumbering,
+pub(super) struct Restorer<'a> {
+    pub names: &'a Names,
+    pub contents: &'a Contents,
+    pub program: &'a Program,
+    pub indexes: &'a Renumbering,
     /// For each of the bundle's pools, the save's column of that name.
     saved_pools: Vec<Option<&'a [i64]>>,
+    /// See [`match_values`](Self::match_values).
+    pub values: Vec<Vec<Option<usize>>>,
+    pub laters: Vec<Carried>,
+    pub patch: Patch,
 }
 
 impl Restorer<'_> {
@@ -93,30 +103,63 @@ impl Restorer<'_> {
     }
 
     /// Like every duration, what is left is rounded up.
-    fn timer(&self, left: Left, clock: i64) -> Timer {
+    pub fn ticks_left(&self, ticks: i64) -> i64 {
+        let scaled = (ticks as u128 * u128::from(self.program.catalog.rate)).div_ceil(self.contents.rate.into());
+        scaled.min(math::LONGEST as u128) as i64
+    }
+
+    pub fn timer(&self, left: Left, clock: i64) -> Timer {
         match left {
             Left::Turns(turns) => Timer::InTurns(turns),
-            Left::Ticks(ticks) => {
-                let scaled =
-                    (ticks as u128 * u128::from(self.program.catalog.rate)).div_ceil(self.contents.rate.into());
-                Timer::AtTick(clock + scaled.min(math::LONGEST as u128) as i64)
-            }
+            Left::Ticks(ticks) => Timer::AtTick(clock + self.ticks_left(ticks)),
         }
     }
 
     /// The tick from which `every` blocks count. Those that a patch adds count from now.
-    fn since(&self, age: Option<i64>, clock: i64) -> i64 {
+    pub fn since(&self, age: Option<i64>, clock: i64) -> i64 {
         clock - self.elapsed(age.unwrap_or(0))
     }
 
     /// If the status whose block ran last is gone, its unit's other blocks miss this tick.
-    fn phase(&self, phase: Phase) -> Phase {
-        let Phase::Every(Beating { serial, after: Some((Some(status), index)) }) = phase else { return phase };
-        Phase::Every(match self.indexes.get(Kind::Status, status) {
-            Some(status) => Beating { serial, after: Some((Some(status), index)) },
-            None if serial < self.contents.last_serial => Beating { serial: serial + 1, after: None },
-            None => return Phase::Expiry,
+    fn phase(&self, phase: format::Phase) -> Phase {
+        let format::Phase::Every(format::Beating { serial, copy, every }) = phase else {
+            return if phase == format::Phase::Later { Phase::Later } else { Phase::Expiry };
+        };
+        let copy =
+            copy.map(|(status, number)| Some(CopyId { status: self.indexes.get(Kind::Status, status)?, number }));
+        Phase::Every(match copy {
+            Some(None) if serial == self.contents.last_serial => return Phase::Later,
+            Some(None) => Beating { serial: serial + 1, from: (None, 0) },
+            _ => Beating { serial, from: (copy.flatten(), every) },
         })
+    }
+
+    /// Does what the new rules call for once every unit is whole: deaths, auras, and the clocks that they have added.
+    fn bring_to_rest(&self, machine: &mut LiveMachine<'_>, units: &[Slot]) {
+        let program = self.program;
+        for &unit in units {
+            if self.has_lost_its_life(&machine.store, unit) {
+                machine.kill_quietly(unit);
+            }
+        }
+        if program.layout.auras.has_auras() {
+            let is_same = self.names.fingerprint == Some(program.fingerprint());
+            // All share one limit on work. Past it, an aura finds its reach when its holder next changes.
+            machine.prepare(NONE);
+            _ = units.iter().try_for_each(|&unit| machine.find_reach(unit));
+            machine.work.abandon();
+            if !is_same {
+                machine.update_auras_quietly(units);
+            }
+        }
+        for &unit in units {
+            // A beat that is due at tick 0 can't have been set.
+            let is_new = |own: &(_, [_; 2])| machine.store.word(unit, own.1[0]) == 0;
+            let new: Vec<_> = paced_beats(program, &machine.store, unit).filter(is_new).collect();
+            new.into_iter().for_each(|(position, _)| machine.keep_pace_alone(unit, position, true));
+            machine.set_alarm(unit);
+        }
+        machine.work.audit = None;
     }
 
     fn slots(&self, state: &mut State) {
@@ -142,6 +185,7 @@ impl Restorer<'_> {
         state.set_header(slot, Header { life, archetype: index, stream: unit.stream, place, ..*state.header(slot) });
         if !archetype.rules.every.is_empty() {
             state.extras_mut(slot).born = self.since(unit.age, state.clock);
+            self.paces(state, (slot, None), &self.program.archetype_rules[usize::from(index)], &unit.paces);
         }
 
         for &(stat, base) in &archetype.bases {
@@ -187,24 +231,6 @@ impl Restorer<'_> {
             let by_handles = |&((from, to), answer)| ((handle_bits(state, from), handle_bits(state, to)), answer);
             let pairs = fact.pairs.iter().map(by_handles).collect();
             state.facts.edit(index, |answers| (answers.usual, answers.pairs) = (fact.usual, pairs));
-        }
-    }
-
-    fn statuses(&self, state: &mut State, unit: Slot) {
-        let clock = state.clock;
-        let kept = self.contents.statuses_of(unit).iter().filter_map(|row| {
-            let status = self.indexes.get(Kind::Status, row.status)?;
-            let declared = self.program.status(status);
-            // Only a patch leaves a status that has a `lasts` without a time.
-            let ends = row.left.map_or(Timer::lasting(declared.lasts, clock), |left| self.timer(left, clock));
-            let since = if declared.rules.every.is_empty() { 0 } else { self.since(row.age, clock) };
-            let (stacks, source) = (row.stacks.min(declared.stacks), handle_bits(state, row.source));
-            Some(Held { status, stacks, power: row.power, source, ends, since })
-        });
-        let mut statuses: Short<Held> = kept.collect();
-        if !statuses.is_empty() {
-            statuses.sort_unstable_by_key(|held| held.status);
-            state.extras_mut(unit).statuses = statuses;
         }
     }
 

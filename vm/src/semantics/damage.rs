@@ -7,6 +7,9 @@ use crate::{StopReason, format::When, log::Entry, log::EventKind, math::Word};
 
 type Event = (When, TagsId);
 
+/// The amount of damage that `immune` or a `cancel` has ended. Like 0 it drains nothing, but it is no `hit`.
+pub const STOPPED_DAMAGE: i64 = -1;
+
 pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Word; 3], site: &DealSite) -> Flow {
     const DEFENCES: Hooks = Hooks::IMMUNE.or(Hooks::on(When::Incoming)).or(Hooks::on(When::BeforeDamaged));
     let tags = site.tags;
@@ -22,7 +25,7 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
     let amount = engine.seldom(has_offences, amount, |engine| {
         rewrite(engine, (When::Outgoing, tags), is_hit, [dealer, victim, amount])
     })?;
-    let has_defences = engine.has_hooks(victim, DEFENCES);
+    let has_defences = engine.has_hooks(victim, DEFENCES).or(engine.is_watched(When::BeforeDamaged));
     let amount =
         engine.seldom(has_defences, amount, |engine| defend(engine, tags, is_hit, [victim, dealer, amount]))?;
 
@@ -43,6 +46,11 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
         announce(engine, (When::Dealt, tags), is_hurt, [dealer, victim, lost])?;
         announce(engine, (When::Damaged, tags), is_hurt, [victim, dealer, lost])?;
     }
+    if engine.program().hears_hits {
+        let (has_landed, amount) = (is_hit.and(amount.is_above(STOPPED_DAMAGE)), amount.at_least(0));
+        announce(engine, (When::Hit, tags), has_landed, [dealer, victim, amount])?;
+        announce(engine, (When::Struck, tags), has_landed, [victim, dealer, amount])?;
+    }
     engine.seldom(has_died, 0.into(), |engine| engine.call(Routine::Bury, &[victim, dealer])).map(drop)
 }
 
@@ -57,9 +65,12 @@ pub fn rewritten<W: Word>(result: W) -> W {
 fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is_hit: W, of: [W; 3]) -> Flow<W> {
     let ((when, tags), [holder, other, mut amount]) = (event, of);
     engine.weigh_if(is_hit, holder)?;
+    let is_reordered = engine.has_hooks(holder, Hooks::REORDERED);
+    amount = engine
+        .seldom(is_reordered.and(is_hit), amount, |engine| engine.call(Routine::RewriteInGroups(when, tags), &of))?;
     for owner in [Owner::Archetype, Owner::Statuses] {
         let rules = Rewriting { when, owner };
-        let has_any = engine.has_hooks(holder, Hooks::rewriting(rules));
+        let has_any = engine.has_hooks(holder, Hooks::rewriting(rules)).and(is_reordered.not());
         amount =
             engine.when(has_any, amount, |engine| engine.rewrite((rules, tags), is_hit, [holder, other, amount]))?;
     }
@@ -72,13 +83,15 @@ fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, argu
     let [victim, dealer, _] = arguments;
     let has_immunities = engine.has_hooks(victim, Hooks::IMMUNE);
     let is_immune = engine.when(has_immunities, 0.into(), |engine| {
-        engine.weigh_if(is_hit, victim).map(|()| engine.ask(Question::IsImmune(tags), victim))
+        engine.weigh_if(is_hit, victim).and_then(|()| engine.ask_sets(Question::IsImmune(tags), is_hit, victim))
     })?;
     if is_immune.known() != Some(0) {
         log_stopped(engine, is_hit.and(is_immune), (StopReason::Immune, tags), arguments)?;
     }
     let amount = rewrite(engine, (When::Incoming, tags), is_hit.and(is_immune.not()), arguments)?;
-    let has_before = engine.has_hooks(victim, Hooks::on(When::BeforeDamaged));
+    let amount = if engine.program().hears_hits { is_immune.select(STOPPED_DAMAGE, amount) } else { amount };
+    let has_before =
+        engine.has_hooks(victim, Hooks::on(When::BeforeDamaged)).or(engine.is_watched(When::BeforeDamaged));
     engine.when(has_before, amount, |engine| {
         engine.when(amount.is_above(0), amount, |engine| {
             engine.call(Routine::BeforeDamaged(tags), &[victim, dealer, amount])

@@ -1,6 +1,6 @@
 //! What an engine has to provide.
 
-use super::routines::{Question, Routine};
+use super::routines::{DEPENDS, Question, Routine};
 use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
 use crate::{format::When, log::EventKind, math::Word, state::Life, types::Verdict};
 
@@ -20,7 +20,7 @@ pub(super) use when;
 /// Why work stopped before it was done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// The order was refused, and has changed nothing.
+    /// The order was refused, and has changed nothing; or it was cancelled.
     Refused(Verdict),
     /// It ran out of steps or work, and must be undone.
     Overrun,
@@ -102,11 +102,22 @@ pub trait Engine<'p>: Sized {
         self.when(test, or, then)
     }
 
-    /// Asks a question, to which the answer is 0 unless the unit has such rules.
+    /// What `ask` gives, or 0 unless the unit has such rules.
     #[inline(always)]
-    fn ask_if(&mut self, hooks: Hooks, question: Question, unit: Self::Word) -> Flow<Self::Word> {
+    fn ask_if(&mut self, hooks: Hooks, unit: Self::Word, ask: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
         let has_any = self.has_hooks(unit, hooks);
-        when!(self, has_any, 0.into(), |engine| engine.weigh(unit).map(|()| engine.ask(question, unit)))
+        when!(self, has_any, 0.into(), |engine| engine.weigh(unit).and_then(|()| ask(engine)))
+    }
+
+    /// Asks about `grants`, `blocks` or `immune`. Unless it `counts`, no `while` is judged, and it may give either answer.
+    #[inline(always)]
+    fn ask_sets(&mut self, question: Question, counts: Self::Word, unit: Self::Word) -> Flow<Self::Word> {
+        let answer = self.ask(question, unit);
+        if !self.program().has_conditions {
+            return Ok(answer);
+        }
+        let judge = |engine: &mut Self| engine.call(Routine::AskConditions(question), &[unit]);
+        self.seldom(answer.is(DEPENDS).and(counts), answer.and(1), judge)
     }
 
     /// Charges for going through a unit's statuses and rules, if they are very many.

@@ -12,11 +12,11 @@ mod pools;
 mod routines;
 mod step;
 
-pub use damage::{deal, log_stopped, rewritten};
+pub use damage::{STOPPED_DAMAGE, deal, log_stopped, rewritten};
 pub(crate) use engine::cold;
 pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
 pub use events::{announce, log_draw};
 pub use orders::{Aimed, admit, check_cost};
 pub use pools::{put_pool, set_pool, write_pool};
-pub use routines::{Question, Routine};
+pub use routines::{DEPENDS, NO_PLACE_GIVEN, Question, Routine, Scheduler};
 pub use step::{CANCELLED, Frame, step};

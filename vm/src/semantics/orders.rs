@@ -40,17 +40,17 @@ pub(super) fn related<'p, E: Engine<'p>>(engine: &mut E, relation: Relation, a: 
 fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::Word) -> Flow {
     let is_alive = engine.is_alive(actor);
     engine.refuse_unless(is_alive, Verdict::DEAD)?;
+    let grants = |engine: &mut E| engine.ask_sets(Question::Grants(order.ability), 1.into(), actor);
     let is_granted = match engine.program().grant_bit(order.ability) {
         Some((word, bit)) => {
             let lacks_it = engine.traits(actor, word, bit).is(0);
-            engine.when(lacks_it, 1.into(), |engine| {
-                engine.ask_if(Hooks::GRANTS, Question::Grants(order.ability), actor)
-            })?
+            engine.when(lacks_it, 1.into(), |engine| engine.ask_if(Hooks::GRANTS, actor, grants))?
         }
-        None => engine.weigh(actor).map(|()| engine.ask(Question::Grants(order.ability), actor))?,
+        None => engine.weigh(actor).and_then(|()| grants(engine))?,
     };
     engine.refuse_unless(is_granted, Verdict::NOT_GRANTED)?;
-    let is_blocked = engine.ask_if(Hooks::BLOCKS, Question::Blocks(order.tags), actor)?;
+    let is_blocked =
+        engine.ask_if(Hooks::BLOCKS, actor, |engine| engine.ask_sets(Question::Blocks(order.tags), 1.into(), actor))?;
     engine.refuse_unless(is_blocked.not(), Verdict::BLOCKED)?;
     if order.cooldown.is_some() {
         let is_cooling = engine.ask(Question::IsCoolingDown(order.ability), actor);
@@ -128,7 +128,14 @@ fn pay_costs<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, costs: &[Cost
     if let Some(span) = order.cooldown {
         engine.call(Routine::StartCooldown(order.ability, span.unit), &[actor, regs[usize::from(span.amount)]])?;
     }
-    Ok(())
+    if !order.may_be_cancelled {
+        return Ok(());
+    }
+    let is_heard = engine.has_hooks(actor, Hooks::on(When::BeforeActed)).or(engine.is_watched(When::BeforeActed));
+    let before = |engine: &mut E| {
+        engine.call(Routine::BeforeActed(order.ability, order.tags), &[actor, target_unit(order, regs)])
+    };
+    engine.seldom(is_heard, 0.into(), before).map(drop)
 }
 
 #[inline(always)]

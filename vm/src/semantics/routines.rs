@@ -1,40 +1,79 @@
 //! What engines call instead of doing it inline. [`machine`](crate::machine) has the one body of each.
 
-use crate::format::{Field, Location, Relation, TimeUnit, When};
-use crate::link::{Column, Rewriting, TagsId};
+use crate::format::{Copies, Field, Location, Relation, TimeUnit, Type, When, part};
+use crate::link::{Column, Program, Rewriting, TagsId};
 use crate::math::Range;
 
-/// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown or a header does.
+/// The answer to a question about `grants`, `blocks` or `immune` that only a `while` could make 1.
+pub const DEPENDS: i64 = 2;
+/// What a routine gives for no place, whose own word would say that work had stopped.
+pub const NO_PLACE_GIVEN: i64 = i64::MAX;
+
+/// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown, a header or the clock does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
-    Stacks(u16),
-    Power(u16),
-    Source(u16),
+    /// A status, and a [part] of its copies.
+    Part(u16, u16),
     HasTag(u16),
+    Is(u16),
     /// Where the link in this column points.
     Link(Column),
+    /// The next four may be [`DEPENDS`].
     Grants(u16),
     Blocks(TagsId),
     IsImmune(TagsId),
+    IsImmuneToStatus(u16),
     IsCoolingDown(u16),
+    Now,
     /// The classes of its statuses' `outgoing` or `incoming` rules.
     StatusClasses(Rewriting),
-    /// Whether [`Routine::Announce`] would queue anything.
+    /// Whether [`Routine::Announce`] may queue anything.
     IsHeard(When, TagsId),
+}
+
+impl Type {
+    /// What a register of it can hold.
+    pub fn range(self) -> Range {
+        match self {
+            Self::Number => Range::NUMBER,
+            Self::Condition => Range::CONDITION,
+            Self::Unit => Range::UNIT,
+            Self::Place => Range::ANY,
+        }
+    }
 }
 
 impl Question {
     /// What its answer can be.
-    pub fn range(self) -> Range {
+    pub fn range(self, program: &Program) -> Range {
         match self {
-            Self::Stacks(_) => Range { low: 0, whole: true, ..Range::STORED },
-            Self::Power(_) => Range::STORED,
-            Self::Source(_) | Self::Link(_) => Range::UNIT,
+            Self::Part(status, index) => {
+                let status = program.status(status);
+                let sum =
+                    if status.copies == Copies::One || status.only_highest { Range::STORED } else { Range::NUMBER };
+                match status.type_of(index).unwrap_or(Type::Place) {
+                    Type::Number if index == part::STACKS => Range { low: 0, whole: true, ..sum },
+                    Type::Number if index != part::LEFT => sum,
+                    kind => kind.range(),
+                }
+            }
+            Self::Link(_) => Range::UNIT,
+            Self::Now => Range::NUMBER,
             Self::StatusClasses(_) => Range::new(0, i64::MAX),
-            Self::HasTag(_) | Self::Grants(_) | Self::Blocks(_) | Self::IsImmune(_) => Range::CONDITION,
-            Self::IsCoolingDown(_) | Self::IsHeard(..) => Range::CONDITION,
+            Self::Grants(_) | Self::Blocks(_) | Self::IsImmune(_) | Self::IsImmuneToStatus(_) => {
+                Range::new(0, if program.has_conditions { DEPENDS } else { 1 })
+            }
+            Self::HasTag(_) | Self::Is(_) | Self::IsCoolingDown(_) | Self::IsHeard(..) => Range::CONDITION,
         }
     }
+}
+
+/// What kind of block an `after` stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheduler {
+    /// An ability's body or another `after`, whose bands may be the order's.
+    Body,
+    Rule,
 }
 
 /// Each variant's line lists its arguments, and then what it gives if that isn't 0.
@@ -42,8 +81,14 @@ impl Question {
 pub enum Routine {
     /// Holder, other, amount: the amount after those rules.
     Rewrite(Rewriting, TagsId),
-    /// Victim, dealer, amount: what `before damaged` leaves of it.
+    /// The same for all a unit's rules of a kind, of which some are `early` or `late`.
+    RewriteInGroups(When, TagsId),
+    /// Victim, dealer, amount: what `before damaged` leaves of it, or [`STOPPED_DAMAGE`](super::STOPPED_DAMAGE).
     BeforeDamaged(TagsId),
+    /// Actor, target. It stops the order, if that is cancelled.
+    BeforeActed(u16, TagsId),
+    /// Unit: the answer to a question that [`DEPENDS`].
+    AskConditions(Question),
     /// Unit: whether recomputing what reads this column has emptied its life pool.
     Settle(Column),
     /// Unit. Its life pool is no longer empty.
@@ -58,18 +103,40 @@ pub enum Routine {
     StartCooldown(u16, TimeUnit),
     /// Unit.
     ResetCooldown(u16),
+    /// Unit: what is left.
+    Cooldown(u16),
+    /// Unit, what is to be left.
+    SetCooldown(u16),
     /// Unit, value, killer.
     SetBase(u16),
     /// Unit, value.
     SetLink(u16),
     /// Unit, place.
     SetPlace,
+    /// Unit, place, mover.
+    MoveTo,
+    /// Value. Adds a value to the next `Apply` or `Raise`, or a name to the next `After`.
+    Pass,
     /// Unit, source, stacks, power, and the amount of its `for`.
     Apply(u16, Option<TimeUnit>),
     /// Unit, amount, killer.
     TakeStacks(u16),
-    /// Unit.
+    /// Unit, whether it has a `by`, and that source.
     Remove(u16),
+    /// Unit, source: that part of its copies.
+    PartFrom(u16, u16, Type),
+    /// Unit, value, killer, whether a source is meant, and that source.
+    SetPart(u16, u16),
+    /// Holder, value.
+    SetOwnPart(u16, u16),
+    /// Holder.
+    Dismiss,
+    /// Unit, raiser: whether it goes ahead.
+    Raise(u16),
+    /// That value of the event that was just raised.
+    Raised(u16, Type),
+    /// Holder, amount.
+    After(u32, Scheduler),
     /// Unit, amount.
     Revive,
     /// Value. Adds a `with` to the next `Make`.
@@ -78,8 +145,8 @@ pub enum Routine {
     Make(u16),
     /// Unit.
     Unmake,
-    /// Actor, and the three words of its target. It has the ability and the site.
-    Act(u16, u32),
+    /// Actor, and the three words of its target. It has the ability, the site and how often that may repeat.
+    Act(u16, u32, u32),
     /// Holder.
     Query(Relation),
     /// Holder, around, within.
@@ -104,6 +171,8 @@ pub enum Routine {
     Redraw,
     /// Band. An ability's own code has entered it.
     NoteBand,
+    /// Band. An `after` block has entered it.
+    NoteLaterBand,
     /// Unit. Charges its bulk.
     Weigh,
     /// This line is about to store a value that is too large.
@@ -123,4 +192,14 @@ pub enum Routine {
 impl Routine {
     /// The most arguments that one takes.
     pub const MOST_ARGUMENTS: usize = 5;
+
+    /// What it can give.
+    pub fn range(self) -> Range {
+        match self {
+            Self::Settle(_) | Self::Die | Self::AskConditions(_) | Self::Raise(_) => Range::CONDITION,
+            Self::Make(_) | Self::Random | Self::Farther(_) => Range::UNIT,
+            Self::PartFrom(.., kind) | Self::Raised(_, kind) => kind.range(),
+            _ => Range::NUMBER,
+        }
+    }
 }

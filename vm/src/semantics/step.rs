@@ -3,8 +3,10 @@
 use super::engine::{Engine, Field, Flow, when};
 use super::orders::{Aimed, announce_acted, pay, related};
 use super::pools::{lower_pool, pool_max, raise_pool, set_pool};
-use super::{damage::deal, events::log, routines::Question, routines::Routine};
-use crate::format::{At, Instr, Location, Reg, Relation, Table, functions, input, match_instr};
+use super::{
+    damage::deal, events::log, routines::NO_PLACE_GIVEN, routines::Question, routines::Routine, routines::Scheduler,
+};
+use crate::format::{At, Instr, Location, Reg, Relation, Table, Type, functions, input, match_instr, part};
 use crate::link::{Code, Hooks, LinkAt};
 use crate::math::{self, ONE, Word};
 use crate::{log::Entry, log::EventKind, state::Life, types::Verdict, verify::Role};
@@ -69,8 +71,8 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Pick { to, a, b, less, rest } => run!(to = |_engine, a, b, less, rest| a.is_below(b).select(less, rest)),
 
         Instr::Point { to, x, y } => {
-            // An `outgoing` or `incoming` may be run for a hit that turns out to be none.
-            let (line, is_counted) = (line!(), code.role != Role::Rewrite);
+            // An `outgoing` or `incoming` may be run for a hit that turns out to be none, and an aura any number of times.
+            let (line, is_counted) = (line!(), !matches!(code.role, Role::Rewrite | Role::Aura));
             run!(to = |engine, holder, x, y| {
                 [x, y].into_iter().filter(|_| is_counted).try_for_each(|at| check_coordinate(engine, holder, at, line))?;
                 functions::Point(engine.program().catalog.metric, x, y)
@@ -96,8 +98,18 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Pool { to, unit, pool } => run!(to = |engine, unit| engine.cell(unit, engine.program().pool(pool).column)),
         Instr::PoolMax { to, unit, pool } => run!(to = |engine, unit| pool_max(engine, unit, engine.program().pool(pool))),
         Instr::Stacks { to, unit, status } => {
-            run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, Question::Stacks(status), unit)?)
+            run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, unit, |engine| Ok(engine.ask(Question::Part(status, part::STACKS), unit)))?)
         }
+        Instr::Part { to, unit, status, part } => {
+            run!(to = |engine, unit| engine.weigh(unit).map(|()| engine.ask(Question::Part(status, part), unit))?)
+        }
+        Instr::PartFrom { to, unit, status, part, source } => {
+            let kind = type_of(code, to);
+            run!(to = |engine, unit, source| received(kind, engine.call(Routine::PartFrom(status, part, kind), &[unit, source])?))
+        }
+        Instr::Is { to, unit, archetype } => run!(to = |engine, unit| engine.ask(Question::Is(archetype), unit)),
+        Instr::Now { to } => run!(to = |engine, holder| engine.ask(Question::Now, holder)),
+        Instr::Cooldown { to, unit, ability } => run!(to = |engine, unit| engine.call(Routine::Cooldown(ability), &[unit])?),
         Instr::Has { to, unit, tag } => run!(to = |engine, unit| {
             engine.weigh(unit)?;
             engine.ask(Question::HasTag(tag), unit)
@@ -156,6 +168,11 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Repeat { count, exit } => {
             if !frame.jump_if(frame.get(count).is_below(ONE), exit) {
                 frame.set(count, frame.get(count).at_least(ONE).minus(ONE));
+                frame.split().0.spend(1.into())?;
+            }
+        }
+        Instr::Until { test, exit } => {
+            if !frame.jump_if(frame.get(test), exit) {
                 frame.split().0.spend(1.into())?;
             }
         }
@@ -271,15 +288,59 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             let apply = &function.applies[usize::from(apply)];
             let (stacks, power, amount) = (apply.stacks, apply.power, apply.span.map_or(holder, |span| span.amount));
             let (routine, line) = (Routine::Apply(apply.status, apply.span.map(|span| span.unit)), line!());
-            run!(|engine, unit, holder, stacks, power, amount| {
+            let source = apply.source.unwrap_or(holder);
+            for &value in &apply.values {
+                let is_number = type_of(code, value) == Type::Number;
+                run!(|engine, value| {
+                    is_number.then(|| check_storable(engine, value, line)).transpose()?;
+                    engine.call(Routine::Pass, &[value])?
+                });
+            }
+            run!(|engine, unit, source, stacks, power, amount| {
                 check_storable(engine, power, line)?;
-                engine.call(routine, &[unit, holder, stacks, power, amount])?
+                engine.call(routine, &[unit, source, stacks, power, amount])?
             })
         }
         Instr::TakeStacks { unit, status, amount } => {
             run!(|engine, unit, amount, holder| engine.call(Routine::TakeStacks(status), &[unit, amount, holder])?)
         }
-        Instr::Remove { unit, tag } => run!(|engine, unit| engine.call(Routine::Remove(tag), &[unit])?),
+        Instr::Remove { unit, tag } => run!(|engine, unit| engine.call(Routine::Remove(tag), &[unit, none, none])?),
+        Instr::RemoveFrom { unit, tag, source } => run!(|engine, unit, source| engine.call(Routine::Remove(tag), &[unit, 1.into(), source])?),
+        Instr::SetPart { unit, status, part, value } | Instr::SetPartFrom { unit, status, part, value, .. } => {
+            let source = if let Instr::SetPartFrom { source, .. } = *instr { [1.into(), frame.get(source)] } else { [none; 2] };
+            let (line, is_number) = (line!(), type_of(code, value) == Type::Number);
+            run!(|engine, unit, value, holder| {
+                is_number.then(|| check_storable(engine, value, line)).transpose()?;
+                engine.call(Routine::SetPart(status, part), &[unit, value, holder, source[0], source[1]])?
+            })
+        }
+        Instr::SetOwnPart { status, part, value } => {
+            let (line, is_number) = (line!(), type_of(code, value) == Type::Number);
+            run!(|engine, holder, value| {
+                is_number.then(|| check_storable(engine, value, line)).transpose()?;
+                engine.call(Routine::SetOwnPart(status, part), &[holder, value])?
+            })
+        }
+        Instr::Dismiss {} => run!(|engine, holder| engine.call(Routine::Dismiss, &[holder])?),
+        Instr::SetCooldown { unit, ability, value } => {
+            run!(|engine, unit, value| engine.call(Routine::SetCooldown(ability), &[unit, value])?)
+        }
+        Instr::MoveTo { unit, place } => run!(|engine, unit, place, holder| engine.call(Routine::MoveTo, &[unit, place, holder])?),
+        Instr::Raise { to, unit, raise } => {
+            let raise = &function.raises[usize::from(raise)];
+            pass(frame, &raise.values)?;
+            run!(to = |engine, unit, holder| engine.call(Routine::Raise(raise.event), &[unit, holder])?)
+        }
+        Instr::Raised { to, value } => {
+            let kind = type_of(code, to);
+            run!(to = |engine| received(kind, engine.call(Routine::Raised(value, kind), &[])?))
+        }
+        Instr::After { amount, after } => {
+            let after = &function.afters[usize::from(after)];
+            let scheduler = if matches!(code.role, Role::Ability(_) | Role::Later) { Scheduler::Body } else { Scheduler::Rule };
+            pass(frame, &after.values)?;
+            run!(|engine, holder, amount| engine.call(Routine::After(after.later, scheduler), &[holder, amount])?)
+        }
         Instr::Revive { unit, amount } => {
             let line = line!();
             run!(|engine, unit, amount| {
@@ -307,10 +368,26 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
                 At::Unit(unit) => Aimed::unit(frame.get(unit)),
                 At::Place(place) => Aimed::place(frame.get(place)),
             };
-            run!(|engine, actor| engine.call(Routine::Act(act.ability, act.site), &[actor, unit, is_place, place])?)
+            run!(|engine, actor| engine.call(Routine::Act(act.ability, act.site, act.repeats), &[actor, unit, is_place, place])?)
         }
     });
     Ok(None)
+}
+
+fn type_of(code: &Code, reg: Reg) -> Type {
+    code.function.type_of(reg).expect("the verifier has checked each register")
+}
+
+fn pass<'p>(frame: &mut impl Frame<'p>, values: &[Reg]) -> Flow {
+    values.iter().try_for_each(|&value| {
+        let value = frame.get(value);
+        frame.split().0.call(Routine::Pass, &[value]).map(drop)
+    })
+}
+
+/// A value of any type that a routine has given.
+fn received<W: Word>(kind: Type, word: W) -> W {
+    if kind == Type::Place { word.is(NO_PLACE_GIVEN).select(math::NO_PLACE, word) } else { word }
 }
 
 /// Names the line for the routine that follows, if that will have to cap this value.
@@ -367,6 +444,8 @@ fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], 
     });
     if code.order.is_some() {
         engine.call(Routine::NoteBand, &[name])?;
+    } else if code.role == Role::Later {
+        engine.call(Routine::NoteLaterBand, &[name])?;
     }
     log(engine, EventKind::Entered, name.is_above(-1), |engine| {
         let holder = engine.read(regs[usize::from(input::HOLDER)], Field::Handle);

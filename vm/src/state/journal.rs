@@ -1,7 +1,8 @@
 //! What a root has overwritten, so that it can be undone. Every write is noted: that costs a few instructions, and
 //! spares every engine from knowing in advance what may overrun.
 
-use super::unit::{Header, Held, NONE, Slot, Timer};
+use super::unit::{CopyId, Header, Held, NONE, Slot, Timer, WordId};
+use super::{reaches::Reach, waiting::Awaited, waiting::Waiting};
 use crate::link::{Column, Layout, Writes};
 use crate::{buffer::Stack, hashing::QuickSet};
 
@@ -11,7 +12,8 @@ pub(super) const LONG: usize = 1 << 18;
 #[derive(Clone, Copy)]
 pub(super) enum Undo {
     Header(Slot, Header),
-    Status(Slot, u16, Option<Held>),
+    Status(Slot, CopyId, Option<Held>),
+    Word(Slot, WordId, i64),
     Cooldown(Slot, u16, Option<Timer>),
     Created { unit: Slot, reused: bool },
     Capped { count: u64, lines: usize },
@@ -19,11 +21,12 @@ pub(super) enum Undo {
 
 impl Undo {
     /// What it restores.
-    fn key(&self) -> (u8, Slot, u16) {
+    fn key(&self) -> (u8, Slot, u64) {
         match *self {
             Self::Header(unit, _) => (0, unit, 0),
-            Self::Status(unit, status, _) => (1, unit, status),
-            Self::Cooldown(unit, ability, _) => (2, unit, ability),
+            Self::Status(unit, copy, _) => (1, unit, copy.to_bits()),
+            Self::Word(unit, id, _) => (5, unit, id.0),
+            Self::Cooldown(unit, ability, _) => (2, unit, ability.into()),
             Self::Created { unit, .. } => (3, unit, 0),
             Self::Capped { .. } => (4, NONE, 0),
         }
@@ -37,10 +40,17 @@ pub(super) fn unpack(cell: &OldCell) -> (Slot, Column) {
     (cell[0] as Slot, (cell[0] >> 32) as Column)
 }
 
+/// What belongs to no one unit's own state.
+pub(super) enum Aside {
+    Waiting(Awaited, Option<Waiting>),
+    Reach(Slot, Option<Reach>),
+}
+
 #[derive(Default)]
 pub(crate) struct Journal {
     pub cells: Stack<OldCell>,
     pub(super) others: Vec<Undo>,
+    pub(super) asides: Vec<Aside>,
     /// The units unmade in this root.
     pub(super) released: Vec<Slot>,
 }
@@ -50,6 +60,15 @@ impl Journal {
     pub fn checkpoint(&mut self) {
         self.cells.truncate(0);
         self.others.clear();
+        if !self.asides.is_empty() {
+            self.clear_asides();
+        }
+    }
+
+    #[inline(never)]
+    fn clear_asides(&mut self) {
+        self.asides.clear();
+        self.asides.shrink_to(LONG);
     }
 
     #[inline(always)]

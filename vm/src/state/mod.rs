@@ -7,14 +7,16 @@ mod growth;
 mod index;
 mod journal;
 mod paged;
+mod reaches;
 mod roster;
 mod selection;
 mod store;
 mod tick;
 mod undo;
 mod unit;
+mod waiting;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, collections::BTreeSet, sync::Arc};
 
 use alarms::Alarms;
 use arrayvec::ArrayVec;
@@ -24,8 +26,10 @@ use growth::{Growth, Spares};
 use index::Index;
 pub(crate) use index::Nearest;
 pub(crate) use journal::Journal;
-use journal::Undo;
+use journal::{Aside, Undo};
 use paged::Paged;
+pub(crate) use reaches::Reach;
+use reaches::Reaches;
 use roster::Roster;
 pub(crate) use selection::{Area, Selection};
 pub(crate) use store::{Sighting, Store};
@@ -33,8 +37,9 @@ use tick::Tick;
 pub(crate) use tick::{BeatPosition, Beating, Phase};
 pub use unit::Life;
 pub(crate) use unit::*;
+pub(crate) use waiting::{Awaited, Waiting};
 
-use crate::link::{Column, Hooks, Indexed, Indexing, Program};
+use crate::link::{Column, Hooks, Indexed, Indexing, Program, cost};
 use crate::{
     Limit, Number, SourceLine, buffer::Buffer, draws, format::Location, format::Relation, hashing::absorb, limits,
 };
@@ -65,6 +70,8 @@ impl Capped {
 pub(crate) struct State {
     pub seed: u64,
     pub clock: i64,
+    /// The ticks that have passed with the clock standing still, in a world that shows a forecast's state.
+    pub skipped_ticks: i64,
     /// The serial of the last unit made.
     pub last_serial: u64,
     /// The generation of a slot's first unit. It differs between unrelated worlds, so that their handles do.
@@ -99,6 +106,13 @@ pub(crate) struct State {
     being_made: Slot,
     roster: Roster,
     alarms: Alarms,
+    pub waiting: BTreeMap<Awaited, Waiting>,
+    pub last_order: u64,
+    /// How many units have been unmade since their waiting blocks were last dropped.
+    unmade: usize,
+    /// Each source, and the holder of a copy that depends on it.
+    dependents: BTreeSet<(Slot, Slot, CopyId)>,
+    reaches: Reaches,
     pub tick: Tick,
     pub capped: Capped,
     /// The events that some living unit watches others for.
@@ -108,7 +122,7 @@ pub(crate) struct State {
 impl State {
     pub fn new(program: &Program, seed: u64) -> Self {
         let mut state = Self { seed, indexing: program.indexing.clone(), ..Self::default() };
-        (state.unit_limit, state.in_order) = (limits::UNITS, true);
+        (state.unit_limit, state.in_order, state.watched) = (limits::UNITS, true, program.indexing.lingering);
         state.set_limits(limits::STEPS, None);
         (state.facts, state.index) = (Facts::new(program.catalog.facts.len()), Index::new(&program.indexing));
         state.cells = vec![Buffer::default(); program.layout.columns].into();
@@ -156,6 +170,12 @@ impl State {
         self.index.copy_from(&other.index);
         self.roster = other.roster;
         self.alarms.copy_from(&other.alarms);
+        (self.skipped_ticks, self.last_order, self.unmade) = (other.skipped_ticks, other.last_order, other.unmade);
+        if [&*self, other].iter().any(|own| !own.waiting.is_empty() || own.has_dependents()) {
+            self.waiting.clone_from(&other.waiting);
+            self.dependents.clone_from(&other.dependents);
+            self.reaches.clone_from(&other.reaches);
+        }
         (self.watched, self.first_generation) = (other.watched, other.first_generation);
         self.journal.checkpoint();
     }
@@ -212,13 +232,37 @@ impl State {
         old
     }
 
+    /// Whether any unit has an aura, or a copy that depends on its source.
+    pub fn has_dependents(&self) -> bool {
+        !self.dependents.is_empty() || !self.reaches.is_empty()
+    }
+
+    /// Writes a copy and keeps the indexes in step, with no journal.
     #[inline(always)]
-    fn put_status(&mut self, unit: Slot, status: u16, held: Option<Held>) -> Option<Held> {
-        let old = put_sorted(&mut self.extras_mut(unit).statuses, |held| held.status, status, held);
-        if self.indexing.of_status[usize::from(status)] != 0 {
+    pub fn put_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) -> Option<Held> {
+        let old = put_sorted(&mut self.extras_mut(unit).statuses, |held| held.id().to_bits(), copy.to_bits(), held);
+        if self.indexing.of_status[usize::from(copy.status)] != 0 {
             self.reindex(unit);
         }
+        if self.indexing.depends_on_source.get(usize::from(copy.status)) == Some(&true) {
+            self.move_dependent(unit, copy, [old, held].map(|own| own.map(|own| own.source as Slot)));
+        }
         old
+    }
+
+    #[inline(never)]
+    fn move_dependent(&mut self, unit: Slot, copy: CopyId, [from, to]: [Option<Slot>; 2]) {
+        if from != to {
+            from.inspect(|&source| _ = self.dependents.remove(&(source, unit, copy)));
+            self.dependents.extend(to.map(|source| (source, unit, copy)));
+        }
+    }
+
+    fn put_waiting(&mut self, awaited: Awaited, block: Option<Waiting>) -> Option<Waiting> {
+        match block {
+            Some(block) => self.waiting.insert(awaited, block),
+            None => self.waiting.remove(&awaited),
+        }
     }
 
     fn put_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) -> Option<Timer> {
@@ -261,6 +305,10 @@ impl Store for State {
         self.clock
     }
 
+    fn age(&self) -> i64 {
+        self.clock.saturating_add(self.skipped_ticks)
+    }
+
     fn slot_count(&self) -> Slot {
         self.headers.len() as Slot
     }
@@ -289,6 +337,32 @@ impl Store for State {
     #[inline(always)]
     fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
         &self.extras(unit).cooldowns
+    }
+
+    fn words(&self, unit: Slot) -> &[(WordId, i64)] {
+        &self.extras(unit).words
+    }
+
+    fn waiting_from(&self, from: Awaited) -> Option<(Awaited, &Waiting)> {
+        self.waiting.range(from..).next().map(|(&awaited, block)| (awaited, block))
+    }
+
+    fn visit_dependents(&self, source: Slot, visit: impl FnMut(Slot)) {
+        let rest = self.dependents.range((source, NONE, CopyId::from_bits(0))..);
+        rest.take_while(|own| own.0 == source).map(|own| own.1).for_each(visit);
+    }
+
+    #[inline(always)]
+    fn visit_sources(&self, place: Option<i64>, visit: impl FnMut(Slot)) -> i64 {
+        let Some(place) = place else {
+            self.reaches.looking_further().for_each(visit);
+            return 0;
+        };
+        cost::LOOK * self.reaches.visit_at(place, visit) as i64
+    }
+
+    fn may_have_reach(&self, unit: Slot) -> bool {
+        self.reaches.of(unit).is_some()
     }
 
     fn born(&self, unit: Slot) -> i64 {
@@ -354,9 +428,31 @@ impl Store for State {
         self.journal.note_cell(unit, column, old);
     }
 
-    fn set_status(&mut self, unit: Slot, status: u16, held: Option<Held>) {
-        let old = self.put_status(unit, status, held);
-        self.journal.note(Undo::Status(unit, status, old));
+    fn set_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) {
+        let old = self.put_status(unit, copy, held);
+        self.journal.note(Undo::Status(unit, copy, old));
+    }
+
+    fn set_word(&mut self, unit: Slot, id: WordId, word: i64) {
+        let old = put_word(&mut self.extras_mut(unit).words, id, word);
+        self.journal.note(Undo::Word(unit, id, old));
+    }
+
+    fn set_waiting(&mut self, awaited: Awaited, block: Option<Waiting>) {
+        let old = self.put_waiting(awaited, block);
+        self.journal.asides.push(Aside::Waiting(awaited, old));
+    }
+
+    fn next_order(&mut self) -> u64 {
+        self.last_order += 1;
+        self.last_order
+    }
+
+    fn set_reach(&mut self, source: Slot, reach: Option<Reach>) {
+        if self.reaches.of(source) != reach {
+            let old = self.reaches.set(source, reach);
+            self.journal.asides.push(Aside::Reach(source, old));
+        }
     }
 
     fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) {

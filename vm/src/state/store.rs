@@ -2,10 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::unit::{Cooldown, Header, Held, Life, NONE, Slot, Timer, position_in};
+use super::reaches::Reach;
+use super::unit::{Cooldown, CopyId, Header, Held, Life, NONE, Slot, Timer, WordId, position_in};
+use super::waiting::{Awaited, Waiting};
 use super::{index::Nearest, journal::Journal, selection::Selection};
 use crate::link::{Column, Hooks, IdSet, LinkAt, Program, RuleSet};
-use crate::{UnitId, format::Location, format::Relation, format::When};
+use crate::{
+    Number, Point, UnitId, Value, format::Location, format::Relation, format::Type, format::When, math::NO_PLACE,
+};
 
 /// An event that others may watch, as far as it is known.
 #[derive(Clone, Copy)]
@@ -19,7 +23,10 @@ type Rules<'p, 's> = (&'p RuleSet, Option<&'s Held>);
 
 /// Plain storage that knows no rules. The provided methods are the reads that the language defines on it.
 pub(crate) trait Store {
+    /// What timers are measured against.
     fn clock(&self) -> i64;
+    /// The ticks since the world began.
+    fn age(&self) -> i64;
     /// One more than the highest slot.
     fn slot_count(&self) -> Slot;
     /// How many units there are, with those that this root has unmade.
@@ -31,6 +38,16 @@ pub(crate) trait Store {
     fn cell(&self, unit: Slot, column: Column) -> i64;
     fn statuses(&self, unit: Slot) -> &[Held];
     fn cooldowns(&self, unit: Slot) -> &[Cooldown];
+    fn words(&self, unit: Slot) -> &[(WordId, i64)];
+    /// The first waiting block from this place in their order on.
+    fn waiting_from(&self, from: Awaited) -> Option<(Awaited, &Waiting)>;
+    /// Visits at least the units that hold a copy which [depends](crate::link::Indexing::depends_on_source) on this source,
+    /// some perhaps twice.
+    fn visit_dependents(&self, source: Slot, visit: impl FnMut(Slot));
+    /// Visits at least the units whose auras reach a place, or with `None` those whose auras look further.
+    fn visit_sources(&self, place: Option<i64>, visit: impl FnMut(Slot)) -> i64;
+    /// Whether a unit may have had a [reach](Self::set_reach) at the last update of auras.
+    fn may_have_reach(&self, unit: Slot) -> bool;
     /// When it was made, if its archetype has an `every`.
     fn born(&self, unit: Slot) -> i64;
     /// The world's answer about two units that aren't gone.
@@ -47,7 +64,13 @@ pub(crate) trait Store {
 
     fn set_header(&mut self, unit: Slot, header: Header);
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64);
-    fn set_status(&mut self, unit: Slot, status: u16, held: Option<Held>);
+    fn set_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>);
+    fn set_word(&mut self, unit: Slot, id: WordId, word: i64);
+    fn set_waiting(&mut self, awaited: Awaited, block: Option<Waiting>);
+    /// An `order` past that of every waiting block.
+    fn next_order(&mut self) -> u64;
+    /// `None` is for a unit that has no aura among its rules, or isn't alive.
+    fn set_reach(&mut self, source: Slot, reach: Option<Reach>);
     fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>);
     /// Gives a slot, still gone and empty, that is last in unit order; `None` if there is no room.
     fn create(&mut self, keeps_time: bool) -> Option<Slot>;
@@ -62,6 +85,10 @@ pub(crate) trait Store {
     fn note_capped(&mut self, line: Option<Location>, limit: i64);
     /// A query is coming.
     fn expect_query(&mut self, _has_area: bool) {}
+    /// Whether a block that the order schedules is to remember that.
+    fn marks_ordered(&self) -> bool {
+        false
+    }
     /// Sets a bit that no rule reads.
     fn mark(&mut self, _unit: Slot, _column: Column, _bit: i64) {}
 
@@ -130,9 +157,83 @@ pub(crate) trait Store {
         if self.header(unit).hooks.any(Hooks::STATUSES) { self.statuses(unit) } else { &[] }
     }
 
-    fn find_status(&self, unit: Slot, status: u16) -> Option<&Held> {
+    /// Its copies of a status, from the oldest.
+    #[inline(always)]
+    fn copies(&self, unit: Slot, status: u16) -> &[Held] {
         let held = self.held(unit);
-        held.get(position_in(held, |held| held.status, status)).filter(|held| held.status == status)
+        let rest = &held[position_in(held, |held| held.status, status)..];
+        &rest[..position_in(rest, |held| held.status, status + 1)]
+    }
+
+    #[inline(always)]
+    fn find_copy(&self, unit: Slot, copy: CopyId) -> Option<&Held> {
+        let held = self.held(unit);
+        held.get(position_in(held, |held| held.id().to_bits(), copy.to_bits())).filter(|held| held.id() == copy)
+    }
+
+    fn word(&self, unit: Slot, id: WordId) -> i64 {
+        let words = self.words(unit);
+        words.get(position_in(words, |own| own.0, id)).filter(|own| own.0 == id).map_or(0, |own| own.1)
+    }
+
+    /// A register's value in a form that outlasts the root, in which each type's default is 0.
+    fn keep(&self, kind: Type, value: i64) -> i64 {
+        match kind {
+            Type::Number | Type::Condition => value,
+            Type::Unit => self.present_handle(value as Slot).map_or(0, UnitId::to_bits) as i64,
+            Type::Place => value ^ NO_PLACE,
+        }
+    }
+
+    /// What was [kept](Self::keep), as a register holds it.
+    fn fetch(&self, kind: Type, word: i64) -> i64 {
+        if kind == Type::Unit { self.resolve(word as u64).into() } else { self.keep(kind, word) }
+    }
+
+    /// A register's value, as a game sees it.
+    fn to_value(&self, kind: Type, bits: i64) -> Value {
+        match kind {
+            Type::Number => Value::Number(Number(bits)),
+            Type::Condition => Value::Condition(bits != 0),
+            Type::Unit => Value::Unit(self.present_handle(bits as Slot)),
+            Type::Place => Value::Place(Point::from_place(bits)),
+        }
+    }
+
+    /// A value as a register holds it, if it is of this type. A stale unit is `none`.
+    #[inline(always)]
+    fn to_register(&self, kind: Type, value: Value) -> Option<i64> {
+        Some(match (value, kind) {
+            (Value::Number(number), Type::Number) => number.0,
+            (Value::Condition(holds), Type::Condition) => holds.into(),
+            (Value::Unit(unit), Type::Unit) => unit.map_or(NONE, |unit| self.resolve(unit.to_bits())).into(),
+            (Value::Place(point), Type::Place) => point.map_or(NO_PLACE, |point| point.0),
+            _ => return None,
+        })
+    }
+
+    /// Each of a copy's values, as a register holds it.
+    fn values(&self, program: &Program, unit: Slot, copy: CopyId) -> impl Iterator<Item = i64> {
+        let values = (0..).zip(&program.status(copy.status).values);
+        values.map(move |(index, value)| self.fetch(value.kind, self.word(unit, WordId::new(Some(copy), index))))
+    }
+
+    /// The first block that waits for a tick, after that tick.
+    fn first_timed(&self) -> Option<(i64, Awaited)> {
+        let (awaited @ Awaited::Tick { tick, .. }, _) = self.waiting_from(Awaited::FIRST)? else { return None };
+        Some((tick, awaited))
+    }
+
+    /// A unit's first block that waits for turns, from the one of this `order` on.
+    fn waiting_for_turns(&self, holder: Slot, order: u64) -> Option<(u64, &Waiting)> {
+        match self.waiting_from(Awaited::Turns { holder, order })? {
+            (Awaited::Turns { holder: own, order }, block) if own == holder => Some((order, block)),
+            _ => None,
+        }
+    }
+
+    fn waiting(&self, awaited: Awaited) -> Option<&Waiting> {
+        self.waiting_from(awaited).filter(|own| own.0 == awaited).map(|own| own.1)
     }
 
     /// The end of a cooldown that isn't over.
@@ -154,20 +255,13 @@ pub(crate) trait Store {
         program.pool(pool).max(|column| column.map_or_else(|| self.is_present(unit).into(), |at| self.cell(unit, at)))
     }
 
-    /// A unit's rules in rule order, each with the status that it comes from. The unit must not be gone.
+    /// A unit's rules in rule order, each with the copy that it comes from. The unit must not be gone.
     #[inline(always)]
     fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = Rules<'p, '_>> {
-        self.rules_with(program, unit, Hooks::STATUSES)
-    }
-
-    /// As `rules`, but with no look at its statuses if none of the catalog's has such `hooks`.
-    #[inline(always)]
-    fn rules_with<'p>(&self, program: &'p Program, unit: Slot, hooks: Hooks) -> impl Iterator<Item = Rules<'p, '_>> {
-        let own = &program.archetype_rules[usize::from(self.header(unit).archetype)];
-        let statuses = if program.status_hooks.any(hooks) { self.held(unit) } else { &[] };
+        let (own, statuses) = (&program.archetype_rules[usize::from(self.header(unit).archetype)], self.held(unit));
         // A chain would be shorter, but compiles to slower loops.
         (0..statuses.len() + 1).map(move |at| match statuses.get(at.wrapping_sub(1)) {
-            Some(held) => (&program.status_rules[usize::from(held.status)], Some(held)),
+            Some(held) => (held.rules(program), Some(held)),
             None => (own, None),
         })
     }

@@ -2,28 +2,29 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::unit::Slot;
+use super::unit::{CopyId, Slot};
 use super::{State, store::Store};
-use crate::wire::records;
 
-/// A place in a unit's rule order: its archetype or a status, and an index into those `every` blocks.
-pub(crate) type BeatPosition = (Option<u16>, u32);
+/// A place in a unit's rule order: its archetype or a copy, and an index into those `every` blocks.
+pub(crate) type BeatPosition = (Option<CopyId>, u32);
 
-records! {
-    /// How far the `every` blocks of a tick have got.
-    #[derive(Copy, Default, PartialOrd, Ord)]
-    pub(crate) struct Beating {
-        /// Of the unit whose turn it is.
-        pub serial: u64,
-        /// Its last block that has run.
-        pub after: Option<BeatPosition>,
-    }
+/// How far the `every` blocks of a tick have got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Beating {
+    /// Of the unit whose turn it is.
+    pub serial: u64,
+    /// Its first block that may still run.
+    pub from: BeatPosition,
+}
 
-    pub(crate) enum Phase {
-        0 => Every(Beating),
-        /// The statuses that are due are being ended. Those that are left can be told from the units alone.
-        1 => Expiry,
-    }
+/// What is left of the later two can be told from the world alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Phase {
+    Every(Beating),
+    /// The `after` blocks that are due are being run.
+    Later,
+    /// The statuses that are due are being ended.
+    Expiry,
 }
 
 #[derive(Default)]
@@ -65,7 +66,7 @@ impl Tick {
     #[inline(always)]
     pub fn pass(&mut self) {
         match self.current() {
-            None => (self.phase, self.done) = ((self.phase != Some(Phase::Expiry)).then_some(Phase::Expiry), 0),
+            None => (self.phase, self.done) = ((self.phase != Some(Phase::Expiry)).then_some(Phase::Later), 0),
             Some(current) if self.revived.peek() == Some(&Reverse(current)) => _ = self.revived.pop(),
             Some(_) => self.done += 1,
         }
@@ -76,15 +77,17 @@ impl State {
     /// Moves the clock to the next tick, up to `until`, at which something may be due, and begins it. Each of its units
     /// needs a new `wake_at` afterwards.
     pub fn begin_tick(&mut self, until: i64) -> bool {
+        let of_block = self.first_timed().map(|own| own.0.max(self.clock + 1)).filter(|&tick| tick <= until);
         let Self { alarms, tick, extras, extras_of, serials, .. } = self;
         tick.due.clear();
-        let next = alarms.take_next(self.clock, until, |at, unit| {
+        let next = alarms.take_next(self.clock, of_block.unwrap_or(until), |at, unit| {
             let wake = extras_of.get(unit as usize).map(|&index| &mut extras[index as usize].wake);
             if let Some(wake) = wake.filter(|wake| **wake == at) {
                 *wake = 0;
                 tick.due.push((serials[unit as usize], unit));
             }
         });
+        let next = next.or(of_block);
         tick.due.sort_unstable_by_key(|due| due.0);
         (self.clock, tick.phase, tick.done) =
             (next.unwrap_or(until), next.map(|_| Phase::Every(Beating::default())), 0);

@@ -1,7 +1,7 @@
 //! Ending a root: keeping what it did, or putting everything back.
 
-use super::journal::{LONG, Undo, unpack};
-use super::unit::{Extras, NONE, Slot};
+use super::journal::{Aside, LONG, Undo, unpack};
+use super::unit::{Extras, NONE, Slot, put_word};
 use super::{State, store::Store};
 use crate::link::Indexed;
 
@@ -23,6 +23,12 @@ impl State {
         let mut facts = std::mem::take(&mut self.facts);
         facts.forget_stale(count, |bits| self.resolve(bits) == NONE);
         self.facts = facts;
+        self.unmade += count;
+        if self.unmade * 8 > self.waiting.len() {
+            let mut waiting = std::mem::take(&mut self.waiting);
+            waiting.retain(|_, block| self.resolve(block.holder) != NONE);
+            (self.waiting, self.unmade) = (waiting, 0);
+        }
     }
 
     /// Puts everything back as it was at the root's start or last checkpoint.
@@ -42,13 +48,20 @@ impl State {
         while let Some(undo) = self.journal.others.pop() {
             match undo {
                 Undo::Header(unit, old) => drop(self.put_header(unit, old)),
-                Undo::Status(unit, status, old) => drop(self.put_status(unit, status, old)),
+                Undo::Status(unit, copy, old) => drop(self.put_status(unit, copy, old)),
+                Undo::Word(unit, id, old) => _ = put_word(&mut self.extras_mut(unit).words, id, old),
                 Undo::Cooldown(unit, ability, old) => drop(self.put_cooldown(unit, ability, old)),
                 Undo::Created { unit, reused } => created.push((unit, reused)),
                 Undo::Capped { count, lines } => {
                     self.capped.count = count;
                     self.capped.lines.truncate(lines);
                 }
+            }
+        }
+        while let Some(aside) = self.journal.asides.pop() {
+            match aside {
+                Aside::Waiting(awaited, old) => drop(self.put_waiting(awaited, old)),
+                Aside::Reach(source, old) => _ = self.reaches.set(source, old),
             }
         }
         // A release stands only if it came before the checkpoint.

@@ -1,9 +1,9 @@
 //! What a unit is made of, beside its cells in the columns.
 
 use crate::format::{Lasts, Relation, TimeUnit};
-use crate::link::{Hooks, Program};
+use crate::link::{Hooks, Program, RuleSet};
 pub(crate) use crate::types::Slot;
-use crate::{Duration, math, wire::records};
+use crate::{Duration, math};
 
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
@@ -69,35 +69,99 @@ impl Relation {
     }
 }
 
-records! {
-    /// When a status or a cooldown is over.
-    pub(crate) enum Timer {
-        0 => Never,
-        /// When the clock reaches this.
-        1 => AtTick(i64),
-        /// After this many of its unit's turns have ended.
-        2 => InTurns(i64),
+/// When a status or a cooldown is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Timer {
+    Never,
+    /// When the clock reaches this.
+    AtTick(i64),
+    /// After this many of its unit's turns have ended.
+    InTurns(i64),
+}
+
+/// One of a unit's copies of a status. They sort in rule order, since a new one's number is past the others'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct CopyId {
+    pub status: u16,
+    pub number: u32,
+}
+
+impl CopyId {
+    /// In 48 bits.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.status) << 32 | u64::from(self.number)
     }
 
-    /// A status on a unit.
-    #[derive(Copy)]
-    pub(crate) struct Held {
-        pub status: u16,
-        pub stacks: u32,
-        pub power: i64,
-        /// A handle's bits, or 0.
-        pub source: u64,
-        pub ends: Timer,
-        /// The tick from which its `every` blocks count.
-        pub since: i64,
+    pub fn from_bits(bits: u64) -> Self {
+        Self { status: (bits >> 32) as u16, number: bits as u32 }
+    }
+}
+
+impl std::hash::Hash for CopyId {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.to_bits());
+    }
+}
+
+/// How far a copy that lasts until a turn's end has got. Any other stays at `Start`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wait {
+    Start,
+    End,
+    Over,
+}
+
+/// A copy of a status on a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Held {
+    pub status: u16,
+    pub number: u32,
+    /// Whether a higher copy keeps it out of force.
+    pub is_idle: bool,
+    pub wait: Wait,
+    pub stacks: u32,
+    pub power: i64,
+    /// A handle's bits, or 0.
+    pub source: u64,
+    pub ends: Timer,
+    /// The tick from which its `every` blocks count.
+    pub since: i64,
+}
+
+impl Held {
+    pub fn id(&self) -> CopyId {
+        CopyId { status: self.status, number: self.number }
     }
 
-    /// An ability's cooldown on a unit. One whose tick has passed may stay in the list.
-    #[derive(Copy)]
-    pub(crate) struct Cooldown {
-        pub ability: u16,
-        pub ends: Timer,
+    /// The rules that it gives its unit.
+    #[inline(always)]
+    pub fn rules<'p>(&self, program: &'p Program) -> &'p RuleSet {
+        if self.is_idle { &program.no_rules } else { &program.status_rules[usize::from(self.status)] }
     }
+}
+
+/// A word that a copy, or with none the unit's archetype, keeps: its values, and then two for each `every` that has a pace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct WordId(pub u64);
+
+impl WordId {
+    pub const LAST_INDEX: u16 = (1 << 15) - 1;
+
+    pub fn new(copy: Option<CopyId>, index: u16) -> Self {
+        Self(copy.map_or(0, |copy| copy.to_bits() + (1 << 32)) << 15 | u64::from(index))
+    }
+
+    /// The tick of such an `every`'s next beat, and by how many ten-thousandths of a tick that is late.
+    pub fn of_pace(rules: &RuleSet, copy: Option<CopyId>, every: usize) -> [Self; 2] {
+        [0, 1].map(|word| Self::new(copy, rules.values + 2 * every as u16 + word))
+    }
+}
+
+/// An ability's cooldown on a unit. One whose tick has passed may stay in the list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cooldown {
+    pub ability: u16,
+    pub ends: Timer,
 }
 
 impl Timer {
@@ -111,7 +175,7 @@ impl Timer {
         match lasts {
             Lasts::Ticks(ticks) => Self::AtTick(clock + ticks),
             Lasts::Turns(turns) => Self::InTurns(turns),
-            Lasts::Forever | Lasts::UntilTurnStart => Self::Never,
+            _ => Self::Never,
         }
     }
 
@@ -121,6 +185,24 @@ impl Timer {
             Self::Never => None,
             Self::AtTick(tick) => Some(Duration::Ticks((tick - clock).max(0) as u64)),
             Self::InTurns(turns) => Some(Duration::Turns(turns.max(0) as u64)),
+        }
+    }
+
+    /// The same as a number of seconds or turns; 10^9 if it never ends.
+    pub fn number_left(self, program: &Program, clock: i64) -> i64 {
+        match self {
+            Self::Never => math::STORED_LIMIT,
+            Self::AtTick(tick) => math::mul_div((tick - clock).max(0), math::ONE, program.catalog.rate.into()),
+            Self::InTurns(turns) => math::mul_div(turns.max(0), math::ONE, 1),
+        }
+    }
+
+    /// One in the same clock that has this number left; `None` if that is no time at all.
+    pub fn with_number_left(self, program: &Program, clock: i64, left: i64) -> Option<Self> {
+        match self {
+            Self::Never => (left > 0).then_some(self),
+            Self::AtTick(_) => Self::after(program, clock, left, TimeUnit::Seconds),
+            Self::InTurns(_) => Self::after(program, clock, left, TimeUnit::Turns),
         }
     }
 
@@ -141,6 +223,8 @@ pub(crate) type Short<T> = smallvec::SmallVec<[T; 2]>;
 pub(crate) struct Extras {
     pub statuses: Short<Held>,
     pub cooldowns: Short<Cooldown>,
+    /// Those that aren't 0.
+    pub words: Vec<(WordId, i64)>,
     /// The tick from which its archetype's `every` blocks count.
     pub born: i64,
     /// The tick at which the unit is next looked at, or 0 for never. It may be too early, but is never late.
@@ -149,19 +233,22 @@ pub(crate) struct Extras {
 
 impl Clone for Extras {
     fn clone(&self) -> Self {
-        Self { statuses: self.statuses.clone(), cooldowns: self.cooldowns.clone(), ..*self }
+        Self { statuses: self.statuses.clone(), cooldowns: self.cooldowns.clone(), words: self.words.clone(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.statuses.clone_from(&other.statuses);
         self.cooldowns.clone_from(&other.cooldowns);
+        if !(self.words.is_empty() && other.words.is_empty()) {
+            self.words.clone_from(&other.words);
+        }
         (self.born, self.wake) = (other.born, other.wake);
     }
 }
 
 /// Where the item with this key is in a sorted list, or would go.
 #[inline(always)]
-pub(crate) fn position_in<T>(list: &[T], key_of: fn(&T) -> u16, key: u16) -> usize {
+pub(crate) fn position_in<T, K: Ord>(list: &[T], key_of: fn(&T) -> K, key: K) -> usize {
     if list.len() > 8 {
         return list.partition_point(|own| key_of(own) < key);
     }
@@ -169,7 +256,12 @@ pub(crate) fn position_in<T>(list: &[T], key_of: fn(&T) -> u16, key: u16) -> usi
 }
 
 /// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
-pub(crate) fn put_sorted<T: Copy>(list: &mut Short<T>, key_of: fn(&T) -> u16, key: u16, item: Option<T>) -> Option<T> {
+pub(crate) fn put_sorted<T: Copy, K: Ord + Copy>(
+    list: &mut Short<T>,
+    key_of: fn(&T) -> K,
+    key: K,
+    item: Option<T>,
+) -> Option<T> {
     let at = position_in(list, key_of, key);
     let old = list.get(at).filter(|own| key_of(own) == key).copied();
     match (old, item) {
@@ -179,4 +271,16 @@ pub(crate) fn put_sorted<T: Copy>(list: &mut Short<T>, key_of: fn(&T) -> u16, ke
         (None, None) => {}
     }
     old
+}
+
+/// Sets one of a unit's words, and gives what it was.
+pub(crate) fn put_word(words: &mut Vec<(WordId, i64)>, id: WordId, word: i64) -> i64 {
+    match (words.binary_search_by_key(&id, |own| own.0), word) {
+        (Ok(at), 0) => words.remove(at).1,
+        (Ok(at), _) => std::mem::replace(&mut words[at].1, word),
+        (Err(at), _) => {
+            words.splice(at..at, (word != 0).then_some((id, word)));
+            0
+        }
+    }
 }

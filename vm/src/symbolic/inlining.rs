@@ -2,7 +2,7 @@
 
 use crate::link::{Code, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
 use crate::semantics::{Engine, Flow, Question, Routine, rewritten};
-use crate::{format::Operand, format::input, math::Word};
+use crate::{format::Copies, format::Operand, format::input, format::part, math::Word};
 
 pub trait Inliner<'p>: Engine<'p> {
     /// The most instructions of rules that are put in line for one [`Engine::rewrite`].
@@ -25,13 +25,22 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
     let (mut inlined, mut room) = (Vec::new(), E::MOST_INLINED);
     let mut others = i64::from(members.len() == MOST_CLASSES) << MOST_CLASSES;
     for (class, &member) in members.iter().enumerate() {
-        let codes = program.rules(rules.owner, member).answering(rules.when, tags).map(|id| program.code(id));
-        let size = |code: &Code| if code.has_loops { E::MOST_INLINED + 1 } else { code.function.code.len() };
-        match codes.clone().take(room + 1).map(size).sum() {
+        let own = program.rules(rules.owner, member);
+        let hooks = own.answering(rules.when, tags).map(move |hook| {
+            let condition = hook.condition.map(|index| program.code(own.conditions[usize::from(index)].function));
+            (condition, program.code(hook.function))
+        });
+        // Each copy that is in force has its own turn.
+        let is_repeated = rules.owner == Owner::Statuses
+            && program.status(member).copies != Copies::One
+            && !program.status(member).only_highest;
+        let size =
+            |code: &Code| if code.has_loops || is_repeated { E::MOST_INLINED + 1 } else { code.function.code.len() };
+        match hooks.clone().take(room + 1).map(|(condition, code)| condition.map_or(0, size) + size(code)).sum() {
             0 => {}
             size if size <= room && wanted >> class & 1 != 0 => {
                 room -= size;
-                inlined.push((1 << class, member, codes));
+                inlined.push((1 << class, member, hooks));
             }
             _ => others |= 1 << class,
         }
@@ -44,20 +53,31 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         Owner::Statuses => engine.ask(Question::StatusClasses(rules), holder),
     };
     let has_others = classes.and(others).is(0).not();
-    for (bit, status, codes) in inlined {
-        amount = engine.when(classes.and(bit).is(0).not(), amount, |engine| {
-            // Just what the routine would charge, where this stands in for it.
-            engine.charge(is_hit.and(has_others.not()).select(codes.clone().map(|code| code.work).sum::<i64>(), 0))?;
-            codes.into_iter().try_fold(amount, |amount, code| {
-                let mut inputs = [holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
-                let of_status = [Question::Stacks(status), Question::Power(status), Question::Source(status)];
-                for (reg, question) in (input::STACKS..).zip(of_status).filter(|_| rules.owner == Owner::Statuses) {
-                    let mut operands = code.function.code.iter().flat_map(|instr| instr.operands());
-                    if operands.any(|(kind, value)| matches!(kind, Operand::In(_)) && value == reg) {
-                        inputs[usize::from(reg)] = engine.ask(question, holder);
-                    }
+    for (bit, status, hooks) in inlined {
+        let evaluate = |engine: &mut E, code: &'p Code, amount| {
+            let mut inputs = vec![holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
+            inputs.resize(code.function.rule_inputs().into(), 0.into());
+            let of_copy = [(input::STACKS, part::STACKS), (input::POWER, part::POWER), (input::SOURCE, part::SOURCE)];
+            let values = (input::ARGUMENTS..code.function.rule_inputs()).zip(part::VALUES..);
+            for (reg, index) in of_copy.into_iter().chain(values).filter(|_| rules.owner == Owner::Statuses) {
+                let mut operands = code.function.code.iter().flat_map(|instr| instr.operands());
+                if operands.any(|(kind, value)| matches!(kind, Operand::In(_)) && value == reg) {
+                    inputs[usize::from(reg)] = engine.ask(Question::Part(status, index), holder);
                 }
-                engine.evaluate(code, &inputs).map(rewritten)
+            }
+            engine.evaluate(code, &inputs)
+        };
+        // Just what the routine would charge, where this stands in for it.
+        let charge = |engine: &mut E, work: i64| engine.charge(is_hit.and(has_others.not()).select(work, 0));
+        amount = engine.when(classes.and(bit).is(0).not(), amount, |engine| {
+            charge(engine, hooks.clone().map(|(condition, code)| condition.unwrap_or(code).work).sum())?;
+            hooks.into_iter().try_fold(amount, |amount, (condition, code)| {
+                let Some(condition) = condition else { return evaluate(engine, code, amount).map(rewritten) };
+                let holds = evaluate(engine, condition, amount)?.is(0).not();
+                engine.when(holds, amount, |engine| {
+                    charge(engine, code.work)?;
+                    evaluate(engine, code, amount).map(rewritten)
+                })
             })
         })?;
     }

@@ -22,6 +22,8 @@ pub enum Error {
     Overrun,
     /// The world to roll back to runs other rules, as one from before a reload does.
     OtherRules,
+    /// The status or the event has no value of this name and type.
+    UnknownValue(Box<str>),
 }
 
 impl fmt::Display for Error {
@@ -33,6 +35,7 @@ impl fmt::Display for Error {
             Self::UnevenBatch => f.write_str("each column of a batch needs one entry for each actor"),
             Self::TooManyUnits => f.write_str("the world already holds as many units as it may"),
             Self::Overrun => f.write_str("with its triggers it took too many steps or too much work, and was undone"),
+            Self::UnknownValue(name) => write!(f, "the status or event has no value `{name}` of that type"),
             Self::OtherRules => f.write_str("the copy runs other rules; reload it too, or take a new one"),
         }
     }

@@ -1,7 +1,7 @@
 //! The event log's entries.
 
 use crate::{AbilityId, ArchetypeId, BandId, Number, Point, PoolId, Refusal, StatusId, TagId, Target, UnitId};
-use crate::{RuleId, SourceLine, types::IdSet, types::sealed::Parts};
+use crate::{EventId, RuleId, SourceLine, Values, types::IdSet, types::sealed::Parts};
 
 /// A length of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,12 +53,12 @@ pub enum Event {
     /// A pool changed, for any reason but its unit being made.
     #[non_exhaustive]
     PoolChanged { unit: UnitId, pool: PoolId, from: Number, to: Number },
-    /// A status was applied, and now has `stacks`.
+    /// A status was applied, and that copy now has `stacks`.
     #[non_exhaustive]
     Applied { unit: UnitId, status: StatusId, source: Option<UnitId>, stacks: u32 },
-    /// A status ended: it ran out, was removed, or its unit died.
+    /// A copy of a status ended: it ran out, was removed, or its unit died.
     #[non_exhaustive]
-    Removed { unit: UnitId, status: StatusId },
+    Removed { unit: UnitId, status: StatusId, source: Option<UnitId> },
     /// A unit died.
     #[non_exhaustive]
     Died { unit: UnitId, killer: Option<UnitId>, ability: Option<AbilityId> },
@@ -80,14 +80,23 @@ pub enum Event {
     /// A unit's turn ended.
     #[non_exhaustive]
     TurnEnded { unit: UnitId },
-    /// An `every` block, a turn event or an expiry of this unit overran, and was undone.
+    /// An `every` or `after` block, a turn event or an expiry of this unit overran, and was undone.
     #[non_exhaustive]
     Overran { unit: UnitId },
-    /// The status that was just applied has this long `left`; `None` is until a turn starts. One that stays until it is
+    /// An order that had been paid for was cancelled by a `before acted` block.
+    #[non_exhaustive]
+    Cancelled { actor: UnitId, ability: AbilityId },
+    /// A declared event went ahead, with the values that its `before` blocks left. `other` raised it.
+    #[non_exhaustive]
+    Raised { unit: UnitId, event: EventId, other: Option<UnitId>, values: Values },
+    /// The copy that was just applied, or whose time was set, has this long `left`; `None` is a `lasts until`. One that stays until it is
     /// removed has no such event. Only [`Logging::Details`] has this event and those below.
     #[non_exhaustive]
     Lasts { unit: UnitId, status: StatusId, left: Option<Duration> },
-    /// An ability's cooldown started.
+    /// An `after` block of `holder` will run when this much is `left`. One that is tied to a status has no such event.
+    #[non_exhaustive]
+    Scheduled { holder: UnitId, rule: RuleId, left: Duration },
+    /// An ability's cooldown started, or was set.
     #[non_exhaustive]
     CooldownStarted { unit: UnitId, ability: AbilityId, left: Duration },
     /// A `take` lowered a status's stacks. At 0 it is `Removed` next.

@@ -21,10 +21,11 @@ pub enum Kind {
     Ability,
     Archetype,
     Band,
+    Event,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 9] = [Stat, Pool, Link, Tag, Status, Fact, Ability, Archetype, Band];
+    pub(crate) const ALL: [Self; 10] = [Stat, Pool, Link, Tag, Status, Fact, Ability, Archetype, Band, Event];
 }
 
 impl fmt::Display for Kind {
@@ -113,6 +114,8 @@ ids! {
     ArchetypeId Archetype;
     /// The name of a band, in whichever table it stands.
     BandId Band;
+    /// A declared event.
+    EventId Event;
 }
 
 /// A unit of a world, and of that world's copies, saves and lockstep peers.

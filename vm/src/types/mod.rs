@@ -9,6 +9,7 @@ mod number;
 mod order;
 mod sets;
 mod source;
+mod value;
 
 pub use batch::*;
 pub use error::*;
@@ -20,3 +21,4 @@ pub use order::*;
 pub(crate) use sets::set_bits;
 pub use sets::{IdSet, TagsId};
 pub use source::*;
+pub use value::*;

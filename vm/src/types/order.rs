@@ -166,13 +166,15 @@ impl Verdict {
     pub const OUT_OF_RANGE: Self = Self(6);
     pub const CANNOT_AFFORD: Self = Self(8);
     pub const OVERRUN: Self = Self(9);
+    /// It stops the order's code as a refusal does, but is none.
+    pub const CANCELLED: Self = Self(10);
 
     pub const fn requirement(reason: u16) -> Self {
         Self(7 | (reason as u32) << 16)
     }
 }
 
-/// What came of an order: it was done, or refused.
+/// What came of an order: it was done, refused or cancelled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 #[must_use = "the order may have been refused"]
@@ -189,11 +191,16 @@ impl Outcome {
         self.0 as u16 == 0
     }
 
-    /// Why it wasn't, if it wasn't.
+    /// Whether a `before acted` block cancelled it. It has been paid for, and is neither done nor refused.
+    pub const fn is_cancelled(self) -> bool {
+        self.0 as u32 == Verdict::CANCELLED.0
+    }
+
+    /// Why it was refused, if it was.
     #[inline]
     pub fn refusal(self) -> Option<Refusal> {
         Some(match Verdict(u32::from(self.0 as u16)) {
-            Verdict::DONE => return None,
+            Verdict::DONE | Verdict::CANCELLED => return None,
             Verdict::DEAD => Refusal::Dead,
             Verdict::NOT_GRANTED => Refusal::NotGranted,
             Verdict::BLOCKED => Refusal::Blocked,
@@ -218,6 +225,7 @@ impl fmt::Debug for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.refusal() {
             Some(refusal) => write!(f, "Refused({refusal:?})"),
+            None if self.is_cancelled() => f.write_str("Cancelled"),
             None => write!(f, "Done({:?})", self.band()),
         }
     }

@@ -53,7 +53,7 @@ impl IdSet {
 }
 
 /// An index into a program's sets of tags. Those past them are the sets of the script or the call that is running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TagsId(pub(crate) u32);
 
 impl TagsId {

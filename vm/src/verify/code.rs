@@ -6,11 +6,12 @@
 //! - Every index into the catalog or a side table is within it.
 //! - Loops and queries nest properly, other jumps go forward within theirs, and the code can't run off its end. Each
 //!   pass of a loop takes a step or a unit that was one, so every function ends.
-//! - An instruction does only what the function's role allows: stats read their own unit alone, damage rules neither
-//!   draw nor write, and an ability changes nothing until its one `Pay`.
+//! - An instruction does only what the function's role allows: stats read their own unit alone, damage rules and
+//!   auras neither draw nor write, and an ability changes nothing until its one `Pay`.
 
 use super::checks::{Checked, check_index, check_set, ensure, is_number};
-use crate::format::{Ability, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type, input};
+use crate::format::{Ability, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type};
+use crate::format::{Access, Parameter, input, part};
 use crate::{Kind, limits, math};
 
 /// What a function is for.
@@ -20,8 +21,14 @@ pub enum Role {
     Ability(u16),
     /// A formula, modifier or max of the stat or pool in this column.
     Derives(u16),
-    /// `outgoing` or `incoming`.
+    /// The condition of a `while`.
+    Condition,
+    /// `outgoing`, `incoming`, or the duration of an `every`.
     Rewrite,
+    /// An aura's extent, or what it gives.
+    Aura,
+    /// The block or the `else` of an `after`.
+    Later,
     /// A trigger or an `every`.
     Block,
     /// A `before` block.
@@ -31,6 +38,16 @@ pub enum Role {
 }
 
 impl Role {
+    /// The registers among which are all that its caller reads once it has ended.
+    pub fn outputs(self, function: &Function) -> std::ops::Range<Reg> {
+        match self {
+            Self::Script { parameters } => 1..parameters + 1,
+            Self::Before | Self::Aura if function.arguments > 0 => input::AMOUNT..function.rule_inputs(),
+            Self::Before => input::AMOUNT..input::AMOUNT + 1,
+            _ => 0..0,
+        }
+    }
+
     pub fn ability(self, catalog: &Catalog) -> Option<&Ability> {
         if let Self::Ability(index) = self { Some(&catalog.abilities[usize::from(index)]) } else { None }
     }
@@ -43,21 +60,31 @@ pub(crate) fn verify(catalog: &Catalog, function: &Function, role: Role) -> Chec
     let pay = checker.pay()?;
     let regions = regions(&function.code)?;
     // A side table of any length is visited only for its one instruction, which keeps this linear.
-    let mut uses = vec![false; function.tables.len() + function.makes.len()];
+    let counts = [function.tables.len(), function.makes.len(), function.raises.len(), function.afters.len()];
+    let mut uses = counts.map(|count| vec![false; count]).to_vec();
+    uses.push(function.applies.iter().map(|apply| apply.values.is_empty()).collect());
+    let mut raised: &[Parameter] = &[];
     for (at, instr) in function.code.iter().enumerate() {
-        let mut checked = checker.allowed(instr, at < pay);
+        let mut checked = checker.allowed(instr, at < pay).and_then(|()| checker.types(instr, &mut raised));
+        let has_values = |apply| function.applies.get(usize::from(apply)).is_some_and(|own| !own.values.is_empty());
         let long_table = match *instr {
-            Instr::DrawTable { table, .. } | Instr::ValueTable { table, .. } => Some(usize::from(table)),
-            Instr::Make { make, .. } => Some(function.tables.len() + usize::from(make)),
+            Instr::DrawTable { table, .. } | Instr::ValueTable { table, .. } => Some((0, table)),
+            Instr::Make { make, .. } => Some((1, make)),
+            Instr::Raise { raise, .. } => Some((2, raise)),
+            Instr::After { after, .. } => Some((3, after)),
+            Instr::Apply { apply, .. } if has_values(apply) => Some((4, apply)),
             _ => None,
         };
-        if let Some(used) = long_table.and_then(|index| uses.get_mut(index)) {
+        if let Some(used) = long_table.and_then(|(list, index)| uses[list].get_mut(usize::from(index))) {
             ensure(!std::mem::replace(used, true), "a side table is used twice")?;
         }
         function.visit_operands(instr, |kind, value| {
             let label = usize::from(value);
             let verdict = match kind {
                 Operand::Label if matches!(instr, Instr::Loop { .. }) => Ok(()),
+                Operand::Label if matches!(function.code.get(label), Some(Instr::Raised { .. })) => {
+                    Err("a jump parts a `Raised` from its `Raise`".to_owned())
+                }
                 Operand::Label => ensure(
                     label > at && regions.get(label) == Some(&regions[at]) && (at >= pay || label <= pay),
                     "a jump goes backward, past `Pay`, or into or out of a loop",
@@ -70,7 +97,7 @@ pub(crate) fn verify(catalog: &Catalog, function: &Function, role: Role) -> Chec
         });
         checked.map_err(|problem| format!("at instruction {at} ({}), {problem}", instr.description().name))?;
     }
-    ensure(uses.iter().all(|&used| used), "a side table is never used")?;
+    ensure(uses.iter().flatten().all(|&used| used), "a side table is never used")?;
     ensure(regions[pay] == 0, "`Pay` is inside a loop")
 }
 
@@ -136,15 +163,24 @@ impl Checker<'_> {
     }
 
     fn allowed(&self, instr: &Instr, in_head: bool) -> Checked {
-        if let Instr::Move { to, from } = *instr {
-            ensure(self.function.type_of(to) == self.function.type_of(from), "it moves between types")?;
-        }
-        let is_expression = matches!(self.role, Role::Derives(_) | Role::Rewrite);
-        let derives = matches!(self.role, Role::Derives(_));
+        let derives = matches!(self.role, Role::Derives(_) | Role::Condition);
+        let is_expression = derives || self.role == Role::Rewrite;
+        let part = instr.operand(Operand::Part);
+        let reads_time = instr.access() == Access::ReadsTime || part == Some(part::LEFT);
         let allowed = match (instr, instr.class()) {
             _ if usize::from(instr.opcode()) >= INSTRUCTIONS.len() => false,
             (Instr::Return { .. }, _) => is_expression,
-            (Instr::Cancel {}, _) => self.role == Role::Before,
+            (Instr::Cancel {}, _) => matches!(self.role, Role::Before | Role::Aura),
+            (Instr::End {}, _) if self.role == Role::Aura => true,
+            (Instr::Fact { .. } | Instr::ValueTable { .. }, _) | (_, Class::Draw | Class::Effect)
+                if self.role == Role::Aura =>
+            {
+                false
+            }
+            _ if reads_time && (derives || self.role == Role::Aura) => false,
+            (Instr::Part { to, .. }, _) if derives && self.function.type_of(*to) != Some(Type::Number) => false,
+            (Instr::Dismiss {} | Instr::SetOwnPart { .. }, _) => matches!(self.role, Role::Block | Role::Before),
+            (Instr::After { .. }, _) if matches!(self.role, Role::Script { .. }) => false,
             (Instr::Pay {}, _) => matches!(self.role, Role::Ability(_)),
             (Instr::ValueTable { .. }, _) => !is_expression,
             (_, Class::Pure) => true,
@@ -154,6 +190,55 @@ impl Checker<'_> {
             (_, Class::Draw | Class::Effect | Class::Exit) => !is_expression && !in_head,
         };
         ensure(allowed, "it may not stand here")
+    }
+
+    /// Checks the registers that may be of any type. `raised` are the values of an event that the last instruction has raised.
+    fn types<'c>(&'c self, instr: &Instr, raised: &mut &'c [Parameter]) -> Checked {
+        let (catalog, function, values) = (self.catalog, self.function, std::mem::take(raised));
+        let are = |regs: &[Reg], wanted: Option<&Vec<Parameter>>| {
+            let found = regs.iter().map(|&reg| function.type_of(reg));
+            wanted.is_some_and(|wanted| found.eq(wanted.iter().map(|own| Some(own.kind))))
+        };
+        let is_part = |reg: Reg, status: u16, part: u16| {
+            let kind = catalog.statuses.get(usize::from(status)).and_then(|status| status.type_of(part));
+            kind.is_some() && kind == function.type_of(reg)
+        };
+        let can_be_set = |part| part != part::STACKS && part != part::SOURCE;
+        let has_cooldown =
+            |ability| catalog.abilities.get(usize::from(ability)).is_some_and(|own| own.cooldown.is_some());
+        let fits = match *instr {
+            Instr::Move { to, from } => {
+                return ensure(function.type_of(to) == function.type_of(from), "it moves between types");
+            }
+            Instr::Part { to, status, part, .. } | Instr::PartFrom { to, status, part, .. } => {
+                is_part(to, status, part)
+            }
+            Instr::SetPart { status, part, value, .. } | Instr::SetPartFrom { status, part, value, .. } => {
+                is_part(value, status, part) && can_be_set(part)
+            }
+            Instr::SetOwnPart { status, part, value } => {
+                is_part(value, status, part) && can_be_set(part) && part != part::LEFT
+            }
+            Instr::SetCooldown { ability, .. } => return ensure(has_cooldown(ability), "its ability has no cooldown"),
+            // What is missing is reported with the operands.
+            Instr::Apply { apply, .. } => function.applies.get(usize::from(apply)).is_none_or(|apply| {
+                catalog.statuses.get(usize::from(apply.status)).is_none_or(|own| are(&apply.values, Some(&own.values)))
+            }),
+            Instr::After { after, .. } => function.afters.get(usize::from(after)).is_none_or(|after| {
+                are(&after.values, catalog.laters.get(after.later as usize).map(|later| &later.names))
+            }),
+            Instr::Raise { raise, .. } => function.raises.get(usize::from(raise)).is_none_or(|raise| {
+                let values = catalog.events.get(usize::from(raise.event)).map(|event| &event.values);
+                *raised = values.map_or(&[], Vec::as_slice);
+                are(&raise.values, values)
+            }),
+            Instr::Raised { to, value } => {
+                *raised = values;
+                values.get(usize::from(value)).is_some_and(|value| function.type_of(to) == Some(value.kind))
+            }
+            _ => true,
+        };
+        ensure(fits, "a value is missing or of the wrong type")
     }
 
     fn register(&self, reg: Reg, wanted: Option<Type>) -> Checked {
@@ -181,6 +266,9 @@ impl Checker<'_> {
             Operand::Apply => within(self.function.applies.len()),
             Operand::Make => within(self.function.makes.len()),
             Operand::Act => within(self.function.acts.len()),
+            Operand::Raise => within(self.function.raises.len()),
+            Operand::After => within(self.function.afters.len()),
+            Operand::Part | Operand::Value => Ok(()),
             _ => check_index(self.catalog, kind.names().ok_or("an operand is of no known kind")?, value),
         }
     }
@@ -212,7 +300,7 @@ fn regions(code: &[Instr]) -> Result<Vec<usize>, String> {
             _ => true,
         };
         match instr {
-            Instr::Repeat { .. } | Instr::Scan { .. } | Instr::Each { .. } => open.push(at),
+            Instr::Repeat { .. } | Instr::Until { .. } | Instr::Scan { .. } | Instr::Each { .. } => open.push(at),
             Instr::Query { .. } | Instr::QueryNear { .. } => open.push(at),
             Instr::Loop { .. } | Instr::EndQuery {} => drop(open.pop()),
             _ => {}

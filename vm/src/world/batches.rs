@@ -155,13 +155,13 @@ impl Traced {
                     });
                     // Its work was only estimated, so an overrun may not be true, and its report isn't.
                     machine.work.audit = last_overrun;
-                    if !outcome.is_done() {
+                    if outcome.refusal().is_some() {
                         run_singly(machine, chunk.batch, index, std::slice::from_mut(outcome));
                     }
                     resumed += 1;
                 }
             }
-            goes_on = !is_new && (!outcome.is_done() || lanes.invalidate(kernel, &machine.store, lane));
+            goes_on = !is_new && (outcome.refusal().is_some() || lanes.invalidate(kernel, &machine.store, lane));
             (lane, alone) = (lane + 1, alone + if goes_on || is_new { 0 } else { FEWEST_LANES });
         }
         // Native code is quick enough that fewer lanes need to leave before it is the better way.

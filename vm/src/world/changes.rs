@@ -1,11 +1,13 @@
 //! Changes that the game makes itself. Each means what the statement of the same name does, and runs its triggers.
 
 use super::World;
+use crate::format::Parameter;
 use crate::{
-    AbilityId, Duration, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, format::TimeUnit,
+    AbilityId, Duration, Error, EventId, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, Value,
+    format::TimeUnit,
 };
 use crate::{link::DealSite, link::IdSet, machine::Application, machine::LiveMachine, math, semantics::deal};
-use crate::{semantics::set_pool, state::NONE};
+use crate::{semantics::set_pool, state::NONE, state::Store};
 
 /// A status to apply; see [`World::apply`].
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +62,7 @@ impl<'a> Damage<'a> {
         Self { amount: amount.into(), tags: &[], dealer: None }
     }
 
-    /// Sets its tags.
+    /// Sets its tags, whose ancestors it then has too.
     pub fn tagged(self, tags: &'a [TagId]) -> Self {
         Self { tags, ..self }
     }
@@ -71,7 +73,66 @@ impl<'a> Damage<'a> {
     }
 }
 
+/// A declared event to raise; see [`World::raise`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Occurrence<'a> {
+    event: EventId,
+    values: &'a [(&'a str, Value)],
+    raiser: Option<UnitId>,
+}
+
+impl<'a> Occurrence<'a> {
+    /// The event with its default values, raised by nobody.
+    pub fn of(event: EventId) -> Self {
+        Self { event, values: &[], raiser: None }
+    }
+
+    /// Sets some of its values, by name.
+    pub fn with(self, values: &'a [(&'a str, Value)]) -> Self {
+        Self { values, ..self }
+    }
+
+    /// Sets whom its rules see as `other`.
+    pub fn by(self, raiser: UnitId) -> Self {
+        Self { raiser: Some(raiser), ..self }
+    }
+}
+
 impl World {
+    /// Each of the `declared` values as a register holds it: the one that is given, or else its default.
+    fn arrange(&self, declared: &[Parameter], given: &[(&str, Value)]) -> Result<Vec<i64>, Error> {
+        let mut values: Vec<i64> = declared.iter().map(|own| self.state().fetch(own.kind, 0)).collect();
+        for &(name, value) in given {
+            if let Value::Unit(unit) = value {
+                self.slot_or_none(unit)?;
+            }
+            let at = declared.iter().position(|own| own.name == name);
+            let found = at.and_then(|at| Some((at, self.state().to_register(declared[at].kind, value)?)));
+            let (at, bits) = found.ok_or_else(|| Error::UnknownValue(name.into()))?;
+            values[at] = bits;
+        }
+        Ok(values)
+    }
+
+    /// Raises a declared event. It gives the values that its `before` blocks leave, in the order of their declaration, or
+    /// `None` if one cancels it or the unit is dead.
+    pub fn raise(&mut self, unit: UnitId, occurrence: Occurrence<'_>) -> Result<Option<Vec<Value>>, Error> {
+        let (bundle, unit, raiser) = (self.bundle.clone(), self.slot(unit)?, self.slot_or_none(occurrence.raiser)?);
+        let event = bundle.program.index(occurrence.event)?;
+        let (declared, mut left) = (&bundle.program.catalog.events[usize::from(event)].values, None);
+        let values = self.arrange(declared, occurrence.values)?;
+        self.change(|machine| {
+            machine.work.passed.extend(values);
+            let goes_ahead = machine.raise(unit, event, raiser)?;
+            let values =
+                declared.iter().zip(&machine.work.raised).map(|(own, &bits)| machine.store.to_value(own.kind, bits));
+            left = goes_ahead.then(|| values.collect());
+            Ok(())
+        })?;
+        Ok(left)
+    }
+
     /// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
     pub fn set_base(&mut self, unit: UnitId, stat: StatId, value: impl Into<Number>) -> Result<(), Error> {
         let (unit, stat, value) = (self.slot(unit)?, self.bundle.program.index(stat)?, value.into().0);
@@ -89,41 +150,59 @@ impl World {
     /// Points a link at a unit, or at `none`.
     pub fn set_link(&mut self, unit: UnitId, link: LinkId, to: Option<UnitId>) -> Result<(), Error> {
         let (unit, link, to) = (self.slot(unit)?, self.bundle.program.index(link)?, self.slot_or_none(to)?);
-        self.run(|machine| machine.prepare(NONE).set_link(unit, link, to));
-        Ok(())
+        self.call(|machine| {
+            machine.quiet_root(|machine| {
+                machine.set_link(unit, link, to);
+                Ok(())
+            })
+        })
     }
 
-    /// Moves a unit, or takes it off the map.
+    /// Moves a unit, which fires `moved`, or takes it off the map.
     pub fn set_place(&mut self, unit: UnitId, place: impl Into<Option<Point>>) -> Result<(), Error> {
         let (unit, place) = (self.slot(unit)?, place.into().map_or(math::NO_PLACE, |point| point.0));
-        self.run(|machine| machine.prepare(NONE).set_place(unit, place));
-        Ok(())
+        self.call(|machine| {
+            machine.quiet_root(|machine| {
+                if place == math::NO_PLACE {
+                    machine.set_place(unit, place);
+                }
+                machine.move_to(unit, place, NONE)
+            })
+        })
     }
 
-    /// Applies a status, unless the unit's rules stop it.
+    /// Applies a status, unless the unit's rules stop it or only auras give it.
     pub fn apply(&mut self, unit: UnitId, dose: Dose) -> Result<(), Error> {
+        self.apply_with(unit, dose, &[])
+    }
+
+    /// The same, with some of the status's values, by name.
+    pub fn apply_with(&mut self, unit: UnitId, dose: Dose, values: &[(&str, Value)]) -> Result<(), Error> {
         let count = |count: u64| count.min((math::RESULT_LIMIT / math::ONE) as u64) as i64 * math::ONE;
         let span = dose.duration.map(|duration| match duration {
             Duration::Ticks(ticks) => (count(ticks), TimeUnit::Ticks),
             Duration::Turns(turns) => (count(turns), TimeUnit::Turns),
         });
         let (status, source) = (self.bundle.program.index(dose.status)?, self.slot_or_none(dose.source)?);
-        let application = Application { status, stacks: count(dose.stacks.into()), power: dose.power.0, span, source };
+        let values = &self.arrange(&self.bundle.program.status(status).values, values)?;
+        let application =
+            Application { status, stacks: count(dose.stacks.into()), power: dose.power.0, span, source, values };
         let unit = self.slot(unit)?;
         self.change(|machine| machine.apply(unit, &application))
     }
 
-    /// Ends a status, if the unit has it.
+    /// Ends each copy of a status, unless an aura gives it.
     pub fn remove(&mut self, unit: UnitId, status: StatusId) -> Result<(), Error> {
         let (unit, status) = (self.slot(unit)?, self.bundle.program.index(status)?);
-        self.change(|machine| machine.end_status(unit, status, NONE))
+        self.change(|machine| machine.remove_status(unit, status))
     }
 
     /// Deals damage, through all the rules of its dealer and its victim.
     pub fn deal(&mut self, victim: UnitId, damage: Damage<'_>) -> Result<(), Error> {
         let (victim, dealer) = (self.slot(victim)?, self.slot_or_none(damage.dealer)?);
         let program = &self.bundle.program;
-        let tags = [IdSet::new(damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?)];
+        let tags = damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?;
+        let tags = [IdSet::new(program.catalog.with_ancestors(tags))];
         let site = DealSite::new(&program.layout, program.own_tags(0), &[]);
         let begin =
             |machine: &mut LiveMachine<'_>| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site);

@@ -2,6 +2,7 @@
 
 mod batches;
 mod changes;
+mod copies;
 mod facts;
 mod limits;
 mod making;
@@ -12,12 +13,11 @@ mod time;
 
 use std::{fmt, sync::Arc};
 
-pub use changes::{Damage, Dose};
+pub use changes::{Damage, Dose, Occurrence};
+pub use copies::{ActiveStatus, StatusCopy, WaitingBlock};
 pub use limits::{Overrun, RuleCost};
 pub use making::Making;
 pub(crate) use orders::{aim, resolve_order};
-pub use reading::ActiveStatus;
-pub use scripts::Value;
 pub(crate) use time::LAST_TICK;
 pub use time::{Advance, Overruns};
 

@@ -2,24 +2,8 @@
 
 use super::World;
 use crate::state::{NONE, Store};
-use crate::{AbilityId, ArchetypeId, Duration, Error, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId};
+use crate::{AbilityId, ArchetypeId, Duration, Error, LinkId, Number, Point, PoolId, StatId, TagId, UnitId};
 use crate::{format::Relation, machine::answer, semantics::Question, types::set_bits};
-
-/// A status that a unit has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ActiveStatus {
-    /// Which one.
-    pub status: StatusId,
-    /// At least 1.
-    pub stacks: u32,
-    /// Its `power`.
-    pub power: Number,
-    /// Who applied it last, unless that was the game or a unit that is gone.
-    pub source: Option<UnitId>,
-    /// How long it has left; `None` if it stays until it is removed or a turn starts.
-    pub left: Option<Duration>,
-}
 
 impl World {
     /// How many ticks have passed.
@@ -137,35 +121,9 @@ impl World {
         Ok(answer(program, self.state(), &[], Question::HasTag(program.index(tag)?), unit) != 0)
     }
 
-    /// How many stacks of a status it has; 0 if none.
-    pub fn stacks(&self, unit: UnitId, status: StatusId) -> Result<u32, Error> {
-        Ok(self.state().find_status(self.slot(unit)?, self.bundle.program.index(status)?).map_or(0, |held| held.stacks))
-    }
-
-    /// Its statuses, in declaration order.
-    pub fn statuses(&self, unit: UnitId) -> Result<impl Iterator<Item = ActiveStatus> + '_, Error> {
-        Ok(self.state().held(self.slot(unit)?).iter().map(|held| ActiveStatus {
-            status: self.bundle.program.id(held.status),
-            stacks: held.stacks,
-            power: Number(held.power),
-            source: self.state().handle(self.state().resolve(held.source)),
-            left: held.ends.left(self.state().clock),
-        }))
-    }
-
     /// How long until an ability's cooldown is over; `None` if it is.
     pub fn cooldown(&self, unit: UnitId, ability: AbilityId) -> Result<Option<Duration>, Error> {
         let ends = self.state().cooldown(self.slot(unit)?, self.bundle.program.index(ability)?);
         Ok(ends.and_then(|ends| ends.left(self.state().clock)))
-    }
-
-    /// The abilities that its archetype and its statuses grant, in declaration order.
-    pub fn abilities(&self, unit: UnitId) -> Result<impl Iterator<Item = AbilityId> + '_, Error> {
-        let program = &self.bundle.program;
-        let rules = self.state().rules(program, self.slot(unit)?);
-        let mut granted: Vec<u16> = rules.flat_map(|(rules, _)| rules.grants.ids()).collect();
-        granted.sort_unstable();
-        granted.dedup();
-        Ok(granted.into_iter().map(|ability| program.id(ability)))
     }
 }

@@ -5,57 +5,25 @@ use std::sync::Arc;
 use super::World;
 use crate::machine::{Driver, LiveMachine, Machine};
 use crate::state::{NONE, Slot, Store};
-use crate::{Error, Kind, Number, Point, Target, UnitId, bundle::Script, format::Type, format::input, math};
+use crate::{Error, Kind, Point, Target, UnitId, Value, bundle::Script, format::Type, format::input};
 use crate::{semantics::Flow, semantics::check_cost};
-
-/// A value of the language, as a script takes and gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "these are the language's four types")]
-pub enum Value {
-    Number(Number),
-    Condition(bool),
-    Unit(Option<UnitId>),
-    Place(Option<Point>),
-}
-
-impl Value {
-    /// As a register of this type holds it. A value of another type reads as 0, and a stale unit as `none`.
-    pub(crate) fn to_register(self, kind: Type, store: &impl Store) -> i64 {
-        match (self, kind) {
-            (Self::Number(number), Type::Number) => number.0,
-            (Self::Condition(holds), Type::Condition) => holds.into(),
-            (Self::Unit(Some(unit)), Type::Unit) => store.resolve(unit.to_bits()).into(),
-            (Self::Place(point), Type::Place) => point.map_or(math::NO_PLACE, |point| point.0),
-            _ => 0,
-        }
-    }
-
-    pub(crate) fn from_register(bits: i64, kind: Type, store: &impl Store) -> Self {
-        match kind {
-            Type::Number => Self::Number(Number(bits)),
-            Type::Condition => Self::Condition(bits != 0),
-            Type::Unit => Self::Unit(store.present_handle(bits as Slot)),
-            Type::Place => Self::Place(Point::from_place(bits)),
-        }
-    }
-}
 
 impl Script {
     /// Runs the script's own code with `values` as its parameters, and hands them back as it leaves them.
     pub(crate) fn run<D: Driver>(&self, machine: &mut Machine<'_, D>, holder: Slot, values: &mut [Value]) -> Flow {
         self.call(machine, holder, values.iter().copied())?;
         for ((&reg, value), &kind) in machine.work.frames[0][1..].iter().zip(values).zip(self.kinds()) {
-            *value = Value::from_register(reg, kind, &machine.store);
+            *value = machine.store.to_value(kind, reg);
         }
         Ok(())
     }
 
-    /// The parameters past the last of `values` start as 0. All are left in the first frame.
+    /// The parameters past the last of `values` start as 0, as do those of another type. All are left in the first frame.
     #[inline(always)]
     fn call<D: Driver>(&self, machine: &mut Machine<D>, holder: Slot, values: impl Iterator<Item = Value>) -> Flow {
         machine.load_frame(&self.code.0)?[usize::from(input::HOLDER)] = holder.into();
         for (at, value) in values.take(self.parameters.into()).enumerate() {
-            machine.work.frames[0][1 + at] = value.to_register(self.kinds()[at], &machine.store);
+            machine.work.frames[0][1 + at] = machine.store.to_register(self.kinds()[at], value).unwrap_or(0);
         }
         let native = self.compiled.as_ref().and_then(|compiled| D::run_native_script(machine, compiled));
         native.unwrap_or_else(|| machine.interpret(&self.code.0, 0)).map(|_| machine.work.lists.truncate(0))

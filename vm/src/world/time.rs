@@ -1,8 +1,8 @@
 //! Moving time and taking turns.
 
 use super::World;
-use crate::machine::{Beat, Clock, Ending, next_every, next_expired};
-use crate::state::{Beating, NONE, Phase, Slot, Store};
+use crate::machine::{Beat, Clock, End, Ending, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
+use crate::state::{Awaited, Beating, CopyId, NONE, Phase, Slot, Store};
 use crate::{Error, UnitId, format::When, link::Hooks, log::EventKind, semantics::Flow};
 
 /// The clock stops here, which leaves room to add any duration to it.
@@ -51,11 +51,12 @@ pub struct Advance {
 #[derive(Clone, Copy)]
 enum Due {
     Every(Slot, Beat),
-    Expiry(Slot, u16),
+    Later(Awaited),
+    Expiry(Slot, CopyId),
 }
 
 impl World {
-    /// Lets ticks pass: each runs the `every` blocks that are due, and then ends the statuses that are. It costs what
+    /// Lets ticks pass: each runs the `every` and `after` blocks that are due, and then ends the statuses that are. It costs what
     /// is due, however many units and ticks there are.
     pub fn advance(&mut self, ticks: u64) -> Overruns {
         self.advance_until(ticks, |_, _| false)
@@ -106,17 +107,26 @@ impl World {
                 match (machine.store.tick.phase, machine.store.tick.current()) {
                     (None, _) if machine.store.begin_tick(until) => continue,
                     (None, _) => return None,
+                    (Some(Phase::Later), _) => {
+                        match machine.store.first_timed().filter(|own| own.0 <= machine.store.clock) {
+                            Some((_, awaited)) => return Some(Due::Later(awaited)),
+                            None => {
+                                machine.store.tick.phase = Some(Phase::Expiry);
+                                continue;
+                            }
+                        }
+                    }
                     (Some(_), None) => {}
                     (Some(Phase::Every(beating)), Some((serial, unit))) => {
-                        let after = beating.after.filter(|_| beating.serial == serial);
-                        if let Some(beat) = next_every(machine.program, &machine.store, unit, after) {
-                            machine.store.tick.phase = Some(Phase::Every(Beating { serial, after }));
+                        let from = if beating.serial == serial { beating.from } else { (None, 0) };
+                        if let Some(beat) = next_every(machine.program, &machine.store, unit, from) {
+                            machine.store.tick.phase = Some(Phase::Every(Beating { serial, from }));
                             return Some(Due::Every(unit, beat));
                         }
                     }
                     (Some(Phase::Expiry), Some((_, unit))) => {
                         match next_expired(&machine.store, unit, Clock::Ticks, None) {
-                            Some(status) => return Some(Due::Expiry(unit, status)),
+                            Some(copy) => return Some(Due::Expiry(unit, copy)),
                             None => machine.set_alarm(unit),
                         }
                     }
@@ -129,13 +139,13 @@ impl World {
     fn run_due(&mut self, due: Due, overruns: &mut Overruns) {
         match due {
             Due::Every(unit, beat) => {
-                let beating = Beating { serial: self.state().serial(unit), after: Some(beat.position) };
+                let beating = Beating { serial: self.state().serial(unit), from: beat.next_position() };
                 self.state_mut().tick.phase = Some(Phase::Every(beating));
-                let own = |_: &_| Some(beat.function);
-                let flow = self.run(|machine| machine.root(unit, own, |machine| machine.begin_every(unit, beat)));
+                let flow = self.run(|machine| machine.beat(unit, beat));
                 self.report(flow, unit, overruns);
             }
-            Due::Expiry(unit, status) => self.expire(unit, (Clock::Ticks, status), overruns),
+            Due::Later(awaited) => self.run_later(awaited, overruns),
+            Due::Expiry(unit, copy) => self.expire(unit, (Clock::Ticks, copy), overruns),
         }
         self.work_mut().resume_panic();
     }
@@ -153,7 +163,7 @@ impl World {
         Ok(overruns)
     }
 
-    /// Ends a unit's turn: fires `turn end`, and then takes one off each of its durations and cooldowns in turns. All
+    /// Ends a unit's turn: fires `turn end`, runs its `after` blocks that are due, and takes one off each of its durations and cooldowns in turns. All
     /// that it sets off shares one [work limit](Self::set_work_limit).
     pub fn end_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
         self.end_turn_until(unit, |_, _| false)
@@ -186,22 +196,52 @@ impl World {
             self.run(|machine| machine.note(EventKind::TurnEnded, unit));
             self.state_mut().step_stream(unit);
         }
+        if !is_stopped && !self.state().waiting.is_empty() {
+            self.run(|machine| machine.prepare(unit).count_down_blocks(unit));
+            let mut from = 0;
+            while let Some(order) = next_due_in_turns(self.state(), unit, from).filter(|_| !is_stopped) {
+                self.run_later(Awaited::Turns { holder: unit, order }, &mut overruns);
+                (is_stopped, from) = (after_root(self, overruns), order + 1);
+            }
+        }
         if !is_stopped {
             self.run(|machine| machine.prepare(unit).count_down(unit));
         }
         let mut last = None;
-        while let Some(status) = next_expired(self.state(), unit, Clock::Turns, last).filter(|_| !is_stopped) {
-            self.expire(unit, (Clock::Turns, status), &mut overruns);
-            (is_stopped, last) = (after_root(self, overruns), Some(status));
+        while let Some(copy) = next_expired(self.state(), unit, Clock::Turns, last).filter(|_| !is_stopped) {
+            self.expire(unit, (Clock::Turns, copy), &mut overruns);
+            (is_stopped, last) = (after_root(self, overruns), Some(copy));
+        }
+        for holder in waiters(&self.bundle.program, self.state(), unit) {
+            while let Some(copy) = next_overdue(self.state(), holder).filter(|_| !is_stopped) {
+                self.expire(holder, (Clock::Turns, copy), &mut overruns);
+                is_stopped = after_root(self, overruns);
+            }
         }
         self.state_mut().allowance = allowance;
         self.work_mut().resume_panic();
         Ok(overruns)
     }
 
-    fn expire(&mut self, unit: Slot, (clock, status): (Clock, u16), overruns: &mut Overruns) {
+    fn run_later(&mut self, awaited: Awaited, overruns: &mut Overruns) {
+        let holder = self.state().waiting(awaited).map_or(NONE, |block| self.state().resolve(block.holder));
         let flow = self.run(|machine| {
-            machine.lasting_root(unit, Ending::Expired(clock), |machine| machine.end_status(unit, status, NONE))
+            if holder == NONE {
+                machine.prepare(NONE).begin_later(awaited);
+                return Ok(());
+            }
+            machine.lasting_root(holder, Ending::Wait, |machine| {
+                machine.begin_later(awaited);
+                Ok(())
+            })
+        });
+        self.report(flow, holder, overruns);
+    }
+
+    fn expire(&mut self, unit: Slot, (clock, copy): (Clock, CopyId), overruns: &mut Overruns) {
+        let flow = self.run(|machine| {
+            machine
+                .lasting_root(unit, Ending::Expired(clock), |machine| machine.end_copy(unit, copy, End::Expired, NONE))
         });
         self.report(flow, unit, overruns);
     }

@@ -138,6 +138,14 @@ impl Weight {
         }
     }
 
+    /// 1 / (1 − it): how often a thing with these odds is tried until it fails. `None` if it never does.
+    pub(crate) fn mean_tries_to_fail(mut self) -> Option<Self> {
+        self.reduce();
+        PRIMES.into_iter().zip(self.powers).for_each(|(prime, power)| self.rest.scale(&Natural::power(prime, power)));
+        let rest: Natural = (&*self.rest.big() - &*self.count.big()).into();
+        (!rest.is_zero()).then(|| Self { count: self.rest, root: rest.is_one().into(), rest, ..Self::ONE })
+    }
+
     /// As a fraction in lowest terms.
     pub fn into_fraction(self) -> Fraction {
         self.with_sign(false)

@@ -24,7 +24,7 @@ impl Observer for Entered<'_> {
 }
 
 impl Forecaster {
-    /// The odds that the order enters each band of its ability, routines included.
+    /// The odds that the order enters each band of its ability, routines and `after` blocks included.
     ///
     /// For a plain table, such as one draw to hit, this costs about what the order does and allocates nothing once
     /// the forecaster has been used.
@@ -57,7 +57,7 @@ impl Forecaster {
         let analysis = program.analysis(program.ability(checked.ability).function);
         self.bands.odds.clear();
         self.bands.odds.extend(analysis.bands.iter().map(|&band| (program.id(band), Fraction::ZERO)));
-        if self.read_off_table(checked, analysis)? {
+        if self.horizon == 0 && self.read_off_table(checked, analysis)? {
             return Ok(());
         }
         self.band_weights.clear();
@@ -68,7 +68,7 @@ impl Forecaster {
         let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
             let range = start..start.saturating_add(at_once).min(count);
             let (bands, observer) = (&analysis.bands[range.clone()], &mut Entered(&mut self.band_weights[range]));
-            checked.search(|search| self.explorer.explore(&Search { bands, ..search }, observer))
+            checked.search(|search| self.explorer.explore_for(self.horizon, &Search { bands, ..search }, observer))
         });
         self.explorer.trim();
         result?;
@@ -104,7 +104,9 @@ impl Forecaster {
         let (program, pc) = (search.program, usize::from(block.pc));
         let function = program.function(block.function);
         let Instr::DrawTable { table, .. } = function.code[pc] else { return Ok(false) };
-        let is_short = program.is_quiet && analysis.most_steps.is_some_and(|steps| steps <= search.step_limit);
+        let is_short = program.is_quiet
+            && !program.layout.auras.has_auras()
+            && analysis.most_steps.is_some_and(|steps| steps <= search.step_limit);
         let is_short = is_short && program.most_quiet_work(function) <= explorer.work.allowance;
         let is_only = !analysis.nesting[pc].has_table_after && explorer.work.bands.first == 0;
         if !is_only || !(is_short || explorer.position(&search).is_some_and(|at| explorer.rest_fits(&search, at))) {

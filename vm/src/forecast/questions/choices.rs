@@ -3,6 +3,7 @@
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::Search;
 use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, semantics::Stop};
+use crate::{forecast::search::Explorer, semantics::Question, state::Store};
 
 /// An ability that a unit has, aimed at one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,20 @@ impl World {
     /// its triggers isn't foreseen.
     pub fn check(&self, order: Order<'_>) -> Result<Option<Refusal>, Error> {
         Forecaster::new().check(self, order)
+    }
+
+    /// The abilities that its archetype and its statuses grant now, in declaration order.
+    pub fn abilities(&self, unit: UnitId) -> Result<impl Iterator<Item = AbilityId> + '_, Error> {
+        let (program, unit) = (&self.bundle.program, self.slot(unit)?);
+        let rules = || self.state().rules(program, unit).map(|own| own.0);
+        let mut granted: Vec<u16> = rules().flat_map(|rules| rules.grants.ids()).collect();
+        for ability in rules().flat_map(|rules| &rules.conditions).flat_map(|own| own.grants.ids()) {
+            let holds = Explorer::ask(self, |machine| machine.ask_conditions(Question::Grants(ability), unit))?;
+            granted.extend(holds.then_some(ability));
+        }
+        granted.sort_unstable();
+        granted.dedup();
+        Ok(granted.into_iter().map(|ability| program.id(ability)))
     }
 
     /// What a unit may do now and to whom, with the refusal for the rest.

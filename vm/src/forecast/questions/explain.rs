@@ -1,12 +1,10 @@
-//! Explanations, as data for tooltips.
+//! Explanations of an order's tables, as data for tooltips.
 
 use super::{answers::ForecastError, forecaster::CheckedOrder, forecaster::Forecaster};
-use crate::forecast::search::{Explorer, Observer, Search};
+use crate::forecast::search::{Observer, Search};
 use crate::forecast::{budget::Failure, budget::Searched, states::Position};
-use crate::format::{Instr, ModifierKind, Reg};
-use crate::math::{self, ONE};
-use crate::{BandId, Error, Limit, Number, Order, StatId, StatusId, UnitId, World, link::Uses, machine::Context};
-use crate::{semantics::Flow, state::Store};
+use crate::format::{Instr, Reg};
+use crate::{BandId, Limit, Number, Order, World, link::Uses, math::ONE};
 
 /// An `outcome` table as an order reaches it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,50 +38,6 @@ pub struct Term {
     pub text: String,
     /// What it adds: below 0 if it lowers the bound.
     pub value: Number,
-}
-
-/// A stat as its parts, whose changes add up to its value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StatExplanation {
-    /// The stat's value.
-    pub value: Number,
-    /// The base, the formula, each `add`, each `boost` and each `scale` in rule order, and then any cut or clamp.
-    pub parts: Vec<StatPart>,
-}
-
-/// One step from nothing to a stat's value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StatPart {
-    /// What it is.
-    pub kind: StatPartKind,
-    /// The status that gives a modifier; `None` for the archetype's, and for the other kinds.
-    pub status: Option<StatusId>,
-    /// The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
-    pub amount: Number,
-    /// How much it moves the stat.
-    pub change: Number,
-}
-
-/// The kinds of [`StatPart`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum StatPartKind {
-    /// The unit's base.
-    Base,
-    /// The stat's `= E`.
-    Formula,
-    /// An `add`.
-    Add,
-    /// A `boost`.
-    Boost,
-    /// A `scale`.
-    Scale,
-    /// The fraction that `whole` cuts off.
-    Cut,
-    /// What its `min` or `max` holds back.
-    Clamp,
 }
 
 /// The most tables that one explanation lists.
@@ -143,60 +97,5 @@ impl Forecaster {
         }
         tables.0.sort_by_key(|table| table.0);
         Ok(tables.0.into_iter().map(|table| table.1).collect())
-    }
-}
-
-impl World {
-    /// A stat as its base and each modifier, with the status that gives it.
-    pub fn explain_stat(&self, unit: UnitId, stat: StatId) -> Result<StatExplanation, Error> {
-        let program = &*self.bundle.program;
-        let (unit, index) = (self.slot(unit)?, program.index(stat)?);
-        let stat = &program.catalog.stats[usize::from(index)];
-        let base = self.state().cell(unit, program.layout.bases[usize::from(index)]);
-        let mut found = vec![(StatPartKind::Base, None, base)];
-        let gathered: Flow = Explorer::default().with_machine(&Search::of(self), |machine| {
-            machine.work.allowance = i64::MAX;
-            if let Some(formula) = stat.formula {
-                found.push((StatPartKind::Formula, None, machine.evaluate(formula, unit, Context::default())?));
-            }
-            machine.visit_modifiers(unit, index, |status, kind, amount| {
-                let kind = match kind {
-                    ModifierKind::Add => StatPartKind::Add,
-                    ModifierKind::Boost => StatPartKind::Boost,
-                    ModifierKind::Scale => StatPartKind::Scale,
-                };
-                found.push((kind, status.map(|status| program.id(status)), amount));
-            })
-        });
-        gathered.map_err(|_| Error::Overrun)?;
-        found.sort_by_key(|part| part.0 as u8);
-
-        let (mut parts, mut total, mut sum, mut boost) = (Vec::new(), 0, 0, 0);
-        let mut step = |kind, status, amount: i64, from: i64, to: i64| {
-            parts.push(StatPart { kind, status, amount: Number(amount), change: Number::from_raw(to - from) });
-            to
-        };
-        for (kind, status, amount) in found {
-            let next = match kind {
-                StatPartKind::Scale => math::mul(total, amount),
-                StatPartKind::Boost => {
-                    boost = math::add(boost, amount);
-                    math::mul(sum, math::add(ONE, boost))
-                }
-                _ => {
-                    sum = math::add(sum, amount);
-                    sum
-                }
-            };
-            total = step(kind, status, amount, total, next);
-        }
-        if stat.whole && math::cut(total) != total {
-            total = step(StatPartKind::Cut, None, math::cut(total), total, math::cut(total));
-        }
-        let value = self.state().cell(unit, index);
-        if value != total {
-            step(StatPartKind::Clamp, None, value, total, value);
-        }
-        Ok(StatExplanation { value: Number(value), parts })
     }
 }

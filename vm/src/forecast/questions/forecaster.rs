@@ -13,6 +13,7 @@ use crate::{FactId, Number, Order, Outcome, Refusal, World, state::Slot, types::
 #[derive(Default)]
 pub struct Forecaster {
     limits: ForecastLimits,
+    pub(super) horizon: u64,
     progress: Option<Progress>,
     too_wide: Option<TooWide>,
     pub(super) explorer: Explorer,
@@ -33,6 +34,14 @@ impl Forecaster {
     /// Sets how far each forecast may go.
     pub fn set_limits(&mut self, limits: ForecastLimits) {
         self.limits = limits;
+    }
+
+    /// Has this many ticks pass after the order in each later forecast, so that its casts and projectiles land; 0 by default.
+    ///
+    /// All that falls due in that time is played out, whoever's it is, and the bands that the ability's own `after` blocks
+    /// enter count as its bands.
+    pub fn set_horizon(&mut self, ticks: u64) {
+        self.horizon = ticks;
     }
 
     /// Has a long forecast tell how it is going.

@@ -8,7 +8,8 @@ use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
 use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched};
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
-use crate::{link::Column, math::ONE, semantics::Flow, semantics::Stop, world::Value};
+use crate::{Value, link::Column, math::ONE, semantics::Flow, semantics::Stop};
+use crate::{forecast::timeline::Pause, format::part, machine::read_part};
 
 type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
 
@@ -74,9 +75,7 @@ impl Reading {
         let store = &machine.store;
         match self {
             Self::Cell(unit, column) => store.cell(unit, column),
-            Self::Stacks(unit, status) => {
-                store.find_status(unit, status).map_or(0, |held| i64::from(held.stacks) * ONE)
-            }
+            Self::Stacks(unit, status) => read_part(machine.program, store, unit, (status, part::STACKS), None),
             Self::Dead(unit) => i64::from(store.header(unit).life == Life::Dead) * ONE,
             Self::Entered(band) => i64::from(machine.work.bands.contains(band)) * ONE,
         }
@@ -152,7 +151,7 @@ impl Forecaster {
             let _ = explorer.read(&search, &mut *observer.read);
             explorer.abstraction.refine();
             explorer.abstraction.hides_all = false;
-            explorer.explore(&search, &mut observer)
+            explorer.explore_for(self.horizon, &search, &mut observer)
         });
         explorer.trim();
         result.map(|()| observer.tally).map_err(|failure| self.error(checked, failure))
@@ -168,7 +167,8 @@ impl Forecaster {
         self.begin_question();
         let (checked, explorer) = (CheckedOrder::new(world, order)?, &mut self.explorer);
         explorer.abstraction.written = Some(Vec::new());
-        let result = checked.search(|search| explorer.explore(&Search { reads_world: true, ..search }, &mut Nothing));
+        let result = checked
+            .search(|search| explorer.explore_for(self.horizon, &Search { reads_world: true, ..search }, &mut Nothing));
         let mut written = explorer.abstraction.written.take().unwrap_or_default();
         explorer.trim();
         result.map_err(|failure| self.error(&checked, failure))?;
@@ -205,7 +205,21 @@ impl Forecaster {
             explorer.abstraction.seen.clear();
             explorer.chooser.rewind(0);
             explorer.chooser.cursor = Some(draws::first_stream(seed, trial));
-            let flow = explorer.with_machine(&search, |machine| checked.begin(machine).and_then(|()| machine.finish()));
+            explorer.patches.is_looking_ahead = self.horizon > 0;
+            let flow = explorer.with_machine(&search, |machine| {
+                checked.begin(machine).and_then(|()| machine.finish())?;
+                machine.store.given = Default::default();
+                let mut pause = Some(Pause::from_now(self.horizon, search.base)).filter(|_| self.horizon > 0);
+                while let Some((root, rest)) =
+                    pause.filter(|_| machine.work.allowance >= 0).and_then(|own| own.plan(machine))
+                {
+                    machine.work.reset(search.base);
+                    root.begin(machine).and_then(|()| machine.finish())?;
+                    pause = Some(rest);
+                }
+                Ok(())
+            });
+            explorer.patches.is_looking_ahead = false;
             explorer.chooser.cursor = None;
             if let Err(Stop::Refused(verdict)) = flow {
                 return Err(ForecastError::Refused(checked.refusal(verdict)));

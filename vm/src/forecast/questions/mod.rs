@@ -6,9 +6,11 @@ mod choices;
 mod explain;
 mod forecaster;
 mod measures;
+mod stats;
 
 pub use answers::{BandOdds, Distribution, Estimate, ForecastError, Measure};
 pub use choices::Choice;
-pub use explain::{BandExplanation, StatExplanation, StatPart, StatPartKind, TableExplanation, Term};
+pub use explain::{BandExplanation, TableExplanation, Term};
 pub use forecaster::Forecaster;
 pub(super) use measures::{Tally, check_script, last_number};
+pub use stats::{StatExplanation, StatPart, StatPartKind};

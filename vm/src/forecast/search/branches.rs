@@ -227,9 +227,8 @@ impl<'a> Driver for &'a mut Chooser {
         Ok(())
     }
 
-    fn begin_before(&mut self, position: usize, function: FunctionId) {
-        // The first block of an event is never passed over, since nothing has run that could end its status.
-        if position == 0 {
+    fn begin_before(&mut self, is_first: bool, position: usize, function: FunctionId) {
+        if is_first {
             (self.before.earlier_choices, self.before.events) = (self.taken, self.before.events + 1);
         }
         (self.before.position, self.before.function, self.is_in_before) = (position, function, true);

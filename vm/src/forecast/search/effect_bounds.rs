@@ -1,17 +1,18 @@
 //! Bounds on what code could do, with all that it sets off: the parts that it may write, and its steps.
 //!
 //! Work that writes nothing that matters and can't overrun need not be run. The bounds follow every branch, and
-//! each rule that a unit has in the world or has been [`Seen`] to gain.
+//! each rule that a unit has in the world or has been [`Seen`] to gain. They don't follow auras, `after` blocks, declared events
+//! or the copies that end with their source, so work that may set those off is always run.
 
 use arrayvec::ArrayVec;
 
 use super::root::Search;
 use crate::forecast::states::Position;
 use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
-use crate::format::{Access, Aim, At, Class, FunctionId, Instr, Reg, Rules, Type, When, input};
-use crate::link::{Hooks, Program, Writes, cost, own_steps};
+use crate::format::{Access, Aim, At, Class, Copies, FunctionId, Hook, Instr, Reg, Rules, Type, When, input};
+use crate::link::{Concern, Hooks, Program, Writes, cost, own_steps};
 use crate::math::{self, ONE};
-use crate::state::{NONE, Sighting, Slot, State, Store};
+use crate::state::{Held, NONE, Sighting, Slot, State, Store};
 use crate::{limits, machine::Task};
 
 /// The units in a function's first registers.
@@ -99,13 +100,17 @@ impl<'a> EffectBounds<'a> {
     pub fn task(&mut self, holder: Slot, task: Task) -> Option<u64> {
         match task {
             Task::Order { ability, target, site } => self.order(holder, ability, target.unit as Slot, site),
-            Task::Trigger { function, status, context, .. } => {
+            Task::Trigger { function, copy, outlives, context, .. } => {
                 let parties = Parties { holder, other: context.other, subject: context.subject };
-                self.sum_rules(holder, |bounds, own, _, source| match own == status {
+                if outlives.is_some() {
+                    return self.trigger(function, parties, context.source);
+                }
+                self.sum_rules(holder, |bounds, own, _, source| match own == copy.map(|copy| copy.status) {
                     true => bounds.trigger(function, parties, source),
                     false => Some(0),
                 })
             }
+            Task::Later { .. } | Task::Pace { .. } => None,
         }
     }
 
@@ -208,10 +213,12 @@ impl<'a> EffectBounds<'a> {
                 }
                 Instr::Query { .. } | Instr::QueryNear { .. } => self.units,
                 Instr::Apply { unit: reg, apply } => {
-                    self.apply(unit(reg), function.applies[usize::from(apply)].status, inputs[0])?
+                    let apply = &function.applies[usize::from(apply)];
+                    self.apply(unit(reg), apply.status, apply.source.map_or(inputs[0], unit))?
                 }
+                Instr::Until { .. } | Instr::Raise { .. } | Instr::After { .. } => return None,
                 Instr::Act { actor, act } => {
-                    let act = &function.acts[usize::from(act)];
+                    let act = Some(&function.acts[usize::from(act)]).filter(|act| act.repeats == 0)?;
                     let target = if let At::Unit(target) = act.at { unit(target) } else { NONE };
                     self.order(unit(actor), act.ability, target, act.site)?
                 }
@@ -230,6 +237,7 @@ impl<'a> EffectBounds<'a> {
         let unit = who(instr.subject());
         match writes {
             Writes::Nothing => Some(0),
+            Writes::Cells(_) if instr.access() == Access::SetsLink && self.may_stir() => None,
             Writes::Cells(columns) => columns.into_iter().map(|column| self.write(unit, Part::Cell(column))).sum(),
             Writes::Cooldowns => self.write(unit, Part::Cooldowns),
             Writes::Place if unit < self.base.slot_count() => {
@@ -237,54 +245,100 @@ impl<'a> EffectBounds<'a> {
                     insert_sorted(&mut self.seen.moved, unit);
                     insert_sorted(&mut self.seen.watchers, unit);
                 }
-                self.write(unit, Part::Header)
+                self.write(unit, Part::Header)?;
+                if let Instr::MoveTo { .. } = instr { self.event(When::Moved, unit, holder) } else { Some(0) }
             }
             Writes::Place | Writes::World => None,
             Writes::Unit => match (*instr, instr.access()) {
                 (Instr::Deal { dealer, .. }, _) => self.deal(unit, who(dealer)),
-                (_, Access::Pays) => self.change(unit, NONE),
-                (_, Access::Removes) => {
-                    // Each status that ends is a write of its own, and may be a death.
-                    let deaths = self.change(unit, holder)?.checked_mul(self.program.catalog.statuses.len() as u64)?;
-                    deaths.checked_add(self.own_rules(When::Removed, unit, NONE)?)
+                (_, Access::Pays) => {
+                    self.change(unit, NONE)?.checked_add(self.event(When::BeforeActed, unit, ANYONE)?)
+                }
+                (_, Access::Removes | Access::SetsCopies) => {
+                    // Each copy that ends is a write of its own, and may be a death.
+                    let copies = self.program.catalog.statuses.len() + self.held(unit).len();
+                    let deaths =
+                        self.change(unit, holder)?.checked_add(self.change(unit, NONE)?)?.checked_mul(copies as u64)?;
+                    let program = self.program;
+                    let is_cast = |status: u16| program.status_rules[usize::from(status)].is_cast;
+                    self.sum_rules(unit, |_, status, _, _| (!status.is_some_and(is_cast)).then_some(0))?;
+                    deaths.checked_add(self.own_rules(When::Removed, unit, NONE)?)?.checked_add(self.own_rules(
+                        When::Expired,
+                        unit,
+                        NONE,
+                    )?)
                 }
                 _ => self.change(unit, holder),
             },
         }
     }
 
+    fn held(&self, unit: Slot) -> &[Held] {
+        if unit < self.base.slot_count() { self.base.held(unit) } else { &[] }
+    }
+
+    /// Whether any unit may have an aura, or a copy that depends on its source.
+    fn may_stir(&self) -> bool {
+        let has_made_sources = self.program.layout.auras.has_auras() && self.units > self.base.slot_count().into();
+        self.base.has_dependents()
+            || !self.seen.sources.is_empty()
+            || !self.seen.dependents.is_empty()
+            || has_made_sources
+    }
+
     fn write(&mut self, unit: Slot, part: Part) -> Option<u64> {
+        let layout = &self.program.layout;
+        let is_followed = match part {
+            Part::Cell(column) => layout.auras.of_column(column) != Concern::None || layout.life == Some(column),
+            Part::Whole | Part::Header | Part::Statuses => true,
+            Part::Cooldowns => false,
+        };
         if unit != NONE {
             self.written.push((unit, part, if self.chain.is_empty() { Since::Now } else { Since::Later }));
         }
-        Some(0)
+        (unit == NONE || !is_followed || !self.may_stir()).then_some(0)
     }
 
     /// A write that may reach anything of the unit, and kill it.
     fn change(&mut self, unit: Slot, killer: Slot) -> Option<u64> {
-        self.write(unit, Part::Whole);
+        self.write(unit, Part::Whole)?;
         self.events(&[(When::BeforeDied, unit, killer), (When::Killed, killer, unit), (When::Died, unit, killer)])
     }
 
     fn deal(&mut self, victim: Slot, dealer: Slot) -> Option<u64> {
-        let of_dealer = [When::Outgoing, When::Dealt].map(|when| (when, dealer, victim));
-        let of_victim = [When::Incoming, When::BeforeDamaged, When::Damaged].map(|when| (when, victim, dealer));
+        let of_dealer = [When::Outgoing, When::Dealt, When::Hit].map(|when| (when, dealer, victim));
+        let of_victim =
+            [When::Incoming, When::BeforeDamaged, When::Damaged, When::Struck].map(|when| (when, victim, dealer));
         self.events(&of_dealer)?.checked_add(self.events(&of_victim)?)?.checked_add(self.change(victim, dealer)?)
     }
 
     fn apply(&mut self, unit: Slot, status: u16, source: Slot) -> Option<u64> {
-        let rules = &self.program.status(status).rules;
+        let (declared, linked) = (self.program.status(status), &self.program.status_rules[usize::from(status)]);
+        let rules = &declared.rules;
+        if linked.is_cast || linked.has_paces || !rules.auras.is_empty() || declared.lasts.waits_for_source() {
+            return None;
+        }
         if unit != NONE && !(rules.hooks.is_empty() && rules.watches.is_empty()) {
             insert_sorted(&mut self.seen.statuses, (unit, status, source));
         }
         if !rules.modifiers.is_empty() {
-            self.write(unit, Part::Statuses);
+            self.write(unit, Part::Statuses)?;
         }
         if unit != NONE && !rules.watches.is_empty() {
             insert_sorted(&mut self.seen.watchers, Some(unit).filter(|&unit| unit != ANYONE)?);
         }
-        let applied = self.hooks(rules, When::Applied, Parties { holder: unit, other: NONE, subject: NONE }, source)?;
-        applied.checked_add(self.event(When::BeforeApplied, unit, source)?)?.checked_add(self.change(unit, NONE)?)
+        let parties = Parties { holder: unit, other: NONE, subject: NONE };
+        let own = self.hooks(rules, When::Gained, parties, source)?.checked_add(self.hooks(
+            rules,
+            When::Applied,
+            parties,
+            source,
+        )?)?;
+        let others = self.events(&[(When::BeforeApplied, unit, source), (When::Received, unit, source)])?;
+        // Making room for it may be a death as well.
+        let deaths =
+            self.change(unit, NONE)?.checked_mul(1 + u64::from(matches!(declared.copies, Copies::PerApply(_))))?;
+        own.checked_add(others)?.checked_add(deaths)
     }
 
     fn events(&mut self, events: &[(When, Slot, Slot)]) -> Option<u64> {
@@ -309,19 +363,23 @@ impl<'a> EffectBounds<'a> {
     }
 
     fn hooks(&mut self, rules: &Rules, when: When, parties: Parties, source: Slot) -> Option<u64> {
-        rules.hooks.iter().filter(|hook| hook.when == when).try_fold(0u64, |sum, hook| {
-            sum.checked_add(match when {
-                When::Outgoing | When::Incoming => self.rule(hook.function, parties, source)?,
-                When::BeforeApplied | When::BeforeDamaged | When::BeforeDied if self.in_before => 0,
-                When::BeforeApplied | When::BeforeDamaged | When::BeforeDied => {
-                    self.in_before = true;
-                    let steps = self.rule(hook.function, parties, source)?;
-                    self.in_before = false;
-                    steps
-                }
-                _ => self.trigger(hook.function, parties, source)?,
-            })
-        })
+        let mut hooks = rules.hooks.iter().filter(|hook| hook.when == when);
+        hooks.try_fold(0u64, |sum, hook| sum.checked_add(self.hook(hook, parties, source)?))
+    }
+
+    fn hook(&mut self, hook: &Hook, parties: Parties, source: Slot) -> Option<u64> {
+        match hook.when {
+            _ if hook.repeats > 0 => None,
+            when if when.is_trigger() => self.trigger(hook.function, parties, source),
+            when if !when.is_before() => self.rule(hook.function, parties, source),
+            _ if self.in_before => Some(0),
+            _ => {
+                self.in_before = true;
+                let steps = self.rule(hook.function, parties, source)?;
+                self.in_before = false;
+                Some(steps)
+            }
+        }
     }
 
     fn watchers(&mut self, when: When, subject: Slot, other: Slot) -> Option<u64> {
@@ -359,7 +417,7 @@ impl<'a> EffectBounds<'a> {
             });
             watches
                 .into_iter()
-                .try_fold(0u64, |sum, watch| sum.checked_add(bounds.trigger(watch.hook.function, parties, source)?))
+                .try_fold(0u64, |sum, watch| sum.checked_add(bounds.hook(&watch.hook, parties, source)?))
         })
     }
 
@@ -375,7 +433,13 @@ impl<'a> EffectBounds<'a> {
             total = total.checked_add(steps(bounds, status, rules, source)?)?;
             Some(())
         };
+        // There is no telling how many copies of such a status a unit may come to have.
+        let is_countless = |status: u16| {
+            let declared = program.status(status);
+            declared.copies != Copies::One && declared.rules.all_hooks().next().is_some()
+        };
         if unit == ANYONE {
+            (0..program.catalog.statuses.len() as u16).all(|status| !is_countless(status)).then_some(())?;
             program.catalog.archetypes.iter().try_for_each(|archetype| add(self, None, &archetype.rules, NONE))?;
             (0..)
                 .zip(&program.catalog.statuses)
@@ -390,7 +454,12 @@ impl<'a> EffectBounds<'a> {
             for holder in [unit, ANYONE] {
                 let mut at = self.seen.statuses.partition_point(|seen| seen.0 < holder);
                 while let Some(&(_, status, source)) = self.seen.statuses.get(at).filter(|seen| seen.0 == holder) {
-                    add(self, Some(status), &program.status(status).rules, source)?;
+                    add(
+                        self,
+                        Some(status),
+                        &program.status(status).rules,
+                        Some(source).filter(|_| !is_countless(status))?,
+                    )?;
                     at += 1;
                 }
             }

@@ -5,7 +5,7 @@ use crate::forecast::budget::{Budget, Cause, Failure, Searched};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
 use crate::forecast::store::{Abstraction, Given, Overlay, Patches};
 use crate::forecast::too_wide::Growth;
-use crate::{link::Uses, machine::Machine, machine::Work, semantics::Flow};
+use crate::{Error, World, limits, link::Uses, machine::Machine, machine::Work, semantics::Flow};
 
 #[derive(Default)]
 pub(crate) struct Explorer {
@@ -31,6 +31,15 @@ pub(crate) struct Explorer {
 }
 
 impl Explorer {
+    /// Runs a world's expressions, with no limit on their work.
+    pub fn ask<T>(world: &World, run: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Result<T, Error> {
+        let flow = Self::default().with_machine(&Search::of(world), |machine| {
+            (machine.work.fuel, machine.work.allowance) = (limits::STEPS as i64, i64::MAX);
+            run(machine)
+        });
+        flow.map_err(|_| Error::Overrun)
+    }
+
     /// Readies it for a new question.
     pub fn reset(&mut self, budget: Budget) {
         self.recover();

@@ -15,8 +15,8 @@ pub(crate) enum Job {
 impl Job {
     pub fn of(search: &Search, entry: Entry) -> Self {
         let mut task = key::without_dead_inputs(search.program, entry.task);
-        if let Task::Trigger { context, .. } = &mut task {
-            (context.stacks, context.power, context.amount) = (0, 0, 0);
+        if let Task::Trigger { context, arguments, .. } = &mut task {
+            (context.stacks, context.power, context.amount, *arguments) = (0, 0, 0, 0);
         }
         Self::Entry(entry.unit, task)
     }

@@ -4,6 +4,7 @@ mod branches;
 mod effect_bounds;
 mod explorer;
 mod footprints;
+mod loops;
 mod passes;
 mod reductions;
 mod root;

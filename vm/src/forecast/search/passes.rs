@@ -7,7 +7,7 @@
 use super::{branches::Pause, explorer::Explorer, root::Search};
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::{arithmetic::Weight, budget::Cause, budget::Failure, budget::Searched, store::Overlay};
-use crate::{Limit, format::input, link::Uses, link::table_of, semantics::Stop, state::Store};
+use crate::{Limit, link::Uses, link::table_of, semantics::Stop, state::Store};
 
 /// How many units a query looks at in the time of a step.
 const SCANS_IN_STEP: u64 = 16;
@@ -42,10 +42,10 @@ impl Explorer {
     /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
     pub fn explore(&mut self, search: &Search, observer: Observing) -> Searched {
         self.chooser.stops_at_tables = search.uses == Uses::WithTerms;
-        let (mut node, mut inner) = (self.spare.pop().unwrap_or_default(), self.spare.pop().unwrap_or_default());
+        let mut node = self.spare.pop().unwrap_or_default();
         let result = loop {
             self.pruner.begin_pass();
-            match self.pass(search, observer, &mut node, &mut inner) {
+            match self.pass(search, observer, &mut node) {
                 Ok(()) if !search.prunes || self.pruner.still_holds(search, &mut self.abstraction) => break Ok(()),
                 Ok(()) | Err(Failure::ReadHidden) => self.abstraction.refine(),
                 Err(Failure::Overrun(_)) if self.pruner.has_estimated => self.pruner.may_estimate = false,
@@ -63,11 +63,11 @@ impl Explorer {
             self.work.abandon();
         }
         (self.chooser.stops_at_tables, self.chooser.stops_at_queries) = (false, false);
-        self.spare.extend([inner, node]);
+        self.spare.push(node);
         result
     }
 
-    fn pass(&mut self, search: &Search, observer: Observing, node: &mut Node, inner: &mut Node) -> Searched {
+    fn pass(&mut self, search: &Search, observer: Observing, node: &mut Node) -> Searched {
         self.frontier.clear();
         self.inside.clear();
         node.key.clear();
@@ -81,18 +81,13 @@ impl Explorer {
         if search.classes.is_empty() {
             self.expand(search, observer, node)?;
         }
+        self.drain_inside(search, observer, node)?;
         let mut search = *search;
         let mut may_be_independent = search.prunes && !search.reads_world && search.uses == Uses::All;
-        loop {
-            while self.inside.pop(inner) {
-                self.expand_inside(&search, observer, node, inner)?;
-            }
-            if !self.frontier.pop(node) {
-                return Ok(());
-            }
-            self.abstraction.skipped.clear();
+        while self.frontier.pop(node).is_some() {
             if std::mem::take(&mut may_be_independent)
                 && self.frontier.len() == 0
+                && node.recurs_at.is_none()
                 && self.has_independent_bands(&search, node)
             {
                 search.uses = Uses::Deciding;
@@ -106,11 +101,40 @@ impl Explorer {
                 self.budget.spend_words(16 * node.weight.words())?;
                 node.weight.reduce();
             }
-            if !node.hidden.is_empty() && search.uses != Uses::Deciding {
-                self.list_skipped_units(&search, node)?;
+            if node.recurs_at.is_some() {
+                self.solve_loop(&search, observer, None, node)?
+            } else {
+                self.advance(&search, observer, node)?
             }
-            self.expand(&search, observer, node)?;
         }
+        Ok(())
+    }
+
+    /// Takes a state of the top block to each of the next.
+    pub(super) fn advance(&mut self, search: &Search, observer: Observing, node: &mut Node) -> Searched {
+        self.abstraction.skipped.clear();
+        if !node.hidden.is_empty() && search.uses != Uses::Deciding {
+            self.list_skipped_units(search, node)?;
+        }
+        self.expand(search, observer, node)?;
+        self.drain_inside(search, observer, node)
+    }
+
+    /// Takes the states that a statement of `node` has left in `before` blocks to where that statement is over.
+    #[inline(always)]
+    fn drain_inside(&mut self, search: &Search, observer: Observing, node: &Node) -> Searched {
+        if self.inside.len() == 0 {
+            return Ok(());
+        }
+        let mut inner = self.spare.pop().unwrap_or_default();
+        while self.inside.pop(&mut inner).is_some() {
+            match inner.recurs_at {
+                Some(_) => self.solve_loop(search, observer, Some(node), &mut inner)?,
+                None => self.expand_inside(search, observer, node, &inner)?,
+            }
+        }
+        self.spare.push(inner);
+        Ok(())
     }
 
     /// Runs the loaded state over the chooser's choices, and on until it has to stop.
@@ -196,14 +220,20 @@ impl Explorer {
         tried
     }
 
-    fn expand_inside(&mut self, search: &Search, observer: Observing, node: &Node, inner: &Node) -> Searched {
+    pub(super) fn expand_inside(
+        &mut self,
+        search: &Search,
+        observer: Observing,
+        node: &Node,
+        inner: &Node,
+    ) -> Searched {
         // It stops as soon as the statement is over, where it can be saved again.
         let after = u64::from(!node.key.is_empty()) + 1;
         self.chooser.choices.clone_from(&inner.choices);
         self.load(search, node);
         self.run(search, node, after)?;
         let at = Position::new(search.program, self.chooser.before.function, self.work.paused_at);
-        let is_read = at.is_draw_read(Uses::All) || at.instr().values()[0] == input::AMOUNT;
+        let is_read = at.is_draw_read(Uses::All) || at.outputs().contains(&at.instr().values()[0]);
         let is_read = is_read && search.uses != Uses::Deciding;
         self.branch(at, is_read, |explorer, value, odds| {
             explorer.chooser.choices.truncate(inner.choices.len());
@@ -273,6 +303,7 @@ impl Explorer {
         }
         (draft.fuel, draft.allowance, draft.bytes_made) = (work.fuel, work.allowance, work.bytes_made);
         draft.hidden.clone_from(&self.abstraction.hidden);
+        draft.recurs_at = at.recurring_line();
         self.budget.spend_words(draft.words())?;
         self.frontier.push(draft, || at.rank(saver.queue_rank(&work.queue), &work.frames[0], &work.lists));
         Ok(())
@@ -284,7 +315,8 @@ impl Explorer {
         let (before, regs) = (chooser.before, &work.frames[1]);
         let at = Position::new(search.program, before.function, work.paused_at);
         let lead = u64::from(before.events) << 32 | before.position as u64;
-        draft.key.extend([lead, at.pc.into(), regs[usize::from(input::AMOUNT)] as u64, before.earlier_choices as u64]);
+        draft.key.extend([lead, at.pc.into(), work.own_copies[1].is_some().into(), before.earlier_choices as u64]);
+        draft.key.extend(at.outputs().map(|reg| regs[usize::from(reg)] as u64));
         draft.key.extend(chooser.choices[..before.earlier_choices].iter().map(|&choice| choice as u64));
         at.visit_live(Uses::All, |reg| draft.key.push(regs[reg] as u64));
         saver.save_rest(search.program, work, &[], &mut draft.key);
@@ -293,6 +325,7 @@ impl Explorer {
         draft.key.push(split);
         (draft.fuel, draft.allowance) = (work.fuel, work.allowance);
         draft.hidden.clear();
+        draft.recurs_at = at.recurring_line();
         draft.choices.clone_from(&chooser.choices);
         self.budget.spend_words(draft.words())?;
         self.inside.push(draft, || at.rank(lead, regs, &work.lists));

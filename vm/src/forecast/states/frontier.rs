@@ -10,13 +10,13 @@
 use std::{collections::BTreeMap, collections::hash_map::Entry};
 
 use crate::forecast::{arithmetic::Weight, store::join_hidden};
-use crate::hashing::{GOLDEN, QuickMap};
+use crate::{format::Location, hashing::GOLDEN, hashing::QuickMap};
 
 /// How far a state has come. Any order gives the same answer; a good one lets more states merge.
 pub(crate) type Rank = [u64; 8];
 
 /// A state, with what is known of the paths that lead to it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Node {
     /// The machine's words and then, from `split`, the overlay's.
     pub key: Vec<u64>,
@@ -29,9 +29,11 @@ pub(crate) struct Node {
     pub hidden: Vec<u64>,
     /// Inside a `before` block, the draws that lead here from the start of the statement.
     pub choices: Vec<i64>,
-    hash: u64,
+    /// Its line, if it stands in a `repeat until`.
+    pub recurs_at: Option<Location>,
+    pub hash: u64,
     /// The next node of the same rank.
-    next: Option<u32>,
+    pub next: Option<u32>,
 }
 
 impl Node {
@@ -40,7 +42,7 @@ impl Node {
     }
 
     /// Counts the spare room of its buffers too.
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of::<Self>() + 12 * self.words()
     }
 }
@@ -105,12 +107,12 @@ impl Frontier {
         std::mem::swap(node, &mut self.nodes[index as usize]);
     }
 
-    /// Moves the least advanced state into `node`, if there is any.
-    pub fn pop(&mut self, node: &mut Node) -> bool {
+    /// Moves the least advanced state into `node`, if there is any, and gives its rank.
+    pub fn pop(&mut self, node: &mut Node) -> Option<Rank> {
         /// A longer buffer isn't kept, so that free nodes hold little.
         const KEPT_WORDS: usize = 128;
-        let Some(mut first) = self.by_rank.first_entry() else { return false };
-        let index = *first.get();
+        let mut first = self.by_rank.first_entry()?;
+        let (rank, index) = (*first.key(), *first.get());
         if node.key.capacity() + node.hidden.capacity() + node.choices.capacity() > KEPT_WORDS {
             *node = Node::default();
         }
@@ -123,6 +125,6 @@ impl Frontier {
         self.by_hash.remove(&node.hash);
         self.free.push(index);
         self.bytes -= node.bytes();
-        true
+        Some(rank)
     }
 }

@@ -1,12 +1,12 @@
 //! A paused machine as words that are equal when all that it has yet to do is: its position, live registers, open
-//! queries, queue and bands. Draw counters and fuel are left out.
+//! queries, queue, unrest and bands. Draw counters and fuel are left out.
 
 use super::frontier::Rank;
 use crate::forecast::store::Words;
-use crate::format::{FunctionId, Instr, input};
+use crate::format::{FunctionId, Instr, Location, Reg, input};
 use crate::link::{Analysis, Program, Uses};
-use crate::machine::{Block, Context, Entry, Lists, Outlives, Queue, Task, Work};
-use crate::{math::ONE, semantics::Aimed, state::NONE, state::Slot};
+use crate::machine::{Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Work};
+use crate::{math::ONE, semantics::Aimed, state::CopyId, state::NONE, state::Slot};
 
 /// Adds 1, so that `None` is 0.
 fn pack(value: Option<u16>) -> u64 {
@@ -17,52 +17,135 @@ fn unpack(bits: u64) -> Option<u16> {
     (bits & 0x1_ffff).checked_sub(1).map(|value| value as u16)
 }
 
-/// The same task without the inputs that its block never reads.
-pub(crate) fn without_dead_inputs(program: &Program, task: Task) -> Task {
-    let Task::Trigger { function, status, outlives, context } = task else { return task };
-    let live = program.analysis(function).live(&program.catalog, function, Uses::All);
-    let mut inputs = context.inputs(NONE);
-    (0..).zip(&mut inputs).filter(|(reg, _)| !live.contains(0, *reg)).for_each(|(_, input)| *input = 0);
-    let context = Context::of(inputs);
-    Task::Trigger { function, status, outlives, context }
+fn pack_copy(copy: Option<CopyId>) -> u64 {
+    copy.map_or(0, |copy| 1 << 48 | copy.to_bits())
 }
 
+fn unpack_copy(bits: u64) -> Option<CopyId> {
+    (bits >> 48 & 1 != 0).then(|| CopyId::from_bits(bits))
+}
+
+/// The same task without the inputs that its block never reads.
+pub(crate) fn without_dead_inputs(program: &Program, mut task: Task) -> Task {
+    if let Task::Trigger { function, context, .. } = &mut task {
+        let live = program.analysis(*function).live(&program.catalog, *function, Uses::All);
+        let mut inputs = context.inputs(NONE);
+        (0..).zip(&mut inputs).filter(|(reg, _)| !live.contains(0, *reg)).for_each(|(_, input)| *input = 0);
+        *context = Context::of(inputs);
+    }
+    task
+}
+
+fn save_context(context: Context, words: &mut Vec<u64>) {
+    words.extend(context.inputs(NONE)[1..].iter().map(|&input| input as u64));
+}
+
+fn load_context(mut next: impl FnMut() -> u64) -> Context {
+    Context::of(std::array::from_fn(|reg| if reg == 0 { 0 } else { next() as i64 }))
+}
+
+/// The flags of an entry's second word. With none of the first three, it is a trigger.
 const IS_ORDER: u64 = 1 << 63;
-const IS_TAKEN: u64 = 1 << 62;
+const IS_LATER: u64 = 1 << 62;
+const IS_PACE: u64 = 1 << 61;
+const IS_TAKEN: u64 = 1 << 60;
+const IS_ORDERED: u64 = 1 << 59;
+const HAS_SITE: u64 = 1 << 58;
 
 /// Of an entry that has been taken, only its origin still matters.
-fn save_entry(program: &Program, entry: &Entry, parent: usize, is_taken: bool, words: &mut Vec<u64>) {
-    let (is_order, origin, unit) = entry.origin();
-    let kind = if is_order { IS_ORDER } else { 0 } | if is_taken { IS_TAKEN } else { 0 };
-    words.extend([u64::from(origin) << 32 | u64::from(unit), kind | parent as u64]);
-    match without_dead_inputs(program, entry.task) {
-        _ if is_taken => {}
-        Task::Trigger { status, outlives, context, .. } => {
-            words.push(pack(outlives.map(|outlives| outlives as u16)) << 20 | pack(status));
-            words.extend(context.inputs(NONE)[1..].iter().map(|&input| input as u64));
+fn save_entry(program: &Program, queue: &Queue, index: usize, parent: usize, words: &mut Vec<u64>) {
+    let (entry, is_taken) = (&queue.entries().0[index], index < queue.entries().1);
+    let (kind, origin) = match (entry.origin().0, entry.task) {
+        (Line::Trigger(function), _) => (0, function),
+        (Line::Act(site), _) => (IS_ORDER, site),
+        (Line::After(site), _) => (IS_LATER | HAS_SITE, site),
+        (Line::Other, Task::Pace { function, .. }) => (IS_PACE, function),
+        (Line::Other, _) => (IS_LATER, 0),
+    };
+    let is_ordered = matches!(entry.task, Task::Later { is_ordered: true, .. });
+    let flags = kind | if is_taken { IS_TAKEN } else { 0 } | if is_ordered { IS_ORDERED } else { 0 };
+    words.extend([u64::from(origin) << 32 | u64::from(entry.unit), flags | parent as u64]);
+    let (function, arguments) = match without_dead_inputs(program, entry.task) {
+        _ if is_taken => return,
+        Task::Trigger { function, copy, outlives, even_dead, context, arguments } => {
+            let copy = copy.filter(|&copy| outlives.is_none() || queue.has_copy(index, copy));
+            words.push(
+                pack(outlives.map(|outlives| outlives as u16)) << 50 | u64::from(even_dead) << 49 | pack_copy(copy),
+            );
+            save_context(context, words);
+            (function, arguments)
+        }
+        Task::Later { function, arguments, .. } => {
+            words.push(function.into());
+            (function, arguments)
         }
         Task::Order { ability, target: Aimed { unit, is_place, place }, .. } => {
-            words.extend([(unit << 32 | is_place << 16 | i64::from(ability)) as u64, place as u64]);
+            return words.extend([(unit << 32 | is_place << 16 | i64::from(ability)) as u64, place as u64]);
         }
+        Task::Pace { position: (copy, every), .. } => return words.extend([pack_copy(copy), every.into()]),
+    };
+    for (reg, &value) in (input::ARGUMENTS..).zip(queue.stashed(arguments, program.function(function).arguments)) {
+        let is_read = program.analysis(function).live(&program.catalog, function, Uses::All).contains(0, reg);
+        words.push(if is_read { value as u64 } else { 0 });
     }
 }
 
-fn load_entry(words: &mut Words<'_>, queue: &mut Queue) {
-    let (origin, kind) = (words.take(), words.take());
-    let (unit, origin, is_taken) = (origin as Slot, (origin >> 32) as u32, kind & IS_TAKEN != 0);
+fn load_entry(program: &Program, words: &mut Words<'_>, queue: &mut Queue) {
+    let (origin, flags) = (words.take(), words.take());
+    let (unit, origin, is_taken) = (origin as Slot, (origin >> 32) as u32, flags & IS_TAKEN != 0);
     let mut next = || if is_taken { 0 } else { words.take() };
-    let task = if kind & IS_ORDER != 0 {
-        let (head, at) = (next(), next());
-        let target = Aimed { unit: (head >> 32) as i64, is_place: (head >> 16 & 1) as i64, place: at as i64 };
-        Task::Order { ability: head as u16, target, site: origin }
-    } else {
-        let (head, context) =
-            (next(), Context::of(std::array::from_fn(|reg| if reg == 0 { 0 } else { next() as i64 })));
-        let outlives = unpack(head >> 20 & 3).map(|which| [Outlives::Status, Outlives::Death][usize::from(which)]);
-        Task::Trigger { function: origin, status: unpack(head), outlives, context }
+    let mut stash = |function: FunctionId, next: &mut dyn FnMut() -> u64| match program.function(function).arguments {
+        count @ 1.. if !is_taken => queue.stash(&Vec::from_iter((0..count).map(|_| next() as i64))),
+        _ => 0,
     };
-    queue.restore(unit, task, (kind & !(IS_ORDER | IS_TAKEN)) as usize, is_taken);
+    let head = next();
+    let task = if flags & IS_ORDER != 0 {
+        let target = Aimed { unit: (head >> 32) as i64, is_place: (head >> 16 & 1) as i64, place: next() as i64 };
+        Task::Order { ability: head as u16, target, site: origin }
+    } else if flags & IS_PACE != 0 {
+        Task::Pace { function: origin, position: (unpack_copy(head), next() as u32) }
+    } else if flags & IS_LATER != 0 {
+        let (function, site) = (head as FunctionId, (flags & HAS_SITE != 0).then_some(origin));
+        Task::Later { function, site, is_ordered: flags & IS_ORDERED != 0, arguments: stash(function, &mut next) }
+    } else {
+        let outlives = unpack(head >> 50).map(|which| [Outlives::Status, Outlives::Death][usize::from(which)]);
+        let (copy, even_dead, context) = (unpack_copy(head), head >> 49 & 1 != 0, load_context(&mut next));
+        Task::Trigger { function: origin, copy, outlives, even_dead, context, arguments: stash(origin, &mut next) }
+    };
+    queue.restore(unit, task, (flags % HAS_SITE) as usize, is_taken);
 }
+
+fn save_unrest(work: &Work, words: &mut Vec<u64>) {
+    let mut stirred = work.unrest.stirred.clone();
+    stirred.sort_unstable();
+    stirred.dedup();
+    words.push((stirred.len() as u64) << 1 | u64::from(work.unrest.is_far));
+    words.extend(stirred.into_iter().map(u64::from));
+    for (&(watches, unit), rules) in &work.unrest.lingering {
+        for Lingering { copy, index, context, values } in rules {
+            let head = (values.len() as u64) << 33 | u64::from(watches) << 32 | u64::from(unit);
+            words.extend([head, pack_copy(*copy), (*index).into()]);
+            save_context(*context, words);
+            words.extend(values.iter().map(|&value| value as u64));
+        }
+    }
+    words.push(0);
+}
+
+fn load_unrest(words: &mut Words<'_>, work: &mut Work) {
+    let (head, unrest) = (words.take(), &mut work.unrest);
+    (unrest.is_any, unrest.is_far) = (true, head & 1 != 0);
+    unrest.stirred.extend((0..head >> 1).map(|_| words.take() as Slot));
+    while let head @ 1.. = words.take() {
+        let (copy, index, context) = (unpack_copy(words.take()), words.take() as u32, load_context(|| words.take()));
+        let lingering =
+            Lingering { copy, index, context, values: (0..head >> 33).map(|_| words.take() as i64).collect() };
+        unrest.lingering.entry((head >> 32 & 1 != 0, head as Slot)).or_default().push(lingering);
+    }
+}
+
+/// In the word that counts open queries and bands.
+const HAS_UNREST: u64 = 1 << 63;
 
 /// A function and where it stands.
 #[derive(Clone, Copy)]
@@ -84,6 +167,17 @@ impl<'a> Position<'a> {
 
     pub fn visit_live(&self, uses: Uses, visit: impl FnMut(usize)) {
         self.analysis.live(&self.program.catalog, self.function, uses).visit(self.pc, visit);
+    }
+
+    /// The registers among which are those that a `before` block's event reads.
+    pub fn outputs(&self) -> std::ops::Range<Reg> {
+        self.program.role(self.function).outputs(self.program.function(self.function))
+    }
+
+    /// Its line, if it stands in a `repeat until`.
+    pub fn recurring_line(&self) -> Option<Location> {
+        let pc = usize::from(self.pc);
+        self.analysis.nesting[pc].may_recur.then(|| self.program.function(self.function).lines[pc])
     }
 
     /// Whether anything reads the result of the draw that stands here.
@@ -131,6 +225,7 @@ impl<'a> Position<'a> {
         for (inward, head) in self.analysis.loops(self.pc).enumerate() {
             let left = match self.program.function(self.function).code[usize::from(head)] {
                 Instr::Repeat { count, .. } => (regs[usize::from(count)] / ONE).max(0) as u64,
+                Instr::Until { .. } => 0,
                 _ => unvisited(lists, outer_lists + usize::from(nesting(head).queries)).len() as u64,
             };
             if let Some(word) = rank.get_mut(depth - inward) {
@@ -184,6 +279,10 @@ impl Saver {
             words.push(band.into());
             words[start] += 1 << 16;
         }
+        if work.unrest.is_any {
+            words[start] |= HAS_UNREST;
+            save_unrest(work, words);
+        }
         if work.queue.has_begun() || !self.waiting.is_empty() {
             self.save_queue(program, &work.queue, words);
         }
@@ -204,12 +303,10 @@ impl Saver {
             if self.links[at + 1] != 0 {
                 saved += 1;
                 self.links[at + 1] = saved;
-                save_entry(program, entry, self.links[entry.parent], true, words);
+                save_entry(program, queue, at, self.links[entry.parent], words);
             }
         }
-        for entry in self.waiting.iter().map(|&at| &entries[at]) {
-            save_entry(program, entry, self.links[entry.parent], false, words);
-        }
+        self.waiting.iter().for_each(|&at| save_entry(program, queue, at, self.links[entries[at].parent], words));
     }
 }
 
@@ -223,6 +320,12 @@ pub(crate) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut 
         target << 32 | ability << 1 | u64::from(work.in_head),
     ]);
     at.visit_live(uses, |reg| words.push(work.frames[0][reg] as u64));
+    if at.analysis.uses_own_copy {
+        words.push(pack_copy(work.own_copies[0].map(|own| own.1)));
+    }
+    if let Instr::Raised { .. } = at.instr() {
+        words.extend([work.raised.len() as u64].into_iter().chain(work.raised.iter().map(|&value| value as u64)));
+    }
 }
 
 /// Where a saved machine stands.
@@ -238,6 +341,12 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
     let regs = work.load_frame(program.code_as_written(at.function), 0);
     regs[usize::from(input::TARGET)] = (flags >> 32) as i64;
     at.visit_live(uses, |reg| regs[reg] = words.take() as i64);
+    let holder = regs[usize::from(input::HOLDER)] as Slot;
+    work.own_copies[0] =
+        at.analysis.uses_own_copy.then(|| unpack_copy(words.take())).flatten().map(|copy| (holder, copy));
+    if let Instr::Raised { .. } = at.instr() {
+        work.raised = (0..words.take()).map(|_| words.take() as i64).collect();
+    }
 
     let (counts, lists) = (words.take(), &mut work.lists);
     lists.truncate(0);
@@ -250,9 +359,14 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
         (0..words.take()).for_each(|_| lists.units.push(words.take() as Slot));
     }
     work.bands.clear();
-    (0..counts >> 16).for_each(|_| work.bands.insert(words.take() as u16));
+    (0..(counts & !HAS_UNREST) >> 16).for_each(|_| work.bands.insert(words.take() as u16));
+    work.departed.clear();
+    work.unrest.clear();
+    if counts & HAS_UNREST != 0 {
+        load_unrest(&mut words, work);
+    }
     work.queue.clear();
     while !words.0.is_empty() {
-        load_entry(&mut words, &mut work.queue);
+        load_entry(program, &mut words, &mut work.queue);
     }
 }

@@ -52,11 +52,15 @@ pub(crate) struct Seen {
     pub moved: Vec<Slot>,
     /// The units that have come to watch others.
     pub watchers: Vec<Slot>,
+    /// The units whose auras have been judged.
+    pub sources: Vec<Slot>,
+    /// Each source, and a unit that has been given a copy which depends on it.
+    pub dependents: Vec<(Slot, Slot)>,
 }
 
 impl Seen {
     pub fn count(&self) -> usize {
-        self.statuses.len() + self.moved.len() + self.watchers.len()
+        self.statuses.len() + self.moved.len() + self.watchers.len() + self.sources.len() + self.dependents.len()
     }
 
     pub fn has_moved(&self, unit: Slot) -> bool {
@@ -67,6 +71,8 @@ impl Seen {
         self.statuses.clear();
         self.moved.clear();
         self.watchers.clear();
+        self.sources.clear();
+        self.dependents.clear();
     }
 }
 

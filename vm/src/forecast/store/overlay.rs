@@ -4,6 +4,7 @@ use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
 use crate::format::{Location, Relation};
 use crate::link::{Column, Program};
+use crate::state::{Awaited, CopyId, Reach, Waiting, WordId, put_word};
 use crate::state::{Cooldown, Header, Held, Nearest, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
 use crate::{FactId, Id, Number, math};
 
@@ -31,6 +32,10 @@ impl Overlay<'_> {
 impl Store for Overlay<'_> {
     fn clock(&self) -> i64 {
         self.base.clock
+    }
+
+    fn age(&self) -> i64 {
+        self.base.age().saturating_add(self.patches.skipped_ticks)
     }
 
     fn slot_count(&self) -> Slot {
@@ -72,6 +77,40 @@ impl Store for Overlay<'_> {
         self.abstraction.check_read(unit, Part::Cooldowns);
         let patched = self.patches.find(unit).filter(|patch| patch.has_cooldowns);
         patched.map_or_else(|| self.base.cooldowns(unit), |patch| &patch.cooldowns)
+    }
+
+    fn words(&self, unit: Slot) -> &[(WordId, i64)] {
+        self.abstraction.check_read(unit, Part::Statuses);
+        let patched = self.patches.find(unit).filter(|patch| patch.has_statuses);
+        patched.map_or_else(|| self.base.words(unit), |patch| &patch.words)
+    }
+
+    fn waiting_from(&self, from: Awaited) -> Option<(Awaited, &Waiting)> {
+        let patched = &self.patches.waiting;
+        let own = patched.range(from..).find_map(|(&awaited, block)| Some((awaited, block.as_ref()?)));
+        let mut of_world = self.base.waiting.range(from..).take_while(|other| own.is_none_or(|own| *other.0 < own.0));
+        of_world.find(|other| !patched.contains_key(other.0)).map(|(&awaited, block)| (awaited, block)).or(own)
+    }
+
+    fn visit_dependents(&self, source: Slot, mut visit: impl FnMut(Slot)) {
+        self.base.visit_dependents(source, &mut visit);
+        let seen = &self.abstraction.seen.dependents;
+        let rest = seen[seen.partition_point(|own| own.0 < source)..].iter();
+        rest.take_while(|own| own.0 == source && own.1 < self.slot_count()).for_each(|own| visit(own.1));
+    }
+
+    fn visit_sources(&self, place: Option<i64>, mut visit: impl FnMut(Slot)) -> i64 {
+        let work = self.base.visit_sources(place, &mut visit);
+        self.abstraction.seen.sources.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
+        work
+    }
+
+    fn may_have_reach(&self, unit: Slot) -> bool {
+        self.base.may_have_reach(unit) || self.abstraction.seen.sources.binary_search(&unit).is_ok()
+    }
+
+    fn marks_ordered(&self) -> bool {
+        self.patches.is_looking_ahead
     }
 
     fn born(&self, unit: Slot) -> i64 {
@@ -149,15 +188,57 @@ impl Store for Overlay<'_> {
         self.patch(unit).set_cell(column, value);
     }
 
-    fn set_status(&mut self, unit: Slot, status: u16, held: Option<Held>) {
-        let (base, rules) = (self.base, &self.program.status(status).rules);
-        if let Some(held) = held.filter(|_| !rules.hooks.is_empty() || !rules.watches.is_empty()) {
-            insert_sorted(&mut self.abstraction.seen.statuses, (unit, status, held.source as Slot));
+    fn set_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) {
+        let (base, rules, seen) = (self.base, &self.program.status(copy.status).rules, &mut self.abstraction.seen);
+        if let Some(source) = held.map(|held| held.source as Slot) {
+            if rules.all_hooks().next().is_some() || self.program.status_rules[usize::from(copy.status)].is_cast {
+                insert_sorted(&mut seen.statuses, (unit, copy.status, source));
+            }
             if !rules.watches.is_empty() {
-                insert_sorted(&mut self.abstraction.seen.watchers, unit);
+                insert_sorted(&mut seen.watchers, unit);
+            }
+            if !rules.auras.is_empty() {
+                insert_sorted(&mut seen.sources, unit);
+            }
+            if self.program.indexing.depends_on_source.get(usize::from(copy.status)) == Some(&true) {
+                insert_sorted(&mut seen.dependents, (source, unit));
             }
         }
-        put_sorted(self.patch(unit).statuses_mut(base), |held| held.status, status, held);
+        put_sorted(&mut self.patch(unit).with_statuses(base).statuses, |held| held.id(), copy, held);
+    }
+
+    fn set_word(&mut self, unit: Slot, id: WordId, word: i64) {
+        let base = self.base;
+        put_word(&mut self.patch(unit).with_statuses(base).words, id, word);
+    }
+
+    fn set_waiting(&mut self, awaited: Awaited, mut block: Option<Waiting>) {
+        if let Some(block) = &mut block {
+            // Names that nothing reads would keep states apart.
+            let unread = block.values.iter_mut().enumerate().filter(|own| !self.program.reads_name(block.later, own.0));
+            unread.for_each(|own| *own.1 = 0);
+        }
+        self.patches.is_dirty = true;
+        if self.base.waiting.get(&awaited) == block.as_ref() {
+            self.patches.waiting.remove(&awaited);
+        } else {
+            self.patches.waiting.insert(awaited, block);
+        }
+    }
+
+    /// It goes by what is waiting and not by what ever has, so that equal states stay equal.
+    fn next_order(&mut self) -> u64 {
+        let orders = self.patches.waiting.keys().map(|awaited| match *awaited {
+            Awaited::Tick { order, .. } | Awaited::Turns { order, .. } => order,
+            Awaited::Copy { .. } => 0,
+        });
+        orders.fold(self.base.last_order, u64::max) + 1
+    }
+
+    fn set_reach(&mut self, source: Slot, reach: Option<Reach>) {
+        if reach.is_some() {
+            insert_sorted(&mut self.abstraction.seen.sources, source);
+        }
     }
 
     fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) {

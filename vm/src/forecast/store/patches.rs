@@ -1,10 +1,12 @@
 //! How one state differs from the world, and that difference as words which are equal when the states are.
 
-use std::cell::Cell;
+use std::{cell::Cell, collections::BTreeMap};
 
 use super::abstraction::{Abstraction, Part, Since};
 use crate::link::{Column, Hooks};
-use crate::state::{Cooldown, Header, Held, Life, Short, Slot, State, Store, Timer};
+use crate::state::{
+    Awaited, Cooldown, CopyId, Header, Held, Life, Short, Slot, State, Store, Timer, Wait, Waiting, WordId,
+};
 
 /// Reads saved words in order.
 pub(crate) struct Words<'a>(pub &'a [u64]);
@@ -25,6 +27,8 @@ pub(crate) struct Patch {
     cells: Vec<(Column, i64)>,
     pub has_statuses: bool,
     pub statuses: Short<Held>,
+    /// They count as part of its statuses.
+    pub words: Vec<(WordId, i64)>,
     pub has_cooldowns: bool,
     pub cooldowns: Short<Cooldown>,
     pub born: Option<i64>,
@@ -34,6 +38,8 @@ const HEADER: u64 = 1 << 48;
 const STATUSES: u64 = 1 << 49;
 const COOLDOWNS: u64 = 1 << 50;
 const BORN: u64 = 1 << 51;
+/// The head of what belongs to no unit, which comes last.
+const WORLD: u64 = 1 << 52;
 
 fn timer_parts(timer: Timer) -> (u64, u64) {
     match timer {
@@ -45,6 +51,35 @@ fn timer_parts(timer: Timer) -> (u64, u64) {
 
 fn timer(kind: u64, value: u64) -> Timer {
     [Timer::Never, Timer::AtTick(value as i64), Timer::InTurns(value as i64)][kind as usize]
+}
+
+fn save_block(awaited: Awaited, block: Option<&Waiting>, words: &mut Vec<u64>) {
+    words.extend(match awaited {
+        Awaited::Tick { tick, order } => [0, tick as u64, order],
+        Awaited::Turns { holder, order } => [1, holder.into(), order],
+        Awaited::Copy { holder, copy } => [2, holder.into(), copy.to_bits()],
+    });
+    let Some(Waiting { later, holder, turns, is_ordered, values }) = block else { return words.push(u64::MAX) };
+    words.extend([
+        (values.len() as u64) << 33 | u64::from(*is_ordered) << 32 | u64::from(*later),
+        *holder,
+        *turns as u64,
+    ]);
+    words.extend(values.iter().map(|&value| value as u64));
+}
+
+fn load_block(words: &mut Words<'_>) -> (Awaited, Option<Waiting>) {
+    let awaited = match std::array::from_fn(|_| words.take()) {
+        [0, tick, order] => Awaited::Tick { tick: tick as i64, order },
+        [1, holder, order] => Awaited::Turns { holder: holder as Slot, order },
+        [_, holder, copy] => Awaited::Copy { holder: holder as Slot, copy: CopyId::from_bits(copy) },
+    };
+    let block = Some(words.take()).filter(|&head| head != u64::MAX).map(|head| {
+        let (holder, turns) = (words.take(), words.take() as i64);
+        let values = (0..head >> 33).map(|_| words.take() as i64).collect();
+        Waiting { later: head as u32, holder, turns, is_ordered: head >> 32 & 1 != 0, values }
+    });
+    (awaited, block)
 }
 
 impl Patch {
@@ -69,11 +104,13 @@ impl Patch {
         }
     }
 
-    pub fn statuses_mut(&mut self, base: &State) -> &mut Short<Held> {
+    /// Readies its statuses and words for writing.
+    pub fn with_statuses(&mut self, base: &State) -> &mut Self {
         if !std::mem::replace(&mut self.has_statuses, true) {
             self.statuses.extend_from_slice(base.statuses(self.unit));
+            self.words.extend_from_slice(base.words(self.unit));
         }
-        &mut self.statuses
+        self
     }
 
     pub fn cooldowns_mut(&mut self, base: &State) -> &mut Short<Cooldown> {
@@ -90,7 +127,11 @@ impl Patch {
         }
         let bit = |differs: bool, bit: u64| if differs { bit } else { 0 };
         bit(self.header != *base.header(self.unit), HEADER)
-            | bit(self.has_statuses && *self.statuses != *base.statuses(self.unit), STATUSES)
+            | bit(
+                self.has_statuses
+                    && (*self.statuses != *base.statuses(self.unit) || self.words != base.words(self.unit)),
+                STATUSES,
+            )
             | bit(self.has_cooldowns && *self.cooldowns != *base.cooldowns(self.unit), COOLDOWNS)
             | bit(self.born.is_some_and(|born| born != base.born(self.unit)), BORN)
     }
@@ -116,6 +157,7 @@ impl Patch {
             if differences & STATUSES != 0 && forgets(Part::Statuses) {
                 self.has_statuses = false;
                 self.statuses.clear();
+                self.words.clear();
             }
             if differences & COOLDOWNS != 0 && forgets(Part::Cooldowns) {
                 self.has_cooldowns = false;
@@ -138,12 +180,13 @@ impl Patch {
             words.extend([place as u64, u64::from(side) | kind, hooks.0.into()]);
         }
         if differences & STATUSES != 0 {
-            words.push(self.statuses.len() as u64);
-            for &Held { status, stacks, power, source, ends, since } in &self.statuses {
-                let (kind, ends) = timer_parts(ends);
-                let head = u64::from(stacks) | u64::from(status) << 32 | kind << 48;
-                words.extend([head, power as u64, source, ends, since as u64]);
+            words.push((self.words.len() as u64) << 32 | self.statuses.len() as u64);
+            for held in &self.statuses {
+                let (kind, ends) = timer_parts(held.ends);
+                let head = held.id().to_bits() | kind << 48 | (held.wait as u64) << 50 | u64::from(held.is_idle) << 52;
+                words.extend([head, held.stacks.into(), held.power as u64, held.source, ends, held.since as u64]);
             }
+            words.extend(self.words.iter().flat_map(|&(id, word)| [id.0, word as u64]));
         }
         if differences & COOLDOWNS != 0 {
             words.push(self.cooldowns.len() as u64);
@@ -170,11 +213,16 @@ impl Patch {
         }
         if head & STATUSES != 0 {
             self.has_statuses = true;
-            for _ in 0..words.take() {
-                let [head, power, source, ends, since] = std::array::from_fn(|_| words.take());
-                let (status, stacks, ends) = ((head >> 32) as u16, head as u32, timer(head >> 48, ends));
-                self.statuses.push(Held { status, stacks, power: power as i64, source, ends, since: since as i64 });
+            let counts = words.take();
+            for _ in 0..counts as u32 {
+                let [head, stacks, power, source, ends, since] = std::array::from_fn(|_| words.take());
+                let (CopyId { status, number }, ends) = (CopyId::from_bits(head), timer(head >> 48 & 3, ends));
+                let (wait, is_idle) =
+                    ([Wait::Start, Wait::End, Wait::Over][(head >> 50 & 3) as usize], head >> 52 != 0);
+                let (stacks, power, since) = (stacks as u32, power as i64, since as i64);
+                self.statuses.push(Held { status, number, is_idle, wait, stacks, power, source, ends, since });
             }
+            self.words.extend((0..counts >> 32).map(|_| (WordId(words.take()), words.take() as i64)));
         }
         if head & COOLDOWNS != 0 {
             self.has_cooldowns = true;
@@ -193,6 +241,13 @@ impl Patch {
 pub(crate) struct Patches {
     /// How many units have been made. They take the slots past the world's.
     pub made: Slot,
+    /// The waiting blocks that differ from the world's; `None` for one that is gone.
+    pub waiting: BTreeMap<Awaited, Option<Waiting>>,
+    /// The ticks that have passed, if anything may read `now`.
+    pub skipped_ticks: i64,
+    pub keeps_time: bool,
+    /// Whether time is to pass after an order, whose blocks then count as its own.
+    pub is_looking_ahead: bool,
     /// Whether anything has been written since the last `load`.
     pub is_dirty: bool,
     /// How many more units queries may look at, if that is limited. At 0 they find none, and the run is void.
@@ -233,6 +288,7 @@ impl Patches {
         (patch.has_statuses, patch.has_cooldowns) = (is_made, is_made);
         patch.cells.clear();
         patch.statuses.clear();
+        patch.words.clear();
         patch.cooldowns.clear();
         at
     }
@@ -246,15 +302,28 @@ impl Patches {
             self.index = index;
         }
         if self.units.len() == self.all.len() {
-            let (cells, statuses, cooldowns) = Default::default();
+            let (cells, statuses, words, cooldowns) = Default::default();
             let (header, has_statuses, has_cooldowns) = (Header::GONE, false, false);
-            self.all.push(Patch { unit, header, cells, has_statuses, statuses, has_cooldowns, cooldowns, born: None });
+            self.all.push(Patch {
+                unit,
+                header,
+                cells,
+                has_statuses,
+                statuses,
+                words,
+                has_cooldowns,
+                cooldowns,
+                born: None,
+            });
         }
     }
 
     pub fn clear(&mut self) {
         self.units.drain(..).for_each(|unit| self.index[unit as usize] = 0);
-        (self.made, self.is_dirty) = (0, false);
+        (self.made, self.skipped_ticks, self.is_dirty) = (0, 0, false);
+        if !self.waiting.is_empty() {
+            self.waiting.clear();
+        }
     }
 
     /// How many patches it has room for.
@@ -273,6 +342,7 @@ impl Patches {
 
     /// Makes a copy of the world what the overlay shows.
     pub fn write_to(&self, state: &mut State) {
+        state.skipped_ticks = self.skipped_ticks;
         for _ in 0..self.made {
             state.create(false);
         }
@@ -281,6 +351,7 @@ impl Patches {
             patch.cells.iter().for_each(|&(column, value)| state.set_cell(patch.unit, column, value));
             if patch.has_statuses {
                 state.extras_mut(patch.unit).statuses.clone_from(&patch.statuses);
+                state.extras_mut(patch.unit).words.clone_from(&patch.words);
             }
             if patch.has_cooldowns {
                 state.extras_mut(patch.unit).cooldowns.clone_from(&patch.cooldowns);
@@ -293,6 +364,10 @@ impl Patches {
     pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
         self.units.sort_unstable();
         self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
+        if self.skipped_ticks != 0 || !self.waiting.is_empty() {
+            words.extend([WORLD, self.skipped_ticks as u64]);
+            self.waiting.iter().for_each(|(&awaited, block)| save_block(awaited, block.as_ref(), words));
+        }
     }
 
     pub fn load(&mut self, base: &State, words: &[u64]) {
@@ -300,6 +375,12 @@ impl Patches {
         let mut words = Words(words);
         while !words.0.is_empty() {
             let head = words.take();
+            if head == WORLD {
+                self.skipped_ticks = words.take() as i64;
+                return self
+                    .waiting
+                    .extend(std::iter::from_fn(|| (!words.0.is_empty()).then(|| load_block(&mut words))));
+            }
             let at = self.add(base, head as Slot);
             self.made += Slot::from(self.all[at].is_made(base));
             self.all[at].load(head, &mut words);

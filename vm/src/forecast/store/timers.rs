@@ -2,8 +2,8 @@
 //! in the time of day are equal.
 
 use super::overlay::Overlay;
-use crate::state::{Held, NEVER, NONE, Slot, Store, Timer};
-use crate::{format::Every, machine::next_due, math::gcd};
+use crate::state::{Awaited, Held, NEVER, NONE, Slot, Store, Timer};
+use crate::{format::Every, machine::next_due, machine::paced_beats, math::gcd};
 
 impl Overlay<'_> {
     /// The first unit in unit order, from the one with serial `from`, of which `find` makes something.
@@ -14,7 +14,8 @@ impl Overlay<'_> {
 
     /// In how many ticks something is next due.
     pub(crate) fn ticks_to_due(&self) -> Option<i64> {
-        let next = (1..self.slot_count()).map(|unit| next_due(self.program, self, unit)).min()?;
+        let next = (1..self.slot_count()).map(|unit| next_due(self.program, self, unit));
+        let next = next.chain(self.first_timed().map(|own| own.0.max(self.clock() + 1))).min()?;
         (next != NEVER).then(|| next - self.clock())
     }
 
@@ -37,18 +38,32 @@ impl Overlay<'_> {
             for at in 0..self.held(unit).len() {
                 let held = self.statuses(unit)[at];
                 let since = older(held.since, &program.status(held.status).rules.every);
-                self.set_status(unit, held.status, Some(Held { ends: nearer(held.ends), since, ..held }));
+                self.set_status(unit, held.id(), Some(Held { ends: nearer(held.ends), since, ..held }));
             }
             for at in (0..self.cooldowns(unit).len()).rev() {
                 let cooldown = self.cooldowns(unit)[at];
                 let ends = Some(nearer(cooldown.ends)).filter(|ends| !ends.is_over(clock));
                 self.set_cooldown(unit, cooldown.ability, ends);
             }
+            for (_, [due, _]) in Vec::from_iter(paced_beats(program, self, unit)) {
+                self.set_word(unit, due, self.word(unit, due) - ticks);
+            }
             let blocks = &program.archetype(self.header(unit).archetype).rules.every;
             if !blocks.is_empty() {
                 let born = older(self.born(unit), blocks);
                 self.patches.open(self.base, unit).born = Some(born);
             }
+        }
+        let mut from = Awaited::FIRST;
+        while let Some((awaited @ Awaited::Tick { tick, order }, block)) = self.waiting_from(from) {
+            let block = Some(block.clone()).filter(|block| self.resolve(block.holder) != NONE);
+            self.set_waiting(awaited, None);
+            self.set_waiting(Awaited::Tick { tick: tick - ticks, order }, block);
+            from = Awaited::Tick { tick, order: order + 1 };
+        }
+        if self.patches.keeps_time || self.patches.is_looking_ahead {
+            (self.patches.skipped_ticks, self.patches.is_dirty) =
+                (self.patches.skipped_ticks.saturating_add(ticks), true);
         }
     }
 }

@@ -14,17 +14,20 @@
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::store::{ANYONE, Part};
 use crate::forecast::{search::effect_bounds::inputs_of, search::explorer::Explorer, search::root::Search};
-use crate::format::{Access, Instr, Operand, Reg, Rules};
+use crate::format::{Access, Instr, Modifier, Operand, Reg, Rules};
 use crate::link::{Program, Uses, constant_result};
 use crate::state::{Slot, Store};
 
 /// Whether nothing but statuses can move the stat.
 fn is_moved_only_by_statuses(program: &Program, stat: u16) -> bool {
     let writes = |instr: &Instr| instr.access() == Access::SetsBase && instr.operand(Operand::Stat) == Some(stat);
+    let is_constant = |own: &Modifier| {
+        own.condition.is_none() && own.over.is_none() && constant_result(program.function(own.function)).is_some()
+    };
     let catalog = &program.catalog;
     let mut modifiers = catalog.archetypes.iter().flat_map(|archetype| &archetype.rules.modifiers);
     catalog.stats[usize::from(stat)].formula.is_none()
-        && modifiers.all(|own| own.stat != stat || constant_result(program.function(own.function)).is_some())
+        && modifiers.all(|own| own.stat != stat || is_constant(own))
         && !catalog.functions.iter().flat_map(|function| &function.code).any(writes)
 }
 

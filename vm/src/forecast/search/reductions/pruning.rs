@@ -16,7 +16,11 @@ impl Explorer {
     /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
     pub(crate) fn drain_queue(&mut self, search: &Search) -> Flow {
         self.abstraction.is_later = true;
-        while let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) {
+        while !self.work.is_at_rest() {
+            let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) else {
+                self.with_machine(search, |machine| machine.calm())?;
+                continue;
+            };
             let Self { pruner, abstraction, work, .. } = self;
             let is_left_out = !abstraction.is_exact()
                 && pruner.leave_out(search, abstraction, Job::of(search, entry), [&mut work.fuel, &mut work.allowance]);
@@ -56,6 +60,11 @@ impl Explorer {
     /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
     pub(crate) fn rest_fits(&mut self, search: &Search, at: Position<'_>) -> bool {
         let Self { pruner, abstraction, work, patches, .. } = self;
+        if !work.unrest.stirred.is_empty()
+            && (search.base.has_dependents() || !abstraction.seen.sources.is_empty() || patches.made > 0)
+        {
+            return false;
+        }
         let units = search.base.slot_count() + patches.made;
         let (entries, taken) = work.queue.entries();
         let ability = work.block.and_then(|block| block.ability);
@@ -70,7 +79,7 @@ impl Explorer {
 
     /// Whether the loaded state can be taken as an end, because the rest can't change the answer.
     pub(crate) fn may_stop(&mut self, search: &Search, at: Position<'_>) -> bool {
-        let may_enter = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].leads_to_table;
+        let may_enter = self.work.queue.is_ordered() && at.analysis.nesting[usize::from(at.pc)].leads_to_table;
         let is_missing = |band: &u16| !self.work.bands.contains(*band);
         if search.uses == Uses::Deciding {
             return !may_enter || !search.bands.iter().any(is_missing);

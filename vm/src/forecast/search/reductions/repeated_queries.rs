@@ -52,7 +52,7 @@ impl Explorer {
         let Self { abstraction, work, pruner, budget, .. } = self;
         let (base, regs, life) = (search.base, &work.frames[0], search.program.layout.life.map(Part::Cell));
         let holder = regs[usize::from(input::HOLDER)] as Slot;
-        let is_counted = !work.queue.has_begun() && (!search.bands.is_empty() || search.uses == Uses::WithTerms);
+        let is_counted = work.queue.is_ordered() && (!search.bands.is_empty() || search.uses == Uses::WithTerms);
         let end = independent_query_end(at, !is_counted);
         let units = abstraction.hidden_units(|part| matches!(part, Part::Whole | Part::Header) || Some(part) == life);
         budget.spend(abstraction.hidden.len() as u64 + units.len() as u64)?;

@@ -1,0 +1,133 @@
+//! What the catalog's auras read, so that a change to anything else costs them nothing.
+
+use super::flow::aliases;
+use super::layout::{Column, LinkAt};
+use crate::format::{Access, Aura, Catalog, Class, Extent, Function, FunctionId, Instr, Operand, Rules, Type, input};
+
+/// Which auras have to be judged again when something of a unit changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    #[default]
+    None,
+    /// Its own, and those that reach it.
+    Near,
+    /// Also every aura that reads other units than its holder and the one that it picks.
+    Far,
+}
+
+#[derive(Default)]
+pub struct AuraReads {
+    /// Of a change of place, side or life. It is `None` just if the catalog has no aura.
+    pub header: Concern,
+    /// By the column of a stat or a pool, by link, and by tag.
+    columns: Vec<Concern>,
+    links: Vec<Concern>,
+    tags: Vec<Concern>,
+    /// The pools that are read of any unit but the holder.
+    pub pools_of_others: Vec<bool>,
+    /// For each function, whether it can come upon a third unit.
+    looks_further: Vec<bool>,
+}
+
+impl Aura {
+    pub(super) fn functions(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        let extent = if let Extent::Computed(function) = self.extent { Some(function) } else { None };
+        [self.function].into_iter().chain(extent)
+    }
+}
+
+/// The functions of these rules that an update of auras may run.
+pub(super) fn judging_functions(rules: &Rules) -> impl Iterator<Item = FunctionId> {
+    let conditions = rules.auras.iter().filter_map(|aura| Some(&rules.conditions[usize::from(aura.condition?)]));
+    let conditions = conditions.chain(rules.conditions.iter().filter(|own| !own.immune.is_empty()));
+    rules.auras.iter().flat_map(Aura::functions).chain(conditions.map(|own| own.function))
+}
+
+impl AuraReads {
+    pub(super) fn new(catalog: &Catalog) -> Self {
+        if catalog.all_rules().all(|rules| rules.auras.is_empty()) {
+            return Self::default();
+        }
+        let mut reads = Self {
+            header: Concern::Near,
+            columns: vec![Concern::None; catalog.stats.len() + catalog.pools.len()],
+            links: vec![Concern::None; catalog.links.len()],
+            tags: vec![Concern::None; catalog.tags.len() + catalog.statuses.len()],
+            pools_of_others: vec![false; catalog.pools.len()],
+            looks_further: vec![false; catalog.functions.len()],
+        };
+        let mut is_done = vec![false; catalog.functions.len()];
+        for id in catalog.all_rules().flat_map(judging_functions).map(|id| id as usize) {
+            if !std::mem::replace(&mut is_done[id], true) {
+                reads.looks_further[id] = reads.add(catalog, &catalog.functions[id]);
+            }
+        }
+        reads
+    }
+
+    /// Says whether the function can come upon a third unit.
+    fn add(&mut self, catalog: &Catalog, function: &Function) -> bool {
+        let (aliases, mut looks_further) = (aliases(function), false);
+        for instr in &function.code {
+            let (mut concern, mut is_of_holder) = (Concern::Near, true);
+            function.visit_operands(instr, |kind, reg| {
+                if matches!(kind, Operand::In(_)) && function.registers.get(usize::from(reg)) == Some(&Type::Unit) {
+                    let alias = aliases[usize::from(reg)];
+                    is_of_holder &= alias == Some(input::HOLDER);
+                    if !matches!(alias, Some(input::HOLDER | input::SUBJECT)) {
+                        (concern, looks_further) = (Concern::Far, true);
+                    }
+                }
+            });
+            // A unit that it names reads as `none` once that is gone.
+            looks_further |= instr.written().any(|reg| function.type_of(reg) == Some(Type::Unit))
+                && matches!(instr.class(), Class::Own | Class::Read);
+            let raise = |own: &mut Concern| *own = concern.max(*own);
+            for (kind, index) in instr.operands() {
+                match (kind, usize::from(index)) {
+                    (Operand::Stat, stat) => raise(&mut self.columns[stat]),
+                    (Operand::Pool, pool) => {
+                        raise(&mut self.columns[catalog.stats.len() + pool]);
+                        self.pools_of_others[pool] |= !is_of_holder;
+                    }
+                    (Operand::Link, link) => raise(&mut self.links[link]),
+                    (Operand::Tag, tag) => raise(&mut self.tags[tag]),
+                    (Operand::Status, _) => raise(&mut self.tags[usize::from(catalog.tag_of_status(index))]),
+                    _ => {}
+                }
+            }
+            match (instr, instr.access()) {
+                (_, Access::ReadsMembers) => (self.header, looks_further) = (Concern::Far, true),
+                (Instr::Same { .. }, _) => {}
+                (Instr::Alive { .. } | Instr::Dead { .. }, _) | (_, Access::ReadsSpace) => raise(&mut self.header),
+                _ => {}
+            }
+        }
+        looks_further
+    }
+
+    pub fn has_auras(&self) -> bool {
+        self.header != Concern::None
+    }
+
+    #[inline(always)]
+    pub fn of_column(&self, column: Column) -> Concern {
+        self.columns.get(usize::from(column)).copied().unwrap_or_default()
+    }
+
+    pub fn of_link(&self, link: u16, at: LinkAt) -> Concern {
+        let own = self.links.get(usize::from(link)).copied().unwrap_or_default();
+        if let LinkAt::Side = at { own.max(self.header) } else { own }
+    }
+
+    /// Of any change to a status with these rules and tags.
+    pub(super) fn of_status(&self, rules: &Rules, tags: impl Iterator<Item = u16>) -> Concern {
+        let matters = !rules.immune.is_empty() || judging_functions(rules).next().is_some();
+        let own = if matters { self.header.min(Concern::Near) } else { Concern::None };
+        tags.filter_map(|tag| self.tags.get(usize::from(tag)).copied()).fold(own, Concern::max)
+    }
+
+    pub fn looks_further(&self, aura: &Aura) -> bool {
+        aura.functions().any(|id| self.looks_further[id as usize])
+    }
+}

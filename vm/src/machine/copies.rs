@@ -1,0 +1,159 @@
+//! Reading and changing the copies that a unit already holds.
+
+use super::{Driver, Machine, statuses::End};
+use crate::format::{Copies, Type, part};
+use crate::link::{Concern, Program};
+use crate::state::{CopyId, Held, NONE, Slot, Store, Timer, WordId};
+use crate::{log::Entry, log::EventKind, math, semantics::Engine, semantics::Flow};
+
+/// A status, and a [part] of its copies.
+pub(crate) type Part = (u16, u16);
+
+/// Whether a copy is from this source, or with `None` from any.
+fn is_from(program: &Program, store: &impl Store, held: &Held, source: Option<Slot>) -> bool {
+    source.is_none_or(|source| {
+        let own = store.resolve(held.source);
+        let is_apart = own == NONE && held.source != 0 && program.status(held.status).copies == Copies::PerSource;
+        own == store.or_none(source) && !is_apart
+    })
+}
+
+/// `unit.Status.part`, or `unit.Status(source).part`.
+#[inline(always)]
+pub(crate) fn read_part(program: &Program, store: &impl Store, unit: Slot, of: Part, source: Option<Slot>) -> i64 {
+    let ((status, index), clock) = (of, store.clock());
+    let counts = |held: &&Held| match source {
+        Some(_) => is_from(program, store, held, source),
+        None => !held.is_idle || index == part::LEFT,
+    };
+    let mut copies = store.copies(unit, status).iter().filter(counts);
+    match index {
+        part::STACKS => copies.map(|held| i64::from(held.stacks) * math::ONE).fold(0, math::add),
+        part::POWER => copies.map(|held| held.power).fold(0, math::add),
+        part::SOURCE => copies.next().map_or(0, |held| store.resolve(held.source).into()),
+        part::LEFT => copies.map(|held| held.ends.number_left(program, clock)).max().unwrap_or(0),
+        _ => {
+            let mut words = copies.map(|held| store.word(unit, WordId::new(Some(held.id()), index - part::VALUES)));
+            match program.status(status).values[usize::from(index - part::VALUES)].kind {
+                Type::Number => words.fold(0, math::add),
+                kind => store.fetch(kind, words.next().unwrap_or(0)),
+            }
+        }
+    }
+}
+
+impl<D: Driver> Machine<'_, D> {
+    /// The next copy of a living unit's status that is from a source, or from any, after the one given.
+    fn next_copy(&self, unit: Slot, status: u16, source: Option<Slot>, after: Option<CopyId>) -> Option<Held> {
+        let copies = if self.store.is_alive(unit) { self.store.copies(unit, status) } else { &[] };
+        let rest = &copies[copies.partition_point(|held| Some(held.id()) <= after)..];
+        rest.iter().find(|held| is_from(self.program, &self.store, held, source)).copied()
+    }
+
+    /// `set unit.Status.part = value`, or with a source.
+    pub(super) fn set_part(&mut self, [unit, killer]: [Slot; 2], of: Part, source: Option<Slot>, value: i64) -> Flow {
+        self.weigh(unit.into())?;
+        let ((status, index), mut last) = (of, None);
+        while let Some(held) = self.next_copy(unit, status, source, last) {
+            last = Some(held.id());
+            if index == part::LEFT {
+                self.set_left(unit, held, value, killer)?;
+            } else {
+                self.put_part(unit, held, index, value);
+            }
+        }
+        if last.is_some() && index != part::LEFT { self.settle_set(unit, status, killer) } else { Ok(()) }
+    }
+
+    /// Sets a part of the copy whose block is running.
+    pub(super) fn set_own_part(&mut self, unit: Slot, (status, index): Part, value: i64) -> Flow {
+        let Some(held) = self.own_copy(unit).filter(|held| held.status == status) else { return Ok(()) };
+        self.weigh(unit.into())?;
+        self.put_part(unit, held, index, value);
+        self.settle_set(unit, status, NONE)
+    }
+
+    /// Writes a copy's `power` or one of its values.
+    pub(super) fn put_part(&mut self, unit: Slot, held: Held, index: u16, value: i64) {
+        if index == part::POWER {
+            let power = self.storable(unit, value);
+            self.store.set_status(unit, held.id(), Some(Held { power, ..held }));
+        } else {
+            self.put_value(unit, held.id(), index - part::VALUES, Some(value));
+        }
+    }
+
+    fn settle_set(&mut self, unit: Slot, status: u16, killer: Slot) -> Flow {
+        // An aura will put its own values back.
+        if self.program.status_rules[usize::from(status)].is_of_aura {
+            self.stir(unit, Concern::Near);
+        }
+        self.note_change(unit, status);
+        self.settle_and_check(unit, killer)
+    }
+
+    fn set_left(&mut self, unit: Slot, held: Held, left: i64, killer: Slot) -> Flow {
+        match held.ends.with_number_left(self.program, self.store.clock(), left) {
+            _ if held.ends == Timer::Never => {}
+            None => self.end_copy(unit, held.id(), End::Expired, killer)?,
+            Some(ends) => {
+                self.store.set_status(unit, held.id(), Some(Held { ends, ..held }));
+                if let Timer::AtTick(tick) = ends {
+                    self.store.wake_at(unit, tick);
+                }
+                let left = ends.left(self.store.clock());
+                self.log(EventKind::Lasts, unit, |_, unit| Entry::lasting(held.status, unit, left));
+            }
+        }
+        Ok(())
+    }
+
+    /// The copy whose block is running, unless it has ended.
+    fn own_copy(&self, unit: Slot) -> Option<Held> {
+        let (holder, copy) = self.work.own_copies[usize::from(self.work.in_before && self.work.depth > 0)]?;
+        self.store.find_copy(unit, copy).copied().filter(|_| holder == unit)
+    }
+
+    pub(super) fn dismiss(&mut self, unit: Slot) -> Flow {
+        let held = self.own_copy(unit).filter(|held| !self.program.status_rules[usize::from(held.status)].is_of_aura);
+        held.map_or(Ok(()), |held| self.end_copy(unit, held.id(), End::Removed, NONE))
+    }
+
+    pub(super) fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
+        let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
+        let (mut wanted, mut last) = (if is_of_aura { 0 } else { amount / math::ONE }, None);
+        while let Some(held) = self.next_copy(unit, status, None, last).filter(|_| wanted > 0) {
+            let stacks = (i64::from(held.stacks) - wanted).max(0) as u32;
+            (wanted, last) = (wanted - i64::from(held.stacks), Some(held.id()));
+            self.log(EventKind::StacksLost, unit, |_, unit| Entry::new(status, unit, held.stacks, stacks));
+            if stacks == 0 {
+                self.end_copy(unit, held.id(), End::Removed, killer)?;
+            } else {
+                self.weigh(unit.into())?;
+                self.store.set_status(unit, held.id(), Some(Held { stacks, ..held }));
+                self.note_change(unit, status);
+                self.settle_and_check(unit, killer)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes every copy of just this status.
+    pub fn remove_status(&mut self, unit: Slot, status: u16) -> Flow {
+        let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
+        self.end_copies(unit, End::Removed, |own, held| {
+            held.status == status && !is_of_aura && own.store.is_alive(unit)
+        })
+    }
+
+    /// `remove tag from unit`, or `by` a source.
+    pub fn remove_tagged(&mut self, unit: Slot, tag: u16, source: Option<Slot>) -> Flow {
+        self.end_copies(unit, End::Removed, |own, held| {
+            let rules = &own.program.status_rules[usize::from(held.status)];
+            rules.tags.contains(tag)
+                && !rules.is_of_aura
+                && own.store.is_alive(unit)
+                && is_from(own.program, &own.store, held, source)
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! What a root leaves to be done once its queue is empty: the `even dead` triggers of those who have died end, and auras
+//! are brought up to date.
+
+use std::collections::BTreeMap;
+
+use super::queue::{Context, Outlives};
+use super::{Driver, Machine, questions::Sight};
+use crate::link::{Concern, TagsId, cost};
+use crate::state::{CopyId, Slot, Store};
+use crate::{format::When, semantics::Engine, semantics::Flow};
+
+/// An `even dead` trigger, as its unit had it when it died.
+#[derive(Clone)]
+pub(crate) struct Lingering {
+    pub copy: Option<CopyId>,
+    /// Among the [lingering](crate::link::RuleSet::lingering) rules of that copy, or of the archetype.
+    pub index: u32,
+    pub context: Context,
+    pub values: Vec<i64>,
+}
+
+#[derive(Default)]
+pub(crate) struct Unrest {
+    /// Whether there may be anything here.
+    pub is_any: bool,
+    /// The units of which something has changed that auras read, some perhaps twice.
+    pub stirred: Vec<Slot>,
+    /// Whether that concerns the auras that look further.
+    pub is_far: bool,
+    /// By whether they watch others, and then by unit.
+    pub lingering: BTreeMap<(bool, Slot), Vec<Lingering>>,
+}
+
+impl Unrest {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        if self.is_any {
+            self.clear_used();
+        }
+    }
+
+    #[inline(never)]
+    fn clear_used(&mut self) {
+        (self.is_any, self.is_far) = (false, false);
+        self.stirred.clear();
+        self.lingering.clear();
+    }
+
+    pub fn lingering_watchers(&self) -> impl Iterator<Item = Slot> {
+        self.lingering.range((true, 0)..).map(|own| own.0.1)
+    }
+
+    /// The unit is no longer among the dead.
+    pub fn forget(&mut self, unit: Slot) {
+        if self.is_any {
+            self.lingering.remove(&(false, unit));
+            self.lingering.remove(&(true, unit));
+        }
+    }
+}
+
+impl<D: Driver> Machine<'_, D> {
+    /// Notes a change to a unit.
+    #[inline(always)]
+    pub fn stir(&mut self, unit: Slot, concern: Concern) {
+        if concern != Concern::None {
+            let unrest = &mut self.work.unrest;
+            (unrest.is_any, unrest.is_far) = (true, unrest.is_far || concern == Concern::Far);
+            if unrest.stirred.last() != Some(&unit) {
+                unrest.stirred.push(unit);
+            }
+        }
+    }
+
+    /// Notes a change to a unit's place, side or life.
+    #[inline(always)]
+    pub fn stir_header(&mut self, unit: Slot) {
+        self.stir(unit, self.program.layout.auras.header);
+    }
+
+    /// Does one round of what waits for an empty queue, which may leave more.
+    #[inline(never)]
+    pub fn calm(&mut self) -> Flow {
+        self.work.queue.detach();
+        self.work.unrest.is_any = false;
+        self.work.unrest.lingering.clear();
+        self.update_auras()
+    }
+
+    /// Keeps the `even dead` triggers of a unit that is dying, and saves those that are already queued.
+    #[inline(never)]
+    pub(super) fn linger(&mut self, unit: Slot) -> Flow {
+        self.weigh(unit.into())?;
+        for index in self.work.queue.take_even_dead(unit, &self.store) {
+            let copy = self.work.queue.unkept_copy(index);
+            let context = self.context_of(unit, copy, Context::default());
+            let (values, work) = (copy.map_or(0, |copy| self.rules_of(unit, Some(copy)).values), &mut *self.work);
+            work.queue.outlive_death(index, copy.map(|_| (context, &work.arguments[..values.into()])));
+        }
+        for position in 0..1 + self.store.held(unit).len() {
+            let (rules, copy) = self.rules_at(unit, position);
+            for (index, &(watch, watches)) in (0..).zip(&rules.lingering) {
+                let context = self.context_at(unit, position, Context::default());
+                if !watch.hook.when.is_of_copy() && self.counts(rules, watch.hook.condition, unit, context)? {
+                    let values = self.work.arguments[..rules.values.into()].to_vec();
+                    self.allot(size_of::<Lingering>() + 8 * values.len())?;
+                    let unrest = &mut self.work.unrest;
+                    unrest.lingering.entry((watches, unit)).or_default().push(Lingering {
+                        copy,
+                        index,
+                        context,
+                        values,
+                    });
+                    unrest.is_any = true;
+                }
+            }
+        }
+        self.charge(cost::ROUTINE)
+    }
+
+    /// Queues a dead unit's answers to its own event, or to one of a `subject`, and says how many.
+    #[inline(never)]
+    pub(super) fn queue_lingering(
+        &mut self,
+        (when, tags): (When, TagsId),
+        unit: Slot,
+        subject: Option<Slot>,
+        context: Context,
+    ) -> Flow<i64> {
+        let (key, mut queued) = ((subject.is_some(), unit), 0);
+        let count = self.work.unrest.lingering.get(&key).map_or(0, Vec::len);
+        self.charge_list(count)?;
+        for at in 0..count {
+            let Lingering { copy, index, context: kept, .. } = self.work.unrest.lingering[&key][at];
+            let rules = self.rules_of(unit, copy);
+            let (watch, tags) = (&rules.lingering[index as usize].0, self.program.tags(tags, &self.own_tags));
+            let sight = Sight { program: self.program, store: &self.store, when, subject: subject.unwrap_or(unit) };
+            if watch.hook.when == when && sight.is_seen(unit, watch, tags) {
+                let (copy, work) = (copy.filter(|&copy| self.store.find_copy(unit, copy).is_some()), &mut *self.work);
+                work.arguments.clone_from(&work.unrest.lingering[&key][at].values);
+                let context = context.with_copy_of(kept);
+                queued +=
+                    i64::from(self.push_trigger(unit, (rules, copy), &watch.hook, context, Some(Outlives::Death))?);
+            }
+        }
+        Ok(queued)
+    }
+}

@@ -1,0 +1,176 @@
+//! Restoring the copies of statuses and the waiting blocks, which a patch may have left no place for.
+
+use super::format::{Block, Left, Pace, Saved, Status};
+use super::restore::{Restorer, handle_bits};
+use crate::format::{Copies, Parameter, Type};
+use crate::link::RuleSet;
+use crate::state::{Awaited, CopyId, Held, Life, NONE, Slot, State, Store, Timer, Wait, Waiting, WordId};
+use crate::{Kind, hashing::QuickMap, hashing::QuickSet, link::Program, math};
+
+/// The bits of a source that is gone: they aren't those of `none`, and name no unit.
+const GONE: u64 = 1 << 32;
+
+impl Saved {
+    /// As a world [keeps](Store::keep) it.
+    fn to_word(self, state: &State) -> i64 {
+        match self {
+            Self::Number(number) => number,
+            Self::Condition(holds) => holds.into(),
+            Self::Unit(unit) => state.keep(Type::Unit, unit.into()),
+            Self::Place(place) => state.keep(Type::Place, place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y))),
+        }
+    }
+}
+
+/// For each of the `new` values or names, its index among the `old`.
+fn match_names(old: &[Parameter], new: &[Parameter]) -> Vec<Option<usize>> {
+    let indexes: QuickMap<&str, usize> = old.iter().enumerate().map(|(at, own)| (own.name.as_str(), at)).collect();
+    new.iter().map(|own| indexes.get(own.name.as_str()).copied()).collect()
+}
+
+/// Where the blocks of one of a save's `after`s go on: the bundle's `after`, and where each of its names is found.
+pub(super) type Carried = Option<(u32, Vec<Option<usize>>)>;
+
+/// Matches each of a save's `after`s with the one in the same place, if no name has changed its type and none that is read
+/// is new.
+pub(super) fn match_laters(old: &[super::format::Later], program: &Program) -> Vec<Carried> {
+    let new = super::format::Later::all(&program.catalog);
+    let by_place: QuickMap<_, u32> = new.iter().map(|own| (own.kind, &own.owner, own.place)).zip(0..).collect();
+    let carry = |old: &super::format::Later| {
+        let index = *by_place.get(&(old.kind, &old.owner, old.place))?;
+        let later = program.later(index);
+        let found = match_names(&old.names, &later.names);
+        let mut names = later.names.iter().zip(&found).enumerate();
+        let fits = names.all(|(at, (name, found))| {
+            found.map_or_else(|| !program.reads_name(index, at), |own| old.names[own].kind == name.kind)
+        });
+        fits.then_some((index, found))
+    };
+    old.iter().map(carry).collect()
+}
+
+impl Restorer<'_> {
+    /// For each of the save's statuses, where each value of the bundle's is found.
+    pub(super) fn match_values(&self) -> Vec<Vec<Option<usize>>> {
+        let of_status = |(status, old): (u16, &Vec<Parameter>)| {
+            let new =
+                self.indexes.get(Kind::Status, status).map_or(&[][..], |status| &self.program.status(status).values);
+            let found = match_names(old, new).into_iter().zip(new);
+            found.map(|(found, value)| found.filter(|&at| old[at].kind == value.kind)).collect()
+        };
+        (0..).zip(&self.names.values).map(of_status).collect()
+    }
+
+    pub(super) fn copies(&mut self, state: &mut State, unit: Slot) {
+        let contents = self.contents;
+        let mut statuses: Vec<(Option<u16>, &[Status])> =
+            (contents.statuses_of(unit).chunk_by(|a, b| a.status == b.status))
+                .map(|rows| (self.indexes.get(Kind::Status, rows[0].status), rows))
+                .collect();
+        statuses.sort_unstable_by_key(|own| own.0);
+        for (status, rows) in statuses {
+            let mut sources = QuickSet::default();
+            for (at, row) in rows.iter().enumerate() {
+                let has_room = |&status: &u16| match self.program.status(status).copies {
+                    Copies::One => at == 0,
+                    Copies::PerSource => row.is_source_gone || sources.insert(row.source),
+                    Copies::PerApply(most) => rows.len() - at <= most as usize,
+                };
+                match status.filter(has_room).filter(|&status| self.can_hold(state, row, status)) {
+                    Some(status) => self.copy(state, row, status),
+                    None => {
+                        let name =
+                            status.filter(|_| !row.is_of_aura).map(|status| self.program.status(status).name.clone());
+                        self.patch.copies.extend(state.handle(unit).zip(name));
+                        row.block.iter().for_each(|block| self.drop_block(state, unit, block));
+                    }
+                }
+            }
+        }
+    }
+
+    fn can_hold(&self, state: &State, row: &Status, status: u16) -> bool {
+        let declared = self.program.status(status);
+        row.is_of_aura == self.program.status_rules[usize::from(status)].is_of_aura
+            && (state.header(row.unit).life == Life::Alive || declared.kept_on_death)
+            && (state.is_alive(row.source) || !declared.lasts.waits_for_source() || row.is_of_aura)
+    }
+
+    fn copy(&mut self, state: &mut State, row: &Status, status: u16) {
+        let (program, unit, clock) = (self.program, row.unit, state.clock);
+        let (declared, rules) = (program.status(status), &program.status_rules[usize::from(status)]);
+        // Only a patch leaves a status that has a `lasts` without a time.
+        let lasting = if row.is_of_aura { Timer::Never } else { Timer::lasting(declared.lasts, clock) };
+        let held = Held {
+            status,
+            number: row.place,
+            is_idle: false,
+            wait: if row.has_started && declared.lasts.waits_for_next_turn() {
+                Wait::End
+            } else {
+                Wait::first(declared.lasts)
+            },
+            stacks: row.stacks.min(declared.stacks),
+            power: row.power,
+            source: if row.is_source_gone { GONE } else { handle_bits(state, row.source) },
+            ends: row.left.map_or(lasting, |left| self.timer(left, clock)),
+            since: if declared.rules.every.is_empty() { 0 } else { self.since(row.age, clock) },
+        };
+        state.put_status(unit, held.id(), Some(held));
+        for (index, found) in (0..).zip(self.values.get(usize::from(row.status)).into_iter().flatten()) {
+            let word = found.map_or(0, |at| row.values[at].to_word(state));
+            state.set_word(unit, WordId::new(Some(held.id()), index), word);
+        }
+        self.paces(state, (unit, Some(held.id())), rules, &row.paces);
+        if let Some(block) = &row.block {
+            match self.block(state, unit, block, 0).filter(|_| rules.is_cast) {
+                Some(block) => _ = state.waiting.insert(Awaited::Copy { holder: unit, copy: held.id() }, block),
+                None => self.drop_block(state, unit, block),
+            }
+        }
+    }
+
+    /// The clocks of those `every` blocks that still have a pace.
+    pub(super) fn paces(
+        &self,
+        state: &mut State,
+        (unit, copy): (Slot, Option<CopyId>),
+        rules: &RuleSet,
+        paces: &[Pace],
+    ) {
+        for pace in
+            paces.iter().filter(|own| rules.every.get(own.every as usize).is_some_and(|every| every.pace.is_some()))
+        {
+            let [due, late] = WordId::of_pace(rules, copy, pace.every as usize);
+            state.set_word(unit, due, state.clock + self.ticks_left(pace.left));
+            state.set_word(unit, late, pace.late);
+        }
+    }
+
+    fn block(&self, state: &State, holder: Slot, block: &Block, turns: i64) -> Option<Waiting> {
+        let (later, found) = self.laters[block.later as usize].as_ref()?;
+        let values = found.iter().map(|found| found.map_or(0, |at| block.values[at].to_word(state))).collect();
+        Some(Waiting { later: *later, holder: handle_bits(state, holder), turns, is_ordered: false, values })
+    }
+
+    fn drop_block(&mut self, state: &State, holder: Slot, block: &Block) {
+        let later = &self.names.laters[block.later as usize];
+        self.patch.blocks.extend(state.handle(holder).map(|holder| (holder, later.owner.clone(), later.place + 1)));
+    }
+
+    /// The blocks that wait for a tick or for turns.
+    pub(super) fn waiting(&mut self, state: &mut State) {
+        for row in &self.contents.waiting {
+            let order = state.next_order();
+            let (awaited, turns) = match row.left {
+                Left::Ticks(ticks) => (Awaited::Tick { tick: state.clock + self.ticks_left(ticks), order }, 0),
+                Left::Turns(turns) => (Awaited::Turns { holder: row.holder, order }, turns),
+            };
+            debug_assert_ne!(row.holder, NONE);
+            match self.block(state, row.holder, &row.block, turns) {
+                Some(block) => _ = state.waiting.insert(awaited, block),
+                None => self.drop_block(state, row.holder, &row.block),
+            }
+        }
+    }
+}

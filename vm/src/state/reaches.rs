@@ -1,0 +1,142 @@
+//! How far each unit's auras reach, so that a unit that changes finds the few that may concern it.
+//!
+//! A reach is a rectangle. It is kept in the grid whose squares are just larger than it, and so lies in four at most.
+
+use smallvec::SmallVec;
+
+use super::{selection::Area, unit::Slot};
+use crate::{hashing::QuickMap, math, types::set_bits};
+
+/// The grid with one square, which has even those that have no place.
+const EVERYWHERE: u32 = 40;
+/// The two lists that are no grid: of the reaches that hold nothing, and of the auras that look further.
+const NOWHERE: u32 = 41;
+const FURTHER: u32 = 42;
+
+/// Holds all the units that a source's auras may pick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reach {
+    least: [i32; 2],
+    most: [i32; 2],
+    /// Whether any of them can come upon a third unit.
+    pub looks_further: bool,
+}
+
+fn coordinates(place: i64) -> [i32; 2] {
+    [place as i32, (place >> 32) as i32]
+}
+
+impl Reach {
+    pub const EMPTY: Self = Self { least: [i32::MAX; 2], most: [i32::MIN; 2], looks_further: false };
+
+    /// Takes in an area, or with `None` everything. No metric gives less than the difference along one axis.
+    pub fn cover(&mut self, area: Option<Area>) {
+        let [least, most] = match area.filter(|area| area.within < math::FAR) {
+            None => [[i32::MIN; 2], [i32::MAX; 2]],
+            Some(Area { around, within }) if around == math::NO_PLACE || within < 0 => return,
+            Some(Area { around, within }) => [-within, within]
+                .map(|by| coordinates(around).map(|at| math::hold(i64::from(at) + by, math::COORDINATE_LIMIT) as i32)),
+        };
+        self.least = [0, 1].map(|axis| self.least[axis].min(least[axis]));
+        self.most = [0, 1].map(|axis| self.most[axis].max(most[axis]));
+    }
+
+    #[inline(always)]
+    fn contains(&self, place: i64) -> bool {
+        let at = coordinates(place);
+        (self.least[0] <= at[0]) & (at[0] <= self.most[0]) & (self.least[1] <= at[1]) & (at[1] <= self.most[1])
+    }
+
+    fn squares(&self) -> SmallVec<[Square; 5]> {
+        let mut squares = SmallVec::new();
+        let [width, height] = [0, 1].map(|axis| i64::from(self.most[axis]) - i64::from(self.least[axis]));
+        if width < 0 || self.least[0] == i32::MIN {
+            squares.push(Square::of(if width < 0 { NOWHERE } else { EVERYWHERE }, [0; 2]));
+        } else {
+            let (grid, Self { least, most, .. }) = (width.max(height).max(1).ilog2() + 1, *self);
+            squares.extend([least, [least[0], most[1]], [most[0], least[1]], most].map(|at| Square::of(grid, at)));
+            squares.sort_unstable();
+            squares.dedup();
+        }
+        squares.extend(self.looks_further.then_some(Square::of(FURTHER, [0; 2])));
+        squares
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Square {
+    grid: u32,
+    at: u64,
+}
+
+impl Square {
+    #[inline(always)]
+    fn of(grid: u32, at: [i32; 2]) -> Self {
+        let [x, y] = at.map(|at| if grid >= EVERYWHERE { 0 } else { u64::from((i64::from(at) >> grid) as u32) });
+        Self { grid, at: x << 32 | y }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Reaches {
+    by_source: QuickMap<Slot, Reach>,
+    squares: QuickMap<Square, Vec<(Slot, Reach)>>,
+    /// How many entries each grid has, and a bit for each that has any.
+    sizes: Vec<u32>,
+    occupied: u64,
+}
+
+impl Reaches {
+    pub fn is_empty(&self) -> bool {
+        self.occupied == 0
+    }
+
+    pub fn of(&self, source: Slot) -> Option<Reach> {
+        self.by_source.get(&source).copied()
+    }
+
+    /// Gives the one that it had.
+    pub fn set(&mut self, source: Slot, reach: Option<Reach>) -> Option<Reach> {
+        let old = match reach {
+            Some(reach) => self.by_source.insert(source, reach),
+            None => self.by_source.remove(&source),
+        };
+        self.sizes.resize(FURTHER as usize + 1, 0);
+        let [left, entered] = [old, reach].map(|own| own.as_ref().map(Reach::squares).unwrap_or_default());
+        for square in left.iter().filter(|square| square.grid != NOWHERE) {
+            let Some(list) = self.squares.get_mut(square) else { continue };
+            list.iter().position(|own| own.0 == source).inspect(|&at| _ = list.swap_remove(at));
+            if list.is_empty() && !entered.contains(square) {
+                self.squares.remove(square);
+            }
+        }
+        for (&square, reach) in entered.iter().filter(|square| square.grid != NOWHERE).zip(reach.iter().cycle()) {
+            self.squares.entry(square).or_default().push((source, *reach));
+        }
+        for (squares, change) in [(&left, -1), (&entered, 1)] {
+            for &Square { grid, .. } in squares {
+                let size = &mut self.sizes[grid as usize];
+                *size = size.wrapping_add_signed(change);
+                self.occupied = self.occupied & !(1 << grid) | u64::from(*size > 0) << grid;
+            }
+        }
+        old
+    }
+
+    /// Visits the sources whose reach has this place, and says at how many it looked.
+    #[inline(always)]
+    pub fn visit_at(&self, place: i64, mut visit: impl FnMut(Slot)) -> usize {
+        let grids = if place == math::NO_PLACE { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 };
+        let lists =
+            set_bits(self.occupied & grids).filter_map(|grid| self.squares.get(&Square::of(grid, coordinates(place))));
+        lists.fold(0, |looks, list| {
+            list.iter().filter(|own| own.1.contains(place)).for_each(|own| visit(own.0));
+            looks + list.len()
+        })
+    }
+
+    /// The sources that [look further](Reach::looks_further).
+    pub fn looking_further(&self) -> impl Iterator<Item = Slot> {
+        self.squares.get(&Square::of(FURTHER, [0; 2])).into_iter().flatten().map(|own| own.0)
+    }
+}
