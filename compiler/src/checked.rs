@@ -6,6 +6,7 @@ use ledger_vm::format::{Aim, Field, Instr, Location, Reg, Relation, TimeUnit, Ty
 
 use crate::{
     model::Slot,
+    symbols::Owner,
     syntax::{
         Pos,
         ast::{Comparison, Connective, Name, Operator},
@@ -51,15 +52,18 @@ pub(crate) enum Aggregate<'a> {
     Sum(Value<'a>),
     Lowest(Value<'a>),
     Highest(Value<'a>),
+    Last,
 }
 
-/// A `let`, a parameter, a query's unit or a play's variable.
+/// A `let`, a parameter, a query's unit, a play's variable, or a value of a status or an event.
 pub(crate) struct Local<'a> {
     pub id: u32,
     pub name: Name<'a>,
     pub kind: Option<Type>,
     /// Where the runner keeps it, if it lasts for a play.
     pub slot: Option<Slot>,
+    /// Whose value it is, if it is one.
+    pub owner: Option<Owner<'a>>,
     pub is_set: Cell<bool>,
     pub is_used: Cell<bool>,
 }
@@ -90,6 +94,7 @@ pub(crate) struct Arm<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Band<'a> {
     pub name: Option<u16>,
+    /// Its bound or its weight.
     pub bound: Option<Value<'a>>,
     pub block: Block<'a>,
     pub location: Location,
@@ -112,21 +117,59 @@ pub(crate) enum Dose {
     Span(TimeUnit),
     Stacks,
     Power,
+    Value(usize),
+    Source,
+}
+
+/// An `after`.
+#[derive(Clone, Copy)]
+pub(crate) struct Later<'a> {
+    pub site: u32,
+    pub amount: Value<'a>,
+    pub unit: TimeUnit,
+    pub status: Option<u16>,
+    /// The names that it holds, each as an input or a local.
+    pub names: &'a [(&'a str, Value<'a>)],
+    pub block: Block<'a>,
+    /// Its `else`, and that one's line.
+    pub otherwise: Option<(Block<'a>, Location)>,
+}
+
+/// A `raise`.
+#[derive(Clone, Copy)]
+pub(crate) struct Raise<'a> {
+    pub event: u16,
+    pub unit: Value<'a>,
+    /// Each of the event's values with its index, in the order that they run.
+    pub values: &'a [(usize, Value<'a>)],
+    /// What its block calls them.
+    pub locals: &'a [&'a Local<'a>],
+    pub block: Block<'a>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Action<'a> {
     Let(&'a Local<'a>, Value<'a>),
     Set(&'a Local<'a>, Value<'a>),
-    SetAmount(Value<'a>),
+    SetInput(Reg, Value<'a>),
+    /// Sets the input or the local `name`, and then that part of the block's own copy of its status.
+    SetOwn {
+        name: Value<'a>,
+        value: Value<'a>,
+        status: u16,
+        part: u16,
+    },
     If(&'a [Arm<'a>], Block<'a>),
     Repeat(Value<'a>, Block<'a>),
+    Until(Value<'a>, Block<'a>),
     Each(&'a Query<'a>, Block<'a>),
     Table {
         draws: bool,
         value: Value<'a>,
         bands: &'a [Band<'a>],
     },
+    /// `outcome by weight`, and its line.
+    Weighted(&'a [Band<'a>], Pos),
     /// As [`Form::Apply`].
     Effect(Instr, &'a [Value<'a>]),
     Deal(&'a Damage<'a>),
@@ -146,7 +189,10 @@ pub(crate) enum Action<'a> {
         ability: u16,
         at: Option<Value<'a>>,
         site: u32,
+        repeats: u32,
     },
+    Raise(&'a Raise<'a>),
+    After(&'a Later<'a>),
     Do(&'a [&'a Local<'a>], &'a [Value<'a>], Block<'a>),
     Cancel,
     /// The distance and its limit.
@@ -155,7 +201,7 @@ pub(crate) enum Action<'a> {
     Cost(u16, Value<'a>),
     Cooldown(TimeUnit, Value<'a>),
     Pay,
-    /// Sets one of a script's results.
+    /// Sets one of the results of a script or an aura.
     Result(usize, Value<'a>),
 }
 
@@ -167,14 +213,30 @@ pub(crate) enum Setting {
     Definition,
     /// The aim is unknown if the `target` line has a mistake.
     Ability(Option<Aim>),
-    /// A rule, or a stat's formula. Modifiers and `every` blocks have no `when`.
+    /// A rule, or a stat's formula. Only triggers, `before` blocks and damage rules have a `when`.
     Rule {
-        in_status: bool,
+        status: Option<u16>,
         when: Option<When>,
         watches: bool,
     },
     PoolMax,
     Script,
+}
+
+impl Setting {
+    /// A rule that answers no event.
+    pub fn standing(status: Option<u16>) -> Self {
+        Self::Rule { status, when: None, watches: false }
+    }
+
+    /// The status whose rule it is.
+    pub fn status(self) -> Option<u16> {
+        if let Self::Rule { status, .. } = self { status } else { None }
+    }
+
+    pub fn when(self) -> Option<When> {
+        if let Self::Rule { when, .. } = self { when } else { None }
+    }
 }
 
 /// `ids` in rising order, each once.

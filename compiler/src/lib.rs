@@ -33,6 +33,7 @@ pub use source::{Source, Span};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
+        check::{EVENTS, has_amount, takes_tag},
         diagnostic::CODES,
         files::file_beside,
         functions::{FUNCTIONS, Function},

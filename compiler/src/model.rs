@@ -137,14 +137,16 @@ pub enum Action {
     Draws(Vec<i64>),
     /// `expect done`.
     ExpectDone,
+    /// `expect cancelled`.
+    ExpectCancelled,
     /// `expect refused`.
     ExpectRefused(Refused),
     /// `expect outcome`, with an index into the catalog's bands.
     ExpectOutcome(u16),
     /// `expect C`: the parts of its top `and`, each to be run only if those before it hold.
     Expect(Vec<Clause>),
-    /// `expect forecast`.
-    ExpectForecast(Order, Claim),
+    /// `expect forecast`, with the time after `after`, as for [`Wait`](Self::Wait).
+    ExpectForecast(Order, Option<(Code, TimeUnit)>, Claim),
 }
 
 /// What follows `at`.

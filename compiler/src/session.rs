@@ -14,7 +14,7 @@ use crate::{
     diagnostic::{Code, Sink},
     limits,
     sharing::NamedCatalog,
-    symbols::{Symbol, SymbolKind},
+    symbols::{Owner, Symbol, SymbolKind},
     syntax::{self, Dialect, Pos, Tokens, ast},
     text,
 };
@@ -30,6 +30,7 @@ struct Mention<'a> {
     kind: SymbolKind,
     name: ast::Name<'a>,
     declared: Option<Pos>,
+    owner: Option<Owner<'a>>,
 }
 
 pub(crate) struct Session<'a> {
@@ -125,7 +126,14 @@ impl<'a> Session<'a> {
     /// Adds a name to the index. `declared` is needed for declarations and locals; other uses find theirs by name.
     pub fn mention(&mut self, kind: SymbolKind, name: ast::Name<'a>, declared: Option<Pos>) {
         if self.indexing {
-            self.mentions.push(Mention { kind, name, declared });
+            self.mentions.push(Mention { kind, name, declared, owner: None });
+        }
+    }
+
+    /// Adds a value of a status or an event to the index.
+    pub fn mention_value(&mut self, owner: Owner<'a>, name: ast::Name<'a>, declared: Option<Pos>) {
+        if self.indexing {
+            self.mentions.push(Mention { kind: SymbolKind::Value, name, declared, owner: Some(owner) });
         }
     }
 
@@ -135,16 +143,19 @@ impl<'a> Session<'a> {
         self.mentions.dedup_by_key(|mention| mention.name.pos);
         let mut declarations = FxHashMap::default();
         for mention in self.mentions.iter().filter(|mention| mention.declared == Some(mention.name.pos)) {
-            declarations.entry((mention.kind, mention.name.text)).or_insert(mention.name.pos);
+            declarations.entry((mention.kind, mention.name.text, mention.owner)).or_insert(mention.name.pos);
         }
         let symbol = |mention: &Mention<'_>| {
-            let declared = mention.declared.or_else(|| declarations.get(&(mention.kind, mention.name.text)).copied());
+            let key = (mention.kind, mention.name.text, mention.owner);
+            let declared = mention.declared.or_else(|| declarations.get(&key).copied());
             Symbol {
                 name: mention.name.text.to_owned(),
                 kind: mention.kind,
                 span: self.span(mention.name.pos),
-                declaration: (declared.map(|pos| self.span(pos)))
-                    .or_else(|| catalog.as_ref()?.declaration(mention.kind, mention.name.text)),
+                declaration: declared.map(|pos| self.span(pos)).or_else(|| match mention.owner {
+                    Some(owner) => catalog.as_ref()?.value_declaration(owner, mention.name.text),
+                    None => catalog.as_ref()?.declaration(mention.kind, mention.name.text),
+                }),
             }
         };
         let symbols = self.mentions.iter().map(symbol).collect();

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Build, Diagnostics, Span,
-    symbols::{Symbol, SymbolKind},
+    symbols::{Owner, Symbol, SymbolKind},
 };
 
 /// Files that name one catalog are seldom further apart than this many others.
@@ -38,12 +38,22 @@ impl NamedCatalog {
     }
 
     pub(crate) fn declaration(&self, kind: SymbolKind, name: &str) -> Option<Span> {
+        self.declaring(kind, name).map(|index| self.symbols[index].span.clone())
+    }
+
+    pub(crate) fn value_declaration(&self, (kind, owner): Owner<'_>, name: &str) -> Option<Span> {
+        let following = self.symbols[self.declaring(kind, owner)? + 1..].iter();
+        let mut values = following.take_while(|own| own.kind == SymbolKind::Value);
+        values.find(|own| own.name == name).map(|own| own.span.clone())
+    }
+
+    fn declaring(&self, kind: SymbolKind, name: &str) -> Option<usize> {
         let declarations = self.declarations.get_or_init(|| {
             // The first of two that are alike wins.
             let declared = self.symbols.iter().enumerate().rev().filter(|(_, own)| own.is_declaration());
             declared.map(|(index, own)| ((own.kind, own.name.clone()), index)).collect()
         });
-        declarations.get(&(kind, name.to_owned())).map(|&index| self.symbols[index].span.clone())
+        declarations.get(&(kind, name.to_owned())).copied()
     }
 }
 

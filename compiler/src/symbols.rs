@@ -22,7 +22,13 @@ pub enum SymbolKind {
     Band,
     Parameter,
     Local,
+    Event,
+    /// One of the values of a status or an event.
+    Value,
 }
+
+/// The status or the event that a value belongs to.
+pub(crate) type Owner<'a> = (SymbolKind, &'a str);
 
 /// One place where a name is written.
 #[derive(Clone, Debug, PartialEq, Eq)]

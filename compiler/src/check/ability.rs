@@ -1,11 +1,11 @@
 //! Checks an ability: its head lines, and where it pays.
 
 use ledger_vm::{
-    format::{Ability, Aim, Relation},
+    format::{Ability, Aim, Declaration, Relation},
     limits,
 };
 
-use super::{Checker, Setting, as_set};
+use super::{Checker, Setting};
 use crate::{
     checked::{Action, Form, Statement},
     diagnostic::{Code, wording::quoted},
@@ -29,6 +29,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn ability(&mut self, name: Name<'a>, node: &Node<'a>) {
         let aim = self.aim(node);
         self.begin(Setting::Ability(aim));
+        self.declaration = Declaration::Ability(self.catalog.abilities.len() as u16);
         let body_lines = node.block.iter().rev().take_while(|line| !is_head_line(line)).count();
         let (mut head, body) = node.block.split_at(node.block.len() - body_lines);
         let mut tags = Vec::new();
@@ -52,7 +53,7 @@ impl<'a> Checker<'a, '_> {
             statements.extend(checker.body(body));
             statements
         });
-        let tags = as_set(tags);
+        let tags = self.with_ancestors(tags, node.pos);
         let lowered = self.lower(Body::Block(self.list(&statements)), &tags, node.pos);
         let ability = Ability {
             name: name.text.to_owned(),

@@ -12,7 +12,7 @@ use crate::{
     session::Session,
     symbols::SymbolKind,
     syntax::{
-        Dialect, Kind,
+        Dialect, Key, Kind,
         ast::{Line, Node},
     },
     text,
@@ -52,9 +52,13 @@ impl<'a, 's> Checker<'a, 's> {
         adopt(SymbolKind::Ability, &mut catalog.abilities.iter().map(|ability| &ability.name));
         adopt(SymbolKind::Status, &mut catalog.statuses.iter().map(|status| &status.name));
         adopt(SymbolKind::Archetype, &mut catalog.archetypes.iter().map(|archetype| &archetype.name));
+        adopt(SymbolKind::Event, &mut catalog.events.iter().map(|event| &event.name));
         adopt(SymbolKind::Const, &mut catalog.constants.iter().map(|(name, _)| name));
         self.constants =
             catalog.constants.iter().map(|&(_, value)| Some(ledger_vm::Number::from_raw(value).raw())).collect();
+        self.adopt_values(catalog);
+        self.auras = catalog.all_rules().flat_map(|rules| &rules.auras).map(|aura| (aura.status, None)).collect();
+        self.cooldowns = catalog.abilities.iter().map(|ability| ability.cooldown.is_some()).collect();
         self.bands = catalog.bands.iter().map(String::as_str).zip(0..=u16::MAX).collect();
     }
 
@@ -63,7 +67,7 @@ impl<'a, 's> Checker<'a, 's> {
         let mut unread: FxHashMap<&str, _> = catalog.definitions.iter().map(|own| (own.name.as_str(), own)).collect();
         let (mut nodes, mut searched) = (Vec::new(), 0);
         while let Some(file) = self.session.files.get(searched).map(|file| &file.tokens) {
-            let words = file.tokens.iter().filter(|token| token.kind == Kind::Word);
+            let words = file.tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Key(Key::Until)));
             let named: Vec<_> = words.filter_map(|&word| unread.remove(&*text::composed(file.text(word)))).collect();
             searched += 1;
             for definition in named {

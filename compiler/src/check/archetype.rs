@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use ledger_vm::{
-    format::{Archetype, Fill, Rules},
+    format::{Archetype, Aura, Declaration, Every, Fill, Hook, Modifier, Rules, Watch},
     math,
 };
 
 use super::{
     Checker,
+    frame::BYTES_AN_OPERATION,
     graph::{Edges, Wording},
     rules::make_sets,
     settling::Dependencies,
@@ -33,9 +34,8 @@ pub(super) struct Written<'a> {
 impl<'a> Checker<'a, '_> {
     pub(super) fn archetype(
         &mut self,
-        name: Name<'a>,
-        parents: Names<'a>,
-        node: &Node<'a>,
+        index: u16,
+        (name, parents, node): (Name<'a>, Names<'a>, &Node<'a>),
         dependencies: &mut Dependencies,
     ) -> Written<'a> {
         let parents = parents
@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
             bases: Vec::new(),
             pools: Vec::new(),
             starts: Vec::new(),
-            rules: self.rules(node, None, dependencies),
+            rules: self.rules(node, Declaration::Archetype(index), dependencies),
         };
         for line in node.block {
             match line.line {
@@ -67,7 +67,7 @@ impl<'a> Checker<'a, '_> {
                         lines.pools.extend(amount.map(|amount| (pool, Fill::Amount(math::stored(amount)))));
                     }
                 }
-                Line::Starts(statuses) => lines.starts.extend(self.ids(statuses, SymbolKind::Status)),
+                Line::Starts(statuses) => lines.starts.extend(statuses.iter().filter_map(|&own| self.applied(own))),
                 _ => {}
             }
         }
@@ -109,14 +109,22 @@ impl<'a> Checker<'a, '_> {
         let merged = written.iter().zip(&lineages).map(|(own, lineage)| {
             merge(&own.lines, lineage.iter().map(|&ancestor| &written[usize::from(ancestor)].lines))
         });
-        self.catalog.archetypes = merged.collect();
+        let merged: Vec<_> = merged.collect();
+        for (archetype, own) in merged.iter().zip(written) {
+            self.check_rule_counts(&archetype.rules, own.name.pos);
+        }
+        self.catalog.archetypes = merged;
     }
 }
 
 fn size(Archetype { bases, pools, starts, rules, .. }: &Archetype) -> usize {
     let sets = rules.tags.len() + rules.grants.len() + rules.blocks.len() + rules.immune.len();
     let blocks = rules.modifiers.len() + rules.every.len() + rules.hooks.len() + rules.watches.len();
-    bases.len() + pools.len() + starts.len() + sets + blocks
+    let conditions = rules
+        .conditions
+        .iter()
+        .map(|own| 1 + own.text.len() / BYTES_AN_OPERATION + own.grants.len() + own.blocks.len() + own.immune.len());
+    bases.len() + pools.len() + starts.len() + sets + blocks + rules.auras.len() + conditions.sum::<usize>()
 }
 
 fn merge<'w>(own: &Archetype, lineage: impl Iterator<Item = &'w Archetype>) -> Archetype {
@@ -126,15 +134,20 @@ fn merge<'w>(own: &Archetype, lineage: impl Iterator<Item = &'w Archetype>) -> A
         bases.extend(ancestor.bases.iter().copied());
         pools.extend(ancestor.pools.iter().copied());
         starts.extend(&ancestor.starts);
-        let Rules { tags, grants, blocks, immune, modifiers, every, hooks, watches } = &ancestor.rules;
+        let Rules { tags, grants, blocks, immune, modifiers, every, hooks, watches, conditions, auras } =
+            &ancestor.rules;
         rules.tags.extend(tags);
         rules.grants.extend(grants);
         rules.blocks.extend(blocks);
         rules.immune.extend(immune);
-        rules.modifiers.extend(modifiers);
-        rules.every.extend(every);
-        rules.hooks.extend(hooks);
-        rules.watches.extend(watches);
+        let shifted = |condition: Option<u16>| condition.map(|own| own.wrapping_add(rules.conditions.len() as u16));
+        let hook = |&own: &Hook| Hook { condition: shifted(own.condition), ..own };
+        rules.modifiers.extend(modifiers.iter().map(|&own| Modifier { condition: shifted(own.condition), ..own }));
+        rules.every.extend(every.iter().map(|&own| Every { condition: shifted(own.condition), ..own }));
+        rules.auras.extend(auras.iter().map(|&own| Aura { condition: shifted(own.condition), ..own }));
+        rules.hooks.extend(hooks.iter().map(hook));
+        rules.watches.extend(watches.iter().map(|own| Watch { hook: hook(&own.hook), ..*own }));
+        rules.conditions.extend_from_slice(conditions);
     }
     make_sets(&mut rules);
     let (name, location, parents) = (own.name.clone(), own.location, own.parents.clone());

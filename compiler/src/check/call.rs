@@ -37,6 +37,13 @@ impl<'a> Checker<'a, '_> {
             }
             ("fact", &[fact, a, b]) => self.fact(name, fact, [a, b], pos),
             ("has", &[unit, tag]) => self.has(name, unit, tag, pos),
+            ("is", &[unit, archetype]) => self.is(name, unit, archetype, pos),
+            ("cooldown", _) => match self.cooldown_of(name, arguments, pos) {
+                Some((unit, ability)) => {
+                    self.apply(Instr::Cooldown { to: 0, unit: 0, ability }, &[unit], Type::Number, pos)
+                }
+                None => self.mistake(pos),
+            },
             ("won", &[side]) => self.won(side, pos),
             (aggregate, _) if AGGREGATES.contains(&aggregate) => self.bad_call(name, "takes a query", pos),
             _ => self.call_plain(name, arguments, pos),
@@ -160,6 +167,31 @@ impl<'a> Checker<'a, '_> {
         self.apply(Instr::Has { to: 0, unit: 0, tag }, &[unit], Type::Condition, pos)
     }
 
+    fn is(&mut self, name: Name<'a>, unit: Expr<'a>, archetype: Expr<'a>, pos: Pos) -> Value<'a> {
+        let Some(archetype) = archetype.name() else {
+            return self.bad_call(name, "takes the name of an archetype second", pos);
+        };
+        let unit = self.nested_as(unit, Type::Unit);
+        let archetype = self.id(archetype, SymbolKind::Archetype);
+        self.apply(Instr::Is { to: 0, unit: 0, archetype }, &[unit], Type::Condition, pos)
+    }
+
+    /// The unit and the ability of `cooldown(…)`, whether it is read or set.
+    pub(super) fn cooldown_of(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Option<(Value<'a>, u16)> {
+        let &[unit, &ast::Expression { form: ast::Form::Name(ability), .. }] = arguments else {
+            self.bad_call(name, "takes a unit and the name of an ability", pos);
+            return None;
+        };
+        let unit = self.nested_as(unit, Type::Unit);
+        let entry = self.resolve(ability, &[SymbolKind::Ability])?;
+        if !self.cooldowns[entry.index] {
+            self.report(Code::NoCooldown, ability.pos, format!("{} has no cooldown", quoted(ability.text))).hint(
+                "give it a `cooldown` line, which says whether it counts seconds or turns; `cooldown 0s` will do",
+            );
+        }
+        Some((unit, entry.id()))
+    }
+
     fn won(&mut self, side: Expr<'a>, pos: Pos) -> Value<'a> {
         let side = self.nested_as(side, Type::Unit);
         let Some(winner) = self.winner else {
@@ -199,6 +231,9 @@ impl<'a> Checker<'a, '_> {
         let (aggregate, kind) = match (name.text, by) {
             ("count", None) => (Aggregate::Count, Type::Number),
             ("random", None) => (Aggregate::Random, Type::Unit),
+            // All tie, and a tie goes to the earliest.
+            ("first", None) => (Aggregate::Lowest(self.literal(Type::Number, 0, pos)), Type::Unit),
+            ("last", None) => (Aggregate::Last, Type::Unit),
             ("sum", Some(by)) => (Aggregate::Sum(by), Type::Number),
             ("lowest", Some(by)) => (Aggregate::Lowest(by), Type::Unit),
             ("highest", Some(by)) => (Aggregate::Highest(by), Type::Unit),

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use ledger_vm::{
     Number,
-    format::{Catalog, Lasts, Metric, Pool, Renew, Rules, Stat, Status},
+    format::{Catalog, Copies, Declaration, Follows, Lasts, Metric, Pool, Renew, Rules, Stat, Status, Type},
     limits, math,
 };
 
-use super::{Checker, Setting, archetype::Written, rules::has_before_died, settling::Dependencies};
+use super::{Checker, Setting, archetype::Written, families::Families, hooks::payment_of, settling::Dependencies};
 use crate::{
     Build,
     compiler::Options,
@@ -39,7 +39,7 @@ struct Declared<'a> {
     constants: Vec<&'a Node<'a>>,
     definitions: Vec<(&'a Node<'a>, Option<u32>)>,
     stats: Vec<(Clauses<'a>, Option<Expr<'a>>)>,
-    pools: Vec<Expr<'a>>,
+    pools: Vec<(Expr<'a>, Clauses<'a>)>,
     abilities: Vec<(Name<'a>, &'a Node<'a>)>,
     statuses: Vec<&'a Node<'a>>,
     archetypes: Vec<(Name<'a>, Names<'a>, &'a Node<'a>)>,
@@ -54,9 +54,12 @@ pub(crate) fn check_catalog<'a>(
     let catalog = Cow::Owned(Catalog { files: program.files, ..Catalog::default() });
     let mut checker = Checker::new(session, catalog, options.optimize);
     let mut declared = Declared::default();
+    let mut families = Families::new(&program.declarations);
     for node in &program.declarations {
-        checker.declare_line(node, &mut declared);
+        checker.declare_line(node, &mut declared, &mut families);
     }
+    checker.check_families(&families);
+    checker.find_auras(&program.declarations);
     checker.check_constants(&declared.constants, &options.constants);
     checker.settings(&program.declarations);
     for (index, status) in declared.statuses.iter().enumerate() {
@@ -64,19 +67,19 @@ pub(crate) fn check_catalog<'a>(
     }
     checker.check_definitions(&declared.definitions);
 
-    let stats = declared.stats.len();
-    let mut dependencies = Dependencies { edges: vec![Vec::new(); stats + declared.pools.len()], stats };
+    let mut dependencies = vec![Vec::new(); declared.stats.len() + declared.pools.len()];
     checker.fields(&declared, &mut dependencies);
     for &(name, node) in &declared.abilities {
         checker.ability(name, node);
     }
     for (index, status) in declared.statuses.iter().enumerate() {
-        let own_tag = checker.catalog.tag_of_status(index as u16);
-        checker.catalog.statuses[index].rules = checker.rules(status, Some(own_tag), &mut dependencies);
+        let rules = checker.rules(status, Declaration::Status(index as u16), &mut dependencies);
+        checker.check_rule_counts(&rules, status.pos);
+        checker.catalog.statuses[index].rules = rules;
     }
-    let archetypes = declared.archetypes.iter();
+    let archetypes = declared.archetypes.iter().enumerate();
     let mut written: Vec<_> =
-        archetypes.map(|&(name, parents, node)| checker.archetype(name, parents, node, &mut dependencies)).collect();
+        archetypes.map(|(index, &own)| checker.archetype(index as u16, own, &mut dependencies)).collect();
     let overridden = checker.apply_overrides(options, &mut written);
     checker.inherit(&written);
     checker.check_settling(&dependencies);
@@ -94,14 +97,17 @@ pub(crate) fn check_catalog<'a>(
 }
 
 impl<'a> Checker<'a, '_> {
-    fn declare_line(&mut self, node: &'a Node<'a>, declared: &mut Declared<'a>) {
+    fn declare_line(&mut self, node: &'a Node<'a>, declared: &mut Declared<'a>, families: &mut Families<'a>) {
         use SymbolKind as Kind;
-        self.has_before_died |= has_before_died(node);
+        self.payment = self.payment.max(payment_of(node));
         self.has_damage |= node.head == Some(Head::Damage);
         match node.line {
             Line::Links(names) => self.declare_all(Kind::Link, names, |catalog| &mut catalog.links),
             Line::Facts(names) => self.declare_all(Kind::Fact, names, |catalog| &mut catalog.facts),
-            Line::Tags(names) => self.declare_all(Kind::Tag, names, |catalog| &mut catalog.tags),
+            Line::Tags(names) => {
+                let names = self.tags_declared(names, families);
+                self.declare_all(Kind::Tag, names, |catalog| &mut catalog.tags);
+            }
             Line::Stat(name, clauses, formula) if self.declare(Kind::Stat, name, declared.stats.len()) => {
                 self.catalog.stats.push(Stat {
                     name: name.text.to_owned(),
@@ -112,9 +118,10 @@ impl<'a> Checker<'a, '_> {
                 });
                 declared.stats.push((clauses, formula));
             }
-            Line::Pool { name, max, whole } if self.declare(Kind::Pool, name, declared.pools.len()) => {
-                self.catalog.pools.push(Pool { name: name.text.to_owned(), max: 0, whole });
-                declared.pools.push(max);
+            Line::Pool(name, max, clauses) if self.declare(Kind::Pool, name, declared.pools.len()) => {
+                let name = name.text.to_owned();
+                self.catalog.pools.push(Pool { name, max: 0, whole: false, follows: Follows::Stays });
+                declared.pools.push((max, clauses));
             }
             Line::Const(name, _) if self.declare(Kind::Const, name, declared.constants.len()) => {
                 declared.constants.push(node)
@@ -127,8 +134,13 @@ impl<'a> Checker<'a, '_> {
             }
             Line::Ability(name) if self.declare(Kind::Ability, name, declared.abilities.len()) => {
                 declared.abilities.push((name, node));
+                self.cooldowns.push(node.damaged || node.block.iter().any(|line| line.head == Some(Head::Cooldown)));
             }
-            Line::Status(name) if self.declare(Kind::Status, name, declared.statuses.len()) => {
+            Line::Event(name, values) if self.declare(Kind::Event, name, self.catalog.events.len()) => {
+                self.declare_event(name, values, node.pos);
+            }
+            Line::Status(name, values) if self.declare(Kind::Status, name, declared.statuses.len()) => {
+                let values = self.declare_values((Kind::Status, declared.statuses.len() as u16), name, values);
                 self.catalog.statuses.push(Status {
                     name: name.text.to_owned(),
                     location: self.session.location(node.pos),
@@ -136,6 +148,10 @@ impl<'a> Checker<'a, '_> {
                     stacks: 1,
                     renew: Renew::Refresh,
                     rules: Rules::default(),
+                    values,
+                    copies: Copies::One,
+                    only_highest: false,
+                    kept_on_death: false,
                 });
                 declared.statuses.push(node);
             }
@@ -194,14 +210,30 @@ impl<'a> Checker<'a, '_> {
     fn fields(&mut self, declared: &Declared<'a>, dependencies: &mut Dependencies) {
         for (index, &(clauses, formula)) in declared.stats.iter().enumerate() {
             self.stat_bounds(index, clauses);
-            let setting = (Setting::Rule { in_status: false, when: None, watches: false }, "a stat's formula");
-            self.catalog.stats[index].formula =
-                formula.map(|formula| self.settling(formula, setting, Some(index), dependencies).0);
+            self.catalog.stats[index].formula = formula.map(|formula| {
+                let (value, reads) = self.settling(formula, Setting::standing(None), "a stat's formula", Type::Number);
+                dependencies[index].extend(reads);
+                self.add_value(value, value.pos)
+            });
         }
-        for (index, max) in declared.pools.iter().enumerate() {
-            let node = Some(dependencies.stats + index);
-            self.catalog.pools[index].max =
-                self.settling(max, (Setting::PoolMax, "a pool's max"), node, dependencies).0;
+        for (index, &(max, clauses)) in declared.pools.iter().enumerate() {
+            let (value, reads) = self.settling(max, Setting::PoolMax, "a pool's max", Type::Number);
+            dependencies[declared.stats.len() + index].extend(reads);
+            self.catalog.pools[index].max = self.add_value(value, value.pos);
+            self.pool_clauses(index, clauses);
+        }
+    }
+
+    fn pool_clauses(&mut self, index: usize, clauses: Clauses<'a>) {
+        let [mut whole, mut follows] = [None; 2];
+        for &(clause, pos) in clauses {
+            match clause {
+                Clause::Whole if self.once(&mut whole, pos, "whole") => self.catalog.pools[index].whole = true,
+                Clause::Follows(how) if self.once(&mut follows, pos, "shifts` or `scales") => {
+                    self.catalog.pools[index].follows = how;
+                }
+                _ => {}
+            }
         }
     }
 

@@ -47,8 +47,13 @@ impl<'a> Checker<'a, '_> {
         let file = self.session.tokens(node.pos);
         let tokens = file.within(node.extent());
         let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
-        let used = (2..tokens.len()).filter(|&index| tokens[index].kind == Kind::Word).filter_map(|index| {
+        // A formula of that name hides the word in `repeat until (…)`.
+        let is_until =
+            |index: usize| tokens[index].kind == Kind::Key(Key::Until) && kind_at(index + 1) == Some(Kind::Open);
+        let words = (2..tokens.len()).filter(|&index| tokens[index].kind == Kind::Word || is_until(index));
+        let used = words.filter_map(|index| {
             let kind = match (tokens[index - 1].kind, kind_at(index + 1), kind_at(index + 2)) {
+                _ if is_until(index) => SymbolKind::Formula,
                 (Kind::Dot, ..) | (_, Some(Kind::CallOpen), Some(Kind::Key(Key::Ally | Key::Enemy | Key::Unit))) => {
                     return None;
                 }
@@ -178,16 +183,15 @@ impl<'a> Checker<'a, '_> {
             return None;
         }
         for (value, parameter) in values.iter_mut().zip(parameters) {
-            *value = match parameter.kind? {
-                Type::Place => self.as_place(value),
-                kind => self.require(value, kind),
-            };
+            *value = self.converted(value, parameter.kind?);
         }
         self.count_operations(extent.operations + values.len().max(1));
         extent.draw.inspect(|&draw| self.draw(pos, Some(draw)));
         extent.effect.inspect(|_| self.effect(pos));
         self.frame.extent.queries += extent.queries.min(1);
         self.frame.extent.has_table |= extent.has_table;
+        extent.unsteady.inspect(|_| self.read_unsteady(pos));
+        extent.after.inspect(|&after| self.schedule(pos, Some(after)));
         let fits = if definition.value.is_some() {
             self.reach_value_depth(self.frame.value_depth + 1 + extent.deepest_value, pos)
         } else {

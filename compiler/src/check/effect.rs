@@ -1,19 +1,15 @@
 //! Checks the statements that change the world.
 
-use ledger_vm::{
-    Number,
-    format::{Field, Instr, Lasts, TimeUnit, Type},
-    math,
-};
+use ledger_vm::format::{Field, Instr, Type};
 
 use super::{Checker, as_set};
 use crate::{
-    checked::{Action, Damage, Dose, Value},
+    checked::{Action, Damage, Value},
     diagnostic::{Code, wording::quoted},
     symbols::SymbolKind::{self, Ability, Archetype, Link, Pool, Stat, Status},
     syntax::{
         Pos,
-        ast::{self, Clause, Clauses, Duration, Expr, Line, Name, Node},
+        ast::{self, Clause, Clauses, Expr, Line, Name, Node},
     },
 };
 
@@ -28,7 +24,7 @@ impl<'a> Checker<'a, '_> {
         }
         self.effect(node.pos);
         let (instr, values) = match node.line {
-            Line::Set(place, value) => self.set_field(place, value)?,
+            Line::Set(place, value) => self.set_place(place, value)?,
             Line::Give(what, amount, unit) => {
                 let (what, values) = (self.resolve(what, &[Pool, Stat]), vec![self.number(amount), self.unit(unit)]);
                 match (what?.kind, what?.id()) {
@@ -46,7 +42,18 @@ impl<'a> Checker<'a, '_> {
                 }
             }
             Line::Fill(pool, unit) => (Instr::Fill { unit: 0, pool: self.id(pool, Pool) }, vec![self.unit(unit)]),
-            Line::Remove(tag, unit) => (Instr::Remove { unit: 0, tag: self.tag(tag) }, vec![self.unit(unit)]),
+            Line::Remove(tag, unit, None) => (Instr::Remove { unit: 0, tag: self.tag(tag) }, vec![self.unit(unit)]),
+            Line::Remove(tag, unit, Some(source)) => {
+                (Instr::RemoveFrom { unit: 0, tag: self.tag(tag), source: 1 }, vec![self.unit(unit), self.unit(source)])
+            }
+            Line::Dismiss => {
+                self.require_own_copy(node.pos);
+                (Instr::Dismiss {}, Vec::new())
+            }
+            Line::Move(unit, place) => {
+                let (unit, place) = (self.unit(unit), self.value(place));
+                (Instr::MoveTo { unit: 0, place: 1 }, vec![unit, self.as_place(place)])
+            }
             Line::Revive(unit, amount) => {
                 self.require_life_pool(node.pos, "revive");
                 (Instr::Revive { unit: 0, amount: 1 }, vec![self.unit(unit), self.number(amount)])
@@ -58,23 +65,43 @@ impl<'a> Checker<'a, '_> {
             Line::Deal(amount, victim, clauses) => return Some(self.deal(amount, victim, clauses, node.pos)),
             Line::Apply(status, unit, clauses) => return self.apply_status(status, unit, clauses),
             Line::Make(name, archetype, clauses) => return Some(self.make(name, archetype, clauses)),
-            Line::Act(order) => {
+            Line::Act(order, depth) => {
                 let (actor, ability) = (self.unit(order.actor), self.id(order.ability, Ability));
                 let site = self.next_act_site;
                 self.next_act_site = site.wrapping_add(1);
-                return Some(Action::Act { actor, ability, at: order.at.map(|at| self.destination(at)), site });
+                let (at, repeats) = (order.at.map(|at| self.destination(at)), depth.map_or(0, |own| self.repeats(own)));
+                return Some(Action::Act { actor, ability, at, site, repeats });
             }
             _ => return None,
         };
         Some(Action::Effect(instr, self.list(&values)))
     }
 
-    fn set_field(&mut self, place: Expr<'a>, value: Expr<'a>) -> Option<(Instr, Vec<Value<'a>>)> {
-        let ast::Form::Field(owner, name) = place.form else {
-            self.report(Code::NotSettable, place.pos, "this can't be set")
-                .hint("`set` changes a `let`, or a unit's pool, stat, link, `x` or `y`");
-            return None;
-        };
+    fn set_place(&mut self, place: Expr<'a>, value: Expr<'a>) -> Option<(Instr, Vec<Value<'a>>)> {
+        match place.form {
+            ast::Form::Field(owner, name) if let Some(copies) = self.copies_in(owner) => {
+                self.set_part(copies, name, value)
+            }
+            ast::Form::Field(owner, name) | ast::Form::FieldFrom(owner, name, _)
+                if matches!(place.form, ast::Form::Field(..)) || self.copies_in(place).is_some() =>
+            {
+                self.set_field(owner, name, value)
+            }
+            ast::Form::Call(name @ Name { text: "cooldown", .. }, arguments)
+                if self.names.get_exactly(SymbolKind::Formula, name.text).is_none() =>
+            {
+                let (found, value) = (self.cooldown_of(name, arguments, place.pos), self.number(value));
+                found.map(|(unit, ability)| (Instr::SetCooldown { unit: 0, ability, value: 1 }, vec![unit, value]))
+            }
+            _ => {
+                self.report(Code::NotSettable, place.pos, "this can't be set")
+                    .hint("`set` changes a `let`, or a unit's pool, stat, link, `x` or `y`");
+                None
+            }
+        }
+    }
+
+    fn set_field(&mut self, owner: Expr<'a>, name: Name<'a>, value: Expr<'a>) -> Option<(Instr, Vec<Value<'a>>)> {
         let (owner, written) = (self.unit(owner), self.value(value));
         let (unit, value) = (0, 1);
         let (instr, kind) = match self.find(name, WRITABLE).map(|entry| (entry.kind, entry.id())) {
@@ -112,6 +139,7 @@ impl<'a> Checker<'a, '_> {
             match clause {
                 Clause::As { only, tags } if self.once(&mut tagged, pos, "as") => {
                     let tags = self.tags(tags);
+                    let tags = self.with_ancestors(tags, pos);
                     (damage.tags, damage.only) = (self.list(&tags), only);
                 }
                 Clause::Past(pools) if self.once(&mut past, pos, "past") => {
@@ -124,56 +152,6 @@ impl<'a> Checker<'a, '_> {
         }
         self.count_operations((damage.tags.len() + damage.past.len()) / 16);
         Action::Deal(self.session.arena.alloc(damage))
-    }
-
-    fn apply_status(&mut self, name: Name<'a>, unit: Expr<'a>, clauses: Clauses<'a>) -> Option<Action<'a>> {
-        let status = self.resolve(name, &[Status]).map(|entry| entry.id());
-        let unit = self.unit(unit);
-        let mut doses = Vec::new();
-        let [mut span, mut stacks, mut power] = [None; 3];
-        for &(clause, pos) in clauses {
-            match clause {
-                Clause::For(duration) if self.once(&mut span, pos, "for") => {
-                    doses.push((Dose::Span(duration.unit), self.span(duration)));
-                    status.inspect(|&status| self.check_clock(status, duration));
-                }
-                Clause::With(assignments) => {
-                    for &(part, value) in assignments {
-                        let value = self.number(value);
-                        let parts = [("stacks", Dose::Stacks), ("power", Dose::Power)];
-                        let Some(dose) = self.choose(part, "something that `apply` sets", &parts) else { continue };
-                        let is_stacks = matches!(dose, Dose::Stacks);
-                        self.once(if is_stacks { &mut stacks } else { &mut power }, part.pos, part.text);
-                        status.filter(|_| is_stacks).inspect(|&status| self.check_stacks(status, value));
-                        doses.push((dose, value));
-                    }
-                }
-                _ => {}
-            }
-        }
-        Some(Action::Apply { status: status?, unit, doses: self.list(&doses) })
-    }
-
-    fn check_clock(&mut self, status: u16, duration: Duration<'a>) {
-        let status = &self.catalog.statuses[usize::from(status)];
-        let (lasts, hint) = match (status.lasts, duration.unit == TimeUnit::Turns) {
-            (Lasts::Ticks(_), true) => ("a length of time", "`for` must be in seconds or ticks too"),
-            (Lasts::Turns(_), false) => ("a number of turns", "`for` must be in turns too"),
-            (Lasts::UntilTurnStart, _) => ("until turn start", "`for` can only replace a duration; leave it out"),
-            _ => return,
-        };
-        let message = format!("this doesn't fit {}, which lasts {lasts}", quoted(&status.name));
-        self.report(Code::Clock, duration.pos, message).hint(hint);
-    }
-
-    fn check_stacks(&mut self, status: u16, stacks: Value<'a>) {
-        let status = &self.catalog.statuses[usize::from(status)];
-        if let Some(given) = stacks.constant.filter(|given| given / math::ONE > i64::from(status.stacks)) {
-            let given = Number::from_raw(given);
-            let message = format!("{} stacks up to {}, not {given}", quoted(&status.name), status.stacks);
-            let hint = format!("to allow more, write `stacks {}` in the status", given.whole());
-            self.report(Code::TooManyStacks, stacks.pos, message).hint(hint);
-        }
     }
 
     fn make(&mut self, name: Name<'a>, archetype: Name<'a>, clauses: Clauses<'a>) -> Action<'a> {

@@ -1,23 +1,16 @@
 //! Types expressions, and finds the values of constants.
 
-use ledger_vm::{
-    Number,
-    format::{Instr, TimeUnit, Type},
-    math,
-};
+use ledger_vm::format::{Access, Instr, Operand, Type, part};
 
-use super::{Checker, Frame, Setting};
+use super::{Checker, Setting};
 use crate::{
     checked::{Form, Typed, Value},
-    diagnostic::{
-        Code,
-        wording::{counted, quoted},
-    },
+    diagnostic::{Code, wording::quoted},
     fold,
     symbols::SymbolKind,
     syntax::{
         Pos,
-        ast::{self, At, Comparison, Connective, Duration, Expr, Name, Operator},
+        ast::{self, At, Comparison, Connective, Expr, Name, Operator},
         literal::{Digits, Unfit},
     },
 };
@@ -53,6 +46,10 @@ impl<'a> Checker<'a, '_> {
     /// The result of one instruction, whose operands are indices into `values`.
     pub(super) fn apply(&mut self, instr: Instr, values: &[Value<'a>], kind: Type, pos: Pos) -> Value<'a> {
         self.count_operations(1);
+        let reads_time = instr.access() == Access::ReadsTime || instr.operand(Operand::Part) == Some(part::LEFT);
+        if reads_time || matches!(instr, Instr::Fact { .. }) {
+            self.read_unsteady(pos);
+        }
         let constant = instr.compute(self.catalog.metric, |index| values[usize::from(index)].constant);
         self.folded(Form::Apply(instr, self.list(values)), Some(kind), constant.filter(|_| kind != Type::Place), pos)
     }
@@ -64,6 +61,8 @@ impl<'a> Checker<'a, '_> {
             ast::Form::Dice(text) => self.dice(text, pos),
             ast::Form::Name(name) => self.named(name),
             ast::Form::Bracketed(_) => self.nested(expr),
+            ast::Form::Field(owner, name) if let Some(copies) = self.copies_in(owner) => self.part(copies, name, pos),
+            ast::Form::FieldFrom(unit, status, source) => self.stacks_from(unit, status, source, pos),
             ast::Form::Field(owner, name) => {
                 let owner = self.nested(owner);
                 self.field(owner, name, pos)
@@ -172,6 +171,11 @@ impl<'a> Checker<'a, '_> {
         } else {
             self.require_located(value)
         }
+    }
+
+    /// `value` as a parameter or a value of this type takes it: a unit may be given for a place.
+    pub(super) fn converted(&mut self, value: Value<'a>, kind: Type) -> Value<'a> {
+        if kind == Type::Place { self.as_place(value) } else { self.require(value, kind) }
     }
 
     /// What follows `at`: a unit or a place.
@@ -340,72 +344,5 @@ impl<'a> Checker<'a, '_> {
         .related(first.pos, phrase(kind))
         .hint("every choice must have the same type");
         None
-    }
-
-    /// The value of a number that must be constant. `what` is the subject of "… must be constant".
-    pub fn constant(&mut self, expr: Expr<'a>, what: &str) -> Option<i64> {
-        let outer = std::mem::replace(&mut self.frame, Frame::new(Setting::Constant));
-        let errors = self.error_count();
-        let value = self.number(expr);
-        let spoiled = std::mem::replace(&mut self.frame, outer).spoiled || self.error_count() > errors;
-        if value.constant.is_none() && !spoiled {
-            self.not_constant(expr.pos, what);
-        }
-        value.constant.filter(|_| !spoiled)
-    }
-
-    pub(super) fn not_constant(&mut self, pos: Pos, what: &str) {
-        self.report(Code::NotConstant, pos, format!("{what} must be constant"))
-            .hint("a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`");
-    }
-
-    /// A constant that must be in `range` when it is cut, as a whole count.
-    pub fn count(&mut self, expr: Expr<'a>, what: &str, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
-        let value = self.constant(expr, what)?;
-        let count = Some(value / math::ONE).filter(|count| range.contains(count));
-        if count.is_none() {
-            self.report(Code::Range, expr.pos, format!("{what} can't be {}", Number::from_raw(value))).hint(format!(
-                "it must be from {} to {}",
-                range.start(),
-                range.end()
-            ));
-        }
-        count
-    }
-
-    /// The amount of a duration.
-    pub fn span(&mut self, duration: Duration<'a>) -> Value<'a> {
-        let amount = self.number(duration.amount);
-        if let Some(amount) = amount.constant {
-            self.rounded(amount, duration);
-        }
-        amount
-    }
-
-    /// A constant duration, in ticks or turns.
-    pub fn constant_span(&mut self, duration: Duration<'a>, what: &str) -> Option<i64> {
-        let amount = self.constant(duration.amount, what)?;
-        Some(self.rounded(amount, duration))
-    }
-
-    fn rounded(&mut self, amount: i64, duration: Duration<'a>) -> i64 {
-        let per_unit = if duration.unit == TimeUnit::Seconds { self.catalog.rate } else { 1 };
-        let count = math::count_up(amount, per_unit);
-        if duration.unit != TimeUnit::Turns && amount > 0 && amount % math::ONE * i64::from(per_unit) % math::ONE != 0 {
-            let hint = format!(
-                "at {} ticks a second, it is rounded up to `{}`",
-                self.catalog.rate,
-                counted(count as usize, "tick")
-            );
-            self.report(Code::PartTick, duration.pos, "this is not a whole number of ticks").hint(hint);
-        }
-        count
-    }
-
-    /// Reports a duration in turns on a line that takes only time.
-    pub fn require_time(&mut self, duration: Duration<'a>, line: &str, instead: &str) {
-        if duration.unit == TimeUnit::Turns {
-            self.report(Code::Clock, duration.pos, format!("`{line}` takes seconds or ticks, not turns")).hint(instead);
-        }
     }
 }

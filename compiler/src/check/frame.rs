@@ -12,13 +12,16 @@ use crate::{
 };
 
 /// Data that is copied with the code counts towards the size of the whole at this rate.
-const BYTES_AN_OPERATION: usize = 32;
+pub(super) const BYTES_AN_OPERATION: usize = 32;
 
 /// What a piece of code does and how large it is, with its calls expanded.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Extent {
     pub draw: Option<Pos>,
     pub effect: Option<Pos>,
+    /// The first read of what changes with no event: a fact, or anything about time.
+    pub unsteady: Option<Pos>,
+    pub after: Option<Pos>,
     pub queries: usize,
     pub draws: usize,
     pub has_table: bool,
@@ -34,6 +37,10 @@ pub(crate) struct Frame {
     pub extent: Extent,
     pub value_depth: usize,
     pub block_depth: usize,
+    /// Whether an `after` block is being checked.
+    pub is_later: bool,
+    /// The input registers that it sets, as bits.
+    pub set_inputs: u8,
     /// Whether it has been reported as too deep.
     pub too_deep: bool,
     /// Whether it is incomplete because of a mistake that was reported elsewhere.
@@ -42,8 +49,17 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub fn new(setting: Setting) -> Self {
-        let extent = Extent::default();
-        Self { setting, no_draw: None, extent, value_depth: 0, block_depth: 0, too_deep: false, spoiled: false }
+        Self {
+            setting,
+            no_draw: None,
+            extent: Extent::default(),
+            value_depth: 0,
+            block_depth: 0,
+            is_later: false,
+            set_inputs: 0,
+            too_deep: false,
+            spoiled: false,
+        }
     }
 }
 
@@ -85,6 +101,10 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn effect(&mut self, pos: Pos) {
         self.frame.extent.effect.get_or_insert(pos);
+    }
+
+    pub(super) fn read_unsteady(&mut self, pos: Pos) {
+        self.frame.extent.unsteady.get_or_insert(pos);
     }
 
     /// Notes that values reach `depth`, and says whether that is allowed.
@@ -133,6 +153,8 @@ impl<'a> Checker<'a, '_> {
     pub fn lower(&mut self, body: lower::Body<'a, '_>, tags: &[u16], pos: Pos) -> Lowered {
         // Each `deal` has its own copy of the tags.
         let size = self.frame.extent.operations.saturating_mul(1 + tags.len() / BYTES_AN_OPERATION);
+        let arguments = self.scope.arguments().to_vec();
+        let size = size.saturating_add(arguments.len());
         if !self.fits(pos) || !self.spend(size, pos) || self.session.sink.has_errors() {
             return Lowered::default();
         }
@@ -147,14 +169,26 @@ impl<'a> Checker<'a, '_> {
             optimize: self.optimize,
             metric: self.catalog.metric,
             explains: self.frame.extent.has_table && matches!(self.frame.setting, Setting::Ability(_)),
-            paying_runs_rules: self.has_before_died,
+            payment: self.payment,
+            arguments: &arguments,
+            set_inputs: self.frame.set_inputs,
+            owner: self.declaration,
+            first_later: self.catalog.laters.len() as u32,
+            first_function: self.catalog.functions.len() as FunctionId,
             location: self.session.location(pos),
         };
-        let lowered = lower::function(self.session, options, body).unwrap_or_else(|| {
+        let (lowered, laters) = lower::function(self.session, options, body).unwrap_or_else(|| {
             self.report(Code::Limit, pos, "this needs more instructions or registers than one function can have")
                 .hint("split it into several abilities or blocks");
-            Lowered::default()
+            Default::default()
         });
+        // A play has none, and must not copy its catalog by writing to it.
+        if !laters.records.is_empty() {
+            let names = laters.records.iter().flat_map(|later| &later.names);
+            self.spend(names.map(|own| 1 + own.name.len() / BYTES_AN_OPERATION).sum(), pos);
+            self.catalog.laters.extend(laters.records);
+            self.catalog.functions.extend(laters.functions);
+        }
         let terms = lowered.function.tables.iter().flat_map(|table| &table.bands).flat_map(|band| &band.terms);
         self.spend(terms.map(|term| 1 + term.text.len() / BYTES_AN_OPERATION).sum(), pos);
         lowered
@@ -170,8 +204,8 @@ impl<'a> Checker<'a, '_> {
         self.add_function(lowered.function)
     }
 
-    pub(super) fn add_value(&mut self, value: Value<'a>) -> FunctionId {
-        let lowered = self.lower(lower::Body::Value(value), &[], value.pos);
+    pub(super) fn add_value(&mut self, value: Value<'a>, pos: Pos) -> FunctionId {
+        let lowered = self.lower(lower::Body::Value(value), &[], pos);
         self.add_function(lowered.function)
     }
 }

@@ -6,36 +6,51 @@
 mod ability;
 mod adopting;
 mod archetype;
+mod aura;
 mod call;
 mod catalog;
+mod constant;
+mod copies;
 mod definition;
 mod effect;
 mod expression;
+mod families;
 mod frame;
 mod graph;
+mod hooks;
+mod later;
 mod names;
 mod rules;
 mod scope;
 mod sealing;
 mod settling;
 mod statement;
+mod status;
+mod table;
+mod values;
 
 use std::{
     borrow::Cow,
     ops::{Deref, DerefMut},
 };
 
-use ledger_vm::format::Catalog;
+use ledger_vm::format::{Catalog, Declaration};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::{catalog::check_catalog, frame::Frame};
-use self::{definition::Definition, names::Names, scope::Scope};
+use self::{definition::Definition, names::Names, scope::Scope, values::Values};
+pub use self::{
+    hooks::{EVENTS, takes_tag},
+    scope::has_amount,
+};
 pub(crate) use crate::checked::Setting;
 use crate::{
     checked::{Local, as_set},
     diagnostic::{Code, Report},
+    lower::Payment,
     model::Variable,
     session::Session,
+    symbols::SymbolKind,
     syntax::Pos,
 };
 
@@ -75,8 +90,17 @@ pub(crate) struct Checker<'a, 's> {
     sealed: bool,
     reasons: FxHashMap<String, u16>,
     has_damage: bool,
-    has_before_died: bool,
+    payment: Payment,
+    /// The values of each status and event that has any.
+    values: FxHashMap<(SymbolKind, u16), Values<'a>>,
+    /// The statuses that auras give, each with its first `aura` line unless that is in a bundle.
+    auras: FxHashMap<u16, Option<Pos>>,
+    /// For each ability, whether it has a `cooldown` line.
+    cooldowns: Vec<bool>,
+    /// What is being checked, which owns its `after` blocks.
+    declaration: Declaration,
     next_act_site: u32,
+    next_after_site: u32,
     total_operations: usize,
 }
 
@@ -97,8 +121,13 @@ impl<'a, 's> Checker<'a, 's> {
             sealed: false,
             reasons: FxHashMap::default(),
             has_damage: false,
-            has_before_died: false,
+            payment: Payment::Quiet,
+            values: FxHashMap::default(),
+            auras: FxHashMap::default(),
+            cooldowns: Vec::new(),
+            declaration: Declaration::Ability(0),
             next_act_site: 0,
+            next_after_site: 0,
             total_operations: 0,
         }
     }

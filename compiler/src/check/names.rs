@@ -30,7 +30,7 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Names<'a>([FxHashMap<&'a str, Entry>; 5]);
+pub(super) struct Names<'a>([FxHashMap<&'a str, Entry>; 6]);
 
 fn set_of(kind: SymbolKind) -> usize {
     match kind {
@@ -38,6 +38,7 @@ fn set_of(kind: SymbolKind) -> usize {
         Archetype => 2,
         Fact => 3,
         Const | Formula | Routine => 4,
+        Event => 5,
         _ => 0,
     }
 }
@@ -64,6 +65,8 @@ impl SymbolKind {
             Band => "a band",
             Parameter => "a parameter",
             Local => "a local",
+            Event => "an event",
+            Value => "a value",
         }
     }
 

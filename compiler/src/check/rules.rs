@@ -1,85 +1,46 @@
-//! Checks statuses, and the rules that statuses and archetypes share.
+//! Checks the rules that statuses and archetypes share, and the `while`s around them.
 
 use ledger_vm::{
     Number,
-    format::{Every, Hook, Lasts, Modifier, ModifierKind, Relation, Renew, Rules, TimeUnit, Watch, When},
-    math,
+    format::{Condition, Declaration, Every, Modifier, ModifierKind, Rules, TimeUnit, Type},
+    limits, math,
 };
 
-use super::{Checker, Setting, ability::RELATIONS, as_set, settling::Dependencies};
+use super::{
+    Checker, Setting, as_set,
+    frame::BYTES_AN_OPERATION,
+    settling::{Dependencies, Reads},
+};
 use crate::{
-    diagnostic::{Code, wording::quoted},
+    checked::{Form, Value},
+    diagnostic::Code,
     symbols::SymbolKind,
     syntax::{
-        Head,
-        ast::{Duration, Expr, Line, Name, Names, Node},
+        Pos,
+        ast::{Connective, Duration, Expr, Line, Node},
     },
 };
 
-const MOST_STACKS: i64 = math::STORED_LIMIT / math::ONE;
 /// The largest constant `boost` that isn't taken for a percentage that lost its sign.
 const LIKELY_BOOST: i64 = 10 * math::ONE;
 
-const EVENTS: &[(&str, When)] = &[
-    ("applied", When::Applied),
-    ("removed", When::Removed),
-    ("turn start", When::TurnStart),
-    ("turn end", When::TurnEnd),
-    ("acted", When::Acted),
-    ("dealt", When::Dealt),
-    ("damaged", When::Damaged),
-    ("killed", When::Killed),
-    ("died", When::Died),
-];
-const STOPPABLE: &[(&str, When)] =
-    &[("applied", When::BeforeApplied), ("damaged", When::BeforeDamaged), ("died", When::BeforeDied)];
-
-/// Whose rules are being checked.
-#[derive(Clone, Copy)]
-struct Owner<'t> {
-    in_status: bool,
+/// Where a rule stands.
+#[derive(Clone, Default)]
+pub(super) struct Context<'a, 't> {
+    pub status: Option<u16>,
     /// The tags that its damage has.
-    tags: &'t [u16],
+    pub tags: &'t [u16],
+    /// The innermost `while` around it.
+    pub condition: Option<u16>,
+    /// The conditions of all those, with their size and what they read.
+    tests: Vec<Value<'a>>,
+    operations: usize,
+    reads: Reads,
 }
 
 impl<'a> Checker<'a, '_> {
-    /// A status's `lasts`, `stacks` and `renew`, which every `apply` is checked against.
-    pub(super) fn status_terms(&mut self, index: usize, node: &Node<'a>) {
-        const MODES: &[(&str, Renew)] = &[
-            ("refresh", Renew::Refresh),
-            ("extend", Renew::Extend),
-            ("keep", Renew::Keep),
-            ("restart", Renew::Restart),
-        ];
-        let [mut lasts, mut stacks, mut renew] = [None; 3];
-        // A `stacks` line with a mistake must not make errors of the lines that apply the status.
-        let mut most = if node.damaged { MOST_STACKS } else { 1 };
-        for line in node.block {
-            match line.line {
-                Line::Lasts(duration) if self.once(&mut lasts, line.pos, "lasts") => {
-                    self.catalog.statuses[index].lasts =
-                        duration.map_or(Lasts::UntilTurnStart, |span| self.lasts(span));
-                }
-                Line::Stacks(count) if self.once(&mut stacks, line.pos, "stacks") => {
-                    most = self.count(count, "`stacks`", 1..=MOST_STACKS).unwrap_or(MOST_STACKS);
-                }
-                Line::Renew(mode) if self.once(&mut renew, line.pos, "renew") => {
-                    self.catalog.statuses[index].renew =
-                        self.choose(mode, "a way to renew", MODES).unwrap_or(Renew::Refresh);
-                }
-                _ => {}
-            }
-        }
-        self.catalog.statuses[index].stacks = most as u32;
-    }
-
-    fn lasts(&mut self, duration: Duration<'a>) -> Lasts {
-        let clock = if duration.unit == TimeUnit::Turns { Lasts::Turns } else { Lasts::Ticks };
-        self.period(duration, "`lasts`").map_or(Lasts::Forever, clock)
-    }
-
     /// A constant duration above 0.
-    fn period(&mut self, duration: Duration<'a>, what: &str) -> Option<i64> {
+    pub(super) fn period(&mut self, duration: Duration<'a>, what: &str) -> Option<i64> {
         let count = self.constant_span(duration, what)?;
         if count < 1 {
             self.report(Code::Range, duration.pos, format!("{what} must be above 0")).hint("the shortest is `1 tick`");
@@ -87,137 +48,156 @@ impl<'a> Checker<'a, '_> {
         Some(count).filter(|&count| count >= 1)
     }
 
-    /// The rules written in an archetype, or in the status whose name is the tag `status`.
-    pub(super) fn rules(&mut self, node: &Node<'a>, status: Option<u16>, dependencies: &mut Dependencies) -> Rules {
-        let mut rules = Rules::default();
+    /// The rules written in a status or an archetype.
+    pub(super) fn rules(&mut self, node: &Node<'a>, owner: Declaration, dependencies: &mut Dependencies) -> Rules {
+        self.declaration = owner;
+        let status = if let Declaration::Status(status) = owner { Some(status) } else { None };
+        let mut tags = Vec::new();
         for line in node.block {
-            match line.line {
-                Line::Tags(names) => rules.tags.extend(self.tags(names)),
-                Line::Grants(names) => rules.grants.extend(self.ids(names, SymbolKind::Ability)),
-                Line::Blocks(names) => rules.blocks.extend(self.tags(names)),
-                Line::Immune(names) => rules.immune.extend(self.tags(names)),
-                _ => {}
+            if let Line::Tags(names) = line.line {
+                tags.extend(self.tags(names));
             }
         }
-        make_sets(&mut rules);
-        let tags = status.map_or_else(Vec::new, |own| as_set([&rules.tags[..], &[own]].concat()));
-        let owner = Owner { in_status: status.is_some(), tags: &tags };
-        for line in node.block {
-            match line.line {
-                Line::Modifier(kind, stat, value) => {
-                    rules.modifiers.push(self.modifier(kind, stat, value, owner, dependencies))
-                }
-                Line::Rewrite(when, tag, value) => rules.hooks.push(self.rewrite(when, tag, value, owner)),
-                Line::Every(duration) => {
-                    self.require_time(
-                        duration,
-                        "every",
-                        "for something each turn, use `on turn start` or `on turn end`",
-                    );
-                    let period = self.period(duration, "`every`").unwrap_or(1);
-                    rules.every.push(Every { period, function: self.rule_block(line, None, false, owner) });
-                }
-                Line::On(words, within) => self.trigger(line, words, within, owner, &mut rules),
-                Line::Before(words) => {
-                    if let Some((when, tag)) = self.event(words, "an event that `before` can stop", STOPPABLE) {
-                        rules.hooks.push(Hook { when, tag, function: self.rule_block(line, Some(when), false, owner) });
-                    }
-                }
-                _ => {}
-            }
-        }
+        let (grants, blocks, immune) = self.sets(node);
+        let mut rules = Rules { tags: self.with_ancestors(tags, node.pos), grants, blocks, immune, ..Rules::default() };
+        let own_tag = status.map(|status| self.catalog.tag_of_status(status));
+        let tags = own_tag.map_or_else(Vec::new, |own| as_set([&rules.tags[..], &[own]].concat()));
+        self.scoped(|checker| {
+            status.inspect(|&status| checker.bind_arguments((SymbolKind::Status, status), node.pos));
+            checker.rule_lines(node, &Context { status, tags: &tags, ..Context::default() }, &mut rules, dependencies);
+        });
         rules
+    }
+
+    /// The `grants`, `blocks` and `immune` that stand directly under `node`.
+    fn sets(&mut self, node: &Node<'a>) -> (Vec<u16>, Vec<u16>, Vec<u16>) {
+        let [mut grants, mut blocks, mut immune] = [const { Vec::new() }; 3];
+        for line in node.block {
+            match line.line {
+                Line::Grants(names) => grants.extend(self.ids(names, SymbolKind::Ability)),
+                Line::Blocks(names) => blocks.extend(self.tags(names)),
+                Line::Immune(names) => immune.extend(self.tags(names)),
+                _ => {}
+            }
+        }
+        (as_set(grants), as_set(blocks), as_set(immune))
+    }
+
+    fn rule_lines(
+        &mut self,
+        node: &Node<'a>,
+        context: &Context<'a, '_>,
+        rules: &mut Rules,
+        dependencies: &mut Dependencies,
+    ) {
+        for line in node.block {
+            match line.line {
+                Line::Modifier(..) => rules.modifiers.extend(self.modifier(line, context, dependencies)),
+                Line::Rewrite(..) => rules.hooks.extend(self.rewrite(line, context)),
+                Line::On(..) | Line::Before(..) => self.hook(line, context, rules),
+                Line::Every(duration) => rules.every.push(self.every(line, duration, context)),
+                Line::Aura(..) => {
+                    rules.auras.extend(self.aura(line, Setting::standing(context.status), context.condition))
+                }
+                Line::While(test) => {
+                    let inner = self.enter_while(line, test, context, rules);
+                    self.rule_lines(line, &inner, rules, dependencies);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds a `while` to `rules`, and gives the context of the rules in it.
+    fn enter_while<'t>(
+        &mut self,
+        node: &Node<'a>,
+        test: Expr<'a>,
+        outer: &Context<'a, 't>,
+        rules: &mut Rules,
+    ) -> Context<'a, 't> {
+        self.require_block(node);
+        let (holds, reads) = self.settling(test, Setting::standing(outer.status), "a `while`", Type::Condition);
+        self.count_operations(outer.operations + 1);
+        let mut inner = Context { condition: Some(rules.conditions.len() as u16), ..outer.clone() };
+        inner.tests.push(holds);
+        inner.operations = self.frame.extent.operations;
+        inner.reads.extend(reads);
+
+        let all = self.typed(Form::Logic(Connective::And, self.list(&inner.tests)), Some(Type::Condition), test.pos);
+        let [no, yes] = [0, math::ONE].map(|number| self.literal(Type::Number, number, test.pos));
+        let value = self.typed(Form::If(self.list(&[(all, yes)]), no), Some(Type::Number), test.pos);
+        let function = self.add_value(value, node.pos);
+
+        let around = outer.condition.map_or("", |outer| &rules.conditions[usize::from(outer)].text);
+        let text = match self.session.written(test.pos) {
+            own if around.is_empty() || !self.spend(around.len() / BYTES_AN_OPERATION, node.pos) => own,
+            own => format!("{around} and {own}"),
+        };
+        let (grants, blocks, immune) = self.sets(node);
+        rules.conditions.push(Condition { text, function, grants, blocks, immune });
+        inner
     }
 
     fn modifier(
         &mut self,
-        kind: ModifierKind,
-        stat: Name<'a>,
-        value: Expr<'a>,
-        owner: Owner<'_>,
+        node: &Node<'a>,
+        context: &Context<'a, '_>,
         dependencies: &mut Dependencies,
-    ) -> Modifier {
-        let stat = self.resolve(stat, &[SymbolKind::Stat]).map(|entry| entry.index);
-        let setting = Setting::Rule { in_status: owner.in_status, when: None, watches: false };
-        let (function, value) = self.settling(value, (setting, "a modifier"), stat, dependencies);
+    ) -> Option<Modifier> {
+        let Line::Modifier(kind, stat, value, over) = node.line else { return None };
+        let stat = self.resolve(stat, &[SymbolKind::Stat]);
+        let mut reads = context.reads.clone();
+        let mut operand = |checker: &mut Self, expr| {
+            let (value, own) = checker.settling(expr, Setting::standing(context.status), "a modifier", Type::Number);
+            reads.extend(own);
+            (value, checker.add_value(value, value.pos))
+        };
+        let ((value, function), over) = (operand(self, value), over.map(|over| operand(self, over)));
         if let Some(boost) = value.constant.filter(|&boost| kind == ModifierKind::Boost && boost > LIKELY_BOOST) {
             let boost = Number::from_raw(boost);
             let message = format!("a boost of {boost} adds {}%", boost * Number::from(100));
             self.report(Code::LargeRatio, value.pos, message).hint(format!("did you mean `{boost}%`?"));
         }
-        Modifier { stat: stat.unwrap_or(0) as u16, kind, function }
+        let stat = stat?;
+        if self.spend(context.reads.len(), node.pos) {
+            dependencies[stat.index].extend(reads);
+        }
+        Some(Modifier { stat: stat.id(), kind, function, over: over.map(|own| own.1), condition: context.condition })
     }
 
-    fn rewrite(&mut self, when: When, tag: Option<Name<'a>>, value: Expr<'a>, owner: Owner<'_>) -> Hook {
-        let tag = tag.map(|tag| self.tag(tag));
-        self.begin(Setting::Rule { in_status: owner.in_status, when: Some(when), watches: false });
-        let what = if when == When::Outgoing { "`outgoing`" } else { "`incoming`" };
-        let value = self.without_draws(what, |checker| checker.number(value));
-        Hook { when, tag, function: self.add_value(value) }
+    fn every(&mut self, node: &Node<'a>, duration: Duration<'a>, context: &Context<'a, '_>) -> Every {
+        self.require_time(duration, "every", "for something each turn, use `on turn start` or `on turn end`");
+        let setting = Setting::standing(context.status);
+        let (period, pace) = if self.is_constant(duration.amount) {
+            (self.period(duration, "`every`").unwrap_or(1), None)
+        } else {
+            self.begin(setting);
+            let pace = self.without_draws("`every`", |checker| checker.number(duration.amount));
+            (1, Some((self.add_value(pace, node.pos), duration.unit)).filter(|_| duration.unit != TimeUnit::Turns))
+        };
+        Every { period, function: self.rule_block(node, setting, context), pace, condition: context.condition }
     }
 
-    fn rule_block(&mut self, node: &Node<'a>, when: Option<When>, watches: bool, owner: Owner<'_>) -> u32 {
-        self.begin(Setting::Rule { in_status: owner.in_status, when, watches });
+    pub(super) fn rule_block(&mut self, node: &Node<'a>, setting: Setting, context: &Context<'a, '_>) -> u32 {
+        self.begin(setting);
         let block = self.body(node.block);
-        self.add_block(block, owner.tags, node.pos)
+        self.add_block(block, context.tags, node.pos)
     }
 
-    fn trigger(
-        &mut self,
-        node: &Node<'a>,
-        words: Names<'a>,
-        within: Option<Expr<'a>>,
-        owner: Owner<'_>,
-        rules: &mut Rules,
-    ) {
-        let relation = RELATIONS
-            .iter()
-            .find(|&&(word, _)| word == words[0].text && words.len() > 1)
-            .map(|&(_, relation)| relation);
-        let words = &words[usize::from(relation.is_some())..];
-        let Some((when, tag)) = self.event(words, "an event", EVENTS) else { return };
-        if matches!(when, When::Applied | When::Removed) && (relation.is_some() || !owner.in_status) {
-            let hint = "only a status has this event, and only for itself";
-            self.report(Code::Misplaced, words[0].pos, format!("{} can't be answered here", quoted(words[0].text)))
-                .hint(hint);
-        }
-        if let (Some(within), None::<Relation>) = (within, relation) {
-            self.report(Code::Syntax, within.pos, "a unit's own event has no range")
-                .hint("to watch other units, write `on enemy …`, `on ally …` or `on unit …`");
+    /// Reports more `while`s or `every`s than a bundle can give one status or archetype.
+    pub(super) fn check_rule_counts(&mut self, rules: &Rules, pos: Pos) {
+        let is_paced = rules.every.iter().any(|every| every.pace.is_some());
+        let excess = if rules.conditions.len() > limits::NAMES {
+            format!("{} `while`s", limits::NAMES)
+        } else if is_paced && rules.every.len() > limits::PACED_BEATS {
+            format!("{} `every` blocks, and not all their durations are constant", limits::PACED_BEATS)
+        } else {
             return;
-        }
-        let within = within.and_then(|within| self.constant(within, "a trigger's `within`"));
-        let hook = Hook { when, tag, function: self.rule_block(node, Some(when), relation.is_some(), owner) };
-        match relation {
-            Some(relation) => rules.watches.push(Watch { hook, relation, within }),
-            None => rules.hooks.push(hook),
-        }
+        };
+        self.report(Code::Limit, pos, format!("this has more than {excess}"))
+            .hint("move some into statuses of their own");
     }
-
-    /// The event that `words` name, and the tag that narrows it.
-    fn event(&mut self, words: Names<'a>, what: &str, events: &[(&str, When)]) -> Option<(When, Option<u16>)> {
-        let (event, rest) = words.split_at(if words[0].text == "turn" { words.len().min(2) } else { 1 });
-        let pos = event[0].pos.to(event[event.len() - 1].pos);
-        let text = self.session.written(pos);
-        let when = self.choose(Name { text: &text, pos }, what, events)?;
-        let takes_tag =
-            matches!(when, When::Acted | When::Dealt | When::Damaged | When::BeforeApplied | When::BeforeDamaged);
-        if let Some(extra) = rest.get(usize::from(takes_tag)) {
-            let (problem, hint) = if takes_tag {
-                ("takes one tag at most", "write a block for each tag")
-            } else {
-                ("takes no tag", "test for it inside the block, with `has`")
-            };
-            self.report(Code::Syntax, extra.pos, format!("`{text}` {problem}")).hint(hint);
-        }
-        Some((when, rest.first().filter(|_| takes_tag).map(|&tag| self.tag(tag))))
-    }
-}
-
-/// Whether a status or an archetype has a `before died` block.
-pub(super) fn has_before_died(node: &Node<'_>) -> bool {
-    node.head != Some(Head::Ability)
-        && node.block.iter().any(|line| matches!(line.line, Line::Before([word, ..]) if word.text == "died"))
 }
 
 pub(super) fn make_sets(rules: &mut Rules) {

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use ledger_vm::format::{Aim, Reg, Type, When, input};
+use ledger_vm::format::{Aim, Instr, Reg, Type, When, input};
 use rustc_hash::FxHashMap;
 
-use super::{Checker, Setting};
+use super::{Checker, Setting, values::OwnerId};
 use crate::{
     checked::{Form, Local, Value},
     diagnostic::{
@@ -13,7 +13,7 @@ use crate::{
         wording::{closest, quoted},
     },
     model::Variable,
-    symbols::SymbolKind,
+    symbols::{Owner, SymbolKind},
     syntax::{Key, Pos, ast::Name},
 };
 
@@ -21,15 +21,22 @@ use crate::{
 const FIXED: [&str; 4] = ["true", "false", "none", "holder"];
 
 /// The names that only some blocks have, each with where that is.
-const GIVEN: [(&str, &str); 7] = [
+const GIVEN: [(&str, &str); 8] = [
     ("target", "only an ability has a `target`; pass it to a formula or routine as a `unit` parameter"),
     ("stacks", "only the rules of a status have `stacks`; elsewhere, read `holder.Burning`"),
     ("power", "only the rules of a status have `power`"),
     ("source", "only the rules of a status have a `source`"),
-    ("other", "`other` comes with `acted`, `dealt`, `damaged`, `killed`, `died`, `before`, `outgoing` and `incoming`"),
-    ("amount", "`amount` comes with `dealt`, `damaged`, `before damaged`, `outgoing` and `incoming`"),
-    ("subject", "only `on enemy`, `on ally` and `on unit` blocks have a `subject`"),
+    ("other", "`other` comes with every event but a turn's start and end, and those of a status itself"),
+    ("amount", "`amount` comes with damage, `received` and `moved`, and with a declared event that has such a value"),
+    ("duration", "only a `before applied` block has a `duration`; elsewhere, read `holder.Burning.left`"),
+    ("subject", "only the rules that watch an `enemy`, an `ally` or a `unit` have a `subject`"),
 ];
+
+/// Whether the rules of this event have an `amount`.
+pub fn has_amount(when: When) -> bool {
+    use When::*;
+    matches!(when, Dealt | Damaged | Hit | Struck | Received | Moved | BeforeDamaged | Outgoing | Incoming)
+}
 
 #[derive(Default)]
 pub(super) struct Scope<'a> {
@@ -38,10 +45,16 @@ pub(super) struct Scope<'a> {
     declared: Vec<(&'a Local<'a>, Option<(&'a Local<'a>, SymbolKind)>)>,
     /// The locals of this function whose blocks have ended.
     ended: Vec<Name<'a>>,
+    /// The visible or hidden locals that are the function's arguments.
+    arguments: Vec<&'a Local<'a>>,
     count: u32,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn arguments(&self) -> &[&'a Local<'a>] {
+        &self.arguments
+    }
+
     pub fn forget_ended(&mut self) {
         self.ended.clear();
     }
@@ -50,8 +63,9 @@ impl Scope<'_> {
 impl<'a> Checker<'a, '_> {
     /// Checks something whose locals end with it.
     pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scope.declared.len();
+        let (outer, arguments) = (self.scope.declared.len(), self.scope.arguments.len());
         let result = check(self);
+        self.scope.arguments.truncate(arguments);
         self.end_locals(outer);
         result
     }
@@ -84,30 +98,50 @@ impl<'a> Checker<'a, '_> {
     /// Declares a parameter, or the unit of a query.
     pub(super) fn bind(&mut self, name: Name<'a>, kind: Option<Type>, role: SymbolKind) -> &'a Local<'a> {
         self.session.mention(role, name, Some(name.pos));
-        self.push_local(name, kind, role, false)
+        self.refuse_reserved(name);
+        self.push_local(name, kind, role, false, None)
     }
 
     /// Declares the name of a `let` or `make`, which is a variable if it stands directly in a play.
     pub(super) fn bind_statement(&mut self, name: Name<'a>, kind: Option<Type>) -> &'a Local<'a> {
         self.session.mention(SymbolKind::Local, name, Some(name.pos));
         let lasts = self.frame.setting == Setting::Script && self.frame.block_depth == 0;
-        self.push_local(name, kind, SymbolKind::Local, lasts)
+        self.refuse_reserved(name);
+        self.push_local(name, kind, SymbolKind::Local, lasts, None)
     }
 
     /// Declares a variable that the runner fills.
     pub fn bind_filled(&mut self, name: Name<'a>, kind: Type) -> &'a Local<'a> {
-        self.push_local(name, Some(kind), SymbolKind::Parameter, true)
+        self.push_local(name, Some(kind), SymbolKind::Parameter, true, None)
     }
 
-    fn push_local(&mut self, name: Name<'a>, kind: Option<Type>, role: SymbolKind, lasts: bool) -> &'a Local<'a> {
-        self.refuse_reserved(name);
+    /// Declares a local that stands for a value of `owner`.
+    pub(super) fn bind_value(&mut self, name: Name<'a>, kind: Option<Type>, owner: Owner<'a>) -> &'a Local<'a> {
+        self.push_local(name, kind, SymbolKind::Value, false, Some(owner))
+    }
+
+    /// Declares the values of `owner` as the next arguments of each function in this scope.
+    pub(super) fn bind_arguments(&mut self, owner: OwnerId, pos: Pos) {
+        let locals = self.bind_values(owner, pos);
+        self.scope.arguments.extend(locals);
+    }
+
+    fn push_local(
+        &mut self,
+        name: Name<'a>,
+        kind: Option<Type>,
+        role: SymbolKind,
+        lasts: bool,
+        owner: Option<Owner<'a>>,
+    ) -> &'a Local<'a> {
         let slot = lasts.then_some(self.variables.len());
         if lasts {
             self.variables.push(Variable { name: name.text.to_owned(), kind: kind.unwrap_or(Type::Number) });
         }
         self.scope.count += 1;
         let (is_set, is_used) = (Cell::new(false), Cell::new(true));
-        let local = &*self.session.arena.alloc(Local { id: self.scope.count, name, kind, slot, is_set, is_used });
+        let local =
+            &*self.session.arena.alloc(Local { id: self.scope.count, name, kind, slot, owner, is_set, is_used });
         let hidden = self.scope.visible.insert(name.text, (local, role));
         self.scope.declared.push((local, hidden));
         local
@@ -119,7 +153,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn local(&mut self, name: Name<'a>) -> Option<&'a Local<'a>> {
         let &(local, role) = self.scope.visible.get(name.text)?;
-        if !Self::is_filled(local, role) {
+        if let Some(owner) = local.owner {
+            self.session.mention_value(owner, name, None);
+        } else if !Self::is_filled(local, role) {
             self.session.mention(role, name, Some(local.name.pos));
         }
         Some(local)
@@ -143,18 +179,34 @@ impl<'a> Checker<'a, '_> {
             (Setting::Ability(Some(Aim::Point)), "target") => (input::POINT, Type::Place),
             (Setting::Ability(Some(Aim::Itself)), "target") => (input::HOLDER, Type::Unit),
             (Setting::Ability(_), "target") => (input::TARGET, Type::Unit),
-            (Setting::Rule { in_status: true, .. }, "stacks") => (input::STACKS, Type::Number),
-            (Setting::Rule { in_status: true, .. }, "power") => (input::POWER, Type::Number),
-            (Setting::Rule { in_status: true, .. }, "source") => (input::SOURCE, Type::Unit),
+            (Setting::Rule { status: Some(_), .. }, "stacks") => (input::STACKS, Type::Number),
+            (Setting::Rule { status: Some(_), .. }, "power") => (input::POWER, Type::Number),
+            (Setting::Rule { status: Some(_), .. }, "source") => (input::SOURCE, Type::Unit),
             (Setting::Rule { watches: true, .. }, "subject") => (input::SUBJECT, Type::Unit),
-            (Setting::Rule { when: Some(TurnStart | TurnEnd | Applied | Removed), .. }, _) => return None,
+            (Setting::Rule { when: Some(when), .. }, _) if when.is_of_copy() => return None,
+            (Setting::Rule { when: Some(TurnStart | TurnEnd), .. }, _) => return None,
             (Setting::Rule { when: Some(_), .. }, "other") => (input::OTHER, Type::Unit),
-            (Setting::Rule { when: Some(Dealt | Damaged | BeforeDamaged | Outgoing | Incoming), .. }, "amount") => {
+            (Setting::Rule { when: Some(when), .. }, "amount") if has_amount(when) => (input::AMOUNT, Type::Number),
+            // Unlike the older names, it is hidden by a const.
+            (Setting::Rule { when: Some(BeforeApplied), .. }, "duration")
+                if self.names.get_exactly(SymbolKind::Const, name).is_none() =>
+            {
                 (input::AMOUNT, Type::Number)
             }
             _ => return None,
         };
         Some((reg, Some(kind)))
+    }
+
+    /// Every input and local that has a name here, but `holder`.
+    pub(super) fn visible(&self, pos: Pos) -> Vec<(&'a str, Value<'a>)> {
+        let given = GIVEN.iter().filter(|(name, _)| !self.has_local(name)).filter_map(|&(name, _)| {
+            self.given(name).map(|(reg, kind)| (name, self.typed(Form::Input(reg), kind, pos)))
+        });
+        let is_visible =
+            |local: &&Local<'a>| self.scope.visible.get(local.name.text).is_some_and(|own| own.0.id == local.id);
+        let locals = self.scope.declared.iter().map(|&(local, _)| local).filter(is_visible);
+        given.chain(locals.map(|local| (local.name.text, self.typed(Form::Local(local), local.kind, pos)))).collect()
     }
 
     pub(super) fn holder(&self, pos: Pos) -> Value<'a> {
@@ -183,6 +235,7 @@ impl<'a> Checker<'a, '_> {
         match self.find(name, &[SymbolKind::Const]).map(|entry| self.constants[entry.index]) {
             Some(Some(value)) => return self.literal(Type::Number, value, pos),
             Some(None) => {}
+            None if name.text == "now" => return self.apply(Instr::Now { to: 0 }, &[], Type::Number, pos),
             None => self.unknown_value(name),
         }
         self.mistake(pos)
@@ -221,6 +274,7 @@ impl<'a> Checker<'a, '_> {
                 SymbolKind::Routine => format!("call it on a line of its own: `do {text}(…)`"),
                 SymbolKind::Archetype => format!("name a unit, such as one from `make name {text}`"),
                 SymbolKind::Ability => format!("order it with `act holder {text}`"),
+                SymbolKind::Event => format!("raise it with `raise {text} on holder`"),
                 _ => format!("say whose it is, as in `holder.{text}`"),
             };
             let message = format!("{shown} is {}, which has no value by itself", entry.kind.phrase());

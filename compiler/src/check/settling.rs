@@ -1,6 +1,6 @@
-//! Stats' formulas, modifiers and pools' maxes: what they may read, and that they have an order to settle in.
+//! Stats' formulas, modifiers, `while`s and pools' maxes: what they may read, and that they have an order to settle in.
 
-use ledger_vm::format::{Class, FunctionId, Instr, Type, input};
+use ledger_vm::format::{Class, Instr, Operand, Type, input, part};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -15,41 +15,44 @@ use crate::{
 };
 
 /// What each stat, and then each pool, is computed from.
-pub(super) struct Dependencies {
-    pub edges: Edges,
-    pub stats: usize,
-}
+pub(super) type Dependencies = Edges;
+
+/// The stats and pools that something reads, numbered as in [`Dependencies`], and where.
+pub(super) type Reads = Vec<(usize, Pos)>;
 
 impl<'a> Checker<'a, '_> {
-    /// Checks an expression that the `node`th stat or pool is computed from.
+    /// Checks an expression that is worked out as stats settle. `what` is the subject of "… can't read this".
     pub(super) fn settling(
         &mut self,
         expr: Expr<'a>,
-        (setting, what): (Setting, &'static str),
-        node: Option<usize>,
-        dependencies: &mut Dependencies,
-    ) -> (FunctionId, Value<'a>) {
+        setting: Setting,
+        what: &'static str,
+        kind: Type,
+    ) -> (Value<'a>, Reads) {
         self.begin(setting);
         let errors = self.error_count();
-        let value = self.without_draws(what, |checker| checker.number(expr));
+        let value = self.without_draws(what, |checker| checker.value_as(expr, kind));
         let bounded =
             self.frame.extent.operations <= limits::OPERATIONS && self.total_operations <= limits::TOTAL_OPERATIONS;
-        if bounded && self.error_count() == errors {
-            let mut walk = Walk { stats: dependencies.stats, ..Walk::default() };
-            walk.is_holder(value, None);
-            if let Some((pos, call)) = walk.stray {
-                let report = self.report(Code::NotOwn, call.unwrap_or(pos), format!("{what} can't read this"));
-                report.hint("it may read only constants and `holder`'s own stats, pools, statuses and tags");
-                if call.is_some() {
-                    report.related(pos, "the formula reads this");
-                }
-            } else if let Some(node) = node {
-                walk.reads.sort_unstable();
-                walk.reads.dedup_by_key(|&mut (read, _)| read);
-                dependencies.edges[node].extend(walk.reads);
-            }
+        if !bounded || self.error_count() > errors {
+            return (value, Vec::new());
         }
-        (self.add_value(value), value)
+        let mut walk = Walk { stats: self.catalog.stats.len(), ..Walk::default() };
+        walk.is_holder(value, None);
+        if let Some((pos, call)) = walk.stray {
+            let report = self.report(Code::NotOwn, call.unwrap_or(pos), format!("{what} can't read this"));
+            report.hint("it may read only constants and `holder`'s own stats, pools, statuses and tags");
+            if walk.strays_into_copy {
+                report.hint("of a status it may read the stacks, the `power` and the values that are numbers");
+            }
+            if call.is_some() {
+                report.related(pos, "the formula reads this");
+            }
+            return (value, Vec::new());
+        }
+        walk.reads.sort_unstable();
+        walk.reads.dedup_by_key(|&mut (read, _)| read);
+        (value, walk.reads)
     }
 
     /// Reports each cycle among the stats and pools.
@@ -58,7 +61,7 @@ impl<'a> Checker<'a, '_> {
         let names: Vec<_> = stats.map(|stat| stat.name.clone()).chain(pools.map(|pool| pool.name.clone())).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         let hint = "the formulas, maxes and modifiers of all rules count together; read a separate stat instead";
-        self.order(&dependencies.edges, &names, &Wording { verb: "depends on", hint });
+        self.order(dependencies, &names, &Wording { verb: "depends on", hint });
     }
 }
 
@@ -67,16 +70,27 @@ struct Walk {
     stats: usize,
     /// The parameters that stand for `holder`.
     holders: FxHashSet<u32>,
-    reads: Vec<(usize, Pos)>,
+    reads: Reads,
     /// The first read that isn't allowed, with the outermost call that leads to it.
     stray: Option<(Pos, Option<Pos>)>,
+    /// Whether that is a part of a status that settling doesn't follow.
+    strays_into_copy: bool,
 }
 
 impl Walk {
     /// Visits `value`, and says whether it is `holder` itself.
     fn is_holder(&mut self, value: Value<'_>, call: Option<Pos>) -> bool {
         let mut visit = |values: &[Value<'_>]| values.iter().filter(|value| self.is_holder(value, call)).count();
+        let is_unfollowed = match value.form {
+            Form::Local(local) => local.owner.is_some() && local.kind != Some(Type::Number),
+            Form::Apply(Instr::PartFrom { .. }, _) => true,
+            Form::Apply(instr, _) => {
+                instr.operand(Operand::Part).is_some_and(|own| own == part::LEFT || value.kind != Some(Type::Number))
+            }
+            _ => false,
+        };
         let allowed = match value.form {
+            _ if is_unfollowed => false,
             Form::Input(reg) => return reg == input::HOLDER,
             Form::Local(local) => return self.holders.contains(&local.id),
             Form::Call(parameters, arguments, body) => {
@@ -115,8 +129,8 @@ impl Walk {
                 true
             }
         };
-        if !allowed {
-            self.stray.get_or_insert((value.pos, call));
+        if !allowed && self.stray.is_none() {
+            (self.stray, self.strays_into_copy) = (Some((value.pos, call)), is_unfollowed);
         }
         false
     }

@@ -1,13 +1,10 @@
 //! Checks blocks, and the statements that steer them.
 
-use ledger_vm::{
-    Number,
-    format::{Type, When},
-};
+use ledger_vm::format::{Type, When, input, part};
 
 use super::{Checker, Setting};
 use crate::{
-    checked::{Action, Arm, Band, Block, Statement},
+    checked::{Action, Arm, Block, Form, Statement},
     diagnostic::{Code, wording::quoted},
     symbols::SymbolKind,
     syntax::{
@@ -30,7 +27,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The block under `head`, one level deeper.
-    fn block(&mut self, head: &Node<'a>) -> Block<'a> {
+    pub(super) fn block(&mut self, head: &Node<'a>) -> Block<'a> {
         if !self.reach_block_depth(self.frame.block_depth + 1, head.pos) {
             return &[];
         }
@@ -40,7 +37,7 @@ impl<'a> Checker<'a, '_> {
         block
     }
 
-    fn required_block(&mut self, head: &Node<'a>) -> Block<'a> {
+    pub(super) fn required_block(&mut self, head: &Node<'a>) -> Block<'a> {
         self.require_block(head);
         self.block(head)
     }
@@ -53,7 +50,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Checks the first statement of `nodes`, and moves past it: one line, or an `if` and its `else`s.
+    /// Checks the first statement of `nodes`, and moves past it: one line, or an `if` or `after` and its `else`s.
     pub fn statement(&mut self, nodes: &mut &[Node<'a>]) -> Option<Statement<'a>> {
         let node = nodes.split_off_first()?;
         self.count_operations(1);
@@ -62,10 +59,14 @@ impl<'a> Checker<'a, '_> {
             Line::If(test) => self.conditional(node, test, nodes),
             Line::Else(_) => return self.stray_else(node),
             Line::Repeat(count) => Action::Repeat(self.number(count), self.required_block(node)),
+            Line::RepeatUntil(word, test) => self.repeat_until(node, word, test),
             Line::Each(query) => {
                 self.scoped(|checker| Action::Each(checker.query(query), checker.required_block(node)))
             }
             Line::Outcome { draws, value } => self.table(node, draws, value),
+            Line::OutcomeByWeight => self.weighted_table(node),
+            Line::After(duration, of) => self.after(node, duration, of, nodes),
+            Line::Raise(event, unit, with) => self.raise(node, event, unit, with)?,
             Line::Do(name, arguments) => self.call_routine(name, arguments, node.pos)?,
             Line::Cancel => self.cancel(node),
             Line::Broken => {
@@ -89,6 +90,20 @@ impl<'a> Checker<'a, '_> {
         let matters = self.frame.extent.draws > before.draws || self.frame.extent.queries > before.queries;
         local.is_used.set(matters || self.frame.setting == Setting::Script);
         Action::Let(local, value)
+    }
+
+    fn repeat_until(&mut self, node: &Node<'a>, word: Name<'a>, test: Expr<'a>) -> Action<'a> {
+        if let ast::Form::Bracketed(argument) = test.form
+            && self.names.get_exactly(SymbolKind::Formula, word.text).is_some()
+        {
+            let count = self.call(word, &[argument], word.pos.to(test.pos));
+            return Action::Repeat(self.require(count, Type::Number), self.required_block(node));
+        }
+        let before = self.frame.extent.operations;
+        let test = self.condition(test);
+        // Its code stands both before the loop and at the end of each pass.
+        self.count_operations(self.frame.extent.operations - before);
+        Action::Until(test, self.required_block(node))
     }
 
     fn conditional(&mut self, first: &Node<'a>, test: Expr<'a>, rest: &mut &[Node<'a>]) -> Action<'a> {
@@ -116,101 +131,58 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn cancel(&mut self, node: &Node<'a>) -> Action<'a> {
-        use When::{BeforeApplied, BeforeDamaged, BeforeDied};
-        if !matches!(self.frame.setting, Setting::Rule { when: Some(BeforeApplied | BeforeDamaged | BeforeDied), .. }) {
-            self.report(Code::Misplaced, node.pos, "there is nothing to `cancel` here")
-                .hint("only a `before applied`, `before damaged` or `before died` block can stop its event");
-        }
+        let hint = match self.frame.setting.when().is_some_and(When::is_before) {
+            true if !self.frame.is_later => return Action::Cancel,
+            true => "the event is long over when an `after` block runs; put `cancel` below that block",
+            false => "only a `before` block can stop its event",
+        };
+        self.report(Code::Misplaced, node.pos, "there is nothing to `cancel` here").hint(hint);
         Action::Cancel
-    }
-
-    fn table(&mut self, node: &Node<'a>, draws: bool, value: Expr<'a>) -> Action<'a> {
-        let value = self.number(value);
-        if draws {
-            self.draw(node.pos, None);
-        }
-        self.frame.extent.has_table = true;
-        self.count_operations(node.block.len());
-        if node.block.is_empty() && !node.damaged {
-            self.report(Code::MissingBlock, node.pos, "this `outcome` has no bands")
-                .hint("list them below it: `Hit below 75` and its block, and last one with no bound, such as `Miss`");
-        }
-        let mut bands: Vec<Band<'a>> = Vec::with_capacity(node.block.len());
-        for (index, band) in node.block.iter().enumerate() {
-            let Line::Band(name, bound) = band.line else {
-                self.block(band);
-                continue;
-            };
-            self.check_band_position(name, bound, index + 1 == node.block.len(), node.damaged);
-            let checked = bound.map(|bound| self.without_draws("a band's bound", |checker| checker.number(bound)));
-            if let Some((bound, checked)) = bound.zip(checked) {
-                self.check_bound(bound, checked.constant, bands.last(), draws);
-            }
-            let (name, location) = (self.band(name), self.session.location(band.pos));
-            bands.push(Band { name, bound: checked, block: self.block(band), location });
-        }
-        Action::Table { draws, value, bands: self.list(&bands) }
-    }
-
-    fn check_band_position(&mut self, name: Name<'a>, bound: Option<Expr<'a>>, is_last: bool, damaged: bool) {
-        match bound {
-            _ if damaged => {}
-            Some(bound) if is_last => {
-                self.report(Code::Bands, bound.pos, "the last band can't have a bound")
-                    .hint("it takes all that is left; add a band for that, such as `Miss`");
-            }
-            None if !is_last => {
-                self.report(
-                    Code::Bands,
-                    name.pos,
-                    format!("{} has no bound, but it isn't the last band", quoted(name.text)),
-                )
-                .hint(format!("write `{} below …`", name.text));
-            }
-            _ => {}
-        }
-    }
-
-    fn check_bound(&mut self, bound: Expr<'a>, constant: Option<i64>, previous: Option<&Band<'a>>, draws: bool) {
-        let previous = previous.and_then(|band| band.bound).and_then(|bound| Some((bound.constant?, bound.pos)));
-        if let Some((this, (last, last_pos))) = constant.zip(previous).filter(|&(this, (last, _))| this <= last) {
-            let (this, last) = (Number::from_raw(this), Number::from_raw(last));
-            let hint = if this > Number::ZERO {
-                format!(
-                    "a bound is where a band ends, not its width: for the next {this}, write `below {}`",
-                    last + this
-                )
-            } else {
-                "list the bands from the lowest bound to the highest".to_owned()
-            };
-            self.report(Code::BoundOrder, bound.pos, format!("this band can never run: {this} is not above {last}"))
-                .related(last_pos, "the bound before it")
-                .hint(hint);
-        }
-        if let (ast::Form::Number(text), Some(value), true) = (bound.bare().form, constant, draws)
-            && let Some(whole) = text.strip_suffix('%')
-        {
-            let message = format!("`{text}` is {}, but the draw is a whole number", Number::from_raw(value));
-            self.report(Code::PercentBound, bound.pos, message).hint(format!("out of 100, write `below {whole}`"));
-        }
     }
 
     /// `set name = value`.
     pub(super) fn set_name(&mut self, name: Name<'a>, value: Expr<'a>) -> Option<Action<'a>> {
+        let (setting, is_later) = (self.frame.setting, self.frame.is_later);
+        // An `after` block sets only its own copy of a name.
+        let own_copy = setting.status().filter(|_| !is_later);
         if let Some(local) = self.settable(name) {
             local.is_set.set(true);
             let value = self.value(value);
-            return Some(Action::Set(local, local.kind.map_or(value, |kind| self.require(value, kind))));
+            let value = match local.kind {
+                Some(kind) if local.owner.is_some() => self.converted(value, kind),
+                kind => kind.map_or(value, |kind| self.require(value, kind)),
+            };
+            let argument = self.scope.arguments().iter().position(|own| own.id == local.id);
+            return Some(match (local.owner.zip(argument), own_copy) {
+                (Some(((SymbolKind::Status, _), index)), Some(status)) => {
+                    let name = self.typed(Form::Local(local), local.kind, name.pos);
+                    Action::SetOwn { name, value, status, part: part::VALUES + index as u16 }
+                }
+                (Some(((SymbolKind::Event, event), _)), _) if setting.when() == Some(When::Raised) => {
+                    self.report(Code::NotSettable, name.pos, format!("{} can't be set", quoted(name.text)))
+                        .hint(format!("the event has happened by now; change it in a `before {event}` block"));
+                    return None;
+                }
+                _ => Action::Set(local, value),
+            });
         }
-        if name.text == "amount" && matches!(self.frame.setting, Setting::Rule { when: Some(When::BeforeDamaged), .. })
+        let can_set_amount = matches!(setting.when(), Some(When::BeforeDamaged | When::BeforeApplied));
+        if let Some((reg, kind)) = self.given(name.text)
+            && (name.text == "power" || can_set_amount && matches!(name.text, "amount" | "duration"))
         {
-            return Some(Action::SetAmount(self.value_as(value, Type::Number)));
+            self.frame.set_inputs |= 1 << reg;
+            let (name, value) = (self.typed(Form::Input(reg), kind, name.pos), self.number(value));
+            return Some(match own_copy.filter(|_| reg == input::POWER) {
+                Some(status) => Action::SetOwn { name, value, status, part: part::POWER },
+                None => Action::SetInput(reg, value),
+            });
         }
-        let is_fixed = matches!(name.text, "holder" | "none" | "true" | "false") || self.has_local(name.text);
+        let is_fixed = matches!(name.text, "holder" | "none" | "true" | "false" | "now") || self.has_local(name.text);
         if is_fixed || self.given(name.text).is_some() || self.find(name, &[SymbolKind::Const]).is_some() {
             let hint = match name.text {
                 "amount" => "only a `before damaged` block can change the `amount`",
-                "stacks" | "power" => "change a status with `apply` or `take`",
+                "stacks" | "source" => "change a status with `apply` or `take`",
+                "now" => "the game moves time, and a play does with `wait`",
                 _ => "`set` changes a `let`, or a unit's pool, stat, link, `x` or `y`",
             };
             self.report(Code::NotSettable, name.pos, format!("{} can't be set", quoted(name.text))).hint(hint);

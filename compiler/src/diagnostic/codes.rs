@@ -43,21 +43,25 @@ codes! {
     E0405 Range "A constant is outside what its line allows.";
     E0406 NotSettable "`set` is aimed at something that can't be set.";
     E0501 Draw "Something draws where no draw may be.";
-    E0502 NotOwn "A stat, a modifier or a pool's max reads more than its holder's own numbers.";
+    E0502 NotOwn "A stat, a modifier, a `while` or a pool's max reads more than its holder's own numbers.";
     E0503 LateHead "A head line of an ability follows a draw or a change.";
-    E0504 Bands "A table's last band has a bound, or another has none.";
+    E0504 Bands "A table's last band has a bound, another has none, or bounds and weights are mixed.";
     E0505 BoundOrder "A constant bound is not above the one before it.";
     E0506 TooManyStacks "A constant `stacks =` is above the status's most.";
     E0507 Clock "A duration is in turns where time is needed, or the reverse.";
     E0508 NoLifePool "`deal` or `revive` is used in a catalog with no `damage` line.";
+    E0509 AuraOnly "A status that an aura gives is also applied, or has a line that only an applied one can.";
+    E0510 AuraReads "An aura reads a fact, `now`, a `left` or a `cooldown`.";
+    E0511 NoCooldown "`cooldown(…)` names an ability that has no `cooldown` line.";
     E0601 Nesting "Blocks, expressions or includes are nested past 64.";
     E0602 Operations "A block is past 10,000 operations with its calls expanded.";
     E0603 Limit "A file, a line or a catalog is past another limit on size.";
-    W0001 PercentBound "A `%` literal is the whole bound of an `outcome out of` band.";
+    W0001 PercentBound "A `%` literal is the whole bound of an `outcome out of` band, or a whole weight.";
     W0002 LargeRatio "A constant `chance` is above 1, or a `boost` above 10.";
     W0003 StartsEmpty "An archetype's life pool has a max but starts empty.";
     W0004 PartTick "A duration is not a whole number of ticks.";
     W0005 Unused "Nothing uses a const, formula, routine, tag or `let`.";
+    W0006 TagCalledFrom "`tags … from` names no tag that is declared elsewhere, so it declares one called `from`.";
 }
 
 impl Code {

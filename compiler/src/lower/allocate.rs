@@ -60,7 +60,11 @@ fn lifetimes(lowered: &Lowered, count: usize) -> (Vec<usize>, Vec<(usize, usize)
     // The first and last instruction of each loop around this one, from the outermost.
     let mut loops: Vec<(usize, usize)> = Vec::new();
     for (index, instr) in lowered.function.code.iter().enumerate() {
-        if let Instr::Repeat { exit, .. } | Instr::Scan { exit, .. } | Instr::Each { exit, .. } = *instr {
+        if let Instr::Repeat { exit, .. }
+        | Instr::Until { exit, .. }
+        | Instr::Scan { exit, .. }
+        | Instr::Each { exit, .. } = *instr
+        {
             loops.push((index, usize::from(exit) - 1));
         }
         lowered.visit(instr, |kind, reg| {
@@ -98,8 +102,12 @@ fn rename(lowered: &mut Lowered, real: impl Fn(Reg) -> Reg) {
             .iter_mut()
             .map(|span| &mut span.amount)
             .chain([&mut apply.stacks, &mut apply.power])
+            .chain(&mut apply.values)
+            .chain(&mut apply.source)
             .for_each(rename);
     }
+    function.raises.iter_mut().flat_map(|raise| &mut raise.values).for_each(rename);
+    function.afters.iter_mut().flat_map(|after| &mut after.values).for_each(rename);
     for make in &mut function.makes {
         make.with.iter_mut().map(|(_, value)| value).chain(&mut make.place).for_each(rename);
     }

@@ -149,7 +149,8 @@ impl Builder {
 
     /// The register that holds the result of `instr`, whose `to` is ignored.
     pub fn compute(&mut self, instr: Instr, kind: Type) -> Reg {
-        if !self.optimize || instr.class() == Class::Draw {
+        // Paying starts a cooldown even where it changes nothing else.
+        if !self.optimize || instr.class() == Class::Draw || matches!(instr, Instr::Cooldown { .. }) {
             return self.define(instr, kind);
         }
         // A coordinate that is too large is left for the world to tell of.

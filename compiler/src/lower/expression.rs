@@ -31,7 +31,7 @@ impl<'a> Lowering<'a, '_> {
         match value.form {
             _ if let Some(constant) = self.known(value) => self.code.constant(kind, constant),
             Form::Literal => self.code.constant(kind, value.constant.unwrap_or(0)),
-            Form::Input(reg) => reg,
+            Form::Input(reg) => self.input(reg),
             Form::Local(local) => self.local(local),
             Form::Apply(instr, operands) => {
                 let instr = self.fill(instr, operands);
@@ -70,13 +70,17 @@ impl<'a> Lowering<'a, '_> {
 
     /// Runs `values` in order, and puts their registers where `instr` has their indices.
     pub fn fill(&mut self, instr: Instr, values: &[Value<'a>]) -> Instr {
-        let mut regs = [0; 2];
+        let mut regs = [0; 3];
         for (reg, value) in regs.iter_mut().zip(values) {
             *reg = self.value(value);
         }
         instr.map_operands(
             |kind, operand| if matches!(kind, Operand::In(_)) { regs[usize::from(operand)] } else { operand },
         )
+    }
+
+    pub fn input(&self, input: Reg) -> Reg {
+        self.inputs[usize::from(input)]
     }
 
     pub fn local(&mut self, local: &Local<'a>) -> Reg {
@@ -265,7 +269,7 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    fn jump_on(&mut self, a: Reg, comparison: Comparison, b: Reg, label: Label) {
+    pub fn jump_on(&mut self, a: Reg, comparison: Comparison, b: Reg, label: Label) {
         let instr = match (self.code.known(a).zip(self.code.known(b)), comparison) {
             (Some((a, b)), _) if fold::compare(a, comparison, b) => Instr::Jump { label },
             (Some(_), _) => return,

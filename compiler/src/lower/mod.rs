@@ -7,17 +7,21 @@
 mod allocate;
 mod builder;
 mod expression;
+mod later;
 mod query;
 mod statement;
+mod table;
 mod terms;
 mod tidy;
 
-use ledger_vm::format::{Function, Instr, Location, Metric, Operand, Reg, Span, Type, When, input};
+use ledger_vm::format::{
+    Declaration, Function, FunctionId, Instr, Location, Metric, Operand, Reg, Span, Type, When, input,
+};
 use rustc_hash::FxHashMap;
 
-use self::{builder::Builder, expression::Destination, terms::Leaf};
+use self::{builder::Builder, expression::Destination, later::Laters, terms::Leaf};
 use crate::{
-    checked::{Block, Setting, Value},
+    checked::{Block, Local, Setting, Value},
     model::Slot,
     session::Session,
 };
@@ -26,11 +30,22 @@ use crate::{
 pub(crate) enum Body<'a, 'r> {
     Block(Block<'a>),
     Value(Value<'a>),
-    /// A play's statements, with the types of their results.
-    Script(Block<'a>, &'r [Type]),
+    /// The statements of a play or an aura, with the types of their results.
+    Giving(Block<'a>, &'r [Type]),
 }
 
-pub(crate) struct Options<'o> {
+/// Whether the catalog has rules that run as an order is paid for, which could change anything.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Payment {
+    Quiet,
+    /// It has a `before died`.
+    CostsRunRules,
+    /// It has a `before acted`.
+    AlwaysRunsRules,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Options<'a, 'o> {
     pub setting: Setting,
     /// The tags that its damage has.
     pub tags: &'o [u16],
@@ -38,8 +53,16 @@ pub(crate) struct Options<'o> {
     pub metric: Metric,
     /// Whether its tables list the terms of their bounds.
     pub explains: bool,
-    /// Whether paying a cost might run a `before died` block, which could move units.
-    pub paying_runs_rules: bool,
+    pub payment: Payment,
+    /// The values of its status, and then those of its event.
+    pub arguments: &'o [&'a Local<'a>],
+    /// The input registers that it sets, as bits.
+    pub set_inputs: u8,
+    /// What its `after`s stand in.
+    pub owner: Declaration,
+    /// Where those and their blocks will go in the catalog.
+    pub first_later: u32,
+    pub first_function: FunctionId,
     pub location: Location,
 }
 
@@ -98,43 +121,84 @@ struct Binding {
 
 struct Lowering<'a, 'l> {
     session: &'l Session<'a>,
-    options: Options<'l>,
+    options: Options<'a, 'l>,
     code: Builder,
     bindings: FxHashMap<u32, Binding>,
     /// The register of each play variable that has been met, in that order.
     variables: Vec<Reg>,
     results: Vec<Reg>,
+    /// The register of each input, which an `after` block finds among its arguments.
+    inputs: Vec<Reg>,
+    /// The registers that the caller fills, in order.
+    pinned: Vec<Reg>,
+    laters: &'l mut Laters,
     /// The `requires` lines above the `target` line, which wait for its range to be checked. `None` once none need to.
     waiting: Option<Vec<(Instr, Location)>>,
 }
 
-/// The function, unless it needs more room than the format has.
-pub(crate) fn function<'a>(session: &Session<'a>, options: Options<'_>, body: Body<'a, '_>) -> Option<Lowered> {
+/// The function and its `after`s, unless one needs more room than the format has.
+pub(crate) fn function<'a>(
+    session: &Session<'a>,
+    options: Options<'a, '_>,
+    body: Body<'a, '_>,
+) -> Option<(Lowered, Laters)> {
     let inputs = match options.setting {
         Setting::Ability(_) => input::OF_ABILITY,
         Setting::Script => &[Type::Unit],
         _ => input::OF_RULE,
     };
-    let mut code = Builder::new(options.optimize, options.metric, options.location);
-    let sets_amount = matches!(options.setting, Setting::Rule { when: Some(When::BeforeDamaged), .. });
-    let mut pinned: Vec<_> =
-        inputs.iter().zip(0..).map(|(&kind, reg)| code.fresh(kind, sets_amount && reg == input::AMOUNT)).collect();
-    let (bindings, variables, results) = Default::default();
-    let mut lowering = Lowering { session, options, code, bindings, variables, results, waiting: None };
+    let mut laters = Laters::default();
+    let mut lowering = Lowering::new(session, options, inputs, &mut laters);
+    for local in options.arguments {
+        let reg = lowering.argument(local.kind.unwrap_or(Type::Number), local.is_set.get());
+        lowering.bind(local, reg);
+    }
     match body {
         Body::Value(value) => lowering.store(value, Destination::Return),
         Body::Block(block) => lowering.body(block),
-        Body::Script(block, results) => {
+        Body::Giving(block, results) => {
             lowering.results = results.iter().map(|&kind| lowering.code.fresh(kind, true)).collect();
             lowering.body(block);
         }
     }
-    pinned.extend(lowering.variables.iter().chain(&lowering.results));
-    let (mut lowered, registers) = lowering.code.finish()?;
-    if lowering.options.optimize {
-        tidy::tidy(&mut lowered, registers.len(), &pinned);
+    let lowered = lowering.finish()?;
+    (!laters.overflowed).then_some((lowered, laters))
+}
+
+impl<'a, 'l> Lowering<'a, 'l> {
+    fn new(session: &'l Session<'a>, options: Options<'a, 'l>, inputs: &[Type], laters: &'l mut Laters) -> Self {
+        let mut code = Builder::new(options.optimize, options.metric, options.location);
+        let inputs: Vec<_> =
+            inputs.iter().zip(0..).map(|(&kind, reg)| code.fresh(kind, options.may_set(reg))).collect();
+        let (bindings, variables, results, pinned) = (FxHashMap::default(), Vec::new(), Vec::new(), inputs.clone());
+        Self { session, options, code, bindings, variables, results, inputs, pinned, laters, waiting: None }
     }
-    allocate::allocate(&mut lowered, &registers, &pinned)?;
-    tidy::drop_idle_moves(&mut lowered);
-    Some(lowered)
+
+    /// The register of its next argument.
+    fn argument(&mut self, kind: Type, mutable: bool) -> Reg {
+        let reg = self.code.fresh(kind, mutable);
+        self.pinned.push(reg);
+        reg
+    }
+
+    fn finish(mut self) -> Option<Lowered> {
+        self.pinned.extend(self.variables.iter().chain(&self.results));
+        let (mut lowered, registers) = self.code.finish()?;
+        if self.options.setting != Setting::Script {
+            lowered.function.arguments = (self.pinned.len() - self.inputs.len()) as u16;
+        }
+        if self.options.optimize {
+            tidy::tidy(&mut lowered, registers.len(), &self.pinned);
+        }
+        allocate::allocate(&mut lowered, &registers, &self.pinned)?;
+        tidy::drop_idle_moves(&mut lowered);
+        Some(lowered)
+    }
+}
+
+impl Options<'_, '_> {
+    /// Whether the function may write this input.
+    fn may_set(&self, input: Reg) -> bool {
+        self.set_inputs >> input & 1 == 1 || input == input::AMOUNT && self.setting.when() == Some(When::BeforeDamaged)
+    }
 }

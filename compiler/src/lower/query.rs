@@ -2,7 +2,7 @@
 
 use ledger_vm::format::{Instr, Reg, Type};
 
-use super::{Lowering, builder::Label};
+use super::{Lowering, builder::Label, expression::Destination};
 use crate::checked::{Aggregate, Block, Query, Value};
 
 impl<'a> Lowering<'a, '_> {
@@ -33,6 +33,19 @@ impl<'a> Lowering<'a, '_> {
         self.looping(|exit| Instr::Repeat { count, exit }, |lowering, _| lowering.passes(block));
     }
 
+    pub fn until(&mut self, done: Value<'a>, block: Block<'a>) {
+        let (test, location) = (self.code.fresh(Type::Condition, true), self.code.location);
+        self.store(done, Destination::Register(test));
+        self.looping(
+            |exit| Instr::Until { test, exit },
+            |lowering, _| {
+                lowering.passes(block);
+                lowering.code.location = location;
+                lowering.store(done, Destination::Register(test));
+            },
+        );
+    }
+
     pub fn each(&mut self, query: &Query<'a>, block: Block<'a>) {
         self.open(query);
         self.filter(query);
@@ -61,6 +74,14 @@ impl<'a> Lowering<'a, '_> {
                 let total = self.code.copy(zero, Type::Number, false);
                 self.gather(query, by, &|_, b| Instr::Add { to: total, a: total, b });
                 total
+            }
+            Aggregate::Last => {
+                let to = self.code.copy(none, Type::Unit, false);
+                self.scan(query, |lowering, from, next| {
+                    query.filter.inspect(|filter| lowering.branch(filter, false, next));
+                    lowering.code.emit(Instr::Move { to, from });
+                });
+                to
             }
             Aggregate::Lowest(by) | Aggregate::Highest(by) => {
                 let (best, record) =

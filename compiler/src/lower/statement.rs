@@ -1,17 +1,17 @@
 //! Lowers statements.
 
 use ledger_vm::{
-    format::{self, Act, Apply, At, Deal, Field, Instr, Make, Reg, Span, Table, Type, input},
+    format::{Act, Apply, At, Deal, Field, Instr, Make, Reg, Span, Type, input},
     math,
 };
 
 use super::{
-    Lowering,
+    Lowering, Payment,
     builder::{Epochs, Label},
     expression::Destination,
 };
 use crate::{
-    checked::{Action, Arm, Band, Block, Damage, Dose, Form, Local, Setting, Value, as_set},
+    checked::{Action, Arm, Block, Damage, Dose, Form, Local, Value, as_set},
     syntax::ast::Connective,
 };
 
@@ -34,8 +34,12 @@ impl<'a> Lowering<'a, '_> {
             match statement.action {
                 Action::If(arms, otherwise) => self.conditional(arms, otherwise),
                 Action::Repeat(count, block) => self.repeat(count, block),
+                Action::Until(test, block) => self.until(test, block),
                 Action::Each(query, block) => self.each(query, block),
                 Action::Table { draws, value, bands } => self.table(draws, value, bands),
+                Action::Weighted(bands, pos) => self.weighted_table(bands, pos),
+                Action::Raise(raise) => self.raise(raise),
+                Action::After(later) => self.after(later),
                 Action::Do(parameters, arguments, block) => {
                     self.pass(parameters, arguments, self.options.explains);
                     self.block(block);
@@ -59,7 +63,12 @@ impl<'a> Lowering<'a, '_> {
                 let reg = self.local(local);
                 self.set(reg, value);
             }
-            Action::SetAmount(value) => self.set(input::AMOUNT, value),
+            Action::SetInput(reg, value) => self.set(self.input(reg), value),
+            Action::SetOwn { name, value, status, part } => {
+                let reg = self.value(name);
+                self.set(reg, value);
+                self.code.emit(Instr::SetOwnPart { status, part, value: reg });
+            }
             Action::Result(index, value) => self.store(value, Destination::Register(self.results[index])),
             Action::Effect(instr, values) => {
                 let instr = self.fill(instr, values);
@@ -68,7 +77,7 @@ impl<'a> Lowering<'a, '_> {
             Action::Deal(damage) => self.deal(damage),
             Action::Apply { status, unit, doses } => self.apply(status, unit, doses),
             Action::Make { local, archetype, with } => self.make(local, archetype, with),
-            Action::Act { actor, ability, at, site } => self.act(actor, ability, at, site),
+            Action::Act { actor, ability, at, site, repeats } => self.act(actor, ability, at, site, repeats),
             Action::Cancel => self.code.emit(Instr::Cancel {}),
             Action::Reach(distance, within) => self.reach(distance, within),
             Action::Require(test, reason) => self.require(test, reason),
@@ -81,6 +90,7 @@ impl<'a> Lowering<'a, '_> {
             }
             Action::Pay => self.pay(),
             Action::If(..) | Action::Repeat(..) | Action::Each(..) | Action::Table { .. } | Action::Do(..) => {}
+            Action::Until(..) | Action::Weighted(..) | Action::Raise(_) | Action::After(_) => {}
         }
     }
 
@@ -96,7 +106,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// One of several blocks, of which only one runs. It starts from the present epochs, and leaves its own in `joined`.
-    fn alternative(&mut self, block: Block<'a>, end: Label, joined: &mut Epochs) {
+    pub fn alternative(&mut self, block: Block<'a>, end: Label, joined: &mut Epochs) {
         let (mark, before) = (self.code.mark(), self.code.epochs);
         self.block(block);
         self.code.emit(Instr::Jump { label: end });
@@ -121,50 +131,18 @@ impl<'a> Lowering<'a, '_> {
         self.code.epochs = joined;
     }
 
-    fn table(&mut self, draws: bool, value: Value<'a>, bands: &[Band<'a>]) {
-        let (value, location) = (self.value(value), self.code.location);
-        let mut rows = Vec::with_capacity(bands.len());
-        for band in bands {
-            self.code.location = band.location;
-            let (bound, terms) = match band.bound {
-                Some(bound) if self.options.explains => {
-                    let sum = self.explained(bound);
-                    (Some(sum.reg), self.terms(&sum.terms))
-                }
-                bound => (bound.map(|bound| self.value(bound)), Vec::new()),
-            };
-            rows.push(format::Band { name: band.name, bound, label: self.code.label(), terms });
-        }
-        let labels: Vec<_> = rows.iter().map(|row| row.label).collect();
-        let table = push(&mut self.code.lowered.function.tables, Table { bands: rows });
-        self.code.location = location;
-        self.code.emit(if draws {
-            Instr::DrawTable { size: value, table }
-        } else {
-            Instr::ValueTable { value, table }
-        });
-        let (end, mut joined) = (self.code.label(), self.code.epochs);
-        for (band, label) in bands.iter().zip(labels) {
-            self.code.place(label);
-            self.code.location = band.location;
-            self.alternative(band.block, end, &mut joined);
-        }
-        self.code.place(end);
-        self.code.epochs = joined;
-    }
-
     fn deal(&mut self, damage: &Damage<'a>) {
         let (amount, victim) = (self.value(damage.amount), self.value(damage.victim));
         let dealer = match damage.dealer {
             Some(dealer) => self.value(dealer),
-            None if !matches!(self.options.setting, Setting::Rule { in_status: true, .. }) => input::HOLDER,
-            None if victim == input::HOLDER => input::SOURCE,
+            None if self.options.setting.status().is_none() => input::HOLDER,
+            None if victim == input::HOLDER => self.input(input::SOURCE),
             // What a status deals to its own holder comes from its source, and here only the run can tell.
             None => {
                 let test = self.code.compute(Instr::Same { to: 0, a: victim, b: input::HOLDER }, Type::Condition);
                 let (to, label) = (self.code.copy(input::HOLDER, Type::Unit, false), self.code.label());
                 self.code.emit(Instr::JumpUnless { test, label });
-                self.code.emit(Instr::Move { to, from: input::SOURCE });
+                self.code.emit(Instr::Move { to, from: self.input(input::SOURCE) });
                 self.code.place(label);
                 to
             }
@@ -179,13 +157,16 @@ impl<'a> Lowering<'a, '_> {
     fn apply(&mut self, status: u16, unit: Value<'a>, doses: &[(Dose, Value<'a>)]) {
         let unit = self.value(unit);
         let (stacks, power) = (self.code.constant(Type::Number, math::ONE), self.code.constant(Type::Number, 0));
-        let mut apply = Apply { status, span: None, stacks, power };
+        let values = vec![0; doses.iter().filter(|(dose, _)| matches!(dose, Dose::Value(_))).count()];
+        let mut apply = Apply { status, span: None, stacks, power, values, source: None };
         for &(dose, value) in doses {
             let amount = self.value(value);
             match dose {
                 Dose::Span(unit) => apply.span = Some(Span { amount, unit }),
                 Dose::Stacks => apply.stacks = amount,
                 Dose::Power => apply.power = amount,
+                Dose::Value(index) => apply.values[index] = amount,
+                Dose::Source => apply.source = Some(amount),
             }
         }
         let apply = push(&mut self.code.lowered.function.applies, apply);
@@ -207,14 +188,14 @@ impl<'a> Lowering<'a, '_> {
         self.code.emit(Instr::Make { to, make });
     }
 
-    fn act(&mut self, actor: Value<'a>, ability: u16, at: Option<Value<'a>>, site: u32) {
+    fn act(&mut self, actor: Value<'a>, ability: u16, at: Option<Value<'a>>, site: u32, repeats: u32) {
         let actor = self.value(actor);
         let at = match at {
             None => At::Nothing,
             Some(place) if place.kind == Some(Type::Place) => At::Place(self.value(place)),
             Some(unit) => At::Unit(self.value(unit)),
         };
-        let act = push(&mut self.code.lowered.function.acts, Act { ability, at, site });
+        let act = push(&mut self.code.lowered.function.acts, Act { ability, at, site, repeats });
         self.code.emit(Instr::Act { actor, act });
     }
 
@@ -244,9 +225,9 @@ impl<'a> Lowering<'a, '_> {
 
     fn pay(&mut self) {
         self.code.emit(Instr::Pay {});
-        if !self.code.lowered.costs.is_empty() {
+        if !self.code.lowered.costs.is_empty() || self.options.payment == Payment::AlwaysRunsRules {
             self.code.epochs.state = self.code.next_epoch();
-            if self.options.paying_runs_rules {
+            if self.options.payment != Payment::Quiet {
                 self.code.epochs.space = self.code.next_epoch();
             }
         }
@@ -254,7 +235,7 @@ impl<'a> Lowering<'a, '_> {
 }
 
 /// Adds to a side table. Each entry is an operation, so the limit on those keeps its index within an operand.
-fn push<T>(table: &mut Vec<T>, entry: T) -> u16 {
+pub(super) fn push<T>(table: &mut Vec<T>, entry: T) -> u16 {
     table.push(entry);
     table.len() as u16 - 1
 }

@@ -17,6 +17,12 @@ pub(super) struct Leaf {
     negated: bool,
 }
 
+impl Leaf {
+    pub fn added(pos: Pos, value: Reg) -> Self {
+        Self { pos, value, negated: false }
+    }
+}
+
 impl<'a> Lowering<'a, '_> {
     /// Lowers a number as [`value`](Self::value) does, and lists the leaves of its `+` and `-`.
     pub fn explained(&mut self, value: Value<'a>) -> Binding {
@@ -46,7 +52,7 @@ impl<'a> Lowering<'a, '_> {
         };
         if !(1..=limits::TERMS).contains(&sum.terms.len()) {
             sum.reg = self.code.snapshot(sum.reg);
-            sum.terms = vec![Leaf { pos: value.pos, value: sum.reg, negated: false }];
+            sum.terms = vec![Leaf::added(value.pos, sum.reg)];
         }
         sum
     }

@@ -26,6 +26,7 @@ impl<'a> Checker<'a, '_> {
         Some(match node.line {
             Line::Expect(test) => match test.name().map(|name| name.text).filter(|name| !self.has_local(name)) {
                 Some("done") => Action::ExpectDone,
+                Some("cancelled") => Action::ExpectCancelled,
                 Some(word @ ("refused" | "outcome" | "forecast")) => {
                     self.report(Code::Syntax, test.pos, format!("expected a name after `{word}`, but the line ends"))
                         .hint("write `expect refused Blocked`, `expect outcome Hit` or `expect forecast a Shoot Hit = 75%`");
@@ -35,8 +36,13 @@ impl<'a> Checker<'a, '_> {
             },
             Line::ExpectRefused(reason, text) => Action::ExpectRefused(self.refused(reason, text)?),
             Line::ExpectOutcome(band) => Action::ExpectOutcome(self.known_band(band)),
-            Line::ExpectForecast(order, claim) => {
+            Line::ExpectForecast(order, after, claim) => {
                 let order = self.order_step(order, node.pos);
+                let after = after.map(|duration| {
+                    self.require_time(duration, "after", "a forecast can let time pass, but not turns");
+                    let amount = self.span(duration);
+                    (self.giving(&[amount], node.pos), duration.unit)
+                });
                 let claim = match *claim {
                     ast::Claim::Refused(reason, text) => Claim::Refused(self.refused(reason, text)?),
                     ast::Claim::Band(band, test) => Claim::Band(self.known_band(band), self.exact(test)?),
@@ -45,7 +51,7 @@ impl<'a> Checker<'a, '_> {
                         Claim::Measure(measure?, test?)
                     }
                 };
-                Action::ExpectForecast(order, claim)
+                Action::ExpectForecast(order, after, claim)
             }
             Line::ExpectEnd(measure, _) => {
                 self.report(Code::Misplaced, measure.pos, "this measures nothing")

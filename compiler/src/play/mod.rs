@@ -63,7 +63,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn script(&mut self, statements: &[Statement<'a>], results: &[Type], pos: Pos) -> Code {
-        let lowered = self.lower(Body::Script(self.list(statements), results), &[], pos);
+        let lowered = self.lower(Body::Giving(self.list(statements), results), &[], pos);
         let parameters = (lowered.slots.len() + results.len()) as u16;
         Code { script: Script { function: lowered.function, parameters }, slots: lowered.slots }
     }

@@ -43,7 +43,17 @@ impl<'a> Checker<'a, '_> {
     fn step(&mut self, node: &Node<'a>) -> Option<Action> {
         let pos = node.pos;
         Some(match node.line {
-            Line::Act(order) => Action::Act(self.order_step(order, pos)),
+            Line::Act(order, depth) => {
+                if let Some(depth) = depth {
+                    self.report(
+                        Code::Misplaced,
+                        depth.pos,
+                        "a play's own order follows from nothing, so it has no depth",
+                    )
+                    .hint("remove the `up to`; it is for an `act` in a rule or an ability");
+                }
+                Action::Act(self.order_step(order, pos))
+            }
             Line::Answer(fact, [a, b, value]) => self.answer(fact, [a, b], value, pos),
             Line::Wait(duration) => {
                 self.require_time(duration, "wait", "turns pass with `start turn` and `end turn`");

@@ -1,7 +1,7 @@
 //! The syntax tree, which lives in an arena. Chains of operators are flat, so their length costs no stack.
 
 use bumpalo::Bump;
-use ledger_vm::format::{ModifierKind, Relation, TimeUnit, When};
+use ledger_vm::format::{Follows, Lasts, ModifierKind, Relation, TimeUnit, Timing, When};
 
 use super::{Head, Pos, literal};
 use crate::text;
@@ -28,6 +28,8 @@ pub enum Form<'a> {
     Name(Name<'a>),
     Bracketed(Expr<'a>),
     Field(Expr<'a>, Name<'a>),
+    /// `unit.Status(source)`.
+    FieldFrom(Expr<'a>, Name<'a>, Expr<'a>),
     Call(Name<'a>, &'a [Expr<'a>]),
     /// `name(k in n)`.
     CallIn(Name<'a>, Expr<'a>, Expr<'a>),
@@ -112,12 +114,20 @@ pub enum Clause<'a> {
     Min(Expr<'a>),
     Max(Expr<'a>),
     Whole,
-    As { only: bool, tags: Names<'a> },
+    As {
+        only: bool,
+        tags: Names<'a>,
+    },
     Past(Names<'a>),
     By(Expr<'a>),
     For(Duration<'a>),
     With(Assignments<'a>),
     At(At<'a>),
+    Follows(Follows),
+    Within(Expr<'a>),
+    EvenDead,
+    /// `up to N deep`.
+    Deep(Expr<'a>),
 }
 
 pub type Clauses<'a> = &'a [(Clause<'a>, Pos)];
@@ -170,17 +180,14 @@ pub enum Line<'a> {
     Facts(Names<'a>),
     Tags(Names<'a>),
     Stat(Name<'a>, Clauses<'a>, Option<Expr<'a>>),
-    Pool {
-        name: Name<'a>,
-        max: Expr<'a>,
-        whole: bool,
-    },
+    Pool(Name<'a>, Expr<'a>, Clauses<'a>),
     Damage(Names<'a>),
     Const(Name<'a>, Expr<'a>),
     Formula(Name<'a>, &'a [Parameter<'a>], Expr<'a>),
     Routine(Name<'a>, &'a [Parameter<'a>]),
     Ability(Name<'a>),
-    Status(Name<'a>),
+    Status(Name<'a>, &'a [Parameter<'a>]),
+    Event(Name<'a>, &'a [Parameter<'a>]),
     Archetype(Name<'a>, Names<'a>),
 
     Target(Names<'a>, Option<Expr<'a>>),
@@ -193,43 +200,59 @@ pub enum Line<'a> {
     If(Expr<'a>),
     Else(Option<Expr<'a>>),
     Repeat(Expr<'a>),
+    /// The name is the word `until`, which a formula may hide.
+    RepeatUntil(Name<'a>, Expr<'a>),
     Each(&'a Query<'a>),
     Outcome {
         draws: bool,
         value: Expr<'a>,
     },
     Band(Name<'a>, Option<Expr<'a>>),
+    OutcomeByWeight,
+    WeightedBand(Name<'a>, Expr<'a>),
     Deal(Expr<'a>, Expr<'a>, Clauses<'a>),
     Give(Name<'a>, Expr<'a>, Expr<'a>),
     Take(Name<'a>, Expr<'a>, Expr<'a>),
     Fill(Name<'a>, Expr<'a>),
     Apply(Name<'a>, Expr<'a>, Clauses<'a>),
-    Remove(Name<'a>, Expr<'a>),
+    Remove(Name<'a>, Expr<'a>, Option<Expr<'a>>),
     Revive(Expr<'a>, Expr<'a>),
     Reset(Name<'a>, Expr<'a>),
     Make(Name<'a>, Name<'a>, Clauses<'a>),
     Unmake(Expr<'a>),
-    Act(&'a Order<'a>),
+    /// With its `up to N deep`.
+    Act(&'a Order<'a>, Option<Expr<'a>>),
     Do(Name<'a>, &'a [Expr<'a>]),
     Cancel,
+    Dismiss,
+    Move(Expr<'a>, Expr<'a>),
+    Raise(Name<'a>, Expr<'a>, Assignments<'a>),
+    After(Duration<'a>, Option<Name<'a>>),
 
-    /// `lasts until turn start` has no duration.
-    Lasts(Option<Duration<'a>>),
+    Lasts(Duration<'a>),
+    LastsUntil(Lasts),
     Stacks(Expr<'a>),
     Renew(Name<'a>),
+    CopiesPerSource,
+    CopiesPerApply(Option<Expr<'a>>),
+    OnlyHighest,
+    KeptOnDeath,
     Base(Name<'a>, Expr<'a>),
     Full(Names<'a>),
     With(Assignments<'a>),
     Starts(Names<'a>),
     Grants(Names<'a>),
-    Modifier(ModifierKind, Name<'a>, Expr<'a>),
+    /// With a `scale`'s `over`.
+    Modifier(ModifierKind, Name<'a>, Expr<'a>, Option<Expr<'a>>),
     Blocks(Names<'a>),
     Immune(Names<'a>),
     /// `outgoing` or `incoming`.
-    Rewrite(When, Option<Name<'a>>, Expr<'a>),
+    Rewrite(Timing, When, Option<Name<'a>>, Expr<'a>),
     Every(Duration<'a>),
-    On(Names<'a>, Option<Expr<'a>>),
-    Before(Names<'a>),
+    On(Names<'a>, Clauses<'a>),
+    Before(Timing, Names<'a>, Clauses<'a>),
+    While(Expr<'a>),
+    Aura(Name<'a>, &'a Query<'a>, Assignments<'a>),
 
     Catalog(Name<'a>),
     Setup,
@@ -244,7 +267,7 @@ pub enum Line<'a> {
     Expect(Expr<'a>),
     ExpectRefused(Name<'a>, Option<Name<'a>>),
     ExpectOutcome(Name<'a>),
-    ExpectForecast(&'a Order<'a>, &'a Claim<'a>),
+    ExpectForecast(&'a Order<'a>, Option<Duration<'a>>, &'a Claim<'a>),
     ExpectEnd(&'a Measure<'a>, Match<'a>),
     Rounds(Expr<'a>),
     OrderBy(Expr<'a>),
@@ -270,7 +293,12 @@ pub struct Node<'a> {
     pub damaged: bool,
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
+    /// Whether `test` holds of a rule of this status or archetype, in a `while` or not.
+    pub fn any_rule(&self, test: &mut impl FnMut(&Node<'a>) -> bool) -> bool {
+        self.block.iter().any(|line| if line.head == Some(Head::While) { line.any_rule(test) } else { test(line) })
+    }
+
     /// The line and its whole block.
     pub fn extent(&self) -> Pos {
         self.block.last().map_or(self.pos, |last| self.pos.to(last.extent()))

@@ -13,6 +13,8 @@ pub enum Home {
     Status,
     /// Directly in an archetype.
     Archetype,
+    /// Directly in a `while`.
+    While,
     /// Any block of statements, which includes abilities, plays and battles.
     Statements,
     /// The top of a `.play`.
@@ -39,6 +41,7 @@ impl Home {
             Self::Ability => "directly in an ability",
             Self::Status => "directly in a status",
             Self::Archetype => "directly in an archetype",
+            Self::While => "in a `while` of either",
             Self::Statements => "in an ability, a routine, a play or a block such as `on damaged`",
             Self::PlayFile => "at the top level of a `.play` file",
             Self::Play => "directly in a play",
@@ -117,14 +120,15 @@ forms! {
     Fact "fact" [Catalog] LIST, [] "fact Sight Cover";
     Tags "tags" [Catalog Ability Status Archetype] LIST, [] "tags Fire Blast";
     Stat "stat" [Catalog] Names(1), [Min Max Whole] "stat Aim [min 0] [max 100] [whole] [= holder.Skill * 2]";
-    Pool "pool" [Catalog] Names(1), [Max Whole] "pool Health max MaxHealth [whole]";
+    Pool "pool" [Catalog] Names(1), [Max Whole Shifts Scales] "pool Health max MaxHealth [whole] [shifts | scales]";
     Damage "damage" [Catalog] LIST, [] "damage Shield Health";
     Const "const" [Catalog] Names(1), [] "const Reach = 9";
     Formula "formula" [Catalog] Names(1), [] "formula Margin(unit foe, bonus) = holder.Aim - foe.Defense + bonus";
     Routine "routine" [Catalog] Names(1), [] "routine Hurt(unit victim, harm)";
     Ability "ability" [Catalog] Names(1), [] "ability Shoot";
-    Status "status" [Catalog] Names(1), [] "status Burning";
+    Status "status" [Catalog] Names(1), [] "status Burning[(heat, unit lighter)]";
     Archetype "archetype" [Catalog] Names(1), [From] "archetype Sniper [from Soldier]";
+    Event "event" [Catalog] Names(1), [] "event Healed[(amount, unit healer)]";
     Target "target" [Ability] Value, [Within] "target one enemy [within 9]";
     Requires "requires" [Ability] Value, [] "requires holder.Aim > 0 [else \"can't aim\"]";
     Cost "cost" [Ability] NameValue, [] "cost Mana 2";
@@ -133,41 +137,55 @@ forms! {
     Set "set" [Statements] Value, [] "set holder.Mana = 3";
     If "if" [Statements] Value, [] "if holder.Health < 3";
     Else "else" [Statements] Value, [] "else [if holder.Health < 3]";
-    Repeat "repeat" [Statements] Value, [] "repeat 3";
+    Repeat "repeat" [Statements] Value, [] "repeat 3 | until 1d6 = 6";
     Each "each" [Statements] Value, [Within Of Where] "each enemy foe [within 3 [of target]] [where foe.Health > 2]";
-    Outcome "outcome" [Statements] Value, [] "outcome [out] of 100";
+    Outcome "outcome" [Statements] Value, [] "outcome [out] of 100 | by weight";
     Deal "deal" [Statements] Value, [To As Past By] "deal 4 to target [as [only] Fire] [past Shield] [by holder]";
     Give "give" [Statements] NameValue, [To] "give Health 2 to target";
     Take "take" [Statements] NameValue, [From] "take Mana 2 from target";
     Fill "fill" [Statements] Names(1), [On] "fill Actions on holder";
-    Apply "apply" [Statements] Names(1), [To For With Seconds Ticks Turns]
-        "apply Burning to target [for 3s] [with stacks = 2, power = 5]";
-    Remove "remove" [Statements] Names(1), [From] "remove Burning from target";
+    Apply "apply" [Statements] Names(1), [To For With By Seconds Ticks Turns]
+        "apply Burning to target [for 3s] [with stacks = 2, power = 5] [by holder]";
+    Remove "remove" [Statements] Names(1), [From By] "remove Burning from target [by holder]";
     Revive "revive" [Statements] Value, [With] "revive target with 5";
     Reset "reset" [Statements] Names(1), [On] "reset Dash on holder";
     Make "make" [Statements] Names(2), [With At] "make pet Wolf [with team = holder.team] [at 3 (holder.y)]";
     Unmake "unmake" [Statements] Value, [] "unmake target";
-    Act "act" [Statements] Value, [At] "act holder Shoot [at other | at 3 (holder.y)]";
+    Act "act" [Statements] Value, [At Up Deep] "act holder Shoot [at other | at 3 (holder.y)] [up to 3 deep]";
     Do "do" [Statements] Names(1), [] "do Hurt(target, 3)";
     Cancel "cancel" [Statements] Value, [] "cancel";
-    Lasts "lasts" [Status] Value, [Seconds Ticks Turns] "lasts 3s | 2 turns | until turn start";
+    Dismiss "dismiss" [Statements] Value, [] "dismiss";
+    Move "move" [Statements] Value, [To] "move holder to point(3, 4)";
+    Raise "raise" [Statements] Names(1), [On With] "raise Healed on target [with amount = 5]";
+    After "after" [Statements] Value, [Seconds Ticks Turns Of] "after 2s [of Casting]";
+    Lasts "lasts" [Status] Value, [Seconds Ticks Turns] "lasts 3s | 2 turns | until [source] turn start | until [source] [next] turn end";
     Stacks "stacks" [Status] Value, [] "stacks 3";
     Renew "renew" [Status] Names(1), [] "renew extend";
+    Copies "copies" [Status] Value, [] "copies per source | per apply [up to 5]";
+    Only "only" [Status] Value, [] "only highest";
+    Kept "kept" [Status] Value, [] "kept on death";
     Base "base" [Archetype] NameValue, [] "base Aim 75";
     Full "full" [Archetype] LIST, [] "full Health";
     With "with" [Archetype] Value, [] "with Actions = 1";
     Starts "starts" [Archetype] LIST, [] "starts Hidden";
-    Grants "grants" [Status Archetype] LIST, [] "grants Shoot Reload";
-    Add "add" [Status Archetype] NameValue, [] "add Aim 10";
-    Boost "boost" [Status Archetype] NameValue, [] "boost Aim 20%";
-    Scale "scale" [Status Archetype] NameValue, [] "scale Aim 1.5";
-    Blocks "blocks" [Status Archetype] LIST, [] "blocks Spell";
-    Immune "immune" [Status Archetype] LIST, [] "immune Fire";
-    Outgoing "outgoing" [Status Archetype] Value, [] "outgoing [Fire] = amount * 2";
-    Incoming "incoming" [Status Archetype] Value, [] "incoming [Fire] = amount - 1";
-    Every "every" [Status Archetype] Value, [Seconds Ticks Turns] "every 1s";
-    On "on" [Status Archetype] Value, [Within] "on [enemy] damaged [Fire] [within 3]";
-    Before "before" [Status Archetype] LIST, [] "before damaged [Fire]";
+    Grants "grants" [Status Archetype While] LIST, [] "grants Shoot Reload";
+    Add "add" [Status Archetype While] NameValue, [] "add Aim 10";
+    Boost "boost" [Status Archetype While] NameValue, [] "boost Aim 20%";
+    Scale "scale" [Status Archetype While] NameValue, [Over] "scale Aim 2 [over 3]";
+    Fix "fix" [Status Archetype While] NameValue, [] "fix Speed 0";
+    Blocks "blocks" [Status Archetype While] LIST, [] "blocks Spell";
+    Immune "immune" [Status Archetype While] LIST, [] "immune Fire";
+    Outgoing "outgoing" [Status Archetype While] Value, [] "outgoing [Fire] = amount * 2";
+    Incoming "incoming" [Status Archetype While] Value, [] "incoming [Fire] = amount - 1";
+    Every "every" [Status Archetype While] Value, [Seconds Ticks Turns] "every 1s";
+    On "on" [Status Archetype While] Value, [Within Even Up Deep]
+        "on [enemy] damaged [Fire] [within 3] [even dead] [up to 3 deep]";
+    Before "before" [Status Archetype While] Value, [Within Even Up Deep] "before [enemy] damaged [Fire] [within 3]";
+    Early "early" [Status Archetype While] Value, [] "early outgoing … | incoming … | before …";
+    Late "late" [Status Archetype While] Value, [] "late outgoing … | incoming … | before …";
+    While "while" [Status Archetype While] Value, [] "while holder.Health < 3";
+    Aura "aura" [Status Archetype While] Names(1), [On Within Of Where With]
+        "aura Blessed on ally friend [within 3] [where friend != holder] [with power = 2]";
     Catalog "catalog" [PlayFile] Value, [] "catalog rules.ledger";
     Setup "setup" [PlayFile] Value, [] "setup";
     Play "play" [PlayFile] Value, [] "play \"a shot spends an action\"";
@@ -196,12 +214,18 @@ impl Head {
         self.form().homes.iter().any(|&home| place.admits(home))
     }
 
+    /// Whether `early` or `late` may stand before it.
+    pub fn takes_timing(self) -> bool {
+        matches!(self, Self::Outgoing | Self::Incoming | Self::Before)
+    }
+
     /// What its block holds, unless it takes none, or one of bands or orders.
     pub fn block(self) -> Option<Home> {
         match self {
             Self::Ability => Some(Home::Ability),
             Self::Status => Some(Home::Status),
             Self::Archetype => Some(Home::Archetype),
+            Self::While => Some(Home::While),
             Self::Play | Self::Setup => Some(Home::Play),
             Self::Battle => Some(Home::Battle),
             Self::Routine
@@ -209,6 +233,8 @@ impl Head {
             | Self::Else
             | Self::Repeat
             | Self::Each
+            | Self::Raise
+            | Self::After
             | Self::Every
             | Self::On
             | Self::Before => Some(Home::Statements),

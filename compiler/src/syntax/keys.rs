@@ -22,6 +22,8 @@ keys! {
     Max "max", Measure "odds" | "mean", Min "min", Of "of", On "on", Only "only", Out "out", Outcome "outcome",
     Over "over", Past "past", Refused "refused", Start "start", To "to", Until "until", Where "where", Whole "whole",
     With "with", Within "within", Ally "ally", Enemy "enemy", Unit "unit",
+    After "after", Apply "apply", Dead "dead", Death "death", Deep "deep", End "end", Even "even", Highest "highest",
+    Next "next", Per "per", Scales "scales", Shifts "shifts", Source "source", Up "up", Weight "weight",
     Seconds "seconds" | "second" | "s", Ticks "ticks" | "tick", Turns "turns" | "turn",
 }
 

@@ -257,7 +257,7 @@ fn advice(character: char) -> &'static str {
         '|' => "write `or`",
         '!' => "write `not`, or `!=` for \"differs from\"",
         '%' => "a percent sign touches its number, as in `15%`; a remainder is `mod(a, b)`",
-        '^' => "there are no powers: write `x * x`, or `sqrt(x)`",
+        '^' => "a power is written `pow(x, 2)`",
         '?' => "choose with `if C then A else B`",
         '–' | '—' | '‑' | '‐' => "write a plain `-`",
         '×' | '·' => "write `*`",

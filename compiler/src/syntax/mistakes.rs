@@ -31,7 +31,7 @@ pub(super) fn unknown_line(
     let (hint, meant) = match (word, second) {
         _ if tokens[0].kind == Kind::Slash => ("comments start with `#`".to_owned(), None),
         _ if tokens[0].kind != Kind::Word => ("a line only goes on while a `(` is open".to_owned(), None),
-        (_, Some((_, "below"))) => ("a band stands under an `outcome` line".to_owned(), None),
+        (_, Some((_, "below" | "weight"))) => ("a band stands under an `outcome` line".to_owned(), None),
         (_, Some((Kind::Dot | Kind::Equal, _))) if in_statements => {
             ("a new name starts with `let`, and a change with `set`".to_owned(), None)
         }
@@ -51,8 +51,13 @@ pub(super) fn misplaced(head: Head, pos: Pos, home: Home, sink: &mut Sink) {
     let form = head.form();
     let homes = either(form.homes.iter().map(|home| home.phrase()));
     let indent = if matches!(home, Home::Catalog | Home::PlayFile) { "; is it indented?" } else { "" };
-    sink.report(Code::Misplaced, pos, format!("`{}` can't stand here", form.word))
-        .hint(format!("it belongs {homes}{indent}"));
+    let hint = match head {
+        Head::Tags if home == Home::While => "tags can't come and go; put them on a status, and apply that".to_owned(),
+        Head::While if home.admits(Home::Statements) => "`while` holds rules; a loop is `repeat until …`".to_owned(),
+        Head::If if Head::While.fits(home) => "rules that count only at times stand under `while`".to_owned(),
+        _ => format!("it belongs {homes}{indent}"),
+    };
+    sink.report(Code::Misplaced, pos, format!("`{}` can't stand here", form.word)).hint(hint);
 }
 
 /// Reports why the grammar refused a line.
@@ -106,9 +111,10 @@ pub(crate) fn decimal_comma(written: &str, pos: Pos, sink: &mut Sink) {
 
 fn example(shape: Shape, tokens: &[Token]) -> &'static str {
     match (shape, tokens.get(1).map(|token| token.kind)) {
+        (Shape::Band, Some(Kind::Key(Key::Weight))) => "Rare weight 2",
         (Shape::Band, _) => "Hit below 75",
         (Shape::PlanLine, _) => "Shoot [at lowest(enemy foe by foe.Health)] [if holder.Ammo > 0]",
-        (_, Some(Kind::Key(Key::Forecast))) => "expect forecast scout Shoot [at foe] Hit = 75%",
+        (_, Some(Kind::Key(Key::Forecast))) => "expect forecast scout Shoot [at foe] [after 2s] Hit = 75%",
         (_, Some(Kind::Key(Key::Refused))) => "expect refused Requirement [\"no line of sight\"]",
         (_, Some(Kind::Key(Key::Measure))) => "expect odds(won(squad)) ~ 61.8%",
         (Shape::Headed(head), _) => head.form().example,
@@ -135,9 +141,9 @@ impl<'t> Stuck<'t> {
 
     /// Whether the line declares a name and has stuck at something that looks like more of it.
     fn declares_one_name(&self) -> bool {
-        use Head::{Ability, Archetype, Const, Pool, Stat, Status};
+        use Head::{Ability, Archetype, Const, Event, Pool, Stat, Status};
         let next = self.tokens[self.index..].iter().find(|token| token.kind != Kind::Minus);
-        matches!(self.tokens[0].kind, Kind::Head(Ability | Archetype | Const | Pool | Stat | Status))
+        matches!(self.tokens[0].kind, Kind::Head(Ability | Archetype | Const | Event | Pool | Stat | Status))
             && next.is_some_and(|&next| self.text(next).starts_with(char::is_uppercase))
     }
 
@@ -181,6 +187,7 @@ impl<'t> Stuck<'t> {
                 "Quoted" => "text in quotes".to_owned(),
                 "CallOpen" => "`(`".to_owned(),
                 "turns" if !self.expects("ticks") => "`turn`".to_owned(),
+                "OUTGOING" | "INCOMING" | "BEFORE" => quoted(&name.to_lowercase()),
                 _ if name.starts_with(char::is_uppercase) => continue,
                 _ => quoted(name),
             });
@@ -217,6 +224,9 @@ impl<'t> Stuck<'t> {
             }
             (_, Kind::Less | Kind::AtMost | Kind::Greater | Kind::AtLeast | Kind::Unequal) if self.expects("~") => {
                 "odds and means are matched with `=`, or with `~` to the digits written"
+            }
+            (_, Kind::Number | Kind::Comma) if kind(0) == Some(Kind::Head(Head::Move)) && self.is_past(Key::To) => {
+                "a place is written `point(3, 4)`"
             }
             (_, Kind::Key(Key::Within)) if self.is_past(Key::Where) => "`within` comes before `where`",
             (_, Kind::Note) => "only an `expect` line takes a `from` note",

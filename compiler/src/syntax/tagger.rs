@@ -14,20 +14,32 @@ pub(super) enum Shape {
 }
 
 /// The calls that take a query.
-pub(crate) const AGGREGATES: [&str; 5] = ["count", "sum", "lowest", "highest", "random"];
+pub(crate) const AGGREGATES: [&str; 7] = ["count", "sum", "lowest", "highest", "random", "first", "last"];
 const IN_BRACKETS: &[Key] = &[Key::Within, Key::Of, Key::Where, Key::By, Key::In];
 
 pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
-    let mut tagger = Tagger { tokens, text, next: 1, joiners: &[], head: None, parameters_end: 0 };
+    let mut tagger = Tagger { tokens, text, next: 1, joiners: &[], head: None, parameters_end: 0, stage: Stage::Start };
     let start = match shape {
         Shape::Headed(head) => tagger.opening(head, home),
         Shape::Band | Shape::PlanLine => {
             tagger.next = 0;
-            tagger.joiners = if shape == Shape::Band { &[Key::Below] } else { &[Key::At] };
+            tagger.joiners = if shape == Shape::Band { &[Key::Below, Key::Weight] } else { &[Key::At] };
             Start::Names(1)
         }
     };
     tagger.rest(start);
+}
+
+/// How far a line has come, where that decides what a word is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Start,
+    /// Past two values side by side, as an order's actor and ability are.
+    Ordered,
+    /// In the duration of a forecast's `after`.
+    Duration,
+    /// Past `up to`.
+    Depth,
 }
 
 struct Tagger<'t> {
@@ -36,8 +48,9 @@ struct Tagger<'t> {
     next: usize,
     joiners: &'static [Key],
     head: Option<Head>,
-    /// Where a formula's or routine's parameters end. They are all names.
+    /// Where the parameters or the values of a declaration end. They are all names.
     parameters_end: usize,
+    stage: Stage,
 }
 
 impl<'t> Tagger<'t> {
@@ -71,17 +84,25 @@ impl<'t> Tagger<'t> {
     fn opening(&mut self, head: Head, home: Home) -> Start {
         self.tokens[0].kind = Kind::Head(head);
         (self.head, self.joiners) = (Some(head), head.form().joiners);
-        if matches!(head, Head::Formula | Head::Routine) {
+        if matches!(head, Head::Formula | Head::Routine | Head::Status | Head::Event) {
             let is_end = |token: &Token| matches!(token.kind, Kind::Close | Kind::Equal);
             self.parameters_end = self.tokens.iter().position(is_end).unwrap_or(0);
         }
         let fixed: &[Key] = match head {
+            Head::Outcome if self.key(1) == Some(Key::By) => &[Key::By, Key::Weight],
             Head::Outcome => &[Key::Out, Key::Of],
+            Head::Repeat if self.key(1) == Some(Key::Until) && self.may_be_condition(2) => &[Key::Until],
+            Head::Copies => &[Key::Per, Key::Source, Key::Apply, Key::Up, Key::To],
+            Head::Only => &[Key::Highest],
+            Head::Kept => &[Key::On, Key::Death],
+            Head::Before => return Start::Names(self.event_words()),
             Head::Order => &[Key::By],
             Head::Start | Head::End => &[Key::Turns],
-            Head::Lasts if self.key(1) == Some(Key::Until) && self.is_name(2) => &[Key::Until, Key::Turns, Key::Start],
+            Head::Lasts if self.key(1) == Some(Key::Until) && self.is_name(2) => {
+                &[Key::Until, Key::Source, Key::Next, Key::Turns, Key::Start, Key::End]
+            }
             Head::Expect if self.is_name(2) && self.take(Key::Forecast) => {
-                self.joiners = &[Key::At, Key::Between, Key::Over];
+                self.joiners = &[Key::At, Key::Between, Key::Over, Key::After];
                 &[]
             }
             Head::Expect if self.is_name(2) && (self.take(Key::Refused) || self.take(Key::Outcome)) => {
@@ -97,6 +118,42 @@ impl<'t> Tagger<'t> {
             self.take(key);
         }
         head.form().start
+    }
+
+    /// Whether the line from `first` on could be a condition, rather than the rest of a count that starts with a name.
+    /// `(C)` alone could be either, which the checker decides.
+    fn may_be_condition(&self, first: usize) -> bool {
+        if !self.is_at(first, &[Kind::Open, Kind::Minus, Kind::Plus]) {
+            return self.is_at(first, &[Kind::Word, Kind::Number, Kind::Dice]);
+        }
+        let (mut brackets, mut is_one_value) = (0_usize, self.tokens.len() > first + 2);
+        for (index, token) in self.tokens.iter().enumerate().skip(first) {
+            match (token.kind, brackets) {
+                (Kind::Open, _) => brackets += 1,
+                (Kind::Close, _) => brackets = brackets.saturating_sub(1),
+                (Kind::Equal | Kind::Unequal | Kind::Less | Kind::AtMost | Kind::Greater | Kind::AtLeast, 0) => {
+                    return true;
+                }
+                (_, 0) if matches!(self.key(index), Some(Key::And | Key::Or)) => return true,
+                (_, 0) | (Kind::Comma, 1) => is_one_value = false,
+                _ => {}
+            }
+        }
+        is_one_value
+    }
+
+    /// How many words of a `before` line name its event. A tag there may be spelled in any way.
+    fn event_words(&self) -> usize {
+        let ends_them = |index: usize| match self.key(index) {
+            Some(Key::Within) => index + 1 < self.tokens.len() && self.key(index + 1) != Some(Key::Within),
+            key => key.is_some_and(|key| self.starts_pair(key, index)),
+        };
+        (1..).take_while(|&index| self.word(index).is_some() && !ends_them(index)).count()
+    }
+
+    /// Whether `even dead` or `up to` starts at `index`.
+    fn starts_pair(&self, key: Key, index: usize) -> bool {
+        matches!((key, self.key(index + 1)), (Key::Even, Some(Key::Dead)) | (Key::Up, Some(Key::To)))
     }
 
     /// Outside a battle, `odds` and `mean` may be the designer's formulas, unless the line shows otherwise.
@@ -138,8 +195,16 @@ impl<'t> Tagger<'t> {
                 _ => {}
             }
             self.tokens[index].kind = kind;
+            self.stage = match (self.stage, kind) {
+                (_, Kind::Key(Key::Up)) => Stage::Depth,
+                (_, Kind::Key(Key::After)) => Stage::Duration,
+                (Stage::Start, Kind::Word) if after_value && brackets == 0 => Stage::Ordered,
+                (Stage::Duration, Kind::Seconds | Kind::Key(Key::Seconds | Key::Ticks | Key::Turns)) => Stage::Ordered,
+                (stage, _) => stage,
+            };
             after_value = matches!(kind, Kind::Word | Kind::Number | Kind::Dice | Kind::Seconds | Kind::Close)
-                || matches!(kind, Kind::Key(Key::Whole | Key::Seconds | Key::Ticks | Key::Turns));
+                || matches!(kind, Kind::Key(Key::Whole | Key::Shifts | Key::Scales | Key::Dead | Key::Deep))
+                || matches!(kind, Kind::Key(Key::Seconds | Key::Ticks | Key::Turns));
         }
     }
 
@@ -158,11 +223,19 @@ impl<'t> Tagger<'t> {
             {
                 false
             }
+            Key::After if self.stage != Stage::Ordered || self.is_at(index + 1, &[Kind::Equal, Kind::Tilde]) => false,
+            Key::Seconds | Key::Ticks | Key::Turns if self.stage == Stage::Duration => after_value,
+            Key::Even | Key::Up if !self.starts_pair(key, index) => false,
+            Key::Dead => previous == Kind::Key(Key::Even),
+            Key::To if previous == Kind::Key(Key::Up) => true,
+            Key::Deep if self.stage != Stage::Depth => false,
             Key::Only => previous == Kind::Key(Key::As) && self.word(index + 1).is_some(),
             Key::Ally | Key::Enemy | Key::Unit if previous == Kind::CallOpen => {
                 self.is_name(index + 1) && self.word(index - 2).is_some_and(|callee| AGGREGATES.contains(&callee))
             }
-            Key::Ally | Key::Enemy | Key::Unit => previous == Kind::Head(Head::Each),
+            Key::Ally | Key::Enemy | Key::Unit => {
+                previous == Kind::Head(Head::Each) || previous == Kind::Key(Key::On) && self.head == Some(Head::Aura)
+            }
             _ => after_value && if brackets > 0 { IN_BRACKETS } else { self.joiners }.contains(&key),
         }
     }

@@ -64,7 +64,7 @@ fn an_expectation_is_split_at_and_and_keeps_its_sides_and_its_note() {
 #[test]
 fn expected_values_are_exact_at_any_length() {
     let value = |written: &str| match last_action(&format!("expect forecast a Shoot Hit {written}")) {
-        Action::ExpectForecast(_, Claim::Band(_, Match::Exactly(value) | Match::Near(value))) => {
+        Action::ExpectForecast(_, _, Claim::Band(_, Match::Exactly(value) | Match::Near(value))) => {
             format!("{}/{}", value.numerator, value.denominator)
         }
         other => panic!("{other:?}"),

@@ -1,5 +1,7 @@
 //! Parses each line and nests it under its head.
 
+mod tables;
+
 use super::{
     Dialect, Head, Home, Kind, Pos, Token, Tokens,
     ast::{Form, Line, Maker, Name, Node},
@@ -8,7 +10,7 @@ use super::{
     mistakes,
     tagger::{self, Shape},
 };
-use crate::diagnostic::{Code, Sink, wording::quoted};
+use crate::diagnostic::{Code, Sink};
 
 /// The top-level lines, and the words that broken lines may have been meant to declare.
 pub(super) fn build<'a>(
@@ -17,8 +19,8 @@ pub(super) fn build<'a>(
     dialect: Dialect,
     sink: &mut Sink,
 ) -> (&'a [Node<'a>], Vec<&'a str>) {
-    let mut tree =
-        Tree { make, file, dialect, sink, parser: LineParser::new(), next: 0, depth: 0, doubtful: Vec::new() };
+    let (parser, doubtful) = (LineParser::new(), Vec::new());
+    let mut tree = Tree { make, file, dialect, sink, parser, next: 0, depth: 0, dismisses: false, doubtful };
     let home = if dialect == Dialect::Play { Home::PlayFile } else { Home::Catalog };
     (tree.statements(0, home, false), tree.doubtful)
 }
@@ -33,6 +35,8 @@ struct Tree<'a, 't> {
     next: usize,
     /// How many blocks that line is in.
     depth: usize,
+    /// Whether `dismiss` is a statement in the flat table that is being read, rather than a last band.
+    dismisses: bool,
     doubtful: Vec<&'a str>,
 }
 
@@ -47,19 +51,6 @@ impl<'a> Tree<'a, '_> {
 
     fn text(&self, token: Token) -> &'a str {
         &self.make.text[token.range()]
-    }
-
-    /// Whether the next line has the shape of a band, which is all that tells one in a flat table.
-    fn is_band(&self) -> bool {
-        match *self.tokens() {
-            [only] => only.kind == Kind::Word && !matches!(self.text(only), "cancel" | "else"),
-            [first, second, ..] => {
-                let takes_a_name =
-                    matches!(self.text(first), "let" | "set") && self.tokens().iter().any(|t| t.kind == Kind::Equal);
-                first.kind == Kind::Word && self.text(second) == "below" && !takes_a_name
-            }
-            [] => false,
-        }
     }
 
     /// The lines at `indent`, up to the next band if they are in a flat table.
@@ -82,8 +73,10 @@ impl<'a> Tree<'a, '_> {
                 mistakes::too_deep(node.pos, self.sink);
                 self.skip(indent.saturating_sub(1))
             }
-            Some(Head::Outcome) if self.is_at(indent + 1) => self.bands(indent + 1),
-            Some(Head::Outcome) if node.head.is_some_and(|head| head.fits(home)) => self.flat_bands(indent, flat),
+            Some(Head::Outcome) if self.is_at(indent + 1) => self.bands(indent + 1, node.line),
+            Some(Head::Outcome) if node.head.is_some_and(|head| head.fits(home)) => {
+                self.flat_bands(indent, node.line, flat)
+            }
             Some(Head::Plan) => self.plan(indent + 1),
             Some(head) if let Some(inner) = head.block() => self.statements(indent + 1, inner, false),
             _ if node.damaged => self.skip(indent),
@@ -125,53 +118,6 @@ impl<'a> Tree<'a, '_> {
         self.skip(indent)
     }
 
-    fn bands(&mut self, indent: usize) -> &'a [Node<'a>] {
-        let mut bands = Vec::new();
-        while self.is_at(indent) {
-            let first = self.tokens()[0];
-            if !self.is_band() && Head::of(self.text(first), self.dialect).is_some() {
-                let pos = first.pos(self.make.file);
-                self.sink
-                    .report(
-                        Code::Misplaced,
-                        pos,
-                        format!("{} stands in a table, but in no band", quoted(self.text(first))),
-                    )
-                    .hint("indent it under the band that it belongs to");
-                self.next += 1;
-                self.skip(indent);
-                continue;
-            }
-            bands.push(self.band(indent, false));
-        }
-        self.make.list(bands)
-    }
-
-    /// A table whose bands stand level with its `outcome`. One within another's band ends at its own last band.
-    fn flat_bands(&mut self, indent: usize, within_flat: bool) -> &'a [Node<'a>] {
-        let mut bands = Vec::new();
-        while self.is_at(indent) && self.is_band() {
-            let band = self.band(indent, true);
-            bands.push(band);
-            if within_flat && matches!(band.line, Line::Band(_, None)) {
-                break;
-            }
-        }
-        self.make.list(bands)
-    }
-
-    fn band(&mut self, indent: usize, flat: bool) -> Node<'a> {
-        let mut band = self.line(Shape::Band, Home::Statements, false);
-        self.depth += 1;
-        band.block = self.statements(indent + 1, Home::Statements, false);
-        if flat {
-            band.block = self.make.list([band.block, self.statements(indent, Home::Statements, true)].concat());
-        }
-        self.depth -= 1;
-        band.damaged |= band.block.iter().any(|line| line.damaged);
-        band
-    }
-
     fn plan(&mut self, indent: usize) -> &'a [Node<'a>] {
         let mut lines = Vec::new();
         while self.is_at(indent) {
@@ -186,7 +132,11 @@ impl<'a> Tree<'a, '_> {
     fn headed(&mut self, home: Home) -> Node<'a> {
         let line = &self.file.lines[self.next];
         let tokens = &self.file.tokens[line.tokens.clone()];
-        let known = Head::of(self.text(tokens[0]), self.dialect);
+        let head_at = |index: usize| Head::of(self.text(*tokens.get(index)?), self.dialect);
+        let known = match (head_at(0), head_at(1)) {
+            (Some(Head::Early | Head::Late), Some(head)) if head.takes_timing() => Some(head),
+            (first, _) => first,
+        };
         let head = match known {
             None if !line.broken => mistakes::unknown_line(self.make, tokens, home, self.dialect, self.sink),
             _ => known,
@@ -219,7 +169,10 @@ impl<'a> Tree<'a, '_> {
         if note.is_some() {
             tokens.split_off_last_mut();
         }
-        tagger::tag(tokens, make.text, shape, home);
+        let timing = Head::of(&make.text[tokens[0].range()], self.dialect)
+            .filter(|first| matches!(first, Head::Early | Head::Late) && head.is_some_and(Head::takes_timing));
+        timing.inspect(|&timing| tokens[0].kind = Kind::Head(timing));
+        tagger::tag(&mut tokens[usize::from(timing.is_some())..], make.text, shape, home);
         let pos = make.pos(tokens[0].start, tokens[tokens.len() - 1].end);
         let marker = match shape {
             Shape::Headed(_) => None,
@@ -255,13 +208,13 @@ impl<'a> Tree<'a, '_> {
             (Some(Head::Let | Head::Make), Some(name)) => Line::Let(name, broken),
             (Some(Head::Const), Some(name)) => Line::Const(name, broken),
             (Some(Head::Stat), Some(name)) => Line::Stat(name, &[], None),
-            (Some(Head::Pool), Some(name)) => Line::Pool { name, max: broken, whole: false },
+            (Some(Head::Pool), Some(name)) => Line::Pool(name, broken, &[]),
             (Some(Head::Ability), Some(name)) => Line::Ability(name),
-            (Some(Head::Status), Some(name)) => Line::Status(name),
+            (Some(Head::Status), Some(name)) => Line::Status(name, &[]),
             (Some(Head::Archetype), Some(name)) => Line::Archetype(name, &[]),
             _ => Line::Broken,
         };
-        if !matches!(line, Line::Let(..) | Line::Const(..) | Line::Pool { .. }) {
+        if !matches!(line, Line::Let(..) | Line::Const(..) | Line::Pool(..)) {
             self.doubt(head);
         }
         line
