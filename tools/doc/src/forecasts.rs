@@ -7,6 +7,7 @@ use ledger_sim::{
     Moment, Outlook, Suite,
     matching::{decimal, shown, value_of},
     outlook::{PoolOutlook, Unforeseen, percent, rows},
+    wording::counted,
 };
 use ledger_vm::{Fraction, Target};
 
@@ -53,12 +54,14 @@ fn groups<'p>(suite: &Suite, play: &'p Play) -> Vec<Group<'p>> {
     groups
 }
 
+/// What follows the ability in the line.
 fn aim(moment: &Moment) -> String {
-    match moment.order.target() {
+    let at = match moment.order.target() {
         Target::Unit(unit) => format!(" at {}", moment.names.unit(unit)),
         Target::Point(point) => format!(" at {} {}", point.x(), point.y()),
         _ => String::new(),
-    }
+    };
+    if moment.horizon == 0 { at } else { format!("{at} after {}", counted(moment.horizon, "tick")) }
 }
 
 fn card(play: &Play, moment: &Moment, claims: &str, anchors: &Anchors) -> String {
@@ -103,7 +106,8 @@ fn bands(moment: &Moment, outlook: &Outlook) -> String {
 
 /// An `odds(…)` or a `mean(…)` that a line expects. If the line passed, what it expects is what was found.
 fn claim(step: &Step, plays: &Plays) -> Option<String> {
-    let Action::ExpectForecast(_, Claim::Measure(Measure { text: measure, is_odds, .. }, wanted)) = &step.action else {
+    let Action::ExpectForecast(_, _, Claim::Measure(Measure { text: measure, is_odds, .. }, wanted)) = &step.action
+    else {
         return None;
     };
     let (Match::Exactly(expected) | Match::Near(expected)) = wanted;

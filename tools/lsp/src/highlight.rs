@@ -37,10 +37,10 @@ fn type_of(role: Role, kind: Option<SymbolKind>) -> Option<&'static str> {
     use SymbolKind::*;
     Some(match (kind, role) {
         (Some(Stat | Pool | Link | Fact), _) => "property",
-        (Some(Status | Archetype), _) => "type",
+        (Some(Status | Archetype | Event), _) => "type",
         (Some(Tag | Band | Const), _) => "enumMember",
         (Some(Ability | Formula | Routine), _) | (None, Role::Function) => "function",
-        (Some(Parameter), _) | (None, Role::Given) => "parameter",
+        (Some(Parameter | Value), _) | (None, Role::Given) => "parameter",
         (Some(Local), _) | (None, Role::Name) => "variable",
         (None, Role::Keyword) => "keyword",
         (None, Role::Number) => "number",

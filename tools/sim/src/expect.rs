@@ -1,8 +1,9 @@
 //! The `expect` steps of a play.
 
-use ledger_compiler::internals::play::{self, Claim, Clause, Line, Refused};
-use ledger_vm::{BandId, ForecastError, Fraction, Order, Refusal, internals::Value};
+use ledger_compiler::internals::play::{self, Claim, Clause, Code, Line, Refused};
+use ledger_vm::{BandId, ForecastError, Fraction, Order, Refusal, format::TimeUnit, internals::Value};
 
+use crate::pending::Pending;
 use crate::{
     Failure,
     linked::Linked,
@@ -14,7 +15,11 @@ use crate::{
 
 impl Stage<'_> {
     pub fn expect_done(&self, line: &Line) -> Checked {
-        self.expect_of_last_order(line, "done".to_owned(), |order| order.refusal.is_none())
+        self.expect_of_last_order(line, "done".to_owned(), |order| order.refusal.is_none() && !order.is_cancelled)
+    }
+
+    pub fn expect_cancelled(&self, line: &Line) -> Checked {
+        self.expect_of_last_order(line, "cancelled".to_owned(), |order| order.is_cancelled)
     }
 
     pub fn expect_refused(&self, refused: &Refused, line: &Line) -> Checked {
@@ -30,6 +35,7 @@ impl Stage<'_> {
             Some(order) if holds(order) => return Ok(()),
             None => "no order yet; only an `act` directly in the play counts".to_owned(),
             Some(LastOrder { refusal: Some(refusal), .. }) => format!("refused {}", self.names.refusal(*refusal)),
+            Some(LastOrder { is_cancelled: true, .. }) => "cancelled by a `before acted` block".to_owned(),
             Some(LastOrder { bands, .. }) if bands.is_empty() => "done, with no outcome".to_owned(),
             Some(LastOrder { bands, .. }) => {
                 format!("done, with outcome {}", listed(bands.iter().map(|&band| self.names.of(band))))
@@ -58,9 +64,16 @@ impl Stage<'_> {
         Err(Failure::new(line, &clause.text, if telling.is_empty() { "false".to_owned() } else { listed(telling) }))
     }
 
-    pub fn expect_forecast(&mut self, order: &play::Order, claim: &Claim, line: &Line) -> Checked {
+    pub fn expect_forecast(
+        &mut self,
+        order: &play::Order,
+        after: Option<&(Code, TimeUnit)>,
+        claim: &Claim,
+        line: &Line,
+    ) -> Checked {
         let order = self.order(order, line)?;
         let mut forecaster = self.context.forecaster(&line.span);
+        forecaster.set_horizon(self.horizon(after, line)?);
         let (measure, wanted, forecast) = match claim {
             Claim::Refused(refused) => return self.expect_forecast_refused(order, refused, line),
             Claim::Band(band, wanted) => {

@@ -11,6 +11,7 @@ mod linked;
 pub mod matching;
 mod narrate;
 pub mod outlook;
+mod pending;
 mod report;
 mod stage;
 pub mod study;

@@ -5,6 +5,7 @@ use ledger_vm::{
     UnitId,
 };
 
+use crate::pending::Pending;
 use crate::{Excess, Moment};
 
 /// The most pools that are forecast for one order.
@@ -80,6 +81,7 @@ impl Moment {
     /// Forecasts the line's order.
     pub fn outlook(&self) -> Result<Outlook, Unforeseen> {
         let mut forecaster = self.context.forecaster(&self.span);
+        forecaster.set_horizon(self.horizon);
         let outlook = self.ask(&mut forecaster);
         let excess = forecaster.last_too_wide().map(|why| self.context.too_wide(why));
         match outlook {

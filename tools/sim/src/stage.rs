@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
 use ledger_vm::{BandId, Logging, Order, Overruns, Refusal, UnitId, World, format::TimeUnit, internals::Value, math};
 
+use crate::pending::Pending;
 use crate::{
     Excess, Failure, Names, TracedStep,
     context::Context,
@@ -18,6 +19,7 @@ pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
 /// What came of the play's last `act`.
 pub(crate) struct LastOrder {
     pub refusal: Option<Refusal>,
+    pub is_cancelled: bool,
     pub bands: Vec<BandId>,
     /// If it overran.
     pub excess: Option<Excess>,
@@ -120,10 +122,11 @@ impl<'f> Stage<'f> {
                 Ok(())
             }
             Action::ExpectDone => self.expect_done(line),
+            Action::ExpectCancelled => self.expect_cancelled(line),
             Action::ExpectRefused(refused) => self.expect_refused(refused, line),
             Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
             Action::Expect(clauses) => clauses.iter().try_for_each(|clause| self.expect_clause(clause, line)),
-            Action::ExpectForecast(order, claim) => self.expect_forecast(order, claim, line),
+            Action::ExpectForecast(order, after, claim) => self.expect_forecast(order, after.as_ref(), claim, line),
         }
     }
 
@@ -149,17 +152,28 @@ impl<'f> Stage<'f> {
 
     fn act(&mut self, order: &play::Order, line: &Line, is_refusal_expected: bool) -> Checked {
         let order = self.order(order, line)?;
-        let refusal = self.world.order(order).map_err(rejected(line))?.refusal();
+        let outcome = self.world.order(order).map_err(rejected(line))?;
+        let (refusal, is_cancelled) = (outcome.refusal(), outcome.is_cancelled());
         let excess =
             refusal.filter(|&refusal| refusal == Refusal::Overrun).and_then(|_| self.context.overrun(&self.world));
-        self.last_order = Some(LastOrder { refusal, bands: self.world.last_bands().collect(), excess });
-        if is_refusal_expected { Ok(()) } else { self.expect_done(line) }
+        self.last_order = Some(LastOrder { refusal, is_cancelled, bands: self.world.last_bands().collect(), excess });
+        if is_refusal_expected || is_cancelled { Ok(()) } else { self.expect_done(line) }
+    }
+
+    /// The ticks of a duration in time.
+    pub fn ticks(&mut self, code: &Code, unit: TimeUnit, line: &Line) -> Checked<u64> {
+        let amount = as_number(self.run(code, line)?[0]);
+        let ticks_in_one = if unit == TimeUnit::Seconds { self.world.bundle().rate() } else { 1 };
+        Ok(math::count_up(amount.raw(), ticks_in_one).max(0) as u64)
+    }
+
+    /// The ticks that a forecast lets pass.
+    pub fn horizon(&mut self, after: Option<&(Code, TimeUnit)>, line: &Line) -> Checked<u64> {
+        after.map_or(Ok(0), |(code, unit)| self.ticks(code, *unit, line))
     }
 
     fn wait(&mut self, code: &Code, unit: TimeUnit, line: &Line) -> Checked {
-        let amount = as_number(self.run(code, line)?[0]);
-        let ticks_in_one = if unit == TimeUnit::Seconds { self.world.bundle().rate() } else { 1 };
-        let ticks = math::count_up(amount.raw(), ticks_in_one).max(0) as u64;
+        let ticks = self.ticks(code, unit, line)?;
         let (start, limits, mut meter) = (self.world.clock(), &self.context.limits, Meter::default());
         let overruns = self.world.advance_until(ticks, |world, overruns| {
             meter.note(world);
@@ -218,8 +232,11 @@ impl<'f> Stage<'f> {
 
 /// Whether a step only looks, so that the play can go on if it fails.
 pub(crate) fn is_expectation(step: &Step) -> bool {
-    use Action::{Expect, ExpectDone, ExpectForecast, ExpectOutcome, ExpectRefused};
-    matches!(step.action, ExpectDone | ExpectRefused(_) | ExpectOutcome(_) | Expect(_) | ExpectForecast(..))
+    use Action::{Expect, ExpectCancelled, ExpectDone, ExpectForecast, ExpectOutcome, ExpectRefused};
+    matches!(
+        step.action,
+        ExpectDone | ExpectCancelled | ExpectRefused(_) | ExpectOutcome(_) | Expect(_) | ExpectForecast(..)
+    )
 }
 
 pub(crate) fn rejected(line: &Line) -> impl Fn(ledger_vm::Error) -> Box<Failure> + '_ {

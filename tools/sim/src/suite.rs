@@ -76,6 +76,8 @@ pub struct Moment {
     pub order: Order<'static>,
     /// What the play calls its units.
     pub names: Names,
+    /// The ticks that its forecast lets pass after the order: the line's `after`, or 0.
+    pub horizon: u64,
     pub(crate) context: Arc<Context>,
 }
 
@@ -193,12 +195,15 @@ impl Suite {
         }
         let Some((step, order)) = steps.next().and_then(|step| Some((step, order_of(step)?))) else { return Ok(None) };
         let order = stage.order(order, &step.line)?;
+        let after = if let Action::ExpectForecast(_, after, _) = &step.action { after.as_ref() } else { None };
+        let horizon = stage.horizon(after, &step.line)?;
         stage.names.learn_the_rest(&stage.world);
         Ok(Some(Moment {
             span: step.line.span.clone(),
             world: stage.world,
             order,
             names: stage.names,
+            horizon,
             context: self.context.clone(),
         }))
     }
@@ -223,7 +228,7 @@ fn only_looks(step: &Step) -> bool {
 
 fn order_of(step: &Step) -> Option<&play::Order> {
     match &step.action {
-        Action::Act(order) | Action::ExpectForecast(order, _) => Some(order),
+        Action::Act(order) | Action::ExpectForecast(order, ..) => Some(order),
         _ => None,
     }
 }

@@ -135,7 +135,8 @@ impl List<'_> {
             SymbolKind::Ability => CompletionItemKind::Method,
             SymbolKind::Formula | SymbolKind::Routine => CompletionItemKind::Function,
             SymbolKind::Const => CompletionItemKind::Constant,
-            SymbolKind::Parameter | SymbolKind::Local => CompletionItemKind::Variable,
+            SymbolKind::Parameter | SymbolKind::Local | SymbolKind::Value => CompletionItemKind::Variable,
+            SymbolKind::Event => CompletionItemKind::Event,
         };
         // The band that is being typed has declared itself.
         let typed = self.cursor.token().map(|token| token.range().start);

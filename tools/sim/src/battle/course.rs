@@ -194,11 +194,11 @@ impl Course {
         }
     }
 
-    /// Answers a [`Move::Order`].
+    /// Answers a [`Move::Order`]. A cancelled order was paid for, so it counts as carried out.
     #[inline]
-    pub fn ordered(&mut self, battle: &Battle, is_done: bool) -> Checked {
+    pub fn ordered(&mut self, battle: &Battle, is_carried_out: bool) -> Checked {
         let Phase::Acting { unit, plan, line, orders } = &mut self.phase else { return Ok(()) };
-        if !is_done {
+        if !is_carried_out {
             *line += 1;
         } else if *orders + 1 < ENDLESS_TURN {
             (*line, *orders) = (0, *orders + 1);

@@ -103,7 +103,7 @@ impl<'b> Trials<'b> {
                 }
                 Move::Order(order) => {
                     let outcome = world.order(order).map_err(rejected(&battle.head))?;
-                    course.ordered(battle, outcome.is_done())?;
+                    course.ordered(battle, outcome.refusal().is_none())?;
                     Overruns::default()
                 }
                 // A unit that is gone has no turn to start or end.
