@@ -33,13 +33,13 @@ pub use source::{Source, Span};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
-        check::{EVENTS, has_amount, takes_tag},
+        check::{EVENTS, has_amount, has_other, takes_tag},
         diagnostic::CODES,
         files::file_beside,
         functions::{FUNCTIONS, Function},
         sharing::{Catalogs, NamedCatalog},
         symbols::{Symbol, SymbolKind},
-        syntax::{Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
+        syntax::{AGGREGATES, Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
     };
 
     /// A compiled `.play` file.

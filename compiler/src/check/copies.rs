@@ -41,7 +41,11 @@ impl<'a> Checker<'a, '_> {
             ast::Form::FieldFrom(unit, status, source) => Copies { unit, status, source: Some(source) },
             _ => return None,
         };
-        self.names.get_exactly(SymbolKind::Status, copies.status.text).map(|_| copies)
+        let is_status = |name: Name<'_>| self.names.get_exactly(SymbolKind::Status, name.text).is_some();
+        // What follows a status is one of its parts, even if another status is spelled so.
+        let is_part =
+            matches!(copies.unit.form, ast::Form::Field(_, own) | ast::Form::FieldFrom(_, own, _) if is_status(own));
+        Some(copies).filter(|_| is_status(copies.status) && !is_part)
     }
 
     /// `unit.Status(source)`.

@@ -139,6 +139,12 @@ impl<'a> Checker<'a, '_> {
             (Type::Place, "a number") => format!("read `{short}.x` or `{short}.y`"),
             (Type::Place, "a unit") => format!("reach the units there with `each unit u within 1 of {short}`"),
             (Type::Unit, "a place") => format!("its place is `point({short}.x, {short}.y)`"),
+            (Type::Number, "a unit or a place") if !matches!(value.form, Form::Local(_)) => {
+                "a place is written `point(3, 4)`".to_owned()
+            }
+            (Type::Number, _) if matches!(value.form, Form::Local(local) if local.owner.is_some()) => {
+                format!("a value is a number unless it is declared with a mark, as in `unit {short}`")
+            }
             (Type::Number, _) if matches!(value.form, Form::Local(_)) && self.frame.setting == Setting::Definition => {
                 format!("a parameter is a number unless it is marked, as in `unit {short}`")
             }

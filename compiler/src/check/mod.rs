@@ -41,7 +41,7 @@ pub(crate) use self::{catalog::check_catalog, frame::Frame};
 use self::{definition::Definition, names::Names, scope::Scope, values::Values};
 pub use self::{
     hooks::{EVENTS, takes_tag},
-    scope::has_amount,
+    scope::{has_amount, has_other},
 };
 pub(crate) use crate::checked::Setting;
 use crate::{

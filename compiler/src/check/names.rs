@@ -206,8 +206,12 @@ impl<'a> Checker<'a, '_> {
             }
             None => {
                 let message = format!("there is no {} called {shown}", either(kinds.iter().map(|kind| kind.noun())));
-                let hint =
-                    format!("declare it at the top level of the catalog, with `{}`", kinds[0].declaration(name.text));
+                let hint = match (kinds[0], name.text) {
+                    (Tag, "from") => "a tag gets its parents where it is declared, at the top level".to_owned(),
+                    (kind, text) => {
+                        format!("declare it at the top level of the catalog, with `{}`", kind.declaration(text))
+                    }
+                };
                 self.report(Code::UnknownName, name.pos, message).hint(hint).suggest(near);
             }
         }

@@ -32,6 +32,11 @@ const GIVEN: [(&str, &str); 8] = [
     ("subject", "only the rules that watch an `enemy`, an `ally` or a `unit` have a `subject`"),
 ];
 
+/// Whether the rules of this event have an `other`.
+pub fn has_other(when: When) -> bool {
+    !when.is_of_copy() && !matches!(when, When::TurnStart | When::TurnEnd)
+}
+
 /// Whether the rules of this event have an `amount`.
 pub fn has_amount(when: When) -> bool {
     use When::*;
@@ -173,7 +178,6 @@ impl<'a> Checker<'a, '_> {
 
     /// The register and the type of one of the names that this block is given.
     pub(super) fn given(&self, name: &str) -> Option<(Reg, Option<Type>)> {
-        use When::*;
         let (reg, kind) = match (self.frame.setting, name) {
             (Setting::Ability(None), "target") => return Some((input::TARGET, None)),
             (Setting::Ability(Some(Aim::Point)), "target") => (input::POINT, Type::Place),
@@ -183,12 +187,10 @@ impl<'a> Checker<'a, '_> {
             (Setting::Rule { status: Some(_), .. }, "power") => (input::POWER, Type::Number),
             (Setting::Rule { status: Some(_), .. }, "source") => (input::SOURCE, Type::Unit),
             (Setting::Rule { watches: true, .. }, "subject") => (input::SUBJECT, Type::Unit),
-            (Setting::Rule { when: Some(when), .. }, _) if when.is_of_copy() => return None,
-            (Setting::Rule { when: Some(TurnStart | TurnEnd), .. }, _) => return None,
-            (Setting::Rule { when: Some(_), .. }, "other") => (input::OTHER, Type::Unit),
+            (Setting::Rule { when: Some(when), .. }, "other") if has_other(when) => (input::OTHER, Type::Unit),
             (Setting::Rule { when: Some(when), .. }, "amount") if has_amount(when) => (input::AMOUNT, Type::Number),
             // Unlike the older names, it is hidden by a const.
-            (Setting::Rule { when: Some(BeforeApplied), .. }, "duration")
+            (Setting::Rule { when: Some(When::BeforeApplied), .. }, "duration")
                 if self.names.get_exactly(SymbolKind::Const, name).is_none() =>
             {
                 (input::AMOUNT, Type::Number)

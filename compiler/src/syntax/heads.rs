@@ -41,7 +41,7 @@ impl Home {
             Self::Ability => "directly in an ability",
             Self::Status => "directly in a status",
             Self::Archetype => "directly in an archetype",
-            Self::While => "in a `while` of either",
+            Self::While => "directly in a `while`",
             Self::Statements => "in an ability, a routine, a play or a block such as `on damaged`",
             Self::PlayFile => "at the top level of a `.play` file",
             Self::Play => "directly in a play",

@@ -49,7 +49,7 @@ pub(super) fn unknown_line(
 
 pub(super) fn misplaced(head: Head, pos: Pos, home: Home, sink: &mut Sink) {
     let form = head.form();
-    let homes = either(form.homes.iter().map(|home| home.phrase()));
+    let homes = either(form.homes.iter().filter(|&&home| home != Home::While).map(|home| home.phrase()));
     let indent = if matches!(home, Home::Catalog | Home::PlayFile) { "; is it indented?" } else { "" };
     let hint = match head {
         Head::Tags if home == Home::While => "tags can't come and go; put them on a status, and apply that".to_owned(),

@@ -34,7 +34,7 @@ pub use heads::{FORMS, Form, Head, Home};
 pub use keys::Key;
 pub use layout::Line;
 pub(crate) use mistakes::decimal_comma;
-pub(crate) use tagger::AGGREGATES;
+pub use tagger::AGGREGATES;
 pub use token::{Kind, Token};
 
 pub(crate) use crate::source::Pos;

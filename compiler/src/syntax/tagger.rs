@@ -14,7 +14,7 @@ pub(super) enum Shape {
 }
 
 /// The calls that take a query.
-pub(crate) const AGGREGATES: [&str; 7] = ["count", "sum", "lowest", "highest", "random", "first", "last"];
+pub const AGGREGATES: [&str; 7] = ["count", "sum", "lowest", "highest", "random", "first", "last"];
 const IN_BRACKETS: &[Key] = &[Key::Within, Key::Of, Key::Where, Key::By, Key::In];
 
 pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {

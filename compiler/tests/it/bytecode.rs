@@ -150,3 +150,13 @@ fn a_sum_with_too_many_terms_stays_whole() {
     assert_eq!([most, most + 1].map(|count| terms(&bound(count)).len()), [most, 1]);
     assert_eq!(terms(&bound(1000))[0].chars().count(), 1 + ledger_compiler::limits::TERM_TEXT);
 }
+
+#[test]
+fn a_weighted_bands_terms_are_the_weights_down_to_it() {
+    let build = build("ability Go\n  outcome by weight\n    A weight 2\n    B weight holder.Aim + 1\n    C weight 5");
+    let catalog = build.catalog();
+    let bands = &catalog.functions[catalog.abilities[0].function as usize].tables[0].bands;
+    let terms: Vec<Vec<_>> =
+        bands.iter().map(|band| band.terms.iter().map(|term| term.text.as_str()).collect()).collect();
+    assert_eq!(terms, [vec!["2"], vec!["2", "holder.Aim + 1"], vec![]]);
+}

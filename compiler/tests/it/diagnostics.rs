@@ -51,6 +51,12 @@ fn cases(code: &str) -> Vec<Diagnostics> {
             ability("  grants Shoot\n  else\n    cancel"),
             catalog("deal 3 to holder"),
             play("  expect odds(true) ~ 1"),
+            ability("  dismiss\n  while true\n  after 1s\n    fill Mana on holder\n  else\n    fill Mana on holder"),
+            catalog(
+                "status Hurt\n  while true\n    tags Hurt\n  before damaged even dead\n    after 1s\n      cancel\n  \
+                 on ally gained",
+            ),
+            play("  after 1s\n    fill Mana on a\n  act a Shoot up to 2 deep"),
         ],
         "E0204" => vec![ability("  repeat 3\n  outcome out of 6")],
         "E0205" => vec![catalog("rate 10\nrate 20")],
@@ -65,6 +71,9 @@ fn cases(code: &str) -> Vec<Diagnostics> {
                 "  let harm = d6\n  deal hrm to self\n  if true\n    let n = flor(1.5)\n  give aim n to holder\n  apply Burning to holder",
             ),
             play("  expect outcome hit"),
+            catalog(
+                "status Ward(absorb)\n  on applied\n    apply Ward to holder with soak = holder.Ward.absorbs\n    raise Healed on holder",
+            ),
         ],
         "E0302" => vec![catalog("stat Luck\ntags Luck")],
         "E0303" => vec![catalog("archetype Hero\n  base Health 5"), ability("  give Mana Aim to holder")],
@@ -85,13 +94,24 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         "E0403" => vec![catalog("archetype Hero\n  base Aim 1d6")],
         "E0404" => vec![ability("  give Aim holder.Aim / (2 - 2) to holder")],
         "E0405" => vec![catalog("rate 0.5\nstat Luck min 5 max 1\nstatus Hurt\n  stacks 0\n  every 0s")],
-        "E0406" => vec![catalog("status Hurt\n  on damaged\n    set amount = 1\n    set holder.Hurt = 2")],
+        "E0406" => vec![
+            catalog("status Hurt\n  on damaged\n    set amount = 1\n    set holder.Hurt = 2"),
+            catalog(
+                "event Healed(amount)\nstatus Hurt\n  on Healed\n    set amount = 1\n    set holder.Hurt.source = other",
+            ),
+        ],
         "E0501" => {
             vec![catalog("formula Luck() = 1d6\nability Shoot\n  cost Mana Luck()"), play("  expect chance(50%)")]
         }
-        "E0502" => vec![catalog("formula Near() = count(ally a)\nstat Morale = Near()")],
+        "E0502" => vec![
+            catalog("formula Near() = count(ally a)\nstat Morale = Near()"),
+            catalog("status Hurt\n  while holder.Hurt.left > 1\n    add Aim now"),
+        ],
         "E0503" => vec![ability("  let luck = 1d6\n  cost Mana 1")],
-        "E0504" => vec![ability("  outcome out of 100\n    Hit\n    Miss below 100")],
+        "E0504" => vec![
+            ability("  outcome out of 100\n    Hit\n    Miss below 100"),
+            ability("  outcome by weight\n    Hit below 3\n  outcome of 1\n    Hit weight 3"),
+        ],
         "E0505" => vec![ability("  outcome out of 100\n    Hit below 75\n    Graze below 10\n    Miss")],
         "E0506" => vec![catalog("status Hurt\nability Shoot\n  apply Hurt to holder with stacks = 2")],
         "E0507" => vec![
@@ -99,16 +119,26 @@ fn cases(code: &str) -> Vec<Diagnostics> {
             play("  wait 1 turn"),
         ],
         "E0508" => vec![compile_bytes("pool Health max 5\nability Shoot\n  deal 1 to holder").diagnostics],
+        "E0509" => vec![catalog(
+            "status Lit\n  lasts 1s\n  copies per apply\narchetype Lamp\n  full Health\n  aura Lit on ally a\n  starts Lit",
+        )],
+        "E0510" => {
+            vec![catalog("formula Late() = now > 60\nstatus Lit\nstatus Lamp\n  aura Lit on ally a where Late()")]
+        }
+        "E0511" => vec![ability("  set cooldown(holder, Shoot) = 2")],
         "E0601" => vec![catalog(&format!("stat Luck = {}1{}", "(".repeat(65), ")".repeat(65)))],
         "E0602" => vec![ability(&"  give Aim 1 to holder\n".repeat(10_001))],
         "E0603" => vec![catalog(&(0..4097).map(|index| format!("link l{index}\n")).collect::<String>())],
-        "W0001" => vec![ability("  outcome out of 100\n    Hit below 75%\n    Miss")],
+        "W0001" => {
+            vec![ability("  outcome out of 100\n    Hit below 75%\n    Miss\n  outcome by weight\n    Rare weight 5%")]
+        }
         "W0002" => {
             vec![catalog("status Keen\n  boost Aim 20\n  on died\n    if chance(25)\n      revive holder with 1")]
         }
         "W0003" => vec![catalog("archetype Hero\n  base Aim 1")],
         "W0004" => vec![ability("  cooldown 0.25s")],
         "W0005" => vec![catalog("const Reach = 3\nability Shoot\n  let harm = 2")],
+        "W0006" => vec![catalog("tags Fire from Elemental\nstatus Hot\n  tags Fire from Elemental")],
         _ => panic!("{code} has no case"),
     }
 }

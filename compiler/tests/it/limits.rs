@@ -24,7 +24,7 @@ fn nested_blocks(depth: usize, head: &str, innermost: &str) -> String {
 
 #[test]
 fn blocks_nest_to_64() {
-    for head in ["if holder.Aim > 0", "repeat 1", "each unit u where alive(u)"] {
+    for head in ["if holder.Aim > 0", "repeat 1", "each unit u where alive(u)", "repeat until true", "after 1s"] {
         holds_at(limits::NESTING, "E0601", |depth| nested_blocks(depth, head, "deal 1 to holder"));
     }
     holds_at(limits::NESTING, "E0601", |depth| {
@@ -66,9 +66,11 @@ fn calls_count_towards_nesting() {
 #[test]
 fn the_deepest_program_fits_a_small_stack() {
     let (open, close) = ("count(unit u where false or true and 0 < 1 + 2 * ".repeat(64), ")".repeat(64));
-    let source = nested_blocks(64, "each unit u where true", &format!("deal {open}1{close} to holder"));
-    let thread = std::thread::Builder::new().stack_size(1 << 20).spawn(move || check(&source, ""));
-    thread.unwrap().join().unwrap();
+    for head in ["each unit u where true", "after 1s"] {
+        let source = nested_blocks(64, head, &format!("deal {open}1{close} to holder"));
+        let thread = std::thread::Builder::new().stack_size(1 << 20).spawn(move || check(&source, ""));
+        thread.unwrap().join().unwrap();
+    }
 }
 
 #[test]
@@ -180,4 +182,42 @@ fn only_the_first_diagnostics_are_shown() {
         assert_eq!(diagnostics.len(), limits::DIAGNOSTICS);
         assert_eq!(diagnostics.last().unwrap().to_string().contains("more errors"), says_more);
     }
+}
+
+#[test]
+fn a_status_an_event_and_an_after_hold_so_many_values() {
+    let values = |count: usize| Vec::from_iter((0..count).map(|index| format!("v{index}"))).join(", ");
+    holds_at(ledger_vm::limits::VALUES, "E0603", |count| {
+        format!("status S({})\n  on died\n    apply S to other with v0 = v1", values(count))
+    });
+    holds_at(ledger_vm::limits::VALUES, "E0603", |count| {
+        format!("event E({})\nability Go\n  raise E on holder\n    deal v1 to holder", values(count))
+    });
+    holds_at(ledger_vm::limits::VALUES - 1, "E0603", |count| {
+        format!(
+            "routine r({})\n  after 1s\n    deal 1 to holder\nstatus S\n  on died\n    do r({})",
+            values(count),
+            vec!["1"; count].join(", ")
+        )
+    });
+}
+
+#[test]
+fn an_archetype_holds_so_many_whiles_and_paced_beats_with_those_that_it_inherits() {
+    let split = |first: &str, rest: &str, count: usize| {
+        format!("archetype A\n  full Health\n{first}archetype B from A\n{}", rest.repeat(count - 1))
+    };
+    holds_at(ledger_vm::limits::PACED_BEATS, "E0603", |count| {
+        split("  every holder.Aim ticks\n", "  every 1s\n", count)
+    });
+    let condition = "  while true\n    add Aim 1\n";
+    holds_at(ledger_vm::limits::NAMES, "E0603", |count| split(condition, condition, count));
+}
+
+#[test]
+fn a_long_family_of_tags_counts_towards_the_whole() {
+    let family = lines(5_000, |n| format!("tags T{n} from T{}", n + 1)) + "tags T5000\n";
+    let statuses = |count| lines(count, |n| format!("status S{n}\n  tags T0"));
+    check(&format!("{family}{}", statuses(10)), "");
+    assert!(found(&compile(&format!("{family}{}", statuses(1_000))).diagnostics).starts_with("E0603"));
 }

@@ -3,6 +3,7 @@
 mod bytecode;
 mod conformance;
 mod diagnostics;
+mod laters;
 mod limits;
 mod options;
 mod plays;

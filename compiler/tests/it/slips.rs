@@ -50,3 +50,84 @@ fn slips_in_a_play() {
     says(block("play", "expect forecast a Go odds(true) > 40%"), "matched with `=`");
     says(block("battle", "expect won(a)"), "`expect odds(won(squad)) = 100%`");
 }
+
+#[test]
+fn slips_in_a_statement_that_waits_moves_or_raises() {
+    for (line, words) in [
+        ("move holder to 3 4", "`point(3, 4)`"),
+        ("move holder to 3", "`point(3, 4)`"),
+        ("after 2\n    unmake holder", "`seconds`, `ticks` or `turns`"),
+        ("after 1s", "has no block"),
+        ("after 1s of _Fire\n    unmake holder", "a status is needed"),
+        ("after 1s of Hurt\n    unmake holder\n  else if true\n    unmake holder", "takes no condition"),
+        ("after 1s\n    unmake holder\n  cost Mana 1", "must come before"),
+        ("raise damaged on holder", "only the language raises"),
+        ("repeat until 3\n    unmake holder", "a condition is needed"),
+        ("outcome by weight\n    Rare weight 1d6", "a weight can't draw"),
+        ("outcome by weight\n    Rare weight 1\n    Common", "has no weight"),
+        ("act holder Go up to 0 deep", "whole number from 1"),
+        ("act holder Go up to 2", "`deep`"),
+        ("requires is(holder, Hurt)", "an archetype is needed"),
+        ("deal 2 ^ 3 to holder", "`pow(x, 2)`"),
+        ("deal 1 to first(enemy e by 1)", "takes no `by`"),
+        ("deal cooldown(Go) to holder", "a unit and the name of an ability"),
+        ("deal holder.Aim(holder) to holder", "a status is needed"),
+        ("deal holder.Hurt.time to holder", "`power`, `left`, `source` or `stacks`"),
+        ("set holder.Hurt(holder) = 1", "can't be set"),
+        ("set now = 1", "the game moves time"),
+        ("set power = 1", "only the rules of a status"),
+        ("tags _Fire from Hurt", "where it is declared"),
+    ] {
+        says(ability(line), words);
+    }
+}
+
+#[test]
+fn slips_in_a_status_or_an_event() {
+    for (lines, words) in [
+        ("status S(power)", "has its `power` already"),
+        ("status S(a, a)", "declared twice"),
+        ("status S(condition a)", "not a type of value"),
+        ("status S(a)\n  on died\n    unmake a", "as in `unit a`"),
+        ("status S(place a)\n  add Aim a.x", "the values that are numbers"),
+        ("status S(a)\n  on died\n    apply S to other with a = 1, a = 2", "given twice"),
+        ("status S\n  copies per unit", "`apply` or `source`"),
+        ("status S\n  copies per apply up to 2.5", "whole number from 1"),
+        ("status S\n  only lowest", "`highest`"),
+        ("status S\n  lasts until next turn start", "`end`"),
+        ("status S\n  lasts until turn end\n  on died\n    apply S to other for 1s", "can only replace a duration"),
+        ("status S\n  lasts 1 turn\n  on died\n    after 1s of S\n      unmake other", "`after` must be in turns"),
+        ("status S\n  late on died\n    unmake other", "`outgoing`, `incoming` or `before`"),
+        ("status S\n  if true\n    unmake holder", "stand under `while`"),
+        ("status S\n  while true", "has no block"),
+        ("status S\n  while holder.Aim > 0\n    add Aim 1", "depends on itself"),
+        ("status S\n  scale Aim 1 over holder.Aim", "depends on itself"),
+        ("status S\n  every power turns", "not turns"),
+        ("status S\n  before moved", "that `before` can stop"),
+        ("status S\n  before died within 3", "`before enemy …`"),
+        ("status S\n  on made\n    set holder.Aim = amount", "no `amount` here"),
+        ("status S\n  before damaged\n    set duration = 1", "only a `before applied`"),
+        ("status T\nstatus S\n  aura T on ally a with stacks = 2", "one stack"),
+        ("status T\nstatus S\n  aura T on ally within 2", "a query names each unit"),
+        ("event Healed\nstatus S\n  on Heald", "did you mean `Healed`"),
+        ("event Healed\nstatus S\n  on Healed S", "takes no tag"),
+        ("event died", "the language's own events"),
+        ("routine _leave()\n  dismiss", "a routine belongs to no status"),
+        ("tags _A from _B\ntags _B from _A", "descends from itself"),
+        ("pool Rage max 5 shifts scales", "given twice"),
+    ] {
+        says(compile(lines).diagnostics, words);
+    }
+}
+
+#[test]
+fn a_play_is_held_to_what_its_catalog_gives_and_schedules() {
+    let catalog = "status Lit\nstatus Lamp\n  aura Lit on unit u\nability Go\narchetype Side\n\
+                   routine _soon()\n  after 1s\n    unmake holder";
+    let step = |line: &str| compile_play(catalog, &format!("play \"t\"\n  make a Side\n  {line}")).diagnostics;
+    says(step("apply Lit to a"), "only auras can give it");
+    says(step("do _soon()"), "the `after` is here");
+    says(step("expect cooldown(a, Go) = 0"), "has no cooldown");
+    says(step("expect forecast a Go after 1 turn odds(true) = 1"), "not turns");
+    says(step("expect forecast a Go after 1d4 ticks odds(true) = 1"), "can't draw");
+}

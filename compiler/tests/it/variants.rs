@@ -114,3 +114,33 @@ fn a_flat_table_builds_as_an_indented_one_does() {
     assert_ne!(flat, CLEAN);
     assert_eq!(bytes(flat), bytes(CLEAN));
 }
+
+#[test]
+fn a_flat_table_by_weight_builds_as_an_indented_one_does() {
+    let rows = [
+        (0, "outcome of 1d6"),
+        (1, "Low below 3"),
+        (2, "outcome by weight"),
+        (3, "A weight 1"),
+        (4, "let weight = 2"),
+        (4, "deal weight to holder"),
+        (3, "B weight 2"),
+        (1, "High"),
+        (2, "dismiss"),
+    ];
+    let text = |step: usize| {
+        let rows = rows.map(|(depth, row)| format!("{}{row}\n", " ".repeat(2 + depth * step)));
+        format!("status S\n on died\n{}", rows.concat())
+    };
+    assert_eq!(crate::build(&text(0)).bytes(), crate::build(&text(1)).bytes());
+}
+
+#[test]
+fn a_formula_called_until_is_still_what_repeat_calls() {
+    let text = |name: &str| {
+        format!(
+            "routine go()\n  repeat {name} (2 > 1)\n    unmake holder\nformula {name}(condition c) = if c then 3 else 0\nability Go\n  do go()"
+        )
+    };
+    assert_eq!(crate::build(&text("until")).catalog().functions, crate::build(&text("times")).catalog().functions);
+}
