@@ -63,12 +63,12 @@ pub fn listing(sheet: &Sheet, number: usize, anchors: &Anchors, faulty: &HashSet
 }
 
 fn class_of(role: Role, symbol: Option<&Symbol>) -> &'static str {
-    use SymbolKind::{Local, Parameter};
+    use SymbolKind::{Local, Parameter, Value};
     match role {
         Role::Keyword => "keyword",
         Role::Function => "function",
         Role::Given => "given",
-        Role::Name if symbol.is_some_and(|symbol| !matches!(symbol.kind, Local | Parameter)) => "global",
+        Role::Name if symbol.is_some_and(|symbol| !matches!(symbol.kind, Local | Parameter | Value)) => "global",
         Role::Name | Role::Sign => "name",
         Role::Number => "number",
         Role::Text => "string",

@@ -12,7 +12,7 @@ use ledger_compiler::{
     internals::{Catalogs, Dialect, NamedCatalog, Symbol, SymbolKind, play::PlayFile},
 };
 use ledger_text::reading::dialect_of;
-use ledger_vm::Bundle;
+use ledger_vm::{Bundle, format::Catalog};
 
 use crate::places::identity;
 
@@ -33,7 +33,7 @@ impl Name {
     }
 
     pub fn is_global(&self) -> bool {
-        !matches!(self.symbol.kind, SymbolKind::Local | SymbolKind::Parameter)
+        !matches!(self.symbol.kind, SymbolKind::Local | SymbolKind::Parameter | SymbolKind::Value)
     }
 
     /// The same for two names of one analysis exactly when they mean the same thing.
@@ -161,14 +161,14 @@ impl Analysis {
 
     /// The names of one kind in the `.lbc` that a play names as its catalog, which has no declarations to index.
     pub fn built_names(&self, kind: SymbolKind) -> Vec<String> {
-        let built = self.rules.as_ref().filter(|rules| rules.names.is_empty()).and_then(|_| self.bundle());
-        let Some(catalog) = built.map(Bundle::catalog) else { return Vec::new() };
+        let Some(catalog) = self.built() else { return Vec::new() };
         match kind {
             SymbolKind::Stat => catalog.stats.iter().map(|stat| stat.name.clone()).collect(),
             SymbolKind::Pool => catalog.pools.iter().map(|pool| pool.name.clone()).collect(),
             SymbolKind::Ability => catalog.abilities.iter().map(|ability| ability.name.clone()).collect(),
             SymbolKind::Status => catalog.statuses.iter().map(|status| status.name.clone()).collect(),
             SymbolKind::Archetype => catalog.archetypes.iter().map(|archetype| archetype.name.clone()).collect(),
+            SymbolKind::Event => catalog.events.iter().map(|event| event.name.clone()).collect(),
             SymbolKind::Const => catalog.constants.iter().map(|(name, _)| name.clone()).collect(),
             SymbolKind::Link => catalog.links.clone(),
             SymbolKind::Tag => catalog.tags.clone(),
@@ -176,6 +176,25 @@ impl Analysis {
             SymbolKind::Band => catalog.bands.clone(),
             _ => Vec::new(),
         }
+    }
+
+    fn built(&self) -> Option<&Catalog> {
+        self.rules.as_ref().filter(|rules| rules.names.is_empty()).and_then(|_| self.bundle()).map(Bundle::catalog)
+    }
+
+    /// The names of the values of the status or event that is called `owner`, if there is one.
+    pub fn values_of(&self, kind: SymbolKind, owner: &str) -> Option<Vec<&str>> {
+        if let Some(catalog) = self.built() {
+            let values = match kind {
+                SymbolKind::Event => &catalog.events.iter().find(|own| own.name == owner)?.values,
+                _ => &catalog.statuses.iter().find(|own| own.name == owner)?.values,
+            };
+            return Some(values.iter().map(|value| value.name.as_str()).collect());
+        }
+        let mut names = self.names();
+        names.find(|name| name.symbol.kind == kind && name.symbol.name == owner && name.is_declaration())?;
+        let values = names.take_while(|name| name.symbol.kind == SymbolKind::Value);
+        Some(values.map(|name| name.symbol.name.as_str()).collect())
     }
 
     /// The declarations of everything but locals.

@@ -3,7 +3,7 @@
 use std::{fmt::Write, sync::Arc, thread, time::Duration};
 
 use ledger_compiler::internals::{Head, Key, Kind};
-use ledger_sim::{Engine, Moment, Outlook, Suite, outlook::Unforeseen, outlook::percent};
+use ledger_sim::{Engine, Moment, Outlook, Suite, outlook::Unforeseen, outlook::percent, wording::counted};
 use ledger_text::reading::tokens_of;
 
 use crate::{analysis::Analysis, hover::literal, scope::Cursor};
@@ -63,6 +63,9 @@ fn table(moment: &Moment, outlook: &Outlook) -> String {
         literal(names.of(moment.order.ability())),
         literal(names.unit(moment.order.actor()))
     );
+    if moment.horizon > 0 {
+        let _ = writeln!(text, "These are the odds {} later.", counted(moment.horizon, "tick"));
+    }
     if outlook.bands.iter().len() > 0 {
         text += "\n| Outcome | Odds | |\n|---|--:|---|\n";
     }

@@ -21,14 +21,18 @@ fn entries(file: &Tokens, ruler: Ruler<'_>, lines: Range<usize>, parent: Option<
         let mut children = entries(file, ruler, index + 1..last + 1, head);
         let named = |token: &Token| (unquoted(file, *token).to_owned(), token.range());
         let (kind, names): (_, Vec<_>) = match head {
-            Some(Head::On | Head::Before | Head::Every) => {
+            Some(Head::On | Head::Before | Head::Every | Head::While | Head::Aura) => {
                 let words: Vec<_> = file.source.text()[own.clone()].split_whitespace().collect();
                 (SymbolKind::Event, vec![(words.join(" "), own.clone())])
             }
             Some(Head::Setup) => (SymbolKind::Constructor, vec![named(&tokens[0])]),
             None if parent == Some(Head::Outcome) => (SymbolKind::EnumMember, vec![named(&tokens[0])]),
             Some(head) if let Some((kind, most)) = declared_by(head, parent) => {
-                let names = tokens[1..].iter().take(most).filter(|token| matches!(token.kind, Kind::Word | Kind::Text));
+                let is_from = |at: usize| {
+                    head == Head::Tags && at > 1 && at + 1 < tokens.len() && file.text(tokens[at]) == "from"
+                };
+                let own = (1..tokens.len()).take(most).take_while(|&at| !is_from(at));
+                let names = own.map(|at| &tokens[at]).filter(|token| matches!(token.kind, Kind::Word | Kind::Text));
                 (kind, names.map(named).collect())
             }
             _ => (SymbolKind::Null, Vec::new()),
@@ -65,6 +69,7 @@ fn declared_by(head: Head, parent: Option<Head>) -> Option<(SymbolKind, usize)> 
         Head::Formula | Head::Routine | Head::Play | Head::Battle => (SymbolKind::Function, 1),
         Head::Ability | Head::Plan => (SymbolKind::Method, 1),
         Head::Status => (SymbolKind::Struct, 1),
+        Head::Event => (SymbolKind::Event, 1),
         Head::Archetype => (SymbolKind::Class, 1),
         _ => return None,
     })

@@ -3,8 +3,9 @@
 use std::{path::PathBuf, sync::Arc};
 
 use gen_lsp_types::TextDocumentPositionParams;
-use ledger_compiler::internals::{Dialect, Head, Home, Kind, Line, Token, Tokens};
+use ledger_compiler::internals::{Dialect, EVENTS, Head, Home, Kind, Line, Token, Tokens, has_amount, has_other};
 use ledger_text::reading::{block_end, dialect_of, extent, line_at, margin, row_start, tokens_of};
+use ledger_vm::format::When;
 
 use crate::{
     analysis::{Analysis, Name},
@@ -63,8 +64,37 @@ impl Cursor {
         (row_start(self.tokens.source.text(), self.offset) <= end).then_some(index)
     }
 
+    /// A line's tokens, past any `early` or `late` that a rule follows.
+    pub fn words(&self, line: &Line) -> &[Token] {
+        match tokens_of(&self.tokens, line) {
+            [_, rest @ ..] if rest.first().is_some_and(|second| matches!(second.kind, Kind::Head(_))) => rest,
+            all => all,
+        }
+    }
+
     pub fn head(&self, line: &Line) -> Option<Head> {
-        Head::of(self.text(tokens_of(&self.tokens, line)[0]), dialect_of(&self.file))
+        Head::of(self.text(self.words(line)[0]), dialect_of(&self.file))
+    }
+
+    /// The words of an `on` or `before` line from its event's on, and whether it watches.
+    fn event_words(&self, line: &Line) -> Option<(Vec<&str>, bool)> {
+        self.head(line).filter(|head| matches!(head, Head::On | Head::Before))?;
+        let mut words: Vec<_> = self.words(line)[1..].iter().map(|&token| self.text(token)).collect();
+        let watches = words.len() > 1 && RELATIONS.contains(&words[0]);
+        words.drain(..usize::from(watches));
+        Some((words, watches))
+    }
+
+    /// The names that may be declared events whose values the cursor's block sees, innermost first.
+    pub fn events(&self) -> impl Iterator<Item = &str> {
+        self.enclosing().filter_map(|line| match self.head(line) {
+            Some(Head::Raise) => self.words(line).get(1).map(|&name| self.text(name)),
+            _ => self.event_words(line)?.0.first().copied(),
+        })
+    }
+
+    pub fn is_in(&self, head: Head) -> bool {
+        self.enclosing().any(|line| self.head(line) == Some(head))
     }
 
     /// The lines above that are in the cursor's block or one around it, nearest first, each with whether the cursor
@@ -123,43 +153,51 @@ impl Cursor {
         name.filter(|&name| is_word(name) && matches!(self.head(line), Some(Head::Let | Head::Make)))
     }
 
-    /// The parameters and the units of queries that a line declares.
+    /// The parameters, a status's values and the units of queries that a line declares.
     fn bound_by(&self, line: &Line) -> Vec<Token> {
         let tokens = tokens_of(&self.tokens, line);
-        let has_parameters = matches!(self.head(line), Some(Head::Formula | Head::Routine));
+        let has_parameters = matches!(self.head(line), Some(Head::Formula | Head::Routine | Head::Status));
         let signature = tokens.iter().take_while(|token| has_parameters && token.kind != Kind::Equal).count();
         let parameters =
             tokens[..signature].windows(2).filter(|pair| matches!(pair[1].kind, Kind::Comma | Kind::Close));
         let queries = tokens[signature..].windows(3).filter(|three| {
-            (is_open(three[0]) || self.text(three[0]) == "each") && RELATIONS.contains(&self.text(three[1]))
+            let is_auras = self.text(three[0]) == "on" && self.head(line) == Some(Head::Aura);
+            (is_open(three[0]) || self.text(three[0]) == "each" || is_auras) && RELATIONS.contains(&self.text(three[1]))
         });
         parameters.map(|pair| pair[0]).chain(queries.map(|three| three[2])).filter(|&name| is_word(name)).collect()
     }
 
     /// The values that the language supplies here, each with whether it is a unit.
     pub fn given(&self) -> Vec<(&'static str, bool)> {
-        let mut given = vec![("holder", true), ("none", true), ("true", false), ("false", false)];
+        let mut given = vec![("holder", true), ("none", true), ("true", false), ("false", false), ("now", false)];
         for line in self.enclosing().chain(self.line().map(|index| &self.tokens.lines[index])) {
-            let has =
-                |words: &[&str]| tokens_of(&self.tokens, line).iter().any(|&token| words.contains(&self.text(token)));
-            let head = self.head(line);
-            let (is_rewrite, is_trigger) =
-                (matches!(head, Some(Head::Outgoing | Head::Incoming)), head == Some(Head::On));
-            let is_before = head == Some(Head::Before);
+            let (head, event) = (self.head(line), self.event_words(line));
+            let when = match (head, &event) {
+                (Some(Head::Outgoing | Head::Incoming), _) => Some(When::Incoming),
+                (_, Some((words, _))) => Some(event_named(words, head == Some(Head::Before))),
+                _ => None,
+            };
             let names = [
                 ("target", true, head == Some(Head::Ability)),
                 ("stacks", false, head == Some(Head::Status)),
                 ("power", false, head == Some(Head::Status)),
                 ("source", true, head == Some(Head::Status)),
                 ("round", false, head == Some(Head::Battle)),
-                ("subject", true, is_trigger && has(RELATIONS)),
-                ("other", true, is_rewrite || is_before || is_trigger && !has(&["turn", "applied", "removed"])),
-                ("amount", false, is_rewrite || (is_before || is_trigger) && has(&["dealt", "damaged"])),
+                ("subject", true, event.is_some_and(|(_, watches)| watches)),
+                ("other", true, when.is_some_and(has_other)),
+                ("amount", false, when.is_some_and(has_amount)),
+                ("duration", false, when == Some(When::BeforeApplied)),
             ];
             given.extend(names.into_iter().filter(|name| name.2).map(|name| (name.0, name.1)));
         }
         given
     }
+}
+
+/// The event that `words` start by naming. Any that isn't the language's is taken for a declared one.
+pub fn event_named(words: &[&str], is_before: bool) -> When {
+    let is_named = |when: &When| words.starts_with(&Vec::from_iter(when.words().1.split(' ')));
+    EVENTS.into_iter().filter(|when| when.is_before() == is_before).find(is_named).unwrap_or(When::Raised)
 }
 
 pub const RELATIONS: &[&str] = &["enemy", "ally", "unit"];

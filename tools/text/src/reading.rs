@@ -33,9 +33,12 @@ pub fn extent(file: &Tokens, line: &Line) -> Range<usize> {
     file.tokens[line.tokens.start].range().start..file.tokens[line.tokens.end - 1].range().end
 }
 
-/// The word of the language that starts a line.
+/// The word of the language that starts a line, past any `early` or `late`.
 pub fn head_of(file: &Tokens, line: &Line) -> Option<Head> {
-    if let Kind::Head(head) = file.tokens[line.tokens.start].kind { Some(head) } else { None }
+    match *tokens_of(file, line) {
+        [_, Token { kind: Kind::Head(head), .. }, ..] | [Token { kind: Kind::Head(head), .. }, ..] => Some(head),
+        _ => None,
+    }
 }
 
 /// The index of the last line that starts at or before `offset`.

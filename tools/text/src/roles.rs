@@ -1,10 +1,10 @@
 //! What each token is to a reader, for highlighting.
 
-use ledger_compiler::internals::{Function, Head, Kind, Token, Tokens};
+use ledger_compiler::internals::{EVENTS, Function, Head, Kind, Token, Tokens};
 
 use crate::{
     reading::{head_of, tokens_of},
-    words::{EVENTS, GIVEN, METRICS, RENEWALS, TARGETS},
+    words::{GIVEN, METRICS, PARTS, RENEWALS, TARGETS},
 };
 
 /// How a token is coloured.
@@ -53,8 +53,10 @@ pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
 fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) -> Role {
     let word = file.text(tokens[index]);
     let next = tokens.get(index + 1).map(|token| token.kind);
-    if index == 0 || tokens[index - 1].kind == Kind::Dot {
-        return Role::Name;
+    let kind_before = |distance: usize| index.checked_sub(distance).map(|at| tokens[at].kind);
+    if kind_before(1).is_none_or(|kind| kind == Kind::Dot) {
+        let follows_status = kind_before(2) == Some(Kind::Close) || kind_before(3) == Some(Kind::Dot);
+        return if follows_status && PARTS.contains(&word) { Role::Given } else { Role::Name };
     }
     if next == Some(Kind::CallOpen) {
         return match word {
@@ -66,13 +68,16 @@ fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) 
     let is_keyword = match head {
         Some(Head::Target) => TARGETS.contains(&word),
         Some(Head::On | Head::Before) => {
-            TARGETS.contains(&word) || EVENTS.iter().any(|event| event.split(' ').any(|part| part == word))
+            TARGETS.contains(&word) || EVENTS.iter().any(|event| event.words().1.split(' ').any(|part| part == word))
         }
         Some(Head::Metric) => METRICS.contains(&word),
         Some(Head::Renew) => RENEWALS.contains(&word),
-        Some(Head::Formula | Head::Routine) => matches!(word, "unit" | "place") && next == Some(Kind::Word),
+        Some(Head::Tags) => word == "from" && index > 1 && next.is_some(),
+        Some(Head::Formula | Head::Routine | Head::Status | Head::Event) => {
+            matches!(word, "unit" | "place") && next == Some(Kind::Word)
+        }
         Some(Head::Answer) => word == "any",
-        Some(Head::Expect) => word == "done" && tokens.len() <= 3,
+        Some(Head::Expect) => matches!(word, "done" | "cancelled") && tokens.len() <= 3,
         _ => false,
     };
     match word {

@@ -5,15 +5,16 @@ use ledger_compiler::internals::FUNCTIONS;
 /// What may follow `metric`.
 pub const METRICS: &[&str] = &["euclidean", "chebyshev", "manhattan", "hex"];
 /// What may follow `renew`.
-pub const RENEWALS: &[&str] = &["refresh", "extend", "keep", "restart"];
+pub const RENEWALS: &[&str] = &["refresh", "extend", "keep", "restart", "longest"];
 /// The words of a `target` line.
 pub const TARGETS: &[&str] = &["self", "one", "point", "dead", "enemy", "ally", "unit"];
-/// What may follow `on`. The first two are a status's own.
-pub const EVENTS: &[&str] =
-    &["applied", "removed", "turn start", "turn end", "acted", "dealt", "damaged", "killed", "died"];
+/// What every copy of a status has, as in `holder.Burning.left`.
+pub const PARTS: &[&str] = &["left", "power", "source", "stacks"];
 /// The values that the language supplies, in the blocks that have them.
-pub const GIVEN: &[&str] =
-    &["holder", "target", "other", "amount", "subject", "stacks", "power", "source", "round", "true", "false", "none"];
+pub const GIVEN: &[&str] = &[
+    "holder", "target", "other", "amount", "subject", "stacks", "power", "source", "duration", "now", "round", "true",
+    "false", "none",
+];
 
 /// What a word of the language means.
 pub fn meaning(word: &str) -> Option<&'static str> {
@@ -49,10 +50,12 @@ const TOPICS: &[Topic] = &[
         ("metric", "How distance is measured: `euclidean`, `chebyshev`, `manhattan` or `hex`."),
         ("link", "Declares a name under which each unit may point at one other."),
         ("allegiance", "Names the link that is a unit's side."),
-        ("tags", "Declares tags, or puts them on an ability, a status or an archetype."),
+        ("tags", "Declares tags, or puts them on an ability, a status or an archetype. Whatever has a tag has those that it is declared `from`."),
         ("stat", "Declares a number that is worked out from a base and its modifiers."),
         ("pool", "Declares an amount that is spent and refilled, between 0 and its max."),
         ("whole", "Drops the fraction of a stat, or of each amount that a pool gains or loses."),
+        ("shifts", "When the pool's max changes, its amount changes by as much."),
+        ("scales", "When the pool's max changes, its amount keeps its share of it."),
         ("damage", "Lists the pools that `deal` drains, in order. A unit dies when the last is emptied."),
         ("const", "Names a fixed number."),
         ("formula", "Names an expression, which may take parameters."),
@@ -60,24 +63,25 @@ const TOPICS: &[Topic] = &[
         ("ability", "Declares something that a unit can be ordered to do."),
         ("status", "Declares a set of rules that can be put on a unit for a while."),
         ("archetype", "Declares a kind of unit. With `from`, it inherits everything from others."),
+        ("event", "Declares an event of the catalog's own, with its values, for `raise`, `on` and `before`."),
     ]),
     ("Abilities", &[
         ("target", "As a line, what an ability may be aimed at. As a value, what it was aimed at."),
         ("within", "Keeps to what is no further away than this."),
         ("requires", "Refuses the order unless a condition holds, with a reason for the player."),
         ("cost", "Takes from a pool when the order is accepted, and refuses it if there is too little."),
-        ("cooldown", "Refuses the ability for a while after each use."),
     ]),
     ("Statements", &[
         ("let", "Names a value until the end of the block. Its dice are rolled once."),
-        ("set", "Changes a local, a pool, a stat's base, a link or a coordinate."),
+        ("set", "Changes a local, a pool, a stat's base, a link, a coordinate, a cooldown or a part of a status."),
         ("if", "Runs a block, or picks a value, only when a condition holds."),
-        ("else", "What happens when the condition before it doesn't hold."),
-        ("repeat", "Runs a block so many times."),
+        ("else", "What happens when the condition before it doesn't hold, or when the cast before it is cut short."),
+        ("repeat", "Runs a block so many times, or `until` a condition holds."),
         ("each", "Runs a block for every living unit that fits, in the order they were made."),
         ("where", "Keeps only the units for which a condition holds."),
         ("outcome", "A table: one draw, or one value, picks the band that runs. Forecasts give the odds of each band."),
         ("below", "A band's bound. The first band whose bound is above the value runs."),
+        ("weight", "A band's share of the draw, in an `outcome by weight`."),
         ("deal", "Does damage, which passes the dealer's `outgoing` and the victim's `immune` and `incoming`."),
         ("as", "Gives damage more tags; with `only`, just those."),
         ("past", "Lets damage skip some of the damage pools."),
@@ -93,11 +97,18 @@ const TOPICS: &[Topic] = &[
         ("act", "Gives a unit an order, with all its checks and costs. In a block, it waits until the block ends."),
         ("do", "Runs a routine."),
         ("cancel", "In a `before` block, stops the event from happening."),
+        ("dismiss", "In a status's block, removes the copy that the block belongs to."),
+        ("move", "Puts a unit in a place, and fires `moved`."),
+        ("raise", "Announces a declared event on a unit. Its block runs unless a `before` block cancels it."),
+        ("after", "Runs a block later. With `of`, a status holds the wait, and removing that interrupts it."),
     ]),
     ("Statuses and archetypes", &[
         ("lasts", "How long a status stays. Without it, the status stays until it is removed."),
         ("stacks", "As a line, the most stacks that a status can have. As a value, how many it has."),
-        ("renew", "What applying a status again does to its time: `refresh`, `extend`, `keep` or `restart`."),
+        ("renew", "What applying a status again does to its time: `refresh`, `extend`, `keep`, `restart` or `longest`."),
+        ("copies", "Lets a unit hold a status several times over: once for each source, or for each `apply`."),
+        ("only", "As `only highest`, just the copy with the most `power` counts. After `as`, damage has just these tags."),
+        ("kept", "As `kept on death`, the status stays on a unit that dies."),
         ("base", "An archetype's starting value for a stat."),
         ("full", "Pools that start at their max."),
         ("starts", "Statuses that a unit has from the moment it is made."),
@@ -105,30 +116,47 @@ const TOPICS: &[Topic] = &[
         ("add", "Adds to a stat, before boosts and scales."),
         ("boost", "Raises a stat by a share. Boosts add up: 20% and 25% make 145%."),
         ("scale", "Multiplies a stat. Scales compound: 1.2 and 1.25 make 150%."),
+        ("fix", "Holds a stat at a value, whatever else modifies it."),
         ("blocks", "Keeps the holder from using abilities with these tags."),
         ("immune", "Damage and statuses with these tags don't touch the holder."),
         ("outgoing", "Rewrites the `amount` of damage that the holder deals."),
         ("incoming", "Rewrites the `amount` of damage that the holder takes."),
+        ("early", "Puts an `outgoing`, `incoming` or `before` ahead of the others of its kind."),
+        ("late", "Puts an `outgoing`, `incoming` or `before` behind the others of its kind."),
+        ("while", "Rules that count only as long as a condition holds."),
+        ("aura", "Keeps a status on every unit that a query picks, for as long as it picks it."),
     ]),
     ("Events", &[
         ("every", "Runs a block again and again as time passes."),
         ("on", "A trigger: runs a block after an event, the holder's own or a watched unit's."),
         ("before", "Runs a block just ahead of an event, in time to `cancel` it."),
+        ("even", "As `even dead`, a trigger still runs if its holder has just died."),
+        ("deep", "How many times over a trigger or an `act` may follow from itself; once unless it is given."),
+        ("gained", "The event of a new copy of a status beginning."),
+        ("expired", "The event of a copy of a status running out of time."),
+        ("received", "The event of a unit being given a status; `other` is its source."),
         ("applied", "The event of a status being put on a unit."),
         ("removed", "The event of a status ending, other than by death."),
         ("acted", "The event of a unit finishing an ability."),
         ("dealt", "The event of a unit doing damage; `other` is the victim."),
         ("damaged", "The event of a unit taking damage; `other` is the dealer."),
+        ("hit", "As `dealt`, but even if nothing was lost; `amount` is all that reached the pools."),
+        ("struck", "As `damaged`, but even if nothing was lost; `amount` is all that reached the pools."),
+        ("made", "The event of a unit coming into the world; `other` is its maker."),
+        ("moved", "The event of a unit changing its place; `amount` is how far."),
         ("killed", "The event of a unit killing another; `other` is the victim."),
         ("died", "The event of a unit dying; `other` is the killer."),
     ]),
     ("Values", &[
         ("holder", "The unit that is acting, or that has this rule."),
         ("other", "The second unit of an event, such as the dealer of the damage."),
-        ("amount", "How much damage this is."),
+        ("amount", "How much there is of an event: the damage, the stacks received or the distance moved."),
         ("subject", "The watched unit whose event this is."),
         ("power", "The number that a status was applied with."),
         ("source", "The unit that applied this status."),
+        ("left", "The seconds or turns that a status has to go."),
+        ("duration", "In `before applied`, how long the status will last. The block may set it."),
+        ("now", "The seconds since the world began."),
         ("none", "No unit. Its fields read 0, and statements aimed at it do nothing."),
     ]),
     ("Plays and battles", &[
@@ -142,6 +170,7 @@ const TOPICS: &[Topic] = &[
         ("draws", "Fixes the next draws: a die's face, or a value counted from 0."),
         ("expect", "Fails the play unless something holds."),
         ("refused", "Expects an order to be turned down, for this reason."),
+        ("cancelled", "Expects an order to be paid for, and then stopped by a `before acted` block."),
         ("forecast", "The exact odds of what an order would do, without giving it."),
         ("odds", "How likely a condition is to hold afterwards."),
         ("mean", "The average of a number afterwards."),

@@ -26,3 +26,17 @@ fn the_world_is_as_it_is_on_that_line() {
     desk.run("ledger forecast rules.play --line 13").gives(0, "refused CannotAfford");
     desk.run("ledger forecast rules.play --line 12").gives(2, "the nearest that do are 11 and 13");
 }
+
+#[test]
+fn time_passes_by_the_lines_after_or_by_the_flag() {
+    let catalog = "pool Health max 9\ndamage Health\nability Fuse\n  after 2s\n    deal 1d2 to holder\n\
+                   archetype Hero\n  full Health\n  grants Fuse\n";
+    let plays = "catalog a.ledger\nplay \"p\"\n  make a Hero\n  expect forecast a Fuse after 2s mean(a.Health) = 7.5\n  act a Fuse\n";
+    let desk = Desk::stocked().with("a.ledger", catalog).with("a.play", plays);
+    desk.run("ledger forecast a.play --line 4").gives(0, "a.Health  9 now, mean 7.5");
+    desk.run("ledger forecast a.play --line 4 --after 19ticks").gives(0, "It changes no pool.");
+    desk.run("ledger forecast a.play --line 5").gives(0, "It changes no pool.");
+    let found = desk.run("ledger forecast a.play --line 5 --after 2.5s --json").json();
+    assert_eq!((&found["after_ticks"], &found["pools"][0]["mean"]["exact"]), (&json!(25), &json!("15/2")));
+    desk.run("ledger forecast a.play --line 5 --after 2turns").gives(2, "seconds or ticks");
+}

@@ -1,17 +1,22 @@
 //! What may come next, judged from the words of a line up to the cursor.
 
 use ledger_compiler::internals::{
-    Head, Home, Kind,
+    AGGREGATES, Head, Home, Key, Kind,
     SymbolKind::{self, Ability, Band, Fact, Link, Pool, Stat, Status, Tag},
     Token,
     play::REFUSALS,
+    takes_tag,
 };
 use ledger_text::{
     ends_value,
-    words::{EVENTS, METRICS, RENEWALS},
+    words::{METRICS, PARTS, RENEWALS},
 };
+use ledger_vm::format::When;
 
-use crate::scope::{Block, Cursor, RELATIONS, is_open};
+use crate::{
+    analysis::Analysis,
+    scope::{Block, Cursor, RELATIONS, event_named, is_open},
+};
 
 /// Something that fits.
 #[derive(Clone, Copy)]
@@ -20,22 +25,27 @@ pub enum Fit {
     Heads,
     Names(&'static [SymbolKind]),
     Words(&'static [&'static str]),
+    /// The language's events that pass this test, and the declared ones.
+    Events(fn(When) -> bool),
+    /// The values of the status or event with this name.
+    ValuesOf(SymbolKind, Token),
     /// Any expression.
     Value,
     /// An expression that may be a unit.
     Unit,
 }
 
-use Fit::{Heads, Names, Unit, Value, Words};
+use Fit::{Events, Heads, Names, Unit, Value, ValuesOf, Words};
 
 const TAGS: Fit = Names(&[Tag, Status]);
 const LOGIC: Fit = Words(&["and", "or"]);
+const MOMENTS: &[&str] = &["until turn start", "until turn end", "until next turn end", "until source"];
 const CLOCKS: Fit = Words(&["seconds", "ticks", "turns"]);
-const AGGREGATES: &[&str] = &["count", "sum", "lowest", "highest", "random"];
 
 /// A line, as far as the word that is being typed.
 pub struct Stem<'c> {
     pub cursor: &'c Cursor,
+    pub analysis: &'c Analysis,
     pub tokens: &'c [Token],
     pub head: Option<Head>,
 }
@@ -51,12 +61,7 @@ impl Stem<'_> {
             }];
         };
         if last.kind == Kind::Dot {
-            let kinds: &[_] = if self.head == Some(Head::Set) && !self.has("=") {
-                &[Stat, Pool, Link]
-            } else {
-                &[Stat, Pool, Link, Status]
-            };
-            return vec![Names(kinds), Words(&["x", "y"])];
+            return self.field();
         }
         if let Some(open) = self.open_bracket() {
             return self.in_brackets(open);
@@ -64,9 +69,35 @@ impl Stem<'_> {
         match (block, self.head) {
             (Block::Orders, _) if self.tokens.len() == 1 => vec![Words(&["at", "if"])],
             (Block::Orders, _) => self.expression(&[Words(if self.has("if") { &["and", "or"] } else { &["if"] })]),
-            (_, Some(head)) => self.after(head),
-            (_, None) if self.tokens.len() == 1 => vec![Words(&["below"])],
-            (_, None) => self.expression(&[]),
+            (Block::Lines(_), Some(head)) => self.after(head),
+            _ if self.tokens.len() == 1 => {
+                let table = self.cursor.enclosing().next().and_then(|line| self.cursor.words(line).get(1));
+                vec![Words(if table.is_some_and(|&word| self.cursor.text(word) == "by") {
+                    &["weight"]
+                } else {
+                    &["below"]
+                })]
+            }
+            _ => self.expression(&[]),
+        }
+    }
+
+    /// What may follow the `.` that the line ends with.
+    fn field(&self) -> Vec<Fit> {
+        let is_set = self.head == Some(Head::Set) && !self.has("=");
+        let owner = &self.tokens[..self.tokens.len() - 1];
+        let mut depth = 0;
+        // In `unit.Status(source).`, the status is before the brackets.
+        let name = owner.iter().rposition(|&token| {
+            depth += i32::from(token.kind == Kind::Close) - i32::from(is_open(token));
+            depth == 0 && !is_open(token)
+        });
+        let is_status = |&at: &usize| {
+            at > 0 && owner[at - 1].kind == Kind::Dot && self.analysis.values_of(Status, self.word(at)).is_some()
+        };
+        match name.filter(is_status) {
+            Some(at) => vec![ValuesOf(Status, owner[at]), Words(if is_set { &PARTS[..2] } else { PARTS })],
+            None => vec![Names(&[Stat, Pool, Link, Status]), Words(&["x", "y"])],
         }
     }
 
@@ -102,15 +133,23 @@ impl Stem<'_> {
     }
 
     fn is_after_value(&self) -> bool {
-        self.tokens.last().is_some_and(|token| ends_value(token.kind))
+        let ends_clause =
+            |kind| matches!(kind, Kind::Key(Key::Whole | Key::Seconds | Key::Ticks | Key::Turns | Key::Dead));
+        self.tokens.last().is_some_and(|token| ends_value(token.kind) || ends_clause(token.kind))
     }
 
     /// A value where one is due, and otherwise what may follow one on this line.
     fn expression(&self, joiners: &[Fit]) -> Vec<Fit> {
         match self.last() {
             _ if self.is_after_value() => joiners.to_vec(),
+            "to" if self.has("up") => vec![Value],
+            "to" if self.head == Some(Head::Move) => vec![Unit, Words(&["point"])],
             "to" | "from" | "on" | "at" => vec![Unit],
-            "by" if self.head == Some(Head::Deal) && self.open_bracket().is_none() => vec![Unit],
+            "by" if matches!(self.head, Some(Head::Deal | Head::Apply | Head::Remove))
+                && self.open_bracket().is_none() =>
+            {
+                vec![Unit]
+            }
             _ => vec![Value],
         }
     }
@@ -118,13 +157,18 @@ impl Stem<'_> {
     fn in_brackets(&self, open: usize) -> Vec<Fit> {
         let callee = open.checked_sub(1).map_or("", |index| self.word(index));
         let written = self.tokens.len() - open - 1;
-        let declares = open == 2 && matches!(self.head, Some(Head::Formula | Head::Routine));
+        let declares =
+            open == 2 && matches!(self.head, Some(Head::Formula | Head::Routine | Head::Status | Head::Event));
         match (callee, written, self.last()) {
             (.., "(" | ",") if declares => vec![Words(&["unit", "place"])],
             _ if declares => vec![],
             ("fact", 0, _) => vec![Names(&[Fact])],
             ("has", _, ",") => vec![TAGS],
-            ("fact" | "has" | "alive" | "dead" | "ally" | "enemy" | "won", _, "(" | ",") => vec![Unit],
+            ("cooldown", 0, _) if open > 1 => vec![Unit],
+            ("is", _, ",") => vec![Names(&[SymbolKind::Archetype])],
+            ("cooldown", _, ",") if open > 1 => vec![Names(&[Ability])],
+            (_, 0, _) if open > 1 && self.tokens[open - 2].kind == Kind::Dot => vec![Unit],
+            ("fact" | "has" | "is" | "alive" | "dead" | "ally" | "enemy" | "won", _, "(" | ",") => vec![Unit],
             (_, 0, _) if AGGREGATES.contains(&callee) => vec![Words(RELATIONS)],
             (_, 1, _) if AGGREGATES.contains(&callee) => vec![],
             _ if AGGREGATES.contains(&callee) => self.expression(&[Words(&["within", "of", "where", "by"]), LOGIC]),
@@ -142,28 +186,45 @@ impl Stem<'_> {
             (Allegiance, 0) => Names(&[SymbolKind::Link]),
             (Damage | Full, _) | (Cost | Fill | With, 0) => Names(&[SymbolKind::Pool]),
             (With, _) if last == "," => Names(&[SymbolKind::Pool]),
-            (Tags, _) if self.cursor.enclosing().next().is_some() => Names(&[Tag]),
+            (Tags, _) if self.cursor.enclosing().next().is_some() || self.has("from") => Names(&[Tag]),
             (Blocks | Immune, _) | (Remove | Outgoing | Incoming, 0) => TAGS,
-            (Starts, _) | (Apply, 0) => Names(&[SymbolKind::Status]),
+            (After, _) if last == "of" => Names(&[SymbolKind::Status]),
+            (Starts, _) | (Apply | Aura, 0) => Names(&[SymbolKind::Status]),
             (Grants, _) | (Reset, 0) => Names(&[SymbolKind::Ability]),
-            (Base | Add | Boost | Scale, 0) => Names(&[SymbolKind::Stat]),
+            (Base | Add | Boost | Scale | Fix, 0) => Names(&[SymbolKind::Stat]),
             (Give, 0) => Names(&[SymbolKind::Pool, SymbolKind::Stat]),
             (Take, 0) => Names(&[SymbolKind::Pool, SymbolKind::Stat, SymbolKind::Status]),
-            (Base | Add | Boost | Scale | Cost | Give | Take, 1) => Value,
+            (Base | Add | Boost | Scale | Fix | Cost | Give | Take, 1) => Value,
             (Do, 0) => Names(&[SymbolKind::Routine]),
             (Answer, 0) => Names(&[SymbolKind::Fact]),
             (Answer, 1 | 2) => return vec![Unit, Words(&["any"])],
             (Answer, 3) => Value,
             (Plan, 0) | (Make, 1) | (Archetype, 2..) => Names(&[SymbolKind::Archetype]),
             (Archetype, 1) => Words(&["from"]),
-            (Each, 0) => Words(RELATIONS),
+            (Each, 0) | (Aura, 2) => Words(RELATIONS),
+            (Raise, 0) => Names(&[SymbolKind::Event]),
+            (Repeat, 0) => return vec![Words(&["until"]), Value],
+            (Early | Late, 0) => Words(&["outgoing", "incoming", "before"]),
+            (Only, 0) => Words(&["highest"]),
+            (Kept, 0) => Words(&["on death"]),
+            (Copies, 0) => Words(&["per source", "per apply"]),
+            (Copies, 1) => Words(&["source", "apply"]),
+            (Copies, 2) if last == "apply" => Words(&["up to"]),
             (Else, 0) => Words(&["if"]),
             (Order, 0) => Words(&["by"]),
-            (Outcome, 0) => Words(&["out of", "of"]),
+            (Outcome, 0) => Words(&["out of", "of", "by weight"]),
+            (Outcome, 1) if last == "by" => Words(&["weight"]),
             (Outcome, 1) if last == "out" => Words(&["of"]),
             (Start | End, 0) => Words(&["turn"]),
-            (Start | End, _) | (Unmake | Revive, 0) => Unit,
-            (Lasts, 0) => return vec![Words(&["until turn start"]), Value],
+            (Start | End, _) | (Unmake | Revive | Move, 0) => Unit,
+            (Lasts, 0) => return vec![Words(MOMENTS), Value],
+            (Lasts, _) if self.word(1) == "until" => Words(match last {
+                "until" => &["turn start", "turn end", "next turn end", "source"],
+                "source" => &["turn start", "turn end", "next turn end"],
+                "next" => &["turn end"],
+                "turn" => &["start", "end"],
+                _ => &[],
+            }),
             (Target, _) if !self.has("within") => Words(match last {
                 "target" => &["self", "one", "point"],
                 "one" => &["enemy", "ally", "unit", "dead"],
@@ -171,15 +232,23 @@ impl Stem<'_> {
                 "self" => &[],
                 _ => &["within"],
             }),
-            (On | Before, _) if !self.has("within") => return self.event(head),
-            (Act, _) => return self.order(1, &[]),
+            (On | Before, _) if !self.has("within") && !self.is_in_clause(&["to"]) => return self.event(head),
+            (Act, _) if !self.is_in_clause(&["to"]) => {
+                let is_queued = matches!(self.cursor.block(), Block::Lines(Home::Statements | Home::Ability));
+                return self.order(1, &[Words(if is_queued { &["up to"] } else { &[] })]);
+            }
             (Expect, _) => return self.expectation(),
             (Deal, _) if self.is_in_clause(&["as", "only"]) => return vec![TAGS, Words(&["only", "past", "by"])],
             (Deal, _) if self.is_in_clause(&["past"]) => return vec![Names(&[SymbolKind::Pool]), Words(&["as", "by"])],
-            (Apply, _) if matches!(last, "with" | ",") => Words(&["stacks", "power"]),
+            (Apply | Aura, _) if matches!(last, "with" | ",") => {
+                let words = Words(if head == Apply { &["stacks", "power"] } else { &["power"] });
+                return vec![ValuesOf(SymbolKind::Status, self.tokens[1]), words];
+            }
+            (Raise, _) if matches!(last, "with" | ",") => ValuesOf(SymbolKind::Event, self.tokens[1]),
             (Make, _) if matches!(last, "with" | ",") => Names(&[SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link]),
             // A new name is due, or nothing is.
-            (Stat | Pool | Const | Formula | Let | Make, 0) | (Each, 1) => return vec![],
+            (Stat | Pool | Const | Formula | Let | Make, 0) | (Each, 1) | (Aura, 3) => return vec![],
+            (Event | Dismiss | Only | Kept | Early | Late, _) => return vec![],
             (Link | Fact | Tags | Ability | Status | Archetype | Routine | Cancel | Setup | Play | Battle, _) => {
                 return vec![];
             }
@@ -192,21 +261,30 @@ impl Stem<'_> {
     fn joiners(&self, head: Head) -> Vec<Fit> {
         use Head::*;
         let words: &[_] = match head {
-            Deal | Give | Apply if !self.has("to") => &["to"],
+            Deal | Give | Apply | Move if !self.has("to") => &["to"],
             Deal => &["as", "past", "by"],
             Apply if self.is_in_clause(&["for"]) && !self.last().ends_with('s') => return vec![CLOCKS],
-            Apply => &["for", "with"],
+            Apply => &["for", "with", "by"],
             Take | Remove if !self.has("from") => &["from"],
-            Fill | Reset if !self.has("on") => &["on"],
+            Remove if !self.has("by") => &["by"],
+            Fill | Reset | Raise | Aura if !self.has("on") => &["on"],
+            Raise if !self.has("with") => &["with"],
+            Aura if !self.has("with") => &["within", "of", "where", "with", "and", "or"],
+            Scale if !self.has("over") && !self.has("if") => &["over"],
+            On | Act if self.is_in_clause(&["to"]) => &["deep"],
+            On => &["even dead", "up to"],
+            After if self.has("of") => &[],
+            After => return vec![CLOCKS, Words(&["of"])],
             Revive if !self.has("with") => &["with"],
             Make => &["with", "at"],
             Stat => &["min", "max", "whole"],
             Pool if !self.has("max") => &["max"],
-            Pool => &["whole"],
+            Pool => &["whole", "shifts", "scales"],
             Each => &["within", "of", "where", "and", "or"],
             Cooldown | Lasts | Every | Wait | Pause => return vec![CLOCKS],
+            Repeat if self.has("until") => &["and", "or"],
             Requires => &["and", "or", "else"],
-            If | Else => &["and", "or"],
+            If | Else | While => &["and", "or"],
             _ if self.has("if") => &["and", "or", "then", "else"],
             Let | Set | Formula if self.has("=") => &["and", "or"],
             _ => &[],
@@ -215,16 +293,21 @@ impl Stem<'_> {
     }
 
     fn event(&self, head: Head) -> Vec<Fit> {
-        let is_in_status = self.cursor.enclosing().any(|line| self.cursor.head(line) == Some(Head::Status));
-        let range = Words(if RELATIONS.contains(&self.word(1)) { &["within"] } else { &[] });
-        match self.last() {
-            "before" => vec![Words(&["applied", "damaged", "died"])],
-            "on" => vec![Words(if is_in_status { EVENTS } else { &EVENTS[2..] }), Words(RELATIONS)],
-            "turn" => vec![Words(&["start", "end"])],
-            "applied" if head == Head::Before => vec![TAGS],
-            "acted" | "dealt" | "damaged" => vec![TAGS, range],
-            word if RELATIONS.contains(&word) => vec![Words(&EVENTS[2..])],
-            _ => vec![range],
+        let (is_before, watches) = (head == Head::Before, RELATIONS.contains(&self.word(1)));
+        let words: Vec<_> = (1 + usize::from(watches)..self.tokens.len()).map(|index| self.word(index)).collect();
+        let events = match (is_before, !watches && self.cursor.is_in(Head::Status)) {
+            (true, _) => Events(When::is_before),
+            (false, true) => Events(When::is_trigger),
+            (false, false) => Events(|when| when.is_trigger() && !when.is_of_copy()),
+        };
+        let range = Words(if watches { &["within"] } else { &[] });
+        let endings = Words(if is_before { &[] } else { &["even dead", "up to"] });
+        match words[..] {
+            [] if watches => vec![events],
+            [] => vec![events, Words(RELATIONS)],
+            ["turn"] => vec![Words(&["start", "end"])],
+            [_] if takes_tag(event_named(&words, is_before)) => vec![TAGS, range, endings],
+            _ => vec![range, endings],
         }
     }
 
@@ -245,14 +328,20 @@ impl Stem<'_> {
         const MEASURES: Fit = Words(&["odds", "mean"]);
         match (self.word(1), self.last()) {
             ("", _) if self.cursor.block() == Block::Lines(Home::Battle) => vec![MEASURES, Value],
-            ("", _) => vec![Words(&["done", "refused", "outcome", "forecast"]), Value],
+            ("", _) => vec![Words(&["done", "cancelled", "refused", "outcome", "forecast"]), Value],
             (_, "refused") => vec![Words(&REFUSALS)],
             ("outcome", "outcome") => vec![Names(&[Band])],
             ("odds" | "mean", ")") => vec![Words(&["between"])],
-            ("forecast", _) if !self.has("=") && !self.has("~") && !self.has("refused") => {
-                self.order(2, &[Names(&[Band]), MEASURES, Words(&["refused"])])
+            ("forecast", "after") => vec![Value],
+            ("forecast", _)
+                if self.is_in_clause(&["after"]) && self.tokens.last().is_some_and(|own| own.kind == Kind::Number) =>
+            {
+                vec![Words(&["seconds", "ticks"])]
             }
-            ("forecast" | "outcome" | "refused" | "done", _) => vec![],
+            ("forecast", _) if !self.has("=") && !self.has("~") && !self.has("refused") => {
+                self.order(2, &[Names(&[Band]), MEASURES, Words(&["after", "refused"])])
+            }
+            ("forecast" | "outcome" | "refused" | "done" | "cancelled", _) => vec![],
             _ => self.expression(&[LOGIC]),
         }
     }

@@ -6,9 +6,9 @@ use std::{collections::HashSet, path::Path};
 
 use fitting::{Fit, Stem};
 use gen_lsp_types::{CompletionItem, CompletionItemKind, CompletionItemTextEdit, Documentation, TextEdit};
-use ledger_compiler::internals::{FORMS, FUNCTIONS, Function, Head, Home, Kind, SymbolKind, Token};
+use ledger_compiler::internals::{Dialect, EVENTS, FORMS, FUNCTIONS, Function, Head, Home, Kind, SymbolKind, Token};
 use ledger_text::{
-    reading::{line_at, remarks_on, row_start, tokens_of},
+    reading::{dialect_of, line_at, remarks_on, row_start, tokens_of},
     words::meaning,
 };
 
@@ -25,8 +25,11 @@ pub fn complete(workspace: &mut Workspace, cursor: &Cursor) -> Vec<CompletionIte
         return Vec::new();
     }
     let line = cursor.line().map(|index| &file.lines[index]);
-    let head = line.and_then(|line| cursor.head(line));
-    let tokens = line.map_or(&[][..], |line| tokens_of(file, line));
+    let mut head = line.and_then(|line| cursor.head(line));
+    let mut tokens = line.map_or(&[][..], |line| tokens_of(file, line));
+    if let Some(rule) = line.map(|line| cursor.words(line)).filter(|rule| rule.len() < tokens.len()) {
+        if rule[0].range().end < offset { tokens = rule } else { head = Some(Head::Early) }
+    }
     let mut before = &tokens[..tokens.partition_point(|token| token.range().start < offset)];
     let typing = before.split_last().filter(|(last, _)| offset <= last.range().end);
     if let Some((_, rest)) = typing.filter(|(last, _)| is_word(**last)) {
@@ -42,7 +45,7 @@ pub fn complete(workspace: &mut Workspace, cursor: &Cursor) -> Vec<CompletionIte
     }
     let Some(analysis) = workspace.context(&cursor.file) else { return Vec::new() };
     let mut list = List { workspace, cursor, analysis: &analysis, items: Vec::new(), labels: HashSet::new() };
-    Stem { cursor, tokens: before, head }.fits().into_iter().for_each(|fit| list.add(fit));
+    Stem { cursor, analysis: &analysis, tokens: before, head }.fits().into_iter().for_each(|fit| list.add(fit));
     list.items
 }
 
@@ -83,17 +86,35 @@ impl List<'_> {
         match fit {
             Fit::Heads => {
                 let Block::Lines(home) = self.cursor.block() else { return };
-                let is_before = self.cursor.enclosing().any(|line| self.cursor.head(line) == Some(Head::Before));
-                for form in FORMS.iter().filter(|form| form.head.fits(home) && (is_before || form.head != Head::Cancel))
-                {
+                let cursor = self.cursor;
+                let has_use = |head| match head {
+                    Head::Cancel => cursor.is_in(Head::Before) && !cursor.is_in(Head::After),
+                    Head::Dismiss => cursor.is_in(Head::Status) && !cursor.is_in(Head::After),
+                    Head::After => dialect_of(&cursor.file) == Dialect::Catalog,
+                    _ => true,
+                };
+                for form in FORMS.iter().filter(|form| form.head.fits(home) && has_use(form.head)) {
                     self.push(form.word, CompletionItemKind::Keyword, Some(form.example), meaning(form.word));
                 }
             }
             Fit::Words(words) => {
                 words.iter().for_each(|word| self.push(word, CompletionItemKind::Keyword, None, meaning(word)));
             }
+            Fit::Events(fits) => {
+                for (_, word) in EVENTS.into_iter().filter(|&when| fits(when)).map(|when| when.words()) {
+                    self.push(word, CompletionItemKind::Keyword, None, meaning(word));
+                }
+                self.names(SymbolKind::Event);
+            }
+            Fit::ValuesOf(kind, owner) => self.values_of(kind, self.cursor.text(owner)),
             Fit::Names(kinds) => kinds.iter().for_each(|&kind| self.names(kind)),
             Fit::Value | Fit::Unit => self.values(matches!(fit, Fit::Unit)),
+        }
+    }
+
+    fn values_of(&mut self, kind: SymbolKind, owner: &str) {
+        for value in self.analysis.values_of(kind, owner).unwrap_or_default() {
+            self.push(value, CompletionItemKind::Variable, Some(&format!("value of {owner}")), None);
         }
     }
 
@@ -102,6 +123,7 @@ impl List<'_> {
         for local in cursor.locals() {
             self.push(cursor.text(local), CompletionItemKind::Variable, Some("local"), None);
         }
+        cursor.events().for_each(|event| self.values_of(SymbolKind::Event, event));
         for (word, _) in cursor.given().into_iter().filter(|&(_, is_unit)| is_unit || !wants_unit) {
             self.push(word, CompletionItemKind::Variable, None, meaning(word));
         }
@@ -114,7 +136,7 @@ impl List<'_> {
         self.names(SymbolKind::Formula);
         for &Function { name, example, meaning, .. } in FUNCTIONS {
             let fits = match name {
-                "lowest" | "highest" | "random" => true,
+                "lowest" | "highest" | "random" | "first" | "last" => true,
                 "won" => !wants_unit && cursor.block() == Block::Lines(Home::Battle),
                 _ => !wants_unit,
             };

@@ -93,6 +93,43 @@ fn values_are_those_in_scope() {
 }
 
 #[test]
+fn events_and_statuses_offer_their_values() {
+    check(
+        PART_FILE,
+        &format!("{PART}event Healed(total, unit healer)\nstatus Ward(absorb)\n  "),
+        &[
+            ("on ", "gained hit Healed enemy …"),
+            ("on ally ", "struck Healed … gained expired"),
+            ("late before ", "acted Healed ally … hit"),
+            ("on received ", "Fire Keen … within"),
+            ("on Healed ", "even dead up to"),
+            ("late ", "outgoing incoming before"),
+            ("while ", "absorb power holder … total"),
+            ("while true\n    ", "add aura while … tags lasts"),
+            ("copies ", "per source per apply"),
+            ("lasts until source ", "turn start turn end next turn end"),
+            ("aura Keen on ", "enemy ally unit"),
+            ("aura Ward on ally a with ", "absorb power"),
+            ("aura Ward on ally a with absorb = ", "a absorb …"),
+            ("early before enemy Healed\n    deal ", "healer absorb other subject now … amount duration"),
+            ("before applied\n    deal ", "duration … amount healer"),
+            ("before died\n    ", "cancel dismiss after raise move …"),
+            ("before died\n    after 1s\n      ", "deal … cancel dismiss"),
+            ("on died\n    after 1s of ", "Keen Ward"),
+            ("on died\n    raise ", "Healed"),
+            ("on died\n    raise Healed on other with ", "total healer"),
+            ("on died\n    raise Healed on other\n      deal ", "healer …"),
+            ("on died\n    apply Ward to other with ", "absorb stacks power"),
+            ("on died\n    deal other.Ward.", "absorb left power source stacks"),
+            ("on died\n    set other.Ward(holder).", "absorb left power"),
+            ("on died\n    if is(other, ", "Side Fighter Hero"),
+            ("on died\n    set cooldown(other, ", "Strike"),
+            ("on died\n    outcome by weight\n      Rare ", "weight"),
+        ],
+    );
+}
+
+#[test]
 fn plays_know_their_units_orders_and_claims() {
     check(
         "main.play",
@@ -101,10 +138,13 @@ fn plays_know_their_units_orders_and_claims() {
             ("act ", "𠮷田 b red … Strike"),
             ("act 𠮷田 ", "Strike"),
             ("act b Strike ", "at"),
-            ("expect forecast b Strike at 𠮷田 ", "Hit Miss odds mean refused"),
+            ("expect forecast b Strike at 𠮷田 ", "Hit Miss odds mean after refused"),
             ("expect refused ", "OutOfRange Dead … b"),
             ("expect outcome ", "Hit Miss"),
             ("fact ", "Cover"),
+            ("expect ", "done cancelled …"),
+            ("expect forecast b Strike after 2 ", "seconds ticks"),
+            ("expect forecast b Strike after 2s ", "Hit odds …"),
         ],
     );
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::editor::{CORE, Editor, PART, PART_FILE};
+use crate::editor::{CORE, Editor, PART, PART_FILE, PLAYS};
 
 fn definition(editor: &mut Editor, file: &str, marked: &str) -> String {
     let location = editor.ask("definition", file, marked, json!({})).unwrap();
@@ -86,4 +86,19 @@ fn a_mistake_stops_a_rename_only_if_it_hides_a_use() {
     editor.open(PART_FILE, &PART.replace("boost Aim 50%", "boost Aim 50% +"));
     assert!(rename(&mut editor, PART_FILE, "base ‸Aim", "Skill").unwrap_err().contains("line 12"));
     assert_eq!(rename(&mut editor, PART_FILE, "grants ‸Strike", "Jab").unwrap().len(), 3);
+}
+
+#[test]
+fn a_value_belongs_to_its_own_status_or_event() {
+    let mut editor = Editor::new();
+    let catalog = "event Paid(size)\nstatus Big(size)\nstatus Ward(size)\n  add Aim size\n  on Paid\n    give Aim size to holder\n";
+    let steps = "  apply Ward to b with size = 1\n  raise Paid on b with size = b.Ward.size\n    give Aim size to b\n";
+    editor.open(PART_FILE, &format!("{catalog}{PART}"));
+    editor.open("main.play", &format!("{PLAYS}{steps}"));
+    assert_eq!(definition(&mut editor, "main.play", "raise ‸Paid"), "vu.ledger:1 Paid");
+    let edits = rename(&mut editor, PART_FILE, "Ward(‸size", "bulk").unwrap();
+    assert_eq!(edits, ["main.play:13 size", "main.play:14 size", "vu.ledger:3 size", "vu.ledger:4 size"]);
+    let edits = rename(&mut editor, "main.play", "Aim ‸size", "sum").unwrap();
+    assert_eq!(edits, ["main.play:14 size", "main.play:15 size", "vu.ledger:1 size", "vu.ledger:6 size"]);
+    assert_eq!(rename(&mut editor, PART_FILE, "on ‸Paid", "Charged").unwrap().len(), 3);
 }

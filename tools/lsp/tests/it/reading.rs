@@ -19,6 +19,14 @@ fn a_name_shows_its_declaration_and_what_comes_of_it() {
     check_hover(&mut editor, PART_FILE, "‸Punch", &["const Punch = 1 + 2", "Its value is 3."]);
     check_hover(&mut editor, "main.play", ".‸Aim", &["stat Aim", r"How often it \*hits\*."]);
     check_hover(&mut editor, PART_FILE, "‸boost", &["Boosts add up"]);
+    editor.open(
+        "a.ledger",
+        "event Healed(sum) # By magic.\nstatus S\n  on struck\n  late before Healed\n    set sum = now\n",
+    );
+    check_hover(&mut editor, "a.ledger", "set ‸sum", &["event Healed(sum)", "By magic."]);
+    check_hover(&mut editor, "a.ledger", "‸struck", &["even if nothing was lost"]);
+    check_hover(&mut editor, "a.ledger", "‸late", &["behind the others"]);
+    check_hover(&mut editor, "a.ledger", "‸now", &["since the world began"]);
 }
 
 #[test]
@@ -47,6 +55,12 @@ fn the_outline_nests_and_survives_mistakes() {
     assert_eq!(outline(PART_FILE), "Strike(Hit Miss) Keen(on damaged) Fighter Hero");
     assert_eq!(outline("parts/core.ledger"), "team Cover Fire Punch Aim Health Side");
     assert_eq!(outline("main.play"), "setup a hit");
+    editor.open(
+        "a.ledger",
+        "tags A B from C\nevent E(n)\nstatus S\n  while true\n    late before E\n    aura S on unit u\n",
+    );
+    let outline = editor.ask("documentSymbol", "a.ledger", "", json!({})).unwrap();
+    assert_eq!(names(&outline), "A B E S(while true(late before E aura S on unit u))");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ledger_compiler::internals::{FORMS, FUNCTIONS};
-use ledger_text::{FormatError, format, words};
+use ledger_compiler::internals::{Dialect, EVENTS, FORMS, FUNCTIONS, Tokens};
+use ledger_text::{FormatError, Role, format, roles, words};
 
 #[track_caller]
 fn check(name: &str, before: &str, after: &str) {
@@ -86,6 +86,15 @@ fn operators_are_spaced_and_signs_are_not() {
     rule("add Aim stacks -1", "add Aim stacks - 1");
     rule("add Aim(1+2)/ - 3", "add Aim (1 + 2) / -3");
     rule("incoming=max ( 0 ,amount-holder . Armor )", "incoming = max(0, amount - holder.Armor)");
+    rule("fix Aim - 1", "fix Aim -1");
+    rule("scale Aim - 1 over - 2", "scale Aim -1 over -2");
+    rule("late incoming=holder . Ward (other) . absorb-1", "late incoming = holder.Ward(other).absorb - 1");
+    rule("aura Lit on ally a within(1)with power=- 1", "aura Lit on ally a within (1) with power = -1");
+    check(
+        "a.ledger",
+        "event E (a,unit b)\nability A\n repeat until(1>2)\n",
+        "event E(a, unit b)\nability A\n  repeat until (1 > 2)\n",
+    );
     let step = |before, after| check_line("a.play", "battle \"b\"", before, after);
     step("make a A with X=1-2,Y=- 1 at - 3 - 4", "make a A with X = 1 - 2, Y = -1 at -3 -4");
     step("act a Go at(1-2)-(a.y -1)", "act a Go at (1 - 2) -(a.y - 1)");
@@ -150,10 +159,27 @@ fn every_head_and_function_has_one_meaning() {
 }
 
 #[test]
-fn the_vs_code_grammar_knows_every_head() {
+fn every_event_has_a_meaning() {
+    for word in EVENTS.map(|event| event.words().1).into_iter().filter(|word| !word.starts_with("turn")) {
+        assert!(words::meaning(word).is_some(), "{word}");
+    }
+}
+
+#[test]
+fn words_are_the_languages_only_where_it_reads_them_so() {
+    let text = "tags A from B\nstatus S(unit hit)\n  late before ally acted\n  on hit even dead\n    set hit.left = hit.S.left + now";
+    let file = Tokens::read(Path::new("a.ledger"), text.as_bytes(), Dialect::Catalog).0;
+    let with =
+        |role| Vec::from_iter(roles(&file).iter().filter(|own| own.1 == role).map(|own| file.text(own.0))).join(" ");
+    assert_eq!(with(Role::Keyword), "tags from status unit late before ally acted on hit even dead set");
+    assert_eq!(with(Role::Given), "left now");
+}
+
+#[test]
+fn the_vs_code_grammar_knows_every_head_and_event() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../editors/vscode/syntaxes/ledger.tmLanguage.json");
     let grammar = fs::read_to_string(path).unwrap();
-    for word in FORMS.iter().map(|form| form.word) {
+    for word in FORMS.iter().map(|form| form.word).chain(EVENTS.iter().flat_map(|event| event.words().1.split(' '))) {
         assert!(grammar.split([':', '|', ')']).any(|choice| choice == word), "{word}");
     }
 }

@@ -4,9 +4,9 @@ mod text;
 
 use std::path::PathBuf;
 
-use ledger_compiler::{Compiler, DiskFiles};
+use ledger_compiler::{Compiler, DiskFiles, internals::Key};
 use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, outlook::Unforeseen, wording::listed};
-use ledger_vm::{Distribution, Fraction, Number, TableExplanation};
+use ledger_vm::{Distribution, Fraction, Number, TableExplanation, math};
 use serde_json::{Value, json};
 
 use crate::{
@@ -22,6 +22,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   ledger forecast rules.play --line 12
+  ledger forecast rules.play --line 12 --after 2.5s
   ledger forecast rules.play --line 12 --json")]
 pub struct Arguments {
     /// The .play file
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// The line of an `act` or an `expect forecast`, counted from 1
     #[arg(long, value_name = "N")]
     line: u32,
+    /// Let this much time pass after the order, in place of the line's own `after`: 2.5s, or "8 ticks"
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    after: Option<Time>,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
@@ -36,11 +40,27 @@ pub struct Arguments {
     limits: LimitOptions,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Time {
+    amount: Number,
+    is_seconds: bool,
+}
+
+fn time(text: &str) -> Result<Time, String> {
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    match (amount.trim().parse::<Number>(), Key::of(unit)) {
+        (Ok(amount), Some(unit @ (Key::Seconds | Key::Ticks))) if amount >= Number::ZERO => {
+            Ok(Time { amount, is_seconds: unit == Key::Seconds })
+        }
+        _ => Err("write a time in seconds or ticks, such as 2.5s or \"8 ticks\"".to_owned()),
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let path = paths::resolve(&arguments.file);
     let file = compiling::built(&path, compiling::compile_plays(&Compiler::new(&DiskFiles), &path)?)?;
     let suite = Suites::new(Engine::default(), arguments.limits.limits()).load(file)?;
-    let moment = match suite.moment(arguments.line) {
+    let mut moment = match suite.moment(arguments.line) {
         Ok(Some(moment)) => moment,
         Ok(None) => {
             let (line, path, hint) = (arguments.line, path.display(), nearest(suite.order_lines(), arguments.line));
@@ -56,6 +76,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
             return Ok(Status::Failed);
         }
     };
+    if let Some(Time { amount, is_seconds }) = arguments.after {
+        moment.horizon = math::count_up(amount.raw(), if is_seconds { suite.bundle().rate() } else { 1 }) as u64;
+    }
     let outlook = moment.outlook();
     if arguments.json {
         json::print(&document(&moment, &outlook))
@@ -81,7 +104,7 @@ fn exactly(fraction: &Fraction) -> Value {
     json!({ "exact": fraction.to_string(), "value": fraction.to_f64() })
 }
 
-fn document(Moment { span, names, order, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) -> Value {
+fn document(Moment { span, names, order, horizon, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) -> Value {
     let table = |table: &TableExplanation| {
         let bands = table.bands.iter().map(|band| {
             let terms = band.terms.iter().map(|term| json!({ "text": term.text, "value": term.value.to_f64() }));
@@ -116,6 +139,7 @@ fn document(Moment { span, names, order, .. }: &Moment, outlook: &Result<Outlook
         "step": span.text(),
         "actor": names.unit(order.actor()),
         "ability": names.of(order.ability()),
+        "after_ticks": horizon,
         "refused": refusal.map(|refusal| names.refusal(refusal)),
         "too_wide": found.is_none() && refusal.is_none(),
         "bands": found.iter().flat_map(|found| found.bands.iter()).map(band).collect::<Value>(),

@@ -3,6 +3,7 @@
 use ledger_sim::{
     Moment, Names, Outlook,
     outlook::{PoolOutlook, Unforeseen, percent, rows, trimmed},
+    wording::counted,
 };
 use ledger_vm::{ForecastError, Fraction, TableExplanation};
 
@@ -15,7 +16,7 @@ const MOST_ROWS: usize = 24;
 /// A longer fraction says nothing to a reader.
 const LONGEST_FRACTION: usize = 24;
 
-pub(super) fn print(Moment { span, names, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) {
+pub(super) fn print(Moment { span, names, horizon, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) {
     say!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", plain(span.text()), plain(span));
     let outlook = match outlook {
         Ok(outlook) => outlook,
@@ -27,6 +28,9 @@ pub(super) fn print(Moment { span, names, .. }: &Moment, outlook: &Result<Outloo
             return output::write(&excess.as_deref().map(excess_text).unwrap_or_default());
         }
     };
+    if *horizon > 0 {
+        say!("{DIM}and then {}{DIM:#}", counted(*horizon, "tick"));
+    }
     if outlook.bands.iter().len() > 0 {
         say!("\n{BOLD}Bands{BOLD:#}");
         histogram(outlook.bands.iter().map(|(band, odds)| (names.of(band).to_owned(), odds.clone())).collect(), false);
