@@ -43,7 +43,9 @@ fn the_tutorial_works_at_each_step() {
 
 #[test]
 fn the_language_reference_works() {
-    follow(&page("language.md"), "rules.ledger");
+    for name in ["language.md", "language/copies.md", "language/auras.md", "language/events.md", "language/later.md"] {
+        follow(&page(name), "rules.ledger");
+    }
 }
 
 #[test]
