@@ -100,6 +100,10 @@ impl<'a> Checker<'a, '_> {
                     rules.auras.extend(self.aura(line, Setting::standing(context.status), context.condition))
                 }
                 Line::While(test) => {
+                    self.begin(Setting::standing(context.status));
+                    if !self.reach_block_depth(context.tests.len() + 1, line.pos) {
+                        continue;
+                    }
                     let inner = self.enter_while(line, test, context, rules);
                     self.rule_lines(line, &inner, rules, dependencies);
                 }

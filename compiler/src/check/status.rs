@@ -6,7 +6,10 @@ use ledger_vm::{
 };
 
 use super::Checker;
-use crate::syntax::ast::{Line, Node};
+use crate::{
+    symbols::SymbolKind,
+    syntax::ast::{Line, Node},
+};
 
 const MOST_STACKS: i64 = math::STORED_LIMIT / math::ONE;
 const DEFAULT_COPIES: u32 = 100;
@@ -21,6 +24,14 @@ const MODES: &[(&str, Renew)] = &[
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn status_terms(&mut self, index: usize, node: &Node<'a>) {
+        self.scoped(|checker| {
+            // No term may read them, but one that does should hear that it isn't constant.
+            checker.bind_values((SymbolKind::Status, index as u16), node.pos);
+            checker.terms(index, node);
+        });
+    }
+
+    fn terms(&mut self, index: usize, node: &Node<'a>) {
         let [mut lasts, mut stacks, mut renew, mut copies, mut only, mut kept] = [None; 6];
         let mut status = self.catalog.statuses[index].clone();
         // A `stacks` line with a mistake must not make errors of the lines that apply the status.

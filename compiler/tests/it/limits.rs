@@ -31,6 +31,9 @@ fn blocks_nest_to_64() {
         let tables = lines(depth, |level| format!("{0}outcome out of 2\n{0} Only", " ".repeat(2 * level + 1)));
         format!("ability Deep\n{tables}")
     });
+    holds_at(limits::NESTING, "E0601", |depth| {
+        nested_blocks(depth, "while true", "add Aim 1").replace("ability", "status")
+    });
     check(&nested_blocks(2_000, "if true", "deal 1 to holder"), "E0601:134");
     let flat = compile(&format!("ability Deep\n{}", " outcome out of 2\n Low below 1\n".repeat(5_000))).diagnostics;
     assert!(flat.iter().all(|diagnostic| diagnostic.code == "E0601") && (1..=2).contains(&flat.len()), "{flat}");

@@ -91,6 +91,7 @@ fn slips_in_a_status_or_an_event() {
         ("status S(a)\n  on died\n    unmake a", "as in `unit a`"),
         ("status S(place a)\n  add Aim a.x", "the values that are numbers"),
         ("status S(a)\n  on died\n    apply S to other with a = 1, a = 2", "given twice"),
+        ("status S(a)\n  lasts a seconds", "must be constant"),
         ("status S\n  copies per unit", "`apply` or `source`"),
         ("status S\n  copies per apply up to 2.5", "whole number from 1"),
         ("status S\n  only lowest", "`highest`"),

@@ -1,6 +1,7 @@
 //! Completion: the names and words that fit at the cursor.
 
 mod fitting;
+mod lines;
 
 use std::{collections::HashSet, path::Path};
 
