@@ -3,7 +3,6 @@
 use ledger_compiler::internals::play::{self, Claim, Clause, Code, Line, Refused};
 use ledger_vm::{BandId, ForecastError, Fraction, Order, Refusal, format::TimeUnit, internals::Value};
 
-use crate::pending::Pending;
 use crate::{
     Failure,
     linked::Linked,

@@ -11,7 +11,6 @@ mod linked;
 pub mod matching;
 mod narrate;
 pub mod outlook;
-mod pending;
 mod report;
 mod stage;
 pub mod study;

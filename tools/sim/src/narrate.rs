@@ -4,7 +4,9 @@ use std::{collections::HashMap, sync::Arc};
 
 use ledger_compiler::internals::play::Variable;
 use ledger_vm::{
-    ArchetypeId, DropReason, Duration, Event, Id, Point, Refusal, RuleId, StopReason, Tags, Target, UnitId, World,
+    ArchetypeId, DropReason, Duration, Event, Id, Point, Refusal, RuleId, StatusId, StopReason, Tags, Target, UnitId,
+    World,
+    format::{Copies, Lasts, Status},
     internals::Value,
 };
 
@@ -61,6 +63,7 @@ impl Names {
             Value::Condition(holds) => holds.to_string(),
             Value::Unit(unit) => self.unit(unit).to_owned(),
             Value::Place(place) => place.map_or_else(|| "no place".to_owned(), point),
+            _ => format!("{value:?}"),
         }
     }
 
@@ -115,7 +118,25 @@ impl Names {
                 let stacks = if stacks > 1 { format!(", now {stacks} stacks") } else { String::new() };
                 format!("{} gains {}{}{stacks}", self.unit(unit), self.of(status), after(" from", source))
             }
-            Event::Removed { unit, status, .. } => format!("{} loses {}", self.unit(unit), self.of(status)),
+            Event::Removed { unit, status, source, .. } => {
+                let which = source.filter(|_| self.declared(status).copies != Copies::One);
+                format!("{} loses {}{}", self.unit(unit), self.of(status), after(" from", which))
+            }
+            Event::Cancelled { actor, ability, .. } => {
+                format!("{}'s {} is cancelled", self.unit(actor), self.of(ability))
+            }
+            Event::Raised { unit, event, other, ref values, .. } => {
+                let names = self.context.bundle.event_values(event).ok()?;
+                let values: Vec<_> = names
+                    .zip(values.iter())
+                    .map(|((name, _), &value)| format!("{name} = {}", self.value(value)))
+                    .collect();
+                let with = if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
+                format!("{} is raised on {}{}{with}", self.of(event), self.unit(unit), after(" by", other))
+            }
+            Event::Scheduled { holder, rule, left, .. } => {
+                format!("{} will run for {} in {}", self.rule(rule), self.unit(holder), duration(left))
+            }
             Event::Died { unit, killer, .. } => format!("{} dies{}", self.unit(unit), after(", killed by", killer)),
             Event::Revived { unit, .. } => format!("{} is revived", self.unit(unit)),
             Event::Made { unit, archetype, maker, .. } => {
@@ -127,7 +148,7 @@ impl Names {
             Event::TurnEnded { unit, .. } => format!("{}'s turn ends", self.unit(unit)),
             Event::Overran { unit, .. } => format!("a block of {} overruns, and is undone", self.unit(unit)),
             Event::Lasts { unit, status, left, .. } => {
-                let lasts = left.map_or_else(|| "until a turn starts".to_owned(), duration);
+                let lasts = left.map_or_else(|| until(self.declared(status).lasts).to_owned(), duration);
                 format!("{}'s {} lasts {lasts}", self.unit(unit), self.of(status))
             }
             Event::CooldownStarted { unit, ability, left, .. } => {
@@ -168,6 +189,10 @@ impl Names {
         })
     }
 
+    fn declared(&self, status: StatusId) -> &Status {
+        &self.context.bundle.catalog().statuses[status.index()]
+    }
+
     /// ` (Fire, Magic)`, or nothing.
     fn tags(&self, tags: &Tags) -> String {
         let tags: Vec<&str> = tags.iter().map(|tag| self.of(tag)).collect();
@@ -192,6 +217,17 @@ impl Names {
 
 fn stopped(by: StopReason) -> &'static str {
     if by == StopReason::Immune { "it is immune" } else { "a `before` block cancels it" }
+}
+
+fn until(lasts: Lasts) -> &'static str {
+    match lasts {
+        Lasts::UntilTurnEnd => "until a turn ends",
+        Lasts::UntilNextTurnEnd => "until the next turn ends",
+        Lasts::UntilSourceTurnStart => "until its source's turn starts",
+        Lasts::UntilSourceTurnEnd => "until its source's turn ends",
+        Lasts::UntilSourceNextTurnEnd => "until its source's next turn ends",
+        _ => "until a turn starts",
+    }
 }
 
 fn duration(left: Duration) -> String {

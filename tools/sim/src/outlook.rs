@@ -5,7 +5,6 @@ use ledger_vm::{
     UnitId,
 };
 
-use crate::pending::Pending;
 use crate::{Excess, Moment};
 
 /// The most pools that are forecast for one order.

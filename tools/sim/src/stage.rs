@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
 use ledger_vm::{BandId, Logging, Order, Overruns, Refusal, UnitId, World, format::TimeUnit, internals::Value, math};
 
-use crate::pending::Pending;
 use crate::{
     Excess, Failure, Names, TracedStep,
     context::Context,

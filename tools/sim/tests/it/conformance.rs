@@ -49,6 +49,14 @@ fn every_play_passes_on_each_engine_and_when_traced() {
 }
 
 #[test]
+fn every_play_passes_with_no_optimisation() {
+    for path in suite_files() {
+        let file = Compiler::new(&DiskFiles).optimize(false).play(&path).unwrap().into_result().unwrap();
+        assert_passes(Suite::new(file, Engine::Interpreter).unwrap());
+    }
+}
+
+#[test]
 fn every_play_passes_from_a_built_bundle() {
     for path in suite_files() {
         let text = fs::read_to_string(&path).unwrap();

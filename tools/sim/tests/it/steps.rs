@@ -124,3 +124,52 @@ fn a_play_can_be_stopped_at_an_order() {
     assert!(suite.moment(7).unwrap().is_none());
     assert_eq!(suite.moment(9).unwrap_err().span.line(), 8);
 }
+
+const SPELLS: &str = "
+event Blessed(size, unit giver)
+status Muted
+  before acted
+    cancel
+status Marked
+  copies per source
+  lasts until source turn end
+ability Pray
+  raise Blessed on holder with size = 2
+  apply Marked to holder
+  after 1s
+    remove Marked from holder
+archetype Hero
+  grants Pray
+";
+
+#[test]
+fn a_cancelled_order_is_neither_done_nor_refused() {
+    let found = |steps: &str| failures(SPELLS, &plays(steps));
+    assert_eq!(found("apply Muted to a; act a Pray; expect cancelled; act a Pray"), [""; 0]);
+    assert_eq!(
+        found("apply Muted to a; act a Pray; expect done; expect refused Blocked; act b Pray; expect cancelled"),
+        [
+            "expect done: done / cancelled by a `before acted` block",
+            "expect refused Blocked: refused Blocked / cancelled by a `before acted` block",
+            "expect cancelled: cancelled / done, with no outcome",
+        ]
+    );
+}
+
+#[test]
+fn a_trace_tells_of_events_waits_copies_and_cancelled_orders() {
+    let reports = suite(SPELLS, &plays("act a Pray; wait 1s; apply Muted to a; act a Pray")).traced(true).run();
+    let told: Vec<&str> = reports[0].trace[2..].iter().flat_map(|step| &step.events).map(String::as_str).collect();
+    let expected = [
+        "a uses Pray",
+        "Blessed is raised on a by a with size = 2, giver = none",
+        "a gains Marked from a",
+        "a's Marked lasts until its source's turn ends",
+        "`after` of Pray (t.ledger:12) will run for a in 10 ticks",
+        "a loses Marked from a",
+        "a gains Muted",
+        "a uses Pray",
+        "a's Pray is cancelled",
+    ];
+    assert_eq!(told, expected);
+}

@@ -89,13 +89,15 @@ pub(super) struct Mover<'b> {
 impl<'b> Mover<'b> {
     pub fn new(battle: &'b Battle) -> Self {
         let mut scripts = battle.plans.iter().flatten().map(|line| &line.choice).chain(&battle.order_by);
+        let (limits, progress) = (battle.context.limits.forecast, battle.context.progress(&battle.head.span));
+        let mut system = TransitionSystem::new(&battle.world, limits, progress);
+        let measures = battle.expectations.iter().map(|(_, measure)| measure);
+        if scripts.clone().chain(measures).any(|own| own.script.reads_clock()) {
+            system.keep_time();
+        }
         Self {
             battle,
-            system: TransitionSystem::new(
-                &battle.world,
-                battle.context.limits.forecast,
-                battle.context.progress(&battle.head.span),
-            ),
+            system,
             shown: Snapshot::default(),
             world: battle.world.clone(),
             referee: Referee::new(battle),

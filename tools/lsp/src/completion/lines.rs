@@ -1,0 +1,193 @@
+//! What may come next outside brackets, for each kind of line.
+
+use ledger_compiler::internals::{
+    Head, Home, Kind,
+    SymbolKind::{self, Ability, Band, Tag},
+    play::REFUSALS,
+    takes_tag,
+};
+use ledger_text::{
+    ends_value,
+    words::{METRICS, RENEWALS},
+};
+use ledger_vm::format::When;
+
+use super::fitting::{
+    Fit::{self, Events, Names, Unit, Value, ValuesOf, Words},
+    LOGIC, Stem, TAGS,
+};
+use crate::scope::{Block, RELATIONS, event_named};
+
+const MOMENTS: &[&str] = &["until turn start", "until turn end", "until next turn end", "until source"];
+const CLOCKS: Fit = Words(&["seconds", "ticks", "turns"]);
+
+impl Stem<'_> {
+    pub fn after(&self, head: Head) -> Vec<Fit> {
+        use Head::*;
+        let (count, last) = (self.tokens.len() - 1, self.last());
+        let fit = match (head, count) {
+            (Metric, 0) => Words(METRICS),
+            (Renew, 0) => Words(RENEWALS),
+            (Allegiance, 0) => Names(&[SymbolKind::Link]),
+            (Damage | Full, _) | (Cost | Fill | With, 0) => Names(&[SymbolKind::Pool]),
+            (With, _) if last == "," => Names(&[SymbolKind::Pool]),
+            (Tags, _) if self.cursor.enclosing().next().is_some() || self.has("from") => Names(&[Tag]),
+            (Blocks | Immune, _) | (Remove | Outgoing | Incoming, 0) => TAGS,
+            (After, _) if last == "of" => Names(&[SymbolKind::Status]),
+            (Starts, _) | (Apply | Aura, 0) => Names(&[SymbolKind::Status]),
+            (Grants, _) | (Reset, 0) => Names(&[SymbolKind::Ability]),
+            (Base | Add | Boost | Scale | Fix, 0) => Names(&[SymbolKind::Stat]),
+            (Give, 0) => Names(&[SymbolKind::Pool, SymbolKind::Stat]),
+            (Take, 0) => Names(&[SymbolKind::Pool, SymbolKind::Stat, SymbolKind::Status]),
+            (Base | Add | Boost | Scale | Fix | Cost | Give | Take, 1) => Value,
+            (Do, 0) => Names(&[SymbolKind::Routine]),
+            (Answer, 0) => Names(&[SymbolKind::Fact]),
+            (Answer, 1 | 2) => return vec![Unit, Words(&["any"])],
+            (Answer, 3) => Value,
+            (Plan, 0) | (Make, 1) | (Archetype, 2..) => Names(&[SymbolKind::Archetype]),
+            (Archetype, 1) => Words(&["from"]),
+            (Each, 0) | (Aura, 2) => Words(RELATIONS),
+            (Raise, 0) => Names(&[SymbolKind::Event]),
+            (Repeat, 0) => return vec![Words(&["until"]), Value],
+            (Early | Late, 0) => Words(&["outgoing", "incoming", "before"]),
+            (Only, 0) => Words(&["highest"]),
+            (Kept, 0) => Words(&["on death"]),
+            (Copies, 0) => Words(&["per source", "per apply"]),
+            (Copies, 1) => Words(&["source", "apply"]),
+            (Copies, 2) if last == "apply" => Words(&["up to"]),
+            (Else, 0) => Words(&["if"]),
+            (Order, 0) => Words(&["by"]),
+            (Outcome, 0) => Words(&["out of", "of", "by weight"]),
+            (Outcome, 1) if last == "by" => Words(&["weight"]),
+            (Outcome, 1) if last == "out" => Words(&["of"]),
+            (Start | End, 0) => Words(&["turn"]),
+            (Start | End, _) | (Unmake | Revive | Move, 0) => Unit,
+            (Lasts, 0) => return vec![Words(MOMENTS), Value],
+            (Lasts, _) if self.word(1) == "until" => Words(match last {
+                "until" => &["turn start", "turn end", "next turn end", "source"],
+                "source" => &["turn start", "turn end", "next turn end"],
+                "next" => &["turn end"],
+                "turn" => &["start", "end"],
+                _ => &[],
+            }),
+            (Target, _) if !self.has("within") => Words(match last {
+                "target" => &["self", "one", "point"],
+                "one" => &["enemy", "ally", "unit", "dead"],
+                "dead" => RELATIONS,
+                "self" => &[],
+                _ => &["within"],
+            }),
+            (On | Before, _) if !self.has("within") && !self.is_in_clause(&["to"]) => return self.event(head),
+            (Act, _) if !self.is_in_clause(&["to"]) => {
+                let is_queued = matches!(self.cursor.block(), Block::Lines(Home::Statements | Home::Ability));
+                return self.order(1, &[Words(if is_queued { &["up to"] } else { &[] })]);
+            }
+            (Expect, _) => return self.expectation(),
+            (Deal, _) if self.is_in_clause(&["as", "only"]) => return vec![TAGS, Words(&["only", "past", "by"])],
+            (Deal, _) if self.is_in_clause(&["past"]) => return vec![Names(&[SymbolKind::Pool]), Words(&["as", "by"])],
+            (Apply | Aura, _) if matches!(last, "with" | ",") => {
+                let words = Words(if head == Apply { &["stacks", "power"] } else { &["power"] });
+                return vec![ValuesOf(SymbolKind::Status, self.tokens[1]), words];
+            }
+            (Raise, _) if matches!(last, "with" | ",") => ValuesOf(SymbolKind::Event, self.tokens[1]),
+            (Make, _) if matches!(last, "with" | ",") => Names(&[SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link]),
+            // A new name is due, or nothing is.
+            (Stat | Pool | Const | Formula | Let | Make, 0) | (Each, 1) | (Aura, 3) => return vec![],
+            (Event | Dismiss | Only | Kept | Early | Late, _) => return vec![],
+            (Link | Fact | Tags | Ability | Status | Archetype | Routine | Cancel | Setup | Play | Battle, _) => {
+                return vec![];
+            }
+            _ => return self.expression(&self.joiners(head)),
+        };
+        vec![fit]
+    }
+
+    /// What may follow a value on this kind of line.
+    fn joiners(&self, head: Head) -> Vec<Fit> {
+        use Head::*;
+        let words: &[_] = match head {
+            Deal | Give | Apply | Move if !self.has("to") => &["to"],
+            Deal => &["as", "past", "by"],
+            Apply if self.is_in_clause(&["for"]) && !self.last().ends_with('s') => return vec![CLOCKS],
+            Apply => &["for", "with", "by"],
+            Take | Remove if !self.has("from") => &["from"],
+            Remove if !self.has("by") => &["by"],
+            Fill | Reset | Raise | Aura if !self.has("on") => &["on"],
+            Raise if !self.has("with") => &["with"],
+            Aura if !self.has("with") => &["within", "of", "where", "with", "and", "or"],
+            Scale if !self.has("over") && !self.has("if") => &["over"],
+            On | Act if self.is_in_clause(&["to"]) => &["deep"],
+            On => &["even dead", "up to"],
+            After if self.has("of") => &[],
+            After => return vec![CLOCKS, Words(&["of"])],
+            Revive if !self.has("with") => &["with"],
+            Make => &["with", "at"],
+            Stat => &["min", "max", "whole"],
+            Pool if !self.has("max") => &["max"],
+            Pool => &["whole", "shifts", "scales"],
+            Each => &["within", "of", "where", "and", "or"],
+            Cooldown | Lasts | Every | Wait | Pause => return vec![CLOCKS],
+            Repeat if self.has("until") => &["and", "or"],
+            Requires => &["and", "or", "else"],
+            If | Else | While => &["and", "or"],
+            _ if self.has("if") => &["and", "or", "then", "else"],
+            Let | Set | Formula if self.has("=") => &["and", "or"],
+            _ => &[],
+        };
+        vec![Words(words)]
+    }
+
+    fn event(&self, head: Head) -> Vec<Fit> {
+        let (is_before, watches) = (head == Head::Before, RELATIONS.contains(&self.word(1)));
+        let words: Vec<_> = (1 + usize::from(watches)..self.tokens.len()).map(|index| self.word(index)).collect();
+        let events = match (is_before, !watches && self.cursor.is_in(Head::Status)) {
+            (true, _) => Events(When::is_before),
+            (false, true) => Events(When::is_trigger),
+            (false, false) => Events(|when| when.is_trigger() && !when.is_of_copy()),
+        };
+        let range = Words(if watches { &["within"] } else { &[] });
+        let endings = Words(if is_before { &[] } else { &["even dead", "up to"] });
+        match words[..] {
+            [] if watches => vec![events],
+            [] => vec![events, Words(RELATIONS)],
+            ["turn"] => vec![Words(&["start", "end"])],
+            [_] if takes_tag(event_named(&words, is_before)) => vec![TAGS, range, endings],
+            _ => vec![range, endings],
+        }
+    }
+
+    /// `actor Ability [at target]` from the token at `start`, and then whatever may follow.
+    fn order(&self, start: usize, then: &[Fit]) -> Vec<Fit> {
+        let is_after_actor =
+            self.tokens[start..].windows(2).all(|pair| !ends_value(pair[0].kind) || pair[1].kind != Kind::Word);
+        match self.last() {
+            _ if self.tokens.len() == start => vec![Unit],
+            "at" => vec![Unit],
+            _ if self.has("at") => then.to_vec(),
+            _ if is_after_actor => vec![Names(&[Ability])],
+            _ => [&[Words(&["at"])], then].concat(),
+        }
+    }
+
+    fn expectation(&self) -> Vec<Fit> {
+        const MEASURES: Fit = Words(&["odds", "mean"]);
+        match (self.word(1), self.last()) {
+            ("", _) if self.cursor.block() == Block::Lines(Home::Battle) => vec![MEASURES, Value],
+            ("", _) => vec![Words(&["done", "cancelled", "refused", "outcome", "forecast"]), Value],
+            (_, "refused") => vec![Words(&REFUSALS)],
+            ("outcome", "outcome") => vec![Names(&[Band])],
+            ("odds" | "mean", ")") => vec![Words(&["between"])],
+            ("forecast", "after") => vec![Value],
+            ("forecast", _)
+                if self.is_in_clause(&["after"]) && self.tokens.last().is_some_and(|own| own.kind == Kind::Number) =>
+            {
+                vec![Words(&["seconds", "ticks"])]
+            }
+            ("forecast", _) if !self.has("=") && !self.has("~") && !self.has("refused") => {
+                self.order(2, &[Names(&[Band]), MEASURES, Words(&["after", "refused"])])
+            }
+            ("forecast" | "outcome" | "refused" | "done" | "cancelled", _) => vec![],
+            _ => self.expression(&[LOGIC]),
+        }
+    }
+}
