@@ -139,8 +139,7 @@ fn walk<'g, 'p>(
 
     for (pc, instr) in (0..).zip(&function.code) {
         walker.pc = pc;
-        let is_head =
-            matches!(instr, Instr::Repeat { .. } | Instr::Scan { .. } | Instr::ScanNearest { .. } | Instr::Each { .. });
+        let is_head = instr.is_loop_head();
         if walker.translator.is_open && (is_head || walker.joins[usize::from(pc)].is_some()) {
             walker.jump_if(1.into(), pc);
         }

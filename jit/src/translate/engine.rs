@@ -223,7 +223,7 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     }
 
     fn running_ability(&self) -> Sym<'g> {
-        self.code.order.as_ref().map_or(0, |order| i64::from(order.ability) + 1).into()
+        i64::from(self.code.role.credit()).into()
     }
 
     fn rewrite(&mut self, (rules, tags): Rewrite, is_hit: Sym<'g>, arguments: [Sym<'g>; 3]) -> Flow<Sym<'g>> {

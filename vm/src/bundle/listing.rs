@@ -45,7 +45,13 @@ impl fmt::Display for Listing<'_> {
             writeln!(f, "\nstatus {} (line {line}), lasts {lasts}, stacks {}", status.name, status.stacks)?;
             if status.copies != Copies::One || !status.values.is_empty() {
                 let highest = if status.only_highest { ", only highest" } else { "" };
-                writeln!(f, "  copies {}{highest}, values ({})", lower(status.copies), names_of(&status.values))?;
+                let copies = match status.copies {
+                    Copies::One => "one copy".to_owned(),
+                    Copies::PerSource => "copies per source".to_owned(),
+                    Copies::PerApply(most) => format!("copies per apply, up to {most}"),
+                };
+                let values = (!status.values.is_empty()).then(|| format!(", values ({})", names_of(&status.values)));
+                writeln!(f, "  {copies}{highest}{}", values.unwrap_or_default())?;
             }
             self.rules(f, &status.rules)?;
         }

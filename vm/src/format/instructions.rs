@@ -323,6 +323,12 @@ impl Instr {
         self.operand(Operand::In(Some(Type::Unit))).unwrap_or(0)
     }
 
+    /// Whether a `Loop` comes back to it.
+    pub fn is_loop_head(&self) -> bool {
+        use Instr::{Each, Repeat, Scan, ScanNearest, Until};
+        matches!(self, Repeat { .. } | Until { .. } | Scan { .. } | ScanNearest { .. } | Each { .. })
+    }
+
     /// The registers that it writes.
     pub fn written(&self) -> impl Iterator<Item = Reg> + use<> {
         self.operands().filter_map(|(kind, reg)| matches!(kind, Operand::Out(_) | Operand::InOut(_)).then_some(reg))

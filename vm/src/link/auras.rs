@@ -1,7 +1,6 @@
 //! What the catalog's auras read, so that a change to anything else costs them nothing.
 
 use super::flow::aliases;
-use super::layout::{Column, LinkAt};
 use crate::format::{Access, Aura, Catalog, Class, Extent, Function, FunctionId, Instr, Operand, Rules, Type, input};
 
 /// Which auras have to be judged again when something of a unit changes.
@@ -62,6 +61,9 @@ impl AuraReads {
                 reads.looks_further[id] = reads.add(catalog, &catalog.functions[id]);
             }
         }
+        if let Some(side) = catalog.allegiance.map(|link| &mut reads.links[usize::from(link)]) {
+            *side = reads.header.max(*side);
+        }
         reads
     }
 
@@ -111,13 +113,12 @@ impl AuraReads {
     }
 
     #[inline(always)]
-    pub fn of_column(&self, column: Column) -> Concern {
+    pub fn of_column(&self, column: u16) -> Concern {
         self.columns.get(usize::from(column)).copied().unwrap_or_default()
     }
 
-    pub fn of_link(&self, link: u16, at: LinkAt) -> Concern {
-        let own = self.links.get(usize::from(link)).copied().unwrap_or_default();
-        if let LinkAt::Side = at { own.max(self.header) } else { own }
+    pub fn of_link(&self, link: u16) -> Concern {
+        self.links.get(usize::from(link)).copied().unwrap_or_default()
     }
 
     /// Of any change to a status with these rules and tags.

@@ -52,7 +52,8 @@ pub struct RuleSet {
     /// Whether auras give it, and whether an `after` can be tied to it.
     pub is_of_aura: bool,
     pub is_cast: bool,
-    /// Whether it is a status with at most one copy, which has nothing beside its stacks, power, source and time.
+    /// Whether it is a status with at most one copy, which has nothing beside its stacks, power, source and time, and no
+    /// `before` block on others.
     pub is_simple: bool,
     /// Of any change to a copy.
     pub concern: Concern,
@@ -134,7 +135,10 @@ impl RuleSet {
             has_paces,
             is_of_aura: false,
             is_cast: false,
-            is_simple: status.is_some_and(|own| own.copies == Copies::One) && values == 0 && !has_paces,
+            is_simple: status.is_some_and(|own| own.copies == Copies::One)
+                && values == 0
+                && !has_paces
+                && rules.watches.iter().all(|watch| watch.hook.when.is_trigger()),
             concern: layout.auras.of_status(rules, tags.ids()),
             hooks: hooks.fold(Hooks::NONE, Hooks::or),
             bulk: cost::bulk(rules),

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
+use super::{Driver, Machine, queue::Context, queue::Task, work::Bands, work::Block};
 use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
 use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
 use crate::{state::CopyId, types::Verdict, verify::Role};
@@ -71,7 +71,9 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.work.in_head = false;
         self.work.lists.truncate(0);
         if verdict == Verdict::CANCELLED {
-            self.work.bands.is_cancelled |= !self.work.queue.has_begun();
+            if !self.work.queue.has_begun() {
+                self.work.bands.insert(Bands::CANCELLED);
+            }
             return Ok(());
         }
         let (entry, ability) = self.work.queue.running().zip(ability).ok_or(Stop::Refused(verdict))?;
@@ -116,6 +118,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline(never)]
     fn begin_queued_block(&mut self, function: FunctionId, holder: Slot) -> Flow {
+        self.work.ability = self.code(function).role.credit();
         self.begin_block(function, holder, None, Context::default())
     }
 

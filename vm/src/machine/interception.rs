@@ -15,6 +15,7 @@ type Event<'a> = (When, Option<&'a IdSet>);
 pub(super) struct Before {
     pub holder: Slot,
     pub copy: Option<CopyId>,
+    pub is_watcher: bool,
     pub has_ended: bool,
     hook: Hook,
 }
@@ -88,7 +89,8 @@ impl<D: Driver> Machine<'_, D> {
     /// Lists the `before` blocks that answer an event now, in the order that they run.
     fn list_befores(&mut self, (when, tags): Event<'_>, unit: Slot) -> Flow {
         let (program, no_tags) = (self.program, IdSet::default());
-        let before = |holder, copy, &hook: &Hook| Before { holder, copy, has_ended: false, hook };
+        let before =
+            |holder, copy, &hook: &Hook| Before { holder, copy, is_watcher: holder != unit, has_ended: false, hook };
         self.weigh(unit.into())?;
         self.work.befores.clear();
         for (rules, held) in self.store.rules(program, unit) {
@@ -131,7 +133,7 @@ impl<D: Driver> Machine<'_, D> {
         let (mut passed, mut is_first) = (Some(amount), true);
         for at in 0..self.work.befores.len() {
             let (Some(amount), true) = (passed, self.store.is_alive(unit)) else { break };
-            let Before { holder, copy, has_ended, hook } = self.work.befores[at];
+            let Before { holder, copy, has_ended, hook, .. } = self.work.befores[at];
             if has_ended
                 || !self.store.is_alive(holder)
                 || copy.is_some_and(|copy| self.store.find_copy(holder, copy).is_none())

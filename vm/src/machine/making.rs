@@ -164,7 +164,7 @@ impl<D: Driver> Machine<'_, D> {
             return;
         }
         let at = self.program.layout.links[usize::from(link)];
-        self.stir(unit, self.program.layout.auras.of_link(link, at));
+        self.stir(unit, self.program.layout.auras.of_link(link));
         match at {
             LinkAt::Side => {
                 let side = self.store.or_none(value);

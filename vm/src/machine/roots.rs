@@ -1,6 +1,6 @@
 //! Roots in a real world: keeping what they do, or undoing it.
 
-use super::{Bands, Beat, Ending, LiveMachine};
+use super::{Beat, Ending, LiveMachine};
 use crate::link::Concern;
 use crate::semantics::{Aimed, Flow, Stop};
 use crate::state::{BeatPosition, NONE};
@@ -233,11 +233,9 @@ impl LiveMachine<'_> {
     pub fn order_root(&mut self, actor: Slot, ability: u16, begin: impl FnOnce(&mut Self) -> Flow) -> Outcome {
         self.work.bands.clear();
         let Err(stop) = self.root(actor, |program: &Program| Some(program.ability(ability).function), begin) else {
-            let Bands { first, is_cancelled, .. } = self.work.bands;
-            return Outcome::new(
-                self.program.stamp,
-                if is_cancelled { Verdict::CANCELLED } else { Verdict(first << 16) },
-            );
+            let bands = &self.work.bands;
+            let verdict = if bands.is_cancelled() { Verdict::CANCELLED } else { Verdict(bands.first << 16) };
+            return Outcome::new(self.program.stamp, verdict);
         };
         self.work.bands.clear();
         Outcome::new(self.program.stamp, if let Stop::Refused(verdict) = stop { verdict } else { Verdict::OVERRUN })

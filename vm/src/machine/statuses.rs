@@ -262,8 +262,11 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.store.set_word(unit, id, 0);
         }
         // A new copy may take its number, and isn't among those that the event began with.
-        if self.program.status(copy.status).copies != Copies::One && self.work.in_before {
-            self.work.befores.iter_mut().for_each(|own| own.has_ended |= (own.holder, own.copy) == (unit, Some(copy)));
+        // Only a subject's own status with one copy goes by its name, as it did before there were copies.
+        if self.work.in_before {
+            let has_copies = self.program.status(copy.status).copies != Copies::One;
+            let ended = self.work.befores.iter_mut().filter(|own| (own.holder, own.copy) == (unit, Some(copy)));
+            ended.for_each(|own| own.has_ended |= has_copies || own.is_watcher);
         }
         let awaited = Awaited::Copy { holder: unit, copy };
         let block = rules.is_cast.then(|| self.store.waiting(awaited).cloned()).flatten();

@@ -28,13 +28,18 @@ pub(crate) struct Bands {
     /// 0, or one more than the first. Most orders enter one band at most, and native code writes this itself.
     pub first: u32,
     pub later: Vec<u16>,
-    /// Whether it was cancelled instead.
-    pub is_cancelled: bool,
 }
 
 impl Bands {
+    /// What a cancelled order enters, and nothing else. No band has this number.
+    pub const CANCELLED: u16 = crate::limits::NAMES as u16;
+
+    pub fn is_cancelled(&self) -> bool {
+        self.first > Self::CANCELLED.into()
+    }
+
     pub fn clear(&mut self) {
-        (self.first, self.is_cancelled) = (0, false);
+        self.first = 0;
         self.later.clear();
     }
 

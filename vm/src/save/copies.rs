@@ -1,11 +1,12 @@
 //! Restoring the copies of statuses and the waiting blocks, which a patch may have left no place for.
 
 use super::format::{Block, Left, Pace, Saved, Status};
+use super::patch::match_names;
 use super::restore::{Restorer, handle_bits};
 use crate::format::{Copies, Parameter, Type};
 use crate::link::RuleSet;
 use crate::state::{Awaited, CopyId, Held, Life, NONE, Slot, State, Store, Timer, Wait, Waiting, WordId};
-use crate::{Kind, hashing::QuickMap, hashing::QuickSet, link::Program, math};
+use crate::{Kind, hashing::QuickSet, math};
 
 /// The bits of a source that is gone: they aren't those of `none`, and name no unit.
 const GONE: u64 = 1 << 32;
@@ -20,33 +21,6 @@ impl Saved {
             Self::Place(place) => state.keep(Type::Place, place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y))),
         }
     }
-}
-
-/// For each of the `new` values or names, its index among the `old`.
-fn match_names(old: &[Parameter], new: &[Parameter]) -> Vec<Option<usize>> {
-    let indexes: QuickMap<&str, usize> = old.iter().enumerate().map(|(at, own)| (own.name.as_str(), at)).collect();
-    new.iter().map(|own| indexes.get(own.name.as_str()).copied()).collect()
-}
-
-/// Where the blocks of one of a save's `after`s go on: the bundle's `after`, and where each of its names is found.
-pub(super) type Carried = Option<(u32, Vec<Option<usize>>)>;
-
-/// Matches each of a save's `after`s with the one in the same place, if no name has changed its type and none that is read
-/// is new.
-pub(super) fn match_laters(old: &[super::format::Later], program: &Program) -> Vec<Carried> {
-    let new = super::format::Later::all(&program.catalog);
-    let by_place: QuickMap<_, u32> = new.iter().map(|own| (own.kind, &own.owner, own.place)).zip(0..).collect();
-    let carry = |old: &super::format::Later| {
-        let index = *by_place.get(&(old.kind, &old.owner, old.place))?;
-        let later = program.later(index);
-        let found = match_names(&old.names, &later.names);
-        let mut names = later.names.iter().zip(&found).enumerate();
-        let fits = names.all(|(at, (name, found))| {
-            found.map_or_else(|| !program.reads_name(index, at), |own| old.names[own].kind == name.kind)
-        });
-        fits.then_some((index, found))
-    };
-    old.iter().map(carry).collect()
 }
 
 impl Restorer<'_> {

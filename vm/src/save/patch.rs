@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::format::Names;
-use crate::{Kind, UnitId, link::Program};
+use super::format::{Later, Names};
+use crate::{Kind, UnitId, format::Parameter, hashing::QuickMap, link::Program};
 
 /// What changed when a world or a save moved to a bundle. It prints as a line for each change.
 ///
@@ -106,4 +106,31 @@ impl Renumbering {
     pub fn kept<'a, T>(&'a self, kind: Kind, items: &'a [T]) -> impl Iterator<Item = (u16, &'a T)> {
         self.0[kind as usize].iter().zip(items).filter_map(|(&index, item)| Some((index?, item)))
     }
+}
+
+/// For each of the `new` values or names, its index among the `old`.
+pub(super) fn match_names(old: &[Parameter], new: &[Parameter]) -> Vec<Option<usize>> {
+    let indexes: QuickMap<&str, usize> = old.iter().enumerate().map(|(at, own)| (own.name.as_str(), at)).collect();
+    new.iter().map(|own| indexes.get(own.name.as_str()).copied()).collect()
+}
+
+/// Where the blocks of one of a save's `after`s go on: the bundle's `after`, and where each of its names is found.
+pub(super) type Carried = Option<(u32, Vec<Option<usize>>)>;
+
+/// Matches each of a save's `after`s with the one in the same place, if no name has changed its type and none that is read
+/// is new.
+pub(super) fn match_laters(old: &[Later], program: &Program) -> Vec<Carried> {
+    let new = Later::all(&program.catalog);
+    let by_place: QuickMap<_, u32> = new.iter().map(|own| (own.kind, &own.owner, own.place)).zip(0..).collect();
+    let carry = |old: &Later| {
+        let index = *by_place.get(&(old.kind, &old.owner, old.place))?;
+        let later = program.later(index);
+        let found = match_names(&old.names, &later.names);
+        let mut names = later.names.iter().zip(&found).enumerate();
+        let fits = names.all(|(at, (name, found))| {
+            found.map_or_else(|| !program.reads_name(index, at), |own| old.names[own].kind == name.kind)
+        });
+        fits.then_some((index, found))
+    };
+    old.iter().map(carry).collect()
 }

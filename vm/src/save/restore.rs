@@ -1,9 +1,8 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
-use super::copies::{Carried, match_laters};
 use super::format::{self, Contents, Left, Names, Save, Unit};
-use super::patch::{Patch, Renumbering};
+use super::patch::{Carried, Patch, Renumbering, match_laters};
 use crate::link::{Column, Program};
 use crate::machine::{LiveMachine, paced_beats};
 use crate::state::{Beating, CopyId, Header, Held, Life, NONE, Phase, Short, Slot, State, Store, Timer};

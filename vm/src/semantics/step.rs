@@ -337,7 +337,7 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }
         Instr::After { amount, after } => {
             let after = &function.afters[usize::from(after)];
-            let scheduler = if matches!(code.role, Role::Ability(_) | Role::Later) { Scheduler::Body } else { Scheduler::Rule };
+            let scheduler = if matches!(code.role, Role::Ability(_) | Role::Later { .. }) { Scheduler::Body } else { Scheduler::Rule };
             pass(frame, &after.values)?;
             run!(|engine, holder, amount| engine.call(Routine::After(after.later, scheduler), &[holder, amount])?)
         }
@@ -444,7 +444,7 @@ fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], 
     });
     if code.order.is_some() {
         engine.call(Routine::NoteBand, &[name])?;
-    } else if code.role == Role::Later {
+    } else if let Role::Later { .. } = code.role {
         engine.call(Routine::NoteLaterBand, &[name])?;
     }
     log(engine, EventKind::Entered, name.is_above(-1), |engine| {

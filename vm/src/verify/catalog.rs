@@ -152,7 +152,8 @@ impl Verifier<'_> {
         }?;
         check_names(&later.names)?;
         let mut blocks = [later.function].into_iter().chain(later.otherwise);
-        blocks.try_for_each(|block| self.function(block, Role::Later, types(&later.names)))
+        let ability = if let Declaration::Ability(index) = later.owner { Some(index) } else { None };
+        blocks.try_for_each(|block| self.function(block, Role::Later { ability }, types(&later.names)))
     }
 
     fn sets(&self, grants: &[u16], tags: &[&Vec<u16>]) -> Checked {

@@ -27,8 +27,8 @@ pub enum Role {
     Rewrite,
     /// An aura's extent, or what it gives.
     Aura,
-    /// The block or the `else` of an `after`.
-    Later,
+    /// The block or the `else` of an `after`, which may stand in an ability.
+    Later { ability: Option<u16> },
     /// A trigger or an `every`.
     Block,
     /// A `before` block.
@@ -45,6 +45,14 @@ impl Role {
             Self::Before | Self::Aura if function.arguments > 0 => input::AMOUNT..function.rule_inputs(),
             Self::Before => input::AMOUNT..input::AMOUNT + 1,
             _ => 0..0,
+        }
+    }
+
+    /// The ability that the log credits with what it does, plus 1, or else 0.
+    pub fn credit(self) -> u32 {
+        match self {
+            Self::Ability(ability) | Self::Later { ability: Some(ability) } => u32::from(ability) + 1,
+            _ => 0,
         }
     }
 
@@ -300,7 +308,7 @@ fn regions(code: &[Instr]) -> Result<Vec<usize>, String> {
             _ => true,
         };
         match instr {
-            Instr::Repeat { .. } | Instr::Until { .. } | Instr::Scan { .. } | Instr::Each { .. } => open.push(at),
+            _ if instr.is_loop_head() => open.push(at),
             Instr::Query { .. } | Instr::QueryNear { .. } => open.push(at),
             Instr::Loop { .. } | Instr::EndQuery {} => drop(open.pop()),
             _ => {}

@@ -40,6 +40,7 @@ impl World {
 
     /// The bands that the ability of the last [`order`](Self::order) entered, each once, in the order that it did.
     pub fn last_bands(&self) -> impl ExactSizeIterator<Item = BandId> + '_ {
-        self.work().bands.iter().map(|band| self.bundle.program.id(band))
+        let bands = &self.work().bands;
+        bands.iter().skip(bands.is_cancelled().into()).map(|band| self.bundle.program.id(band))
     }
 }

@@ -4,5 +4,6 @@ mod api;
 mod arithmetic;
 mod forecasts;
 mod patches;
+mod real_time;
 mod saves;
 mod skirmish;

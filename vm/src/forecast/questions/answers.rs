@@ -50,6 +50,8 @@ pub enum Measure {
     Dead(UnitId),
     /// 1 if the ordered ability has entered the band, else 0.
     Entered(BandId),
+    /// 1 if the order is cancelled, else 0.
+    Cancelled,
 }
 
 /// The odds that an order enters each of its ability's bands at least once.

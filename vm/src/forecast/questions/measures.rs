@@ -9,7 +9,7 @@ use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, 
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
 use crate::{Value, link::Column, math::ONE, semantics::Flow, semantics::Stop};
-use crate::{forecast::timeline::Pause, format::part, machine::read_part};
+use crate::{forecast::timeline::Pause, format::part, machine::Bands, machine::read_part};
 
 type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
 
@@ -68,6 +68,7 @@ impl Reading {
             Measure::Stacks(unit, status) => Self::Stacks(world.slot(unit)?, program.index(status)?),
             Measure::Dead(unit) => Self::Dead(world.slot(unit)?),
             Measure::Entered(band) => Self::Entered(program.index(band)?),
+            Measure::Cancelled => Self::Entered(Bands::CANCELLED),
         })
     }
 
@@ -144,7 +145,9 @@ impl Forecaster {
         self.begin_question();
         let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default() });
         let result = checked.search(|search| {
-            let search = Search { bands: band.as_slice(), reads_world: band.is_none(), ..search };
+            // What is left is judged by its tables, and a `cancel` needs none.
+            let prunes = search.prunes && band != Some(Bands::CANCELLED);
+            let search = Search { bands: band.as_slice(), reads_world: band.is_none(), prunes, ..search };
             // What the question reads now is a good first guess at what it will read afterwards.
             explorer.rewind(&search);
             explorer.abstraction.hides_all = true;

@@ -3,6 +3,8 @@
 mod counted;
 mod explained;
 mod generator;
+mod later;
+mod loops;
 mod widths;
 
 use ledger_compiler::{Compiler, MemoryFiles};
