@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 
+use ledger_compiler::{Compiler, MemoryFiles};
 use ledger_jit::{Warmup, accelerate};
 use ledger_trust::reference::draws;
 use ledger_vm::{
@@ -25,7 +26,8 @@ fn opcodes_keep_their_numbers() {
         PoolMax Stacks Has Link PlaceOf Apart Fact Same Alive Dead Ally Enemy Roll Chance ChanceIn DrawTable Random \
         Repeat Loop Query QueryNear Scan Each Reject Count Lowest Highest EndQuery Reach Require Pay Deal GivePool \
         TakePool SetPool Fill GiveStat TakeStat SetStat SetLink SetX SetY Apply TakeStacks Remove Revive Reset Make \
-        Unmake Act";
+        Unmake Act Pow Until Is Part PartFrom Cooldown Now SetPart SetPartFrom SetOwnPart Dismiss RemoveFrom SetCooldown \
+        MoveTo Raise Raised After";
     let found: Vec<(u8, &str)> = INSTRUCTIONS.iter().map(|it| (it.opcode, it.name)).collect();
     assert_eq!(found, (0..).zip(pinned.split(' ')).collect::<Vec<_>>(), "a new instruction goes at the end");
 }
@@ -52,6 +54,7 @@ fn the_table_of_instructions_is_in_step() {
 struct Reader<'a> {
     schemas: HashMap<&'static str, Vec<&'static str>>,
     bytes: &'a [u8],
+    version: u8,
     /// Each number and text, by its field's name.
     fields: HashMap<&'static str, Vec<String>>,
 }
@@ -65,7 +68,7 @@ impl<'a> Reader<'a> {
             name = head;
             schemas.entry(name).or_default().extend(rest.split('#').next().unwrap().split_whitespace());
         }
-        Self { schemas, bytes: &file[HEADER..], fields: HashMap::new() }
+        Self { schemas, bytes: &file[HEADER..], version: file[4], fields: HashMap::new() }
     }
 
     fn take(&mut self, count: usize) -> &'a [u8] {
@@ -108,12 +111,15 @@ impl<'a> Reader<'a> {
     }
 
     fn read_declared(&mut self, field: &'static str, kind: &'static str) {
-        let words = self.schemas[kind].clone();
+        let words = self.schemas[kind].iter().copied();
+        let words: Vec<_> = words.take_while(|&word| word != "+" || self.version > 1).collect();
         let words = match words[0] {
             "0" => {
                 let number = self.uint().to_string();
                 self.fields.entry(field).or_default().push(number.clone());
-                words.split(|&word| word == "|").find(|choice| choice[0] == number).unwrap().to_vec()
+                let choice =
+                    |word: &[&'static str]| word.iter().copied().filter(|&word| word != "+").collect::<Vec<_>>();
+                words.split(|&word| word == "|").map(choice).find(|choice| choice[0] == number).unwrap()
             }
             _ => words,
         };
@@ -187,10 +193,38 @@ fn only_a_world_that_needs_it_is_saved_in_version_2() {
     assert!(!world.advance_within(1_000, 1).is_done);
     let save = world.save();
     let mut reader = Reader::of(&save);
-    ["Names", "Contents", "Additions"].into_iter().for_each(|kind| reader.read("", kind));
+    ["Names", "Contents"].into_iter().for_each(|kind| reader.read("", kind));
     assert!(reader.bytes.is_empty() && save[4] == 2);
     reader.holds("work_limit", [123_456]);
     assert_eq!(World::load(&bundle, &save).unwrap().0.state_hash(), world.state_hash());
+}
+
+#[test]
+fn the_page_is_enough_to_read_version_2() {
+    let files = MemoryFiles::new().with("rules.ledger", include_str!("../golden/real-time.ledger"));
+    let build = Compiler::new(&files).catalog("rules.ledger").unwrap().into_result().unwrap();
+    let (mut reader, bundle) = (Reader::of(build.bytes()), Bundle::load(build.bytes()).unwrap());
+    reader.read("", "Catalog");
+    assert!(reader.bytes.is_empty() && reader.version == 2);
+    let unused = INSTRUCTIONS[86..].iter().filter(|it| !reader.fields["code"].contains(&it.opcode.to_string()));
+    assert_eq!(unused.map(|it| it.name).collect::<Vec<_>>(), [""; 0], "the rules have every new instruction");
+
+    let mut world = World::new(&bundle, 7);
+    for x in 0..4 {
+        world.make(bundle.archetype("Mage").unwrap()).at(Point::new(x, 0)).finish().unwrap();
+    }
+    play_on(&mut world);
+    assert!((0..20).any(|_| !world.advance_within(1, 1).is_done));
+    let save = world.save();
+    let mut reader = Reader::of(&save);
+    ["Names", "Contents"].into_iter().for_each(|kind| reader.read("", kind));
+    assert!(reader.bytes.is_empty() && reader.version == 2);
+    let copies = || world.units().flat_map(|unit| world.copies(unit).unwrap());
+    reader.holds("power", copies().map(|copy| copy.power.raw()));
+    assert_eq!(reader.fields["later"].len(), world.waiting().count());
+    for field in ["late", "number", "holder", "tick"] {
+        assert!(reader.fields.contains_key(field), "the world has no {field}");
+    }
 }
 
 #[test]
