@@ -2,7 +2,10 @@
 
 use ledger_vm::format::{Aura, Extent, Type, input};
 
-use super::{Checker, Setting, values::Assigned};
+use super::{
+    Checker, Setting,
+    values::{Assigned, Given},
+};
 use crate::{
     checked::{Action, Arm, Form, Statement},
     diagnostic::{Code, wording::quoted},
@@ -98,7 +101,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Sets the results that a `with` names: `power` is the first, and the status's values follow.
     fn aura_values(&mut self, status: u16, with: Assignments<'a>) -> Vec<Action<'a>> {
-        let mut given = self.giving_values((SymbolKind::Status, status));
+        let mut given = Given::of((SymbolKind::Status, status));
         let mut actions = Vec::new();
         for &(name, value) in with {
             let value = self.value(value);

@@ -6,7 +6,10 @@ use ledger_vm::{
     math,
 };
 
-use super::{Checker, Setting, values::Assigned};
+use super::{
+    Checker, Setting,
+    values::{Assigned, Given},
+};
 use crate::{
     checked::{Action, Dose, Value},
     diagnostic::{Code, wording::quoted},
@@ -134,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         let status = self.applied(name);
         let unit = self.unit(unit);
         let mut doses = Vec::new();
-        let mut given = status.map(|status| self.giving_values((SymbolKind::Status, status)));
+        let mut given = status.map(|status| Given::of((SymbolKind::Status, status)));
         let [mut span, mut by] = [None; 2];
         for &(clause, pos) in clauses {
             match clause {

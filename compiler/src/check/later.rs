@@ -2,7 +2,10 @@
 
 use ledger_vm::limits::VALUES;
 
-use super::{Checker, Setting, values::Assigned};
+use super::{
+    Checker, Setting,
+    values::{Assigned, Given},
+};
 use crate::{
     checked::{Action, Block, Later, Raise},
     diagnostic::Code,
@@ -87,7 +90,7 @@ impl<'a> Checker<'a, '_> {
         let written: Vec<_> = with.iter().map(|&(name, value)| (name, self.value(value))).collect();
         let event = event?;
         let owner = (SymbolKind::Event, event);
-        let (mut given, mut values) = (self.giving_values(owner), Vec::new());
+        let (mut given, mut values) = (Given::of(owner), Vec::new());
         for (name, value) in written {
             if let Some((Assigned::Value(index), value)) = self.give_value(&mut given, name, value, &[]) {
                 values.push((index, value));

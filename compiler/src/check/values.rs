@@ -36,6 +36,12 @@ pub(super) struct Given<'a> {
     names: FxHashMap<&'a str, Option<Pos>>,
 }
 
+impl Given<'_> {
+    pub fn of(owner: OwnerId) -> Self {
+        Self { owner, names: FxHashMap::default() }
+    }
+}
+
 /// What a name in a `with` stands for.
 pub(super) enum Assigned {
     Value(usize),
@@ -145,10 +151,6 @@ impl<'a> Checker<'a, '_> {
         )
         .hint(hint)
         .suggest(near);
-    }
-
-    pub(super) fn giving_values(&self, owner: OwnerId) -> Given<'a> {
-        Given { owner, names: FxHashMap::default() }
     }
 
     /// Checks `name = value` in a `with`, where `name` may also be one of `words`.

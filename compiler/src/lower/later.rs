@@ -1,9 +1,9 @@
 //! Lowers `after`, whose blocks are functions of their own, and `raise`.
 
-use ledger_vm::format::{self, After, Function, FunctionId, Instr, Location, Parameter, Reg, Type, input};
+use ledger_vm::format::{self, After, Function, FunctionId, Instr, Location, Parameter, Type, input};
 
 use super::{Lowering, Options, expression::type_of, statement::push};
-use crate::checked::{Block, Form, Later, Raise};
+use crate::checked::{Block, Form, Later, Raise, Typed, Value};
 
 /// What an `after` calls its status's source where it can't see that name. No designer can write it.
 const HIDDEN_SOURCE: &str = "(source)";
@@ -18,20 +18,18 @@ pub(crate) struct Laters {
     pub(super) overflowed: bool,
 }
 
-/// A name that an `after` holds, with its type and what it is outside.
-type Held<'a> = (&'a str, Type, Form<'a>);
-
 impl<'a> Lowering<'a, '_> {
     pub fn after(&mut self, later: &Later<'a>) {
         let (amount, location) = (self.value(later.amount), self.code.location);
-        let mut held: Vec<Held<'a>> = later.names.iter().map(|&(name, own)| (name, type_of(own), own.form)).collect();
+        let mut held = later.names.to_vec();
         // What a status deals to its holder is its source's doing.
-        if self.options.setting.status().is_some()
-            && !held.iter().any(|own| matches!(own.2, Form::Input(input::SOURCE)))
-        {
-            held.push((HIDDEN_SOURCE, Type::Unit, Form::Input(input::SOURCE)));
+        let is_source = |(_, own): &(&str, Value<'_>)| matches!(own.form, Form::Input(input::SOURCE));
+        if self.options.setting.status().is_some() && !held.iter().any(is_source) {
+            let source =
+                Typed { form: Form::Input(input::SOURCE), kind: Some(Type::Unit), constant: None, ..*later.amount };
+            held.push((HIDDEN_SOURCE, self.session.arena.alloc(source)));
         }
-        let values = held.iter().map(|&(_, _, form)| self.named(form)).collect();
+        let values = held.iter().map(|(_, value)| self.value(value)).collect();
 
         let index = self.laters.records.len();
         self.laters.records.push(format::Later {
@@ -39,7 +37,7 @@ impl<'a> Lowering<'a, '_> {
             site: later.site,
             unit: later.unit,
             status: later.status,
-            names: held.iter().map(|&(name, kind, _)| Parameter { name: name.to_owned(), kind }).collect(),
+            names: held.iter().map(|&(name, own)| Parameter { name: name.to_owned(), kind: type_of(own) }).collect(),
             function: 0,
             otherwise: None,
         });
@@ -52,20 +50,12 @@ impl<'a> Lowering<'a, '_> {
         self.code.emit(Instr::After { amount, after });
     }
 
-    /// The register of an input or a local.
-    fn named(&mut self, form: Form<'a>) -> Reg {
-        match form {
-            Form::Local(local) => self.local(local),
-            Form::Input(reg) => self.input(reg),
-            _ => input::HOLDER,
-        }
-    }
-
-    fn later_block(&mut self, held: &[Held<'a>], block: Block<'a>, location: Location) -> FunctionId {
+    fn later_block(&mut self, held: &[(&str, Value<'a>)], block: Block<'a>, location: Location) -> FunctionId {
         let options = Options { explains: false, location, ..self.options };
         let mut inner = Lowering::new(self.session, options, input::OF_RULE, self.laters);
-        for &(_, kind, form) in held {
-            match form {
+        for &(_, value) in held {
+            let kind = type_of(value);
+            match value.form {
                 Form::Local(local) => {
                     let reg = inner.argument(kind, local.is_set.get());
                     inner.bind(local, reg);
@@ -73,6 +63,7 @@ impl<'a> Lowering<'a, '_> {
                 Form::Input(outer) if outer != input::HOLDER => {
                     inner.inputs[usize::from(outer)] = inner.argument(kind, options.may_set(outer));
                 }
+                // The `target` of `target self`.
                 _ => drop(inner.argument(kind, false)),
             }
         }
