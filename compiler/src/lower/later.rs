@@ -3,7 +3,7 @@
 use ledger_vm::format::{self, After, Function, FunctionId, Instr, Location, Parameter, Type, input};
 
 use super::{Lowering, Options, expression::type_of, statement::push};
-use crate::checked::{Block, Form, Later, Raise, Typed, Value};
+use crate::checked::{Action, Block, Form, Later, Raise, Typed, Value};
 
 /// What an `after` calls its status's source where it can't see that name. No designer can write it.
 const HIDDEN_SOURCE: &str = "(source)";
@@ -20,7 +20,36 @@ pub(crate) struct Laters {
 
 impl<'a> Lowering<'a, '_> {
     pub fn after(&mut self, later: &Later<'a>) {
-        let (amount, location) = (self.value(later.amount), self.code.location);
+        let amount = self.value(later.amount);
+        let (later, held) = self.record(later, self.code.location);
+        let after = After { later, values: held.iter().map(|(_, value)| self.value(value)).collect() };
+        let after = push(&mut self.code.lowered.function.afters, after);
+        self.code.emit(Instr::After { amount, after });
+    }
+
+    /// Records the `after`s of statements that can never run. Saves tell them by their numbers, which must not depend on
+    /// what has been folded.
+    pub fn unreached(&mut self, block: Block<'a>) {
+        for statement in block {
+            match statement.action {
+                Action::After(later) => drop(self.record(later, statement.location)),
+                Action::If(arms, otherwise) => {
+                    arms.iter().map(|arm| arm.block).chain([otherwise]).for_each(|block| self.unreached(block));
+                }
+                Action::Table { bands, .. } | Action::Weighted(bands, _) => {
+                    bands.iter().for_each(|band| self.unreached(band.block));
+                }
+                Action::Repeat(_, block) | Action::Until(_, block) | Action::Each(_, block) | Action::Do(.., block) => {
+                    self.unreached(block);
+                }
+                Action::Raise(raise) => self.unreached(raise.block),
+                _ => {}
+            }
+        }
+    }
+
+    /// Lowers an `after`'s blocks, and gives its number and the names that it holds.
+    fn record(&mut self, later: &Later<'a>, location: Location) -> (u32, Vec<(&'a str, Value<'a>)>) {
         let mut held = later.names.to_vec();
         // What a status deals to its holder is its source's doing.
         let is_source = |(_, own): &(&str, Value<'_>)| matches!(own.form, Form::Input(input::SOURCE));
@@ -29,8 +58,6 @@ impl<'a> Lowering<'a, '_> {
                 Typed { form: Form::Input(input::SOURCE), kind: Some(Type::Unit), constant: None, ..*later.amount };
             held.push((HIDDEN_SOURCE, self.session.arena.alloc(source)));
         }
-        let values = held.iter().map(|(_, value)| self.value(value)).collect();
-
         let index = self.laters.records.len();
         self.laters.records.push(format::Later {
             owner: self.options.owner,
@@ -44,10 +71,7 @@ impl<'a> Lowering<'a, '_> {
         self.laters.records[index].function = self.later_block(&held, later.block, location);
         self.laters.records[index].otherwise =
             later.otherwise.map(|(block, location)| self.later_block(&held, block, location));
-
-        let after = After { later: self.options.first_later + index as u32, values };
-        let after = push(&mut self.code.lowered.function.afters, after);
-        self.code.emit(Instr::After { amount, after });
+        (self.options.first_later + index as u32, held)
     }
 
     fn later_block(&mut self, held: &[(&str, Value<'a>)], block: Block<'a>, location: Location) -> FunctionId {

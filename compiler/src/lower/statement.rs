@@ -26,9 +26,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub fn block(&mut self, block: Block<'a>) {
-        for statement in block {
+        for (index, statement) in block.iter().enumerate() {
             if !self.code.reachable {
-                return;
+                return self.unreached(&block[index..]);
             }
             self.code.location = statement.location;
             match statement.action {

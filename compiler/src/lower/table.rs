@@ -50,6 +50,8 @@ impl<'a> Lowering<'a, '_> {
         self.jump_on(total, Comparison::AtMost, zero, past);
         if self.code.reachable {
             self.enter(true, total, rows, bands, location);
+        } else {
+            bands.iter().for_each(|band| self.unreached(band.block));
         }
         self.code.place(past);
     }

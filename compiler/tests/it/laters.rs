@@ -1,5 +1,6 @@
 //! What a bundle records of each `after`, which saves and reloads rely on.
 
+use ledger_compiler::{Compiler, MemoryFiles};
 use ledger_vm::format::Declaration;
 
 use crate::build;
@@ -29,4 +30,18 @@ fn each_expansion_has_its_own_record_in_the_order_of_the_text() {
         catalog.laters.iter().map(|own| (own.owner, own.site, line(own.function), own.otherwise.map(line))).collect();
     let (go, hero) = (Declaration::Ability(0), Declaration::Archetype(0));
     assert_eq!(found, [(go, 1, 6, Some(8)), (go, 0, 2, None), (go, 2, 9, None), (go, 0, 2, None), (hero, 0, 2, None)]);
+}
+
+#[test]
+fn one_that_can_never_run_keeps_its_number() {
+    let source = "routine soon(n)\n  after 1s\n    if false\n      after n ticks\n        unmake holder\n\
+                  ability Go\n  if false\n    repeat 2\n      do soon(1)\n  outcome by weight\n    Never weight 0\n      do soon(2)\n  \
+                  after 2s\n    unmake holder";
+    let files = MemoryFiles::new().with("a.ledger", source);
+    let [folded, plain] = [true, false].map(|optimize| {
+        let build = Compiler::new(&files).optimize(optimize).catalog("a.ledger").unwrap().into_result().unwrap();
+        build.catalog().laters.clone()
+    });
+    assert_eq!(Vec::from_iter(folded.iter().map(|later| later.site)), [0, 1, 0, 1, 2]);
+    assert_eq!(folded, plain);
 }
