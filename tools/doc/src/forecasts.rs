@@ -100,8 +100,9 @@ fn bar(label: &str, share: f64, figure: &str, colour: usize) -> String {
 }
 
 fn bands(moment: &Moment, outlook: &Outlook) -> String {
-    let bands = outlook.bands.iter().enumerate();
-    bands.map(|(index, (band, odds))| bar(moment.names.of(band), odds.to_f64(), &percent(odds), index)).collect()
+    let bands = outlook.bands.iter().map(|(band, odds)| (moment.names.of(band), odds));
+    let rows = bands.chain(outlook.cancelled.iter().map(|odds| ("cancelled", odds)));
+    rows.enumerate().map(|(index, (name, odds))| bar(name, odds.to_f64(), &percent(odds), index)).collect()
 }
 
 /// An `odds(…)` or a `mean(…)` that a line expects. If the line passed, what it expects is what was found.

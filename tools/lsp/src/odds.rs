@@ -63,6 +63,9 @@ fn table(moment: &Moment, outlook: &Outlook) -> String {
         literal(names.of(moment.order.ability())),
         literal(names.unit(moment.order.actor()))
     );
+    if let Some(odds) = &outlook.cancelled {
+        let _ = writeln!(text, "It is cancelled {} of the time.", percent(odds));
+    }
     if moment.horizon > 0 {
         let _ = writeln!(text, "These are the odds {} later.", counted(moment.horizon, "tick"));
     }

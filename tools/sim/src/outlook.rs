@@ -2,7 +2,7 @@
 
 use ledger_vm::{
     BandOdds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal, TableExplanation,
-    UnitId,
+    UnitId, format::Rules, format::When,
 };
 
 use crate::{Excess, Moment};
@@ -17,6 +17,8 @@ const MOST_TOO_WIDE: usize = 3;
 pub struct Outlook {
     /// The odds of each band.
     pub bands: BandOdds,
+    /// The odds that it is cancelled, if it may be.
+    pub cancelled: Option<Fraction>,
     /// The reasons for the bands' bounds.
     pub tables: Vec<TableExplanation>,
     /// The pools that it may change.
@@ -96,6 +98,10 @@ impl Moment {
     fn ask(&self, forecaster: &mut Forecaster) -> Result<Outlook, ForecastError> {
         let (world, order) = (&self.world, self.order);
         let bands = forecaster.bands(world, order)?.clone();
+        let can_cancel =
+            world.bundle().catalog().all_rules().flat_map(Rules::all_hooks).any(|own| own.when == When::BeforeActed);
+        let cancelled = can_cancel.then(|| forecaster.odds(world, order, Measure::Cancelled).ok()).flatten();
+        let cancelled = cancelled.filter(|odds| *odds != Fraction::ZERO);
         let tables = forecaster.explain(world, order).unwrap_or_default();
         let (changed, mut pools) = (forecaster.changed_pools(world, order), Vec::new());
         let mut has_more_pools = changed.is_err();
@@ -113,7 +119,7 @@ impl Moment {
                 pools.push(PoolOutlook { unit, pool, now, after, death });
             }
         }
-        Ok(Outlook { bands, tables, pools, has_more_pools, excess: None })
+        Ok(Outlook { bands, cancelled, tables, pools, has_more_pools, excess: None })
     }
 }
 

@@ -4,6 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::search::{Explorer, Forecasting, Observer, Search};
 use super::{arithmetic::Weight, budget::Searched};
+use crate::forecast::states::Position;
 use crate::machine::{Beat, Clock, End, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
 use crate::semantics::{Aimed, Flow};
 use crate::state::{Awaited, Beating, CopyId, NONE, Phase, Slot, State, Store};
@@ -188,9 +189,15 @@ struct Arrivals<'a> {
     rest: Pause,
     bands: &'a [u16],
     weight: &'a Weight,
+    /// It sees the tables on the way, but no end yet.
+    observer: &'a mut dyn Observer,
 }
 
 impl Observer for Arrivals<'_> {
+    fn table(&mut self, at: Position<'_>, regs: &[i64]) -> Searched {
+        self.observer.table(at, regs)
+    }
+
     fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         let bands =
             search.bands.iter().filter(|band| self.bands.contains(band) || explorer.work.bands.contains(**band));
@@ -223,7 +230,8 @@ impl Explorer {
 
     fn follow_futures(&mut self, first: Pause, search: &Search, observer: &mut dyn Observer) -> Searched {
         let mut futures = Futures::default();
-        self.explore(search, &mut Arrivals { futures: &mut futures, rest: first, bands: &[], weight: &Weight::ONE })?;
+        let mut arrivals = Arrivals { futures: &mut futures, rest: first, bands: &[], weight: &Weight::ONE, observer };
+        self.explore(search, &mut arrivals)?;
         while let Some((pause, outcomes)) = futures.by_pause.pop_first() {
             for (outcome, mut weight) in outcomes {
                 (futures.count, futures.bytes) = (futures.count - 1, futures.bytes - bytes_of(&outcome));
@@ -236,7 +244,8 @@ impl Explorer {
                     continue;
                 };
                 weight.reduce();
-                let mut arrivals = Arrivals { futures: &mut futures, rest, bands: &outcome.1, weight: &weight };
+                let mut arrivals =
+                    Arrivals { futures: &mut futures, rest, bands: &outcome.1, weight: &weight, observer };
                 self.explore(&Search { begin: &|machine| root.begin(machine), ..search }, &mut arrivals)?;
             }
         }

@@ -25,6 +25,8 @@ pub struct Analysis {
     pub nesting: Vec<Nesting>,
     /// The names of its bands and those of its `after` blocks, in the order of the code.
     pub bands: Vec<u16>,
+    /// Whether any of them is in an `after` block.
+    pub has_later_bands: bool,
     /// Whether it can enter at most one band.
     pub enters_once: bool,
     /// Whether it may `set` or `dismiss` its own copy.
@@ -67,6 +69,7 @@ impl Analysis {
         }
         Self {
             bands,
+            has_later_bands,
             enters_once: !has_later_bands && tables.clone().all(|(_, at)| !at.has_table_after),
             uses_own_copy: function.code.iter().any(|own| matches!(own, Instr::SetOwnPart { .. } | Instr::Dismiss {})),
             aliases: aliases(function),

@@ -40,3 +40,13 @@ fn time_passes_by_the_lines_after_or_by_the_flag() {
     assert_eq!((&found["after_ticks"], &found["pools"][0]["mean"]["exact"]), (&json!(25), &json!("15/2")));
     desk.run("ledger forecast a.play --line 5 --after 2turns").gives(2, "seconds or ticks");
 }
+
+#[test]
+fn the_odds_of_a_cancel_are_shown() {
+    let catalog =
+        "ability Shout\narchetype Hero\n  grants Shout\n  before acted\n    if chance(1 in 4)\n      cancel\n";
+    let plays = "catalog a.ledger\nplay \"p\"\n  make a Hero\n  act a Shout\n";
+    let desk = Desk::stocked().with("a.ledger", catalog).with("a.play", plays);
+    desk.run("ledger forecast a.play --line 4").gives(0, "cancelled 25%");
+    assert_eq!(desk.run("ledger forecast a.play --line 4 --json").json()["cancelled"]["exact"], "1/4");
+}

@@ -43,8 +43,8 @@ pub struct Term {
 /// The most tables that one explanation lists.
 const MOST_TABLES: usize = 256;
 
-/// Each table with the index of its instruction.
-struct Tables(Vec<(u16, TableExplanation)>);
+/// Each table with its line, if it is in an `after`, and the index of its instruction.
+struct Tables(Vec<((Option<u32>, u16), TableExplanation)>);
 
 impl Observer for Tables {
     fn clear(&mut self) {
@@ -73,7 +73,8 @@ impl Observer for Tables {
             Some(BandExplanation { band: at.program.id(band.name?), bound: band.bound.map(value).map(Number), terms })
         });
         let line = function.lines[usize::from(at.pc)].line;
-        let found = (at.pc, TableExplanation { line, size, bands: bands.collect() });
+        let is_later = at.program.code(at.function).order.is_none();
+        let found = ((is_later.then_some(line), at.pc), TableExplanation { line, size, bands: bands.collect() });
         if !self.0.contains(&found) {
             self.0.push(found);
         }
@@ -82,15 +83,20 @@ impl Observer for Tables {
 }
 
 impl Forecaster {
-    /// Each table that the ordered ability can reach, in the order of its text, with the terms of its bounds.
+    /// Each table that the ordered ability can reach, in the order of its text, with the terms of its bounds. Those
+    /// of its `after` blocks follow, as far as the [horizon](Self::set_horizon).
     ///
     /// A table whose terms differ between passes of a loop, or with earlier draws, is listed once for each set of
     /// values. The list stops at 256.
     pub fn explain(&mut self, world: &World, order: Order<'_>) -> Result<Vec<TableExplanation>, ForecastError> {
         let (checked, mut tables) = (CheckedOrder::new(world, order)?, Tables(Vec::new()));
         self.begin_question();
-        let result =
-            checked.search(|search| self.explorer.explore(&Search { uses: Uses::WithTerms, ..search }, &mut tables));
+        let program = &world.bundle.program;
+        let looks_later = program.analysis(program.ability(checked.ability).function).has_later_bands;
+        let result = checked.search(|search| {
+            let search = Search { uses: Uses::WithTerms, prunes: !looks_later, ..search };
+            self.explorer.explore_for(if looks_later { self.horizon } else { 0 }, &search, &mut tables)
+        });
         self.explorer.trim();
         if tables.0.len() < MOST_TABLES {
             result.map_err(|failure| self.error(&checked, failure))?;

@@ -172,9 +172,9 @@ impl Explorer {
         let at = self.position(search);
         if let Some(at) = at {
             if search.uses == Uses::WithTerms {
-                if !at.analysis.nesting[usize::from(at.pc)].leads_to_table {
+                if search.prunes && !at.analysis.nesting[usize::from(at.pc)].leads_to_table {
                     return Ok(());
-                } else if table_of(at.instr()).is_some() {
+                } else if table_of(at.instr()).is_some() && self.work.queue.is_ordered() {
                     observer.table(at, &self.work.frames[0])?;
                 }
             } else if search.prunes && self.may_stop(search, at) {

@@ -52,6 +52,18 @@ fn what_was_waiting_happens_too_but_its_bands_are_not_the_orders() {
 }
 
 #[test]
+fn a_casts_table_is_explained_as_it_will_be_then() {
+    let table = "    outcome out of 10\n      Miss below 9 - now\n      Hit\n";
+    let rules = RULES.replace("    outcome by weight\n      Miss weight 1\n      Hit weight 3\n", table);
+    let (it, mut forecaster) = (Field::new(&rules, 2), Forecaster::new());
+    assert_eq!(forecaster.explain(&it.world, it.order()), Ok(Vec::new()));
+    forecaster.set_horizon(10);
+    let tables = forecaster.explain(&it.world, it.order()).unwrap();
+    let terms: Vec<_> = tables[0].bands[0].terms.iter().map(|term| (term.text.as_str(), term.value.whole())).collect();
+    assert_eq!((tables.len(), terms), (1, vec![("9", 9), ("now", -1)]));
+}
+
+#[test]
 fn a_sample_has_the_same_horizon() {
     let (it, mut forecaster) = (Field::new(RULES, 2), Forecaster::new());
     forecaster.set_horizon(35);

@@ -143,6 +143,7 @@ fn document(Moment { span, names, order, horizon, .. }: &Moment, outlook: &Resul
         "refused": refusal.map(|refusal| names.refusal(refusal)),
         "too_wide": found.is_none() && refusal.is_none(),
         "bands": found.iter().flat_map(|found| found.bands.iter()).map(band).collect::<Value>(),
+        "cancelled": found.and_then(|found| found.cancelled.as_ref()).map(exactly),
         "tables": found.iter().flat_map(|found| &found.tables).map(table).collect::<Value>(),
         "pools": found.iter().flat_map(|found| &found.pools).map(pool).collect::<Value>(),
         "has_more_pools": found.is_some_and(|found| found.has_more_pools),

@@ -31,6 +31,9 @@ pub(super) fn print(Moment { span, names, horizon, .. }: &Moment, outlook: &Resu
     if *horizon > 0 {
         say!("{DIM}and then {}{DIM:#}", counted(*horizon, "tick"));
     }
+    if let Some(odds) = &outlook.cancelled {
+        say!("\n{BAD}cancelled{BAD:#} {}", percent(odds));
+    }
     if outlook.bands.iter().len() > 0 {
         say!("\n{BOLD}Bands{BOLD:#}");
         histogram(outlook.bands.iter().map(|(band, odds)| (names.of(band).to_owned(), odds.clone())).collect(), false);
