@@ -1,7 +1,7 @@
 // Ledger's C interface. Generated from hosts/c/src; to update it, run `UPDATE_HEADER=1 cargo test -p ledger-c`.
 //
 // Errors    A call returns LEDGER_OK or an error, and ledger_last_error() then says why. A call that fails has changed
-//           nothing, its outputs included. A refused order is not an error.
+//           nothing, its outputs included. A refused or cancelled order is not an error.
 // Handles   Pointers to LedgerBundle, LedgerWorld and the other opaque types are checked and never followed: one that
 //           is null, freed, made up or of another kind is an error. ledger_free() frees any of them.
 // Pointers  Any other pointer must be null or valid for what it describes, until the call returns. Null is an error,
@@ -57,6 +57,8 @@ enum LedgerResult
   LEDGER_ERROR_TOO_WIDE = 13,
   // The snapshot to roll back to runs other rules.
   LEDGER_ERROR_OTHER_RULES = 14,
+  // The status or the event has no value of this name and kind.
+  LEDGER_ERROR_UNKNOWN_VALUE = 15,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -109,9 +111,9 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_DAMAGED = 5,
   // The pool `id` of `unit` went from `previous` to `amount`.
   LEDGER_EVENT_KIND_POOL_CHANGED = 6,
-  // `other` applied the status `id` to `unit`, which now has `stacks`.
+  // `other` applied the status `id` to `unit`, and that copy now has `stacks`.
   LEDGER_EVENT_KIND_APPLIED = 7,
-  // The status `id` of `unit` ended.
+  // A copy of the status `id` of `unit` ended. `other` was its source.
   LEDGER_EVENT_KIND_REMOVED = 8,
   // `unit` died, killed by `other` in `ability`.
   LEDGER_EVENT_KIND_DIED = 9,
@@ -127,11 +129,11 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_TURN_STARTED = 14,
   // The turn of `unit` ended.
   LEDGER_EVENT_KIND_TURN_ENDED = 15,
-  // An `every` block, a turn event or an expiry of `unit` overran, and was undone.
+  // An `every` or `after` block, a turn event or an expiry of `unit` overran, and was undone.
   LEDGER_EVENT_KIND_OVERRAN = 16,
-  // The status `id` that `unit` has just been given has `left` to go; with no duration, until a turn starts.
+  // A copy of `id` on `unit` was just applied or had its time set, and has `left` to go; none is `lasts until`.
   LEDGER_EVENT_KIND_LASTS = 17,
-  // The cooldown of `ability` started for `unit`, with `left` to go.
+  // The cooldown of `ability` started or was set for `unit`, with `left` to go.
   LEDGER_EVENT_KIND_COOLDOWN_STARTED = 18,
   // A `take` lowered the status `id` of `unit` from `value` stacks to `stacks`.
   LEDGER_EVENT_KIND_STACKS_LOST = 19,
@@ -145,6 +147,12 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_STATUS_STOPPED = 23,
   // A value of `unit`, at `line` unless the game gave it, would have been `previous` and was held at `amount`.
   LEDGER_EVENT_KIND_CAPPED = 24,
+  // `unit` had paid for `ability`, and a `before acted` block cancelled it.
+  LEDGER_EVENT_KIND_CANCELLED = 25,
+  // `other` raised the declared event `id` on `unit`, and it went ahead; see `ledger_world_event_values`.
+  LEDGER_EVENT_KIND_RAISED = 26,
+  // The `after` block `rule` of `unit`, at `line`, will run once `left` has passed. A cast has no such event.
+  LEDGER_EVENT_KIND_SCHEDULED = 27,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -154,7 +162,7 @@ typedef uint32_t LedgerEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Why an order was not carried out. It has changed nothing.
+// Why an order was not carried out. Unless it was cancelled, it was refused and has changed nothing.
 enum LedgerRefusal
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -171,6 +179,9 @@ enum LedgerRefusal
   LEDGER_REFUSAL_REQUIREMENT = 7,
   LEDGER_REFUSAL_CANNOT_AFFORD = 8,
   LEDGER_REFUSAL_OVERRUN = 9,
+  // Neither done nor refused: a `before acted` block stopped it. Its costs, its cooldown and what those blocks did
+  // stand.
+  LEDGER_REFUSAL_CANCELLED = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -205,30 +216,6 @@ enum LedgerReason
 typedef enum LedgerReason LedgerReason;
 #else
 typedef uint32_t LedgerReason;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// The kinds of steps from nothing to a stat's value.
-enum LedgerStatPartKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  LEDGER_STAT_PART_KIND_BASE = 0,
-  LEDGER_STAT_PART_KIND_FORMULA = 1,
-  LEDGER_STAT_PART_KIND_ADD = 2,
-  LEDGER_STAT_PART_KIND_BOOST = 3,
-  LEDGER_STAT_PART_KIND_SCALE = 4,
-  // The fraction that `whole` cuts off.
-  LEDGER_STAT_PART_KIND_CUT = 5,
-  // What its `min` or `max` holds back.
-  LEDGER_STAT_PART_KIND_CLAMP = 6,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum LedgerStatPartKind LedgerStatPartKind;
-#else
-typedef uint32_t LedgerStatPartKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -271,12 +258,39 @@ enum LedgerKind
   LEDGER_KIND_ABILITY = 6,
   LEDGER_KIND_ARCHETYPE = 7,
   LEDGER_KIND_BAND = 8,
+  // A declared event.
+  LEDGER_KIND_EVENT = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum LedgerKind LedgerKind;
 #else
 typedef uint32_t LedgerKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The kinds of steps from nothing to a stat's value.
+enum LedgerStatPartKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_STAT_PART_KIND_BASE = 0,
+  LEDGER_STAT_PART_KIND_FORMULA = 1,
+  LEDGER_STAT_PART_KIND_ADD = 2,
+  LEDGER_STAT_PART_KIND_BOOST = 3,
+  LEDGER_STAT_PART_KIND_SCALE = 4,
+  // The fraction that `whole` cuts off.
+  LEDGER_STAT_PART_KIND_CUT = 5,
+  // What its `min` or `max` holds back.
+  LEDGER_STAT_PART_KIND_CLAMP = 6,
+  LEDGER_STAT_PART_KIND_FIX = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerStatPartKind LedgerStatPartKind;
+#else
+typedef uint32_t LedgerStatPartKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -292,7 +306,7 @@ enum LedgerLogging
   LEDGER_LOGGING_EVENTS = 1,
   // Each draw too.
   LEDGER_LOGGING_EVENTS_AND_DRAWS = 2,
-  // All that, and what explains it: the kinds from `LEDGER_EVENT_KIND_LASTS` on.
+  // All that, and what explains it: the kinds from `LEDGER_EVENT_KIND_LASTS` to `_CAPPED`, and `_SCHEDULED`.
   LEDGER_LOGGING_DETAILS = 3,
 };
 #ifndef __cplusplus
@@ -370,6 +384,27 @@ typedef uint32_t LedgerMeasureKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The type of a `LedgerValue`, and so which of its fields count. The others are 0 coming out.
+enum LedgerValueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `number`.
+  LEDGER_VALUE_KIND_NUMBER = 0,
+  // `unit`, where 0 is none.
+  LEDGER_VALUE_KIND_UNIT = 1,
+  // `place`, unless it `is_nowhere`.
+  LEDGER_VALUE_KIND_PLACE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerValueKind LedgerValueKind;
+#else
+typedef uint32_t LedgerValueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Compiled rules, verified and ready to run. Any number of worlds and threads may share one.
 typedef struct LedgerBundle LedgerBundle;
 
@@ -401,20 +436,34 @@ typedef uint64_t LedgerId;
 // A number of the language, in ten-thousandths: 2.5 is 25000.
 typedef int64_t LedgerNumber;
 
+// A unit of a world, and of that world's copies, saves and lockstep peers; 0 is none. It never names another unit.
+typedef uint64_t LedgerUnit;
+
 // A place on the map. Each coordinate is held within 100,000 of 0.
 typedef struct {
   LedgerNumber x;
   LedgerNumber y;
 } LedgerPoint;
 
+// One of the values that a status or an event declares. They come out in the order of that declaration.
+typedef struct {
+  size_t size;
+  // Coming out, it is good until the bundle or the world that gave it is freed.
+  const char *name;
+  // A `LedgerValueKind`.
+  uint32_t kind;
+  // 1 for no place.
+  uint32_t is_nowhere;
+  LedgerNumber number;
+  LedgerUnit unit;
+  LedgerPoint place;
+} LedgerValue;
+
 // A number for a stat, a pool or a fact.
 typedef struct {
   LedgerId id;
   LedgerNumber value;
 } LedgerSetting;
-
-// A unit of a world, and of that world's copies, saves and lockstep peers; 0 is none. It never names another unit.
-typedef uint64_t LedgerUnit;
 
 // A unit for a link.
 typedef struct {
@@ -465,14 +514,44 @@ typedef struct {
   size_t tag_count;
 } LedgerDamage;
 
-// What came of an order.
+// A declared event to raise. All but the event is optional.
 typedef struct {
-  LedgerRefusal refusal;
-  // The first band that the ability entered, or 0.
-  LedgerId band;
-  // For a failed `requires`, what `ledger_bundle_name` turns into its text; else 0.
-  LedgerId reason;
-} LedgerOutcome;
+  size_t size;
+  LedgerId event;
+  // Whom its rules see as `other`.
+  LedgerUnit raiser;
+  // Some of the event's values, in any order. The rest get their defaults.
+  const LedgerValue *values;
+  size_t value_count;
+} LedgerOccurrence;
+
+// A status that a unit has, with its copies taken together: `stacks` and `power` are summed over those in force.
+typedef struct {
+  size_t size;
+  LedgerId status;
+  uint32_t stacks;
+  LedgerNumber power;
+  // The longest that any copy has left; none if one stays until it is removed, or `lasts until`.
+  LedgerDuration left;
+  // Who last applied the oldest copy in force, unless that was the game or a unit that is gone.
+  LedgerUnit source;
+} LedgerActiveStatus;
+
+// One copy of a status.
+typedef struct {
+  size_t size;
+  LedgerId status;
+  uint32_t stacks;
+  // False if `only highest` has a higher copy count instead.
+  bool is_in_force;
+  LedgerNumber power;
+  // None if it stays until it is removed, or `lasts until`.
+  LedgerDuration left;
+  // Who applied it last, unless that was the game or a unit that is gone.
+  LedgerUnit source;
+  // How many `ledger_unit_copy_values` lists.
+  size_t value_count;
+} LedgerStatusCopy;
 
 // A line of the rules' source, or none.
 typedef struct {
@@ -481,6 +560,33 @@ typedef struct {
   // Counted from 1; 0 if there is no line.
   uint32_t number;
 } LedgerLine;
+
+// A rule, or none. Its texts are good until the world is freed.
+typedef struct {
+  // For people, such as "`on ally died` of Soldier". Null if there is no rule.
+  const char *name;
+  LedgerLine line;
+} LedgerRule;
+
+// An `after` block that is yet to run.
+typedef struct {
+  size_t size;
+  LedgerUnit holder;
+  LedgerRule rule;
+  // How long until it runs; none if it is tied to a copy that has no duration.
+  LedgerDuration left;
+  // The status that it is tied to, or 0.
+  LedgerId status;
+} LedgerWaitingBlock;
+
+// What came of an order.
+typedef struct {
+  LedgerRefusal refusal;
+  // The first band that the ability entered, or 0.
+  LedgerId band;
+  // For a failed `requires`, what `ledger_bundle_name` turns into its text; else 0.
+  LedgerId reason;
+} LedgerOutcome;
 
 // Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
 typedef struct {
@@ -560,18 +666,6 @@ typedef struct {
   // What it adds: below 0 if it lowers the bound.
   LedgerNumber value;
 } LedgerTerm;
-
-// One step from nothing to a stat's value.
-typedef struct {
-  size_t size;
-  LedgerStatPartKind kind;
-  // The status that gives a modifier, or 0.
-  LedgerId status;
-  // The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
-  LedgerNumber amount;
-  // How much it moves the stat.
-  LedgerNumber change;
-} LedgerStatPart;
 
 // The pair that a callback is asked about. Its pointers are good until the callback returns.
 typedef struct {
@@ -711,23 +805,26 @@ typedef struct {
   LedgerOutcome outcome;
 } LedgerChoice;
 
-// A status that a unit has.
-typedef struct {
-  size_t size;
-  LedgerId status;
-  uint32_t stacks;
-  LedgerNumber power;
-  // None if it stays until it is removed or a turn starts.
-  LedgerDuration left;
-  // Who applied it last, unless that was the game or a unit that is gone.
-  LedgerUnit source;
-} LedgerActiveStatus;
-
 // A name that may be in no bundle at hand.
 typedef struct {
   LedgerKind kind;
   const char *name;
 } LedgerName;
+
+// A copy of a status that the new rules leave no place for.
+typedef struct {
+  LedgerUnit holder;
+  const char *status;
+} LedgerDroppedCopy;
+
+// A waiting `after` block that will never run.
+typedef struct {
+  LedgerUnit holder;
+  // The name of the ability, status or archetype that it stood in.
+  const char *owner;
+  // Its place among that one's `after`s, from 1.
+  uint32_t number;
+} LedgerDroppedBlock;
 
 // What a patch holds. Its pointers are good until the patch is freed.
 typedef struct {
@@ -743,6 +840,10 @@ typedef struct {
   // Ticks a second, if that changed; else both are 0. Durations keep their length in seconds.
   uint32_t old_rate;
   uint32_t new_rate;
+  const LedgerDroppedCopy *dropped_copies;
+  size_t dropped_copy_count;
+  const LedgerDroppedBlock *dropped_blocks;
+  size_t dropped_block_count;
 } LedgerPatchInfo;
 
 // What a difference holds. Its texts are for people, and good until the difference is freed.
@@ -754,6 +855,30 @@ typedef struct {
   const char *value;
   const char *other_value;
 } LedgerDifferenceInfo;
+
+// One step from nothing to a stat's value.
+typedef struct {
+  size_t size;
+  LedgerStatPartKind kind;
+  // The status that gives a modifier, or 0.
+  LedgerId status;
+  // The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
+  LedgerNumber amount;
+  // How much it moves the stat.
+  LedgerNumber change;
+  // Whether it is a `scale` with an `over`, and what that is.
+  bool has_over;
+  LedgerNumber over;
+  // The modifier or the formula.
+  LedgerRule rule;
+  // If there is a `status`: which copy, as an index into the list of `ledger_unit_copies`, and that copy's source.
+  size_t copy;
+  LedgerUnit source;
+  // The aura of that source that gives the copy.
+  LedgerRule aura;
+  // The `while` that the modifier stands in. Its name has the condition.
+  LedgerRule condition;
+} LedgerStatPart;
 
 // The blocks that overran while time passed. Each was undone with its triggers, and time went on.
 typedef struct {
@@ -804,6 +929,13 @@ LedgerResult ledger_bundle_name(const LedgerBundle *bundle, LedgerId id, const c
 // What an ability must be aimed at.
 LedgerResult ledger_bundle_target_kind(const LedgerBundle *bundle, LedgerId ability, LedgerTargetKind *kind);
 
+// Lists the values that a status or an event declares, each with its name, its kind and its default.
+LedgerResult ledger_bundle_values(const LedgerBundle *bundle,
+                                  LedgerId status_or_event,
+                                  LedgerValue *values,
+                                  size_t capacity,
+                                  size_t *count);
+
 // The pool whose emptying kills a unit, or 0 if there is none.
 LedgerResult ledger_bundle_life_pool(const LedgerBundle *bundle, LedgerId *pool);
 
@@ -825,23 +957,68 @@ LedgerResult ledger_unit_set_pool(LedgerWorld *world, LedgerUnit unit, LedgerId 
 // Points a link at a unit, or with 0 at none.
 LedgerResult ledger_unit_set_link(LedgerWorld *world, LedgerUnit unit, LedgerId link, LedgerUnit to);
 
-// Moves a unit, or with null takes it off the map.
+// Moves a unit, which fires `moved`, or with null takes it off the map.
 LedgerResult ledger_unit_set_place(LedgerWorld *world, LedgerUnit unit, const LedgerPoint *place);
 
-// Applies a status, unless the unit's rules stop it.
+// Applies a status, unless the unit's rules stop it or only auras give it.
 LedgerResult ledger_unit_apply(LedgerWorld *world, LedgerUnit unit, const LedgerDose *dose);
 
-// Ends a status, if the unit has it.
+// The same, with some of the status's values, in any order. The rest get their defaults.
+LedgerResult ledger_unit_apply_with(LedgerWorld *world,
+                                    LedgerUnit unit,
+                                    const LedgerDose *dose,
+                                    const LedgerValue *values,
+                                    size_t value_count);
+
+// Ends each copy of a status, unless an aura gives it.
 LedgerResult ledger_unit_remove(LedgerWorld *world, LedgerUnit unit, LedgerId status);
 
 // Deals damage, through all the rules of its dealer and its victim.
 LedgerResult ledger_unit_deal(LedgerWorld *world, LedgerUnit victim, const LedgerDamage *damage);
+
+// Raises a declared event, and lists the values that its `before` blocks leave. It doesn't go ahead, and there are no
+// values, if one of those cancels it or the unit is dead. `went_ahead` may be null.
+LedgerResult ledger_unit_raise(LedgerWorld *world,
+                               LedgerUnit unit,
+                               const LedgerOccurrence *occurrence,
+                               bool *went_ahead,
+                               LedgerValue *values,
+                               size_t capacity,
+                               size_t *count);
 
 // Brings a dead unit back with `life` in its life pool, if that comes to more than 0.
 LedgerResult ledger_unit_revive(LedgerWorld *world, LedgerUnit unit, LedgerNumber life);
 
 // Ends an ability's cooldown.
 LedgerResult ledger_unit_reset_cooldown(LedgerWorld *world, LedgerUnit unit, LedgerId ability);
+
+// How many stacks of a status it has, over its copies in force; 0 if none.
+LedgerResult ledger_unit_stacks(const LedgerWorld *world, LedgerUnit unit, LedgerId status, uint32_t *stacks);
+
+// Lists its statuses, each once, in declaration order.
+LedgerResult ledger_unit_statuses(const LedgerWorld *world,
+                                  LedgerUnit unit,
+                                  LedgerActiveStatus *statuses,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Lists each copy that it holds, in declaration order and then from the oldest.
+LedgerResult ledger_unit_copies(const LedgerWorld *world,
+                                LedgerUnit unit,
+                                LedgerStatusCopy *copies,
+                                size_t capacity,
+                                size_t *count);
+
+// Lists the values of one of those copies, counted from 0.
+LedgerResult ledger_unit_copy_values(const LedgerWorld *world,
+                                     LedgerUnit unit,
+                                     size_t copy,
+                                     LedgerValue *values,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Lists the `after` blocks that are yet to run: those in time, the soonest first; then those in turns; then the casts.
+LedgerResult ledger_world_waiting(const LedgerWorld *world, LedgerWaitingBlock *blocks, size_t capacity, size_t *count);
 
 // Why this thread's last failed call failed, or "" if none has. It is good until the next one fails.
 const char *ledger_last_error(void);
@@ -854,6 +1031,9 @@ LedgerResult ledger_world_set_logging(LedgerWorld *world, uint32_t logging);
 
 // Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
 LedgerResult ledger_world_next_event(LedgerWorld *world, LedgerEvent *event);
+
+// Lists the values of the event that was last taken. Only `LEDGER_EVENT_KIND_RAISED` has any.
+LedgerResult ledger_world_event_values(const LedgerWorld *world, LedgerValue *values, size_t capacity, size_t *count);
 
 // Explains each table that the ordered ability can reach, in the order of its text.
 LedgerResult ledger_order_explain(const LedgerWorld *world, const LedgerOrder *order, LedgerExplanation **explanation);
@@ -873,14 +1053,6 @@ LedgerResult ledger_explanation_term(const LedgerExplanation *explanation,
                                      size_t band,
                                      size_t term,
                                      LedgerTerm *info);
-
-// Lists a stat's base and each modifier. Their changes add up to its value.
-LedgerResult ledger_unit_explain_stat(const LedgerWorld *world,
-                                      LedgerUnit unit,
-                                      LedgerId stat,
-                                      LedgerStatPart *parts,
-                                      size_t capacity,
-                                      size_t *count);
 
 // Stores an answer. 0 stands for any unit: the pair wins over `from` with any, that over any with `to`, and that over
 // any with any.
@@ -937,6 +1109,10 @@ LedgerResult ledger_forecast_sample(const LedgerWorld *world,
 // (100,000,000). Copies and saves don't take these along.
 LedgerResult ledger_world_set_forecast_limits(LedgerWorld *world, size_t states, uint64_t steps);
 
+// Has this many ticks pass after the order in each later forecast of this world, so that its casts and projectiles
+// land; 0 by default. All that falls due in that time is played out. Copies and saves don't take this along.
+LedgerResult ledger_world_set_forecast_horizon(LedgerWorld *world, uint64_t ticks);
+
 // Frees a handle of any kind; null is fine. The order doesn't matter: a world keeps what it needs of its bundle.
 LedgerResult ledger_free(void *handle);
 
@@ -968,14 +1144,15 @@ LedgerResult ledger_excess_info(const LedgerExcess *excess, LedgerExcessInfo *in
 // Reads one of an overrun's rules. The dearest is the first.
 LedgerResult ledger_excess_rule(const LedgerExcess *excess, size_t rule, LedgerRuleCost *cost);
 
-// Carries out an order and its triggers, or refuses it and changes nothing. An actor that is gone is refused as dead,
-// and a target that is gone as a bad target. `outcome` may be null.
+// Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled. An
+// actor that is gone is refused as dead, and a target that is gone as a bad target. `outcome` may be null.
 LedgerResult ledger_order(LedgerWorld *world, const LedgerOrder *order, LedgerOutcome *outcome);
 
 // Gives exactly what the same orders give one by one, but faster. `outcomes` is null, or has room for them all.
 LedgerResult ledger_order_batch(LedgerWorld *world, const LedgerBatch *batch, LedgerOutcome *outcomes);
 
-// Says whether the order would be refused now, without giving it. An overrun past its head isn't foreseen.
+// Says whether the order would be refused now, without giving it. A cancel, or an overrun past its head,
+// isn't foreseen.
 LedgerResult ledger_order_check(const LedgerWorld *world, const LedgerOrder *order, LedgerOutcome *outcome);
 
 // Lists what a unit may do now and to whom, with the refusal for the rest: each granted ability, once for each unit of
@@ -988,6 +1165,9 @@ LedgerResult ledger_unit_choices(const LedgerWorld *world,
 
 // Lists the bands that the ability of the last `ledger_order` entered, each once, in the order that it did.
 LedgerResult ledger_world_last_bands(const LedgerWorld *world, LedgerId *bands, size_t capacity, size_t *count);
+
+// Whether a `LedgerRefusal` says that the order was refused, and so changed nothing: neither done nor cancelled.
+bool ledger_is_refused(uint32_t refusal);
 
 // A `LedgerRefusal`'s name in the language, such as "OutOfRange"; "" for any other number.
 const char *ledger_refusal_name(uint32_t refusal);
@@ -1038,16 +1218,6 @@ LedgerResult ledger_unit_abilities(const LedgerWorld *world,
                                    size_t capacity,
                                    size_t *count);
 
-// How many stacks of a status it has; 0 if none.
-LedgerResult ledger_unit_stacks(const LedgerWorld *world, LedgerUnit unit, LedgerId status, uint32_t *stacks);
-
-// Lists its statuses, in declaration order.
-LedgerResult ledger_unit_statuses(const LedgerWorld *world,
-                                  LedgerUnit unit,
-                                  LedgerActiveStatus *statuses,
-                                  size_t capacity,
-                                  size_t *count);
-
 // Saves the whole world, draws included, but not its rules, log or callbacks. Later releases will open it.
 LedgerResult ledger_world_save(const LedgerWorld *world, LedgerSave **save);
 
@@ -1077,6 +1247,14 @@ LedgerResult ledger_world_diff(const LedgerWorld *world, const LedgerWorld *othe
 
 // Reads a difference.
 LedgerResult ledger_difference_info(const LedgerDifference *difference, LedgerDifferenceInfo *info);
+
+// Lists a stat's base and each modifier. Their changes add up to its value.
+LedgerResult ledger_unit_explain_stat(const LedgerWorld *world,
+                                      LedgerUnit unit,
+                                      LedgerId stat,
+                                      LedgerStatPart *parts,
+                                      size_t capacity,
+                                      size_t *count);
 
 // Lets ticks pass. It costs what is due, however many units and ticks there are. `overruns` may be null.
 LedgerResult ledger_world_advance(LedgerWorld *world, uint64_t ticks, LedgerOverruns *overruns);

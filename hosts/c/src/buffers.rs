@@ -1,10 +1,10 @@
 //! What a world keeps between calls, to serve C's view of it.
 
-use std::{collections::VecDeque, ffi::CString};
+use std::collections::VecDeque;
 
-use ledger_vm::{Bundle, Event, FactId, Number, Point, UnitId};
+use ledger_vm::{Bundle, Event, EventId, FactId, Number, Point, UnitId, Values};
 
-use crate::values::{KeptLine, LedgerId};
+use crate::values::LedgerId;
 
 /// Events that have left the VM's log, and that C has yet to take.
 #[derive(Default)]
@@ -14,8 +14,8 @@ pub struct Unread {
     pub bundle: Option<Bundle>,
     /// What the last event taken points into.
     pub tags: Vec<LedgerId>,
-    pub rule: CString,
-    pub line: KeptLine,
+    /// That event, if it was a declared one.
+    pub raised: Option<(EventId, Values)>,
 }
 
 /// C's orders in the VM's types. It is kept with the world, so that a warm order allocates nothing.

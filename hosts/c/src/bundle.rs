@@ -1,28 +1,28 @@
 //! Bundles and their names.
 
 use std::{
-    collections::HashMap,
-    ffi::{CString, c_char},
-    sync::{Mutex, PoisonError},
+    ffi::c_char,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use ledger_vm::{
-    AbilityId, ArchetypeId, BandId, Bundle, FactId, Id, Kind, LinkId, PoolId, Reason, StatId, StatusId, TagId,
+    AbilityId, ArchetypeId, BandId, Bundle, EventId, FactId, Id, Kind, LinkId, PoolId, Reason, StatId, StatusId, TagId,
     TargetKind,
 };
 
 use crate::{
-    error::{Fallible, LedgerResult, c_string, guard},
+    error::{Fallible, LedgerResult, guard},
     handles::{Object, find, register},
-    memory::{Out, OutList, array, text},
+    memory::{Out, OutGrowingList, OutList, array, text},
+    named_values::LedgerValue,
+    texts::Texts,
     values::{LedgerId, choice, id, id_bits},
 };
 
 /// Compiled rules, verified and ready to run. Any number of worlds and threads may share one.
 pub struct LedgerBundle {
     pub rules: Bundle,
-    /// The texts that C has been lent, by id.
-    texts: Mutex<HashMap<LedgerId, CString>>,
+    texts: Mutex<Texts>,
 }
 
 impl Object for LedgerBundle {
@@ -36,8 +36,8 @@ impl LedgerBundle {
         register(Self { rules, texts: Mutex::default() })
     }
 
-    fn lend(&self, id: LedgerId, text: &str) -> *const c_char {
-        self.texts.lock().unwrap_or_else(PoisonError::into_inner).entry(id).or_insert_with(|| c_string(text)).as_ptr()
+    fn texts(&self) -> MutexGuard<'_, Texts> {
+        self.texts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -54,6 +54,8 @@ pub enum LedgerKind {
     Ability = 6,
     Archetype = 7,
     Band = 8,
+    /// A declared event.
+    Event = 9,
 }
 
 impl From<Kind> for LedgerKind {
@@ -68,6 +70,7 @@ impl From<Kind> for LedgerKind {
             Kind::Ability => Self::Ability,
             Kind::Archetype => Self::Archetype,
             Kind::Band => Self::Band,
+            Kind::Event => Self::Event,
             other => unreachable!("{other} has no number in C"),
         }
     }
@@ -90,7 +93,7 @@ const fn names<I: Id>() -> Names {
 }
 
 /// By `LedgerKind`.
-const KINDS: [Names; 9] = [
+const KINDS: [Names; 10] = [
     names::<StatId>(),
     names::<PoolId>(),
     names::<LinkId>(),
@@ -100,6 +103,7 @@ const KINDS: [Names; 9] = [
     names::<AbilityId>(),
     names::<ArchetypeId>(),
     names::<BandId>(),
+    names::<EventId>(),
 ];
 
 /// What an ability must be aimed at.
@@ -202,7 +206,7 @@ pub unsafe extern "C" fn ledger_bundle_name(
         let named = KINDS.iter().find_map(|kind| (kind.name)(&bundle.rules, id)).transpose()?;
         let found = named.or_else(|| bundle.rules.reason(Reason::from_bits(id)?));
         let found = found.ok_or_else(|| LedgerResult::LedgerErrorForeignId.because("this is no id of the bundle"))?;
-        Out::new(name, "name")?.set(bundle.lend(id, found))
+        Out::new(name, "name")?.set(bundle.texts().lend(found))
     })
 }
 
@@ -222,8 +226,28 @@ pub unsafe extern "C" fn ledger_bundle_target_kind(
             TargetKind::Unit { ally: true, .. } => LedgerTargetKind::DeadAlly,
             TargetKind::Unit { enemy: true, .. } => LedgerTargetKind::DeadEnemy,
             TargetKind::Unit { .. } => LedgerTargetKind::DeadUnit,
-            _ => LedgerTargetKind::Itself,
+            TargetKind::Itself => LedgerTargetKind::Itself,
+            other => unreachable!("{other:?} has no number in C"),
         })
+    })
+}
+
+/// Lists the values that a status or an event declares, each with its name, its kind and its default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_bundle_values(
+    bundle: *const LedgerBundle,
+    status_or_event: LedgerId,
+    values: *mut LedgerValue,
+    capacity: usize,
+    count: *mut usize,
+) -> LedgerResult {
+    guard(|| {
+        let (bundle, out) = (find(bundle)?, OutGrowingList::new(values, capacity, count, "values")?);
+        let lend = |(name, default)| LedgerValue::new(&mut bundle.texts(), name, default);
+        match EventId::from_bits(status_or_event) {
+            Some(event) => out.set(bundle.rules.event_values(event)?.map(lend)),
+            None => out.set(bundle.rules.status_values(id(status_or_event)?)?.map(lend)),
+        }
     })
 }
 

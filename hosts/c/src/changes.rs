@@ -1,12 +1,15 @@
 //! Making units and changing them. Each change means what the statement of the same name does, and runs its triggers.
 
-use ledger_vm::{Damage, Dose, Id, Number, Point, UnitId};
+use std::ptr;
+
+use ledger_vm::{Damage, Dose, Id, Number, Occurrence, Point, UnitId};
 
 use crate::{
     error::{Fallible, LedgerResult},
-    memory::{Growing, Out, array, growing, optional},
+    memory::{Growing, Out, OutGrowingList, array, growing, optional},
+    named_values::{LedgerValue, named, read_values},
     values::{LedgerDuration, LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit},
-    world::{LedgerWorld, with_world},
+    world::{Contents, LedgerWorld, with_contents, with_world},
 };
 
 /// A number for a stat, a pool or a fact.
@@ -63,6 +66,21 @@ pub struct LedgerDose {
 
 // SAFETY: it starts with its size, and holds only integers.
 unsafe impl Growing for LedgerDose {}
+
+/// A declared event to raise. All but the event is optional.
+#[repr(C)]
+pub struct LedgerOccurrence {
+    pub size: usize,
+    pub event: LedgerId,
+    /// Whom its rules see as `other`.
+    pub raiser: LedgerUnit,
+    /// Some of the event's values, in any order. The rest get their defaults.
+    pub values: *const LedgerValue,
+    pub value_count: usize,
+}
+
+// SAFETY: it starts with its size, and holds only integers and pointers.
+unsafe impl Growing for LedgerOccurrence {}
 
 /// Damage to deal. All but the amount is optional.
 #[repr(C)]
@@ -144,7 +162,7 @@ pub extern "C" fn ledger_unit_set_link(
     with_world(world, |world| Ok(world.set_link(some_unit(unit)?, id(link)?, UnitId::from_bits(to))?))
 }
 
-/// Moves a unit, or with null takes it off the map.
+/// Moves a unit, which fires `moved`, or with null takes it off the map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_unit_set_place(
     world: *mut LedgerWorld,
@@ -154,23 +172,35 @@ pub unsafe extern "C" fn ledger_unit_set_place(
     with_world(world, |world| Ok(world.set_place(some_unit(unit)?, optional(place).map(Point::from))?))
 }
 
-/// Applies a status, unless the unit's rules stop it.
+/// Applies a status, unless the unit's rules stop it or only auras give it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_unit_apply(
     world: *mut LedgerWorld,
     unit: LedgerUnit,
     dose: *const LedgerDose,
 ) -> LedgerResult {
+    ledger_unit_apply_with(world, unit, dose, ptr::null(), 0)
+}
+
+/// The same, with some of the status's values, in any order. The rest get their defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_unit_apply_with(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    dose: *const LedgerDose,
+    values: *const LedgerValue,
+    value_count: usize,
+) -> LedgerResult {
     with_world(world, |world| {
         let given = growing(dose, "dose")?;
         let dose = Dose::of(id(given.status)?).stacks(given.stacks.max(1)).power(Number::from_raw(given.power));
         let dose = given.duration.read()?.map_or(dose, |duration| dose.lasting(duration));
         let dose = UnitId::from_bits(given.source).map_or(dose, |source| dose.by(source));
-        Ok(world.apply(some_unit(unit)?, dose)?)
+        Ok(world.apply_with(some_unit(unit)?, dose, &read_values(values, value_count)?)?)
     })
 }
 
-/// Ends a status, if the unit has it.
+/// Ends each copy of a status, unless an aura gives it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ledger_unit_remove(world: *mut LedgerWorld, unit: LedgerUnit, status: LedgerId) -> LedgerResult {
     with_world(world, |world| Ok(world.remove(some_unit(unit)?, id(status)?)?))
@@ -190,6 +220,30 @@ pub unsafe extern "C" fn ledger_unit_deal(
         let damage = Damage::of(Number::from_raw(given.amount)).tagged(&tags);
         let damage = UnitId::from_bits(given.dealer).map_or(damage, |dealer| damage.by(dealer));
         Ok(world.deal(some_unit(victim)?, damage)?)
+    })
+}
+
+/// Raises a declared event, and lists the values that its `before` blocks leave. It doesn't go ahead, and there are no
+/// values, if one of those cancels it or the unit is dead. `went_ahead` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_unit_raise(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    occurrence: *const LedgerOccurrence,
+    went_ahead: *mut bool,
+    values: *mut LedgerValue,
+    capacity: usize,
+    count: *mut usize,
+) -> LedgerResult {
+    with_contents(world, |Contents { world, texts, .. }| {
+        let (given, went_ahead) = (growing(occurrence, "occurrence")?, Out::optional(went_ahead, "went_ahead")?);
+        let out = OutGrowingList::new(values, capacity, count, "values")?;
+        let (event, values) = (id(given.event)?, read_values(given.values, given.value_count)?);
+        let occurrence = Occurrence::of(event).with(&values);
+        let occurrence = UnitId::from_bits(given.raiser).map_or(occurrence, |raiser| occurrence.by(raiser));
+        let left = world.raise(some_unit(unit)?, occurrence)?;
+        went_ahead.set(left.is_some())?;
+        out.set(named(texts, world.bundle().event_values(event)?, &left.unwrap_or_default()))
     })
 }
 

@@ -44,6 +44,8 @@ pub enum LedgerResult {
     LedgerErrorTooWide = 13,
     /// The snapshot to roll back to runs other rules.
     LedgerErrorOtherRules = 14,
+    /// The status or the event has no value of this name and kind.
+    LedgerErrorUnknownValue = 15,
 }
 
 /// An error on its way to C.
@@ -71,6 +73,7 @@ impl From<Error> for Failure {
             Error::TooManyUnits => LedgerResult::LedgerErrorTooManyUnits,
             Error::Overrun => LedgerResult::LedgerErrorOverrun,
             Error::OtherRules => LedgerResult::LedgerErrorOtherRules,
+            Error::UnknownValue(_) => LedgerResult::LedgerErrorUnknownValue,
             _ => LedgerResult::LedgerErrorArgument,
         };
         code.because(error)

@@ -2,17 +2,16 @@
 
 use std::ffi::c_char;
 
-use ledger_vm::{DropReason, Event, Id, Logging, Number, Point, SourceLine, StopReason, Tags, Target, UnitId};
+use ledger_vm::{DropReason, Event, Id, Logging, Number, Point, StopReason, Tags, Target, UnitId};
 
 use crate::{
     buffers::Unread,
-    error::{LedgerResult, c_string},
-    memory::{Growing, OutGrowing},
-    orders::LedgerOutcome,
-    values::{
-        KeptLine, LedgerDuration, LedgerId, LedgerLine, LedgerNumber, LedgerPoint, LedgerUnit, choice, id_bits,
-        unit_bits,
-    },
+    error::LedgerResult,
+    memory::{Growing, OutGrowing, OutGrowingList},
+    named_values::{LedgerValue, named},
+    outcomes::LedgerOutcome,
+    texts::{LedgerRule, Texts},
+    values::{LedgerDuration, LedgerId, LedgerLine, LedgerNumber, LedgerPoint, LedgerUnit, choice, id_bits, unit_bits},
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
 
@@ -26,7 +25,7 @@ pub enum LedgerLogging {
     Events = 1,
     /// Each draw too.
     EventsAndDraws = 2,
-    /// All that, and what explains it: the kinds from `LEDGER_EVENT_KIND_LASTS` on.
+    /// All that, and what explains it: the kinds from `LEDGER_EVENT_KIND_LASTS` to `_CAPPED`, and `_SCHEDULED`.
     Details = 3,
 }
 
@@ -49,9 +48,9 @@ pub enum LedgerEventKind {
     Damaged = 5,
     /// The pool `id` of `unit` went from `previous` to `amount`.
     PoolChanged = 6,
-    /// `other` applied the status `id` to `unit`, which now has `stacks`.
+    /// `other` applied the status `id` to `unit`, and that copy now has `stacks`.
     Applied = 7,
-    /// The status `id` of `unit` ended.
+    /// A copy of the status `id` of `unit` ended. `other` was its source.
     Removed = 8,
     /// `unit` died, killed by `other` in `ability`.
     Died = 9,
@@ -67,11 +66,11 @@ pub enum LedgerEventKind {
     TurnStarted = 14,
     /// The turn of `unit` ended.
     TurnEnded = 15,
-    /// An `every` block, a turn event or an expiry of `unit` overran, and was undone.
+    /// An `every` or `after` block, a turn event or an expiry of `unit` overran, and was undone.
     Overran = 16,
-    /// The status `id` that `unit` has just been given has `left` to go; with no duration, until a turn starts.
+    /// A copy of `id` on `unit` was just applied or had its time set, and has `left` to go; none is `lasts until`.
     Lasts = 17,
-    /// The cooldown of `ability` started for `unit`, with `left` to go.
+    /// The cooldown of `ability` started or was set for `unit`, with `left` to go.
     CooldownStarted = 18,
     /// A `take` lowered the status `id` of `unit` from `value` stacks to `stacks`.
     StacksLost = 19,
@@ -85,6 +84,12 @@ pub enum LedgerEventKind {
     StatusStopped = 23,
     /// A value of `unit`, at `line` unless the game gave it, would have been `previous` and was held at `amount`.
     Capped = 24,
+    /// `unit` had paid for `ability`, and a `before acted` block cancelled it.
+    Cancelled = 25,
+    /// `other` raised the declared event `id` on `unit`, and it went ahead; see `ledger_world_event_values`.
+    Raised = 26,
+    /// The `after` block `rule` of `unit`, at `line`, will run once `left` has passed. A cast has no such event.
+    Scheduled = 27,
 }
 
 /// Why something was dropped or stopped.
@@ -175,15 +180,13 @@ impl Unread {
         LedgerEvent { other: unit_bits(dealer), amount: amount.raw(), tags, tag_count, ..event }
     }
 
-    fn lend(&mut self, line: Option<SourceLine>) -> LedgerLine {
-        self.line = self.bundle.as_ref().map(|bundle| KeptLine::new(bundle, line)).unwrap_or_default();
-        self.line.lend()
-    }
-
-    fn take(&mut self) -> LedgerEvent {
+    fn take(&mut self, texts: &mut Texts) -> LedgerEvent {
         use LedgerEventKind as Kind;
         let of = |kind, unit: UnitId| LedgerEvent { kind, unit: unit.to_bits(), ..LedgerEvent::default() };
-        let Some(event) = self.events.pop_front() else { return LedgerEvent::default() };
+        self.raised = None;
+        let (Some(event), Some(bundle)) = (self.events.pop_front(), &self.bundle) else {
+            return LedgerEvent::default();
+        };
         match event {
             Event::Ordered { actor, ability, target, .. } => {
                 let event = LedgerEvent { ability: ability.to_bits(), ..of(Kind::Ordered, actor) };
@@ -218,7 +221,9 @@ impl Unread {
             Event::Applied { unit, status, source, stacks, .. } => {
                 LedgerEvent { id: status.to_bits(), other: unit_bits(source), stacks, ..of(Kind::Applied, unit) }
             }
-            Event::Removed { unit, status, .. } => LedgerEvent { id: status.to_bits(), ..of(Kind::Removed, unit) },
+            Event::Removed { unit, status, source, .. } => {
+                LedgerEvent { id: status.to_bits(), other: unit_bits(source), ..of(Kind::Removed, unit) }
+            }
             Event::Died { unit, killer, ability, .. } => {
                 LedgerEvent { other: unit_bits(killer), ability: id_bits(ability), ..of(Kind::Died, unit) }
             }
@@ -241,14 +246,8 @@ impl Unread {
                 LedgerEvent { id: status.to_bits(), value: from.into(), stacks: to, ..of(Kind::StacksLost, unit) }
             }
             Event::TriggerDropped { holder, rule, reason, .. } => {
-                self.rule = c_string(self.bundle.as_ref().and_then(|own| own.rule_name(rule)).unwrap_or_default());
-                let line = self.lend(self.bundle.as_ref().and_then(|own| own.rule_line(rule)));
-                LedgerEvent {
-                    rule: self.rule.as_ptr(),
-                    line,
-                    reason: reason.into(),
-                    ..of(Kind::TriggerDropped, holder)
-                }
+                let LedgerRule { name: rule, line } = texts.rule(bundle, Some(rule));
+                LedgerEvent { rule, line, reason: reason.into(), ..of(Kind::TriggerDropped, holder) }
             }
             Event::OrderDropped { actor, ability, reason, .. } => {
                 LedgerEvent { ability: ability.to_bits(), reason: reason.into(), ..of(Kind::OrderDropped, actor) }
@@ -267,9 +266,20 @@ impl Unread {
                 unit: unit_bits(unit),
                 previous: wanted.raw(),
                 amount: kept.raw(),
-                line: self.lend(line),
+                line: texts.line(bundle, line),
                 ..LedgerEvent::default()
             },
+            Event::Cancelled { actor, ability, .. } => {
+                LedgerEvent { ability: ability.to_bits(), ..of(Kind::Cancelled, actor) }
+            }
+            Event::Raised { unit, event, other, values, .. } => {
+                self.raised = Some((event, values));
+                LedgerEvent { id: event.to_bits(), other: unit_bits(other), ..of(Kind::Raised, unit) }
+            }
+            Event::Scheduled { holder, rule, left, .. } => {
+                let LedgerRule { name: rule, line } = texts.rule(bundle, Some(rule));
+                LedgerEvent { rule, line, left: Some(left).into(), ..of(Kind::Scheduled, holder) }
+            }
             other => unreachable!("{other:?} has no kind in C"),
         }
     }
@@ -288,12 +298,27 @@ pub extern "C" fn ledger_world_set_logging(world: *mut LedgerWorld, logging: u32
 /// Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_world_next_event(world: *mut LedgerWorld, event: *mut LedgerEvent) -> LedgerResult {
-    with_contents(world, |Contents { world, unread, .. }| {
+    with_contents(world, |Contents { world, unread, texts, .. }| {
         let out = OutGrowing::new(event, "event")?;
         if unread.events.is_empty() {
             unread.events.extend(world.drain_events());
             unread.bundle = (!unread.events.is_empty()).then(|| world.bundle().clone());
         }
-        out.set(unread.take())
+        out.set(unread.take(texts))
+    })
+}
+
+/// Lists the values of the event that was last taken. Only `LEDGER_EVENT_KIND_RAISED` has any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_world_event_values(
+    world: *const LedgerWorld,
+    values: *mut LedgerValue,
+    capacity: usize,
+    count: *mut usize,
+) -> LedgerResult {
+    with_contents(world, |Contents { unread, texts, .. }| {
+        let out = OutGrowingList::new(values, capacity, count, "values")?;
+        let (Some((event, values)), Some(bundle)) = (&unread.raised, &unread.bundle) else { return out.set([]) };
+        out.set(named(texts, bundle.event_values(*event)?, values))
     })
 }

@@ -1,17 +1,18 @@
-//! Explanations, as data for tooltips.
+//! Explanations of orders, as data for tooltips.
 
 use std::ffi::{CString, c_char};
 
-use ledger_vm::{Id, Number, StatPartKind, TableExplanation};
+use ledger_vm::{Id, Number, TableExplanation};
 
 use crate::{
     error::{LedgerResult, c_string, guard},
     forecasts::answer,
     handles::{Object, find, register},
-    memory::{Growing, Out, OutGrowing, OutGrowingList},
-    orders::{LedgerOrder, LedgerOutcome},
-    values::{LedgerId, LedgerNumber, LedgerUnit, id, id_bits, nth, some_unit},
-    world::{Contents, LedgerWorld, with_contents, with_world},
+    memory::{Growing, Out, OutGrowing},
+    orders::LedgerOrder,
+    outcomes::LedgerOutcome,
+    values::{LedgerId, LedgerNumber, nth},
+    world::{Contents, LedgerWorld, with_contents},
 };
 
 /// The `outcome` tables that an order can reach, with the terms of their bounds.
@@ -81,36 +82,6 @@ pub struct LedgerTerm {
 
 // SAFETY: it starts with its size, and only comes out.
 unsafe impl Growing for LedgerTerm {}
-
-/// The kinds of steps from nothing to a stat's value.
-#[repr(u32)]
-pub enum LedgerStatPartKind {
-    Base = 0,
-    Formula = 1,
-    Add = 2,
-    Boost = 3,
-    Scale = 4,
-    /// The fraction that `whole` cuts off.
-    Cut = 5,
-    /// What its `min` or `max` holds back.
-    Clamp = 6,
-}
-
-/// One step from nothing to a stat's value.
-#[repr(C)]
-pub struct LedgerStatPart {
-    pub size: usize,
-    pub kind: LedgerStatPartKind,
-    /// The status that gives a modifier, or 0.
-    pub status: LedgerId,
-    /// The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
-    pub amount: LedgerNumber,
-    /// How much it moves the stat.
-    pub change: LedgerNumber,
-}
-
-// SAFETY: it starts with its size, and only comes out.
-unsafe impl Growing for LedgerStatPart {}
 
 /// Explains each table that the ordered ability can reach, in the order of its text.
 #[unsafe(no_mangle)]
@@ -192,36 +163,5 @@ pub unsafe extern "C" fn ledger_explanation_term(
         let value = nth(&nth(&nth(&explanation.tables, table)?.bands, band)?.terms, term)?.value.raw();
         let text = explanation.texts[table][band][term].as_ptr();
         OutGrowing::new(info, "info")?.set(LedgerTerm { size: 0, text, value })
-    })
-}
-
-/// Lists a stat's base and each modifier. Their changes add up to its value.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ledger_unit_explain_stat(
-    world: *const LedgerWorld,
-    unit: LedgerUnit,
-    stat: LedgerId,
-    parts: *mut LedgerStatPart,
-    capacity: usize,
-    count: *mut usize,
-) -> LedgerResult {
-    with_world(world, |world| {
-        let out = OutGrowingList::new(parts, capacity, count, "parts")?;
-        out.set(world.explain_stat(some_unit(unit)?, id(stat)?)?.parts.into_iter().map(|part| LedgerStatPart {
-            size: 0,
-            kind: match part.kind {
-                StatPartKind::Base => LedgerStatPartKind::Base,
-                StatPartKind::Formula => LedgerStatPartKind::Formula,
-                StatPartKind::Add => LedgerStatPartKind::Add,
-                StatPartKind::Boost => LedgerStatPartKind::Boost,
-                StatPartKind::Scale => LedgerStatPartKind::Scale,
-                StatPartKind::Cut => LedgerStatPartKind::Cut,
-                StatPartKind::Clamp => LedgerStatPartKind::Clamp,
-                other => unreachable!("{other:?} has no number in C"),
-            },
-            status: id_bits(part.status),
-            amount: part.amount.raw(),
-            change: part.change.raw(),
-        }))
     })
 }

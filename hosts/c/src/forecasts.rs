@@ -8,7 +8,8 @@ use crate::{
     error::{Fallible, LedgerResult, c_string, guard},
     handles::{Object, find, register},
     memory::{Growing, Out, OutGrowing, OutList, growing},
-    orders::{LedgerBatch, LedgerOrder, LedgerOutcome},
+    orders::{LedgerBatch, LedgerOrder},
+    outcomes::LedgerOutcome,
     values::{LedgerId, LedgerNumber, LedgerUnit, choice, id, some_unit},
     world::{Contents, LedgerWorld, with_contents},
 };
@@ -290,6 +291,16 @@ pub unsafe extern "C" fn ledger_forecast_sample(
 pub extern "C" fn ledger_world_set_forecast_limits(world: *mut LedgerWorld, states: usize, steps: u64) -> LedgerResult {
     with_contents(world, |contents| {
         contents.forecaster.set_limits(ForecastLimits::default().states(states).steps(steps));
+        Ok(())
+    })
+}
+
+/// Has this many ticks pass after the order in each later forecast of this world, so that its casts and projectiles
+/// land; 0 by default. All that falls due in that time is played out. Copies and saves don't take this along.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_world_set_forecast_horizon(world: *mut LedgerWorld, ticks: u64) -> LedgerResult {
+    with_contents(world, |contents| {
+        contents.forecaster.set_horizon(ticks);
         Ok(())
     })
 }

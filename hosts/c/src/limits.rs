@@ -5,13 +5,13 @@ use std::{
     ptr,
 };
 
-use ledger_vm::{Limit, RuleCost};
+use ledger_vm::{Bundle, Limit, RuleCost, SourceLine};
 
 use crate::{
     error::{LedgerResult, c_string, guard},
     handles::{Object, find, register},
     memory::{Growing, Out, OutGrowing},
-    values::{KeptLine, LedgerLine, nth},
+    values::{LedgerLine, nth},
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
 
@@ -76,6 +76,21 @@ impl From<Limit> for LedgerLimit {
             Limit::ForecastMemory => Self::ForecastMemory,
             other => unreachable!("{other:?} has no number in C"),
         }
+    }
+}
+
+/// What a `LedgerLine` points into.
+struct KeptLine(Option<(CString, u32)>);
+
+impl KeptLine {
+    fn new(bundle: &Bundle, line: Option<SourceLine>) -> Self {
+        Self(line.map(|line| (c_string(bundle.file_name(line.file).unwrap_or_default()), line.number)))
+    }
+
+    fn lend(&self) -> LedgerLine {
+        self.0
+            .as_ref()
+            .map_or_else(LedgerLine::default, |(file, number)| LedgerLine { file: file.as_ptr(), number: *number })
     }
 }
 

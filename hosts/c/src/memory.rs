@@ -125,9 +125,26 @@ unsafe fn declared_size<T: Growing>(pointer: *const T, name: &str) -> Fallible<u
 
 /// A struct from C. Fields that its header didn't have read as 0.
 pub unsafe fn growing<T: Growing>(pointer: *const T, name: &str) -> Fallible<T> {
+    // SAFETY: the same contract.
+    unsafe { of_size(pointer, declared_size(pointer, name)?, name) }
+}
+
+/// An array of such structs. The first one's `size` says how far apart they are.
+pub unsafe fn growing_list<T: Growing>(
+    first: *const T,
+    count: usize,
+    name: &str,
+) -> Fallible<impl Iterator<Item = Fallible<T>>> {
+    checked_array(first, count, name)?;
+    // SAFETY: the same contract.
+    let size = if count == 0 { 0 } else { unsafe { declared_size(first, name) }? };
+    // SAFETY: the caller vouches for `count` items of this size.
+    Ok((0..count).map(move |index| unsafe { of_size(first.wrapping_byte_add(index * size), size, name) }))
+}
+
+unsafe fn of_size<T: Growing>(pointer: *const T, size: usize, name: &str) -> Fallible<T> {
     // SAFETY: the caller vouches for `size` bytes, no more than fit are copied, and any bits are a `T`.
     unsafe {
-        let size = declared_size(pointer, name)?;
         let known = size.min(size_of::<T>());
         if array(pointer.cast::<u8>().add(known), size - known, name)?.iter().any(|&byte| byte != 0) {
             let message = format!("`{name}` sets a field that Ledger {} doesn't have", env!("CARGO_PKG_VERSION"));

@@ -1,15 +1,14 @@
 //! Orders and batches.
 
-use std::ffi::c_char;
-
-use ledger_vm::{Batch, Id, Number, Order, Outcome, Refusal, Target, UnitId};
+use ledger_vm::{Batch, Id, Number, Order, Target, UnitId};
 
 use crate::{
     buffers::Scratch,
     changes::LedgerSetting,
     error::{Failure, Fallible, LedgerResult},
     memory::{Growing, Out, OutGrowingList, OutList, array, growing, optional},
-    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, id_bits, some_unit},
+    outcomes::LedgerOutcome,
+    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit},
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
 
@@ -55,60 +54,6 @@ pub struct LedgerBatch {
 
 // SAFETY: it starts with its size, and holds only integers and pointers.
 unsafe impl Growing for LedgerBatch {}
-
-/// Why an order was not carried out. It has changed nothing.
-#[derive(Clone, Copy, Default)]
-#[repr(u32)]
-pub enum LedgerRefusal {
-    /// It was carried out.
-    #[default]
-    None = 0,
-    Dead = 1,
-    NotGranted = 2,
-    Blocked = 3,
-    OnCooldown = 4,
-    BadTarget = 5,
-    OutOfRange = 6,
-    Requirement = 7,
-    CannotAfford = 8,
-    Overrun = 9,
-}
-
-/// What came of an order.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct LedgerOutcome {
-    pub refusal: LedgerRefusal,
-    /// The first band that the ability entered, or 0.
-    pub band: LedgerId,
-    /// For a failed `requires`, what `ledger_bundle_name` turns into its text; else 0.
-    pub reason: LedgerId,
-}
-
-impl From<Option<Refusal>> for LedgerOutcome {
-    fn from(refusal: Option<Refusal>) -> Self {
-        let (refusal, reason) = match refusal {
-            None => (LedgerRefusal::None, 0),
-            Some(Refusal::Dead) => (LedgerRefusal::Dead, 0),
-            Some(Refusal::NotGranted) => (LedgerRefusal::NotGranted, 0),
-            Some(Refusal::Blocked) => (LedgerRefusal::Blocked, 0),
-            Some(Refusal::OnCooldown) => (LedgerRefusal::OnCooldown, 0),
-            Some(Refusal::BadTarget) => (LedgerRefusal::BadTarget, 0),
-            Some(Refusal::OutOfRange) => (LedgerRefusal::OutOfRange, 0),
-            Some(Refusal::Requirement(reason)) => (LedgerRefusal::Requirement, reason.to_bits()),
-            Some(Refusal::CannotAfford) => (LedgerRefusal::CannotAfford, 0),
-            Some(Refusal::Overrun) => (LedgerRefusal::Overrun, 0),
-            Some(other) => unreachable!("{other} has no number in C"),
-        };
-        Self { refusal, band: 0, reason }
-    }
-}
-
-impl From<Outcome> for LedgerOutcome {
-    fn from(outcome: Outcome) -> Self {
-        Self { band: id_bits(outcome.band()), ..outcome.refusal().into() }
-    }
-}
 
 /// An ability that a unit has, aimed at one target.
 #[repr(C)]
@@ -179,8 +124,8 @@ fn refill<A, B>(buffer: &mut Vec<B>, given: &[A], convert: impl Fn(&A) -> Fallib
     Ok(())
 }
 
-/// Carries out an order and its triggers, or refuses it and changes nothing. An actor that is gone is refused as dead,
-/// and a target that is gone as a bad target. `outcome` may be null.
+/// Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled. An
+/// actor that is gone is refused as dead, and a target that is gone as a bad target. `outcome` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_order(
     world: *mut LedgerWorld,
@@ -207,7 +152,8 @@ pub unsafe extern "C" fn ledger_order_batch(
     })
 }
 
-/// Says whether the order would be refused now, without giving it. An overrun past its head isn't foreseen.
+/// Says whether the order would be refused now, without giving it. A cancel, or an overrun past its head,
+/// isn't foreseen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_order_check(
     world: *const LedgerWorld,
@@ -249,22 +195,4 @@ pub unsafe extern "C" fn ledger_world_last_bands(
     count: *mut usize,
 ) -> LedgerResult {
     with_world(world, |world| OutList::new(bands, capacity, count)?.set(world.last_bands().map(Id::to_bits)))
-}
-
-/// A `LedgerRefusal`'s name in the language, such as "OutOfRange"; "" for any other number.
-#[unsafe(no_mangle)]
-pub extern "C" fn ledger_refusal_name(refusal: u32) -> *const c_char {
-    let names = [
-        c"",
-        c"Dead",
-        c"NotGranted",
-        c"Blocked",
-        c"OnCooldown",
-        c"BadTarget",
-        c"OutOfRange",
-        c"Requirement",
-        c"CannotAfford",
-        c"Overrun",
-    ];
-    names.get(refusal as usize).unwrap_or(&c"").as_ptr()
 }

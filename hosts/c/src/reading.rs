@@ -4,26 +4,10 @@ use ledger_vm::{Id, UnitId};
 
 use crate::{
     error::LedgerResult,
-    memory::{Growing, Out, OutGrowingList, OutList},
+    memory::{Out, OutList},
     values::{LedgerDuration, LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit, unit_bits},
     world::{LedgerWorld, with_world},
 };
-
-/// A status that a unit has.
-#[repr(C)]
-pub struct LedgerActiveStatus {
-    pub size: usize,
-    pub status: LedgerId,
-    pub stacks: u32,
-    pub power: LedgerNumber,
-    /// None if it stays until it is removed or a turn starts.
-    pub left: LedgerDuration,
-    /// Who applied it last, unless that was the game or a unit that is gone.
-    pub source: LedgerUnit,
-}
-
-// SAFETY: it starts with its size.
-unsafe impl Growing for LedgerActiveStatus {}
 
 /// Lists the units, the dead and the sides included, in the order that they were made.
 #[unsafe(no_mangle)]
@@ -186,38 +170,5 @@ pub unsafe extern "C" fn ledger_unit_abilities(
 ) -> LedgerResult {
     with_world(world, |world| {
         OutList::new(abilities, capacity, count)?.set(world.abilities(some_unit(unit)?)?.map(Id::to_bits))
-    })
-}
-
-/// How many stacks of a status it has; 0 if none.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ledger_unit_stacks(
-    world: *const LedgerWorld,
-    unit: LedgerUnit,
-    status: LedgerId,
-    stacks: *mut u32,
-) -> LedgerResult {
-    with_world(world, |world| Out::new(stacks, "stacks")?.set(world.stacks(some_unit(unit)?, id(status)?)?))
-}
-
-/// Lists its statuses, in declaration order.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ledger_unit_statuses(
-    world: *const LedgerWorld,
-    unit: LedgerUnit,
-    statuses: *mut LedgerActiveStatus,
-    capacity: usize,
-    count: *mut usize,
-) -> LedgerResult {
-    with_world(world, |world| {
-        let out = OutGrowingList::new(statuses, capacity, count, "statuses")?;
-        out.set(world.statuses(some_unit(unit)?)?.map(|active| LedgerActiveStatus {
-            size: 0,
-            status: active.status.to_bits(),
-            stacks: active.stacks,
-            power: active.power.raw(),
-            left: active.left.into(),
-            source: unit_bits(active.source),
-        }))
     })
 }

@@ -12,6 +12,7 @@ use crate::{
     error::{LedgerResult, c_string, guard},
     handles::{Object, find, register},
     memory::{Growing, Out, OutGrowing, array},
+    texts::Texts,
     values::{LedgerUnit, unit_bits},
     world::{LedgerWorld, with_other, with_world},
 };
@@ -34,8 +35,10 @@ pub struct LedgerPatch {
     dropped: Vec<LedgerName>,
     died: Vec<LedgerUnit>,
     rates: Option<(u32, u32)>,
-    /// What `added` and `dropped` point into.
-    _names: Vec<CString>,
+    copies: Vec<LedgerDroppedCopy>,
+    blocks: Vec<LedgerDroppedBlock>,
+    /// What the lists point into.
+    _names: Texts,
 }
 
 // SAFETY: its pointers are to its own texts, which never change.
@@ -55,14 +58,24 @@ impl Object for LedgerPatch {
 
 impl LedgerPatch {
     fn register(patch: &Patch) -> *mut Self {
-        let names: Vec<CString> = patch.added().chain(patch.dropped()).map(|(_, name)| c_string(name)).collect();
-        let lend = |((kind, _), name): ((Kind, &str), &CString)| LedgerName { kind: kind.into(), name: name.as_ptr() };
+        let mut names = Texts::default();
+        let mut lend = |(kind, name): (Kind, &str)| LedgerName { kind: kind.into(), name: names.lend(name) };
         register(Self {
             text: c_string(&patch.to_string()),
-            added: patch.added().zip(&names).map(lend).collect(),
-            dropped: patch.dropped().zip(&names[patch.added().len()..]).map(lend).collect(),
+            added: patch.added().map(&mut lend).collect(),
+            dropped: patch.dropped().map(lend).collect(),
             died: patch.died().map(UnitId::to_bits).collect(),
             rates: patch.rate_change(),
+            copies: (patch.dropped_copies())
+                .map(|(holder, status)| LedgerDroppedCopy { holder: holder.to_bits(), status: names.lend(status) })
+                .collect(),
+            blocks: (patch.dropped_blocks())
+                .map(|(holder, owner, number)| LedgerDroppedBlock {
+                    holder: holder.to_bits(),
+                    owner: names.lend(owner),
+                    number,
+                })
+                .collect(),
             _names: names,
         })
     }
@@ -73,6 +86,23 @@ impl LedgerPatch {
 pub struct LedgerName {
     pub kind: LedgerKind,
     pub name: *const c_char,
+}
+
+/// A copy of a status that the new rules leave no place for.
+#[repr(C)]
+pub struct LedgerDroppedCopy {
+    pub holder: LedgerUnit,
+    pub status: *const c_char,
+}
+
+/// A waiting `after` block that will never run.
+#[repr(C)]
+pub struct LedgerDroppedBlock {
+    pub holder: LedgerUnit,
+    /// The name of the ability, status or archetype that it stood in.
+    pub owner: *const c_char,
+    /// Its place among that one's `after`s, from 1.
+    pub number: u32,
 }
 
 /// What a patch holds. Its pointers are good until the patch is freed.
@@ -90,6 +120,10 @@ pub struct LedgerPatchInfo {
     /// Ticks a second, if that changed; else both are 0. Durations keep their length in seconds.
     pub old_rate: u32,
     pub new_rate: u32,
+    pub dropped_copies: *const LedgerDroppedCopy,
+    pub dropped_copy_count: usize,
+    pub dropped_blocks: *const LedgerDroppedBlock,
+    pub dropped_block_count: usize,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -207,6 +241,10 @@ pub unsafe extern "C" fn ledger_patch_info(patch: *const LedgerPatch, info: *mut
             died_count: patch.died.len(),
             old_rate,
             new_rate,
+            dropped_copies: patch.copies.as_ptr(),
+            dropped_copy_count: patch.copies.len(),
+            dropped_blocks: patch.blocks.as_ptr(),
+            dropped_block_count: patch.blocks.len(),
         })
     })
 }

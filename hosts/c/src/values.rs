@@ -1,13 +1,10 @@
 //! The plain values that cross the boundary.
 
-use std::{
-    ffi::{CString, c_char},
-    ptr,
-};
+use std::{ffi::c_char, ptr};
 
-use ledger_vm::{Bundle, Duration, Id, Number, Point, SourceLine, UnitId};
+use ledger_vm::{Duration, Id, Number, Point, UnitId};
 
-use crate::error::{Fallible, LedgerResult, c_string};
+use crate::error::{Failure, Fallible, LedgerResult};
 
 /// A number of the language, in ten-thousandths: 2.5 is 25000.
 pub type LedgerNumber = i64;
@@ -96,22 +93,6 @@ impl Default for LedgerLine {
     }
 }
 
-/// What a `LedgerLine` points into.
-#[derive(Default)]
-pub struct KeptLine(Option<(CString, u32)>);
-
-impl KeptLine {
-    pub fn new(bundle: &Bundle, line: Option<SourceLine>) -> Self {
-        Self(line.map(|line| (c_string(bundle.file_name(line.file).unwrap_or_default()), line.number)))
-    }
-
-    pub fn lend(&self) -> LedgerLine {
-        self.0
-            .as_ref()
-            .map_or_else(LedgerLine::default, |(file, number)| LedgerLine { file: file.as_ptr(), number: *number })
-    }
-}
-
 /// An enum from C, where it may hold any number.
 pub fn choice<T, const N: usize>(value: u32, choices: [T; N], name: &str) -> Fallible<T> {
     let chosen = choices.into_iter().nth(value as usize);
@@ -120,9 +101,11 @@ pub fn choice<T, const N: usize>(value: u32, choices: [T; N], name: &str) -> Fal
 
 /// One item of a report.
 pub fn nth<T>(items: &[T], index: usize) -> Fallible<&T> {
-    let missing =
-        || LedgerResult::LedgerErrorArgument.because(format!("there is no item {index} among {}", items.len()));
-    items.get(index).ok_or_else(missing)
+    items.get(index).ok_or_else(|| no_item(index, items.len()))
+}
+
+pub fn no_item(index: usize, count: usize) -> Failure {
+    LedgerResult::LedgerErrorArgument.because(format!("there is no item {index} among {count}"))
 }
 
 pub fn id<I: Id>(bits: LedgerId) -> Fallible<I> {

@@ -10,6 +10,7 @@ use crate::{
     error::{Fallible, LedgerResult, guard},
     handles::{Object, find, register},
     memory::Out,
+    texts::Texts,
 };
 
 /// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world, bit for bit.
@@ -24,6 +25,7 @@ pub struct Contents {
     pub unread: Unread,
     pub scratch: Scratch,
     pub outcomes: Vec<Outcome>,
+    pub texts: Texts,
 }
 
 impl Object for LedgerWorld {
@@ -44,6 +46,7 @@ impl LedgerWorld {
             unread: Unread::default(),
             scratch: Scratch::default(),
             outcomes: Vec::new(),
+            texts: Texts::default(),
         };
         register(Self { contents: Mutex::new(contents) })
     }

@@ -71,15 +71,6 @@ static void a_wide_forecast_names_its_limit_and_line(void) {
     close_vault(vault);
 }
 
-static LedgerEvent next_of(LedgerWorld *world, LedgerEventKind kind) {
-    LedgerEvent event = {.size = sizeof event};
-    do {
-        OK(ledger_world_next_event(world, &event));
-        CHECK(event.kind != LEDGER_EVENT_KIND_NONE);
-    } while (event.kind != kind);
-    return event;
-}
-
 static void details_tell_why(void) {
     Vault vault = vault_of(1);
     LedgerWorld *world = vault.world;

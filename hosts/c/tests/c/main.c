@@ -96,6 +96,15 @@ bool has_odds(const LedgerWorld *world, LedgerOrder order, const char *band, int
     return odds.outcome.refusal == LEDGER_REFUSAL_NONE && odds.value == percent / 100.0;
 }
 
+LedgerEvent next_of(LedgerWorld *world, LedgerEventKind kind) {
+    LedgerEvent event = {.size = sizeof event};
+    do {
+        OK(ledger_world_next_event(world, &event));
+        CHECK(event.kind != LEDGER_EVENT_KIND_NONE);
+    } while (event.kind != kind);
+    return event;
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 2);
     folder = argv[1];
@@ -105,6 +114,7 @@ int main(int argc, char **argv) {
     test_units();
     test_saves();
     test_limits();
+    test_spells();
     test_mistakes();
     OK(ledger_free(arena));
     printf("C: %d checks passed with Ledger %s\n", checks, ledger_version());

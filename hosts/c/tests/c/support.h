@@ -35,12 +35,14 @@ LedgerOutcome give(LedgerWorld *world, LedgerOrder order);
 LedgerNumber pool(const LedgerWorld *world, LedgerUnit unit, const char *name);
 uint64_t hash(const LedgerWorld *world);
 bool has_odds(const LedgerWorld *world, LedgerOrder order, const char *band, int percent);
+LedgerEvent next_of(LedgerWorld *world, LedgerEventKind kind);
 
 void test_orders(void);
 void test_forecasts(void);
 void test_units(void);
 void test_saves(void);
 void test_limits(void);
+void test_spells(void);
 void test_mistakes(void);
 
 #endif
