@@ -83,6 +83,15 @@ public sealed unsafe class Bundle : IDisposable
     /// <summary>The band of this name.</summary>
     public BandId Band(string name) => new(Find(Kind.Band, name));
 
+    /// <summary>The declared event of this name.</summary>
+    public EventId Event(string name) => new(Find(Kind.Event, name));
+
+    /// <summary>The values that a status declares, by name. Each has its default, which tells its type.</summary>
+    public IReadOnlyDictionary<string, Value> Values(StatusId status) => Values(status.Bits);
+
+    /// <summary>The same for a declared event.</summary>
+    public IReadOnlyDictionary<string, Value> Values(EventId id) => Values(id.Bits);
+
     /// <summary>Everything of one kind, in declaration order.</summary>
     public T[] All<T>() where T : unmanaged, IId
     {
@@ -120,15 +129,24 @@ public sealed unsafe class Bundle : IDisposable
         }
     }
 
-    private string Text(ulong id)
+    private Dictionary<string, Value> Values(ulong id) => Holding(() => NamedValues.List(
+        Handle,
+        (NativeValue* items, nuint room, out nuint count) => ledger_bundle_values(Handle, id, items, room, out count)));
+
+    private string Text(ulong id) => Holding(() =>
     {
-        // The text is the bundle's, so another thread must not free that while it is copied.
+        Check(ledger_bundle_name(Handle, id, out IntPtr name));
+        return Handle.Lent(name);
+    });
+
+    // Texts are the bundle's, so another thread must not free that while they are copied.
+    private T Holding<T>(Func<T> copy)
+    {
         bool isHeld = false;
         Handle.DangerousAddRef(ref isHeld);
         try
         {
-            Check(ledger_bundle_name(Handle, id, out IntPtr name));
-            return Handle.Lent(name);
+            return copy();
         }
         finally
         {

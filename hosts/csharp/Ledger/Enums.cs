@@ -29,6 +29,9 @@ public enum Kind
 
     /// <summary>The name of a band, in whichever table it stands.</summary>
     Band = 8,
+
+    /// <summary>A declared event.</summary>
+    Event = 9,
 }
 
 /// <summary>What an ability must be aimed at.</summary>
@@ -59,7 +62,7 @@ public enum TargetKind
     DeadEnemy = 7,
 }
 
-/// <summary>Why an order was not carried out.</summary>
+/// <summary>Why an order was not carried out. Unless it was cancelled, it was refused and changed nothing.</summary>
 public enum Refusal
 {
     /// <summary>It was carried out.</summary>
@@ -91,6 +94,9 @@ public enum Refusal
 
     /// <summary>With its triggers it took too much; see <see cref="World.LastOverrun"/>.</summary>
     Overrun = 9,
+
+    /// <summary>Neither done nor refused; see <see cref="Outcome.IsCancelled"/>.</summary>
+    Cancelled = 10,
 }
 
 /// <summary>How much a world writes to its event log.</summary>

@@ -1,23 +1,7 @@
-using System.Runtime.InteropServices;
 using Ledger.Interop;
 using static Ledger.Interop.Native;
 
 namespace Ledger;
-
-/// <summary>A line of the rules' source.</summary>
-public readonly record struct SourceLine
-{
-    private SourceLine(string file, int number) => (File, Number) = (file, number);
-
-    /// <summary>Its path from the folder of the file that was compiled, whose own is empty.</summary>
-    public string File { get; }
-
-    /// <summary>Counted from 1.</summary>
-    public int Number { get; }
-
-    internal static SourceLine? From(NativeLine native) =>
-        native.File == IntPtr.Zero ? null : new SourceLine(Marshal.PtrToStringUTF8(native.File), (int)native.Number);
-}
 
 /// <summary>What one rule took in an overrun.</summary>
 public sealed class RuleCost

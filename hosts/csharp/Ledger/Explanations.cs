@@ -18,7 +18,7 @@ public sealed class Explanation
         }
     }
 
-    /// <summary>Whether the order would be done. If not, there are no tables.</summary>
+    /// <summary>Whether the order would be refused. If so, there are no tables.</summary>
     public Outcome Outcome { get; }
 
     /// <summary>The tables, in the order of the text.</summary>
@@ -87,54 +87,4 @@ public readonly record struct Term
 
     /// <summary>What it adds: below 0 if it lowers the bound.</summary>
     public decimal Value { get; }
-}
-
-/// <summary>The kinds of steps from nothing to a stat's value.</summary>
-public enum StatPartKind
-{
-    /// <summary>The unit's base.</summary>
-    Base = 0,
-
-    /// <summary>The stat's own formula.</summary>
-    Formula = 1,
-
-    /// <summary>An <c>add</c>.</summary>
-    Add = 2,
-
-    /// <summary>A <c>boost</c>.</summary>
-    Boost = 3,
-
-    /// <summary>A <c>scale</c>.</summary>
-    Scale = 4,
-
-    /// <summary>The fraction that <c>whole</c> cuts off.</summary>
-    Cut = 5,
-
-    /// <summary>What its <c>min</c> or <c>max</c> holds back.</summary>
-    Clamp = 6,
-}
-
-/// <summary>One step from nothing to a stat's value.</summary>
-public readonly record struct StatPart
-{
-    internal StatPart(in NativeStatPart native)
-    {
-        Kind = (StatPartKind)native.Kind;
-        Status = native.Status == 0 ? null : new StatusId(native.Status);
-        (Amount, Change) = (Numbers.ToDecimal(native.Amount), Numbers.ToDecimal(native.Change));
-    }
-
-    /// <summary>What it is.</summary>
-    public StatPartKind Kind { get; }
-
-    /// <summary>The status that gives a modifier.</summary>
-    public StatusId? Status { get; }
-
-    /// <summary>
-    /// The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
-    /// </summary>
-    public decimal Amount { get; }
-
-    /// <summary>How much it moves the stat.</summary>
-    public decimal Change { get; }
 }

@@ -39,7 +39,7 @@ public readonly record struct Odds
     /// <summary>From 0 to 1; 0 if the order would be refused.</summary>
     public double Value { get; }
 
-    /// <summary>Whether the order would be done, and if not, why.</summary>
+    /// <summary>Whether the order would be refused, and why.</summary>
     public Outcome Outcome { get; }
 }
 
@@ -59,7 +59,7 @@ public sealed class BandForecast
         }
     }
 
-    /// <summary>Whether the order would be done. If not, there are no bands.</summary>
+    /// <summary>Whether the order would be refused. If so, there are no bands.</summary>
     public Outcome Outcome { get; }
 
     /// <summary>Each band once, in the order of the text.</summary>
@@ -85,7 +85,7 @@ public sealed class Distribution
         }
     }
 
-    /// <summary>Whether the order would be done. If not, there are no values.</summary>
+    /// <summary>Whether the order would be refused. If so, there are no values.</summary>
     public Outcome Outcome { get; }
 
     /// <summary>The values in rising order. Their odds add up to 1.</summary>
@@ -104,7 +104,7 @@ public readonly record struct Estimate
     internal Estimate(in NativeEstimate native) => (Outcome, Mean, Margin, Trials, Overruns) =
         (native.Outcome, native.Mean, native.Margin, (long)native.Trials, (long)native.Overruns);
 
-    /// <summary>Whether the order would be done. If not, the rest is 0.</summary>
+    /// <summary>Whether the order would be refused. If so, the rest is 0.</summary>
     public Outcome Outcome { get; }
 
     /// <summary>The mean over the trials.</summary>

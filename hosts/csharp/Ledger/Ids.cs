@@ -80,3 +80,9 @@ public readonly record struct BandId(ulong Bits) : IId
 {
     Kind IId.Kind => Kind.Band;
 }
+
+/// <summary>A declared event.</summary>
+public readonly record struct EventId(ulong Bits) : IId
+{
+    Kind IId.Kind => Kind.Event;
+}

@@ -44,6 +44,9 @@ public enum LedgerError
 
     /// <summary>The snapshot to roll back to runs other rules.</summary>
     OtherRules = 14,
+
+    /// <summary>The status or the event has no value of this name and type.</summary>
+    UnknownValue = 15,
 }
 
 /// <summary>A call that could not be carried out. It has changed nothing. A refused order is not one.</summary>

@@ -84,7 +84,7 @@ public readonly ref struct Batch(AbilityId ability, ReadOnlySpan<Unit> actors)
 /// <summary>One fact's answers for a batch: for each order, about its actor and its target.</summary>
 public readonly record struct FactColumn(FactId Fact, ReadOnlyMemory<decimal> Answers);
 
-/// <summary>What came of an order: it was done, or it was refused and changed nothing.</summary>
+/// <summary>What came of an order: it was done, refused or cancelled.</summary>
 public readonly record struct Outcome
 {
     // Laid out as in C, which alone fills them.
@@ -97,7 +97,15 @@ public readonly record struct Outcome
     /// <summary>Whether the order was carried out.</summary>
     public bool IsDone => _refusal == Refusal.None;
 
-    /// <summary>Why it wasn't, if it wasn't.</summary>
+    /// <summary>Whether it was refused, and so changed nothing.</summary>
+    public bool IsRefused => !IsDone && !IsCancelled;
+
+    /// <summary>
+    /// Whether a <c>before acted</c> block stopped it. Its costs, its cooldown and what those blocks did stand.
+    /// </summary>
+    public bool IsCancelled => _refusal == Refusal.Cancelled;
+
+    /// <summary>Why it wasn't done, if it wasn't.</summary>
     public Refusal Refusal => _refusal;
 
     /// <summary>The first band that the ability entered. <see cref="World.LastBands"/> has them all.</summary>
@@ -118,6 +126,6 @@ public readonly struct Choice
     /// <summary>The order, ready to give. For <c>target point</c>, a unit stands for its place.</summary>
     public Order Order { get; }
 
-    /// <summary>Whether it would be done, and if not, why.</summary>
+    /// <summary>Whether it would be refused, and why.</summary>
     public Outcome Outcome { get; }
 }

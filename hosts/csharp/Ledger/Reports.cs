@@ -19,19 +19,35 @@ public sealed class Patch
             Added = Array.ConvertAll(Copy<NativeName>(info.Added, info.AddedCount), Read);
             Dropped = Array.ConvertAll(Copy<NativeName>(info.Dropped, info.DroppedCount), Read);
             Died = Copy<Unit>(info.Died, info.DiedCount);
+            DroppedCopies = Array.ConvertAll(
+                Copy<NativeDroppedCopy>(info.DroppedCopies, info.DroppedCopyCount),
+                copy => (new Unit(copy.Holder), report.Lent(copy.Status)));
+            DroppedBlocks = Array.ConvertAll(
+                Copy<NativeDroppedBlock>(info.DroppedBlocks, info.DroppedBlockCount),
+                block => (new Unit(block.Holder), report.Lent(block.Owner), (int)block.Number));
             RateChange = info.OldRate == 0 ? null : ((int)info.OldRate, (int)info.NewRate);
             _text = report.Text();
         }
     }
 
     /// <summary>Whether there is nothing to report.</summary>
-    public bool IsEmpty => Added.Count + Dropped.Count + Died.Count == 0 && RateChange is null;
+    public bool IsEmpty =>
+        Added.Count + Dropped.Count + DroppedCopies.Count + DroppedBlocks.Count + Died.Count == 0 && RateChange is null;
 
     /// <summary>The names that are new.</summary>
     public IReadOnlyList<(Kind Kind, string Name)> Added { get; }
 
     /// <summary>The names that are gone. Whatever the world held under them is gone too.</summary>
     public IReadOnlyList<(Kind Kind, string Name)> Dropped { get; }
+
+    /// <summary>The copies of statuses that the new rules leave no place for.</summary>
+    public IReadOnlyList<(Unit Holder, string Status)> DroppedCopies { get; }
+
+    /// <summary>
+    /// The waiting <c>after</c> blocks that will never run. Each has the name of the ability, status or archetype that
+    /// it stood in, and its place among that one's <c>after</c>s, from 1.
+    /// </summary>
+    public IReadOnlyList<(Unit Holder, string Owner, int Number)> DroppedBlocks { get; }
 
     /// <summary>
     /// The units whose life pool the new rules leave empty. They are dead, and no trigger has run for it.

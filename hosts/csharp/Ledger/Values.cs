@@ -42,34 +42,6 @@ public readonly record struct Duration
     internal NativeDuration ToNative() => new() { Clock = IsInTurns ? 2u : 1u, Count = (ulong)Count };
 }
 
-/// <summary>A status that a unit has.</summary>
-public readonly record struct ActiveStatus
-{
-    internal ActiveStatus(in NativeActiveStatus native)
-    {
-        Status = new StatusId(native.Status);
-        Stacks = (int)native.Stacks;
-        Power = Numbers.ToDecimal(native.Power);
-        Source = Unit.OrNull(native.Source);
-        Left = Duration.From(native.Left);
-    }
-
-    /// <summary>Which one.</summary>
-    public StatusId Status { get; }
-
-    /// <summary>At least 1.</summary>
-    public int Stacks { get; }
-
-    /// <summary>Its <c>power</c>.</summary>
-    public decimal Power { get; }
-
-    /// <summary>Who applied it last, unless that was the game or a unit that is gone.</summary>
-    public Unit? Source { get; }
-
-    /// <summary>How long it has left; null if it stays until it is removed or a turn starts.</summary>
-    public Duration? Left { get; }
-}
-
 /// <summary>The blocks that overran while time passed. Each was undone with its triggers, and time went on.</summary>
 public readonly record struct Overruns
 {
@@ -141,6 +113,19 @@ public readonly record struct Dose(StatusId Status)
 
     /// <summary>Its <c>source</c>.</summary>
     public Unit? Source { get; init; }
+
+    /// <summary>Some of the status's values, by name. The rest get their defaults.</summary>
+    public IReadOnlyDictionary<string, Value>? Values { get; init; }
+}
+
+/// <summary>A declared event to raise.</summary>
+public readonly record struct Occurrence(EventId Event)
+{
+    /// <summary>Whom its rules see as <c>other</c>.</summary>
+    public Unit? Raiser { get; init; }
+
+    /// <summary>Some of the event's values, by name. The rest get their defaults.</summary>
+    public IReadOnlyDictionary<string, Value>? Values { get; init; }
 }
 
 /// <summary>Damage to deal.</summary>

@@ -26,15 +26,15 @@ public sealed unsafe partial class World
     public void SetLink(Unit unit, LinkId link, Unit? to) =>
         Check(ledger_unit_set_link(_handle, unit.Bits, link.Bits, Unit.BitsOrZero(to)));
 
-    /// <summary>Moves a unit, or takes it off the map.</summary>
+    /// <summary>Moves a unit, which fires <c>moved</c>, or takes it off the map.</summary>
     public void SetPlace(Unit unit, Point? place)
     {
         Point point = place.GetValueOrDefault();
         Check(ledger_unit_set_place(_handle, unit.Bits, place is null ? null : &point));
     }
 
-    /// <summary>Applies a status, unless the unit's rules stop it.</summary>
-    public void Apply(Unit unit, Dose dose)
+    /// <summary>Applies a status, unless the unit's rules stop it or only auras give it.</summary>
+    public void Apply(Unit unit, Dose dose) => NamedValues.Lend(dose.Values, (values, count) =>
     {
         var native = new NativeDose
         {
@@ -47,10 +47,37 @@ public sealed unsafe partial class World
             Duration = dose.Duration?.ToNative() ?? default,
             Source = Unit.BitsOrZero(dose.Source),
         };
-        Check(ledger_unit_apply(_handle, unit.Bits, &native));
+        return ledger_unit_apply_with(_handle, unit.Bits, &native, values, count);
+    });
+
+    /// <summary>Raises a declared event.</summary>
+    /// <returns>The values that its <c>before</c> blocks leave; null if one cancels it or the unit is dead.</returns>
+    public IReadOnlyDictionary<string, Value>? Raise(Unit unit, Occurrence occurrence)
+    {
+        // An event can't be raised again for a longer list, so there must be room for all its values.
+        using Bundle rules = GetBundle();
+        Check(ledger_bundle_values(rules.Handle, occurrence.Event.Bits, null, 0, out nuint room));
+        NativeValue[] left = Enumerable.Repeat(NamedValues.Blank, (int)room).ToArray();
+        byte wentAhead = 0;
+        NamedValues.Lend(occurrence.Values, (values, count) =>
+        {
+            var native = new NativeOccurrence
+            {
+                Size = (nuint)sizeof(NativeOccurrence),
+                Event = occurrence.Event.Bits,
+                Raiser = Unit.BitsOrZero(occurrence.Raiser),
+                Values = values,
+                ValueCount = count,
+            };
+            fixed (NativeValue* first = left)
+            {
+                return ledger_unit_raise(_handle, unit.Bits, &native, out wentAhead, first, room, out _);
+            }
+        });
+        return wentAhead == 0 ? null : NamedValues.Read(_handle, left);
     }
 
-    /// <summary>Ends a status, if the unit has it.</summary>
+    /// <summary>Ends each copy of a status, unless an aura gives it.</summary>
     public void Remove(Unit unit, StatusId status) => Check(ledger_unit_remove(_handle, unit.Bits, status.Bits));
 
     /// <summary>Deals damage, through all the rules of its dealer and its victim.</summary>

@@ -83,7 +83,7 @@ public sealed unsafe partial class World
             (NativeStatPart* items, nuint room, out nuint count) =>
                 ledger_unit_explain_stat(_handle, unit.Bits, stat.Bits, items, room, out count),
             new NativeStatPart { Size = (nuint)sizeof(NativeStatPart) });
-        return Array.ConvertAll(parts, part => new StatPart(part));
+        return Array.ConvertAll(parts, part => new StatPart(_handle, part));
     }
 
     /// <summary>Sets how far a forecast of this world may go. Copies and saves don't take these along.</summary>
@@ -91,4 +91,11 @@ public sealed unsafe partial class World
     /// <param name="steps">How many it may take over all its paths; 100,000,000 by default.</param>
     public void SetForecastLimits(int states, long steps) => Check(ledger_world_set_forecast_limits(
         _handle, (nuint)NotNegative(states, nameof(states)), NotNegative(steps, nameof(steps))));
+
+    /// <summary>
+    /// Has this many ticks pass after the order in each later forecast, so that its casts and projectiles land.
+    /// </summary>
+    /// <remarks>It is 0 by default. All that falls due is played out. Copies and saves don't take it along.</remarks>
+    public void SetForecastHorizon(long ticks) =>
+        Check(ledger_world_set_forecast_horizon(_handle, NotNegative(ticks, nameof(ticks))));
 }

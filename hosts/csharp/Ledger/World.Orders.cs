@@ -6,7 +6,9 @@ namespace Ledger;
 // Giving orders.
 public sealed unsafe partial class World
 {
-    /// <summary>Carries out an order and its triggers, or refuses it and changes nothing.</summary>
+    /// <summary>
+    /// Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled.
+    /// </summary>
     public Outcome Order(in Order order)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
@@ -18,7 +20,7 @@ public sealed unsafe partial class World
         }
     }
 
-    /// <summary>Whether the order would be refused now. An overrun past its head isn't foreseen.</summary>
+    /// <summary>Whether the order would be refused now. It foresees no cancel, nor an overrun past its head.</summary>
     public Outcome CheckOrder(in Order order)
     {
         fixed (FactAnswer* facts = order.Facts.Span)

@@ -108,14 +108,14 @@ public sealed unsafe partial class World
     public AbilityId[] Abilities(Unit unit) => List<AbilityId>(
         (ulong* ids, nuint room, out nuint count) => ledger_unit_abilities(_handle, unit.Bits, ids, room, out count));
 
-    /// <summary>How many stacks of a status it has; 0 if none.</summary>
+    /// <summary>How many stacks of a status it has, over its copies in force; 0 if none.</summary>
     public int Stacks(Unit unit, StatusId status)
     {
         Check(ledger_unit_stacks(_handle, unit.Bits, status.Bits, out uint stacks));
         return (int)stacks;
     }
 
-    /// <summary>Its statuses, in declaration order.</summary>
+    /// <summary>Its statuses, each once, in declaration order.</summary>
     public ActiveStatus[] Statuses(Unit unit)
     {
         NativeActiveStatus[] statuses = List(
@@ -123,5 +123,31 @@ public sealed unsafe partial class World
                 ledger_unit_statuses(_handle, unit.Bits, items, room, out count),
             new NativeActiveStatus { Size = (nuint)sizeof(NativeActiveStatus) });
         return Array.ConvertAll(statuses, status => new ActiveStatus(status));
+    }
+
+    /// <summary>Each copy that it holds, in declaration order and then from the oldest.</summary>
+    public StatusCopy[] Copies(Unit unit)
+    {
+        NativeStatusCopy[] copies = List(
+            (NativeStatusCopy* items, nuint room, out nuint count) =>
+                ledger_unit_copies(_handle, unit.Bits, items, room, out count),
+            new NativeStatusCopy { Size = (nuint)sizeof(NativeStatusCopy) });
+        Dictionary<string, Value> ValuesOf(int copy) => copies[copy].ValueCount == 0 ? [] : NamedValues.List(
+            _handle,
+            (NativeValue* items, nuint room, out nuint count) =>
+                ledger_unit_copy_values(_handle, unit.Bits, (nuint)copy, items, room, out count));
+        return copies.Select((copy, index) => new StatusCopy(copy, ValuesOf(index))).ToArray();
+    }
+
+    /// <summary>
+    /// The <c>after</c> blocks that are yet to run: those in time, the soonest first; then those in turns; then casts.
+    /// </summary>
+    public WaitingBlock[] Waiting()
+    {
+        NativeWaitingBlock[] blocks = List(
+            (NativeWaitingBlock* items, nuint room, out nuint count) =>
+                ledger_world_waiting(_handle, items, room, out count),
+            new NativeWaitingBlock { Size = (nuint)sizeof(NativeWaitingBlock) });
+        return Array.ConvertAll(blocks, block => new WaitingBlock(_handle, block));
     }
 }

@@ -124,7 +124,7 @@ public sealed unsafe partial class World : IDisposable
             {
                 return events ?? (IReadOnlyList<WorldEvent>)[];
             }
-            if (WorldEvent.Read(data) is { } known)
+            if (WorldEvent.Read(_handle, data) is { } known)
             {
                 (events ??= []).Add(known);
             }

@@ -7,7 +7,7 @@ namespace Ledger;
 // The events that only Logging.Details has.
 public abstract partial class WorldEvent
 {
-    /// <summary>The status that was just applied will end by itself.</summary>
+    /// <summary>The copy that was just applied, or whose time was set, will end by itself.</summary>
     public sealed class Lasts : WorldEvent
     {
         internal Lasts(in NativeEvent data) : base(data) { }
@@ -18,11 +18,31 @@ public abstract partial class WorldEvent
         /// <summary>The status.</summary>
         public StatusId Status => new(Data.Id);
 
-        /// <summary>How long it has; null is until a turn starts.</summary>
+        /// <summary>How long it has; null is a <c>lasts until</c>.</summary>
         public Duration? Left => Duration.From(Data.Left);
     }
 
-    /// <summary>An ability's cooldown started.</summary>
+    /// <summary>An <c>after</c> block will run later. A cast has no such event.</summary>
+    public sealed class Scheduled : WorldEvent
+    {
+        internal Scheduled(in NativeEvent data)
+            : base(data) =>
+            (Rule, Line) = (Marshal.PtrToStringUTF8(data.Rule), SourceLine.From(data.Line).GetValueOrDefault());
+
+        /// <summary>Whose block.</summary>
+        public Unit Holder => new(Data.Unit);
+
+        /// <summary>Its name, for people.</summary>
+        public string Rule { get; }
+
+        /// <summary>Its first line.</summary>
+        public SourceLine Line { get; }
+
+        /// <summary>How long until it runs.</summary>
+        public Duration Left => Duration.From(Data.Left).GetValueOrDefault();
+    }
+
+    /// <summary>An ability's cooldown started, or was set.</summary>
     public sealed class CooldownStarted : WorldEvent
     {
         internal CooldownStarted(in NativeEvent data) : base(data) { }

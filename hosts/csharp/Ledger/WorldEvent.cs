@@ -15,7 +15,7 @@ public abstract partial class WorldEvent
     private Point? Place => Data.HasPlace == 0 ? null : Data.Place;
 
     /// <summary>Null for a kind that only a later native library has.</summary>
-    internal static WorldEvent? Read(in NativeEvent data) => data.Kind switch
+    internal static WorldEvent? Read(Handle world, in NativeEvent data) => data.Kind switch
     {
         1 => new Ordered(data),
         2 => new Skipped(data),
@@ -41,6 +41,9 @@ public abstract partial class WorldEvent
         22 => new DamageStopped(data),
         23 => new StatusStopped(data),
         24 => new Capped(data),
+        25 => new Cancelled(data),
+        26 => new Raised(world, data),
+        27 => new Scheduled(data),
         _ => null,
     };
 
@@ -75,6 +78,40 @@ public abstract partial class WorldEvent
 
         /// <summary>Why it didn't.</summary>
         public Outcome Outcome => Data.Outcome;
+    }
+
+    /// <summary>An order that had been paid for was cancelled by a <c>before acted</c> block.</summary>
+    public sealed class Cancelled : WorldEvent
+    {
+        internal Cancelled(in NativeEvent data) : base(data) { }
+
+        /// <summary>Who paid.</summary>
+        public Unit Actor => new(Data.Unit);
+
+        /// <summary>What it would have used.</summary>
+        public AbilityId Ability => new(Data.Ability);
+    }
+
+    /// <summary>A declared event went ahead.</summary>
+    public sealed class Raised : WorldEvent
+    {
+        internal unsafe Raised(Handle world, in NativeEvent data)
+            : base(data) => Values = NamedValues.List(
+                world,
+                (NativeValue* items, nuint room, out nuint count) =>
+                    Native.ledger_world_event_values(world, items, room, out count));
+
+        /// <summary>Whom it was raised on.</summary>
+        public Unit Unit => new(Data.Unit);
+
+        /// <summary>The event.</summary>
+        public EventId Event => new(Data.Id);
+
+        /// <summary>Who raised it.</summary>
+        public Unit? Raiser => OrNull(Data.Other);
+
+        /// <summary>The values that its <c>before</c> blocks left, by name.</summary>
+        public IReadOnlyDictionary<string, Value> Values { get; }
     }
 
     /// <summary>A draw was taken.</summary>
@@ -161,11 +198,11 @@ public abstract partial class WorldEvent
         /// <summary>Who applied it.</summary>
         public Unit? Source => OrNull(Data.Other);
 
-        /// <summary>How many stacks it has now.</summary>
+        /// <summary>How many stacks that copy has now.</summary>
         public int Stacks => (int)Data.Stacks;
     }
 
-    /// <summary>A status ended: it ran out, was removed, or its unit died.</summary>
+    /// <summary>A copy of a status ended: it ran out, was removed, or its unit died.</summary>
     public sealed class Removed : WorldEvent
     {
         internal Removed(in NativeEvent data) : base(data) { }
@@ -175,6 +212,9 @@ public abstract partial class WorldEvent
 
         /// <summary>The status.</summary>
         public StatusId Status => new(Data.Id);
+
+        /// <summary>That copy's source.</summary>
+        public Unit? Source => OrNull(Data.Other);
     }
 
     /// <summary>A unit died.</summary>
@@ -255,7 +295,7 @@ public abstract partial class WorldEvent
         public Unit Unit => new(Data.Unit);
     }
 
-    /// <summary>An <c>every</c> block, a turn event or an expiry overran, and was undone.</summary>
+    /// <summary>An <c>every</c> or <c>after</c> block, a turn event or an expiry overran, and was undone.</summary>
     public sealed class Overran : WorldEvent
     {
         internal Overran(in NativeEvent data) : base(data) { }

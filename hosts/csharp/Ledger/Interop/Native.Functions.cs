@@ -50,7 +50,8 @@ internal static unsafe partial class Native
     public static extern int ledger_unit_set_place(Handle world, ulong unit, Point* place);
 
     [DllImport(Library, CallingConvention = C)]
-    public static extern int ledger_unit_apply(Handle world, ulong unit, NativeDose* dose);
+    public static extern int ledger_unit_apply_with(
+        Handle world, ulong unit, NativeDose* dose, NativeValue* values, nuint valueCount);
 
     [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_unit_remove(Handle world, ulong unit, ulong status);
@@ -291,4 +292,32 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_excess_rule(Handle excess, nuint rule, NativeRuleCost* cost);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_values(
+        Handle bundle, ulong id, NativeValue* values, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_raise(
+        Handle world, ulong unit, NativeOccurrence* occurrence, out byte wentAhead,
+        NativeValue* values, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_copies(
+        Handle world, ulong unit, NativeStatusCopy* copies, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_copy_values(
+        Handle world, ulong unit, nuint copy, NativeValue* values, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_waiting(
+        Handle world, NativeWaitingBlock* blocks, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_event_values(
+        Handle world, NativeValue* values, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_set_forecast_horizon(Handle world, ulong ticks);
 }

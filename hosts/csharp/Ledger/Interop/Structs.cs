@@ -127,6 +127,13 @@ internal struct NativeStatPart
     public ulong Status;
     public long Amount;
     public long Change;
+    public byte HasOver;
+    public long Over;
+    public NativeRule Rule;
+    public nuint Copy;
+    public ulong Source;
+    public NativeRule Aura;
+    public NativeRule Condition;
 }
 
 internal unsafe struct NativeFactQuery
@@ -234,6 +241,10 @@ internal unsafe struct NativePatchInfo
     public nuint DiedCount;
     public uint OldRate;
     public uint NewRate;
+    public NativeDroppedCopy* DroppedCopies;
+    public nuint DroppedCopyCount;
+    public NativeDroppedBlock* DroppedBlocks;
+    public nuint DroppedBlockCount;
 }
 
 internal struct NativeDifferenceInfo
@@ -285,4 +296,64 @@ internal struct NativeRuleCost
     public ulong Queued;
     public ulong Steps;
     public ulong Work;
+}
+
+internal struct NativeRule
+{
+    public IntPtr Name;
+    public NativeLine Line;
+}
+
+internal record struct NativeValue
+{
+    public nuint Size;
+    public IntPtr Name;
+    public uint Kind;
+    public uint IsNowhere;
+    public long Number;
+    public ulong Unit;
+    public Point Place;
+}
+
+internal unsafe struct NativeOccurrence
+{
+    public nuint Size;
+    public ulong Event;
+    public ulong Raiser;
+    public NativeValue* Values;
+    public nuint ValueCount;
+}
+
+internal struct NativeStatusCopy
+{
+    public nuint Size;
+    public ulong Status;
+    public uint Stacks;
+    public byte IsInForce;
+    public long Power;
+    public NativeDuration Left;
+    public ulong Source;
+    public nuint ValueCount;
+}
+
+internal struct NativeWaitingBlock
+{
+    public nuint Size;
+    public ulong Holder;
+    public NativeRule Rule;
+    public NativeDuration Left;
+    public ulong Status;
+}
+
+internal struct NativeDroppedCopy
+{
+    public ulong Holder;
+    public IntPtr Status;
+}
+
+internal struct NativeDroppedBlock
+{
+    public ulong Holder;
+    public IntPtr Owner;
+    public uint Number;
 }
