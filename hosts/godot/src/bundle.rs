@@ -4,11 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use godot::prelude::*;
 use ledger_vm::{
-    AbilityId, ArchetypeId, BandId, Bundle, Error, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId,
+    AbilityId, ArchetypeId, BandId, Bundle, Error, EventId, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId,
     TargetKind,
 };
 
-use crate::error::{Failure, Fallible};
+use crate::{
+    error::{Failure, Fallible},
+    named_values::dictionary,
+};
 
 /// A bundle with its names resolved once, so that a call looks up an interned name and never reads its text.
 pub struct Rules {
@@ -29,6 +32,7 @@ impl Rules {
         rules.intern::<AbilityId>();
         rules.intern::<ArchetypeId>();
         rules.intern::<BandId>();
+        rules.intern::<EventId>();
         rules
     }
 
@@ -112,7 +116,7 @@ impl LedgerBundle {
     }
 
     /// The names of one kind, in declaration order. The kinds are `stat`, `pool`, `link`, `tag`, `status`, `fact`,
-    /// `ability`, `archetype` and `band`.
+    /// `ability`, `archetype`, `band` and `event`.
     #[func]
     fn get_names(&self, kind: GString) -> Fallible<Array<StringName>> {
         let (rules, wanted) = (self.rules()?, kind.to_string());
@@ -137,8 +141,24 @@ impl LedgerBundle {
                 };
                 GString::from(&format!("{}{relation}", if dead { "dead " } else { "" }))
             }
-            _ => "self".into(),
+            TargetKind::Itself => "self".into(),
+            other => unreachable!("{other:?} has no words in Godot"),
         })
+    }
+
+    /// The values that a status declares, by name and in order. Each has its default, whose type tells what it holds: a
+    /// `float` is a number, an `int` a unit and a `Vector2` a place.
+    #[func]
+    fn get_status_values(&self, status: StringName) -> Fallible<VarDictionary> {
+        let rules = self.rules()?;
+        Ok(dictionary(rules.bundle.status_values(rules.id(&status)?)?))
+    }
+
+    /// The same for a declared event.
+    #[func]
+    fn get_event_values(&self, event: StringName) -> Fallible<VarDictionary> {
+        let rules = self.rules()?;
+        Ok(dictionary(rules.bundle.event_values(rules.id(&event)?)?))
     }
 
     /// The pool whose emptying kills a unit; empty if there is none.

@@ -67,7 +67,7 @@ impl LedgerMeasure {
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LedgerForecast {
-    /// Whether the order would be done. If not, there are no odds.
+    /// Whether the order would be refused, in which case there are no odds.
     #[var(no_set)]
     outcome: Option<Gd<LedgerOutcome>>,
     /// Whether it can go too many ways to count. If so, there are no odds: `LedgerWorld.get_last_too_wide` says
@@ -110,7 +110,7 @@ impl LedgerForecast {
             Err(error) => return Err(error.into()),
         };
         let mut forecast = Self {
-            outcome: Some(LedgerOutcome::new(rules, refusal, None)),
+            outcome: Some(LedgerOutcome::of_check(rules, refusal)),
             too_wide: matches!(answer, Err(ForecastError::TooWide)),
             odds: VarDictionary::new(),
             exact_odds: VarDictionary::new(),

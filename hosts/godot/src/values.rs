@@ -1,7 +1,7 @@
 //! Godot's values as the VM's, and back.
 
 use godot::prelude::*;
-use ledger_vm::{Bundle, Duration, Number, Point, SourceLine, Target, UnitId};
+use ledger_vm::{Bundle, Duration, Number, Point, RuleId, SourceLine, Target, UnitId};
 
 use crate::error::{Failure, Fallible};
 
@@ -63,6 +63,14 @@ pub fn duration_value(duration: Option<Duration>) -> VarDictionary {
 pub fn line_value(bundle: &Bundle, line: Option<SourceLine>) -> VarDictionary {
     line.map_or_else(VarDictionary::new, |line| {
         record! { "file": bundle.file_name(line.file).unwrap_or_default(), "number": line.number }
+    })
+}
+
+/// A rule's `name`, for people, and its `line`; or neither.
+pub fn rule_value(bundle: &Bundle, rule: Option<RuleId>) -> VarDictionary {
+    rule.map_or_else(VarDictionary::new, |rule| {
+        let line = line_value(bundle, bundle.rule_line(rule));
+        record! { "name": bundle.rule_name(rule).unwrap_or_default(), "line": line }
     })
 }
 

@@ -72,14 +72,14 @@ func act_alone(unit: int) -> bool:
 		return false
 	var best: Dictionary = _best_attack(unit, foes)
 	if best.is_empty() and world.check(unit, &"Reload").done:
-		return world.order(unit, &"Reload").done
+		return not world.order(unit, &"Reload").refused
 	# A first action that is spare goes on a better place.
 	if best.is_empty() or (best["harm"] < 1.5 and world.get_pool(unit, &"Actions") > 1):
 		var cells: Array[Vector2i] = moves(unit)
 		var scores: Array = cells.map(_score_of_cell.bind(unit, foes))
 		if not cells.is_empty():
-			return world.order(unit, &"Move", cells[scores.find(scores.max())]).done
-	return not best.is_empty() and world.order(unit, best["ability"], best["target"]).done
+			return not world.order(unit, &"Move", cells[scores.find(scores.max())]).refused
+	return not best.is_empty() and not world.order(unit, best["ability"], best["target"]).refused
 
 
 ## The choice that is forecast to take the most health from a foe, with that as its `harm`.

@@ -80,6 +80,7 @@ func end_turn() -> void:
 func _start() -> void:
 	battle = Battle.new(_rules, draws_seed if draws_seed != 0 else randi())
 	battle.world.ordered.connect(_on_ordered)
+	battle.world.cancelled.connect(_on_cancelled)
 	battle.world.entered.connect(_on_entered)
 	battle.world.damaged.connect(_on_damaged)
 	battle.world.died.connect(_on_died)
@@ -119,10 +120,10 @@ func _on_ability(ability: StringName) -> void:
 func _order(ability: StringName, target: Variant) -> void:
 	var before: LedgerWorld = battle.world.duplicate()
 	var outcome: LedgerOutcome = battle.world.order(board.selected, ability, target)
-	if outcome.done:
-		_snapshot = before
-	else:
+	if outcome.refused:
 		_say(OddsPanel.why(outcome) + ".", Ink.FAINT)
+	else:
+		_snapshot = before
 	_select_next()
 
 
@@ -182,6 +183,11 @@ func _on_ordered(actor: int, ability: StringName, target: Variant) -> void:
 	if target is int:
 		words += " at " + _name_of(target)
 	_say(words, Ink.SQUAD if battle.world.get_side(actor) == battle.squad else Ink.ALIEN)
+
+
+func _on_cancelled(actor: int, _ability: StringName) -> void:
+	_say("    %s is interrupted" % _name_of(actor), Ink.FAINT)
+	board.float_text(actor, "Cancelled", Ink.FAINT)
 
 
 func _on_entered(holder: int, band: StringName, _ability: StringName) -> void:

@@ -38,7 +38,10 @@ func show_shot(world: LedgerWorld, shooter: int, target: int) -> void:
 	forecast = world.forecast(shooter, &"Shoot", target)
 	terms = []
 	if forecast.outcome.done:
-		terms = world.explain(shooter, &"Shoot", target)[0]["bands"][0]["terms"]
+		var tables: Array[Dictionary] = world.explain(shooter, &"Shoot", target)
+		# A shot that is sure to be cancelled reaches no table.
+		if not tables.is_empty():
+			terms = tables[0]["bands"][0]["terms"]
 		var health: LedgerForecast = world.forecast_measure(
 			LedgerMeasure.pool(target, &"Health"), shooter, &"Shoot", target
 		)

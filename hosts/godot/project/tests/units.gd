@@ -36,10 +36,8 @@ func test_statuses_and_cooldowns_run_out() -> void:
 		[{"status": &"Burning", "stacks": 2, "power": 1.5, "source": soldier, "left": left}]
 	)
 	expect([world.has_tag(trooper, &"Burning"), world.get_stat(trooper, &"Defense")], [true, -10.0])
-	expect(
-		world.explain_stat(trooper, &"Defense")[1],
-		{"kind": "add", "status": &"Burning", "amount": -10.0, "change": -10.0}
-	)
+	var part: Dictionary = world.explain_stat(trooper, &"Defense")[1]
+	expect([part["kind"], part["status"], part["amount"], part["change"]], ["add", &"Burning", -10.0, -10.0])
 	world.remove(trooper, &"Burning")
 	expect(world.get_stacks(trooper, &"Burning"), 0)
 
@@ -72,8 +70,8 @@ func test_every_signal_is_emitted_with_its_arguments() -> void:
 	world.set_place(soldier, Vector2.INF)
 	world.unmake(soldier)
 
-	# The details, which `limits.gd` tests, are declared last.
-	expect(len(first), len(signals) - 8)
+	# Those that `limits.gd` and `spells.gd` test are declared last.
+	expect(len(first), len(signals) - 11)
 	for declared: Dictionary in signals.slice(0, len(first)):
 		expect(len(first[declared["name"]]), len(declared["args"]))
 	var die: float = first["drew"][0]

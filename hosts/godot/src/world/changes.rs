@@ -1,13 +1,14 @@
 //! Making units and changing them. Each change means what the statement of the same name does, and runs its triggers.
 
 use godot::prelude::*;
-use ledger_vm::{Damage, Dose, Duration};
+use ledger_vm::{Damage, Dose, Duration, Occurrence};
 
 use super::LedgerWorld;
 use crate::{
     arguments::{Options, entries},
     error::{Failure, Fallible},
-    values::{Unit, Untyped, count, maybe_point, maybe_unit, number, some_unit, unit_value},
+    named_values::{named, read_values},
+    values::{Unit, Untyped, count, maybe_point, maybe_unit, number, record, some_unit, unit_value},
 };
 
 #[godot_api(secondary)]
@@ -57,14 +58,14 @@ impl LedgerWorld {
         self.perform(|world, rules| Ok(world.set_link(some_unit(unit)?, rules.id(&link)?, maybe_unit(to))?))
     }
 
-    /// Moves a unit, or with `Vector2.INF` takes it off the map.
+    /// Moves a unit, which fires `moved`, or with `Vector2.INF` takes it off the map.
     #[func]
     fn set_place(&self, unit: Unit, place: Vector2) -> Fallible<bool> {
         self.perform(|world, _| Ok(world.set_place(some_unit(unit)?, maybe_point(place)?)?))
     }
 
-    /// Applies a status, unless the unit's rules stop it. The options are `stacks`, `power`, `source`, and `ticks` or
-    /// `turns` in place of its `lasts`.
+    /// Applies a status, unless the unit's rules stop it or only auras give it. The options are `stacks`, `power`,
+    /// `source`, `ticks` or `turns` in place of its `lasts`, and `values`, a dictionary of some of its values.
     #[func]
     fn apply(
         &self,
@@ -72,9 +73,11 @@ impl LedgerWorld {
         status: StringName,
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<bool> {
-        let [stacks, power, source, ticks, turns] = options.take(["stacks", "power", "source", "ticks", "turns"])?;
+        let [stacks, power, source, ticks, turns, values] =
+            options.take(["stacks", "power", "source", "ticks", "turns", "values"])?;
         self.perform(|world, rules| {
-            let mut dose = Dose::of(rules.id(&status)?);
+            let status = rules.id(&status)?;
+            let (mut dose, values) = (Dose::of(status), read_values(rules.bundle.status_values(status)?, values)?);
             if let Some(stacks) = stacks {
                 dose = dose.stacks(count(stacks.read("an int")?, "stacks")?);
             }
@@ -90,11 +93,11 @@ impl LedgerWorld {
                 (None, Some(turns)) => dose.lasting(Duration::Turns(count(turns.read("an int")?, "turns")?)),
                 (None, None) => dose,
             };
-            Ok(world.apply(some_unit(unit)?, dose)?)
+            Ok(world.apply_with(some_unit(unit)?, dose, &values)?)
         })
     }
 
-    /// Ends a status, if the unit has it.
+    /// Ends each copy of a status, unless an aura gives it.
     #[func]
     fn remove(&self, unit: Unit, status: StringName) -> Fallible<bool> {
         self.perform(|world, rules| Ok(world.remove(some_unit(unit)?, rules.id(&status)?)?))
@@ -109,6 +112,32 @@ impl LedgerWorld {
             let tags = tags.iter().map(|tag| Ok(rules.id(&tag.read_name()?)?)).collect::<Fallible<Vec<_>>>()?;
             let damage = Damage::of(number(amount)?).tagged(&tags);
             Ok(world.deal(some_unit(victim)?, optional_unit(dealer)?.map_or(damage, |dealer| damage.by(dealer)))?)
+        })
+    }
+
+    /// Raises a declared event. The options are `values`, a dictionary of some of its values, and `raiser`, whom its
+    /// rules see as `other`.
+    ///
+    /// Returns whether it `went_ahead`, and the `values` that its `before` blocks left. It doesn't, and there are none,
+    /// if one of those cancels it or the unit is dead.
+    #[func]
+    fn raise(
+        &self,
+        unit: Unit,
+        event: StringName,
+        #[opt(default = Options::none())] options: Options,
+    ) -> Fallible<VarDictionary> {
+        let [values, raiser] = options.take(["values", "raiser"])?;
+        self.change(|world, rules| {
+            let event = rules.id(&event)?;
+            let values = read_values(rules.bundle.event_values(event)?, values)?;
+            let occurrence = Occurrence::of(event).with(&values);
+            let occurrence = optional_unit(raiser)?.map_or(occurrence, |raiser| occurrence.by(raiser));
+            let left = world.raise(some_unit(unit)?, occurrence)?;
+            Ok(record! {
+                "went_ahead": left.is_some(),
+                "values": named(rules.bundle.event_values(event)?, &left.unwrap_or_default()),
+            })
         })
     }
 

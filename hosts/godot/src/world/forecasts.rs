@@ -12,7 +12,7 @@ use crate::{
     bundle::Rules,
     error::Fallible,
     forecast::{LedgerForecast, LedgerMeasure},
-    values::{Unit, count, record, some_unit},
+    values::{Unit, count, record, rule_value, some_unit, unit_value},
 };
 
 /// A refusal is no mistake of the script's: it leaves the answer empty, and `check` tells why.
@@ -128,6 +128,14 @@ impl LedgerWorld {
         Ok(true)
     }
 
+    /// Has this many ticks pass after the order in each later forecast of this world, so that its casts and projectiles
+    /// land; 0 by default. All that falls due in that time is played out. Copies and saves don't take this along.
+    #[func]
+    fn set_forecast_horizon(&self, ticks: i64) -> Fallible<bool> {
+        self.lock()?.forecaster.set_horizon(count(ticks, "the number of ticks")?);
+        Ok(true)
+    }
+
     /// Each table that an order can reach, as `line`, `out_of` and `bands`; none if it would be refused. A band has
     /// `band`, `bound` (`INF` for the last) and the `terms` that add up to it, each a `text` and a `value`.
     #[func]
@@ -144,8 +152,12 @@ impl LedgerWorld {
         })
     }
 
-    /// A stat's parts. Each has a `kind` (`base`, `formula`, `add`, `boost`, `scale`, `cut` or `clamp`), the `status`
-    /// that gives it, its own `amount`, and the `change` that it makes. The changes add up to the stat.
+    /// A stat's parts. Each has a `kind` (`base`, `formula`, `add`, `boost`, `scale`, `fix`, `cut` or `clamp`), the
+    /// `status` that gives it, its own `amount`, and the `change` that it makes. The changes add up to the stat.
+    ///
+    /// `over` is what a `scale` is over, and otherwise 1. `copy` is that status's index in `get_copies`, or -1, and
+    /// `source` is that copy's. `rule` is the modifier or the formula, `aura` what gives the copy, and `condition` the
+    /// `while` that it stands in; each has a `name` and a `line`, or is empty.
     #[func]
     fn explain_stat(&self, unit: Unit, stat: StringName) -> Fallible<Array<VarDictionary>> {
         self.read(|world, rules| {
@@ -155,6 +167,12 @@ impl LedgerWorld {
                     "status": rules.name_or_empty(part.status),
                     "amount": part.amount.to_f64(),
                     "change": part.change.to_f64(),
+                    "over": part.over.map_or(1.0, Number::to_f64),
+                    "rule": rule_value(&rules.bundle, part.rule),
+                    "copy": part.copy.map_or(-1, |index| index as i64),
+                    "source": unit_value(part.source),
+                    "aura": rule_value(&rules.bundle, part.aura),
+                    "condition": rule_value(&rules.bundle, part.condition),
                 }
             });
             Ok(parts.collect())

@@ -105,7 +105,7 @@ impl LedgerWorld {
     /// No signals, which is fastest.
     #[constant]
     const LOGGING_OFF: i64 = 0;
-    /// The signals up to `overran`, but for `drew`. This is the default.
+    /// The signals up to `raised`, but for `drew`. This is the default.
     #[constant]
     const LOGGING_EVENTS: i64 = 1;
     /// `drew` too.
@@ -133,12 +133,15 @@ impl LedgerWorld {
     /// A pool changed, for any reason but its unit being made.
     #[signal]
     fn pool_changed(unit: Unit, pool: StringName, from: f64, to: f64);
-    /// A status was applied, and now has `stacks`.
+    /// A status was applied, and that copy now has `stacks`.
     #[signal]
     fn applied(unit: Unit, status: StringName, source: Unit, stacks: i64);
-    /// A status ended.
+    /// A copy of a status ended.
     #[signal]
     fn removed(unit: Unit, status: StringName);
+    /// Follows each `removed`, and tells whose copy it was.
+    #[signal]
+    fn copy_removed(unit: Unit, status: StringName, source: Unit);
     /// A unit died.
     #[signal]
     fn died(unit: Unit, killer: Unit, ability: StringName);
@@ -160,13 +163,22 @@ impl LedgerWorld {
     /// A unit's turn ended.
     #[signal]
     fn turn_ended(unit: Unit);
-    /// An `every` block, a turn event or an expiry overran, and was undone; `get_last_overrun` says why.
+    /// An `every` or `after` block, a turn event or an expiry overran, and was undone; `get_last_overrun` says why.
     #[signal]
     fn overran(unit: Unit);
-    /// The status that was just applied has `left`, in `ticks` or `turns`; with neither, until a turn starts.
+    /// An order that had been paid for was cancelled by a `before acted` block.
+    #[signal]
+    fn cancelled(actor: Unit, ability: StringName);
+    /// A declared event went ahead, with the values that its `before` blocks left.
+    #[signal]
+    fn raised(unit: Unit, event: StringName, raiser: Unit, values: VarDictionary);
+    /// A copy was just applied or had its time set, and has `left`, in `ticks` or `turns`; neither is `lasts until`.
     #[signal]
     fn lasts(unit: Unit, status: StringName, left: VarDictionary);
-    /// An ability's cooldown started.
+    /// An `after` block will run once `left` has passed. A cast has no such signal.
+    #[signal]
+    fn scheduled(holder: Unit, rule: GString, line: VarDictionary, left: VarDictionary);
+    /// An ability's cooldown started, or was set.
     #[signal]
     fn cooldown_started(unit: Unit, ability: StringName, left: VarDictionary);
     /// A `take` lowered a status's stacks.

@@ -83,9 +83,9 @@ fn column<T>(column: &Variant, read: impl Fn(&Variant) -> Fallible<T>) -> Fallib
 
 #[godot_api(secondary)]
 impl LedgerWorld {
-    /// Carries out an order and its triggers, or refuses it and changes nothing. `target` is a unit, a `Vector2` or
-    /// `null`. The option `facts` is a dictionary of answers about the actor and the target, which win over the
-    /// world's.
+    /// Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled.
+    /// `target` is a unit, a `Vector2` or `null`. The option `facts` is a dictionary of answers about the actor and
+    /// the target, which win over the world's.
     #[func]
     fn order(
         &self,
@@ -96,7 +96,7 @@ impl LedgerWorld {
     ) -> Fallible<Option<Gd<LedgerOutcome>>> {
         self.change(|world, rules| {
             let outcome = world.order(Given::new(rules, actor, &ability, &target, &options)?.order())?;
-            Ok(Some(LedgerOutcome::new(rules, outcome.refusal(), outcome.band())))
+            Ok(Some(LedgerOutcome::of_order(rules, outcome)))
         })
     }
 
@@ -116,16 +116,13 @@ impl LedgerWorld {
             // Outcomes can't be changed, so equal ones share an object.
             let mut objects = HashMap::new();
             let object = |outcome: Outcome| {
-                objects
-                    .entry(outcome)
-                    .or_insert_with(|| LedgerOutcome::new(rules, outcome.refusal(), outcome.band()))
-                    .clone()
+                objects.entry(outcome).or_insert_with(|| LedgerOutcome::of_order(rules, outcome)).clone()
             };
             Ok(outcomes.into_iter().map(object).collect())
         })
     }
 
-    /// Whether the order would be refused now, without giving it.
+    /// Whether the order would be refused now, without giving it. A cancel isn't foreseen.
     #[func]
     fn check(
         &self,
@@ -136,7 +133,7 @@ impl LedgerWorld {
     ) -> Fallible<Option<Gd<LedgerOutcome>>> {
         self.ask(|forecaster, world, rules| {
             let refusal = forecaster.check(world, Given::new(rules, actor, &ability, &target, &options)?.order())?;
-            Ok(Some(LedgerOutcome::new(rules, refusal, None)))
+            Ok(Some(LedgerOutcome::of_check(rules, refusal)))
         })
     }
 
@@ -151,7 +148,7 @@ impl LedgerWorld {
                 record! {
                     "ability": rules.name(choice.ability),
                     "target": target_value(choice.target),
-                    "outcome": LedgerOutcome::new(rules, choice.refusal, None),
+                    "outcome": LedgerOutcome::of_check(rules, choice.refusal),
                 }
             });
             Ok(choices.collect())

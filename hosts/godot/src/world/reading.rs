@@ -5,7 +5,8 @@ use godot::prelude::*;
 use super::LedgerWorld;
 use crate::{
     error::Fallible,
-    values::{Unit, duration_value, maybe_unit, place_value, record, some_unit, unit_value},
+    named_values::named,
+    values::{Unit, duration_value, maybe_unit, place_value, record, rule_value, some_unit, unit_value},
 };
 
 #[godot_api(secondary)]
@@ -82,7 +83,7 @@ impl LedgerWorld {
         self.read(|world, rules| Ok(world.has_tag(some_unit(unit)?, rules.id(&tag)?)?))
     }
 
-    /// How many stacks of a status it has; 0 if none.
+    /// How many stacks of a status it has, over its copies in force; 0 if none.
     #[func]
     fn get_stacks(&self, unit: Unit, status: StringName) -> Fallible<u32> {
         self.read(|world, rules| Ok(world.stacks(some_unit(unit)?, rules.id(&status)?)?))
@@ -100,8 +101,8 @@ impl LedgerWorld {
         self.read(|world, rules| Ok(rules.names(world.abilities(some_unit(unit)?)?)))
     }
 
-    /// Its statuses, in declaration order. Each has `status`, `stacks`, `power`, `source`, and the time `left` as
-    /// `ticks` and `turns`, which are both 0 if it has no duration.
+    /// Its statuses in declaration order, with their copies taken together. Each has `status`, `stacks`, `power`,
+    /// `source`, and the time `left` as `ticks` and `turns`, which are both 0 if it has no duration.
     #[func]
     fn get_statuses(&self, unit: Unit) -> Fallible<Array<VarDictionary>> {
         self.read(|world, rules| {
@@ -115,6 +116,43 @@ impl LedgerWorld {
                 }
             });
             Ok(statuses.collect())
+        })
+    }
+
+    /// Each copy that it holds, in declaration order and then from the oldest. It has the same keys, its `values` by
+    /// name, and `is_in_force`, which is false if `only highest` has a higher copy count instead.
+    #[func]
+    fn get_copies(&self, unit: Unit) -> Fallible<Array<VarDictionary>> {
+        self.read(|world, rules| {
+            let copies = world.copies(some_unit(unit)?)?.map(|copy| {
+                Ok(record! {
+                    "status": rules.name(copy.status),
+                    "stacks": copy.stacks,
+                    "power": copy.power.to_f64(),
+                    "source": unit_value(copy.source),
+                    "left": duration_value(copy.left),
+                    "is_in_force": copy.is_in_force,
+                    "values": named(rules.bundle.status_values(copy.status)?, &copy.values),
+                })
+            });
+            copies.collect()
+        })
+    }
+
+    /// The `after` blocks that are yet to run: those in time, the soonest first; then those in turns; then the casts.
+    /// Each has its `holder`, its `rule` (a `name` and a `line`), the time `left`, and any `status` that it is tied to.
+    #[func]
+    fn get_waiting(&self) -> Fallible<Array<VarDictionary>> {
+        self.read(|world, rules| {
+            let blocks = world.waiting().map(|block| {
+                record! {
+                    "holder": unit_value(block.holder),
+                    "rule": rule_value(&rules.bundle, Some(block.rule)),
+                    "left": duration_value(block.left),
+                    "status": rules.name_or_empty(block.status),
+                }
+            });
+            Ok(blocks.collect())
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Saves, rollback and hot reload.
 
 use godot::prelude::*;
-use ledger_vm::{Kind, Logging, Patch, World};
+use ledger_vm::{Kind, Logging, Patch, UnitId, World};
 
 use super::{LedgerWorld, State};
 use crate::{
@@ -12,10 +12,17 @@ use crate::{
 
 fn patch_value(patch: &Patch) -> VarDictionary {
     let name = |(kind, name): (Kind, &str)| record! { "kind": kind.to_string(), "name": StringName::from(name) };
+    let copy =
+        |(holder, status): (UnitId, &str)| record! { "holder": unit_value(holder), "status": StringName::from(status) };
+    let block = |(holder, owner, number): (UnitId, &str, u32)| {
+        record! { "holder": unit_value(holder), "owner": StringName::from(owner), "number": number }
+    };
     let (old_rate, new_rate) = patch.rate_change().unwrap_or_default();
     record! {
         "added": patch.added().map(name).collect::<Array<VarDictionary>>(),
         "dropped": patch.dropped().map(name).collect::<Array<VarDictionary>>(),
+        "dropped_copies": patch.dropped_copies().map(copy).collect::<Array<VarDictionary>>(),
+        "dropped_blocks": patch.dropped_blocks().map(block).collect::<Array<VarDictionary>>(),
         "died": patch.died().map(unit_value).collect::<PackedInt64Array>(),
         "old_rate": old_rate,
         "new_rate": new_rate,
@@ -61,6 +68,10 @@ impl LedgerWorld {
     ///
     /// Returns what was `added` and `dropped` (each a `kind` and a `name`), the units that `died` of it, the
     /// `old_rate` and `new_rate` if they differ, and all of it as `text`; or an empty dictionary if it fails.
+    ///
+    /// `dropped_copies` lists the copies that the new rules leave no place for, each a `holder` and a `status`.
+    /// `dropped_blocks` lists the waiting `after` blocks that will never run, each a `holder`, the `owner` that it
+    /// stood in, and its `number` among that one's `after`s, from 1.
     #[func]
     fn reload(&self, bundle: Option<Gd<LedgerBundle>>) -> Fallible<VarDictionary> {
         let (rules, mut state) = (LedgerBundle::rules_of(bundle)?, self.lock()?);

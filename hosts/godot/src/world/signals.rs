@@ -13,12 +13,18 @@ use ledger_vm::Event;
 
 use crate::{
     bundle::Rules,
+    error::{Failure, Fallible},
+    named_values::named,
     outcome::LedgerOutcome,
     values::{duration_value, line_value, place_value, target_value, unit_value},
 };
 
 /// A signal's name and arguments.
 type Emission = (&'static str, Vec<Variant>);
+
+macro_rules! signal {
+    ($name:literal, $($argument:expr),*) => { ($name, vec![$($argument.to_variant()),*]) };
+}
 
 /// Signals that wait their turn, so that those which a handler causes come after those which were already due.
 #[derive(Default)]
@@ -33,7 +39,17 @@ impl Outbox {
     }
 
     pub fn post(&self, events: impl Iterator<Item = Event>, rules: &Rules) {
-        self.waiting().extend(events.filter_map(|event| emission(event, rules)));
+        for event in events {
+            // A handler must take exactly a signal's arguments, so `removed` can't gain the source.
+            let sequel = match event {
+                Event::Removed { unit, status, source, .. } => {
+                    Some(signal!("copy_removed", unit_value(unit), rules.name(status), unit_value(source)))
+                }
+                _ => None,
+            };
+            let emission = emission(event, rules).map_err(Failure::report);
+            self.waiting().extend(emission.into_iter().chain(sequel));
+        }
     }
 
     pub fn clear(&self) {
@@ -55,16 +71,15 @@ fn variant_name(reason: impl std::fmt::Debug) -> StringName {
     StringName::from(&format!("{reason:?}"))
 }
 
-fn emission(event: Event, rules: &Rules) -> Option<Emission> {
-    macro_rules! signal {
-        ($name:literal, $($argument:expr),*) => { ($name, vec![$($argument.to_variant()),*]) };
-    }
-    Some(match event {
+fn emission(event: Event, rules: &Rules) -> Fallible<Emission> {
+    let rule_name = |rule| rules.bundle.rule_name(rule).unwrap_or_default();
+    let rule_line = |rule| line_value(&rules.bundle, rules.bundle.rule_line(rule));
+    Ok(match event {
         Event::Ordered { actor, ability, target, .. } => {
             signal!("ordered", unit_value(actor), rules.name(ability), target_value(target))
         }
         Event::Skipped { actor, ability, refusal, .. } => {
-            signal!("skipped", unit_value(actor), rules.name(ability), LedgerOutcome::new(rules, Some(refusal), None))
+            signal!("skipped", unit_value(actor), rules.name(ability), LedgerOutcome::of_check(rules, Some(refusal)))
         }
         Event::Drew { value, lowest, highest, .. } => {
             signal!("drew", value.cast_signed(), lowest.cast_signed(), highest.cast_signed())
@@ -105,8 +120,7 @@ fn emission(event: Event, rules: &Rules) -> Option<Emission> {
             signal!("stacks_lost", unit_value(unit), rules.name(status), from, to)
         }
         Event::TriggerDropped { holder, rule, reason, .. } => {
-            let (name, line) = (rules.bundle.rule_name(rule)?, line_value(&rules.bundle, rules.bundle.rule_line(rule)));
-            signal!("trigger_dropped", unit_value(holder), name, line, variant_name(reason))
+            signal!("trigger_dropped", unit_value(holder), rule_name(rule), rule_line(rule), variant_name(reason))
         }
         Event::OrderDropped { actor, ability, reason, .. } => {
             signal!("order_dropped", unit_value(actor), rules.name(ability), variant_name(reason))
@@ -121,6 +135,14 @@ fn emission(event: Event, rules: &Rules) -> Option<Emission> {
         Event::Capped { unit, wanted, kept, line, .. } => {
             signal!("capped", unit_value(unit), wanted.to_f64(), kept.to_f64(), line_value(&rules.bundle, line))
         }
-        _ => return None,
+        Event::Cancelled { actor, ability, .. } => signal!("cancelled", unit_value(actor), rules.name(ability)),
+        Event::Raised { unit, event, other, values, .. } => {
+            let values = named(rules.bundle.event_values(event)?, &values);
+            signal!("raised", unit_value(unit), rules.name(event), unit_value(other), values)
+        }
+        Event::Scheduled { holder, rule, left, .. } => {
+            signal!("scheduled", unit_value(holder), rule_name(rule), rule_line(rule), duration_value(Some(left)))
+        }
+        other => return Err(Failure::new(format!("{other:?} has no signal"))),
     })
 }

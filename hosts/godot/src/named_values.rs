@@ -1,0 +1,51 @@
+//! The values of statuses and of declared events, as dictionaries by name.
+
+use godot::prelude::*;
+use ledger_vm::{Error, Value};
+
+use crate::{
+    arguments::entries,
+    error::Fallible,
+    values::{Untyped, maybe_unit, place_value, unit_value},
+};
+
+pub fn dictionary<'a>(values: impl Iterator<Item = (&'a str, Value)>) -> VarDictionary {
+    let mut dictionary = VarDictionary::new();
+    for (name, value) in values {
+        let value = match value {
+            Value::Number(number) => number.to_f64().to_variant(),
+            Value::Unit(unit) => unit_value(unit).to_variant(),
+            Value::Place(place) => place_value(place).to_variant(),
+            other => unreachable!("{other:?} has no type in Godot"),
+        };
+        dictionary.set(&StringName::from(name).to_variant(), &value);
+    }
+    dictionary
+}
+
+/// Gives values the names that were `declared` for them.
+pub fn named<'a>(declared: impl Iterator<Item = (&'a str, Value)>, values: &[Value]) -> VarDictionary {
+    dictionary(declared.zip(values).map(|((name, _), &value)| (name, value)))
+}
+
+/// Reads each value as its `declared` type, since an `int` may be a number or a unit.
+pub fn read_values<'a>(
+    declared: impl Iterator<Item = (&'a str, Value)>,
+    option: Option<Variant>,
+) -> Fallible<Vec<(&'a str, Value)>> {
+    let declared: Vec<_> = declared.collect();
+    let read = |(name, given): (StringName, Variant)| {
+        let name = name.to_string();
+        let found = declared.iter().find(|(own, _)| *own == name);
+        let &(name, default) = found.ok_or_else(|| Error::UnknownValue(name.into()))?;
+        let value = match default {
+            Value::Number(_) => Value::Number(given.read_number()?),
+            Value::Unit(_) => Value::Unit(maybe_unit(given.read("a unit")?)),
+            Value::Place(_) if given.try_to().is_ok_and(|place: Vector2| place == Vector2::INF) => Value::Place(None),
+            Value::Place(_) => Value::Place(Some(given.read_point()?)),
+            other => unreachable!("{other:?} has no type in Godot"),
+        };
+        Ok((name, value))
+    };
+    entries(option)?.into_iter().map(read).collect()
+}
