@@ -1,4 +1,4 @@
-//! The cookbook and the tactics game. Tests run in the crate's folder.
+//! The cookbook and the two games. Tests run in the crate's folder.
 
 use std::{
     fs,
@@ -47,10 +47,17 @@ fn the_tactics_plays_and_battles_pass() {
     }
 }
 
+#[test]
+fn the_arena_plays_and_battles_pass() {
+    for play in files("arena", "play") {
+        passes(&DiskFiles, &play);
+    }
+}
+
 /// An editor checks whichever file is open.
 #[test]
-fn each_tactics_file_includes_what_it_needs() {
-    for catalog in files("tactics", "ledger") {
+fn each_file_of_a_game_includes_what_it_needs() {
+    for catalog in ["tactics", "arena"].into_iter().flat_map(|game| files(game, "ledger")) {
         let compiled = Compiler::new(&DiskFiles).catalog(catalog).unwrap();
         assert!(compiled.diagnostics.is_empty(), "{}", compiled.diagnostics);
     }
