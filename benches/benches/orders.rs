@@ -9,7 +9,7 @@ use ledger_benches::{Engine, Workload};
 use ledger_vm::internals::VectorPath;
 
 fn orders(criterion: &mut Criterion) {
-    for workload in Workload::ALL.into_iter().filter(|&workload| workload != Workload::Battle) {
+    for workload in Workload::ALL.into_iter().filter(|own| !matches!(own, Workload::Battle | Workload::Arena)) {
         let (mut group, size) = (criterion.benchmark_group(workload.name()), workload.size());
         group.throughput(Throughput::Elements(size as u64)).sample_size(20);
         group.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));

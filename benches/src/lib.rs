@@ -2,6 +2,7 @@
 //!
 //! A workload's units and orders are generated once, and given to every contender alike.
 
+pub mod arena;
 pub mod battle;
 pub mod chart;
 mod contender;

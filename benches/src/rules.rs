@@ -1,8 +1,12 @@
 //! The workloads' rules, which are ordinary content.
 
-use std::{fs, path::Path, sync::LazyLock};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
-use ledger_compiler::{Compiler, MemoryFiles};
+use ledger_compiler::{Compiler, DiskFiles, MemoryFiles};
 use ledger_jit::Warmup;
 use ledger_vm::{Bundle, Number, Point, UnitId, World};
 
@@ -15,9 +19,22 @@ pub static STRIKE: LazyLock<String> = LazyLock::new(|| read("benchmarks/strike.l
 /// The source of the skirmish.
 pub static SKIRMISH: LazyLock<String> = LazyLock::new(|| read("benchmarks/skirmish.ledger"));
 
+/// The seed of every world.
+pub const SEED: u64 = 1;
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../content").join(name)
+}
+
 /// The text of a file of `content`.
 pub fn read(name: &str) -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../content").join(name)).expect("a checkout")
+    fs::read_to_string(path(name)).expect("a checkout")
+}
+
+/// Compiles a catalog of `content` to the bytes of its bundle.
+pub fn build_file(name: &str) -> Vec<u8> {
+    let compiled = Compiler::new(&DiskFiles).catalog(path(name)).expect("a checkout");
+    compiled.into_result().expect("rules that compile").bytes().to_vec()
 }
 
 /// Compiles a catalog, which may include the shot or the strike, to the bytes of its bundle.
@@ -43,9 +60,14 @@ pub struct Field {
 impl Field {
     /// An empty one.
     pub fn new(source: &str, engine: Engine) -> Self {
-        let bundle = Bundle::load(&build(source)).expect("the compiler's own bundle");
+        Self::of(&build(source), engine)
+    }
+
+    /// An empty one, from the bytes of a bundle.
+    pub fn of(bytes: &[u8], engine: Engine) -> Self {
+        let bundle = Bundle::load(bytes).expect("the compiler's own bundle");
         let bundle = if engine.compiles() { ledger_jit::accelerate(&bundle, Warmup::Ahead) } else { bundle };
-        let (mut world, side) = (World::new(&bundle, 1), bundle.archetype("Side").expect("a side"));
+        let (mut world, side) = (World::new(&bundle, SEED), bundle.archetype("Side").expect("a side"));
         let sides = [(); 2].map(|()| world.make(side).finish().expect("room for a side"));
         Self { world, units: Vec::new(), sides }
     }

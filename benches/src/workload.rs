@@ -1,8 +1,8 @@
 //! The list of workloads, and who runs each.
 
-use crate::{Contender, Engine, battle, rules, shot, skirmish, strike};
+use crate::{Contender, Engine, arena, battle, rules, shot, skirmish, strike};
 
-/// Rules, units and orders. Nobody dies but in `ShotDeadly` and `Battle`.
+/// Rules, units and orders. Nobody dies but in `ShotDeadly`, `Battle` and `Arena`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workload {
     /// The reference shot, in a bare world.
@@ -27,6 +27,8 @@ pub enum Workload {
     StrikeStatus,
     /// The shot, where units die and are replaced.
     ShotDeadly,
+    /// A real-time game, tick by tick: moves, auras, casts, projectiles and deaths, with the log on.
+    Arena,
 }
 
 /// A contender's key in reports, and what sets it up at a [size](Workload::size).
@@ -34,7 +36,7 @@ pub type Entrant = (&'static str, Box<dyn Fn(usize) -> Box<dyn Contender>>);
 
 impl Workload {
     /// All of them.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Shot,
         Self::ShotMillion,
         Self::Strike,
@@ -46,6 +48,7 @@ impl Workload {
         Self::ShotTrigger,
         Self::StrikeStatus,
         Self::ShotDeadly,
+        Self::Arena,
     ];
     /// Those that the chart shows.
     pub const MAIN: &[Self] = Self::ALL.split_at(6).0;
@@ -64,6 +67,7 @@ impl Workload {
             Self::ShotTrigger => ("shot_trigger", "shot, with a trigger"),
             Self::StrikeStatus => ("strike_status", "strike, with a status"),
             Self::ShotDeadly => ("shot_deadly", "shot, with deaths"),
+            Self::Arena => ("arena", "arena, 2,000 units"),
         }
     }
 
@@ -77,12 +81,13 @@ impl Workload {
         self.labels().1
     }
 
-    /// The battles in a round; or the orders, which is one for each unit.
+    /// The battles in a round; or the units, each of which has one order in a round of any workload but the arena.
     pub fn size(self) -> usize {
         match self {
             Self::ShotMillion => 1 << 20,
             Self::Skirmish => 10_000,
             Self::Battle => 1_000,
+            Self::Arena => 2_000,
             _ => 8192,
         }
     }
@@ -93,6 +98,8 @@ impl Workload {
             Self::ShotMillion | Self::Battle => 1,
             // Everyone starts unhurt, so the first deaths come in waves.
             Self::ShotDeadly => 40,
+            // The sides must meet, and the first of the dead come back.
+            Self::Arena => 20 * arena::RATE as usize,
             _ => 6,
         }
     }
@@ -102,6 +109,7 @@ impl Workload {
         match self {
             Self::Battle => &["red wins", "rounds"],
             Self::ShotDeadly => &["damage", "refusals", "deaths"],
+            Self::Arena => &arena::TOTALS,
             _ => &["damage"],
         }
     }
@@ -119,6 +127,7 @@ impl Workload {
             Self::Skirmish => Box::new(skirmish::Plain::new(size)),
             Self::Battle => Box::new(battle::ByHand::new(size)),
             Self::ShotDeadly => Box::new(shot::deadly::ByHand::new(size)),
+            Self::Arena => Box::new(arena::Game::new(size, arena::Plain::new)),
         }
     }
 
@@ -138,12 +147,15 @@ impl Workload {
             Self::ShotTrigger => Box::new(shot(&variant("shot-trigger"), "Spotter")),
             Self::StrikeStatus => Box::new(strike(&variant("strike-status"), "ExposedFighter").doubled()),
             Self::ShotDeadly => Box::new(shot::deadly::InLedger::new(size, engine)),
+            Self::Arena => Box::new(arena::Game::new(size, |recruits| arena::InLedger::new(recruits, engine))),
         }
     }
 
-    /// The engines that can run it. A battle has no batches.
+    /// The engines that can run it. A battle and the arena have no batches.
     pub fn engines(self) -> impl Iterator<Item = Engine> {
-        Engine::ALL.into_iter().filter(move |engine| self != Self::Battle || !engine.takes_batches())
+        Engine::ALL
+            .into_iter()
+            .filter(move |engine| !matches!(self, Self::Battle | Self::Arena) || !engine.takes_batches())
     }
 
     /// Plain Rust, and then all the others.

@@ -61,7 +61,8 @@ fn work(workload: Workload, contender: &mut dyn Contender) -> Measurement {
 
 #[test]
 fn every_engine_does_the_work_that_hand_written_rust_does() {
-    for workload in Workload::ALL.into_iter().filter(|&workload| workload != Workload::ShotMillion) {
+    // The arena has a stricter test of its own.
+    for workload in Workload::ALL.into_iter().filter(|own| !matches!(own, Workload::ShotMillion | Workload::Arena)) {
         let expected = work(workload, workload.by_hand(UNITS).as_mut());
         assert_eq!(expected.work.len(), workload.totals().len());
         assert!(expected.work.iter().all(|mean| mean.value > 20.0 * mean.error), "{workload:?}: {expected:?}");

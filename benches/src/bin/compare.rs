@@ -6,11 +6,11 @@ use clap::Parser;
 use ledger_benches::{
     Workload,
     chart::{self, Panel},
-    measure::{Mean, Measurement, measure},
+    measure::{ARENA_TICKS, Mean, Measurement, measure, measure_ticks},
 };
 use ledger_vm::internals::VectorPath;
 
-/// Compares Ledger with its peers, in orders or battles a second on one core.
+/// Compares Ledger with its peers, in orders, battles or ticks a second on one core.
 #[derive(Parser)]
 #[command(name = "benches/compare", args_override_self = true, after_help = "Example: benches/compare --quick --json")]
 struct Options {
@@ -54,23 +54,47 @@ fn peer(line: &str, workload: Workload) -> Option<(String, Measurement)> {
     let (name, numbers) = line.split_once(&format!(" {} ", workload.name()))?;
     let numbers: Vec<f64> = numbers.split(' ').map(|number| number.parse().ok()).collect::<Option<_>>()?;
     let [rate, low, high, ratio, value, error] = numbers[..] else { return None };
-    Some((name.to_owned(), Measurement { rate, spread: [low, high], ratio, work: vec![Mean { value, error }] }))
+    Some((
+        name.to_owned(),
+        Measurement { rate, spread: [low, high], slowest: [f64::NAN; 2], ratio, work: vec![Mean { value, error }] },
+    ))
 }
 
 fn run(workload: Workload, vectors: VectorPath, is_quick: bool) -> Vec<(String, Measurement)> {
     let (names, mut contenders): (Vec<_>, Vec<_>) =
         workload.entrants().into_iter().map(|(name, make)| (name.to_owned(), make(workload.size()))).unzip();
     contenders.iter_mut().filter_map(|contender| contender.world()).for_each(|world| world.set_vector_path(vectors));
+    if workload == Workload::Arena {
+        let ticks = if is_quick { ARENA_TICKS / 6 } else { ARENA_TICKS };
+        return names.into_iter().zip(measure_ticks(&mut contenders, ticks)).collect();
+    }
     // Time, and not a count of samples, so that a slow machine takes little longer.
     let time = Duration::from_millis(if workload == Workload::ShotMillion { 6_000 } else { 1_800 });
     names.into_iter().zip(measure(workload, &mut contenders, if is_quick { time } else { time * 6 })).collect()
+}
+
+fn print_ticks((workload, results): &Panel) {
+    let heads = ["median tick", "quartiles", "99th percentile", "worst", "ratio"];
+    let row = |name: &str, [median, quartiles, rare, worst, ratio]: [&str; 5]| {
+        println!("{name:<32}{median:>11}{quartiles:>25}{rare:>17}{worst:>11}{ratio:>8}");
+    };
+    println!();
+    row(workload.title(), heads);
+    for (name, Measurement { rate, spread: [low, high], slowest: [rare, worst], ratio, .. }) in results {
+        let [median, long, short, rare, worst] =
+            [rate, low, high, rare, worst].map(|rate| format!("{:.0} µs", 1e6 / rate));
+        let name = format!("  {}", chart::title(name));
+        row(&name, [&median, &format!("{short} to {long}"), &rare, &worst, &format!("{ratio:.3}")]);
+    }
+    let work = workload.totals().iter().zip(&results[0].1.work).map(|(name, mean)| format!("{:.1} {name}", mean.value));
+    println!("  In a tick: {}", work.collect::<Vec<_>>().join(", "));
 }
 
 fn print_rows((workload, results): &Panel) {
     let totals: String = workload.totals().iter().map(|name| format!("{name:>18}")).collect();
     let unit = if *workload == Workload::Battle { "battles/s" } else { "orders/s" };
     println!("\n{:<32}{unit:>11}{:>25}{:>8}{totals}", workload.title(), "quartiles", "ratio");
-    for (name, Measurement { rate, spread: [low, high], ratio, work }) in results {
+    for (name, Measurement { rate, spread: [low, high], ratio, work, .. }) in results {
         let work: String = work.iter().map(|Mean { value, error }| format!("{value:>9.4} ± {error:.4}")).collect();
         println!("  {:<30}{rate:>11.0}{:>25}{ratio:>8.3}{work}", chart::title(name), format!("{low:.0} to {high:.0}"));
     }
@@ -80,7 +104,9 @@ fn json(panels: &[Panel]) -> String {
     let object = |members: Vec<String>| format!("{{{}}}", members.join(", "));
     let panel = |(workload, results): &Panel| {
         let rates = results.iter().map(|(name, own)| format!("\"{name}\": {:.0}", own.rate));
-        format!("\"{}\": {}", workload.name(), object(rates.collect()))
+        let worst = (results.iter().filter(|_| *workload == Workload::Arena))
+            .map(|(name, own)| format!("\"{name}_worst\": {:.0}", own.slowest[1]));
+        format!("\"{}\": {}", workload.name(), object(rates.chain(worst).collect()))
     };
     object(panels.iter().map(panel).collect())
 }
@@ -104,8 +130,10 @@ fn main() -> std::io::Result<ExitCode> {
             status = ExitCode::FAILURE;
         }
         let panel = (workload, results);
-        if !options.json {
-            print_rows(&panel);
+        match workload {
+            _ if options.json => {}
+            Workload::Arena => print_ticks(&panel),
+            _ => print_rows(&panel),
         }
         panels.push(panel);
     }
