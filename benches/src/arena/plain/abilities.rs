@@ -5,9 +5,8 @@ use Status::*;
 
 use super::{
     Plain,
-    effects::Effect,
+    effect::{Effect, FOCUS, HARMFUL, set_of},
     time::{Delayed, SECOND, ticks},
-    unit::{FOCUS, HARMFUL, set_of},
 };
 use crate::arena::{Ability, Aim, Class, Happening, Place, Pool, RATE, Status};
 

@@ -4,8 +4,9 @@ use ledger_vm::draws;
 
 use super::{
     Plain,
+    effect::set_of,
     time::Delayed,
-    unit::{MAX_CHARGES, MAX_MANA, set_of},
+    unit::{MAX_CHARGES, MAX_MANA},
 };
 use crate::arena::{Happening, Pool, RATE, Status};
 

@@ -3,9 +3,10 @@
 
 mod abilities;
 mod auras;
-mod effects;
+mod effect;
 mod grid;
 mod harm;
+mod statuses;
 mod time;
 mod unit;
 

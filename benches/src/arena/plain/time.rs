@@ -2,7 +2,7 @@
 
 use super::{
     Plain,
-    effects::Effect,
+    effect::Effect,
     unit::{MAX_CHARGES, MAX_MANA},
 };
 use crate::arena::{Ability, Aim, Class, Place, Pool, RATE, Status};

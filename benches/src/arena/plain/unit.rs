@@ -1,24 +1,13 @@
 //! A unit, and its stats.
 
-use super::{auras::Aura, effects::Effect};
+use super::{
+    auras::Aura,
+    effect::{CONTROL, Effect, FOCUS},
+};
 use crate::arena::{Class, Place, Pool, Recruit, Status};
 
 pub const MAX_MANA: i32 = 100;
 pub const MAX_CHARGES: i32 = 2;
-
-/// A set of statuses.
-pub const fn set_of(statuses: &[Status]) -> u32 {
-    match statuses {
-        [] => 0,
-        [first, rest @ ..] => 1 << *first as u32 | set_of(rest),
-    }
-}
-
-pub const FOCUS: u32 = set_of(&[Status::Casting, Status::Singing, Status::Storming, Status::Siphoning]);
-pub const INTERRUPT: u32 = set_of(&[Status::Stunned, Status::Silenced]);
-pub const CONTROL: u32 = set_of(&[Status::Stunned, Status::Rooted]);
-pub const HARMFUL: u32 =
-    CONTROL | set_of(&[Status::Silenced, Status::Burning, Status::Poisoned, Status::Chilled, Status::Wounded]);
 
 pub struct Unit {
     pub class: Class,

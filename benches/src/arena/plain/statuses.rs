@@ -2,47 +2,13 @@
 
 use super::{
     Plain,
+    effect::{CONTROL, Effect, FOCUS, HARMFUL, INTERRUPT, set_of},
     time::Timer,
-    unit::{CONTROL, FOCUS, HARMFUL, INTERRUPT, set_of},
 };
-use crate::arena::{Aim, Class, Happening, Pool, RATE, Status};
+use crate::arena::{Class, Happening, Pool, RATE, Status};
 
 const PER_SOURCE: u32 = set_of(&[Status::Burning, Status::Poisoned, Status::Chilled]);
 const MOST_SHIELDS: usize = 3;
-
-#[derive(Clone, Copy)]
-pub struct Effect {
-    pub status: Status,
-    pub source: u32,
-    pub stacks: u8,
-    /// A fire's damage, a chill's percentage, or what a shield can still absorb.
-    pub power: i32,
-    /// The target of a cast or a channel.
-    pub aim: Aim,
-    /// Higher in a later effect.
-    pub id: u32,
-    pub until: u32,
-    /// How much too late its next beat is for being on a whole tick, in ten-thousandths of one.
-    pub lag: u32,
-}
-
-impl Effect {
-    pub fn new(status: Status, source: u32) -> Self {
-        Self { status, source, stacks: 1, power: 0, aim: Aim::Actor, id: 0, until: 0, lag: 0 }
-    }
-
-    pub fn with_power(self, power: i32) -> Self {
-        Self { power, ..self }
-    }
-
-    pub fn aimed(self, aim: Aim) -> Self {
-        Self { aim, ..self }
-    }
-
-    fn is_in(&self, set: u32) -> bool {
-        set & 1 << self.status as u32 != 0
-    }
-}
 
 impl Plain {
     /// Applies a status for some ticks, or with no end.
