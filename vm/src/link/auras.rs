@@ -26,6 +26,8 @@ pub struct AuraReads {
     pub pools_of_others: Vec<bool>,
     /// For each function, whether it can come upon a third unit.
     looks_further: Vec<bool>,
+    /// And whether it reads where any unit stands.
+    reads_places: Vec<bool>,
 }
 
 impl Aura {
@@ -54,11 +56,14 @@ impl AuraReads {
             tags: vec![Concern::None; catalog.tags.len() + catalog.statuses.len()],
             pools_of_others: vec![false; catalog.pools.len()],
             looks_further: vec![false; catalog.functions.len()],
+            reads_places: vec![false; catalog.functions.len()],
         };
         let mut is_done = vec![false; catalog.functions.len()];
         for id in catalog.all_rules().flat_map(judging_functions).map(|id| id as usize) {
             if !std::mem::replace(&mut is_done[id], true) {
                 reads.looks_further[id] = reads.add(catalog, &catalog.functions[id]);
+                let reads_place = |instr: &Instr| matches!(instr, Instr::PlaceOf { .. } | Instr::Apart { .. });
+                reads.reads_places[id] = reads.looks_further[id] || catalog.functions[id].code.iter().any(reads_place);
             }
         }
         if let Some(side) = catalog.allegiance.map(|link| &mut reads.links[usize::from(link)]) {
@@ -126,6 +131,11 @@ impl AuraReads {
         let matters = !rules.immune.is_empty() || judging_functions(rules).next().is_some();
         let own = if matters { self.header.min(Concern::Near) } else { Concern::None };
         tags.filter_map(|tag| self.tags.get(usize::from(tag)).copied()).fold(own, Concern::max)
+    }
+
+    /// Whether a move can change what it gives in any other way than by crossing a constant range.
+    pub fn reads_places(&self, aura: &Aura) -> bool {
+        matches!(aura.extent, Extent::Computed(_)) || self.reads_places[aura.function as usize]
     }
 
     pub fn looks_further(&self, aura: &Aura) -> bool {

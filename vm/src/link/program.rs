@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use super::auras::Concern;
 use super::heirs::Heirs;
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::indexing::Indexing;
@@ -104,6 +105,11 @@ impl Program {
             if all_hooks().any(|hook| hook.when == When::Received) { &mut status_rules[..] } else { &mut [] };
         let tag_sets = tag_sets(&catalog, received);
         received.iter_mut().for_each(|own| own.tags_id = tags_id(&tag_sets, &Vec::from_iter(own.tags.ids())));
+        for (rules, status) in status_rules.iter_mut().zip(&catalog.statuses) {
+            let is_heard = rules.tags_id != TagsId::NONE || !rules.on(When::Gained).is_empty();
+            let is_tied = rules.is_of_aura || rules.concern != Concern::None || status.lasts.waits_for_source();
+            rules.is_plain = rules.is_simple && !status.only_highest && !is_heard && !is_tied;
+        }
         let indexing = Indexing::new(&catalog, &layout);
         let classes = Rewriting::all().map(|rewriting| match rewriting.owner {
             Owner::Archetype => classify(&mut archetype_rules, rewriting),

@@ -5,7 +5,7 @@ use super::cost;
 use super::hooks::{Hooks, Owner, Rewriting};
 use super::layout::{Layout, constant_result};
 use crate::format::{
-    self, Aura, Catalog, Copies, Every, FunctionId, Hook, Instr, Relation, Rules, Timing, Watch, When,
+    self, Aura, Catalog, Condition, Copies, Every, FunctionId, Hook, Instr, Relation, Rules, Timing, Watch, When,
 };
 use crate::types::{IdSet, TagsId};
 
@@ -42,6 +42,8 @@ pub struct RuleSet {
     pub blocks: IdSet,
     pub immune: IdSet,
     pub conditions: Box<[ConditionalSets]>,
+    /// The `grants`, `blocks` and `immune` of all those together.
+    pub if_any_holds: Option<Box<[IdSet; 3]>>,
     pub auras: Box<[Aura]>,
     /// Its `even dead` triggers, each with whether it watches others.
     pub lingering: Box<[(Watch, bool)]>,
@@ -55,6 +57,8 @@ pub struct RuleSet {
     /// Whether it is a status with at most one copy, which has nothing beside its stacks, power, source and time, and no
     /// `before` block on others.
     pub is_simple: bool,
+    /// Whether it is simple, and nothing about auras, `only highest`, a source's turn, `gained` or `received` concerns it.
+    pub is_plain: bool,
     /// Of any change to a copy.
     pub concern: Concern,
     pub every: Box<[Every]>,
@@ -126,15 +130,19 @@ impl RuleSet {
             blocks: set(&own.blocks),
             immune: set(&own.immune),
         });
+        let all = |ids: fn(&Condition) -> &Vec<u16>| IdSet::new(rules.conditions.iter().flat_map(ids).copied());
         Self {
             tags_id: TagsId::NONE,
             conditions: conditions.collect(),
+            if_any_holds: (!rules.conditions.is_empty())
+                .then(|| Box::new([all(|own| &own.grants), all(|own| &own.blocks), all(|own| &own.immune)])),
             auras: rules.auras[..].into(),
             lingering: lingering.collect(),
             values,
             has_paces,
             is_of_aura: false,
             is_cast: false,
+            is_plain: false,
             is_simple: status.is_some_and(|own| own.copies == Copies::One)
                 && values == 0
                 && !has_paces

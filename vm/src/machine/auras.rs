@@ -7,7 +7,7 @@ use super::{Driver, Machine, queue::Context, statuses::Application, statuses::En
 use crate::format::{Aura, Extent, FunctionId, Type, part};
 use crate::semantics::{CANCELLED, Engine, Flow};
 use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer};
-use crate::{limits, link::cost, math};
+use crate::{limits, link::Concern, link::cost, math};
 
 /// One of a source's auras that counts now.
 #[derive(Clone, Copy)]
@@ -76,6 +76,21 @@ impl<D: Driver> Machine<'_, D> {
         });
         self.work.judgement = Some(judgement);
         flow
+    }
+
+    /// Notes that a unit has moved.
+    #[inline(never)]
+    pub(super) fn stir_for_move(&mut self, unit: Slot, from: i64) {
+        let (concern, header) = (self.program.layout.auras.header, self.store.header(unit));
+        let mut is_step = header.is_alive() && from != math::NO_PLACE && header.place != math::NO_PLACE;
+        if concern == Concern::Far {
+            self.store.visit_sources(None, |_| is_step = false);
+        }
+        if !is_step {
+            return self.stir(unit, concern);
+        }
+        let (metric, work) = (self.program.catalog.metric, &mut *self.work);
+        work.allowance -= self.store.follow_step(metric, unit, from, |unit| work.unrest.stir(unit, concern));
     }
 
     /// Works out how far a source's auras reach, for a world whose copies are already as they should be.
@@ -152,13 +167,16 @@ impl<D: Driver> Machine<'_, D> {
                 };
                 if sets_reach {
                     reach.cover(area);
-                    reach.looks_further |= self.program.layout.auras.looks_further(&aura);
+                    let reads = &self.program.layout.auras;
+                    reach.looks_further |= reads.looks_further(&aura);
+                    reach.rings =
+                        reach.rings.filter(|_| !reads.reads_places(&aura)).map(|own| own.with(aura.relation, area));
                 }
                 shining.push(Shining { aura, position, area });
             }
         }
         if sets_reach {
-            self.store.set_reach(source, reach);
+            self.store.set_reach(source, reach.map(Reach::in_grid));
         }
         Ok(())
     }
@@ -180,9 +198,9 @@ impl<D: Driver> Machine<'_, D> {
     fn judge_unit(&mut self, unit: Slot, judgement: &mut Judgement) -> Flow {
         let sources = &mut judgement.units;
         sources.clear();
-        let place = self.store.header(unit).place;
+        let asked = Some((self.program.catalog.metric, self.store.header(unit)));
         let looked =
-            if self.store.is_alive(unit) { self.store.visit_sources(Some(place), |own| sources.push(own)) } else { 0 };
+            if self.store.is_alive(unit) { self.store.visit_sources(asked, |own| sources.push(own)) } else { 0 };
         self.charge(looked + cost::LOOK)?;
         let of_auras = self.store.held(unit).iter().filter(|held| self.rules_of(unit, Some(held.id())).is_of_aura);
         sources.extend(of_auras.map(|held| held.source as Slot));
@@ -285,7 +303,7 @@ impl<D: Driver> Machine<'_, D> {
                 let values = of(status, values);
                 let application =
                     Application { power: values[0], values: &values[1..], ..Application::of(status, source) };
-                self.give_copy(unit, &application, Timer::Never, None)
+                self.give_copy::<false>(unit, &application, Timer::Never, None)
             }
             _ => Ok(()),
         }

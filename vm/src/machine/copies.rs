@@ -51,6 +51,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// `set unit.Status.part = value`, or with a source.
+    #[inline(never)]
     pub(super) fn set_part(&mut self, [unit, killer]: [Slot; 2], of: Part, source: Option<Slot>, value: i64) -> Flow {
         self.weigh(unit.into())?;
         let ((status, index), mut last) = (of, None);
@@ -66,6 +67,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Sets a part of the copy whose block is running.
+    #[inline(never)]
     pub(super) fn set_own_part(&mut self, unit: Slot, (status, index): Part, value: i64) -> Flow {
         let Some(held) = self.own_copy(unit).filter(|held| held.status == status) else { return Ok(()) };
         self.weigh(unit.into())?;
@@ -114,11 +116,13 @@ impl<D: Driver> Machine<'_, D> {
         self.store.find_copy(unit, copy).copied().filter(|_| holder == unit)
     }
 
+    #[inline(never)]
     pub(super) fn dismiss(&mut self, unit: Slot) -> Flow {
         let held = self.own_copy(unit).filter(|held| !self.program.status_rules[usize::from(held.status)].is_of_aura);
         held.map_or(Ok(()), |held| self.end_copy(unit, held.id(), End::Removed, NONE))
     }
 
+    #[inline(never)]
     pub(super) fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
         let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
         let (mut wanted, mut last) = (if is_of_aura { 0 } else { amount / math::ONE }, None);
@@ -147,6 +151,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// `remove tag from unit`, or `by` a source.
+    #[inline(never)]
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16, source: Option<Slot>) -> Flow {
         self.end_copies(unit, End::Removed, |own, held| {
             let rules = &own.program.status_rules[usize::from(held.status)];

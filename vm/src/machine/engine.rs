@@ -274,6 +274,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.apply(unit, &Application { values: &values, ..given })
     }
 
+    #[inline(never)]
     fn set_cooldown(&mut self, unit: Slot, ability: u16, left: i64) -> Flow {
         match self.program.ability(ability).cooldown.map(|span| span.unit) {
             _ if left <= 0 || !self.store.is_alive(unit) => self.reset_cooldown(unit, ability),

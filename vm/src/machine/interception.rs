@@ -59,6 +59,7 @@ impl<D: Driver> Machine<'_, D> {
         Ok(amount)
     }
 
+    #[inline(never)]
     pub(super) fn before_damaged(&mut self, tags: TagsId, victim: Slot, dealer: Slot, amount: i64) -> Flow<i64> {
         if !self.has_before(When::BeforeDamaged, victim) {
             return Ok(amount);
@@ -70,6 +71,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Stops an order that has been paid for, if its `before acted` blocks cancel it.
+    #[inline(never)]
     pub(super) fn before_acted(&mut self, ability: u16, tags: TagsId, actor: Slot, target: Slot) -> Flow {
         if !self.store.is_alive(actor) {
             return Ok(());

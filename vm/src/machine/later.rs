@@ -12,6 +12,7 @@ const WAITING_BYTES: usize = 256;
 
 impl<D: Driver> Machine<'_, D> {
     /// Runs an `after`, whose names have been passed.
+    #[inline(never)]
     pub(super) fn schedule(&mut self, (index, scheduler): (u32, Scheduler), holder: Slot, amount: i64) -> Flow {
         let (later, clock) = (self.program.later(index), self.store.clock());
         let names = SmallVec::<[i64; 4]>::from_slice(&self.work.passed);
@@ -39,8 +40,8 @@ impl<D: Driver> Machine<'_, D> {
             return self.keep_waiting(awaited, Waiting { turns, ..block });
         };
         let application = Application { span: Some((amount, later.unit)), ..Application::of(status, holder) };
-        match (self.admit_status(holder, &application)?, later.otherwise) {
-            (Some(ends), _) => self.give_copy(holder, &application, ends, Some(block)),
+        match (self.admit_status::<false>(holder, &application)?, later.otherwise) {
+            (Some(ends), _) => self.give_copy::<false>(holder, &application, ends, Some(block)),
             (None, Some(otherwise)) => self.queue_later(holder, otherwise, None, is_ordered, &names),
             (None, None) => Ok(()),
         }

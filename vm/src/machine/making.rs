@@ -57,7 +57,7 @@ impl<D: Driver> Machine<'_, D> {
         if program.archetype_rules[usize::from(index)].has_paces {
             self.start_paces(unit, None)?;
         }
-        started.into_iter().try_for_each(|(copy, is_new)| self.begin_copy(unit, copy, is_new))?;
+        started.into_iter().try_for_each(|(copy, is_new)| self.begin_copy::<false>(unit, copy, is_new))?;
         self.set_alarm(unit);
         self.announce(When::Made, TagsId::NONE, unit, maker).map(|()| unit)
     }
@@ -77,12 +77,13 @@ impl<D: Driver> Machine<'_, D> {
                 started.retain(|own| own.0 != oldest.id());
             }
             let ends = Timer::lasting(declared.lasts, self.store.clock());
-            started.push(self.put_copy(unit, &Application::of(status, unit), ends)?);
+            started.push(self.put_copy::<false>(unit, &Application::of(status, unit), ends)?);
         }
         Ok(started)
     }
 
     /// Follows the filling of a life pool that was empty.
+    #[inline(never)]
     pub(super) fn note_life(&mut self, unit: Slot) {
         self.store.note_life(unit);
         self.stir_header(unit);
@@ -177,16 +178,20 @@ impl<D: Driver> Machine<'_, D> {
         }
     }
 
+    #[inline(never)]
     pub fn set_place(&mut self, unit: Slot, place: i64) {
         let header = *self.store.header(unit);
         if header.life != Life::Gone && header.place != place {
             self.store.set_header(unit, Header { place, ..header });
-            self.stir_header(unit);
+            if self.program.layout.auras.has_auras() {
+                self.stir_for_move(unit, header.place);
+            }
             self.log(EventKind::Moved, unit, |_, unit| Entry::new(0, unit, place, 0));
         }
     }
 
     /// `move`, which fires `moved`.
+    #[inline(never)]
     pub fn move_to(&mut self, unit: Slot, place: i64, mover: Slot) -> Flow {
         let Header { place: from, life, .. } = *self.store.header(unit);
         if place == math::NO_PLACE || place == from {

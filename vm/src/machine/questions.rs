@@ -19,13 +19,15 @@ pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], 
         Question::Link(column) => store.resolve(store.cell(unit, column) as u64).into(),
         Question::Grants(_) | Question::Blocks(_) | Question::IsImmune(_) | Question::IsImmuneToStatus(_) => {
             let has = |sets| is_in_sets(program, own_tags, question, sets);
-            let may_have =
-                || rules().flat_map(|own| &own.conditions).any(|own| has([&own.grants, &own.blocks, &own.immune]));
-            match store.is_present(unit) {
-                true if rules().any(|own| has([&own.grants, &own.blocks, &own.immune])) => 1,
-                true if program.has_conditions && may_have() => DEPENDS,
-                _ => 0,
+            let mut answer = 0;
+            for own in rules().take_while(|_| store.is_present(unit)) {
+                if has([&own.grants, &own.blocks, &own.immune]) {
+                    return 1;
+                } else if own.if_any_holds.as_ref().is_some_and(|sets| has(sets.each_ref())) {
+                    answer = DEPENDS;
+                }
             }
+            answer
         }
         Question::IsCoolingDown(ability) => store.cooldown(unit, ability).is_some().into(),
         Question::Now => math::mul_div(store.age(), math::ONE, program.catalog.rate.into()),

@@ -69,6 +69,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Whether a `while` that holds has the `grants`, `blocks` or `immune` that is asked for.
+    #[inline(never)]
     pub fn ask_conditions(&mut self, question: Question, unit: Slot) -> Flow<bool> {
         for position in 0..1 + self.store.held(unit).len() {
             let rules = self.rules_at(unit, position).0;

@@ -4,7 +4,7 @@ use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of}
 use crate::format::{Copies, Lasts, Renew, TimeUnit, Type, When};
 use crate::link::{Hooks, RuleSet, cost};
 use crate::semantics::{self, Engine, Flow, Question, Stop};
-use crate::state::{Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId};
+use crate::state::{Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId, position_in};
 use crate::{StopReason, log::Entry, log::EventKind, math};
 
 /// About what a copy on a unit takes, with its share of the journal, and each of its values.
@@ -40,22 +40,40 @@ pub(crate) enum End {
 impl<'a, D: Driver> Machine<'a, D> {
     #[inline(never)]
     pub fn apply(&mut self, unit: Slot, application: &Application) -> Flow {
-        match self.admit_status(unit, application)? {
-            Some(ends) => self.give_copy(unit, application, ends, None),
+        match self.program.status_rules[usize::from(application.status)].is_plain {
+            true => self.apply_as::<true>(unit, application),
+            false => self.apply_any(unit, application),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_any(&mut self, unit: Slot, application: &Application) -> Flow {
+        self.apply_as::<false>(unit, application)
+    }
+
+    /// Here and below, `PLAIN` only leaves out what [such a status](RuleSet::is_plain) can't have.
+    #[inline(always)]
+    fn apply_as<const PLAIN: bool>(&mut self, unit: Slot, application: &Application) -> Flow {
+        match self.admit_status::<PLAIN>(unit, application)? {
+            Some(ends) => self.give_copy::<PLAIN>(unit, application, ends, None),
             None => Ok(()),
         }
     }
 
     /// Goes through all that can stop a status, and makes room for it. Gives when a new copy would end.
     #[inline(always)]
-    pub(super) fn admit_status(&mut self, unit: Slot, application: &Application) -> Flow<Option<Timer>> {
+    pub(super) fn admit_status<const PLAIN: bool>(
+        &mut self,
+        unit: Slot,
+        application: &Application,
+    ) -> Flow<Option<Timer>> {
         self.weigh(unit.into())?;
         let (program, &Application { status, source, span, .. }) = (self.program, application);
         let (declared, rules) = (program.status(status), &program.status_rules[usize::from(status)]);
-        let can_hold =
-            |own: &Self| own.store.is_alive(unit) && (!declared.lasts.waits_for_source() || own.store.is_alive(source));
+        let needs_source = !PLAIN && declared.lasts.waits_for_source();
+        let can_hold = |own: &Self| own.store.is_alive(unit) && (!needs_source || own.store.is_alive(source));
         let does_nothing = application.stacks < math::ONE || span.is_some_and(|(amount, _)| amount <= 0);
-        if does_nothing || rules.is_of_aura || !can_hold(self) {
+        if does_nothing || !PLAIN && rules.is_of_aura || !can_hold(self) {
             return Ok(None);
         } else if self.is_immune(unit, status)? {
             return self.stop_status(unit, application, StopReason::Immune);
@@ -71,6 +89,8 @@ impl<'a, D: Driver> Machine<'a, D> {
                 return self.stop_status(unit, application, StopReason::Cancel);
             };
             ends = changed;
+        } else if PLAIN {
+            return Ok(Some(ends));
         }
         if let Copies::PerApply(most) = declared.copies {
             while let Some(oldest) = self.oldest_past(unit, status, most).filter(|_| can_hold(self)) {
@@ -101,29 +121,37 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Applies a status that nothing has stopped, and ties a block to the copy.
     #[inline(always)]
-    pub(super) fn give_copy(&mut self, unit: Slot, given: &Application, ends: Timer, block: Option<Waiting>) -> Flow {
+    pub(super) fn give_copy<const PLAIN: bool>(
+        &mut self,
+        unit: Slot,
+        given: &Application,
+        ends: Timer,
+        block: Option<Waiting>,
+    ) -> Flow {
         let rules = &self.program.status_rules[usize::from(given.status)];
-        let (copy, is_new) = self.put_copy(unit, given, ends)?;
+        let (copy, is_new) = self.put_copy::<PLAIN>(unit, given, ends)?;
         let is_emptied = self.settle(unit)?;
-        if rules.is_cast {
+        if !PLAIN && rules.is_cast {
             let interrupted = self.tie(unit, copy, block)?;
             self.queue_tied(unit, interrupted, End::Removed)?;
         }
-        self.begin_copy(unit, copy, is_new)?;
-        let of = [unit.into(), given.source.into(), math::cut(given.stacks)];
-        semantics::announce(self, (When::Received, rules.tags_id), 1, of)?;
+        self.begin_copy::<PLAIN>(unit, copy, is_new)?;
+        if !PLAIN {
+            let of = [unit.into(), given.source.into(), math::cut(given.stacks)];
+            semantics::announce(self, (When::Received, rules.tags_id), 1, of)?;
+        }
         self.check_death(unit, is_emptied, NONE)
     }
 
     /// Starts the clocks of a copy that has been applied, and queues its own triggers.
     #[inline(always)]
-    pub(super) fn begin_copy(&mut self, unit: Slot, copy: CopyId, is_new: bool) -> Flow {
+    pub(super) fn begin_copy<const PLAIN: bool>(&mut self, unit: Slot, copy: CopyId, is_new: bool) -> Flow {
         let (program, status) = (self.program, usize::from(copy.status));
         let rules = &program.status_rules[status];
-        if rules.has_paces && (is_new || program.catalog.statuses[status].renew == Renew::Restart) {
+        if !PLAIN && rules.has_paces && (is_new || program.catalog.statuses[status].renew == Renew::Restart) {
             self.start_paces(unit, Some(copy))?;
         }
-        let gained = if is_new { rules.on(When::Gained) } else { &[] };
+        let gained = if !PLAIN && is_new { rules.on(When::Gained) } else { &[] };
         for hook in gained.iter().chain(rules.on(When::Applied)) {
             let context = self.context_of(unit, Some(copy), Context::default());
             let is_queued = self.queue_trigger(unit, (rules, Some(copy)), hook, context, None)?;
@@ -134,15 +162,22 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Adds or renews a copy, whatever the unit's rules say, and says whether it is new. Settling is left to the caller.
     #[inline(always)]
-    pub(super) fn put_copy(&mut self, unit: Slot, application: &Application, ends: Timer) -> Flow<(CopyId, bool)> {
+    pub(super) fn put_copy<const PLAIN: bool>(
+        &mut self,
+        unit: Slot,
+        application: &Application,
+        ends: Timer,
+    ) -> Flow<(CopyId, bool)> {
         let Application { status, stacks, power, source, values, .. } = *application;
         let (program, clock, source) = (self.program, self.store.clock(), self.present_bits(source) as u64);
-        let (declared, copies) = (program.status(status), self.store.copies(unit, status));
-        let old = match declared.copies {
-            Copies::One => copies.first().copied(),
-            Copies::PerSource => copies.iter().find(|held| held.source == source).copied(),
+        let (declared, all) = (program.status(status), self.store.held(unit));
+        let copies = if PLAIN { &[] } else { self.store.copies(unit, status) };
+        let old = match if PLAIN { Copies::One } else { declared.copies } {
+            Copies::One => all.get(position_in(all, |held| held.status, status)).filter(|held| held.status == status),
+            Copies::PerSource => copies.iter().find(|held| held.source == source),
             Copies::PerApply(_) => None,
         };
+        let (old, value_count) = (old.copied(), if PLAIN { 0 } else { declared.values.len() });
         let (ends, since) = match (old, declared.renew) {
             (None, _) | (_, Renew::Restart) => (ends, clock),
             (Some(old), Renew::Refresh) => (ends, old.since),
@@ -167,15 +202,17 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.store.set_status(unit, held.id(), Some(held));
         if old.is_none() {
             self.refresh_hooks(unit);
-            self.allot(COPY_BYTES + VALUE_BYTES * declared.values.len())?;
+            self.allot(COPY_BYTES + VALUE_BYTES * value_count)?;
         }
         let mut has_changed =
             old.is_none_or(|old| (old.stacks, old.power, old.source) != (held.stacks, held.power, source));
-        for index in 0..declared.values.len() {
+        for index in 0..value_count {
             has_changed |= self.put_value(unit, held.id(), index as u16, values.get(index).copied());
         }
-        if has_changed {
-            self.note_change(unit, status);
+        match has_changed {
+            true if PLAIN => self.unsettle_status(status),
+            true => self.note_change(unit, status),
+            false => {}
         }
         self.store.wake_at(unit, next_due_of(program, &held, clock));
         self.log(EventKind::Applied, unit, |_, unit| Entry::new(status, unit, source as i64, held.stacks));

@@ -177,6 +177,8 @@ impl<D: Driver> Machine<'_, D> {
         }
         let ([due, late], one) =
             (WordId::of_pace(self.rules_of(unit, copy), copy, index as usize), i128::from(math::ONE));
+        // A block that restarts its own status has dropped what was carried.
+        let is_first = is_first || self.store.word(unit, due) > self.store.clock();
         let exact = pace.clamp(one, one * i128::from(math::LONGEST))
             - if is_first { 0 } else { self.store.word(unit, late).into() };
         let ticks = (exact + one - 1) / one;

@@ -161,6 +161,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Raises a declared event with the values that have been passed, and says whether it goes ahead.
+    #[inline(never)]
     pub fn raise(&mut self, unit: Slot, event: u16, other: Slot) -> Flow<bool> {
         let (program, mut values) = (self.program, SmallVec::<[i64; 4]>::from_slice(&self.work.passed));
         self.work.passed.clear();

@@ -43,7 +43,21 @@ impl Unrest {
     fn clear_used(&mut self) {
         (self.is_any, self.is_far) = (false, false);
         self.stirred.clear();
-        self.lingering.clear();
+        self.end_lingering();
+    }
+
+    #[inline(always)]
+    pub fn stir(&mut self, unit: Slot, concern: Concern) {
+        (self.is_any, self.is_far) = (true, self.is_far || concern == Concern::Far);
+        if self.stirred.last() != Some(&unit) {
+            self.stirred.push(unit);
+        }
+    }
+
+    fn end_lingering(&mut self) {
+        if !self.lingering.is_empty() {
+            self.lingering.clear();
+        }
     }
 
     pub fn lingering_watchers(&self) -> impl Iterator<Item = Slot> {
@@ -64,15 +78,11 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(always)]
     pub fn stir(&mut self, unit: Slot, concern: Concern) {
         if concern != Concern::None {
-            let unrest = &mut self.work.unrest;
-            (unrest.is_any, unrest.is_far) = (true, unrest.is_far || concern == Concern::Far);
-            if unrest.stirred.last() != Some(&unit) {
-                unrest.stirred.push(unit);
-            }
+            self.work.unrest.stir(unit, concern);
         }
     }
 
-    /// Notes a change to a unit's place, side or life.
+    /// Notes a change to a unit's side or life.
     #[inline(always)]
     pub fn stir_header(&mut self, unit: Slot) {
         self.stir(unit, self.program.layout.auras.header);
@@ -83,7 +93,7 @@ impl<D: Driver> Machine<'_, D> {
     pub fn calm(&mut self) -> Flow {
         self.work.queue.detach();
         self.work.unrest.is_any = false;
-        self.work.unrest.lingering.clear();
+        self.work.unrest.end_lingering();
         self.update_auras()
     }
 

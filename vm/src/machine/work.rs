@@ -248,6 +248,7 @@ impl Work {
     }
 
     #[cold]
+    #[inline(never)]
     fn raise(&mut self) {
         if let Some(panic) = self.panic.take() {
             std::panic::resume_unwind(panic.into_inner().unwrap_or_else(PoisonError::into_inner));

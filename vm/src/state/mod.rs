@@ -8,6 +8,7 @@ mod index;
 mod journal;
 mod paged;
 mod reaches;
+mod rings;
 mod roster;
 mod selection;
 mod store;
@@ -39,7 +40,8 @@ pub use unit::Life;
 pub(crate) use unit::*;
 pub(crate) use waiting::{Awaited, Waiting};
 
-use crate::link::{Column, Hooks, Indexed, Indexing, Program, cost};
+use crate::format::Metric;
+use crate::link::{Column, Hooks, Indexed, Indexing, Program};
 use crate::{
     Limit, Number, SourceLine, buffer::Buffer, draws, format::Location, format::Relation, hashing::absorb, limits,
 };
@@ -222,9 +224,9 @@ impl State {
     #[inline(always)]
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
         let old = std::mem::replace(&mut self.headers[unit as usize], header);
-        self.roster.toggle(unit, &old);
-        self.roster.toggle(unit, &header);
         if (header.life, header.side) != (old.life, old.side) {
+            self.roster.toggle(unit, &old);
+            self.roster.toggle(unit, &header);
             self.reindex(unit);
         } else if header.place != old.place {
             self.index.relocate(unit, header.place, &self.serials);
@@ -353,12 +355,17 @@ impl Store for State {
     }
 
     #[inline(always)]
-    fn visit_sources(&self, place: Option<i64>, visit: impl FnMut(Slot)) -> i64 {
-        let Some(place) = place else {
+    fn visit_sources(&self, unit: Option<(Metric, &Header)>, visit: impl FnMut(Slot)) -> i64 {
+        let Some((metric, unit)) = unit else {
             self.reaches.looking_further().for_each(visit);
             return 0;
         };
-        cost::LOOK * self.reaches.visit_at(place, visit) as i64
+        self.sources_for(metric, unit, visit)
+    }
+
+    #[inline(always)]
+    fn follow_step(&mut self, metric: Metric, unit: Slot, from: i64, stir: impl FnMut(Slot)) -> i64 {
+        self.crossings(metric, unit, from, stir)
     }
 
     fn may_have_reach(&self, unit: Slot) -> bool {
@@ -449,7 +456,7 @@ impl Store for State {
     }
 
     fn set_reach(&mut self, source: Slot, reach: Option<Reach>) {
-        if self.reaches.of(source) != reach {
+        if self.reaches.of(source) != reach.as_ref() {
             let old = self.reaches.set(source, reach);
             self.journal.asides.push(Aside::Reach(source, old));
         }

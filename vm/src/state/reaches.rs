@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::{selection::Area, unit::Slot};
+use super::{rings::Rings, selection::Area, unit::Slot};
 use crate::{hashing::QuickMap, math, types::set_bits};
 
 /// The grid with one square, which has even those that have no place.
@@ -18,8 +18,11 @@ const FURTHER: u32 = 42;
 pub(crate) struct Reach {
     least: [i32; 2],
     most: [i32; 2],
+    grid: u32,
     /// Whether any of them can come upon a third unit.
     pub looks_further: bool,
+    /// `None` if any of them reads a place, or has a range that isn't constant.
+    pub rings: Option<Rings>,
 }
 
 fn coordinates(place: i64) -> [i32; 2] {
@@ -27,7 +30,13 @@ fn coordinates(place: i64) -> [i32; 2] {
 }
 
 impl Reach {
-    pub const EMPTY: Self = Self { least: [i32::MAX; 2], most: [i32::MIN; 2], looks_further: false };
+    pub const EMPTY: Self = Self {
+        least: [i32::MAX; 2],
+        most: [i32::MIN; 2],
+        grid: NOWHERE,
+        looks_further: false,
+        rings: Some(Rings::NONE),
+    };
 
     /// Takes in an area, or with `None` everything. No metric gives less than the difference along one axis.
     pub fn cover(&mut self, area: Option<Area>) {
@@ -41,19 +50,42 @@ impl Reach {
         self.most = [0, 1].map(|axis| self.most[axis].max(most[axis]));
     }
 
+    /// Once it covers all that it should. One with rings grows to fill its squares, so that most steps leave it as it is.
     #[inline(always)]
-    fn contains(&self, place: i64) -> bool {
+    pub fn in_grid(mut self) -> Self {
+        let [width, height] = [0, 1].map(|axis| i64::from(self.most[axis]) - i64::from(self.least[axis]));
+        self.grid = match self.least[0] {
+            _ if width < 0 => NOWHERE,
+            i32::MIN => EVERYWHERE,
+            _ => width.max(height).max(1).ilog2() + 1,
+        };
+        if self.rings.is_some() && self.grid < EVERYWHERE {
+            let rest = ((1i64 << self.grid) - 1) as i32;
+            (self.least, self.most) = (self.least.map(|at| at & !rest), self.most.map(|at| at | rest));
+        }
+        self
+    }
+
+    /// That of a source at `place`.
+    #[inline(always)]
+    pub fn of_rings(rings: Rings, place: i64) -> Self {
+        let mut reach = Self { rings: Some(rings), ..Self::EMPTY };
+        reach.cover(rings.area(place));
+        reach.in_grid()
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, place: i64) -> bool {
         let at = coordinates(place);
         (self.least[0] <= at[0]) & (at[0] <= self.most[0]) & (self.least[1] <= at[1]) & (at[1] <= self.most[1])
     }
 
     fn squares(&self) -> SmallVec<[Square; 5]> {
         let mut squares = SmallVec::new();
-        let [width, height] = [0, 1].map(|axis| i64::from(self.most[axis]) - i64::from(self.least[axis]));
-        if width < 0 || self.least[0] == i32::MIN {
-            squares.push(Square::of(if width < 0 { NOWHERE } else { EVERYWHERE }, [0; 2]));
+        let Self { least, most, grid, .. } = *self;
+        if grid >= EVERYWHERE {
+            squares.push(Square::of(grid, [0; 2]));
         } else {
-            let (grid, Self { least, most, .. }) = (width.max(height).max(1).ilog2() + 1, *self);
             squares.extend([least, [least[0], most[1]], [most[0], least[1]], most].map(|at| Square::of(grid, at)));
             squares.sort_unstable();
             squares.dedup();
@@ -91,8 +123,9 @@ impl Reaches {
         self.occupied == 0
     }
 
-    pub fn of(&self, source: Slot) -> Option<Reach> {
-        self.by_source.get(&source).copied()
+    #[inline(always)]
+    pub fn of(&self, source: Slot) -> Option<&Reach> {
+        self.by_source.get(&source)
     }
 
     /// Gives the one that it had.
@@ -123,16 +156,20 @@ impl Reaches {
         old
     }
 
-    /// Visits the sources whose reach has this place, and says at how many it looked.
+    /// Visits the sources whose reach has either place, and perhaps some others or some twice. It says how many.
     #[inline(always)]
-    pub fn visit_at(&self, place: i64, mut visit: impl FnMut(Slot)) -> usize {
-        let grids = if place == math::NO_PLACE { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 };
-        let lists =
-            set_bits(self.occupied & grids).filter_map(|grid| self.squares.get(&Square::of(grid, coordinates(place))));
-        lists.fold(0, |looks, list| {
-            list.iter().filter(|own| own.1.contains(place)).for_each(|own| visit(own.0));
-            looks + list.len()
-        })
+    pub fn visit_at(&self, places: [i64; 2], mut visit: impl FnMut(Slot, &Reach)) -> usize {
+        let grids = if places == [math::NO_PLACE; 2] { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 };
+        let mut looks = 0;
+        for grid in set_bits(self.occupied & grids) {
+            let squares = places.map(|place| Square::of(grid, coordinates(place)));
+            for square in &squares[usize::from(squares[0] == squares[1])..] {
+                let list = self.squares.get(square).map_or(&[][..], Vec::as_slice);
+                list.iter().for_each(|(source, reach)| visit(*source, reach));
+                looks += list.len();
+            }
+        }
+        looks
     }
 
     /// The sources that [look further](Reach::looks_further).

@@ -6,6 +6,7 @@ use super::reaches::Reach;
 use super::unit::{Cooldown, CopyId, Header, Held, Life, NONE, Slot, Timer, WordId, position_in};
 use super::waiting::{Awaited, Waiting};
 use super::{index::Nearest, journal::Journal, selection::Selection};
+use crate::format::Metric;
 use crate::link::{Column, Hooks, IdSet, LinkAt, Program, RuleSet};
 use crate::{
     Number, Point, UnitId, Value, format::Location, format::Relation, format::Type, format::When, math::NO_PLACE,
@@ -44,8 +45,8 @@ pub(crate) trait Store {
     /// Visits at least the units that hold a copy which [depends](crate::link::Indexing::depends_on_source) on this source,
     /// some perhaps twice.
     fn visit_dependents(&self, source: Slot, visit: impl FnMut(Slot));
-    /// Visits at least the units whose auras reach a place, or with `None` those whose auras look further.
-    fn visit_sources(&self, place: Option<i64>, visit: impl FnMut(Slot)) -> i64;
+    /// Visits at least the units whose auras may pick a unit, or with `None` those whose auras look further.
+    fn visit_sources(&self, unit: Option<(Metric, &Header)>, visit: impl FnMut(Slot)) -> i64;
     /// Whether a unit may have had a [reach](Self::set_reach) at the last update of auras.
     fn may_have_reach(&self, unit: Slot) -> bool;
     /// When it was made, if its archetype has an `every`.
@@ -83,6 +84,12 @@ pub(crate) trait Store {
     fn wake_now(&mut self, _unit: Slot) {}
     /// A value was too large to store.
     fn note_capped(&mut self, line: Option<Location>, limit: i64);
+    /// A living unit has gone from one place to another. Stirs at least the units for which that may change what an aura gives,
+    /// of those that don't look further, and gives the work of finding them.
+    fn follow_step(&mut self, _metric: Metric, unit: Slot, _from: i64, mut stir: impl FnMut(Slot)) -> i64 {
+        stir(unit);
+        0
+    }
     /// A query is coming.
     fn expect_query(&mut self, _has_area: bool) {}
     /// Whether a block that the order schedules is to remember that.

@@ -256,6 +256,7 @@ pub(crate) fn position_in<T, K: Ord>(list: &[T], key_of: fn(&T) -> K, key: K) ->
 }
 
 /// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
+#[inline(always)]
 pub(crate) fn put_sorted<T: Copy, K: Ord + Copy>(
     list: &mut Short<T>,
     key_of: fn(&T) -> K,

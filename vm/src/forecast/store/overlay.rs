@@ -2,6 +2,7 @@
 
 use super::abstraction::{Abstraction, Part, insert_sorted};
 use super::patches::{Patch, Patches};
+use crate::format::Metric;
 use crate::format::{Location, Relation};
 use crate::link::{Column, Program};
 use crate::state::{Awaited, CopyId, Reach, Waiting, WordId, put_word};
@@ -99,8 +100,8 @@ impl Store for Overlay<'_> {
         rest.take_while(|own| own.0 == source && own.1 < self.slot_count()).for_each(|own| visit(own.1));
     }
 
-    fn visit_sources(&self, place: Option<i64>, mut visit: impl FnMut(Slot)) -> i64 {
-        let work = self.base.visit_sources(place, &mut visit);
+    fn visit_sources(&self, unit: Option<(Metric, &Header)>, mut visit: impl FnMut(Slot)) -> i64 {
+        let work = self.base.visit_sources(unit, &mut visit);
         self.abstraction.seen.sources.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
         work
     }
