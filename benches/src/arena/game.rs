@@ -127,22 +127,19 @@ impl<R: Rules> Game<R> {
             return;
         };
         let [nearest, farthest] = if pawn.class.kit()[0] == Ability::Shoot { [4.0, 7.0] } else { [0.5, 1.5] };
-        let offset = [foe.place.x - pawn.place.x, foe.place.y - pawn.place.y].map(|d| d as f32 / Place::CELL as f32);
-        let distance = (offset[0] * offset[0] + offset[1] * offset[1]).sqrt();
-        let heading = match offset {
-            _ if distance == 0.0 => return,
-            _ if distance > farthest => offset,
-            [x, y] if distance < nearest => [-x, -y],
-            [x, y] if pawn.class.is_hero() => [-y, x],
+        let (dx, dy) = ((foe.place.x - pawn.place.x) as f32, (foe.place.y - pawn.place.y) as f32);
+        let distance = (dx * dx + dy * dy).sqrt();
+        let (dx, dy) = match distance {
+            0.0 => return,
+            _ if distance > farthest * Place::CELL as f32 => (dx, dy),
+            _ if distance < nearest * Place::CELL as f32 => (-dx, -dy),
+            _ if pawn.class.is_hero() => (-dy, dx),
             _ => return,
         };
-        let stride = self.rules.speed(unit as u32) as f32 / RATE as f32 / distance;
-        let (from, corner) = ([pawn.place.x, pawn.place.y], corner(unit));
-        let [x, y] = [0, 1].map(|axis| {
-            (from[axis] + (heading[axis] * stride) as i32)
-                .clamp(corner[axis], corner[axis] + FRONT_SIZE[axis] * Place::CELL)
-        });
-        if [x, y] != from {
+        let (stride, [left, top]) = (self.rules.speed(unit as u32) as f32 / (RATE as f32 * distance), corner(unit));
+        let x = (pawn.place.x + (dx * stride) as i32).clamp(left, left + FRONT_SIZE[0] * Place::CELL);
+        let y = (pawn.place.y + (dy * stride) as i32).clamp(top, top + FRONT_SIZE[1] * Place::CELL);
+        if (Place { x, y }) != pawn.place {
             self.rules.step(unit as u32, Place { x, y });
         }
     }
@@ -150,8 +147,10 @@ impl<R: Rules> Game<R> {
     /// The living unit of a company that is least by some measure.
     fn least(&self, company: usize, by: impl Fn(&Pawn) -> i64) -> Option<u32> {
         let first = company * COMPANY.len();
-        let living = (first as u32..).zip(&self.pawns[first..][..COMPANY.len()]).filter(|(_, pawn)| pawn.health > 0);
-        living.min_by_key(|(_, pawn)| by(pawn)).map(|(unit, _)| unit)
+        // The measure and the unit in one number, so that the search has no branch.
+        let key = |(unit, pawn): (i64, &Pawn)| if pawn.health > 0 { by(pawn) << 20 | unit } else { i64::MAX };
+        let least = (first as i64..).zip(&self.pawns[first..][..COMPANY.len()]).map(key).fold(i64::MAX, i64::min);
+        (least != i64::MAX).then_some(least as u32 & 0xf_ffff)
     }
 
     /// Takes the nearest enemy as its foe, tries its next ability, and attacks. The rules refuse what isn't ready.

@@ -29,14 +29,15 @@ impl Plain {
     pub(super) fn stir_auras(&mut self, unit: u32) {
         let (place, own_side) = (self.unit(unit).place, self.unit(unit).side);
         for side in 0..2 {
-            self.grid.visit(side, RANGE, place, |near| {
+            self.grid.find(side, RANGE, place, &mut self.near);
+            for &near in &self.near {
                 let aura = aura_of(self.units[near as usize].class);
                 let matters =
                     aura.is_some_and(|(aura, _)| near == unit || (aura == Aura::Colossus) != (side == own_side));
                 if matters && !self.stale_beacons.contains(&near) {
                     self.stale_beacons.push(near);
                 }
-            });
+            }
         }
     }
 
@@ -56,7 +57,7 @@ impl Plain {
         self.near.clear();
         if own.is_alive() && (aura != Aura::Colossus || own.phase() > 1) {
             let side = own.side ^ u8::from(aura == Aura::Colossus);
-            self.grid.visit(side, RANGE, own.place, |unit| self.near.push(unit));
+            self.grid.find(side, RANGE, own.place, &mut self.near);
         }
         if self.near == own.reached {
             return;

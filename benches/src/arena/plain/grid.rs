@@ -58,12 +58,20 @@ impl Grid {
         }
     }
 
-    /// Visits a side's units within some cells of a place, in no set order.
-    pub fn visit(&self, side: u8, cells: i32, of: Place, mut visit: impl FnMut(u32)) {
+    /// Lists a side's units within some cells of a place, in no set order.
+    pub fn find(&self, side: u8, cells: i32, of: Place, found: &mut Vec<u32>) {
         let bands = |centre: i32| band(centre - cells * Place::CELL)..band(centre + cells * Place::CELL) + 1;
+        found.clear();
         for row in bands(of.y) {
             for list in &self.squares[usize::from(side)][row * self.columns..][bands(of.x)] {
-                list.iter().filter(|(place, _)| place.is_within(cells, of)).for_each(|&(_, unit)| visit(unit));
+                // Each is written and only some are counted, since no CPU can predict which.
+                let mut count = found.len();
+                found.resize(count + list.len(), 0);
+                for &(place, unit) in list {
+                    found[count] = unit;
+                    count += usize::from(place.is_within(cells, of));
+                }
+                found.truncate(count);
             }
         }
     }

@@ -32,7 +32,10 @@ pub struct Plain {
     stale_beacons: Vec<u32>,
     /// Whether the game has moved anyone since every aura was judged.
     has_moved: bool,
+    /// Room for what a search finds.
     near: Vec<u32>,
+    /// The same for an area, whose victims may set off searches as they die.
+    in_area: Vec<u32>,
     log: Vec<Happening>,
 }
 
@@ -55,6 +58,7 @@ impl Plain {
             stale_beacons: Vec::new(),
             has_moved: true,
             near: Vec::new(),
+            in_area: Vec::new(),
             log: Vec::new(),
         };
         (0..recruits.len() as u32).for_each(|unit| plain.await_own_beat(unit));
@@ -80,11 +84,10 @@ impl Plain {
 
     /// Does something to each living unit of a side within some cells of a place.
     fn each(&mut self, side: u8, cells: i32, of: Place, mut visit: impl FnMut(&mut Self, u32)) {
-        let mut near = std::mem::take(&mut self.near);
-        near.clear();
-        self.grid.visit(side, cells, of, |unit| near.push(unit));
+        let mut near = std::mem::take(&mut self.in_area);
+        self.grid.find(side, cells, of, &mut near);
         near.iter().for_each(|&unit| visit(self, unit));
-        self.near = near;
+        self.in_area = near;
     }
 
     fn set_place(&mut self, unit: u32, to: Place) {

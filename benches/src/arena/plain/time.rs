@@ -114,11 +114,9 @@ impl Plain {
             Class::Colossus if own.phase() < 3 => return,
             Class::Colossus => self.each(enemies, 4, place, |plain, victim| plain.hurt(unit, victim, 15)),
             Class::Tower => {
-                let mut nearest = (i32::MAX, u32::MAX);
-                self.grid
-                    .visit(enemies, 8, place, |foe| nearest = nearest.min((self.unit(foe).place.distance(place), foe)));
-                if nearest.1 != u32::MAX {
-                    self.try_order(unit, Ability::Shoot, Aim::Unit(nearest.1));
+                self.grid.find(enemies, 8, place, &mut self.near);
+                if let Some(&foe) = self.near.iter().min_by_key(|&&foe| (self.unit(foe).place.distance(place), foe)) {
+                    self.try_order(unit, Ability::Shoot, Aim::Unit(foe));
                 }
             }
             _ => self.give(unit, Pool::Mana, 10),
