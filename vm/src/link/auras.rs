@@ -1,7 +1,7 @@
 //! What the catalog's auras read, so that a change to anything else costs them nothing.
 
 use super::flow::aliases;
-use crate::format::{Access, Aura, Catalog, Class, Extent, Function, FunctionId, Instr, Operand, Rules, Type, input};
+use crate::format::{Access, Aura, Catalog, Extent, Function, FunctionId, Instr, Operand, Rules, Type, input};
 
 /// Which auras have to be judged again when something of a unit changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,19 +76,23 @@ impl AuraReads {
     fn add(&mut self, catalog: &Catalog, function: &Function) -> bool {
         let (aliases, mut looks_further) = (aliases(function), false);
         for instr in &function.code {
+            let is_near =
+                |reg: u16| matches!(aliases.get(usize::from(reg)), Some(Some(input::HOLDER | input::SUBJECT)));
             let (mut concern, mut is_of_holder) = (Concern::Near, true);
+            // A unit that is neither of those two stays so when it goes.
+            let is_plain_test = matches!(*instr, Instr::Same { a, b, .. } if is_near(a) || is_near(b));
             function.visit_operands(instr, |kind, reg| {
                 if matches!(kind, Operand::In(_)) && function.registers.get(usize::from(reg)) == Some(&Type::Unit) {
-                    let alias = aliases[usize::from(reg)];
-                    is_of_holder &= alias == Some(input::HOLDER);
-                    if !matches!(alias, Some(input::HOLDER | input::SUBJECT)) {
+                    is_of_holder &= aliases[usize::from(reg)] == Some(input::HOLDER);
+                    if !is_near(reg) && !is_plain_test {
                         (concern, looks_further) = (Concern::Far, true);
                     }
                 }
             });
-            // A unit that it names reads as `none` once that is gone.
-            looks_further |= instr.written().any(|reg| function.type_of(reg) == Some(Type::Unit))
-                && matches!(instr.class(), Class::Own | Class::Read);
+            // A unit that it gives, or whose copies it asks for, reads as `none` once that is gone.
+            looks_further |=
+                instr.written().any(|reg| reg < function.rule_inputs() && function.type_of(reg) == Some(Type::Unit));
+            looks_further |= matches!(*instr, Instr::PartFrom { source, .. } if !is_near(source));
             let raise = |own: &mut Concern| *own = concern.max(*own);
             for (kind, index) in instr.operands() {
                 match (kind, usize::from(index)) {

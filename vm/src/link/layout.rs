@@ -10,6 +10,9 @@ use crate::verify::{Role, dependency_order};
 /// An index into a world's columns.
 pub type Column = u16;
 
+/// The most pairs of something that is read and a stat that has to follow it. Only a `while` makes them multiply.
+const MOST_READERS: usize = 1 << 23;
+
 /// Where a pool's max comes from.
 #[derive(Clone, Copy, Debug)]
 pub enum Max {
@@ -91,6 +94,7 @@ pub struct Layout {
 
 impl Layout {
     pub(super) fn new(catalog: &Catalog, roles: &[Role]) -> Result<Self, String> {
+        let mut pairs = 0;
         let first_pool = catalog.stats.len() as Column;
         let values = catalog.stats.len() + catalog.pools.len();
         let mut readers = vec![Vec::new(); values];
@@ -116,6 +120,10 @@ impl Layout {
             }
             read.sort_unstable();
             read.dedup();
+            pairs += read.len() * columns.len();
+            if pairs > MOST_READERS {
+                return Err("its `while`s read too much for the stats that they modify".to_owned());
+            }
             for (is_tag, index) in read {
                 (if is_tag { &mut tag_readers } else { &mut readers })[usize::from(index)].extend(&columns);
             }

@@ -4,7 +4,7 @@
 //! only those that reach it or gave it a copy. All of that comes first, and changes nothing. The changes follow in their order.
 
 use super::{Driver, Machine, queue::Context, statuses::Application, statuses::End};
-use crate::format::{Aura, Extent, FunctionId, Type, part};
+use crate::format::{Aura, Extent, FunctionId, Metric, Type, part};
 use crate::semantics::{CANCELLED, Engine, Flow};
 use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer};
 use crate::{limits, link::Concern, link::cost, math};
@@ -90,7 +90,12 @@ impl<D: Driver> Machine<'_, D> {
             return self.stir(unit, concern);
         }
         let (metric, work) = (self.program.catalog.metric, &mut *self.work);
-        work.allowance -= self.store.follow_step(metric, unit, from, |unit| work.unrest.stir(unit, concern));
+        let stir = |unit| work.unrest.stir(unit, concern);
+        // The commonest metric has a loop of its own.
+        work.allowance -= match metric {
+            Metric::Euclidean => self.store.follow_step(Metric::Euclidean, unit, from, stir),
+            _ => self.store.follow_step(metric, unit, from, stir),
+        };
     }
 
     /// Works out how far a source's auras reach, for a world whose copies are already as they should be.
@@ -169,8 +174,10 @@ impl<D: Driver> Machine<'_, D> {
                     reach.cover(area);
                     let reads = &self.program.layout.auras;
                     reach.looks_further |= reads.looks_further(&aura);
-                    reach.rings =
-                        reach.rings.filter(|_| !reads.reads_places(&aura)).map(|own| own.with(aura.relation, area));
+                    reach.rings = reach
+                        .rings
+                        .filter(|_| !reads.reads_places(&aura))
+                        .map(|own| own.with(self.program.catalog.metric, aura.relation, area));
                 }
                 shining.push(Shining { aura, position, area });
             }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Driver, Machine, queue::Context, queue::Task, work::Bands, work::Block};
+use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
 use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
 use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
 use crate::{state::CopyId, types::Verdict, verify::Role};
@@ -72,7 +72,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.work.lists.truncate(0);
         if verdict == Verdict::CANCELLED {
             if !self.work.queue.has_begun() {
-                self.work.bands.insert(Bands::CANCELLED);
+                self.work.bands.cancel();
             }
             return Ok(());
         }
@@ -112,7 +112,8 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[inline(never)]
     fn unstash(&mut self, function: FunctionId, start: u32, loaded: u16) {
         let (count, work) = (self.program.function(function).arguments, &mut *self.work);
-        work.arguments.truncate(loaded.into());
+        // A forecast may have forgotten the copy, and then starts over.
+        work.arguments.resize(loaded.into(), 0);
         work.arguments.extend_from_slice(&work.queue.stashed(start, count)[loaded.into()..]);
     }
 

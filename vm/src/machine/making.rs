@@ -180,6 +180,11 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline(never)]
     pub fn set_place(&mut self, unit: Slot, place: i64) {
+        self.put_place(unit, place);
+    }
+
+    #[inline(always)]
+    fn put_place(&mut self, unit: Slot, place: i64) {
         let header = *self.store.header(unit);
         if header.life != Life::Gone && header.place != place {
             self.store.set_header(unit, Header { place, ..header });
@@ -197,7 +202,7 @@ impl<D: Driver> Machine<'_, D> {
         if place == math::NO_PLACE || place == from {
             return Ok(());
         }
-        self.set_place(unit, place);
+        self.put_place(unit, place);
         if life != Life::Alive || !self.program.hooks.or(self.program.watched).any(Hooks::on(When::Moved)) {
             return Ok(());
         }

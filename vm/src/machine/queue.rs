@@ -265,7 +265,9 @@ impl Queue {
 
     /// Has a trigger run whatever dies or ends, and keep these of its copy.
     pub fn outlive_death(&mut self, index: usize, kept: Option<(Context, &[i64])>) {
-        if let Task::Trigger { outlives, context, arguments, .. } = &mut self.entries[index].task {
+        if let Task::Trigger { copy, outlives, context, arguments, .. } = &mut self.entries[index].task {
+            // Its copy has ended already, and another may have taken the number.
+            copy.take_if(|_| *outlives == Some(Outlives::Status));
             *outlives = Some(Outlives::Death);
             if let Some((of_copy, values)) = kept {
                 *context = context.with_copy_of(of_copy);

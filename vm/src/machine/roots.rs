@@ -48,12 +48,12 @@ impl LiveMachine<'_> {
         self.end_root(owner, own, flow, mark)
     }
 
-    /// A root of the game's own that takes a turn of its draws only if it queues something.
+    /// A root of the game's own that takes a turn of its draws only if it queues or draws something.
     #[inline(always)]
     pub fn quiet_root(&mut self, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let stream = self.store.header(NONE).stream;
         let flow = self.root(NONE, |_: &_| None, begin);
-        if self.work.queue.entries().0.is_empty() {
+        if self.work.queue.entries().0.is_empty() && self.work.dice.cursor == stream {
             self.store.headers[NONE as usize].stream = stream;
         }
         flow

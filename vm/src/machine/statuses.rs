@@ -9,7 +9,7 @@ use crate::{StopReason, log::Entry, log::EventKind, math};
 
 /// About what a copy on a unit takes, with its share of the journal, and each of its values.
 const COPY_BYTES: usize = 128;
-const VALUE_BYTES: usize = 48;
+pub(super) const VALUE_BYTES: usize = 48;
 
 /// The operands of an `apply`, as registers hold them.
 #[derive(Clone, Copy, Debug)]
@@ -230,9 +230,19 @@ impl<'a, D: Driver> Machine<'a, D> {
         let word = value.map_or(0, |value| self.store.keep(kind, value));
         let has_changed = self.store.word(unit, id) != word;
         if has_changed {
-            self.store.set_word(unit, id, word);
+            self.set_word(unit, id, word);
         }
         has_changed
+    }
+
+    /// Charges for the words that may have to move up or down.
+    pub(super) fn set_word(&mut self, unit: Slot, id: WordId, word: i64) {
+        const WORDS_IN_WORK: usize = 16;
+        let words = self.store.words(unit);
+        if (word == 0) != (self.store.word(unit, id) == 0) {
+            self.work.allowance -= ((words.len() - words.partition_point(|own| own.0 < id)) / WORDS_IN_WORK) as i64;
+        }
+        self.store.set_word(unit, id, word);
     }
 
     /// Follows any change to a unit's copies of a status, but for their time. Settling is left to the caller.
@@ -296,7 +306,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let next =
             |words: &[(WordId, i64)]| words[..words.partition_point(|own| own.0 <= last)].last().map(|own| own.0);
         while let Some(id) = next(self.store.words(unit)).filter(|&id| id >= first) {
-            self.store.set_word(unit, id, 0);
+            self.set_word(unit, id, 0);
         }
         // A new copy may take its number, and isn't among those that the event began with.
         // Only a subject's own status with one copy goes by its name, as it did before there were copies.

@@ -1,6 +1,6 @@
 //! What is due when, and the `every` blocks.
 
-use super::{Driver, Machine, queue::Context, queue::Task};
+use super::{Driver, Machine, queue::Context, queue::Task, statuses::VALUE_BYTES};
 use crate::format::{Every, FunctionId, TimeUnit};
 use crate::link::{Program, RuleSet};
 use crate::state::{BeatPosition, CopyId, Held, NEVER, Slot, Store, Timer, Wait, WordId};
@@ -151,8 +151,9 @@ impl<D: Driver> Machine<'_, D> {
     /// Reads each pace of a copy or an archetype whose rules begin.
     #[inline(never)]
     pub(super) fn start_paces(&mut self, unit: Slot, copy: Option<CopyId>) -> Flow {
-        (0..self.rules_of(unit, copy).every.len() as u32)
-            .try_for_each(|index| self.keep_pace(unit, (copy, index), true))
+        let every = &self.rules_of(unit, copy).every;
+        self.allot(2 * VALUE_BYTES * every.iter().filter(|own| own.pace.is_some()).count())?;
+        (0..every.len() as u32).try_for_each(|index| self.keep_pace(unit, (copy, index), true))
     }
 
     /// Sets when an `every` next beats, if it has a pace and still stands.
@@ -182,8 +183,8 @@ impl<D: Driver> Machine<'_, D> {
         let exact = pace.clamp(one, one * i128::from(math::LONGEST))
             - if is_first { 0 } else { self.store.word(unit, late).into() };
         let ticks = (exact + one - 1) / one;
-        self.store.set_word(unit, due, self.store.clock() + ticks as i64);
-        self.store.set_word(unit, late, (ticks * one - exact) as i64);
+        self.set_word(unit, due, self.store.clock() + ticks as i64);
+        self.set_word(unit, late, (ticks * one - exact) as i64);
         self.store.wake_at(unit, self.store.clock() + ticks as i64);
     }
 }

@@ -64,7 +64,8 @@ impl<'a, D: Driver> Machine<'a, D> {
         let sight = Sight { program: self.program, store: &self.store, when, subject };
         let searched = sight.visit_watchers(tags, |unit| watchers.push(unit));
         if self.work.unrest.is_any && when.is_trigger() && self.store.is_present(subject) {
-            watchers.extend(self.work.unrest.lingering_watchers().filter(|&unit| unit != subject));
+            let looks = self.visit_lingering(&sight, tags, |unit| watchers.push(unit));
+            self.work.allowance -= looks;
         }
         watchers.sort_unstable_by_key(|&unit| self.store.serial(unit));
         watchers.dedup();

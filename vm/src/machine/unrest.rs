@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::queue::{Context, Outlives};
 use super::{Driver, Machine, questions::Sight};
-use crate::link::{Concern, TagsId, cost};
+use crate::link::{Concern, IdSet, TagsId, cost};
 use crate::state::{CopyId, Slot, Store};
 use crate::{format::When, semantics::Engine, semantics::Flow};
 
@@ -58,10 +58,6 @@ impl Unrest {
         if !self.lingering.is_empty() {
             self.lingering.clear();
         }
-    }
-
-    pub fn lingering_watchers(&self) -> impl Iterator<Item = Slot> {
-        self.lingering.range((true, 0)..).map(|own| own.0.1)
     }
 
     /// The unit is no longer among the dead.
@@ -126,6 +122,19 @@ impl<D: Driver> Machine<'_, D> {
             }
         }
         self.charge(cost::ROUTINE)
+    }
+
+    /// Visits the dead who watch an event, and says at how many rules it looked.
+    #[inline(never)]
+    pub(super) fn visit_lingering(&self, sight: &Sight<D::Store>, tags: &IdSet, mut visit: impl FnMut(Slot)) -> i64 {
+        self.work.unrest.lingering.range((true, 0)..).fold(0, |looks, (&(_, unit), rules)| {
+            let mut watches = rules.iter().map(|own| &self.rules_of(unit, own.copy).lingering[own.index as usize].0);
+            if unit != sight.subject && watches.any(|own| own.hook.when == sight.when && sight.is_seen(unit, own, tags))
+            {
+                visit(unit);
+            }
+            looks + rules.len() as i64
+        })
     }
 
     /// Queues a dead unit's answers to its own event, or to one of a `subject`, and says how many.

@@ -31,8 +31,14 @@ pub(crate) struct Bands {
 }
 
 impl Bands {
-    /// What a cancelled order enters, and nothing else. No band has this number.
+    /// What a cancelled order has first. No band has this number.
     pub const CANCELLED: u16 = crate::limits::NAMES as u16;
+
+    pub fn cancel(&mut self) {
+        if let Some(of_head) = std::mem::replace(&mut self.first, u32::from(Self::CANCELLED) + 1).checked_sub(1) {
+            self.later.insert(0, of_head as u16);
+        }
+    }
 
     pub fn is_cancelled(&self) -> bool {
         self.first > Self::CANCELLED.into()

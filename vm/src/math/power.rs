@@ -2,7 +2,7 @@
 //!
 //! With `a` as a fraction in lowest terms, a small whole power is worked out exactly. Any other is `2^(b × log2 a)`, with
 //! 96 bits after the point, which is right to one part in 2^70. Only a result that close to a number of four places is
-//! in doubt: a whole power is then worked out in full, and a root is taken to be that number.
+//! in doubt: a whole power is then worked out to more bits, and a root is taken to be that number.
 
 use num_bigint::BigUint;
 
@@ -35,13 +35,29 @@ fn positive_power(a: u64, b: i64) -> i64 {
         Some(scaled / u128::from(below).checked_pow(times)?)
     });
     let result = exact.unwrap_or_else(|| match (estimate(a, b), times) {
-        ([low, high], Some(times)) if low != high => {
-            let [above, below] = [above, below].map(|part| BigUint::from(part).pow(times));
-            u128::try_from(above * ONE as u64 / below).unwrap_or(high)
-        }
+        ([low, high], Some(times)) if low != high => whole_power([above, below], times).unwrap_or(high),
         ([_, high], _) => high,
     });
     result.min(RESULT_LIMIT as u128) as i64
+}
+
+/// A fraction to a whole power, cut. It is squared with ever more bits until rounding down and rounding up agree, which they
+/// come to, since a power that has only four places is small enough to be worked out exactly.
+#[cold]
+fn whole_power([above, below]: [u64; 2], times: u32) -> Option<u128> {
+    let bound = |bits: u32, up: u32| {
+        let base = (BigUint::from(above) << bits) / below + up;
+        let product = |a: &BigUint, b: &BigUint| ((a * b) >> bits) + up;
+        let power = (0..times.ilog2()).rev().fold(base.clone(), |power, bit| {
+            let square = product(&power, &power);
+            if times >> bit & 1 == 1 { product(&square, &base) } else { square }
+        });
+        (power * ONE as u64) >> bits
+    };
+    (8..14).map(|size| [0, 1].map(|up| bound(1 << size, up))).find(|[low, high]| low == high)?[0]
+        .clone()
+        .try_into()
+        .ok()
 }
 
 /// The least and the most that the result, once it is cut, can be.

@@ -13,6 +13,7 @@ pub use format::SAVE;
 use format::{Contents, Save};
 pub use patch::Patch;
 
+use crate::format::Rules;
 use crate::{
     Bundle, Kind, LoadError, World, hashing::absorb, hashing::absorb_bytes, limits, state::Store, wire::Writer,
 };
@@ -39,7 +40,10 @@ impl World {
         let Contents { generations, statuses, waiting, .. } = &save.contents;
         let most_words = bundle.program.catalog.functions.iter().map(|own| u64::from(own.arguments)).max().unwrap_or(0);
         let cells = generations.len() as u64 * bundle.program.layout.columns as u64;
-        let needed = 8 * (cells + (statuses.len() + waiting.len()) as u64 * most_words);
+        let paces = |rules: &Rules| rules.every.iter().filter(|own| own.pace.is_some()).count() as u64;
+        let most_paces = bundle.program.catalog.all_rules().map(paces).max().unwrap_or(0);
+        let clocks = 4 * most_paces * (generations.len() + statuses.len()) as u64;
+        let needed = 8 * (cells + clocks + (statuses.len() + waiting.len()) as u64 * most_words);
         if needed > (bytes.len() as u64 * limits::SAVE_GROWTH).max(limits::MADE_BYTES as u64) {
             let problem = format!("with this bundle its units would take {needed} bytes, too many for its size");
             return Err(invalid(problem));

@@ -148,7 +148,9 @@ impl Restorer<'_> {
             _ = units.iter().try_for_each(|&unit| machine.find_reach(unit));
             machine.work.abandon();
             if !is_same {
+                machine.work.is_forming = true;
                 machine.update_auras_quietly(units);
+                machine.work.is_forming = false;
             }
         }
         for &unit in units {

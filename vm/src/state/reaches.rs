@@ -104,8 +104,8 @@ struct Square {
 impl Square {
     #[inline(always)]
     fn of(grid: u32, at: [i32; 2]) -> Self {
-        let [x, y] = at.map(|at| if grid >= EVERYWHERE { 0 } else { u64::from((i64::from(at) >> grid) as u32) });
-        Self { grid, at: x << 32 | y }
+        let along = |axis: usize| u64::from((i64::from(at[axis]) >> grid) as u32);
+        Self { grid, at: if grid >= EVERYWHERE { 0 } else { along(0) << 32 | along(1) } }
     }
 }
 
@@ -159,14 +159,15 @@ impl Reaches {
     /// Visits the sources whose reach has either place, and perhaps some others or some twice. It says how many.
     #[inline(always)]
     pub fn visit_at(&self, places: [i64; 2], mut visit: impl FnMut(Slot, &Reach)) -> usize {
-        let grids = if places == [math::NO_PLACE; 2] { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 };
+        let grids = if places[1] == math::NO_PLACE { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 };
         let mut looks = 0;
         for grid in set_bits(self.occupied & grids) {
-            let squares = places.map(|place| Square::of(grid, coordinates(place)));
-            for square in &squares[usize::from(squares[0] == squares[1])..] {
-                let list = self.squares.get(square).map_or(&[][..], Vec::as_slice);
-                list.iter().for_each(|(source, reach)| visit(*source, reach));
-                looks += list.len();
+            let squares = [Square::of(grid, coordinates(places[0])), Square::of(grid, coordinates(places[1]))];
+            for square in &squares[usize::from(squares[0].at == squares[1].at)..] {
+                for (source, reach) in self.squares.get(square).into_iter().flatten() {
+                    visit(*source, reach);
+                    looks += 1;
+                }
             }
         }
         looks

@@ -11,19 +11,35 @@ pub(crate) struct Rings {
     relation: Option<Relation>,
     /// Whether one has no edge.
     is_everywhere: bool,
-    /// The least and the greatest range of the others.
-    inner: i64,
+    /// The greatest range of the others.
     outer: i64,
+    /// The greatest [`measure`] that is within their least range, and the least that is past their greatest.
+    edges: [u64; 2],
+}
+
+/// A number that rises with the distance between two places, and takes no root.
+#[inline(always)]
+fn measure(metric: Metric, a: i64, b: i64) -> u64 {
+    let square = |along: i64| along.unsigned_abs() * along.unsigned_abs();
+    match metric {
+        Metric::Euclidean => square(i64::from(a as i32) - i64::from(b as i32)) + square((a >> 32) - (b >> 32)),
+        _ => math::distance(metric, a, b) as u64,
+    }
 }
 
 impl Rings {
-    pub const NONE: Self = Self { relation: None, is_everywhere: false, inner: math::FAR, outer: -1 };
+    pub const NONE: Self = Self { relation: None, is_everywhere: false, outer: -1, edges: [u64::MAX, 0] };
 
-    pub fn with(mut self, relation: Relation, area: Option<Area>) -> Self {
+    pub fn with(mut self, metric: Metric, relation: Relation, area: Option<Area>) -> Self {
         self.relation = Some(if self.relation.is_none_or(|own| own == relation) { relation } else { Relation::Any });
-        match area.filter(|area| area.within < math::FAR) {
-            Some(Area { within, .. }) => (self.inner, self.outer) = (self.inner.min(within), self.outer.max(within)),
-            None => self.is_everywhere = true,
+        match area.map(|area| area.within) {
+            None | Some(math::FAR..) => self.is_everywhere = true,
+            Some(..0) => {}
+            Some(within) => {
+                let past = (within as u64 + 1).saturating_pow(if metric == Metric::Euclidean { 2 } else { 1 });
+                (self.outer, self.edges) =
+                    (self.outer.max(within), [self.edges[0].min(past - 1), self.edges[1].max(past)]);
+            }
         }
         self
     }
@@ -41,10 +57,8 @@ impl Rings {
     /// Whether an edge may lie between the distances of two places from a third.
     #[inline(always)]
     fn is_crossed(&self, metric: Metric, fixed: i64, [from, to]: [i64; 2]) -> bool {
-        let is_within = |place, range| math::is_within(metric, fixed, place, range) != 0;
-        let [was_in, is_in] = [is_within(from, self.outer), is_within(to, self.outer)];
-        was_in != is_in
-            || self.inner < self.outer && is_in && !(is_within(from, self.inner) && is_within(to, self.inner))
+        let (before, after) = (measure(metric, fixed, from), measure(metric, fixed, to));
+        (before.max(after) > self.edges[0]) & (before.min(after) < self.edges[1])
     }
 }
 
@@ -68,13 +82,13 @@ impl State {
     pub(super) fn crossings(&mut self, metric: Metric, unit: Slot, from: i64, mut stir: impl FnMut(Slot)) -> i64 {
         let header = *self.header(unit);
         let (places, mut is_stirred) = ([from, header.place], false);
-        let looks = self.reaches.visit_at(places, |source, reach| match &reach.rings {
-            Some(rings) => {
-                let own = self.header(source);
-                is_stirred |=
-                    rings.relates(own, &header) && source != unit && rings.is_crossed(metric, own.place, places);
+        let looks = self.reaches.visit_at(places, |source, reach| {
+            let own = self.header(source);
+            match &reach.rings {
+                Some(rings) if !rings.is_crossed(metric, own.place, places) => {}
+                Some(rings) => is_stirred |= source != unit && rings.relates(own, &header),
+                None => is_stirred |= reach.contains(from) || reach.contains(header.place),
             }
-            None => is_stirred |= reach.contains(from) || reach.contains(header.place),
         });
         let mut work = cost::LOOK * looks as i64;
         if let Some(reach) = self.reaches.of(unit).filter(|_| !is_stirred) {

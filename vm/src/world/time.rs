@@ -55,6 +55,10 @@ enum Due {
     Expiry(Slot, CopyId),
 }
 
+fn holder_of(store: &impl Store, awaited: Awaited) -> Slot {
+    store.waiting(awaited).map_or(NONE, |block| store.resolve(block.holder))
+}
+
 impl World {
     /// Lets ticks pass: each runs the `every` and `after` blocks that are due, and then ends the statuses that are. It costs what
     /// is due, however many units and ticks there are.
@@ -109,6 +113,11 @@ impl World {
                     (None, _) => return None,
                     (Some(Phase::Later), _) => {
                         match machine.store.first_timed().filter(|own| own.0 <= machine.store.clock) {
+                            // A save leaves out the blocks of those who are gone, so they mustn't use up a budget.
+                            Some((_, awaited)) if holder_of(&machine.store, awaited) == NONE => {
+                                machine.prepare(NONE).begin_later(awaited);
+                                continue;
+                            }
                             Some((_, awaited)) => return Some(Due::Later(awaited)),
                             None => {
                                 machine.store.tick.phase = Some(Phase::Expiry);
@@ -224,12 +233,8 @@ impl World {
     }
 
     fn run_later(&mut self, awaited: Awaited, overruns: &mut Overruns) {
-        let holder = self.state().waiting(awaited).map_or(NONE, |block| self.state().resolve(block.holder));
+        let holder = holder_of(self.state(), awaited);
         let flow = self.run(|machine| {
-            if holder == NONE {
-                machine.prepare(NONE).begin_later(awaited);
-                return Ok(());
-            }
             machine.lasting_root(holder, Ending::Wait, |machine| {
                 machine.begin_later(awaited);
                 Ok(())

@@ -149,7 +149,8 @@ impl Explorer {
             }
             machine.resume()
         });
-        let flow = flow.and_then(|()| if search.uses == Uses::All { self.drain_queue(search) } else { Ok(()) });
+        let drains = search.uses == Uses::All || search.uses == Uses::WithTerms && !search.prunes;
+        let flow = flow.and_then(|()| if drains { self.drain_queue(search) } else { Ok(()) });
         let scans_left =
             self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::past(Limit::ForecastSteps))?;
         self.budget.spend((scans - scans_left) / SCANS_IN_STEP)?;
@@ -174,7 +175,10 @@ impl Explorer {
             if search.uses == Uses::WithTerms {
                 if search.prunes && !at.analysis.nesting[usize::from(at.pc)].leads_to_table {
                     return Ok(());
-                } else if table_of(at.instr()).is_some() && self.work.queue.is_ordered() {
+                } else if table_of(at.instr()).is_some()
+                    && self.work.queue.is_ordered()
+                    && at.program.code(at.function).role.credit() > 0
+                {
                     observer.table(at, &self.work.frames[0])?;
                 }
             } else if search.prunes && self.may_stop(search, at) {

@@ -220,6 +220,7 @@ impl Store for Overlay<'_> {
             unread.for_each(|own| *own.1 = 0);
         }
         self.patches.is_dirty = true;
+        self.patches.highest_order.take_if(|_| block.is_none());
         if self.base.waiting.get(&awaited) == block.as_ref() {
             self.patches.waiting.remove(&awaited);
         } else {
@@ -229,11 +230,14 @@ impl Store for Overlay<'_> {
 
     /// It goes by what is waiting and not by what ever has, so that equal states stay equal.
     fn next_order(&mut self) -> u64 {
-        let orders = self.patches.waiting.keys().map(|awaited| match *awaited {
-            Awaited::Tick { order, .. } | Awaited::Turns { order, .. } => order,
-            Awaited::Copy { .. } => 0,
+        let highest = self.patches.highest_order.unwrap_or_else(|| {
+            let orders = self.patches.waiting.keys().map(|awaited| match *awaited {
+                Awaited::Tick { order, .. } | Awaited::Turns { order, .. } => order,
+                Awaited::Copy { .. } => 0,
+            });
+            orders.fold(self.base.last_order, u64::max)
         });
-        orders.fold(self.base.last_order, u64::max) + 1
+        *self.patches.highest_order.insert(highest + 1)
     }
 
     fn set_reach(&mut self, source: Slot, reach: Option<Reach>) {

@@ -243,6 +243,8 @@ pub(crate) struct Patches {
     pub made: Slot,
     /// The waiting blocks that differ from the world's; `None` for one that is gone.
     pub waiting: BTreeMap<Awaited, Option<Waiting>>,
+    /// Among those and the world's, if it is known.
+    pub highest_order: Option<u64>,
     /// The ticks that have passed, if anything may read `now`.
     pub skipped_ticks: i64,
     pub keeps_time: bool,
@@ -321,6 +323,7 @@ impl Patches {
     pub fn clear(&mut self) {
         self.units.drain(..).for_each(|unit| self.index[unit as usize] = 0);
         (self.made, self.skipped_ticks, self.is_dirty) = (0, 0, false);
+        self.highest_order = None;
         if !self.waiting.is_empty() {
             self.waiting.clear();
         }

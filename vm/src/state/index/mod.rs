@@ -203,7 +203,7 @@ impl Index {
         let old = self.entries[unit as usize];
         self.entries[unit as usize].place = place;
         let (camp, serial) = (self.sides[&old.side].camp, serials[unit as usize]);
-        let keys = [old, Entry { place, ..old }].map(|entry| entry.crowd_key(true, serial));
+        let keys = [old.crowd_key(true, serial), Entry { place, ..old }.crowd_key(true, serial)];
         let key_of = |unit: Slot| self.entries[unit as usize].crowd_key(true, serials[unit as usize]);
         for crowd in set_bits(old.crowds & self.placed) {
             let set = &mut self.crowds[crowd as usize].sets[camp];

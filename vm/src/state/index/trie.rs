@@ -145,18 +145,33 @@ impl Tries {
 
     /// Gives the set with a unit's key changed. A short move changes no branch.
     pub fn rekey(&mut self, set: Node, unit: Slot, [old, new]: [Key; 2], key_of: &impl Fn(Slot) -> Key) -> Node {
-        let (parting, mut parent, mut node) = (old.parting(new), None, set);
-        while let Some(branch) = self.branch(node) {
+        let (parting, mut parent, mut node) = (old.parting(new).max(FIRST_SQUARE), (EMPTY, 0), set);
+        while node & BRANCH != 0 {
+            let branch = &self.branches[(node ^ BRANCH) as usize];
             if branch.level <= parting {
-                let rest = self.remove(node, old);
-                let changed = self.insert(rest, unit, new, key_of);
-                let Some((parent, digit)) = parent else { return changed };
-                self.branch_mut(parent).children[digit] = changed;
-                break;
+                return self.reinsert(set, (parent, node), unit, [old, new], key_of);
             }
             let digit = old.digit(branch.level);
-            (parent, node) = (Some((node, digit)), branch.children[digit]);
+            (parent, node) = ((node, digit), branch.children[digit]);
         }
+        set
+    }
+
+    #[inline(never)]
+    fn reinsert(
+        &mut self,
+        set: Node,
+        ((parent, digit), node): ((Node, usize), Node),
+        unit: Slot,
+        [old, new]: [Key; 2],
+        key_of: &impl Fn(Slot) -> Key,
+    ) -> Node {
+        let rest = self.remove(node, old);
+        let changed = self.insert(rest, unit, new, key_of);
+        if parent == EMPTY {
+            return changed;
+        }
+        self.branch_mut(parent).children[digit] = changed;
         set
     }
 
