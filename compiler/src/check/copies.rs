@@ -28,6 +28,10 @@ const PARTS: [(&str, u16, Type); 4] = [
     ("stacks", part::STACKS, Type::Number),
 ];
 
+pub(super) fn is_part(name: &str) -> bool {
+    PARTS.iter().any(|&(word, ..)| word == name)
+}
+
 /// `unit.Status` or `unit.Status(source)`, as written.
 #[derive(Clone, Copy)]
 pub(super) struct Copies<'a> {

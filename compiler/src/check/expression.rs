@@ -2,7 +2,7 @@
 
 use ledger_vm::format::{Access, Instr, Operand, Type, part};
 
-use super::{Checker, Setting};
+use super::{Checker, Setting, copies::is_part};
 use crate::{
     checked::{Form, Typed, Value},
     diagnostic::{Code, wording::quoted},
@@ -234,6 +234,13 @@ impl<'a> Checker<'a, '_> {
                 let place = self.as_place(owner);
                 let instr = if name.text == "x" { Instr::X { to, place: 0 } } else { Instr::Y { to, place: 0 } };
                 return self.apply(instr, &[place], Type::Number, pos);
+            }
+            None if owner.kind != Some(Type::Unit) && is_part(name.text) => {
+                if owner.kind.is_some() {
+                    self.report(Code::UnknownName, name.pos, format!("only a status has a {}", quoted(name.text)))
+                        .hint(format!("name one before it, as in `holder.Burning.{}`", name.text));
+                }
+                return self.mistake(pos);
             }
             None => {
                 self.unresolved(name, FIELDS, &["x", "y"]);

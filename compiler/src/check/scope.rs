@@ -286,6 +286,7 @@ impl<'a> Checker<'a, '_> {
             let hint = match text {
                 _ if is_die => format!("one die is written `1{}`", text.to_lowercase()),
                 "self" | "me" | "actor" | "caster" => "the unit that has the ability or rule is `holder`".to_owned(),
+                "left" => "the time that a status has left is read as in `holder.Burning.left`".to_owned(),
                 _ if self.frame.setting == Setting::Script => "a name comes from a `make` or `let` above it".to_owned(),
                 _ if in_pool_max => format!("declare it with `stat {text}`"),
                 _ => "a name comes from a `let` above it, or from a `const`".to_owned(),

@@ -139,8 +139,14 @@ impl<'a> Checker<'a, '_> {
         };
         let known: Vec<_> = self.values_of(id).list.iter().map(|&(own, _)| own).chain(words.iter().copied()).collect();
         let declare = format!("declare it as in `{} {owner}({})`", id.0.noun(), name.text);
-        let hint = match known.len() {
-            1..=MOST_LISTED => format!("write {}, or {declare}", either(known.iter().copied().map(quoted))),
+        let hint = match (id.0, name.text, known.len()) {
+            (SymbolKind::Status, "source", _) => {
+                "the source is `holder`, or the unit after an `apply`'s `by`".to_owned()
+            }
+            (SymbolKind::Status, "duration" | "left", _) => {
+                "its time is given by an `apply`'s `for`, and read or set as its `.left`".to_owned()
+            }
+            (.., 1..=MOST_LISTED) => format!("write {}, or {declare}", either(known.iter().copied().map(quoted))),
             _ => declare,
         };
         let near = self.session.sink.wants_suggestions().then(|| closest(name.text, known)).flatten();

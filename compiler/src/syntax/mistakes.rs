@@ -55,6 +55,8 @@ pub(super) fn misplaced(head: Head, pos: Pos, home: Home, sink: &mut Sink) {
         Head::Tags if home == Home::While => "tags can't come and go; put them on a status, and apply that".to_owned(),
         Head::While if home.admits(Home::Statements) => "`while` holds rules; a loop is `repeat until …`".to_owned(),
         Head::If if Head::While.fits(home) => "rules that count only at times stand under `while`".to_owned(),
+        Head::Else if Head::While.fits(home) => "a `while` has no `else`; write a second, with `not`".to_owned(),
+        Head::Wait if home.admits(Home::Statements) => format!("it belongs {homes}; rules wait with `after`"),
         _ => format!("it belongs {homes}{indent}"),
     };
     sink.report(Code::Misplaced, pos, format!("`{}` can't stand here", form.word)).hint(hint);
@@ -137,6 +139,12 @@ impl<'t> Stuck<'t> {
 
     fn expects(&self, name: &str) -> bool {
         self.expected.contains(&name)
+    }
+
+    /// Whether the line has named a time that is a number, before it stuck.
+    fn reads_time(&self) -> bool {
+        let is_time = |&token: &Token| matches!(self.text(token), "left" | "cooldown" | "duration" | "now");
+        self.tokens[..self.index].iter().skip(1).any(is_time)
     }
 
     /// Whether the line declares a name and has stuck at something that looks like more of it.
@@ -230,6 +238,9 @@ impl<'t> Stuck<'t> {
             }
             (_, Kind::Key(Key::Within)) if self.is_past(Key::Where) => "`within` comes before `where`",
             (_, Kind::Note) => "only an `expect` line takes a `from` note",
+            (_, Kind::Seconds) if self.expects("Dice") && self.reads_time() => {
+                "`left`, `cooldown(…)`, `duration` and `now` are plain numbers, so leave out the `s`"
+            }
             (_, Kind::Seconds) if self.expects("Dice") => {
                 "a duration can't be part of a sum; write `(1.5 * 2) seconds`"
             }

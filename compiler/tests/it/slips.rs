@@ -122,6 +122,20 @@ fn slips_in_a_status_or_an_event() {
 }
 
 #[test]
+fn slips_about_a_copy_and_its_time() {
+    says(ability("set holder.Hurt.left = 2s"), "leave out the `s`");
+    says(ability("requires now > 2s"), "leave out the `s`");
+    says(ability("cooldown 2 * 2s"), "part of a sum");
+    says(ability("wait 2s"), "rules wait with `after`");
+    says(ability("deal left to holder"), "`holder.Burning.left`");
+    says(ability("deal holder.Health.left to holder"), "only a status has a `left`");
+    says(ability("deal holder._Fire.left to holder"), "is a tag");
+    says(ability("apply Hurt to holder with source = holder"), "`apply`'s `by`");
+    says(ability("apply Hurt to holder with duration = 2"), "`apply`'s `for`");
+    says(compile("status S\n  while power > 1\n    add Aim 1\n  else\n    add Aim 2").diagnostics, "has no `else`");
+}
+
+#[test]
 fn a_play_is_held_to_what_its_catalog_gives_and_schedules() {
     let catalog = "status Lit\nstatus Lamp\n  aura Lit on unit u\nability Go\narchetype Side\n\
                    routine _soon()\n  after 1s\n    unmake holder";

@@ -77,6 +77,7 @@ impl<'a> Tree<'a, '_> {
             Some(Head::Outcome) if node.head.is_some_and(|head| head.fits(home)) => {
                 self.flat_bands(indent, node.line, flat)
             }
+            Some(Head::Else) if Head::While.fits(home) => self.skip(indent),
             Some(Head::Plan) => self.plan(indent + 1),
             Some(head) if let Some(inner) = head.block() => self.statements(indent + 1, inner, false),
             _ if node.damaged => self.skip(indent),
