@@ -44,6 +44,20 @@ status Wary
     give Seen 1 to holder
 ";
 const UNHELD_WATCHER: &str = "status Nosy\n  on enemy damaged\n    give Seen 1 to holder\n";
+const REAL_TIME: &str = "
+stat Armor
+status Blessed
+  add Armor power
+status Banner
+  aura Blessed on ally a within 15 with power = 1 + holder.Seen
+status Stubborn
+  while holder.Seen > 3
+    add Armor 5
+status Miner
+  on applied
+    after 1_000_000 ticks
+      give Seen 1 to holder
+";
 const SAMPLES: usize = 21;
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -135,6 +149,42 @@ fn removals_and_facts() {
     });
 }
 
+/// Grunts of whom one in `every` has a status.
+fn grunts_with(status: &str, count: u32, every: usize) -> Field {
+    let mut field = grunts(&format!("{RULES}{REAL_TIME}"), count, Engine::Single);
+    let dose = Dose::of(field.world.bundle().status(status).unwrap());
+    field.units.iter().step_by(every).for_each(|&unit| field.world.apply(unit, dose).unwrap());
+    field
+}
+
+fn real_time() {
+    let plain = |count| grunts(RULES, count, Engine::Single);
+    compare(
+        "A step, under auras among 2,000 units and among 20,000",
+        [2_000, 20_000].map(|count| grunts_with("Banner", count, 5)),
+        |field| {
+            let Field { world, units, .. } = field;
+            let places: Vec<_> =
+                units[..1_000].iter().map(|&unit| (unit, world.place(unit).unwrap().unwrap())).collect();
+            let mut step = |by: f32| {
+                for &(unit, at) in &places {
+                    world.set_place(unit, point(at.x().to_f64() as f32 + by, at.y().to_f64() as f32)).unwrap();
+                }
+            };
+            timed(|| [1.0, 0.0].into_iter().for_each(&mut step)) / 2_000
+        },
+    );
+    compare("A hit, under auras that don't read health", [plain(5_000), grunts_with("Banner", 5_000, 5)], order("Hit"));
+    compare(
+        "A hit, with a `while` that doesn't read health",
+        [plain(5_000), grunts_with("Stubborn", 5_000, 1)],
+        order("Hit"),
+    );
+    compare("A tick, with 100,000 `after`s waiting", [plain(100_000), grunts_with("Miner", 100_000, 1)], |field| {
+        timed(|| (0..10_000).for_each(|_| assert!(field.world.advance(1).is_empty()))) / 10_000
+    });
+}
+
 fn growth() {
     const UNITS: u32 = 1_000_000;
     for is_reserved in [false, true] {
@@ -178,6 +228,7 @@ fn main() {
     head("In the interpreter");
     queries(Engine::Single);
     removals_and_facts();
+    real_time();
     head("With the JIT");
     queries(Engine::SingleJit);
     println!();

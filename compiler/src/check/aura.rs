@@ -35,31 +35,32 @@ impl<'a> Checker<'a, '_> {
     /// A status that a line applies.
     pub(super) fn applied(&mut self, name: Name<'a>) -> Option<u16> {
         let status = self.resolve(name, &[SymbolKind::Status])?.id();
-        self.refuse_for_aura(status, name.pos, "only auras can give it", "declare a second status to apply");
+        self.report_for_aura(
+            Code::AuraOnly,
+            status,
+            name.pos,
+            "only auras can give it",
+            "declare a second status to apply",
+        );
         Some(status)
     }
 
     /// Reports the `lasts` and the `copies per apply` of an aura's status.
     pub(super) fn check_aura_terms(&mut self, status: u16, lasts: Option<Pos>, per_apply: Option<Pos>) {
         if let Some(pos) = lasts {
-            self.refuse_for_aura(
-                status,
-                pos,
-                "it has no duration",
-                "remove this; a unit holds it while the aura picks it",
-            );
+            let hint = "remove this; a unit holds it while the aura picks it";
+            self.report_for_aura(Code::NoEffect, status, pos, "it has no duration", hint);
         }
         if let Some(pos) = per_apply {
             let hint = "write `copies per source` to have them all count, or nothing to have only the highest";
-            self.refuse_for_aura(status, pos, "it has a copy for each source", hint);
+            self.report_for_aura(Code::AuraOnly, status, pos, "it has a copy for each source", hint);
         }
     }
 
-    fn refuse_for_aura(&mut self, status: u16, pos: Pos, consequence: &str, hint: &str) {
+    fn report_for_aura(&mut self, code: Code, status: u16, pos: Pos, consequence: &str, hint: &str) {
         let Some(&aura) = self.auras.get(&status) else { return };
         let name = quoted(&self.catalog.statuses[usize::from(status)].name);
-        let report =
-            self.report(Code::AuraOnly, pos, format!("{name} comes from an aura, so {consequence}")).hint(hint);
+        let report = self.report(code, pos, format!("{name} comes from an aura, so {consequence}")).hint(hint);
         if let Some(aura) = aura {
             report.related(aura, "this gives it");
         }

@@ -38,7 +38,7 @@ impl<'a> Checker<'a, '_> {
             ("fact", &[fact, a, b]) => self.fact(name, fact, [a, b], pos),
             ("has", &[unit, tag]) => self.has(name, unit, tag, pos),
             ("is", &[unit, archetype]) => self.is(name, unit, archetype, pos),
-            ("cooldown", _) => match self.cooldown_of(name, arguments, pos) {
+            ("cooldown", _) => match self.cooldown_of(name, arguments, pos, Code::NoEffect) {
                 Some((unit, ability)) => {
                     self.apply(Instr::Cooldown { to: 0, unit: 0, ability }, &[unit], Type::Number, pos)
                 }
@@ -176,8 +176,14 @@ impl<'a> Checker<'a, '_> {
         self.apply(Instr::Is { to: 0, unit: 0, archetype }, &[unit], Type::Condition, pos)
     }
 
-    /// The unit and the ability of `cooldown(…)`, whether it is read or set.
-    pub(super) fn cooldown_of(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Option<(Value<'a>, u16)> {
+    /// The unit and the ability of `cooldown(…)`, whether it is read or set. `code` is for an ability that has none.
+    pub(super) fn cooldown_of(
+        &mut self,
+        name: Name<'a>,
+        arguments: &[Expr<'a>],
+        pos: Pos,
+        code: Code,
+    ) -> Option<(Value<'a>, u16)> {
         let &[unit, &ast::Expression { form: ast::Form::Name(ability), .. }] = arguments else {
             self.bad_call(name, "takes a unit and the name of an ability", pos);
             return None;
@@ -185,7 +191,7 @@ impl<'a> Checker<'a, '_> {
         let unit = self.nested_as(unit, Type::Unit);
         let entry = self.resolve(ability, &[SymbolKind::Ability])?;
         if !self.cooldowns[entry.index] {
-            self.report(Code::NoCooldown, ability.pos, format!("{} has no cooldown", quoted(ability.text))).hint(
+            self.report(code, ability.pos, format!("{} has no cooldown", quoted(ability.text))).hint(
                 "give it a `cooldown` line, which says whether it counts seconds or turns; `cooldown 0s` will do",
             );
         }

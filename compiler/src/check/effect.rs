@@ -90,7 +90,8 @@ impl<'a> Checker<'a, '_> {
             ast::Form::Call(name @ Name { text: "cooldown", .. }, arguments)
                 if self.names.get_exactly(SymbolKind::Formula, name.text).is_none() =>
             {
-                let (found, value) = (self.cooldown_of(name, arguments, place.pos), self.number(value));
+                let (found, value) =
+                    (self.cooldown_of(name, arguments, place.pos, Code::NoCooldown), self.number(value));
                 found.map(|(unit, ability)| (Instr::SetCooldown { unit: 0, ability, value: 1 }, vec![unit, value]))
             }
             _ => {

@@ -63,6 +63,7 @@ impl<'a> Checker<'a, '_> {
         if self.auras.contains_key(&(index as u16)) {
             let per_apply = copies.filter(|_| status.copies != Copies::PerSource);
             self.check_aura_terms(index as u16, lasts, per_apply);
+            status.lasts = Lasts::Forever;
             status.only_highest |= copies.is_none();
         }
         if status.only_highest && copies.is_none() {

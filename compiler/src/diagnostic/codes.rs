@@ -50,9 +50,9 @@ codes! {
     E0506 TooManyStacks "A constant `stacks =` is above the status's most.";
     E0507 Clock "A duration is in turns where time is needed, or the reverse.";
     E0508 NoLifePool "`deal` or `revive` is used in a catalog with no `damage` line.";
-    E0509 AuraOnly "A status that an aura gives is also applied, or has a line that only an applied one can.";
+    E0509 AuraOnly "A status that an aura gives is also applied, or has `copies per apply`.";
     E0510 AuraReads "An aura reads a fact, `now`, a `left` or a `cooldown`.";
-    E0511 NoCooldown "`cooldown(…)` names an ability that has no `cooldown` line.";
+    E0511 NoCooldown "`set cooldown(…)` names an ability that has no `cooldown` line.";
     E0601 Nesting "Blocks, expressions or includes are nested past 64.";
     E0602 Operations "A block is past 10,000 operations with its calls expanded.";
     E0603 Limit "A file, a line or a catalog is past another limit on size.";
@@ -62,6 +62,7 @@ codes! {
     W0004 PartTick "A duration is not a whole number of ticks.";
     W0005 Unused "Nothing uses a const, formula, routine, tag or `let`.";
     W0006 TagCalledFrom "`tags … from` names no tag that is declared elsewhere, so it declares one called `from`.";
+    W0007 NoEffect "A line can change nothing: a `lasts` in an aura's status, or reading the cooldown of an ability that has none.";
 }
 
 impl Code {

@@ -120,7 +120,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         ],
         "E0508" => vec![compile_bytes("pool Health max 5\nability Shoot\n  deal 1 to holder").diagnostics],
         "E0509" => vec![catalog(
-            "status Lit\n  lasts 1s\n  copies per apply\narchetype Lamp\n  full Health\n  aura Lit on ally a\n  starts Lit",
+            "status Lit\n  copies per apply\narchetype Lamp\n  full Health\n  aura Lit on ally a\n  starts Lit",
         )],
         "E0510" => {
             vec![catalog("formula Late() = now > 60\nstatus Lit\nstatus Lamp\n  aura Lit on ally a where Late()")]
@@ -139,6 +139,10 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         "W0004" => vec![ability("  cooldown 0.25s")],
         "W0005" => vec![catalog("const Reach = 3\nability Shoot\n  let harm = 2")],
         "W0006" => vec![catalog("tags Fire from Elemental\nstatus Hot\n  tags Fire from Elemental")],
+        "W0007" => vec![
+            catalog("status Lit\n  lasts 1s\nstatus Lamp\n  aura Lit on ally a"),
+            ability("  deal cooldown(holder, Shoot) to holder"),
+        ],
         _ => panic!("{code} has no case"),
     }
 }

@@ -142,7 +142,7 @@ fn a_play_is_held_to_what_its_catalog_gives_and_schedules() {
     let step = |line: &str| compile_play(catalog, &format!("play \"t\"\n  make a Side\n  {line}")).diagnostics;
     says(step("apply Lit to a"), "only auras can give it");
     says(step("do _soon()"), "the `after` is here");
-    says(step("expect cooldown(a, Go) = 0"), "has no cooldown");
+    says(step("set cooldown(a, Go) = 1"), "has no cooldown");
     says(step("expect forecast a Go after 1 turn odds(true) = 1"), "not turns");
     says(step("expect forecast a Go after 1d4 ticks odds(true) = 1"), "can't draw");
 }

@@ -1,7 +1,9 @@
 //! What the catalog's auras read, so that a change to anything else costs them nothing.
 
 use super::flow::aliases;
-use crate::format::{Access, Aura, Catalog, Extent, Function, FunctionId, Instr, Operand, Rules, Type, input};
+use crate::format::{
+    Access, Aura, Catalog, Class, Extent, Function, FunctionId, Instr, Operand, Reg, Rules, Type, input,
+};
 
 /// Which auras have to be judged again when something of a unit changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +30,8 @@ pub struct AuraReads {
     looks_further: Vec<bool>,
     /// And whether it reads where any unit stands.
     reads_places: Vec<bool>,
+    /// And how far from its two units it finds all the others that it reads, if there is a most.
+    margins: Vec<Option<i64>>,
 }
 
 impl Aura {
@@ -44,6 +48,36 @@ pub(super) fn judging_functions(rules: &Rules) -> impl Iterator<Item = FunctionI
     rules.auras.iter().flat_map(Aura::functions).chain(conditions.map(|own| own.function))
 }
 
+/// Whether a register always holds one of an aura's two units.
+fn is_near(aliases: &[Option<Reg>], reg: Reg) -> bool {
+    matches!(aliases.get(usize::from(reg)), Some(Some(input::HOLDER | input::SUBJECT)))
+}
+
+/// The greatest range of a function's queries, if each is constant and around `holder` or `subject`, and nothing else gives it
+/// a third unit.
+fn margin(function: &Function) -> Option<i64> {
+    let (aliases, inputs) = (aliases(function), function.rule_inputs());
+    let is_near = |reg| is_near(&aliases, reg);
+    let is_unit = |reg: Reg| function.registers.get(usize::from(reg)) == Some(&Type::Unit);
+    let mut is_elsewhere = vec![false; function.registers.len()];
+    for instr in &function.code {
+        let mut is_third = instr.written().any(is_unit) && matches!(instr.class(), Class::Own | Class::Read);
+        function.visit_operands(instr, |kind, reg| {
+            is_third |= matches!(kind, Operand::In(_)) && reg < inputs && is_unit(reg) && !is_near(reg);
+        });
+        if is_third || matches!(instr, Instr::Query { .. } | Instr::PartFrom { .. }) {
+            return None;
+        } else if !matches!(*instr, Instr::PlaceOf { unit, .. } if is_near(unit)) {
+            instr.written().for_each(|reg| is_elsewhere[usize::from(reg)] = true);
+        }
+    }
+    function.code.iter().try_fold(None, |most: Option<i64>, instr| {
+        let Instr::QueryNear { around, within, .. } = *instr else { return Some(most) };
+        let is_around_them = around >= inputs && is_elsewhere.get(usize::from(around)) == Some(&false);
+        Some(most.max(Some(function.constant(within).filter(|_| is_around_them)?.value.max(0))))
+    })?
+}
+
 impl AuraReads {
     pub(super) fn new(catalog: &Catalog) -> Self {
         if catalog.all_rules().all(|rules| rules.auras.is_empty()) {
@@ -57,6 +91,7 @@ impl AuraReads {
             pools_of_others: vec![false; catalog.pools.len()],
             looks_further: vec![false; catalog.functions.len()],
             reads_places: vec![false; catalog.functions.len()],
+            margins: vec![None; catalog.functions.len()],
         };
         let mut is_done = vec![false; catalog.functions.len()];
         for id in catalog.all_rules().flat_map(judging_functions).map(|id| id as usize) {
@@ -64,6 +99,7 @@ impl AuraReads {
                 reads.looks_further[id] = reads.add(catalog, &catalog.functions[id]);
                 let reads_place = |instr: &Instr| matches!(instr, Instr::PlaceOf { .. } | Instr::Apart { .. });
                 reads.reads_places[id] = reads.looks_further[id] || catalog.functions[id].code.iter().any(reads_place);
+                reads.margins[id] = margin(&catalog.functions[id]);
             }
         }
         if let Some(side) = catalog.allegiance.map(|link| &mut reads.links[usize::from(link)]) {
@@ -76,8 +112,7 @@ impl AuraReads {
     fn add(&mut self, catalog: &Catalog, function: &Function) -> bool {
         let (aliases, mut looks_further) = (aliases(function), false);
         for instr in &function.code {
-            let is_near =
-                |reg: u16| matches!(aliases.get(usize::from(reg)), Some(Some(input::HOLDER | input::SUBJECT)));
+            let is_near = |reg| is_near(&aliases, reg);
             let (mut concern, mut is_of_holder) = (Concern::Near, true);
             // A unit that is neither of those two stays so when it goes.
             let is_plain_test = matches!(*instr, Instr::Same { a, b, .. } if is_near(a) || is_near(b));
@@ -142,7 +177,14 @@ impl AuraReads {
         matches!(aura.extent, Extent::Computed(_)) || self.reads_places[aura.function as usize]
     }
 
+    /// How far past its own area and its holder it reads other units, if it does, and no farther.
+    pub fn margin(&self, aura: &Aura) -> Option<i64> {
+        let is_extent_near = aura.functions().skip(1).all(|id| !self.looks_further[id as usize]);
+        self.margins[aura.function as usize].filter(|_| is_extent_near)
+    }
+
+    /// Whether it can come upon a third unit anywhere.
     pub fn looks_further(&self, aura: &Aura) -> bool {
-        aura.functions().any(|id| self.looks_further[id as usize])
+        self.margin(aura).is_none() && aura.functions().any(|id| self.looks_further[id as usize])
     }
 }

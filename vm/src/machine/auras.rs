@@ -85,6 +85,7 @@ impl<D: Driver> Machine<'_, D> {
         let mut is_step = header.is_alive() && from != math::NO_PLACE && header.place != math::NO_PLACE;
         if concern == Concern::Far {
             self.store.visit_sources(None, |_| is_step = false);
+            self.stir_onlookers(from);
         }
         if !is_step {
             return self.stir(unit, concern);
@@ -96,6 +97,12 @@ impl<D: Driver> Machine<'_, D> {
             Metric::Euclidean => self.store.follow_step(Metric::Euclidean, unit, from, stir),
             _ => self.store.follow_step(metric, unit, from, stir),
         };
+    }
+
+    /// Notes that a unit has left a place.
+    pub(super) fn stir_onlookers(&mut self, place: i64) {
+        let work = &mut *self.work;
+        work.allowance -= self.store.visit_onlookers(place, |source| work.unrest.stir(source, Concern::Near));
     }
 
     /// Works out how far a source's auras reach, for a world whose copies are already as they should be.
@@ -133,6 +140,11 @@ impl<D: Driver> Machine<'_, D> {
         judgement.sources.extend(judgement.stirred.iter().filter(|&&unit| self.is_source(unit)));
         if std::mem::take(&mut self.work.unrest.is_far) {
             self.store.visit_sources(None, |source| judgement.sources.push(source));
+            for &unit in &judgement.stirred {
+                let (place, sources) = (self.store.header(unit).place, &mut judgement.sources);
+                let looked = self.store.visit_onlookers(place, |source| sources.push(source));
+                self.charge(looked)?;
+            }
             make_set(&mut judgement.sources);
         }
         (0..judgement.sources.len()).try_for_each(|at| self.judge_source(judgement.sources[at], judgement))?;
@@ -173,6 +185,11 @@ impl<D: Driver> Machine<'_, D> {
                 if sets_reach {
                     reach.cover(area);
                     let reads = &self.program.layout.auras;
+                    if let Some(margin) = reads.margin(&aura) {
+                        reach.cover(area.map(|area| Area { within: math::add(area.within, margin), ..area }));
+                        reach.cover(Some(Area { around: place, within: margin }));
+                        reach.looks_around = true;
+                    }
                     reach.looks_further |= reads.looks_further(&aura);
                     reach.rings = reach
                         .rings

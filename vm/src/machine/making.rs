@@ -131,6 +131,7 @@ impl<D: Driver> Machine<'_, D> {
         self.work.unrest.forget(unit);
         if self.program.layout.auras.has_auras() {
             self.stir(unit, Concern::Far);
+            self.stir_onlookers(header.place);
         }
         while let Some(cooldown) = self.store.cooldowns(unit).last() {
             self.store.set_cooldown(unit, cooldown.ability, None);

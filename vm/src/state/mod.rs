@@ -40,11 +40,11 @@ pub use unit::Life;
 pub(crate) use unit::*;
 pub(crate) use waiting::{Awaited, Waiting};
 
-use crate::format::Metric;
-use crate::link::{Column, Hooks, Indexed, Indexing, Program};
+use crate::link::{Column, Hooks, Indexed, Indexing, Program, cost};
 use crate::{
     Limit, Number, SourceLine, buffer::Buffer, draws, format::Location, format::Relation, hashing::absorb, limits,
 };
+use crate::{format::Metric, math};
 
 /// The values that were too large to store.
 #[derive(Clone, Default)]
@@ -361,6 +361,15 @@ impl Store for State {
             return 0;
         };
         self.sources_for(metric, unit, visit)
+    }
+
+    fn visit_onlookers(&self, place: i64, mut visit: impl FnMut(Slot)) -> i64 {
+        let looks = self.reaches.visit_at([place; 2], |source, reach| {
+            if reach.looks_around && (place == math::NO_PLACE || reach.contains(place)) {
+                visit(source);
+            }
+        });
+        cost::LOOK * looks as i64
     }
 
     #[inline(always)]

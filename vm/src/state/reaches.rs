@@ -19,8 +19,9 @@ pub(crate) struct Reach {
     least: [i32; 2],
     most: [i32; 2],
     grid: u32,
-    /// Whether any of them can come upon a third unit.
+    /// Whether any of them can come upon a third unit anywhere, or else within the rectangle.
     pub looks_further: bool,
+    pub looks_around: bool,
     /// `None` if any of them reads a place, or has a range that isn't constant.
     pub rings: Option<Rings>,
 }
@@ -35,6 +36,7 @@ impl Reach {
         most: [i32::MIN; 2],
         grid: NOWHERE,
         looks_further: false,
+        looks_around: false,
         rings: Some(Rings::NONE),
     };
 

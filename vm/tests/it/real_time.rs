@@ -316,3 +316,26 @@ fn auras_are_judged_by_the_new_rules() {
     it.patch(&[("  aura Blessed on unit u within 3 with power = holder.Faith\n", "")]);
     assert!(it.powers(it.far).is_empty());
 }
+
+#[test]
+fn an_aura_that_a_patch_strengthens_heals_nobody() {
+    let mut it = Chapel::new();
+    let edits = [("max 100 whole", "max 100 + Armor whole shifts"), ("while holder.Health < 50\n    add", "add")];
+    it.patch(&edits);
+    it.patch(&[edits[0], edits[1], ("power = holder.Faith", "power = 50")]);
+    assert_eq!((it.powers(it.near), it.health(it.near)), (vec![50.into()], 100.into()));
+}
+
+#[test]
+fn the_blocks_of_a_unit_that_is_gone_use_up_no_budget() {
+    let mut it = Chapel::new();
+    for actor in [it.near].into_iter().chain([it.priest; 20]) {
+        assert!(it.order(actor, "Mine", it.far).is_done());
+    }
+    it.world.unmake(it.near).unwrap();
+    let mut loaded = World::load(it.world.bundle(), &it.world.save()).unwrap().0;
+    while it.world.clock() <= 30 {
+        let [own, theirs] = [&mut it.world, &mut loaded].map(|world| world.advance_within(1, 1).is_done);
+        assert_eq!((own, it.world.diff(&loaded)), (theirs, None));
+    }
+}

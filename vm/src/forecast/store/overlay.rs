@@ -106,6 +106,10 @@ impl Store for Overlay<'_> {
         work
     }
 
+    fn visit_onlookers(&self, place: i64, visit: impl FnMut(Slot)) -> i64 {
+        self.base.visit_onlookers(place, visit)
+    }
+
     fn may_have_reach(&self, unit: Slot) -> bool {
         self.base.may_have_reach(unit) || self.abstraction.seen.sources.binary_search(&unit).is_ok()
     }

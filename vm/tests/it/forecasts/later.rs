@@ -54,7 +54,10 @@ fn what_was_waiting_happens_too_but_its_bands_are_not_the_orders() {
 #[test]
 fn a_casts_table_is_explained_as_it_will_be_then() {
     let table = "    outcome out of 10\n      Miss below 9 - now\n      Hit\n";
-    let rules = RULES.replace("    outcome by weight\n      Miss weight 1\n      Hit weight 3\n", table);
+    let others = "  grants Act\n  every 0.2s\n    outcome out of 2\n      Rest below 1\n      Stir";
+    let rules = RULES
+        .replace("  grants Act", others)
+        .replace("    outcome by weight\n      Miss weight 1\n      Hit weight 3\n", table);
     let (it, mut forecaster) = (Field::new(&rules, 2), Forecaster::new());
     assert_eq!(forecaster.explain(&it.world, it.order()), Ok(Vec::new()));
     forecaster.set_horizon(10);
