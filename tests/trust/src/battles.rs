@@ -6,6 +6,8 @@ use ledger_sim::{
     study::Sampling,
 };
 use ledger_vm::{Logging, UnitId};
+use num_bigint::BigInt;
+use num_rational::BigRational;
 
 use crate::{
     compare::{self, Fault, Tally},
@@ -13,26 +15,35 @@ use crate::{
     lab,
     reference::Reference,
     script::*,
-    tree::Battle,
+    tree::{Battle, ONE, Step, Stmt},
 };
 
 const TRIALS: u64 = 3;
+/// Battles that can go more ways than this aren't solved exactly.
+const MOST_WAYS: usize = 40;
 /// Rules that run away are common, and the usual limits would make each take seconds.
-const STEP_LIMIT: u64 = 200;
-const UNIT_LIMIT: usize = 14;
+pub(crate) const STEP_LIMIT: u64 = 200;
+pub(crate) const UNIT_LIMIT: usize = 14;
 
 /// Requires the same ending, events, units and hash of each trial, and the same counts of them all. A fault's `call`
 /// is its trial's number.
 pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Fault> {
     let file = compare::compile(&compare::files(case), true)?;
+    let mut is_inconclusive = false;
     let play = |trial| {
         let mut reference = Reference::new(&case.catalog, 0);
         let played = reference.play(battle, trial_seed(case.seed, trial), STEP_LIMIT, UNIT_LIMIT);
         tally.coverage.merge(&reference.coverage);
+        is_inconclusive |= reference.is_inconclusive();
         note(&played.sight, tally);
         played
     };
     let expected: Vec<Trial> = (1..=TRIALS).map(play).collect();
+    if is_inconclusive {
+        tally.inconclusive += 1;
+        return Ok(());
+    }
+    compare_exact_odds(case, battle, tally)?;
     let mut hashes = [None; TRIALS as usize];
     for (turn, engine) in [ledger_sim::Engine::Interpreter, ledger_sim::Engine::Jit].into_iter().enumerate() {
         let suite = Suite::new(file.clone(), engine).map_err(|error| Fault::Refused(error.to_string()))?;
@@ -54,6 +65,38 @@ pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Faul
         }
     }
     Ok(())
+}
+
+/// If a battle can go in few ways, requires its exact expectations to hold of a count of them.
+fn compare_exact_odds(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Fault> {
+    let Some(playings) = Reference::playings(&case.catalog, battle, STEP_LIMIT, UNIT_LIMIT, MOST_WAYS) else {
+        return Ok(());
+    };
+    let mean = |read: &dyn Fn(&Trial) -> i64| {
+        let share = |(sizes, trial): &(Vec<u64>, Trial)| {
+            BigRational::new(read(trial).into(), sizes.iter().product::<BigInt>() * ONE)
+        };
+        playings.iter().map(share).sum::<BigRational>()
+    };
+    let Some(Step::Run(Stmt::Make { name: side, .. })) = battle.steps.first() else { unreachable!("sides come first") };
+    let wins = mean(&|trial| i64::from(matches!(trial.sight.answer, Answer::Ended { winner: Some(0), .. })) * ONE);
+    let expectations = format!(
+        "  expect odds(won({side})) = {wins}\n  expect mean({}) = {}\n",
+        battle.measure,
+        mean(&|trial| trial.measure)
+    );
+    let file =
+        compare::compile(&compare::files(case).with("case.play", compare::play_text(case) + &expectations), true)?;
+    let suite = Suite::new(file, ledger_sim::Engine::Interpreter).map_err(|error| Fault::Refused(error.to_string()))?;
+    if playings.len() > 1 {
+        tally.battles.count("solved-exactly");
+    }
+    let differs = |failure: &Failure| Fault::Differs {
+        engine: "the exact solver".to_owned(),
+        call: 0,
+        detail: failure.to_string(),
+    };
+    suite.run()[0].failures.first().map(differs).map_or(Ok(()), Err)
 }
 
 fn answer_of(failure: &Failure) -> Answer {

@@ -23,6 +23,12 @@ pub enum Fault {
     },
 }
 
+impl Fault {
+    pub fn engine(&self) -> Option<&str> {
+        if let Self::Differs { engine, .. } = self { Some(engine) } else { None }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -75,6 +81,8 @@ fn load(file: PlayFile) -> Result<Built, Fault> {
 enum Between {
     Nothing,
     SaveAndLoad,
+    /// It is given the rules that it already has.
+    Reload,
     /// It is replaced by a copy, made in the memory of an older one.
     RollBack,
 }
@@ -108,6 +116,12 @@ impl Contender {
                 *world = loaded;
                 self.engine.set_callbacks();
             }
+            Between::Reload => {
+                let patch = world.reload(&world.bundle().clone()).map_err(|error| format!("reloading: {error}"))?;
+                if !patch.is_empty() {
+                    return Err(format!("reloading: {patch}"));
+                }
+            }
             Between::RollBack => {
                 let spare = self.spare.get_or_insert_with(|| World::new(world.bundle(), 0));
                 spare.clone_from(world);
@@ -131,13 +145,13 @@ impl Contender {
     }
 
     /// A digest is cheaper than views, which are taken only to say what differs.
-    fn check_digest(&self, expected: &Sight, digest: &(u64, Vec<i64>)) -> Result<(), String> {
+    fn check_digest(&self, expected: &Sight, digest: &(u64, Vec<i64>), of: &World) -> Result<(), String> {
         let own = self.engine.digest();
         if own == *digest {
             return Ok(());
         }
         self.check_units(expected)?;
-        Err(format!("its hash: expected {}, found {}", digest.0, own.0))
+        Err(format!("its hash: {:?}", of.diff(&self.engine.world).map(|difference| difference.to_string())))
     }
 }
 
@@ -155,7 +169,7 @@ fn contenders(case: &Case, optimized: &Built, native: &Bundle, plain: &Built) ->
         Contender::new("JIT, batches", jitted(true), Logging::Off, Between::Nothing),
         Contender::new("JIT, batches", jitted(true), level(0), Between::Nothing),
         Contender::new("JIT, single orders", jitted(false), Logging::Off, Between::RollBack),
-        Contender::new("JIT, single orders", jitted(false), level(1), Between::Nothing),
+        Contender::new("JIT, single orders", jitted(false), level(1), Between::Reload),
     ];
     // With no batch, a vector path would only repeat the interpreter's work.
     let has_batches = case.calls.iter().any(|call| matches!(call, Call::Batch(_)));
@@ -194,6 +208,7 @@ fn difference_in_course(expected: &Sight, found: &Sight, logging: Logging) -> Op
     };
     first_difference("event", &logged_at(logging, &expected.events), &found.events)
         .or(answers)
+        .or_else(|| first_difference("steps", &[expected.steps], &[expected.steps.and(found.steps)]))
         .or_else(|| first_difference("clock", &[expected.clock], &[found.clock]))
 }
 
@@ -205,6 +220,8 @@ pub struct Tally {
     pub in_batches: Coverage,
     /// The playings of battles, by what came of them.
     pub battles: Coverage,
+    /// The cases that were compared only as far as the reference could follow them.
+    pub inconclusive: u64,
     pub calls: u64,
     pub orders: u64,
     /// The forecasts of orders that can go more than one way, compared with a count of those ways.
@@ -218,6 +235,7 @@ impl Tally {
         self.coverage.merge(&other.coverage);
         self.in_batches.merge(&other.in_batches);
         self.battles.merge(&other.battles);
+        self.inconclusive += other.inconclusive;
         self.calls += other.calls;
         self.orders += other.orders;
         self.forecasts += other.forecasts;
@@ -247,12 +265,17 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         if let Call::Order(order) = call
             && to_go.is_multiple_of(2)
         {
-            let compared = forecasts::compare(&mut reference, &contenders[0].engine, order, &mut forecaster);
-            tally.forecasts += compared.map_err(|detail| differs("forecast", detail))?;
+            let horizon = [0, 0, 2, 7][(case.seed as usize % 4 + to_go / 2) % 4];
+            let compared = forecasts::compare(&mut reference, &contenders[0].engine, order, horizon, &mut forecaster);
+            tally.forecasts += compared.map_err(|detail| differs(&format!("forecast over {horizon} ticks"), detail))?;
         }
         // Looking at every unit after making each would cost more than all the rest of a large case.
         let is_set_up = index + 1 >= opening;
         let expected = if is_set_up { reference.call(call) } else { reference.glance(call) };
+        if reference.is_inconclusive() {
+            tally.inconclusive += 1;
+            return Ok(());
+        }
         let reached = std::mem::take(&mut reference.coverage);
         tally.coverage.merge(&reached);
         if let Call::Batch(orders) = call {
@@ -271,7 +294,9 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         if is_set_up && (ran_orders || to_go.is_multiple_of(6)) {
             let digest = contenders[0].engine.digest();
             for contender in &contenders[1..] {
-                contender.check_digest(&expected, &digest).map_err(|detail| differs(&contender.name, detail))?;
+                contender
+                    .check_digest(&expected, &digest, &contenders[0].engine.world)
+                    .map_err(|detail| differs(&contender.name, detail))?;
             }
         }
     }

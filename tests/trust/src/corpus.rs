@@ -53,7 +53,7 @@ pub fn write(folder: &Path) -> io::Result<()> {
             sources.push(source.into_bytes());
         }
     }
-    for mode in [Mode::Whole, Mode::Lanes] {
+    for mode in [Mode::Whole, Mode::Lanes, Mode::Tangle] {
         sources.extend((0..30).map(|seed| print::catalog(&generate::case(mode, seed).catalog).into_bytes()));
     }
     let compile = |source: &Vec<u8>| {

@@ -28,6 +28,28 @@ const CONSTRUCTS: &str = "
     cost cooldown-in-time cooldown-in-turns done Dead NotGranted Blocked OnCooldown BadTarget OutOfRange Requirement
     CannotAfford Overrun granted-by-a-status
 
+    pow scale-over fix shifts scales life-kept-at-1 is first last outcome-by-weight weights-of-nothing repeat-until
+
+    copy-per-source copy-per-apply oldest-copy-pushed-out apply-by remove-a-copy remove-by dismiss part part-of-no-copy
+    part-of-several-copies part-by-source set-part set-part-by-source set-own-part set-own-part-too-late renew-longest
+    until-turn-end until-next-turn-end until-source-turn-start until-source-turn-end until-source-next-turn-end
+    until-a-turn-of-nobody expiry-with-its-source kept-on-death copy-ends-on-the-dead every-at-a-pace beat-skipped
+    beat-out-of-force left set-left set-left-to-nothing set-duration duration-changed duration-set-to-nothing
+    cooldown-left no-cooldown-left set-cooldown now
+
+    while-holds while-fails while-inside-while early late before-blocks-reordered aura-gained aura-lost
+    aura-given-new-values aura-passed-by immune-to-an-aura second-aura-of-a-status set-off-by-a-place-or-link
+
+    raise raise-stopped move on-gained on-expired on-received on-hit on-struck on-made on-moved on-raised watch-received
+    watch-hit watch-struck watch-made watch-moved watch-raised before-acted before-raised watch-before-applied
+    watch-before-damaged watch-before-died watch-before-acted watch-before-raised order-cancelled even-dead
+    even-dead-while-waiting trigger-goes-deeper act-goes-deeper
+
+    after-in-time after-in-turns after-in-the-queue after-on-the-dead after-dropped cast-completed cast-else
+    cast-not-applied cast-applied-again
+
+    forecast-with-time-passing forecast-of-an-open-loop
+
     own-plan inherited-plan order-by-a-draw over-in-a-pause
 
     out-of-work saved-in-a-tick

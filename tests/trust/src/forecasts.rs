@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ledger_vm::{BandId, Bundle, ForecastError, Forecaster, Id, Measure, UnitId};
+use ledger_vm::{BandId, Bundle, ForecastError, ForecastLimits, Forecaster, Id, Measure, UnitId};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
@@ -10,6 +10,9 @@ use crate::{engine::Engine, reference::Reference, script::*, tree::ONE};
 
 /// Orders that can go more ways than this are passed over.
 const MOST_WAYS: usize = 40;
+
+/// The odds of each value.
+type Odds = BTreeMap<i64, BigRational>;
 
 fn read(measure: Measure, future: &Future, engine: &Engine) -> i64 {
     let of = |unit: UnitId, read: &dyn Fn(&UnitView) -> i64| {
@@ -22,20 +25,24 @@ fn read(measure: Measure, future: &Future, engine: &Engine) -> i64 {
         Measure::Stat(unit, stat) => of(unit, &|view| view.stats[stat.index()]),
         Measure::Stacks(unit, status) => of(unit, &|view| stacks(view, status.index()) * ONE),
         Measure::Dead(unit) => of(unit, &|view| i64::from(!view.alive) * ONE),
+        Measure::Cancelled => i64::from(future.verdict.as_ref().is_ok_and(|it| it.is_cancelled)) * ONE,
         Measure::Entered(band) => {
-            i64::from(future.verdict.as_ref().is_ok_and(|it| it.contains(&engine.band(band)))) * ONE
+            i64::from(future.verdict.as_ref().is_ok_and(|it| it.bands.contains(&engine.band(band)))) * ONE
         }
         _ => unreachable!("{measure:?} is new"),
     }
 }
 
-fn count(measure: Measure, futures: &[Future], engine: &Engine) -> BTreeMap<i64, BigRational> {
-    let mut odds = BTreeMap::new();
+fn odds(future: &Future) -> BigRational {
+    BigRational::new(1.into(), future.sizes.iter().product())
+}
+
+fn count(measure: Measure, futures: &[Future], engine: &Engine) -> Odds {
+    let mut all = Odds::new();
     for future in futures {
-        let ways: BigInt = future.sizes.iter().product();
-        *odds.entry(read(measure, future, engine)).or_default() += BigRational::new(1.into(), ways);
+        *all.entry(read(measure, future, engine)).or_default() += odds(future);
     }
-    odds
+    all
 }
 
 fn measures(bundle: &Bundle, unit: UnitId) -> impl Iterator<Item = Measure> {
@@ -44,47 +51,74 @@ fn measures(bundle: &Bundle, unit: UnitId) -> impl Iterator<Item = Measure> {
     pools.chain(stats).chain(bundle.all().map(move |status| Measure::Stacks(unit, status))).chain([Measure::Dead(unit)])
 }
 
-/// Gives how many forecasts of an uncertain order were compared, or how one of them differs.
+/// Where only the likeliest ways are known, they give the least that the odds can be.
+fn fits(futures: &Futures, expected: &BigRational, found: &BigRational) -> bool {
+    let unknown = || BigRational::from(BigInt::from(1)) - futures.found.iter().map(odds).sum::<BigRational>();
+    found == expected || (!futures.are_all_found && found > expected && found - expected <= unknown())
+}
+
+/// Gives how many forecasts of an uncertain order were compared, or how one of them differs. `horizon` ticks pass after
+/// the order.
 pub fn compare(
     reference: &mut Reference<'_>,
     engine: &Engine,
     order: &Order,
+    horizon: u64,
     forecaster: &mut Forecaster,
 ) -> Result<u64, String> {
-    let Some(futures) = reference.futures(order, MOST_WAYS) else { return Ok(0) };
+    let Some(futures) = reference.futures(order, horizon, MOST_WAYS) else { return Ok(0) };
+    forecaster.set_horizon(horizon);
+    // A loop that counts its passes would use up the usual limits, which takes seconds.
+    let limits = ForecastLimits::default();
+    forecaster.set_limits(if futures.are_all_found { limits } else { limits.states(200).steps(5_000) });
     let (world, facts) = (&engine.world, engine.facts(order));
     let (asked, bundle) = (engine.order(order, &facts), world.bundle());
-    let refusal = futures.iter().find_map(|future| future.verdict.clone().err());
+    let refusal = futures.found.iter().find_map(|future| future.verdict.clone().err());
     let failure = |error| match error {
         ForecastError::Refused(refusal) => engine.refusal(refusal),
         _ => Refusal { name: "Overrun", text: None },
     };
+    let may_fail =
+        |failure: &Refusal| refusal.as_ref() == Some(failure) || (!futures.are_all_found && failure.name == "Overrun");
 
-    let bands = forecaster.bands(world, asked).cloned().map_err(failure);
-    if bands.as_ref().err() != refusal.as_ref() {
-        return Err(format!("its bands: expected the refusal {refusal:?}, found {bands:?}"));
-    }
-    for (band, odds) in bands.iter().flat_map(|bands| bands.iter()) {
-        let expected = count(Measure::Entered(band), &futures, engine).remove(&ONE).unwrap_or_default();
-        if BigRational::from(odds.to_big()) != expected {
-            return Err(format!("the odds of Band{}: expected {expected}, found {odds}", engine.band(band)));
+    match forecaster.bands(world, asked).map_err(failure) {
+        Err(failure) if may_fail(&failure) => {}
+        Ok(bands) if refusal.is_none() => {
+            for (band, odds) in bands.iter() {
+                let expected = count(Measure::Entered(band), &futures.found, engine).remove(&ONE).unwrap_or_default();
+                if !fits(&futures, &expected, &odds.to_big().into()) {
+                    return Err(format!("the odds of Band{}: expected {expected}, found {odds}", engine.band(band)));
+                }
+            }
         }
+        found => return Err(format!("its bands: expected the refusal {refusal:?}, found {found:?}")),
     }
 
     let target = if let Target::Unit(unit) = order.target { unit } else { order.actor + 1 };
     let units = [order.actor, target].map(|unit| engine.unit(unit)).into_iter().filter(|&unit| world.contains(unit));
-    let of_bands = bundle.all::<BandId>().map(Measure::Entered);
+    let of_the_order = bundle.all::<BandId>().map(Measure::Entered).chain([Measure::Cancelled]);
     let mut compared = 0;
-    for measure in
-        units.flat_map(|unit| measures(bundle, unit)).chain(of_bands).take(if refusal.is_some() { 1 } else { 99 })
-    {
-        let expected = refusal.clone().map_or_else(|| Ok(count(measure, &futures, engine)), Err);
+    for measure in units.flat_map(|unit| measures(bundle, unit)).chain(of_the_order) {
+        let expected = count(measure, &futures.found, engine);
         let found = forecaster.distribution(world, asked, measure).map_err(failure);
-        let found = found.map(|found| found.iter().map(|(value, odds)| (value.raw(), odds.to_big().into())).collect());
-        if found != expected {
-            return Err(format!("{measure:?}:\n  expected {expected:?}\n     found {found:?}"));
+        let found =
+            found.map(|found| Odds::from_iter(found.iter().map(|(value, odds)| (value.raw(), odds.to_big().into()))));
+        let of = |odds: &Odds, value| odds.get(&value).cloned().unwrap_or_default();
+        let agrees = |found: &Odds| {
+            found.keys().chain(expected.keys()).all(|&it| fits(&futures, &of(&expected, it), &of(found, it)))
+        };
+        match found {
+            Err(failure) if may_fail(&failure) => break,
+            Ok(found) if refusal.is_none() && agrees(&found) => {}
+            _ => return Err(format!("{measure:?}:\n  expected {refusal:?} or {expected:?}\n     found {found:?}")),
         }
-        compared += u64::from(futures.len() > 1);
+        compared += u64::from(futures.found.len() > 1);
+        if horizon > 0 && futures.found.len() > 1 {
+            reference.coverage.count("forecast-with-time-passing");
+        }
+        if !futures.are_all_found {
+            reference.coverage.count("forecast-of-an-open-loop");
+        }
     }
     Ok(compared)
 }

@@ -9,7 +9,10 @@ use ledger_vm::{format::envelope, internals::VectorPath, *};
 
 use crate::{
     compare,
-    generate::{self, Mode},
+    generate::{self, Mode, Size},
+    print,
+    reference::Reference,
+    script::Case,
 };
 
 /// The byte of a save's header that picks the bundle to load it with. It is part of the release, which only a message
@@ -18,9 +21,21 @@ pub const BUNDLE_CHOICE: usize = 10;
 /// How many bundles saves are loaded with.
 pub const SAVE_BUNDLES: u64 = 8;
 
-/// The case that makes the saves for one of those bundles.
-pub fn save_case(choice: u64) -> crate::script::Case {
-    generate::case(if choice.is_multiple_of(4) { Mode::Lanes } else { Mode::Whole }, choice)
+/// The case that makes the saves for one of those bundles. Most use every table of format 2, and end with a block waiting.
+pub fn save_case(choice: u64) -> Case {
+    let has_every_table = |case: &Case| {
+        let text = print::catalog(&case.catalog);
+        let mut reference = Reference::new(&case.catalog, case.seed);
+        let sights = case.calls.iter().map(|call| reference.call(call));
+        ["aura ", "while ", "raise ", "copies per"].iter().all(|word| text.contains(word))
+            && sights.last().is_some_and(|sight| sight.units.iter().any(|unit| !unit.waiting.is_empty()))
+    };
+    let mut tangles = (0..).map(|attempt| generate::sized(Mode::Tangle, Size::Small, attempt * SAVE_BUNDLES + choice));
+    match choice {
+        0 => generate::case(Mode::Lanes, choice),
+        1 | 2 => generate::case(Mode::Whole, choice),
+        _ => tangles.find(has_every_table).expect("the seeds never run out"),
+    }
 }
 
 fn resealed(bytes: &[u8]) -> Vec<u8> {
@@ -153,7 +168,7 @@ fn on_every_engine(world: &World, native: &Bundle) {
     assert_eq!(interpreted.diff(&loaded).map(|difference| difference.to_string()), None);
 }
 
-/// Gives orders, lets time pass and takes turns. Gives the outcomes and the hash after each part.
+/// Gives orders, raises events, moves a unit, lets time pass and takes turns. Gives the outcomes and the hash after each part.
 fn drive(world: &mut World, way: Way) -> Vec<(Vec<Outcome>, u64)> {
     world.set_logging(if way == Way::Batched { Logging::Off } else { Logging::EventsAndDraws });
     let (bundle, mut record) = (world.bundle().clone(), Vec::new());
@@ -177,12 +192,22 @@ fn drive(world: &mut World, way: Way) -> Vec<(Vec<Outcome>, u64)> {
         }
         record.push((outcomes, world.state_hash()));
     }
+    // These may overrun, or find their unit gone.
+    for (event, &unit) in bundle.all::<EventId>().zip(&actors).take(3) {
+        world.raise(unit, Occurrence::of(event).by(unit)).ok();
+    }
+    actors.first().map(|&unit| world.set_place(unit, Point::new(1, 1)));
     world.advance(3);
     for &unit in actors.iter().take(3) {
         // The unit may be gone.
         world.start_turn(unit).and_then(|_| world.end_turn(unit)).ok();
     }
     world.advance(9);
+    assert!(world.waiting().all(|block| world.contains(block.holder)));
+    for unit in world.units() {
+        let in_force = world.copies(unit).expect("it is there").filter(|copy| copy.is_in_force).count();
+        assert!(in_force >= world.statuses(unit).expect("it is there").count());
+    }
     record.push((Vec::new(), world.state_hash()));
     record
 }
@@ -195,6 +220,8 @@ fn order_as_forecast(world: &mut World, order: Order<'_>, watched: UnitId) -> Ou
     let bands = forecaster.bands(world, order).cloned();
     let amounts = pool.map(|pool| (pool, forecaster.distribution(world, order, Measure::Pool(watched, pool))));
     forecaster.explain(world, order).ok();
+    forecaster.set_horizon(3);
+    forecaster.bands(world, order).ok();
     if let Some(stat) = world.bundle().all::<StatId>().next() {
         let value = world.explain_stat(watched, stat).map(|explanation| explanation.value);
         assert_eq!(value, world.stat(watched, stat));
@@ -203,7 +230,7 @@ fn order_as_forecast(world: &mut World, order: Order<'_>, watched: UnitId) -> Ou
     let outcome = world.order(order).expect("its ids are the bundle's");
     match bands {
         Ok(bands) => {
-            assert!(outcome.is_done(), "{outcome:?} was not forecast");
+            assert!(outcome.refusal().is_none(), "{outcome:?} was not forecast");
             assert!(world.last_bands().all(|band| *bands.get(band) != Fraction::ZERO), "a band was not forecast");
         }
         Err(ForecastError::Refused(refusal)) => assert_eq!(outcome.refusal(), Some(refusal)),

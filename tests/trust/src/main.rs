@@ -124,12 +124,14 @@ fn compare(options: &Options) -> ExitCode {
 }
 
 fn summarize(Share { tally, modes, faults }: &Share) {
-    let Tally { coverage, battles, calls, orders, forecasts, in_kernels, .. } = tally;
+    let Tally { coverage, battles, calls, orders, forecasts, in_kernels, inconclusive, .. } = tally;
     println!("{coverage}\nNever reached: {:?}\n\nTrials of battles:\n{battles}", coverage.missing());
     println!("Orders settled in kernels: {in_kernels:#?}");
     for (mode, (cases, time)) in modes {
         println!("{cases:>12}  {mode:?}, {:.1?} each", time.div_f64(*cases as f64));
     }
     let (cases, faults) = (modes.values().map(|mode| mode.0).sum::<u64>(), faults.len());
-    println!("{cases} cases, {faults} faults, {calls} calls, {orders} orders, {forecasts} forecasts");
+    println!(
+        "{cases} cases, {faults} faults, {inconclusive} cut short, {calls} calls, {orders} orders, {forecasts} forecasts"
+    );
 }

@@ -1,6 +1,6 @@
 //! What a game does to a world, and what it sees afterwards.
 
-use crate::tree::{Battle, Block, Catalog, Field, ONE, Tag};
+use crate::tree::{Battle, Block, Catalog, Field, Name, ONE, Tag};
 
 /// A unit, by the order in which the game first saw it. Units that are gone keep their numbers.
 pub type Seen = usize;
@@ -40,10 +40,39 @@ pub struct Order {
     pub facts: Vec<(usize, i64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Left {
     Ticks(i64),
     Turns(i64),
+}
+
+impl Left {
+    /// As `.left` reads it.
+    pub fn as_read(self, rate: i64) -> i128 {
+        match self {
+            Self::Ticks(ticks) => i128::from(ticks) * i128::from(ONE) / i128::from(rate),
+            Self::Turns(turns) => i128::from(turns) * i128::from(ONE),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value<Unit = Seen> {
+    Number(i64),
+    Condition(bool),
+    Unit(Option<Unit>),
+    Place(Option<Place>),
+}
+
+impl<Unit> Value<Unit> {
+    pub fn map<To>(self, convert: impl FnOnce(Unit) -> Option<To>) -> Value<To> {
+        match self {
+            Self::Number(number) => Value::Number(number),
+            Self::Condition(truth) => Value::Condition(truth),
+            Self::Unit(unit) => Value::Unit(unit.and_then(convert)),
+            Self::Place(place) => Value::Place(place),
+        }
+    }
 }
 
 /// A game's map, which answers a fact from two places.
@@ -90,6 +119,13 @@ pub enum Call {
         power: i64,
         left: Option<Left>,
         source: Option<Seen>,
+        values: Vec<(Name, Value)>,
+    },
+    Raise {
+        unit: Seen,
+        event: usize,
+        other: Option<Seen>,
+        values: Vec<(Name, Value)>,
     },
     Remove(Seen, usize),
     Deal {
@@ -114,8 +150,14 @@ pub struct Refusal {
     pub text: Option<String>,
 }
 
-/// The bands that an order entered, or why it was refused.
-pub type Verdict = Result<Vec<usize>, Refusal>;
+/// An order that wasn't refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Taken {
+    pub bands: Vec<usize>,
+    pub is_cancelled: bool,
+}
+
+pub type Verdict = Result<Taken, Refusal>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -123,6 +165,8 @@ pub enum Answer {
     Order(Verdict),
     /// Each with its first band alone.
     Batch(Vec<Verdict>),
+    /// An event's values, if it went ahead.
+    Raised(Option<Vec<Value>>),
     Overruns(u64),
     Overrun,
     StaleUnit,
@@ -150,6 +194,19 @@ impl<Unit: Copy> Logged<Unit> {
         Self { kind, units: units.to_vec(), numbers: numbers.to_vec(), refusal: None }
     }
 
+    /// Adds an event's values.
+    pub fn with(mut self, values: impl IntoIterator<Item = Value<Unit>>) -> Self {
+        for value in values {
+            match value {
+                Value::Number(number) => self.numbers.push(number),
+                Value::Condition(truth) => self.numbers.push(truth.into()),
+                Value::Unit(unit) => self.units.push(unit),
+                Value::Place(place) => self.numbers.extend(place.map_or([i64::MAX; 2], <[i64; 2]>::from)),
+            }
+        }
+        self
+    }
+
     /// A unit that was made and unmade within one call was never seen, and gets a number that no other has.
     pub fn as_seen(self, seen: &[Unit]) -> Logged<Seen>
     where
@@ -170,13 +227,32 @@ pub fn normalize(events: &mut Vec<Logged<Seen>>) {
     }
 }
 
+/// A status as the language reads it, over all its copies.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StatusView {
     pub status: usize,
     pub stacks: i64,
     pub power: i64,
     pub source: Option<Seen>,
+    pub left: Option<i128>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CopyView {
+    pub status: usize,
+    pub stacks: i64,
+    pub power: i64,
+    pub source: Option<Seen>,
     pub left: Option<Left>,
+    pub is_in_force: bool,
+    pub values: Vec<Value>,
+}
+
+/// An `after` block that is still to run.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WaitingView {
+    pub left: Option<Left>,
+    pub status: Option<usize>,
 }
 
 /// All that a game can read of a unit.
@@ -192,6 +268,9 @@ pub struct UnitView {
     pub links: Vec<Option<Seen>>,
     pub place: Option<Place>,
     pub statuses: Vec<StatusView>,
+    pub copies: Vec<CopyView>,
+    /// Sorted.
+    pub waiting: Vec<WaitingView>,
     pub cooldowns: Vec<Option<Left>>,
     pub granted: Vec<usize>,
 }
@@ -206,13 +285,32 @@ pub struct Future {
     pub units: Vec<UnitView>,
 }
 
+/// The ways that an order could go.
+#[derive(Clone, Debug)]
+pub struct Futures {
+    pub found: Vec<Future>,
+    /// Of a `repeat until`, only the likeliest are found.
+    pub are_all_found: bool,
+}
+
 /// What the game sees of one call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sight {
     pub answer: Answer,
     pub events: Vec<Logged<Seen>>,
     pub clock: i64,
+    /// The steps that it took, if it was one root that ran.
+    pub steps: Option<u64>,
     pub units: Vec<UnitView>,
+}
+
+impl Call {
+    /// Whether the call, with this answer, was one root that ran to its end.
+    pub fn is_one_root(&self, answer: &Answer) -> bool {
+        use Call::*;
+        matches!(answer, Answer::Done | Answer::Raised(_) | Answer::Order(Ok(_)))
+            && matches!(self, Order(_) | Step(_) | Make { .. } | Apply { .. } | Raise { .. } | Deal { .. } | Remove(..))
+    }
 }
 
 /// One playing of a battle. If it failed, only its answer counts.
@@ -221,6 +319,7 @@ pub struct Trial {
     pub sight: Sight,
     /// The events of each start of a turn, order, end of a turn and pause.
     pub moves: Vec<Vec<Logged<Seen>>>,
+    pub measure: i64,
 }
 
 pub fn first_difference<T: std::fmt::Debug + PartialEq>(what: &str, expected: &[T], found: &[T]) -> Option<String> {

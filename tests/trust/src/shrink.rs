@@ -1,9 +1,6 @@
 //! Cuts a failing case down to one that a person can read.
 
-use std::{
-    mem::discriminant,
-    panic::{AssertUnwindSafe, catch_unwind},
-};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::{
     battles,
@@ -38,20 +35,33 @@ impl Cutter {
                     arms.iter_mut().for_each(|arm| self.block(&mut arm.1, 1));
                     self.block(otherwise, 0);
                 }
-                Stmt::Repeat(_, block) | Stmt::Each(_, block) => self.block(block, 1),
-                Stmt::Outcome { bands, .. } => bands.iter_mut().for_each(|band| self.block(&mut band.block, 0)),
+                Stmt::Repeat(_, block) | Stmt::Until(_, block) | Stmt::Each(_, block) => self.block(block, 1),
+                Stmt::Apply(Apply { with, .. }) => self.list(with, 0),
+                Stmt::Raise { with, block, .. } => {
+                    self.list(with, 0);
+                    self.block(block, 0);
+                }
+                Stmt::After(After { block, otherwise, .. }) => {
+                    self.block(block, 1);
+                    self.block(otherwise, 0);
+                }
+                Stmt::Outcome { bands, .. } | Stmt::Weighted(bands) => {
+                    bands.iter_mut().for_each(|band| self.block(&mut band.block, 0))
+                }
                 _ => {}
             }
         }
     }
 
-    fn rules(&mut self, rules: &mut Vec<Rule>) {
-        self.list(rules, 0);
+    fn rules(&mut self, rules: &mut Vec<Rule>, fewest: usize) {
+        self.list(rules, fewest);
         for rule in rules {
-            if let Rule::Every(_, block) | Rule::On(.., block) | Rule::Before(.., block) | Rule::Watch { block, .. } =
-                rule
-            {
-                self.block(block, 1);
+            match rule {
+                Rule::Every(_, block) | Rule::Paced(_, block) => self.block(block, 1),
+                Rule::On { hook, .. } | Rule::Before(_, hook) => self.block(&mut hook.block, 1),
+                Rule::While(_, rules) => self.rules(rules, 1),
+                Rule::Aura(aura) => self.list(&mut aura.with, 0),
+                _ => {}
             }
         }
     }
@@ -70,9 +80,9 @@ impl Cutter {
                 self.list(orders, 1);
             }
         }
-        catalog.statuses.iter_mut().for_each(|status| self.rules(&mut status.rules));
+        catalog.statuses.iter_mut().for_each(|status| self.rules(&mut status.rules, 0));
         for archetype in &mut catalog.archetypes {
-            self.rules(&mut archetype.rules);
+            self.rules(&mut archetype.rules, 0);
             self.list(&mut archetype.starts, 0);
             self.list(&mut archetype.parents, 0);
         }
@@ -100,7 +110,7 @@ pub fn fault_of(case: &Case, tally: &mut Tally) -> Option<Fault> {
     catch_unwind(AssertUnwindSafe(check)).map_or_else(|_| Some(panicked()), Result::err)
 }
 
-/// Removes calls, rules and statements for as long as the same kind of fault remains.
+/// Removes calls, rules and statements for as long as the same engine has a fault.
 pub fn shrink(mut case: Case, mut fault: Fault) -> (Case, Fault) {
     if let Fault::Differs { call, .. } = fault {
         case.calls.truncate((call + 1).max(4));
@@ -112,7 +122,7 @@ pub fn shrink(mut case: Case, mut fault: Fault) -> (Case, Fault) {
         if !cutter.has_cut {
             return (case, fault);
         }
-        match fault_of(&smaller, &mut Tally::default()).filter(|found| discriminant(found) == discriminant(&fault)) {
+        match fault_of(&smaller, &mut Tally::default()).filter(|found| found.engine() == fault.engine()) {
             Some(found) => (case, fault) = (smaller, found),
             None => skip += 1,
         }

@@ -19,6 +19,7 @@ pub enum Name {
     Subject,
     Source,
     Amount,
+    Duration,
     Stacks,
     Power,
     Round,
@@ -68,6 +69,7 @@ pub enum Op {
     Ceil,
     Round,
     Sqrt,
+    Pow,
     Mod,
     Pick,
     Point,
@@ -99,10 +101,31 @@ pub struct Query {
 #[derive(Clone, Debug)]
 pub enum Fold {
     Count,
+    First,
+    Last,
     Random,
     Sum(Expr),
     Lowest(Expr),
     Highest(Expr),
+}
+
+/// What can be read of a copy of a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Stacks,
+    Power,
+    Source,
+    Left,
+    Value(Name),
+}
+
+/// `unit.Status(from).part`.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub unit: Expr,
+    pub status: usize,
+    pub from: Option<Expr>,
+    pub part: Part,
 }
 
 #[derive(Clone, Debug)]
@@ -110,12 +133,16 @@ pub enum Expr {
     Number(i64),
     Truth(bool),
     Nobody,
+    Now,
     Name(Name),
     Const(usize),
     Dice(i64, i64),
     Field(Box<Expr>, Field),
     PoolMax(Box<Expr>, usize),
     Has(Box<Expr>, Tag),
+    Is(Box<Expr>, usize),
+    Part(Box<Path>),
+    Cooldown(Box<Expr>, usize),
     Fact(usize, Box<[Expr; 2]>),
     Op(Op, Vec<Expr>),
     Fold(Box<(Query, Fold)>),
@@ -135,6 +162,7 @@ pub struct Span(pub Expr, pub Clock);
 #[derive(Clone, Debug)]
 pub struct Band {
     pub name: usize,
+    /// Or its weight.
     pub bound: Option<Expr>,
     pub block: Block,
 }
@@ -157,6 +185,25 @@ pub enum At {
 }
 
 pub type Block = Vec<Stmt>;
+/// What follows a `with`.
+pub type Settings = Vec<(Name, Expr)>;
+
+#[derive(Clone, Debug)]
+pub struct Apply {
+    pub status: usize,
+    pub unit: Expr,
+    pub span: Option<Span>,
+    pub with: Settings,
+    pub by: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct After {
+    pub span: Span,
+    pub of: Option<usize>,
+    pub block: Block,
+    pub otherwise: Block,
+}
 
 #[derive(Clone, Debug)]
 pub enum Stmt {
@@ -164,20 +211,28 @@ pub enum Stmt {
     Assign(Name, Expr),
     If(Vec<(Expr, Block)>, Block),
     Repeat(Expr, Block),
+    Until(Expr, Block),
     Each(Query, Block),
     Outcome { draws: bool, over: Expr, bands: Vec<Band> },
+    Weighted(Vec<Band>),
     Deal(Deal),
     Give(Field, Expr, Expr),
     Take(Field, Expr, Expr),
     Set(Expr, Field, Expr),
     Fill(usize, Expr),
-    Apply { status: usize, unit: Expr, span: Option<Span>, stacks: Option<Expr>, power: Option<Expr> },
-    Remove(Tag, Expr),
+    Apply(Apply),
+    Remove { tag: Tag, unit: Expr, by: Option<Expr> },
+    Dismiss,
+    SetPart(Path, Expr),
+    SetCooldown(Expr, usize, Expr),
+    Move(Expr, Expr),
+    Raise { event: usize, unit: Expr, with: Settings, block: Block },
+    After(After),
     Revive(Expr, Expr),
     Reset(usize, Expr),
     Make { name: Name, archetype: usize, with: Vec<(Field, Expr)>, at: Option<(Expr, Expr)> },
     Unmake(Expr),
-    Act { actor: Expr, ability: usize, at: At },
+    Act { actor: Expr, ability: usize, at: At, depth: usize },
     Do(usize, Vec<Expr>),
     Cancel,
 }
@@ -218,6 +273,21 @@ pub enum When {
     Damaged,
     Killed,
     Died,
+    Gained,
+    Expired,
+    Received,
+    Hit,
+    Struck,
+    Made,
+    Moved,
+    Raised(usize),
+}
+
+impl When {
+    /// Whether it happens to one copy of a status, which alone answers it.
+    pub fn is_of_a_copy(self) -> bool {
+        matches!(self, Self::Gained | Self::Applied | Self::Expired | Self::Removed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,6 +295,31 @@ pub enum Modifier {
     Add,
     Boost,
     Scale,
+    Fix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timing {
+    Early,
+    Usual,
+    Late,
+}
+
+/// What an `on` or a `before` answers, and how.
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub when: When,
+    pub tag: Option<Tag>,
+    /// The relation and the `within` of one that watches.
+    pub watch: Option<(Relation, Option<Expr>)>,
+    pub block: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Aura {
+    pub status: usize,
+    pub query: Query,
+    pub with: Settings,
 }
 
 #[derive(Clone, Debug)]
@@ -232,33 +327,65 @@ pub enum Rule {
     Tags(Vec<Tag>),
     Grants(Vec<usize>),
     Modify(Modifier, usize, Expr),
+    ScaleOver(usize, Expr, Expr),
     Blocks(Vec<Tag>),
     Immune(Vec<Tag>),
-    Outgoing(Option<Tag>, Expr),
-    Incoming(Option<Tag>, Expr),
+    Outgoing(Timing, Option<Tag>, Expr),
+    Incoming(Timing, Option<Tag>, Expr),
     Every(Span, Block),
-    On(When, Option<Tag>, Block),
-    Watch { relation: Relation, when: When, tag: Option<Tag>, within: Option<Expr>, block: Block },
-    Before(When, Option<Tag>, Block),
+    /// An `every` whose duration isn't constant.
+    Paced(Span, Block),
+    On {
+        hook: Hook,
+        even_dead: bool,
+        depth: usize,
+    },
+    Before(Timing, Hook),
+    While(Expr, Vec<Rule>),
+    Aura(Aura),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Lasts {
+    #[default]
     Always,
     For(Span),
-    UntilTurnStart,
+    Until {
+        moment: Moment,
+        of_source: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    TurnStart,
+    TurnEnd,
+    NextTurnEnd,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Renew {
+    #[default]
     Refresh,
     Extend,
     Keep,
     Restart,
+    Longest,
 }
 
-#[derive(Clone, Debug)]
+/// A `copies` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Copies {
+    PerSource,
+    PerApply(Option<usize>),
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Status {
+    pub values: Parameters,
+    pub copies: Option<Copies>,
+    pub only_highest: bool,
+    pub kept_on_death: bool,
     pub lasts: Lasts,
     pub most: i64,
     pub renew: Renew,
@@ -288,16 +415,25 @@ pub struct Stat {
     pub derived: Option<Expr>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Follows {
+    Shifts,
+    Scales,
+}
+
 #[derive(Clone, Debug)]
 pub struct Pool {
     pub max: Expr,
     pub whole: bool,
+    pub follows: Option<Follows>,
 }
+
+pub type Parameters = Vec<(Name, Type)>;
 
 /// A formula or a routine.
 #[derive(Clone, Debug)]
 pub struct Callable<Body> {
-    pub parameters: Vec<(Name, Type)>,
+    pub parameters: Parameters,
     pub body: Body,
 }
 
@@ -318,6 +454,9 @@ pub struct Catalog {
     pub allegiance: Option<usize>,
     pub facts: usize,
     pub tags: usize,
+    /// Each tag that is `from` another, and that other.
+    pub tag_parents: Vec<(usize, usize)>,
+    pub events: Vec<Parameters>,
     pub stats: Vec<Stat>,
     pub pools: Vec<Pool>,
     pub damage: Vec<usize>,
@@ -353,6 +492,34 @@ pub struct Battle {
     pub pause: Option<Span>,
     /// Each with its archetype.
     pub plans: Vec<(usize, Vec<PlanLine>)>,
+    /// A number about the end, whose exact mean is compared.
+    pub measure: Expr,
+}
+
+impl Rule {
+    /// A trigger on its holder's own event, with nothing after the event's name.
+    pub fn on(when: When, block: Block) -> Self {
+        Self::On { hook: Hook { when, tag: None, watch: None, block }, even_dead: false, depth: 1 }
+    }
+
+    /// Whether it, or a rule inside it, passes a test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || matches!(self, Self::While(_, rules) if rules.iter().any(|rule| rule.any(test)))
+    }
+}
+
+impl Catalog {
+    pub fn has_rule(&self, test: impl Fn(&Rule) -> bool) -> bool {
+        let lists = self.archetypes.iter().map(|it| &it.rules).chain(self.statuses.iter().map(|it| &it.rules));
+        lists.flatten().any(|rule| rule.any(&test))
+    }
+}
+
+impl Apply {
+    /// With nothing after the unit.
+    pub fn plain(status: usize, unit: Expr) -> Self {
+        Self { status, unit, span: None, with: Vec::new(), by: None }
+    }
 }
 
 impl Expr {

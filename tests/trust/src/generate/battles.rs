@@ -1,8 +1,8 @@
 //! Battles, and what a catalog needs for them to be fought to an end.
 
 use super::*;
+use crate::{battles, reference::Reference};
 
-const HOLDER: Expr = Expr::Name(Name::Holder);
 /// The pool that orders are paid from.
 const ACTIONS: usize = 0;
 /// The ability that every fighter has, and that can hurt any enemy.
@@ -11,7 +11,7 @@ const STRIKE: usize = 0;
 impl Generator {
     pub(super) fn outline_battle(&mut self) {
         self.catalog.allegiance = Some(self.link());
-        self.catalog.pools = self.several(2, 3, |g| Pool { max: Expr::whole(0), whole: g.percent(50) });
+        self.catalog.pools = self.several(2, 3, Self::pool_outline);
         self.catalog.damage = self.some_of(ACTIONS + 1..self.catalog.pools.len(), 1, 2);
     }
 
@@ -23,10 +23,14 @@ impl Generator {
             0 => Some(self.number(&Scope { power: Power::Query, ..scope.clone() })),
             1 => {
                 let rest = self.number(&Scope { power: Power::Draw, ..scope.clone() });
-                Some(Expr::Op(Op::Add, vec![Expr::Dice(1, self.pick(&[2, 6, 20])), rest]))
+                Some(Expr::Op(
+                    Op::Add,
+                    vec![Expr::Dice(1, if self.is_tangled { 2 } else { self.pick(&[2, 6, 20]) }), rest],
+                ))
             }
             _ => None,
         };
+        let measure = self.measure(&names);
         scope.names.extend(self.some_of(names, 0, 1).into_iter().map(|name| (name, Type::Unit)));
         let mut plans = Vec::new();
         for archetype in 1..self.catalog.archetypes.len() {
@@ -38,8 +42,46 @@ impl Generator {
             plans.push((1, self.plan(&scope)));
         }
         self.shuffle(&mut plans);
-        let (rounds, pause) = (self.pick(&[1, 2, 3, 3, 4, 6]), self.maybe(50, |g| g.span(false, None)));
-        Battle { steps, rounds, order_by, pause, plans }
+        let (rounds, pause) = (
+            self.pick(if self.is_tangled { &[1, 2, 2, 3] } else { &[1, 2, 3, 3, 4, 6] }),
+            self.maybe(50, |g| g.span(false, None)),
+        );
+        let battle = Battle { steps, rounds, order_by, pause, plans, measure };
+        self.calm_the_steps(&battle);
+        battle
+    }
+
+    /// A sum that most of what happens to these units would change.
+    fn measure(&mut self, units: &[Name]) -> Expr {
+        let mut sum = Expr::Name(Name::Round);
+        for (weight, &unit) in (2..).zip(units) {
+            for field in [Field::Pool(self.catalog.damage[0]), Field::Stat(self.stat()), Field::Status(self.status())] {
+                let term = Expr::Op(Op::Multiply, vec![Expr::whole(weight), Expr::Name(unit).field(field)]);
+                sum = Expr::Op(Op::Add, vec![sum, term]);
+            }
+        }
+        Expr::Op(Op::Abs, vec![sum])
+    }
+
+    /// The steps run under the usual limits, where a block that ran away would take seconds. This takes out what they
+    /// set off, until they are quiet.
+    fn calm_the_steps(&mut self, battle: &Battle) {
+        let culprits: [fn(&Rule) -> bool; 3] = [
+            |rule| matches!(rule, Rule::On { hook, .. } if hook.when == When::Made),
+            |rule| matches!(rule, Rule::On { hook, .. } if matches!(hook.when, When::Gained | When::Applied)),
+            |rule| matches!(rule, Rule::Aura(_) | Rule::Paced(..)),
+        ];
+        for is_culprit in culprits {
+            if Reference::new(&self.catalog, 0).sets_up_quietly(battle, battles::STEP_LIMIT, battles::UNIT_LIMIT) {
+                return;
+            }
+            let Catalog { archetypes, statuses, .. } = &mut self.catalog;
+            for rules in
+                archetypes.iter_mut().map(|it| &mut it.rules).chain(statuses.iter_mut().map(|it| &mut it.rules))
+            {
+                rules.retain(|rule| !rule.any(&is_culprit));
+            }
+        }
     }
 
     /// Makes lives short and turns finite, in all but a few catalogs.
@@ -49,16 +91,22 @@ impl Generator {
             let max = &mut self.catalog.pools[pool].max;
             *max = Expr::Op(Op::Clamp, vec![max.clone(), Expr::whole(least), Expr::whole(most)]);
         }
-        let body = self.attack(&Scope::new(Power::Draw).with(&[(Name::Target, Type::Unit)]));
+        let scope = Scope::new(Power::Draw).with(&[(Name::Target, Type::Unit)]);
+        let body = if self.is_tangled {
+            [vec![self.deal_to(Expr::Name(Name::Target), Expr::whole(3))], self.block(&scope, 1)].concat()
+        } else {
+            self.attack(&scope)
+        };
         let tags = self.maybe(40, |g| g.plain_tags(1)).unwrap_or_default();
         let aim = Aim::One { dead: false, relation: Relation::Enemy };
-        self.catalog.abilities[STRIKE] = Ability { tags, aim, heads: vec![Head::Target(None)], body };
+        let cooldown = self.cools[STRIKE].then(|| Head::Cooldown(Span(Expr::whole(1), Clock::Turns)));
+        let heads = cooldown.into_iter().chain([Head::Target(None)]).collect();
+        self.catalog.abilities[STRIKE] = Ability { tags, aim, heads, body };
         for ability in 0..self.catalog.abilities.len() {
-            let has_cooldown = self.catalog.abilities[ability].heads.iter().any(|it| matches!(it, Head::Cooldown(_)));
             let all_it_has = Expr::Op(Op::Max, vec![Expr::whole(1), HOLDER.field(Field::Pool(ACTIONS))]);
             let price = match self.below(40) {
                 0 => continue,
-                1..10 if !has_cooldown => {
+                1..10 if !self.cools[ability] => {
                     let in_turns = self.percent(70);
                     Head::Cooldown(self.span(in_turns, None))
                 }
@@ -71,14 +119,11 @@ impl Generator {
         if self.percent(25) {
             self.add_bleeding();
         }
-        let Catalog { archetypes, statuses, damage, .. } = &mut self.catalog;
-        let reacts = |status: usize| statuses[status].rules.iter().any(|it| matches!(it, Rule::On(When::Applied, ..)));
+        let Catalog { archetypes, damage, .. } = &mut self.catalog;
         for archetype in &mut archetypes[1..] {
-            // The steps run under the usual limits, where a block that ran away would take seconds.
-            archetype.starts.retain(|start| !matches!(start, Start::Status(status) if reacts(*status)));
             archetype.starts.extend(damage.last().copied().map(Start::Full));
             if archetype.parents.is_empty() {
-                archetype.rules.push(Rule::On(When::TurnStart, None, vec![Stmt::Fill(ACTIONS, HOLDER)]));
+                archetype.rules.push(Rule::on(When::TurnStart, vec![Stmt::Fill(ACTIONS, HOLDER)]));
                 archetype.rules.push(Rule::Grants(vec![STRIKE]));
             }
         }
@@ -86,14 +131,14 @@ impl Generator {
 
     /// Lets a battle end in the middle of a pause, or as a turn ends.
     fn add_bleeding(&mut self) {
-        let (status, wound) = (self.status(), vec![self.deal_to(HOLDER, Expr::Dice(1, 4))]);
+        let (status, wound) = (self.usual_status(), vec![self.deal_to(HOLDER, Expr::Dice(1, 4))]);
         let rule = match self.below(4) {
-            0 => Rule::On(When::TurnEnd, None, wound),
-            1 => Rule::On(When::Removed, None, wound),
+            0 => Rule::on(When::TurnEnd, wound),
+            1 => Rule::on(When::Removed, wound),
             _ => Rule::Every(Span(Expr::whole(self.between(1, 2)), Clock::Ticks), wound),
         };
         self.catalog.statuses[status].rules.push(rule);
-        let apply = Stmt::Apply { status, unit: Expr::Name(Name::Target), span: None, stacks: None, power: None };
+        let apply = Stmt::Apply(Apply::plain(status, Expr::Name(Name::Target)));
         self.catalog.abilities[STRIKE].body.push(apply);
     }
 
@@ -103,7 +148,7 @@ impl Generator {
         let side = |&name: &Name| Step::Run(Stmt::Make { name, archetype: 0, with: Vec::new(), at: None });
         let (mut steps, mut names): (Vec<Step>, _) = (sides.iter().map(side).collect(), Vec::new());
         let allegiance = Field::Link(self.catalog.allegiance.unwrap_or(0));
-        for index in 0..self.pick(&[2, 2, 3, 3, 4, 4, 5, 6]) {
+        for index in 0..self.pick(if self.is_tangled { &[2, 2, 3] } else { &[2, 2, 3, 3, 4, 4, 5, 6] }) {
             let (name, archetype) = (self.local(), 1 + self.below(self.catalog.archetypes.len() - 1));
             let mut with = Vec::from_iter(
                 self.maybe(if index < 2 { 99 } else { 92 }, |_| (allegiance, Expr::Name(sides[index % sides.len()]))),

@@ -10,10 +10,11 @@ impl Generator {
         let side = Call::Make { archetype: 0, with: Vec::new(), link: None, at: None };
         let mut calls = vec![side; SIDES];
         // Rules that run away are common, and the default of a million steps would make each take seconds.
-        calls.push(Call::StepLimit(1_500));
+        calls.push(Call::StepLimit(if self.is_tangled { 300 } else { 1_500 }));
         let mut units = self.pick(match self.mode {
             Mode::Lanes if self.is_combat => &[3, 5, 8, 8, 12, 20],
             Mode::Whole | Mode::Tight | Mode::Battle => &[2, 3, 3, 4, 5, 6],
+            Mode::Tangle => &[2, 2, 3, 3, 3, 4],
             Mode::Lanes => &[2, 3, 3, 6, 20, 40],
             Mode::Crowd => &[60, 63, 66, 70, 80, 90],
             Mode::Army => &[128, 129, 130, 135, 150, 260],
@@ -31,13 +32,20 @@ impl Generator {
         let (fewest, most) = match self.mode {
             Mode::Army => (12, 12),
             Mode::Lanes => (12, 24),
+            Mode::Tangle => (50, 80),
             _ => (30, 50),
         };
         for () in self.sized(fewest, most, |_| ()) {
             let call = self.call(units);
             units += usize::from(matches!(call, Call::Make { .. }));
-            if self.percent(if matches!(call, Call::Batch(_)) { 50 } else { 4 }) {
-                if self.is_combat {
+            if self.percent(if matches!(call, Call::Batch(_)) {
+                50
+            } else if self.is_tangled {
+                15
+            } else {
+                4
+            }) {
+                if self.is_combat || self.is_tangled {
                     calls.extend(self.several(1, 3, |g| Call::Revive(g.seen(units), 100 * ONE)));
                 }
                 calls.push(self.recovery());
@@ -57,7 +65,7 @@ impl Generator {
         let mut fills: Block = (0..self.catalog.pools.len()).map(|pool| Stmt::Fill(pool, Expr::Name(name))).collect();
         if self.is_combat {
             // Only some get the status, so that the lanes of a batch differ in their rules.
-            let scope = Scope { names: vec![(name, Type::Unit)], ..Scope::new(Power::Read) };
+            let scope = Scope::of_nobody(Power::Read).with(&[(name, Type::Unit)]);
             let (coin, power) = (Expr::Op(Op::Chance, vec![Expr::Number(ONE / 2)]), Expr::Dice(1, 4));
             fills.push(Stmt::If(vec![(coin, vec![self.application(&scope, Expr::Name(name), power)])], Vec::new()));
         }
@@ -72,7 +80,7 @@ impl Generator {
 
     /// Mostly one of the units that the game made, but also a side or one that a rule made.
     fn seen(&mut self, units: usize) -> Seen {
-        if self.percent(if self.is_for_lanes() { 95 } else { 85 }) {
+        if self.percent(if self.is_for_lanes() || self.is_tangled { 95 } else { 85 }) {
             SIDES + self.below(units)
         } else {
             self.below(1_000)
@@ -121,6 +129,26 @@ impl Generator {
         (0..count).map(order).collect()
     }
 
+    fn values(&mut self, declared: &[(Name, Type)], units: usize) -> Vec<(Name, Value)> {
+        let value = |g: &mut Self, kind| match kind {
+            Type::Unit => Value::Unit(g.maybe(85, |g| g.seen(units))),
+            Type::Place => Value::Place(g.maybe(85, Self::spot)),
+            _ => Value::Number(g.amount()),
+        };
+        declared.iter().filter_map(|&(name, kind)| self.maybe(70, |g| (name, value(g, kind)))).collect()
+    }
+
+    /// Copies meet only if the same few units get most of them.
+    fn applying(&mut self, unit: Seen, units: usize) -> Call {
+        let unit = if self.uses(Family::Copies, 60) { SIDES + self.below(2) } else { unit };
+        let (status, length) = (if self.percent(20) { self.status() } else { self.usual_status() }, self.between(0, 5));
+        let left = if self.is_in_turns(status) { Left::Turns(length) } else { Left::Ticks(length) };
+        let left = (self.may_be_timed(status) && self.percent(20)).then_some(left);
+        let (stacks, source) = (self.pick(&[0, 1, 1, 1, 2, 3, u32::MAX]), self.maybe(75, |g| g.seen(units)));
+        let values = self.values(&self.catalog.statuses[status].values.clone(), units);
+        Call::Apply { unit, status, stacks, power: self.amount(), left, source, values }
+    }
+
     fn call(&mut self, units: usize) -> Call {
         let (unit, amount, other) = (self.seen(units), self.amount(), self.maybe(75, |g| g.seen(units)));
         if self.percent(if self.is_for_lanes() { 35 } else { 3 }) {
@@ -138,21 +166,26 @@ impl Generator {
             return Call::Batch(self.orders(count, units));
         }
         match self.below(72) {
+            _ if self.in_a_tangle(20) => Call::Order(self.orders(1, units).remove(0)),
+            _ if self.uses(Family::Events, 5) => {
+                let event = self.below(self.catalog.events.len());
+                Call::Raise { unit, event, other, values: self.values(&self.catalog.events[event].clone(), units) }
+            }
+            _ if self.uses(Family::Copies, 10) => self.applying(unit, units),
+            _ if self.uses(Family::Clocks, 10) || self.uses(Family::Later, 5) => {
+                self.pick(&[Call::Advance(3), Call::StartTurn(unit), Call::EndTurn(unit), Call::EndTurn(unit)])
+            }
+            _ if self.uses(Family::Auras, 4) || self.uses(Family::Events, 3) => Call::SetPlace(unit, Some(self.spot())),
             0..3 => self.making(units),
             3 if self.percent(60) => Call::Unmake(unit),
+            54 if self.is_tangled => Call::Unmake(unit),
+            55 | 56 if self.is_tangled => self.making(units),
             4 => Call::SetBase(unit, self.stat(), amount),
             5..8 => Call::SetPool(unit, self.pool(), self.pick(&[amount, 100 * ONE])),
             8 => Call::SetLink(unit, self.link(), other),
             9 => Call::SetPlace(unit, self.maybe(85, Self::spot)),
             10 | 11 => Call::SetFact(self.below(self.catalog.facts), self.percent(60).then_some(unit), other, amount),
-            12..17 => {
-                let (status, length) = (self.status(), self.between(0, 5));
-                let left = if self.in_turns[status] { Left::Turns(length) } else { Left::Ticks(length) };
-                let is_timed =
-                    !matches!(self.catalog.statuses[status].lasts, Lasts::UntilTurnStart) && self.percent(20);
-                let stacks = self.pick(&[0, 1, 1, 1, 2, 3, u32::MAX]);
-                Call::Apply { unit, status, stacks, power: amount, left: is_timed.then_some(left), source: other }
-            }
+            12..17 => self.applying(unit, units),
             51 | 52 if self.has_terrain => self.callback(),
             53 if self.percent(30) => Call::ClearFact(self.below(self.catalog.facts)),
             17 => Call::Remove(unit, self.status()),
@@ -165,9 +198,10 @@ impl Generator {
             35..39 => Call::EndTurn(unit),
             39 if self.percent(40) => Call::Reseed(self.bits()),
             40..44 if self.mode == Mode::Tight => Call::StepLimit(self.pick(&[0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 25, 40])),
+            40 if self.is_tangled => Call::StepLimit(self.pick(&[2, 5, 10, 300])),
             40 if self.is_for_lanes() => Call::StepLimit(self.pick(&[0, 1, 2, 3, 1_500, 1_500, 1_500])),
             44 | 45 if !self.is_for_lanes() => {
-                let block = self.block(&Scope { names: Vec::new(), ..Scope::new(Power::Draw) }, 1);
+                let block = self.block(&Scope::of_nobody(Power::Draw), 1);
                 self.step(block)
             }
             _ => Call::Order(self.orders(1, units).remove(0)),

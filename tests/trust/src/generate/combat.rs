@@ -2,7 +2,6 @@
 
 use super::*;
 
-const HOLDER: Expr = Expr::Name(Name::Holder);
 const TARGET: Expr = Expr::Name(Name::Target);
 const AMOUNT: Expr = Expr::Name(Name::Amount);
 const OF_A_BLOW: [(Name, Type); 2] = [(Name::Other, Type::Unit), (Name::Amount, Type::Number)];
@@ -17,6 +16,10 @@ impl Generator {
         let strike = if self.percent(75) { self.attack_table(&scope, carried.0) } else { self.blow(&scope) };
         let times = self.maybe(20, |g| Expr::whole(g.between(2, 3)));
         block.push(if let Some(times) = times { Stmt::Repeat(times, vec![strike]) } else { strike });
+        if self.uses(Family::Later, 25) {
+            let late = block.split_off(1);
+            block.push(self.after(&scope, |_, _| late));
+        }
         block.extend(self.several(0, 2, |g| match g.below(5) {
             0 | 1 => g.application(&scope, TARGET, Expr::Name(carried.0)),
             2 => Stmt::Give(Field::Pool(g.pool()), Expr::Name(carried.0), HOLDER),
@@ -75,7 +78,7 @@ impl Generator {
         let units: Vec<Expr> = scope.names.iter().filter(|it| it.1 == Type::Unit).map(|it| Expr::Name(it.0)).collect();
         let unit = self.pick(&units);
         match self.below(6) {
-            0 => Expr::Fact(self.below(self.catalog.facts), Box::new([HOLDER, unit])),
+            0 if scope.sees_all => Expr::Fact(self.below(self.catalog.facts), Box::new([HOLDER, unit])),
             1 => Expr::Op(Op::Divide, vec![unit.field(Field::Pool(self.pool())), Expr::whole(8)]),
             _ => unit.field(Field::Stat(self.stat())),
         }
@@ -85,12 +88,12 @@ impl Generator {
         // Some catalogs have no blocks, so that damage rules alone decide how a batch runs.
         let reactions = self.pick(&[0, 35, 60]);
         for status in 0..self.catalog.statuses.len() {
-            let rules = self.several(1, 2, |g| g.combat_rule(true, reactions));
+            let rules = self.several(1, 2, |g| g.combat_rule(Some(status), reactions));
             self.catalog.statuses[status].rules.extend(rules);
         }
         for archetype in 1..self.catalog.archetypes.len() {
             let (rules, start) =
-                (self.several(0, 2, |g| g.combat_rule(false, reactions)), self.maybe(60, Self::status));
+                (self.several(0, 2, |g| g.combat_rule(None, reactions)), self.maybe(60, Self::usual_status));
             self.catalog.archetypes[archetype].rules.extend(rules);
             self.catalog.archetypes[archetype].starts.extend(start.map(Start::Status));
         }
@@ -114,10 +117,13 @@ impl Generator {
     }
 
     /// `reactions` in a hundred have a block.
-    fn combat_rule(&mut self, in_status: bool, reactions: usize) -> Rule {
-        let mut scope = Scope::new(Power::Draw);
-        if in_status {
-            scope.names.extend([(Name::Stacks, Type::Number), (Name::Power, Type::Number), (Name::Source, Type::Unit)]);
+    fn combat_rule(&mut self, status: Option<usize>, reactions: usize) -> Rule {
+        let (scope, in_status) = (self.scope_of_rules(status), status.is_some());
+        if self.uses(Family::Conditions, 25) {
+            return Rule::While(
+                self.state_of_holder(&scope, self.ranked.len()),
+                vec![self.combat_rule(status, reactions)],
+            );
         }
         if self.percent(reactions) {
             return self.reaction(&scope);
@@ -133,33 +139,45 @@ impl Generator {
                     _ => self.reading(&scope.with(&OF_A_BLOW)),
                 };
                 let amount = Expr::Op(self.pick(&[Op::Add, Op::Add, Op::Subtract, Op::Multiply]), vec![AMOUNT, by]);
-                let tag = self.maybe(25, Self::tag);
-                if kind < 6 { Rule::Outgoing(tag, amount) } else { Rule::Incoming(tag, amount) }
+                let (timing, tag) = (self.timing(), self.maybe(25, Self::tag));
+                if kind < 6 { Rule::Outgoing(timing, tag, amount) } else { Rule::Incoming(timing, tag, amount) }
             }
         }
     }
 
     fn reaction(&mut self, scope: &Scope) -> Rule {
         let when = self.pick(&[When::Dealt, When::Damaged, When::Damaged, When::Acted, When::Acted, When::Died]);
-        let mut scope = scope.with(&OF_A_BLOW[..if matches!(when, When::Dealt | When::Damaged) { 2 } else { 1 }]);
+        let when =
+            if self.uses(Family::Events, 30) { self.pick(&[When::Hit, When::Struck, When::Received]) } else { when };
+        let mut scope = scope.with(&OF_A_BLOW[..if matches!(when, When::Acted | When::Died) { 1 } else { 2 }]);
         match self.below(10) {
             0 | 1 => {
                 let luck = Expr::Op(Op::Chance, vec![Expr::Number(self.between(1, 3) * ONE / 4)]);
                 let soften = Stmt::Assign(Name::Amount, Expr::Op(Op::Subtract, vec![AMOUNT, Expr::Dice(1, 3)]));
                 let block = vec![Stmt::If(vec![(luck, vec![self.pick(&[Stmt::Cancel, soften])])], Vec::new())];
-                Rule::Before(When::Damaged, self.maybe(20, Self::tag), block)
+                Rule::Before(
+                    self.timing(),
+                    Hook { when: When::Damaged, tag: self.maybe(20, Self::tag), watch: None, block },
+                )
             }
             2..5 => {
                 scope.names.push((Name::Subject, Type::Unit));
                 let within = self.maybe(85, |g| Expr::whole(g.between(2, 6)));
-                Rule::Watch { relation: self.relation(), when, tag: None, within, block: self.answer(&scope) }
+                let hook = Hook { when, tag: None, watch: Some((self.relation(), within)), block: self.answer(&scope) };
+                self.on(hook)
             }
-            _ => Rule::On(when, None, self.answer(&scope)),
+            _ => {
+                let block = self.answer(&scope);
+                self.on(Hook { when, tag: None, watch: None, block })
+            }
         }
     }
 
-    fn answer(&mut self, scope: &Scope) -> Block {
+    pub(super) fn answer(&mut self, scope: &Scope) -> Block {
         let (unit, amount) = (self.name(Type::Unit, scope).unwrap_or(HOLDER), self.force(scope));
+        if let Some(statement) = self.statement_of_a_family(scope, 0) {
+            return vec![statement];
+        }
         vec![match self.below(4) {
             0 if !self.catalog.damage.is_empty() => self.deal_to(unit, amount),
             1 => self.application(scope, unit, amount),

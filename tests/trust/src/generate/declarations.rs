@@ -3,11 +3,10 @@
 use super::*;
 
 const NUMBER: Type = Type::Number;
-const OTHER: (Name, Type) = (Name::Other, Type::Unit);
-const AMOUNT: (Name, Type) = (Name::Amount, NUMBER);
 
 impl Generator {
     pub(super) fn declare(&mut self) {
+        self.choose_families();
         self.outline();
         for _ in 0..self.below(3) {
             let value = self.constant();
@@ -17,10 +16,10 @@ impl Generator {
         self.fields();
         self.sized(0, 2, Self::routine);
         for index in 0..self.catalog.abilities.len() {
-            self.catalog.abilities[index] = self.ability(self.catalog.abilities[index].aim);
+            self.catalog.abilities[index] = self.ability(self.catalog.abilities[index].aim, self.cools[index]);
         }
         for index in 0..self.catalog.statuses.len() {
-            self.catalog.statuses[index].rules = self.several(0, if self.is_combat { 2 } else { 5 }, |g| g.rule(true));
+            self.catalog.statuses[index].rules = self.rules(Some(index));
         }
         // Archetype 0 is for sides, and has no lines.
         for index in 1..self.catalog.archetypes.len() {
@@ -29,6 +28,23 @@ impl Generator {
         if self.is_combat {
             self.add_combat_rules();
         }
+        self.add_auras();
+    }
+
+    fn choose_families(&mut self) {
+        use Family::*;
+        let odds = self.pick(if self.is_tangled { &[50, 75, 100] } else { &[0, 0, 35, 60, 100] });
+        let all = [Numbers, Copies, Clocks, Conditions, Auras, Events, Later];
+        self.families = all.into_iter().filter(|_| self.percent(odds)).collect();
+        // The reference judges every pair of units after every order.
+        if self.mode == Mode::Army || (self.mode == Mode::Lanes && self.percent(70)) {
+            self.families.retain(|&family| family != Auras);
+        }
+    }
+
+    pub(super) fn pool_outline(&mut self) -> Pool {
+        let follows = self.uses(Family::Numbers, 60).then(|| self.pick(&[Follows::Shifts, Follows::Scales]));
+        Pool { max: Expr::whole(0), whole: self.percent(50), follows }
     }
 
     /// Settles what there is, so that any line can name anything.
@@ -36,28 +52,23 @@ impl Generator {
         self.catalog.rate = self.pick(&[1, 3, 10, 10, 60]);
         self.catalog.metric = self.pick(&[Metric::Euclidean, Metric::Chebyshev, Metric::Manhattan, Metric::Hex]);
         (self.catalog.links, self.catalog.facts, self.catalog.tags) = (2, 2, 2 + self.below(2));
+        for tag in 1..self.catalog.tags {
+            let parent = self.uses(Family::Numbers, 50).then(|| self.below(tag));
+            self.catalog.tag_parents.extend(parent.map(|parent| (tag, parent)));
+        }
         self.catalog.allegiance = self.maybe(92, Self::link);
         self.catalog.stats = self.sized(2, 5, |_| Stat::default());
-        self.catalog.pools = self.several(1, 3, |g| Pool { max: Expr::whole(0), whole: g.percent(50) });
+        self.catalog.pools = self.several(1, 3, Self::pool_outline);
         self.catalog.damage = self.maybe(95, |g| g.some_of(0..g.catalog.pools.len(), 1, 3)).unwrap_or_default();
         let (fewest, most) = (2 + i64::from(self.is_combat), if self.size == Size::Small { 3 } else { 5 });
         self.catalog.archetypes = self.several(fewest, most, |_| Archetype::default());
         if self.mode == Mode::Battle {
             self.outline_battle();
         }
-        self.in_turns = self.sized(2, 5, |g| g.percent(35));
-        for in_turns in self.in_turns.clone() {
-            let lasts = match self.below(10) {
-                0..3 => Lasts::Always,
-                3 => Lasts::UntilTurnStart,
-                _ => Lasts::For(self.span(in_turns, None)),
-            };
-            let (most, renew) =
-                (self.pick(&[1, 2, 5]), self.pick(&[Renew::Refresh, Renew::Extend, Renew::Keep, Renew::Restart]));
-            self.catalog.statuses.push(Status { lasts, most, renew, rules: Vec::new() });
-        }
+        self.outline_statuses();
+        self.outline_events();
         self.catalog.abilities = self.sized(2, 5, |g| {
-            let is_usual = (g.is_for_lanes() || g.is_combat) && g.percent(80);
+            let is_usual = (g.is_for_lanes() || g.is_combat || g.is_tangled) && g.percent(80);
             let relation = if is_usual && g.percent(50) { Relation::Unit } else { g.relation() };
             let one = Aim::One { dead: !is_usual && g.percent(8), relation };
             let point = if is_usual { one } else { Aim::Point };
@@ -68,9 +79,12 @@ impl Generator {
                 body: Vec::new(),
             }
         });
+        let odds = if self.is_for_lanes() || self.mode == Mode::Battle { 15 } else { 30 };
+        self.cools =
+            (0..self.catalog.abilities.len()).map(|_| self.percent(odds) || self.uses(Family::Clocks, 20)).collect();
     }
 
-    fn parameters(&mut self, kinds: &[Type]) -> Vec<(Name, Type)> {
+    pub(super) fn parameters(&mut self, kinds: &[Type]) -> Vec<(Name, Type)> {
         self.several(0, 3, |g| (g.local(), g.pick(kinds)))
     }
 
@@ -79,14 +93,17 @@ impl Generator {
         let kinds: &[Type] = if power < Power::Read { &[NUMBER] } else { &[NUMBER, NUMBER, Type::Unit, Type::Place] };
         let (parameters, kind) =
             (self.parameters(kinds), if self.percent(20) { Type::Condition } else { self.pick(kinds) });
-        let body = self.expr(kind, &Scope::new(power).with(&parameters), 2);
+        let scope = Scope { sees_all: !self.uses(Family::Auras, 60), ..Scope::new(power) };
+        let body = self.expr(kind, &scope.with(&parameters), 2);
         self.catalog.formulas.push(Callable { parameters, body });
-        self.formulas.push((kind, power));
+        self.formulas.push((kind, scope));
     }
 
     fn routine(&mut self) {
         let parameters = self.parameters(&[NUMBER, Type::Unit, Type::Unit, Type::Place]);
-        let body = self.block(&Scope::new(Power::Draw).with(&parameters), 1);
+        let may_defer = self.uses(Family::Later, 60);
+        let body = self.block(&Scope { may_defer, ..Scope::new(Power::Draw).with(&parameters) }, 1);
+        self.defers.push(may_defer);
         self.catalog.routines.push(Callable { parameters, body });
     }
 
@@ -111,10 +128,19 @@ impl Generator {
             } else if let Field::Pool(pool) = field {
                 let roomy = if self.percent(self.wildness) {
                     Expr::whole(1_000_000_000)
+                } else if self.is_tangled {
+                    Expr::whole(self.between(4, 12))
                 } else {
                     Expr::whole(self.between(5, if self.is_for_lanes() && !self.is_combat { 400 } else { 40 }))
                 };
                 self.catalog.pools[pool].max = match self.below(10) {
+                    0..7 if self.is_tangled => {
+                        let sum = Expr::Op(Op::Add, vec![roomy, self.swing(&scope)]);
+                        Expr::Op(Op::Clamp, vec![sum, Expr::whole(self.pick(&[0, 2, 2])), Expr::whole(16)])
+                    }
+                    0..7 if self.catalog.pools[pool].follows.is_some() => {
+                        Expr::Op(Op::Add, vec![roomy, self.swing(&scope)])
+                    }
                     0..4 => roomy,
                     4..9 => Expr::Op(Op::Add, vec![roomy, self.number(&scope)]),
                     _ => self.number(&scope),
@@ -123,11 +149,17 @@ impl Generator {
         }
     }
 
-    fn ability(&mut self, aim: Aim) -> Ability {
+    /// Something of `holder`'s that is likely to change, and by much.
+    fn swing(&mut self, scope: &Scope) -> Expr {
+        Expr::Op(Op::Multiply, vec![self.own_field(scope), Expr::whole(self.pick(&[-9, -3, 1, 2, 7]))])
+    }
+
+    fn ability(&mut self, aim: Aim, cools: bool) -> Ability {
         // The language doesn't say how much of a refused order's head is worked out, which its steps would show.
-        let mut scope = Scope::new(if self.mode == Mode::Tight { Power::Read } else { Power::Query });
-        let mut kinds = self.several(0, 4, |g| g.below(4));
-        kinds.extend(self.percent(if self.is_for_lanes() { 15 } else { 30 }).then_some(4));
+        let mut scope =
+            Scope::new(if self.mode == Mode::Tight || self.is_tangled { Power::Read } else { Power::Query });
+        let mut kinds = self.several(0, if self.is_tangled { 1 } else { 4 }, |g| g.below(4));
+        kinds.extend(cools.then_some(4));
         kinds.extend((aim != Aim::Itself || self.percent(30)).then_some(5));
         self.shuffle(&mut kinds);
         let target = (Name::Target, if aim == Aim::Point { Type::Place } else { Type::Unit });
@@ -151,7 +183,9 @@ impl Generator {
                     Head::Cooldown(self.span(in_turns, Some(&scope)))
                 }
                 _ => {
-                    let range = self.maybe(if aim == Aim::Itself { 0 } else { 40 }, |g| g.variable_or(&scope, 5 * ONE));
+                    let range = self.maybe(if aim == Aim::Itself || self.is_tangled { 0 } else { 40 }, |g| {
+                        g.variable_or(&scope, 5 * ONE)
+                    });
                     scope.names.push(target);
                     Head::Target(range)
                 }
@@ -190,79 +224,14 @@ impl Generator {
         }
         archetype
             .starts
-            .extend(self.several(0, if self.is_for_lanes() { 1 } else { 3 }, |g| Start::Status(g.status())));
-        archetype.rules = self.several(0, if self.is_combat { 2 } else { 4 }, |g| g.rule(false));
+            .extend(self.several(0, if self.is_for_lanes() { 1 } else { 3 }, |g| Start::Status(g.usual_status())));
+        archetype.rules = self.rules(None);
         let count = self.catalog.abilities.len() as i64;
-        archetype.rules.push(Rule::Grants(self.some_of(0..count as usize, (count - 1).max(1), count + 3)));
+        archetype.rules.push(Rule::Grants(self.some_of(
+            0..count as usize,
+            (count - i64::from(!self.is_tangled)).max(1),
+            count + 3,
+        )));
         archetype
-    }
-
-    fn rule(&mut self, in_status: bool) -> Rule {
-        let mut scope = Scope::new(Power::Draw);
-        if in_status {
-            scope.names.extend([(Name::Stacks, NUMBER), (Name::Power, NUMBER)]);
-        }
-        let of_modifiers = scope.clone();
-        scope.names.extend(in_status.then_some((Name::Source, Type::Unit)));
-        let is_passive = self.percent(if self.is_for_lanes() { 96 } else { 40 });
-        match if is_passive { self.below(14) } else { 14 + self.below(14) } {
-            0 | 1 => Rule::Tags(self.plain_tags(1)),
-            2 => Rule::Grants(vec![self.some_ability()]),
-            3 if in_status || self.percent(20) => Rule::Blocks(vec![Tag::Plain(self.below(self.catalog.tags))]),
-            4 => Rule::Immune(vec![self.tag()]),
-            kind @ 5..9 => {
-                let scope = scope.at_most(Power::Query).with(&[OTHER, AMOUNT]);
-                let (op, by) = (self.pick(&[Op::Add, Op::Subtract, Op::Multiply, Op::Max]), self.number(&scope));
-                let (tag, amount) = (self.maybe(35, Self::tag), Expr::Op(op, vec![Expr::Name(Name::Amount), by]));
-                if kind < 7 { Rule::Outgoing(tag, amount) } else { Rule::Incoming(tag, amount) }
-            }
-            0..14 => {
-                let stat = self.stat();
-                let rank = self.ranked.iter().position(|&field| field == Field::Stat(stat)).unwrap_or(0);
-                let by = self.number(&of_modifiers.at_most(Power::Own(rank)));
-                Rule::Modify(self.pick(&[Modifier::Add, Modifier::Add, Modifier::Boost, Modifier::Scale]), stat, by)
-            }
-            14 | 15 => Rule::Every(self.span(false, None), self.block(&scope, 1)),
-            16..19 => self.before(scope),
-            kind => self.trigger(scope, in_status, kind < 22),
-        }
-    }
-
-    fn before(&mut self, scope: Scope) -> Rule {
-        let mut scope = Scope { may_cancel: true, ..scope.with(&[OTHER]) };
-        let when = self.pick(&[When::Applied, When::Damaged, When::Died]);
-        if when == When::Damaged {
-            scope.names.push(AMOUNT);
-            scope.settable.push(AMOUNT);
-        }
-        let mut block = self.block(&scope, 1);
-        if let (When::Died, Some(life), true) = (when, self.catalog.damage.last().copied(), self.percent(40)) {
-            block.insert(0, Stmt::Give(Field::Pool(life), self.number(&scope), Expr::Name(Name::Holder)));
-        }
-        Rule::Before(when, self.maybe(if when == When::Died { 0 } else { 25 }, Self::tag), block)
-    }
-
-    fn trigger(&mut self, mut scope: Scope, in_status: bool, watches: bool) -> Rule {
-        use When::*;
-        let events = [
-            TurnStart, TurnEnd, Acted, Acted, Dealt, Damaged, Damaged, Killed, Killed, Died, Died, Applied, Applied,
-            Removed, Removed,
-        ];
-        let when = self.pick(if in_status && !watches { &events } else { &events[..11] });
-        scope.names.extend(watches.then_some((Name::Subject, Type::Unit)));
-        scope.names.extend(matches!(when, Acted | Dealt | Damaged | Killed | Died).then_some(OTHER));
-        scope.names.extend(matches!(when, Dealt | Damaged).then_some(AMOUNT));
-        let tag = match when {
-            Acted => self.maybe(25, |g| Tag::Plain(g.below(g.catalog.tags))),
-            Dealt | Damaged => self.maybe(25, Self::tag),
-            _ => None,
-        };
-        let depth = self.below(2);
-        let block = self.block(&scope, depth);
-        if !watches {
-            return Rule::On(when, tag, block);
-        }
-        let within = self.maybe(50, |g| Expr::Number(g.amount().abs()));
-        Rule::Watch { relation: self.relation(), when, tag, within, block }
     }
 }

@@ -15,7 +15,10 @@ pub(super) fn may_be_constant(expr: &Expr) -> bool {
 impl Generator {
     pub(super) fn expr(&mut self, kind: Type, scope: &Scope, depth: usize) -> Expr {
         if depth > 0 && scope.power > Power::Nothing {
-            let fits = |&formula: &usize| self.formulas[formula].0 == kind && self.formulas[formula].1 <= scope.power;
+            let fits = |&formula: &usize| {
+                let (own, needs) = &self.formulas[formula];
+                *own == kind && needs.power <= scope.power && (scope.sees_all || !needs.sees_all)
+            };
             let formulas: Vec<usize> = (0..self.formulas.len()).filter(fits).collect();
             if !formulas.is_empty() && self.percent(10) {
                 let formula = self.pick(&formulas);
@@ -26,6 +29,9 @@ impl Generator {
                 let parts = [Type::Condition, kind, kind].map(|kind| self.expr(kind, scope, depth - 1));
                 return Expr::Op(Op::If, parts.into());
             }
+        }
+        if let Some(path) = self.path_to_read(kind, scope, depth.saturating_sub(1)) {
+            return Expr::Part(Box::new(path));
         }
         match kind {
             Type::Number => self.arithmetic(scope, depth),
@@ -49,12 +55,18 @@ impl Generator {
     }
 
     pub(super) fn unit(&mut self, scope: &Scope) -> Expr {
-        let depth = if scope.names.is_empty() { 1 } else { self.pick(&[0, 0, 1, 2]) };
+        let depth = if scope.names.is_empty() {
+            1
+        } else if self.in_a_tangle(70) {
+            0
+        } else {
+            self.pick(&[0, 0, 1, 2])
+        };
         self.expr(Type::Unit, scope, depth)
     }
 
     pub(super) fn constant(&mut self) -> Expr {
-        self.number(&Scope { names: Vec::new(), ..Scope::new(Power::Nothing) })
+        self.number(&Scope::of_nobody(Power::Nothing))
     }
 
     /// Any number that isn't constant, or else `fallback`.
@@ -71,7 +83,7 @@ impl Generator {
     }
 
     /// A unit or a place.
-    fn somewhere(&mut self, scope: &Scope, depth: usize) -> Expr {
+    pub(super) fn somewhere(&mut self, scope: &Scope, depth: usize) -> Expr {
         let kind = self.pick(&[Type::Unit, Type::Unit, Type::Place]);
         self.expr(kind, scope, depth)
     }
@@ -92,19 +104,15 @@ impl Generator {
             (0..4, _) => self.name(Type::Number, scope).unwrap_or_else(|| Expr::Number(self.amount())),
             (4, _) if !self.catalog.consts.is_empty() => Expr::Const(self.below(self.catalog.consts.len())),
             (0..10, _) | (_, Power::Nothing) => Expr::Number(self.amount()),
-            (_, Power::Own(rank)) => {
-                let holder = Expr::Name(Name::Holder);
-                match self
-                    .ranked
-                    .get(self.state as usize % (rank + 1))
-                    .filter(|_| self.state as usize % (rank + 1) < rank)
-                {
-                    Some(&Field::Pool(pool)) if choice == 10 => Expr::PoolMax(Box::new(holder), pool),
-                    Some(&field) => holder.field(field),
-                    None => holder.field(Field::Status(self.status())),
-                }
-            }
-            (10, _) => {
+            (_, Power::Own(_)) => match self.own_field(scope) {
+                Expr::Field(holder, Field::Pool(pool)) if choice == 10 => Expr::PoolMax(holder, pool),
+                field => field,
+            },
+            (_, _) if scope.sees_all && self.uses(Family::Clocks, 12) => match self.cooling_ability() {
+                Some(ability) if choice > 11 => Expr::Cooldown(Box::new(self.expr(Type::Unit, scope, depth)), ability),
+                _ => Expr::Now,
+            },
+            (10, _) if scope.sees_all => {
                 let pair = [self.expr(Type::Unit, scope, depth), self.expr(Type::Unit, scope, depth)];
                 Expr::Fact(self.below(self.catalog.facts), Box::new(pair))
             }
@@ -121,9 +129,34 @@ impl Generator {
         }
     }
 
+    /// A stat or a pool of `holder`'s that the scope may read, or else a status.
+    pub(super) fn own_field(&mut self, scope: &Scope) -> Expr {
+        let rank = if let Power::Own(rank) = scope.power { rank } else { self.ranked.len() };
+        let at = self.below(rank + 1);
+        HOLDER.field(if at < rank { self.ranked[at] } else { Field::Status(self.status()) })
+    }
+
+    pub(super) fn cooling_ability(&mut self) -> Option<usize> {
+        let cooling = (0..self.cools.len()).filter(|&ability| self.cools[ability]);
+        self.some_of(Vec::from_iter(cooling), 1, 1).pop()
+    }
+
+    /// Its exponent is whole, since the language leaves the last digit of any other power open.
+    fn power(&mut self, scope: &Scope, depth: usize) -> Expr {
+        let exponent = self.maybe(40, |g| {
+            let any = Expr::Op(Op::Round, vec![g.expr(Type::Number, scope, depth)]);
+            Expr::Op(Op::Clamp, vec![any, Expr::whole(-40), Expr::whole(40)])
+        });
+        Expr::Op(
+            Op::Pow,
+            vec![self.expr(Type::Number, scope, depth), exponent.unwrap_or(Expr::whole(self.between(-2, 4)))],
+        )
+    }
+
     fn arithmetic(&mut self, scope: &Scope, depth: usize) -> Expr {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(scope, 0) };
         let (op, count) = match self.below(24) {
+            _ if self.uses(Family::Numbers, 5) => return self.power(scope, depth),
             0..7 => (self.pick(&[Op::Add, Op::Add, Op::Subtract, Op::Multiply, Op::Multiply]), 2),
             7..10 => {
                 let op = self.pick(&[Op::Divide, Op::Divide, Op::Mod]);
@@ -143,6 +176,7 @@ impl Generator {
             17 | 18 if scope.power >= Power::Query && !self.is_for_lanes() => {
                 return self.fold(Type::Number, scope, depth);
             }
+            19..22 if scope.power == Power::Draw && self.is_tangled => return Expr::Dice(1, 2),
             19 | 20 if scope.power == Power::Draw => {
                 return Expr::Dice(self.between(1, 3), self.pick(&[2, 3, 4, 6, 20]));
             }
@@ -158,6 +192,10 @@ impl Generator {
         const COMPARISONS: [Op; 6] = [Op::Equal, Op::Unequal, Op::Less, Op::AtMost, Op::Greater, Op::AtLeast];
         let (is_deep, depth, reads) = (depth > 1, depth.saturating_sub(1), scope.power >= Power::Read);
         let (op, kinds): (Op, &[Type]) = match self.below(20) {
+            _ if scope.power > Power::Nothing && self.uses(Family::Numbers, 8) => {
+                let unit = if reads { self.expr(Type::Unit, scope, depth) } else { HOLDER };
+                return Expr::Is(Box::new(unit), self.below(self.catalog.archetypes.len()));
+            }
             0..6 if is_deep => (self.pick(&[Op::And, Op::Or]), &[Type::Condition; 2]),
             6 | 7 if is_deep => (Op::Not, &[Type::Condition]),
             8 | 9 => return self.name(Type::Condition, scope).unwrap_or_else(|| Expr::Truth(self.percent(70))),
@@ -168,7 +206,7 @@ impl Generator {
             11 if reads => (self.pick(&[Op::Alive, Op::Alive, Op::Dead]), &[Type::Unit]),
             12 if reads && self.catalog.allegiance.is_some() => (self.pick(&[Op::Ally, Op::Enemy]), &[Type::Unit; 2]),
             13 if reads => (self.pick(&[Op::Equal, Op::Unequal]), &[Type::Unit; 2]),
-            14 if scope.power == Power::Draw => {
+            14 if scope.power == Power::Draw && !self.is_tangled => {
                 let odds = self.between(0, 100) * 100;
                 return Expr::Op(Op::Chance, vec![self.variable_or(scope, odds)]);
             }
@@ -213,6 +251,7 @@ impl Generator {
         let fold = match (kind, self.below(4)) {
             (Type::Number, 0 | 1) => Fold::Count,
             (Type::Number, _) => Fold::Sum(by),
+            _ if self.uses(Family::Numbers, 35) => self.pick(&[Fold::First, Fold::Last]),
             (_, 0 | 1) if scope.power == Power::Draw => Fold::Random,
             (_, 0 | 2) => Fold::Lowest(by),
             _ => Fold::Highest(by),

@@ -3,9 +3,13 @@
 mod battles;
 mod calls;
 mod combat;
+mod copies;
 mod declarations;
+mod events;
 mod expressions;
+mod rules;
 mod statements;
+mod tangles;
 
 use crate::{reference::draws, script::Case, tree::*};
 
@@ -24,6 +28,8 @@ pub enum Mode {
     Army,
     /// A battle, over the whole language.
     Battle,
+    /// A few units, whose many small rules set each other off, with draws few enough to count.
+    Tangle,
 }
 
 impl Mode {
@@ -32,9 +38,10 @@ impl Mode {
         match draws::first_stream(seed, u64::MAX) % 1_000 {
             0..2 => Self::Army,
             2..4 => Self::Crowd,
-            4..280 => Self::Lanes,
-            280..520 => Self::Whole,
-            520..670 => Self::Tight,
+            4..220 => Self::Lanes,
+            220..390 => Self::Whole,
+            390..500 => Self::Tight,
+            500..730 => Self::Tangle,
             _ => Self::Battle,
         }
     }
@@ -69,6 +76,25 @@ pub fn sized(mode: Mode, size: Size, seed: u64) -> Case {
     Case { seed: generator.bits(), catalog: generator.catalog, calls, battle }
 }
 
+/// A family of forms. A case has none of them or several, so that each is met both rarely and densely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Family {
+    /// `pow`, `fix`, `over`, pools that follow, tags with parents, `is`, `first`, weights and `repeat until`.
+    Numbers,
+    /// Copies of a status, and their values.
+    Copies,
+    /// `until`, `left`, paces, `kept on death`, `cooldown` and `now`.
+    Clocks,
+    /// `while`, `early` and `late`.
+    Conditions,
+    Auras,
+    /// Declared events, the rarer built-in ones, `move`, `even dead` and `up to`.
+    Events,
+    Later,
+}
+
+const HOLDER: Expr = Expr::Name(Name::Holder);
+
 /// What an expression may do, beyond reading the names in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Power {
@@ -88,11 +114,33 @@ struct Scope {
     /// The names that `set` may change.
     settable: Vec<(Name, Type)>,
     may_cancel: bool,
+    may_dismiss: bool,
+    /// Whether it may have an `after`.
+    may_defer: bool,
+    /// Whether it may read facts and clocks, as an aura may not.
+    sees_all: bool,
 }
 
 impl Scope {
     fn new(power: Power) -> Self {
-        Self { power, names: vec![(Name::Holder, Type::Unit)], settable: Vec::new(), may_cancel: false }
+        let (names, settable) = (vec![(Name::Holder, Type::Unit)], Vec::new());
+        Self { power, names, settable, may_cancel: false, may_dismiss: false, may_defer: true, sees_all: true }
+    }
+
+    /// With no `holder`, as a constant and a play's step have.
+    fn of_nobody(power: Power) -> Self {
+        Self { names: Vec::new(), may_defer: false, ..Self::new(power) }
+    }
+
+    /// These names hide any others of the same spelling.
+    fn with_values(&self, values: &[(Name, Type)], are_settable: bool) -> Self {
+        let mut scope = self.clone();
+        for list in [&mut scope.names, &mut scope.settable] {
+            list.retain(|own| values.iter().all(|value| value.0 != own.0));
+        }
+        scope.names.extend(values);
+        scope.settable.extend(values.iter().filter(|_| are_settable));
+        scope
     }
 
     fn with(&self, names: &[(Name, Type)]) -> Self {
@@ -112,6 +160,8 @@ struct Generator {
     wildness: usize,
     /// Whether it leans toward a real game's attacks, with the statuses and triggers that answer them.
     is_combat: bool,
+    /// Whether its rules are those of [`Mode::Tangle`], as some battles' are too.
+    is_tangled: bool,
     /// Whether the game answers facts from places. Then no rule moves a unit: facts are fixed during an order.
     has_terrain: bool,
     catalog: Catalog,
@@ -119,17 +169,25 @@ struct Generator {
     ranked: Vec<Field>,
     /// For each status, whether it is timed in turns.
     in_turns: Vec<bool>,
-    /// The type and the needs of each formula.
-    formulas: Vec<(Type, Power)>,
+    /// For each status, whether only auras give it. The first never is so.
+    of_auras: Vec<bool>,
+    /// For each ability, whether it has a `cooldown` line.
+    cools: Vec<bool>,
+    /// The type of each formula, and what it may do.
+    formulas: Vec<(Type, Scope)>,
+    /// For each routine, whether it may have an `after`.
+    defers: Vec<bool>,
+    families: Vec<Family>,
     locals: usize,
 }
 
 impl Generator {
     fn new(mode: Mode, size: Size, seed: u64) -> Self {
         let state = draws::first_stream(seed, mode as u64);
-        let (ranked, in_turns, formulas) = Default::default();
-        let wildness = [0, 2, 5, 30][state as usize % 4];
-        let is_combat = matches!(mode, Mode::Lanes | Mode::Army | Mode::Battle) && (state >> 8) % 5 < 3;
+        let (ranked, in_turns, of_auras, cools, formulas, defers, families) = Default::default();
+        let is_tangled = mode == Mode::Tangle || (mode == Mode::Battle && (state >> 24).is_multiple_of(3));
+        let wildness = [0, 2, 5, 30][state as usize % if is_tangled { 2 } else { 4 }];
+        let is_combat = matches!(mode, Mode::Lanes | Mode::Army | Mode::Battle) && (state >> 8) % 5 < 3 && !is_tangled;
         let has_terrain = mode != Mode::Battle && (state >> 16).is_multiple_of(3);
         Self {
             mode,
@@ -137,11 +195,16 @@ impl Generator {
             state,
             wildness,
             is_combat,
+            is_tangled,
             has_terrain,
             catalog: Catalog::default(),
             ranked,
             in_turns,
+            of_auras,
+            cools,
             formulas,
+            defers,
+            families,
             locals: 0,
         }
     }
@@ -161,6 +224,11 @@ impl Generator {
 
     fn percent(&mut self, odds: usize) -> bool {
         self.below(100) < odds
+    }
+
+    /// True so often if the case has the family, and else never.
+    fn uses(&mut self, family: Family, odds: usize) -> bool {
+        self.families.contains(&family) && self.percent(odds)
     }
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
@@ -200,6 +268,10 @@ impl Generator {
         Name::Local(self.locals)
     }
 
+    fn in_a_tangle(&mut self, odds: usize) -> bool {
+        self.is_tangled && self.percent(odds)
+    }
+
     fn is_for_lanes(&self) -> bool {
         matches!(self.mode, Mode::Lanes | Mode::Army)
     }
@@ -214,6 +286,11 @@ impl Generator {
 
     fn status(&mut self) -> usize {
         self.below(self.in_turns.len())
+    }
+
+    /// A status that can be applied.
+    fn usual_status(&mut self) -> usize {
+        Some(self.status()).filter(|&status| !self.of_auras[status]).unwrap_or(0)
     }
 
     fn link(&mut self) -> usize {

@@ -5,7 +5,8 @@ use super::*;
 impl Generator {
     pub(super) fn block(&mut self, scope: &Scope, depth: usize) -> Block {
         let mut scope = scope.clone();
-        let mut block = self.several(1, 2 + depth as i64, |g| g.statement(&mut scope, depth));
+        let mut block =
+            self.several(1, 2 + (depth * usize::from(!self.is_tangled)) as i64, |g| g.statement(&mut scope, depth));
         if scope.may_cancel && self.percent(30) {
             block.push(Stmt::Cancel);
         }
@@ -35,7 +36,11 @@ impl Generator {
 
     pub(super) fn statement(&mut self, scope: &mut Scope, depth: usize) -> Stmt {
         let (for_lanes, inner) = (self.is_for_lanes(), depth.saturating_sub(1));
+        if let Some(statement) = self.statement_of_a_family(scope, depth) {
+            return statement;
+        }
         match self.below(20) {
+            _ if self.in_a_tangle(60) => self.tangling(scope),
             0 | 1 => {
                 let (name, value) = self.binding(scope);
                 Stmt::Let(name, value)
@@ -66,8 +71,9 @@ impl Generator {
                 }
                 Stmt::Each(query, block)
             }
-            10 if !self.catalog.routines.is_empty() => {
-                let routine = self.below(self.catalog.routines.len());
+            10 if self.defers.iter().any(|&defers| scope.may_defer || !defers) => {
+                let routines = (0..self.defers.len()).filter(|&routine| scope.may_defer || !self.defers[routine]);
+                let routine = self.pick(&Vec::from_iter(routines));
                 let parameters = self.catalog.routines[routine].parameters.clone();
                 Stmt::Do(routine, self.arguments(&parameters, scope, 1))
             }
@@ -77,8 +83,56 @@ impl Generator {
         }
     }
 
+    /// Now and then, a statement of one of the case's families.
+    pub(super) fn statement_of_a_family(&mut self, scope: &Scope, depth: usize) -> Option<Stmt> {
+        let odds = if self.is_for_lanes() { 2 } else { 7 };
+        let inner = depth.saturating_sub(1);
+        Some(if self.uses(Family::Copies, odds * (1 + usize::from(scope.may_dismiss))) {
+            self.change_of_copies(scope)
+        } else if self.uses(Family::Clocks, odds) {
+            self.change_of_time(scope)
+        } else if self.uses(Family::Events, odds) {
+            self.raise(scope, depth)
+        } else if !self.has_terrain && (self.uses(Family::Events, odds / 2) || self.uses(Family::Auras, odds / 2)) {
+            Stmt::Move(self.unit(scope), self.somewhere(scope, 1))
+        } else if scope.may_defer && self.uses(Family::Later, odds * (1 + depth.min(1))) {
+            self.after(scope, |g, inside| g.block(inside, inner))
+        } else if depth > 0 && self.uses(Family::Numbers, 12) {
+            if self.percent(55) { self.weighted(scope, inner) } else { self.until(scope, inner) }
+        } else {
+            return None;
+        })
+    }
+
+    fn weighted(&mut self, scope: &Scope, depth: usize) -> Stmt {
+        let mut bands = Vec::new();
+        for name in self.some_of(0..5, 1, 3) {
+            let constant = self.between(1, 6) * ONE / 2;
+            let weight = self.maybe(50, |g| g.variable_or(&scope.at_most(Power::Query), constant));
+            let block = self.maybe(80, |g| g.block(scope, depth)).unwrap_or_default();
+            bands.push(Band { name, bound: weight.or(Some(Expr::Number(constant))), block });
+        }
+        Stmt::Weighted(bands)
+    }
+
+    /// Most end soon: by luck, by a count, or by a walk whose states recur.
+    fn until(&mut self, scope: &Scope, depth: usize) -> Stmt {
+        let (count, mut block) = (self.local(), self.block(scope, depth));
+        let coin = Expr::Op(Op::ChanceIn, vec![Expr::whole(self.between(1, 2)), Expr::whole(3)]);
+        let stride = match self.below(8) {
+            0 => return Stmt::Until(self.condition(scope), block),
+            1..4 => return Stmt::Until(coin, block),
+            4 | 5 => Expr::Op(Op::If, vec![coin, Expr::whole(1), Expr::whole(-1)]),
+            _ => Expr::whole(1),
+        };
+        block.truncate(self.below(3));
+        block.insert(0, Stmt::Assign(count, Expr::Op(Op::Add, vec![Expr::Name(count), stride])));
+        let is_far = Expr::Op(Op::AtLeast, vec![Expr::Op(Op::Abs, vec![Expr::Name(count)]), Expr::whole(2)]);
+        Stmt::Repeat(Expr::whole(1), vec![Stmt::Let(count, Expr::whole(0)), Stmt::Until(is_far, block)])
+    }
+
     fn outcome(&mut self, scope: &Scope, depth: usize) -> Stmt {
-        let (draws, size) = (self.percent(65), self.pick(&[2, 4, 6, 10, 100]));
+        let (draws, size) = (self.percent(65), self.pick(if self.is_tangled { &[2, 3] } else { &[2, 4, 6, 10, 100] }));
         let over = match (draws, self.percent(50)) {
             (true, true) => Expr::whole(size),
             (true, false) => self.variable_or(scope, size * ONE),
@@ -125,13 +179,13 @@ impl Generator {
         let (amount, unit) = (self.number(scope), self.unit(scope));
         match self.below(40) {
             0..7 => self.application(scope, unit, amount),
-            7 | 8 => Stmt::Remove(self.tag(), unit),
+            7 | 8 => Stmt::Remove { tag: self.tag(), unit, by: None },
             9 => Stmt::Take(Field::Status(self.status()), self.pick(&[amount, Expr::whole(1)]), unit),
             // Left to chance, a unit would hardly ever have more stacks than are taken.
             10 => {
-                let (status, taken) = (self.status(), self.pick(&[amount, Expr::whole(1)]));
-                let stacks = Some(Expr::whole(self.catalog.statuses[status].most));
-                let apply = Stmt::Apply { status, unit: unit.clone(), span: None, stacks, power: None };
+                let (status, taken) = (self.usual_status(), self.pick(&[amount, Expr::whole(1)]));
+                let with = vec![(Name::Stacks, Expr::whole(self.catalog.statuses[status].most))];
+                let apply = Stmt::Apply(Apply { with, ..Apply::plain(status, unit.clone()) });
                 Stmt::Repeat(Expr::whole(1), vec![apply, Stmt::Take(Field::Status(status), taken, unit)])
             }
             11..14 => self.write_stat(scope),
@@ -152,19 +206,10 @@ impl Generator {
                         target => At::One(target),
                     },
                 };
-                Stmt::Act { actor: unit, ability, at }
+                Stmt::Act { actor: unit, ability, at, depth: self.depth() }
             }
             _ => self.harm_or_help(scope),
         }
-    }
-
-    pub(super) fn application(&mut self, scope: &Scope, unit: Expr, power: Expr) -> Stmt {
-        let status = self.status();
-        let may_be_timed = !matches!(self.catalog.statuses[status].lasts, Lasts::UntilTurnStart);
-        let span = self.maybe(if may_be_timed { 30 } else { 0 }, |g| g.span(g.in_turns[status], Some(scope)));
-        let most = self.catalog.statuses[status].most;
-        let stacks = self.maybe(35, |g| g.variable_or(scope, most * ONE));
-        Stmt::Apply { status, unit, span, stacks, power: self.percent(35).then_some(power) }
     }
 
     fn make(&mut self, scope: &mut Scope) -> Stmt {

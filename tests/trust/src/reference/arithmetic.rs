@@ -1,5 +1,7 @@
 //! Numbers, worked out with room to spare and then held within their limits.
 
+use num_bigint::BigInt;
+
 use crate::{
     script::Place,
     tree::{Metric, ONE, Op},
@@ -8,6 +10,8 @@ use crate::{
 pub const RESULT_LIMIT: i64 = 100_000_000_000_000 * ONE;
 pub const STORED_LIMIT: i64 = 1_000_000_000 * ONE;
 pub const COORDINATE_LIMIT: i64 = 100_000 * ONE;
+/// The most ticks or turns that anything lasts.
+pub const LONGEST: i64 = 1_000_000_000_000_000;
 
 pub fn result(exact: i128) -> i64 {
     exact.clamp(-i128::from(RESULT_LIMIT), RESULT_LIMIT.into()) as i64
@@ -34,6 +38,20 @@ pub fn multiply(a: i64, b: i64) -> i64 {
     calculate(Op::Multiply, &[a, b])
 }
 
+/// `a` × `b` / `over`, cut once.
+pub fn ratio(a: i64, b: i64, over: i64) -> i64 {
+    result((i128::from(a) * i128::from(b)).checked_div(over.into()).unwrap_or(0))
+}
+
+/// The language fixes every digit only for a whole exponent, so the generator makes no other.
+fn power(base: i128, exponent: i128) -> i128 {
+    assert_eq!(exponent % i128::from(ONE), 0);
+    let times = u32::try_from(exponent.abs() / i128::from(ONE)).expect("the generator keeps exponents small");
+    let (above, below) = if exponent < 0 { (ONE.into(), base) } else { (base, ONE.into()) };
+    let exact = (BigInt::from(above).pow(times) * ONE).checked_div(&BigInt::from(below).pow(times)).unwrap_or_default();
+    exact.clamp((-RESULT_LIMIT).into(), RESULT_LIMIT.into()).try_into().expect("it is within the limit")
+}
+
 /// An operator or function from numbers to a number.
 pub fn calculate(op: Op, operands: &[i64]) -> i64 {
     let operand = |index: usize| operands.get(index).map_or(0, |&operand| i128::from(operand));
@@ -54,6 +72,7 @@ pub fn calculate(op: Op, operands: &[i64]) -> i64 {
         Op::Floor => a.div_euclid(one) * one,
         Op::Ceil => -(-a).div_euclid(one) * one,
         Op::Round => a.signum() * ((a.abs() + one / 2) / one * one),
+        Op::Pow => power(a, b),
         Op::Sqrt => (a.max(0) * one).isqrt(),
         _ => unreachable!("{op:?} is not arithmetic"),
     })

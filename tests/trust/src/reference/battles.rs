@@ -27,7 +27,10 @@ type Going = Result<(), Answer>;
 impl<'c> Reference<'c> {
     /// Runs a battle's steps in this new world, and plays it out from `seed` within these limits.
     pub fn play(&mut self, battle: &'c Battle, seed: u64, steps: u64, units: usize) -> Trial {
-        let mut playing = Playing { battle, names: self.set_up(battle), round: 0, moves: Vec::new() };
+        let forced = self.forced.take();
+        let mut playing =
+            Playing { battle, names: self.set_up(battle).expect("no step overruns"), round: 0, moves: Vec::new() };
+        self.forced = forced;
         self.state.log.clear();
         self.see_new_units();
         self.reseed(seed);
@@ -39,19 +42,31 @@ impl<'c> Reference<'c> {
         if let Answer::Ended { winner: Some(side), .. } = &mut answer {
             *side = self.seen.iter().position(|unit| unit == side).expect("a side is in the world");
         }
+        let measure = self.certain(&battle.measure, &mut playing.scope(0));
         let as_seen = |events: Vec<Logged<Id>>| events.into_iter().map(|event| event.as_seen(&self.seen)).collect();
         let moves: Vec<Vec<_>> = playing.moves.into_iter().map(as_seen).collect();
         let mut events = moves.concat();
         normalize(&mut events);
-        Trial { sight: Sight { answer, events, clock: self.state.clock, units: self.views() }, moves }
+        Trial {
+            sight: Sight { answer, events, steps: None, clock: self.state.clock, units: self.views() },
+            moves,
+            measure,
+        }
     }
 
-    fn set_up(&mut self, battle: &'c Battle) -> Scope {
+    /// Whether a battle's steps run within these limits, and leave just the units that they name.
+    pub fn sets_up_quietly(mut self, battle: &'c Battle, steps: u64, units: usize) -> bool {
+        (self.step_limit, self.unit_limit) = (steps, units);
+        let named = self.set_up(battle).map(|scope| scope.names.len());
+        named == Some(self.state.units.len()) && named == Some(self.units().len())
+    }
+
+    fn set_up(&mut self, battle: &'c Battle) -> Option<Scope> {
         let mut names = Scope::default();
         for step in &battle.steps {
             match step {
                 Step::Run(statement) => {
-                    assert!(self.run_root(None, |world| world.statement(statement, &mut names)), "a step overran");
+                    self.run_root(None, |world| world.statement(statement, &mut names)).then_some(())?;
                 }
                 Step::Fact(fact, pair, answer) => {
                     let [from, to] = pair.map(|name| self.who(&Expr::Name(name?), &mut names).ok()?);
@@ -59,7 +74,7 @@ impl<'c> Reference<'c> {
                 }
             }
         }
-        names
+        Some(names)
     }
 
     /// The side of each living unit that has one.

@@ -1,7 +1,7 @@
-//! The game's calls, and what it sees of the world.
+//! The game's calls.
 
 use super::{arithmetic::*, damage::Blow, statuses::Dose, *};
-use crate::script::*;
+use crate::script::{Answer, Call, Left, Order, Sight, Taken, Verdict, normalize};
 
 impl<'c> Reference<'c> {
     pub fn call(&mut self, call: &'c Call) -> Sight {
@@ -15,49 +15,8 @@ impl<'c> Reference<'c> {
         self.see_new_units();
         let mut events: Vec<_> = self.state.log.drain(..).map(|event| event.as_seen(&self.seen)).collect();
         normalize(&mut events);
-        Sight { answer, events, clock: self.state.clock, units: Vec::new() }
-    }
-
-    pub(super) fn see_new_units(&mut self) {
-        let latest = self.seen.last().copied();
-        self.seen.extend(self.units().into_iter().filter(|&unit| Some(unit) > latest));
-    }
-
-    pub fn views(&mut self) -> Vec<UnitView> {
-        let coverage = std::mem::take(&mut self.coverage);
-        let views = self.units().into_iter().map(|unit| self.view(unit)).collect();
-        self.coverage = coverage;
-        views
-    }
-
-    /// Every way that an order could go; `None` if there are more than `most`.
-    pub fn futures(&mut self, order: &Order, most: usize) -> Option<Vec<Future>> {
-        let coverage = std::mem::take(&mut self.coverage);
-        let futures = self.enumerate(order, most);
-        self.coverage = coverage;
-        futures
-    }
-
-    fn enumerate(&mut self, order: &Order, most: usize) -> Option<Vec<Future>> {
-        let (before, mut futures, mut values) = (self.state.clone(), Vec::new(), Vec::new());
-        while futures.len() < most {
-            self.forced = Some((values.clone(), Vec::new()));
-            let verdict = self.give(order);
-            let (_, sizes) = self.forced.take()?;
-            let units: Vec<Id> = self.units().into_iter().filter(|unit| self.seen.contains(unit)).collect();
-            let units = units.into_iter().map(|unit| self.view(unit)).collect();
-            self.state = before.clone();
-            if sizes.len() > most || sizes.iter().any(|&size| size > most as u64) {
-                break;
-            }
-            values.resize(sizes.len(), 0);
-            let next = (0..sizes.len()).rfind(|&draw| values[draw] + 1 < sizes[draw]);
-            futures.push(Future { sizes, verdict, units });
-            let Some(draw) = next else { return Some(futures) };
-            values.truncate(draw + 1);
-            values[draw] += 1;
-        }
-        None
+        let steps = (call.is_one_root(&answer) && !self.root.has_loose_steps).then_some(self.root.steps);
+        Sight { answer, events, steps, clock: self.state.clock, units: Vec::new() }
     }
 
     fn id(&self, unit: Seen) -> Id {
@@ -72,12 +31,32 @@ impl<'c> Reference<'c> {
         unit.map(|unit| self.fresh(unit)).transpose()
     }
 
-    fn give(&mut self, order: &Order) -> Verdict {
+    fn fresh_values(&self, values: &[(Name, Value)]) -> Result<Vec<(Name, Value)>, Answer> {
+        let fresh = |&(name, value): &(Name, Value)| match value {
+            Value::Unit(unit) => Ok((name, Value::Unit(self.fresh_or_none(unit)?))),
+            _ => Ok((name, value)),
+        };
+        values.iter().map(fresh).collect()
+    }
+
+    pub(super) fn give(&mut self, order: &Order) -> Verdict {
         self.order(self.id(order.actor), order.ability, order.target.map(|unit| self.id(unit)), &order.facts)
     }
 
     fn game_root(&mut self, begin: impl FnOnce(&mut Self, &Scope) -> Flow) -> Result<(), Answer> {
         self.run_root(None, |world| begin(world, &Scope::default())).then_some(()).ok_or(Answer::Overrun)
+    }
+
+    /// A root that moves the game's draws only if it has drawn or queued something.
+    fn quiet_root(&mut self, begin: impl FnOnce(&mut Self) -> Flow) -> Result<(), Answer> {
+        let stream = self.state.game_stream;
+        self.game_root(|world, _| begin(world))?;
+        if self.root.has_queued || self.root.cursor != stream {
+            self.reach("set-off-by-a-place-or-link");
+        } else {
+            self.state.game_stream = stream;
+        }
+        Ok(())
     }
 
     /// A change that does nothing to the dead.
@@ -90,7 +69,7 @@ impl<'c> Reference<'c> {
         match *call {
             Call::Order(ref order) => return Ok(Answer::Order(self.give(order))),
             Call::Batch(ref orders) => {
-                let first_band = |bands: Vec<usize>| bands.into_iter().take(1).collect();
+                let first_band = |taken: Taken| Taken { bands: taken.bands.into_iter().take(1).collect(), ..taken };
                 return Ok(Answer::Batch(orders.iter().map(|order| self.give(order).map(first_band)).collect()));
             }
             Call::Step(ref block) => self.game_root(|world, _| {
@@ -110,8 +89,7 @@ impl<'c> Reference<'c> {
             }
             Call::Unmake(unit) => {
                 let unit = self.fresh(unit)?;
-                self.unmake(unit);
-                self.end_root(None);
+                self.game_root(|world, scope| world.unmake(unit, scope))?;
             }
             Call::SetBase(unit, stat, value) => {
                 self.on_living(unit, |world, unit, scope| {
@@ -125,9 +103,21 @@ impl<'c> Reference<'c> {
             }
             Call::SetLink(unit, link, to) => {
                 let (unit, to) = (self.fresh(unit)?, self.fresh_or_none(to)?);
-                self.unit(unit).links[link] = to;
+                self.quiet_root(|world| {
+                    world.unit(unit).links[link] = to;
+                    Ok(())
+                })?;
             }
-            Call::SetPlace(unit, place) => self.set_place(self.fresh(unit)?, place),
+            Call::SetPlace(unit, place) => {
+                let unit = self.fresh(unit)?;
+                self.quiet_root(|world| {
+                    let Some(place) = place else {
+                        world.set_place(unit, None);
+                        return Ok(());
+                    };
+                    world.move_to(unit, place, None)
+                })?;
+            }
             Call::SetFact(fact, from, to, answer) => {
                 self.state.facts.insert((fact, self.fresh_or_none(from)?, self.fresh_or_none(to)?), stored(answer));
             }
@@ -136,16 +126,24 @@ impl<'c> Reference<'c> {
                 self.callbacks.remove(&fact);
                 self.state.facts.retain(|key, _| key.0 != fact);
             }
-            Call::Apply { unit, status, stacks, power, left, source } => {
-                let dose = Dose { stacks: stacks.into(), power, source: self.fresh_or_none(source)? };
+            Call::Apply { unit, status, stacks, power, left, source, ref values } => {
+                let with = [vec![(Name::Power, Value::Number(power))], self.fresh_values(values)?].concat();
                 let given = left.map(|left| match left {
                     Left::Ticks(ticks) => self.timer(ticks * ONE, Clock::Ticks),
                     Left::Turns(turns) => self.timer(turns * ONE, Clock::Turns),
                 });
-                self.on_living(unit, |world, unit, scope| world.apply(unit, status, dose, given, scope))?;
+                let dose = Dose { stacks: stacks.into(), with, given, ..Dose::of(status, self.fresh_or_none(source)?) };
+                self.on_living(unit, |world, unit, scope| world.apply(unit, dose, scope).map(drop))?;
+            }
+            Call::Raise { unit, event, other, ref values } => {
+                let (other, with, mut raised) = (self.fresh_or_none(other)?, self.fresh_values(values)?, None);
+                self.on_living(unit, |world, unit, _| world.raise(unit, event, other, &with).map(|it| raised = it))?;
+                self.see_new_units();
+                let as_seen = |(_, value): (Name, Value)| value.map(|unit| self.as_seen(Some(unit)));
+                return Ok(Answer::Raised(raised.map(|values| values.into_iter().map(as_seen).collect())));
             }
             Call::Remove(unit, status) => {
-                self.on_living(unit, |world, unit, scope| world.end_status(unit, status, None, scope))?;
+                self.on_living(unit, |world, unit, scope| world.remove(unit, Tag::Status(status), None, scope))?;
             }
             Call::Deal { victim, amount, ref tags, dealer } => {
                 let blow = Blow { amount, dealer: self.fresh_or_none(dealer)?, tags: tags.clone(), past: &[] };
@@ -171,37 +169,5 @@ impl<'c> Reference<'c> {
             Call::UnitLimit(units) => self.unit_limit = units,
         }
         Ok(Answer::Done)
-    }
-
-    fn view(&mut self, id: Id) -> UnitView {
-        let (catalog, unit) = (self.catalog, self.unit(id).clone());
-        let stats = (0..catalog.stats.len()).map(|stat| self.stat(id, stat)).collect();
-        let maxes = (0..catalog.pools.len()).map(|pool| self.pool_max(id, pool)).collect();
-        let seen = |unit: Option<Id>| self.present(unit).and_then(|unit| self.seen.iter().position(|&it| it == unit));
-        let left = |timer: Timer| match timer {
-            Timer::AtTick(tick) => Left::Ticks(tick - self.state.clock),
-            Timer::InTurns(turns) => Left::Turns(turns),
-        };
-        let status = |(&status, &Held { stacks, power, source, ends, .. }): (&usize, &Held)| StatusView {
-            status,
-            stacks,
-            power,
-            source: seen(source),
-            left: ends.map(left),
-        };
-        UnitView {
-            unit: seen(Some(id)).expect("every unit has been seen"),
-            archetype: unit.archetype,
-            alive: !unit.dead,
-            links: unit.links.iter().map(|&link| seen(link)).collect(),
-            place: unit.place,
-            statuses: unit.statuses.iter().map(status).collect(),
-            cooldowns: (0..catalog.abilities.len()).map(|it| unit.cooldowns.get(&it).copied().map(left)).collect(),
-            granted: (0..catalog.abilities.len()).filter(|&ability| self.is_granted(id, ability)).collect(),
-            bases: unit.bases,
-            pools: unit.pools,
-            stats,
-            maxes,
-        }
     }
 }

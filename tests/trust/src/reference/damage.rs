@@ -11,9 +11,8 @@ pub(super) struct Blow<'a> {
 
 impl<'c> Reference<'c> {
     pub(super) fn deal(&mut self, victim: Id, blow: Blow<'_>, scope: &Scope) -> Flow {
-        let Blow { mut amount, dealer, mut tags, past } = blow;
-        tags.sort();
-        tags.dedup();
+        let Blow { mut amount, dealer, tags, past } = blow;
+        let tags = self.with_ancestors(&tags);
         if amount <= 0 {
             return Ok(());
         }
@@ -25,25 +24,13 @@ impl<'c> Reference<'c> {
             return Ok(());
         }
         amount = self.rewrite(amount, victim, dealer, &tags, false)?;
-        let mut happening = Happening { amount, ..Happening::new(When::Damaged, dealer).tagged(&tags) };
-        if amount <= 0 || self.before(victim, &mut happening)? || !self.is_alive(victim) {
+        let mut happening = Happening::new(When::Damaged, dealer).tagged(&tags).with(Name::Amount, amount);
+        if amount > 0 && self.before(victim, &mut happening)? {
             return Ok(());
         }
-
-        let (life, dealer) = (self.life(victim), self.present(dealer));
-        let (mut rest, mut lost) = (happening.amount.max(0), 0);
-        for &pool in self.catalog.damage.iter().filter(|pool| !past.contains(pool)) {
-            let held = self.pool(victim, pool);
-            let taken = self.portion(pool, rest).min(held);
-            self.write_pool(victim, pool, held - taken);
-            if lost > 0 && taken > 0 {
-                self.reach("damage-passed-on");
-            }
-            (rest, lost) = (rest - taken, lost + taken);
-            if taken < held {
-                break;
-            }
-        }
+        let (living, reached) = (self.living(Some(victim)), happening.number());
+        let (lost, life) = living.map_or((0, None), |victim| self.drain(victim, reached, past));
+        let dealer = self.present(dealer);
         if lost > 0 {
             let index = |tag: &Tag| match *tag {
                 Tag::Plain(index) => index as i64,
@@ -52,28 +39,57 @@ impl<'c> Reference<'c> {
             let numbers: Vec<i64> = [lost, scope.ability()].into_iter().chain(tags.iter().map(index)).collect();
             self.log("Damaged", &[Some(victim), dealer], &numbers);
         }
-        let has_died = self.falls(victim, life, dealer, scope)?;
-        if lost > 0 {
-            self.fire(dealer, Happening { amount: lost, ..Happening::new(When::Dealt, Some(victim)).tagged(&tags) })?;
-            self.fire(Some(victim), Happening { amount: lost, ..Happening::new(When::Damaged, dealer).tagged(&tags) })?;
+        let has_died = living.is_some() && self.falls(victim, life, dealer, scope)?;
+        let losses = (lost > 0).then_some((When::Dealt, When::Damaged, lost));
+        let hits = (When::Hit, When::Struck, living.map_or(0, |_| reached));
+        for (of_dealer, of_victim, amount) in losses.into_iter().chain([hits]) {
+            self.fire(dealer, &Happening::new(of_dealer, Some(victim)).tagged(&tags).with(Name::Amount, amount))?;
+            self.fire(Some(victim), &Happening::new(of_victim, dealer).tagged(&tags).with(Name::Amount, amount))?;
         }
-        if has_died { self.announce_death(victim, dealer) } else { Ok(()) }
+        if has_died { self.announce_death(victim, dealer, scope) } else { Ok(()) }
+    }
+
+    /// Gives what the pools lost, and the most that the life pool held, which may shift as the others drain.
+    fn drain(&mut self, victim: Id, amount: i64, past: &[usize]) -> (i64, Option<i64>) {
+        let (mut lost, mut life) = (0, self.life(victim));
+        for &pool in self.catalog.damage.iter().filter(|pool| !past.contains(pool)) {
+            let held = self.pool(victim, pool);
+            let taken = self.portion(pool, amount - lost).min(held);
+            self.write_pool(victim, pool, held - taken);
+            life = life.max(self.life(victim));
+            if lost > 0 && taken > 0 {
+                self.reach("damage-passed-on");
+            }
+            lost += taken;
+            if taken < held {
+                break;
+            }
+        }
+        (lost, life)
     }
 
     /// Passes an amount through a unit's `outgoing` or `incoming` rules.
     fn rewrite(&mut self, mut amount: i64, unit: Id, other: Option<Id>, tags: &[Tag], outgoing: bool) -> Flow<i64> {
-        for owned in self.rules(unit) {
-            if let (Rule::Outgoing(tag, rewritten), true) | (Rule::Incoming(tag, rewritten), false) =
-                (owned.rule, outgoing)
+        let rules = self.rules(unit, |rule| matches!(rule, Rule::Outgoing(..) | Rule::Incoming(..)));
+        for (group, owned) in [Timing::Early, Timing::Usual, Timing::Late]
+            .into_iter()
+            .flat_map(|it| rules.iter().map(move |owned| (it, owned)))
+        {
+            if let (Rule::Outgoing(timing, tag, rewritten), true) | (Rule::Incoming(timing, tag, rewritten), false) =
+                (owned.rule(), outgoing)
+                && *timing == group
                 && tag.is_none_or(|tag| tags.contains(&tag))
+                && self.counts(owned)
             {
-                self.reach(match (outgoing, owned.status) {
-                    (true, None) => "outgoing",
-                    (false, None) => "incoming",
-                    (true, Some(_)) => "outgoing-of-a-status",
-                    (false, Some(_)) => "incoming-of-a-status",
+                self.reach(match (group, outgoing, &owned.copy) {
+                    (Timing::Early, ..) => "early",
+                    (Timing::Late, ..) => "late",
+                    (_, true, None) => "outgoing",
+                    (_, false, None) => "incoming",
+                    (_, true, Some(_)) => "outgoing-of-a-status",
+                    (_, false, Some(_)) => "incoming-of-a-status",
                 });
-                let scope = owned.scope(unit).with(Name::Other, Value::Unit(other));
+                let scope = owned.scope().with(Name::Other, Value::Unit(other));
                 amount = self.number(rewritten, &mut scope.with(Name::Amount, Value::Number(amount)))?.max(0);
             }
         }
@@ -102,19 +118,24 @@ impl<'c> Reference<'c> {
         self.reach("death");
         self.unit(unit).dead = true;
         self.unit(unit).deaths += 1;
+        self.keep_last_words(unit);
         self.log("Died", &[Some(unit), self.present(killer)], &[scope.ability()]);
         Ok(true)
     }
 
-    /// Fires `killed` and `died`, and ends the unit's statuses.
-    pub(super) fn announce_death(&mut self, unit: Id, killer: Option<Id>) -> Flow {
-        self.fire(killer, Happening::new(When::Killed, Some(unit)))?;
-        self.fire(Some(unit), Happening::new(When::Died, killer))?;
-        for status in self.unit(unit).statuses.clone().into_keys() {
-            self.drop_status(unit, status);
-            self.settle(unit);
+    /// Fires `killed` and `died`, and ends the unit's statuses and those that wait for it.
+    pub(super) fn announce_death(&mut self, unit: Id, killer: Option<Id>, scope: &Scope) -> Flow {
+        self.fire(killer, &Happening::new(When::Killed, Some(unit)))?;
+        self.fire(Some(unit), &Happening::new(When::Died, killer))?;
+        for held in self.unit(unit).copies.clone() {
+            if self.catalog.statuses[held.status].kept_on_death {
+                self.reach("kept-on-death");
+            } else {
+                self.drop_copy(unit, &held);
+                self.settle(unit);
+            }
         }
-        Ok(())
+        self.mourn(unit, scope)
     }
 
     pub(super) fn revive(&mut self, unit: Id, life: i64) {

@@ -1,11 +1,11 @@
 //! Expressions and queries.
 
 use super::{arithmetic::*, *};
+use crate::script::Left;
 
 impl<'c> Reference<'c> {
     pub(super) fn number(&mut self, expr: &Expr, scope: &mut Scope) -> Flow<i64> {
-        let Value::Number(number) = self.value(expr, scope)? else { unreachable!("{expr} is a number") };
-        Ok(number)
+        self.value(expr, scope).map(Value::number)
     }
 
     pub(super) fn condition(&mut self, expr: &Expr, scope: &mut Scope) -> Flow<bool> {
@@ -52,6 +52,10 @@ impl<'c> Reference<'c> {
             Expr::Number(number) => Value::Number(*number),
             Expr::Truth(truth) => Value::Condition(*truth),
             Expr::Nobody => Value::Unit(None),
+            Expr::Now => {
+                self.reach("now");
+                Value::Number(result(Left::Ticks(self.state.clock).as_read(self.catalog.rate)))
+            }
             Expr::Name(Name::Holder) => Value::Unit(scope.holder),
             Expr::Name(name) => *scope.get(*name),
             Expr::Const(index) => {
@@ -73,6 +77,17 @@ impl<'c> Reference<'c> {
             Expr::Has(unit, tag) => {
                 self.reach("has");
                 Value::Condition(self.who(unit, scope)?.is_some_and(|unit| self.has(unit, *tag)))
+            }
+            Expr::Is(unit, archetype) => {
+                self.reach("is");
+                let own = self.who(unit, scope)?.map(|unit| self.unit(unit).archetype);
+                Value::Condition(own.is_some_and(|own| self.ancestry[own].contains(archetype)))
+            }
+            Expr::Part(path) => self.read_path(path, scope)?,
+            Expr::Cooldown(unit, ability) => {
+                let timer = self.who(unit, scope)?.and_then(|unit| self.unit(unit).cooldowns.get(ability).copied());
+                self.reach(if timer.is_some() { "cooldown-left" } else { "no-cooldown-left" });
+                Value::Number(timer.map_or(0, |timer| self.left_as_read(Some(timer))))
             }
             Expr::Fact(fact, pair) => match (self.who(&pair[0], scope)?, self.who(&pair[1], scope)?) {
                 (Some(from), Some(to)) => Value::Number(self.fact(*fact, from, to)),
@@ -103,7 +118,11 @@ impl<'c> Reference<'c> {
             let value = self.value(argument, scope)?;
             names.push((name, if kind == Type::Place { Value::Place(self.place_of(value)) } else { value }));
         }
-        Ok(Scope { names, ..*scope })
+        Ok(Scope { names, copy: None, ..*scope })
+    }
+
+    pub(super) fn settings<Key: Copy>(&mut self, with: &[(Key, Expr)], scope: &mut Scope) -> Flow<Vec<(Key, Value)>> {
+        with.iter().map(|(key, value)| Ok((*key, self.value(value, scope)?))).collect()
     }
 
     fn field(&mut self, of: Value, field: Field) -> Value {
@@ -118,9 +137,7 @@ impl<'c> Reference<'c> {
             }
             (Field::Stat(stat), Some(unit)) => self.stat(unit, stat),
             (Field::Pool(pool), Some(unit)) => self.pool(unit, pool),
-            (Field::Status(status), Some(unit)) => {
-                self.unit(unit).statuses.get(&status).map_or(0, |it| it.stacks * ONE)
-            }
+            (Field::Status(status), unit) => return self.part(unit, status, None, Part::Stacks),
         })
     }
 
@@ -241,6 +258,8 @@ impl<'c> Reference<'c> {
             |best: Option<&i64>| Value::Unit(keys.iter().position(|key| Some(key) == best).map(|at| units[at]));
         let (construct, value) = match fold {
             Fold::Count => ("count", Value::Number(units.len() as i64 * ONE)),
+            Fold::First => ("first", Value::Unit(units.first().copied())),
+            Fold::Last => ("last", Value::Unit(units.last().copied())),
             Fold::Sum(_) => ("sum", Value::Number(keys.iter().copied().fold(0, add))),
             Fold::Lowest(_) => ("lowest", earliest(keys.iter().min())),
             Fold::Highest(_) => ("highest", earliest(keys.iter().max())),

@@ -1,6 +1,6 @@
 //! Stats, pools, places, and the making of units.
 
-use super::{arithmetic::*, *};
+use super::{arithmetic::*, statuses::Dose, triggers::Happening, *};
 
 impl<'c> Reference<'c> {
     pub(super) fn stat(&mut self, unit: Id, stat: usize) -> i64 {
@@ -10,21 +10,30 @@ impl<'c> Reference<'c> {
             self.reach("derived-stat");
             value = add(value, self.certain(derived, &mut Scope::of(unit)));
         }
-        let (mut boost, mut scales) = (0, Vec::new());
-        for owned in self.rules(unit) {
-            if let Rule::Modify(how, modified, by) = owned.rule
-                && *modified == stat
-            {
-                self.reach(["add", "boost", "scale"][*how as usize]);
-                let by = self.certain(by, &mut owned.scope(unit));
-                match how {
-                    Modifier::Add => value = add(value, by),
-                    Modifier::Boost => boost = add(boost, by),
-                    Modifier::Scale => scales.push(by),
+        let (mut boost, mut scales, mut fixed) = (0, Vec::new(), None);
+        for owned in
+            self.rules(unit, |rule| matches!(rule, Rule::Modify(_, own, _) | Rule::ScaleOver(own, ..) if *own == stat))
+        {
+            match owned.rule() {
+                Rule::Modify(how, _, by) if self.counts(&owned) => {
+                    self.reach(["add", "boost", "scale", "fix"][*how as usize]);
+                    let by = self.certain(by, &mut owned.scope());
+                    match how {
+                        Modifier::Add => value = add(value, by),
+                        Modifier::Boost => boost = add(boost, by),
+                        Modifier::Scale => scales.push([by, ONE]),
+                        Modifier::Fix => fixed = Some(by),
+                    }
                 }
+                Rule::ScaleOver(_, by, over) if self.counts(&owned) => {
+                    self.reach("scale-over");
+                    scales.push([by, over].map(|part| self.certain(part, &mut owned.scope())));
+                }
+                _ => {}
             }
         }
-        value = scales.into_iter().fold(multiply(value, add(ONE, boost)), multiply);
+        value = scales.into_iter().fold(multiply(value, add(ONE, boost)), |value, [by, over]| ratio(value, by, over));
+        value = fixed.unwrap_or(value);
         value = if declared.whole { cut(value) } else { value };
         stored(value.max(declared.min.unwrap_or(i64::MIN)).min(declared.max.unwrap_or(i64::MAX)))
     }
@@ -43,12 +52,28 @@ impl<'c> Reference<'c> {
     pub(super) fn pool(&mut self, unit: Id, pool: usize) -> i64 {
         if self.is_settling {
             let max = self.pool_max(unit, pool);
-            if self.unit(unit).pools[pool] > max {
+            let amount = self.follow_max(unit, pool, max);
+            if amount > max {
                 self.reach("pool-falls-with-its-max");
-                self.store_pool(unit, pool, max);
             }
+            self.store_pool(unit, pool, amount.min(max));
         }
         self.unit(unit).pools[pool]
+    }
+
+    /// What `shifts` or `scales` makes of a pool's amount, now that this is its max.
+    fn follow_max(&mut self, unit: Id, pool: usize, max: i64) -> i64 {
+        let own = &mut self.state.units[unit];
+        let (amount, old) = (own.pools[pool], std::mem::replace(&mut own.maxes[pool], max));
+        let (construct, followed) = match self.catalog.pools[pool].follows {
+            _ if old == max || own.dead || own.is_being_made => return amount,
+            Some(Follows::Shifts) => ("shifts", amount + max - old),
+            Some(Follows::Scales) if old > 0 => ("scales", ratio(amount, max, old)),
+            _ => return amount,
+        };
+        let is_spared = self.catalog.damage.last() == Some(&pool) && amount >= ONE && followed < ONE;
+        self.reach(if is_spared { "life-kept-at-1" } else { construct });
+        if is_spared { ONE } else { self.portion(pool, followed) }
     }
 
     pub(super) fn life(&self, unit: Id) -> Option<i64> {
@@ -77,7 +102,7 @@ impl<'c> Reference<'c> {
         self.settle(unit);
     }
 
-    /// Makes a change to a living unit, settles, and checks death.
+    /// Makes a change to a unit, settles, and checks death.
     pub(super) fn change(
         &mut self,
         unit: Id,
@@ -89,7 +114,7 @@ impl<'c> Reference<'c> {
         change(self)?;
         self.settle(unit);
         if self.falls(unit, life, killer, scope)? {
-            self.announce_death(unit, killer)?;
+            self.announce_death(unit, killer, scope)?;
         }
         Ok(())
     }
@@ -112,6 +137,15 @@ impl<'c> Reference<'c> {
         }
     }
 
+    /// A change of place that fires `moved`.
+    pub(super) fn move_to(&mut self, unit: Id, to: Place, mover: Option<Id>) -> Flow {
+        let from = self.unit(unit).place;
+        self.set_place(unit, Some(to));
+        let length = from.map_or(0, |_| distance(self.catalog.metric, from, Some(to)));
+        let moved = self.living(Some(unit)).filter(|_| from != Some(to));
+        self.fire(moved, &Happening::new(When::Moved, mover).with(Name::Amount, length))
+    }
+
     pub(super) fn make(
         &mut self,
         archetype: usize,
@@ -130,13 +164,15 @@ impl<'c> Reference<'c> {
             dead: false,
             deaths: 0,
             dying: false,
+            is_being_made: true,
             made_at: self.state.clock,
             stream: draws::first_stream(self.state.seed, unit as u64 + 1),
             bases: vec![0; catalog.stats.len()],
             pools: vec![0; catalog.pools.len()],
+            maxes: vec![0; catalog.pools.len()],
             links: vec![None; catalog.links],
             place: at,
-            statuses: BTreeMap::new(),
+            copies: Vec::new(),
             cooldowns: BTreeMap::new(),
         });
         self.log("Made", &[Some(unit), maker], &[archetype as i64]);
@@ -163,22 +199,42 @@ impl<'c> Reference<'c> {
                 _ => unreachable!("{setting:?} is well typed"),
             }
         }
-        for status in statuses {
-            self.reach("starts");
-            let ends = self.declared_end(status);
-            self.hold(unit, status, statuses::Dose { stacks: 1, power: 0, source: Some(unit) }, ends.flatten())?;
-        }
+        let started: Vec<_> = statuses.into_iter().map(|status| self.start_with(unit, status)).collect();
         let logged = self.state.log.len();
         for (pool, amount) in amounts.into_iter().enumerate() {
             self.write_pool(unit, pool, amount);
         }
         self.state.log.truncate(logged);
+        self.unit(unit).is_being_made = false;
+
+        self.start_paces(self.all_rules(unit, |_| true).into_iter().filter(|owned| owned.copy.is_none()).collect())?;
+        for (serial, is_new) in started {
+            if let Some(held) = self.copy(unit, serial) {
+                self.start_paces_of_copy(unit, &held, is_new)?;
+                self.announce_copy(unit, &held, is_new)?;
+            }
+        }
+        self.fire(Some(unit), &Happening::new(When::Made, maker))?;
         Ok(unit)
     }
 
-    pub(super) fn unmake(&mut self, unit: Id) {
+    /// Gives the copy's serial, and whether it is new.
+    fn start_with(&mut self, unit: Id, status: usize) -> (u64, bool) {
+        self.reach("starts");
+        if let Some(oldest) = self.one_too_many(unit, status).and_then(|serial| self.copy(unit, serial)) {
+            self.drop_copy(unit, &oldest);
+        }
+        let dose = Dose::of(status, Some(unit));
+        let ends = self.end_of(&dose).flatten();
+        let (held, old) = self.hold(unit, &dose, ends);
+        (held.serial, old.is_none())
+    }
+
+    pub(super) fn unmake(&mut self, unit: Id, scope: &Scope) -> Flow {
         self.log("Unmade", &[Some(unit)], &[]);
         self.unit(unit).gone = true;
         self.root.unmade += 1;
+        self.state.waiting.retain(|it| it.scope.holder != Some(unit));
+        self.mourn(unit, scope)
     }
 }

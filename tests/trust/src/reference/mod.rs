@@ -4,82 +4,94 @@
 //! every query, and undoes an overrun by going back to a copy of the world.
 
 pub mod arithmetic;
+mod auras;
 mod battles;
+mod beats;
 mod calls;
+mod copies;
 mod damage;
 pub mod draws;
+mod endings;
 mod expressions;
 mod fields;
+mod futures;
+mod later;
 mod orders;
+mod queue;
+mod rules;
 mod statements;
 mod statuses;
 mod time;
 mod triggers;
+mod views;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    rc::Rc,
+};
 
+use self::{
+    copies::Held,
+    rules::{Line, Owned},
+    time::Timer,
+};
 use crate::{
     coverage::Coverage,
-    script::{Logged, Place, Target, Terrain},
+    script::{Logged, Place, Seen, Target, Terrain},
     tree::*,
 };
 
 /// A unit's place in unit order. Units that are gone keep theirs.
 type Id = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Value {
-    Number(i64),
-    Condition(bool),
-    Unit(Option<Id>),
-    Place(Option<Place>),
-}
+type Value = crate::script::Value<Id>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Timer {
-    AtTick(i64),
-    InTurns(i64),
-}
+impl Value {
+    fn number(self) -> i64 {
+        let Self::Number(number) = self else { unreachable!("{self:?} is a number") };
+        number
+    }
 
-/// A status on a unit.
-#[derive(Clone, Copy, Debug)]
-struct Held {
-    stacks: i64,
-    power: i64,
-    source: Option<Id>,
-    ends: Option<Timer>,
-    /// When its `every` clocks started.
-    since: i64,
-    /// Tells it from an earlier or later application that it didn't renew.
-    instance: u64,
+    fn stored(self) -> Self {
+        if let Self::Number(number) = self { Self::Number(arithmetic::stored(number)) } else { self }
+    }
 }
 
 #[derive(Clone, Debug)]
-struct Unit {
+struct Unit<'c> {
     archetype: usize,
     gone: bool,
     dead: bool,
     deaths: u64,
     /// Whether its `before died` blocks are running.
     dying: bool,
+    is_being_made: bool,
     made_at: i64,
     stream: u64,
     bases: Vec<i64>,
     pools: Vec<i64>,
+    /// Each pool's max when it last settled.
+    maxes: Vec<i64>,
     links: Vec<Option<Id>>,
     place: Option<Place>,
-    statuses: BTreeMap<usize, Held>,
+    /// In rule order.
+    copies: Vec<Rc<Held<'c>>>,
     cooldowns: BTreeMap<usize, Timer>,
 }
 
 /// All that an overrun undoes.
 #[derive(Clone, Debug, Default)]
-struct State {
+struct State<'c> {
     seed: u64,
     clock: i64,
     game_stream: u64,
-    instances: u64,
-    units: Vec<Unit>,
+    copies_made: u64,
+    is_inconclusive: bool,
+    units: Vec<Unit<'c>>,
+    /// In the order scheduled.
+    waiting: Vec<later::Waiting<'c>>,
+    /// The exact time of each next beat.
+    paces: BTreeMap<beats::PaceKey, i128>,
     facts: BTreeMap<(usize, Option<Id>, Option<Id>), i64>,
     log: Vec<Logged<Id>>,
 }
@@ -109,6 +121,8 @@ struct Scope {
     owner: Owner,
     /// Whether the bands that it enters are the order's.
     is_ordered: bool,
+    /// The serial of the copy whose block it is, and how many of the first names are that copy's.
+    copy: Option<(u64, usize)>,
     names: Vec<(Name, Value)>,
 }
 
@@ -131,39 +145,6 @@ impl Scope {
     }
 }
 
-/// A rule of a unit, and the status that it stands in, if any.
-#[derive(Clone, Copy)]
-struct Owned<'c> {
-    rule: &'c Rule,
-    status: Option<(usize, Held)>,
-}
-
-impl Owned<'_> {
-    fn scope(&self, holder: Id) -> Scope {
-        let Some((status, held)) = self.status else { return Scope::of(holder) };
-        Scope { owner: Owner::Status(status, held.source), ..Scope::of(holder) }
-            .with(Name::Stacks, Value::Number(held.stacks * ONE))
-            .with(Name::Power, Value::Number(held.power))
-            .with(Name::Source, Value::Unit(held.source))
-    }
-}
-
-/// A trigger or an `act` line, by its address in the tree, and the unit that it is for.
-type Key = (*const (), Id);
-
-enum Job<'c> {
-    Trigger(Owned<'c>, Vec<(Name, Value)>),
-    Order(usize, Target<Option<Id>>),
-}
-
-struct Entry<'c> {
-    job: Job<'c>,
-    holder: Id,
-    deaths: u64,
-    /// Itself and the entries that led to it.
-    lineage: Vec<Key>,
-}
-
 /// What lasts for one order, tick's block or other root, with its triggers.
 #[derive(Default)]
 struct Root<'c> {
@@ -171,11 +152,17 @@ struct Root<'c> {
     unmade: usize,
     steps: u64,
     cursor: u64,
-    queue: VecDeque<Entry<'c>>,
+    queue: VecDeque<queue::Entry<'c>>,
+    has_queued: bool,
+    /// The language doesn't say how much of a refused order's head is worked out, and so how many steps that takes.
+    has_loose_steps: bool,
     /// The running entry and those that led to it.
-    lineage: Vec<Key>,
+    lineage: Vec<queue::Key>,
     in_before: bool,
-    bands: Vec<usize>,
+    /// The `even dead` rules of the units that have died since the queue was last empty.
+    fallen: BTreeMap<Id, Vec<Owned<'c>>>,
+    /// The units that have died or gone, and that copies may still be waiting for.
+    mourned: VecDeque<Id>,
     facts: Vec<(usize, Id, Id, i64)>,
 }
 
@@ -184,7 +171,15 @@ pub struct Reference<'c> {
     catalog: &'c Catalog,
     /// For each archetype, its ancestors and then itself.
     ancestry: Vec<Vec<usize>>,
-    state: State,
+    archetype_lines: Vec<Vec<Rc<Line<'c>>>>,
+    status_lines: Vec<Vec<Rc<Line<'c>>>>,
+    /// For each status, whether auras give it.
+    of_auras: Vec<bool>,
+    state: State<'c>,
+    /// Those that the game's latest order has entered.
+    bands: Vec<usize>,
+    /// Whether this is a forecast that lets time pass.
+    looks_ahead: bool,
     root: Root<'c>,
     step_limit: u64,
     unit_limit: usize,
@@ -210,9 +205,15 @@ impl<'c> Reference<'c> {
             }
             ancestry.push(line);
         }
+        let is_of_auras = |status| catalog.has_rule(|rule| matches!(rule, Rule::Aura(aura) if aura.status == status));
         Self {
             catalog,
             ancestry,
+            archetype_lines: catalog.archetypes.iter().map(|it| rules::lines(&it.rules)).collect(),
+            status_lines: catalog.statuses.iter().map(|it| rules::lines(&it.rules)).collect(),
+            of_auras: (0..catalog.statuses.len()).map(is_of_auras).collect(),
+            looks_ahead: false,
+            bands: Vec::new(),
             state: State { seed, game_stream: draws::first_stream(seed, 0), ..State::default() },
             root: Root::default(),
             step_limit: 1_000_000,
@@ -224,6 +225,12 @@ impl<'c> Reference<'c> {
             forced: None,
             coverage: Coverage::default(),
         }
+    }
+
+    /// Whether nothing more can be compared: an overrun has left auras that don't come to rest, and the language doesn't
+    /// say when those are next judged; or blocks have multiplied past what copying the world for each can afford.
+    pub fn is_inconclusive(&self) -> bool {
+        self.state.is_inconclusive
     }
 
     fn reach(&mut self, construct: &'static str) {
@@ -243,6 +250,20 @@ impl<'c> Reference<'c> {
         if self.root.steps > self.step_limit { Err(Stop::Overrun) } else { Ok(()) }
     }
 
+    fn without_limit<T>(&mut self, run: impl FnOnce(&mut Self) -> Flow<T>) -> T {
+        let limit = std::mem::replace(&mut self.step_limit, u64::MAX);
+        let result = run(self).expect("there is no limit");
+        self.step_limit = limit;
+        result
+    }
+
+    fn without_steps<T>(&mut self, run: impl FnOnce(&mut Self) -> Flow<T>) -> T {
+        let steps = self.root.steps;
+        let result = self.without_limit(run);
+        self.root.steps = steps;
+        result
+    }
+
     fn draw(&mut self, lowest: i64, size: i64) -> Flow<i64> {
         self.step()?;
         self.root.cursor = self.root.cursor.wrapping_add(draws::DRAW_STEP);
@@ -255,7 +276,7 @@ impl<'c> Reference<'c> {
         Ok(lowest + value as i64)
     }
 
-    fn unit(&mut self, unit: Id) -> &mut Unit {
+    fn unit(&mut self, unit: Id) -> &mut Unit<'c> {
         &mut self.state.units[unit]
     }
 
@@ -273,20 +294,6 @@ impl<'c> Reference<'c> {
 
     fn units(&self) -> Vec<Id> {
         (0..self.state.units.len()).filter(|&unit| !self.state.units[unit].gone).collect()
-    }
-
-    /// A unit's rules, in rule order.
-    fn rules(&self, unit: Id) -> Vec<Owned<'c>> {
-        let (catalog, unit) = (self.catalog, &self.state.units[unit]);
-        let mut rules = Vec::new();
-        for &archetype in &self.ancestry[unit.archetype] {
-            rules.extend(catalog.archetypes[archetype].rules.iter().map(|rule| Owned { rule, status: None }));
-        }
-        for (&status, &held) in &unit.statuses {
-            rules
-                .extend(catalog.statuses[status].rules.iter().map(|rule| Owned { rule, status: Some((status, held)) }));
-        }
-        rules
     }
 
     fn stream(&mut self, owner: Option<Id>) -> &mut u64 {

@@ -1,7 +1,7 @@
 //! Orders: their checks, their costs and their bodies.
 
 use super::{arithmetic::add, triggers::Happening, *};
-use crate::script::{Refusal, Target, Verdict};
+use crate::script::{Refusal, Taken, Target, Verdict};
 
 /// An order that has passed its checks.
 struct Accepted {
@@ -19,14 +19,15 @@ fn refused<T>(name: &'static str) -> Checked<T> {
 impl<'c> Reference<'c> {
     /// An order of the game's.
     pub(super) fn order(&mut self, actor: Id, ability: usize, target: Target<Id>, facts: &[(usize, i64)]) -> Verdict {
-        let mut refusal = refused("Overrun");
+        let (mut refusal, mut is_cancelled) = (refused("Overrun"), false);
+        self.bands.clear();
         let is_done = self.run_root(Some(actor), |world| {
             let other = if let Target::Unit(unit) = target { unit } else { actor };
             world.root.facts = facts.iter().map(|&(fact, answer)| (fact, actor, other, answer)).collect();
             match world.check(actor, ability, target.map(Some)) {
                 Ok(mut accepted) => {
                     accepted.scope.is_ordered = true;
-                    world.carry_out(actor, ability, accepted)
+                    world.carry_out(actor, ability, accepted).map(|has_run| is_cancelled = !has_run)
                 }
                 Err(why) => {
                     refusal = Err(why);
@@ -34,19 +35,21 @@ impl<'c> Reference<'c> {
                 }
             }
         });
-        let verdict = if is_done { Ok(std::mem::take(&mut self.root.bands)) } else { refusal };
+        let verdict = if is_done { Ok(Taken { bands: self.bands.clone(), is_cancelled }) } else { refusal };
         self.reach(verdict.as_ref().map_or_else(|refusal| refusal.name, |_| "done"));
         verdict
     }
 
     pub(super) fn run_queued_order(&mut self, actor: Id, ability: usize, target: Target<Option<Id>>) -> Flow {
+        let steps = self.root.steps;
         match self.check(actor, ability, target) {
             Ok(accepted) => {
                 self.reach("queued-order-done");
-                self.carry_out(actor, ability, accepted)
+                self.carry_out(actor, ability, accepted).map(drop)
             }
             Err(refusal) => {
                 self.reach("queued-order-refused");
+                self.root.has_loose_steps |= self.root.steps > steps;
                 let event = Logged::new("Skipped", &[Some(actor)], &[ability as i64]);
                 self.state.log.push(Logged { refusal: Some(refusal), ..event });
                 self.check_steps()
@@ -54,19 +57,16 @@ impl<'c> Reference<'c> {
         }
     }
 
-    pub(super) fn is_granted(&self, unit: Id, ability: usize) -> bool {
-        self.rules(unit).iter().any(|it| matches!(it.rule, Rule::Grants(granted) if granted.contains(&ability)))
-    }
-
     /// The value of `target`, or the first refusal that needs none of the ability's expressions.
-    fn aim(&self, actor: Id, ability: usize, target: Target<Option<Id>>) -> Checked<Value> {
+    fn aim(&mut self, actor: Id, ability: usize, target: Target<Option<Id>>) -> Checked<Value> {
         let declared = &self.catalog.abilities[ability];
-        let blocks = |it: &Owned<'_>| matches!(it.rule, Rule::Blocks(tags) if tags.iter().any(|tag| declared.tags.contains(tag)));
+        let own = self.with_ancestors(&declared.tags);
+        let blocks = |rule: &Rule| matches!(rule, Rule::Blocks(tags) if tags.iter().any(|tag| own.contains(tag)));
         if !self.is_alive(actor) {
             return refused("Dead");
-        } else if !self.is_granted(actor, ability) {
+        } else if self.grant(actor, ability).is_none() {
             return refused("NotGranted");
-        } else if self.rules(actor).iter().any(blocks) {
+        } else if self.find_rule(actor, blocks).is_some() {
             return refused("Blocked");
         } else if self.state.units[actor].cooldowns.contains_key(&ability) {
             return refused("OnCooldown");
@@ -87,10 +87,7 @@ impl<'c> Reference<'c> {
 
     /// `Overrun` is the last reason of all, so the head's steps count but don't stop it.
     fn check(&mut self, actor: Id, ability: usize, target: Target<Option<Id>>) -> Checked<Accepted> {
-        let limit = std::mem::replace(&mut self.step_limit, u64::MAX);
-        let checked = self.read_head(actor, ability, target).expect("there is no limit");
-        self.step_limit = limit;
-        checked
+        self.without_limit(|world| world.read_head(actor, ability, target))
     }
 
     fn read_head(&mut self, actor: Id, ability: usize, target: Target<Option<Id>>) -> Flow<Checked<Accepted>> {
@@ -142,7 +139,8 @@ impl<'c> Reference<'c> {
         Ok(Ok(Accepted { scope, costs, cooldown }))
     }
 
-    fn carry_out(&mut self, actor: Id, ability: usize, accepted: Accepted) -> Flow {
+    /// Gives whether the body ran.
+    fn carry_out(&mut self, actor: Id, ability: usize, accepted: Accepted) -> Flow<bool> {
         self.check_steps()?;
         let (declared, Accepted { mut scope, costs, cooldown }) = (&self.catalog.abilities[ability], accepted);
         let (other, place) = match (declared.aim, *scope.get(Name::Target)) {
@@ -150,8 +148,7 @@ impl<'c> Reference<'c> {
             (_, Value::Place(Some((x, y)))) => (None, vec![x, y]),
             _ => (None, Vec::new()),
         };
-        let grants = |it: &Owned<'_>| matches!(it.rule, Rule::Grants(granted) if granted.contains(&ability));
-        if self.rules(actor).into_iter().find(grants).is_some_and(|it| it.status.is_some()) {
+        if self.grant(actor, ability).is_some_and(|owned| owned.copy.is_some()) {
             self.reach("granted-by-a-status");
         }
         self.log("Ordered", &[Some(actor), other], &[vec![ability as i64], place].concat());
@@ -166,7 +163,14 @@ impl<'c> Reference<'c> {
             self.reach(if matches!(timer, Timer::InTurns(_)) { "cooldown-in-turns" } else { "cooldown-in-time" });
             self.unit(actor).cooldowns.insert(ability, timer);
         }
+        let (tags, was_alive) = (self.with_ancestors(&declared.tags), self.is_alive(actor));
+        let mut acted = Happening::new(When::Acted, other).tagged(&tags);
+        if self.before(actor, &mut acted)? || self.is_alive(actor) != was_alive {
+            self.reach("order-cancelled");
+            self.log("Cancelled", &[Some(actor)], &[ability as i64]);
+            return Ok(false);
+        }
         self.block(&declared.body, &mut scope)?;
-        self.fire(Some(actor), Happening::new(When::Acted, other).tagged(&declared.tags))
+        self.fire(Some(actor), &acted).map(|()| true)
     }
 }

@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::{arithmetic::*, damage::Blow, statuses::Dose, *};
+use super::{arithmetic::*, damage::Blow, queue::Job, statuses::Dose, *};
 
 impl<'c> Reference<'c> {
     pub(super) fn block(&mut self, block: &'c Block, scope: &mut Scope) -> Flow {
@@ -29,8 +29,8 @@ impl<'c> Reference<'c> {
                 scope.names.push((*name, value));
             }
             Stmt::Assign(name, value) => {
-                self.reach(if *name == Name::Amount { "set-amount" } else { "set-local" });
-                *scope.get(*name) = self.value(value, scope)?;
+                let value = self.value(value, scope)?;
+                self.assign(*name, value, scope)?;
             }
             Stmt::If(arms, otherwise) => {
                 for (index, (condition, block)) in arms.iter().enumerate() {
@@ -49,6 +49,13 @@ impl<'c> Reference<'c> {
                     self.block(block, scope)?;
                 }
             }
+            Stmt::Until(condition, block) => {
+                while !self.condition(condition, scope)? {
+                    self.reach("repeat-until");
+                    self.step()?;
+                    self.block(block, scope)?;
+                }
+            }
             Stmt::Each(query, block) => {
                 for unit in self.query(query, scope)? {
                     self.reach(if self.is_alive(unit) { "each" } else { "each-skips-the-dead" });
@@ -61,6 +68,7 @@ impl<'c> Reference<'c> {
                 }
             }
             Stmt::Outcome { draws, over, bands } => self.outcome(*draws, over, bands, scope)?,
+            Stmt::Weighted(bands) => self.weighted(bands, scope)?,
             Stmt::Deal(deal) => self.deal_statement(deal, scope)?,
             Stmt::Give(field, amount, unit) | Stmt::Take(field, amount, unit) => {
                 let (amount, gives) = (self.number(amount, scope)?.max(0), matches!(statement, Stmt::Give(..)));
@@ -83,26 +91,37 @@ impl<'c> Reference<'c> {
                     self.set_number(unit, Field::Pool(*pool), STORED_LIMIT, None, scope)?;
                 }
             }
-            Stmt::Apply { status, unit, span, stacks, power } => {
-                let unit = self.aimed(unit, scope, if span.is_some() { "apply-for" } else { "apply" })?;
-                let mut given = None;
-                if let Some(Span(length, clock)) = span {
-                    let length = self.number(length, scope)?;
-                    given = Some(self.timer(length, *clock));
-                }
-                let stacks = stacks.as_ref().map_or(Ok(ONE), |stacks| self.number(stacks, scope))? / ONE;
-                let power = power.as_ref().map_or(Ok(0), |power| self.number(power, scope))?;
-                let dose = Dose { stacks, power, source: self.present(scope.holder) };
-                unit.map_or(Ok(()), |unit| self.apply(unit, *status, dose, given, scope))?;
+            Stmt::Apply(apply) => self.apply_statement(apply, scope)?,
+            Stmt::Remove { tag, unit, by } => {
+                let unit = self.aimed(unit, scope, "remove")?;
+                let from = by.as_ref().map(|by| self.who(by, scope)).transpose()?;
+                unit.map_or(Ok(()), |unit| self.remove(unit, *tag, from, scope))?;
             }
-            Stmt::Remove(tag, unit) => {
-                let Some(unit) = self.aimed(unit, scope, "remove")? else { return Ok(()) };
-                for status in 0..self.catalog.statuses.len() {
-                    if self.status_tags(status).contains(tag) {
-                        self.end_status(unit, status, None, scope)?;
-                    }
+            Stmt::Dismiss => self.dismiss(scope)?,
+            Stmt::SetPart(path, value) => self.set_path(path, value, scope)?,
+            Stmt::SetCooldown(unit, ability, left) => {
+                if let (Some(unit), left) = (self.aimed(unit, scope, "set-cooldown")?, self.number(left, scope)?) {
+                    self.set_cooldown(unit, *ability, left);
                 }
             }
+            Stmt::Move(unit, to) => {
+                let (unit, to) = (self.who(unit, scope)?, self.value(to, scope)?);
+                if let (Some(unit), Some(to)) = (unit, self.place_of(to)) {
+                    self.reach("move");
+                    self.move_to(unit, to, self.present(scope.holder))?;
+                }
+            }
+            Stmt::Raise { event, unit, with, block } => {
+                let (unit, with) = (self.aimed(unit, scope, "raise")?, self.settings(with, scope)?);
+                let Some(unit) = unit else { return Ok(()) };
+                if let Some(values) = self.raise(unit, *event, scope.holder, &with)? {
+                    let outer = scope.names.len();
+                    scope.names.extend(values);
+                    self.block(block, scope)?;
+                    scope.names.truncate(outer);
+                }
+            }
+            Stmt::After(after) => self.after(after, scope)?,
             Stmt::Revive(unit, life) => {
                 if let (Some(unit), life) = (self.who(unit, scope)?, self.number(life, scope)?) {
                     self.revive(unit, life);
@@ -115,8 +134,7 @@ impl<'c> Reference<'c> {
             }
             Stmt::Make { name, archetype, with, at } => {
                 self.reach("make");
-                let with =
-                    with.iter().map(|(field, it)| Ok((*field, self.value(it, scope)?))).collect::<Flow<Vec<_>>>()?;
+                let with = self.settings(with, scope)?;
                 let at = at.as_ref().map(|(x, y)| self.coordinates(x, y, scope)).transpose()?;
                 let unit = self.make(*archetype, &with, at, self.present(scope.holder))?;
                 scope.names.push((*name, Value::Unit(Some(unit))));
@@ -124,14 +142,18 @@ impl<'c> Reference<'c> {
             Stmt::Unmake(unit) => {
                 if let Some(unit) = self.who(unit, scope)? {
                     self.reach("unmake");
-                    self.unmake(unit);
+                    self.unmake(unit, scope)?;
                 }
             }
-            Stmt::Act { actor, ability, at } => {
+            Stmt::Act { actor, ability, at, depth } => {
                 let actor = self.aimed(actor, scope, "act")?;
                 let target = self.target(at, scope)?;
                 if let Some(actor) = actor {
-                    self.enqueue(std::ptr::from_ref(statement).cast(), actor, Job::Order(*ability, target))?;
+                    self.enqueue(
+                        actor,
+                        Some((std::ptr::from_ref(statement).cast(), *depth)),
+                        Job::Order(*ability, target),
+                    )?;
                 }
             }
             Stmt::Do(routine, arguments) => {
@@ -192,16 +214,56 @@ impl<'c> Reference<'c> {
         if draws {
             value = self.draw(0, (value / ONE).max(1))? * ONE;
         }
-        for (band, bound) in bands.iter().zip(bounds) {
-            if bound > value {
-                self.log("Entered", &[scope.holder], &[band.name as i64, scope.ability()]);
-                if scope.is_ordered && !self.root.bands.contains(&band.name) {
-                    self.root.bands.push(band.name);
-                }
-                return self.block(&band.block, scope);
-            }
+        let (band, _) = bands.iter().zip(bounds).find(|&(_, bound)| bound > value).expect("the last has no bound");
+        self.enter(band, scope)
+    }
+
+    fn weighted(&mut self, bands: &'c [Band], scope: &mut Scope) -> Flow {
+        let (mut sum, mut bounds) = (0, Vec::new());
+        for weight in bands.iter().flat_map(|band| &band.bound) {
+            sum = add(sum, cut(self.number(weight, scope)?).max(0));
+            bounds.push(sum);
         }
-        unreachable!("the last band has no bound")
+        self.reach(if sum > 0 { "outcome-by-weight" } else { "weights-of-nothing" });
+        if sum == 0 {
+            return Ok(());
+        }
+        let value = self.draw(0, sum / ONE)? * ONE;
+        self.enter(&bands[bounds.partition_point(|&bound| bound <= value)], scope)
+    }
+
+    fn enter(&mut self, band: &'c Band, scope: &mut Scope) -> Flow {
+        self.log("Entered", &[scope.holder], &[band.name as i64, scope.ability()]);
+        if scope.is_ordered && !self.bands.contains(&band.name) {
+            self.bands.push(band.name);
+        }
+        self.block(&band.block, scope)
+    }
+
+    fn apply_statement(&mut self, apply: &Apply, scope: &mut Scope) -> Flow {
+        let unit = self.aimed(&apply.unit, scope, if apply.span.is_some() { "apply-for" } else { "apply" })?;
+        let mut dose = Dose::of(apply.status, self.present(scope.holder));
+        if let Some(Span(length, clock)) = &apply.span {
+            let length = self.number(length, scope)?;
+            dose.given = Some(self.timer(length, *clock));
+        }
+        let with = self.settings(&apply.with, scope)?;
+        dose.stacks = with.iter().find(|it| it.0 == Name::Stacks).map_or(1, |it| it.1.number() / ONE);
+        dose.with = self.status_values(apply.status, &with);
+        if let Some(by) = &apply.by {
+            self.reach("apply-by");
+            dose.source = self.who(by, scope)?;
+        }
+        unit.map_or(Ok(()), |unit| self.apply(unit, dose, scope).map(drop))
+    }
+
+    fn set_cooldown(&mut self, unit: Id, ability: usize, left: i64) {
+        let in_turns =
+            self.catalog.abilities[ability].heads.iter().any(|it| matches!(it, Head::Cooldown(Span(_, Clock::Turns))));
+        match self.timer(left, if in_turns { Clock::Turns } else { Clock::Seconds }) {
+            Some(timer) => self.unit(unit).cooldowns.insert(ability, timer),
+            None => self.unit(unit).cooldowns.remove(&ability),
+        };
     }
 
     fn deal_statement(&mut self, deal: &Deal, scope: &mut Scope) -> Flow {

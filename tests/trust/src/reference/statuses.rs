@@ -1,139 +1,191 @@
-//! Applying and ending statuses.
+//! Applying statuses.
 
-use super::{arithmetic::*, triggers::Happening, *};
+use super::{arithmetic::*, endings::Ending, later::Cast, triggers::Happening, *};
 
-/// The most ticks or turns that anything lasts.
-const LONGEST: i64 = 1_000_000_000_000_000;
-
-#[derive(Clone, Copy)]
-pub(super) struct Dose {
+#[derive(Clone)]
+pub(super) struct Dose<'c> {
+    pub status: usize,
     pub stacks: i64,
-    pub power: i64,
     pub source: Option<Id>,
+    /// The `power` and the values that aren't left to their defaults.
+    pub with: Vec<(Name, Value)>,
+    /// The timer of its `for`, if it has one.
+    pub given: Option<Option<Timer>>,
+    pub cast: Option<Cast<'c>>,
+}
+
+impl Dose<'_> {
+    pub fn of(status: usize, source: Option<Id>) -> Self {
+        Self { status, stacks: 1, source, with: Vec::new(), given: None, cast: None }
+    }
 }
 
 impl<'c> Reference<'c> {
-    /// A status's tags, its own name among them.
-    pub(super) fn status_tags(&self, status: usize) -> Vec<Tag> {
-        let mut tags = vec![Tag::Status(status)];
-        for rule in &self.catalog.statuses[status].rules {
-            if let Rule::Tags(more) = rule {
-                tags.extend(more);
+    /// Each declared value, as it is given or else by default.
+    pub(super) fn filled(&self, declared: &[(Name, Type)], with: &[(Name, Value)]) -> Vec<(Name, Value)> {
+        let fill = |&(name, kind): &(Name, Type)| {
+            let given = with.iter().find(|it| it.0 == name).map(|it| it.1);
+            match kind {
+                Type::Place => (name, Value::Place(given.and_then(|it| self.place_of(it)))),
+                Type::Unit => (name, given.unwrap_or(Value::Unit(None))),
+                _ => (name, given.unwrap_or(Value::Number(0))),
             }
-        }
-        tags
+        };
+        declared.iter().map(fill).collect()
     }
 
-    pub(super) fn has(&self, unit: Id, tag: Tag) -> bool {
-        match tag {
-            Tag::Status(status) => self.state.units[unit].statuses.contains_key(&status),
-            Tag::Plain(_) => {
-                self.rules(unit).iter().any(|it| matches!(it.rule, Rule::Tags(tags) if tags.contains(&tag)))
+    /// A copy's `power` and values.
+    pub(super) fn status_values(&self, status: usize, with: &[(Name, Value)]) -> Vec<(Name, Value)> {
+        let declared = [&[(Name::Power, Type::Number)], &self.catalog.statuses[status].values[..]].concat();
+        self.filled(&declared, with).into_iter().map(|(name, value)| (name, value.stored())).collect()
+    }
+
+    /// When a new copy would end: `None` if never, and `Some(None)` if at once.
+    pub(super) fn end_of(&mut self, dose: &Dose<'_>) -> Option<Option<Timer>> {
+        dose.given.or_else(|| match self.catalog.statuses[dose.status].lasts {
+            Lasts::Always => None,
+            Lasts::For(Span(ref length, clock)) => {
+                let length = self.certain(length, &mut Scope::default());
+                Some(self.timer(length, clock))
             }
-        }
-    }
-
-    pub(super) fn is_immune(&self, unit: Id, tags: &[Tag]) -> bool {
-        self.rules(unit).iter().any(|it| matches!(it.rule, Rule::Immune(to) if to.iter().any(|tag| tags.contains(tag))))
-    }
-
-    /// When something of this length ends if it starts now; `None` if the length is 0 or less.
-    pub(super) fn timer(&self, length: i64, clock: Clock) -> Option<Timer> {
-        let length = i128::from(length) * i128::from(if clock == Clock::Seconds { self.catalog.rate } else { 1 });
-        let count = ((length + i128::from(ONE - 1)) / i128::from(ONE)).clamp(0, LONGEST.into()) as i64;
-        (count > 0).then(|| {
-            if clock == Clock::Turns { Timer::InTurns(count) } else { Timer::AtTick(self.state.clock + count) }
+            Lasts::Until { moment, of_source } => Some(Some(Timer::Until { moment, of_source })),
         })
     }
 
-    /// The timer of a status's `lasts DURATION`, if it has one.
-    pub(super) fn declared_end(&mut self, status: usize) -> Option<Option<Timer>> {
-        let Lasts::For(Span(length, clock)) = &self.catalog.statuses[status].lasts else { return None };
-        let length = self.certain(length, &mut Scope::default());
-        Some(self.timer(length, *clock))
+    fn lacks_its_source(&mut self, dose: &Dose<'_>) -> bool {
+        let needs_one = matches!(self.catalog.statuses[dose.status].lasts, Lasts::Until { of_source: true, .. });
+        let lacks = needs_one && self.living(dose.source).is_none();
+        if lacks {
+            self.reach("until-a-turn-of-nobody");
+        }
+        lacks
     }
 
-    /// `given` is the timer of the statement's `for`, if it has one.
-    pub(super) fn apply(
-        &mut self,
-        unit: Id,
-        status: usize,
-        dose: Dose,
-        given: Option<Option<Timer>>,
-        scope: &Scope,
-    ) -> Flow {
-        let ends = given.or_else(|| self.declared_end(status));
-        let tags = self.status_tags(status);
-        if dose.stacks < 1 || ends == Some(None) {
+    /// Applies a status to a living unit, and gives whether nothing stopped it.
+    pub(super) fn apply(&mut self, unit: Id, dose: Dose<'c>, scope: &Scope) -> Flow<bool> {
+        let (ends, tags) = (self.end_of(&dose), self.status_tags(dose.status));
+        if dose.stacks < 1 || ends == Some(None) || self.of_auras[dose.status] || self.lacks_its_source(&dose) {
             self.reach("apply-of-nothing");
-            return Ok(());
+            return Ok(false);
         }
         if self.is_immune(unit, &tags) {
             self.reach("immune-to-a-status");
-            return Ok(());
+            return Ok(false);
         }
-        if self.before(unit, &mut Happening::new(When::Applied, dose.source).tagged(&tags))? || !self.is_alive(unit) {
-            return Ok(());
+        let (mut ends, offered) = (ends.flatten(), self.left_as_read(ends.flatten()));
+        let mut happening = Happening::new(When::Applied, dose.source).tagged(&tags).with(Name::Duration, offered);
+        if self.before(unit, &mut happening)? || !self.is_alive(unit) {
+            return Ok(false);
         }
-        self.change(unit, None, scope, |world| world.hold(unit, status, dose, ends.flatten()))
+        let duration = happening.number();
+        if duration == 0 {
+            self.reach("duration-set-to-nothing");
+            return Ok(false);
+        }
+        if let Some(clock) = ends.and_then(Timer::clock).filter(|_| duration != offered) {
+            self.reach("duration-changed");
+            ends = self.timer(duration, clock);
+        }
+        while let Some(oldest) = self.one_too_many(unit, dose.status).filter(|_| self.is_alive(unit)) {
+            self.end_copy(unit, oldest, Ending::Removal, None, scope)?;
+        }
+        if !self.is_alive(unit) || self.lacks_its_source(&dose) {
+            return Ok(false);
+        }
+        self.admit(unit, dose, ends, scope).map(|()| true)
     }
 
-    pub(super) fn hold(&mut self, unit: Id, status: usize, dose: Dose, ends: Option<Timer>) -> Flow {
-        let (declared, now) = (&self.catalog.statuses[status], self.state.clock);
-        self.state.instances += 1;
-        let (power, source) = (stored(dose.power), self.present(dose.source));
-        let mut held = Held { stacks: dose.stacks, power, source, ends, since: now, instance: self.state.instances };
-        if let Some(&old) = self.unit(unit).statuses.get(&status) {
-            self.reach(["renew-refresh", "renew-extend", "renew-keep", "renew-restart"][declared.renew as usize]);
-            held.stacks += old.stacks;
-            held.instance = old.instance;
-            held.since = if declared.renew == Renew::Restart { now } else { old.since };
-            held.ends = match (declared.renew, old.ends, ends) {
-                (Renew::Refresh | Renew::Restart, ..) => ends,
-                (Renew::Keep, ..) => old.ends,
-                (Renew::Extend, Some(Timer::AtTick(old)), Some(Timer::AtTick(new))) => {
-                    Some(Timer::AtTick((old + new - now).min(now + LONGEST)))
-                }
-                (Renew::Extend, Some(Timer::InTurns(old)), Some(Timer::InTurns(new))) => {
-                    Some(Timer::InTurns((old + new).min(LONGEST)))
-                }
-                (Renew::Extend, ..) => None,
-            };
-        }
-        held.stacks = held.stacks.min(declared.most);
-        self.unit(unit).statuses.insert(status, held);
-        self.log("Applied", &[Some(unit), source], &[status as i64, held.stacks]);
-        self.fire_status(unit, status, held, When::Applied)
-    }
-
-    pub(super) fn end_status(&mut self, unit: Id, status: usize, killer: Option<Id>, scope: &Scope) -> Flow {
-        let Some(&held) = self.state.units[unit].statuses.get(&status).filter(|_| self.is_alive(unit)) else {
-            return Ok(());
-        };
-        self.change(unit, killer, scope, |world| {
-            world.drop_status(unit, status);
-            world.fire_status(unit, status, held, When::Removed)
+    /// The copy that has to go before there is room for another.
+    pub(super) fn one_too_many(&mut self, unit: Id, status: usize) -> Option<u64> {
+        let Some(Copies::PerApply(most)) = self.copies_line(status) else { return None };
+        let copies = self.copies_from(unit, status, None);
+        (copies.len() >= most.unwrap_or(100)).then(|| {
+            self.reach("oldest-copy-pushed-out");
+            copies[0].serial
         })
     }
 
-    pub(super) fn drop_status(&mut self, unit: Id, status: usize) {
-        self.unit(unit).statuses.remove(&status);
-        self.log("Removed", &[Some(unit)], &[status as i64]);
+    /// The part of an apply that nothing can stop.
+    pub(super) fn admit(&mut self, unit: Id, dose: Dose<'c>, ends: Option<Timer>, scope: &Scope) -> Flow {
+        self.change(unit, None, scope, |world| {
+            if dose.cast.is_some() {
+                world.step()?;
+            }
+            let (held, old) = world.hold(unit, &dose, ends);
+            world.settle(unit);
+            world.start_paces_of_copy(unit, &held, old.is_none())?;
+            if let Some(cast) = old.as_ref().and_then(|old| old.cast.as_ref()) {
+                world.reach("cast-applied-again");
+                world.resolve(cast, Ending::Removal)?;
+            }
+            world.announce_copy(unit, &held, old.is_none())?;
+            let (tags, given) = (world.status_tags(dose.status), dose.stacks * ONE);
+            world.fire(Some(unit), &Happening::new(When::Received, held.source).tagged(&tags).with(Name::Amount, given))
+        })
     }
 
-    pub(super) fn take_stacks(&mut self, unit: Id, status: usize, stacks: i64, scope: &Scope) -> Flow {
-        let killer = self.present(scope.holder);
-        match self.unit(unit).statuses.get(&status).copied() {
-            Some(held) if held.stacks <= stacks => {
-                self.reach("take-the-last-stack");
-                self.end_status(unit, status, killer, scope)
-            }
-            Some(held) if stacks > 0 => self.change(unit, killer, scope, |world| {
-                world.reach("take-some-stacks");
-                world.unit(unit).statuses.insert(status, Held { stacks: held.stacks - stacks, ..held });
-                Ok(())
-            }),
-            _ => Ok(()),
+    pub(super) fn announce_copy(&mut self, unit: Id, held: &Rc<Held<'c>>, is_new: bool) -> Flow {
+        if is_new {
+            self.fire_copy(unit, held, When::Gained)?;
+        }
+        self.fire_copy(unit, held, When::Applied)
+    }
+
+    /// Writes a copy. Gives it, and what it was if it has been renewed.
+    pub(super) fn hold(
+        &mut self,
+        unit: Id,
+        dose: &Dose<'c>,
+        ends: Option<Timer>,
+    ) -> (Rc<Held<'c>>, Option<Rc<Held<'c>>>) {
+        let (status, source, since) = (dose.status, self.present(dose.source), self.state.clock);
+        let (declared, others) = (&self.catalog.statuses[status], self.copies_from(unit, status, None));
+        let old = match self.copies_line(status) {
+            None => others.first().cloned(),
+            Some(Copies::PerSource) => others.iter().find(|held| held.source == source).cloned(),
+            Some(Copies::PerApply(_)) => None,
+        };
+        self.state.copies_made += 1;
+        let (serial, values) = (self.state.copies_made, self.status_values(status, &dose.with));
+        let mut held =
+            Held { status, serial, stacks: dose.stacks, source, values, ends, since, cast: dose.cast.clone() };
+        if let Some(old) = &old {
+            self.reach(
+                ["renew-refresh", "renew-extend", "renew-keep", "renew-restart", "renew-longest"]
+                    [declared.renew as usize],
+            );
+            held.stacks += old.stacks;
+            held.serial = old.serial;
+            held.since = if declared.renew == Renew::Restart { since } else { old.since };
+            held.ends = self.renewed(declared.renew, old.ends, ends);
+        } else if !others.is_empty() {
+            self.reach(if matches!(declared.copies, Some(Copies::PerApply(_))) {
+                "copy-per-apply"
+            } else {
+                "copy-per-source"
+            });
+        }
+        held.stacks = held.stacks.min(declared.most);
+        self.log("Applied", &[Some(unit), source], &[status as i64, held.stacks]);
+        let (held, copies) = (Rc::new(held), &mut self.unit(unit).copies);
+        copies.retain(|other| other.serial != held.serial);
+        copies.push(held.clone());
+        copies.sort_by_key(|held| (held.status, held.serial));
+        (held, old)
+    }
+
+    fn renewed(&self, renew: Renew, old: Option<Timer>, new: Option<Timer>) -> Option<Timer> {
+        use Timer::*;
+        let now = self.state.clock;
+        match (renew, old, new) {
+            (Renew::Refresh | Renew::Restart, ..) | (.., Some(Until { .. })) => new,
+            (Renew::Keep, ..) => old,
+            (_, None, _) | (.., None) => None,
+            (Renew::Extend, Some(AtTick(old)), Some(AtTick(new))) => Some(AtTick((old + new - now).min(now + LONGEST))),
+            (Renew::Extend, Some(InTurns(old)), Some(InTurns(new))) => Some(InTurns((old + new).min(LONGEST))),
+            (Renew::Longest, Some(AtTick(old)), Some(AtTick(new))) => Some(AtTick(old.max(new))),
+            (Renew::Longest, Some(InTurns(old)), Some(InTurns(new))) => Some(InTurns(old.max(new))),
+            _ => new,
         }
     }
 }

@@ -1,36 +1,85 @@
-//! Ticks and turns. Each function gives how many blocks overran.
+//! Ticks and turns. Each function that moves time gives how many blocks overran.
 
-use super::{triggers::Happening, *};
+use super::{arithmetic::*, endings::Ending, triggers::Happening, *};
+use crate::script::Left;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Timer {
+    AtTick(i64),
+    InTurns(i64),
+    Until {
+        moment: Moment,
+        of_source: bool,
+    },
+    /// An `until` whose moment has come.
+    Due,
+}
+
+impl Timer {
+    /// What its `left` is counted in, if it has a duration.
+    pub fn clock(self) -> Option<Clock> {
+        match self {
+            Self::AtTick(_) => Some(Clock::Seconds),
+            Self::InTurns(_) => Some(Clock::Turns),
+            _ => None,
+        }
+    }
+}
 
 impl<'c> Reference<'c> {
+    /// A length in ten-thousandths of a tick or of a turn.
+    pub(super) fn exact_length(&self, length: i64, clock: Clock) -> i128 {
+        i128::from(length) * i128::from(if clock == Clock::Seconds { self.catalog.rate } else { 1 })
+    }
+
+    /// When something of this length ends if it starts now; `None` if the length is 0 or less.
+    pub(super) fn timer(&self, length: i64, clock: Clock) -> Option<Timer> {
+        let count = ((self.exact_length(length, clock) + i128::from(ONE - 1)) / i128::from(ONE))
+            .clamp(0, LONGEST.into()) as i64;
+        (count > 0).then(|| {
+            if clock == Clock::Turns { Timer::InTurns(count) } else { Timer::AtTick(self.state.clock + count) }
+        })
+    }
+
+    pub(super) fn left(&self, timer: Option<Timer>) -> Option<Left> {
+        match timer? {
+            Timer::AtTick(tick) => Some(Left::Ticks(tick - self.state.clock)),
+            Timer::InTurns(turns) => Some(Left::Turns(turns)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn left_as_read(&self, timer: Option<Timer>) -> i64 {
+        self.left(timer).map_or(STORED_LIMIT, |left| result(left.as_read(self.catalog.rate)))
+    }
+
     pub(super) fn tick(&mut self) -> u64 {
         self.state.clock += 1;
-        let (now, mut overruns) = (self.state.clock, 0);
+        let (now, mut overruns) = (Timer::AtTick(self.state.clock), 0);
         for unit in &mut self.state.units {
-            unit.cooldowns.retain(|_, ends| *ends != Timer::AtTick(now));
+            unit.cooldowns.retain(|_, ends| *ends != now);
         }
         for unit in self.units() {
-            for owned in self.rules(unit) {
-                if let Rule::Every(Span(length, clock), block) = owned.rule
-                    && self.is_alive(unit)
-                    && !self.is_over()
-                    && let Some(owned) = self.as_it_is_now(unit, owned)
+            for owned in self.all_rules(unit, |rule| matches!(rule, Rule::Every(..) | Rule::Paced(..))) {
+                overruns += self.beat_if_due(&owned);
+            }
+        }
+        overruns += self.run_waiting(now);
+        overruns + self.units().into_iter().map(|unit| self.expire(unit, &[now])).sum::<u64>()
+    }
+
+    /// Moves on the copies that wait for this moment of a unit's turn.
+    fn pass_moment(&mut self, unit: Id, passed: Moment, next: impl Fn(bool) -> Timer) {
+        for holder in self.units() {
+            for held in &mut self.unit(holder).copies {
+                if let Some(Timer::Until { moment, of_source }) = held.ends
+                    && moment == passed
+                    && Some(unit) == if of_source { held.source } else { Some(holder) }
                 {
-                    let length = self.certain(length, &mut Scope::default());
-                    let Some(Timer::AtTick(next)) = self.timer(length, *clock) else { unreachable!("it is in time") };
-                    let since = owned.status.map_or(self.state.units[unit].made_at, |(_, held)| held.since);
-                    if now > since && (now - since) % (next - now) == 0 {
-                        self.reach(if owned.status.is_some() { "every-of-a-status" } else { "every-of-an-archetype" });
-                        let ran = self.run_root(Some(unit), |world| world.block(block, &mut owned.scope(unit)));
-                        overruns += self.report(ran, unit);
-                    }
+                    Rc::make_mut(held).ends = Some(next(of_source));
                 }
             }
         }
-        for unit in self.units() {
-            overruns += self.expire(unit, Timer::AtTick(now));
-        }
-        overruns
     }
 
     pub(super) fn start_turn(&mut self, unit: Id) -> u64 {
@@ -39,13 +88,17 @@ impl<'c> Reference<'c> {
         }
         self.lasting_root(unit, |world| {
             world.log("TurnStarted", &[Some(unit)], &[]);
-            for (status, declared) in world.catalog.statuses.iter().enumerate() {
-                if matches!(declared.lasts, Lasts::UntilTurnStart) && world.has(unit, Tag::Status(status)) {
-                    world.reach("until-turn-start");
-                    world.end_status(unit, status, None, &Scope::default())?;
+            world.pass_moment(unit, Moment::NextTurnEnd, |of_source| Timer::Until {
+                moment: Moment::TurnEnd,
+                of_source,
+            });
+            world.pass_moment(unit, Moment::TurnStart, |_| Timer::Due);
+            for holder in world.audience(unit) {
+                while let Some(serial) = world.first_due(holder, &[Timer::Due]) {
+                    world.end_copy(holder, serial, Ending::Expiry, None, &Scope::default())?;
                 }
             }
-            world.fire(world.living(Some(unit)), Happening::new(When::TurnStart, None))
+            world.fire(world.living(Some(unit)), &Happening::new(When::TurnStart, None))
         })
     }
 
@@ -53,38 +106,56 @@ impl<'c> Reference<'c> {
         if !self.is_alive(unit) {
             return 0;
         }
-        let overruns = self.lasting_root(unit, |world| {
+        let mut overruns = self.lasting_root(unit, |world| {
             world.log("TurnEnded", &[Some(unit)], &[]);
-            world.fire(Some(unit), Happening::new(When::TurnEnd, None))
+            world.fire(Some(unit), &Happening::new(When::TurnEnd, None))
         });
+        if !self.is_over() {
+            count_down(self.state.waiting.iter_mut().filter(|it| it.scope.holder == Some(unit)).map(|it| &mut it.due));
+            overruns += self.run_waiting(Timer::InTurns(0));
+        }
         if self.is_over() {
             return overruns;
         }
-        let Unit { statuses, cooldowns, .. } = self.unit(unit);
-        for timer in statuses.values_mut().filter_map(|held| held.ends.as_mut()).chain(cooldowns.values_mut()) {
-            if let Timer::InTurns(turns) = timer {
-                *turns -= 1;
-            }
-        }
+        let Unit { copies, cooldowns, .. } = self.unit(unit);
+        count_down(copies.iter_mut().filter_map(|held| Rc::make_mut(held).ends.as_mut()).chain(cooldowns.values_mut()));
         cooldowns.retain(|_, ends| *ends != Timer::InTurns(0));
-        overruns + self.expire(unit, Timer::InTurns(0))
+        self.pass_moment(unit, Moment::TurnEnd, |_| Timer::Due);
+        overruns
+            + self
+                .audience(unit)
+                .into_iter()
+                .map(|unit| self.expire(unit, &[Timer::InTurns(0), Timer::Due]))
+                .sum::<u64>()
     }
 
-    fn expire(&mut self, unit: Id, due: Timer) -> u64 {
+    /// The next of a unit's copies to expire.
+    fn first_due(&mut self, unit: Id, due: &[Timer]) -> Option<u64> {
+        let copies = &self.state.units[self.present(Some(unit))?].copies;
+        let held = copies.iter().find(|held| held.ends.is_some_and(|ends| due.contains(&ends)))?.clone();
+        self.reach(match self.catalog.statuses[held.status].lasts {
+            Lasts::Until { moment, of_source } => [
+                ["until-turn-start", "until-source-turn-start"],
+                ["until-turn-end", "until-source-turn-end"],
+                ["until-next-turn-end", "until-source-next-turn-end"],
+            ][moment as usize][usize::from(of_source)],
+            _ if held.ends == Some(Timer::InTurns(0)) => "expiry-in-turns",
+            _ => "expiry-in-time",
+        });
+        Some(held.serial)
+    }
+
+    fn expire(&mut self, unit: Id, due: &[Timer]) -> u64 {
         let mut overruns = 0;
-        for status in 0..self.catalog.statuses.len() {
-            if self.is_alive(unit)
-                && self.unit(unit).statuses.get(&status).is_some_and(|held| held.ends == Some(due))
-                && !self.is_over()
-            {
-                self.reach(if matches!(due, Timer::InTurns(_)) { "expiry-in-turns" } else { "expiry-in-time" });
-                overruns += self.lasting_root(unit, |world| world.end_status(unit, status, None, &Scope::default()));
-            }
+        while let Some(serial) = self.first_due(unit, due).filter(|_| !self.is_over()) {
+            overruns +=
+                self.lasting_root(unit, |world| world.end_copy(unit, serial, Ending::Expiry, None, &Scope::default()));
         }
         overruns
     }
 
-    /// Runs a turn event or an expiry. If it overruns, its blocks are undone but its statuses still end.
+    /// Runs a turn event or an expiry. If it overruns, its blocks are undone but its statuses still end, and
+    /// auras follow with no blocks.
     fn lasting_root(&mut self, unit: Id, begin: impl Fn(&mut Self) -> Flow) -> u64 {
         let mut begun = None;
         let ran = self.run_root(Some(unit), |world| {
@@ -92,25 +163,31 @@ impl<'c> Reference<'c> {
             begun = Some(world.state.clone());
             Ok(())
         });
-        match begun {
-            _ if ran => {}
-            Some(begun) => self.state = begun,
-            None => {
-                self.root = Root { in_before: true, ..Root::default() };
-                let limit = std::mem::replace(&mut self.step_limit, u64::MAX);
-                begin(self).expect("no block runs");
-                self.step_limit = limit;
+        if !ran {
+            self.root = Root { in_before: true, ..Root::default() };
+            match begun {
+                Some(begun) => self.state = begun,
+                None => self.without_limit(begin),
             }
+            self.state.is_inconclusive |= (0..16).all(|_| self.without_limit(Self::update_auras));
         }
         self.report(ran, unit)
     }
 
-    fn report(&mut self, ran: bool, unit: Id) -> u64 {
+    pub(super) fn report(&mut self, ran: bool, unit: Id) -> u64 {
         if ran || self.unit(unit).gone {
             return 0;
         }
         self.reach("overrun-outside-an-order");
         self.log("Overran", &[Some(unit)], &[]);
         1
+    }
+}
+
+fn count_down<'a>(timers: impl Iterator<Item = &'a mut Timer>) {
+    for timer in timers {
+        if let Timer::InTurns(turns) = timer {
+            *turns -= 1;
+        }
     }
 }

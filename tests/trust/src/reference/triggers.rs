@@ -1,176 +1,206 @@
-//! The queue, triggers and `before` blocks.
+//! Events, with their triggers and their `before` blocks.
 
-use super::*;
+use super::{queue::Job, *};
 
-#[derive(Clone, Copy)]
 pub(super) struct Happening<'a> {
-    pub when: When,
-    pub other: Option<Id>,
-    pub amount: i64,
-    pub tags: &'a [Tag],
+    when: When,
+    other: Option<Id>,
+    tags: &'a [Tag],
+    /// Its `amount`, its `duration` or its declared values.
+    values: Vec<(Name, Value)>,
 }
 
 impl<'a> Happening<'a> {
     pub fn new(when: When, other: Option<Id>) -> Self {
-        Self { when, other, amount: 0, tags: &[] }
+        Self { when, other, tags: &[], values: Vec::new() }
     }
 
     pub fn tagged(self, tags: &'a [Tag]) -> Self {
         Self { tags, ..self }
     }
 
-    fn is(&self, when: When, tag: Option<Tag>) -> bool {
-        self.when == when && tag.is_none_or(|tag| self.tags.contains(&tag))
+    pub fn with(self, name: Name, number: i64) -> Self {
+        Self { values: vec![(name, Value::Number(number))], ..self }
     }
 
-    fn names(&self) -> Vec<(Name, Value)> {
-        vec![(Name::Other, Value::Unit(self.other)), (Name::Amount, Value::Number(self.amount))]
+    /// Its `amount` or its `duration`.
+    pub fn number(&self) -> i64 {
+        self.values[0].1.number()
+    }
+
+    fn names(&self, subject: Id) -> Vec<(Name, Value)> {
+        [&[(Name::Other, Value::Unit(self.other)), (Name::Subject, Value::Unit(Some(subject)))], &self.values[..]]
+            .concat()
     }
 }
 
-const TRIGGERS: [&str; 9] = [
-    "on-applied",
-    "on-removed",
-    "on-turn-start",
-    "on-turn-end",
-    "on-acted",
-    "on-dealt",
-    "on-damaged",
-    "on-killed",
-    "on-died",
-];
-const WATCHERS: [&str; 7] =
-    ["watch-turn-start", "watch-turn-end", "watch-acted", "watch-dealt", "watch-damaged", "watch-killed", "watch-died"];
+/// For coverage: the names of an event's triggers, and of its watchers'.
+fn constructs(when: When) -> [&'static str; 2] {
+    match when {
+        When::Applied => ["on-applied"; 2],
+        When::Removed => ["on-removed"; 2],
+        When::Gained => ["on-gained"; 2],
+        When::Expired => ["on-expired"; 2],
+        When::TurnStart => ["on-turn-start", "watch-turn-start"],
+        When::TurnEnd => ["on-turn-end", "watch-turn-end"],
+        When::Acted => ["on-acted", "watch-acted"],
+        When::Dealt => ["on-dealt", "watch-dealt"],
+        When::Damaged => ["on-damaged", "watch-damaged"],
+        When::Killed => ["on-killed", "watch-killed"],
+        When::Died => ["on-died", "watch-died"],
+        When::Received => ["on-received", "watch-received"],
+        When::Hit => ["on-hit", "watch-hit"],
+        When::Struck => ["on-struck", "watch-struck"],
+        When::Made => ["on-made", "watch-made"],
+        When::Moved => ["on-moved", "watch-moved"],
+        When::Raised(_) => ["on-raised", "watch-raised"],
+    }
+}
+
+/// Those of its `before` blocks.
+fn constructs_before(when: When) -> [&'static str; 2] {
+    match when {
+        When::Applied => ["before-applied", "watch-before-applied"],
+        When::Damaged => ["before-damaged", "watch-before-damaged"],
+        When::Died => ["before-died", "watch-before-died"],
+        When::Acted => ["before-acted", "watch-before-acted"],
+        _ => ["before-raised", "watch-before-raised"],
+    }
+}
 
 impl<'c> Reference<'c> {
-    pub(super) fn enqueue(&mut self, line: *const (), holder: Id, job: Job<'c>) -> Flow {
-        if self.root.lineage.contains(&(line, holder)) {
-            self.reach(if matches!(job, Job::Order(..)) { "act-dropped" } else { "trigger-dropped" });
+    /// The subject of an event, and then everyone who might watch it.
+    pub(super) fn audience(&self, subject: Id) -> Vec<Id> {
+        [subject].into_iter().chain(self.units().into_iter().filter(|&unit| unit != subject)).collect()
+    }
+
+    /// Whether a hook of `holder`'s is about this event of `subject`'s.
+    fn concerns(&mut self, hook: &Hook, holder: Id, subject: Id, happening: &Happening<'_>) -> bool {
+        if hook.when != happening.when || hook.tag.is_some_and(|tag| !happening.tags.contains(&tag)) {
+            return false;
+        }
+        let Some((relation, within)) = &hook.watch else { return holder == subject };
+        if holder == subject || !self.related(*relation, Some(holder), Some(subject)) {
+            return false;
+        }
+        let range = within.as_ref().map(|range| self.certain(range, &mut Scope::default()));
+        let is_near =
+            range.is_none_or(|range| self.apart(Value::Unit(Some(holder)), Value::Unit(Some(subject))) <= range);
+        if !is_near {
+            self.reach("watcher-too-far");
+        }
+        is_near
+    }
+
+    /// Queues a rule if it is a trigger about this event. One that is a last word has had its `while` judged.
+    fn offer(&mut self, owned: Owned<'c>, subject: Id, happening: &Happening<'_>, is_last_word: bool) -> Flow {
+        let (rule, holder) = (owned.rule(), owned.holder);
+        let Rule::On { hook, depth, .. } = rule else { return Ok(()) };
+        if !self.concerns(hook, holder, subject, happening) || !(is_last_word || self.counts(&owned)) {
             return Ok(());
         }
-        self.step()?;
-        let lineage = [&self.root.lineage[..], &[(line, holder)]].concat();
-        self.root.queue.push_back(Entry { job, holder, deaths: self.state.units[holder].deaths, lineage });
-        Ok(())
+        let job = if is_last_word { Job::LastWord } else { Job::Trigger };
+        self.enqueue(holder, Some((std::ptr::from_ref(rule).cast(), *depth)), job(owned, happening.names(subject)))
     }
 
-    fn enqueue_trigger(&mut self, holder: Id, owned: Owned<'c>, names: Vec<(Name, Value)>) -> Flow {
-        self.enqueue(std::ptr::from_ref(owned.rule).cast(), holder, Job::Trigger(owned, names))
-    }
-
-    /// Queues a status's own `on applied` or `on removed` blocks.
-    pub(super) fn fire_status(&mut self, unit: Id, status: usize, held: Held, when: When) -> Flow {
-        for rule in &self.catalog.statuses[status].rules {
-            if matches!(rule, Rule::On(own, ..) if *own == when) {
-                self.enqueue_trigger(unit, Owned { rule, status: Some((status, held)) }, Vec::new())?;
-            }
-        }
-        Ok(())
+    /// Queues a copy's own blocks, whether it is in force or not.
+    pub(super) fn fire_copy(&mut self, unit: Id, held: &Rc<Held<'c>>, when: When) -> Flow {
+        let rules: Vec<_> = self.rules_of_copy(unit, held).collect();
+        rules.into_iter().try_for_each(|owned| self.offer(owned, unit, &Happening::new(when, None), false))
     }
 
     /// Queues a unit's own blocks for an event, and then its watchers'.
-    pub(super) fn fire(&mut self, unit: Option<Id>, happening: Happening<'_>) -> Flow {
-        let Some(unit) = self.present(unit) else { return Ok(()) };
-        if self.is_alive(unit) || happening.when == When::Died {
-            for owned in self.rules(unit) {
-                if matches!(owned.rule, Rule::On(when, tag, _) if happening.is(*when, *tag)) {
-                    self.enqueue_trigger(unit, owned, happening.names())?;
-                }
-            }
-        }
-        let subject = Value::Unit(Some(unit));
-        for watcher in self.units() {
-            for owned in if watcher != unit && self.is_alive(watcher) { self.rules(watcher) } else { Vec::new() } {
-                if let Rule::Watch { relation, when, tag, within, .. } = owned.rule
-                    && happening.is(*when, *tag)
-                    && self.related(*relation, Some(watcher), Some(unit))
-                {
-                    let range = within.as_ref().map(|range| self.certain(range, &mut Scope::default()));
-                    if range.is_some_and(|range| self.apart(Value::Unit(Some(watcher)), subject) > range) {
-                        self.reach("watcher-too-far");
-                    } else {
-                        self.enqueue_trigger(
-                            watcher,
-                            owned,
-                            [happening.names(), vec![(Name::Subject, subject)]].concat(),
-                        )?;
-                    }
-                }
-            }
+    pub(super) fn fire(&mut self, subject: Option<Id>, happening: &Happening<'_>) -> Flow {
+        let Some(subject) = self.present(subject) else { return Ok(()) };
+        let is_about_it = |rule: &Rule| matches!(rule, Rule::On { hook, .. } if hook.when == happening.when);
+        for unit in self.audience(subject) {
+            let answers = self.is_alive(unit) || (unit == subject && happening.when == When::Died);
+            let rules = if answers {
+                self.rules(unit, is_about_it)
+            } else {
+                self.root.fallen.get(&unit).cloned().unwrap_or_default()
+            };
+            rules.into_iter().try_for_each(|owned| self.offer(owned, subject, happening, !answers))?;
         }
         Ok(())
     }
 
-    pub(super) fn run_queue(&mut self) -> Flow {
-        while let Some(Entry { job, holder, deaths, lineage }) = self.root.queue.pop_front() {
-            self.root.lineage = lineage;
-            let is_on_died = matches!(job, Job::Trigger(Owned { rule: Rule::On(When::Died, ..), .. }, _));
-            if self.unit(holder).gone || (self.unit(holder).deaths != deaths && !is_on_died) {
-                self.reach("skipped-for-its-holder");
-                continue;
-            }
-            match job {
-                Job::Trigger(owned, names) => self.run_trigger(holder, owned, names)?,
-                Job::Order(ability, target) => self.run_queued_order(holder, ability, target)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// A rule with its status as it is now; `None` if the unit no longer has that.
-    pub(super) fn as_it_is_now(&self, holder: Id, owned: Owned<'c>) -> Option<Owned<'c>> {
-        let Some((status, _)) = owned.status else { return Some(owned) };
-        Some(Owned { status: Some((status, *self.state.units[holder].statuses.get(&status)?)), ..owned })
-    }
-
-    fn run_trigger(&mut self, holder: Id, owned: Owned<'c>, names: Vec<(Name, Value)>) -> Flow {
-        let outlives = matches!(owned.rule, Rule::On(When::Died | When::Removed, ..));
-        let instance = |owned: &Owned<'_>| owned.status.map(|(_, held)| held.instance);
-        let now = self.as_it_is_now(holder, owned).filter(|now| instance(now) == instance(&owned));
-        let Some(owned) = (if outlives { Some(owned) } else { now }) else {
-            self.reach("skipped-for-its-status");
-            return Ok(());
-        };
-        let (construct, block) = match owned.rule {
-            Rule::On(when, _, block) => (TRIGGERS[*when as usize], block),
-            Rule::Watch { when, block, .. } => (WATCHERS[*when as usize - When::TurnStart as usize], block),
-            _ => unreachable!("only triggers are queued"),
-        };
-        self.reach(construct);
-        let mut scope = owned.scope(holder);
+    pub(super) fn run_trigger(&mut self, owned: &Owned<'c>, names: Vec<(Name, Value)>) -> Flow {
+        let Rule::On { hook, .. } = owned.rule() else { unreachable!("it was queued as a trigger") };
+        self.reach(constructs(hook.when)[usize::from(hook.watch.is_some())]);
+        let mut scope = owned.scope();
         scope.names.extend(names);
-        self.block(block, &mut scope)
+        self.block(&hook.block, &mut scope)
     }
 
-    /// Runs a unit's `before` blocks, and gives whether one cancelled the event.
-    pub(super) fn before(&mut self, unit: Id, happening: &mut Happening<'_>) -> Flow<bool> {
-        for owned in self.rules(unit) {
-            if let Rule::Before(when, tag, block) = owned.rule
-                && happening.is(*when, *tag)
-                && self.is_alive(unit)
-                && let Some(owned) = self.as_it_is_now(unit, owned)
+    /// Runs the `before` blocks of a unit and of its watchers, and gives whether one cancelled the event.
+    pub(super) fn before(&mut self, subject: Id, happening: &mut Happening<'_>) -> Flow<bool> {
+        let mut blocks = Vec::new();
+        for unit in self.audience(subject) {
+            for owned in self.rules(unit, |rule| matches!(rule, Rule::Before(..))) {
+                if let Rule::Before(timing, hook) = owned.rule()
+                    && self.is_alive(unit)
+                    && self.concerns(hook, unit, subject, happening)
+                {
+                    blocks.push((*timing, hook, owned));
+                }
+            }
+        }
+        if self.root.in_before && !blocks.is_empty() {
+            self.reach("before-inside-before");
+            return Ok(false);
+        }
+        if !blocks.is_sorted_by_key(|block| block.0) {
+            self.reach("before-blocks-reordered");
+            blocks.sort_by_key(|block| block.0);
+        }
+        for (_, hook, mut owned) in blocks {
+            // A status that has one copy answers with whichever it has by now.
+            if let Some(held) = &mut owned.copy
+                && hook.watch.is_none()
+                && self.copies_line(held.status).is_none()
+                && let Some(now) = self.copies_from(subject, held.status, None).pop()
             {
-                if self.root.in_before {
-                    self.reach("before-inside-before");
-                    break;
-                }
-                self.reach(match when {
-                    When::Applied => "before-applied",
-                    When::Damaged => "before-damaged",
-                    _ => "before-died",
-                });
-                let mut scope = owned.scope(unit);
-                scope.names.extend(happening.names());
-                self.root.in_before = true;
-                let flow = self.block(block, &mut scope);
-                self.root.in_before = false;
-                if flow == Err(Stop::Cancel) {
-                    return Ok(true);
-                }
-                flow?;
-                happening.amount = self.number(&Expr::Name(Name::Amount), &mut scope)?.max(0);
+                *held = now;
+            }
+            let may_run = self.is_alive(subject) && self.is_alive(owned.holder);
+            let Some(owned) = self.as_it_is_now(&owned).filter(|owned| may_run && self.counts(owned)) else { continue };
+            self.reach(constructs_before(hook.when)[usize::from(hook.watch.is_some())]);
+            let mut scope = owned.scope();
+            scope.names.extend(happening.names(subject));
+            self.root.in_before = true;
+            let flow = self.block(&hook.block, &mut scope);
+            self.root.in_before = false;
+            if flow == Err(Stop::Cancel) {
+                return Ok(true);
+            }
+            flow?;
+            for (name, value) in &mut happening.values {
+                let left = *scope.get(*name);
+                *value = if matches!(hook.when, When::Raised(_)) { left } else { Value::Number(left.number().max(0)) };
             }
         }
         Ok(false)
+    }
+
+    /// Raises an event on a living unit. Gives its values, if it went ahead.
+    pub(super) fn raise(
+        &mut self,
+        unit: Id,
+        event: usize,
+        other: Option<Id>,
+        with: &[(Name, Value)],
+    ) -> Flow<Option<Vec<(Name, Value)>>> {
+        let values = self.filled(&self.catalog.events[event], with);
+        let mut happening = Happening { values, ..Happening::new(When::Raised(event), other) };
+        if self.before(unit, &mut happening)? || !self.is_alive(unit) {
+            self.reach("raise-stopped");
+            return Ok(None);
+        }
+        let values = happening.values.iter().map(|it| it.1.map(|unit| self.present(Some(unit))));
+        let logged = Logged::new("Raised", &[Some(unit), self.present(other)], &[event as i64]).with(values);
+        self.state.log.push(logged);
+        self.fire(Some(unit), &happening)?;
+        Ok(Some(happening.values))
     }
 }

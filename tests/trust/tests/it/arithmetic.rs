@@ -8,9 +8,9 @@ use num_rational::BigRational;
 
 use crate::support::{bundle, compile_with};
 
-const ONE: i64 = 10_000;
+pub const ONE: i64 = 10_000;
 const STORED: i64 = 1_000_000_000 * ONE;
-const LIMIT: i64 = 100_000 * STORED;
+pub const LIMIT: i64 = 100_000 * STORED;
 
 /// The answers to four facts, and the result that they should give.
 type Row = ([i64; 4], i64);
@@ -48,17 +48,17 @@ const OPERATIONS: [(&str, Meaning); 16] = [
     ("sqrt(A)", |a, _| root(a)),
 ];
 
-fn exact(raw: i64) -> BigRational {
+pub fn exact(raw: i64) -> BigRational {
     BigRational::new(raw.into(), ONE.into())
 }
 
 /// Cut to four places, and held within the limit of results.
-fn held(value: BigRational) -> i64 {
+pub fn held(value: BigRational) -> i64 {
     (value * BigInt::from(ONE)).to_integer().clamp((-LIMIT).into(), LIMIT.into()).try_into().unwrap()
 }
 
 /// Zero, halves, wholes, the limits, squares, and where products pass 32, 53 and 63 bits.
-fn edges(limit: i64) -> Vec<i64> {
+pub fn edges(limit: i64) -> Vec<i64> {
     let small = [1, 4_999, 5_000, ONE, 15_000, 3 * ONE, 4 * ONE - 1, 94_906_266, 1 << 31, 3_037_000_500, 1 << 32];
     let large =
         [31_622 * 31_622 * ONE - 1, STORED, STORED + 1, i64::MAX / ONE, i64::MAX / ONE + 1, LIMIT - 5_000, LIMIT];
@@ -66,7 +66,7 @@ fn edges(limit: i64) -> Vec<i64> {
     sizes.flat_map(|size| [size, -size]).chain([0]).collect()
 }
 
-fn pairs(operation: &str, left: &[i64], right: &[i64]) -> Vec<(i64, i64)> {
+pub fn pairs(operation: &str, left: &[i64], right: &[i64]) -> Vec<(i64, i64)> {
     let right = if operation.contains('B') { right } else { &right[..1] };
     left.iter().flat_map(|&a| right.iter().map(move |&b| (a, b))).collect()
 }
@@ -91,7 +91,7 @@ fn engines(text: &str, count: usize) -> Vec<(String, World)> {
 }
 
 /// A result is too wide for a stat, so it comes back in two.
-const SPLIT: i64 = 100_000;
+pub const SPLIT: i64 = 100_000;
 
 /// Has a hero work out `expression` for each row of facts, and gives the results.
 fn calculate(world: &mut World, ability: &str, rows: &[[i64; 4]], in_lanes: bool) -> Vec<i64> {
@@ -110,15 +110,25 @@ fn calculate(world: &mut World, ability: &str, rows: &[[i64; 4]], in_lanes: bool
     heroes.iter().map(|&hero| read(hero, "High") * SPLIT + read(hero, "Low")).collect()
 }
 
-/// Checks expressions of the facts `P`, `Q`, `R` and `S`.
-fn check(metric: &str, cases: &[(String, Vec<Row>)]) {
+/// Rules with an ability for each expression of the facts `P`, `Q`, `R` and `S`.
+fn rules(metric: &str, expressions: &[&str]) -> String {
     let mut text = format!("metric {metric}\nfact P Q R S\nstat High\nstat Low\n");
-    for (index, (expression, _)) in cases.iter().enumerate() {
+    for (index, expression) in expressions.iter().enumerate() {
         let facts = ["P", "Q", "R", "S"].map(|fact| format!("  let {fact} = fact({fact}, holder, holder)\n")).concat();
         text += &format!("ability Case{index}\n{facts}  let result = {expression}\n  let high = result / {SPLIT}\n");
         text += &format!("  set holder.High = high\n  set holder.Low = result - high * {SPLIT}\n");
     }
-    text += &format!("archetype Hero\n{}", crate::support::lines(cases.len(), |index| format!("  grants Case{index}")));
+    text + "archetype Hero\n" + &crate::support::lines(expressions.len(), |index| format!("  grants Case{index}"))
+}
+
+/// What the interpreter makes of an expression, for each row of facts.
+pub fn interpret(expression: &str, rows: &[[i64; 4]]) -> Vec<i64> {
+    calculate(&mut engines(&rules("euclidean", &[expression]), rows.len())[0].1, "Case0", rows, false)
+}
+
+/// Requires these results of every engine.
+pub fn check(metric: &str, cases: &[(String, Vec<Row>)]) {
+    let text = rules(metric, &Vec::from_iter(cases.iter().map(|case| case.0.as_str())));
     for (engine, mut world) in engines(&text, cases.iter().map(|case| case.1.len()).max().unwrap()) {
         for (index, (expression, rows)) in cases.iter().enumerate() {
             let (facts, earlier): (Vec<_>, _) = (rows.iter().map(|row| row.0).collect(), world.orders_in_kernels());

@@ -7,9 +7,10 @@ type Opener = Box<dyn Fn(&[u8]) -> Result<(), LoadError>>;
 
 /// A bundle and a save of the whole language, each with what it is called and how to open it.
 fn files() -> [(&'static str, Vec<u8>, Opener); 2] {
-    let built = compare::build(&hostile::save_case(1), true).unwrap_or_else(|fault| panic!("{fault}"));
-    let mut save = corpus::saves(1).pop().unwrap();
+    let built = compare::build(&hostile::save_case(3), true).unwrap_or_else(|fault| panic!("{fault}"));
+    let mut save = corpus::saves(3).pop().unwrap();
     envelope::reseal(&mut save);
+    assert!(World::load(&built.bundle, &save).unwrap().0.waiting().next().is_some());
     let files: [(_, _, Opener); 2] = [
         ("bundle", built.bytes, Box::new(|bytes| Bundle::load(bytes).map(drop))),
         ("save", save, Box::new(move |bytes| World::load(&built.bundle, bytes).map(drop))),

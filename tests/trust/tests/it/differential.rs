@@ -14,12 +14,12 @@ use ledger_trust::{
 };
 use ledger_vm::{Logging, internals::VectorPath};
 
-fn run(mode: Mode, seeds: u64) -> Tally {
+fn run(mode: Mode, size: Size, seeds: u64) -> Tally {
     let mut tally = Tally::default();
     for seed in 0..seeds {
-        if let Some(fault) = shrink::fault_of(&generate::case(mode, seed), &mut tally) {
-            let mode = format!("{mode:?}").to_lowercase();
-            panic!("{fault}\nFor a small case: cargo run --release -p ledger-trust -- --mode {mode} --from {seed}");
+        if let Some(fault) = shrink::fault_of(&generate::sized(mode, size, seed), &mut tally) {
+            let (case, fault) = shrink::shrink(generate::sized(mode, size, seed), fault);
+            panic!("{mode:?} {seed}:\n{}", shrink::report(&case, &fault));
         }
     }
     tally
@@ -27,8 +27,8 @@ fn run(mode: Mode, seeds: u64) -> Tally {
 
 #[test]
 fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
-    let runs = [(Mode::Whole, 90), (Mode::Tight, 60), (Mode::Crowd, 4), (Mode::Battle, 60)]
-        .map(|(mode, seeds)| thread::spawn(move || run(mode, seeds)));
+    let runs = [(Mode::Whole, 50), (Mode::Tight, 30), (Mode::Tangle, 40), (Mode::Crowd, 4), (Mode::Battle, 60)]
+        .map(|(mode, seeds)| thread::spawn(move || run(mode, Size::Full, seeds)));
     let mut all = Tally::default();
     for tally in runs.map(|run| run.join().unwrap()) {
         all.merge(tally);
@@ -42,7 +42,9 @@ fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
 
 #[test]
 fn lanes_agree_and_really_run_with_the_log_off_and_on() {
-    let tally = run(Mode::Lanes, 30);
+    // Small cases add many catalogs for little time.
+    let mut tally = run(Mode::Lanes, Size::Full, 30);
+    tally.merge(run(Mode::Lanes, Size::Small, 70));
     println!("{}", tally.in_batches);
     let is_expected = |engine: &&String| !engine.starts_with("JIT, single orders");
     assert_eq!(tally.in_kernels.len(), 2 * (VectorPath::available().count() + 3));
@@ -59,6 +61,7 @@ fn lanes_agree_and_really_run_with_the_log_off_and_on() {
 
 fn assert_battles_are_really_fought(battles: &Coverage) {
     let least_shares = [
+        ("solved-exactly", 2),
         ("with-orders", 85),
         ("with-damage", 75),
         ("with-deaths", 55),
@@ -95,14 +98,14 @@ fn an_endless_turn_fails_on_every_engine_at_the_same_line() {
 #[test]
 fn an_overrun_outside_an_order_fails_on_every_engine() {
     let runaway = Stmt::Repeat(Expr::whole(1_000), vec![Stmt::Let(Name::Local(0), Expr::Dice(1, 2))]);
-    let rule = Rule::On(When::TurnEnd, None, vec![runaway]);
+    let rule = Rule::on(When::TurnEnd, vec![runaway]);
     let battles = battles_with(|catalog| catalog.archetypes[1].rules.push(rule.clone()));
     assert!(battles.times("overrun") >= 3, "{battles}");
 }
 
 #[test]
 fn whole_chunks_of_actors_in_unit_order_agree() {
-    let tally = run(Mode::Army, 4);
+    let tally = run(Mode::Army, Size::Full, 4);
     assert!(tally.in_kernels["unoptimised lanes"] > 128, "{:?}", tally.in_kernels);
 }
 

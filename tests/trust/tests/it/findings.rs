@@ -1,8 +1,11 @@
 //! Faults that the differential tests, the fuzzers and review have found.
 
-use ledger_vm::{Batch, Damage, Dose, Event, Logging, Point, Refusal, UnitId, World, limits};
+use ledger_jit::{Warmup, accelerate};
+use ledger_vm::{
+    Batch, Bundle, Damage, Dose, Event, Forecaster, Logging, Measure, Order, Point, Refusal, UnitId, World, limits,
+};
 
-use crate::support::{act, bundle, hero, lines};
+use crate::support::{act, bundle, compile_with, hero, lines};
 
 #[test]
 fn a_pool_that_falls_while_its_unit_is_made_is_not_logged() {
@@ -54,6 +57,89 @@ fn an_expiry_whose_beginning_overruns_reports_no_more_steps_than_the_limit() {
     world.set_step_limit(9);
     assert_eq!(world.advance(1).count(), 1);
     assert!(world.latest_steps() <= 10);
+}
+
+#[test]
+fn the_jit_compiles_a_repeat_until() {
+    let rules = "stat Height\nability Climb\n  repeat until holder.Height >= 3\n    give Height 1 to holder\n";
+    let bundle = accelerate(&bundle(&format!("{rules}archetype Hero\n  grants Climb")), Warmup::AtOnce);
+    let mut world = World::new(&bundle, 0);
+    let hero = world.make(bundle.archetype("Hero").unwrap()).finish().unwrap();
+    assert_eq!(act(&mut world, hero, "Climb"), None);
+    assert_eq!(world.stat(hero, bundle.stat("Height").unwrap()), Ok(3.into()));
+}
+
+#[test]
+fn a_later_block_is_logged_as_its_abilitys() {
+    let rules = "pool Health max 9\ndamage Health\nability Toss\n  after 1 tick\n    deal 3 to holder\n";
+    let (mut world, hero) = hero(&format!("{rules}archetype Hero\n  full Health\n  grants Toss"));
+    act(&mut world, hero, "Toss");
+    world.set_logging(Logging::Events);
+    world.advance(1);
+    let toss = world.bundle().ability("Toss").ok();
+    assert!(world.drain_events().any(|event| matches!(event, Event::Damaged { ability, .. } if ability == toss)));
+}
+
+#[test]
+fn an_after_that_can_never_run_leaves_the_hash_alike_with_optimisation_on_and_off() {
+    let later = "after 1s\n      give Size 1 to holder";
+    let rules = format!(
+        "stat Size\narchetype Hero\n  on made\n    if false\n      {}\n    {later}",
+        later.replace('\n', "\n  ")
+    );
+    let [optimized, plain] = [true, false].map(|optimize| {
+        let bundle = Bundle::load(&compile_with(&rules, optimize)).unwrap();
+        let mut world = World::new(&bundle, 0);
+        world.make(bundle.archetype("Hero").unwrap()).finish().unwrap();
+        assert_eq!(world.waiting().count(), 1);
+        world.state_hash()
+    });
+    assert_eq!(optimized, plain);
+}
+
+#[test]
+fn a_beat_that_restarts_its_own_status_carries_nothing() {
+    let status = "status Lit\n  renew restart\n  stacks 9\n  every holder.Pace ticks\n    apply Lit to holder\n";
+    let (mut world, hero) = hero(&format!("stat Pace\n{status}archetype Hero\n  base Pace 1.5\n  starts Lit"));
+    let stacks = [(); 6].map(|()| {
+        world.advance(1);
+        world.statuses(hero).unwrap().next().unwrap().stacks
+    });
+    assert_eq!(stacks, [1, 2, 2, 3, 3, 4]);
+}
+
+#[test]
+fn a_forecast_resumes_a_trigger_with_values_after_a_raise_in_a_loop() {
+    let rules = "pool Health max 9
+damage Health
+link Friend
+event Warned(unit about, level, amount)
+ability Mark
+  each unit u
+    apply Marked to u with size = 1d2, friend = u.Friend
+status Marked(spare, size, unit friend)
+  copies per source
+  on applied
+    deal max(friend.Health) to lowest(unit u by 1)
+archetype Hero
+  full Health
+  grants Mark
+archetype Guard
+  full Health
+  before unit applied Marked
+    repeat until holder.Health > 99
+      raise Warned on other with amount = 12
+        cancel";
+    let bundle = bundle(rules);
+    let mut world = World::new(&bundle, 0);
+    let [guard, hero] = ["Guard", "Hero"].map(|name| world.make(bundle.archetype(name).unwrap()).finish().unwrap());
+    let (mut forecaster, order) = (Forecaster::new(), Order::new(hero, bundle.ability("Mark").unwrap()));
+    for horizon in [0, 2] {
+        forecaster.set_horizon(horizon);
+        assert!(forecaster.bands(&world, order).is_ok());
+        let stacks = forecaster.distribution(&world, order, Measure::Stacks(guard, bundle.status("Marked").unwrap()));
+        assert_eq!(Vec::from_iter(stacks.unwrap().iter().map(|(stacks, _)| stacks)), [1.into()]);
+    }
 }
 
 capped! {

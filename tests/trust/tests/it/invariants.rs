@@ -60,7 +60,7 @@ fn everything_stored_stays_within_its_bounds() {
             for (declared, value) in case.catalog.stats.iter().zip(&unit.stats) {
                 assert!((declared.min.unwrap_or(-STORED)..=declared.max.unwrap_or(STORED)).contains(value), "{unit:?}");
             }
-            for held in &unit.statuses {
+            for held in &unit.copies {
                 assert!((1..=case.catalog.statuses[held.status].most).contains(&held.stacks), "{unit:?}");
                 assert!(!matches!(held.left, Some(Left::Ticks(..=0) | Left::Turns(..=0))), "{unit:?}");
             }
@@ -98,10 +98,12 @@ fn the_dead_do_nothing_and_gain_nothing() {
             before.iter().filter(|unit| !unit.alive && !is_in(&["Revived", "Unmade"], unit.unit)).collect();
         for then in &dead {
             let now = after.units.iter().find(|unit| unit.unit == then.unit).unwrap();
-            assert!(!now.alive && now.statuses.is_empty() && now.pools[*case.catalog.damage.last().unwrap()] == 0);
-            assert_eq!((&now.bases, &now.stats, &now.pools), (&then.bases, &then.stats, &then.pools));
+            assert!(!now.alive && now.pools[*case.catalog.damage.last().unwrap()] == 0 && now.bases == then.bases);
+            assert!(now.copies.len() <= then.copies.len());
+            assert!(now.copies.iter().all(|held| case.catalog.statuses[held.status].kept_on_death));
+            assert!(!then.copies.is_empty() || (&now.stats, &now.pools) == (&then.stats, &then.pools));
             assert!(!is_in(
-                &["Ordered", "Entered", "Damaged", "Applied", "Died", "TurnStarted", "TurnEnded"],
+                &["Ordered", "Raised", "Damaged", "Applied", "Died", "TurnStarted", "TurnEnded"],
                 then.unit
             ));
             assert!(
@@ -118,7 +120,8 @@ fn the_order_in_which_statuses_were_applied_changes_no_stat() {
     for seed in 0..80 {
         // Blocks and immunities depend on the order by design, and so does a pool whose max fell on the way.
         let mut case = Case { calls: Vec::new(), ..generate::case(Mode::Lanes, seed) };
-        let is_passive = |rule: &Rule| matches!(rule, Rule::Tags(_) | Rule::Modify(..));
+        let is_passive = |rule: &Rule| matches!(rule, Rule::Tags(_) | Rule::Modify(..) | Rule::ScaleOver(..));
+        case.catalog.pools.iter_mut().for_each(|pool| pool.follows = None);
         case.catalog.statuses.iter_mut().for_each(|status| status.rules.retain(is_passive));
         for archetype in &mut case.catalog.archetypes {
             archetype.rules.retain(is_passive);
@@ -131,7 +134,15 @@ fn the_order_in_which_statuses_were_applied_changes_no_stat() {
             let plain = sight.units[unit].stats.clone();
             for status in (0..count).map(|at| (first + if is_reversed { count - at } else { at }) % count) {
                 let power = 12_345 * (status as i64 + 1);
-                sight = engine.call(&Call::Apply { unit, status, stacks: 2, power, left: None, source: None });
+                sight = engine.call(&Call::Apply {
+                    unit,
+                    status,
+                    stacks: 2,
+                    power,
+                    left: None,
+                    source: None,
+                    values: Vec::new(),
+                });
             }
             modified += usize::from(unit == 0 && sight.units[unit].stats != plain);
             stats.push(sight.units[unit].stats.clone());

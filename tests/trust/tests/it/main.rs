@@ -12,3 +12,4 @@ mod findings;
 mod formats;
 mod invariants;
 mod limits;
+mod powers;

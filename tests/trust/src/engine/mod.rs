@@ -1,5 +1,7 @@
 //! Makes a script's calls on a real world, through the VM's public API.
 
+mod sights;
+
 use std::{
     collections::{BTreeMap, VecDeque},
     fmt::Debug,
@@ -9,7 +11,7 @@ use ledger_vm::{self as vm, Bundle, Event, Id, Number, Point, UnitId, World, int
 
 use crate::{
     script::*,
-    tree::{Field, Tag},
+    tree::{Field, Name, Tag},
 };
 
 /// A world, and what its game remembers.
@@ -31,12 +33,8 @@ fn place(point: Point) -> Place {
     (point.x().raw(), point.y().raw())
 }
 
-fn left(duration: vm::Duration) -> Left {
-    match duration {
-        vm::Duration::Ticks(ticks) => Left::Ticks(ticks as i64),
-        vm::Duration::Turns(turns) => Left::Turns(turns as i64),
-        _ => unreachable!("{duration:?} is new"),
-    }
+fn borrowed(values: &[(String, vm::Value)]) -> Vec<(&str, vm::Value)> {
+    values.iter().map(|(name, value)| (name.as_str(), *value)).collect()
 }
 
 fn read<T>(result: Result<T, impl Debug>) -> T {
@@ -68,7 +66,8 @@ impl Engine {
     /// As [`call`](Self::call), with no units.
     pub fn glance(&mut self, call: &Call) -> Sight {
         let (answer, events) = self.make_call(call);
-        self.sight(answer, events)
+        let steps = call.is_one_root(&answer).then(|| self.world.latest_steps());
+        Sight { steps, ..self.sight(answer, events) }
     }
 
     pub fn make_call(&mut self, call: &Call) -> (Answer, Vec<Event>) {
@@ -87,7 +86,7 @@ impl Engine {
         let mut events: Vec<_> =
             events.into_iter().filter_map(|event| Some(self.logged(event)?.as_seen(&self.seen))).collect();
         normalize(&mut events);
-        Sight { answer, events, clock: self.world.clock() as i64, units: Vec::new() }
+        Sight { answer, events, steps: None, clock: self.world.clock() as i64, units: Vec::new() }
     }
 
     /// New units come last in unit order.
@@ -142,9 +141,9 @@ impl Engine {
     }
 
     fn verdict(&self, outcome: vm::Outcome, bands: impl IntoIterator<Item = vm::BandId>) -> Verdict {
-        outcome
-            .refusal()
-            .map_or_else(|| Ok(bands.into_iter().map(|band| self.band(band)).collect()), |it| Err(self.refusal(it)))
+        assert_eq!(outcome.is_done(), outcome.refusal().is_none() && !outcome.is_cancelled());
+        let bands = bands.into_iter().map(|band| self.band(band)).collect();
+        outcome.refusal().map_or(Ok(Taken { bands, is_cancelled: outcome.is_cancelled() }), |it| Err(self.refusal(it)))
     }
 
     pub fn facts(&self, order: &Order) -> Vec<(vm::FactId, Number)> {
@@ -191,6 +190,16 @@ impl Engine {
         let mut outcomes = Vec::new();
         self.world.order_batch(&batch, &mut outcomes)?;
         Ok(outcomes)
+    }
+
+    fn values(&self, values: &[(Name, Value)]) -> Vec<(String, vm::Value)> {
+        let convert = |value| match value {
+            Value::Number(number) => vm::Value::Number(Number::from_raw(number)),
+            Value::Condition(truth) => vm::Value::Condition(truth),
+            Value::Unit(unit) => vm::Value::Unit(unit.map(|unit| self.unit(unit))),
+            Value::Place(place) => vm::Value::Place(place.map(point)),
+        };
+        values.iter().map(|&(name, value)| (name.to_string(), convert(value))).collect()
     }
 
     fn answer(&mut self, call: &Call) -> Result<Answer, vm::Error> {
@@ -244,7 +253,7 @@ impl Engine {
                 self.callbacks.remove(&fact);
                 self.world.clear_fact(self.id(fact))?;
             }
-            Call::Apply { unit, status, stacks, power, left, source } => {
+            Call::Apply { unit, status, stacks, power, left, source, ref values } => {
                 let mut dose = vm::Dose::of(self.id(status)).stacks(stacks).power(number(power));
                 dose = source.map_or(dose, |source| dose.by(who(source)));
                 dose = match left {
@@ -252,7 +261,17 @@ impl Engine {
                     Some(Left::Turns(turns)) => dose.lasting(vm::Duration::Turns(turns as u64)),
                     None => dose,
                 };
-                self.world.apply(who(unit), dose)?;
+                match &self.values(values)[..] {
+                    [] => self.world.apply(who(unit), dose)?,
+                    values => self.world.apply_with(who(unit), dose, &borrowed(values))?,
+                }
+            }
+            Call::Raise { unit, event, other, ref values } => {
+                let (values, occurrence) = (self.values(values), vm::Occurrence::of(self.id(event)));
+                let occurrence = other.map_or(occurrence, |other| occurrence.by(who(other)));
+                let raised = self.world.raise(who(unit), occurrence.with(&borrowed(&values)))?;
+                self.see_new_units();
+                return Ok(Answer::Raised(raised.map(|values| self.values_as_seen(&values))));
             }
             Call::Remove(unit, status) => self.world.remove(who(unit), self.id(status))?,
             Call::Deal { victim, amount, ref tags, dealer } => {
@@ -270,88 +289,5 @@ impl Engine {
             Call::UnitLimit(units) => self.world.set_unit_limit(units as u32),
         }
         Ok(Answer::Done)
-    }
-
-    /// The reference knows no details.
-    fn logged(&self, event: Event) -> Option<Logged<UnitId>> {
-        fn index(id: impl Id) -> i64 {
-            id.index() as i64
-        }
-        let of = |ability: Option<vm::AbilityId>| ability.map_or(-1, index);
-        let coordinates =
-            |point: Option<Point>| point.map_or(Vec::new(), |point| vec![point.x().raw(), point.y().raw()]);
-        Some(match event {
-            Event::Ordered { actor, ability, target, .. } => {
-                let unit = if let vm::Target::Unit(unit) = target { Some(unit) } else { None };
-                let point = if let vm::Target::Point(point) = target { Some(point) } else { None };
-                Logged::new("Ordered", &[Some(actor), unit], &[vec![index(ability)], coordinates(point)].concat())
-            }
-            Event::Skipped { actor, ability, refusal, .. } => Logged {
-                refusal: Some(self.refusal(refusal)),
-                ..Logged::new("Skipped", &[Some(actor)], &[index(ability)])
-            },
-            Event::Drew { value, lowest, highest, .. } => {
-                Logged::new("Drew", &[], &[value, lowest, highest].map(|it| it as i64))
-            }
-            Event::Entered { holder, band, ability, .. } => {
-                Logged::new("Entered", &[holder], &[self.band(band) as i64, of(ability)])
-            }
-            Event::Damaged { victim, dealer, amount, tags, ability, .. } => {
-                let numbers: Vec<i64> = [amount.raw(), of(ability)].into_iter().chain(tags.iter().map(index)).collect();
-                Logged::new("Damaged", &[Some(victim), dealer], &numbers)
-            }
-            Event::PoolChanged { unit, pool, from, to, .. } => {
-                Logged::new("PoolChanged", &[Some(unit)], &[index(pool), from.raw(), to.raw()])
-            }
-            Event::Applied { unit, status, source, stacks, .. } => {
-                Logged::new("Applied", &[Some(unit), source], &[index(status), stacks.into()])
-            }
-            Event::Removed { unit, status, .. } => Logged::new("Removed", &[Some(unit)], &[index(status)]),
-            Event::Died { unit, killer, ability, .. } => Logged::new("Died", &[Some(unit), killer], &[of(ability)]),
-            Event::Revived { unit, .. } => Logged::new("Revived", &[Some(unit)], &[]),
-            Event::Made { unit, archetype, maker, .. } => {
-                Logged::new("Made", &[Some(unit), maker], &[index(archetype)])
-            }
-            Event::Unmade { unit, .. } => Logged::new("Unmade", &[Some(unit)], &[]),
-            Event::Moved { unit, to, .. } => Logged::new("Moved", &[Some(unit)], &coordinates(to)),
-            Event::TurnStarted { unit, .. } => Logged::new("TurnStarted", &[Some(unit)], &[]),
-            Event::TurnEnded { unit, .. } => Logged::new("TurnEnded", &[Some(unit)], &[]),
-            Event::Overran { unit, .. } => Logged::new("Overran", &[Some(unit)], &[]),
-            Event::Lasts { .. }
-            | Event::CooldownStarted { .. }
-            | Event::StacksLost { .. }
-            | Event::TriggerDropped { .. }
-            | Event::OrderDropped { .. }
-            | Event::DamageStopped { .. }
-            | Event::StatusStopped { .. }
-            | Event::Capped { .. } => return None,
-            _ => unreachable!("{event:?} is new"),
-        })
-    }
-
-    fn view(&self, unit: UnitId) -> UnitView {
-        let (world, bundle) = (&self.world, self.world.bundle());
-        let seen = |unit: UnitId| self.seen.iter().position(|&it| it == unit).expect("every unit has been seen");
-        let status = |held: vm::ActiveStatus| StatusView {
-            status: held.status.index(),
-            stacks: held.stacks.into(),
-            power: held.power.raw(),
-            source: held.source.map(seen),
-            left: held.left.map(left),
-        };
-        UnitView {
-            unit: seen(unit),
-            archetype: read(world.archetype(unit)).index(),
-            alive: world.is_alive(unit),
-            bases: bundle.all().map(|stat| read(world.base(unit, stat)).raw()).collect(),
-            stats: bundle.all().map(|stat| read(world.stat(unit, stat)).raw()).collect(),
-            pools: bundle.all().map(|pool| read(world.pool(unit, pool)).raw()).collect(),
-            maxes: bundle.all().map(|pool| read(world.pool_max(unit, pool)).raw()).collect(),
-            links: bundle.all().map(|link| read(world.link(unit, link)).map(seen)).collect(),
-            place: read(world.place(unit)).map(place),
-            statuses: read(world.statuses(unit)).map(status).collect(),
-            cooldowns: bundle.all().map(|ability| read(world.cooldown(unit, ability)).map(left)).collect(),
-            granted: read(world.abilities(unit)).map(Id::index).collect(),
-        }
     }
 }

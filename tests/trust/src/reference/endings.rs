@@ -1,0 +1,120 @@
+//! The ways in which a copy of a status ends.
+
+use super::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Expiry,
+    Removal,
+}
+
+impl<'c> Reference<'c> {
+    /// Ends a copy, unless it has ended already. Its holder may be dead.
+    pub(super) fn end_copy(
+        &mut self,
+        unit: Id,
+        serial: u64,
+        ending: Ending,
+        killer: Option<Id>,
+        scope: &Scope,
+    ) -> Flow {
+        let Some(held) = self.copy(unit, serial) else { return Ok(()) };
+        self.change(unit, killer, scope, |world| {
+            world.drop_copy(unit, &held);
+            world.settle(unit);
+            held.cast.iter().try_for_each(|cast| world.resolve(cast, ending))?;
+            if ending == Ending::Expiry {
+                world.fire_copy(unit, &held, When::Expired)?;
+            }
+            if world.is_alive(unit) {
+                return world.fire_copy(unit, &held, When::Removed);
+            }
+            world.reach("copy-ends-on-the-dead");
+            Ok(())
+        })
+    }
+
+    pub(super) fn drop_copy(&mut self, unit: Id, held: &Rc<Held<'c>>) {
+        self.unit(unit).copies.retain(|other| other.serial != held.serial);
+        self.log("Removed", &[Some(unit), self.present(held.source)], &[held.status as i64]);
+        self.remember(held);
+    }
+
+    /// Whether `remove` and `take` can reach a copy now.
+    fn can_lose(&mut self, unit: Id, held: &Held<'_>) -> bool {
+        if self.of_auras[held.status] {
+            self.reach("aura-passed-by");
+        }
+        self.is_alive(unit) && !self.of_auras[held.status]
+    }
+
+    pub(super) fn remove(&mut self, unit: Id, tag: Tag, from: Option<Option<Id>>, scope: &Scope) -> Flow {
+        for status in 0..self.catalog.statuses.len() {
+            for held in self.copies_from(unit, status, from) {
+                if self.status_tags(status).contains(&tag) && self.can_lose(unit, &held) {
+                    self.reach(if from.is_some() { "remove-by" } else { "remove-a-copy" });
+                    self.end_copy(unit, held.serial, Ending::Removal, None, scope)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn dismiss(&mut self, scope: &Scope) -> Flow {
+        let (Some(unit), Some((serial, _))) = (self.present(scope.holder), scope.copy) else { return Ok(()) };
+        if self.copy(unit, serial).is_none_or(|held| self.of_auras[held.status]) {
+            return Ok(());
+        }
+        self.reach("dismiss");
+        self.end_copy(unit, serial, Ending::Removal, None, scope)
+    }
+
+    pub(super) fn take_stacks(&mut self, unit: Id, status: usize, mut stacks: i64, scope: &Scope) -> Flow {
+        for serial in self.copies_from(unit, status, None).iter().map(|held| held.serial) {
+            let Some(held) = self.copy(unit, serial).filter(|held| stacks > 0 && self.can_lose(unit, held)) else {
+                continue;
+            };
+            let killer = self.present(scope.holder);
+            if held.stacks <= stacks {
+                self.reach("take-the-last-stack");
+                self.end_copy(unit, serial, Ending::Removal, killer, scope)?;
+            } else {
+                self.reach("take-some-stacks");
+                self.change(unit, killer, scope, |world| {
+                    world.copy_mut(unit, serial).stacks -= stacks;
+                    Ok(())
+                })?;
+            }
+            stacks -= held.stacks;
+        }
+        Ok(())
+    }
+
+    /// Expires the copies that wait for a turn of a unit that has died or gone.
+    pub(super) fn mourn(&mut self, source: Id, scope: &Scope) -> Flow {
+        self.root.mourned.push_back(source);
+        if self.root.mourned.len() > 1 {
+            return Ok(());
+        }
+        while let Some(&source) = self.root.mourned.front() {
+            for holder in self.units() {
+                let waits = |held: &Held<'_>| {
+                    held.source == Some(source)
+                        && matches!(self.catalog.statuses[held.status].lasts, Lasts::Until { of_source: true, .. })
+                };
+                for serial in self.copies_where(holder, waits).iter().map(|held| held.serial) {
+                    if self
+                        .present(Some(holder))
+                        .and(self.copy(holder, serial))
+                        .is_some_and(|held| held.source == Some(source))
+                    {
+                        self.reach("expiry-with-its-source");
+                        self.end_copy(holder, serial, Ending::Expiry, None, scope)?;
+                    }
+                }
+            }
+            self.root.mourned.pop_front();
+        }
+        Ok(())
+    }
+}
