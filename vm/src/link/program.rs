@@ -58,6 +58,8 @@ pub struct Program {
     pub hears_hits: bool,
     /// Whether any rule is `even dead`.
     pub has_lingering: bool,
+    /// Whether any function has [arguments](Function::arguments).
+    pub has_arguments: bool,
     /// Whether any status lasts until a turn's end, or until a turn of its source.
     pub has_turn_waits: bool,
     pub has_source_waits: bool,
@@ -145,6 +147,7 @@ impl Program {
             no_rules: RuleSet::default(),
             hears_hits,
             has_lingering,
+            has_arguments: catalog.functions.iter().any(|own| own.arguments > 0),
             has_turn_waits: catalog.statuses.iter().any(|own| own.lasts > Lasts::UntilTurnStart),
             has_source_waits: catalog.statuses.iter().any(|own| own.lasts.waits_for_source()),
             has_paces: all_rules().any(|rules| rules.has_paces),

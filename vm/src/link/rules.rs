@@ -166,6 +166,7 @@ impl RuleSet {
     }
 
     /// Its rules about one of its unit's own events.
+    #[inline(always)]
     pub fn on(&self, when: When) -> &[Hook] {
         &self.by_event[self.starts[when as usize] as usize..self.starts[when as usize + 1] as usize]
     }

@@ -132,13 +132,15 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
                 }
             }
             Routine::TakeStacks(status) => self.take_stacks(unit(0), status, word(1), unit(2))?,
-            Routine::Remove(tag) => self.remove_tagged(unit(0), tag, (word(1) != 0).then(|| unit(2)))?,
+            Routine::Remove(tag) => self.remove_tagged(unit(0), tag, None)?,
+            Routine::RemoveFrom(tag) => self.remove_tagged(unit(0), tag, Some(unit(1)))?,
             Routine::PartFrom(status, part, _) => {
                 self.weigh(word(0))?;
                 return Ok(giving(read_part(self.program, &self.store, unit(0), (status, part), Some(unit(1)))));
             }
-            Routine::SetPart(status, part) => {
-                self.set_part([unit(0), unit(2)], (status, part), (word(3) != 0).then(|| unit(4)), word(1))?
+            Routine::SetPart(status, part) => self.set_part([unit(0), unit(2)], (status, part), None, word(1))?,
+            Routine::SetPartFrom(status, part) => {
+                self.set_part([unit(0), unit(2)], (status, part), Some(unit(3)), word(1))?
             }
             Routine::SetOwnPart(status, part) => self.set_own_part(unit(0), (status, part), word(1))?,
             Routine::Dismiss => self.dismiss(unit(0))?,

@@ -60,6 +60,7 @@ pub(crate) enum Outlives {
 
 /// `arguments` is where its function's are [stashed](Queue::stash).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Task {
     Trigger {
         function: FunctionId,
@@ -152,6 +153,7 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
+    #[inline(always)]
     pub fn clear(&mut self) {
         if !self.entries.is_empty() {
             self.clear_used();
@@ -334,10 +336,18 @@ impl Queue {
     /// Why an entry is to be skipped, if it is.
     #[inline(always)]
     pub fn lapse(&self, index: usize, store: &impl Store) -> Option<DropReason> {
+        let unit = self.entries[index].unit;
+        if store.or_none(unit) == NONE {
+            return Some(DropReason::Gone);
+        }
+        if self.ended.is_empty() { None } else { self.lapse_by_end(index) }
+    }
+
+    #[inline(never)]
+    fn lapse_by_end(&self, index: usize) -> Option<DropReason> {
         let Entry { unit, task, .. } = self.entries[index];
-        let ended = |what| !self.ended.is_empty() && self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
+        let ended = |what| self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
         match task {
-            _ if store.or_none(unit) == NONE => Some(DropReason::Gone),
             Task::Trigger { outlives: Some(Outlives::Death), .. } | Task::Later { .. } => None,
             Task::Pace { position: (copy, _), .. } => {
                 (copy.is_some() && ended(copy)).then_some(DropReason::StatusEnded)

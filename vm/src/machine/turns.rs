@@ -29,6 +29,7 @@ fn ends_at_start(program: &Program, holder: Slot, held: &Held, unit: Slot) -> bo
 }
 
 /// The other units that may hold a copy which waits for this one, in unit order.
+#[inline(always)]
 pub(crate) fn waiters(program: &Program, store: &impl Store, source: Slot) -> Vec<Slot> {
     let mut holders = Vec::new();
     if program.has_source_waits {

@@ -121,12 +121,16 @@ pub enum Routine {
     Apply(u16, Option<TimeUnit>),
     /// Unit, amount, killer.
     TakeStacks(u16),
-    /// Unit, whether it has a `by`, and that source.
+    /// Unit.
     Remove(u16),
+    /// Unit, source.
+    RemoveFrom(u16),
     /// Unit, source: that part of its copies.
     PartFrom(u16, u16, Type),
-    /// Unit, value, killer, whether a source is meant, and that source.
+    /// Unit, value, killer.
     SetPart(u16, u16),
+    /// The same, and source.
+    SetPartFrom(u16, u16),
     /// Holder, value.
     SetOwnPart(u16, u16),
     /// Holder.

@@ -290,9 +290,9 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             let (routine, line) = (Routine::Apply(apply.status, apply.span.map(|span| span.unit)), line!());
             let source = apply.source.unwrap_or(holder);
             for &value in &apply.values {
-                let is_number = type_of(code, value) == Type::Number;
+                let kind = type_of(code, value);
                 run!(|engine, value| {
-                    is_number.then(|| check_storable(engine, value, line)).transpose()?;
+                    check_value(engine, kind, value, line)?;
                     engine.call(Routine::Pass, &[value])?
                 });
             }
@@ -304,20 +304,26 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::TakeStacks { unit, status, amount } => {
             run!(|engine, unit, amount, holder| engine.call(Routine::TakeStacks(status), &[unit, amount, holder])?)
         }
-        Instr::Remove { unit, tag } => run!(|engine, unit| engine.call(Routine::Remove(tag), &[unit, none, none])?),
-        Instr::RemoveFrom { unit, tag, source } => run!(|engine, unit, source| engine.call(Routine::Remove(tag), &[unit, 1.into(), source])?),
-        Instr::SetPart { unit, status, part, value } | Instr::SetPartFrom { unit, status, part, value, .. } => {
-            let source = if let Instr::SetPartFrom { source, .. } = *instr { [1.into(), frame.get(source)] } else { [none; 2] };
-            let (line, is_number) = (line!(), type_of(code, value) == Type::Number);
+        Instr::Remove { unit, tag } => run!(|engine, unit| engine.call(Routine::Remove(tag), &[unit])?),
+        Instr::RemoveFrom { unit, tag, source } => run!(|engine, unit, source| engine.call(Routine::RemoveFrom(tag), &[unit, source])?),
+        Instr::SetPart { unit, status, part, value } => {
+            let (line, kind) = (line!(), type_of(code, value));
             run!(|engine, unit, value, holder| {
-                is_number.then(|| check_storable(engine, value, line)).transpose()?;
-                engine.call(Routine::SetPart(status, part), &[unit, value, holder, source[0], source[1]])?
+                check_value(engine, kind, value, line)?;
+                engine.call(Routine::SetPart(status, part), &[unit, value, holder])?
+            })
+        }
+        Instr::SetPartFrom { unit, status, part, value, source } => {
+            let (line, kind) = (line!(), type_of(code, value));
+            run!(|engine, unit, value, holder, source| {
+                check_value(engine, kind, value, line)?;
+                engine.call(Routine::SetPartFrom(status, part), &[unit, value, holder, source])?
             })
         }
         Instr::SetOwnPart { status, part, value } => {
-            let (line, is_number) = (line!(), type_of(code, value) == Type::Number);
+            let (line, kind) = (line!(), type_of(code, value));
             run!(|engine, holder, value| {
-                is_number.then(|| check_storable(engine, value, line)).transpose()?;
+                check_value(engine, kind, value, line)?;
                 engine.call(Routine::SetOwnPart(status, part), &[holder, value])?
             })
         }
@@ -388,6 +394,12 @@ fn pass<'p>(frame: &mut impl Frame<'p>, values: &[Reg]) -> Flow {
 /// A value of any type that a routine has given.
 fn received<W: Word>(kind: Type, word: W) -> W {
     if kind == Type::Place { word.is(NO_PLACE_GIVEN).select(math::NO_PLACE, word) } else { word }
+}
+
+/// As [`check_storable`], for a value of any type.
+#[inline(always)]
+fn check_value<'p, E: Engine<'p>>(engine: &mut E, kind: Type, value: E::Word, line: impl FnOnce() -> Location) -> Flow {
+    if kind == Type::Number { check_storable(engine, value, line) } else { Ok(()) }
 }
 
 /// Names the line for the routine that follows, if that will have to cap this value.

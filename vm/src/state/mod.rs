@@ -1,6 +1,7 @@
 //! A world's data: a column for each stat, pool and link, and the indexes that keep time and queries cheap.
 
 mod alarms;
+mod crossings;
 mod facts;
 mod finding;
 mod growth;
@@ -364,7 +365,7 @@ impl Store for State {
     }
 
     fn visit_onlookers(&self, place: i64, mut visit: impl FnMut(Slot)) -> i64 {
-        let looks = self.reaches.visit_at([place; 2], |source, reach| {
+        let looks = self.reaches.visit_at(place, |source, reach| {
             if reach.looks_around && (place == math::NO_PLACE || reach.contains(place)) {
                 visit(source);
             }

@@ -158,21 +158,27 @@ impl Reaches {
         old
     }
 
-    /// Visits the sources whose reach has either place, and perhaps some others or some twice. It says how many.
+    /// The grids that may have a reach which holds this place.
     #[inline(always)]
-    pub fn visit_at(&self, places: [i64; 2], mut visit: impl FnMut(Slot, &Reach)) -> usize {
-        let grids = if places[1] == math::NO_PLACE { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 };
-        let mut looks = 0;
-        for grid in set_bits(self.occupied & grids) {
-            let squares = [Square::of(grid, coordinates(places[0])), Square::of(grid, coordinates(places[1]))];
-            for square in &squares[usize::from(squares[0].at == squares[1].at)..] {
-                for (source, reach) in self.squares.get(square).into_iter().flatten() {
-                    visit(*source, reach);
-                    looks += 1;
-                }
-            }
+    pub fn grids(&self, place: i64) -> impl Iterator<Item = u32> + use<> {
+        set_bits(self.occupied & if place == math::NO_PLACE { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 })
+    }
+
+    /// The sources in a grid whose reach may hold a place. There are none if it shares its square with the one `seen`.
+    #[inline(always)]
+    pub fn near(&self, grid: u32, place: i64, seen: Option<i64>) -> &[(Slot, Reach)] {
+        let square = Square::of(grid, coordinates(place));
+        if seen.is_some_and(|seen| Square::of(grid, coordinates(seen)).at == square.at) {
+            return &[];
         }
-        looks
+        self.squares.get(&square).map_or(&[], Vec::as_slice)
+    }
+
+    /// Visits the sources whose reach may hold a place, and says how many.
+    #[inline(always)]
+    pub fn visit_at(&self, place: i64, mut visit: impl FnMut(Slot, &Reach)) -> usize {
+        let sources = self.grids(place).flat_map(|grid| self.near(grid, place, None));
+        sources.map(|(source, reach)| visit(*source, reach)).count()
     }
 
     /// The sources that [look further](Reach::looks_further).

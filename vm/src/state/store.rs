@@ -246,6 +246,7 @@ pub(crate) trait Store {
     }
 
     /// The end of a cooldown that isn't over.
+    #[inline]
     fn cooldown(&self, unit: Slot, ability: u16) -> Option<Timer> {
         let cooldowns = self.cooldowns(unit);
         let cooldown =

@@ -116,11 +116,11 @@ impl World {
     }
 
     /// Raises a declared event. It gives the values that its `before` blocks leave, in the order of their declaration, or
-    /// `None` if one cancels it or the unit is dead.
+    /// `None` if one cancels it or the unit is dead. A unit that has since gone is none.
     pub fn raise(&mut self, unit: UnitId, occurrence: Occurrence<'_>) -> Result<Option<Vec<Value>>, Error> {
         let (bundle, unit, raiser) = (self.bundle.clone(), self.slot(unit)?, self.slot_or_none(occurrence.raiser)?);
         let event = bundle.program.index(occurrence.event)?;
-        let (declared, mut left) = (&bundle.program.catalog.events[usize::from(event)].values, None);
+        let (declared, mut left) = (&bundle.program.catalog.events[usize::from(event)].values, None::<Vec<Value>>);
         let values = self.arrange(declared, occurrence.values)?;
         self.change(|machine| {
             machine.work.passed.extend(values);
@@ -130,6 +130,11 @@ impl World {
             left = goes_ahead.then(|| values.collect());
             Ok(())
         })?;
+        for value in left.iter_mut().flatten() {
+            if let Value::Unit(unit) = value {
+                unit.take_if(|&mut unit| !self.contains(unit));
+            }
+        }
         Ok(left)
     }
 

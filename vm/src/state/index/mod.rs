@@ -192,20 +192,23 @@ impl Index {
         if is_shared { (units / UNITS_IN_WORK).into() } else { cost::LOOK * i64::from(looks) }
     }
 
-    #[inline(always)]
     pub fn relocate(&mut self, unit: Slot, place: i64, serials: &[u64]) {
         if self.entries.get(unit as usize).is_some_and(|entry| entry.crowds & self.placed != 0) {
-            self.move_in_crowds(unit, place, serials);
+            let entry = &mut self.entries[unit as usize];
+            let (old, serial) = (std::mem::replace(entry, Entry { place, ..*entry }), serials[unit as usize]);
+            let keys = [old.crowd_key(true, serial), entry.crowd_key(true, serial)];
+            if !self.tries.absorbs(unit, keys) {
+                self.move_in_crowds(unit, keys, serials);
+            }
         }
     }
 
-    fn move_in_crowds(&mut self, unit: Slot, place: i64, serials: &[u64]) {
-        let old = self.entries[unit as usize];
-        self.entries[unit as usize].place = place;
-        let (camp, serial) = (self.sides[&old.side].camp, serials[unit as usize]);
-        let keys = [old.crowd_key(true, serial), Entry { place, ..old }.crowd_key(true, serial)];
+    #[inline(never)]
+    fn move_in_crowds(&mut self, unit: Slot, keys: [Key; 2], serials: &[u64]) {
+        let Entry { side, crowds, .. } = self.entries[unit as usize];
+        let camp = self.sides[&side].camp;
         let key_of = |unit: Slot| self.entries[unit as usize].crowd_key(true, serials[unit as usize]);
-        for crowd in set_bits(old.crowds & self.placed) {
+        for crowd in set_bits(crowds & self.placed) {
             let set = &mut self.crowds[crowd as usize].sets[camp];
             *set = self.tries.rekey(*set, unit, keys, &key_of);
         }

@@ -80,12 +80,15 @@ pub(super) struct Tries {
     branches: Paged<Branch>,
     /// The first branch that isn't in use. Its first child is the next.
     free: Node,
+    /// By slot, for some that have moved: no branch that holds the unit is below this level.
+    floors: Vec<u8>,
 }
 
 impl Tries {
     pub fn copy_from(&mut self, other: &Self) {
         self.branches.copy_from(&other.branches);
         self.free = other.free;
+        self.floors.clear();
     }
 
     /// `None` for a single unit, and for the empty set.
@@ -100,6 +103,7 @@ impl Tries {
 
     /// Gives the set with a unit added. `key_of` gives the key of one that is in it.
     pub fn insert(&mut self, set: Node, unit: Slot, key: Key, key_of: &impl Fn(Slot) -> Key) -> Node {
+        self.forget_floor(unit);
         if set == EMPTY {
             return unit;
         }
@@ -112,7 +116,10 @@ impl Tries {
                 return set;
             }
             Some(branch) => branch.key,
-            None => key_of(set),
+            None => {
+                self.forget_floor(set);
+                key_of(set)
+            }
         };
         let mut branch = Branch { children: [EMPTY; 16], key, occupied: 0, level: key.parting(other) };
         for (child, digit) in [(unit, key.digit(branch.level)), (set, other.digit(branch.level))] {
@@ -143,17 +150,35 @@ impl Tries {
         only
     }
 
+    fn forget_floor(&mut self, unit: Slot) {
+        self.floors.get_mut(unit as usize).into_iter().for_each(|floor| *floor = 0);
+    }
+
+    /// Whether a change of key is known to be too small to change any set. If not, the unit is to be rekeyed in all of them.
+    #[inline(always)]
+    pub fn absorbs(&mut self, unit: Slot, [old, new]: [Key; 2]) -> bool {
+        if self.floors.len() <= unit as usize {
+            self.floors.resize(unit as usize + 1, 0);
+        }
+        let floor = &mut self.floors[unit as usize];
+        let is_small = old.parting(new) < *floor;
+        *floor = if is_small { *floor } else { u8::MAX };
+        is_small
+    }
+
     /// Gives the set with a unit's key changed. A short move changes no branch.
     pub fn rekey(&mut self, set: Node, unit: Slot, [old, new]: [Key; 2], key_of: &impl Fn(Slot) -> Key) -> Node {
         let (parting, mut parent, mut node) = (old.parting(new).max(FIRST_SQUARE), (EMPTY, 0), set);
+        let mut floor = self.floors[unit as usize];
         while node & BRANCH != 0 {
             let branch = &self.branches[(node ^ BRANCH) as usize];
             if branch.level <= parting {
                 return self.reinsert(set, (parent, node), unit, [old, new], key_of);
             }
             let digit = old.digit(branch.level);
-            (parent, node) = ((node, digit), branch.children[digit]);
+            (parent, node, floor) = ((node, digit), branch.children[digit], floor.min(branch.level));
         }
+        self.floors[unit as usize] = floor;
         set
     }
 
