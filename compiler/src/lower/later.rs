@@ -75,7 +75,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn later_block(&mut self, held: &[(&str, Value<'a>)], block: Block<'a>, location: Location) -> FunctionId {
-        let options = Options { explains: false, location, ..self.options };
+        let options = Options { location, ..self.options };
         let mut inner = Lowering::new(self.session, options, input::OF_RULE, self.laters);
         for &(_, value) in held {
             let kind = type_of(value);

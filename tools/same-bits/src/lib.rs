@@ -1,4 +1,4 @@
-//! One long seeded war, over `war.ledger`, that must end in the same state on every machine and engine.
+//! One long seeded war, over `war.ledger` or `real-time.ledger`, that must end in the same state on every machine and engine.
 //!
 //! This crate's test plays it on each engine of the machine at hand; `.ci/cross` plays it on others.
 
@@ -8,10 +8,13 @@ mod wasm;
 use std::error::Error;
 
 use ledger_vm::{
-    AbilityId, Batch, Bundle, Forecaster, Measure, Number, Order, Outcome, Point, Target, TargetKind, UnitId, World,
+    AbilityId, Batch, Bundle, EventId, Forecaster, Measure, Number, Order, Outcome, Point, Target, TargetKind, UnitId,
+    World,
 };
 
 const ROUNDS: u32 = 30;
+/// Auras among so many make a round several times dearer.
+const REAL_TIME_ROUNDS: u32 = 5;
 /// Enough for range queries to use the grid.
 const ARMY: usize = 150;
 /// Enough for most orders of a batch not to collide.
@@ -29,13 +32,16 @@ pub fn play(bundle: &Bundle, interlude: impl FnMut(&mut World)) -> Fallible<Stri
     world.set_fact(bundle.fact("Sight")?, None, None, 1)?;
     let sides = (0..3).map(|_| world.make(bundle.archetype("Side")?).finish()).collect::<Result<_, _>>()?;
     let mut war = War { bundle, world, sides, interlude, choices: 1, checksum: 0 };
-    for _ in 0..ROUNDS {
+    let is_real_time = bundle.all::<EventId>().len() > 0;
+    for _ in 0..if is_real_time { REAL_TIME_ROUNDS } else { ROUNDS } {
         war.reinforce()?;
         war.take_turns()?;
         war.volley()?;
         war.pass_time();
     }
-    war.firefight()?;
+    if !is_real_time {
+        war.firefight()?;
+    }
     Ok(format!("state {:016x} history {:016x}", war.world.state_hash(), war.checksum))
 }
 

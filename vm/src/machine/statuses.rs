@@ -9,7 +9,7 @@ use crate::{StopReason, log::Entry, log::EventKind, math};
 
 /// About what a copy on a unit takes, with its share of the journal, and each of its values.
 const COPY_BYTES: usize = 128;
-pub(super) const VALUE_BYTES: usize = 48;
+const VALUE_BYTES: usize = 48;
 
 /// The operands of an `apply`, as registers hold them.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! What is due when, and the `every` blocks.
 
-use super::{Driver, Machine, queue::Context, queue::Task, statuses::VALUE_BYTES};
+use super::{Driver, Machine, queue::Context, queue::Task};
 use crate::format::{Every, FunctionId, TimeUnit};
 use crate::link::{Program, RuleSet};
 use crate::state::{BeatPosition, CopyId, Held, NEVER, Slot, Store, Timer, Wait, WordId};
@@ -151,8 +151,9 @@ impl<D: Driver> Machine<'_, D> {
     /// Reads each pace of a copy or an archetype whose rules begin.
     #[inline(never)]
     pub(super) fn start_paces(&mut self, unit: Slot, copy: Option<CopyId>) -> Flow {
+        const PACE_BYTES: usize = 96;
         let every = &self.rules_of(unit, copy).every;
-        self.allot(2 * VALUE_BYTES * every.iter().filter(|own| own.pace.is_some()).count())?;
+        self.allot(PACE_BYTES * every.iter().filter(|own| own.pace.is_some()).count())?;
         (0..every.len() as u32).try_for_each(|index| self.keep_pace(unit, (copy, index), true))
     }
 

@@ -1,6 +1,6 @@
 //! The copies of statuses that a unit holds: which are in force, and reading and setting their parts.
 
-use super::{arithmetic::*, endings::Ending, later::Cast, *};
+use super::{arithmetic::*, endings::Ending, statuses::Cast, *};
 
 /// A copy of a status.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! `after` blocks: those that wait for a time, and those that are tied to a copy.
 
-use super::{endings::Ending, queue::Job, statuses::Dose, *};
+use super::{endings::Ending, queue::Job, statuses::Cast, statuses::Dose, *};
 
 const MOST_WAITING: usize = 1_000;
 
@@ -10,10 +10,6 @@ pub(super) struct Waiting<'c> {
     pub block: &'c Block,
     pub scope: Scope,
 }
-
-/// An `after … of`, and the names that it holds.
-#[derive(Clone, Debug)]
-pub(super) struct Cast<'c>(&'c After, Scope);
 
 impl<'c> Reference<'c> {
     pub(super) fn after(&mut self, after: &'c After, scope: &mut Scope) -> Flow {

@@ -1,6 +1,10 @@
 //! Applying statuses.
 
-use super::{arithmetic::*, endings::Ending, later::Cast, triggers::Happening, *};
+use super::{arithmetic::*, endings::Ending, triggers::Happening, *};
+
+/// An `after … of`, and the names that it holds.
+#[derive(Clone, Debug)]
+pub(super) struct Cast<'c>(pub &'c After, pub Scope);
 
 #[derive(Clone)]
 pub(super) struct Dose<'c> {
