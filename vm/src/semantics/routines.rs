@@ -18,7 +18,7 @@ pub enum Question {
     Is(u16),
     /// Where the link in this column points.
     Link(Column),
-    /// The next four may be [`DEPENDS`].
+    /// The next four may be `DEPENDS`.
     Grants(u16),
     Blocks(TagsId),
     IsImmune(TagsId),
@@ -83,11 +83,11 @@ pub enum Routine {
     Rewrite(Rewriting, TagsId),
     /// The same for all a unit's rules of a kind, of which some are `early` or `late`.
     RewriteInGroups(When, TagsId),
-    /// Victim, dealer, amount: what `before damaged` leaves of it, or [`STOPPED_DAMAGE`](super::STOPPED_DAMAGE).
+    /// Victim, dealer, amount: what `before damaged` leaves of it, or `STOPPED_DAMAGE`.
     BeforeDamaged(TagsId),
     /// Actor, target. It stops the order, if that is cancelled.
     BeforeActed(u16, TagsId),
-    /// Unit: the answer to a question that [`DEPENDS`].
+    /// Unit: the answer to a question that `DEPENDS`.
     AskConditions(Question),
     /// Unit: whether recomputing what reads this column has emptied its life pool.
     Settle(Column),
