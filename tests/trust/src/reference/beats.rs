@@ -63,8 +63,8 @@ impl<'c> Reference<'c> {
         let is_in_force = owned.copy.as_ref().is_none_or(|held| self.is_in_force(unit, held));
         if !self.is_alive(unit) || !is_in_force || !self.counts(&owned) {
             self.reach(if is_in_force { "beat-skipped" } else { "beat-out-of-force" });
-            self.read_pace_alone(&owned);
-            return 0;
+            let is_read = self.read_pace_alone(&owned);
+            return self.report(is_read, unit);
         }
         self.reach(match (owned.rule(), &owned.copy) {
             (Rule::Paced(..), _) => "every-at-a-pace",
@@ -81,10 +81,13 @@ impl<'c> Reference<'c> {
         self.report(ran, unit)
     }
 
-    fn read_pace_alone(&mut self, owned: &Owned<'c>) {
+    /// Says whether it could.
+    fn read_pace_alone(&mut self, owned: &Owned<'c>) -> bool {
         self.root = Root::default();
-        if self.read_pace(owned).is_err() {
+        let is_read = self.read_pace(owned).is_ok();
+        if !is_read {
             self.state.paces.entry(key(owned)).and_modify(|due| *due += i128::from(ONE));
         }
+        is_read
     }
 }
