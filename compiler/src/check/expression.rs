@@ -1,6 +1,6 @@
 //! Types expressions, and finds the values of constants.
 
-use ledger_vm::format::{Access, Instr, Operand, Type, part};
+use ledger_vm::format::{Instr, Type};
 
 use super::{Checker, Setting, copies::is_part};
 use crate::{
@@ -46,8 +46,7 @@ impl<'a> Checker<'a, '_> {
     /// The result of one instruction, whose operands are indices into `values`.
     pub(super) fn apply(&mut self, instr: Instr, values: &[Value<'a>], kind: Type, pos: Pos) -> Value<'a> {
         self.count_operations(1);
-        let reads_time = instr.access() == Access::ReadsTime || instr.operand(Operand::Part) == Some(part::LEFT);
-        if reads_time || matches!(instr, Instr::Fact { .. }) {
+        if instr.reads_time() || matches!(instr, Instr::Fact { .. }) {
             self.read_unsteady(pos);
         }
         let constant = instr.compute(self.catalog.metric, |index| values[usize::from(index)].constant);

@@ -182,10 +182,10 @@ impl<'a> Checker<'a, '_> {
                 .hint("split it into several abilities or blocks");
             Default::default()
         });
-        // A play has none, and must not copy its catalog by writing to it.
         let tables = laters.functions.iter().chain([&lowered.function]).flat_map(|function| &function.tables);
         let terms = tables.flat_map(|table| &table.bands).flat_map(|band| &band.terms);
         self.spend(terms.map(|term| 1 + term.text.len() / BYTES_AN_OPERATION).sum(), pos);
+        // A play has none, and must not copy its catalog by writing to it.
         if !laters.records.is_empty() {
             let names = laters.records.iter().flat_map(|later| &later.names);
             self.spend(names.map(|own| 1 + own.name.len() / BYTES_AN_OPERATION).sum(), pos);

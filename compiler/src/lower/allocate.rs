@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use ledger_vm::{
-    format::{At, Constant, Instr, Reg, Type},
+    format::{At, Constant, Instr, Operand, Reg, Type},
     limits,
 };
 
@@ -60,11 +60,7 @@ fn lifetimes(lowered: &Lowered, count: usize) -> (Vec<usize>, Vec<(usize, usize)
     // The first and last instruction of each loop around this one, from the outermost.
     let mut loops: Vec<(usize, usize)> = Vec::new();
     for (index, instr) in lowered.function.code.iter().enumerate() {
-        if let Instr::Repeat { exit, .. }
-        | Instr::Until { exit, .. }
-        | Instr::Scan { exit, .. }
-        | Instr::Each { exit, .. } = *instr
-        {
+        if let Some(exit) = instr.operand(Operand::Label).filter(|_| instr.is_loop_head()) {
             loops.push((index, usize::from(exit) - 1));
         }
         lowered.visit(instr, |kind, reg| {

@@ -38,19 +38,8 @@ pub mod input {
     pub const ARGUMENTS: Reg = OF_RULE.len() as Reg;
 }
 
-/// The parts of a copy of a status, as operands.
-pub mod part {
-    /// Its stacks, which can't be set.
-    pub const STACKS: u16 = 0;
-    /// Its `power`.
-    pub const POWER: u16 = 1;
-    /// Its `source`, which can't be set.
-    pub const SOURCE: u16 = 2;
-    /// Its `left`.
-    pub const LEFT: u16 = 3;
-    /// The first of its values.
-    pub const VALUES: u16 = 4;
-}
+/// An index into [`Catalog::functions`].
+pub type FunctionId = u32;
 
 records! {
     /// Whom a query, a target or a watcher asks for.

@@ -17,7 +17,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::operands::{Access, Class, Operand, Reg, Type};
+use super::operands::{Access, Class, Operand, Reg, Type, part};
 use crate::math::{self, Binary, Metric, ONE, Word};
 
 /// The most operands that an instruction has.
@@ -321,6 +321,11 @@ impl Instr {
     /// The register of the unit that its [`Access`] is about. With no such operand, it is `holder`.
     pub fn subject(&self) -> Reg {
         self.operand(Operand::In(Some(Type::Unit))).unwrap_or(0)
+    }
+
+    /// Whether it reads the clock, or what is left of a status or a cooldown.
+    pub fn reads_time(&self) -> bool {
+        self.access() == Access::ReadsTime || self.operand(Operand::Part) == Some(part::LEFT)
     }
 
     /// Whether a `Loop` comes back to it.

@@ -7,11 +7,13 @@ mod function;
 mod instructions;
 pub(crate) mod names;
 mod operands;
+mod rules;
 
 pub use catalog::*;
 pub use function::*;
 pub use instructions::*;
 pub use operands::*;
+pub use rules::*;
 
 pub use crate::math::Metric;
 

@@ -19,6 +19,20 @@ records! {
     }
 }
 
+/// The parts of a copy of a status, as operands.
+pub mod part {
+    /// Its stacks, which can't be set.
+    pub const STACKS: u16 = 0;
+    /// Its `power`.
+    pub const POWER: u16 = 1;
+    /// Its `source`, which can't be set.
+    pub const SOURCE: u16 = 2;
+    /// Its `left`.
+    pub const LEFT: u16 = 3;
+    /// The first of its values.
+    pub const VALUES: u16 = 4;
+}
+
 /// What an operand names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {

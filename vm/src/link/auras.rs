@@ -26,12 +26,19 @@ pub struct AuraReads {
     tags: Vec<Concern>,
     /// The pools that are read of any unit but the holder.
     pub pools_of_others: Vec<bool>,
-    /// For each function, whether it can come upon a third unit.
-    looks_further: Vec<bool>,
-    /// And whether it reads where any unit stands.
-    reads_places: Vec<bool>,
-    /// And how far from its two units it finds all the others that it reads, if there is a most.
-    margins: Vec<Option<i64>>,
+    /// By function, for those that an update may run.
+    sights: Vec<Option<Sight>>,
+}
+
+/// How much of the world one function looks at.
+#[derive(Clone, Copy, Default)]
+struct Sight {
+    /// Whether it can come upon a third unit.
+    looks_further: bool,
+    /// Whether it reads where any unit stands.
+    reads_places: bool,
+    /// How far from its two units it finds all the others that it reads, if there is a most.
+    margin: Option<i64>,
 }
 
 impl Aura {
@@ -55,9 +62,8 @@ fn is_near(aliases: &[Option<Reg>], reg: Reg) -> bool {
 
 /// The greatest range of a function's queries, if each is constant and around `holder` or `subject`, and nothing else gives it
 /// a third unit.
-fn margin(function: &Function) -> Option<i64> {
-    let (aliases, inputs) = (aliases(function), function.rule_inputs());
-    let is_near = |reg| is_near(&aliases, reg);
+fn margin(function: &Function, aliases: &[Option<Reg>]) -> Option<i64> {
+    let (inputs, is_near) = (function.rule_inputs(), |reg| is_near(aliases, reg));
     let is_unit = |reg: Reg| function.registers.get(usize::from(reg)) == Some(&Type::Unit);
     let mut is_elsewhere = vec![false; function.registers.len()];
     for instr in &function.code {
@@ -89,17 +95,11 @@ impl AuraReads {
             links: vec![Concern::None; catalog.links.len()],
             tags: vec![Concern::None; catalog.tags.len() + catalog.statuses.len()],
             pools_of_others: vec![false; catalog.pools.len()],
-            looks_further: vec![false; catalog.functions.len()],
-            reads_places: vec![false; catalog.functions.len()],
-            margins: vec![None; catalog.functions.len()],
+            sights: vec![None; catalog.functions.len()],
         };
-        let mut is_done = vec![false; catalog.functions.len()];
         for id in catalog.all_rules().flat_map(judging_functions).map(|id| id as usize) {
-            if !std::mem::replace(&mut is_done[id], true) {
-                reads.looks_further[id] = reads.add(catalog, &catalog.functions[id]);
-                let reads_place = |instr: &Instr| matches!(instr, Instr::PlaceOf { .. } | Instr::Apart { .. });
-                reads.reads_places[id] = reads.looks_further[id] || catalog.functions[id].code.iter().any(reads_place);
-                reads.margins[id] = margin(&catalog.functions[id]);
+            if reads.sights[id].is_none() {
+                reads.sights[id] = Some(reads.add(catalog, &catalog.functions[id]));
             }
         }
         if let Some(side) = catalog.allegiance.map(|link| &mut reads.links[usize::from(link)]) {
@@ -108,8 +108,7 @@ impl AuraReads {
         reads
     }
 
-    /// Says whether the function can come upon a third unit.
-    fn add(&mut self, catalog: &Catalog, function: &Function) -> bool {
+    fn add(&mut self, catalog: &Catalog, function: &Function) -> Sight {
         let (aliases, mut looks_further) = (aliases(function), false);
         for instr in &function.code {
             let is_near = |reg| is_near(&aliases, reg);
@@ -149,7 +148,13 @@ impl AuraReads {
                 _ => {}
             }
         }
-        looks_further
+        let reads_place = |instr: &Instr| matches!(instr, Instr::PlaceOf { .. } | Instr::Apart { .. });
+        let reads_places = looks_further || function.code.iter().any(reads_place);
+        Sight { looks_further, reads_places, margin: margin(function, &aliases) }
+    }
+
+    fn sight(&self, function: FunctionId) -> Sight {
+        self.sights[function as usize].unwrap_or_default()
     }
 
     pub fn has_auras(&self) -> bool {
@@ -174,17 +179,17 @@ impl AuraReads {
 
     /// Whether a move can change what it gives in any other way than by crossing a constant range.
     pub fn reads_places(&self, aura: &Aura) -> bool {
-        matches!(aura.extent, Extent::Computed(_)) || self.reads_places[aura.function as usize]
+        matches!(aura.extent, Extent::Computed(_)) || self.sight(aura.function).reads_places
     }
 
     /// How far past its own area and its holder it reads other units, if it does, and no farther.
     pub fn margin(&self, aura: &Aura) -> Option<i64> {
-        let is_extent_near = aura.functions().skip(1).all(|id| !self.looks_further[id as usize]);
-        self.margins[aura.function as usize].filter(|_| is_extent_near)
+        let is_extent_near = aura.functions().skip(1).all(|id| !self.sight(id).looks_further);
+        self.sight(aura.function).margin.filter(|_| is_extent_near)
     }
 
     /// Whether it can come upon a third unit anywhere.
     pub fn looks_further(&self, aura: &Aura) -> bool {
-        self.margin(aura).is_none() && aura.functions().any(|id| self.looks_further[id as usize])
+        self.margin(aura).is_none() && aura.functions().any(|id| self.sight(id).looks_further)
     }
 }

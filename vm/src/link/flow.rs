@@ -63,7 +63,7 @@ impl Analysis {
             }
             let later = instr.operand(Operand::After).map(|after| block.afters[usize::from(after)].later as usize);
             if let Some(later) = later.filter(|&later| !std::mem::replace(&mut is_visited[later], true)) {
-                let blocks = catalog.laters[later].otherwise.into_iter().chain([catalog.laters[later].function]);
+                let blocks = catalog.laters[later].blocks().rev();
                 open.extend(blocks.map(|id| &catalog.functions[id as usize]).map(|own| (own, own.code.iter())));
             }
         }

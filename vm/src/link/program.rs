@@ -58,8 +58,6 @@ pub struct Program {
     pub hears_hits: bool,
     /// Whether any rule is `even dead`.
     pub has_lingering: bool,
-    /// Whether any function has [arguments](Function::arguments).
-    pub has_arguments: bool,
     /// Whether any status lasts until a turn's end, or until a turn of its source.
     pub has_turn_waits: bool,
     pub has_source_waits: bool,
@@ -147,7 +145,6 @@ impl Program {
             no_rules: RuleSet::default(),
             hears_hits,
             has_lingering,
-            has_arguments: catalog.functions.iter().any(|own| own.arguments > 0),
             has_turn_waits: catalog.statuses.iter().any(|own| own.lasts > Lasts::UntilTurnStart),
             has_source_waits: catalog.statuses.iter().any(|own| own.lasts.waits_for_source()),
             has_paces: all_rules().any(|rules| rules.has_paces),
@@ -277,7 +274,7 @@ impl Program {
 
     /// Whether either block of an `after` may read one of the names that it holds.
     pub fn reads_name(&self, later: u32, name: usize) -> bool {
-        let mut blocks = [self.later(later).function].into_iter().chain(self.later(later).otherwise);
+        let mut blocks = self.later(later).blocks();
         blocks
             .any(|id| self.analysis(id).live(&self.catalog, id, Uses::All).contains(0, input::ARGUMENTS + name as u16))
     }

@@ -84,7 +84,7 @@ impl<D: Driver> Machine<'_, D> {
         let (concern, header) = (self.program.layout.auras.header, self.store.header(unit));
         let mut is_step = header.is_alive() && from != math::NO_PLACE && header.place != math::NO_PLACE;
         if concern == Concern::Far {
-            self.store.visit_sources(None, |_| is_step = false);
+            self.store.visit_far_sources(|_| is_step = false);
             self.stir_onlookers(from);
         }
         if !is_step {
@@ -139,7 +139,7 @@ impl<D: Driver> Machine<'_, D> {
         judgement.sources.clear();
         judgement.sources.extend(judgement.stirred.iter().filter(|&&unit| self.is_source(unit)));
         if std::mem::take(&mut self.work.unrest.is_far) {
-            self.store.visit_sources(None, |source| judgement.sources.push(source));
+            self.store.visit_far_sources(|source| judgement.sources.push(source));
             for &unit in &judgement.stirred {
                 let (place, sources) = (self.store.header(unit).place, &mut judgement.sources);
                 let looked = self.store.visit_onlookers(place, |source| sources.push(source));
@@ -222,9 +222,12 @@ impl<D: Driver> Machine<'_, D> {
     fn judge_unit(&mut self, unit: Slot, judgement: &mut Judgement) -> Flow {
         let sources = &mut judgement.units;
         sources.clear();
-        let asked = Some((self.program.catalog.metric, self.store.header(unit)));
-        let looked =
-            if self.store.is_alive(unit) { self.store.visit_sources(asked, |own| sources.push(own)) } else { 0 };
+        let (metric, header) = (self.program.catalog.metric, self.store.header(unit));
+        let looked = if self.store.is_alive(unit) {
+            self.store.visit_sources(metric, header, |own| sources.push(own))
+        } else {
+            0
+        };
         self.charge(looked + cost::LOOK)?;
         let of_auras = self.store.held(unit).iter().filter(|held| self.rules_of(unit, Some(held.id())).is_of_aura);
         sources.extend(of_auras.map(|held| held.source as Slot));

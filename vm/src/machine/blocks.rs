@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
 use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
 use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
-use crate::{state::CopyId, state::Store, types::Verdict, verify::Role};
+use crate::{state::CopyId, types::Verdict, verify::Role};
 
 /// In the report of an overrun, an expression of no more work than this is part of the block that runs it.
 const SHORT_RULE: i64 = 1_000;
@@ -88,21 +88,6 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.work.log_dropped(&self.store, unit, &task, reason);
             return Ok(());
         }
-        // Most entries are such triggers, and they shouldn't pay for the rest.
-        if let Task::Trigger { function, copy, outlives, context, .. } = task
-            && !self.program.has_arguments
-            && outlives.is_none()
-        {
-            self.open_account(function);
-            let context = context.within(&self.store, copy.and_then(|copy| self.store.find_copy(unit, copy)));
-            return self.begin_block(function, unit, copy, context);
-        }
-        self.begin_entry(index, unit)
-    }
-
-    #[inline(never)]
-    fn begin_entry(&mut self, index: usize, unit: Slot) -> Flow {
-        let task = self.work.queue.entries().0[index].task;
         self.open_account(self.function_of(&task));
         match task {
             Task::Trigger { function, copy, outlives, context, arguments, .. } => {
@@ -175,7 +160,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         context: Context,
     ) -> Flow {
         self.work.own_copies[0] = own.map(|copy| (holder, copy));
-        match if self.program.has_arguments { self.program.function(function).arguments } else { 0 } {
+        match self.program.function(function).arguments {
             0 => self.begin_with(function, &mut context.inputs(holder)),
             count => self.with_arguments(context.inputs(holder), count, |own, inputs| own.begin_with(function, inputs)),
         }

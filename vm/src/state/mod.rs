@@ -356,12 +356,12 @@ impl Store for State {
     }
 
     #[inline(always)]
-    fn visit_sources(&self, unit: Option<(Metric, &Header)>, visit: impl FnMut(Slot)) -> i64 {
-        let Some((metric, unit)) = unit else {
-            self.reaches.looking_further().for_each(visit);
-            return 0;
-        };
+    fn visit_sources(&self, metric: Metric, unit: &Header, visit: impl FnMut(Slot)) -> i64 {
         self.sources_for(metric, unit, visit)
+    }
+
+    fn visit_far_sources(&self, visit: impl FnMut(Slot)) {
+        self.reaches.looking_further().for_each(visit);
     }
 
     fn visit_onlookers(&self, place: i64, mut visit: impl FnMut(Slot)) -> i64 {

@@ -178,7 +178,10 @@ impl Reaches {
     #[inline(always)]
     pub fn visit_at(&self, place: i64, mut visit: impl FnMut(Slot, &Reach)) -> usize {
         let sources = self.grids(place).flat_map(|grid| self.near(grid, place, None));
-        sources.map(|(source, reach)| visit(*source, reach)).count()
+        sources.fold(0, |looks, (source, reach)| {
+            visit(*source, reach);
+            looks + 1
+        })
     }
 
     /// The sources that [look further](Reach::looks_further).

@@ -20,11 +20,7 @@ pub(crate) struct Rings {
 /// A number that rises with the distance between two places, and takes no root.
 #[inline(always)]
 fn measure(metric: Metric, a: i64, b: i64) -> u64 {
-    let square = |along: i64| along.unsigned_abs() * along.unsigned_abs();
-    match metric {
-        Metric::Euclidean => square(i64::from(a as i32) - i64::from(b as i32)) + square((a >> 32) - (b >> 32)),
-        _ => math::distance(metric, a, b) as u64,
-    }
+    (if metric == Metric::Euclidean { math::squared_distance(a, b) } else { math::distance(metric, a, b) }) as u64
 }
 
 impl Rings {

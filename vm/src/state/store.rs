@@ -45,9 +45,11 @@ pub(crate) trait Store {
     /// Visits at least the units that hold a copy which [depends](crate::link::Indexing::depends_on_source) on this source,
     /// some perhaps twice.
     fn visit_dependents(&self, source: Slot, visit: impl FnMut(Slot));
-    /// Visits at least the units whose auras may pick a unit, or with `None` those whose auras look further.
-    fn visit_sources(&self, unit: Option<(Metric, &Header)>, visit: impl FnMut(Slot)) -> i64;
-    /// Visits the sources whose auras read any unit at this place, but for some that the last method counts as looking further.
+    /// Visits at least the units whose auras may pick a unit.
+    fn visit_sources(&self, metric: Metric, unit: &Header, visit: impl FnMut(Slot)) -> i64;
+    /// Visits at least the units whose auras look further.
+    fn visit_far_sources(&self, visit: impl FnMut(Slot));
+    /// Visits the other sources whose auras read any unit at this place.
     fn visit_onlookers(&self, place: i64, visit: impl FnMut(Slot)) -> i64;
     /// Whether a unit may have had a [reach](Self::set_reach) at the last update of auras.
     fn may_have_reach(&self, unit: Slot) -> bool;

@@ -151,9 +151,8 @@ impl Verifier<'_> {
             None => ensure(later.otherwise.is_none(), "it has an `else` but no status"),
         }?;
         check_names(&later.names)?;
-        let mut blocks = [later.function].into_iter().chain(later.otherwise);
         let ability = if let Declaration::Ability(index) = later.owner { Some(index) } else { None };
-        blocks.try_for_each(|block| self.function(block, Role::Later { ability }, types(&later.names)))
+        later.blocks().try_for_each(|block| self.function(block, Role::Later { ability }, types(&later.names)))
     }
 
     fn sets(&self, grants: &[u16], tags: &[&Vec<u16>]) -> Checked {

@@ -11,7 +11,7 @@
 
 use super::checks::{Checked, check_index, check_set, ensure, is_number};
 use crate::format::{Ability, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type};
-use crate::format::{Access, Parameter, input, part};
+use crate::format::{Parameter, input, part};
 use crate::{Kind, limits, math};
 
 /// What a function is for.
@@ -173,8 +173,6 @@ impl Checker<'_> {
     fn allowed(&self, instr: &Instr, in_head: bool) -> Checked {
         let derives = matches!(self.role, Role::Derives(_) | Role::Condition);
         let is_expression = derives || self.role == Role::Rewrite;
-        let part = instr.operand(Operand::Part);
-        let reads_time = instr.access() == Access::ReadsTime || part == Some(part::LEFT);
         let allowed = match (instr, instr.class()) {
             _ if usize::from(instr.opcode()) >= INSTRUCTIONS.len() => false,
             (Instr::Return { .. }, _) => is_expression,
@@ -185,7 +183,7 @@ impl Checker<'_> {
             {
                 false
             }
-            _ if reads_time && (derives || self.role == Role::Aura) => false,
+            _ if instr.reads_time() && (derives || self.role == Role::Aura) => false,
             (Instr::Part { to, .. }, _) if derives && self.function.type_of(*to) != Some(Type::Number) => false,
             (Instr::Dismiss {} | Instr::SetOwnPart { .. }, _) => matches!(self.role, Role::Block | Role::Before),
             (Instr::After { .. }, _) if matches!(self.role, Role::Script { .. }) => false,

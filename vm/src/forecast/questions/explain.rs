@@ -73,7 +73,7 @@ impl Observer for Tables {
             Some(BandExplanation { band: at.program.id(band.name?), bound: band.bound.map(value).map(Number), terms })
         });
         let line = function.lines[usize::from(at.pc)].line;
-        let is_later = at.program.code(at.function).order.is_none();
+        let is_later = at.program.role(at.function).ability(&at.program.catalog).is_none();
         let found = ((is_later.then_some(line), at.pc), TableExplanation { line, size, bands: bands.collect() });
         if !self.0.contains(&found) {
             self.0.push(found);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
-use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
+use crate::forecast::search::{Explorer, Forecasting, Nobody, Observer, Search};
 use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched};
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
@@ -165,13 +165,11 @@ impl Forecaster {
     #[doc(hidden)]
     pub fn changed_pools(&mut self, world: &World, order: Order) -> Result<Vec<(UnitId, PoolId)>, ForecastError> {
         // It looks at no end, so that everything but what the rules read again is forgotten.
-        struct Nothing;
-        impl Observer for Nothing {}
         self.begin_question();
         let (checked, explorer) = (CheckedOrder::new(world, order)?, &mut self.explorer);
         explorer.abstraction.written = Some(Vec::new());
         let result = checked
-            .search(|search| explorer.explore_for(self.horizon, &Search { reads_world: true, ..search }, &mut Nothing));
+            .search(|search| explorer.explore_for(self.horizon, &Search { reads_world: true, ..search }, &mut Nobody));
         let mut written = explorer.abstraction.written.take().unwrap_or_default();
         explorer.trim();
         result.map_err(|failure| self.error(&checked, failure))?;

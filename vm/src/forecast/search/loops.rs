@@ -13,7 +13,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{explorer::Explorer, passes::Observer, root::Search};
+use super::{explorer::Explorer, passes::Nobody, passes::Observing, root::Search};
 use crate::forecast::budget::{Budget, Cause, Failure, Searched};
 use crate::forecast::{arithmetic::Weight, states::Frontier, states::Node};
 use crate::{Limit, hashing::QuickMap};
@@ -103,22 +103,13 @@ fn add_reduced(sum: &mut Weight, more: Weight, budget: &mut Budget) -> Searched 
     Ok(())
 }
 
-struct Nobody;
-impl Observer for Nobody {}
-
 impl Explorer {
     /// The states of the top block, or with the one that they stand `within`, those of `before` blocks.
     fn level(&mut self, within: Option<&Node>) -> &mut Frontier {
         if within.is_some() { &mut self.inside } else { &mut self.frontier }
     }
 
-    fn advance_at(
-        &mut self,
-        search: &Search,
-        observer: &mut dyn Observer,
-        within: Option<&Node>,
-        node: &mut Node,
-    ) -> Searched {
+    fn advance_at(&mut self, search: &Search, observer: Observing, within: Option<&Node>, node: &mut Node) -> Searched {
         match within {
             Some(outer) => self.expand_inside(search, observer, outer, node),
             None => self.advance(search, observer, node),
@@ -129,7 +120,7 @@ impl Explorer {
     pub(super) fn solve_loop(
         &mut self,
         search: &Search,
-        observer: &mut dyn Observer,
+        observer: Observing,
         within: Option<&Node>,
         node: &mut Node,
     ) -> Searched {

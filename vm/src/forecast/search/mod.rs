@@ -11,6 +11,6 @@ mod root;
 
 pub(super) use branches::Pause;
 pub(super) use explorer::Explorer;
-pub(super) use passes::Observer;
+pub(super) use passes::{Nobody, Observer};
 pub(super) use reductions::Classifier;
 pub(super) use root::{Forecasting, Search};

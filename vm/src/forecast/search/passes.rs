@@ -28,7 +28,11 @@ pub(crate) trait Observer {
     }
 }
 
-type Observing<'a> = &'a mut dyn Observer;
+pub(super) type Observing<'a> = &'a mut dyn Observer;
+
+/// For a search that is run only for what it leaves behind.
+pub(crate) struct Nobody;
+impl Observer for Nobody {}
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -177,7 +181,7 @@ impl Explorer {
                     return Ok(());
                 } else if table_of(at.instr()).is_some()
                     && self.work.queue.is_ordered()
-                    && at.program.code(at.function).role.credit() > 0
+                    && at.program.role(at.function).credit() > 0
                 {
                     observer.table(at, &self.work.frames[0])?;
                 }

@@ -21,6 +21,11 @@ pub(crate) struct Overlay<'a> {
 }
 
 impl Overlay<'_> {
+    /// Those whose reach may differ from the world's.
+    fn judged_sources(&self) -> impl Iterator<Item = Slot> {
+        self.abstraction.seen.sources.iter().copied().take_while(|&unit| unit < self.slot_count())
+    }
+
     fn patch(&mut self, unit: Slot) -> &mut Patch {
         self.patches.open(self.base, unit)
     }
@@ -100,10 +105,15 @@ impl Store for Overlay<'_> {
         rest.take_while(|own| own.0 == source && own.1 < self.slot_count()).for_each(|own| visit(own.1));
     }
 
-    fn visit_sources(&self, unit: Option<(Metric, &Header)>, mut visit: impl FnMut(Slot)) -> i64 {
-        let work = self.base.visit_sources(unit, &mut visit);
-        self.abstraction.seen.sources.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
+    fn visit_sources(&self, metric: Metric, unit: &Header, mut visit: impl FnMut(Slot)) -> i64 {
+        let work = self.base.visit_sources(metric, unit, &mut visit);
+        self.judged_sources().for_each(visit);
         work
+    }
+
+    fn visit_far_sources(&self, mut visit: impl FnMut(Slot)) {
+        self.base.visit_far_sources(&mut visit);
+        self.judged_sources().for_each(visit);
     }
 
     fn visit_onlookers(&self, place: i64, visit: impl FnMut(Slot)) -> i64 {
