@@ -76,7 +76,8 @@ impl Plain {
         let is_allowed = match ability {
             Combust => self.fire_of(actor, target).is_some(),
             Purify => self.unit(target).statuses & HARMFUL != 0,
-            Lunge => own.pools[Pool::Charges as usize] > 0,
+            Rush => !own.has(Rooted),
+            Lunge => !own.has(Rooted) && own.pools[Pool::Charges as usize] > 0,
             Finish => 2 * self.unit(target).health() < self.unit(target).class.max_health(),
             Boulder => own.phase() > 1,
             _ => true,
@@ -125,8 +126,7 @@ impl Plain {
             Meteor => self.delay(RATE, actor, Delayed::Meteor(at)),
             Combust => {
                 let fire = self.unit(target).effects[self.fire_of(actor, target).expect("a checked order")];
-                let left = (fire.until - self.now) * SECOND / RATE;
-                self.hurt(actor, target, 2 * fire.power * left as i32 / SECOND as i32);
+                self.hurt(actor, target, 2 * fire.power * (fire.until - self.now).div_ceil(RATE) as i32);
                 if let Some(position) = self.fire_of(actor, target) {
                     self.end(target, position);
                 }

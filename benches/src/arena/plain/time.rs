@@ -161,7 +161,7 @@ impl Plain {
             Delayed::Arrow(victim) => self.land_blow(holder, victim),
             Delayed::Firebolt(victim) => {
                 self.hurt(holder, victim, 120);
-                self.apply(victim, Effect::new(Status::Burning, holder).with_power(10), Some(4 * RATE));
+                self.apply(victim, Effect::new(Status::Burning, holder).with_power(15), Some(4 * RATE));
             }
             Delayed::Shard(victim) => {
                 self.hurt(holder, victim, 50);
