@@ -34,7 +34,21 @@ public sealed unsafe partial class World
     }
 
     /// <summary>Applies a status, unless the unit's rules stop it or only auras give it.</summary>
-    public void Apply(Unit unit, Dose dose) => NamedValues.Lend(dose.Values, (values, count) =>
+    public void Apply(Unit unit, Dose dose)
+    {
+        if (dose.Values is null)
+        {
+            Check(Apply(unit, dose, null, 0));
+            return;
+        }
+        ApplyWithValues(unit, dose);
+    }
+
+    // Apart from Apply, which would otherwise allocate this closure for every dose.
+    private void ApplyWithValues(Unit unit, Dose dose) =>
+        NamedValues.Lend(dose.Values, (values, count) => Apply(unit, dose, values, count));
+
+    private int Apply(Unit unit, Dose dose, NativeValue* values, nuint count)
     {
         var native = new NativeDose
         {
@@ -48,7 +62,7 @@ public sealed unsafe partial class World
             Source = Unit.BitsOrZero(dose.Source),
         };
         return ledger_unit_apply_with(_handle, unit.Bits, &native, values, count);
-    });
+    }
 
     /// <summary>Raises a declared event.</summary>
     /// <returns>The values that its <c>before</c> blocks leave; null if one cancels it or the unit is dead.</returns>

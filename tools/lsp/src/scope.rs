@@ -97,6 +97,13 @@ impl Cursor {
         self.enclosing().any(|line| self.head(line) == Some(head))
     }
 
+    /// Whether it is in the block of an `after`, or in its `else`.
+    pub fn is_later(&self) -> bool {
+        let heads: Vec<_> = self.lines_in_sight().map(|(line, encloses)| (self.head(line), encloses)).collect();
+        let is_its_else = |pair: &[_]| pair == [(Some(Head::Else), true), (Some(Head::After), false)];
+        self.is_in(Head::After) || heads.windows(2).any(is_its_else)
+    }
+
     /// The lines above that are in the cursor's block or one around it, nearest first, each with whether the cursor
     /// is in that line's own block.
     fn lines_in_sight(&self) -> impl Iterator<Item = (&Line, bool)> {

@@ -89,8 +89,8 @@ impl List<'_> {
                 let Block::Lines(home) = self.cursor.block() else { return };
                 let cursor = self.cursor;
                 let has_use = |head| match head {
-                    Head::Cancel => cursor.is_in(Head::Before) && !cursor.is_in(Head::After),
-                    Head::Dismiss => cursor.is_in(Head::Status) && !cursor.is_in(Head::After),
+                    Head::Cancel => cursor.is_in(Head::Before) && !cursor.is_later(),
+                    Head::Dismiss => cursor.is_in(Head::Status) && !cursor.is_later(),
                     Head::After => dialect_of(&cursor.file) == Dialect::Catalog,
                     _ => true,
                 };

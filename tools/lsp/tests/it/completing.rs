@@ -115,6 +115,7 @@ fn events_and_statuses_offer_their_values() {
             ("before applied\n    deal ", "duration … amount healer"),
             ("before died\n    ", "cancel dismiss after raise move …"),
             ("before died\n    after 1s\n      ", "deal … cancel dismiss"),
+            ("before died\n    after 1s of Keen\n      deal 1 to other\n    else\n      ", "deal … cancel dismiss"),
             ("on died\n    after 1s of ", "Keen Ward"),
             ("on died\n    raise ", "Healed"),
             ("on died\n    raise Healed on other with ", "total healer"),
