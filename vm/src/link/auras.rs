@@ -12,7 +12,9 @@ pub enum Concern {
     None,
     /// Its own, and those that reach it.
     Near,
-    /// Also every aura that reads other units than its holder and the one that it picks.
+    /// Also those whose own queries may find it.
+    Around,
+    /// Also every aura that can come upon a third unit anywhere.
     Far,
 }
 
@@ -97,9 +99,13 @@ impl AuraReads {
             pools_of_others: vec![false; catalog.pools.len()],
             sights: vec![None; catalog.functions.len()],
         };
-        for id in catalog.all_rules().flat_map(judging_functions).map(|id| id as usize) {
-            if reads.sights[id].is_none() {
-                reads.sights[id] = Some(reads.add(catalog, &catalog.functions[id]));
+        let auras = catalog.all_rules().flat_map(|rules| &rules.auras);
+        let of_fixed_range = auras.filter(|aura| !matches!(aura.extent, Extent::Computed(_))).map(|aura| aura.function);
+        let others = catalog.all_rules().flat_map(judging_functions).map(|id| (id, false));
+        for (id, is_of_fixed_range) in of_fixed_range.map(|id| (id, true)).chain(others) {
+            if reads.sights[id as usize].is_none() {
+                reads.sights[id as usize] =
+                    Some(reads.add(catalog, &catalog.functions[id as usize], is_of_fixed_range));
             }
         }
         if let Some(side) = catalog.allegiance.map(|link| &mut reads.links[usize::from(link)]) {
@@ -108,8 +114,10 @@ impl AuraReads {
         reads
     }
 
-    fn add(&mut self, catalog: &Catalog, function: &Function) -> Sight {
+    fn add(&mut self, catalog: &Catalog, function: &Function, is_of_fixed_range: bool) -> Sight {
         let (aliases, mut looks_further) = (aliases(function), false);
+        let margin = margin(function, &aliases);
+        let of_third = if is_of_fixed_range && margin.is_some() { Concern::Around } else { Concern::Far };
         for instr in &function.code {
             let is_near = |reg| is_near(&aliases, reg);
             let (mut concern, mut is_of_holder) = (Concern::Near, true);
@@ -119,7 +127,7 @@ impl AuraReads {
                 if matches!(kind, Operand::In(_)) && function.registers.get(usize::from(reg)) == Some(&Type::Unit) {
                     is_of_holder &= aliases[usize::from(reg)] == Some(input::HOLDER);
                     if !is_near(reg) && !is_plain_test {
-                        (concern, looks_further) = (Concern::Far, true);
+                        (concern, looks_further) = (of_third, true);
                     }
                 }
             });
@@ -142,7 +150,7 @@ impl AuraReads {
                 }
             }
             match (instr, instr.access()) {
-                (_, Access::ReadsMembers) => (self.header, looks_further) = (Concern::Far, true),
+                (_, Access::ReadsMembers) => (self.header, looks_further) = (self.header.max(of_third), true),
                 (Instr::Same { .. }, _) => {}
                 (Instr::Alive { .. } | Instr::Dead { .. }, _) | (_, Access::ReadsSpace) => raise(&mut self.header),
                 _ => {}
@@ -150,7 +158,7 @@ impl AuraReads {
         }
         let reads_place = |instr: &Instr| matches!(instr, Instr::PlaceOf { .. } | Instr::Apart { .. });
         let reads_places = looks_further || function.code.iter().any(reads_place);
-        Sight { looks_further, reads_places, margin: margin(function, &aliases) }
+        Sight { looks_further, reads_places, margin }
     }
 
     fn sight(&self, function: FunctionId) -> Sight {

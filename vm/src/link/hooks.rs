@@ -55,6 +55,8 @@ impl Hooks {
     pub const BULKY: Self = Self(1 << 27);
     /// It has an `outgoing` or an `incoming` that is `early` or `late`.
     pub const REORDERED: Self = Self(1 << 29);
+    /// It has an aura among its rules.
+    pub const AURAS: Self = Self(1 << 30);
 
     pub const fn on(when: When) -> Self {
         match when {

@@ -100,6 +100,7 @@ impl RuleSet {
             (!rules.immune.is_empty() || conditional(|own| &own.immune), Hooks::IMMUNE),
             (!rules.blocks.is_empty() || conditional(|own| &own.blocks), Hooks::BLOCKS),
             (!rules.watches.is_empty(), Hooks::WATCHES),
+            (!rules.auras.is_empty(), Hooks::AURAS),
             (rules.hooks.iter().any(is_reordered), Hooks::REORDERED),
             (!rules.modifiers.is_empty(), Hooks::MODIFIERS),
             (cost::bulk(rules) > cost::BULKY, Hooks::BULKY),

@@ -7,7 +7,7 @@ use super::{Driver, Machine, queue::Context, statuses::Application, statuses::En
 use crate::format::{Aura, Extent, FunctionId, Metric, Type, part};
 use crate::semantics::{CANCELLED, Engine, Flow};
 use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer};
-use crate::{limits, link::Concern, link::cost, math};
+use crate::{limits, link::Concern, link::Hooks, link::cost, math};
 
 /// One of a source's auras that counts now.
 #[derive(Clone, Copy)]
@@ -85,6 +85,8 @@ impl<D: Driver> Machine<'_, D> {
         let mut is_step = header.is_alive() && from != math::NO_PLACE && header.place != math::NO_PLACE;
         if concern == Concern::Far {
             self.store.visit_far_sources(|_| is_step = false);
+        }
+        if concern >= Concern::Around {
             self.stir_onlookers(from);
         }
         if !is_step {
@@ -138,8 +140,11 @@ impl<D: Driver> Machine<'_, D> {
         make_set(&mut judgement.stirred);
         judgement.sources.clear();
         judgement.sources.extend(judgement.stirred.iter().filter(|&&unit| self.is_source(unit)));
-        if std::mem::take(&mut self.work.unrest.is_far) {
+        let concern = std::mem::take(&mut self.work.unrest.concern);
+        if concern == Concern::Far {
             self.store.visit_far_sources(|source| judgement.sources.push(source));
+        }
+        if concern >= Concern::Around {
             for &unit in &judgement.stirred {
                 let (place, sources) = (self.store.header(unit).place, &mut judgement.sources);
                 let looked = self.store.visit_onlookers(place, |source| sources.push(source));
@@ -153,8 +158,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Whether a unit has an aura among its rules, or had one at the last update.
     fn is_source(&self, unit: Slot) -> bool {
-        self.store.may_have_reach(unit)
-            || self.store.is_alive(unit) && self.store.rules(self.program, unit).any(|own| !own.0.auras.is_empty())
+        self.store.may_have_reach(unit) || self.store.is_alive(unit) && self.store.header(unit).hooks.any(Hooks::AURAS)
     }
 
     /// Lists a source's auras that count, in rule order.

@@ -4,7 +4,7 @@ use super::{Driver, Machine, questions::Sight, queue::Context};
 use crate::format::{Hook, Timing, When};
 use crate::link::{Hooks, IdSet, Owner, TagsId};
 use crate::semantics::{CANCELLED, Engine, Flow, Rewrite, STOPPED_DAMAGE, Stop, log_stopped, rewritten};
-use crate::state::{CopyId, NONE, Slot, Store};
+use crate::state::{CopyId, NONE, Slot, Store, Timer};
 use crate::{StopReason, log::Entry, log::EventKind, types::Verdict};
 
 /// An event, and its tags if it has any.
@@ -25,7 +25,7 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub fn rewrite_damage(&mut self, (rules, tags): Rewrite, units: [Slot; 2], amount: i64) -> Flow<i64> {
         let positions = if rules.owner == Owner::Archetype { 0..1 } else { 1..1 + self.store.statuses(units[0]).len() };
-        self.rewrite_with(positions, (rules.when, tags, Timing::Usual), units, amount)
+        self.rewrite_with(positions, (rules.when, tags, None), units, amount)
     }
 
     /// Passes it through all of them, where some are `early` or `late`.
@@ -33,7 +33,7 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn rewrite_in_groups(&mut self, when: When, tags: TagsId, units: [Slot; 2], amount: i64) -> Flow<i64> {
         let positions = 0..1 + self.store.held(units[0]).len();
         [Timing::Early, Timing::Usual, Timing::Late].into_iter().try_fold(amount, |amount, timing| {
-            self.rewrite_with(positions.clone(), (when, tags, timing), units, amount)
+            self.rewrite_with(positions.clone(), (when, tags, Some(timing)), units, amount)
         })
     }
 
@@ -41,17 +41,17 @@ impl<D: Driver> Machine<'_, D> {
     fn rewrite_with(
         &mut self,
         positions: std::ops::Range<usize>,
-        (when, tags, timing): (When, TagsId, Timing),
+        (when, tags, timing): (When, TagsId, Option<Timing>),
         [holder, other]: [Slot; 2],
         mut amount: i64,
     ) -> Flow<i64> {
         for position in positions {
             let rules = self.rules_at(holder, position).0;
-            for hook in rules.on(when).iter().filter(|hook| hook.timing == timing) {
+            for hook in rules.on(when).iter().filter(|hook| timing.is_none_or(|timing| hook.timing == timing)) {
                 if hook.tag.is_none_or(|tag| self.program.tags(tags, &self.own_tags).contains(tag)) {
                     let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
                     if self.counts(rules, hook.condition, holder, context)? {
-                        amount = rewritten(self.evaluate(hook.function, holder, context)?);
+                        amount = rewritten(self.call_rule(hook.function, holder, context)?.0);
                     }
                 }
             }
@@ -68,6 +68,16 @@ impl<D: Driver> Machine<'_, D> {
         let passed = self.run_before((When::BeforeDamaged, Some(&set)), [victim, dealer], amount, &mut [])?;
         log_stopped(self, passed.is_none().into(), (StopReason::Cancel, tags), [victim.into(), dealer.into(), amount])?;
         Ok(passed.map_or(STOPPED_DAMAGE, |amount| if self.store.is_alive(victim) { amount } else { 0 }))
+    }
+
+    /// When a new copy is to end, unless its `before applied` blocks stop it.
+    #[inline(never)]
+    pub(super) fn before_applied(&mut self, tags: &IdSet, units: [Slot; 2], ends: Timer) -> Flow<Option<Timer>> {
+        let (program, clock) = (self.program, self.store.clock());
+        let duration = ends.number_left(program, clock);
+        let left = self.run_before((When::BeforeApplied, Some(tags)), units, duration, &mut [])?;
+        Ok(left
+            .and_then(|left| if left == duration { Some(ends) } else { ends.with_number_left(program, clock, left) }))
     }
 
     /// Stops an order that has been paid for, if its `before acted` blocks cancel it.

@@ -233,9 +233,11 @@ impl LiveMachine<'_> {
     pub fn order_root(&mut self, actor: Slot, ability: u16, begin: impl FnOnce(&mut Self) -> Flow) -> Outcome {
         self.work.bands.clear();
         let Err(stop) = self.root(actor, |program: &Program| Some(program.ability(ability).function), begin) else {
-            let bands = &self.work.bands;
-            let verdict = if bands.is_cancelled() { Verdict::CANCELLED } else { Verdict(bands.first << 16) };
-            return Outcome::new(self.program.stamp, verdict);
+            if self.work.bands.is_cancelled() {
+                crate::semantics::cold();
+                return Outcome::new(self.program.stamp, Verdict::CANCELLED);
+            }
+            return Outcome::new(self.program.stamp, Verdict(self.work.bands.first << 16));
         };
         self.work.bands.clear();
         Outcome::new(self.program.stamp, if let Stop::Refused(verdict) = stop { verdict } else { Verdict::OVERRUN })

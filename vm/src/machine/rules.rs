@@ -38,7 +38,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     #[inline(always)]
-    fn context_within(&mut self, unit: Slot, held: Option<Held>, context: Context) -> Context {
+    pub(super) fn context_within(&mut self, unit: Slot, held: Option<Held>, context: Context) -> Context {
         if let Some(held) = held.filter(|held| self.program.status_rules[usize::from(held.status)].values > 0) {
             self.load_values(unit, held.id());
         }

@@ -1,7 +1,7 @@
 //! Applying and ending copies of statuses.
 
 use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of};
-use crate::format::{Copies, Lasts, Renew, TimeUnit, Type, When};
+use crate::format::{Copies, Hook, Lasts, Renew, TimeUnit, Type, When};
 use crate::link::{Hooks, RuleSet, cost};
 use crate::semantics::{self, Engine, Flow, Question, Stop};
 use crate::state::{Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId, position_in};
@@ -82,10 +82,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let ends = span.and_then(|(amount, unit)| Timer::after(program, clock, amount, unit));
         let mut ends = ends.unwrap_or(Timer::lasting(declared.lasts, clock));
         if self.has_before(When::BeforeApplied, unit) {
-            let (event, duration) = ((When::BeforeApplied, Some(&rules.tags)), ends.number_left(program, clock));
-            let left = self.run_before(event, [unit, source], duration, &mut [])?;
-            let timer = |left| if left == duration { Some(ends) } else { ends.with_number_left(program, clock, left) };
-            let Some(changed) = left.and_then(timer) else {
+            let Some(changed) = self.before_applied(&rules.tags, [unit, source], ends)? else {
                 return self.stop_status(unit, application, StopReason::Cancel);
             };
             ends = changed;
@@ -151,13 +148,24 @@ impl<'a, D: Driver> Machine<'a, D> {
         if !PLAIN && rules.has_paces && (is_new || program.catalog.statuses[status].renew == Renew::Restart) {
             self.start_paces(unit, Some(copy))?;
         }
-        let gained = if !PLAIN && is_new { rules.on(When::Gained) } else { &[] };
-        for hook in gained.iter().chain(rules.on(When::Applied)) {
-            let context = self.context_of(unit, Some(copy), Context::default());
-            let is_queued = self.queue_trigger(unit, (rules, Some(copy)), hook, context, None)?;
-            self.count_queued(is_queued.into())?;
+        if !PLAIN && is_new && !rules.on(When::Gained).is_empty() {
+            self.queue_of_copy(unit, copy, rules.on(When::Gained))?;
         }
-        Ok(())
+        if rules.on(When::Applied).is_empty() {
+            Ok(())
+        } else {
+            self.queue_of_copy(unit, copy, rules.on(When::Applied))
+        }
+    }
+
+    #[inline(never)]
+    fn queue_of_copy(&mut self, unit: Slot, copy: CopyId, hooks: &[Hook]) -> Flow {
+        hooks.iter().try_for_each(|hook| {
+            let (rules, context) =
+                (self.rules_of(unit, Some(copy)), self.context_of(unit, Some(copy), Context::default()));
+            let is_queued = self.queue_trigger(unit, (rules, Some(copy)), hook, context, None)?;
+            self.count_queued(is_queued.into())
+        })
     }
 
     /// Adds or renews a copy, whatever the unit's rules say, and says whether it is new. Settling is left to the caller.
@@ -172,8 +180,9 @@ impl<'a, D: Driver> Machine<'a, D> {
         let (program, clock, source) = (self.program, self.store.clock(), self.present_bits(source) as u64);
         let (declared, all) = (program.status(status), self.store.held(unit));
         let copies = if PLAIN { &[] } else { self.store.copies(unit, status) };
+        let at = position_in(all, |held| held.status, status);
         let old = match if PLAIN { Copies::One } else { declared.copies } {
-            Copies::One => all.get(position_in(all, |held| held.status, status)).filter(|held| held.status == status),
+            Copies::One => all.get(at).filter(|held| held.status == status),
             Copies::PerSource => copies.iter().find(|held| held.source == source),
             Copies::PerApply(_) => None,
         };
@@ -188,8 +197,8 @@ impl<'a, D: Driver> Machine<'a, D> {
         let next_number = || copies.last().map_or(Some(0), |last| last.number.checked_add(1));
         let held = Held {
             status,
-            number: old.map(|old| old.number).or_else(next_number).ok_or(Stop::Overrun)?,
-            is_idle: old.is_some_and(|old| old.is_idle),
+            number: if PLAIN { 0 } else { old.map(|old| old.number).or_else(next_number).ok_or(Stop::Overrun)? },
+            is_idle: !PLAIN && old.is_some_and(|old| old.is_idle),
             wait: Wait::first(declared.lasts),
             stacks: (old.map_or(0, |old| i64::from(old.stacks)) + stacks / math::ONE).min(declared.stacks.into())
                 as u32,
@@ -199,7 +208,10 @@ impl<'a, D: Driver> Machine<'a, D> {
             // Without an `every` nothing reads it, and leaving it out lets equal worlds compare equal.
             since: if declared.rules.every.is_empty() { 0 } else { since },
         };
-        self.store.set_status(unit, held.id(), Some(held));
+        match old {
+            Some(_) if PLAIN => self.store.renew_status(unit, at, held),
+            _ => self.store.set_status(unit, held.id(), Some(held)),
+        }
         if old.is_none() {
             self.refresh_hooks(unit);
             self.allot(COPY_BYTES + VALUE_BYTES * value_count)?;

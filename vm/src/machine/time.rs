@@ -56,10 +56,11 @@ fn all_rules<'p, 's>(
     store: &'s impl Store,
     unit: Slot,
 ) -> impl Iterator<Item = (&'p RuleSet, Option<&'s Held>)> {
-    let own = (&program.archetype_rules[usize::from(store.header(unit).archetype)], None);
-    [own]
-        .into_iter()
-        .chain(store.held(unit).iter().map(|held| (&program.status_rules[usize::from(held.status)], Some(held))))
+    let (own, copies) = (&program.archetype_rules[usize::from(store.header(unit).archetype)], store.held(unit));
+    (0..copies.len() + 1).map(move |at| match copies.get(at.wrapping_sub(1)) {
+        Some(held) => (&program.status_rules[usize::from(held.status)], Some(held)),
+        None => (own, None),
+    })
 }
 
 /// Each of a unit's `every` blocks that has a pace, with its [words](WordId::of_pace).
@@ -97,7 +98,7 @@ pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, from
     if !is_alive && (!program.has_paces || !store.is_present(unit)) {
         return None;
     }
-    for (rules, held) in all_rules(program, store, unit) {
+    for (rules, held) in all_rules(program, store, unit).filter(|own| !own.0.every.is_empty()) {
         for (index, every) in (0..).zip(&rules.every) {
             let position = (held.map(Held::id), index);
             let age = || store.clock() - held.map_or_else(|| store.born(unit), |held| held.since);
@@ -133,11 +134,9 @@ impl<D: Driver> Machine<'_, D> {
     pub fn begin_every(&mut self, unit: Slot, beat: Beat) -> Flow<bool> {
         self.weigh(unit.into())?;
         let (copy, index) = beat.position;
-        let (rules, is_idle) = (
-            self.rules_of(unit, copy),
-            copy.and_then(|own| self.store.find_copy(unit, own)).is_some_and(|own| own.is_idle),
-        );
-        let (every, context) = (&rules.every[index as usize], self.context_of(unit, copy, Context::default()));
+        let (rules, held) = (self.rules_of(unit, copy), copy.and_then(|own| self.store.find_copy(unit, own)).copied());
+        let (every, context) = (&rules.every[index as usize], self.context_within(unit, held, Context::default()));
+        let is_idle = held.is_some_and(|own| own.is_idle);
         if is_idle || !self.store.is_alive(unit) || !self.counts(rules, every.condition, unit, context)? {
             return self.keep_pace(unit, beat.position, false).map(|()| false);
         }

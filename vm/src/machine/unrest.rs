@@ -25,8 +25,8 @@ pub(crate) struct Unrest {
     pub is_any: bool,
     /// The units of which something has changed that auras read, some perhaps twice.
     pub stirred: Vec<Slot>,
-    /// Whether that concerns the auras that look further.
-    pub is_far: bool,
+    /// The widest concern of those changes.
+    pub concern: Concern,
     /// By whether they watch others, and then by unit.
     pub lingering: BTreeMap<(bool, Slot), Vec<Lingering>>,
 }
@@ -41,14 +41,14 @@ impl Unrest {
 
     #[inline(never)]
     fn clear_used(&mut self) {
-        (self.is_any, self.is_far) = (false, false);
+        (self.is_any, self.concern) = (false, Concern::None);
         self.stirred.clear();
         self.end_lingering();
     }
 
     #[inline(always)]
     pub fn stir(&mut self, unit: Slot, concern: Concern) {
-        (self.is_any, self.is_far) = (true, self.is_far || concern == Concern::Far);
+        (self.is_any, self.concern) = (true, self.concern.max(concern));
         if self.stirred.last() != Some(&unit) {
             self.stirred.push(unit);
         }

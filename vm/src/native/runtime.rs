@@ -36,10 +36,10 @@ pub fn call_address(callee: Callee) -> usize {
             })*}
         };
     }
-    use {Callee::Question as Q, Callee::Routine as R, Routine::*};
+    use {Callee::Question as Q, Callee::Routine as R, Question::*, Routine::*};
     functions!(
-        [R(Query(a))][R(QueryNear(a))][R(QueryLazily(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][Q(a)]
-            [R(a)]
+        [R(Query(a))][R(QueryNear(a))][R(QueryLazily(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][R(Next)]
+            [R(Pass)][R(AskConditions(a))][Q(Blocks(a))][Q(IsCoolingDown(a))][Q(HasTag(a))][Q(a)][R(a)]
     )
 }
 

@@ -108,6 +108,9 @@ fn block(program: &Program, state: &State, block: &state::Waiting) -> Block {
 }
 
 fn paces(state: &State, unit: Slot, copy: Option<CopyId>, rules: &RuleSet) -> Vec<Pace> {
+    if !rules.has_paces {
+        return Vec::new();
+    }
     let pace = |(every, _)| {
         let [due, late] = WordId::of_pace(rules, copy, every).map(|id| state.word(unit, id));
         Pace { every: every as u32, left: (due - state.clock).max(0), late }
@@ -131,9 +134,13 @@ fn copy(program: &Program, state: &State, unit: Slot, place: u32, held: &Held) -
         is_of_aura: rules.is_of_aura,
         is_source_gone: declared.copies == Copies::PerSource && source == NONE && held.source != 0,
         has_started: declared.lasts.waits_for_next_turn() && held.wait != Wait::Start,
-        values: saved(&declared.values, state.values(program, unit, held.id())),
+        values: if rules.values == 0 {
+            Vec::new()
+        } else {
+            saved(&declared.values, state.values(program, unit, held.id()))
+        },
         paces: paces(state, unit, Some(held.id()), rules),
-        block: state.waiting.get(&tied).map(|own| block(program, state, own)),
+        block: rules.is_cast.then(|| state.waiting.get(&tied)).flatten().map(|own| block(program, state, own)),
     }
 }
 

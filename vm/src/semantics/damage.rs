@@ -1,7 +1,9 @@
 //! Damage. It has no branch on whether anything is dealt, since that usually hangs on a draw: a miss drains 0.
 
 use super::engine::{Engine, Field, Flow};
-use super::{events::announce, events::log, pools::write_pool, routines::Question, routines::Routine};
+use super::{
+    events::announce, events::log, events::may_be_heard, pools::write_pool, routines::Question, routines::Routine,
+};
 use crate::link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId};
 use crate::{StopReason, format::When, log::Entry, log::EventKind, math::Word};
 
@@ -42,14 +44,20 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
         Entry { ability: engine.running_ability(), tags, ..Entry::new(0, victim, dealer, lost) }
     })?;
     let has_died = engine.seldom(is_emptied, 0.into(), |engine| engine.call(Routine::Die, &[victim, dealer]))?;
-    if !engine.skips(is_hurt.not()) {
-        announce(engine, (When::Dealt, tags), is_hurt, [dealer, victim, lost])?;
-        announce(engine, (When::Damaged, tags), is_hurt, [victim, dealer, lost])?;
-    }
-    if engine.program().hears_hits {
-        let (has_landed, amount) = (is_hit.and(amount.is_above(STOPPED_DAMAGE)), amount.at_least(0));
-        announce(engine, (When::Hit, tags), has_landed, [dealer, victim, amount])?;
-        announce(engine, (When::Struck, tags), has_landed, [victim, dealer, amount])?;
+    // One test stands for four, in an engine that knows its answer by now.
+    let (of_dealer, of_victim) = ([When::Dealt, When::Hit], [When::Damaged, When::Struck]);
+    let is_unheard = engine.skips(is_hurt.not()) && !engine.program().hears_hits
+        || may_be_heard(engine, dealer, of_dealer).or(may_be_heard(engine, victim, of_victim)).known() == Some(0);
+    if !is_unheard {
+        if !engine.skips(is_hurt.not()) {
+            announce(engine, (When::Dealt, tags), is_hurt, [dealer, victim, lost])?;
+            announce(engine, (When::Damaged, tags), is_hurt, [victim, dealer, lost])?;
+        }
+        if engine.program().hears_hits {
+            let (has_landed, amount) = (is_hit.and(amount.is_above(STOPPED_DAMAGE)), amount.at_least(0));
+            announce(engine, (When::Hit, tags), has_landed, [dealer, victim, amount])?;
+            announce(engine, (When::Struck, tags), has_landed, [victim, dealer, amount])?;
+        }
     }
     engine.seldom(has_died, 0.into(), |engine| engine.call(Routine::Bury, &[victim, dealer])).map(drop)
 }
@@ -64,10 +72,13 @@ pub fn rewritten<W: Word>(result: W) -> W {
 #[inline(always)]
 fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is_hit: W, of: [W; 3]) -> Flow<W> {
     let ((when, tags), [holder, other, mut amount]) = (event, of);
-    engine.weigh_if(is_hit, holder)?;
-    let is_reordered = engine.has_hooks(holder, Hooks::REORDERED);
-    amount = engine
-        .seldom(is_reordered.and(is_hit), amount, |engine| engine.call(Routine::RewriteInGroups(when, tags), &of))?;
+    let mut is_reordered = W::from(0);
+    if engine.has_hooks(holder, Hooks::BULKY.or(Hooks::REORDERED)).known() != Some(0) {
+        engine.weigh_if(is_hit, holder)?;
+        is_reordered = engine.has_hooks(holder, Hooks::REORDERED);
+        let in_groups = |engine: &mut _| Engine::call(engine, Routine::RewriteInGroups(when, tags), &of);
+        amount = engine.seldom(is_reordered.and(is_hit), amount, in_groups)?;
+    }
     for owner in [Owner::Archetype, Owner::Statuses] {
         let rules = Rewriting { when, owner };
         let has_any = engine.has_hooks(holder, Hooks::rewriting(rules)).and(is_reordered.not());
@@ -89,9 +100,9 @@ fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, argu
         log_stopped(engine, is_hit.and(is_immune), (StopReason::Immune, tags), arguments)?;
     }
     let amount = rewrite(engine, (When::Incoming, tags), is_hit.and(is_immune.not()), arguments)?;
-    let amount = if engine.program().hears_hits { is_immune.select(STOPPED_DAMAGE, amount) } else { amount };
-    let has_before =
-        engine.has_hooks(victim, Hooks::on(When::BeforeDamaged)).or(engine.is_watched(When::BeforeDamaged));
+    let is_told_apart = is_immune.known() != Some(0) && engine.program().hears_hits;
+    let amount = if is_told_apart { is_immune.select(STOPPED_DAMAGE, amount) } else { amount };
+    let has_before = may_be_heard(engine, victim, [When::BeforeDamaged]);
     engine.when(has_before, amount, |engine| {
         engine.when(amount.is_above(0), amount, |engine| {
             engine.call(Routine::BeforeDamaged(tags), &[victim, dealer, amount])

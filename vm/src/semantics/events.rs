@@ -25,10 +25,20 @@ pub fn log_draw<'p, E: Engine<'p>>(engine: &mut E, value: E::Word, lowest: i64, 
     log(engine, EventKind::Drew, 1.into(), |_| Entry::new(0, size.plus(lowest - 1), value, lowest)).map(|()| value)
 }
 
+/// Whether a unit or a watcher may have a rule about any of these events.
+#[inline(always)]
+pub(super) fn may_be_heard<'p, E: Engine<'p>, const N: usize>(engine: &mut E, unit: E::Word, of: [When; N]) -> E::Word {
+    let (mut hooks, mut is_watched) = (Hooks::NONE, E::Word::from(0));
+    for when in of {
+        (hooks, is_watched) = (hooks.or(Hooks::on(when)), is_watched.or(engine.is_watched(when)));
+    }
+    engine.has_hooks(unit, hooks).or(is_watched)
+}
+
 /// If an event `of` a unit, another and an amount `happens`, queues the unit's blocks for it and then its watchers'.
 #[inline(always)]
 pub fn announce<'p, E: Engine<'p>>(engine: &mut E, event: (When, TagsId), happens: E::Word, of: [E::Word; 3]) -> Flow {
-    let may_be_heard = engine.has_hooks(of[0], Hooks::on(event.0)).or(engine.is_watched(event.0));
     // Whether it happens often hangs on a draw, and so is tested last.
-    when!(engine, may_be_heard, when!(engine, happens, engine.call(Routine::Announce(event.0, event.1), &of)))
+    let is_heard = may_be_heard(engine, of[0], [event.0]);
+    when!(engine, is_heard, when!(engine, happens, engine.call(Routine::Announce(event.0, event.1), &of)))
 }

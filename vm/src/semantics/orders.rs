@@ -1,7 +1,9 @@
 //! An order: its refusals, its payment and its end.
 
 use super::engine::{Engine, Field, Flow};
-use super::{events::announce, events::log, pools::lower_pool, routines::Question, routines::Routine};
+use super::{
+    events::announce, events::log, events::may_be_heard, pools::lower_pool, routines::Question, routines::Routine,
+};
 use crate::format::{Aim, Relation, When, input};
 use crate::link::{Cost, Hooks, OrderSite, PoolLayout};
 use crate::{log::Entry, log::EventKind, math::NO_PLACE, math::Word, state::Life, types::Verdict};
@@ -131,7 +133,7 @@ fn pay_costs<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, costs: &[Cost
     if !order.may_be_cancelled {
         return Ok(());
     }
-    let is_heard = engine.has_hooks(actor, Hooks::on(When::BeforeActed)).or(engine.is_watched(When::BeforeActed));
+    let is_heard = may_be_heard(engine, actor, [When::BeforeActed]);
     let before = |engine: &mut E| {
         engine.call(Routine::BeforeActed(order.ability, order.tags), &[actor, target_unit(order, regs)])
     };

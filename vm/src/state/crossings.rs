@@ -2,7 +2,7 @@
 
 use super::{Area, Header, Reach, Selection, Slot, State, Store, rings::Rings};
 use crate::format::{Metric, Relation};
-use crate::{link::cost, math};
+use crate::{link::Hooks, link::cost, math};
 
 impl State {
     /// See [`Store::visit_sources`].
@@ -39,7 +39,11 @@ impl State {
                 }
             }
         }
-        if let Some(reach) = self.reaches.of(unit).filter(|_| !is_stirred) {
+        // One that has lost its auras has been stirred for that.
+        if header.hooks.any(Hooks::AURAS)
+            && !is_stirred
+            && let Some(reach) = self.reaches.of(unit)
+        {
             let step = math::distance(Metric::Chebyshev, from, header.place);
             match reach.rings {
                 Some(Rings { outer: ..0, .. }) => {}
@@ -69,12 +73,16 @@ impl State {
         self.expect_query(true);
         let area = Some(Area { around: own.place, within: rings.outer + step });
         let selection = Selection { relation: rings.relation.unwrap_or(Relation::Any), side: own.side, area };
-        self.visit_units(selection, |unit| {
-            let header = self.header(unit);
-            let is_crossed = rings.is_crossed(metric, header.place, [from, own.place]);
-            if is_crossed && unit != source && header.is_alive() && rings.relates(&own, header) {
-                stir(unit);
-            }
-        })
+        self.visit_units(
+            selection,
+            #[inline(always)]
+            |unit| {
+                let header = self.header(unit);
+                let is_crossed = rings.is_crossed(metric, header.place, [from, own.place]);
+                if is_crossed && unit != source && header.is_alive() && rings.relates(&own, header) {
+                    stir(unit);
+                }
+            },
+        )
     }
 }

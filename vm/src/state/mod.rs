@@ -110,6 +110,8 @@ pub(crate) struct State {
     roster: Roster,
     alarms: Alarms,
     pub waiting: BTreeMap<Awaited, Waiting>,
+    /// No block waits for an earlier tick.
+    first_awaited: i64,
     pub last_order: u64,
     /// How many units have been unmade since their waiting blocks were last dropped.
     unmade: usize,
@@ -180,6 +182,7 @@ impl State {
             self.reaches.clone_from(&other.reaches);
         }
         (self.watched, self.first_generation) = (other.watched, other.first_generation);
+        self.first_awaited = other.first_awaited;
         self.journal.checkpoint();
     }
 
@@ -262,6 +265,9 @@ impl State {
     }
 
     fn put_waiting(&mut self, awaited: Awaited, block: Option<Waiting>) -> Option<Waiting> {
+        if let Awaited::Tick { tick, .. } = awaited {
+            self.first_awaited = self.first_awaited.min(tick);
+        }
         match block {
             Some(block) => self.waiting.insert(awaited, block),
             None => self.waiting.remove(&awaited),
@@ -448,6 +454,12 @@ impl Store for State {
     fn set_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) {
         let old = self.put_status(unit, copy, held);
         self.journal.note(Undo::Status(unit, copy, old));
+    }
+
+    #[inline(always)]
+    fn renew_status(&mut self, unit: Slot, position: usize, held: Held) {
+        let old = std::mem::replace(&mut self.extras[self.extras_of[unit as usize] as usize].statuses[position], held);
+        self.journal.note(Undo::Status(unit, held.id(), Some(old)));
     }
 
     fn set_word(&mut self, unit: Slot, id: WordId, word: i64) {

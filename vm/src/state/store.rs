@@ -80,6 +80,10 @@ pub(crate) trait Store {
     /// Gives a slot, still gone and empty, that is last in unit order; `None` if there is no room.
     fn create(&mut self, keeps_time: bool) -> Option<Slot>;
 
+    /// Replaces the copy at this position, of a status that doesn't depend on its source.
+    fn renew_status(&mut self, unit: Slot, _position: usize, held: Held) {
+        self.set_status(unit, held.id(), Some(held));
+    }
     /// The unit is gone and empty, so its slot may be used again after this root.
     fn release(&mut self, _unit: Slot) {}
     /// Something of the unit falls due at `tick`.

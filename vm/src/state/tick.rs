@@ -2,8 +2,8 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::unit::{CopyId, Slot};
-use super::{State, store::Store};
+use super::unit::{CopyId, NEVER, Slot};
+use super::{Awaited, State, store::Store};
 
 /// A place in a unit's rule order: its archetype or a copy, and an index into those `every` blocks.
 pub(crate) type BeatPosition = (Option<CopyId>, u32);
@@ -74,10 +74,21 @@ impl Tick {
 }
 
 impl State {
+    /// The first block that waits for a tick, after that tick, if that is no later than `until`.
+    #[inline(always)]
+    pub fn block_due_by(&mut self, until: i64) -> Option<(i64, Awaited)> {
+        if self.first_awaited > until {
+            return None;
+        }
+        let first = self.first_timed();
+        self.first_awaited = first.map_or(NEVER, |own| own.0);
+        first.filter(|own| own.0 <= until)
+    }
+
     /// Moves the clock to the next tick, up to `until`, at which something may be due, and begins it. Each of its units
     /// needs a new `wake_at` afterwards.
     pub fn begin_tick(&mut self, until: i64) -> bool {
-        let of_block = self.first_timed().map(|own| own.0.max(self.clock + 1)).filter(|&tick| tick <= until);
+        let of_block = self.block_due_by(until).map(|own| own.0.max(self.clock + 1)).filter(|&tick| tick <= until);
         let Self { alarms, tick, extras, extras_of, serials, .. } = self;
         tick.due.clear();
         let next = alarms.take_next(self.clock, of_block.unwrap_or(until), |at, unit| {

@@ -112,7 +112,7 @@ impl World {
                     (None, _) if machine.store.begin_tick(until) => continue,
                     (None, _) => return None,
                     (Some(Phase::Later), _) => {
-                        match machine.store.first_timed().filter(|own| own.0 <= machine.store.clock) {
+                        match machine.store.block_due_by(machine.store.clock) {
                             // A save leaves out the blocks of those who are gone, so they mustn't use up a budget.
                             Some((_, awaited)) if holder_of(&machine.store, awaited) == NONE => {
                                 machine.prepare(NONE).begin_later(awaited);

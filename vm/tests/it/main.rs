@@ -2,6 +2,7 @@
 
 mod api;
 mod arithmetic;
+mod auras;
 mod forecasts;
 mod patches;
 mod real_time;

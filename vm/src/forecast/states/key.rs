@@ -4,7 +4,7 @@
 use super::frontier::Rank;
 use crate::forecast::store::Words;
 use crate::format::{FunctionId, Instr, Location, Reg, input};
-use crate::link::{Analysis, Program, Uses};
+use crate::link::{Analysis, Concern, Program, Uses};
 use crate::machine::{Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Work};
 use crate::{math::ONE, semantics::Aimed, state::CopyId, state::NONE, state::Slot};
 
@@ -119,7 +119,7 @@ fn save_unrest(work: &Work, words: &mut Vec<u64>) {
     let mut stirred = work.unrest.stirred.clone();
     stirred.sort_unstable();
     stirred.dedup();
-    words.push((stirred.len() as u64) << 1 | u64::from(work.unrest.is_far));
+    words.push((stirred.len() as u64) << 2 | work.unrest.concern.max(Concern::Near) as u64);
     words.extend(stirred.into_iter().map(u64::from));
     for (&(watches, unit), rules) in &work.unrest.lingering {
         for Lingering { copy, index, context, values } in rules {
@@ -134,8 +134,8 @@ fn save_unrest(work: &Work, words: &mut Vec<u64>) {
 
 fn load_unrest(words: &mut Words<'_>, work: &mut Work) {
     let (head, unrest) = (words.take(), &mut work.unrest);
-    (unrest.is_any, unrest.is_far) = (true, head & 1 != 0);
-    unrest.stirred.extend((0..head >> 1).map(|_| words.take() as Slot));
+    (unrest.is_any, unrest.concern) = (true, [Concern::Near, Concern::Around, Concern::Far][head as usize % 4 - 1]);
+    unrest.stirred.extend((0..head >> 2).map(|_| words.take() as Slot));
     while let head @ 1.. = words.take() {
         let (copy, index, context) = (unpack_copy(words.take()), words.take() as u32, load_context(|| words.take()));
         let lingering =

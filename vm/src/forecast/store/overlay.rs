@@ -116,7 +116,8 @@ impl Store for Overlay<'_> {
         self.judged_sources().for_each(visit);
     }
 
-    fn visit_onlookers(&self, place: i64, visit: impl FnMut(Slot)) -> i64 {
+    fn visit_onlookers(&self, place: i64, mut visit: impl FnMut(Slot)) -> i64 {
+        self.judged_sources().for_each(&mut visit);
         self.base.visit_onlookers(place, visit)
     }
 
