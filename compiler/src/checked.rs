@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use ledger_vm::format::{Aim, Field, Instr, Location, Reg, Relation, TimeUnit, Type, When};
+use ledger_vm::format::{Aim, Field, Instr, Location, Reg, TimeUnit, Type, When};
 
 use crate::{
     model::Slot,
     symbols::Owner,
     syntax::{
         Pos,
-        ast::{Comparison, Connective, Name, Operator},
+        ast::{Comparison, Connective, Members, Name, Operator},
     },
 };
 
@@ -70,7 +70,7 @@ pub(crate) struct Local<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
-    pub relation: Relation,
+    pub members: Members,
     pub unit: &'a Local<'a>,
     /// The reach, and the place that it is measured from.
     pub within: Option<(Value<'a>, Value<'a>)>,

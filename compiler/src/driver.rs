@@ -65,6 +65,7 @@ impl Compiler<'_> {
             battles: Vec::new(),
         };
         let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, self.options.optimize);
+        checker.files = Some(self.files);
         play::check_plays(&mut checker, nodes, &mut file);
         let mut compiled = session.finish(Some(file), Some(named.clone()));
         if self.catalogs.is_none() {

@@ -11,7 +11,10 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use ledger_vm::format::{Script, TimeUnit, Type};
+use ledger_vm::{
+    MapFact,
+    format::{Script, TimeUnit, Type},
+};
 use num_bigint::{BigInt, BigUint};
 
 use crate::{Span, sharing::NamedCatalog};
@@ -123,6 +126,8 @@ pub enum Action {
         /// Gives `a`, `b` and the value. An `any` is `none`.
         code: Code,
     },
+    /// `map`, with each fact that it answers.
+    Map(Vec<(u16, MapFact)>),
     /// `act`.
     Act(Order),
     /// `wait`, which gives the amount. The unit is never turns.

@@ -78,10 +78,15 @@ impl<'a> Session<'a> {
                 .report(Code::Limit, pos, format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20))
                 .hint("split it into several files"),
         };
-        let source = Source::new(path, text, 1);
-        self.files.push(File { tokens: Tokens { source, tokens: vec![], comments: vec![], lines: vec![] }, number });
+        self.add_unparsed(Source::new(path, text, 1), number);
         self.incomplete = true;
         &[]
+    }
+
+    /// Adds a file that is only for messages to point at, and gives its index.
+    pub fn add_unparsed(&mut self, source: Arc<Source>, number: u16) -> u32 {
+        self.files.push(File { tokens: Tokens { source, tokens: vec![], comments: vec![], lines: vec![] }, number });
+        self.files.len() as u32 - 1
     }
 
     pub fn add_source(&mut self, source: Arc<Source>, dialect: Dialect, number: u16) -> &'a [ast::Node<'a>] {

@@ -9,6 +9,7 @@ mod link;
 mod log;
 #[allow(missing_docs, reason = "only the JIT sees it")]
 mod machine;
+mod map;
 mod save;
 #[allow(missing_docs, reason = "only the JIT sees it")]
 mod semantics;
@@ -39,8 +40,9 @@ pub use forecast::{
     BandExplanation, BandOdds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster, Fraction,
     Measure, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
 };
+pub use map::{Map, MapError, MapFact};
 pub use save::{Difference, Patch};
-pub use state::FactQuery;
+pub use state::{FactQuery, PlaceQuery};
 pub use types::{
     AbilityId, ArchetypeId, BandId, Batch, DropReason, Duration, Error, Event, EventId, FactId, Id, Kind, Limit,
     LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, RuleId,

@@ -34,5 +34,7 @@ pub const SAVED_WORK: u64 = WORK_FOR_STEP * SAVED_STEPS;
 pub const SAVE_GROWTH: u64 = 64;
 /// The most events that the log holds before the game takes them. Later ones are dropped.
 pub const EVENTS: usize = 1 << 22;
+/// The most cells of a map.
+pub const MAP_CELLS: usize = 1 << 20;
 /// A limit on steps or work is held to this, so that it fits in a signed word with room to spare.
 pub const MOST_STEPS: u64 = 1 << 62;

@@ -82,9 +82,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn target(&mut self, words: Names<'a>, within: Option<Expr<'a>>) -> Option<Aim> {
-        const FORMS: &str = "write `target self`, `target point` or `target one [dead] enemy|ally|unit`";
+        const FORMS: &str = "write `target self`, `target point`, `target cell` or `target one [dead] enemy|ally|unit`";
         let forgot_one = RELATIONS.iter().any(|&(word, _)| word == words[0].text) || words[0].text == "dead";
-        let kinds = [("self", Some(Aim::Itself)), ("point", Some(Aim::Point)), ("one", None)];
+        let kinds =
+            [("self", Some(Aim::Itself)), ("point", Some(Aim::Point)), ("cell", Some(Aim::Cell)), ("one", None)];
         let kind = if forgot_one { None } else { self.choose(words[0], "a kind of target", &kinds)? };
         match (kind, words) {
             (Some(Aim::Itself), [_]) if let Some(within) = within => {

@@ -70,6 +70,11 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn aura(&mut self, node: &Node<'a>, setting: Setting, condition: Option<u16>) -> Option<Aura> {
         let Line::Aura(name, written, with) = node.line else { return None };
         let status = self.resolve(name, &[SymbolKind::Status])?.id();
+        let ast::Members::Units(relation) = written.members else {
+            self.report(Code::Type, written.name.pos, "an aura gives its status to units, not to cells")
+                .hint("write `enemy`, `ally` or `unit`");
+            return None;
+        };
         self.begin(setting);
         self.frame.no_draw = Some("an aura");
         let (query, actions) = self.scoped(|checker| (checker.query(written), checker.aura_values(status, with)));
@@ -97,7 +102,7 @@ impl<'a> Checker<'a, '_> {
         let values = self.catalog.statuses[usize::from(status)].values.iter().map(|value| value.kind);
         let results: Vec<_> = [Type::Number].into_iter().chain(values).collect();
         let function = self.add_aura_function(actions, &results, node.pos);
-        Some(Aura { status, relation: query.relation, extent, function, condition })
+        Some(Aura { status, relation, extent, function, condition })
     }
 
     /// Sets the results that a `with` names: `power` is the first, and the status's values follow.

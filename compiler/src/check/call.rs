@@ -17,7 +17,7 @@ use crate::{
     symbols::SymbolKind,
     syntax::{
         AGGREGATES, Kind, Pos,
-        ast::{self, Comparison, Connective, Expr, Name, Operator},
+        ast::{self, Comparison, Connective, Expr, Members, Name, Operator},
         decimal_comma,
     },
 };
@@ -61,7 +61,7 @@ impl<'a> Checker<'a, '_> {
             return self.bad_call(name, &format!("can't take {}", counted(arguments.len(), "argument")), pos);
         };
         let values: Vec<_> =
-            arguments.iter().zip(takes).map(|(argument, kind)| self.nested_as(argument, kind)).collect();
+            arguments.iter().zip(takes).map(|(argument, kind)| self.nested_converted(argument, kind)).collect();
         if matches!(instr, Instr::Roll { .. } | Instr::Chance { .. }) {
             self.draw(pos, None);
         }
@@ -154,8 +154,14 @@ impl<'a> Checker<'a, '_> {
     fn fact(&mut self, name: Name<'a>, fact: Expr<'a>, pair: [Expr<'a>; 2], pos: Pos) -> Value<'a> {
         let Some(fact) = fact.name() else { return self.bad_call(name, "takes the name of a fact first", pos) };
         let Some(fact) = self.resolve(fact, &[SymbolKind::Fact]) else { return self.mistake(pos) };
-        let pair = pair.map(|unit| self.nested_as(unit, Type::Unit));
-        self.apply(Instr::Fact { to: 0, fact: fact.id(), a: 0, b: 1 }, &pair, Type::Number, pos)
+        let pair = pair.map(|party| {
+            let party = self.nested(party);
+            self.require_located(party)
+        });
+        let (to, fact, a, b) = (0, fact.id(), 0, 1);
+        let has_place = pair.iter().any(|party| party.kind == Some(Type::Place));
+        let instr = if has_place { Instr::FactAt { to, fact, a, b } } else { Instr::Fact { to, fact, a, b } };
+        self.apply(instr, &pair, Type::Number, pos)
     }
 
     fn has(&mut self, name: Name<'a>, unit: Expr<'a>, tag: Expr<'a>, pos: Pos) -> Value<'a> {
@@ -234,15 +240,16 @@ impl<'a> Checker<'a, '_> {
             let query = checker.query(query);
             (query, by.map(|by| checker.without_draws("a query", |checker| checker.nested_as(by, Type::Number))))
         });
+        let member = query.members.kind();
         let (aggregate, kind) = match (name.text, by) {
             ("count", None) => (Aggregate::Count, Type::Number),
-            ("random", None) => (Aggregate::Random, Type::Unit),
+            ("random", None) => (Aggregate::Random, member),
             // All tie, and a tie goes to the earliest.
-            ("first", None) => (Aggregate::Lowest(self.literal(Type::Number, 0, pos)), Type::Unit),
-            ("last", None) => (Aggregate::Last, Type::Unit),
+            ("first", None) => (Aggregate::Lowest(self.literal(Type::Number, 0, pos)), member),
+            ("last", None) => (Aggregate::Last, member),
             ("sum", Some(by)) => (Aggregate::Sum(by), Type::Number),
-            ("lowest", Some(by)) => (Aggregate::Lowest(by), Type::Unit),
-            ("highest", Some(by)) => (Aggregate::Highest(by), Type::Unit),
+            ("lowest", Some(by)) => (Aggregate::Lowest(by), member),
+            ("highest", Some(by)) => (Aggregate::Highest(by), member),
             (_, Some(_)) => return self.bad_call(name, "takes no `by`", pos),
             (_, None) => return self.bad_call(name, "needs `by` and a number for each unit", pos),
         };
@@ -265,9 +272,14 @@ impl<'a> Checker<'a, '_> {
                 };
                 (reach, checker.as_place(around))
             });
-            let unit = checker.bind(query.name, Some(Type::Unit), SymbolKind::Local);
+            if query.members == Members::Cells && within.is_none() {
+                checker
+                    .report(Code::Syntax, query.name.pos, "a query over cells needs a range")
+                    .hint(format!("write `cell {} within 3`, or there would be no end to them", query.name.text));
+            }
+            let unit = checker.bind(query.name, Some(query.members.kind()), SymbolKind::Local);
             let filter = query.filter.map(|filter| checker.nested_as(filter, Type::Condition));
-            &*checker.session.arena.alloc(Query { relation: query.relation, unit, within, filter })
+            &*checker.session.arena.alloc(Query { members: query.members, unit, within, filter })
         })
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Checker<'a, '_> {
     /// The result of one instruction, whose operands are indices into `values`.
     pub(super) fn apply(&mut self, instr: Instr, values: &[Value<'a>], kind: Type, pos: Pos) -> Value<'a> {
         self.count_operations(1);
-        if instr.reads_time() || matches!(instr, Instr::Fact { .. }) {
+        if instr.reads_time() || instr.reads_fact() {
             self.read_unsteady(pos);
         }
         let constant = instr.compute(self.catalog.metric, |index| values[usize::from(index)].constant);
@@ -102,6 +102,11 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn nested_as(&mut self, expr: Expr<'a>, kind: Type) -> Value<'a> {
         let value = self.nested(expr);
         self.require(value, kind)
+    }
+
+    pub(super) fn nested_converted(&mut self, expr: Expr<'a>, kind: Type) -> Value<'a> {
+        let value = self.nested(expr);
+        self.converted(value, kind)
     }
 
     pub fn value_as(&mut self, expr: Expr<'a>, kind: Type) -> Value<'a> {

@@ -45,6 +45,7 @@ pub use self::{
 };
 pub(crate) use crate::checked::Setting;
 use crate::{
+    Files,
     checked::{Local, as_set},
     diagnostic::{Code, Report},
     lower::Payment,
@@ -80,6 +81,8 @@ pub(crate) struct Checker<'a, 's> {
     pub variables: Vec<Variable>,
     /// In a battle, the variable that `won` reads.
     pub winner: Option<&'a Local<'a>>,
+    /// Where a play's maps are read from.
+    pub files: Option<&'s dyn Files>,
     names: Names<'a>,
     scope: Scope<'a>,
     /// Each is `None` until it is checked, and stays so if it has a mistake.
@@ -113,6 +116,7 @@ impl<'a, 's> Checker<'a, 's> {
             optimize,
             variables: Vec::new(),
             winner: None,
+            files: None,
             names: Names::default(),
             scope: Scope::default(),
             constants: Vec::new(),

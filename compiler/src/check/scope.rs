@@ -180,7 +180,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn given(&self, name: &str) -> Option<(Reg, Option<Type>)> {
         let (reg, kind) = match (self.frame.setting, name) {
             (Setting::Ability(None), "target") => return Some((input::TARGET, None)),
-            (Setting::Ability(Some(Aim::Point)), "target") => (input::POINT, Type::Place),
+            (Setting::Ability(Some(Aim::Point | Aim::Cell)), "target") => (input::POINT, Type::Place),
             (Setting::Ability(Some(Aim::Itself)), "target") => (input::HOLDER, Type::Unit),
             (Setting::Ability(_), "target") => (input::TARGET, Type::Unit),
             (Setting::Rule { status: Some(_), .. }, "stacks") => (input::STACKS, Type::Number),

@@ -30,6 +30,7 @@ codes! {
     E0205 Repeated "A line or a clause that may appear once appears again.";
     E0206 UnknownWord "A metric, target, event, mode or refusal is not one of the language's.";
     E0207 MissingCatalog "A play file doesn't start with `catalog`.";
+    E0208 Map "A map has no cell, too many, or a character that isn't one cell wide.";
     E0301 UnknownName "A name is not declared, or not visible here.";
     E0302 Duplicate "A name is declared twice.";
     E0303 WrongKind "A name stands for the wrong kind of thing.";

@@ -197,7 +197,7 @@ impl Builder {
         let locals =
             if reads.any(|(_, reg)| self.registers[usize::from(reg)].mutable) { self.epochs.locals } else { 0 };
         match instr {
-            Instr::PlaceOf { .. } | Instr::Apart { .. } | Instr::Fact { .. } => {
+            Instr::PlaceOf { .. } | Instr::Apart { .. } | Instr::Fact { .. } | Instr::FactAt { .. } => {
                 Epochs { locals, state: 0, ..self.epochs }
             }
             _ if instr.class() == Class::Pure => Epochs { locals, ..Epochs::default() },

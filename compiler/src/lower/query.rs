@@ -1,9 +1,33 @@
 //! Lowers queries and loops.
 
-use ledger_vm::format::{Instr, Reg, Type};
+use std::ops::Deref;
+
+use ledger_vm::{
+    format::{Instr, Reg, Type},
+    math,
+};
 
 use super::{Lowering, builder::Label, expression::Destination};
-use crate::checked::{Aggregate, Block, Query, Value};
+use crate::{
+    checked::{Aggregate, Block, Query, Value},
+    syntax::ast::Members,
+};
+
+/// A query whose members have been listed.
+#[derive(Clone, Copy)]
+struct Open<'q, 'a> {
+    query: &'q Query<'a>,
+    /// If they are cells, the place that they are counted from.
+    cells_around: Option<Reg>,
+}
+
+impl<'a> Deref for Open<'_, 'a> {
+    type Target = Query<'a>;
+
+    fn deref(&self) -> &Query<'a> {
+        self.query
+    }
+}
 
 impl<'a> Lowering<'a, '_> {
     /// A loop. `head` makes its first instruction from its exit; `body` is given the label of its next pass.
@@ -47,20 +71,25 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub fn each(&mut self, query: &Query<'a>, block: Block<'a>) {
-        self.open(query);
+        let query = self.open(query);
         self.filter(query);
-        let unit = self.code.fresh(Type::Unit, query.unit.is_set.get());
+        let unit = self.code.fresh(query.members.kind(), query.unit.is_set.get());
         self.bind(query.unit, unit);
-        self.looping(|exit| Instr::Each { unit, exit }, |lowering, _| lowering.passes(block));
+        let head = |exit| match query.cells_around {
+            Some(around) => Instr::EachCell { cell: unit, exit, around },
+            None => Instr::Each { unit, exit },
+        };
+        self.looping(head, |lowering, _| lowering.passes(block));
         self.code.emit(Instr::EndQuery {});
     }
 
     pub fn aggregate(&mut self, query: &Query<'a>, aggregate: Aggregate<'a>) -> Reg {
-        let (zero, none) = (self.code.constant(Type::Number, 0), self.code.constant(Type::Unit, 0));
+        let (zero, kind) = (self.code.constant(Type::Number, 0), query.members.kind());
+        let none = self.code.constant(kind, if kind == Type::Place { math::NO_PLACE } else { 0 });
         if !self.code.reachable {
             return if matches!(aggregate, Aggregate::Count | Aggregate::Sum(_)) { zero } else { none };
         }
-        self.open(query);
+        let query = self.open(query);
         let result = match aggregate {
             Aggregate::Count => {
                 self.filter(query);
@@ -68,7 +97,8 @@ impl<'a> Lowering<'a, '_> {
             }
             Aggregate::Random => {
                 self.filter(query);
-                self.code.define(Instr::Random { to: 0 }, Type::Unit)
+                let of_cells = query.cells_around.map(|around| Instr::RandomCell { to: 0, around });
+                self.code.define(of_cells.unwrap_or(Instr::Random { to: 0 }), kind)
             }
             Aggregate::Sum(by) => {
                 let total = self.code.copy(zero, Type::Number, false);
@@ -76,7 +106,7 @@ impl<'a> Lowering<'a, '_> {
                 total
             }
             Aggregate::Last => {
-                let to = self.code.copy(none, Type::Unit, false);
+                let to = self.code.copy(none, kind, false);
                 self.scan(query, |lowering, from, next| {
                     query.filter.inspect(|filter| lowering.branch(filter, false, next));
                     lowering.code.emit(Instr::Move { to, from });
@@ -84,12 +114,13 @@ impl<'a> Lowering<'a, '_> {
                 to
             }
             Aggregate::Lowest(by) | Aggregate::Highest(by) => {
-                let (best, record) =
-                    (self.code.copy(none, Type::Unit, false), self.code.copy(zero, Type::Number, false));
-                self.gather(query, by, &|unit, by| match aggregate {
-                    Aggregate::Lowest(_) => Instr::Lowest { best, record, unit, by },
-                    _ => Instr::Highest { best, record, unit, by },
-                });
+                let (best, record) = (self.code.copy(none, kind, false), self.code.copy(zero, Type::Number, false));
+                let is_lowest = matches!(aggregate, Aggregate::Lowest(_));
+                match kind {
+                    Type::Place => self.best_cell(query, by, is_lowest, [best, record]),
+                    _ if is_lowest => self.gather(query, by, &|unit, by| Instr::Lowest { best, record, unit, by }),
+                    _ => self.gather(query, by, &|unit, by| Instr::Highest { best, record, unit, by }),
+                }
                 best
             }
         };
@@ -97,23 +128,52 @@ impl<'a> Lowering<'a, '_> {
         result
     }
 
-    fn open(&mut self, query: &Query<'a>) {
-        let relation = query.relation as u16;
-        let instr = match query.within {
-            Some((within, around)) => self.fill(Instr::QueryNear { relation, around: 1, within: 0 }, &[within, around]),
-            None => Instr::Query { relation },
+    fn open<'q>(&mut self, query: &'q Query<'a>) -> Open<'q, 'a> {
+        let range = query.within.map(|(within, around)| (self.value(within), self.value(around)));
+        let (instr, cells_around) = match (query.members, range) {
+            (Members::Units(relation), None) => (Instr::Query { relation: relation as u16 }, None),
+            (Members::Units(relation), Some((within, around))) => {
+                (Instr::QueryNear { relation: relation as u16, around, within }, None)
+            }
+            (Members::Cells, range) => {
+                let (within, around) = range.expect("a query over cells is checked to have a range");
+                let around = self.code.snapshot(around);
+                (Instr::QueryCells { around, within }, Some(around))
+            }
         };
         self.code.emit(instr);
+        Open { query, cells_around }
     }
 
-    fn scan(&mut self, query: &Query<'a>, body: impl FnOnce(&mut Self, Reg, Label)) {
-        let unit = self.code.fresh(Type::Unit, false);
+    fn scan(&mut self, query: Open<'_, 'a>, body: impl FnOnce(&mut Self, Reg, Label)) {
+        let unit = self.code.fresh(query.members.kind(), false);
         self.bind(query.unit, unit);
-        self.looping(|exit| Instr::Scan { unit, exit }, |lowering, next| body(lowering, unit, next));
+        let head = |exit| match query.cells_around {
+            Some(around) => Instr::ScanCell { cell: unit, exit, around },
+            None => Instr::Scan { unit, exit },
+        };
+        self.looping(head, |lowering, next| body(lowering, unit, next));
+    }
+
+    /// Leaves in `best` the first cell whose `by` is the lowest, or else the highest.
+    fn best_cell(&mut self, query: Open<'_, 'a>, by: Value<'a>, is_lowest: bool, [best, record]: [Reg; 2]) {
+        let [no, yes] = [0, 1].map(|holds| self.code.constant(Type::Condition, holds));
+        let has_any = self.code.copy(no, Type::Condition, false);
+        self.scan(query, |lowering, cell, next| {
+            query.filter.inspect(|filter| lowering.branch(filter, false, next));
+            let (by, wins) = (lowering.value(by), lowering.code.label());
+            let (a, b) = if is_lowest { (record, by) } else { (by, record) };
+            lowering.code.emit(Instr::JumpUnless { test: has_any, label: wins });
+            lowering.code.emit(Instr::JumpAtMost { a, b, label: next });
+            lowering.code.place(wins);
+            for (to, from) in [(best, cell), (record, by), (has_any, yes)] {
+                lowering.code.emit(Instr::Move { to, from });
+            }
+        });
     }
 
     /// Drops the units that fail the query's `where`.
-    fn filter(&mut self, query: &Query<'a>) {
+    fn filter(&mut self, query: Open<'_, 'a>) {
         if let Some(filter) = query.filter {
             self.scan(query, |lowering, _, next| {
                 lowering.branch(filter, true, next);
@@ -123,7 +183,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Hands each unit that passes the query's `where`, and its `by`, to `take`.
-    fn gather(&mut self, query: &Query<'a>, by: Value<'a>, take: &dyn Fn(Reg, Reg) -> Instr) {
+    fn gather(&mut self, query: Open<'_, 'a>, by: Value<'a>, take: &dyn Fn(Reg, Reg) -> Instr) {
         self.scan(query, |lowering, unit, next| {
             query.filter.inspect(|filter| lowering.branch(filter, false, next));
             let by = lowering.value(by);

@@ -2,6 +2,7 @@
 
 mod battle;
 mod expect;
+mod map;
 mod step;
 
 use ledger_vm::format::{Script, Type};

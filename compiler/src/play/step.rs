@@ -55,6 +55,7 @@ impl<'a> Checker<'a, '_> {
                 Action::Act(self.order_step(order, pos))
             }
             Line::Answer(fact, [a, b, value]) => self.answer(fact, [a, b], value, pos),
+            Line::Map(file) => self.map(node, file)?,
             Line::Wait(duration) => {
                 self.require_time(duration, "wait", "turns pass with `start turn` and `end turn`");
                 let amount = self.span(duration);

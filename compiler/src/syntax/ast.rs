@@ -1,7 +1,7 @@
 //! The syntax tree, which lives in an arena. Chains of operators are flat, so their length costs no stack.
 
 use bumpalo::Bump;
-use ledger_vm::format::{Follows, Lasts, ModifierKind, Relation, TimeUnit, Timing, When};
+use ledger_vm::format::{Follows, Lasts, ModifierKind, Relation, TimeUnit, Timing, Type, When};
 
 use super::{Head, Pos, literal};
 use crate::text;
@@ -77,9 +77,23 @@ pub enum Connective {
     Or,
 }
 
+/// What a query goes over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Members {
+    Units(Relation),
+    Cells,
+}
+
+impl Members {
+    /// The type of each.
+    pub fn kind(self) -> Type {
+        if self == Self::Cells { Type::Place } else { Type::Unit }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Query<'a> {
-    pub relation: Relation,
+    pub members: Members,
     pub name: Name<'a>,
     /// `within E [of A]`.
     pub within: Option<(Expr<'a>, Option<Expr<'a>>)>,
@@ -259,6 +273,13 @@ pub enum Line<'a> {
     Play(Name<'a>),
     Battle(Name<'a>),
     Answer(Name<'a>, [Expr<'a>; 3]),
+    /// With its file.
+    Map(Option<Name<'a>>),
+    MapRow(Name<'a>),
+    /// `sight Fact blocked by "…"`, with its three words.
+    MapWalls([Name<'a>; 3], Name<'a>),
+    /// `cover Fact "…" = E, …`.
+    MapValues([Name<'a>; 2], Assignments<'a>),
     Wait(Duration<'a>),
     StartTurn(&'a [Expr<'a>]),
     EndTurn(&'a [Expr<'a>]),

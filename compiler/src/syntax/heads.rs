@@ -87,7 +87,7 @@ macro_rules! forms {
         #[allow(missing_docs, reason = "each is the language's own word")]
         pub enum Head { $($head,)* }
 
-        /// Every kind of line but bands and the lines of plans, which start with a name.
+        /// Every kind of line but bands and the lines of plans and maps.
         pub const FORMS: &[Form] = &[$(Form {
             word: $word,
             head: Head::$head,
@@ -191,6 +191,7 @@ forms! {
     Play "play" [PlayFile] Value, [] "play \"a shot spends an action\"";
     Battle "battle" [PlayFile] Value, [] "battle \"two against three\"";
     Answer "fact" [Play] NameValue, [] "fact Cover scout any 1";
+    Map "map" [Play] Value, [] "map [\"alley.txt\"]";
     Wait "wait" [Play] Value, [Seconds Ticks Turns] "wait 2s";
     Start "start" [Play] Value, [] "start turn scout";
     End "end" [Play] Value, [] "end turn scout";
@@ -219,7 +220,7 @@ impl Head {
         matches!(self, Self::Outgoing | Self::Incoming | Self::Before)
     }
 
-    /// What its block holds, unless it takes none, or one of bands or orders.
+    /// What its block holds, unless it takes none, or one of bands, orders or a map's lines.
     pub fn block(self) -> Option<Home> {
         match self {
             Self::Ability => Some(Home::Ability),

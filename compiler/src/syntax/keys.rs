@@ -21,7 +21,7 @@ keys! {
     As "as", At "at", Below "below", Between "between", By "by", For "for", Forecast "forecast", From "from", In "in",
     Max "max", Measure "odds" | "mean", Min "min", Of "of", On "on", Only "only", Out "out", Outcome "outcome",
     Over "over", Past "past", Refused "refused", Start "start", To "to", Until "until", Where "where", Whole "whole",
-    With "with", Within "within", Ally "ally", Enemy "enemy", Unit "unit",
+    With "with", Within "within", Ally "ally", Enemy "enemy", Unit "unit", Cell "cell",
     After "after", Apply "apply", Dead "dead", Death "death", Deep "deep", End "end", Even "even", Highest "highest",
     Next "next", Per "per", Scales "scales", Shifts "shifts", Source "source", Up "up", Weight "weight",
     Seconds "seconds" | "second" | "s", Ticks "ticks" | "tick", Turns "turns" | "turn",

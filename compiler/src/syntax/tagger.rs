@@ -11,6 +11,7 @@ pub(super) enum Shape {
     Headed(Head),
     Band,
     PlanLine,
+    MapLine,
 }
 
 /// The calls that take a query.
@@ -25,6 +26,10 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
             tagger.next = 0;
             tagger.joiners = if shape == Shape::Band { &[Key::Below, Key::Weight] } else { &[Key::At] };
             Start::Names(1)
+        }
+        Shape::MapLine => {
+            (tagger.next, tagger.joiners) = (0, &[Key::By]);
+            Start::Names(3)
         }
     };
     tagger.rest(start);
@@ -230,10 +235,10 @@ impl<'t> Tagger<'t> {
             Key::To if previous == Kind::Key(Key::Up) => true,
             Key::Deep if self.stage != Stage::Depth => false,
             Key::Only => previous == Kind::Key(Key::As) && self.word(index + 1).is_some(),
-            Key::Ally | Key::Enemy | Key::Unit if previous == Kind::CallOpen => {
+            Key::Ally | Key::Enemy | Key::Unit | Key::Cell if previous == Kind::CallOpen => {
                 self.is_name(index + 1) && self.word(index - 2).is_some_and(|callee| AGGREGATES.contains(&callee))
             }
-            Key::Ally | Key::Enemy | Key::Unit => {
+            Key::Ally | Key::Enemy | Key::Unit | Key::Cell => {
                 previous == Kind::Head(Head::Each) || previous == Kind::Key(Key::On) && self.head == Some(Head::Aura)
             }
             _ => after_value && if brackets > 0 { IN_BRACKETS } else { self.joiners }.contains(&key),

@@ -73,4 +73,6 @@ pub enum Kind {
     BandLine,
     /// Never in a file: tells the grammar that a plan's line follows.
     PlanLine,
+    /// Never in a file: tells the grammar that a line of a map follows.
+    MapLine,
 }

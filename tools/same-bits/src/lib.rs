@@ -134,7 +134,7 @@ impl<F: FnMut(&mut World)> War<'_, F> {
             for _ in 0..2 {
                 let ability = self.one_of(&abilities);
                 let target = match self.bundle.target_kind(ability)? {
-                    TargetKind::Point => self.point().into(),
+                    TargetKind::Point | TargetKind::Cell => self.point().into(),
                     TargetKind::Unit { .. } => self.one_of(&fighters).into(),
                     _ => Target::Nothing,
                 };

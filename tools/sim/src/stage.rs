@@ -105,6 +105,9 @@ impl<'f> Stage<'f> {
                 }
                 Ok(())
             }
+            Action::Map(answers) => answers.iter().try_for_each(|(fact, answers)| {
+                self.world.set_map_fact(self.world.bundle().id_at(*fact), answers).map_err(rejected(line))
+            }),
             Action::Act(order) => self.act(order, line, is_refusal_expected),
             Action::Wait(code, unit) => self.wait(code, *unit, line),
             Action::StartTurn(code) => self.take_turns(code, line, World::start_turn),

@@ -44,6 +44,8 @@ pub enum TargetKind {
     },
     /// `target point`.
     Point,
+    /// `target cell`: a point whose coordinates are whole.
+    Cell,
 }
 
 macro_rules! lookups {
@@ -120,6 +122,7 @@ impl Bundle {
         Ok(match aim {
             Aim::Itself => TargetKind::Itself,
             Aim::Point => TargetKind::Point,
+            Aim::Cell => TargetKind::Cell,
             Aim::Living(relation) | Aim::Dead(relation) => TargetKind::Unit {
                 dead: matches!(aim, Aim::Dead(_)),
                 ally: relation == Relation::Ally,

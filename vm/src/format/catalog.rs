@@ -163,6 +163,10 @@ records! {
         2 => Dead(Relation),
         /// `target point`.
         3 => Point,
+        + {
+            /// `target cell`.
+            4 => Cell,
+        }
     }
 
     /// An ability. Its code has one `Pay`, which no jump passes and no loop or query holds. Any `Reach`, then each
@@ -361,6 +365,13 @@ impl Catalog {
     /// The rules of every archetype, and then of every status.
     pub fn all_rules(&self) -> impl Iterator<Item = &Rules> {
         self.archetypes.iter().map(|archetype| &archetype.rules).chain(self.statuses.iter().map(|status| &status.rules))
+    }
+}
+
+impl Aim {
+    /// Whether it is at a place, rather than a unit.
+    pub fn is_place(self) -> bool {
+        matches!(self, Self::Point | Self::Cell)
     }
 }
 

@@ -13,7 +13,8 @@
 //! ```
 //!
 //! Every other jump goes forward and stays in the loop or query that it is in; it may land on the closing `Loop`
-//! or `EndQuery`. `Scan`, `Each`, `Count` and `Random` stand directly in their query, not in a deeper loop.
+//! or `EndQuery`. `Scan`, `Each`, `Count` and `Random` stand directly in their query, not in a deeper loop. A `QueryCells`
+//! has `ScanCell`, `EachCell` and `RandomCell` in their places.
 
 use arrayvec::ArrayVec;
 
@@ -171,7 +172,7 @@ instructions! {
         13 Sign(a: Number) -> Number "`to = sign(a)`." = a.at_least(-1).at_most(1).times(ONE);
         14 Floor(a: Number) -> Number "`to = floor(a)`." = math::ceil(a.negated()).negated();
         15 Ceil(a: Number) -> Number "`to = ceil(a)`." = math::ceil(a);
-        16 Round(a: Number) -> Number "`to = round(a)`." = math::cut(a.plus(a.is_below(0).select(-ONE / 2, ONE / 2)));
+        16 Round(a: Number) -> Number "`to = round(a)`." = math::round(a);
         17 Sqrt(a: Number) -> Number "`to = sqrt(a)`." = a.apply(Binary::Call(|a, _| math::sqrt(a)), a);
         18 Less(a: Number, b: Number) -> Condition "`to = a < b`." = a.is_below(b);
         19 AtMost(a: Number, b: Number) -> Condition "`to = a <= b`." = a.is_at_most(b);
@@ -182,6 +183,9 @@ instructions! {
         24 Y(place: Place) -> Number "`to = place.y`, or 0 if it is no place." = math::y_of(place);
         25 Distance(a: Place, b: Place) -> Number "`to = distance(a, b)`." = math::distance(metric, a, b);
         86 Pow(a: Number, b: Number) -> Number "`to = pow(a, b)`." = a.apply(Binary::Call(math::pow), b);
+        103 Toward(a: Place, b: Place, length: Number) -> Place "`to = toward(a, b, length)`." = math::toward(a, b, length);
+        104 Angle(a: Place, b: Place, c: Place) -> Number "`to = angle(a, b, c)`." = math::angle(a, b, c);
+        105 Offset(a: Place, b: Place, c: Place) -> Number "`to = offset(a, b, c)`." = math::offset(a, b, c);
     }
     others {
         0 Exit Registers End {} "Ends a block.";
@@ -281,6 +285,13 @@ instructions! {
         101 Read Registers Raised { to: out Any, value: Value }
             "`to` is that value as the `before` blocks left it. It directly follows its `Raise`, or another of these.";
         102 Effect Schedules After { amount: Number, after: After } "Schedules a block for `holder`, `amount` from now.";
+        106 Read ReadsSpace FactAt { to: out Number, fact: Fact, a: Any, b: Any }
+            "As `Fact`, where each of `a` and `b` is a unit or a place.";
+        107 Loop Registers QueryCells { around: Place, within: Number }
+            "Lists the places near `around` whose coordinates are whole, a step each.";
+        108 Loop Registers ScanCell { cell: out Place, exit: Label, around: Place } "`Scan`, for the cells near `around`.";
+        109 Loop Registers EachCell { cell: out Place, exit: Label, around: Place } "As `ScanCell`, and is a step.";
+        110 Draw Registers RandomCell { to: out Place, around: Place } "`Random`, for the cells near `around`.";
 
         // Only the linker makes these. No file holds them, so their numbers may change.
         128 Own ReadsUnit Cell { to: out Number, unit: Unit, column: Column } "`to` is what `unit` has in `column`.";
@@ -328,10 +339,25 @@ impl Instr {
         self.access() == Access::ReadsTime || self.operand(Operand::Part) == Some(part::LEFT)
     }
 
+    /// Whether it opens a query.
+    pub fn opens_query(&self) -> bool {
+        matches!(self, Self::Query { .. } | Self::QueryNear { .. } | Self::QueryCells { .. })
+    }
+
+    /// Whether it takes the next member of a query.
+    pub fn takes_member(&self) -> bool {
+        use Instr::{Each, EachCell, Scan, ScanCell, ScanNearest};
+        matches!(self, Scan { .. } | ScanNearest { .. } | Each { .. } | ScanCell { .. } | EachCell { .. })
+    }
+
     /// Whether a `Loop` comes back to it.
     pub fn is_loop_head(&self) -> bool {
-        use Instr::{Each, Repeat, Scan, ScanNearest, Until};
-        matches!(self, Repeat { .. } | Until { .. } | Scan { .. } | ScanNearest { .. } | Each { .. })
+        matches!(self, Self::Repeat { .. } | Self::Until { .. }) || self.takes_member()
+    }
+
+    /// Whether it asks the game.
+    pub fn reads_fact(&self) -> bool {
+        matches!(self, Self::Fact { .. } | Self::FactAt { .. })
     }
 
     /// The registers that it writes.

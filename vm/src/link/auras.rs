@@ -150,7 +150,9 @@ impl AuraReads {
                 }
             }
             match (instr, instr.access()) {
-                (_, Access::ReadsMembers) => (self.header, looks_further) = (self.header.max(of_third), true),
+                (Instr::Query { .. } | Instr::QueryNear { .. }, _) => {
+                    (self.header, looks_further) = (self.header.max(of_third), true)
+                }
                 (Instr::Same { .. }, _) => {}
                 (Instr::Alive { .. } | Instr::Dead { .. }, _) | (_, Access::ReadsSpace) => raise(&mut self.header),
                 _ => {}

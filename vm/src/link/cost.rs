@@ -19,8 +19,7 @@ const BITS: usize = 256;
 
 pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> i64 {
     let bands = instr.operand(Operand::Table).map_or(0, |table| function.tables[usize::from(table)].bands.len());
-    let is_routine =
-        matches!(instr, Instr::Query { .. } | Instr::QueryNear { .. } | Instr::Fact { .. } | Instr::Pay {});
+    let is_routine = instr.opens_query() || instr.reads_fact() || *instr == Instr::Pay {};
     let pools = LOOK * catalog.damage.len().saturating_sub(USUAL_DAMAGE_POOLS) as i64;
     let tags = ((catalog.tags.len() + catalog.statuses.len()) / BITS) as i64;
     let dealing = if let Instr::Deal { .. } = instr { pools + tags } else { 0 };
@@ -29,6 +28,7 @@ pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> 
         Instr::Raise { raise, .. } => function.raises[usize::from(raise)].values.len() as i64,
         Instr::After { after, .. } => function.afters[usize::from(after)].values.len() as i64,
         Instr::Pow { .. } => POWER,
+        Instr::Toward { .. } | Instr::Angle { .. } | Instr::Offset { .. } => 4 * ROUTINE,
         _ => 0,
     };
     bands as i64 + dealing + values + if is_routine || instr.class() == Class::Effect { ROUTINE } else { 1 }

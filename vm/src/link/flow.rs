@@ -121,10 +121,10 @@ fn nesting(function: &Function) -> Vec<Nesting> {
     for (pc, instr) in (0..).zip(&function.code) {
         all.push(here);
         match *instr {
-            Instr::Repeat { .. } | Instr::Scan { .. } | Instr::Each { .. } => here.within = Some(pc),
             Instr::Until { .. } => (here.within, here.may_recur) = (Some(pc), true),
             Instr::Loop { head } => here = Nesting { queries: here.queries, ..all[usize::from(head)] },
-            Instr::Query { .. } | Instr::QueryNear { .. } => here.queries += 1,
+            _ if instr.is_loop_head() => here.within = Some(pc),
+            _ if instr.opens_query() => here.queries += 1,
             Instr::EndQuery {} => here.queries -= 1,
             _ => {}
         }

@@ -7,7 +7,7 @@ use super::{
 use crate::link::{Column, Hooks, Program, cost};
 use crate::log::{Entry, EventKind, Log};
 use crate::semantics::{Aimed, Engine, Field, Flow, NO_PLACE_GIVEN, Question, Routine, Stop};
-use crate::state::{Area, Journal, Slot, Store, Timer};
+use crate::state::{Area, Journal, Party, Slot, Store, Timer};
 use crate::{DropReason, UnitId, draws, format::TimeUnit, format::When, limits, math, math::ONE, types::Verdict};
 
 /// A change to a unit's cooldowns moves the later ones. Their count depends on its past, since some that are over may stay,
@@ -159,6 +159,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::QueryNear(relation) => {
                 self.open_query(unit(0), relation, Some(Area { around: word(1), within: word(2) }))?
             }
+            Routine::QueryCells => self.open_cells(Area { around: word(0), within: word(1) })?,
             Routine::QueryLazily(relation) => self.open_lazily(unit(0), relation)?,
             Routine::CountRelated(relation) => return Ok(self.count_related(unit(0), relation) as i64 * ONE),
             Routine::Farther(relation) => return self.list_farther(unit(0), relation, word(1)).map(i64::from),
@@ -183,6 +184,10 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::CapCoordinate(line) => self.note_capped(unit(0), word(1), math::COORDINATE_LIMIT, Some(line)),
             Routine::CheckSteps => self.spend(0)?,
             Routine::Fact(fact) => return D::fact(self, fact, unit(0), unit(1)),
+            Routine::FactAt(fact, are_places) => {
+                let party = |at: usize| if are_places[at] { Party::Place(word(at)) } else { Party::Unit(unit(at)) };
+                return D::fact_at(self, fact, [party(0), party(1)]);
+            }
             Routine::GrowJournal => self.store.journal().into_iter().for_each(|it| Journal::make_room(&mut it.cells)),
             Routine::GrowLog => Log::make_room(&mut self.work.log.records),
         }

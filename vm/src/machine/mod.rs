@@ -51,7 +51,8 @@ pub(crate) use work::{Bands, Block, Setting, Work};
 use std::ops::DerefMut;
 
 use crate::{
-    format::FunctionId, format::Instr, link::IdSet, link::Program, semantics::Flow, state::Slot, state::Store,
+    format::FunctionId, format::Instr, link::IdSet, link::Program, semantics::Flow, state::Party, state::Slot,
+    state::Store,
 };
 
 /// A world's machine owns its store and its work. All is then at a fixed offset from one pointer, which nothing aliases.
@@ -84,6 +85,11 @@ pub(crate) trait Driver: Sized {
     /// What the game answers about two units.
     fn fact(machine: &mut Machine<'_, Self>, fact: u16, a: Slot, b: Slot) -> Flow<i64> {
         Ok(machine.store.fact(fact, a, b))
+    }
+
+    /// The same, where either may be a place.
+    fn fact_at(machine: &mut Machine<'_, Self>, fact: u16, parties: [Party; 2]) -> Flow<i64> {
+        Ok(machine.store.fact_at(fact, parties))
     }
 
     /// The top block is about to run this instruction, and can be resumed here.

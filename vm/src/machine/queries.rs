@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::{Driver, Machine};
 use crate::state::{Area, NONE, Selection, Slot, Store};
 use crate::{buffer::Stack, format::Metric, format::Relation, link::Program, math::COORDINATE_LIMIT, math::NO_PLACE};
-use crate::{link::cost, semantics::Engine, semantics::Flow, types::set_bits};
+use crate::{limits, link::cost, math, math::ONE, semantics::Engine, semantics::Flow, types::set_bits};
 
 /// Where a query looks. It doesn't branch on a unit, since no CPU can predict who is near or alive.
 struct Query<'a, D: Driver> {
@@ -71,6 +71,33 @@ impl<D: Driver> Machine<'_, D> {
         let (count, work) = query.find(side, relation, &mut self.work.lists.units);
         self.spend(count as i64)?;
         self.charge(count as i64 + work)
+    }
+
+    /// Opens a query over the cells of an area, by row and then by column.
+    #[inline(never)]
+    pub(super) fn open_cells(&mut self, area: Area) -> Flow {
+        self.work.lists.open();
+        let (Area { around, within }, metric) = (area, self.program.catalog.metric);
+        if around == NO_PLACE && within < math::FAR {
+            return Ok(());
+        }
+        // No metric gives less than the difference along one axis.
+        let [columns, rows] = [math::x_of(around), math::y_of(around)].map(|at| {
+            let [least, most] = [at - within, at + within].map(|end| math::hold(end, COORDINATE_LIMIT));
+            math::ceil(least) / ONE..-math::ceil(-most) / ONE + 1
+        });
+        for y in rows {
+            let (start, units) = (self.work.lists.units.len(), &mut self.work.lists.units);
+            let near = columns.clone().filter(|x| area.contains(metric, math::point(x * ONE, y * ONE)));
+            near.for_each(|x| units.push(math::cell_number(around, [x, y])));
+            let (count, bytes) = (units.len() - start, size_of_val(&units[..]));
+            self.spend(count as i64)?;
+            self.charge(1 + (columns.end - columns.start).max(0))?;
+            if bytes > limits::MADE_BYTES {
+                return self.allot(bytes);
+            }
+        }
+        Ok(())
     }
 
     /// Opens a query and takes its steps. It lists no unit if the store can count them and find the nearest.

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Driver, Machine, Work, native::Compiled, native::decode};
 use crate::semantics::{Flow, Stop, log_draw};
-use crate::state::{Slot, State, Store};
+use crate::state::{Party, Slot, State, Store};
 use crate::{draws, format::FunctionId, link::Program};
 
 pub(crate) struct Seeded<'a> {
@@ -80,6 +80,11 @@ impl Driver for Seeded<'_> {
     #[inline(always)]
     fn fact(machine: &mut Machine<'_, Self>, fact: u16, a: Slot, b: Slot) -> Flow<i64> {
         machine.catching(|machine| Ok(machine.store.fact(fact, a, b)))
+    }
+
+    #[inline(never)]
+    fn fact_at(machine: &mut Machine<'_, Self>, fact: u16, parties: [Party; 2]) -> Flow<i64> {
+        machine.catching(|machine| Ok(machine.store.fact_at(fact, parties)))
     }
 
     #[inline(always)]

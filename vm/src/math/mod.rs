@@ -1,12 +1,14 @@
 //! The meaning of every operation on numbers and places. Each is written once over a [`Word`], so the constant folder
 //! and the interpreter compute it, and the lanes and the JIT translate it.
 
+mod geometry;
 mod numbers;
 mod places;
 mod power;
 mod range;
 mod word;
 
+pub use geometry::{angle, offset, toward};
 pub use numbers::*;
 pub use places::*;
 pub use power::pow;

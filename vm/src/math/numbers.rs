@@ -85,3 +85,8 @@ pub fn gcd(mut a: u64, mut b: u64) -> u64 {
     }
     a
 }
+
+/// The nearest whole number, with halves away from zero.
+pub fn round<W: Word>(value: W) -> W {
+    cut(value.plus(value.is_below(0).select(-ONE / 2, ONE / 2)))
+}

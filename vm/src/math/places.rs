@@ -1,6 +1,6 @@
 //! Places: two `i32`s of ten-thousandths in one word, with `x` in the low half and `y` in the high half.
 
-use super::numbers::STORED_LIMIT;
+use super::numbers::{STORED_LIMIT, cut};
 use super::word::{Binary, Compound, Metric, ONE, Word};
 
 /// 100,000, within which a coordinate is held.
@@ -25,11 +25,11 @@ pub fn y_of<W: Word>(place: W) -> W {
     place.is(NO_PLACE).select(0, place.shift_right(32))
 }
 
-fn offsets<W: Word>(a: W, b: W) -> (W, W) {
+pub(super) fn offsets<W: Word>(a: W, b: W) -> (W, W) {
     (x_of(a).minus(x_of(b)), a.shift_right(32).minus(b.shift_right(32)))
 }
 
-fn is_nowhere<W: Word>(a: W, b: W) -> W {
+pub(super) fn is_nowhere<W: Word>(a: W, b: W) -> W {
     a.at_most(b).is(NO_PLACE)
 }
 
@@ -70,6 +70,26 @@ pub fn is_within<W: Word>(metric: Metric, a: W, b: W, reach: W) -> W {
         }
         _ => distance(metric, a, b).is_at_most(reach),
     }
+}
+
+/// Whether both of a place's coordinates are whole.
+pub fn is_cell<W: Word>(place: W) -> W {
+    point(cut(x_of(place)), cut(y_of(place))).is(place)
+}
+
+/// What is added to each of a cell's offsets in its [number](cell_number). No list has room for a cell farther away.
+const CELL_BIAS: i64 = 1 << 15;
+
+/// The number, never 0, that a query's list has for the cell at `x`, `y` of a search `around` a place.
+pub fn cell_number(around: i64, [x, y]: [i64; 2]) -> u32 {
+    (((y - y_of(around) / ONE + CELL_BIAS) << 16) + x - x_of(around) / ONE + CELL_BIAS) as u32
+}
+
+/// The cell of such a number, or no place for 0.
+pub fn cell_of<W: Word>(around: W, number: W) -> W {
+    let along = |start: W, offset: W| start.over(ONE).plus(offset).minus(CELL_BIAS).times(ONE);
+    let cell = point(along(x_of(around), number.and(0xffff_i64)), along(y_of(around), number.shift_right(16)));
+    number.is(0).select(NO_PLACE, cell)
 }
 
 impl Compound {

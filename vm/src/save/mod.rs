@@ -65,7 +65,7 @@ impl World {
         patched.state_mut().capped.count = self.state().capped.count;
         for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state().facts.answers()) {
             if let Some(fact) = bundle.program.names.find(&bundle.program.catalog, Kind::Fact, name) {
-                patched.state_mut().facts.edit(fact, |own| own.callback.clone_from(&answers.callback));
+                patched.state_mut().facts.edit(fact, |own| own.callbacks.clone_from(&answers.callbacks));
             }
         }
         self.replace_keeping_log(&patched);

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::format::{Aim, Relation, When, input};
 use crate::link::{Cost, Hooks, OrderSite, PoolLayout};
-use crate::{log::Entry, log::EventKind, math::NO_PLACE, math::Word, state::Life, types::Verdict};
+use crate::{log::Entry, log::EventKind, math::NO_PLACE, math::Word, math::is_cell, state::Life, types::Verdict};
 
 /// What an order is aimed at, as it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,10 +81,10 @@ pub fn admit<'p, E: Engine<'p>>(
             let is_nobody_else = aimed.unit.is(actor).or(engine.read(aimed.unit, Field::IsPresent).not());
             (is_nobody_else.and(aimed.is_place.not()), actor, NO_PLACE.into())
         }
-        Aim::Point => {
+        Aim::Point | Aim::Cell => {
             let point =
                 engine.when(aimed.is_place.not(), aimed.place, |engine| Ok(engine.read(aimed.unit, Field::Place)))?;
-            (point.is(NO_PLACE).not(), 0.into(), point)
+            (if order.aim == Aim::Cell { is_cell(point) } else { point.is(NO_PLACE).not() }, 0.into(), point)
         }
     };
     engine.refuse_unless(fits, Verdict::BAD_TARGET)?;
@@ -121,7 +121,7 @@ fn pay_costs<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, costs: &[Cost
     engine.end_head()?;
     log(engine, EventKind::Ordered, 1.into(), |engine| {
         let [actor, target] = [engine.read(actor, Field::Handle), engine.read(target_unit(order, regs), Field::Handle)];
-        let point = if order.aim == Aim::Point { regs[usize::from(input::POINT)] } else { NO_PLACE.into() };
+        let point = if order.aim.is_place() { regs[usize::from(input::POINT)] } else { NO_PLACE.into() };
         Entry::new(order.ability, actor, target, point)
     })?;
     for cost in costs {

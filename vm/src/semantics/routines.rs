@@ -155,6 +155,8 @@ pub enum Routine {
     Query(Relation),
     /// Holder, around, within.
     QueryNear(Relation),
+    /// Around, within.
+    QueryCells,
     /// Holder. Takes the query's steps, but may leave its units to `Farther`.
     QueryLazily(Relation),
     /// Holder: how many units such a query has, as a number.
@@ -189,6 +191,8 @@ pub enum Routine {
     CheckSteps,
     /// Two units: the answer.
     Fact(u16),
+    /// The same, where each may be a place, as these say.
+    FactAt(u16, [bool; 2]),
     GrowJournal,
     GrowLog,
 }

@@ -126,6 +126,10 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             let are_present = engine.read(a, Field::IsPresent).and(engine.read(b, Field::IsPresent));
             when!(engine, are_present, none, |engine| engine.call(Routine::Fact(fact), &[a, b]))?
         }),
+        Instr::FactAt { to, fact, a, b } => {
+            let are_places = [a, b].map(|reg| type_of(code, reg) == Type::Place);
+            run!(to = |engine, a, b| engine.call(Routine::FactAt(fact, are_places), &[a, b])?)
+        }
         Instr::Same { to, a, b } => run!(to = |engine, a, b| engine.or_none(a).is(engine.or_none(b))),
         Instr::Alive { to, unit } => run!(to = |engine, unit| engine.is_alive(unit)),
         Instr::Dead { to, unit } => run!(to = |engine, unit| engine.read(unit, Field::Life).is(Life::Dead as i64)),
@@ -213,6 +217,17 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
                 }
             }
         }
+        Instr::QueryCells { around, within } => run!(|engine, around, within| engine.call(Routine::QueryCells, &[around, within])?),
+        Instr::ScanCell { cell, exit, around } | Instr::EachCell { cell, exit, around } => {
+            let member = frame.split().0.call(Routine::Next, &[])?;
+            if !frame.jump_if(member.is(0), exit) {
+                frame.set(cell, math::cell_of(frame.get(around), member));
+                if let Instr::EachCell { .. } = instr {
+                    frame.split().0.spend(1.into())?;
+                }
+            }
+        }
+        Instr::RandomCell { to, around } => run!(to = |engine, around| math::cell_of(around, engine.call(Routine::Random, &[])?)),
         Instr::Reject {} => run!(|engine| engine.call(Routine::Reject, &[])?),
         Instr::Count { to } => run!(to = |engine| engine.call(Routine::Count, &[])?),
         Instr::Lowest { best, record, unit, by } => {

@@ -1,4 +1,4 @@
-//! The game's answers about pairs of units.
+//! The game's answers about pairs of units or places.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -19,7 +19,47 @@ pub struct FactQuery {
     pub to_place: Option<Point>,
 }
 
-type Callback = Arc<dyn Fn(FactQuery) -> Option<Number> + Send + Sync>;
+/// The two places that a fact's [callback about places](crate::World::set_place_callback) is asked about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PlaceQuery {
+    /// The first place, or where the first unit stands at this moment; `None` for no place.
+    pub from: Option<Point>,
+    /// The second.
+    pub to: Option<Point>,
+    /// The first unit, unless the rule named a place.
+    pub from_unit: Option<UnitId>,
+    /// The second.
+    pub to_unit: Option<UnitId>,
+}
+
+/// One of the two that a fact is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Party {
+    Unit(Slot),
+    Place(i64),
+}
+
+impl Party {
+    fn unit(self, store: &impl Store) -> Option<UnitId> {
+        if let Self::Unit(unit) = self { store.handle(unit) } else { None }
+    }
+
+    fn place(self, store: &impl Store) -> Option<Point> {
+        Point::from_place(match self {
+            Self::Unit(unit) => store.header(unit).place,
+            Self::Place(place) => place,
+        })
+    }
+}
+
+type Callback<Q> = Option<Arc<dyn Fn(Q) -> Option<Number> + Send + Sync>>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Callbacks {
+    pub of_units: Callback<FactQuery>,
+    pub of_places: Callback<PlaceQuery>,
+}
 
 /// The answers to one fact.
 #[derive(Clone, Default)]
@@ -28,7 +68,7 @@ pub(crate) struct Answers {
     pub usual: i64,
     /// By the bits of two handles, where 0 is `any`. It may hold units that are gone.
     pub pairs: HashMap<(u64, u64), i64, Keyed>,
-    pub callback: Option<Callback>,
+    pub callbacks: Callbacks,
 }
 
 /// Stands for the answers of a fact that aren't the same for every pair.
@@ -75,7 +115,7 @@ impl Facts {
 
     pub fn copy_callbacks(&mut self, other: &Self) {
         for (fact, answers) in (0..).zip(&other.answers) {
-            self.edit(fact, |own| own.callback.clone_from(&answers.callback));
+            self.edit(fact, |own| own.callbacks.clone_from(&answers.callbacks));
         }
     }
 
@@ -86,7 +126,8 @@ impl Facts {
     pub fn edit(&mut self, fact: u16, edit: impl FnOnce(&mut Answers)) {
         let answers = &mut self.answers[usize::from(fact)];
         edit(answers);
-        let is_uniform = answers.pairs.is_empty() && answers.callback.is_none();
+        let Callbacks { of_units, of_places } = &answers.callbacks;
+        let is_uniform = answers.pairs.is_empty() && of_units.is_none() && of_places.is_none();
         self.ready[usize::from(fact)].uniform = if is_uniform { answers.usual } else { VARIES };
     }
 
@@ -102,24 +143,37 @@ impl Facts {
     pub fn answer(&self, store: &impl Store, fact: u16, a: Slot, b: Slot) -> i64 {
         let ready = &self.ready[usize::from(fact)];
         match if ready.pair == pair_of(a.into(), b.into()) { ready.given } else { ready.uniform } {
-            VARIES => Self::look_up(&self.answers[usize::from(fact)], store, a, b),
+            VARIES => self.answer_at(store, fact, [Party::Unit(a), Party::Unit(b)]),
             answer => answer,
         }
     }
 
+    /// The answer about two units or places, leaving aside the running order's own.
     #[inline(never)]
-    fn look_up(answers: &Answers, store: &impl Store, a: Slot, b: Slot) -> i64 {
-        let (Some(from), Some(to)) = (store.handle(a), store.handle(b)) else { return 0 };
-        let place = |unit| Point::from_place(store.header(unit).place);
-        let asked = (answers.callback.as_ref())
-            .and_then(|callback| callback(FactQuery { from, to, from_place: place(a), to_place: place(b) }));
-        let (from, to) = (from.to_bits(), to.to_bits());
-        asked.map(|answer| math::stored(answer.0)).unwrap_or_else(|| {
-            [(from, to), (from, 0), (0, to)]
-                .iter()
-                .find_map(|pair| answers.pairs.get(pair))
-                .map_or(answers.usual, |&n| n)
-        })
+    pub fn answer_at(&self, store: &impl Store, fact: u16, parties: [Party; 2]) -> i64 {
+        if parties.iter().any(|&party| matches!(party, Party::Unit(unit) if !store.is_present(unit))) {
+            return 0;
+        }
+        let Answers { usual, pairs, callbacks } = &self.answers[usize::from(fact)];
+        let ([from_unit, to_unit], places) =
+            (parties.map(|own| own.unit(store)), || parties.map(|own| own.place(store)));
+        let stored = |pair: Option<(u64, u64)>| pairs.get(&pair?).copied();
+        let of_units = || {
+            let (from, to) = from_unit.zip(to_unit)?;
+            let asked = callbacks.of_units.as_ref().and_then(|callback| {
+                let [from_place, to_place] = places();
+                callback(FactQuery { from, to, from_place, to_place })
+            });
+            asked.map(|answer| math::stored(answer.0)).or_else(|| stored(Some((from.to_bits(), to.to_bits()))))
+        };
+        let of_places = || {
+            let (callback, [from, to]) = (callbacks.of_places.as_ref()?, places());
+            callback(PlaceQuery { from, to, from_unit, to_unit }).map(|answer| math::stored(answer.0))
+        };
+        let of_any = || {
+            stored(from_unit.map(|from| (from.to_bits(), 0))).or_else(|| stored(to_unit.map(|to| (0, to.to_bits()))))
+        };
+        of_units().or_else(of_places).or_else(of_any).unwrap_or(*usual)
     }
 
     /// Drops the answers about units that are gone, seldom enough that it costs little for each.

@@ -22,8 +22,8 @@ use std::{collections::BTreeMap, collections::BTreeSet, sync::Arc};
 
 use alarms::Alarms;
 use arrayvec::ArrayVec;
-pub(crate) use facts::{Answers, Facts, Ready};
-pub use facts::{FactQuery, VARIES, pair_of};
+pub(crate) use facts::{Answers, Facts, Party, Ready};
+pub use facts::{FactQuery, PlaceQuery, VARIES, pair_of};
 use growth::{Growth, Spares};
 use index::Index;
 pub(crate) use index::Nearest;
@@ -394,6 +394,10 @@ impl Store for State {
 
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
         self.facts.answer(self, fact, a, b)
+    }
+
+    fn fact_at(&self, fact: u16, parties: [Party; 2]) -> i64 {
+        self.facts.answer_at(self, fact, parties)
     }
 
     fn related(&self, relation: Relation, side: Slot) -> Option<u64> {

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::facts::Party;
 use super::reaches::Reach;
 use super::unit::{Cooldown, CopyId, Header, Held, Life, NONE, Slot, Timer, WordId, position_in};
 use super::waiting::{Awaited, Waiting};
@@ -57,6 +58,8 @@ pub(crate) trait Store {
     fn born(&self, unit: Slot) -> i64;
     /// The world's answer about two units that aren't gone.
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64;
+    /// The same, where either may be a place or gone.
+    fn fact_at(&self, fact: u16, parties: [Party; 2]) -> i64;
     /// Visits at least the selected units that a query would list, each once.
     /// Like the other searches, it gives the [work](crate::link::cost) of looking.
     fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot)) -> i64;

@@ -178,7 +178,8 @@ impl Checker<'_> {
             (Instr::Return { .. }, _) => is_expression,
             (Instr::Cancel {}, _) => matches!(self.role, Role::Before | Role::Aura),
             (Instr::End {}, _) if self.role == Role::Aura => true,
-            (Instr::Fact { .. } | Instr::ValueTable { .. }, _) | (_, Class::Draw | Class::Effect)
+            (Instr::Fact { .. } | Instr::FactAt { .. } | Instr::ValueTable { .. }, _)
+            | (_, Class::Draw | Class::Effect)
                 if self.role == Role::Aura =>
             {
                 false
@@ -224,6 +225,11 @@ impl Checker<'_> {
             }
             Instr::SetOwnPart { status, part, value } => {
                 is_part(value, status, part) && can_be_set(part) && part != part::LEFT
+            }
+            Instr::FactAt { a, b, .. } => {
+                let kinds = [a, b].map(|reg| function.type_of(reg));
+                kinds.iter().all(|kind| matches!(kind, Some(Type::Unit | Type::Place)))
+                    && kinds.contains(&Some(Type::Place))
             }
             Instr::SetCooldown { ability, .. } => return ensure(has_cooldown(ability), "its ability has no cooldown"),
             // What is missing is reported with the operands.
@@ -297,17 +303,18 @@ fn regions(code: &[Instr]) -> Result<Vec<usize>, String> {
         let opener = open.last().copied();
         regions.push(opener.map_or(0, |opener| opener + 1));
         let opened_by = opener.map(|opener| code[opener]);
-        let in_query = matches!(opened_by, Some(Instr::Query { .. } | Instr::QueryNear { .. }));
+        let in_query = opened_by.is_some_and(|opener| opener.opens_query());
+        let in_cells = matches!(opened_by, Some(Instr::QueryCells { .. }));
         let fits = match *instr {
-            Instr::Scan { .. } | Instr::Each { .. } | Instr::Count { .. } | Instr::Random { .. } => in_query,
-            Instr::EndQuery {} => in_query,
-            Instr::Reject {} => matches!(opened_by, Some(Instr::Scan { .. })),
+            Instr::Scan { .. } | Instr::Each { .. } | Instr::Random { .. } => in_query && !in_cells,
+            Instr::ScanCell { .. } | Instr::EachCell { .. } | Instr::RandomCell { .. } => in_cells,
+            Instr::Count { .. } | Instr::EndQuery {} => in_query,
+            Instr::Reject {} => matches!(opened_by, Some(Instr::Scan { .. } | Instr::ScanCell { .. })),
             Instr::Loop { head } => !in_query && opener == Some(head.into()),
             _ => true,
         };
         match instr {
-            _ if instr.is_loop_head() => open.push(at),
-            Instr::Query { .. } | Instr::QueryNear { .. } => open.push(at),
+            _ if instr.is_loop_head() || instr.opens_query() => open.push(at),
             Instr::Loop { .. } | Instr::EndQuery {} => drop(open.pop()),
             _ => {}
         }

@@ -1,9 +1,11 @@
-//! Answering facts. An order's own facts win over a callback, and a callback over the table.
+//! Answering facts. The first that has an answer gives it: the order's own facts, the callback about units, what is
+//! stored for the pair, the callback about places, and what is stored for `any`.
 
 use std::sync::Arc;
 
 use super::World;
-use crate::{Error, FactId, FactQuery, Number, UnitId, state::Answers, state::NONE, state::Store};
+use crate::state::{Answers, NONE, Party, Store};
+use crate::{Error, FactId, FactQuery, MapFact, Number, PlaceQuery, Target, UnitId, math::NO_PLACE};
 
 impl World {
     /// Stores an answer. `None` stands for any unit: the pair wins over `from` with any, that over any with `to`, and
@@ -26,10 +28,10 @@ impl World {
         })
     }
 
-    /// Forgets all of a fact's stored answers, and its callback.
+    /// Forgets all of a fact's stored answers, and its callbacks.
     pub fn clear_fact(&mut self, fact: FactId) -> Result<(), Error> {
         self.edit_fact(fact, |answers| {
-            (answers.usual, answers.callback) = (0, None);
+            (answers.usual, answers.callbacks) = Default::default();
             let room = 4 * answers.pairs.len();
             answers.pairs.clear();
             answers.pairs.shrink_to(room);
@@ -47,7 +49,35 @@ impl World {
         fact: FactId,
         callback: impl Fn(FactQuery) -> Option<Number> + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        self.edit_fact(fact, |answers| answers.callback = Some(Arc::new(callback)))
+        self.edit_fact(fact, |answers| answers.callbacks.of_units = Some(Arc::new(callback)))
+    }
+
+    /// Has a fact answered from two places, whether a rule names units or places. It is asked unless the pair of units has
+    /// an answer of its own, and where it gives `None`, those stored for any unit count.
+    ///
+    /// Its answer must follow from its query alone. The rest is as for [`set_fact_callback`](Self::set_fact_callback).
+    pub fn set_place_callback(
+        &mut self,
+        fact: FactId,
+        callback: impl Fn(PlaceQuery) -> Option<Number> + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        self.edit_fact(fact, |answers| answers.callbacks.of_places = Some(Arc::new(callback)))
+    }
+
+    /// Has a map answer a fact, as its [callback about places](Self::set_place_callback). Paths go by the catalog's metric.
+    pub fn set_map_fact(&mut self, fact: FactId, answers: &MapFact) -> Result<(), Error> {
+        let (answers, metric) = (answers.clone(), self.bundle.program.catalog.metric);
+        self.set_place_callback(fact, move |query| Some(answers.answer(metric, query.from, query.to)))
+    }
+
+    /// The answer that a rule would get about two units or places. [`Target::Nothing`] stands for no place.
+    pub fn fact_at(&self, fact: FactId, from: impl Into<Target>, to: impl Into<Target>) -> Result<Number, Error> {
+        let party = |target| match target {
+            Target::Unit(unit) => self.slot(unit).map(Party::Unit),
+            Target::Point(point) => Ok(Party::Place(point.0)),
+            Target::Nothing => Ok(Party::Place(NO_PLACE)),
+        };
+        Ok(Number(self.state().fact_at(self.bundle.program.index(fact)?, [party(from.into())?, party(to.into())?])))
     }
 
     /// The answer that a rule would get.

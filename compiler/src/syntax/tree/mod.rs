@@ -78,7 +78,8 @@ impl<'a> Tree<'a, '_> {
                 self.flat_bands(indent, node.line, flat)
             }
             Some(Head::Else) if Head::While.fits(home) => self.skip(indent),
-            Some(Head::Plan) => self.plan(indent + 1),
+            Some(Head::Plan) => self.lines_of(Shape::PlanLine, indent + 1),
+            Some(Head::Map) => self.lines_of(Shape::MapLine, indent + 1),
             Some(head) if let Some(inner) = head.block() => self.statements(indent + 1, inner, false),
             _ if node.damaged => self.skip(indent),
             _ => self.no_block(indent, home, node.pos),
@@ -119,10 +120,10 @@ impl<'a> Tree<'a, '_> {
         self.skip(indent)
     }
 
-    fn plan(&mut self, indent: usize) -> &'a [Node<'a>] {
+    fn lines_of(&mut self, shape: Shape, indent: usize) -> &'a [Node<'a>] {
         let mut lines = Vec::new();
         while self.is_at(indent) {
-            let line = self.line(Shape::PlanLine, Home::Battle, false);
+            let line = self.line(shape, Home::Battle, false);
             self.no_block(indent, Home::PlayFile, line.pos);
             lines.push(line);
         }
@@ -179,6 +180,7 @@ impl<'a> Tree<'a, '_> {
             Shape::Headed(_) => None,
             Shape::Band => Some((pos.start, Kind::BandLine, pos.start)),
             Shape::PlanLine => Some((pos.start, Kind::PlanLine, pos.start)),
+            Shape::MapLine => Some((pos.start, Kind::MapLine, pos.start)),
         };
         let stream = marker.into_iter().chain(tokens.iter().map(|token| (token.start, token.kind, token.end)));
         let parsed = match (!line.broken).then(|| self.parser.parse(make, stream)) {

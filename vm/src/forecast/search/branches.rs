@@ -43,7 +43,7 @@ impl Tracer {
             function.visit_operands(instr, |kind, value| match kind {
                 Operand::In(_) | Operand::InOut(_) if function.constant(value).is_none() => reads.push(value),
                 // A loop that leaves doesn't write its unit, which so stays whatever it was.
-                Operand::Out(_) if !matches!(instr, Instr::Scan { .. } | Instr::Each { .. }) => writes = Some(value),
+                Operand::Out(_) if !instr.takes_member() => writes = Some(value),
                 Operand::Label => is_branch = true,
                 _ => {}
             });

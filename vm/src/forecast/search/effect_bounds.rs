@@ -216,7 +216,10 @@ impl<'a> EffectBounds<'a> {
                     let apply = &function.applies[usize::from(apply)];
                     self.apply(unit(reg), apply.status, apply.source.map_or(inputs[0], unit))?
                 }
-                Instr::Until { .. } | Instr::Raise { .. } | Instr::After { .. } => return None,
+                Instr::Until { .. } | Instr::Raise { .. } | Instr::After { .. } | Instr::QueryCells { .. } => {
+                    return None;
+                }
+                Instr::ScanCell { .. } | Instr::EachCell { .. } => return None,
                 Instr::Act { actor, act } => {
                     let act = Some(&function.acts[usize::from(act)]).filter(|act| act.repeats == 0)?;
                     let target = if let At::Unit(target) = act.at { unit(target) } else { NONE };

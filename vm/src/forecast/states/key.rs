@@ -183,7 +183,11 @@ impl<'a> Position<'a> {
     /// Whether anything reads the result of the draw that stands here.
     pub fn is_draw_read(&self, uses: Uses) -> bool {
         match *self.instr() {
-            Instr::Roll { to, .. } | Instr::Chance { to, .. } | Instr::ChanceIn { to, .. } | Instr::Random { to } => {
+            Instr::Roll { to, .. }
+            | Instr::Chance { to, .. }
+            | Instr::ChanceIn { to, .. }
+            | Instr::Random { to }
+            | Instr::RandomCell { to, .. } => {
                 self.analysis.live(&self.program.catalog, self.function, uses).contains(self.pc + 1, to)
             }
             _ => true,

@@ -5,7 +5,7 @@ use super::patches::{Patch, Patches};
 use crate::format::Metric;
 use crate::format::{Location, Relation};
 use crate::link::{Column, Program};
-use crate::state::{Awaited, CopyId, Reach, Waiting, WordId, put_word};
+use crate::state::{Awaited, CopyId, Party, Reach, Waiting, WordId, put_word};
 use crate::state::{Cooldown, Header, Held, Nearest, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
 use crate::{FactId, Id, Number, math};
 
@@ -138,6 +138,10 @@ impl Store for Overlay<'_> {
             Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
             _ => self.base.facts.answer(self, fact, a, b),
         }
+    }
+
+    fn fact_at(&self, fact: u16, parties: [Party; 2]) -> i64 {
+        self.base.facts.answer_at(self, fact, parties)
     }
 
     fn visit_units(&self, selection: Selection, mut visit: impl FnMut(Slot)) -> i64 {

@@ -47,7 +47,7 @@ impl Explorer {
         (start..).zip(&code[usize::from(start)..]).all(|(pc, instr)| {
             match *instr {
                 _ if !at.analysis.nesting[usize::from(pc)].leads_to_table => true,
-                Instr::Scan { .. } | Instr::Each { .. } => false,
+                _ if instr.takes_member() => false,
                 _ if !instr.written().any(|reg| live.contains(pc + 1, reg)) => true,
                 _ => match instr.access() {
                     Access::ReadsStat | Access::ReadsUnit => {
