@@ -71,6 +71,8 @@ pub(crate) struct Local<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
     pub members: Members,
+    /// The unit and the zone of its `in`.
+    pub zone: Option<(Value<'a>, u16)>,
     pub unit: &'a Local<'a>,
     /// The reach, and the place that it is measured from.
     pub within: Option<(Value<'a>, Value<'a>)>,
@@ -135,6 +137,37 @@ pub(crate) struct Later<'a> {
     pub otherwise: Option<(Block<'a>, Location)>,
 }
 
+/// The candidates of a `choose`.
+#[derive(Clone, Copy)]
+pub(crate) enum Among<'a> {
+    /// The two bounds.
+    Numbers([Value<'a>; 2]),
+    Query(&'a Query<'a>),
+    /// The place and the range.
+    Points([Value<'a>; 2]),
+    Conditions,
+}
+
+/// A `choose`.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<'a> {
+    pub local: &'a Local<'a>,
+    pub question: u16,
+    pub among: Among<'a>,
+    pub by: Value<'a>,
+    pub default: Option<Value<'a>>,
+    /// Whether its function may pass it by.
+    pub is_nested: bool,
+}
+
+/// What follows an order's `with`.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms<'a> {
+    pub this: Option<Value<'a>>,
+    /// Each after its question.
+    pub answers: &'a [(u16, Value<'a>)],
+}
+
 /// A `raise`.
 #[derive(Clone, Copy)]
 pub(crate) struct Raise<'a> {
@@ -190,7 +223,11 @@ pub(crate) enum Action<'a> {
         at: Option<Value<'a>>,
         site: u32,
         repeats: u32,
+        terms: Terms<'a>,
     },
+    Choose(&'a Choice<'a>),
+    /// Begins an ability that a thing may grant, with the local that is its `this`.
+    This(&'a Local<'a>),
     Raise(&'a Raise<'a>),
     After(&'a Later<'a>),
     Do(&'a [&'a Local<'a>], &'a [Value<'a>], Block<'a>),
@@ -198,7 +235,8 @@ pub(crate) enum Action<'a> {
     /// The distance and its limit.
     Reach(Value<'a>, Value<'a>),
     Require(Value<'a>, u16),
-    Cost(u16, Value<'a>),
+    /// With its `from`.
+    Cost(u16, Value<'a>, Option<Value<'a>>),
     Cooldown(TimeUnit, Value<'a>),
     Pay,
     /// Sets one of the results of a script or an aura.

@@ -38,6 +38,7 @@ pub const FUNCTIONS: &[Function] = &[
     row("fact", "fact(Cover, holder, target)", "A number about two units or places that only the game can answer, such as cover. A play stands in for the game."),
     row("has", "has(target, Fire)", "Whether a unit's archetype or one of its statuses has a tag."),
     row("is", "is(target, Soldier)", "Whether a unit is of an archetype, or of one that inherits from it."),
+    row("contains", "contains(holder.Hand, card)", "Whether a thing is in a unit's zone."),
     row("cooldown", "cooldown(holder, Dash)", "How long an ability must wait between uses. As a call, how much of that is left."),
     row("alive", "alive(target)", "Whether a unit lives.").is(Alive { to: 0, unit: 0 }),
     row("dead", "dead(target)", "Whether a unit has died. In a `target` line, asks for one that has.").is(Dead { to: 0, unit: 0 }),

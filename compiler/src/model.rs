@@ -144,6 +144,8 @@ pub enum Action {
     ExpectDone,
     /// `expect cancelled`.
     ExpectCancelled,
+    /// `expect asked`, with an index into the catalog's questions, and code that gives the unit after `of`.
+    ExpectAsked(u16, Option<Code>),
     /// `expect refused`.
     ExpectRefused(Refused),
     /// `expect outcome`, with an index into the catalog's bands.
@@ -165,6 +167,15 @@ pub enum Target {
     Place,
 }
 
+/// What follows an order's `with`. Its values are its `this` if it has one, and then each answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// Whether it names its thing.
+    pub has_this: bool,
+    /// For each answer, an index into the catalog's questions.
+    pub questions: Vec<u16>,
+}
+
 /// An order that the runner makes.
 #[derive(Clone, Debug)]
 pub struct Order {
@@ -172,12 +183,16 @@ pub struct Order {
     pub ability: u16,
     /// The kind of its target.
     pub target: Target,
-    /// Gives the actor, and then the target if there is one.
+    /// What follows its `with`.
+    pub terms: Terms,
+    /// `asking`.
+    pub is_asking: bool,
+    /// Gives the actor, then the target if there is one, and then the values of its terms.
     pub code: Code,
 }
 
 /// The names of the refusals, in the order that they are checked.
-pub const REFUSALS: [&str; 9] = [
+pub const REFUSALS: [&str; 10] = [
     "Dead",
     "NotGranted",
     "Blocked",
@@ -185,6 +200,7 @@ pub const REFUSALS: [&str; 9] = [
     "BadTarget",
     "OutOfRange",
     "Requirement",
+    "BadChoice",
     "CannotAfford",
     "Overrun",
 ];
@@ -297,7 +313,9 @@ pub struct PlanLine {
     pub ability: u16,
     /// The kind of its target.
     pub target: Target,
-    /// For `holder`, gives its condition and then, if that holds and there is one, its target. It doesn't draw.
+    /// What follows its `with`.
+    pub terms: Terms,
+    /// For `holder`, gives its condition and then, if that holds, any target and the values of its terms. It doesn't draw.
     pub code: Code,
 }
 

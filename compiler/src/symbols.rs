@@ -25,6 +25,7 @@ pub enum SymbolKind {
     Event,
     /// One of the values of a status or an event.
     Value,
+    Zone,
 }
 
 /// The status or the event that a value belongs to.

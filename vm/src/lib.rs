@@ -38,15 +38,16 @@ pub mod native;
 pub use bundle::{Bundle, TargetKind};
 pub use forecast::{
     BandExplanation, BandOdds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster, Fraction,
-    Measure, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
+    Measure, Offer, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
 };
 pub use map::{Map, MapError, MapFact};
 pub use save::{Difference, Patch};
 pub use state::{FactQuery, PlaceQuery};
 pub use types::{
-    AbilityId, ArchetypeId, BandId, Batch, DropReason, Duration, Error, Event, EventId, FactId, Id, Kind, Limit,
-    LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Reason, Refusal, RuleId,
-    SourceLine, StatId, StatusId, StopReason, TagId, Tags, Target, UnitId, Value, Values,
+    AbilityId, ArchetypeId, BandId, Batch, Candidates, DropReason, Duration, Error, Event, EventId, FactId, Id, Kind,
+    Limit, LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Question, QuestionId,
+    Reason, Refusal, RuleId, SourceLine, StatId, StatusId, StopReason, TagId, Tags, Target, UnitId, Value, Values,
+    ZoneId,
 };
 pub use world::{
     ActiveStatus, Advance, Damage, Dose, Making, Occurrence, Overrun, Overruns, RuleCost, StatusCopy, WaitingBlock,

@@ -34,6 +34,10 @@ pub const SAVED_WORK: u64 = WORK_FOR_STEP * SAVED_STEPS;
 pub const SAVE_GROWTH: u64 = 64;
 /// The most events that the log holds before the game takes them. Later ones are dropped.
 pub const EVENTS: usize = 1 << 22;
+/// The longest chain of archetypes that carry one another.
+pub const CARRYING: usize = 64;
+/// The most `cost … from` lines of an ability.
+pub const BILLS: usize = 64;
 /// The most cells of a map.
 pub const MAP_CELLS: usize = 1 << 20;
 /// A limit on steps or work is held to this, so that it fits in a signed word with room to spare.

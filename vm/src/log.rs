@@ -23,7 +23,7 @@ macro_rules! kinds {
 
 kinds! {
     Ordered Skipped Drew Entered Damaged PoolChanged Applied Removed Died Revived Made Unmade Moved TurnStarted TurnEnded
-    Overran Cancelled Raised Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
+    Overran Cancelled Put Raised Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
     Scheduled
 }
 
@@ -134,8 +134,8 @@ impl Log {
 
     /// Drops what has been logged since there were this many records.
     pub fn undo(&mut self, length: usize) {
-        let first_built = self.records.iter().skip(length).find(|record| record[0] == BUILT);
-        self.built.truncate(first_built.map_or(usize::MAX, |record| record[2] as usize));
+        let built = self.records.iter().skip(length).filter(|record| record[0] == BUILT);
+        self.built.truncate(built.map(|record| record[2] as usize).min().unwrap_or(usize::MAX));
         self.records.truncate(length);
     }
 
@@ -155,6 +155,17 @@ impl Log {
     pub fn build(&mut self, program: &Program, start: usize, own_tags: Option<&[IdSet]>) {
         let is_wanted = |head| own_tags.is_none() || tags_of(head) >= program.tag_sets.len();
         self.build_those(program, start, own_tags.unwrap_or_default(), is_wanted);
+    }
+
+    /// The events since there were `start` records, which stay in the log.
+    pub fn since(&mut self, program: &Program, start: usize) -> Vec<Event> {
+        self.build(program, start, None);
+        self.records
+            .iter()
+            .take(limits::EVENTS)
+            .skip(start)
+            .map(|record| self.built[record[2] as usize].clone())
+            .collect()
     }
 
     fn build_those(&mut self, program: &Program, start: usize, own_tags: &[IdSet], is_wanted: impl Fn(i64) -> bool) {
@@ -230,6 +241,11 @@ fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], buil
         EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
         EventKind::Overran => Event::Overran { unit: unit() },
         EventKind::Cancelled => Event::Cancelled { actor: unit(), ability: program.id(id) },
+        EventKind::Put => {
+            let zone = |list: u16| list.checked_sub(1).map(|zone| program.id(zone));
+            let (from_owner, from_zone) = (handle(b), zone((head >> 24) as u16));
+            Event::Put { thing: unit(), owner: handle(a), zone: zone(id), from_owner, from_zone }
+        }
         _ => unreachable!("details and declared events are built beforehand"),
     }
 }

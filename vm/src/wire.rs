@@ -258,13 +258,13 @@ macro_rules! records {
     (
         $(#[$meta:meta])* $vis:vis enum $name:ident {
             $($(#[$variant_meta:meta])* $number:literal => $variant:ident $(($type:ty))?,)*
-            $(+ { $($(#[$added_meta:meta])* $added_number:literal => $added:ident,)* })?
+            $(+ { $($(#[$added_meta:meta])* $added_number:literal => $added:ident $(($added_type:ty))?,)* })?
         }
         $($rest:tt)*
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         $(#[$meta])*
-        $vis enum $name { $($(#[$variant_meta])* $variant $(($type))?,)* $($($(#[$added_meta])* $added,)*)? }
+        $vis enum $name { $($(#[$variant_meta])* $variant $(($type))?,)* $($($(#[$added_meta])* $added $(($added_type))?,)*)? }
 
         impl $crate::wire::Wire for $name {
             fn write(&self, out: &mut $crate::wire::Writer) {
@@ -273,8 +273,9 @@ macro_rules! records {
                         out.bytes.push($number);
                         $(<$type as $crate::wire::Wire>::write(value, out);)?
                     })*
-                    $($(Self::$added => {
+                    $($(Self::$added $(($crate::wire::records!(@bind added $added_type)))? => {
                         out.bytes.push($added_number);
+                        $(<$added_type as $crate::wire::Wire>::write(added, out);)?
                         out.needs_additions = true;
                     })*)?
                 }
@@ -283,7 +284,9 @@ macro_rules! records {
             fn read(reader: &mut $crate::wire::Reader<'_>) -> Result<Self, $crate::wire::Malformed> {
                 match reader.take(1)?[0] {
                     $($number => Ok(Self::$variant $((<$type as $crate::wire::Wire>::read(reader)?))?),)*
-                    $($($added_number if reader.has_additions => Ok(Self::$added),)*)?
+                    $($($added_number if reader.has_additions => {
+                        Ok(Self::$added $((<$added_type as $crate::wire::Wire>::read(reader)?))?)
+                    })*)?
                     _ => Err(reader.error(concat!("not a known ", stringify!($name)))),
                 }
             }

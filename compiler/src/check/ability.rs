@@ -1,7 +1,7 @@
 //! Checks an ability: its head lines, and where it pays.
 
 use ledger_vm::{
-    format::{Ability, Aim, Declaration, Relation},
+    format::{Ability, Aim, Declaration, Relation, Type},
     limits,
 };
 
@@ -25,16 +25,33 @@ fn is_head_line(node: &Node<'_>) -> bool {
     matches!(node.head, Some(Head::Tags | Head::Target | Head::Requires | Head::Cost | Head::Cooldown))
 }
 
+fn is_preamble(node: &Node<'_>) -> bool {
+    matches!(node.head, Some(Head::Let | Head::Choose))
+}
+
 impl<'a> Checker<'a, '_> {
+    /// Declares `this`, if a thing may grant the ability that is beginning.
+    fn this(&mut self, pos: Pos) -> Option<Statement<'a>> {
+        self.things.is_lent[self.catalog.abilities.len()].then(|| {
+            // A const hides it.
+            let text = if self.names.get_exactly(SymbolKind::Const, "this").is_some() { "" } else { "this" };
+            Statement {
+                action: Action::This(self.bind_given(Name { text, pos }, Type::Unit)),
+                location: self.session.location(pos),
+            }
+        })
+    }
+
     pub(super) fn ability(&mut self, name: Name<'a>, node: &Node<'a>) {
         let aim = self.aim(node);
         self.begin(Setting::Ability(aim));
         self.declaration = Declaration::Ability(self.catalog.abilities.len() as u16);
         let body_lines = node.block.iter().rev().take_while(|line| !is_head_line(line)).count();
-        let (mut head, body) = node.block.split_at(node.block.len() - body_lines);
+        let (mut head, mut body) = node.block.split_at(node.block.len() - body_lines);
+        let may_grow = head.iter().all(|line| is_head_line(line) || is_preamble(line));
         let mut tags = Vec::new();
         let statements = self.scoped(|checker| {
-            let mut statements = Vec::new();
+            let mut statements = Vec::from_iter(checker.this(node.pos));
             let (mut cooldown, mut late, mut last) = (None, None, node.pos);
             while let Some(line) = head.first() {
                 if !is_head_line(line) {
@@ -49,10 +66,30 @@ impl<'a> Checker<'a, '_> {
                     .extend(action.map(|action| Statement { action, location: checker.session.location(line.pos) }));
                 (head, last) = (&head[1..], line.pos);
             }
-            statements.push(Statement { action: Action::Pay, location: checker.session.location(last) });
+            // A `choose` that only `let`s precede belongs to the head too, unless one of those draws.
+            let mut paid_at = statements.len();
+            let preamble = body.iter().take_while(|line| may_grow && is_preamble(line));
+            for line in &body[..preamble
+                .enumerate()
+                .filter(|own| own.1.head == Some(Head::Choose))
+                .last()
+                .map_or(0, |own| own.0 + 1)]
+            {
+                statements.extend(checker.statement(&mut body));
+                if line.head == Some(Head::Choose) && checker.frame.extent.draw.is_none() {
+                    (paid_at, last) = (statements.len(), line.pos);
+                }
+            }
+            statements.insert(paid_at, Statement { action: Action::Pay, location: checker.session.location(last) });
             statements.extend(checker.body(body));
             statements
         });
+        if let Some(extra) =
+            node.block.iter().filter(|line| matches!(line.line, Line::Cost(.., Some(_)))).nth(limits::BILLS)
+        {
+            let message = format!("an ability has at most {} costs with `from`", limits::BILLS);
+            self.report(Code::Limit, extra.pos, message).hint("add up those of one payer");
+        }
         let tags = self.with_ancestors(tags, node.pos);
         let lowered = self.lower(Body::Block(self.list(&statements)), &tags, node.pos);
         let ability = Ability {
@@ -82,8 +119,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn target(&mut self, words: Names<'a>, within: Option<Expr<'a>>) -> Option<Aim> {
-        const FORMS: &str = "write `target self`, `target point`, `target cell` or `target one [dead] enemy|ally|unit`";
-        let forgot_one = RELATIONS.iter().any(|&(word, _)| word == words[0].text) || words[0].text == "dead";
+        const FORMS: &str = "write `target self`, `target point`, `target cell`, `target one thing` or `target one [dead] enemy|ally|unit`";
+        let forgot_one =
+            RELATIONS.iter().any(|&(word, _)| word == words[0].text) || matches!(words[0].text, "dead" | "thing");
         let kinds =
             [("self", Some(Aim::Itself)), ("point", Some(Aim::Point)), ("cell", Some(Aim::Cell)), ("one", None)];
         let kind = if forgot_one { None } else { self.choose(words[0], "a kind of target", &kinds)? };
@@ -93,6 +131,7 @@ impl<'a> Checker<'a, '_> {
                 None
             }
             (Some(aim), [_]) => Some(aim),
+            (None, &[_, whom]) if !forgot_one && whom.text == "thing" => Some(Aim::Thing),
             (None, &[_, whom]) if !forgot_one => self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Living),
             (None, &[_, dead, whom]) if !forgot_one && dead.text == "dead" => {
                 self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Dead)
@@ -135,10 +174,13 @@ impl<'a> Checker<'a, '_> {
                     self.reason(text, node.pos),
                 )
             }
-            Line::Cost(pool, amount) => Action::Cost(
-                self.id(pool, SymbolKind::Pool),
-                self.without_draws("a cost", |checker| checker.number(amount)),
-            ),
+            Line::Cost(pool, amount, payer) => self.without_draws("a cost", |checker| {
+                Action::Cost(
+                    checker.id(pool, SymbolKind::Pool),
+                    checker.number(amount),
+                    payer.map(|own| checker.unit(own)),
+                )
+            }),
             Line::Cooldown(duration) if self.once(cooldown, node.pos, "cooldown") => {
                 Action::Cooldown(duration.unit, self.without_draws("a cooldown", |checker| checker.span(duration)))
             }

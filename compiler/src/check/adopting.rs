@@ -53,10 +53,13 @@ impl<'a, 's> Checker<'a, 's> {
         adopt(SymbolKind::Status, &mut catalog.statuses.iter().map(|status| &status.name));
         adopt(SymbolKind::Archetype, &mut catalog.archetypes.iter().map(|archetype| &archetype.name));
         adopt(SymbolKind::Event, &mut catalog.events.iter().map(|event| &event.name));
+        adopt(SymbolKind::Zone, &mut catalog.zones.iter().map(|zone| &zone.name));
         adopt(SymbolKind::Const, &mut catalog.constants.iter().map(|(name, _)| name));
         self.constants =
             catalog.constants.iter().map(|&(_, value)| Some(ledger_vm::Number::from_raw(value).raw())).collect();
         self.adopt_values(catalog);
+        self.adopt_questions(catalog);
+        self.things.is_thing = catalog.archetypes.iter().map(|archetype| archetype.is_thing).collect();
         self.auras = catalog.all_rules().flat_map(|rules| &rules.auras).map(|aura| (aura.status, None)).collect();
         self.cooldowns = catalog.abilities.iter().map(|ability| ability.cooldown.is_some()).collect();
         self.bands = catalog.bands.iter().map(String::as_str).zip(0..=u16::MAX).collect();

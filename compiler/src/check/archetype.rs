@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger_vm::{
-    format::{Archetype, Aura, Declaration, Every, Fill, Hook, Modifier, Rules, Watch},
+    format::{Archetype, Aura, Declaration, Every, Fill, Hook, Lending, Modifier, Rules, Watch},
     math,
 };
 
@@ -19,7 +19,7 @@ use crate::{
     limits,
     symbols::SymbolKind,
     syntax::{
-        Pos,
+        Head, Pos,
         ast::{Line, Name, Names, Node},
     },
 };
@@ -27,8 +27,12 @@ use crate::{
 /// An archetype's own lines.
 pub(super) struct Written<'a> {
     pub lines: Archetype,
-    name: Name<'a>,
+    pub name: Name<'a>,
     parents: Vec<(usize, Pos)>,
+    /// The rules of each `in`, after its zone.
+    lent: Vec<(u16, Rules)>,
+    /// The thing of each item of its `carries`.
+    pub carried: Vec<(usize, Pos)>,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -41,7 +45,9 @@ impl<'a> Checker<'a, '_> {
         let parents = parents
             .iter()
             .filter_map(|&parent| Some((self.resolve(parent, &[SymbolKind::Archetype])?.index, parent.pos)));
-        let parents: Vec<_> = parents.collect();
+        let mut parents: Vec<_> = parents.collect();
+        parents.retain(|&parent| self.may_inherit(index, parent));
+        let (mut lent, mut carried) = (Vec::new(), Vec::new());
         let mut lines = Archetype {
             name: name.text.to_owned(),
             location: self.session.location(node.pos),
@@ -50,6 +56,8 @@ impl<'a> Checker<'a, '_> {
             pools: Vec::new(),
             starts: Vec::new(),
             rules: self.rules(node, Declaration::Archetype(index), dependencies),
+            is_thing: node.head == Some(Head::Thing),
+            carries: Vec::new(),
         };
         for line in node.block {
             match line.line {
@@ -68,10 +76,19 @@ impl<'a> Checker<'a, '_> {
                     }
                 }
                 Line::Starts(statuses) => lines.starts.extend(statuses.iter().filter_map(|&own| self.applied(own))),
+                Line::Carries(items, zone) => {
+                    for (item, pos) in self.carries(items, zone) {
+                        lines.carries.push(item);
+                        carried.push((item.thing.into(), pos));
+                    }
+                }
+                Line::In(zone) => {
+                    lent.push((self.id(zone, SymbolKind::Zone), self.lent_rules(line, index, dependencies)))
+                }
                 _ => {}
             }
         }
-        Written { lines, name, parents }
+        Written { lines, name, parents, lent, carried }
     }
 
     /// Puts the archetypes into the catalog, each with its ancestors' lines before its own.
@@ -92,7 +109,7 @@ impl<'a> Checker<'a, '_> {
                 for &ancestor in &lineages[parent] {
                     if std::mem::replace(&mut last_seen_by[usize::from(ancestor)], index) != index {
                         lineage.push(ancestor);
-                        work += size(&written[usize::from(ancestor)].lines);
+                        work += size(&written[usize::from(ancestor)]);
                     }
                 }
             }
@@ -114,40 +131,44 @@ impl<'a> Checker<'a, '_> {
             self.check_rule_counts(&archetype.rules, own.name.pos);
         }
         self.catalog.archetypes = merged;
+        for (thing, lineage) in (0..=u16::MAX).zip(&lineages) {
+            let mut by_zone = BTreeMap::<u16, Rules>::new();
+            for (zone, rules) in lineage.iter().flat_map(|&ancestor| &written[usize::from(ancestor)].lent) {
+                append(by_zone.entry(*zone).or_default(), rules);
+            }
+            for (zone, mut rules) in by_zone {
+                make_sets(&mut rules);
+                self.add_lending(Lending { thing, zone, rules }, written[usize::from(thing)].name.pos);
+            }
+        }
     }
 }
 
-fn size(Archetype { bases, pools, starts, rules, .. }: &Archetype) -> usize {
+fn size(written: &Written<'_>) -> usize {
+    let Archetype { bases, pools, starts, carries, rules, .. } = &written.lines;
+    let lent: usize = written.lent.iter().map(|(_, rules)| 1 + size_of_rules(rules)).sum();
+    bases.len() + pools.len() + starts.len() + carries.len() + size_of_rules(rules) + lent
+}
+
+fn size_of_rules(rules: &Rules) -> usize {
     let sets = rules.tags.len() + rules.grants.len() + rules.blocks.len() + rules.immune.len();
     let blocks = rules.modifiers.len() + rules.every.len() + rules.hooks.len() + rules.watches.len();
     let conditions = rules
         .conditions
         .iter()
         .map(|own| 1 + own.text.len() / BYTES_AN_OPERATION + own.grants.len() + own.blocks.len() + own.immune.len());
-    bases.len() + pools.len() + starts.len() + sets + blocks + rules.auras.len() + conditions.sum::<usize>()
+    sets + blocks + rules.auras.len() + conditions.sum::<usize>()
 }
 
 fn merge<'w>(own: &Archetype, lineage: impl Iterator<Item = &'w Archetype>) -> Archetype {
     let (mut bases, mut pools) = (BTreeMap::new(), BTreeMap::new());
-    let (mut starts, mut rules) = (Vec::new(), Rules::default());
+    let (mut starts, mut carries, mut rules) = (Vec::new(), Vec::new(), Rules::default());
     for ancestor in lineage {
         bases.extend(ancestor.bases.iter().copied());
         pools.extend(ancestor.pools.iter().copied());
         starts.extend(&ancestor.starts);
-        let Rules { tags, grants, blocks, immune, modifiers, every, hooks, watches, conditions, auras } =
-            &ancestor.rules;
-        rules.tags.extend(tags);
-        rules.grants.extend(grants);
-        rules.blocks.extend(blocks);
-        rules.immune.extend(immune);
-        let shifted = |condition: Option<u16>| condition.map(|own| own.wrapping_add(rules.conditions.len() as u16));
-        let hook = |&own: &Hook| Hook { condition: shifted(own.condition), ..own };
-        rules.modifiers.extend(modifiers.iter().map(|&own| Modifier { condition: shifted(own.condition), ..own }));
-        rules.every.extend(every.iter().map(|&own| Every { condition: shifted(own.condition), ..own }));
-        rules.auras.extend(auras.iter().map(|&own| Aura { condition: shifted(own.condition), ..own }));
-        rules.hooks.extend(hooks.iter().map(hook));
-        rules.watches.extend(watches.iter().map(|own| Watch { hook: hook(&own.hook), ..*own }));
-        rules.conditions.extend_from_slice(conditions);
+        carries.extend(&ancestor.carries);
+        append(&mut rules, &ancestor.rules);
     }
     make_sets(&mut rules);
     let (name, location, parents) = (own.name.clone(), own.location, own.parents.clone());
@@ -159,5 +180,23 @@ fn merge<'w>(own: &Archetype, lineage: impl Iterator<Item = &'w Archetype>) -> A
         pools: pools.into_iter().collect(),
         starts,
         rules,
+        is_thing: own.is_thing,
+        carries,
     }
+}
+
+fn append(rules: &mut Rules, more: &Rules) {
+    let Rules { tags, grants, blocks, immune, modifiers, every, hooks, watches, conditions, auras } = more;
+    rules.tags.extend(tags);
+    rules.grants.extend(grants);
+    rules.blocks.extend(blocks);
+    rules.immune.extend(immune);
+    let shifted = |condition: Option<u16>| condition.map(|own| own.wrapping_add(rules.conditions.len() as u16));
+    let hook = |&own: &Hook| Hook { condition: shifted(own.condition), ..own };
+    rules.modifiers.extend(modifiers.iter().map(|&own| Modifier { condition: shifted(own.condition), ..own }));
+    rules.every.extend(every.iter().map(|&own| Every { condition: shifted(own.condition), ..own }));
+    rules.auras.extend(auras.iter().map(|&own| Aura { condition: shifted(own.condition), ..own }));
+    rules.hooks.extend(hooks.iter().map(hook));
+    rules.watches.extend(watches.iter().map(|own| Watch { hook: hook(&own.hook), ..*own }));
+    rules.conditions.extend_from_slice(conditions);
 }

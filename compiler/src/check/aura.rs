@@ -71,7 +71,7 @@ impl<'a> Checker<'a, '_> {
         let Line::Aura(name, written, with) = node.line else { return None };
         let status = self.resolve(name, &[SymbolKind::Status])?.id();
         let ast::Members::Units(relation) = written.members else {
-            self.report(Code::Type, written.name.pos, "an aura gives its status to units, not to cells")
+            self.report(Code::Type, written.name.pos, "an aura gives its status to units, not to things or cells")
                 .hint("write `enemy`, `ally` or `unit`");
             return None;
         };

@@ -44,6 +44,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 None => self.mistake(pos),
             },
+            ("contains", &[zone, thing]) => self.contains(zone, thing, pos),
             ("won", &[side]) => self.won(side, pos),
             (aggregate, _) if AGGREGATES.contains(&aggregate) => self.bad_call(name, "takes a query", pos),
             _ => self.call_plain(name, arguments, pos),
@@ -264,6 +265,14 @@ impl<'a> Checker<'a, '_> {
         self.count_operations(2);
         self.frame.extent.queries += 1;
         self.without_draws("a query", |checker| {
+            let zone = query.zone.and_then(|zone| {
+                if query.members != Members::Things || query.within.is_some() {
+                    checker
+                        .report(Code::Syntax, zone.pos, "only a query over things, with no `within`, can be in a zone")
+                        .hint("write it as in `thing card in holder.Hand [where …]`");
+                }
+                checker.zone_of(zone)
+            });
             let within = query.within.map(|(reach, around)| {
                 let reach = checker.nested_as(reach, Type::Number);
                 let around = match around {
@@ -279,7 +288,7 @@ impl<'a> Checker<'a, '_> {
             }
             let unit = checker.bind(query.name, Some(query.members.kind()), SymbolKind::Local);
             let filter = query.filter.map(|filter| checker.nested_as(filter, Type::Condition));
-            &*checker.session.arena.alloc(Query { members: query.members, unit, within, filter })
+            &*checker.session.arena.alloc(Query { members: query.members, zone, unit, within, filter })
         })
     }
 }

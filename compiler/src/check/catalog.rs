@@ -58,6 +58,8 @@ pub(crate) fn check_catalog<'a>(
     for node in &program.declarations {
         checker.declare_line(node, &mut declared, &mut families);
     }
+    checker.find_lent_abilities(&program.declarations);
+    program.declarations.iter().for_each(|node| checker.find_questions(node));
     checker.check_families(&families);
     checker.find_auras(&program.declarations);
     checker.check_constants(&declared.constants, &options.constants);
@@ -82,6 +84,7 @@ pub(crate) fn check_catalog<'a>(
         archetypes.map(|(index, &own)| checker.archetype(index as u16, own, &mut dependencies)).collect();
     let overridden = checker.apply_overrides(options, &mut written);
     checker.inherit(&written);
+    checker.check_carrying(&written);
     checker.check_settling(&dependencies);
 
     // After an error, a name may seem unused only because the line that uses it is broken.
@@ -157,8 +160,16 @@ impl<'a> Checker<'a, '_> {
             }
             Line::Archetype(name, parents) if self.declare(Kind::Archetype, name, declared.archetypes.len()) => {
                 declared.archetypes.push((name, parents, node));
+                self.things.is_thing.push(node.head == Some(Head::Thing));
             }
+            Line::Zones(names) => self.declare_zones(names),
             _ => {}
+        }
+        if matches!(node.line, Line::Status(..) | Line::Archetype(..)) {
+            node.any_rule(&mut |line| {
+                matches!(line.line, Line::Ability(_)).then(|| self.declare_line(line, declared, families));
+                false
+            });
         }
     }
 

@@ -62,15 +62,25 @@ impl<'a> Checker<'a, '_> {
                 (Instr::Reset { unit: 0, ability: self.id(ability, Ability) }, vec![self.unit(unit)])
             }
             Line::Unmake(unit) => (Instr::Unmake { unit: 0 }, vec![self.unit(unit)]),
+            Line::Drop(thing) => (Instr::Drop { thing: 0 }, vec![self.unit(thing)]),
+            Line::Put(thing, is_first, zone) => {
+                let (thing, (unit, zone)) = (self.unit(thing), self.zone_of(zone)?);
+                let is_first = self.literal(Type::Condition, is_first.into(), node.pos);
+                (Instr::Put { thing: 0, unit: 1, zone, is_first: 2 }, vec![thing, unit, is_first])
+            }
             Line::Deal(amount, victim, clauses) => return Some(self.deal(amount, victim, clauses, node.pos)),
             Line::Apply(status, unit, clauses) => return self.apply_status(status, unit, clauses),
             Line::Make(name, archetype, clauses) => return Some(self.make(name, archetype, clauses)),
-            Line::Act(order, depth) => {
+            Line::Act(order, depth, asking) => {
+                if let Some(asking) = asking {
+                    self.report(Code::Misplaced, asking, "only a play's own order can be `asking`")
+                        .hint("remove it; a queued order asks if the game's order does");
+                }
                 let (actor, ability) = (self.unit(order.actor), self.id(order.ability, Ability));
                 let site = self.next_act_site;
                 self.next_act_site = site.wrapping_add(1);
                 let (at, repeats) = (order.at.map(|at| self.destination(at)), depth.map_or(0, |own| self.repeats(own)));
-                return Some(Action::Act { actor, ability, at, site, repeats });
+                return Some(Action::Act { actor, ability, at, site, repeats, terms: self.order_terms(order.with) });
             }
             _ => return None,
         };
@@ -109,6 +119,7 @@ impl<'a> Checker<'a, '_> {
             Some((Stat, stat)) => (Instr::SetStat { unit, stat, value }, Type::Number),
             Some((Pool, pool)) => (Instr::SetPool { unit, pool, value }, Type::Number),
             Some((_, link)) => (Instr::SetLink { unit, link, value }, Type::Unit),
+            None if name.text == "owner" => (Instr::SetOwner { thing: unit, owner: value }, Type::Unit),
             None if name.text == "x" => (Instr::SetX { unit, value }, Type::Number),
             None if name.text == "y" => (Instr::SetY { unit, value }, Type::Number),
             None if self.find(name, &[Status]).is_some() => {
@@ -156,17 +167,26 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn make(&mut self, name: Name<'a>, archetype: Name<'a>, clauses: Clauses<'a>) -> Action<'a> {
-        let archetype = self.id(archetype, Archetype);
+        let (kind, archetype) = (archetype, self.id(archetype, Archetype));
         let mut with = Vec::new();
-        let mut at = None;
+        let (mut at, mut zoned) = (None, None);
         for &(clause, pos) in clauses {
             match clause {
                 Clause::At(place) if self.once(&mut at, pos, "at") => {
                     let place = self.destination(place);
                     with.push((None, self.as_place(place)));
                 }
+                Clause::In(zone) if self.once(&mut zoned, pos, "in") => {
+                    self.require_thing(kind, "`in`");
+                    with.extend(self.zone_of(zone).map(|(unit, zone)| (Some(Field::Zone(zone)), unit)));
+                }
                 Clause::With(assignments) => {
                     for &(field, value) in assignments {
+                        if field.text == "owner" && self.find(field, WRITABLE).is_none() {
+                            self.require_thing(kind, "`owner`");
+                            with.push((Some(Field::Owner), self.unit(value)));
+                            continue;
+                        }
                         let (field, value) = (self.resolve(field, WRITABLE), self.value(value));
                         let (field, kind) = match field.map(|entry| (entry.kind, entry.id())) {
                             Some((Stat, stat)) => (Field::Stat(stat), Type::Number),

@@ -234,6 +234,10 @@ impl<'a> Checker<'a, '_> {
             Some((Pool, pool)) => (Instr::Pool { to, unit, pool }, Type::Number),
             Some((Link, link)) => (Instr::Link { to, unit, link }, Type::Unit),
             Some((_, status)) => (Instr::Stacks { to, unit, status }, Type::Number),
+            None if let Some(zone) = self.find(name, &[SymbolKind::Zone]) => {
+                (Instr::ZoneSize { to, unit, zone: zone.id() }, Type::Number)
+            }
+            None if name.text == "owner" => (Instr::Owner { to, unit }, Type::Unit),
             None if is_coordinate => {
                 let place = self.as_place(owner);
                 let instr = if name.text == "x" { Instr::X { to, place: 0 } } else { Instr::Y { to, place: 0 } };

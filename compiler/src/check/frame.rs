@@ -170,6 +170,8 @@ impl<'a> Checker<'a, '_> {
             metric: self.catalog.metric,
             explains: self.frame.extent.has_table && matches!(self.frame.setting, Setting::Ability(_)),
             payment: self.payment,
+            may_be_thing: self.may_be_thing(),
+            is_lent: self.things.is_lending,
             arguments: &arguments,
             set_inputs: self.frame.set_inputs,
             owner: self.declaration,

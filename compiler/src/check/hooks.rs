@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The language's own events, as `on` and `before` name them.
-pub const EVENTS: [When; 20] = {
+pub const EVENTS: [When; 21] = {
     use When::*;
     [
         Applied,
@@ -36,6 +36,7 @@ pub const EVENTS: [When; 20] = {
         Died,
         Made,
         Moved,
+        Used,
         BeforeApplied,
         BeforeDamaged,
         BeforeDied,
@@ -126,6 +127,10 @@ impl<'a> Checker<'a, '_> {
                 } else {
                     hint.to_owned()
                 });
+        }
+        if when == When::Used && (relation.is_some() || self.things.is_lending || !self.may_be_thing()) {
+            self.report(Code::Misplaced, words[0].pos, "`used` can't be answered here")
+                .hint("only a thing has this event, in its own rules; its owner has `on acted`");
         }
         let mut hook = Hook { timing, condition: context.condition, ..Hook::new(when, tag, 0) };
         let within = self.hook_clauses(clauses, &mut hook);

@@ -9,6 +9,7 @@ mod archetype;
 mod aura;
 mod call;
 mod catalog;
+mod choices;
 mod constant;
 mod copies;
 mod definition;
@@ -27,6 +28,7 @@ mod settling;
 mod statement;
 mod status;
 mod table;
+mod things;
 mod values;
 
 use std::{
@@ -38,7 +40,7 @@ use ledger_vm::format::{Catalog, Declaration};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::{catalog::check_catalog, frame::Frame};
-use self::{definition::Definition, names::Names, scope::Scope, values::Values};
+use self::{definition::Definition, names::Names, scope::Scope, things::Things, values::Values};
 pub use self::{
     hooks::{EVENTS, takes_tag},
     scope::{has_amount, has_other},
@@ -100,6 +102,9 @@ pub(crate) struct Checker<'a, 's> {
     auras: FxHashMap<u16, Option<Pos>>,
     /// For each ability, whether it has a `cooldown` line.
     cooldowns: Vec<bool>,
+    things: Things,
+    /// The index of each name of a `choose`, and a bit for each type that one has.
+    questions: FxHashMap<&'a str, (u16, u8)>,
     /// What is being checked, which owns its `after` blocks.
     declaration: Declaration,
     next_act_site: u32,
@@ -129,6 +134,8 @@ impl<'a, 's> Checker<'a, 's> {
             values: FxHashMap::default(),
             auras: FxHashMap::default(),
             cooldowns: Vec::new(),
+            things: Things::default(),
+            questions: FxHashMap::default(),
             declaration: Declaration::Ability(0),
             next_act_site: 0,
             next_after_site: 0,

@@ -67,6 +67,7 @@ impl SymbolKind {
             Local => "a local",
             Event => "an event",
             Value => "a value",
+            Zone => "a zone",
         }
     }
 
@@ -118,7 +119,7 @@ impl<'a> Checker<'a, '_> {
     /// Declares the `index`th name of its kind. It is false if there is no room for it.
     pub(super) fn declare(&mut self, kind: SymbolKind, name: Name<'a>, index: usize) -> bool {
         let (count, most) = match kind {
-            Stat | Pool | Link => (index, limits::FIELDS),
+            Stat | Pool | Link | Zone => (index, limits::FIELDS),
             Tag | Status => (self.catalog.tags.len() + self.catalog.statuses.len(), limits::NAMES),
             Const | Formula | Routine => (0, usize::MAX),
             _ => (index, limits::NAMES),
@@ -137,6 +138,7 @@ impl<'a> Checker<'a, '_> {
         };
         let hint = match set_of(kind) {
             _ if first.kind == kind => "rename or remove one of them",
+            0 if kind == Zone || first.kind == Zone => "zones share their set of names with stats, so rename one",
             0 => "stats, pools, links, tags and statuses share one set of names, so rename one",
             _ => "consts, formulas and routines share one set of names, so rename one",
         };

@@ -75,6 +75,9 @@ impl<'a> Checker<'a, '_> {
         for line in node.block {
             match line.line {
                 Line::Grants(names) => grants.extend(self.ids(names, SymbolKind::Ability)),
+                Line::Ability(name) => {
+                    grants.extend(self.names.get_exactly(SymbolKind::Ability, name.text).map(|own| own.id()))
+                }
                 Line::Blocks(names) => blocks.extend(self.tags(names)),
                 Line::Immune(names) => immune.extend(self.tags(names)),
                 _ => {}

@@ -21,7 +21,8 @@ use crate::{
 const FIXED: [&str; 4] = ["true", "false", "none", "holder"];
 
 /// The names that only some blocks have, each with where that is.
-const GIVEN: [(&str, &str); 8] = [
+const GIVEN: [(&str, &str); 9] = [
+    ("this", "only an ability and the rules under a thing's `in` have `this`; in a thing's own rules, it is `holder`"),
     ("target", "only an ability has a `target`; pass it to a formula or routine as a `unit` parameter"),
     ("stacks", "only the rules of a status have `stacks`; elsewhere, read `holder.Burning`"),
     ("power", "only the rules of a status have `power`"),
@@ -120,6 +121,11 @@ impl<'a> Checker<'a, '_> {
         self.push_local(name, Some(kind), SymbolKind::Parameter, true, None)
     }
 
+    /// Declares a local that the language gives, and that can't be set.
+    pub(super) fn bind_given(&mut self, name: Name<'a>, kind: Type) -> &'a Local<'a> {
+        self.push_local(name, Some(kind), SymbolKind::Const, false, None)
+    }
+
     /// Declares a local that stands for a value of `owner`.
     pub(super) fn bind_value(&mut self, name: Name<'a>, kind: Option<Type>, owner: Owner<'a>) -> &'a Local<'a> {
         self.push_local(name, kind, SymbolKind::Value, false, Some(owner))
@@ -167,7 +173,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn is_filled(local: &Local<'_>, role: SymbolKind) -> bool {
-        local.slot.is_some() && role == SymbolKind::Parameter
+        local.slot.is_some() && role == SymbolKind::Parameter || role == SymbolKind::Const
     }
 
     /// The local that `set` may write.
@@ -189,7 +195,12 @@ impl<'a> Checker<'a, '_> {
             (Setting::Rule { watches: true, .. }, "subject") => (input::SUBJECT, Type::Unit),
             (Setting::Rule { when: Some(when), .. }, "other") if has_other(when) => (input::OTHER, Type::Unit),
             (Setting::Rule { when: Some(when), .. }, "amount") if has_amount(when) => (input::AMOUNT, Type::Number),
-            // Unlike the older names, it is hidden by a const.
+            // Unlike the older names, these two are hidden by a const.
+            (Setting::Rule { .. }, "this")
+                if self.things.is_lending && self.names.get_exactly(SymbolKind::Const, name).is_none() =>
+            {
+                (input::SOURCE, Type::Unit)
+            }
             (Setting::Rule { when: Some(When::BeforeApplied), .. }, "duration")
                 if self.names.get_exactly(SymbolKind::Const, name).is_none() =>
             {
@@ -237,6 +248,9 @@ impl<'a> Checker<'a, '_> {
         match self.find(name, &[SymbolKind::Const]).map(|entry| self.constants[entry.index]) {
             Some(Some(value)) => return self.literal(Type::Number, value, pos),
             Some(None) => {}
+            None if name.text == "this" && matches!(self.frame.setting, Setting::Ability(_)) => {
+                return self.literal(Type::Unit, 0, pos);
+            }
             None if name.text == "now" => return self.apply(Instr::Now { to: 0 }, &[], Type::Number, pos),
             None => self.unknown_value(name),
         }

@@ -42,7 +42,7 @@ impl Checker<'_, '_> {
         world.set_unit_limit(UNITS);
         for ((id, archetype), name) in bundle.all().zip(&bundle.catalog().archetypes).zip(names) {
             let is_side = self.catalog.allegiance.is_some() && is_blank(archetype);
-            if is_side || archetype.pools.contains(&(index, Fill::Full)) {
+            if is_side || archetype.is_thing || archetype.pools.contains(&(index, Fill::Full)) {
                 continue;
             }
             let Ok(unit) = world.make(id).finish() else { continue };
@@ -60,6 +60,11 @@ impl Checker<'_, '_> {
 
 /// An archetype with no lines is how a side is written, and a side can't avoid a max that is constant.
 fn is_blank(archetype: &Archetype) -> bool {
-    let Archetype { parents, bases, pools, starts, rules, .. } = archetype;
-    parents.is_empty() && bases.is_empty() && pools.is_empty() && starts.is_empty() && *rules == Rules::default()
+    let Archetype { parents, bases, pools, starts, rules, carries, .. } = archetype;
+    parents.is_empty()
+        && bases.is_empty()
+        && pools.is_empty()
+        && starts.is_empty()
+        && carries.is_empty()
+        && *rules == Rules::default()
 }

@@ -37,7 +37,7 @@ impl<'a> Checker<'a, '_> {
         if !bounded || self.error_count() > errors {
             return (value, Vec::new());
         }
-        let mut walk = Walk { stats: self.catalog.stats.len(), ..Walk::default() };
+        let mut walk = Walk { stats: self.catalog.stats.len(), has_this: self.things.is_lending, ..Walk::default() };
         walk.is_holder(value, None);
         if let Some((pos, call)) = walk.stray {
             let report = self.report(Code::NotOwn, call.unwrap_or(pos), format!("{what} can't read this"));
@@ -68,6 +68,8 @@ impl<'a> Checker<'a, '_> {
 #[derive(Default)]
 struct Walk {
     stats: usize,
+    /// Whether `this` may be read as `holder` is.
+    has_this: bool,
     /// The parameters that stand for `holder`.
     holders: FxHashSet<u32>,
     reads: Reads,
@@ -91,7 +93,7 @@ impl Walk {
         };
         let allowed = match value.form {
             _ if is_unfollowed => false,
-            Form::Input(reg) => return reg == input::HOLDER,
+            Form::Input(reg) => return reg == input::HOLDER || self.has_this && reg == input::SOURCE,
             Form::Local(local) => return self.holders.contains(&local.id),
             Form::Call(parameters, arguments, body) => {
                 let holders: Vec<_> = arguments.iter().map(|argument| self.is_holder(argument, call)).collect();

@@ -69,6 +69,7 @@ impl<'a> Checker<'a, '_> {
             Line::Raise(event, unit, with) => self.raise(node, event, unit, with)?,
             Line::Do(name, arguments) => self.call_routine(name, arguments, node.pos)?,
             Line::Cancel => self.cancel(node),
+            Line::Choose(name, among, clauses) => self.choose_line(name, among, clauses),
             Line::Broken => {
                 // It may have been meant as an `if`.
                 while nodes.first().is_some_and(|next| next.head == Some(Head::Else)) {

@@ -111,5 +111,15 @@ fn rename(lowered: &mut Lowered, real: impl Fn(Reg) -> Reg) {
         if let At::Unit(target) | At::Place(target) = &mut act.at {
             rename(target);
         }
+        act.answers.iter_mut().map(|(_, value)| value).chain(&mut act.this).for_each(rename);
     }
+    for choice in &mut function.choices {
+        choice.operands.iter_mut().chain([&mut choice.by]).chain(&mut choice.default).for_each(rename);
+    }
+    function
+        .bills
+        .iter_mut()
+        .flat_map(|bill| [&mut bill.amount, &mut bill.payer])
+        .chain(&mut function.used)
+        .for_each(rename);
 }

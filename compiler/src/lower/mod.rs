@@ -54,6 +54,9 @@ pub(crate) struct Options<'a, 'o> {
     /// Whether its tables list the terms of their bounds.
     pub explains: bool,
     pub payment: Payment,
+    /// Whether `holder` may be a thing, and whether a thing lends it.
+    pub may_be_thing: bool,
+    pub is_lent: bool,
     /// The values of its status, and then those of its event.
     pub arguments: &'o [&'a Local<'a>],
     /// The input registers that it sets, as bits.
@@ -134,6 +137,8 @@ struct Lowering<'a, 'l> {
     laters: &'l mut Laters,
     /// The `requires` lines above the `target` line, which wait for its range to be checked. `None` once none need to.
     waiting: Option<Vec<(Instr, Location)>>,
+    /// Whether it is an ability that has yet to pay.
+    is_in_head: bool,
 }
 
 /// The function and its `after`s, unless one needs more room than the format has.
@@ -149,6 +154,7 @@ pub(crate) fn function<'a>(
     };
     let mut laters = Laters::default();
     let mut lowering = Lowering::new(session, options, inputs, &mut laters);
+    lowering.is_in_head = matches!(options.setting, Setting::Ability(_));
     for local in options.arguments {
         let reg = lowering.argument(local.kind.unwrap_or(Type::Number), local.is_set.get());
         lowering.bind(local, reg);
@@ -171,7 +177,19 @@ impl<'a, 'l> Lowering<'a, 'l> {
         let inputs: Vec<_> =
             inputs.iter().zip(0..).map(|(&kind, reg)| code.fresh(kind, options.may_set(reg))).collect();
         let (bindings, variables, results, pinned) = (FxHashMap::default(), Vec::new(), Vec::new(), inputs.clone());
-        Self { session, options, code, bindings, variables, results, inputs, pinned, laters, waiting: None }
+        Self {
+            session,
+            options,
+            code,
+            bindings,
+            variables,
+            results,
+            inputs,
+            pinned,
+            laters,
+            waiting: None,
+            is_in_head: false,
+        }
     }
 
     /// The register of its next argument.

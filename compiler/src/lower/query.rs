@@ -1,15 +1,15 @@
-//! Lowers queries and loops.
+//! Lowers queries, loops and choices.
 
 use std::ops::Deref;
 
 use ledger_vm::{
-    format::{Instr, Reg, Type},
+    format::{Among, Choice, Instr, Reg, Type},
     math,
 };
 
-use super::{Lowering, builder::Label, expression::Destination};
+use super::{Lowering, builder::Label, expression::Destination, statement::push};
 use crate::{
-    checked::{Aggregate, Block, Query, Value},
+    checked::{self, Aggregate, Block, Query, Value},
     syntax::ast::Members,
 };
 
@@ -128,6 +128,36 @@ impl<'a> Lowering<'a, '_> {
         result
     }
 
+    pub fn choice(&mut self, choice: &checked::Choice<'a>) {
+        let (by, default) = (self.value(choice.by), choice.default.map(|default| self.value(default)));
+        let (among, operands) = match choice.among {
+            checked::Among::Numbers(values) => (Among::Numbers, values.map(|own| self.value(own)).into()),
+            checked::Among::Points(values) => (Among::Points, values.map(|own| self.value(own)).into()),
+            checked::Among::Conditions => (Among::Conditions, Vec::new()),
+            checked::Among::Query(query) => {
+                let query = self.open(query);
+                self.filter(query);
+                query.cells_around.map_or((Among::Units, Vec::new()), |around| (Among::Cells, vec![around]))
+            }
+        };
+        let index = push(
+            &mut self.code.lowered.function.choices,
+            Choice { question: choice.question, among, operands, by, default },
+        );
+        let to = self.declared(choice.local);
+        self.code.emit(Instr::Choose { to, choice: index });
+        if self.is_in_head {
+            let require = Instr::RequireFit { test: self.code.define(Instr::Fits { to: 0 }, Type::Condition) };
+            match self.waiting.as_mut().filter(|_| !choice.is_nested) {
+                Some(waiting) => waiting.push((require, self.code.location)),
+                None => self.code.emit(require),
+            }
+        }
+        if let checked::Among::Query(_) = choice.among {
+            self.code.emit(Instr::EndQuery {});
+        }
+    }
+
     fn open<'q>(&mut self, query: &'q Query<'a>) -> Open<'q, 'a> {
         let range = query.within.map(|(within, around)| (self.value(within), self.value(around)));
         let (instr, cells_around) = match (query.members, range) {
@@ -135,6 +165,11 @@ impl<'a> Lowering<'a, '_> {
             (Members::Units(relation), Some((within, around))) => {
                 (Instr::QueryNear { relation: relation as u16, around, within }, None)
             }
+            (Members::Things, None) => {
+                let of_zone = query.zone.map(|(unit, zone)| Instr::QueryZone { unit: self.value(unit), zone });
+                (of_zone.unwrap_or(Instr::QueryThings {}), None)
+            }
+            (Members::Things, Some((within, around))) => (Instr::QueryThingsNear { around, within }, None),
             (Members::Cells, range) => {
                 let (within, around) = range.expect("a query over cells is checked to have a range");
                 let around = self.code.snapshot(around);

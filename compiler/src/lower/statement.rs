@@ -1,7 +1,7 @@
 //! Lowers statements.
 
 use ledger_vm::{
-    format::{Act, Apply, At, Deal, Field, Instr, Make, Reg, Span, Type, input},
+    format::{Act, Apply, At, Bill, Deal, Field, Instr, Make, Reg, Span, Type, input},
     math,
 };
 
@@ -11,7 +11,7 @@ use super::{
     expression::Destination,
 };
 use crate::{
-    checked::{Action, Arm, Block, Damage, Dose, Form, Local, Value, as_set},
+    checked::{Action, Arm, Block, Damage, Dose, Form, Local, Terms, Value, as_set},
     syntax::ast::Connective,
 };
 
@@ -77,11 +77,23 @@ impl<'a> Lowering<'a, '_> {
             Action::Deal(damage) => self.deal(damage),
             Action::Apply { status, unit, doses } => self.apply(status, unit, doses),
             Action::Make { local, archetype, with } => self.make(local, archetype, with),
-            Action::Act { actor, ability, at, site, repeats } => self.act(actor, ability, at, site, repeats),
+            Action::Act { actor, ability, at, site, repeats, terms } => {
+                self.act(actor, ability, at, (site, repeats), terms)
+            }
+            Action::Choose(choice) => self.choice(choice),
+            Action::This(local) => {
+                let reg = self.code.define(Instr::This { to: 0 }, Type::Unit);
+                self.code.lowered.function.used = Some(reg);
+                self.bind(local, reg);
+            }
             Action::Cancel => self.code.emit(Instr::Cancel {}),
             Action::Reach(distance, within) => self.reach(distance, within),
             Action::Require(test, reason) => self.require(test, reason),
-            Action::Cost(pool, amount) => {
+            Action::Cost(pool, amount, Some(payer)) => {
+                let bill = Bill { pool, amount: self.kept(amount), payer: self.kept(payer) };
+                self.code.lowered.function.bills.push(bill);
+            }
+            Action::Cost(pool, amount, None) => {
                 let amount = self.kept(amount);
                 self.code.lowered.costs.push((pool, amount));
             }
@@ -135,12 +147,13 @@ impl<'a> Lowering<'a, '_> {
         let (amount, victim) = (self.value(damage.amount), self.value(damage.victim));
         let dealer = match damage.dealer {
             Some(dealer) => self.value(dealer),
-            None if self.options.setting.status().is_none() => input::HOLDER,
+            None if self.options.setting.status().is_none() => self.bearer(),
             None if victim == input::HOLDER => self.input(input::SOURCE),
             // What a status deals to its own holder comes from its source, and here only the run can tell.
             None => {
                 let test = self.code.compute(Instr::Same { to: 0, a: victim, b: input::HOLDER }, Type::Condition);
-                let (to, label) = (self.code.copy(input::HOLDER, Type::Unit, false), self.code.label());
+                let bearer = self.bearer();
+                let (to, label) = (self.code.copy(bearer, Type::Unit, false), self.code.label());
                 self.code.emit(Instr::JumpUnless { test, label });
                 self.code.emit(Instr::Move { to, from: self.input(input::SOURCE) });
                 self.code.place(label);
@@ -151,7 +164,16 @@ impl<'a> Lowering<'a, '_> {
         let fixed = Deal { tags, past: damage.past.to_vec() };
         let deals = &mut self.code.lowered.function.deals;
         let deal = if deals.last() == Some(&fixed) { deals.len() as u16 - 1 } else { push(deals, fixed) };
-        self.code.emit(Instr::Deal { amount, victim, dealer, deal });
+        self.code.emit(match self.options.is_lent && !damage.only {
+            true => Instr::DealFor { amount, victim, dealer, deal, thing: self.input(input::SOURCE) },
+            false => Instr::Deal { amount, victim, dealer, deal },
+        });
+    }
+
+    /// Whom what `holder` deals or applies comes from.
+    fn bearer(&mut self) -> Reg {
+        let unit = input::HOLDER;
+        if self.options.may_be_thing { self.code.compute(Instr::Bearer { to: 0, unit }, Type::Unit) } else { unit }
     }
 
     fn apply(&mut self, status: u16, unit: Value<'a>, doses: &[(Dose, Value<'a>)]) {
@@ -169,6 +191,9 @@ impl<'a> Lowering<'a, '_> {
                 Dose::Source => apply.source = Some(amount),
             }
         }
+        if apply.source.is_none() && self.options.may_be_thing {
+            apply.source = Some(self.bearer());
+        }
         let apply = push(&mut self.code.lowered.function.applies, apply);
         self.code.emit(Instr::Apply { unit, apply });
     }
@@ -183,19 +208,35 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         let make = push(&mut self.code.lowered.function.makes, make);
-        let to = if local.slot.is_some() { self.local(local) } else { self.code.fresh(Type::Unit, local.is_set.get()) };
-        self.bind(local, to);
+        let to = self.declared(local);
         self.code.emit(Instr::Make { to, make });
     }
 
-    fn act(&mut self, actor: Value<'a>, ability: u16, at: Option<Value<'a>>, site: u32, repeats: u32) {
+    /// The register of a local that one instruction is about to write.
+    pub fn declared(&mut self, local: &Local<'a>) -> Reg {
+        let kind = local.kind.unwrap_or(Type::Number);
+        let to = if local.slot.is_some() { self.local(local) } else { self.code.fresh(kind, local.is_set.get()) };
+        self.bind(local, to);
+        to
+    }
+
+    fn act(
+        &mut self,
+        actor: Value<'a>,
+        ability: u16,
+        at: Option<Value<'a>>,
+        (site, repeats): (u32, u32),
+        terms: Terms<'a>,
+    ) {
         let actor = self.value(actor);
         let at = match at {
             None => At::Nothing,
             Some(place) if place.kind == Some(Type::Place) => At::Place(self.value(place)),
             Some(unit) => At::Unit(self.value(unit)),
         };
-        let act = push(&mut self.code.lowered.function.acts, Act { ability, at, site, repeats });
+        let this = terms.this.map(|thing| self.value(thing));
+        let answers = terms.answers.iter().map(|&(question, answer)| (question, self.value(answer))).collect();
+        let act = push(&mut self.code.lowered.function.acts, Act { ability, at, site, repeats, this, answers });
         self.code.emit(Instr::Act { actor, act });
     }
 
@@ -225,7 +266,11 @@ impl<'a> Lowering<'a, '_> {
 
     fn pay(&mut self) {
         self.code.emit(Instr::Pay {});
-        if !self.code.lowered.costs.is_empty() || self.options.payment == Payment::AlwaysRunsRules {
+        self.is_in_head = false;
+        if !self.code.lowered.costs.is_empty()
+            || !self.code.lowered.function.bills.is_empty()
+            || self.options.payment == Payment::AlwaysRunsRules
+        {
             self.code.epochs.state = self.code.next_epoch();
             if self.options.payment != Payment::Quiet {
                 self.code.epochs.space = self.code.next_epoch();

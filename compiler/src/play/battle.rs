@@ -68,12 +68,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn plan_line(&mut self, node: &Node<'a>) -> Option<PlanLine> {
-        let Line::Planned(ability, at, test) = node.line else { return None };
+        let Line::Planned(ability, at, with, test) = node.line else { return None };
         self.begin_script();
         self.frame.no_draw = Some("a plan");
         let ability = self.id(ability, SymbolKind::Ability);
         let at = at.map(|at| self.destination(at));
-        let values: Vec<_> = [self.literal(Type::Condition, 1, node.pos)].into_iter().chain(at).collect();
+        let mut values: Vec<_> = [self.literal(Type::Condition, 1, node.pos)].into_iter().chain(at).collect();
+        let terms = self.terms_of(with, &mut values);
         let (mut statements, results) = self.results(&values, node.pos);
         // Results start as false and `none`, which is the answer when the condition fails.
         if let Some(test) = test {
@@ -82,7 +83,7 @@ impl<'a> Checker<'a, '_> {
             statements = vec![Statement { action: Action::If(self.list(&[arm]), &[]), location }];
         }
         let code = self.script(&statements, &results, node.pos);
-        Some(PlanLine { line: self.line(node), ability, target: target_of(at), code })
+        Some(PlanLine { line: self.line(node), ability, target: target_of(at), terms, code })
     }
 
     fn ending(

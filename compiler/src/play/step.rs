@@ -6,7 +6,7 @@ use crate::{
     check::Checker,
     checked::Value,
     diagnostic::Code,
-    model::{Action, Order, Step, Target},
+    model::{Action, Order, Step, Target, Terms},
     symbols::SymbolKind,
     syntax::{
         Head, Home, Pos,
@@ -43,7 +43,7 @@ impl<'a> Checker<'a, '_> {
     fn step(&mut self, node: &Node<'a>) -> Option<Action> {
         let pos = node.pos;
         Some(match node.line {
-            Line::Act(order, depth) => {
+            Line::Act(order, depth, asking) => {
                 if let Some(depth) = depth {
                     self.report(
                         Code::Misplaced,
@@ -52,7 +52,14 @@ impl<'a> Checker<'a, '_> {
                     )
                     .hint("remove the `up to`; it is for an `act` in a rule or an ability");
                 }
-                Action::Act(self.order_step(order, pos))
+                Action::Act(Order { is_asking: asking.is_some(), ..self.order_step(order, pos) })
+            }
+            Line::ExpectAsked(name, of) => {
+                let (question, of) = (
+                    self.question(name),
+                    of.map(|unit| self.without_draws("an expectation", |checker| checker.unit(unit))),
+                );
+                Action::ExpectAsked(question?.0, of.map(|unit| self.giving(&[unit], pos)))
             }
             Line::Answer(fact, [a, b, value]) => self.answer(fact, [a, b], value, pos),
             Line::Map(file) => self.map(node, file)?,
@@ -78,8 +85,16 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn order_step(&mut self, order: &ast::Order<'a>, pos: Pos) -> Order {
         let (actor, ability) = (self.unit(order.actor), self.id(order.ability, SymbolKind::Ability));
         let at = order.at.map(|at| self.destination(at));
-        let values: Vec<_> = [actor].into_iter().chain(at).collect();
-        Order { ability, target: target_of(at), code: self.giving(&values, pos) }
+        let mut values: Vec<_> = [actor].into_iter().chain(at).collect();
+        let terms = self.terms_of(order.with, &mut values);
+        Order { ability, target: target_of(at), terms, is_asking: false, code: self.giving(&values, pos) }
+    }
+
+    /// Checks an order's `with`, and appends its values.
+    pub(super) fn terms_of(&mut self, with: ast::Assignments<'a>, values: &mut Vec<Value<'a>>) -> Terms {
+        let terms = self.order_terms(with);
+        values.extend(terms.this.into_iter().chain(terms.answers.iter().map(|own| own.1)));
+        Terms { has_this: terms.this.is_some(), questions: terms.answers.iter().map(|own| own.0).collect() }
     }
 
     fn answer(&mut self, fact: Name<'a>, pair: [Expr<'a>; 2], value: Expr<'a>, pos: Pos) -> Action {

@@ -81,6 +81,7 @@ pub enum Connective {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Members {
     Units(Relation),
+    Things,
     Cells,
 }
 
@@ -95,6 +96,8 @@ impl Members {
 pub struct Query<'a> {
     pub members: Members,
     pub name: Name<'a>,
+    /// Its `in`.
+    pub zone: Option<Expr<'a>>,
     /// `within E [of A]`.
     pub within: Option<(Expr<'a>, Option<Expr<'a>>)>,
     pub filter: Option<Expr<'a>>,
@@ -137,6 +140,8 @@ pub enum Clause<'a> {
     For(Duration<'a>),
     With(Assignments<'a>),
     At(At<'a>),
+    In(Expr<'a>),
+    Default(Expr<'a>),
     Follows(Follows),
     Within(Expr<'a>),
     EvenDead,
@@ -151,6 +156,28 @@ pub struct Order<'a> {
     pub actor: Expr<'a>,
     pub ability: Name<'a>,
     pub at: Option<At<'a>>,
+    pub with: Assignments<'a>,
+}
+
+/// The candidates of a `choose`.
+#[derive(Clone, Copy, Debug)]
+pub enum Among<'a> {
+    Numbers(Expr<'a>, Expr<'a>),
+    Query(&'a Query<'a>),
+    Points(Expr<'a>),
+    Conditions,
+}
+
+impl Among<'_> {
+    /// The type of each.
+    pub fn kind(self) -> Type {
+        match self {
+            Self::Numbers(..) => Type::Number,
+            Self::Query(query) => query.members.kind(),
+            Self::Points(_) => Type::Place,
+            Self::Conditions => Type::Condition,
+        }
+    }
 }
 
 /// An expected value, whose digits aren't limited as a number's are.
@@ -202,11 +229,14 @@ pub enum Line<'a> {
     Ability(Name<'a>),
     Status(Name<'a>, &'a [Parameter<'a>]),
     Event(Name<'a>, &'a [Parameter<'a>]),
+    /// An archetype or a thing.
     Archetype(Name<'a>, Names<'a>),
+    Zones(Names<'a>),
 
     Target(Names<'a>, Option<Expr<'a>>),
     Requires(Expr<'a>, Option<Name<'a>>),
-    Cost(Name<'a>, Expr<'a>),
+    /// With its `from`.
+    Cost(Name<'a>, Expr<'a>, Option<Expr<'a>>),
     Cooldown(Duration<'a>),
 
     Let(Name<'a>, Expr<'a>),
@@ -234,14 +264,18 @@ pub enum Line<'a> {
     Reset(Name<'a>, Expr<'a>),
     Make(Name<'a>, Name<'a>, Clauses<'a>),
     Unmake(Expr<'a>),
-    /// With its `up to N deep`.
-    Act(&'a Order<'a>, Option<Expr<'a>>),
+    /// With its `up to N deep`, and where it says `asking`.
+    Act(&'a Order<'a>, Option<Expr<'a>>, Option<Pos>),
     Do(Name<'a>, &'a [Expr<'a>]),
     Cancel,
     Dismiss,
     Move(Expr<'a>, Expr<'a>),
     Raise(Name<'a>, Expr<'a>, Assignments<'a>),
     After(Duration<'a>, Option<Name<'a>>),
+    /// The thing, whether it goes first, and the zone.
+    Put(Expr<'a>, bool, Expr<'a>),
+    Drop(Expr<'a>),
+    Choose(Name<'a>, Among<'a>, Clauses<'a>),
 
     Lasts(Duration<'a>),
     LastsUntil(Lasts),
@@ -255,6 +289,9 @@ pub enum Line<'a> {
     Full(Names<'a>),
     With(Assignments<'a>),
     Starts(Names<'a>),
+    /// Each thing after its count, and the zone.
+    Carries(&'a [(Option<Expr<'a>>, Name<'a>)], Name<'a>),
+    In(Name<'a>),
     Grants(Names<'a>),
     /// With a `scale`'s `over`.
     Modifier(ModifierKind, Name<'a>, Expr<'a>, Option<Expr<'a>>),
@@ -288,13 +325,14 @@ pub enum Line<'a> {
     Expect(Expr<'a>),
     ExpectRefused(Name<'a>, Option<Name<'a>>),
     ExpectOutcome(Name<'a>),
+    ExpectAsked(Name<'a>, Option<Expr<'a>>),
     ExpectForecast(&'a Order<'a>, Option<Duration<'a>>, &'a Claim<'a>),
     ExpectEnd(&'a Measure<'a>, Match<'a>),
     Rounds(Expr<'a>),
     OrderBy(Expr<'a>),
     Pause(Duration<'a>),
     Plan(Name<'a>),
-    Planned(Name<'a>, Option<At<'a>>, Option<Expr<'a>>),
+    Planned(Name<'a>, Option<At<'a>>, Assignments<'a>, Option<Expr<'a>>),
 
     /// A line whose mistake has been reported.
     Broken,
@@ -315,9 +353,11 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Whether `test` holds of a rule of this status or archetype, in a `while` or not.
-    pub fn any_rule(&self, test: &mut impl FnMut(&Node<'a>) -> bool) -> bool {
-        self.block.iter().any(|line| if line.head == Some(Head::While) { line.any_rule(test) } else { test(line) })
+    /// Whether `test` holds of a rule of this status or archetype, in a `while` or an `in` or not.
+    pub fn any_rule(&self, test: &mut impl FnMut(&'a Node<'a>) -> bool) -> bool {
+        self.block.iter().any(|line| {
+            if matches!(line.head, Some(Head::While | Head::In)) { line.any_rule(test) } else { test(line) }
+        })
     }
 
     /// The line and its whole block.

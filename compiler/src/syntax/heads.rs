@@ -13,8 +13,12 @@ pub enum Home {
     Status,
     /// Directly in an archetype.
     Archetype,
+    /// Directly in a thing.
+    Thing,
     /// Directly in a `while`.
     While,
+    /// Directly in a thing's `in`.
+    Zone,
     /// Any block of statements, which includes abilities, plays and battles.
     Statements,
     /// The top of a `.play`.
@@ -31,7 +35,10 @@ impl Home {
         self == home
             || matches!(
                 (self, home),
-                (Self::Ability | Self::Play | Self::Battle, Self::Statements) | (Self::Battle, Self::Play)
+                (Self::Ability | Self::Play | Self::Battle, Self::Statements)
+                    | (Self::Battle, Self::Play)
+                    | (Self::Thing, Self::Archetype)
+                    | (Self::Zone, Self::While)
             )
     }
 
@@ -41,7 +48,9 @@ impl Home {
             Self::Ability => "directly in an ability",
             Self::Status => "directly in a status",
             Self::Archetype => "directly in an archetype",
+            Self::Thing => "directly in a thing",
             Self::While => "directly in a `while`",
+            Self::Zone => "directly under a thing's `in`",
             Self::Statements => "in an ability, a routine, a play or a block such as `on damaged`",
             Self::PlayFile => "at the top level of a `.play` file",
             Self::Play => "directly in a play",
@@ -118,27 +127,29 @@ forms! {
     Link "link" [Catalog] LIST, [] "link team";
     Allegiance "allegiance" [Catalog] Names(1), [] "allegiance team";
     Fact "fact" [Catalog] LIST, [] "fact Sight Cover";
-    Tags "tags" [Catalog Ability Status Archetype] LIST, [] "tags Fire Blast";
+    Tags "tags" [Catalog Ability Status Archetype Zone] LIST, [] "tags Fire Blast";
     Stat "stat" [Catalog] Names(1), [Min Max Whole] "stat Aim [min 0] [max 100] [whole] [= holder.Skill * 2]";
     Pool "pool" [Catalog] Names(1), [Max Whole Shifts Scales] "pool Health max MaxHealth [whole] [shifts | scales]";
     Damage "damage" [Catalog] LIST, [] "damage Shield Health";
     Const "const" [Catalog] Names(1), [] "const Reach = 9";
     Formula "formula" [Catalog] Names(1), [] "formula Margin(unit foe, bonus) = holder.Aim - foe.Defense + bonus";
     Routine "routine" [Catalog] Names(1), [] "routine Hurt(unit victim, harm)";
-    Ability "ability" [Catalog] Names(1), [] "ability Shoot";
+    Ability "ability" [Catalog Status Archetype While] Names(1), [] "ability Shoot";
     Status "status" [Catalog] Names(1), [] "status Burning[(heat, unit lighter)]";
     Archetype "archetype" [Catalog] Names(1), [From] "archetype Sniper [from Soldier]";
+    Thing "thing" [Catalog] Names(1), [From] "thing Dagger [from Weapon]";
+    Zone "zone" [Catalog] LIST, [] "zone Deck Hand [ordered]";
     Event "event" [Catalog] Names(1), [] "event Healed[(amount, unit healer)]";
     Target "target" [Ability] Value, [Within] "target one enemy [within 9]";
     Requires "requires" [Ability] Value, [] "requires holder.Aim > 0 [else \"can't aim\"]";
-    Cost "cost" [Ability] NameValue, [] "cost Mana 2";
+    Cost "cost" [Ability] NameValue, [From] "cost Mana 2 [from this]";
     Cooldown "cooldown" [Ability] Value, [Seconds Ticks Turns] "cooldown 2 turns";
     Let "let" [Statements] Names(1), [] "let harm = 2d6";
     Set "set" [Statements] Value, [] "set holder.Mana = 3";
     If "if" [Statements] Value, [] "if holder.Health < 3";
     Else "else" [Statements] Value, [] "else [if holder.Health < 3]";
     Repeat "repeat" [Statements] Value, [] "repeat 3 | until 1d6 = 6";
-    Each "each" [Statements] Value, [Within Of Where] "each enemy foe [within 3 [of target]] [where foe.Health > 2]";
+    Each "each" [Statements] Value, [Within Of Where In] "each enemy foe [within 3 [of target]] [where foe.Health > 2]";
     Outcome "outcome" [Statements] Value, [] "outcome [out] of 100 | by weight";
     Deal "deal" [Statements] Value, [To As Past By] "deal 4 to target [as [only] Fire] [past Shield] [by holder]";
     Give "give" [Statements] NameValue, [To] "give Health 2 to target";
@@ -149,15 +160,19 @@ forms! {
     Remove "remove" [Statements] Names(1), [From By] "remove Burning from target [by holder]";
     Revive "revive" [Statements] Value, [With] "revive target with 5";
     Reset "reset" [Statements] Names(1), [On] "reset Dash on holder";
-    Make "make" [Statements] Names(2), [With At] "make pet Wolf [with team = holder.team] [at 3 (holder.y)]";
+    Make "make" [Statements] Names(2), [With At In] "make pet Wolf [with team = holder.team] [at 3 (holder.y)] [in holder.Bag]";
     Unmake "unmake" [Statements] Value, [] "unmake target";
-    Act "act" [Statements] Value, [At Up Deep] "act holder Shoot [at other | at 3 (holder.y)] [up to 3 deep]";
+    Act "act" [Statements] Value, [At Up Deep With Asking] "act holder Shoot [at other | at 3 (holder.y)] [with slot = 2] [up to 3 deep]";
     Do "do" [Statements] Names(1), [] "do Hurt(target, 3)";
     Cancel "cancel" [Statements] Value, [] "cancel";
     Dismiss "dismiss" [Statements] Value, [] "dismiss";
     Move "move" [Statements] Value, [To] "move holder to point(3, 4)";
     Raise "raise" [Statements] Names(1), [On With] "raise Healed on target [with amount = 5]";
     After "after" [Statements] Value, [Seconds Ticks Turns Of] "after 2s [of Casting]";
+    Put "put" [Statements] Value, [First In] "put card [first] in holder.Hand";
+    Drop "drop" [Statements] Value, [] "drop card";
+    Choose "choose" [Statements] Names(1), [From To Within Of Where In By Default]
+        "choose slot from 1 to 3 | enemy foe [within 3] | point spot within 3 | whether block [by target] [default …]";
     Lasts "lasts" [Status] Value, [Seconds Ticks Turns] "lasts 3s | 2 turns | until [source] turn start | until [source] [next] turn end";
     Stacks "stacks" [Status] Value, [] "stacks 3";
     Renew "renew" [Status] Names(1), [] "renew extend";
@@ -168,6 +183,8 @@ forms! {
     Full "full" [Archetype] LIST, [] "full Health";
     With "with" [Archetype] Value, [] "with Actions = 1";
     Starts "starts" [Archetype] LIST, [] "starts Hidden";
+    Carries "carries" [Archetype] Value, [In] "carries [5] Strike, Bash in Deck";
+    In "in" [Thing] Names(1), [] "in Hand";
     Grants "grants" [Status Archetype While] LIST, [] "grants Shoot Reload";
     Add "add" [Status Archetype While] NameValue, [] "add Aim 10";
     Boost "boost" [Status Archetype While] NameValue, [] "boost Aim 20%";
@@ -226,7 +243,9 @@ impl Head {
             Self::Ability => Some(Home::Ability),
             Self::Status => Some(Home::Status),
             Self::Archetype => Some(Home::Archetype),
+            Self::Thing => Some(Home::Thing),
             Self::While => Some(Home::While),
+            Self::In => Some(Home::Zone),
             Self::Play | Self::Setup => Some(Home::Play),
             Self::Battle => Some(Home::Battle),
             Self::Routine

@@ -24,7 +24,7 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
         Shape::Headed(head) => tagger.opening(head, home),
         Shape::Band | Shape::PlanLine => {
             tagger.next = 0;
-            tagger.joiners = if shape == Shape::Band { &[Key::Below, Key::Weight] } else { &[Key::At] };
+            tagger.joiners = if shape == Shape::Band { &[Key::Below, Key::Weight] } else { &[Key::At, Key::With] };
             Start::Names(1)
         }
         Shape::MapLine => {
@@ -101,14 +101,26 @@ impl<'t> Tagger<'t> {
             Head::Only => &[Key::Highest],
             Head::Kept => &[Key::On, Key::Death],
             Head::Before => return Start::Names(self.event_words()),
+            Head::Choose => {
+                let kinds = [Key::Ally, Key::Enemy, Key::Unit, Key::Thing, Key::Cell, Key::Point, Key::Whether];
+                // In `choose point from 1 to 3`, it is the name.
+                _ = self.word(2).is_some()
+                    && self.key(2) != Some(Key::From)
+                    && kinds.into_iter().any(|key| self.take(key));
+                &[]
+            }
             Head::Order => &[Key::By],
             Head::Start | Head::End => &[Key::Turns],
             Head::Lasts if self.key(1) == Some(Key::Until) && self.is_name(2) => {
                 &[Key::Until, Key::Source, Key::Next, Key::Turns, Key::Start, Key::End]
             }
             Head::Expect if self.is_name(2) && self.take(Key::Forecast) => {
-                self.joiners = &[Key::At, Key::Between, Key::Over, Key::After];
+                self.joiners = &[Key::At, Key::Between, Key::Over, Key::After, Key::With];
                 &[]
+            }
+            Head::Expect if self.is_name(2) && self.take(Key::Asked) => {
+                self.joiners = &[Key::Of];
+                return Start::Names(1);
             }
             Head::Expect if self.is_name(2) && (self.take(Key::Refused) || self.take(Key::Outcome)) => {
                 return Start::Names(1);
@@ -208,7 +220,10 @@ impl<'t> Tagger<'t> {
                 (stage, _) => stage,
             };
             after_value = matches!(kind, Kind::Word | Kind::Number | Kind::Dice | Kind::Seconds | Kind::Close)
-                || matches!(kind, Kind::Key(Key::Whole | Key::Shifts | Key::Scales | Key::Dead | Key::Deep))
+                || matches!(
+                    kind,
+                    Kind::Key(Key::Whole | Key::Shifts | Key::Scales | Key::Dead | Key::Deep | Key::First)
+                )
                 || matches!(kind, Kind::Key(Key::Seconds | Key::Ticks | Key::Turns));
         }
     }
@@ -229,16 +244,23 @@ impl<'t> Tagger<'t> {
                 false
             }
             Key::After if self.stage != Stage::Ordered || self.is_at(index + 1, &[Kind::Equal, Kind::Tilde]) => false,
+            // An ability or a band may be called one of these.
+            Key::With | Key::Asking
+                if matches!(self.head, Some(Head::Act | Head::Expect))
+                    && (self.stage == Stage::Start || self.is_at(index + 1, &[Kind::Equal, Kind::Tilde])) =>
+            {
+                false
+            }
             Key::Seconds | Key::Ticks | Key::Turns if self.stage == Stage::Duration => after_value,
             Key::Even | Key::Up if !self.starts_pair(key, index) => false,
             Key::Dead => previous == Kind::Key(Key::Even),
             Key::To if previous == Kind::Key(Key::Up) => true,
             Key::Deep if self.stage != Stage::Depth => false,
             Key::Only => previous == Kind::Key(Key::As) && self.word(index + 1).is_some(),
-            Key::Ally | Key::Enemy | Key::Unit | Key::Cell if previous == Kind::CallOpen => {
+            Key::Ally | Key::Enemy | Key::Unit | Key::Cell | Key::Thing if previous == Kind::CallOpen => {
                 self.is_name(index + 1) && self.word(index - 2).is_some_and(|callee| AGGREGATES.contains(&callee))
             }
-            Key::Ally | Key::Enemy | Key::Unit | Key::Cell => {
+            Key::Ally | Key::Enemy | Key::Unit | Key::Cell | Key::Thing => {
                 previous == Kind::Head(Head::Each) || previous == Kind::Key(Key::On) && self.head == Some(Head::Aura)
             }
             _ => after_value && if brackets > 0 { IN_BRACKETS } else { self.joiners }.contains(&key),

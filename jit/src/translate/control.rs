@@ -79,7 +79,8 @@ fn fetch_target<'g>(translator: &mut Translator<'g, '_>, target: Sym<'g>, frame:
         _ => None,
     });
     for column in drained.chain(read).take(MOST) {
-        let cell = translator.load_cell(target, column);
+        let row = translator.is_thing(target).select(0, target);
+        let cell = translator.load_cell(row, column);
         translator.store(frame, 8 * IS_PLACE, 8, cell);
     }
 }

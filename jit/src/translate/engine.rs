@@ -184,14 +184,26 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     }
 
     fn cell(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
-        self.load_cell(unit, column)
+        let is_thing = self.is_thing(unit);
+        let cell = self.branch(
+            is_thing,
+            |own| Ok(own.ask(Question::Cell(column), unit)),
+            |own| Ok(own.load_cell(unit, column)),
+        );
+        cell.expect("neither way can fail")
     }
 
     fn set_cell(&mut self, unit: Sym<'g>, column: Column, old: Sym<'g>, new: Sym<'g>) {
-        self.usual_ops += 1;
-        self.store_cell(unit, column, new);
-        let journal = offsets::JOURNAL;
-        self.append(journal, Routine::GrowJournal, 1.into(), &[unit.or(i64::from(column) << 32), old]);
+        let of_thing =
+            |own: &mut Self| Ok(own.invoke(Callee::Routine(Routine::SetCell(column)), &[unit, new], 0.into()));
+        let of_unit = |own: &mut Self| {
+            own.usual_ops += 1;
+            own.store_cell(unit, column, new);
+            own.append(offsets::JOURNAL, Routine::GrowJournal, 1.into(), &[unit.or(i64::from(column) << 32), old]);
+            Ok(0.into())
+        };
+        let is_thing = self.is_thing(unit);
+        self.branch(is_thing, of_thing, of_unit).expect("neither way can fail");
     }
 
     fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {

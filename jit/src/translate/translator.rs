@@ -3,7 +3,7 @@
 //! Generated code makes no bounds checks. It relies on these:
 //!
 //! - The verifier has seen to it that a unit register holds a slot of the world, and that every index is in its list.
-//! - A world has a header for each slot, and a cell for each in each of its program's columns.
+//! - A world has a header for each slot, and a cell in each of its program's columns for each that isn't a thing's.
 //! - An address that has been loaded is forgotten after any routine that could move what it points to.
 
 use std::cell::RefCell;
@@ -11,8 +11,8 @@ use std::cell::RefCell;
 use ledger_vm::{
     math::{Range, Word},
     native::{
-        Callee, Code, Column, Flow, Graph, IdSet, Known, Node, Program, Routine, STOPPED, Symbol, Value, call_address,
-        offsets,
+        Callee, Code, Column, Engine, FIRST_THING, Flow, Graph, IdSet, Known, Node, Program, Routine, STOPPED, Symbol,
+        Value, call_address, offsets,
     },
 };
 
@@ -90,7 +90,12 @@ impl<'g, 'p> Translator<'g, 'p> {
 
     pub fn header(&mut self, unit: Sym<'g>, offset: usize, bytes: usize, range: Range) -> Sym<'g> {
         let headers = self.load_once(self.machine, offsets::HEADERS, 8, Range::ANY);
-        self.load_once(headers.plus(unit.times(offsets::HEADER_SIZE as i64)), offset, bytes, range)
+        let (mut headers, mut row) = (headers, unit);
+        if self.program.has_things {
+            let of_things = self.load_once(self.machine, offsets::THING_HEADERS, 8, Range::ANY);
+            (headers, row) = (self.is_thing(unit).select(of_things, headers), unit.and(i64::from(FIRST_THING) - 1));
+        }
+        self.load_once(headers.plus(row.times(offsets::HEADER_SIZE as i64)), offset, bytes, range)
     }
 
     fn cell_address(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
@@ -262,6 +267,10 @@ fn leaves_units_alone(routine: Routine) -> bool {
     use Routine::*;
     matches!(routine, Rewrite(..) | Announce(..) | With(_) | Act(..) | Query(_) | QueryNear(_) | Next | Count | Random)
         || matches!(routine, Roll | CheckSteps | Fact(_) | QueryLazily(_) | CountRelated(_) | Farther(_))
+        || matches!(
+            routine,
+            This | Owner | Bearer | ZoneSize(_) | Contains(_) | QueryThings | QueryZone(_) | Choose(..) | Fits
+        )
         || matches!(routine, Weigh | AtLine(_) | CapPool(..) | CapCoordinate(_) | NoteLife)
         || matches!(
             routine,

@@ -1,11 +1,11 @@
 //! The `expect` steps of a play.
 
 use ledger_compiler::internals::play::{self, Claim, Clause, Code, Line, Refused};
-use ledger_vm::{BandId, ForecastError, Fraction, Order, Refusal, format::TimeUnit, internals::Value};
+use ledger_vm::{BandId, ForecastError, Fraction, Order, QuestionId, Refusal, format::TimeUnit, internals::Value};
 
 use crate::{
     Failure,
-    linked::Linked,
+    linked::{Linked, as_unit},
     matching::{self, BigRational},
     narrate::quoted,
     stage::{Checked, LastOrder, Stage, rejected},
@@ -14,7 +14,18 @@ use crate::{
 
 impl Stage<'_> {
     pub fn expect_done(&self, line: &Line) -> Checked {
-        self.expect_of_last_order(line, "done".to_owned(), |order| order.refusal.is_none() && !order.is_cancelled)
+        self.expect_of_last_order(line, "done".to_owned(), |order| {
+            order.refusal.is_none() && !order.is_cancelled && order.asked.is_none()
+        })
+    }
+
+    pub fn expect_asked(&mut self, name: QuestionId, of: Option<&Code>, line: &Line) -> Checked {
+        let of = of.map(|code| self.run(code, line)).transpose()?.map(|results| as_unit(results[0]));
+        self.names.learn_the_rest(&self.world);
+        let whom = of.map_or(String::new(), |unit| format!(" of {}", self.names.unit(unit)));
+        self.expect_of_last_order(line, format!("asked {}{whom}", self.names.of(name)), |order| {
+            order.asked.as_ref().is_some_and(|asked| asked.name == name && of.is_none_or(|unit| asked.of == unit))
+        })
     }
 
     pub fn expect_cancelled(&self, line: &Line) -> Checked {
@@ -34,6 +45,7 @@ impl Stage<'_> {
             Some(order) if holds(order) => return Ok(()),
             None => "no order yet; only an `act` directly in the play counts".to_owned(),
             Some(LastOrder { refusal: Some(refusal), .. }) => format!("refused {}", self.names.refusal(*refusal)),
+            Some(LastOrder { asked: Some(question), .. }) => self.names.question(question),
             Some(LastOrder { is_cancelled: true, .. }) => "cancelled by a `before acted` block".to_owned(),
             Some(LastOrder { bands, .. }) if bands.is_empty() => "done, with no outcome".to_owned(),
             Some(LastOrder { bands, .. }) => {
@@ -70,7 +82,8 @@ impl Stage<'_> {
         claim: &Claim,
         line: &Line,
     ) -> Checked {
-        let order = self.order(order, line)?;
+        let (order, terms) = self.order(order, line)?;
+        let order = terms.on(order);
         let mut forecaster = self.context.forecaster(&line.span);
         forecaster.set_horizon(self.horizon(after, line)?);
         let (measure, wanted, forecast) = match claim {

@@ -15,6 +15,7 @@ mod report;
 mod stage;
 pub mod study;
 mod suite;
+mod terms;
 pub mod wording;
 
 pub use context::Listener;

@@ -4,8 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use ledger_compiler::internals::play::Variable;
 use ledger_vm::{
-    ArchetypeId, DropReason, Duration, Event, Id, Point, Refusal, RuleId, StatusId, StopReason, Tags, Target, UnitId,
-    World,
+    ArchetypeId, DropReason, Duration, Event, Id, Point, Question, Refusal, RuleId, StatusId, StopReason, Tags, Target,
+    UnitId, World,
     format::{Copies, Lasts, Status},
     internals::Value,
 };
@@ -34,7 +34,9 @@ impl Names {
 
     /// Names every unit of the world that has no name yet.
     pub(crate) fn learn_the_rest(&mut self, world: &World) {
-        for (unit, archetype) in world.units().filter_map(|unit| Some((unit, world.archetype(unit).ok()?))) {
+        for (unit, archetype) in
+            world.units().chain(world.things()).filter_map(|unit| Some((unit, world.archetype(unit).ok()?)))
+        {
             self.learn_made(unit, archetype);
         }
     }
@@ -73,6 +75,11 @@ impl Names {
             Some(text) => format!("{refusal} {}", quoted(text)),
             None => refusal.to_string(),
         }
+    }
+
+    /// A question as a play would expect it, such as `asked slot of mage`.
+    pub(crate) fn question(&self, question: &Question) -> String {
+        format!("asked {} of {}", self.of(question.name), self.unit(question.of))
     }
 
     pub(crate) fn reason(&self, refusal: Refusal) -> Option<&str> {
@@ -142,6 +149,13 @@ impl Names {
             Event::Made { unit, archetype, maker, .. } => {
                 format!("{} is made as {}{}", self.unit(unit), self.of(archetype), after(" by", maker))
             }
+            Event::Put { thing, owner, zone, .. } => match (owner, zone) {
+                (Some(owner), Some(zone)) => {
+                    format!("{} goes to {}.{}", self.unit(thing), self.unit(owner), self.of(zone))
+                }
+                (Some(owner), None) => format!("{} is {}'s, in no zone", self.unit(thing), self.unit(owner)),
+                (None, _) => format!("{} has no owner", self.unit(thing)),
+            },
             Event::Unmade { unit, .. } => format!("{} is gone", self.unit(unit)),
             Event::Moved { unit, to, .. } => format!("{} moves to {}", self.unit(unit), self.value(Value::Place(to))),
             Event::TurnStarted { unit, .. } => format!("{}'s turn starts", self.unit(unit)),

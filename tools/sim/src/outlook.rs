@@ -96,7 +96,7 @@ impl Moment {
     }
 
     fn ask(&self, forecaster: &mut Forecaster) -> Result<Outlook, ForecastError> {
-        let (world, order) = (&self.world, self.order);
+        let (world, order) = (&self.world, self.terms.on(self.order));
         let bands = forecaster.bands(world, order)?.clone();
         let can_cancel =
             world.bundle().catalog().all_rules().flat_map(Rules::all_hooks).any(|own| own.when == When::BeforeActed);

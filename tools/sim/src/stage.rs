@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
-use ledger_vm::{BandId, Logging, Order, Overruns, Refusal, UnitId, World, format::TimeUnit, internals::Value, math};
+use ledger_vm::{
+    BandId, Logging, Order, Overruns, Question, Refusal, UnitId, World, format::TimeUnit, internals::Value, math,
+};
 
 use crate::{
     Excess, Failure, Names, TracedStep,
     context::Context,
     limits::Meter,
     linked::{Linked, as_number, as_target, as_unit, blank},
+    terms::Terms,
     wording::{counted, grouped, listed},
 };
 
@@ -19,6 +22,8 @@ pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
 pub(crate) struct LastOrder {
     pub refusal: Option<Refusal>,
     pub is_cancelled: bool,
+    /// The question that it stopped at.
+    pub asked: Option<Question>,
     pub bands: Vec<BandId>,
     /// If it overran.
     pub excess: Option<Excess>,
@@ -82,6 +87,9 @@ impl<'f> Stage<'f> {
                 events.push(format!("refused: {}", self.names.refusal(*refusal)));
                 events.extend(excess.iter().flat_map(|excess| excess.causes.clone()));
             }
+            if let (Action::Act(_), Some(LastOrder { asked: Some(question), .. })) = (&step.action, &self.last_order) {
+                events.push(format!("{}, and nothing has changed", self.names.question(question)));
+            }
             trace.push(TracedStep { span: step.line.span.clone(), events });
         }
         self.check_draws_fit(&step.line).and(checked)
@@ -124,6 +132,7 @@ impl<'f> Stage<'f> {
                 Ok(())
             }
             Action::ExpectDone => self.expect_done(line),
+            Action::ExpectAsked(name, of) => self.expect_asked(self.world.bundle().id_at(*name), of.as_ref(), line),
             Action::ExpectCancelled => self.expect_cancelled(line),
             Action::ExpectRefused(refused) => self.expect_refused(refused, line),
             Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
@@ -145,21 +154,33 @@ impl<'f> Stage<'f> {
     }
 
     /// The order that a line gives. With `none` as its actor it is refused as `Dead`.
-    pub fn order(&mut self, order: &play::Order, line: &Line) -> Checked<Order<'static>> {
+    pub fn order(&mut self, order: &play::Order, line: &Line) -> Checked<(Order<'static>, Terms)> {
         let results = self.run(&order.code, line)?;
         let nobody = UnitId::from_bits(u64::MAX).expect("only 0 is no handle");
         let actor = as_unit(results[0]).unwrap_or(nobody);
-        Ok(Order::new(actor, self.world.bundle().id_at(order.ability)).at(as_target(results.get(1))))
+        let (target, values) = results[1..].split_at(usize::from(order.target != play::Target::Nothing));
+        let mut terms = Terms::default();
+        terms.fill(self.world.bundle(), &order.terms, values.iter().copied());
+        Ok((Order::new(actor, self.world.bundle().id_at(order.ability)).at(as_target(target.first())), terms))
     }
 
-    fn act(&mut self, order: &play::Order, line: &Line, is_refusal_expected: bool) -> Checked {
-        let order = self.order(order, line)?;
+    fn act(&mut self, written: &play::Order, line: &Line, is_refusal_expected: bool) -> Checked {
+        let (order, terms) = self.order(written, line)?;
+        let order = terms.on(if written.is_asking { order.asking() } else { order });
         let outcome = self.world.order(order).map_err(rejected(line))?;
         let (refusal, is_cancelled) = (outcome.refusal(), outcome.is_cancelled());
         let excess =
             refusal.filter(|&refusal| refusal == Refusal::Overrun).and_then(|_| self.context.overrun(&self.world));
-        self.last_order = Some(LastOrder { refusal, is_cancelled, bands: self.world.last_bands().collect(), excess });
-        if is_refusal_expected || is_cancelled { Ok(()) } else { self.expect_done(line) }
+        let (asked, bands) =
+            (self.world.question().filter(|_| outcome.is_asked()).cloned(), self.world.last_bands().collect());
+        self.last_order = Some(LastOrder { refusal, is_cancelled, asked, bands, excess });
+        if refusal.is_some() {
+            return if is_refusal_expected { Ok(()) } else { self.expect_done(line) };
+        } else if outcome.is_asked() || written.terms.questions.is_empty() || self.world.unused_answers().len() == 0 {
+            return Ok(());
+        }
+        let unused = listed(self.world.unused_answers().map(|name| self.names.of(name)));
+        Err(Failure::new(line, "every answer to be used", format!("no `choose` took the answer for {unused}")))
     }
 
     /// The ticks of a duration in time.
@@ -234,10 +255,16 @@ impl<'f> Stage<'f> {
 
 /// Whether a step only looks, so that the play can go on if it fails.
 pub(crate) fn is_expectation(step: &Step) -> bool {
-    use Action::{Expect, ExpectCancelled, ExpectDone, ExpectForecast, ExpectOutcome, ExpectRefused};
+    use Action::{Expect, ExpectAsked, ExpectCancelled, ExpectDone, ExpectForecast, ExpectOutcome, ExpectRefused};
     matches!(
         step.action,
-        ExpectDone | ExpectCancelled | ExpectRefused(_) | ExpectOutcome(_) | Expect(_) | ExpectForecast(..)
+        ExpectDone
+            | ExpectAsked(..)
+            | ExpectCancelled
+            | ExpectRefused(_)
+            | ExpectOutcome(_)
+            | Expect(_)
+            | ExpectForecast(..)
     )
 }
 

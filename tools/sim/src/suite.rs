@@ -72,8 +72,9 @@ pub struct Moment {
     pub span: Span,
     /// The world as it is before that line.
     pub world: World,
-    /// The line's order.
+    /// The line's order, but for what follows its `with`.
     pub order: Order<'static>,
+    pub(crate) terms: crate::terms::Terms,
     /// What the play calls its units.
     pub names: Names,
     /// The ticks that its forecast lets pass after the order: the line's `after`, or 0.
@@ -194,7 +195,7 @@ impl Suite {
             }
         }
         let Some((step, order)) = steps.next().and_then(|step| Some((step, order_of(step)?))) else { return Ok(None) };
-        let order = stage.order(order, &step.line)?;
+        let (order, terms) = stage.order(order, &step.line)?;
         let after = if let Action::ExpectForecast(_, after, _) = &step.action { after.as_ref() } else { None };
         let horizon = stage.horizon(after, &step.line)?;
         stage.names.learn_the_rest(&stage.world);
@@ -202,6 +203,7 @@ impl Suite {
             span: step.line.span.clone(),
             world: stage.world,
             order,
+            terms,
             names: stage.names,
             horizon,
             context: self.context.clone(),

@@ -20,6 +20,9 @@ impl fmt::Display for Listing<'_> {
                 writeln!(f, "{word} {}", names.join(" "))?;
             }
         }
+        for zone in &catalog.zones {
+            writeln!(f, "zone {}{}", zone.name, if zone.is_ordered { " ordered" } else { "" })?;
+        }
         if !catalog.damage.is_empty() {
             writeln!(f, "damage {}", self.names(Kind::Pool, &catalog.damage))?;
         }
@@ -56,11 +59,20 @@ impl fmt::Display for Listing<'_> {
             self.rules(f, &status.rules)?;
         }
         for archetype in &catalog.archetypes {
-            writeln!(f, "\narchetype {} (line {})", archetype.name, self.line(archetype.location))?;
+            let word = if archetype.is_thing { "thing" } else { "archetype" };
+            writeln!(f, "\n{word} {} (line {})", archetype.name, self.line(archetype.location))?;
+            for own in &archetype.carries {
+                let (thing, zone) = (self.name(Kind::Archetype, own.thing), self.name(Kind::Zone, own.zone));
+                writeln!(f, "  carries {} {thing} in {zone}", own.count)?;
+            }
             for &(stat, base) in &archetype.bases {
                 writeln!(f, "  base {} {}", self.name(Kind::Stat, stat), Number(base))?;
             }
             self.rules(f, &archetype.rules)?;
+        }
+        for lending in &catalog.lendings {
+            writeln!(f, "\n{}", catalog.lending_name(lending))?;
+            self.rules(f, &lending.rules)?;
         }
         for event in &catalog.events {
             writeln!(f, "\nevent {}({}) (line {})", event.name, names_of(&event.values), self.line(event.location))?;
@@ -205,8 +217,11 @@ impl Operands<'_> {
         let mut parts: Vec<String> = instr.operands().map(|(kind, value)| self.operand(instr, kind, value)).collect();
         if let (Instr::Pay {}, Role::Ability(index)) = (instr, self.role) {
             let ability = self.listing.0.ability(index);
-            let cost = |&(pool, amount)| format!("{} {}", self.listing.name(Kind::Pool, pool), self.register(amount));
-            parts.extend(ability.costs.iter().map(cost));
+            let cost = |(pool, amount)| format!("{} {}", self.listing.name(Kind::Pool, pool), self.register(amount));
+            parts.extend(ability.costs.iter().copied().map(cost));
+            let bills = self.function.bills.iter();
+            parts
+                .extend(bills.map(|own| format!("{} from {}", cost((own.pool, own.amount)), self.register(own.payer))));
             parts.extend(ability.cooldown.map(|span| format!("cooldown {}", self.span(span))));
         }
         parts.retain(|part| !part.is_empty());
@@ -247,6 +262,16 @@ impl Operands<'_> {
             Operand::Raise => {
                 let raise = &self.function.raises[usize::from(value)];
                 format!("{}({})", self.listing.name(Kind::Event, raise.event), self.registers(&raise.values))
+            }
+            Operand::Choice => {
+                let choice = &self.function.choices[usize::from(value)];
+                let (name, among) = (self.listing.name(Kind::Question, choice.question), lower(choice.among));
+                let default = choice.default.map_or(String::new(), |reg| format!(" default {}", self.register(reg)));
+                format!(
+                    "{name} among {among}({}) by {}{default}",
+                    self.registers(&choice.operands),
+                    self.register(choice.by)
+                )
             }
             Operand::After => {
                 let after = &self.function.afters[usize::from(value)];
@@ -295,6 +320,8 @@ impl Operands<'_> {
                         Field::Stat(stat) => listing.name(Kind::Stat, stat),
                         Field::Pool(pool) => listing.name(Kind::Pool, pool),
                         Field::Link(link) => listing.name(Kind::Link, link),
+                        Field::Owner => "owner",
+                        Field::Zone(zone) => listing.name(Kind::Zone, zone),
                     };
                     write!(out, " {name}={}", self.register(value))?;
                 }
@@ -303,10 +330,12 @@ impl Operands<'_> {
             _ => {
                 let act = &function.acts[index];
                 out.push_str(listing.name(Kind::Ability, act.ability));
-                match act.at {
-                    At::Nothing => Ok(()),
-                    At::Unit(target) | At::Place(target) => write!(out, " at {}", self.register(target)),
+                if let At::Unit(target) | At::Place(target) = act.at {
+                    write!(out, " at {}", self.register(target))?;
                 }
+                let answers = act.answers.iter().map(|&(question, reg)| (listing.name(Kind::Question, question), reg));
+                let mut terms = act.this.map(|reg| ("this", reg)).into_iter().chain(answers);
+                terms.try_for_each(|(name, reg)| write!(out, " {name}={}", self.register(reg)))
             }
         }
     }

@@ -4,7 +4,7 @@ mod listing;
 
 use std::{fmt, sync::Arc};
 
-use crate::format::{self, Aim, Catalog, Class, Instr, Parameter, Relation, Type, envelope, names};
+use crate::format::{self, Aim, Catalog, Class, Parameter, Relation, Type, envelope, names};
 use crate::verify::verify_code;
 use crate::{
     AbilityId, ArchetypeId, BandId, Error, EventId, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId,
@@ -13,6 +13,7 @@ use crate::{
     Number, RuleId, SourceLine, TagId, Value, link::PoolLayout, link::Program, machine::Compiled, native::Jit,
     native::ScriptCode, verify::Role,
 };
+use crate::{QuestionId, ZoneId};
 
 /// Compiled rules, verified and ready to run. Clones are cheap and share everything, across worlds and threads.
 #[derive(Clone)]
@@ -46,6 +47,8 @@ pub enum TargetKind {
     Point,
     /// `target cell`: a point whose coordinates are whole.
     Cell,
+    /// `target one thing`.
+    Thing,
 }
 
 macro_rules! lookups {
@@ -66,7 +69,7 @@ impl Bundle {
 
     lookups!(
         stat StatId, pool PoolId, link LinkId, tag TagId, status StatusId, fact FactId, ability AbilityId,
-        archetype ArchetypeId, band BandId, event EventId
+        archetype ArchetypeId, band BandId, event EventId, zone ZoneId, question QuestionId
     );
 
     /// The thing of this name, of any kind.
@@ -123,12 +126,18 @@ impl Bundle {
             Aim::Itself => TargetKind::Itself,
             Aim::Point => TargetKind::Point,
             Aim::Cell => TargetKind::Cell,
+            Aim::Thing => TargetKind::Thing,
             Aim::Living(relation) | Aim::Dead(relation) => TargetKind::Unit {
                 dead: matches!(aim, Aim::Dead(_)),
                 ally: relation == Relation::Ally,
                 enemy: relation == Relation::Enemy,
             },
         })
+    }
+
+    /// Whether an archetype is declared with `thing`.
+    pub fn is_thing(&self, archetype: ArchetypeId) -> Result<bool, Error> {
+        Ok(self.program.archetype(self.program.index(archetype)?).is_thing)
     }
 
     /// The name of each of a status's values, with its default, which tells its type.
@@ -183,6 +192,7 @@ impl Bundle {
             only_reads,
             program,
             taken: Vec::new(),
+            has_target: false,
             costs: Vec::new(),
             cooldown: None,
         })
@@ -235,21 +245,17 @@ pub struct Script {
     pub(crate) program: Arc<Program>,
     /// For a plan's line: the variables that it takes, the least that its ability costs, and that ability if it cools down.
     pub(crate) taken: Vec<usize>,
+    pub(crate) has_target: bool,
     pub(crate) costs: Vec<(PoolLayout, i64)>,
     pub(crate) cooldown: Option<u16>,
 }
 
 impl Script {
-    /// Whether it reads `now`.
-    pub fn reads_clock(&self) -> bool {
-        self.code.0.function.code.iter().any(|instr| matches!(instr, Instr::Now { .. }))
-    }
-
-    /// Makes it a line of a plan, which takes some variables, and gives a condition and any target for this ability.
-    pub fn plan_for(&mut self, ability: u16, taken: &[usize]) {
+    /// Makes it a line of a plan, which takes some variables, and gives a condition, any target and any terms for this ability.
+    pub fn plan_for(&mut self, ability: u16, taken: &[usize], has_target: bool) {
         let order = self.program.code(self.program.ability(ability).function).order();
         self.costs = order.costs.iter().map(|cost| (cost.pool, cost.least)).collect();
-        (self.taken, self.cooldown) = (taken.to_vec(), order.cooldown.map(|_| ability));
+        (self.taken, self.has_target, self.cooldown) = (taken.to_vec(), has_target, order.cooldown.map(|_| ability));
     }
 }
 

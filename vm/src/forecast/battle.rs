@@ -4,13 +4,14 @@ use std::{hash::Hash, hash::Hasher, rc::Rc};
 
 use super::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
 use super::timeline::{Pause, Root, Stage};
-use crate::forecast::search::{Classifier, Explorer, Observer, Search};
+use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
 use crate::forecast::{arithmetic::Weight, states::hash_words};
 use crate::forecast::{questions::Tally, questions::check_script, questions::last_number, too_wide::TooWide};
-use crate::semantics::Stop;
 use crate::{
     Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, format::Instr, hashing::QuickMap, state::Store,
 };
+use crate::{forecast::search::is_blind, format::Type, state::Slot, state::is_thing};
+use crate::{machine::Terms, semantics::Stop, world::terms};
 
 /// The memory for remembered transitions. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 96 << 20;
@@ -44,11 +45,6 @@ impl Snapshot {
 pub struct Operation(Stage);
 
 impl Operation {
-    /// An order of the battle's own bundle, without facts of its own.
-    pub fn order(order: Order<'_>) -> Self {
-        Self(Stage::Order { actor: order.actor.to_bits(), ability: order.ability.index() as u16, target: order.target })
-    }
-
     /// As [`World::start_turn`].
     pub fn start_turn(unit: UnitId) -> Self {
         Self(Stage::TurnStart(unit))
@@ -86,6 +82,10 @@ struct Ends {
 impl Observer for Ends {
     fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         self.words.clear();
+        if search.program.has_things {
+            explorer.with_machine(search, |machine| machine.store.arrange_like_things());
+            explorer.budget.spend(search.base.things.count() as u64 / 4)?;
+        }
         explorer.patches.save(search.base, &mut self.words);
         explorer.budget.spend_words(self.words.len())?;
         match self.weights.get_mut(&self.words[..]) {
@@ -110,6 +110,8 @@ pub struct TransitionSystem {
     known: QuickMap<(Snapshot, Operation), Rc<Transition>>,
     bytes: usize,
     classifiers: QuickMap<u16, Classifier>,
+    terms: Vec<Terms>,
+    index_of_terms: QuickMap<Terms, usize>,
 }
 
 impl TransitionSystem {
@@ -118,15 +120,57 @@ impl TransitionSystem {
         let (mut first, mut explorer) = (first.clone(), Explorer::default());
         // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
         first.state_mut().free.clear();
+        first.state_mut().things.free.clear();
         explorer.reset(Budget::new(limits, progress));
         let mut code = first.bundle.program.catalog.functions.iter().flat_map(|function| &function.code);
         explorer.patches.keeps_time = code.any(|instr| matches!(instr, Instr::Now { .. }));
-        Self { first, explorer, known: QuickMap::default(), bytes: 0, classifiers: QuickMap::default() }
+        if first.bundle.program.has_things {
+            explorer.abstraction.likeness.get_mut().tell_stored_apart(&first.bundle.program, first.state());
+        }
+        let (known, classifiers, terms, index_of_terms) = Default::default();
+        Self { first, explorer, known, bytes: 0, classifiers, terms, index_of_terms }
     }
 
-    /// Has the time that has passed tell worlds apart, for scripts that read `now`. It must come before any transition.
-    pub fn keep_time(&mut self) {
-        self.explorer.patches.keeps_time = true;
+    /// Keeps worlds apart that a script could tell apart, with these parameters. It must come before any transition.
+    pub fn prepare_for(&mut self, script: &Script, parameters: impl Iterator<Item = Value>) {
+        let (code, state) = (&script.code.0.function.code, self.first.state());
+        self.explorer.patches.keeps_time |= code.iter().any(|instr| matches!(instr, Instr::Now { .. }));
+        let sees_order = (0..code.len()).any(|pc| {
+            matches!(code[pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. }) && !is_blind(&code[pc..])
+        });
+        let named = parameters.filter_map(|value| state.to_register(Type::Unit, value)).map(|unit| unit as Slot);
+        for thing in named.filter(|&unit| is_thing(unit)).chain(state.things.slots().take_while(|_| sees_order)) {
+            self.explorer.abstraction.likeness.get_mut().tell_apart(state, thing, false);
+        }
+    }
+
+    /// Whether things that it took to be interchangeable have been told apart since the last call. All that it has given
+    /// is then void, and the battle must be gone through again.
+    pub fn must_start_over(&mut self) -> bool {
+        let likeness = self.explorer.abstraction.likeness.get_mut();
+        likeness.refine();
+        let is_void = std::mem::take(&mut likeness.restarts) > 0;
+        if is_void {
+            (self.known, self.classifiers, self.bytes) = Default::default();
+        }
+        is_void
+    }
+
+    /// An order of the battle's own bundle in one of its worlds, without facts of its own.
+    pub fn order(&mut self, world: &World, order: Order<'_>) -> Operation {
+        let terms = order.has_terms().then(|| terms(world.state(), &order)).map_or(0, |terms| {
+            let Self { terms: kept, index_of_terms, .. } = self;
+            *index_of_terms.entry(terms).or_insert_with_key(|terms| {
+                kept.push(terms.clone());
+                kept.len()
+            })
+        });
+        Operation(Stage::Order {
+            actor: order.actor.to_bits(),
+            ability: order.ability.index() as u16,
+            target: order.target,
+            terms,
+        })
     }
 
     fn explain(&self, failure: Failure) -> TooWide {
@@ -189,7 +233,12 @@ impl TransitionSystem {
         let unchanged =
             |is_refused| Transition { ends: vec![(from.clone(), Weight::ONE)], is_refused, rest: rest.map(Operation) };
         let Some(root) = root else { return Ok(unchanged(false)) };
-        let (search, mut ends) = (Search { begin: &|machine| root.begin(machine), ..search }, Ends::default());
+        let terms = if let Stage::Order { terms, .. } = stage { self.terms.get(terms.wrapping_sub(1)) } else { None };
+        let begin = |machine: &mut Forecasting| match root {
+            Root::Order(actor, ability, target) => machine.begin_order_on(actor, ability, target, terms),
+            _ => root.begin(machine),
+        };
+        let (search, mut ends) = (Search { begin: &begin, ..search }, Ends::default());
         let explored = if let Root::Order(_, ability, _) = root {
             let (classifier, steps) = (self.classifiers.entry(ability).or_default(), explorer.budget.steps());
             let classes = if classifier.is_ready() { classifier.classes(explorer, &search)? } else { &[] };

@@ -13,12 +13,21 @@ use crate::{Target, UnitId, format::When, hashing::QuickMap, link::Hooks, math, 
 /// What is left to do of an order, a turn's start or end, or a pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Stage {
-    Order { actor: u64, ability: u16, target: Target },
+    /// Its `terms` are 0, or what the [system](super::battle::TransitionSystem) keeps them as.
+    Order {
+        actor: u64,
+        ability: u16,
+        target: Target,
+        terms: usize,
+    },
     TurnStart(UnitId),
     TurnEnd(UnitId),
     CountDownBlocks(Slot),
     TurnBlocks(Slot),
-    TurnExpiry { unit: Slot, after: Option<CopyId> },
+    TurnExpiry {
+        unit: Slot,
+        after: Option<CopyId>,
+    },
     Overdue(Slot),
     Pause(Pause),
 }
@@ -61,7 +70,12 @@ impl Pause {
         match self.moment {
             Moment::Every(Beating { serial, from }) => {
                 let due = |unit| {
-                    next_every(program, store, unit, if store.serial(unit) == serial { from } else { (None, 0) })
+                    next_every(
+                        program,
+                        store,
+                        unit,
+                        if store.serial(unit) == serial { from } else { Default::default() },
+                    )
                 };
                 let Some((unit, beat)) = store.first_from(serial, due) else { return at(Moment::Later).plan(machine) };
                 Some((
@@ -131,7 +145,7 @@ impl Stage {
         let has_no_timers =
             |unit| store.held(unit).is_empty() && store.cooldowns(unit).is_empty() && !program.has_source_waits;
         match self {
-            Self::Order { actor, ability, target } => {
+            Self::Order { actor, ability, target, .. } => {
                 (Some(Root::Order(store.resolve(actor), ability, aim(store, target))), None)
             }
             Self::TurnStart(unit) => (living(unit).map(Root::TurnStart), None),

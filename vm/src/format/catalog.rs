@@ -52,7 +52,42 @@ records! {
             pub events: Vec<Event>,
             /// Every `after`, with its routine expanded. Those of one declaration are in the order of its text.
             pub laters: Vec<Later>,
+            /// Its zones.
+            pub zones: Vec<Zone>,
+            /// In rising order of thing and then of zone.
+            pub lendings: Vec<Lending>,
+            /// Each distinct name of a `choose`.
+            pub questions: Vec<String>,
         }
+    }
+
+    /// A zone.
+    pub struct Zone {
+        /// Its name.
+        pub name: String,
+        /// `ordered`.
+        pub is_ordered: bool,
+    }
+
+    /// The rules that a thing gives its owner while it is in a zone, with those that it inherits.
+    pub struct Lending {
+        /// The thing's archetype.
+        pub thing: u16,
+        /// The zone.
+        pub zone: u16,
+        /// Their functions have `this` in the register of `source`.
+        pub rules: Rules,
+    }
+
+    /// An item of a `carries`.
+    #[derive(Copy)]
+    pub struct Carried {
+        /// How many.
+        pub count: u32,
+        /// Their archetype.
+        pub thing: u16,
+        /// Where they are put.
+        pub zone: u16,
     }
 
     /// A value of a status or an event, or a name that an `after` holds.
@@ -166,6 +201,8 @@ records! {
         + {
             /// `target cell`.
             4 => Cell,
+            /// `target one thing`.
+            5 => Thing,
         }
     }
 
@@ -290,6 +327,12 @@ records! {
         pub starts: Vec<u16>,
         /// Its rules, ancestors' first.
         pub rules: Rules,
+        + {
+            /// Whether it is declared with `thing`.
+            pub is_thing: bool,
+            /// Its `carries`, ancestors' first.
+            pub carries: Vec<Carried>,
+        }
     }
 
     /// Code that is compiled against a catalog but isn't part of it: a play's step, an expectation, a plan's line.
@@ -325,6 +368,9 @@ impl Default for Catalog {
             tag_parents: Vec::new(),
             events: Vec::new(),
             laters: Vec::new(),
+            zones: Vec::new(),
+            lendings: Vec::new(),
+            questions: Vec::new(),
         }
     }
 }
@@ -362,13 +408,32 @@ impl Catalog {
         found.into_iter().collect()
     }
 
-    /// The rules of every archetype, and then of every status.
+    /// The rules of every archetype, and then [those that are held](Self::held_rules).
     pub fn all_rules(&self) -> impl Iterator<Item = &Rules> {
-        self.archetypes.iter().map(|archetype| &archetype.rules).chain(self.statuses.iter().map(|status| &status.rules))
+        self.archetypes.iter().map(|archetype| &archetype.rules).chain(self.held_rules())
+    }
+
+    /// The rules of every status, and then of every lending. A unit holds both as copies.
+    pub fn held_rules(&self) -> impl Iterator<Item = &Rules> {
+        self.statuses.iter().map(|status| &status.rules).chain(self.lendings.iter().map(|lending| &lending.rules))
+    }
+
+    /// A lending's name, such as "Ring in Gear".
+    pub fn lending_name(&self, lending: &Lending) -> String {
+        format!(
+            "{} in {}",
+            self.archetypes[usize::from(lending.thing)].name,
+            self.zones[usize::from(lending.zone)].name
+        )
     }
 }
 
 impl Aim {
+    /// Whether it is a `target one`.
+    pub fn is_one(self) -> bool {
+        matches!(self, Self::Living(_) | Self::Dead(_) | Self::Thing)
+    }
+
     /// Whether it is at a place, rather than a unit.
     pub fn is_place(self) -> bool {
         matches!(self, Self::Point | Self::Cell)

@@ -167,6 +167,12 @@ records! {
         1 => Pool(u16),
         /// A link.
         2 => Link(u16),
+        + {
+            /// A thing's owner.
+            3 => Owner,
+            /// Its `in`: this zone of a unit.
+            4 => Zone(u16),
+        }
     }
 
     /// The operands of a `make`.
@@ -200,7 +206,50 @@ records! {
         + {
             /// Its `up to N deep`, less 1.
             pub repeats: u32,
+            /// Its `with this`.
+            pub this: Option<Reg>,
+            /// Its answers in the order written, each after its question.
+            pub answers: Vec<(u16, Reg)>,
         }
+    }
+
+    /// A `cost … from`.
+    #[derive(Copy)]
+    pub struct Bill {
+        /// The pool.
+        pub pool: u16,
+        /// How much.
+        pub amount: Reg,
+        /// Whose.
+        pub payer: Reg,
+    }
+
+    /// What the candidates of a `choose` are.
+    pub enum Among {
+        /// The whole numbers from its first operand to its second.
+        0 => Numbers,
+        /// The units of the query that it stands in.
+        1 => Units,
+        /// The cells of the query that it stands in, which is around its first operand.
+        2 => Cells,
+        /// The places around its first operand, within its second.
+        3 => Points,
+        /// `false` and `true`.
+        4 => Conditions,
+    }
+
+    /// The operands of a `choose`.
+    pub struct Choice {
+        /// An index into [`Catalog::questions`](super::Catalog::questions).
+        pub question: u16,
+        /// Its candidates.
+        pub among: Among,
+        /// As many as [those take](Among::operands).
+        pub operands: Vec<Reg>,
+        /// Who is asked.
+        pub by: Reg,
+        /// Its `default`.
+        pub default: Option<Reg>,
     }
 
     /// A block or an expression, with its formulas and routines expanded.
@@ -232,6 +281,12 @@ records! {
             pub raises: Vec<Raise>,
             /// For `After`; each is used once.
             pub afters: Vec<After>,
+            /// For `Choose`.
+            pub choices: Vec<Choice>,
+            /// The costs that `Pay` takes from others.
+            pub bills: Vec<Bill>,
+            /// In an ability that a thing may grant, the register that holds `this` at its `End`.
+            pub used: Option<Reg>,
         }
     }
 }
@@ -258,6 +313,28 @@ impl Relation {
             1 => Self::Ally,
             2 => Self::Enemy,
             _ => Self::Any,
+        }
+    }
+}
+
+impl Among {
+    /// The type of each candidate.
+    pub fn kind(self) -> Type {
+        match self {
+            Self::Numbers => Type::Number,
+            Self::Units => Type::Unit,
+            Self::Cells | Self::Points => Type::Place,
+            Self::Conditions => Type::Condition,
+        }
+    }
+
+    /// The types of its operands.
+    pub fn operands(self) -> &'static [Type] {
+        match self {
+            Self::Numbers => &[Type::Number; 2],
+            Self::Cells => &[Type::Place],
+            Self::Points => &[Type::Place, Type::Number],
+            Self::Units | Self::Conditions => &[],
         }
     }
 }
@@ -300,6 +377,15 @@ impl Function {
         const NUMBER: Operand = Operand::In(Some(Type::Number));
         const UNIT: Operand = Operand::In(Some(Type::Unit));
         const PLACE: Operand = Operand::In(Some(Type::Place));
+        match instr {
+            Instr::Pay {} => self.bills.iter().for_each(|bill| {
+                visit(Operand::Pool, bill.pool);
+                visit(NUMBER, bill.amount);
+                visit(UNIT, bill.payer);
+            }),
+            Instr::End {} => _ = self.used.inspect(|&thing| visit(UNIT, thing)),
+            _ => {}
+        }
         for (kind, value) in instr.operands() {
             visit(kind, value);
             let index = usize::from(value);
@@ -331,13 +417,14 @@ impl Function {
                 Operand::Make if index < self.makes.len() => {
                     let make = &self.makes[index];
                     for &(field, reg) in &make.with {
-                        let (names, named, reads) = match field {
-                            Field::Stat(stat) => (Operand::Stat, stat, NUMBER),
-                            Field::Pool(pool) => (Operand::Pool, pool, NUMBER),
-                            Field::Link(link) => (Operand::Link, link, UNIT),
-                        };
-                        visit(names, named);
-                        visit(reads, reg);
+                        match field {
+                            Field::Stat(stat) => visit(Operand::Stat, stat),
+                            Field::Pool(pool) => visit(Operand::Pool, pool),
+                            Field::Link(link) => visit(Operand::Link, link),
+                            Field::Zone(zone) => visit(Operand::Zone, zone),
+                            Field::Owner => {}
+                        }
+                        visit(if matches!(field, Field::Stat(_) | Field::Pool(_)) { NUMBER } else { UNIT }, reg);
                     }
                     make.place.inspect(|&place| visit(PLACE, place));
                 }
@@ -348,6 +435,18 @@ impl Function {
                         At::Unit(unit) => visit(UNIT, unit),
                         At::Place(place) => visit(PLACE, place),
                     }
+                    self.acts[index].this.inspect(|&thing| visit(UNIT, thing));
+                    for &(question, answer) in &self.acts[index].answers {
+                        visit(Operand::Question, question);
+                        visit(ANY, answer);
+                    }
+                }
+                Operand::Choice if index < self.choices.len() => {
+                    let Choice { question, among, operands, by, default } = &self.choices[index];
+                    visit(Operand::Question, *question);
+                    operands.iter().zip(among.operands()).for_each(|(&reg, &kind)| visit(Operand::In(Some(kind)), reg));
+                    visit(UNIT, *by);
+                    default.inspect(|&default| visit(Operand::In(Some(among.kind())), default));
                 }
                 _ => {}
             }

@@ -292,18 +292,36 @@ instructions! {
         108 Loop Registers ScanCell { cell: out Place, exit: Label, around: Place } "`Scan`, for the cells near `around`.";
         109 Loop Registers EachCell { cell: out Place, exit: Label, around: Place } "As `ScanCell`, and is a step.";
         110 Draw Registers RandomCell { to: out Place, around: Place } "`Random`, for the cells near `around`.";
+        111 Read ReadsUnit Owner { to: out Unit, unit: Unit } "`to = unit.owner`.";
+        112 Read ReadsUnit Bearer { to: out Unit, unit: Unit } "`to` is the bearer of `unit` if it has one, and else `unit`.";
+        113 Own ReadsUnit ZoneSize { to: out Number, unit: Unit, zone: Zone } "`to = unit.zone`.";
+        114 Read ReadsUnit Contains { to: out Condition, unit: Unit, zone: Zone, thing: Unit }
+            "`to = contains(unit.zone, thing)`.";
+        115 Loop ReadsMembers QueryThings {} "Lists the things, a step each.";
+        116 Loop ReadsMembers QueryThingsNear { around: Place, within: Number } "As `QueryThings`, near `around`.";
+        117 Loop ReadsMembers QueryZone { unit: Unit, zone: Zone } "As `QueryThings`, in a zone and in its order.";
+        118 Effect Populates Put { thing: Unit, unit: Unit, zone: Zone, is_first: Condition } "`put thing in unit.zone`.";
+        119 Effect Populates Drop { thing: Unit } "`drop thing`.";
+        120 Effect Populates SetOwner { thing: Unit, owner: Unit } "`set thing.owner = owner`.";
+        121 Head Registers This { to: out Unit } "`to = this`. It is the first instruction of its ability.";
+        122 Effect Damages DealFor { amount: Number, victim: Unit, dealer: Unit, deal: Deal, thing: Unit }
+            "As `Deal`, with the tags of the archetype of `thing` as well.";
+        123 Choice Registers Choose { to: out Any, choice: Choice } "`to` is what a `choose` takes.";
+        124 Choice Registers Fits { to: out Condition }
+            "`to` is whether the last `Choose` had a candidate, and no answer that isn't one.";
+        125 Head Registers RequireFit { test: Condition } "Refuses `BadChoice` unless `test` holds.";
 
         // Only the linker makes these. No file holds them, so their numbers may change.
-        128 Own ReadsUnit Cell { to: out Number, unit: Unit, column: Column } "`to` is what `unit` has in `column`.";
-        129 Head ReadsSpace InRange { a: Unit, b: Unit, within: Number } "`Apart` and then `Reach`.";
-        130 Draw Registers DrawBand { to: out Number, size: Number, table: Bounds }
+        224 Own ReadsUnit Cell { to: out Number, unit: Unit, column: Column } "`to` is what `unit` has in `column`.";
+        225 Head ReadsSpace InRange { a: Unit, b: Unit, within: Number } "`Apart` and then `Reach`.";
+        226 Draw Registers DrawBand { to: out Number, size: Number, table: Bounds }
             "As `DrawTable` with no jump; `to` is the draw.";
-        131 Pure Registers ValueBand { value: Number, table: Bounds } "As `ValueTable` with no jump.";
-        132 Pure Registers Pick { to: out Number, a: Number, b: Number, less: Number, rest: Number }
+        227 Pure Registers ValueBand { value: Number, table: Bounds } "As `ValueTable` with no jump.";
+        228 Pure Registers Pick { to: out Number, a: Number, b: Number, less: Number, rest: Number }
             "`to = if a < b then less else rest`.";
-        133 Loop ReadsMembers QueryLazily { relation: Relation } "As `Query`, but a large world lists no unit yet.";
-        134 Loop ReadsMembers CountRelated { to: out Number, relation: Relation } "`Count`, after `QueryLazily`.";
-        135 Loop ReadsMembers ScanNearest { unit: out Unit, exit: Label, best: Unit, around: Place, relation: Relation }
+        229 Loop ReadsMembers QueryLazily { relation: Relation } "As `Query`, but a large world lists no unit yet.";
+        230 Loop ReadsMembers CountRelated { to: out Number, relation: Relation } "`Count`, after `QueryLazily`.";
+        231 Loop ReadsMembers ScanNearest { unit: out Unit, exit: Label, best: Unit, around: Place, relation: Relation }
             "As `Scan`, but while `best` is `none` it lists more units, the nearest to `around` first.";
     }
 }
@@ -341,7 +359,12 @@ impl Instr {
 
     /// Whether it opens a query.
     pub fn opens_query(&self) -> bool {
-        matches!(self, Self::Query { .. } | Self::QueryNear { .. } | Self::QueryCells { .. })
+        matches!(self, Self::Query { .. } | Self::QueryNear { .. } | Self::QueryCells { .. }) || self.lists_things()
+    }
+
+    /// Whether it opens a query over things.
+    pub fn lists_things(&self) -> bool {
+        matches!(self, Self::QueryThings {} | Self::QueryThingsNear { .. } | Self::QueryZone { .. })
     }
 
     /// Whether it takes the next member of a query.

@@ -15,6 +15,8 @@ pub(crate) fn count(catalog: &Catalog, kind: Kind) -> usize {
         Kind::Archetype => catalog.archetypes.len(),
         Kind::Band => catalog.bands.len(),
         Kind::Event => catalog.events.len(),
+        Kind::Zone => catalog.zones.len(),
+        Kind::Question => catalog.questions.len(),
     }
 }
 
@@ -31,6 +33,8 @@ pub(crate) fn name(catalog: &Catalog, kind: Kind, index: u16) -> &str {
         Kind::Archetype => &catalog.archetypes[at].name,
         Kind::Band => &catalog.bands[at],
         Kind::Event => &catalog.events[at].name,
+        Kind::Zone => &catalog.zones[at].name,
+        Kind::Question => &catalog.questions[at],
     }
 }
 
@@ -65,7 +69,7 @@ impl Names {
 
 /// A hash of the names of these kinds, in order. With no events it is what release 0.1.0 made it.
 pub(crate) fn fingerprint(catalog: &Catalog, kinds: &[Kind]) -> u64 {
-    kinds.iter().filter(|&&kind| kind != Kind::Event || !catalog.events.is_empty()).fold(0, |hash, &kind| {
+    kinds.iter().filter(|&&kind| (kind as u8) < Kind::Event as u8 || count(catalog, kind) > 0).fold(0, |hash, &kind| {
         let count = count(catalog, kind) as u16;
         (0..count).fold(absorb(hash, count.into()), |hash, at| absorb_bytes(hash, name(catalog, kind, at).as_bytes()))
     })

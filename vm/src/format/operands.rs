@@ -64,6 +64,10 @@ pub enum Operand {
     Archetype,
     /// An index into the catalog's events.
     Event,
+    /// An index into the catalog's zones.
+    Zone,
+    /// An index into the catalog's questions.
+    Question,
     /// A [part](super::part) of a copy of the instruction's status.
     Part,
     /// An index into the values of the event that was just raised.
@@ -88,6 +92,8 @@ pub enum Operand {
     Raise,
     /// An index into the function's afters.
     After,
+    /// An index into the function's choices.
+    Choice,
 }
 
 impl Operand {
@@ -103,6 +109,8 @@ impl Operand {
             Self::Ability => Kind::Ability,
             Self::Archetype => Kind::Archetype,
             Self::Event => Kind::Event,
+            Self::Zone => Kind::Zone,
+            Self::Question => Kind::Question,
             _ => return None,
         })
     }
@@ -121,6 +129,8 @@ pub enum Class {
     Loop,
     /// Takes draws.
     Draw,
+    /// Takes an answer, or tells of the one just taken.
+    Choice,
     /// Changes the world or queues something.
     Effect,
     /// Part of an ability's head.
@@ -136,7 +146,7 @@ pub enum Access {
     Registers,
     /// Reads one of the unit's stats.
     ReadsStat,
-    /// Reads the unit's pools, statuses, links or life.
+    /// Reads the unit's pools, statuses, links, zones, owner or life.
     ReadsUnit,
     /// Reads where units stand, their sides, the facts about them, or whether they are gone.
     ReadsSpace,
@@ -166,7 +176,7 @@ pub enum Access {
     SetsCopies,
     /// Changes one of its cooldowns.
     Resets,
-    /// Changes which units there are.
+    /// Changes which units there are, or who owns them.
     Populates,
     /// Queues an order, or raises an event on the unit.
     Queues,

@@ -171,6 +171,8 @@ records! {
             22 => BeforeActed,
             /// `before` a declared event.
             23 => BeforeRaised,
+            /// `on used`.
+            24 => Used,
         }
     }
 
@@ -236,7 +238,7 @@ impl Rules {
 
 impl When {
     /// How many there are.
-    pub const COUNT: usize = Self::BeforeRaised as usize + 1;
+    pub const COUNT: usize = Self::Used as usize + 1;
 
     /// The words of its rule: `on`, `before` or none, and then the event's, which a declared event lacks.
     pub fn words(self) -> (&'static str, &'static str) {
@@ -257,6 +259,7 @@ impl When {
             Self::Struck => ("on", "struck"),
             Self::Made => ("on", "made"),
             Self::Moved => ("on", "moved"),
+            Self::Used => ("on", "used"),
             Self::Raised => ("on", ""),
             Self::BeforeApplied => ("before", "applied"),
             Self::BeforeDamaged => ("before", "damaged"),
@@ -290,6 +293,6 @@ impl When {
 
     /// Whether other units can answer it.
     pub fn can_be_watched(self) -> bool {
-        !self.is_of_copy() && !matches!(self, Self::Outgoing | Self::Incoming)
+        !self.is_of_copy() && !matches!(self, Self::Outgoing | Self::Incoming | Self::Used)
     }
 }

@@ -15,7 +15,7 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
     let relation = match declared.aim {
         Aim::Itself => None,
         Aim::Living(relation) => Some(relation),
-        Aim::Dead(_) | Aim::Point | Aim::Cell => return Err("it isn't aimed at a living unit"),
+        Aim::Dead(_) | Aim::Point | Aim::Cell | Aim::Thing => return Err("it isn't aimed at a living unit"),
     };
     if code.size() > LARGEST || program.layout.damage.len() > MOST_WRITES {
         return Err("it is too large");

@@ -22,6 +22,8 @@ pub enum Concern {
 pub struct AuraReads {
     /// Of a change of place, side or life. It is `None` just if the catalog has no aura.
     pub header: Concern,
+    /// Of a thing's going to another zone or owner.
+    pub things: Concern,
     /// By the column of a stat or a pool, by link, and by tag.
     columns: Vec<Concern>,
     links: Vec<Concern>,
@@ -73,7 +75,7 @@ fn margin(function: &Function, aliases: &[Option<Reg>]) -> Option<i64> {
         function.visit_operands(instr, |kind, reg| {
             is_third |= matches!(kind, Operand::In(_)) && reg < inputs && is_unit(reg) && !is_near(reg);
         });
-        if is_third || matches!(instr, Instr::Query { .. } | Instr::PartFrom { .. }) {
+        if is_third || instr.lists_things() || matches!(instr, Instr::Query { .. } | Instr::PartFrom { .. }) {
             return None;
         } else if !matches!(*instr, Instr::PlaceOf { unit, .. } if is_near(unit)) {
             instr.written().for_each(|reg| is_elsewhere[usize::from(reg)] = true);
@@ -93,6 +95,7 @@ impl AuraReads {
         }
         let mut reads = Self {
             header: Concern::Near,
+            things: Concern::None,
             columns: vec![Concern::None; catalog.stats.len() + catalog.pools.len()],
             links: vec![Concern::None; catalog.links.len()],
             tags: vec![Concern::None; catalog.tags.len() + catalog.statuses.len()],
@@ -143,6 +146,7 @@ impl AuraReads {
                         raise(&mut self.columns[catalog.stats.len() + pool]);
                         self.pools_of_others[pool] |= !is_of_holder;
                     }
+                    (Operand::Zone, _) => raise(&mut self.things),
                     (Operand::Link, link) => raise(&mut self.links[link]),
                     (Operand::Tag, tag) => raise(&mut self.tags[tag]),
                     (Operand::Status, _) => raise(&mut self.tags[usize::from(catalog.tag_of_status(index))]),
@@ -152,6 +156,10 @@ impl AuraReads {
             match (instr, instr.access()) {
                 (Instr::Query { .. } | Instr::QueryNear { .. }, _) => {
                     (self.header, looks_further) = (self.header.max(of_third), true)
+                }
+                (Instr::Owner { .. } | Instr::Bearer { .. }, _) => (self.things, looks_further) = (Concern::Far, true),
+                _ if instr.lists_things() => {
+                    (self.header, self.things, looks_further) = (Concern::Far, Concern::Far, true)
                 }
                 (Instr::Same { .. }, _) => {}
                 (Instr::Alive { .. } | Instr::Dead { .. }, _) | (_, Access::ReadsSpace) => raise(&mut self.header),

@@ -9,6 +9,8 @@ use crate::{types::IdSet, types::TagsId, verify::Role};
 #[derive(Debug)]
 pub struct Code {
     pub role: Role,
+    /// A script has none that names a function.
+    pub id: crate::format::FunctionId,
     /// Once it is optimised, the last of its constants may be registers that the optimiser has added.
     pub function: Function,
     /// Its registers as it starts: zeros, and then its constants.
@@ -50,6 +52,11 @@ pub struct OrderSite {
     pub cooldown: Option<Span>,
     /// Whether any `before acted` rule answers its tags.
     pub may_be_cancelled: bool,
+    /// Whether a thing may grant it.
+    pub is_lent: bool,
+    pub bills: Box<[crate::format::Bill]>,
+    /// Whether it has none of the last three.
+    pub is_plain: bool,
 }
 
 #[derive(Debug)]
@@ -86,20 +93,25 @@ impl Code {
     pub(super) fn new(
         (catalog, layout, cancelled): (&Catalog, &Layout, &[Option<u16>]),
         function: &Function,
-        (role, form): (Role, Form),
+        (role, form, id): (Role, Form, crate::format::FunctionId),
         mut tags_id: impl FnMut(&[u16]) -> TagsId,
     ) -> Self {
         let ability =
             if let Role::Ability(index) = role { Some((index, &catalog.abilities[usize::from(index)])) } else { None };
-        let order = ability.map(|(index, ability)| OrderSite {
-            ability: index,
-            aim: ability.aim,
-            tags: tags_id(&ability.tags),
-            costs: costs(catalog, layout, function, ability),
-            cooldown: ability.cooldown,
-            may_be_cancelled: cancelled
-                .iter()
-                .any(|tag| tag.is_none_or(|tag| ability.tags.binary_search(&tag).is_ok())),
+        let order = ability.map(|(index, ability)| {
+            let may_be_cancelled =
+                cancelled.iter().any(|tag| tag.is_none_or(|tag| ability.tags.binary_search(&tag).is_ok()));
+            OrderSite {
+                ability: index,
+                aim: ability.aim,
+                tags: tags_id(&ability.tags),
+                costs: costs(catalog, layout, function, ability),
+                cooldown: ability.cooldown,
+                may_be_cancelled,
+                is_lent: function.used.is_some(),
+                bills: function.bills[..].into(),
+                is_plain: !may_be_cancelled && function.used.is_none() && function.bills.is_empty(),
+            }
         });
         let ((work, passes), mut function) = (cost::of_function(catalog, function), function.clone());
         if form == Form::Optimized {
@@ -113,7 +125,17 @@ impl Code {
         let pass_work =
             looping.map(|instr| if let Instr::Loop { .. } = instr { passes.next().unwrap_or(0) } else { 0 });
         let work = work + ability.map_or(0, |(_, ability)| ability.costs.len() as i64);
-        Self { role, frame, deals: deals.collect(), order, has_loops, work, pass_work: pass_work.collect(), function }
+        Self {
+            role,
+            id,
+            frame,
+            deals: deals.collect(),
+            order,
+            has_loops,
+            work,
+            pass_work: pass_work.collect(),
+            function,
+        }
     }
 
     /// A measure of its size, for the engines that leave a large function alone.
@@ -121,6 +143,7 @@ impl Code {
         let Function { code, tables, makes, applies, raises, afters, .. } = &self.function;
         let parts = tables.iter().map(|table| table.bands.len()).chain(makes.iter().map(|make| make.with.len()));
         let values = applies.iter().map(|own| &own.values).chain(raises.iter().map(|own| &own.values));
+        let parts = parts.chain(self.function.acts.iter().map(|act| act.answers.len()));
         let parts = parts.chain(values.chain(afters.iter().map(|own| &own.values)).map(Vec::len));
         let costs = self.order.iter().flat_map(|order| &order.costs).map(|cost| 1 + cost.amounts.len());
         code.len().max(self.frame.len()).max(parts.chain(costs).sum())

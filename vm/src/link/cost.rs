@@ -22,11 +22,14 @@ pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> 
     let is_routine = instr.opens_query() || instr.reads_fact() || *instr == Instr::Pay {};
     let pools = LOOK * catalog.damage.len().saturating_sub(USUAL_DAMAGE_POOLS) as i64;
     let tags = ((catalog.tags.len() + catalog.statuses.len()) / BITS) as i64;
-    let dealing = if let Instr::Deal { .. } = instr { pools + tags } else { 0 };
+    let dealing = if instr.operand(Operand::Deal).is_some() { pools + tags } else { 0 };
     let values = match *instr {
         Instr::Apply { apply, .. } => LOOK * function.applies[usize::from(apply)].values.len() as i64,
         Instr::Raise { raise, .. } => function.raises[usize::from(raise)].values.len() as i64,
         Instr::After { after, .. } => function.afters[usize::from(after)].values.len() as i64,
+        Instr::Act { act, .. } => function.acts[usize::from(act)].answers.len() as i64,
+        Instr::Pay {} => ROUTINE * function.bills.len() as i64,
+        Instr::Choose { .. } => ROUTINE,
         Instr::Pow { .. } => POWER,
         Instr::Toward { .. } | Instr::Angle { .. } | Instr::Offset { .. } => 4 * ROUTINE,
         _ => 0,

@@ -110,7 +110,9 @@ pub fn own_steps(function: &Function, instr: &Instr) -> Option<u64> {
         (Instr::Roll { count, .. }, _) => {
             Some(function.constant(count).map_or(MOST_DICE, |count| count.value / ONE).clamp(0, MOST_DICE) as u64)
         }
-        (Instr::Act { .. } | Instr::Make { .. } | Instr::After { .. }, _) | (_, Class::Loop) => None,
+        (Instr::Act { .. } | Instr::Make { .. } | Instr::After { .. } | Instr::This { .. }, _) | (_, Class::Loop) => {
+            None
+        }
         (_, class) => Some(u64::from(class == Class::Draw)),
     }
 }

@@ -53,10 +53,12 @@ impl Hooks {
     pub const MODIFIERS: Self = Self(1 << 22);
     /// It has so many statuses and rules that going through them is [work](super::cost).
     pub const BULKY: Self = Self(1 << 27);
-    /// It has an `outgoing` or an `incoming` that is `early` or `late`.
+    /// It has an `outgoing` or an `incoming` that is `early`, `late` or lent.
     pub const REORDERED: Self = Self(1 << 29);
     /// It has an aura among its rules.
     pub const AURAS: Self = Self(1 << 30);
+    /// A thing has lent it rules.
+    pub const LENT: Self = Self(1 << 31);
 
     pub const fn on(when: When) -> Self {
         match when {
@@ -64,7 +66,7 @@ impl Hooks {
                 .or(Self::rewriting(Rewriting { when, owner: Owner::Statuses })),
             When::Gained | When::Applied | When::Expired | When::Removed => Self::STATUSES,
             When::Received => Self(1 << 7),
-            When::Made => Self(1 << 8),
+            When::Made | When::Used => Self(1 << 8),
             When::Hit => Self(1 << 12),
             When::Struck => Self(1 << 13),
             When::Moved => Self(1 << 14),

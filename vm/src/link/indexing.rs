@@ -84,7 +84,7 @@ impl Indexing {
             groups,
             of_event,
             of_archetype: catalog.archetypes.iter().map(|own| bits(&own.rules)).collect(),
-            of_status: catalog.statuses.iter().map(|own| bits(&own.rules)).collect(),
+            of_status: catalog.held_rules().map(bits).collect(),
         }
     }
 

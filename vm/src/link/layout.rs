@@ -89,16 +89,24 @@ pub struct Layout {
     pub readers: Vec<Vec<Column>>,
     /// For each tag, the columns that are computed from it or from the stacks of the status of that name.
     pub tag_readers: Vec<Vec<Column>>,
+    /// The same for the size of each zone.
+    pub zone_readers: Vec<Vec<Column>>,
     pub auras: AuraReads,
 }
 
 impl Layout {
+    /// The columns that only things have: the slot of the owner, and which of its [lists](crate::state::Zones) holds the thing.
+    pub fn thing_columns(&self) -> [Column; 2] {
+        [0, 1].map(|extra| self.columns as Column + extra)
+    }
+
     pub(super) fn new(catalog: &Catalog, roles: &[Role]) -> Result<Self, String> {
         let mut pairs = 0;
         let first_pool = catalog.stats.len() as Column;
         let values = catalog.stats.len() + catalog.pools.len();
         let mut readers = vec![Vec::new(); values];
         let mut tag_readers = vec![Vec::new(); catalog.tags.len() + catalog.statuses.len()];
+        let mut zone_readers = vec![Vec::new(); catalog.zones.len()];
         let mut is_derived = vec![false; values];
         let mut settles = vec![Settles::Never; catalog.pools.len()];
         for (id, columns) in derivations(catalog, roles) {
@@ -106,15 +114,21 @@ impl Layout {
             let is_modifier = catalog.stats.get(usize::from(columns[0])).is_some_and(|stat| stat.formula != Some(id));
             let mut read = Vec::new();
             for instr in &catalog.functions[id as usize].code {
-                if let Instr::Pool { pool, .. } = *instr {
+                if let Instr::Pool { pool, unit, .. } = *instr {
                     let settles = &mut settles[usize::from(pool)];
-                    *settles = if is_modifier { Settles::IfModified } else { Settles::Always }.max(*settles);
+                    *settles = if is_modifier && unit == crate::format::input::HOLDER {
+                        Settles::IfModified
+                    } else {
+                        Settles::Always
+                    }
+                    .max(*settles);
                 }
                 read.extend(instr.operands().filter_map(|(kind, index)| match kind {
-                    Operand::Stat => Some((false, index)),
-                    Operand::Pool => Some((false, first_pool + index)),
-                    Operand::Status => Some((true, catalog.tag_of_status(index))),
-                    Operand::Tag => Some((true, index)),
+                    Operand::Stat => Some((0, index)),
+                    Operand::Pool => Some((0, first_pool + index)),
+                    Operand::Status => Some((1, catalog.tag_of_status(index))),
+                    Operand::Tag => Some((1, index)),
+                    Operand::Zone => Some((2, index)),
                     _ => None,
                 }));
             }
@@ -124,8 +138,8 @@ impl Layout {
             if pairs > MOST_READERS {
                 return Err("its `while`s read too much for the stats that they modify".to_owned());
             }
-            for (is_tag, index) in read {
-                (if is_tag { &mut tag_readers } else { &mut readers })[usize::from(index)].extend(&columns);
+            for (kind, index) in read {
+                [&mut readers, &mut tag_readers, &mut zone_readers][kind][usize::from(index)].extend(&columns);
             }
         }
         let auras = AuraReads::new(catalog);
@@ -134,7 +148,7 @@ impl Layout {
                 *settles = if is_of_others { Settles::Always } else { Settles::IfModified }.max(*settles);
             }
         }
-        for list in readers.iter_mut().chain(&mut tag_readers) {
+        for list in readers.iter_mut().chain(&mut tag_readers).chain(&mut zone_readers) {
             list.sort_unstable();
             list.dedup();
         }
@@ -191,6 +205,7 @@ impl Layout {
             computed,
             readers,
             tag_readers,
+            zone_readers,
             auras,
         })
     }

@@ -1,6 +1,6 @@
 //! Which registers may still be read, as each instruction is reached.
 
-use crate::format::{Ability, Function, Instr, Operand, Reg, input};
+use crate::format::{Ability, Class, Function, Instr, Operand, Reg, input};
 use crate::types::set_bits;
 
 /// Which reads keep a register alive.
@@ -53,7 +53,8 @@ impl Liveness {
                 if instr.falls_through() {
                     join(&mut set, pc + 1);
                 }
-                let mut matters = uses != Uses::Deciding;
+                // What one `choose` takes is an answer that a later one doesn't get.
+                let mut matters = uses != Uses::Deciding || instr.class() == Class::Choice;
                 function.visit_labels(instr, |_| matters |= leads_to_table(pc));
                 // A loop that leaves writes nothing, so its label is joined after this.
                 matters |= instr.written().any(|reg| set[usize::from(reg / 64)] >> (reg % 64) & 1 != 0);

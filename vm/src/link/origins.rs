@@ -26,7 +26,10 @@ pub(super) fn name_functions(catalog: &Catalog) -> Box<[String]> {
     let mut archetypes: Vec<_> = catalog.archetypes.iter().collect();
     archetypes.sort_by_key(|own| (count(&own.rules), own.parents.len()));
     let archetypes = archetypes.into_iter().map(|own| (&own.name, &own.rules));
-    for (owner, rules) in archetypes.chain(catalog.statuses.iter().map(|own| (&own.name, &own.rules))) {
+    let mut lendings = Vec::from_iter(catalog.lendings.iter().map(|own| (catalog.lending_name(own), own)));
+    lendings.sort_by_key(|(_, own)| (count(&own.rules), catalog.archetypes[usize::from(own.thing)].parents.len()));
+    let held = catalog.statuses.iter().map(|own| (&own.name, &own.rules));
+    for (owner, rules) in archetypes.chain(held).chain(lendings.iter().map(|(name, own)| (name, &own.rules))) {
         let mut rule = |id, head: &dyn Fn() -> String| name(id, &|| format!("`{}` of {owner}", head()));
         rules.hooks.iter().for_each(|hook| rule(hook.function, &|| head(catalog, hook, None)));
         rules.watches.iter().for_each(|own| rule(own.hook.function, &|| head(catalog, &own.hook, Some(own.relation))));

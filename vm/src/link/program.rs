@@ -11,7 +11,7 @@ use super::layout::{Column, Layout, PoolLayout};
 use super::{code::Code, code::Form, cost, flow::Analysis, liveness::Uses, origins, rules::RuleSet, rules::classify};
 use crate::format::names::{self, Names};
 use crate::format::{Ability, Archetype, Catalog, Class, Copies, Function, FunctionId, Hook, Lasts, Later, Location};
-use crate::format::{Rules, Status, When, input};
+use crate::format::{Instr, Lending, Renew, Rules, Status, When, input};
 use crate::math::Range;
 use crate::verify::verify_catalog;
 use crate::{Error, Id, Kind, hashing::absorb_bytes, types::IdSet, types::TagsId, verify::Role};
@@ -36,7 +36,11 @@ pub struct Program {
     pub(crate) names: Names,
     pub layout: Layout,
     pub archetype_rules: Vec<RuleSet>,
+    /// Each status's, and then each lending's. A unit holds lent rules as a copy, whose `status` is such an index.
     pub status_rules: Vec<RuleSet>,
+    /// The terms of those copies.
+    lent: Vec<Status>,
+    pub has_things: bool,
     /// Those of a copy that isn't in force.
     pub no_rules: RuleSet,
     /// A row of `traits_width` words for each archetype: its two `classes` of rules, and then a bit for each
@@ -87,9 +91,8 @@ impl Program {
         let layout = Layout::new(&catalog, &roles)?;
         let link = |rules, name| RuleSet::new(&catalog, &layout, rules, name);
         let mut archetype_rules: Vec<RuleSet> = catalog.archetypes.iter().map(|own| link(&own.rules, None)).collect();
-        let statuses = catalog.statuses.iter().enumerate();
-        let mut status_rules: Vec<RuleSet> =
-            statuses.map(|(index, own)| link(&own.rules, Some(index as u16))).collect();
+        let held = catalog.held_rules().enumerate();
+        let mut status_rules: Vec<RuleSet> = held.map(|(index, own)| link(own, Some(index as u16))).collect();
         for aura in catalog.all_rules().flat_map(|rules| &rules.auras) {
             status_rules[usize::from(aura.status)].is_of_aura = true;
         }
@@ -103,7 +106,7 @@ impl Program {
         let has_lingering = all_hooks().any(|hook| hook.even_dead);
         let received =
             if all_hooks().any(|hook| hook.when == When::Received) { &mut status_rules[..] } else { &mut [] };
-        let tag_sets = tag_sets(&catalog, received);
+        let tag_sets = tag_sets(&catalog, received)?;
         received.iter_mut().for_each(|own| own.tags_id = tags_id(&tag_sets, &Vec::from_iter(own.tags.ids())));
         for (rules, status) in status_rules.iter_mut().zip(&catalog.statuses) {
             let is_heard = rules.tags_id != TagsId::NONE || !rules.on(When::Gained).is_empty();
@@ -119,7 +122,8 @@ impl Program {
         let bulk = |rules: &RuleSet| i64::from(rules.bulk);
         let most_bulk =
             archetype_rules.iter().map(bulk).max().unwrap_or(0) + status_rules.iter().map(bulk).sum::<i64>();
-        let has_copies = catalog.statuses.iter().any(|status| status.copies != Copies::One);
+        let has_copies =
+            catalog.statuses.iter().any(|status| status.copies != Copies::One) || !catalog.lendings.is_empty();
         let most_bulk = if has_copies { most_bulk.max(cost::BULKY.into()) } else { most_bulk };
         let bulky = if has_copies || most_bulk > cost::BULKY.into() { Hooks::BULKY } else { Hooks::NONE };
         let work_of = |is_meant: fn(&Role) -> bool| {
@@ -143,6 +147,8 @@ impl Program {
             event_tags: (0..catalog.events.len() as u16).map(|event| tags_id(&tag_sets, &[event])).collect(),
             tag_sets,
             no_rules: RuleSet::default(),
+            lent: catalog.lendings.iter().map(|lending| lent_terms(&catalog, lending)).collect(),
+            has_things: catalog.archetypes.iter().any(|own| own.is_thing),
             hears_hits,
             has_lingering,
             has_turn_waits: catalog.statuses.iter().any(|own| own.lasts > Lasts::UntilTurnStart),
@@ -234,7 +240,7 @@ impl Program {
         Box::new(Code::new(
             (&self.catalog, &self.layout, &self.cancelled),
             self.function(id),
-            (self.role(id), form),
+            (self.role(id), form, id),
             tags_id,
         ))
     }
@@ -242,11 +248,15 @@ impl Program {
     /// Links a verified script, and gives the sets of tags that its ids past the program's own stand for.
     pub fn link_script(&self, function: &Function, role: Role) -> (Code, Vec<IdSet>) {
         let mut own = Vec::new();
-        let code =
-            Code::new((&self.catalog, &self.layout, &self.cancelled), function, (role, Form::Optimized), |tags| {
+        let code = Code::new(
+            (&self.catalog, &self.layout, &self.cancelled),
+            function,
+            (role, Form::Optimized, FunctionId::MAX),
+            |tags| {
                 own.push(IdSet::new(tags.iter().copied()));
                 self.own_tags(own.len() - 1)
-            });
+            },
+        );
         (code, own)
     }
 
@@ -265,7 +275,26 @@ impl Program {
     }
 
     pub fn status(&self, index: u16) -> &Status {
-        &self.catalog.statuses[usize::from(index)]
+        let declared = &self.catalog.statuses;
+        declared.get(usize::from(index)).unwrap_or_else(|| &self.lent[usize::from(index) - declared.len()])
+    }
+
+    /// The status of the copy that a thing of this archetype lends from a zone, if it lends any.
+    pub fn lending(&self, thing: u16, zone: u16) -> Option<u16> {
+        let found = self.catalog.lendings.binary_search_by_key(&(thing, zone), |own| (own.thing, own.zone));
+        Some((self.catalog.statuses.len() + found.ok()?) as u16)
+    }
+
+    /// Whether one of a unit's [lists of things](crate::state::Zones) is an `ordered` zone.
+    pub fn is_ordered(&self, list: u16) -> bool {
+        list.checked_sub(1).is_some_and(|zone| self.catalog.zones[usize::from(zone)].is_ordered)
+    }
+
+    /// The id of a `DealFor`'s tags, together with those of a thing's archetype.
+    pub fn tags_with(&self, tags: &[u16], thing: u16) -> Option<TagsId> {
+        let all = union(tags, &self.archetype(thing).rules.tags);
+        Some(tags_id(&self.tag_sets, &all))
+            .filter(|&id| self.tag_sets.get(id.0 as usize).is_some_and(|set| set.ids().eq(all.iter().copied())))
     }
 
     pub fn later(&self, index: u32) -> &Later {
@@ -326,15 +355,59 @@ fn traits(rules: &RuleSet, width: usize) -> Vec<i64> {
     row
 }
 
-fn tag_sets(catalog: &Catalog, received: &[RuleSet]) -> Vec<IdSet> {
+fn lent_terms(catalog: &Catalog, lending: &Lending) -> Status {
+    Status {
+        name: catalog.lending_name(lending),
+        location: catalog.archetypes[usize::from(lending.thing)].location,
+        lasts: Lasts::Forever,
+        stacks: 1,
+        renew: Renew::Keep,
+        rules: lending.rules.clone(),
+        values: Vec::new(),
+        copies: Copies::PerSource,
+        only_highest: false,
+        kept_on_death: true,
+    }
+}
+
+fn union(a: &[u16], b: &[u16]) -> Vec<u16> {
+    BTreeSet::from_iter(a.iter().chain(b).copied()).into_iter().collect()
+}
+
+/// The tags that the damage of lent rules can have.
+fn lent_tags(catalog: &Catalog) -> Result<Vec<Vec<u16>>, String> {
+    const MOST_TAGS: usize = 1 << 22;
+    if catalog.lendings.is_empty() {
+        return Ok(Vec::new());
+    }
+    let of_deals: BTreeSet<_> = (catalog.functions.iter())
+        .flat_map(|own| own.code.iter().map(move |instr| (own, instr)))
+        .filter_map(
+            |(own, instr)| {
+                if let Instr::DealFor { deal, .. } = instr { own.deals.get(usize::from(*deal)) } else { None }
+            },
+        )
+        .map(|deal| &deal.tags)
+        .collect();
+    let of_things =
+        BTreeSet::from_iter(catalog.lendings.iter().map(|own| &catalog.archetypes[usize::from(own.thing)].rules.tags));
+    let size = |lists: &BTreeSet<&Vec<u16>>| lists.iter().map(|tags| 1 + tags.len()).sum::<usize>();
+    if size(&of_deals).saturating_mul(size(&of_things)) > MOST_TAGS {
+        return Err("its things deal damage with too many sets of tags".to_owned());
+    }
+    Ok(of_deals.iter().flat_map(|deal| of_things.iter().map(|thing| union(deal, thing))).collect())
+}
+
+fn tag_sets(catalog: &Catalog, received: &[RuleSet]) -> Result<Vec<IdSet>, String> {
     let of_deals = catalog.functions.iter().flat_map(|function| &function.deals).map(|deal| &deal.tags[..]);
     let mut lists: Vec<&[u16]> = of_deals.chain(catalog.abilities.iter().map(|own| &own.tags[..])).collect();
     let events = (0..catalog.events.len() as u16).map(|event| vec![event]);
-    let others: Vec<Vec<u16>> = received.iter().map(|rules| rules.tags.ids().collect()).chain(events).collect();
+    let others: Vec<Vec<u16>> =
+        received.iter().map(|rules| rules.tags.ids().collect()).chain(events).chain(lent_tags(catalog)?).collect();
     lists.extend(others.iter().map(Vec::as_slice).chain([&[][..]]));
     lists.sort_unstable();
     lists.dedup();
-    lists.into_iter().map(|tags| IdSet::new(tags.iter().copied())).collect()
+    Ok(lists.into_iter().map(|tags| IdSet::new(tags.iter().copied())).collect())
 }
 
 fn tags_id(sets: &[IdSet], tags: &[u16]) -> TagsId {
@@ -349,6 +422,7 @@ fn is_quiet(catalog: &Catalog) -> bool {
         when => matches!(when, When::TurnStart | When::TurnEnd),
     };
     catalog.laters.is_empty()
+        && catalog.archetypes.iter().all(|own| !own.is_thing)
         && catalog.statuses.iter().all(|own| own.copies == Copies::One && !own.lasts.waits_for_source())
         && catalog
             .all_rules()

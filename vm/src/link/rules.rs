@@ -76,13 +76,12 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
-    /// The rules of an archetype, or of this status.
+    /// The rules of an archetype, or of this status or lending.
     pub(super) fn new(catalog: &Catalog, layout: &Layout, rules: &Rules, status: Option<u16>) -> Self {
-        let name = status.map(|status| catalog.tag_of_status(status));
-        let (owner, status) = match status {
-            Some(status) => (Owner::Statuses, Some(&catalog.statuses[usize::from(status)])),
-            None => (Owner::Archetype, None),
-        };
+        let owner = if status.is_some() { Owner::Statuses } else { Owner::Archetype };
+        let declared = status.and_then(|index| Some((catalog.statuses.get(usize::from(index))?, index)));
+        let (is_held, is_lent) = (status.is_some(), status.is_some() && declared.is_none());
+        let (status, name) = declared.map(|(status, index)| (status, catalog.tag_of_status(index))).unzip();
         let function = |id: FunctionId| &catalog.functions[id as usize];
         let of_modifiers = rules.modifiers.iter().flat_map(|own| {
             let condition = own.condition.map(|index| rules.conditions[usize::from(index)].function);
@@ -95,7 +94,9 @@ impl RuleSet {
         let mut modifier_code = settled.into_iter().flat_map(|id| &function(id).code);
         let conditional =
             |set: fn(&format::Condition) -> &Vec<u16>| rules.conditions.iter().any(|own| !set(own).is_empty());
-        let is_reordered = |hook: &Hook| hook.timing != Timing::Usual && !hook.when.is_before();
+        let is_reordered = |hook: &Hook| {
+            matches!(hook.when, When::Outgoing | When::Incoming) && (hook.timing != Timing::Usual || is_lent)
+        };
         let kinds = [
             (!rules.immune.is_empty() || conditional(|own| &own.immune), Hooks::IMMUNE),
             (!rules.blocks.is_empty() || conditional(|own| &own.blocks), Hooks::BLOCKS),
@@ -104,8 +105,9 @@ impl RuleSet {
             (rules.hooks.iter().any(is_reordered), Hooks::REORDERED),
             (!rules.modifiers.is_empty(), Hooks::MODIFIERS),
             (cost::bulk(rules) > cost::BULKY, Hooks::BULKY),
-            (name.is_some(), Hooks::STATUSES),
-            (name.is_some() && !rules.grants.is_empty() || conditional(|own| &own.grants), Hooks::GRANTS),
+            (is_held, Hooks::STATUSES),
+            (is_lent, Hooks::LENT),
+            (is_held && !rules.grants.is_empty() || conditional(|own| &own.grants), Hooks::GRANTS),
             (layout.has_pool_modifiers && modifier_code.any(|it| matches!(it, Instr::Pool { .. })), Hooks::READS_POOLS),
         ];
         let events = rules.hooks.iter().map(|&Hook { when, .. }| match when {
@@ -195,7 +197,7 @@ pub(super) fn classify(sets: &mut [RuleSet], rewriting: Rewriting) -> Vec<u16> {
     let (mut members, when): (Vec<u16>, _) = (Vec::new(), rewriting.when);
     for index in 0..sets.len() {
         let own = sets[index].on(when);
-        if !own.is_empty() {
+        if !own.is_empty() && !sets[index].hooks.any(Hooks::LENT) {
             let is_alike = |&member: &u16| {
                 rewriting.owner == Owner::Archetype
                     && sets[usize::from(member)].on(when) == own

@@ -6,7 +6,7 @@
 use super::{Driver, Machine, queue::Context, statuses::Application, statuses::End};
 use crate::format::{Aura, Extent, FunctionId, Metric, Type, part};
 use crate::semantics::{CANCELLED, Engine, Flow};
-use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer};
+use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer, is_thing};
 use crate::{limits, link::Concern, link::Hooks, link::cost, math};
 
 /// One of a source's auras that counts now.
@@ -288,6 +288,7 @@ impl<D: Driver> Machine<'_, D> {
     fn picks(&mut self, source: Slot, own: &Shining, unit: Slot, values: &mut Vec<i64>) -> Flow<bool> {
         let (program, Shining { aura, position, area }, header) = (self.program, *own, self.store.header(unit));
         let is_listed = header.is_alive()
+            && !is_thing(unit)
             && aura.relation.holds(self.store.header(source).side, header.side)
             && area.is_none_or(|area| area.contains(program.catalog.metric, header.place))
             && program.layout.life.is_none_or(|life| self.store.cell(unit, life) > 0);

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Driver, Machine, queue::Context, queue::Task, work::Block};
+use super::{Driver, Machine, Terms, queue::Context, queue::Task, work::Block};
 use crate::semantics::{Aimed, Engine, Flow, Stop, admit};
 use crate::{format::FunctionId, format::input, limits, link::Code, log::Entry, log::EventKind, state::Slot};
-use crate::{state::CopyId, types::Verdict, verify::Role};
+use crate::{state::CopyId, state::NONE, state::Store, types::Verdict, verify::Role};
 
 /// In the report of an overrun, an expression of no more work than this is part of the block that runs it.
 const SHORT_RULE: i64 = 1_000;
@@ -70,7 +70,9 @@ impl<'a, D: Driver> Machine<'a, D> {
     fn skip_order(&mut self, ability: Option<u16>, verdict: Verdict) -> Flow {
         self.work.in_head = false;
         self.work.lists.truncate(0);
-        if verdict == Verdict::CANCELLED {
+        if verdict == Verdict::ASKED {
+            return Err(Stop::Refused(verdict));
+        } else if verdict == Verdict::CANCELLED {
             if !self.work.queue.has_begun() {
                 self.work.bands.cancel();
             }
@@ -125,7 +127,28 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline(never)]
     fn begin_queued_order(&mut self, actor: Slot, ability: u16, aimed: Aimed) -> Flow {
-        self.begin_order(actor, ability, aimed)
+        let this = self.work.queue.running_terms().and_then(|terms| terms.this);
+        self.begin_order_with(actor, ability, aimed, this)
+    }
+
+    /// As [`begin_order`](Self::begin_order), for one of the game's that may have terms.
+    #[inline(always)]
+    pub fn begin_order_on(&mut self, actor: Slot, ability: u16, aimed: Aimed, terms: Option<&Terms>) -> Flow {
+        terms.inspect(|terms| self.work.choices.given.clone_from(&terms.answers));
+        self.begin_order_with(actor, ability, aimed, terms.and_then(|terms| terms.this))
+    }
+
+    /// The same for one that may name its thing.
+    #[inline(always)]
+    pub(super) fn begin_order_with(&mut self, actor: Slot, ability: u16, aimed: Aimed, this: Option<Slot>) -> Flow {
+        let is_lent = || self.program.function(self.program.ability(ability).function).used.is_some();
+        if this.is_some_and(|thing| thing != NONE && !is_lent() && self.store.is_alive(actor)) {
+            return self.skip_order(Some(ability), Verdict::NOT_GRANTED);
+        }
+        self.work.named = this;
+        let flow = self.begin_order(actor, ability, aimed);
+        self.work.named = None;
+        flow
     }
 
     /// Makes the checks that come before an ability's code, and [starts](Self::start) that code.

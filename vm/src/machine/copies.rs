@@ -157,6 +157,7 @@ impl<D: Driver> Machine<'_, D> {
             let rules = &own.program.status_rules[usize::from(held.status)];
             rules.tags.contains(tag)
                 && !rules.is_of_aura
+                && !held.is_lent()
                 && own.store.is_alive(unit)
                 && is_from(own.program, &own.store, held, source)
         })

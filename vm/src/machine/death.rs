@@ -2,7 +2,7 @@
 
 use super::{Driver, Machine};
 use crate::semantics::{Engine, Flow, set_pool, write_pool};
-use crate::state::{Header, Life, NONE, Slot, Store};
+use crate::state::{Header, Life, NONE, Slot, Store, is_thing};
 use crate::{format::When, link::TagsId, link::cost, log::Entry, log::EventKind, math};
 
 impl<D: Driver> Machine<'_, D> {
@@ -21,7 +21,7 @@ impl<D: Driver> Machine<'_, D> {
     /// save it.
     pub(super) fn die(&mut self, unit: Slot, killer: Slot) -> Flow<bool> {
         let Some(life) = self.program.layout.damage.last() else { return Ok(false) };
-        if !self.store.is_alive(unit) {
+        if !self.store.is_alive(unit) || is_thing(unit) {
             return Ok(false);
         } else if self.work.dying == unit {
             self.store.note_life(unit);

@@ -1,13 +1,13 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
 use super::{
-    Driver, Machine, copies::read_part, questions::answer, questions::bulk, queue::Task, statuses::Application,
+    Driver, Machine, Terms, copies::read_part, questions::answer, questions::bulk, queue::Task, statuses::Application,
     work::Setting,
 };
 use crate::link::{Column, Hooks, Program, cost};
 use crate::log::{Entry, EventKind, Log};
 use crate::semantics::{Aimed, Engine, Field, Flow, NO_PLACE_GIVEN, Question, Routine, Stop};
-use crate::state::{Area, Journal, Party, Slot, Store, Timer};
+use crate::state::{Area, Journal, Party, Slot, Store, Timer, is_thing};
 use crate::{DropReason, UnitId, draws, format::TimeUnit, format::When, limits, math, math::ONE, types::Verdict};
 
 /// A change to a unit's cooldowns moves the later ones. Their count depends on its past, since some that are over may stay,
@@ -63,6 +63,10 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Field::IsPresent => self.store.is_present(unit).into(),
             Field::Handle => self.store.handle(unit).map_or(0, UnitId::to_bits) as i64,
         }
+    }
+
+    fn is_thing(&mut self, unit: i64) -> i64 {
+        is_thing(unit as Slot).into()
     }
 
     fn has_hooks(&mut self, unit: i64, hooks: Hooks) -> i64 {
@@ -153,8 +157,36 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Unmake => self.unmake(unit(0))?,
             Routine::Act(ability, site, repeats) => {
                 let target = Aimed { unit: word(1), is_place: word(2), place: word(3) };
-                self.queue_order(unit(0), Task::Order { ability, target, site }, repeats)?;
+                self.queue_order(unit(0), Task::Order { ability, target, site, terms: 0 }, repeats)?;
             }
+            Routine::NameThis => self.work.choices.next.this = Some(self.store.or_none(unit(0))),
+            Routine::Answer(question, kind) => self.add_answer(question, kind, word(0)),
+            Routine::Choose(question, among, has_default) => {
+                let (default, operands) = (has_default.then(|| word(1)), [word(2), word(3)]);
+                return self.choose((question, among), unit(0), default, operands).map(giving);
+            }
+            Routine::Fits => return Ok(self.work.choices.fits.into()),
+            Routine::FindThis(ability) => {
+                self.find_this(unit(0), ability, Aimed { unit: word(1), is_place: word(2), place: word(3) })?
+            }
+            Routine::This => return Ok(self.work.this.into()),
+            Routine::EndTrial if self.work.is_trial => return Err(Stop::Paused),
+            Routine::EndTrial => {}
+            Routine::SetCell(column) => self.store.set_cell(unit(0), column, word(1)),
+            Routine::Owner => return Ok(self.store.home(self.program, unit(0)).0.into()),
+            Routine::Bearer => return self.bearer(unit(0)).map(i64::from),
+            Routine::ZoneSize(zone) => return Ok(self.store.zones(unit(0)).list(zone + 1).len() as i64 * ONE),
+            Routine::Contains(zone) => {
+                return Ok((self.store.home(self.program, unit(1)) == (unit(0), zone + 1)).into());
+            }
+            Routine::Put(zone) => self.put(unit(0), unit(1), zone, word(2) != 0)?,
+            Routine::Drop => self.set_owner(unit(0), self.store.home(self.program, unit(0)).0)?,
+            Routine::SetOwner => self.set_owner(unit(0), unit(1))?,
+            Routine::DealFor(function, site) => {
+                self.deal_for((function, site), [word(0), word(1), word(2)], unit(3))?
+            }
+            Routine::QueryThings => self.open_things(Area { around: word(0), within: word(1) })?,
+            Routine::QueryZone(zone) => self.open_zone(unit(0), zone)?,
             Routine::Query(relation) => self.open_query(unit(0), relation, None)?,
             Routine::QueryNear(relation) => {
                 self.open_query(unit(0), relation, Some(Area { around: word(1), within: word(2) }))?
@@ -254,11 +286,18 @@ impl<'a, D: Driver> Machine<'a, D> {
         bulk(self.program, &self.store, unit)
     }
 
-    fn queue_order(&mut self, actor: Slot, task: Task, repeats: u32) -> Flow {
+    fn queue_order(&mut self, actor: Slot, mut task: Task, repeats: u32) -> Flow {
+        let given = std::mem::take(&mut self.work.choices.next);
         if !self.store.is_alive(actor) {
             let reason = if self.store.is_present(actor) { DropReason::Died } else { DropReason::Gone };
             self.work.log_dropped(&self.store, actor, &task, reason);
             return Ok(());
+        }
+        if let Task::Order { terms, .. } = &mut task
+            && given != Terms::default()
+        {
+            self.allot(size_of::<Terms>() + size_of_val(&given.answers[..]))?;
+            *terms = self.work.queue.keep_terms(given);
         }
         let is_queued = self.work.enqueue(&self.store, actor, task, repeats);
         self.count_queued(is_queued.into())

@@ -105,21 +105,21 @@ impl<D: Driver> Machine<'_, D> {
             |holder, copy, &hook: &Hook| Before { holder, copy, is_watcher: holder != unit, has_ended: false, hook };
         self.weigh(unit.into())?;
         self.work.befores.clear();
-        for (rules, held) in self.store.rules(program, unit) {
+        for position in 0..1 + self.store.held(unit).len() {
+            let (rules, copy) = self.rules_at(unit, position);
             let hooks = rules.on(when).iter().filter(|hook| tags.is_none_or(|tags| tags.admits(hook.tag)));
-            self.work.befores.extend(hooks.map(|hook| before(unit, held.map(|held| held.id()), hook)));
+            self.work.befores.extend(hooks.map(|hook| before(unit, copy, hook)));
         }
         if self.store.watched(program).any(Hooks::on(when)) {
             let mut watchers = self.take_watchers(when, tags.unwrap_or(&no_tags), unit);
             for watcher in watchers.drain(..) {
                 self.weigh(watcher.into())?;
                 let sight = Sight { program, store: &self.store, when, subject: unit };
-                for (rules, held) in self.store.rules(program, watcher) {
+                for position in 0..1 + self.store.held(watcher).len() {
+                    let (rules, copy) = self.rules_at(watcher, position);
                     let seen =
                         rules.watching(when).filter(|watch| sight.is_seen(watcher, watch, tags.unwrap_or(&no_tags)));
-                    self.work
-                        .befores
-                        .extend(seen.map(|watch| before(watcher, held.map(|held| held.id()), &watch.hook)));
+                    self.work.befores.extend(seen.map(|watch| before(watcher, copy, &watch.hook)));
                 }
                 self.charge_list(self.work.befores.len())?;
             }

@@ -100,13 +100,15 @@ impl<D: Driver> Machine<'_, D> {
                 frame
                     .machine
                     .driver
-                    .reach(at, instr, (*frame.regs).as_ref())
+                    .reach(code, at, instr, (*frame.regs).as_ref())
                     .inspect_err(|stop| note_stop(frame.machine, stop))?;
             }
-            let before = cfg!(debug_assertions).then(|| {
-                let mark = frame.machine.store.journal().map(|journal| journal.mark());
-                (frame.get(instr.subject()) as Slot, frame.machine.work.side_effects, mark)
-            });
+            // Bills are paid by others than the instruction's subject.
+            let before =
+                (cfg!(debug_assertions) && (*instr != Instr::Pay {} || code.function.bills.is_empty())).then(|| {
+                    let mark = frame.machine.store.journal().map(|journal| journal.mark());
+                    (frame.get(instr.subject()) as Slot, frame.machine.work.side_effects, mark)
+                });
             if let Some(result) = step(&mut frame, code, instr).inspect_err(|stop| note_stop(frame.machine, stop))? {
                 return Ok(result);
             }

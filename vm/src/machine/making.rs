@@ -5,28 +5,57 @@ use smallvec::SmallVec;
 use super::{Driver, Machine, statuses::Application, work::Setting};
 use crate::format::{Copies, When};
 use crate::link::{Concern, Hooks, TagsId};
-use crate::state::{CopyId, Header, Life, NONE, Slot, Store, Timer};
+use crate::state::{CopyId, Header, Life, NONE, Slot, Store, Timer, is_thing};
 use crate::{format::Field, format::Fill, link::Column, link::LinkAt, log::Entry, log::EventKind, math};
 use crate::{link::cost, semantics::Engine, semantics::Flow, semantics::Stop, semantics::announce};
+
+/// What is to begin once a new unit is whole.
+enum Begun {
+    /// Its archetype's paces.
+    Rules,
+    /// A copy, and whether it is new.
+    Copy(CopyId, bool),
+    /// The unit, made by this one.
+    Unit(Slot),
+}
+
+type News = SmallVec<[(Slot, Begun); 4]>;
 
 impl<D: Driver> Machine<'_, D> {
     /// Makes a unit with the [`settings`](super::Work::settings) that are waiting.
     pub fn make(&mut self, archetype: u16, place: i64, maker: Slot) -> Flow<Slot> {
         let mut settings = std::mem::take(&mut self.work.settings);
-        let made = self.make_with(archetype, &settings, place, maker);
+        let mut news = News::new();
+        let made = self.form(archetype, (&settings, place, maker), &mut news);
         settings.clear();
         self.work.settings = settings;
-        made
+        let made = made?;
+        for (unit, step) in news {
+            match step {
+                Begun::Rules => self.start_paces(unit, None),
+                Begun::Copy(copy, is_new) => self.begin_copy::<false>(unit, copy, is_new),
+                Begun::Unit(maker) => {
+                    self.set_alarm(unit);
+                    self.announce(When::Made, TagsId::NONE, unit, maker)
+                }
+            }?;
+        }
+        Ok(made)
     }
 
-    fn make_with(&mut self, index: u16, with: &[Setting], place: i64, maker: Slot) -> Flow<Slot> {
+    /// Makes a unit and what it carries, and leaves their clocks and triggers to the caller.
+    fn form(&mut self, index: u16, (with, place, maker): (&[Setting], i64, Slot), news: &mut News) -> Flow<Slot> {
         /// About what a unit takes beside its cells, with its share of the journal.
         const OVERHEAD: usize = 256;
         let (program, archetype) = (self.program, self.program.archetype(index));
-        self.allot(OVERHEAD + 8 * program.layout.columns)?;
-        let (cells, lines) = (program.layout.columns * (1 + with.len() / 8), archetype.starts.len() + with.len());
+        let given = 2 * (archetype.bases.len() + with.len() + program.layout.computed.len());
+        let columns = if archetype.is_thing { program.layout.columns.min(given) } else { program.layout.columns };
+        self.allot(OVERHEAD + 8 * columns)?;
+        let (cells, lines) = (columns * (1 + with.len() / 8), archetype.starts.len() + with.len());
         self.charge(cells as i64 + cost::ROUTINE * (4 + lines as i64))?;
-        let unit = self.store.create(!archetype.rules.every.is_empty()).ok_or(Stop::Overrun)?;
+        let keeps_time = !archetype.rules.every.is_empty();
+        let unit = if archetype.is_thing { self.store.create_thing(keeps_time) } else { self.store.create(keeps_time) };
+        let unit = unit.ok_or(Stop::Overrun)?;
         let hooks = program.archetype_rules[usize::from(index)].hooks;
         self.store
             .set_header(unit, Header { life: Life::Alive, archetype: index, hooks, place, ..*self.store.header(unit) });
@@ -39,27 +68,34 @@ impl<D: Driver> Machine<'_, D> {
             match field {
                 Field::Stat(stat) => drop(self.put_base(unit, stat, value)),
                 Field::Link(link) => self.set_link(unit, link, value as Slot),
-                Field::Pool(_) => {}
+                Field::Pool(_) | Field::Owner | Field::Zone(_) => {}
             }
         }
-        self.work.is_forming = true;
+        let was_forming = std::mem::replace(&mut self.work.is_forming, true);
         let started = self.put_starts(unit, &archetype.starts)?;
         self.unsettle(&program.layout.computed);
         self.settle(unit)?;
+        news.extend(program.archetype_rules[usize::from(index)].has_paces.then_some((unit, Begun::Rules)));
+        news.extend(started.into_iter().map(|(copy, is_new)| (unit, Begun::Copy(copy, is_new))));
+        for carried in &archetype.carries {
+            let with = [Setting(Field::Zone(carried.zone), unit.into())];
+            self.charge(1)?;
+            (0..carried.count)
+                .try_for_each(|_| self.form(carried.thing, (&with, math::NO_PLACE, unit), news).map(drop))?;
+        }
         // The log leaves out what a new unit's pools go through.
         let kinds = self.work.log.kinds;
         self.work.log.kinds &= !EventKind::PoolChanged.bit();
         let filled = self.fill_new_pools(unit, &archetype.pools, with);
         self.work.log.kinds = kinds;
         filled?;
-        self.work.is_forming = false;
+        self.work.is_forming = was_forming;
         self.note_life(unit);
-        if program.archetype_rules[usize::from(index)].has_paces {
-            self.start_paces(unit, None)?;
+        if archetype.is_thing {
+            self.place_new_thing(unit, with, maker)?;
         }
-        started.into_iter().try_for_each(|(copy, is_new)| self.begin_copy::<false>(unit, copy, is_new))?;
-        self.set_alarm(unit);
-        self.announce(When::Made, TagsId::NONE, unit, maker).map(|()| unit)
+        news.push((unit, Begun::Unit(maker)));
+        Ok(unit)
     }
 
     /// Gives the copy of each line, and whether it was new.
@@ -112,6 +148,11 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     pub fn unmake(&mut self, unit: Slot) -> Flow {
+        if self.program.has_things { self.unmake_with_things(unit) } else { self.unmake_alone(unit) }
+    }
+
+    /// For a unit that owns nothing and has no owner.
+    pub(super) fn unmake_alone(&mut self, unit: Slot) -> Flow {
         let header = *self.store.header(unit);
         if header.life == Life::Gone {
             return Ok(());
@@ -149,7 +190,7 @@ impl<D: Driver> Machine<'_, D> {
             for member in members {
                 if self.store.header(member).side == unit {
                     self.work.allowance -= cost::ROUTINE;
-                    self.store.set_header(member, Header { side: NONE, ..*self.store.header(member) });
+                    self.set_side(member, NONE);
                     self.stir_header(member);
                 }
             }
@@ -168,12 +209,14 @@ impl<D: Driver> Machine<'_, D> {
         let at = self.program.layout.links[usize::from(link)];
         self.stir(unit, self.program.layout.auras.of_link(link));
         match at {
+            // A thing's side is its bearer's, and a thing is nobody's side.
+            LinkAt::Side if is_thing(unit) => {}
             LinkAt::Side => {
-                let side = self.store.or_none(value);
+                let side = if is_thing(value) { NONE } else { self.store.or_none(value) };
                 if side != NONE && !self.store.header(side).was_side {
                     self.store.set_header(side, Header { was_side: true, ..*self.store.header(side) });
                 }
-                self.store.set_header(unit, Header { side, ..*self.store.header(unit) });
+                self.set_side(unit, side);
             }
             LinkAt::Column(column) => self.store.set_cell(unit, column, self.present_bits(value)),
         }

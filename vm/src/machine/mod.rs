@@ -10,12 +10,14 @@ mod accounts;
 mod auras;
 mod blocks;
 mod capping;
+mod choices;
 mod copies;
 mod death;
 mod engine;
 mod interception;
 mod interpreter;
 mod later;
+mod lending;
 mod lists;
 mod making;
 mod native;
@@ -27,14 +29,17 @@ mod rules;
 mod seeded;
 mod stats;
 mod statuses;
+mod things;
 mod time;
 mod triggers;
 mod turns;
 mod unrest;
 mod work;
 
+pub(crate) use choices::{Answer, Terms};
 pub(crate) use copies::read_part;
 pub(crate) use later::next_due_in_turns;
+pub(crate) use lending::{lent, lent_copy};
 pub(crate) use lists::{List, Lists};
 pub use native::{Compiled, Compiler, Entry as NativeEntry, STOPPED, encode};
 pub(crate) use questions::answer;
@@ -51,8 +56,8 @@ pub(crate) use work::{Bands, Block, Setting, Work};
 use std::ops::DerefMut;
 
 use crate::{
-    format::FunctionId, format::Instr, link::IdSet, link::Program, semantics::Flow, state::Party, state::Slot,
-    state::Store,
+    format::FunctionId, format::Instr, link::Code, link::IdSet, link::Program, semantics::Flow, state::Party,
+    state::Slot, state::Store,
 };
 
 /// A world's machine owns its store and its work. All is then at a fixed offset from one pointer, which nothing aliases.
@@ -65,6 +70,17 @@ pub(crate) struct Machine<'a, D: Driver> {
     pub own_tags: Vec<IdSet>,
 }
 
+/// A list of things.
+#[derive(Clone, Copy)]
+pub(crate) enum Listing<'a> {
+    /// The open query's, from one zone that isn't `ordered`.
+    Zone,
+    /// The open query's, from anywhere.
+    World,
+    /// Those that grant a queued order's ability.
+    Granting(&'a [Slot]),
+}
+
 /// Supplies draws.
 pub(crate) trait Driver: Sized {
     type Store: Store;
@@ -75,9 +91,9 @@ pub(crate) trait Driver: Sized {
 
     /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
     fn draw(machine: &mut Machine<'_, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64>;
-    /// A draw from 0 to `size` − 1, of which every value matters.
-    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
-        Self::draw(machine, size, 0..size)
+    /// A draw among the members of the open query, of which there is at least one.
+    fn choose_member(machine: &mut Machine<'_, Self>, count: i64) -> Flow<i64> {
+        Self::draw(machine, count, 0..count)
     }
     /// The sum of `count` dice; both numbers are at least 1.
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64>;
@@ -93,9 +109,12 @@ pub(crate) trait Driver: Sized {
     }
 
     /// The top block is about to run this instruction, and can be resumed here.
-    fn reach(&mut self, _pc: usize, _instr: &Instr, _regs: &[i64]) -> Flow {
+    fn reach(&mut self, _code: &Code, _pc: usize, _instr: &Instr, _regs: &[i64]) -> Flow {
         Ok(())
     }
+
+    /// Things have been listed, in an order that may matter.
+    fn list_things(_: &Machine<'_, Self>, _: Listing<'_>) {}
 
     /// A `before` block begins, at this position among those of its event.
     fn begin_before(&mut self, _is_first: bool, _position: usize, _function: FunctionId) {}

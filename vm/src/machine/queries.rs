@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Driver, Machine};
+use super::{Driver, Listing, Machine};
 use crate::state::{Area, NONE, Selection, Slot, Store};
 use crate::{buffer::Stack, format::Metric, format::Relation, link::Program, math::COORDINATE_LIMIT, math::NO_PLACE};
 use crate::{limits, link::cost, math, math::ONE, semantics::Engine, semantics::Flow, types::set_bits};
@@ -100,6 +100,34 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
+    /// Opens a query over the things in an area.
+    #[inline(never)]
+    pub(super) fn open_things(&mut self, area: Area) -> Flow {
+        self.work.lists.open();
+        let (store, metric, units) = (&self.store, self.program.catalog.metric, &mut self.work.lists.units);
+        let start = units.len();
+        let work = store.visit_things(area, |thing| {
+            let is_near = || area.within >= math::FAR || area.contains(metric, store.header(thing).place);
+            units.push_if(store.is_present(thing) && is_near(), thing, Stack::grow);
+        });
+        units[start..].sort_by_key(|&thing| store.serial(thing));
+        let count = (units.len() - start) as i64;
+        D::list_things(self, Listing::World);
+        self.spend(count).and_then(|()| self.charge(count + work))
+    }
+
+    #[inline(never)]
+    pub(super) fn open_zone(&mut self, unit: Slot, zone: u16) -> Flow {
+        self.work.lists.open();
+        let things = self.store.zones(unit).list(zone + 1);
+        things.iter().for_each(|&thing| self.work.lists.units.push(thing));
+        let count = things.len() as i64;
+        if !self.program.is_ordered(zone + 1) {
+            D::list_things(self, Listing::Zone);
+        }
+        self.spend(count).and_then(|()| self.charge(count))
+    }
+
     /// Opens a query and takes its steps. It lists no unit if the store can count them and find the nearest.
     #[inline(always)]
     pub(super) fn open_lazily(&mut self, holder: Slot, relation: Relation) -> Flow {
@@ -137,7 +165,7 @@ impl<D: Driver> Machine<'_, D> {
         if count == 0 {
             return Ok(NONE);
         }
-        let chosen = D::choose(self, count)?;
+        let chosen = D::choose_member(self, count)?;
         self.spend(1).map(|()| self.work.lists.members()[chosen as usize])
     }
 }

@@ -3,7 +3,7 @@
 use super::copies::read_part;
 use crate::link::{Hooks, IdSet, Program};
 use crate::semantics::{DEPENDS, Question};
-use crate::state::{Area, Held, Sighting, Slot, Store};
+use crate::state::{Area, Held, Sighting, Slot, Store, is_thing};
 use crate::{format::Watch, format::When, math};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
@@ -16,6 +16,7 @@ pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], 
         Question::Is(ancestor) => (store.is_present(unit)
             && program.heirs.is(&program.catalog, store.header(unit).archetype, ancestor))
         .into(),
+        Question::Cell(column) => store.cell(unit, column),
         Question::Link(column) => store.resolve(store.cell(unit, column) as u64).into(),
         Question::Grants(_) | Question::Blocks(_) | Question::IsImmune(_) | Question::IsImmuneToStatus(_) => {
             let has = |sets| is_in_sets(program, own_tags, question, sets);
@@ -78,7 +79,7 @@ impl<S: Store> Sight<'_, S> {
     #[inline(always)]
     pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) -> i64 {
         let Self { program, store, when, subject } = *self;
-        if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) {
+        if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) || is_thing(subject) {
             return 0;
         }
         store.visit_watchers(Sighting { when, tags: Some(tags), subject: Some(store.header(subject)) }, |unit| {

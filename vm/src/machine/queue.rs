@@ -22,7 +22,7 @@ impl Context {
         held.map_or(self, |held| Self {
             stacks: held.stacks,
             power: held.power,
-            source: store.resolve(held.source),
+            source: if held.is_lent() { held.number } else { store.resolve(held.source) },
             ..self
         })
     }
@@ -74,19 +74,13 @@ pub(crate) enum Task {
         ability: u16,
         target: Aimed,
         site: u32,
+        /// 0, or what the queue has [kept them](Queue::keep_terms) as.
+        terms: u32,
     },
     /// An `after` block. It has a `site` if it has joined the queue at once, and `is_ordered` if its bands are the order's.
-    Later {
-        function: FunctionId,
-        site: Option<u32>,
-        is_ordered: bool,
-        arguments: u32,
-    },
+    Later { function: FunctionId, site: Option<u32>, is_ordered: bool, arguments: u32 },
     /// Reading the pace of an `every` whose block has ended.
-    Pace {
-        function: FunctionId,
-        position: BeatPosition,
-    },
+    Pace { function: FunctionId, position: BeatPosition },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -144,6 +138,7 @@ pub(crate) struct Queue {
     /// The parent of the entries that are added now: the last that was taken, unless it has been [detached](Self::detach).
     running: usize,
     arguments: Vec<i64>,
+    terms: Vec<super::Terms>,
     /// The `even dead` entries of each unit, since its last death.
     even_dead: QuickMap<Slot, Vec<usize>>,
     /// For a unit's death (`None`) or the end of its copy, how many entries there were when it last happened.
@@ -170,7 +165,11 @@ impl Queue {
         self.entries.clear();
         self.arguments.clear();
         (self.taken, self.running) = (0, 0);
-        if !(self.ended.is_empty() && self.deep_origins.is_empty() && self.even_dead.is_empty()) {
+        if !(self.terms.is_empty()
+            && self.ended.is_empty()
+            && self.deep_origins.is_empty()
+            && self.even_dead.is_empty())
+        {
             self.clear_tables(used);
         }
     }
@@ -182,6 +181,7 @@ impl Queue {
         {
             (self.ended, self.deep_origins, self.even_dead) = Default::default();
         }
+        self.terms.clear();
         self.even_dead.clear();
         self.ended.clear();
         self.deep_origins.clear();
@@ -217,6 +217,41 @@ impl Queue {
 
     pub fn stashed(&self, start: u32, count: u16) -> &[i64] {
         &self.arguments[start as usize..][..count.into()]
+    }
+
+    /// Keeps the terms of an order that is about to be added.
+    pub fn keep_terms(&mut self, terms: super::Terms) -> u32 {
+        self.terms.push(terms);
+        self.terms.len() as u32
+    }
+
+    /// What is left of a queued order's terms, if it has any.
+    pub fn terms(&self, task: &Task) -> Option<&super::Terms> {
+        let Task::Order { terms, .. } = *task else { return None };
+        self.terms.get((terms as usize).wrapping_sub(1))
+    }
+
+    /// Those of the order that is running.
+    pub fn running_terms(&mut self) -> Option<&mut super::Terms> {
+        let Task::Order { terms, .. } = self.running()?.task else { return None };
+        self.terms.get_mut((terms as usize).wrapping_sub(1))
+    }
+
+    /// Visits at least each unit that any entry names, even one that has been taken.
+    pub fn visit_units(&self, mut visit: impl FnMut(Slot)) {
+        for entry in &self.entries {
+            visit(entry.unit);
+            match entry.task {
+                Task::Trigger { context, .. } => {
+                    [context.source, context.other, context.subject].into_iter().for_each(&mut visit)
+                }
+                Task::Order { target, .. } => visit(target.unit as Slot),
+                Task::Later { .. } | Task::Pace { .. } => {}
+            }
+        }
+        let answers = self.terms.iter().flat_map(|terms| &terms.answers).map(|answer| answer.word);
+        let words = self.arguments.iter().copied().chain(answers).map(|word| word as Slot);
+        words.chain(self.terms.iter().filter_map(|terms| terms.this)).for_each(visit);
     }
 
     pub fn is_drained(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Roots in a real world: keeping what they do, or undoing it.
 
-use super::{Beat, Ending, LiveMachine};
+use super::{Beat, Ending, LiveMachine, Terms};
 use crate::link::Concern;
 use crate::semantics::{Aimed, Flow, Stop};
 use crate::state::{BeatPosition, NONE};
@@ -65,7 +65,7 @@ impl LiveMachine<'_> {
         let flow =
             self.root(unit, |_: &_| Some(beat.function), |own| own.begin_every(unit, beat).map(|ran| has_run = ran));
         if !has_run {
-            self.store.headers[unit as usize].stream = stream;
+            self.store.header_mut(unit).stream = stream;
         }
         if flow.is_err() && self.program.has_paces {
             self.after_overrun(|own| own.keep_pace_alone(unit, beat.position, false));
@@ -142,6 +142,7 @@ impl LiveMachine<'_> {
         }
         match flow {
             Ok(()) => self.store.step_stream(owner),
+            Err(Stop::Refused(Verdict::ASKED)) => self.take_back(mark),
             Err(Stop::Refused(_)) => self.work.log.records.truncate(mark[0]),
             Err(_) => self.undo(own(self.program), mark),
         }
@@ -161,6 +162,21 @@ impl LiveMachine<'_> {
     #[cold]
     fn undo(&mut self, own: Option<FunctionId>, mark: Mark) {
         self.give_up(own);
+        self.restore(mark);
+    }
+
+    /// Undoes an order that has stopped to ask, and keeps its events with the question.
+    #[cold]
+    fn take_back(&mut self, mark: Mark) {
+        let work = &mut self.work.0;
+        if let Some(question) = &mut work.choices.question {
+            question.events = work.log.since(self.program, mark[0]);
+        }
+        work.abandon();
+        self.restore(mark);
+    }
+
+    fn restore(&mut self, mark: Mark) {
         self.store.undo();
         self.work.log.undo(mark[0]);
         self.work.dice.scripted.left = mark[1];
@@ -227,6 +243,18 @@ impl LiveMachine<'_> {
     #[inline(never)]
     pub fn order(&mut self, actor: Slot, ability: u16, aimed: Aimed) -> Outcome {
         self.order_root(actor, ability, |machine| machine.begin_order(actor, ability, aimed))
+    }
+
+    /// The same for an order with terms. The answers that it leaves are kept apart.
+    #[inline(never)]
+    pub fn order_with(&mut self, actor: Slot, ability: u16, aimed: Aimed, terms: Terms, is_asking: bool) -> Outcome {
+        let choices = &mut self.work.choices;
+        (choices.given, choices.is_asking, choices.question) = (terms.answers, is_asking, None);
+        let outcome =
+            self.order_root(actor, ability, |machine| machine.begin_order_with(actor, ability, aimed, terms.this));
+        let choices = &mut self.work.choices;
+        (choices.left_over, choices.is_asking) = (std::mem::take(&mut choices.given), false);
+        outcome
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// The rules in force at a position in rule order: 0 for its archetype's, and then one for each copy.
     #[inline(always)]
     pub(super) fn rules_at(&self, unit: Slot, position: usize) -> Origin<'a> {
-        match position.checked_sub(1).map(|at| &self.store.statuses(unit)[at]) {
+        match position.checked_sub(1).map(|at| self.store.held_at(unit, at)) {
             Some(held) => (held.rules(self.program), Some(held.id())),
             None => (self.rules_of(unit, None), None),
         }
@@ -26,7 +26,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// Adds to a context what the copy at a position gives its rules. Its values become the [arguments](super::Work::arguments).
     #[inline(always)]
     pub(super) fn context_at(&mut self, unit: Slot, position: usize, context: Context) -> Context {
-        let held = position.checked_sub(1).map(|at| self.store.statuses(unit)[at]);
+        let held = position.checked_sub(1).map(|at| *self.store.held_at(unit, at));
         self.context_within(unit, held, context)
     }
 

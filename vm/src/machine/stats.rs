@@ -4,7 +4,7 @@ use super::{Driver, Machine, queue::Context};
 use crate::format::{Follows, Modifier, ModifierKind as Kind};
 use crate::link::{Column, Hooks, Max, PoolLayout, cost};
 use crate::semantics::{Engine, Flow, put_pool};
-use crate::{math, state::CopyId, state::Slot, state::Store};
+use crate::{math, state::CopyId, state::Slot, state::Store, state::is_thing};
 
 /// A modifier that counts, as it is now.
 #[derive(Clone, Copy)]
@@ -80,6 +80,12 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline(never)]
     fn settle_marked(&mut self, unit: Slot) -> Flow<bool> {
+        let is_emptied = self.recompute_marked(unit)?;
+        if is_thing(unit) { self.settle_owners(unit).map(|()| false) } else { Ok(is_emptied) }
+    }
+
+    #[inline(always)]
+    pub(super) fn recompute_marked(&mut self, unit: Slot) -> Flow<bool> {
         let (mut word, mut is_emptied) = (0, false);
         while let Some(bits) = self.work.unsettled.get_mut(word) {
             if *bits == 0 {
@@ -94,6 +100,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(is_emptied)
     }
 
+    #[inline(always)]
     fn recompute(&mut self, unit: Slot, column: Column) -> Flow<bool> {
         self.charge(cost::ROUTINE)?;
         self.weigh(unit.into())?;

@@ -4,11 +4,13 @@ use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of}
 use crate::format::{Copies, Hook, Lasts, Renew, TimeUnit, Type, When};
 use crate::link::{Hooks, RuleSet, cost};
 use crate::semantics::{self, Engine, Flow, Question, Stop};
-use crate::state::{Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId, position_in};
+use crate::state::{
+    Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId, is_thing, position_in,
+};
 use crate::{StopReason, log::Entry, log::EventKind, math};
 
 /// About what a copy on a unit takes, with its share of the journal, and each of its values.
-const COPY_BYTES: usize = 128;
+pub(super) const COPY_BYTES: usize = 128;
 const VALUE_BYTES: usize = 48;
 
 /// The operands of an `apply`, as registers hold them.
@@ -194,7 +196,8 @@ impl<'a, D: Driver> Machine<'a, D> {
             (Some(old), Renew::Extend) => (extended(old.ends, ends, clock), old.since),
             (Some(old), Renew::Longest) => (longest(old.ends, ends), old.since),
         };
-        let next_number = || copies.last().map_or(Some(0), |last| last.number.checked_add(1));
+        let next_number =
+            || copies.last().map_or(Some(0), |last| Some(last.number + 1).filter(|&next| !is_thing(next)));
         let held = Held {
             status,
             number: if PLAIN { 0 } else { old.map(|old| old.number).or_else(next_number).ok_or(Stop::Overrun)? },
@@ -306,9 +309,11 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.refresh_hooks(unit);
         self.work.note_end(unit, copy);
         self.note_change(unit, held.status);
-        self.log(EventKind::Removed, unit, |own, unit| {
-            Entry::new(held.status, unit, own.present_bits(own.store.resolve(held.source)), 0)
-        });
+        if !held.is_lent() {
+            self.log(EventKind::Removed, unit, |own, unit| {
+                Entry::new(held.status, unit, own.present_bits(own.store.resolve(held.source)), 0)
+            });
+        }
         if rules.is_simple { None } else { self.drop_rest(unit, copy, rules) }
     }
 

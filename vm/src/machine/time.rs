@@ -3,7 +3,7 @@
 use super::{Driver, Machine, queue::Context, queue::Task};
 use crate::format::{Every, FunctionId, TimeUnit};
 use crate::link::{Program, RuleSet};
-use crate::state::{BeatPosition, CopyId, Held, NEVER, Slot, Store, Timer, Wait, WordId};
+use crate::state::{BeatPosition, CopyId, Held, NEVER, Rank, Slot, Store, Timer, Wait, WordId, in_rule_order};
 use crate::{math, semantics::Engine, semantics::Flow};
 
 /// Which durations are meant.
@@ -17,13 +17,14 @@ pub(crate) enum Clock {
 #[derive(Clone, Copy)]
 pub(crate) struct Beat {
     pub position: BeatPosition,
+    pub rank: Rank,
     pub function: FunctionId,
 }
 
 impl Beat {
     /// The first position that can come after it.
-    pub fn next_position(self) -> BeatPosition {
-        (self.position.0, self.position.1 + 1)
+    pub fn next_position(self) -> (Rank, u32) {
+        (self.rank, self.position.1 + 1)
     }
 }
 
@@ -57,7 +58,8 @@ fn all_rules<'p, 's>(
     unit: Slot,
 ) -> impl Iterator<Item = (&'p RuleSet, Option<&'s Held>)> {
     let (own, copies) = (&program.archetype_rules[usize::from(store.header(unit).archetype)], store.held(unit));
-    (0..copies.len() + 1).map(move |at| match copies.get(at.wrapping_sub(1)) {
+    let hooks = store.header(unit).hooks;
+    (0..copies.len() + 1).map(move |at| match at.checked_sub(1).map(|at| in_rule_order(copies, hooks, at)) {
         Some(held) => (&program.status_rules[usize::from(held.status)], Some(held)),
         None => (own, None),
     })
@@ -93,7 +95,7 @@ pub(crate) fn next_due(program: &Program, store: &impl Store, unit: Slot) -> i64
 }
 
 /// The unit's first `every` block that is due now, `from` this position on. One with a pace is due even if it is skipped.
-pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, from: BeatPosition) -> Option<Beat> {
+pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, from: (Rank, u32)) -> Option<Beat> {
     let is_alive = store.is_alive(unit);
     if !is_alive && (!program.has_paces || !store.is_present(unit)) {
         return None;
@@ -106,8 +108,9 @@ pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, from
                 Some(_) => store.word(unit, WordId::of_pace(rules, position.0, index as usize)[0]) <= store.clock(),
                 None => is_alive && age() > 0 && age() % every.period == 0,
             };
-            if position >= from && is_due() {
-                return Some(Beat { position, function: every.function });
+            let rank = held.map_or_else(Rank::default, Held::rank);
+            if (rank, index) >= from && is_due() {
+                return Some(Beat { position, rank, function: every.function });
             }
         }
     }

@@ -6,7 +6,7 @@ use super::queue::{Context, Outlives, Task};
 use super::{Driver, Machine, questions::Sight};
 use crate::link::{Hooks, RuleSet, TagsId, cost};
 use crate::semantics::{self, Engine, Flow};
-use crate::state::{CopyId, Slot, Store};
+use crate::state::{CopyId, Slot, Store, is_thing};
 use crate::{Event, Values, format::Hook, format::When, log::EventKind};
 
 /// Rules, and the copy that they come from.
@@ -63,7 +63,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let mut watchers = std::mem::take(&mut self.work.watchers);
         let sight = Sight { program: self.program, store: &self.store, when, subject };
         let searched = sight.visit_watchers(tags, |unit| watchers.push(unit));
-        if self.work.unrest.is_any && when.is_trigger() && self.store.is_present(subject) {
+        if self.work.unrest.is_any && when.is_trigger() && self.store.is_present(subject) && !is_thing(subject) {
             let looks = self.visit_lingering(&sight, tags, |unit| watchers.push(unit));
             self.work.allowance -= looks;
         }

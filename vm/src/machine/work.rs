@@ -151,6 +151,12 @@ pub(crate) struct Work {
     pub bands: Bands,
     pub dice: Dice,
     pub log: Log,
+    pub choices: super::choices::Choices,
+    /// The thing that the order which is being admitted has named, and the `this` of the last that was.
+    pub(super) named: Option<Slot>,
+    pub this: Slot,
+    /// Whether a head is being tried with one of several things as its `this`.
+    pub(super) is_trial: bool,
     /// Makes `Pay` pause instead of paying.
     pub is_dry_run: bool,
     /// In an ability's head, running out of steps waits for `Pay`, since every other refusal comes first.
@@ -278,6 +284,7 @@ impl Work {
     pub fn abandon(&mut self) {
         (self.block, self.ability, self.depth, self.dying) = (None, 0, 0, NONE);
         (self.in_head, self.in_before, self.is_forming) = (false, false, false);
+        (self.named, self.is_trial, self.choices.next) = Default::default();
         self.passed.clear();
         self.departed.clear();
         self.unrest.clear();

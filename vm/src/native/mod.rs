@@ -13,7 +13,7 @@ pub use crate::link::{Code, Column, Hooks, IdSet, Liveness, Program, Rewriting, 
 pub use crate::machine::{Compiled, Compiler, NativeEntry, STOPPED, encode};
 pub use crate::semantics::Rewrite;
 pub use crate::semantics::{Aimed, Engine, Field, Flow, Frame, Question, Routine, Stop, Way, admit, log_draw, step};
-pub use crate::state::{Life, VARIES, pair_of};
+pub use crate::state::{FIRST_THING, Life, VARIES, pair_of};
 pub use crate::{log::EventKind, symbolic::*, types::Verdict, verify::Role};
 
 /// A script's code, and the sets of tags that it brings.

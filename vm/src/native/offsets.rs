@@ -10,6 +10,7 @@ macro_rules! at {
 
 // The machine. A list that grows has an address, a length and a capacity.
 pub const HEADERS: usize = at!(store.headers) + Buffer::<Header>::ADDRESS;
+pub const THING_HEADERS: usize = at!(store.things.headers) + Buffer::<Header>::ADDRESS;
 pub const COLUMNS: usize = at!(store.cells) + Buffer::<Buffer<i64>>::ADDRESS;
 pub const WATCHED: usize = at!(store.watched);
 pub const FACTS: usize = at!(store.facts.ready) + Buffer::<Ready>::ADDRESS;

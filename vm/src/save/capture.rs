@@ -1,11 +1,11 @@
 //! From a world to the one form of its state.
 
 use super::format::{
-    Beating, Block, Contents, Cooldown, Fact, Left, Names, Pace, Phase, Save, Saved, Status, Unit, Waiting,
+    Beating, Block, Contents, Cooldown, Fact, LENT, Left, Names, Pace, Phase, Save, Saved, Status, Unit, Waiting,
 };
 use crate::format::{Copies, Parameter, Type};
 use crate::link::{Program, RuleSet};
-use crate::state::{self, Answers, Awaited, CopyId, Held, Life, NONE, Slot, State, Store, Timer, Wait, WordId};
+use crate::state::{self, Answers, Awaited, CopyId, Held, Life, NONE, Rank, Slot, State, Store, Timer, Wait, WordId};
 use crate::{World, limits, math};
 
 impl Save {
@@ -19,22 +19,9 @@ impl Contents {
         let (program, state) = (&*world.bundle.program, world.state());
         let (catalog, layout) = (&program.catalog, &program.layout);
         let slots = || 1..state.slot_count();
-        let present = || slots().filter(|&unit| state.header(unit).life != Life::Gone);
+        let present = || state.all_slots().filter(|&unit| state.is_present(unit));
 
-        let units = present().map(|slot| {
-            let header = state.header(slot);
-            let keeps_time = !program.archetype(header.archetype).rules.every.is_empty();
-            Unit {
-                slot,
-                serial: state.serial(slot),
-                stream: header.stream,
-                archetype: header.archetype,
-                is_dead: header.life == Life::Dead,
-                place: coordinates(header.place),
-                paces: paces(state, slot, None, &program.archetype_rules[usize::from(header.archetype)]),
-                age: keeps_time.then(|| state.clock - state.born(slot)),
-            }
-        });
+        let units = slots().filter(|&slot| state.is_present(slot)).map(|slot| unit(program, state, slot));
         let bases = (0..).zip(&layout.bases).map(|(stat, &column)| {
             let (overrides, bit) = layout.override_bit(stat);
             slots().map(|unit| (state.cell(unit, overrides) & bit != 0).then(|| state.cell(unit, column))).collect()
@@ -43,7 +30,11 @@ impl Contents {
         let links =
             (0..catalog.links.len() as u16).map(|link| slots().map(|unit| state.link(program, unit, link)).collect());
         let statuses = present().flat_map(|unit| {
-            let copies = state.held(unit).chunk_by(|a, b| a.status == b.status).flat_map(|copies| (0..).zip(copies));
+            let copies = state
+                .held(unit)
+                .chunk_by(|a, b| a.status == b.status)
+                .take_while(|copies| !copies[0].is_lent())
+                .flat_map(|copies| (0..).zip(copies));
             copies.map(move |(place, held)| copy(program, state, unit, place, held))
         });
         let waiting = state.waiting.iter().filter_map(|(&awaited, own)| {
@@ -82,7 +73,23 @@ impl Contents {
             work_limit: state.work_limit.map(|work| work.min(limits::SAVED_WORK)),
             tick: state.tick.phase.map(|own| phase(state, own)),
             waiting: waiting.collect(),
+            things: super::things::capture(program, state),
         }
+    }
+}
+
+pub(super) fn unit(program: &Program, state: &State, slot: Slot) -> Unit {
+    let header = state.header(slot);
+    let keeps_time = !program.archetype(header.archetype).rules.every.is_empty();
+    Unit {
+        slot,
+        serial: state.serial(slot),
+        stream: header.stream,
+        archetype: header.archetype,
+        is_dead: header.life == Life::Dead,
+        place: coordinates(header.place),
+        paces: paces(state, slot, None, &program.archetype_rules[usize::from(header.archetype)]),
+        age: keeps_time.then(|| state.clock - state.born(slot)),
     }
 }
 
@@ -107,7 +114,7 @@ fn block(program: &Program, state: &State, block: &state::Waiting) -> Block {
     Block { later: block.later, values: saved(names, values) }
 }
 
-fn paces(state: &State, unit: Slot, copy: Option<CopyId>, rules: &RuleSet) -> Vec<Pace> {
+pub(super) fn paces(state: &State, unit: Slot, copy: Option<CopyId>, rules: &RuleSet) -> Vec<Pace> {
     if !rules.has_paces {
         return Vec::new();
     }
@@ -145,16 +152,19 @@ fn copy(program: &Program, state: &State, unit: Slot, place: u32, held: &Held) -
 }
 
 fn phase(state: &State, phase: state::Phase) -> Phase {
-    let state::Phase::Every(state::Beating { serial, from: (copy, every) }) = phase else {
+    let state::Phase::Every(state::Beating { serial, from: (rank, every) }) = phase else {
         return if phase == state::Phase::Later { Phase::Later } else { Phase::Expiry };
     };
-    let Some(copy) = copy else { return Phase::Every(Beating { serial, copy: None, every }) };
-    let unit =
-        (1..state.slot_count()).find(|&unit| state.serial(unit) == serial && state.is_present(unit)).unwrap_or(NONE);
+    if rank == Rank::default() {
+        return Phase::Every(Beating { serial, copy: None, every });
+    }
+    let unit = state.all_slots().find(|&unit| state.serial(unit) == serial && state.is_present(unit)).unwrap_or(NONE);
+    let status = rank.status().map_or(LENT, |copy| copy.status);
+    let peers = || state.held(unit).iter().filter(|held| if held.is_lent() { LENT } else { held.status } == status);
     // If its copy has ended, the next has taken its place.
-    let place = state.copies(unit, copy.status).partition_point(|held| held.number < copy.number) as u32;
-    let every = if state.find_copy(unit, copy).is_some() { every } else { 0 };
-    Phase::Every(Beating { serial, copy: Some((copy.status, place)), every })
+    let place = peers().filter(|held| held.rank() < rank).count() as u32;
+    let every = if peers().any(|held| held.rank() == rank) { every } else { 0 };
+    Phase::Every(Beating { serial, copy: Some((status, place)), every })
 }
 
 fn time_left(ends: Timer, clock: i64) -> Option<Left> {

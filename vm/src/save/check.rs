@@ -5,9 +5,9 @@
 //! - Every index is within its list, every reference is to a unit that is there, and every number is in range.
 //! - Rows are in rising order, so none comes twice, and the dead have only the statuses that say so.
 
-use super::format::{Beating, Block, Contents, Left, Names, Pace, Phase, Save, Saved};
+use super::format::{Beating, Block, Contents, LENT, Left, Names, Pace, Phase, Save, Saved, Thing, Unit};
 use crate::format::{Parameter, Type};
-use crate::state::{NONE, Slot};
+use crate::state::{FIRST_THING, NONE, Slot};
 use crate::{Kind, limits, math, world::LAST_TICK};
 
 type Checked = Result<(), String>;
@@ -53,10 +53,15 @@ pub(super) fn check(Save { names, contents }: &Save) -> Checked {
     ensure(contents.unit_limit <= limits::UNITS, "its unit limit is out of range")?;
     ensure(contents.work_limit <= Some(limits::SAVED_WORK), "its work limit is out of range")?;
     if let Some(Phase::Every(Beating { serial, copy, .. })) = contents.tick {
-        let is_named = copy.is_none_or(|(status, _)| usize::from(status) < names.statuses.len());
+        let is_named = copy.is_none_or(|(status, _)| usize::from(status) < names.statuses.len() || status == LENT);
         ensure(serial <= contents.last_serial && is_named, "its tick stands at no rule")?;
     }
-    let checker = Checker { names, contents, is_mid_tick: contents.tick.is_some(), uses: slot_uses(contents)? };
+    let things = &contents.things;
+    let uses = slot_uses(NONE, contents.generations.len(), &contents.free, contents.units.iter())?;
+    let thing_uses =
+        slot_uses(FIRST_THING, things.generations.len(), &things.free, things.things.iter().map(|own| &own.unit))?;
+    let checker = Checker { names, contents, is_mid_tick: contents.tick.is_some(), uses, thing_uses };
+    checker.things()?;
     checker.units()?;
     checker.columns()?;
     checker.statuses()?;
@@ -86,15 +91,20 @@ fn check_names(names: &Names) -> Checked {
     ensure(is_rising(places.iter()) && places.iter().all(|own| own.2 < u32::MAX), "two `after`s have one place")
 }
 
-fn slot_uses(contents: &Contents) -> Result<Vec<Use>, String> {
-    let slots = contents.generations.len();
+/// For a range of slots whose `first` is always empty.
+fn slot_uses<'a>(
+    first: Slot,
+    slots: usize,
+    free: &[Slot],
+    units: impl ExactSizeIterator<Item = &'a Unit>,
+) -> Result<Vec<Use>, String> {
     ensure(slots <= limits::UNITS as usize, "it has too many slots")?;
-    ensure(contents.units.len() + contents.free.len() == slots, "its units and free slots don't add up to its slots")?;
+    ensure(units.len() + free.len() == slots, "its units and free slots don't add up to its slots")?;
     let mut uses = vec![Use::Unlisted; slots + 1];
-    uses[NONE as usize] = Use::Free;
-    let units = contents.units.iter().map(|unit| (unit.slot, if unit.is_dead { Use::Dead } else { Use::Alive }));
-    for (slot, used) in units.chain(contents.free.iter().map(|&slot| (slot, Use::Free))) {
-        match uses.get_mut(slot as usize) {
+    uses[0] = Use::Free;
+    let units = units.map(|unit| (unit.slot, if unit.is_dead { Use::Dead } else { Use::Alive }));
+    for (slot, used) in units.chain(free.iter().map(|&slot| (slot, Use::Free))) {
+        match uses.get_mut(slot.wrapping_sub(first) as usize) {
             Some(listed @ Use::Unlisted) => *listed = used,
             _ => return Err(format!("slot {slot} doesn't exist or is listed twice")),
         }
@@ -107,11 +117,45 @@ struct Checker<'a> {
     contents: &'a Contents,
     is_mid_tick: bool,
     uses: Vec<Use>,
+    thing_uses: Vec<Use>,
 }
 
 impl Checker<'_> {
+    fn use_of(&self, slot: Slot) -> Option<&Use> {
+        slot.checked_sub(FIRST_THING)
+            .map_or_else(|| self.uses.get(slot as usize), |row| self.thing_uses.get(row as usize))
+    }
+
+    fn things(&self) -> Checked {
+        fn are_named<T>(list: &[(u16, T)], names: &[String]) -> bool {
+            is_rising(list.iter().map(|own| own.0)) && list.iter().all(|own| usize::from(own.0) < names.len())
+        }
+        let (names, things) = (self.names, &self.contents.things);
+        for Thing { unit, bases, pools, links } in &things.things {
+            let are_named =
+                are_named(bases, &names.stats) && are_named(pools, &names.pools) && are_named(links, &names.links);
+            let fit = bases.iter().all(|own| is_stored(own.1))
+                && pools.iter().all(|own| own.1 > 0 && is_stored(own.1))
+                && links.iter().all(|own| self.is_unit(own.1));
+            ensure(are_named && fit && !unit.is_dead, "a thing's value is out of range")?;
+        }
+        ensure(things.homes.is_sorted_by_key(|home| (home.owner, home.zone)), "its zones are out of order")?;
+        for home in &things.homes {
+            ensure(
+                home.thing > FIRST_THING && self.is_unit(home.thing) && self.is_unit(home.owner),
+                "an owner or its thing is missing",
+            )?;
+            ensure(home.zone.is_none_or(|zone| usize::from(zone) < names.zones.len()), "a zone has no name")?;
+            ensure(self.is_age(home.age), "a thing's age is out of range").and_then(|()| self.paces(&home.paces))?;
+        }
+        let mut owned: Vec<Slot> = things.homes.iter().map(|home| home.thing).collect();
+        owned.sort_unstable();
+        ensure(is_rising(owned.iter()), "a thing has two homes")?;
+        ensure(things.homes_from_the_top().len() == owned.len(), "a thing owns itself")
+    }
+
     fn is_unit(&self, slot: Slot) -> bool {
-        matches!(self.uses.get(slot as usize), Some(Use::Alive | Use::Dead))
+        matches!(self.use_of(slot), Some(Use::Alive | Use::Dead))
     }
 
     fn is_unit_or_none(&self, slot: Slot) -> bool {
@@ -123,16 +167,16 @@ impl Checker<'_> {
     }
 
     fn units(&self) -> Checked {
-        let units = &self.contents.units;
-        ensure(is_rising(units.iter().map(|unit| unit.slot)), "its units are out of order")?;
-        for unit in units {
+        let units = || self.contents.all_units();
+        ensure(is_rising(units().map(|unit| unit.slot)), "its units are out of order")?;
+        for unit in units() {
             ensure(usize::from(unit.archetype) < self.names.archetypes.len(), "a unit's archetype has no name")?;
             ensure((1..=self.contents.last_serial).contains(&unit.serial), "a unit's serial is out of range")?;
             self.paces(&unit.paces)?;
             ensure(is_on_the_map(unit.place), "a unit's place is out of range")?;
             ensure(self.is_age(unit.age), "a unit's age is out of range")?;
         }
-        let mut serials: Vec<u64> = units.iter().map(|unit| unit.serial).collect();
+        let mut serials: Vec<u64> = units().map(|unit| unit.serial).collect();
         serials.sort_unstable();
         ensure(is_rising(serials.iter()), "two units have the same serial")
     }
@@ -168,7 +212,7 @@ impl Checker<'_> {
         ensure(is_rising(rows.iter().map(|row| (row.unit, row.status, row.place))), "its statuses are out of order")?;
         rows.iter().try_for_each(|row| {
             let holder = if row.is_on_the_dead { Use::Dead } else { Use::Alive };
-            ensure(self.uses.get(row.unit as usize) == Some(&holder), "a status is on no living unit")?;
+            ensure(self.use_of(row.unit) == Some(&holder), "a status is on no living unit")?;
             ensure((row.place as usize) < rows.len(), "a copy's place is out of range")?;
             ensure(!row.is_source_gone || row.source == NONE, "a status's source is both there and gone")?;
             let declared = self.names.values.get(usize::from(row.status));

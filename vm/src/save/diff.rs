@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::format::{Block, Contents, Left, Names, Pace, Phase, Saved, Unit};
-use crate::{Number, UnitId, World, format::Parameter, state::Slot, state::Store};
+use super::format::{Block, Contents, Left, Names, Pace, Phase, Saved, Thing, Unit};
+use super::things::find;
+use crate::state::{FIRST_THING, Slot, Store, is_thing};
+use crate::{Number, UnitId, World, format::Parameter};
 
 /// The first field in which two worlds differ; see [`World::diff`].
 ///
@@ -57,16 +59,16 @@ pub(super) fn first_difference(a: &World, b: &World) -> Option<Difference> {
         names: Names::of(&world.bundle.program),
         contents: Contents::of(world),
     }));
-    let units = || 0..pair.0[0].contents.units.len();
+    let units = || pair.0[0].contents.all_units().map(|unit| unit.slot);
     let walk = || {
         pair.outline()?;
-        units().try_for_each(|at| pair.unit(at))?;
+        units().try_for_each(|slot| pair.unit(slot))?;
+        pair.homes()?;
         pair.waiting()?;
         pair.facts()?;
         pair.counters()?;
-        units().try_for_each(|at| {
-            let slot = pair.0[0].contents.units[at].slot;
-            pair.same(slot, "draws", |side| side.contents.units[at].stream, |_, stream| format!("{stream:#x}"))
+        units().try_for_each(|slot| {
+            pair.same(slot, "draws", |side| side.unit(slot).stream, |_, stream| format!("{stream:#x}"))
         })
     };
     walk().err()
@@ -102,6 +104,21 @@ fn first_mismatch<T: PartialEq, K: Ord>([a, b]: [&[T]; 2], key: fn(&T) -> K) -> 
 }
 
 impl Side<'_> {
+    fn thing(&self, slot: Slot) -> &Thing {
+        let things = &self.contents.things.things;
+        &things[things.partition_point(|thing| thing.unit.slot < slot)]
+    }
+
+    fn unit(&self, slot: Slot) -> &Unit {
+        let units = &self.contents.units;
+        if is_thing(slot) { &self.thing(slot).unit } else { &units[units.partition_point(|unit| unit.slot < slot)] }
+    }
+
+    /// What a unit has in its row of a column, or what `of_thing` finds for a thing.
+    fn cell<T: Copy>(&self, slot: Slot, column: &[T], of_thing: impl Fn(&Thing) -> T) -> T {
+        if is_thing(slot) { of_thing(self.thing(slot)) } else { column[slot as usize - 1] }
+    }
+
     fn unit_name(&self, slot: Slot) -> Option<String> {
         self.world.state().present_handle(slot).map(|unit| format!("{unit:?}"))
     }
@@ -138,7 +155,7 @@ impl Pair<'_> {
         if ours == theirs {
             return Ok(());
         }
-        let mut holders = self.0.iter().map(|side| side.world.state()).filter(|state| unit < state.slot_count());
+        let mut holders = self.0.iter().map(|side| side.world.state()).filter(|state| state.has_slot(unit));
         let unit = holders.find_map(|state| state.present_handle(unit));
         Err(Difference { unit, field: field.to_string(), values: [show(a, ours), show(b, theirs)] })
     }
@@ -167,29 +184,35 @@ impl Pair<'_> {
                 Some(Phase::Expiry) => "ending statuses".to_owned(),
             },
         )?;
-        let slots = self.0.iter().map(|side| side.world.state().slot_count()).max().unwrap_or(0);
-        (1..slots).try_for_each(|slot| {
+        let [a, b] = self.0.each_ref().map(|side| side.world.state());
+        let mut slots = (1..a.slot_count().max(b.slot_count())).chain(FIRST_THING..a.things_end().max(b.things_end()));
+        slots.try_for_each(|slot| {
             let handle = |side: &Side<'_>| {
                 let state = side.world.state();
-                (slot < state.slot_count()).then(|| state.present_handle(slot)).flatten()
+                state.has_slot(slot).then(|| state.present_handle(slot)).flatten()
             };
             self.same(slot, "presence", handle, |_, unit| or_none(unit.map(|unit| format!("{unit:?}"))))
         })
     }
 
-    fn unit(&self, at: usize) -> Same {
+    fn unit(&self, slot: Slot) -> Same {
         let names = &self.0[0].names;
-        let slot = self.0[0].contents.units[at].slot;
-        let row = slot as usize - 1;
-        let unit = |side: &Side<'_>| -> Unit { side.contents.units[at].clone() };
+        let unit = |side: &Side<'_>| -> Unit { side.unit(slot).clone() };
         self.same(slot, "archetype", |side| &names.archetypes[usize::from(unit(side).archetype)], plain)?;
         for (pool, name) in names.pools.iter().enumerate() {
-            self.same(slot, name, |side| Number(side.contents.pools[pool][row]), plain)?;
+            let of_thing = |thing: &Thing| find(&thing.pools, pool as u16).unwrap_or(0);
+            self.same(slot, name, |side| Number(side.cell(slot, &side.contents.pools[pool], of_thing)), plain)?;
         }
         self.same(slot, "life", |side| if unit(side).is_dead { "dead" } else { "alive" }, plain)?;
         self.same(slot, "place", |side| unit(side).place, place)?;
         for (link, name) in names.links.iter().enumerate() {
-            self.same(slot, name, |side| side.contents.links[link][row], |side, to| or_none(side.unit_name(to)))?;
+            let of_thing = |thing: &Thing| find(&thing.links, link as u16).unwrap_or(0);
+            self.same(
+                slot,
+                name,
+                |side| side.cell(slot, &side.contents.links[link], of_thing),
+                |side, to| or_none(side.unit_name(to)),
+            )?;
         }
         self.statuses(slot)?;
         self.cooldowns(slot)?;
@@ -197,7 +220,8 @@ impl Pair<'_> {
             let show = |_: &Side<'_>, base: Option<i64>| {
                 base.map_or("its archetype's base".to_owned(), |base| format!("base {}", Number(base)))
             };
-            self.same(slot, name, |side| side.contents.bases[stat][row], show)?;
+            let of_thing = |thing: &Thing| find(&thing.bases, stat as u16);
+            self.same(slot, name, |side| side.cell(slot, &side.contents.bases[stat], of_thing), show)?;
         }
         for (stat, name) in (0..).zip(&names.stats) {
             self.same(slot, name, |side| Number(side.world.state().cell(slot, stat)), plain)?;
@@ -235,6 +259,34 @@ impl Pair<'_> {
                 format!(
                     "(stacks {stacks}, power {power}, source {source}{})",
                     String::from_iter(rest.into_iter().flatten())
+                )
+            }))
+        })
+    }
+
+    fn homes(&self) -> Same {
+        let [a, b] = self.0.each_ref().map(|side| &side.contents.things.homes);
+        let at = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let Some(thing) = a.get(at).into_iter().chain(b.get(at)).min_by_key(|home| (home.owner, home.zone)) else {
+            return Ok(());
+        };
+        let read = |side: &Side<'_>| {
+            let homes = &side.contents.things.homes;
+            let at = homes.iter().position(|home| home.thing == thing.thing)?;
+            let before =
+                homes[..at].iter().rev().take_while(|own| (own.owner, own.zone) == (homes[at].owner, homes[at].zone));
+            Some((homes[at].clone(), before.count()))
+        };
+        self.same(thing.thing, "owner and zone", read, |side, home| {
+            or_none(home.map(|(home, before)| {
+                let zone =
+                    home.zone.map(|zone| format!(", number {} in {}", before + 1, side.names.zones[usize::from(zone)]));
+                let age = home.age.map(|age| format!(", for {age} ticks")).unwrap_or_default();
+                format!(
+                    "({}{}{age}{})",
+                    or_none(side.unit_name(home.owner)),
+                    zone.unwrap_or_default(),
+                    beats(&home.paces)
                 )
             }))
         })
@@ -295,10 +347,15 @@ impl Pair<'_> {
         self.same(0, "unit limit", |side| side.contents.unit_limit, plain)?;
         self.same(0, "units made", |side| side.contents.last_serial, plain)?;
         let next_handles = |side: &Side<'_>| {
-            let contents = &side.contents;
-            let free = contents.free.iter().rev().map(|&slot| (slot, contents.generations[slot as usize - 1]));
-            let reused = free.map(|(slot, generation)| (slot, generation.wrapping_add(1)));
-            reused.chain([(side.world.state().slot_count(), contents.first_generation)]).collect::<Vec<_>>()
+            let (contents, things) = (&side.contents, &side.contents.things);
+            let lists = [(0, &contents.free, &contents.generations), (FIRST_THING, &things.free, &things.generations)];
+            Vec::from_iter(lists.into_iter().flat_map(|(first, free, generations)| {
+                let reused = free
+                    .iter()
+                    .rev()
+                    .map(move |&slot| (slot, generations[(slot - first) as usize - 1].wrapping_add(1)));
+                reused.chain([(first + generations.len() as Slot + 1, contents.first_generation)])
+            }))
         };
         let [a, b] = self.0.each_ref().map(next_handles);
         let at = a.iter().zip(&b).take_while(|(a, b)| a == b).count();

@@ -5,11 +5,14 @@
 //! other index is into the save's own [`Names`], so a save can be read without the bundle that it was made with.
 
 use crate::format::{Catalog, Declaration, Parameter, envelope::Envelope};
-use crate::{Kind, hashing::QuickMap, link::Program, state::Slot, wire::records};
+use crate::{Kind, hashing::QuickMap, hashing::QuickSet, link::Program, state::Slot, wire::records};
 
 /// A save. It has no largest size, since every world must load again; the memory that loading takes is bounded by a
 /// multiple of the size instead.
 pub const SAVE: Envelope = Envelope { magic: *b"\x89LSV", noun: "save", largest: u64::MAX };
+
+/// No status has this index.
+pub(super) const LENT: u16 = u16::MAX;
 
 records! {
     pub(super) struct Save {
@@ -32,6 +35,7 @@ records! {
             pub laters: Vec<Later>,
             /// A hash of the bundle, if it has auras. With any other, they are judged anew.
             pub fingerprint: Option<u64>,
+            pub zones: Vec<String>,
         }
     }
 
@@ -81,7 +85,36 @@ records! {
             pub tick: Option<Phase>,
             /// Those in time, in the order that they will run; and then those in turns, by holder and as they were scheduled.
             pub waiting: Vec<Waiting>,
+            pub things: Things,
         }
+    }
+
+    #[derive(Default)]
+    pub(super) struct Things {
+        /// For each of their slots, from the one after 2^30.
+        pub generations: Vec<u32>,
+        pub free: Vec<Slot>,
+        /// By slot.
+        pub things: Vec<Thing>,
+        /// One for each that has an owner: by owner, then by zone, and then in the zone's order.
+        pub homes: Vec<Home>,
+    }
+
+    /// Each list is in rising order of the names' indexes, and leaves out what the columns would have as `None` or 0.
+    pub(super) struct Thing {
+        pub unit: Unit,
+        pub bases: Vec<(u16, i64)>,
+        pub pools: Vec<(u16, i64)>,
+        pub links: Vec<(u16, Slot)>,
+    }
+
+    pub(super) struct Home {
+        pub thing: Slot,
+        pub owner: Slot,
+        pub zone: Option<u16>,
+        /// The clocks of the rules that it lends, as a status's.
+        pub age: Option<i64>,
+        pub paces: Vec<Pace>,
     }
 
     pub(super) enum Phase {
@@ -95,7 +128,7 @@ records! {
     pub(super) struct Beating {
         /// Of its unit.
         pub serial: u64,
-        /// A status and a place among its copies, or else the archetype.
+        /// A status and a place among its copies, [`LENT`] and a place among the lent rules, or else the archetype.
         pub copy: Option<(u16, u32)>,
         pub every: u32,
     }
@@ -212,6 +245,7 @@ impl Names {
         Self {
             values: catalog.statuses.iter().filter(|_| has_values).map(|status| status.values.clone()).collect(),
             laters: Later::all(catalog),
+            zones: catalog.zones.iter().map(|zone| zone.name.clone()).collect(),
             fingerprint: program.layout.auras.has_auras().then(|| program.fingerprint()),
             stats: catalog.stats.iter().map(|stat| stat.name.clone()).collect(),
             pools: catalog.pools.iter().map(|pool| pool.name.clone()).collect(),
@@ -223,7 +257,7 @@ impl Names {
         }
     }
 
-    pub fn by_kind(&self) -> [(Kind, &[String]); 7] {
+    pub fn by_kind(&self) -> [(Kind, &[String]); 8] {
         [
             (Kind::Stat, &self.stats),
             (Kind::Pool, &self.pools),
@@ -232,11 +266,31 @@ impl Names {
             (Kind::Fact, &self.facts),
             (Kind::Ability, &self.abilities),
             (Kind::Archetype, &self.archetypes),
+            (Kind::Zone, &self.zones),
         ]
     }
 }
 
+impl Things {
+    /// Their homes, each owner's before those of what it owns. Things that own themselves are left out.
+    pub fn homes_from_the_top(&self) -> Vec<&Home> {
+        let has_owner: QuickSet<Slot> = self.homes.iter().map(|home| home.thing).collect();
+        let mut homes: Vec<&Home> = self.homes.iter().filter(|home| !has_owner.contains(&home.owner)).collect();
+        let mut next = 0;
+        while let Some(&&Home { thing, .. }) = homes.get(next) {
+            homes.extend(rows_of(&self.homes, |home| home.owner, thing));
+            next += 1;
+        }
+        homes
+    }
+}
+
 impl Contents {
+    /// Its units, and then its things.
+    pub fn all_units(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().chain(self.things.things.iter().map(|thing| &thing.unit))
+    }
+
     pub fn statuses_of(&self, unit: Slot) -> &[Status] {
         rows_of(&self.statuses, |row| row.unit, unit)
     }

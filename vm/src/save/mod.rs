@@ -7,6 +7,7 @@ mod diff;
 mod format;
 mod patch;
 mod restore;
+mod things;
 
 pub use diff::Difference;
 pub use format::SAVE;
@@ -37,12 +38,13 @@ impl World {
         check::check(&save).map_err(invalid)?;
         // A save has a byte or more for each of its own cells, but many units with no fields could meet a bundle with
         // thousands.
-        let Contents { generations, statuses, waiting, .. } = &save.contents;
+        let Contents { generations, statuses, waiting, things, .. } = &save.contents;
         let most_words = bundle.program.catalog.functions.iter().map(|own| u64::from(own.arguments)).max().unwrap_or(0);
         let cells = generations.len() as u64 * bundle.program.layout.columns as u64;
+        let cells = cells + things.things.len() as u64 * things::most_cells(&bundle.program);
         let paces = |rules: &Rules| rules.every.iter().filter(|own| own.pace.is_some()).count() as u64;
         let most_paces = bundle.program.catalog.all_rules().map(paces).max().unwrap_or(0);
-        let clocks = 4 * most_paces * (generations.len() + statuses.len()) as u64;
+        let clocks = 4 * most_paces * (generations.len() + statuses.len() + 2 * things.things.len()) as u64;
         let needed = 8 * (cells + clocks + (statuses.len() + waiting.len()) as u64 * most_words);
         if needed > (bytes.len() as u64 * limits::SAVE_GROWTH).max(limits::MADE_BYTES as u64) {
             let problem = format!("with this bundle its units would take {needed} bytes, too many for its size");

@@ -7,8 +7,8 @@ use crate::{Kind, UnitId, format::Parameter, hashing::QuickMap, link::Program};
 
 /// What changed when a world or a save moved to a bundle. It prints as a line for each change.
 ///
-/// It lists the names that a world's state can refer to: stats, pools, links, statuses, facts, abilities and
-/// archetypes. New numbers and new rules under old names take effect without being listed.
+/// It lists the names that a world's state can refer to: stats, pools, links, statuses, facts, abilities,
+/// archetypes and zones. New numbers and new rules under old names take effect without being listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Patch {
     added: Vec<(Kind, String)>,

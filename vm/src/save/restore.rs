@@ -1,11 +1,14 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
-use super::format::{self, Contents, Left, Names, Save, Unit};
+use super::format::{self, Contents, LENT, Left, Names, Save, Thing, Unit};
 use super::patch::{Carried, Patch, Renumbering, match_laters};
+use super::things::find;
 use crate::link::{Column, Program};
 use crate::machine::{LiveMachine, paced_beats};
-use crate::state::{Beating, CopyId, Header, Held, Life, NONE, Phase, Short, Slot, State, Store, Timer};
+use crate::state::{
+    Beating, CopyId, FIRST_THING, Header, Held, Life, NONE, Phase, Rank, Short, Slot, State, Store, Timer, is_thing,
+};
 use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, limits, math, world::LAST_TICK};
 
 pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
@@ -13,8 +16,8 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     let (indexes, mut patch) = Renumbering::new(names, program);
     patch.rates = (contents.rate != program.catalog.rate).then_some((contents.rate, program.catalog.rate));
     let mut saved_pools = vec![None; program.catalog.pools.len()];
-    for (pool, amounts) in indexes.kept(Kind::Pool, &contents.pools) {
-        saved_pools[usize::from(pool)] = Some(&amounts[..]);
+    for old in 0..names.pools.len() as u16 {
+        indexes.get(Kind::Pool, old).inspect(|&pool| saved_pools[usize::from(pool)] = Some(old));
     }
     let (values, laters) = (Vec::new(), match_laters(&names.laters, program));
     let mut restorer = Restorer { names, contents, program, indexes: &indexes, saved_pools, values, laters, patch };
@@ -24,31 +27,40 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     // No limit applies to working out the stats.
     world.set_work_limit(u64::MAX);
     restorer.slots(world.state_mut());
-    for unit in &contents.units {
-        let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype) else {
+    let things = contents.things.things.iter().map(|thing| (&thing.unit, Some(thing)));
+    for (unit, thing) in contents.units.iter().map(|unit| (unit, None)).chain(things) {
+        // A handle tells whether its unit is a thing, so an archetype that has become one, or the reverse, is another.
+        let is_same_kind = |&archetype: &u16| program.archetype(archetype).is_thing == thing.is_some();
+        let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype).filter(is_same_kind) else {
             return Err(LoadError::MissingArchetype {
                 name: names.archetypes[usize::from(unit.archetype)].clone(),
-                units: contents.units.iter().filter(|other| other.archetype == unit.archetype).count() as u64,
+                units: contents.all_units().filter(|other| other.archetype == unit.archetype).count() as u64,
             });
         };
-        restorer.unit(world.state_mut(), unit, archetype);
+        restorer.unit(world.state_mut(), unit, thing, archetype);
         world.state_mut().journal.checkpoint();
     }
     world.state_mut().find_order();
     // References come after all the units, since they may point forward.
     world.run(|machine| restorer.links(machine));
+    world.run(|machine| restorer.links_of_things(machine));
     restorer.facts(world.state_mut());
     let layout = &program.layout;
     let derived: Vec<Column> =
         layout.pools.iter().map(|pool| pool.column).chain(layout.computed.iter().copied()).collect();
-    let slots: Vec<Slot> = contents.units.iter().map(|unit| unit.slot).collect();
+    let slots: Vec<Slot> = contents.all_units().map(|unit| unit.slot).collect();
     for &slot in &slots {
         restorer.copies(world.state_mut(), slot);
         restorer.cooldowns(world.state_mut(), slot);
+        world.state_mut().journal.checkpoint();
+    }
+    restorer.homes(world.state_mut());
+    for slot in restorer.settling_order(world.state()) {
         world.run(|machine| derive(machine, slot, &derived));
     }
     restorer.waiting(world.state_mut());
     world.state_mut().rebuild_index();
+    world.state_mut().rebuild_thing_index();
     world.state_mut().set_limits(limits::STEPS, None);
     world.run(|machine| restorer.bring_to_rest(machine, &slots));
     let state = world.state_mut();
@@ -56,7 +68,7 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     restorer.patch.died.extend(died.filter_map(|unit| state.handle(unit.slot)));
     state.set_limits(contents.step_limit, contents.work_limit);
     state.capped = Default::default();
-    contents.tick.inspect(|&phase| state.resume_tick(restorer.phase(phase)));
+    contents.tick.inspect(|&phase| state.resume_tick(restorer.phase(state, phase)));
     Ok((world, restorer.patch))
 }
 
@@ -65,7 +77,7 @@ fn derive(machine: &mut LiveMachine<'_>, unit: Slot, columns: &[Column]) {
     machine.prepare(NONE).refresh_hooks(unit);
     machine.work.is_forming = true;
     let (program, mut from) = (machine.program, 0);
-    while let Some(&Held { status, .. }) = machine.store.statuses(unit).get(from) {
+    while let Some(&Held { status, .. }) = machine.store.statuses(unit).get(from).filter(|held| !held.is_lent()) {
         from += machine.store.copies(unit, status).len();
         if program.status(status).only_highest {
             machine.elect_highest(unit, status);
@@ -86,8 +98,8 @@ pub(super) struct Restorer<'a> {
     pub contents: &'a Contents,
     pub program: &'a Program,
     pub indexes: &'a Renumbering,
-    /// For each of the bundle's pools, the save's column of that name.
-    saved_pools: Vec<Option<&'a [i64]>>,
+    /// For each of the bundle's pools, the save's index of that name.
+    saved_pools: Vec<Option<u16>>,
     /// See [`match_values`](Self::match_values).
     pub values: Vec<Vec<Option<usize>>>,
     pub laters: Vec<Carried>,
@@ -120,16 +132,25 @@ impl Restorer<'_> {
     }
 
     /// If the status whose block ran last is gone, its unit's other blocks miss this tick.
-    fn phase(&self, phase: format::Phase) -> Phase {
+    fn phase(&self, state: &State, phase: format::Phase) -> Phase {
         let format::Phase::Every(format::Beating { serial, copy, every }) = phase else {
             return if phase == format::Phase::Later { Phase::Later } else { Phase::Expiry };
         };
-        let copy =
-            copy.map(|(status, number)| Some(CopyId { status: self.indexes.get(Kind::Status, status)?, number }));
-        Phase::Every(match copy {
-            Some(None) if serial == self.contents.last_serial => return Phase::Later,
-            Some(None) => Beating { serial: serial + 1, from: (None, 0) },
-            _ => Beating { serial, from: (copy.flatten(), every) },
+        let rank = match copy {
+            None => Some((Rank::default(), every)),
+            Some((LENT, place)) => {
+                let unit = self.contents.all_units().find(|unit| unit.serial == serial).map_or(NONE, |unit| unit.slot);
+                let held = state.held(unit).iter().filter(|held| held.is_lent()).nth(place as usize);
+                Some(held.map_or((Rank::of_status(CopyId::from_bits(0)), 0), |held| (held.rank(), every)))
+            }
+            Some((status, number)) => {
+                self.indexes.get(Kind::Status, status).map(|status| (Rank::of_status(CopyId { status, number }), every))
+            }
+        };
+        Phase::Every(match rank {
+            None if serial == self.contents.last_serial => return Phase::Later,
+            None => Beating { serial: serial + 1, from: Default::default() },
+            Some(from) => Beating { serial, from },
         })
     }
 
@@ -175,12 +196,14 @@ impl Restorer<'_> {
             state.push_slot(generation);
         }
         state.free.clone_from(&contents.free);
+        contents.things.generations.iter().for_each(|&generation| _ = state.things.push(generation));
+        state.things.free.clone_from(&contents.things.free);
     }
 
-    fn unit(&self, state: &mut State, unit: &Unit, index: u16) {
-        let (slot, row) = (unit.slot, unit.slot as usize - 1);
+    fn unit(&self, state: &mut State, unit: &Unit, thing: Option<&Thing>, index: u16) {
+        let (slot, row) = (unit.slot, (unit.slot % FIRST_THING) as usize - 1);
         let (layout, archetype) = (&self.program.layout, self.program.archetype(index));
-        state.serials[slot as usize] = unit.serial;
+        (if thing.is_some() { &mut state.things.serials } else { &mut state.serials })[row + 1] = unit.serial;
         let life = if unit.is_dead { Life::Dead } else { Life::Alive };
         let place = unit.place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y));
         state.set_header(slot, Header { life, archetype: index, stream: unit.stream, place, ..*state.header(slot) });
@@ -192,8 +215,10 @@ impl Restorer<'_> {
         for &(stat, base) in &archetype.bases {
             state.set_cell(slot, layout.bases[usize::from(stat)], math::stored(base));
         }
-        for (stat, bases) in self.indexes.kept(Kind::Stat, &self.contents.bases) {
-            if let Some(base) = bases[row] {
+        let columns = (0..).zip(if thing.is_some() { &[] } else { &self.contents.bases[..] });
+        let bases = columns.filter_map(|(stat, bases)| Some((stat, bases[row]?)));
+        for (stat, base) in bases.chain(thing.iter().flat_map(|thing| thing.bases.iter().copied())) {
+            if let Some(stat) = self.indexes.get(Kind::Stat, stat) {
                 let (overrides, bit) = layout.override_bit(stat);
                 state.set_cell(slot, layout.bases[usize::from(stat)], base);
                 state.mark(slot, overrides, bit);
@@ -205,7 +230,10 @@ impl Restorer<'_> {
             let fill = fills.next_if(|fill| fill.0 == index).map_or(Fill::Amount(0), |fill| fill.1);
             let amount = match (saved, fill) {
                 _ if unit.is_dead && layout.life == Some(pool.column) => 0,
-                (Some(amounts), _) => amounts[row],
+                (&Some(old), _) => thing.map_or_else(
+                    || self.contents.pools[usize::from(old)][row],
+                    |thing| find(&thing.pools, old).unwrap_or(0),
+                ),
                 (None, Fill::Full) => math::STORED_LIMIT,
                 (None, Fill::Amount(amount)) => math::stored(amount),
             };
@@ -214,8 +242,9 @@ impl Restorer<'_> {
     }
 
     fn has_lost_its_life(&self, state: &State, unit: Slot) -> bool {
-        let Some(&life) = self.program.catalog.damage.last() else { return false };
-        let had_life = self.saved_pools[usize::from(life)].is_some_and(|amounts| amounts[unit as usize - 1] > 0);
+        let Some(&life) = self.program.catalog.damage.last().filter(|_| !is_thing(unit)) else { return false };
+        let had_life = self.saved_pools[usize::from(life)]
+            .is_some_and(|old| self.contents.pools[usize::from(old)][unit as usize - 1] > 0);
         had_life && state.is_alive(unit) && state.cell(unit, self.program.pool(life).column) == 0
     }
 

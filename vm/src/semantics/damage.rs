@@ -18,7 +18,7 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
     if engine.skips(amount.is_at_most(0)) {
         return Ok(());
     }
-    let is_alive = engine.is_alive(victim);
+    let is_alive = engine.is_alive(victim).and(engine.is_thing(victim).not());
     if engine.skips(is_alive.not()) {
         return Ok(());
     }

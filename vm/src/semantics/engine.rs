@@ -2,7 +2,7 @@
 
 use super::routines::{DEPENDS, Question, Routine};
 use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
-use crate::{format::When, log::EventKind, math::Word, state::Life, types::Verdict};
+use crate::{format::When, log::EventKind, math::Word, state::FIRST_THING, state::Life, types::Verdict};
 
 /// [`Engine::when`], or with no `otherwise` a way that gives nothing. The interpreter needs its closure inlined.
 #[rustfmt::skip]
@@ -131,6 +131,11 @@ pub trait Engine<'p>: Sized {
     fn weigh_if(&mut self, counts: Self::Word, unit: Self::Word) -> Flow {
         let is_bulky = self.has_hooks(unit, Hooks::BULKY).and(counts);
         self.seldom(is_bulky, 0.into(), |engine| engine.call(Routine::Weigh, &[unit])).map(drop)
+    }
+
+    #[inline(always)]
+    fn is_thing(&mut self, unit: Self::Word) -> Self::Word {
+        if self.program().has_things { unit.is_above(i64::from(FIRST_THING) - 1) } else { 0.into() }
     }
 
     fn is_alive(&mut self, unit: Self::Word) -> Self::Word {

@@ -1,6 +1,6 @@
 //! What engines call instead of doing it inline. [`machine`](crate::machine) has the one body of each.
 
-use crate::format::{Copies, Field, Location, Relation, TimeUnit, Type, When, part};
+use crate::format::{Among, Copies, Field, FunctionId, Location, Relation, TimeUnit, Type, When, part};
 use crate::link::{Column, Program, Rewriting, TagsId};
 use crate::math::Range;
 
@@ -9,7 +9,7 @@ pub const DEPENDS: i64 = 2;
 /// What a routine gives for no place, whose own word would say that work had stopped.
 pub const NO_PLACE_GIVEN: i64 = i64::MAX;
 
-/// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown, a header or the clock does.
+/// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown, a header, a cell or the clock does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     /// A status, and a [part] of its copies.
@@ -25,6 +25,8 @@ pub enum Question {
     IsImmuneToStatus(u16),
     IsCoolingDown(u16),
     Now,
+    /// A thing's cell, which has no fixed address.
+    Cell(Column),
     /// The classes of its statuses' `outgoing` or `incoming` rules.
     StatusClasses(Rewriting),
     /// Whether [`Routine::Announce`] may queue anything.
@@ -58,6 +60,7 @@ impl Question {
                 }
             }
             Self::Link(_) => Range::UNIT,
+            Self::Cell(column) => program.cell_range(column),
             Self::Now => Range::NUMBER,
             Self::StatusClasses(_) => Range::new(0, i64::MAX),
             Self::Grants(_) | Self::Blocks(_) | Self::IsImmune(_) | Self::IsImmuneToStatus(_) => {
@@ -151,6 +154,42 @@ pub enum Routine {
     Unmake,
     /// Actor, and the three words of its target. It has the ability, the site and how often that may repeat.
     Act(u16, u32, u32),
+    /// Thing. Adds a `with this` to the next `Act`.
+    NameThis,
+    /// Value. Adds an answer to the next `Act`.
+    Answer(u16, Type),
+    /// Who is asked, the default if there is one, and two operands: what is chosen.
+    Choose(u16, Among, bool),
+    /// Whether the last `Choose` had a candidate, and no answer that isn't one.
+    Fits,
+    /// Actor, and the three words of its target. Settles what `this` is for an order, or refuses it.
+    FindThis(u16),
+    /// What that has settled on.
+    This,
+    /// Pauses, if the head is only being tried for that.
+    EndTrial,
+    /// Thing, value. Writes a cell, which has no fixed address.
+    SetCell(Column),
+    /// Thing: its owner.
+    Owner,
+    /// Thing: its bearer, or else itself.
+    Bearer,
+    /// Unit: how many things it has there, as a number.
+    ZoneSize(u16),
+    /// Unit, thing: whether it has that there.
+    Contains(u16),
+    /// Thing, unit, whether it goes first.
+    Put(u16),
+    /// Thing.
+    Drop,
+    /// Thing, owner.
+    SetOwner,
+    /// Amount, victim, dealer, thing. It has a function and one of its deals.
+    DealFor(FunctionId, u16),
+    /// Around, within.
+    QueryThings,
+    /// Unit.
+    QueryZone(u16),
     /// Holder.
     Query(Relation),
     /// Holder, around, within.
@@ -204,7 +243,11 @@ impl Routine {
     /// What it can give.
     pub fn range(self) -> Range {
         match self {
-            Self::Settle(_) | Self::Die | Self::AskConditions(_) | Self::Raise(_) => Range::CONDITION,
+            Self::Settle(_) | Self::Die | Self::AskConditions(_) | Self::Raise(_) | Self::Fits | Self::Contains(_) => {
+                Range::CONDITION
+            }
+            Self::This | Self::Owner | Self::Bearer => Range::UNIT,
+            Self::Choose(_, among, _) => among.kind().range(),
             Self::Make(_) | Self::Random | Self::Farther(_) => Range::UNIT,
             Self::PartFrom(.., kind) | Self::Raised(_, kind) => kind.range(),
             _ => Range::NUMBER,

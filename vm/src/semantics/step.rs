@@ -4,10 +4,11 @@ use super::engine::{Engine, Field, Flow, when};
 use super::orders::{Aimed, announce_acted, pay, related};
 use super::pools::{lower_pool, pool_max, raise_pool, set_pool};
 use super::{
-    damage::deal, events::log, routines::NO_PLACE_GIVEN, routines::Question, routines::Routine, routines::Scheduler,
+    damage::deal, events::announce, events::log, routines::NO_PLACE_GIVEN, routines::Question, routines::Routine,
+    routines::Scheduler,
 };
-use crate::format::{At, Instr, Location, Reg, Relation, Table, Type, functions, input, match_instr, part};
-use crate::link::{Code, Hooks, LinkAt};
+use crate::format::{At, Instr, Location, Reg, Relation, Table, Type, When, functions, input, match_instr, part};
+use crate::link::{Code, Hooks, LinkAt, TagsId};
 use crate::math::{self, ONE, Word};
 use crate::{log::Entry, log::EventKind, state::Life, types::Verdict, verify::Role};
 
@@ -62,6 +63,9 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             let (engine, regs) = frame.split();
             if let Some(order) = &code.order {
                 announce_acted(engine, order, regs)?;
+                if let Some(thing) = function.used {
+                    announce(engine, (When::Used, TagsId::NONE), 1.into(), [regs[usize::from(thing)], regs[usize::from(holder)], none])?;
+                }
             }
             return Ok(Some(0.into()));
         }
@@ -118,6 +122,11 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             LinkAt::Side => engine.read(unit, Field::Side),
             LinkAt::Column(column) => engine.ask(Question::Link(column), unit),
         }),
+        Instr::Owner { to, unit } => run!(to = |engine, unit| when!(engine, engine.is_thing(unit), none, |engine| engine.call(Routine::Owner, &[unit]))?),
+        Instr::Bearer { to, unit } => run!(to = |engine, unit| when!(engine, engine.is_thing(unit), unit, |engine| engine.call(Routine::Bearer, &[unit]))?),
+        Instr::ZoneSize { to, unit, zone } => run!(to = |engine, unit| engine.call(Routine::ZoneSize(zone), &[unit])?),
+        Instr::Contains { to, unit, zone, thing } => run!(to = |engine, unit, thing| engine.call(Routine::Contains(zone), &[unit, thing])?),
+        Instr::This { to } => run!(to = |engine| engine.call(Routine::This, &[])?),
         Instr::PlaceOf { to, unit } => run!(to = |engine, unit| engine.read(unit, Field::Place)),
         Instr::Apart { to, a, b } => run!(to = |engine, a, b| {
             math::distance(engine.program().catalog.metric, engine.read(a, Field::Place), engine.read(b, Field::Place))
@@ -228,6 +237,9 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             }
         }
         Instr::RandomCell { to, around } => run!(to = |engine, around| math::cell_of(around, engine.call(Routine::Random, &[])?)),
+        Instr::QueryThings {} => run!(|engine| engine.call(Routine::QueryThings, &[math::NO_PLACE.into(), math::FAR.into()])?),
+        Instr::QueryThingsNear { around, within } => run!(|engine, around, within| engine.call(Routine::QueryThings, &[around, within])?),
+        Instr::QueryZone { unit, zone } => run!(|engine, unit| engine.call(Routine::QueryZone(zone), &[unit])?),
         Instr::Reject {} => run!(|engine| engine.call(Routine::Reject, &[])?),
         Instr::Count { to } => run!(to = |engine| engine.call(Routine::Count, &[])?),
         Instr::Lowest { best, record, unit, by } => {
@@ -246,6 +258,15 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
             engine.refuse_unless(math::is_within(engine.program().catalog.metric, a, b, within), Verdict::OUT_OF_RANGE)?
         }),
         Instr::Require { test, reason } => run!(|engine, test| engine.refuse_unless(test, Verdict::requirement(reason))?),
+        Instr::Choose { to, choice } => {
+            let choice = &function.choices[usize::from(choice)];
+            let operand = |at: usize| choice.operands.get(at).map_or(none, |&reg| frame.get(reg));
+            let arguments = [frame.get(choice.by), choice.default.map_or(none, |reg| frame.get(reg)), operand(0), operand(1)];
+            let routine = Routine::Choose(choice.question, choice.among, choice.default.is_some());
+            run!(to = |engine| received(choice.among.kind(), engine.call(routine, &arguments)?))
+        }
+        Instr::Fits { to } => run!(to = |engine| engine.call(Routine::Fits, &[])?),
+        Instr::RequireFit { test } => run!(|engine, test| engine.refuse_unless(test, Verdict::BAD_CHOICE)?),
         Instr::Pay {} => {
             let (engine, regs) = frame.split();
             pay(engine, code.order(), regs)?;
@@ -254,6 +275,12 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Deal { amount, victim, dealer, deal: site } => {
             run!(|engine, amount, victim, dealer| deal(engine, [amount, victim, dealer], &code.deals[usize::from(site)])?)
         }
+        Instr::DealFor { amount, victim, dealer, deal: site, thing } => {
+            run!(|engine, amount, victim, dealer, thing| engine.call(Routine::DealFor(code.id, site), &[amount, victim, dealer, thing])?)
+        }
+        Instr::Put { thing, unit, zone, is_first } => run!(|engine, thing, unit, is_first| engine.call(Routine::Put(zone), &[thing, unit, is_first])?),
+        Instr::Drop { thing } => run!(|engine, thing| engine.call(Routine::Drop, &[thing])?),
+        Instr::SetOwner { thing, owner } => run!(|engine, thing, owner| engine.call(Routine::SetOwner, &[thing, owner])?),
         Instr::GivePool { unit, pool, amount } => {
             let line = line!();
             run!(|engine, unit, amount| raise_pool(engine, (engine.program().pool(pool), unit), amount, || Some(line()))?)
@@ -389,6 +416,13 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
                 At::Unit(unit) => Aimed::unit(frame.get(unit)),
                 At::Place(place) => Aimed::place(frame.get(place)),
             };
+            if let Some(thing) = act.this {
+                run!(|engine, thing| engine.call(Routine::NameThis, &[thing])?);
+            }
+            for &(question, answer) in &act.answers {
+                let routine = Routine::Answer(question, type_of(code, answer));
+                run!(|engine, answer| engine.call(routine, &[answer])?);
+            }
             run!(|engine, actor| engine.call(Routine::Act(act.ability, act.site, act.repeats), &[actor, unit, is_place, place])?)
         }
     });

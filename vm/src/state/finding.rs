@@ -35,8 +35,23 @@ impl State {
         let wanted = self.indexing.wanted.max(if self.is_sparse() { Indexed::Sides } else { Indexed::Nothing });
         self.indexed = if self.is_large() { self.indexed.max(wanted) } else { self.indexed };
         self.index = Index::new(&self.indexing);
-        self.watched = self.indexing.events(0);
+        self.find_watched();
         (1..self.slot_count()).for_each(|unit| self.reindex(unit));
+    }
+
+    /// The same for its things.
+    pub fn rebuild_thing_index(&mut self) {
+        self.things.slots().for_each(|thing| self.reindex_thing(thing));
+    }
+
+    pub(super) fn find_watched(&mut self) {
+        self.watched = self.indexing.events(self.index.occupied() | self.things.index.occupied());
+    }
+
+    /// A bit for each group of watchers that a living unit is in.
+    pub(super) fn watching_groups(&self, unit: Slot) -> u64 {
+        let own = self.indexing.of_archetype[usize::from(self.header(unit).archetype)];
+        self.statuses(unit).iter().fold(own, |groups, held| groups | self.indexing.of_status[usize::from(held.status)])
     }
 
     /// Follows any change to a unit's life, side or watching.
@@ -49,7 +64,8 @@ impl State {
 
     #[inline(never)]
     fn update_entry(&mut self, unit: Slot) {
-        let (header, indexing) = (self.headers[unit as usize], &*self.indexing);
+        let Some(&header) = self.headers.get(unit as usize) else { return self.reindex_thing(unit) };
+        let indexing = &*self.indexing;
         let standing = match header.life {
             Life::Alive if indexing.life.is_none_or(|life| self.cell(unit, life) > 0) => Some(Standing::Listed),
             Life::Alive => Some(Standing::Hollow),
@@ -59,13 +75,12 @@ impl State {
         let (standing, mut crowds) = (standing.filter(|_| self.indexed >= Indexed::Sides), 0);
         if header.is_alive() {
             crowds = standing.filter(|_| self.indexed == Indexed::Places).map_or(0, |own| 1 << own.crowd());
-            crowds |= indexing.of_archetype[usize::from(header.archetype)];
-            self.statuses(unit).iter().for_each(|held| crowds |= indexing.of_status[usize::from(held.status)]);
+            crowds |= self.watching_groups(unit);
         }
         let occupied = self.index.occupied();
         self.index.update(unit, Entry { place: header.place, side: header.side, crowds, standing }, &self.serials);
         if self.index.occupied() != occupied {
-            self.watched = indexing.events(self.index.occupied());
+            self.find_watched();
         }
     }
 
@@ -108,7 +123,7 @@ impl State {
 
     /// Whether most of its many slots are empty. It then keeps a roll, whatever its rules ask for.
     pub fn is_sparse(&self) -> bool {
-        self.is_large() && self.free.len() > 8 * self.unit_count()
+        self.is_large() && self.free.len() > 8 * (self.unit_count() - self.things.count())
     }
 
     /// [`Store::visit_members`].

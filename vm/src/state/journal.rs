@@ -40,10 +40,11 @@ pub(super) fn unpack(cell: &OldCell) -> (Slot, Column) {
     (cell[0] as Slot, (cell[0] >> 32) as Column)
 }
 
-/// What belongs to no one unit's own state.
+/// What belongs to no one unit's own state, or can't be undone by its oldest value alone.
 pub(super) enum Aside {
     Waiting(Awaited, Option<Waiting>),
     Reach(Slot, Option<Reach>),
+    Splice(Slot, super::Splice),
 }
 
 #[derive(Default)]

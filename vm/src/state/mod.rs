@@ -13,10 +13,12 @@ mod rings;
 mod roster;
 mod selection;
 mod store;
+mod things;
 mod tick;
 mod undo;
 mod unit;
 mod waiting;
+mod zones;
 
 use std::{collections::BTreeMap, collections::BTreeSet, sync::Arc};
 
@@ -35,11 +37,13 @@ use reaches::Reaches;
 use roster::Roster;
 pub(crate) use selection::{Area, Selection};
 pub(crate) use store::{Sighting, Store};
+use things::{Things, row};
 use tick::Tick;
 pub(crate) use tick::{BeatPosition, Beating, Phase};
-pub use unit::Life;
 pub(crate) use unit::*;
+pub use unit::{FIRST_THING, Life};
 pub(crate) use waiting::{Awaited, Waiting};
+pub(crate) use zones::{LOOSE, Splice, Zones};
 
 use crate::link::{Column, Hooks, Indexed, Indexing, Program, cost};
 use crate::{
@@ -89,6 +93,7 @@ pub(crate) struct State {
     pub serials: Vec<u64>,
     /// The columns, each with a cell for every slot and some to spare.
     pub cells: Buffer<Buffer<i64>>,
+    pub things: Things,
     growth: Growth,
     spares: Spares,
     /// For each slot, an index into `extras`; 0 is shared and stays empty.
@@ -124,12 +129,19 @@ pub(crate) struct State {
     pub watched: Hooks,
 }
 
+#[inline(always)]
+fn thing_row(thing: Slot) -> usize {
+    crate::semantics::cold();
+    row(thing)
+}
+
 impl State {
     pub fn new(program: &Program, seed: u64) -> Self {
         let mut state = Self { seed, indexing: program.indexing.clone(), ..Self::default() };
         (state.unit_limit, state.in_order, state.watched) = (limits::UNITS, true, program.indexing.lingering);
         state.set_limits(limits::STEPS, None);
         (state.facts, state.index) = (Facts::new(program.catalog.facts.len()), Index::new(&program.indexing));
+        state.things = Things::new(&program.indexing);
         state.cells = vec![Buffer::default(); program.layout.columns].into();
         state.first_generation = absorb(program.unit_salt, seed) as u32;
         // The slot of `none`, which has the game's own stream.
@@ -171,6 +183,7 @@ impl State {
         self.extras.copy_from(&other.extras);
         self.spare_extras.clone_from(&other.spare_extras);
         self.free.clone_from(&other.free);
+        self.things.copy_from(&other.things);
         self.facts.copy_from(&other.facts);
         self.index.copy_from(&other.index);
         self.roster = other.roster;
@@ -189,14 +202,16 @@ impl State {
     /// Restarts every stream.
     pub fn reseed(&mut self, seed: u64) {
         self.seed = seed;
-        for (header, &serial) in self.headers.iter_mut().zip(&self.serials) {
+        for (header, &serial) in
+            self.headers.iter_mut().zip(&self.serials).chain(self.things.headers.iter_mut().zip(&self.things.serials))
+        {
             header.stream = draws::first_stream(seed, serial);
         }
     }
 
     /// Moves a unit's stream past a root.
     pub fn step_stream(&mut self, owner: Slot) {
-        let stream = &mut self.headers[owner as usize].stream;
+        let stream = &mut self.header_mut(owner).stream;
         *stream = stream.wrapping_add(draws::ROOT_STEP);
     }
 
@@ -213,11 +228,38 @@ impl State {
 
     #[inline(always)]
     fn extras(&self, unit: Slot) -> &Extras {
-        &self.extras[self.extras_of[unit as usize] as usize]
+        &self.extras[self.extras_index(unit)]
+    }
+
+    /// Here and below, the test that a slot is within its list also tells a thing's.
+    #[inline(always)]
+    fn extras_index(&self, unit: Slot) -> usize {
+        *self.extras_of.get(unit as usize).unwrap_or_else(|| &self.things.extras_of[thing_row(unit)]) as usize
+    }
+
+    /// For what no index follows, with no journal.
+    #[inline(always)]
+    pub fn header_mut(&mut self, unit: Slot) -> &mut Header {
+        self.headers.get_mut(unit as usize).unwrap_or_else(|| &mut self.things.headers[thing_row(unit)])
+    }
+
+    /// Writes a cell with no journal, and gives what it held.
+    #[inline(always)]
+    fn put_cell(&mut self, unit: Slot, column: Column, value: i64) -> i64 {
+        match self.cells.get_mut(usize::from(column)).and_then(|cells| cells.get_mut(unit as usize)) {
+            Some(cell) => std::mem::replace(cell, value),
+            None => self.things.put_cell(unit, column, value),
+        }
+    }
+
+    /// The slots that have ever had a unit, and then those that have had a thing.
+    pub fn all_slots(&self) -> impl Iterator<Item = Slot> + Clone + use<> {
+        (1..self.slot_count()).chain(self.things.slots())
     }
 
     pub fn extras_mut(&mut self, unit: Slot) -> &mut Extras {
-        let index = &mut self.extras_of[unit as usize];
+        let index =
+            self.extras_of.get_mut(unit as usize).unwrap_or_else(|| &mut self.things.extras_of[thing_row(unit)]);
         if *index == 0 {
             *index = self.spare_extras.pop().unwrap_or_else(|| self.extras.push(Extras::default()) as u32);
         }
@@ -227,7 +269,8 @@ impl State {
     /// Writes a header and keeps the indexes in step, with no journal.
     #[inline(always)]
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
-        let old = std::mem::replace(&mut self.headers[unit as usize], header);
+        let Some(own) = self.headers.get_mut(unit as usize) else { return self.put_thing_header(unit, header) };
+        let old = std::mem::replace(own, header);
         if (header.life, header.side) != (old.life, old.side) {
             self.roster.toggle(unit, &old);
             self.roster.toggle(unit, &header);
@@ -246,7 +289,7 @@ impl State {
     /// Writes a copy and keeps the indexes in step, with no journal.
     #[inline(always)]
     pub fn put_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) -> Option<Held> {
-        let old = put_sorted(&mut self.extras_mut(unit).statuses, |held| held.id().to_bits(), copy.to_bits(), held);
+        let old = put_held(&mut self.extras_mut(unit).statuses, copy, held);
         if self.indexing.of_status[usize::from(copy.status)] != 0 {
             self.reindex(unit);
         }
@@ -283,7 +326,7 @@ impl State {
     fn set_alarm(&mut self, unit: Slot, tick: i64) {
         self.extras_mut(unit).wake = tick;
         self.alarms.set(self.clock, tick, unit);
-        if self.alarms.count() > 4 * self.headers.len() + 64 {
+        if self.alarms.count() > 4 * (self.headers.len() + self.things.headers.len()) + 64 {
             self.drop_stale_alarms();
         }
     }
@@ -292,8 +335,8 @@ impl State {
     #[cold]
     fn drop_stale_alarms(&mut self) {
         self.alarms.clear();
-        for (unit, &index) in (0..).zip(&self.extras_of) {
-            let wake = self.extras[index as usize].wake;
+        for unit in self.all_slots() {
+            let wake = self.extras(unit).wake;
             if wake != 0 {
                 self.alarms.set(self.clock, wake, unit);
             }
@@ -322,20 +365,30 @@ impl Store for State {
         self.headers.len() as Slot
     }
 
-    fn unit_count(&self) -> usize {
-        self.headers.len() - 1 - self.free.len()
+    fn things_end(&self) -> Slot {
+        self.things.end()
     }
 
+    fn unit_count(&self) -> usize {
+        self.headers.len() - 1 - self.free.len() + self.things.count()
+    }
+
+    #[inline(always)]
     fn peek(&self, unit: Slot) -> &Header {
-        &self.headers[unit as usize]
+        self.headers.get(unit as usize).unwrap_or_else(|| &self.things.headers[thing_row(unit)])
     }
 
     fn serial(&self, unit: Slot) -> u64 {
-        self.serials[unit as usize]
+        *self.serials.get(unit as usize).unwrap_or_else(|| &self.things.serials[thing_row(unit)])
     }
 
+    #[inline(always)]
     fn cell(&self, unit: Slot, column: Column) -> i64 {
-        self.cells[usize::from(column)][unit as usize]
+        let found = self.cells.get(usize::from(column)).and_then(|cells| cells.get(unit as usize));
+        found.copied().unwrap_or_else(|| {
+            crate::semantics::cold();
+            self.things.cell(unit, column)
+        })
     }
 
     #[inline(always)]
@@ -350,6 +403,23 @@ impl Store for State {
 
     fn words(&self, unit: Slot) -> &[(WordId, i64)] {
         &self.extras(unit).words
+    }
+
+    fn zones(&self, unit: Slot) -> &Zones {
+        &self.extras(unit).zones
+    }
+
+    fn splice(&mut self, unit: Slot, splice: Splice) {
+        let undoing = self.extras_mut(unit).zones.splice(splice);
+        self.journal.asides.push(Aside::Splice(unit, undoing));
+    }
+
+    fn visit_things(&self, area: Area, visit: impl FnMut(Slot)) -> i64 {
+        self.search_things(area, visit)
+    }
+
+    fn create_thing(&mut self, keeps_time: bool) -> Option<Slot> {
+        (self.unit_count() < self.unit_limit as usize).then(|| self.add_thing(keeps_time))
     }
 
     fn waiting_from(&self, from: Awaited) -> Option<(Awaited, &Waiting)> {
@@ -419,7 +489,9 @@ impl Store for State {
     }
 
     fn note_life(&mut self, unit: Slot) {
-        self.being_made = NONE;
+        if !is_thing(unit) {
+            self.being_made = NONE;
+        }
         self.reindex(unit);
     }
 
@@ -451,7 +523,7 @@ impl Store for State {
 
     #[inline(always)]
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
-        let old = std::mem::replace(&mut self.cells[usize::from(column)][unit as usize], value);
+        let old = self.put_cell(unit, column, value);
         self.journal.note_cell(unit, column, old);
     }
 
@@ -462,7 +534,8 @@ impl Store for State {
 
     #[inline(always)]
     fn renew_status(&mut self, unit: Slot, position: usize, held: Held) {
-        let old = std::mem::replace(&mut self.extras[self.extras_of[unit as usize] as usize].statuses[position], held);
+        let index = self.extras_index(unit);
+        let old = std::mem::replace(&mut self.extras[index].statuses[position], held);
         self.journal.note(Undo::Status(unit, held.id(), Some(old)));
     }
 
@@ -531,7 +604,7 @@ impl Store for State {
     }
 
     fn wake_now(&mut self, unit: Slot) {
-        self.tick.add(self.serials[unit as usize], unit);
+        self.tick.add(self.serial(unit), unit);
     }
 
     fn note_capped(&mut self, line: Option<Location>, limit: i64) {

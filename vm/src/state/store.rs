@@ -5,7 +5,9 @@ use arrayvec::ArrayVec;
 use super::facts::Party;
 use super::reaches::Reach;
 use super::unit::{Cooldown, CopyId, Header, Held, Life, NONE, Slot, Timer, WordId, position_in};
+use super::unit::{FIRST_THING, in_rule_order, is_thing};
 use super::waiting::{Awaited, Waiting};
+use super::{Area, LOOSE, Splice, Zones};
 use super::{index::Nearest, journal::Journal, selection::Selection};
 use crate::format::Metric;
 use crate::link::{Column, Hooks, IdSet, LinkAt, Program, RuleSet};
@@ -31,7 +33,9 @@ pub(crate) trait Store {
     fn age(&self) -> i64;
     /// One more than the highest slot.
     fn slot_count(&self) -> Slot;
-    /// How many units there are, with those that this root has unmade.
+    /// One more than the highest slot of a thing.
+    fn things_end(&self) -> Slot;
+    /// How many units there are, with the things and those that this root has unmade.
     fn unit_count(&self) -> usize;
     /// A header, for reading only what a forecast never hides: its generation, and whether it is gone.
     fn peek(&self, unit: Slot) -> &Header;
@@ -41,6 +45,9 @@ pub(crate) trait Store {
     fn statuses(&self, unit: Slot) -> &[Held];
     fn cooldowns(&self, unit: Slot) -> &[Cooldown];
     fn words(&self, unit: Slot) -> &[(WordId, i64)];
+    fn zones(&self, unit: Slot) -> &Zones;
+    /// Visits at least the things in an area, each once, and gives the work of looking.
+    fn visit_things(&self, area: Area, visit: impl FnMut(Slot)) -> i64;
     /// The first waiting block from this place in their order on.
     fn waiting_from(&self, from: Awaited) -> Option<(Awaited, &Waiting)>;
     /// Visits at least the units that hold a copy which [depends](crate::link::Indexing::depends_on_source) on this source,
@@ -82,6 +89,9 @@ pub(crate) trait Store {
     fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>);
     /// Gives a slot, still gone and empty, that is last in unit order; `None` if there is no room.
     fn create(&mut self, keeps_time: bool) -> Option<Slot>;
+    /// The same for a thing.
+    fn create_thing(&mut self, keeps_time: bool) -> Option<Slot>;
+    fn splice(&mut self, unit: Slot, splice: Splice);
 
     /// Replaces the copy at this position, of a status that doesn't depend on its source.
     fn renew_status(&mut self, unit: Slot, _position: usize, held: Held) {
@@ -131,12 +141,17 @@ pub(crate) trait Store {
         None
     }
 
+    /// A unit's handle is being made, or else resolved. A forecast can then no longer take another for it.
+    #[inline(always)]
+    fn note_handle(&self, _unit: Slot, _is_made: bool) {}
+
     fn header(&self, unit: Slot) -> &Header {
         self.peek(unit)
     }
 
     /// The handle of the unit that has or last had the slot.
     fn handle(&self, unit: Slot) -> Option<UnitId> {
+        self.note_handle(unit, true);
         UnitId::new(unit, self.peek(unit).generation)
     }
 
@@ -145,11 +160,30 @@ pub(crate) trait Store {
         self.handle(self.or_none(unit))
     }
 
+    #[inline(always)]
+    fn has_slot(&self, unit: Slot) -> bool {
+        unit < self.slot_count() || (FIRST_THING..self.things_end()).contains(&unit)
+    }
+
+    /// A thing's owner, and which of its lists holds it.
+    fn home(&self, program: &Program, thing: Slot) -> (Slot, u16) {
+        let [owner, list] = program.layout.thing_columns();
+        if is_thing(thing) { (self.cell(thing, owner) as Slot, self.cell(thing, list) as u16) } else { (NONE, LOOSE) }
+    }
+
     /// The slot that a handle's bits name, or `NONE` if they are stale.
     #[inline(always)]
     fn resolve(&self, bits: u64) -> Slot {
+        let unit = self.resolve_briefly(bits);
+        self.note_handle(unit, false);
+        unit
+    }
+
+    /// The same for a handle that lasts no longer than a root.
+    #[inline(always)]
+    fn resolve_briefly(&self, bits: u64) -> Slot {
         let (unit, generation) = (bits as Slot, (bits >> 32) as u32);
-        if unit < self.slot_count() && self.peek(unit).generation == generation && self.is_present(unit) {
+        if self.has_slot(unit) && self.peek(unit).generation == generation && self.is_present(unit) {
             unit
         } else {
             NONE
@@ -183,9 +217,19 @@ pub(crate) trait Store {
         &rest[..position_in(rest, |held| held.status, status + 1)]
     }
 
+    /// Its copy at a position in rule order.
+    #[inline(always)]
+    fn held_at(&self, unit: Slot, at: usize) -> &Held {
+        in_rule_order(self.statuses(unit), self.header(unit).hooks, at)
+    }
+
     #[inline(always)]
     fn find_copy(&self, unit: Slot, copy: CopyId) -> Option<&Held> {
         let held = self.held(unit);
+        if copy.thing().is_some() {
+            crate::semantics::cold();
+            return held.iter().rfind(|held| held.id() == copy);
+        }
         held.get(position_in(held, |held| held.id().to_bits(), copy.to_bits())).filter(|held| held.id() == copy)
     }
 
@@ -274,7 +318,7 @@ pub(crate) trait Store {
         program.pool(pool).max(|column| column.map_or_else(|| self.is_present(unit).into(), |at| self.cell(unit, at)))
     }
 
-    /// A unit's rules in rule order, each with the copy that it comes from. The unit must not be gone.
+    /// A unit's rules, in rule order but that the lent ones come last, each with the copy that it comes from. The unit must not be gone.
     #[inline(always)]
     fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = Rules<'p, '_>> {
         let (own, statuses) = (&program.archetype_rules[usize::from(self.header(unit).archetype)], self.held(unit));

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::unit::{CopyId, NEVER, Slot};
+use super::unit::{CopyId, FIRST_THING, NEVER, Rank, Slot, is_thing};
 use super::{Awaited, State, store::Store};
 
 /// A place in a unit's rule order: its archetype or a copy, and an index into those `every` blocks.
@@ -14,7 +14,7 @@ pub(crate) struct Beating {
     /// Of the unit whose turn it is.
     pub serial: u64,
     /// Its first block that may still run.
-    pub from: BeatPosition,
+    pub from: (Rank, u32),
 }
 
 /// What is left of the later two can be told from the world alone.
@@ -89,13 +89,16 @@ impl State {
     /// needs a new `wake_at` afterwards.
     pub fn begin_tick(&mut self, until: i64) -> bool {
         let of_block = self.block_due_by(until).map(|own| own.0.max(self.clock + 1)).filter(|&tick| tick <= until);
-        let Self { alarms, tick, extras, extras_of, serials, .. } = self;
+        let Self { alarms, tick, extras, extras_of, serials, things, .. } = self;
         tick.due.clear();
         let next = alarms.take_next(self.clock, of_block.unwrap_or(until), |at, unit| {
-            let wake = extras_of.get(unit as usize).map(|&index| &mut extras[index as usize].wake);
+            let (extras_of, serials) =
+                if is_thing(unit) { (&things.extras_of, &things.serials) } else { (&*extras_of, &*serials) };
+            let row = (unit % FIRST_THING) as usize;
+            let wake = extras_of.get(row).map(|&index| &mut extras[index as usize].wake);
             if let Some(wake) = wake.filter(|wake| **wake == at) {
                 *wake = 0;
-                tick.due.push((serials[unit as usize], unit));
+                tick.due.push((serials[row], unit));
             }
         });
         let next = next.or(of_block);
@@ -107,7 +110,7 @@ impl State {
 
     /// Takes up a tick that a save was in the middle of.
     pub fn resume_tick(&mut self, phase: Phase) {
-        let present = (1..self.slot_count()).filter(|&unit| self.is_present(unit));
+        let present = self.all_slots().filter(|&unit| self.is_present(unit));
         let mut due: Vec<_> = present.map(|unit| (self.serial(unit), unit)).collect();
         due.sort_unstable();
         let first = if let Phase::Every(beating) = phase { beating.serial } else { 0 };

@@ -1,8 +1,8 @@
 //! Ending a root: keeping what it did, or putting everything back.
 
 use super::journal::{Aside, LONG, Undo, unpack};
-use super::unit::{Extras, NONE, Slot, put_word};
-use super::{State, store::Store};
+use super::unit::{Extras, FIRST_THING, NONE, Slot, is_thing, put_word};
+use super::{State, store::Store, things::Things};
 use crate::link::Indexed;
 
 impl State {
@@ -16,7 +16,9 @@ impl State {
     #[cold]
     fn free_released(&mut self) {
         let count = self.journal.released.len();
-        self.free.append(&mut self.journal.released);
+        for unit in self.journal.released.drain(..) {
+            if is_thing(unit) { &mut self.things.free } else { &mut self.free }.push(unit);
+        }
         if self.is_sparse() {
             self.keep_indexed(Indexed::Sides);
         }
@@ -38,7 +40,7 @@ impl State {
         for at in (0..self.journal.cells.len()).rev() {
             let cell = self.journal.cells[at];
             let (unit, column) = unpack(&cell);
-            let undone = std::mem::replace(&mut self.cells[usize::from(column)][unit as usize], cell[1]);
+            let undone = self.put_cell(unit, column, cell[1]);
             if self.indexing.life == Some(column) && (undone == 0 || cell[1] == 0) {
                 self.reindex(unit);
             }
@@ -62,6 +64,7 @@ impl State {
             match aside {
                 Aside::Waiting(awaited, old) => drop(self.put_waiting(awaited, old)),
                 Aside::Reach(source, old) => _ = self.reaches.set(source, old),
+                Aside::Splice(unit, splice) => _ = self.extras_mut(unit).zones.splice(splice),
             }
         }
         // A release stands only if it came before the checkpoint.
@@ -78,14 +81,18 @@ impl State {
 
     fn uncreate(&mut self, unit: Slot, reused: bool) {
         self.last_serial -= 1;
+        let (headers, serials, extras_of, free) = match &mut self.things {
+            Things { headers, serials, extras_of, free, .. } if is_thing(unit) => (headers, serials, extras_of, free),
+            _ => (&mut self.headers, &mut self.serials, &mut self.extras_of, &mut self.free),
+        };
         if reused {
-            let generation = &mut self.headers[unit as usize].generation;
+            let generation = &mut headers[(unit % FIRST_THING) as usize].generation;
             *generation = generation.wrapping_sub(1);
-            self.free.push(unit);
+            free.push(unit);
         } else {
-            self.headers.edit(Vec::pop);
-            self.serials.pop();
-            if let Some(index @ 1..) = self.extras_of.pop() {
+            headers.edit(Vec::pop);
+            serials.pop();
+            if let Some(index @ 1..) = extras_of.pop() {
                 self.extras[index as usize] = Extras::default();
                 self.spare_extras.push(index);
             }

@@ -8,6 +8,13 @@ use crate::{Duration, math};
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
 
+/// The slots from this one on are those of things, which are [stored apart](super::things). It is itself always empty.
+pub const FIRST_THING: Slot = 1 << 30;
+
+pub(crate) fn is_thing(unit: Slot) -> bool {
+    unit >= FIRST_THING
+}
+
 /// The tick at which what is never due is.
 pub(crate) const NEVER: i64 = i64::MAX;
 
@@ -80,6 +87,8 @@ pub(crate) enum Timer {
 }
 
 /// One of a unit's copies of a status. They sort in rule order, since a new one's number is past the others'.
+///
+/// The rules that a thing lends are a copy too, with the thing's slot as its number. Those go by their [ranks](Held::rank).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct CopyId {
     pub status: u16,
@@ -87,6 +96,11 @@ pub(crate) struct CopyId {
 }
 
 impl CopyId {
+    /// The thing that lends it, if one does.
+    pub fn thing(self) -> Option<Slot> {
+        is_thing(self.number).then_some(self.number)
+    }
+
     /// In 48 bits.
     pub fn to_bits(self) -> u64 {
         u64::from(self.status) << 32 | u64::from(self.number)
@@ -133,11 +147,66 @@ impl Held {
         CopyId { status: self.status, number: self.number }
     }
 
+    pub fn is_lent(&self) -> bool {
+        is_thing(self.number)
+    }
+
+    /// A lent copy keeps its own in its stacks and its power, which no rule reads.
+    pub fn rank(&self) -> Rank {
+        if self.is_lent() { Rank(self.stacks, self.power) } else { Rank::of_status(self.id()) }
+    }
+
     /// The rules that it gives its unit.
     #[inline(always)]
     pub fn rules<'p>(&self, program: &'p Program) -> &'p RuleSet {
         if self.is_idle { &program.no_rules } else { &program.status_rules[usize::from(self.status)] }
     }
+}
+
+/// A place in a unit's rule order. The default is its archetype's, and then come each zone's things, and each status's copies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Rank(pub u32, pub i64);
+
+impl Rank {
+    const FIRST_STATUS: u32 = 1 << 16;
+
+    pub fn of_status(copy: CopyId) -> Self {
+        Self(Self::FIRST_STATUS + u32::from(copy.status), copy.number.into())
+    }
+
+    /// The copy, if it is a status's.
+    pub fn status(self) -> Option<CopyId> {
+        Some(CopyId { status: self.0.checked_sub(Self::FIRST_STATUS)? as u16, number: self.1 as u32 })
+    }
+}
+
+/// The copy at a position in rule order. The lent ones come first in that, but last in the list, so that a status can be
+/// searched for as if there were none.
+#[inline(always)]
+pub(crate) fn in_rule_order(held: &[Held], hooks: Hooks, at: usize) -> &Held {
+    if !hooks.any(Hooks::LENT) {
+        return &held[at];
+    }
+    crate::semantics::cold();
+    &held[(at + held.partition_point(|own| !own.is_lent())) % held.len()]
+}
+
+/// Sets or removes one of a unit's copies, and gives the one that was there.
+#[inline(always)]
+pub(crate) fn put_held(list: &mut Short<Held>, copy: CopyId, held: Option<Held>) -> Option<Held> {
+    match copy.thing() {
+        None => put_sorted(list, |held| held.id().to_bits(), copy.to_bits(), held),
+        Some(_) => put_lent(list, copy, held),
+    }
+}
+
+#[inline(never)]
+fn put_lent(list: &mut Short<Held>, copy: CopyId, held: Option<Held>) -> Option<Held> {
+    let old = list.iter().rposition(|own| own.id() == copy).map(|at| list.remove(at));
+    if let Some(held) = held {
+        list.insert(list.partition_point(|own| !own.is_lent() || own.rank() < held.rank()), held);
+    }
+    old
 }
 
 /// A word that a copy, or with none the unit's archetype, keeps: its values, and then two for each `every` that has a pace.
@@ -225,6 +294,7 @@ pub(crate) struct Extras {
     pub cooldowns: Short<Cooldown>,
     /// Those that aren't 0.
     pub words: Vec<(WordId, i64)>,
+    pub zones: super::Zones,
     /// The tick from which its archetype's `every` blocks count.
     pub born: i64,
     /// The tick at which the unit is next looked at, or 0 for never. It may be too early, but is never late.
@@ -233,7 +303,13 @@ pub(crate) struct Extras {
 
 impl Clone for Extras {
     fn clone(&self) -> Self {
-        Self { statuses: self.statuses.clone(), cooldowns: self.cooldowns.clone(), words: self.words.clone(), ..*self }
+        Self {
+            statuses: self.statuses.clone(),
+            cooldowns: self.cooldowns.clone(),
+            words: self.words.clone(),
+            zones: self.zones.clone(),
+            ..*self
+        }
     }
 
     fn clone_from(&mut self, other: &Self) {
@@ -242,6 +318,7 @@ impl Clone for Extras {
         if !(self.words.is_empty() && other.words.is_empty()) {
             self.words.clone_from(&other.words);
         }
+        self.zones.copy_from(&other.zones);
         (self.born, self.wake) = (other.born, other.wake);
     }
 }

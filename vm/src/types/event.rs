@@ -118,6 +118,15 @@ pub enum Event {
     /// `holder`. There is no `line` for a value that the game gave.
     #[non_exhaustive]
     Capped { unit: Option<UnitId>, wanted: Number, kept: Number, line: Option<SourceLine> },
+    /// A thing has gone to another zone or owner, or has been put in its zone anew. Unmaking one tells only of that.
+    #[non_exhaustive]
+    Put {
+        thing: UnitId,
+        owner: Option<UnitId>,
+        zone: Option<crate::ZoneId>,
+        from_owner: Option<UnitId>,
+        from_zone: Option<crate::ZoneId>,
+    },
 }
 
 /// Why a trigger or a queued order doesn't run.

@@ -22,10 +22,14 @@ pub enum Kind {
     Archetype,
     Band,
     Event,
+    Zone,
+    /// The name of a `choose`.
+    Question,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 10] = [Stat, Pool, Link, Tag, Status, Fact, Ability, Archetype, Band, Event];
+    pub(crate) const ALL: [Self; 12] =
+        [Stat, Pool, Link, Tag, Status, Fact, Ability, Archetype, Band, Event, Zone, Question];
 }
 
 impl fmt::Display for Kind {
@@ -116,6 +120,10 @@ ids! {
     BandId Band;
     /// A declared event.
     EventId Event;
+    /// A zone.
+    ZoneId Zone;
+    /// The name of one or more `choose` lines.
+    QuestionId Question;
 }
 
 /// A unit of a world, and of that world's copies, saves and lockstep peers.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::{AbilityId, BandId, FactId, Number, Point, UnitId, types::sealed::Parts};
+use crate::{QuestionId, Value};
 
 /// What an order is aimed at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,13 +37,16 @@ pub struct Order<'a> {
     pub(crate) ability: AbilityId,
     pub(crate) target: Target,
     pub(crate) facts: &'a [(FactId, Number)],
+    pub(crate) this: Option<Option<UnitId>>,
+    pub(crate) answers: &'a [(QuestionId, Value)],
+    pub(crate) is_asking: bool,
 }
 
 impl<'a> Order<'a> {
     /// An order with no target.
     #[inline]
     pub fn new(actor: UnitId, ability: AbilityId) -> Self {
-        Self { actor, ability, target: Target::Nothing, facts: &[] }
+        Self { actor, ability, target: Target::Nothing, facts: &[], this: None, answers: &[], is_asking: false }
     }
 
     /// Aims it at a unit or a point.
@@ -58,6 +62,34 @@ impl<'a> Order<'a> {
     #[must_use]
     pub fn with_facts(self, facts: &'a [(FactId, Number)]) -> Self {
         Self { facts, ..self }
+    }
+
+    /// Names the thing whose ability it is, as `with this = …` does; `None` is for the actor's own. Without this call, it is
+    /// the first that isn't refused.
+    #[inline]
+    #[must_use]
+    pub fn with_this(self, thing: impl Into<Option<UnitId>>) -> Self {
+        Self { this: Some(thing.into()), ..self }
+    }
+
+    /// Gives it answers. Each `choose` of the ability and of what it sets off takes the next of its name.
+    #[inline]
+    #[must_use]
+    pub fn with_answers(self, answers: &'a [(QuestionId, Value)]) -> Self {
+        Self { answers, ..self }
+    }
+
+    /// Has it stop, with nothing changed, at the first `choose` that has no usable answer and more than one candidate.
+    /// [`World::question`](crate::World::question) then tells of that. Forecasts take no notice of this.
+    #[inline]
+    #[must_use]
+    pub fn asking(self) -> Self {
+        Self { is_asking: true, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_terms(&self) -> bool {
+        self.this.is_some() | !self.answers.is_empty() | self.is_asking
     }
 
     /// Who acts.
@@ -124,6 +156,8 @@ pub enum Refusal {
     CannotAfford,
     /// With its triggers it took too much; see [`World::last_overrun`](crate::World::last_overrun).
     Overrun,
+    /// A `choose` of its head has no candidate, or an answer that isn't one.
+    BadChoice,
 }
 
 impl Refusal {
@@ -139,6 +173,7 @@ impl Refusal {
             Self::Requirement(_) => "Requirement",
             Self::CannotAfford => "CannotAfford",
             Self::Overrun => "Overrun",
+            Self::BadChoice => "BadChoice",
         }
     }
 }
@@ -168,6 +203,8 @@ impl Verdict {
     pub const OVERRUN: Self = Self(9);
     /// It stops the order's code as a refusal does, but is none.
     pub const CANCELLED: Self = Self(10);
+    pub const BAD_CHOICE: Self = Self(11);
+    pub const ASKED: Self = Self(12);
 
     pub const fn requirement(reason: u16) -> Self {
         Self(7 | (reason as u32) << 16)
@@ -196,11 +233,17 @@ impl Outcome {
         self.0 as u32 == Verdict::CANCELLED.0
     }
 
+    /// Whether it has stopped to [ask](Order::asking). It is then neither done nor refused.
+    pub const fn is_asked(self) -> bool {
+        self.0 as u32 == Verdict::ASKED.0
+    }
+
     /// Why it was refused, if it was.
     #[inline]
     pub fn refusal(self) -> Option<Refusal> {
         Some(match Verdict(u32::from(self.0 as u16)) {
-            Verdict::DONE | Verdict::CANCELLED => return None,
+            Verdict::DONE | Verdict::CANCELLED | Verdict::ASKED => return None,
+            Verdict::BAD_CHOICE => Refusal::BadChoice,
             Verdict::DEAD => Refusal::Dead,
             Verdict::NOT_GRANTED => Refusal::NotGranted,
             Verdict::BLOCKED => Refusal::Blocked,
@@ -226,6 +269,7 @@ impl fmt::Debug for Outcome {
         match self.refusal() {
             Some(refusal) => write!(f, "Refused({refusal:?})"),
             None if self.is_cancelled() => f.write_str("Cancelled"),
+            None if self.is_asked() => f.write_str("Asked"),
             None => write!(f, "Done({:?})", self.band()),
         }
     }

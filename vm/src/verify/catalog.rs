@@ -15,7 +15,7 @@ use crate::{Kind, limits, math};
 /// Gives the role of each function.
 pub(crate) fn verify(catalog: &Catalog) -> Result<Vec<Role>, String> {
     check_sizes(catalog)?;
-    let mut verifier = Verifier { catalog, roles: vec![None; catalog.functions.len()] };
+    let mut verifier = Verifier { catalog, roles: vec![None; catalog.functions.len()], is_lent: false };
     verifier.fields()?;
     verifier.abilities()?;
     for event in &catalog.events {
@@ -32,7 +32,23 @@ pub(crate) fn verify(catalog: &Catalog) -> Result<Vec<Role>, String> {
     for (index, later) in catalog.laters.iter().enumerate() {
         verifier.later(later).map_err(|problem| format!("in `after` {index}, {problem}"))?;
     }
+    check_carrying(catalog)?;
+    // Last, so that a function which any other rule shares has been held to that rule's terms.
+    verifier.lendings()?;
     verifier.roles.into_iter().collect::<Option<_>>().ok_or_else(|| "a function is never used".to_owned())
+}
+
+fn check_carrying(catalog: &Catalog) -> Checked {
+    // After each pass, those are left that have a chain so long beneath them.
+    let mut is_left = vec![true; catalog.archetypes.len()];
+    for _ in 0..=limits::CARRYING {
+        let carries_one = |own: &Archetype| own.carries.iter().any(|carried| is_left[usize::from(carried.thing)]);
+        is_left = catalog.archetypes.iter().map(carries_one).collect();
+        if !is_left.contains(&true) {
+            return Ok(());
+        }
+    }
+    Err("an archetype carries itself, or too long a chain of things".to_owned())
 }
 
 fn check_names(parameters: &[Parameter]) -> Checked {
@@ -53,7 +69,11 @@ fn types(parameters: &[Parameter]) -> impl Iterator<Item = Type> {
 
 fn check_sizes(catalog: &Catalog) -> Checked {
     for kind in Kind::ALL {
-        let most = if matches!(kind, Kind::Stat | Kind::Pool | Kind::Link) { limits::FIELDS } else { limits::NAMES };
+        let most = if matches!(kind, Kind::Stat | Kind::Pool | Kind::Link | Kind::Zone) {
+            limits::FIELDS
+        } else {
+            limits::NAMES
+        };
         if names::count(catalog, kind) > most {
             return Err(format!("it has more than {most} of the kind `{kind}`"));
         }
@@ -67,6 +87,7 @@ fn check_sizes(catalog: &Catalog) -> Checked {
 struct Verifier<'a> {
     catalog: &'a Catalog,
     roles: Vec<Option<Role>>,
+    is_lent: bool,
 }
 
 impl Verifier<'_> {
@@ -77,7 +98,7 @@ impl Verifier<'_> {
         ensure(fits, "a function's arguments aren't those of its rule")?;
         match self.roles[id as usize].replace(role) {
             Some(earlier) => ensure(earlier == role, "a function has two roles"),
-            None => code::verify(self.catalog, function, role),
+            None => code::verify_lent(self.catalog, function, role, self.is_lent),
         }
     }
 
@@ -126,7 +147,32 @@ impl Verifier<'_> {
         ensure(archetype.pools.iter().all(|&(_, fill)| in_range(fill)), "a pool's amount is out of range")?;
         archetype.parents.iter().try_for_each(|&parent| check_index(catalog, Kind::Archetype, parent))?;
         archetype.starts.iter().try_for_each(|&status| check_index(catalog, Kind::Status, status))?;
+        for carried in &archetype.carries {
+            self.thing(carried.thing).and_then(|_| check_index(catalog, Kind::Zone, carried.zone))?;
+        }
         self.rules(&archetype.rules, archetype.location, &[])
+    }
+
+    fn thing(&self, index: u16) -> Result<Location, String> {
+        let thing = self.catalog.archetypes.get(usize::from(index)).filter(|own| own.is_thing);
+        Ok(thing.ok_or("a thing is missing")?.location)
+    }
+
+    fn lendings(&mut self) -> Checked {
+        let Catalog { lendings, statuses, .. } = self.catalog;
+        let is_sorted = lendings.is_sorted_by(|a, b| (a.thing, a.zone) < (b.thing, b.zone));
+        ensure(
+            is_sorted && statuses.len() + lendings.len() <= limits::NAMES,
+            "its lendings are too many or out of order",
+        )?;
+        self.is_lent = true;
+        for lending in lendings {
+            check_index(self.catalog, Kind::Zone, lending.zone)?;
+            let location = self.thing(lending.thing)?;
+            self.rules(&lending.rules, location, &[])
+                .map_err(|problem| format!("in {:?}, {problem}", self.catalog.lending_name(lending)))?;
+        }
+        Ok(())
     }
 
     fn status(&mut self, status: &Status) -> Checked {

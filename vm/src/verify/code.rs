@@ -10,8 +10,8 @@
 //!   auras neither draw nor write, and an ability changes nothing until its one `Pay`.
 
 use super::checks::{Checked, check_index, check_set, ensure, is_number};
-use crate::format::{Ability, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type};
-use crate::format::{Parameter, input, part};
+use crate::format::{Ability, Among, Catalog, Class, Constant, Function, INSTRUCTIONS, Instr, Operand, Reg, Type};
+use crate::format::{Choice, Parameter, input, part};
 use crate::{Kind, limits, math};
 
 /// What a function is for.
@@ -62,15 +62,21 @@ impl Role {
 }
 
 pub(crate) fn verify(catalog: &Catalog, function: &Function, role: Role) -> Checked {
-    let checker = Checker { catalog, function, role };
+    verify_lent(catalog, function, role, false)
+}
+
+/// If it `is_lent`, it has `this` in place of `source`.
+pub(super) fn verify_lent(catalog: &Catalog, function: &Function, role: Role, is_lent: bool) -> Checked {
+    let checker = Checker { catalog, function, role, is_lent };
     checker.frame()?;
     checker.side_tables()?;
     let pay = checker.pay()?;
-    let regions = regions(&function.code)?;
+    let regions = regions(function)?;
     // A side table of any length is visited only for its one instruction, which keeps this linear.
     let counts = [function.tables.len(), function.makes.len(), function.raises.len(), function.afters.len()];
     let mut uses = counts.map(|count| vec![false; count]).to_vec();
     uses.push(function.applies.iter().map(|apply| apply.values.is_empty()).collect());
+    uses.push(function.acts.iter().map(|act| act.answers.is_empty()).collect());
     let mut raised: &[Parameter] = &[];
     for (at, instr) in function.code.iter().enumerate() {
         let mut checked = checker.allowed(instr, at < pay).and_then(|()| checker.types(instr, &mut raised));
@@ -81,8 +87,16 @@ pub(crate) fn verify(catalog: &Catalog, function: &Function, role: Role) -> Chec
             Instr::Raise { raise, .. } => Some((2, raise)),
             Instr::After { after, .. } => Some((3, after)),
             Instr::Apply { apply, .. } if has_values(apply) => Some((4, apply)),
+            Instr::Act { act, .. }
+                if function.acts.get(usize::from(act)).is_some_and(|own| !own.answers.is_empty()) =>
+            {
+                Some((5, act))
+            }
             _ => None,
         };
+        if let Instr::This { .. } = instr {
+            ensure(at == 0, "`This` isn't first")?;
+        }
         if let Some(used) = long_table.and_then(|(list, index)| uses[list].get_mut(usize::from(index))) {
             ensure(!std::mem::replace(used, true), "a side table is used twice")?;
         }
@@ -113,6 +127,7 @@ struct Checker<'a> {
     catalog: &'a Catalog,
     function: &'a Function,
     role: Role,
+    is_lent: bool,
 }
 
 impl Checker<'_> {
@@ -150,7 +165,12 @@ impl Checker<'_> {
             check_set(self.catalog, Kind::Tag, deal.tags.iter().copied())?;
             deal.past.iter().try_for_each(|&pool| check_index(self.catalog, Kind::Pool, pool))?;
         }
-        self.function.makes.iter().try_for_each(|make| check_index(self.catalog, Kind::Archetype, make.archetype))
+        let Function { makes, choices, bills, used, .. } = self.function;
+        let fits = bills.is_empty() && used.is_none() || matches!(self.role, Role::Ability(_));
+        ensure(fits && bills.len() <= limits::BILLS, "it has costs or a `this` that it can't have")?;
+        let is_whole = |own: &Choice| own.operands.len() == own.among.operands().len();
+        ensure(choices.iter().all(is_whole), "a `choose` has too few operands or too many")?;
+        makes.iter().try_for_each(|make| check_index(self.catalog, Kind::Archetype, make.archetype))
     }
 
     /// Where an ability's head ends; 0 in other functions, which have none.
@@ -179,19 +199,24 @@ impl Checker<'_> {
             (Instr::Cancel {}, _) => matches!(self.role, Role::Before | Role::Aura),
             (Instr::End {}, _) if self.role == Role::Aura => true,
             (Instr::Fact { .. } | Instr::FactAt { .. } | Instr::ValueTable { .. }, _)
-            | (_, Class::Draw | Class::Effect)
+            | (_, Class::Draw | Class::Effect | Class::Choice)
                 if self.role == Role::Aura =>
             {
                 false
             }
             _ if instr.reads_time() && (derives || self.role == Role::Aura) => false,
             (Instr::Part { to, .. }, _) if derives && self.function.type_of(*to) != Some(Type::Number) => false,
-            (Instr::Dismiss {} | Instr::SetOwnPart { .. }, _) => matches!(self.role, Role::Block | Role::Before),
-            (Instr::After { .. }, _) if matches!(self.role, Role::Script { .. }) => false,
+            (Instr::Dismiss {} | Instr::SetOwnPart { .. }, _) => {
+                matches!(self.role, Role::Block | Role::Before) && !self.is_lent
+            }
+            (Instr::After { .. } | Instr::DealFor { .. }, _) if matches!(self.role, Role::Script { .. }) => false,
             (Instr::Pay {}, _) => matches!(self.role, Role::Ability(_)),
             (Instr::ValueTable { .. }, _) => !is_expression,
             (_, Class::Pure) => true,
-            (_, Class::Own) => !derives || instr.values()[1] == input::HOLDER,
+            (_, Class::Own) => {
+                !derives || [input::HOLDER, input::SOURCE][..1 + usize::from(self.is_lent)].contains(&instr.subject())
+            }
+            (_, Class::Choice) => !is_expression,
             (_, Class::Read | Class::Loop) => !derives,
             (_, Class::Head) => in_head,
             (_, Class::Draw | Class::Effect | Class::Exit) => !is_expression && !in_head,
@@ -231,6 +256,10 @@ impl Checker<'_> {
                 kinds.iter().all(|kind| matches!(kind, Some(Type::Unit | Type::Place)))
                     && kinds.contains(&Some(Type::Place))
             }
+            Instr::Choose { to, choice } => function
+                .choices
+                .get(usize::from(choice))
+                .is_none_or(|own| function.type_of(to) == Some(own.among.kind())),
             Instr::SetCooldown { ability, .. } => return ensure(has_cooldown(ability), "its ability has no cooldown"),
             // What is missing is reported with the operands.
             Instr::Apply { apply, .. } => function.applies.get(usize::from(apply)).is_none_or(|apply| {
@@ -280,6 +309,7 @@ impl Checker<'_> {
             Operand::Act => within(self.function.acts.len()),
             Operand::Raise => within(self.function.raises.len()),
             Operand::After => within(self.function.afters.len()),
+            Operand::Choice => within(self.function.choices.len()),
             Operand::Part | Operand::Value => Ok(()),
             _ => check_index(self.catalog, kind.names().ok_or("an operand is of no known kind")?, value),
         }
@@ -296,7 +326,7 @@ fn is_valid(&Constant { kind, value }: &Constant) -> bool {
 }
 
 /// For each instruction, the loop or query that it is directly in: one more than the index of its opener, or 0.
-fn regions(code: &[Instr]) -> Result<Vec<usize>, String> {
+fn regions(Function { code, choices, .. }: &Function) -> Result<Vec<usize>, String> {
     let mut open: Vec<usize> = Vec::new();
     let mut regions = Vec::with_capacity(code.len());
     for (at, instr) in code.iter().enumerate() {
@@ -309,6 +339,11 @@ fn regions(code: &[Instr]) -> Result<Vec<usize>, String> {
             Instr::Scan { .. } | Instr::Each { .. } | Instr::Random { .. } => in_query && !in_cells,
             Instr::ScanCell { .. } | Instr::EachCell { .. } | Instr::RandomCell { .. } => in_cells,
             Instr::Count { .. } | Instr::EndQuery {} => in_query,
+            Instr::Choose { choice, .. } => match choices.get(usize::from(choice)).map(|own| own.among) {
+                Some(Among::Units) => in_query && !in_cells,
+                Some(Among::Cells) => in_cells,
+                _ => true,
+            },
             Instr::Reject {} => matches!(opened_by, Some(Instr::Scan { .. } | Instr::ScanCell { .. })),
             Instr::Loop { head } => !in_query && opener == Some(head.into()),
             _ => true,

@@ -60,6 +60,12 @@ impl World {
         Ok(self.stacks_of(self.slot(unit)?, self.bundle.program.index(status)?))
     }
 
+    /// Without the rules that things lend it.
+    fn own_copies(&self, unit: Slot) -> &[Held] {
+        let held = self.state().held(unit);
+        &held[..held.partition_point(|held| !held.is_lent())]
+    }
+
     fn part(&self, unit: Slot, status: u16, index: u16) -> i64 {
         read_part(&self.bundle.program, self.state(), unit, (status, index), None)
     }
@@ -71,7 +77,7 @@ impl World {
     /// Its statuses, each once, in declaration order.
     pub fn statuses(&self, unit: UnitId) -> Result<impl Iterator<Item = ActiveStatus> + '_, Error> {
         let (program, state, unit) = (&self.bundle.program, self.state(), self.slot(unit)?);
-        Ok(state.held(unit).chunk_by(|a, b| a.status == b.status).map(move |copies| {
+        Ok(self.own_copies(unit).chunk_by(|a, b| a.status == b.status).map(move |copies| {
             let length = |held: &&Held| (held.ends == Timer::Never, held.ends.number_left(program, state.clock));
             let (status, longest) = (copies[0].status, copies.iter().max_by_key(length));
             ActiveStatus {
@@ -87,7 +93,7 @@ impl World {
     /// Each copy that it holds, in declaration order and then from the oldest.
     pub fn copies(&self, unit: UnitId) -> Result<impl ExactSizeIterator<Item = StatusCopy> + '_, Error> {
         let (program, state, unit) = (&*self.bundle.program, self.state(), self.slot(unit)?);
-        Ok(state.held(unit).iter().map(move |held| {
+        Ok(self.own_copies(unit).iter().map(move |held| {
             let values = program.status(held.status).values.iter().zip(state.values(program, unit, held.id()));
             StatusCopy {
                 status: program.id(held.status),

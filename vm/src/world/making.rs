@@ -1,7 +1,9 @@
 //! Making and unmaking units.
 
 use super::World;
-use crate::{ArchetypeId, Error, Id, LinkId, Number, Point, PoolId, StatId, UnitId, format::Field, machine::Setting};
+use crate::{
+    ArchetypeId, Error, Id, LinkId, Number, Point, PoolId, StatId, UnitId, ZoneId, format::Field, machine::Setting,
+};
 use crate::{math, state::NONE, state::Store};
 
 /// A unit that is about to be made; see [`World::make`].
@@ -52,6 +54,21 @@ impl Making<'_> {
     pub fn link(self, link: LinkId, to: UnitId) -> Self {
         let slot = self.world.slot(to);
         self.with(Field::Link, link, slot.map(i64::from))
+    }
+
+    /// Gives a thing an owner. Any other unit has none.
+    pub fn owner(mut self, owner: UnitId) -> Self {
+        match self.world.slot(owner) {
+            Ok(slot) => self.settings.push(Setting(Field::Owner, slot.into())),
+            Err(error) => self.archetype = self.archetype.and(Err(error)),
+        }
+        self
+    }
+
+    /// Puts a thing last in a unit's zone, before its triggers run. Any other unit is in no zone.
+    pub fn in_zone(self, owner: UnitId, zone: ZoneId) -> Self {
+        let slot = self.world.slot(owner);
+        self.with(Field::Zone, zone, slot.map(i64::from))
     }
 
     /// Gives it a place.

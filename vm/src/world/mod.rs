@@ -9,6 +9,7 @@ mod making;
 mod orders;
 mod reading;
 mod scripts;
+mod things;
 mod time;
 
 use std::{fmt, sync::Arc};
@@ -17,7 +18,7 @@ pub use changes::{Damage, Dose, Occurrence};
 pub use copies::{ActiveStatus, StatusCopy, WaitingBlock};
 pub use limits::{Overrun, RuleCost};
 pub use making::Making;
-pub(crate) use orders::{aim, resolve_order};
+pub(crate) use orders::{aim, resolve_order, terms};
 pub(crate) use time::LAST_TICK;
 pub use time::{Advance, Overruns};
 

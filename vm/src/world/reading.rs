@@ -11,12 +11,12 @@ impl World {
         self.state().clock as u64
     }
 
-    /// How many units there are, the dead and the sides included.
+    /// How many units there are, the dead, the sides and the things included.
     pub fn unit_count(&self) -> usize {
         self.state().unit_count()
     }
 
-    /// All the units, in the order that they were made.
+    /// All the units but the [things](Self::things), in the order that they were made.
     pub fn units(&self) -> impl Iterator<Item = UnitId> + '_ {
         let state = self.state();
         // Until a slot has been used again, that is slot order and needs no list.
@@ -36,8 +36,10 @@ impl World {
     /// Whether the unit is in this world and not dead.
     #[inline]
     pub fn is_alive(&self, unit: UnitId) -> bool {
-        let header = self.state().headers.get(unit.slot() as usize);
-        header.is_some_and(|header| header.is_alive() && header.generation == (unit.to_bits() >> 32) as u32)
+        match self.state().headers.get(unit.slot() as usize) {
+            Some(header) => header.is_alive() && header.generation == (unit.to_bits() >> 32) as u32,
+            None => self.contains(unit),
+        }
     }
 
     /// What the unit was made as.

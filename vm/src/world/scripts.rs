@@ -36,7 +36,7 @@ impl Script {
         machine.work.reset(&machine.store);
         self.call(machine, actor, self.taken.iter().map(|&at| variables[at])).inspect_err(|_| machine.give_up(None))?;
         let results = &machine.work.frames[0][1 + self.taken.len()..];
-        Ok((results[0] != 0).then(|| match self.kinds().get(self.taken.len() + 1) {
+        Ok((results[0] != 0).then(|| match self.kinds().get(self.taken.len() + 1).filter(|_| self.has_target) {
             Some(Type::Unit) => machine.store.handle(results[1] as Slot).map_or(Target::Nothing, Target::Unit),
             Some(Type::Place) => Point::from_place(results[1]).map_or(Target::Nothing, Target::Point),
             _ => Target::Nothing,
@@ -63,6 +63,15 @@ impl World {
             true => begin(machine.prepare(holder)).inspect_err(|_| machine.give_up(None)),
             false => machine.root_with_tags(holder, &script.code.1, begin),
         })
+    }
+
+    /// The values of the terms of the line that [`follow_plan`](Self::follow_plan) has just given.
+    #[doc(hidden)]
+    pub fn planned_terms<'a>(&'a self, line: &'a Script) -> impl Iterator<Item = Value> + 'a {
+        let values = line.kinds().iter().zip(&self.work().frames[0][1..]);
+        values
+            .skip(line.taken.len() + 1 + usize::from(line.has_target))
+            .map(|(&kind, &bits)| self.state().to_value(kind, bits))
     }
 
     /// The first of a plan's `lines` whose condition holds for a living unit, with its target; or the one that overran.

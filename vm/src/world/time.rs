@@ -127,7 +127,7 @@ impl World {
                     }
                     (Some(_), None) => {}
                     (Some(Phase::Every(beating)), Some((serial, unit))) => {
-                        let from = if beating.serial == serial { beating.from } else { (None, 0) };
+                        let from = if beating.serial == serial { beating.from } else { Default::default() };
                         if let Some(beat) = next_every(machine.program, &machine.store, unit, from) {
                             machine.store.tick.phase = Some(Phase::Every(Beating { serial, from }));
                             return Some(Due::Every(unit, beat));

@@ -214,7 +214,7 @@ impl<'a> Tree<'a, '_> {
             (Some(Head::Pool), Some(name)) => Line::Pool(name, broken, &[]),
             (Some(Head::Ability), Some(name)) => Line::Ability(name),
             (Some(Head::Status), Some(name)) => Line::Status(name, &[]),
-            (Some(Head::Archetype), Some(name)) => Line::Archetype(name, &[]),
+            (Some(Head::Archetype | Head::Thing), Some(name)) => Line::Archetype(name, &[]),
             _ => Line::Broken,
         };
         if !matches!(line, Line::Let(..) | Line::Const(..) | Line::Pool(..)) {
@@ -227,8 +227,16 @@ impl<'a> Tree<'a, '_> {
     fn doubt(&mut self, head: Option<Head>) {
         let count = match head {
             Some(
-                Head::Let | Head::Make | Head::Formula | Head::Routine | Head::Const | Head::Pool | Head::Archetype,
+                Head::Let
+                | Head::Make
+                | Head::Formula
+                | Head::Routine
+                | Head::Const
+                | Head::Pool
+                | Head::Archetype
+                | Head::Thing,
             ) => 2,
+            Some(Head::Choose) => 3,
             Some(head) if !head.fits(Home::Catalog) => 0,
             _ => usize::MAX,
         };

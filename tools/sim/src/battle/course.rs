@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use ledger_vm::{Number, Order, UnitId, World, internals::Value};
 
 use super::{Battle, round_value};
-use crate::{Failure, limits::Meter, stage::Checked};
+use crate::{Failure, limits::Meter, stage::Checked, terms::Terms};
 
 /// A turn with this many orders is taken to be endless.
 const ENDLESS_TURN: u8 = 100;
@@ -30,6 +30,8 @@ pub(crate) enum Move {
     StartTurn(UnitId),
     /// Give this order, and tell [`Course::ordered`].
     Order(Order<'static>),
+    /// The same, with [`Referee::terms`].
+    OrderWithTerms(Order<'static>),
     /// End this turn, but stop between its blocks if [`Referee::is_decided`].
     EndTurn(UnitId),
     /// Let these ticks pass, but stop between blocks if [`Referee::is_decided`].
@@ -77,6 +79,7 @@ pub(crate) struct Referee {
     pub variables: Vec<Value>,
     round: Option<u32>,
     pub parameters: Vec<Value>,
+    pub terms: Terms,
     /// Plan lines are counted in it.
     pub meter: Meter,
     /// Two units that were last seen alive on different sides, which saves a search for as long as they are.
@@ -91,6 +94,7 @@ impl Referee {
             variables: battle.variables.clone(),
             round: None,
             parameters: Vec::new(),
+            terms: Terms::default(),
             meter: Meter::default(),
             rivals: None,
             last_side: None,
@@ -179,7 +183,10 @@ impl Course {
                     let target = target
                         .ok_or_else(|| battle.context.overrun_failure(&lines[at].choice.line, "this line", world))?;
                     self.phase = Phase::Acting { unit, plan, line: first + at as u32, orders };
-                    return Ok(Move::Order(Order::new(unit, lines[at].ability).at(target)));
+                    let (line, order) = (&lines[at], Order::new(unit, lines[at].ability).at(target));
+                    let Some(terms) = &line.terms else { return Ok(Move::Order(order)) };
+                    referee.terms.fill(world.bundle(), terms, world.planned_terms(&line.choice.script));
+                    return Ok(Move::OrderWithTerms(order));
                 }
             }
         }

@@ -10,15 +10,17 @@ use crate::{context::Context, linked::Linked, stage::Checked};
 #[derive(Debug)]
 pub(crate) struct PlanLine {
     pub ability: AbilityId,
-    /// Gives whether the line's condition holds, and its target.
+    pub terms: Option<play::Terms>,
+    /// Gives whether the line's condition holds, its target, and the values of its terms.
     pub choice: Linked,
 }
 
 impl PlanLine {
     pub fn new(context: &Arc<Context>, line: &play::PlanLine) -> Checked<Self> {
         let mut choice = Linked::new(context, &line.code, &line.line)?;
-        choice.script.plan_for(line.ability, &choice.slots);
-        Ok(Self { ability: context.bundle.id_at(line.ability), choice })
+        choice.script.plan_for(line.ability, &choice.slots, line.target != play::Target::Nothing);
+        let terms = Some(line.terms.clone()).filter(|terms| *terms != play::Terms::default());
+        Ok(Self { ability: context.bundle.id_at(line.ability), terms, choice })
     }
 }
 

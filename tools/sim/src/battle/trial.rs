@@ -101,7 +101,8 @@ impl<'b> Trials<'b> {
                     }
                     Overruns::default()
                 }
-                Move::Order(order) => {
+                Move::Order(order) | Move::OrderWithTerms(order) => {
+                    let order = if let Move::Order(_) = next { order } else { referee.terms.on(order) };
                     let outcome = world.order(order).map_err(rejected(&battle.head))?;
                     course.ordered(battle, outcome.refusal().is_none())?;
                     Overruns::default()

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::forecast::arithmetic::{Fraction, Weight};
-use crate::{BandId, Error, Number, PoolId, Refusal, StatId, StatusId, UnitId};
+use crate::{ArchetypeId, BandId, Error, Number, PoolId, Refusal, StatId, StatusId, UnitId, ZoneId};
 
 /// Why there is no forecast.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,12 @@ pub enum Measure {
     Entered(BandId),
     /// 1 if the order is cancelled, else 0.
     Cancelled,
+    /// How many things a unit's zone holds.
+    Zone(UnitId, ZoneId),
+    /// How many of those are of an archetype, or inherit from it.
+    InZone(UnitId, ZoneId, ArchetypeId),
+    /// 1 if a unit's zone holds this thing, else 0.
+    Contains(UnitId, ZoneId, UnitId),
 }
 
 /// The odds that an order enters each of its ability's bands at least once.

@@ -3,7 +3,7 @@
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::Search;
 use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, semantics::Stop};
-use crate::{forecast::search::Explorer, semantics::Question, state::Store};
+use crate::{forecast::search::Explorer, semantics::Question, state::Store, types::Verdict};
 
 /// An ability that a unit has, aimed at one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,19 +20,27 @@ pub struct Choice {
 impl Forecaster {
     /// As [`World::check`], but it allocates nothing once the forecaster has been used.
     pub fn check(&mut self, world: &World, order: Order<'_>) -> Result<Option<Refusal>, Error> {
-        let checked = CheckedOrder::new(world, order)?;
-        let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(world) });
+        Ok(self.run_head(&CheckedOrder::new(world, order)?, false))
+    }
+
+    /// If it `is_asking`, it may stop at a question instead, which it leaves with the explorer.
+    pub(super) fn run_head(&mut self, checked: &CheckedOrder, is_asking: bool) -> Option<Refusal> {
+        let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
         explorer.abstraction.seen.clear();
         explorer.chooser.rewind(0);
-        explorer.work.is_dry_run = true;
+        (explorer.work.is_dry_run, explorer.work.choices.is_asking) = (true, is_asking);
         let flow = explorer.with_machine(&search, |machine| checked.begin(machine).and_then(|()| machine.finish()));
-        explorer.work.is_dry_run = false;
-        Ok(match flow {
+        (explorer.work.is_dry_run, explorer.work.choices.is_asking) = (false, false);
+        match flow {
+            Err(Stop::Refused(Verdict::ASKED)) => {
+                explorer.work.abandon();
+                None
+            }
             Err(Stop::Refused(verdict)) => Some(checked.refusal(verdict)),
             Err(Stop::Overrun) => Some(Refusal::Overrun),
             _ => None,
-        })
+        }
     }
 }
 
@@ -43,7 +51,7 @@ impl World {
         Forecaster::new().check(self, order)
     }
 
-    /// The abilities that its archetype and its statuses grant now, in declaration order.
+    /// The abilities that its archetype, its statuses and its things grant now, in declaration order.
     pub fn abilities(&self, unit: UnitId) -> Result<impl Iterator<Item = AbilityId> + '_, Error> {
         let (program, unit) = (&self.bundle.program, self.slot(unit)?);
         let rules = || self.state().rules(program, unit).map(|own| own.0);
@@ -67,8 +75,9 @@ impl World {
         for ability in self.abilities(actor)? {
             let (order, first) = (Order::new(actor, ability), choices.len());
             let refusal = forecaster.check(self, order)?;
-            if refusal == Some(Refusal::BadTarget) && self.bundle.target_kind(ability)? != TargetKind::Itself {
-                for unit in self.units() {
+            let kind = self.bundle.target_kind(ability)?;
+            if refusal == Some(Refusal::BadTarget) && kind != TargetKind::Itself {
+                for unit in if kind == TargetKind::Thing { self.things() } else { self.units().collect() } {
                     let refusal = forecaster.check(self, order.at(unit))?;
                     if refusal != Some(Refusal::BadTarget) {
                         choices.push(Choice { ability, target: unit.into(), refusal });

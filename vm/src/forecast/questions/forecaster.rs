@@ -8,6 +8,7 @@ use crate::forecast::search::{Explorer, Forecasting, Search};
 use crate::forecast::{arithmetic::Weight, store::Given, too_wide::TooWide};
 use crate::semantics::{Aimed, Stop};
 use crate::{FactId, Number, Order, Outcome, Refusal, World, state::Slot, types::Verdict, world::resolve_order};
+use crate::{machine::Terms, world::terms};
 
 #[doc = include_str!("../../../docs/forecaster.md")]
 #[derive(Default)]
@@ -78,12 +79,12 @@ impl fmt::Debug for Forecaster {
 }
 
 /// An order whose ids have been checked.
-#[derive(Clone, Copy)]
 pub(super) struct CheckedOrder<'a> {
     pub world: &'a World,
     actor: Slot,
     pub ability: u16,
     target: Aimed,
+    terms: Option<Terms>,
     pub given: Given<'a>,
 }
 
@@ -92,11 +93,12 @@ impl<'a> CheckedOrder<'a> {
     pub fn new(world: &'a World, order: Order<'a>) -> Result<Self, crate::Error> {
         let ability = world.validate(&order)?;
         let (target, pair) = resolve_order(world.state(), &order);
-        Ok(Self { world, actor: pair[0], ability, target, given: (pair, order.facts) })
+        let terms = order.has_terms().then(|| terms(world.state(), &order));
+        Ok(Self { world, actor: pair[0], ability, target, terms, given: (pair, order.facts) })
     }
 
     pub fn begin(&self, machine: &mut Forecasting) -> Result<(), Stop> {
-        machine.begin_order(self.actor, self.ability, self.target)
+        machine.begin_order_on(self.actor, self.ability, self.target, self.terms.as_ref())
     }
 
     /// Gives `run` a search of this order that asks for nothing yet.

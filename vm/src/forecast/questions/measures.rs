@@ -10,6 +10,7 @@ use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
 use crate::{Value, link::Column, math::ONE, semantics::Flow, semantics::Stop};
 use crate::{forecast::timeline::Pause, format::part, machine::Bands, machine::read_part};
+use crate::{machine::answer, semantics::Question};
 
 type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
 
@@ -56,6 +57,9 @@ enum Reading {
     Cell(Slot, Column),
     Stacks(Slot, u16),
     Dead(Slot),
+    /// How many things of an archetype, or of any, a zone holds.
+    InZone(Slot, u16, Option<u16>),
+    Contains(Slot, u16, UnitId),
     Entered(u16),
 }
 
@@ -67,6 +71,13 @@ impl Reading {
             Measure::Stat(unit, stat) => Self::Cell(world.slot(unit)?, program.index(stat)?),
             Measure::Stacks(unit, status) => Self::Stacks(world.slot(unit)?, program.index(status)?),
             Measure::Dead(unit) => Self::Dead(world.slot(unit)?),
+            Measure::Zone(unit, zone) => Self::InZone(world.slot(unit)?, program.index(zone)?, None),
+            Measure::InZone(unit, zone, kind) => {
+                Self::InZone(world.slot(unit)?, program.index(zone)?, Some(program.index(kind)?))
+            }
+            Measure::Contains(unit, zone, thing) => {
+                Self::Contains(world.slot(unit)?, program.index(zone)?, world.slot(thing).map(|_| thing)?)
+            }
             Measure::Entered(band) => Self::Entered(program.index(band)?),
             Measure::Cancelled => Self::Entered(Bands::CANCELLED),
         })
@@ -78,6 +89,15 @@ impl Reading {
             Self::Cell(unit, column) => store.cell(unit, column),
             Self::Stacks(unit, status) => read_part(machine.program, store, unit, (status, part::STACKS), None),
             Self::Dead(unit) => i64::from(store.header(unit).life == Life::Dead) * ONE,
+            Self::InZone(unit, zone, kind) => {
+                let is_counted = |&&thing: &&Slot| {
+                    kind.is_none_or(|kind| answer(machine.program, store, &[], Question::Is(kind), thing) != 0)
+                };
+                store.zones(unit).list(zone + 1).iter().filter(is_counted).count() as i64 * ONE
+            }
+            Self::Contains(unit, zone, thing) => {
+                i64::from(store.home(machine.program, store.resolve(thing.to_bits())) == (unit, zone + 1)) * ONE
+            }
             Self::Entered(band) => i64::from(machine.work.bands.contains(band)) * ONE,
         }
     }
@@ -174,7 +194,7 @@ impl Forecaster {
         explorer.trim();
         result.map_err(|failure| self.error(&checked, failure))?;
         let (program, state) = (&world.bundle.program, world.state());
-        written.retain(|&(unit, _)| unit < state.slot_count());
+        written.retain(|&(unit, _)| state.has_slot(unit));
         written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
         let mut pools = Vec::new();
         for parts in written.chunk_by(|a, b| a.0 == b.0) {

@@ -6,6 +6,7 @@ mod choices;
 mod explain;
 mod forecaster;
 mod measures;
+mod options;
 mod stats;
 
 pub use answers::{BandOdds, Distribution, Estimate, ForecastError, Measure};
@@ -13,4 +14,5 @@ pub use choices::Choice;
 pub use explain::{BandExplanation, TableExplanation, Term};
 pub use forecaster::Forecaster;
 pub(super) use measures::{Tally, check_script, last_number};
+pub use options::Offer;
 pub use stats::{StatExplanation, StatPart, StatPartKind};

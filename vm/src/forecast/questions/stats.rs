@@ -3,7 +3,7 @@
 use crate::forecast::search::{Explorer, Forecasting};
 use crate::machine::{Context, Modification};
 use crate::math::{self, ONE};
-use crate::state::{Slot, Store};
+use crate::state::{CopyId, Slot, Store};
 use crate::{Error, Number, RuleId, StatId, StatusId, UnitId, World, format::ModifierKind, semantics::Flow};
 
 /// A stat as its parts, whose changes add up to its value.
@@ -22,7 +22,7 @@ pub struct StatExplanation {
 pub struct StatPart {
     /// What it is.
     pub kind: StatPartKind,
-    /// The status that gives a modifier; `None` for the archetype's, and for the other kinds.
+    /// The status that gives a modifier; `None` for the archetype's or a thing's, and for the other kinds.
     pub status: Option<StatusId>,
     /// The value of its expression, such as 0.2 for a boost of 20%; for a cut or a clamp, the value after it.
     pub amount: Number,
@@ -40,6 +40,8 @@ pub struct StatPart {
     pub aura: Option<RuleId>,
     /// The `while` that the modifier stands in. [`Bundle::rule_name`](crate::Bundle::rule_name) has its condition.
     pub condition: Option<RuleId>,
+    /// The thing whose `in` block has the modifier.
+    pub thing: Option<UnitId>,
 }
 
 /// The kinds of [`StatPart`].
@@ -66,8 +68,20 @@ pub enum StatPartKind {
 
 impl StatPart {
     fn new(kind: StatPartKind, amount: i64) -> Self {
-        let (status, over, rule, copy, source, aura, condition) = Default::default();
-        Self { kind, status, amount: Number(amount), change: Number::ZERO, over, rule, copy, source, aura, condition }
+        let (status, over, rule, copy, source, aura, condition, thing) = Default::default();
+        Self {
+            kind,
+            status,
+            amount: Number(amount),
+            change: Number::ZERO,
+            over,
+            rule,
+            copy,
+            source,
+            aura,
+            condition,
+            thing,
+        }
     }
 
     fn of_modifier(machine: &mut Forecasting, unit: Slot, modifier: Modification) -> Flow<Self> {
@@ -79,10 +93,12 @@ impl StatPart {
             ModifierKind::Fix => StatPartKind::Fix,
         };
         let (rules, store) = (machine.rules_of(unit, copy), &machine.store);
-        let index = copy.and_then(|copy| store.held(unit).binary_search_by_key(&copy, |held| held.id()).ok());
+        let (thing, copy) = (copy.and_then(CopyId::thing), copy.filter(|copy| copy.thing().is_none()));
+        let index = copy.and_then(|copy| store.held(unit).iter().position(|held| held.id() == copy));
         let source = index.map(|index| store.resolve(store.held(unit)[index].source));
         Ok(Self {
             status: copy.map(|copy| machine.program.id(copy.status)),
+            thing: thing.and_then(|thing| store.handle(thing)),
             over: over.map(Number),
             rule: Some(RuleId(rule.function)),
             copy: index,

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::reductions::like_things::{self, Glimpse};
 use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
-use crate::machine::{Driver, Machine, Work};
 use crate::{Limit, draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
+use crate::{link::Code, machine::Driver, machine::Listing, machine::Machine, machine::Work};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -76,11 +77,6 @@ impl Tracer {
             is_drawn[usize::from(reg)] = row.class == Class::Draw || (row.class == Class::Pure && meets_draw);
         }
     }
-
-    /// A draw is among this many units.
-    pub fn choose(&mut self, count: i64) {
-        self.trace.push(count);
-    }
 }
 
 /// What the machine has paused for.
@@ -129,6 +125,7 @@ pub(crate) struct Chooser {
     /// Rising, and within the size of the draw.
     pub(crate) edges: Vec<i64>,
     pub(crate) before: Before,
+    pub(super) glimpse: Glimpse,
     is_in_before: bool,
     pub(crate) has_drawn_in_before: bool,
     pub(crate) tracer: Option<Box<Tracer>>,
@@ -200,12 +197,20 @@ impl<'a> Driver for &'a mut Chooser {
         if is_certain { Ok(0) } else { chooser.next(Pause::Edges { size, lowest: 0 }) }
     }
 
-    fn choose(machine: &mut Machine<'_, Self>, size: i64) -> Flow<i64> {
+    fn choose_member(machine: &mut Machine<'_, Self>, count: i64) -> Flow<i64> {
+        let edges = machine.driver.cursor.is_none().then(|| like_things::edges(machine)).flatten();
         let chooser = &mut *machine.driver;
         if let Some(tracer) = chooser.tracer.as_mut().filter(|_| !chooser.is_in_before) {
-            tracer.choose(size);
+            tracer.trace.extend([count].iter().chain(edges.iter().flatten()).chain(edges.is_some().then_some(&0)));
         }
-        chooser.dice(1, size, 0)
+        match edges {
+            Some(edges) => Self::draw(machine, count, edges.into_iter()),
+            None => chooser.dice(1, count, 0),
+        }
+    }
+
+    fn list_things(machine: &Machine<'_, Self>, listing: Listing<'_>) {
+        like_things::check_listing(machine, listing);
     }
 
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64> {
@@ -213,8 +218,11 @@ impl<'a> Driver for &'a mut Chooser {
     }
 
     #[inline(always)]
-    fn reach(&mut self, pc: usize, instr: &Instr, regs: &[i64]) -> Flow {
+    fn reach(&mut self, code: &Code, pc: usize, instr: &Instr, regs: &[i64]) -> Flow {
         (self.reached, self.is_in_before) = (self.reached + 1, false);
+        if instr.lists_things() || matches!(instr, Instr::Random { .. }) {
+            self.glimpse.take(code, pc, regs);
+        }
         if let Some(tracer) = &mut self.tracer {
             tracer.reach(pc, regs);
         }

@@ -1,7 +1,7 @@
 //! Bounds on what code could do, with all that it sets off: the parts that it may write, and its steps.
 //!
 //! Work that writes nothing that matters and can't overrun need not be run. The bounds follow every branch, and
-//! each rule that a unit has in the world or has been [`Seen`] to gain. They don't follow auras, `after` blocks, declared events
+//! each rule that a unit has in the world or has been [`Seen`] to gain. They don't follow auras, things, choices, `after` blocks, declared events
 //! or the copies that end with their source, so work that may set those off is always run.
 
 use arrayvec::ArrayVec;
@@ -99,7 +99,8 @@ impl<'a> EffectBounds<'a> {
     /// A queue's entry.
     pub fn task(&mut self, holder: Slot, task: Task) -> Option<u64> {
         match task {
-            Task::Order { ability, target, site } => self.order(holder, ability, target.unit as Slot, site),
+            Task::Order { terms: 1.., .. } => None,
+            Task::Order { ability, target, site, .. } => self.order(holder, ability, target.unit as Slot, site),
             Task::Trigger { function, copy, outlives, context, .. } => {
                 let parties = Parties { holder, other: context.other, subject: context.subject };
                 if outlives.is_some() {
@@ -127,7 +128,7 @@ impl<'a> EffectBounds<'a> {
     }
 
     fn acted(&mut self, actor: Slot, ability: u16, target: Slot) -> Option<u64> {
-        let is_one = matches!(self.program.ability(ability).aim, Aim::Living(_) | Aim::Dead(_));
+        let is_one = self.program.ability(ability).aim.is_one();
         self.event(When::Acted, actor, if is_one { target } else { NONE })
     }
 
@@ -173,6 +174,9 @@ impl<'a> EffectBounds<'a> {
             Extent::Pass(_, end) => (at.pc + 1, end),
             _ => (analysis.loops(at.pc).last().unwrap_or(at.pc), function.code.len() as u16),
         };
+        if function.used.is_some() || !function.bills.is_empty() {
+            return None;
+        }
         self.visits_left = self.visits_left.checked_sub((end - start).into())?;
         let (mut total, mut passes, mut outer) = (0u64, 1u64, ArrayVec::<u64, { limits::NESTING }>::new());
         let (mut member, times) = (None, self.times);
@@ -203,6 +207,7 @@ impl<'a> EffectBounds<'a> {
                     outer.push(passes);
                     match extent {
                         Extent::Pass(unit, _) if outer.len() == 1 => member = Some((reg, unit)),
+                        _ if function.code.iter().any(Instr::lists_things) => return None,
                         _ => passes = passes.checked_mul(self.units)?,
                     }
                     1
@@ -219,9 +224,14 @@ impl<'a> EffectBounds<'a> {
                 Instr::Until { .. } | Instr::Raise { .. } | Instr::After { .. } | Instr::QueryCells { .. } => {
                     return None;
                 }
-                Instr::ScanCell { .. } | Instr::EachCell { .. } => return None,
+                Instr::ScanCell { .. } | Instr::EachCell { .. } | Instr::Choose { .. } | Instr::DealFor { .. } => {
+                    return None;
+                }
+                // There is no telling how many things a query has.
+                _ if instr.lists_things() => return None,
                 Instr::Act { actor, act } => {
-                    let act = Some(&function.acts[usize::from(act)]).filter(|act| act.repeats == 0)?;
+                    let act = Some(&function.acts[usize::from(act)])
+                        .filter(|act| act.repeats == 0 && act.answers.is_empty())?;
                     let target = if let At::Unit(target) = act.at { unit(target) } else { NONE };
                     self.order(unit(actor), act.ability, target, act.site)?
                 }
@@ -442,6 +452,8 @@ impl<'a> EffectBounds<'a> {
             declared.copies != Copies::One && declared.rules.all_hooks().next().is_some()
         };
         if unit == ANYONE {
+            // A change to a thing may reach its owner.
+            program.catalog.lendings.is_empty().then_some(())?;
             (0..program.catalog.statuses.len() as u16).all(|status| !is_countless(status)).then_some(())?;
             program.catalog.archetypes.iter().try_for_each(|archetype| add(self, None, &archetype.rules, NONE))?;
             (0..)

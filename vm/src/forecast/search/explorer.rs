@@ -90,6 +90,7 @@ impl Explorer {
             work.abandon();
         }
         (work.block, work.in_head) = (None, false);
+        work.choices.given.clear();
         work.reset(search.base);
     }
 

@@ -13,4 +13,5 @@ pub(super) use branches::Pause;
 pub(super) use explorer::Explorer;
 pub(super) use passes::{Nobody, Observer};
 pub(super) use reductions::Classifier;
+pub(super) use reductions::like_things::is_blind;
 pub(super) use root::{Forecasting, Search};

@@ -3,9 +3,9 @@
 
 use super::frontier::Rank;
 use crate::forecast::store::Words;
-use crate::format::{FunctionId, Instr, Location, Reg, input};
+use crate::format::{FunctionId, Instr, Location, Reg, Type, input};
 use crate::link::{Analysis, Concern, Program, Uses};
-use crate::machine::{Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Work};
+use crate::machine::{Answer, Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Terms, Work};
 use crate::{math::ONE, semantics::Aimed, state::CopyId, state::NONE, state::Slot};
 
 /// Adds 1, so that `None` is 0.
@@ -51,6 +51,19 @@ const IS_PACE: u64 = 1 << 61;
 const IS_TAKEN: u64 = 1 << 60;
 const IS_ORDERED: u64 = 1 << 59;
 const HAS_SITE: u64 = 1 << 58;
+const HAS_TERMS: u64 = 1 << 57;
+
+fn save_answers(answers: &[Answer], words: &mut Vec<u64>) {
+    words.push(answers.len() as u64);
+    words.extend(answers.iter().flat_map(|own| [(own.kind as u64) << 16 | u64::from(own.question), own.word as u64]));
+}
+
+fn load_answers(words: &mut Words<'_>) -> Vec<Answer> {
+    let kinds = [Type::Number, Type::Condition, Type::Unit, Type::Place];
+    let answer =
+        |[head, word]: [u64; 2]| Answer { question: head as u16, kind: kinds[head as usize >> 16], word: word as i64 };
+    (0..words.take()).map(|_| answer([words.take(), words.take()])).collect()
+}
 
 /// Of an entry that has been taken, only its origin still matters.
 fn save_entry(program: &Program, queue: &Queue, index: usize, parent: usize, words: &mut Vec<u64>) {
@@ -65,6 +78,12 @@ fn save_entry(program: &Program, queue: &Queue, index: usize, parent: usize, wor
     let is_ordered = matches!(entry.task, Task::Later { is_ordered: true, .. });
     let flags = kind | if is_taken { IS_TAKEN } else { 0 } | if is_ordered { IS_ORDERED } else { 0 };
     words.extend([u64::from(origin) << 32 | u64::from(entry.unit), flags | parent as u64]);
+    // The order that is running still has its answers to give.
+    if let Some(terms) = queue.terms(&entry.task).filter(|_| index + 1 >= queue.entries().1) {
+        *words.last_mut().expect("its flags were just saved") |= HAS_TERMS;
+        words.push(terms.this.map_or(0, |thing| u64::from(thing) + 1));
+        save_answers(&terms.answers, words);
+    }
     let (function, arguments) = match without_dead_inputs(program, entry.task) {
         _ if is_taken => return,
         Task::Trigger { function, copy, outlives, even_dead, context, arguments } => {
@@ -93,6 +112,13 @@ fn save_entry(program: &Program, queue: &Queue, index: usize, parent: usize, wor
 fn load_entry(program: &Program, words: &mut Words<'_>, queue: &mut Queue) {
     let (origin, flags) = (words.take(), words.take());
     let (unit, origin, is_taken) = (origin as Slot, (origin >> 32) as u32, flags & IS_TAKEN != 0);
+    let mut terms = 0;
+    if flags & HAS_TERMS != 0 {
+        terms = queue.keep_terms(Terms {
+            this: words.take().checked_sub(1).map(|thing| thing as Slot),
+            answers: load_answers(words),
+        });
+    }
     let mut next = || if is_taken { 0 } else { words.take() };
     let mut stash = |function: FunctionId, next: &mut dyn FnMut() -> u64| match program.function(function).arguments {
         count @ 1.. if !is_taken => queue.stash(&Vec::from_iter((0..count).map(|_| next() as i64))),
@@ -101,7 +127,7 @@ fn load_entry(program: &Program, words: &mut Words<'_>, queue: &mut Queue) {
     let head = next();
     let task = if flags & IS_ORDER != 0 {
         let target = Aimed { unit: (head >> 32) as i64, is_place: (head >> 16 & 1) as i64, place: next() as i64 };
-        Task::Order { ability: head as u16, target, site: origin }
+        Task::Order { ability: head as u16, target, site: origin, terms }
     } else if flags & IS_PACE != 0 {
         Task::Pace { function: origin, position: (unpack_copy(head), next() as u32) }
     } else if flags & IS_LATER != 0 {
@@ -112,7 +138,7 @@ fn load_entry(program: &Program, words: &mut Words<'_>, queue: &mut Queue) {
         let (copy, even_dead, context) = (unpack_copy(head), head >> 49 & 1 != 0, load_context(&mut next));
         Task::Trigger { function: origin, copy, outlives, even_dead, context, arguments: stash(origin, &mut next) }
     };
-    queue.restore(unit, task, (flags % HAS_SITE) as usize, is_taken);
+    queue.restore(unit, task, (flags % HAS_TERMS) as usize, is_taken);
 }
 
 fn save_unrest(work: &Work, words: &mut Vec<u64>) {
@@ -146,6 +172,7 @@ fn load_unrest(words: &mut Words<'_>, work: &mut Work) {
 
 /// In the word that counts open queries and bands.
 const HAS_UNREST: u64 = 1 << 63;
+const HAS_ANSWERS: u64 = 1 << 62;
 
 /// A function and where it stands.
 #[derive(Clone, Copy)]
@@ -287,6 +314,10 @@ impl Saver {
             words[start] |= HAS_UNREST;
             save_unrest(work, words);
         }
+        if !work.choices.given.is_empty() {
+            words[start] |= HAS_ANSWERS;
+            save_answers(&work.choices.given, words);
+        }
         if work.queue.has_begun() || !self.waiting.is_empty() {
             self.save_queue(program, &work.queue, words);
         }
@@ -327,7 +358,9 @@ pub(crate) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut 
     if at.analysis.uses_own_copy {
         words.push(pack_copy(work.own_copies[0].map(|own| own.1)));
     }
-    if let Instr::Raised { .. } = at.instr() {
+    if let Instr::This { .. } = at.instr() {
+        words.push(work.this.into());
+    } else if let Instr::Raised { .. } = at.instr() {
         words.extend([work.raised.len() as u64].into_iter().chain(work.raised.iter().map(|&value| value as u64)));
     }
 }
@@ -348,7 +381,9 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
     let holder = regs[usize::from(input::HOLDER)] as Slot;
     work.own_copies[0] =
         at.analysis.uses_own_copy.then(|| unpack_copy(words.take())).flatten().map(|copy| (holder, copy));
-    if let Instr::Raised { .. } = at.instr() {
+    if let Instr::This { .. } = at.instr() {
+        work.this = words.take() as Slot;
+    } else if let Instr::Raised { .. } = at.instr() {
         work.raised = (0..words.take()).map(|_| words.take() as i64).collect();
     }
 
@@ -363,11 +398,15 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work
         (0..words.take()).for_each(|_| lists.units.push(words.take() as Slot));
     }
     work.bands.clear();
-    (0..(counts & !HAS_UNREST) >> 16).for_each(|_| work.bands.insert(words.take() as u16));
+    (0..(counts % HAS_ANSWERS) >> 16).for_each(|_| work.bands.insert(words.take() as u16));
     work.departed.clear();
     work.unrest.clear();
     if counts & HAS_UNREST != 0 {
         load_unrest(&mut words, work);
+    }
+    work.choices.given.clear();
+    if counts & HAS_ANSWERS != 0 {
+        work.choices.given = load_answers(&mut words);
     }
     work.queue.clear();
     while !words.0.is_empty() {

@@ -12,6 +12,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::likeness::Likeness;
 use crate::state::Capped;
 use crate::{hashing::QuickMap, hashing::QuickSet, link::Column, state::Slot};
 
@@ -102,6 +103,7 @@ pub(crate) struct Abstraction {
     pub written: Option<Vec<(Slot, Part)>>,
     /// Of every path together.
     pub capped: Capped,
+    pub likeness: RefCell<Likeness>,
     numbers: QuickMap<(Slot, Part), usize>,
     missed: RefCell<Vec<(Slot, Part)>>,
     kept: QuickSet<(Slot, Part)>,
@@ -113,6 +115,7 @@ impl Abstraction {
     pub fn clear(&mut self) {
         self.seen.clear();
         self.hidden.clear();
+        self.likeness.get_mut().clear();
         self.numbers.clear();
         self.missed.get_mut().clear();
         self.kept.clear();
@@ -190,13 +193,14 @@ impl Abstraction {
         matches!(part, Part::Cell(_)) && !self.misses.contains_key(&part) && self.written.is_none()
     }
 
-    /// Whether anything hidden has been read.
+    /// Whether anything hidden has been read, or merged things have been told apart.
     pub fn has_read_hidden(&mut self) -> bool {
-        !self.missed.get_mut().is_empty()
+        !self.missed.get_mut().is_empty() || self.likeness.get_mut().is_void()
     }
 
     /// Keeps from now on whatever was missed.
     pub fn refine(&mut self) {
+        self.likeness.get_mut().refine();
         let missed = self.missed.get_mut();
         missed.sort_unstable_by_key(|&(unit, part)| (part, unit));
         for group in missed.chunk_by(|a, b| a.1 == b.1) {

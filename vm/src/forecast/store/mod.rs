@@ -1,6 +1,7 @@
 //! The store that forecasts run on: an overlay that may hide what the question doesn't read.
 
 mod abstraction;
+pub(super) mod likeness;
 mod overlay;
 mod patches;
 mod timers;

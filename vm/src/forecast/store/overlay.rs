@@ -5,7 +5,7 @@ use super::patches::{Patch, Patches};
 use crate::format::Metric;
 use crate::format::{Location, Relation};
 use crate::link::{Column, Program};
-use crate::state::{Awaited, CopyId, Party, Reach, Waiting, WordId, put_word};
+use crate::state::{Area, Awaited, CopyId, Party, Reach, Splice, Waiting, WordId, Zones, is_thing, put_held, put_word};
 use crate::state::{Cooldown, Header, Held, Nearest, Selection, Sighting, Slot, State, Store, Timer, put_sorted};
 use crate::{FactId, Id, Number, math};
 
@@ -23,7 +23,7 @@ pub(crate) struct Overlay<'a> {
 impl Overlay<'_> {
     /// Those whose reach may differ from the world's.
     fn judged_sources(&self) -> impl Iterator<Item = Slot> {
-        self.abstraction.seen.sources.iter().copied().take_while(|&unit| unit < self.slot_count())
+        self.abstraction.seen.sources.iter().copied().filter(|&unit| self.has_slot(unit))
     }
 
     fn patch(&mut self, unit: Slot) -> &mut Patch {
@@ -31,7 +31,27 @@ impl Overlay<'_> {
     }
 
     fn is_made(&self, unit: Slot) -> bool {
-        unit >= self.base.slot_count()
+        !self.base.has_slot(unit)
+    }
+
+    /// The units, but for things, that the world's indexes may not find where they are.
+    fn unindexed(&self) -> impl Iterator<Item = Slot> {
+        let moved = self.abstraction.seen.moved.iter().copied().take_while(|&unit| !is_thing(unit));
+        moved.chain(self.base.slot_count()..self.slot_count())
+    }
+
+    /// Takes the next slot past the world's, for a unit or a thing.
+    fn add(&mut self, is_thing: bool, keeps_time: bool) -> Option<Slot> {
+        if self.unit_count() >= self.base.unit_limit as usize {
+            return None;
+        }
+        let (unit, born) =
+            (if is_thing { self.things_end() } else { self.slot_count() }, if keeps_time { self.clock() } else { 0 });
+        *if is_thing { &mut self.patches.made_things } else { &mut self.patches.made } += 1;
+        let serial = self.base.last_serial + u64::from(self.patches.made + self.patches.made_things);
+        let patch = self.patch(unit);
+        (patch.born, patch.serial) = (Some(born), serial);
+        Some(unit)
     }
 }
 
@@ -48,8 +68,12 @@ impl Store for Overlay<'_> {
         self.base.slot_count() + self.patches.made
     }
 
+    fn things_end(&self) -> Slot {
+        self.base.things_end() + self.patches.made_things
+    }
+
     fn unit_count(&self) -> usize {
-        self.base.unit_count() + self.patches.made as usize
+        self.base.unit_count() + (self.patches.made + self.patches.made_things) as usize
     }
 
     fn header(&self, unit: Slot) -> &Header {
@@ -57,10 +81,18 @@ impl Store for Overlay<'_> {
         self.peek(unit)
     }
 
+    #[inline(always)]
+    fn note_handle(&self, unit: Slot, is_made: bool) {
+        if is_thing(unit) {
+            self.abstraction.likeness.borrow_mut().tell_apart(self.base, unit, is_made);
+        }
+    }
+
     fn serial(&self, unit: Slot) -> u64 {
-        match unit.checked_sub(self.base.slot_count()) {
-            Some(made) => self.base.last_serial + 1 + u64::from(made),
-            None => self.base.serial(unit),
+        if self.is_made(unit) {
+            self.patches.find(unit).map_or(0, |patch| patch.serial)
+        } else {
+            self.base.serial(unit)
         }
     }
 
@@ -91,6 +123,24 @@ impl Store for Overlay<'_> {
         patched.map_or_else(|| self.base.words(unit), |patch| &patch.words)
     }
 
+    fn zones(&self, unit: Slot) -> &Zones {
+        self.patches.find(unit).and_then(|patch| patch.zones.as_ref()).unwrap_or_else(|| self.base.zones(unit))
+    }
+
+    fn splice(&mut self, unit: Slot, splice: Splice) {
+        self.single_out(unit);
+        let base = self.base;
+        self.patch(unit).zones.get_or_insert_with(|| base.zones(unit).clone()).splice(splice);
+    }
+
+    fn visit_things(&self, area: Area, mut visit: impl FnMut(Slot)) -> i64 {
+        let seen = &self.abstraction.seen;
+        let work = self.base.visit_things(area, |thing| _ = (!seen.has_moved(thing)).then(|| visit(thing)));
+        let moved = seen.moved.iter().copied().filter(|&unit| is_thing(unit));
+        moved.chain(self.base.things_end()..self.things_end()).for_each(visit);
+        work
+    }
+
     fn waiting_from(&self, from: Awaited) -> Option<(Awaited, &Waiting)> {
         let patched = &self.patches.waiting;
         let own = patched.range(from..).find_map(|(&awaited, block)| Some((awaited, block.as_ref()?)));
@@ -102,7 +152,7 @@ impl Store for Overlay<'_> {
         self.base.visit_dependents(source, &mut visit);
         let seen = &self.abstraction.seen.dependents;
         let rest = seen[seen.partition_point(|own| own.0 < source)..].iter();
-        rest.take_while(|own| own.0 == source && own.1 < self.slot_count()).for_each(|own| visit(own.1));
+        rest.take_while(|own| own.0 == source).filter(|own| self.has_slot(own.1)).for_each(|own| visit(own.1));
     }
 
     fn visit_sources(&self, metric: Metric, unit: &Header, mut visit: impl FnMut(Slot)) -> i64 {
@@ -134,6 +184,7 @@ impl Store for Overlay<'_> {
     }
 
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
+        [a, b].into_iter().for_each(|unit| self.single_out(unit));
         match self.given.1.iter().rfind(|(id, _)| id.index() as u16 == fact) {
             Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
             _ => self.base.facts.answer(self, fact, a, b),
@@ -163,7 +214,7 @@ impl Store for Overlay<'_> {
                 visit(unit);
             }
         });
-        seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
+        self.unindexed().for_each(visit);
         self.patches.scans_left.set(scans_left.map(|left| left.saturating_sub(scans)));
         work
     }
@@ -179,12 +230,12 @@ impl Store for Overlay<'_> {
 
     fn visit_members(&self, side: Slot, mut visit: impl FnMut(Slot)) {
         self.base.visit_members(side, &mut visit);
-        self.abstraction.seen.moved.iter().copied().chain(self.base.slot_count()..self.slot_count()).for_each(visit);
+        self.unindexed().for_each(visit);
     }
 
     fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
         let work = self.base.visit_watchers(sighting, &mut visit);
-        self.abstraction.seen.watchers.iter().copied().take_while(|&unit| unit < self.slot_count()).for_each(visit);
+        self.abstraction.seen.watchers.iter().copied().filter(|&unit| self.has_slot(unit)).for_each(visit);
         work
     }
 
@@ -192,6 +243,9 @@ impl Store for Overlay<'_> {
 
     fn set_header(&mut self, unit: Slot, header: Header) {
         let old = std::mem::replace(&mut self.patch(unit).header, header);
+        if is_thing(unit) && old != (Header { side: old.side, ..header }) {
+            self.single_out(unit);
+        }
         let has_moved = (old.place, old.side) != (header.place, header.side);
         // The world's queries pass its dead by, so one that is revived counts as having moved.
         if (has_moved || (header.is_alive() && !old.is_alive())) && !self.is_made(unit) {
@@ -205,10 +259,18 @@ impl Store for Overlay<'_> {
 
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
         self.abstraction.note_write(unit, Part::Cell(column));
+        if is_thing(unit)
+            && usize::from(column) < self.program.layout.columns
+            && !self.is_made(unit)
+            && value != self.base.cell(unit, column)
+        {
+            self.single_out(unit);
+        }
         self.patch(unit).set_cell(column, value);
     }
 
     fn set_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) {
+        self.single_out(unit);
         let (base, rules, seen) = (self.base, &self.program.status(copy.status).rules, &mut self.abstraction.seen);
         if let Some(source) = held.map(|held| held.source as Slot) {
             if rules.all_hooks().next().is_some() || self.program.status_rules[usize::from(copy.status)].is_cast {
@@ -224,10 +286,11 @@ impl Store for Overlay<'_> {
                 insert_sorted(&mut seen.dependents, (source, unit));
             }
         }
-        put_sorted(&mut self.patch(unit).with_statuses(base).statuses, |held| held.id(), copy, held);
+        put_held(&mut self.patch(unit).with_statuses(base).statuses, copy, held);
     }
 
     fn set_word(&mut self, unit: Slot, id: WordId, word: i64) {
+        self.single_out(unit);
         let base = self.base;
         put_word(&mut self.patch(unit).with_statuses(base).words, id, word);
     }
@@ -266,6 +329,7 @@ impl Store for Overlay<'_> {
     }
 
     fn set_cooldown(&mut self, unit: Slot, ability: u16, ends: Option<Timer>) {
+        self.single_out(unit);
         let (base, cooldown) = (self.base, ends.map(|ends| Cooldown { ability, ends }));
         put_sorted(self.patch(unit).cooldowns_mut(base), |own| own.ability, ability, cooldown);
     }
@@ -275,13 +339,11 @@ impl Store for Overlay<'_> {
     }
 
     fn create(&mut self, keeps_time: bool) -> Option<Slot> {
-        if self.unit_count() >= self.base.unit_limit as usize {
-            return None;
-        }
-        let (unit, born) = (self.slot_count(), if keeps_time { self.clock() } else { 0 });
-        self.patches.made += 1;
-        self.patch(unit).born = Some(born);
-        Some(unit)
+        self.add(false, keeps_time)
+    }
+
+    fn create_thing(&mut self, keeps_time: bool) -> Option<Slot> {
+        self.add(true, keeps_time)
     }
 
     fn peek(&self, unit: Slot) -> &Header {

@@ -5,7 +5,8 @@ use std::{cell::Cell, collections::BTreeMap};
 use super::abstraction::{Abstraction, Part, Since};
 use crate::link::{Column, Hooks};
 use crate::state::{
-    Awaited, Cooldown, CopyId, Header, Held, Life, Short, Slot, State, Store, Timer, Wait, Waiting, WordId,
+    Awaited, Cooldown, CopyId, FIRST_THING, Header, Held, Life, Short, Slot, Splice, State, Store, Timer, Wait,
+    Waiting, WordId, Zones, is_thing,
 };
 
 /// Reads saved words in order.
@@ -31,13 +32,19 @@ pub(crate) struct Patch {
     pub words: Vec<(WordId, i64)>,
     pub has_cooldowns: bool,
     pub cooldowns: Short<Cooldown>,
+    /// They are never forgotten.
+    pub zones: Option<Zones>,
     pub born: Option<i64>,
+    /// If the world has no such unit.
+    pub serial: u64,
 }
 
 const HEADER: u64 = 1 << 48;
 const STATUSES: u64 = 1 << 49;
 const COOLDOWNS: u64 = 1 << 50;
 const BORN: u64 = 1 << 51;
+const ZONES: u64 = 1 << 53;
+const SERIAL: u64 = 1 << 54;
 /// The head of what belongs to no unit, which comes last.
 const WORLD: u64 = 1 << 52;
 
@@ -85,7 +92,7 @@ fn load_block(words: &mut Words<'_>) -> (Awaited, Option<Waiting>) {
 impl Patch {
     /// Whether the world has no such unit.
     fn is_made(&self, base: &State) -> bool {
-        self.unit >= base.slot_count()
+        !base.has_slot(self.unit)
     }
 
     fn base_cell(&self, base: &State, column: Column) -> i64 {
@@ -123,7 +130,10 @@ impl Patch {
     /// Which of its parts, but for its cells, differ from the world's.
     fn differences(&self, base: &State) -> u64 {
         if self.is_made(base) {
-            return HEADER | STATUSES | COOLDOWNS | BORN;
+            // With no things, its slot says where it stands in unit order.
+            let zones = self.zones.as_ref().map_or(0, |zones| ZONES * u64::from(zones.lists().len() > 0));
+            let is_by_slot = self.serial - base.last_serial == u64::from(self.unit - base.slot_count()) + 1;
+            return HEADER | STATUSES | COOLDOWNS | BORN | zones | if is_by_slot { 0 } else { SERIAL };
         }
         let bit = |differs: bool, bit: u64| if differs { bit } else { 0 };
         bit(self.header != *base.header(self.unit), HEADER)
@@ -133,6 +143,7 @@ impl Patch {
                 STATUSES,
             )
             | bit(self.has_cooldowns && *self.cooldowns != *base.cooldowns(self.unit), COOLDOWNS)
+            | bit(self.zones.as_ref().is_some_and(|zones| zones != base.zones(self.unit)), ZONES)
             | bit(self.born.is_some_and(|born| born != base.born(self.unit)), BORN)
     }
 
@@ -149,7 +160,10 @@ impl Patch {
             forgets
         };
         let base_cell = |column| if is_made { 0 } else { base.cell(unit, column) };
-        self.cells.retain(|&(column, value)| value != base_cell(column) && !forgets(Part::Cell(column)));
+        // A thing's home is in its owner's zones too, so nothing would merge without it.
+        let is_home = |column| usize::from(column) >= base.cells.len();
+        self.cells
+            .retain(|&(column, value)| value != base_cell(column) && (is_home(column) || !forgets(Part::Cell(column))));
         if !is_made {
             if differences & HEADER != 0 && self.header.life != Life::Gone && forgets(Part::Header) {
                 self.header = *base.header(unit);
@@ -198,6 +212,14 @@ impl Patch {
         if differences & BORN != 0 {
             words.push(self.born.unwrap_or(0) as u64);
         }
+        if let Some(zones) = self.zones.as_ref().filter(|_| differences & ZONES != 0) {
+            words.push(zones.lists().len() as u64);
+            for (list, things) in zones.lists() {
+                words.push((things.len() as u64) << 16 | u64::from(list));
+                words.extend(things.chunks(2).map(|pair| u64::from(pair[0]) | u64::from(pair[pair.len() - 1]) << 32));
+            }
+        }
+        words.extend((differences & SERIAL != 0).then_some(self.serial));
         if words.len() == start + 1 {
             words.pop();
         }
@@ -234,6 +256,19 @@ impl Patch {
         if head & BORN != 0 {
             self.born = Some(words.take() as i64);
         }
+        if head & ZONES != 0 {
+            let zones = self.zones.insert(Zones::default());
+            for _ in 0..words.take() {
+                let (head, mut pair) = (words.take(), 0);
+                for at in 0..(head >> 16) as usize {
+                    pair = if at % 2 == 0 { words.take() } else { pair >> 32 };
+                    zones.splice(Splice { list: head as u16, at, thing: Some(pair as Slot) });
+                }
+            }
+        }
+        if head & SERIAL != 0 {
+            self.serial = words.take();
+        }
     }
 }
 
@@ -241,6 +276,7 @@ impl Patch {
 pub(crate) struct Patches {
     /// How many units have been made. They take the slots past the world's.
     pub made: Slot,
+    pub made_things: Slot,
     /// The waiting blocks that differ from the world's; `None` for one that is gone.
     pub waiting: BTreeMap<Awaited, Option<Waiting>>,
     /// Among those and the world's, if it is known.
@@ -255,36 +291,46 @@ pub(crate) struct Patches {
     /// How many more units queries may look at, if that is limited. At 0 they find none, and the run is void.
     pub scans_left: Cell<Option<u64>>,
     /// For each slot up to the highest that was ever written, one more than its index in `all`, or 0.
-    index: Vec<u32>,
+    /// The second list is for things.
+    index: [Vec<u32>; 2],
     /// The units that have a patch. There are as many patches in use, and the rest are kept for their buffers.
     units: Vec<Slot>,
     all: Vec<Patch>,
 }
 
+/// Where a slot is in [`Patches::index`].
+fn place_of(unit: Slot) -> (usize, usize) {
+    (is_thing(unit).into(), (unit % FIRST_THING) as usize)
+}
+
 impl Patches {
     pub fn find(&self, unit: Slot) -> Option<&Patch> {
-        let at = self.index.get(unit as usize)?.checked_sub(1)?;
+        let (list, row) = place_of(unit);
+        let at = self.index[list].get(row)?.checked_sub(1)?;
         Some(&self.all[at as usize])
     }
 
     /// The unit's patch, for writing.
     pub fn open(&mut self, base: &State, unit: Slot) -> &mut Patch {
         self.is_dirty = true;
-        let at = self.index.get(unit as usize).and_then(|at| at.checked_sub(1));
+        let (list, row) = place_of(unit);
+        let at = self.index[list].get(row).and_then(|at| at.checked_sub(1));
         let at = at.map_or_else(|| self.add(base, unit), |at| at as usize);
         &mut self.all[at]
     }
 
     fn add(&mut self, base: &State, unit: Slot) -> usize {
-        let at = self.units.len();
-        if unit as usize >= self.index.len() || at == self.all.len() {
+        let (at, (list, row)) = (self.units.len(), place_of(unit));
+        if row >= self.index[list].len() || at == self.all.len() {
             self.grow(base, unit);
         }
         self.units.push(unit);
-        self.index[unit as usize] = at as u32 + 1;
+        self.index[list][row] = at as u32 + 1;
         let patch = &mut self.all[at];
         (patch.unit, patch.born) = (unit, None);
         let is_made = patch.is_made(base);
+        patch.zones = is_made.then(Zones::default);
+        patch.serial = base.last_serial + 1 + u64::from(unit.wrapping_sub(base.slot_count()));
         patch.header =
             if is_made { Header { generation: base.first_generation, ..Header::GONE } } else { *base.header(unit) };
         (patch.has_statuses, patch.has_cooldowns) = (is_made, is_made);
@@ -297,11 +343,14 @@ impl Patches {
 
     #[cold]
     fn grow(&mut self, base: &State, unit: Slot) {
-        if unit as usize >= self.index.len() {
+        let (list, row) = place_of(unit);
+        if row >= self.index[list].len() {
             // Zeroed memory costs nothing until it is touched, which matters in a world of millions.
-            let mut index = vec![0; (unit.max(base.slot_count()) as usize + 1).next_power_of_two()];
-            self.units.iter().for_each(|&unit| index[unit as usize] = self.index[unit as usize]);
-            self.index = index;
+            let mut index =
+                vec![0; (row.max(place_of([base.slot_count(), base.things_end()][list]).1) + 1).next_power_of_two()];
+            let rows = self.units.iter().map(|&unit| place_of(unit)).filter(|own| own.0 == list);
+            rows.for_each(|(_, row)| index[row] = self.index[list][row]);
+            self.index[list] = index;
         }
         if self.units.len() == self.all.len() {
             let (cells, statuses, words, cooldowns) = Default::default();
@@ -315,14 +364,16 @@ impl Patches {
                 words,
                 has_cooldowns,
                 cooldowns,
+                zones: None,
                 born: None,
+                serial: 0,
             });
         }
     }
 
     pub fn clear(&mut self) {
-        self.units.drain(..).for_each(|unit| self.index[unit as usize] = 0);
-        (self.made, self.skipped_ticks, self.is_dirty) = (0, 0, false);
+        self.units.drain(..).map(place_of).for_each(|(list, row)| self.index[list][row] = 0);
+        (self.made, self.made_things, self.skipped_ticks, self.is_dirty) = (0, 0, 0, false);
         self.highest_order = None;
         if !self.waiting.is_empty() {
             self.waiting.clear();
@@ -346,8 +397,10 @@ impl Patches {
     /// Makes a copy of the world what the overlay shows.
     pub fn write_to(&self, state: &mut State) {
         state.skipped_ticks = self.skipped_ticks;
-        for _ in 0..self.made {
-            state.create(false);
+        let mut made: Vec<&Patch> = self.all[..self.units.len()].iter().filter(|patch| patch.is_made(state)).collect();
+        made.sort_unstable_by_key(|patch| patch.serial);
+        for patch in made {
+            _ = if is_thing(patch.unit) { state.create_thing(false) } else { state.create(false) };
         }
         for patch in &self.all[..self.units.len()] {
             state.set_header(patch.unit, patch.header);
@@ -359,6 +412,7 @@ impl Patches {
             if patch.has_cooldowns {
                 state.extras_mut(patch.unit).cooldowns.clone_from(&patch.cooldowns);
             }
+            patch.zones.iter().for_each(|zones| state.extras_mut(patch.unit).zones.copy_from(zones));
             state.note_life(patch.unit);
         }
     }
@@ -385,7 +439,8 @@ impl Patches {
                     .extend(std::iter::from_fn(|| (!words.0.is_empty()).then(|| load_block(&mut words))));
             }
             let at = self.add(base, head as Slot);
-            self.made += Slot::from(self.all[at].is_made(base));
+            let made = if is_thing(head as Slot) { &mut self.made_things } else { &mut self.made };
+            *made += Slot::from(self.all[at].is_made(base));
             self.all[at].load(head, &mut words);
         }
     }

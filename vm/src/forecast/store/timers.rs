@@ -2,19 +2,23 @@
 //! in the time of day are equal.
 
 use super::overlay::Overlay;
-use crate::state::{Awaited, Held, NEVER, NONE, Slot, Store, Timer};
+use crate::state::{Awaited, FIRST_THING, Held, NEVER, NONE, Slot, Store, Timer};
 use crate::{format::Every, machine::next_due, machine::paced_beats, math::gcd};
 
 impl Overlay<'_> {
+    fn all_slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        (1..self.slot_count()).chain(FIRST_THING + 1..self.things_end())
+    }
+
     /// The first unit in unit order, from the one with serial `from`, of which `find` makes something.
     pub(crate) fn first_from<T>(&self, from: u64, find: impl Fn(Slot) -> Option<T>) -> Option<(Slot, T)> {
-        let later = (1..self.slot_count()).filter(|&unit| self.or_none(unit) != NONE && self.serial(unit) >= from);
+        let later = self.all_slots().filter(|&unit| self.or_none(unit) != NONE && self.serial(unit) >= from);
         later.filter_map(|unit| Some((unit, find(unit)?))).min_by_key(|&(unit, _)| self.serial(unit))
     }
 
     /// In how many ticks something is next due.
     pub(crate) fn ticks_to_due(&self) -> Option<i64> {
-        let next = (1..self.slot_count()).map(|unit| next_due(self.program, self, unit));
+        let next = self.all_slots().map(|unit| next_due(self.program, self, unit));
         let next = next.chain(self.first_timed().map(|own| own.0.max(self.clock() + 1))).min()?;
         (next != NEVER).then(|| next - self.clock())
     }
@@ -31,7 +35,7 @@ impl Overlay<'_> {
             let cycle = blocks.iter().try_fold(1, lcm).unwrap_or(i64::MAX);
             if blocks.is_empty() { since } else { clock - ((clock - since).saturating_add(ticks - 1) % cycle + 1) }
         };
-        for unit in 1..self.slot_count() {
+        for unit in self.all_slots() {
             if self.or_none(unit) == NONE {
                 continue;
             }

@@ -38,6 +38,8 @@ pub enum Unsolved {
 enum Halt {
     TooWide(TooWide),
     Failed(Box<Failure>),
+    /// See [`must_start_over`](ledger_vm::internals::TransitionSystem::must_start_over).
+    Void,
 }
 
 impl From<TooWide> for Halt {
@@ -101,8 +103,8 @@ impl Layer {
 impl Battle {
     /// The exact odds of each ending.
     pub fn solve(&self) -> Result<Solution, Unsolved> {
-        let (mut ends, mut survivors) = (BTreeMap::<_, Weight>::new(), BTreeMap::<_, Spread>::new());
-        self.visit_ends(|world, ending, weight| {
+        type Sums = (BTreeMap<(u32, Option<UnitId>), Weight>, BTreeMap<UnitId, Spread>);
+        let (ends, survivors) = self.visit_ends(Sums::default, |(ends, survivors), world, ending, weight| {
             ends.entry((ending.rounds, ending.winner)).or_default().add(weight.clone());
             fighters(world)
                 .into_iter()
@@ -119,9 +121,9 @@ impl Battle {
 
     /// The exact mean of each measure, from one pass over the battle.
     fn exact_means(&self, measures: &[&Linked]) -> Result<Vec<BigRational>, Unsolved> {
-        let mut spreads: Vec<Spread> = measures.iter().map(|_| Spread::default()).collect();
-        self.visit_ends(|world, ending, weight| {
-            measures.iter().zip(&mut spreads).try_fold(0, |steps, (measure, spread)| {
+        let empty = || Vec::from_iter(measures.iter().map(|_| Spread::default()));
+        let spreads = self.visit_ends(empty, |spreads, world, ending, weight| {
+            measures.iter().zip(spreads).try_fold(0, |steps, (measure, spread)| {
                 spread.add(self.measure(measure, world, ending)?, weight);
                 Ok(steps + 4 + steps_of(world.latest_cost()) + weight.words() as u64 / 4)
             })
@@ -129,15 +131,24 @@ impl Battle {
         Ok(spreads.iter().map(Spread::mean).collect())
     }
 
-    /// Shows `visit` each world in which the battle can end. It says how many steps it took.
-    fn visit_ends(&self, visit: impl FnMut(&mut World, Ending, &Weight) -> Checked<u64>) -> Result<(), Unsolved> {
+    /// Has `visit` add each world in which the battle can end to sums that start `empty`. It says how many steps it took.
+    fn visit_ends<T>(
+        &self,
+        empty: impl Fn() -> T,
+        mut visit: impl FnMut(&mut T, &mut World, Ending, &Weight) -> Checked<u64>,
+    ) -> Result<T, Unsolved> {
         let mut mover = Mover::new(self);
-        let walked = self.walk(&mut mover, visit);
+        let walked = loop {
+            let mut sums = empty();
+            match self.walk(&mut mover, |world, ending, weight| visit(&mut sums, world, ending, weight)) {
+                Ok(()) => break Ok(sums),
+                Err(Halt::Void) => {}
+                Err(Halt::TooWide(why)) => break Err(Unsolved::TooWide(Box::new(self.context.too_wide(&why)))),
+                Err(Halt::Failed(failure)) => break Err(Unsolved::Failed(failure)),
+            }
+        };
         self.context.warn_of_capped(mover.system.capped_lines());
-        walked.map_err(|halt| match halt {
-            Halt::TooWide(why) => Unsolved::TooWide(Box::new(self.context.too_wide(&why))),
-            Halt::Failed(failure) => Unsolved::Failed(failure),
-        })
+        walked
     }
 
     fn walk(

@@ -11,7 +11,7 @@ use ledger_vm::{
     internals::{Operation, Snapshot, TransitionSystem, Weight},
 };
 
-use super::{Solved, initiative::Initiative, steps_of};
+use super::{Halt, Solved, initiative::Initiative, steps_of};
 use crate::battle::{
     Battle,
     course::{Course, Move, Referee},
@@ -92,8 +92,8 @@ impl<'b> Mover<'b> {
         let (limits, progress) = (battle.context.limits.forecast, battle.context.progress(&battle.head.span));
         let mut system = TransitionSystem::new(&battle.world, limits, progress);
         let measures = battle.expectations.iter().map(|(_, measure)| measure);
-        if scripts.clone().chain(measures).any(|own| own.script.reads_clock()) {
-            system.keep_time();
+        for own in scripts.clone().chain(measures) {
+            system.prepare_for(&own.script, own.slots.iter().map(|&slot| battle.variables[slot]));
         }
         Self {
             battle,
@@ -134,7 +134,12 @@ impl<'b> Mover<'b> {
         if let Some(fate) = self.fates.get(position) {
             return Ok(fate.clone());
         }
-        let fate = Rc::new(self.follow(position)?);
+        let fate = self.follow(position);
+        if self.system.must_start_over() {
+            self.forget();
+            return Err(Halt::Void);
+        }
+        let fate = Rc::new(fate?);
         let forks = if let Fate::Forks(forks) = &*fate { forks.len() } else { 1 };
         // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
         self.system.spend((forks * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
@@ -164,9 +169,10 @@ impl<'b> Mover<'b> {
                         Move::Over(ending) => return Ok(Fate::Over(world, ending.winner)),
                         Move::Rank(first) => return self.rank(world, course, first),
                         Move::StartTurn(unit) => Operation::start_turn(unit),
-                        Move::Order(order) => {
+                        next @ (Move::Order(order) | Move::OrderWithTerms(order)) => {
                             is_order = true;
-                            Operation::order(order)
+                            let order = if let Move::Order(_) = next { order } else { self.referee.terms.on(order) };
+                            self.system.order(&self.world, order)
                         }
                         Move::EndTurn(unit) => Operation::end_turn(unit),
                         Move::Pause(ticks) => {

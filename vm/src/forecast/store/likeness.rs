@@ -1,0 +1,201 @@
+//! Like things in like states, of which any one can stand for another.
+//!
+//! ```text
+//! repeat 7
+//!   put random(thing card in holder.Deck) in holder.Hand
+//! ```
+//!
+//! With 4 cards of one kind and 56 of another, this ends in 5 states rather than 386,206,920.
+//!
+//! A *class* is things that differ only in their homes, and follow each other in unit order among those of their archetype. That
+//! its members are interchangeable is a guess, like an [abstraction](super::abstraction)'s: it is wrong once one is changed, or
+//! named by a handle, or held while the order among them matters. That one is then *told apart*, and if the class has been merged,
+//! the search starts over.
+
+use super::Overlay;
+use crate::format::Rules;
+use crate::machine::{lent, lent_copy};
+use crate::state::{Header, Held, Slot, Splice, State, Store, is_thing};
+use crate::{hashing::QuickMap, hashing::QuickSet, link::LinkAt, link::Program};
+
+#[derive(Default)]
+pub(crate) struct Likeness {
+    /// For each archetype that has been looked at, its classes of two or more, each in unit order.
+    classes: QuickMap<u16, Vec<Vec<Slot>>>,
+    /// An index into those of the thing's archetype.
+    class_of: QuickMap<Slot, usize>,
+    /// Each is in no class. One that is `true` leaves the rest of its class in none either.
+    apart: QuickMap<Slot, bool>,
+    /// The members of the classes that this pass has merged.
+    merged: QuickSet<Slot>,
+    is_void: bool,
+    /// How many passes have been void.
+    pub restarts: u32,
+}
+
+/// Whether nothing that things of this archetype do goes by their order.
+fn is_passive(program: &Program, archetype: u16) -> bool {
+    let is_still = |rules: &Rules| rules.watches.is_empty() && rules.every.is_empty() && rules.auras.is_empty();
+    let mut lent = program.catalog.lendings.iter().filter(|own| own.thing == archetype);
+    is_still(&program.archetype(archetype).rules) && lent.all(|own| is_still(&own.rules) && own.rules.hooks.is_empty())
+}
+
+fn are_alike(program: &Program, base: &State, things: [Slot; 2]) -> bool {
+    let is_bare =
+        |thing| base.held(thing).is_empty() && base.cooldowns(thing).is_empty() && base.zones(thing).lists().len() == 0;
+    let [a, b] = things
+        .map(|thing| (base.header(thing).place, base.things.cells_before(thing, program.layout.thing_columns()[0])));
+    a == b && things.into_iter().all(is_bare)
+}
+
+impl Likeness {
+    pub fn clear(&mut self) {
+        if !(self.classes.is_empty() && self.apart.is_empty()) {
+            *self = Self::default();
+        }
+    }
+
+    /// Whether this pass has merged things that have then been told apart.
+    pub fn is_void(&self) -> bool {
+        self.is_void
+    }
+
+    /// Readies it for the next pass.
+    pub fn refine(&mut self) {
+        if std::mem::take(&mut self.is_void) {
+            self.restarts += 1;
+            self.merged.clear();
+        }
+    }
+
+    /// If it is `any_of_class`, another member could have been in its place, unless it has been named already.
+    #[inline(never)]
+    pub fn tell_apart(&mut self, base: &State, thing: Slot, is_any_of_class: bool) {
+        if base.has_slot(thing) && self.apart.get(&thing).is_none_or(|&was_any| was_any && !is_any_of_class) {
+            self.apart.insert(thing, is_any_of_class);
+            self.is_void |= self.merged.contains(&thing);
+            let stale = self.classes.remove(&base.header(thing).archetype).into_iter().flatten().flatten();
+            stale.for_each(|thing| _ = self.class_of.remove(&thing));
+        }
+    }
+
+    /// Tells apart each thing that the world keeps a handle of, for readers that aren't on an overlay.
+    pub fn tell_stored_apart(&mut self, program: &Program, base: &State) {
+        let links = program
+            .layout
+            .links
+            .iter()
+            .filter_map(|&at| if let LinkAt::Column(column) = at { Some(column) } else { None });
+        let of_units = base.all_slots().flat_map(|unit| {
+            let sources = base.held(unit).iter().filter(|held| !held.is_lent()).map(|held| held.source);
+            let words = base
+                .words(unit)
+                .iter()
+                .map(|word| word.1)
+                .chain(links.clone().map(move |column| base.cell(unit, column)));
+            sources.chain(words.map(|word| word as u64))
+        });
+        let of_facts =
+            base.facts.answers().iter().flat_map(|own| own.pairs.keys()).flat_map(|&pair| <[u64; 2]>::from(pair));
+        let things = of_units.chain(of_facts).map(|bits| base.resolve(bits)).filter(|&unit| is_thing(unit));
+        things.for_each(|thing| self.tell_apart(base, thing, false));
+    }
+
+    fn classes(&mut self, program: &Program, base: &State, archetype: u16) -> &[Vec<Slot>] {
+        let Self { classes, class_of, apart, .. } = self;
+        classes.entry(archetype).or_insert_with(|| {
+            let is_member = |&thing: &Slot| base.is_present(thing) && base.header(thing).archetype == archetype;
+            let is_passive = is_passive(program, archetype);
+            let mut things = Vec::from_iter(base.things.slots().take_while(|_| is_passive).filter(is_member));
+            things.sort_by_key(|&thing| base.serial(thing));
+            let is_named = |thing| apart.get(&thing) == Some(&false);
+            let runs = things.chunk_by(|&a, &b| !is_named(a) && !is_named(b) && are_alike(program, base, [a, b]));
+            let found = Vec::from_iter(
+                runs.filter(|run| run.len() > 1 && !run.iter().any(|own| apart.contains_key(own))).map(Vec::from),
+            );
+            class_of
+                .extend((0..).zip(&found).flat_map(|(index, class)| class.iter().map(move |&thing| (thing, index))));
+            found
+        })
+    }
+
+    fn note_merged(&mut self, archetype: u16, index: usize) {
+        let class = &self.classes[&archetype][index];
+        if !self.merged.contains(&class[0]) {
+            self.merged.extend(class);
+        }
+    }
+}
+
+impl Overlay<'_> {
+    /// Notes that a unit, if it is a thing, has been treated as no other of its class has.
+    #[inline(always)]
+    pub(crate) fn single_out(&self, unit: Slot) {
+        if is_thing(unit) {
+            self.abstraction.likeness.borrow_mut().tell_apart(self.base, unit, true);
+        }
+    }
+
+    /// Whether drawing either of two things, neither of them held, comes to the same. If so, the search is taken to merge them.
+    pub(crate) fn merges(&self, things: [Slot; 2]) -> bool {
+        let (program, [a, b]) = (self.program, things);
+        let (archetype, mut likeness) = (self.peek(a).archetype, self.abstraction.likeness.borrow_mut());
+        let home = self.home(program, a);
+        if archetype != self.peek(b).archetype || home != self.home(program, b) || program.is_ordered(home.1) {
+            return false;
+        }
+        likeness.classes(program, self.base, archetype);
+        let class = likeness.class_of.get(&a).copied().filter(|class| likeness.class_of.get(&b) == Some(class));
+        class.inspect(|&class| likeness.note_merged(archetype, class)).is_some()
+    }
+
+    /// Between roots, deals out the homes of each class to its members in one fixed order. Worlds that differ only in which
+    /// member is where then have the same words.
+    pub(crate) fn arrange_like_things(&mut self) {
+        let (program, base) = (self.program, self.base);
+        let mut likeness = self.abstraction.likeness.take();
+        for archetype in (0..).zip(&program.catalog.archetypes).filter(|own| own.1.is_thing).map(|own| own.0) {
+            for index in 0..likeness.classes(program, base, archetype).len() {
+                if self.arrange(&likeness.classes[&archetype][index]) {
+                    likeness.note_merged(archetype, index);
+                }
+            }
+        }
+        self.abstraction.likeness = likeness.into();
+    }
+
+    /// Says whether any has moved.
+    fn arrange(&mut self, class: &[Slot]) -> bool {
+        let program = self.program;
+        let place = |&thing: &Slot| {
+            let (owner, list) = self.home(program, thing);
+            (owner, list, self.zones(owner).list(list).iter().position(|&own| own == thing), thing)
+        };
+        let mut places = Vec::from_iter(class.iter().map(place));
+        places.sort_unstable();
+        let moves = Vec::from_iter(places.into_iter().zip(class).filter(|(place, thing)| place.3 != **thing).map(
+            |(place, &thing)| {
+                let (owner, list, _, old) = place;
+                let copy = lent_copy(program, self, old, list).and_then(|copy| self.find_copy(owner, copy).copied());
+                (place, thing, copy)
+            },
+        ));
+        for &((owner, ..), _, copy) in &moves {
+            copy.inspect(|held| self.set_status(owner, held.id(), None));
+        }
+        for &((owner, list, at, _), thing, copy) in &moves {
+            if let Some(at) = at {
+                [None, Some(thing)].into_iter().for_each(|thing| self.splice(owner, Splice { list, at, thing }));
+            }
+            let cells = program.layout.thing_columns().into_iter().zip([owner.into(), list.into()]);
+            cells.for_each(|(column, value)| self.set_cell(thing, column, value));
+            self.set_header(thing, Header { side: self.peek(owner).side, ..*self.peek(thing) });
+            if let Some((old, copy)) = copy.zip(lent_copy(program, self, thing, list)) {
+                let held = lent(program, self, owner, copy, list, None);
+                let power = if program.is_ordered(list) { old.power } else { held.power };
+                self.set_status(owner, copy, Some(Held { power, ..held }));
+            }
+        }
+        !moves.is_empty()
+    }
+}
