@@ -36,7 +36,7 @@ pub fn highlight(workspace: &mut Workspace, file: &Path) -> Option<SemanticToken
 fn type_of(role: Role, kind: Option<SymbolKind>) -> Option<&'static str> {
     use SymbolKind::*;
     Some(match (kind, role) {
-        (Some(Stat | Pool | Link | Fact), _) => "property",
+        (Some(Stat | Pool | Link | Fact | Zone), _) => "property",
         (Some(Status | Archetype | Event), _) => "type",
         (Some(Tag | Band | Const), _) => "enumMember",
         (Some(Ability | Formula | Routine), _) | (None, Role::Function) => "function",

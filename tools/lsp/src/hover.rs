@@ -10,7 +10,7 @@ use ledger_text::{
     roles,
     words::meaning,
 };
-use ledger_vm::{Bundle, Error, Number, PoolId, StatId, World};
+use ledger_vm::{Bundle, Error, Id, Number, PoolId, StatId, World};
 
 use crate::{
     analysis::{Analysis, Name, kind_word},
@@ -108,7 +108,14 @@ fn resulting_unit(bundle: &Bundle, archetype: &str) -> Result<String, Error> {
         if rows.is_empty() { "Every stat is 0.\n".to_owned() } else { format!("| When made | |\n|---|--:|\n{rows}") };
     let abilities: Result<Vec<_>, _> = world.abilities(unit)?.map(|ability| bundle.name(ability)).collect();
     let statuses: Result<Vec<_>, _> = world.statuses(unit)?.map(|active| bundle.name(active.status)).collect();
-    for (label, names) in [("It can use", abilities?), ("It starts with", statuses?)] {
+    let lines = &bundle.catalog().archetypes[bundle.archetype(archetype)?.index()].carries;
+    let carried = Vec::from_iter(lines.iter().map(|own| {
+        let (thing, zone) =
+            (&bundle.catalog().archetypes[usize::from(own.thing)], &bundle.catalog().zones[usize::from(own.zone)]);
+        format!("{} {} in {}", own.count, thing.name, zone.name)
+    }));
+    let carried = carried.iter().map(String::as_str).collect();
+    for (label, names) in [("It can use", abilities?), ("It starts with", statuses?), ("It carries", carried)] {
         if !names.is_empty() {
             let _ = writeln!(text, "\n{label} {}.", literal(&listed(names)));
         }

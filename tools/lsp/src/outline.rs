@@ -21,17 +21,19 @@ fn entries(file: &Tokens, ruler: Ruler<'_>, lines: Range<usize>, parent: Option<
         let mut children = entries(file, ruler, index + 1..last + 1, head);
         let named = |token: &Token| (unquoted(file, *token).to_owned(), token.range());
         let (kind, names): (_, Vec<_>) = match head {
-            Some(Head::On | Head::Before | Head::Every | Head::While | Head::Aura) => {
+            Some(Head::On | Head::Before | Head::Every | Head::While | Head::Aura | Head::In) => {
                 let words: Vec<_> = file.source.text()[own.clone()].split_whitespace().collect();
                 (SymbolKind::Event, vec![(words.join(" "), own.clone())])
             }
             Some(Head::Setup) => (SymbolKind::Constructor, vec![named(&tokens[0])]),
             None if parent == Some(Head::Outcome) => (SymbolKind::EnumMember, vec![named(&tokens[0])]),
             Some(head) if let Some((kind, most)) = declared_by(head, parent) => {
-                let is_from = |at: usize| {
-                    head == Head::Tags && at > 1 && at + 1 < tokens.len() && file.text(tokens[at]) == "from"
+                let ends_names = |at: usize| {
+                    let (word, is_last) = (file.text(tokens[at]), at + 1 == tokens.len());
+                    at > 1
+                        && matches!((head, word, is_last), (Head::Tags, "from", false) | (Head::Zone, "ordered", true))
                 };
-                let own = (1..tokens.len()).take(most).take_while(|&at| !is_from(at));
+                let own = (1..tokens.len()).take(most).take_while(|&at| !ends_names(at));
                 let names = own.map(|at| &tokens[at]).filter(|token| matches!(token.kind, Kind::Word | Kind::Text));
                 (kind, names.map(named).collect())
             }
@@ -62,7 +64,7 @@ fn entries(file: &Tokens, ruler: Ruler<'_>, lines: Range<usize>, parent: Option<
 /// What a line declares, and at most how many.
 fn declared_by(head: Head, parent: Option<Head>) -> Option<(SymbolKind, usize)> {
     Some(match head {
-        Head::Link | Head::Fact => (SymbolKind::Property, usize::MAX),
+        Head::Link | Head::Fact | Head::Zone => (SymbolKind::Property, usize::MAX),
         Head::Tags if parent.is_none() => (SymbolKind::EnumMember, usize::MAX),
         Head::Stat | Head::Pool => (SymbolKind::Field, 1),
         Head::Const => (SymbolKind::Constant, 1),
@@ -70,7 +72,7 @@ fn declared_by(head: Head, parent: Option<Head>) -> Option<(SymbolKind, usize)> 
         Head::Ability | Head::Plan => (SymbolKind::Method, 1),
         Head::Status => (SymbolKind::Struct, 1),
         Head::Event => (SymbolKind::Event, 1),
-        Head::Archetype => (SymbolKind::Class, 1),
+        Head::Archetype | Head::Thing => (SymbolKind::Class, 1),
         _ => return None,
     })
 }

@@ -24,6 +24,7 @@ pub enum Block {
     Lines(Home),
     Bands,
     Orders,
+    Map,
 }
 
 impl Cursor {
@@ -133,6 +134,7 @@ impl Cursor {
         let inner = self.enclosing().find_map(|line| match self.head(line) {
             Some(Head::Outcome) => Some(Block::Bands),
             Some(Head::Plan) => Some(Block::Orders),
+            Some(Head::Map) => Some(Block::Map),
             Some(head) => head.block().map(Block::Lines),
             None => Some(Block::Lines(Home::Statements)),
         });
@@ -154,10 +156,11 @@ impl Cursor {
         locals
     }
 
-    /// The name that a `let` or a `make` gives.
+    /// The name that a `let`, a `make` or a `choose` gives.
     fn named_by(&self, line: &Line) -> Option<Token> {
         let name = tokens_of(&self.tokens, line).get(1).copied();
         name.filter(|&name| is_word(name) && matches!(self.head(line), Some(Head::Let | Head::Make)))
+            .or_else(|| chosen_name(tokens_of(&self.tokens, line)))
     }
 
     /// The parameters, a status's values and the units of queries that a line declares.
@@ -169,9 +172,14 @@ impl Cursor {
             tokens[..signature].windows(2).filter(|pair| matches!(pair[1].kind, Kind::Comma | Kind::Close));
         let queries = tokens[signature..].windows(3).filter(|three| {
             let is_auras = self.text(three[0]) == "on" && self.head(line) == Some(Head::Aura);
-            (is_open(three[0]) || self.text(three[0]) == "each" || is_auras) && RELATIONS.contains(&self.text(three[1]))
+            (is_open(three[0]) || matches!(self.text(three[0]), "each" | "choose") || is_auras)
+                && MEMBERS.contains(&self.text(three[1]))
         });
         parameters.map(|pair| pair[0]).chain(queries.map(|three| three[2])).filter(|&name| is_word(name)).collect()
+    }
+
+    fn has_things(&self) -> bool {
+        self.tokens.lines.iter().any(|line| self.head(line) == Some(Head::Thing))
     }
 
     /// The values that the language supplies here, each with whether it is a unit.
@@ -186,6 +194,7 @@ impl Cursor {
             };
             let names = [
                 ("target", true, head == Some(Head::Ability)),
+                ("this", true, head == Some(Head::In) || head == Some(Head::Ability) && self.has_things()),
                 ("stacks", false, head == Some(Head::Status)),
                 ("power", false, head == Some(Head::Status)),
                 ("source", true, head == Some(Head::Status)),
@@ -208,6 +217,15 @@ pub fn event_named(words: &[&str], is_before: bool) -> When {
 }
 
 pub const RELATIONS: &[&str] = &["enemy", "ally", "unit"];
+
+/// What a query may pick.
+pub const MEMBERS: &[&str] = &["enemy", "ally", "unit", "thing", "cell"];
+
+/// The name that a line declares, if it is a `choose`.
+pub fn chosen_name(line: &[Token]) -> Option<Token> {
+    let [head, rest @ ..] = line else { return None };
+    rest.iter().take(2).find(|token| token.kind == Kind::Word && head.kind == Kind::Head(Head::Choose)).copied()
+}
 
 pub fn is_word(token: Token) -> bool {
     matches!(token.kind, Kind::Word | Kind::Head(_) | Kind::Key(_))

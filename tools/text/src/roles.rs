@@ -32,12 +32,15 @@ pub enum Role {
 /// so where the compiler's index has a name, it is the better judge.
 pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
     let mut roles: Vec<_> = file.comments.iter().map(|&comment| (comment, Role::Comment)).collect();
+    let mut map_depth = None;
     for line in &file.lines {
         let (tokens, head) = (tokens_of(file, line), head_of(file, line));
+        let is_of_map = map_depth.is_some_and(|depth| depth < line.depth);
+        map_depth = if is_of_map { map_depth } else { (head == Some(Head::Map)).then_some(line.depth) };
         for (index, &token) in tokens.iter().enumerate() {
             let role = match token.kind {
                 Kind::Head(_) | Kind::Key(_) => Role::Keyword,
-                Kind::Word => word_role(file, head, tokens, index),
+                Kind::Word => word_role(file, (head, is_of_map), tokens, index),
                 Kind::Number | Kind::Dice | Kind::Seconds => Role::Number,
                 Kind::Text | Kind::Path => Role::Text,
                 Kind::Note => Role::Comment,
@@ -50,11 +53,13 @@ pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
     roles
 }
 
-fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) -> Role {
+fn word_role(file: &Tokens, (head, is_of_map): (Option<Head>, bool), tokens: &[Token], index: usize) -> Role {
     let word = file.text(tokens[index]);
     let next = tokens.get(index + 1).map(|token| token.kind);
     let kind_before = |distance: usize| index.checked_sub(distance).map(|at| tokens[at].kind);
-    if kind_before(1).is_none_or(|kind| kind == Kind::Dot) {
+    if is_of_map && (index == 0 || index == 2) {
+        return Role::Keyword;
+    } else if kind_before(1).is_none_or(|kind| kind == Kind::Dot) {
         let follows_status = kind_before(2) == Some(Kind::Close) || kind_before(3) == Some(Kind::Dot);
         return if follows_status && PARTS.contains(&word) { Role::Given } else { Role::Name };
     }
@@ -68,7 +73,8 @@ fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) 
     let is_keyword = match head {
         Some(Head::Target) => TARGETS.contains(&word),
         Some(Head::On | Head::Before) => {
-            TARGETS.contains(&word) || EVENTS.iter().any(|event| event.words().1.split(' ').any(|part| part == word))
+            matches!(word, "enemy" | "ally" | "unit" | "dead")
+                || EVENTS.iter().any(|event| event.words().1.split(' ').any(|part| part == word))
         }
         Some(Head::Metric) => METRICS.contains(&word),
         Some(Head::Renew) => RENEWALS.contains(&word),
@@ -76,6 +82,7 @@ fn word_role(file: &Tokens, head: Option<Head>, tokens: &[Token], index: usize) 
         Some(Head::Formula | Head::Routine | Head::Status | Head::Event) => {
             matches!(word, "unit" | "place") && next == Some(Kind::Word)
         }
+        Some(Head::Zone) => word == "ordered" && index > 1 && next.is_none(),
         Some(Head::Answer) => word == "any",
         Some(Head::Expect) => matches!(word, "done" | "cancelled") && tokens.len() <= 3,
         _ => false,

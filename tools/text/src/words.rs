@@ -7,14 +7,16 @@ pub const METRICS: &[&str] = &["euclidean", "chebyshev", "manhattan", "hex"];
 /// What may follow `renew`.
 pub const RENEWALS: &[&str] = &["refresh", "extend", "keep", "restart", "longest"];
 /// The words of a `target` line.
-pub const TARGETS: &[&str] = &["self", "one", "point", "dead", "enemy", "ally", "unit"];
+pub const TARGETS: &[&str] = &["self", "one", "point", "cell", "dead", "enemy", "ally", "unit", "thing"];
 /// What every copy of a status has, as in `holder.Burning.left`.
 pub const PARTS: &[&str] = &["left", "power", "source", "stacks"];
 /// The values that the language supplies, in the blocks that have them.
 pub const GIVEN: &[&str] = &[
     "holder", "target", "other", "amount", "subject", "stacks", "power", "source", "duration", "now", "round", "true",
-    "false", "none",
+    "false", "none", "this",
 ];
+/// What starts a line of a `map`, other than a row.
+pub const MAP_LINES: &[&str] = &["sight", "cover", "path", "ground"];
 
 /// What a word of the language means.
 pub fn meaning(word: &str) -> Option<&'static str> {
@@ -63,17 +65,20 @@ const TOPICS: &[Topic] = &[
         ("ability", "Declares something that a unit can be ordered to do."),
         ("status", "Declares a set of rules that can be put on a unit for a while."),
         ("archetype", "Declares a kind of unit. With `from`, it inherits everything from others."),
+        ("thing", "Declares a kind of unit that has no life, such as a card or a sword. In a query, it picks those."),
+        ("zone", "Declares a list of things that every unit has, such as a hand. An `ordered` one keeps them as they were put."),
         ("event", "Declares an event of the catalog's own, with its values, for `raise`, `on` and `before`."),
     ]),
     ("Abilities", &[
         ("target", "As a line, what an ability may be aimed at. As a value, what it was aimed at."),
         ("within", "Keeps to what is no further away than this."),
         ("requires", "Refuses the order unless a condition holds, with a reason for the player."),
-        ("cost", "Takes from a pool when the order is accepted, and refuses it if there is too little."),
+        ("cost", "Takes from a pool when the order is accepted, and refuses it if there is too little. With `from`, another unit pays."),
+        ("cell", "A place with whole coordinates: as a `target`, or as what a query picks."),
     ]),
     ("Statements", &[
         ("let", "Names a value until the end of the block. Its dice are rolled once."),
-        ("set", "Changes a local, a pool, a stat's base, a link, a coordinate, a cooldown or a part of a status."),
+        ("set", "Changes a local, a pool, a stat's base, a link, an owner, a coordinate, a cooldown or a part of a status."),
         ("if", "Runs a block, or picks a value, only when a condition holds."),
         ("else", "What happens when the condition before it doesn't hold, or when the cast before it is cut short."),
         ("repeat", "Runs a block so many times, or `until` a condition holds."),
@@ -99,6 +104,10 @@ const TOPICS: &[Topic] = &[
         ("cancel", "In a `before` block, stops the event from happening."),
         ("dismiss", "In a status's block, removes the copy that the block belongs to."),
         ("move", "Puts a unit in a place, and fires `moved`."),
+        ("put", "Moves a thing to the end of a unit's zone, or with `first` to its start. That unit becomes its owner."),
+        ("drop", "Takes a thing out of its zone. It keeps its owner."),
+        ("choose", "Names the order's next answer: a number, a unit, a thing, a place, or `whether` to do something."),
+        ("default", "What a `choose` takes when it has no answer, if that is a candidate. Otherwise it takes the first."),
         ("raise", "Announces a declared event on a unit. Its block runs unless a `before` block cancels it."),
         ("after", "Runs a block later. With `of`, a status holds the wait, and removing that interrupts it."),
     ]),
@@ -112,6 +121,8 @@ const TOPICS: &[Topic] = &[
         ("base", "An archetype's starting value for a stat."),
         ("full", "Pools that start at their max."),
         ("starts", "Statuses that a unit has from the moment it is made."),
+        ("carries", "Things that are made with a unit, in one of its zones."),
+        ("in", "As a line of a thing, rules that its owner has while it is in this zone. In a query, the zone to pick from."),
         ("grants", "Abilities that the holder may use."),
         ("add", "Adds to a stat, before boosts and scales."),
         ("boost", "Raises a stat by a share. Boosts add up: 20% and 25% make 145%."),
@@ -144,6 +155,7 @@ const TOPICS: &[Topic] = &[
         ("struck", "As `damaged`, but even if nothing was lost; `amount` is all that reached the pools."),
         ("made", "The event of a unit coming into the world; `other` is its maker."),
         ("moved", "The event of a unit changing its place; `amount` is how far."),
+        ("used", "The event of a thing's ability being carried out; `other` is the actor."),
         ("killed", "The event of a unit killing another; `other` is the victim."),
         ("died", "The event of a unit dying; `other` is the killer."),
     ]),
@@ -152,6 +164,8 @@ const TOPICS: &[Topic] = &[
         ("other", "The second unit of an event, such as the dealer of the damage."),
         ("amount", "How much there is of an event: the damage, the stacks received or the distance moved."),
         ("subject", "The watched unit whose event this is."),
+        ("this", "The thing that grants this ability, or that lends this rule."),
+        ("owner", "The unit that a thing belongs to."),
         ("power", "The number that a status was applied with."),
         ("source", "The unit that applied this status."),
         ("left", "The seconds or turns that a status has to go."),
@@ -163,6 +177,11 @@ const TOPICS: &[Topic] = &[
         ("catalog", "Names the rules that this file's plays are run against."),
         ("setup", "Steps that run before each play and battle of the file."),
         ("play", "A test: steps that run in a new world."),
+        ("map", "Answers facts about places from rows of characters, as a game would."),
+        ("sight", "In a `map`, a fact that is 1 unless one of these characters lies between two places."),
+        ("cover", "In a `map`, a fact that is the best of the cells beside the second place, on the side of the first."),
+        ("path", "In a `map`, a fact that is the fewest moves between two places, around these characters."),
+        ("ground", "In a `map`, a fact that is the value of the second place's cell."),
         ("wait", "Lets time pass."),
         ("start", "Starts a unit's turn."),
         ("end", "Ends a unit's turn."),
@@ -171,6 +190,8 @@ const TOPICS: &[Topic] = &[
         ("expect", "Fails the play unless something holds."),
         ("refused", "Expects an order to be turned down, for this reason."),
         ("cancelled", "Expects an order to be paid for, and then stopped by a `before acted` block."),
+        ("asking", "Has an order stop, with nothing changed, at the first `choose` that it has no answer for."),
+        ("asked", "Expects an order that was `asking` to have stopped at this `choose`."),
         ("forecast", "The exact odds of what an order would do, without giving it."),
         ("odds", "How likely a condition is to hold afterwards."),
         ("mean", "The average of a number afterwards."),

@@ -2,15 +2,15 @@
 
 use ledger_compiler::internals::{
     AGGREGATES, Head, Key, Kind,
-    SymbolKind::{self, Ability, Band, Fact, Link, Pool, Stat, Status, Tag},
+    SymbolKind::{self, Ability, Band, Fact, Link, Pool, Stat, Status, Tag, Zone},
     Token,
 };
-use ledger_text::{ends_value, words::PARTS};
+use ledger_text::{ends_value, words::MAP_LINES, words::PARTS};
 use ledger_vm::format::When;
 
 use crate::{
     analysis::Analysis,
-    scope::{Block, Cursor, RELATIONS, is_open},
+    scope::{Block, Cursor, MEMBERS, is_open},
 };
 
 /// Something that fits.
@@ -24,6 +24,8 @@ pub enum Fit {
     Events(fn(When) -> bool),
     /// The values of the status or event with this name.
     ValuesOf(SymbolKind, Token),
+    /// The names of the catalog's `choose` lines.
+    Questions,
     /// Any expression.
     Value,
     /// An expression that may be a unit.
@@ -33,6 +35,7 @@ pub enum Fit {
 use Fit::{Heads, Names, Unit, Value, ValuesOf, Words};
 
 pub const TAGS: Fit = Names(&[Tag, Status]);
+pub const TERMS: [Fit; 2] = [Fit::Questions, Words(&["this"])];
 pub const LOGIC: Fit = Words(&["and", "or"]);
 
 /// A line, as far as the word that is being typed.
@@ -51,6 +54,7 @@ impl Stem<'_> {
                 Block::Lines(_) => Heads,
                 Block::Bands => Names(&[Band]),
                 Block::Orders => Names(&[Ability]),
+                Block::Map => Words(MAP_LINES),
             }];
         };
         if last.kind == Kind::Dot {
@@ -60,8 +64,15 @@ impl Stem<'_> {
             return self.in_brackets(open);
         }
         match (block, self.head) {
-            (Block::Orders, _) if self.tokens.len() == 1 => vec![Words(&["at", "if"])],
-            (Block::Orders, _) => self.expression(&[Words(if self.has("if") { &["and", "or"] } else { &["if"] })]),
+            (Block::Orders, _) if self.tokens.len() == 1 => vec![Words(&["at", "with", "if"])],
+            (Block::Orders, _) if self.is_at_term() => TERMS.to_vec(),
+            (Block::Orders, _) if self.has("if") => self.expression(&[LOGIC]),
+            (Block::Orders, _) => self.expression(&[Words(if self.has("with") { &["if"] } else { &["with", "if"] })]),
+            (Block::Map, _) => match (self.word(0), self.tokens.len()) {
+                (first, 1) if MAP_LINES.contains(&first) => vec![Names(&[Fact])],
+                ("sight" | "path", 2) => vec![Words(&["blocked by"])],
+                _ => vec![],
+            },
             (Block::Lines(_), Some(head)) => self.after(head),
             _ if self.tokens.len() == 1 => {
                 let table = self.cursor.enclosing().next().and_then(|line| self.cursor.words(line).get(1));
@@ -90,8 +101,13 @@ impl Stem<'_> {
         };
         match name.filter(is_status) {
             Some(at) => vec![ValuesOf(Status, owner[at]), Words(if is_set { &PARTS[..2] } else { PARTS })],
-            None => vec![Names(&[Stat, Pool, Link, Status]), Words(&["x", "y"])],
+            None => vec![Names(&[Stat, Pool, Link, Status, Zone]), Words(&["x", "y", "owner"])],
         }
+    }
+
+    /// Whether the name of an order's answer is due.
+    pub fn is_at_term(&self) -> bool {
+        self.is_in_clause(&["with"]) && matches!(self.last(), "with" | ",") || self.last() == "with"
     }
 
     pub fn word(&self, index: usize) -> &str {
@@ -136,9 +152,10 @@ impl Stem<'_> {
         match self.last() {
             _ if self.is_after_value() => joiners.to_vec(),
             "to" if self.has("up") => vec![Value],
+            "to" | "from" if self.head == Some(Head::Choose) => vec![Value],
             "to" if self.head == Some(Head::Move) => vec![Unit, Words(&["point"])],
-            "to" | "from" | "on" | "at" => vec![Unit],
-            "by" if matches!(self.head, Some(Head::Deal | Head::Apply | Head::Remove))
+            "to" | "from" | "on" | "at" | "in" => vec![Unit],
+            "by" if matches!(self.head, Some(Head::Deal | Head::Apply | Head::Remove | Head::Choose))
                 && self.open_bracket().is_none() =>
             {
                 vec![Unit]
@@ -161,10 +178,16 @@ impl Stem<'_> {
             ("is", _, ",") => vec![Names(&[SymbolKind::Archetype])],
             ("cooldown", _, ",") if open > 1 => vec![Names(&[Ability])],
             (_, 0, _) if open > 1 && self.tokens[open - 2].kind == Kind::Dot => vec![Unit],
-            ("fact" | "has" | "is" | "alive" | "dead" | "ally" | "enemy" | "won", _, "(" | ",") => vec![Unit],
-            (_, 0, _) if AGGREGATES.contains(&callee) => vec![Words(RELATIONS)],
+            ("fact" | "has" | "is" | "alive" | "dead" | "ally" | "enemy" | "won" | "contains", _, "(" | ",") => {
+                vec![Unit]
+            }
+            (_, 0, _) if AGGREGATES.contains(&callee) => vec![Words(MEMBERS)],
             (_, 1, _) if AGGREGATES.contains(&callee) => vec![],
+            (_, 2, _) if AGGREGATES.contains(&callee) && self.word(open + 1) == "thing" => {
+                vec![Words(&["in", "within", "where", "by"])]
+            }
             _ if AGGREGATES.contains(&callee) => self.expression(&[Words(&["within", "of", "where", "by"]), LOGIC]),
+            ("chance", _, "in") => vec![Value],
             ("chance", ..) => self.expression(&[Words(&["in"])]),
             _ => self.expression(&[LOGIC, Words(&["then", "else"])]),
         }

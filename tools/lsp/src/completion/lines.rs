@@ -13,10 +13,10 @@ use ledger_text::{
 use ledger_vm::format::When;
 
 use super::fitting::{
-    Fit::{self, Events, Names, Unit, Value, ValuesOf, Words},
-    LOGIC, Stem, TAGS,
+    Fit::{self, Events, Names, Questions, Unit, Value, ValuesOf, Words},
+    LOGIC, Stem, TAGS, TERMS,
 };
-use crate::scope::{Block, RELATIONS, event_named};
+use crate::scope::{Block, MEMBERS, RELATIONS, event_named};
 
 const MOMENTS: &[&str] = &["until turn start", "until turn end", "until next turn end", "until source"];
 const CLOCKS: Fit = Words(&["seconds", "ticks", "turns"]);
@@ -44,9 +44,19 @@ impl Stem<'_> {
             (Answer, 0) => Names(&[SymbolKind::Fact]),
             (Answer, 1 | 2) => return vec![Unit, Words(&["any"])],
             (Answer, 3) => Value,
-            (Plan, 0) | (Make, 1) | (Archetype, 2..) => Names(&[SymbolKind::Archetype]),
-            (Archetype, 1) => Words(&["from"]),
-            (Each, 0) | (Aura, 2) => Words(RELATIONS),
+            (Plan, 0) | (Make, 1) | (Archetype | Thing, 2..) => Names(&[SymbolKind::Archetype]),
+            (Archetype | Thing, 1) => Words(&["from"]),
+            (Zone, 1..) => Words(&["ordered"]),
+            (In, 0) => Names(&[SymbolKind::Zone]),
+            (Carries, _) if last == "in" => Names(&[SymbolKind::Zone]),
+            (Carries, _) if self.has("in") => return vec![],
+            (Carries, 0) => Names(&[SymbolKind::Archetype]),
+            (Carries, _) => return vec![Names(&[SymbolKind::Archetype]), Words(&["in"])],
+            (Choose, 0) => return vec![Words(MEMBERS), Words(&["point", "whether"])],
+            (Choose, 1) if MEMBERS.contains(&last) || matches!(last, "point" | "whether") => return vec![],
+            (Choose, 1) => Words(&["from"]),
+            (Each, 0) => Words(MEMBERS),
+            (Aura, 2) => Words(RELATIONS),
             (Raise, 0) => Names(&[SymbolKind::Event]),
             (Repeat, 0) => return vec![Words(&["until"]), Value],
             (Early | Late, 0) => Words(&["outgoing", "incoming", "before"]),
@@ -61,7 +71,7 @@ impl Stem<'_> {
             (Outcome, 1) if last == "by" => Words(&["weight"]),
             (Outcome, 1) if last == "out" => Words(&["of"]),
             (Start | End, 0) => Words(&["turn"]),
-            (Start | End, _) | (Unmake | Revive | Move, 0) => Unit,
+            (Start | End, _) | (Unmake | Revive | Move | Put | Drop, 0) => Unit,
             (Lasts, 0) => return vec![Words(MOMENTS), Value],
             (Lasts, _) if self.word(1) == "until" => Words(match last {
                 "until" => &["turn start", "turn end", "next turn end", "source"],
@@ -71,17 +81,16 @@ impl Stem<'_> {
                 _ => &[],
             }),
             (Target, _) if !self.has("within") => Words(match last {
-                "target" => &["self", "one", "point"],
-                "one" => &["enemy", "ally", "unit", "dead"],
+                "target" => &["self", "one", "point", "cell"],
+                "one" => &["enemy", "ally", "unit", "thing", "dead"],
                 "dead" => RELATIONS,
                 "self" => &[],
                 _ => &["within"],
             }),
             (On | Before, _) if !self.has("within") && !self.is_in_clause(&["to"]) => return self.event(head),
-            (Act, _) if !self.is_in_clause(&["to"]) => {
-                let is_queued = matches!(self.cursor.block(), Block::Lines(Home::Statements | Home::Ability));
-                return self.order(1, &[Words(if is_queued { &["up to"] } else { &[] })]);
-            }
+            (Act | Expect, _) if self.is_at_term() => return TERMS.to_vec(),
+            (Act, _) if self.is_in_clause(&["with"]) => return self.expression(&[self.order_endings()]),
+            (Act, _) if !self.is_in_clause(&["to"]) => return self.order(1, &[Words(&["with"]), self.order_endings()]),
             (Expect, _) => return self.expectation(),
             (Deal, _) if self.is_in_clause(&["as", "only"]) => return vec![TAGS, Words(&["only", "past", "by"])],
             (Deal, _) if self.is_in_clause(&["past"]) => return vec![Names(&[SymbolKind::Pool]), Words(&["as", "by"])],
@@ -90,16 +99,24 @@ impl Stem<'_> {
                 return vec![ValuesOf(SymbolKind::Status, self.tokens[1]), words];
             }
             (Raise, _) if matches!(last, "with" | ",") => ValuesOf(SymbolKind::Event, self.tokens[1]),
-            (Make, _) if matches!(last, "with" | ",") => Names(&[SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link]),
+            (Make, _) if matches!(last, "with" | ",") => {
+                return vec![Names(&[SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link]), Words(&["owner"])];
+            }
+            (Put, _) if last == "first" && count > 1 => Words(&["in"]),
             // A new name is due, or nothing is.
             (Stat | Pool | Const | Formula | Let | Make, 0) | (Each, 1) | (Aura, 3) => return vec![],
-            (Event | Dismiss | Only | Kept | Early | Late, _) => return vec![],
+            (Thing | Zone | In | Map | Event | Dismiss | Only | Kept | Early | Late, _) => return vec![],
             (Link | Fact | Tags | Ability | Status | Archetype | Routine | Cancel | Setup | Play | Battle, _) => {
                 return vec![];
             }
             _ => return self.expression(&self.joiners(head)),
         };
         vec![fit]
+    }
+
+    fn order_endings(&self) -> Fit {
+        let is_queued = matches!(self.cursor.block(), Block::Lines(Home::Statements | Home::Ability));
+        Words(if is_queued { &["up to"] } else { &["asking"] })
     }
 
     /// What may follow a value on this kind of line.
@@ -121,7 +138,17 @@ impl Stem<'_> {
             After if self.has("of") => &[],
             After => return vec![CLOCKS, Words(&["of"])],
             Revive if !self.has("with") => &["with"],
-            Make => &["with", "at"],
+            Make => &["with", "at", "in"],
+            Cost if !self.has("from") => &["from"],
+            Put if !self.has("in") => &["first", "in"],
+            Choose if self.has("default") => &[],
+            Choose if self.has("by") => &["default"],
+            Choose if self.has("from") && !self.has("to") => &["to"],
+            Choose if self.word(1) == "point" && !self.has("within") => &["within"],
+            Choose if self.word(1) == "thing" => &["in", "within", "where", "by", "default"],
+            Choose if MEMBERS.contains(&self.word(1)) => &["within", "of", "where", "by", "default"],
+            Choose => &["by", "default"],
+            Each if self.word(1) == "thing" && self.tokens.len() == 3 => &["in", "within", "where"],
             Stat => &["min", "max", "whole"],
             Pool if !self.has("max") => &["max"],
             Pool => &["whole", "shifts", "scales"],
@@ -142,6 +169,7 @@ impl Stem<'_> {
         let words: Vec<_> = (1 + usize::from(watches)..self.tokens.len()).map(|index| self.word(index)).collect();
         let events = match (is_before, !watches && self.cursor.is_in(Head::Status)) {
             (true, _) => Events(When::is_before),
+            (false, false) if watches => Events(|when| when.is_trigger() && when.can_be_watched()),
             (false, true) => Events(When::is_trigger),
             (false, false) => Events(|when| when.is_trigger() && !when.is_of_copy()),
         };
@@ -173,8 +201,11 @@ impl Stem<'_> {
         const MEASURES: Fit = Words(&["odds", "mean"]);
         match (self.word(1), self.last()) {
             ("", _) if self.cursor.block() == Block::Lines(Home::Battle) => vec![MEASURES, Value],
-            ("", _) => vec![Words(&["done", "cancelled", "refused", "outcome", "forecast"]), Value],
+            ("", _) => vec![Words(&["done", "cancelled", "asked", "refused", "outcome", "forecast"]), Value],
             (_, "refused") => vec![Words(&REFUSALS)],
+            ("asked", "asked") => vec![Questions],
+            ("asked", "of") => vec![Unit],
+            ("asked", _) => vec![Words(if self.has("of") { &[] } else { &["of"] })],
             ("outcome", "outcome") => vec![Names(&[Band])],
             ("odds" | "mean", ")") => vec![Words(&["between"])],
             ("forecast", "after") => vec![Value],
@@ -184,7 +215,7 @@ impl Stem<'_> {
                 vec![Words(&["seconds", "ticks"])]
             }
             ("forecast", _) if !self.has("=") && !self.has("~") && !self.has("refused") => {
-                self.order(2, &[Names(&[Band]), MEASURES, Words(&["after", "refused"])])
+                self.order(2, &[Names(&[Band]), MEASURES, Words(&["with", "after", "refused"])])
             }
             ("forecast" | "outcome" | "refused" | "done" | "cancelled", _) => vec![],
             _ => self.expression(&[LOGIC]),

@@ -15,7 +15,7 @@ use ledger_text::{
 
 use crate::{
     analysis::{Analysis, kind_word},
-    scope::{Block, Cursor, is_word},
+    scope::{Block, Cursor, chosen_name, is_word},
     workspace::Workspace,
 };
 
@@ -108,6 +108,18 @@ impl List<'_> {
                 self.names(SymbolKind::Event);
             }
             Fit::ValuesOf(kind, owner) => self.values_of(kind, self.cursor.text(owner)),
+            Fit::Questions => {
+                let (analysis, kind) = (self.analysis, CompletionItemKind::Variable);
+                let declared = analysis.bundle().into_iter().flat_map(|bundle| &bundle.catalog().questions);
+                declared.for_each(|name| self.push(name, kind, Some("answer"), None));
+                // A line that is half written leaves no bundle, so the files are searched as well.
+                for file in self.workspace.catalogs().filter_map(|file| self.workspace.tokens(file)) {
+                    let lines = file.lines.iter().map(|line| tokens_of(&file, line));
+                    lines
+                        .filter_map(chosen_name)
+                        .for_each(|name| self.push(file.text(name), kind, Some("answer"), None));
+                }
+            }
             Fit::Names(kinds) => kinds.iter().for_each(|&kind| self.names(kind)),
             Fit::Value | Fit::Unit => self.values(matches!(fit, Fit::Unit)),
         }
@@ -152,7 +164,9 @@ impl List<'_> {
 
     fn names(&mut self, kind: SymbolKind) {
         let item_kind = match kind {
-            SymbolKind::Stat | SymbolKind::Pool | SymbolKind::Link | SymbolKind::Fact => CompletionItemKind::Field,
+            SymbolKind::Stat | SymbolKind::Pool | SymbolKind::Link | SymbolKind::Fact | SymbolKind::Zone => {
+                CompletionItemKind::Field
+            }
             SymbolKind::Tag | SymbolKind::Band => CompletionItemKind::EnumMember,
             SymbolKind::Status | SymbolKind::Archetype => CompletionItemKind::Class,
             SymbolKind::Ability => CompletionItemKind::Method,
