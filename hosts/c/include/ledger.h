@@ -82,6 +82,9 @@ enum LedgerTargetKind
   LEDGER_TARGET_KIND_DEAD_UNIT = 5,
   LEDGER_TARGET_KIND_DEAD_ALLY = 6,
   LEDGER_TARGET_KIND_DEAD_ENEMY = 7,
+  // A point whose coordinates are whole.
+  LEDGER_TARGET_KIND_CELL = 8,
+  LEDGER_TARGET_KIND_THING = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -153,6 +156,8 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_RAISED = 26,
   // The `after` block `rule` of `unit`, at `line`, will run once `left` has passed. A cast has no such event.
   LEDGER_EVENT_KIND_SCHEDULED = 27,
+  // The thing `unit` went to the zone `id` of its owner `other`, from `from_zone` of `from_owner`. Any may be 0.
+  LEDGER_EVENT_KIND_PUT = 28,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -162,7 +167,7 @@ typedef uint32_t LedgerEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Why an order was not carried out. Unless it was cancelled, it was refused and has changed nothing.
+// Why an order was not carried out. Unless it was cancelled, it has changed nothing.
 enum LedgerRefusal
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -182,6 +187,10 @@ enum LedgerRefusal
   // Neither done nor refused: a `before acted` block stopped it. Its costs, its cooldown and what those blocks did
   // stand.
   LEDGER_REFUSAL_CANCELLED = 10,
+  // A `choose` of its head has no candidate, or an answer that isn't one.
+  LEDGER_REFUSAL_BAD_CHOICE = 11,
+  // Neither done nor refused: it was asking, and has stopped with nothing changed. See `ledger_world_question`.
+  LEDGER_REFUSAL_ASKED = 12,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -243,6 +252,27 @@ typedef uint32_t LedgerLimit;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What the candidates of a question are.
+enum LedgerCandidates
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Those that `ledger_world_candidates` lists: units, things, cells, or false and true.
+  LEDGER_CANDIDATES_LISTED = 0,
+  // The whole numbers from `lowest` to `highest`.
+  LEDGER_CANDIDATES_NUMBERS = 1,
+  // Any place that is `within` so far of `around`.
+  LEDGER_CANDIDATES_POINTS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerCandidates LedgerCandidates;
+#else
+typedef uint32_t LedgerCandidates;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The kinds of things that have names.
 enum LedgerKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -260,6 +290,9 @@ enum LedgerKind
   LEDGER_KIND_BAND = 8,
   // A declared event.
   LEDGER_KIND_EVENT = 9,
+  LEDGER_KIND_ZONE = 10,
+  // The name of a `choose`.
+  LEDGER_KIND_QUESTION = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -375,6 +408,12 @@ enum LedgerMeasureKind
   LEDGER_MEASURE_KIND_DEAD = 3,
   // 1 if the ordered ability has entered the band `id`, else 0.
   LEDGER_MEASURE_KIND_ENTERED = 4,
+  // 1 if the order is cancelled, else 0.
+  LEDGER_MEASURE_KIND_CANCELLED = 5,
+  // How many things the zone `id` of `unit` holds: those of `archetype` and its heirs, or with 0 all.
+  LEDGER_MEASURE_KIND_ZONE = 6,
+  // 1 if the zone `id` of `unit` holds `thing`, else 0.
+  LEDGER_MEASURE_KIND_CONTAINS = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -384,7 +423,7 @@ typedef uint32_t LedgerMeasureKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The type of a `LedgerValue`, and so which of its fields count. The others are 0 coming out.
+// The type of a `LedgerValue` or a `LedgerAnswer`, and so which of its fields count. The others are 0 coming out.
 enum LedgerValueKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -396,12 +435,37 @@ enum LedgerValueKind
   LEDGER_VALUE_KIND_UNIT = 1,
   // `place`, unless it `is_nowhere`.
   LEDGER_VALUE_KIND_PLACE = 2,
+  // `number`, where 0 is false. Only an answer is one.
+  LEDGER_VALUE_KIND_CONDITION = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum LedgerValueKind LedgerValueKind;
 #else
 typedef uint32_t LedgerValueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a map can answer, from the first place to the second.
+enum LedgerMapFact
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // 1 unless a cell with one of the characters lies between.
+  LEDGER_MAP_FACT_SIGHT = 0,
+  // The highest value among the second's neighbours that lie toward the first.
+  LEDGER_MAP_FACT_COVER = 1,
+  // The fewest moves, around the cells with one of the characters, or 10^9.
+  LEDGER_MAP_FACT_PATH = 2,
+  // The value of the second's cell.
+  LEDGER_MAP_FACT_GROUND = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerMapFact LedgerMapFact;
+#else
+typedef uint32_t LedgerMapFact;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -419,6 +483,9 @@ typedef struct LedgerExplanation LedgerExplanation;
 
 // Exactly what an order would do.
 typedef struct LedgerForecast LedgerForecast;
+
+// A grid with a character in each cell. The first row is y = 0, and its first character x = 0.
+typedef struct LedgerMap LedgerMap;
 
 // What a move to another bundle added and dropped.
 typedef struct LedgerPatch LedgerPatch;
@@ -484,6 +551,9 @@ typedef struct {
   size_t pool_count;
   const LedgerLinking *links;
   size_t link_count;
+  // For a thing: its owner, and a zone of that to put it in.
+  LedgerUnit owner;
+  LedgerId zone;
 } LedgerMaking;
 
 // A length of time, or none.
@@ -613,7 +683,22 @@ typedef struct {
   // For people, such as "`on ally died` of Soldier".
   const char *rule;
   LedgerLine line;
+  LedgerUnit from_owner;
+  LedgerId from_zone;
 } LedgerEvent;
+
+// An answer for a `choose`.
+typedef struct {
+  // The name of the `choose`, of `LEDGER_KIND_QUESTION`.
+  LedgerId question;
+  // A `LedgerValueKind`.
+  uint32_t kind;
+  // 1 for no place.
+  uint32_t is_nowhere;
+  LedgerNumber number;
+  LedgerUnit unit;
+  LedgerPoint place;
+} LedgerAnswer;
 
 // A unit's use of an ability, to be carried out, checked, forecast or explained.
 typedef struct {
@@ -627,6 +712,13 @@ typedef struct {
   // Answers about the actor and its target, for this order and its triggers. They win over the world's.
   const LedgerSetting *facts;
   size_t fact_count;
+  // The thing whose ability it is, as in `with this = …`; 0 for the first that isn't refused.
+  LedgerUnit thing;
+  // Each `choose` of the ability and of what it sets off takes the next of its name.
+  const LedgerAnswer *answers;
+  size_t answer_count;
+  // 1 to have it stop at the first `choose` that has no usable answer and more than one candidate.
+  uint64_t is_asking;
 } LedgerOrder;
 
 // What an explanation holds.
@@ -670,7 +762,8 @@ typedef struct {
 // The pair that a callback is asked about. Its pointers are good until the callback returns.
 typedef struct {
   size_t size;
-  // In a forecast, either unit may be one that the order would make.
+  // In a forecast, either unit may be one that the order would make. A callback about places gets 0 where the rule
+  // has named a place.
   LedgerUnit from;
   LedgerUnit to;
   // Where each stands at this moment of the order; null if it has no place.
@@ -719,6 +812,8 @@ typedef struct {
   uint32_t kind;
   LedgerUnit unit;
   LedgerId id;
+  LedgerId archetype;
+  LedgerUnit thing;
 } LedgerMeasure;
 
 // An exact fraction, in lowest terms.
@@ -805,6 +900,40 @@ typedef struct {
   LedgerOutcome outcome;
 } LedgerChoice;
 
+// A `choose` at which an order that is asking has stopped. Give the same order again, with one more answer.
+typedef struct {
+  size_t size;
+  // The candidate that would be taken with no answer, with the name of the `choose`.
+  LedgerAnswer default_answer;
+  // Who is asked, or 0.
+  LedgerUnit of;
+  LedgerCandidates candidates;
+  LedgerNumber lowest;
+  LedgerNumber highest;
+  LedgerPoint around;
+  LedgerNumber within;
+  // See `ledger_world_question_event`.
+  size_t event_count;
+} LedgerQuestion;
+
+// An order that a unit could be given.
+typedef struct {
+  size_t size;
+  LedgerId ability;
+  // The thing that grants it; 0 if the unit's archetype or a status does.
+  LedgerUnit thing;
+  // 0 for none. For `target point`, a unit stands for its place.
+  LedgerUnit target;
+  // For `target cell`.
+  bool has_point;
+  LedgerPoint point;
+  // For the head's `choose` lines. They are good until this world's options are next listed, or it is freed.
+  const LedgerAnswer *answers;
+  size_t answer_count;
+  // Why the order would be refused, if it would.
+  LedgerOutcome outcome;
+} LedgerOption;
+
 // A name that may be in no bundle at hand.
 typedef struct {
   LedgerKind kind;
@@ -878,6 +1007,8 @@ typedef struct {
   LedgerRule aura;
   // The `while` that the modifier stands in. Its name has the condition.
   LedgerRule condition;
+  // The thing whose `in` block has the modifier, or 0.
+  LedgerUnit thing;
 } LedgerStatPart;
 
 // The blocks that overran while time passed. Each was undone with its triggers, and time went on.
@@ -935,6 +1066,9 @@ LedgerResult ledger_bundle_values(const LedgerBundle *bundle,
                                   LedgerValue *values,
                                   size_t capacity,
                                   size_t *count);
+
+// Whether an archetype is declared with `thing`.
+LedgerResult ledger_bundle_is_thing(const LedgerBundle *bundle, LedgerId archetype, bool *is_thing);
 
 // The pool whose emptying kills a unit, or 0 if there is none.
 LedgerResult ledger_bundle_life_pool(const LedgerBundle *bundle, LedgerId *pool);
@@ -1069,7 +1203,15 @@ LedgerResult ledger_fact_set_callback(LedgerWorld *world,
                                       void *context,
                                       LedgerRelease release);
 
-// Forgets all of a fact's stored answers, and its callback.
+// Has a fact answered from two places, whether a rule names units or places. It is asked unless the pair of units has an
+// answer of its own, and ahead of those stored for any unit. The rest is as for `ledger_fact_set_callback`.
+LedgerResult ledger_fact_set_place_callback(LedgerWorld *world,
+                                            LedgerId fact,
+                                            LedgerFactCallback callback,
+                                            void *context,
+                                            LedgerRelease release);
+
+// Forgets all of a fact's stored answers, and its callbacks.
 LedgerResult ledger_fact_clear(LedgerWorld *world, LedgerId fact);
 
 // The answer that a rule would get.
@@ -1078,6 +1220,13 @@ LedgerResult ledger_fact_get(const LedgerWorld *world,
                              LedgerUnit from,
                              LedgerUnit to,
                              LedgerNumber *answer);
+
+// The same about two places. Null is no place.
+LedgerResult ledger_fact_get_at(const LedgerWorld *world,
+                                LedgerId fact,
+                                const LedgerPoint *from,
+                                const LedgerPoint *to,
+                                LedgerNumber *answer);
 
 // The odds that an order would enter one band. Once warm, it allocates nothing for a plain table.
 LedgerResult ledger_forecast_odds(const LedgerWorld *world, const LedgerOrder *order, LedgerId band, LedgerOdds *odds);
@@ -1144,6 +1293,24 @@ LedgerResult ledger_excess_info(const LedgerExcess *excess, LedgerExcessInfo *in
 // Reads one of an overrun's rules. The dearest is the first.
 LedgerResult ledger_excess_rule(const LedgerExcess *excess, size_t rule, LedgerRuleCost *cost);
 
+// Reads a map, with a row on each line. The message of a mistake names its row and column.
+LedgerResult ledger_map_parse(const char *rows, LedgerMap **map);
+
+// How many columns and rows it has.
+LedgerResult ledger_map_size(const LedgerMap *map, uint32_t *width, uint32_t *height);
+
+// The code point of a cell's character; 0 off the map.
+LedgerResult ledger_map_cell(const LedgerMap *map, int32_t x, int32_t y, uint32_t *character);
+
+// Has a map answer a fact, in place of its callback about places. `kind` is a `LedgerMapFact`. For cover and ground, `values`
+// has a number for each of the `characters`, and any other is worth 0; for the rest it may be null.
+LedgerResult ledger_fact_set_map(LedgerWorld *world,
+                                 LedgerId fact,
+                                 const LedgerMap *map,
+                                 uint32_t kind,
+                                 const char *characters,
+                                 const LedgerNumber *values);
+
 // Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled. An
 // actor that is gone is refused as dead, and a target that is gone as a bad target. `outcome` may be null.
 LedgerResult ledger_order(LedgerWorld *world, const LedgerOrder *order, LedgerOutcome *outcome);
@@ -1166,11 +1333,34 @@ LedgerResult ledger_unit_choices(const LedgerWorld *world,
 // Lists the bands that the ability of the last `ledger_order` entered, each once, in the order that it did.
 LedgerResult ledger_world_last_bands(const LedgerWorld *world, LedgerId *bands, size_t capacity, size_t *count);
 
-// Whether a `LedgerRefusal` says that the order was refused, and so changed nothing: neither done nor cancelled.
+// Whether a `LedgerRefusal` says that the order was refused: not done, cancelled or stopped to ask.
 bool ledger_is_refused(uint32_t refusal);
 
 // A `LedgerRefusal`'s name in the language, such as "OutOfRange"; "" for any other number.
 const char *ledger_refusal_name(uint32_t refusal);
+
+// What the last order that was asking stopped at. It lasts until another that is asking, or has answers or a thing.
+LedgerResult ledger_world_question(const LedgerWorld *world, LedgerQuestion *question);
+
+// Lists that question's candidates, each ready to give, if they are `LEDGER_CANDIDATES_LISTED`.
+LedgerResult ledger_world_candidates(const LedgerWorld *world, LedgerAnswer *answers, size_t capacity, size_t *count);
+
+// Reads what the log would have told of the order up to that question, counted from 0. It counts as the event last taken.
+LedgerResult ledger_world_question_event(const LedgerWorld *world,
+                                         size_t index,
+                                         LedgerEvent *event);
+
+// Lists the name of each answer that no `choose` took, of the last order that was asking, or had answers or a thing.
+LedgerResult ledger_world_unused_answers(const LedgerWorld *world, LedgerId *questions, size_t capacity, size_t *count);
+
+// Lists what a unit may do now, with the refusal for the rest: by ability, then by the thing that grants it, by target, and
+// by the answers of its head. An ability comes once for a thing, with no target and no answers, if it has no target to take,
+// is refused whatever its target, or has more than 10,000 ways to be tried.
+LedgerResult ledger_unit_options(const LedgerWorld *world,
+                                 LedgerUnit unit,
+                                 LedgerOption *options,
+                                 size_t capacity,
+                                 size_t *count);
 
 // Lists the units, the dead and the sides included, in the order that they were made.
 LedgerResult ledger_world_units(const LedgerWorld *world, LedgerUnit *units, size_t capacity, size_t *count);
@@ -1255,6 +1445,26 @@ LedgerResult ledger_unit_explain_stat(const LedgerWorld *world,
                                       LedgerStatPart *parts,
                                       size_t capacity,
                                       size_t *count);
+
+// Lists every thing, in the order that they were made.
+LedgerResult ledger_world_things(const LedgerWorld *world, LedgerUnit *things, size_t capacity, size_t *count);
+
+// Lists the things in one of a unit's zones, in the zone's order.
+LedgerResult ledger_unit_zone(const LedgerWorld *world,
+                              LedgerUnit unit,
+                              LedgerId zone,
+                              LedgerUnit *things,
+                              size_t capacity,
+                              size_t *count);
+
+// A thing's owner, and which zone of that it is in. Either may be 0, and both are for what isn't a thing.
+LedgerResult ledger_thing_owner(const LedgerWorld *world, LedgerUnit thing, LedgerUnit *owner, LedgerId *zone);
+
+// Puts a thing last in a unit's zone, or first. It does nothing with what isn't a thing, or would come to own itself.
+LedgerResult ledger_thing_put(LedgerWorld *world, LedgerUnit thing, LedgerUnit owner, LedgerId zone, bool is_first);
+
+// Takes a thing out of its zone, and gives it this owner, or with 0 none. With the owner that it has, this is `drop`.
+LedgerResult ledger_thing_set_owner(LedgerWorld *world, LedgerUnit thing, LedgerUnit owner);
 
 // Lets ticks pass. It costs what is due, however many units and ticks there are. `overruns` may be null.
 LedgerResult ledger_world_advance(LedgerWorld *world, uint64_t ticks, LedgerOverruns *overruns);

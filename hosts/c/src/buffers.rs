@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ledger_vm::{Bundle, Event, EventId, FactId, Number, Point, UnitId, Values};
+use ledger_vm::{Bundle, Event, EventId, FactId, Number, Point, QuestionId, UnitId, Value, Values};
 
 use crate::values::LedgerId;
 
@@ -12,16 +12,23 @@ pub struct Unread {
     pub events: VecDeque<Event>,
     /// The rules that they are of.
     pub bundle: Option<Bundle>,
-    /// What the last event taken points into.
+    pub taken: Taken,
+}
+
+/// The event that C took last.
+#[derive(Default)]
+pub struct Taken {
+    /// What it points into.
     pub tags: Vec<LedgerId>,
-    /// That event, if it was a declared one.
-    pub raised: Option<(EventId, Values)>,
+    /// If it was a declared one, with the rules that it is of.
+    pub raised: Option<(Bundle, EventId, Values)>,
 }
 
 /// C's orders in the VM's types. It is kept with the world, so that a warm order allocates nothing.
 #[derive(Default)]
 pub struct Scratch {
     pub facts: Vec<(FactId, Number)>,
+    pub answers: Vec<(QuestionId, Value)>,
     pub actors: Vec<UnitId>,
     pub targets: Vec<UnitId>,
     pub points: Vec<Point>,

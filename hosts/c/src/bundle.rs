@@ -6,8 +6,8 @@ use std::{
 };
 
 use ledger_vm::{
-    AbilityId, ArchetypeId, BandId, Bundle, EventId, FactId, Id, Kind, LinkId, PoolId, Reason, StatId, StatusId, TagId,
-    TargetKind,
+    AbilityId, ArchetypeId, BandId, Bundle, EventId, FactId, Id, Kind, LinkId, PoolId, QuestionId, Reason, StatId,
+    StatusId, TagId, TargetKind, ZoneId,
 };
 
 use crate::{
@@ -56,6 +56,9 @@ pub enum LedgerKind {
     Band = 8,
     /// A declared event.
     Event = 9,
+    Zone = 10,
+    /// The name of a `choose`.
+    Question = 11,
 }
 
 impl From<Kind> for LedgerKind {
@@ -71,6 +74,8 @@ impl From<Kind> for LedgerKind {
             Kind::Archetype => Self::Archetype,
             Kind::Band => Self::Band,
             Kind::Event => Self::Event,
+            Kind::Zone => Self::Zone,
+            Kind::Question => Self::Question,
             other => unreachable!("{other} has no number in C"),
         }
     }
@@ -93,7 +98,7 @@ const fn names<I: Id>() -> Names {
 }
 
 /// By `LedgerKind`.
-const KINDS: [Names; 10] = [
+const KINDS: [Names; 12] = [
     names::<StatId>(),
     names::<PoolId>(),
     names::<LinkId>(),
@@ -104,6 +109,8 @@ const KINDS: [Names; 10] = [
     names::<ArchetypeId>(),
     names::<BandId>(),
     names::<EventId>(),
+    names::<ZoneId>(),
+    names::<QuestionId>(),
 ];
 
 /// What an ability must be aimed at.
@@ -117,6 +124,9 @@ pub enum LedgerTargetKind {
     DeadUnit = 5,
     DeadAlly = 6,
     DeadEnemy = 7,
+    /// A point whose coordinates are whole.
+    Cell = 8,
+    Thing = 9,
 }
 
 /// When a function of the rules gets native code.
@@ -226,6 +236,8 @@ pub unsafe extern "C" fn ledger_bundle_target_kind(
             TargetKind::Unit { ally: true, .. } => LedgerTargetKind::DeadAlly,
             TargetKind::Unit { enemy: true, .. } => LedgerTargetKind::DeadEnemy,
             TargetKind::Unit { .. } => LedgerTargetKind::DeadUnit,
+            TargetKind::Cell => LedgerTargetKind::Cell,
+            TargetKind::Thing => LedgerTargetKind::Thing,
             TargetKind::Itself => LedgerTargetKind::Itself,
             other => unreachable!("{other:?} has no number in C"),
         })
@@ -249,6 +261,16 @@ pub unsafe extern "C" fn ledger_bundle_values(
             None => out.set(bundle.rules.status_values(id(status_or_event)?)?.map(lend)),
         }
     })
+}
+
+/// Whether an archetype is declared with `thing`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_bundle_is_thing(
+    bundle: *const LedgerBundle,
+    archetype: LedgerId,
+    is_thing: *mut bool,
+) -> LedgerResult {
+    guard(|| Out::new(is_thing, "is_thing")?.set(find(bundle)?.rules.is_thing(id(archetype)?)?))
 }
 
 /// The pool whose emptying kills a unit, or 0 if there is none.

@@ -46,6 +46,9 @@ pub struct LedgerMaking {
     pub pool_count: usize,
     pub links: *const LedgerLinking,
     pub link_count: usize,
+    /// For a thing: its owner, and a zone of that to put it in.
+    pub owner: LedgerUnit,
+    pub zone: LedgerId,
 }
 
 // SAFETY: it starts with its size, and holds only integers and pointers.
@@ -118,6 +121,11 @@ pub unsafe extern "C" fn ledger_unit_make(
         }
         if let Some(place) = optional(given.place) {
             making = making.at(place.into());
+        }
+        if given.zone != 0 {
+            making = making.in_zone(some_unit(given.owner)?, id(given.zone)?);
+        } else if let Some(owner) = UnitId::from_bits(given.owner) {
+            making = making.owner(owner);
         }
         out.set(making.finish()?.to_bits())
     })

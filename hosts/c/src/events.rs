@@ -2,10 +2,10 @@
 
 use std::ffi::c_char;
 
-use ledger_vm::{DropReason, Event, Id, Logging, Number, Point, StopReason, Tags, Target, UnitId};
+use ledger_vm::{Bundle, DropReason, Event, Id, Logging, Number, Point, StopReason, Tags, Target, UnitId};
 
 use crate::{
-    buffers::Unread,
+    buffers::Taken,
     error::LedgerResult,
     memory::{Growing, OutGrowing, OutGrowingList},
     named_values::{LedgerValue, named},
@@ -90,6 +90,8 @@ pub enum LedgerEventKind {
     Raised = 26,
     /// The `after` block `rule` of `unit`, at `line`, will run once `left` has passed. A cast has no such event.
     Scheduled = 27,
+    /// The thing `unit` went to the zone `id` of its owner `other`, from `from_zone` of `from_owner`. Any may be 0.
+    Put = 28,
 }
 
 /// Why something was dropped or stopped.
@@ -161,6 +163,8 @@ pub struct LedgerEvent {
     /// For people, such as "`on ally died` of Soldier".
     pub rule: *const c_char,
     pub line: LedgerLine,
+    pub from_owner: LedgerUnit,
+    pub from_zone: LedgerId,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -172,7 +176,7 @@ impl LedgerEvent {
     }
 }
 
-impl Unread {
+impl Taken {
     fn hit(&mut self, event: LedgerEvent, dealer: Option<UnitId>, amount: Number, tags: &Tags) -> LedgerEvent {
         self.tags.clear();
         self.tags.extend(tags.iter().map(Id::to_bits));
@@ -180,13 +184,10 @@ impl Unread {
         LedgerEvent { other: unit_bits(dealer), amount: amount.raw(), tags, tag_count, ..event }
     }
 
-    fn take(&mut self, texts: &mut Texts) -> LedgerEvent {
+    pub fn show(&mut self, event: Event, bundle: &Bundle, texts: &mut Texts) -> LedgerEvent {
         use LedgerEventKind as Kind;
         let of = |kind, unit: UnitId| LedgerEvent { kind, unit: unit.to_bits(), ..LedgerEvent::default() };
         self.raised = None;
-        let (Some(event), Some(bundle)) = (self.events.pop_front(), &self.bundle) else {
-            return LedgerEvent::default();
-        };
         match event {
             Event::Ordered { actor, ability, target, .. } => {
                 let event = LedgerEvent { ability: ability.to_bits(), ..of(Kind::Ordered, actor) };
@@ -273,13 +274,20 @@ impl Unread {
                 LedgerEvent { ability: ability.to_bits(), ..of(Kind::Cancelled, actor) }
             }
             Event::Raised { unit, event, other, values, .. } => {
-                self.raised = Some((event, values));
+                self.raised = Some((bundle.clone(), event, values));
                 LedgerEvent { id: event.to_bits(), other: unit_bits(other), ..of(Kind::Raised, unit) }
             }
             Event::Scheduled { holder, rule, left, .. } => {
                 let LedgerRule { name: rule, line } = texts.rule(bundle, Some(rule));
                 LedgerEvent { rule, line, left: Some(left).into(), ..of(Kind::Scheduled, holder) }
             }
+            Event::Put { thing, owner, zone, from_owner, from_zone, .. } => LedgerEvent {
+                other: unit_bits(owner),
+                id: id_bits(zone),
+                from_owner: unit_bits(from_owner),
+                from_zone: id_bits(from_zone),
+                ..of(Kind::Put, thing)
+            },
             other => unreachable!("{other:?} has no kind in C"),
         }
     }
@@ -304,7 +312,9 @@ pub unsafe extern "C" fn ledger_world_next_event(world: *mut LedgerWorld, event:
             unread.events.extend(world.drain_events());
             unread.bundle = (!unread.events.is_empty()).then(|| world.bundle().clone());
         }
-        out.set(unread.take(texts))
+        unread.taken.raised = None;
+        let next = unread.events.pop_front().zip(unread.bundle.as_ref());
+        out.set(next.map(|(event, bundle)| unread.taken.show(event, bundle, texts)).unwrap_or_default())
     })
 }
 
@@ -318,7 +328,7 @@ pub unsafe extern "C" fn ledger_world_event_values(
 ) -> LedgerResult {
     with_contents(world, |Contents { unread, texts, .. }| {
         let out = OutGrowingList::new(values, capacity, count, "values")?;
-        let (Some((event, values)), Some(bundle)) = (&unread.raised, &unread.bundle) else { return out.set([]) };
+        let Some((bundle, event, values)) = &unread.taken.raised else { return out.set([]) };
         out.set(named(texts, bundle.event_values(*event)?, values))
     })
 }

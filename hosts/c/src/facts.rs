@@ -1,13 +1,13 @@
-//! Answering facts. An order's own facts win over a callback, and a callback over the table.
+//! Answering facts. An order's own facts win over a callback, and a callback about units over the table.
 
 use std::{ffi::c_void, ptr};
 
-use ledger_vm::{FactId, FactQuery, Number, UnitId};
+use ledger_vm::{FactId, FactQuery, Number, PlaceQuery, Point, Target, UnitId, World};
 
 use crate::{
-    error::LedgerResult,
-    memory::Out,
-    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit},
+    error::{Fallible, LedgerResult},
+    memory::{Out, optional},
+    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit, unit_bits},
     world::{LedgerWorld, with_world},
 };
 
@@ -15,7 +15,8 @@ use crate::{
 #[repr(C)]
 pub struct LedgerFactQuery {
     pub size: usize,
-    /// In a forecast, either unit may be one that the order would make.
+    /// In a forecast, either unit may be one that the order would make. A callback about places gets 0 where the rule
+    /// has named a place.
     pub from: LedgerUnit,
     pub to: LedgerUnit,
     /// Where each stands at this moment of the order; null if it has no place.
@@ -44,10 +45,24 @@ unsafe impl Send for Callback {}
 unsafe impl Sync for Callback {}
 
 impl Callback {
-    fn ask(&self, query: FactQuery) -> Option<Number> {
-        let places = [query.from_place, query.to_place].map(|place| place.map(LedgerPoint::from));
+    /// Takes over the context, unless it fails.
+    fn new(
+        world: &World,
+        fact: LedgerId,
+        callback: LedgerFactCallback,
+        context: *mut c_void,
+        release: LedgerRelease,
+    ) -> Fallible<(FactId, Self)> {
+        let answer = callback.ok_or_else(|| LedgerResult::LedgerErrorNull.because("`callback` is null"))?;
+        let fact = id::<FactId>(fact)?;
+        world.bundle().name(fact)?;
+        Ok((fact, Self { answer, context, release }))
+    }
+
+    fn ask(&self, units: [Option<UnitId>; 2], places: [Option<Point>; 2]) -> Option<Number> {
+        let places = places.map(|place| place.map(LedgerPoint::from));
         let [from_place, to_place] = places.each_ref().map(|place| place.as_ref().map_or(ptr::null(), ptr::from_ref));
-        let (from, to) = (query.from.to_bits(), query.to.to_bits());
+        let [from, to] = units.map(unit_bits);
         let query = LedgerFactQuery { size: size_of::<LedgerFactQuery>(), from, to, from_place, to_place };
         let mut answer = 0;
         // SAFETY: the game gave this function for this context, which has not been released.
@@ -92,16 +107,31 @@ pub unsafe extern "C" fn ledger_fact_set_callback(
     release: LedgerRelease,
 ) -> LedgerResult {
     with_world(world, |world| {
-        let answer = callback.ok_or_else(|| LedgerResult::LedgerErrorNull.because("`callback` is null"))?;
-        let fact = id::<FactId>(fact)?;
-        // A foreign id must fail before the context is ours to release.
-        world.bundle().name(fact)?;
-        let callback = Callback { answer, context, release };
-        Ok(world.set_fact_callback(fact, move |query| callback.ask(query))?)
+        let (fact, callback) = Callback::new(world, fact, callback, context, release)?;
+        let ask =
+            move |query: FactQuery| callback.ask([query.from, query.to].map(Some), [query.from_place, query.to_place]);
+        Ok(world.set_fact_callback(fact, ask)?)
     })
 }
 
-/// Forgets all of a fact's stored answers, and its callback.
+/// Has a fact answered from two places, whether a rule names units or places. It is asked unless the pair of units has an
+/// answer of its own, and ahead of those stored for any unit. The rest is as for `ledger_fact_set_callback`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_fact_set_place_callback(
+    world: *mut LedgerWorld,
+    fact: LedgerId,
+    callback: LedgerFactCallback,
+    context: *mut c_void,
+    release: LedgerRelease,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let (fact, callback) = Callback::new(world, fact, callback, context, release)?;
+        let ask = move |query: PlaceQuery| callback.ask([query.from_unit, query.to_unit], [query.from, query.to]);
+        Ok(world.set_place_callback(fact, ask)?)
+    })
+}
+
+/// Forgets all of a fact's stored answers, and its callbacks.
 #[unsafe(no_mangle)]
 pub extern "C" fn ledger_fact_clear(world: *mut LedgerWorld, fact: LedgerId) -> LedgerResult {
     with_world(world, |world| Ok(world.clear_fact(id(fact)?)?))
@@ -118,5 +148,21 @@ pub unsafe extern "C" fn ledger_fact_get(
 ) -> LedgerResult {
     with_world(world, |world| {
         Out::new(answer, "answer")?.set(world.fact(id(fact)?, some_unit(from)?, some_unit(to)?)?.raw())
+    })
+}
+
+/// The same about two places. Null is no place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_fact_get_at(
+    world: *const LedgerWorld,
+    fact: LedgerId,
+    from: *const LedgerPoint,
+    to: *const LedgerPoint,
+    answer: *mut LedgerNumber,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let [from, to] =
+            [from, to].map(|place| optional(place).map_or(Target::Nothing, |place| Target::Point(place.into())));
+        Out::new(answer, "answer")?.set(world.fact_at(id(fact)?, from, to)?.raw())
     })
 }

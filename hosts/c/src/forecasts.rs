@@ -27,6 +27,12 @@ pub enum LedgerMeasureKind {
     Dead = 3,
     /// 1 if the ordered ability has entered the band `id`, else 0.
     Entered = 4,
+    /// 1 if the order is cancelled, else 0.
+    Cancelled = 5,
+    /// How many things the zone `id` of `unit` holds: those of `archetype` and its heirs, or with 0 all.
+    Zone = 6,
+    /// 1 if the zone `id` of `unit` holds `thing`, else 0.
+    Contains = 7,
 }
 
 /// A number to be read once an order and its triggers are done.
@@ -37,20 +43,26 @@ pub struct LedgerMeasure {
     pub kind: u32,
     pub unit: LedgerUnit,
     pub id: LedgerId,
+    pub archetype: LedgerId,
+    pub thing: LedgerUnit,
 }
 
 // SAFETY: it starts with its size, and holds only integers.
 unsafe impl Growing for LedgerMeasure {}
 
 unsafe fn read_measure(measure: *const LedgerMeasure) -> Fallible<Measure> {
-    use LedgerMeasureKind::{Dead, Entered, Pool, Stacks, Stat};
+    use LedgerMeasureKind::{Cancelled, Contains, Dead, Entered, Pool, Stacks, Stat, Zone};
     let given = growing(measure, "measure")?;
-    Ok(match choice(given.kind, [Pool, Stat, Stacks, Dead, Entered], "LedgerMeasureKind")? {
+    Ok(match choice(given.kind, [Pool, Stat, Stacks, Dead, Entered, Cancelled, Zone, Contains], "LedgerMeasureKind")? {
         Pool => Measure::Pool(some_unit(given.unit)?, id(given.id)?),
         Stat => Measure::Stat(some_unit(given.unit)?, id(given.id)?),
         Stacks => Measure::Stacks(some_unit(given.unit)?, id(given.id)?),
         Dead => Measure::Dead(some_unit(given.unit)?),
         Entered => Measure::Entered(id(given.id)?),
+        Cancelled => Measure::Cancelled,
+        Zone if given.archetype == 0 => Measure::Zone(some_unit(given.unit)?, id(given.id)?),
+        Zone => Measure::InZone(some_unit(given.unit)?, id(given.id)?, id(given.archetype)?),
+        Contains => Measure::Contains(some_unit(given.unit)?, id(given.id)?, some_unit(given.thing)?),
     })
 }
 

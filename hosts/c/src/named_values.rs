@@ -11,7 +11,7 @@ use crate::{
     values::{LedgerNumber, LedgerPoint, LedgerUnit, choice, unit_bits},
 };
 
-/// The type of a `LedgerValue`, and so which of its fields count. The others are 0 coming out.
+/// The type of a `LedgerValue` or a `LedgerAnswer`, and so which of its fields count. The others are 0 coming out.
 #[repr(u32)]
 pub enum LedgerValueKind {
     /// `number`.
@@ -20,6 +20,8 @@ pub enum LedgerValueKind {
     Unit = 1,
     /// `place`, unless it `is_nowhere`.
     Place = 2,
+    /// `number`, where 0 is false. Only an answer is one.
+    Condition = 3,
 }
 
 /// One of the values that a status or an event declares. They come out in the order of that declaration.
@@ -43,15 +45,33 @@ unsafe impl Growing for LedgerValue {}
 
 impl LedgerValue {
     pub fn new(texts: &mut Texts, name: &str, value: Value) -> Self {
+        Self { name: texts.lend(name), ..value.into() }
+    }
+
+    pub fn read(&self) -> Fallible<Value> {
+        let readings = [
+            Value::Number(Number::from_raw(self.number)),
+            Value::Unit(UnitId::from_bits(self.unit)),
+            Value::Place((self.is_nowhere == 0).then(|| Point::from(self.place))),
+            Value::Condition(self.number != 0),
+        ];
+        choice(self.kind, readings, "LedgerValueKind")
+    }
+}
+
+impl From<Value> for LedgerValue {
+    fn from(value: Value) -> Self {
         let of = |kind: LedgerValueKind| Self { kind: kind as u32, ..Self::default() };
-        let value = match value {
+        match value {
             Value::Number(number) => Self { number: number.raw(), ..of(LedgerValueKind::Number) },
             Value::Unit(unit) => Self { unit: unit_bits(unit), ..of(LedgerValueKind::Unit) },
             Value::Place(Some(place)) => Self { place: place.into(), ..of(LedgerValueKind::Place) },
             Value::Place(None) => Self { is_nowhere: 1, ..of(LedgerValueKind::Place) },
+            Value::Condition(holds) => {
+                Self { number: i64::from(holds) * Number::ONE.raw(), ..of(LedgerValueKind::Condition) }
+            }
             other => unreachable!("{other:?} has no kind in C"),
-        };
-        Self { name: texts.lend(name), ..value }
+        }
     }
 }
 
@@ -67,12 +87,7 @@ pub fn named<'a>(
 pub unsafe fn read_values<'a>(values: *const LedgerValue, count: usize) -> Fallible<Vec<(&'a str, Value)>> {
     let read = |given: Fallible<LedgerValue>| {
         let given = given?;
-        let readings = [
-            Value::Number(Number::from_raw(given.number)),
-            Value::Unit(UnitId::from_bits(given.unit)),
-            Value::Place((given.is_nowhere == 0).then(|| Point::from(given.place))),
-        ];
-        Ok((text(given.name, "values->name")?, choice(given.kind, readings, "LedgerValueKind")?))
+        Ok((text(given.name, "values->name")?, given.read()?))
     };
     growing_list(values, count, "values")?.map(read).collect()
 }

@@ -8,6 +8,7 @@ use crate::{
     error::{Failure, Fallible, LedgerResult},
     memory::{Growing, Out, OutGrowingList, OutList, array, growing, optional},
     outcomes::LedgerOutcome,
+    questions::LedgerAnswer,
     values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit},
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
@@ -25,6 +26,13 @@ pub struct LedgerOrder {
     /// Answers about the actor and its target, for this order and its triggers. They win over the world's.
     pub facts: *const LedgerSetting,
     pub fact_count: usize,
+    /// The thing whose ability it is, as in `with this = …`; 0 for the first that isn't refused.
+    pub thing: LedgerUnit,
+    /// Each `choose` of the ability and of what it sets off takes the next of its name.
+    pub answers: *const LedgerAnswer,
+    pub answer_count: usize,
+    /// 1 to have it stop at the first `choose` that has no usable answer and more than one candidate.
+    pub is_asking: u64,
 }
 
 // SAFETY: it starts with its size, and holds only integers and pointers.
@@ -79,7 +87,13 @@ impl Scratch {
             (None, None) => Target::Nothing,
         };
         refill(&mut self.facts, array(given.facts, given.fact_count, "order->facts")?, LedgerSetting::read)?;
-        Ok(Order::new(some_unit(given.actor)?, id(given.ability)?).at(target).with_facts(&self.facts))
+        refill(&mut self.answers, array(given.answers, given.answer_count, "order->answers")?, LedgerAnswer::read)?;
+        let order = Order::new(some_unit(given.actor)?, id(given.ability)?)
+            .at(target)
+            .with_facts(&self.facts)
+            .with_answers(&self.answers);
+        let order = UnitId::from_bits(given.thing).map_or(order, |thing| order.with_this(thing));
+        Ok(if given.is_asking != 0 { order.asking() } else { order })
     }
 
     /// The batch, and how many orders it has.

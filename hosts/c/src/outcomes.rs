@@ -6,7 +6,7 @@ use ledger_vm::{Outcome, Refusal};
 
 use crate::values::{LedgerId, id_bits};
 
-/// Why an order was not carried out. Unless it was cancelled, it was refused and has changed nothing.
+/// Why an order was not carried out. Unless it was cancelled, it has changed nothing.
 #[derive(Clone, Copy, Default)]
 #[repr(u32)]
 pub enum LedgerRefusal {
@@ -25,6 +25,10 @@ pub enum LedgerRefusal {
     /// Neither done nor refused: a `before acted` block stopped it. Its costs, its cooldown and what those blocks did
     /// stand.
     Cancelled = 10,
+    /// A `choose` of its head has no candidate, or an answer that isn't one.
+    BadChoice = 11,
+    /// Neither done nor refused: it was asking, and has stopped with nothing changed. See `ledger_world_question`.
+    Asked = 12,
 }
 
 /// What came of an order.
@@ -51,6 +55,7 @@ impl From<Option<Refusal>> for LedgerOutcome {
             Some(Refusal::Requirement(reason)) => (LedgerRefusal::Requirement, reason.to_bits()),
             Some(Refusal::CannotAfford) => (LedgerRefusal::CannotAfford, 0),
             Some(Refusal::Overrun) => (LedgerRefusal::Overrun, 0),
+            Some(Refusal::BadChoice) => (LedgerRefusal::BadChoice, 0),
             Some(other) => unreachable!("{other} has no number in C"),
         };
         Self { refusal, band: 0, reason }
@@ -61,15 +66,17 @@ impl From<Outcome> for LedgerOutcome {
     fn from(outcome: Outcome) -> Self {
         if outcome.is_cancelled() {
             return Self { refusal: LedgerRefusal::Cancelled, ..Self::default() };
+        } else if outcome.is_asked() {
+            return Self { refusal: LedgerRefusal::Asked, ..Self::default() };
         }
         Self { band: id_bits(outcome.band()), ..outcome.refusal().into() }
     }
 }
 
-/// Whether a `LedgerRefusal` says that the order was refused, and so changed nothing: neither done nor cancelled.
+/// Whether a `LedgerRefusal` says that the order was refused: not done, cancelled or stopped to ask.
 #[unsafe(no_mangle)]
 pub extern "C" fn ledger_is_refused(refusal: u32) -> bool {
-    refusal != LedgerRefusal::None as u32 && refusal != LedgerRefusal::Cancelled as u32
+    ![LedgerRefusal::None, LedgerRefusal::Cancelled, LedgerRefusal::Asked].map(|own| own as u32).contains(&refusal)
 }
 
 /// A `LedgerRefusal`'s name in the language, such as "OutOfRange"; "" for any other number.
@@ -87,6 +94,8 @@ pub extern "C" fn ledger_refusal_name(refusal: u32) -> *const c_char {
         c"CannotAfford",
         c"Overrun",
         c"Cancelled",
+        c"BadChoice",
+        c"Asked",
     ];
     names.get(refusal as usize).unwrap_or(&c"").as_ptr()
 }

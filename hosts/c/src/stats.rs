@@ -48,6 +48,8 @@ pub struct LedgerStatPart {
     pub aura: LedgerRule,
     /// The `while` that the modifier stands in. Its name has the condition.
     pub condition: LedgerRule,
+    /// The thing whose `in` block has the modifier, or 0.
+    pub thing: LedgerUnit,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -88,6 +90,7 @@ pub unsafe extern "C" fn ledger_unit_explain_stat(
             source: unit_bits(part.source),
             aura: texts.rule(world.bundle(), part.aura),
             condition: texts.rule(world.bundle(), part.condition),
+            thing: unit_bits(part.thing),
         }))
     })
 }

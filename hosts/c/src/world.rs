@@ -10,6 +10,7 @@ use crate::{
     error::{Fallible, LedgerResult, guard},
     handles::{Object, find, register},
     memory::Out,
+    questions::LedgerAnswer,
     texts::Texts,
 };
 
@@ -25,6 +26,8 @@ pub struct Contents {
     pub unread: Unread,
     pub scratch: Scratch,
     pub outcomes: Vec<Outcome>,
+    /// What the options that were last listed point into.
+    pub offered: Vec<LedgerAnswer>,
     pub texts: Texts,
 }
 
@@ -46,6 +49,7 @@ impl LedgerWorld {
             unread: Unread::default(),
             scratch: Scratch::default(),
             outcomes: Vec::new(),
+            offered: Vec::new(),
             texts: Texts::default(),
         };
         register(Self { contents: Mutex::new(contents) })

@@ -86,6 +86,19 @@ public sealed unsafe class Bundle : IDisposable
     /// <summary>The declared event of this name.</summary>
     public EventId Event(string name) => new(Find(Kind.Event, name));
 
+    /// <summary>The zone of this name.</summary>
+    public ZoneId Zone(string name) => new(Find(Kind.Zone, name));
+
+    /// <summary>The <c>choose</c> lines of this name.</summary>
+    public QuestionId Question(string name) => new(Find(Kind.Question, name));
+
+    /// <summary>Whether an archetype is declared with <c>thing</c>.</summary>
+    public bool IsThing(ArchetypeId archetype)
+    {
+        Check(ledger_bundle_is_thing(Handle, archetype.Bits, out byte isThing));
+        return isThing != 0;
+    }
+
     /// <summary>The values that a status declares, by name. Each has its default, which tells its type.</summary>
     public IReadOnlyDictionary<string, Value> Values(StatusId status) => Values(status.Bits);
 

@@ -32,6 +32,12 @@ public enum Kind
 
     /// <summary>A declared event.</summary>
     Event = 9,
+
+    /// <summary>A zone.</summary>
+    Zone = 10,
+
+    /// <summary>The name of a <c>choose</c>.</summary>
+    Question = 11,
 }
 
 /// <summary>What an ability must be aimed at.</summary>
@@ -60,9 +66,15 @@ public enum TargetKind
 
     /// <summary>A dead enemy.</summary>
     DeadEnemy = 7,
+
+    /// <summary>A place whose coordinates are whole.</summary>
+    Cell = 8,
+
+    /// <summary>A thing.</summary>
+    Thing = 9,
 }
 
-/// <summary>Why an order was not carried out. Unless it was cancelled, it was refused and changed nothing.</summary>
+/// <summary>Why an order was not carried out. Unless it was cancelled, it has changed nothing.</summary>
 public enum Refusal
 {
     /// <summary>It was carried out.</summary>
@@ -71,7 +83,7 @@ public enum Refusal
     /// <summary>The actor is dead or gone.</summary>
     Dead = 1,
 
-    /// <summary>Neither its archetype nor a status grants the ability.</summary>
+    /// <summary>Nothing grants it the ability, or the thing that the order names doesn't.</summary>
     NotGranted = 2,
 
     /// <summary>One of its rules blocks a tag of the ability.</summary>
@@ -97,6 +109,12 @@ public enum Refusal
 
     /// <summary>Neither done nor refused; see <see cref="Outcome.IsCancelled"/>.</summary>
     Cancelled = 10,
+
+    /// <summary>A <c>choose</c> of its head has no candidate, or an answer that isn't one.</summary>
+    BadChoice = 11,
+
+    /// <summary>Neither done nor refused; see <see cref="Outcome.IsAsked"/>.</summary>
+    Asked = 12,
 }
 
 /// <summary>How much a world writes to its event log.</summary>

@@ -9,8 +9,14 @@ public readonly record struct Measure
     private readonly uint _kind;
     private readonly ulong _unit;
     private readonly ulong _id;
+    private readonly ulong _archetype;
+    private readonly ulong _thing;
 
-    private Measure(uint kind, ulong unit, ulong id) => (_kind, _unit, _id) = (kind, unit, id);
+    private Measure(uint kind, ulong unit, ulong id, ulong archetype = 0, ulong thing = 0) =>
+        (_kind, _unit, _id, _archetype, _thing) = (kind, unit, id, archetype, thing);
+
+    /// <summary>1 if the order is cancelled, else 0.</summary>
+    public static Measure Cancelled => new(5, 0, 0);
 
     /// <summary>What a pool holds.</summary>
     public static Measure Pool(Unit unit, PoolId pool) => new(0, unit.Bits, pool.Bits);
@@ -27,8 +33,22 @@ public readonly record struct Measure
     /// <summary>1 if the ordered ability has entered the band, else 0.</summary>
     public static Measure Entered(BandId band) => new(4, 0, band.Bits);
 
-    internal unsafe NativeMeasure ToNative() =>
-        new() { Size = (nuint)sizeof(NativeMeasure), Kind = _kind, Unit = _unit, Id = _id };
+    /// <summary>How many things a zone holds: all, or those of an archetype and its heirs.</summary>
+    public static Measure Zone(Unit unit, ZoneId zone, ArchetypeId? archetype = null) =>
+        new(6, unit.Bits, zone.Bits, archetype?.Bits ?? 0);
+
+    /// <summary>1 if a zone holds this thing, else 0.</summary>
+    public static Measure Contains(Unit unit, ZoneId zone, Unit thing) => new(7, unit.Bits, zone.Bits, 0, thing.Bits);
+
+    internal unsafe NativeMeasure ToNative() => new()
+    {
+        Size = (nuint)sizeof(NativeMeasure),
+        Kind = _kind,
+        Unit = _unit,
+        Id = _id,
+        Archetype = _archetype,
+        Thing = _thing,
+    };
 }
 
 /// <summary>The odds of one band.</summary>

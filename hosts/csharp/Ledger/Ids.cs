@@ -86,3 +86,15 @@ public readonly record struct EventId(ulong Bits) : IId
 {
     Kind IId.Kind => Kind.Event;
 }
+
+/// <summary>A zone.</summary>
+public readonly record struct ZoneId(ulong Bits) : IId
+{
+    Kind IId.Kind => Kind.Zone;
+}
+
+/// <summary>The name of one or more <c>choose</c> lines.</summary>
+public readonly record struct QuestionId(ulong Bits) : IId
+{
+    Kind IId.Kind => Kind.Question;
+}

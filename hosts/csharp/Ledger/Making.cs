@@ -11,6 +11,8 @@ public sealed class Making
     private readonly List<NativeSetting> _pools = [];
     private readonly List<NativeLinking> _links = [];
     private Point? _place;
+    private Unit? _owner;
+    private ZoneId _zone;
 
     internal Making(Handle world, ArchetypeId archetype) => (_world, _archetype) = (world, archetype);
 
@@ -42,6 +44,13 @@ public sealed class Making
         return this;
     }
 
+    /// <summary>Gives a thing an owner, and puts it in a zone of that if there is one.</summary>
+    public Making OwnedBy(Unit owner, ZoneId? zone = null)
+    {
+        (_owner, _zone) = (owner, zone.GetValueOrDefault());
+        return this;
+    }
+
     /// <summary>Makes it, and runs the <c>on applied</c> blocks of the statuses that it starts with.</summary>
     public unsafe Unit Finish()
     {
@@ -60,6 +69,8 @@ public sealed class Making
                 PoolCount = (nuint)_pools.Count,
                 Links = links,
                 LinkCount = (nuint)_links.Count,
+                Owner = Unit.BitsOrZero(_owner),
+                Zone = _zone.Bits,
             };
             Native.Check(Native.ledger_unit_make(_world, &making, out ulong unit));
             return new Unit(unit);

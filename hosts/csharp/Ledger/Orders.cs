@@ -17,6 +17,15 @@ public readonly struct Order(Unit actor, AbilityId ability)
     /// <summary>Or else the point.</summary>
     public Point? Point { get; private init; }
 
+    /// <summary>The thing whose ability it is. Without one, it is the first that isn't refused.</summary>
+    public Unit? This { get; private init; }
+
+    /// <summary>Its answers for <c>choose</c> lines.</summary>
+    public ReadOnlyMemory<Answer> Answers { get; private init; }
+
+    /// <summary>Whether it stops at a <c>choose</c> that it has no answer for.</summary>
+    public bool IsAsking { get; private init; }
+
     internal ReadOnlyMemory<FactAnswer> Facts { get; private init; }
 
     /// <summary>Aims it at a unit.</summary>
@@ -33,8 +42,26 @@ public readonly struct Order(Unit actor, AbilityId ability)
     /// <inheritdoc cref="WithFacts(ReadOnlyMemory{FactAnswer})"/>
     public Order WithFacts(params FactAnswer[] facts) => WithFacts(new ReadOnlyMemory<FactAnswer>(facts));
 
-    /// <summary>The caller pins <see cref="Facts"/>, and lends room for the point.</summary>
-    internal unsafe NativeOrder ToNative(FactAnswer* facts, Point* point)
+    /// <summary>Names the thing whose ability it is, as <c>with this = …</c> does.</summary>
+    public Order WithThis(Unit thing) => this with { This = thing };
+
+    /// <summary>Each <c>choose</c> of the ability and of what it sets off takes the next answer of its name.</summary>
+    public Order WithAnswers(ReadOnlyMemory<Answer> answers) => this with { Answers = answers };
+
+    /// <inheritdoc cref="WithAnswers(ReadOnlyMemory{Answer})"/>
+    public Order WithAnswers(params Answer[] answers) => WithAnswers(new ReadOnlyMemory<Answer>(answers));
+
+    /// <summary>The same order, with one more answer.</summary>
+    public Order Answering(Answer answer) => WithAnswers((Answer[])[.. Answers.Span, answer]);
+
+    /// <summary>
+    /// Has it stop, with nothing changed, at the first <c>choose</c> that has no usable answer and more than one
+    /// candidate. <see cref="World.Question"/> then tells of that.
+    /// </summary>
+    public Order Asking() => this with { IsAsking = true };
+
+    /// <summary>The caller pins its facts and its answers, and lends room for the point.</summary>
+    internal unsafe NativeOrder ToNative(FactAnswer* facts, Answer* answers, Point* point)
     {
         *point = Point.GetValueOrDefault();
         return new NativeOrder
@@ -46,6 +73,10 @@ public readonly struct Order(Unit actor, AbilityId ability)
             Point = Point is null ? null : point,
             Facts = (NativeSetting*)facts,
             FactCount = (nuint)Facts.Length,
+            Thing = Unit.BitsOrZero(This),
+            Answers = answers,
+            AnswerCount = (nuint)Answers.Length,
+            IsAsking = IsAsking ? 1u : 0u,
         };
     }
 }
@@ -84,7 +115,7 @@ public readonly ref struct Batch(AbilityId ability, ReadOnlySpan<Unit> actors)
 /// <summary>One fact's answers for a batch: for each order, about its actor and its target.</summary>
 public readonly record struct FactColumn(FactId Fact, ReadOnlyMemory<decimal> Answers);
 
-/// <summary>What came of an order: it was done, refused or cancelled.</summary>
+/// <summary>What came of an order: it was done, refused or cancelled, or has stopped to ask.</summary>
 public readonly record struct Outcome
 {
     // Laid out as in C, which alone fills them.
@@ -98,7 +129,10 @@ public readonly record struct Outcome
     public bool IsDone => _refusal == Refusal.None;
 
     /// <summary>Whether it was refused, and so changed nothing.</summary>
-    public bool IsRefused => !IsDone && !IsCancelled;
+    public bool IsRefused => !IsDone && !IsCancelled && !IsAsked;
+
+    /// <summary>Whether it has stopped to ask, with nothing changed; see <see cref="World.Question"/>.</summary>
+    public bool IsAsked => _refusal == Refusal.Asked;
 
     /// <summary>
     /// Whether a <c>before acted</c> block stopped it. Its costs, its cooldown and what those blocks did stand.

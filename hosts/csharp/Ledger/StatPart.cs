@@ -40,6 +40,7 @@ public readonly record struct StatPart
         (Amount, Change) = (Numbers.ToDecimal(native.Amount), Numbers.ToDecimal(native.Change));
         Over = native.HasOver == 0 ? null : Numbers.ToDecimal(native.Over);
         (Copy, Source) = (native.Status == 0 ? null : (int)native.Copy, Unit.OrNull(native.Source));
+        Thing = Unit.OrNull(native.Thing);
         Rule = Ledger.Rule.From(world, native.Rule);
         (Aura, Condition) = (Ledger.Rule.From(world, native.Aura), Ledger.Rule.From(world, native.Condition));
     }
@@ -75,4 +76,7 @@ public readonly record struct StatPart
 
     /// <summary>The <c>while</c> that the modifier stands in. Its name has the condition.</summary>
     public Rule? Condition { get; }
+
+    /// <summary>The thing whose <c>in</c> block has the modifier.</summary>
+    public Unit? Thing { get; }
 }

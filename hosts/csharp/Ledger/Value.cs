@@ -13,9 +13,12 @@ public enum ValueKind
 
     /// <summary>A place, or no place.</summary>
     Place = 2,
+
+    /// <summary>A condition. Only an answer is one.</summary>
+    Condition = 3,
 }
 
-/// <summary>A value of a status or a declared event. A number, a unit or a point converts to one.</summary>
+/// <summary>A value of a status, a declared event or an answer. Each of its types converts to one.</summary>
 public readonly record struct Value
 {
     private readonly NativeValue _native;
@@ -33,6 +36,13 @@ public readonly record struct Value
 
     /// <summary>The place, if there is one.</summary>
     public Point? Place => As(ValueKind.Place).IsNowhere == 0 ? _native.Place : null;
+
+    /// <summary>Whether the condition holds.</summary>
+    public bool Condition => As(ValueKind.Condition).Number != 0;
+
+    /// <summary>A condition.</summary>
+    public static implicit operator Value(bool holds) =>
+        new(new NativeValue { Kind = (uint)ValueKind.Condition, Number = Numbers.ToRaw(holds ? 1 : 0) });
 
     /// <summary>A number, rounded to four places.</summary>
     public static implicit operator Value(decimal number) => new(new NativeValue { Number = Numbers.ToRaw(number) });
@@ -55,6 +65,7 @@ public readonly record struct Value
         ValueKind.Number => $"{Number}",
         ValueKind.Unit => Unit?.ToString() ?? "none",
         ValueKind.Place => Place?.ToString() ?? "no place",
+        ValueKind.Condition => Condition ? "true" : "false",
         _ => $"a value of kind {Kind}",
     };
 

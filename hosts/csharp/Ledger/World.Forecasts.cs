@@ -10,9 +10,10 @@ public sealed unsafe partial class World
     public Odds Odds(in Order order, BandId band)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             Check(ledger_forecast_odds(_handle, &native, band.Bits, out Odds odds));
             return odds;
         }
@@ -28,9 +29,10 @@ public sealed unsafe partial class World
     public BandForecast Forecast(in Order order)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             Check(ledger_forecast_bands(_handle, &native, out Handle forecast));
             return new BandForecast(forecast);
         }
@@ -40,9 +42,10 @@ public sealed unsafe partial class World
     public Distribution Forecast(in Order order, Measure measure)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             NativeMeasure asked = measure.ToNative();
             Check(ledger_forecast_measure(_handle, &native, &asked, out Handle forecast));
             return new Distribution(forecast);
@@ -53,9 +56,10 @@ public sealed unsafe partial class World
     public Estimate Sample(in Order order, Measure measure, long trials, ulong seed)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             NativeMeasure asked = measure.ToNative();
             var estimate = new NativeEstimate { Size = (nuint)sizeof(NativeEstimate) };
             ulong count = NotNegative(trials, nameof(trials));
@@ -68,9 +72,10 @@ public sealed unsafe partial class World
     public Explanation Explain(in Order order)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             Check(ledger_order_explain(_handle, &native, out Handle explanation));
             return new Explanation(explanation);
         }

@@ -12,9 +12,10 @@ public sealed unsafe partial class World
     public Outcome Order(in Order order)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             Check(ledger_order(_handle, &native, out Outcome outcome));
             return outcome;
         }
@@ -24,9 +25,10 @@ public sealed unsafe partial class World
     public Outcome CheckOrder(in Order order)
     {
         fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
         {
             Point point;
-            NativeOrder native = order.ToNative(facts, &point);
+            NativeOrder native = order.ToNative(facts, answers, &point);
             Check(ledger_order_check(_handle, &native, out Outcome outcome));
             return outcome;
         }
@@ -51,6 +53,29 @@ public sealed unsafe partial class World
             new NativeChoice { Size = (nuint)sizeof(NativeChoice) });
         return Array.ConvertAll(choices, choice => new Choice(unit, choice));
     }
+
+    /// <summary>What a unit may do now, with each thing, target and answer of the head, or why not.</summary>
+    /// <remarks>
+    /// An ability comes once for a thing, with no target and no answers, if it has no target to take, is refused
+    /// whatever its target, or has more than 10,000 ways to be tried.
+    /// </remarks>
+    public Offer[] Options(Unit unit)
+    {
+        NativeOption[] options = List(
+            (NativeOption* items, nuint room, out nuint count) =>
+                ledger_unit_options(_handle, unit.Bits, items, room, out count),
+            new NativeOption { Size = (nuint)sizeof(NativeOption) });
+        Offer[] offers = Array.ConvertAll(options, option => new Offer(unit, option));
+        GC.KeepAlive(_handle);
+        return offers;
+    }
+
+    /// <summary>What the last order stopped to ask, once its outcome <see cref="Outcome.IsAsked"/>.</summary>
+    public Question Question() => new(_handle);
+
+    /// <summary>The name of each answer that no <c>choose</c> took, of the last order that had any.</summary>
+    public QuestionId[] UnusedAnswers() => List<QuestionId>(
+        (ulong* ids, nuint room, out nuint count) => ledger_world_unused_answers(_handle, ids, room, out count));
 
     /// <summary>
     /// The bands that the ability of the last single order entered, each once, in the order that it did.

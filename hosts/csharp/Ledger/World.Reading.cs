@@ -6,7 +6,7 @@ namespace Ledger;
 // Reading units. No read changes anything, draws included.
 public sealed unsafe partial class World
 {
-    /// <summary>How many units there are, the dead and the sides included.</summary>
+    /// <summary>How many units there are, with the dead and the sides but not the things.</summary>
     public int UnitCount
     {
         get
@@ -16,7 +16,7 @@ public sealed unsafe partial class World
         }
     }
 
-    /// <summary>All the units, in the order that they were made.</summary>
+    /// <summary>All the units but the things, in the order that they were made.</summary>
     public Unit[] Units() =>
         List<Unit>((ulong* units, nuint room, out nuint count) => ledger_world_units(_handle, units, room, out count));
 

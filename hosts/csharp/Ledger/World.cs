@@ -97,7 +97,25 @@ public sealed unsafe partial class World : IDisposable
     public void SetFactCallback(FactId fact, Func<FactQuery, decimal?> callback) =>
         FactCallbacks.Set(_handle, fact, NotNull(callback, nameof(callback)));
 
-    /// <summary>Forgets all of a fact's stored answers, and its callback.</summary>
+    /// <summary>Has a fact answered from two places, whether a rule names units or places.</summary>
+    /// <remarks>
+    /// It is asked unless the pair of units has an answer of its own, and ahead of those stored for any unit. The rest
+    /// is as for <see cref="SetFactCallback"/>.
+    /// </remarks>
+    public void SetPlaceCallback(FactId fact, Func<PlaceQuery, decimal?> callback) =>
+        FactCallbacks.Set(_handle, fact, NotNull(callback, nameof(callback)));
+
+    /// <summary>Has a map answer a fact, in place of its callback about places.</summary>
+    public void SetMapFact(FactId fact, MapFact answers) => NotNull(answers, nameof(answers)).Answer(_handle, fact);
+
+    /// <summary>The answer that a rule would get about two places.</summary>
+    public decimal FactAt(FactId fact, Point from, Point to)
+    {
+        Check(ledger_fact_get_at(_handle, fact.Bits, &from, &to, out long answer));
+        return Numbers.ToDecimal(answer);
+    }
+
+    /// <summary>Forgets all of a fact's stored answers, and its callbacks.</summary>
     public void ClearFact(FactId fact) => Check(ledger_fact_clear(_handle, fact.Bits));
 
     /// <summary>The answer that a rule would get.</summary>

@@ -44,8 +44,30 @@ public abstract partial class WorldEvent
         25 => new Cancelled(data),
         26 => new Raised(world, data),
         27 => new Scheduled(data),
+        28 => new Put(data),
         _ => null,
     };
+
+    /// <summary>A thing has gone to another zone or owner, or has been put in its zone anew.</summary>
+    public sealed class Put : WorldEvent
+    {
+        internal Put(in NativeEvent data) : base(data) { }
+
+        /// <summary>The thing.</summary>
+        public Unit Thing => new(Data.Unit);
+
+        /// <summary>Its owner now.</summary>
+        public Unit? Owner => OrNull(Data.Other);
+
+        /// <summary>The zone of that owner that it is in.</summary>
+        public ZoneId? Zone => Data.Id == 0 ? null : new ZoneId(Data.Id);
+
+        /// <summary>Its owner before.</summary>
+        public Unit? FromOwner => OrNull(Data.FromOwner);
+
+        /// <summary>The zone that it was in.</summary>
+        public ZoneId? FromZone => Data.FromZone == 0 ? null : new ZoneId(Data.FromZone);
+    }
 
     /// <summary>An order passed its checks, and is about to be paid for and run.</summary>
     public sealed class Ordered : WorldEvent

@@ -30,7 +30,8 @@ static void the_odds_fall_with_range_and_cover(void) {
 static double mean(const LedgerWorld *world, LedgerOrder order, LedgerMeasureKind kind, LedgerUnit unit, LedgerId id) {
     LedgerForecast *forecast;
     LedgerForecastInfo info = {.size = sizeof info};
-    OK(ledger_forecast_measure(world, &order, &(LedgerMeasure){sizeof(LedgerMeasure), kind, unit, id}, &forecast));
+    LedgerMeasure measure = {.size = sizeof measure, .kind = kind, .unit = unit, .id = id};
+    OK(ledger_forecast_measure(world, &order, &measure, &forecast));
     OK(ledger_forecast_info(forecast, &info));
     OK(ledger_free(forecast));
     return info.mean.value;
@@ -40,7 +41,8 @@ static void measures_have_distributions(void) {
     Scene s = scene_of(arena);
     OK(ledger_fact_set(s.world, ID(FACT, "Sight"), 0, 0, N(1)));
     OK(ledger_unit_set_pool(s.world, s.trooper, ID(POOL, "Health"), N(4)));
-    LedgerMeasure health = {sizeof health, LEDGER_MEASURE_KIND_POOL, s.trooper, ID(POOL, "Health")};
+    LedgerMeasure health = {
+        .size = sizeof health, .kind = LEDGER_MEASURE_KIND_POOL, .unit = s.trooper, .id = ID(POOL, "Health")};
     LedgerForecast *forecast;
     LedgerForecastInfo info = {.size = sizeof info};
     OK(ledger_forecast_measure(s.world, &s.shot, &health, &forecast));

@@ -55,8 +55,10 @@ static void an_overrun_names_its_rule(void) {
 static void a_wide_forecast_names_its_limit_and_line(void) {
     Vault vault = vault_of(1);
     LedgerOrder order = use(vault, "Gamble");
-    LedgerMeasure gold = {sizeof gold, LEDGER_MEASURE_KIND_STAT, vault.miser,
-                          find(vault.rules, LEDGER_KIND_STAT, "Gold")};
+    LedgerMeasure gold = {.size = sizeof gold,
+                          .kind = LEDGER_MEASURE_KIND_STAT,
+                          .unit = vault.miser,
+                          .id = find(vault.rules, LEDGER_KIND_STAT, "Gold")};
     LedgerForecast *forecast;
     OK(ledger_world_set_forecast_limits(vault.world, 10, 1000000));
     FAILS(ledger_forecast_measure(vault.world, &order, &gold, &forecast), TOO_WIDE, "TooWide");

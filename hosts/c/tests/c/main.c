@@ -115,6 +115,7 @@ int main(int argc, char **argv) {
     test_saves();
     test_limits();
     test_spells();
+    test_cards();
     test_mistakes();
     OK(ledger_free(arena));
     printf("C: %d checks passed with Ledger %s\n", checks, ledger_version());

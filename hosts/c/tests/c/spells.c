@@ -187,7 +187,8 @@ static void wrong_values_change_nothing(void) {
 }
 
 static double forecast_health(Chapel c) {
-    LedgerMeasure health = {sizeof health, LEDGER_MEASURE_KIND_POOL, c.captain, SPELL_ID(POOL, "Health")};
+    LedgerMeasure health = {
+        .size = sizeof health, .kind = LEDGER_MEASURE_KIND_POOL, .unit = c.captain, .id = SPELL_ID(POOL, "Health")};
     LedgerForecast *forecast;
     LedgerForecastInfo info = {.size = sizeof info};
     OK(ledger_forecast_measure(c.world, &c.meteor, &health, &forecast));

@@ -43,6 +43,7 @@ void test_units(void);
 void test_saves(void);
 void test_limits(void);
 void test_spells(void);
+void test_cards(void);
 void test_mistakes(void);
 
 #endif

@@ -21,7 +21,7 @@ static void a_bundle_describes_itself(void) {
 static void units_are_made_read_and_changed(void) {
     Scene s = scene_of(arena);
     LedgerSetting base = {ID(STAT, "MaxHealth"), N(12)}, start = {ID(POOL, "Health"), N(3)};
-    LedgerMaking making = {sizeof making, ID(ARCHETYPE, "Soldier"), NULL, &base, 1, &start, 1, NULL, 0};
+    LedgerMaking making = {sizeof making, ID(ARCHETYPE, "Soldier"), NULL, &base, 1, &start, 1, NULL, 0, 0, 0};
     LedgerUnit unit, side, team, units[8];
     LedgerNumber max, aim;
     LedgerId archetype, ability;

@@ -19,15 +19,17 @@ internal static unsafe class FactCallbacks
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     private delegate void ReleaseDelegate(IntPtr context);
 
-    public static void Set(Handle world, FactId fact, Func<FactQuery, decimal?> callback)
+    public static void Set(Handle world, FactId fact, Delegate callback)
     {
         GCHandle context = GCHandle.Alloc(callback);
         try
         {
             IntPtr answer = Marshal.GetFunctionPointerForDelegate(s_answer);
             IntPtr release = Marshal.GetFunctionPointerForDelegate(s_release);
-            Native.Check(
-                Native.ledger_fact_set_callback(world, fact.Bits, answer, GCHandle.ToIntPtr(context), release));
+            IntPtr pinned = GCHandle.ToIntPtr(context);
+            Native.Check(callback is Func<PlaceQuery, decimal?>
+                ? Native.ledger_fact_set_place_callback(world, fact.Bits, answer, pinned, release)
+                : Native.ledger_fact_set_callback(world, fact.Bits, answer, pinned, release));
         }
         catch
         {
@@ -51,8 +53,7 @@ internal static unsafe class FactCallbacks
     {
         try
         {
-            var callback = (Func<FactQuery, decimal?>)GCHandle.FromIntPtr(context).Target;
-            if (t_thrown is null && callback(new FactQuery(*query)) is { } value)
+            if (t_thrown is null && Ask(GCHandle.FromIntPtr(context).Target, *query) is { } value)
             {
                 *answer = Numbers.ToRaw(value);
                 return 1;
@@ -64,6 +65,11 @@ internal static unsafe class FactCallbacks
         }
         return 0;
     }
+
+    private static decimal? Ask(object callback, in NativeFactQuery query) =>
+        callback is Func<PlaceQuery, decimal?> ofPlaces
+            ? ofPlaces(new PlaceQuery(query))
+            : ((Func<FactQuery, decimal?>)callback)(new FactQuery(query));
 
     [MonoPInvokeCallback(typeof(ReleaseDelegate))]
     private static void Release(IntPtr context) => GCHandle.FromIntPtr(context).Free();

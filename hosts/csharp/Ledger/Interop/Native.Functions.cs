@@ -320,4 +320,60 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_world_set_forecast_horizon(Handle world, ulong ticks);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_is_thing(Handle bundle, ulong archetype, out byte isThing);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_things(Handle world, ulong* things, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_zone(
+        Handle world, ulong unit, ulong zone, ulong* things, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_thing_owner(Handle world, ulong thing, out ulong owner, out ulong zone);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_thing_put(Handle world, ulong thing, ulong owner, ulong zone, byte isFirst);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_thing_set_owner(Handle world, ulong thing, ulong owner);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_question(Handle world, NativeQuestion* question);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_candidates(Handle world, Answer* answers, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_question_event(Handle world, nuint index, NativeEvent* @event);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_unused_answers(
+        Handle world, ulong* questions, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_options(
+        Handle world, ulong unit, NativeOption* options, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_map_parse(byte* rows, out Handle map);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_map_size(Handle map, out uint width, out uint height);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_map_cell(Handle map, int x, int y, out uint character);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_set_map(
+        Handle world, ulong fact, Handle map, uint kind, byte* characters, long* values);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_set_place_callback(
+        Handle world, ulong fact, IntPtr callback, IntPtr context, IntPtr release);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_fact_get_at(Handle world, ulong fact, Point* from, Point* to, out long answer);
 }

@@ -26,6 +26,8 @@ internal unsafe struct NativeMaking
     public nuint PoolCount;
     public NativeLinking* Links;
     public nuint LinkCount;
+    public ulong Owner;
+    public ulong Zone;
 }
 
 internal struct NativeDuration
@@ -76,6 +78,8 @@ internal unsafe struct NativeEvent
     public uint Reason;
     public IntPtr Rule;
     public NativeLine Line;
+    public ulong FromOwner;
+    public ulong FromZone;
 }
 
 internal unsafe struct NativeOrder
@@ -87,6 +91,36 @@ internal unsafe struct NativeOrder
     public Point* Point;
     public NativeSetting* Facts;
     public nuint FactCount;
+    public ulong Thing;
+    public Answer* Answers;
+    public nuint AnswerCount;
+    public ulong IsAsking;
+}
+
+internal struct NativeQuestion
+{
+    public nuint Size;
+    public Answer Default;
+    public ulong Of;
+    public uint Candidates;
+    public long Lowest;
+    public long Highest;
+    public Point Around;
+    public long Within;
+    public nuint EventCount;
+}
+
+internal unsafe struct NativeOption
+{
+    public nuint Size;
+    public ulong Ability;
+    public ulong Thing;
+    public ulong Target;
+    public byte HasPoint;
+    public Point Point;
+    public Answer* Answers;
+    public nuint AnswerCount;
+    public Outcome Outcome;
 }
 
 internal struct NativeExplanationInfo
@@ -134,6 +168,7 @@ internal struct NativeStatPart
     public ulong Source;
     public NativeRule Aura;
     public NativeRule Condition;
+    public ulong Thing;
 }
 
 internal unsafe struct NativeFactQuery
@@ -169,6 +204,8 @@ internal struct NativeMeasure
     public uint Kind;
     public ulong Unit;
     public ulong Id;
+    public ulong Archetype;
+    public ulong Thing;
 }
 
 internal struct NativeFraction
