@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::index::{Entry, Index, Nearest, Standing};
 use super::selection::{Area, Selection};
 use super::store::{Sighting, Store};
-use super::unit::{Header, Life, NONE, Slot};
+use super::unit::{FIRST_THING, Header, Life, NONE, Slot};
 use super::{State, roster::SMALL};
 use crate::format::{Relation, When};
 use crate::{link::Indexed, link::MOST_GROUPS, link::cost, math, types::set_bits};
@@ -138,9 +138,25 @@ impl State {
 
     /// [`Store::visit_watchers`].
     #[inline(always)]
-    pub fn visit_groups(&self, Sighting { when, tags, subject }: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
-        let mut work = 0;
-        for number in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
+    pub fn visit_groups(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
+        let work = self.visit_groups_in::<false>(sighting, &mut visit);
+        if self.things_watch(sighting.when) { work + self.visit_groups_of_things(sighting, &mut visit) } else { work }
+    }
+
+    fn things_watch(&self, when: When) -> bool {
+        self.indexing.of_event[when as usize] & self.things.index.occupied() != 0
+    }
+
+    #[inline(never)]
+    fn visit_groups_of_things(&self, sighting: Sighting<'_>, visit: &mut dyn FnMut(Slot)) -> i64 {
+        self.visit_groups_in::<true>(sighting, visit)
+    }
+
+    #[inline(always)]
+    fn visit_groups_in<const THINGS: bool>(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
+        let (Sighting { when, tags, subject }, mut work) = (sighting, 0);
+        let index = if THINGS { &self.things.index } else { &self.index };
+        for number in set_bits(self.indexing.of_event[when as usize] & index.occupied()) {
             let group = self.indexing.groups[number as usize];
             if tags.is_some_and(|tags| !tags.admits(group.tag)) {
                 continue;
@@ -149,13 +165,14 @@ impl State {
                 let area = group.within.map(|within| Area { around: subject.place, within });
                 Selection { relation: group.relation, side: subject.side, area }
             });
-            let (crowd, size) = (number as usize, self.index.crowd_size(number as usize));
-            let looks = self.index.visit_crowd(
+            let (crowd, size) = (number as usize, index.crowd_size(number as usize));
+            let looks = index.visit_crowd(
                 crowd,
                 if size > FEW { selection } else { EVERYONE },
                 #[inline(always)]
-                |unit| {
-                    let header = &self.headers[unit as usize];
+                |row| {
+                    let unit = if THINGS { FIRST_THING + row } else { row };
+                    let header = if THINGS { self.header(unit) } else { &self.headers[unit as usize] };
                     let is_near = selection.area.is_none_or(|area| area.contains(self.indexing.metric, header.place));
                     if is_near && selection.relation.holds(selection.side, header.side) {
                         visit(unit);
@@ -163,13 +180,16 @@ impl State {
                 },
             );
             // A small world may index fewer of its units than a loaded copy would.
-            work += if size > FEW && self.is_large() { self.index.work_of(looks, size) } else { 1 };
+            work += if size > FEW && (THINGS || self.is_large()) { index.work_of(looks, size) } else { 1 };
         }
         work
     }
 
     /// If few watch for an event, a quick test that is false of every subject whom none of them can see.
     pub fn few_watchers(&self, when: When) -> Option<impl Fn(&Header) -> bool> {
+        if self.things_watch(when) {
+            return None;
+        }
         let mut watchers = SmallVec::<[_; FEW as usize]>::new();
         for crowd in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
             let group = self.indexing.groups[crowd as usize];
@@ -192,9 +212,12 @@ impl State {
 
     /// The most watchers that one event can search among.
     pub fn most_watchers(&self) -> usize {
-        let groups =
-            set_bits(self.index.occupied()).map(|crowd| crowd as usize).take_while(|&crowd| crowd < MOST_GROUPS);
-        groups.map(|group| self.index.crowd_size(group) as usize).sum()
+        let watchers = |index: &Index| -> usize {
+            let groups =
+                set_bits(index.occupied()).map(|crowd| crowd as usize).take_while(|&crowd| crowd < MOST_GROUPS);
+            groups.map(|group| index.crowd_size(group) as usize).sum()
+        };
+        watchers(&self.index) + watchers(&self.things.index)
     }
 
     /// [`Store::count`], if it is indexed.
