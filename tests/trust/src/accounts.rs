@@ -30,8 +30,9 @@ pub fn compare(case: &Case, bundles: [&Bundle; 2], steps: &[Script], coverage: &
             all.for_each(|engine| engine.world.set_work_limit(limit));
         }
         let check =
-            |order| plain.world.check(plain.order(order, &plain.facts(order))).ok()?.map(|own| plain.refusal(own));
-        let foreseen = if let Call::Order(order) = call { check(order) } else { None };
+            |order| plain.world.check(plain.order(order, &plain.terms(order))).ok()?.map(|own| plain.refusal(own));
+        // A check takes the defaults, and so may be refused past the question at which an order stops.
+        let foreseen = if let Call::Order(order @ Order { is_asking: false, .. }) = call { check(order) } else { None };
         let (answer, events) = plain.make_call(call);
         if let Some(refusal) = foreseen.filter(|refusal| answer != Answer::Order(Err(refusal.clone()))) {
             return Err(("work: check", index, format!("its refusal, {refusal:?}, of {answer:?}")));

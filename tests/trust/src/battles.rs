@@ -23,7 +23,7 @@ const TRIALS: u64 = 3;
 const MOST_WAYS: usize = 40;
 /// Rules that run away are common, and the usual limits would make each take seconds.
 pub(crate) const STEP_LIMIT: u64 = 200;
-pub(crate) const UNIT_LIMIT: usize = 14;
+pub(crate) const UNIT_LIMIT: usize = 40;
 
 /// Requires the same ending, events, units and hash of each trial, and the same counts of them all. A fault's `call`
 /// is its trial's number.
@@ -51,7 +51,7 @@ pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Faul
         prepared.set_limits(STEP_LIMIT, UNIT_LIMIT as u32);
         for logging in [[Logging::Events, Logging::EventsAndDraws][(case.seed as usize % 2 + turn) % 2], Logging::Off] {
             let mut trials = Trials::new(&prepared, logging);
-            let starters: Vec<UnitId> = trials.world().units().collect();
+            let starters: Vec<UnitId> = trials.world().units().chain(trials.world().things()).collect();
             for ((trial, expected), hash) in (1..).zip(&expected).zip(&mut hashes) {
                 let seed = trial_seed(case.seed, trial);
                 if let Some(detail) = difference(&mut trials, &starters, seed, &expected.sight, logging, hash) {

@@ -311,6 +311,11 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
 fn only_sets_up(call: &Call) -> bool {
     matches!(
         call,
-        Call::Make { .. } | Call::SetFact(..) | Call::FactCallback(..) | Call::StepLimit(_) | Call::UnitLimit(_)
+        Call::Make { .. }
+            | Call::SetFact(..)
+            | Call::FactCallback(..)
+            | Call::PlaceCallback(..)
+            | Call::StepLimit(_)
+            | Call::UnitLimit(_)
     )
 }

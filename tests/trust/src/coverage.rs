@@ -48,6 +48,15 @@ const CONSTRUCTS: &str = "
     after-in-time after-in-turns after-in-the-queue after-on-the-dead after-dropped cast-completed cast-else
     cast-not-applied cast-applied-again
 
+    carries put put-first put-into-itself drop set-owner owner zone-size contains query-thing query-zone damage-to-a-thing
+    from-the-bearer lent-rule lent-damage lent-every skipped-for-its-thing unmade-with-its-owner left-without-an-owner
+    owner-follows-its-thing this-named this-tried cost-from on-used
+
+    choose-number choose-member choose-point choose-whether answer-taken answer-of-a-queued-order answer-no-candidate
+    default-taken no-candidate BadChoice Asked
+
+    toward angle offset query-cell fact-at-a-place fact-of-places map-sight map-cover map-path map-ground
+
     forecast-with-time-passing forecast-of-an-open-loop
 
     own-plan inherited-plan order-by-a-draw over-in-a-pause

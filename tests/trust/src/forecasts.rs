@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ledger_vm::{BandId, Bundle, ForecastError, ForecastLimits, Forecaster, Id, Measure, UnitId};
+use ledger_vm::{BandId, ForecastError, ForecastLimits, Forecaster, Id, Measure, UnitId, World};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
@@ -16,7 +16,7 @@ type Odds = BTreeMap<i64, BigRational>;
 
 fn read(measure: Measure, future: &Future, engine: &Engine) -> i64 {
     let of = |unit: UnitId, read: &dyn Fn(&UnitView) -> i64| {
-        future.units.iter().find(|view| engine.unit(view.unit) == unit).map_or(0, read)
+        future.units.iter().find(|view| engine.seen[view.unit] == unit).map_or(0, read)
     };
     let stacks =
         |view: &UnitView, status| view.statuses.iter().find(|it| it.status == status).map_or(0, |it| it.stacks);
@@ -25,6 +25,13 @@ fn read(measure: Measure, future: &Future, engine: &Engine) -> i64 {
         Measure::Stat(unit, stat) => of(unit, &|view| view.stats[stat.index()]),
         Measure::Stacks(unit, status) => of(unit, &|view| stacks(view, status.index()) * ONE),
         Measure::Dead(unit) => of(unit, &|view| i64::from(!view.alive) * ONE),
+        Measure::InZone(unit, zone, kind) => {
+            let kinds = future.units.iter().zip(&future.kinds_in_zones).filter(|own| engine.seen[own.0.unit] == unit);
+            kinds.flat_map(|own| &own.1[zone.index()]).filter(|&&own| own == kind.index()).count() as i64 * ONE
+        }
+        Measure::Contains(unit, zone, thing) => {
+            of(unit, &|view| i64::from(view.zones[zone.index()].iter().any(|&own| engine.seen[own] == thing)) * ONE)
+        }
         Measure::Cancelled => i64::from(future.verdict.as_ref().is_ok_and(|it| it.is_cancelled)) * ONE,
         Measure::Entered(band) => {
             i64::from(future.verdict.as_ref().is_ok_and(|it| it.bands.contains(&engine.band(band)))) * ONE
@@ -45,10 +52,24 @@ fn count(measure: Measure, futures: &[Future], engine: &Engine) -> Odds {
     all
 }
 
-fn measures(bundle: &Bundle, unit: UnitId) -> impl Iterator<Item = Measure> {
+fn measures(world: &World, unit: UnitId) -> impl Iterator<Item = Measure> {
+    let bundle = world.bundle();
+    let of_zones = bundle.all().flat_map(move |zone| {
+        let kinds = bundle
+            .all()
+            .filter(|&kind| bundle.is_thing(kind) == Ok(true))
+            .map(move |kind| Measure::InZone(unit, zone, kind));
+        kinds.chain(
+            world.zone(unit, zone).into_iter().flatten().last().map(|thing| Measure::Contains(unit, zone, thing)),
+        )
+    });
     let pools = bundle.all().map(move |pool| Measure::Pool(unit, pool));
     let stats = bundle.all().map(move |stat| Measure::Stat(unit, stat));
-    pools.chain(stats).chain(bundle.all().map(move |status| Measure::Stacks(unit, status))).chain([Measure::Dead(unit)])
+    pools
+        .chain(stats)
+        .chain(of_zones)
+        .chain(bundle.all().map(move |status| Measure::Stacks(unit, status)))
+        .chain([Measure::Dead(unit)])
 }
 
 /// Where only the likeliest ways are known, they give the least that the odds can be.
@@ -71,8 +92,8 @@ pub fn compare(
     // A loop that counts its passes would use up the usual limits, which takes seconds.
     let limits = ForecastLimits::default();
     forecaster.set_limits(if futures.are_all_found { limits } else { limits.states(200).steps(5_000) });
-    let (world, facts) = (&engine.world, engine.facts(order));
-    let (asked, bundle) = (engine.order(order, &facts), world.bundle());
+    let (world, terms) = (&engine.world, engine.terms(order));
+    let (asked, bundle) = (engine.order(order, &terms), world.bundle());
     let refusal = futures.found.iter().find_map(|future| future.verdict.clone().err());
     let failure = |error| match error {
         ForecastError::Refused(refusal) => engine.refusal(refusal),
@@ -98,7 +119,7 @@ pub fn compare(
     let units = [order.actor, target].map(|unit| engine.unit(unit)).into_iter().filter(|&unit| world.contains(unit));
     let of_the_order = bundle.all::<BandId>().map(Measure::Entered).chain([Measure::Cancelled]);
     let mut compared = 0;
-    for measure in units.flat_map(|unit| measures(bundle, unit)).chain(of_the_order) {
+    for measure in units.flat_map(|unit| measures(world, unit)).chain(of_the_order) {
         let expected = count(measure, &futures.found, engine);
         let found = forecaster.distribution(world, asked, measure).map_err(failure);
         let found =

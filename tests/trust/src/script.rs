@@ -4,6 +4,16 @@ use crate::tree::{Battle, Block, Catalog, Field, Name, ONE, Tag};
 
 /// A unit, by the order in which the game first saw it. Units that are gone keep their numbers.
 pub type Seen = usize;
+
+/// A call names the things from this number on, and the other units below it; each modulo the count of those seen.
+pub const THINGS: Seen = 1_000;
+
+/// The one that a call names, of the units and the things that have been seen.
+pub fn named<Unit: Copy>([units, things]: &[Vec<Unit>; 2], number: Seen) -> Unit {
+    let list = if number >= THINGS && !things.is_empty() { things } else { units };
+    list[number % list.len()]
+}
+
 pub type Place = (i64, i64);
 
 /// A catalog, a seed, and either the calls to make or a battle to play.
@@ -38,6 +48,9 @@ pub struct Order {
     pub ability: usize,
     pub target: Target<Seen>,
     pub facts: Vec<(usize, i64)>,
+    /// Its `this` and its answers.
+    pub with: Vec<(Name, Value)>,
+    pub is_asking: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +103,24 @@ impl Terrain {
     }
 }
 
-/// A call of the game's. A unit's number is taken modulo the count of those seen.
+/// What answers a fact about places.
+#[derive(Clone, Debug)]
+pub enum Ground {
+    Terrain(Terrain),
+    /// Its rows have walls as `#`, and crates as `c`.
+    Map(Vec<String>, MapLine),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum MapLine {
+    Sight,
+    /// With the values of a crate and of a wall.
+    Cover([i64; 2]),
+    Path,
+    Ground([i64; 2]),
+}
+
+/// A call of the game's.
 #[derive(Clone, Debug)]
 pub enum Call {
     Order(Order),
@@ -103,6 +133,8 @@ pub enum Call {
         with: Vec<(Field, i64)>,
         link: Option<(usize, Seen)>,
         at: Option<Place>,
+        /// A thing's owner and zone.
+        home: Option<(Seen, Option<usize>)>,
     },
     Unmake(Seen),
     SetBase(Seen, usize, i64),
@@ -111,7 +143,15 @@ pub enum Call {
     SetPlace(Seen, Option<Place>),
     SetFact(usize, Option<Seen>, Option<Seen>, i64),
     FactCallback(usize, Terrain),
+    PlaceCallback(usize, Ground),
     ClearFact(usize),
+    Put {
+        thing: Seen,
+        owner: Seen,
+        zone: usize,
+        is_first: bool,
+    },
+    SetOwner(Seen, Option<Seen>),
     Apply {
         unit: Seen,
         status: usize,
@@ -148,6 +188,13 @@ pub enum Call {
 pub struct Refusal {
     pub name: &'static str,
     pub text: Option<String>,
+}
+
+impl Refusal {
+    /// Stands for a question. `candidates` are the two bounds of numbers or points. A unit that the order has made is `none`.
+    pub fn asked(name: &str, of: Value, default: Value, candidates: &[Value]) -> Self {
+        Self { name: "Asked", text: Some(format!("{name} of {of:?}: {default:?} among {candidates:?}")) }
+    }
 }
 
 /// An order that wasn't refused.
@@ -273,11 +320,15 @@ pub struct UnitView {
     pub waiting: Vec<WaitingView>,
     pub cooldowns: Vec<Option<Left>>,
     pub granted: Vec<usize>,
+    pub owner: Option<Seen>,
+    pub zones: Vec<Vec<Seen>>,
 }
 
 /// One way that an order could go.
 #[derive(Clone, Debug)]
 pub struct Future {
+    /// For each of `units` and each zone, the archetypes of the things there, and their ancestors.
+    pub kinds_in_zones: Vec<Vec<Vec<usize>>>,
     /// Its odds are 1 in the product of these, the sizes of its draws.
     pub sizes: Vec<u64>,
     pub verdict: Verdict,
@@ -309,7 +360,10 @@ impl Call {
     pub fn is_one_root(&self, answer: &Answer) -> bool {
         use Call::*;
         matches!(answer, Answer::Done | Answer::Raised(_) | Answer::Order(Ok(_)))
-            && matches!(self, Order(_) | Step(_) | Make { .. } | Apply { .. } | Raise { .. } | Deal { .. } | Remove(..))
+            && matches!(
+                self,
+                Order(_) | Step(_) | Make { .. } | Apply { .. } | Raise { .. } | Deal { .. } | Remove(..) | Put { .. }
+            )
     }
 }
 

@@ -36,7 +36,7 @@ impl Cutter {
                     self.block(otherwise, 0);
                 }
                 Stmt::Repeat(_, block) | Stmt::Until(_, block) | Stmt::Each(_, block) => self.block(block, 1),
-                Stmt::Apply(Apply { with, .. }) => self.list(with, 0),
+                Stmt::Apply(Apply { with, .. }) | Stmt::Act { with, .. } => self.list(with, 0),
                 Stmt::Raise { with, block, .. } => {
                     self.list(with, 0);
                     self.block(block, 0);
@@ -59,7 +59,7 @@ impl Cutter {
             match rule {
                 Rule::Every(_, block) | Rule::Paced(_, block) => self.block(block, 1),
                 Rule::On { hook, .. } | Rule::Before(_, hook) => self.block(&mut hook.block, 1),
-                Rule::While(_, rules) => self.rules(rules, 1),
+                Rule::While(_, rules) | Rule::In(_, rules) => self.rules(rules, 1),
                 Rule::Aura(aura) => self.list(&mut aura.with, 0),
                 _ => {}
             }

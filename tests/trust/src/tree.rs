@@ -23,6 +23,7 @@ pub enum Name {
     Stacks,
     Power,
     Round,
+    This,
     Local(usize),
 }
 
@@ -34,6 +35,8 @@ pub enum Field {
     Status(usize),
     X,
     Y,
+    Owner,
+    Zone(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +77,10 @@ pub enum Op {
     Pick,
     Point,
     Distance,
+    Toward,
+    /// Rounded to whole degrees, since the language leaves its last digit open.
+    Angle,
+    Offset,
     Alive,
     Dead,
     Ally,
@@ -91,8 +98,16 @@ pub enum Relation {
 }
 
 #[derive(Clone, Debug)]
+pub enum Members {
+    Units(Relation),
+    Things,
+    InZone(Expr, usize),
+    Cells,
+}
+
+#[derive(Clone, Debug)]
 pub struct Query {
-    pub relation: Relation,
+    pub members: Members,
     pub name: Name,
     pub within: Option<(Expr, Option<Expr>)>,
     pub filter: Option<Expr>,
@@ -141,6 +156,8 @@ pub enum Expr {
     PoolMax(Box<Expr>, usize),
     Has(Box<Expr>, Tag),
     Is(Box<Expr>, usize),
+    /// A zone, its unit and a thing.
+    Contains(usize, Box<[Expr; 2]>),
     Part(Box<Path>),
     Cooldown(Box<Expr>, usize),
     Fact(usize, Box<[Expr; 2]>),
@@ -206,6 +223,22 @@ pub struct After {
 }
 
 #[derive(Clone, Debug)]
+pub enum Among {
+    Numbers(Expr, Expr),
+    Query(Query),
+    Points(Expr),
+    Conditions,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub name: Name,
+    pub among: Among,
+    pub by: Option<Expr>,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
 pub enum Stmt {
     Let(Name, Expr),
     Assign(Name, Expr),
@@ -213,7 +246,11 @@ pub enum Stmt {
     Repeat(Expr, Block),
     Until(Expr, Block),
     Each(Query, Block),
-    Outcome { draws: bool, over: Expr, bands: Vec<Band> },
+    Outcome {
+        draws: bool,
+        over: Expr,
+        bands: Vec<Band>,
+    },
     Weighted(Vec<Band>),
     Deal(Deal),
     Give(Field, Expr, Expr),
@@ -221,18 +258,47 @@ pub enum Stmt {
     Set(Expr, Field, Expr),
     Fill(usize, Expr),
     Apply(Apply),
-    Remove { tag: Tag, unit: Expr, by: Option<Expr> },
+    Remove {
+        tag: Tag,
+        unit: Expr,
+        by: Option<Expr>,
+    },
     Dismiss,
     SetPart(Path, Expr),
     SetCooldown(Expr, usize, Expr),
     Move(Expr, Expr),
-    Raise { event: usize, unit: Expr, with: Settings, block: Block },
+    Raise {
+        event: usize,
+        unit: Expr,
+        with: Settings,
+        block: Block,
+    },
     After(After),
     Revive(Expr, Expr),
     Reset(usize, Expr),
-    Make { name: Name, archetype: usize, with: Vec<(Field, Expr)>, at: Option<(Expr, Expr)> },
+    /// A zone, if there is one, is the last of its `with`.
+    Make {
+        name: Name,
+        archetype: usize,
+        with: Vec<(Field, Expr)>,
+        at: Option<(Expr, Expr)>,
+    },
     Unmake(Expr),
-    Act { actor: Expr, ability: usize, at: At, depth: usize },
+    Act {
+        actor: Expr,
+        ability: usize,
+        at: At,
+        with: Settings,
+        depth: usize,
+    },
+    Put {
+        thing: Expr,
+        is_first: bool,
+        unit: Expr,
+        zone: usize,
+    },
+    Drop(Expr),
+    Choose(Choice),
     Do(usize, Vec<Expr>),
     Cancel,
 }
@@ -242,6 +308,8 @@ pub enum Aim {
     Itself,
     One { dead: bool, relation: Relation },
     Point,
+    Thing,
+    Cell,
 }
 
 /// A line down to an ability's last head line.
@@ -251,6 +319,9 @@ pub enum Head {
     Target(Option<Expr>),
     Requires(Expr, String),
     Cost(usize, Expr),
+    /// A cost, and who pays it.
+    Bill(usize, Expr, Expr),
+    Choose(Choice),
     Cooldown(Span),
 }
 
@@ -280,6 +351,7 @@ pub enum When {
     Struck,
     Made,
     Moved,
+    Used,
     Raised(usize),
 }
 
@@ -343,6 +415,8 @@ pub enum Rule {
     Before(Timing, Hook),
     While(Expr, Vec<Rule>),
     Aura(Aura),
+    /// What a thing lends from a zone.
+    In(usize, Vec<Rule>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -398,10 +472,12 @@ pub enum Start {
     Full(usize),
     With(usize, Expr),
     Status(usize),
+    Carries { count: usize, thing: usize, zone: usize },
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Archetype {
+    pub is_thing: bool,
     pub parents: Vec<usize>,
     pub starts: Vec<Start>,
     pub rules: Vec<Rule>,
@@ -457,6 +533,8 @@ pub struct Catalog {
     /// Each tag that is `from` another, and that other.
     pub tag_parents: Vec<(usize, usize)>,
     pub events: Vec<Parameters>,
+    /// For each zone, whether it is `ordered`.
+    pub zones: Vec<bool>,
     pub stats: Vec<Stat>,
     pub pools: Vec<Pool>,
     pub damage: Vec<usize>,
@@ -480,6 +558,7 @@ pub enum Step {
 pub struct PlanLine {
     pub ability: usize,
     pub at: At,
+    pub with: Settings,
     pub condition: Option<Expr>,
 }
 
@@ -504,7 +583,8 @@ impl Rule {
 
     /// Whether it, or a rule inside it, passes a test.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || matches!(self, Self::While(_, rules) if rules.iter().any(|rule| rule.any(test)))
+        test(self)
+            || matches!(self, Self::While(_, rules) | Self::In(_, rules) if rules.iter().any(|rule| rule.any(test)))
     }
 }
 
@@ -512,6 +592,23 @@ impl Catalog {
     pub fn has_rule(&self, test: impl Fn(&Rule) -> bool) -> bool {
         let lists = self.archetypes.iter().map(|it| &it.rules).chain(self.statuses.iter().map(|it| &it.rules));
         lists.flatten().any(|rule| rule.any(&test))
+    }
+}
+
+impl Aim {
+    pub fn is_place(self) -> bool {
+        matches!(self, Self::Point | Self::Cell)
+    }
+}
+
+impl Query {
+    /// With no range and no `where`.
+    pub fn all(members: Members, name: Name) -> Self {
+        Self { members, name, within: None, filter: None }
+    }
+
+    pub fn kind(&self) -> Type {
+        if let Members::Cells = self.members { Type::Place } else { Type::Unit }
     }
 }
 

@@ -27,7 +27,7 @@ fn sweeps() {
     use nix::sys::resource::{UsageWho, getrusage};
     let folder = tempfile::tempdir().unwrap();
     for settings in [100, 1_000, 10_000] {
-        let (file, vary) = (format!("{CONTENT}/tactics/battles.play"), format!("Trooper.Aim=1..{settings}"));
+        let (file, vary) = (format!("{CONTENT}/benchmarks/tactics/battles.play"), format!("Trooper.Aim=1..{settings}"));
         let flags = ["--battle", "patrol", "--trials", "20", "--json", "--vary", &vary, "--html"];
         assert!(
             ledger().args(["sim", &file]).args(flags).arg(folder.path().join("page.html")).status().unwrap().success()

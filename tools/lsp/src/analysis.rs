@@ -169,6 +169,7 @@ impl Analysis {
             SymbolKind::Status => catalog.statuses.iter().map(|status| status.name.clone()).collect(),
             SymbolKind::Archetype => catalog.archetypes.iter().map(|archetype| archetype.name.clone()).collect(),
             SymbolKind::Event => catalog.events.iter().map(|event| event.name.clone()).collect(),
+            SymbolKind::Zone => catalog.zones.iter().map(|zone| zone.name.clone()).collect(),
             SymbolKind::Const => catalog.constants.iter().map(|(name, _)| name.clone()).collect(),
             SymbolKind::Link => catalog.links.clone(),
             SymbolKind::Tag => catalog.tags.clone(),

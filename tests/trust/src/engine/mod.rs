@@ -18,11 +18,14 @@ use crate::{
 pub struct Engine {
     pub world: World,
     pub seen: Vec<UnitId>,
+    /// Those that aren't things, and those that are.
+    seen_by_kind: [Vec<UnitId>; 2],
     /// The scripts of the `Step` calls still to come.
     steps: VecDeque<Script>,
     /// Whether a batch is given as one, rather than order by order.
     batches: bool,
     callbacks: BTreeMap<usize, Terrain>,
+    grounds: BTreeMap<usize, Ground>,
 }
 
 fn point((x, y): Place) -> Point {
@@ -31,6 +34,23 @@ fn point((x, y): Place) -> Point {
 
 fn place(point: Point) -> Place {
     (point.x().raw(), point.y().raw())
+}
+
+fn map_fact(rows: &[String], line: MapLine) -> vm::MapFact {
+    let map = read(vm::Map::parse(&rows.join("\n")));
+    let valued = |[of_crate, of_wall]: [i64; 2]| [('c', Number::from_raw(of_crate)), ('#', Number::from_raw(of_wall))];
+    match line {
+        MapLine::Sight => map.sight("#"),
+        MapLine::Cover(values) => map.cover(&valued(values)),
+        MapLine::Path => map.path("#c"),
+        MapLine::Ground(values) => map.ground(&valued(values)),
+    }
+}
+
+/// What an order borrows.
+pub struct Terms {
+    facts: Vec<(vm::FactId, Number)>,
+    answers: Vec<(vm::QuestionId, vm::Value)>,
 }
 
 fn borrowed(values: &[(String, vm::Value)]) -> Vec<(&str, vm::Value)> {
@@ -53,7 +73,8 @@ impl Engine {
 
     /// For reading a world that something else has run, of which these units were seen before.
     pub fn watching(world: World, seen: Vec<UnitId>) -> Self {
-        let mut engine = Self { world, seen, steps: VecDeque::new(), batches: false, callbacks: BTreeMap::new() };
+        let (seen_by_kind, steps, callbacks, grounds) = Default::default();
+        let mut engine = Self { world, seen, seen_by_kind, steps, batches: false, callbacks, grounds };
         engine.see_new_units();
         engine
     }
@@ -89,21 +110,25 @@ impl Engine {
         Sight { answer, events, steps: None, clock: self.world.clock() as i64, units: Vec::new() }
     }
 
-    /// New units come last in unit order.
+    /// New units come last in unit order, and so do new things.
     pub fn see_new_units(&mut self) {
-        let units: Vec<UnitId> = self.world.units().collect();
-        let known = units.iter().rposition(|unit| self.seen.contains(unit)).map_or(0, |last| last + 1);
-        self.seen.extend(&units[known..]);
+        for (units, of_kind) in
+            [self.world.units().collect(), self.world.things()].into_iter().zip(&mut self.seen_by_kind)
+        {
+            let known = units.iter().rposition(|unit| self.seen.contains(unit)).map_or(0, |last| last + 1);
+            self.seen.extend(&units[known..]);
+            of_kind.extend(&units[known..]);
+        }
     }
 
     pub fn views(&self) -> Vec<UnitView> {
-        self.world.units().map(|unit| self.view(unit)).collect()
+        self.world.units().chain(self.world.things()).map(|unit| self.view(unit)).collect()
     }
 
     /// The state's hash, and what the world works out from that state: together, all that views would show.
     pub fn digest(&self) -> (u64, Vec<i64>) {
         let (world, bundle, mut derived) = (&self.world, self.world.bundle(), Vec::new());
-        for unit in world.units() {
+        for unit in world.units().chain(world.things()) {
             derived.extend(bundle.all().map(|stat| read(world.stat(unit, stat)).raw()));
             derived.extend(bundle.all().map(|pool| read(world.pool_max(unit, pool)).raw()));
             derived.push(read(world.abilities(unit)).map(|ability| 1 << ability.index()).sum());
@@ -119,6 +144,15 @@ impl Engine {
             };
             read(self.world.set_fact_callback(self.id(fact), answer));
         }
+        for (&fact, ground) in &self.grounds {
+            let fact = self.id(fact);
+            read(match *ground {
+                Ground::Terrain(terrain) => self.world.set_place_callback(fact, move |query| {
+                    terrain.answer(query.from.map(place), query.to.map(place)).map(Number::from_raw)
+                }),
+                Ground::Map(ref rows, line) => self.world.set_map_fact(fact, &map_fact(rows, line)),
+            });
+        }
     }
 
     /// The generator declares each kind in the order of its indices.
@@ -127,7 +161,7 @@ impl Engine {
     }
 
     pub fn unit(&self, unit: Seen) -> UnitId {
-        self.seen[unit % self.seen.len()]
+        named(&self.seen_by_kind, unit)
     }
 
     pub fn band(&self, band: vm::BandId) -> usize {
@@ -141,26 +175,37 @@ impl Engine {
     }
 
     fn verdict(&self, outcome: vm::Outcome, bands: impl IntoIterator<Item = vm::BandId>) -> Verdict {
+        if outcome.is_asked() {
+            return Err(self.question());
+        }
         assert_eq!(outcome.is_done(), outcome.refusal().is_none() && !outcome.is_cancelled());
         let bands = bands.into_iter().map(|band| self.band(band)).collect();
         outcome.refusal().map_or(Ok(Taken { bands, is_cancelled: outcome.is_cancelled() }), |it| Err(self.refusal(it)))
     }
 
-    pub fn facts(&self, order: &Order) -> Vec<(vm::FactId, Number)> {
-        order.facts.iter().map(|&(fact, answer)| (self.id(fact), Number::from_raw(answer))).collect()
+    pub fn terms(&self, order: &Order) -> Terms {
+        let answers = self.values(&order.with).into_iter().filter(|own| own.0 != "this");
+        Terms {
+            facts: order.facts.iter().map(|&(fact, answer)| (self.id(fact), Number::from_raw(answer))).collect(),
+            answers: answers.map(|(name, value)| (read(self.world.bundle().question(&name)), value)).collect(),
+        }
     }
 
-    pub fn order<'a>(&self, order: &Order, facts: &'a [(vm::FactId, Number)]) -> vm::Order<'a> {
+    pub fn order<'a>(&self, order: &Order, terms: &'a Terms) -> vm::Order<'a> {
         let target = match order.target {
             Target::Nothing => vm::Target::Nothing,
             Target::Unit(unit) => self.unit(unit).into(),
             Target::Point(place) => point(place).into(),
         };
-        vm::Order::new(self.unit(order.actor), self.id(order.ability)).at(target).with_facts(facts)
+        let mut given = vm::Order::new(self.unit(order.actor), self.id(order.ability)).at(target);
+        if let Some(&(Name::This, Value::Unit(thing))) = order.with.first() {
+            given = given.with_this(thing.map(|thing| self.unit(thing)));
+        }
+        if order.is_asking { given.asking() } else { given }.with_facts(&terms.facts).with_answers(&terms.answers)
     }
 
     fn give(&mut self, order: &Order) -> Result<vm::Outcome, vm::Error> {
-        self.world.order(self.order(order, &self.facts(order)))
+        self.world.order(self.order(order, &self.terms(order)))
     }
 
     fn give_batch(&mut self, orders: &[Order]) -> Result<Vec<vm::Outcome>, vm::Error> {
@@ -203,8 +248,8 @@ impl Engine {
     }
 
     fn answer(&mut self, call: &Call) -> Result<Answer, vm::Error> {
-        let (bundle, seen) = (self.world.bundle().clone(), self.seen.clone());
-        let (who, number) = (|unit: Seen| seen[unit % seen.len()], Number::from_raw);
+        let (bundle, seen) = (self.world.bundle().clone(), self.seen_by_kind.clone());
+        let (who, number) = (|unit: Seen| named(&seen, unit), Number::from_raw);
         let overruns = |overruns: vm::Overruns| Answer::Overruns(overruns.count());
         match *call {
             Call::Order(ref order) => {
@@ -220,7 +265,7 @@ impl Engine {
                 let step = self.steps.pop_front().expect("each step was compiled");
                 self.world.run_script(&step, None, &mut [])?;
             }
-            Call::Make { archetype, ref with, link, at } => {
+            Call::Make { archetype, ref with, link, at, home } => {
                 let mut making = self.world.make(bundle.id_at(archetype as u16));
                 for &(field, value) in with {
                     making = match field {
@@ -235,6 +280,11 @@ impl Engine {
                 if let Some(place) = at {
                     making = making.at(point(place));
                 }
+                making = match home {
+                    Some((owner, Some(zone))) => making.in_zone(who(owner), bundle.id_at(zone as u16)),
+                    Some((owner, None)) => making.owner(who(owner)),
+                    None => making,
+                };
                 making.finish()?;
             }
             Call::Unmake(unit) => self.world.unmake(who(unit))?,
@@ -249,7 +299,17 @@ impl Engine {
                 self.callbacks.insert(fact, terrain);
                 self.set_callbacks();
             }
+            Call::PlaceCallback(fact, ref ground) => {
+                self.grounds.insert(fact, ground.clone());
+                self.set_callbacks();
+            }
+            Call::Put { thing, owner, zone, is_first } => {
+                let (put, zone) = (if is_first { World::put_first } else { World::put }, self.id(zone));
+                put(&mut self.world, who(thing), who(owner), zone)?;
+            }
+            Call::SetOwner(thing, owner) => self.world.set_owner(who(thing), owner.map(who))?,
             Call::ClearFact(fact) => {
+                self.grounds.remove(&fact);
                 self.callbacks.remove(&fact);
                 self.world.clear_fact(self.id(fact))?;
             }

@@ -67,6 +67,11 @@ impl Engine {
             Event::Made { unit, archetype, maker, .. } => {
                 Logged::new("Made", &[Some(unit), maker], &[index(archetype)])
             }
+            Event::Put { thing, owner, zone, from_owner, from_zone, .. } => Logged::new(
+                "Put",
+                &[Some(thing), owner, from_owner],
+                &[zone, from_zone].map(|zone| zone.map_or(-1, index)),
+            ),
             Event::Unmade { unit, .. } => Logged::new("Unmade", &[Some(unit)], &[]),
             Event::Moved { unit, to, .. } => Logged::new("Moved", &[Some(unit)], &coordinates(to)),
             Event::TurnStarted { unit, .. } => Logged::new("TurnStarted", &[Some(unit)], &[]),
@@ -83,6 +88,24 @@ impl Engine {
             | Event::Capped { .. } => return None,
             _ => unreachable!("{event:?} is new"),
         })
+    }
+
+    pub(super) fn question(&self) -> Refusal {
+        let question = self.world.question().expect("an order has stopped to ask");
+        let seen = |own: &vm::Value| value(own).map(|unit| self.seen.iter().position(|&it| it == unit));
+        let candidates = match question.candidates {
+            vm::Candidates::Numbers { lowest, highest, .. } => {
+                vec![vm::Value::Number(lowest), vm::Value::Number(highest)]
+            }
+            vm::Candidates::Points { around, within, .. } => {
+                vec![vm::Value::Place(Some(around)), vm::Value::Number(within)]
+            }
+            vm::Candidates::Listed(ref all) => all.clone(),
+            _ => unreachable!("{question:?} is new"),
+        };
+        let (name, candidates) =
+            (read(self.world.bundle().name(question.name)), Vec::from_iter(candidates.iter().map(seen)));
+        Refusal::asked(name, seen(&vm::Value::Unit(question.of)), seen(&question.default), &candidates)
     }
 
     fn as_seen(&self, unit: UnitId) -> Seen {
@@ -128,6 +151,8 @@ impl Engine {
             statuses: read(world.statuses(unit)).map(status).collect(),
             copies: read(world.copies(unit)).map(copy).collect(),
             waiting,
+            owner: read(world.owner(unit)).map(seen),
+            zones: bundle.all().map(|zone| read(world.zone(unit, zone)).map(seen).collect()).collect(),
             cooldowns: bundle.all().map(|ability| read(world.cooldown(unit, ability)).map(left)).collect(),
             granted: read(world.abilities(unit)).map(Id::index).collect(),
         }

@@ -33,7 +33,7 @@ impl Generator {
         let measure = self.measure(&names);
         scope.names.extend(self.some_of(names, 0, 1).into_iter().map(|name| (name, Type::Unit)));
         let mut plans = Vec::new();
-        for archetype in 1..self.catalog.archetypes.len() {
+        for archetype in 1..self.first_thing {
             if self.percent(if self.catalog.archetypes[archetype].parents.is_empty() { 97 } else { 35 }) {
                 plans.push((archetype, self.plan(&scope)));
             }
@@ -55,7 +55,11 @@ impl Generator {
     fn measure(&mut self, units: &[Name]) -> Expr {
         let mut sum = Expr::Name(Name::Round);
         for (weight, &unit) in (2..).zip(units) {
-            for field in [Field::Pool(self.catalog.damage[0]), Field::Stat(self.stat()), Field::Status(self.status())] {
+            let zones = (0..self.catalog.zones.len()).map(Field::Zone);
+            for field in [Field::Pool(self.catalog.damage[0]), Field::Stat(self.stat()), Field::Status(self.status())]
+                .into_iter()
+                .chain(zones)
+            {
                 let term = Expr::Op(Op::Multiply, vec![Expr::whole(weight), Expr::Name(unit).field(field)]);
                 sum = Expr::Op(Op::Add, vec![sum, term]);
             }
@@ -120,7 +124,7 @@ impl Generator {
             self.add_bleeding();
         }
         let Catalog { archetypes, damage, .. } = &mut self.catalog;
-        for archetype in &mut archetypes[1..] {
+        for archetype in &mut archetypes[1..self.first_thing] {
             archetype.starts.extend(damage.last().copied().map(Start::Full));
             if archetype.parents.is_empty() {
                 archetype.rules.push(Rule::on(When::TurnStart, vec![Stmt::Fill(ACTIONS, HOLDER)]));
@@ -149,7 +153,7 @@ impl Generator {
         let (mut steps, mut names): (Vec<Step>, _) = (sides.iter().map(side).collect(), Vec::new());
         let allegiance = Field::Link(self.catalog.allegiance.unwrap_or(0));
         for index in 0..self.pick(if self.is_tangled { &[2, 2, 3] } else { &[2, 2, 3, 3, 4, 4, 5, 6] }) {
-            let (name, archetype) = (self.local(), 1 + self.below(self.catalog.archetypes.len() - 1));
+            let (name, archetype) = (self.local(), self.fighter());
             let mut with = Vec::from_iter(
                 self.maybe(if index < 2 { 99 } else { 92 }, |_| (allegiance, Expr::Name(sides[index % sides.len()]))),
             );
@@ -180,7 +184,7 @@ impl Generator {
         let at = match (self.catalog.abilities[ability].aim, self.below(10)) {
             (Aim::Itself, 0) => At::One(HOLDER),
             (Aim::Itself, _) => At::Nothing,
-            (Aim::Point, 0..4) => At::Coordinates(self.number(scope), self.number(scope)),
+            (Aim::Point | Aim::Cell, 0..4) => At::Coordinates(self.number(scope), self.number(scope)),
             (_, 0) if ability != STRIKE => At::One(self.name(Type::Unit, scope).unwrap_or(HOLDER)),
             (aim, _) => {
                 let relation = if let Aim::One { relation, .. } = aim { relation } else { self.relation() };
@@ -200,13 +204,22 @@ impl Generator {
             let count = Expr::Fold(Box::new((g.flat_query(relation, scope).0, Fold::Count)));
             Expr::Op(Op::AtLeast, vec![count, Expr::whole(g.between(1, 2))])
         });
-        PlanLine { ability, at, condition }
+        let mut with = self.terms(scope);
+        if self.uses(Family::Things, 20) && with.first().is_none_or(|own| own.0 != Name::This) {
+            let query = Query::all(Members::InZone(HOLDER, self.zone()), self.local());
+            with.insert(0, (Name::This, Expr::Fold(Box::new((query, Fold::Last)))));
+        }
+        with.retain(|_| ability != STRIKE || self.percent(30));
+        PlanLine { ability, at, with, condition }
     }
 
     fn flat_query(&mut self, relation: Relation, scope: &Scope) -> (Query, Scope) {
         let name = self.local();
         let inner = scope.with(&[(name, Type::Unit)]);
         let within = self.maybe(20, |g| (Expr::whole(g.between(2, 9)), None));
-        (Query { relation, name, within, filter: self.maybe(12, |g| g.condition(&inner)) }, inner)
+        (
+            Query { members: Members::Units(relation), name, within, filter: self.maybe(12, |g| g.condition(&inner)) },
+            inner,
+        )
     }
 }

@@ -7,7 +7,7 @@ const SIDES: usize = 2;
 
 impl Generator {
     pub(super) fn calls(&mut self) -> Vec<Call> {
-        let side = Call::Make { archetype: 0, with: Vec::new(), link: None, at: None };
+        let side = Call::Make { archetype: 0, with: Vec::new(), link: None, at: None, home: None };
         let mut calls = vec![side; SIDES];
         // Rules that run away are common, and the default of a million steps would make each take seconds.
         calls.push(Call::StepLimit(if self.is_tangled { 300 } else { 1_500 }));
@@ -19,7 +19,7 @@ impl Generator {
             Mode::Crowd => &[60, 63, 66, 70, 80, 90],
             Mode::Army => &[128, 129, 130, 135, 150, 260],
         });
-        calls.push(Call::UnitLimit(units + 14));
+        calls.push(Call::UnitLimit(if self.catalog.zones.is_empty() { units } else { 8 * units } + 14));
         calls.extend((0..units).map(|index| self.making(index)));
         calls.extend((0..self.catalog.facts).map(|fact| Call::SetFact(fact, None, None, self.amount())));
         for (from, to) in self.some_of([(Some(SIDES), Some(SIDES)), (Some(SIDES + 1), None), (None, Some(SIDES))], 0, 3)
@@ -29,6 +29,9 @@ impl Generator {
         if self.has_terrain {
             calls.push(self.callback());
         }
+        for fact in 0..self.catalog.facts {
+            calls.extend(self.uses(Family::Space, 70).then(|| self.ground(fact)));
+        }
         let (fewest, most) = match self.mode {
             Mode::Army => (12, 12),
             Mode::Lanes => (12, 24),
@@ -37,7 +40,7 @@ impl Generator {
         };
         for () in self.sized(fewest, most, |_| ()) {
             let call = self.call(units);
-            units += usize::from(matches!(call, Call::Make { .. }));
+            units += usize::from(matches!(call, Call::Make { archetype, .. } if archetype < self.first_thing));
             if self.percent(if matches!(call, Call::Batch(_)) {
                 50
             } else if self.is_tangled {
@@ -69,7 +72,7 @@ impl Generator {
             let (coin, power) = (Expr::Op(Op::Chance, vec![Expr::Number(ONE / 2)]), Expr::Dice(1, 4));
             fills.push(Stmt::If(vec![(coin, vec![self.application(&scope, Expr::Name(name), power)])], Vec::new()));
         }
-        self.step(vec![Stmt::Each(Query { relation: Relation::Unit, name, within: None, filter: None }, fills)])
+        self.step(vec![Stmt::Each(Query::all(Members::Units(Relation::Unit), name), fills)])
     }
 
     /// A step draws, so that it is a root however much of it the compiler finds to do nothing.
@@ -79,8 +82,10 @@ impl Generator {
     }
 
     /// Mostly one of the units that the game made, but also a side or one that a rule made.
-    fn seen(&mut self, units: usize) -> Seen {
-        if self.percent(if self.is_for_lanes() || self.is_tangled { 95 } else { 85 }) {
+    pub(super) fn seen(&mut self, units: usize) -> Seen {
+        if self.uses(Family::Things, 10) {
+            self.seen_thing()
+        } else if self.percent(if self.is_for_lanes() || self.is_tangled { 95 } else { 85 }) {
             SIDES + self.below(units)
         } else {
             self.below(1_000)
@@ -97,12 +102,7 @@ impl Generator {
         let fields = [Field::Stat(self.stat()), Field::Pool(self.pool())];
         let with = fields.into_iter().filter_map(|field| self.maybe(20, |g| (field, g.amount()))).collect();
         let link = self.maybe(92, |g| (g.catalog.allegiance.unwrap_or(0), index % SIDES));
-        Call::Make {
-            archetype: 1 + self.below(self.catalog.archetypes.len() - 1),
-            with,
-            link,
-            at: self.maybe(90, Self::spot),
-        }
+        Call::Make { archetype: self.fighter(), with, link, at: self.maybe(90, Self::spot), home: None }
     }
 
     fn orders(&mut self, count: usize, units: usize) -> Vec<Order> {
@@ -111,8 +111,8 @@ impl Generator {
         let kind = match aim {
             _ if self.percent(6) => self.below(3),
             Aim::Itself => 0,
-            Aim::One { .. } => 1,
-            Aim::Point => self.pick(&[1, 2, 2]),
+            Aim::One { .. } | Aim::Thing => 1,
+            Aim::Point | Aim::Cell => self.pick(&[1, 2, 2]),
         };
         let facts = self.some_of(0..self.catalog.facts, 0, 2);
         let order = |_| {
@@ -123,10 +123,19 @@ impl Generator {
             {
                 other ^= 1;
             }
+            if aim == Aim::Thing && self.percent(85) {
+                other = self.seen_thing();
+            }
             let target = [Target::Nothing, Target::Unit(other), Target::Point(spot)][kind];
-            Order { actor, ability, target, facts: facts.iter().map(|&fact| (fact, self.amount())).collect() }
+            let facts = facts.iter().map(|&fact| (fact, self.amount())).collect();
+            Order { actor, ability, target, facts, with: Vec::new(), is_asking: false }
         };
         (0..count).map(order).collect()
+    }
+
+    fn order(&mut self, units: usize) -> Call {
+        let (with, is_asking) = (self.given_terms(units), self.uses(Family::Choices, 30));
+        Call::Order(Order { with, is_asking, ..self.orders(1, units).remove(0) })
     }
 
     fn values(&mut self, declared: &[(Name, Type)], units: usize) -> Vec<(Name, Value)> {
@@ -166,11 +175,12 @@ impl Generator {
             return Call::Batch(self.orders(count, units));
         }
         match self.below(72) {
-            _ if self.in_a_tangle(20) => Call::Order(self.orders(1, units).remove(0)),
+            _ if self.in_a_tangle(20) => self.order(units),
             _ if self.uses(Family::Events, 5) => {
                 let event = self.below(self.catalog.events.len());
                 Call::Raise { unit, event, other, values: self.values(&self.catalog.events[event].clone(), units) }
             }
+            _ if self.uses(Family::Things, 10) => self.call_about_things(unit, other),
             _ if self.uses(Family::Copies, 10) => self.applying(unit, units),
             _ if self.uses(Family::Clocks, 10) || self.uses(Family::Later, 5) => {
                 self.pick(&[Call::Advance(3), Call::StartTurn(unit), Call::EndTurn(unit), Call::EndTurn(unit)])
@@ -204,7 +214,7 @@ impl Generator {
                 let block = self.block(&Scope::of_nobody(Power::Draw), 1);
                 self.step(block)
             }
-            _ => Call::Order(self.orders(1, units).remove(0)),
+            _ => self.order(units),
         }
     }
 }

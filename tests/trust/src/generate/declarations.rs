@@ -29,16 +29,21 @@ impl Generator {
             self.add_combat_rules();
         }
         self.add_auras();
+        self.declare_questions();
     }
 
     fn choose_families(&mut self) {
         use Family::*;
         let odds = self.pick(if self.is_tangled { &[50, 75, 100] } else { &[0, 0, 35, 60, 100] });
-        let all = [Numbers, Copies, Clocks, Conditions, Auras, Events, Later];
+        let all = [Numbers, Copies, Clocks, Conditions, Auras, Events, Later, Things, Choices, Space];
         self.families = all.into_iter().filter(|_| self.percent(odds)).collect();
         // The reference judges every pair of units after every order.
         if self.mode == Mode::Army || (self.mode == Mode::Lanes && self.percent(70)) {
             self.families.retain(|&family| family != Auras);
+        }
+        // And what a crowd carries would double it.
+        if matches!(self.mode, Mode::Army | Mode::Crowd) && self.percent(85) {
+            self.families.retain(|&family| family != Things);
         }
     }
 
@@ -65,13 +70,20 @@ impl Generator {
         if self.mode == Mode::Battle {
             self.outline_battle();
         }
+        self.outline_things();
+        self.outline_questions();
         self.outline_statuses();
         self.outline_events();
         self.catalog.abilities = self.sized(2, 5, |g| {
             let is_usual = (g.is_for_lanes() || g.is_combat || g.is_tangled) && g.percent(80);
             let relation = if is_usual && g.percent(50) { Relation::Unit } else { g.relation() };
             let one = Aim::One { dead: !is_usual && g.percent(8), relation };
-            let point = if is_usual { one } else { Aim::Point };
+            let point = match () {
+                () if is_usual => one,
+                () if g.uses(Family::Things, 40) => Aim::Thing,
+                () if g.uses(Family::Space, 60) => Aim::Cell,
+                () => Aim::Point,
+            };
             Ability {
                 tags: Vec::new(),
                 aim: g.pick(&[Aim::Itself, point, one, one, one]),
@@ -159,10 +171,17 @@ impl Generator {
         let mut scope =
             Scope::new(if self.mode == Mode::Tight || self.is_tangled { Power::Read } else { Power::Query });
         let mut kinds = self.several(0, if self.is_tangled { 1 } else { 4 }, |g| g.below(4));
+        scope.names.extend(self.uses(Family::Things, 60).then_some((Name::This, Type::Unit)));
+        kinds.extend(
+            [(6, Family::Things, 25), (7, Family::Choices, 40), (7, Family::Choices, 15)]
+                .into_iter()
+                .filter(|own| self.uses(own.1, own.2))
+                .map(|own| own.0),
+        );
         kinds.extend(cools.then_some(4));
         kinds.extend((aim != Aim::Itself || self.percent(30)).then_some(5));
         self.shuffle(&mut kinds);
-        let target = (Name::Target, if aim == Aim::Point { Type::Place } else { Type::Unit });
+        let target = (Name::Target, if aim.is_place() { Type::Place } else { Type::Unit });
         let mut heads = Vec::new();
         for (index, kind) in kinds.into_iter().enumerate() {
             heads.push(match kind {
@@ -178,6 +197,8 @@ impl Generator {
                     let amount = self.maybe(50, |g| g.variable_or(&scope, ONE));
                     Head::Cost(self.pool(), amount.unwrap_or(Expr::Number(ONE / 2)))
                 }
+                6 => Head::Bill(self.pool(), self.variable_or(&scope, ONE), self.unit(&scope)),
+                7 => Head::Choose(self.choice(&mut scope).expect("there are two names at least")),
                 4 => {
                     let in_turns = self.percent(30);
                     Head::Cooldown(self.span(in_turns, Some(&scope)))
@@ -205,13 +226,19 @@ impl Generator {
         }
         scope.power = Power::Draw;
         let depth = self.pick(&[1, 1, 2]);
-        let is_attack = self.is_combat && aim != Aim::Point && !self.catalog.damage.is_empty() && self.percent(75);
+        let is_attack = self.is_combat && !aim.is_place() && !self.catalog.damage.is_empty() && self.percent(75);
         body.extend(if is_attack { self.attack(&scope) } else { self.block(&scope, depth) });
+        // A `choose` that only `let`s precede would belong to the head.
+        if matches!(body.iter().find(|line| !matches!(line, Stmt::Let(..))), Some(Stmt::Choose(_))) {
+            body = vec![Stmt::Repeat(Expr::whole(1), body)];
+        }
         Ability { tags: self.plain_tags(0), aim, heads, body }
     }
 
     fn archetype(&mut self, index: usize) -> Archetype {
-        let mut archetype = Archetype { parents: self.some_of(1..index, 0, 2), ..Archetype::default() };
+        let is_thing = index >= self.first_thing;
+        let parents = self.some_of(if is_thing { self.first_thing } else { 1 }..index, 0, 2);
+        let mut archetype = Archetype { is_thing, parents, starts: self.carried(index), rules: Vec::new() };
         for stat in self.some_of(0..self.catalog.stats.len(), 1, 5) {
             archetype.starts.push(Start::Base(stat, self.constant()));
         }
@@ -222,14 +249,19 @@ impl Generator {
                 _ => archetype.starts.push(Start::Full(pool)),
             }
         }
-        archetype
-            .starts
-            .extend(self.several(0, if self.is_for_lanes() { 1 } else { 3 }, |g| Start::Status(g.usual_status())));
-        archetype.rules = self.rules(None);
+        let most = if is_thing {
+            self.pick(&[0, 0, 1])
+        } else if self.is_for_lanes() {
+            1
+        } else {
+            3
+        };
+        archetype.starts.extend(self.several(0, most, |g| Start::Status(g.usual_status())));
+        archetype.rules = if is_thing { self.rules_of_thing() } else { self.rules(None) };
         let count = self.catalog.abilities.len() as i64;
         archetype.rules.push(Rule::Grants(self.some_of(
             0..count as usize,
-            (count - i64::from(!self.is_tangled)).max(1),
+            if self.families.contains(&Family::Things) { 1 } else { (count - i64::from(!self.is_tangled)).max(1) },
             count + 3,
         )));
         archetype

@@ -95,6 +95,8 @@ impl Generator {
         let when = if in_status && !watches && self.percent(35) {
             let is_of_a_family = self.uses(Family::Events, 40) || self.uses(Family::Clocks, 40);
             self.pick(if is_of_a_family { &[Gained, Expired] } else { &[Applied, Removed] })
+        } else if self.is_in_thing && !watches && self.percent(50) {
+            self.pick(&[Used, Used, Made])
         } else if self.uses(Family::Events, 45) {
             let declared = self.declared_event();
             self.pick(&[Received, Hit, Struck, Made, Moved, declared, declared])

@@ -37,6 +37,9 @@ impl Generator {
             Type::Number => self.arithmetic(scope, depth),
             Type::Condition => self.logic(scope, depth),
             Type::Unit => self.someone(scope, depth),
+            Type::Place if depth > 0 && scope.power >= Power::Read && self.uses(Family::Space, 40) => {
+                self.place_in_space(scope, depth - 1)
+            }
             Type::Place => match self.name(Type::Place, scope).filter(|_| self.percent(60)) {
                 Some(name) => name,
                 None => self.op(Op::Point, &[Type::Number; 2], scope, depth.saturating_sub(1)),
@@ -108,6 +111,7 @@ impl Generator {
                 Expr::Field(holder, Field::Pool(pool)) if choice == 10 => Expr::PoolMax(holder, pool),
                 field => field,
             },
+            _ if self.uses(Family::Things, 12) => self.expr(Type::Unit, scope, depth).field(Field::Zone(self.zone())),
             (_, _) if scope.sees_all && self.uses(Family::Clocks, 12) => match self.cooling_ability() {
                 Some(ability) if choice > 11 => Expr::Cooldown(Box::new(self.expr(Type::Unit, scope, depth)), ability),
                 _ => Expr::Now,
@@ -129,11 +133,15 @@ impl Generator {
         }
     }
 
-    /// A stat or a pool of `holder`'s that the scope may read, or else a status.
+    /// A stat or a pool of `holder`'s or of `this` that the scope may read, or else a status or a zone.
     pub(super) fn own_field(&mut self, scope: &Scope) -> Expr {
         let rank = if let Power::Own(rank) = scope.power { rank } else { self.ranked.len() };
         let at = self.below(rank + 1);
-        HOLDER.field(if at < rank { self.ranked[at] } else { Field::Status(self.status()) })
+        let unit = if scope.has(Name::This) && self.percent(60) { Expr::Name(Name::This) } else { HOLDER };
+        if self.uses(Family::Things, 15) {
+            return unit.field(Field::Zone(self.zone()));
+        }
+        unit.field(if at < rank { self.ranked[at] } else { Field::Status(self.status()) })
     }
 
     pub(super) fn cooling_ability(&mut self) -> Option<usize> {
@@ -157,6 +165,9 @@ impl Generator {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(scope, 0) };
         let (op, count) = match self.below(24) {
             _ if self.uses(Family::Numbers, 5) => return self.power(scope, depth),
+            _ if scope.power >= Power::Read && self.uses(Family::Space, 18) => {
+                return self.number_in_space(scope, depth);
+            }
             0..7 => (self.pick(&[Op::Add, Op::Add, Op::Subtract, Op::Multiply, Op::Multiply]), 2),
             7..10 => {
                 let op = self.pick(&[Op::Divide, Op::Divide, Op::Mod]);
@@ -196,6 +207,9 @@ impl Generator {
                 let unit = if reads { self.expr(Type::Unit, scope, depth) } else { HOLDER };
                 return Expr::Is(Box::new(unit), self.below(self.catalog.archetypes.len()));
             }
+            _ if reads && self.uses(Family::Things, 8) => {
+                return Expr::Contains(self.zone(), Box::new([(); 2].map(|()| self.expr(Type::Unit, scope, depth))));
+            }
             0..6 if is_deep => (self.pick(&[Op::And, Op::Or]), &[Type::Condition; 2]),
             6 | 7 if is_deep => (Op::Not, &[Type::Condition]),
             8 | 9 => return self.name(Type::Condition, scope).unwrap_or_else(|| Expr::Truth(self.percent(70))),
@@ -224,6 +238,10 @@ impl Generator {
         match (self.below(40), name) {
             (_, Some(name)) if self.is_for_lanes() => name,
             (0, _) => Expr::Nobody,
+            (1..6, _) if may_query && self.uses(Family::Things, 100) => self.thing(scope),
+            (16..20, _) if depth > 0 && self.uses(Family::Things, 100) => {
+                self.expr(Type::Unit, scope, depth - 1).field(Field::Owner)
+            }
             (1..16, _) | (_, None) if may_query => self.fold(Type::Unit, scope, depth - 1),
             (16..24, _) if depth > 0 => self.expr(Type::Unit, scope, depth - 1).field(Field::Link(self.link())),
             (_, name) => name.unwrap_or(Expr::Nobody),
@@ -242,11 +260,24 @@ impl Generator {
             )
         });
         let filter = self.maybe(30, |g| g.expr(Type::Condition, &inner, depth + 1));
-        (Query { relation: if has_holder { self.relation() } else { Relation::Unit }, name, within, filter }, inner)
+        (
+            Query {
+                members: Members::Units(if has_holder { self.relation() } else { Relation::Unit }),
+                name,
+                within,
+                filter,
+            },
+            inner,
+        )
     }
 
-    fn fold(&mut self, kind: Type, scope: &Scope, depth: usize) -> Expr {
-        let (query, inner) = self.query(scope, depth.saturating_sub(1));
+    pub(super) fn fold(&mut self, kind: Type, scope: &Scope, depth: usize) -> Expr {
+        let (query, inner) = match kind {
+            Type::Place => self.cell_query(scope, depth.saturating_sub(1)),
+            Type::Number if self.uses(Family::Space, 25) => self.cell_query(scope, depth.saturating_sub(1)),
+            Type::Number if self.uses(Family::Things, 40) => self.thing_query(scope, depth.saturating_sub(1)),
+            _ => self.query(scope, depth.saturating_sub(1)),
+        };
         let by = self.expr(Type::Number, &inner, depth);
         let fold = match (kind, self.below(4)) {
             (Type::Number, 0 | 1) => Fold::Count,

@@ -2,14 +2,17 @@
 
 mod battles;
 mod calls;
+mod choices;
 mod combat;
 mod copies;
 mod declarations;
 mod events;
 mod expressions;
 mod rules;
+mod space;
 mod statements;
 mod tangles;
+mod things;
 
 use crate::{reference::draws, script::Case, tree::*};
 
@@ -91,6 +94,11 @@ enum Family {
     /// Declared events, the rarer built-in ones, `move`, `even dead` and `up to`.
     Events,
     Later,
+    /// Things, zones, what things lend, and `cost … from`.
+    Things,
+    Choices,
+    /// Cells, geometry, and facts about places.
+    Space,
 }
 
 const HOLDER: Expr = Expr::Name(Name::Holder);
@@ -147,6 +155,10 @@ impl Scope {
         Self { names: [&self.names, names].concat(), ..self.clone() }
     }
 
+    fn has(&self, name: Name) -> bool {
+        self.names.iter().any(|own| own.0 == name)
+    }
+
     fn at_most(&self, power: Power) -> Self {
         Self { power: self.power.min(power), ..self.clone() }
     }
@@ -178,6 +190,13 @@ struct Generator {
     /// For each routine, whether it may have an `after`.
     defers: Vec<bool>,
     families: Vec<Family>,
+    /// How many archetypes come before the things.
+    first_thing: usize,
+    /// Whether the rules in the making are a thing's own, or those that it lends.
+    is_in_thing: bool,
+    is_lending: bool,
+    /// The names of its `choose` lines.
+    questions: Vec<(Name, Type)>,
     locals: usize,
 }
 
@@ -205,6 +224,10 @@ impl Generator {
             formulas,
             defers,
             families,
+            first_thing: 0,
+            is_in_thing: false,
+            is_lending: false,
+            questions: Vec::new(),
             locals: 0,
         }
     }
@@ -295,6 +318,11 @@ impl Generator {
 
     fn link(&mut self) -> usize {
         self.below(self.catalog.links)
+    }
+
+    /// An archetype that is neither for sides nor a thing.
+    fn fighter(&mut self) -> usize {
+        1 + self.below(self.first_thing - 1)
     }
 
     fn some_ability(&mut self) -> usize {

@@ -6,7 +6,7 @@ impl Generator {
     /// What a block of a status, or else of an archetype, can see.
     pub(super) fn scope_of_rules(&self, status: Option<usize>) -> Scope {
         let scope = Scope::new(Power::Draw);
-        let Some(status) = status else { return scope };
+        let Some(status) = status else { return scope.with(&[(Name::This, Type::Unit)][..self.is_lending.into()]) };
         let values = [&[(Name::Power, Type::Number)], &self.catalog.statuses[status].values[..]].concat();
         let has_copies = self.families.contains(&Family::Copies);
         let scope =
@@ -17,7 +17,7 @@ impl Generator {
     /// What a modifier can see of that, if it may read the stats and pools below `rank`.
     fn scope_of_modifiers(scope: &Scope, rank: usize) -> Scope {
         let mut scope = scope.at_most(Power::Own(rank));
-        scope.names.retain(|&(name, kind)| kind == Type::Number || name == Name::Holder);
+        scope.names.retain(|&(name, kind)| kind == Type::Number || matches!(name, Name::Holder | Name::This));
         scope
     }
 
@@ -82,7 +82,7 @@ impl Generator {
     }
 
     /// Of a stat with at least this rank, if there is one.
-    fn modifier(&mut self, scope: &Scope, lowest: usize) -> Option<Rule> {
+    pub(super) fn modifier(&mut self, scope: &Scope, lowest: usize) -> Option<Rule> {
         let stat =
             |(rank, &field): (usize, &Field)| if let Field::Stat(stat) = field { Some((rank, stat)) } else { None };
         let stats: Vec<_> = self.ranked.iter().enumerate().skip(lowest).filter_map(stat).collect();
@@ -122,6 +122,9 @@ impl Generator {
                     rule = Rule::While(self.state_of_holder(&scope, self.ranked.len()), vec![rule]);
                 }
                 let archetype = 1 + self.below(self.catalog.archetypes.len() - 1);
+                if status.is_none() && archetype >= self.first_thing && self.percent(60) {
+                    rule = Rule::In(self.zone(), vec![rule]);
+                }
                 let Catalog { statuses, archetypes, .. } = &mut self.catalog;
                 status.map_or(&mut archetypes[archetype].rules, |status| &mut statuses[status].rules).push(rule);
             }

@@ -38,6 +38,10 @@ impl Generator {
         let (for_lanes, inner) = (self.is_for_lanes(), depth.saturating_sub(1));
         if let Some(statement) = self.statement_of_a_family(scope, depth) {
             return statement;
+        } else if let Some(choice) =
+            self.uses(Family::Choices, if for_lanes { 3 } else { 10 }).then(|| self.choice(scope)).flatten()
+        {
+            return Stmt::Choose(choice);
         }
         match self.below(20) {
             _ if self.in_a_tangle(60) => self.tangling(scope),
@@ -89,6 +93,12 @@ impl Generator {
         let inner = depth.saturating_sub(1);
         Some(if self.uses(Family::Copies, odds * (1 + usize::from(scope.may_dismiss))) {
             self.change_of_copies(scope)
+        } else if self.uses(Family::Things, 3 * odds) {
+            self.move_of_things(scope, depth)
+        } else if depth > 0 && self.uses(Family::Space, odds / 2) {
+            let query = self.cell_query(scope, 0).0;
+            let block = self.block(&scope.with(&[(query.name, Type::Place)]), inner);
+            Stmt::Each(query, block)
         } else if self.uses(Family::Clocks, odds) {
             self.change_of_time(scope)
         } else if self.uses(Family::Events, odds) {
@@ -199,14 +209,14 @@ impl Generator {
                 let ability = self.some_ability();
                 let at = match (self.catalog.abilities[ability].aim, self.below(3)) {
                     (Aim::Itself, _) => At::Nothing,
-                    (Aim::Point, 0) => At::Coordinates(amount, self.number(scope)),
-                    (Aim::Point, 1) => At::One(self.expr(Type::Place, scope, 0)),
+                    (Aim::Point | Aim::Cell, 0) => At::Coordinates(amount, self.number(scope)),
+                    (Aim::Point | Aim::Cell, 1) => At::One(self.expr(Type::Place, scope, 0)),
                     _ => match self.unit(scope) {
                         Expr::Op(..) | Expr::Nobody => At::One(self.expr(Type::Unit, scope, 0).field(Field::Link(0))),
                         target => At::One(target),
                     },
                 };
-                Stmt::Act { actor: unit, ability, at, depth: self.depth() }
+                Stmt::Act { actor: unit, ability, at, with: self.terms(scope), depth: self.depth() }
             }
             _ => self.harm_or_help(scope),
         }

@@ -78,6 +78,9 @@ impl Page {
             Rule::While(condition, rules) => {
                 self.under(format!("while {condition}"), |page| rules.iter().for_each(|rule| page.rule(rule)));
             }
+            Rule::In(zone, rules) => {
+                self.under(format!("in Zone{zone}"), |page| rules.iter().for_each(|rule| page.rule(rule)))
+            }
             Rule::Aura(Aura { status, query, with }) => {
                 self.line(format!("aura Status{status} on {query}{}", settings(with)));
             }
@@ -97,12 +100,15 @@ impl Page {
                         Aim::One { dead, relation } => {
                             format!("one {}{}", if dead { "dead " } else { "" }, word(relation))
                         }
-                        Aim::Point => "point".to_owned(),
+                        Aim::Point | Aim::Cell => word(ability.aim),
+                        Aim::Thing => "one thing".to_owned(),
                     };
                     format!("target {aim}{}", optional(" within ", range.as_ref()))
                 }
                 Head::Requires(condition, text) => format!("requires {condition} else \"{text}\""),
                 Head::Cost(pool, amount) => format!("cost Pool{pool} {amount}"),
+                Head::Bill(pool, amount, payer) => format!("cost Pool{pool} {amount} from {payer}"),
+                Head::Choose(choice) => choice.to_string(),
                 Head::Cooldown(span) => format!("cooldown {span}"),
             });
         }
@@ -144,6 +150,7 @@ impl Page {
                 Start::Base(stat, value) => format!("base Stat{stat} {value}"),
                 Start::Full(pool) => format!("full Pool{pool}"),
                 Start::With(pool, value) => format!("with Pool{pool} = {value}"),
+                Start::Carries { count, thing, zone } => format!("carries {count} Archetype{thing} in Zone{zone}"),
                 Start::Status(status) => format!("starts Status{status}"),
             });
         }
@@ -172,6 +179,9 @@ pub fn catalog(catalog: &Catalog) -> String {
     for (index, event) in catalog.events.iter().enumerate() {
         page.line(format!("event Event{index}{}", values(event)));
     }
+    for (index, &is_ordered) in catalog.zones.iter().enumerate() {
+        page.line(format!("zone Zone{index}{}", if is_ordered { " ordered" } else { "" }));
+    }
     page.line(optional("allegiance link", catalog.allegiance));
     page.line(optional("damage ", catalog.damage.first().map(|_| numbered("Pool", catalog.damage.clone()))));
     let whole = |whole: bool| if whole { " whole" } else { "" };
@@ -193,9 +203,8 @@ pub fn catalog(catalog: &Catalog) -> String {
     }
     for (index, archetype) in catalog.archetypes.iter().enumerate() {
         let parents = archetype.parents.first().map(|_| numbered("Archetype", archetype.parents.clone()));
-        page.under(format!("archetype Archetype{index}{}", optional(" from ", parents)), |page| {
-            page.archetype(archetype)
-        });
+        let word = if archetype.is_thing { "thing" } else { "archetype" };
+        page.under(format!("{word} Archetype{index}{}", optional(" from ", parents)), |page| page.archetype(archetype));
     }
     for (index, value) in catalog.consts.iter().enumerate() {
         page.line(format!("const Const{index} = {value}"));

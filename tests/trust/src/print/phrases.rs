@@ -20,7 +20,8 @@ impl Display for Field {
             Self::Pool(index) => write!(f, "Pool{index}"),
             Self::Link(index) => write!(f, "link{index}"),
             Self::Status(index) => write!(f, "Status{index}"),
-            Self::X | Self::Y => f.write_str(&word(self)),
+            Self::Zone(index) => write!(f, "Zone{index}"),
+            Self::X | Self::Y | Self::Owner => f.write_str(&word(self)),
         }
     }
 }
@@ -66,6 +67,9 @@ impl Op {
             Self::Pick => "pick",
             Self::Point => "point",
             Self::Distance => "distance",
+            Self::Toward => "toward",
+            Self::Angle => "angle",
+            Self::Offset => "offset",
             Self::Alive => "alive",
             Self::Dead => "dead",
             Self::Ally => "ally",
@@ -116,6 +120,7 @@ impl Display for Expr {
             Self::Now => f.write_str("now"),
             Self::Name(name) => write!(f, "{name}"),
             Self::Is(unit, archetype) => write!(f, "is({unit}, Archetype{archetype})"),
+            Self::Contains(zone, pair) => write!(f, "contains({}.Zone{zone}, {})", pair[0].at_least(ATOM), pair[1]),
             Self::Part(path) => write!(f, "{path}"),
             Self::Cooldown(unit, ability) => write!(f, "cooldown({unit}, Ability{ability})"),
             Self::Const(index) => write!(f, "Const{index}"),
@@ -137,6 +142,7 @@ impl Display for Expr {
             Self::Op(Op::If, parts) => write!(f, "if {} then {} else {}", parts[0], parts[1], parts[2]),
             Self::Op(Op::Not, parts) => write!(f, "not {}", parts[0].at_least(own)),
             Self::Op(Op::Negate, parts) => write!(f, "-{}", parts[0].at_least(own)),
+            Self::Op(Op::Angle, parts) => write!(f, "round(angle({}))", joined(parts, ", ")),
             Self::Op(Op::ChanceIn, parts) => write!(f, "chance({} in {})", parts[0], parts[1]),
             Self::Op(op, parts) if own == ATOM => write!(f, "{}({})", op.text(), joined(parts, ", ")),
             Self::Op(op, parts) => {
@@ -161,11 +167,29 @@ impl Display for Path {
 
 impl Display for Query {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", word(self.relation), self.name)?;
+        match &self.members {
+            Members::Units(relation) => write!(f, "{} {}", word(relation), self.name),
+            Members::Things => write!(f, "thing {}", self.name),
+            Members::InZone(unit, zone) => write!(f, "thing {} in {}.Zone{zone}", self.name, unit.at_least(ATOM)),
+            Members::Cells => write!(f, "cell {}", self.name),
+        }?;
         if let Some((range, centre)) = &self.within {
             write!(f, " within {range}{}", optional(" of ", centre.as_ref()))?;
         }
         f.write_str(&optional(" where ", self.filter.as_ref()))
+    }
+}
+
+impl Display for Choice {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { name, among, by, default } = self;
+        match among {
+            Among::Numbers(low, high) => write!(f, "choose {name} from {low} to {high}"),
+            Among::Query(query) => write!(f, "choose {query}"),
+            Among::Points(within) => write!(f, "choose point {name} within {within}"),
+            Among::Conditions => write!(f, "choose whether {name}"),
+        }?;
+        write!(f, "{}{}", optional(" by ", by.as_ref()), optional(" default ", default.as_ref()))
     }
 }
 
@@ -218,6 +242,13 @@ impl Display for At {
 
 impl Display for PlanLine {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Ability{}{}{}", self.ability, self.at, optional(" if ", self.condition.as_ref()))
+        write!(
+            f,
+            "Ability{}{}{}{}",
+            self.ability,
+            self.at,
+            settings(&self.with),
+            optional(" if ", self.condition.as_ref())
+        )
     }
 }

@@ -72,12 +72,32 @@ impl Page {
             Stmt::Reset(ability, unit) => self.line(format!("reset Ability{ability} on {unit}")),
             Stmt::Make { name, archetype, with, at } => {
                 let at = optional(" at ", at.as_ref().map(|(x, y)| coordinates(x, y)));
-                self.line(format!("make {name} Archetype{archetype}{}{at}", settings(with)));
+                let (with, zone) = match with.split_last() {
+                    Some(((zone @ Field::Zone(_), unit), rest)) => {
+                        (rest, format!(" in {}.{zone}", unit.at_least(ATOM)))
+                    }
+                    _ => (&with[..], String::new()),
+                };
+                self.line(format!("make {name} Archetype{archetype}{}{zone}{at}", settings(with)));
             }
             Stmt::Unmake(unit) => self.line(format!("unmake {unit}")),
-            Stmt::Act { actor, ability, at, depth } => {
-                self.line(format!("act {} Ability{ability}{at}{}", actor.at_least(ATOM), up_to(*depth)));
+            Stmt::Act { actor, ability, at, with, depth } => {
+                self.line(format!(
+                    "act {} Ability{ability}{at}{}{}",
+                    actor.at_least(ATOM),
+                    settings(with),
+                    up_to(*depth)
+                ));
             }
+            Stmt::Put { thing, is_first, unit, zone } => {
+                self.line(format!(
+                    "put {thing}{} in {}.Zone{zone}",
+                    if *is_first { " first" } else { "" },
+                    unit.at_least(ATOM)
+                ));
+            }
+            Stmt::Drop(thing) => self.line(format!("drop {thing}")),
+            Stmt::Choose(choice) => self.line(choice),
             Stmt::Do(routine, arguments) => self.line(format!("do routine{routine}({})", joined(arguments, ", "))),
             Stmt::Cancel => self.line("cancel"),
         }

@@ -13,7 +13,8 @@ impl<'c> Reference<'c> {
                 if !self.is_alive(source) || !self.counts(&owned) {
                     continue;
                 }
-                for unit in self.query(query, &mut owned.scope())? {
+                for member in self.query(query, &mut owned.scope())? {
+                    let Value::Unit(Some(unit)) = member else { unreachable!("an aura picks units") };
                     if self.is_immune(unit, &self.status_tags(*status)) {
                         self.reach("immune-to-an-aura");
                     } else if given.iter().any(|(other, dose)| (*other, dose.status) == (unit, *status)) {

@@ -54,11 +54,12 @@ impl<'c> Reference<'c> {
         }
     }
 
-    /// Whether a battle's steps run within these limits, and leave just the units that they name.
+    /// Whether a battle's steps run within these limits, and leave just the units that they name, and things.
     pub fn sets_up_quietly(mut self, battle: &'c Battle, steps: u64, units: usize) -> bool {
         (self.step_limit, self.unit_limit) = (steps, units);
         let named = self.set_up(battle).map(|scope| scope.names.len());
-        named == Some(self.state.units.len()) && named == Some(self.units().len())
+        let made = (0..self.state.units.len()).filter(|&unit| !self.is_thing(unit)).count();
+        named == Some(made) && self.state.units.len() == self.units().len()
     }
 
     fn set_up(&mut self, battle: &'c Battle) -> Option<Scope> {
@@ -79,7 +80,9 @@ impl<'c> Reference<'c> {
 
     /// The side of each living unit that has one.
     fn sides(&self) -> impl Iterator<Item = Id> {
-        (0..self.state.units.len()).filter_map(|unit| self.side(self.living(Some(unit))))
+        (0..self.state.units.len())
+            .filter(|&unit| !self.is_thing(unit))
+            .filter_map(|unit| self.side(self.living(Some(unit))))
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -185,6 +188,7 @@ impl<'c> Reference<'c> {
             Target::Unit(Some(unit)) => Target::Unit(unit),
             Target::Point(place) => Target::Point(place),
         };
-        self.order(unit, line.ability, target, &[]).is_ok()
+        let with = self.settings(&line.with, scope).expect(CHEAP);
+        self.order(unit, line.ability, target, orders::Given { with, ..Default::default() }).is_ok()
     }
 }

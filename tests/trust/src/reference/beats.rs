@@ -2,11 +2,11 @@
 
 use super::*;
 
-/// An `every` whose duration isn't constant: its unit, its copy's serial, and its address in the tree.
+/// An `every` whose duration isn't constant: its unit, the serial of its copy or its thing's stay, and its address in the tree.
 pub(super) type PaceKey = (Id, Option<u64>, *const Rule);
 
 fn key(owned: &Owned<'_>) -> PaceKey {
-    (owned.holder, owned.copy.as_ref().map(|held| held.serial), owned.rule())
+    (owned.holder, owned.copy.as_ref().map(|held| held.serial).or(owned.stay.map(|stay| stay.serial)), owned.rule())
 }
 
 impl<'c> Reference<'c> {
@@ -47,7 +47,8 @@ impl<'c> Reference<'c> {
             Rule::Every(Span(length, clock), block) => {
                 let length = self.certain(length, &mut Scope::default());
                 let Some(Timer::AtTick(next)) = self.timer(length, *clock) else { unreachable!("it is in time") };
-                let since = owned.copy.as_ref().map_or(self.state.units[owned.holder].made_at, |held| held.since);
+                let since = owned.copy.as_ref().map(|held| held.since).or(owned.stay.map(|stay| stay.since));
+                let since = since.unwrap_or(self.state.units[owned.holder].made_at);
                 (now > since && (now - since) % (next - now) == 0).then_some(block)
             }
             Rule::Paced(_, block) => (self.state.paces[&key(owned)] <= self.exact_clock()).then_some(block),
@@ -68,6 +69,7 @@ impl<'c> Reference<'c> {
         }
         self.reach(match (owned.rule(), &owned.copy) {
             (Rule::Paced(..), _) => "every-at-a-pace",
+            _ if owned.stay.is_some() => "lent-every",
             (_, Some(_)) => "every-of-a-status",
             _ => "every-of-an-archetype",
         });

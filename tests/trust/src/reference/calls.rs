@@ -1,7 +1,7 @@
 //! The game's calls.
 
-use super::{arithmetic::*, damage::Blow, statuses::Dose, *};
-use crate::script::{Answer, Call, Left, Order, Sight, Taken, Verdict, normalize};
+use super::{arithmetic::*, damage::Blow, orders::Given, statuses::Dose, *};
+use crate::script::{Answer, Call, Left, Order, Sight, Taken, Verdict, named, normalize};
 
 impl<'c> Reference<'c> {
     pub fn call(&mut self, call: &'c Call) -> Sight {
@@ -20,7 +20,7 @@ impl<'c> Reference<'c> {
     }
 
     fn id(&self, unit: Seen) -> Id {
-        self.seen[unit % self.seen.len()]
+        named(&self.seen_by_kind, unit)
     }
 
     fn fresh(&self, unit: Seen) -> Result<Id, Answer> {
@@ -40,7 +40,9 @@ impl<'c> Reference<'c> {
     }
 
     pub(super) fn give(&mut self, order: &Order) -> Verdict {
-        self.order(self.id(order.actor), order.ability, order.target.map(|unit| self.id(unit)), &order.facts)
+        let with = order.with.iter().map(|&(name, value)| (name, value.map(|unit| Some(self.id(unit))))).collect();
+        let given = Given { facts: &order.facts, with, is_asking: order.is_asking };
+        self.order(self.id(order.actor), order.ability, order.target.map(|unit| self.id(unit)), given)
     }
 
     fn game_root(&mut self, begin: impl FnOnce(&mut Self, &Scope) -> Flow) -> Result<(), Answer> {
@@ -77,15 +79,18 @@ impl<'c> Reference<'c> {
                 world.step()?;
                 world.block(block, &mut Scope::default())
             })?,
-            Call::Make { archetype, ref with, link, at } => {
+            Call::Make { archetype, ref with, link, at, home } => {
                 let mut with: Vec<_> = with.iter().map(|&(field, value)| (field, Value::Number(value))).collect();
                 if let Some((link, to)) = link {
                     with.push((Field::Link(link), Value::Unit(Some(self.fresh(to)?))));
                 }
+                if let Some((owner, zone)) = home {
+                    with.push((zone.map_or(Field::Owner, Field::Zone), Value::Unit(Some(self.fresh(owner)?))));
+                }
                 if self.units().len() >= self.unit_limit {
                     return Err(Answer::TooManyUnits);
                 }
-                self.game_root(|world, _| world.make(archetype, &with, at, None).map(drop))?;
+                self.game_root(|world, scope| world.make(archetype, &with, at, scope).map(drop))?;
             }
             Call::Unmake(unit) => {
                 let unit = self.fresh(unit)?;
@@ -104,7 +109,7 @@ impl<'c> Reference<'c> {
             Call::SetLink(unit, link, to) => {
                 let (unit, to) = (self.fresh(unit)?, self.fresh_or_none(to)?);
                 self.quiet_root(|world| {
-                    world.unit(unit).links[link] = to;
+                    world.set_link(unit, link, to);
                     Ok(())
                 })?;
             }
@@ -122,7 +127,17 @@ impl<'c> Reference<'c> {
                 self.state.facts.insert((fact, self.fresh_or_none(from)?, self.fresh_or_none(to)?), stored(answer));
             }
             Call::FactCallback(fact, terrain) => drop(self.callbacks.insert(fact, terrain)),
+            Call::PlaceCallback(fact, ref ground) => drop(self.grounds.insert(fact, ground)),
+            Call::Put { thing, owner, zone, is_first } => {
+                let (thing, owner) = (self.fresh(thing)?, self.fresh(owner)?);
+                self.game_root(|world, scope| world.put(thing, Some(owner), Some((zone, is_first)), scope))?;
+            }
+            Call::SetOwner(thing, owner) => {
+                let (thing, owner) = (self.fresh(thing)?, self.fresh_or_none(owner)?);
+                self.game_root(|world, scope| world.set_owner(thing, owner, scope))?;
+            }
             Call::ClearFact(fact) => {
+                self.grounds.remove(&fact);
                 self.callbacks.remove(&fact);
                 self.state.facts.retain(|key, _| key.0 != fact);
             }

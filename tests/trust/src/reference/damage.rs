@@ -15,6 +15,9 @@ impl<'c> Reference<'c> {
         let tags = self.with_ancestors(&tags);
         if amount <= 0 {
             return Ok(());
+        } else if self.is_thing(victim) {
+            self.reach("damage-to-a-thing");
+            return Ok(());
         }
         if let Some(dealer) = dealer {
             amount = self.rewrite(amount, dealer, Some(victim), &tags, true)?;
@@ -98,7 +101,7 @@ impl<'c> Reference<'c> {
 
     /// Checks death after a change from `life`, and gives whether the unit has now died.
     pub(super) fn falls(&mut self, unit: Id, life: Option<i64>, killer: Option<Id>, scope: &Scope) -> Flow<bool> {
-        if life == Some(0) || self.life(unit) != Some(0) || self.unit(unit).dying {
+        if life == Some(0) || self.life(unit) != Some(0) || self.unit(unit).dying || self.is_thing(unit) {
             return Ok(false);
         }
         self.unit(unit).dying = true;

@@ -21,7 +21,7 @@ impl<'c> Reference<'c> {
         let Some(held) = self.copy(unit, serial) else { return Ok(()) };
         self.change(unit, killer, scope, |world| {
             world.drop_copy(unit, &held);
-            world.settle(unit);
+            world.settle_fully(unit, scope)?;
             held.cast.iter().try_for_each(|cast| world.resolve(cast, ending))?;
             if ending == Ending::Expiry {
                 world.fire_copy(unit, &held, When::Expired)?;

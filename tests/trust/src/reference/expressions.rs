@@ -3,6 +3,13 @@
 use super::{arithmetic::*, *};
 use crate::script::Left;
 
+impl Query {
+    /// What stands for no member.
+    pub(super) fn nothing(&self) -> Value {
+        if self.kind() == Type::Place { Value::Place(None) } else { Value::Unit(None) }
+    }
+}
+
 impl<'c> Reference<'c> {
     pub(super) fn number(&mut self, expr: &Expr, scope: &mut Scope) -> Flow<i64> {
         self.value(expr, scope).map(Value::number)
@@ -35,7 +42,7 @@ impl<'c> Reference<'c> {
     }
 
     pub(super) fn side(&self, unit: Option<Id>) -> Option<Id> {
-        self.present(self.state.units[self.present(unit)?].links[self.catalog.allegiance?])
+        self.link(self.present(unit)?, self.catalog.allegiance?)
     }
 
     pub(super) fn related(&self, relation: Relation, a: Option<Id>, b: Option<Id>) -> bool {
@@ -89,10 +96,17 @@ impl<'c> Reference<'c> {
                 self.reach(if timer.is_some() { "cooldown-left" } else { "no-cooldown-left" });
                 Value::Number(timer.map_or(0, |timer| self.left_as_read(Some(timer))))
             }
-            Expr::Fact(fact, pair) => match (self.who(&pair[0], scope)?, self.who(&pair[1], scope)?) {
-                (Some(from), Some(to)) => Value::Number(self.fact(*fact, from, to)),
-                _ => Value::Number(0),
-            },
+            Expr::Fact(fact, pair) => {
+                let pair = [self.value(&pair[0], scope)?, self.value(&pair[1], scope)?];
+                Value::Number(self.fact(*fact, pair))
+            }
+            Expr::Contains(zone, pair) => {
+                self.reach("contains");
+                let (unit, thing) = (self.who(&pair[0], scope)?, self.who(&pair[1], scope)?);
+                Value::Condition(
+                    unit.zip(thing).is_some_and(|(unit, thing)| self.unit(unit).zones[*zone].contains(&thing)),
+                )
+            }
             Expr::Op(op, parts) => self.operation(*op, parts, scope)?,
             Expr::Fold(fold) => self.fold(&fold.0, &fold.1, scope)?,
             Expr::Call(formula, arguments) => {
@@ -130,39 +144,23 @@ impl<'c> Reference<'c> {
         Value::Number(match (field, unit) {
             (Field::X, _) => self.place_of(of).map_or(0, |place| place.0),
             (Field::Y, _) => self.place_of(of).map_or(0, |place| place.1),
-            (Field::Link(link), _) => return Value::Unit(unit.and_then(|unit| self.unit(unit).links[link])),
+            (Field::Link(link), _) => return Value::Unit(unit.and_then(|unit| self.link(unit, link))),
+            (Field::Owner, _) => {
+                self.reach("owner");
+                return Value::Unit(unit.and_then(|unit| self.unit(unit).owner));
+            }
             (_, None) => {
                 self.reach("field-of-none");
                 0
+            }
+            (Field::Zone(zone), Some(unit)) => {
+                self.reach("zone-size");
+                self.unit(unit).zones[zone].len() as i64 * ONE
             }
             (Field::Stat(stat), Some(unit)) => self.stat(unit, stat),
             (Field::Pool(pool), Some(unit)) => self.pool(unit, pool),
             (Field::Status(status), unit) => return self.part(unit, status, None, Part::Stacks),
         })
-    }
-
-    fn fact(&mut self, fact: usize, from: Id, to: Id) -> i64 {
-        if let Some(&(.., answer)) =
-            self.root.facts.iter().find(|given| (given.0, given.1, given.2) == (fact, from, to))
-        {
-            self.reach("fact-of-the-order");
-            return stored(answer);
-        }
-        let (here, there) = (self.unit(from).place, self.unit(to).place);
-        if let Some(answer) = self.callbacks.get(&fact).and_then(|terrain| terrain.answer(here, there)) {
-            self.reach("fact-of-a-callback");
-            return stored(answer);
-        }
-        let (from, to) = (Some(from), Some(to));
-        let ranks =
-            [("fact-pair", from, to), ("fact-from", from, None), ("fact-to", None, to), ("fact-any", None, None)];
-        for (rank, from, to) in ranks {
-            if let Some(&answer) = self.state.facts.get(&(fact, from, to)) {
-                self.reach(rank);
-                return answer;
-            }
-        }
-        0
     }
 
     fn roll(&mut self, count: i64, sides: i64) -> Flow<Value> {
@@ -207,6 +205,19 @@ impl<'c> Reference<'c> {
             Op::ChanceIn => self.draw(0, (numbers[1] / ONE).max(1))? * ONE < numbers[0],
             Op::Roll => return self.roll(numbers[0] / ONE, numbers[1] / ONE),
             Op::Point => return Ok(Value::Place(Some(place(numbers[0], numbers[1])))),
+            Op::Toward => {
+                let places = self.place_of(values[0]).zip(self.place_of(values[1]));
+                return Ok(Value::Place(places.map(|(from, through)| space::toward(from, through, numbers[0]))));
+            }
+            Op::Angle | Op::Offset => {
+                let places = [0, 1, 2].map(|at| self.place_of(values[at]));
+                return Ok(Value::Number(match (op, places) {
+                    (Op::Angle, [Some(a), Some(b), Some(c)]) => self.angle([a, b, c]),
+                    (_, [Some(a), Some(b), Some(c)]) => space::offset([a, b, c]),
+                    (Op::Angle, _) => 180 * ONE,
+                    _ => STORED_LIMIT,
+                }));
+            }
             Op::Distance => return Ok(Value::Number(self.apart(values[0], values[1]))),
             _ => {
                 let number = calculate(op, &numbers);
@@ -218,8 +229,8 @@ impl<'c> Reference<'c> {
         }))
     }
 
-    /// The units of a query, in unit order.
-    pub(super) fn query(&mut self, query: &Query, scope: &mut Scope) -> Flow<Vec<Id>> {
+    /// What a query picks, in its order.
+    pub(super) fn query(&mut self, query: &Query, scope: &mut Scope) -> Flow<Vec<Value>> {
         let mut circle = None;
         if let Some((range, centre)) = &query.within {
             self.reach(if centre.is_some() { "within-of" } else { "within" });
@@ -228,19 +239,37 @@ impl<'c> Reference<'c> {
                 self.value(centre.as_ref().unwrap_or(&Expr::Name(Name::Holder)), scope)?,
             ));
         }
+        let (construct, units) = match &query.members {
+            &Members::Units(relation) => {
+                let is_listed = |&unit: &Id| self.is_alive(unit) && !self.is_thing(unit) && self.life(unit) != Some(0);
+                let units = self
+                    .units()
+                    .into_iter()
+                    .filter(is_listed)
+                    .filter(|&unit| self.related(relation, scope.holder, Some(unit)));
+                (["query-enemy", "query-ally", "query-unit"][relation as usize], units.collect())
+            }
+            Members::Things => ("query-thing", self.units().into_iter().filter(|&unit| self.is_thing(unit)).collect()),
+            Members::InZone(unit, zone) => {
+                ("query-zone", self.who(unit, scope)?.map_or(Vec::new(), |unit| self.unit(unit).zones[*zone].clone()))
+            }
+            Members::Cells => ("query-cell", Vec::new()),
+        };
+        let mut members = Vec::from_iter(units.into_iter().map(|unit| Value::Unit(Some(unit))));
+        match (circle, &query.members) {
+            (Some((range, centre)), Members::Cells) => members = self.cells(range, centre),
+            (Some((range, centre)), _) => members.retain(|&member| self.apart(centre, member) <= range),
+            (None, _) => {}
+        }
         let mut found = Vec::new();
-        for unit in self.units() {
-            let is_empty = self.life(unit) == Some(0);
-            let is_near = circle.is_none_or(|(range, centre)| self.apart(centre, Value::Unit(Some(unit))) <= range);
-            if self.is_alive(unit) && !is_empty && self.related(query.relation, scope.holder, Some(unit)) && is_near {
-                self.step()?;
-                self.reach(["query-enemy", "query-ally", "query-unit"][query.relation as usize]);
-                let mut inner = scope.clone().with(query.name, Value::Unit(Some(unit)));
-                if query.filter.as_ref().map_or(Ok(true), |filter| self.condition(filter, &mut inner))? {
-                    found.push(unit);
-                } else {
-                    self.reach("where");
-                }
+        for member in members {
+            self.step()?;
+            self.reach(construct);
+            let mut inner = scope.clone().with(query.name, member);
+            if query.filter.as_ref().map_or(Ok(true), |filter| self.condition(filter, &mut inner))? {
+                found.push(member);
+            } else {
+                self.reach("where");
             }
         }
         Ok(found)
@@ -251,20 +280,20 @@ impl<'c> Reference<'c> {
         let mut keys = Vec::new();
         if let Fold::Sum(by) | Fold::Lowest(by) | Fold::Highest(by) = fold {
             for &unit in &units {
-                keys.push(self.number(by, &mut scope.clone().with(query.name, Value::Unit(Some(unit))))?);
+                keys.push(self.number(by, &mut scope.clone().with(query.name, unit))?);
             }
         }
         let earliest =
-            |best: Option<&i64>| Value::Unit(keys.iter().position(|key| Some(key) == best).map(|at| units[at]));
+            |best: Option<&i64>| keys.iter().position(|key| Some(key) == best).map_or(query.nothing(), |at| units[at]);
         let (construct, value) = match fold {
             Fold::Count => ("count", Value::Number(units.len() as i64 * ONE)),
-            Fold::First => ("first", Value::Unit(units.first().copied())),
-            Fold::Last => ("last", Value::Unit(units.last().copied())),
+            Fold::First => ("first", units.first().copied().unwrap_or(query.nothing())),
+            Fold::Last => ("last", units.last().copied().unwrap_or(query.nothing())),
             Fold::Sum(_) => ("sum", Value::Number(keys.iter().copied().fold(0, add))),
             Fold::Lowest(_) => ("lowest", earliest(keys.iter().min())),
             Fold::Highest(_) => ("highest", earliest(keys.iter().max())),
-            Fold::Random if units.is_empty() => ("random-of-nobody", Value::Unit(None)),
-            Fold::Random => ("random", Value::Unit(Some(units[self.draw(0, units.len() as i64)? as usize]))),
+            Fold::Random if units.is_empty() => ("random-of-nobody", query.nothing()),
+            Fold::Random => ("random", units[self.draw(0, units.len() as i64)? as usize]),
         };
         self.reach(construct);
         Ok(value)

@@ -2,6 +2,14 @@
 
 use super::{arithmetic::*, statuses::Dose, triggers::Happening, *};
 
+enum Begun {
+    Rules,
+    /// Its serial, and whether it is new.
+    Copy(u64, bool),
+    /// With its maker.
+    Unit(Option<Id>),
+}
+
 impl<'c> Reference<'c> {
     pub(super) fn stat(&mut self, unit: Id, stat: usize) -> i64 {
         let declared = &self.catalog.stats[stat];
@@ -93,6 +101,7 @@ impl<'c> Reference<'c> {
             self.pool(unit, pool);
         }
         self.is_settling = false;
+        self.settle_owner(unit);
     }
 
     /// Writes a pool and settles, with no check of death.
@@ -112,7 +121,7 @@ impl<'c> Reference<'c> {
     ) -> Flow {
         let life = self.life(unit);
         change(self)?;
-        self.settle(unit);
+        self.settle_fully(unit, scope)?;
         if self.falls(unit, life, killer, scope)? {
             self.announce_death(unit, killer, scope)?;
         }
@@ -151,7 +160,36 @@ impl<'c> Reference<'c> {
         archetype: usize,
         with: &[(Field, Value)],
         at: Option<Place>,
-        maker: Option<Id>,
+        scope: &Scope,
+    ) -> Flow<Id> {
+        let mut news = Vec::new();
+        let made = self.form(archetype, (with, at, self.present(scope.holder)), scope, &mut news)?;
+        for (unit, step) in news {
+            match step {
+                Begun::Rules => {
+                    let mut rules = self.all_rules(unit, |_| true);
+                    rules.retain(|owned| owned.copy.is_none() && owned.stay.is_none());
+                    self.start_paces(rules)?;
+                }
+                Begun::Copy(serial, is_new) => {
+                    if let Some(held) = self.copy(unit, serial) {
+                        self.start_paces_of_copy(unit, &held, is_new)?;
+                        self.announce_copy(unit, &held, is_new)?;
+                    }
+                }
+                Begun::Unit(maker) => self.fire(Some(unit), &Happening::new(When::Made, maker))?,
+            }
+        }
+        Ok(made)
+    }
+
+    /// Makes a unit and what it carries, and lists what is to begin once they are all whole.
+    fn form(
+        &mut self,
+        archetype: usize,
+        (with, at, maker): (&[(Field, Value)], Option<Place>, Option<Id>),
+        scope: &Scope,
+        news: &mut Vec<(Id, Begun)>,
     ) -> Flow<Id> {
         if self.units().len() + self.root.unmade >= self.unit_limit {
             self.reach("too-many-units");
@@ -174,13 +212,17 @@ impl<'c> Reference<'c> {
             place: at,
             copies: Vec::new(),
             cooldowns: BTreeMap::new(),
+            owner: None,
+            stay: None,
+            zones: vec![Vec::new(); catalog.zones.len()],
         });
         self.log("Made", &[Some(unit), maker], &[archetype as i64]);
         if self.ancestry[archetype].len() > 2 {
             self.reach("several-ancestors");
         }
 
-        let (mut amounts, mut statuses) = (vec![0; catalog.pools.len()], Vec::new());
+        let (mut amounts, mut statuses, mut carried) = (vec![0; catalog.pools.len()], Vec::new(), Vec::new());
+        let mut home = (maker, None);
         for start in self.ancestry[archetype].clone().into_iter().flat_map(|line| &catalog.archetypes[line].starts) {
             match start {
                 Start::Base(stat, value) => {
@@ -189,37 +231,39 @@ impl<'c> Reference<'c> {
                 Start::Full(pool) => amounts[*pool] = STORED_LIMIT,
                 Start::With(pool, value) => amounts[*pool] = self.certain(value, &mut Scope::default()),
                 Start::Status(status) => statuses.push(*status),
+                &Start::Carries { count, thing, zone } => carried.extend(vec![(thing, zone); count]),
             }
         }
         for setting in with {
             match *setting {
                 (Field::Stat(stat), Value::Number(value)) => self.unit(unit).bases[stat] = stored(value),
                 (Field::Pool(pool), Value::Number(value)) => amounts[pool] = value,
-                (Field::Link(link), Value::Unit(to)) => self.unit(unit).links[link] = to,
+                (Field::Link(link), Value::Unit(to)) => self.set_link(unit, link, to),
+                (Field::Owner, Value::Unit(owner)) => home = (owner, None),
+                (Field::Zone(zone), Value::Unit(owner)) => home = owner.map_or(home, |_| (owner, Some((zone, false)))),
                 _ => unreachable!("{setting:?} is well typed"),
             }
         }
-        let started: Vec<_> = statuses.into_iter().map(|status| self.start_with(unit, status)).collect();
+        news.push((unit, Begun::Rules));
+        news.extend(statuses.into_iter().map(|status| (unit, self.start_with(unit, status))));
+        for (thing, zone) in carried {
+            self.reach("carries");
+            self.form(thing, (&[(Field::Zone(zone), Value::Unit(Some(unit)))], None, Some(unit)), scope, news)?;
+        }
         let logged = self.state.log.len();
         for (pool, amount) in amounts.into_iter().enumerate() {
             self.write_pool(unit, pool, amount);
         }
         self.state.log.truncate(logged);
         self.unit(unit).is_being_made = false;
-
-        self.start_paces(self.all_rules(unit, |_| true).into_iter().filter(|owned| owned.copy.is_none()).collect())?;
-        for (serial, is_new) in started {
-            if let Some(held) = self.copy(unit, serial) {
-                self.start_paces_of_copy(unit, &held, is_new)?;
-                self.announce_copy(unit, &held, is_new)?;
-            }
+        if home.0.is_some() {
+            self.put(unit, home.0, home.1, scope)?;
         }
-        self.fire(Some(unit), &Happening::new(When::Made, maker))?;
+        news.push((unit, Begun::Unit(maker)));
         Ok(unit)
     }
 
-    /// Gives the copy's serial, and whether it is new.
-    fn start_with(&mut self, unit: Id, status: usize) -> (u64, bool) {
+    fn start_with(&mut self, unit: Id, status: usize) -> Begun {
         self.reach("starts");
         if let Some(oldest) = self.one_too_many(unit, status).and_then(|serial| self.copy(unit, serial)) {
             self.drop_copy(unit, &oldest);
@@ -227,14 +271,6 @@ impl<'c> Reference<'c> {
         let dose = Dose::of(status, Some(unit));
         let ends = self.end_of(&dose).flatten();
         let (held, old) = self.hold(unit, &dose, ends);
-        (held.serial, old.is_none())
-    }
-
-    pub(super) fn unmake(&mut self, unit: Id, scope: &Scope) -> Flow {
-        self.log("Unmade", &[Some(unit)], &[]);
-        self.unit(unit).gone = true;
-        self.root.unmade += 1;
-        self.state.waiting.retain(|it| it.scope.holder != Some(unit));
-        self.mourn(unit, scope)
+        Begun::Copy(held.serial, old.is_none())
     }
 }

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::*;
-use crate::script::{Answer, Future, Futures, Order, Refusal, Trial};
+use crate::script::{Answer, Future, Futures, Order, Trial};
 
 /// The ways still to try, the likeliest first. Each is its first draws, and those after them come out as 0.
 struct Ways {
@@ -68,7 +68,7 @@ impl<'c> Reference<'c> {
     fn future(&mut self, order: &Order, horizon: u64, values: &[u64]) -> Option<Future> {
         let before = self.state.clone();
         self.forced = Some((values.to_vec(), Vec::new()));
-        let mut verdict = self.give(order);
+        let mut verdict = self.give(&Order { is_asking: false, ..order.clone() });
         if let Ok(taken) = &mut verdict {
             let overruns: u64 = (0..horizon).map(|_| self.tick()).sum();
             taken.bands.clone_from(&self.bands);
@@ -78,9 +78,14 @@ impl<'c> Reference<'c> {
         }
         let sizes = self.forced.take().expect("it was just set").1;
         let units: Vec<Id> = self.units().into_iter().filter(|unit| self.seen.contains(unit)).collect();
+        let kinds = |things: &Vec<Id>| {
+            things.iter().flat_map(|&thing| self.ancestry[self.state.units[thing].archetype].clone()).collect()
+        };
+        let kinds_in_zones =
+            units.iter().map(|&unit| self.state.units[unit].zones.iter().map(kinds).collect()).collect();
         let units = units.into_iter().map(|unit| self.view(unit)).collect();
         let is_inconclusive = std::mem::replace(&mut self.state, before).is_inconclusive;
-        (!is_inconclusive).then_some(Future { sizes, verdict, units })
+        (!is_inconclusive).then_some(Future { kinds_in_zones, sizes, verdict, units })
     }
 
     /// Every playing of a battle within these limits, with the sizes of its draws. `None` if there are more than

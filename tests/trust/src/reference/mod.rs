@@ -8,6 +8,7 @@ mod auras;
 mod battles;
 mod beats;
 mod calls;
+mod choices;
 mod copies;
 mod damage;
 pub mod draws;
@@ -19,8 +20,10 @@ mod later;
 mod orders;
 mod queue;
 mod rules;
+mod space;
 mod statements;
 mod statuses;
+mod things;
 mod time;
 mod triggers;
 mod views;
@@ -37,7 +40,7 @@ use self::{
 };
 use crate::{
     coverage::Coverage,
-    script::{Logged, Place, Seen, Target, Terrain},
+    script::{Ground, Logged, Place, Refusal, Seen, Target, Terrain},
     tree::*,
 };
 
@@ -77,6 +80,11 @@ struct Unit<'c> {
     /// In rule order.
     copies: Vec<Rc<Held<'c>>>,
     cooldowns: BTreeMap<usize, Timer>,
+    owner: Option<Id>,
+    /// Its present stay in a zone of that.
+    stay: Option<things::Stay>,
+    /// What each of its own zones holds, in order.
+    zones: Vec<Vec<Id>>,
 }
 
 /// All that an overrun undoes.
@@ -101,6 +109,7 @@ struct State<'c> {
 enum Stop {
     Overrun,
     Cancel,
+    Asked,
 }
 
 type Flow<T = ()> = Result<T, Stop>;
@@ -112,6 +121,8 @@ enum Owner {
     Nobody,
     Ability(usize),
     Status(usize, Option<Id>),
+    /// The thing that lends it.
+    Thing(Id),
 }
 
 /// The names that a block can see.
@@ -164,6 +175,12 @@ struct Root<'c> {
     /// The units that have died or gone, and that copies may still be waiting for.
     mourned: VecDeque<Id>,
     facts: Vec<(usize, Id, Id, i64)>,
+    /// Those of the game's order, and of the queued one that is running.
+    answers: [Vec<(Name, Value)>; 2],
+    is_asking: bool,
+    question: Option<Refusal>,
+    /// A unit whose life pool has just been emptied by a change to a thing of its.
+    emptied: Option<Id>,
 }
 
 /// A world.
@@ -173,6 +190,8 @@ pub struct Reference<'c> {
     ancestry: Vec<Vec<usize>>,
     archetype_lines: Vec<Vec<Rc<Line<'c>>>>,
     status_lines: Vec<Vec<Rc<Line<'c>>>>,
+    /// By the thing's archetype, and then by zone.
+    lent_lines: Vec<Vec<Vec<Rc<Line<'c>>>>>,
     /// For each status, whether auras give it.
     of_auras: Vec<bool>,
     state: State<'c>,
@@ -187,7 +206,10 @@ pub struct Reference<'c> {
     /// Whether time stops once only one side is left.
     in_battle: bool,
     callbacks: BTreeMap<usize, Terrain>,
+    grounds: BTreeMap<usize, &'c Ground>,
     seen: Vec<Id>,
+    /// Those that aren't things, and those that are.
+    seen_by_kind: [Vec<Id>; 2],
     /// Draws to take in place of the generator's, and the size of each that was asked for.
     forced: Option<(Vec<u64>, Vec<u64>)>,
     pub coverage: Coverage,
@@ -211,6 +233,7 @@ impl<'c> Reference<'c> {
             ancestry,
             archetype_lines: catalog.archetypes.iter().map(|it| rules::lines(&it.rules)).collect(),
             status_lines: catalog.statuses.iter().map(|it| rules::lines(&it.rules)).collect(),
+            lent_lines: catalog.archetypes.iter().map(|it| rules::lent_lines(&it.rules, catalog.zones.len())).collect(),
             of_auras: (0..catalog.statuses.len()).map(is_of_auras).collect(),
             looks_ahead: false,
             bands: Vec::new(),
@@ -221,14 +244,16 @@ impl<'c> Reference<'c> {
             is_settling: false,
             in_battle: false,
             callbacks: BTreeMap::new(),
+            grounds: BTreeMap::new(),
             seen: Vec::new(),
+            seen_by_kind: Default::default(),
             forced: None,
             coverage: Coverage::default(),
         }
     }
 
     /// Whether nothing more can be compared: an overrun has left auras that don't come to rest, and the language doesn't
-    /// say when those are next judged; or blocks have multiplied past what copying the world for each can afford.
+    /// say when those are next judged; an angle is too near a half to round; or blocks have multiplied past what copying the world for each can afford.
     pub fn is_inconclusive(&self) -> bool {
         self.state.is_inconclusive
     }

@@ -10,7 +10,8 @@ pub(super) enum Job<'c> {
     Trigger(Owned<'c>, Vec<(Name, Value)>),
     /// An `even dead` trigger whose holder has died. Nothing but unmaking stops it, and its copy stays as it was.
     LastWord(Owned<'c>, Vec<(Name, Value)>),
-    Order(usize, Target<Option<Id>>),
+    /// With its `this` and its answers.
+    Order(usize, Target<Option<Id>>, Vec<(Name, Value)>),
     Block(&'c Block, Scope),
 }
 
@@ -79,6 +80,10 @@ impl<'c> Reference<'c> {
             return Ok(());
         }
         match job {
+            Job::Trigger(owned, _) | Job::LastWord(owned, _) if self.has_left(&owned) => {
+                self.reach("skipped-for-its-thing");
+                Ok(())
+            }
             Job::Trigger(owned, names) => match self.unless_lapsed(&owned) {
                 Some(owned) => self.run_trigger(&owned, names),
                 None => {
@@ -90,7 +95,7 @@ impl<'c> Reference<'c> {
                 self.reach("even-dead");
                 self.run_trigger(&owned, names)
             }
-            Job::Order(ability, target) => self.run_queued_order(holder, ability, target),
+            Job::Order(ability, target, with) => self.run_queued_order(holder, ability, target, with),
             Job::Block(block, mut scope) => {
                 self.reach("after-in-the-queue");
                 self.block(block, &mut scope)

@@ -22,11 +22,27 @@ pub(super) fn lines<'c>(rules: &'c [Rule]) -> Vec<Rc<Line<'c>>> {
     all
 }
 
-/// A rule of a unit, and the copy of a status that it comes from, if any.
+/// For each zone, the lines under a thing's `in`.
+pub(super) fn lent_lines(rules: &[Rule], zones: usize) -> Vec<Vec<Rc<Line<'_>>>> {
+    let mut all = vec![Vec::new(); zones];
+    for rule in rules {
+        if let Rule::In(zone, inner) = rule {
+            all[*zone].extend(lines(inner));
+        }
+    }
+    all
+}
+
+pub(super) fn tags_among(rules: &[Rule]) -> impl Iterator<Item = Tag> {
+    rules.iter().flat_map(|rule| if let Rule::Tags(tags) = rule { &tags[..] } else { &[] }).copied()
+}
+
+/// A rule of a unit, and the copy of a status or the thing that it comes from, if any.
 #[derive(Clone)]
 pub(super) struct Owned<'c> {
     pub holder: Id,
     pub copy: Option<Rc<Held<'c>>>,
+    pub stay: Option<things::Stay>,
     line: Rc<Line<'c>>,
 }
 
@@ -36,6 +52,10 @@ impl<'c> Owned<'c> {
     }
 
     pub fn scope(&self) -> Scope {
+        if let Some(things::Stay { thing, .. }) = self.stay {
+            return Scope { owner: Owner::Thing(thing), ..Scope::of(self.holder) }
+                .with(Name::This, Value::Unit(Some(thing)));
+        }
         let Some(held) = &self.copy else { return Scope::of(self.holder) };
         let mut scope = Scope { owner: Owner::Status(held.status, held.source), ..Scope::of(self.holder) }
             .with(Name::Stacks, Value::Number(held.stacks * ONE))
@@ -50,18 +70,27 @@ impl<'c> Reference<'c> {
         self.status_lines[held.status].iter().map(move |line| Owned {
             holder,
             copy: Some(held.clone()),
+            stay: None,
             line: line.clone(),
         })
     }
 
-    /// Those of the rules of a unit's archetype and of all its copies that pass a test, in rule order.
+    /// Those of the rules of a unit's archetype, of its things and of all its copies that pass a test, in rule order.
     pub(super) fn all_rules(&self, holder: Id, test: impl Fn(&Rule) -> bool) -> Vec<Owned<'c>> {
         let unit = &self.state.units[holder];
-        let own = self.ancestry[unit.archetype].iter().map(|&archetype| (&self.archetype_lines[archetype], None));
+        let own = self.ancestry[unit.archetype].iter().map(|&archetype| (&self.archetype_lines[archetype], None, None));
+        let lent = unit.zones.iter().flatten().flat_map(|&thing| {
+            let Unit { archetype, stay, .. } = self.state.units[thing];
+            self.ancestry[archetype]
+                .iter()
+                .filter_map(move |&archetype| Some((&self.lent_lines[archetype][stay?.zone], None, stay)))
+        });
         let mut rules = Vec::new();
-        for (lines, copy) in own.chain(unit.copies.iter().map(|held| (&self.status_lines[held.status], Some(held)))) {
+        for (lines, copy, stay) in
+            own.chain(lent).chain(unit.copies.iter().map(|held| (&self.status_lines[held.status], Some(held), None)))
+        {
             for line in lines.iter().filter(|line| test(line.rule)) {
-                rules.push(Owned { holder, copy: copy.cloned(), line: line.clone() });
+                rules.push(Owned { holder, copy: copy.cloned(), stay, line: line.clone() });
             }
         }
         rules
@@ -76,6 +105,7 @@ impl<'c> Reference<'c> {
 
     /// Whether each `while` around a rule holds.
     pub(super) fn counts(&mut self, owned: &Owned<'c>) -> bool {
+        owned.stay.inspect(|_| self.reach("lent-rule"));
         owned.line.conditions.iter().enumerate().all(|(depth, condition)| {
             let holds = self.condition(condition, &mut owned.scope()).expect("it takes no steps");
             self.reach(if !holds {
@@ -96,8 +126,13 @@ impl<'c> Reference<'c> {
 
     /// A rule with its copy as it is now; `None` if that has ended.
     pub(super) fn as_it_is_now(&self, owned: &Owned<'c>) -> Option<Owned<'c>> {
-        let Some(held) = &owned.copy else { return Some(owned.clone()) };
+        let Some(held) = &owned.copy else { return (!self.has_left(owned)).then(|| owned.clone()) };
         Some(Owned { copy: Some(self.copy(owned.holder, held.serial)?), ..owned.clone() })
+    }
+
+    /// Whether the thing that lent a rule has left its zone since.
+    pub(super) fn has_left(&self, owned: &Owned<'c>) -> bool {
+        owned.stay.is_some_and(|stay| self.state.units[stay.thing].stay != Some(stay))
     }
 
     /// These tags and their ancestors, each once and in rising order.
@@ -110,13 +145,9 @@ impl<'c> Reference<'c> {
 
     /// A status's tags, its own name among them.
     pub(super) fn status_tags(&self, status: usize) -> Vec<Tag> {
-        let mut tags = vec![Tag::Status(status)];
-        for rule in &self.catalog.statuses[status].rules {
-            if let Rule::Tags(more) = rule {
-                tags.extend(more);
-            }
-        }
-        self.with_ancestors(&tags)
+        self.with_ancestors(&Vec::from_iter(
+            tags_among(&self.catalog.statuses[status].rules).chain([Tag::Status(status)]),
+        ))
     }
 
     pub(super) fn has(&self, unit: Id, tag: Tag) -> bool {
@@ -130,7 +161,9 @@ impl<'c> Reference<'c> {
             .is_some()
     }
 
-    pub(super) fn grant(&mut self, unit: Id, ability: usize) -> Option<Owned<'c>> {
-        self.find_rule(unit, |rule| matches!(rule, Rule::Grants(granted) if granted.contains(&ability)))
+    /// The rules that grant a unit an ability, and count.
+    pub(super) fn grants(&mut self, unit: Id, ability: usize) -> Vec<Owned<'c>> {
+        let rules = self.rules(unit, |rule| matches!(rule, Rule::Grants(granted) if granted.contains(&ability)));
+        rules.into_iter().filter(|owned| self.counts(owned)).collect()
     }
 }

@@ -57,11 +57,12 @@ impl<'c> Reference<'c> {
                 }
             }
             Stmt::Each(query, block) => {
-                for unit in self.query(query, scope)? {
-                    self.reach(if self.is_alive(unit) { "each" } else { "each-skips-the-dead" });
-                    if self.is_alive(unit) {
+                for member in self.query(query, scope)? {
+                    let is_skipped = matches!(member, Value::Unit(Some(unit)) if !self.is_alive(unit));
+                    self.reach(if is_skipped { "each-skips-the-dead" } else { "each" });
+                    if !is_skipped {
                         self.step()?;
-                        scope.names.push((query.name, Value::Unit(Some(unit))));
+                        scope.names.push((query.name, member));
                         self.block(block, scope)?;
                         scope.names.pop();
                     }
@@ -136,7 +137,7 @@ impl<'c> Reference<'c> {
                 self.reach("make");
                 let with = self.settings(with, scope)?;
                 let at = at.as_ref().map(|(x, y)| self.coordinates(x, y, scope)).transpose()?;
-                let unit = self.make(*archetype, &with, at, self.present(scope.holder))?;
+                let unit = self.make(*archetype, &with, at, scope)?;
                 scope.names.push((*name, Value::Unit(Some(unit))));
             }
             Stmt::Unmake(unit) => {
@@ -145,17 +146,32 @@ impl<'c> Reference<'c> {
                     self.unmake(unit, scope)?;
                 }
             }
-            Stmt::Act { actor, ability, at, depth } => {
+            Stmt::Act { actor, ability, at, with, depth } => {
                 let actor = self.aimed(actor, scope, "act")?;
-                let target = self.target(at, scope)?;
+                let (target, with) = (self.target(at, scope)?, self.settings(with, scope)?);
                 if let Some(actor) = actor {
                     self.enqueue(
                         actor,
                         Some((std::ptr::from_ref(statement).cast(), *depth)),
-                        Job::Order(*ability, target),
+                        Job::Order(*ability, target, with),
                     )?;
                 }
             }
+            Stmt::Put { thing, is_first, unit, zone } => {
+                if let (Some(thing), owner @ Some(_)) = (self.who(thing, scope)?, self.who(unit, scope)?) {
+                    self.reach(if *is_first { "put-first" } else { "put" });
+                    self.put(thing, owner, Some((*zone, *is_first)), scope)?;
+                }
+            }
+            Stmt::Drop(thing) => {
+                if let Some((thing, owner)) =
+                    self.who(thing, scope)?.map(|thing| (thing, self.state.units[thing].owner))
+                {
+                    self.reach("drop");
+                    self.set_owner(thing, owner, scope)?;
+                }
+            }
+            Stmt::Choose(choice) => _ = self.choose(choice, choices::Standing::Body, scope)?,
             Stmt::Do(routine, arguments) => {
                 self.reach("do");
                 let routine = &self.catalog.routines[*routine];
@@ -190,7 +206,11 @@ impl<'c> Reference<'c> {
         match (field, value) {
             (Field::Link(link), Value::Unit(to)) => {
                 self.reach("set-link");
-                self.unit(unit).links[link] = to;
+                self.set_link(unit, link, to);
+            }
+            (Field::Owner, Value::Unit(to)) => {
+                self.reach("set-owner");
+                self.set_owner(unit, to, scope)?;
             }
             (Field::X | Field::Y, Value::Number(to)) => {
                 self.reach("set-coordinate");
@@ -242,7 +262,7 @@ impl<'c> Reference<'c> {
 
     fn apply_statement(&mut self, apply: &Apply, scope: &mut Scope) -> Flow {
         let unit = self.aimed(&apply.unit, scope, if apply.span.is_some() { "apply-for" } else { "apply" })?;
-        let mut dose = Dose::of(apply.status, self.present(scope.holder));
+        let mut dose = Dose::of(apply.status, self.origin(scope));
         if let Some(Span(length, clock)) = &apply.span {
             let length = self.number(length, scope)?;
             dose.given = Some(self.timer(length, *clock));
@@ -274,7 +294,7 @@ impl<'c> Reference<'c> {
                 self.reach("deal-from-the-source");
                 source
             }
-            (None, _) => scope.holder,
+            (None, _) => self.origin(scope),
         };
         let Some(victim) = victim else { return Ok(()) };
         let forms = [("deal-by", deal.by.is_some()), ("deal-as-only", deal.only), ("deal-past", !deal.past.is_empty())];
@@ -283,6 +303,12 @@ impl<'c> Reference<'c> {
         match scope.owner {
             Owner::Ability(ability) if !deal.only => tags.extend(&self.catalog.abilities[ability].tags),
             Owner::Status(status, _) if !deal.only => tags.extend(self.status_tags(status)),
+            Owner::Thing(thing) if !deal.only && !self.unit(thing).gone => {
+                self.reach("lent-damage");
+                for &archetype in &self.ancestry[self.state.units[thing].archetype] {
+                    tags.extend(rules::tags_among(&self.catalog.archetypes[archetype].rules));
+                }
+            }
             _ => {}
         }
         self.deal(victim, Blow { amount, dealer: self.present(dealer), tags, past: &deal.past }, scope)

@@ -116,7 +116,7 @@ impl<'c> Reference<'c> {
                 world.step()?;
             }
             let (held, old) = world.hold(unit, &dose, ends);
-            world.settle(unit);
+            world.settle_fully(unit, scope)?;
             world.start_paces_of_copy(unit, &held, old.is_none())?;
             if let Some(cast) = old.as_ref().and_then(|old| old.cast.as_ref()) {
                 world.reach("cast-applied-again");

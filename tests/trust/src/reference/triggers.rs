@@ -53,6 +53,7 @@ fn constructs(when: When) -> [&'static str; 2] {
         When::Struck => ["on-struck", "watch-struck"],
         When::Made => ["on-made", "watch-made"],
         When::Moved => ["on-moved", "watch-moved"],
+        When::Used => ["on-used"; 2],
         When::Raised(_) => ["on-raised", "watch-raised"],
     }
 }
@@ -80,7 +81,7 @@ impl<'c> Reference<'c> {
             return false;
         }
         let Some((relation, within)) = &hook.watch else { return holder == subject };
-        if holder == subject || !self.related(*relation, Some(holder), Some(subject)) {
+        if holder == subject || self.is_thing(subject) || !self.related(*relation, Some(holder), Some(subject)) {
             return false;
         }
         let range = within.as_ref().map(|range| self.certain(range, &mut Scope::default()));

@@ -5,8 +5,18 @@ use crate::script::{CopyView, StatusView, UnitView, WaitingView};
 
 impl Reference<'_> {
     pub(super) fn see_new_units(&mut self) {
-        let latest = self.seen.last().copied();
-        self.seen.extend(self.units().into_iter().filter(|&unit| Some(unit) > latest));
+        let latest = self.seen_by_kind.iter().filter_map(|seen| seen.last().copied()).max();
+        for unit in self.things_last().into_iter().filter(|&unit| Some(unit) > latest) {
+            self.seen.push(unit);
+            self.seen_by_kind[usize::from(self.is_thing(unit))].push(unit);
+        }
+    }
+
+    /// The order in which a game lists them.
+    fn things_last(&self) -> Vec<Id> {
+        let mut units = self.units();
+        units.sort_by_key(|&unit| self.is_thing(unit));
+        units
     }
 
     pub(super) fn as_seen(&self, unit: Option<Id>) -> Option<Seen> {
@@ -15,7 +25,7 @@ impl Reference<'_> {
 
     pub fn views(&mut self) -> Vec<UnitView> {
         let coverage = std::mem::take(&mut self.coverage);
-        let views = self.units().into_iter().map(|unit| self.view(unit)).collect();
+        let views = self.things_last().into_iter().map(|unit| self.view(unit)).collect();
         self.coverage = coverage;
         views
     }
@@ -27,13 +37,19 @@ impl Reference<'_> {
             unit: self.as_seen(Some(id)).expect("every unit has been seen"),
             archetype: unit.archetype,
             alive: !unit.dead,
-            links: unit.links.iter().map(|&link| self.as_seen(link)).collect(),
+            links: (0..catalog.links).map(|link| self.as_seen(self.link(id, link))).collect(),
+            owner: self.as_seen(unit.owner),
+            zones: unit
+                .zones
+                .iter()
+                .map(|things| things.iter().filter_map(|&thing| self.as_seen(Some(thing))).collect())
+                .collect(),
             place: unit.place,
             statuses: unit.copies.chunk_by(|a, b| a.status == b.status).map(|all| self.status_view(id, all)).collect(),
             copies: unit.copies.iter().map(|held| self.copy_view(id, held)).collect(),
             waiting: self.waiting_views(id),
             cooldowns: abilities.clone().map(|it| self.left(unit.cooldowns.get(&it).copied())).collect(),
-            granted: abilities.filter(|&ability| self.grant(id, ability).is_some()).collect(),
+            granted: abilities.filter(|&ability| !self.grants(id, ability).is_empty()).collect(),
             bases: unit.bases,
             pools: unit.pools,
             stats: (0..catalog.stats.len()).map(|stat| self.stat(id, stat)).collect(),

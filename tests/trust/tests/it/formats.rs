@@ -27,7 +27,8 @@ fn opcodes_keep_their_numbers() {
         Repeat Loop Query QueryNear Scan Each Reject Count Lowest Highest EndQuery Reach Require Pay Deal GivePool \
         TakePool SetPool Fill GiveStat TakeStat SetStat SetLink SetX SetY Apply TakeStacks Remove Revive Reset Make \
         Unmake Act Pow Until Is Part PartFrom Cooldown Now SetPart SetPartFrom SetOwnPart Dismiss RemoveFrom SetCooldown \
-        MoveTo Raise Raised After";
+        MoveTo Raise Raised After Toward Angle Offset FactAt QueryCells ScanCell EachCell RandomCell Owner Bearer ZoneSize \
+        Contains QueryThings QueryThingsNear QueryZone Put Drop SetOwner This DealFor Choose Fits RequireFit";
     let found: Vec<(u8, &str)> = INSTRUCTIONS.iter().map(|it| (it.opcode, it.name)).collect();
     assert_eq!(found, (0..).zip(pinned.split(' ')).collect::<Vec<_>>(), "a new instruction goes at the end");
 }
@@ -222,7 +223,7 @@ fn the_page_is_enough_to_read_version_2() {
     let copies = || world.units().flat_map(|unit| world.copies(unit).unwrap());
     reader.holds("power", copies().map(|copy| copy.power.raw()));
     assert_eq!(reader.fields["later"].len(), world.waiting().count());
-    for field in ["late", "number", "holder", "tick"] {
+    for field in ["late", "number", "holder", "tick", "owner", "index"] {
         assert!(reader.fields.contains_key(field), "the world has no {field}");
     }
 }

@@ -130,7 +130,13 @@ fn the_order_in_which_statuses_were_applied_changes_no_stat() {
         let (mut engine, count) = (engine(&case), case.catalog.statuses.len());
         let mut stats = Vec::new();
         for (unit, (first, is_reversed)) in (0..count).flat_map(|first| [(first, false), (first, true)]).enumerate() {
-            let mut sight = engine.call(&Call::Make { archetype: 1, with: Vec::new(), link: None, at: None });
+            let mut sight = engine.call(&Call::Make {
+                home: Default::default(),
+                archetype: 1,
+                with: Vec::new(),
+                link: None,
+                at: None,
+            });
             let plain = sight.units[unit].stats.clone();
             for status in (0..count).map(|at| (first + if is_reversed { count - at } else { at }) % count) {
                 let power = 12_345 * (status as i64 + 1);

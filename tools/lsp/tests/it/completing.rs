@@ -38,7 +38,7 @@ fn a_line_starts_with_what_its_block_may_hold() {
         PART,
         &[
             ("", "ability stat include … deal base"),
-            ("  gr", "grants base on … lasts deal ability"),
+            ("  gr", "grants base on ability carries … lasts deal in"),
             ("status S\n  ", "lasts add … base"),
             ("status S\n  on died\n    ", "deal if … lasts cancel cost"),
             ("status S\n  before died\n    ", "cancel …"),
@@ -164,5 +164,22 @@ fn a_built_catalog_offers_its_names_too() {
     assert_eq!(
         offered(&mut editor, "built.play", "catalog built.lbc\nplay \"p\"\n", "  make a "),
         ["Side", "Fighter", "Hero"]
+    );
+}
+
+#[test]
+fn things_zones_and_choices_are_offered_where_they_fit() {
+    check(
+        PART_FILE,
+        &format!("{PART}zone Bag Worn\nthing Ring\n"),
+        &[
+            ("  ", "in base on … lasts"),
+            ("  in ", "Bag Worn"),
+            ("  in Worn\n    ", "add ability on … base"),
+            ("archetype Pedlar\n  carries Ring in ", "Bag Worn"),
+            ("ability A\n  ", "choose put drop …"),
+            ("ability A\n  put this in holder.", "Bag Worn …"),
+            ("ability A\n  choose thing gem in holder.Bag\n  drop ", "gem this …"),
+        ],
     );
 }
