@@ -11,7 +11,7 @@ use ledger_benches::{
     random::Random,
     rules::{self, Field, point},
 };
-use ledger_vm::{Damage, Dose, Order, Target, UnitId, World};
+use ledger_vm::{Damage, Dose, Map, Order, Target, UnitId, World};
 
 const RULES: &str = "
 link team Prey
@@ -58,6 +58,7 @@ status Miner
     after 1_000_000 ticks
       give Seen 1 to holder
 ";
+const THINGS: &str = "zone Bag Hand\nthing Pebble\n";
 const SAMPLES: usize = 21;
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -185,6 +186,58 @@ fn real_time() {
     });
 }
 
+/// Grunts, and so many things in the bags of the first few.
+fn grunts_carrying(count: u32, things: usize, bags: usize, engine: Engine) -> Field {
+    let mut field = grunts(&format!("{RULES}{THINGS}"), count, engine);
+    let (pebble, bag) = (field.world.bundle().archetype("Pebble").unwrap(), field.world.bundle().zone("Bag").unwrap());
+    for &owner in field.units[..bags].iter().cycle().take(things) {
+        field.world.make(pebble).in_zone(owner, bag).finish().unwrap();
+    }
+    field
+}
+
+fn things(engine: Engine) {
+    let worlds = |count| [grunts(RULES, count, engine), grunts_carrying(count, 100_000, count as usize, engine)];
+    compare("A hit, with 100,000 things in zones", worlds(5_000), order("Hit"));
+    compare("A query among 100 units, with the same", worlds(100), order("Count"));
+}
+
+fn zones() {
+    let bags = [100, 10_000].map(|things| grunts_carrying(1, things, 1, Engine::Single));
+    compare("Moving a thing, from a zone of 100 and of 10,000", bags, |Field { world, units, .. }| {
+        let [bag, hand] = ["Bag", "Hand"].map(|name| world.bundle().zone(name).unwrap());
+        let all: Vec<UnitId> = world.zone(units[0], bag).unwrap().collect();
+        let moves = all.iter().step_by(all.len() / 100).flat_map(|&thing| [(thing, hand), (thing, bag)]);
+        timed(|| moves.for_each(|(thing, zone)| world.put(thing, units[0], zone).unwrap())) / 200
+    });
+}
+
+/// One cell in seven is a wall. Each question is between two cells that are chosen afresh.
+fn maps() {
+    const SIDE: u32 = 200;
+    const QUESTIONS: u32 = 10_000;
+    let mut random = Random::default();
+    let mut row = |_| (0..SIDE).map(|_| if random.below(7) == 0 { '#' } else { '.' }).chain(['\n']).collect::<String>();
+    let map = Map::parse(&(0..SIDE).map(&mut row).collect::<String>()).unwrap();
+    for (name, answers) in [("Sight", map.sight("#")), ("A path", map.path("#"))] {
+        let mut world = Field::new(&format!("metric chebyshev{RULES}"), Engine::Single).world;
+        let fact = world.bundle().fact("Sight").unwrap();
+        world.set_map_fact(fact, &answers).unwrap();
+        let [near, far] = [10, SIDE].map(|reach| {
+            let sample = |_| {
+                let mut pair = |_| {
+                    let corner = [(); 2].map(|()| random.below(SIDE - reach + 1));
+                    [(); 2].map(|()| corner.map(|at| (at + random.below(reach)) as f32)).map(|[x, y]| point(x, y))
+                };
+                let pairs: Vec<_> = (0..QUESTIONS).map(&mut pair).collect();
+                timed(|| pairs.iter().for_each(|&[from, to]| _ = black_box(world.fact_at(fact, from, to)))) / QUESTIONS
+            };
+            median((0..5).map(sample).collect())
+        });
+        println!("{name} on a map of {SIDE} by {SIDE}: {near:.1?} within ten cells, and {far:.1?} between any two");
+    }
+}
+
 fn growth() {
     const UNITS: u32 = 1_000_000;
     for is_reserved in [false, true] {
@@ -229,9 +282,13 @@ fn main() {
     queries(Engine::Single);
     removals_and_facts();
     real_time();
+    things(Engine::Single);
+    zones();
     head("With the JIT");
     queries(Engine::SingleJit);
+    things(Engine::SingleJit);
     println!();
+    maps();
     growth();
     hordes();
 }

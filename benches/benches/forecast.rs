@@ -83,9 +83,20 @@ fn dice_war(criterion: &mut Criterion) {
     }
 }
 
+fn decks(criterion: &mut Criterion) {
+    let suite = suite("deck.play");
+    let (bundle, moment) = (suite.bundle(), suite.moment(suite.order_lines()[0]).unwrap().unwrap());
+    let copies = Measure::InZone(moment.order.actor(), bundle.zone("Hand").unwrap(), bundle.archetype("Bash").unwrap());
+    criterion.bench_function("seven_of_sixty", |bencher| {
+        bencher.iter(|| Forecaster::new().distribution(black_box(&moment.world), moment.order, copies).unwrap());
+    });
+    let battle = suite.prepare(&suite.file().battles[0]).unwrap();
+    criterion.bench_function("deck_battle", |bencher| bencher.iter(|| battle.solve().unwrap()));
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = shot, wide, dice_war
+    targets = shot, wide, dice_war, decks
 }
 criterion_main!(benches);

@@ -10,7 +10,7 @@ use ledger_vm::{Bundle, Dose, Order, Point, World};
 const UNITS: i32 = 1_000;
 
 fn tactics() -> Bundle {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/tactics/tactics.ledger");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/benchmarks/tactics/tactics.ledger");
     Bundle::load(Compiler::new(&DiskFiles).catalog(path).unwrap().into_result().unwrap().bytes()).unwrap()
 }
 

@@ -43,8 +43,9 @@ fn the_tutorial_works_at_each_step() {
 
 #[test]
 fn the_language_reference_works() {
-    for name in ["language.md", "language/copies.md", "language/auras.md", "language/events.md", "language/later.md"] {
-        follow(&page(name), "rules.ledger");
+    follow(&page("language.md"), "rules.ledger");
+    for entry in fs::read_dir("../docs/language").unwrap() {
+        follow(&page(&format!("language/{}", entry.unwrap().file_name().display())), "rules.ledger");
     }
 }
 

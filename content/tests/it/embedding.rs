@@ -5,7 +5,7 @@ use std::{error::Error, path::Path};
 use ledger_compiler::{Compiler, DiskFiles};
 use ledger_jit::Warmup;
 use ledger_vm::{
-    Batch, Bundle, Event, Forecaster, Logging, Measure, Number, Order, Point, Refusal, Target, UnitId, World,
+    Batch, Bundle, Event, Forecaster, Logging, Map, Measure, Number, Order, Point, Refusal, Target, UnitId, World,
 };
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
@@ -45,6 +45,11 @@ fn a_shot_in_a_game() -> Fallible {
         let is_behind_the_wall = pair.from_place?.x() < 6.into() && pair.to_place?.x() == 7.into();
         is_behind_the_wall.then_some(Number::ONE)
     })?;
+
+    let map = Map::parse("...#...\n.......")?;
+    let mut indoors = world.clone();
+    indoors.set_map_fact(sight, &map.sight("#"))?;
+    assert_eq!(indoors.fact_at(sight, soldier, Point::new(6, 0))?, Number::ZERO);
 
     let choices = world.choices(soldier)?;
     assert_eq!((choices[0].ability, choices[0].target, choices[0].refusal), (shoot, Target::Unit(trooper), None));
@@ -136,5 +141,21 @@ fn saves_rollback_and_patches() -> Fallible {
         Err(error) => eprintln!("still on the old rules: {error}"),
     }
     assert_eq!(world.stat(soldier, aim)?, 80.into());
+    Ok(())
+}
+
+#[test]
+fn the_guide_to_questions_works() -> Fallible {
+    let cards =
+        Bundle::load(Compiler::new(&DiskFiles).catalog("../hosts/fixtures/cards.ledger")?.into_result()?.bytes())?;
+    let (hand, draw) = (cards.zone("Hand")?, cards.ability("Draw")?);
+    let mut table = World::new(&cards, 7);
+    let hero = table.make(cards.archetype("Hero")?).finish()?;
+    let mut answers = Vec::new();
+    while table.order(Order::new(hero, draw).with_answers(&answers).asking())?.is_asked() {
+        let question = table.question().expect("it has asked");
+        answers.push((question.name, question.default));
+    }
+    assert_eq!((answers.len(), table.zone(hero, hand)?.len()), (2, 3));
     Ok(())
 }

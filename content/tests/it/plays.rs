@@ -1,4 +1,4 @@
-//! The cookbook and the two games. Tests run in the crate's folder.
+//! The cookbook and the games. Tests run in the crate's folder.
 
 use std::{
     fs,
@@ -42,7 +42,14 @@ fn each_mechanic_opens_with_a_title_and_a_summary() {
 
 #[test]
 fn the_tactics_plays_and_battles_pass() {
-    for play in files("tactics", "play") {
+    for play in ["tactics", "benchmarks/tactics"].into_iter().flat_map(|game| files(game, "play")) {
+        passes(&DiskFiles, &play);
+    }
+}
+
+#[test]
+fn the_deck_plays_and_battles_pass() {
+    for play in files("deck", "play") {
         passes(&DiskFiles, &play);
     }
 }
@@ -57,7 +64,7 @@ fn the_arena_plays_and_battles_pass() {
 /// An editor checks whichever file is open.
 #[test]
 fn each_file_of_a_game_includes_what_it_needs() {
-    for catalog in ["tactics", "arena"].into_iter().flat_map(|game| files(game, "ledger")) {
+    for catalog in ["tactics", "arena", "deck"].into_iter().flat_map(|game| files(game, "ledger")) {
         let compiled = Compiler::new(&DiskFiles).catalog(catalog).unwrap();
         assert!(compiled.diagnostics.is_empty(), "{}", compiled.diagnostics);
     }
