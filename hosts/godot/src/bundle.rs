@@ -4,8 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use godot::prelude::*;
 use ledger_vm::{
-    AbilityId, ArchetypeId, BandId, Bundle, Error, EventId, FactId, Id, Kind, LinkId, PoolId, StatId, StatusId, TagId,
-    TargetKind,
+    AbilityId, ArchetypeId, BandId, Bundle, Error, EventId, FactId, Id, Kind, LinkId, PoolId, QuestionId, StatId,
+    StatusId, TagId, TargetKind, ZoneId,
 };
 
 use crate::{
@@ -33,6 +33,8 @@ impl Rules {
         rules.intern::<ArchetypeId>();
         rules.intern::<BandId>();
         rules.intern::<EventId>();
+        rules.intern::<ZoneId>();
+        rules.intern::<QuestionId>();
         rules
     }
 
@@ -116,7 +118,7 @@ impl LedgerBundle {
     }
 
     /// The names of one kind, in declaration order. The kinds are `stat`, `pool`, `link`, `tag`, `status`, `fact`,
-    /// `ability`, `archetype`, `band` and `event`.
+    /// `ability`, `archetype`, `band`, `event`, `zone` and `question`.
     #[func]
     fn get_names(&self, kind: GString) -> Fallible<Array<StringName>> {
         let (rules, wanted) = (self.rules()?, kind.to_string());
@@ -124,8 +126,8 @@ impl LedgerBundle {
         Ok(names.ok_or_else(|| Failure::new(format!("`{kind}` is not a kind of name")))?.1.iter().cloned().collect())
     }
 
-    /// What an ability is aimed at, in the language's words: `self`, `point`, `unit`, `ally` or `enemy`, the last
-    /// three perhaps after `dead`.
+    /// What an ability is aimed at, in the language's words: `self`, `point`, `cell`, `thing`, `unit`, `ally` or
+    /// `enemy`, the last three perhaps after `dead`.
     #[func]
     fn get_target_kind(&self, ability: StringName) -> Fallible<GString> {
         let rules = self.rules()?;
@@ -141,9 +143,18 @@ impl LedgerBundle {
                 };
                 GString::from(&format!("{}{relation}", if dead { "dead " } else { "" }))
             }
+            TargetKind::Cell => "cell".into(),
+            TargetKind::Thing => "thing".into(),
             TargetKind::Itself => "self".into(),
             other => unreachable!("{other:?} has no words in Godot"),
         })
+    }
+
+    /// Whether an archetype is declared with `thing`.
+    #[func]
+    fn is_thing(&self, archetype: StringName) -> Fallible<bool> {
+        let rules = self.rules()?;
+        Ok(rules.bundle.is_thing(rules.id(&archetype)?)?)
     }
 
     /// The values that a status declares, by name and in order. Each has its default, whose type tells what it holds: a

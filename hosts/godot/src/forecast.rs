@@ -61,6 +61,30 @@ impl LedgerMeasure {
     fn entered(band: StringName) -> Gd<Self> {
         Self::new(move |rules| Ok(Measure::Entered(rules.id(&band)?)))
     }
+
+    /// 1 if the order is cancelled, else 0.
+    #[func]
+    fn cancelled() -> Gd<Self> {
+        Self::new(|_| Ok(Measure::Cancelled))
+    }
+
+    /// How many things a unit's zone holds.
+    #[func]
+    fn zone(unit: Unit, zone: StringName) -> Gd<Self> {
+        Self::new(move |rules| Ok(Measure::Zone(some_unit(unit)?, rules.id(&zone)?)))
+    }
+
+    /// How many of those are of an archetype, or inherit from it.
+    #[func]
+    fn in_zone(unit: Unit, zone: StringName, archetype: StringName) -> Gd<Self> {
+        Self::new(move |rules| Ok(Measure::InZone(some_unit(unit)?, rules.id(&zone)?, rules.id(&archetype)?)))
+    }
+
+    /// 1 if a unit's zone holds this thing, else 0.
+    #[func]
+    fn contains(unit: Unit, zone: StringName, thing: Unit) -> Gd<Self> {
+        Self::new(move |rules| Ok(Measure::Contains(some_unit(unit)?, rules.id(&zone)?, some_unit(thing)?)))
+    }
 }
 
 /// Exactly what an order would do.

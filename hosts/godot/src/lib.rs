@@ -5,6 +5,7 @@ mod build;
 mod bundle;
 mod error;
 mod forecast;
+mod map;
 mod named_values;
 mod outcome;
 mod values;

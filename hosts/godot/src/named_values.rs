@@ -9,17 +9,19 @@ use crate::{
     values::{Untyped, maybe_unit, place_value, unit_value},
 };
 
+pub fn variant(value: Value) -> Variant {
+    match value {
+        Value::Number(number) => number.to_f64().to_variant(),
+        Value::Condition(holds) => holds.to_variant(),
+        Value::Unit(unit) => unit_value(unit).to_variant(),
+        Value::Place(place) => place_value(place).to_variant(),
+        other => unreachable!("{other:?} has no type in Godot"),
+    }
+}
+
 pub fn dictionary<'a>(values: impl Iterator<Item = (&'a str, Value)>) -> VarDictionary {
     let mut dictionary = VarDictionary::new();
-    for (name, value) in values {
-        let value = match value {
-            Value::Number(number) => number.to_f64().to_variant(),
-            Value::Unit(unit) => unit_value(unit).to_variant(),
-            Value::Place(place) => place_value(place).to_variant(),
-            other => unreachable!("{other:?} has no type in Godot"),
-        };
-        dictionary.set(&StringName::from(name).to_variant(), &value);
-    }
+    values.for_each(|(name, value)| dictionary.set(&StringName::from(name).to_variant(), &variant(value)));
     dictionary
 }
 

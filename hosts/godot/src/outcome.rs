@@ -5,7 +5,7 @@ use ledger_vm::{Outcome, Refusal};
 
 use crate::bundle::Rules;
 
-/// What came of an order: it was done, refused or cancelled.
+/// What came of an order: it was done, refused or cancelled, or has stopped to ask.
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LedgerOutcome {
@@ -18,7 +18,10 @@ pub struct LedgerOutcome {
     /// Whether a `before acted` block stopped it. Its costs, its cooldown and what those blocks did stand.
     #[var(no_set)]
     cancelled: bool,
-    /// Why it wasn't done: a refusal such as `OutOfRange`, or `Cancelled`. Empty if it was done.
+    /// Whether it has stopped to ask, with nothing changed; see `get_question`.
+    #[var(no_set)]
+    asked: bool,
+    /// Why it wasn't done: a refusal such as `OutOfRange`, `Cancelled` or `Asked`. Empty if it was done.
     #[var(no_set)]
     refusal: StringName,
     /// The text of the `requires` that failed, if one did.
@@ -39,6 +42,7 @@ impl LedgerOutcome {
             done: refusal.is_none(),
             refused: refusal.is_some(),
             cancelled: false,
+            asked: false,
             refusal: refusal.map_or("", Refusal::name).into(),
             reason: reason.unwrap_or_default().into(),
             band: StringName::default(),
@@ -54,6 +58,8 @@ impl LedgerOutcome {
         let checked = Self::new(rules, outcome.refusal());
         Gd::from_object(if outcome.is_cancelled() {
             Self { done: false, cancelled: true, refusal: "Cancelled".into(), ..checked }
+        } else if outcome.is_asked() {
+            Self { done: false, asked: true, refusal: "Asked".into(), ..checked }
         } else {
             Self { band: rules.name_or_empty(outcome.band()), ..checked }
         })

@@ -7,6 +7,7 @@ const SQUAD: Dictionary[String, StringName] = {"S": &"Soldier", "N": &"Sniper", 
 const ALIENS: Dictionary[String, StringName] = {"T": &"Trooper", "P": &"Spitter", "B": &"Brute"}
 
 var world: LedgerWorld
+var map: BattleMap = BattleMap.new()
 var squad: int
 var aliens: int
 var round_number: int = 1
@@ -14,8 +15,7 @@ var round_number: int = 1
 
 func _init(rules: LedgerBundle, draws_seed: int) -> void:
 	world = LedgerWorld.create(rules, draws_seed)
-	world.set_fact_callable(&"Sight", Battle._answer_sight)
-	world.set_fact_callable(&"Cover", Battle._answer_cover)
+	map.answer_facts_of(world)
 	squad = _enlist(SQUAD)
 	aliens = _enlist(ALIENS)
 
@@ -50,10 +50,12 @@ func can_act(unit: int) -> bool:
 	return world.is_alive(unit) and world.get_pool(unit, &"Actions") > 0
 
 
-## The cells that both the map and the rules let it move to.
 func moves(unit: int) -> Array[Vector2i]:
-	var reached: Array[Vector2i] = BattleMap.reachable(cell_of(unit), int(world.get_stat(unit, &"Mobility")))
-	return reached.filter(func(cell: Vector2i) -> bool: return world.check(unit, &"Move", cell).done)
+	return map.cells().filter(func(cell: Vector2i) -> bool: return world.check(unit, &"Move", cell).done)
+
+
+func weapon_of(unit: int) -> int:
+	return world.get_zone(unit, &"Hands")[0]
 
 
 func pass_turn(from: int, to: int) -> void:
@@ -100,25 +102,19 @@ func _best_attack(unit: int, foes: Array[int]) -> Dictionary:
 
 
 func _score_of_cell(cell: Vector2i, unit: int, foes: Array[int]) -> float:
-	var distances: Array = foes.map(func(foe: int) -> int: return BattleMap.steps_between(cell, cell_of(foe)))
-	var nearest: Vector2i = cell_of(foes[distances.find(distances.min())])
-	var ideal: float = world.get_stat(unit, &"IdealRange")
-	var shelter: int = 2 * BattleMap.cover(nearest, cell) - BattleMap.cover(cell, nearest) if ideal > 0 else 0
-	return shelter + 3 * int(BattleMap.can_see(cell, nearest)) - absf(distances.min() - ideal)
+	var distances: Array = foes.map(func(foe: int) -> float: return world.get_fact_at(&"Steps", cell, foe))
+	var nearest: int = foes[distances.find(distances.min())]
+	var ideal: float = world.get_stat(weapon_of(unit), &"IdealRange")
+	var score: float = 3 * world.get_fact_at(&"Sight", cell, nearest) - absf(distances.min() - ideal)
+	if ideal > 0:
+		score += 2 * world.get_fact_at(&"Cover", nearest, cell) - world.get_fact_at(&"Cover", cell, nearest)
+	return score
 
 
 func _enlist(archetypes: Dictionary[String, StringName]) -> int:
 	var side: int = world.make(&"Side")
 	for mark: String in archetypes:
-		for cell: Vector2i in BattleMap.cells():
-			if BattleMap.mark_at(cell) == mark:
+		for cell: Vector2i in map.cells():
+			if map.grid.get_cell(cell) == mark:
 				world.make(archetypes[mark], {"at": cell, "with": {&"team": side}})
 	return side
-
-
-static func _answer_sight(_from: int, _to: int, from_place: Vector2, to_place: Vector2) -> bool:
-	return BattleMap.can_see(from_place, to_place)
-
-
-static func _answer_cover(_from: int, _to: int, from_place: Vector2, to_place: Vector2) -> int:
-	return BattleMap.cover(from_place, to_place)

@@ -41,7 +41,7 @@ func _gui_input(event: InputEvent) -> void:
 
 
 func _draw() -> void:
-	for cell: Vector2i in BattleMap.cells():
+	for cell: Vector2i in battle.map.cells():
 		_draw_cell(cell)
 	if aimed_at != 0:
 		var from: Vector2 = centre_of(battle.cell_of(selected))
@@ -83,11 +83,11 @@ func _draw_cell(cell: Vector2i) -> void:
 	if cell in moves:
 		ground = ground.lerp(Ink.SQUAD, 0.4 if cell == hover else 0.11)
 	Ink.box(self, rect, ground, 4)
-	match BattleMap.obstacle_at(cell):
-		BattleMap.Cover.FULL:
+	match battle.map.grid.get_cell(cell):
+		BattleMap.WALL:
 			Ink.box(self, rect, Color("3d485c"), 4)
 			Ink.box(self, rect.grow_side(SIDE_BOTTOM, -9), Color("66748d"), 4)
-		BattleMap.Cover.HALF:
+		BattleMap.CRATE:
 			var lid: Rect2 = rect.grow(-8).grow_side(SIDE_BOTTOM, -5)
 			Ink.box(self, rect.grow(-8), Color("5a452e"), 3)
 			Ink.box(self, lid, Color("94734a"), 3)

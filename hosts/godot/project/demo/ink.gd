@@ -1,6 +1,6 @@
 class_name Ink
 extends RefCounted
-## The demo's colours, and the two things that it draws most.
+## The demo's colours, and what it draws most.
 
 const TEXT: Color = Color("e8edf5")
 const FAINT: Color = Color("8793a8")
@@ -31,3 +31,12 @@ static func text(canvas: CanvasItem, at: Vector2, words: String, size: int, colo
 
 static func percent(odds: float) -> String:
 	return "%d%%" % roundi(100 * odds)
+
+
+static func add_button(row: Node, label: String, action: Callable) -> Button:
+	var button: Button = Button.new()
+	button.text = label
+	button.focus_mode = Control.FOCUS_NONE
+	button.pressed.connect(action)
+	row.add_child(button)
+	return button

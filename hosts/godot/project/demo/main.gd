@@ -2,9 +2,9 @@ class_name Tactics
 extends Control
 ## Plays content/tactics: turns the player's clicks into orders, and the world's signals into what is shown.
 
-const RULES: String = "res://demo/rules/tactics.ledger"
+const RULES: String = "res://demo/rules/tactics/tactics.ledger"
 ## Abilities that have a button. Those that need a target take the next click on the board.
-const BUTTONS: Array[StringName] = [&"Reload", &"Overwatch", &"Hunker", &"Grenade", &"Medkit"]
+const BUTTONS: Array[StringName] = [&"Reload", &"Overwatch", &"Hunker", &"Swap", &"Blast", &"Grenade", &"Medkit"]
 
 ## Seconds between the aliens' orders.
 @export var pause: float = 0.5
@@ -32,10 +32,11 @@ func _ready() -> void:
 	board.hovered.connect(_refresh.unbind(1))
 	board.clicked.connect(_on_click)
 	for ability: StringName in BUTTONS:
-		_buttons[ability] = _add_button($Abilities, ability, _on_ability.bind(ability))
-	_add_button($Commands, "Reload rules", reload_rules).visible = FileAccess.file_exists(RULES)
-	_undo_button = _add_button($Commands, "Undo", undo)
-	_end_button = _add_button($Commands, "End turn", end_turn)
+		_buttons[ability] = Ink.add_button($Abilities, ability, _on_ability.bind(ability))
+	Ink.add_button($Commands, "Reload rules", reload_rules).visible = FileAccess.file_exists(RULES)
+	_undo_button = Ink.add_button($Commands, "Undo", undo)
+	_end_button = Ink.add_button($Commands, "End turn", end_turn)
+	Ink.add_button($Scenes, "Cards", get_tree().change_scene_to_file.bind("res://demo/deck.tscn"))
 	_start()
 
 
@@ -96,7 +97,7 @@ func _on_click(cell: Vector2i) -> void:
 	if not is_players_turn or battle.winner() != 0:
 		return
 	if _armed != &"":
-		if _rules.get_target_kind(_armed) == "point":
+		if _rules.get_target_kind(_armed) == "cell":
 			_order(_armed, cell)
 		else:
 			_order(_armed, unit)
@@ -166,8 +167,13 @@ func _refresh() -> void:
 	_end_button.text = "End turn" if battle.winner() == 0 else "New battle"
 	_headline.text = "Round %d  ·  %s" % [battle.round_number, _state_of_play()]
 	_status.text = _name_of(unit)
-	for pool: StringName in [&"Health", &"Actions", &"Ammo"]:
-		_status.text += "     %s %d/%d" % [pool, world.get_pool(unit, pool), world.get_pool_max(unit, pool)]
+	for pool: StringName in [&"Health", &"Actions"]:
+		_status.text += _gauge(pool, unit, pool)
+	_status.text += _gauge(_name_of(battle.weapon_of(unit)), battle.weapon_of(unit), &"Ammo")
+
+
+func _gauge(label: String, unit: int, pool: StringName) -> String:
+	return "     %s %d/%d" % [label, battle.world.get_pool(unit, pool), battle.world.get_pool_max(unit, pool)]
 
 
 func _state_of_play() -> String:
@@ -214,12 +220,3 @@ func _say(words: String, colour: Color) -> void:
 	_log.push_color(colour)
 	_log.add_text(words)
 	_log.pop()
-
-
-func _add_button(row: Node, label: String, action: Callable) -> Button:
-	var button: Button = Button.new()
-	button.text = label
-	button.focus_mode = Control.FOCUS_NONE
-	button.pressed.connect(action)
-	row.add_child(button)
-	return button

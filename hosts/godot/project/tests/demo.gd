@@ -15,7 +15,10 @@ func test_hovering_shows_the_odds_and_clicking_shoots() -> void:
 	var before: int = battle.world.get_state_hash()
 	click(Vector2i(11, 4))
 	var left: float = {&"Hit": 1.0, &"Graze": 3.0, &"Miss": 5.0}[battle.world.get_last_bands()[0]]
-	expect([battle.world.get_pool(target, &"Health"), battle.world.get_pool(shooter, &"Ammo")], [left, 3.0])
+	expect(
+		[battle.world.get_pool(target, &"Health"), battle.world.get_pool(battle.weapon_of(shooter), &"Ammo")],
+		[left, 3.0]
+	)
 	_game.undo()
 	expect(battle.world.get_state_hash(), before)
 	click(Vector2i(3, 5))
@@ -31,7 +34,7 @@ func test_a_button_arms_a_grenade_and_a_click_throws_it() -> void:
 	click(Vector2i(2, 2))
 	press("Grenade")
 	click(Vector2i(3, 8))
-	expect(_game.battle.world.get_pool(grenadier, &"Grenades"), 1.0)
+	expect(_game.battle.world.get_zone(grenadier, &"Pack").size(), 1)
 	expect(_game.battle.world.get_pool(medic, &"Health") <= 4)
 	click(Vector2i(3, 8))
 	press("Hunker")

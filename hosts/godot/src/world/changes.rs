@@ -13,10 +13,11 @@ use crate::{
 
 #[godot_api(secondary)]
 impl LedgerWorld {
-    /// Makes a unit. The options are `at`, a `Vector2`, and `with`, a dictionary of stat bases, pools and links.
+    /// Makes a unit. The options are `at`, a `Vector2`, and `with`, a dictionary of stat bases, pools and links. A
+    /// thing may have an `owner`, and a zone of that to be put `in`.
     #[func]
     fn make(&self, archetype: StringName, #[opt(default = Options::none())] options: Options) -> Fallible<Unit> {
-        let [place, settings] = options.take(["at", "with"])?;
+        let [place, settings, owner, zone] = options.take(["at", "with", "owner", "in"])?;
         self.change(|world, rules| {
             let mut making = world.make(rules.id(&archetype)?);
             for (name, value) in entries(settings)? {
@@ -30,6 +31,12 @@ impl LedgerWorld {
             if let Some(place) = place {
                 making = making.at(place.read_point()?);
             }
+            making = match (owner, zone) {
+                (Some(owner), Some(zone)) => making.in_zone(owner.read_unit()?, rules.id(&zone.read_name()?)?),
+                (Some(owner), None) => making.owner(owner.read_unit()?),
+                (None, Some(_)) => return Err(Failure::new("`in` needs an `owner`, whose zone it is")),
+                (None, None) => making,
+            };
             Ok(unit_value(making.finish()?))
         })
     }

@@ -1,11 +1,13 @@
-//! Answering facts. An order's own facts win over a callable, and a callable over the table.
+//! Answering facts. An order's own facts win over a callable, and a callable about units over the table.
 
 use godot::prelude::*;
-use ledger_vm::{FactQuery, Number};
+use ledger_vm::{Number, Point, UnitId};
 
 use super::LedgerWorld;
 use crate::{
+    arguments::Aim,
     error::{Failure, Fallible},
+    map::LedgerMapFact,
     values::{Unit, Untyped, maybe_unit, number, place_value, some_unit, unit_value},
 };
 
@@ -20,17 +22,22 @@ unsafe impl Send for Answerer {}
 unsafe impl Sync for Answerer {}
 
 impl Answerer {
-    fn ask(&self, query: FactQuery) -> Fallible<Option<Number>> {
-        if !self.callable.is_valid() {
-            return Err(Failure::new(format!("the callable for `{}` belongs to a freed object", self.fact)));
+    fn new(fact: StringName, callable: Callable) -> Fallible<Self> {
+        match callable.is_valid() {
+            true => Ok(Self { fact, callable }),
+            false => Err(Failure::new(format!("the callable for `{fact}` is not valid"))),
         }
-        let answer = self.callable.call(&[
-            unit_value(query.from).to_variant(),
-            unit_value(query.to).to_variant(),
-            place_value(query.from_place).to_variant(),
-            place_value(query.to_place).to_variant(),
-        ]);
-        (!answer.is_nil()).then(|| answer.read_number()).transpose()
+    }
+
+    fn ask(&self, units: [Option<UnitId>; 2], places: [Option<Point>; 2]) -> Option<Number> {
+        if !self.callable.is_valid() {
+            Failure::new(format!("the callable for `{}` belongs to a freed object", self.fact)).report();
+            return None;
+        }
+        let arguments =
+            [units.map(|unit| unit_value(unit).to_variant()), places.map(|place| place_value(place).to_variant())];
+        let answer = Some(self.callable.call(arguments.as_flattened())).filter(|answer| !answer.is_nil());
+        answer?.read_number().map_err(Failure::report).ok()
     }
 }
 
@@ -52,17 +59,40 @@ impl LedgerWorld {
     /// world that asks. Copies of the world share it; saves don't hold it.
     #[func]
     fn set_fact_callable(&self, fact: StringName, callable: Callable) -> Fallible<bool> {
-        if !callable.is_valid() {
-            return Err(Failure::new(format!("the callable for `{fact}` is not valid")));
-        }
+        let answerer = Answerer::new(fact, callable)?;
         self.perform(|world, rules| {
-            let (id, answerer) = (rules.id(&fact)?, Answerer { fact, callable });
-            Ok(world
-                .set_fact_callback(id, move |query| answerer.ask(query).map_err(Failure::report).unwrap_or(None))?)
+            Ok(world.set_fact_callback(rules.id(&answerer.fact)?, move |query| {
+                answerer.ask([query.from, query.to].map(Some), [query.from_place, query.to_place])
+            })?)
         })
     }
 
-    /// Forgets all of a fact's stored answers, and its callable.
+    /// Has a fact answered from two places, whether a rule names units or places. The callable is as for `set_fact_callable`,
+    /// with 0 for a unit where the rule has named a place. It is asked unless the pair of units has an answer of its own.
+    #[func]
+    fn set_place_callable(&self, fact: StringName, callable: Callable) -> Fallible<bool> {
+        let answerer = Answerer::new(fact, callable)?;
+        self.perform(|world, rules| {
+            Ok(world.set_place_callback(rules.id(&answerer.fact)?, move |query| {
+                answerer.ask([query.from_unit, query.to_unit], [query.from, query.to])
+            })?)
+        })
+    }
+
+    /// Has a map answer a fact, in place of its callable about places.
+    #[func]
+    fn set_map_fact(&self, fact: StringName, answers: Option<Gd<LedgerMapFact>>) -> Fallible<bool> {
+        let answers = answers.ok_or_else(|| Failure::new("the map's answers are null"))?;
+        self.perform(|world, rules| Ok(world.set_map_fact(rules.id(&fact)?, &answers.bind().answers)?))
+    }
+
+    /// The answer that a rule would get, where each of the two is a unit, a `Vector2` or `null` for no place.
+    #[func]
+    fn get_fact_at(&self, fact: StringName, from: Aim, to: Aim) -> Fallible<f64> {
+        self.read(|world, rules| Ok(world.fact_at(rules.id(&fact)?, from.target()?, to.target()?)?.to_f64()))
+    }
+
+    /// Forgets all of a fact's stored answers, and its callables.
     #[func]
     fn clear_fact(&self, fact: StringName) -> Fallible<bool> {
         self.perform(|world, rules| Ok(world.clear_fact(rules.id(&fact)?)?))

@@ -51,7 +51,7 @@ impl LedgerWorld {
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<Option<Gd<LedgerForecast>>> {
         self.ask(|forecaster, world, rules| {
-            let given = Given::new(rules, actor, &ability, &target, &options)?;
+            let given = Given::new(world, rules, actor, &ability, &target, &options)?;
             LedgerForecast::of_bands(rules, forecaster.bands(world, given.order())).map(Some)
         })
     }
@@ -84,7 +84,7 @@ impl LedgerWorld {
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<Option<Gd<LedgerForecast>>> {
         self.ask(|forecaster, world, rules| {
-            let given = Given::new(rules, actor, &ability, &target, &options)?;
+            let given = Given::new(world, rules, actor, &ability, &target, &options)?;
             let values = forecaster.distribution(world, given.order(), LedgerMeasure::resolve(measure, rules)?);
             LedgerForecast::of_values(rules, values).map(Some)
         })
@@ -105,7 +105,7 @@ impl LedgerWorld {
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<VarDictionary> {
         self.ask(|forecaster, world, rules| {
-            let given = Given::new(rules, actor, &ability, &target, &options)?;
+            let given = Given::new(world, rules, actor, &ability, &target, &options)?;
             let (measure, trials) = (LedgerMeasure::resolve(measure, rules)?, count(trials, "the number of trials")?);
             let estimate = forecaster.sample(world, given.order(), measure, trials, seed.cast_unsigned());
             Ok(unless_refused(estimate)?.map_or_else(VarDictionary::new, |estimate| {
@@ -147,7 +147,8 @@ impl LedgerWorld {
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<Array<VarDictionary>> {
         self.ask(|forecaster, world, rules| {
-            let tables = forecaster.explain(world, Given::new(rules, actor, &ability, &target, &options)?.order());
+            let tables =
+                forecaster.explain(world, Given::new(world, rules, actor, &ability, &target, &options)?.order());
             Ok(unless_refused(tables)?.iter().flatten().map(|table| table_value(rules, table)).collect())
         })
     }
@@ -157,7 +158,7 @@ impl LedgerWorld {
     ///
     /// `over` is what a `scale` is over, and otherwise 1. `copy` is that status's index in `get_copies`, or -1, and
     /// `source` is that copy's. `rule` is the modifier or the formula, `aura` what gives the copy, and `condition` the
-    /// `while` that it stands in; each has a `name` and a `line`, or is empty.
+    /// `while` that it stands in; each has a `name` and a `line`, or is empty. `thing` is the one that lends the modifier.
     #[func]
     fn explain_stat(&self, unit: Unit, stat: StringName) -> Fallible<Array<VarDictionary>> {
         self.read(|world, rules| {
@@ -173,6 +174,7 @@ impl LedgerWorld {
                     "source": unit_value(part.source),
                     "aura": rule_value(&rules.bundle, part.aura),
                     "condition": rule_value(&rules.bundle, part.condition),
+                    "thing": unit_value(part.thing),
                 }
             });
             Ok(parts.collect())

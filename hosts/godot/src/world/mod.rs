@@ -5,9 +5,11 @@ mod facts;
 mod forecasts;
 mod limits;
 mod orders;
+mod questions;
 mod reading;
 mod saves;
 mod signals;
+mod things;
 
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
@@ -157,6 +159,9 @@ impl LedgerWorld {
     /// A unit's place changed; `Vector2.INF` if it left the map.
     #[signal]
     fn moved(unit: Unit, to: Vector2);
+    /// A thing went to another zone or owner, or was put in its zone anew. An owner may be 0, and a zone empty.
+    #[signal]
+    fn thing_put(thing: Unit, owner: Unit, zone: StringName, from_owner: Unit, from_zone: StringName);
     /// A unit's turn started.
     #[signal]
     fn turn_started(unit: Unit);

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use godot::prelude::*;
-use ledger_vm::{AbilityId, Batch, FactId, Number, Order, Outcome, Point, Target, UnitId};
+use ledger_vm::{AbilityId, Batch, FactId, Number, Order, Outcome, Point, QuestionId, Target, UnitId, Value, World};
 
-use super::LedgerWorld;
+use super::{LedgerWorld, questions::read_answers};
 use crate::{
     arguments::{Aim, Options, entries},
     bundle::Rules,
     error::{Failure, Fallible},
     outcome::LedgerOutcome,
-    values::{Unit, Untyped, record, some_unit, target_value},
+    values::{Unit, Untyped, maybe_unit, record, some_unit, target_value},
 };
 
 /// An order as a script gives it.
@@ -20,22 +20,38 @@ pub struct Given {
     ability: AbilityId,
     target: Target,
     facts: Vec<(FactId, Number)>,
+    this: Option<Option<UnitId>>,
+    answers: Vec<(QuestionId, Value)>,
+    is_asking: bool,
 }
 
 impl Given {
-    pub fn new(rules: &Rules, actor: Unit, ability: &StringName, target: &Aim, options: &Options) -> Fallible<Self> {
-        let [facts] = options.take(["facts"])?;
+    pub fn new(
+        world: &World,
+        rules: &Rules,
+        actor: Unit,
+        ability: &StringName,
+        target: &Aim,
+        options: &Options,
+    ) -> Fallible<Self> {
+        let [facts, this, answers, asking] = options.take(["facts", "this", "answers", "asking"])?;
         let facts = entries(facts)?.into_iter().map(|(fact, answer)| Ok((rules.id(&fact)?, answer.read_number()?)));
         Ok(Self {
             actor: some_unit(actor)?,
             ability: rules.id(ability)?,
             target: target.target()?,
+            this: this.map(|thing| thing.read("a thing").map(maybe_unit)).transpose()?,
+            answers: read_answers(world, rules, answers)?,
+            is_asking: asking.map_or(Ok(false), |asking| asking.read("true or false"))?,
             facts: facts.collect::<Fallible<_>>()?,
         })
     }
 
     pub fn order(&self) -> Order<'_> {
-        Order::new(self.actor, self.ability).at(self.target).with_facts(&self.facts)
+        let order =
+            Order::new(self.actor, self.ability).at(self.target).with_facts(&self.facts).with_answers(&self.answers);
+        let order = self.this.map_or(order, |thing| order.with_this(thing));
+        if self.is_asking { order.asking() } else { order }
     }
 }
 
@@ -86,6 +102,9 @@ impl LedgerWorld {
     /// Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled.
     /// `target` is a unit, a `Vector2` or `null`. The option `facts` is a dictionary of answers about the actor and
     /// the target, which win over the world's.
+    ///
+    /// `this` is the thing whose ability it is. `answers` is a dictionary by the name of a `choose`, of one answer or an
+    /// array of them. With `asking`, it stops at the first `choose` that it has no answer for; see `get_question`.
     #[func]
     fn order(
         &self,
@@ -95,7 +114,8 @@ impl LedgerWorld {
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<Option<Gd<LedgerOutcome>>> {
         self.change(|world, rules| {
-            let outcome = world.order(Given::new(rules, actor, &ability, &target, &options)?.order())?;
+            let given = Given::new(world, rules, actor, &ability, &target, &options)?;
+            let outcome = world.order(given.order())?;
             Ok(Some(LedgerOutcome::of_order(rules, outcome)))
         })
     }
@@ -132,7 +152,8 @@ impl LedgerWorld {
         #[opt(default = Options::none())] options: Options,
     ) -> Fallible<Option<Gd<LedgerOutcome>>> {
         self.ask(|forecaster, world, rules| {
-            let refusal = forecaster.check(world, Given::new(rules, actor, &ability, &target, &options)?.order())?;
+            let refusal =
+                forecaster.check(world, Given::new(world, rules, actor, &ability, &target, &options)?.order())?;
             Ok(Some(LedgerOutcome::of_check(rules, refusal)))
         })
     }

@@ -11,7 +11,7 @@ use crate::{
 
 #[godot_api(secondary)]
 impl LedgerWorld {
-    /// All the units, the dead and the sides included, in the order that they were made.
+    /// All the units but the things, the dead and the sides included, in the order that they were made.
     #[func]
     fn get_units(&self) -> Fallible<PackedInt64Array> {
         self.read(|world, _| Ok(world.units().map(unit_value).collect()))

@@ -71,7 +71,7 @@ fn variant_name(reason: impl std::fmt::Debug) -> StringName {
     StringName::from(&format!("{reason:?}"))
 }
 
-fn emission(event: Event, rules: &Rules) -> Fallible<Emission> {
+pub fn emission(event: Event, rules: &Rules) -> Fallible<Emission> {
     let rule_name = |rule| rules.bundle.rule_name(rule).unwrap_or_default();
     let rule_line = |rule| line_value(&rules.bundle, rules.bundle.rule_line(rule));
     Ok(match event {
@@ -142,6 +142,10 @@ fn emission(event: Event, rules: &Rules) -> Fallible<Emission> {
         }
         Event::Scheduled { holder, rule, left, .. } => {
             signal!("scheduled", unit_value(holder), rule_name(rule), rule_line(rule), duration_value(Some(left)))
+        }
+        Event::Put { thing, owner, zone, from_owner, from_zone, .. } => {
+            let [zone, from_zone] = [zone, from_zone].map(|zone| rules.name_or_empty(zone));
+            signal!("thing_put", unit_value(thing), unit_value(owner), zone, unit_value(from_owner), from_zone)
         }
         other => return Err(Failure::new(format!("{other:?} has no signal"))),
     })

@@ -1,0 +1,83 @@
+class_name DeckWords
+extends RefCounted
+## What the deck-builder's screen says. Every number is the rules' own answer.
+
+## By the name of the `choose`.
+const QUESTIONS: Dictionary[StringName, String] = {
+	&"spent": "How much Energy?",
+	&"second": "Whom does the second blow strike?",
+	&"discarded": "Discard which card?",
+	&"kept": "Keep which card?",
+	&"recalled": "Take back which card?",
+	&"honed": "Upgrade which card?",
+	&"mended": "Upgrade which card?",
+	&"burnt": "Exhaust which card?",
+	&"bleed": "Pay with health to draw more?",
+	&"bought": "Add which card to the deck?",
+}
+const REWARDS: Dictionary[StringName, String] = {
+	&"Trade": "Take a card", &"Pray": "Take a relic", &"Rest": "Rest and upgrade a card"
+}
+
+
+static func name_of(world: LedgerWorld, unit: int) -> String:
+	return world.get_archetype(unit).capitalize() + ("+" if world.get_stat(unit, &"Level") > 0 else "")
+
+
+static func card(world: LedgerWorld, thing: int) -> String:
+	var numbers: Array = [name_of(world, thing), world.get_stat(thing, &"Cost"), world.get_stat(thing, &"Power")]
+	return "%s\n\nCost %d\nPower %d" % numbers
+
+
+static func fighter(world: LedgerWorld, unit: int) -> PackedStringArray:
+	var parts: PackedStringArray = [name_of(world, unit)]
+	parts.append("Health %d/%d" % [world.get_pool(unit, &"Health"), world.get_pool_max(unit, &"Health")])
+	for pool: StringName in [&"Guard", &"Energy"]:
+		if world.get_pool(unit, pool) > 0:
+			parts.append("%s %d" % [pool, world.get_pool(unit, pool)])
+	for status: Dictionary in world.get_statuses(unit):
+		parts.append("%s %d" % [status["status"], status["stacks"]])
+	return parts
+
+
+static func foe(road: Road, unit: int) -> String:
+	var world: LedgerWorld = road.world
+	var words: String = "\n".join(fighter(world, unit))
+	if road.is_over():
+		return words
+	var harm: float = -_change(world, unit, road.next_move(unit), road.hero, &"Health")
+	words += "\n\nNext: " + name_of(world, world.get_zone(unit, &"Next")[0])
+	return words + (", %s to you" % _number(harm) if harm > 0 else "")
+
+
+## What an order would do, with the default for each question.
+static func odds(road: Road, order: Dictionary) -> String:
+	var world: LedgerWorld = road.world
+	var outcome: LedgerOutcome = world.check(road.hero, order["ability"], order["target"], order["options"])
+	if not outcome.done:
+		return OddsPanel.why(outcome)
+	var lines: PackedStringArray = []
+	for unit: int in road.foes() + [road.hero]:
+		var who: String = "You" if unit == road.hero else name_of(world, unit)
+		for pool: StringName in [&"Health", &"Guard", &"Energy"]:
+			var change: float = _change(world, road.hero, order, unit, pool)
+			if change != 0:
+				lines.append("%s: %s%s %s" % [who, "+" if change > 0 else "", _number(change), pool])
+		var death: LedgerForecast = _forecast(world, road.hero, order, LedgerMeasure.dead(unit))
+		if death.mean > 0:
+			lines.append("%s dies: %s, exactly %s" % [who, Ink.percent(death.mean), death.exact_mean])
+	var hand: LedgerForecast = _forecast(world, road.hero, order, LedgerMeasure.zone(road.hero, &"Hand"))
+	lines.append("Cards in hand afterwards: " + _number(hand.mean))
+	return "On average\n\n" + "\n".join(lines)
+
+
+static func _change(world: LedgerWorld, actor: int, order: Dictionary, unit: int, pool: StringName) -> float:
+	return _forecast(world, actor, order, LedgerMeasure.pool(unit, pool)).mean - world.get_pool(unit, pool)
+
+
+static func _forecast(world: LedgerWorld, actor: int, order: Dictionary, measure: LedgerMeasure) -> LedgerForecast:
+	return world.forecast_measure(measure, actor, order["ability"], order["target"], order["options"])
+
+
+static func _number(value: float) -> String:
+	return String.num(value, 2).trim_suffix(".0")
