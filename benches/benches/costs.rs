@@ -58,7 +58,7 @@ status Miner
     after 1_000_000 ticks
       give Seen 1 to holder
 ";
-const THINGS: &str = "zone Bag Hand\nthing Pebble\n";
+const THINGS: &str = "zone Bag Hand\nthing Pebble\nthing Card\n  in Hand\n    grants Hit\n  in Bag\n    grants Hit\n";
 const SAMPLES: usize = 21;
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -187,24 +187,25 @@ fn real_time() {
 }
 
 /// Grunts, and so many things in the bags of the first few.
-fn grunts_carrying(count: u32, things: usize, bags: usize, engine: Engine) -> Field {
+fn grunts_carrying(count: u32, (kind, things): (&str, usize), bags: usize, engine: Engine) -> Field {
     let mut field = grunts(&format!("{RULES}{THINGS}"), count, engine);
-    let (pebble, bag) = (field.world.bundle().archetype("Pebble").unwrap(), field.world.bundle().zone("Bag").unwrap());
+    let (thing, bag) = (field.world.bundle().archetype(kind).unwrap(), field.world.bundle().zone("Bag").unwrap());
     for &owner in field.units[..bags].iter().cycle().take(things) {
-        field.world.make(pebble).in_zone(owner, bag).finish().unwrap();
+        field.world.make(thing).in_zone(owner, bag).finish().unwrap();
     }
     field
 }
 
 fn things(engine: Engine) {
-    let worlds = |count| [grunts(RULES, count, engine), grunts_carrying(count, 100_000, count as usize, engine)];
+    let worlds =
+        |count| [grunts(RULES, count, engine), grunts_carrying(count, ("Pebble", 100_000), count as usize, engine)];
     compare("A hit, with 100,000 things in zones", worlds(5_000), order("Hit"));
     compare("A query among 100 units, with the same", worlds(100), order("Count"));
 }
 
-fn zones() {
-    let bags = [100, 10_000].map(|things| grunts_carrying(1, things, 1, Engine::Single));
-    compare("Moving a thing, from a zone of 100 and of 10,000", bags, |Field { world, units, .. }| {
+fn zones(kind: &str) {
+    let bags = [100, 10_000].map(|things| grunts_carrying(1, (kind, things), 1, Engine::Single));
+    compare(&format!("Moving a {kind}, from a zone of 100 and of 10,000"), bags, |Field { world, units, .. }| {
         let [bag, hand] = ["Bag", "Hand"].map(|name| world.bundle().zone(name).unwrap());
         let all: Vec<UnitId> = world.zone(units[0], bag).unwrap().collect();
         let moves = all.iter().step_by(all.len() / 100).flat_map(|&thing| [(thing, hand), (thing, bag)]);
@@ -283,7 +284,7 @@ fn main() {
     removals_and_facts();
     real_time();
     things(Engine::Single);
-    zones();
+    ["Pebble", "Card"].into_iter().for_each(zones);
     head("With the JIT");
     queries(Engine::SingleJit);
     things(Engine::SingleJit);

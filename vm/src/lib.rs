@@ -28,6 +28,7 @@ pub mod draws;
 pub mod format;
 #[doc(hidden)]
 pub mod hashing;
+mod hint;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]

@@ -132,8 +132,10 @@ impl<'a> Checker<'a, '_> {
             }
             (Some(aim), [_]) => Some(aim),
             (None, &[_, whom]) if !forgot_one && whom.text == "thing" => Some(Aim::Thing),
-            (None, &[_, whom]) if !forgot_one => self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Living),
-            (None, &[_, dead, whom]) if !forgot_one && dead.text == "dead" => {
+            (None, &[_, whom]) if !forgot_one && !matches!(whom.text, "cell" | "point") => {
+                self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Living)
+            }
+            (None, &[_, dead, whom]) if !forgot_one && dead.text == "dead" && whom.text != "thing" => {
                 self.choose(whom, "a kind of unit", RELATIONS).map(Aim::Dead)
             }
             _ => {

@@ -208,6 +208,11 @@ impl<'a> Checker<'a, '_> {
         if self.session.is_doubtful(name.text) && name.text.starts_with(char::is_uppercase) {
             return;
         }
+        if name.text == "thing" {
+            self.report(Code::UnknownWord, name.pos, "things can't be watched")
+                .hint("give the thing a trigger of its own, or watch an `ally`, an `enemy` or any `unit`");
+            return;
+        }
         let own = || EVENTS.into_iter().filter(|when| when.is_before() == is_before).map(|when| when.words().1);
         let candidates = own().chain(self.names.of(&[SymbolKind::Event]));
         let near = self.session.sink.wants_suggestions().then(|| closest(name.text, candidates)).flatten();

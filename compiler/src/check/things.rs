@@ -31,7 +31,10 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn declare_zones(&mut self, words: Names<'a>) {
         let is_ordered = words.len() > 1 && words[words.len() - 1].text == "ordered";
         for &name in &words[..words.len() - usize::from(is_ordered)] {
-            if self.declare(SymbolKind::Zone, name, self.catalog.zones.len()) {
+            if name.text == "ordered" && words.len() > 1 {
+                self.report(Code::Syntax, name.pos, "`ordered` comes last, and is about every zone of its line")
+                    .hint("declare the ordered zones on a line of their own");
+            } else if self.declare(SymbolKind::Zone, name, self.catalog.zones.len()) {
                 self.catalog.zones.push(Zone { name: name.text.to_owned(), is_ordered });
             }
         }

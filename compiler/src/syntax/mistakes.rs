@@ -35,6 +35,9 @@ pub(super) fn unknown_line(
         (_, Some((Kind::Dot | Kind::Equal, _))) if in_statements => {
             ("a new name starts with `let`, and a change with `set`".to_owned(), None)
         }
+        ("shuffle" | "draw", _) if in_statements => {
+            ("a deck has no order; draw with `put random(thing card in holder.Deck) in holder.Hand`".to_owned(), None)
+        }
         ("elif" | "elsif" | "elseif", _) => ("write `else if`".to_owned(), None),
         _ => match (closest(word, fitting()), second) {
             (Some(meant), _) => (format!("did you mean `{meant}`?"), Head::of(meant, dialect)),
@@ -238,6 +241,21 @@ impl<'t> Stuck<'t> {
                 "a place is written `point(3, 4)`"
             }
             (_, Kind::Key(Key::Within)) if self.is_past(Key::Where) => "`within` comes before `where`",
+            _ if kind(0) == Some(Kind::Head(Head::Target)) && self.tokens.iter().any(|&own| self.text(own) == "in") => {
+                "a thing in a zone is chosen, as in `choose thing card in holder.Hand`"
+            }
+            _ if matches!(kind(0), Some(Kind::Head(Head::If | Head::Requires)))
+                && self.text(self.tokens[self.index]) == "in" =>
+            {
+                "to test whether a zone holds a thing, write `contains(holder.Hand, card)`"
+            }
+            _ if kind(0) == Some(Kind::Head(Head::Each))
+                && self.index <= 2
+                && self.tokens.get(2).is_some_and(|&own| self.text(own) == "in") =>
+            {
+                "a zone is gone through as in `each thing card in holder.Hand`"
+            }
+            (_, Kind::Key(Key::With)) if before == Some(Kind::Key(Key::Asking)) => "`asking` comes last",
             (_, Kind::Note) => "only an `expect` line takes a `from` note",
             (_, Kind::Seconds) if self.expects("Dice") && self.reads_time() => {
                 "`left`, `cooldown(…)`, `duration` and `now` are plain numbers, so leave out the `s`"

@@ -66,6 +66,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
             play("  expect refused OutOfrange"),
         ],
         "E0207" => vec![play_file("play \"a test\"\n  seed 1")],
+        "E0208" => vec![play("  map\n    \"..\"\n    \".\t.\"")],
         "E0301" => vec![
             ability(
                 "  let harm = d6\n  deal hrm to self\n  if true\n    let n = flor(1.5)\n  give aim n to holder\n  apply Burning to holder",

@@ -712,7 +712,7 @@ typedef struct {
   // Answers about the actor and its target, for this order and its triggers. They win over the world's.
   const LedgerSetting *facts;
   size_t fact_count;
-  // The thing whose ability it is, as in `with this = …`; 0 for the first that isn't refused.
+  // The thing whose ability it is, as in `with this = …`; the actor for its own; 0 for the first that isn't refused.
   LedgerUnit thing;
   // Each `choose` of the ability and of what it sets off takes the next of its name.
   const LedgerAnswer *answers;
@@ -920,7 +920,7 @@ typedef struct {
 typedef struct {
   size_t size;
   LedgerId ability;
-  // The thing that grants it; 0 if the unit's archetype or a status does.
+  // The thing that grants it, or the unit itself if its archetype or a status does.
   LedgerUnit thing;
   // 0 for none. For `target point`, a unit stands for its place.
   LedgerUnit target;

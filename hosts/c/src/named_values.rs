@@ -2,13 +2,13 @@
 
 use std::ffi::c_char;
 
-use ledger_vm::{Number, Point, UnitId, Value};
+use ledger_vm::{Id, Number, Point, QuestionId, UnitId, Value};
 
 use crate::{
     error::Fallible,
     memory::{Growing, growing_list, text},
     texts::Texts,
-    values::{LedgerNumber, LedgerPoint, LedgerUnit, choice, unit_bits},
+    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, choice, id, unit_bits},
 };
 
 /// The type of a `LedgerValue` or a `LedgerAnswer`, and so which of its fields count. The others are 0 coming out.
@@ -90,4 +90,31 @@ pub unsafe fn read_values<'a>(values: *const LedgerValue, count: usize) -> Falli
         Ok((text(given.name, "values->name")?, given.read()?))
     };
     growing_list(values, count, "values")?.map(read).collect()
+}
+
+/// An answer for a `choose`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct LedgerAnswer {
+    /// The name of the `choose`, of `LEDGER_KIND_QUESTION`.
+    pub question: LedgerId,
+    /// A `LedgerValueKind`.
+    pub kind: u32,
+    /// 1 for no place.
+    pub is_nowhere: u32,
+    pub number: LedgerNumber,
+    pub unit: LedgerUnit,
+    pub place: LedgerPoint,
+}
+
+impl LedgerAnswer {
+    pub fn new(question: QuestionId, value: Value) -> Self {
+        let LedgerValue { kind, is_nowhere, number, unit, place, .. } = value.into();
+        Self { question: question.to_bits(), kind, is_nowhere, number, unit, place }
+    }
+
+    pub fn read(&self) -> Fallible<(QuestionId, Value)> {
+        let Self { question, kind, is_nowhere, number, unit, place } = *self;
+        Ok((id(question)?, LedgerValue { kind, is_nowhere, number, unit, place, ..LedgerValue::default() }.read()?))
+    }
 }

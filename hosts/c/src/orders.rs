@@ -7,8 +7,8 @@ use crate::{
     changes::LedgerSetting,
     error::{Failure, Fallible, LedgerResult},
     memory::{Growing, Out, OutGrowingList, OutList, array, growing, optional},
+    named_values::LedgerAnswer,
     outcomes::LedgerOutcome,
-    questions::LedgerAnswer,
     values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, some_unit},
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
@@ -26,7 +26,7 @@ pub struct LedgerOrder {
     /// Answers about the actor and its target, for this order and its triggers. They win over the world's.
     pub facts: *const LedgerSetting,
     pub fact_count: usize,
-    /// The thing whose ability it is, as in `with this = …`; 0 for the first that isn't refused.
+    /// The thing whose ability it is, as in `with this = …`; the actor for its own; 0 for the first that isn't refused.
     pub thing: LedgerUnit,
     /// Each `choose` of the ability and of what it sets off takes the next of its name.
     pub answers: *const LedgerAnswer,
@@ -92,7 +92,8 @@ impl Scratch {
             .at(target)
             .with_facts(&self.facts)
             .with_answers(&self.answers);
-        let order = UnitId::from_bits(given.thing).map_or(order, |thing| order.with_this(thing));
+        let named = UnitId::from_bits(given.thing).map(|thing| Some(thing).filter(|&thing| thing != order.actor()));
+        let order = named.map_or(order, |thing| order.with_this(thing));
         Ok(if given.is_asking != 0 { order.asking() } else { order })
     }
 

@@ -1,43 +1,16 @@
 //! Answers, the questions that orders stop at, and a unit's options.
 
-use ledger_vm::{Candidates, Id, Question, QuestionId, Target, Value, World};
+use ledger_vm::{Candidates, Id, Question, Target, World};
 
 use crate::{
     error::{Fallible, LedgerResult},
     events::LedgerEvent,
     memory::{Growing, OutGrowing, OutGrowingList, OutList},
-    named_values::LedgerValue,
+    named_values::LedgerAnswer,
     outcomes::LedgerOutcome,
-    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, id, nth, some_unit, unit_bits},
+    values::{LedgerId, LedgerNumber, LedgerPoint, LedgerUnit, nth, some_unit, unit_bits},
     world::{Contents, LedgerWorld, with_contents, with_world},
 };
-
-/// An answer for a `choose`.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct LedgerAnswer {
-    /// The name of the `choose`, of `LEDGER_KIND_QUESTION`.
-    pub question: LedgerId,
-    /// A `LedgerValueKind`.
-    pub kind: u32,
-    /// 1 for no place.
-    pub is_nowhere: u32,
-    pub number: LedgerNumber,
-    pub unit: LedgerUnit,
-    pub place: LedgerPoint,
-}
-
-impl LedgerAnswer {
-    fn new(question: QuestionId, value: Value) -> Self {
-        let LedgerValue { kind, is_nowhere, number, unit, place, .. } = value.into();
-        Self { question: question.to_bits(), kind, is_nowhere, number, unit, place }
-    }
-
-    pub fn read(&self) -> Fallible<(QuestionId, Value)> {
-        let Self { question, kind, is_nowhere, number, unit, place } = *self;
-        Ok((id(question)?, LedgerValue { kind, is_nowhere, number, unit, place, ..LedgerValue::default() }.read()?))
-    }
-}
 
 /// What the candidates of a question are.
 #[derive(Default)]
@@ -79,7 +52,7 @@ unsafe impl Growing for LedgerQuestion {}
 pub struct LedgerOption {
     pub size: usize,
     pub ability: LedgerId,
-    /// The thing that grants it; 0 if the unit's archetype or a status does.
+    /// The thing that grants it, or the unit itself if its archetype or a status does.
     pub thing: LedgerUnit,
     /// 0 for none. For `target point`, a unit stands for its place.
     pub target: LedgerUnit,
@@ -192,7 +165,7 @@ pub unsafe extern "C" fn ledger_unit_options(
             let answers = rest.split_off(..offer.answers.len()).unwrap_or_default();
             let option = LedgerOption {
                 ability: offer.ability.to_bits(),
-                thing: unit_bits(offer.this),
+                thing: offer.this.unwrap_or(offer.order().actor()).to_bits(),
                 answers: answers.as_ptr(),
                 answer_count: answers.len(),
                 outcome: offer.refusal.into(),

@@ -10,7 +10,7 @@ use crate::{
     error::{Fallible, LedgerResult, guard},
     handles::{Object, find, register},
     memory::Out,
-    questions::LedgerAnswer,
+    named_values::LedgerAnswer,
     texts::Texts,
 };
 

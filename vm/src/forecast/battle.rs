@@ -228,7 +228,7 @@ impl TransitionSystem {
     fn compute(&mut self, from: &Snapshot, stage: Stage) -> Searched<Transition> {
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         explorer.rewind(&search);
-        explorer.budget.spend(8 + u64::from(search.base.slot_count()) / 4)?;
+        explorer.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;
         let (root, rest) = explorer.with_machine(&search, |machine| stage.plan(machine));
         let unchanged =
             |is_refused| Transition { ends: vec![(from.clone(), Weight::ONE)], is_refused, rest: rest.map(Operation) };

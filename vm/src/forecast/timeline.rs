@@ -251,7 +251,7 @@ impl Explorer {
                 (futures.count, futures.bytes) = (futures.count - 1, futures.bytes - bytes_of(&outcome));
                 let search = Search { given: Default::default(), start: &outcome.0, ..*search };
                 self.rewind(&search);
-                self.budget.spend(8 + u64::from(search.base.slot_count()) / 4)?;
+                self.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;
                 let Some((root, rest)) = self.with_machine(&search, |machine| pause.plan(machine)) else {
                     outcome.1.iter().for_each(|&band| self.work.bands.insert(band));
                     observer.end(self, &search, weight)?;

@@ -37,7 +37,7 @@ impl Accounts {
     #[inline(always)]
     fn of(&mut self, function: FunctionId) -> &mut Account {
         if self.by_function.len() <= function as usize {
-            crate::semantics::cold();
+            crate::hint::cold();
             self.by_function.resize(function as usize + 1, Account::default());
         }
         let account = &mut self.by_function[function as usize];

@@ -69,6 +69,7 @@ impl<D: Driver> Machine<'_, D> {
         let copy = lent_copy(self.program, &self.store, thing, list);
         if let Some(&held) = copy.and_then(|copy| self.store.find_copy(owner, copy)) {
             self.drop_copy(owner, &held);
+            self.work.unrest.forget_lent(owner, held.id());
         }
         self.charge(0)
     }
@@ -110,9 +111,7 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn deal_for(&mut self, (function, site): (FunctionId, u16), operands: [i64; 3], thing: Slot) -> Flow {
         let (program, site) = (self.program, usize::from(site));
         let written = &program.function(function).deals[site];
-        // A thing that the block has unmade has no archetype to ask.
-        let of_thing =
-            self.store.is_present(thing).then(|| program.tags_with(&written.tags, self.store.peek(thing).archetype));
+        let of_thing = is_thing(thing).then(|| program.tags_with(&written.tags, self.store.peek(thing).archetype));
         let tags = of_thing.flatten().unwrap_or(self.code(function).deals[site].tags);
         deal(self, operands, &DealSite::new(&program.layout, tags, &written.past))
     }

@@ -177,12 +177,19 @@ impl<D: Driver> Machine<'_, D> {
         while let Some(cooldown) = self.store.cooldowns(unit).last() {
             self.store.set_cooldown(unit, cooldown.ability, None);
         }
+        let gone = Header { generation: header.generation, stream: header.stream, ..Header::GONE };
+        if is_thing(unit) {
+            // It goes first, so that a forecast doesn't take the clearing for a change. A block that it lent still has its tags.
+            self.store.set_header(unit, Header { archetype: header.archetype, ..gone });
+        }
         for column in 0..self.program.layout.columns as Column {
             if self.store.cell(unit, column) != 0 {
                 self.store.set_cell(unit, column, 0);
             }
         }
-        self.store.set_header(unit, Header { generation: header.generation, stream: header.stream, ..Header::GONE });
+        if !is_thing(unit) {
+            self.store.set_header(unit, gone);
+        }
         // Other links carry a generation and go stale by themselves. A side is a bare slot, to be quick to compare.
         if header.was_side {
             let mut members = Vec::new();

@@ -159,7 +159,7 @@ impl Queue {
     fn clear_used(&mut self) {
         let used = self.entries.len();
         if used > KEPT {
-            crate::semantics::cold();
+            crate::hint::cold();
             *self = Self::default();
         }
         self.entries.clear();
@@ -383,6 +383,9 @@ impl Queue {
         let Entry { unit, task, .. } = self.entries[index];
         let ended = |what| self.ended.get(&(unit, what)).is_some_and(|&count| index < count);
         match task {
+            Task::Trigger { copy: Some(copy), .. } if copy.thing().is_some() && ended(Some(copy)) => {
+                Some(DropReason::StatusEnded)
+            }
             Task::Trigger { outlives: Some(Outlives::Death), .. } | Task::Later { .. } => None,
             Task::Pace { position: (copy, _), .. } => {
                 (copy.is_some() && ended(copy)).then_some(DropReason::StatusEnded)

@@ -262,7 +262,7 @@ impl LiveMachine<'_> {
         self.work.bands.clear();
         let Err(stop) = self.root(actor, |program: &Program| Some(program.ability(ability).function), begin) else {
             if self.work.bands.is_cancelled() {
-                crate::semantics::cold();
+                crate::hint::cold();
                 return Outcome::new(self.program.stamp, Verdict::CANCELLED);
             }
             return Outcome::new(self.program.stamp, Verdict(self.work.bands.first << 16));

@@ -60,6 +60,13 @@ impl Unrest {
         }
     }
 
+    /// A thing has left the unit, and takes its rules along even from the dead.
+    pub fn forget_lent(&mut self, unit: Slot, copy: CopyId) {
+        for watches in [false, true] {
+            self.lingering.entry((watches, unit)).and_modify(|rules| rules.retain(|own| own.copy != Some(copy)));
+        }
+    }
+
     /// The unit is no longer among the dead.
     pub fn forget(&mut self, unit: Slot) {
         if self.is_any {

@@ -36,10 +36,11 @@ pub fn toward<W: Word>(from: W, through: W, length: W) -> W {
 
 /// The first part of a vector that has this one's direction and that length, cut.
 fn first_part(way: i64, length: i64) -> i64 {
-    // Any longer would end off the map too, and its square wouldn't fit.
-    let scaled = parts(way)[0] * i128::from(length.hold(4 * COORDINATE_LIMIT));
-    let size = scaled.unsigned_abs().pow(2).checked_div(squared_length(way)).unwrap_or(0).isqrt();
-    size as i64 * scaled.signum() as i64
+    // Any more would end off the map too, and its square wouldn't fit.
+    let scaled = parts(way)[0] * i128::from(length);
+    let square = scaled.unsigned_abs().min(u64::MAX.into()).pow(2);
+    let size = square.checked_div(squared_length(way)).unwrap_or(0).isqrt();
+    size.min(4 * COORDINATE_LIMIT as u128) as i64 * scaled.signum() as i64
 }
 
 /// The angle at `corner` between two places, in degrees.

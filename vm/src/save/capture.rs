@@ -1,7 +1,8 @@
 //! From a world to the one form of its state.
 
 use super::format::{
-    Beating, Block, Contents, Cooldown, Fact, LENT, Left, Names, Pace, Phase, Save, Saved, Status, Unit, Waiting,
+    Beating, Block, Contents, Cooldown, Fact, Home, LENT, Left, Names, Pace, Phase, Save, Saved, Status, Thing, Things,
+    Unit, Waiting,
 };
 use crate::format::{Copies, Parameter, Type};
 use crate::link::{Program, RuleSet};
@@ -73,7 +74,7 @@ impl Contents {
             work_limit: state.work_limit.map(|work| work.min(limits::SAVED_WORK)),
             tick: state.tick.phase.map(|own| phase(state, own)),
             waiting: waiting.collect(),
-            things: super::things::capture(program, state),
+            things: things(program, state),
         }
     }
 }
@@ -184,4 +185,42 @@ fn fact(state: &State, answers: &Answers) -> Fact {
     let mut pairs: Vec<_> = current.collect();
     pairs.sort_unstable();
     Fact { usual: answers.usual, pairs }
+}
+
+fn things(program: &Program, state: &State) -> Things {
+    let layout = &program.layout;
+    let thing = |slot| {
+        let bases = (0..).zip(&layout.bases).filter(|&(stat, _)| {
+            let (overrides, bit) = layout.override_bit(stat);
+            state.cell(slot, overrides) & bit != 0
+        });
+        let pools = layout.pools.iter().map(|pool| (pool.index, state.cell(slot, pool.column)));
+        // Its side is its bearer's.
+        let links = (0..layout.links.len() as u16).filter(|&link| Some(link) != program.catalog.allegiance);
+        Thing {
+            unit: unit(program, state, slot),
+            bases: bases.map(|(stat, &column)| (stat, state.cell(slot, column))).collect(),
+            pools: pools.filter(|own| own.1 != 0).collect(),
+            links: links.map(|link| (link, state.link(program, slot, link))).filter(|own| own.1 != NONE).collect(),
+        }
+    };
+    let mut homes = Vec::new();
+    for owner in state.all_slots().take_while(|_| state.things.count() > 0) {
+        let mut lent = state.held(owner).iter().filter(|held| held.is_lent()).peekable();
+        for (list, things) in state.zones(owner).lists() {
+            homes.extend(things.iter().map(|&thing| {
+                let held =
+                    lent.next_if(|held| held.number == thing).filter(|held| !held.rules(program).every.is_empty());
+                let paces = held.map(|held| paces(state, owner, Some(held.id()), held.rules(program)));
+                let age = held.map(|held| state.clock - held.since);
+                Home { thing, owner, zone: list.checked_sub(1), age, paces: paces.unwrap_or_default() }
+            }));
+        }
+    }
+    Things {
+        generations: state.things.slots().map(|slot| state.header(slot).generation).collect(),
+        free: state.things.free.clone(),
+        things: state.things.slots().filter(|&slot| state.is_present(slot)).map(thing).collect(),
+        homes,
+    }
 }

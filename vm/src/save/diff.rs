@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::format::find;
 use super::format::{Block, Contents, Left, Names, Pace, Phase, Saved, Thing, Unit};
-use super::things::find;
 use crate::state::{FIRST_THING, Slot, Store, is_thing};
 use crate::{Number, UnitId, World, format::Parameter};
 

@@ -305,3 +305,8 @@ fn rows_of<T>(rows: &[T], unit_of: fn(&T) -> Slot, unit: Slot) -> &[T] {
     let rest = &rows[rows.partition_point(|row| unit_of(row) < unit)..];
     &rest[..rest.iter().take_while(|row| unit_of(row) == unit).count()]
 }
+
+/// The value under one of the save's names, in a thing's list.
+pub(super) fn find<T: Copy>(list: &[(u16, T)], index: u16) -> Option<T> {
+    list.binary_search_by_key(&index, |own| own.0).ok().map(|at| list[at].1)
+}

@@ -1,9 +1,9 @@
 //! From a checked save to a world of any bundle. Loading and patching are one path: a save made with the same bundle
 //! is the case in which every name is found.
 
+use super::format::find;
 use super::format::{self, Contents, LENT, Left, Names, Save, Thing, Unit};
 use super::patch::{Carried, Patch, Renumbering, match_laters};
-use super::things::find;
 use crate::link::{Column, Program};
 use crate::machine::{LiveMachine, paced_beats};
 use crate::state::{

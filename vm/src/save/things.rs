@@ -1,7 +1,6 @@
-//! Things in a save: their cells, their homes, and the rules that those lend.
+//! Restoring things: their links, their homes, and the rules that those lend.
 
-use super::capture;
-use super::format::{Home, Thing, Things};
+use super::format::Home;
 use super::restore::Restorer;
 use crate::machine::{LiveMachine, lent, lent_copy};
 use crate::state::{Header, Held, LOOSE, NONE, Slot, Splice, State, Store};
@@ -12,49 +11,6 @@ pub(super) fn most_cells(program: &Program) -> u64 {
     let given =
         program.catalog.archetypes.iter().filter(|own| own.is_thing).map(|own| own.bases.len() + own.pools.len());
     2 * (given.max().unwrap_or(0) + program.layout.computed.len()) as u64
-}
-
-pub(super) fn capture(program: &Program, state: &State) -> Things {
-    let layout = &program.layout;
-    let thing = |slot| {
-        let bases = (0..).zip(&layout.bases).filter(|&(stat, _)| {
-            let (overrides, bit) = layout.override_bit(stat);
-            state.cell(slot, overrides) & bit != 0
-        });
-        let pools = layout.pools.iter().map(|pool| (pool.index, state.cell(slot, pool.column)));
-        // Its side is its bearer's.
-        let links = (0..layout.links.len() as u16).filter(|&link| Some(link) != program.catalog.allegiance);
-        Thing {
-            unit: capture::unit(program, state, slot),
-            bases: bases.map(|(stat, &column)| (stat, state.cell(slot, column))).collect(),
-            pools: pools.filter(|own| own.1 != 0).collect(),
-            links: links.map(|link| (link, state.link(program, slot, link))).filter(|own| own.1 != NONE).collect(),
-        }
-    };
-    let mut homes = Vec::new();
-    for owner in state.all_slots().take_while(|_| state.things.count() > 0) {
-        let mut lent = state.held(owner).iter().filter(|held| held.is_lent()).peekable();
-        for (list, things) in state.zones(owner).lists() {
-            homes.extend(things.iter().map(|&thing| {
-                let held =
-                    lent.next_if(|held| held.number == thing).filter(|held| !held.rules(program).every.is_empty());
-                let paces = held.map(|held| capture::paces(state, owner, Some(held.id()), held.rules(program)));
-                let age = held.map(|held| state.clock - held.since);
-                Home { thing, owner, zone: list.checked_sub(1), age, paces: paces.unwrap_or_default() }
-            }));
-        }
-    }
-    Things {
-        generations: state.things.slots().map(|slot| state.header(slot).generation).collect(),
-        free: state.things.free.clone(),
-        things: state.things.slots().filter(|&slot| state.is_present(slot)).map(thing).collect(),
-        homes,
-    }
-}
-
-/// The value under one of the save's names, in a thing's list.
-pub(super) fn find<T: Copy>(list: &[(u16, T)], index: u16) -> Option<T> {
-    list.binary_search_by_key(&index, |own| own.0).ok().map(|at| list[at].1)
 }
 
 impl Restorer<'_> {

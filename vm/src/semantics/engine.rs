@@ -98,7 +98,7 @@ pub trait Engine<'p>: Sized {
     /// As [`when`](Self::when), for a way that shouldn't cost the other its registers.
     #[inline(always)]
     fn seldom(&mut self, test: Self::Word, or: Self::Word, then: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
-        test.known().filter(|&test| test != 0).inspect(|_| cold());
+        test.known().filter(|&test| test != 0).inspect(|_| crate::hint::cold());
         self.when(test, or, then)
     }
 
@@ -147,7 +147,3 @@ pub trait Engine<'p>: Sized {
         self.read(unit, Field::IsPresent).select(unit, 0)
     }
 }
-
-/// Tells the compiler that a path is rare.
-#[cold]
-pub(crate) fn cold() {}

@@ -13,7 +13,6 @@ mod routines;
 mod step;
 
 pub use damage::{STOPPED_DAMAGE, deal, log_stopped, rewritten};
-pub(crate) use engine::cold;
 pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
 pub use events::{announce, log_draw};
 pub use orders::{Aimed, admit, check_cost};

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::{store::Store, unit::Slot};
+use super::{store::Party, store::Store, unit::Slot};
 use crate::{FactId, Id, Number, Point, UnitId, buffer::Buffer, hashing::Keyed, math};
 
 /// The pair of units that a fact's callback is asked about.
@@ -31,26 +31,6 @@ pub struct PlaceQuery {
     pub from_unit: Option<UnitId>,
     /// The second.
     pub to_unit: Option<UnitId>,
-}
-
-/// One of the two that a fact is about.
-#[derive(Clone, Copy)]
-pub(crate) enum Party {
-    Unit(Slot),
-    Place(i64),
-}
-
-impl Party {
-    fn unit(self, store: &impl Store) -> Option<UnitId> {
-        if let Self::Unit(unit) = self { store.handle(unit) } else { None }
-    }
-
-    fn place(self, store: &impl Store) -> Option<Point> {
-        Point::from_place(match self {
-            Self::Unit(unit) => store.header(unit).place,
-            Self::Place(place) => place,
-        })
-    }
 }
 
 type Callback<Q> = Option<Arc<dyn Fn(Q) -> Option<Number> + Send + Sync>>;

@@ -24,7 +24,7 @@ use std::{collections::BTreeMap, collections::BTreeSet, sync::Arc};
 
 use alarms::Alarms;
 use arrayvec::ArrayVec;
-pub(crate) use facts::{Answers, Facts, Party, Ready};
+pub(crate) use facts::{Answers, Facts, Ready};
 pub use facts::{FactQuery, PlaceQuery, VARIES, pair_of};
 use growth::{Growth, Spares};
 use index::Index;
@@ -36,6 +36,7 @@ pub(crate) use reaches::Reach;
 use reaches::Reaches;
 use roster::Roster;
 pub(crate) use selection::{Area, Selection};
+pub(crate) use store::Party;
 pub(crate) use store::{Sighting, Store};
 use things::{Things, row};
 use tick::Tick;
@@ -131,7 +132,7 @@ pub(crate) struct State {
 
 #[inline(always)]
 fn thing_row(thing: Slot) -> usize {
-    crate::semantics::cold();
+    crate::hint::cold();
     row(thing)
 }
 
@@ -386,7 +387,7 @@ impl Store for State {
     fn cell(&self, unit: Slot, column: Column) -> i64 {
         let found = self.cells.get(usize::from(column)).and_then(|cells| cells.get(unit as usize));
         found.copied().unwrap_or_else(|| {
-            crate::semantics::cold();
+            crate::hint::cold();
             self.things.cell(unit, column)
         })
     }

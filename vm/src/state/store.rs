@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::facts::Party;
 use super::reaches::Reach;
 use super::unit::{Cooldown, CopyId, Header, Held, Life, NONE, Slot, Timer, WordId, position_in};
 use super::unit::{FIRST_THING, in_rule_order, is_thing};
@@ -227,7 +226,7 @@ pub(crate) trait Store {
     fn find_copy(&self, unit: Slot, copy: CopyId) -> Option<&Held> {
         let held = self.held(unit);
         if copy.thing().is_some() {
-            crate::semantics::cold();
+            crate::hint::cold();
             return held.iter().rfind(|held| held.id() == copy);
         }
         held.get(position_in(held, |held| held.id().to_bits(), copy.to_bits())).filter(|held| held.id() == copy)
@@ -342,5 +341,25 @@ pub(super) fn sort_by_serial(store: &(impl Store + ?Sized), units: &mut [Slot]) 
     let keyed: ArrayVec<(u64, Slot), FEW_TO_SORT> = units.iter().map(|&unit| (store.serial(unit), unit)).collect();
     for &(serial, unit) in &keyed {
         units[keyed.iter().filter(|other| other.0 < serial).count()] = unit;
+    }
+}
+
+/// One of the two that a fact is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Party {
+    Unit(Slot),
+    Place(i64),
+}
+
+impl Party {
+    pub(super) fn unit(self, store: &impl Store) -> Option<UnitId> {
+        if let Self::Unit(unit) = self { store.handle(unit) } else { None }
+    }
+
+    pub(super) fn place(self, store: &impl Store) -> Option<Point> {
+        Point::from_place(match self {
+            Self::Unit(unit) => store.header(unit).place,
+            Self::Place(place) => place,
+        })
     }
 }

@@ -187,7 +187,7 @@ pub(crate) fn in_rule_order(held: &[Held], hooks: Hooks, at: usize) -> &Held {
     if !hooks.any(Hooks::LENT) {
         return &held[at];
     }
-    crate::semantics::cold();
+    crate::hint::cold();
     &held[(at + held.partition_point(|own| !own.is_lent())) % held.len()]
 }
 

@@ -1,6 +1,6 @@
 //! The things that a unit owns.
 
-use super::unit::Slot;
+use crate::types::Slot;
 
 /// A unit's lists of things, each after its number: [`LOOSE`], or one more than a zone's index. None is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Putting `outgoing` and `incoming` rules in line, each for the units that have it.
 
-use crate::link::{Code, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
+use crate::link::{Code, Hooks, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
 use crate::semantics::{Engine, Flow, Question, Routine, rewritten};
 use crate::{format::Copies, format::Operand, format::input, format::part, math::Word};
 
@@ -53,6 +53,9 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         Owner::Statuses => engine.ask(Question::StatusClasses(rules), holder),
     };
     let has_others = classes.and(others).is(0).not();
+    // Reading a bulky unit is charged for, so where one may be met, a rule runs only if it counts.
+    let may_weigh = program.hooks.any(Hooks::BULKY);
+    let may_run = if may_weigh { is_hit.and(has_others.not()) } else { 1.into() };
     for (bit, status, hooks) in inlined {
         let evaluate = |engine: &mut E, code: &'p Code, amount| {
             let mut inputs = vec![holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
@@ -69,7 +72,7 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         };
         // Just what the routine would charge, where this stands in for it.
         let charge = |engine: &mut E, work: i64| engine.charge(is_hit.and(has_others.not()).select(work, 0));
-        amount = engine.when(classes.and(bit).is(0).not(), amount, |engine| {
+        amount = engine.when(classes.and(bit).is(0).not().and(may_run), amount, |engine| {
             charge(engine, hooks.clone().map(|(condition, code)| condition.unwrap_or(code).work).sum())?;
             hooks.into_iter().try_fold(amount, |amount, (condition, code)| {
                 let Some(condition) = condition else { return evaluate(engine, code, amount).map(rewritten) };

@@ -94,8 +94,16 @@ pub(super) fn verify_lent(catalog: &Catalog, function: &Function, role: Role, is
             }
             _ => None,
         };
-        if let Instr::This { .. } = instr {
-            ensure(at == 0, "`This` isn't first")?;
+        // Elsewhere these would read what an earlier order left behind.
+        match instr {
+            Instr::This { .. } => {
+                ensure(at == 0 && function.used.is_some(), "`This` isn't first in a thing's ability")?
+            }
+            Instr::Fits { .. } => {
+                let follows = matches!(function.code[..at], [.., Instr::Choose { .. }]);
+                ensure(follows, "`Fits` doesn't follow a `Choose`")?;
+            }
+            _ => {}
         }
         if let Some(used) = long_table.and_then(|(list, index)| uses[list].get_mut(usize::from(index))) {
             ensure(!std::mem::replace(used, true), "a side table is used twice")?;

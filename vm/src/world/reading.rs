@@ -110,6 +110,15 @@ impl World {
         }
     }
 
+    /// Visits the living units and the things, each with its archetype's index, in unit order.
+    #[doc(hidden)]
+    pub fn visit_living_and_things(&self, mut visit: impl FnMut(UnitId, usize)) {
+        let state = self.state();
+        let mut all = Vec::from_iter(self.units().chain(self.things()).filter(|unit| state.is_alive(unit.slot())));
+        all.sort_by_key(|unit| state.serial(unit.slot()));
+        all.into_iter().for_each(|unit| visit(unit, state.header(unit.slot()).archetype.into()));
+    }
+
     /// Where it stands, if it has a place.
     #[inline]
     pub fn place(&self, unit: UnitId) -> Result<Option<Point>, Error> {

@@ -8,6 +8,7 @@ const RULES: &str = "
 zone Bag ordered
 zone Worn
 stat Armor
+stat Plating
 stat Seen
 pool Health max 100 whole
 damage Health
@@ -15,11 +16,11 @@ damage Health
 thing Stone
 
 thing Amulet
-  base Armor 2
+  base Plating 2
   on unit acted within 3
     give Seen 1 to holder
   in Worn
-    add Armor this.Armor
+    add Armor this.Plating
     every 1s
       take Health 1 from holder
 
@@ -71,7 +72,8 @@ fn a_thing_watches_from_where_it_lies() {
     world.set_owner(amulet, None).unwrap();
     for (x, seen) in [(4, 0), (3, 1)] {
         world.set_place(amulet, Point::new(x, 0)).unwrap();
-        world.order(Order::new(hero, bundle.ability("Gamble").unwrap()).with_answers(&answers)).unwrap();
+        let gamble = Order::new(hero, bundle.ability("Gamble").unwrap()).with_answers(&answers);
+        assert!(world.order(gamble).unwrap().is_done());
         assert_eq!(stat(&world, amulet, "Seen"), seen.into());
     }
 }
@@ -104,7 +106,7 @@ fn a_reload_follows_changed_zones_and_lent_rules() {
     assert_eq!(stat(&patched(&world, "in Worn", "in Bag").unwrap(), hero, "Armor"), 2.into());
 
     world.put(amulet, hero, bundle.zone("Worn").unwrap()).unwrap();
-    assert_eq!(stat(&patched(&world, "Armor 2", "Armor 7").unwrap(), hero, "Armor"), 7.into());
+    assert_eq!(stat(&patched(&world, "Plating 2", "Plating 7").unwrap(), hero, "Armor"), 7.into());
     let renamed = patched(&world, "Worn", "Held").unwrap();
     assert_eq!((renamed.owner(amulet).unwrap(), renamed.zone_of(amulet).unwrap()), (Some(hero), None));
     assert_eq!(stat(&renamed, hero, "Armor"), 0.into());

@@ -133,6 +133,7 @@ static void test_options_and_odds(void) {
     OK(ledger_unit_options(t.world, t.hero, options, 16, &count));
     // Draw, nine cells, two jabs and three amounts.
     CHECK(count == 15 && options[1].has_point && options[1].point.x == N(-1));
+    CHECK(options[0].thing == t.hero);
     CHECK(options[11].thing == t.hand[1] && options[11].target == t.foe);
     CHECK(options[13].answer_count == 1 && options[13].answers[0].number == N(3));
     CHECK(options[14].outcome.refusal == LEDGER_REFUSAL_CANNOT_AFFORD);

@@ -1,12 +1,12 @@
 extends Player
 ## Edits the demo's rules while it runs.
 
-const RIFLE: String = "res://demo/rules/rifle.ledger"
+const WEAPONS: String = "res://demo/rules/tactics/weapons.ledger"
 
 
 func test_an_edit_changes_the_odds_and_a_mistake_does_not() -> void:
 	await start()
-	var original: String = FileAccess.get_file_as_string(RIFLE)
+	var original: String = FileAccess.get_file_as_string(WEAPONS)
 	click(Vector2i(3, 5))
 	point_at(Vector2i(11, 4))
 	for penalty: String in ["30", "Thirty"]:
@@ -15,15 +15,14 @@ func test_an_edit_changes_the_odds_and_a_mistake_does_not() -> void:
 		expect(_game.odds_panel.forecast.odds[&"Hit"], 0.29)
 	_write(original)
 	var shown: RichTextLabel = _game.get_node("Log")
-	expect("rifle.ledger:" in shown.get_parsed_text())
+	expect("weapons.ledger:" in shown.get_parsed_text())
 	_game.free()
 
 
 func test_a_cancelled_order_is_told_of_and_counts_as_given() -> void:
 	await start()
-	var original: String = FileAccess.get_file_as_string(RIFLE)
-	var shooter: String = "archetype Shooter from Combatant\n"
-	_write(original.replace(shooter, shooter + "  before acted\n    cancel\n"))
+	var original: String = FileAccess.get_file_as_string(WEAPONS)
+	_write(original.replace("  in Hands\n    grants", "  in Hands\n    before acted\n      cancel\n    grants"))
 	press("Reload rules")
 	_write(original)
 	var before: int = _game.battle.world.get_state_hash()
@@ -38,4 +37,4 @@ func test_a_cancelled_order_is_told_of_and_counts_as_given() -> void:
 
 
 func _write(text: String) -> void:
-	FileAccess.open(RIFLE, FileAccess.WRITE).store_string(text)
+	FileAccess.open(WEAPONS, FileAccess.WRITE).store_string(text)

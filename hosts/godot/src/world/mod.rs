@@ -159,9 +159,6 @@ impl LedgerWorld {
     /// A unit's place changed; `Vector2.INF` if it left the map.
     #[signal]
     fn moved(unit: Unit, to: Vector2);
-    /// A thing went to another zone or owner, or was put in its zone anew. An owner may be 0, and a zone empty.
-    #[signal]
-    fn thing_put(thing: Unit, owner: Unit, zone: StringName, from_owner: Unit, from_zone: StringName);
     /// A unit's turn started.
     #[signal]
     fn turn_started(unit: Unit);
@@ -204,6 +201,9 @@ impl LedgerWorld {
     /// A value was too large to store. `line` has a `file` and a `number`, or is empty if the game gave the value.
     #[signal]
     fn capped(unit: Unit, wanted: f64, kept: f64, line: VarDictionary);
+    /// A thing went to another zone or owner, or was put in its zone anew. An owner may be 0, and a zone empty.
+    #[signal]
+    fn thing_put(thing: Unit, owner: Unit, zone: StringName, from_owner: Unit, from_zone: StringName);
 
     /// An empty world.
     #[func]

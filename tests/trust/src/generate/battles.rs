@@ -41,6 +41,9 @@ impl Generator {
         if plans.is_empty() {
             plans.push((1, self.plan(&scope)));
         }
+        if self.first_thing < self.catalog.archetypes.len() && self.percent(25) {
+            plans.push((self.first_thing, self.plan(&scope)));
+        }
         self.shuffle(&mut plans);
         let (rounds, pause) = (
             self.pick(if self.is_tangled { &[1, 2, 2, 3] } else { &[1, 2, 3, 3, 4, 6] }),

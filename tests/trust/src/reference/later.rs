@@ -62,9 +62,17 @@ impl<'c> Reference<'c> {
                 Timer::InTurns(_) => "after-in-turns",
                 _ => "after-in-time",
             });
-            let ran = self.run_root(Some(holder), |world| world.block(block, &mut scope));
+            let ran = self.run_root(Some(holder), |world| world.later_block(block, &mut scope));
             overruns += self.report(ran, holder);
         }
         overruns
+    }
+
+    /// A thing that was unmade during the wait has no tags to give.
+    pub(super) fn later_block(&mut self, block: &'c Block, scope: &mut Scope) -> Flow {
+        if matches!(scope.owner, Owner::Thing(thing) if self.unit(thing).gone) {
+            scope.owner = Owner::Nobody;
+        }
+        self.block(block, scope)
     }
 }

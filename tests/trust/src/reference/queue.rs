@@ -98,7 +98,7 @@ impl<'c> Reference<'c> {
             Job::Order(ability, target, with) => self.run_queued_order(holder, ability, target, with),
             Job::Block(block, mut scope) => {
                 self.reach("after-in-the-queue");
-                self.block(block, &mut scope)
+                self.later_block(block, &mut scope)
             }
         }
     }

@@ -303,7 +303,7 @@ impl<'c> Reference<'c> {
         match scope.owner {
             Owner::Ability(ability) if !deal.only => tags.extend(&self.catalog.abilities[ability].tags),
             Owner::Status(status, _) if !deal.only => tags.extend(self.status_tags(status)),
-            Owner::Thing(thing) if !deal.only && !self.unit(thing).gone => {
+            Owner::Thing(thing) if !deal.only => {
                 self.reach("lent-damage");
                 for &archetype in &self.ancestry[self.state.units[thing].archetype] {
                     tags.extend(rules::tags_among(&self.catalog.archetypes[archetype].rules));

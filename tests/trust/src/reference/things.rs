@@ -92,6 +92,7 @@ impl Reference<'_> {
     fn take_out(&mut self, thing: Id) {
         if let (Some(owner), Some(stay)) = (self.unit(thing).owner.take(), self.unit(thing).stay.take()) {
             self.unit(owner).zones[stay.zone].retain(|&own| own != thing);
+            self.root.fallen.entry(owner).and_modify(|rules| rules.retain(|owned| owned.stay != Some(stay)));
         }
     }
 

@@ -105,14 +105,14 @@ fn an_overrun_outside_an_order_fails_on_every_engine() {
 
 #[test]
 fn whole_chunks_of_actors_in_unit_order_agree() {
-    let tally = run(Mode::Army, Size::Full, 4);
+    let tally = run(Mode::Army, Size::Full, 6);
     assert!(tally.in_kernels["unoptimised lanes"] > 128, "{:?}", tally.in_kernels);
 }
 
 #[test]
 fn the_long_runs_mix_agrees_and_has_both_orders_and_battles() {
     let mut tally = Tally::default();
-    for seed in 0..40 {
+    for seed in 0..60 {
         let case = generate::sized(Mode::in_the_mix(seed), Size::in_the_mix(seed), seed);
         if let Some(fault) = shrink::fault_of(&case, &mut tally) {
             panic!("{fault}\nFor a small case: cargo run --release -p ledger-trust -- --cases 1 --from {seed}");

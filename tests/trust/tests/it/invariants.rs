@@ -37,7 +37,11 @@ fn always(mode: Mode, property: impl Fn(&Step<'_>) -> usize) {
         let case = generate::case(mode, seed);
         let (mut engine, mut before) = (engine(&case), Vec::new());
         for call in &case.calls {
-            let actor = if let Call::Order(order) = call { Some(order.actor % engine.seen.len()) } else { None };
+            let actor = if let Call::Order(order) = call {
+                engine.seen.iter().position(|&own| own == engine.unit(order.actor))
+            } else {
+                None
+            };
             let (hash, after) = (engine.world.state_hash(), engine.call(call));
             let is_hash_the_same = engine.world.state_hash() == hash;
             checks += property(&Step { case: &case, call, actor, before: &before, after: &after, is_hash_the_same });
@@ -101,7 +105,9 @@ fn the_dead_do_nothing_and_gain_nothing() {
             assert!(!now.alive && now.pools[*case.catalog.damage.last().unwrap()] == 0 && now.bases == then.bases);
             assert!(now.copies.len() <= then.copies.len());
             assert!(now.copies.iter().all(|held| case.catalog.statuses[held.status].kept_on_death));
-            assert!(!then.copies.is_empty() || (&now.stats, &now.pools) == (&then.stats, &then.pools));
+            // Things may be put in its zones, and lend it their rules.
+            let may_change = !then.copies.is_empty() || !case.catalog.zones.is_empty();
+            assert!(may_change || (&now.stats, &now.pools) == (&then.stats, &then.pools));
             assert!(!is_in(
                 &["Ordered", "Raised", "Damaged", "Applied", "Died", "TurnStarted", "TurnEnded"],
                 then.unit

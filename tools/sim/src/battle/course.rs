@@ -223,11 +223,16 @@ impl Course {
     }
 
     fn begin_round(&mut self, battle: &Battle, world: &World) {
-        world.visit_living(|unit, archetype, _| {
+        let mut enlist = |unit, archetype: usize| {
             if let Some(plan) = battle.plan_of[archetype] {
                 self.waiting.push(Turn { unit, plan, rank: Number::ZERO });
             }
-        });
+        };
+        if battle.has_planning_things {
+            world.visit_living_and_things(enlist);
+        } else {
+            world.visit_living(|unit, archetype, _| enlist(unit, archetype));
+        }
         (self.round, self.phase) = (self.round + 1, Phase::Ranking(0));
     }
 

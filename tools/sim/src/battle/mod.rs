@@ -44,6 +44,7 @@ pub struct Battle {
     pub(crate) plans: Vec<Vec<PlanLine>>,
     /// For each archetype, an index into `plans`.
     pub(crate) plan_of: Vec<Option<u16>>,
+    pub(crate) has_planning_things: bool,
     /// Each with its measure's script.
     pub(crate) expectations: Vec<(Expectation, Linked)>,
     pub(crate) context: Arc<Context>,
@@ -75,6 +76,10 @@ impl Battle {
                 .iter()
                 .map(|plan| plan.lines.iter().map(link_line).collect())
                 .collect::<Checked<_>>()?,
+            has_planning_things: source
+                .plans
+                .iter()
+                .any(|plan| context.bundle.catalog().archetypes[usize::from(plan.archetype)].is_thing),
             plan_of: nearest_plans(context.bundle.catalog(), &source.plans),
             expectations: source.expectations.iter().map(link_expectation).collect::<Checked<_>>()?,
             context: context.clone(),

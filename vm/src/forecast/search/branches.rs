@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::reductions::like_things::{self, Glimpse};
+use super::like_things::{self, Glimpse};
 use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
@@ -198,7 +198,8 @@ impl<'a> Driver for &'a mut Chooser {
     }
 
     fn choose_member(machine: &mut Machine<'_, Self>, count: i64) -> Flow<i64> {
-        let edges = machine.driver.cursor.is_none().then(|| like_things::edges(machine)).flatten();
+        let edges =
+            machine.driver.cursor.is_none().then(|| like_things::edges(machine, &machine.driver.glimpse)).flatten();
         let chooser = &mut *machine.driver;
         if let Some(tracer) = chooser.tracer.as_mut().filter(|_| !chooser.is_in_before) {
             tracer.trace.extend([count].iter().chain(edges.iter().flatten()).chain(edges.is_some().then_some(&0)));
@@ -210,7 +211,7 @@ impl<'a> Driver for &'a mut Chooser {
     }
 
     fn list_things(machine: &Machine<'_, Self>, listing: Listing<'_>) {
-        like_things::check_listing(machine, listing);
+        like_things::check_listing(machine, &machine.driver.glimpse, listing);
     }
 
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64> {
@@ -220,7 +221,7 @@ impl<'a> Driver for &'a mut Chooser {
     #[inline(always)]
     fn reach(&mut self, code: &Code, pc: usize, instr: &Instr, regs: &[i64]) -> Flow {
         (self.reached, self.is_in_before) = (self.reached + 1, false);
-        if instr.lists_things() || matches!(instr, Instr::Random { .. }) {
+        if instr.lists_things() || matches!(instr, Instr::Random { .. } | Instr::RandomCell { .. }) {
             self.glimpse.take(code, pc, regs);
         }
         if let Some(tracer) = &mut self.tracer {

@@ -4,6 +4,7 @@ mod branches;
 mod effect_bounds;
 mod explorer;
 mod footprints;
+mod like_things;
 mod loops;
 mod passes;
 mod reductions;
@@ -11,7 +12,7 @@ mod root;
 
 pub(super) use branches::Pause;
 pub(super) use explorer::Explorer;
+pub(super) use like_things::is_blind;
 pub(super) use passes::{Nobody, Observer};
 pub(super) use reductions::Classifier;
-pub(super) use reductions::like_things::is_blind;
 pub(super) use root::{Forecasting, Search};

@@ -7,23 +7,21 @@
 //!
 //! With 4 cards of one kind and 56 of another, this ends in 5 states rather than 386,206,920.
 //!
-//! A *class* is things that differ only in their homes, and follow each other in unit order among those of their archetype. That
+//! A *class* is things that differ only in their homes or in being gone, and follow each other in unit order among those of their archetype. That
 //! its members are interchangeable is a guess, like an [abstraction](super::abstraction)'s: it is wrong once one is changed, or
 //! named by a handle, or held while the order among them matters. That one is then *told apart*, and if the class has been merged,
 //! the search starts over.
 
-use super::Overlay;
 use crate::format::Rules;
-use crate::machine::{lent, lent_copy};
-use crate::state::{Header, Held, Slot, Splice, State, Store, is_thing};
+use crate::state::{Slot, State, Store, is_thing};
 use crate::{hashing::QuickMap, hashing::QuickSet, link::LinkAt, link::Program};
 
 #[derive(Default)]
 pub(crate) struct Likeness {
     /// For each archetype that has been looked at, its classes of two or more, each in unit order.
-    classes: QuickMap<u16, Vec<Vec<Slot>>>,
+    pub(super) classes: QuickMap<u16, Vec<Vec<Slot>>>,
     /// An index into those of the thing's archetype.
-    class_of: QuickMap<Slot, usize>,
+    pub(super) class_of: QuickMap<Slot, usize>,
     /// Each is in no class. One that is `true` leaves the rest of its class in none either.
     apart: QuickMap<Slot, bool>,
     /// The members of the classes that this pass has merged.
@@ -101,7 +99,7 @@ impl Likeness {
         things.for_each(|thing| self.tell_apart(base, thing, false));
     }
 
-    fn classes(&mut self, program: &Program, base: &State, archetype: u16) -> &[Vec<Slot>] {
+    pub(super) fn classes(&mut self, program: &Program, base: &State, archetype: u16) -> &[Vec<Slot>] {
         let Self { classes, class_of, apart, .. } = self;
         classes.entry(archetype).or_insert_with(|| {
             let is_member = |&thing: &Slot| base.is_present(thing) && base.header(thing).archetype == archetype;
@@ -119,83 +117,10 @@ impl Likeness {
         })
     }
 
-    fn note_merged(&mut self, archetype: u16, index: usize) {
+    pub(super) fn note_merged(&mut self, archetype: u16, index: usize) {
         let class = &self.classes[&archetype][index];
         if !self.merged.contains(&class[0]) {
             self.merged.extend(class);
         }
-    }
-}
-
-impl Overlay<'_> {
-    /// Notes that a unit, if it is a thing, has been treated as no other of its class has.
-    #[inline(always)]
-    pub(crate) fn single_out(&self, unit: Slot) {
-        if is_thing(unit) {
-            self.abstraction.likeness.borrow_mut().tell_apart(self.base, unit, true);
-        }
-    }
-
-    /// Whether drawing either of two things, neither of them held, comes to the same. If so, the search is taken to merge them.
-    pub(crate) fn merges(&self, things: [Slot; 2]) -> bool {
-        let (program, [a, b]) = (self.program, things);
-        let (archetype, mut likeness) = (self.peek(a).archetype, self.abstraction.likeness.borrow_mut());
-        let home = self.home(program, a);
-        if archetype != self.peek(b).archetype || home != self.home(program, b) || program.is_ordered(home.1) {
-            return false;
-        }
-        likeness.classes(program, self.base, archetype);
-        let class = likeness.class_of.get(&a).copied().filter(|class| likeness.class_of.get(&b) == Some(class));
-        class.inspect(|&class| likeness.note_merged(archetype, class)).is_some()
-    }
-
-    /// Between roots, deals out the homes of each class to its members in one fixed order. Worlds that differ only in which
-    /// member is where then have the same words.
-    pub(crate) fn arrange_like_things(&mut self) {
-        let (program, base) = (self.program, self.base);
-        let mut likeness = self.abstraction.likeness.take();
-        for archetype in (0..).zip(&program.catalog.archetypes).filter(|own| own.1.is_thing).map(|own| own.0) {
-            for index in 0..likeness.classes(program, base, archetype).len() {
-                if self.arrange(&likeness.classes[&archetype][index]) {
-                    likeness.note_merged(archetype, index);
-                }
-            }
-        }
-        self.abstraction.likeness = likeness.into();
-    }
-
-    /// Says whether any has moved.
-    fn arrange(&mut self, class: &[Slot]) -> bool {
-        let program = self.program;
-        let place = |&thing: &Slot| {
-            let (owner, list) = self.home(program, thing);
-            (owner, list, self.zones(owner).list(list).iter().position(|&own| own == thing), thing)
-        };
-        let mut places = Vec::from_iter(class.iter().map(place));
-        places.sort_unstable();
-        let moves = Vec::from_iter(places.into_iter().zip(class).filter(|(place, thing)| place.3 != **thing).map(
-            |(place, &thing)| {
-                let (owner, list, _, old) = place;
-                let copy = lent_copy(program, self, old, list).and_then(|copy| self.find_copy(owner, copy).copied());
-                (place, thing, copy)
-            },
-        ));
-        for &((owner, ..), _, copy) in &moves {
-            copy.inspect(|held| self.set_status(owner, held.id(), None));
-        }
-        for &((owner, list, at, _), thing, copy) in &moves {
-            if let Some(at) = at {
-                [None, Some(thing)].into_iter().for_each(|thing| self.splice(owner, Splice { list, at, thing }));
-            }
-            let cells = program.layout.thing_columns().into_iter().zip([owner.into(), list.into()]);
-            cells.for_each(|(column, value)| self.set_cell(thing, column, value));
-            self.set_header(thing, Header { side: self.peek(owner).side, ..*self.peek(thing) });
-            if let Some((old, copy)) = copy.zip(lent_copy(program, self, thing, list)) {
-                let held = lent(program, self, owner, copy, list, None);
-                let power = if program.is_ordered(list) { old.power } else { held.power };
-                self.set_status(owner, copy, Some(Held { power, ..held }));
-            }
-        }
-        !moves.is_empty()
     }
 }

@@ -2,6 +2,7 @@
 
 mod abstraction;
 pub(super) mod likeness;
+mod merging;
 mod overlay;
 mod patches;
 mod timers;

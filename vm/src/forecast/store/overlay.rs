@@ -243,7 +243,7 @@ impl Store for Overlay<'_> {
 
     fn set_header(&mut self, unit: Slot, header: Header) {
         let old = std::mem::replace(&mut self.patch(unit).header, header);
-        if is_thing(unit) && old != (Header { side: old.side, ..header }) {
+        if is_thing(unit) && header.is_alive() && old != (Header { side: old.side, ..header }) {
             self.single_out(unit);
         }
         let has_moved = (old.place, old.side) != (header.place, header.side);
@@ -262,6 +262,7 @@ impl Store for Overlay<'_> {
         if is_thing(unit)
             && usize::from(column) < self.program.layout.columns
             && !self.is_made(unit)
+            && self.peek(unit).is_alive()
             && value != self.base.cell(unit, column)
         {
             self.single_out(unit);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ledger_vm::{
-    Number, UnitId, World,
+    Number, UnitId, Value, World,
     hashing::{QuickHasher, QuickMap},
     internals::{Operation, Snapshot, TransitionSystem, Weight},
 };
@@ -92,8 +92,16 @@ impl<'b> Mover<'b> {
         let (limits, progress) = (battle.context.limits.forecast, battle.context.progress(&battle.head.span));
         let mut system = TransitionSystem::new(&battle.world, limits, progress);
         let measures = battle.expectations.iter().map(|(_, measure)| measure);
+        // Each thing that takes turns has its own place among them, so none stands for another.
+        let mut planners = Vec::new();
+        battle.world.visit_living_and_things(|unit, archetype| {
+            planners.extend(battle.plan_of[archetype].map(|_| Value::Unit(Some(unit))));
+        });
         for own in scripts.clone().chain(measures) {
-            system.prepare_for(&own.script, own.slots.iter().map(|&slot| battle.variables[slot]));
+            system.prepare_for(
+                &own.script,
+                own.slots.iter().map(|&slot| battle.variables[slot]).chain(planners.drain(..)),
+            );
         }
         Self {
             battle,

@@ -1,7 +1,6 @@
 //! Ways to visit fewer states. None of them changes an answer.
 
 mod independent_bands;
-pub(super) mod like_things;
 mod path_classes;
 mod pruning;
 mod repeated_queries;

@@ -1,0 +1,5 @@
+//! Hints for the compiler.
+
+/// Tells it that a path is rare.
+#[cold]
+pub(crate) fn cold() {}
