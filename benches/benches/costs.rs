@@ -58,7 +58,7 @@ status Miner
     after 1_000_000 ticks
       give Seen 1 to holder
 ";
-const THINGS: &str = "zone Bag Hand\nthing Pebble\nthing Card\n  in Hand\n    grants Hit\n  in Bag\n    grants Hit\n";
+const THINGS: &str = "zone Bag Hand\nthing Pebble\nthing Card\n  in Hand\n    grants Seek\n  in Bag\n    grants Seek\n";
 const SAMPLES: usize = 21;
 
 fn timed(work: impl FnOnce()) -> Duration {
