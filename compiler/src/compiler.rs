@@ -30,12 +30,14 @@ pub(crate) struct Options {
     pub index: bool,
     pub constants: Vec<(String, Number)>,
     pub bases: Vec<(String, String, Number)>,
+    pub mods: Vec<PathBuf>,
 }
 
 impl<'f> Compiler<'f> {
     /// A compiler that optimises and overrides nothing.
     pub fn new(files: &'f dyn Files) -> Self {
-        let options = Options { optimize: true, index: false, constants: Vec::new(), bases: Vec::new() };
+        let options =
+            Options { optimize: true, index: false, constants: Vec::new(), bases: Vec::new(), mods: Vec::new() };
         Self { files, options, catalogs: None }
     }
 
@@ -54,6 +56,12 @@ impl<'f> Compiler<'f> {
     /// Acts as if `base stat value` were the last line of an archetype, so that its descendants inherit it.
     pub fn override_base(mut self, archetype: &str, stat: &str, value: Number) -> Self {
         self.options.bases.push((archetype.to_owned(), stat.to_owned(), value));
+        self
+    }
+
+    /// Loads a mod after the catalog and any earlier mods. It may read only what is in its own folder, and what they have.
+    pub fn with_mod(mut self, path: impl Into<PathBuf>) -> Self {
+        self.options.mods.push(path.into());
         self
     }
 

@@ -13,16 +13,17 @@ use crate::{
     Build, Compiled, Compiler, Error,
     check::{self, Checker},
     diagnostic::Code,
+    expand::{self, Constants},
     files, includes,
     model::PlayFile,
-    play,
+    mods, play,
     session::Session,
     sharing::NamedCatalog,
     syntax::{
         Dialect, Head, Pos,
         ast::{Line, Name, Node},
     },
-    text,
+    tables, text,
 };
 
 /// One for all, so that what is kept for each catalog is kept once.
@@ -64,9 +65,13 @@ impl Compiler<'_> {
             plays: Vec::new(),
             battles: Vec::new(),
         };
+        session.tables = named.tables.clone();
+        let nodes =
+            expand::expand(&mut session, nodes.iter().collect(), Dialect::Play, &Constants::Known(&catalog.constants));
+        let nodes = Vec::from_iter(nodes.into_iter().copied());
         let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, self.options.optimize);
         checker.files = Some(self.files);
-        play::check_plays(&mut checker, nodes, &mut file);
+        play::check_plays(&mut checker, &nodes, &mut file);
         let mut compiled = session.finish(Some(file), Some(named.clone()));
         if self.catalogs.is_none() {
             compiled.symbols.extend_from_slice(&named.symbols);
@@ -87,7 +92,15 @@ fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Session<'a
 }
 
 fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source: &[u8]) -> Result<Build, Error> {
-    let program = includes::read(session, compiler.files, path, source);
+    let mods = compiler.options.mods.iter().map(|path| Ok((path.as_path(), read(compiler, path)?)));
+    let mods = mods.collect::<Result<Vec<_>, Error>>()?;
+    let mut program = includes::read(session, compiler.files, (path, source), &mods);
+    mods::replace(session, &mut program);
+    session.tables = Arc::new(tables::read_tables(session, compiler.files, &program.declarations));
+    let constants = Constants::Declared(&compiler.options.constants);
+    program.declarations = expand::expand(session, program.declarations, Dialect::Catalog, &constants);
+    mods::replace(session, &mut program);
+    mods::extend(session, &mut program);
     check::check_catalog(session, program, &compiler.options).map_err(Error::Override)
 }
 
@@ -142,8 +155,9 @@ fn compile(compiler: &Compiler<'_>, path: &Path, source: &[u8]) -> Result<NamedC
     let build = Some(build(compiler, &mut session, path, source)?);
     // Plays use names too, and only the catalog's own check can say that nothing does.
     session.sink.forget(Code::Unused);
+    let tables = session.tables.clone();
     let Compiled { diagnostics, files, symbols, .. } = session.finish(Some(()), None);
-    Ok(NamedCatalog { build, diagnostics, files, symbols, ..NamedCatalog::default() })
+    Ok(NamedCatalog { build, diagnostics, files, symbols, tables, ..NamedCatalog::default() })
 }
 
 fn load(
@@ -157,6 +171,9 @@ fn load(
             "`{}` is already built; to change a value, name its `.ledger`",
             name.text
         )));
+    }
+    if !compiler.options.mods.is_empty() {
+        return Err(Error::Override(format!("`{}` is already built; to add a mod, name its `.ledger`", name.text)));
     }
     match Bundle::load(&bytes) {
         Ok(bundle) => {

@@ -30,6 +30,8 @@ pub const FUNCTIONS: &[Function] = &[
     row("pow", "pow(base, exponent)", "A number raised to a power.").is(Pow { to: 0, a: 0, b: 1 }),
     row("mod", "mod(a, b)", "A remainder, with the sign of the divisor.").is(Mod { to: 0, a: 0, b: 1 }),
     row("pick", "pick(index, first, second, …)", "One of several choices, counted from 0."),
+    row("lookup", "lookup(Levels.Xp, holder.Level)", "A table's cell, in the last row whose first column is at most the number."),
+    row("blend", "blend(Levels.Xp, holder.Level)", "As `lookup`, but on the straight line between two rows."),
     row("point", "point(x, y)", "A place, rather than a unit.").is(Point { to: 0, x: 0, y: 1 }),
     row("distance", "distance(holder, target)", "How far apart two units or places are, by the metric."),
     row("toward", "toward(holder, target, 3)", "The place so far from the first, on the straight line through the second.").is(Toward { to: 0, a: 0, b: 1, length: 2 }),

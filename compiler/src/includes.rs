@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
@@ -26,14 +26,34 @@ pub(crate) struct Program<'a> {
     pub files: Vec<String>,
     /// The start of the first file.
     pub start: Pos,
+    /// For each file, by its index in the session, those that it names in an `include`.
+    included: FxHashMap<u32, Vec<u32>>,
 }
 
-pub(crate) fn read<'a>(session: &mut Session<'a>, files: &dyn Files, path: &Path, bytes: &[u8]) -> Program<'a> {
+impl Program<'_> {
+    /// Whether a file is another, or includes it at any remove.
+    pub fn includes(&self, file: u32, other: u32) -> bool {
+        let (mut seen, mut waiting) = (FxHashSet::from_iter([file]), vec![file]);
+        while let Some(file) = waiting.pop() {
+            waiting.extend(self.included.get(&file).into_iter().flatten().filter(|&&own| seen.insert(own)));
+        }
+        seen.contains(&other)
+    }
+}
+
+pub(crate) fn read<'a>(
+    session: &mut Session<'a>,
+    files: &dyn Files,
+    (path, bytes): (&Path, &[u8]),
+    mods: &[(&Path, Vec<u8>)],
+) -> Program<'a> {
     let start = Pos { file: session.files.len() as u32, start: 0, end: 0 };
-    let program = Program { declarations: Vec::new(), files: vec![String::new()], start };
-    let seen = FxHashSet::from_iter([files.identity(path)]);
+    let program =
+        Program { declarations: Vec::new(), files: vec![String::new()], start, included: FxHashMap::default() };
+    let seen = FxHashMap::from_iter([(files.identity(path), start.file)]);
     let mut reader = Reader { session, files, program, seen, bytes: bytes.len() };
     reader.file(path, Path::new(""), bytes, 0);
+    mods.iter().for_each(|(path, bytes)| reader.add_mod(path, bytes));
     reader.program
 }
 
@@ -50,6 +70,14 @@ pub(crate) fn locate(files: &dyn Files, from: &Path, written: &str) -> PathBuf {
 
 /// Reads the file that a line names, or reports there why it can't be read.
 pub(crate) fn read_named(session: &mut Session<'_>, files: &dyn Files, path: &Path, name: Name<'_>) -> Option<Vec<u8>> {
+    if session.fences.get(&name.pos.file).is_some_and(|folder| !is_inside(&files.identity(path), folder)) {
+        session
+            .sink
+            .report(Code::Unreadable, name.pos, format!("can't read `{}`: it is outside this mod's folder", name.text))
+            .hint("a mod reads only its own files, so copy it there");
+        session.incomplete = true;
+        return None;
+    }
     session.paths_read.push(files::tidy(path));
     let cause = match files.read(path) {
         Ok(bytes) => return Some(bytes),
@@ -63,11 +91,16 @@ pub(crate) fn read_named(session: &mut Session<'_>, files: &dyn Files, path: &Pa
     None
 }
 
+fn is_inside(path: &Path, folder: &Path) -> bool {
+    path.strip_prefix(folder).is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
+}
+
 struct Reader<'a, 'r> {
     session: &'r mut Session<'a>,
     files: &'r dyn Files,
     program: Program<'a>,
-    seen: FxHashSet<PathBuf>,
+    /// With its index in the session.
+    seen: FxHashMap<PathBuf, u32>,
     bytes: usize,
 }
 
@@ -84,18 +117,44 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// Reads a mod as if it included the catalog. One that has been read already is passed by.
+    fn add_mod(&mut self, path: &Path, bytes: &[u8]) {
+        let (identity, file) = (self.files.identity(path), self.session.files.len() as u32);
+        if self.seen.contains_key(&identity) {
+            return;
+        }
+        let folder = identity.parent().unwrap_or(Path::new("")).to_owned();
+        // A bundle names no folder of the machine that built it.
+        let relative = Path::new(folder.file_name().unwrap_or_default()).join(path.file_name().unwrap_or_default());
+        self.session.fences.insert(file, folder);
+        self.session.paths_read.push(files::tidy(path));
+        self.seen.insert(identity, file);
+        self.program.included.insert(file, vec![self.program.start.file]);
+        self.bytes += bytes.len();
+        self.list(&relative);
+        self.file(path, &relative, bytes, 0);
+    }
+
+    fn list(&mut self, relative: &Path) {
+        let parts = relative.components().filter(|part| *part != Component::RootDir);
+        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+        self.program.files.push(literal::prose(&parts.join("/")));
+    }
+
     fn include(&mut self, from: &Path, relative: &Path, name: Name<'_>, depth: usize) {
         let path = locate(self.files, from, name.text);
         let identity = self.files.identity(&path);
-        if self.seen.contains(&identity) {
-            return;
+        let known = self.seen.get(&identity).copied();
+        let file = known.unwrap_or(self.session.files.len() as u32);
+        if known.is_some() {
+            return self.program.included.entry(name.pos.file).or_default().push(file);
         }
         if depth > limits::INCLUDE_DEPTH {
             let message = format!("includes are nested more than {} deep", limits::INCLUDE_DEPTH);
             return self.refuse(Code::Nesting, name, message, "include the files from the first one instead");
         }
         let Some(bytes) = read_named(self.session, self.files, &path, name) else { return };
-        self.seen.insert(identity);
+        self.seen.insert(identity, file);
         self.bytes += bytes.len();
         if self.bytes > limits::SOURCE_BYTES || self.program.files.len() >= ledger_vm::limits::NAMES {
             let (size, count) = (limits::SOURCE_BYTES >> 20, ledger_vm::limits::NAMES);
@@ -103,9 +162,11 @@ impl Reader<'_, '_> {
             return self.refuse(Code::Limit, name, message, "split it into several catalogs");
         }
         let relative = files::tidy(&files::beside(relative, name.text));
-        let parts = relative.components().filter(|part| *part != Component::RootDir);
-        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-        self.program.files.push(literal::prose(&parts.join("/")));
+        if let Some(folder) = self.session.fences.get(&name.pos.file).cloned() {
+            self.session.fences.insert(file, folder);
+        }
+        self.program.included.entry(name.pos.file).or_default().push(file);
+        self.list(&relative);
         self.file(&path, &relative, &bytes, depth);
     }
 

@@ -6,18 +6,22 @@ mod checked;
 mod compiler;
 mod diagnostic;
 mod driver;
+mod expand;
 mod files;
 mod fold;
 mod functions;
 mod includes;
 mod lower;
 mod model;
+mod mods;
+mod origins;
 mod play;
 mod session;
 mod sharing;
 mod source;
 mod symbols;
 mod syntax;
+mod tables;
 mod text;
 
 #[doc(hidden)]

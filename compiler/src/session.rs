@@ -13,16 +13,21 @@ use crate::{
     Compiled, Diagnostics, Source, Span,
     diagnostic::{Code, Sink},
     limits,
+    origins::Origin,
     sharing::NamedCatalog,
     symbols::{Owner, Symbol, SymbolKind},
     syntax::{self, Dialect, Pos, Tokens, ast},
+    tables::Tables,
     text,
 };
 
-pub(crate) struct File {
+pub(crate) struct File<'a> {
     pub tokens: Tokens,
     /// Its number in a [`Location`].
     pub number: u16,
+    pub holes: &'a [ast::Hole<'a>],
+    /// Empty unless the compiler has written it.
+    pub origins: Vec<Origin>,
 }
 
 /// A name's place in the text. A declaration is its own `declared`; a use of a global has none until the end.
@@ -36,10 +41,17 @@ struct Mention<'a> {
 pub(crate) struct Session<'a> {
     pub arena: &'a Bump,
     pub sink: Sink,
-    pub files: Vec<File>,
+    pub files: Vec<File<'a>>,
+    pub tables: Arc<Tables>,
+    /// The file of each table that has been pointed at, by its address.
+    table_files: FxHashMap<*const Source, u32>,
     pub paths_read: Vec<PathBuf>,
+    /// For each file of a mod, the folder that it may read from.
+    pub fences: FxHashMap<u32, PathBuf>,
     /// Names that a broken line may have been meant to declare.
     pub doubtful: FxHashSet<&'a str>,
+    /// The consts that a `for` has read, which are thus of use.
+    pub read_by_where: FxHashSet<&'a str>,
     /// Whether a file couldn't be read, so that any name may have been in it.
     pub incomplete: bool,
     pub indexing: bool,
@@ -52,8 +64,12 @@ impl<'a> Session<'a> {
             arena,
             sink: Sink::default(),
             files: Vec::new(),
+            tables: Arc::default(),
+            table_files: FxHashMap::default(),
             paths_read: Vec::new(),
+            fences: FxHashMap::default(),
             doubtful: FxHashSet::default(),
+            read_by_where: FxHashSet::default(),
             incomplete: false,
             indexing: false,
             mentions: Vec::new(),
@@ -62,11 +78,16 @@ impl<'a> Session<'a> {
 
     /// Decodes and parses a file. One that isn't text has no lines.
     pub fn add_bytes(&mut self, path: &Path, bytes: &[u8], dialect: Dialect, number: u16) -> &'a [ast::Node<'a>] {
+        self.decode(path, bytes, number).map_or(&[], |source| self.add_source(source, dialect, number))
+    }
+
+    /// A file's text, or nothing after reporting why it has none.
+    pub fn decode(&mut self, path: &Path, bytes: &[u8], number: u16) -> Option<Arc<Source>> {
         let too_large = bytes.len() > limits::FILE_BYTES;
         let (mut text, fault) = if too_large { (String::new(), None) } else { text::decode(bytes) };
         let path = crate::files::tidy(path);
         if !too_large && fault.is_none() {
-            return self.add_source(Source::new(path, text, 1), dialect, number);
+            return Some(Source::new(path, text, 1));
         }
         let start = text.len() as u32;
         text.extend((start > 0).then_some(char::REPLACEMENT_CHARACTER));
@@ -80,20 +101,39 @@ impl<'a> Session<'a> {
         };
         self.add_unparsed(Source::new(path, text, 1), number);
         self.incomplete = true;
-        &[]
+        None
     }
 
     /// Adds a file that is only for messages to point at, and gives its index.
     pub fn add_unparsed(&mut self, source: Arc<Source>, number: u16) -> u32 {
-        self.files.push(File { tokens: Tokens { source, tokens: vec![], comments: vec![], lines: vec![] }, number });
+        let tokens = Tokens { source, tokens: vec![], comments: vec![], lines: vec![] };
+        self.files.push(File { tokens, number, holes: &[], origins: Vec::new() });
         self.files.len() as u32 - 1
     }
 
+    /// The index of a table's file, which is added when it is first needed.
+    pub fn file_of(&mut self, source: &Arc<Source>) -> u32 {
+        let file =
+            self.table_files.get(&Arc::as_ptr(source)).copied().unwrap_or_else(|| self.add_unparsed(source.clone(), 0));
+        *self.table_files.entry(Arc::as_ptr(source)).or_insert(file)
+    }
+
     pub fn add_source(&mut self, source: Arc<Source>, dialect: Dialect, number: u16) -> &'a [ast::Node<'a>] {
-        let parsed = syntax::parse(self.arena, source, self.files.len() as u32, dialect, &mut self.sink);
-        self.files.push(File { tokens: parsed.tokens, number });
-        self.doubtful.extend(parsed.doubtful);
-        parsed.nodes
+        self.add_parsed(source, dialect, number, Vec::new())
+    }
+
+    pub fn add_parsed(
+        &mut self,
+        source: Arc<Source>,
+        dialect: Dialect,
+        number: u16,
+        origins: Vec<Origin>,
+    ) -> &'a [ast::Node<'a>] {
+        let (file, is_repeated) = (self.files.len() as u32, !origins.is_empty());
+        let (tokens, built) = syntax::parse(self.arena, source, file, (dialect, is_repeated), &mut self.sink);
+        self.files.push(File { tokens, number, holes: built.holes, origins });
+        self.doubtful.extend(built.doubtful);
+        built.nodes
     }
 
     /// Whether an earlier mistake may be why `name` is unknown.
@@ -120,10 +160,12 @@ impl<'a> Session<'a> {
     }
 
     pub fn span(&self, pos: Pos) -> Span {
+        let pos = self.in_line(pos);
         Span::new(self.tokens(pos).source.clone(), pos.range())
     }
 
     pub fn location(&self, pos: Pos) -> Location {
+        let pos = self.in_line(pos);
         let file = &self.files[pos.file as usize];
         Location { file: file.number, line: file.tokens.source.line(pos.start as usize) }
     }
@@ -144,10 +186,21 @@ impl<'a> Session<'a> {
 
     /// `catalog` is that of a play.
     pub fn finish<T>(mut self, output: Option<T>, catalog: Option<Arc<NamedCatalog>>) -> Compiled<T> {
-        self.mentions.sort_by_key(|mention| mention.name.pos);
-        self.mentions.dedup_by_key(|mention| mention.name.pos);
+        let (mut mentions, mut sink) = (std::mem::take(&mut self.mentions), std::mem::take(&mut self.sink));
+        // A table may well have rows that nothing uses yet.
+        sink.forget_at(Code::Unused, |pos| self.cell_at(pos).is_some());
+        sink.reports().for_each(|report| self.relocate(report));
+        // One cell may name several things, as a row that is both a tag and an archetype does.
+        let is_in_table = |pos: Pos| self.files[pos.file as usize].tokens.tokens.is_empty();
+        for mention in &mut mentions {
+            mention.name.pos = self.in_cell_or_line(mention.name.pos);
+            mention.declared = mention.declared.map(|pos| self.in_cell_or_line(pos));
+        }
+        let key = |own: &Mention<'_>| (own.name.pos, is_in_table(own.name.pos).then_some(own.kind));
+        mentions.sort_by_key(|own| (key(own), is_in_table(own.name.pos) && own.declared.is_none()));
+        mentions.dedup_by_key(|own| key(own));
         let mut declarations = FxHashMap::default();
-        for mention in self.mentions.iter().filter(|mention| mention.declared == Some(mention.name.pos)) {
+        for mention in mentions.iter().filter(|mention| mention.declared == Some(mention.name.pos)) {
             declarations.entry((mention.kind, mention.name.text, mention.owner)).or_insert(mention.name.pos);
         }
         let symbol = |mention: &Mention<'_>| {
@@ -163,10 +216,10 @@ impl<'a> Session<'a> {
                 }),
             }
         };
-        let symbols = self.mentions.iter().map(symbol).collect();
-        let output = output.filter(|_| !self.sink.has_errors());
+        let symbols = mentions.iter().map(symbol).collect();
+        let output = output.filter(|_| !sink.has_errors());
         let later = catalog.as_ref().map_or(&[][..], |catalog| &catalog.diagnostics);
-        let diagnostics = std::mem::take(&mut self.sink).finish(|pos| self.span(pos), later);
+        let diagnostics = sink.finish(|pos| self.span(pos), later);
         Compiled { output, diagnostics, files: self.paths_read, symbols, catalog }
     }
 }

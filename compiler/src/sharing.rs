@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     Build, Diagnostics, Span,
     symbols::{Owner, Symbol, SymbolKind},
+    tables::Tables,
 };
 
 /// Files that name one catalog are seldom further apart than this many others.
@@ -22,6 +23,7 @@ pub struct NamedCatalog {
     /// After an error it has only its names.
     pub(crate) build: Option<Build>,
     pub(crate) diagnostics: Diagnostics,
+    pub(crate) tables: Arc<Tables>,
     /// Every file of it that was read or looked for.
     pub files: Vec<PathBuf>,
     /// As [`Compiled::symbols`](crate::Compiled::symbols).

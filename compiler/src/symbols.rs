@@ -26,6 +26,7 @@ pub enum SymbolKind {
     /// One of the values of a status or an event.
     Value,
     Zone,
+    Table,
 }
 
 /// The status or the event that a value belongs to.

@@ -26,7 +26,7 @@ fn is_head_line(node: &Node<'_>) -> bool {
 }
 
 fn is_preamble(node: &Node<'_>) -> bool {
-    matches!(node.head, Some(Head::Let | Head::Choose))
+    matches!(node.head, Some(Head::Let | Head::Choose | Head::For))
 }
 
 impl<'a> Checker<'a, '_> {

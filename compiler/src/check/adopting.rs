@@ -68,6 +68,8 @@ impl<'a, 's> Checker<'a, 's> {
     /// Reads only the formulas and routines that the play names, and those that they do.
     fn adopt_definitions(&mut self, catalog: &'a Catalog, first_file: &Path) {
         let mut unread: FxHashMap<&str, _> = catalog.definitions.iter().map(|own| (own.name.as_str(), own)).collect();
+        // These are the columns of tables.
+        unread.retain(|name, _| !name.contains('.'));
         let (mut nodes, mut searched) = (Vec::new(), 0);
         while let Some(file) = self.session.files.get(searched).map(|file| &file.tokens) {
             let words = file.tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Key(Key::Until)));

@@ -45,6 +45,7 @@ impl<'a> Checker<'a, '_> {
                 None => self.mistake(pos),
             },
             ("contains", &[zone, thing]) => self.contains(zone, thing, pos),
+            ("lookup" | "blend", &[column, at]) => self.curve(name, column, at, pos),
             ("won", &[side]) => self.won(side, pos),
             (aggregate, _) if AGGREGATES.contains(&aggregate) => self.bad_call(name, "takes a query", pos),
             _ => self.call_plain(name, arguments, pos),
@@ -90,7 +91,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Reports a call that names nothing, or a built-in function that has this `problem`.
-    fn bad_call(&mut self, name: Name<'a>, problem: &str, pos: Pos) -> Value<'a> {
+    pub(super) fn bad_call(&mut self, name: Name<'a>, problem: &str, pos: Pos) -> Value<'a> {
         match Function::named(name.text) {
             _ if self.session.is_doubtful(name.text) => {}
             Some(Function { example, .. }) => {

@@ -94,6 +94,7 @@ pub(crate) fn check_catalog<'a>(
     }
     overridden?;
     checker.check_unused();
+    checker.catalog.definitions.append(&mut checker.curves.definitions);
     let names: Vec<_> = declared.archetypes.iter().map(|&(name, ..)| name).collect();
     let bytes = checker.seal(&names, program.start);
     Ok(Build { catalog: checker.catalog.0.into_owned(), bytes })
@@ -292,7 +293,10 @@ impl<'a> Checker<'a, '_> {
     fn check_unused(&mut self) {
         use SymbolKind::{Const, Formula, Routine, Tag};
         let unused = self.names.all().filter(|(name, entry)| {
-            !entry.used && matches!(entry.kind, Const | Formula | Routine | Tag) && !name.starts_with('_')
+            !entry.used
+                && matches!(entry.kind, Const | Formula | Routine | Tag)
+                && !name.starts_with('_')
+                && !self.session.read_by_where.contains(name)
         });
         for (name, pos) in unused.filter_map(|(name, entry)| Some((name, entry.pos?))).collect::<Vec<_>>() {
             self.unused(name, pos);

@@ -1,23 +1,80 @@
 //! The numbers that must be known when compiling, and durations.
 
-use ledger_vm::{Number, format::TimeUnit, math};
+use std::borrow::Cow;
+
+use ledger_vm::{
+    Number,
+    format::{Catalog, TimeUnit, Type},
+    math,
+};
 
 use super::{Checker, Frame, Setting};
 use crate::{
     checked::Value,
     diagnostic::{Code, wording::counted},
+    session::Session,
+    symbols::SymbolKind,
     syntax::{
-        Pos,
-        ast::{Duration, Expr},
+        Kind, Pos, Token,
+        ast::{Duration, Expr, Line, Node},
     },
 };
+
+/// The consts among `nodes` that can be worked out. Their mistakes are left for the real check.
+pub(crate) fn constants_of<'a>(
+    session: &mut Session<'a>,
+    nodes: impl Iterator<Item = &'a Node<'a>>,
+    overrides: &[(String, Number)],
+) -> Vec<(String, i64)> {
+    let kept = (std::mem::take(&mut session.sink), std::mem::take(&mut session.indexing), session.incomplete);
+    let (mut checker, mut constants) = (Checker::new(session, Cow::Owned(Catalog::default()), false), Vec::new());
+    for node in nodes {
+        if let Line::Const(name, _) = node.line {
+            checker.names.insert(name.text, SymbolKind::Const, constants.len(), None);
+            constants.push(node);
+        }
+    }
+    checker.check_constants(&constants, overrides);
+    let found = checker.catalog.constants.iter().zip(&checker.constants).filter(|own| own.1.is_some());
+    let found = found.map(|own| own.0.clone()).collect();
+    (session.sink, session.indexing, session.incomplete) = kept;
+    found
+}
+
+/// Whether the `where` of a `for` holds, or nothing after reporting why that isn't known.
+pub(crate) fn holds<'a>(session: &mut Session<'a>, constants: &[(String, i64)], test: Expr<'a>) -> Option<bool> {
+    let (text, arena) = (session.written(test.pos), session.arena);
+    let mut checker = Checker::new(session, Cow::Owned(Catalog::default()), false);
+    for (name, value) in constants.iter().rev().filter(|own| text.contains(&own.0)) {
+        if checker.names.get(SymbolKind::Const, name).is_none() {
+            let name = &*arena.alloc_str(name);
+            checker.names.insert(name, SymbolKind::Const, checker.constants.len(), None);
+            checker.constants.push(Some(*value));
+            checker.session.read_by_where.insert(name);
+        }
+    }
+    const WHAT: &str = "the `where` of a `for`";
+    // No stat is declared yet, so a field would be reported as unknown.
+    let file = checker.session.tokens(test.pos);
+    let is_field =
+        |&[callee, _, _, dot]: &[Token; 4]| dot.kind == Kind::Dot && !matches!(file.text(callee), "lookup" | "blend");
+    if file.tokens.array_windows().any(is_field) {
+        checker.not_constant(test.pos, WHAT);
+        return None;
+    }
+    checker.constant_of(test, Type::Condition, WHAT).map(|holds| holds != 0)
+}
 
 impl<'a> Checker<'a, '_> {
     /// The value of a number that must be constant. `what` is the subject of "… must be constant".
     pub fn constant(&mut self, expr: Expr<'a>, what: &str) -> Option<i64> {
+        self.constant_of(expr, Type::Number, what)
+    }
+
+    fn constant_of(&mut self, expr: Expr<'a>, kind: Type, what: &str) -> Option<i64> {
         let outer = std::mem::replace(&mut self.frame, Frame::new(Setting::Constant));
         let errors = self.error_count();
-        let value = self.number(expr);
+        let value = self.value_as(expr, kind);
         let spoiled = std::mem::replace(&mut self.frame, outer).spoiled || self.error_count() > errors;
         if value.constant.is_none() && !spoiled {
             self.not_constant(expr.pos, what);

@@ -18,7 +18,7 @@ use crate::{
     },
     symbols::SymbolKind,
     syntax::{
-        Head, Key, Kind, Pos,
+        Head, Key, Kind, Pos, Token,
         ast::{Expr, Line, Name, Node, Parameter},
     },
     text,
@@ -41,11 +41,18 @@ fn name_of<'a>(node: &Node<'a>) -> Name<'a> {
     }
 }
 
+/// A declaration and its block, less any `replace`.
+fn own_text(node: &Node<'_>, tokens: &[Token]) -> Pos {
+    let first = tokens.partition_point(|token| token.start < node.pos.start);
+    let is_replacement = tokens[first].kind == Kind::Head(Head::Replace);
+    Pos { start: tokens[first + usize::from(is_replacement)].start, ..node.extent() }
+}
+
 impl<'a> Checker<'a, '_> {
     /// The consts, or else the formulas and routines, that a declaration names. This reads tokens, so it needs no stack.
     fn uses(&self, node: &Node<'a>, of_consts: bool) -> Vec<(usize, Pos)> {
         let file = self.session.tokens(node.pos);
-        let tokens = file.within(node.extent());
+        let tokens = file.within(own_text(node, &file.tokens));
         let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
         // A formula of that name hides the word in `repeat until (…)`.
         let is_until =
@@ -65,7 +72,26 @@ impl<'a> Checker<'a, '_> {
             let entry = self.names.get_exactly(kind, &text::composed(file.text(tokens[index])))?;
             Some((entry.index, tokens[index].pos(node.pos.file)))
         });
-        used.collect()
+        used.chain(self.uses_in_cells(tokens, node.pos, of_consts)).collect()
+    }
+
+    /// The same for the cells that its `lookup`s and `blend`s read.
+    fn uses_in_cells(&self, tokens: &[Token], line: Pos, of_consts: bool) -> Vec<(usize, Pos)> {
+        let (file, mut used) = (self.session.tokens(line), Vec::new());
+        let kind = if of_consts { SymbolKind::Const } else { SymbolKind::Formula };
+        for &[callee, _, table, _, column] in tokens.array_windows() {
+            if matches!(file.text(callee), "lookup" | "blend")
+                && let Some(Some(table)) = self.session.tables.by_name.get(file.text(table))
+                && let Some(column) = table.column(file.text(column))
+            {
+                let cells = table.rows.iter().flat_map(|row| [&row.cells[0], &row.cells[column]]);
+                let words = cells.flat_map(|cell| cell.text.split(|own| !unicode_ident::is_xid_continue(own)));
+                used.extend(
+                    words.filter_map(|word| Some((self.names.get_exactly(kind, word)?.index, callee.pos(line.file)))),
+                );
+            }
+        }
+        used
     }
 
     pub(super) fn check_constants(&mut self, nodes: &[&Node<'a>], overrides: &[(String, Number)]) {
@@ -100,7 +126,10 @@ impl<'a> Checker<'a, '_> {
         for (&(node, _), first_act_site) in nodes.iter().zip(sites).filter(|((_, site), _)| site.is_none()) {
             self.catalog.definitions.push(format::Definition {
                 name: name_of(node).text.to_owned(),
-                text: self.session.tokens(node.pos).written_block(node.extent()),
+                text: self
+                    .session
+                    .tokens(node.pos)
+                    .written_block(own_text(node, &self.session.tokens(node.pos).tokens)),
                 location: self.session.location(node.pos),
                 first_act_site,
             });

@@ -12,6 +12,7 @@ mod catalog;
 mod choices;
 mod constant;
 mod copies;
+mod curves;
 mod definition;
 mod effect;
 mod expression;
@@ -39,8 +40,12 @@ use std::{
 use ledger_vm::format::{Catalog, Declaration};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::{catalog::check_catalog, frame::Frame};
-use self::{definition::Definition, names::Names, scope::Scope, things::Things, values::Values};
+pub(crate) use self::{
+    catalog::check_catalog,
+    constant::{constants_of, holds},
+    frame::Frame,
+};
+use self::{curves::Curves, definition::Definition, names::Names, scope::Scope, things::Things, values::Values};
 pub use self::{
     hooks::{EVENTS, takes_tag},
     scope::{has_amount, has_other},
@@ -103,6 +108,7 @@ pub(crate) struct Checker<'a, 's> {
     /// For each ability, whether it has a `cooldown` line.
     cooldowns: Vec<bool>,
     things: Things,
+    curves: Curves<'a>,
     /// The index of each name of a `choose`, and a bit for each type that one has.
     questions: FxHashMap<&'a str, (u16, u8)>,
     /// What is being checked, which owns its `after` blocks.
@@ -135,6 +141,7 @@ impl<'a, 's> Checker<'a, 's> {
             auras: FxHashMap::default(),
             cooldowns: Vec::new(),
             things: Things::default(),
+            curves: Curves::default(),
             questions: FxHashMap::default(),
             declaration: Declaration::Ability(0),
             next_act_site: 0,

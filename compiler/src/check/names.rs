@@ -68,6 +68,7 @@ impl SymbolKind {
             Event => "an event",
             Value => "a value",
             Zone => "a zone",
+            Table => "a table",
         }
     }
 

@@ -46,6 +46,8 @@ pub fn has_amount(when: When) -> bool {
 
 #[derive(Default)]
 pub(super) struct Scope<'a> {
+    /// How many were declared when each open pass of a `for` began.
+    passes: Vec<usize>,
     visible: FxHashMap<&'a str, (&'a Local<'a>, SymbolKind)>,
     /// Each visible local in order, with the one that it hides.
     declared: Vec<(&'a Local<'a>, Option<(&'a Local<'a>, SymbolKind)>)>,
@@ -74,6 +76,15 @@ impl<'a> Checker<'a, '_> {
         self.scope.arguments.truncate(arguments);
         self.end_locals(outer);
         result
+    }
+
+    /// Begins a pass of a `for`, or ends it and its locals.
+    pub(super) fn bound_pass(&mut self, begins: bool) {
+        if begins {
+            self.scope.passes.push(self.scope.declared.len());
+        } else if let Some(outer) = self.scope.passes.pop().filter(|&outer| outer <= self.scope.declared.len()) {
+            self.end_locals(outer);
+        }
     }
 
     fn end_locals(&mut self, outer: usize) {

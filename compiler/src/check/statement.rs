@@ -68,6 +68,10 @@ impl<'a> Checker<'a, '_> {
             Line::After(duration, of) => self.after(node, duration, of, nodes),
             Line::Raise(event, unit, with) => self.raise(node, event, unit, with)?,
             Line::Do(name, arguments) => self.call_routine(name, arguments, node.pos)?,
+            Line::Pass(begins) => {
+                self.bound_pass(begins);
+                return None;
+            }
             Line::Cancel => self.cancel(node),
             Line::Choose(name, among, clauses) => self.choose_line(name, among, clauses),
             Line::Broken => {

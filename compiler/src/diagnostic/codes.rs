@@ -13,7 +13,7 @@ macro_rules! codes {
 
 codes! {
     E0101 Encoding "The file is not UTF-8 or UTF-16 text.";
-    E0102 Unreadable "A file named by `include` or `catalog` can't be read.";
+    E0102 Unreadable "A file named by `include`, `catalog`, `table` or `map` can't be read.";
     E0103 BadBundle "A play's `.lbc` is damaged or too new.";
     E0104 Character "A character has no meaning in the language.";
     E0105 UnclosedText "A string has no closing quote.";
@@ -31,6 +31,8 @@ codes! {
     E0206 UnknownWord "A metric, target, event, mode or refusal is not one of the language's.";
     E0207 MissingCatalog "A play file doesn't start with `catalog`.";
     E0208 Map "A map has no cell, too many, or a character that isn't one cell wide.";
+    E0209 Table "A table's file has no header or no rows, has a quote that is never closed, or is a workbook.";
+    E0210 Cell "A table's cell can't be read as its line needs.";
     E0301 UnknownName "A name is not declared, or not visible here.";
     E0302 Duplicate "A name is declared twice.";
     E0303 WrongKind "A name stands for the wrong kind of thing.";
@@ -64,6 +66,7 @@ codes! {
     W0005 Unused "Nothing uses a const, formula, routine, tag or `let`.";
     W0006 TagCalledFrom "`tags … from` names no tag that is declared elsewhere, so it declares one called `from`.";
     W0007 NoEffect "A line can change nothing: a `lasts` in an aura's status, or reading the cooldown of an ability that has none.";
+    W0008 Clash "Two files replace one declaration, and neither includes the other.";
 }
 
 impl Code {

@@ -11,9 +11,9 @@ const SUGGESTIONS: usize = 200;
 /// A diagnostic whose places are not yet tied to their files.
 pub(crate) struct Report {
     code: Code,
-    message: String,
-    primary: (Pos, String),
-    related: Vec<(Pos, String)>,
+    pub message: String,
+    pub primary: (Pos, String),
+    pub related: Vec<(Pos, String)>,
     hint: Option<String>,
 }
 
@@ -78,6 +78,15 @@ impl Sink {
     /// Drops the warnings of one kind.
     pub fn forget(&mut self, code: Code) {
         self.warnings.retain(|report| report.code != code);
+    }
+
+    /// Drops the warnings of one kind that are at such places.
+    pub fn forget_at(&mut self, code: Code, test: impl Fn(Pos) -> bool) {
+        self.warnings.retain(|report| report.code != code || !test(report.primary.0));
+    }
+
+    pub fn reports(&mut self) -> impl Iterator<Item = &mut Report> {
+        self.errors.iter_mut().chain(&mut self.warnings)
     }
 
     /// Those of `later` files follow its own of each severity.

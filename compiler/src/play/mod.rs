@@ -56,7 +56,9 @@ impl<'a> Checker<'a, '_> {
             let (word, text) = span.text()["from".len()..].split_once(':').unwrap_or_default();
             Note { word: word.trim().to_owned(), text: literal::prose(text.trim()) }
         });
-        Line { span: self.session.span(node.pos), note }
+        // A failure should say which row it is of.
+        let row = |pos| Note { word: "row".to_owned(), text: self.session.span(pos).text().to_owned() };
+        Line { span: self.session.span(node.pos), note: note.or_else(|| self.session.row_at(node.pos).map(row)) }
     }
 
     fn begin_script(&mut self) {

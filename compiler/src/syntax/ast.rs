@@ -232,6 +232,16 @@ pub enum Line<'a> {
     /// An archetype or a thing.
     Archetype(Name<'a>, Names<'a>),
     Zones(Names<'a>),
+    /// With its file.
+    Table(Name<'a>, Name<'a>),
+    NameColumn(Name<'a>),
+    /// With its header and its `else`.
+    Column(Name<'a>, Option<Name<'a>>, Option<Name<'a>>),
+    Empty(Names<'a>),
+    /// The row, the table and the condition. Its block is only a pattern, whose lines have [holes](Hole).
+    For(Name<'a>, Name<'a>, Option<Pos>),
+    /// Begins one pass of a `for`, or else ends it. Only the compiler writes these.
+    Pass(bool),
 
     Target(Names<'a>, Option<Expr<'a>>),
     Requires(Expr<'a>, Option<Name<'a>>),
@@ -338,12 +348,68 @@ pub enum Line<'a> {
     Broken,
 }
 
+impl<'a> Line<'a> {
+    /// The names that it declares, if it stands at the top level.
+    pub fn declared(&self) -> &[Name<'a>] {
+        match self {
+            Self::Links(names) | Self::Facts(names) | Self::Tags(names) | Self::Zones(names) => names,
+            Self::Stat(name, ..)
+            | Self::Pool(name, ..)
+            | Self::Const(name, _)
+            | Self::Formula(name, ..)
+            | Self::Routine(name, _)
+            | Self::Ability(name)
+            | Self::Status(name, _)
+            | Self::Event(name, _)
+            | Self::Archetype(name, _)
+            | Self::Table(name, _) => std::slice::from_ref(name),
+            _ => &[],
+        }
+    }
+}
+
+/// A use of a row, in the lines under a `for`.
+#[derive(Clone, Copy, Debug)]
+pub struct Hole<'a> {
+    pub pos: Pos,
+    /// Which of the `for`s around it, from the outermost.
+    pub row: usize,
+    pub field: RowField<'a>,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum RowField<'a> {
+    Name,
+    Column(Name<'a>),
+    /// `row.(other)`, with that row.
+    NamedBy(usize),
+}
+
+/// What a hole's place in its line makes of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Value,
+    Condition,
+    /// A duration, or a number where no brackets may stand.
+    Bare,
+    Name,
+    Names,
+    /// A name that follows a `.`.
+    Field,
+    /// Words of the language, such as `one enemy`.
+    Words,
+    Text,
+}
+
 /// A line and its block.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     pub line: Line<'a>,
     /// Its first word, which a broken line may have too.
     pub head: Option<Head>,
+    /// The `replace` or `extend` before that.
+    pub prefix: Option<Head>,
     /// The line, without its note.
     pub pos: Pos,
     pub note: Option<Pos>,
@@ -353,6 +419,10 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    pub fn broken(head: Option<Head>, pos: Pos) -> Self {
+        Self { line: Line::Broken, head, prefix: None, pos, note: None, block: &[], damaged: true }
+    }
+
     /// Whether `test` holds of a rule of this status or archetype, in a `while` or an `in` or not.
     pub fn any_rule(&self, test: &mut impl FnMut(&'a Node<'a>) -> bool) -> bool {
         self.block.iter().any(|line| {

@@ -92,11 +92,11 @@ const LIST: Start = Names(usize::MAX);
 macro_rules! forms {
     ($($head:ident $word:literal [$($home:ident)+] $start:expr, [$($key:ident)*] $example:literal;)*) => {
         /// The word that starts a line.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs, reason = "each is the language's own word")]
         pub enum Head { $($head,)* }
 
-        /// Every kind of line but bands and the lines of plans and maps.
+        /// Every kind of line but bands and the lines of plans, maps and tables.
         pub const FORMS: &[Form] = &[$(Form {
             word: $word,
             head: Head::$head,
@@ -140,6 +140,10 @@ forms! {
     Thing "thing" [Catalog] Names(1), [From] "thing Dagger [from Weapon]";
     Zone "zone" [Catalog] LIST, [] "zone Deck Hand [ordered]";
     Event "event" [Catalog] Names(1), [] "event Healed[(amount, unit healer)]";
+    Table "table" [Catalog] Names(1), [] "table Moves \"moves.csv\"";
+    For "for" [Catalog Status Archetype While Statements PlayFile] Names(1), [In Where] "for row in Moves [where row.Power > 0]";
+    Replace "replace" [Catalog] Value, [] "replace const … | formula … | routine … | table … | ability … | status … | archetype … | thing …";
+    Extend "extend" [Catalog] Value, [] "extend status Burning | archetype Soldier | thing Dagger";
     Target "target" [Ability] Value, [Within] "target one enemy [within 9]";
     Requires "requires" [Ability] Value, [] "requires holder.Aim > 0 [else \"can't aim\"]";
     Cost "cost" [Ability] NameValue, [From] "cost Mana 2 [from this]";
@@ -232,9 +236,17 @@ impl Head {
         self.form().homes.iter().any(|&home| place.admits(home))
     }
 
-    /// Whether `early` or `late` may stand before it.
-    pub fn takes_timing(self) -> bool {
-        matches!(self, Self::Outgoing | Self::Incoming | Self::Before)
+    /// Whether it may stand before `next`, which then says what kind of line it is.
+    pub fn may_precede(self, next: Self) -> bool {
+        let has_rules = matches!(next, Self::Status | Self::Archetype | Self::Thing);
+        match self {
+            Self::Early | Self::Late => matches!(next, Self::Outgoing | Self::Incoming | Self::Before),
+            Self::Extend => has_rules,
+            Self::Replace => {
+                has_rules || matches!(next, Self::Const | Self::Formula | Self::Routine | Self::Table | Self::Ability)
+            }
+            _ => false,
+        }
     }
 
     /// What its block holds, unless it takes none, or one of bands, orders or a map's lines.

@@ -119,7 +119,9 @@ fn example(shape: Shape, tokens: &[Token]) -> &'static str {
         (Shape::Band, Some(Kind::Key(Key::Weight))) => "Rare weight 2",
         (Shape::Band, _) => "Hit below 75",
         (Shape::PlanLine, _) => "Shoot [at lowest(enemy foe by foe.Health)] [if holder.Ammo > 0]",
-        (Shape::MapLine, _) => r##""..#." | sight Sight blocked by "#" | cover Cover "c" = 1, "#" = 2"##,
+        (Shape::MapLine | Shape::TableLine, _) => {
+            r##""..#." | sight Sight blocked by "#" | cover Cover "c" = 1, "#" = 2"##
+        }
         (_, Some(Kind::Key(Key::Forecast))) => "expect forecast scout Shoot [at foe] [after 2s] Hit = 75%",
         (_, Some(Kind::Key(Key::Refused))) => "expect refused Requirement [\"no line of sight\"]",
         (_, Some(Kind::Key(Key::Measure))) => "expect odds(won(squad)) ~ 61.8%",

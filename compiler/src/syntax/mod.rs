@@ -92,9 +92,9 @@ impl Tokens {
     pub(crate) fn written_block(&self, pos: Pos) -> String {
         let mut written = String::new();
         let mut end = pos.start;
-        let first = self.lines.partition_point(|line| self.tokens[line.tokens.start].start < pos.start);
+        let first = self.lines.partition_point(|line| self.tokens[line.tokens.end - 1].start < pos.start);
         for line in self.lines[first..].iter().take_while(|line| self.tokens[line.tokens.start].start < pos.end) {
-            for &token in &self.tokens[line.tokens.clone()] {
+            for &token in self.tokens[line.tokens.clone()].iter().filter(|token| token.start >= pos.start) {
                 let gap = &self.source.text()[end as usize..token.start as usize];
                 match gap.matches('\n').count() {
                     0 => written.extend((!gap.is_empty()).then_some(' ')),
@@ -112,25 +112,18 @@ impl Tokens {
     }
 }
 
-/// A parsed file.
-pub(crate) struct Parsed<'a> {
-    pub tokens: Tokens,
-    pub nodes: &'a [ast::Node<'a>],
-    /// The words of broken lines that may have been meant as declarations.
-    pub doubtful: Vec<&'a str>,
-}
-
+/// `is_repeated` is for text that the compiler has written.
 pub(crate) fn parse<'a>(
     arena: &'a Bump,
     source: Arc<Source>,
     file: u32,
-    dialect: Dialect,
+    (dialect, is_repeated): (Dialect, bool),
     sink: &mut Sink,
-) -> Parsed<'a> {
+) -> (Tokens, tree::Built<'a>) {
     let text = &*arena.alloc_str(source.text());
     let lexed = lexer::lex(text, file, dialect, sink);
     let lines = layout::arrange(text, file, &lexed, sink);
     let mut tokens = Tokens { source, tokens: lexed.tokens, comments: lexed.comments, lines };
-    let (nodes, doubtful) = tree::build(ast::Maker { arena, text, file }, &mut tokens, dialect, sink);
-    Parsed { tokens, nodes, doubtful }
+    let built = tree::build(ast::Maker { arena, text, file }, &mut tokens, (dialect, is_repeated), sink);
+    (tokens, built)
 }

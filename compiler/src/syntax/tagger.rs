@@ -12,6 +12,19 @@ pub(super) enum Shape {
     Band,
     PlanLine,
     MapLine,
+    TableLine,
+}
+
+impl Shape {
+    /// The token that tells the grammar of it, unless its first word does.
+    pub fn marker(self) -> Option<Kind> {
+        match self {
+            Self::Band => Some(Kind::BandLine),
+            Self::PlanLine => Some(Kind::PlanLine),
+            Self::MapLine => Some(Kind::MapLine),
+            Self::Headed(_) | Self::TableLine => None,
+        }
+    }
 }
 
 /// The calls that take a query.
@@ -31,6 +44,7 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
             (tagger.next, tagger.joiners) = (0, &[Key::By]);
             Start::Names(3)
         }
+        Shape::TableLine => Start::Names(1),
     };
     tagger.rest(start);
 }

@@ -2,7 +2,7 @@
 
 use ledger_compiler::{Compiler, Diagnostics, MemoryFiles, internals::CODES};
 
-use crate::{compile, compile_bytes, compile_play};
+use crate::{compile, compile_bytes, compile_play, compile_with_table};
 
 const HERO: &str = "ability Shoot\n  outcome out of 2\n    Hit below 1\n    Miss\narchetype Hero\n  full Health";
 
@@ -16,6 +16,12 @@ fn ability(body: &str) -> Diagnostics {
 
 fn play(steps: &str) -> Diagnostics {
     compile_play(HERO, &format!("play \"a test\"\n  make a Hero\n{steps}")).diagnostics
+}
+
+fn table(rows: &str) -> Diagnostics {
+    let rules =
+        "table Moves \"rows.csv\"\nfor m in Moves\n  ability m\n    let harm = m.Power\n    deal harm to holder";
+    compile_with_table(rows, rules).diagnostics
 }
 
 fn play_file(text: &str) -> Diagnostics {
@@ -67,6 +73,8 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         ],
         "E0207" => vec![play_file("play \"a test\"\n  seed 1")],
         "E0208" => vec![play("  map\n    \"..\"\n    \".\t.\"")],
+        "E0209" => vec![table(""), table("move,power\njab,\"3\nkick,4"), catalog("table Moves \"moves.xlsx\"")],
+        "E0210" => vec![table("move,power\njab,\"1,000\"\nkick,6-Jan\n\nbite,#REF!\nnap,\nslap,\"0,5\"")],
         "E0301" => vec![
             ability(
                 "  let harm = d6\n  deal hrm to self\n  if true\n    let n = flor(1.5)\n  give aim n to holder\n  apply Burning to holder",
@@ -140,6 +148,20 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         "W0004" => vec![ability("  cooldown 0.25s")],
         "W0005" => vec![catalog("const Reach = 3\nability Shoot\n  let harm = 2")],
         "W0006" => vec![catalog("tags Fire from Elemental\nstatus Hot\n  tags Fire from Elemental")],
+        "W0008" => {
+            let files = ["a.ledger", "b.ledger"]
+                .into_iter()
+                .fold(MemoryFiles::new(), |files, name| files.with(name, "replace const _Reach = 2"));
+            let files = files.with("rules.ledger", "const _Reach = 1");
+            vec![
+                Compiler::new(&files)
+                    .with_mod("a.ledger")
+                    .with_mod("b.ledger")
+                    .catalog("rules.ledger")
+                    .unwrap()
+                    .diagnostics,
+            ]
+        }
         "W0007" => vec![
             catalog("status Lit\n  lasts 1s\nstatus Lamp\n  aura Lit on ally a"),
             ability("  deal cooldown(holder, Shoot) to holder"),

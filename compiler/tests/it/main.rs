@@ -5,12 +5,14 @@ mod conformance;
 mod diagnostics;
 mod laters;
 mod limits;
+mod mods;
 mod options;
 mod plays;
 mod recovery;
 mod sharing;
 mod slips;
 mod symbols;
+mod tables;
 mod variants;
 
 use ledger_compiler::{Build, Compiled, Compiler, Diagnostics, MemoryFiles, internals::play::PlayFile};
@@ -33,6 +35,12 @@ fn compile_bytes(source: impl Into<Vec<u8>>) -> Compiled<Build> {
 
 fn compile(source: &str) -> Compiled<Build> {
     compile_bytes(format!("{source}\n{COMMON}"))
+}
+
+/// Compiles `source` beside a table's file, `rows.csv`.
+fn compile_with_table(rows: impl Into<Vec<u8>>, source: &str) -> Compiled<Build> {
+    let files = MemoryFiles::new().with("rules.ledger", format!("{source}\n{COMMON}")).with("rows.csv", rows);
+    Compiler::new(&files).index_symbols(true).catalog("rules.ledger").unwrap()
 }
 
 fn build(source: &str) -> Build {

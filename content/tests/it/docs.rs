@@ -18,15 +18,20 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Follows a page as a reader would, adding each block to its file, and gives the summary after each `play` block.
 fn follow(page: &str, catalog: &str) -> Vec<String> {
     let (mut rules, mut plays, mut summaries) = (String::new(), String::new(), Vec::new());
-    let mut has_unplayed_rules = false;
+    let (mut has_unplayed_rules, mut table) = (false, "");
     for (language, text) in blocks(page) {
         if language == "ledger" {
             rules += text;
             has_unplayed_rules = true;
+        } else if language == "csv" {
+            table = text;
         } else if language == "play" {
             plays += text;
             has_unplayed_rules = false;
-            let files = MemoryFiles::new().with(catalog, rules.as_str()).with("page.play", plays.as_str());
+            let files = MemoryFiles::new()
+                .with("moves.csv", table)
+                .with(catalog, rules.as_str())
+                .with("page.play", plays.as_str());
             summaries.push(passes(&files, Path::new("page.play")));
         }
     }

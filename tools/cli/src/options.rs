@@ -79,3 +79,18 @@ pub fn parse_count(text: &str, most: u64) -> Result<u64, String> {
     let count = text.replace(['_', ','], "").parse().ok().filter(|count| (1..=most).contains(count));
     count.ok_or_else(|| format!("write a whole number from 1 to {}", grouped(most)))
 }
+
+/// Mods for the catalog.
+#[derive(Clone, Debug, clap::Args)]
+pub struct ModOptions {
+    /// Load a mod after the catalog; give it again for each further one, in order
+    #[arg(long = "with", value_name = "MOD.ledger")]
+    mods: Vec<std::path::PathBuf>,
+}
+
+impl ModOptions {
+    pub fn compiler<'f>(&self, files: &'f dyn ledger_compiler::Files) -> ledger_compiler::Compiler<'f> {
+        let compiler = ledger_compiler::Compiler::new(files);
+        self.mods.iter().fold(compiler, |compiler, path| compiler.with_mod(crate::paths::resolve(path)))
+    }
+}

@@ -37,7 +37,7 @@ fn type_of(role: Role, kind: Option<SymbolKind>) -> Option<&'static str> {
     use SymbolKind::*;
     Some(match (kind, role) {
         (Some(Stat | Pool | Link | Fact | Zone), _) => "property",
-        (Some(Status | Archetype | Event), _) => "type",
+        (Some(Status | Archetype | Event | Table), _) => "type",
         (Some(Tag | Band | Const), _) => "enumMember",
         (Some(Ability | Formula | Routine), _) | (None, Role::Function) => "function",
         (Some(Parameter | Value), _) | (None, Role::Given) => "parameter",

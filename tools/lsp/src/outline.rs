@@ -67,7 +67,7 @@ fn declared_by(head: Head, parent: Option<Head>) -> Option<(SymbolKind, usize)> 
         Head::Link | Head::Fact | Head::Zone => (SymbolKind::Property, usize::MAX),
         Head::Tags if parent.is_none() => (SymbolKind::EnumMember, usize::MAX),
         Head::Stat | Head::Pool => (SymbolKind::Field, 1),
-        Head::Const => (SymbolKind::Constant, 1),
+        Head::Const | Head::Table => (SymbolKind::Constant, 1),
         Head::Formula | Head::Routine | Head::Play | Head::Battle => (SymbolKind::Function, 1),
         Head::Ability | Head::Plan => (SymbolKind::Method, 1),
         Head::Status => (SymbolKind::Struct, 1),

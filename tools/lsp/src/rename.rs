@@ -35,6 +35,9 @@ pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Res
     else {
         return Err("this name comes from a built `.lbc`; rename it in the `.ledger`".to_owned());
     };
+    if let Some((file, _)) = family.members.keys().find(|(file, _)| !crate::workspace::is_source(file)) {
+        return Err(format!("this name stands in `{}`; rename it in the spreadsheet first", file.display()));
+    }
     if !is_name(new_name) {
         return Err(format!("`{new_name}` is not a name: use letters, digits and `_`, and don't start with a digit"));
     }

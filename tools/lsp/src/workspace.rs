@@ -269,6 +269,6 @@ fn closure<'w>(file: &'w Path, links: impl Fn(&Path) -> Option<&'w Vec<PathBuf>>
     reached
 }
 
-fn is_source(path: &Path) -> bool {
+pub fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["ledger", "play"].iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

@@ -158,8 +158,9 @@ impl<'f> Writer<'f> {
         let own = text[row_start(text, at)..at].chars().count();
         let (least, next_margin) = next.map_or((0, 0), |line| (line.depth, margin_of(line)));
         let Some(&last) = self.open.last().filter(|_| own > next_margin) else { return least };
-        let takes_block = head_of(self.file, last)
-            .is_none_or(|head| head.block().is_some() || matches!(head, Head::Plan | Head::Map));
+        let takes_block = head_of(self.file, last).is_none_or(|head| {
+            head.block().is_some() || matches!(head, Head::Plan | Head::Map | Head::Table | Head::For)
+        });
         if takes_block && own > margin_of(last) {
             return last.depth + 1;
         }

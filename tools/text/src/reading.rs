@@ -33,7 +33,7 @@ pub fn extent(file: &Tokens, line: &Line) -> Range<usize> {
     file.tokens[line.tokens.start].range().start..file.tokens[line.tokens.end - 1].range().end
 }
 
-/// The word of the language that starts a line, past any `early` or `late`.
+/// The word of the language that starts a line, past any `early`, `late`, `replace` or `extend`.
 pub fn head_of(file: &Tokens, line: &Line) -> Option<Head> {
     match *tokens_of(file, line) {
         [_, Token { kind: Kind::Head(head), .. }, ..] | [Token { kind: Kind::Head(head), .. }, ..] => Some(head),

@@ -32,15 +32,16 @@ pub enum Role {
 /// so where the compiler's index has a name, it is the better judge.
 pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
     let mut roles: Vec<_> = file.comments.iter().map(|&comment| (comment, Role::Comment)).collect();
-    let mut map_depth = None;
+    let mut file_depth = None;
     for line in &file.lines {
         let (tokens, head) = (tokens_of(file, line), head_of(file, line));
-        let is_of_map = map_depth.is_some_and(|depth| depth < line.depth);
-        map_depth = if is_of_map { map_depth } else { (head == Some(Head::Map)).then_some(line.depth) };
+        let is_of_file = file_depth.is_some_and(|depth| depth < line.depth);
+        file_depth =
+            if is_of_file { file_depth } else { matches!(head, Some(Head::Map | Head::Table)).then_some(line.depth) };
         for (index, &token) in tokens.iter().enumerate() {
             let role = match token.kind {
                 Kind::Head(_) | Kind::Key(_) => Role::Keyword,
-                Kind::Word => word_role(file, (head, is_of_map), tokens, index),
+                Kind::Word => word_role(file, (head, is_of_file), tokens, index),
                 Kind::Number | Kind::Dice | Kind::Seconds => Role::Number,
                 Kind::Text | Kind::Path => Role::Text,
                 Kind::Note => Role::Comment,
@@ -53,11 +54,11 @@ pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
     roles
 }
 
-fn word_role(file: &Tokens, (head, is_of_map): (Option<Head>, bool), tokens: &[Token], index: usize) -> Role {
+fn word_role(file: &Tokens, (head, is_of_file): (Option<Head>, bool), tokens: &[Token], index: usize) -> Role {
     let word = file.text(tokens[index]);
     let next = tokens.get(index + 1).map(|token| token.kind);
     let kind_before = |distance: usize| index.checked_sub(distance).map(|at| tokens[at].kind);
-    if is_of_map && (index == 0 || index == 2) {
+    if is_of_file && (index == 0 || index == 2) {
         return Role::Keyword;
     } else if kind_before(1).is_none_or(|kind| kind == Kind::Dot) {
         let follows_status = kind_before(2) == Some(Kind::Close) || kind_before(3) == Some(Kind::Dot);

@@ -67,6 +67,10 @@ const TOPICS: &[Topic] = &[
         ("archetype", "Declares a kind of unit. With `from`, it inherits everything from others."),
         ("thing", "Declares a kind of unit that has no life, such as a card or a sword. In a query, it picks those."),
         ("zone", "Declares a list of things that every unit has, such as a hand. An `ordered` one keeps them as they were put."),
+        ("table", "Reads a CSV or TSV file as the catalog is compiled, for `for`, `lookup` and `blend`."),
+        ("for", "As a line, repeats its block for each row of a table. In an `apply`, how long the status lasts."),
+        ("replace", "In a mod, stands in for the declaration of the same name."),
+        ("extend", "Adds lines to an archetype, a thing or a status. After `renew`, the durations are added."),
         ("event", "Declares an event of the catalog's own, with its values, for `raise`, `on` and `before`."),
     ]),
     ("Abilities", &[

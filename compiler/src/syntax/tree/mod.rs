@@ -1,10 +1,11 @@
 //! Parses each line and nests it under its head.
 
 mod tables;
+mod templates;
 
 use super::{
     Dialect, Head, Home, Kind, Pos, Token, Tokens,
-    ast::{Form, Line, Maker, Name, Node},
+    ast::{Form, Hole, Line, Maker, Name, Node},
     grammar::LineParser,
     layout::DEEPEST,
     mistakes,
@@ -12,23 +13,35 @@ use super::{
 };
 use crate::diagnostic::{Code, Sink};
 
-/// The top-level lines, and the words that broken lines may have been meant to declare.
+pub(crate) struct Built<'a> {
+    /// The top-level lines.
+    pub nodes: &'a [Node<'a>],
+    /// In the order of the text.
+    pub holes: &'a [Hole<'a>],
+    /// The words of broken lines that may have been meant as declarations.
+    pub doubtful: Vec<&'a str>,
+}
+
+/// `is_repeated` is for text that the compiler has written.
 pub(super) fn build<'a>(
     make: Maker<'a>,
     file: &mut Tokens,
-    dialect: Dialect,
+    (dialect, is_repeated): (Dialect, bool),
     sink: &mut Sink,
-) -> (&'a [Node<'a>], Vec<&'a str>) {
-    let (parser, doubtful) = (LineParser::new(), Vec::new());
-    let mut tree = Tree { make, file, dialect, sink, parser, next: 0, depth: 0, dismisses: false, doubtful };
-    let home = if dialect == Dialect::Play { Home::PlayFile } else { Home::Catalog };
-    (tree.statements(0, home, false), tree.doubtful)
+) -> Built<'a> {
+    let (parser, (doubtful, rows, holes)) = (LineParser::new(), Default::default());
+    let (next, depth, dismisses) = (0, 0, false);
+    let mut tree =
+        Tree { make, file, dialect, is_repeated, sink, parser, next, depth, dismisses, doubtful, rows, holes };
+    let nodes = tree.statements(0, if dialect == Dialect::Play { Home::PlayFile } else { Home::Catalog }, false);
+    Built { nodes, holes: make.list(tree.holes), doubtful: tree.doubtful }
 }
 
 struct Tree<'a, 't> {
     make: Maker<'a>,
     file: &'t mut Tokens,
     dialect: Dialect,
+    is_repeated: bool,
     sink: &'t mut Sink,
     parser: LineParser,
     /// The first line that hasn't been read.
@@ -38,6 +51,9 @@ struct Tree<'a, 't> {
     /// Whether `dismiss` is a statement in the flat table that is being read, rather than a last band.
     dismisses: bool,
     doubtful: Vec<&'a str>,
+    /// The row of each `for` that the next line is under.
+    rows: Vec<&'a str>,
+    holes: Vec<Hole<'a>>,
 }
 
 impl<'a> Tree<'a, '_> {
@@ -65,6 +81,12 @@ impl<'a> Tree<'a, '_> {
     fn statement(&mut self, indent: usize, home: Home, flat: bool) -> Node<'a> {
         let errors = self.sink.error_count;
         let adrift = indent == 0 && self.is_adrift();
+        if self.text(self.tokens()[0]) == "for" && !adrift && self.depth < DEEPEST {
+            return match self.is_repeated {
+                true => self.read_by_hand(Some(Head::For), Some(Line::Pass(self.tokens().len() == 1)), ""),
+                false => self.repeated(|tree| tree.statements(indent + 1, home, false)),
+            };
+        }
         let mut node = self.headed(home);
         self.depth += 1;
         node.block = match node.head {
@@ -79,6 +101,7 @@ impl<'a> Tree<'a, '_> {
             }
             Some(Head::Else) if Head::While.fits(home) => self.skip(indent),
             Some(Head::Plan) => self.lines_of(Shape::PlanLine, indent + 1),
+            Some(Head::Table) => self.lines_of(Shape::TableLine, indent + 1),
             Some(Head::Map) => self.lines_of(Shape::MapLine, indent + 1),
             Some(head) if let Some(inner) = head.block() => self.statements(indent + 1, inner, false),
             _ if node.damaged => self.skip(indent),
@@ -123,7 +146,11 @@ impl<'a> Tree<'a, '_> {
     fn lines_of(&mut self, shape: Shape, indent: usize) -> &'a [Node<'a>] {
         let mut lines = Vec::new();
         while self.is_at(indent) {
-            let line = self.line(shape, Home::Battle, false);
+            let line = match shape {
+                Shape::TableLine => self.table_line(),
+                _ if self.is_for() && self.depth < DEEPEST => self.repeated(|tree| tree.lines_of(shape, indent + 1)),
+                _ => self.line(shape, Home::Battle, false),
+            };
             self.no_block(indent, Home::PlayFile, line.pos);
             lines.push(line);
         }
@@ -136,9 +163,10 @@ impl<'a> Tree<'a, '_> {
         let tokens = &self.file.tokens[line.tokens.clone()];
         let head_at = |index: usize| Head::of(self.text(*tokens.get(index)?), self.dialect);
         let known = match (head_at(0), head_at(1)) {
-            (Some(Head::Early | Head::Late), Some(head)) if head.takes_timing() => Some(head),
+            (Some(first), Some(head)) if first.may_precede(head) => Some(head),
             (first, _) => first,
         };
+        let first = head_at(0).filter(|own| matches!(own, Head::Replace | Head::Extend));
         let head = match known {
             None if !line.broken => mistakes::unknown_line(self.make, tokens, home, self.dialect, self.sink),
             _ => known,
@@ -147,11 +175,20 @@ impl<'a> Tree<'a, '_> {
             let pos = self.make.pos(tokens[0].start, tokens[tokens.len() - 1].end);
             self.doubt(None);
             self.next += 1;
-            return Node { line: Line::Broken, head: None, pos, note: None, block: &[], damaged: true };
+            return Node::broken(None, pos);
         };
-        let fits = head.fits(home);
-        if !fits {
-            mistakes::misplaced(head, tokens[0].pos(self.make.file), home, self.sink);
+        let pos = tokens[0].pos(self.make.file);
+        if first == Some(head) && head.fits(home) {
+            self.doubt(None);
+            return self.read_by_hand(None, None, head.form().example);
+        }
+        let is_of_files = matches!(head, Head::Include | Head::Table | Head::Catalog) && !self.rows.is_empty();
+        let fits = head.fits(home) && first.is_none_or(|first| first.fits(home)) && !is_of_files;
+        if is_of_files {
+            let message = format!("`{}` can't stand in a `for`", head.form().word);
+            self.sink.report(Code::Misplaced, pos, message).hint("files are read before any row is");
+        } else if !fits {
+            mistakes::misplaced(first.unwrap_or(head), pos, home, self.sink);
             self.doubt(Some(head));
         }
         let node = self.line(Shape::Headed(head), home, known.is_none() || !fits);
@@ -161,29 +198,37 @@ impl<'a> Tree<'a, '_> {
     /// Reads the next line. If it is `faulty`, its one mistake has been reported already.
     fn line(&mut self, shape: Shape, home: Home, faulty: bool) -> Node<'a> {
         let make = self.make;
-        let line = &mut self.file.lines[self.next];
-        line.depth = self.depth;
-        let faulty = faulty || line.broken;
-        let mut tokens = &mut self.file.tokens[line.tokens.clone()];
+        self.file.lines[self.next].depth = self.depth;
+        let (mut range, is_broken) = (self.file.lines[self.next].tokens.clone(), self.file.lines[self.next].broken);
+        let faulty = faulty || is_broken;
         let head = if let Shape::Headed(head) = shape { Some(head) } else { None };
-        let note = tokens.last().filter(|last| last.kind == Kind::Note && head == Some(Head::Expect));
+        let note = self.tokens().last().filter(|last| last.kind == Kind::Note && head == Some(Head::Expect));
         let note = note.map(|note| note.pos(make.file));
-        if note.is_some() {
-            tokens.split_off_last_mut();
+        range.end -= usize::from(note.is_some());
+        let first = Head::of(self.text(self.tokens()[0]), self.dialect)
+            .filter(|first| head.is_some_and(|head| first.may_precede(head)));
+        first.inspect(|&first| self.file.tokens[range.start].kind = Kind::Head(first));
+        let (prefix, skipped) =
+            (first.filter(|own| matches!(own, Head::Replace | Head::Extend)), usize::from(first.is_some()));
+        let pos = make.pos(self.tokens()[0].start, self.file.tokens[range.end - 1].end);
+        let template = (!self.rows.is_empty()).then(|| {
+            let tagged = self.template(&self.file.tokens[range.clone()].to_vec(), skipped, shape, home);
+            let is_same = |own: &&Token, token: &Token| {
+                own.end == token.end && !matches!(own.kind, Kind::Text | Kind::Number | Kind::Seconds)
+            };
+            for token in &mut self.file.tokens[range.clone()] {
+                let own = tagged.binary_search_by_key(&token.start, |own| own.start).ok().map(|at| &tagged[at]);
+                token.kind = own.filter(|own| is_same(own, token)).map_or(token.kind, |own| own.kind);
+            }
+            tagged
+        });
+        if template.is_none() {
+            tagger::tag(&mut self.file.tokens[range.start + skipped..range.end], make.text, shape, home);
         }
-        let timing = Head::of(&make.text[tokens[0].range()], self.dialect)
-            .filter(|first| matches!(first, Head::Early | Head::Late) && head.is_some_and(Head::takes_timing));
-        timing.inspect(|&timing| tokens[0].kind = Kind::Head(timing));
-        tagger::tag(&mut tokens[usize::from(timing.is_some())..], make.text, shape, home);
-        let pos = make.pos(tokens[0].start, tokens[tokens.len() - 1].end);
-        let marker = match shape {
-            Shape::Headed(_) => None,
-            Shape::Band => Some((pos.start, Kind::BandLine, pos.start)),
-            Shape::PlanLine => Some((pos.start, Kind::PlanLine, pos.start)),
-            Shape::MapLine => Some((pos.start, Kind::MapLine, pos.start)),
-        };
+        let tokens = &template.as_deref().unwrap_or(&self.file.tokens[range])[usize::from(prefix.is_some())..];
+        let marker = shape.marker().map(|marker| (pos.start, marker, pos.start));
         let stream = marker.into_iter().chain(tokens.iter().map(|token| (token.start, token.kind, token.end)));
-        let parsed = match (!line.broken).then(|| self.parser.parse(make, stream)) {
+        let parsed = match (!is_broken).then(|| self.parser.parse(make, stream)) {
             Some(Ok(parsed)) => Some(*parsed),
             Some(Err(error)) if !faulty => {
                 mistakes::syntax(make, tokens, shape, error, self.sink);
@@ -191,9 +236,9 @@ impl<'a> Tree<'a, '_> {
             }
             _ => None,
         };
-        let line = parsed.unwrap_or_else(|| self.salvage(head, pos));
+        let line = parsed.unwrap_or_else(|| self.salvage(head.filter(|_| prefix.is_none()), pos));
         self.next += 1;
-        Node { line, head, pos, note, block: &[], damaged: faulty || parsed.is_none() }
+        Node { line, head, prefix, pos, note, block: &[], damaged: faulty || parsed.is_none() }
     }
 
     /// As much of a broken line as lets its block be checked and its name be used.

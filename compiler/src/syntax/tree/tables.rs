@@ -6,6 +6,7 @@ use crate::{
     syntax::{
         Head, Home, Kind,
         ast::{Line, Node},
+        layout::DEEPEST,
         tagger::Shape,
     },
 };
@@ -33,6 +34,10 @@ impl<'a> Tree<'a, '_> {
     pub(super) fn bands(&mut self, indent: usize, table: Line<'a>) -> &'a [Node<'a>] {
         let mut bands = Vec::new();
         while self.is_at(indent) {
+            if self.is_for() && self.depth < DEEPEST {
+                bands.push(self.repeated(|tree| tree.bands(indent + 1, table)));
+                continue;
+            }
             let first = self.tokens()[0];
             let is_band = self.is_band()
                 || self.tokens().len() == 1 && self.text(first) == "dismiss"

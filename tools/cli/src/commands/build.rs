@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use ledger_compiler::{Compiler, DiskFiles, Files};
+use ledger_compiler::{DiskFiles, Files};
 use ledger_sim::wording::grouped;
 
 use crate::{
     compiling,
+    options::ModOptions,
     output::{plain, say},
     paths,
     status::{Fault, Status},
@@ -18,7 +19,8 @@ use crate::{
 #[command(after_help = "\
 Examples:
   ledgerc build rules.ledger
-  ledgerc build rules.ledger -o assets/rules.lbc")]
+  ledgerc build rules.ledger -o assets/rules.lbc
+  ledgerc build rules.ledger --with mods/winter/winter.ledger")]
 pub struct Arguments {
     /// The .ledger file; what it includes is built in
     file: PathBuf,
@@ -28,6 +30,8 @@ pub struct Arguments {
     /// Build again whenever the file or one that it includes changes, or the bundle is deleted
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    mods: ModOptions,
 }
 
 impl Arguments {
@@ -49,7 +53,7 @@ fn build(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") {
         return Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display())));
     }
-    let (output, compiled) = (arguments.output(), Compiler::new(files).catalog(&source)?);
+    let (output, compiled) = (arguments.output(), arguments.mods.compiler(files).catalog(&source)?);
     paths::guard_sources(&output, &compiled.files)?;
     let build = compiling::built(&source, compiled)?;
     paths::write_whole(&output, build.bytes())?;

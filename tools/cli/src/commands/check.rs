@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::{
     compiling::{self, Problems},
     json,
+    options::ModOptions,
     output::{BAD, GOOD, say},
     paths,
     status::{Fault, Status},
@@ -31,6 +32,8 @@ pub struct Arguments {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    mods: ModOptions,
 }
 
 /// What the compiler made of one file.
@@ -51,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let files = paths::expand(&arguments.paths, &["ledger", "play"]);
     let file_count = files.len();
     let (mut checked, catalogs) = (Vec::new(), Catalogs::default());
-    let compiler = Compiler::new(&DiskFiles).sharing(&catalogs);
+    let compiler = arguments.mods.compiler(&DiskFiles).sharing(&catalogs);
     for file in files {
         match file.and_then(|path| Ok((examine(&compiler, &path)?, path))) {
             Ok(findings) => checked.push(findings),

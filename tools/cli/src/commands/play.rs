@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{
     compiling::{self, Problems, Suites},
     json,
-    options::{EngineOption, LimitOptions},
+    options::{EngineOption, LimitOptions, ModOptions},
     output::{ACCENT, BAD, BOLD, DIM, GOOD, failure_text, plain, say},
     paths,
     status::{Fault, Status},
@@ -40,6 +40,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "json")]
     watch: bool,
     #[command(flatten)]
+    mods: ModOptions,
+    #[command(flatten)]
     limits: LimitOptions,
 }
 
@@ -54,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     let mut suites = Suites::new(arguments.engine.engine()?, arguments.limits.limits());
     let (mut problems, catalogs) = (Problems::new(arguments.json), Catalogs::default());
-    let compiler = Compiler::new(files).sharing(&catalogs);
+    let compiler = arguments.mods.compiler(files).sharing(&catalogs);
     let (mut summary, mut plays) = (Summary::default(), Vec::new());
     for file in paths::expand(&arguments.paths, &["play"]) {
         let reports = file.and_then(|path| run_file(&compiler, &path, &mut suites, arguments.trace, &mut problems));

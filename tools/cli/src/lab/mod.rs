@@ -15,7 +15,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ledger_compiler::{Compiler, DiskFiles, Files, internals::play::PlayFile};
+use ledger_compiler::{DiskFiles, Files, internals::play::PlayFile};
 use ledger_sim::{
     Failure,
     battle::Battle,
@@ -29,7 +29,7 @@ pub use text::print_sweep;
 use crate::{
     compiling::{self, Suites},
     json,
-    options::{self, EngineOption, LimitOptions},
+    options::{self, EngineOption, LimitOptions, ModOptions},
     output, paths,
     status::{Fault, Status},
 };
@@ -61,6 +61,8 @@ pub struct Playing {
     /// What runs the rules; the results are the same on each
     #[arg(long, value_enum, default_value_t)]
     engine: EngineOption,
+    #[command(flatten)]
+    mods: ModOptions,
 }
 
 /// Where a report goes.
@@ -105,13 +107,13 @@ impl Playing {
         let mut own_limits = limits.limits();
         own_limits.play_counts_steps = false;
         let suites = Suites::new(self.engine.engine()?, own_limits).into();
-        let mut compiled = compiling::compile_plays(&Compiler::new(&files), &path)?;
+        let mut compiled = compiling::compile_plays(&self.mods.compiler(&files), &path)?;
         let inputs = std::mem::take(&mut compiled.files);
         let file = compiling::built(&path, compiled)?;
         let chosen = choose(&file, &path, self.battle.as_deref())?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         threads.build_global().map_err(|error| Fault::usage(format!("can't start the threads: {error}")))?;
-        Ok(Lab { path, files, suites, limits, file, inputs, chosen })
+        Ok(Lab { path, files, mods: self.mods.clone(), suites, limits, file, inputs, chosen })
     }
 }
 
@@ -137,6 +139,7 @@ impl Files for Snapshot {
 pub struct Lab {
     path: PathBuf,
     files: Snapshot,
+    mods: ModOptions,
     suites: RefCell<Suites>,
     limits: LimitOptions,
     pub file: PlayFile,
@@ -204,7 +207,8 @@ impl Lab {
     }
 
     fn compile(&self, settings: &[Setting]) -> Result<PlayFile, Fault> {
-        let compiler = settings.iter().fold(Compiler::new(&self.files), |compiler, setting| setting.apply(compiler));
+        let compiler =
+            settings.iter().fold(self.mods.compiler(&self.files), |compiler, setting| setting.apply(compiler));
         let compiled = compiler.play(&self.path)?;
         // Warnings were shown for the file as it stands.
         match compiled.output {

@@ -171,7 +171,7 @@ impl List<'_> {
             SymbolKind::Status | SymbolKind::Archetype => CompletionItemKind::Class,
             SymbolKind::Ability => CompletionItemKind::Method,
             SymbolKind::Formula | SymbolKind::Routine => CompletionItemKind::Function,
-            SymbolKind::Const => CompletionItemKind::Constant,
+            SymbolKind::Const | SymbolKind::Table => CompletionItemKind::Constant,
             SymbolKind::Parameter | SymbolKind::Local | SymbolKind::Value => CompletionItemKind::Variable,
             SymbolKind::Event => CompletionItemKind::Event,
         };

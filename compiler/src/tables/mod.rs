@@ -1,0 +1,104 @@
+//! Tables: the rows of a spreadsheet, read as the catalog is compiled.
+
+mod cells;
+mod declaring;
+mod grid;
+
+use std::{ops::Range, sync::Arc};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::{
+    cells::{Fault, truth},
+    declaring::read_tables,
+};
+use crate::{Source, text};
+
+/// A catalog's tables, which its plays read too.
+#[derive(Debug, Default)]
+pub(crate) struct Tables {
+    /// One that couldn't be read is `None`.
+    pub by_name: FxHashMap<String, Option<Table>>,
+    /// The names that lines outside any `for` declare.
+    pub written: FxHashSet<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub name: String,
+    pub source: Arc<Source>,
+    pub columns: Vec<Column>,
+    /// The column that names the rows.
+    pub name_column: usize,
+    pub rows: Vec<Row>,
+    /// Whether `0,5` is a half, as it is where `;` parts the cells.
+    pub has_decimal_commas: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Column {
+    pub header: String,
+    /// What a `column` line calls it, or else its header made into a name.
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub name: String,
+    /// As a spreadsheet counts it, from 1.
+    pub number: u32,
+    /// One for each column.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cell {
+    /// Without its quotes and padding.
+    pub text: String,
+    /// Its bytes in the source.
+    pub range: Range<u32>,
+}
+
+impl Tables {
+    /// The name that a row's name or a cell stands for.
+    pub fn name_for(&self, text: &str) -> String {
+        let text = text::composed(text);
+        if self.written.contains(&*text) { text.into_owned() } else { made_name(&text) }
+    }
+}
+
+impl Table {
+    /// The column that goes by either spelling of its name, or failing that by one in other capitals.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        let spelled = |own: &Column| own.name == name || own.header == name;
+        let alike = |own: &Column| is_same_text(&own.name, name) || is_same_text(&own.header, name);
+        self.columns.iter().position(spelled).or_else(|| self.columns.iter().position(alike))
+    }
+
+    /// Where a cell is, as a spreadsheet would say it.
+    pub fn place(&self, row: &Row, column: usize) -> String {
+        format!("row {}, column {} (\"{}\")", row.number, letters(column), self.columns[column].header)
+    }
+}
+
+/// A column's letters: A to Z, then AA.
+fn letters(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
+
+/// Whether two texts differ only in their capitals.
+pub(crate) fn is_same_text(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// `will-o-wisp` is `WillOWisp`, and `9 lives` is `_9Lives`.
+fn made_name(text: &str) -> String {
+    let text = text::composed(text).replace(['\'', '’', '‘'], "");
+    let mut name = String::new();
+    for part in text.split(|character| character == '_' || !unicode_ident::is_xid_continue(character)) {
+        let mut characters = part.chars();
+        name.extend(characters.next().into_iter().flat_map(char::to_uppercase).chain(characters));
+    }
+    if name.starts_with(|first| !unicode_ident::is_xid_start(first)) { format!("_{name}") } else { name }
+}

@@ -1,0 +1,53 @@
+//! `replace`, `extend`, and mods that are loaded after a catalog.
+
+use ledger_compiler::{Build, Compiled, Compiler, MemoryFiles};
+
+use crate::{check, found};
+
+const GAME: &str = "const _Reach = 1\nzone Hand\nthing Card\n  in Hand\n    ability Play\n      target point";
+
+fn with_mods(texts: [&str; 2]) -> Compiled<Build> {
+    let files =
+        MemoryFiles::new().with("game/rules.ledger", GAME).with("secret.csv", "a,b\n1,2").with("secret.ledger", "");
+    let files = files.with("mods/a/a.ledger", texts[0]).with("mods/b/b.ledger", texts[1]);
+    let files = files.with("mods/a/own.csv", "a,b\n1,2").with("mods/a/part.ledger", "include \"../../secret.ledger\"");
+    Compiler::new(&files).with_mod("mods/a/a.ledger").with_mod("mods/b/b.ledger").catalog("game/rules.ledger").unwrap()
+}
+
+#[test]
+fn the_later_mod_wins_and_is_warned_unless_it_builds_on_the_other() {
+    for (start, expected) in [("", "W0008:1"), ("include \"../a/a.ledger\"\n", "")] {
+        let compiled = with_mods(["replace const _Reach = 2", &format!("{start}replace const _Reach = 3")]);
+        assert_eq!(found(&compiled.diagnostics), expected);
+        assert_eq!(compiled.output.unwrap().catalog().constants, [("_Reach".to_owned(), 30_000)]);
+    }
+}
+
+#[test]
+fn a_mod_reads_only_its_own_folder_and_what_is_loaded() {
+    for (text, expected) in [
+        ("include \"../../game/rules.ledger\"\ntable Own \"own.csv\"", ""),
+        ("table Stolen \"../../secret.csv\"", "E0102:1"),
+        ("include \"../b/b.ledger\"", "E0102:1"),
+        ("include \"part.ledger\"", "E0102:1"),
+    ] {
+        assert_eq!(found(&with_mods([text, ""]).diagnostics), expected, "{text}");
+    }
+}
+
+#[test]
+fn an_ability_that_stands_in_a_thing_can_be_replaced() {
+    let build = with_mods(["replace ability Play\n  target cell", ""]).into_result().unwrap();
+    assert_eq!((build.catalog().abilities[0].aim, build.catalog().lendings.len()), (ledger_vm::format::Aim::Cell, 1));
+}
+
+#[test]
+fn mistakes_are_told_once() {
+    check("replace const Reach = 1\nstat Range = Reach", "E0301:1");
+    check("status Ward\nextend archetype Ward\n  add Aim 1", "E0301:2");
+    check("archetype A\narchetype B\nextend archetype A from B", "E0202:3");
+    check("replace stat Aim", "E0202:1");
+    check("extend ability Shoot\n  deal 1 to holder", "E0202:1");
+    check("status Ward\n  replace ability Shoot", "E0203:2");
+    check("status Ward\n  lasts 1s\nextend status Ward\n  lasts 2s", "E0205:4");
+}
