@@ -61,10 +61,17 @@ fn the_arena_plays_and_battles_pass() {
     }
 }
 
+#[test]
+fn the_monster_plays_and_those_of_its_mod_pass() {
+    for play in ["monsters", "monsters/mods/eclipse"].into_iter().flat_map(|game| files(game, "play")) {
+        passes(&DiskFiles, &play);
+    }
+}
+
 /// An editor checks whichever file is open.
 #[test]
 fn each_file_of_a_game_includes_what_it_needs() {
-    for catalog in ["tactics", "arena", "deck"].into_iter().flat_map(|game| files(game, "ledger")) {
+    for catalog in ["tactics", "arena", "deck", "monsters"].into_iter().flat_map(|game| files(game, "ledger")) {
         let compiled = Compiler::new(&DiskFiles).catalog(catalog).unwrap();
         assert!(compiled.diagnostics.is_empty(), "{}", compiled.diagnostics);
     }
