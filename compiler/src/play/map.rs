@@ -17,9 +17,10 @@ use crate::{
 };
 
 type Answering<T> = fn(&Map, &T) -> MapFact;
+type Values = [(char, Number)];
 
 const OF_WALLS: &[(&str, Answering<str>)] = &[("sight", Map::sight), ("path", Map::path)];
-const OF_VALUES: &[(&str, Answering<[(char, Number)]>)] = &[("cover", Map::cover), ("ground", Map::ground)];
+const OF_VALUES: &[(&str, Answering<Values>)] = &[("cover", Map::cover), ("ground", Map::ground)];
 const HINT: &str = "give each cell one visible character, or a space";
 
 impl<'a> Checker<'a, '_> {

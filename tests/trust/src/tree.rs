@@ -548,6 +548,7 @@ pub struct Catalog {
 
 /// A step of a battle.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a case has only a few")]
 pub enum Step {
     Run(Stmt),
     /// A missing name is `any`.

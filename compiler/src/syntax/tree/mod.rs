@@ -212,7 +212,7 @@ impl<'a> Tree<'a, '_> {
             (first.filter(|own| matches!(own, Head::Replace | Head::Extend)), usize::from(first.is_some()));
         let pos = make.pos(self.tokens()[0].start, self.file.tokens[range.end - 1].end);
         let template = (!self.rows.is_empty()).then(|| {
-            let tagged = self.template(&self.file.tokens[range.clone()].to_vec(), skipped, shape, home);
+            let tagged = self.template(skipped, shape, home, range.clone());
             let is_same = |own: &&Token, token: &Token| {
                 own.end == token.end && !matches!(own.kind, Kind::Text | Kind::Number | Kind::Seconds)
             };

@@ -1,5 +1,7 @@
 //! Reads `table` and `for`, and finds in the lines under a `for` where its row goes.
 
+use std::ops::Range;
+
 use lalrpop_util::ParseError;
 
 use super::Tree;
@@ -133,7 +135,8 @@ impl<'a> Tree<'a, '_> {
 
     /// Tags a line that is under a `for`, notes its holes, and gives the tokens that stand for it in the grammar.
     /// `first` is the index of the word that `shape` is about.
-    pub(super) fn template(&mut self, tokens: &[Token], first: usize, shape: Shape, home: Home) -> Vec<Token> {
+    pub(super) fn template(&mut self, first: usize, shape: Shape, home: Home, tokens: Range<usize>) -> Vec<Token> {
+        let tokens = &self.file.tokens[tokens];
         let (mut plain, holes) = self.collapse(tokens, if let Shape::Headed(_) = shape { first + 1 } else { 0 });
         let text = self.make.text;
         let tagged = |plain: &[Token]| {

@@ -15,8 +15,12 @@ use ledger_trust::{
 use ledger_vm::{Logging, internals::VectorPath};
 
 fn run(mode: Mode, size: Size, seeds: u64) -> Tally {
+    run_each(mode, size, 0..seeds)
+}
+
+fn run_each(mode: Mode, size: Size, seeds: impl IntoIterator<Item = u64>) -> Tally {
     let mut tally = Tally::default();
-    for seed in 0..seeds {
+    for seed in seeds {
         if let Some(fault) = shrink::fault_of(&generate::sized(mode, size, seed), &mut tally) {
             let (case, fault) = shrink::shrink(generate::sized(mode, size, seed), fault);
             panic!("{mode:?} {seed}:\n{}", shrink::report(&case, &fault));
@@ -29,7 +33,9 @@ fn run(mode: Mode, size: Size, seeds: u64) -> Tally {
 fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
     let runs = [(Mode::Whole, 50), (Mode::Tight, 30), (Mode::Tangle, 40), (Mode::Crowd, 4), (Mode::Battle, 60)]
         .map(|(mode, seeds)| thread::spawn(move || run(mode, Size::Full, seeds)));
-    let mut all = Tally::default();
+    // These reach what is too rare for so few seeds: `watch-moved`, `owner-follows-its-thing` and `over-in-a-pause`.
+    let mut all = run_each(Mode::Whole, Size::Small, [156, 416]);
+    all.merge(run_each(Mode::Battle, Size::Small, [282]));
     for tally in runs.map(|run| run.join().unwrap()) {
         all.merge(tally);
     }
