@@ -38,7 +38,7 @@ pub mod input {
     pub const ARGUMENTS: Reg = OF_RULE.len() as Reg;
 }
 
-/// An index into [`Catalog::functions`].
+/// An index into [`Catalog::functions`](super::Catalog::functions).
 pub type FunctionId = u32;
 
 records! {

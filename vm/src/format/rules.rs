@@ -52,7 +52,7 @@ records! {
         0 => Everywhere,
         /// Within this constant of `holder`.
         1 => Near(i64),
-        /// A block sets the two [arguments](Function::arguments) that follow its status's values: `within`, and the place
+        /// A block sets the two [arguments](super::Function::arguments) that follow its status's values: `within`, and the place
         /// that it is measured from.
         2 => Computed(FunctionId),
     }
@@ -67,7 +67,7 @@ records! {
         /// Its query's `within` and `of`.
         pub extent: Extent,
         /// A block with a unit in that extent as `subject`. It ends with `Cancel` if the `where` fails. Otherwise it sets the
-        /// [arguments](Function::arguments) that follow its own status's values: the `power` and the values to give, which
+        /// [arguments](super::Function::arguments) that follow its own status's values: the `power` and the values to give, which
         /// start as the defaults.
         pub function: FunctionId,
         /// Its `while`.
@@ -182,7 +182,7 @@ records! {
         /// The event.
         pub when: When,
         /// The tag that narrows it. For a declared event it is that event, whose values are the last
-        /// [arguments](Function::arguments).
+        /// [arguments](super::Function::arguments).
         pub tag: Option<u16>,
         /// Its block or expression.
         pub function: FunctionId,

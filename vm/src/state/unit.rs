@@ -8,7 +8,7 @@ use crate::{Duration, math};
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
 
-/// The slots from this one on are those of things, which are [stored apart](super::things). It is itself always empty.
+/// The slots from this one on are those of things, which are stored apart. It is itself always empty.
 pub const FIRST_THING: Slot = 1 << 30;
 
 pub(crate) fn is_thing(unit: Slot) -> bool {
