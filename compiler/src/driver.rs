@@ -19,11 +19,12 @@ use crate::{
     mods, play,
     session::Session,
     sharing::NamedCatalog,
+    sheets,
     syntax::{
         Dialect, Head, Pos,
         ast::{Line, Name, Node},
     },
-    tables, text,
+    text,
 };
 
 /// One for all, so that what is kept for each catalog is kept once.
@@ -96,7 +97,7 @@ fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source
     let mods = mods.collect::<Result<Vec<_>, Error>>()?;
     let mut program = includes::read(session, compiler.files, (path, source), &mods);
     mods::replace(session, &mut program);
-    session.tables = Arc::new(tables::read_tables(session, compiler.files, &program.declarations));
+    session.tables = Arc::new(sheets::read_tables(session, compiler.files, &program.declarations));
     let constants = Constants::Declared(&compiler.options.constants);
     program.declarations = expand::expand(session, program.declarations, Dialect::Catalog, &constants);
     mods::replace(session, &mut program);

@@ -13,8 +13,8 @@ use crate::{
     Source,
     checked::{Form, Value},
     diagnostic::{Code, wording::quoted},
-    expand::{Pass, write_cell},
-    origins::Writing,
+    session::Writing,
+    sheets::{Pass, write_cell},
     symbols::SymbolKind,
     syntax::{
         Dialect, Pos,

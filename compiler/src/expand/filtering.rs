@@ -4,7 +4,7 @@ use super::Expander;
 use crate::{
     check,
     diagnostic::Code,
-    origins::Writing,
+    session::Writing,
     syntax::{Dialect, Key, Kind, Pos, Token, ast::Hole, ast::Line, ast::Node, literal},
     tables::{is_same_text, truth},
 };

@@ -7,13 +7,12 @@ use std::sync::Arc;
 
 use ledger_vm::Number;
 
-pub(crate) use self::filling::{Pass, write_cell};
 use crate::{
     check,
     diagnostic::Code,
     limits,
-    origins::Writing,
-    session::Session,
+    session::{Session, Writing},
+    sheets::Pass,
     symbols::SymbolKind,
     syntax::{
         Dialect, Head, Home, Pos,

@@ -9,12 +9,12 @@ const SEPARATORS: [u8; 3] = *b",;\t";
 const SAMPLE: usize = 100;
 
 /// A row of the file, which may span several lines.
-pub(super) struct Record {
+pub(crate) struct Record {
     pub number: u32,
     pub cells: Vec<Cell>,
 }
 
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub separator: u8,
     pub records: Vec<Record>,
     /// An index into `records`.
@@ -28,7 +28,7 @@ impl Record {
 }
 
 /// `name` is the header of the column of names, if the declaration gives it.
-pub(super) fn read(text: &str, is_tabbed: bool, name: Option<&str>) -> Grid {
+pub(crate) fn read(text: &str, is_tabbed: bool, name: Option<&str>) -> Grid {
     let first_line = text.lines().next().unwrap_or_default();
     let (told, start) = match first_line.trim_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => (Some(*separator), first_line.len()),

@@ -1,17 +1,13 @@
 //! Tables: the rows of a spreadsheet, read as the catalog is compiled.
 
 mod cells;
-mod declaring;
-mod grid;
+pub(crate) mod grid;
 
 use std::{ops::Range, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::{
-    cells::{Fault, truth},
-    declaring::read_tables,
-};
+pub(crate) use self::cells::{Fault, truth};
 use crate::{Source, text};
 
 /// A catalog's tables, which its plays read too.
@@ -82,7 +78,7 @@ impl Table {
 }
 
 /// A column's letters: A to Z, then AA.
-fn letters(column: usize) -> String {
+pub(crate) fn letters(column: usize) -> String {
     let before = (column / 26).checked_sub(1).map(letters).unwrap_or_default();
     format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }
@@ -93,7 +89,7 @@ pub(crate) fn is_same_text(a: &str, b: &str) -> bool {
 }
 
 /// `will-o-wisp` is `WillOWisp`, and `9 lives` is `_9Lives`.
-fn made_name(text: &str) -> String {
+pub(crate) fn made_name(text: &str) -> String {
     let text = text::composed(text).replace(['\'', '’', '‘'], "");
     let mut name = String::new();
     for part in text.split(|character| character == '_' || !unicode_ident::is_xid_continue(character)) {

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Column, Fault, Row, Table, Tables, grid, grid::Record, is_same_text, letters, made_name};
+use crate::tables::{Cell, Column, Fault, Row, Table, Tables, grid, grid::Record, is_same_text, letters, made_name};
 use crate::{
     Files,
     diagnostic::{

@@ -1,9 +1,9 @@
 //! Text that the compiler writes for itself, as when it repeats a `for`, and where each part of that came from.
 
+use super::Session;
 use crate::{
     Source,
     diagnostic::Report,
-    session::Session,
     syntax::{Dialect, Pos, ast::Node},
 };
 

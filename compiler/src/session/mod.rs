@@ -1,5 +1,7 @@
 //! What one run of the compiler shares between its passes: the arena, the files and the findings.
 
+mod origins;
+
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -9,11 +11,12 @@ use bumpalo::Bump;
 use ledger_vm::format::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::origins::Origin;
+pub(crate) use self::origins::{CellPlace, Writing};
 use crate::{
     Compiled, Diagnostics, Source, Span,
     diagnostic::{Code, Sink},
     limits,
-    origins::Origin,
     sharing::NamedCatalog,
     symbols::{Owner, Symbol, SymbolKind},
     syntax::{self, Dialect, Pos, Tokens, ast},
