@@ -24,21 +24,26 @@ pub struct Compiler<'f> {
     pub(crate) catalogs: Option<&'f Catalogs>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub optimize: bool,
     pub index: bool,
     pub constants: Vec<(String, Number)>,
     pub bases: Vec<(String, String, Number)>,
     pub mods: Vec<PathBuf>,
+    pub is_moddable: bool,
+}
+
+impl Options {
+    pub fn has_overrides(&self) -> bool {
+        !self.constants.is_empty() || !self.bases.is_empty()
+    }
 }
 
 impl<'f> Compiler<'f> {
     /// A compiler that optimises and overrides nothing.
     pub fn new(files: &'f dyn Files) -> Self {
-        let options =
-            Options { optimize: true, index: false, constants: Vec::new(), bases: Vec::new(), mods: Vec::new() };
-        Self { files, options, catalogs: None }
+        Self { files, options: Options { optimize: true, ..Options::default() }, catalogs: None }
     }
 
     /// Turns optimisation on or off. The rules mean the same either way, down to their steps and draws.
@@ -62,6 +67,13 @@ impl<'f> Compiler<'f> {
     /// Loads a mod after the catalog and any earlier mods. It may read only what is in its own folder, and what they have.
     pub fn with_mod(mut self, path: impl Into<PathBuf>) -> Self {
         self.options.mods.push(path.into());
+        self
+    }
+
+    /// Whether the bundle keeps every file that it is built from, tables too. A game that ships with no source files can then
+    /// give it to [`catalog`](Self::catalog), with mods.
+    pub fn moddable(mut self, is_moddable: bool) -> Self {
+        self.options.is_moddable = is_moddable;
         self
     }
 
@@ -116,7 +128,7 @@ pub enum Error {
         /// Why.
         cause: io::Error,
     },
-    /// An override names nothing in the catalog, or the catalog is already built. This holds the message.
+    /// An override names nothing in the catalog, or the catalog can't take it or a mod. This holds the message.
     Override(String),
 }
 

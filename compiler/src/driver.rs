@@ -15,6 +15,7 @@ use crate::{
     diagnostic::Code,
     expand::{self, Constants},
     files, includes,
+    moddable::Unpacked,
     model::PlayFile,
     mods, play,
     session::Session,
@@ -31,7 +32,7 @@ use crate::{
 static MISSING: LazyLock<Arc<NamedCatalog>> = LazyLock::new(Arc::default);
 
 impl Compiler<'_> {
-    /// Compiles a `.ledger` file and what it includes.
+    /// Compiles a `.ledger` file and what it includes, or the files that a [moddable](Self::moddable) bundle holds.
     pub fn catalog(&self, path: impl AsRef<Path>) -> Result<Compiled<Build>, Error> {
         let (arena, path) = (Bump::new(), path.as_ref());
         let (bytes, mut session) = (read(self, path)?, open(self, &arena, path));
@@ -95,9 +96,19 @@ fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Session<'a
 fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source: &[u8]) -> Result<Build, Error> {
     let mods = compiler.options.mods.iter().map(|path| Ok((path.as_path(), read(compiler, path)?)));
     let mods = mods.collect::<Result<Vec<_>, Error>>()?;
-    let mut program = includes::read(session, compiler.files, (path, source), &mods);
+    let (files, options) = (Unpacked::new(compiler.files), &compiler.options);
+    if options.is_moddable && options.has_overrides() {
+        return Err(Error::Override(
+            "a moddable bundle keeps its files as they are, so it takes no override".to_owned(),
+        ));
+    }
+    session.kept.is_wanted = options.is_moddable;
+    let mut program = includes::read(session, &files, (path, source), &mods);
     mods::replace(session, &mut program);
-    session.tables = Arc::new(sheets::read_tables(session, compiler.files, &program.declarations));
+    session.tables = Arc::new(sheets::read_tables(session, &files, &program.declarations));
+    if let Some(path) = &session.kept.clash {
+        return Err(Error::Override(format!("two files would be kept as `{path}`; rename one mod's folder")));
+    }
     let constants = Constants::Declared(&compiler.options.constants);
     program.declarations = expand::expand(session, program.declarations, Dialect::Catalog, &constants);
     mods::replace(session, &mut program);
@@ -140,6 +151,8 @@ fn find(
     }
     let Some(bytes) = includes::read_named(session, compiler.files, path, name) else { return Ok(None) };
     let is_built = text::is_bundle(&bytes) || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc"));
+    let is_changed = compiler.options.has_overrides() || !compiler.options.mods.is_empty();
+    let is_built = is_built && (!is_changed || Unpacked::new(compiler.files).unpack(path, &bytes).is_empty());
     let named = if is_built { load(compiler, session, bytes, name)? } else { Some(compile(compiler, path, &bytes)?) };
     let Some(mut named) = named else { return Ok(None) };
     // It is the catalog that lists its first file.
@@ -167,14 +180,17 @@ fn load(
     bytes: Vec<u8>,
     name: Name<'_>,
 ) -> Result<Option<NamedCatalog>, Error> {
-    if !compiler.options.constants.is_empty() || !compiler.options.bases.is_empty() {
+    if compiler.options.has_overrides() {
         return Err(Error::Override(format!(
             "`{}` is already built; to change a value, name its `.ledger`",
             name.text
         )));
     }
     if !compiler.options.mods.is_empty() {
-        return Err(Error::Override(format!("`{}` is already built; to add a mod, name its `.ledger`", name.text)));
+        return Err(Error::Override(format!(
+            "`{}` is already built; to add a mod, name its `.ledger`, or build it with `--moddable`",
+            name.text
+        )));
     }
     match Bundle::load(&bytes) {
         Ok(bundle) => {

@@ -7,6 +7,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use ledger_vm::format::envelope::BUNDLE;
+
 use crate::limits;
 
 /// A store of files: the disk, an editor's buffers, a game's archive.
@@ -30,13 +32,23 @@ impl Files for DiskFiles {
             return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
         }
         // One byte past the limit is enough to report a file as too large, even an endless one.
-        let mut bytes = Vec::new();
-        fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        let (mut bytes, mut file) = (Vec::new(), fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1));
+        file.read_to_end(&mut bytes)?;
+        if bytes.starts_with(&BUNDLE.magic) {
+            file.set_limit(BUNDLE.largest);
+            file.read_to_end(&mut bytes)?;
+        }
         Ok(bytes)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        fs::canonicalize(path).unwrap_or_else(|_| tidy(path))
+        // A file that isn't there is known by the nearest folder that is.
+        let within = |tidy: PathBuf| {
+            let real = |folder: &Path| fs::canonicalize(Path::new(".").join(folder)).ok();
+            let found = tidy.ancestors().find_map(|folder| Some(real(folder)?.join(tidy.strip_prefix(folder).ok()?)));
+            found.unwrap_or(tidy)
+        };
+        fs::canonicalize(path).unwrap_or_else(|_| within(tidy(path)))
     }
 }
 

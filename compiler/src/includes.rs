@@ -1,6 +1,9 @@
 //! Reads a catalog's files, and lays their declarations out in declaration order.
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    cmp::Reverse,
+    path::{Component, Path, PathBuf},
+};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
@@ -10,6 +13,7 @@ use crate::{
     compiler::describe,
     diagnostic::Code,
     files, limits,
+    moddable::Unpacked,
     session::Session,
     syntax::{
         Dialect, Head, Pos,
@@ -43,16 +47,14 @@ impl Program<'_> {
 
 pub(crate) fn read<'a>(
     session: &mut Session<'a>,
-    files: &dyn Files,
+    files: &Unpacked<'_>,
     (path, bytes): (&Path, &[u8]),
     mods: &[(&Path, Vec<u8>)],
 ) -> Program<'a> {
     let start = Pos { file: session.files.len() as u32, start: 0, end: 0 };
-    let program =
-        Program { declarations: Vec::new(), files: vec![String::new()], start, included: FxHashMap::default() };
-    let seen = FxHashMap::from_iter([(files.identity(path), start.file)]);
-    let mut reader = Reader { session, files, program, seen, bytes: bytes.len() };
-    reader.file(path, Path::new(""), bytes, 0);
+    let program = Program { declarations: Vec::new(), files: Vec::new(), start, included: FxHashMap::default() };
+    let mut reader = Reader { session, files, program, seen: FxHashMap::default(), bytes: 0 };
+    reader.file(path, Path::new(path.file_name().unwrap_or_default()), bytes, Role::Root);
     mods.iter().for_each(|(path, bytes)| reader.add_mod(path, bytes));
     reader.program
 }
@@ -95,9 +97,21 @@ fn is_inside(path: &Path, folder: &Path) -> bool {
     path.strip_prefix(folder).is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
 }
 
+/// Why a file is read.
+#[derive(Clone, Copy)]
+enum Role {
+    Root,
+    Mod,
+    /// By this file, which is so many includes deep.
+    Included {
+        by: u32,
+        depth: usize,
+    },
+}
+
 struct Reader<'a, 'r> {
     session: &'r mut Session<'a>,
-    files: &'r dyn Files,
+    files: &'r Unpacked<'r>,
     program: Program<'a>,
     /// With its index in the session.
     seen: FxHashMap<PathBuf, u32>,
@@ -105,9 +119,36 @@ struct Reader<'a, 'r> {
 }
 
 impl Reader<'_, '_> {
-    /// `relative` is the file's path from the first file's folder.
-    fn file(&mut self, path: &Path, relative: &Path, bytes: &[u8], depth: usize) {
-        let number = (self.program.files.len() - 1) as u16;
+    /// Reads a file, or what it holds if it is a moddable bundle. `relative` is its path from the first file's folder.
+    fn file(&mut self, path: &Path, relative: &Path, bytes: &[u8], role: Role) {
+        self.seen.insert(self.files.identity(path), self.session.files.len() as u32);
+        let sources = self.files.unpack(path, bytes);
+        let Some((first, rest)) = sources.split_first() else { return self.source(path, relative, bytes, role) };
+        if !matches!(role, Role::Root) {
+            self.session.kept.add(relative, bytes, false);
+        }
+        let [inner, relative] = [path, relative].map(|own| files::tidy(&files::beside(own, &first.path)));
+        self.seen.insert(self.files.identity(&inner), self.session.files.len() as u32);
+        self.source(&inner, &relative, &first.bytes.0, role);
+        rest.iter()
+            .filter(|own| own.is_mod)
+            .for_each(|own| self.add_mod(&files::beside(path, &own.path), &own.bytes.0));
+    }
+
+    fn source(&mut self, path: &Path, relative: &Path, bytes: &[u8], role: Role) {
+        let (file, number) = (self.session.files.len() as u32, self.program.files.len() as u16);
+        let (fence, depth) = match role {
+            Role::Root => (None, 0),
+            Role::Mod => (Some(self.files.identity(path).parent().unwrap_or(Path::new("")).to_owned()), 0),
+            Role::Included { by, depth } => (self.session.fences.get(&by).cloned(), depth),
+        };
+        self.session.fences.extend(fence.map(|folder| (file, folder)));
+        self.session.relatives.insert(file, relative.to_owned());
+        self.session.kept.add(relative, bytes, matches!(role, Role::Mod));
+        self.bytes += bytes.len();
+        let parts = relative.components().filter(|part| *part != Component::RootDir && number > 0);
+        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+        self.program.files.push(literal::prose(&parts.join("/")));
         for node in self.session.add_bytes(path, bytes, Dialect::Catalog, number) {
             match node.line {
                 Line::Include(name) => self.include(path, relative, name, depth + 1),
@@ -123,51 +164,51 @@ impl Reader<'_, '_> {
         if self.seen.contains_key(&identity) {
             return;
         }
-        let folder = identity.parent().unwrap_or(Path::new("")).to_owned();
         // A bundle names no folder of the machine that built it.
-        let relative = Path::new(folder.file_name().unwrap_or_default()).join(path.file_name().unwrap_or_default());
-        self.session.fences.insert(file, folder);
+        let folder = identity.parent().and_then(Path::file_name).unwrap_or_default();
+        let relative = Path::new(folder).join(path.file_name().unwrap_or_default());
         self.session.paths_read.push(files::tidy(path));
         self.seen.insert(identity, file);
         self.program.included.insert(file, vec![self.program.start.file]);
-        self.bytes += bytes.len();
-        self.list(&relative);
-        self.file(path, &relative, bytes, 0);
-    }
-
-    fn list(&mut self, relative: &Path) {
-        let parts = relative.components().filter(|part| *part != Component::RootDir);
-        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-        self.program.files.push(literal::prose(&parts.join("/")));
+        self.source(path, &relative, bytes, Role::Mod);
     }
 
     fn include(&mut self, from: &Path, relative: &Path, name: Name<'_>, depth: usize) {
-        let path = locate(self.files, from, name.text);
-        let identity = self.files.identity(&path);
-        let known = self.seen.get(&identity).copied();
-        let file = known.unwrap_or(self.session.files.len() as u32);
-        if known.is_some() {
-            return self.program.included.entry(name.pos.file).or_default().push(file);
+        let (path, by) = (locate(self.files, from, name.text), name.pos.file);
+        if let Some(file) = self.seen.get(&self.files.identity(&path)).copied().or_else(|| self.built_on(by, &path)) {
+            return self.program.included.entry(by).or_default().push(file);
         }
         if depth > limits::INCLUDE_DEPTH {
             let message = format!("includes are nested more than {} deep", limits::INCLUDE_DEPTH);
             return self.refuse(Code::Nesting, name, message, "include the files from the first one instead");
         }
         let Some(bytes) = read_named(self.session, self.files, &path, name) else { return };
-        self.seen.insert(identity, file);
-        self.bytes += bytes.len();
-        if self.bytes > limits::SOURCE_BYTES || self.program.files.len() >= ledger_vm::limits::NAMES {
+        if self.bytes + bytes.len() > limits::SOURCE_BYTES || self.program.files.len() >= ledger_vm::limits::NAMES {
             let (size, count) = (limits::SOURCE_BYTES >> 20, ledger_vm::limits::NAMES);
             let message = format!("this takes the catalog past {size} MiB of text or {count} files");
             return self.refuse(Code::Limit, name, message, "split it into several catalogs");
         }
-        let relative = files::tidy(&files::beside(relative, name.text));
-        if let Some(folder) = self.session.fences.get(&name.pos.file).cloned() {
-            self.session.fences.insert(file, folder);
+        self.program.included.entry(by).or_default().push(self.session.files.len() as u32);
+        self.file(&path, &files::tidy(&files::beside(relative, name.text)), &bytes, Role::Included { by, depth });
+    }
+
+    /// The file of the game or of an earlier mod that a mod means by `path`. Players put mods anywhere, so what a mod can't
+    /// read as its own is known by the end of its path; and any bundle is the game.
+    fn built_on(&self, by: u32, path: &Path) -> Option<u32> {
+        let (fences, identity) = (&self.session.fences, self.files.identity(path));
+        let folder = fences.get(&by)?;
+        if path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc")) {
+            return Some(self.program.start.file);
         }
-        self.program.included.entry(name.pos.file).or_default().push(file);
-        self.list(&relative);
-        self.file(&path, &relative, &bytes, depth);
+        let own = is_inside(&identity, folder).then(|| self.files.read(path).ok()).flatten();
+        let is_meant = |&(other, file): &(&PathBuf, &u32)| {
+            let is_copy = |own: &Vec<u8>| self.files.read(other).is_ok_and(|other| *own == other);
+            other.file_name() == path.file_name()
+                && fences.get(file) != Some(folder)
+                && own.as_ref().is_none_or(is_copy)
+        };
+        let shared = |other: &Path| other.iter().rev().zip(identity.iter().rev()).take_while(|(a, b)| a == b).count();
+        self.seen.iter().filter(is_meant).min_by_key(|&(other, file)| (Reverse(shared(other)), file)).map(|own| *own.1)
     }
 
     fn refuse(&mut self, code: Code, name: Name<'_>, message: String, hint: &str) {

@@ -12,6 +12,7 @@ mod fold;
 mod functions;
 mod includes;
 mod lower;
+mod moddable;
 mod model;
 mod mods;
 mod play;

@@ -150,10 +150,21 @@ pub enum Action {
     ExpectRefused(Refused),
     /// `expect outcome`, with an index into the catalog's bands.
     ExpectOutcome(u16),
+    /// `expect text`, with its string.
+    ExpectText(Described, String),
     /// `expect C`: the parts of its top `and`, each to be run only if those before it hold.
     Expect(Vec<Clause>),
     /// `expect forecast`, with the time after `after`, as for [`Wait`](Self::Wait).
     ExpectForecast(Order, Option<(Code, TimeUnit)>, Claim),
+}
+
+/// Whose text is expected.
+#[derive(Clone, Debug)]
+pub enum Described {
+    /// An ability's.
+    Order(Order),
+    /// That of the archetype of the unit that the code gives, or of its status.
+    Unit(Code, Option<u16>),
 }
 
 /// What follows `at`.
@@ -346,4 +357,14 @@ pub enum Test {
         /// At least 1.
         trials: u64,
     },
+}
+
+/// A character of a string, as it was before an editor curled it or made it a space of another width.
+pub fn plain(character: char) -> char {
+    match character {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '\u{a0}' | '\u{202f}' | '\u{2007}' => ' ',
+        _ => character,
+    }
 }

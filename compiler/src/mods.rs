@@ -142,7 +142,16 @@ pub(crate) fn extend<'a>(session: &mut Session<'a>, program: &mut Program<'a>) {
     for node in &mut program.declarations {
         if let Some(extensions) = key_of(node).and_then(|key| added.remove(&key)) {
             let parts = || std::iter::once(*node).chain(extensions.iter().copied());
-            let block = session.arena.alloc_slice_copy(&Vec::from_iter(parts().flat_map(|own| own.block).copied()));
+            let mut lines = Vec::new();
+            for part in parts() {
+                // An extension's title, text or note takes the place of an earlier one, as an heir's does.
+                let said = FxHashSet::from_iter(part.block.iter().filter_map(|own| own.line.describes()));
+                if !said.is_empty() {
+                    lines.retain(|own: &Node<'a>| own.line.describes().is_none_or(|own| !said.contains(&own)));
+                }
+                lines.extend(part.block);
+            }
+            let block = session.arena.alloc_slice_copy(&lines);
             *node = session.arena.alloc(Node { block, damaged: parts().any(|own| own.damaged), ..**node });
         }
     }

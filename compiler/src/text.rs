@@ -28,7 +28,9 @@ impl Fault {
 
     pub fn hint(self) -> &'static str {
         match self {
-            Self::Bundle => "use the `.ledger` file that it was built from",
+            Self::Bundle => {
+                "use the `.ledger` file that it was built from; for mods to build on it, build it with `--moddable`"
+            }
             _ => "save it as plain text, with the encoding UTF-8",
         }
     }

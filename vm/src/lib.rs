@@ -16,6 +16,7 @@ mod semantics;
 mod state;
 #[allow(missing_docs, reason = "only the JIT sees it")]
 mod symbolic;
+mod texts;
 mod types;
 #[allow(missing_docs, reason = "only the JIT sees it")]
 mod verify;
@@ -44,6 +45,7 @@ pub use forecast::{
 pub use map::{Map, MapError, MapFact};
 pub use save::{Difference, Patch};
 pub use state::{FactQuery, PlaceQuery};
+pub use texts::{Described, Note, Piece, Text, Translation, TranslationError};
 pub use types::{
     AbilityId, ArchetypeId, BandId, Batch, Candidates, DropReason, Duration, Error, Event, EventId, FactId, Id, Kind,
     Limit, LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Question, QuestionId,
@@ -60,7 +62,7 @@ pub use world::{
 pub mod internals {
     pub use crate::forecast::{Operation, Progress, Snapshot, Transition, TransitionSystem, Weight};
     pub use crate::{
-        bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, types::Grouped,
-        types::Value,
+        bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, texts::Message,
+        types::Grouped, types::Value,
     };
 }

@@ -184,6 +184,22 @@ impl Wire for String {
     }
 }
 
+/// Bytes that are stored as they are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bytes(pub Vec<u8>);
+
+impl Wire for Bytes {
+    fn write(&self, out: &mut Writer) {
+        (self.0.len() as u64).write(out);
+        out.bytes.extend_from_slice(&self.0);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let length = reader.length(1)?;
+        Ok(Self(reader.take(length)?.to_vec()))
+    }
+}
+
 impl<T: Wire> Wire for Option<T> {
     fn write(&self, out: &mut Writer) {
         self.is_some().write(out);

@@ -5,9 +5,9 @@ use ledger_vm::{
     limits,
 };
 
-use super::{Checker, Setting};
+use super::{Checker, Setting, text_inputs::TextInputs};
 use crate::{
-    checked::{Action, Form, Statement},
+    checked::{Action, Form, Local, Statement},
     diagnostic::{Code, wording::quoted},
     lower::Body,
     symbols::SymbolKind,
@@ -26,19 +26,16 @@ fn is_head_line(node: &Node<'_>) -> bool {
 }
 
 fn is_preamble(node: &Node<'_>) -> bool {
-    matches!(node.head, Some(Head::Let | Head::Choose | Head::For))
+    matches!(node.head, Some(Head::Let | Head::Choose | Head::For | Head::Title | Head::Text | Head::Note))
 }
 
 impl<'a> Checker<'a, '_> {
     /// Declares `this`, if a thing may grant the ability that is beginning.
-    fn this(&mut self, pos: Pos) -> Option<Statement<'a>> {
+    fn this(&mut self, pos: Pos) -> Option<&'a Local<'a>> {
         self.things.is_lent[self.catalog.abilities.len()].then(|| {
             // A const hides it.
             let text = if self.names.get_exactly(SymbolKind::Const, "this").is_some() { "" } else { "this" };
-            Statement {
-                action: Action::This(self.bind_given(Name { text, pos }, Type::Unit)),
-                location: self.session.location(pos),
-            }
+            self.bind_given(Name { text, pos }, Type::Unit)
         })
     }
 
@@ -46,62 +43,68 @@ impl<'a> Checker<'a, '_> {
         let aim = self.aim(node);
         self.begin(Setting::Ability(aim));
         self.declaration = Declaration::Ability(self.catalog.abilities.len() as u16);
-        let body_lines = node.block.iter().rev().take_while(|line| !is_head_line(line)).count();
-        let (mut head, mut body) = node.block.split_at(node.block.len() - body_lines);
-        let may_grow = head.iter().all(|line| is_head_line(line) || is_preamble(line));
-        let mut tags = Vec::new();
-        let statements = self.scoped(|checker| {
-            let mut statements = Vec::from_iter(checker.this(node.pos));
-            let (mut cooldown, mut late, mut last) = (None, None, node.pos);
-            while let Some(line) = head.first() {
-                if !is_head_line(line) {
-                    statements.extend(checker.statement(&mut head));
-                    let extent = checker.frame.extent;
-                    late = late.or(extent.effect.or(extent.draw).map(|_| (line.pos, extent.effect.is_some())));
-                    continue;
-                }
-                late.inspect(|&late| checker.late_head_line(line, late));
-                let action = checker.head_line(line, &mut tags, &mut cooldown);
-                statements
-                    .extend(action.map(|action| Statement { action, location: checker.session.location(line.pos) }));
-                (head, last) = (&head[1..], line.pos);
-            }
-            // A `choose` that only `let`s precede belongs to the head too, unless one of those draws.
-            let mut paid_at = statements.len();
-            let preamble = body.iter().take_while(|line| may_grow && is_preamble(line));
-            for line in &body[..preamble
-                .enumerate()
-                .filter(|own| own.1.head == Some(Head::Choose))
-                .last()
-                .map_or(0, |own| own.0 + 1)]
-            {
-                statements.extend(checker.statement(&mut body));
-                if line.head == Some(Head::Choose) && checker.frame.extent.draw.is_none() {
-                    (paid_at, last) = (statements.len(), line.pos);
-                }
-            }
-            statements.insert(paid_at, Statement { action: Action::Pay, location: checker.session.location(last) });
-            statements.extend(checker.body(body));
-            statements
-        });
         if let Some(extra) =
             node.block.iter().filter(|line| matches!(line.line, Line::Cost(.., Some(_)))).nth(limits::BILLS)
         {
             let message = format!("an ability has at most {} costs with `from`", limits::BILLS);
             self.report(Code::Limit, extra.pos, message).hint("add up those of one payer");
         }
-        let tags = self.with_ancestors(tags, node.pos);
-        let lowered = self.lower(Body::Block(self.list(&statements)), &tags, node.pos);
-        let ability = Ability {
-            name: name.text.to_owned(),
-            location: self.session.location(node.pos),
-            tags,
-            aim: aim.unwrap_or(Aim::Itself),
-            costs: lowered.costs,
-            cooldown: lowered.cooldown,
-            function: self.add_function(lowered.function),
-        };
-        self.catalog.abilities.push(ability);
+        self.scoped(|checker| {
+            let (this, location) = (checker.this(node.pos), checker.session.location(node.pos));
+            let (mut inputs, mut tags) = (TextInputs::new(node), Vec::new());
+            let mut statements = Vec::from_iter(this.map(|this| Statement { action: Action::This(this), location }));
+            checker.ability_lines(node, &mut inputs, &mut tags, &mut statements);
+            let tags = checker.with_ancestors(tags, node.pos);
+            let lowered = checker.lower(Body::Block(checker.list(&statements)), &tags, node.pos);
+            let ability = Ability {
+                name: name.text.to_owned(),
+                location,
+                tags,
+                aim: aim.unwrap_or(Aim::Itself),
+                costs: lowered.costs,
+                cooldown: lowered.cooldown,
+                function: checker.add_function(lowered.function),
+            };
+            checker.catalog.abilities.push(ability);
+            checker.describe_ability(node, &inputs, this);
+        });
+    }
+
+    fn ability_lines(
+        &mut self,
+        node: &Node<'a>,
+        inputs: &mut TextInputs<'a>,
+        tags: &mut Vec<u16>,
+        statements: &mut Vec<Statement<'a>>,
+    ) {
+        let body_lines = node.block.iter().rev().take_while(|line| !is_head_line(line)).count();
+        let (mut head, mut body) = node.block.split_at(node.block.len() - body_lines);
+        let may_grow = head.iter().all(|line| is_head_line(line) || is_preamble(line));
+        let (mut cooldown, mut late, mut last) = (None, None, node.pos);
+        while let Some(line) = head.first() {
+            if !is_head_line(line) {
+                statements.extend(self.traced(inputs, &mut head));
+                let extent = self.frame.extent;
+                late = late.or(extent.effect.or(extent.draw).map(|_| (line.pos, extent.effect.is_some())));
+                continue;
+            }
+            late.inspect(|&late| self.late_head_line(line, late));
+            let action = self.head_line(line, tags, &mut cooldown);
+            statements.extend(action.map(|action| Statement { action, location: self.session.location(line.pos) }));
+            (head, last) = (&head[1..], line.pos);
+        }
+        inputs.extend_head();
+        // A `choose` that only `let`s precede belongs to the head too, unless one of those draws.
+        let (mut paid_at, mut is_growing) = (statements.len(), may_grow);
+        while let Some(line) = body.first() {
+            is_growing &= is_preamble(line);
+            statements.extend(self.traced(inputs, &mut body));
+            if is_growing && line.head == Some(Head::Choose) && self.frame.extent.draw.is_none() {
+                (paid_at, last) = (statements.len(), line.pos);
+                inputs.extend_head();
+            }
+        }
+        statements.insert(paid_at, Statement { action: Action::Pay, location: self.session.location(last) });
     }
 
     /// What the ability is aimed at, which the lines above its `target` line need too.

@@ -88,6 +88,7 @@ impl<'a> Checker<'a, '_> {
                 _ => {}
             }
         }
+        self.describe_rules(Declaration::Archetype(index), node);
         Written { lines, name, parents, lent, carried }
     }
 

@@ -51,7 +51,11 @@ pub(crate) fn check_catalog<'a>(
     program: Program<'a>,
     options: &Options,
 ) -> Result<Build, String> {
-    let catalog = Cow::Owned(Catalog { files: program.files, ..Catalog::default() });
+    let catalog = Cow::Owned(Catalog {
+        files: program.files,
+        sources: std::mem::take(&mut session.kept.files),
+        ..Catalog::default()
+    });
     let mut checker = Checker::new(session, catalog, options.optimize);
     let mut declared = Declared::default();
     let mut families = Families::new(&program.declarations);
@@ -78,6 +82,7 @@ pub(crate) fn check_catalog<'a>(
         let rules = checker.rules(status, Declaration::Status(index as u16), &mut dependencies);
         checker.check_rule_counts(&rules, status.pos);
         checker.catalog.statuses[index].rules = rules;
+        checker.describe_rules(Declaration::Status(index as u16), status);
     }
     let archetypes = declared.archetypes.iter().enumerate();
     let mut written: Vec<_> =
@@ -86,6 +91,7 @@ pub(crate) fn check_catalog<'a>(
     checker.inherit(&written);
     checker.check_carrying(&written);
     checker.check_settling(&dependencies);
+    checker.renames(&program.declarations);
 
     // After an error, a name may seem unused only because the line that uses it is broken.
     if checker.session.sink.has_errors() {

@@ -2,7 +2,7 @@
 
 use ledger_vm::format::{Function, FunctionId};
 
-use super::Checker;
+use super::{Checker, descriptions::TEXT};
 use crate::{
     checked::{Block, Setting, Value},
     diagnostic::Code,
@@ -89,6 +89,7 @@ impl<'a> Checker<'a, '_> {
             return;
         };
         let hint = match self.frame.setting {
+            _ if what == TEXT => "show the least and the most, as in `{holder.Might + 1} to {holder.Might + 6}`",
             Setting::Ability(_) | Setting::Definition => "draw in a `let` of its own, below any head lines",
             Setting::Script => "draw in a step of its own, such as `let luck = 1d6`",
             _ => "draw in a block instead, such as `on turn start` or `before damaged`",

@@ -225,6 +225,12 @@ impl<'a> Checker<'a, '_> {
         self.resolve(name, &[kind]).map_or(0, Entry::id)
     }
 
+    /// Whether `unit.name` is a unit.
+    pub fn is_link(&self, name: &str) -> bool {
+        let is = |kind| self.names.get_exactly(kind, name).is_some();
+        is(SymbolKind::Link) || name == "owner" && !is(SymbolKind::Status)
+    }
+
     pub(super) fn ids(&mut self, names: &[Name<'a>], kind: SymbolKind) -> Vec<u16> {
         names.iter().filter_map(|&name| self.resolve(name, &[kind])).map(Entry::id).collect()
     }

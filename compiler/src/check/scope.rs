@@ -44,11 +44,23 @@ pub fn has_amount(when: When) -> bool {
     matches!(when, Dealt | Damaged | Hit | Struck | Received | Moved | BeforeDamaged | Outgoing | Incoming)
 }
 
+/// The locals that have names at some line.
+pub(super) type Visible<'a> = FxHashMap<&'a str, (&'a Local<'a>, SymbolKind)>;
+
+/// The locals that some code reads, each where it does, and those that it declares or sets.
+#[derive(Default)]
+pub(super) struct Uses<'a> {
+    pub reads: Vec<(&'a Local<'a>, Pos)>,
+    pub sets: Vec<&'a Local<'a>>,
+}
+
 #[derive(Default)]
 pub(super) struct Scope<'a> {
+    /// If they are wanted.
+    pub uses: Option<Uses<'a>>,
     /// How many were declared when each open pass of a `for` began.
     passes: Vec<usize>,
-    visible: FxHashMap<&'a str, (&'a Local<'a>, SymbolKind)>,
+    pub visible: Visible<'a>,
     /// Each visible local in order, with the one that it hides.
     declared: Vec<(&'a Local<'a>, Option<(&'a Local<'a>, SymbolKind)>)>,
     /// The locals of this function whose blocks have ended.
@@ -148,6 +160,11 @@ impl<'a> Checker<'a, '_> {
         self.scope.arguments.extend(locals);
     }
 
+    /// Makes a local the next argument of each function in this scope.
+    pub(super) fn add_argument(&mut self, local: &'a Local<'a>) {
+        self.scope.arguments.push(local);
+    }
+
     fn push_local(
         &mut self,
         name: Name<'a>,
@@ -165,6 +182,7 @@ impl<'a> Checker<'a, '_> {
         let local =
             &*self.session.arena.alloc(Local { id: self.scope.count, name, kind, slot, owner, is_set, is_used });
         let hidden = self.scope.visible.insert(name.text, (local, role));
+        self.scope.uses.iter_mut().for_each(|uses| uses.sets.push(local));
         self.scope.declared.push((local, hidden));
         local
     }
@@ -175,6 +193,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn local(&mut self, name: Name<'a>) -> Option<&'a Local<'a>> {
         let &(local, role) = self.scope.visible.get(name.text)?;
+        self.scope.uses.iter_mut().for_each(|uses| uses.reads.push((local, name.pos)));
         if let Some(owner) = local.owner {
             self.session.mention_value(owner, name, None);
         } else if !Self::is_filled(local, role) {
@@ -189,7 +208,8 @@ impl<'a> Checker<'a, '_> {
 
     /// The local that `set` may write.
     pub(super) fn settable(&mut self, name: Name<'a>) -> Option<&'a Local<'a>> {
-        self.scope.visible.get(name.text).filter(|&&(local, role)| !Self::is_filled(local, role))?;
+        let &(local, _) = self.scope.visible.get(name.text).filter(|&&(local, role)| !Self::is_filled(local, role))?;
+        self.scope.uses.iter_mut().for_each(|uses| uses.sets.push(local));
         self.local(name)
     }
 

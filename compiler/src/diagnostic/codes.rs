@@ -31,7 +31,7 @@ codes! {
     E0206 UnknownWord "A metric, target, event, mode or refusal is not one of the language's.";
     E0207 MissingCatalog "A play file doesn't start with `catalog`.";
     E0208 Map "A map has no cell, too many, or a character that isn't one cell wide.";
-    E0209 Table "A table's file has no header or no rows, has a quote that is never closed, or is a workbook.";
+    E0209 Table "A table's file has no header or no rows, has a quote that is never closed, or is a workbook that can't be read.";
     E0210 Cell "A table's cell can't be read as its line needs.";
     E0301 UnknownName "A name is not declared, or not visible here.";
     E0302 Duplicate "A name is declared twice.";
@@ -67,6 +67,7 @@ codes! {
     W0006 TagCalledFrom "`tags … from` names no tag that is declared elsewhere, so it declares one called `from`.";
     W0007 NoEffect "A line can change nothing: a `lasts` in an aura's status, or reading the cooldown of an ability that has none.";
     W0008 Clash "Two files replace one declaration, and neither includes the other.";
+    W0009 TextMisses "A text shows a `let` that a line above it changes while drawing or changing the world.";
 }
 
 impl Code {

@@ -111,7 +111,7 @@ impl<'a> Expander<'a, '_> {
         let mut writing = Writing::default();
         writing.row = self.passes.last().map(|pass| pass.place(pass.table.name_column).pos);
         writing.put("const _ = ", pos, None);
-        self.fill(&mut writing, pos, true).then_some(())?;
+        self.fill(&mut writing, pos, None, true).then_some(())?;
         self.cost += FILE_COST + writing.text.len();
         let [Node { line: Line::Const(_, test), .. }] = self.session.add_writing(writing, Dialect::Catalog) else {
             return None;

@@ -48,7 +48,8 @@ pub(crate) fn expand<'a>(
     }
     let (tables, mut parts) =
         (Arc::clone(&session.tables), Vec::from_iter(nodes.iter().map(|&own| std::slice::from_ref(own))));
-    let mut expander = Expander { session, tables: &tables, passes: Vec::new(), constants: Vec::new(), cost: 0 };
+    let mut expander =
+        Expander { session, tables: &tables, passes: Vec::new(), rows: Vec::new(), constants: Vec::new(), cost: 0 };
     // Those that declare consts go first, so that any other's `where` can read them.
     waiting.sort_by_key(|&at| !holds(nodes[at], Head::Const));
     let mut is_stale = true;
@@ -78,6 +79,8 @@ struct Expander<'a, 's> {
     tables: &'s Tables,
     /// The row of each `for` around the line that is being written, from the outermost.
     passes: Vec<Pass<'s>>,
+    /// What each of those calls its row.
+    rows: Vec<&'a str>,
     constants: Vec<(String, i64)>,
     /// The bytes written for earlier declarations, and some for each row that has been looked at.
     cost: usize,
@@ -96,11 +99,12 @@ impl<'a> Expander<'a, '_> {
 
     fn repeat(&mut self, writing: &mut Writing, node: &Node<'a>, depth: usize) {
         const ROW_COST: usize = 8;
-        let Line::For(_, name, test) = node.line else { return };
+        let Line::For(row_name, name, test) = node.line else { return };
         self.session.mention(SymbolKind::Table, name, None);
         let Some(table) = self.session.table(self.tables, name) else { return self.session.incomplete = true };
         let has_locals = node.block.iter().any(|line| matches!(line.head, Some(Head::Let | Head::Make | Head::Choose)));
         let (file, outer) = (self.session.file_of(&table.source), writing.row);
+        self.rows.push(row_name.text);
         for row in &table.rows {
             self.cost += ROW_COST;
             if self.cost + writing.text.len() > limits::SOURCE_BYTES {
@@ -123,6 +127,7 @@ impl<'a> Expander<'a, '_> {
             }
             self.passes.pop();
         }
+        self.rows.pop();
         writing.row = outer;
     }
 
@@ -135,7 +140,7 @@ impl<'a> Expander<'a, '_> {
             None => false,
         };
         let is_needed = declares || !node.block.is_empty() || node.head == Some(Head::Target);
-        if !self.fill(writing, node.note.map_or(node.pos, |note| node.pos.to(note)), is_needed) {
+        if !self.fill(writing, node.note.map_or(node.pos, |note| node.pos.to(note)), node.head, is_needed) {
             return writing.truncate(start);
         }
         writing.text.push('\n');

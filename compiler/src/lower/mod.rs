@@ -30,7 +30,7 @@ use crate::{
 pub(crate) enum Body<'a, 'r> {
     Block(Block<'a>),
     Value(Value<'a>),
-    /// The statements of a play or an aura, with the types of their results.
+    /// The statements of a play, an aura or a text, with the types of their results.
     Giving(Block<'a>, &'r [Type]),
 }
 
@@ -154,7 +154,7 @@ pub(crate) fn function<'a>(
     };
     let mut laters = Laters::default();
     let mut lowering = Lowering::new(session, options, inputs, &mut laters);
-    lowering.is_in_head = matches!(options.setting, Setting::Ability(_));
+    lowering.is_in_head = matches!((options.setting, &body), (Setting::Ability(_), Body::Block(_)));
     for local in options.arguments {
         let reg = lowering.argument(local.kind.unwrap_or(Type::Number), local.is_set.get());
         lowering.bind(local, reg);

@@ -8,12 +8,14 @@ use crate::{
     checked::{Form, Value},
     diagnostic::Code,
     limits,
-    model::{Action, Claim, Clause, Expected, Match, Measure, REFUSALS, Refused},
+    model::{Action, Claim, Clause, Described, Expected, Match, Measure, REFUSALS, Refused, plain},
+    symbols::SymbolKind,
     syntax::{
         Pos,
         ast::{self, Connective, Expr, Line, Name, Node, Ratio},
         literal::{self, Digits},
     },
+    text,
 };
 
 const SUBJECT: &str = "an expectation";
@@ -36,6 +38,12 @@ impl<'a> Checker<'a, '_> {
             },
             Line::ExpectRefused(reason, text) => Action::ExpectRefused(self.refused(reason, text)?),
             Line::ExpectOutcome(band) => Action::ExpectOutcome(self.known_band(band)),
+            Line::ExpectOrderText(order, text) => {
+                Action::ExpectText(Described::Order(self.order_step(order, node.pos)), text::composed(text.text).into())
+            }
+            Line::ExpectText(whose, text) => {
+                Action::ExpectText(self.described(whose), text::composed(text.text).into())
+            }
             Line::ExpectForecast(order, after, claim) => {
                 let order = self.order_step(order, node.pos);
                 let after = after.map(|duration| {
@@ -60,6 +68,16 @@ impl<'a> Checker<'a, '_> {
             }
             _ => return None,
         })
+    }
+
+    /// A unit, or `unit.Status`.
+    fn described(&mut self, whose: Expr<'a>) -> Described {
+        let (unit, status) = match whose.form {
+            ast::Form::Field(unit, name) if !self.is_link(name.text) => (unit, Some(self.id(name, SymbolKind::Status))),
+            _ => (whose, None),
+        };
+        let unit = self.unit(unit);
+        Described::Unit(self.giving(&[unit], whose.pos), status)
     }
 
     fn clauses(&mut self, test: Expr<'a>) -> Vec<Clause> {
@@ -97,16 +115,10 @@ impl<'a> Checker<'a, '_> {
 
     /// The catalog's form of a reason, since only one of the two files may have had its quotes curled by an editor.
     fn catalog_spelling(&self, text: String) -> String {
-        let straight = |character| match character {
-            '‘' | '’' => '\'',
-            '“' | '”' => '"',
-            _ => character,
-        };
-        if !text.contains(|character| matches!(straight(character), '\'' | '"')) || self.catalog.reasons.contains(&text)
-        {
+        if !text.contains(|character| matches!(plain(character), '\'' | '"')) || self.catalog.reasons.contains(&text) {
             return text;
         }
-        let same = |known: &&String| known.chars().map(straight).eq(text.chars().map(straight));
+        let same = |known: &&String| known.chars().map(plain).eq(text.chars().map(plain));
         self.catalog.reasons.iter().find(same).cloned().unwrap_or(text)
     }
 

@@ -17,6 +17,7 @@ use crate::{
     Compiled, Diagnostics, Source, Span,
     diagnostic::{Code, Sink},
     limits,
+    moddable::Kept,
     sharing::NamedCatalog,
     symbols::{Owner, Symbol, SymbolKind},
     syntax::{self, Dialect, Pos, Tokens, ast},
@@ -51,6 +52,9 @@ pub(crate) struct Session<'a> {
     pub paths_read: Vec<PathBuf>,
     /// For each file of a mod, the folder that it may read from.
     pub fences: FxHashMap<u32, PathBuf>,
+    /// For each file of the catalog, its path from the first one's folder.
+    pub relatives: FxHashMap<u32, PathBuf>,
+    pub kept: Kept,
     /// Names that a broken line may have been meant to declare.
     pub doubtful: FxHashSet<&'a str>,
     /// The consts that a `for` has read, which are thus of use.
@@ -71,6 +75,8 @@ impl<'a> Session<'a> {
             table_files: FxHashMap::default(),
             paths_read: Vec::new(),
             fences: FxHashMap::default(),
+            relatives: FxHashMap::default(),
+            kept: Kept::default(),
             doubtful: FxHashSet::default(),
             read_by_where: FxHashSet::default(),
             incomplete: false,
@@ -109,7 +115,7 @@ impl<'a> Session<'a> {
 
     /// Adds a file that is only for messages to point at, and gives its index.
     pub fn add_unparsed(&mut self, source: Arc<Source>, number: u16) -> u32 {
-        let tokens = Tokens { source, tokens: vec![], comments: vec![], lines: vec![] };
+        let tokens = Tokens { source, tokens: vec![], inner: vec![], comments: vec![], lines: vec![] };
         self.files.push(File { tokens, number, holes: &[], origins: Vec::new() });
         self.files.len() as u32 - 1
     }

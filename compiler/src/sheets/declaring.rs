@@ -4,14 +4,14 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::opening;
 use crate::tables::{Cell, Column, Fault, Row, Table, Tables, grid, grid::Record, is_same_text, letters, made_name};
 use crate::{
-    Files,
     diagnostic::{
         Code,
         wording::{closest, quoted},
     },
-    includes,
+    moddable::Unpacked,
     session::Session,
     symbols::SymbolKind,
     syntax::{
@@ -20,15 +20,17 @@ use crate::{
     },
 };
 
-const WORKBOOKS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
-
-pub(crate) fn read_tables<'a>(session: &mut Session<'a>, files: &dyn Files, declarations: &[&'a Node<'a>]) -> Tables {
+pub(crate) fn read_tables<'a>(
+    session: &mut Session<'a>,
+    files: &Unpacked<'_>,
+    declarations: &[&'a Node<'a>],
+) -> Tables {
     let (mut tables, mut firsts) = (Tables::default(), FxHashMap::default());
     if declarations.iter().any(|node| matches!(node.line, Line::Table(..))) {
         declarations.iter().filter(|node| node.prefix.is_none()).for_each(|node| note_names(node, &mut tables.written));
     }
     for node in declarations {
-        let (Line::Table(name, file), None) = (node.line, node.prefix) else { continue };
+        let (Line::Table(name, file, _), None) = (node.line, node.prefix) else { continue };
         session.mention(SymbolKind::Table, name, Some(name.pos));
         if let Some(first) = firsts.insert(name.text, name.pos) {
             let report =
@@ -61,23 +63,20 @@ fn note_names(node: &Node<'_>, written: &mut FxHashSet<String>) {
 
 fn read<'a>(
     session: &mut Session<'a>,
-    files: &dyn Files,
+    files: &Unpacked<'_>,
     tables: &Tables,
     node: &Node<'a>,
     [name, file]: [Name<'a>; 2],
 ) -> Option<Table> {
-    let path = includes::locate(files, session.span(node.pos).path(), file.text);
-    let has_extension = |wanted: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-    if WORKBOOKS.into_iter().any(has_extension) {
-        let message = format!("{} is a workbook, and a table is read from CSV or TSV", quoted(file.text));
-        session.sink.report(Code::Table, file.pos, message).hint("save its sheet as CSV, with the encoding UTF-8");
-        return None;
-    }
-    let bytes = includes::read_named(session, files, &path, file)?;
-    let source = session.decode(&path, &bytes, 0)?;
+    let sheet = node.block.iter().rev().chain([node]).find_map(|line| match line.line {
+        Line::Sheet(sheet) => Some(sheet),
+        Line::Table(.., sheet) => sheet,
+        _ => None,
+    });
+    let (source, separator) = opening::open(session, files, file, sheet)?;
     let key =
         node.block.iter().rev().find_map(|line| if let Line::NameColumn(key) = line.line { Some(key) } else { None });
-    let mut grid = grid::read(source.text(), has_extension("tsv"), key.map(|key| key.text.trim()));
+    let mut grid = grid::read(source.text(), separator, key.map(|key| key.text.trim()));
     let Some(header) = grid.header else {
         let (pos, message, hint) = match key {
             Some(key) => {

@@ -3,7 +3,7 @@
 use crate::{
     diagnostic::{Code, wording::quoted},
     session::{CellPlace, Session, Writing},
-    syntax::{Pos, ast::Reading},
+    syntax::{Pos, ast::Reading, literal},
     tables::{Fault, Row, Table, Tables, truth},
 };
 
@@ -77,7 +77,9 @@ pub(crate) fn write_cell(
                 return Ok(());
             }
             Reading::Name | Reading::Names | Reading::Field => name(cell)?,
-            Reading::Text => format!("\"{}\"", cell.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " ")),
+            Reading::Note if let Some(number) = pass.table.number(cell) => number,
+            Reading::Text | Reading::Note => literal::quote(cell),
+            Reading::InText => literal::escape(cell),
             Reading::Words => pass.table.expression(cell)?.to_lowercase(),
             Reading::Bare => pass.table.expression(cell)?,
             Reading::Condition | Reading::Value => {

@@ -232,8 +232,9 @@ pub enum Line<'a> {
     /// An archetype or a thing.
     Archetype(Name<'a>, Names<'a>),
     Zones(Names<'a>),
-    /// With its file.
-    Table(Name<'a>, Name<'a>),
+    /// With its file and its sheet.
+    Table(Name<'a>, Name<'a>, Option<Name<'a>>),
+    Sheet(Name<'a>),
     NameColumn(Name<'a>),
     /// With its header and its `else`.
     Column(Name<'a>, Option<Name<'a>>, Option<Name<'a>>),
@@ -242,6 +243,14 @@ pub enum Line<'a> {
     For(Name<'a>, Name<'a>, Option<Pos>),
     /// Begins one pass of a `for`, or else ends it. Only the compiler writes these.
     Pass(bool),
+    /// The kind, the old name and the new.
+    Renamed(Name<'a>, Name<'a>, Name<'a>),
+
+    Title(Name<'a>),
+    /// With what stands in each `{…}`.
+    Text(Name<'a>, &'a [Expr<'a>]),
+    TextNote(Name<'a>, Name<'a>),
+    NumberNote(Name<'a>, Expr<'a>),
 
     Target(Names<'a>, Option<Expr<'a>>),
     Requires(Expr<'a>, Option<Name<'a>>),
@@ -336,6 +345,9 @@ pub enum Line<'a> {
     ExpectRefused(Name<'a>, Option<Name<'a>>),
     ExpectOutcome(Name<'a>),
     ExpectAsked(Name<'a>, Option<Expr<'a>>),
+    ExpectOrderText(&'a Order<'a>, Name<'a>),
+    /// That of a unit, or of `unit.Status`.
+    ExpectText(Expr<'a>, Name<'a>),
     ExpectForecast(&'a Order<'a>, Option<Duration<'a>>, &'a Claim<'a>),
     ExpectEnd(&'a Measure<'a>, Match<'a>),
     Rounds(Expr<'a>),
@@ -349,6 +361,16 @@ pub enum Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    /// If it is a `title`, a `text` or a `note`: what it says of its declaration, which no other line may.
+    pub fn describes(&self) -> Option<(Head, &'a str)> {
+        match self {
+            Self::Title(_) => Some((Head::Title, "")),
+            Self::Text(..) => Some((Head::Text, "")),
+            Self::TextNote(key, _) | Self::NumberNote(key, _) => Some((Head::Note, key.text)),
+            _ => None,
+        }
+    }
+
     /// The names that it declares, if it stands at the top level.
     pub fn declared(&self) -> &[Name<'a>] {
         match self {
@@ -362,7 +384,7 @@ impl<'a> Line<'a> {
             | Self::Status(name, _)
             | Self::Event(name, _)
             | Self::Archetype(name, _)
-            | Self::Table(name, _) => std::slice::from_ref(name),
+            | Self::Table(name, ..) => std::slice::from_ref(name),
             _ => &[],
         }
     }
@@ -400,6 +422,10 @@ pub enum Reading {
     /// Words of the language, such as `one enemy`.
     Words,
     Text,
+    /// `{row.Column}` in a string, braces and all.
+    InText,
+    /// A number if the cell is just one, and otherwise text.
+    Note,
 }
 
 /// A line and its block.

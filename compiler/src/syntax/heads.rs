@@ -144,6 +144,10 @@ forms! {
     For "for" [Catalog Status Archetype While Statements PlayFile] Names(1), [In Where] "for row in Moves [where row.Power > 0]";
     Replace "replace" [Catalog] Value, [] "replace const … | formula … | routine … | table … | ability … | status … | archetype … | thing …";
     Extend "extend" [Catalog] Value, [] "extend status Burning | archetype Soldier | thing Dagger";
+    Renamed "renamed" [Catalog] Names(2), [To] "renamed stat Strength to Might";
+    Title "title" [Ability Status Archetype] Value, [] "title \"Storm Bolt\"";
+    Text "text" [Ability Status Archetype] Value, [] "text \"Deals {holder.Might * 2} damage.\"";
+    Note "note" [Ability Status Archetype] NameValue, [] "note icon \"bolt.png\" | note volume 0.5";
     Target "target" [Ability] Value, [Within] "target one enemy [within 9]";
     Requires "requires" [Ability] Value, [] "requires holder.Aim > 0 [else \"can't aim\"]";
     Cost "cost" [Ability] NameValue, [From] "cost Mana 2 [from this]";

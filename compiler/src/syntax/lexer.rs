@@ -39,6 +39,17 @@ pub(super) fn lex(text: &str, file: u32, dialect: Dialect, sink: &mut Sink) -> L
     lexed
 }
 
+/// The tokens of what stands at `pos`, between the braces of a string, and whether a mistake in it has been reported.
+pub(super) fn lex_number(text: &str, pos: Pos, sink: &mut Sink) -> (Vec<Token>, bool) {
+    let (rest, mut lexed) = (&text[pos.range()], Lexed::default());
+    let mut scanner =
+        Scanner { rest, at: pos.start, file: pos.file, dialect: Dialect::Catalog, fault: None, may_be_in_note: false };
+    scanner.scan(&mut lexed);
+    let comment = lexed.comments.first().map(|own| (Fault::Character('#'), own.pos(pos.file)));
+    let fault = scanner.fault.or(comment).map(|(fault, pos)| fault.report(&text[pos.range()], pos, sink));
+    (lexed.tokens, fault.is_some())
+}
+
 /// Characters that take no room, which pasting and old editors leave behind.
 pub(super) fn is_invisible(character: char) -> bool {
     matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' | '\u{c}')
@@ -250,6 +261,7 @@ fn advice(character: char) -> &'static str {
     match character {
         _ if is_soft_break(character) => "it is a word processor's line break: type a plain one in its place",
         ':' | '{' | '}' => "remove it: a block is just the lines indented under its head",
+        '#' => "a comment goes after the string",
         ';' => "remove it: each statement has a line of its own",
         '[' | ']' => "group with `(` and `)`",
         '\'' | '‘' | '’' | '«' | '»' | '`' => "strings go between `\"` and `\"`",

@@ -58,6 +58,16 @@ pub(crate) fn unquote(literal: &str) -> String {
     text
 }
 
+/// The string that holds `text`, with a space for each line break.
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", escape(text))
+}
+
+/// The same, without its quotes.
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " ")
+}
+
 /// `text` as a title or a reason: composed, and with plain spaces.
 pub(crate) fn prose(text: &str) -> String {
     text::composed(text).replace(['\u{a0}', '\u{202f}', '\u{2007}'], " ")

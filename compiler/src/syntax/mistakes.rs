@@ -123,6 +123,9 @@ fn example(shape: Shape, tokens: &[Token]) -> &'static str {
             r##""..#." | sight Sight blocked by "#" | cover Cover "c" = 1, "#" = 2"##
         }
         (_, Some(Kind::Key(Key::Forecast))) => "expect forecast scout Shoot [at foe] [after 2s] Hit = 75%",
+        (_, Some(Kind::Key(Key::Text))) => {
+            r#"expect text scout Shoot [at foe] = "…" | expect text scout.Burning = "…""#
+        }
         (_, Some(Kind::Key(Key::Refused))) => "expect refused Requirement [\"no line of sight\"]",
         (_, Some(Kind::Key(Key::Measure))) => "expect odds(won(squad)) ~ 61.8%",
         (Shape::Headed(head), _) => head.form().example,
@@ -200,6 +203,7 @@ impl<'t> Stuck<'t> {
                 "Digits" => "a number".to_owned(),
                 "Quoted" => "text in quotes".to_owned(),
                 "CallOpen" => "`(`".to_owned(),
+                "LastEqual" => "`=`".to_owned(),
                 "turns" if !self.expects("ticks") => "`turn`".to_owned(),
                 "OUTGOING" | "INCOMING" | "BEFORE" => quoted(&name.to_lowercase()),
                 _ if name.starts_with(char::is_uppercase) => continue,

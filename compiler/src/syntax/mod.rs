@@ -36,6 +36,7 @@ pub use layout::Line;
 pub(crate) use mistakes::decimal_comma;
 pub use tagger::AGGREGATES;
 pub use token::{Kind, Token};
+pub(crate) use tree::holes_in_string;
 
 pub(crate) use crate::source::Pos;
 use crate::{Source, diagnostic::Sink, text};
@@ -56,6 +57,8 @@ pub struct Tokens {
     pub source: Arc<Source>,
     /// In order, with the language's words told from names.
     pub tokens: Vec<Token>,
+    /// Those between the braces of each `text`, in order. Each is also part of its string's token.
+    pub inner: Vec<Token>,
     /// Each from its `#` to the end of its line, in order.
     pub comments: Vec<Token>,
     /// Each line that has tokens, with its continuations.
@@ -69,8 +72,11 @@ impl Tokens {
     }
 
     pub(crate) fn within(&self, pos: Pos) -> &[Token] {
-        let first = self.tokens.partition_point(|token| token.start < pos.start);
-        &self.tokens[first..self.tokens.partition_point(|token| token.start < pos.end).max(first)]
+        let [outer, inner] = [&self.tokens, &self.inner].map(|tokens| {
+            let first = tokens.partition_point(|token| token.start < pos.start);
+            &tokens[first..tokens.partition_point(|token| token.start < pos.end).max(first)]
+        });
+        if outer.is_empty() { inner } else { outer }
     }
 
     /// The text at `pos` on one line, the same however the file was spaced and saved.
@@ -123,7 +129,7 @@ pub(crate) fn parse<'a>(
     let text = &*arena.alloc_str(source.text());
     let lexed = lexer::lex(text, file, dialect, sink);
     let lines = layout::arrange(text, file, &lexed, sink);
-    let mut tokens = Tokens { source, tokens: lexed.tokens, comments: lexed.comments, lines };
+    let mut tokens = Tokens { source, tokens: lexed.tokens, inner: Vec::new(), comments: lexed.comments, lines };
     let built = tree::build(ast::Maker { arena, text, file }, &mut tokens, (dialect, is_repeated), sink);
     (tokens, built)
 }

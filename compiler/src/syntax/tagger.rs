@@ -3,7 +3,7 @@
 //! Where a value is due, a word is a name. Straight after a value no name can continue it, so there a word is the
 //! language's if this kind of line has it. Thus `deal to to to` is a fine statement, given a local named `to`.
 
-use super::{Head, Home, Key, Kind, Token, heads::Start};
+use super::{Head, Home, Key, Kind, Pos, Token, heads::Start};
 
 /// How a line is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,13 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
         Shape::TableLine => Start::Names(1),
     };
     tagger.rest(start);
+}
+
+/// The tokens of a `{…}` whose inside is at `pos`, as a line for the grammar: its brace stands for a word that takes a value.
+pub(super) fn tag_number(text: &str, pos: Pos, tokens: &[Token]) -> Vec<Token> {
+    let mut line = [&[Token { kind: Kind::Word, start: pos.start - 1, end: pos.start }], tokens].concat();
+    tag(&mut line, text, Shape::Headed(Head::Seed), Home::Play);
+    line
 }
 
 /// How far a line has come, where that decides what a word is.
@@ -130,6 +137,13 @@ impl<'t> Tagger<'t> {
             }
             Head::Expect if self.is_name(2) && self.take(Key::Forecast) => {
                 self.joiners = &[Key::At, Key::Between, Key::Over, Key::After, Key::With];
+                &[]
+            }
+            Head::Expect if self.is_name(2) && self.take(Key::Text) => {
+                self.joiners = &[Key::At, Key::With];
+                if let Some(sign) = self.tokens.iter_mut().rfind(|token| token.kind == Kind::Equal) {
+                    sign.kind = Kind::LastEqual;
+                }
                 &[]
             }
             Head::Expect if self.is_name(2) && self.take(Key::Asked) => {
@@ -252,7 +266,7 @@ impl<'t> Tagger<'t> {
             }
             // In a forecast, names stand side by side, and the ability or the band may be called one of these.
             Key::At | Key::Between | Key::Over
-                if self.tokens[1].kind == Kind::Key(Key::Forecast)
+                if matches!(self.tokens[1].kind, Kind::Key(Key::Forecast | Key::Text))
                     && (index == 3 || self.is_at(index + 1, &[Kind::Equal, Kind::Tilde])) =>
             {
                 false
@@ -267,6 +281,7 @@ impl<'t> Tagger<'t> {
             }
             Key::Seconds | Key::Ticks | Key::Turns if self.stage == Stage::Duration => after_value,
             Key::Even | Key::Up if !self.starts_pair(key, index) => false,
+            Key::Sheet => previous == Kind::Text && self.head == Some(Head::Table),
             Key::Dead => previous == Kind::Key(Key::Even),
             Key::To if previous == Kind::Key(Key::Up) => true,
             Key::Deep if self.stage != Stage::Depth => false,

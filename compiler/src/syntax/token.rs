@@ -64,6 +64,8 @@ pub enum Kind {
     Tilde,
     /// `=` or `==`.
     Equal,
+    /// The `=` before the string of an `expect text`, which is no part of a `with`.
+    LastEqual,
     Unequal,
     Less,
     AtMost,

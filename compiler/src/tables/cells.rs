@@ -53,6 +53,16 @@ fn is_date(cell: &str) -> bool {
 }
 
 impl Table {
+    /// A cell as a literal, if it is just one, or one with a sign.
+    pub fn number(&self, cell: &str) -> Option<String> {
+        let text = self.expression(cell).ok()?;
+        let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
+        let digits = digits.strip_suffix('%').unwrap_or(digits);
+        // `007` is a name of sorts.
+        let is_padded = digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit());
+        (digits.splitn(2, '.').all(is_digits) && !is_padded).then_some(text)
+    }
+
     /// A cell as the text of an expression or a duration, on one line.
     pub fn expression(&self, cell: &str) -> Result<String, Fault> {
         let text = cell.split_whitespace().collect::<Vec<_>>().join(" ").replace(" %", "%").replace(['−', '–'], "-");

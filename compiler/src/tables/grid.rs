@@ -27,12 +27,12 @@ impl Record {
     }
 }
 
-/// `name` is the header of the column of names, if the declaration gives it.
-pub(crate) fn read(text: &str, is_tabbed: bool, name: Option<&str>) -> Grid {
+/// `name` is the header of the column of names, if the declaration gives it. The `separator` is given if the kind of file tells it.
+pub(crate) fn read(text: &str, separator: Option<u8>, name: Option<&str>) -> Grid {
     let first_line = text.lines().next().unwrap_or_default();
     let (told, start) = match first_line.trim_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => (Some(*separator), first_line.len()),
-        _ => (is_tabbed.then_some(b'\t'), 0),
+        _ => (separator, 0),
     };
     // A title may have a comma in it, so the best is the one under which most rows are as wide as their header.
     let fit = |&separator: &u8| {

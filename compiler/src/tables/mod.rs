@@ -2,6 +2,8 @@
 
 mod cells;
 pub(crate) mod grid;
+#[cfg(feature = "workbooks")]
+pub(crate) mod workbook;
 
 use std::{ops::Range, sync::Arc};
 

@@ -89,6 +89,10 @@ pub struct ModOptions {
 }
 
 impl ModOptions {
+    pub fn is_empty(&self) -> bool {
+        self.mods.is_empty()
+    }
+
     pub fn compiler<'f>(&self, files: &'f dyn ledger_compiler::Files) -> ledger_compiler::Compiler<'f> {
         let compiler = ledger_compiler::Compiler::new(files);
         self.mods.iter().fold(compiler, |compiler, path| compiler.with_mod(crate::paths::resolve(path)))

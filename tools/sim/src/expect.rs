@@ -1,6 +1,6 @@
 //! The `expect` steps of a play.
 
-use ledger_compiler::internals::play::{self, Claim, Clause, Code, Line, Refused};
+use ledger_compiler::internals::play::{self, Claim, Clause, Code, Described, Line, Refused};
 use ledger_vm::{BandId, ForecastError, Fraction, Order, QuestionId, Refusal, format::TimeUnit, internals::Value};
 
 use crate::{
@@ -75,6 +75,25 @@ impl Stage<'_> {
         Err(Failure::new(line, &clause.text, if telling.is_empty() { "false".to_owned() } else { listed(telling) }))
     }
 
+    pub fn expect_text(&mut self, whose: &Described, wanted: &str, line: &Line) -> Checked {
+        let text = match whose {
+            Described::Order(order) => {
+                let (order, terms) = self.order(order, line)?;
+                self.world.ability_text(terms.on(order))
+            }
+            Described::Unit(code, status) => match (as_unit(self.run(code, line)?[0]), status) {
+                (None, _) => return Err(Failure::new(line, "a unit, to read a text of", "none")),
+                (Some(unit), None) => self.world.unit_text(unit),
+                (Some(unit), &Some(status)) => self.world.status_text(unit, self.world.bundle().id_at(status)),
+            },
+        };
+        let found = text.map_err(rejected(line))?.map(|text| text.to_string());
+        if is_same_prose(found.as_deref().unwrap_or_default(), wanted) {
+            return Ok(());
+        }
+        Err(Failure::new(line, quoted(wanted), found.map_or("no `text` line".to_owned(), |text| quoted(&text))))
+    }
+
     pub fn expect_forecast(
         &mut self,
         order: &play::Order,
@@ -121,6 +140,11 @@ impl Stage<'_> {
         };
         Err(Failure::new(line, written(refused), found))
     }
+}
+
+/// Only one of the two files may have had its quotes curled or its spaces changed by an editor.
+fn is_same_prose(a: &str, b: &str) -> bool {
+    a.chars().map(play::plain).eq(b.chars().map(play::plain))
 }
 
 fn ratio(fraction: &Fraction) -> BigRational {

@@ -136,6 +136,7 @@ impl<'f> Stage<'f> {
             Action::ExpectCancelled => self.expect_cancelled(line),
             Action::ExpectRefused(refused) => self.expect_refused(refused, line),
             Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
+            Action::ExpectText(whose, wanted) => self.expect_text(whose, wanted, line),
             Action::Expect(clauses) => clauses.iter().try_for_each(|clause| self.expect_clause(clause, line)),
             Action::ExpectForecast(order, after, claim) => self.expect_forecast(order, after.as_ref(), claim, line),
         }
@@ -255,7 +256,7 @@ impl<'f> Stage<'f> {
 
 /// Whether a step only looks, so that the play can go on if it fails.
 pub(crate) fn is_expectation(step: &Step) -> bool {
-    use Action::{Expect, ExpectAsked, ExpectCancelled, ExpectDone, ExpectForecast, ExpectOutcome, ExpectRefused};
+    use Action::*;
     matches!(
         step.action,
         ExpectDone
@@ -263,6 +264,7 @@ pub(crate) fn is_expectation(step: &Step) -> bool {
             | ExpectCancelled
             | ExpectRefused(_)
             | ExpectOutcome(_)
+            | ExpectText(..)
             | Expect(_)
             | ExpectForecast(..)
     )

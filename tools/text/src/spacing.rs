@@ -45,9 +45,15 @@ pub fn spaces(tokens: &[Token]) -> Vec<bool> {
 /// How many names or units stand between the head and an expression, with no word to part them from it.
 fn names_before_value(head: Option<Head>) -> Option<usize> {
     match head? {
-        Head::Cost | Head::Give | Head::Take | Head::Base | Head::Add | Head::Boost | Head::Scale | Head::Fix => {
-            Some(1)
-        }
+        Head::Cost
+        | Head::Give
+        | Head::Take
+        | Head::Base
+        | Head::Add
+        | Head::Boost
+        | Head::Scale
+        | Head::Fix
+        | Head::Note => Some(1),
         Head::Answer => Some(3),
         _ => None,
     }

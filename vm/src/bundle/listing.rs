@@ -77,6 +77,12 @@ impl fmt::Display for Listing<'_> {
         for event in &catalog.events {
             writeln!(f, "\nevent {}({}) (line {})", event.name, names_of(&event.values), self.line(event.location))?;
         }
+        for (owner, text) in catalog.descriptions.iter().filter_map(|own| Some((own.owner, own.text.as_ref()?))) {
+            writeln!(f, "\ntext of {} (line {}), {:?}", catalog.name_of(owner), self.line(text.location), text.words)?;
+            text.numbers
+                .iter()
+                .try_for_each(|own| self.code(f, &own.function, Role::Script { parameters: own.parameters }))?;
+        }
         for (index, later) in catalog.laters.iter().enumerate() {
             writeln!(f, "\nafter {index} of {}, holding ({})", catalog.name_of(later.owner), names_of(&later.names))?;
             self.function(f, later.function)?;
@@ -189,12 +195,15 @@ impl Listing<'_> {
     }
 
     fn function(&self, f: &mut fmt::Formatter<'_>, id: FunctionId) -> fmt::Result {
-        let (function, role) = (self.0.function(id), self.0.role(id));
         match self.1.map(|jit| jit.compile(id as usize)) {
             Some(Ok(())) => writeln!(f, "  the JIT compiles this function")?,
             Some(Err(why)) => writeln!(f, "  the JIT leaves this function to the interpreter: {why}")?,
             None => {}
         }
+        self.code(f, self.0.function(id), self.0.role(id))
+    }
+
+    fn code(&self, f: &mut fmt::Formatter<'_>, function: &Function, role: Role) -> fmt::Result {
         let operands = Operands { listing: self, function, role };
         let mut previous = None;
         for (at, (instr, &location)) in function.code.iter().zip(&function.lines).enumerate() {

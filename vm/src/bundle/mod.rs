@@ -4,7 +4,7 @@ mod listing;
 
 use std::{fmt, sync::Arc};
 
-use crate::format::{self, Aim, Catalog, Class, Parameter, Relation, Type, envelope, names};
+use crate::format::{self, Aim, Catalog, Parameter, Relation, Type, envelope, names};
 use crate::verify::verify_code;
 use crate::{
     AbilityId, ArchetypeId, BandId, Error, EventId, FactId, Id, LinkId, LoadError, PoolId, Reason, StatId, StatusId,
@@ -184,12 +184,11 @@ impl Bundle {
         verify_code(&program.catalog, &function, Role::Script { parameters }).map_err(invalid)?;
         let code = Arc::new(program.link_script(&function, Role::Script { parameters }));
         let compiled = self.native.as_ref().map(|own| own.jit.attach(&program, Some(code.clone())));
-        let only_reads = !function.code.iter().any(|instr| matches!(instr.class(), Class::Draw | Class::Effect));
         Ok(Script {
             code,
             compiled,
             parameters,
-            only_reads,
+            only_reads: function.only_reads(),
             program,
             taken: Vec::new(),
             has_target: false,

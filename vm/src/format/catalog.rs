@@ -1,9 +1,9 @@
 //! Everything that a bundle holds, as plain data. Lists are in declaration order, and an id is an index into one.
 
-use super::function::{Function, FunctionId, Location, Relation, Span, TimeUnit};
+use super::function::{Function, FunctionId, Location, Relation, Script, Span, TimeUnit, input};
 use super::operands::{Reg, Type, part};
 use super::rules::Rules;
-use crate::{math::Metric, wire::records};
+use crate::{math, math::Metric, wire::Bytes, wire::records};
 
 records! {
     /// A compiled catalog, not yet verified.
@@ -58,7 +58,65 @@ records! {
             pub lendings: Vec<Lending>,
             /// Each distinct name of a `choose`.
             pub questions: Vec<String>,
+            /// In rising order of owner.
+            pub descriptions: Vec<Description>,
+            /// Each `renamed`, in the order written.
+            pub renames: Vec<Rename>,
+            /// If it is moddable, every file that it was built from. The first is the game's own.
+            pub sources: Vec<SourceFile>,
         }
+    }
+
+    /// A declaration's own `title`, `text` and `note` lines.
+    pub struct Description {
+        /// The declaration.
+        pub owner: Declaration,
+        /// Its `title`, which has no numbers.
+        pub title: Option<Wording>,
+        /// Its `text`.
+        pub text: Option<Wording>,
+        /// In the order written, each with a key of its own.
+        pub notes: Vec<Note>,
+    }
+
+    /// A `title` or a `text`.
+    pub struct Wording {
+        /// As written. Those of a text are a [template](super::template).
+        pub words: String,
+        /// Its line.
+        pub location: Location,
+        /// If there are any `{…}`: its parameters are the [inputs](Catalog::text_inputs), and then a result for each.
+        pub numbers: Option<Script>,
+    }
+
+    /// A `note`.
+    pub struct Note {
+        /// Its key.
+        pub key: String,
+        /// Its string.
+        pub text: Option<String>,
+        /// Its constant, if it has no string.
+        pub number: i64,
+    }
+
+    /// A `renamed`.
+    pub struct Rename {
+        /// The number of a [`Kind`](crate::Kind) that saves hold.
+        pub kind: u8,
+        /// What a save may call it.
+        pub old: String,
+        /// Its index.
+        pub new: u16,
+    }
+
+    /// A file that mods build on. The VM never reads it.
+    pub struct SourceFile {
+        /// From the bundle's folder, with `/`.
+        pub path: String,
+        /// Whether it was loaded as a mod, rather than named by another file.
+        pub is_mod: bool,
+        /// Its contents.
+        pub bytes: Bytes,
     }
 
     /// A zone.
@@ -108,7 +166,7 @@ records! {
         pub values: Vec<Parameter>,
     }
 
-    /// What an `after` stands in.
+    /// What an `after` or a description stands in.
     pub enum Declaration {
         /// An ability.
         0 => Ability(u16),
@@ -334,14 +392,6 @@ records! {
             pub carries: Vec<Carried>,
         }
     }
-
-    /// Code that is compiled against a catalog but isn't part of it: a play's step, an expectation, a plan's line.
-    pub struct Script {
-        /// Its register 0 is `holder`. It ends with `End`.
-        pub function: Function,
-        /// Registers 1 to `parameters` are filled by the caller, and handed back as the script leaves them.
-        pub parameters: u16,
-    }
 }
 
 impl Default for Catalog {
@@ -371,6 +421,9 @@ impl Default for Catalog {
             zones: Vec::new(),
             lendings: Vec::new(),
             questions: Vec::new(),
+            descriptions: Vec::new(),
+            renames: Vec::new(),
+            sources: Vec::new(),
         }
     }
 }
@@ -393,6 +446,18 @@ impl Catalog {
             Declaration::Ability(index) => &self.abilities[usize::from(index)].name,
             Declaration::Status(index) => &self.statuses[usize::from(index)].name,
             Declaration::Archetype(index) => &self.archetypes[usize::from(index)].name,
+        }
+    }
+
+    /// The types of the inputs of a declaration's text, from `holder` on. An ability's last is `this`.
+    pub fn text_inputs(&self, owner: Declaration) -> Vec<Type> {
+        match owner {
+            Declaration::Ability(_) => [input::OF_ABILITY, &[Type::Unit]].concat(),
+            Declaration::Status(index) => {
+                let values = self.statuses[usize::from(index)].values.iter().map(|own| own.kind);
+                input::OF_RULE.iter().copied().chain(values).collect()
+            }
+            Declaration::Archetype(_) => input::OF_RULE.to_vec(),
         }
     }
 
@@ -425,6 +490,15 @@ impl Catalog {
             self.archetypes[usize::from(lending.thing)].name,
             self.zones[usize::from(lending.zone)].name
         )
+    }
+}
+
+impl Stat {
+    /// A value after its cut, its `min` and its `max`.
+    #[inline]
+    pub fn bounded(&self, value: i64) -> i64 {
+        let value = if self.whole { math::cut(value) } else { value };
+        value.max(self.min.unwrap_or(i64::MIN)).min(self.max.unwrap_or(i64::MAX))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A function: bytecode with its registers, constants, and the operands that don't fit in an instruction.
 
 use super::instructions::Instr;
-use super::operands::{Operand, Reg, Type};
+use super::operands::{Class, Operand, Reg, Type};
 use crate::{SourceLine, math::Word, wire::records};
 
 /// The registers that hold a function's inputs when it starts. All the others start as 0, false, `none` or
@@ -289,6 +289,14 @@ records! {
             pub used: Option<Reg>,
         }
     }
+
+    /// Code that no rule runs: a text's numbers, or a play's step, an expectation or a plan's line.
+    pub struct Script {
+        /// Its register 0 is `holder`. It ends with `End`.
+        pub function: Function,
+        /// Registers 1 to `parameters` are filled by the caller, and handed back as the script leaves them.
+        pub parameters: u16,
+    }
 }
 
 impl From<Location> for SourceLine {
@@ -348,6 +356,11 @@ impl Function {
     /// The type of a register or constant, if there is one of that number.
     pub fn type_of(&self, reg: Reg) -> Option<Type> {
         self.registers.get(usize::from(reg)).copied().or_else(|| Some(self.constant(reg)?.kind))
+    }
+
+    /// Whether it neither draws nor changes anything.
+    pub fn only_reads(&self) -> bool {
+        !self.code.iter().any(|instr| matches!(instr.class(), Class::Draw | Class::Effect))
     }
 
     /// How many inputs it has, if it is a rule's.

@@ -88,12 +88,12 @@ macro_rules! rows {
         }
 
         /// The rows, by their numbers.
-        const ROWS: &[Description] = &{
-            const UNUSED: Description = Description {
+        const ROWS: &[InstructionRow] = &{
+            const UNUSED: InstructionRow = InstructionRow {
                 opcode: 0, name: "", class: Class::Exit, access: Access::Registers, fields: &[], operands: &[], meaning: "",
             };
             let mut rows = [UNUSED; 256];
-            $(rows[$opcode] = Description {
+            $(rows[$opcode] = InstructionRow {
                 opcode: $opcode,
                 name: stringify!($name),
                 class: Class::$class,
@@ -111,7 +111,7 @@ macro_rules! rows {
                 match self { $(Self::$name { .. } => $opcode,)* }
             }
 
-            /// Its operands' values, in the order of [`Description::operands`].
+            /// Its operands' values, in the order of [`InstructionRow::operands`].
             pub fn values(&self) -> ArrayVec<u16, MOST_OPERANDS> {
                 let mut values = ArrayVec::new();
                 match *self { $(Self::$name { $($field),* } => { $(values.push($field);)* })* }
@@ -131,7 +131,7 @@ macro_rules! rows {
 
 /// A row of the instruction table.
 #[derive(Debug)]
-pub struct Description {
+pub struct InstructionRow {
     /// Its number in a bundle, which never changes.
     pub opcode: u8,
     /// Its name in a listing.
@@ -149,7 +149,7 @@ pub struct Description {
 }
 
 /// The instructions that a bundle can hold, in the order of their numbers.
-pub const INSTRUCTIONS: &[Description] = {
+pub const INSTRUCTIONS: &[InstructionRow] = {
     let mut count = 0;
     while !ROWS[count].name.is_empty() {
         count += 1;
@@ -328,7 +328,7 @@ instructions! {
 
 impl Instr {
     /// Its row of the table.
-    pub fn description(&self) -> &'static Description {
+    pub fn description(&self) -> &'static InstructionRow {
         &ROWS[usize::from(self.opcode())]
     }
 

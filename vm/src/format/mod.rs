@@ -8,6 +8,7 @@ mod instructions;
 pub(crate) mod names;
 mod operands;
 mod rules;
+pub mod template;
 
 pub use catalog::*;
 pub use function::*;
@@ -15,7 +16,7 @@ pub use instructions::*;
 pub use operands::*;
 pub use rules::*;
 
-pub use crate::math::Metric;
+pub use crate::{math::Metric, wire::Bytes};
 
 impl Catalog {
     /// The bytes of its `.lbc` file.

@@ -78,6 +78,8 @@ pub struct Program {
     /// Whether no statement can set off a block or a query, so that code takes only its own steps.
     pub is_quiet: bool,
     derived: Box<[Derived]>,
+    /// For each description, the code of its text.
+    texts: Box<[OnceLock<Box<Code>>]>,
     function_names: OnceLock<Box<[String]>>,
     fingerprint: OnceLock<u64>,
     pub heirs: Heirs,
@@ -164,6 +166,7 @@ impl Program {
             most_bulk,
             most_settling,
             most_rewriting,
+            texts: catalog.descriptions.iter().map(|_| OnceLock::new()).collect(),
             function_names: OnceLock::new(),
             indexing: Arc::new(indexing),
             is_quiet: is_quiet(&catalog),
@@ -258,6 +261,15 @@ impl Program {
             },
         );
         (code, own)
+    }
+
+    /// The code of the text of the description at this index, if that has numbers.
+    pub fn text_code(&self, index: usize) -> Option<&Code> {
+        let script = self.catalog.descriptions[index].text.as_ref()?.numbers.as_ref()?;
+        let how = (Role::Script { parameters: script.parameters }, Form::AsWritten, FunctionId::MAX);
+        let link =
+            || Code::new((&self.catalog, &self.layout, &self.cancelled), &script.function, how, |_| TagsId::NONE);
+        Some(self.texts[index].get_or_init(|| Box::new(link())))
     }
 
     /// A set of tags. `own` are those that the running script or call has brought.

@@ -2,7 +2,7 @@
 
 use super::{Driver, Machine, queue::Context};
 use crate::format::{Follows, Modifier, ModifierKind as Kind};
-use crate::link::{Column, Hooks, Max, PoolLayout, cost};
+use crate::link::{Column, Hooks, Max, PoolLayout, Program, cost};
 use crate::semantics::{Engine, Flow, put_pool};
 use crate::{math, state::CopyId, state::Slot, state::Store, state::is_thing};
 
@@ -149,11 +149,34 @@ impl<'a, D: Driver> Machine<'a, D> {
         pool.portion(followed).max(if pool.is_life && amount >= math::ONE { math::ONE } else { 0 })
     }
 
+    /// Gives a unit the stats and maxes that it would have with no modifier, and follows none of it up.
+    pub fn strip_modifiers(&mut self, unit: Slot) -> Flow {
+        let Program { catalog, layout, .. } = self.program;
+        for &column in layout.order.iter() {
+            if let Some(stat) = catalog.stats.get(usize::from(column)) {
+                let value = stat.bounded(self.unmodified_sum(unit, column)?);
+                self.store.set_cell(unit, column, math::stored(value));
+            } else if let pool @ PoolLayout { max: Max::Kept(kept), .. } =
+                layout.pools[usize::from(column) - catalog.stats.len()]
+            {
+                let max = self.evaluate(catalog.pools[usize::from(pool.index)].max, unit, Context::default())?;
+                self.store.set_cell(unit, kept, pool.portion(math::stored(max)));
+            }
+        }
+        Ok(())
+    }
+
+    /// A stat's base and its formula.
+    #[inline(always)]
+    fn unmodified_sum(&mut self, unit: Slot, index: u16) -> Flow<i64> {
+        let formula = self.program.catalog.stats[usize::from(index)].formula;
+        let base = self.store.cell(unit, self.program.layout.bases[usize::from(index)]);
+        Ok(math::add(base, formula.map_or(Ok(0), |formula| self.evaluate(formula, unit, Context::default()))?))
+    }
+
     fn compute_stat(&mut self, unit: Slot, index: u16) -> Flow<i64> {
         let stat = &self.program.catalog.stats[usize::from(index)];
-        let base = self.store.cell(unit, self.program.layout.bases[usize::from(index)]);
-        let derived = stat.formula.map_or(Ok(0), |formula| self.evaluate(formula, unit, Context::default()))?;
-        let (mut sum, mut boost, mut has_scales, mut fixed) = (math::add(base, derived), 0, false, None);
+        let (mut sum, mut boost, mut has_scales, mut fixed) = (self.unmodified_sum(unit, index)?, 0, false, None);
         self.visit_modifiers(unit, index, |own| match own.rule.kind {
             Kind::Add => sum = math::add(sum, own.amount),
             Kind::Boost => boost = math::add(boost, own.amount),
@@ -166,9 +189,7 @@ impl<'a, D: Driver> Machine<'a, D> {
                 value = if own.rule.kind == Kind::Scale { math::scale(value, own.amount, own.over) } else { value }
             })?;
         }
-        let value = fixed.unwrap_or(value);
-        let value = if stat.whole { math::cut(value) } else { value };
-        let value = value.max(stat.min.unwrap_or(i64::MIN)).min(stat.max.unwrap_or(i64::MAX));
+        let value = stat.bounded(fixed.unwrap_or(value));
         if math::stored(value) != value {
             self.note_capped_stat(unit, index, value);
         }

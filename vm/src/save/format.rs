@@ -258,16 +258,9 @@ impl Names {
     }
 
     pub fn by_kind(&self) -> [(Kind, &[String]); 8] {
-        [
-            (Kind::Stat, &self.stats),
-            (Kind::Pool, &self.pools),
-            (Kind::Link, &self.links),
-            (Kind::Status, &self.statuses),
-            (Kind::Fact, &self.facts),
-            (Kind::Ability, &self.abilities),
-            (Kind::Archetype, &self.archetypes),
-            (Kind::Zone, &self.zones),
-        ]
+        let Self { stats, pools, links, statuses, facts, abilities, archetypes, zones, .. } = self;
+        let lists = [stats, pools, links, statuses, facts, abilities, archetypes, zones];
+        std::array::from_fn(|at| (Kind::SAVED[at], &lists[at][..]))
     }
 }
 

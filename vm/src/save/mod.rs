@@ -4,6 +4,7 @@ mod capture;
 mod check;
 mod copies;
 mod diff;
+mod dropping;
 mod format;
 mod patch;
 mod restore;
@@ -13,6 +14,7 @@ pub use diff::Difference;
 pub use format::SAVE;
 use format::{Contents, Save};
 pub use patch::Patch;
+use patch::Renumbering;
 
 use crate::format::Rules;
 use crate::{
@@ -33,6 +35,21 @@ impl World {
     /// Everything is checked, so a save from anywhere is safe to open. Unit handles are the saved world's. The log is
     /// off, and no fact has a callback.
     pub fn load(bundle: &Bundle, bytes: &[u8]) -> Result<(Self, Patch), LoadError> {
+        restore::restore(&Self::open(bundle, bytes)?, bundle)
+    }
+
+    /// Opens a save whose rules have lost archetypes, as when a mod is removed. Where [`load`](Self::load) would fail with
+    /// [`LoadError::MissingArchetype`], this leaves out their units as `unmake` would, with what their zones hold. No trigger
+    /// runs. The patch [lists them](Patch::dropped_units), so a game can ask its player before it saves over the file.
+    pub fn load_dropping(bundle: &Bundle, bytes: &[u8]) -> Result<(Self, Patch), LoadError> {
+        let mut save = Self::open(bundle, bytes)?;
+        let units = dropping::drop_units(&mut save, &bundle.program);
+        let (world, mut patch) = restore::restore(&save, bundle)?;
+        patch.units = units;
+        Ok((world, patch))
+    }
+
+    fn open(bundle: &Bundle, bytes: &[u8]) -> Result<Save, LoadError> {
         let invalid = |problem| LoadError::Invalid { what: SAVE.noun, problem };
         let save = SAVE.open(bytes)?;
         check::check(&save).map_err(invalid)?;
@@ -50,10 +67,10 @@ impl World {
             let problem = format!("with this bundle its units would take {needed} bytes, too many for its size");
             return Err(invalid(problem));
         }
-        restore::restore(&save, bundle)
+        Ok(save)
     }
 
-    /// Moves the world to new rules, matching everything by name. If it fails, the world is as it was.
+    /// Moves the world to new rules, matching everything by name or by a `renamed`. If it fails, the world is as it was.
     ///
     /// Unit handles, draws, limits and fact callbacks stay. A unit takes its archetype's new bases, except those that a
     /// rule or the game has set. Auras are judged anew, and a waiting `after` block goes on if the one in its place can use
@@ -62,13 +79,13 @@ impl World {
     ///
     /// It fails with [`LoadError::MissingArchetype`] if a unit's archetype is gone.
     pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
-        let (mut patched, patch) = restore::restore(&Save::of(self), bundle)?;
+        let save = Save::of(self);
+        let (mut patched, patch) = restore::restore(&save, bundle)?;
         patched.state_mut().set_limits(self.state().step_limit, self.state().work_limit);
         patched.state_mut().capped.count = self.state().capped.count;
-        for (name, answers) in self.bundle.program.catalog.facts.iter().zip(self.state().facts.answers()) {
-            if let Some(fact) = bundle.program.names.find(&bundle.program.catalog, Kind::Fact, name) {
-                patched.state_mut().facts.edit(fact, |own| own.callbacks.clone_from(&answers.callbacks));
-            }
+        let indexes = Renumbering::new(&save.names, &bundle.program).0;
+        for (fact, answers) in indexes.kept(Kind::Fact, self.state().facts.answers()) {
+            patched.state_mut().facts.edit(fact, |own| own.callbacks.clone_from(&answers.callbacks));
         }
         self.replace_keeping_log(&patched);
         Ok(patch)

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::format::{Later, Names};
-use crate::{Kind, UnitId, format::Parameter, hashing::QuickMap, link::Program};
+use super::format::{Later, Names, Unit};
+use crate::{Kind, UnitId, format::Parameter, format::Rename, hashing::QuickMap, link::Program, state::is_thing};
 
 /// What changed when a world or a save moved to a bundle. It prints as a line for each change.
 ///
@@ -13,6 +13,8 @@ use crate::{Kind, UnitId, format::Parameter, hashing::QuickMap, link::Program};
 pub struct Patch {
     added: Vec<(Kind, String)>,
     dropped: Vec<(Kind, String)>,
+    renamed: Vec<(Kind, String, String)>,
+    pub(super) units: Vec<(UnitId, String)>,
     pub(super) rates: Option<(u32, u32)>,
     pub(super) died: Vec<UnitId>,
     pub(super) copies: Vec<(UnitId, String)>,
@@ -33,6 +35,16 @@ impl Patch {
     /// The names that are gone. Whatever the world held under them is gone too.
     pub fn dropped(&self) -> impl ExactSizeIterator<Item = (Kind, &str)> {
         self.dropped.iter().map(|(kind, name)| (*kind, name.as_str()))
+    }
+
+    /// The names that a `renamed` has carried over, the old before the new.
+    pub fn renamed(&self) -> impl ExactSizeIterator<Item = (Kind, &str, &str)> {
+        self.renamed.iter().map(|(kind, old, new)| (*kind, old.as_str(), new.as_str()))
+    }
+
+    /// The units and things that [`World::load_dropping`](crate::World::load_dropping) has left out, each with its archetype's name.
+    pub fn dropped_units(&self) -> impl ExactSizeIterator<Item = (UnitId, &str)> {
+        self.units.iter().map(|(unit, name)| (*unit, name.as_str()))
     }
 
     /// The old and the new ticks a second, if they differ. The clock and every duration keep their length in seconds.
@@ -61,6 +73,13 @@ impl fmt::Display for Patch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines: Vec<String> = (self.added().map(|(kind, name)| format!("added {kind} {}", name.escape_debug())))
             .chain(self.dropped().map(|(kind, name)| format!("dropped {kind} {}", name.escape_debug())))
+            .chain(
+                self.renamed()
+                    .map(|(kind, old, new)| format!("renamed {kind} {} to {}", old.escape_debug(), new.escape_debug())),
+            )
+            .chain(
+                self.dropped_units().map(|(unit, name)| format!("dropped {unit:?}, made from {}", name.escape_debug())),
+            )
             .chain(self.rates.map(|(old, new)| format!("changed the rate from {old} to {new}")))
             .chain(
                 self.dropped_copies()
@@ -83,23 +102,36 @@ impl Renumbering {
         let (mut indexes, mut patch) = (Kind::ALL.map(|_| Vec::new()), Patch::default());
         let new = Names::of(program);
         for ((kind, old), (_, new)) in old.by_kind().into_iter().zip(new.by_kind()) {
+            let mut found = Vec::from_iter(old.iter().map(|name| program.names.find(&program.catalog, kind, name)));
             let mut is_added = vec![true; new.len()];
-            for name in old {
-                let index = program.names.find(&program.catalog, kind, name);
-                match index {
-                    Some(index) => is_added[usize::from(index)] = false,
-                    None => patch.dropped.push((kind, name.clone())),
+            found.iter().flatten().for_each(|&index| is_added[usize::from(index)] = false);
+            let mut renames = program.catalog.renames.iter().filter(|own| own.kind == kind as u8).peekable();
+            let mut unmoved: QuickMap<_, _> = old.iter().take_while(|_| renames.peek().is_some()).zip(0..).collect();
+            // A save that has the new name was made since, and what it has under the old one is something else.
+            for Rename { old, new: index, .. } in renames {
+                if let Some(at) = is_added[usize::from(*index)].then(|| unmoved.remove(old)).flatten() {
+                    Option::replace(&mut found[at], *index).inspect(|&left| is_added[usize::from(left)] = true);
+                    is_added[usize::from(*index)] = false;
+                    patch.renamed.push((kind, old.clone(), new[usize::from(*index)].clone()));
                 }
-                indexes[kind as usize].push(index);
             }
+            let dropped = old.iter().zip(&found).filter(|(_, index)| index.is_none());
+            patch.dropped.extend(dropped.map(|(name, _)| (kind, name.clone())));
             let added = new.iter().zip(is_added).filter(|&(_, is_added)| is_added);
             patch.added.extend(added.map(|(name, _)| (kind, name.clone())));
+            indexes[kind as usize] = found;
         }
         (Self(indexes), patch)
     }
 
     pub fn get(&self, kind: Kind, old: u16) -> Option<u16> {
         self.0[kind as usize][usize::from(old)]
+    }
+
+    /// The bundle's archetype for a saved unit's. A handle tells whether its unit is a thing, so an archetype that has become
+    /// one, or the reverse, is another.
+    pub fn archetype(&self, program: &Program, unit: &Unit) -> Option<u16> {
+        self.get(Kind::Archetype, unit.archetype).filter(|&new| program.archetype(new).is_thing == is_thing(unit.slot))
     }
 
     /// Of a list with an item for each of the save's names, those that the bundle has, with their new indexes.
@@ -119,11 +151,14 @@ pub(super) type Carried = Option<(u32, Vec<Option<usize>>)>;
 
 /// Matches each of a save's `after`s with the one in the same place, if no name has changed its type and none that is read
 /// is new.
-pub(super) fn match_laters(old: &[Later], program: &Program) -> Vec<Carried> {
+pub(super) fn match_laters(old: &[Later], program: &Program, patch: &Patch) -> Vec<Carried> {
+    let renamed: QuickMap<_, _> = patch.renamed.iter().map(|(kind, old, new)| ((*kind, old), new)).collect();
     let new = Later::all(&program.catalog);
     let by_place: QuickMap<_, u32> = new.iter().map(|own| (own.kind, &own.owner, own.place)).zip(0..).collect();
     let carry = |old: &Later| {
-        let index = *by_place.get(&(old.kind, &old.owner, old.place))?;
+        let kind = *[Kind::Ability, Kind::Status, Kind::Archetype].get(usize::from(old.kind))?;
+        let owner = renamed.get(&(kind, &old.owner)).copied().unwrap_or(&old.owner);
+        let index = *by_place.get(&(old.kind, owner, old.place))?;
         let later = program.later(index);
         let found = match_names(&old.names, &later.names);
         let mut names = later.names.iter().zip(&found).enumerate();

@@ -19,7 +19,7 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     for old in 0..names.pools.len() as u16 {
         indexes.get(Kind::Pool, old).inspect(|&pool| saved_pools[usize::from(pool)] = Some(old));
     }
-    let (values, laters) = (Vec::new(), match_laters(&names.laters, program));
+    let (values, laters) = (Vec::new(), match_laters(&names.laters, program, &patch));
     let mut restorer = Restorer { names, contents, program, indexes: &indexes, saved_pools, values, laters, patch };
     restorer.values = restorer.match_values();
 
@@ -29,9 +29,7 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     restorer.slots(world.state_mut());
     let things = contents.things.things.iter().map(|thing| (&thing.unit, Some(thing)));
     for (unit, thing) in contents.units.iter().map(|unit| (unit, None)).chain(things) {
-        // A handle tells whether its unit is a thing, so an archetype that has become one, or the reverse, is another.
-        let is_same_kind = |&archetype: &u16| program.archetype(archetype).is_thing == thing.is_some();
-        let Some(archetype) = indexes.get(Kind::Archetype, unit.archetype).filter(is_same_kind) else {
+        let Some(archetype) = indexes.archetype(program, unit) else {
             return Err(LoadError::MissingArchetype {
                 name: names.archetypes[usize::from(unit.archetype)].clone(),
                 units: contents.all_units().filter(|other| other.archetype == unit.archetype).count() as u64,

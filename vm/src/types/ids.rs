@@ -30,6 +30,8 @@ pub enum Kind {
 impl Kind {
     pub(crate) const ALL: [Self; 12] =
         [Stat, Pool, Link, Tag, Status, Fact, Ability, Archetype, Band, Event, Zone, Question];
+    /// Those under whose names a save holds something.
+    pub(crate) const SAVED: [Self; 8] = [Stat, Pool, Link, Status, Fact, Ability, Archetype, Zone];
 }
 
 impl fmt::Display for Kind {

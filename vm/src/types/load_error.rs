@@ -48,7 +48,7 @@ impl fmt::Display for LoadError {
                 let (name, noun) = (name.escape_debug(), if *units == 1 { "unit" } else { "units" });
                 write!(
                     f,
-                    "the rules have no archetype `{name}`, but the world has {units} {noun} made from it; declare it again"
+                    "the rules have no archetype `{name}`, but the world has {units} {noun} made from it; declare it again, or say what it is `renamed` to"
                 )
             }
         }

@@ -6,8 +6,9 @@
 //!
 //! Linking adds that names are unique, that no stat depends on itself, and that no archetype descends from itself.
 
-use super::checks::{Checked, check_index, check_set, ensure, is_number};
+use super::checks::{Checked, check_declaration, check_index, check_set, ensure, is_number};
 use super::code::{self, Role};
+use super::descriptions;
 use crate::format::{Archetype, Aura, Catalog, Copies, Declaration, Extent, Fill, FunctionId, Hook, Lasts, Later};
 use crate::format::{Location, ModifierKind, Parameter, Rules, Status, TimeUnit, Timing, Type, names};
 use crate::{Kind, limits, math};
@@ -33,6 +34,11 @@ pub(crate) fn verify(catalog: &Catalog) -> Result<Vec<Role>, String> {
         verifier.later(later).map_err(|problem| format!("in `after` {index}, {problem}"))?;
     }
     check_carrying(catalog)?;
+    descriptions::verify(catalog)?;
+    for rename in &catalog.renames {
+        let kind = Kind::SAVED.into_iter().find(|&kind| kind as u8 == rename.kind);
+        check_index(catalog, kind.ok_or("something is renamed that no save holds")?, rename.new)?;
+    }
     // Last, so that a function which any other rule shares has been held to that rule's terms.
     verifier.lendings()?;
     verifier.roles.into_iter().collect::<Option<_>>().ok_or_else(|| "a function is never used".to_owned())
@@ -187,11 +193,7 @@ impl Verifier<'_> {
     }
 
     fn later(&mut self, later: &Later) -> Checked {
-        match later.owner {
-            Declaration::Ability(index) => check_index(self.catalog, Kind::Ability, index),
-            Declaration::Status(index) => check_index(self.catalog, Kind::Status, index),
-            Declaration::Archetype(index) => check_index(self.catalog, Kind::Archetype, index),
-        }?;
+        check_declaration(self.catalog, later.owner)?;
         match later.status {
             Some(status) => check_index(self.catalog, Kind::Status, status),
             None => ensure(later.otherwise.is_none(), "it has an `else` but no status"),

@@ -1,6 +1,6 @@
 //! The small checks that the others are made of.
 
-use crate::{Kind, format::Catalog, format::names, math};
+use crate::{Kind, format::Catalog, format::Declaration, format::names, math};
 
 pub(super) type Checked = Result<(), String>;
 
@@ -14,6 +14,14 @@ pub(super) fn is_number(value: i64) -> bool {
 
 pub(super) fn check_index(catalog: &Catalog, kind: Kind, index: u16) -> Checked {
     if usize::from(index) < names::count(catalog, kind) { Ok(()) } else { Err(format!("there is no {kind} {index}")) }
+}
+
+pub(super) fn check_declaration(catalog: &Catalog, declaration: Declaration) -> Checked {
+    match declaration {
+        Declaration::Ability(index) => check_index(catalog, Kind::Ability, index),
+        Declaration::Status(index) => check_index(catalog, Kind::Status, index),
+        Declaration::Archetype(index) => check_index(catalog, Kind::Archetype, index),
+    }
 }
 
 pub(super) fn check_set(catalog: &Catalog, kind: Kind, set: impl Iterator<Item = u16> + Clone) -> Checked {

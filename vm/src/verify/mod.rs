@@ -3,6 +3,7 @@
 mod catalog;
 mod checks;
 mod code;
+mod descriptions;
 
 pub(crate) use catalog::verify as verify_catalog;
 pub(crate) use checks::dependency_order;

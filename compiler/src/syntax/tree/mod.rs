@@ -1,8 +1,11 @@
 //! Parses each line and nests it under its head.
 
+mod holes;
 mod tables;
 mod templates;
+mod texts;
 
+pub(crate) use self::holes::holes_in_string;
 use super::{
     Dialect, Head, Home, Kind, Pos, Token, Tokens,
     ast::{Form, Hole, Line, Maker, Name, Node},
@@ -229,7 +232,7 @@ impl<'a> Tree<'a, '_> {
         let marker = shape.marker().map(|marker| (pos.start, marker, pos.start));
         let stream = marker.into_iter().chain(tokens.iter().map(|token| (token.start, token.kind, token.end)));
         let parsed = match (!is_broken).then(|| self.parser.parse(make, stream)) {
-            Some(Ok(parsed)) => Some(*parsed),
+            Some(Ok(parsed)) => Some(self.look_into_string(*parsed)),
             Some(Err(error)) if !faulty => {
                 mistakes::syntax(make, tokens, shape, error, self.sink);
                 None

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use lalrpop_util::ParseError;
 
-use super::Tree;
+use super::{
+    Tree,
+    holes::{collapse, reading_in_expression},
+};
 use crate::{
     diagnostic::Code,
     syntax::{
@@ -39,7 +42,7 @@ impl<'a> Tree<'a, '_> {
         if let Some(Line::For(row, _, test)) = line {
             self.rows.push(row.text);
             let tokens = self.file.tokens[range].to_vec();
-            let holes = self.collapse(&tokens[if test.is_some() { 5 } else { 4 }..], 0).1;
+            let holes = collapse(self.make, &self.rows, &tokens[if test.is_some() { 5 } else { 4 }..], 0).1;
             self.holes.extend(holes.into_iter().map(|own| own.1));
         }
         let mut node = self.read_by_hand(Some(Head::For), line, Head::For.form().example);
@@ -62,6 +65,7 @@ impl<'a> Tree<'a, '_> {
         let text = |token: &Token| self.make.string(token.start, token.end);
         let line = match (self.text(tokens[0]), &tokens[1..]) {
             ("name", [header]) if is_text(header) => Some(Line::NameColumn(text(header))),
+            ("sheet", [name]) if is_text(name) => Some(Line::Sheet(text(name))),
             ("empty", texts @ [_, ..]) if texts.iter().all(is_text) => {
                 Some(Line::Empty(self.make.list(texts.iter().map(text).collect())))
             }
@@ -78,7 +82,7 @@ impl<'a> Tree<'a, '_> {
             }
             _ => None,
         };
-        let example = r#"name "id" | column Power ["base power"] [else 0] | empty "NA" "-""#;
+        let example = r#"name "id" | column Power ["base power"] [else 0] | empty "NA" "-" | sheet "Moves""#;
         let range = self.file.lines[self.next].tokens.clone();
         tagger::tag(&mut self.file.tokens[range], self.make.text, Shape::TableLine, Home::Catalog);
         self.read_by_hand(None, line, example)
@@ -102,42 +106,12 @@ impl<'a> Tree<'a, '_> {
         self.make.name(token.start, token.end)
     }
 
-    /// `tokens` with each use of a row, from the index `first` on, as one word; and those uses, each after its index.
-    fn collapse(&self, tokens: &[Token], first: usize) -> (Vec<Token>, Vec<(usize, Hole<'a>)>) {
-        let row_of = |token: &Token| {
-            self.rows.iter().rposition(|&row| token.kind == Kind::Word && row == self.name(*token).text)
-        };
-        let (mut collapsed, mut holes, mut rest) = (Vec::new(), Vec::new(), tokens);
-        while let [token, after @ ..] = rest {
-            let row = row_of(token).filter(|_| collapsed.len() >= first);
-            let is = |at: usize, kind| after.get(at).is_some_and(|own| own.kind == kind);
-            let (field, length) = match row {
-                Some(_) if is(0, Kind::Dot) && is(1, Kind::Word) => (RowField::Column(self.name(after[1])), 3),
-                Some(_)
-                    if is(0, Kind::Dot)
-                        && is(1, Kind::Open)
-                        && is(3, Kind::Close)
-                        && let Some(other) = row_of(&after[2]) =>
-                {
-                    (RowField::NamedBy(other), 5)
-                }
-                _ => (RowField::Name, 1),
-            };
-            let whole = Token { end: rest[length - 1].end, ..*token };
-            let hole =
-                |row| (collapsed.len(), Hole { pos: whole.pos(self.make.file), row, field, reading: Reading::Value });
-            holes.extend(row.map(hole));
-            collapsed.push(whole);
-            rest = &rest[length..];
-        }
-        (collapsed, holes)
-    }
-
     /// Tags a line that is under a `for`, notes its holes, and gives the tokens that stand for it in the grammar.
     /// `first` is the index of the word that `shape` is about.
     pub(super) fn template(&mut self, first: usize, shape: Shape, home: Home, tokens: Range<usize>) -> Vec<Token> {
         let tokens = &self.file.tokens[tokens];
-        let (mut plain, holes) = self.collapse(tokens, if let Shape::Headed(_) = shape { first + 1 } else { 0 });
+        let (mut plain, holes) =
+            collapse(self.make, &self.rows, tokens, if let Shape::Headed(_) = shape { first + 1 } else { 0 });
         let text = self.make.text;
         let tagged = |plain: &[Token]| {
             let mut tagged = plain.to_vec();
@@ -181,6 +155,7 @@ impl<'a> Tree<'a, '_> {
             && (next != Some(Kind::Word) || !is_of(&[Head::Expect]));
         let reading = match field {
             _ if allows("Quoted") && !allows("Word") => return (Reading::Text, Kind::Text),
+            _ if allows("Quoted") && is_of(&[Head::Note]) && next.is_none() => return (Reading::Note, Kind::Text),
             RowField::Name => Reading::Name,
             _ if allows("InSeconds") && !goes_on => return (Reading::Bare, Kind::Seconds),
             _ if allows("Digits") && (!allows("Word") || is_coordinate) => {
@@ -193,43 +168,9 @@ impl<'a> Tree<'a, '_> {
             {
                 Reading::Names
             }
-            _ if !allows("(") || next == Some(Kind::CallOpen) || self.is_named_argument(&line[..index]) => {
-                Reading::Name
-            }
-            _ if is_condition(line, index) => Reading::Condition,
-            _ => Reading::Value,
+            _ if !allows("(") => Reading::Name,
+            _ => reading_in_expression(self.make.text, line, index),
         };
         (reading, Kind::Word)
     }
-
-    /// Whether what follows `before` is an argument that a built-in function takes as a name.
-    fn is_named_argument(&self, before: &[Token]) -> bool {
-        let (mut brackets, mut commas) = (0, 0);
-        for pair in before.windows(2).rev() {
-            match (pair[1].kind, brackets) {
-                (Kind::CallOpen, 0) => {
-                    return matches!((self.text(pair[0]), commas), ("fact", 0) | ("has" | "is" | "cooldown", 1));
-                }
-                (Kind::Open, 0) => break,
-                (Kind::Open | Kind::CallOpen, _) => brackets -= 1,
-                (Kind::Close, _) => brackets += 1,
-                (Kind::Comma, 0) => commas += 1,
-                _ => {}
-            }
-        }
-        false
-    }
-}
-
-/// Whether the token at `index`, with any brackets of its own, is all of a condition.
-fn is_condition(line: &[Token], index: usize) -> bool {
-    let pairs = line[..index].iter().rev().zip(&line[index + 1..]);
-    let brackets = pairs.take_while(|(open, close)| open.kind == Kind::Open && close.kind == Kind::Close).count();
-    let previous = line[..index - brackets].last().map(|own| own.kind);
-    let next = line.get(index + brackets + 1).map(|own| own.kind);
-    let opens = matches!(previous, Some(Kind::Head(Head::If | Head::Requires | Head::While | Head::Expect)))
-        || matches!(previous, Some(Kind::Key(Key::If | Key::Not | Key::And | Key::Or | Key::Where | Key::Until)));
-    let is_joined = matches!(next, Some(Kind::Key(Key::And | Key::Or)));
-    opens && matches!(next, None | Some(Kind::Close | Kind::Comma | Kind::Key(_)))
-        || is_joined && matches!(previous, Some(Kind::Open | Kind::CallOpen))
 }

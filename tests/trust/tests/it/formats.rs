@@ -43,7 +43,7 @@ fn the_table_of_instructions_is_in_step() {
         Operand::InOut(kind) => format!("{field}: inout {}", register(Some(kind))),
         _ => format!("{field}: #{operand:?}").to_lowercase(),
     };
-    let row = |it: &format::Description| {
+    let row = |it: &format::InstructionRow| {
         let operands: Vec<String> = it.fields.iter().zip(it.operands).map(operand).collect();
         format!("| {} | {} | {} | {:?} | {} |\n", it.opcode, it.name, operands.join(", "), it.class, it.meaning)
     };

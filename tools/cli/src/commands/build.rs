@@ -20,9 +20,11 @@ use crate::{
 Examples:
   ledgerc build rules.ledger
   ledgerc build rules.ledger -o assets/rules.lbc
-  ledgerc build rules.ledger --with mods/winter/winter.ledger")]
+  ledgerc build rules.ledger --with mods/winter/winter.ledger
+  ledgerc build rules.ledger --moddable
+  ledgerc build rules.lbc --with mods/winter/winter.ledger -o modded.lbc")]
 pub struct Arguments {
-    /// The .ledger file; what it includes is built in
+    /// The .ledger file; what it includes is built in. With mods, it may be a moddable .lbc
     file: PathBuf,
     /// Where to write the bundle [default: beside FILE, as .lbc]
     #[arg(short, long, value_name = "FILE.lbc")]
@@ -30,6 +32,9 @@ pub struct Arguments {
     /// Build again whenever the file or one that it includes changes, or the bundle is deleted
     #[arg(long)]
     watch: bool,
+    /// Keep the source files and tables in the bundle, so that mods can be built on it alone
+    #[arg(long)]
+    moddable: bool,
     #[command(flatten)]
     mods: ModOptions,
 }
@@ -50,10 +55,14 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 
 fn build(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     let source = paths::resolve(&arguments.file);
-    if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") {
+    if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") && arguments.mods.is_empty() {
         return Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display())));
     }
-    let (output, compiled) = (arguments.output(), arguments.mods.compiler(files).catalog(&source)?);
+    if paths::has_extension(&source, "lbc") && arguments.output.is_none() {
+        return Err(Fault::usage(format!("this would write over {}; name another file with -o", source.display())));
+    }
+    let (output, compiler) = (arguments.output(), arguments.mods.compiler(files).moddable(arguments.moddable));
+    let compiled = compiler.catalog(&source)?;
     paths::guard_sources(&output, &compiled.files)?;
     let build = compiling::built(&source, compiled)?;
     paths::write_whole(&output, build.bytes())?;

@@ -12,6 +12,7 @@ mod merge;
 mod new;
 mod play;
 mod sim;
+mod strings;
 mod tune;
 
 use clap::Parser;
@@ -80,6 +81,7 @@ Exit codes: 0 when all is well, 1 when the content fails, 2 for wrong usage or a
 pub enum Ledgerc {
     Build(build::Arguments),
     Dump(dump::Arguments),
+    Strings(strings::Arguments),
 }
 
 impl Ledgerc {
@@ -87,6 +89,7 @@ impl Ledgerc {
         match self {
             Self::Build(arguments) => build::run(&arguments),
             Self::Dump(arguments) => dump::run(&arguments),
+            Self::Strings(arguments) => strings::run(&arguments),
         }
     }
 }

@@ -8,6 +8,7 @@ mod forecaster;
 mod measures;
 mod options;
 mod stats;
+mod texts;
 
 pub use answers::{BandOdds, Distribution, Estimate, ForecastError, Measure};
 pub use choices::Choice;

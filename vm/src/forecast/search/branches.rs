@@ -9,6 +9,7 @@ use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::{Limit, draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
+use crate::{hashing::QuickSet, state::Slot};
 use crate::{link::Code, machine::Driver, machine::Listing, machine::Machine, machine::Work};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
@@ -129,6 +130,8 @@ pub(crate) struct Chooser {
     is_in_before: bool,
     pub(crate) has_drawn_in_before: bool,
     pub(crate) tracer: Option<Box<Tracer>>,
+    /// If it is wanted: each unit whose stats or maxes the top block has read.
+    pub(crate) stat_owners: Option<QuickSet<Slot>>,
 }
 
 impl Chooser {
@@ -226,6 +229,9 @@ impl<'a> Driver for &'a mut Chooser {
         }
         if let Some(tracer) = &mut self.tracer {
             tracer.reach(pc, regs);
+        }
+        if let (Some(owners), Instr::Stat { unit, .. } | Instr::PoolMax { unit, .. }) = (&mut self.stat_owners, instr) {
+            owners.insert(regs[usize::from(*unit)] as Slot);
         }
         let is_wanted = (self.stops_at_tables && table_of(instr).is_some())
             || (self.stops_at_queries && matches!(instr, Instr::Query { .. } | Instr::QueryNear { .. }));

@@ -1,0 +1,65 @@
+//! Parses what stands between the braces of a `text`.
+
+use ledger_vm::format::template::{self, Part};
+
+use super::{Tree, holes::holes_in_string};
+use crate::{
+    diagnostic::Code,
+    syntax::{
+        Head, Kind, Pos, Token,
+        ast::{Expr, Form, Line},
+        lexer, mistakes, tagger,
+        tagger::Shape,
+    },
+};
+
+const HINT: &str = "a number is written as in `{holder.Might * 2}`, and a brace that is only shown as `{{` or `}}`";
+
+impl<'a> Tree<'a, '_> {
+    /// Finishes a `title`, a `text` or a `note`, whose string is its last token. Other lines stay as they are.
+    pub(super) fn look_into_string(&mut self, line: Line<'a>) -> Line<'a> {
+        let string = self.tokens().last().copied().filter(|last| last.kind == Kind::Text);
+        let Some(((head, _), string)) = line.describes().zip(string) else { return line };
+        match line {
+            _ if !self.rows.is_empty() => self.holes.extend(holes_in_string(self.make, &self.rows, string, head)),
+            Line::Text(words, _) => return Line::Text(words, self.numbers(string)),
+            _ => {}
+        }
+        line
+    }
+
+    fn numbers(&mut self, string: Token) -> &'a [Expr<'a>] {
+        let (make, mut numbers) = (self.make, Vec::new());
+        for (at, part) in template::parts(make.slice(string.start, string.end)) {
+            let pos = |text: &str| make.pos(string.start + at as u32, string.start + (at + text.len()) as u32);
+            let (number, pos) = match part {
+                Part::Words(_) => continue,
+                Part::Number(source) => (self.number(pos(source)), pos(source)),
+                Part::Stray(brace) => {
+                    self.sink.report(Code::Syntax, pos(brace), format!("this `{brace}` has no partner")).hint(HINT);
+                    return make.list(vec![make.expr(string.start, Form::Broken, string.end)]);
+                }
+            };
+            numbers.push(number.unwrap_or_else(|| make.expr(pos.start, Form::Broken, pos.end)));
+        }
+        make.list(numbers)
+    }
+
+    fn number(&mut self, pos: Pos) -> Option<Expr<'a>> {
+        let (make, (tokens, is_broken)) = (self.make, lexer::lex_number(self.make.text, pos, self.sink));
+        let line = tagger::tag_number(make.text, pos, &tokens);
+        self.file.inner.extend(&line[1..]);
+        if tokens.is_empty() && !is_broken {
+            self.sink.report(Code::Syntax, make.pos(pos.start - 1, pos.end + 1), "these braces are empty").hint(HINT);
+        }
+        if tokens.is_empty() || is_broken {
+            return None;
+        }
+        match self.parser.parse(make, line.iter().map(|token| (token.start, token.kind, token.end))) {
+            Ok(&Line::Seed(number)) => return Some(number),
+            Ok(_) => {}
+            Err(error) => mistakes::syntax(make, &line, Shape::Headed(Head::Text), error, self.sink),
+        }
+        None
+    }
+}
