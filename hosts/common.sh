@@ -42,4 +42,6 @@ build_library_and_bundles() {
     for rules in "$root"/hosts/fixtures/*.ledger "$root/content/cookbook/mechanics/odds.ledger"; do
         "$target/debug/ledgerc" build "$rules" -o "$bundles/$(basename "$rules" .ledger).lbc"
     done
+    "$target/debug/ledgerc" build "$root/hosts/fixtures/texts.ledger" --moddable -o "$bundles/moddable.lbc"
+    cp "$root/hosts/fixtures/texts.po" "$bundles"
 }

@@ -4,7 +4,7 @@ use std::{fmt, io, path::PathBuf, sync::Arc};
 
 use ledger_vm::Number;
 
-use crate::{Diagnostics, Files, sharing::Catalogs, sharing::NamedCatalog, symbols::Symbol};
+use crate::{Diagnostics, Files, sharing::Catalogs, sharing::NamedCatalog, symbols::Symbol, tables::Tables};
 
 /// Compiles catalogs and plays that it reads from a [`Files`].
 ///
@@ -108,6 +108,9 @@ pub struct Compiled<T> {
     /// For a play file, the catalog that it names.
     #[doc(hidden)]
     pub catalog: Option<Arc<NamedCatalog>>,
+    /// The catalog's tables.
+    #[doc(hidden)]
+    pub tables: Arc<Tables>,
 }
 
 impl<T> Compiled<T> {

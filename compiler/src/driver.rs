@@ -169,8 +169,7 @@ fn compile(compiler: &Compiler<'_>, path: &Path, source: &[u8]) -> Result<NamedC
     let build = Some(build(compiler, &mut session, path, source)?);
     // Plays use names too, and only the catalog's own check can say that nothing does.
     session.sink.forget(Code::Unused);
-    let tables = session.tables.clone();
-    let Compiled { diagnostics, files, symbols, .. } = session.finish(Some(()), None);
+    let Compiled { diagnostics, files, symbols, tables, .. } = session.finish(Some(()), None);
     Ok(NamedCatalog { build, diagnostics, files, symbols, tables, ..NamedCatalog::default() })
 }
 

@@ -45,6 +45,7 @@ pub mod internals {
         sharing::{Catalogs, NamedCatalog},
         symbols::{Symbol, SymbolKind},
         syntax::{AGGREGATES, Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
+        tables::{Table, Tables},
     };
 
     /// A compiled `.play` file.

@@ -108,6 +108,8 @@ impl<'a> Checker<'a, '_> {
             self.scope.ended.push(local.name);
             if !local.is_used.get() && !local.name.text.starts_with('_') {
                 self.unused(local.name.text, local.name.pos);
+            } else if self.session.row_at(local.name.pos).is_some() {
+                self.session.used_by_a_row.insert(self.session.in_line(local.name.pos));
             }
         }
     }

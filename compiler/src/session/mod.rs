@@ -59,6 +59,8 @@ pub(crate) struct Session<'a> {
     pub doubtful: FxHashSet<&'a str>,
     /// The consts that a `for` has read, which are thus of use.
     pub read_by_where: FxHashSet<&'a str>,
+    /// The locals in a `for` that some row uses, though another may leave out the lines that do.
+    pub used_by_a_row: FxHashSet<Pos>,
     /// Whether a file couldn't be read, so that any name may have been in it.
     pub incomplete: bool,
     pub indexing: bool,
@@ -79,6 +81,7 @@ impl<'a> Session<'a> {
             kept: Kept::default(),
             doubtful: FxHashSet::default(),
             read_by_where: FxHashSet::default(),
+            used_by_a_row: FxHashSet::default(),
             incomplete: false,
             indexing: false,
             mentions: Vec::new(),
@@ -197,7 +200,9 @@ impl<'a> Session<'a> {
     pub fn finish<T>(mut self, output: Option<T>, catalog: Option<Arc<NamedCatalog>>) -> Compiled<T> {
         let (mut mentions, mut sink) = (std::mem::take(&mut self.mentions), std::mem::take(&mut self.sink));
         // A table may well have rows that nothing uses yet.
-        sink.forget_at(Code::Unused, |pos| self.cell_at(pos).is_some());
+        sink.forget_at(Code::Unused, |pos| {
+            self.cell_at(pos).is_some() || self.used_by_a_row.contains(&self.in_line(pos))
+        });
         sink.reports().for_each(|report| self.relocate(report));
         // One cell may name several things, as a row that is both a tag and an archetype does.
         let is_in_table = |pos: Pos| self.files[pos.file as usize].tokens.tokens.is_empty();
@@ -229,7 +234,7 @@ impl<'a> Session<'a> {
         let output = output.filter(|_| !sink.has_errors());
         let later = catalog.as_ref().map_or(&[][..], |catalog| &catalog.diagnostics);
         let diagnostics = sink.finish(|pos| self.span(pos), later);
-        Compiled { output, diagnostics, files: self.paths_read, symbols, catalog }
+        Compiled { output, diagnostics, files: self.paths_read, symbols, catalog, tables: self.tables }
     }
 }
 

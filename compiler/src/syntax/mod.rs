@@ -71,6 +71,12 @@ impl Tokens {
         &self.source.text()[token.range()]
     }
 
+    /// The tokens between the braces of a string.
+    pub fn inside(&self, string: Token) -> &[Token] {
+        let before = |offset| self.inner.partition_point(|token| token.start < offset);
+        &self.inner[before(string.start)..before(string.end)]
+    }
+
     pub(crate) fn within(&self, pos: Pos) -> &[Token] {
         let [outer, inner] = [&self.tokens, &self.inner].map(|tokens| {
             let first = tokens.partition_point(|token| token.start < pos.start);

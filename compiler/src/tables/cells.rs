@@ -64,7 +64,7 @@ impl Table {
     }
 
     /// A cell as the text of an expression or a duration, on one line.
-    pub fn expression(&self, cell: &str) -> Result<String, Fault> {
+    pub(crate) fn expression(&self, cell: &str) -> Result<String, Fault> {
         let text = cell.split_whitespace().collect::<Vec<_>>().join(" ").replace(" %", "%").replace(['−', '–'], "-");
         let number =
             text.trim_start_matches(['-', '+']).trim_end_matches(|c: char| c.is_alphabetic() || "% ".contains(c));

@@ -14,34 +14,43 @@ use crate::{Source, text};
 
 /// A catalog's tables, which its plays read too.
 #[derive(Debug, Default)]
-pub(crate) struct Tables {
+pub struct Tables {
     /// One that couldn't be read is `None`.
     pub by_name: FxHashMap<String, Option<Table>>,
     /// The names that lines outside any `for` declare.
     pub written: FxHashSet<String>,
 }
 
+/// A table that has been read.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub struct Table {
+    /// What its `table` line calls it.
     pub name: String,
+    /// Its file; for a workbook, its sheet as CSV.
     pub source: Arc<Source>,
+    /// From the left.
     pub columns: Vec<Column>,
     /// The column that names the rows.
     pub name_column: usize,
+    /// Those that have names.
     pub rows: Vec<Row>,
     /// Whether `0,5` is a half, as it is where `;` parts the cells.
     pub has_decimal_commas: bool,
 }
 
+/// A column of a table.
 #[derive(Debug)]
-pub(crate) struct Column {
+pub struct Column {
+    /// As the file has it.
     pub header: String,
     /// What a `column` line calls it, or else its header made into a name.
     pub name: String,
 }
 
+/// A row of a table.
 #[derive(Debug)]
-pub(crate) struct Row {
+pub struct Row {
+    /// What `for` calls it.
     pub name: String,
     /// As a spreadsheet counts it, from 1.
     pub number: u32,
@@ -49,8 +58,9 @@ pub(crate) struct Row {
     pub cells: Vec<Cell>,
 }
 
+/// A cell of a table.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Cell {
+pub struct Cell {
     /// Without its quotes and padding.
     pub text: String,
     /// Its bytes in the source.

@@ -73,7 +73,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         ],
         "E0207" => vec![play_file("play \"a test\"\n  seed 1")],
         "E0208" => vec![play("  map\n    \"..\"\n    \".\t.\"")],
-        "E0209" => vec![table(""), table("move,power\njab,\"3\nkick,4"), catalog("table Moves \"moves.xlsx\"")],
+        "E0209" => vec![table(""), table("move,power\njab,\"3\nkick,4"), catalog("table Moves \"moves.xls\"")],
         "E0210" => vec![table("move,power\njab,\"1,000\"\nkick,6-Jan\n\nbite,#REF!\nnap,\nslap,\"0,5\"")],
         "E0301" => vec![
             ability(
@@ -162,6 +162,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
                     .diagnostics,
             ]
         }
+        "W0009" => vec![ability("  let harm = 1\n  if chance(0.5)\n    set harm = 2\n  text \"{harm}\"")],
         "W0007" => vec![
             catalog("status Lit\n  lasts 1s\nstatus Lamp\n  aura Lit on ally a"),
             ability("  deal cooldown(holder, Shoot) to holder"),

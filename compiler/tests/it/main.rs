@@ -13,6 +13,7 @@ mod sharing;
 mod slips;
 mod symbols;
 mod tables;
+mod texts;
 mod variants;
 
 use ledger_compiler::{Build, Compiled, Compiler, Diagnostics, MemoryFiles, internals::play::PlayFile};

@@ -49,5 +49,46 @@ fn mistakes_are_told_once() {
     check("replace stat Aim", "E0202:1");
     check("extend ability Shoot\n  deal 1 to holder", "E0202:1");
     check("status Ward\n  replace ability Shoot", "E0203:2");
+    check("renamed stat Skill to Aym", "E0301:1");
+    check("renamed const A to B", "E0206:1");
+    check("renamed stat Aim to Aim", "E0306:1");
+    check("renamed stat A to Aim\nrenamed stat A to Defense", "E0205:2");
+    check("renamed stat A to B\nrenamed stat B to Aim\nrenamed stat B to Aim", "");
     check("status Ward\n  lasts 1s\nextend status Ward\n  lasts 2s", "E0205:4");
+}
+
+#[test]
+fn mods_build_on_a_moddable_bundle_as_on_its_sources() {
+    let first = "include \"../../game/rules.ledger\"\ntable Own \"own.csv\"\nfor row in Own\n  const row = row.B";
+    let second = "include \"../../game/parts/units.ledger\"\ninclude \"../a/a.ledger\"\nfor row in Kinds\n  extend archetype row\n    base Aim X";
+    let mods = MemoryFiles::new()
+        .with("mods/a/a.ledger", first)
+        .with("mods/a/own.csv", "a,b\nx,2")
+        .with("mods/b/b.ledger", second);
+    let units = "table Kinds \"../../kinds.csv\"\nfor row in Kinds\n  archetype row";
+    let sources = (mods.clone().with("game/rules.ledger", "stat Aim\ninclude \"parts/units.ledger\""))
+        .with("game/parts/units.ledger", units)
+        .with("kinds.csv", "name\nscout");
+    let build = |files: &MemoryFiles, path: &str, mods: &[&str], is_moddable: bool| {
+        let compiler =
+            mods.iter().fold(Compiler::new(files), |own, name| own.with_mod(format!("mods/{name}/{name}.ledger")));
+        let built = compiler.moddable(is_moddable).catalog(path).unwrap().into_result();
+        built.unwrap_or_else(|diagnostics| panic!("{diagnostics}")).bytes().to_vec()
+    };
+    let whole = build(&sources, "game/rules.ledger", &["a", "b"], false);
+    for (built_in, added) in [(&[][..], &["a", "b"][..]), (&["a"], &["b"]), (&["a", "b"], &[])] {
+        let shipped = mods.clone().with("data/x/game.lbc", build(&sources, "game/rules.ledger", built_in, true));
+        assert!(build(&shipped, "data/x/game.lbc", added, false) == whole, "{built_in:?}");
+    }
+
+    // A mod's author has only the bundle, and checks the mod by itself.
+    let desk = MemoryFiles::new().with("game.lbc", build(&sources, "game/rules.ledger", &[], true));
+    let desk = desk.with("mods/c/c.ledger", "include \"../../game.lbc\"\narchetype Spy from Scout");
+    let names = |bytes: Vec<u8>| ledger_vm::Bundle::load(&bytes).unwrap().catalog().archetypes.len();
+    assert_eq!(
+        [build(&desk, "mods/c/c.ledger", &[], false), build(&desk, "game.lbc", &["c"], false)].map(names),
+        [2, 2]
+    );
+    let sealed = desk.with("game.lbc", build(&sources, "game/rules.ledger", &[], false));
+    assert_eq!(found(&Compiler::new(&sealed).catalog("mods/c/c.ledger").unwrap().diagnostics), "E0101:1");
 }

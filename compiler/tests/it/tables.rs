@@ -185,3 +185,11 @@ fn the_new_words_are_still_names() {
         "stat table\nconst extend = 1\nformula lookup(a, b) = a + b\nability for\n  outcome out of 2\n    for below extend\n      give table lookup(1, 2) to holder\n    replace",
     );
 }
+
+#[test]
+fn a_let_is_unused_only_if_no_row_uses_it() {
+    let rules = format!("{TABLE}for row in Rows\n  ability row\n    let n = 1\n    give Aim n * row.Power to holder");
+    for (rows, expected) in [("move,power\na,\nb,2", ""), ("move,power\na,", "W0005:4")] {
+        assert_eq!(found(&compile_with_table(rows, &rules).diagnostics), expected);
+    }
+}

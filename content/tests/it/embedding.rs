@@ -5,7 +5,8 @@ use std::{error::Error, path::Path};
 use ledger_compiler::{Compiler, DiskFiles};
 use ledger_jit::Warmup;
 use ledger_vm::{
-    Batch, Bundle, Event, Forecaster, Logging, Map, Measure, Number, Order, Point, Refusal, Target, UnitId, World,
+    Batch, Bundle, Event, Forecaster, Logging, Map, Measure, Number, Order, Piece, Point, Refusal, Target, Translation,
+    UnitId, World,
 };
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
@@ -157,5 +158,33 @@ fn the_guide_to_questions_works() -> Fallible {
         answers.push((question.name, question.default));
     }
     assert_eq!((answers.len(), table.zone(hero, hand)?.len()), (2, 3));
+    Ok(())
+}
+
+#[test]
+fn the_guide_to_tooltips_works() -> Fallible {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../hosts/fixtures");
+    let build = Compiler::new(&DiskFiles).catalog(fixtures.join("texts.ledger"))?.into_result()?;
+    let (rules, po) = (Bundle::load(build.bytes())?, std::fs::read(fixtures.join("texts.po"))?);
+    let mut world = World::new(&rules, 0);
+    let mage = world.make(rules.archetype("Mage")?).finish()?;
+    world.apply(mage, ledger_vm::Dose::of(rules.status("Rage")?))?;
+
+    let (bolt, french) = (rules.ability("Bolt")?, Translation::load(&po)?);
+    assert_eq!((rules.title(bolt)?, french.title(&rules, bolt)?), (Some("Storm Bolt"), Some("Éclair")));
+    let text = world.ability_text(Order::new(mage, bolt))?.expect("it has a text");
+    let marked = |piece: &Piece| if piece.is_modified() { format!("*{piece}*") } else { piece.to_string() };
+    assert_eq!(String::from_iter(text.pieces().iter().map(marked)), "Deals *5* in 2 blows.");
+    assert_eq!(french.text(&text).to_string(), "En 2 coups, inflige 5.");
+    Ok(())
+}
+
+#[test]
+fn the_guide_to_mods_works() -> Fallible {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("monsters");
+    let compiler = Compiler::new(&DiskFiles).with_mod(folder.join("mods/eclipse/eclipse.ledger"));
+    let build = compiler.catalog(folder.join("monsters.ledger"))?.into_result()?;
+    let modded = Bundle::load(build.bytes())?;
+    modded.ability("Corona")?;
     Ok(())
 }

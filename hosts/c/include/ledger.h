@@ -47,7 +47,7 @@ enum LedgerResult
   LEDGER_ERROR_TOO_MANY_UNITS = 8,
   // With its triggers the change took too much, and was undone; see `ledger_world_last_overrun`.
   LEDGER_ERROR_OVERRUN = 9,
-  // A bundle or a save is damaged, of another kind, or from a later release.
+  // A bundle, a save or a translation is damaged, of another kind, or from a later release; or a file can't be read.
   LEDGER_ERROR_LOAD = 10,
   // A fault in Ledger itself. The world that met it gives this error from then on, and can only be freed.
   LEDGER_ERROR_INTERNAL = 11,
@@ -469,6 +469,9 @@ typedef uint32_t LedgerMapFact;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A run of the compiler. `ledger_text` gives all its diagnostics, with their source lines.
+typedef struct LedgerBuild LedgerBuild;
+
 // Compiled rules, verified and ready to run. Any number of worlds and threads may share one.
 typedef struct LedgerBundle LedgerBundle;
 
@@ -492,6 +495,12 @@ typedef struct LedgerPatch LedgerPatch;
 
 // The bytes of a saved world.
 typedef struct LedgerSave LedgerSave;
+
+// A `text` with its numbers filled in. `ledger_text` gives it whole.
+typedef struct LedgerText LedgerText;
+
+// Titles and texts in another language. It serves any bundle.
+typedef struct LedgerTranslation LedgerTranslation;
 
 // Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world, bit for bit.
 typedef struct LedgerWorld LedgerWorld;
@@ -595,6 +604,54 @@ typedef struct {
   size_t value_count;
 } LedgerOccurrence;
 
+// A file that is held in memory.
+typedef struct {
+  const char *path;
+  const uint8_t *bytes;
+  size_t byte_count;
+} LedgerFile;
+
+// What to compile.
+typedef struct {
+  size_t size;
+  // A `.ledger` file, or an `.lbc` that was built moddable.
+  const char *path;
+  // The `.ledger` file of each mod, in order. A mod may read only what is in its own folder.
+  const char *const *mods;
+  size_t mod_count;
+  // These are read in place of the disk's.
+  const LedgerFile *files;
+  size_t file_count;
+  // 1 to keep the source files in the bundle, for mods to build on.
+  uint64_t is_moddable;
+} LedgerCompiling;
+
+// What a build holds. Its pointers are good until the build is freed.
+typedef struct {
+  size_t size;
+  // The bundle, for `ledger_bundle_load`; null if there are errors.
+  const uint8_t *bytes;
+  size_t byte_count;
+  // Every file that was read or looked for.
+  const char *const *files;
+  size_t file_count;
+} LedgerBuildInfo;
+
+// An error or a warning. Its pointers are good until the build is freed.
+typedef struct {
+  size_t size;
+  bool is_error;
+  // Such as "E0301".
+  const char *code;
+  const char *message;
+  const char *path;
+  // Both are counted from 1.
+  uint32_t line;
+  uint32_t column;
+  // All of that, with the marked source lines and a hint.
+  const char *text;
+} LedgerDiagnostic;
+
 // A status that a unit has, with its copies taken together: `stacks` and `power` are summed over those in force.
 typedef struct {
   size_t size;
@@ -649,6 +706,61 @@ typedef struct {
   LedgerId status;
 } LedgerWaitingBlock;
 
+// A `note`. Its pointers are good until the bundle's handle is freed.
+typedef struct {
+  size_t size;
+  const char *key;
+  // Its string; null if it is a number.
+  const char *text;
+  LedgerNumber number;
+} LedgerNote;
+
+// An answer for a `choose`.
+typedef struct {
+  // The name of the `choose`, of `LEDGER_KIND_QUESTION`.
+  LedgerId question;
+  // A `LedgerValueKind`.
+  uint32_t kind;
+  // 1 for no place.
+  uint32_t is_nowhere;
+  LedgerNumber number;
+  LedgerUnit unit;
+  LedgerPoint place;
+} LedgerAnswer;
+
+// A unit's use of an ability, to be carried out, checked, forecast or explained.
+typedef struct {
+  size_t size;
+  LedgerUnit actor;
+  LedgerId ability;
+  // A unit to aim at, or 0.
+  LedgerUnit target;
+  // Or else a point to aim at, or null.
+  const LedgerPoint *point;
+  // Answers about the actor and its target, for this order and its triggers. They win over the world's.
+  const LedgerSetting *facts;
+  size_t fact_count;
+  // The thing whose ability it is, as in `with this = …`; the actor for its own; 0 for the first that isn't refused.
+  LedgerUnit thing;
+  // Each `choose` of the ability and of what it sets off takes the next of its name.
+  const LedgerAnswer *answers;
+  size_t answer_count;
+  // 1 to have it stop at the first `choose` that has no usable answer and more than one candidate.
+  uint64_t is_asking;
+} LedgerOrder;
+
+// A stretch of a text: words, or a number. Its pointers are good until the text is freed.
+typedef struct {
+  size_t size;
+  // As a player reads it.
+  const char *shown;
+  // The expression of a number; null for words.
+  const char *source;
+  LedgerNumber value;
+  // What the number would be if no `add`, `boost`, `scale` or `fix` counted.
+  LedgerNumber unmodified;
+} LedgerPiece;
+
 // What came of an order.
 typedef struct {
   LedgerRefusal refusal;
@@ -686,40 +798,6 @@ typedef struct {
   LedgerUnit from_owner;
   LedgerId from_zone;
 } LedgerEvent;
-
-// An answer for a `choose`.
-typedef struct {
-  // The name of the `choose`, of `LEDGER_KIND_QUESTION`.
-  LedgerId question;
-  // A `LedgerValueKind`.
-  uint32_t kind;
-  // 1 for no place.
-  uint32_t is_nowhere;
-  LedgerNumber number;
-  LedgerUnit unit;
-  LedgerPoint place;
-} LedgerAnswer;
-
-// A unit's use of an ability, to be carried out, checked, forecast or explained.
-typedef struct {
-  size_t size;
-  LedgerUnit actor;
-  LedgerId ability;
-  // A unit to aim at, or 0.
-  LedgerUnit target;
-  // Or else a point to aim at, or null.
-  const LedgerPoint *point;
-  // Answers about the actor and its target, for this order and its triggers. They win over the world's.
-  const LedgerSetting *facts;
-  size_t fact_count;
-  // The thing whose ability it is, as in `with this = …`; the actor for its own; 0 for the first that isn't refused.
-  LedgerUnit thing;
-  // Each `choose` of the ability and of what it sets off takes the next of its name.
-  const LedgerAnswer *answers;
-  size_t answer_count;
-  // 1 to have it stop at the first `choose` that has no usable answer and more than one candidate.
-  uint64_t is_asking;
-} LedgerOrder;
 
 // What an explanation holds.
 typedef struct {
@@ -955,6 +1033,19 @@ typedef struct {
   uint32_t number;
 } LedgerDroppedBlock;
 
+// A name that a `renamed` has carried over.
+typedef struct {
+  LedgerKind kind;
+  const char *old_name;
+  const char *new_name;
+} LedgerRenamed;
+
+// A unit or a thing that `ledger_world_load_dropping` has left out.
+typedef struct {
+  LedgerUnit unit;
+  const char *archetype;
+} LedgerDroppedUnit;
+
 // What a patch holds. Its pointers are good until the patch is freed.
 typedef struct {
   size_t size;
@@ -973,6 +1064,10 @@ typedef struct {
   size_t dropped_copy_count;
   const LedgerDroppedBlock *dropped_blocks;
   size_t dropped_block_count;
+  const LedgerRenamed *renamed;
+  size_t renamed_count;
+  const LedgerDroppedUnit *dropped_units;
+  size_t dropped_unit_count;
 } LedgerPatchInfo;
 
 // What a difference holds. Its texts are for people, and good until the difference is freed.
@@ -1126,6 +1221,19 @@ LedgerResult ledger_unit_revive(LedgerWorld *world, LedgerUnit unit, LedgerNumbe
 // Ends an ability's cooldown.
 LedgerResult ledger_unit_reset_cooldown(LedgerWorld *world, LedgerUnit unit, LedgerId ability);
 
+// Compiles rules, with their mods. Mistakes in them are no error of the call, but diagnostics of the build.
+// A library that was built without its `compiler` feature lacks this function and the two after it.
+LedgerResult ledger_compile(const LedgerCompiling *compiling, LedgerBuild **build);
+
+// Reads a build.
+LedgerResult ledger_build_info(const LedgerBuild *build, LedgerBuildInfo *info);
+
+// Lists a build's errors, and then its warnings.
+LedgerResult ledger_build_diagnostics(const LedgerBuild *build,
+                                      LedgerDiagnostic *diagnostics,
+                                      size_t capacity,
+                                      size_t *count);
+
 // How many stacks of a status it has, over its copies in force; 0 if none.
 LedgerResult ledger_unit_stacks(const LedgerWorld *world, LedgerUnit unit, LedgerId status, uint32_t *stacks);
 
@@ -1153,6 +1261,48 @@ LedgerResult ledger_unit_copy_values(const LedgerWorld *world,
 
 // Lists the `after` blocks that are yet to run: those in time, the soonest first; then those in turns; then the casts.
 LedgerResult ledger_world_waiting(const LedgerWorld *world, LedgerWaitingBlock *blocks, size_t capacity, size_t *count);
+
+// Loads the bytes of a gettext `.po` file, and checks that each text keeps its original's `{…}`. The message of a
+// mistake names its line. Wherever a translation is taken, null is the rules' own language.
+LedgerResult ledger_translation_load(const uint8_t *bytes, size_t size, LedgerTranslation **translation);
+
+// The `title` of an ability, a status or an archetype, or null if it has none; or the text of a refusal's `reason`.
+// It is good until the bundle's handle is freed.
+LedgerResult ledger_bundle_title(const LedgerBundle *bundle,
+                                 LedgerId id,
+                                 const LedgerTranslation *translation,
+                                 const char **title);
+
+// Lists the `note`s of an ability, a status or an archetype, in the order of their keys.
+LedgerResult ledger_bundle_notes(const LedgerBundle *bundle,
+                                 LedgerId id,
+                                 LedgerNote *notes,
+                                 size_t capacity,
+                                 size_t *count);
+
+// The `text` of an order's ability, or null if it has none. Nothing is checked, and the order needs no target.
+LedgerResult ledger_order_text(const LedgerWorld *world,
+                               const LedgerOrder *order,
+                               const LedgerTranslation *translation,
+                               LedgerText **text);
+
+// The `text` of a status, for the unit's oldest copy in force; or if `status` is 0, that of the unit's archetype. It is
+// null if there is none.
+LedgerResult ledger_unit_text(const LedgerWorld *world,
+                              LedgerUnit unit,
+                              LedgerId status,
+                              const LedgerTranslation *translation,
+                              LedgerText **text);
+
+// The same for the copy at an index into the list of `ledger_unit_copies`.
+LedgerResult ledger_unit_copy_text(const LedgerWorld *world,
+                                   LedgerUnit unit,
+                                   size_t copy,
+                                   const LedgerTranslation *translation,
+                                   LedgerText **text);
+
+// Lists a text's words and numbers, for a game to colour.
+LedgerResult ledger_text_pieces(const LedgerText *text, LedgerPiece *pieces, size_t capacity, size_t *count);
 
 // Why this thread's last failed call failed, or "" if none has. It is good until the next one fails.
 const char *ledger_last_error(void);
@@ -1265,7 +1415,8 @@ LedgerResult ledger_world_set_forecast_horizon(LedgerWorld *world, uint64_t tick
 // Frees a handle of any kind; null is fine. The order doesn't matter: a world keeps what it needs of its bundle.
 LedgerResult ledger_free(void *handle);
 
-// A patch, a difference or an excess as text for people, good until it is freed. The wording may change.
+// A `LedgerText` as a player reads it; or a patch, a difference, an excess or a build as text for people, whose wording
+// may change. It is good until that is freed.
 LedgerResult ledger_text(const void *report, const char **text);
 
 // Sets how many steps an order and its triggers may take; 1,000,000 by default.
@@ -1421,6 +1572,14 @@ LedgerResult ledger_world_load(const LedgerBundle *bundle,
                                size_t size,
                                LedgerWorld **world,
                                LedgerPatch **patch);
+
+// The same for a save whose rules have lost archetypes, as when a mod is removed. It leaves out their units, with what
+// those hold in their zones, and the patch lists them.
+LedgerResult ledger_world_load_dropping(const LedgerBundle *bundle,
+                                        const uint8_t *bytes,
+                                        size_t size,
+                                        LedgerWorld **world,
+                                        LedgerPatch **patch);
 
 // Moves a live world to new rules, matching everything by name. A unit takes its archetype's new bases, except those
 // that a rule or the game has set. Take the log's events first, and look ids up again afterwards. `patch` may be null.

@@ -36,7 +36,7 @@ impl LedgerBundle {
         register(Self { rules, texts: Mutex::default() })
     }
 
-    fn texts(&self) -> MutexGuard<'_, Texts> {
+    pub fn texts(&self) -> MutexGuard<'_, Texts> {
         self.texts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -34,7 +34,7 @@ pub enum LedgerResult {
     LedgerErrorTooManyUnits = 8,
     /// With its triggers the change took too much, and was undone; see `ledger_world_last_overrun`.
     LedgerErrorOverrun = 9,
-    /// A bundle or a save is damaged, of another kind, or from a later release.
+    /// A bundle, a save or a translation is damaged, of another kind, or from a later release; or a file can't be read.
     LedgerErrorLoad = 10,
     /// A fault in Ledger itself. The world that met it gives this error from then on, and can only be freed.
     LedgerErrorInternal = 11,

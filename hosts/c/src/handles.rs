@@ -111,7 +111,8 @@ pub extern "C" fn ledger_free(handle: *mut c_void) -> LedgerResult {
     })
 }
 
-/// A patch, a difference or an excess as text for people, good until it is freed. The wording may change.
+/// A `LedgerText` as a player reads it; or a patch, a difference, an excess or a build as text for people, whose wording
+/// may change. It is good until that is freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_text(report: *const c_void, text: *mut *const c_char) -> LedgerResult {
     guard(|| {

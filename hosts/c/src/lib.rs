@@ -11,7 +11,10 @@
 mod buffers;
 mod bundle;
 mod changes;
+#[cfg(feature = "compiler")]
+mod compiling;
 mod copies;
+mod descriptions;
 mod error;
 mod events;
 mod explanations;

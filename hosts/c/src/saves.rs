@@ -5,7 +5,7 @@ use std::{
     ptr,
 };
 
-use ledger_vm::{Difference, Kind, Patch, UnitId, World};
+use ledger_vm::{Bundle, Difference, Kind, LoadError, Patch, UnitId, World};
 
 use crate::{
     bundle::{LedgerBundle, LedgerKind},
@@ -37,6 +37,8 @@ pub struct LedgerPatch {
     rates: Option<(u32, u32)>,
     copies: Vec<LedgerDroppedCopy>,
     blocks: Vec<LedgerDroppedBlock>,
+    renamed: Vec<LedgerRenamed>,
+    units: Vec<LedgerDroppedUnit>,
     /// What the lists point into.
     _names: Texts,
 }
@@ -76,6 +78,16 @@ impl LedgerPatch {
                     number,
                 })
                 .collect(),
+            renamed: (patch.renamed())
+                .map(|(kind, old, new)| LedgerRenamed {
+                    kind: kind.into(),
+                    old_name: names.lend(old),
+                    new_name: names.lend(new),
+                })
+                .collect(),
+            units: (patch.dropped_units())
+                .map(|(unit, archetype)| LedgerDroppedUnit { unit: unit.to_bits(), archetype: names.lend(archetype) })
+                .collect(),
             _names: names,
         })
     }
@@ -105,6 +117,21 @@ pub struct LedgerDroppedBlock {
     pub number: u32,
 }
 
+/// A name that a `renamed` has carried over.
+#[repr(C)]
+pub struct LedgerRenamed {
+    pub kind: LedgerKind,
+    pub old_name: *const c_char,
+    pub new_name: *const c_char,
+}
+
+/// A unit or a thing that `ledger_world_load_dropping` has left out.
+#[repr(C)]
+pub struct LedgerDroppedUnit {
+    pub unit: LedgerUnit,
+    pub archetype: *const c_char,
+}
+
 /// What a patch holds. Its pointers are good until the patch is freed.
 #[repr(C)]
 pub struct LedgerPatchInfo {
@@ -124,6 +151,10 @@ pub struct LedgerPatchInfo {
     pub dropped_copy_count: usize,
     pub dropped_blocks: *const LedgerDroppedBlock,
     pub dropped_block_count: usize,
+    pub renamed: *const LedgerRenamed,
+    pub renamed_count: usize,
+    pub dropped_units: *const LedgerDroppedUnit,
+    pub dropped_unit_count: usize,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -202,9 +233,32 @@ pub unsafe extern "C" fn ledger_world_load(
     world: *mut *mut LedgerWorld,
     patch: *mut *mut LedgerPatch,
 ) -> LedgerResult {
+    load(World::load, bundle, (bytes, size), world, patch)
+}
+
+/// The same for a save whose rules have lost archetypes, as when a mod is removed. It leaves out their units, with what
+/// those hold in their zones, and the patch lists them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_world_load_dropping(
+    bundle: *const LedgerBundle,
+    bytes: *const u8,
+    size: usize,
+    world: *mut *mut LedgerWorld,
+    patch: *mut *mut LedgerPatch,
+) -> LedgerResult {
+    load(World::load_dropping, bundle, (bytes, size), world, patch)
+}
+
+unsafe fn load(
+    open: impl FnOnce(&Bundle, &[u8]) -> Result<(World, Patch), LoadError>,
+    bundle: *const LedgerBundle,
+    (bytes, size): (*const u8, usize),
+    world: *mut *mut LedgerWorld,
+    patch: *mut *mut LedgerPatch,
+) -> LedgerResult {
     guard(|| {
         let (world_out, patch_out) = (Out::new(world, "world")?, Out::optional(patch, "patch")?);
-        let (world, patch) = World::load(&find(bundle)?.rules, array(bytes, size, "bytes")?)?;
+        let (world, patch) = open(&find(bundle)?.rules, array(bytes, size, "bytes")?)?;
         patch_out.set_with(|| LedgerPatch::register(&patch))?;
         world_out.set(LedgerWorld::register(world))
     })
@@ -245,6 +299,10 @@ pub unsafe extern "C" fn ledger_patch_info(patch: *const LedgerPatch, info: *mut
             dropped_copy_count: patch.copies.len(),
             dropped_blocks: patch.blocks.as_ptr(),
             dropped_block_count: patch.blocks.len(),
+            renamed: patch.renamed.as_ptr(),
+            renamed_count: patch.renamed.len(),
+            dropped_units: patch.units.as_ptr(),
+            dropped_unit_count: patch.units.len(),
         })
     })
 }

@@ -123,6 +123,17 @@ public sealed unsafe class Bundle : IDisposable
     /// <summary>The text of the <c>requires</c> that refused an order; null for any other outcome.</summary>
     public string? Reason(Outcome outcome) => outcome.Reason == 0 ? null : Text(outcome.Reason);
 
+    /// <summary>The same in another language.</summary>
+    public string? Reason(Outcome outcome, Translation? translation) =>
+        outcome.Reason == 0 ? null : Title(outcome.Reason, translation);
+
+    /// <summary>The <c>title</c> of an ability, a status or an archetype, if it has one.</summary>
+    public string? Title<T>(T id, Translation? translation = null) where T : unmanaged, IId =>
+        Title(id.Bits, translation);
+
+    /// <summary>The <c>note</c>s of an ability, a status or an archetype, by key.</summary>
+    public IReadOnlyDictionary<string, Note> Notes<T>(T id) where T : unmanaged, IId => Notes(id.Bits);
+
     /// <summary>What an ability must be aimed at.</summary>
     public TargetKind TargetKind(AbilityId ability)
     {
@@ -151,6 +162,17 @@ public sealed unsafe class Bundle : IDisposable
         Check(ledger_bundle_name(Handle, id, out IntPtr name));
         return Handle.Lent(name);
     });
+
+    private string? Title(ulong id, Translation? translation) => Holding(() =>
+    {
+        Check(ledger_bundle_title(Handle, id, Translation.HandleOf(translation), out IntPtr title));
+        return title == IntPtr.Zero ? null : Handle.Lent(title);
+    });
+
+    private Dictionary<string, Note> Notes(ulong id) => Holding(() => List(
+            (NativeNote* items, nuint room, out nuint count) => ledger_bundle_notes(Handle, id, items, room, out count),
+            new NativeNote { Size = (nuint)sizeof(NativeNote) })
+        .ToDictionary(note => Handle.Lent(note.Key), note => new Note(Handle, note)));
 
     // Texts are the bundle's, so another thread must not free that while they are copied.
     private T Holding<T>(Func<T> copy)

@@ -98,7 +98,7 @@ public enum Refusal
     /// <summary>The target is too far away.</summary>
     OutOfRange = 6,
 
-    /// <summary>A <c>requires</c> failed; <see cref="Bundle.Reason"/> has its text.</summary>
+    /// <summary>A <c>requires</c> failed; <see cref="Bundle.Reason(Outcome)"/> has its text.</summary>
     Requirement = 7,
 
     /// <summary>A pool holds less than its cost, or paying would empty the life pool.</summary>

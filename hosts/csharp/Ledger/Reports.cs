@@ -25,6 +25,12 @@ public sealed class Patch
             DroppedBlocks = Array.ConvertAll(
                 Copy<NativeDroppedBlock>(info.DroppedBlocks, info.DroppedBlockCount),
                 block => (new Unit(block.Holder), report.Lent(block.Owner), (int)block.Number));
+            Renamed = Array.ConvertAll(
+                Copy<NativeRenamed>(info.Renamed, info.RenamedCount),
+                name => ((Kind)name.Kind, report.Lent(name.OldName), report.Lent(name.NewName)));
+            DroppedUnits = Array.ConvertAll(
+                Copy<NativeDroppedUnit>(info.DroppedUnits, info.DroppedUnitCount),
+                unit => (new Unit(unit.Unit), report.Lent(unit.Archetype)));
             RateChange = info.OldRate == 0 ? null : ((int)info.OldRate, (int)info.NewRate);
             _text = report.Text();
         }
@@ -32,13 +38,21 @@ public sealed class Patch
 
     /// <summary>Whether there is nothing to report.</summary>
     public bool IsEmpty =>
-        Added.Count + Dropped.Count + DroppedCopies.Count + DroppedBlocks.Count + Died.Count == 0 && RateChange is null;
+        Added.Count + Dropped.Count + Renamed.Count + Died.Count == 0
+        && DroppedUnits.Count + DroppedCopies.Count + DroppedBlocks.Count == 0
+        && RateChange is null;
 
     /// <summary>The names that are new.</summary>
     public IReadOnlyList<(Kind Kind, string Name)> Added { get; }
 
     /// <summary>The names that are gone. Whatever the world held under them is gone too.</summary>
     public IReadOnlyList<(Kind Kind, string Name)> Dropped { get; }
+
+    /// <summary>The names that a <c>renamed</c> has carried over.</summary>
+    public IReadOnlyList<(Kind Kind, string Old, string New)> Renamed { get; }
+
+    /// <summary>The units and things that <see cref="World.LoadDropping"/> has left out.</summary>
+    public IReadOnlyList<(Unit Unit, string Archetype)> DroppedUnits { get; }
 
     /// <summary>The copies of statuses that the new rules leave no place for.</summary>
     public IReadOnlyList<(Unit Holder, string Status)> DroppedCopies { get; }

@@ -19,6 +19,19 @@ public sealed unsafe partial class World
         }
     }
 
+    /// <summary>Opens a save whose rules have lost archetypes, as when a mod is removed.</summary>
+    /// <remarks>It leaves out their units, with what those hold in their zones, and the patch lists them.</remarks>
+    public static World LoadDropping(Bundle bundle, ReadOnlySpan<byte> bytes, out Patch patch)
+    {
+        Handle rules = NotNull(bundle, nameof(bundle)).Handle;
+        fixed (byte* first = bytes)
+        {
+            Check(ledger_world_load_dropping(rules, first, (nuint)bytes.Length, out Handle world, out Handle report));
+            patch = new Patch(report);
+            return new World(world);
+        }
+    }
+
     /// <summary>
     /// The whole world, draws included, but not its rules, log or callbacks. Later releases will open it.
     /// </summary>

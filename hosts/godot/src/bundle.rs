@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use godot::prelude::*;
 use ledger_vm::{
-    AbilityId, ArchetypeId, BandId, Bundle, Error, EventId, FactId, Id, Kind, LinkId, PoolId, QuestionId, StatId,
+    AbilityId, ArchetypeId, BandId, Bundle, Error, EventId, FactId, Id, Kind, LinkId, Note, PoolId, QuestionId, StatId,
     StatusId, TagId, TargetKind, ZoneId,
 };
 
@@ -68,13 +68,26 @@ impl Rules {
     }
 }
 
+/// Has `$body` with the `$id` of a name, whichever of the kinds that have titles it is of.
+macro_rules! described {
+    ($rules:ident, $kind:ident, $name:ident, |$id:ident| $body:expr) => {
+        match $kind.to_string().as_str() {
+            "ability" => $rules.id(&$name).map(|$id: ledger_vm::AbilityId| Fallible::Ok($body))??,
+            "status" => $rules.id(&$name).map(|$id: ledger_vm::StatusId| Fallible::Ok($body))??,
+            "archetype" | "thing" => $rules.id(&$name).map(|$id: ledger_vm::ArchetypeId| Fallible::Ok($body))??,
+            kind => return Err(Failure::new(format!("the kind is `ability`, `status` or `archetype`, not `{kind}`"))),
+        }
+    };
+}
+pub(crate) use described;
+
 /// Compiled rules. Get one with `load()` from a `.ledger` or `.lbc` file; any number of worlds may share it.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct LedgerBundle {
     /// The contents of its `.lbc` file.
     #[var(set = set_bytes, usage_flags = [STORAGE])]
-    bytes: PackedByteArray,
+    pub bytes: PackedByteArray,
     rules: Option<Arc<Rules>>,
     base: Base<Resource>,
 }
@@ -148,6 +161,27 @@ impl LedgerBundle {
             TargetKind::Itself => "self".into(),
             other => unreachable!("{other:?} has no words in Godot"),
         })
+    }
+
+    /// The `title` of an `ability`, a `status` or an `archetype`; empty if it has none.
+    #[func]
+    fn get_title(&self, kind: GString, name: StringName) -> Fallible<GString> {
+        let rules = self.rules()?;
+        Ok(described!(rules, kind, name, |id| rules.bundle.title(id)?).unwrap_or_default().into())
+    }
+
+    /// Its `note`s by key, each a `String` or a `float`.
+    #[func]
+    fn get_notes(&self, kind: GString, name: StringName) -> Fallible<VarDictionary> {
+        let (rules, mut notes) = (self.rules()?, VarDictionary::new());
+        for (key, note) in described!(rules, kind, name, |id| rules.bundle.notes(id)?) {
+            match note {
+                Note::Text(text) => notes.set(key, text),
+                Note::Number(value) => notes.set(key, value.to_f64()),
+                other => unreachable!("{other:?} has no type in Godot"),
+            }
+        }
+        Ok(notes)
     }
 
     /// Whether an archetype is declared with `thing`.

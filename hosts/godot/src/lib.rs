@@ -8,6 +8,7 @@ mod forecast;
 mod map;
 mod named_values;
 mod outcome;
+mod texts;
 mod values;
 mod world;
 

@@ -9,7 +9,7 @@ use ledger_compiler::{
 use ledger_jit::{Warmup, accelerate};
 use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
 
-use crate::{accounts, coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*};
+use crate::{accounts, coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*, texts};
 
 /// What went wrong with a case.
 #[derive(Clone, Debug)]
@@ -164,8 +164,8 @@ fn contenders(case: &Case, optimized: &Built, native: &Bundle, plain: &Built) ->
     let mut all = vec![
         Contender::new("interpreter", engine(optimized, false), Logging::EventsAndDraws, Between::Nothing),
         Contender::new("saved and loaded", engine(optimized, false), level(0), Between::SaveAndLoad),
-        Contender::new("unoptimised lanes", engine(plain, true), Logging::Off, Between::Nothing),
-        Contender::new("unoptimised lanes", engine(plain, true), level(1), Between::RollBack),
+        Contender::new("unoptimised lanes, from tables", engine(plain, true), Logging::Off, Between::Nothing),
+        Contender::new("unoptimised lanes, from tables", engine(plain, true), level(1), Between::RollBack),
         Contender::new("JIT, batches", jitted(true), Logging::Off, Between::Nothing),
         Contender::new("JIT, batches", jitted(true), level(0), Between::Nothing),
         Contender::new("JIT, single orders", jitted(false), Logging::Off, Between::RollBack),
@@ -226,6 +226,8 @@ pub struct Tally {
     pub orders: u64,
     /// The forecasts of orders that can go more than one way, compared with a count of those ways.
     pub forecasts: u64,
+    /// The texts whose numbers were compared.
+    pub texts: u64,
     /// For each engine, how many of those orders it settled in lanes.
     pub in_kernels: BTreeMap<String, u64>,
 }
@@ -239,6 +241,7 @@ impl Tally {
         self.calls += other.calls;
         self.orders += other.orders;
         self.forecasts += other.forecasts;
+        self.texts += other.texts;
         for (engine, settled) in other.in_kernels {
             *self.in_kernels.entry(engine).or_default() += settled;
         }
@@ -251,7 +254,8 @@ impl Tally {
 /// others must match the interpreter's after each batch, each order that was done, every sixth call and the last.
 pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
     let files = files(case);
-    let (optimized, plain) = (load(compile(&files, true)?)?, load(compile(&files, false)?)?);
+    let tabled = print::as_tables(files.clone(), "case.ledger", &print::catalog(&case.catalog));
+    let (optimized, plain) = (load(compile(&files, true)?)?, load(compile(&tabled, false)?)?);
     let native = accelerate(&optimized.bundle, Warmup::AtOnce);
     let (mut reference, mut contenders) =
         (Reference::new(&case.catalog, case.seed), contenders(case, &optimized, &native, &plain));
@@ -268,6 +272,10 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
             let horizon = [0, 0, 2, 7][(case.seed as usize % 4 + to_go / 2) % 4];
             let compared = forecasts::compare(&mut reference, &contenders[0].engine, order, horizon, &mut forecaster);
             tally.forecasts += compared.map_err(|detail| differs(&format!("forecast over {horizon} ticks"), detail))?;
+        }
+        if let Call::Order(order) = call {
+            let compared = texts::compare(&mut reference, &contenders[0].engine, order);
+            tally.texts += compared.map_err(|detail| differs("texts", detail))?;
         }
         // Looking at every unit after making each would cost more than all the rest of a large case.
         let is_set_up = index + 1 >= opening;

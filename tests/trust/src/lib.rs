@@ -20,4 +20,5 @@ pub mod print;
 pub mod reference;
 pub mod script;
 pub mod shrink;
+mod texts;
 pub mod tree;

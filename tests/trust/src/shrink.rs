@@ -80,14 +80,19 @@ impl Cutter {
                 self.list(orders, 1);
             }
         }
-        catalog.statuses.iter_mut().for_each(|status| self.rules(&mut status.rules, 0));
+        for status in &mut catalog.statuses {
+            self.rules(&mut status.rules, 0);
+            self.list(&mut status.text, 0);
+        }
         for archetype in &mut catalog.archetypes {
             self.rules(&mut archetype.rules, 0);
             self.list(&mut archetype.starts, 0);
+            self.list(&mut archetype.text, 0);
             self.list(&mut archetype.parents, 0);
         }
         for ability in &mut catalog.abilities {
             self.block(&mut ability.body, 0);
+            self.list(&mut ability.text, 0);
             if ability.aim == Aim::Itself || ability.heads.len() > 1 {
                 let target = ability.heads.iter().position(|head| matches!(head, Head::Target(_)));
                 let mut rest = ability.heads.split_off(target.map_or(0, |at| at + 1));

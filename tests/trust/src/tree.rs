@@ -330,6 +330,8 @@ pub struct Ability {
     pub tags: Vec<Tag>,
     pub aim: Aim,
     pub heads: Vec<Head>,
+    /// The numbers of its `text`, which follows its head.
+    pub text: Vec<Expr>,
     pub body: Block,
 }
 
@@ -463,6 +465,7 @@ pub struct Status {
     pub lasts: Lasts,
     pub most: i64,
     pub renew: Renew,
+    pub text: Vec<Expr>,
     pub rules: Vec<Rule>,
 }
 
@@ -480,6 +483,7 @@ pub struct Archetype {
     pub is_thing: bool,
     pub parents: Vec<usize>,
     pub starts: Vec<Start>,
+    pub text: Vec<Expr>,
     pub rules: Vec<Rule>,
 }
 

@@ -1,4 +1,4 @@
-//! What the commands pay for many play files that name one catalog, and for many settings of a sweep.
+//! What the commands pay for many play files that name one catalog, for many settings of a sweep, and for long tables.
 
 use std::{
     fs,
@@ -95,22 +95,44 @@ fn open_in_an_editor(plays: &[PathBuf]) {
     server.kill().and_then(|()| server.wait()).unwrap();
 }
 
-fn median_time(command: &str, plays: &[PathBuf]) -> Duration {
+fn median(mut run: impl FnMut()) -> Duration {
     let mut times = [(); RUNS].map(|()| {
         let start = Instant::now();
-        match command {
-            "lsp" => open_in_an_editor(plays),
-            _ => assert!(ledger().arg(command).args(plays).status().unwrap().success()),
-        }
+        run();
         start.elapsed()
     });
     times.sort_unstable();
     times[RUNS / 2]
 }
 
+fn median_time(command: &str, plays: &[PathBuf]) -> Duration {
+    median(|| match command {
+        "lsp" => open_in_an_editor(plays),
+        _ => assert!(ledger().arg(command).args(plays).status().unwrap().success()),
+    })
+}
+
+/// Builds the monster battler with a table of so many moves, each with a title and a text.
+fn tables() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(format!("{CONTENT}/monsters")).unwrap().flatten().filter(|own| own.path().is_file()) {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let moves = fs::read_to_string(folder.path().join("moves.csv")).unwrap();
+    let (header, rows) = moves.split_once('\n').unwrap();
+    for count in [1_000, 10_000] {
+        let rows = rows.lines().cycle().take(count).enumerate().map(|(index, row)| format!("\nm{index} {row}"));
+        fs::write(folder.path().join("moves.csv"), header.to_owned() + &rows.collect::<String>()).unwrap();
+        let mut build = Command::new(env!("CARGO_BIN_EXE_ledgerc"));
+        build.arg("build").arg(folder.path().join("moves.ledger")).stdout(Stdio::null());
+        println!("A table of {count} moves builds in {:.0?}", median(|| assert!(build.status().unwrap().success())));
+    }
+}
+
 fn main() {
     #[cfg(unix)]
     sweeps();
+    tables();
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let projects = [(&folders[0], 1), (&folders[1], 40)].map(|(folder, plays)| write_project(folder.path(), plays));
     println!("\n| Command | One play file | 40 | Ratio |\n|---|---|---|---|");

@@ -4,11 +4,12 @@ use std::{
     cmp::Reverse,
     collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use ledger_compiler::{
     Compiled, Compiler, Diagnostics, DiskFiles, Error, Files,
-    internals::{Catalogs, Dialect, play::PlayFile},
+    internals::{Catalogs, Dialect, Table, Tables, play::PlayFile},
 };
 use ledger_sim::{Engine, Loader, PlayReport, Suite, Summary};
 use ledger_text::reading::{dialect_of, named_files};
@@ -33,6 +34,7 @@ pub(crate) struct Recipe {
     pub diagnostics: Diagnostics,
     /// The catalog's files, the first one first.
     pub rules: Vec<Sheet>,
+    tables: Arc<Tables>,
     pub plays: Vec<Plays>,
     /// The language's words that any of its files use.
     pub words: BTreeSet<String>,
@@ -120,17 +122,20 @@ fn outermost(compiler: &Compiler<'_>, catalogs: &[&PathBuf]) -> Result<Vec<Recip
 
 impl Recipe {
     fn bare(path: &Path) -> Self {
-        let (name, section, diagnostics, rules, plays, words) = Default::default();
-        Self { name, opening: Opening::of("", ""), section, path: path.to_owned(), diagnostics, rules, plays, words }
+        let (name, section, diagnostics, rules, tables, plays, words) = Default::default();
+        let (opening, path) = (Opening::of("", ""), path.to_owned());
+        Self { name, opening, section, path, diagnostics, rules, tables, plays, words }
     }
 
     /// Also gives the files that were looked for.
     fn compiled(compiler: &Compiler<'_>, path: &Path) -> Result<(Self, Vec<PathBuf>), Error> {
-        let Compiled { diagnostics, files, symbols, .. } = compiler.catalog(path)?;
+        let Compiled { diagnostics, files, symbols, tables, .. } = compiler.catalog(path)?;
         // An include may name any file at all, and a site is for publishing: only rules are shown.
-        let is_shown = |file: &&PathBuf| !diagnostics.has_errors() || file.extension() == path.extension();
+        let is_table = |file: &Path| tables.by_name.values().flatten().any(|own| own.source.path() == file);
+        let is_shown =
+            |file: &&PathBuf| file.extension() == path.extension() || !diagnostics.has_errors() && !is_table(file);
         let rules = files.iter().filter(is_shown).filter_map(|file| Sheet::read(file, &symbols).ok()).collect();
-        Ok((Self { diagnostics, rules, ..Self::bare(path) }, files))
+        Ok((Self { diagnostics, rules, tables, ..Self::bare(path) }, files))
     }
 
     /// Gives it a title, its words, and a page whose name isn't `taken` even where case is ignored.
@@ -153,6 +158,17 @@ impl Recipe {
 
     pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
         self.rules.iter().chain(self.plays.iter().map(|plays| &plays.sheet))
+    }
+
+    /// By name. Any file at all can be read as a table, so only those that are named as spreadsheets are shown.
+    pub fn tables(&self) -> Vec<&Table> {
+        let is_shown = |table: &&Table| {
+            let extension = table.source.path().extension().unwrap_or_default();
+            ["csv", "tsv", "xlsx", "xlsm", "ods"].iter().any(|own| extension.eq_ignore_ascii_case(own))
+        };
+        let mut tables = Vec::from_iter(self.tables.by_name.values().flatten().filter(is_shown));
+        tables.sort_by_key(|table| &table.name);
+        tables
     }
 
     pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostics> {

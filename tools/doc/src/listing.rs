@@ -4,7 +4,7 @@ use std::{collections::HashSet, fmt::Write, path::PathBuf};
 
 use ledger_compiler::{
     DiskFiles, Files, Span,
-    internals::{Symbol, SymbolKind},
+    internals::{Symbol, SymbolKind, Table},
 };
 use ledger_text::Role;
 
@@ -14,19 +14,47 @@ use crate::{
     sheet::{Sheet, meaning_of},
 };
 
-/// Finds the lines of a page's files.
-pub struct Anchors(Vec<PathBuf>);
+/// Finds the lines of a page's files, and the rows of its tables.
+pub struct Anchors<'r> {
+    files: Vec<PathBuf>,
+    tables: Vec<&'r Table>,
+}
 
-impl Anchors {
-    pub fn of(recipe: &Recipe) -> Self {
-        Self(recipe.sheets().map(|sheet| DiskFiles.identity(sheet.path())).collect())
+impl<'r> Anchors<'r> {
+    pub fn of(recipe: &'r Recipe) -> Self {
+        Self { files: recipe.sheets().map(|sheet| DiskFiles.identity(sheet.path())).collect(), tables: recipe.tables() }
     }
 
-    /// The id of the line where `span` starts, or one that leads nowhere if its file isn't on the page.
+    /// The id of the line or the row where `span` starts, or one that leads nowhere if its file isn't on the page.
     pub fn id(&self, span: &Span) -> String {
+        // The sheets of a workbook have one path.
+        let has_it = |own: &&&Table| own.source.path() == span.path() && own.source.text() == span.source().text();
+        if let Some(table) = self.tables.iter().find(has_it) {
+            let after = table.rows.partition_point(|row| row.cells[0].range.start as usize <= span.range().start);
+            return row_id(table, after.saturating_sub(1));
+        }
         let file = DiskFiles.identity(span.path());
-        line_id(self.0.iter().position(|own| *own == file).unwrap_or(self.0.len()), span.line() as usize)
+        line_id(self.files.iter().position(|own| *own == file).unwrap_or(self.files.len()), span.line() as usize)
     }
+}
+
+fn row_id(table: &Table, index: usize) -> String {
+    format!("t-{}-{}", table.name, table.rows.get(index).map_or(0, |row| row.number))
+}
+
+/// A table as the rules read it: its named rows and columns, with their defaults filled in.
+pub fn table_listing(table: &Table, faulty: &HashSet<String>) -> String {
+    let columns = || table.columns.iter().enumerate().filter(|(_, column)| !column.name.is_empty());
+    let headers: String =
+        columns().map(|(_, own)| format!(r#"<th title="{}">{}</th>"#, text(&own.header), text(&own.name))).collect();
+    let rows = table.rows.iter().enumerate().map(|(index, row)| {
+        let shown = |at: usize| if at == table.name_column { &row.name } else { &row.cells[at].text };
+        let (id, cells) =
+            (row_id(table, index), String::from_iter(columns().map(|(at, _)| format!("<td>{}</td>", text(shown(at))))));
+        let class = if faulty.contains(&id) { r#" class="faulty""# } else { "" };
+        format!("<tr id=\"{id}\"{class}><td class=\"n\">{}</td>{cells}</tr>\n", row.number)
+    });
+    format!("<div class=\"grid\"><table>\n<tr><th></th>{headers}</tr>\n{}</table></div>", rows.collect::<String>())
 }
 
 fn line_id(sheet: usize, line: usize) -> String {

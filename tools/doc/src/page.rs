@@ -12,7 +12,7 @@ use crate::{
     forecasts,
     html::{badge, frame, href, prose, shell_word, text},
     index::link,
-    listing::{Anchors, listing},
+    listing::{Anchors, listing, table_listing},
     sheet::Sheet,
 };
 
@@ -107,7 +107,16 @@ fn files(recipe: &Recipe, anchors: &Anchors) -> String {
             listing(sheet, number, anchors, &faulty),
         )
     });
-    files.collect()
+    let tables = recipe.tables().into_iter().map(|table| {
+        format!(
+            "<details class=\"file\" open><summary>{}, from {}<small>{}</small></summary>\n{}\n</details>\n",
+            text(&table.name),
+            text(table.source.path().strip_prefix(folder).unwrap_or(table.source.path()).display()),
+            counted(table.rows.len(), "row"),
+            table_listing(table, &faulty),
+        )
+    });
+    files.chain(tables).collect()
 }
 
 /// The rarest words say most about a page, so they come first and are explained.

@@ -9,7 +9,7 @@ use std::{
 
 use ledger_compiler::{
     Compiled, Compiler, Diagnostics, Files, Span,
-    internals::{Catalogs, Dialect, NamedCatalog, Symbol, SymbolKind, play::PlayFile},
+    internals::{Catalogs, Dialect, NamedCatalog, Symbol, SymbolKind, Tables, play::PlayFile},
 };
 use ledger_text::reading::dialect_of;
 use ledger_vm::{Bundle, format::Catalog};
@@ -96,6 +96,7 @@ pub struct Analysis {
     pub own_names: Vec<Name>,
     /// For a play file, even one that has mistakes.
     pub rules: Option<Arc<Rules>>,
+    pub tables: Arc<Tables>,
     /// For a play file that compiles.
     pub plays: Option<PlayFile>,
     /// For a catalog that does.
@@ -131,6 +132,7 @@ impl Analysis {
             diagnostics: compiled.diagnostics,
             own_names: names(compiled.symbols),
             rules,
+            tables: compiled.tables,
             plays,
             bytes,
             bundle: OnceLock::new(),

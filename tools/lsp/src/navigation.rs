@@ -8,7 +8,7 @@ use std::{
 
 use gen_lsp_types::{DocumentHighlight, Location, Range};
 use ledger_compiler::Span;
-use ledger_text::reading::named_files;
+use ledger_text::reading::{named_files, table_file};
 
 use crate::{
     analysis::{Analysis, Place},
@@ -22,6 +22,10 @@ pub fn definition(workspace: &mut Workspace, cursor: &Cursor) -> Option<Location
     if let Some((_, path)) = named_files(&cursor.tokens).find(|(name, _)| *name == token) {
         let file = identity(&path);
         return workspace.tokens(&file).map(|_| Location { uri: workspace.uri_of(&file), range: Range::default() });
+    }
+    let table = cursor.line().and_then(|line| table_file(&cursor.tokens, &cursor.tokens.lines[line]));
+    if let Some((_, path)) = table.filter(|(name, path)| *name == token && path.is_file()) {
+        return Some(Location { uri: workspace.uri_of(&identity(&path)), range: Range::default() });
     }
     let analysis = workspace.context(&cursor.file)?;
     Some(workspace.location(cursor.name(&analysis)?.symbol.declaration.as_ref()?))

@@ -72,7 +72,11 @@ fn is_name(text: &str) -> bool {
 fn check_nothing_is_missed(workspace: &Workspace, analysis: &Analysis, name: &str) -> Result<(), String> {
     for path in analysis.files().filter(|_| analysis.diagnostics.has_errors()) {
         let Some(file) = workspace.tokens(path) else { continue };
-        let uses = file.tokens.iter().filter(|&&token| token.kind == Kind::Word && file.text(token) == name);
+        let uses = file
+            .tokens
+            .iter()
+            .chain(&file.inner)
+            .filter(|&&token| token.kind == Kind::Word && file.text(token) == name);
         if let Some(missed) = uses.map(|token| token.range().start).find(|&at| analysis.name_at(path, at).is_none()) {
             let start = line_at(&file, missed).map_or(missed, |index| extent(&file, &file.lines[index]).start);
             let (line, file) = (file.source.position(start).0, path.file_name().unwrap_or_default().display());

@@ -25,6 +25,7 @@ pub enum Block {
     Bands,
     Orders,
     Map,
+    Table,
 }
 
 impl Cursor {
@@ -41,10 +42,12 @@ impl Cursor {
 
     /// The token that the cursor is in or next to. Of two, a word wins.
     pub fn token(&self) -> Option<Token> {
-        let all = &self.tokens.tokens;
-        let from = all.partition_point(|token| token.range().end < self.offset);
-        let touching = all[from..].iter().take_while(|token| token.range().start <= self.offset);
-        touching.copied().max_by_key(|&token| is_word(token))
+        let touching = |all: &[Token]| {
+            let from = all.partition_point(|token| token.range().end < self.offset);
+            let touching = all[from..].iter().take_while(|token| token.range().start <= self.offset);
+            touching.copied().max_by_key(|&token| is_word(token))
+        };
+        touching(&self.tokens.inner).or_else(|| touching(&self.tokens.tokens))
     }
 
     /// The name under the cursor. On a line that doesn't parse it is a guess: the declaration with that spelling.
@@ -94,6 +97,15 @@ impl Cursor {
         })
     }
 
+    /// The row and the table of each `for` that it is in or on, innermost first.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &str)> {
+        let lines = self.line().map(|index| &self.tokens.lines[index]).into_iter().chain(self.enclosing());
+        lines.filter_map(|line| match *self.words(line) {
+            [_, row, _, table, ..] if self.head(line) == Some(Head::For) => Some((self.text(row), self.text(table))),
+            _ => None,
+        })
+    }
+
     pub fn is_in(&self, head: Head) -> bool {
         self.enclosing().any(|line| self.head(line) == Some(head))
     }
@@ -135,6 +147,7 @@ impl Cursor {
             Some(Head::Outcome) => Some(Block::Bands),
             Some(Head::Plan) => Some(Block::Orders),
             Some(Head::Map) => Some(Block::Map),
+            Some(Head::Table) => Some(Block::Table),
             Some(head) => head.block().map(Block::Lines),
             None => Some(Block::Lines(Home::Statements)),
         });

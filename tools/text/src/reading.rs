@@ -67,10 +67,20 @@ pub fn named_files(file: &Tokens) -> impl Iterator<Item = (Token, PathBuf)> {
         [Token { kind: Kind::Head(Head::Include | Head::Catalog), .. }, name]
             if matches!(name.kind, Kind::Text | Kind::Path) =>
         {
-            Some((name, file.source.path().parent()?.join(unquoted(file, name).replace('\\', "/"))))
+            path_of(file, name)
         }
         _ => None,
     })
+}
+
+/// The file that a `table` line names, with the token that names it.
+pub fn table_file(file: &Tokens, line: &Line) -> Option<(Token, PathBuf)> {
+    let name = tokens_of(file, line).iter().find(|own| own.kind == Kind::Text);
+    path_of(file, *name.filter(|_| head_of(file, line) == Some(Head::Table))?)
+}
+
+fn path_of(file: &Tokens, name: Token) -> Option<(Token, PathBuf)> {
+    Some((name, file.source.path().parent()?.join(unquoted(file, name).replace('\\', "/"))))
 }
 
 /// A comment's text, without its `#`.

@@ -38,20 +38,35 @@ pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
         let is_of_file = file_depth.is_some_and(|depth| depth < line.depth);
         file_depth =
             if is_of_file { file_depth } else { matches!(head, Some(Head::Map | Head::Table)).then_some(line.depth) };
-        for (index, &token) in tokens.iter().enumerate() {
-            let role = match token.kind {
-                Kind::Head(_) | Kind::Key(_) => Role::Keyword,
-                Kind::Word => word_role(file, (head, is_of_file), tokens, index),
-                Kind::Number | Kind::Dice | Kind::Seconds => Role::Number,
-                Kind::Text | Kind::Path => Role::Text,
-                Kind::Note => Role::Comment,
-                _ => Role::Sign,
-            };
-            roles.push((token, role));
-        }
+        add_roles(&mut roles, file, (head, is_of_file), tokens);
     }
     roles.sort_by_key(|(token, _)| token.start);
     roles
+}
+
+fn add_roles(roles: &mut Vec<(Token, Role)>, file: &Tokens, place: (Option<Head>, bool), tokens: &[Token]) {
+    for (index, &(mut token)) in tokens.iter().enumerate() {
+        let role = match token.kind {
+            Kind::Head(_) | Kind::Key(_) => Role::Keyword,
+            Kind::Word => word_role(file, place, tokens, index),
+            Kind::Number | Kind::Dice | Kind::Seconds => Role::Number,
+            Kind::Text | Kind::Path => Role::Text,
+            Kind::Note => Role::Comment,
+            _ => Role::Sign,
+        };
+        // The expressions of a `text` part its string.
+        let inner = if place.0 == Some(Head::Text) && index > 0 { file.inside(token) } else { &[] };
+        for own in inner {
+            roles.extend((token.start < own.start).then_some((Token { end: own.start, ..token }, Role::Text)));
+            token.start = own.end;
+        }
+        roles.push((token, role));
+        if !inner.is_empty() {
+            let (last, line) = (roles.len(), [&tokens[..1], inner].concat());
+            add_roles(roles, file, (None, false), &line);
+            roles.remove(last);
+        }
+    }
 }
 
 fn word_role(file: &Tokens, (head, is_of_file): (Option<Head>, bool), tokens: &[Token], index: usize) -> Role {
@@ -77,6 +92,7 @@ fn word_role(file: &Tokens, (head, is_of_file): (Option<Head>, bool), tokens: &[
             matches!(word, "enemy" | "ally" | "unit" | "dead")
                 || EVENTS.iter().any(|event| event.words().1.split(' ').any(|part| part == word))
         }
+        Some(Head::Renamed) => index == 1,
         Some(Head::Metric) => METRICS.contains(&word),
         Some(Head::Renew) => RENEWALS.contains(&word),
         Some(Head::Tags) => word == "from" && index > 1 && next.is_some(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::gettext::{self, Entry, TranslationError};
 use super::text::{Text, context, unspaced};
-use crate::{Bundle, Described, Error, Reason, SourceLine, format::template, hashing::QuickMap};
+use crate::{Bundle, Described, Error, SourceLine, format::template, hashing::QuickMap};
 
 /// The context of the texts of `requires`.
 const REQUIRES: &str = "requires";
@@ -60,17 +60,22 @@ impl Translation {
         let mut translation = Self::default();
         for entry in gettext::read(po)?.into_iter().filter(|own| !own.original.is_empty() && !own.translated.is_empty())
         {
-            let line = entry.line;
-            check_numbers(&entry).map_err(|problem| TranslationError { line, problem })?;
-            if translation.entries.entry(entry.context).or_default().insert(entry.original, entry.translated).is_some()
-            {
-                return Err(TranslationError {
-                    line,
-                    problem: "an earlier entry translates the same words".to_owned(),
-                });
-            }
+            let Entry { context, original, translated, line } = entry;
+            translation.add(context, original, translated).map_err(|problem| TranslationError { line, problem })?;
         }
         Ok(translation)
+    }
+
+    /// Adds an entry, or says what is wrong with it.
+    #[doc(hidden)]
+    pub fn add(&mut self, context: String, original: String, translated: String) -> Result<(), String> {
+        if context.is_empty() || context.starts_with("text ") {
+            check_numbers(&original, &translated)?;
+        }
+        match self.entries.entry(context).or_default().insert(original, translated) {
+            Some(_) => Err("an earlier entry translates the same words".to_owned()),
+            None => Ok(()),
+        }
     }
 
     /// [`Bundle::title`] in this language.
@@ -81,9 +86,9 @@ impl Translation {
             .map(|(owner, title)| self.find(&context(catalog, "title", owner), title).unwrap_or(title)))
     }
 
-    /// [`Bundle::reason`] in this language.
-    pub fn reason<'a>(&'a self, bundle: &'a Bundle, reason: Reason) -> Option<&'a str> {
-        bundle.reason(reason).map(|text| self.find(REQUIRES, text).unwrap_or(text))
+    /// What [`Bundle::reason`] has given, in this language.
+    pub fn reason<'a>(&'a self, reason: &'a str) -> &'a str {
+        self.find(REQUIRES, reason).unwrap_or(reason)
     }
 
     /// A text in this language, with the same numbers.
@@ -98,9 +103,8 @@ impl Translation {
     }
 }
 
-fn check_numbers(Entry { context, original, translated, .. }: &Entry) -> Result<(), String> {
-    let is_text = context.is_empty() || context.starts_with("text ");
-    let Some(wanted) = template::numbers(original).filter(|_| is_text) else { return Ok(()) };
+fn check_numbers(original: &str, translated: &str) -> Result<(), String> {
+    let Some(wanted) = template::numbers(original) else { return Ok(()) };
     let found =
         template::numbers(translated).ok_or("a brace has no partner; one that is only shown is written twice")?;
     let beyond = |these: &[&str], those: &[&str]| {

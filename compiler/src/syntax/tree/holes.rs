@@ -5,7 +5,7 @@ use ledger_vm::format::template::{self, Part};
 use crate::{
     diagnostic::Sink,
     syntax::{
-        Head, Key, Kind, Token,
+        Head, Key, Kind, Pos, Token,
         ast::{Hole, Maker, Reading, RowField},
         lexer, tagger,
     },
@@ -45,14 +45,20 @@ pub(super) fn collapse<'a>(
     (collapsed, holes)
 }
 
+/// The place and the tokens of the inside of each `{…}` of a string. Its mistakes are reported once it has been filled in.
+pub(super) fn numbers_in(make: Maker<'_>, string: Token) -> impl Iterator<Item = (Pos, Vec<Token>)> {
+    template::parts(make.slice(string.start, string.end)).filter_map(move |(at, part)| {
+        let Part::Number(source) = part else { return None };
+        let pos = make.pos(string.start + at as u32, string.start + (at + source.len()) as u32);
+        Some((pos, lexer::lex_number(make.text, pos, &mut Sink::default()).0))
+    })
+}
+
 /// The uses of rows in a string of a `title`, a `text` or a `note`, as `head` says. Only a text has expressions.
 pub(crate) fn holes_in_string<'a>(make: Maker<'a>, rows: &[&str], string: Token, head: Head) -> Vec<Hole<'a>> {
     let mut holes = Vec::new();
-    for (at, part) in template::parts(make.slice(string.start, string.end)) {
-        let Part::Number(source) = part else { continue };
-        let pos = make.pos(string.start + at as u32, string.start + (at + source.len()) as u32);
-        // Its mistakes are reported once it has been filled in.
-        let (tokens, found) = collapse(make, rows, &lexer::lex_number(make.text, pos, &mut Sink::default()).0, 0);
+    for (pos, tokens) in numbers_in(make, string) {
+        let (tokens, found) = collapse(make, rows, &tokens, 0);
         match found[..] {
             [(_, hole)] if tokens.len() == 1 && (head != Head::Text || !matches!(hole.field, RowField::Name)) => {
                 holes.push(Hole { pos: make.pos(pos.start - 1, pos.end + 1), reading: Reading::InText, ..hole });

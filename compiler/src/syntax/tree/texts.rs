@@ -2,7 +2,7 @@
 
 use ledger_vm::format::template::{self, Part};
 
-use super::{Tree, holes::holes_in_string};
+use super::{Tree, holes::holes_in_string, holes::numbers_in};
 use crate::{
     diagnostic::Code,
     syntax::{
@@ -21,7 +21,13 @@ impl<'a> Tree<'a, '_> {
         let string = self.tokens().last().copied().filter(|last| last.kind == Kind::Text);
         let Some(((head, _), string)) = line.describes().zip(string) else { return line };
         match line {
-            _ if !self.rows.is_empty() => self.holes.extend(holes_in_string(self.make, &self.rows, string, head)),
+            _ if !self.rows.is_empty() => {
+                self.holes.extend(holes_in_string(self.make, &self.rows, string, head));
+                let numbers = numbers_in(self.make, string).filter(|_| head == Head::Text);
+                numbers.for_each(|(pos, tokens)| {
+                    self.file.inner.extend(&tagger::tag_number(self.make.text, pos, &tokens)[1..])
+                });
+            }
             Line::Text(words, _) => return Line::Text(words, self.numbers(string)),
             _ => {}
         }

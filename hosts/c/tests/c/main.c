@@ -17,16 +17,23 @@ void check_that(bool holds, const char *text, const char *file, int line) {
     checks++;
 }
 
-LedgerBundle *load(const char *name) {
+LedgerFile read_file(const char *name) {
     static uint8_t bytes[1 << 16];
     char path[4096];
-    snprintf(path, sizeof path, "%s/%s.lbc", folder, name);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "rb");
     CHECK(file != NULL);
     size_t size = fread(bytes, 1, sizeof bytes, file);
     fclose(file);
+    return (LedgerFile){name, bytes, size};
+}
+
+LedgerBundle *load(const char *name) {
+    char file_name[256];
+    snprintf(file_name, sizeof file_name, "%s.lbc", name);
+    LedgerFile file = read_file(file_name);
     LedgerBundle *bundle;
-    OK(ledger_bundle_load(bytes, size, &bundle));
+    OK(ledger_bundle_load(file.bytes, file.byte_count, &bundle));
     return bundle;
 }
 
@@ -116,6 +123,7 @@ int main(int argc, char **argv) {
     test_limits();
     test_spells();
     test_cards();
+    test_texts();
     test_mistakes();
     OK(ledger_free(arena));
     printf("C: %d checks passed with Ledger %s\n", checks, ledger_version());

@@ -25,6 +25,8 @@ typedef struct {
 extern LedgerBundle *arena;
 
 void check_that(bool holds, const char *text, const char *file, int line);
+// The bytes are good until the next file is read.
+LedgerFile read_file(const char *name);
 LedgerBundle *load(const char *name);
 LedgerId find(const LedgerBundle *bundle, LedgerKind kind, const char *name);
 const char *name_of(LedgerId id);
@@ -44,6 +46,7 @@ void test_saves(void);
 void test_limits(void);
 void test_spells(void);
 void test_cards(void);
+void test_texts(void);
 void test_mistakes(void);
 
 #endif

@@ -376,4 +376,42 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_fact_get_at(Handle world, ulong fact, Point* from, Point* to, out long answer);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_world_load_dropping(
+        Handle bundle, byte* bytes, nuint size, out Handle world, out Handle patch);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_translation_load(byte* bytes, nuint size, out Handle translation);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_title(Handle bundle, ulong id, Handle translation, out IntPtr title);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_bundle_notes(
+        Handle bundle, ulong id, NativeNote* notes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_order_text(Handle world, NativeOrder* order, Handle translation, out Handle text);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_text(
+        Handle world, ulong unit, ulong status, Handle translation, out Handle text);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_copy_text(
+        Handle world, ulong unit, nuint copy, Handle translation, out Handle text);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_text_pieces(Handle text, NativePiece* pieces, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_compile(NativeCompiling* compiling, out Handle build);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_build_info(Handle build, NativeBuildInfo* info);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_build_diagnostics(
+        Handle build, NativeDiagnostic* diagnostics, nuint capacity, out nuint count);
 }

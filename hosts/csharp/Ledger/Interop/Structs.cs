@@ -282,6 +282,10 @@ internal unsafe struct NativePatchInfo
     public nuint DroppedCopyCount;
     public NativeDroppedBlock* DroppedBlocks;
     public nuint DroppedBlockCount;
+    public NativeRenamed* Renamed;
+    public nuint RenamedCount;
+    public NativeDroppedUnit* DroppedUnits;
+    public nuint DroppedUnitCount;
 }
 
 internal struct NativeDifferenceInfo
@@ -393,4 +397,73 @@ internal struct NativeDroppedBlock
     public ulong Holder;
     public IntPtr Owner;
     public uint Number;
+}
+
+internal struct NativeRenamed
+{
+    public uint Kind;
+    public IntPtr OldName;
+    public IntPtr NewName;
+}
+
+internal struct NativeDroppedUnit
+{
+    public ulong Unit;
+    public IntPtr Archetype;
+}
+
+internal struct NativePiece
+{
+    public nuint Size;
+    public IntPtr Shown;
+    public IntPtr Source;
+    public long Value;
+    public long Unmodified;
+}
+
+internal struct NativeNote
+{
+    public nuint Size;
+    public IntPtr Key;
+    public IntPtr Text;
+    public long Number;
+}
+
+internal struct NativeFile
+{
+    public IntPtr Path;
+    public IntPtr Bytes;
+    public nuint ByteCount;
+}
+
+internal struct NativeCompiling
+{
+    public nuint Size;
+    public IntPtr Path;
+    public IntPtr Mods;
+    public nuint ModCount;
+    public IntPtr Files;
+    public nuint FileCount;
+    public ulong IsModdable;
+}
+
+internal unsafe struct NativeBuildInfo
+{
+    public nuint Size;
+    public byte* Bytes;
+    public nuint ByteCount;
+    public IntPtr* Files;
+    public nuint FileCount;
+}
+
+internal struct NativeDiagnostic
+{
+    public nuint Size;
+    public byte IsError;
+    public IntPtr Code;
+    public IntPtr Message;
+    public IntPtr Path;
+    public uint Line;
+    public uint Column;
+    public IntPtr Text;
 }

@@ -61,8 +61,10 @@ func _aim(foe: int) -> void:
 
 func _show_card(card: int, is_open: bool) -> void:
 	var order: Dictionary = road.order_for(card, _aimed_at) if is_open else {}
-	var button: Button = Ink.add_button(hand, DeckWords.card(road.world, card), _then_refresh(road.play.bind(order)))
+	var button: Button = Ink.add_button(hand, DeckWords.card(road, card), _then_refresh(road.play.bind(order)))
 	button.custom_minimum_size.x = 116
+	button.autowrap_mode = TextServer.AUTOWRAP_WORD
+	button.add_theme_font_size_override(&"font_size", 14)
 	button.disabled = true
 	if not order.is_empty():
 		button.disabled = road.world.check(road.hero, order["ability"], order["target"], order["options"]).refused

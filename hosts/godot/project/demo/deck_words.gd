@@ -24,9 +24,12 @@ static func name_of(world: LedgerWorld, unit: int) -> String:
 	return world.get_archetype(unit).capitalize() + ("+" if world.get_stat(unit, &"Level") > 0 else "")
 
 
-static func card(world: LedgerWorld, thing: int) -> String:
-	var numbers: Array = [name_of(world, thing), world.get_stat(thing, &"Cost"), world.get_stat(thing, &"Power")]
-	return "%s\n\nCost %d\nPower %d" % numbers
+static func card(road: Road, thing: int) -> String:
+	var world: LedgerWorld = road.world
+	var text: LedgerText = world.get_unit_text(thing)
+	if text == null:
+		text = world.get_ability_text(road.hero, world.get_archetype(thing), null, {"this": thing})
+	return "%s\nCost %d\n\n%s" % [name_of(world, thing), world.get_stat(thing, &"Cost"), text.text]
 
 
 static func fighter(world: LedgerWorld, unit: int) -> PackedStringArray:

@@ -23,6 +23,7 @@ func test_a_question_is_shown_and_its_answer_ends_the_order() -> void:
 	_hold(&"DigIn").pressed.emit()
 	expect([_game.prompt.text, _game.answers.get_child_count()], ["How much Energy?", 3])
 	expect(_button(_game.hand, "Dig In").disabled)
+	expect(_button(_game.hand, "Dig In").text.ends_with("Gain 6 Guard for each Energy that you spend."))
 	_button(_game.answers, "2").pressed.emit()
 	expect([_game.prompt.text, _game.road.world.get_pool(_game.road.hero, &"Guard")], ["", 12.0])
 	_hold(&"Scout").pressed.emit()

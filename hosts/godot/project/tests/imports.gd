@@ -9,3 +9,8 @@ func test_an_edit_to_an_included_file_reaches_the_bundle() -> void:
 
 func test_a_part_is_no_bundle() -> void:
 	expect_error(LedgerWorld.create(load("res://mod/part.ledger"), 0), "load the outermost")
+
+
+func test_an_edit_to_a_table_reaches_the_bundle() -> void:
+	var world: LedgerWorld = LedgerWorld.create(load("res://mod/rows.ledger"), 0)
+	expect(world.get_stat(world.make(&"Rookie"), &"Aim"), 12.0)

@@ -9,6 +9,7 @@ mod questions;
 mod reading;
 mod saves;
 mod signals;
+mod texts;
 mod things;
 
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};

@@ -1,7 +1,7 @@
 //! Saves, rollback and hot reload.
 
 use godot::prelude::*;
-use ledger_vm::{Kind, Logging, Patch, UnitId, World};
+use ledger_vm::{Bundle, Kind, LoadError, Logging, Patch, UnitId, World};
 
 use super::{LedgerWorld, State};
 use crate::{
@@ -17,10 +17,16 @@ fn patch_value(patch: &Patch) -> VarDictionary {
     let block = |(holder, owner, number): (UnitId, &str, u32)| {
         record! { "holder": unit_value(holder), "owner": StringName::from(owner), "number": number }
     };
+    let renamed = |(kind, old, new): (Kind, &str, &str)| {
+        record! { "kind": kind.to_string(), "old_name": StringName::from(old), "new_name": StringName::from(new) }
+    };
+    let unit = |(unit, name): (UnitId, &str)| record! { "unit": unit_value(unit), "archetype": StringName::from(name) };
     let (old_rate, new_rate) = patch.rate_change().unwrap_or_default();
     record! {
         "added": patch.added().map(name).collect::<Array<VarDictionary>>(),
         "dropped": patch.dropped().map(name).collect::<Array<VarDictionary>>(),
+        "renamed": patch.renamed().map(renamed).collect::<Array<VarDictionary>>(),
+        "dropped_units": patch.dropped_units().map(unit).collect::<Array<VarDictionary>>(),
         "dropped_copies": patch.dropped_copies().map(copy).collect::<Array<VarDictionary>>(),
         "dropped_blocks": patch.dropped_blocks().map(block).collect::<Array<VarDictionary>>(),
         "died": patch.died().map(unit_value).collect::<PackedInt64Array>(),
@@ -35,6 +41,16 @@ fn some_world(world: Option<Gd<LedgerWorld>>) -> Fallible<Gd<LedgerWorld>> {
 }
 
 impl LedgerWorld {
+    fn open_with(
+        bundle: Option<Gd<LedgerBundle>>,
+        load: impl FnOnce(&Bundle) -> Result<(World, Patch), LoadError>,
+    ) -> Fallible<VarDictionary> {
+        let rules = LedgerBundle::rules_of(bundle)?;
+        let (mut world, patch) = load(&rules.bundle)?;
+        world.set_logging(Logging::Events);
+        Ok(record! { "world": Self::wrap(world, rules), "patch": patch_value(&patch) })
+    }
+
     fn become_copy(&self, source: Option<Gd<Self>>, copy: fn(&mut State, &State) -> Fallible<()>) -> Fallible<bool> {
         let (source, mut state) = (some_world(source)?, self.lock()?);
         if source != self.to_gd() {
@@ -57,10 +73,14 @@ impl LedgerWorld {
     /// tells what a change of bundle has done to it; or an empty dictionary if it can't be opened.
     #[func]
     fn open(bundle: Option<Gd<LedgerBundle>>, bytes: PackedByteArray) -> Fallible<VarDictionary> {
-        let rules = LedgerBundle::rules_of(bundle)?;
-        let (mut world, patch) = World::load(&rules.bundle, bytes.as_slice())?;
-        world.set_logging(Logging::Events);
-        Ok(record! { "world": Self::wrap(world, rules), "patch": patch_value(&patch) })
+        Self::open_with(bundle, |rules| World::load(rules, bytes.as_slice()))
+    }
+
+    /// The same for a save whose rules have lost archetypes, as when a mod is removed. It leaves out their units, with what
+    /// those hold in their zones. The patch's `dropped_units` has each `unit` and its `archetype`.
+    #[func]
+    fn open_dropping(bundle: Option<Gd<LedgerBundle>>, bytes: PackedByteArray) -> Fallible<VarDictionary> {
+        Self::open_with(bundle, |rules| World::load_dropping(rules, bytes.as_slice()))
     }
 
     /// Moves the world to new rules, matching everything by name. A unit takes its archetype's new bases, except
@@ -69,6 +89,7 @@ impl LedgerWorld {
     /// Returns what was `added` and `dropped` (each a `kind` and a `name`), the units that `died` of it, the
     /// `old_rate` and `new_rate` if they differ, and all of it as `text`; or an empty dictionary if it fails.
     ///
+    /// `renamed` lists the names that a `renamed` has carried over, each a `kind`, an `old_name` and a `new_name`.
     /// `dropped_copies` lists the copies that the new rules leave no place for, each a `holder` and a `status`.
     /// `dropped_blocks` lists the waiting `after` blocks that will never run, each a `holder`, the `owner` that it
     /// stood in, and its `number` among that one's `after`s, from 1.

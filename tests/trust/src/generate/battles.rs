@@ -108,7 +108,7 @@ impl Generator {
         let aim = Aim::One { dead: false, relation: Relation::Enemy };
         let cooldown = self.cools[STRIKE].then(|| Head::Cooldown(Span(Expr::whole(1), Clock::Turns)));
         let heads = cooldown.into_iter().chain([Head::Target(None)]).collect();
-        self.catalog.abilities[STRIKE] = Ability { tags, aim, heads, body };
+        self.catalog.abilities[STRIKE] = Ability { tags, aim, heads, text: Vec::new(), body };
         for ability in 0..self.catalog.abilities.len() {
             let all_it_has = Expr::Op(Op::Max, vec![Expr::whole(1), HOLDER.field(Field::Pool(ACTIONS))]);
             let price = match self.below(40) {

@@ -20,10 +20,12 @@ impl Generator {
         }
         for index in 0..self.catalog.statuses.len() {
             self.catalog.statuses[index].rules = self.rules(Some(index));
+            self.catalog.statuses[index].text = self.text(&self.scope_of_rules(Some(index)));
         }
         // Archetype 0 is for sides, and has no lines.
         for index in 1..self.catalog.archetypes.len() {
             self.catalog.archetypes[index] = self.archetype(index);
+            self.catalog.archetypes[index].text = self.text(&Scope::new(Power::Query));
         }
         if self.is_combat {
             self.add_combat_rules();
@@ -85,6 +87,7 @@ impl Generator {
                 () => Aim::Point,
             };
             Ability {
+                text: Vec::new(),
                 tags: Vec::new(),
                 aim: g.pick(&[Aim::Itself, point, one, one, one]),
                 heads: Vec::new(),
@@ -219,6 +222,9 @@ impl Generator {
         let is_let = |head: &&Head| matches!(head, Head::Let(..));
         let trailing = heads.split_off(heads.len() - heads.iter().rev().take_while(is_let).count());
         let mut body: Block = Vec::new();
+        let mut above = scope.clone();
+        above.names.retain(|own| !trailing.iter().any(|head| matches!(head, Head::Let(name, _) if *name == own.0)));
+        let text = self.text(&above);
         for head in trailing {
             if let Head::Let(name, value) = head {
                 body.push(Stmt::Let(name, value));
@@ -232,13 +238,21 @@ impl Generator {
         if matches!(body.iter().find(|line| !matches!(line, Stmt::Let(..))), Some(Stmt::Choose(_))) {
             body = vec![Stmt::Repeat(Expr::whole(1), body)];
         }
-        Ability { tags: self.plain_tags(0), aim, heads, body }
+        Ability { tags: self.plain_tags(0), aim, heads, text, body }
+    }
+
+    /// The numbers of a `text`, if any. It leaves the generator as it was, so a case is the same with texts as without.
+    fn text(&mut self, scope: &Scope) -> Vec<Expr> {
+        let (before, scope) = ((self.state, self.locals), scope.at_most(Power::Query));
+        let numbers = self.several(0, 2, |g| g.number(&scope));
+        (self.state, self.locals) = before;
+        numbers
     }
 
     fn archetype(&mut self, index: usize) -> Archetype {
         let is_thing = index >= self.first_thing;
         let parents = self.some_of(if is_thing { self.first_thing } else { 1 }..index, 0, 2);
-        let mut archetype = Archetype { is_thing, parents, starts: self.carried(index), rules: Vec::new() };
+        let mut archetype = Archetype { is_thing, parents, starts: self.carried(index), ..Archetype::default() };
         for stat in self.some_of(0..self.catalog.stats.len(), 1, 5) {
             archetype.starts.push(Start::Base(stat, self.constant()));
         }

@@ -2,10 +2,12 @@
 
 mod phrases;
 mod statements;
+mod tables;
 
 use std::fmt::{Debug, Display};
 
 use self::phrases::ATOM;
+pub use self::tables::as_tables;
 use crate::tree::*;
 
 /// A number of ten-thousandths as a literal.
@@ -56,6 +58,12 @@ impl Page {
         self.depth += 1;
         body(self);
         self.depth -= 1;
+    }
+
+    fn shown(&mut self, numbers: &[Expr]) {
+        if !numbers.is_empty() {
+            self.line(format!("text \"{{{}}}\"", joined(numbers, "} and {")));
+        }
     }
 
     fn rule(&mut self, rule: &Rule) {
@@ -112,6 +120,7 @@ impl Page {
                 Head::Cooldown(span) => format!("cooldown {span}"),
             });
         }
+        self.shown(&ability.text);
         ability.body.iter().for_each(|statement| self.statement(statement));
     }
 
@@ -141,6 +150,7 @@ impl Page {
         if status.renew != Renew::Refresh {
             self.line(format!("renew {}", word(status.renew)));
         }
+        self.shown(&status.text);
         status.rules.iter().for_each(|rule| self.rule(rule));
     }
 
@@ -154,6 +164,7 @@ impl Page {
                 Start::Status(status) => format!("starts Status{status}"),
             });
         }
+        self.shown(&archetype.text);
         archetype.rules.iter().for_each(|rule| self.rule(rule));
     }
 }

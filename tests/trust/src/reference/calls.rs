@@ -19,7 +19,7 @@ impl<'c> Reference<'c> {
         Sight { answer, events, steps, clock: self.state.clock, units: Vec::new() }
     }
 
-    fn id(&self, unit: Seen) -> Id {
+    pub(super) fn id(&self, unit: Seen) -> Id {
         named(&self.seen_by_kind, unit)
     }
 
@@ -39,9 +39,12 @@ impl<'c> Reference<'c> {
         values.iter().map(fresh).collect()
     }
 
+    pub(super) fn terms(&self, order: &Order) -> Vec<(Name, Value)> {
+        order.with.iter().map(|&(name, value)| (name, value.map(|unit| Some(self.id(unit))))).collect()
+    }
+
     pub(super) fn give(&mut self, order: &Order) -> Verdict {
-        let with = order.with.iter().map(|&(name, value)| (name, value.map(|unit| Some(self.id(unit))))).collect();
-        let given = Given { facts: &order.facts, with, is_asking: order.is_asking };
+        let given = Given { facts: &order.facts, with: self.terms(order), is_asking: order.is_asking };
         self.order(self.id(order.actor), order.ability, order.target.map(|unit| self.id(unit)), given)
     }
 

@@ -23,6 +23,7 @@ impl<'c> Reference<'c> {
             self.rules(unit, |rule| matches!(rule, Rule::Modify(_, own, _) | Rule::ScaleOver(own, ..) if *own == stat))
         {
             match owned.rule() {
+                _ if self.ignores_modifiers => {}
                 Rule::Modify(how, _, by) if self.counts(&owned) => {
                     self.reach(["add", "boost", "scale", "fix"][*how as usize]);
                     let by = self.certain(by, &mut owned.scope());

@@ -23,6 +23,7 @@ mod rules;
 mod space;
 mod statements;
 mod statuses;
+mod texts;
 mod things;
 mod time;
 mod triggers;
@@ -197,6 +198,8 @@ pub struct Reference<'c> {
     state: State<'c>,
     /// Those that the game's latest order has entered.
     bands: Vec<usize>,
+    /// Whether a text is being read as it would be with none.
+    ignores_modifiers: bool,
     /// Whether this is a forecast that lets time pass.
     looks_ahead: bool,
     root: Root<'c>,
@@ -236,6 +239,7 @@ impl<'c> Reference<'c> {
             lent_lines: catalog.archetypes.iter().map(|it| rules::lent_lines(&it.rules, catalog.zones.len())).collect(),
             of_auras: (0..catalog.statuses.len()).map(is_of_auras).collect(),
             looks_ahead: false,
+            ignores_modifiers: false,
             bands: Vec::new(),
             state: State { seed, game_stream: draws::first_stream(seed, 0), ..State::default() },
             root: Root::default(),

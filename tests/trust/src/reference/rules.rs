@@ -56,12 +56,18 @@ impl<'c> Owned<'c> {
             return Scope { owner: Owner::Thing(thing), ..Scope::of(self.holder) }
                 .with(Name::This, Value::Unit(Some(thing)));
         }
-        let Some(held) = &self.copy else { return Scope::of(self.holder) };
-        let mut scope = Scope { owner: Owner::Status(held.status, held.source), ..Scope::of(self.holder) }
-            .with(Name::Stacks, Value::Number(held.stacks * ONE))
-            .with(Name::Source, Value::Unit(held.source));
-        scope.names.extend(&held.values);
-        Scope { copy: Some((held.serial, scope.names.len())), ..scope }
+        self.copy.as_ref().map_or_else(|| Scope::of(self.holder), |held| held.scope(self.holder))
+    }
+}
+
+impl Held<'_> {
+    /// What its rules see.
+    pub(super) fn scope(&self, holder: Id) -> Scope {
+        let mut scope = Scope { owner: Owner::Status(self.status, self.source), ..Scope::of(holder) }
+            .with(Name::Stacks, Value::Number(self.stacks * ONE))
+            .with(Name::Source, Value::Unit(self.source));
+        scope.names.extend(&self.values);
+        Scope { copy: Some((self.serial, scope.names.len())), ..scope }
     }
 }
 

@@ -43,6 +43,7 @@ fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
     assert_eq!(all.coverage.missing(), [""; 0], "the generator never reached these");
     assert_eq!(all.coverage.unlisted(), [""; 0]);
     assert!(all.forecasts > 1_000, "only {} forecasts were compared", all.forecasts);
+    assert!(all.texts > 1_000, "only {} texts were compared", all.texts);
     assert_battles_are_really_fought(&all.battles);
 }
 

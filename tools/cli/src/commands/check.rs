@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let (mut checked, catalogs) = (Vec::new(), Catalogs::default());
     let compiler = arguments.mods.compiler(&DiskFiles).sharing(&catalogs);
     for file in files {
-        match file.and_then(|path| Ok((examine(&compiler, &path)?, path))) {
+        match file.and_then(|path| Ok((examine(&compiler, &path, !arguments.mods.is_empty())?, path))) {
             Ok(findings) => checked.push(findings),
             Err(fault) => problems.add_fault(fault),
         }
@@ -84,10 +84,10 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     Ok(problems.status)
 }
 
-fn examine(compiler: &Compiler<'_>, path: &Path) -> Result<Findings, Fault> {
+fn examine(compiler: &Compiler<'_>, path: &Path, has_mods: bool) -> Result<Findings, Fault> {
     if paths::has_extension(path, "play") {
         Ok(compiler.play(path)?.into())
-    } else if paths::has_extension(path, "lbc") {
+    } else if paths::has_extension(path, "lbc") && !has_mods {
         compiling::load_bundle(path).map(|_| Findings::default())
     } else {
         Ok(compiler.catalog(path)?.into())

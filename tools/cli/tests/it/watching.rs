@@ -114,3 +114,15 @@ fn a_file_that_is_missing_from_the_start_is_wrong_usage() {
         assert_eq!(output.status.code(), Some(2));
     }
 }
+
+#[test]
+fn a_build_follows_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.ledger"), "table T \"t.csv\"\nfor row in T\n  const row = row.N\n").unwrap();
+    let watcher = Watcher::start(LEDGERC, folder.path(), ["build", "game.ledger"]);
+    watcher.prints("no such file");
+    for (rows, printed) in [("name,n\na,#REF!", "t.csv:2:3"), ("name,n\na,1", "wrote")] {
+        fs::write(folder.path().join("t.csv"), rows).unwrap();
+        watcher.prints(printed);
+    }
+}

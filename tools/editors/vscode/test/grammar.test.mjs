@@ -41,6 +41,8 @@ for (const [line, expected] of [
   ["  let to = total2", "let:keyword to:variable =:keyword total2:variable"],
   ["  take Mana 1 from foe", "take:keyword Mana:entity 1:constant from:keyword foe:variable"],
   ['  expect done from spec: 1 "x', 'expect done:keyword from spec: 1 "x:comment'],
+  ['  text "Has {holder.x * 2} {{ #"', 'text:keyword ":string Has:string holder:variable .:punctuation x:variable *:keyword 2:constant {{ #:string ":string'],
+  ['  expect text a = "{b}"', 'expect:keyword text:keyword a:variable =:keyword "{b}":string'],
   ["catalog my rules.ledger", "catalog:keyword my rules.ledger:string"],
 ]) {
   test(line, () => assert.equal(pieces(line), expected));

@@ -24,6 +24,8 @@ pub enum Fit {
     Events(fn(When) -> bool),
     /// The values of the status or event with this name.
     ValuesOf(SymbolKind, Token),
+    /// The columns of the table with this name, or of that whose row has it.
+    Columns(Token),
     /// The names of the catalog's `choose` lines.
     Questions,
     /// Any expression.
@@ -55,6 +57,7 @@ impl Stem<'_> {
                 Block::Bands => Names(&[Band]),
                 Block::Orders => Names(&[Ability]),
                 Block::Map => Words(MAP_LINES),
+                Block::Table => Words(&["name", "column", "empty", "sheet"]),
             }];
         };
         if last.kind == Kind::Dot {
@@ -71,6 +74,13 @@ impl Stem<'_> {
             (Block::Map, _) => match (self.word(0), self.tokens.len()) {
                 (first, 1) if MAP_LINES.contains(&first) => vec![Names(&[Fact])],
                 ("sight" | "path", 2) => vec![Words(&["blocked by"])],
+                _ => vec![],
+            },
+            (Block::Table, _) => match (self.word(0), self.tokens.len(), self.cursor.enclosing().next()) {
+                ("column", 1, Some(line)) => {
+                    self.cursor.words(line).get(1).map(|&name| Fit::Columns(name)).into_iter().collect()
+                }
+                ("column", _, _) if !self.has("else") => vec![Words(&["else"])],
                 _ => vec![],
             },
             (Block::Lines(_), Some(head)) => self.after(head),
@@ -90,7 +100,12 @@ impl Stem<'_> {
     fn field(&self) -> Vec<Fit> {
         let is_set = self.head == Some(Head::Set) && !self.has("=");
         let owner = &self.tokens[..self.tokens.len() - 1];
-        let mut depth = 0;
+        let (mut depth, word) = (0, self.word(owner.len().wrapping_sub(1)));
+        let has_columns =
+            self.cursor.rows().any(|own| own.0 == word) || self.analysis.tables.by_name.contains_key(word);
+        if let Some(&name) = owner.last().filter(|_| has_columns) {
+            return vec![Fit::Columns(name)];
+        }
         // In `unit.Status(source).`, the status is before the brackets.
         let name = owner.iter().rposition(|&token| {
             depth += i32::from(token.kind == Kind::Close) - i32::from(is_open(token));
@@ -172,6 +187,7 @@ impl Stem<'_> {
         match (callee, written, self.last()) {
             (.., "(" | ",") if declares => vec![Words(&["unit", "place"])],
             _ if declares => vec![],
+            ("lookup" | "blend", 0, _) => vec![Names(&[SymbolKind::Table])],
             ("fact", 0, _) => vec![Names(&[Fact])],
             ("has", _, ",") => vec![TAGS],
             ("cooldown", 0, _) if open > 1 => vec![Unit],

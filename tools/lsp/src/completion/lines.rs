@@ -16,10 +16,22 @@ use super::fitting::{
     Fit::{self, Events, Names, Questions, Unit, Value, ValuesOf, Words},
     LOGIC, Stem, TAGS, TERMS,
 };
-use crate::scope::{Block, MEMBERS, RELATIONS, event_named};
+use crate::{
+    analysis::kind_word,
+    scope::{Block, MEMBERS, RELATIONS, event_named},
+};
 
 const MOMENTS: &[&str] = &["until turn start", "until turn end", "until next turn end", "until source"];
 const CLOCKS: Fit = Words(&["seconds", "ticks", "turns"]);
+
+/// The kind of name that a word declares.
+pub fn kind_called(word: &str) -> &'static [SymbolKind] {
+    use SymbolKind::*;
+    static KINDS: [SymbolKind; 12] =
+        [Stat, Pool, Link, Fact, Zone, Status, Ability, Archetype, Const, Formula, Routine, Table];
+    let word = if word == "thing" { "archetype" } else { word };
+    KINDS.iter().find(|&&kind| kind_word(kind) == word).map_or(&[], std::slice::from_ref)
+}
 
 impl Stem<'_> {
     pub fn after(&self, head: Head) -> Vec<Fit> {
@@ -28,6 +40,16 @@ impl Stem<'_> {
         let fit = match (head, count) {
             (Metric, 0) => Words(METRICS),
             (Renew, 0) => Words(RENEWALS),
+            (For, 1) => Words(&["in"]),
+            (For, 2) => Names(&[SymbolKind::Table]),
+            (For, 3) => Words(&["where"]),
+            (Replace, 0) => Words(&["const", "formula", "routine", "table", "ability", "status", "archetype", "thing"]),
+            (Extend, 0) => Words(&["status", "archetype", "thing"]),
+            (Renamed, 0) => Words(&["stat", "pool", "link", "fact", "zone", "status", "ability", "archetype", "thing"]),
+            (Renamed, 2) => Words(&["to"]),
+            (Renamed, 3) => Names(kind_called(self.word(1))),
+            (Note, 1) => Value,
+            (For | Note, 0) | (Renamed | Title | Table | Replace | Extend, _) | (Text, 0) => return vec![],
             (Allegiance, 0) => Names(&[SymbolKind::Link]),
             (Damage | Full, _) | (Cost | Fill | With, 0) => Names(&[SymbolKind::Pool]),
             (With, _) if last == "," => Names(&[SymbolKind::Pool]),
@@ -201,7 +223,8 @@ impl Stem<'_> {
         const MEASURES: Fit = Words(&["odds", "mean"]);
         match (self.word(1), self.last()) {
             ("", _) if self.cursor.block() == Block::Lines(Home::Battle) => vec![MEASURES, Value],
-            ("", _) => vec![Words(&["done", "cancelled", "asked", "refused", "outcome", "forecast"]), Value],
+            ("", _) => vec![Words(&["done", "cancelled", "asked", "refused", "outcome", "forecast", "text"]), Value],
+            ("text", _) if !self.has("=") => self.order(2, &[Words(&["with"])]),
             (_, "refused") => vec![Words(&REFUSALS)],
             ("asked", "asked") => vec![Questions],
             ("asked", "of") => vec![Unit],

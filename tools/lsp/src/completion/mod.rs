@@ -12,6 +12,7 @@ use ledger_text::{
     reading::{dialect_of, line_at, remarks_on, row_start, tokens_of},
     words::meaning,
 };
+use ledger_vm::format::template::{self, Part};
 
 use crate::{
     analysis::{Analysis, kind_word},
@@ -27,9 +28,17 @@ pub fn complete(workspace: &mut Workspace, cursor: &Cursor) -> Vec<CompletionIte
     }
     let line = cursor.line().map(|index| &file.lines[index]);
     let mut head = line.and_then(|line| cursor.head(line));
-    let mut tokens = line.map_or(&[][..], |line| tokens_of(file, line));
+    let (mut tokens, mut is_of_mod) = (line.map_or(&[][..], |line| tokens_of(file, line)), false);
     if let Some(rule) = line.map(|line| cursor.words(line)).filter(|rule| rule.len() < tokens.len()) {
-        if rule[0].range().end < offset { tokens = rule } else { head = Some(Head::Early) }
+        let prefix = Head::of(file.text(tokens[0]), Dialect::Catalog);
+        is_of_mod = matches!(prefix, Some(Head::Replace | Head::Extend));
+        if rule[0].range().end < offset { tokens = rule } else { head = prefix }
+    }
+    let in_braces = tokens.get(1).filter(|_| head == Some(Head::Text)).and_then(|&string| in_braces(cursor, string));
+    let in_braces = in_braces.map(|inner| [&tokens[..1], inner].concat());
+    if let Some(line) = &in_braces {
+        // It reads as the rest of a line that takes just a value.
+        (tokens, head) = (line, Some(Head::Seed));
     }
     let mut before = &tokens[..tokens.partition_point(|token| token.range().start < offset)];
     let typing = before.split_last().filter(|(last, _)| offset <= last.range().end);
@@ -46,8 +55,25 @@ pub fn complete(workspace: &mut Workspace, cursor: &Cursor) -> Vec<CompletionIte
     }
     let Some(analysis) = workspace.context(&cursor.file) else { return Vec::new() };
     let mut list = List { workspace, cursor, analysis: &analysis, items: Vec::new(), labels: HashSet::new() };
-    Stem { cursor, analysis: &analysis, tokens: before, head }.fits().into_iter().for_each(|fit| list.add(fit));
+    let fits = match *before {
+        [word] if is_of_mod && !matches!(head, Some(Head::Replace | Head::Extend)) => {
+            vec![Fit::Names(lines::kind_called(file.text(word)))]
+        }
+        _ => Stem { cursor, analysis: &analysis, tokens: before, head }.fits(),
+    };
+    fits.into_iter().for_each(|fit| list.add(fit));
     list.items
+}
+
+/// The tokens of the `{…}` of a `text` that the cursor is in, if it is in one.
+fn in_braces(cursor: &Cursor, string: Token) -> Option<&[Token]> {
+    let is_around = |&(at, part): &(usize, Part<'_>)| {
+        let start = string.range().start + at;
+        matches!(part, Part::Number(source) if (start..=start + source.len()).contains(&cursor.offset))
+    };
+    let (at, _) = template::parts(cursor.text(string)).find(is_around)?;
+    let inner = cursor.tokens.inside(string);
+    Some(&inner[inner.partition_point(|token| token.range().start < string.range().start + at)..])
 }
 
 /// The catalogs at or below the file's folder. Each replaces what has been typed of its path.
@@ -108,6 +134,19 @@ impl List<'_> {
                 self.names(SymbolKind::Event);
             }
             Fit::ValuesOf(kind, owner) => self.values_of(kind, self.cursor.text(owner)),
+            Fit::Columns(name) => {
+                let (analysis, name) = (self.analysis, self.cursor.text(name));
+                let table = self.cursor.rows().find(|own| own.0 == name).map_or(name, |own| own.1);
+                let columns = analysis.tables.by_name.get(table).into_iter().flatten().flat_map(|own| &own.columns);
+                for column in columns.filter(|own| !own.name.is_empty()) {
+                    self.push(
+                        &column.name,
+                        CompletionItemKind::Field,
+                        Some(&format!("column of {table}")),
+                        Some(&column.header),
+                    );
+                }
+            }
             Fit::Questions => {
                 let (analysis, kind) = (self.analysis, CompletionItemKind::Variable);
                 let declared = analysis.bundle().into_iter().flat_map(|bundle| &bundle.catalog().questions);
@@ -136,6 +175,9 @@ impl List<'_> {
         for local in cursor.locals() {
             self.push(cursor.text(local), CompletionItemKind::Variable, Some("local"), None);
         }
+        cursor.rows().for_each(|(row, table)| {
+            self.push(row, CompletionItemKind::Variable, Some(&format!("row of {table}")), None)
+        });
         cursor.events().for_each(|event| self.values_of(SymbolKind::Event, event));
         for (word, _) in cursor.given().into_iter().filter(|&(_, is_unit)| is_unit || !wants_unit) {
             self.push(word, CompletionItemKind::Variable, None, meaning(word));

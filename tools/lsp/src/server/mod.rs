@@ -174,7 +174,7 @@ impl Server {
         let registration = json!({
             "id": "sources",
             "method": "workspace/didChangeWatchedFiles",
-            "registerOptions": { "watchers": [{ "globPattern": "**/*.{ledger,play,lbc}" }] },
+            "registerOptions": { "watchers": [{ "globPattern": "**/*.{ledger,play,lbc,csv,tsv,txt,xlsx,xlsm,ods}" }] },
         });
         self.send(Request::new(
             0.into(),

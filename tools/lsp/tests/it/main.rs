@@ -5,3 +5,4 @@ mod diagnosing;
 mod editor;
 mod navigating;
 mod reading;
+mod tables;

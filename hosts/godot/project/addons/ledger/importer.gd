@@ -3,6 +3,7 @@ extends EditorImportPlugin
 ## Turns .ledger and .lbc files into LedgerBundle resources, which is all that an exported game holds of them.
 
 const Sources := preload("sources.gd")
+const Tables := preload("tables.gd")
 
 
 func _get_importer_name() -> String:
@@ -26,25 +27,26 @@ func _get_resource_type() -> String:
 
 
 func _get_import_options(_path: String, _preset: int) -> Array[Dictionary]:
-	return []
+	return [{"name": "moddable", "default_value": false}]
 
 
 func _import(
-	path: String, save_path: String, _options: Dictionary, _variants: Array[String], _generated: Array[String]
+	path: String, save_path: String, options: Dictionary, _variants: Array[String], _generated: Array[String]
 ) -> Error:
 	var destination: String = "%s.%s" % [save_path, _get_save_extension()]
 	var bundle: LedgerBundle
 	if path.get_extension() == "lbc":
 		bundle = LedgerBundle.from_bytes(FileAccess.get_file_as_bytes(path))
 	else:
-		bundle = _compile(path)
+		bundle = _compile(path, options)
 	return ERR_PARSE_ERROR if bundle == null else ResourceSaver.save(bundle, destination)
 
 
-func _compile(path: String) -> LedgerBundle:
-	var build: LedgerBuild = LedgerBuild.compile(path)
+func _compile(path: String, options: Dictionary) -> LedgerBundle:
+	var build: LedgerBuild = LedgerBuild.compile(path, {"moddable": options.get("moddable", false)})
 	if build == null:
 		return null
+	Tables.remember(path, build.files)
 	# A part may lean on names from the file that includes it, and that file reports its real mistakes.
 	if not build.diagnostics.is_empty() and Sources.is_part(path, build):
 		return build.bundle if build.bundle != null else LedgerBundle.new()

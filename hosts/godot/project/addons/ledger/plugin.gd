@@ -1,9 +1,10 @@
 @tool
 extends EditorPlugin
-## Adds the importer, and imports a file again when one that it includes has changed.
+## Adds the importer, and imports a file again when one that it includes, or one of its tables, has changed.
 
 const Importer := preload("importer.gd")
 const Sources := preload("sources.gd")
+const Tables := preload("tables.gd")
 
 var _importer: Importer = Importer.new()
 
@@ -11,15 +12,24 @@ var _importer: Importer = Importer.new()
 func _enter_tree() -> void:
 	add_import_plugin(_importer)
 	EditorInterface.get_resource_filesystem().resources_reimported.connect(_refresh_includers)
+	EditorInterface.get_resource_filesystem().sources_changed.connect(_refresh_tables)
 
 
 func _exit_tree() -> void:
 	EditorInterface.get_resource_filesystem().resources_reimported.disconnect(_refresh_includers)
+	EditorInterface.get_resource_filesystem().sources_changed.disconnect(_refresh_tables)
 	remove_import_plugin(_importer)
 
 
 func _refresh_includers(imported: PackedStringArray) -> void:
 	# Includes are followed to any depth, so the import that this starts leaves nothing more to do.
 	var stale: PackedStringArray = Sources.includers_of(imported)
+	if not stale.is_empty():
+		EditorInterface.get_resource_filesystem().reimport_files(stale)
+
+
+# Godot looks for changes as the project opens, and whenever its window gets the focus.
+func _refresh_tables(_has_changes: bool) -> void:
+	var stale: PackedStringArray = Tables.stale_sources()
 	if not stale.is_empty():
 		EditorInterface.get_resource_filesystem().reimport_files(stale)
