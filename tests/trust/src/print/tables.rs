@@ -42,7 +42,9 @@ fn with_holes(line: &str, cells: &mut Vec<String>) -> String {
         let is_in_word = |own: char| own.is_alphanumeric() || is_number && ".%".contains(own);
         let (word, after) = rest.split_at(rest.find(|own| !is_in_word(own)).unwrap_or(rest.len()).max(1));
         let is_in_reason = line.trim_start().starts_with("requires") && written.contains('"');
-        if (is_number || first.is_uppercase()) && written.len() > start && !is_in_reason {
+        // `at row.C1 (2)` would be a call, as it is with any name.
+        let is_hole = (is_number && !after.starts_with(" (")) || first.is_uppercase();
+        if is_hole && written.len() > start && !is_in_reason {
             written += &format!("row.C{}", cells.len());
             cells.push(word.to_owned());
         } else {
