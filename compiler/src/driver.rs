@@ -2,6 +2,7 @@
 
 use std::{
     cell::OnceCell,
+    io,
     path::Path,
     sync::{Arc, LazyLock},
 };
@@ -47,7 +48,7 @@ impl Compiler<'_> {
         let (bytes, mut session) = (read(self, path)?, open(self, &arena, path));
         let nodes = session.add_bytes(path, &bytes, Dialect::Play, 0);
         let name = catalog_line(&mut session, nodes);
-        let catalog_path = name.map(|name| includes::locate(self.files, path, name.text)).unwrap_or_default();
+        let catalog_path = name.map(|name| includes::locate(&session, self.files, path, name)).unwrap_or_default();
         let found = name.map(|name| find(self, &mut session, &catalog_path, name)).transpose()?.flatten();
         let named = named.get_or_init(|| found.unwrap_or_else(|| MISSING.clone()));
         session.paths_read.extend_from_slice(&named.files);
@@ -94,7 +95,13 @@ fn open<'a>(compiler: &Compiler<'_>, arena: &'a Bump, path: &Path) -> Session<'a
 }
 
 fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source: &[u8]) -> Result<Build, Error> {
-    let mods = compiler.options.mods.iter().map(|path| Ok((path.as_path(), read(compiler, path)?)));
+    let mods = compiler.options.mods.iter().map(|path| {
+        if !includes::is_in_its_folder(compiler.files, path) {
+            let cause = io::Error::other("it is a link that leads out of the mod's folder; link the folder instead");
+            return Err(Error::Unreadable { path: path.clone(), cause });
+        }
+        Ok((path.as_path(), read(compiler, path)?))
+    });
     let mods = mods.collect::<Result<Vec<_>, Error>>()?;
     let (files, options) = (Unpacked::new(compiler.files), &compiler.options);
     if options.is_moddable && options.has_overrides() {
@@ -104,7 +111,7 @@ fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source
     }
     session.kept.is_wanted = options.is_moddable;
     let mut program = includes::read(session, &files, (path, source), &mods);
-    mods::replace(session, &mut program);
+    mods::replace_early(session, &mut program);
     session.tables = Arc::new(sheets::read_tables(session, &files, &program.declarations));
     if let Some(path) = &session.kept.clash {
         return Err(Error::Override(format!("two files would be kept as `{path}`; rename one mod's folder")));

@@ -20,6 +20,7 @@ use crate::{
         ast::{Line, Name, Node},
         literal,
     },
+    text,
 };
 
 /// A catalog's text.
@@ -59,24 +60,36 @@ pub(crate) fn read<'a>(
     reader.program
 }
 
-/// The file that `from` means by `written`. Pasting or saving may have changed the spaces and accents in its name.
-pub(crate) fn locate(files: &dyn Files, from: &Path, written: &str) -> PathBuf {
-    let as_written = files::beside(from, written);
-    if written.is_ascii() {
+/// The file that `from` means by `name`. Pasting or saving may have changed the spaces and accents in its name.
+pub(crate) fn locate(session: &Session<'_>, files: &dyn Files, from: &Path, name: Name<'_>) -> PathBuf {
+    let as_written = files::beside(from, name.text);
+    if name.text.is_ascii() {
         return as_written;
     }
-    let plain = literal::prose(written);
+    let plain = literal::prose(name.text);
     let respelled = [files::beside(from, &plain), files::beside(from, &plain.nfd().collect::<String>())];
-    std::iter::once(&as_written).chain(&respelled).find(|path| files.read(path).is_ok()).unwrap_or(&as_written).clone()
+    let is_there = |path: &&PathBuf| may_read(session, files, name, path) && files.read(path).is_ok();
+    std::iter::once(&as_written).chain(&respelled).find(is_there).unwrap_or(&as_written).clone()
+}
+
+/// Whether a file is no link that leads out of its folder.
+pub(crate) fn is_in_its_folder(files: &dyn Files, path: &Path) -> bool {
+    is_inside(&files.identity(path), &files.identity(path.parent().unwrap_or(Path::new(""))))
+}
+
+fn may_read(session: &Session<'_>, files: &dyn Files, name: Name<'_>, path: &Path) -> bool {
+    session.fences.get(&name.pos.file).is_none_or(|folder| is_inside(&files.identity(path), folder))
 }
 
 /// Reads the file that a line names, or reports there why it can't be read.
 pub(crate) fn read_named(session: &mut Session<'_>, files: &dyn Files, path: &Path, name: Name<'_>) -> Option<Vec<u8>> {
-    if session.fences.get(&name.pos.file).is_some_and(|folder| !is_inside(&files.identity(path), folder)) {
+    if !may_read(session, files, name, path) {
         session
             .sink
             .report(Code::Unreadable, name.pos, format!("can't read `{}`: it is outside this mod's folder", name.text))
-            .hint("a mod reads only its own files, so copy it there");
+            .hint(
+                "a mod reads only its own files, so copy it there; if it belongs to another mod, load that one first",
+            );
         session.incomplete = true;
         return None;
     }
@@ -161,7 +174,8 @@ impl Reader<'_, '_> {
     /// Reads a mod as if it included the catalog. One that has been read already is passed by.
     fn add_mod(&mut self, path: &Path, bytes: &[u8]) {
         let (identity, file) = (self.files.identity(path), self.session.files.len() as u32);
-        if self.seen.contains_key(&identity) {
+        // A bundle's own file of that name may be another.
+        if self.seen.contains_key(&identity) && self.files.kept(path).is_none_or(|kept| kept == bytes) {
             return;
         }
         // A bundle names no folder of the machine that built it.
@@ -174,7 +188,7 @@ impl Reader<'_, '_> {
     }
 
     fn include(&mut self, from: &Path, relative: &Path, name: Name<'_>, depth: usize) {
-        let (path, by) = (locate(self.files, from, name.text), name.pos.file);
+        let (path, by) = (locate(self.session, self.files, from, name), name.pos.file);
         if let Some(file) = self.seen.get(&self.files.identity(&path)).copied().or_else(|| self.built_on(by, &path)) {
             return self.program.included.entry(by).or_default().push(file);
         }
@@ -183,6 +197,10 @@ impl Reader<'_, '_> {
             return self.refuse(Code::Nesting, name, message, "include the files from the first one instead");
         }
         let Some(bytes) = read_named(self.session, self.files, &path, name) else { return };
+        // A mod's bundle is never unpacked, since the paths in it could lead anywhere.
+        if self.session.fences.contains_key(&by) && text::is_bundle(&bytes) {
+            return self.program.included.entry(by).or_default().push(self.program.start.file);
+        }
         if self.bytes + bytes.len() > limits::SOURCE_BYTES || self.program.files.len() >= ledger_vm::limits::NAMES {
             let (size, count) = (limits::SOURCE_BYTES >> 20, ledger_vm::limits::NAMES);
             let message = format!("this takes the catalog past {size} MiB of text or {count} files");
@@ -201,13 +219,16 @@ impl Reader<'_, '_> {
             return Some(self.program.start.file);
         }
         let own = is_inside(&identity, folder).then(|| self.files.read(path).ok()).flatten();
+        let shared = |other: &Path| other.iter().rev().zip(identity.iter().rev()).take_while(|(a, b)| a == b).count();
+        let is_in_subfolder = is_inside(&identity, folder) && identity.parent() != Some(folder);
         let is_meant = |&(other, file): &(&PathBuf, &u32)| {
             let is_copy = |own: &Vec<u8>| self.files.read(other).is_ok_and(|other| *own == other);
-            other.file_name() == path.file_name()
+            // The game's folder may have any name. Another mod's may not, nor one that is missing from this mod's.
+            let needs_folder = own.is_none() && (is_in_subfolder || fences.contains_key(file));
+            shared(other) > usize::from(needs_folder)
                 && fences.get(file) != Some(folder)
                 && own.as_ref().is_none_or(is_copy)
         };
-        let shared = |other: &Path| other.iter().rev().zip(identity.iter().rev()).take_while(|(a, b)| a == b).count();
         self.seen.iter().filter(is_meant).min_by_key(|&(other, file)| (Reverse(shared(other)), file)).map(|own| *own.1)
     }
 

@@ -4,6 +4,8 @@
 pub const FILE_BYTES: usize = 16 << 20;
 /// The most text in a catalog and its includes together.
 pub const SOURCE_BYTES: usize = 32 << 20;
+/// The most cells in a table, counting the empty ones under its headers.
+pub const CELLS: usize = 4_000_000;
 /// The longest chain of includes.
 pub const INCLUDE_DEPTH: usize = 64;
 /// The deepest nesting of blocks, and of expressions, with calls expanded.

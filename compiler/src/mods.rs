@@ -51,7 +51,14 @@ fn declared<'a>(declarations: &[&'a Node<'a>]) -> FxHashSet<Key<'a>> {
     keys
 }
 
-/// Puts each replacement in the place of what it replaces. One that finds nothing stays, since a `for` may yet declare that.
+/// Makes the replacements that tables and `where`s must see. All of them stay, to be weighed against those that a `for` writes.
+pub(crate) fn replace_early<'a>(session: &mut Session<'a>, program: &mut Program<'a>) {
+    let replacements = program.declarations.iter().filter(|node| node.prefix == Some(Head::Replace));
+    let latest = replacements.filter_map(|&node| Some((key_of(node)?, node))).collect();
+    put_in_place(session, program, &latest);
+}
+
+/// Puts each replacement in the place of what it replaces. One that finds nothing stays, for [`extend`] to report.
 pub(crate) fn replace<'a>(session: &mut Session<'a>, program: &mut Program<'a>) {
     if program.declarations.iter().all(|node| node.prefix != Some(Head::Replace)) {
         return;
@@ -76,8 +83,12 @@ pub(crate) fn replace<'a>(session: &mut Session<'a>, program: &mut Program<'a>) 
                 .hint("if one mod is meant to build on the other, have it `include` that");
         }
     }
-    for node in &mut program.declarations {
-        if let Some(new) = replaced(session, node, &latest, true) {
+    put_in_place(session, program, &latest);
+}
+
+fn put_in_place<'a>(session: &mut Session<'a>, program: &mut Program<'a>, latest: &FxHashMap<Key<'a>, &'a Node<'a>>) {
+    for node in program.declarations.iter_mut().filter(|node| node.prefix.is_none() && !latest.is_empty()) {
+        if let Some(new) = replaced(session, node, latest, true) {
             *node = session.arena.alloc(new);
         }
     }
@@ -92,7 +103,8 @@ fn replaced<'a>(
 ) -> Option<Node<'a>> {
     let key = key_of(node).filter(|key| node.prefix.is_none() && (is_top || key.0 == Head::Ability));
     let new = key.and_then(|key| latest.get(&key)).map(|&&new| Node { prefix: None, ..new });
-    if let Some((key, name)) = key.zip(name_of(node)).filter(|_| new.is_some()) {
+    let is_other = |new: Node<'_>| session.in_line(new.pos) != session.in_line(node.pos);
+    if let Some((key, name)) = key.zip(name_of(node)).filter(|_| new.is_some_and(is_other)) {
         session.mention(kind_of(key.0), name, None);
     }
     let node = new.unwrap_or(*node);

@@ -14,7 +14,7 @@ macro_rules! codes {
 codes! {
     E0101 Encoding "The file is not UTF-8 or UTF-16 text.";
     E0102 Unreadable "A file named by `include`, `catalog`, `table` or `map` can't be read.";
-    E0103 BadBundle "A play's `.lbc` is damaged or too new.";
+    E0103 BadBundle "A `.lbc` that a play or a mod builds on is damaged or too new.";
     E0104 Character "A character has no meaning in the language.";
     E0105 UnclosedText "A string has no closing quote.";
     E0106 UnclosedBracket "A `(` is never closed.";
@@ -68,6 +68,7 @@ codes! {
     W0007 NoEffect "A line can change nothing: a `lasts` in an aura's status, or reading the cooldown of an ability that has none.";
     W0008 Clash "Two files replace one declaration, and neither includes the other.";
     W0009 TextMisses "A text shows a `let` that a line above it changes while drawing or changing the world.";
+    W0010 DoubtfulCell "A table's cell may not mean what it is read as: `1-6`, `1.000` among decimal commas, or a number that a comma has split.";
 }
 
 impl Code {

@@ -6,7 +6,7 @@ use crate::{
     diagnostic::Code,
     session::Writing,
     syntax::{Dialect, Key, Kind, Pos, Token, ast::Hole, ast::Line, ast::Node, literal},
-    tables::{is_same_text, truth},
+    tables::{Fault, is_same_text, truth},
 };
 
 /// The index of the first token outside brackets that passes a test.
@@ -75,12 +75,18 @@ impl<'a> Expander<'a, '_> {
         let mut texts = Vec::new();
         for (side, hole) in sides.into_iter().zip(holes) {
             texts.extend(match hole {
-                Some(hole) => Some(self.cell_of(hole).map(|(pass, column)| pass.text(column).to_owned())?),
+                Some(hole) => {
+                    let (pass, column) = self.cell_of(hole)?;
+                    let report = |fault| pass.report(self.session, column, hole.pos, Code::Cell, fault);
+                    Fault::of_any(pass.text(column)).map_err(report).ok()?;
+                    Some(pass.text(column).to_owned())
+                }
+                None if side.is_empty() => return self.judge(side, pos, 0),
                 None => is_string(side).then(|| literal::unquote(self.session.tokens(pos).text(side[0]))),
             });
         }
         // Two cells are compared as words unless they are numbers, as when a row is matched with a cell that names it.
-        let has_words = texts.iter().any(|text| text.starts_with(char::is_alphabetic));
+        let has_words = texts.iter().flat_map(|text| text.split(' ')).any(|word| word.starts_with(char::is_alphabetic));
         match &texts[..] {
             [a, b] if is_equality && sides.into_iter().any(is_string) => {
                 Some(is_same_text(a.trim(), b.trim()) == (sign == Kind::Equal))

@@ -48,8 +48,15 @@ pub(crate) fn expand<'a>(
     }
     let (tables, mut parts) =
         (Arc::clone(&session.tables), Vec::from_iter(nodes.iter().map(|&own| std::slice::from_ref(own))));
-    let mut expander =
-        Expander { session, tables: &tables, passes: Vec::new(), rows: Vec::new(), constants: Vec::new(), cost: 0 };
+    let mut expander = Expander {
+        session,
+        tables: &tables,
+        passes: Vec::new(),
+        rows: Vec::new(),
+        constants: Vec::new(),
+        cost: 0,
+        is_full: false,
+    };
     // Those that declare consts go first, so that any other's `where` can read them.
     waiting.sort_by_key(|&at| !holds(nodes[at], Head::Const));
     let mut is_stale = true;
@@ -68,7 +75,8 @@ pub(crate) fn expand<'a>(
         }
         expander.cost += writing.text.len();
         // What it would have declared is unknown.
-        expander.session.incomplete |= nodes[at].damaged || expander.session.sink.error_count > errors;
+        expander.session.incomplete |=
+            nodes[at].damaged || expander.is_full || expander.session.sink.error_count > errors;
         parts[at] = expander.session.add_writing(writing, dialect);
     }
     parts.into_iter().flatten().collect()
@@ -84,6 +92,8 @@ struct Expander<'a, 's> {
     constants: Vec<(String, i64)>,
     /// The bytes written for earlier declarations, and some for each row that has been looked at.
     cost: usize,
+    /// Whether that has been reported as too much.
+    is_full: bool,
 }
 
 impl<'a> Expander<'a, '_> {
@@ -108,12 +118,12 @@ impl<'a> Expander<'a, '_> {
         for row in &table.rows {
             self.cost += ROW_COST;
             if self.cost + writing.text.len() > limits::SOURCE_BYTES {
-                let message =
-                    format!("repeating this takes the catalog past {} MiB of text", limits::SOURCE_BYTES >> 20);
-                self.session
-                    .sink
-                    .report(Code::Limit, node.pos, message)
-                    .hint("move what the rows share into a routine");
+                if !std::mem::replace(&mut self.is_full, true) {
+                    let message =
+                        format!("repeating this takes the catalog past {} MiB of text", limits::SOURCE_BYTES >> 20);
+                    let report = self.session.sink.report(Code::Limit, node.pos, message);
+                    report.hint("move what the rows share into a routine");
+                }
                 break;
             }
             let pass = Pass { table, row, file };

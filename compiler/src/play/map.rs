@@ -100,7 +100,7 @@ impl<'a> Checker<'a, '_> {
 
     fn read_map(&mut self, name: Name<'a>) -> Option<Map> {
         let files = self.files?;
-        let path = includes::locate(files, self.session.span(name.pos).path(), name.text);
+        let path = includes::locate(self.session, files, self.session.span(name.pos).path(), name);
         let bytes = includes::read_named(self.session, files, &path, name)?;
         if bytes.len() > limits::FILE_BYTES {
             self.report(Code::Limit, name.pos, "this file is too large for a map").hint("name a text file of rows");

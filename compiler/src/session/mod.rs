@@ -8,7 +8,7 @@ use std::{
 };
 
 use bumpalo::Bump;
-use ledger_vm::format::Location;
+use ledger_vm::format::{Catalog, Location, envelope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::origins::Origin;
@@ -105,6 +105,10 @@ impl<'a> Session<'a> {
         text.extend((start > 0).then_some(char::REPLACEMENT_CHARACTER));
         let pos = Pos { file: self.files.len() as u32, start, end: text.len() as u32 };
         match fault {
+            Some(text::Fault::Bundle) if let Err(error) = envelope::BUNDLE.open::<Catalog>(bytes) => self
+                .sink
+                .report(Code::BadBundle, pos, format!("can't load this bundle: {error}"))
+                .hint("build it again with `ledgerc build --moddable`"),
             Some(fault) => self.sink.report(Code::Encoding, pos, fault.message()).hint(fault.hint()),
             None => self
                 .sink

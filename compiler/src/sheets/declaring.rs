@@ -5,12 +5,16 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::opening;
-use crate::tables::{Cell, Column, Fault, Row, Table, Tables, grid, grid::Record, is_same_text, letters, made_name};
+use crate::tables::{
+    Cell, Column, Fault, Row, Table, Tables, grid, grid::Record, is_digits, is_grouped, is_same_text, letters,
+    made_name,
+};
 use crate::{
     diagnostic::{
         Code,
         wording::{closest, quoted},
     },
+    limits,
     moddable::Unpacked,
     session::Session,
     symbols::SymbolKind,
@@ -89,11 +93,17 @@ fn read<'a>(
     };
     let records = grid.records.split_off(header + 1);
     let header = &grid.records[header];
+    let width = header.cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1).max(1);
+    if width.saturating_mul(records.len()) > limits::CELLS {
+        let message = format!("{} has more than {} cells", quoted(file.text), limits::CELLS);
+        session.sink.report(Code::Limit, file.pos, message).hint("delete the rows and columns that nothing reads");
+        return None;
+    }
     let column = |cell: &Cell| Column { header: cell.text.clone(), name: made_name(&cell.text) };
     let is_key = |cell: &Cell| key.map_or(!cell.text.is_empty(), |key| is_same_text(&cell.text, key.text.trim()));
     let table = Table {
         name: name.text.to_owned(),
-        columns: header.cells.iter().map(column).collect(),
+        columns: header.cells[..width].iter().map(column).collect(),
         name_column: header.cells.iter().position(is_key).unwrap_or(0),
         rows: Vec::new(),
         has_decimal_commas: grid.separator == b';',
@@ -159,6 +169,7 @@ impl<'a> Reader<'a, '_> {
         let mut firsts = FxHashMap::default();
         for Record { number, mut cells } in records {
             self.check_quotes(number, &cells);
+            self.check_split_number(number, &cells);
             let end = cells.last().map_or(0, |last| last.range.end);
             cells.resize(self.table.columns.len(), Cell { text: String::new(), range: end..end });
             for cell in cells.iter_mut().filter(|cell| self.empties.iter().any(|own| is_same_text(own, &cell.text))) {
@@ -184,7 +195,8 @@ impl<'a> Reader<'a, '_> {
                     .hint(hint);
                 continue;
             }
-            match firsts.entry(row.name.clone()) {
+            // The rows of a curve go by their numbers, and `-10` is not `10`.
+            match firsts.entry(self.table.number(&key.text).unwrap_or_else(|| row.name.clone())) {
                 Entry::Vacant(vacant) => _ = vacant.insert((number, pos)),
                 Entry::Occupied(first) => {
                     let (other, earlier) = *first.get();
@@ -199,14 +211,31 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// A quote that is never closed takes the rest of the file for one cell.
+    /// A quote that is never closed takes the lines up to the next, or the rest of the file, for one cell.
     fn check_quotes(&mut self, number: u32, cells: &[Cell]) {
-        let (column, last) = (cells.len() - 1, self.pos(&cells[cells.len() - 1]));
-        let raw = &self.table.source.text()[last.range()];
-        if raw.starts_with('"') && raw.matches('"').count() % 2 == 1 {
-            let message = format!("in row {number}, column {}, this quote is never closed", letters(column));
-            let report = self.session.sink.report(Code::Table, Pos { end: last.start + 1, ..last }, message);
-            report.hint("end the cell with `\"`; a quote inside it is written twice");
+        for (column, cell) in cells.iter().enumerate() {
+            let pos = self.pos(cell);
+            let raw = &self.table.source.text()[pos.range()];
+            let is_last_open = column + 1 == cells.len() && raw.matches('"').count() % 2 == 1;
+            if raw.starts_with('"') && (is_last_open || raw.contains('\n') && !raw.ends_with('"')) {
+                let message = format!("in row {number}, column {}, this quote is never closed", letters(column));
+                let report = self.session.sink.report(Code::Table, Pos { end: pos.start + 1, ..pos }, message);
+                report.hint("end the cell with `\"`; a quote inside it is written twice");
+            }
+        }
+    }
+
+    /// Unquoted, `1,000` and `0,5` are two cells, which shows when the second has no header.
+    fn check_split_number(&mut self, number: u32, cells: &[Cell]) {
+        let column = self.table.columns.len() - 1;
+        let Some([last, extra, ..]) = cells.get(column..) else { return };
+        let pos = self.pos(last).to(self.pos(extra));
+        let written = &self.table.source.text()[pos.range()];
+        if is_grouped(written, ',') || written.strip_prefix("0,").is_some_and(is_digits) {
+            let place = format!("row {number}, column {}", letters(column));
+            let message =
+                format!("in {place}, {} is read as {}, since its comma ends the cell", quoted(written), last.text);
+            self.session.sink.report(Code::DoubtfulCell, pos, message).hint("write `1000`, or `0.5`");
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn open(
     file: Name<'_>,
     sheet: Option<Name<'_>>,
 ) -> Option<(Arc<Source>, Option<u8>)> {
-    let path = includes::locate(files, session.span(file.pos).path(), file.text);
+    let path = includes::locate(session, files, session.span(file.pos).path(), file);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let (suffix, bytes, separator) = match (&*extension, sheet) {
         // A moddable bundle keeps the sheet's text, so that a game needs no reader of workbooks.

@@ -29,6 +29,13 @@ impl<'t> Pass<'t> {
         &self.row.cells[column].text
     }
 
+    /// Reports a cell that the line at `pos` reads.
+    pub fn report(self, session: &mut Session<'_>, column: usize, pos: Pos, code: Code, fault: Fault) {
+        let CellPlace { pos: place, words } = self.place(column);
+        let report = session.sink.report(code, place, format!("in {words}, {}", fault.message));
+        report.related(pos, "this line reads the cell").hint(fault.hint);
+    }
+
     /// The place of one of the names that a cell lists, from the byte `from` of the cell on.
     fn place_of(self, column: usize, part: &str, from: &mut usize) -> CellPlace {
         let mut place = self.place(column);
@@ -91,12 +98,12 @@ pub(crate) fn write_cell(
         writing.put(&text, pos, Some(pass.place(column)));
         Ok(())
     };
-    let Err(Fault { message, hint }) = write() else { return true };
-    let CellPlace { pos: place, words } = pass.place(column);
-    session
-        .sink
-        .report(Code::Cell, place, format!("in {words}, {message}"))
-        .related(pos, "this line reads the cell")
-        .hint(hint);
-    false
+    let fault = write().err();
+    let is_written = fault.is_none();
+    if let Some(fault) = fault {
+        pass.report(session, column, pos, Code::Cell, fault);
+    } else if let Some(doubt) = pass.table.doubt(cell).filter(|_| matches!(reading, Reading::Value | Reading::Bare)) {
+        pass.report(session, column, pos, Code::DoubtfulCell, doubt);
+    }
+    is_written
 }

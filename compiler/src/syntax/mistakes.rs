@@ -65,6 +65,16 @@ pub(super) fn misplaced(head: Head, pos: Pos, home: Home, sink: &mut Sink) {
     sink.report(Code::Misplaced, pos, format!("`{}` can't stand here", form.word)).hint(hint);
 }
 
+/// Reports a `replace` or an `extend` of a kind of declaration that it can't change.
+pub(super) fn unchangeable([verb, kind]: [Head; 2], pos: Pos, sink: &mut Sink) {
+    let hint = match Head::Replace.may_precede(kind) {
+        true => "`replace` it with a whole new one".to_owned(),
+        false => format!("it is written `{}`", verb.form().example),
+    };
+    let message = format!("`{}` can't change what `{}` declares", verb.form().word, kind.form().word);
+    sink.report(Code::Syntax, pos, message).hint(hint);
+}
+
 /// Reports why the grammar refused a line.
 pub(super) fn syntax(
     make: Maker<'_>,

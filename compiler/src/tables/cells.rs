@@ -5,6 +5,9 @@ use crate::diagnostic::wording::quoted;
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
+/// What stands in a sheet's text for a formula that was never worked out.
+pub(super) const UNCALCULATED: &str = "#UNCALCULATED!";
+
 /// Why a cell can't be used.
 pub(crate) struct Fault {
     pub message: String,
@@ -18,6 +21,10 @@ impl Fault {
 
     /// The fault of a cell that holds a spreadsheet's own error, such as `#REF!`.
     pub fn of_any(cell: &str) -> Result<(), Self> {
+        if cell == UNCALCULATED {
+            let hint = "open the workbook in a spreadsheet, and save it again";
+            return Err(Self { message: "the formula was saved without its value".to_owned(), hint });
+        }
         let is_code = |rest: &str| rest.ends_with(['!', '?']) && !rest.contains(|c: char| c.is_lowercase() || c == ' ');
         let is_error = cell.strip_prefix('#').is_some_and(|rest| is_code(rest) || rest == "N/A" || rest == "NV")
             || cell.strip_prefix("Err:").is_some_and(is_digits);
@@ -35,8 +42,23 @@ pub(crate) fn truth(cell: &str) -> Option<bool> {
     }
 }
 
-fn is_digits(text: &str) -> bool {
+pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether it could be a whole number with this mark between its thousands.
+pub(crate) fn is_grouped(text: &str, mark: char) -> bool {
+    text.trim_start_matches('-').split_once(mark).is_some_and(|(first, rest)| {
+        let is_first = is_digits(first) && first.len() <= 3 && !first.starts_with('0');
+        is_first && rest.split(mark).all(|group| is_digits(group) && group.len() == 3)
+    })
+}
+
+/// Whether it is `1E+06` or the like.
+fn is_scientific(text: &str) -> bool {
+    text.split_once(['E', 'e']).is_some_and(|(digits, power)| {
+        digits.split(['.', ',']).all(is_digits) && is_digits(power.trim_start_matches(['+', '-']))
+    })
 }
 
 /// Whether it is `6-Jan`, `1/6/2024` or the like.
@@ -63,6 +85,19 @@ impl Table {
         (digits.splitn(2, '.').all(is_digits) && !is_padded).then_some(text)
     }
 
+    /// Why a cell that is read as a value may not mean what it says.
+    pub(crate) fn doubt(&self, cell: &str) -> Option<Fault> {
+        let is_range = |(low, high): (&str, &str)| is_digits(low) && low.parse::<u64>().ok() < high.parse().ok();
+        if self.has_decimal_commas && is_grouped(cell, '.') {
+            let hint = "turn off the column's grouping of thousands, or write its decimals with a comma";
+            return Some(Fault::new(cell, "is read as a decimal, though its point may group thousands", hint));
+        }
+        let hint = "a roll from 1 to 6 is `1d6`; for a difference, put spaces around the `-`";
+        cell.split_once(['-', '–'])
+            .is_some_and(is_range)
+            .then(|| Fault::new(cell, "is a difference, not a range", hint))
+    }
+
     /// A cell as the text of an expression or a duration, on one line.
     pub(crate) fn expression(&self, cell: &str) -> Result<String, Fault> {
         let text = cell.split_whitespace().collect::<Vec<_>>().join(" ").replace(" %", "%").replace(['−', '–'], "-");
@@ -84,6 +119,10 @@ impl Table {
                 "has a comma that may group thousands or start decimals",
                 "turn off the column's grouping of thousands, and write decimals with a point",
             ),
+            _ if is_grouped(number, ' ') => {
+                ("has a space between its thousands", "turn off the column's grouping of thousands")
+            }
+            _ if is_scientific(number) => ("is in scientific notation", "format the column as plain numbers"),
             _ if is_date(&text) => (
                 "is a date, which a spreadsheet makes of such text as `1-6` or `1/2`",
                 "format the column as text and type it again; a roll from 1 to 6 is `1d6`",

@@ -1,5 +1,7 @@
 //! Splits a table's text into cells, and finds its separator and its header.
 
+use std::cmp::Reverse;
+
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::{Cell, is_same_text};
@@ -34,12 +36,12 @@ pub(crate) fn read(text: &str, separator: Option<u8>, name: Option<&str>) -> Gri
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => (Some(*separator), first_line.len()),
         _ => (separator, 0),
     };
-    // A title may have a comma in it, so the best is the one under which most rows are as wide as their header.
+    // A title may have a comma in it, so the best is the one that splits most rows from its header on.
     let fit = |&separator: &u8| {
         let sample = records(text, start, separator, SAMPLE);
         let rows = &sample[find_header(&sample, name)?..];
-        let width = rows[0].cells.len();
-        Some((width > 1, rows.iter().filter(|row| row.cells.len() == width).count(), rows[0].filled()))
+        let split = rows.iter().filter(|row| row.cells.len() > 1).count();
+        Some((rows[0].cells.len() > 1, split, Reverse(rows.len() - split), rows[0].filled()))
     };
     let separator = told.or_else(|| SEPARATORS.into_iter().rev().max_by_key(fit)).unwrap_or(b',');
     let records = records(text, start, separator, usize::MAX);
@@ -60,6 +62,12 @@ fn records(text: &str, mut at: usize, separator: u8, most: usize) -> Vec<Record>
     let (mut records, mut cells, mut number) = (Vec::new(), Vec::new(), 1);
     let (mut field, mut length, mut start) = (vec![0; text.len() + 1], 0, at);
     while records.len() < most {
+        // The reader takes a quote after padding for part of the cell.
+        if let Some(rest) = text.get(at..).map(|rest| rest.trim_start_matches(' ')).filter(|_| at == start)
+            && rest.starts_with('"')
+        {
+            at = text.len() - rest.len();
+        }
         let (result, read, written) = reader.read_field(&text.as_bytes()[at..], &mut field[length..]);
         (at, length) = (at + read, length + written);
         let record_end = match result {

@@ -9,7 +9,7 @@ use std::{ops::Range, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::cells::{Fault, truth};
+pub(crate) use self::cells::{Fault, is_digits, is_grouped, truth};
 use crate::{Source, text};
 
 /// A catalog's tables, which its plays read too.

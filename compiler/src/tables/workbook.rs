@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io::Cursor, panic};
 
 use calamine::{Data, Ods, Reader, SheetVisible, Xlsx};
 
-use super::is_same_text;
+use super::{cells::UNCALCULATED, is_same_text};
 use crate::limits;
 
 /// Why a sheet can't be read.
@@ -55,8 +55,11 @@ fn read_xlsx(bytes: &[u8], name: Option<&str>) -> Result<Cells, SheetFault> {
     let sheet = find_sheet(&book, name)?;
     let mut reader = book.worksheet_cells_reader(&sheet).map_err(damaged)?;
     collect(std::iter::from_fn(|| {
-        let cell = reader.next_cell().map_err(damaged).transpose()?;
-        Some(cell.map(|cell| (cell.get_position(), shown(&cell.get_value().clone().into()))))
+        let cell = reader.next_cell_with_formula_metadata().map_err(damaged).transpose()?;
+        Some(cell.map(|cell| match cell.value.into() {
+            Data::Empty if cell.formula.is_some() => (cell.pos, UNCALCULATED.to_owned()),
+            data => (cell.pos, shown(&data)),
+        }))
     }))
 }
 

@@ -34,10 +34,10 @@ fn cases(code: &str) -> Vec<Diagnostics> {
     match code {
         "E0101" => vec![
             compile_bytes(&b"stat Aim\nstat Gr\xf6\xdfe\n"[..]).diagnostics,
-            compile_bytes(&b"\x89LBC"[..]).diagnostics,
+            compile_bytes(compile("").output.unwrap().bytes()).diagnostics,
         ],
         "E0102" => vec![catalog("include \"parts\\units.ledger\""), play_file("catalog gone.ledger")],
-        "E0103" => vec![play_file("catalog cut.lbc")],
+        "E0103" => vec![play_file("catalog cut.lbc"), compile_bytes(&b"\x89LBC"[..]).diagnostics],
         "E0104" => vec![ability("  if holder.Aim > 3:\n    give Aim 2 × 3 to holder\n  give Aim \u{7}1 to holder")],
         "E0105" => vec![ability("  requires true else \"why")],
         "E0106" => vec![ability("  give Aim max(1, (2 + 3) to holder")],
@@ -163,6 +163,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
             ]
         }
         "W0009" => vec![ability("  let harm = 1\n  if chance(0.5)\n    set harm = 2\n  text \"{harm}\"")],
+        "W0010" => vec![table("move,power\njab,1-6\nkick,1,000"), table("move;power\njab;1.000\nkick;0,5")],
         "W0007" => vec![
             catalog("status Lit\n  lasts 1s\nstatus Lamp\n  aura Lit on ally a"),
             ability("  deal cooldown(holder, Shoot) to holder"),

@@ -30,9 +30,44 @@ fn a_mod_reads_only_its_own_folder_and_what_is_loaded() {
         ("table Stolen \"../../secret.csv\"", "E0102:1"),
         ("include \"../b/b.ledger\"", "E0102:1"),
         ("include \"part.ledger\"", "E0102:1"),
+        ("include \"parts/rules.ledger\"", "E0102:1"),
     ] {
         assert_eq!(found(&with_mods([text, ""]).diagnostics), expected, "{text}");
     }
+}
+
+#[test]
+fn a_mod_that_is_missing_is_not_taken_for_another_of_its_name() {
+    assert_eq!(found(&with_mods(["", "include \"../c/a.ledger\""]).diagnostics), "E0102:1");
+}
+
+#[test]
+fn a_later_replacement_wins_over_one_that_a_for_writes() {
+    let first = "table Own \"own.csv\"\nconst _1 = 0\nfor row in Own\n  replace const row = 2";
+    let compiled = with_mods([first, "replace const _1 = 3"]);
+    assert_eq!(found(&compiled.diagnostics), "W0008:1");
+    assert_eq!(compiled.output.unwrap().catalog().constants[1], ("_1".to_owned(), 30_000));
+}
+
+#[test]
+fn a_bundle_that_a_mod_brings_is_never_unpacked() {
+    let inner = MemoryFiles::new().with("inner.ledger", "stat Smuggled");
+    let bundle = Compiler::new(&inner).moddable(true).catalog("inner.ledger").unwrap().into_result().unwrap();
+    let files = MemoryFiles::new().with("game.ledger", "stat Aim").with("a/a.ledger", "include \"pack.dat\"");
+    let files = files.with("a/pack.dat", bundle.bytes());
+    let build = Compiler::new(&files).with_mod("a/a.ledger").catalog("game.ledger").unwrap().into_result().unwrap();
+    assert_eq!(build.catalog().stats.len(), 1);
+}
+
+#[test]
+fn a_mod_may_have_the_name_of_a_file_that_the_bundle_keeps() {
+    let sources = MemoryFiles::new().with("game.ledger", "include \"extra.ledger\"").with("extra.ledger", "stat Aim");
+    let bundle = Compiler::new(&sources).moddable(true).catalog("game.ledger").unwrap().into_result().unwrap();
+    let files = MemoryFiles::new().with("game.lbc", bundle.bytes()).with("extra.ledger", "stat Luck");
+    let build = Compiler::new(&files).with_mod("extra.ledger").catalog("game.lbc").unwrap().into_result().unwrap();
+    assert_eq!(build.catalog().stats.len(), 2);
+    let cut = files.with("game.lbc", &bundle.bytes()[..40]);
+    assert_eq!(found(&Compiler::new(&cut).catalog("game.lbc").unwrap().diagnostics), "E0103:1");
 }
 
 #[test]
@@ -46,6 +81,7 @@ fn mistakes_are_told_once() {
     check("replace const Reach = 1\nstat Range = Reach", "E0301:1");
     check("status Ward\nextend archetype Ward\n  add Aim 1", "E0301:2");
     check("archetype A\narchetype B\nextend archetype A from B", "E0202:3");
+    check("status Ward\n  ability Inner\nreplace status Ward\nreplace ability Inner", "E0301:4");
     check("replace stat Aim", "E0202:1");
     check("extend ability Shoot\n  deal 1 to holder", "E0202:1");
     check("status Ward\n  replace ability Shoot", "E0203:2");

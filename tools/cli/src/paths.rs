@@ -84,6 +84,9 @@ pub fn guard_sources(output: &Path, inputs: &[PathBuf]) -> Result<(), Fault> {
         Err(Fault::usage(format!("{} is an input, so it won't be overwritten; name another file", output.display())))
     } else if is_source(output) || is_source(&identity) {
         Err(Fault::usage(format!("{} is the name of a source file; name another file", output.display())))
+    } else if has_extension(output, "po") && output.exists() {
+        let advice = "name another file; a .pot is merged into it with msgmerge";
+        Err(Fault::usage(format!("{} may hold a translation; {advice}", output.display())))
     } else {
         Ok(())
     }

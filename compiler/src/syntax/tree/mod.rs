@@ -170,6 +170,7 @@ impl<'a> Tree<'a, '_> {
             (first, _) => first,
         };
         let first = head_at(0).filter(|own| matches!(own, Head::Replace | Head::Extend));
+        let other = first.and_then(|_| head_at(1)).filter(|other| other.fits(Home::Catalog));
         let head = match known {
             None if !line.broken => mistakes::unknown_line(self.make, tokens, home, self.dialect, self.sink),
             _ => known,
@@ -182,8 +183,15 @@ impl<'a> Tree<'a, '_> {
         };
         let pos = tokens[0].pos(self.make.file);
         if first == Some(head) && head.fits(home) {
+            if let Some(other) = other {
+                mistakes::unchangeable([head, other], pos.to(tokens[1].pos(pos.file)), self.sink);
+            }
             self.doubt(None);
-            return self.read_by_hand(None, None, head.form().example);
+            if other.is_none() {
+                return self.read_by_hand(None, None, head.form().example);
+            }
+            self.next += 1;
+            return Node::broken(None, pos);
         }
         let is_of_files = matches!(head, Head::Include | Head::Table | Head::Catalog) && !self.rows.is_empty();
         let fits = head.fits(home) && first.is_none_or(|first| first.fits(home)) && !is_of_files;

@@ -63,12 +63,6 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let pot = messages.iter().fold(HEADER.to_owned(), |pot, message| pot + &entry(&bundle, &first, message));
     match arguments.output.as_deref().map(paths::resolve) {
         None => output::write(&pot),
-        Some(path) if paths::has_extension(&path, "po") && path.exists() => {
-            let path = path.display();
-            return Err(Fault::usage(format!(
-                "{path} may hold a translation; write a .pot, and merge it in with msgmerge"
-            )));
-        }
         Some(path) => {
             paths::guard_sources(&path, &files)?;
             paths::write_whole(&path, pot.as_bytes())?;
