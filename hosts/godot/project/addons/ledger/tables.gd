@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
-## Remembers the tables that each .ledger file was imported with. Godot tells of no change to a file that it doesn't import.
+## Remembers the tables that each .ledger file was imported with.
+## Godot tells of no change to a file that it doesn't import.
 
 const RECORD: String = "res://.godot/ledger_tables.cfg"
 
