@@ -43,6 +43,8 @@ pub(crate) enum Form<'a> {
     Pick(Value<'a>, &'a [Value<'a>]),
     Call(&'a [&'a Local<'a>], &'a [Value<'a>], Value<'a>),
     Aggregate(&'a Query<'a>, Aggregate<'a>),
+    /// `dice(n of E)`.
+    Dice(Value<'a>, Value<'a>),
 }
 
 #[derive(Clone, Copy)]

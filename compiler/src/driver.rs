@@ -8,7 +8,7 @@ use std::{
 };
 
 use bumpalo::Bump;
-use ledger_vm::{Bundle, format::Catalog};
+use ledger_vm::{Bundle, LoadError, format::Catalog};
 
 use crate::{
     Build, Compiled, Compiler, Error,
@@ -17,14 +17,14 @@ use crate::{
     expand::{self, Constants},
     files, includes,
     moddable::Unpacked,
-    model::PlayFile,
+    model::{self, Expressions, PlayFile},
     mods, play,
     session::Session,
     sharing::NamedCatalog,
     sheets,
     syntax::{
         Dialect, Head, Pos,
-        ast::{Line, Name, Node},
+        ast::{Expr, Line, Name, Node},
     },
     text,
 };
@@ -51,10 +51,7 @@ impl Compiler<'_> {
         let catalog_path = name.map(|name| includes::locate(&session, self.files, path, name)).unwrap_or_default();
         let found = name.map(|name| find(self, &mut session, &catalog_path, name)).transpose()?.flatten();
         let named = named.get_or_init(|| found.unwrap_or_else(|| MISSING.clone()));
-        session.paths_read.extend_from_slice(&named.files);
-        // Against a broken catalog, a play is read only for its symbols.
-        session.sink.mute_errors = named.build.is_none() || named.diagnostics.has_errors();
-        session.sink.error_count += usize::from(named.diagnostics.has_errors());
+        session.adopt(named);
 
         let (catalog, bytes) =
             named.build.as_ref().map_or((&blank, Vec::new()), |own| (&own.catalog, own.bytes.clone()));
@@ -68,7 +65,6 @@ impl Compiler<'_> {
             plays: Vec::new(),
             battles: Vec::new(),
         };
-        session.tables = named.tables.clone();
         let nodes =
             expand::expand(&mut session, nodes.iter().collect(), Dialect::Play, &Constants::Known(&catalog.constants));
         let nodes = Vec::from_iter(nodes.into_iter().copied());
@@ -80,6 +76,28 @@ impl Compiler<'_> {
             compiled.symbols.extend_from_slice(&named.symbols);
         }
         Ok(compiled)
+    }
+
+    /// Compiles expressions that may use the constants and formulas of a catalog or a bundle.
+    #[doc(hidden)]
+    pub fn expressions(&self, texts: &[String], catalog_path: Option<&Path>) -> Result<Compiled<Expressions>, Error> {
+        let bytes = catalog_path.map(|path| read(self, path)).transpose()?.unwrap_or_default();
+        let (path, blank) = (catalog_path.unwrap_or(Path::new("")), Catalog::default());
+        let named = match is_built(self, path, &bytes) {
+            true => load(self, bytes, &path.to_string_lossy())?.map_err(|error| Error::Unreadable { path: path.into(), cause: io::Error::other(error) })?,
+            false => compile(self, path, &bytes)?,
+        };
+        let (named, arena) = (Arc::new(named), Bump::new());
+        let (catalog, mut session) = (named.build.as_ref().map_or(&blank, |own| &own.catalog), Session::new(&arena));
+        let name = |at: usize| if texts.len() == 1 { "expression".to_owned() } else { format!("expression {}", at + 1) };
+        let parse = |(at, text): (usize, &String)| session.add_expression(&name(at), text, catalog.files.len() as u16);
+        let parsed = Vec::from_iter(texts.iter().enumerate().filter_map(parse));
+        session.adopt(&named);
+        let mut checker = Checker::for_plays(&mut session, catalog, path, self.options.optimize);
+        let line = |own: Expr<'_>| model::Line { span: checker.session.span(own.pos), note: None };
+        let lines = Vec::from_iter(parsed.iter().copied().map(line));
+        let lines = lines.into_iter().zip(parsed).map(|(line, own)| (line, checker.expression_script(own))).collect();
+        Ok(session.finish(Some(Expressions { catalog: named.clone(), catalog_path: files::tidy(path), lines }), Some(named.clone())))
     }
 }
 
@@ -157,11 +175,15 @@ fn find(
         return Ok(Some(known));
     }
     let Some(bytes) = includes::read_named(session, compiler.files, path, name) else { return Ok(None) };
-    let is_built = text::is_bundle(&bytes) || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc"));
-    let is_changed = compiler.options.has_overrides() || !compiler.options.mods.is_empty();
-    let is_built = is_built && (!is_changed || Unpacked::new(compiler.files).unpack(path, &bytes).is_empty());
-    let named = if is_built { load(compiler, session, bytes, name)? } else { Some(compile(compiler, path, &bytes)?) };
-    let Some(mut named) = named else { return Ok(None) };
+    let is_built = is_built(compiler, path, &bytes);
+    let mut named = match if is_built { load(compiler, bytes, name.text)? } else { Ok(compile(compiler, path, &bytes)?) } {
+        Ok(named) => named,
+        Err(error) => {
+            let message = format!("can't load `{}`: {error}", name.text);
+            session.sink.report(Code::BadBundle, name.pos, message).hint("build it again with `ledgerc build`");
+            return Ok(None);
+        }
+    };
     // It is the catalog that lists its first file.
     named.files.splice(..0, session.paths_read.pop().filter(|_| is_built));
     let named = Arc::new(named);
@@ -180,33 +202,24 @@ fn compile(compiler: &Compiler<'_>, path: &Path, source: &[u8]) -> Result<NamedC
     Ok(NamedCatalog { build, diagnostics, files, symbols, tables, ..NamedCatalog::default() })
 }
 
-fn load(
-    compiler: &Compiler<'_>,
-    session: &mut Session<'_>,
-    bytes: Vec<u8>,
-    name: Name<'_>,
-) -> Result<Option<NamedCatalog>, Error> {
+/// Whether it is a bundle that is taken as it is.
+fn is_built(compiler: &Compiler<'_>, path: &Path, bytes: &[u8]) -> bool {
+    let is_bundle = text::is_bundle(bytes) || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc"));
+    let is_changed = compiler.options.has_overrides() || !compiler.options.mods.is_empty();
+    is_bundle && (!is_changed || Unpacked::new(compiler.files).unpack(path, bytes).is_empty())
+}
+
+fn load(compiler: &Compiler<'_>, bytes: Vec<u8>, name: &str) -> Result<Result<NamedCatalog, LoadError>, Error> {
     if compiler.options.has_overrides() {
-        return Err(Error::Override(format!(
-            "`{}` is already built; to change a value, name its `.ledger`",
-            name.text
-        )));
+        return Err(Error::Override(format!("`{name}` is already built; to change a value, name its `.ledger`")));
     }
     if !compiler.options.mods.is_empty() {
         return Err(Error::Override(format!(
-            "`{}` is already built; to add a mod, name its `.ledger`, or build it with `--moddable`",
-            name.text
+            "`{name}` is already built; to add a mod, name its `.ledger`, or build it with `--moddable`"
         )));
     }
-    match Bundle::load(&bytes) {
-        Ok(bundle) => {
-            let build = Some(Build { catalog: bundle.catalog().clone(), bytes });
-            Ok(Some(NamedCatalog { build, bundle: Ok(bundle).into(), ..NamedCatalog::default() }))
-        }
-        Err(error) => {
-            let message = format!("can't load `{}`: {error}", name.text);
-            session.sink.report(Code::BadBundle, name.pos, message).hint("build it again with `ledgerc build`");
-            Ok(None)
-        }
-    }
+    Ok(Bundle::load(&bytes).map(|bundle| {
+        let build = Some(Build { catalog: bundle.catalog().clone(), bytes });
+        NamedCatalog { build, bundle: Ok(bundle).into(), ..NamedCatalog::default() }
+    }))
 }

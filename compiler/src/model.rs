@@ -259,6 +259,19 @@ pub struct Measure {
     pub is_odds: bool,
     /// Gives a condition for `odds` and a number for `mean`. It neither draws nor changes anything.
     pub code: Code,
+    /// The same in two parts, if it is a function of a sum over a crowd.
+    pub crowd: Option<Crowd>,
+}
+
+/// A measure that is a function of one sum, each of whose terms reads one unit.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    /// Gives the sum.
+    pub sum: Code,
+    /// The variables whose units any term may read as well.
+    pub anchors: Vec<Slot>,
+    /// Gives the measure, and takes the sum in place of any variable. There is none if the measure is the sum.
+    pub rest: Option<Code>,
 }
 
 /// How a measure must compare.
@@ -367,4 +380,20 @@ pub fn plain(character: char) -> char {
         '\u{a0}' | '\u{202f}' | '\u{2007}' => ' ',
         _ => character,
     }
+}
+
+impl Battle {
+    /// Its `rounds`, if they are `unlimited`.
+    pub const UNLIMITED: u32 = u32::MAX;
+}
+
+/// Expressions that stand by themselves.
+#[derive(Clone, Debug)]
+pub struct Expressions {
+    /// What they may use the constants and formulas of.
+    pub catalog: Arc<NamedCatalog>,
+    /// Where that is.
+    pub catalog_path: PathBuf,
+    /// Each with a script that gives a number or a condition.
+    pub lines: Vec<(Line, Code)>,
 }

@@ -46,6 +46,7 @@ impl<'a> Checker<'a, '_> {
             },
             ("contains", &[zone, thing]) => self.contains(zone, thing, pos),
             ("lookup" | "blend", &[column, at]) => self.curve(name, column, at, pos),
+            ("dice", _) => self.bad_call(name, "takes a count, `of`, and a die", pos),
             ("won", &[side]) => self.won(side, pos),
             (aggregate, _) if AGGREGATES.contains(&aggregate) => self.bad_call(name, "takes a query", pos),
             _ => self.call_plain(name, arguments, pos),
@@ -64,7 +65,7 @@ impl<'a> Checker<'a, '_> {
         };
         let values: Vec<_> =
             arguments.iter().zip(takes).map(|(argument, kind)| self.nested_converted(argument, kind)).collect();
-        if matches!(instr, Instr::Roll { .. } | Instr::Chance { .. }) {
+        if matches!(instr, Instr::Roll { .. } | Instr::Chance { .. } | Instr::Explode { .. }) {
             self.draw(pos, None);
         }
         if let (Instr::Chance { .. }, Some(odds)) = (instr, values[0].constant.filter(|&odds| odds > math::ONE)) {
@@ -136,7 +137,8 @@ impl<'a> Checker<'a, '_> {
 
     fn pick(&mut self, index: Expr<'a>, choices: &[Expr<'a>], pos: Pos) -> Value<'a> {
         let index = self.nested_as(index, Type::Number);
-        let choices: Vec<_> = choices.iter().map(|choice| self.nested(choice)).collect();
+        let mut choices: Vec<_> = choices.iter().map(|choice| self.nested(choice)).collect();
+        self.alike_handfuls(&mut choices);
         self.count_operations(choices.len());
         let kind = self.common_type(&choices);
         let chosen = index.constant.filter(|_| choices.iter().all(|choice| choice.constant.is_some()));

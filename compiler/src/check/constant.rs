@@ -82,6 +82,10 @@ impl<'a> Checker<'a, '_> {
         value.constant.filter(|_| !spoiled)
     }
 
+    pub fn is_constant_name(&self, name: &str) -> bool {
+        self.names.get_exactly(SymbolKind::Const, name).is_some()
+    }
+
     /// Whether `expr` is a constant. It reports no error.
     pub(super) fn is_constant(&mut self, expr: Expr<'a>) -> bool {
         let sink = &mut self.session.sink;

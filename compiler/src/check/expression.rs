@@ -21,6 +21,7 @@ pub(super) fn phrase(kind: Type) -> &'static str {
         Type::Condition => "a condition",
         Type::Unit => "a unit",
         Type::Place => "a place",
+        Type::Handful => "a handful",
     }
 }
 
@@ -68,6 +69,7 @@ impl<'a> Checker<'a, '_> {
             }
             ast::Form::Call(name, arguments) => self.call(name, arguments, pos),
             ast::Form::CallIn(name, below, size) => self.chance_in(name, below, size, pos),
+            ast::Form::CallOf(name, count, die) => self.dice_of(name, count, die, pos),
             ast::Form::Aggregate(name, query, by) => self.aggregate(name, query, by, pos),
             ast::Form::Negate(inner) => {
                 let inner = self.nested_as(inner, Type::Number);
@@ -140,6 +142,8 @@ impl<'a> Checker<'a, '_> {
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
             (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),
             (Type::Unit, "a number") => format!("read one of its stats or pools, as in `{short}.Health`"),
+            (Type::Handful, _) => format!("score it, as in `total({short})`, `nth({short}, 1)` or `tally({short}, 5, 6)`"),
+            (_, "a handful") => "a handful is dice that are kept apart, as in `dice(4 of 1d6)`".to_owned(),
             (Type::Place, "a number") => format!("read `{short}.x` or `{short}.y`"),
             (Type::Place, "a unit") => format!("reach the units there with `each unit u within 1 of {short}`"),
             (Type::Unit, "a place") => format!("its place is `point({short}.x, {short}.y)`"),
@@ -165,7 +169,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn require_located(&mut self, value: Value<'a>) -> Value<'a> {
         match value.kind {
-            Some(Type::Number | Type::Condition) => self.wrong_type(value, "a unit or a place"),
+            Some(Type::Number | Type::Condition | Type::Handful) => self.wrong_type(value, "a unit or a place"),
             _ => value,
         }
     }
@@ -183,9 +187,13 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// `value` as a parameter or a value of this type takes it: a unit may be given for a place.
+    /// `value` as a parameter or a value of this type takes it: a unit may be given for a place, and a roll for a handful.
     pub(super) fn converted(&mut self, value: Value<'a>, kind: Type) -> Value<'a> {
-        if kind == Type::Place { self.as_place(value) } else { self.require(value, kind) }
+        match kind {
+            Type::Place => self.as_place(value),
+            Type::Handful => self.as_handful(value),
+            _ => self.require(value, kind),
+        }
     }
 
     /// What follows `at`: a unit or a place.
@@ -337,6 +345,7 @@ impl<'a> Checker<'a, '_> {
         }
         values.push(self.inside_choice(rest));
         self.count_operations(tests.len());
+        self.alike_handfuls(&mut values);
         let kind = self.common_type(&values);
         let arms: Vec<_> =
             tests.iter().zip(&values).map(|(test, &value)| (self.require(test, Type::Condition), value)).collect();

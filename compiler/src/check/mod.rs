@@ -20,6 +20,7 @@ mod expression;
 mod families;
 mod frame;
 mod graph;
+mod handfuls;
 mod hooks;
 mod later;
 mod names;

@@ -123,7 +123,7 @@ impl Walk {
                 visit(&[a, b]);
                 a.kind != Some(Type::Unit)
             }
-            Form::Aggregate(..) => false,
+            Form::Aggregate(..) | Form::Dice(..) => false,
             _ => {
                 for part in parts(value) {
                     self.is_holder(part, call);

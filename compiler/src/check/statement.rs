@@ -154,7 +154,7 @@ impl<'a> Checker<'a, '_> {
             local.is_set.set(true);
             let value = self.value(value);
             let value = match local.kind {
-                Some(kind) if local.owner.is_some() => self.converted(value, kind),
+                Some(kind) if local.owner.is_some() || kind == Type::Handful => self.converted(value, kind),
                 kind => kind.map_or(value, |kind| self.require(value, kind)),
             };
             let argument = self.scope.arguments().iter().position(|own| own.id == local.id);

@@ -20,7 +20,7 @@ pub(super) fn allocate(lowered: &mut Lowered, virtuals: &[Virtual], pinned: &[Re
     }
 
     let mut busy: BinaryHeap<Reverse<(usize, usize)>> = BinaryHeap::new();
-    let mut free: [Vec<usize>; 4] = Default::default();
+    let mut free: [Vec<usize>; 5] = Default::default();
     let mut constants = Vec::new();
     for reg in order {
         let (Virtual { kind, constant, .. }, (first, last)) = (virtuals[reg], lives[reg]);

@@ -61,6 +61,7 @@ impl<'a> Lowering<'a, '_> {
                 self.value(body)
             }
             Form::Aggregate(query, aggregate) => self.aggregate(query, aggregate),
+            Form::Dice(count, die) => self.dice(count, die),
         }
     }
 

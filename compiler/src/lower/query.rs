@@ -57,6 +57,23 @@ impl<'a> Lowering<'a, '_> {
         self.looping(|exit| Instr::Repeat { count, exit }, |lowering, _| lowering.passes(block));
     }
 
+    pub fn dice(&mut self, count: Value<'a>, die: Value<'a>) -> Reg {
+        let (count, to) = (self.value(count), self.code.fresh(Type::Handful, false));
+        if !self.code.reachable {
+            return to;
+        }
+        let count = self.code.copy(count, Type::Number, true);
+        self.code.emit(Instr::Dice { to, count });
+        self.looping(
+            |exit| Instr::Repeat { count, exit },
+            |lowering, _| {
+                let value = lowering.value(die);
+                lowering.code.emit(Instr::AddDie { to, value });
+            },
+        );
+        to
+    }
+
     pub fn until(&mut self, done: Value<'a>, block: Block<'a>) {
         let (test, location) = (self.code.fresh(Type::Condition, true), self.code.location);
         self.store(done, Destination::Register(test));

@@ -42,8 +42,11 @@ impl<'a> Checker<'a, '_> {
             self.begin_script();
             match line.line {
                 Line::Rounds(count) if self.once(&mut rounds, line.pos, "rounds") => {
-                    battle.rounds =
-                        self.count(count, "`rounds`", 0..=MOST).map_or(DEFAULT_ROUNDS, |count| count as u32);
+                    let is_word = |name: Name<'_>| !self.is_constant_name(name.text);
+                    battle.rounds = match count.name() {
+                        Some(name @ Name { text: "unlimited", .. }) if is_word(name) => Battle::UNLIMITED,
+                        _ => self.count(count, "`rounds`", 0..=MOST).map_or(DEFAULT_ROUNDS, |count| count as u32),
+                    };
                 }
                 Line::OrderBy(key) if self.once(&mut order, line.pos, "order by") => {
                     let key = self.number(key);

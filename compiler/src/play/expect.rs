@@ -127,7 +127,8 @@ impl<'a> Checker<'a, '_> {
         let kind = self.choose(measure.name, "a measure", &[("odds", Type::Condition), ("mean", Type::Number)])?;
         let value = self.without_draws(SUBJECT, |checker| checker.value_as(measure.of, kind));
         let code = self.giving(&[value], measure.pos);
-        Some(Measure { text: self.session.written(measure.pos), is_odds: kind == Type::Condition, code })
+        let crowd = self.winner.is_none().then(|| self.crowd(value)).flatten();
+        Some(Measure { text: self.session.written(measure.pos), is_odds: kind == Type::Condition, code, crowd })
     }
 
     pub(super) fn exact(&mut self, test: ast::Match<'a>) -> Option<Match> {

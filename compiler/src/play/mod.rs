@@ -1,6 +1,7 @@
 //! Compiles the blocks of a `.play` file against a finished catalog.
 
 mod battle;
+mod crowds;
 mod expect;
 mod map;
 mod step;
@@ -14,7 +15,7 @@ use crate::{
     model::{Code, Line, Note, Play, PlayFile},
     syntax::{
         Pos,
-        ast::{self, Name, Node},
+        ast::{self, Expr, Name, Node},
         literal,
     },
 };
@@ -44,6 +45,14 @@ pub(crate) fn check_plays<'a>(checker: &mut Checker<'a, '_>, nodes: &[Node<'a>],
 }
 
 impl<'a> Checker<'a, '_> {
+    /// A script that gives a condition, or else a number.
+    pub(crate) fn expression_script(&mut self, expression: Expr<'a>) -> Code {
+        self.begin_script();
+        let value = self.value(expression);
+        let value = if value.kind == Some(Type::Condition) { value } else { self.require(value, Type::Number) };
+        self.giving(&[value], expression.pos)
+    }
+
     fn play(&mut self, title: Name<'a>, node: &Node<'a>, steps: &[Node<'a>]) -> Play {
         let steps = self.steps(steps);
         let variables = if self.spend(self.variables.len(), node.pos) { self.variables.clone() } else { Vec::new() };

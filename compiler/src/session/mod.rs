@@ -138,6 +138,14 @@ impl<'a> Session<'a> {
         self.add_parsed(source, dialect, number, Vec::new())
     }
 
+    /// Adds a file that is one expression, on one line.
+    pub fn add_expression(&mut self, name: &str, text: &str, number: u16) -> Option<ast::Expr<'a>> {
+        let source = Source::new(name.into(), text.replace(['\r', '\n'], " "), 1);
+        let (tokens, expression) = syntax::parse_expression(self.arena, source, self.files.len() as u32, &mut self.sink);
+        self.files.push(File { tokens, number, holes: &[], origins: Vec::new() });
+        expression
+    }
+
     pub fn add_parsed(
         &mut self,
         source: Arc<Source>,
@@ -150,6 +158,14 @@ impl<'a> Session<'a> {
         self.files.push(File { tokens, number, holes: built.holes, origins });
         self.doubtful.extend(built.doubtful);
         built.nodes
+    }
+
+    /// Readies it for text that is checked against this catalog. If that is broken, the text is read only for its symbols.
+    pub fn adopt(&mut self, named: &NamedCatalog) {
+        self.paths_read.extend_from_slice(&named.files);
+        self.tables = named.tables.clone();
+        self.sink.mute_errors = named.build.is_none() || named.diagnostics.has_errors();
+        self.sink.error_count += usize::from(named.diagnostics.has_errors());
     }
 
     /// Whether an earlier mistake may be why `name` is unknown.

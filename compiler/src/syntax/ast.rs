@@ -33,6 +33,8 @@ pub enum Form<'a> {
     Call(Name<'a>, &'a [Expr<'a>]),
     /// `name(k in n)`.
     CallIn(Name<'a>, Expr<'a>, Expr<'a>),
+    /// `dice(4 of 1d6)`.
+    CallOf(Name<'a>, Expr<'a>, Expr<'a>),
     /// `name(QUERY [by E])`.
     Aggregate(Name<'a>, &'a Query<'a>, Option<Expr<'a>>),
     Negate(Expr<'a>),

@@ -223,7 +223,7 @@ forms! {
     Seed "seed" [Play] Value, [] "seed 7";
     Draws "draws" [Play] Value, [] "draws 3 5";
     Expect "expect" [Play] Value, [] "expect scout.Health = 3 [from spec: a note]";
-    Rounds "rounds" [Battle] Value, [] "rounds 30";
+    Rounds "rounds" [Battle] Value, [] "rounds 30 | rounds unlimited";
     Order "order" [Battle] Value, [] "order by holder.Speed";
     Pause "pause" [Battle] Value, [Seconds Ticks Turns] "pause 1s";
     Plan "plan" [Battle] Names(1), [] "plan Soldier";

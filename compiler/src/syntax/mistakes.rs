@@ -126,6 +126,7 @@ pub(crate) fn decimal_comma(written: &str, pos: Pos, sink: &mut Sink) {
 
 fn example(shape: Shape, tokens: &[Token]) -> &'static str {
     match (shape, tokens.get(1).map(|token| token.kind)) {
+        (Shape::Expression, _) => "total(best(4d6, 3)) + 2",
         (Shape::Band, Some(Kind::Key(Key::Weight))) => "Rare weight 2",
         (Shape::Band, _) => "Hit below 75",
         (Shape::PlanLine, _) => "Shoot [at lowest(enemy foe by foe.Health)] [if holder.Ammo > 0]",

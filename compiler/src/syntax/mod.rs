@@ -39,7 +39,7 @@ pub use token::{Kind, Token};
 pub(crate) use tree::holes_in_string;
 
 pub(crate) use crate::source::Pos;
-use crate::{Source, diagnostic::Sink, text};
+use crate::{Source, diagnostic::Code, diagnostic::Sink, text};
 
 /// Which kind of file a text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,4 +138,15 @@ pub(crate) fn parse<'a>(
     let mut tokens = Tokens { source, tokens: lexed.tokens, inner: Vec::new(), comments: lexed.comments, lines };
     let built = tree::build(ast::Maker { arena, text, file }, &mut tokens, (dialect, is_repeated), sink);
     (tokens, built)
+}
+
+/// Reads a text that is one expression.
+pub(crate) fn parse_expression<'a>(arena: &'a Bump, source: Arc<Source>, file: u32, sink: &mut Sink) -> (Tokens, Option<ast::Expr<'a>>) {
+    let (make, mut tokens) = (ast::Maker { arena, text: arena.alloc_str(source.text()), file }, Vec::new());
+    let pos = make.pos(0, make.text.len() as u32);
+    if make.text.chars().all(lexer::is_space) {
+        sink.report(Code::Syntax, pos, "this expression is empty").hint("write one such as `3d6 + 2`");
+    }
+    let expression = tree::expression(make, pos, tagger::Shape::Expression, &mut tokens, sink);
+    (Tokens { source, tokens, inner: Vec::new(), comments: Vec::new(), lines: Vec::new() }, expression)
 }

@@ -171,6 +171,21 @@ pub struct LedgerEstimate {
 // SAFETY: it starts with its size, and only comes out.
 unsafe impl Growing for LedgerEstimate {}
 
+/// Two odds, from 0 to 1, that the true ones are surely between.
+#[derive(Default)]
+#[repr(C)]
+pub struct LedgerBounds {
+    pub size: usize,
+    /// If the order would be refused, this says why and the rest is 0.
+    pub outcome: LedgerOutcome,
+    /// They are equal if no path was left out.
+    pub low: f64,
+    pub high: f64,
+}
+
+// SAFETY: it starts with its size, and only comes out.
+unsafe impl Growing for LedgerBounds {}
+
 /// To C, a refusal is an answer and not an error.
 pub fn answer<T>(forecast: Result<T, ForecastError>) -> Fallible<(LedgerOutcome, Option<T>)> {
     match forecast {
@@ -273,6 +288,23 @@ pub unsafe extern "C" fn ledger_forecast_info(
             mean: forecast.mean,
             odds: forecast.odds,
         })
+    })
+}
+
+/// Sure bounds on the odds that a measure isn't 0, for an order that may be too wide. The least likely paths are left out,
+/// and counted. It takes a few times as long as finding the order too wide does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_forecast_bounds(
+    world: *const LedgerWorld,
+    order: *const LedgerOrder,
+    measure: *const LedgerMeasure,
+    bounds: *mut LedgerBounds,
+) -> LedgerResult {
+    with_contents(world, |Contents { world, forecaster, scratch, .. }| {
+        let (out, measure) = (OutGrowing::new(bounds, "bounds")?, read_measure(measure)?);
+        let (outcome, bounds) = answer(forecaster.bounds(world, scratch.order(order)?, measure))?;
+        let (low, high) = bounds.map(|bounds| bounds.to_f64()).unwrap_or_default();
+        out.set(LedgerBounds { size: 0, outcome, low, high })
     })
 }
 

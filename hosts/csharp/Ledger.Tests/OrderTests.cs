@@ -100,7 +100,9 @@ internal static class OrderTests
         Equal(-3.75m, s.World.Forecast(bomb, Measure.Stat(s.Trooper, s.Rules.Stat("Defense"))).Mean.ToDecimal());
         Equal("1/10", s.World.Forecast(s.Shot, Measure.Entered(s.Rules.Band("Graze"))).Odds.ToString());
 
+        That(s.World.ForecastBounds(bomb, health) is { Low: 0.75, IsExact: true });
         s.World.SetForecastLimits(1, 1);
+        That(s.World.ForecastBounds(bomb, health) is { Low: 0, High: 1, IsExact: false });
         Fails(LedgerError.TooWide, "TooWide", () => s.World.Forecast(bomb, health));
         Estimate estimate = s.World.Sample(bomb, health, trials: 2000, seed: 1);
         That(estimate.Trials == 2000 && estimate.Margin < 0.1 && Math.Abs(estimate.Mean - 1.5) < 0.1);

@@ -139,3 +139,21 @@ public readonly record struct Estimate
     /// <summary>How many of them overran. Those count as having changed nothing.</summary>
     public long Overruns { get; }
 }
+
+/// <summary>Two odds, from 0 to 1, that the true ones are surely between.</summary>
+public readonly record struct OddsBounds
+{
+    internal OddsBounds(in NativeBounds native) => (Outcome, Low, High) = (native.Outcome, native.Low, native.High);
+
+    /// <summary>Whether the order would be refused. If so, the rest is 0.</summary>
+    public Outcome Outcome { get; }
+
+    /// <summary>The odds of the paths that are known to count.</summary>
+    public double Low { get; }
+
+    /// <summary>Those, and all that were left out.</summary>
+    public double High { get; }
+
+    /// <summary>Whether no path was left out.</summary>
+    public bool IsExact => Low == High;
+}

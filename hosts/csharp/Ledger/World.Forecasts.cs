@@ -52,6 +52,22 @@ public sealed unsafe partial class World
         }
     }
 
+    /// <summary>Sure bounds on the odds that a measure isn't 0, for an order that may be too wide.</summary>
+    /// <remarks>The least likely paths are left out, and counted.</remarks>
+    public OddsBounds ForecastBounds(in Order order, Measure measure)
+    {
+        fixed (FactAnswer* facts = order.Facts.Span)
+        fixed (Answer* answers = order.Answers.Span)
+        {
+            Point point;
+            NativeOrder native = order.ToNative(facts, answers, &point);
+            NativeMeasure asked = measure.ToNative();
+            var bounds = new NativeBounds { Size = (nuint)sizeof(NativeBounds) };
+            Check(ledger_forecast_bounds(_handle, &native, &asked, &bounds));
+            return new OddsBounds(bounds);
+        }
+    }
+
     /// <summary>Estimates a measure's mean, for an order that is too wide. No other method ever samples.</summary>
     public Estimate Sample(in Order order, Measure measure, long trials, ulong seed)
     {

@@ -95,7 +95,7 @@ pub struct LedgerForecast {
     #[var(no_set)]
     outcome: Option<Gd<LedgerOutcome>>,
     /// Whether it can go too many ways to count. If so, there are no odds: `LedgerWorld.get_last_too_wide` says
-    /// why, and `LedgerWorld.sample` gives an estimate.
+    /// why, `LedgerWorld.forecast_bounds` gives sure bounds, and `LedgerWorld.sample` an estimate.
     #[var(no_set)]
     too_wide: bool,
     /// From each band's name in the order of the text, or each value of a measure in rising order, to its odds from

@@ -130,7 +130,7 @@ fn walk<'g, 'p>(
 ) -> Flow {
     let (function, initial) = (&code.function, &code.frame[..]);
     let live =
-        Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len(), Uses::All, |_| true);
+        Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len());
     let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
     let (variables, joins) = (translator.new_variables(initial.len()), function.code.iter().map(|_| None).collect());
     let mut walker = Walker { translator, regs, pc: 0, variables, joins };

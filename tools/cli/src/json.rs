@@ -4,6 +4,7 @@ use std::io;
 
 use ledger_compiler::{Diagnostic, Span};
 use ledger_sim::{Excess, Failure, Place};
+use ledger_vm::{Bounds, Fraction};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -53,7 +54,7 @@ pub fn at(place: Option<&Place>, fields: Value) -> Value {
     joined(json!({ "file": place.map(|own| own.path.to_string_lossy()), "line": place.map(|own| own.line) }), fields)
 }
 
-fn joined(mut object: Value, fields: Value) -> Value {
+pub fn joined(mut object: Value, fields: Value) -> Value {
     if let (Value::Object(object), Value::Object(fields)) = (&mut object, fields) {
         object.extend(fields);
     }
@@ -104,4 +105,12 @@ pub fn excess(excess: &Excess) -> Value {
         "hint": excess.hint,
     });
     at(excess.place.as_ref(), fields)
+}
+
+pub fn exactly(fraction: &Fraction) -> Value {
+    json!({ "exact": fraction.to_string(), "value": fraction.to_f64() })
+}
+
+pub fn bounds(bounds: &Bounds) -> Value {
+    json!({ "low": exactly(bounds.low()), "high": exactly(bounds.high()) })
 }

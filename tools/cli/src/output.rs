@@ -20,6 +20,9 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
+/// A longer fraction says nothing to a reader.
+pub const LONGEST_FRACTION: usize = 24;
+
 /// Why standard output stopped taking text.
 static WRITE_ERROR: OnceLock<io::Error> = OnceLock::new();
 
@@ -86,4 +89,10 @@ pub fn excess_text(excess: &Excess) -> String {
 
 fn row(label: &str, value: &str) -> String {
     format!("  {ACCENT}{label:>8}{ACCENT:#} {}\n", plain(value))
+}
+
+/// A bar that fills a share of so many cells, and is never empty for a share above 0.
+pub fn bar(share: f64, cells: usize) -> String {
+    let eighths = ((share * (cells * 8) as f64).round() as usize).max(usize::from(share > 0.0));
+    format!("{:<cells$}", "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8])
 }

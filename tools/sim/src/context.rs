@@ -35,6 +35,12 @@ impl fmt::Debug for Context {
 }
 
 impl Context {
+    pub fn new_world(&self) -> World {
+        let mut world = World::new(&self.bundle, 0);
+        self.limits.impose(&mut world);
+        world
+    }
+
     pub fn place(&self, SourceLine { file, number, .. }: SourceLine) -> Place {
         // The play file is numbered after the catalog's.
         let path = self
@@ -113,7 +119,7 @@ impl Context {
             place: why.line.map(|line| self.place(line)),
             causes: vec![why.cause(|line| self.place(line).to_string())],
             rules: Vec::new(),
-            hint: with_flag(why.advice(), why.limit),
+            hint: if why.is_endless() { why.advice().to_owned() } else { with_flag(why.advice(), why.limit) },
         }
     }
 }

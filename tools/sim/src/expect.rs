@@ -1,12 +1,11 @@
 //! The `expect` steps of a play.
 
-use ledger_compiler::internals::play::{self, Claim, Clause, Code, Described, Line, Refused};
-use ledger_vm::{BandId, ForecastError, Fraction, Order, QuestionId, Refusal, format::TimeUnit, internals::Value};
+use ledger_compiler::internals::play::{self, Clause, Code, Described, Line, Refused};
+use ledger_vm::{BandId, Order, QuestionId, Refusal, internals::Value};
 
 use crate::{
     Failure,
-    linked::{Linked, as_unit},
-    matching::{self, BigRational},
+    linked::as_unit,
     narrate::quoted,
     stage::{Checked, LastOrder, Stage, rejected},
     wording::listed,
@@ -94,42 +93,7 @@ impl Stage<'_> {
         Err(Failure::new(line, quoted(wanted), found.map_or("no `text` line".to_owned(), |text| quoted(&text))))
     }
 
-    pub fn expect_forecast(
-        &mut self,
-        order: &play::Order,
-        after: Option<&(Code, TimeUnit)>,
-        claim: &Claim,
-        line: &Line,
-    ) -> Checked {
-        let (order, terms) = self.order(order, line)?;
-        let order = terms.on(order);
-        let mut forecaster = self.context.forecaster(&line.span);
-        forecaster.set_horizon(self.horizon(after, line)?);
-        let (measure, wanted, forecast) = match claim {
-            Claim::Refused(refused) => return self.expect_forecast_refused(order, refused, line),
-            Claim::Band(band, wanted) => {
-                let band: BandId = self.world.bundle().id_at(*band);
-                (self.names.of(band), wanted, forecaster.bands(&self.world, order).map(|odds| ratio(odds.get(band))))
-            }
-            Claim::Measure(measure, wanted) => {
-                let (linked, mut parameters) = (Linked::new(self.context, &measure.code, line)?, Vec::new());
-                linked.load(&self.values, &mut parameters);
-                let mean = forecaster.script_mean(&self.world, order, &linked.script, &parameters);
-                (measure.text.as_str(), wanted, mean.map(|mean| ratio(&mean)))
-            }
-        };
-        let found = match forecast {
-            Ok(value) if matching::matches(wanted, &value) => return Ok(()),
-            Ok(value) => matching::shown_beside(wanted, &value),
-            Err(ForecastError::Refused(refusal)) => format!("refused {}", self.names.refusal(refusal)),
-            Err(ForecastError::TooWide) => "TooWide: the order can go too many ways, or can overrun".to_owned(),
-            Err(error) => error.to_string(),
-        };
-        let excess = forecaster.last_too_wide().map(|why| self.context.too_wide(why));
-        Err(Failure::new(line, format!("{measure} {}", matching::written(wanted)), found).because(excess))
-    }
-
-    fn expect_forecast_refused(&self, order: Order<'_>, refused: &Refused, line: &Line) -> Checked {
+    pub fn expect_forecast_refused(&self, order: Order<'_>, refused: &Refused, line: &Line) -> Checked {
         let found = match self.world.check(order).map_err(rejected(line))? {
             refusal if self.is_refused_as(refused, refusal) => return Ok(()),
             Some(refusal) => format!("refused {}", self.names.refusal(refusal)),
@@ -145,11 +109,6 @@ impl Stage<'_> {
 /// Only one of the two files may have had its quotes curled or its spaces changed by an editor.
 fn is_same_prose(a: &str, b: &str) -> bool {
     a.chars().map(play::plain).eq(b.chars().map(play::plain))
-}
-
-fn ratio(fraction: &Fraction) -> BigRational {
-    let (numerator, denominator) = fraction.to_big();
-    BigRational::new_raw(numerator, denominator)
 }
 
 fn written(refused: &Refused) -> String {

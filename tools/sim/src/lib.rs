@@ -6,6 +6,8 @@ pub mod battle;
 mod context;
 mod engine;
 mod expect;
+pub mod expressions;
+mod forecasts;
 mod limits;
 mod linked;
 pub mod matching;

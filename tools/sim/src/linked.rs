@@ -63,6 +63,7 @@ pub(crate) fn blank(kind: Type) -> Value {
         Type::Condition => Value::Condition(false),
         Type::Unit => Value::Unit(None),
         Type::Place => Value::Place(None),
+        Type::Handful => Value::Handful(0),
     }
 }
 

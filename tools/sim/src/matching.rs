@@ -100,3 +100,8 @@ mod tests {
         assert_eq!(shown(&ratio(2, 3), true, 2), "2/3, about 66.67%");
     }
 }
+
+pub(crate) fn rational(fraction: &ledger_vm::Fraction) -> BigRational {
+    let (numerator, denominator) = fraction.to_big();
+    BigRational::new_raw(numerator, denominator)
+}

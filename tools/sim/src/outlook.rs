@@ -1,8 +1,10 @@
 //! What an order may do, as `ledger forecast`, hovers and cookbook pages show it.
 
+use std::ops::RangeInclusive;
+
 use ledger_vm::{
-    BandOdds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal, TableExplanation,
-    UnitId, format::Rules, format::When,
+    BandOdds, Bounds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal, TableExplanation,
+    Target, UnitId, format::Rules, format::When,
 };
 
 use crate::{Excess, Moment};
@@ -95,6 +97,28 @@ impl Moment {
         }
     }
 
+    /// Bounds on what an outlook lacks: the line's own odds, the bands, and the deaths of the target and of those whose life was too wide.
+    pub fn bounds(&self, outlook: Option<&Outlook>) -> Vec<(String, Bounds)> {
+        let (mut forecaster, world, order) = (self.context.forecaster(&self.span), &self.world, self.terms.on(self.order));
+        forecaster.set_horizon(self.horizon);
+        let claim = self.claim.as_ref().and_then(|(text, linked, parameters)| {
+            Some((text.clone(), forecaster.script_bounds(world, order, &linked.script, parameters).ok()?))
+        });
+        let bands = world.bundle().bands_of(order.ability()).filter(|_| outlook.is_none());
+        let bands = bands.map(|band| (self.names.of(band).to_owned(), Measure::Entered(band)));
+        let lives = outlook.iter().flat_map(|own| &own.pools).filter(|own| Some(own.pool) == world.bundle().life_pool());
+        let mut units = Vec::from_iter(lives.clone().filter(|own| own.after.is_none()).map(|own| own.unit));
+        if let Target::Unit(target) = order.target()
+            && outlook.is_none_or(|own| own.has_more_pools)
+            && lives.clone().all(|own| own.unit != target)
+        {
+            units.push(target);
+        }
+        let deaths = units.into_iter().map(|unit| (format!("{} dies", self.names.unit(unit)), Measure::Dead(unit)));
+        let bound = |(name, measure)| Some((name, forecaster.bounds(world, order, measure).ok()?));
+        claim.into_iter().chain(bands.chain(deaths).filter_map(bound)).collect()
+    }
+
     fn ask(&self, forecaster: &mut Forecaster) -> Result<Outlook, ForecastError> {
         let (world, order) = (&self.world, self.terms.on(self.order));
         let bands = forecaster.bands(world, order)?.clone();
@@ -125,20 +149,26 @@ impl Moment {
 
 /// The rows of a histogram: each value, or if there are more than `most`, ranges of equal width.
 pub fn rows(after: &Distribution, most: usize) -> Vec<(String, Fraction)> {
-    let values: Vec<Number> = after.iter().map(|(value, _)| value).collect();
+    let row = |range: RangeInclusive<Number>| (label(&range), after.odds(|value| range.contains(&value)));
+    ranges(&Vec::from_iter(after.iter().map(|(value, _)| value)), most).into_iter().map(row).collect()
+}
+
+/// Groups values that rise into `most` rows or fewer.
+pub fn ranges(values: &[Number], most: usize) -> Vec<RangeInclusive<Number>> {
     if values.len() <= most {
-        return after.iter().map(|(value, odds)| (value.to_string(), odds.clone())).collect();
+        return values.iter().map(|&value| value..=value).collect();
     }
     let grain = if values.iter().all(|value| value.raw() % Number::ONE.raw() == 0) { Number::ONE.raw() } else { 1 };
     let lowest = values[0].raw();
     let width = ((values[values.len() - 1].raw() - lowest) / grain / most as i64 + 1) * grain;
     let groups = values.chunk_by(|a, b| (a.raw() - lowest) / width == (b.raw() - lowest) / width);
-    let row = |group: &[Number]| {
-        let (low, high) = (group[0], group[group.len() - 1]);
-        let label = if low == high { low.to_string() } else { format!("{low} to {high}") };
-        (label, after.odds(|value| (low..=high).contains(&value)))
-    };
-    groups.map(row).collect()
+    groups.map(|group| group[0]..=group[group.len() - 1]).collect()
+}
+
+/// `3`, or `3 to 5`.
+pub fn label(range: &RangeInclusive<Number>) -> String {
+    let (low, high) = (range.start(), range.end());
+    if low == high { low.to_string() } else { format!("{low} to {high}") }
 }
 
 /// Odds to two places. What isn't certain is never shown as 0% or 100%.

@@ -10,6 +10,7 @@ use ledger_vm::{
 use crate::{
     Excess, Failure, Names, TracedStep,
     context::Context,
+    forecasts::Foreseen,
     limits::Meter,
     linked::{Linked, as_number, as_target, as_unit, blank},
     terms::Terms,
@@ -37,6 +38,7 @@ pub(crate) struct Stage<'f> {
     pub last_order: Option<LastOrder>,
     pub failures: Vec<Failure>,
     pub trace: Option<Vec<TracedStep>>,
+    pub foreseen: Foreseen<'f>,
     variables: &'f [Variable],
     /// For each scripted draw, the line that gave it.
     draw_lines: Vec<&'f Line>,
@@ -44,9 +46,8 @@ pub(crate) struct Stage<'f> {
 
 impl<'f> Stage<'f> {
     pub fn new(context: &'f Arc<Context>, variables: &'f [Variable], is_traced: bool) -> Self {
-        let mut world = World::new(&context.bundle, 0);
+        let mut world = context.new_world();
         world.set_logging(if is_traced { Logging::Details } else { Logging::Off });
-        context.limits.impose(&mut world);
         Self {
             context,
             world,
@@ -55,6 +56,7 @@ impl<'f> Stage<'f> {
             last_order: None,
             failures: Vec::new(),
             trace: is_traced.then(Vec::new),
+            foreseen: Foreseen::default(),
             variables,
             draw_lines: Vec::new(),
         }
@@ -62,9 +64,9 @@ impl<'f> Stage<'f> {
 
     /// Runs a whole play, and says whether it got to its end. Any failures are left in `failures`.
     pub fn perform(&mut self, steps: impl Iterator<Item = &'f Step>) -> bool {
-        let mut steps = steps.peekable();
-        while let Some(step) = steps.next() {
-            let Err(failure) = self.step(step, steps.peek().copied()) else { continue };
+        let steps = Vec::from_iter(steps);
+        for (at, step) in steps.iter().enumerate() {
+            let Err(failure) = self.step(step, &steps[at + 1..]) else { continue };
             self.failures.push(*failure);
             if !is_expectation(step) {
                 return false;
@@ -73,9 +75,12 @@ impl<'f> Stage<'f> {
         self.check_draws_are_used().map_err(|failure| self.failures.push(*failure)).is_ok()
     }
 
-    pub fn step(&mut self, step: &'f Step, next: Option<&Step>) -> Checked {
-        let is_refusal_expected = next.is_some_and(|next| matches!(next.action, Action::ExpectRefused(_)));
-        let (capped, checked) = (self.world.capped_count(), self.act_out(step, is_refusal_expected));
+    /// `later` are some of the steps that follow.
+    pub fn step(&mut self, step: &'f Step, later: &[&'f Step]) -> Checked {
+        if !is_expectation(step) {
+            self.foreseen = Foreseen::default();
+        }
+        let (capped, checked) = (self.world.capped_count(), self.act_out(step, later));
         if self.world.capped_count() > capped {
             self.context.warn_of_capped(self.world.capped_lines());
         }
@@ -95,8 +100,9 @@ impl<'f> Stage<'f> {
         self.check_draws_fit(&step.line).and(checked)
     }
 
-    fn act_out(&mut self, step: &'f Step, is_refusal_expected: bool) -> Checked {
+    fn act_out(&mut self, step: &'f Step, later: &[&'f Step]) -> Checked {
         let line = &step.line;
+        let is_refusal_expected = later.first().is_some_and(|next| matches!(next.action, Action::ExpectRefused(_)));
         match &step.action {
             Action::Run(code) => self.run(code, line).map(drop),
             Action::Fact { fact, any, code } => {
@@ -138,7 +144,7 @@ impl<'f> Stage<'f> {
             Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
             Action::ExpectText(whose, wanted) => self.expect_text(whose, wanted, line),
             Action::Expect(clauses) => clauses.iter().try_for_each(|clause| self.expect_clause(clause, line)),
-            Action::ExpectForecast(order, after, claim) => self.expect_forecast(order, after.as_ref(), claim, line),
+            Action::ExpectForecast(..) => self.expect_forecast(step, later),
         }
     }
 

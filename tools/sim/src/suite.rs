@@ -5,14 +5,15 @@ use std::sync::{Arc, Weak};
 use ledger_compiler::{
     Span,
     internals::NamedCatalog,
-    internals::play::{self, Action, Play, PlayFile, Step},
+    internals::play::{self, Action, Claim, Play, PlayFile, Step},
 };
-use ledger_vm::{Bundle, LoadError, Order, World};
+use ledger_vm::{Bundle, LoadError, Order, Value, World};
 
 use crate::{
     Engine, Failure, Limits, Listener, Names, PlayKind, PlayReport,
     battle::Battle,
     context::Context,
+    linked::Linked,
     stage::{Stage, is_expectation},
 };
 
@@ -79,6 +80,8 @@ pub struct Moment {
     pub names: Names,
     /// The ticks that its forecast lets pass after the order: the line's `after`, or 0.
     pub horizon: u64,
+    /// The line's own `odds(…)`, if it has one: its text, its script and that script's parameters.
+    pub(crate) claim: Option<(String, Linked, Vec<Value>)>,
     pub(crate) context: Arc<Context>,
 }
 
@@ -191,15 +194,23 @@ impl Suite {
         let mut steps = self.steps(play).peekable();
         while let Some(step) = steps.next_if(|step| !is_wanted(step)) {
             if !is_expectation(step) {
-                stage.step(step, steps.peek().copied())?;
+                stage.step(step, steps.peek().copied().as_slice())?;
             }
         }
         let Some((step, order)) = steps.next().and_then(|step| Some((step, order_of(step)?))) else { return Ok(None) };
         let (order, terms) = stage.order(order, &step.line)?;
         let after = if let Action::ExpectForecast(_, after, _) = &step.action { after.as_ref() } else { None };
         let horizon = stage.horizon(after, &step.line)?;
+        let claim = match &step.action {
+            Action::ExpectForecast(.., Claim::Measure(measure, _)) if measure.is_odds => {
+                let (linked, parameters) = stage.linked(&measure.code, &step.line)?;
+                Some((measure.text.clone(), linked, parameters))
+            }
+            _ => None,
+        };
         stage.names.learn_the_rest(&stage.world);
         Ok(Some(Moment {
+            claim,
             span: step.line.span.clone(),
             world: stage.world,
             order,

@@ -6,7 +6,7 @@ use ledger_vm::{Bundle, Order, QuestionId, UnitId, Value};
 use crate::linked::as_unit;
 
 /// It owns the answers that an [`Order`] borrows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Terms {
     this: Option<Option<UnitId>>,
     answers: Vec<(QuestionId, Value)>,

@@ -250,7 +250,7 @@ impl Operands<'_> {
         match self.function.constant(reg) {
             Some(Constant { kind: Type::Number, value }) => Number(value).to_string(),
             Some(Constant { kind: Type::Condition, value }) => (value != 0).to_string(),
-            Some(Constant { kind: Type::Unit, .. }) => "none".to_owned(),
+            Some(Constant { kind: Type::Unit | Type::Handful, .. }) => "none".to_owned(),
             Some(Constant { kind: Type::Place, value }) => {
                 Point::from_place(value).map_or("nowhere".to_owned(), |point| format!("{point:?}"))
             }

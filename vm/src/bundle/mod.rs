@@ -171,6 +171,13 @@ impl Bundle {
         &self.program.catalog
     }
 
+    /// The bands of one of its abilities, as a forecast lists them.
+    #[doc(hidden)]
+    pub fn bands_of(&self, ability: AbilityId) -> impl Iterator<Item = BandId> {
+        let function = self.program.ability(ability.index() as u16).function;
+        self.program.analysis(function).bands.iter().map(|&band| self.program.id(band))
+    }
+
     /// The id of an index that the compiler gave.
     #[doc(hidden)]
     pub fn id_at<I: Id>(&self, index: u16) -> I {
@@ -197,6 +204,12 @@ impl Bundle {
         })
     }
 
+    /// See [`Program::with_script`].
+    pub(crate) fn with_script(&self, script: &Script) -> Self {
+        let program = self.program.with_script(script.function().clone(), script.code.0.role);
+        Self { program: Arc::new(program.expect("they have been linked before")), native: None }
+    }
+
     /// The same rules, whose functions get native code.
     #[doc(hidden)]
     pub fn with_jit(&self, jit: Box<dyn Jit>) -> Self {
@@ -215,7 +228,7 @@ impl Bundle {
 
 fn with_default(value: &Parameter) -> (&str, Value) {
     let default = match value.kind {
-        Type::Number => Value::Number(Number::ZERO),
+        Type::Number | Type::Handful => Value::Number(Number::ZERO),
         Type::Condition => Value::Condition(false),
         Type::Unit => Value::Unit(None),
         Type::Place => Value::Place(None),
@@ -250,6 +263,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// Its code.
+    pub fn function(&self) -> &crate::format::Function {
+        &self.code.0.function
+    }
+
     /// Makes it a line of a plan, which takes some variables, and gives a condition, any target and any terms for this ability.
     pub fn plan_for(&mut self, ability: u16, taken: &[usize], has_target: bool) {
         let order = self.program.code(self.program.ability(ability).function).order();

@@ -10,6 +10,9 @@ const WORK_FOR_STEP: u64 = 64;
 /// The memory that states and their odds may take at the default limit on states. It grows with that limit.
 const BYTES: usize = 256 << 20;
 
+/// The powers of 2 below which a search for bounds leaves odds out, in the order that they are tried.
+pub const CUTOFFS: [f64; 9] = [-6.0, -10.0, -13.0, -16.0, -19.0, -22.0, -26.0, -32.0, -48.0];
+
 /// Why a pass over the states ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
@@ -19,17 +22,21 @@ pub(crate) enum Failure {
     TooWide(Cause),
     /// Something that was left out turned out to matter.
     ReadHidden,
+    /// A unit's life was read, which a battle had left to a spread.
+    ReadSpread,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cause {
     pub limit: Limit,
     pub line: Option<Location>,
+    /// Whether some paths never end.
+    pub is_endless: bool,
 }
 
 impl Failure {
     pub const fn past(limit: Limit) -> Self {
-        Self::TooWide(Cause { limit, line: None })
+        Self::TooWide(Cause { limit, line: None, is_endless: false })
     }
 }
 

@@ -1,10 +1,12 @@
 //! Exact forecasts: the interpreter, run down every path over an overlay on the world.
 //!
-//! Each module uses only those after it: `battle`, `questions`, `timeline`, `search`, `states`, `store`, `too_wide`, `budget`, `arithmetic`.
+//! Each module uses only those after it: `battle`, `questions`, `timeline`, `search`, `states`, `handfuls`, `store`, `too_wide`, `chain`, `budget`, `arithmetic`.
 
 mod arithmetic;
 mod battle;
 mod budget;
+mod chain;
+mod handfuls;
 mod questions;
 mod search;
 mod states;
@@ -14,6 +16,7 @@ mod too_wide;
 
 pub use arithmetic::{Fraction, Weight};
 pub use battle::{Operation, Snapshot, Transition, TransitionSystem};
-pub use budget::{ForecastLimits, Progress};
+pub use budget::{CUTOFFS, ForecastLimits, Progress};
+pub use chain::Chain;
 pub use questions::*;
 pub use too_wide::TooWide;

@@ -249,6 +249,9 @@ impl Explorer {
         while let Some((pause, outcomes)) = futures.by_pause.pop_first() {
             for (outcome, mut weight) in outcomes {
                 (futures.count, futures.bytes) = (futures.count - 1, futures.bytes - bytes_of(&outcome));
+                if self.cuts(search, &weight) {
+                    continue;
+                }
                 let search = Search { given: Default::default(), start: &outcome.0, ..*search };
                 self.rewind(&search);
                 self.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;

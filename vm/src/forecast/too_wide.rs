@@ -16,13 +16,14 @@ pub struct TooWide {
     pub most: u64,
     /// The draw at which the states multiplied most, or where a path overran.
     pub line: Option<SourceLine>,
+    is_endless: bool,
     bundle: Bundle,
 }
 
 impl TooWide {
-    pub(super) fn new(Cause { limit, line }: Cause, budget: &Budget, world: &World) -> Self {
+    pub(super) fn new(Cause { limit, line, is_endless }: Cause, budget: &Budget, world: &World) -> Self {
         let most = budget.most(limit).unwrap_or_else(|| world.state().most(limit));
-        Self { limit, most, line: line.map(Into::into), bundle: world.bundle.clone() }
+        Self { limit, most, line: line.map(Into::into), is_endless, bundle: world.bundle.clone() }
     }
 
     /// The rules that `line` is of.
@@ -35,9 +36,15 @@ impl TooWide {
         !matches!(self.limit, Limit::ForecastStates | Limit::ForecastSteps | Limit::ForecastMemory)
     }
 
+    /// Whether it is because a loop or a battle may never end.
+    pub fn is_endless(&self) -> bool {
+        self.is_endless
+    }
+
     /// What to try. The words are for people, and may change.
     pub fn advice(&self) -> &'static str {
         match self.limit {
+            _ if self.is_endless => "see that there is a way to the end from everywhere, or limit its passes or its rounds",
             _ if self.is_overrun() => "give the order in a play, whose Overrun names the rules that take so much",
             Limit::ForecastSteps => "draw or repeat less there, ask about less of the world, or sample it",
             _ => "use fewer or smaller dice there, round what they give, ask about less of the world, or sample it",
@@ -50,6 +57,8 @@ impl TooWide {
         let (excess, place) =
             (format!("more than {} {}", Grouped(self.most), self.limit.counted()), self.line.map(place));
         match (self.is_overrun(), place) {
+            (_, Some(place)) if self.is_endless => format!("the loop at {place} may never end"),
+            (_, None) if self.is_endless => "it may never end".to_owned(),
             (true, Some(place)) => format!("one way that it can go overruns at {place}, needing {excess}"),
             (true, None) => format!("one way that it can go overruns, needing {excess}"),
             (false, Some(place)) => format!("it needs {excess}; the states multiply at {place}"),

@@ -14,7 +14,7 @@
 //!
 //! Every other jump goes forward and stays in the loop or query that it is in; it may land on the closing `Loop`
 //! or `EndQuery`. `Scan`, `Each`, `Count` and `Random` stand directly in their query, not in a deeper loop. A `QueryCells`
-//! has `ScanCell`, `EachCell` and `RandomCell` in their places.
+//! has `ScanCell`, `EachCell` and `RandomCell` in their places. `dice(n of E)` is a `Dice`, and a `Repeat` that ends with its `AddDie`.
 
 use arrayvec::ArrayVec;
 
@@ -30,6 +30,7 @@ macro_rules! operand {
     (Condition) => { Operand::In(Some(Type::Condition)) };
     (Unit) => { Operand::In(Some(Type::Unit)) };
     (Place) => { Operand::In(Some(Type::Place)) };
+    (Handful) => { Operand::In(Some(Type::Handful)) };
     (Any) => { Operand::In(None) };
     (out Any) => { Operand::Out(None) };
     (out $type:ident) => { Operand::Out(Some(Type::$type)) };
@@ -186,6 +187,8 @@ instructions! {
         103 Toward(a: Place, b: Place, length: Number) -> Place "`to = toward(a, b, length)`." = math::toward(a, b, length);
         104 Angle(a: Place, b: Place, c: Place) -> Number "`to = angle(a, b, c)`." = math::angle(a, b, c);
         105 Offset(a: Place, b: Place, c: Place) -> Number "`to = offset(a, b, c)`." = math::offset(a, b, c);
+        126 Best(dice: Handful, count: Number) -> Handful "`to = best(dice, count)`." = dice.apply(Binary::Call(math::best), count);
+        127 Worst(dice: Handful, count: Number) -> Handful "`to = worst(dice, count)`." = dice.apply(Binary::Call(math::worst), count);
     }
     others {
         0 Exit Registers End {} "Ends a block.";
@@ -310,6 +313,17 @@ instructions! {
         124 Choice Registers Fits { to: out Condition }
             "`to` is whether the last `Choose` had a candidate, and no answer that isn't one.";
         125 Head Registers RequireFit { test: Condition } "Refuses `BadChoice` unless `test` holds.";
+        128 Draw Registers RollDice { to: out Handful, count: Number, sides: Number } "`to` is the dice of `roll(count, sides)`.";
+        129 Draw Registers Explode { to: out Number, sides: Number, extra: Number } "`to = exploding(sides, extra)`.";
+        130 Loop Registers Dice { to: out Handful, count: inout Number }
+            "Holds `count` to 1,000, and makes room in `to` for a die from each pass of the `Repeat` that follows.";
+        131 Loop Registers AddDie { to: inout Handful, value: Number } "Adds a die to `to`, as the last of such a pass.";
+        132 Read Registers Total { to: out Number, dice: Handful } "`to = total(dice)`.";
+        133 Read Registers Tally { to: out Number, dice: Handful, low: Number, high: Number } "`to = tally(dice, low, high)`.";
+        134 Read Registers Nth { to: out Number, dice: Handful, rank: Number } "`to = nth(dice, rank)`.";
+        135 Read Registers Matches { to: out Number, dice: Handful } "`to = matches(dice)`.";
+        136 Read Registers Straight { to: out Number, dice: Handful } "`to = straight(dice)`.";
+        137 Read Registers Beats { to: out Number, dice: Handful, others: Handful } "`to = beats(dice, others)`.";
 
         // Only the linker makes these. No file holds them, so their numbers may change.
         224 Own ReadsUnit Cell { to: out Number, unit: Unit, column: Column } "`to` is what `unit` has in `column`.";

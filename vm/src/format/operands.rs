@@ -16,6 +16,10 @@ records! {
         2 => Unit,
         /// See [`math::point`](crate::math::point).
         3 => Place,
+        + {
+            /// See [`math::handful`](crate::math::handful). It means nothing once its root is over.
+            4 => Handful,
+        }
     }
 }
 

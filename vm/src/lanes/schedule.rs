@@ -34,7 +34,7 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
             tracer.flag(actor.is(target), ALONE);
         }
     }
-    let live = Liveness::new(&code.function, Some(declared), code.frame.len(), Uses::All, |_| true);
+    let live = Liveness::new(&code.function, Some(declared), code.frame.len());
     let inputs = admit(&mut tracer, code.order(), actor, aimed);
     let ends = inputs.and_then(|inputs| walk(&mut tracer, code, &inputs, Some(&live))).is_ok();
     if !ends && (code.has_loops || !tracer.exits.iter().any(|exit| matches!(exit, Exit::Resume(_)))) {

@@ -1,7 +1,7 @@
 //! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
 //! resolved and its frame laid out.
 
-use super::{cost, layout::Layout, layout::PoolLayout, optimize::optimize};
+use super::{blind::blind_queries, cost, layout::Layout, layout::PoolLayout, optimize::optimize};
 use crate::format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span};
 use crate::math::{self, Range, Word};
 use crate::{types::IdSet, types::TagsId, verify::Role};
@@ -21,6 +21,10 @@ pub struct Code {
     pub order: Option<OrderSite>,
     /// Whether it has a loop or a query.
     pub has_loops: bool,
+    /// The index of each `Dice` whose loop draws.
+    pub drawn_dice: Box<[u16]>,
+    /// In the form that forecasts run, the index of each query whose order can't matter.
+    blind_queries: Box<[u16]>,
     /// The work of starting it, and by the index of each `Loop`, that of a pass.
     pub work: i64,
     pub pass_work: Box<[i64]>,
@@ -124,6 +128,7 @@ impl Code {
         let (mut passes, looping) = (passes.into_iter(), function.code.iter().filter(|_| has_loops));
         let pass_work =
             looping.map(|instr| if let Instr::Loop { .. } = instr { passes.next().unwrap_or(0) } else { 0 });
+        let is_forecast = form == Form::AsWritten || matches!(role, Role::Script { .. });
         let work = work + ability.map_or(0, |(_, ability)| ability.costs.len() as i64);
         Self {
             role,
@@ -132,6 +137,8 @@ impl Code {
             deals: deals.collect(),
             order,
             has_loops,
+            blind_queries: if is_forecast && has_loops { blind_queries(catalog, &function, role) } else { [].into() },
+            drawn_dice: drawn_dice(&function.code),
             work,
             pass_work: pass_work.collect(),
             function,
@@ -149,10 +156,23 @@ impl Code {
         code.len().max(self.frame.len()).max(parts.chain(costs).sum())
     }
 
+    /// Whether the query that opens here comes to the same in any order.
+    pub fn is_blind(&self, pc: usize) -> bool {
+        self.blind_queries.binary_search(&(pc as u16)).is_ok()
+    }
+
     /// For an ability's code.
     pub fn order(&self) -> &OrderSite {
         self.order.as_ref().expect("the verifier gives each ability a function of its own, and no other a `Pay`")
     }
+}
+
+fn drawn_dice(code: &[Instr]) -> Box<[u16]> {
+    let draws = |&pc: &usize| match code[pc..] {
+        [Instr::Dice { .. }, Instr::Repeat { exit, .. }, ..] => code[pc..exit.into()].iter().any(|own| own.class() == Class::Draw),
+        _ => false,
+    };
+    (0..code.len()).filter(draws).map(|pc| pc as u16).collect()
 }
 
 fn costs(catalog: &Catalog, layout: &Layout, function: &Function, ability: &Ability) -> Box<[Cost]> {

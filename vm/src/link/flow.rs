@@ -86,7 +86,7 @@ impl Analysis {
         self.live[uses as usize].get_or_init(|| {
             let (function, leads_to_table) =
                 (&catalog.functions[id as usize], |pc: usize| self.nesting[pc].leads_to_table);
-            Liveness::new(function, self.role.ability(catalog), function.registers.len(), uses, leads_to_table)
+            Liveness::in_role(catalog, function, self.role, uses, leads_to_table)
         })
     }
 
@@ -107,7 +107,9 @@ pub fn table_of(instr: &Instr) -> Option<u16> {
 /// The most steps that an instruction takes by itself; `None` if that depends on the world.
 pub fn own_steps(function: &Function, instr: &Instr) -> Option<u64> {
     match (*instr, instr.class()) {
-        (Instr::Roll { count, .. }, _) => {
+        (Instr::Dice { .. } | Instr::AddDie { .. }, _) => Some(0),
+        (Instr::Explode { extra, .. }, _) => function.constant(extra).map(|extra| (extra.value / ONE).max(0) as u64 + 1),
+        (Instr::Roll { count, .. } | Instr::RollDice { count, .. }, _) => {
             Some(function.constant(count).map_or(MOST_DICE, |count| count.value / ONE).clamp(0, MOST_DICE) as u64)
         }
         (Instr::Act { .. } | Instr::Make { .. } | Instr::After { .. } | Instr::This { .. }, _) | (_, Class::Loop) => {
@@ -174,12 +176,15 @@ fn repeats(function: &Function) -> Vec<(u16, Option<u64>)> {
     for (head, instr) in code.iter().enumerate() {
         let Instr::Repeat { count, .. } = *instr else { continue };
         let inside = code[head + 1..].iter().take_while(|&&inside| inside != Instr::Loop { head: head as u16 });
-        let passes = match code[head.saturating_sub(1)] {
-            Instr::Move { to, from } if to == count && !is_jumped_to[head] => function.constant(from),
+        let is_of_dice = matches!(code[..head], [.., Instr::Dice { .. }]);
+        let first = head - usize::from(is_of_dice);
+        let passes = match code[first.saturating_sub(1)] {
+            Instr::Move { to, from } if to == count && !is_jumped_to[first] => function.constant(from).map(|own| own.value),
             _ => None,
         };
+        let passes = passes.or(is_of_dice.then_some(MOST_DICE * ONE));
         if inside.flat_map(Instr::written).all(|reg| reg != count) {
-            repeats.push((head as u16, passes.map(|passes| (passes.value / ONE).max(0) as u64)));
+            repeats.push((head as u16, passes.map(|passes| (passes / ONE).max(0) as u64)));
         }
     }
     repeats

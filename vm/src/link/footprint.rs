@@ -1,8 +1,10 @@
 //! What an instruction may write. Forecasts leave work out on the strength of this, so debug builds check every real
 //! write against it.
 
-use super::layout::{Column, Layout, LinkAt};
-use crate::format::{Access, Instr, Operand};
+use std::sync::Arc;
+
+use super::layout::{Column, Layout, LinkAt, Max};
+use crate::format::{Access, Catalog, Instr, Operand};
 
 /// The most that an instruction writes of its [`subject`](Instr::subject), leaving aside the blocks that it sets off
 /// and the copies that end with their source.
@@ -13,13 +15,29 @@ pub enum Writes {
     Cells([Column; 2]),
     Cooldowns,
     Place,
-    /// Anything of that unit, which it may kill.
+    /// Anything of that unit but its inert columns, and it may kill it.
     Unit,
     /// Which units there are to be found, and on which sides.
     World,
 }
 
 impl Layout {
+    /// For each column, whether only the [`Writes::Cells`] that name it can change it.
+    pub(super) fn inert_columns(&self, catalog: &Catalog) -> Arc<[bool]> {
+        let mut is_inert = vec![false; self.columns];
+        is_inert.iter_mut().zip(&catalog.stats).for_each(|(own, stat)| *own = stat.formula.is_none());
+        self.pools.iter().for_each(|pool| is_inert[usize::from(pool.column)] = matches!(pool.max, Max::Constant(_)));
+        let (pool, functions) = (|index: u16| self.pools[usize::from(index)].column, &catalog.functions);
+        let modified = catalog.all_rules().flat_map(|rules| &rules.modifiers).map(|own| own.stat);
+        let costs = catalog.abilities.iter().flat_map(|own| &own.costs).map(|cost| pool(cost.0));
+        let bills = functions.iter().flat_map(|own| &own.bills).map(|bill| pool(bill.pool));
+        let settling = functions.iter().flat_map(|own| &own.code).filter(|instr| self.writes(instr) == Writes::Unit);
+        let settling = settling.filter_map(|instr| instr.operand(Operand::Stat).or(instr.operand(Operand::Pool).map(pool)));
+        let changed = modified.chain(costs).chain(bills).chain(settling).chain(self.damage.iter().map(|own| own.column));
+        changed.for_each(|column| is_inert[usize::from(column)] = false);
+        is_inert.into()
+    }
+
     pub fn writes(&self, instr: &Instr) -> Writes {
         let index = |kind| usize::from(instr.operand(kind).unwrap_or(0));
         let unless_read = |cells: [Column; 2]| {

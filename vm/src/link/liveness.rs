@@ -1,7 +1,9 @@
 //! Which registers may still be read, as each instruction is reached.
 
-use crate::format::{Ability, Class, Function, Instr, Operand, Reg, input};
-use crate::types::set_bits;
+use std::ops::Range;
+
+use crate::format::{Ability, Catalog, Class, Function, Instr, Operand, Reg, input};
+use crate::{types::set_bits, verify::Role};
 
 /// Which reads keep a register alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,10 +24,19 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    /// Of the first `registers`. A branch decides a band if it `leads_to_table`.
-    pub fn new(
+    /// Of the first `registers`, for the function's own reads.
+    pub fn new(function: &Function, ability: Option<&Ability>, registers: usize) -> Self {
+        Self::find(function, (ability, 0..0), registers, Uses::All, |_| true)
+    }
+
+    /// With what the caller reads after the end. A branch decides a band if it `leads_to_table`.
+    pub fn in_role(catalog: &Catalog, function: &Function, role: Role, uses: Uses, leads_to_table: impl Fn(usize) -> bool) -> Self {
+        Self::find(function, (role.ability(catalog), role.outputs(function)), function.registers.len(), uses, leads_to_table)
+    }
+
+    fn find(
         function: &Function,
-        ability: Option<&Ability>,
+        (ability, outputs): (Option<&Ability>, Range<Reg>),
         registers: usize,
         uses: Uses,
         leads_to_table: impl Fn(usize) -> bool,
@@ -52,6 +63,8 @@ impl Liveness {
                     |set: &mut [u64], pc: usize| set.iter_mut().zip(&bits[pc * words..]).for_each(|(a, b)| *a |= b);
                 if instr.falls_through() {
                     join(&mut set, pc + 1);
+                } else if instr.operand(Operand::Label).or(instr.operand(Operand::Table)).is_none() {
+                    outputs.clone().for_each(|reg| insert(&mut set, reg));
                 }
                 // What one `choose` takes is an answer that a later one doesn't get.
                 let mut matters = uses != Uses::Deciding || instr.class() == Class::Choice;

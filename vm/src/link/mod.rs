@@ -2,6 +2,7 @@
 //! bundle can't lie about it.
 
 mod auras;
+mod blind;
 mod code;
 pub mod cost;
 mod flow;

@@ -13,7 +13,7 @@
 //! 6  End
 //! ```
 
-use super::{fusing::Fuser, fusing::new_register, layout::Layout, liveness::Liveness, liveness::Uses};
+use super::{fusing::Fuser, fusing::new_register, layout::Layout, liveness::Liveness};
 use crate::format::{Ability, Access, Class, Function, Instr, Operand, Reg, Type};
 use crate::{hashing::QuickMap, verify::Role};
 
@@ -34,7 +34,7 @@ pub(super) fn optimize(function: &mut Function, layout: &Layout, role: Role, abi
     }
     // The caller reads these registers after the end, which liveness doesn't know.
     let outputs = role.outputs(function).end;
-    let live = Liveness::new(function, ability, function.registers.len(), Uses::All, |_| true);
+    let live = Liveness::new(function, ability, function.registers.len());
     let mut jumps_to = vec![0; function.code.len()];
     function.code.iter().for_each(|instr| function.visit_labels(instr, |label| jumps_to[label] += 1));
     let (old, mut code, mut lines) = (function.code.clone(), Vec::new(), Vec::new());

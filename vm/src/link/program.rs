@@ -81,6 +81,7 @@ pub struct Program {
     /// For each description, the code of its text.
     texts: Box<[OnceLock<Box<Code>>]>,
     function_names: OnceLock<Box<[String]>>,
+    inert_columns: OnceLock<Arc<[bool]>>,
     fingerprint: OnceLock<u64>,
     pub heirs: Heirs,
     /// The tags of the `before acted` rules, as a sorted set.
@@ -90,6 +91,17 @@ pub struct Program {
 impl Program {
     pub fn new(catalog: Catalog) -> Result<Self, String> {
         let roles = verify_catalog(&catalog)?;
+        Self::link(catalog, roles)
+    }
+
+    /// The same rules with a verified script as their last function, which a forecast can then pause in.
+    pub fn with_script(&self, function: Function, role: Role) -> Result<Self, String> {
+        let mut catalog = self.catalog.clone();
+        catalog.functions.push(function);
+        Self::link(catalog, self.derived.iter().map(|own| own.role).chain([role]).collect())
+    }
+
+    fn link(catalog: Catalog, roles: Vec<Role>) -> Result<Self, String> {
         let layout = Layout::new(&catalog, &roles)?;
         let link = |rules, name| RuleSet::new(&catalog, &layout, rules, name);
         let mut archetype_rules: Vec<RuleSet> = catalog.archetypes.iter().map(|own| link(&own.rules, None)).collect();
@@ -168,6 +180,7 @@ impl Program {
             most_rewriting,
             texts: catalog.descriptions.iter().map(|_| OnceLock::new()).collect(),
             function_names: OnceLock::new(),
+            inert_columns: OnceLock::new(),
             indexing: Arc::new(indexing),
             is_quiet: is_quiet(&catalog),
             derived: roles.into_iter().map(derived).collect(),
@@ -318,6 +331,11 @@ impl Program {
         let mut blocks = self.later(later).blocks();
         blocks
             .any(|id| self.analysis(id).live(&self.catalog, id, Uses::All).contains(0, input::ARGUMENTS + name as u16))
+    }
+
+    /// For each column, whether [`Writes::Unit`](super::Writes::Unit) leaves it alone.
+    pub fn inert_columns(&self) -> &Arc<[bool]> {
+        self.inert_columns.get_or_init(|| self.layout.inert_columns(&self.catalog))
     }
 
     pub fn archetype(&self, index: u16) -> &Archetype {

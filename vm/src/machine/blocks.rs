@@ -190,7 +190,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     #[inline(always)]
-    fn begin_with(&mut self, function: FunctionId, inputs: &mut [i64]) -> Flow {
+    pub fn begin_with(&mut self, function: FunctionId, inputs: &mut [i64]) -> Flow {
         if let Some(flow) = D::run_native(self, function, inputs) {
             return self.end_block(flow, None);
         }

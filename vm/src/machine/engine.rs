@@ -1,10 +1,10 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
 use super::{
-    Driver, Machine, Terms, copies::read_part, questions::answer, questions::bulk, queue::Task, statuses::Application,
+    Driver, Machine, Reading, Terms, copies::read_part, questions::answer, questions::bulk, queue::Task, statuses::Application,
     work::Setting,
 };
-use crate::link::{Column, Hooks, Program, cost};
+use crate::link::{Column, Hooks, PoolLayout, Program, cost};
 use crate::log::{Entry, EventKind, Log};
 use crate::semantics::{Aimed, Engine, Field, Flow, NO_PLACE_GIVEN, Question, Routine, Stop};
 use crate::state::{Area, Journal, Party, Slot, Store, Timer, is_thing};
@@ -57,7 +57,10 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     fn read(&mut self, unit: i64, field: Field) -> i64 {
         let unit = unit as Slot;
         match field {
-            Field::Place => self.store.header(unit).place,
+            Field::Place => {
+                self.store.note_identity(unit);
+                self.store.header(unit).place
+            }
             Field::Side => self.store.header(unit).side.into(),
             Field::Life => self.store.header(unit).life as i64,
             Field::IsPresent => self.store.is_present(unit).into(),
@@ -86,6 +89,14 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     }
 
     #[inline(always)]
+    fn cell_to_drain(&mut self, unit: i64, pool: &PoolLayout, amount: i64) -> i64 {
+        match D::CAN_PAUSE && pool.is_life {
+            true => self.store.life_to_drain(unit as Slot, pool.column, amount),
+            false => self.store.cell(unit as Slot, pool.column),
+        }
+    }
+
+    #[inline(always)]
     fn set_cell(&mut self, unit: i64, column: Column, _: i64, new: i64) {
         self.store.set_cell(unit as Slot, column, new);
     }
@@ -99,6 +110,12 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn call(&mut self, routine: Routine, arguments: &[i64]) -> Flow<i64> {
         let (word, unit) = (|at: usize| arguments[at], |at: usize| arguments[at] as Slot);
+        // These read places, or pick by unit order.
+        match routine {
+            Routine::MoveTo => self.store.note_identity(unit(0)),
+            Routine::Choose(..) | Routine::Act(..) | Routine::Make(_) => self.store.note_identity(Slot::MAX),
+            _ => {}
+        }
         match routine {
             Routine::Rewrite(rules, tags) => return self.rewrite_damage((rules, tags), [unit(0), unit(1)], word(2)),
             Routine::BeforeDamaged(tags) => return self.before_damaged(tags, unit(0), unit(1), word(2)),
@@ -201,6 +218,11 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Random => return self.random_member().map(i64::from),
             Routine::EndQuery => self.work.lists.close(),
             Routine::Roll => return self.charge_list(word(0) as usize).and_then(|()| D::roll(self, word(0), word(1))),
+            Routine::RollDice => return self.roll_handful(word(0) as usize, word(1)),
+            Routine::Explode => return self.explode(word(0), word(1)),
+            Routine::Dice(draws) => return self.open_handful(word(0) as usize, draws),
+            Routine::AddDie => return self.driver.note_die(word(0), word(1)).map(|()| self.add_die(word(0), word(1))),
+            Routine::Score(score) => return self.score(Reading::new(score, [word(0), word(1), word(2)])),
             Routine::Redraw => return Ok(self.draw_at_cursor(word(0), word(1))),
             Routine::NoteBand if self.work.queue.has_begun() => {}
             Routine::NoteLaterBand if !self.work.queue.is_ordered() => {}

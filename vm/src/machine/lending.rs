@@ -147,7 +147,7 @@ impl<D: Driver> Machine<'_, D> {
         }
         let (things, mut found) = (self.granting(actor, ability)?, None);
         if self.work.named.is_none() && self.work.queue.has_begun() {
-            D::list_things(self, Listing::Granting(&things));
+            D::note_listing(self, Listing::Granting(&things));
         }
         match self.work.named {
             Some(named) => found = Some(named).filter(|named| things.contains(named)),

@@ -14,6 +14,7 @@ mod choices;
 mod copies;
 mod death;
 mod engine;
+mod handfuls;
 mod interception;
 mod interpreter;
 mod later;
@@ -38,6 +39,7 @@ mod work;
 
 pub(crate) use choices::{Answer, Terms};
 pub(crate) use copies::read_part;
+pub(crate) use handfuls::{DEFERRED, Handfuls, Reading, append_dice, dice_in};
 pub(crate) use later::next_due_in_turns;
 pub(crate) use lending::{lent, lent_copy};
 pub(crate) use lists::{List, Lists};
@@ -70,9 +72,11 @@ pub(crate) struct Machine<'a, D: Driver> {
     pub own_tags: Vec<IdSet>,
 }
 
-/// A list of things.
+/// A list of things, or of units.
 #[derive(Clone, Copy)]
 pub(crate) enum Listing<'a> {
+    /// The open query's, which are units.
+    Units,
     /// The open query's, from one zone that isn't `ordered`.
     Zone,
     /// The open query's, from anywhere.
@@ -98,6 +102,27 @@ pub(crate) trait Driver: Sized {
     /// The sum of `count` dice; both numbers are at least 1.
     fn roll(machine: &mut Machine<'_, Self>, count: i64, sides: i64) -> Flow<i64>;
 
+    /// A handful of such dice, if they are to be rolled only as they are scored.
+    fn defer_roll(_: &mut Machine<'_, Self>, _count: usize, _sides: i64) -> Option<i64> {
+        None
+    }
+    /// The same for a `dice(n of E)` that is about to begin, where `E` draws. It takes the steps and the work of all the passes.
+    fn defer_dice(_: &mut Machine<'_, Self>, _count: usize) -> Flow<Option<i64>> {
+        Ok(None)
+    }
+    /// A pass of such a loop has come to this die.
+    fn note_die(&mut self, _handful: i64, _die: i64) -> Flow {
+        Ok(())
+    }
+    /// A score that reads a deferred handful.
+    fn score_deferred(_: &mut Machine<'_, Self>, _: Reading) -> Flow<i64> {
+        unreachable!("it defers no handful")
+    }
+    /// The sum of an exploding die, if that is one draw for this driver.
+    fn explode_at_once(_: &mut Machine<'_, Self>, _sides: i64, _extra: i64) -> Flow<Option<i64>> {
+        Ok(None)
+    }
+
     /// What the game answers about two units.
     fn fact(machine: &mut Machine<'_, Self>, fact: u16, a: Slot, b: Slot) -> Flow<i64> {
         Ok(machine.store.fact(fact, a, b))
@@ -113,8 +138,8 @@ pub(crate) trait Driver: Sized {
         Ok(())
     }
 
-    /// Things have been listed, in an order that may matter.
-    fn list_things(_: &Machine<'_, Self>, _: Listing<'_>) {}
+    /// Units or things have been listed, in an order that may matter.
+    fn note_listing(_: &Machine<'_, Self>, _: Listing<'_>) {}
 
     /// A `before` block begins, at this position among those of its event.
     fn begin_before(&mut self, _is_first: bool, _position: usize, _function: FunctionId) {}

@@ -43,7 +43,7 @@ impl<D: Driver> Query<'_, D> {
         macro_rules! near {
             ($is_near:expr) => {
                 for unit in units {
-                    let (is_near, has_life) = ($is_near(store.header(unit).place), |life| store.cell(unit, life) > 0);
+                    let (is_near, has_life) = ($is_near(store.header(unit).place), |life| store.has_life(unit, life));
                     room[kept].set(unit);
                     // A forecast has to read no more than it needs.
                     kept += usize::from((is_near || !D::CAN_PAUSE) && is_near & life.is_none_or(has_life));
@@ -69,6 +69,7 @@ impl<D: Driver> Machine<'_, D> {
         let (side, query) =
             (self.store.header(holder).side, Query::<D> { program: self.program, store: &self.store, area });
         let (count, work) = query.find(side, relation, &mut self.work.lists.units);
+        D::note_listing(self, Listing::Units);
         self.spend(count as i64)?;
         self.charge(count as i64 + work)
     }
@@ -112,7 +113,7 @@ impl<D: Driver> Machine<'_, D> {
         });
         units[start..].sort_by_key(|&thing| store.serial(thing));
         let count = (units.len() - start) as i64;
-        D::list_things(self, Listing::World);
+        D::note_listing(self, Listing::World);
         self.spend(count).and_then(|()| self.charge(count + work))
     }
 
@@ -123,7 +124,7 @@ impl<D: Driver> Machine<'_, D> {
         things.iter().for_each(|&thing| self.work.lists.units.push(thing));
         let count = things.len() as i64;
         if !self.program.is_ordered(zone + 1) {
-            D::list_things(self, Listing::Zone);
+            D::note_listing(self, Listing::Zone);
         }
         self.spend(count).and_then(|()| self.charge(count))
     }

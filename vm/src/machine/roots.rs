@@ -27,6 +27,7 @@ impl LiveMachine<'_> {
     #[inline(always)]
     pub fn prepare(&mut self, owner: Slot) -> &mut Self {
         self.work.0.reset(&self.store);
+        self.work.handfuls.begin_root();
         self.work.dice.cursor = self.store.header(owner).stream;
         self.store.journal.checkpoint();
         self

@@ -150,6 +150,7 @@ pub(crate) struct Work {
     pub overran_at: Option<Location>,
     pub bands: Bands,
     pub dice: Dice,
+    pub handfuls: super::Handfuls,
     pub log: Log,
     pub choices: super::choices::Choices,
     /// The thing that the order which is being admitted has named, and the `this` of the last that was.

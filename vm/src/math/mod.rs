@@ -2,6 +2,7 @@
 //! and the interpreter compute it, and the lanes and the JIT translate it.
 
 mod geometry;
+mod handfuls;
 mod numbers;
 mod places;
 mod power;
@@ -9,6 +10,7 @@ mod range;
 mod word;
 
 pub use geometry::{angle, offset, toward};
+pub use handfuls::*;
 pub use numbers::*;
 pub use places::*;
 pub use power::pow;

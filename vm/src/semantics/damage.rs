@@ -133,7 +133,7 @@ fn drain<'p, 'a, W: Word>(
 ) -> Flow<(W, W)> {
     let (mut lost, mut is_emptied) = (W::from(0), W::from(0));
     for pool in pools {
-        let held = engine.cell(victim, pool.column);
+        let held = engine.cell_to_drain(victim, pool, rest);
         let left = held.minus(pool.portion(rest)).at_least(0);
         is_emptied = is_emptied.or(write_pool(engine, (pool, victim), held, left)?);
         let taken = held.minus(left);

@@ -1,7 +1,7 @@
 //! What an engine has to provide.
 
 use super::routines::{DEPENDS, Question, Routine};
-use crate::link::{Column, Hooks, Program, Rewriting, TagsId};
+use crate::link::{Column, Hooks, PoolLayout, Program, Rewriting, TagsId};
 use crate::{format::When, log::EventKind, math::Word, state::FIRST_THING, state::Life, types::Verdict};
 
 /// [`Engine::when`], or with no `otherwise` a way that gives nothing. The interpreter needs its closure inlined.
@@ -75,6 +75,11 @@ pub trait Engine<'p>: Sized {
     /// Whether any unit may be watching others for this event.
     fn is_watched(&mut self, when: When) -> Self::Word;
     fn cell(&mut self, unit: Self::Word, column: Column) -> Self::Word;
+    /// What a pool holds, for a hit that is about to take `amount` from it.
+    #[inline(always)]
+    fn cell_to_drain(&mut self, unit: Self::Word, pool: &PoolLayout, _amount: Self::Word) -> Self::Word {
+        self.cell(unit, pool.column)
+    }
     /// Writes a cell that holds `old`.
     fn set_cell(&mut self, unit: Self::Word, column: Column, old: Self::Word, new: Self::Word);
     fn ask(&mut self, question: Question, unit: Self::Word) -> Self::Word;

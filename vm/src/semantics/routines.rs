@@ -2,7 +2,7 @@
 
 use crate::format::{Among, Copies, Field, FunctionId, Location, Relation, TimeUnit, Type, When, part};
 use crate::link::{Column, Program, Rewriting, TagsId};
-use crate::math::Range;
+use crate::math::{Range, Score};
 
 /// The answer to a question about `grants`, `blocks` or `immune` that only a `while` could make 1.
 pub const DEPENDS: i64 = 2;
@@ -37,7 +37,7 @@ impl Type {
     /// What a register of it can hold.
     pub fn range(self) -> Range {
         match self {
-            Self::Number => Range::NUMBER,
+            Self::Number | Self::Handful => Range::NUMBER,
             Self::Condition => Range::CONDITION,
             Self::Unit => Range::UNIT,
             Self::Place => Range::ANY,
@@ -212,6 +212,16 @@ pub enum Routine {
     EndQuery,
     /// Count, sides, both at least 1: the sum of the dice.
     Roll,
+    /// The same: the handful of the dice.
+    RollDice,
+    /// Sides, of which there is at least 1, and the most dice that may be added: the sum of the dice.
+    Explode,
+    /// Count: a handful with room for that many dice, which are drawn or not. If it has any already, it has them all.
+    Dice(bool),
+    /// Handful, value: the handful with that die added.
+    AddDie,
+    /// Handful, and then another or the bounds of a tally: its score.
+    Score(Score),
     /// Lowest, size: the draw at the cursor, however it has to be made.
     Redraw,
     /// Band. An ability's own code has entered it.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::format::{At, Instr, Location, Reg, Relation, Table, Type, When, functions, input, match_instr, part};
 use crate::link::{Code, Hooks, LinkAt, TagsId};
-use crate::math::{self, ONE, Word};
+use crate::math::{self, Binary, ONE, Score, Word};
 use crate::{log::Entry, log::EventKind, state::Life, types::Verdict, verify::Role};
 
 /// What a block that ends with `Cancel` gives.
@@ -145,13 +145,39 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Ally { to, a, b } => run!(to = |engine, a, b| related(engine, Relation::Ally, a, b)),
         Instr::Enemy { to, a, b } => run!(to = |engine, a, b| related(engine, Relation::Enemy, a, b)),
 
-        Instr::Roll { to, count, sides } => run!(to = |engine, count, sides| {
+        Instr::Roll { to, count, sides } | Instr::RollDice { to, count, sides } => run!(to = |engine, count, sides| {
             let (count, sides) = (count.over(ONE).at_most(math::MOST_DICE), sides.over(ONE));
             engine.when(count.at_most(sides).is_above(0), none, |engine| {
-                let sum = engine.call(Routine::Roll, &[count, sides])?;
-                engine.spend(count).map(|()| sum.at_most(math::RESULT_LIMIT / ONE).times(ONE))
+                let rolled = match instr {
+                    Instr::Roll { .. } => as_number(engine.call(Routine::Roll, &[count, sides])?),
+                    _ => engine.call(Routine::RollDice, &[count, sides])?,
+                };
+                engine.spend(count).map(|()| rolled)
             })?
         }),
+        Instr::Explode { to, sides, extra } => run!(to = |engine, sides, extra| {
+            let (sides, extra) = (sides.over(ONE), extra.over(ONE).at_least(0));
+            engine.when(sides.is_above(0), none, |engine| engine.call(Routine::Explode, &[sides, extra]).map(as_number))?
+        }),
+        Instr::Dice { to, count } => {
+            let passes = frame.get(count).over(ONE).at_least(0).at_most(math::MOST_DICE);
+            let draws = code.drawn_dice.binary_search(&frame.here()).is_ok();
+            let dice = frame.split().0.call(Routine::Dice(draws), &[passes])?;
+            frame.set(count, dice.and((1 << math::COUNT_BITS) - 1).is(0).select(passes.times(ONE), 0));
+            frame.set(to, dice);
+        }
+        Instr::AddDie { to, value } => {
+            let dice = to;
+            run!(to = |engine, dice, value| engine.call(Routine::AddDie, &[dice, value])?)
+        }
+        Instr::Total { to, dice } => run!(to = |engine, dice| score(engine, Score::Total, [dice, none, none])?),
+        Instr::Tally { to, dice, low, high } => run!(to = |engine, dice, low, high| score(engine, Score::Tally, [dice, low, high])?),
+        Instr::Nth { to, dice, rank } => {
+            run!(to = |engine, dice, rank| score(engine, Score::Total, [dice.apply(Binary::Call(math::nth), rank), none, none])?)
+        }
+        Instr::Matches { to, dice } => run!(to = |engine, dice| score(engine, Score::Matches, [dice, none, none])?),
+        Instr::Straight { to, dice } => run!(to = |engine, dice| score(engine, Score::Straight, [dice, none, none])?),
+        Instr::Beats { to, dice, others } => run!(to = |engine, dice, others| score(engine, Score::Beats, [dice, others, none])?),
         Instr::Chance { to, odds } => {
             run!(to = |engine, odds| draw(engine, ONE.into(), std::iter::once(odds))?.is_below(odds))
         }
@@ -431,6 +457,15 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
 
 fn type_of(code: &Code, reg: Reg) -> Type {
     code.function.type_of(reg).expect("the verifier has checked each register")
+}
+
+#[inline(always)]
+fn as_number<W: Word>(whole: W) -> W {
+    whole.at_most(math::RESULT_LIMIT / ONE).times(ONE)
+}
+
+fn score<'p, E: Engine<'p>>(engine: &mut E, score: Score, operands: [E::Word; 3]) -> Flow<E::Word> {
+    engine.call(Routine::Score(score), &operands)
 }
 
 fn pass<'p>(frame: &mut impl Frame<'p>, values: &[Reg]) -> Flow {

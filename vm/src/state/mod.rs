@@ -37,7 +37,7 @@ use reaches::Reaches;
 use roster::Roster;
 pub(crate) use selection::{Area, Selection};
 pub(crate) use store::Party;
-pub(crate) use store::{Sighting, Store};
+pub(crate) use store::{KEPT_HANDFUL, Sighting, Store};
 use things::{Things, row};
 use tick::Tick;
 pub(crate) use tick::{BeatPosition, Beating, Phase};
@@ -125,6 +125,7 @@ pub(crate) struct State {
     dependents: BTreeSet<(Slot, Slot, CopyId)>,
     reaches: Reaches,
     pub tick: Tick,
+    pub kept_dice: Vec<i64>,
     pub capped: Capped,
     /// The events that some living unit watches others for.
     pub watched: Hooks,
@@ -197,6 +198,7 @@ impl State {
         }
         (self.watched, self.first_generation) = (other.watched, other.first_generation);
         self.first_awaited = other.first_awaited;
+        self.kept_dice.clone_from(&other.kept_dice);
         self.journal.checkpoint();
     }
 
@@ -346,6 +348,10 @@ impl State {
 }
 
 impl Store for State {
+    fn kept_dice(&self) -> &[i64] {
+        &self.kept_dice
+    }
+
     fn watched(&self, _: &Program) -> Hooks {
         self.watched
     }

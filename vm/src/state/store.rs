@@ -14,6 +14,9 @@ use crate::{
     Number, Point, UnitId, Value, format::Location, format::Relation, format::Type, format::When, math::NO_PLACE,
 };
 
+/// Marks a handful whose dice are among [`Store::kept_dice`].
+pub(crate) const KEPT_HANDFUL: i64 = 1 << 44;
+
 /// An event that others may watch, as far as it is known.
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting<'a> {
@@ -26,6 +29,8 @@ type Rules<'p, 's> = (&'p RuleSet, Option<&'s Held>);
 
 /// Plain storage that knows no rules. The provided methods are the reads that the language defines on it.
 pub(crate) trait Store {
+    /// The dice of the handfuls that a play's variables hold.
+    fn kept_dice(&self) -> &[i64];
     /// What timers are measured against.
     fn clock(&self) -> i64;
     /// The ticks since the world began.
@@ -202,6 +207,22 @@ pub(crate) trait Store {
         self.header(unit).is_alive()
     }
 
+    /// Whether there is anything in its life pool.
+    #[inline(always)]
+    fn has_life(&self, unit: Slot, life: Column) -> bool {
+        self.cell(unit, life) > 0
+    }
+
+    /// What its life pool holds, for a hit of this amount. If that leaves any, it may be less than the truth.
+    #[inline(always)]
+    fn life_to_drain(&self, unit: Slot, life: Column, _amount: i64) -> i64 {
+        self.cell(unit, life)
+    }
+
+    /// Hears that what comes next depends on which unit this is, or with `Slot::MAX` any.
+    #[inline(always)]
+    fn note_identity(&self, _unit: Slot) {}
+
     /// Its statuses, without a look at its lists in the usual case that it has none.
     #[inline(always)]
     fn held(&self, unit: Slot) -> &[Held] {
@@ -240,7 +261,7 @@ pub(crate) trait Store {
     /// A register's value in a form that outlasts the root, in which each type's default is 0.
     fn keep(&self, kind: Type, value: i64) -> i64 {
         match kind {
-            Type::Number | Type::Condition => value,
+            Type::Number | Type::Condition | Type::Handful => value,
             Type::Unit => self.present_handle(value as Slot).map_or(0, UnitId::to_bits) as i64,
             Type::Place => value ^ NO_PLACE,
         }
@@ -258,6 +279,7 @@ pub(crate) trait Store {
             Type::Condition => Value::Condition(bits != 0),
             Type::Unit => Value::Unit(self.present_handle(bits as Slot)),
             Type::Place => Value::Place(Point::from_place(bits)),
+            Type::Handful => Value::Handful(bits),
         }
     }
 
@@ -267,6 +289,7 @@ pub(crate) trait Store {
         Some(match (value, kind) {
             (Value::Number(number), Type::Number) => number.0,
             (Value::Condition(holds), Type::Condition) => holds.into(),
+            (Value::Handful(bits), Type::Handful) => bits & (KEPT_HANDFUL - 1) | KEPT_HANDFUL,
             (Value::Unit(unit), Type::Unit) => unit.map_or(NONE, |unit| self.resolve(unit.to_bits())).into(),
             (Value::Place(point), Type::Place) => point.map_or(NO_PLACE, |point| point.0),
             _ => return None,

@@ -16,6 +16,9 @@ pub enum Value {
     Unit(Option<UnitId>),
     /// A place, or no place.
     Place(Option<Point>),
+    /// A handful in a play's variable. No game meets one.
+    #[doc(hidden)]
+    Handful(i64),
 }
 
 impl From<Number> for Value {

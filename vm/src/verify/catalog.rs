@@ -65,7 +65,7 @@ fn check_names(parameters: &[Parameter]) -> Checked {
 }
 
 fn check_values(values: &[Parameter]) -> Checked {
-    ensure(values.iter().all(|value| value.kind != Type::Condition), "a value is a condition")?;
+    ensure(values.iter().all(|value| !matches!(value.kind, Type::Condition | Type::Handful)), "a value is a condition or a handful")?;
     check_names(values)
 }
 

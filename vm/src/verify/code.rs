@@ -128,6 +128,7 @@ pub(super) fn verify_lent(catalog: &Catalog, function: &Function, role: Role, is
         checked.map_err(|problem| format!("at instruction {at} ({}), {problem}", instr.description().name))?;
     }
     ensure(uses.iter().flatten().all(|&used| used), "a side table is never used")?;
+    check_dice_loops(function)?;
     ensure(regions[pay] == 0, "`Pay` is inside a loop")
 }
 
@@ -268,6 +269,9 @@ impl Checker<'_> {
                 .choices
                 .get(usize::from(choice))
                 .is_none_or(|own| function.type_of(to) == Some(own.among.kind())),
+            Instr::Act { act, .. } => function.acts.get(usize::from(act)).is_none_or(|act| {
+                act.answers.iter().all(|&(_, answer)| function.type_of(answer) != Some(Type::Handful))
+            }),
             Instr::SetCooldown { ability, .. } => return ensure(has_cooldown(ability), "its ability has no cooldown"),
             // What is missing is reported with the operands.
             Instr::Apply { apply, .. } => function.applies.get(usize::from(apply)).is_none_or(|apply| {
@@ -328,9 +332,41 @@ fn is_valid(&Constant { kind, value }: &Constant) -> bool {
     match kind {
         Type::Number => is_number(value),
         Type::Condition => value == 0 || value == 1,
-        Type::Unit => value == 0,
+        Type::Unit | Type::Handful => value == 0,
         Type::Place => value == math::NO_PLACE || value == math::point(math::x_of(value), math::y_of(value)),
     }
+}
+
+/// Each `Dice` is followed by a loop that adds one die on each of its passes, and does nothing else but work that out.
+fn check_dice_loops(function: &Function) -> Checked {
+    let (code, mut unmatched) = (&function.code, 0);
+    let mut landings = vec![false; code.len()];
+    let jumps = code.iter().filter(|instr| !matches!(instr, Instr::Loop { .. }));
+    jumps.for_each(|instr| function.visit_labels(instr, |label| landings[label] = true));
+    for (at, instr) in code.iter().enumerate() {
+        unmatched += i32::from(matches!(instr, Instr::AddDie { .. }));
+        let Instr::Dice { to, count } = *instr else { continue };
+        let length = match code[at + 1] {
+            Instr::Repeat { count: own, exit } if own == count => usize::from(exit) - at - 2,
+            _ => 0,
+        };
+        let only_computes = |instr: &Instr| {
+            let mut is_apart = matches!(instr.class(), Class::Pure | Class::Own | Class::Read | Class::Loop | Class::Draw);
+            function.visit_operands(instr, |kind, reg| match kind {
+                Operand::In(_) | Operand::Out(_) | Operand::InOut(_) => is_apart &= reg != to && reg != count,
+                _ => is_apart &= kind != Operand::Table,
+            });
+            is_apart && !matches!(instr, Instr::Until { .. })
+        };
+        let is_whole = matches!(
+            &code[at + 2..][..length],
+            [body @ .., Instr::AddDie { to: own, .. }, Instr::Loop { head }]
+                if *own == to && usize::from(*head) == at + 1 && body.iter().all(only_computes)
+        );
+        ensure(is_whole && !landings[at + 1] && !landings[at + 1 + length], "a `Dice` lacks a loop that only adds its dice")?;
+        unmatched -= 1;
+    }
+    ensure(unmatched == 0, "an `AddDie` has no `Dice`")
 }
 
 /// For each instruction, the loop or query that it is directly in: one more than the index of its opener, or 0.

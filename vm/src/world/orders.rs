@@ -27,6 +27,7 @@ pub(crate) fn terms(store: &impl Store, order: &Order<'_>) -> Terms {
     let answer = |&(question, value): &(QuestionId, Value)| {
         let (kind, word) = match value {
             Value::Number(number) => (Type::Number, number.0),
+            Value::Handful(_) => (Type::Number, 0),
             Value::Condition(holds) => (Type::Condition, holds.into()),
             Value::Unit(unit) => (Type::Unit, unit.map_or(0, UnitId::to_bits) as i64),
             Value::Place(point) => (Type::Place, store.keep(Type::Place, point.map_or(NO_PLACE, |point| point.0))),

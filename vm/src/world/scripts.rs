@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::machine::{Driver, LiveMachine, Machine};
-use crate::state::{NONE, Slot, Store};
+use crate::machine::{Driver, LiveMachine, Machine, append_dice};
+use crate::state::{KEPT_HANDFUL, NONE, Slot, Store};
 use crate::{Error, Kind, Point, Target, UnitId, Value, bundle::Script, format::Type, format::input};
 use crate::{semantics::Flow, semantics::check_cost};
 
@@ -20,7 +20,7 @@ impl Script {
 
     /// The parameters past the last of `values` start as 0, as do those of another type. All are left in the first frame.
     #[inline(always)]
-    fn call<D: Driver>(&self, machine: &mut Machine<D>, holder: Slot, values: impl Iterator<Item = Value>) -> Flow {
+    pub(crate) fn call<D: Driver>(&self, machine: &mut Machine<D>, holder: Slot, values: impl Iterator<Item = Value>) -> Flow {
         machine.load_frame(&self.code.0)?[usize::from(input::HOLDER)] = holder.into();
         for (at, value) in values.take(self.parameters.into()).enumerate() {
             machine.work.frames[0][1 + at] = machine.store.to_register(self.kinds()[at], value).unwrap_or(0);
@@ -34,6 +34,7 @@ impl Script {
     fn pick(&self, machine: &mut LiveMachine, actor: Slot, variables: &[Value]) -> Flow<Option<Target>> {
         assert!(self.only_reads && std::ptr::eq(&*self.program, machine.program));
         machine.work.reset(&machine.store);
+        machine.work.handfuls.begin_root();
         self.call(machine, actor, self.taken.iter().map(|&at| variables[at])).inspect_err(|_| machine.give_up(None))?;
         let results = &machine.work.frames[0][1 + self.taken.len()..];
         Ok((results[0] != 0).then(|| match self.kinds().get(self.taken.len() + 1).filter(|_| self.has_target) {
@@ -58,7 +59,16 @@ impl World {
             return Err(Error::ForeignId(Kind::Ability));
         }
         let holder = holder.map_or(NONE, |unit| self.state().resolve(unit.to_bits()));
-        let mut begin = |machine: &mut LiveMachine<'_>| script.run(machine, holder, values);
+        let mut begin = |machine: &mut LiveMachine<'_>| {
+            script.run(machine, holder, values)?;
+            for value in values.iter_mut() {
+                if let Value::Handful(handful @ ..KEPT_HANDFUL) = value {
+                    let dice = machine.dice_of(*handful).to_vec();
+                    *handful = append_dice(&mut machine.store.kept_dice, &dice);
+                }
+            }
+            Ok(())
+        };
         self.call(|machine| match script.only_reads {
             true => begin(machine.prepare(holder)).inspect_err(|_| machine.give_up(None)),
             false => machine.root_with_tags(holder, &script.code.1, begin),

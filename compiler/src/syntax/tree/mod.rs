@@ -5,7 +5,7 @@ mod tables;
 mod templates;
 mod texts;
 
-pub(crate) use self::holes::holes_in_string;
+pub(crate) use self::{holes::holes_in_string, texts::expression};
 use super::{
     Dialect, Head, Home, Kind, Pos, Token, Tokens,
     ast::{Form, Hole, Line, Maker, Name, Node},

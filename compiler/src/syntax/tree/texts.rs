@@ -4,10 +4,11 @@ use ledger_vm::format::template::{self, Part};
 
 use super::{Tree, holes::holes_in_string, holes::numbers_in};
 use crate::{
-    diagnostic::Code,
+    diagnostic::{Code, Sink},
     syntax::{
         Head, Kind, Pos, Token,
-        ast::{Expr, Form, Line},
+        ast::{Expr, Form, Line, Maker},
+        grammar::LineParser,
         lexer, mistakes, tagger,
         tagger::Shape,
     },
@@ -52,20 +53,26 @@ impl<'a> Tree<'a, '_> {
     }
 
     fn number(&mut self, pos: Pos) -> Option<Expr<'a>> {
-        let (make, (tokens, is_broken)) = (self.make, lexer::lex_number(self.make.text, pos, self.sink));
-        let line = tagger::tag_number(make.text, pos, &tokens);
-        self.file.inner.extend(&line[1..]);
-        if tokens.is_empty() && !is_broken {
-            self.sink.report(Code::Syntax, make.pos(pos.start - 1, pos.end + 1), "these braces are empty").hint(HINT);
+        if self.make.slice(pos.start, pos.end).chars().all(lexer::is_space) {
+            let braces = self.make.pos(pos.start - 1, pos.end + 1);
+            self.sink.report(Code::Syntax, braces, "these braces are empty").hint(HINT);
         }
-        if tokens.is_empty() || is_broken {
-            return None;
-        }
-        match self.parser.parse(make, line.iter().map(|token| (token.start, token.kind, token.end))) {
-            Ok(&Line::Seed(number)) => return Some(number),
-            Ok(_) => {}
-            Err(error) => mistakes::syntax(make, &line, Shape::Headed(Head::Text), error, self.sink),
-        }
-        None
+        expression(self.make, pos, Shape::Headed(Head::Text), &mut self.file.inner, self.sink)
     }
+}
+
+/// Parses an expression that has no line of its own, and adds its tokens. A mistake's hint shows an example of `shape`.
+pub(crate) fn expression<'a>(make: Maker<'a>, pos: Pos, shape: Shape, all: &mut Vec<Token>, sink: &mut Sink) -> Option<Expr<'a>> {
+    let (tokens, is_broken) = lexer::lex_number(make.text, pos, sink);
+    let line = tagger::tag_number(make.text, pos, &tokens);
+    all.extend(&line[1..]);
+    if tokens.is_empty() || is_broken {
+        return None;
+    }
+    match LineParser::new().parse(make, line.iter().map(|token| (token.start, token.kind, token.end))) {
+        Ok(&Line::Seed(number)) => return Some(number),
+        Ok(_) => {}
+        Err(error) => mistakes::syntax(make, &line, shape, error, sink),
+    }
+    None
 }

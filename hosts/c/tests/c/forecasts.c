@@ -58,7 +58,13 @@ static void measures_have_distributions(void) {
     CHECK(mean(s.world, bomb, LEDGER_MEASURE_KIND_STAT, s.trooper, ID(STAT, "Defense")) == -3.75);
     CHECK(mean(s.world, s.shot, LEDGER_MEASURE_KIND_ENTERED, 0, ID(BAND, "Hit")) == 0.75);
 
+    LedgerBounds bounds = {.size = sizeof bounds};
+    OK(ledger_forecast_bounds(s.world, &bomb, &health, &bounds));
+    CHECK(bounds.low == 0.75 && bounds.high == 0.75);
+
     OK(ledger_world_set_forecast_limits(s.world, 1, 1));
+    OK(ledger_forecast_bounds(s.world, &bomb, &health, &bounds));
+    CHECK(bounds.low == 0 && bounds.high == 1);
     FAILS(ledger_forecast_measure(s.world, &bomb, &health, &forecast), TOO_WIDE, "TooWide");
     LedgerEstimate estimate = {.size = sizeof estimate};
     OK(ledger_forecast_sample(s.world, &bomb, &health, 400, 1, &estimate));

@@ -127,6 +127,10 @@ internal static unsafe partial class Native
     public static extern int ledger_forecast_info(Handle forecast, NativeForecastInfo* info);
 
     [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_forecast_bounds(
+        Handle world, NativeOrder* order, NativeMeasure* measure, NativeBounds* bounds);
+
+    [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_forecast_sample(
         Handle world, NativeOrder* order, NativeMeasure* measure, ulong trials, ulong seed, NativeEstimate* estimate);
 

@@ -243,6 +243,14 @@ internal struct NativeEstimate
     public ulong Overruns;
 }
 
+internal struct NativeBounds
+{
+    public nuint Size;
+    public Outcome Outcome;
+    public double Low;
+    public double High;
+}
+
 internal struct NativeChoice
 {
     public nuint Size;

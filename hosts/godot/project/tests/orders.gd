@@ -97,7 +97,9 @@ func test_measures_have_distributions() -> void:
 	expect(mean.call(LedgerMeasure.stacks(trooper, &"Burning")), 0.75)
 	expect(mean.call(LedgerMeasure.stat(trooper, &"Defense")), -3.75)
 
+	expect(world.forecast_bounds(health, bombardier, &"Bomb", trooper), {"low": 0.75, "high": 0.75})
 	world.set_forecast_limits(1, 1)
+	expect(world.forecast_bounds(health, bombardier, &"Bomb", trooper), {"low": 0.0, "high": 1.0})
 	expect(world.forecast_measure(health, bombardier, &"Bomb", trooper).too_wide)
 	var estimate: Dictionary = world.sample(health, 2000, 1, bombardier, &"Bomb", trooper)
 	expect(estimate["trials"] == 2000 and estimate["margin"] < 0.1 and absf(estimate["mean"] - 1.5) < 0.1)

@@ -90,6 +90,24 @@ impl LedgerWorld {
         })
     }
 
+    /// Sure bounds on the odds that a measure isn't 0, for an order that may be too wide, as `low` and `high`; empty if the
+    /// order would be refused. The least likely paths are left out, and counted. If none is, the two are equal.
+    #[func]
+    fn forecast_bounds(
+        &self,
+        measure: Option<Gd<LedgerMeasure>>,
+        actor: Unit,
+        ability: StringName,
+        #[opt(default = Aim::none())] target: Aim,
+        #[opt(default = Options::none())] options: Options,
+    ) -> Fallible<VarDictionary> {
+        self.ask(|forecaster, world, rules| {
+            let given = Given::new(world, rules, actor, &ability, &target, &options)?;
+            let bounds = unless_refused(forecaster.bounds(world, given.order(), LedgerMeasure::resolve(measure, rules)?))?;
+            Ok(bounds.map(|own| own.to_f64()).map_or_else(VarDictionary::new, |(low, high)| record! { "low": low, "high": high }))
+        })
+    }
+
     /// Estimates a measure for an order that is too wide, as `mean`, `margin` (half of a 95% interval), `trials` and
     /// `overruns`; empty if the order would be refused. No other method ever samples.
     #[func]

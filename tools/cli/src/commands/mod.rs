@@ -10,6 +10,7 @@ mod forecast;
 mod lsp;
 mod merge;
 mod new;
+mod odds;
 mod play;
 mod sim;
 mod strings;
@@ -29,6 +30,7 @@ use crate::status::{Fault, Status};
 Examples:
   ledger check rules.ledger
   ledger play content/
+  ledger odds \"total(best(4d6, 3))\"
   ledger sim battles.play --html report.html
 
 Exit codes: 0 when all is well, 1 when the content or a play fails, 2 for wrong usage or an unreadable file."
@@ -37,6 +39,7 @@ pub enum Ledger {
     Check(check::Arguments),
     Play(play::Arguments),
     Forecast(forecast::Arguments),
+    Odds(odds::Arguments),
     Sim(sim::Arguments),
     Tune(tune::Arguments),
     Merge(merge::Arguments),
@@ -53,6 +56,7 @@ impl Ledger {
             Self::Check(arguments) => check::run(&arguments),
             Self::Play(arguments) => play::run(&arguments),
             Self::Forecast(arguments) => forecast::run(&arguments),
+            Self::Odds(arguments) => odds::run(&arguments),
             Self::Sim(arguments) => sim::run(&arguments),
             Self::Tune(arguments) => tune::run(&arguments),
             Self::Merge(arguments) => merge::run(&arguments),

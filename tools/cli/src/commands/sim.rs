@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Solve for the true odds, as fractions, if the battle is small enough
     #[arg(long, conflicts_with_all = ["trials", "precision", "replay", "shard"])]
     exact: bool,
+    /// With --exact, give sure bounds on the odds of a battle that is too wide
+    #[arg(long, requires = "exact")]
+    bounds: bool,
     /// Tell this trial blow by blow
     #[arg(long, value_name = "K", conflicts_with_all = ["csv", "html"])]
     replay: Option<u64>,
@@ -60,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     }
     let study = Study::new(&lab, arguments.playing.seed, &points);
     if arguments.exact {
-        return arguments.outputs.deliver_study(&study.report(solve(&lab, &points)?, false));
+        return arguments.outputs.deliver_study(&study.report(solve(&lab, &points, arguments.bounds)?, false));
     }
 
     let mut sampling = arguments.playing.sampling();
@@ -83,7 +86,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 
 /// Each battle at the first setting, then each at the second, and so on. It stops within a round of the threads at the
 /// first that has no answer.
-fn solve(lab: &Lab, points: &[Vec<Setting>]) -> Result<Vec<Findings>, Fault> {
+fn solve(lab: &Lab, points: &[Vec<Setting>], may_bound: bool) -> Result<Vec<Findings>, Fault> {
     let (mut all, threads) = (Vec::new(), rayon::current_num_threads());
     for points in points.chunks(threads) {
         let mut battles = Vec::new();
@@ -92,7 +95,11 @@ fn solve(lab: &Lab, points: &[Vec<Setting>]) -> Result<Vec<Findings>, Fault> {
         }
         for round in battles.chunks(threads) {
             let solve = |(battle, settings): &(Battle, &Vec<_>)| {
-                battle.exact_findings().map_err(|why| unsolved(battle.title(), settings, why))
+                let findings = match battle.exact_findings() {
+                    Err(Unsolved::TooWide(_)) if may_bound => battle.bounded_findings(),
+                    findings => findings,
+                };
+                findings.map_err(|why| unsolved(battle.title(), settings, why))
             };
             for solved in round.par_iter().map(solve).collect::<Vec<_>>() {
                 all.push(solved?);
@@ -106,7 +113,7 @@ fn unsolved(title: &str, settings: &[Setting], why: Unsolved) -> Fault {
     match why {
         Unsolved::Failed(failure) => lab::failed(title, settings, &failure),
         Unsolved::TooWide(mut excess) => {
-            excess.hint += ". Without --exact it is sampled, to any --precision";
+            excess.hint += ". With --bounds it gets sure bounds, and without --exact it is sampled, to any --precision";
             Fault::content(format!(
                 "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n{}",
                 plain(title),

@@ -185,6 +185,7 @@ fn wins(findings: &Findings) -> String {
     });
     let columns: &[_] = match findings.trials {
         Some(_) => &[("Side", ""), ("Odds", ""), ("95% interval", ""), ("Wins", ""), ("Mean survivors", "")],
+        None if findings.nobody.is_bounded() => &[("Side", ""), ("Odds", ""), ("Surely", "")],
         None => &[("Side", ""), ("Odds", ""), ("Exactly", "long")],
     };
     bar("tall", parts) + &table(columns, rows)

@@ -66,12 +66,14 @@ impl Serialize for Point {
         #[derive(Serialize)]
         struct Whole<'p> {
             settings: BTreeMap<&'p String, f64>,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            bounds: bool,
             #[serde(flatten)]
             findings: &'p Findings,
         }
         let settings = self.knobs.iter().enumerate().map(|(at, knob)| (knob, self.number(at))).collect();
         let unpacked = self.tally.as_ref().map(|tally| tally.unpack().findings());
-        Whole { settings, findings: unpacked.as_ref().unwrap_or(&self.findings) }.serialize(serializer)
+        Whole { settings, bounds: self.findings.nobody.is_bounded(), findings: unpacked.as_ref().unwrap_or(&self.findings) }.serialize(serializer)
     }
 }
 
@@ -144,7 +146,9 @@ impl BattleReport {
     pub fn method(&self, seed: u64) -> String {
         let trials = || self.points.iter().filter_map(|point| point.findings.trials);
         let (Some(fewest), Some(most)) = (trials().min(), trials().max()) else {
-            return if self.points.is_empty() { "no battles played" } else { "exact" }.to_owned();
+            let is_bounded = self.points.iter().any(|point| point.findings.nobody.is_bounded());
+            let solved = if is_bounded { "sure bounds, not exact: the least likely paths are left out" } else { "exact" };
+            return if self.points.is_empty() { "no battles played" } else { solved }.to_owned();
         };
         let [from, to] = [fewest, most].map(ledger_sim::wording::grouped);
         let count = if fewest == most { to } else { format!("{from} to {to}") };
@@ -184,8 +188,13 @@ pub fn places(odds: &Odds) -> usize {
     }
 }
 
-/// `60.9% to 62.8%`, or the fraction if the odds are exact.
+/// `60.9% to 62.8%`, or the fraction if the odds are exact. Bounds are rounded outward.
 pub fn interval(odds: &Odds, places: usize) -> String {
+    if odds.is_bounded() {
+        let scale = 10f64.powi(places as i32 + 2);
+        let [low, high] = [(odds.low * scale).floor(), (odds.high * scale).ceil()].map(|end| end / scale * 100.0);
+        return format!("between {low:.places$}% and {high:.places$}%");
+    }
     odds.exact.clone().unwrap_or_else(|| format!("{} to {}", percent(odds.low, places), percent(odds.high, places)))
 }
 

@@ -16,6 +16,7 @@ pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
     for battle in &report.battles {
         for point in &battle.points {
             let findings = &point.findings;
+            let unsolved = if findings.nobody.is_bounded() { "sure bounds" } else { "" };
             let sides = findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, Some(side.survivors)));
             for (side, Odds { odds, low, high, count, exact }, survivors) in sides.chain([("", &findings.nobody, None)])
             {
@@ -27,7 +28,7 @@ pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
                     low.to_string(),
                     high.to_string(),
                     // Left as `1/2`, a spreadsheet would read it as a date.
-                    exact.as_ref().map(|fraction| fraction.replace('/', " in ")).unwrap_or_default(),
+                    exact.as_ref().map(|fraction| fraction.replace('/', " in ")).unwrap_or_else(|| unsolved.to_owned()),
                     optional(survivors),
                     findings.rounds.mean.to_string(),
                 ];

@@ -36,6 +36,7 @@ fn print_findings(findings: &Findings) {
     let nobody = (findings.nobody.odds > 0.0).then(|| row("nobody", &findings.nobody, None));
     let heads = match findings.trials {
         Some(_) => ["<side", "odds", "wins", "survivors", "<95% interval"],
+        None if findings.nobody.is_bounded() => ["<side", "odds", "", "survivors", "<surely"],
         None => ["<side", "odds", "", "survivors", "<exactly"],
     };
     print_table(&heads, sides.chain(nobody));

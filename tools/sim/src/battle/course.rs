@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use ledger_vm::{Number, Order, UnitId, World, internals::Value};
 
-use super::{Battle, round_value};
+use super::{Battle, plans::PlanLine, round_value};
 use crate::{Failure, limits::Meter, stage::Checked, terms::Terms};
 
 /// A turn with this many orders is taken to be endless.
@@ -140,6 +140,12 @@ impl Course {
     /// How many units have yet to begin their turns in this round.
     pub fn turns_left(&self) -> usize {
         self.waiting.len()
+    }
+
+    /// The unit whose plan the next move comes from, if any, and the lines that it may try.
+    pub fn lines_ahead<'b>(&self, battle: &'b Battle) -> Option<(UnitId, &'b [PlanLine])> {
+        let Phase::Acting { unit, plan, line, .. } = self.phase else { return None };
+        Some((unit, &battle.plans[usize::from(plan)][line as usize..]))
     }
 
     /// The next move. The world is only read; it is borrowed mutably for its registers.

@@ -40,6 +40,8 @@ pub struct Battle {
     pub(crate) winner_slot: Slot,
     pub(crate) rounds: u32,
     pub(crate) pause: u64,
+    /// Whether its exact odds may be found with each unit's life as a spread.
+    solves_apart: bool,
     pub(crate) order_by: Option<Linked>,
     pub(crate) plans: Vec<Vec<PlanLine>>,
     /// For each archetype, an index into `plans`.
@@ -69,6 +71,7 @@ impl Battle {
             round_slot: source.round,
             winner_slot: source.winner,
             rounds: source.rounds,
+            solves_apart: true,
             pause: source.pause.max(0) as u64,
             order_by: source.order_by.as_ref().map(|(line, code)| Linked::new(context, code, line)).transpose()?,
             plans: source
@@ -89,6 +92,17 @@ impl Battle {
     /// Its title.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// Whether it has `rounds unlimited`.
+    pub fn is_unlimited(&self) -> bool {
+        self.rounds == play::Battle::UNLIMITED
+    }
+
+    /// Has its exact odds found world by world, which is slower and gives the same. It is for testing that.
+    #[doc(hidden)]
+    pub fn solve_together(&mut self) {
+        self.solves_apart = false;
     }
 
     /// What reports call the sides that are made while a battle is played.

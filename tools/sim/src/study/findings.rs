@@ -37,6 +37,11 @@ impl Odds {
         Self { odds, low, high, count: Some(count), exact: None }
     }
 
+    /// Whether `low` and `high` are sure bounds, with `odds` halfway.
+    pub fn is_bounded(&self) -> bool {
+        self.count.is_none() && self.exact.is_none()
+    }
+
     /// How far the interval reaches from the odds.
     pub fn margin(&self) -> f64 {
         (self.high - self.odds).max(self.odds - self.low)
@@ -46,7 +51,7 @@ impl Odds {
 /// All that is known of one battle at one setting.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Findings {
-    /// How many were played; `None` if the battle was solved exactly.
+    /// How many were played; `None` if the battle was solved, exactly or within bounds.
     pub trials: Option<u64>,
     /// In unit order.
     pub sides: Vec<SideFindings>,

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use ledger_vm::UnitId;
 use num_bigint::BigInt;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::{Findings, Odds, Rounds, SideFindings};
 use crate::{
-    battle::{Battle, Unsolved},
+    battle::{Battle, Solution, Unsolved},
     matching::BigRational,
 };
 
@@ -34,11 +34,34 @@ fn sum<'a>(parts: impl Iterator<Item = (u32, &'a BigRational)>) -> BigRational {
 }
 
 impl Battle {
-    /// Its true odds, rounds and survivors.
+    /// Its true odds, rounds and survivors. With `rounds unlimited` the share of each round is close, and the rarest are left out.
     pub fn exact_findings(&self) -> Result<Findings, Unsolved> {
-        let solution = self.solve()?;
+        let (solution, later_rounds) = self.solve_with_later_rounds()?;
+        let mean = sum(solution.ends.iter().map(|(end, odds)| (end.rounds, odds)).chain([(1, &later_rounds)]));
+        let shares = if self.is_unlimited() { shares(&self.solve_in_part()?) } else { shares(&solution) };
+        let rounds = Rounds { exact: Some(mean.to_string()), ..Rounds::new(shares, float(&mean)) };
+        Ok(self.findings(&solution, rounds, exact_odds))
+    }
+
+    /// Sure bounds on its odds, for a battle that is too wide for [`exact_findings`](Self::exact_findings). The least likely paths
+    /// are left out, and counted. Its rounds and survivors are those of the other paths.
+    pub fn bounded_findings(&self) -> Result<Findings, Unsolved> {
+        let solution = self.solve_in_part()?;
+        let counted = sum(solution.ends.iter().map(|(_, odds)| (1, odds)));
+        let (share, left_out) = (float(&counted).max(f64::MIN_POSITIVE), BigRational::one() - counted);
+        let shares = Vec::from_iter(shares(&solution).into_iter().map(|(rounds, odds)| (rounds, odds / share)));
+        let mean = shares.iter().map(|&(rounds, share)| f64::from(rounds) * share).sum();
+        let mut findings = self.findings(&solution, Rounds::new(shares, mean), |odds| {
+            let (low, high) = (float(odds).next_down().max(0.0), float(&(odds + &left_out)).next_up().min(1.0));
+            Odds { odds: low.midpoint(high), low, high, count: None, exact: None }
+        });
+        findings.sides.iter_mut().for_each(|side| side.survivors /= share);
+        Ok(findings)
+    }
+
+    fn findings(&self, solution: &Solution, rounds: Rounds, odds: impl Fn(&BigRational) -> Odds) -> Findings {
         let wins = |fits: &dyn Fn(Option<UnitId>) -> bool| {
-            exact_odds(&sum(solution.ends.iter().filter(|(end, _)| fits(end.winner)).map(|(_, odds)| (1, odds))))
+            odds(&sum(solution.ends.iter().filter(|(end, _)| fits(end.winner)).map(|(_, odds)| (1, odds))))
         };
         let side = |name: &str, fits: &dyn Fn(UnitId) -> bool| {
             let survivors = solution.survivors.iter().filter(|&&(side, _)| fits(side));
@@ -54,17 +77,13 @@ impl Battle {
             sides.push(side(Self::LATER_SIDES, &is_later));
         }
 
-        let mut shares = BTreeMap::<u32, f64>::new();
-        solution.ends.iter().for_each(|(end, odds)| *shares.entry(end.rounds).or_default() += float(odds));
-        let mean = sum(solution.ends.iter().map(|(end, odds)| (end.rounds, odds)));
-        Ok(Findings {
-            trials: None,
-            sides,
-            nobody: wins(&|winner| winner.is_none()),
-            rounds: Rounds { exact: Some(mean.to_string()), ..Rounds::new(shares.into_iter().collect(), float(&mean)) },
-            units: Vec::new(),
-            abilities: Vec::new(),
-            replays: Vec::new(),
-        })
+        let (units, abilities, replays) = Default::default();
+        Findings { trials: None, sides, nobody: wins(&|winner| winner.is_none()), rounds, units, abilities, replays }
     }
+}
+
+fn shares(solution: &Solution) -> Vec<(u32, f64)> {
+    let mut shares = BTreeMap::<u32, f64>::new();
+    solution.ends.iter().for_each(|(end, odds)| *shares.entry(end.rounds).or_default() += float(odds));
+    shares.into_iter().collect()
 }

@@ -82,6 +82,12 @@ impl Fraction {
         Self::reduced(sum, common.big().into_owned().into())
     }
 
+    /// The nearest decimal of so many places that is no more, or no less. It must be 0 or more.
+    pub(crate) fn rounded(&self, places: usize, is_up: bool) -> Self {
+        let ((numerator, denominator), scale) = (self.to_big(), BigInt::from(10).pow(places as u32));
+        Self::reduced((numerator * &scale + (&denominator - 1u8) * u8::from(is_up)) / denominator, scale)
+    }
+
     /// As a float, for display.
     pub fn to_f64(&self) -> f64 {
         match &self.0 {

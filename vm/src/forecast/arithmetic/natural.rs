@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigUint;
 
 /// `Big` is used only past 128 bits, so equal numbers compare equal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Natural {
     Small(u128),
     Big(BigUint),
@@ -22,6 +22,12 @@ impl From<BigUint> for Natural {
 impl From<u64> for Natural {
     fn from(small: u64) -> Self {
         Small(small.into())
+    }
+}
+
+impl Default for Natural {
+    fn default() -> Self {
+        Self::ZERO
     }
 }
 
@@ -52,6 +58,14 @@ impl Natural {
         }
     }
 
+    /// About its logarithm to base 2.
+    pub fn log2(&self) -> f64 {
+        match self {
+            Small(small) => (*small as f64).log2(),
+            Big(big) => big.bits() as f64,
+        }
+    }
+
     pub fn times(&self, other: &Self) -> Self {
         match (self, other) {
             (&Small(a), &Small(b)) => a.checked_mul(b).map_or_else(|| Big(BigUint::from(a) * b), Small),
@@ -79,8 +93,26 @@ impl Natural {
         }
     }
 
+    #[inline]
+    pub fn add_product(&mut self, a: &Self, b: &Self) {
+        if b.is_one() { self.add(a) } else { self.add(&a.times(b)) }
+    }
+
+    /// The difference from a number that is no larger.
+    pub fn minus(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Small(a), Small(b)) => Small(a - b),
+            _ => (&*self.big() - &*other.big()).into(),
+        }
+    }
+
+    pub fn raised(&self, exponent: u32) -> Self {
+        let small = if let Small(small) = self { small.checked_pow(exponent) } else { None };
+        small.map_or_else(|| self.big().pow(exponent).into(), Small)
+    }
+
     pub fn power(base: u64, exponent: u32) -> Self {
-        u128::from(base).checked_pow(exponent).map_or_else(|| Big(BigUint::from(base).pow(exponent)), Small)
+        Self::from(base).raised(exponent)
     }
 
     /// The quotient by a number above 0.

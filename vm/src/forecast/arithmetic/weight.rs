@@ -1,10 +1,14 @@
 //! The odds of a state while a forecast runs.
 
+use std::sync::Arc;
+
 use super::{fraction::Fraction, natural::Natural};
-use crate::math::gcd;
 
 /// The factors of nearly every die and table.
 const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];
+
+/// Numbers above 1 in rising order, each with its power. They may have divisors in common.
+type Factors = [(Natural, u32)];
 
 /// A fraction of 0 or more that isn't reduced. Its denominator is kept in factors, so a sum needs no gcd.
 ///
@@ -14,14 +18,8 @@ pub struct Weight {
     count: Natural,
     /// How often each of [`PRIMES`] divides the denominator.
     powers: [u32; PRIMES.len()],
-    /// What is left of the denominator.
-    rest: Natural,
-    /// A multiple of each prime in `rest`, which spares a gcd of large numbers; 0 if none fits.
-    root: u64,
-}
-
-fn common_root(a: u64, b: u64) -> u64 {
-    if b == 1 || a == b { a } else { (a / gcd(a, b)).checked_mul(b).unwrap_or(0) }
+    /// What is left of the denominator, if anything.
+    rest: Option<Arc<Factors>>,
 }
 
 impl Default for Weight {
@@ -30,11 +28,36 @@ impl Default for Weight {
     }
 }
 
+/// The factors of both, with `join` making one power of two.
+fn merged(mut factors: Vec<(Natural, u32)>, join: impl Fn(u32, u32) -> u32) -> Option<Arc<Factors>> {
+    factors.retain(|(base, power)| *power > 0 && !base.is_one());
+    factors.sort_unstable();
+    factors.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 = join(kept.1, next.1)).is_some());
+    (!factors.is_empty()).then(|| factors.into())
+}
+
+/// Divides by `base` as often as it can, `most` times at most, and says how often.
+fn divide_out(number: &mut Natural, base: &Natural, most: u32) -> u32 {
+    // The stride grows while it divides, so a long run of one factor takes few divisions.
+    let (mut done, mut stride) = (0, 1);
+    while done < most && stride > 0 {
+        stride = stride.min(most - done);
+        let divisor = base.raised(stride);
+        if number.modulo(&divisor).is_zero() {
+            *number = number.over(&divisor);
+            (done, stride) = (done + stride, stride * 2);
+        } else {
+            stride /= 2;
+        }
+    }
+    done
+}
+
 impl Weight {
     /// Never.
-    pub const ZERO: Self = Self { count: Natural::ZERO, powers: [0; PRIMES.len()], rest: Natural::ONE, root: 1 };
+    pub const ZERO: Self = Self { count: Natural::ZERO, powers: [0; PRIMES.len()], rest: None };
     /// Always.
-    pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: Natural::ONE, root: 1 };
+    pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: None };
 
     /// One way among those of `draws` draws out of `size`.
     pub(crate) fn one_in(mut size: u64, draws: u32) -> Self {
@@ -45,12 +68,41 @@ impl Weight {
             }
             power
         });
-        Self { count: Natural::ONE, powers, rest: Natural::power(size, draws), root: size }
+        Self { count: Natural::ONE, powers, rest: (size > 1 && draws > 0).then(|| [(size.into(), draws)].into()) }
+    }
+
+    /// One way among so many, which is above 0.
+    pub(crate) fn one_among(mut ways: Natural) -> Self {
+        let powers = PRIMES.map(|prime| divide_out(&mut ways, &prime.into(), u32::MAX));
+        Self { count: Natural::ONE, powers, rest: (!ways.is_one()).then(|| [(ways, 1)].into()) }
+    }
+
+    /// Gives all of them one denominator, which makes their sums quick, and gives 0 over that.
+    pub(crate) fn share_denominator(weights: &mut [Self]) -> Self {
+        let mut common = Self::ZERO;
+        weights.iter().for_each(|weight| common.widen_for(weight));
+        weights.iter_mut().for_each(|weight| weight.widen_for(&common));
+        common
+    }
+
+    /// Each as a count of the odds that follow. The counts have no divisor in common.
+    pub(crate) fn in_common(mut weights: Vec<Self>) -> (Vec<Natural>, Self) {
+        let mut common = Self::share_denominator(&mut weights);
+        common.count = weights.iter().fold(Natural::ZERO, |divisor, weight| weight.count.gcd(&divisor));
+        let counts = weights.iter().map(|weight| weight.count.over(&common.count)).collect();
+        common.reduce();
+        (counts, common)
+    }
+
+    /// The odds of it happening so many times running.
+    pub(crate) fn power(&self, times: u32) -> Self {
+        let rest = self.factors().iter().map(|(base, power)| (base.clone(), power * times)).collect();
+        Self { count: self.count.raised(times), powers: self.powers.map(|power| power * times), rest: merged(rest, u32::max) }
     }
 
     /// The same, `count` times over.
     pub(crate) fn repeated(&self, count: &Natural) -> Self {
-        Self { count: self.count.times(count), rest: self.rest.clone(), ..*self }
+        Self { count: self.count.times(count), powers: self.powers, rest: self.rest.clone() }
     }
 
     /// Whether it is 0.
@@ -58,9 +110,32 @@ impl Weight {
         self.count.is_zero()
     }
 
+    /// Whether it is 1, in lowest terms.
+    pub fn is_one(&self) -> bool {
+        *self == Self::ONE
+    }
+
+    fn factors(&self) -> &Factors {
+        self.rest.as_deref().unwrap_or_default()
+    }
+
+    /// How many factors its denominator has beyond the usual ones.
+    pub(crate) fn odd_factors(&self) -> usize {
+        self.factors().len()
+    }
+
     /// How many words it has on the heap.
     pub fn words(&self) -> usize {
-        self.count.words() + self.rest.words()
+        self.count.words() + self.factors().iter().map(|own| 6 + own.0.words()).sum::<usize>()
+    }
+
+    fn all_factors(&self) -> impl Iterator<Item = (Natural, u32)> {
+        PRIMES.into_iter().map(Natural::from).zip(self.powers).chain(self.factors().iter().cloned())
+    }
+
+    /// About its logarithm to base 2.
+    pub fn log2(&self) -> f64 {
+        self.all_factors().fold(self.count.log2(), |log, (base, power)| log - base.log2() * f64::from(power))
     }
 
     /// The odds of both.
@@ -69,8 +144,10 @@ impl Weight {
         Self {
             count: self.count.times(&other.count),
             powers: std::array::from_fn(|at| self.powers[at] + other.powers[at]),
-            rest: if other.rest.is_one() { self.rest.clone() } else { self.rest.times(&other.rest) },
-            root: common_root(self.root, other.root),
+            rest: match (&self.rest, &other.rest) {
+                (Some(own), Some(others)) => merged([&own[..], others].concat(), |a, b| a + b),
+                (own, others) => own.as_ref().or(others.as_ref()).cloned(),
+            },
         }
     }
 
@@ -81,69 +158,60 @@ impl Weight {
             return;
         }
         if self.powers != other.powers || self.rest != other.rest {
-            self.align(&mut other);
+            self.widen_for(&other);
+            other.widen_for(self);
         }
         self.count.add(&other.count);
     }
 
-    /// Gives both the same denominator.
-    fn align(&mut self, other: &mut Self) {
-        let (mut own_factor, mut other_factor) = (Natural::ONE, Natural::ONE);
-        for (prime, (own, theirs)) in PRIMES.into_iter().zip(self.powers.iter_mut().zip(&mut other.powers)) {
-            if own != theirs {
-                let factor = if own < theirs { &mut own_factor } else { &mut other_factor };
-                factor.scale(&Natural::power(prime, own.abs_diff(*theirs)));
-                *own = (*own).max(*theirs);
-                *theirs = *own;
+    /// Makes its denominator a multiple of another's.
+    fn widen_for(&mut self, other: &Self) {
+        let mut missing = Natural::ONE;
+        for (prime, (own, theirs)) in PRIMES.into_iter().zip(self.powers.iter_mut().zip(other.powers)) {
+            if *own < theirs {
+                missing.scale(&Natural::power(prime, theirs - std::mem::replace(own, theirs)));
             }
         }
-        if self.rest != other.rest {
-            let common = self.rest.gcd(&other.rest);
-            let missing = other.rest.over(&common);
-            other_factor.scale(&self.rest.over(&common));
-            own_factor.scale(&missing);
-            self.rest.scale(&missing);
-            other.rest.clone_from(&self.rest);
-            self.root = common_root(self.root, other.root);
+        let mut lacks_factors = false;
+        for (base, theirs) in other.factors() {
+            let own = self.factors().binary_search_by(|own| own.0.cmp(base)).map_or(0, |at| self.factors()[at].1);
+            if own < *theirs {
+                missing.scale(&base.raised(theirs - own));
+                lacks_factors = true;
+            }
         }
-        self.count.scale(&own_factor);
-        other.count.scale(&other_factor);
+        if lacks_factors {
+            self.rest = merged([self.factors(), other.factors()].concat(), u32::max);
+        }
+        self.count.scale(&missing);
     }
 
     /// Brings it to lowest terms.
     pub(crate) fn reduce(&mut self) {
         for (prime, power) in PRIMES.into_iter().zip(&mut self.powers) {
-            // The stride grows while it divides, so a long run of one factor takes few divisions.
-            let mut stride = 1;
-            while *power > 0 && stride > 0 {
-                stride = stride.min(*power);
-                let divisor = Natural::power(prime, stride);
-                if self.count.modulo(&divisor).is_zero() {
-                    self.count = self.count.over(&divisor);
-                    (*power, stride) = (*power - stride, stride * 2);
-                } else {
-                    stride /= 2;
-                }
+            *power -= divide_out(&mut self.count, &prime.into(), *power);
+        }
+        let Some(rest) = self.rest.take() else { return };
+        let (mut waiting, mut kept) = (rest.to_vec(), Vec::new());
+        while let Some((base, mut power)) = waiting.pop() {
+            power -= divide_out(&mut self.count, &base, power);
+            match Some(power).filter(|&power| power > 0).map(|_| self.count.gcd(&base)) {
+                Some(common) if !common.is_one() => waiting.extend([(base.over(&common), power), (common, power)]),
+                _ => kept.push((base, power)),
             }
         }
-        let shares = |number: &Natural, root: &Natural| number.modulo(root).gcd(root);
-        let mut common = if self.root == 0 { self.rest.clone() } else { self.root.into() };
-        while !self.rest.is_one() {
-            common = shares(&self.count, &shares(&self.rest, &common));
-            if common.is_one() {
-                break;
-            }
-            (self.count, self.rest) = (self.count.over(&common), self.rest.over(&common));
-            common = common.times(&common);
-        }
+        self.rest = merged(kept, |a, b| a + b);
+    }
+
+    fn denominator(&self) -> Natural {
+        self.all_factors().fold(Natural::ONE, |product, (base, power)| product.times(&base.raised(power)))
     }
 
     /// 1 / (1 − it): how often a thing with these odds is tried until it fails. `None` if it never does.
     pub(crate) fn mean_tries_to_fail(mut self) -> Option<Self> {
         self.reduce();
-        PRIMES.into_iter().zip(self.powers).for_each(|(prime, power)| self.rest.scale(&Natural::power(prime, power)));
-        let rest: Natural = (&*self.rest.big() - &*self.count.big()).into();
-        (!rest.is_zero()).then(|| Self { count: self.rest, root: rest.is_one().into(), rest, ..Self::ONE })
+        let all = self.denominator();
+        Some(all.minus(&self.count)).filter(|failing| !failing.is_zero()).map(|failing| Self::one_among(failing).repeated(&all))
     }
 
     /// As a fraction in lowest terms.
@@ -153,10 +221,7 @@ impl Weight {
 
     fn with_sign(mut self, is_negative: bool) -> Fraction {
         self.reduce();
-        for (prime, power) in PRIMES.into_iter().zip(self.powers) {
-            self.rest.scale(&Natural::power(prime, power));
-        }
-        Fraction::in_lowest_terms(is_negative, &self.count, &self.rest)
+        Fraction::in_lowest_terms(is_negative, &self.count, &self.denominator())
     }
 
     /// The mean of numbers, in ten-thousandths, that have these odds.
@@ -166,10 +231,10 @@ impl Weight {
             let sum = if value < 0 { &mut below } else { &mut above };
             sum.add(weight.repeated(&value.unsigned_abs().into()));
         }
-        above.align(&mut below);
-        let (gain, loss) = (above.count.big(), below.count.big());
-        let is_negative = gain < loss;
-        let count = if is_negative { &*loss - &*gain } else { &*gain - &*loss }.into();
+        above.widen_for(&below);
+        below.widen_for(&above);
+        let is_negative = above.count < below.count;
+        let count = if is_negative { below.count.minus(&above.count) } else { above.count.minus(&below.count) };
         Self { count, ..above }.times(&Self::one_in(crate::math::ONE as u64, 1)).with_sign(is_negative)
     }
 }

@@ -110,6 +110,54 @@ impl Distribution {
     }
 }
 
+/// Two odds that the true ones are surely between; see [`Forecaster::bounds`](crate::Forecaster::bounds).
+///
+/// It prints as `between 43.17% and 43.19%`, rounded outward, or as the one percentage if it is exact.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    low: Fraction,
+    high: Fraction,
+}
+
+impl Bounds {
+    #[doc(hidden)]
+    pub fn new(low: Fraction, high: Fraction) -> Self {
+        Self { low, high }
+    }
+
+    /// The odds of the paths that are known to count.
+    pub fn low(&self) -> &Fraction {
+        &self.low
+    }
+
+    /// Those, and all that were left out.
+    pub fn high(&self) -> &Fraction {
+        &self.high
+    }
+
+    /// Whether no path was left out.
+    pub fn is_exact(&self) -> bool {
+        self.low == self.high
+    }
+
+    /// Both as floats. Unless it is exact they are rounded outward, so they are as sure.
+    pub fn to_f64(&self) -> (f64, f64) {
+        let slack = if self.is_exact() { 0.0 } else { 4.0 * f64::EPSILON };
+        (self.low.to_f64() * (1.0 - slack), (self.high.to_f64() * (1.0 + slack)).min(1.0))
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let places = f.precision().unwrap_or(2);
+        let [low, high] = [&self.low, &self.high].map(|odds| odds * &Fraction::small(100, 1));
+        if self.is_exact() {
+            return write!(f, "{low:.places$}%");
+        }
+        write!(f, "between {:.places$}% and {:.places$}%", low.rounded(places, false), high.rounded(places, true))
+    }
+}
+
 /// The mean of a [`Measure`] over sampled orders. It is not exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

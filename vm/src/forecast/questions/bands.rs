@@ -63,13 +63,15 @@ impl Forecaster {
         self.band_weights.clear();
         self.band_weights.resize(analysis.bands.len(), Weight::ZERO);
         self.begin_question();
+        self.explorer.abstraction.likeness.get_mut().is_loose = self.horizon == 0;
         let (count, at_once) = (analysis.bands.len(), if analysis.enters_once { usize::MAX } else { BANDS_AT_ONCE });
         // Even with no bands there is one pass, to find an overrun.
         let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
             let range = start..start.saturating_add(at_once).min(count);
             let (bands, observer) = (&analysis.bands[range.clone()], &mut Entered(&mut self.band_weights[range]));
-            checked.search(|search| self.explorer.explore_for(self.horizon, &Search { bands, ..search }, observer))
+            checked.search(|search| self.explorer.explore_for(self.horizon, &Search { bands, swaps_peers: true, ..search }, observer))
         });
+        self.explorer.abstraction.likeness.get_mut().is_loose = false;
         self.explorer.trim();
         result?;
         for (odds, weight) in self.bands.odds.iter_mut().zip(self.band_weights.drain(..)) {
@@ -83,6 +85,7 @@ impl Forecaster {
         let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
         explorer.abstraction.seen.clear();
+        explorer.forget_dice(1 << 20);
         explorer.chooser.choices.clear();
         explorer.chooser.rewind(0);
         explorer.chooser.stops_when_certain = true;

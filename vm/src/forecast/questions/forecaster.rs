@@ -56,18 +56,26 @@ impl Forecaster {
         self.too_wide.as_ref()
     }
 
+    pub(super) fn budget(&self) -> Budget {
+        Budget::new(self.limits, self.progress.clone())
+    }
+
     pub(super) fn begin_question(&mut self) {
-        self.explorer.reset(Budget::new(self.limits, self.progress.clone()));
+        self.explorer.reset(self.budget());
     }
 
     pub(super) fn error(&mut self, order: &CheckedOrder, failure: Failure) -> ForecastError {
         match failure {
-            Failure::Refused(verdict) => return ForecastError::Refused(order.refusal(verdict)),
-            Failure::Overrun(cause) | Failure::TooWide(cause) => {
-                self.too_wide = Some(TooWide::new(cause, &Budget::new(self.limits, None), order.world));
-            }
-            Failure::ReadHidden => unreachable!("a search starts over after that"),
+            Failure::Refused(verdict) => ForecastError::Refused(order.refusal(verdict)),
+            _ => self.give_up(order.world, failure),
         }
+    }
+
+    pub(super) fn give_up(&mut self, world: &World, failure: Failure) -> ForecastError {
+        let (Failure::Overrun(cause) | Failure::TooWide(cause)) = failure else {
+            unreachable!("a search starts over after reading what it had left out")
+        };
+        self.too_wide = Some(TooWide::new(cause, &Budget::new(self.limits, None), world));
         ForecastError::TooWide
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::{Explorer, Forecasting, Nobody, Observer, Search};
-use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched};
+use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched, store::Part};
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
 use crate::{Value, link::Column, math::ONE, semantics::Flow, semantics::Stop};
 use crate::{forecast::timeline::Pause, format::part, machine::Bands, machine::read_part};
 use crate::{machine::answer, semantics::Question};
 
-type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
+pub(super) type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
 
 /// The odds of each number, which count against the limits as states do.
 #[derive(Default)]
@@ -30,25 +30,60 @@ impl Tally {
         budget.admit(self.weights.len(), self.bytes)
     }
 
+    /// The odds of anything but 0.
+    pub fn odds_of_any(self) -> Fraction {
+        let mut sum = Weight::ZERO;
+        self.weights.into_iter().filter(|own| own.0 != 0).for_each(|own| sum.add(own.1));
+        sum.into_fraction()
+    }
+
     pub fn mean(&self) -> Fraction {
         Weight::mean(self.weights.iter().map(|(value, weight)| (*value, weight)))
     }
 }
 
-struct Measured<'a> {
+/// A measure that is read in another's search, for as long as that keeps all that it needs.
+struct Rider<'a> {
     read: Reader<'a>,
-    tally: Tally,
+    tally: Option<Tally>,
 }
 
-impl Observer for Measured<'_> {
+struct Measured<'a, 'r> {
+    read: Reader<'a>,
+    tally: Tally,
+    riders: &'a mut [Rider<'r>],
+}
+
+impl Observer for Measured<'_, '_> {
     fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         let value = explorer.read(search, &mut *self.read)?;
+        for Rider { read, tally } in self.riders.iter_mut() {
+            let Some(own) = tally else { continue };
+            match explorer.read(search, &mut **read).and_then(|value| own.add(value, weight.clone(), &explorer.budget)) {
+                Err(failure) if explorer.abstraction.is_void() => return Err(failure),
+                Err(_) => *tally = None,
+                Ok(()) => {}
+            }
+            explorer.abstraction.take_missed();
+        }
         self.tally.add(value, weight, &explorer.budget)
     }
 
     fn clear(&mut self) {
         self.tally = Tally::default();
+        self.riders.iter_mut().for_each(|rider| rider.tally = Some(Tally::default()));
     }
+}
+
+/// How a measure is searched for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Method<'a> {
+    /// The band that it is of, if it reads nothing else.
+    pub band: Option<u16>,
+    pub cutoff: Option<f64>,
+    pub summing: Option<(&'a [Part], &'a dyn Fn(&mut Forecasting, Slot) -> Option<i64>)>,
+    /// Whether it tells units apart in ways that their peers can't know of.
+    pub is_by_unit: bool,
 }
 
 /// A measure whose ids have been checked.
@@ -85,6 +120,9 @@ impl Reading {
 
     fn read(self, machine: &Forecasting) -> i64 {
         let store = &machine.store;
+        if let Self::Cell(unit, _) | Self::Stacks(unit, _) | Self::Dead(unit) | Self::InZone(unit, ..) | Self::Contains(unit, ..) = self {
+            store.abstraction.peers.borrow_mut().set_apart(unit);
+        }
         match self {
             Self::Cell(unit, column) => store.cell(unit, column),
             Self::Stacks(unit, status) => read_part(machine.program, store, unit, (status, part::STACKS), None),
@@ -103,12 +141,12 @@ impl Reading {
     }
 }
 
-/// The last of a script's parameters, as a number. A condition is 1 if it holds.
-pub(crate) fn last_number(values: &[Value]) -> i64 {
-    match values.last() {
-        Some(Value::Number(number)) => number.0,
-        Some(&Value::Condition(holds)) => i64::from(holds) * ONE,
-        _ => 0,
+/// Reads the last of a script's parameters, as a number. A condition is 1 if it holds.
+pub(super) fn script_reader<'s>(script: &'s Script, values: &'s [Value]) -> impl FnMut(&mut Forecasting) -> Flow<i64> + 's {
+    let scale = if let Some(Value::Condition(_)) = values.last() { ONE } else { 1 };
+    move |machine| {
+        script.call(machine, NONE, values.iter().copied())?;
+        Ok(machine.work.frames[0][usize::from(script.parameters)] * scale)
     }
 }
 
@@ -125,57 +163,67 @@ impl Forecaster {
         order: Order,
         measure: Measure,
     ) -> Result<Distribution, ForecastError> {
-        Ok(Distribution::new(self.measure(world, order, measure)?.weights.into_iter().collect()))
+        Ok(Distribution::new(self.measure(world, order, measure, None)?.weights.into_iter().collect()))
     }
 
     /// The odds that the measure isn't 0 after the order: that the unit is dead, say, or has the status.
     pub fn odds(&mut self, world: &World, order: Order, measure: Measure) -> Result<Fraction, ForecastError> {
-        let mut sum = Weight::ZERO;
-        let weights = self.measure(world, order, measure)?.weights;
-        weights.into_iter().filter(|own| own.0 != 0).for_each(|own| sum.add(own.1));
-        Ok(sum.into_fraction())
+        Ok(self.measure(world, order, measure, None)?.odds_of_any())
     }
 
-    /// The mean of a script's last parameter after the order, or its odds if that is a condition. `values` are the
-    /// script's parameters, and it must neither draw nor change anything.
+    /// The mean of each script's last parameter after the order, or its odds if that is a condition. Each comes with its
+    /// parameters, and must neither draw nor change anything.
+    ///
+    /// It searches for the first. Each other has a mean if that search has kept all that it reads.
     #[doc(hidden)]
-    pub fn script_mean(
-        &mut self,
-        world: &World,
-        order: Order,
-        script: &Script,
-        values: &[Value],
-    ) -> Result<Fraction, ForecastError> {
-        check_script(world, script)?;
-        let mut results = values.to_vec();
-        let tally = self.tally(&CheckedOrder::new(world, order)?, None, &mut |machine| {
-            results.copy_from_slice(values);
-            script.run(machine, NONE, &mut results).map(|()| last_number(&results))
-        });
-        Ok(tally?.mean())
+    pub fn script_means(&mut self, world: &World, order: Order, scripts: &[(&Script, &[Value])]) -> Result<Vec<Option<Fraction>>, ForecastError> {
+        scripts.iter().try_for_each(|own| check_script(world, own.0))?;
+        let mut readers = Vec::from_iter(scripts.iter().map(|&(script, values)| script_reader(script, values)));
+        let Some((first, rest)) = readers.split_first_mut() else { return Ok(Vec::new()) };
+        let mut riders = Vec::from_iter(rest.iter_mut().map(|read| Rider { read, tally: Some(Tally::default()) }));
+        let checked = CheckedOrder::new(world, order)?;
+        self.begin_question();
+        match self.tally_with(&checked, Method::default(), first, &mut riders) {
+            // The others may have told apart what the first takes as alike.
+            Err(ForecastError::TooWide) if !riders.is_empty() => self.script_means(world, order, &scripts[..1]),
+            tally => Ok([Some(tally?)].iter().chain(riders.iter().map(|own| &own.tally)).map(|own| Some(own.as_ref()?.mean())).collect()),
+        }
     }
 
-    fn measure(&mut self, world: &World, order: Order, measure: Measure) -> Result<Tally, ForecastError> {
+    pub(super) fn measure(&mut self, world: &World, order: Order, measure: Measure, cutoff: Option<f64>) -> Result<Tally, ForecastError> {
         let (checked, reading) = (CheckedOrder::new(world, order)?, Reading::new(world, measure)?);
         let band = if let Reading::Entered(band) = reading { Some(band) } else { None };
-        self.tally(&checked, band, &mut |machine| Ok(reading.read(machine)))
+        self.begin_question();
+        self.tally(&checked, Method { band, cutoff, ..Method::default() }, &mut |machine| Ok(reading.read(machine)))
     }
 
-    fn tally(&mut self, checked: &CheckedOrder, band: Option<u16>, read: Reader) -> Result<Tally, ForecastError> {
-        self.begin_question();
-        let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default() });
+    pub(super) fn tally(&mut self, checked: &CheckedOrder, method: Method, read: Reader) -> Result<Tally, ForecastError> {
+        self.tally_with(checked, method, read, &mut [])
+    }
+
+    fn tally_with(&mut self, checked: &CheckedOrder, method: Method, read: Reader, riders: &mut [Rider]) -> Result<Tally, ForecastError> {
+        let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default(), riders });
+        let Method { band, cutoff, summing, is_by_unit } = method;
         let result = checked.search(|search| {
             // What is left is judged by its tables, and a `cancel` needs none.
             let prunes = search.prunes && band != Some(Bands::CANCELLED);
-            let search = Search { bands: band.as_slice(), reads_world: band.is_none(), prunes, ..search };
-            // What the question reads now is a good first guess at what it will read afterwards.
-            explorer.rewind(&search);
-            explorer.abstraction.hides_all = true;
-            let _ = explorer.read(&search, &mut *observer.read);
-            explorer.abstraction.refine();
-            explorer.abstraction.hides_all = false;
+            let (bands, reads_world, swaps_peers) = (band.as_slice(), band.is_none(), !is_by_unit);
+            let search = Search { bands, reads_world, prunes, swaps_peers, cutoff, summing: summing.map(|own| own.1), ..search };
+            explorer.abstraction.likeness.get_mut().is_loose = self.horizon == 0;
+            if let Some((parts, _)) = summing {
+                explorer.abstraction.summed = parts.to_vec();
+            } else {
+                // What the question reads now is a good first guess at what it will read afterwards.
+                explorer.rewind(&search);
+                explorer.abstraction.inert.clone_from(search.program.inert_columns());
+                explorer.abstraction.hides_all = true;
+                let _ = explorer.read(&search, &mut *observer.read);
+                explorer.abstraction.refine();
+                explorer.abstraction.hides_all = false;
+            }
             explorer.explore_for(self.horizon, &search, &mut observer)
         });
+        explorer.abstraction.likeness.get_mut().is_loose = false;
         explorer.trim();
         result.map(|()| observer.tally).map_err(|failure| self.error(checked, failure))
     }
@@ -224,6 +272,7 @@ impl Forecaster {
         for trial in 0..trials {
             explorer.rewind(&search);
             explorer.abstraction.seen.clear();
+            explorer.forget_dice(1 << 20);
             explorer.chooser.rewind(0);
             explorer.chooser.cursor = Some(draws::first_stream(seed, trial));
             explorer.patches.is_looking_ahead = self.horizon > 0;

@@ -2,18 +2,22 @@
 
 mod answers;
 mod bands;
+mod bounds;
 mod choices;
+mod crowds;
 mod explain;
+mod expressions;
 mod forecaster;
 mod measures;
 mod options;
 mod stats;
 mod texts;
 
-pub use answers::{BandOdds, Distribution, Estimate, ForecastError, Measure};
+pub use answers::{BandOdds, Bounds, Distribution, Estimate, ForecastError, Measure};
 pub use choices::Choice;
+pub use crowds::CrowdSum;
 pub use explain::{BandExplanation, TableExplanation, Term};
 pub use forecaster::Forecaster;
-pub(super) use measures::{Tally, check_script, last_number};
+pub(super) use measures::check_script;
 pub use options::Offer;
 pub use stats::{StatExplanation, StatPart, StatPartKind};

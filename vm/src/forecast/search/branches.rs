@@ -7,10 +7,11 @@ use num_bigint::BigUint;
 use super::like_things::{self, Glimpse};
 use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
+use crate::forecast::handfuls::{Deferred, Dice, Die, Question, Scores};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::{Limit, draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
 use crate::{hashing::QuickSet, state::Slot};
-use crate::{link::Code, machine::Driver, machine::Listing, machine::Machine, machine::Work};
+use crate::{link::Code, machine::Driver, machine::Listing, machine::Machine, machine::Reading, machine::Work, semantics::Engine};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -90,7 +91,20 @@ pub(crate) enum Pause {
     Edges { size: i64, lowest: i64 },
     /// The sum of dice with faces from `lowest` up.
     Dice { count: i64, sides: i64, lowest: i64 },
+    /// One of so many members of a query, which are in the chooser's groups.
+    Groups { size: i64 },
+    /// The sum of an exploding die.
+    Exploding { sides: i64, extra: i64 },
+    /// A `dice(n of E)`, for the [die](Dice) that `E` is, or 0 if it is none.
+    Die,
+    /// The chooser's question about deferred dice.
+    Score,
+    /// An `E` that is being tried has come to this; to nothing, if it hangs on other dice.
+    Face(Option<i64>),
 }
+
+/// The handful of a `dice(n of E)` whose `E` is being tried.
+pub(super) const ON_TRIAL: i64 = -1;
 
 /// The `before` block that began last.
 #[derive(Clone, Copy, Default)]
@@ -125,6 +139,14 @@ pub(crate) struct Chooser {
     pub(crate) pause: Pause,
     /// Rising, and within the size of the draw.
     pub(crate) edges: Vec<i64>,
+    /// The first member of each, and its size.
+    groups: Vec<(i64, u64)>,
+    pub(crate) deferred: Deferred,
+    pub(crate) dice: Dice,
+    /// With the results that are given.
+    pub(super) question: (Question, Vec<i64>),
+    /// How many of the deferred rolls are from before the `E` that is being tried.
+    pub(super) outer_rolls: usize,
     pub(crate) before: Before,
     pub(super) glimpse: Glimpse,
     is_in_before: bool,
@@ -201,19 +223,20 @@ impl<'a> Driver for &'a mut Chooser {
     }
 
     fn choose_member(machine: &mut Machine<'_, Self>, count: i64) -> Flow<i64> {
-        let edges =
-            machine.driver.cursor.is_none().then(|| like_things::edges(machine, &machine.driver.glimpse)).flatten();
+        let chooser = &*machine.driver;
+        let is_wanted = chooser.cursor.is_none() && (chooser.taken == chooser.choices.len() || chooser.tracer.is_some());
+        let groups = is_wanted.then(|| like_things::groups(machine, &chooser.glimpse)).flatten();
         let chooser = &mut *machine.driver;
         if let Some(tracer) = chooser.tracer.as_mut().filter(|_| !chooser.is_in_before) {
-            tracer.trace.extend([count].iter().chain(edges.iter().flatten()).chain(edges.is_some().then_some(&0)));
+            let groups = groups.iter().flatten().flat_map(|&(first, size)| [first, size as i64]);
+            tracer.trace.extend([count].into_iter().chain(groups).chain([-1]));
         }
-        match edges {
-            Some(edges) => Self::draw(machine, count, edges.into_iter()),
-            None => chooser.dice(1, count, 0),
-        }
+        let Some(groups) = groups else { return chooser.dice(1, count, 0) };
+        chooser.groups = groups;
+        chooser.next(Pause::Groups { size: count })
     }
 
-    fn list_things(machine: &Machine<'_, Self>, listing: Listing<'_>) {
+    fn note_listing(machine: &Machine<'_, Self>, listing: Listing<'_>) {
         like_things::check_listing(machine, &machine.driver.glimpse, listing);
     }
 
@@ -221,11 +244,58 @@ impl<'a> Driver for &'a mut Chooser {
         machine.driver.dice(count, sides, 1)
     }
 
+    fn defer_roll(machine: &mut Machine<'_, Self>, count: usize, sides: i64) -> Option<i64> {
+        let chooser = Some(&mut *machine.driver).filter(|chooser| chooser.cursor.is_none())?;
+        chooser.dice_summed += count as u64 - 1;
+        Some(chooser.deferred.add(count, sides))
+    }
+
+    fn defer_dice(machine: &mut Machine<'_, Self>, count: usize) -> Flow<Option<i64>> {
+        if machine.driver.cursor.is_some() {
+            return Ok(None);
+        }
+        let id @ ..0 = machine.driver.next(Pause::Die)? else { return Ok(None) };
+        let Die { steps, work, .. } = **machine.driver.dice.listed(id);
+        machine.driver.dice_summed += (count as i64 * steps) as u64 - 1;
+        machine.spend(count as i64 * steps).and_then(|()| machine.charge(count as i64 * work))?;
+        Ok(Some(machine.driver.deferred.add(count, id)))
+    }
+
+    fn note_die(&mut self, handful: i64, die: i64) -> Flow {
+        if handful == ON_TRIAL {
+            self.pause = Pause::Face(Some(die));
+            return Err(Stop::Paused);
+        }
+        Ok(())
+    }
+
+    fn score_deferred(machine: &mut Machine<'_, Self>, reading: Reading) -> Flow<i64> {
+        let chooser = &mut *machine.driver;
+        if let Some(result) = chooser.deferred.known(&reading) {
+            return Ok(result);
+        } else if Deferred::reads_earlier(&reading, chooser.outer_rolls) {
+            chooser.pause = Pause::Face(None);
+            return Err(Stop::Paused);
+        }
+        let result = chooser.next(Pause::Score).inspect(|&result| chooser.deferred.learn(reading, result));
+        if result.is_err() {
+            machine.driver.question = machine.driver.deferred.question(reading, |handful| machine.dice_of(handful));
+        }
+        result
+    }
+
+    fn explode_at_once(machine: &mut Machine<'_, Self>, sides: i64, extra: i64) -> Flow<Option<i64>> {
+        let is_drawn = machine.driver.cursor.is_none() && sides > 1;
+        is_drawn.then(|| machine.driver.next(Pause::Exploding { sides, extra })).transpose()
+    }
+
     #[inline(always)]
     fn reach(&mut self, code: &Code, pc: usize, instr: &Instr, regs: &[i64]) -> Flow {
         (self.reached, self.is_in_before) = (self.reached + 1, false);
         if instr.lists_things() || matches!(instr, Instr::Random { .. } | Instr::RandomCell { .. }) {
             self.glimpse.take(code, pc, regs);
+        } else if matches!(instr, Instr::Query { .. } | Instr::QueryNear { .. } | Instr::QueryLazily { .. }) {
+            self.glimpse.is_blind = code.is_blind(pc);
         }
         if let Some(tracer) = &mut self.tracer {
             tracer.reach(pc, regs);
@@ -255,12 +325,18 @@ pub(crate) enum Branches {
     Listed(Vec<(i64, Weight)>),
     Even { lowest: i64, count: usize, each: Weight },
     Sums { lowest: i64, odds: Arc<[Weight]> },
+    Scores(Arc<[(i64, Weight)]>),
 }
 
 impl Branches {
+    pub fn only(value: i64) -> Self {
+        Self::Even { lowest: value, count: 1, each: Weight::ONE }
+    }
+
     pub fn get(&self, index: usize) -> Option<(i64, &Weight)> {
         match self {
             Self::Listed(list) => list.get(index).map(|(value, odds)| (*value, odds)),
+            Self::Scores(list) => list.get(index).map(|(value, odds)| (*value, odds)),
             Self::Even { lowest, count, each } => (index < *count).then_some((lowest + index as i64, each)),
             Self::Sums { lowest, odds } => Some((lowest + index as i64, odds.get(index)?)),
         }
@@ -276,16 +352,27 @@ impl Branches {
 pub(crate) struct Brancher {
     sums: QuickMap<(i64, i64), Arc<[Weight]>>,
     bytes: usize,
+    pub scores: Scores,
     spare: Vec<Vec<(i64, Weight)>>,
 }
 
 impl Brancher {
     /// The ways that the chooser's draw can go. If its value is never read, one stands for all.
     pub fn branch(&mut self, chooser: &Chooser, is_read: bool, budget: &mut Budget) -> Searched<Branches> {
-        let only = |lowest| Branches::Even { lowest, count: 1, each: Weight::ONE };
+        let only = Branches::only;
         match chooser.pause {
             Pause::Edges { size, lowest } if is_read => Ok(self.between(&chooser.edges, size, lowest)),
-            Pause::Here => Ok(only(0)),
+            Pause::Here | Pause::Die | Pause::Face(_) => Ok(only(0)),
+            Pause::Groups { size } if is_read => {
+                let each = Weight::one_in(size as u64, 1);
+                Ok(Branches::Listed(chooser.groups.iter().map(|&(first, size)| (first, each.repeated(&size.into()))).collect()))
+            }
+            Pause::Groups { .. } => Ok(only(0)),
+            Pause::Exploding { sides, extra } => exploding(sides, extra, budget),
+            Pause::Score => {
+                let (question, given) = &chooser.question;
+                self.scores.odds(question, given, &chooser.dice, budget).map(Branches::Scores)
+            }
             Pause::Edges { lowest, .. } => Ok(only(lowest)),
             Pause::Dice { count, lowest, .. } if !is_read => Ok(only(count * lowest)),
             Pause::Dice { count, sides, lowest } => {
@@ -343,6 +430,18 @@ impl Brancher {
         self.sums.insert((count, sides), odds.clone());
         Ok(odds)
     }
+}
+
+fn exploding(sides: i64, extra: i64, budget: &mut Budget) -> Searched<Branches> {
+    let sums = usize::try_from((sides - 1).saturating_mul(extra + 1)).unwrap_or(usize::MAX).saturating_add(1);
+    let bytes = sums.saturating_mul(size_of::<Weight>() + extra as usize * sides.ilog2() as usize / 8);
+    budget.admit(sums, bytes).and_then(|()| budget.spend(bytes as u64 / 64))?;
+    let mut list = Vec::with_capacity(sums);
+    for tops in 0..=extra {
+        let (each, faces) = (Weight::one_in(sides as u64, tops as u32 + 1), sides - i64::from(tops < extra));
+        list.extend((1..=faces).map(|face| (tops * sides + face, each.clone())));
+    }
+    Ok(Branches::Listed(list))
 }
 
 /// In how many ways `n` dice with `s` sides give each sum, from the lowest to the middle. The rest mirror them.

@@ -59,6 +59,9 @@ pub(crate) struct EffectBounds<'a> {
     units: u64,
     chain: ArrayVec<(bool, u32, Slot), DEEPEST>,
     in_before: bool,
+    /// Whether what is being looked at answers a death, and whether that may be the death of anyone.
+    answers_death: bool,
+    has_chain_of_deaths: bool,
     visits_left: u32,
     /// How often the code that is being looked at may run.
     times: u64,
@@ -77,6 +80,8 @@ impl<'a> EffectBounds<'a> {
             units,
             chain,
             in_before: false,
+            answers_death: false,
+            has_chain_of_deaths: false,
             visits_left: MOST_VISITS,
             times: 1,
             work: 0,
@@ -89,7 +94,12 @@ impl<'a> EffectBounds<'a> {
             let known = self.seen.count();
             self.written.clear();
             (self.times, self.work) = (1, 0);
-            let steps = bound(self)?;
+            let mut steps = bound(self)?;
+            // Nothing here revives, so however the deaths set one another off, each unit has one at most.
+            if self.has_chain_of_deaths {
+                self.times = self.units;
+                steps = steps.checked_add(self.death(ANYONE, ANYONE)?.checked_mul(self.units)?)?;
+            }
             if self.seen.count() == known {
                 return Some(steps);
             }
@@ -303,8 +313,7 @@ impl<'a> EffectBounds<'a> {
         let layout = &self.program.layout;
         let is_followed = match part {
             Part::Cell(column) => layout.auras.of_column(column) != Concern::None || layout.life == Some(column),
-            Part::Whole | Part::Header | Part::Statuses => true,
-            Part::Cooldowns => false,
+            part => part != Part::Cooldowns,
         };
         if unit != NONE {
             self.written.push((unit, part, if self.chain.is_empty() { Since::Now } else { Since::Later }));
@@ -315,7 +324,16 @@ impl<'a> EffectBounds<'a> {
     /// A write that may reach anything of the unit, and kill it.
     fn change(&mut self, unit: Slot, killer: Slot) -> Option<u64> {
         self.write(unit, Part::Whole)?;
-        self.events(&[(When::BeforeDied, unit, killer), (When::Killed, killer, unit), (When::Died, unit, killer)])
+        let is_chained = self.answers_death && unit == ANYONE;
+        self.has_chain_of_deaths |= is_chained;
+        self.event(When::BeforeDied, unit, killer)?.checked_add(if is_chained { 0 } else { self.death(unit, killer)? })
+    }
+
+    fn death(&mut self, unit: Slot, killer: Slot) -> Option<u64> {
+        let outer = std::mem::replace(&mut self.answers_death, true);
+        let steps = self.events(&[(When::Killed, killer, unit), (When::Died, unit, killer)]);
+        self.answers_death = outer;
+        steps
     }
 
     fn deal(&mut self, victim: Slot, dealer: Slot) -> Option<u64> {

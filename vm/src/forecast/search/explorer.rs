@@ -26,6 +26,8 @@ pub(crate) struct Explorer {
     /// Whether the patches were last loaded from the current state.
     is_loaded: bool,
     pub growth: Growth,
+    /// Whether a search with a cutoff has left anything out for it.
+    pub has_cut: bool,
     /// It is still set after a fact's callback has panicked, when anything may be half done.
     is_running: bool,
 }
@@ -58,7 +60,7 @@ impl Explorer {
     /// The failure of a path that has just overrun.
     pub fn overrun(&mut self, search: &Search) -> Failure {
         let limit = self.with_machine(search, |machine| machine.exhausted());
-        Failure::Overrun(Cause { limit, line: self.work.overran_at.take() })
+        Failure::Overrun(Cause { limit, line: self.work.overran_at.take(), is_endless: false })
     }
 
     /// Lets go of what a wide forecast has left.
@@ -66,8 +68,17 @@ impl Explorer {
         self.frontier.clear();
         self.inside.clear();
         self.brancher.trim(1 << 20);
+        self.forget_dice(1 << 20);
         if self.patches.capacity() > 1 << 12 {
             *self = Self::default();
+        }
+    }
+
+    /// Lets go of what handfuls have left, if that is much. No state may be held.
+    #[inline]
+    pub fn forget_dice(&mut self, most_bytes: usize) {
+        if self.work.handfuls.bytes() + self.chooser.dice.bytes + self.brancher.scores.bytes > most_bytes {
+            (self.work.handfuls, self.chooser.dice, self.brancher.scores) = Default::default();
         }
     }
 
@@ -99,11 +110,14 @@ impl Explorer {
         self.recover();
         self.clear_work(search);
         self.work.bands.clear();
+        self.chooser.deferred.clear();
         self.patches.clear();
         if !search.start.is_empty() {
             self.patches.load(search.base, search.start);
         }
         self.abstraction.hidden.clear();
+        self.abstraction.floors.clear();
+        self.abstraction.is_queued = false;
         self.abstraction.is_at_query.set(false);
         self.chooser.stops_at_queries = false;
     }
@@ -141,9 +155,11 @@ impl Explorer {
             self.patches.load(search.base, &node.key[node.split..]);
             self.is_loaded = true;
         }
-        key::load(search.program, search.uses, &node.key[..node.split], &mut self.work);
+        key::load(search.program, search.uses, &node.key[..node.split], (&mut self.work, &mut self.chooser.deferred));
         (self.work.fuel, self.work.allowance, self.work.bytes_made) = (node.fuel, node.allowance, node.bytes_made);
         self.abstraction.hidden.clone_from(&node.hidden);
+        self.abstraction.floors.copy_from(&node.floors);
+        self.abstraction.is_queued = self.work.queue.has_begun();
         self.abstraction.is_at_query.set(!self.abstraction.skipped.is_empty());
         self.chooser.stops_at_queries = !node.hidden.is_empty() && search.uses != Uses::Deciding;
     }

@@ -2,7 +2,7 @@
 
 use super::effect_bounds::{EffectBounds, Inputs, Write};
 use super::root::Search;
-use crate::forecast::{states::Position, states::key, store::ANYONE, store::Abstraction};
+use crate::forecast::{states::Position, states::key, store::Abstraction};
 use crate::{format::FunctionId, hashing::QuickMap, hashing::QuickSet, machine::Entry, machine::Task, state::Slot};
 
 /// Work that may be left out.
@@ -45,12 +45,6 @@ pub(crate) struct Pruner {
     pub written: Vec<Write>,
 }
 
-pub(crate) fn is_harmless(abstraction: &Abstraction, written: &[Write]) -> bool {
-    written.iter().all(|&(unit, part, _)| {
-        if unit == ANYONE { abstraction.may_hide_everywhere(part) } else { !abstraction.is_kept(unit, part) }
-    })
-}
-
 impl Pruner {
     pub fn begin_pass(&mut self) {
         self.has_estimated = false;
@@ -78,7 +72,7 @@ impl Pruner {
         let steps = steps.filter(|&steps| steps <= search.step_limit / 16)?;
         self.written.sort_unstable();
         self.written.dedup();
-        is_harmless(abstraction, &self.written).then(|| Footprint {
+        self.written.iter().all(|&(unit, part, since)| abstraction.may_hide(unit, part, since)).then(|| Footprint {
             steps: steps as i64,
             work,
             written: self.written.clone(),

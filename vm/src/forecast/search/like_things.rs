@@ -4,7 +4,7 @@
 //! Within one zone, that order is unknown only between one that is *held*, by a register or the queue, and the others.
 
 use crate::forecast::store::Overlay;
-use crate::format::{Class, FunctionId, Instr, Type};
+use crate::format::{FunctionId, Instr, Type};
 use crate::state::{Slot, Store, is_thing};
 use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine};
 
@@ -16,7 +16,7 @@ pub(crate) struct Glimpse {
     /// Each register that has a thing, with that.
     things: Vec<(u16, Slot)>,
     /// Whether the query that it opens gives the same in any order.
-    is_blind: bool,
+    pub is_blind: bool,
     /// Whether it draws from cells, whose numbers may look like those of things.
     has_cells: bool,
 }
@@ -27,20 +27,9 @@ impl Glimpse {
         let units = (0..).zip(code.function.registers.iter().zip(regs)).filter(|own| *own.1.0 == Type::Unit);
         self.things.clear();
         self.things.extend(units.map(|(reg, (_, &unit))| (reg, unit as Slot)).filter(|own| is_thing(own.1)));
-        (self.function, self.pc, self.is_blind) = (code.id, pc as u16, is_blind(&code.function.code[pc..]));
+        (self.function, self.pc, self.is_blind) = (code.id, pc as u16, code.is_blind(pc));
         self.has_cells = matches!(code.function.code[pc], Instr::RandomCell { .. });
     }
-}
-
-/// Whether the query that `code` opens is only filtered, and then counted or drawn from.
-pub(crate) fn is_blind(code: &[Instr]) -> bool {
-    let [_, rest @ ..] = code else { return false };
-    let only_filters = |instr: &Instr| {
-        matches!(instr.class(), Class::Pure | Class::Own | Class::Read)
-            || matches!(instr, Instr::Scan { .. } | Instr::Reject {} | Instr::Loop { .. })
-    };
-    let length = rest.iter().take_while(|instr| only_filters(instr)).count();
-    matches!(rest[length..], [Instr::Count { .. } | Instr::Random { .. }, Instr::EndQuery {}, ..])
 }
 
 /// The things that are held, as a sorted set; `None` if that isn't known.
@@ -77,12 +66,16 @@ pub(crate) fn check_listing<'w>(
     let things = match listing {
         Listing::Granting(things) => things,
         _ if machine.work.depth == 0 && glimpse.is_blind => return,
+        Listing::Units => return members.iter().for_each(|&unit| store.note_identity(unit)),
         Listing::World => return members.iter().for_each(|&thing| store.single_out(thing)),
-        // A question's script moves nothing.
-        Listing::Zone if glimpse.function == FunctionId::MAX && machine.work.depth == 0 => return,
         Listing::Zone => members,
     };
     let runs = things.chunk_by(|&a, &b| store.peek(a).archetype == store.peek(b).archetype);
+    runs.clone().filter(|run| run.len() > 1).for_each(|run| store.note_order(run));
+    // A question's script moves nothing.
+    if matches!(listing, Listing::Zone) && glimpse.function == FunctionId::MAX && machine.work.depth == 0 {
+        return;
+    }
     let (mut runs, is_running) = (runs.filter(|run| run.len() > 1).peekable(), matches!(listing, Listing::Zone));
     if runs.peek().is_some() {
         let held = held(machine, glimpse, is_running);
@@ -91,18 +84,11 @@ pub(crate) fn check_listing<'w>(
     }
 }
 
-/// Where the open query's members stop being interchangeable with the one before, unless that is everywhere.
-pub(crate) fn edges<'w>(
-    machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
-    glimpse: &Glimpse,
-) -> Option<Vec<i64>> {
+/// The [groups](Overlay::groups) of the open query's members, unless each stands alone.
+pub(crate) fn groups<'w>(machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>, glimpse: &Glimpse) -> Option<Vec<(i64, u64)>> {
     let members = Some(machine.work.lists.members()).filter(|all| all.len() > 1 && is_thing(all[0]))?;
     let held = held(machine, glimpse, true).filter(|_| !glimpse.has_cells)?;
     let (store, (owner, list)) = (&machine.store, machine.store.home(machine.program, members[0]));
-    let is_whole_zone = store.zones(owner).list(list) == members;
-    let is_free = |thing: &Slot| held.binary_search(thing).is_err();
-    let merges = |pair: [Slot; 2]| pair.iter().all(is_free) && store.merges(pair, is_whole_zone);
-    let edges =
-        Vec::from_iter((1..members.len()).filter(|&at| !merges([members[at - 1], members[at]])).map(|at| at as i64));
-    (edges.len() + 1 < members.len()).then_some(edges)
+    let groups = store.groups(members, |thing| held.binary_search(&thing).is_ok(), store.zones(owner).list(list) == members);
+    (groups.len() < members.len()).then_some(groups)
 }

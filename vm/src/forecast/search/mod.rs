@@ -9,10 +9,10 @@ mod loops;
 mod passes;
 mod reductions;
 mod root;
+mod trials;
 
 pub(super) use branches::Pause;
 pub(super) use explorer::Explorer;
-pub(super) use like_things::is_blind;
 pub(super) use passes::{Nobody, Observer};
 pub(super) use reductions::Classifier;
 pub(super) use root::{Forecasting, Search};

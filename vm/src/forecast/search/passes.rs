@@ -46,6 +46,9 @@ impl Explorer {
     /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
     pub fn explore(&mut self, search: &Search, observer: Observing) -> Searched {
         self.chooser.stops_at_tables = search.uses == Uses::WithTerms;
+        if search.prunes {
+            self.abstraction.inert.clone_from(search.program.inert_columns());
+        }
         let mut node = self.spare.pop().unwrap_or_default();
         let result = loop {
             self.pruner.begin_pass();
@@ -74,6 +77,7 @@ impl Explorer {
     fn pass(&mut self, search: &Search, observer: Observing, node: &mut Node) -> Searched {
         self.frontier.clear();
         self.inside.clear();
+        self.abstraction.peers.get_mut().refine();
         node.key.clear();
         (node.split, node.weight) = (0, Weight::ONE);
         for class in search.classes {
@@ -105,13 +109,27 @@ impl Explorer {
                 self.budget.spend_words(16 * node.weight.words())?;
                 node.weight.reduce();
             }
-            if node.recurs_at.is_some() {
-                self.solve_loop(&search, observer, None, node)?
-            } else {
-                self.advance(&search, observer, node)?
+            match search.cutoff {
+                None if node.recurs_at.is_some() => self.solve_loop(&search, observer, None, node)?,
+                None => self.advance(&search, observer, node)?,
+                Some(_) if self.cuts(&search, &node.weight) => {}
+                Some(_) => match self.advance(&search, observer, node) {
+                    Err(Failure::Overrun(_)) if !self.pruner.has_estimated => {
+                        self.work.abandon();
+                        self.inside.clear();
+                    }
+                    advanced => advanced?,
+                },
             }
         }
         Ok(())
+    }
+
+    /// Whether a state with these odds is to be left out.
+    pub(crate) fn cuts(&mut self, search: &Search, odds: &Weight) -> bool {
+        let cuts = search.cutoff.is_some_and(|cutoff| odds.log2() < cutoff);
+        self.has_cut |= cuts;
+        cuts
     }
 
     /// Takes a state of the top block to each of the next.
@@ -132,7 +150,8 @@ impl Explorer {
         }
         let mut inner = self.spare.pop().unwrap_or_default();
         while self.inside.pop(&mut inner).is_some() {
-            match inner.recurs_at {
+            match inner.recurs_at.filter(|_| search.cutoff.is_none()) {
+                _ if self.cuts(search, &inner.weight) => {}
                 Some(_) => self.solve_loop(search, observer, Some(node), &mut inner)?,
                 None => self.expand_inside(search, observer, node, &inner)?,
             }
@@ -162,7 +181,9 @@ impl Explorer {
         let steps = ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed);
         self.budget.spend(steps + self.chooser.reached / 32)?;
         self.budget.spend_work(allowance - self.work.allowance)?;
+        self.budget.admit(0, self.work.handfuls.bytes())?;
         match flow {
+            _ if self.abstraction.read_spread.get().is_some() => Err(Failure::ReadSpread),
             _ if self.abstraction.has_read_hidden() => Err(Failure::ReadHidden),
             _ if self.work.allowance < 0 => Err(self.overrun(search)),
             Ok(()) => Ok(Halt::Done),
@@ -195,7 +216,7 @@ impl Explorer {
             return self.arrive(search, observer, node, halt, node.weight.clone());
         };
         self.chooser.group_faces(at, search.uses, &self.work.frames[0]);
-        self.branch(at, at.is_draw_read(search.uses), |explorer, value, odds| {
+        self.branch(search, at, at.is_draw_read(search.uses), |explorer, value, odds| {
             explorer.chooser.choices.clear();
             explorer.chooser.choices.push(value);
             explorer.load(search, node);
@@ -209,13 +230,14 @@ impl Explorer {
     #[inline(always)]
     fn branch(
         &mut self,
+        search: &Search,
         at: Position<'_>,
         is_read: bool,
         mut each: impl FnMut(&mut Self, i64, &Weight) -> Searched,
     ) -> Searched {
         let line = at.program.function(at.function).lines[usize::from(at.pc)];
         let (states, mut ways) = (|own: &Self| own.frontier.len() + own.inside.len(), 0);
-        let (before, branches) = (states(self) + 1, self.brancher.branch(&self.chooser, is_read, &mut self.budget));
+        let (before, branches) = (states(self) + 1, self.branches(search, at.program.code_as_written(at.function), is_read));
         self.growth.current = Some(line);
         // A draw with too many ways to list has multiplied the states past any other.
         let branches = branches.inspect_err(|_| self.growth.note(u32::MAX as usize, [1, usize::MAX]))?;
@@ -241,9 +263,8 @@ impl Explorer {
         self.load(search, node);
         self.run(search, node, after)?;
         let at = Position::new(search.program, self.chooser.before.function, self.work.paused_at);
-        let is_read = at.is_draw_read(Uses::All) || at.outputs().contains(&at.instr().values()[0]);
-        let is_read = is_read && search.uses != Uses::Deciding;
-        self.branch(at, is_read, |explorer, value, odds| {
+        let is_read = at.is_draw_read(Uses::All) && search.uses != Uses::Deciding;
+        self.branch(search, at, is_read, |explorer, value, odds| {
             explorer.chooser.choices.truncate(inner.choices.len());
             explorer.chooser.choices.push(value);
             explorer.load(search, node);
@@ -300,8 +321,9 @@ impl Explorer {
         if (self.work.fuel < 0 && !self.work.in_head) || self.work.allowance < 0 {
             return Err(self.overrun(search));
         }
-        let Self { draft, work, saver, .. } = self;
-        key::save_block(at, search.uses, work, &mut draft.key);
+        let Self { draft, work, saver, chooser, .. } = self;
+        at.compact(search.uses, &mut work.frames[0], &mut chooser.deferred);
+        key::save_block(at, search.uses, (work, &chooser.deferred), &mut draft.key);
         saver.save_rest(search.program, work, search.bands, &mut draft.key);
         draft.split = draft.key.len();
         if (self.patches.is_dirty && search.uses != Uses::Deciding) || from.key.is_empty() {
@@ -311,6 +333,7 @@ impl Explorer {
         }
         (draft.fuel, draft.allowance, draft.bytes_made) = (work.fuel, work.allowance, work.bytes_made);
         draft.hidden.clone_from(&self.abstraction.hidden);
+        draft.floors.copy_from(&self.abstraction.floors);
         draft.recurs_at = at.recurring_line();
         self.budget.spend_words(draft.words())?;
         self.frontier.push(draft, || at.rank(saver.queue_rank(&work.queue), &work.frames[0], &work.lists));
@@ -320,19 +343,22 @@ impl Explorer {
     /// The draws before this event's blocks fix what the statement beneath them holds. The rest is compared.
     fn save_inside(&mut self, search: &Search) -> Searched {
         let Self { draft, work, saver, chooser, .. } = self;
+        let at = Position::new(search.program, chooser.before.function, work.paused_at);
+        at.compact(Uses::All, &mut work.frames[1], &mut chooser.deferred);
         let (before, regs) = (chooser.before, &work.frames[1]);
-        let at = Position::new(search.program, before.function, work.paused_at);
         let lead = u64::from(before.events) << 32 | before.position as u64;
         draft.key.extend([lead, at.pc.into(), work.own_copies[1].is_some().into(), before.earlier_choices as u64]);
-        draft.key.extend(at.outputs().map(|reg| regs[usize::from(reg)] as u64));
         draft.key.extend(chooser.choices[..before.earlier_choices].iter().map(|&choice| choice as u64));
         at.visit_live(Uses::All, |reg| draft.key.push(regs[reg] as u64));
+        chooser.deferred.save(&mut draft.key);
+        draft.key.extend(self.abstraction.floors.words().flatten().chain([u64::MAX]));
         saver.save_rest(search.program, work, &[], &mut draft.key);
         let split = draft.key.len() as u64;
         self.patches.save(search.base, &mut draft.key);
         draft.key.push(split);
         (draft.fuel, draft.allowance) = (work.fuel, work.allowance);
         draft.hidden.clear();
+        draft.floors.clear();
         draft.recurs_at = at.recurring_line();
         draft.choices.clone_from(&chooser.choices);
         self.budget.spend_words(draft.words())?;

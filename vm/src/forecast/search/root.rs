@@ -2,7 +2,7 @@
 
 use super::branches::{Chooser, PathClass};
 use crate::forecast::store::Given;
-use crate::{World, link::Program, link::Uses, machine::Machine, semantics::Flow, state::State};
+use crate::{World, link::Program, link::Uses, machine::Machine, semantics::Flow, state::Slot, state::State};
 
 pub(crate) type Forecasting<'m> = Machine<'m, &'m mut Chooser>;
 
@@ -26,6 +26,12 @@ pub(crate) struct Search<'a> {
     pub prunes: bool,
     /// With terms, each table that the first block reaches is shown to the observer, and nothing after them is run.
     pub uses: Uses,
+    /// Whether like units may change places.
+    pub swaps_peers: bool,
+    /// If it is given, states whose odds are below 2 to this power are left out, and so are paths that overrun.
+    pub cutoff: Option<f64>,
+    /// Says what a unit that is done with adds to the answer, so that it can be forgotten.
+    pub summing: Option<&'a dyn Fn(&mut Forecasting, Slot) -> Option<i64>>,
 }
 
 impl<'a> Search<'a> {
@@ -43,6 +49,9 @@ impl<'a> Search<'a> {
             reads_world: false,
             prunes: false,
             uses: Uses::All,
+            swaps_peers: false,
+            cutoff: None,
+            summing: None,
         }
     }
 }

@@ -9,7 +9,7 @@
 
 use std::{collections::BTreeMap, collections::hash_map::Entry};
 
-use crate::forecast::{arithmetic::Weight, store::join_hidden};
+use crate::forecast::{arithmetic::Weight, store::Floors, store::join_hidden};
 use crate::{format::Location, hashing::GOLDEN, hashing::QuickMap};
 
 /// How far a state has come. Any order gives the same answer; a good one lets more states merge.
@@ -27,6 +27,7 @@ pub(crate) struct Node {
     pub allowance: i64,
     pub bytes_made: usize,
     pub hidden: Vec<u64>,
+    pub floors: Floors,
     /// Inside a `before` block, the draws that lead here from the start of the statement.
     pub choices: Vec<i64>,
     /// Its line, if it stands in a `repeat until`.
@@ -38,7 +39,7 @@ pub(crate) struct Node {
 
 impl Node {
     pub fn words(&self) -> usize {
-        self.key.len() + self.hidden.len() + self.choices.len() + self.weight.words()
+        self.key.len() + self.hidden.len() + 2 * self.floors.words().len() + self.choices.len() + self.weight.words()
     }
 
     /// Counts the spare room of its buffers too.
@@ -90,6 +91,7 @@ impl Frontier {
                 twin.bytes_made = twin.bytes_made.max(node.bytes_made);
                 twin.allowance = twin.allowance.min(node.allowance);
                 join_hidden(&mut twin.hidden, &node.hidden);
+                twin.floors.join(&node.floors);
                 if node.fuel < twin.fuel {
                     twin.fuel = node.fuel;
                     std::mem::swap(&mut twin.choices, &mut node.choices);

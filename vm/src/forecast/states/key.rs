@@ -2,7 +2,7 @@
 //! queries, queue, unrest and bands. Draw counters and fuel are left out.
 
 use super::frontier::Rank;
-use crate::forecast::store::Words;
+use crate::forecast::{handfuls::Deferred, store::Words};
 use crate::format::{FunctionId, Instr, Location, Reg, Type, input};
 use crate::link::{Analysis, Concern, Program, Uses};
 use crate::machine::{Answer, Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Terms, Work};
@@ -174,6 +174,9 @@ fn load_unrest(words: &mut Words<'_>, work: &mut Work) {
 const HAS_UNREST: u64 = 1 << 63;
 const HAS_ANSWERS: u64 = 1 << 62;
 
+/// In the second word of a state.
+const HAS_DEFERRED: u64 = 1 << 31;
+
 /// A function and where it stands.
 #[derive(Clone, Copy)]
 pub(crate) struct Position<'a> {
@@ -196,9 +199,14 @@ impl<'a> Position<'a> {
         self.analysis.live(&self.program.catalog, self.function, uses).visit(self.pc, visit);
     }
 
-    /// The registers among which are those that a `before` block's event reads.
-    pub fn outputs(&self) -> std::ops::Range<Reg> {
-        self.program.role(self.function).outputs(self.program.function(self.function))
+    /// Leaves only the deferred dice that the live registers can read.
+    #[inline]
+    pub fn compact(&self, uses: Uses, regs: &mut [i64], deferred: &mut Deferred) {
+        if deferred.count() > 0 {
+            let (kinds, mut live) = (&self.program.function(self.function).registers, Vec::new());
+            self.visit_live(uses, |reg| live.extend((kinds[reg] == Type::Handful).then_some(reg)));
+            deferred.compact(regs, &live);
+        }
     }
 
     /// Its line, if it stands in a `repeat until`.
@@ -346,14 +354,17 @@ impl Saver {
 }
 
 /// Saves the top block. [`Saver::save_rest`] follows.
-pub(crate) fn save_block(at: Position<'_>, uses: Uses, work: &Work, words: &mut Vec<u64>) {
+pub(crate) fn save_block(at: Position<'_>, uses: Uses, (work, deferred): (&Work, &Deferred), words: &mut Vec<u64>) {
     let ability = pack(work.block.and_then(|block| block.ability));
     // An ability's target outlives its code, for `on acted`.
     let target = if ability == 0 { 0 } else { work.frames[0][usize::from(input::TARGET)] as u64 };
     words.extend([
         u64::from(at.function) << 32 | u64::from(at.pc),
-        target << 32 | ability << 1 | u64::from(work.in_head),
+        target << 32 | if deferred.count() > 0 { HAS_DEFERRED } else { 0 } | ability << 1 | u64::from(work.in_head),
     ]);
+    if deferred.count() > 0 {
+        deferred.save(words);
+    }
     at.visit_live(uses, |reg| words.push(work.frames[0][reg] as u64));
     if at.analysis.uses_own_copy {
         words.push(pack_copy(work.own_copies[0].map(|own| own.1)));
@@ -371,8 +382,12 @@ pub(crate) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> 
 }
 
 /// Makes `work` what was saved, but for its fuel.
-pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], work: &mut Work) {
+pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], (work, deferred): (&mut Work, &mut Deferred)) {
     let (at, flags, mut words) = (position(program, words), words[1], Words(&words[2..]));
+    deferred.clear();
+    if flags & HAS_DEFERRED != 0 {
+        deferred.load(&mut words);
+    }
     work.block = Some(Block { function: at.function, pc: at.pc, ability: unpack(flags >> 1) });
     (work.in_head, work.in_before, work.depth, work.dying) = (flags & 1 != 0, false, 0, NONE);
     let regs = work.load_frame(program.code_as_written(at.function), 0);

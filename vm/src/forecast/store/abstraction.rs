@@ -11,23 +11,33 @@
 //! over with that part *kept*. So an answer comes from a pass in which nothing that ran could tell the difference.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
-use super::likeness::Likeness;
+use smallvec::SmallVec;
+
+use super::{floors::Floors, likeness::Likeness, peers::Peers};
 use crate::state::Capped;
 use crate::{hashing::QuickMap, hashing::QuickSet, link::Column, state::Slot};
 
 /// A unit that isn't known until the code runs.
 pub(crate) const ANYONE: Slot = Slot::MAX;
 
+/// What a battle puts in the life pool of a unit that may have any of several amounts, all above 0. No pool can hold it.
+pub(crate) const SPREAD: i64 = crate::math::STORED_LIMIT + 1;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Part {
-    /// All the others. It is kept if any of them is.
+    /// All the others but the inert cells. It is kept if any of them is.
     Whole,
     /// But for whether the unit is gone, which is never hidden.
     Header,
     Statuses,
     Cooldowns,
     Cell(Column),
+    /// Whether a life pool has enough. Where this is hidden, only its [floor](super::floors) is known.
+    Floor(Column),
+    /// All of a unit that has been added to a crowd's sum.
+    Summed,
 }
 
 impl Part {
@@ -37,7 +47,7 @@ impl Part {
 }
 
 /// From when a part is unknown. It is the part's bit among its two.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Since {
     Now = 1,
     /// Once the running block has ended: something in the queue may write it.
@@ -101,12 +111,28 @@ pub(crate) struct Abstraction {
     pub is_at_query: Cell<bool>,
     /// If it is wanted, every cell that any path may have written, as a sorted set.
     pub written: Option<Vec<(Slot, Part)>>,
+    /// A unit whose life has been read or written while it was [`SPREAD`].
+    pub read_spread: Cell<Option<Slot>>,
     /// Of every path together.
     pub capped: Capped,
     pub likeness: RefCell<Likeness>,
-    numbers: QuickMap<(Slot, Part), usize>,
-    missed: RefCell<Vec<(Slot, Part)>>,
-    kept: QuickSet<(Slot, Part)>,
+    pub peers: RefCell<Peers>,
+    pub floors: Floors,
+    /// Whether a life pool that isn't kept keeps its floor.
+    pub keeps_floors: bool,
+    /// Whether the loaded state's block has come from the queue.
+    pub is_queued: bool,
+    /// For each column, whether it is no part of [`Part::Whole`].
+    pub inert: Arc<[bool]>,
+    /// The parts that a crowd's sum reads of each unit, and whether it is reading them now.
+    pub summed: Vec<Part>,
+    pub is_summing: bool,
+    numbers: QuickMap<Slot, SmallVec<[(Part, usize); 2]>>,
+    count: usize,
+    /// Each with whether it was read after the root's first block.
+    missed: RefCell<Vec<(Slot, Part, bool)>>,
+    /// Each from when it has to be known. A part that only the first block reads may be unknown later.
+    kept: QuickSet<(Slot, Part, Since)>,
     misses: QuickMap<Part, u32>,
 }
 
@@ -116,6 +142,10 @@ impl Abstraction {
         self.seen.clear();
         self.hidden.clear();
         self.likeness.get_mut().clear();
+        self.peers.get_mut().clear();
+        self.floors.clear();
+        self.summed.clear();
+        (self.keeps_floors, self.count) = (false, 0);
         self.numbers.clear();
         self.missed.get_mut().clear();
         self.kept.clear();
@@ -133,17 +163,29 @@ impl Abstraction {
         }
     }
 
+    fn is_in_whole(&self, part: Part) -> bool {
+        !matches!(part, Part::Cell(column) if self.inert.get(usize::from(column)) == Some(&true))
+    }
+
     #[inline(never)]
     fn check_hidden(&self, unit: Slot, part: Part) {
         /// A run may read one part any number of times.
         const MOST_MISSED: usize = 1 << 20;
         let mask = Since::Now as u64 | if self.is_later { Since::Later as u64 } else { 0 };
-        let is_hidden =
-            |unit, part| self.numbers.get(&(unit, part)).is_some_and(|&number| self.bits(number) & mask != 0);
-        if self.hides_all || is_hidden(unit, part) || is_hidden(unit, Part::Whole) || is_hidden(ANYONE, part) {
+        let hides = |&(hidden, number): &(Part, usize)| {
+            let overlaps = match (hidden, part) {
+                (Part::Whole, _) => self.is_in_whole(part),
+                (Part::Summed, _) => !self.is_summing,
+                (Part::Floor(_), Part::Floor(_)) => false,
+                (Part::Floor(own), Part::Cell(read)) | (Part::Cell(own), Part::Floor(read)) => own == read,
+                _ => hidden == part,
+            };
+            overlaps && self.bits(number) & mask != 0
+        };
+        if self.hides_all || [unit, ANYONE].iter().filter_map(|unit| self.numbers.get(unit)).flatten().any(hides) {
             let mut missed = self.missed.borrow_mut();
             if missed.len() < MOST_MISSED {
-                missed.push((unit, part));
+                missed.push((unit, part, self.is_later || self.is_queued));
             }
         }
     }
@@ -156,21 +198,29 @@ impl Abstraction {
 
     pub fn hide(&mut self, unit: Slot, part: Part, since: Since) {
         self.note_write(unit, part);
-        let next = self.numbers.len();
-        let number = *self.numbers.entry((unit, part)).or_insert(next);
+        let numbers = self.numbers.entry(unit).or_default();
+        let number = numbers.iter().find(|own| own.0 == part).map(|own| own.1).unwrap_or_else(|| {
+            numbers.push((part, self.count));
+            self.count += 1;
+            self.count - 1
+        });
         if self.hidden.len() <= number / 32 {
             self.hidden.resize(number / 32 + 1, 0);
         }
         self.hidden[number / 32] |= (since as u64) << (number % 32 * 2);
     }
 
+    /// Whether any part of a unit is hidden, now or later.
+    pub fn hides_any(&self, unit: Slot) -> bool {
+        self.numbers.get(&unit).is_some_and(|numbers| numbers.iter().any(|own| self.bits(own.1) & 3 != 0))
+    }
+
     /// The units that have a chosen part hidden now, as a sorted set.
     pub fn hidden_units(&self, is_chosen: impl Fn(Part) -> bool) -> Vec<Slot> {
-        let is_hidden = |number: usize| self.bits(number) & Since::Now as u64 != 0;
-        let hidden = self.numbers.iter().filter(|&(&(_, part), &number)| is_chosen(part) && is_hidden(number));
-        let mut units: Vec<Slot> = hidden.map(|(&(unit, _), _)| unit).filter(|&unit| unit != ANYONE).collect();
+        let is_hidden = |&(part, number): &(Part, usize)| is_chosen(part) && self.bits(number) & Since::Now as u64 != 0;
+        let hidden = self.numbers.iter().filter(|(unit, numbers)| **unit != ANYONE && numbers.iter().any(is_hidden));
+        let mut units = Vec::from_iter(hidden.map(|own| *own.0));
         units.sort_unstable();
-        units.dedup();
         units
     }
 
@@ -184,35 +234,67 @@ impl Abstraction {
         self.hidden.iter_mut().for_each(|bits| *bits |= (*bits & LATER) >> 1);
     }
 
-    pub fn is_kept(&self, unit: Slot, part: Part) -> bool {
-        self.kept.contains(&(unit, part)) || self.misses.get(&part).is_some_and(|&misses| misses >= MOST_MISSES)
+    pub fn is_kept(&self, unit: Slot, part: Part, since: Since) -> bool {
+        self.kept.contains(&(unit, part, since)) || self.misses.get(&part).is_some_and(|&misses| misses >= MOST_MISSES)
     }
 
-    /// Whether the part can be hidden of [`ANYONE`]: it is a cell that has been kept of no unit.
-    pub fn may_hide_everywhere(&self, part: Part) -> bool {
-        matches!(part, Part::Cell(_)) && !self.misses.contains_key(&part) && self.written.is_none()
+    /// Whether work that may write a part can be left out, hiding that instead.
+    pub fn may_hide(&self, unit: Slot, part: Part, since: Since) -> bool {
+        let is_summed = |&own: &Part| own == part || part == Part::Whole && self.is_in_whole(own);
+        !self.summed.iter().any(is_summed)
+            && match (unit, part) {
+                (ANYONE, _) if self.written.is_some() => false,
+                (ANYONE, Part::Cell(_)) => !self.misses.contains_key(&part),
+                (ANYONE, _) => since == Since::Later && !self.is_kept(ANYONE, Part::Whole, since),
+                _ => !self.is_kept(unit, part, since),
+            }
     }
 
-    /// Whether anything hidden has been read, or merged things have been told apart.
+    /// Whether anything hidden has been read, or what has been merged has been told apart.
     pub fn has_read_hidden(&mut self) -> bool {
-        !self.missed.get_mut().is_empty() || self.likeness.get_mut().is_void()
+        !self.missed.get_mut().is_empty() || self.is_void()
+    }
+
+    pub fn is_void(&mut self) -> bool {
+        self.likeness.get_mut().is_void() || self.peers.get_mut().is_void()
+    }
+
+    /// What has been missed, each once. It is then as if it hadn't been.
+    pub fn take_missed(&mut self) -> Vec<(Slot, Part)> {
+        let mut missed = Vec::from_iter(self.missed.get_mut().drain(..).map(|own| (own.0, own.1)));
+        missed.sort_unstable();
+        missed.dedup();
+        missed
     }
 
     /// Keeps from now on whatever was missed.
     pub fn refine(&mut self) {
         self.likeness.get_mut().refine();
-        let missed = self.missed.get_mut();
-        missed.sort_unstable_by_key(|&(unit, part)| (part, unit));
+        let mut missed = self.missed.take();
+        let had_floors = self.keeps_floors;
+        missed.retain_mut(|(_, part, _)| {
+            let Part::Floor(column) = *part else { return true };
+            (*part, self.keeps_floors) = (Part::Cell(column), true);
+            had_floors
+        });
+        missed.sort_unstable_by_key(|&(unit, part, is_later)| (part, unit, !is_later));
+        missed.dedup_by_key(|own| (own.0, own.1));
         for group in missed.chunk_by(|a, b| a.1 == b.1) {
             let misses = self.misses.entry(group[0].1).or_default();
             *misses += 1;
             if *misses >= MOST_MISSES {
-                self.misses.insert(Part::Whole, MOST_MISSES);
+                self.misses.extend([Part::Whole, Part::Summed].map(|part| (part, MOST_MISSES)));
             }
         }
-        for (unit, part) in missed.drain(..) {
-            self.kept.extend([(unit, part), (unit, Part::Whole)]);
+        for (unit, part, is_later) in missed.drain(..) {
+            let is_later = !self.kept.insert((unit, part, Since::Now)) || is_later;
+            let since = if is_later { Since::Later } else { Since::Now };
+            self.kept.extend([(unit, part, since), (unit, Part::Summed, Since::Now)]);
+            if self.is_in_whole(part) {
+                self.kept.extend([(unit, Part::Whole, Since::Now), (unit, Part::Whole, since), (ANYONE, Part::Whole, since)]);
+            }
         }
+        self.missed = missed.into();
     }
 }
 

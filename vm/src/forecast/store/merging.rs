@@ -1,8 +1,10 @@
-//! What an overlay does with [like things](super::likeness).
+//! What an overlay does with [like things](super::likeness) and [like units](super::peers).
 
-use super::overlay::Overlay;
+use smallvec::SmallVec;
+
+use super::{overlay::Overlay, patches::Patch, peers::Peers, peers::find_classes};
 use crate::machine::{lent, lent_copy};
-use crate::state::{Header, Held, Slot, Splice, Store, is_thing};
+use crate::state::{Header, Held, Life, Slot, Splice, Store, is_thing};
 use crate::{hashing::QuickMap, hashing::QuickSet};
 
 impl Overlay<'_> {
@@ -14,22 +16,35 @@ impl Overlay<'_> {
         }
     }
 
-    /// Whether drawing either of two things, neither of them held, comes to the same. If so, the search is taken to merge them.
+    /// The order of these things, which are of one archetype, may show.
+    pub(crate) fn note_order(&self, things: &[Slot]) {
+        self.abstraction.likeness.borrow_mut().tighten(self.base, self.peek(things[0]).archetype);
+    }
+
+    /// Sorts things into groups, of each of which any may be drawn for all. It gives each group's first position and size, and
+    /// takes the search to merge them.
     ///
-    /// In an ordered zone they must be neighbours.
-    pub(crate) fn merges(&self, things: [Slot; 2], are_neighbours: bool) -> bool {
-        let (program, [a, b]) = (self.program, things);
-        let (archetype, mut likeness) = (self.peek(a).archetype, self.abstraction.likeness.borrow_mut());
-        let home = self.home(program, a);
-        if archetype != self.peek(b).archetype
-            || home != self.home(program, b)
-            || program.is_ordered(home.1) && !are_neighbours
-        {
-            return false;
+    /// One that `is_held` stands alone. In an ordered zone a group are neighbours, which they are if that `is_whole_zone`.
+    pub(crate) fn groups(&self, things: &[Slot], is_held: impl Fn(Slot) -> bool, is_whole_zone: bool) -> Vec<(i64, u64)> {
+        let (program, mut likeness) = (self.program, self.abstraction.likeness.borrow_mut());
+        let (mut groups, mut keys) = (Vec::<(i64, u64)>::new(), Vec::new());
+        for (at, &thing) in (0..).zip(things) {
+            let (archetype, home) = (self.peek(thing).archetype, self.home(program, thing));
+            likeness.classes(program, self.base, archetype);
+            let key = likeness.class_of.get(&thing).filter(|_| !is_held(thing)).map(|&class| (archetype, class, home));
+            let reach = if program.is_ordered(home.1) { is_whole_zone.into() } else { keys.len() };
+            match keys.iter().rev().take(reach).position(|own| *own == key).zip(key) {
+                Some((back, (_, class, _))) => {
+                    groups[keys.len() - 1 - back].1 += 1;
+                    likeness.note_merged(archetype, class);
+                }
+                None => {
+                    groups.push((at, 1));
+                    keys.push(key);
+                }
+            }
         }
-        likeness.classes(program, self.base, archetype);
-        let class = likeness.class_of.get(&a).copied().filter(|class| likeness.class_of.get(&b) == Some(class));
-        class.inspect(|&class| likeness.note_merged(archetype, class)).is_some()
+        groups
     }
 
     /// Between roots, deals out the homes of each class to its members in one fixed order. Worlds that differ only in which
@@ -84,5 +99,45 @@ impl Overlay<'_> {
             }
         }
         !moves.is_empty()
+    }
+}
+
+/// All that may differ between peers that change places.
+type Condition = (bool, SmallVec<[(u16, i64); 2]>);
+
+impl Overlay<'_> {
+    /// Deals out the states of each class's members in rising order, but for those that are in use or partly hidden.
+    pub(crate) fn arrange_peers(&mut self, is_in_use: impl Fn(Slot) -> bool) {
+        let (program, base) = (self.program, self.base);
+        if !self.patches.has_any(|patch| patch.has_changed_cells(base)) {
+            return;
+        }
+        let mut peers = self.abstraction.peers.take();
+        let Peers { classes, apart, swapped, .. } = &mut peers;
+        let condition = |patch: &Patch| (patch.header.life == Life::Dead, patch.changed_cells(base).collect());
+        let mut members = SmallVec::<[(Slot, Condition); 8]>::new();
+        for class in classes.get_or_insert_with(|| find_classes(program, base, apart)).iter() {
+            members.clear();
+            for &unit in class.iter().filter(|&&unit| !is_in_use(unit) && !self.abstraction.hides_any(unit)) {
+                match self.patches.find(unit) {
+                    None => members.push((unit, Condition::default())),
+                    Some(patch) => members.extend(patch.is_plain(base).then(|| (unit, condition(patch)))),
+                }
+            }
+            if members.is_sorted_by(|a, b| a.1 <= b.1) {
+                continue;
+            }
+            let units = SmallVec::<[Slot; 8]>::from_iter(members.iter().map(|own| own.0));
+            members.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+            for (&unit, (_, (is_dead, cells))) in units.iter().zip(&members) {
+                let patch = self.patches.open(base, unit);
+                patch.header = Header { life: if *is_dead { Life::Dead } else { Life::Alive }, ..patch.header };
+                patch.replace_cells(cells);
+            }
+            if !swapped.contains(&class[0]) {
+                swapped.extend(class);
+            }
+        }
+        self.abstraction.peers = peers.into();
     }
 }

@@ -1,6 +1,6 @@
 //! A store that lays changes over a world without touching it.
 
-use super::abstraction::{Abstraction, Part, insert_sorted};
+use super::abstraction::{ANYONE, Abstraction, Part, SPREAD, insert_sorted};
 use super::patches::{Patch, Patches};
 use crate::format::Metric;
 use crate::format::{Location, Relation};
@@ -28,6 +28,11 @@ impl Overlay<'_> {
 
     fn patch(&mut self, unit: Slot) -> &mut Patch {
         self.patches.open(self.base, unit)
+    }
+
+    #[inline(always)]
+    fn peek_cell(&self, unit: Slot, column: Column) -> i64 {
+        self.patches.find(unit).map_or_else(|| self.base.cell(unit, column), |patch| patch.cell(self.base, column))
     }
 
     fn is_made(&self, unit: Slot) -> bool {
@@ -85,7 +90,16 @@ impl Store for Overlay<'_> {
     fn note_handle(&self, unit: Slot, is_made: bool) {
         if is_thing(unit) {
             self.abstraction.likeness.borrow_mut().tell_apart(self.base, unit, is_made);
+        } else if self.abstraction.hides_all {
+            self.abstraction.peers.borrow_mut().set_apart(unit);
+        } else {
+            self.note_identity(unit);
         }
+    }
+
+    fn note_identity(&self, unit: Slot) {
+        let mut peers = self.abstraction.peers.borrow_mut();
+        if unit == ANYONE { peers.tell_all_apart() } else { peers.tell_apart(unit) }
     }
 
     fn serial(&self, unit: Slot) -> u64 {
@@ -99,10 +113,32 @@ impl Store for Overlay<'_> {
     #[inline(always)]
     fn cell(&self, unit: Slot, column: Column) -> i64 {
         self.abstraction.check_read(unit, Part::Cell(column));
-        match self.patches.find(unit) {
-            Some(patch) => patch.cell(self.base, column),
-            None => self.base.cell(unit, column),
+        if is_thing(unit) && usize::from(column) < self.program.layout.columns && !self.is_made(unit) {
+            let likeness = &mut self.abstraction.likeness.borrow_mut();
+            likeness.is_loose.then(|| likeness.note_read(self.base, unit, column));
         }
+        match self.peek_cell(unit, column) {
+            SPREAD if self.program.layout.life == Some(column) => {
+                self.abstraction.read_spread.set(Some(unit));
+                // The run is void, and should be short.
+                1
+            }
+            value => value,
+        }
+    }
+
+    fn has_life(&self, unit: Slot, life: Column) -> bool {
+        self.abstraction.check_read(unit, Part::Floor(life));
+        self.peek_cell(unit, life) > 0
+    }
+
+    fn life_to_drain(&self, unit: Slot, life: Column, amount: i64) -> i64 {
+        let held = self.abstraction.floors.get(unit).unwrap_or_else(|| self.peek_cell(unit, life));
+        if held <= amount || held == SPREAD {
+            return self.cell(unit, life);
+        }
+        self.abstraction.check_read(unit, Part::Floor(life));
+        held
     }
 
     fn statuses(&self, unit: Slot) -> &[Held] {
@@ -175,6 +211,10 @@ impl Store for Overlay<'_> {
         self.base.may_have_reach(unit) || self.abstraction.seen.sources.binary_search(&unit).is_ok()
     }
 
+    fn kept_dice(&self) -> &[i64] {
+        &self.base.kept_dice
+    }
+
     fn marks_ordered(&self) -> bool {
         self.patches.is_looking_ahead
     }
@@ -184,7 +224,10 @@ impl Store for Overlay<'_> {
     }
 
     fn fact(&self, fact: u16, a: Slot, b: Slot) -> i64 {
-        [a, b].into_iter().for_each(|unit| self.single_out(unit));
+        for unit in [a, b] {
+            self.single_out(unit);
+            self.note_identity(unit);
+        }
         match self.given.1.iter().rfind(|(id, _)| id.index() as u16 == fact) {
             Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
             _ => self.base.facts.answer(self, fact, a, b),
@@ -192,11 +235,13 @@ impl Store for Overlay<'_> {
     }
 
     fn fact_at(&self, fact: u16, parties: [Party; 2]) -> i64 {
+        self.note_identity(ANYONE);
         self.base.facts.answer_at(self, fact, parties)
     }
 
     fn visit_units(&self, selection: Selection, mut visit: impl FnMut(Slot)) -> i64 {
         let seen = &self.abstraction.seen;
+        selection.area.inspect(|&area| self.abstraction.peers.borrow_mut().check_area(self.program, self.base, area));
         let skipped = if self.abstraction.is_at_query.take() { &self.abstraction.skipped[..] } else { &[] };
         let (scans_left, mut scans) = (self.patches.scans_left.get(), 0);
         if scans_left == Some(0) {
@@ -234,6 +279,7 @@ impl Store for Overlay<'_> {
     }
 
     fn visit_watchers(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
+        self.note_identity(ANYONE);
         let work = self.base.visit_watchers(sighting, &mut visit);
         self.abstraction.seen.watchers.iter().copied().filter(|&unit| self.has_slot(unit)).for_each(visit);
         work
@@ -267,6 +313,16 @@ impl Store for Overlay<'_> {
         {
             self.single_out(unit);
         }
+        if self.program.layout.life == Some(column) {
+            if self.abstraction.floors.get(unit).is_some() {
+                return self.abstraction.floors.lower(unit, value);
+            } else if self.peek_cell(unit, column) == SPREAD {
+                self.abstraction.read_spread.set(Some(unit));
+            }
+        }
+        if !self.abstraction.summed.is_empty() {
+            self.abstraction.check_read(unit, Part::Summed);
+        }
         self.patch(unit).set_cell(column, value);
     }
 
@@ -299,7 +355,8 @@ impl Store for Overlay<'_> {
     fn set_waiting(&mut self, awaited: Awaited, mut block: Option<Waiting>) {
         if let Some(block) = &mut block {
             // Names that nothing reads would keep states apart.
-            let unread = block.values.iter_mut().enumerate().filter(|own| !self.program.reads_name(block.later, own.0));
+            let names = &mut block.values[..self.program.later(block.later).names.len()];
+            let unread = names.iter_mut().enumerate().filter(|own| !self.program.reads_name(block.later, own.0));
             unread.for_each(|own| *own.1 = 0);
         }
         self.patches.is_dirty = true;

@@ -111,6 +111,24 @@ impl Patch {
         }
     }
 
+    pub fn changed_cells(&self, base: &State) -> impl Iterator<Item = (Column, i64)> {
+        self.cells.iter().copied().filter(move |cell| cell.1 != self.base_cell(base, cell.0))
+    }
+
+    pub fn has_changed_cells(&self, base: &State) -> bool {
+        self.changed_cells(base).next().is_some()
+    }
+
+    pub fn replace_cells(&mut self, cells: &[(Column, i64)]) {
+        cells.clone_into(&mut self.cells);
+    }
+
+    /// Whether nothing has changed but its cells and whether it lives.
+    pub fn is_plain(&self, base: &State) -> bool {
+        let is_there = self.header.life != Life::Gone;
+        is_there && self.differences(base) & !HEADER == 0 && Header { life: Life::Alive, ..self.header } == *base.header(self.unit)
+    }
+
     /// Readies its statuses and words for writing.
     pub fn with_statuses(&mut self, base: &State) -> &mut Self {
         if !std::mem::replace(&mut self.has_statuses, true) {
@@ -148,11 +166,20 @@ impl Patch {
     }
 
     /// Drops and hides each difference that isn't kept, and says whether there was any.
-    fn forget(&mut self, base: &State, abstraction: &mut Abstraction) -> bool {
+    fn forget(&mut self, base: &State, life: Option<Column>, abstraction: &mut Abstraction) -> bool {
         let (unit, is_made, differences) = (self.unit, self.is_made(base), self.differences(base));
         let mut has_forgotten = false;
+        if let Some(life) = life.filter(|_| abstraction.keeps_floors && !is_made && !is_thing(unit)) {
+            let (held, first) = (self.cell(base, life), base.cell(unit, life));
+            if held != first && held.min(first) > 0 && !abstraction.is_kept(unit, Part::Cell(life), Since::Now) {
+                abstraction.floors.lower(unit, held.min(first));
+                abstraction.hide(unit, Part::Floor(life), Since::Now);
+                self.set_cell(life, first);
+                has_forgotten = true;
+            }
+        }
         let mut forgets = |part| {
-            let forgets = !abstraction.is_kept(unit, part);
+            let forgets = !abstraction.is_kept(unit, part, Since::Now);
             if forgets {
                 abstraction.hide(unit, part, Since::Now);
             }
@@ -181,10 +208,10 @@ impl Patch {
         has_forgotten
     }
 
-    fn save(&self, base: &State, words: &mut Vec<u64>) {
+    pub fn save(&self, base: &State, words: &mut Vec<u64>) {
         let (start, differences) = (words.len(), self.differences(base));
         words.push(u64::from(self.unit) | differences);
-        for &(column, value) in self.cells.iter().filter(|cell| cell.1 != self.base_cell(base, cell.0)) {
+        for (column, value) in self.changed_cells(base) {
             words.extend([column.into(), value as u64]);
             words[start] += 1 << 32;
         }
@@ -284,6 +311,8 @@ pub(crate) struct Patches {
     /// The ticks that have passed, if anything may read `now`.
     pub skipped_ticks: i64,
     pub keeps_time: bool,
+    /// What the units that have been [summed](Part::Summed) have added to a crowd's sum.
+    pub sum: i64,
     /// Whether time is to pass after an order, whose blocks then count as its own.
     pub is_looking_ahead: bool,
     /// Whether anything has been written since the last `load`.
@@ -374,10 +403,35 @@ impl Patches {
     pub fn clear(&mut self) {
         self.units.drain(..).map(place_of).for_each(|(list, row)| self.index[list][row] = 0);
         (self.made, self.made_things, self.skipped_ticks, self.is_dirty) = (0, 0, 0, false);
-        self.highest_order = None;
+        (self.highest_order, self.sum) = (None, 0);
         if !self.waiting.is_empty() {
             self.waiting.clear();
         }
+    }
+
+    pub fn has_any(&self, test: impl Fn(&Patch) -> bool) -> bool {
+        self.all[..self.units.len()].iter().any(test)
+    }
+
+    /// The units that have been written to.
+    pub fn units(&self) -> &[Slot] {
+        &self.units
+    }
+
+    /// Makes one of the world's units what it is there, but for its zones.
+    pub fn restore(&mut self, base: &State, unit: Slot) {
+        let patch = self.open(base, unit);
+        (patch.header, patch.has_statuses, patch.has_cooldowns) = (*base.header(unit), false, false);
+        patch.cells.clear();
+        patch.statuses.clear();
+        patch.words.clear();
+        patch.cooldowns.clear();
+    }
+
+    /// By how much a column's sum differs from the world's.
+    pub fn change_in(&self, base: &State, column: Column) -> i128 {
+        let change = |patch: &Patch| i128::from(patch.cell(base, column) - patch.base_cell(base, column));
+        self.all[..self.units.len()].iter().map(change).sum()
     }
 
     /// How many patches it has room for.
@@ -386,10 +440,10 @@ impl Patches {
     }
 
     /// Forgets what has been written to the units that aren't in use.
-    pub fn forget(&mut self, base: &State, abstraction: &mut Abstraction, is_in_use: impl Fn(Slot) -> bool) {
+    pub fn forget(&mut self, base: &State, life: Option<Column>, abstraction: &mut Abstraction, is_in_use: impl Fn(Slot) -> bool) {
         for patch in &mut self.all[..self.units.len()] {
             if !is_in_use(patch.unit) {
-                self.is_dirty |= patch.forget(base, abstraction);
+                self.is_dirty |= patch.forget(base, life, abstraction);
             }
         }
     }
@@ -421,8 +475,8 @@ impl Patches {
     pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
         self.units.sort_unstable();
         self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
-        if self.skipped_ticks != 0 || !self.waiting.is_empty() {
-            words.extend([WORLD, self.skipped_ticks as u64]);
+        if self.skipped_ticks != 0 || self.sum != 0 || !self.waiting.is_empty() {
+            words.extend([WORLD, self.skipped_ticks as u64, self.sum as u64]);
             self.waiting.iter().for_each(|(&awaited, block)| save_block(awaited, block.as_ref(), words));
         }
     }
@@ -433,7 +487,7 @@ impl Patches {
         while !words.0.is_empty() {
             let head = words.take();
             if head == WORLD {
-                self.skipped_ticks = words.take() as i64;
+                (self.skipped_ticks, self.sum) = (words.take() as i64, words.take() as i64);
                 return self
                     .waiting
                     .extend(std::iter::from_fn(|| (!words.0.is_empty()).then(|| load_block(&mut words))));

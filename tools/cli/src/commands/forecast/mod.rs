@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use ledger_compiler::{Compiler, DiskFiles, internals::Key};
 use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, outlook::Unforeseen, wording::listed};
-use ledger_vm::{Distribution, Fraction, Number, TableExplanation, math};
+use ledger_vm::{Distribution, Number, TableExplanation, math};
 use serde_json::{Value, json};
 
 use crate::{
     compiling::{self, Suites},
-    json,
+    json::{self, exactly},
     options::LimitOptions,
     output, paths,
     status::{Fault, Status},
@@ -23,6 +23,7 @@ use crate::{
 Examples:
   ledger forecast rules.play --line 12
   ledger forecast rules.play --line 12 --after 2.5s
+  ledger forecast rules.play --line 12 --bounds
   ledger forecast rules.play --line 12 --json")]
 pub struct Arguments {
     /// The .play file
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// Let this much time pass after the order, in place of the line's own `after`: 2.5s, or "8 ticks"
     #[arg(long, value_name = "TIME", value_parser = time)]
     after: Option<Time>,
+    /// Give sure bounds on the odds that are too wide to count in full
+    #[arg(long)]
+    bounds: bool,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
@@ -80,13 +84,20 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         moment.horizon = math::count_up(amount.raw(), if is_seconds { suite.bundle().rate() } else { 1 }) as u64;
     }
     let outlook = moment.outlook();
+    let is_refused = matches!(outlook, Err(Unforeseen::Refused(_)));
+    let bounds = (arguments.bounds && !is_refused).then(|| moment.bounds(outlook.as_ref().ok()));
     if arguments.json {
-        json::print(&document(&moment, &outlook))
+        let mut document = document(&moment, &outlook);
+        if let Some(bounds) = &bounds {
+            let one = |(of, bounds): &(String, _)| json::joined(json!({ "of": of }), json::bounds(bounds));
+            document["bounds"] = bounds.iter().map(one).collect();
+        }
+        json::print(&document)
     } else {
-        text::print(&moment, &outlook)
+        text::print(&moment, &outlook, bounds.as_deref())
     }
     // A refusal is an answer: it is what the order would do.
-    Ok(Status::passed_if(matches!(outlook, Ok(_) | Err(Unforeseen::Refused(_)))))
+    Ok(Status::passed_if(outlook.is_ok() || is_refused || bounds.is_some_and(|all| !all.is_empty())))
 }
 
 fn nearest(mut lines: Vec<u32>, wanted: u32) -> String {
@@ -98,10 +109,6 @@ fn nearest(mut lines: Vec<u32>, wanted: u32) -> String {
         [only] => format!("line {only} has one"),
         _ => format!("the nearest that do are {}", listed(lines.iter().map(u32::to_string))),
     }
-}
-
-fn exactly(fraction: &Fraction) -> Value {
-    json!({ "exact": fraction.to_string(), "value": fraction.to_f64() })
 }
 
 fn document(Moment { span, names, order, horizon, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) -> Value {

@@ -5,18 +5,33 @@ use ledger_sim::{
     outlook::{PoolOutlook, Unforeseen, percent, rows, trimmed},
     wording::counted,
 };
-use ledger_vm::{ForecastError, Fraction, TableExplanation};
+use ledger_vm::{Bounds, ForecastError, Fraction, TableExplanation};
 
-use crate::output::{self, ACCENT, BAD, BOLD, DIM, excess_text, plain, say};
+use crate::output::{self, ACCENT, BAD, BOLD, DIM, LONGEST_FRACTION, excess_text, plain, say};
 
 /// The cells of the longest bar.
 const BAR: usize = 30;
 /// A histogram with more values than this groups them.
 const MOST_ROWS: usize = 24;
-/// A longer fraction says nothing to a reader.
-const LONGEST_FRACTION: usize = 24;
 
-pub(super) fn print(Moment { span, names, horizon, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) {
+pub(super) fn print(moment: &Moment, outlook: &Result<Outlook, Unforeseen>, bounds: Option<&[(String, Bounds)]>) {
+    print_outlook(moment, outlook);
+    match bounds {
+        Some(all @ [_, ..]) => {
+            let width = all.iter().map(|own| own.0.chars().count()).max().unwrap_or(0);
+            say!("\n{BOLD}Bounds{BOLD:#}  {DIM}sure, with the paths that were left out counted{DIM:#}");
+            for (of, bounds) in all {
+                say!("  {:<width$}  {}{bounds}", plain(of), if bounds.is_exact() { "exactly " } else { "" });
+            }
+        }
+        None if outlook.as_ref().map_or_else(|why| matches!(why, Unforeseen::TooWide(_)), |own| own.excess.is_some()) => {
+            say!("\n--bounds gives sure bounds on such odds.");
+        }
+        _ => {}
+    }
+}
+
+fn print_outlook(Moment { span, names, horizon, .. }: &Moment, outlook: &Result<Outlook, Unforeseen>) {
     say!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", plain(span.text()), plain(span));
     let outlook = match outlook {
         Ok(outlook) => outlook,
@@ -77,10 +92,8 @@ fn histogram(rows: Vec<(String, Fraction)>, are_numbers: bool) {
     let highest = rows.iter().map(|row| row.1.to_f64()).fold(f64::MIN_POSITIVE, f64::max);
     for (label, odds) in rows {
         let label = if are_numbers { format!("{label:>width$}") } else { format!("{label:<width$}") };
-        let eighths =
-            ((odds.to_f64() / highest * (BAR * 8) as f64).round() as usize).max(usize::from(odds != Fraction::ZERO));
-        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        let bar = output::bar(odds.to_f64() / highest, BAR);
         let exact = Some(odds.to_string()).filter(|text| text.len() <= LONGEST_FRACTION).unwrap_or_default();
-        say!("  {label}  {:>7}  {ACCENT}{bar:<BAR$}{ACCENT:#}  {DIM}{exact}{DIM:#}", percent(&odds));
+        say!("  {label}  {:>7}  {ACCENT}{bar}{ACCENT:#}  {DIM}{exact}{DIM:#}", percent(&odds));
     }
 }

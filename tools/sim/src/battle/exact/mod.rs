@@ -3,23 +3,27 @@
 mod checks;
 mod initiative;
 mod moves;
+mod rounds;
+mod walk;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::BTreeMap;
 
 use ledger_vm::{
-    Fraction, Number, TooWide, UnitId, World,
-    hashing::QuickMap,
-    internals::{Snapshot, Weight},
+    Number, TooWide, UnitId,
+    internals::{CUTOFFS, Snapshot, Weight},
 };
-use moves::{Fate, Mover, Position};
+use moves::{End, Mover};
+use rounds::RoundUse;
+use walk::Walk;
 
 use super::{Battle, Ending, course::fighters};
-use crate::{Excess, Failure, linked::Linked, matching::BigRational, stage::Checked};
+use crate::{Excess, Failure, linked::Linked, matching::BigRational, matching::rational};
 
 /// How a battle ends, exactly.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Solution {
-    /// Each ending that can happen with its odds, by rounds and then by winner.
+    /// Each ending that can happen with its odds, by rounds and then by winner. With `rounds unlimited`, those of the last round
+    /// that is listed may stand for all later ones.
     pub ends: Vec<(Ending, BigRational)>,
     /// Each side that can have any, with the mean count of its living units at the end.
     pub survivors: Vec<(UnitId, BigRational)>,
@@ -61,18 +65,13 @@ fn steps_of([steps, work]: [u64; 2]) -> u64 {
     steps.max(work / 256)
 }
 
-fn rational(fraction: &Fraction) -> BigRational {
-    let (numerator, denominator) = fraction.to_big();
-    BigRational::new_raw(numerator, denominator)
-}
-
 /// The odds of each value of a number.
 #[derive(Default)]
 struct Spread(BTreeMap<Number, Weight>);
 
 impl Spread {
-    fn add(&mut self, value: Number, weight: &Weight) {
-        self.0.entry(value).or_default().add(weight.clone());
+    fn add(&mut self, value: Number, weight: Weight) {
+        self.0.entry(value).or_default().add(weight);
     }
 
     fn mean(&self) -> BigRational {
@@ -80,69 +79,89 @@ impl Spread {
     }
 }
 
-/// Positions with their odds.
-#[derive(Default)]
-struct Layer {
-    weights: QuickMap<Rc<Position>, Weight>,
-    bytes: usize,
-}
-
-impl Layer {
-    #[inline]
-    fn add(&mut self, position: &Rc<Position>, weight: Weight) {
-        match self.weights.get_mut(position) {
-            Some(sum) => sum.add(weight),
-            None => {
-                self.bytes += position.bytes() + 2 * size_of::<Weight>() + 8 * weight.words();
-                self.weights.insert(position.clone(), weight);
-            }
-        }
-    }
+/// How far a battle is gone through.
+#[derive(Clone, Copy)]
+struct Depth {
+    /// The rounds that are taken one by one.
+    rounds: u32,
+    /// See [`Walk::round`].
+    cutoff: Option<f64>,
 }
 
 impl Battle {
     /// The exact odds of each ending.
     pub fn solve(&self) -> Result<Solution, Unsolved> {
+        Ok(self.solve_with_later_rounds()?.0)
+    }
+
+    /// The same, with what the rounds after the last that is listed add to their mean.
+    pub(crate) fn solve_with_later_rounds(&self) -> Result<(Solution, BigRational), Unsolved> {
+        self.solve_to(Depth { rounds: self.counted_rounds(&[]), cutoff: None })
+    }
+
+    /// The odds of the endings that the likelier paths come to, with as few left out as the limits allow.
+    pub(crate) fn solve_in_part(&self) -> Result<Solution, Unsolved> {
+        let mut solution = Solution::default();
+        for cutoff in CUTOFFS {
+            match self.solve_to(Depth { rounds: self.rounds, cutoff: Some(cutoff) }) {
+                Ok((closer, _)) => solution = closer,
+                Err(Unsolved::TooWide(_)) => break,
+                Err(failed) => return Err(failed),
+            }
+        }
+        Ok(solution)
+    }
+
+    fn solve_to(&self, depth: Depth) -> Result<(Solution, BigRational), Unsolved> {
         type Sums = (BTreeMap<(u32, Option<UnitId>), Weight>, BTreeMap<UnitId, Spread>);
-        let (ends, survivors) = self.visit_ends(Sums::default, |(ends, survivors), world, ending, weight| {
-            ends.entry((ending.rounds, ending.winner)).or_default().add(weight.clone());
-            fighters(world)
-                .into_iter()
-                .for_each(|(_, side)| survivors.entry(side).or_default().add(Number::ONE, weight));
-            Ok(0)
+        let ((ends, survivors), later_rounds) = self.visit_ends(depth, Sums::default, |(ends, survivors), mover, end| {
+            let odds = mover.system.whole_odds(&end.world, &end.odds);
+            for (_, side) in fighters(mover.show(&end.world)?) {
+                survivors.entry(side).or_default().add(Number::ONE, odds.clone());
+            }
+            mover.system.spend(4 + odds.words() as u64 / 2)?;
+            ends.entry((end.ending.rounds, end.ending.winner)).or_default().add(odds);
+            Ok(())
         })?;
         let end =
             |((rounds, winner), weight): (_, Weight)| (Ending { winner, rounds }, rational(&weight.into_fraction()));
-        Ok(Solution {
+        let solution = Solution {
             ends: ends.into_iter().map(end).collect(),
             survivors: survivors.into_iter().map(|(side, spread)| (side, spread.mean())).collect(),
-        })
+        };
+        Ok((solution, rational(&later_rounds.into_fraction())))
     }
 
     /// The exact mean of each measure, from one pass over the battle.
     fn exact_means(&self, measures: &[&Linked]) -> Result<Vec<BigRational>, Unsolved> {
         let empty = || Vec::from_iter(measures.iter().map(|_| Spread::default()));
-        let spreads = self.visit_ends(empty, |spreads, world, ending, weight| {
-            measures.iter().zip(spreads).try_fold(0, |steps, (measure, spread)| {
-                spread.add(self.measure(measure, world, ending)?, weight);
-                Ok(steps + 4 + steps_of(world.latest_cost()) + weight.words() as u64 / 4)
-            })
+        let depth = Depth { rounds: self.counted_rounds(measures), cutoff: None };
+        let (mut spreads, later_rounds) = self.visit_ends(depth, empty, |spreads, mover, end| {
+            let mut each = measures.iter().zip(spreads);
+            each.try_for_each(|(measure, spread)| mover.measure(measure, &end, |value, odds| spread.add(value, odds)))
         })?;
+        for (_, spread) in measures.iter().zip(&mut spreads).filter(|own| self.round_use(own.0) == RoundUse::Itself) {
+            spread.add(Number::ONE, later_rounds.clone());
+        }
         Ok(spreads.iter().map(Spread::mean).collect())
     }
 
-    /// Has `visit` add each world in which the battle can end to sums that start `empty`. It says how many steps it took.
+    /// Has `visit` add each way in which the battle can end to sums that start `empty`, and gives those with the
+    /// [later rounds](Walk::rest). It solves the fighters apart if it can, and else together.
     fn visit_ends<T>(
         &self,
+        depth: Depth,
         empty: impl Fn() -> T,
-        mut visit: impl FnMut(&mut T, &mut World, Ending, &Weight) -> Checked<u64>,
-    ) -> Result<T, Unsolved> {
-        let mut mover = Mover::new(self);
+        mut visit: impl FnMut(&mut T, &mut Mover<'_>, End) -> Solved,
+    ) -> Result<(T, Weight), Unsolved> {
+        let (mut mover, mut is_apart) = (Mover::new(self), self.solves_apart);
         let walked = loop {
-            let mut sums = empty();
-            match self.walk(&mut mover, |world, ending, weight| visit(&mut sums, world, ending, weight)) {
-                Ok(()) => break Ok(sums),
+            let (mut sums, first) = (empty(), if is_apart { mover.system.spread_lives() } else { Snapshot::default() });
+            match self.walk(Walk::new(&mut mover, first, &mut |mover, end| visit(&mut sums, mover, end)), depth) {
+                Ok(later_rounds) => break Ok((sums, later_rounds)),
                 Err(Halt::Void) => {}
+                // A plan's overrun is told by the line that has it, which only happens without spreads.
+                Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => (mover, is_apart) = (Mover::new(self), false),
                 Err(Halt::TooWide(why)) => break Err(Unsolved::TooWide(Box::new(self.context.too_wide(&why)))),
                 Err(Halt::Failed(failure)) => break Err(Unsolved::Failed(failure)),
             }
@@ -151,47 +170,13 @@ impl Battle {
         walked
     }
 
-    fn walk(
-        &self,
-        mover: &mut Mover<'_>,
-        mut visit: impl FnMut(&mut World, Ending, &Weight) -> Checked<u64>,
-    ) -> Solved {
-        let mut starts = Layer::default();
-        starts.add(&Position::first(), Weight::ONE);
-        // Round 0 only looks at whether the steps have decided it.
-        for round in 0..=self.rounds {
-            let mut ends: QuickMap<(Snapshot, Option<UnitId>), Weight> = QuickMap::default();
-            // By the turns that are left, so that all the ways to a position have arrived before it moves on.
-            let mut waiting = BTreeMap::from([(usize::MAX, std::mem::take(&mut starts))]);
-            mover.begin_round(round);
-            while let Some((_, layer)) = waiting.pop_last() {
-                for (position, weight) in layer.weights {
-                    let fate = mover.fate(&position)?;
-                    let forks = if let Fate::Forks(forks) = &*fate { &forks[..] } else { &[] };
-                    let products = forks.iter().map(|fork| 3 + weight.words() * (4 + fork.1.words()) / 32);
-                    mover.system.spend((2 + products.sum::<usize>()) as u64)?;
-                    match &*fate {
-                        Fate::Forks(forks) => forks.iter().for_each(|(next, odds)| {
-                            waiting.entry(next.turns_left()).or_default().add(next, weight.times(odds));
-                        }),
-                        Fate::NextRound(next) if round < self.rounds => starts.add(next, weight),
-                        Fate::NextRound(next) => ends.entry((next.world.clone(), None)).or_default().add(weight),
-                        Fate::Over(world, winner) => ends.entry((world.clone(), *winner)).or_default().add(weight),
-                    }
-                    let layers = || waiting.values().chain([&starts]);
-                    let (states, bytes) =
-                        layers().fold((0, 0), |sum, own| (sum.0 + own.weights.len(), sum.1 + own.bytes));
-                    mover.system.admit(states.max(ends.len()), bytes)?;
-                }
-            }
-            for ((world, winner), weight) in ends {
-                let steps = visit(mover.show(&world)?, Ending { winner, rounds: round }, &weight)?;
-                mover.system.spend(steps + 4 + weight.words() as u64 / 2)?;
-            }
-            if starts.weights.is_empty() {
-                break;
+    fn walk(&self, mut walk: Walk<'_, '_>, depth: Depth) -> Solved<Weight> {
+        for round in 0..=depth.rounds {
+            walk.round(round, round == self.rounds, depth.cutoff)?;
+            if walk.is_over() {
+                return Ok(Weight::ZERO);
             }
         }
-        Ok(())
+        walk.rest(depth.rounds + 1)
     }
 }

@@ -105,16 +105,19 @@ fn trace(explorer: &mut Explorer, search: &Search) -> Searched<Traced> {
     explorer.budget.spend((fuel - explorer.work.fuel) as u64)?;
     explorer.budget.spend_work(search.base.allowance - explorer.work.allowance)?;
     explorer.budget.spend_words(search.start.len() + explorer.chooser.reached as usize)?;
-    Ok(match flow {
+    let traced = match flow {
+        // What a die's pass or a score would be in another world can't be told from a trace.
+        _ if explorer.chooser.deferred.count() > 0 || flow.is_err() && explorer.chooser.pause == Pause::Die => Traced::Otherwise,
         // A draw in a `before` block could take a choice that was meant for the ability.
         _ if traced(explorer).len() > LONGEST_TRACE || explorer.chooser.has_drawn_in_before => Traced::Otherwise,
         Ok(()) => Traced::Ended,
         Err(Stop::Paused) if explorer.work.depth == 0 && explorer.chooser.pause != Pause::Here => Traced::AtDraw,
-        Err(_) => {
-            explorer.work.abandon();
-            Traced::Otherwise
-        }
-    })
+        Err(_) => Traced::Otherwise,
+    };
+    if traced == Traced::Otherwise {
+        explorer.work.abandon();
+    }
+    Ok(traced)
 }
 
 fn fits(explorer: &mut Explorer, search: &Search, classes: &[PathClass]) -> Searched<bool> {

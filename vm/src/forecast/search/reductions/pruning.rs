@@ -7,10 +7,12 @@
 //!
 //! Each hit queues the trigger with its amount. Asked for health, 11 states reach the last roll rather than 36.
 
+use smallvec::SmallVec;
+
 use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::footprints::Job};
-use crate::forecast::{search::footprints::is_harmless, search::root::Search, states::Position, states::key};
-use crate::forecast::{store::Part, store::Since};
-use crate::{format::Type, link::Uses, semantics::Flow, semantics::Stop, state::Store};
+use crate::forecast::{search::root::Search, states::Position, states::key};
+use crate::forecast::{store::Overlay, store::Part, store::Since};
+use crate::{format::Type, format::input, link::Uses, machine::Work, state::Slot, semantics::Flow, semantics::Stop, state::Store};
 
 impl Explorer {
     /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
@@ -40,7 +42,7 @@ impl Explorer {
 
     /// Drops the waiting entries that don't matter, and forgets writes to units that no live register or query holds.
     pub(crate) fn prune(&mut self, search: &Search, at: Position<'_>) {
-        let Self { pruner, abstraction, work, saver, patches, .. } = self;
+        let Self { pruner, abstraction, work, saver, .. } = self;
         saver.waiting.retain(|&index| {
             !pruner.leave_out(
                 search,
@@ -49,12 +51,32 @@ impl Explorer {
                 [&mut work.fuel, &mut work.allowance],
             )
         });
-        let kinds = &search.program.function(at.function).registers;
-        patches.forget(search.base, abstraction, |unit| {
-            let mut is_held = false;
-            at.visit_live(Uses::All, |reg| is_held |= work.frames[0][reg] == unit.into() && kinds[reg] == Type::Unit);
-            is_held || (1..=work.lists.depth()).any(|depth| key::unvisited(&work.lists, depth).contains(&unit))
-        });
+        let (kinds, mut held) = (&search.program.function(at.function).registers, SmallVec::<[Slot; 8]>::new());
+        at.visit_live(Uses::All, |reg| held.extend((kinds[reg] == Type::Unit).then(|| work.frames[0][reg] as Slot)));
+        let is_in_use = |work: &Work, unit| {
+            held.contains(&unit) || (1..=work.lists.depth()).any(|depth| key::unvisited(&work.lists, depth).contains(&unit))
+        };
+        if let Some(summing) = search.summing {
+            let done = SmallVec::<[Slot; 8]>::from_iter(self.patches.units().iter().copied().filter(|&unit| !is_in_use(work, unit)));
+            self.with_machine(search, |machine| {
+                for unit in done {
+                    if !machine.store.abstraction.is_kept(unit, Part::Summed, Since::Now) && let Some(share) = summing(machine, unit) {
+                        machine.store.patches.restore(search.base, unit);
+                        machine.store.patches.sum += share;
+                        machine.store.abstraction.hide(unit, Part::Summed, Since::Now);
+                    }
+                }
+            });
+        }
+        let Self { abstraction, work, saver, patches, .. } = self;
+        patches.forget(search.base, search.program.layout.life, abstraction, |unit| is_in_use(work, unit));
+        // Only then are the registers all that can name a unit.
+        let is_bare = work.lists.depth() == 0 && !work.queue.has_begun() && saver.waiting.is_empty() && work.choices.given.is_empty();
+        if is_bare && search.swaps_peers && !work.unrest.is_any {
+            let target = work.frames[0][usize::from(input::TARGET)] as Slot;
+            let Search { program, base, given, .. } = *search;
+            Overlay { program, base, given, patches, abstraction }.arrange_peers(|unit| unit == target || held.contains(&unit));
+        }
     }
 
     /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
@@ -89,7 +111,7 @@ impl Explorer {
         }
         let may_stop = self.pruner.may_estimate
             && self.rest_fits(search, at)
-            && (!search.reads_world || is_harmless(&self.abstraction, &self.pruner.written));
+            && (!search.reads_world || self.pruner.written.iter().all(|own| self.abstraction.may_hide(own.0, own.1, Since::Later)));
         if !may_stop {
             self.pruner.must_go_on.insert((at.function, at.pc));
         } else if search.reads_world {

@@ -1,0 +1,178 @@
+//! Going through a battle's positions: a round at a time, and then, if it has no last round, all the others at once.
+//!
+//! ```text
+//! rounds unlimited
+//! ```
+//!
+//! Positions in which the units have as much life in all make one [`Chain`], whose cycles are the rounds in which nobody is hurt.
+//! The chain with most life is solved first, so that each has had all its arrivals, and only a few are held at once. Once any
+//! life comes back, all that is left is one chain.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use ledger_vm::{
+    UnitId,
+    hashing::QuickMap,
+    internals::{Chain, Snapshot, Weight},
+};
+
+use super::{
+    Solved,
+    moves::{End, Fate, Mover, Position},
+};
+use crate::battle::Ending;
+
+/// Positions with their odds.
+#[derive(Default)]
+struct Layer {
+    weights: QuickMap<Rc<Position>, Weight>,
+    bytes: usize,
+}
+
+impl Layer {
+    #[inline]
+    fn add(&mut self, position: &Rc<Position>, weight: Weight) {
+        match self.weights.get_mut(position) {
+            Some(sum) => sum.add(weight),
+            None => {
+                self.bytes += position.bytes() + 2 * size_of::<Weight>() + 8 * weight.words();
+                self.weights.insert(position.clone(), weight);
+            }
+        }
+    }
+}
+
+fn size<'l>(layers: impl Iterator<Item = &'l Layer>) -> (usize, usize) {
+    layers.fold((0, 0), |sum, own| (sum.0 + own.weights.len(), sum.1 + own.bytes))
+}
+
+/// The steps that it takes to pass odds on to where a position leads.
+fn steps_to_pass(fate: &Fate, weight: &Weight) -> u64 {
+    let forks = if let Fate::Forks(forks) = fate { &forks[..] } else { &[] };
+    2 + forks.iter().map(|fork| 3 + weight.words() * (4 + fork.1.words()) / 32).sum::<usize>() as u64
+}
+
+pub(super) struct Walk<'w, 'b> {
+    mover: &'w mut Mover<'b>,
+    visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
+    /// The positions that the next round begins from.
+    starts: Layer,
+    ends: QuickMap<(Snapshot, Option<UnitId>), Weight>,
+}
+
+impl<'w, 'b> Walk<'w, 'b> {
+    pub fn new(mover: &'w mut Mover<'b>, first: Snapshot, visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved) -> Self {
+        let mut starts = Layer::default();
+        starts.add(&Position::first(first), Weight::ONE);
+        Self { mover, visit, starts, ends: QuickMap::default() }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.starts.weights.is_empty()
+    }
+
+    fn visit_ends(&mut self, rounds: u32) -> Solved {
+        let end = |((world, winner), odds)| End { world, ending: Ending { winner, rounds }, odds };
+        self.ends.drain().map(end).try_for_each(|end| (self.visit)(self.mover, end))
+    }
+
+    /// Round 0 only looks at whether the steps have decided it. With a `cutoff`, positions whose odds are below 2 to that
+    /// power are left out.
+    pub fn round(&mut self, round: u32, is_last: bool, cutoff: Option<f64>) -> Solved {
+        let Self { mover, starts, ends, .. } = self;
+        // By the turns that are left, so that all the ways to a position have arrived before it moves on.
+        let mut waiting = BTreeMap::from([(usize::MAX, std::mem::take(starts))]);
+        mover.begin_round(round);
+        while let Some((_, layer)) = waiting.pop_last() {
+            for (position, weight) in layer.weights {
+                if cutoff.is_some_and(|cutoff| mover.system.whole_odds(&position.world, &weight).log2() < cutoff) {
+                    continue;
+                }
+                let fate = mover.fate(&position)?;
+                mover.system.spend(steps_to_pass(&fate, &weight))?;
+                match &*fate {
+                    Fate::Forks(forks) => forks.iter().for_each(|(next, odds)| {
+                        waiting.entry(next.turns_left()).or_default().add(next, weight.times(odds));
+                    }),
+                    Fate::NextRound(next) if !is_last => starts.add(next, weight),
+                    Fate::NextRound(next) => ends.entry((next.world.clone(), None)).or_default().add(weight),
+                    Fate::Over(world, winner) => ends.entry((world.clone(), *winner)).or_default().add(weight),
+                }
+                let (states, bytes) = size(waiting.values().chain([&*starts]));
+                mover.system.admit(states.max(ends.len()), bytes)?;
+            }
+        }
+        self.visit_ends(round)
+    }
+
+    /// Takes all the rounds from `round` on as if each were that one, and gives the mean count of those after it.
+    pub fn rest(&mut self, round: u32) -> Solved<Weight> {
+        let (mut waiting, mut later_rounds) = (BTreeMap::<i128, Layer>::new(), Weight::ZERO);
+        self.mover.begin_endless_rounds(round);
+        for (position, weight) in std::mem::take(&mut self.starts).weights {
+            waiting.entry(self.mover.system.life(&position.world)).or_default().add(&position, weight);
+        }
+        let mut has_healed = false;
+        while let Some((life, layer)) = waiting.pop_last() {
+            let others = if has_healed { std::mem::take(&mut waiting) } else { BTreeMap::new() };
+            let layers = others.into_values().chain([layer]).flat_map(|layer| layer.weights);
+            let held = size(waiting.values());
+            for (fate, lives, visits) in self.solve(layers, Some(life).filter(|_| !has_healed), held)? {
+                self.mover.system.spend(steps_to_pass(&fate, &visits))?;
+                match &*fate {
+                    Fate::Forks(forks) => {
+                        for ((next, odds), other) in forks.iter().zip(lives).filter(|own| own.1 != life) {
+                            has_healed |= other > life;
+                            waiting.entry(other).or_default().add(next, visits.times(odds));
+                        }
+                    }
+                    Fate::NextRound(next) => later_rounds.add(self.mover.system.whole_odds(&next.world, &visits)),
+                    Fate::Over(world, winner) => self.ends.entry((world.clone(), *winner)).or_default().add(visits),
+                }
+            }
+            self.mover.system.admit(self.ends.len(), 0)?;
+        }
+        self.visit_ends(round).map(|()| later_rounds)
+    }
+
+    /// The fate and the visits of each position that these lead to, without a change of `life` if that is given. Then it has
+    /// the life of each fork too. `held` are the positions and bytes that wait elsewhere.
+    fn solve(
+        &mut self,
+        first: impl Iterator<Item = (Rc<Position>, Weight)>,
+        life: Option<i128>,
+        (held, mut bytes): (usize, usize),
+    ) -> Solved<Vec<(Rc<Fate>, Vec<i128>, Weight)>> {
+        let (mut positions, weights): (Vec<_>, _) = first.unzip();
+        let mut indexes: QuickMap<_, _> = positions.iter().cloned().zip(0..).collect();
+        let (mut chain, mut fates) = (Chain { weights, steps: Vec::new() }, Vec::new());
+        while let Some(position) = positions.get(fates.len()) {
+            bytes += position.bytes();
+            let (fate, mut steps, mut lives) = (self.mover.fate(position)?, BTreeMap::<usize, Weight>::new(), Vec::new());
+            let mut step = |next: &Rc<Position>, odds: &Weight| {
+                let index = *indexes.entry(next.clone()).or_insert(positions.len());
+                positions.extend((index == positions.len()).then(|| next.clone()));
+                steps.entry(index).or_default().add(odds.clone());
+            };
+            match &*fate {
+                Fate::Forks(forks) => {
+                    for (next, odds) in forks {
+                        lives.extend(life.map(|_| self.mover.system.life(&next.world)));
+                        if lives.last() == life.as_ref() {
+                            step(next, odds);
+                        }
+                    }
+                    bytes += 2 * size_of::<Weight>() * forks.len();
+                }
+                Fate::NextRound(next) => step(next, &Weight::ONE),
+                Fate::Over(..) => {}
+            }
+            self.mover.system.admit(held + positions.len(), bytes)?;
+            chain.steps.push(steps);
+            fates.push((fate, lives));
+        }
+        chain.weights.resize(positions.len(), Weight::ZERO);
+        self.mover.system.solve(&mut chain)?;
+        Ok(fates.into_iter().zip(chain.weights).map(|((fate, lives), visits)| (fate, lives, visits)).collect())
+    }
+}

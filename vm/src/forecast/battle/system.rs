@@ -1,0 +1,210 @@
+//! What a battle's solver asks of the VM.
+
+use std::rc::Rc;
+
+use super::roots::{REMEMBERED_BYTES, Runner, Verdict};
+use super::snapshot::{Changes, Operation, Snapshot, Transition};
+use super::spreads::{Finding, Job, Spreads};
+use crate::forecast::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
+use crate::forecast::search::Explorer;
+use crate::forecast::{arithmetic::Weight, chain::Chain, timeline::Stage, too_wide::TooWide};
+use crate::format::{Instr, Type};
+use crate::state::{Slot, Store, is_thing};
+use crate::{Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
+use crate::{machine::Terms, world::terms};
+
+/// Takes operations from any world that follows from the first, within one set of limits.
+pub struct TransitionSystem {
+    runner: Runner,
+    spreads: Spreads,
+    known: QuickMap<(Changes, Operation), Rc<Transition>>,
+    bytes: usize,
+    index_of_terms: QuickMap<Terms, usize>,
+}
+
+impl TransitionSystem {
+    /// The default [`Snapshot`] is `first`.
+    pub fn new(first: &World, limits: ForecastLimits, progress: Option<Progress>) -> Self {
+        let (mut first, mut explorer) = (first.clone(), Explorer::default());
+        // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
+        first.state_mut().free.clear();
+        first.state_mut().things.free.clear();
+        explorer.reset(Budget::new(limits, progress));
+        let mut code = first.bundle.program.catalog.functions.iter().flat_map(|function| &function.code);
+        explorer.patches.keeps_time = code.any(|instr| matches!(instr, Instr::Now { .. }));
+        if first.bundle.program.has_things {
+            explorer.abstraction.likeness.get_mut().tell_stored_apart(&first.bundle.program, first.state());
+        }
+        let (spreads, known, classifiers, terms, index_of_terms) = Default::default();
+        Self { runner: Runner { first, explorer, classifiers, terms }, spreads, known, bytes: 0, index_of_terms }
+    }
+
+    /// Keeps worlds apart that a script could tell apart, with these parameters. It must come before any transition.
+    pub fn prepare_for(&mut self, script: &Script, parameters: impl Iterator<Item = Value>) {
+        let (code, state) = (&script.code.0.function.code, self.runner.first.state());
+        self.runner.explorer.patches.keeps_time |= code.iter().any(|instr| matches!(instr, Instr::Now { .. }));
+        let sees_order = (0..code.len()).any(|pc| {
+            matches!(code[pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. }) && !script.code.0.is_blind(pc)
+        });
+        let named = parameters.filter_map(|value| state.to_register(Type::Unit, value)).map(|unit| unit as Slot);
+        for thing in named.filter(|&unit| is_thing(unit)).chain(state.things.slots().take_while(|_| sees_order)) {
+            self.runner.explorer.abstraction.likeness.get_mut().tell_apart(state, thing, false);
+        }
+    }
+
+    /// The first world, with each unit's life as a [spread](super::spreads). Snapshots from before this are void.
+    pub fn spread_lives(&mut self) -> Snapshot {
+        let first;
+        (self.spreads, first) = Spreads::new(&mut self.runner);
+        first
+    }
+
+    /// From now on, paths that change no unit's life come back to the same spreads. A battle with no last round needs that.
+    pub fn keep_misses_apart(&mut self) {
+        self.spreads.keep_misses_apart();
+    }
+
+    /// Whether things that it took to be interchangeable have been told apart since the last call. All that it has given
+    /// is then void, and the battle must be gone through again.
+    pub fn must_start_over(&mut self) -> bool {
+        let likeness = self.runner.explorer.abstraction.likeness.get_mut();
+        likeness.refine();
+        let is_void = std::mem::take(&mut likeness.restarts) > 0;
+        if is_void {
+            (self.known, self.runner.classifiers, self.bytes) = Default::default();
+        }
+        is_void
+    }
+
+    /// An order of the battle's own bundle in one of its worlds, without facts of its own.
+    pub fn order(&mut self, world: &World, order: Order<'_>) -> Operation {
+        let terms = order.has_terms().then(|| terms(world.state(), &order)).map_or(0, |terms| {
+            *self.index_of_terms.entry(terms).or_insert_with_key(|terms| {
+                self.runner.terms.push(terms.clone());
+                self.runner.terms.len()
+            })
+        });
+        Operation(Stage::Order {
+            actor: order.actor.to_bits(),
+            ability: order.ability.index() as u16,
+            target: order.target,
+            terms,
+        })
+    }
+
+    fn explained<T>(&self, result: Searched<T>) -> Result<T, TooWide> {
+        let Runner { explorer, first, .. } = &self.runner;
+        result.map_err(|failure| {
+            let cause = match failure {
+                Failure::Overrun(cause) => cause,
+                Failure::TooWide(cause) => Cause { line: explorer.growth.busiest(), ..cause },
+                _ => unreachable!("a refusal is a transition, nothing is hidden, and a spread that is read is drawn out"),
+            };
+            TooWide::new(cause, &explorer.budget, first)
+        })
+    }
+
+    /// As [`World::capped_lines`], over every path so far.
+    pub fn capped_lines(&self) -> impl Iterator<Item = (SourceLine, Number)> + '_ {
+        self.runner.explorer.abstraction.capped.source_lines()
+    }
+
+    /// Counts the caller's own steps against the limits.
+    pub fn spend(&mut self, steps: u64) -> Result<(), TooWide> {
+        let spent = self.runner.explorer.budget.spend(steps);
+        self.explained(spent)
+    }
+
+    /// Checks the states that the caller holds against the limits.
+    pub fn admit(&self, states: usize, bytes: usize) -> Result<(), TooWide> {
+        self.explained(self.runner.explorer.budget.admit(states, bytes))
+    }
+
+    /// Turns a chain's weights into visits, within the limits.
+    pub fn solve(&mut self, chain: &mut Chain) -> Result<(), TooWide> {
+        let solved = chain.solve(&mut self.runner.explorer.budget);
+        self.explained(solved)
+    }
+
+    /// The odds of all a snapshot's worlds together, given those that its transitions have come to.
+    pub fn whole_odds(&self, snapshot: &Snapshot, odds: &Weight) -> Weight {
+        self.spreads.whole_odds(snapshot, odds)
+    }
+
+    /// The most life that all units together have in a snapshot, less what they had at first.
+    pub fn life(&mut self, snapshot: &Snapshot) -> i128 {
+        self.runner.load(&snapshot.changes, self.spreads.highest(snapshot));
+        let Runner { explorer, first, .. } = &self.runner;
+        first.bundle.program.layout.life.map_or(0, |life| explorer.patches.change_in(first.state(), life))
+    }
+
+    /// Makes `world` one of the snapshot's, for reading only: that in which each unit has most life, and so can afford most.
+    pub fn materialize(&mut self, snapshot: &Snapshot, world: &mut World) -> Result<(), TooWide> {
+        world.clone_from(&self.runner.first);
+        self.runner.load(&snapshot.changes, self.spreads.highest(snapshot));
+        self.runner.explorer.patches.write_to(world.state_mut());
+        let cells = self.runner.first.state().cells.iter().map(|column| column.len()).sum::<usize>();
+        self.spend(4 + (cells / 64 + snapshot.changes.words.len() / 4) as u64)
+    }
+
+    /// Takes an operation's first root, with its triggers, down every path.
+    pub fn transition(&mut self, from: &Snapshot, operation: Operation) -> Result<Rc<Transition>, TooWide> {
+        if !from.spreads.is_empty() {
+            let lifted = self.spreads.lift(&mut self.runner, from, Job::Root(operation));
+            let lifted = self.explained(lifted)?;
+            let (is_refused, rest) = match lifted.finding {
+                Some(Finding::Root(Verdict { is_refused, rest })) => (Some(is_refused), rest),
+                _ => (None, Some(operation)),
+            };
+            return Ok(Rc::new(Transition { ends: lifted.ends(from), is_refused, rest }));
+        }
+        let key = (from.changes.clone(), operation);
+        if let Some(transition) = self.known.get(&key) {
+            return Ok(transition.clone());
+        }
+        let done = self.runner.root(&from.changes, operation.0, &[]);
+        let (Verdict { is_refused, rest }, ends) = self.explained(done)?;
+        let end = |(words, mut odds): (Box<[u64]>, Weight)| {
+            odds.reduce();
+            let changes = if *words == *from.changes.words { from.changes.clone() } else { Changes::new(&words) };
+            (Snapshot { changes, ..Snapshot::default() }, odds)
+        };
+        let ends: Vec<_> = ends.map_or_else(|| vec![(from.clone(), Weight::ONE)], |ends| ends.into_iter().map(end).collect());
+        self.bytes += 384 + ends.iter().map(|(end, odds)| end.bytes() + size_of::<Weight>() + 8 * odds.words()).sum::<usize>();
+        if self.bytes > REMEMBERED_BYTES {
+            self.known.clear();
+            self.bytes = 0;
+        }
+        Ok(self.known.entry(key).or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), rest })).clone())
+    }
+
+    /// The parts to cut a snapshot into, unless a script that changes nothing gives the same in all its worlds.
+    pub fn parts(
+        &mut self,
+        from: &Snapshot,
+        script: &Script,
+        holder: Option<UnitId>,
+        parameters: &[Value],
+    ) -> Result<Option<Vec<(Snapshot, Weight)>>, TooWide> {
+        if from.spreads.is_empty() {
+            return Ok(None);
+        }
+        let lifted = self.spreads.lift(&mut self.runner, from, Job::Script(script, holder, parameters));
+        self.explained(lifted).map(|lifted| lifted.finding.is_none().then(|| lifted.ends(from)))
+    }
+
+    /// Each number that a script's last parameter can be given, in rising order. It may draw, but changes nothing, and has no
+    /// [`parts`](Self::parts).
+    pub fn values(
+        &mut self,
+        from: &Snapshot,
+        script: &Script,
+        holder: UnitId,
+        parameters: &[Value],
+    ) -> Result<Vec<(Number, Weight)>, TooWide> {
+        let start = self.runner.with_lives(&from.changes, self.spreads.highest(from));
+        let results = self.runner.script(&start, script, Some(holder), parameters);
+        let value = |(regs, odds): (Vec<i64>, Weight)| (Number(regs.last().copied().unwrap_or(0)), odds);
+        Ok(self.explained(results)?.into_iter().map(value).collect())
+    }
+}
