@@ -1,7 +1,7 @@
 //! From an ability to its kernel: tracing it, dropping what isn't used, fusing operations and giving each a row.
 
 use super::{kernel::*, paths::walk, profile::Archetypes, profile::Profile, tracer::Traced, tracer::Tracer};
-use crate::link::{Liveness, Program, Uses};
+use crate::link::{Liveness, Program};
 use crate::semantics::{Aimed, Engine, Field, admit};
 use crate::symbolic::{Graph, Node, Value};
 use crate::{format::Aim, format::Relation, math::Binary, math::Word, state::Life};

@@ -91,17 +91,17 @@ pub struct Program {
 impl Program {
     pub fn new(catalog: Catalog) -> Result<Self, String> {
         let roles = verify_catalog(&catalog)?;
-        Self::link(catalog, roles)
+        Self::with_roles(catalog, roles)
     }
 
     /// The same rules with a verified script as their last function, which a forecast can then pause in.
     pub fn with_script(&self, function: Function, role: Role) -> Result<Self, String> {
         let mut catalog = self.catalog.clone();
         catalog.functions.push(function);
-        Self::link(catalog, self.derived.iter().map(|own| own.role).chain([role]).collect())
+        Self::with_roles(catalog, self.derived.iter().map(|own| own.role).chain([role]).collect())
     }
 
-    fn link(catalog: Catalog, roles: Vec<Role>) -> Result<Self, String> {
+    fn with_roles(catalog: Catalog, roles: Vec<Role>) -> Result<Self, String> {
         let layout = Layout::new(&catalog, &roles)?;
         let link = |rules, name| RuleSet::new(&catalog, &layout, rules, name);
         let mut archetype_rules: Vec<RuleSet> = catalog.archetypes.iter().map(|own| link(&own.rules, None)).collect();

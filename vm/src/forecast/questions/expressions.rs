@@ -4,7 +4,7 @@ use super::answers::{Distribution, ForecastError};
 use super::{forecaster::Forecaster, measures::Tally, measures::check_script};
 use crate::forecast::search::{Explorer, Forecasting, Observer, Search};
 use crate::forecast::{arithmetic::Weight, budget::Searched};
-use crate::{World, bundle::Script, format::FunctionId, format::Type, math::ONE, state::NONE};
+use crate::{Limit, World, bundle::Script, format::FunctionId, format::Type, math::ONE, state::NONE};
 
 /// Counts what a script leaves in its one parameter, times a scale.
 struct Results(Tally, i64);
@@ -23,7 +23,8 @@ impl Forecaster {
     pub fn expression(&mut self, limited: &World, script: &Script, may_leave_out: bool) -> Result<Distribution, ForecastError> {
         check_script(limited, script)?;
         let mut world = World::new(&limited.bundle.with_script(script), 0);
-        (world.state_mut().step_limit, world.state_mut().allowance) = (limited.state().step_limit, limited.state().allowance);
+        world.set_step_limit(limited.state().step_limit);
+        world.set_work_limit(limited.state().most(Limit::Work));
         let function = limited.bundle.catalog().functions.len() as FunctionId;
         let scale = if script.function().registers[1] == Type::Condition { ONE } else { 1 };
         let begin = |machine: &mut Forecasting| machine.begin_with(function, &mut [NONE.into()]);

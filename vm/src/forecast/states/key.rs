@@ -3,7 +3,7 @@
 
 use super::frontier::Rank;
 use crate::forecast::{handfuls::Deferred, store::Words};
-use crate::format::{FunctionId, Instr, Location, Reg, Type, input};
+use crate::format::{FunctionId, Instr, Location, Type, input};
 use crate::link::{Analysis, Concern, Program, Uses};
 use crate::machine::{Answer, Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Terms, Work};
 use crate::{math::ONE, semantics::Aimed, state::CopyId, state::NONE, state::Slot};
