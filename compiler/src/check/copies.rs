@@ -125,7 +125,7 @@ impl<'a> Checker<'a, '_> {
     /// Reports a `dismiss` that stands in no block of a copy.
     pub(super) fn require_own_copy(&mut self, pos: Pos) {
         let hint = match self.frame.setting {
-            Setting::Rule { status: Some(_), .. } if !self.frame.is_later => return,
+            Setting::Rule { status: Some(_), .. } if self.frame.later.is_none() => return,
             Setting::Rule { status: Some(_), .. } => {
                 "an `after` block outlives the copy; `remove` the status by its name"
             }

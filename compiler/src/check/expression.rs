@@ -128,7 +128,7 @@ impl<'a> Checker<'a, '_> {
         self.value_as(expr, Type::Condition)
     }
 
-    pub(super) fn require(&mut self, value: Value<'a>, wanted: Type) -> Value<'a> {
+    pub fn require(&mut self, value: Value<'a>, wanted: Type) -> Value<'a> {
         if value.kind.is_none_or(|kind| kind == wanted) { value } else { self.wrong_type(value, phrase(wanted)) }
     }
 

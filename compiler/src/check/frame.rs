@@ -37,8 +37,8 @@ pub(crate) struct Frame {
     pub extent: Extent,
     pub value_depth: usize,
     pub block_depth: usize,
-    /// Whether an `after` block is being checked.
-    pub is_later: bool,
+    /// If an `after` block is being checked: the id of the last local before it.
+    pub later: Option<u32>,
     /// The input registers that it sets, as bits.
     pub set_inputs: u8,
     /// Whether it has been reported as too deep.
@@ -55,7 +55,7 @@ impl Frame {
             extent: Extent::default(),
             value_depth: 0,
             block_depth: 0,
-            is_later: false,
+            later: None,
             set_inputs: 0,
             too_deep: false,
             spoiled: false,

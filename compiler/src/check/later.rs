@@ -60,9 +60,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn later_block(&mut self, head: &Node<'a>) -> Block<'a> {
-        let outer = std::mem::replace(&mut self.frame.is_later, true);
+        let outer = self.frame.later.replace(self.scope.count);
         let block = self.required_block(head);
-        self.frame.is_later = outer;
+        self.frame.later = outer;
         block
     }
 

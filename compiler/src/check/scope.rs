@@ -67,7 +67,7 @@ pub(super) struct Scope<'a> {
     ended: Vec<Name<'a>>,
     /// The visible or hidden locals that are the function's arguments.
     arguments: Vec<&'a Local<'a>>,
-    count: u32,
+    pub count: u32,
 }
 
 impl<'a> Scope<'a> {
@@ -195,6 +195,11 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn local(&mut self, name: Name<'a>) -> Option<&'a Local<'a>> {
         let &(local, role) = self.scope.visible.get(name.text)?;
+        if local.kind == Some(Type::Handful) && self.frame.later.is_some_and(|last| local.id <= last) {
+            let (text, shown) = (name.text, quoted(name.text));
+            self.report(Code::Misplaced, name.pos, format!("an `after` can't hold the handful {shown}"))
+                .hint(format!("score it above the `after`, as in `let points = total({text})`, and use that here"));
+        }
         self.scope.uses.iter_mut().for_each(|uses| uses.reads.push((local, name.pos)));
         if let Some(owner) = local.owner {
             self.session.mention_value(owner, name, None);
@@ -244,7 +249,7 @@ impl<'a> Checker<'a, '_> {
         Some((reg, Some(kind)))
     }
 
-    /// Every input and local that has a name here, but `holder`.
+    /// Every input and local that has a name here, but `holder` and handfuls.
     pub(super) fn visible(&self, pos: Pos) -> Vec<(&'a str, Value<'a>)> {
         let given = GIVEN.iter().filter(|(name, _)| !self.has_local(name)).filter_map(|&(name, _)| {
             self.given(name).map(|(reg, kind)| (name, self.typed(Form::Input(reg), kind, pos)))
@@ -252,6 +257,7 @@ impl<'a> Checker<'a, '_> {
         let is_visible =
             |local: &&Local<'a>| self.scope.visible.get(local.name.text).is_some_and(|own| own.0.id == local.id);
         let locals = self.scope.declared.iter().map(|&(local, _)| local).filter(is_visible);
+        let locals = locals.filter(|local| local.kind != Some(Type::Handful));
         given.chain(locals.map(|local| (local.name.text, self.typed(Form::Local(local), local.kind, pos)))).collect()
     }
 

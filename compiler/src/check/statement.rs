@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
 
     fn cancel(&mut self, node: &Node<'a>) -> Action<'a> {
         let hint = match self.frame.setting.when().is_some_and(When::is_before) {
-            true if !self.frame.is_later => return Action::Cancel,
+            true if self.frame.later.is_none() => return Action::Cancel,
             true => "the event is long over when an `after` block runs; put `cancel` below that block",
             false => "only a `before` block can stop its event",
         };
@@ -147,7 +147,7 @@ impl<'a> Checker<'a, '_> {
 
     /// `set name = value`.
     pub(super) fn set_name(&mut self, name: Name<'a>, value: Expr<'a>) -> Option<Action<'a>> {
-        let (setting, is_later) = (self.frame.setting, self.frame.is_later);
+        let (setting, is_later) = (self.frame.setting, self.frame.later.is_some());
         // An `after` block sets only its own copy of a name.
         let own_copy = setting.status().filter(|_| !is_later);
         if let Some(local) = self.settable(name) {

@@ -24,7 +24,7 @@ impl Shape {
             Self::Band => Some(Kind::BandLine),
             Self::PlanLine => Some(Kind::PlanLine),
             Self::MapLine => Some(Kind::MapLine),
-            Self::Headed(_) | Self::TableLine => None,
+            Self::Headed(_) | Self::TableLine | Self::Expression => None,
         }
     }
 }
@@ -46,7 +46,7 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
             (tagger.next, tagger.joiners) = (0, &[Key::By]);
             Start::Names(3)
         }
-        Shape::TableLine => Start::Names(1),
+        Shape::TableLine | Shape::Expression => Start::Names(1),
     };
     tagger.rest(start);
 }

@@ -47,27 +47,22 @@ impl Handfuls {
     }
 }
 
-/// The dice of a handful that stand in `list`. Only a hand-made bundle can name any that aren't there.
-pub(crate) fn dice_in(list: &[i64], handful: i64) -> &[i64] {
-    let start = (handful % KEPT_HANDFUL >> COUNT_BITS) as usize;
-    list.get(start..start + size_of_handful(handful)).unwrap_or_default()
-}
-
 /// Appends dice to `list`, and gives their handful there.
-pub(crate) fn append_dice(list: &mut (impl Extend<i64> + AsRef<[i64]>), dice: &[i64]) -> i64 {
-    let start = list.as_ref().len();
-    list.extend(dice.iter().copied());
-    math::handful(start..start + dice.len())
+pub(crate) fn append_dice(list: &mut Vec<i64>, dice: &[i64]) -> i64 {
+    list.extend_from_slice(dice);
+    math::handful(list.len() - dice.len()..list.len())
 }
 
 impl<D: Driver> Machine<'_, D> {
-    /// The dice of a handful that isn't deferred.
+    /// The dice of a handful that isn't deferred. Only a hand-made bundle can name any that aren't there.
     pub fn dice_of(&self, handful: i64) -> &[i64] {
-        dice_in(if handful & KEPT_HANDFUL == 0 { &self.work.handfuls.dice } else { self.store.kept_dice() }, handful)
+        let list = if handful & KEPT_HANDFUL == 0 { &self.work.handfuls.dice } else { self.store.kept_dice() };
+        let start = ((handful % KEPT_HANDFUL) >> COUNT_BITS) as usize;
+        list.get(start..start + size_of_handful(handful)).unwrap_or_default()
     }
 
     /// The handful of these dice, from the highest down.
-    pub fn keep_dice(&mut self, dice: &[i64]) -> i64 {
+    fn keep_dice(&mut self, dice: &[i64]) -> i64 {
         let Handfuls { dice: list, distinct } = &mut self.work.handfuls;
         if !D::CAN_PAUSE {
             return append_dice(list, dice);
@@ -146,15 +141,5 @@ impl<D: Driver> Machine<'_, D> {
             false => score.of(self.dice_of(dice), self.dice_of(others), bounds),
         };
         self.charge_list(size_of_handful(dice)).map(|()| result)
-    }
-
-    /// The same handful with every die rolled.
-    pub(super) fn reveal(&mut self, handful: i64) -> Flow<i64> {
-        if handful & DEFERRED == 0 {
-            return Ok(handful);
-        }
-        let die = |at| D::score_deferred(self, Reading::new(Score::Total, [math::part_of(handful, at, 1), 0, 0]));
-        let dice = (0..size_of_handful(handful)).map(die).collect::<Flow<Vec<i64>>>()?;
-        Ok(self.keep_dice(&dice))
     }
 }

@@ -2,11 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Driver, Machine, append_dice, dice_in, queue::Task, statuses::Application, statuses::End};
+use super::{Driver, Machine, queue::Task, statuses::Application, statuses::End};
 use crate::semantics::{Engine, Flow, Scheduler};
 use crate::state::{Awaited, CopyId, Slot, Store, Timer, Waiting};
-use crate::format::{FunctionId, Later, Parameter, Type};
-use crate::{link::cost, log::Entry, log::EventKind};
+use crate::{format::FunctionId, link::cost, log::Entry, log::EventKind};
 
 /// About what a waiting block takes beside its names, with its share of the journal.
 const WAITING_BYTES: usize = 256;
@@ -16,22 +15,16 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub(super) fn schedule(&mut self, (index, scheduler): (u32, Scheduler), holder: Slot, amount: i64) -> Flow {
         let (later, clock) = (self.program.later(index), self.store.clock());
-        let mut names = SmallVec::<[i64; 4]>::from_slice(&self.work.passed);
+        let names = SmallVec::<[i64; 4]>::from_slice(&self.work.passed);
         self.work.passed.clear();
         if !self.store.is_present(holder) {
             return Ok(());
-        }
-        for at in handfuls_of(later).filter(|_| D::CAN_PAUSE) {
-            names[at] = if self.program.reads_name(index, at) { self.reveal(names[at])? } else { 0 };
         }
         let is_ordered = scheduler != Scheduler::Rule && self.work.queue.is_ordered();
         let Some(ends) = Timer::after(self.program, clock, amount, later.unit) else {
             return self.queue_later(holder, later.function, Some(later.site), is_ordered, &names);
         };
-        let mut values: SmallVec<_> = later.names.iter().zip(&names).map(|(name, &value)| self.store.keep(name.kind, value)).collect();
-        for at in handfuls_of(later) {
-            values[at] = append_dice(&mut values, self.dice_of(names[at]));
-        }
+        let values = later.names.iter().zip(&names).map(|(name, &value)| self.store.keep(name.kind, value)).collect();
         let (bits, remembers) = (self.present_bits(holder) as u64, is_ordered && self.store.marks_ordered());
         let block = Waiting { later: index, holder: bits, turns: 0, is_ordered: remembers, values };
         let Some(status) = later.status else {
@@ -78,18 +71,14 @@ impl<D: Driver> Machine<'_, D> {
         let Some(block) = block else { return Ok(()) };
         let later = self.program.later(block.later);
         let function = if end == End::Expired { Some(later.function) } else { later.otherwise };
-        let Some(function) = function else { return Ok(()) };
-        let names = self.names_of(&block);
-        self.queue_later(holder, function, None, block.is_ordered, &names)
+        function.map_or(Ok(()), |function| {
+            self.queue_later(holder, function, None, block.is_ordered, &self.names_of(&block))
+        })
     }
 
-    fn names_of(&mut self, block: &Waiting) -> SmallVec<[i64; 4]> {
+    fn names_of(&self, block: &Waiting) -> SmallVec<[i64; 4]> {
         let names = self.program.later(block.later).names.iter().zip(&block.values);
-        let fetch = |(name, &word): (&Parameter, _)| match name.kind {
-            Type::Handful => self.keep_dice(dice_in(&block.values, word)),
-            kind => self.store.fetch(kind, word),
-        };
-        names.map(fetch).collect()
+        names.map(|(name, &word)| self.store.fetch(name.kind, word)).collect()
     }
 
     fn queue_later(
@@ -139,11 +128,6 @@ impl<D: Driver> Machine<'_, D> {
             }
         }
     }
-}
-
-/// The positions of the names that an `after` holds which are handfuls.
-fn handfuls_of(later: &Later) -> impl Iterator<Item = usize> {
-    (0..later.names.len()).filter(|&at| later.names[at].kind == Type::Handful)
 }
 
 /// A unit's first block that has waited all its turns, from the one of this order on.

@@ -39,7 +39,7 @@ mod work;
 
 pub(crate) use choices::{Answer, Terms};
 pub(crate) use copies::read_part;
-pub(crate) use handfuls::{DEFERRED, Handfuls, Reading, append_dice, dice_in};
+pub(crate) use handfuls::{DEFERRED, Handfuls, Reading, append_dice};
 pub(crate) use later::next_due_in_turns;
 pub(crate) use lending::{lent, lent_copy};
 pub(crate) use lists::{List, Lists};

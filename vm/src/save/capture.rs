@@ -105,7 +105,7 @@ fn saved(declared: &[Parameter], values: impl Iterator<Item = i64>) -> Vec<Saved
         Type::Condition => Saved::Condition(bits != 0),
         Type::Unit => Saved::Unit(bits as Slot),
         Type::Place => Saved::Place(coordinates(bits)),
-        Type::Handful => Saved::Handful(math::size_of_handful(bits) as u16),
+        Type::Handful => unreachable!("the verifier lets nothing that is saved hold one"),
     };
     declared.iter().zip(values).map(saved).collect()
 }
@@ -113,9 +113,7 @@ fn saved(declared: &[Parameter], values: impl Iterator<Item = i64>) -> Vec<Saved
 fn block(program: &Program, state: &State, block: &state::Waiting) -> Block {
     let names = &program.later(block.later).names;
     let values = names.iter().zip(&block.values).map(|(name, &word)| state.fetch(name.kind, word));
-    let handfuls = names.iter().zip(&block.values).filter(|own| own.0.kind == Type::Handful);
-    let dice = handfuls.flat_map(|(_, &handful)| crate::machine::dice_in(&block.values, handful)).copied().collect();
-    Block { later: block.later, values: saved(names, values), dice }
+    Block { later: block.later, values: saved(names, values) }
 }
 
 pub(super) fn paces(state: &State, unit: Slot, copy: Option<CopyId>, rules: &RuleSet) -> Vec<Pace> {

@@ -237,7 +237,6 @@ impl Checker<'_> {
         let fits = |(own, &value): (&Parameter, &Saved)| match (own.kind, value) {
             (Type::Number, Saved::Number(number)) => math::hold(number, limit) == number,
             (Type::Condition, Saved::Condition(_)) => true,
-            (Type::Handful, Saved::Handful(count)) => i64::from(count) <= math::MOST_DICE,
             (Type::Unit, Saved::Unit(unit)) => self.is_unit_or_none(unit),
             (Type::Place, Saved::Place(place)) => is_on_the_map(place),
             _ => false,
@@ -252,9 +251,6 @@ impl Checker<'_> {
 
     fn block(&self, block: &Block) -> Checked {
         let later = self.names.laters.get(block.later as usize).ok_or("a waiting block is of no `after`")?;
-        let is_handful = |dice: &&[i64]| dice.is_sorted_by(|a, b| a >= b) && dice.iter().all(|&die| math::hold(die, math::RESULT_LIMIT) == die);
-        let count: Option<usize> = block.handfuls().map(|dice| Some(dice.filter(is_handful)?.len())).sum();
-        ensure(count == Some(block.dice.len()), "a waiting block's dice don't fit its handfuls")?;
         self.values(&later.names, &block.values, math::RESULT_LIMIT)
     }
 

@@ -1,14 +1,12 @@
 //! Restoring the copies of statuses and the waiting blocks, which a patch may have left no place for.
 
-use smallvec::SmallVec;
-
 use super::format::{Block, Left, Pace, Saved, Status};
 use super::patch::match_names;
 use super::restore::{Restorer, handle_bits};
 use crate::format::{Copies, Parameter, Type};
 use crate::link::RuleSet;
 use crate::state::{Awaited, CopyId, Held, Life, NONE, Slot, State, Store, Timer, Wait, Waiting, WordId};
-use crate::{Kind, hashing::QuickSet, machine::append_dice, math};
+use crate::{Kind, hashing::QuickSet, math};
 
 /// The bits of a source that is gone: they aren't those of `none`, and name no unit.
 const GONE: u64 = 1 << 32;
@@ -19,8 +17,6 @@ impl Saved {
         match self {
             Self::Number(number) => number,
             Self::Condition(holds) => holds.into(),
-            // Only a block holds one, and it adds the dice.
-            Self::Handful(_) => 0,
             Self::Unit(unit) => state.keep(Type::Unit, unit.into()),
             Self::Place(place) => state.keep(Type::Place, place.map_or(math::NO_PLACE, |(x, y)| math::point(x, y))),
         }
@@ -127,11 +123,7 @@ impl Restorer<'_> {
 
     fn block(&self, state: &State, holder: Slot, block: &Block, turns: i64) -> Option<Waiting> {
         let (later, found) = self.laters[block.later as usize].as_ref()?;
-        let mut values: SmallVec<_> = found.iter().map(|found| found.map_or(0, |at| block.values[at].to_word(state))).collect();
-        let handfuls = Vec::from_iter(block.handfuls().flatten());
-        for (name, at) in found.iter().enumerate().filter_map(|(name, &at)| Some((name, at?))) {
-            values[name] |= append_dice(&mut values, handfuls[at]);
-        }
+        let values = found.iter().map(|found| found.map_or(0, |at| block.values[at].to_word(state))).collect();
         Some(Waiting { later: *later, holder: handle_bits(state, holder), turns, is_ordered: false, values })
     }
 

@@ -130,7 +130,6 @@ impl Side<'_> {
                 Saved::Condition(holds) => holds.to_string(),
                 Saved::Unit(unit) => or_none(self.unit_name(unit)),
                 Saved::Place(at) => place(self, at),
-                Saved::Handful(count) => format!("of {count} dice"),
             };
             format!(", {} {value}", name.name)
         };
@@ -139,8 +138,7 @@ impl Side<'_> {
 
     fn block(&self, block: &Block) -> String {
         let later = &self.names.laters[block.later as usize];
-        let dice: String = block.dice.iter().map(|&die| format!(", a die of {}", Number(die))).collect();
-        format!("`after` {} of {}{}{dice}", later.place + 1, later.owner, self.values(&later.names, &block.values))
+        format!("`after` {} of {}{}", later.place + 1, later.owner, self.values(&later.names, &block.values))
     }
 }
 

@@ -138,8 +138,6 @@ records! {
         1 => Condition(bool),
         2 => Unit(Slot),
         3 => Place(Option<(i64, i64)>),
-        /// How many of its block's dice it has.
-        4 => Handful(u16),
     }
 
     /// The clock of an `every` whose duration isn't constant.
@@ -156,8 +154,6 @@ records! {
         pub later: u32,
         /// One for each of its names.
         pub values: Vec<Saved>,
-        /// Those of each of its handfuls in turn, from the highest down.
-        pub dice: Vec<i64>,
     }
 
     pub(super) struct Waiting {
@@ -306,12 +302,4 @@ fn rows_of<T>(rows: &[T], unit_of: fn(&T) -> Slot, unit: Slot) -> &[T] {
 /// The value under one of the save's names, in a thing's list.
 pub(super) fn find<T: Copy>(list: &[(u16, T)], index: u16) -> Option<T> {
     list.binary_search_by_key(&index, |own| own.0).ok().map(|at| list[at].1)
-}
-
-impl Block {
-    /// For each of its names, its dice if it is a handful; `None` if they run out.
-    pub(super) fn handfuls(&self) -> impl Iterator<Item = Option<&[i64]>> {
-        let count = |value: &Saved| if let Saved::Handful(count) = *value { usize::from(count) } else { 0 };
-        self.values.iter().scan(&self.dice[..], move |rest, value| Some(rest.split_off(..count(value))))
-    }
 }

@@ -44,6 +44,6 @@ pub(crate) struct Waiting {
     pub turns: i64,
     /// Whether its bands count in the forecast that has scheduled it.
     pub is_ordered: bool,
-    /// The names that it holds, each as it is [kept](super::Store::keep). The dice of its handfuls follow them.
+    /// The names that it holds, each as it is [kept](super::Store::keep).
     pub values: SmallVec<[i64; 4]>,
 }

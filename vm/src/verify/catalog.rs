@@ -59,13 +59,14 @@ fn check_carrying(catalog: &Catalog) -> Checked {
 
 fn check_names(parameters: &[Parameter]) -> Checked {
     ensure(parameters.len() <= limits::VALUES, "it has too many values")?;
+    ensure(parameters.iter().all(|own| own.kind != Type::Handful), "a value is a handful")?;
     let mut names: Vec<&String> = parameters.iter().map(|own| &own.name).collect();
     names.sort_unstable();
     ensure(names.is_sorted_by(|a, b| a < b), "two of its values have one name")
 }
 
 fn check_values(values: &[Parameter]) -> Checked {
-    ensure(values.iter().all(|value| !matches!(value.kind, Type::Condition | Type::Handful)), "a value is a condition or a handful")?;
+    ensure(values.iter().all(|value| value.kind != Type::Condition), "a value is a condition")?;
     check_names(values)
 }
 
