@@ -235,6 +235,9 @@ impl Fault {
                     "second" | "seconds" | "tick" | "ticks" | "turn" | "turns" => {
                         format!("write {}", quoted(&format!("{number} {suffix}")))
                     }
+                    _ if suffix.starts_with(['d', 'D']) && suffix[1..].contains(['k', 'd']) => {
+                        "to keep some of the dice, write `total(best(4d6, 3))` or `total(worst(2d20, 1))`".to_owned()
+                    }
                     _ if suffix.starts_with(['d', 'D']) => "dice are written `2d6`, or `roll(count, sides)`".to_owned(),
                     _ => "numbers look like `12`, `0.5`, `1_000`, `15%` or `1.5s`, and no name starts with a digit"
                         .into(),

@@ -4,7 +4,7 @@ use ledger_vm::{
     format::{Aim, Instr, Reg, Type, input},
     math::{Range, Word},
     native::{
-        Aimed, Callee, Code, Engine, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop, Uses,
+        Aimed, Callee, Code, Engine, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop,
         admit, step,
     },
 };

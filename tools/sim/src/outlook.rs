@@ -160,7 +160,10 @@ pub fn ranges(values: &[Number], most: usize) -> Vec<RangeInclusive<Number>> {
     }
     let grain = if values.iter().all(|value| value.raw() % Number::ONE.raw() == 0) { Number::ONE.raw() } else { 1 };
     let lowest = values[0].raw();
-    let width = ((values[values.len() - 1].raw() - lowest) / grain / most as i64 + 1) * grain;
+    let least = (values[values.len() - 1].raw() - lowest) / grain / most as i64 + 1;
+    // Of any other width, some rows of decimals would hold one more whole number than the rest.
+    let round = [1, 2, 5, 10].map(|digit| digit * 10i64.pow(least.ilog10())).into_iter().find(|&own| own >= least);
+    let width = round.filter(|_| grain == 1).unwrap_or(least) * grain;
     let groups = values.chunk_by(|a, b| (a.raw() - lowest) / width == (b.raw() - lowest) / width);
     groups.map(|group| group[0]..=group[group.len() - 1]).collect()
 }

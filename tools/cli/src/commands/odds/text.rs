@@ -10,8 +10,9 @@ use ledger_vm::{Fraction, Number};
 
 use crate::output::{self, ACCENT, BOLD, DIM, LONGEST_FRACTION, plain, say};
 
-/// A d100 still has a row for each face.
+/// A d100 still has a row for each face. More values than that are grouped into fewer rows.
 const MOST_ROWS: usize = 101;
+const GROUPED_ROWS: usize = 40;
 const HEADS: [&str; 3] = ["odds", "at least", "at most"];
 
 type Column<'c> = (&'c str, &'c ExpressionOdds);
@@ -60,7 +61,8 @@ fn print_numbers(columns: &[Column<'_>]) {
     let mut values = Vec::from_iter(columns.iter().flat_map(|own| own.1.values.iter()).map(|own| own.0));
     values.sort_unstable();
     values.dedup();
-    let (rows, bar) = (ranges(&values, MOST_ROWS), [30, 12, 8][columns.len().min(3) - 1]);
+    let most = if values.len() > MOST_ROWS { GROUPED_ROWS } else { MOST_ROWS };
+    let (rows, bar) = (ranges(&values, most), [30, 12, 8][columns.len().min(3) - 1]);
     let figures = Vec::from_iter(columns.iter().map(|own| figures(own.1, &rows)));
     let highest = figures.iter().flatten().map(|own| own[0].to_f64()).fold(f64::MIN_POSITIVE, f64::max);
     let summaries = Vec::from_iter(columns.iter().copied().map(summary));
