@@ -38,6 +38,11 @@ impl Zones {
         self.0.iter().map(|(list, things)| (*list, &things[..]))
     }
 
+    /// Adds a list that isn't empty, and whose number is above those of the others.
+    pub fn push(&mut self, list: u16, things: Vec<Slot>) {
+        self.0.push((list, things));
+    }
+
     /// Gives the splice that undoes it.
     pub fn splice(&mut self, Splice { list, at, thing }: Splice) -> Splice {
         let index = self.0.binary_search_by_key(&list, |own| own.0).unwrap_or_else(|index| {

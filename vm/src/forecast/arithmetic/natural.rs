@@ -75,6 +75,14 @@ impl Natural {
         }
     }
 
+    /// As `clone_from`, but it keeps its buffer.
+    pub fn copy_from(&mut self, other: &Self) {
+        match (self, other) {
+            (Big(own), Big(other)) => own.clone_from(other),
+            (own, _) => *own = other.clone(),
+        }
+    }
+
     /// Multiplies by a number above 0, in place where it can.
     pub fn scale(&mut self, by: &Self) {
         match (&mut *self, by) {

@@ -88,8 +88,15 @@ impl Weight {
     /// Each as a count of the odds that follow. The counts have no divisor in common.
     pub(crate) fn in_common(mut weights: Vec<Self>) -> (Vec<Natural>, Self) {
         let mut common = Self::share_denominator(&mut weights);
-        common.count = weights.iter().fold(Natural::ZERO, |divisor, weight| weight.count.gcd(&divisor));
-        let counts = weights.iter().map(|weight| weight.count.over(&common.count)).collect();
+        // The least of them most often divides the rest, or shares nothing with them.
+        common.count = weights.iter().map(|weight| &weight.count).min().cloned().unwrap_or_default();
+        for weight in &weights {
+            if !common.count.is_one() {
+                common.count = weight.count.gcd(&common.count);
+            }
+        }
+        let divided = |weight: Self| if common.count.is_one() { weight.count } else { weight.count.over(&common.count) };
+        let counts = weights.into_iter().map(divided).collect();
         common.reduce();
         (counts, common)
     }
@@ -151,21 +158,39 @@ impl Weight {
         }
     }
 
+    #[inline]
+    fn has_denominator_of(&self, other: &Self) -> bool {
+        self.powers == other.powers && self.rest == other.rest
+    }
+
     /// Adds the odds of another way.
     pub fn add(&mut self, mut other: Self) {
         if self.is_zero() {
             *self = other;
             return;
         }
-        if self.powers != other.powers || self.rest != other.rest {
+        if !self.has_denominator_of(&other) {
             self.widen_for(&other);
             other.widen_for(self);
         }
         self.count.add(&other.count);
     }
 
+    /// Adds other odds, `count` times over. `product` is a buffer.
+    pub(crate) fn add_repeated(&mut self, other: &Self, count: &Natural, product: &mut Natural) {
+        if !self.has_denominator_of(other) {
+            return self.add(other.repeated(count));
+        }
+        product.copy_from(count);
+        product.scale(&other.count);
+        self.count.add(product);
+    }
+
     /// Makes its denominator a multiple of another's.
     fn widen_for(&mut self, other: &Self) {
+        if self.has_denominator_of(other) {
+            return;
+        }
         let mut missing = Natural::ONE;
         for (prime, (own, theirs)) in PRIMES.into_iter().zip(self.powers.iter_mut().zip(other.powers)) {
             if *own < theirs {

@@ -8,8 +8,9 @@
 //! ```
 //!
 //! With 120 life against 136, a round has up to 16,320 worlds. But a swing reads only its target's life, so all of those are one
-//! snapshot, in which each fighter's life is a *spread*: its amounts, each with a count. The swing is run once for each amount
-//! of its target, and adding up where those lead makes the next spread.
+//! snapshot, in which each fighter's life is a *spread*: its amounts, each with a count. Adding up where the swing takes each amount
+//! of its target makes the next spread. It is run once for each that it could empty. From all the others it only takes, and
+//! takes the same, so one run serves for those.
 //!
 //! Which spreads a root or a script reads is found by running it with a mark in their cells. If it reads several, or comes to
 //! another verdict for some amounts, the snapshot is first cut into parts.
@@ -55,6 +56,7 @@ pub(super) enum Finding {
 
 /// What a job comes to in one world.
 struct Point {
+    lives: Lives,
     finding: Finding,
     /// Each with an index into its memo's worlds.
     ends: Vec<(usize, Lives, Weight)>,
@@ -62,7 +64,7 @@ struct Point {
 
 /// What a job comes to in a snapshot.
 pub(super) struct Lifted {
-    /// With none, the ends are the parts to cut the snapshot into.
+    /// With none, the ends are the parts to cut the snapshot into. A script has no others.
     pub finding: Option<Finding>,
     ends: Vec<(Changes, SpreadIds, Weight)>,
     reads: Vec<usize>,
@@ -87,6 +89,8 @@ struct Memo {
     worlds: Vec<Changes>,
     indexes: QuickMap<Changes, usize>,
     points: QuickMap<Lives, Rc<Point>>,
+    /// Where one of the lives is 0: a point that serves for all its amounts above one, if there is any.
+    shared: QuickMap<Lives, Option<(Rc<Point>, i64)>>,
     lifted: QuickMap<SpreadIds, Rc<Lifted>>,
 }
 
@@ -231,15 +235,28 @@ impl Spreads {
 
         let mut lives: Lives = ids.iter().map(|&id| self.get(id)[0].0).collect();
         let spread = widest.map_or([(0, Natural::ONE)].into(), |at| self.get(ids[at]).clone());
+        let shared = match widest.filter(|_| spread.len() > 1) {
+            Some(at) => self.shared_point(runner, memo, of, &lives, (at, spread[spread.len() - 1].0))?,
+            None => None,
+        };
         let mut points = Vec::with_capacity(spread.len());
-        for &(life, _) in spread.iter() {
-            widest.inspect(|&at| lives[at] = life);
-            points.push((self.point(runner, memo, of, &lives)?, lives.clone()));
+        for (life, count) in spread.iter() {
+            widest.inspect(|&at| lives[at] = *life);
+            let point = match (&shared, memo.points.get(&lives)) {
+                (Some((point, most_taken)), _) if life > most_taken => point.clone(),
+                (_, Some(point)) => point.clone(),
+                _ => {
+                    let point = Rc::new(self.point(runner, memo, of, &lives)?);
+                    memo.points.entry(lives.clone()).or_insert(point).clone()
+                }
+            };
+            points.push((point, *life, count));
         }
-        let budget = &mut runner.explorer.budget;
-        if let Some(at) = widest.filter(|_| points.iter().any(|own| own.0.finding != points[0].0.finding)) {
+        let (budget, finding) = (&mut runner.explorer.budget, points[0].0.finding.clone());
+        budget.spend(points.len() as u64)?;
+        if let Some(at) = widest.filter(|_| points.iter().any(|own| own.0.finding != finding)) {
             let mut parts = QuickMap::<&Finding, Vec<(i64, Weight)>>::default();
-            for ((point, _), (life, count)) in points.iter().zip(spread.iter()) {
+            for (point, life, count) in &points {
                 parts.entry(&point.finding).or_default().push((*life, Weight::ONE.repeated(count)));
             }
             let ends = parts.into_values().map(|odds| Ok(part(at, self.spread_of(reads[at], odds, budget)?)));
@@ -248,15 +265,20 @@ impl Spreads {
 
         // One unit's life may stay spread in each end. The others' must be known there, or they would be tied to it.
         let mut groups = QuickMap::<(usize, Lives, Option<usize>, bool), QuickMap<i64, Weight>>::default();
-        for ((point, before), (_, count)) in points.iter().zip(spread.iter()) {
-            budget.spend((1 + point.ends.len() * (2 + count.words() / 4)) as u64)?;
-            for (world, after, odds) in &point.ends {
+        let mut product = Natural::ZERO;
+        for alike in points.chunk_by(|a, b| Rc::ptr_eq(&a.0, &b.0)) {
+            let Point { lives: before, ends, .. } = &*alike[0].0;
+            budget.spend((ends.len() * alike.len() * (1 + alike[0].2.words() / 4)) as u64)?;
+            for (world, after, odds) in ends {
                 let changed = || (0..after.len()).find(|&at| after[at] != before[at]);
                 let open = if spread.len() > 1 { widest } else { changed().or(widest) }.filter(|&at| after[at] > 0);
                 let mut known = after.clone();
-                let life = open.map_or(0, |at| std::mem::take(&mut known[at]));
+                let left = open.map_or(0, |at| std::mem::take(&mut known[at]));
                 let group = groups.entry((*world, known, open, self.keeps_misses_apart && after == before)).or_default();
-                group.entry(life).or_default().add(odds.repeated(count));
+                for (_, life, count) in alike {
+                    let more = widest.map_or(0, |at| life - before[at]);
+                    group.entry(left + more).or_default().add_repeated(odds, count, &mut product);
+                }
             }
         }
         let mut ends = Vec::with_capacity(groups.len());
@@ -266,13 +288,38 @@ impl Spreads {
             open.inspect(|&at| ids[at] = id);
             ends.push((memo.worlds[world].clone(), ids, odds));
         }
-        Ok(Lifted { finding: Some(points[0].0.finding.clone()), ends, reads })
+        Ok(Lifted { finding: Some(finding), ends, reads })
     }
 
-    fn point(&mut self, runner: &mut Runner, memo: &mut Memo, (from, job): (&Changes, Job<'_>), lives: &Lives) -> Searched<Rc<Point>> {
-        if let Some(point) = memo.points.get(lives) {
-            return Ok(point.clone());
+    /// The point of the `highest` amount of the life `at` one place, and the most that it takes of that. There is none if the job
+    /// reads that life, or could empty it.
+    fn shared_point(
+        &mut self,
+        runner: &mut Runner,
+        memo: &mut Memo,
+        of: (&Changes, Job<'_>),
+        lives: &Lives,
+        (at, highest): (usize, i64),
+    ) -> Searched<Option<(Rc<Point>, i64)>> {
+        let (mut key, mut lives) = (lives.clone(), lives.clone());
+        (key[at], lives[at]) = (0, SPREAD + highest);
+        if let Some(shared) = memo.shared.get(&key) {
+            return Ok(shared.clone());
         }
+        let point = self.point(runner, memo, of, &lives);
+        let shared = if runner.explorer.abstraction.read_spread.get() == Some(self.units[memo.reads[at]]) {
+            runner.explorer.abstraction.read_spread.take();
+            runner.explorer.work.abandon();
+            None
+        } else {
+            let point = point?;
+            let most_taken = point.ends.iter().map(|end| lives[at] - end.1[at]).max().unwrap_or(0);
+            Some((Rc::new(point), most_taken)).filter(|_| most_taken < highest)
+        };
+        Ok(memo.shared.entry(key).or_insert(shared).clone())
+    }
+
+    fn point(&mut self, runner: &mut Runner, memo: &mut Memo, (from, job): (&Changes, Job<'_>), lives: &Lives) -> Searched<Point> {
         let units = SmallVec::<[Slot; 2]>::from_iter(memo.reads.iter().map(|&at| self.units[at]));
         let start = runner.with_lives(from, units.iter().copied().zip(lives.iter().copied()));
         let (finding, ends) = match job {
@@ -283,6 +330,7 @@ impl Spreads {
             return Err(Failure::ReadSpread);
         }
         let ends = match ends {
+            None if matches!(job, Job::Script(..)) => Vec::new(),
             None => vec![(memo.index_of(from.clone()), lives.clone(), Weight::ONE)],
             Some(ends) => {
                 let (words, mut odds): (Vec<_>, Vec<_>) = ends.into_iter().unzip();
@@ -297,6 +345,6 @@ impl Spreads {
             }
         };
         self.bytes[1] += 160 + ends.len() * (128 + 8 * from.words.len());
-        Ok(memo.points.entry(lives.clone()).or_insert(Rc::new(Point { finding, ends })).clone())
+        Ok(Point { lives: lives.clone(), finding, ends })
     }
 }

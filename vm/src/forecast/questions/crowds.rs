@@ -151,7 +151,7 @@ impl Forecaster {
         let method = Method { summing: Some((&parts, &share)), is_by_unit: true, ..Method::default() };
         self.begin_question();
         let tally = self.tally(&checked, method, &mut |machine| {
-            Ok(first + machine.store.patches.sum + crowd.borrow_mut().shares(machine, 1..world.state().slot_count()))
+            Ok(first + crowd.borrow_mut().shares(machine, 1..world.state().slot_count()))
         });
         let tally = unless_unsound(tally, &crowd.borrow())?;
         Ok(tally.map(|tally| Distribution::new(tally.weights.into_iter().collect())))

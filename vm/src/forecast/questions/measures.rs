@@ -66,7 +66,12 @@ impl Observer for Measured<'_, '_> {
             }
             explorer.abstraction.take_missed();
         }
-        self.tally.add(value, weight, &explorer.budget)
+        let Explorer { total, totals, budget, .. } = explorer;
+        if totals.is_empty() {
+            return self.tally.add(value + *total, weight, budget);
+        }
+        budget.spend((totals.len() * (1 + weight.words() / 8)) as u64)?;
+        totals.iter().try_for_each(|(more, odds)| self.tally.add(value + *total + more, budget.multiply(&weight, odds)?, budget))
     }
 
     fn clear(&mut self) {

@@ -134,6 +134,10 @@ pub(crate) struct Chooser {
     pub(crate) stops_at_queries: bool,
     /// Whether to pause even at a draw that can go only one way.
     pub(crate) stops_when_certain: bool,
+    /// Whether a pause will only be saved, so that the ways in which its draw can go aren't needed yet.
+    pub(super) is_arriving: bool,
+    /// Whether like units may stand for each other in a draw.
+    pub(super) groups_peers: bool,
     /// The generator's cursor, when sampling.
     pub(crate) cursor: Option<u64>,
     pub(crate) pause: Pause,
@@ -224,8 +228,9 @@ impl<'a> Driver for &'a mut Chooser {
 
     fn choose_member(machine: &mut Machine<'_, Self>, count: i64) -> Flow<i64> {
         let chooser = &*machine.driver;
-        let is_wanted = chooser.cursor.is_none() && (chooser.taken == chooser.choices.len() || chooser.tracer.is_some());
-        let groups = is_wanted.then(|| like_things::groups(machine, &chooser.glimpse)).flatten();
+        let is_next = chooser.taken == chooser.choices.len() && !chooser.is_arriving;
+        let is_wanted = chooser.cursor.is_none() && (is_next || chooser.tracer.is_some());
+        let groups = is_wanted.then(|| like_things::groups(machine, &chooser.glimpse, chooser.groups_peers)).flatten();
         let chooser = &mut *machine.driver;
         if let Some(tracer) = chooser.tracer.as_mut().filter(|_| !chooser.is_in_before) {
             let groups = groups.iter().flatten().flat_map(|&(first, size)| [first, size as i64]);

@@ -1,6 +1,7 @@
 //! The buffers of a forecast, and loading a state into them.
 
 use super::{branches::Brancher, branches::Chooser, footprints::Pruner, root::Forecasting, root::Search};
+use crate::forecast::arithmetic::Weight;
 use crate::forecast::budget::{Budget, Cause, Failure, Searched};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
 use crate::forecast::store::{Abstraction, Given, Overlay, Patches};
@@ -25,6 +26,10 @@ pub(crate) struct Explorer {
     pub spare: Vec<Node>,
     /// Whether the patches were last loaded from the current state.
     is_loaded: bool,
+    /// The loaded state's [total](Node::total).
+    pub total: i64,
+    /// If it stands for [several](super::totals): what each adds to that, with its odds.
+    pub totals: Vec<(i64, Weight)>,
     pub growth: Growth,
     /// Whether a search with a cutoff has left anything out for it.
     pub has_cut: bool,
@@ -112,6 +117,7 @@ impl Explorer {
         self.work.bands.clear();
         self.chooser.deferred.clear();
         self.patches.clear();
+        self.total = 0;
         if !search.start.is_empty() {
             self.patches.load(search.base, search.start);
         }
@@ -151,6 +157,7 @@ impl Explorer {
         if node.key.is_empty() {
             return self.rewind(search);
         }
+        self.total = node.total;
         if self.patches.is_dirty || !std::mem::replace(&mut self.is_loaded, true) {
             self.patches.load(search.base, &node.key[node.split..]);
             self.is_loaded = true;

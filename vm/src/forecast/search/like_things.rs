@@ -4,7 +4,7 @@
 //! Within one zone, that order is unknown only between one that is *held*, by a register or the queue, and the others.
 
 use crate::forecast::store::Overlay;
-use crate::format::{FunctionId, Instr, Type};
+use crate::format::{FunctionId, Instr, Type, input};
 use crate::state::{Slot, Store, is_thing};
 use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine};
 
@@ -13,8 +13,8 @@ use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::
 pub(crate) struct Glimpse {
     function: FunctionId,
     pc: u16,
-    /// Each register that has a thing, with that.
-    things: Vec<(u16, Slot)>,
+    /// Each register of a unit or a thing, with that.
+    units: Vec<(u16, Slot)>,
     /// Whether the query that it opens gives the same in any order.
     pub is_blind: bool,
     /// Whether it draws from cells, whose numbers may look like those of things.
@@ -25,14 +25,14 @@ impl Glimpse {
     #[inline(never)]
     pub fn take(&mut self, code: &Code, pc: usize, regs: &[i64]) {
         let units = (0..).zip(code.function.registers.iter().zip(regs)).filter(|own| *own.1.0 == Type::Unit);
-        self.things.clear();
-        self.things.extend(units.map(|(reg, (_, &unit))| (reg, unit as Slot)).filter(|own| is_thing(own.1)));
+        self.units.clear();
+        self.units.extend(units.map(|(reg, (_, &unit))| (reg, unit as Slot)));
         (self.function, self.pc, self.is_blind) = (code.id, pc as u16, code.is_blind(pc));
         self.has_cells = matches!(code.function.code[pc], Instr::RandomCell { .. });
     }
 }
 
-/// The things that are held, as a sorted set; `None` if that isn't known.
+/// The things and units that are held, as a sorted set; `None` if that isn't known.
 fn held<'w>(
     machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
     glimpse: &Glimpse,
@@ -43,15 +43,17 @@ fn held<'w>(
         return None;
     }
     if is_running {
-        let Glimpse { function, pc, ref things, .. } = *glimpse;
+        let Glimpse { function, pc, ref units, .. } = *glimpse;
         let live = (function != FunctionId::MAX)
             .then(|| program.analysis(function).live(&program.catalog, function, Uses::All));
-        held.extend(things.iter().filter(|own| live.is_none_or(|live| live.contains(pc, own.0))).map(|own| own.1));
+        // An order's actor and target outlive its code.
+        let is_of_order = |&(reg, unit): &(u16, Slot)| reg <= input::TARGET && !is_thing(unit);
+        let is_live = |own: &&(u16, Slot)| is_of_order(own) || live.is_none_or(|live| live.contains(pc, own.0));
+        held.extend(units.iter().filter(is_live).map(|own| own.1));
         held.extend(&work.lists.units[..work.lists.innermost.start]);
     }
     held.extend(work.choices.given.iter().map(|answer| answer.word as Slot));
     work.queue.visit_units(|unit| held.push(unit));
-    held.retain(|&unit| is_thing(unit));
     held.sort_unstable();
     Some(held)
 }
@@ -84,11 +86,23 @@ pub(crate) fn check_listing<'w>(
     }
 }
 
-/// The [groups](Overlay::groups) of the open query's members, unless each stands alone.
-pub(crate) fn groups<'w>(machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>, glimpse: &Glimpse) -> Option<Vec<(i64, u64)>> {
-    let members = Some(machine.work.lists.members()).filter(|all| all.len() > 1 && is_thing(all[0]))?;
+/// The [groups](Overlay::groups) of the open query's members, unless each stands alone. Units have any only `with_peers`.
+pub(crate) fn groups<'w>(
+    machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
+    glimpse: &Glimpse,
+    with_peers: bool,
+) -> Option<Vec<(i64, u64)>> {
+    let (store, work) = (&machine.store, &*machine.work);
+    // Only then is all known that can name a unit.
+    let with_peers = with_peers && work.queue.entries().0.is_empty() && !work.unrest.is_any;
+    let members = Some(work.lists.members()).filter(|all| all.len() > 1 && (with_peers || is_thing(all[0])))?;
     let held = held(machine, glimpse, true).filter(|_| !glimpse.has_cells)?;
-    let (store, (owner, list)) = (&machine.store, machine.store.home(machine.program, members[0]));
-    let groups = store.groups(members, |thing| held.binary_search(&thing).is_ok(), store.zones(owner).list(list) == members);
+    let is_held = |member| held.binary_search(&member).is_ok();
+    let groups = if is_thing(members[0]) {
+        let (owner, list) = store.home(machine.program, members[0]);
+        store.groups(members, is_held, store.zones(owner).list(list) == members)
+    } else {
+        store.groups_of_peers(members, is_held)
+    };
     (groups.len() < members.len()).then_some(groups)
 }

@@ -22,7 +22,7 @@ use crate::hashing::QuickMap;
 #[derive(Default)]
 struct Cycle {
     states: Vec<Node>,
-    indexes: QuickMap<(Vec<u64>, Vec<u64>, Floors), usize>,
+    indexes: QuickMap<(Vec<u64>, Vec<u64>, Floors, i64), usize>,
     chain: Chain,
     bytes: usize,
 }
@@ -30,7 +30,7 @@ struct Cycle {
 impl Cycle {
     /// A state that is met again keeps the steps and the work of the first path to it, as if there were no limit on those.
     fn index_of(&mut self, node: &Node) -> usize {
-        *self.indexes.entry((node.key.clone(), node.hidden.clone(), node.floors.clone())).or_insert_with(|| {
+        *self.indexes.entry((node.key.clone(), node.hidden.clone(), node.floors.clone(), node.total)).or_insert_with(|| {
             self.bytes += 2 * node.bytes();
             self.states.push(Node { weight: Weight::ONE, ..node.clone() });
             self.chain.weights.push(Weight::ZERO);

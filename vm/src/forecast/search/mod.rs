@@ -9,6 +9,7 @@ mod loops;
 mod passes;
 mod reductions;
 mod root;
+mod totals;
 mod trials;
 
 pub(super) use branches::Pause;

@@ -46,6 +46,7 @@ impl Explorer {
     /// Shows the observer every end of the root, starting over until a pass has left out nothing that matters.
     pub fn explore(&mut self, search: &Search, observer: Observing) -> Searched {
         self.chooser.stops_at_tables = search.uses == Uses::WithTerms;
+        self.chooser.groups_peers = search.prunes && search.swaps_peers;
         if search.prunes {
             self.abstraction.inert.clone_from(search.program.inert_columns());
         }
@@ -69,7 +70,7 @@ impl Explorer {
         if result.is_err() {
             self.work.abandon();
         }
-        (self.chooser.stops_at_tables, self.chooser.stops_at_queries) = (false, false);
+        (self.chooser.stops_at_tables, self.chooser.stops_at_queries, self.chooser.groups_peers) = (false, false, false);
         self.spare.push(node);
         result
     }
@@ -92,7 +93,7 @@ impl Explorer {
         self.drain_inside(search, observer, node)?;
         let mut search = *search;
         let mut may_be_independent = search.prunes && !search.reads_world && search.uses == Uses::All;
-        while self.frontier.pop(node).is_some() {
+        while let Some(rank) = self.frontier.pop(node) {
             if std::mem::take(&mut may_be_independent)
                 && self.frontier.len() == 0
                 && node.recurs_at.is_none()
@@ -111,6 +112,7 @@ impl Explorer {
             }
             match search.cutoff {
                 None if node.recurs_at.is_some() => self.solve_loop(&search, observer, None, node)?,
+                None if search.summing.is_some() && search.prunes => self.advance_totals(&search, observer, node, rank)?,
                 None => self.advance(&search, observer, node)?,
                 Some(_) if self.cuts(&search, &node.weight) => {}
                 Some(_) => match self.advance(&search, observer, node) {
@@ -241,10 +243,12 @@ impl Explorer {
         self.growth.current = Some(line);
         // A draw with too many ways to list has multiplied the states past any other.
         let branches = branches.inspect_err(|_| self.growth.note(u32::MAX as usize, [1, usize::MAX]))?;
+        self.chooser.is_arriving = true;
         let tried = branches.iter().try_for_each(|(value, odds)| {
             ways += 1;
             each(self, value, odds)
         });
+        self.chooser.is_arriving = false;
         self.growth.note(ways, [before, states(self)]);
         self.brancher.recycle(branches);
         tried
@@ -334,6 +338,7 @@ impl Explorer {
         (draft.fuel, draft.allowance, draft.bytes_made) = (work.fuel, work.allowance, work.bytes_made);
         draft.hidden.clone_from(&self.abstraction.hidden);
         draft.floors.copy_from(&self.abstraction.floors);
+        draft.total = self.total;
         draft.recurs_at = at.recurring_line();
         self.budget.spend_words(draft.words())?;
         self.frontier.push(draft, || at.rank(saver.queue_rank(&work.queue), &work.frames[0], &work.lists));
@@ -359,6 +364,7 @@ impl Explorer {
         (draft.fuel, draft.allowance) = (work.fuel, work.allowance);
         draft.hidden.clear();
         draft.floors.clear();
+        draft.total = 0;
         draft.recurs_at = at.recurring_line();
         draft.choices.clone_from(&chooser.choices);
         self.budget.spend_words(draft.words())?;

@@ -28,6 +28,8 @@ pub(crate) struct Node {
     pub bytes_made: usize,
     pub hidden: Vec<u64>,
     pub floors: Floors,
+    /// What the units that are done with have added to a crowd's sum. It counts as part of the key.
+    pub total: i64,
     /// Inside a `before` block, the draws that lead here from the start of the statement.
     pub choices: Vec<i64>,
     /// Its line, if it stands in a `repeat until`.
@@ -38,6 +40,16 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// As `clone_from`, but it keeps its buffers, its weight and its total.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.key.clone_from(&other.key);
+        self.hidden.clone_from(&other.hidden);
+        self.choices.clone_from(&other.choices);
+        self.floors.copy_from(&other.floors);
+        (self.split, self.recurs_at) = (other.split, other.recurs_at);
+        (self.fuel, self.allowance, self.bytes_made) = (other.fuel, other.allowance, other.bytes_made);
+    }
+
     pub fn words(&self) -> usize {
         self.key.len() + self.hidden.len() + 2 * self.floors.words().len() + self.choices.len() + self.weight.words()
     }
@@ -81,9 +93,10 @@ impl Frontier {
 
     /// Adds a state, and leaves spare buffers in its place.
     pub fn push(&mut self, node: &mut Node, rank: impl FnOnce() -> Rank) {
-        node.hash = hash_words(&node.key);
+        node.hash = hash_words(&node.key) ^ node.total as u64;
         let index = self.free.last().copied().unwrap_or(self.nodes.len() as u32);
         match self.by_hash.entry(node.hash) {
+            // With equal hashes and keys, the totals are equal too.
             Entry::Occupied(entry) if self.nodes[*entry.get() as usize].key == node.key => {
                 let twin = &mut self.nodes[*entry.get() as usize];
                 self.bytes -= twin.bytes();
@@ -107,6 +120,10 @@ impl Frontier {
         node.next = self.by_rank.insert(rank(), index);
         self.bytes += node.bytes();
         std::mem::swap(node, &mut self.nodes[index as usize]);
+    }
+
+    pub fn first_rank(&self) -> Option<Rank> {
+        self.by_rank.first_key_value().map(|first| *first.0)
     }
 
     /// Moves the least advanced state into `node`, if there is any, and gives its rank.

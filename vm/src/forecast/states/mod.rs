@@ -3,5 +3,5 @@
 mod frontier;
 pub(super) mod key;
 
-pub(super) use frontier::{Frontier, Node, hash_words};
+pub(super) use frontier::{Frontier, Node, Rank, hash_words};
 pub(super) use key::{Position, Saver};

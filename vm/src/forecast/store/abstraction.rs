@@ -23,6 +23,7 @@ use crate::{hashing::QuickMap, hashing::QuickSet, link::Column, state::Slot};
 pub(crate) const ANYONE: Slot = Slot::MAX;
 
 /// What a battle puts in the life pool of a unit that may have any of several amounts, all above 0. No pool can hold it.
+/// An amount that is added to it is one that hits may take from, but that nothing may read.
 pub(crate) const SPREAD: i64 = crate::math::STORED_LIMIT + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -210,9 +211,16 @@ impl Abstraction {
         self.hidden[number / 32] |= (since as u64) << (number % 32 * 2);
     }
 
-    /// Whether any part of a unit is hidden, now or later.
-    pub fn hides_any(&self, unit: Slot) -> bool {
-        self.numbers.get(&unit).is_some_and(|numbers| numbers.iter().any(|own| self.bits(own.1) & 3 != 0))
+    /// Leaves of a unit's life only that it is this much or more.
+    pub fn hide_above(&mut self, unit: Slot, life: Column, floor: i64) {
+        self.floors.lower(unit, floor);
+        self.hide(unit, Part::Floor(life), Since::Now);
+    }
+
+    /// Whether any other part of a unit is hidden, now or later.
+    pub fn hides_more_than_floor(&self, unit: Slot) -> bool {
+        let is_hidden = |&(part, number): &(Part, usize)| !matches!(part, Part::Floor(_)) && self.bits(number) & 3 != 0;
+        self.numbers.get(&unit).is_some_and(|numbers| numbers.iter().any(is_hidden))
     }
 
     /// The units that have a chosen part hidden now, as a sorted set.

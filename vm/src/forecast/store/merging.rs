@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::abstraction::{Part, Since};
 use super::{overlay::Overlay, patches::Patch, peers::Peers, peers::find_classes};
 use crate::machine::{lent, lent_copy};
 use crate::state::{Header, Held, Life, Slot, Splice, Store, is_thing};
@@ -102,10 +103,64 @@ impl Overlay<'_> {
     }
 }
 
+fn note_swap(swapped: &mut QuickSet<Slot>, class: &[Slot]) {
+    if !swapped.contains(&class[0]) {
+        swapped.extend(class);
+    }
+}
+
 /// All that may differ between peers that change places.
 type Condition = (bool, SmallVec<[(u16, i64); 2]>);
 
 impl Overlay<'_> {
+    /// `None` if more of it has changed, or is hidden.
+    fn condition(&self, unit: Slot) -> Option<Condition> {
+        let of = |patch: &Patch| (patch.header.life == Life::Dead, patch.changed_cells(self.base).collect());
+        let condition = match self.patches.find(unit) {
+            _ if self.abstraction.hides_more_than_floor(unit) => return None,
+            None => Default::default(),
+            Some(patch) => of(Some(patch).filter(|patch| patch.is_plain(self.base))?),
+        };
+        Some(condition)
+    }
+
+    /// As [`groups`](Self::groups), for units.
+    pub(crate) fn groups_of_peers(&self, units: &[Slot], is_held: impl Fn(Slot) -> bool) -> Vec<(i64, u64)> {
+        let Peers { classes, apart, swapped, .. } = &mut *self.abstraction.peers.borrow_mut();
+        let classes = classes.get_or_insert_with(|| find_classes(self.program, self.base, apart));
+        let (mut groups, mut indexes) = (Vec::<(i64, u64)>::new(), QuickMap::default());
+        for (at, &unit) in (0..).zip(units) {
+            let class = classes.iter().position(|class| class.binary_search(&unit).is_ok()).filter(|_| !is_held(unit));
+            let key = class.and_then(|class| Some((class, self.condition(unit)?, self.abstraction.floors.get(unit))));
+            match class.zip(key.map(|key| *indexes.entry(key).or_insert(groups.len()))) {
+                Some((class, index)) if index < groups.len() => {
+                    groups[index].1 += 1;
+                    note_swap(swapped, &classes[class]);
+                }
+                _ => groups.push((at, 1)),
+            }
+        }
+        groups
+    }
+
+    /// Gives the members of each class that have stood for each other the lowest of their floors, so that they stay alike.
+    pub(crate) fn level_floors(&mut self) {
+        let Some(life) = self.program.layout.life.filter(|_| self.abstraction.keeps_floors) else { return };
+        let peers = self.abstraction.peers.take();
+        for class in peers.classes.iter().flatten().filter(|class| peers.swapped.contains(&class[0])) {
+            let Some(floor) = class.iter().filter_map(|&unit| self.abstraction.floors.get(unit)).min() else { continue };
+            for &unit in class {
+                let is_unhurt = self.patches.find(unit).is_none_or(|own| own.cell(self.base, life) == self.base.cell(unit, life));
+                if self.abstraction.floors.get(unit).is_some() {
+                    self.abstraction.floors.lower(unit, floor);
+                } else if is_unhurt && !self.abstraction.is_kept(unit, Part::Cell(life), Since::Now) {
+                    self.abstraction.hide_above(unit, life, floor);
+                }
+            }
+        }
+        self.abstraction.peers = peers.into();
+    }
+
     /// Deals out the states of each class's members in rising order, but for those that are in use or partly hidden.
     pub(crate) fn arrange_peers(&mut self, is_in_use: impl Fn(Slot) -> bool) {
         let (program, base) = (self.program, self.base);
@@ -114,16 +169,11 @@ impl Overlay<'_> {
         }
         let mut peers = self.abstraction.peers.take();
         let Peers { classes, apart, swapped, .. } = &mut peers;
-        let condition = |patch: &Patch| (patch.header.life == Life::Dead, patch.changed_cells(base).collect());
         let mut members = SmallVec::<[(Slot, Condition); 8]>::new();
         for class in classes.get_or_insert_with(|| find_classes(program, base, apart)).iter() {
             members.clear();
-            for &unit in class.iter().filter(|&&unit| !is_in_use(unit) && !self.abstraction.hides_any(unit)) {
-                match self.patches.find(unit) {
-                    None => members.push((unit, Condition::default())),
-                    Some(patch) => members.extend(patch.is_plain(base).then(|| (unit, condition(patch)))),
-                }
-            }
+            let free = class.iter().filter(|&&unit| !is_in_use(unit) && self.abstraction.floors.get(unit).is_none());
+            members.extend(free.filter_map(|&unit| Some((unit, self.condition(unit)?))));
             if members.is_sorted_by(|a, b| a.1 <= b.1) {
                 continue;
             }
@@ -134,9 +184,7 @@ impl Overlay<'_> {
                 patch.header = Header { life: if *is_dead { Life::Dead } else { Life::Alive }, ..patch.header };
                 patch.replace_cells(cells);
             }
-            if !swapped.contains(&class[0]) {
-                swapped.extend(class);
-            }
+            note_swap(swapped, class);
         }
         self.abstraction.peers = peers.into();
     }

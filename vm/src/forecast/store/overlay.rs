@@ -118,7 +118,7 @@ impl Store for Overlay<'_> {
             likeness.is_loose.then(|| likeness.note_read(self.base, unit, column));
         }
         match self.peek_cell(unit, column) {
-            SPREAD if self.program.layout.life == Some(column) => {
+            SPREAD.. if self.program.layout.life == Some(column) => {
                 self.abstraction.read_spread.set(Some(unit));
                 // The run is void, and should be short.
                 1
@@ -134,7 +134,7 @@ impl Store for Overlay<'_> {
 
     fn life_to_drain(&self, unit: Slot, life: Column, amount: i64) -> i64 {
         let held = self.abstraction.floors.get(unit).unwrap_or_else(|| self.peek_cell(unit, life));
-        if held <= amount || held == SPREAD {
+        if held % SPREAD <= amount {
             return self.cell(unit, life);
         }
         self.abstraction.check_read(unit, Part::Floor(life));
@@ -316,7 +316,7 @@ impl Store for Overlay<'_> {
         if self.program.layout.life == Some(column) {
             if self.abstraction.floors.get(unit).is_some() {
                 return self.abstraction.floors.lower(unit, value);
-            } else if self.peek_cell(unit, column) == SPREAD {
+            } else if self.peek_cell(unit, column) >= SPREAD && value <= SPREAD {
                 self.abstraction.read_spread.set(Some(unit));
             }
         }
@@ -355,8 +355,7 @@ impl Store for Overlay<'_> {
     fn set_waiting(&mut self, awaited: Awaited, mut block: Option<Waiting>) {
         if let Some(block) = &mut block {
             // Names that nothing reads would keep states apart.
-            let names = &mut block.values[..self.program.later(block.later).names.len()];
-            let unread = names.iter_mut().enumerate().filter(|own| !self.program.reads_name(block.later, own.0));
+            let unread = block.values.iter_mut().enumerate().filter(|own| !self.program.reads_name(block.later, own.0));
             unread.for_each(|own| *own.1 = 0);
         }
         self.patches.is_dirty = true;

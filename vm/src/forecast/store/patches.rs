@@ -5,7 +5,7 @@ use std::{cell::Cell, collections::BTreeMap};
 use super::abstraction::{Abstraction, Part, Since};
 use crate::link::{Column, Hooks};
 use crate::state::{
-    Awaited, Cooldown, CopyId, FIRST_THING, Header, Held, Life, Short, Slot, Splice, State, Store, Timer, Wait,
+    Awaited, Cooldown, CopyId, FIRST_THING, Header, Held, Life, Short, Slot, State, Store, Timer, Wait,
     Waiting, WordId, Zones, is_thing,
 };
 
@@ -172,8 +172,7 @@ impl Patch {
         if let Some(life) = life.filter(|_| abstraction.keeps_floors && !is_made && !is_thing(unit)) {
             let (held, first) = (self.cell(base, life), base.cell(unit, life));
             if held != first && held.min(first) > 0 && !abstraction.is_kept(unit, Part::Cell(life), Since::Now) {
-                abstraction.floors.lower(unit, held.min(first));
-                abstraction.hide(unit, Part::Floor(life), Since::Now);
+                abstraction.hide_above(unit, life, held.min(first));
                 self.set_cell(life, first);
                 has_forgotten = true;
             }
@@ -286,11 +285,13 @@ impl Patch {
         if head & ZONES != 0 {
             let zones = self.zones.insert(Zones::default());
             for _ in 0..words.take() {
-                let (head, mut pair) = (words.take(), 0);
-                for at in 0..(head >> 16) as usize {
-                    pair = if at % 2 == 0 { words.take() } else { pair >> 32 };
-                    zones.splice(Splice { list: head as u16, at, thing: Some(pair as Slot) });
+                let head = words.take();
+                let mut things = Vec::with_capacity((head >> 16) as usize + 2);
+                for pair in (0..(head >> 16).div_ceil(2)).map(|_| words.take()) {
+                    things.extend([pair as Slot, (pair >> 32) as Slot]);
                 }
+                things.truncate((head >> 16) as usize);
+                zones.push(head as u16, things);
             }
         }
         if head & SERIAL != 0 {
@@ -311,8 +312,6 @@ pub(crate) struct Patches {
     /// The ticks that have passed, if anything may read `now`.
     pub skipped_ticks: i64,
     pub keeps_time: bool,
-    /// What the units that have been [summed](Part::Summed) have added to a crowd's sum.
-    pub sum: i64,
     /// Whether time is to pass after an order, whose blocks then count as its own.
     pub is_looking_ahead: bool,
     /// Whether anything has been written since the last `load`.
@@ -403,7 +402,7 @@ impl Patches {
     pub fn clear(&mut self) {
         self.units.drain(..).map(place_of).for_each(|(list, row)| self.index[list][row] = 0);
         (self.made, self.made_things, self.skipped_ticks, self.is_dirty) = (0, 0, 0, false);
-        (self.highest_order, self.sum) = (None, 0);
+        self.highest_order = None;
         if !self.waiting.is_empty() {
             self.waiting.clear();
         }
@@ -475,8 +474,8 @@ impl Patches {
     pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
         self.units.sort_unstable();
         self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
-        if self.skipped_ticks != 0 || self.sum != 0 || !self.waiting.is_empty() {
-            words.extend([WORLD, self.skipped_ticks as u64, self.sum as u64]);
+        if self.skipped_ticks != 0 || !self.waiting.is_empty() {
+            words.extend([WORLD, self.skipped_ticks as u64]);
             self.waiting.iter().for_each(|(&awaited, block)| save_block(awaited, block.as_ref(), words));
         }
     }
@@ -487,7 +486,7 @@ impl Patches {
         while !words.0.is_empty() {
             let head = words.take();
             if head == WORLD {
-                (self.skipped_ticks, self.sum) = (words.take() as i64, words.take() as i64);
+                self.skipped_ticks = words.take() as i64;
                 return self
                     .waiting
                     .extend(std::iter::from_fn(|| (!words.0.is_empty()).then(|| load_block(&mut words))));

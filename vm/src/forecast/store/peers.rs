@@ -5,7 +5,8 @@
 //!   deal 1d4 to random(enemy e)
 //! ```
 //!
-//! Among eight like enemies of 6 life, one at 2 and one at 5 is 56 states. Dealing out the states in rising order makes it one.
+//! Among eight like enemies of 6 life, one at 2 and one at 5 is 56 states. Dealing out the states in rising order makes it one, and
+//! from there the next dart has three ways to go rather than eight.
 //!
 //! That *peers* can change places is a guess, like an [abstraction](super::abstraction)'s. It is wrong if one of them is then named by a
 //! handle, if its place is read, or if their order shows. The search then starts over without it.

@@ -58,14 +58,16 @@ impl Explorer {
         };
         if let Some(summing) = search.summing {
             let done = SmallVec::<[Slot; 8]>::from_iter(self.patches.units().iter().copied().filter(|&unit| !is_in_use(work, unit)));
-            self.with_machine(search, |machine| {
+            self.total += self.with_machine(search, |machine| {
+                let mut sum = 0;
                 for unit in done {
                     if !machine.store.abstraction.is_kept(unit, Part::Summed, Since::Now) && let Some(share) = summing(machine, unit) {
                         machine.store.patches.restore(search.base, unit);
-                        machine.store.patches.sum += share;
+                        sum += share;
                         machine.store.abstraction.hide(unit, Part::Summed, Since::Now);
                     }
                 }
+                sum
             });
         }
         let Self { abstraction, work, saver, patches, .. } = self;
@@ -75,7 +77,9 @@ impl Explorer {
         if is_bare && search.swaps_peers && !work.unrest.is_any {
             let target = work.frames[0][usize::from(input::TARGET)] as Slot;
             let Search { program, base, given, .. } = *search;
-            Overlay { program, base, given, patches, abstraction }.arrange_peers(|unit| unit == target || held.contains(&unit));
+            let mut store = Overlay { program, base, given, patches, abstraction };
+            store.level_floors();
+            store.arrange_peers(|unit| unit == target || held.contains(&unit));
         }
     }
 
