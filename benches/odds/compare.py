@@ -1,8 +1,9 @@
 """Times Ledger and icepool on the same questions, and requires the same fractions. Run it with benches/compare-odds."""
 
 import argparse
+import functools
+import gc
 import json
-import multiprocessing
 import re
 import shutil
 import statistics
@@ -14,6 +15,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from icepool.evaluator.multiset_evaluator_base import MultisetEvaluatorBase
 from models import MODELS
 
 CONTENT = Path(__file__).resolve().parents[2] / "content" / "benchmarks" / "odds"
@@ -34,42 +36,47 @@ class Row:
         return self.icepool / self.ledger
 
 
+def forget_answers() -> None:
+    """Empties the caches in which icepool keeps its dice and what it has worked out."""
+    for thing in gc.get_objects():
+        if isinstance(thing, MultisetEvaluatorBase):
+            vars(thing).pop("_cache", None)
+        elif isinstance(thing, functools._lru_cache_wrapper) and thing.__module__.startswith("icepool"):
+            thing.cache_clear()
+    gc.collect()
+
+
 def run_model(question: str) -> tuple[Fraction, float]:
+    forget_answers()
     start = time.perf_counter()
     answer = MODELS[question]()
     return answer, time.perf_counter() - start
 
 
-def run_play(program: Path, folder: Path, question: str, answer: Fraction) -> tuple[float, float]:
-    """Has the play expect icepool's answer, to the last digit. Gives the times to compile it and to run it."""
-    text, count = EXPECTED.subn(rf"\1 = {answer}", (CONTENT / f"{question}.play").read_text(encoding="utf-8"))
+def run_play(program: Path, play: Path, answer: Fraction, runs: int) -> list[list[float]]:
+    """Has a play expect icepool's answer, to the last digit. Gives each run's times to compile it and to run it."""
+    text, count = EXPECTED.subn(rf"\1 = {answer}", play.read_text(encoding="utf-8"))
     if count != 1:
-        sys.exit(f"{question}.play must have one `expect` line, with a note")
-    play = folder / f"{question}.play"
+        sys.exit(f"{play.name} must have one `expect` line, with a note")
     play.write_text(text, encoding="utf-8")
-    done = subprocess.run([program, play], capture_output=True, text=True, check=False)
+    done = subprocess.run([program, play, str(runs)], capture_output=True, text=True, check=False)
     if done.returncode != 0:
-        sys.exit(f"Ledger doesn't give icepool's answer to {question}:\n{done.stderr}")
-    compiling, running = map(float, done.stdout.split())
-    return compiling, running
+        sys.exit(f"Ledger doesn't give icepool's answer to {play.name}:\n{done.stderr}")
+    return [[float(word) for word in line.split()] for line in done.stdout.splitlines()]
 
 
 def measure(program: Path, folder: Path, question: str, runs: int) -> Row:
-    samples = []
-    for _ in range(runs):
-        # icepool remembers its answers, so each sample has a process of its own, as each of Ledger's has.
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            answer, seconds = pool.apply(run_model, (question,))
-        compiling, running = run_play(program, folder, question, answer)
-        samples.append((seconds, running, compiling))
-    return Row(question, *(statistics.median(column) for column in zip(*samples, strict=True)))
+    """The first run of each only warms it up."""
+    answers, seconds = zip(*(run_model(question) for _ in range(1 + runs)), strict=True)
+    compiling, running = zip(*run_play(program, folder / f"{question}.play", answers[0], 1 + runs), strict=True)
+    return Row(question, *(statistics.median(times[1:]) for times in (seconds, running, compiling)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/compare-odds", description=__doc__)
     parser.add_argument("--program", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=MODELS, action="append", metavar="QUESTION", help="may be given again")
-    parser.add_argument("--runs", type=int, choices=range(1, 1001), default=11, metavar="N", help="11 by default")
+    parser.add_argument("--runs", type=int, choices=range(1, 1001), default=21, metavar="N", help="21 by default")
     parser.add_argument("--json", action="store_true", help="print one JSON document, with times in seconds")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

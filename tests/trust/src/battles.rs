@@ -15,7 +15,7 @@ use crate::{
     lab,
     reference::Reference,
     script::*,
-    tree::{Battle, ONE, Step, Stmt},
+    tree::{Battle, Expr, Name, ONE, Step, Stmt},
 };
 
 const TRIALS: u64 = 3;
@@ -67,17 +67,35 @@ pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Faul
     Ok(())
 }
 
-/// If a battle can go in few ways, requires its exact expectations to hold of a count of them.
+/// If a battle can go in few ways, requires its exact expectations to hold of a count of them. If each of those ends before
+/// its last round, they must hold with `rounds unlimited` too.
 fn compare_exact_odds(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Fault> {
-    let Some(playings) = Reference::playings(&case.catalog, battle, STEP_LIMIT, UNIT_LIMIT, MOST_WAYS) else {
-        return Ok(());
-    };
+    let playings = |battle: &Battle| Reference::playings(&case.catalog, battle, STEP_LIMIT, UNIT_LIMIT, MOST_WAYS);
+    let Some(found) = playings(battle) else { return Ok(()) };
+    expect_means(case, &found)?;
+    if found.len() > 1 {
+        tally.battles.count("solved-exactly");
+    }
+    if found.iter().all(|(_, trial)| matches!(trial.sight.answer, Answer::Ended { winner: Some(_), .. })) {
+        // One that reads `round` as a number has its rounds taken one by one.
+        for measure in [battle.measure.clone(), Expr::Name(Name::Round)] {
+            let unlimited = Battle { rounds: None, measure, ..battle.clone() };
+            let found = playings(&unlimited).expect("the same ways");
+            expect_means(&Case { battle: Some(unlimited), ..case.clone() }, &found)?;
+        }
+        tally.battles.count("solved-without-a-last-round");
+    }
+    Ok(())
+}
+
+fn expect_means(case: &Case, playings: &[(Vec<u64>, Trial)]) -> Result<(), Fault> {
     let mean = |read: &dyn Fn(&Trial) -> i64| {
         let share = |(sizes, trial): &(Vec<u64>, Trial)| {
             BigRational::new(read(trial).into(), sizes.iter().product::<BigInt>() * ONE)
         };
         playings.iter().map(share).sum::<BigRational>()
     };
+    let battle = case.battle.as_ref().expect("it is a battle's case");
     let Some(Step::Run(Stmt::Make { name: side, .. })) = battle.steps.first() else { unreachable!("sides come first") };
     let wins = mean(&|trial| i64::from(matches!(trial.sight.answer, Answer::Ended { winner: Some(0), .. })) * ONE);
     let expectations = format!(
@@ -88,9 +106,6 @@ fn compare_exact_odds(case: &Case, battle: &Battle, tally: &mut Tally) -> Result
     let file =
         compare::compile(&compare::files(case).with("case.play", compare::play_text(case) + &expectations), true)?;
     let suite = Suite::new(file, ledger_sim::Engine::Interpreter).map_err(|error| Fault::Refused(error.to_string()))?;
-    if playings.len() > 1 {
-        tally.battles.count("solved-exactly");
-    }
     let differs = |failure: &Failure| Fault::Differs {
         engine: "the exact solver".to_owned(),
         call: 0,

@@ -57,6 +57,8 @@ const CONSTRUCTS: &str = "
 
     toward angle offset query-cell fact-at-a-place fact-of-places map-sight map-cover map-path map-ground
 
+    exploding explosion dice-of roll-as-a-handful best worst total tally nth matches straight beats
+
     forecast-with-time-passing forecast-of-an-open-loop
 
     own-plan inherited-plan order-by-a-draw over-in-a-pause

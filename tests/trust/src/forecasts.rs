@@ -133,6 +133,16 @@ pub fn compare(
             Ok(found) if refusal.is_none() && agrees(&found) => {}
             _ => return Err(format!("{measure:?}:\n  expected {refusal:?} or {expected:?}\n     found {found:?}")),
         }
+        if futures.are_all_found && futures.found.len() > 3 && compared % 8 == 0 {
+            let odds = expected.iter().filter(|own| *own.0 != 0).map(|own| own.1).sum::<BigRational>();
+            // So few steps cut most searches short.
+            forecaster.set_limits(limits.steps(40 + 8 * futures.found.len() as u64));
+            let bounds = forecaster.bounds(world, asked, measure).map_err(|error| error.to_string())?;
+            forecaster.set_limits(limits);
+            if BigRational::from(bounds.low().to_big()) > odds || BigRational::from(bounds.high().to_big()) < odds {
+                return Err(format!("{measure:?}: {odds} is not {bounds}"));
+            }
+        }
         compared += u64::from(futures.found.len() > 1);
         if horizon > 0 && futures.found.len() > 1 {
             reference.coverage.count("forecast-with-time-passing");

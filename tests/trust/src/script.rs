@@ -75,6 +75,8 @@ pub enum Value<Unit = Seen> {
     Condition(bool),
     Unit(Option<Unit>),
     Place(Option<Place>),
+    /// An index into the reference evaluator's. None ever reaches a game.
+    Handful(usize),
 }
 
 impl<Unit> Value<Unit> {
@@ -84,6 +86,7 @@ impl<Unit> Value<Unit> {
             Self::Condition(truth) => Value::Condition(truth),
             Self::Unit(unit) => Value::Unit(unit.and_then(convert)),
             Self::Place(place) => Value::Place(place),
+            Self::Handful(index) => Value::Handful(index),
         }
     }
 }
@@ -249,6 +252,7 @@ impl<Unit: Copy> Logged<Unit> {
                 Value::Condition(truth) => self.numbers.push(truth.into()),
                 Value::Unit(unit) => self.units.push(unit),
                 Value::Place(place) => self.numbers.extend(place.map_or([i64::MAX; 2], <[i64; 2]>::from)),
+                Value::Handful(_) => unreachable!("no event has one"),
             }
         }
         self

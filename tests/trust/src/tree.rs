@@ -9,6 +9,7 @@ pub enum Type {
     Condition,
     Unit,
     Place,
+    Handful,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +89,17 @@ pub enum Op {
     Roll,
     Chance,
     ChanceIn,
+    Exploding,
+    /// `dice(n of E)`.
+    Dice,
+    Best,
+    Worst,
+    Total,
+    Tally,
+    Nth,
+    Matches,
+    Straight,
+    Beats,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,6 +164,8 @@ pub enum Expr {
     Name(Name),
     Const(usize),
     Dice(i64, i64),
+    /// Dice or a `roll`, where a handful is expected.
+    Apart(Box<Expr>),
     Field(Box<Expr>, Field),
     PoolMax(Box<Expr>, usize),
     Has(Box<Expr>, Tag),
@@ -570,7 +584,8 @@ pub struct PlanLine {
 #[derive(Clone, Debug)]
 pub struct Battle {
     pub steps: Vec<Step>,
-    pub rounds: u32,
+    /// `None` is `unlimited`.
+    pub rounds: Option<u32>,
     /// It draws on every path or on none, since only one that draws moves its unit's stream.
     pub order_by: Option<Expr>,
     pub pause: Option<Span>,

@@ -243,6 +243,7 @@ impl Engine {
             Value::Condition(truth) => vm::Value::Condition(truth),
             Value::Unit(unit) => vm::Value::Unit(unit.map(|unit| self.unit(unit))),
             Value::Place(place) => vm::Value::Place(place.map(point)),
+            Value::Handful(_) => unreachable!("a game has none"),
         };
         values.iter().map(|&(name, value)| (name.to_string(), convert(value))).collect()
     }

@@ -49,7 +49,7 @@ impl Generator {
             self.pick(if self.is_tangled { &[1, 2, 2, 3] } else { &[1, 2, 3, 3, 4, 6] }),
             self.maybe(50, |g| g.span(false, None)),
         );
-        let battle = Battle { steps, rounds, order_by, pause, plans, measure };
+        let battle = Battle { steps, rounds: Some(rounds), order_by, pause, plans, measure };
         self.calm_the_steps(&battle);
         battle
     }

@@ -148,7 +148,10 @@ impl Generator {
         if self.percent(if of.is_some() { 5 } else { 35 }) {
             span.0 = Expr::whole(0);
         }
-        let inside = Scope { may_cancel: false, may_dismiss: false, ..scope.clone() };
+        let mut inside = Scope { may_cancel: false, may_dismiss: false, ..scope.clone() };
+        for names in [&mut inside.names, &mut inside.settable] {
+            names.retain(|own| own.1 != Type::Handful);
+        }
         let otherwise = self.maybe(if of.is_some() { 65 } else { 0 }, |g| g.block(&inside, 0)).unwrap_or_default();
         Stmt::After(After { span, of, block: block(self, &inside), otherwise })
     }

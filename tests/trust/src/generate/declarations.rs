@@ -37,7 +37,7 @@ impl Generator {
     fn choose_families(&mut self) {
         use Family::*;
         let odds = self.pick(if self.is_tangled { &[50, 75, 100] } else { &[0, 0, 35, 60, 100] });
-        let all = [Numbers, Copies, Clocks, Conditions, Auras, Events, Later, Things, Choices, Space];
+        let all = [Numbers, Copies, Clocks, Conditions, Auras, Events, Later, Things, Choices, Space, Handfuls];
         self.families = all.into_iter().filter(|_| self.percent(odds)).collect();
         // The reference judges every pair of units after every order.
         if self.mode == Mode::Army || (self.mode == Mode::Lanes && self.percent(70)) {
@@ -106,16 +106,18 @@ impl Generator {
     fn formula(&mut self) {
         let power = self.pick(&[Power::Own(0), Power::Read, Power::Query, Power::Draw]);
         let kinds: &[Type] = if power < Power::Read { &[NUMBER] } else { &[NUMBER, NUMBER, Type::Unit, Type::Place] };
+        let scope = Scope { sees_all: !self.uses(Family::Auras, 60), ..Scope::new(power) };
+        let kinds = if self.wants_handful(&scope, 50) { &[NUMBER, Type::Handful] } else { kinds };
         let (parameters, kind) =
             (self.parameters(kinds), if self.percent(20) { Type::Condition } else { self.pick(kinds) });
-        let scope = Scope { sees_all: !self.uses(Family::Auras, 60), ..Scope::new(power) };
         let body = self.expr(kind, &scope.with(&parameters), 2);
         self.catalog.formulas.push(Callable { parameters, body });
         self.formulas.push((kind, scope));
     }
 
     fn routine(&mut self) {
-        let parameters = self.parameters(&[NUMBER, Type::Unit, Type::Unit, Type::Place]);
+        let last = if self.uses(Family::Handfuls, 50) { Type::Handful } else { Type::Place };
+        let parameters = self.parameters(&[NUMBER, Type::Unit, Type::Unit, last]);
         let may_defer = self.uses(Family::Later, 60);
         let body = self.block(&Scope { may_defer, ..Scope::new(Power::Draw).with(&parameters) }, 1);
         self.defers.push(may_defer);

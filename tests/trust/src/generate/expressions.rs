@@ -6,7 +6,7 @@ use super::*;
 pub(super) fn may_be_constant(expr: &Expr) -> bool {
     match expr {
         Expr::Number(_) | Expr::Truth(_) | Expr::Nobody | Expr::Const(_) => true,
-        Expr::Op(Op::Roll | Op::Chance | Op::ChanceIn, _) => false,
+        Expr::Op(Op::Roll | Op::Chance | Op::ChanceIn | Op::Exploding | Op::Dice, _) => false,
         Expr::Op(_, parts) => parts.iter().all(may_be_constant),
         _ => false,
     }
@@ -37,6 +37,7 @@ impl Generator {
             Type::Number => self.arithmetic(scope, depth),
             Type::Condition => self.logic(scope, depth),
             Type::Unit => self.someone(scope, depth),
+            Type::Handful => self.handful(scope, depth),
             Type::Place if depth > 0 && scope.power >= Power::Read && self.uses(Family::Space, 40) => {
                 self.place_in_space(scope, depth - 1)
             }
@@ -80,6 +81,7 @@ impl Generator {
     pub(super) fn arguments(&mut self, parameters: &[(Name, Type)], scope: &Scope, depth: usize) -> Vec<Expr> {
         let argument = |&(_, kind): &(Name, Type)| match kind {
             Type::Place => self.somewhere(scope, depth),
+            Type::Handful => self.expected_handful(scope, depth),
             _ => self.expr(kind, scope, depth),
         };
         parameters.iter().map(argument).collect()
@@ -164,6 +166,8 @@ impl Generator {
     fn arithmetic(&mut self, scope: &Scope, depth: usize) -> Expr {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(scope, 0) };
         let (op, count) = match self.below(24) {
+            _ if self.wants_handful(scope, if self.is_for_lanes() { 4 } else { 20 }) => return self.score(scope, depth),
+            _ if scope.power == Power::Draw && self.uses(Family::Handfuls, 4) => return self.exploding(scope, depth),
             _ if self.uses(Family::Numbers, 5) => return self.power(scope, depth),
             _ if scope.power >= Power::Read && self.uses(Family::Space, 18) => {
                 return self.number_in_space(scope, depth);

@@ -8,6 +8,7 @@ mod copies;
 mod declarations;
 mod events;
 mod expressions;
+mod handfuls;
 mod rules;
 mod space;
 mod statements;
@@ -99,6 +100,8 @@ enum Family {
     Choices,
     /// Cells, geometry, and facts about places.
     Space,
+    /// Handfuls, and `exploding`.
+    Handfuls,
 }
 
 const HOLDER: Expr = Expr::Name(Name::Holder);

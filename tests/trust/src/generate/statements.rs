@@ -16,6 +16,7 @@ impl Generator {
     /// A new local and its value.
     pub(super) fn binding(&mut self, scope: &mut Scope) -> (Name, Expr) {
         let kind = self.pick(&[Type::Number, Type::Number, Type::Number, Type::Condition, Type::Unit, Type::Place]);
+        let kind = if self.wants_handful(scope, 40) { Type::Handful } else { kind };
         let (name, value) = (self.local(), self.expr(kind, scope, 2));
         scope.names.push((name, kind));
         scope.settable.push((name, kind));
@@ -51,7 +52,8 @@ impl Generator {
             }
             2 | 3 if !scope.settable.is_empty() => {
                 let (name, kind) = self.pick(&scope.settable);
-                Stmt::Assign(name, self.expr(kind, scope, 2))
+                let is_handful = kind == Type::Handful;
+                Stmt::Assign(name, if is_handful { self.expected_handful(scope, 2) } else { self.expr(kind, scope, 2) })
             }
             4 | 5 if depth > 0 => {
                 let arms = self.several(1, 2, |g| (g.condition(scope), g.block(scope, inner)));

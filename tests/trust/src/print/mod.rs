@@ -172,6 +172,7 @@ impl Page {
 fn parameters(parameters: &[(Name, Type)]) -> String {
     let parameter = |&(name, kind): &(Name, Type)| match kind {
         Type::Number => name.to_string(),
+        Type::Handful => format!("dice {name}"),
         _ => format!("{} {name}", word(kind)),
     };
     joined(parameters.iter().map(parameter), ", ")
@@ -257,7 +258,7 @@ pub fn battle(catalog_file: &str, battle: &Battle) -> String {
                 }
             }
         }
-        page.line(format!("rounds {}", battle.rounds));
+        page.line(format!("rounds {}", battle.rounds.map_or("unlimited".to_owned(), |last| last.to_string())));
         page.line(optional("order by ", battle.order_by.as_ref()));
         page.line(optional("pause ", battle.pause.as_ref()));
         for (archetype, lines) in &battle.plans {

@@ -77,6 +77,16 @@ impl Op {
             Self::Roll => "roll",
             Self::Chance => "chance",
             Self::ChanceIn => "chance-in",
+            Self::Exploding => "exploding",
+            Self::Dice => "dice-of",
+            Self::Best => "best",
+            Self::Worst => "worst",
+            Self::Total => "total",
+            Self::Tally => "tally",
+            Self::Nth => "nth",
+            Self::Matches => "matches",
+            Self::Straight => "straight",
+            Self::Beats => "beats",
         }
     }
 }
@@ -125,6 +135,7 @@ impl Display for Expr {
             Self::Cooldown(unit, ability) => write!(f, "cooldown({unit}, Ability{ability})"),
             Self::Const(index) => write!(f, "Const{index}"),
             Self::Dice(count, sides) => write!(f, "{count}d{sides}"),
+            Self::Apart(roll) => write!(f, "{roll}"),
             Self::Field(unit, field) => write!(f, "{}.{field}", unit.at_least(ATOM)),
             Self::PoolMax(unit, pool) => write!(f, "max({}.Pool{pool})", unit.at_least(ATOM)),
             Self::Has(unit, tag) => write!(f, "has({unit}, {tag})"),
@@ -144,6 +155,7 @@ impl Display for Expr {
             Self::Op(Op::Negate, parts) => write!(f, "-{}", parts[0].at_least(own)),
             Self::Op(Op::Angle, parts) => write!(f, "round(angle({}))", joined(parts, ", ")),
             Self::Op(Op::ChanceIn, parts) => write!(f, "chance({} in {})", parts[0], parts[1]),
+            Self::Op(Op::Dice, parts) => write!(f, "dice({} of {})", parts[0], parts[1]),
             Self::Op(op, parts) if own == ATOM => write!(f, "{}({})", op.text(), joined(parts, ", ")),
             Self::Op(op, parts) => {
                 let left = parts[0].at_least(own + u8::from(own == COMPARISON));

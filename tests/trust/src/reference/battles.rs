@@ -103,7 +103,7 @@ impl<'c> Reference<'c> {
 
     fn fight(&mut self, playing: &mut Playing<'c>) -> Going {
         self.judge(playing, 0)?;
-        while playing.round < playing.battle.rounds {
+        while playing.battle.rounds.is_none_or(|last| playing.round < last) {
             playing.round += 1;
             let mut turns = Vec::new();
             for unit in self.units() {

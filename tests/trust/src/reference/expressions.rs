@@ -73,6 +73,7 @@ impl<'c> Reference<'c> {
                 self.reach("dice");
                 self.roll(*count, *sides)?
             }
+            Expr::Apart(roll) => self.dice_apart(roll, scope)?,
             Expr::Field(of, field) => {
                 let of = self.value(of, scope)?;
                 self.field(of, *field)
@@ -164,11 +165,7 @@ impl<'c> Reference<'c> {
     }
 
     fn roll(&mut self, count: i64, sides: i64) -> Flow<Value> {
-        let mut total = 0;
-        for _ in 0..if sides < 1 { 0 } else { count.min(1_000) } {
-            total = add(total, self.draw(1, sides)? * ONE);
-        }
-        Ok(Value::Number(total))
+        Ok(Value::Number(self.dice(count, sides)?.into_iter().fold(0, add)))
     }
 
     fn operation(&mut self, op: Op, parts: &[Expr], scope: &mut Scope) -> Flow<Value> {
@@ -179,6 +176,7 @@ impl<'c> Reference<'c> {
                 return Ok(Value::Condition(op == Op::Or));
             }
             Op::And | Op::Or => Some(1),
+            Op::Dice => return self.dice_of(&parts[0], &parts[1], scope),
             Op::Pick => Some(1 + (self.number(&parts[0], scope)? / ONE).clamp(0, parts.len() as i64 - 2) as usize),
             _ => None,
         };
@@ -204,6 +202,8 @@ impl<'c> Reference<'c> {
             Op::Chance => self.draw(0, 10_000)? * ONE < multiply(numbers[0], 10_000 * ONE),
             Op::ChanceIn => self.draw(0, (numbers[1] / ONE).max(1))? * ONE < numbers[0],
             Op::Roll => return self.roll(numbers[0] / ONE, numbers[1] / ONE),
+            Op::Exploding => return self.exploding(numbers[0] / ONE, numbers[1] / ONE),
+            _ if matches!(values[0], Value::Handful(_)) => return Ok(self.of_handful(op, &values)),
             Op::Point => return Ok(Value::Place(Some(place(numbers[0], numbers[1])))),
             Op::Toward => {
                 let places = self.place_of(values[0]).zip(self.place_of(values[1]));

@@ -16,6 +16,7 @@ mod endings;
 mod expressions;
 mod fields;
 mod futures;
+mod handfuls;
 mod later;
 mod orders;
 mod queue;
@@ -198,6 +199,8 @@ pub struct Reference<'c> {
     state: State<'c>,
     /// Those that the game's latest order has entered.
     bands: Vec<usize>,
+    /// Each that there has ever been, from its highest die down.
+    handfuls: Vec<Vec<i64>>,
     /// Whether a text is being read as it would be with none.
     ignores_modifiers: bool,
     /// Whether this is a forecast that lets time pass.
@@ -241,6 +244,7 @@ impl<'c> Reference<'c> {
             looks_ahead: false,
             ignores_modifiers: false,
             bands: Vec::new(),
+            handfuls: Vec::new(),
             state: State { seed, game_stream: draws::first_stream(seed, 0), ..State::default() },
             root: Root::default(),
             step_limit: 1_000_000,

@@ -69,6 +69,7 @@ fn lanes_agree_and_really_run_with_the_log_off_and_on() {
 fn assert_battles_are_really_fought(battles: &Coverage) {
     let least_shares = [
         ("solved-exactly", 2),
+        ("solved-without-a-last-round", 1),
         ("with-orders", 85),
         ("with-damage", 75),
         ("with-deaths", 55),

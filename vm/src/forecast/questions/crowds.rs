@@ -71,7 +71,7 @@ impl<'a> Crowd<'a> {
         explorer.abstraction.seen.moved = explorer.patches.units().to_vec();
         explorer.abstraction.hides_all = true;
         let sum = explorer.read(&search, script_reader(self.sum.script, self.sum.parameters));
-        for (unit, part) in explorer.abstraction.take_missed().into_iter().filter(|own| own.0 != NONE) {
+        for (unit, part) in explorer.abstraction.take_missed().filter(|own| own.0 != NONE) {
             insert_sorted(&mut self.parts, part);
             if self.anchors.contains(&unit) {
                 insert_sorted(&mut self.anchor_parts, (unit, part));

@@ -64,7 +64,7 @@ impl Observer for Measured<'_, '_> {
                 Err(_) => *tally = None,
                 Ok(()) => {}
             }
-            explorer.abstraction.take_missed();
+            drop(explorer.abstraction.take_missed());
         }
         let Explorer { total, totals, budget, .. } = explorer;
         if totals.is_empty() {

@@ -183,7 +183,8 @@ impl Abstraction {
             };
             overlaps && self.bits(number) & mask != 0
         };
-        if self.hides_all || [unit, ANYONE].iter().filter_map(|unit| self.numbers.get(unit)).flatten().any(hides) {
+        let hides_of = |unit| self.numbers.get(&unit).is_some_and(|numbers| numbers.iter().any(hides));
+        if self.hides_all || hides_of(unit) || hides_of(ANYONE) {
             let mut missed = self.missed.borrow_mut();
             if missed.len() < MOST_MISSED {
                 missed.push((unit, part, self.is_later || self.is_queued));
@@ -267,12 +268,9 @@ impl Abstraction {
         self.likeness.get_mut().is_void() || self.peers.get_mut().is_void()
     }
 
-    /// What has been missed, each once. It is then as if it hadn't been.
-    pub fn take_missed(&mut self) -> Vec<(Slot, Part)> {
-        let mut missed = Vec::from_iter(self.missed.get_mut().drain(..).map(|own| (own.0, own.1)));
-        missed.sort_unstable();
-        missed.dedup();
-        missed
+    /// What has been missed. It is then as if it hadn't been.
+    pub fn take_missed(&mut self) -> impl Iterator<Item = (Slot, Part)> {
+        self.missed.get_mut().drain(..).map(|own| (own.0, own.1))
     }
 
     /// Keeps from now on whatever was missed.

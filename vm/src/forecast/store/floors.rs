@@ -11,13 +11,11 @@
 //!
 //! A floor answers only what is sure: that there is life, and that a hit leaves some. Any other read keeps the pool from then on.
 
-use smallvec::SmallVec;
-
 use crate::state::Slot;
 
 /// In rising order of units. A unit that has none holds what its state says.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Floors(SmallVec<[(Slot, i64); 1]>);
+pub(crate) struct Floors(Vec<(Slot, i64)>);
 
 impl Floors {
     pub fn clear(&mut self) {
@@ -25,8 +23,7 @@ impl Floors {
     }
 
     pub fn copy_from(&mut self, other: &Self) {
-        self.0.clear();
-        self.0.extend_from_slice(&other.0);
+        self.0.clone_from(&other.0);
     }
 
     pub fn words(&self) -> impl ExactSizeIterator<Item = [u64; 2]> {

@@ -128,16 +128,19 @@ impl Overlay<'_> {
     pub(crate) fn groups_of_peers(&self, units: &[Slot], is_held: impl Fn(Slot) -> bool) -> Vec<(i64, u64)> {
         let Peers { classes, apart, swapped, .. } = &mut *self.abstraction.peers.borrow_mut();
         let classes = classes.get_or_insert_with(|| find_classes(self.program, self.base, apart));
-        let (mut groups, mut indexes) = (Vec::<(i64, u64)>::new(), QuickMap::default());
+        let (mut groups, mut keys) = (Vec::<(i64, u64)>::with_capacity(units.len()), SmallVec::<[_; 4]>::new());
         for (at, &unit) in (0..).zip(units) {
             let class = classes.iter().position(|class| class.binary_search(&unit).is_ok()).filter(|_| !is_held(unit));
-            let key = class.and_then(|class| Some((class, self.condition(unit)?, self.abstraction.floors.get(unit))));
-            match class.zip(key.map(|key| *indexes.entry(key).or_insert(groups.len()))) {
-                Some((class, index)) if index < groups.len() => {
+            let key = class.and_then(|class| Some((class, self.abstraction.floors.get(unit), self.condition(unit)?)));
+            match class.zip(keys.iter().position(|own| key.is_some() && *own == key)) {
+                Some((class, index)) => {
                     groups[index].1 += 1;
                     note_swap(swapped, &classes[class]);
                 }
-                _ => groups.push((at, 1)),
+                None => {
+                    groups.push((at, 1));
+                    keys.push(key);
+                }
             }
         }
         groups
@@ -150,10 +153,10 @@ impl Overlay<'_> {
         for class in peers.classes.iter().flatten().filter(|class| peers.swapped.contains(&class[0])) {
             let Some(floor) = class.iter().filter_map(|&unit| self.abstraction.floors.get(unit)).min() else { continue };
             for &unit in class {
-                let is_unhurt = self.patches.find(unit).is_none_or(|own| own.cell(self.base, life) == self.base.cell(unit, life));
+                let is_unhurt = |own: &Patch| own.cell(self.base, life) == self.base.cell(unit, life);
                 if self.abstraction.floors.get(unit).is_some() {
                     self.abstraction.floors.lower(unit, floor);
-                } else if is_unhurt && !self.abstraction.is_kept(unit, Part::Cell(life), Since::Now) {
+                } else if self.patches.find(unit).is_none_or(is_unhurt) && !self.abstraction.is_kept(unit, Part::Cell(life), Since::Now) {
                     self.abstraction.hide_above(unit, life, floor);
                 }
             }
