@@ -30,6 +30,19 @@ def roll_and_keep() -> Fraction:
     return Fraction(d(10).explode(depth=3).highest(10, 5).probability(">=", 45))
 
 
+def contest() -> Fraction:
+    die = d(10).explode(depth=2)
+    return Fraction((die.highest(7, 3) > die.highest(6, 4)).probability(True))
+
+
+def sets_and_sums() -> Fraction:
+    def scores(thrown: Any) -> Any:
+        return thrown.largest_count(), thrown.highest(3).sum()
+
+    both = icepool.multiset_function(scores)(d(10).pool(10))
+    return Fraction(both.map(lambda matches, total: total if matches >= 3 else 0, star=True).mean())
+
+
 def set_15d10() -> Fraction:
     return Fraction(d(10).pool(15).largest_count().mean())
 
@@ -145,12 +158,14 @@ MODELS: dict[str, Callable[[], Fraction]] = {
         duel_big_20_rounds,
         missiles,
         barrels,
-        opening_hand,
-        court_cards,
         roll_and_keep,
+        contest,
         straight_12d12,
+        sets_and_sums,
         siege,
-        fireball,
         duel_to_the_end,
+        opening_hand,
+        fireball,
+        court_cards,
     )
 }

@@ -84,12 +84,14 @@ impl Compiler<'_> {
         let bytes = catalog_path.map(|path| read(self, path)).transpose()?.unwrap_or_default();
         let (path, blank) = (catalog_path.unwrap_or(Path::new("")), Catalog::default());
         let named = match is_built(self, path, &bytes) {
-            true => load(self, bytes, &path.to_string_lossy())?.map_err(|error| Error::Unreadable { path: path.into(), cause: io::Error::other(error) })?,
+            true => load(self, bytes, &path.to_string_lossy())?
+                .map_err(|error| Error::Unreadable { path: path.into(), cause: io::Error::other(error) })?,
             false => compile(self, path, &bytes)?,
         };
         let (named, arena) = (Arc::new(named), Bump::new());
         let (catalog, mut session) = (named.build.as_ref().map_or(&blank, |own| &own.catalog), Session::new(&arena));
-        let name = |at: usize| if texts.len() == 1 { "expression".to_owned() } else { format!("expression {}", at + 1) };
+        let name =
+            |at: usize| if texts.len() == 1 { "expression".to_owned() } else { format!("expression {}", at + 1) };
         let parse = |(at, text): (usize, &String)| session.add_expression(&name(at), text, catalog.files.len() as u16);
         let parsed = Vec::from_iter(texts.iter().enumerate().filter_map(parse));
         session.adopt(&named);
@@ -97,7 +99,10 @@ impl Compiler<'_> {
         let line = |own: Expr<'_>| model::Line { span: checker.session.span(own.pos), note: None };
         let lines = Vec::from_iter(parsed.iter().copied().map(line));
         let lines = lines.into_iter().zip(parsed).map(|(line, own)| (line, checker.expression_script(own))).collect();
-        Ok(session.finish(Some(Expressions { catalog: named.clone(), catalog_path: files::tidy(path), lines }), Some(named.clone())))
+        Ok(session.finish(
+            Some(Expressions { catalog: named.clone(), catalog_path: files::tidy(path), lines }),
+            Some(named.clone()),
+        ))
     }
 }
 
@@ -176,14 +181,15 @@ fn find(
     }
     let Some(bytes) = includes::read_named(session, compiler.files, path, name) else { return Ok(None) };
     let is_built = is_built(compiler, path, &bytes);
-    let mut named = match if is_built { load(compiler, bytes, name.text)? } else { Ok(compile(compiler, path, &bytes)?) } {
-        Ok(named) => named,
-        Err(error) => {
-            let message = format!("can't load `{}`: {error}", name.text);
-            session.sink.report(Code::BadBundle, name.pos, message).hint("build it again with `ledgerc build`");
-            return Ok(None);
-        }
-    };
+    let mut named =
+        match if is_built { load(compiler, bytes, name.text)? } else { Ok(compile(compiler, path, &bytes)?) } {
+            Ok(named) => named,
+            Err(error) => {
+                let message = format!("can't load `{}`: {error}", name.text);
+                session.sink.report(Code::BadBundle, name.pos, message).hint("build it again with `ledgerc build`");
+                return Ok(None);
+            }
+        };
     // It is the catalog that lists its first file.
     named.files.splice(..0, session.paths_read.pop().filter(|_| is_built));
     let named = Arc::new(named);

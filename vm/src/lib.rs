@@ -39,8 +39,8 @@ pub mod native;
 
 pub use bundle::{Bundle, TargetKind};
 pub use forecast::{
-    BandExplanation, BandOdds, Bounds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster, Fraction,
-    Measure, Offer, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
+    BandExplanation, BandOdds, Bounds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster,
+    Fraction, Measure, Offer, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
 };
 pub use map::{Map, MapError, MapFact};
 pub use save::{Difference, Patch};
@@ -60,7 +60,9 @@ pub use world::{
 /// What Ledger's own tools need. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::forecast::{CUTOFFS, Chain, CrowdSum, Operation, Progress, Snapshot, Transition, TransitionSystem, Weight};
+    pub use crate::forecast::{
+        CUTOFFS, Chain, CrowdSum, Operation, Progress, Snapshot, Transition, TransitionSystem, Weight,
+    };
     pub use crate::{
         bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, texts::Message,
         types::Grouped, types::Value,

@@ -152,8 +152,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn parameters(&mut self, parameters: &[Parameter<'a>]) -> &'a [&'a Local<'a>] {
-        const MARKS: &[(&str, Type)] =
-            &[("unit", Type::Unit), ("place", Type::Place), ("number", Type::Number), ("condition", Type::Condition), ("dice", Type::Handful)];
+        const MARKS: &[(&str, Type)] = &[
+            ("unit", Type::Unit),
+            ("place", Type::Place),
+            ("number", Type::Number),
+            ("condition", Type::Condition),
+            ("dice", Type::Handful),
+        ];
         let mut locals = Vec::with_capacity(parameters.len());
         for &Parameter { mark, name } in parameters {
             if let Some(first) = self.local(name) {

@@ -142,7 +142,9 @@ impl<'a> Checker<'a, '_> {
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
             (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),
             (Type::Unit, "a number") => format!("read one of its stats or pools, as in `{short}.Health`"),
-            (Type::Handful, _) => format!("score it, as in `total({short})`, `nth({short}, 1)` or `tally({short}, 5, 6)`"),
+            (Type::Handful, _) => {
+                format!("score it, as in `total({short})`, `nth({short}, 1)` or `tally({short}, 5, 6)`")
+            }
             (_, "a handful") => "a handful is dice that are kept apart, as in `dice(4 of 1d6)`".to_owned(),
             (Type::Place, "a number") => format!("read `{short}.x` or `{short}.y`"),
             (Type::Place, "a unit") => format!("reach the units there with `each unit u within 1 of {short}`"),

@@ -27,7 +27,11 @@ impl<'a> Checker<'a, '_> {
     /// A handful, or the handful of a roll's dice.
     pub(super) fn as_handful(&mut self, value: Value<'a>) -> Value<'a> {
         if let Form::Apply(Instr::Roll { to, count, sides }, operands) = value.form {
-            return self.typed(Form::Apply(Instr::RollDice { to, count, sides }, operands), Some(Type::Handful), value.pos);
+            return self.typed(
+                Form::Apply(Instr::RollDice { to, count, sides }, operands),
+                Some(Type::Handful),
+                value.pos,
+            );
         }
         match value.form {
             _ if value.kind != Some(Type::Number) => return self.require(value, Type::Handful),

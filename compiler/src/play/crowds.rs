@@ -29,7 +29,9 @@ impl Terms {
             Form::Aggregate(query, aggregate @ (Aggregate::Count | Aggregate::Sum(_))) => {
                 let by = if let Aggregate::Sum(by) = aggregate { Some(by) } else { None };
                 let mut parts = query.within.into_iter().flat_map(<[_; 2]>::from).chain(query.filter).chain(by);
-                if matches!(query.members, Members::Things | Members::Cells) || !parts.all(|own| reads_only(own, &mut units)) {
+                if matches!(query.members, Members::Things | Members::Cells)
+                    || !parts.all(|own| reads_only(own, &mut units))
+                {
                     return false;
                 }
                 self.count += FEWEST_TERMS;
@@ -55,12 +57,24 @@ fn reads_only(value: Value<'_>, units: &mut Vec<Slot>) -> bool {
         Form::Apply(instr, operands) => {
             use Instr::{Alive, Ally, Apart, Dead, Enemy, Link, PlaceOf, ZoneSize};
             let is_own = matches!(instr.class(), Class::Pure | Class::Own) && !matches!(instr, ZoneSize { .. })
-                || matches!(instr, Alive { .. } | Dead { .. } | Link { .. } | PlaceOf { .. } | Apart { .. } | Ally { .. } | Enemy { .. });
-            let is_named = |own: &Value<'_>| own.kind != Some(Type::Unit) || matches!(own.form, Form::Local(_) | Form::Input(_));
+                || matches!(
+                    instr,
+                    Alive { .. }
+                        | Dead { .. }
+                        | Link { .. }
+                        | PlaceOf { .. }
+                        | Apart { .. }
+                        | Ally { .. }
+                        | Enemy { .. }
+                );
+            let is_named =
+                |own: &Value<'_>| own.kind != Some(Type::Unit) || matches!(own.form, Form::Local(_) | Form::Input(_));
             is_own && !instr.reads_time() && operands.iter().all(is_named) && all(operands)
         }
         // To be compared, a unit needn't be read.
-        Form::Compare(a, _, b) => [a, b].iter().all(|own| own.kind == Some(Type::Unit) && matches!(own.form, Form::Local(_)) || all(&[own])),
+        Form::Compare(a, _, b) => {
+            [a, b].iter().all(|own| own.kind == Some(Type::Unit) && matches!(own.form, Form::Local(_)) || all(&[own]))
+        }
         Form::Chain(first, rest) => all(&[first]) && rest.iter().all(|own| all(&[own.1])),
         Form::Not(inner) => all(&[inner]),
         Form::Logic(_, parts) => all(parts),
@@ -85,7 +99,12 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `value` with `local` in the place of a sum, if all the rest of it is constant.
-    fn around_sum(&mut self, value: Value<'a>, local: &'a Local<'a>, found: &mut Option<(Value<'a>, Vec<Slot>)>) -> Option<Value<'a>> {
+    fn around_sum(
+        &mut self,
+        value: Value<'a>,
+        local: &'a Local<'a>,
+        found: &mut Option<(Value<'a>, Vec<Slot>)>,
+    ) -> Option<Value<'a>> {
         let mut terms = Terms::default();
         if value.constant.is_some() {
             return Some(value);
@@ -98,7 +117,10 @@ impl<'a> Checker<'a, '_> {
             Form::Compare(a, comparison, b) => Form::Compare(inner(self, a)?, comparison, inner(self, b)?),
             Form::Not(part) => Form::Not(inner(self, part)?),
             Form::Chain(first, rest) => {
-                let rest = rest.iter().map(|&(operator, part)| Some((operator, inner(self, part)?))).collect::<Option<Vec<_>>>()?;
+                let rest = rest
+                    .iter()
+                    .map(|&(operator, part)| Some((operator, inner(self, part)?)))
+                    .collect::<Option<Vec<_>>>()?;
                 Form::Chain(inner(self, first)?, self.list(&rest))
             }
             _ => return None,

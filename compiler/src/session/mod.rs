@@ -141,7 +141,8 @@ impl<'a> Session<'a> {
     /// Adds a file that is one expression, on one line.
     pub fn add_expression(&mut self, name: &str, text: &str, number: u16) -> Option<ast::Expr<'a>> {
         let source = Source::new(name.into(), text.replace(['\r', '\n'], " "), 1);
-        let (tokens, expression) = syntax::parse_expression(self.arena, source, self.files.len() as u32, &mut self.sink);
+        let (tokens, expression) =
+            syntax::parse_expression(self.arena, source, self.files.len() as u32, &mut self.sink);
         self.files.push(File { tokens, number, holes: &[], origins: Vec::new() });
         expression
     }

@@ -141,7 +141,12 @@ pub(crate) fn parse<'a>(
 }
 
 /// Reads a text that is one expression.
-pub(crate) fn parse_expression<'a>(arena: &'a Bump, source: Arc<Source>, file: u32, sink: &mut Sink) -> (Tokens, Option<ast::Expr<'a>>) {
+pub(crate) fn parse_expression<'a>(
+    arena: &'a Bump,
+    source: Arc<Source>,
+    file: u32,
+    sink: &mut Sink,
+) -> (Tokens, Option<ast::Expr<'a>>) {
     let (make, mut tokens) = (ast::Maker { arena, text: arena.alloc_str(source.text()), file }, Vec::new());
     let pos = make.pos(0, make.text.len() as u32);
     if make.text.chars().all(lexer::is_space) {

@@ -41,7 +41,10 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         "E0104" => vec![ability("  if holder.Aim > 3:\n    give Aim 2 × 3 to holder\n  give Aim \u{7}1 to holder")],
         "E0105" => vec![ability("  requires true else \"why")],
         "E0106" => vec![ability("  give Aim max(1, (2 + 3) to holder")],
-        "E0107" => vec![ability("  give Aim 0,5 to holder\n  give Aim .5 to holder\n  cooldown 2turns")],
+        "E0107" => vec![
+            ability("  give Aim 0,5 to holder\n  give Aim .5 to holder\n  cooldown 2turns"),
+            ability("  give Aim 4d6kh3 to holder"),
+        ],
         "E0108" => vec![ability("  give Aim 12.345% to holder")],
         "E0109" => vec![ability("  give Aim 1_000_000_001 to holder")],
         "E0110" => vec![ability("    cost Mana 1\n\tgive Aim 1 to holder")],
@@ -63,6 +66,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
                  on ally gained",
             ),
             play("  after 1s\n    fill Mana on a\n  act a Shoot up to 2 deep"),
+            ability("  let thrown = dice(4 of 1d6)\n  after 1s\n    give Aim total(thrown) to holder"),
         ],
         "E0204" => vec![ability("  repeat 3\n  outcome out of 6")],
         "E0205" => vec![catalog("rate 10\nrate 20")],
@@ -95,6 +99,7 @@ fn cases(code: &str) -> Vec<Diagnostics> {
         "E0401" => vec![
             ability("  target point\n  if holder\n    deal true to target\n  let n = if true then 1 else none"),
             catalog("formula Luck(who) = who.Aim"),
+            ability("  let sum = 4d6\n  give Aim total(sum) to holder\n  give Aim best(4d6, 3) to holder"),
         ],
         "E0402" => vec![
             ability("  let n = clamp(1, 2) + sum(unit u) + count(3)"),

@@ -4,8 +4,8 @@ use ledger_vm::{
     format::{Aim, Instr, Reg, Type, input},
     math::{Range, Word},
     native::{
-        Aimed, Callee, Code, Engine, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop,
-        admit, step,
+        Aimed, Callee, Code, Engine, Flow, Frame, Graph, IdSet, Inliner, Known, Liveness, Program, Role, Stop, admit,
+        step,
     },
 };
 
@@ -129,8 +129,7 @@ fn walk<'g, 'p>(
     exit: Exit<'_, 'g, 'p>,
 ) -> Flow {
     let (function, initial) = (&code.function, &code.frame[..]);
-    let live =
-        Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len());
+    let live = Liveness::new(function, code.role.ability(&translator.program.catalog), initial.len());
     let regs = inputs.iter().copied().chain(initial[inputs.len()..].iter().map(|&value| value.into())).collect();
     let (variables, joins) = (translator.new_variables(initial.len()), function.code.iter().map(|_| None).collect());
     let mut walker = Walker { translator, regs, pc: 0, variables, joins };

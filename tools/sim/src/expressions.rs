@@ -45,7 +45,8 @@ pub fn odds_of(
     may_leave_out: bool,
 ) -> Vec<Result<ExpressionOdds, Box<Failure>>> {
     let find = |(line, code): &(_, _)| {
-        let bundle = expressions.catalog.bundle().map_err(|error| Failure::new(line, "a catalog", error.to_string()))?;
+        let bundle =
+            expressions.catalog.bundle().map_err(|error| Failure::new(line, "a catalog", error.to_string()))?;
         let context = Arc::new(Context {
             bundle: bundle.clone(),
             catalog_path: expressions.catalog_path.clone(),
@@ -56,7 +57,9 @@ pub fn odds_of(
         let (linked, mut forecaster) = (Linked::new(&context, code, line)?, context.forecaster(&line.span));
         let Ok(values) = forecaster.expression(&context.new_world(), &linked.script, may_leave_out) else {
             let excess = forecaster.last_too_wide().map(|why| context.too_wide(why));
-            return Err(Failure::new(line, "exact odds", "TooWide: it can go too many ways, or can overrun").because(excess));
+            return Err(
+                Failure::new(line, "exact odds", "TooWide: it can go too many ways, or can overrun").because(excess)
+            );
         };
         let left_out = if may_leave_out { &Fraction::ONE - &values.odds(|_| true) } else { Fraction::ZERO };
         Ok(ExpressionOdds { is_condition: code.results() == [Type::Condition], values, left_out })

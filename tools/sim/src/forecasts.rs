@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ledger_compiler::internals::play::{self, Action, Claim, Code, Crowd, Line, Measure, Step};
 use ledger_vm::{
-    AbilityId, BandId, BandOdds, ForecastError, Forecaster, Fraction, Number, Order, Target, UnitId, Value, format::TimeUnit,
-    internals::CrowdSum,
+    AbilityId, BandId, BandOdds, ForecastError, Forecaster, Fraction, Number, Order, Target, UnitId, Value,
+    format::TimeUnit, internals::CrowdSum,
 };
 
 use crate::{
@@ -33,7 +33,12 @@ pub(crate) struct Foreseen<'f> {
 type Found = Result<Fraction, ForecastError>;
 
 impl<'f> Stage<'f> {
-    fn asked(&mut self, order: &play::Order, after: Option<&(Code, TimeUnit)>, line: &Line) -> Checked<(Order<'static>, Asked)> {
+    fn asked(
+        &mut self,
+        order: &play::Order,
+        after: Option<&(Code, TimeUnit)>,
+        line: &Line,
+    ) -> Checked<(Order<'static>, Asked)> {
         let (order, terms) = self.order(order, line)?;
         Ok((order, Asked(order.actor(), order.ability(), order.target(), terms, self.horizon(after, line)?)))
     }
@@ -63,7 +68,9 @@ impl<'f> Stage<'f> {
             Err(ForecastError::TooWide) => {
                 let excess = forecaster.last_too_wide().map(|why| self.context.too_wide(why));
                 let found = "TooWide: the order can go too many ways, or can overrun";
-                return Err(Failure::new(line, format!("{measure} {}", matching::written(wanted)), found).because(excess));
+                return Err(
+                    Failure::new(line, format!("{measure} {}", matching::written(wanted)), found).because(excess)
+                );
             }
             Err(error) => error.to_string(),
         };
@@ -100,7 +107,8 @@ impl<'f> Stage<'f> {
         }
         let (mut measures, mut scripts) = (vec![measure], vec![self.linked(&measure.code, line)?]);
         for step in later.iter().take_while(|step| is_expectation(step)).take(MOST_SHARED) {
-            if let Action::ExpectForecast(order, after, Claim::Measure(other @ Measure { crowd: None, .. }, _)) = &step.action
+            if let Action::ExpectForecast(order, after, Claim::Measure(other @ Measure { crowd: None, .. }, _)) =
+                &step.action
                 && !self.foreseen.means.iter().any(|own| std::ptr::eq(own.0, other))
                 && self.asked(order, after.as_ref(), &step.line).is_ok_and(|own| own.1 == *asked)
                 && let Ok(script) = self.linked(&other.code, &step.line)
@@ -118,7 +126,13 @@ impl<'f> Stage<'f> {
     }
 
     /// There is none if it has to be found as a whole.
-    fn mean_of_crowd(&mut self, forecaster: &mut Forecaster, order: Order<'_>, crowd: &Crowd, line: &Line) -> Checked<Option<Found>> {
+    fn mean_of_crowd(
+        &mut self,
+        forecaster: &mut Forecaster,
+        order: Order<'_>,
+        crowd: &Crowd,
+        line: &Line,
+    ) -> Checked<Option<Found>> {
         let (linked, parameters) = self.linked(&crowd.sum, line)?;
         let anchors = Vec::from_iter(crowd.anchors.iter().map(|&slot| self.values[slot]));
         let sum = CrowdSum { script: &linked.script, parameters: &parameters, anchors: &anchors };
@@ -135,7 +149,9 @@ impl<'f> Stage<'f> {
             let value = as_number(rest.call(&mut self.world, None, &variables, &mut parameters)?[0]);
             values.entry(value).or_default().push(sum);
         }
-        let share = |(&value, of): (&Number, &Vec<Number>)| &Fraction::from(value) * &sums.odds(|sum| of.binary_search(&sum).is_ok());
+        let share = |(&value, of): (&Number, &Vec<Number>)| {
+            &Fraction::from(value) * &sums.odds(|sum| of.binary_search(&sum).is_ok())
+        };
         Ok(Some(Ok(values.iter().map(share).fold(Fraction::ZERO, |mean, share| &mean + &share))))
     }
 }

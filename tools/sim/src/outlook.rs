@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use ledger_vm::{
-    BandOdds, Bounds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal, TableExplanation,
-    Target, UnitId, format::Rules, format::When,
+    BandOdds, Bounds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal,
+    TableExplanation, Target, UnitId, format::Rules, format::When,
 };
 
 use crate::{Excess, Moment};
@@ -99,14 +99,16 @@ impl Moment {
 
     /// Bounds on what an outlook lacks: the line's own odds, the bands, and the deaths of the target and of those whose life was too wide.
     pub fn bounds(&self, outlook: Option<&Outlook>) -> Vec<(String, Bounds)> {
-        let (mut forecaster, world, order) = (self.context.forecaster(&self.span), &self.world, self.terms.on(self.order));
+        let (mut forecaster, world, order) =
+            (self.context.forecaster(&self.span), &self.world, self.terms.on(self.order));
         forecaster.set_horizon(self.horizon);
         let claim = self.claim.as_ref().and_then(|(text, linked, parameters)| {
             Some((text.clone(), forecaster.script_bounds(world, order, &linked.script, parameters).ok()?))
         });
         let bands = world.bundle().bands_of(order.ability()).filter(|_| outlook.is_none());
         let bands = bands.map(|band| (self.names.of(band).to_owned(), Measure::Entered(band)));
-        let lives = outlook.iter().flat_map(|own| &own.pools).filter(|own| Some(own.pool) == world.bundle().life_pool());
+        let lives =
+            outlook.iter().flat_map(|own| &own.pools).filter(|own| Some(own.pool) == world.bundle().life_pool());
         let mut units = Vec::from_iter(lives.clone().filter(|own| own.after.is_none()).map(|own| own.unit));
         if let Target::Unit(target) = order.target()
             && outlook.is_none_or(|own| own.has_more_pools)

@@ -97,8 +97,9 @@ fn word_role(file: &Tokens, (head, is_of_file): (Option<Head>, bool), tokens: &[
         Some(Head::Renew) => RENEWALS.contains(&word),
         Some(Head::Tags) => word == "from" && index > 1 && next.is_some(),
         Some(Head::Formula | Head::Routine | Head::Status | Head::Event) => {
-            matches!(word, "unit" | "place") && next == Some(Kind::Word)
+            matches!(word, "unit" | "place" | "dice") && next == Some(Kind::Word)
         }
+        Some(Head::Rounds) => word == "unlimited" && tokens.len() == 2,
         Some(Head::Zone) => word == "ordered" && index > 1 && next.is_none(),
         Some(Head::Answer) => word == "any",
         Some(Head::Expect) => matches!(word, "done" | "cancelled") && tokens.len() <= 3,

@@ -205,6 +205,7 @@ const TOPICS: &[Topic] = &[
         ("mean", "The average of a number afterwards."),
         ("battle", "Sets up a world and plays it out in rounds."),
         ("rounds", "The most rounds that a battle lasts; 100 unless it is given."),
+        ("unlimited", "Has a battle fought to the end, however many rounds that takes."),
         ("order", "Who goes first in each round: the highest."),
         ("pause", "The time that passes after each round."),
         ("plan", "What units of an archetype do on their turn: the first order that they can, until none is left."),

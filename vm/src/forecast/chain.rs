@@ -72,7 +72,8 @@ impl Chain {
             component.sort_unstable_by_key(|&state| places[state]);
             let mut exits = Vec::new();
             for &from in &component {
-                exits.extend(self.steps[from].extract_if(.., |&to, _| !is_taken[to]).map(|(to, odds)| (from, to, odds)));
+                exits
+                    .extend(self.steps[from].extract_if(.., |&to, _| !is_taken[to]).map(|(to, odds)| (from, to, odds)));
             }
             self.eliminate(&component, &mut sources, budget)?;
             for (from, to, odds) in exits {

@@ -44,7 +44,9 @@ impl TooWide {
     /// What to try. The words are for people, and may change.
     pub fn advice(&self) -> &'static str {
         match self.limit {
-            _ if self.is_endless => "see that there is a way to the end from everywhere, or limit its passes or its rounds",
+            _ if self.is_endless => {
+                "see that there is a way to the end from everywhere, or limit its passes or its rounds"
+            }
             _ if self.is_overrun() => "give the order in a play, whose Overrun names the rules that take so much",
             Limit::ForecastSteps => "draw or repeat less there, ask about less of the world, or sample it",
             _ => "use fewer or smaller dice there, round what they give, ask about less of the world, or sample it",

@@ -41,7 +41,8 @@ impl Wire for Instr {
         let (opcode, lead) = ((first & !WIDE).saturating_add(more.first().copied().unwrap_or(0)), 1 + more.len());
         let row = INSTRUCTIONS.get(usize::from(opcode)).filter(|_| opcode < FIRST_ADDED || reader.has_additions);
         let count = row.ok_or_else(|| reader.error(UNKNOWN))?.operands.len();
-        let (operands, padding) = reader.take((lead + count * width).next_multiple_of(4) - lead)?.split_at(count * width);
+        let (operands, padding) =
+            reader.take((lead + count * width).next_multiple_of(4) - lead)?.split_at(count * width);
         let mut values = [0; MOST_OPERANDS];
         for (value, bytes) in values.iter_mut().zip(operands.chunks_exact(width)) {
             *value = bytes.iter().rev().fold(0, |value, &byte| value << 8 | u16::from(byte));

@@ -28,11 +28,13 @@ fn fold_of(function: &Function, instr: &Instr, reg: Reg) -> Option<Fold> {
 
 fn is_blind_pass(function: &Function, body: &[Instr], is_carried: impl Fn(Reg) -> bool) -> bool {
     let only_reads = |instr: &Instr| {
-        matches!(instr.class(), Class::Pure | Class::Own | Class::Read | Class::Loop) && instr.operand(Operand::Table).is_none()
+        matches!(instr.class(), Class::Pure | Class::Own | Class::Read | Class::Loop)
+            && instr.operand(Operand::Table).is_none()
     };
     let is_folded = |reg: Reg| {
         let is_it = |(kind, own)| own == reg && matches!(kind, Operand::In(_) | Operand::Out(_) | Operand::InOut(_));
-        let mut folds = body.iter().filter(|instr| instr.operands().any(is_it)).map(|instr| fold_of(function, instr, reg));
+        let mut folds =
+            body.iter().filter(|instr| instr.operands().any(is_it)).map(|instr| fold_of(function, instr, reg));
         folds.next().flatten().is_some_and(|first| folds.all(|fold| fold == Some(first)))
     };
     body.iter().all(only_reads) && body.iter().flat_map(Instr::written).filter(|&reg| is_carried(reg)).all(is_folded)

@@ -169,7 +169,9 @@ impl Code {
 
 fn drawn_dice(code: &[Instr]) -> Box<[u16]> {
     let draws = |&pc: &usize| match code[pc..] {
-        [Instr::Dice { .. }, Instr::Repeat { exit, .. }, ..] => code[pc..exit.into()].iter().any(|own| own.class() == Class::Draw),
+        [Instr::Dice { .. }, Instr::Repeat { exit, .. }, ..] => {
+            code[pc..exit.into()].iter().any(|own| own.class() == Class::Draw)
+        }
         _ => false,
     };
     (0..code.len()).filter(draws).map(|pc| pc as u16).collect()

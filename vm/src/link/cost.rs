@@ -29,7 +29,11 @@ pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> 
         Instr::After { after, .. } => function.afters[usize::from(after)].values.len() as i64,
         Instr::Act { act, .. } => function.acts[usize::from(act)].answers.len() as i64,
         Instr::Pay {} => ROUTINE * function.bills.len() as i64,
-        Instr::Choose { .. } | Instr::RollDice { .. } | Instr::AddDie { .. } | Instr::Total { .. } | Instr::Tally { .. } => ROUTINE,
+        Instr::Choose { .. }
+        | Instr::RollDice { .. }
+        | Instr::AddDie { .. }
+        | Instr::Total { .. }
+        | Instr::Tally { .. } => ROUTINE,
         Instr::Matches { .. } | Instr::Straight { .. } | Instr::Beats { .. } => ROUTINE,
         Instr::Pow { .. } => POWER,
         Instr::Toward { .. } | Instr::Angle { .. } | Instr::Offset { .. } => 4 * ROUTINE,

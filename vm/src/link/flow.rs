@@ -108,7 +108,9 @@ pub fn table_of(instr: &Instr) -> Option<u16> {
 pub fn own_steps(function: &Function, instr: &Instr) -> Option<u64> {
     match (*instr, instr.class()) {
         (Instr::Dice { .. } | Instr::AddDie { .. }, _) => Some(0),
-        (Instr::Explode { extra, .. }, _) => function.constant(extra).map(|extra| (extra.value / ONE).max(0) as u64 + 1),
+        (Instr::Explode { extra, .. }, _) => {
+            function.constant(extra).map(|extra| (extra.value / ONE).max(0) as u64 + 1)
+        }
         (Instr::Roll { count, .. } | Instr::RollDice { count, .. }, _) => {
             Some(function.constant(count).map_or(MOST_DICE, |count| count.value / ONE).clamp(0, MOST_DICE) as u64)
         }
@@ -179,7 +181,9 @@ fn repeats(function: &Function) -> Vec<(u16, Option<u64>)> {
         let is_of_dice = matches!(code[..head], [.., Instr::Dice { .. }]);
         let first = head - usize::from(is_of_dice);
         let passes = match code[first.saturating_sub(1)] {
-            Instr::Move { to, from } if to == count && !is_jumped_to[first] => function.constant(from).map(|own| own.value),
+            Instr::Move { to, from } if to == count && !is_jumped_to[first] => {
+                function.constant(from).map(|own| own.value)
+            }
             _ => None,
         };
         let passes = passes.or(is_of_dice.then_some(MOST_DICE * ONE));

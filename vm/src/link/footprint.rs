@@ -32,8 +32,10 @@ impl Layout {
         let costs = catalog.abilities.iter().flat_map(|own| &own.costs).map(|cost| pool(cost.0));
         let bills = functions.iter().flat_map(|own| &own.bills).map(|bill| pool(bill.pool));
         let settling = functions.iter().flat_map(|own| &own.code).filter(|instr| self.writes(instr) == Writes::Unit);
-        let settling = settling.filter_map(|instr| instr.operand(Operand::Stat).or(instr.operand(Operand::Pool).map(pool)));
-        let changed = modified.chain(costs).chain(bills).chain(settling).chain(self.damage.iter().map(|own| own.column));
+        let settling =
+            settling.filter_map(|instr| instr.operand(Operand::Stat).or(instr.operand(Operand::Pool).map(pool)));
+        let changed =
+            modified.chain(costs).chain(bills).chain(settling).chain(self.damage.iter().map(|own| own.column));
         changed.for_each(|column| is_inert[usize::from(column)] = false);
         is_inert.into()
     }

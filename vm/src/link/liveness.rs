@@ -30,8 +30,20 @@ impl Liveness {
     }
 
     /// With what the caller reads after the end. A branch decides a band if it `leads_to_table`.
-    pub fn in_role(catalog: &Catalog, function: &Function, role: Role, uses: Uses, leads_to_table: impl Fn(usize) -> bool) -> Self {
-        Self::find(function, (role.ability(catalog), role.outputs(function)), function.registers.len(), uses, leads_to_table)
+    pub fn in_role(
+        catalog: &Catalog,
+        function: &Function,
+        role: Role,
+        uses: Uses,
+        leads_to_table: impl Fn(usize) -> bool,
+    ) -> Self {
+        Self::find(
+            function,
+            (role.ability(catalog), role.outputs(function)),
+            function.registers.len(),
+            uses,
+            leads_to_table,
+        )
     }
 
     fn find(

@@ -1,8 +1,8 @@
 //! The interpreter as an [`Engine`], and the body of each [`Routine`].
 
 use super::{
-    Driver, Machine, Reading, Terms, copies::read_part, questions::answer, questions::bulk, queue::Task, statuses::Application,
-    work::Setting,
+    Driver, Machine, Reading, Terms, copies::read_part, questions::answer, questions::bulk, queue::Task,
+    statuses::Application, work::Setting,
 };
 use crate::link::{Column, Hooks, PoolLayout, Program, cost};
 use crate::log::{Entry, EventKind, Log};

@@ -351,7 +351,8 @@ fn check_dice_loops(function: &Function) -> Checked {
             _ => 0,
         };
         let only_computes = |instr: &Instr| {
-            let mut is_apart = matches!(instr.class(), Class::Pure | Class::Own | Class::Read | Class::Loop | Class::Draw);
+            let mut is_apart =
+                matches!(instr.class(), Class::Pure | Class::Own | Class::Read | Class::Loop | Class::Draw);
             function.visit_operands(instr, |kind, reg| match kind {
                 Operand::In(_) | Operand::Out(_) | Operand::InOut(_) => is_apart &= reg != to && reg != count,
                 _ => is_apart &= kind != Operand::Table,
@@ -363,7 +364,10 @@ fn check_dice_loops(function: &Function) -> Checked {
             [body @ .., Instr::AddDie { to: own, .. }, Instr::Loop { head }]
                 if *own == to && usize::from(*head) == at + 1 && body.iter().all(only_computes)
         );
-        ensure(is_whole && !landings[at + 1] && !landings[at + 1 + length], "a `Dice` lacks a loop that only adds its dice")?;
+        ensure(
+            is_whole && !landings[at + 1] && !landings[at + 1 + length],
+            "a `Dice` lacks a loop that only adds its dice",
+        )?;
         unmatched -= 1;
     }
     ensure(unmatched == 0, "an `AddDie` has no `Dice`")

@@ -20,7 +20,12 @@ impl Script {
 
     /// The parameters past the last of `values` start as 0, as do those of another type. All are left in the first frame.
     #[inline(always)]
-    pub(crate) fn call<D: Driver>(&self, machine: &mut Machine<D>, holder: Slot, values: impl Iterator<Item = Value>) -> Flow {
+    pub(crate) fn call<D: Driver>(
+        &self,
+        machine: &mut Machine<D>,
+        holder: Slot,
+        values: impl Iterator<Item = Value>,
+    ) -> Flow {
         machine.load_frame(&self.code.0)?[usize::from(input::HOLDER)] = holder.into();
         for (at, value) in values.take(self.parameters.into()).enumerate() {
             machine.work.frames[0][1 + at] = machine.store.to_register(self.kinds()[at], value).unwrap_or(0);

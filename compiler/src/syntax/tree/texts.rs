@@ -62,7 +62,13 @@ impl<'a> Tree<'a, '_> {
 }
 
 /// Parses an expression that has no line of its own, and adds its tokens. A mistake's hint shows an example of `shape`.
-pub(crate) fn expression<'a>(make: Maker<'a>, pos: Pos, shape: Shape, all: &mut Vec<Token>, sink: &mut Sink) -> Option<Expr<'a>> {
+pub(crate) fn expression<'a>(
+    make: Maker<'a>,
+    pos: Pos,
+    shape: Shape,
+    all: &mut Vec<Token>,
+    sink: &mut Sink,
+) -> Option<Expr<'a>> {
     let (tokens, is_broken) = lexer::lex_number(make.text, pos, sink);
     let line = tagger::tag_number(make.text, pos, &tokens);
     all.extend(&line[1..]);

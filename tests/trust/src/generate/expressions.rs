@@ -166,7 +166,9 @@ impl Generator {
     fn arithmetic(&mut self, scope: &Scope, depth: usize) -> Expr {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(scope, 0) };
         let (op, count) = match self.below(24) {
-            _ if self.wants_handful(scope, if self.is_for_lanes() { 4 } else { 20 }) => return self.score(scope, depth),
+            _ if self.wants_handful(scope, if self.is_for_lanes() { 4 } else { 20 }) => {
+                return self.score(scope, depth);
+            }
             _ if scope.power == Power::Draw && self.uses(Family::Handfuls, 4) => return self.exploding(scope, depth),
             _ if self.uses(Family::Numbers, 5) => return self.power(scope, depth),
             _ if scope.power >= Power::Read && self.uses(Family::Space, 18) => {

@@ -164,3 +164,27 @@ capped! {
         assert_eq!(act(&mut world, hero, "Wave"), Some(Refusal::Overrun));
     }
 }
+
+/// A die is added where room was made for it, so any other shape of loop could write over another handful.
+#[test]
+fn the_loop_that_fills_a_handful_must_be_as_the_compiler_writes_it() {
+    use ledger_vm::format::Instr;
+    let catalog = bundle("stat Score\nability Go\n  set holder.Score = total(dice(3 of 1d6))").catalog().clone();
+    let code = &catalog.functions[0].code;
+    let opener = code.iter().position(|instr| matches!(instr, Instr::Dice { .. })).unwrap();
+    let (Instr::Dice { to, count }, add @ Instr::AddDie { value, .. }) = (code[opener], code[opener + 3]) else {
+        panic!("{code:?}")
+    };
+    for (at, instr, problem) in [
+        (opener, Instr::Move { to: count, from: count }, "an `AddDie` has no `Dice`"),
+        (opener + 2, add, "lacks a loop"),
+        (opener + 2, Instr::Total { to: value, dice: to }, "lacks a loop"),
+        (opener + 2, Instr::Move { to: count, from: value }, "lacks a loop"),
+        (opener + 3, Instr::Move { to: value, from: value }, "lacks a loop"),
+    ] {
+        let mut changed = catalog.clone();
+        changed.functions[0].code[at] = instr;
+        let message = Bundle::load(&changed.to_bytes()).unwrap_err().to_string();
+        assert!(message.contains(problem), "{instr:?}: {message}");
+    }
+}

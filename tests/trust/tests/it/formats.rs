@@ -28,7 +28,8 @@ fn opcodes_keep_their_numbers() {
         TakePool SetPool Fill GiveStat TakeStat SetStat SetLink SetX SetY Apply TakeStacks Remove Revive Reset Make \
         Unmake Act Pow Until Is Part PartFrom Cooldown Now SetPart SetPartFrom SetOwnPart Dismiss RemoveFrom SetCooldown \
         MoveTo Raise Raised After Toward Angle Offset FactAt QueryCells ScanCell EachCell RandomCell Owner Bearer ZoneSize \
-        Contains QueryThings QueryThingsNear QueryZone Put Drop SetOwner This DealFor Choose Fits RequireFit";
+        Contains QueryThings QueryThingsNear QueryZone Put Drop SetOwner This DealFor Choose Fits RequireFit \
+        Best Worst RollDice Explode Dice AddDie Total Tally Nth Matches Straight Beats";
     let found: Vec<(u8, &str)> = INSTRUCTIONS.iter().map(|it| (it.opcode, it.name)).collect();
     assert_eq!(found, (0..).zip(pinned.split(' ')).collect::<Vec<_>>(), "a new instruction goes at the end");
 }
@@ -96,6 +97,8 @@ impl<'a> Reader<'a> {
             }
             "instruction" => {
                 let (opcode, width) = (self.bytes[0] & 0x7f, 1 + usize::from(self.bytes[0] >> 7));
+                let more = self.bytes.get(1).filter(|_| opcode == 127);
+                let (opcode, lead) = more.map_or((opcode, 1), |more| (opcode + more, 2));
                 let row = PAGE
                     .split("| Opcode |")
                     .nth(1)
@@ -103,7 +106,7 @@ impl<'a> Reader<'a> {
                     .lines()
                     .find(|it| it.starts_with(&format!("| {opcode} |")));
                 let operands = row.unwrap().split('|').nth(3).unwrap().matches(':').count();
-                self.take((1 + operands * width).next_multiple_of(4));
+                self.take((lead + operands * width).next_multiple_of(4));
                 opcode.to_string()
             }
             _ => return self.read_declared(field, kind),

@@ -73,7 +73,12 @@ impl Serialize for Point {
         }
         let settings = self.knobs.iter().enumerate().map(|(at, knob)| (knob, self.number(at))).collect();
         let unpacked = self.tally.as_ref().map(|tally| tally.unpack().findings());
-        Whole { settings, bounds: self.findings.nobody.is_bounded(), findings: unpacked.as_ref().unwrap_or(&self.findings) }.serialize(serializer)
+        Whole {
+            settings,
+            bounds: self.findings.nobody.is_bounded(),
+            findings: unpacked.as_ref().unwrap_or(&self.findings),
+        }
+        .serialize(serializer)
     }
 }
 
@@ -147,7 +152,8 @@ impl BattleReport {
         let trials = || self.points.iter().filter_map(|point| point.findings.trials);
         let (Some(fewest), Some(most)) = (trials().min(), trials().max()) else {
             let is_bounded = self.points.iter().any(|point| point.findings.nobody.is_bounded());
-            let solved = if is_bounded { "sure bounds, not exact: the least likely paths are left out" } else { "exact" };
+            let solved =
+                if is_bounded { "sure bounds, not exact: the least likely paths are left out" } else { "exact" };
             return if self.points.is_empty() { "no battles played" } else { solved }.to_owned();
         };
         let [from, to] = [fewest, most].map(ledger_sim::wording::grouped);

@@ -42,6 +42,9 @@ fn print_findings(findings: &Findings) {
     print_table(&heads, sides.chain(nobody));
 
     let rounds = &findings.rounds;
+    if findings.nobody.is_bounded() && rounds.shares.is_empty() {
+        return say!("\nNone of the paths that were counted comes to an end.");
+    }
     say!("\nrounds: mean {:.2}, median {}, from {} to {}", rounds.mean, rounds.median, rounds.min, rounds.max);
     if let Some(exact) = &rounds.exact {
         say!("the mean is exactly {exact}");

@@ -9,6 +9,7 @@ mod formatting;
 mod lab;
 mod limits;
 mod modding;
+mod odds;
 mod playing;
 mod spreadsheets;
 mod starting;

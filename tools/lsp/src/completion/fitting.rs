@@ -185,6 +185,9 @@ impl Stem<'_> {
         let declares =
             open == 2 && matches!(self.head, Some(Head::Formula | Head::Routine | Head::Status | Head::Event));
         match (callee, written, self.last()) {
+            (.., "(" | ",") if declares && matches!(self.head, Some(Head::Formula | Head::Routine)) => {
+                vec![Words(&["unit", "place", "dice"])]
+            }
             (.., "(" | ",") if declares => vec![Words(&["unit", "place"])],
             _ if declares => vec![],
             ("lookup" | "blend", 0, _) => vec![Names(&[SymbolKind::Table])],
@@ -203,7 +206,8 @@ impl Stem<'_> {
                 vec![Words(&["in", "within", "where", "by"])]
             }
             _ if AGGREGATES.contains(&callee) => self.expression(&[Words(&["within", "of", "where", "by"]), LOGIC]),
-            ("chance", _, "in") => vec![Value],
+            ("chance", _, "in") | ("dice", _, "of") => vec![Value],
+            ("dice", ..) => self.expression(&[Words(&["of"])]),
             ("chance", ..) => self.expression(&[Words(&["in"])]),
             _ => self.expression(&[LOGIC, Words(&["then", "else"])]),
         }

@@ -69,6 +69,7 @@ impl Stem<'_> {
             (Plan, 0) | (Make, 1) | (Archetype | Thing, 2..) => Names(&[SymbolKind::Archetype]),
             (Archetype | Thing, 1) => Words(&["from"]),
             (Zone, 1..) => Words(&["ordered"]),
+            (Rounds, 0) => return vec![Words(&["unlimited"]), Value],
             (In, 0) => Names(&[SymbolKind::Zone]),
             (Carries, _) if last == "in" => Names(&[SymbolKind::Zone]),
             (Carries, _) if self.has("in") => return vec![],

@@ -121,10 +121,8 @@ impl<'b> Trials<'b> {
             }
         }
         let expected = format!("a battle of at most {} orders, blocks and steps", grouped(limits.play));
-        let found = format!(
-            "more by round {}; lower its `rounds` or its `pause`, or raise --play-limit",
-            grouped(course.round.into())
-        );
+        let advice = if battle.is_unlimited() { "see that it can end" } else { "lower its `rounds` or its `pause`" };
+        let found = format!("more by round {}; {advice}, or raise --play-limit", grouped(course.round.into()));
         Err(Failure::new(&battle.head, expected, found))
     }
 }

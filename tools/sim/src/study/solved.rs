@@ -50,7 +50,7 @@ impl Battle {
         let counted = sum(solution.ends.iter().map(|(_, odds)| (1, odds)));
         let (share, left_out) = (float(&counted).max(f64::MIN_POSITIVE), BigRational::one() - counted);
         let shares = Vec::from_iter(shares(&solution).into_iter().map(|(rounds, odds)| (rounds, odds / share)));
-        let mean = shares.iter().map(|&(rounds, share)| f64::from(rounds) * share).sum();
+        let mean = shares.iter().fold(0.0, |mean, &(rounds, share)| mean + f64::from(rounds) * share);
         let mut findings = self.findings(&solution, Rounds::new(shares, mean), |odds| {
             let (low, high) = (float(odds).next_down().max(0.0), float(&(odds + &left_out)).next_up().min(1.0));
             Odds { odds: low.midpoint(high), low, high, count: None, exact: None }

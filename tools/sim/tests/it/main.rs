@@ -3,6 +3,7 @@
 mod battles;
 mod conformance;
 mod exact;
+mod reductions;
 mod steps;
 
 use ledger_compiler::{Compiler, MemoryFiles};

@@ -95,7 +95,8 @@ impl Weight {
                 common.count = weight.count.gcd(&common.count);
             }
         }
-        let divided = |weight: Self| if common.count.is_one() { weight.count } else { weight.count.over(&common.count) };
+        let divided =
+            |weight: Self| if common.count.is_one() { weight.count } else { weight.count.over(&common.count) };
         let counts = weights.into_iter().map(divided).collect();
         common.reduce();
         (counts, common)
@@ -104,7 +105,11 @@ impl Weight {
     /// The odds of it happening so many times running.
     pub(crate) fn power(&self, times: u32) -> Self {
         let rest = self.factors().iter().map(|(base, power)| (base.clone(), power * times)).collect();
-        Self { count: self.count.raised(times), powers: self.powers.map(|power| power * times), rest: merged(rest, u32::max) }
+        Self {
+            count: self.count.raised(times),
+            powers: self.powers.map(|power| power * times),
+            rest: merged(rest, u32::max),
+        }
     }
 
     /// The same, `count` times over.
@@ -236,7 +241,9 @@ impl Weight {
     pub(crate) fn mean_tries_to_fail(mut self) -> Option<Self> {
         self.reduce();
         let all = self.denominator();
-        Some(all.minus(&self.count)).filter(|failing| !failing.is_zero()).map(|failing| Self::one_among(failing).repeated(&all))
+        Some(all.minus(&self.count))
+            .filter(|failing| !failing.is_zero())
+            .map(|failing| Self::one_among(failing).repeated(&all))
     }
 
     /// As a fraction in lowest terms.

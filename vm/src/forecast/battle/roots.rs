@@ -125,7 +125,13 @@ impl Runner {
     }
 
     /// Runs a script that may draw, but changes nothing.
-    pub fn script(&mut self, from: &Changes, script: &Script, holder: Option<UnitId>, parameters: &[Value]) -> Searched<Results> {
+    pub fn script(
+        &mut self,
+        from: &Changes,
+        script: &Script,
+        holder: Option<UnitId>,
+        parameters: &[Value],
+    ) -> Searched<Results> {
         assert!(check_script(&self.first, script).is_ok(), "the script is of other rules");
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         let (mut results, mut waiting) = (QuickMap::<Vec<i64>, Weight>::default(), vec![(Vec::new(), Weight::ONE)]);
@@ -141,7 +147,10 @@ impl Runner {
             explorer.budget.spend(8 + (fuel - explorer.work.fuel) as u64)?;
             explorer.budget.spend_work(search.base.allowance - explorer.work.allowance)?;
             match flow {
-                Ok(()) => results.entry(explorer.work.frames[0][1..=script.parameters.into()].to_vec()).or_default().add(weight),
+                Ok(()) => results
+                    .entry(explorer.work.frames[0][1..=script.parameters.into()].to_vec())
+                    .or_default()
+                    .add(weight),
                 Err(Stop::Paused) => {
                     let branches = explorer.branches(&search, &script.code.0, true)?;
                     let with = |value| [&choices[..], &[value]].concat();

@@ -121,7 +121,8 @@ pub(super) struct Spreads {
 impl Spreads {
     /// Begins with a spread of one amount for each unit that has life, and gives the first snapshot.
     pub fn new(runner: &mut Runner) -> (Self, Snapshot) {
-        let (base, life, patches) = (runner.first.state(), runner.first.bundle.program.layout.life, &mut runner.explorer.patches);
+        let (base, life, patches) =
+            (runner.first.state(), runner.first.bundle.program.layout.life, &mut runner.explorer.patches);
         let mut spreads = Self { all: vec![(Rc::from([]), Natural::ONE)], ..Self::default() };
         let (mut ids, mut words) = (SpreadIds::new(), Vec::new());
         patches.clear();
@@ -197,7 +198,8 @@ impl Spreads {
             Job::Root(operation) => JobKey::Root(operation),
             Job::Script(script, holder, parameters) => JobKey::Script(script, holder, parameters.into()),
         };
-        let (key, ids) = ((from.changes.clone(), key), |reads: &[usize]| reads.iter().map(|&at| from.spreads[at]).collect());
+        let (key, ids) =
+            ((from.changes.clone(), key), |reads: &[usize]| reads.iter().map(|&at| from.spreads[at]).collect());
         if let Some(lifted) = self.memos.get(&key).and_then(|memo| memo.lifted.get::<SpreadIds>(&ids(&memo.reads))) {
             return Ok(lifted.clone());
         } else if self.bytes[1] > REMEMBERED_BYTES {
@@ -219,7 +221,13 @@ impl Spreads {
         Ok(lifted)
     }
 
-    fn work_out(&mut self, runner: &mut Runner, memo: &mut Memo, of: (&Changes, Job<'_>), ids: SpreadIds) -> Searched<Lifted> {
+    fn work_out(
+        &mut self,
+        runner: &mut Runner,
+        memo: &mut Memo,
+        of: (&Changes, Job<'_>),
+        ids: SpreadIds,
+    ) -> Searched<Lifted> {
         let reads = memo.reads.clone();
         let widest = (0..ids.len()).max_by_key(|&at| self.get(ids[at]).len());
         let part = |at: usize, (id, odds): (u32, Weight)| {
@@ -274,7 +282,8 @@ impl Spreads {
                 let open = if spread.len() > 1 { widest } else { changed().or(widest) }.filter(|&at| after[at] > 0);
                 let mut known = after.clone();
                 let left = open.map_or(0, |at| std::mem::take(&mut known[at]));
-                let group = groups.entry((*world, known, open, self.keeps_misses_apart && after == before)).or_default();
+                let group =
+                    groups.entry((*world, known, open, self.keeps_misses_apart && after == before)).or_default();
                 for (_, life, count) in alike {
                     let more = widest.map_or(0, |at| life - before[at]);
                     group.entry(left + more).or_default().add_repeated(odds, count, &mut product);
@@ -319,12 +328,22 @@ impl Spreads {
         Ok(memo.shared.entry(key).or_insert(shared).clone())
     }
 
-    fn point(&mut self, runner: &mut Runner, memo: &mut Memo, (from, job): (&Changes, Job<'_>), lives: &Lives) -> Searched<Point> {
+    fn point(
+        &mut self,
+        runner: &mut Runner,
+        memo: &mut Memo,
+        (from, job): (&Changes, Job<'_>),
+        lives: &Lives,
+    ) -> Searched<Point> {
         let units = SmallVec::<[Slot; 2]>::from_iter(memo.reads.iter().map(|&at| self.units[at]));
         let start = runner.with_lives(from, units.iter().copied().zip(lives.iter().copied()));
         let (finding, ends) = match job {
-            Job::Root(operation) => runner.root(&start, operation.0, &units).map(|(verdict, ends)| (Finding::Root(verdict), ends))?,
-            Job::Script(script, holder, parameters) => (Finding::Script(runner.script(&start, script, holder, parameters)?), None),
+            Job::Root(operation) => {
+                runner.root(&start, operation.0, &units).map(|(verdict, ends)| (Finding::Root(verdict), ends))?
+            }
+            Job::Script(script, holder, parameters) => {
+                (Finding::Script(runner.script(&start, script, holder, parameters)?), None)
+            }
         };
         if runner.explorer.abstraction.read_spread.get().is_some() {
             return Err(Failure::ReadSpread);

@@ -98,7 +98,9 @@ impl TransitionSystem {
             let cause = match failure {
                 Failure::Overrun(cause) => cause,
                 Failure::TooWide(cause) => Cause { line: explorer.growth.busiest(), ..cause },
-                _ => unreachable!("a refusal is a transition, nothing is hidden, and a spread that is read is drawn out"),
+                _ => {
+                    unreachable!("a refusal is a transition, nothing is hidden, and a spread that is read is drawn out")
+                }
             };
             TooWide::new(cause, &explorer.budget, first)
         })
@@ -169,8 +171,10 @@ impl TransitionSystem {
             let changes = if *words == *from.changes.words { from.changes.clone() } else { Changes::new(&words) };
             (Snapshot { changes, ..Snapshot::default() }, odds)
         };
-        let ends: Vec<_> = ends.map_or_else(|| vec![(from.clone(), Weight::ONE)], |ends| ends.into_iter().map(end).collect());
-        self.bytes += 384 + ends.iter().map(|(end, odds)| end.bytes() + size_of::<Weight>() + 8 * odds.words()).sum::<usize>();
+        let ends: Vec<_> =
+            ends.map_or_else(|| vec![(from.clone(), Weight::ONE)], |ends| ends.into_iter().map(end).collect());
+        self.bytes +=
+            384 + ends.iter().map(|(end, odds)| end.bytes() + size_of::<Weight>() + 8 * odds.words()).sum::<usize>();
         if self.bytes > REMEMBERED_BYTES {
             self.known.clear();
             self.bytes = 0;

@@ -42,7 +42,8 @@ impl Scores {
         let dice = question.rolls.iter().map(|roll| dice.get(roll.die, budget)).collect::<Searched<Vec<_>>>()?;
         let count = question.rolls[0].count;
         let is_sum = |asked: &Asked| {
-            matches!(asked.score, Score::Total | Score::Tally) && asked.hands[0] == Hand::Part { roll: 0, ranks: 0..count }
+            matches!(asked.score, Score::Total | Score::Tally)
+                && asked.hands[0] == Hand::Part { roll: 0, ranks: 0..count }
         };
         let ways = match question.asked.iter().all(is_sum) {
             true => die_by_die(question, &dice[0], budget)?,
@@ -90,7 +91,8 @@ fn die_by_die(question: &Question, die: &Die, budget: &mut Budget) -> Searched<W
     for (face, ways) in &die.faces {
         faces.entry(question.asked.iter().map(|asked| worth(asked, *face)).collect()).or_default().add(ways);
     }
-    let (faces, mut sums) = (Vec::from_iter(faces), Ways::from_iter([(smallvec![0; question.asked.len()], Natural::ONE)]));
+    let (faces, mut sums) =
+        (Vec::from_iter(faces), Ways::from_iter([(smallvec![0; question.asked.len()], Natural::ONE)]));
     for _ in 0..question.rolls[0].count {
         for (sum, ways) in std::mem::take(&mut sums) {
             for (face, more) in &faces {
@@ -137,7 +139,8 @@ impl<'q> Sweep<'q> {
     fn new(question: &'q Question, dice: &[Arc<Die>]) -> Self {
         let hands = || question.asked.iter().flat_map(|asked| &asked.hands);
         let known = hands().flat_map(|hand| if let Hand::Known(dice) = hand { &dice[..] } else { &[] });
-        let mut values = Vec::from_iter(dice.iter().flat_map(|die| &die.faces).map(|face| face.0).chain(known.copied()));
+        let mut values =
+            Vec::from_iter(dice.iter().flat_map(|die| &die.faces).map(|face| face.0).chain(known.copied()));
         values.sort_unstable_by(|a, b| b.cmp(a));
         values.dedup();
 
@@ -161,7 +164,8 @@ impl<'q> Sweep<'q> {
                 let found = die.faces.binary_search_by(|face| value.cmp(&face.0));
                 found.map_or(Natural::ZERO, |at| die.faces[at].1.clone())
             };
-            let is_alike = |own: &Asked, last: &Face| own.score == Score::Tally && worth(own, value) == worth(own, last.value);
+            let is_alike =
+                |own: &Asked, last: &Face| own.score == Score::Tally && worth(own, value) == worth(own, last.value);
             if let Some(last) = faces.last_mut().filter(|last| asked.iter().all(|own| is_alike(own, last))) {
                 last.ways.iter_mut().zip(dice).for_each(|(ways, die)| ways.add(&on(die)));
                 continue;
@@ -176,7 +180,8 @@ impl<'q> Sweep<'q> {
 
     fn count(&self, budget: &mut Budget) -> Searched<Ways> {
         let rolls = self.needed.len();
-        let scores = self.asked.len() + self.runs * self.asked.iter().filter(|own| own.score == Score::Straight).count();
+        let scores =
+            self.asked.len() + self.runs * self.asked.iter().filter(|own| own.score == Score::Straight).count();
         let mut states = Ways::from_iter([(smallvec![0; scores + rolls], Natural::ONE)]);
         let mut later = vec![Natural::ZERO; rolls];
         self.faces.iter().for_each(|face| later.iter_mut().zip(&face.ways).for_each(|(sum, ways)| sum.add(ways)));
@@ -203,10 +208,17 @@ impl<'q> Sweep<'q> {
     }
 
     /// How many dice of each roll may be placed after a face, and in how many ways. `later` are the ways of the faces to come.
-    fn moves(&self, face: &Face, placed: &[i64], later: &[Natural], budget: &mut Budget) -> Searched<Vec<(Key, Natural)>> {
+    fn moves(
+        &self,
+        face: &Face,
+        placed: &[i64],
+        later: &[Natural],
+        budget: &mut Budget,
+    ) -> Searched<Vec<(Key, Natural)>> {
         let mut moves = vec![(Key::new(), Natural::ONE)];
         for (roll, &placed) in placed.iter().enumerate() {
-            let (left, needed) = (self.question.rolls[roll].count - placed as usize, self.needed[roll] - placed as usize);
+            let (left, needed) =
+                (self.question.rolls[roll].count - placed as usize, self.needed[roll] - placed as usize);
             let own = ways_to_show(left, needed, [&face.ways[roll], &later[roll]], budget)?;
             let join = |(key, ways): &(Key, Natural), (shown, more): &(usize, Natural)| {
                 (key.iter().copied().chain([placed + *shown as i64]).collect(), ways.times(more))
@@ -247,7 +259,12 @@ impl<'q> Sweep<'q> {
 
 /// The ways for each number of the dice that are `left` to show a face. From `needed` on those are one, which counts the ways
 /// of all the rest as well.
-fn ways_to_show(left: usize, needed: usize, [face, later]: [&Natural; 2], budget: &mut Budget) -> Searched<Vec<(usize, Natural)>> {
+fn ways_to_show(
+    left: usize,
+    needed: usize,
+    [face, later]: [&Natural; 2],
+    budget: &mut Budget,
+) -> Searched<Vec<(usize, Natural)>> {
     if needed == 0 || face.is_zero() {
         return Ok(vec![(0, Natural::ONE)]);
     }

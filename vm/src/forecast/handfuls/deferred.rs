@@ -11,7 +11,7 @@
 
 use crate::machine::{DEFERRED, Reading};
 use crate::math::{self, COUNT_BITS, Score, size_of_handful};
-use crate::{forecast::store::Words, forecast::handfuls::dice::DieId};
+use crate::{forecast::handfuls::dice::DieId, forecast::store::Words};
 
 /// Some dice that are alike and independent.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,7 +24,10 @@ pub(crate) struct Roll {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Hand {
     /// Some of a roll's, by their ranks from the highest.
-    Part { roll: usize, ranks: std::ops::Range<usize> },
+    Part {
+        roll: usize,
+        ranks: std::ops::Range<usize>,
+    },
     Known(Box<[i64]>),
 }
 

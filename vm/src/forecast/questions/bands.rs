@@ -69,7 +69,9 @@ impl Forecaster {
         let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
             let range = start..start.saturating_add(at_once).min(count);
             let (bands, observer) = (&analysis.bands[range.clone()], &mut Entered(&mut self.band_weights[range]));
-            checked.search(|search| self.explorer.explore_for(self.horizon, &Search { bands, swaps_peers: true, ..search }, observer))
+            checked.search(|search| {
+                self.explorer.explore_for(self.horizon, &Search { bands, swaps_peers: true, ..search }, observer)
+            })
         });
         self.explorer.abstraction.likeness.get_mut().is_loose = false;
         self.explorer.trim();

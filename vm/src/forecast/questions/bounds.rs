@@ -29,7 +29,13 @@ impl Forecaster {
 
     /// The same for a script's last parameter, as in [`script_means`](Self::script_means).
     #[doc(hidden)]
-    pub fn script_bounds(&mut self, world: &World, order: Order, script: &Script, values: &[Value]) -> Result<Bounds, ForecastError> {
+    pub fn script_bounds(
+        &mut self,
+        world: &World,
+        order: Order,
+        script: &Script,
+        values: &[Value],
+    ) -> Result<Bounds, ForecastError> {
         let checked = check_script(world, script).and_then(|()| CheckedOrder::new(world, order))?;
         let search = |own: &mut Self, cutoff| {
             own.begin_question();

@@ -49,7 +49,9 @@ struct Crowd<'a> {
 
 impl<'a> Crowd<'a> {
     fn new(forecaster: &Forecaster, world: &'a World, sum: CrowdSum<'a>) -> Self {
-        let slots = |values: &[Value]| Vec::from_iter(values.iter().filter_map(|&own| Some(world.state().to_register(Type::Unit, own)? as Slot)));
+        let slots = |values: &[Value]| {
+            Vec::from_iter(values.iter().filter_map(|&own| Some(world.state().to_register(Type::Unit, own)? as Slot)))
+        };
         let (explorer, shares, words, parts, anchor_parts) = Default::default();
         let (anchors, is_sound) = (slots(sum.anchors), !slots(sum.parameters).into_iter().any(is_thing));
         let mut crowd = Self { world, sum, explorer, first: 0, shares, words, anchors, parts, anchor_parts, is_sound };
@@ -124,7 +126,12 @@ impl<'a> Crowd<'a> {
 impl Forecaster {
     /// The mean of a sum after the order; `None` if it can't be found unit by unit.
     #[doc(hidden)]
-    pub fn crowd_mean(&mut self, world: &World, order: Order, sum: CrowdSum) -> Result<Option<Fraction>, ForecastError> {
+    pub fn crowd_mean(
+        &mut self,
+        world: &World,
+        order: Order,
+        sum: CrowdSum,
+    ) -> Result<Option<Fraction>, ForecastError> {
         check_script(world, sum.script)?;
         let (checked, mut crowd) = (CheckedOrder::new(world, order)?, Crowd::new(self, world, sum));
         let mut mean = Fraction::from(Number(crowd.first));
@@ -142,7 +149,12 @@ impl Forecaster {
 
     /// The distribution of a sum after the order; `None` if it can't be found unit by unit.
     #[doc(hidden)]
-    pub fn crowd_distribution(&mut self, world: &World, order: Order, sum: CrowdSum) -> Result<Option<Distribution>, ForecastError> {
+    pub fn crowd_distribution(
+        &mut self,
+        world: &World,
+        order: Order,
+        sum: CrowdSum,
+    ) -> Result<Option<Distribution>, ForecastError> {
         check_script(world, sum.script)?;
         let (checked, crowd) = (CheckedOrder::new(world, order)?, Crowd::new(self, world, sum));
         let as_cell = |&part: &Part| if let Part::Floor(life) = part { Part::Cell(life) } else { part };

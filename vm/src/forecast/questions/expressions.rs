@@ -20,7 +20,12 @@ impl Forecaster {
     ///
     /// If it `may_leave_out` paths, as [`bounds`](Self::bounds) does, then the odds may add up to less than 1.
     #[doc(hidden)]
-    pub fn expression(&mut self, limited: &World, script: &Script, may_leave_out: bool) -> Result<Distribution, ForecastError> {
+    pub fn expression(
+        &mut self,
+        limited: &World,
+        script: &Script,
+        may_leave_out: bool,
+    ) -> Result<Distribution, ForecastError> {
         check_script(limited, script)?;
         let mut world = World::new(&limited.bundle.with_script(script), 0);
         world.set_step_limit(limited.state().step_limit);

@@ -59,7 +59,8 @@ impl Observer for Measured<'_, '_> {
         let value = explorer.read(search, &mut *self.read)?;
         for Rider { read, tally } in self.riders.iter_mut() {
             let Some(own) = tally else { continue };
-            match explorer.read(search, &mut **read).and_then(|value| own.add(value, weight.clone(), &explorer.budget)) {
+            match explorer.read(search, &mut **read).and_then(|value| own.add(value, weight.clone(), &explorer.budget))
+            {
                 Err(failure) if explorer.abstraction.is_void() => return Err(failure),
                 Err(_) => *tally = None,
                 Ok(()) => {}
@@ -71,7 +72,9 @@ impl Observer for Measured<'_, '_> {
             return self.tally.add(value + *total, weight, budget);
         }
         budget.spend((totals.len() * (1 + weight.words() / 8)) as u64)?;
-        totals.iter().try_for_each(|(more, odds)| self.tally.add(value + *total + more, budget.multiply(&weight, odds)?, budget))
+        totals
+            .iter()
+            .try_for_each(|(more, odds)| self.tally.add(value + *total + more, budget.multiply(&weight, odds)?, budget))
     }
 
     fn clear(&mut self) {
@@ -125,7 +128,12 @@ impl Reading {
 
     fn read(self, machine: &Forecasting) -> i64 {
         let store = &machine.store;
-        if let Self::Cell(unit, _) | Self::Stacks(unit, _) | Self::Dead(unit) | Self::InZone(unit, ..) | Self::Contains(unit, ..) = self {
+        if let Self::Cell(unit, _)
+        | Self::Stacks(unit, _)
+        | Self::Dead(unit)
+        | Self::InZone(unit, ..)
+        | Self::Contains(unit, ..) = self
+        {
             store.abstraction.peers.borrow_mut().set_apart(unit);
         }
         match self {
@@ -147,7 +155,10 @@ impl Reading {
 }
 
 /// Reads the last of a script's parameters, as a number. A condition is 1 if it holds.
-pub(super) fn script_reader<'s>(script: &'s Script, values: &'s [Value]) -> impl FnMut(&mut Forecasting) -> Flow<i64> + 's {
+pub(super) fn script_reader<'s>(
+    script: &'s Script,
+    values: &'s [Value],
+) -> impl FnMut(&mut Forecasting) -> Flow<i64> + 's {
     let scale = if let Some(Value::Condition(_)) = values.last() { ONE } else { 1 };
     move |machine| {
         script.call(machine, NONE, values.iter().copied())?;
@@ -181,7 +192,12 @@ impl Forecaster {
     ///
     /// It searches for the first. Each other has a mean if that search has kept all that it reads.
     #[doc(hidden)]
-    pub fn script_means(&mut self, world: &World, order: Order, scripts: &[(&Script, &[Value])]) -> Result<Vec<Option<Fraction>>, ForecastError> {
+    pub fn script_means(
+        &mut self,
+        world: &World,
+        order: Order,
+        scripts: &[(&Script, &[Value])],
+    ) -> Result<Vec<Option<Fraction>>, ForecastError> {
         scripts.iter().try_for_each(|own| check_script(world, own.0))?;
         let mut readers = Vec::from_iter(scripts.iter().map(|&(script, values)| script_reader(script, values)));
         let Some((first, rest)) = readers.split_first_mut() else { return Ok(Vec::new()) };
@@ -191,29 +207,51 @@ impl Forecaster {
         match self.tally_with(&checked, Method::default(), first, &mut riders) {
             // The others may have told apart what the first takes as alike.
             Err(ForecastError::TooWide) if !riders.is_empty() => self.script_means(world, order, &scripts[..1]),
-            tally => Ok([Some(tally?)].iter().chain(riders.iter().map(|own| &own.tally)).map(|own| Some(own.as_ref()?.mean())).collect()),
+            tally => Ok([Some(tally?)]
+                .iter()
+                .chain(riders.iter().map(|own| &own.tally))
+                .map(|own| Some(own.as_ref()?.mean()))
+                .collect()),
         }
     }
 
-    pub(super) fn measure(&mut self, world: &World, order: Order, measure: Measure, cutoff: Option<f64>) -> Result<Tally, ForecastError> {
+    pub(super) fn measure(
+        &mut self,
+        world: &World,
+        order: Order,
+        measure: Measure,
+        cutoff: Option<f64>,
+    ) -> Result<Tally, ForecastError> {
         let (checked, reading) = (CheckedOrder::new(world, order)?, Reading::new(world, measure)?);
         let band = if let Reading::Entered(band) = reading { Some(band) } else { None };
         self.begin_question();
         self.tally(&checked, Method { band, cutoff, ..Method::default() }, &mut |machine| Ok(reading.read(machine)))
     }
 
-    pub(super) fn tally(&mut self, checked: &CheckedOrder, method: Method, read: Reader) -> Result<Tally, ForecastError> {
+    pub(super) fn tally(
+        &mut self,
+        checked: &CheckedOrder,
+        method: Method,
+        read: Reader,
+    ) -> Result<Tally, ForecastError> {
         self.tally_with(checked, method, read, &mut [])
     }
 
-    fn tally_with(&mut self, checked: &CheckedOrder, method: Method, read: Reader, riders: &mut [Rider]) -> Result<Tally, ForecastError> {
+    fn tally_with(
+        &mut self,
+        checked: &CheckedOrder,
+        method: Method,
+        read: Reader,
+        riders: &mut [Rider],
+    ) -> Result<Tally, ForecastError> {
         let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default(), riders });
         let Method { band, cutoff, summing, is_by_unit } = method;
         let result = checked.search(|search| {
             // What is left is judged by its tables, and a `cancel` needs none.
             let prunes = search.prunes && band != Some(Bands::CANCELLED);
             let (bands, reads_world, swaps_peers) = (band.as_slice(), band.is_none(), !is_by_unit);
-            let search = Search { bands, reads_world, prunes, swaps_peers, cutoff, summing: summing.map(|own| own.1), ..search };
+            let search =
+                Search { bands, reads_world, prunes, swaps_peers, cutoff, summing: summing.map(|own| own.1), ..search };
             explorer.abstraction.likeness.get_mut().is_loose = self.horizon == 0;
             if let Some((parts, _)) = summing {
                 explorer.abstraction.summed = parts.to_vec();

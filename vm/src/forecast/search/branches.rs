@@ -6,12 +6,14 @@ use num_bigint::BigUint;
 
 use super::like_things::{self, Glimpse};
 use crate::forecast::budget::{Budget, Failure, Searched};
-use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::forecast::handfuls::{Deferred, Dice, Die, Question, Scores};
+use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
 use crate::{Limit, draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
 use crate::{hashing::QuickSet, state::Slot};
-use crate::{link::Code, machine::Driver, machine::Listing, machine::Machine, machine::Reading, machine::Work, semantics::Engine};
+use crate::{
+    link::Code, machine::Driver, machine::Listing, machine::Machine, machine::Reading, machine::Work, semantics::Engine,
+};
 
 pub(crate) const LONGEST_TRACE: usize = 256;
 
@@ -370,7 +372,9 @@ impl Brancher {
             Pause::Here | Pause::Die | Pause::Face(_) => Ok(only(0)),
             Pause::Groups { size } if is_read => {
                 let each = Weight::one_in(size as u64, 1);
-                Ok(Branches::Listed(chooser.groups.iter().map(|&(first, size)| (first, each.repeated(&size.into()))).collect()))
+                Ok(Branches::Listed(
+                    chooser.groups.iter().map(|&(first, size)| (first, each.repeated(&size.into()))).collect(),
+                ))
             }
             Pause::Groups { .. } => Ok(only(0)),
             Pause::Exploding { sides, extra } => exploding(sides, extra, budget),

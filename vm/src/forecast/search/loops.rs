@@ -30,12 +30,14 @@ struct Cycle {
 impl Cycle {
     /// A state that is met again keeps the steps and the work of the first path to it, as if there were no limit on those.
     fn index_of(&mut self, node: &Node) -> usize {
-        *self.indexes.entry((node.key.clone(), node.hidden.clone(), node.floors.clone(), node.total)).or_insert_with(|| {
-            self.bytes += 2 * node.bytes();
-            self.states.push(Node { weight: Weight::ONE, ..node.clone() });
-            self.chain.weights.push(Weight::ZERO);
-            self.states.len() - 1
-        })
+        *self.indexes.entry((node.key.clone(), node.hidden.clone(), node.floors.clone(), node.total)).or_insert_with(
+            || {
+                self.bytes += 2 * node.bytes();
+                self.states.push(Node { weight: Weight::ONE, ..node.clone() });
+                self.chain.weights.push(Weight::ZERO);
+                self.states.len() - 1
+            },
+        )
     }
 }
 

@@ -70,7 +70,8 @@ impl Explorer {
         if result.is_err() {
             self.work.abandon();
         }
-        (self.chooser.stops_at_tables, self.chooser.stops_at_queries, self.chooser.groups_peers) = (false, false, false);
+        (self.chooser.stops_at_tables, self.chooser.stops_at_queries, self.chooser.groups_peers) =
+            (false, false, false);
         self.spare.push(node);
         result
     }
@@ -112,7 +113,9 @@ impl Explorer {
             }
             match search.cutoff {
                 None if node.recurs_at.is_some() => self.solve_loop(&search, observer, None, node)?,
-                None if search.summing.is_some() && search.prunes => self.advance_totals(&search, observer, node, rank)?,
+                None if search.summing.is_some() && search.prunes => {
+                    self.advance_totals(&search, observer, node, rank)?
+                }
                 None => self.advance(&search, observer, node)?,
                 Some(_) if self.cuts(&search, &node.weight) => {}
                 Some(_) => match self.advance(&search, observer, node) {
@@ -239,7 +242,8 @@ impl Explorer {
     ) -> Searched {
         let line = at.program.function(at.function).lines[usize::from(at.pc)];
         let (states, mut ways) = (|own: &Self| own.frontier.len() + own.inside.len(), 0);
-        let (before, branches) = (states(self) + 1, self.branches(search, at.program.code_as_written(at.function), is_read));
+        let (before, branches) =
+            (states(self) + 1, self.branches(search, at.program.code_as_written(at.function), is_read));
         self.growth.current = Some(line);
         // A draw with too many ways to list has multiplied the states past any other.
         let branches = branches.inspect_err(|_| self.growth.note(u32::MAX as usize, [1, usize::MAX]))?;

@@ -14,10 +14,19 @@ use crate::hashing::QuickMap;
 
 impl Explorer {
     /// Takes a state, and all the others of its rank, to each of the next.
-    pub(super) fn advance_totals(&mut self, search: &Search, observer: Observing, node: &mut Node, rank: Rank) -> Searched {
+    pub(super) fn advance_totals(
+        &mut self,
+        search: &Search,
+        observer: Observing,
+        node: &mut Node,
+        rank: Rank,
+    ) -> Searched {
         let (mut alike, mut totals) = (Frontier::default(), QuickMap::<Vec<u64>, Vec<(i64, Weight)>>::default());
         loop {
-            totals.entry(node.key.clone()).or_default().push((std::mem::take(&mut node.total), std::mem::take(&mut node.weight)));
+            totals
+                .entry(node.key.clone())
+                .or_default()
+                .push((std::mem::take(&mut node.total), std::mem::take(&mut node.weight)));
             alike.push(node, || rank);
             if self.frontier.first_rank() != Some(rank) {
                 break;

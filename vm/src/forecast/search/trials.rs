@@ -41,7 +41,8 @@ impl Explorer {
             self.chooser.rewind(0);
             let flow = self.with_machine(search, |machine| machine.interpret(code, pc + 2));
             let taken = [left.0 - self.work.fuel, left.1 - self.work.allowance];
-            self.budget.spend(2 + (taken[0] as u64).saturating_sub(self.chooser.dice_summed) + regs.len() as u64 / 32)?;
+            self.budget
+                .spend(2 + (taken[0] as u64).saturating_sub(self.chooser.dice_summed) + regs.len() as u64 / 32)?;
             self.budget.spend_work(taken[1])?;
             match self.chooser.pause {
                 _ if flow != Err(Stop::Paused) => return Err(self.overrun(search)),

@@ -297,7 +297,11 @@ impl Abstraction {
             let since = if is_later { Since::Later } else { Since::Now };
             self.kept.extend([(unit, part, since), (unit, Part::Summed, Since::Now)]);
             if self.is_in_whole(part) {
-                self.kept.extend([(unit, Part::Whole, Since::Now), (unit, Part::Whole, since), (ANYONE, Part::Whole, since)]);
+                self.kept.extend([
+                    (unit, Part::Whole, Since::Now),
+                    (unit, Part::Whole, since),
+                    (ANYONE, Part::Whole, since),
+                ]);
             }
         }
         self.missed = missed.into();

@@ -89,12 +89,18 @@ impl Likeness {
     }
 
     fn drop_classes(&mut self, archetype: u16) {
-        self.classes.remove(&archetype).into_iter().flatten().flatten().for_each(|thing| _ = self.class_of.remove(&thing));
+        self.classes
+            .remove(&archetype)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|thing| _ = self.class_of.remove(&thing));
     }
 
     /// Makes an archetype's classes anew, and voids the pass if any that it has merged comes apart.
     fn regroup(&mut self, base: &State, archetype: u16, stays_whole: impl Fn(&[Slot]) -> bool) {
-        let mut merged = Vec::from_iter(self.merged.iter().copied().filter(|&own| base.header(own).archetype == archetype));
+        let mut merged =
+            Vec::from_iter(self.merged.iter().copied().filter(|&own| base.header(own).archetype == archetype));
         merged.sort_unstable();
         self.is_void |= !stays_whole(&merged);
         self.drop_classes(archetype);
@@ -110,9 +116,13 @@ impl Likeness {
     #[inline(never)]
     pub fn note_read(&mut self, base: &State, thing: Slot, column: Column) {
         let archetype = base.header(thing).archetype;
-        if let Some(columns) = self.columns.entry(archetype).or_insert(Some(Vec::new())).as_mut().filter(|own| !own.contains(&column)) {
+        if let Some(columns) =
+            self.columns.entry(archetype).or_insert(Some(Vec::new())).as_mut().filter(|own| !own.contains(&column))
+        {
             columns.push(column);
-            self.regroup(base, archetype, |merged| merged.iter().all(|&own| base.cell(own, column) == base.cell(merged[0], column)));
+            self.regroup(base, archetype, |merged| {
+                merged.iter().all(|&own| base.cell(own, column) == base.cell(merged[0], column))
+            });
         }
     }
 
@@ -150,7 +160,9 @@ impl Likeness {
             let mut lent = program.catalog.lendings.iter().filter(|own| own.thing == archetype);
             let is_loose = *is_loose && lent.all(|own| own.rules.modifiers.is_empty());
             let read = columns.get(&archetype).map_or(Some(&[][..]), Option::as_deref).filter(|_| is_loose);
-            let key = |thing: Slot| (base.header(thing).place, read.into_iter().flatten().map(move |&own| base.cell(thing, own)));
+            let key = |thing: Slot| {
+                (base.header(thing).place, read.into_iter().flatten().map(move |&own| base.cell(thing, own)))
+            };
             if read.is_some() {
                 things.retain(|&thing| !is_named(thing) && is_bare(base, thing));
                 things.sort_by_cached_key(|&thing| (key(thing).0, Vec::from_iter(key(thing).1)));

@@ -26,7 +26,12 @@ impl Overlay<'_> {
     /// takes the search to merge them.
     ///
     /// One that `is_held` stands alone. In an ordered zone a group are neighbours, which they are if that `is_whole_zone`.
-    pub(crate) fn groups(&self, things: &[Slot], is_held: impl Fn(Slot) -> bool, is_whole_zone: bool) -> Vec<(i64, u64)> {
+    pub(crate) fn groups(
+        &self,
+        things: &[Slot],
+        is_held: impl Fn(Slot) -> bool,
+        is_whole_zone: bool,
+    ) -> Vec<(i64, u64)> {
         let (program, mut likeness) = (self.program, self.abstraction.likeness.borrow_mut());
         let (mut groups, mut keys) = (Vec::<(i64, u64)>::new(), Vec::new());
         for (at, &thing) in (0..).zip(things) {
@@ -151,12 +156,16 @@ impl Overlay<'_> {
         let Some(life) = self.program.layout.life.filter(|_| self.abstraction.keeps_floors) else { return };
         let peers = self.abstraction.peers.take();
         for class in peers.classes.iter().flatten().filter(|class| peers.swapped.contains(&class[0])) {
-            let Some(floor) = class.iter().filter_map(|&unit| self.abstraction.floors.get(unit)).min() else { continue };
+            let Some(floor) = class.iter().filter_map(|&unit| self.abstraction.floors.get(unit)).min() else {
+                continue;
+            };
             for &unit in class {
                 let is_unhurt = |own: &Patch| own.cell(self.base, life) == self.base.cell(unit, life);
                 if self.abstraction.floors.get(unit).is_some() {
                     self.abstraction.floors.lower(unit, floor);
-                } else if self.patches.find(unit).is_none_or(is_unhurt) && !self.abstraction.is_kept(unit, Part::Cell(life), Since::Now) {
+                } else if self.patches.find(unit).is_none_or(is_unhurt)
+                    && !self.abstraction.is_kept(unit, Part::Cell(life), Since::Now)
+                {
                     self.abstraction.hide_above(unit, life, floor);
                 }
             }

@@ -10,6 +10,6 @@ mod peers;
 mod timers;
 
 pub(super) use abstraction::{ANYONE, Abstraction, Part, SPREAD, Seen, Since, insert_sorted, join_hidden};
+pub(super) use floors::Floors;
 pub(super) use overlay::{Given, Overlay};
 pub(super) use patches::{Patches, Words};
-pub(super) use floors::Floors;

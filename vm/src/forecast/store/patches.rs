@@ -5,8 +5,8 @@ use std::{cell::Cell, collections::BTreeMap};
 use super::abstraction::{Abstraction, Part, Since};
 use crate::link::{Column, Hooks};
 use crate::state::{
-    Awaited, Cooldown, CopyId, FIRST_THING, Header, Held, Life, Short, Slot, State, Store, Timer, Wait,
-    Waiting, WordId, Zones, is_thing,
+    Awaited, Cooldown, CopyId, FIRST_THING, Header, Held, Life, Short, Slot, State, Store, Timer, Wait, Waiting,
+    WordId, Zones, is_thing,
 };
 
 /// Reads saved words in order.
@@ -126,7 +126,9 @@ impl Patch {
     /// Whether nothing has changed but its cells and whether it lives.
     pub fn is_plain(&self, base: &State) -> bool {
         let is_there = self.header.life != Life::Gone;
-        is_there && self.differences(base) & !HEADER == 0 && Header { life: Life::Alive, ..self.header } == *base.header(self.unit)
+        is_there
+            && self.differences(base) & !HEADER == 0
+            && Header { life: Life::Alive, ..self.header } == *base.header(self.unit)
     }
 
     /// Readies its statuses and words for writing.
@@ -439,7 +441,13 @@ impl Patches {
     }
 
     /// Forgets what has been written to the units that aren't in use.
-    pub fn forget(&mut self, base: &State, life: Option<Column>, abstraction: &mut Abstraction, is_in_use: impl Fn(Slot) -> bool) {
+    pub fn forget(
+        &mut self,
+        base: &State,
+        life: Option<Column>,
+        abstraction: &mut Abstraction,
+        is_in_use: impl Fn(Slot) -> bool,
+    ) {
         for patch in &mut self.all[..self.units.len()] {
             if !is_in_use(patch.unit) {
                 self.is_dirty |= patch.forget(base, life, abstraction);

@@ -33,7 +33,11 @@ pub(super) fn find_classes(program: &Program, base: &State, apart: &QuickSet<Slo
     let may_have_any = base.slot_count() <= MOST_UNITS && !program.layout.auras.has_auras();
     for unit in (1..base.slot_count()).filter(|unit| may_have_any && base.is_alive(*unit) && !apart.contains(unit)) {
         let header = base.header(unit);
-        if !header.was_side && base.held(unit).is_empty() && base.cooldowns(unit).is_empty() && base.zones(unit).lists().len() == 0 {
+        if !header.was_side
+            && base.held(unit).is_empty()
+            && base.cooldowns(unit).is_empty()
+            && base.zones(unit).lists().len() == 0
+        {
             let cells = Vec::from_iter((0..program.layout.columns).map(|column| base.cell(unit, column as u16)));
             classes.entry((header.archetype, header.side, cells)).or_default().push(unit);
         }
@@ -86,6 +90,8 @@ impl Peers {
         let is_in = |&unit: &Slot| area.contains(program.catalog.metric, base.header(unit).place);
         let is_split = |class: &&Vec<Slot>| class.iter().any(is_in) && !class.iter().all(is_in);
         let classes = self.classes.iter().flatten().filter(|_| !self.swapped.is_empty());
-        Vec::from_iter(classes.filter(is_split).map(|class| class[0])).into_iter().for_each(|unit| self.tell_apart(unit));
+        Vec::from_iter(classes.filter(is_split).map(|class| class[0]))
+            .into_iter()
+            .for_each(|unit| self.tell_apart(unit));
     }
 }

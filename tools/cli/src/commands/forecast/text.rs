@@ -24,7 +24,10 @@ pub(super) fn print(moment: &Moment, outlook: &Result<Outlook, Unforeseen>, boun
                 say!("  {:<width$}  {}{bounds}", plain(of), if bounds.is_exact() { "exactly " } else { "" });
             }
         }
-        None if outlook.as_ref().map_or_else(|why| matches!(why, Unforeseen::TooWide(_)), |own| own.excess.is_some()) => {
+        None if outlook
+            .as_ref()
+            .map_or_else(|why| matches!(why, Unforeseen::TooWide(_)), |own| own.excess.is_some()) =>
+        {
             say!("\n--bounds gives sure bounds on such odds.");
         }
         _ => {}

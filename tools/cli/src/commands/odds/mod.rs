@@ -59,7 +59,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let answers = arguments.expressions.iter().map(|text| text.trim()).zip(&found);
     if arguments.json {
         let all: Value = answers.map(|(text, odds)| document(text, odds)).collect();
-        json::print(&json!({ "ok": status == Status::Passed, "diagnostics": problems.diagnostics_json(), "expressions": all }));
+        json::print(
+            &json!({ "ok": status == Status::Passed, "diagnostics": problems.diagnostics_json(), "expressions": all }),
+        );
         return Ok(status);
     }
     let mut columns = Vec::new();
@@ -84,7 +86,9 @@ fn document(text: &str, odds: &Result<ExpressionOdds, Box<Failure>>) -> Value {
             return json!({ "expression": text, "too_wide": true, "excess": failure.excess.as_ref().map(json::excess) });
         }
     };
-    let shown = |counted: &Fraction| if odds.is_exact() { json::exactly(counted) } else { json::bounds(&odds.bounds(counted.clone())) };
+    let shown = |counted: &Fraction| {
+        if odds.is_exact() { json::exactly(counted) } else { json::bounds(&odds.bounds(counted.clone())) }
+    };
     let (mut at_least, mut at_most) = (&Fraction::ONE - &odds.left_out, Fraction::ZERO);
     let values = odds.values.iter().map(|(value, own)| {
         at_most = &at_most + own;

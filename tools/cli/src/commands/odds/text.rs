@@ -24,7 +24,8 @@ pub(super) fn print(all: &[Column<'_>]) {
     }
     let width = conditions.iter().map(|own| own.0.chars().count()).max().unwrap_or(0);
     for (at, (text, odds)) in conditions.into_iter().enumerate() {
-        let (gap, holds) = (if at == 0 && !numbers.is_empty() { "\n" } else { "" }, odds.values.odds(|value| value != Number::ZERO));
+        let (gap, holds) =
+            (if at == 0 && !numbers.is_empty() { "\n" } else { "" }, odds.values.odds(|value| value != Number::ZERO));
         let exact = Some(holds.to_string()).filter(|text| text.len() <= LONGEST_FRACTION).unwrap_or_default();
         match odds.is_exact() {
             true => say!("{gap}{BOLD}{:<width$}{BOLD:#}  {:>7}  {DIM}{exact}{DIM:#}", plain(text), percent(&holds)),
@@ -49,7 +50,8 @@ fn figures(odds: &ExpressionOdds, rows: &[RangeInclusive<Number>]) -> Vec<[Fract
 fn summary((text, odds): Column<'_>) -> [String; 2] {
     let second = match odds.is_exact() {
         true => {
-            let [mean, deviation] = [format!("{:.4}", odds.values.mean()), format!("{:.4}", odds.deviation())].map(trimmed);
+            let [mean, deviation] =
+                [format!("{:.4}", odds.values.mean()), format!("{:.4}", odds.deviation())].map(trimmed);
             format!("mean {mean}, deviation {deviation}")
         }
         false => format!("not exact: each may be up to {:.4}% more", (odds.left_out.to_f64() * 1e6).ceil() / 1e4),
@@ -70,7 +72,8 @@ fn print_numbers(columns: &[Column<'_>]) {
     // Each cell comes with its length, which its styles aren't part of.
     let line = |first: &str, cell: &dyn Fn(usize) -> (String, usize)| {
         let padded = |at: usize| {
-            let ((text, length), longest) = (cell(at), summaries[at].iter().map(|own| own.chars().count()).max().unwrap_or(0));
+            let ((text, length), longest) =
+                (cell(at), summaries[at].iter().map(|own| own.chars().count()).max().unwrap_or(0));
             format!("{text}{:1$}", "", if at + 1 < columns.len() { longest.max(bar + 27) + 4 - length } else { 0 })
         };
         say!("{first:>margin$}  {}", (0..columns.len()).map(padded).collect::<String>().trim_end());
@@ -86,7 +89,15 @@ fn print_numbers(columns: &[Column<'_>]) {
                 return (String::new(), 0);
             }
             let filled = output::bar(own.to_f64() / highest, bar);
-            (format!("{:>7} {ACCENT}{filled}{ACCENT:#} {:>9}{:>9}", percent(own), percent(at_least), percent(at_most)), bar + 27)
+            (
+                format!(
+                    "{:>7} {ACCENT}{filled}{ACCENT:#} {:>9}{:>9}",
+                    percent(own),
+                    percent(at_least),
+                    percent(at_most)
+                ),
+                bar + 27,
+            )
         });
     }
 }

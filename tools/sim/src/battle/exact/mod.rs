@@ -114,15 +114,16 @@ impl Battle {
 
     fn solve_to(&self, depth: Depth) -> Result<(Solution, BigRational), Unsolved> {
         type Sums = (BTreeMap<(u32, Option<UnitId>), Weight>, BTreeMap<UnitId, Spread>);
-        let ((ends, survivors), later_rounds) = self.visit_ends(depth, Sums::default, |(ends, survivors), mover, end| {
-            let odds = mover.system.whole_odds(&end.world, &end.odds);
-            for (_, side) in fighters(mover.show(&end.world)?) {
-                survivors.entry(side).or_default().add(Number::ONE, odds.clone());
-            }
-            mover.system.spend(4 + odds.words() as u64 / 2)?;
-            ends.entry((end.ending.rounds, end.ending.winner)).or_default().add(odds);
-            Ok(())
-        })?;
+        let ((ends, survivors), later_rounds) =
+            self.visit_ends(depth, Sums::default, |(ends, survivors), mover, end| {
+                let odds = mover.system.whole_odds(&end.world, &end.odds);
+                for (_, side) in fighters(mover.show(&end.world)?) {
+                    survivors.entry(side).or_default().add(Number::ONE, odds.clone());
+                }
+                mover.system.spend(4 + odds.words() as u64 / 2)?;
+                ends.entry((end.ending.rounds, end.ending.winner)).or_default().add(odds);
+                Ok(())
+            })?;
         let end =
             |((rounds, winner), weight): (_, Weight)| (Ending { winner, rounds }, rational(&weight.into_fraction()));
         let solution = Solution {
@@ -161,7 +162,9 @@ impl Battle {
                 Ok(later_rounds) => break Ok((sums, later_rounds)),
                 Err(Halt::Void) => {}
                 // A plan's overrun is told by the line that has it, which only happens without spreads.
-                Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => (mover, is_apart) = (Mover::new(self), false),
+                Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => {
+                    (mover, is_apart) = (Mover::new(self), false)
+                }
                 Err(Halt::TooWide(why)) => break Err(Unsolved::TooWide(Box::new(self.context.too_wide(&why)))),
                 Err(Halt::Failed(failure)) => break Err(Unsolved::Failed(failure)),
             }

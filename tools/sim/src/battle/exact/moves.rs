@@ -248,7 +248,9 @@ impl<'b> Mover<'b> {
                 _ => break transition,
             }
         };
-        let fork = |(end, odds): &(Snapshot, Weight)| (Position::new(end.clone(), course.clone(), ends.rest, stage), odds.clone());
+        let fork = |(end, odds): &(Snapshot, Weight)| {
+            (Position::new(end.clone(), course.clone(), ends.rest, stage), odds.clone())
+        };
         Ok(Fate::Forks(ends.ends.iter().map(fork).collect()))
     }
 

@@ -18,7 +18,9 @@ pub(super) enum RoundUse {
 
 impl Battle {
     pub(super) fn round_use(&self, linked: &Linked) -> RoundUse {
-        let Some(index) = linked.slots.iter().position(|&slot| slot == self.round_slot) else { return RoundUse::Until(0) };
+        let Some(index) = linked.slots.iter().position(|&slot| slot == self.round_slot) else {
+            return RoundUse::Until(0);
+        };
         let (function, round, mut last) = (linked.script.function(), index as u16 + 1, 0);
         if matches!(function.code[..], [Instr::Move { from, .. }, Instr::End {}] if from == round) {
             return RoundUse::Itself;

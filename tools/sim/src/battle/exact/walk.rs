@@ -61,7 +61,11 @@ pub(super) struct Walk<'w, 'b> {
 }
 
 impl<'w, 'b> Walk<'w, 'b> {
-    pub fn new(mover: &'w mut Mover<'b>, first: Snapshot, visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved) -> Self {
+    pub fn new(
+        mover: &'w mut Mover<'b>,
+        first: Snapshot,
+        visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
+    ) -> Self {
         let mut starts = Layer::default();
         starts.add(&Position::first(first), Weight::ONE);
         Self { mover, visit, starts, ends: QuickMap::default() }
@@ -148,7 +152,8 @@ impl<'w, 'b> Walk<'w, 'b> {
         let (mut chain, mut fates) = (Chain { weights, steps: Vec::new() }, Vec::new());
         while let Some(position) = positions.get(fates.len()) {
             bytes += position.bytes();
-            let (fate, mut steps, mut lives) = (self.mover.fate(position)?, BTreeMap::<usize, Weight>::new(), Vec::new());
+            let (fate, mut steps, mut lives) =
+                (self.mover.fate(position)?, BTreeMap::<usize, Weight>::new(), Vec::new());
             let mut step = |next: &Rc<Position>, odds: &Weight| {
                 let index = *indexes.entry(next.clone()).or_insert(positions.len());
                 positions.extend((index == positions.len()).then(|| next.clone()));

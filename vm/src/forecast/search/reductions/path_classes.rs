@@ -107,7 +107,9 @@ fn trace(explorer: &mut Explorer, search: &Search) -> Searched<Traced> {
     explorer.budget.spend_words(search.start.len() + explorer.chooser.reached as usize)?;
     let traced = match flow {
         // What a die's pass or a score would be in another world can't be told from a trace.
-        _ if explorer.chooser.deferred.count() > 0 || flow.is_err() && explorer.chooser.pause == Pause::Die => Traced::Otherwise,
+        _ if explorer.chooser.deferred.count() > 0 || flow.is_err() && explorer.chooser.pause == Pause::Die => {
+            Traced::Otherwise
+        }
         // A draw in a `before` block could take a choice that was meant for the ability.
         _ if traced(explorer).len() > LONGEST_TRACE || explorer.chooser.has_drawn_in_before => Traced::Otherwise,
         Ok(()) => Traced::Ended,

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::footprints::Job};
 use crate::forecast::{search::root::Search, states::Position, states::key};
 use crate::forecast::{store::Overlay, store::Part, store::Since};
-use crate::{format::Type, format::input, link::Uses, machine::Work, state::Slot, semantics::Flow, semantics::Stop, state::Store};
+use crate::{
+    format::Type, format::input, link::Uses, machine::Work, semantics::Flow, semantics::Stop, state::Slot, state::Store,
+};
 
 impl Explorer {
     /// Runs the queue. Once anything is hidden, entries that don't matter are left out here too, or they might read it.
@@ -54,14 +56,19 @@ impl Explorer {
         let (kinds, mut held) = (&search.program.function(at.function).registers, SmallVec::<[Slot; 8]>::new());
         at.visit_live(Uses::All, |reg| held.extend((kinds[reg] == Type::Unit).then(|| work.frames[0][reg] as Slot)));
         let is_in_use = |work: &Work, unit| {
-            held.contains(&unit) || (1..=work.lists.depth()).any(|depth| key::unvisited(&work.lists, depth).contains(&unit))
+            held.contains(&unit)
+                || (1..=work.lists.depth()).any(|depth| key::unvisited(&work.lists, depth).contains(&unit))
         };
         if let Some(summing) = search.summing {
-            let done = SmallVec::<[Slot; 8]>::from_iter(self.patches.units().iter().copied().filter(|&unit| !is_in_use(work, unit)));
+            let done = SmallVec::<[Slot; 8]>::from_iter(
+                self.patches.units().iter().copied().filter(|&unit| !is_in_use(work, unit)),
+            );
             self.total += self.with_machine(search, |machine| {
                 let mut sum = 0;
                 for unit in done {
-                    if !machine.store.abstraction.is_kept(unit, Part::Summed, Since::Now) && let Some(share) = summing(machine, unit) {
+                    if !machine.store.abstraction.is_kept(unit, Part::Summed, Since::Now)
+                        && let Some(share) = summing(machine, unit)
+                    {
                         machine.store.patches.restore(search.base, unit);
                         sum += share;
                         machine.store.abstraction.hide(unit, Part::Summed, Since::Now);
@@ -73,7 +80,10 @@ impl Explorer {
         let Self { abstraction, work, saver, patches, .. } = self;
         patches.forget(search.base, search.program.layout.life, abstraction, |unit| is_in_use(work, unit));
         // Only then are the registers all that can name a unit.
-        let is_bare = work.lists.depth() == 0 && !work.queue.has_begun() && saver.waiting.is_empty() && work.choices.given.is_empty();
+        let is_bare = work.lists.depth() == 0
+            && !work.queue.has_begun()
+            && saver.waiting.is_empty()
+            && work.choices.given.is_empty();
         if is_bare && search.swaps_peers && !work.unrest.is_any {
             let target = work.frames[0][usize::from(input::TARGET)] as Slot;
             let Search { program, base, given, .. } = *search;
@@ -115,7 +125,8 @@ impl Explorer {
         }
         let may_stop = self.pruner.may_estimate
             && self.rest_fits(search, at)
-            && (!search.reads_world || self.pruner.written.iter().all(|own| self.abstraction.may_hide(own.0, own.1, Since::Later)));
+            && (!search.reads_world
+                || self.pruner.written.iter().all(|own| self.abstraction.may_hide(own.0, own.1, Since::Later)));
         if !may_stop {
             self.pruner.must_go_on.insert((at.function, at.pc));
         } else if search.reads_world {

@@ -54,7 +54,8 @@ impl Explorer {
         let holder = regs[usize::from(input::HOLDER)] as Slot;
         let is_counted = work.queue.is_ordered() && (!search.bands.is_empty() || search.uses == Uses::WithTerms);
         let end = independent_query_end(at, !is_counted);
-        let units = abstraction.hidden_units(|part| matches!(part, Part::Whole | Part::Header | Part::Floor(_)) || Some(part) == life);
+        let units = abstraction
+            .hidden_units(|part| matches!(part, Part::Whole | Part::Header | Part::Floor(_)) || Some(part) == life);
         budget.spend(abstraction.hidden.len() as u64 + units.len() as u64)?;
         for unit in units {
             let is_unmoved = |unit: Slot| unit < base.slot_count() && !abstraction.seen.has_moved(unit);

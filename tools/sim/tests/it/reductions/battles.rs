@@ -1,0 +1,82 @@
+//! Battles whose fighters are solved apart, against the same world by world. The differential tests count small ones in full.
+
+use ledger_sim::{battle::Solution, matching::BigRational};
+
+use super::{Writer, cases};
+use crate::suite;
+
+const RULES: &str = "link team / allegiance team / pool Shield max 2 whole / pool Health max 30 whole / damage Shield Health \
+    / archetype Side / status Bleeding /> lasts 1 turn / status Dazed /> <daze> / archetype Fighter /> <rules> \
+    / ability Swing /> <swing> / ability Mend /> <mend>";
+const BATTLE: &str = "make red Side / make blue Side / make a Fighter with team = red, Health = <life> \
+    / make b Fighter with team = blue, Health = <life>, Shield = <shield> / <third> / <order> / plan Fighter /> <plan>";
+const GRAMMAR: &str = "
+daze: lasts 1 turn / outgoing = amount - 1 | lasts 1 turn / on turn start /> deal 1 to holder
+rules: grants Swing Mend | grants Swing Mend | grants Swing Mend / <rule>
+rule: on damaged /> if chance(1 in 3) /> deal 1 to other | while holder.Health < 4 /> outgoing = amount + 1 | on turn end /> take Health 1 from holder
+rule: before died /> if chance(1 in 3) /> cancel | incoming = min(amount, other.Health) | on killed /> deal 1d2 to holder
+swing: target one enemy / cooldown 1 turn / <hit> | target one enemy / cooldown 1 turn / if chance(2 in 3) /> <hit>
+hit: deal <harm> to target | deal <harm> to target | deal <harm> to target / <also> | repeat 2 /> deal 1d2 to target
+harm: 1d3 | 1d2 + 1 | 2 | 2d2 - 2 | total(best(2d3, 1)) | 1d2 / 2 + 1 | 1d2 + floor(target.Health / 5)
+also: deal 1 to holder | apply Dazed to target | if target.Health < 3 /> deal 9 to target | if 1d4 = 1 /> unmake target
+also: deal 1 to random(enemy e) | if 1d3 = 1 /> set target.Health = 1
+mend: cooldown 9 turns / give Health 1d2 to holder
+life: 3 | 5 | 7 | 8
+shield: 0 | 0 | 2
+third: let _pair = 0 | let _pair = 0 | make _c Fighter with team = blue, Health = 3
+order: order by 0 | order by 0 | order by 1d2 | order by holder.Health
+plan: Swing at <foe> | Swing at <foe> | Swing at <foe> | Mend if holder.Health < 3 and round < 2 / Swing at <foe>
+foe: first(enemy e) | lowest(enemy e by e.Health) | highest(enemy e by e.Health - holder.Health)
+";
+
+fn solve(rules: &str, battle: &str, rounds: &str, is_apart: bool) -> Solution {
+    let suite = suite(rules, &format!("battle \"it\"\n  {battle}\n  rounds {rounds}"));
+    let mut battle = suite.prepare(&suite.file().battles[0]).unwrap();
+    if !is_apart {
+        battle.solve_together();
+    }
+    battle.solve().unwrap_or_else(|why| panic!("{why:?}\n{rules}"))
+}
+
+/// The odds that each side wins, and then that the rounds run out.
+fn wins(solution: &Solution, rounds: u32) -> [BigRational; 3] {
+    let first = solution.survivors[0].0;
+    let sum = |fits: &dyn Fn(_, u32) -> bool| {
+        solution.ends.iter().filter(|end| fits(end.0.winner, end.0.rounds)).map(|end| &end.1).sum()
+    };
+    [
+        sum(&|winner, _| winner == Some(first)),
+        sum(&|winner, _| winner.is_some_and(|side| side != first)),
+        sum(&|winner, last| winner.is_none() && last == rounds),
+    ]
+}
+
+#[test]
+fn fighters_that_are_solved_apart() {
+    for seed in cases(60) {
+        let mut writer = Writer::new(&[GRAMMAR], seed);
+        let (rules, battle) = (writer.write(RULES, 0), writer.write(BATTLE, 1));
+        let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "4", is_apart));
+        assert_eq!((apart.ends, apart.survivors), (together.ends, together.survivors), "{seed}:\n{rules}\n{battle}");
+    }
+}
+
+#[test]
+fn rounds_that_are_solved_all_at_once() {
+    for seed in cases(30) {
+        let mut writer = Writer::new(&[GRAMMAR], !seed);
+        let rules = writer.write(RULES, 0).replace("cooldown 9 turns", "cooldown 1 turn");
+        let battle = writer.write(BATTLE, 1);
+        let context = format!("{seed}:\n{rules}\n{battle}");
+        let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "unlimited", is_apart));
+        assert_eq!((&apart.ends, &apart.survivors), (&together.ends, &together.survivors), "{context}");
+        // Thirty rounds settle nearly all of it, and what they leave could only go one way or the other.
+        let ([ours, theirs, _], [least, their_least, open]) =
+            (wins(&apart, 0), wins(&solve(&rules, &battle, "30", true), 30));
+        assert!(
+            least <= ours && ours <= least + &open && their_least <= theirs && theirs <= their_least + &open,
+            "{context}"
+        );
+        assert!(open < BigRational::new(1.into(), 100.into()), "{context}");
+    }
+}

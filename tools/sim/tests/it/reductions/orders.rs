@@ -1,0 +1,191 @@
+//! Forecasts of an order, against a count of every sequence of its draws.
+
+use ledger_sim::matching::BigRational;
+use ledger_vm::{Event, Logging, Order, UnitId, World};
+
+use super::{Writer, cases};
+use crate::{failures, suite};
+
+const MOST_PATHS: usize = 1_500;
+
+const RULES: &str = "link team friend / allegiance team / zone Deck Hand / zone Pile ordered / stat Score / stat Rank / stat Suit \
+    / pool Health max <life> whole / damage Health / archetype Side / thing Card / status Marked /> stacks 2 \
+    / archetype Hero /> <rules> / ability Act /> <act>";
+const SETUP: &str = "setup
+  make red Side
+  make blue Side
+  make a Hero with team = red at 0 0
+  make b Hero with team = blue at 1 0
+  make c Hero with team = blue at 2 0
+  make _d Hero with team = blue at 3 0
+  make _e Hero with team = blue at 4 0
+  repeat 6
+    make _card Card with Rank = mod(a.Deck, 3), Suit = floor(a.Deck / 4) in a.Deck
+play \"it\"
+";
+
+const COMMON: &str = "
+life: 2 | 3 | 4 | 9 | 30
+rules: full Health / grants Act | full Health / grants Act | full Health / grants Act / <trigger>
+trigger: on damaged /> give Score amount to holder | on died /> give Score 1 to other | on damaged /> deal 1 to other
+trigger: on died /> each ally n within 1 /> deal 1 to n | on ally damaged within 1 /> give Score 1 to holder
+trigger: before damaged /> if holder.Health < 3 /> set amount = 1 | add Rank holder.Health | incoming = amount - other.Score
+";
+
+const HANDFULS: &str = "
+act: let h = <made> / let g = <made> / set holder.Score = <score> * 100 + <score> / <more>
+more: give Score 10000 * <score> to holder | if <score> >= 2 /> deal <score> to first(enemy e) | set h = <kept> / deal <score> to holder
+more: repeat 2 /> give Score <score> to holder | give Score total(dice(2 of <score> + 1d2)) to holder
+made: dice(<count> of <die>) | dice(<count> of <die>) | best(<roll>, <count>) | worst(<roll>, <count>)
+roll: 2d3 | 3d2 | 3d3 | 4d2 | 2d4 | roll(1d3, 2)
+count: 0 | 1 | 2 | 2 | 3 | 3 | 1d2
+die: 1d2 | 1d3 | 1d3 | 2d2 | exploding(2, 1) | 1d3 / 2 | 2 - 1d3 | max(1d2, 1d2) | 2 | nth(2d2, 2)
+kept: h | h | h | g | best(h, <count>) | worst(h, <count>) | worst(best(h, 2), 1) | best(g, 1)
+score: total(<kept>) | tally(<kept>, <count>, 3) | nth(<kept>, <count>) | matches(<kept>) | straight(<kept>) | beats(<kept>, <kept>)
+";
+
+const VOLLEYS: &str = "
+act: repeat <darts> /> <dart> | repeat <darts> /> <dart> / <then> | <then> / repeat 2 /> <dart>
+darts: 2 | 3 | 3
+dart: deal 1d2 to <victim> | deal 1d2 to <victim> | deal 2 to <victim> | let v = <victim> / deal 1 to v / <mark>
+mark: give Score 1 to v | apply Marked to v | set holder.friend = v | deal 1 to v | give Score v.Health to holder | give Score v.x to holder
+mark: take Health 1 from v | deal 1 to holder.friend | deal 1 to random(enemy f where f != v) | give Health 1 to v
+victim: random(enemy e) | random(enemy e) | random(enemy e) | random(unit e) | random(enemy e within 3) | random(enemy e where e.Score = 0)
+then: deal 1 to lowest(enemy e by e.Health) | deal 1 to first(enemy e) | give Score count(enemy e) to holder | deal 1 to holder.friend
+then: give Score sum(enemy e by e.Health) to holder | each enemy e /> deal 1 to e | give Score random(enemy e where e.Score = 0).Health to holder
+";
+
+const BLASTS: &str = "
+act: <blast> | <blast> | <blast> / <then> | <then> / <blast>
+blast: each enemy e /> <hit> | each enemy e /> <hit> | each unit e within 3 /> <hit> | let harm = 1d2 / each enemy e /> deal harm + 1d2 to e
+hit: deal 1d3 to e | deal 2d2 to e | if chance(1 in 2) /> deal 1d2 + 1 to e | deal 1d2 to e / give Score 1d2 to <whom>
+hit: deal 1d2 to e / if dead(e) /> give Score 1 to holder | deal 1d2 + holder.Score to e / give Score 1 to holder
+whom: e | holder | first(enemy f)
+then: deal 1d2 to holder | each enemy f /> deal 1 to f | deal 1 to last(enemy f) | unmake last(enemy f) | set holder.team = first(enemy f).team
+then: make _imp Hero with team = first(enemy f).team | revive first(enemy f) with 1
+";
+
+const HANDS: &str = "
+act: repeat <draws> /> <draw> | repeat <draws> /> <draw> / <then> | <then> / repeat 2 /> <draw>
+draws: 2 | 3 | 3
+draw: put <card> in holder.Hand | put <card> in holder.Hand | put <card> in holder.Pile | let t = <card> / put t in holder.Hand / <use>
+use: give Score t.Rank to holder | if t.Suit = 1 /> put t in holder.Deck | give Rank 1 to t | set holder.friend = t | deal t.Rank to holder
+card: random(thing k in holder.Deck) | random(thing k in holder.Deck) | random(thing k in holder.Deck where k.Rank < 2)
+then: give Score first(thing k in holder.Hand).Rank to holder | give Score last(thing k in holder.Deck).Suit to holder
+then: put highest(thing k in holder.Hand by k.Suit) in holder.Deck | give Score holder.friend.Rank to holder
+then: give Score first(thing k in holder.Pile).Rank to holder | each thing k in holder.Hand /> set holder.Score = 3 * holder.Score + k.Suit
+";
+
+/// A world at the end of a path, with the play's first units.
+struct End<'w>(&'w World, &'w [UnitId]);
+
+impl End<'_> {
+    fn stat(&self, unit: UnitId, name: &str) -> i64 {
+        self.0.stat(unit, self.0.bundle().stat(name).unwrap()).unwrap_or_default().raw()
+    }
+
+    fn health(&self, unit: UnitId) -> i64 {
+        self.0.pool(unit, self.0.bundle().pool("Health").unwrap()).unwrap_or_default().whole()
+    }
+
+    fn lives(&self) -> impl Iterator<Item = i64> {
+        self.0.units().map(|unit| self.health(unit)).filter(|&life| life > 0)
+    }
+
+    fn hand(&self, stat: &str) -> impl Iterator<Item = i64> {
+        let cards = self.0.zone(self.1[2], self.0.bundle().zone("Hand").unwrap());
+        cards.into_iter().flatten().map(move |card| self.stat(card, stat) / 10_000)
+    }
+}
+
+/// What a play asks, and the same in Rust. All are whole numbers.
+type Question = (&'static str, fn(&End) -> i64);
+
+const QUESTIONS: [Question; 13] = [
+    ("mean(a.Score * 10000)", |end| end.stat(end.1[2], "Score")),
+    ("mean(mod(a.Score * 10000, 977))", |end| end.stat(end.1[2], "Score").rem_euclid(977)),
+    ("mean(a.Health)", |end| end.health(end.1[2])),
+    ("mean(b.Health * b.Health)", |end| end.health(end.1[3]).pow(2)),
+    ("odds(b.Health > c.Health)", |end| (end.health(end.1[3]) > end.health(end.1[4])).into()),
+    ("mean(c.Score * 10000)", |end| end.stat(end.1[4], "Score")),
+    ("mean(sum(unit u by u.Health))", |end| end.lives().sum()),
+    ("odds(count(unit u) <= 3)", |end| (end.lives().count() <= 3).into()),
+    ("mean(pow(sum(unit u by u.Health * u.Health), 2))", |end| end.lives().map(|life| life * life).sum::<i64>().pow(2)),
+    ("mean(count(unit u where u.Health < a.Health))", |end| {
+        end.lives().filter(|&life| life < end.health(end.1[2])).count() as i64
+    }),
+    ("mean(lowest(unit u by u.Health).Health)", |end| end.lives().min().unwrap_or(0)),
+    ("mean(pow(sum(thing k in a.Hand by k.Rank), 2))", |end| end.hand("Rank").sum::<i64>().pow(2)),
+    ("mean(first(thing k in a.Hand).Suit)", |end| end.hand("Suit").next().unwrap_or(0)),
+];
+
+/// The mean of each question over all paths; `None` if there are too many. Each path tries the lowest of every draw past those
+/// that it is given, and leaves the other values to later ones.
+fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
+    let (mut means, mut waiting, units) =
+        (vec![BigRational::default(); QUESTIONS.len()], vec![vec![]], Vec::from_iter(start.units()));
+    for _ in 0..MOST_PATHS {
+        let Some(given) = waiting.pop() else { return Some(means) };
+        let mut world = start.clone();
+        world.set_logging(Logging::EventsAndDraws);
+        given.iter().chain(&[0; 40]).for_each(|&value| world.scripted_draws().push(value));
+        assert!(world.order(order).unwrap().is_done());
+        let (mut drawn, mut ways) = (Vec::new(), 1);
+        for event in world.drain_events() {
+            let Event::Drew { value, lowest, highest, .. } = event else { continue };
+            let others = (value + 1..=highest).filter(|_| drawn.len() >= given.len());
+            waiting.extend(others.map(|other| [&drawn[..], &[other as i64]].concat()));
+            drawn.push(value as i64);
+            ways *= highest - lowest + 1;
+        }
+        for (mean, question) in means.iter_mut().zip(QUESTIONS) {
+            *mean += BigRational::new(question.1(&End(&world, &units)).into(), ways.into());
+        }
+    }
+    None
+}
+
+fn agree(theme: &str, usual: u64) {
+    let mut counted = 0;
+    for seed in cases(usual) {
+        let mut writer = Writer::new(&[COMMON, theme], seed);
+        let rules = writer.write(RULES, 0);
+        let moment =
+            suite(&rules, &format!("{SETUP}  act a Act")).moment(SETUP.lines().count() as u32 + 2).unwrap().unwrap();
+        let Some(means) = count(&moment.world, moment.order) else { continue };
+        counted += 1;
+        let mut lines = Vec::from_iter(
+            QUESTIONS.iter().zip(means).map(|(own, mean)| format!("  expect forecast a Act {} = {mean}\n", own.0)),
+        );
+        lines.rotate_left(writer.below(QUESTIONS.len()));
+        // With a step between them, each has a search of its own.
+        for between in ["", "  let _pause = 0\n"] {
+            assert_eq!(
+                failures(&rules, &(SETUP.to_owned() + &lines.join(between))),
+                [""; 0],
+                "with seed {seed}:\n{rules}"
+            );
+        }
+    }
+    assert!(counted > cases(usual).end / 2, "only {counted} could be counted");
+}
+
+#[test]
+fn scores_of_handfuls_that_are_never_rolled() {
+    agree(HANDFULS, 120);
+}
+
+#[test]
+fn floors_of_life_and_like_units() {
+    agree(VOLLEYS, 80);
+}
+
+#[test]
+fn sums_over_a_crowd_and_triggers_that_are_left_out() {
+    agree(BLASTS, 80);
+}
+
+#[test]
+fn cards_that_are_alike_in_what_is_read() {
+    agree(HANDS, 80);
+}
