@@ -16,6 +16,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from icepool.evaluator.multiset_evaluator_base import MultisetEvaluatorBase
+
 from models import MODELS
 
 CONTENT = Path(__file__).resolve().parents[2] / "content" / "benchmarks" / "odds"

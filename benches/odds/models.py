@@ -111,7 +111,8 @@ def swings() -> tuple[Die[int], Die[int]]:
 
 def strikes_to_kill(damage: Die[int], life: int, most: int) -> list[Fraction]:
     """The odds that each strike, from the first, is the one that kills."""
-    left, odds, dead = Die([life]), [], Fraction(0)
+    odds: list[Fraction] = []
+    left, dead = Die([life]), Fraction(0)
     while len(odds) < most and dead < 1:
         left = (left - damage).clip(0, None)
         odds.append(left.probability(0) - dead)

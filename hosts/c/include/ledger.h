@@ -927,6 +927,16 @@ typedef struct {
   LedgerFraction odds;
 } LedgerForecastInfo;
 
+// Two odds, from 0 to 1, that the true ones are surely between.
+typedef struct {
+  size_t size;
+  // If the order would be refused, this says why and the rest is 0.
+  LedgerOutcome outcome;
+  // They are equal if no path was left out.
+  double low;
+  double high;
+} LedgerBounds;
+
 // The mean of a measure over sampled orders. It is not exact.
 typedef struct {
   size_t size;
@@ -1395,6 +1405,13 @@ LedgerResult ledger_forecast_measure(const LedgerWorld *world,
 
 // Reads a forecast.
 LedgerResult ledger_forecast_info(const LedgerForecast *forecast, LedgerForecastInfo *info);
+
+// Sure bounds on the odds that a measure isn't 0, for an order that may be too wide. The least likely paths are left out,
+// and counted. It takes a few times as long as finding the order too wide does.
+LedgerResult ledger_forecast_bounds(const LedgerWorld *world,
+                                    const LedgerOrder *order,
+                                    const LedgerMeasure *measure,
+                                    LedgerBounds *bounds);
 
 // Estimates a measure's mean from `trials` tries, for an order that is too wide. No other function ever samples.
 LedgerResult ledger_forecast_sample(const LedgerWorld *world,

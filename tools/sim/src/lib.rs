@@ -7,7 +7,6 @@ mod context;
 mod engine;
 mod expect;
 pub mod expressions;
-mod forecasts;
 mod limits;
 mod linked;
 pub mod matching;

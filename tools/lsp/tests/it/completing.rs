@@ -104,7 +104,7 @@ fn events_and_statuses_offer_their_values() {
             ("on received ", "Fire Keen … within"),
             ("on Healed ", "even dead up to"),
             ("late ", "outgoing incoming before"),
-            ("while ", "absorb power holder … total"),
+            ("while ", "absorb power holder … healer"),
             ("while true\n    ", "add aura while … tags lasts"),
             ("copies ", "per source per apply"),
             ("lasts until source ", "turn start turn end next turn end"),
@@ -165,6 +165,16 @@ fn a_built_catalog_offers_its_names_too() {
         offered(&mut editor, "built.play", "catalog built.lbc\nplay \"p\"\n", "  make a "),
         ["Side", "Fighter", "Hero"]
     );
+}
+
+#[test]
+fn handfuls_are_offered_where_they_fit() {
+    check(
+        PART_FILE,
+        PART,
+        &[("formula Keep(", "unit place dice"), ("event Rolled(", "unit place"), ("formula Pool() = dice(4 ", "of …")],
+    );
+    check("main.play", "catalog main.ledger\nbattle \"b\"\n  ", &[("rounds ", "unlimited …")]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ rule: on damaged /> if chance(1 in 3) /> deal 1 to other | while holder.Health <
 rule: before died /> if chance(1 in 3) /> cancel | incoming = min(amount, other.Health) | on killed /> deal 1d2 to holder
 swing: target one enemy / cooldown 1 turn / <hit> | target one enemy / cooldown 1 turn / if chance(2 in 3) /> <hit>
 hit: deal <harm> to target | deal <harm> to target | deal <harm> to target / <also> | repeat 2 /> deal 1d2 to target
-harm: 1d3 | 1d2 + 1 | 2 | 2d2 - 2 | total(best(2d3, 1)) | 1d2 / 2 + 1 | 1d2 + floor(target.Health / 5)
+harm: 1d3 | 1d2 + 1 | 2 | 2d2 - 2 | total(best(2d3, 1)) | 1d2 * 0.5 + 1 | 1d2 + floor(target.Health * 0.2)
 also: deal 1 to holder | apply Dazed to target | if target.Health < 3 /> deal 9 to target | if 1d4 = 1 /> unmake target
 also: deal 1 to random(enemy e) | if 1d3 = 1 /> set target.Health = 1
 mend: cooldown 9 turns / give Health 1d2 to holder

@@ -39,7 +39,7 @@ more: repeat 2 /> give Score <score> to holder | give Score total(dice(2 of <sco
 made: dice(<count> of <die>) | dice(<count> of <die>) | best(<roll>, <count>) | worst(<roll>, <count>)
 roll: 2d3 | 3d2 | 3d3 | 4d2 | 2d4 | roll(1d3, 2)
 count: 0 | 1 | 2 | 2 | 3 | 3 | 1d2
-die: 1d2 | 1d3 | 1d3 | 2d2 | exploding(2, 1) | 1d3 / 2 | 2 - 1d3 | max(1d2, 1d2) | 2 | nth(2d2, 2)
+die: 1d2 | 1d3 | 1d3 | 2d2 | exploding(2, 1) | 1d3 * 0.5 | 2 - 1d3 | max(1d2, 1d2) | 2 | nth(2d2, 2)
 kept: h | h | h | g | best(h, <count>) | worst(h, <count>) | worst(best(h, 2), 1) | best(g, 1)
 score: total(<kept>) | tally(<kept>, <count>, 3) | nth(<kept>, <count>) | matches(<kept>) | straight(<kept>) | beats(<kept>, <kept>)
 ";

@@ -8,11 +8,11 @@ use ledger_vm::{
     format::TimeUnit, internals::CrowdSum,
 };
 
+use super::{Checked, Stage, is_expectation};
 use crate::{
     Failure,
     linked::{Linked, as_number},
     matching,
-    stage::{Checked, Stage, is_expectation},
     terms::Terms,
 };
 
@@ -25,7 +25,7 @@ struct Asked(UnitId, AbilityId, Target, Terms, u64);
 
 /// What has been found since the world last changed.
 #[derive(Default)]
-pub(crate) struct Foreseen<'f> {
+pub(super) struct Foreseen<'f> {
     bands: Vec<(Asked, BandOdds)>,
     means: Vec<(&'f Measure, Fraction)>,
 }

@@ -1,5 +1,7 @@
 //! A play in progress: its world, its variables, and the steps that act on them.
 
+mod forecasts;
+
 use std::sync::Arc;
 
 use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
@@ -7,10 +9,10 @@ use ledger_vm::{
     BandId, Logging, Order, Overruns, Question, Refusal, UnitId, World, format::TimeUnit, internals::Value, math,
 };
 
+use self::forecasts::Foreseen;
 use crate::{
     Excess, Failure, Names, TracedStep,
     context::Context,
-    forecasts::Foreseen,
     limits::Meter,
     linked::{Linked, as_number, as_target, as_unit, blank},
     terms::Terms,
@@ -38,7 +40,7 @@ pub(crate) struct Stage<'f> {
     pub last_order: Option<LastOrder>,
     pub failures: Vec<Failure>,
     pub trace: Option<Vec<TracedStep>>,
-    pub foreseen: Foreseen<'f>,
+    foreseen: Foreseen<'f>,
     variables: &'f [Variable],
     /// For each scripted draw, the line that gave it.
     draw_lines: Vec<&'f Line>,
