@@ -1,6 +1,7 @@
 //! Battles whose fighters are solved apart, against the same world by world. The differential tests count small ones in full.
 
-use ledger_sim::{battle::Solution, matching::BigRational};
+use ledger_sim::{battle::Solution, battle::Trials, matching::BigRational};
+use ledger_vm::Logging;
 
 use super::{Writer, cases};
 use crate::suite;
@@ -29,26 +30,19 @@ plan: Swing at <foe> | Swing at <foe> | Swing at <foe> | Mend if holder.Health <
 foe: first(enemy e) | lowest(enemy e by e.Health) | highest(enemy e by e.Health - holder.Health)
 ";
 
-fn solve(rules: &str, battle: &str, rounds: &str, is_apart: bool) -> Solution {
+/// With the odds that red wins, that blue does, and that the rounds run out.
+fn solve(rules: &str, battle: &str, rounds: &str, is_apart: bool) -> (Solution, [BigRational; 3]) {
     let suite = suite(rules, &format!("battle \"it\"\n  {battle}\n  rounds {rounds}"));
     let mut battle = suite.prepare(&suite.file().battles[0]).unwrap();
     if !is_apart {
         battle.solve_together();
     }
-    battle.solve().unwrap_or_else(|why| panic!("{why:?}\n{rules}"))
-}
-
-/// The odds that each side wins, and then that the rounds run out.
-fn wins(solution: &Solution, rounds: u32) -> [BigRational; 3] {
-    let first = solution.survivors[0].0;
-    let sum = |fits: &dyn Fn(_, u32) -> bool| {
-        solution.ends.iter().filter(|end| fits(end.0.winner, end.0.rounds)).map(|end| &end.1).sum()
-    };
-    [
-        sum(&|winner, _| winner == Some(first)),
-        sum(&|winner, _| winner.is_some_and(|side| side != first)),
-        sum(&|winner, last| winner.is_none() && last == rounds),
-    ]
+    let solution = battle.solve().unwrap_or_else(|why| panic!("{why:?}\n{rules}"));
+    let (red, mut wins) = (Trials::new(&battle, Logging::Off).world().units().next(), <[BigRational; 3]>::default());
+    for (end, odds) in solution.ends.iter().filter(|own| own.0.winner.is_some() || own.0.rounds.to_string() == rounds) {
+        wins[if end.winner.is_none() { 2 } else { usize::from(end.winner != red) }] += odds;
+    }
+    (solution, wins)
 }
 
 #[test]
@@ -56,7 +50,7 @@ fn fighters_that_are_solved_apart() {
     for seed in cases(60) {
         let mut writer = Writer::new(&[GRAMMAR], seed);
         let (rules, battle) = (writer.write(RULES, 0), writer.write(BATTLE, 1));
-        let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "4", is_apart));
+        let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "4", is_apart).0);
         assert_eq!((apart.ends, apart.survivors), (together.ends, together.survivors), "{seed}:\n{rules}\n{battle}");
     }
 }
@@ -68,11 +62,11 @@ fn rounds_that_are_solved_all_at_once() {
         let rules = writer.write(RULES, 0).replace("cooldown 9 turns", "cooldown 1 turn");
         let battle = writer.write(BATTLE, 1);
         let context = format!("{seed}:\n{rules}\n{battle}");
-        let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "unlimited", is_apart));
+        let [(apart, [ours, theirs, _]), (together, _)] =
+            [true, false].map(|is_apart| solve(&rules, &battle, "unlimited", is_apart));
         assert_eq!((&apart.ends, &apart.survivors), (&together.ends, &together.survivors), "{context}");
         // Thirty rounds settle nearly all of it, and what they leave could only go one way or the other.
-        let ([ours, theirs, _], [least, their_least, open]) =
-            (wins(&apart, 0), wins(&solve(&rules, &battle, "30", true), 30));
+        let [least, their_least, open] = solve(&rules, &battle, "30", true).1;
         assert!(
             least <= ours && ours <= least + &open && their_least <= theirs && theirs <= their_least + &open,
             "{context}"
