@@ -270,7 +270,7 @@ fn advice(character: char) -> &'static str {
         '\'' | '‘' | '’' | '«' | '»' | '`' => "strings go between `\"` and `\"`",
         '&' => "write `and`",
         '|' => "write `or`",
-        '!' => "write `not`, or `!=` for \"differs from\"",
+        '!' => "write `not`, or `!=` for \"differs from\"; a die that explodes is `exploding(6, 3)`",
         '%' => "a percent sign touches its number, as in `15%`; a remainder is `mod(a, b)`",
         '^' => "a power is written `pow(x, 2)`",
         '?' => "choose with `if C then A else B`",

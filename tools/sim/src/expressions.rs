@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ledger_compiler::internals::play::Expressions;
 use ledger_vm::{Bounds, Distribution, Fraction, Number, format::Type};
 
-use crate::{Failure, Limits, Listener, context::Context, linked::Linked};
+use crate::{Excess, Failure, Limits, Listener, context::Context, linked::Linked};
 
 /// What one expression can come to.
 #[derive(Clone, Debug)]
@@ -56,7 +56,12 @@ pub fn odds_of(
         });
         let (linked, mut forecaster) = (Linked::new(&context, code, line)?, context.forecaster(&line.span));
         let Ok(values) = forecaster.expression(&context.new_world(), &linked.script, may_leave_out) else {
-            let excess = forecaster.last_too_wide().map(|why| context.too_wide(why));
+            let excess = forecaster.last_too_wide().map(|why| match context.too_wide(why) {
+                excess if why.is_overrun() => {
+                    Excess { hint: "roll fewer dice; --step-limit raises the limit".to_owned(), ..excess }
+                }
+                excess => excess,
+            });
             return Err(
                 Failure::new(line, "exact odds", "TooWide: it can go too many ways, or can overrun").because(excess)
             );

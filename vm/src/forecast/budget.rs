@@ -104,6 +104,10 @@ impl Budget {
         self.steps
     }
 
+    pub fn steps_taken(&self) -> u64 {
+        self.limits.steps - self.steps
+    }
+
     pub fn spend(&mut self, steps: u64) -> Searched {
         let left = self.steps.checked_sub(steps).ok_or(Failure::past(Limit::ForecastSteps))?;
         if (std::mem::replace(&mut self.steps, left) ^ left) >> 18 != 0 {

@@ -4,6 +4,7 @@
 mod auras;
 mod blind;
 mod code;
+mod consequence;
 pub mod cost;
 mod flow;
 mod footprint;
@@ -20,6 +21,7 @@ mod rules;
 
 pub use auras::Concern;
 pub use code::{Code, Cost, DealSite, OrderSite};
+pub use consequence::consequence;
 pub use flow::*;
 pub use footprint::Writes;
 pub use hooks::{Hooks, Owner, Rewriting};

@@ -102,6 +102,11 @@ impl<D: Driver> Machine<'_, D> {
                     .driver
                     .reach(code, at, instr, (*frame.regs).as_ref())
                     .inspect_err(|stop| note_stop(frame.machine, stop))?;
+                if let Instr::Stat { unit, .. } = *instr
+                    && crate::state::is_thing(frame.get(unit) as Slot)
+                {
+                    D::note_stat_of_thing(frame.machine, code, at, frame.get(unit) as Slot);
+                }
             }
             // Bills are paid by others than the instruction's subject.
             let before =

@@ -138,6 +138,9 @@ pub(crate) trait Driver: Sized {
         Ok(())
     }
 
+    /// The top block is about to read a stat of this thing.
+    fn note_stat_of_thing(_: &Machine<'_, Self>, _code: &Code, _pc: usize, _thing: Slot) {}
+
     /// Units or things have been listed, in an order that may matter.
     fn note_listing(_: &Machine<'_, Self>, _: Listing<'_>) {}
 

@@ -179,7 +179,8 @@ pub(crate) trait Store {
     #[inline(always)]
     fn resolve(&self, bits: u64) -> Slot {
         let unit = self.resolve_briefly(bits);
-        self.note_handle(unit, false);
+        // That it is gone tells of it too.
+        self.note_handle(if unit == NONE && self.has_slot(bits as Slot) { bits as Slot } else { unit }, false);
         unit
     }
 

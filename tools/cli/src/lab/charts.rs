@@ -79,12 +79,13 @@ fn percent_tick(share: f64) -> String {
 }
 
 pub fn rounds(rounds: &Rounds) -> String {
-    let width = rounds.max.saturating_sub(rounds.min) / MOST_BARS + 1;
+    let [min, max] = [rounds.shares.first(), rounds.shares.last()].map(|own| own.map_or(0, |own| own.0));
+    let width = (max - min) / MOST_BARS + 1;
     let mut bars = std::collections::BTreeMap::<u32, f64>::new();
     for &(count, share) in &rounds.shares {
-        *bars.entry(count - count.saturating_sub(rounds.min) % width).or_default() += share;
+        *bars.entry(count - count.saturating_sub(min) % width).or_default() += share;
     }
-    let x = (f64::from(rounds.min) - 1.0, f64::from(rounds.max) + f64::from(width));
+    let x = (f64::from(min) - 1.0, f64::from(max) + f64::from(width));
     let frame = Frame { size: (460.0, 270.0), x, top: round_top(bars.values().copied().fold(0.0, f64::max)) };
     let bar = |(&first, &share): (&u32, &f64)| {
         let (left, right) = (frame.x(f64::from(first) - 0.42), frame.x(f64::from(first) + f64::from(width) - 0.58));
@@ -98,7 +99,7 @@ pub fn rounds(rounds: &Rounds) -> String {
             percent(share, 1)
         )
     };
-    let mut whole_ticks = ticks(rounds.min.into(), rounds.max.into(), 10.0);
+    let mut whole_ticks = ticks(min.into(), max.into(), 10.0);
     whole_ticks.retain(|tick| (tick - tick.round()).abs() < 1e-6);
     frame.draw(
         "How many rounds the battles last",

@@ -1,7 +1,7 @@
 //! A report for the terminal.
 
 use ledger_sim::{
-    study::{AbilityFindings, Findings, Odds},
+    study::{AbilityFindings, Findings, Odds, Rounds},
     wording::grouped,
 };
 
@@ -45,7 +45,9 @@ fn print_findings(findings: &Findings) {
     if findings.nobody.is_bounded() && rounds.shares.is_empty() {
         return say!("\nNone of the paths that were counted comes to an end.");
     }
-    say!("\nrounds: mean {:.2}, median {}, from {} to {}", rounds.mean, rounds.median, rounds.min, rounds.max);
+    let parts = [(", median", rounds.median), (", from", rounds.min), (" to", rounds.max)];
+    let known = parts.iter().filter(|own| own.1 != Rounds::UNKNOWN).map(|(word, count)| format!("{word} {count}"));
+    say!("\nrounds: mean {:.2}{}", rounds.mean, known.collect::<String>());
     if let Some(exact) = &rounds.exact {
         say!("the mean is exactly {exact}");
     }

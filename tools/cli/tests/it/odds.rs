@@ -87,3 +87,18 @@ fn a_battle_gets_bounds_only_when_asked() {
     let [low, high] = ["low", "high"].map(|end| point["sides"][0][end].as_f64().unwrap());
     assert!(point["bounds"] == true && low < 2.0 / 3.0 && 2.0 / 3.0 < high && high - low < 1e-9, "{point}");
 }
+
+#[test]
+fn a_battle_with_no_last_round_lists_its_first_ones_exactly() {
+    let plays = format!("{SIDES}battle \"b\"\n  rounds unlimited\n  plan Hero\n    Poke at first(enemy e)\n");
+    let desk =
+        Desk::new().with("a.ledger", ENDLESS.replace("give Passes 1 to holder\n  if c", "if c")).with("a.play", plays);
+    desk.run("ledger sim a.play --exact").gives(0, "rounds: mean 1.33, median 1, from 1\n");
+    let rounds = &desk.run("ledger sim a.play --exact --json").json()["battles"][0]["points"][0]["rounds"];
+    assert_eq!((&rounds["max"], &rounds["shares"][2]), (&json!(null), &json!([3, 3.0 / 64.0])));
+}
+
+#[test]
+fn a_die_that_may_explode_a_million_times_has_close_bounds() {
+    Desk::new().ledger(&["odds", "exploding(6, 1000000) > 10", "--bounds"]).gives(0, "between 5.55% and 5.56%");
+}

@@ -88,16 +88,26 @@ pub struct Rounds {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact: Option<String>,
     /// The fewest.
+    #[serde(serialize_with = "if_known")]
     pub min: u32,
     /// The fewest that half of all battles are within.
+    #[serde(serialize_with = "if_known")]
     pub median: u32,
     /// The most.
+    #[serde(serialize_with = "if_known")]
     pub max: u32,
     /// Each number that occurs, in rising order, with its share of the battles.
     pub shares: Vec<(u32, f64)>,
 }
 
+fn if_known<S: serde::Serializer>(rounds: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    Some(rounds).filter(|&&rounds| rounds != Rounds::UNKNOWN).serialize(serializer)
+}
+
 impl Rounds {
+    /// Stands for a count that is past the `shares`, which list only the first rounds of a battle with no last. In JSON it is `null`.
+    pub const UNKNOWN: u32 = u32::MAX;
+
     pub(super) fn new(shares: Vec<(u32, f64)>, mean: f64) -> Self {
         let mut so_far = 0.0;
         let median = shares.iter().find(|(_, share)| {

@@ -34,12 +34,24 @@ fn sum<'a>(parts: impl Iterator<Item = (u32, &'a BigRational)>) -> BigRational {
 }
 
 impl Battle {
-    /// Its true odds, rounds and survivors. With `rounds unlimited` the share of each round is close, and the rarest are left out.
+    /// Its true odds, rounds and survivors. With `rounds unlimited`, only the first rounds may be listed.
     pub fn exact_findings(&self) -> Result<Findings, Unsolved> {
         let (solution, later_rounds) = self.solve_with_later_rounds()?;
         let mean = sum(solution.ends.iter().map(|(end, odds)| (end.rounds, odds)).chain([(1, &later_rounds)]));
-        let shares = if self.is_unlimited() { shares(&self.solve_in_part()?) } else { shares(&solution) };
-        let rounds = Rounds { exact: Some(mean.to_string()), ..Rounds::new(shares, float(&mean)) };
+        let first = match self.is_unlimited().then(|| self.solve_first_rounds()) {
+            Some(Err(Unsolved::TooWide(_))) => Some(Solution::default()),
+            first => first.transpose()?,
+        };
+        let listed = first.as_ref().unwrap_or(&solution);
+        let mut rounds = Rounds { exact: Some(mean.to_string()), ..Rounds::new(shares(listed), float(&mean)) };
+        let counted = sum(listed.ends.iter().map(|(_, odds)| (1, odds)));
+        for (unknown, is_unknown) in [
+            (&mut rounds.max, !counted.is_one()),
+            (&mut rounds.median, float(&counted) < 0.5),
+            (&mut rounds.min, listed.ends.is_empty()),
+        ] {
+            *unknown = if is_unknown { Rounds::UNKNOWN } else { *unknown };
+        }
         Ok(self.findings(&solution, rounds, exact_odds))
     }
 

@@ -117,6 +117,11 @@ impl TransitionSystem {
         self.explained(spent)
     }
 
+    /// How many it has taken of the steps that the limits allow.
+    pub fn steps_taken(&self) -> u64 {
+        self.runner.explorer.budget.steps_taken()
+    }
+
     /// Checks the states that the caller holds against the limits.
     pub fn admit(&self, states: usize, bytes: usize) -> Result<(), TooWide> {
         self.explained(self.runner.explorer.budget.admit(states, bytes))

@@ -81,7 +81,7 @@ fn worth(asked: &Asked, face: i64) -> i64 {
 
 /// Pays for one state's ways onward, and checks the states that there are now.
 fn pay(budget: &mut Budget, onward: usize, key: &Key, ways: &Natural, next: &Ways) -> Searched {
-    budget.spend((onward * (2 + (key.len() + ways.words()) / 4)) as u64 / 2)?;
+    budget.spend((onward * (2 + key.len() / 4 + ways.words() * (4 + ways.words()) / 4)) as u64 / 2)?;
     budget.admit(next.len(), next.len() * (2 * size_of::<(Key, Natural)>() + 8 * (key.len() + ways.words())))
 }
 

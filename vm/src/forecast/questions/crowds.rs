@@ -132,6 +132,16 @@ impl Forecaster {
         order: Order,
         sum: CrowdSum,
     ) -> Result<Option<Fraction>, ForecastError> {
+        /// Up to so many, a search for each is quick, and does better where the rules come back to them.
+        const FEW_UNITS: Slot = 16;
+        if world.state().slot_count() > FEW_UNITS {
+            self.explorer.wants_only_mean = true;
+            let sums = self.crowd_distribution(world, order, sum);
+            self.explorer.wants_only_mean = false;
+            if let Some(sums) = sums? {
+                return Ok(Some(sums.mean().clone()));
+            }
+        }
         check_script(world, sum.script)?;
         let (checked, mut crowd) = (CheckedOrder::new(world, order)?, Crowd::new(self, world, sum));
         let mut mean = Fraction::from(Number(crowd.first));

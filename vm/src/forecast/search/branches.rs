@@ -243,6 +243,10 @@ impl<'a> Driver for &'a mut Chooser {
         chooser.next(Pause::Groups { size: count })
     }
 
+    fn note_stat_of_thing(machine: &Machine<'_, Self>, code: &Code, pc: usize, thing: Slot) {
+        like_things::note_stat(&machine.store, code, pc, thing);
+    }
+
     fn note_listing(machine: &Machine<'_, Self>, listing: Listing<'_>) {
         like_things::check_listing(machine, &machine.driver.glimpse, listing);
     }
@@ -377,7 +381,7 @@ impl Brancher {
                 ))
             }
             Pause::Groups { .. } => Ok(only(0)),
-            Pause::Exploding { sides, extra } => exploding(sides, extra, budget),
+            Pause::Exploding { sides, extra } => exploding(sides, extra, extra, budget),
             Pause::Score => {
                 let (question, given) = &chooser.question;
                 self.scores.odds(question, given, &chooser.dice, budget).map(Branches::Scores)
@@ -441,12 +445,13 @@ impl Brancher {
     }
 }
 
-fn exploding(sides: i64, extra: i64, budget: &mut Budget) -> Searched<Branches> {
-    let sums = usize::try_from((sides - 1).saturating_mul(extra + 1)).unwrap_or(usize::MAX).saturating_add(1);
-    let bytes = sums.saturating_mul(size_of::<Weight>() + extra as usize * sides.ilog2() as usize / 8);
+/// Only the sums with `most` top faces or fewer are listed.
+pub(super) fn exploding(sides: i64, extra: i64, most: i64, budget: &mut Budget) -> Searched<Branches> {
+    let sums = usize::try_from((sides - 1).saturating_mul(most + 1)).unwrap_or(usize::MAX).saturating_add(1);
+    let bytes = sums.saturating_mul(size_of::<Weight>() + most as usize * sides.ilog2() as usize / 8);
     budget.admit(sums, bytes).and_then(|()| budget.spend(bytes as u64 / 64))?;
     let mut list = Vec::with_capacity(sums);
-    for tops in 0..=extra {
+    for tops in 0..=most {
         let (each, faces) = (Weight::one_in(sides as u64, tops as u32 + 1), sides - i64::from(tops < extra));
         list.extend((1..=faces).map(|face| (tops * sides + face, each.clone())));
     }

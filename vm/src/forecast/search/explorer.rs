@@ -30,6 +30,7 @@ pub(crate) struct Explorer {
     pub total: i64,
     /// If it stands for [several](super::totals): what each adds to that, with its odds.
     pub totals: Vec<(i64, Weight)>,
+    pub wants_only_mean: bool,
     pub growth: Growth,
     /// Whether a search with a cutoff has left anything out for it.
     pub has_cut: bool,

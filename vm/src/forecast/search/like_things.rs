@@ -3,8 +3,11 @@
 //!
 //! Within one zone, that order is unknown only between one that is *held*, by a register or the queue, and the others.
 
+use std::cell::LazyCell;
+
 use crate::forecast::store::Overlay;
 use crate::format::{FunctionId, Instr, Type, input};
+use crate::link::{Liveness, consequence};
 use crate::state::{Slot, Store, is_thing};
 use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine};
 
@@ -56,6 +59,20 @@ fn held<'w>(
     work.queue.visit_units(|unit| held.push(unit));
     held.sort_unstable();
     Some(held)
+}
+
+/// Has a stat that is about to be read tell things apart only as far as the code goes on to.
+pub(crate) fn note_stat(store: &Overlay<'_>, code: &Code, pc: usize, thing: Slot) {
+    let (likeness, catalog) = (&mut *store.abstraction.likeness.borrow_mut(), &store.program.catalog);
+    if let Instr::Stat { to, stat, .. } = code.function.code[pc]
+        && likeness.is_loose
+        && store.base.has_slot(thing)
+    {
+        let live = LazyCell::new(|| Liveness::in_role(catalog, &code.function, code.role, Uses::WithTerms, |_| true));
+        let view = |value| consequence(&code.function, &live, catalog.metric, pc as u16 + 1, (to, value));
+        likeness.note_read(store.base, thing, stat, (std::ptr::from_ref(code).addr(), pc), view);
+        likeness.is_read_noted = true;
+    }
 }
 
 /// Tells apart the things whose place in a list could show.

@@ -4,7 +4,7 @@
 //! way that its draw can go, and runs it to the next draw. A draw in a `before` block has a statement half done
 //! beneath it, which can't be saved. There a state is the statement's start and the draws since, and is replayed.
 
-use super::{branches::Pause, explorer::Explorer, root::Search};
+use super::{branches::Pause, branches::exploding, explorer::Explorer, root::Search};
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::{arithmetic::Weight, budget::Cause, budget::Failure, budget::Searched, store::Overlay};
 use crate::{Limit, link::Uses, link::table_of, semantics::Stop, state::Store};
@@ -242,8 +242,15 @@ impl Explorer {
     ) -> Searched {
         let line = at.program.function(at.function).lines[usize::from(at.pc)];
         let (states, mut ways) = (|own: &Self| own.frontier.len() + own.inside.len(), 0);
-        let (before, branches) =
-            (states(self) + 1, self.branches(search, at.program.code_as_written(at.function), is_read));
+        let before = states(self) + 1;
+        let branches = match (self.chooser.pause, search.cutoff) {
+            (Pause::Exploding { sides, extra }, Some(cutoff)) => {
+                let most = extra.min((-cutoff / (sides as f64).log2()) as i64);
+                self.has_cut |= most < extra;
+                exploding(sides, extra, most, &mut self.budget)
+            }
+            _ => self.branches(search, at.program.code_as_written(at.function), is_read),
+        };
         self.growth.current = Some(line);
         // A draw with too many ways to list has multiplied the states past any other.
         let branches = branches.inspect_err(|_| self.growth.note(u32::MAX as usize, [1, usize::MAX]))?;

@@ -6,11 +6,29 @@
 //! ```
 //!
 //! Asked for the health of them all, 401 totals come to the eleventh enemy. Its 41 rolls are run once, and not for each.
+//! Asked only for the mean, the lowest and the highest total stand for the rest, with odds that keep it as it was.
 
 use super::{explorer::Explorer, passes::Observing, root::Search};
 use crate::forecast::states::{Frontier, Node, Rank};
 use crate::forecast::{arithmetic::Weight, budget::Searched};
 use crate::hashing::QuickMap;
+
+/// Two totals that have the same odds in all, and the same mean.
+fn extremes(totals: Vec<(i64, Weight)>) -> Vec<(i64, Weight)> {
+    let (lowest, highest) =
+        totals.iter().fold((i64::MAX, i64::MIN), |ends, own| (ends.0.min(own.0), ends.1.max(own.0)));
+    if totals.len() <= 2 || lowest == highest {
+        return totals;
+    }
+    let share = |(end, other): (i64, i64)| {
+        let mut sum = Weight::ZERO;
+        totals.iter().for_each(|(total, odds)| sum.add(odds.repeated(&total.abs_diff(other).into())));
+        let mut odds = sum.times(&Weight::one_in(end.abs_diff(other), 1));
+        odds.reduce();
+        (end, odds)
+    };
+    [(lowest, highest), (highest, lowest)].map(share).into()
+}
 
 impl Explorer {
     /// Takes a state, and all the others of its rank, to each of the next.
@@ -36,7 +54,7 @@ impl Explorer {
         let (mut waiting, mut next) = (std::mem::take(&mut self.frontier), Node::default());
         while alike.pop(node).is_some() {
             let Some(own) = totals.remove(&node.key) else { continue };
-            (self.totals, node.weight) = (own, Weight::ONE);
+            (self.totals, node.weight) = (if self.wants_only_mean { extremes(own) } else { own }, Weight::ONE);
             let advanced = self.advance(search, observer, node);
             let totals = std::mem::take(&mut self.totals);
             advanced?;

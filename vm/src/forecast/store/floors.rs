@@ -7,7 +7,7 @@
 //!
 //! Each dart asks of every enemy whether it has life, and takes some from one. With 30 each, the answers are the same however the
 //! darts have fallen. So the other enemies' life is left out of the states, and when those merge, the least is kept as a *floor*.
-//! Asked for the life of one of eight, there are 18 states at the last dart rather than 52,000.
+//! Asked for the life of one of eight, there are 20 states at the last dart rather than 37,652.
 //!
 //! A floor answers only what is sure: that there is life, and that a hit leaves some. Any other read keeps the pool from then on.
 

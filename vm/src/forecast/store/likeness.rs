@@ -12,12 +12,19 @@
 //! named by a handle, or held while the order among them matters. That one is then *told apart*, and if the class has been merged,
 //! the search starts over.
 //!
-//! A forecast of one order guesses more, for each archetype: that no order among its things shows, and that only the cells which
-//! have been read set them apart. A deck of 52 is then 4 classes if only its suits are read.
+//! A forecast of one order guesses more, for each archetype: that no order among its things shows, and that only what has
+//! been made of their cells sets them apart. A deck of 52 is then 4 classes for `card.Suit`, and 2 for `card.Rank = 1`.
+
+use std::hash::Hash;
 
 use crate::format::Rules;
 use crate::state::{Slot, State, Store, is_thing};
 use crate::{hashing::QuickMap, hashing::QuickSet, link::Column, link::LinkAt, link::Program};
+
+/// The address of some code, and an instruction of it.
+type Reader = (usize, usize);
+/// Stands for any reader that takes a value as it is.
+pub(super) const ANYWHERE: Reader = (0, 0);
 
 #[derive(Default)]
 pub(crate) struct Likeness {
@@ -31,8 +38,17 @@ pub(crate) struct Likeness {
     merged: QuickSet<Slot>,
     /// Whether it makes those further guesses.
     pub is_loose: bool,
-    /// For an archetype, the columns that have been read; `None` once the guesses have failed.
-    columns: QuickMap<u16, Option<Vec<Column>>>,
+    /// The archetypes for which they have failed.
+    tight: QuickSet<u16>,
+    /// Of one archetype, the things that no read has told apart have one label, which is 0 at first.
+    labels: QuickMap<Slot, usize>,
+    last_label: usize,
+    /// Each read that is known to make the same of all the things with an archetype and a label.
+    harmless: QuickSet<(Reader, Column, u16, usize)>,
+    /// How many labels each has split.
+    splits: QuickMap<Reader, u32>,
+    /// Whether the next read of a thing's cell has been noted already.
+    pub is_read_noted: bool,
     is_void: bool,
     /// How many passes have been void.
     pub restarts: u32,
@@ -57,7 +73,7 @@ fn are_alike(program: &Program, base: &State, things: [Slot; 2]) -> bool {
 
 impl Likeness {
     pub fn clear(&mut self) {
-        if !(self.classes.is_empty() && self.apart.is_empty() && self.columns.is_empty()) {
+        if !(self.classes.is_empty() && self.apart.is_empty() && self.tight.is_empty() && self.harmless.is_empty()) {
             *self = Self::default();
         }
     }
@@ -97,33 +113,45 @@ impl Likeness {
             .for_each(|thing| _ = self.class_of.remove(&thing));
     }
 
-    /// Makes an archetype's classes anew, and voids the pass if any that it has merged comes apart.
-    fn regroup(&mut self, base: &State, archetype: u16, stays_whole: impl Fn(&[Slot]) -> bool) {
-        let mut merged =
-            Vec::from_iter(self.merged.iter().copied().filter(|&own| base.header(own).archetype == archetype));
-        merged.sort_unstable();
-        self.is_void |= !stays_whole(&merged);
-        self.drop_classes(archetype);
-    }
-
     /// Gives up the further guesses for an archetype.
     pub fn tighten(&mut self, base: &State, archetype: u16) {
-        if self.is_loose && self.columns.insert(archetype, None) != Some(None) {
-            self.regroup(base, archetype, <[Slot]>::is_empty);
+        if self.is_loose && self.tight.insert(archetype) {
+            self.is_void |= self.merged.iter().any(|&own| base.header(own).archetype == archetype);
+            self.drop_classes(archetype);
         }
     }
 
+    /// Tells those that this thing could stand for apart by what a `reader` makes of one of their cells.
     #[inline(never)]
-    pub fn note_read(&mut self, base: &State, thing: Slot, column: Column) {
-        let archetype = base.header(thing).archetype;
-        if let Some(columns) =
-            self.columns.entry(archetype).or_insert(Some(Vec::new())).as_mut().filter(|own| !own.contains(&column))
-        {
-            columns.push(column);
-            self.regroup(base, archetype, |merged| {
-                merged.iter().all(|&own| base.cell(own, column) == base.cell(merged[0], column))
-            });
+    pub fn note_read<T: Hash + Eq>(
+        &mut self,
+        base: &State,
+        thing: Slot,
+        column: Column,
+        reader: Reader,
+        view: impl Fn(i64) -> T,
+    ) {
+        let label_of = |labels: &QuickMap<_, _>, thing| labels.get(&thing).copied().unwrap_or(0);
+        let (archetype, label) = (base.header(thing).archetype, label_of(&self.labels, thing));
+        if self.tight.contains(&archetype) || !self.harmless.insert((reader, column, archetype, label)) {
+            return;
         }
+        // Each split may cost a pass, so a reader that keeps at it has all the labels split at once.
+        let splits_all = reader == ANYWHERE || self.splits.get(&reader).is_some_and(|&splits| splits >= 2);
+        let mut parts = QuickMap::<usize, QuickMap<T, Vec<Slot>>>::default();
+        for own in base.things.slots().filter(|&own| base.is_present(own) && base.header(own).archetype == archetype) {
+            let own_label = label_of(&self.labels, own);
+            if splits_all || own_label == label {
+                parts.entry(own_label).or_default().entry(view(base.cell(own, column))).or_default().push(own);
+            }
+        }
+        for part in parts.into_values().filter(|parts| parts.len() > 1).flat_map(QuickMap::into_values) {
+            self.last_label += 1;
+            self.is_void |= part.iter().any(|own| self.merged.contains(own));
+            self.labels.extend(part.into_iter().map(|own| (own, self.last_label)));
+            self.drop_classes(archetype);
+        }
+        *self.splits.entry(reader).or_default() += u32::from(label_of(&self.labels, thing) != label);
     }
 
     /// Tells apart each thing that the world keeps a handle of, for readers that aren't on an overlay.
@@ -149,7 +177,7 @@ impl Likeness {
     }
 
     pub(super) fn classes(&mut self, program: &Program, base: &State, archetype: u16) -> &[Vec<Slot>] {
-        let Self { classes, class_of, apart, columns, is_loose, .. } = self;
+        let Self { classes, class_of, apart, tight, labels, is_loose, .. } = self;
         classes.entry(archetype).or_insert_with(|| {
             let is_member = |&thing: &Slot| base.is_present(thing) && base.header(thing).archetype == archetype;
             let is_passive = is_passive(program, archetype);
@@ -158,18 +186,15 @@ impl Likeness {
             let is_named = |thing| apart.get(&thing) == Some(&false);
             // The order of lent modifiers shows in a stat.
             let mut lent = program.catalog.lendings.iter().filter(|own| own.thing == archetype);
-            let is_loose = *is_loose && lent.all(|own| own.rules.modifiers.is_empty());
-            let read = columns.get(&archetype).map_or(Some(&[][..]), Option::as_deref).filter(|_| is_loose);
-            let key = |thing: Slot| {
-                (base.header(thing).place, read.into_iter().flatten().map(move |&own| base.cell(thing, own)))
-            };
-            if read.is_some() {
+            let is_loose = *is_loose && !tight.contains(&archetype) && lent.all(|own| own.rules.modifiers.is_empty());
+            let key = |thing: Slot| (base.header(thing).place, labels.get(&thing));
+            if is_loose {
                 things.retain(|&thing| !is_named(thing) && is_bare(base, thing));
-                things.sort_by_cached_key(|&thing| (key(thing).0, Vec::from_iter(key(thing).1)));
+                things.sort_by_key(|&thing| key(thing));
             }
-            let runs = things.chunk_by(|&a, &b| match read {
-                Some(_) => key(a).0 == key(b).0 && key(a).1.eq(key(b).1),
-                None => !is_named(a) && !is_named(b) && are_alike(program, base, [a, b]),
+            let runs = things.chunk_by(|&a, &b| match is_loose {
+                true => key(a) == key(b),
+                false => !is_named(a) && !is_named(b) && are_alike(program, base, [a, b]),
             });
             let found = Vec::from_iter(
                 runs.filter(|run| run.len() > 1 && !run.iter().any(|own| apart.contains_key(own))).map(Vec::from),

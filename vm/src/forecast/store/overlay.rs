@@ -1,6 +1,7 @@
 //! A store that lays changes over a world without touching it.
 
 use super::abstraction::{ANYONE, Abstraction, Part, SPREAD, insert_sorted};
+use super::likeness::ANYWHERE;
 use super::patches::{Patch, Patches};
 use crate::format::Metric;
 use crate::format::{Location, Relation};
@@ -115,7 +116,9 @@ impl Store for Overlay<'_> {
         self.abstraction.check_read(unit, Part::Cell(column));
         if is_thing(unit) && usize::from(column) < self.program.layout.columns && !self.is_made(unit) {
             let likeness = &mut self.abstraction.likeness.borrow_mut();
-            likeness.is_loose.then(|| likeness.note_read(self.base, unit, column));
+            if likeness.is_loose && !std::mem::take(&mut likeness.is_read_noted) {
+                likeness.note_read(self.base, unit, column, ANYWHERE, |value| value);
+            }
         }
         match self.peek_cell(unit, column) {
             SPREAD.. if self.program.layout.life == Some(column) => {

@@ -49,6 +49,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    if arguments.catalog.is_none() && !arguments.mods.is_empty() {
+        return Err(Fault::usage("--with loads a mod after a catalog, so it needs --catalog"));
+    }
     let catalog = arguments.catalog.as_deref().map(paths::resolve);
     let compiled = arguments.mods.compiler(&DiskFiles).expressions(&arguments.expressions, catalog.as_deref())?;
     let mut problems = Problems::new(arguments.json);

@@ -8,6 +8,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 
+use ledger_compiler::internals::play;
 use ledger_vm::{
     Number, TooWide, UnitId,
     internals::{CUTOFFS, Snapshot, Weight},
@@ -86,7 +87,12 @@ struct Depth {
     rounds: u32,
     /// See [`Walk::round`].
     cutoff: Option<f64>,
+    /// Whether it stops once nearly all battles are over, or at the limits, and leaves the later rounds out.
+    is_partial: bool,
 }
+
+/// Where a battle that is gone through in part stops, if nothing else has stopped it.
+const MOST_ROUNDS: u32 = 2_000;
 
 impl Battle {
     /// The exact odds of each ending.
@@ -96,20 +102,26 @@ impl Battle {
 
     /// The same, with what the rounds after the last that is listed add to their mean.
     pub(crate) fn solve_with_later_rounds(&self) -> Result<(Solution, BigRational), Unsolved> {
-        self.solve_to(Depth { rounds: self.counted_rounds(&[]), cutoff: None })
+        self.solve_to(Depth { rounds: self.counted_rounds(&[]), cutoff: None, is_partial: false })
     }
 
     /// The odds of the endings that the likelier paths come to, with as few left out as the limits allow.
     pub(crate) fn solve_in_part(&self) -> Result<Solution, Unsolved> {
         let mut solution = Solution::default();
         for cutoff in CUTOFFS {
-            match self.solve_to(Depth { rounds: self.rounds, cutoff: Some(cutoff) }) {
+            let rounds = if self.is_unlimited() { MOST_ROUNDS } else { self.rounds };
+            match self.solve_to(Depth { rounds, cutoff: Some(cutoff), is_partial: false }) {
                 Ok((closer, _)) => solution = closer,
                 Err(Unsolved::TooWide(_)) => break,
                 Err(failed) => return Err(failed),
             }
         }
         Ok(solution)
+    }
+
+    /// The exact odds of the endings in the first rounds: those in which 999 battles in 1,000 end, if that is quick to find.
+    pub(crate) fn solve_first_rounds(&self) -> Result<Solution, Unsolved> {
+        Ok(self.solve_to(Depth { rounds: MOST_ROUNDS, cutoff: None, is_partial: true })?.0)
     }
 
     fn solve_to(&self, depth: Depth) -> Result<(Solution, BigRational), Unsolved> {
@@ -136,7 +148,7 @@ impl Battle {
     /// The exact mean of each measure, from one pass over the battle.
     fn exact_means(&self, measures: &[&Linked]) -> Result<Vec<BigRational>, Unsolved> {
         let empty = || Vec::from_iter(measures.iter().map(|_| Spread::default()));
-        let depth = Depth { rounds: self.counted_rounds(measures), cutoff: None };
+        let depth = Depth { rounds: self.counted_rounds(measures), cutoff: None, is_partial: false };
         let (mut spreads, later_rounds) = self.visit_ends(depth, empty, |spreads, mover, end| {
             let mut each = measures.iter().zip(spreads);
             each.try_for_each(|(measure, spread)| mover.measure(measure, &end, |value, odds| spread.add(value, odds)))
@@ -165,7 +177,13 @@ impl Battle {
                 Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => {
                     (mover, is_apart) = (Mover::new(self), false)
                 }
-                Err(Halt::TooWide(why)) => break Err(Unsolved::TooWide(Box::new(self.context.too_wide(&why)))),
+                Err(Halt::TooWide(why)) => {
+                    let mut excess = self.context.too_wide(&why);
+                    if depth.rounds == play::Battle::UNLIMITED && !why.is_overrun() {
+                        excess.hint = "with `rounds unlimited`, read `round` only in `mean(round)`, or to compare it with a number".to_owned();
+                    }
+                    break Err(Unsolved::TooWide(Box::new(excess)));
+                }
                 Err(Halt::Failed(failure)) => break Err(Unsolved::Failed(failure)),
             }
         };
@@ -174,12 +192,14 @@ impl Battle {
     }
 
     fn walk(&self, mut walk: Walk<'_, '_>, depth: Depth) -> Solved<Weight> {
+        /// The steps after which no further round is begun, of a battle that is gone through in part.
+        const QUICK: u64 = 10_000_000;
         for round in 0..=depth.rounds {
             walk.round(round, round == self.rounds, depth.cutoff)?;
-            if walk.is_over() {
+            if walk.is_over() || depth.is_partial && (walk.odds_left().log2() < -11.0 || walk.steps() > QUICK) {
                 return Ok(Weight::ZERO);
             }
         }
-        walk.rest(depth.rounds + 1)
+        if depth.is_partial || depth.cutoff.is_some() { Ok(Weight::ZERO) } else { walk.rest(depth.rounds + 1) }
     }
 }

@@ -75,6 +75,17 @@ impl<'w, 'b> Walk<'w, 'b> {
         self.starts.weights.is_empty()
     }
 
+    /// Those of coming to the next round.
+    pub fn odds_left(&self) -> Weight {
+        let mut sum = Weight::ZERO;
+        self.starts.weights.iter().for_each(|(own, odds)| sum.add(self.mover.system.whole_odds(&own.world, odds)));
+        sum
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.mover.system.steps_taken()
+    }
+
     fn visit_ends(&mut self, rounds: u32) -> Solved {
         let end = |((world, winner), odds)| End { world, ending: Ending { winner, rounds }, odds };
         self.ends.drain().map(end).try_for_each(|end| (self.visit)(self.mover, end))

@@ -19,8 +19,10 @@ const SETUP: &str = "setup
   make c Hero with team = blue at 2 0
   make _d Hero with team = blue at 3 0
   make _e Hero with team = blue at 4 0
+  set c.friend = b
   repeat 6
     make _card Card with Rank = mod(a.Deck, 3), Suit = floor(a.Deck / 4) in a.Deck
+  set b.friend = first(thing k in a.Deck)
 play \"it\"
 ";
 
@@ -49,6 +51,7 @@ act: repeat <darts> /> <dart> | repeat <darts> /> <dart> / <then> | <then> / rep
 darts: 2 | 3 | 3
 dart: deal 1d2 to <victim> | deal 1d2 to <victim> | deal 2 to <victim> | let v = <victim> / deal 1 to v / <mark>
 mark: give Score 1 to v | apply Marked to v | set holder.friend = v | deal 1 to v | give Score v.Health to holder | give Score v.x to holder
+mark: unmake v | unmake v / give Score count(unit f where f.friend = none) to holder
 mark: take Health 1 from v | deal 1 to holder.friend | deal 1 to random(enemy f where f != v) | give Health 1 to v
 victim: random(enemy e) | random(enemy e) | random(enemy e) | random(unit e) | random(enemy e within 3) | random(enemy e where e.Score = 0)
 then: deal 1 to lowest(enemy e by e.Health) | deal 1 to first(enemy e) | give Score count(enemy e) to holder | deal 1 to holder.friend
@@ -70,6 +73,8 @@ act: repeat <draws> /> <draw> | repeat <draws> /> <draw> / <then> | <then> / rep
 draws: 2 | 3 | 3
 draw: put <card> in holder.Hand | put <card> in holder.Hand | put <card> in holder.Pile | let t = <card> / put t in holder.Hand / <use>
 use: give Score t.Rank to holder | if t.Suit = 1 /> put t in holder.Deck | give Rank 1 to t | set holder.friend = t | deal t.Rank to holder
+use: unmake t / give Score count(unit f where f.friend = none) to holder | give Score max(0, t.Rank - 1) * 2 + t.Suit to holder
+use: if t.Rank = 1 or t.Suit = 0 and t.Rank > 1 /> give Score 1 to holder | give Score if t.Rank < 1 then 5 else t.Rank to holder
 card: random(thing k in holder.Deck) | random(thing k in holder.Deck) | random(thing k in holder.Deck where k.Rank < 2)
 then: give Score first(thing k in holder.Hand).Rank to holder | give Score last(thing k in holder.Deck).Suit to holder
 then: put highest(thing k in holder.Hand by k.Suit) in holder.Deck | give Score holder.friend.Rank to holder
@@ -101,7 +106,7 @@ impl End<'_> {
 /// What a play asks, and the same in Rust. All are whole numbers.
 type Question = (&'static str, fn(&End) -> i64);
 
-const QUESTIONS: [Question; 13] = [
+const QUESTIONS: [Question; 14] = [
     ("mean(a.Score * 10000)", |end| end.stat(end.1[2], "Score")),
     ("mean(mod(a.Score * 10000, 977))", |end| end.stat(end.1[2], "Score").rem_euclid(977)),
     ("mean(a.Health)", |end| end.health(end.1[2])),
@@ -116,6 +121,9 @@ const QUESTIONS: [Question; 13] = [
     }),
     ("mean(lowest(unit u by u.Health).Health)", |end| end.lives().min().unwrap_or(0)),
     ("mean(pow(sum(thing k in a.Hand by k.Rank), 2))", |end| end.hand("Rank").sum::<i64>().pow(2)),
+    ("odds(count(thing k in a.Hand where k.Rank = 2) = 1)", |end| {
+        (end.hand("Rank").filter(|&rank| rank == 2).count() == 1).into()
+    }),
     ("mean(first(thing k in a.Hand).Suit)", |end| end.hand("Suit").next().unwrap_or(0)),
 ];
 
@@ -146,12 +154,14 @@ fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
 }
 
 fn agree(theme: &str, usual: u64) {
+    // Past a few units, a mean over them is found another way.
+    let crowded = SETUP.replace("  repeat 6", "  repeat 12\n    make _idle Side\n  repeat 6");
     let mut counted = 0;
     for seed in cases(usual) {
-        let mut writer = Writer::new(&[COMMON, theme], seed);
+        let (mut writer, setup) = (Writer::new(&[COMMON, theme], seed), if seed % 3 == 0 { &crowded } else { SETUP });
         let rules = writer.write(RULES, 0);
         let moment =
-            suite(&rules, &format!("{SETUP}  act a Act")).moment(SETUP.lines().count() as u32 + 2).unwrap().unwrap();
+            suite(&rules, &format!("{setup}  act a Act")).moment(setup.lines().count() as u32 + 2).unwrap().unwrap();
         let Some(means) = count(&moment.world, moment.order) else { continue };
         counted += 1;
         let mut lines = Vec::from_iter(
@@ -161,7 +171,7 @@ fn agree(theme: &str, usual: u64) {
         // With a step between them, each has a search of its own.
         for between in ["", "  let _pause = 0\n"] {
             assert_eq!(
-                failures(&rules, &(SETUP.to_owned() + &lines.join(between))),
+                failures(&rules, &(setup.to_owned() + &lines.join(between))),
                 [""; 0],
                 "with seed {seed}:\n{rules}"
             );
