@@ -58,7 +58,8 @@ pub(super) fn blind_queries(catalog: &Catalog, function: &Function, role: Role) 
                     }
                     exit.into()
                 }
-                Instr::Count { .. } | Instr::Random { .. } => pc + 1,
+                // A sum starts from a `Move`.
+                Instr::Count { .. } | Instr::Random { .. } | Instr::Move { .. } => pc + 1,
                 _ => return false,
             };
         }
