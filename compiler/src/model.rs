@@ -307,14 +307,24 @@ pub struct Battle {
     pub round: Slot,
     /// The variable that the runner sets to the winning side, or leaves `none`.
     pub winner: Slot,
-    /// Its `rounds`, or 100.
+    /// The steps of its `each trial`. They give no `map`, `seed` or `draws`, and the only expectations are conditions.
+    pub opening: Vec<Step>,
+    /// Its `rounds`, the ticks that it `lasts`, or 100.
     pub rounds: u32,
+    /// Whether it has no `lasts`.
+    pub has_turns: bool,
     /// Its `order by`, which gives a number for `holder` and may draw.
     pub order_by: Option<(Line, Code)>,
-    /// Its `pause`, in ticks, or 0.
+    /// Whether it has `order shuffled`.
+    pub is_shuffled: bool,
+    /// The ticks that pass after each round.
     pub pause: i64,
     /// At most one for each archetype.
     pub plans: Vec<Plan>,
+    /// Its `win` lines.
+    pub wins: Vec<Win>,
+    /// Its `report` lines.
+    pub reports: Vec<Report>,
     /// What it expects of the end.
     pub expectations: Vec<Expectation>,
 }
@@ -324,8 +334,56 @@ pub struct Battle {
 pub struct Plan {
     /// The archetype.
     pub archetype: u16,
-    /// Its lines.
+    /// Its orders and passes.
     pub lines: Vec<PlanLine>,
+    /// Its last line, if that plays by itself.
+    pub policy: Option<Policy>,
+}
+
+/// A line of a plan that picks among the unit's options.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// Where it is.
+    pub line: Line,
+    /// How it picks.
+    pub method: Method,
+    /// Gives a number or a condition for `holder`, and doesn't draw.
+    pub by: Option<Code>,
+}
+
+/// The first word of a [`Policy`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// `random`.
+    Random,
+    /// `best`, which always has a `by`.
+    Best,
+    /// `search`, with its playouts.
+    Search(u32),
+    /// `optimal`.
+    Optimal,
+}
+
+/// `win SIDE if C`. Neither part draws.
+#[derive(Clone, Debug)]
+pub struct Win {
+    /// Where it is.
+    pub line: Line,
+    /// Gives the side.
+    pub side: Code,
+    /// Gives the condition, and the side.
+    pub code: Code,
+}
+
+/// `report "title" = E`.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Where it is.
+    pub line: Line,
+    /// No other of its battle has the same.
+    pub title: String,
+    /// Gives a number or a condition, and doesn't draw.
+    pub code: Code,
 }
 
 /// A line of a plan.
@@ -333,8 +391,8 @@ pub struct Plan {
 pub struct PlanLine {
     /// Where it is.
     pub line: Line,
-    /// The ability.
-    pub ability: u16,
+    /// The ability; `None` for `pass`.
+    pub ability: Option<u16>,
     /// The kind of its target.
     pub target: Target,
     /// What follows its `with`.

@@ -10,6 +10,7 @@ mod log;
 #[allow(missing_docs, reason = "only the JIT sees it")]
 mod machine;
 mod map;
+mod opponent;
 mod save;
 #[allow(missing_docs, reason = "only the JIT sees it")]
 mod semantics;
@@ -43,6 +44,7 @@ pub use forecast::{
     Fraction, Measure, Offer, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
 };
 pub use map::{Map, MapError, MapFact};
+pub use opponent::Opponent;
 pub use save::{Difference, Patch};
 pub use state::{FactQuery, PlaceQuery};
 pub use texts::{Described, Note, Piece, Text, Translation, TranslationError};
@@ -61,8 +63,9 @@ pub use world::{
 #[doc(hidden)]
 pub mod internals {
     pub use crate::forecast::{
-        CUTOFFS, Chain, CrowdSum, Operation, Progress, Snapshot, Transition, TransitionSystem, Weight,
+        CUTOFFS, Chain, CrowdSum, Mean, Operation, Options, Progress, Snapshot, Transition, TransitionSystem, Weight,
     };
+    pub use crate::opponent::{Halving, ORDERS_IN_PLAYOUT, Picker, best_option};
     pub use crate::{
         bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, texts::Message,
         types::Grouped, types::Value,

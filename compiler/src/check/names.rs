@@ -225,6 +225,10 @@ impl<'a> Checker<'a, '_> {
         self.resolve(name, &[kind]).map_or(0, Entry::id)
     }
 
+    pub fn is_ability(&self, name: &str) -> bool {
+        self.names.get_exactly(SymbolKind::Ability, name).is_some()
+    }
+
     /// Whether `unit.name` is a unit.
     pub fn is_link(&self, name: &str) -> bool {
         let is = |kind| self.names.get_exactly(kind, name).is_some();

@@ -4,7 +4,7 @@ use ledger_vm::format::{Type, When, input, part};
 
 use super::{Checker, Setting};
 use crate::{
-    checked::{Action, Arm, Block, Form, Statement},
+    checked::{Action, Arm, Block, Form, Local, Statement},
     diagnostic::{Code, wording::quoted},
     symbols::SymbolKind,
     syntax::{
@@ -73,6 +73,11 @@ impl<'a> Checker<'a, '_> {
                 return None;
             }
             Line::Cancel => self.cancel(node),
+            Line::EachTrial => {
+                self.report(Code::Misplaced, node.pos, "`each trial` belongs directly in a battle")
+                    .hint("to run some lines several times, write `repeat 3`");
+                return None;
+            }
             Line::Choose(name, among, clauses) => self.choose_line(name, among, clauses),
             Line::Broken => {
                 // It may have been meant as an `if`.
@@ -85,6 +90,14 @@ impl<'a> Checker<'a, '_> {
             _ => self.change(node)?,
         };
         Some(Statement { action, location: self.session.location(node.pos) })
+    }
+
+    /// Checks something, and gives the locals that it reads.
+    pub fn noting_reads<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Vec<&'a Local<'a>>) {
+        let outer = self.scope.uses.replace(Default::default());
+        let result = check(self);
+        let uses = std::mem::replace(&mut self.scope.uses, outer).unwrap_or_default();
+        (result, uses.reads.into_iter().map(|own| own.0).collect())
     }
 
     fn declare_local(&mut self, name: Name<'a>, value: Expr<'a>) -> Action<'a> {

@@ -4,16 +4,14 @@ use ledger_vm::{format::Type, math};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::step::target_of;
 use crate::{
     check::Checker,
-    checked::{Action, Arm, Statement},
     diagnostic::Code,
-    model::{Battle, Expectation, Plan, PlanLine, Slot, Test},
-    symbols::SymbolKind,
+    model::{Battle, Expectation, Report, Slot, Step, Test, Win},
     syntax::{
-        Home,
+        Head, Home, Pos,
         ast::{self, Line, Name, Node},
+        literal,
     },
 };
 
@@ -26,20 +24,35 @@ impl<'a> Checker<'a, '_> {
         self.bind_filled(Name { text: "round", pos: node.pos }, Type::Number);
         let winning_side = self.bind_filled(Name { text: "", pos: node.pos }, Type::Unit);
         let is_step = |line: &Node<'_>| {
-            !matches!(line.line, Line::ExpectEnd(..)) && line.head.is_none_or(|head| head.fits(Home::Play))
+            !matches!(line.line, Line::ExpectEnd(..) | Line::EachTrial)
+                && line.head.is_none_or(|head| head.fits(Home::Play))
         };
         let (steps, lines): (Vec<_>, Vec<_>) = node.block.iter().copied().partition(is_step);
-        let play = self.play(title, node, &steps);
-        // The steps run before the battle, so they have no `won`.
-        self.winner = Some(winning_side);
-        let (plans, expectations) = Default::default();
-        let mut battle =
-            Battle { play, round, winner, rounds: DEFAULT_ROUNDS, order_by: None, pause: 0, plans, expectations };
+        let steps = self.steps(&steps);
+        let openings = lines.iter().filter(|line| matches!(line.line, Line::EachTrial));
+        let opening = openings.flat_map(|line| self.opening(line)).collect();
+        let mut battle = Battle {
+            play: self.play(title, node, steps),
+            round,
+            winner,
+            opening,
+            rounds: DEFAULT_ROUNDS,
+            has_turns: true,
+            order_by: None,
+            is_shuffled: false,
+            pause: 0,
+            plans: Vec::new(),
+            wins: Vec::new(),
+            reports: Vec::new(),
+            expectations: Vec::new(),
+        };
 
-        let [mut rounds, mut order, mut pause] = [None; 3];
-        let mut planned = FxHashMap::default();
+        let [mut rounds, mut order, mut pause, mut lasts] = [None; 4];
+        let (mut planned, mut reported) = (FxHashMap::default(), FxHashMap::default());
         for line in &lines {
             self.begin_script();
+            // The steps run before the battle and a `win` decides it, so they have no `won`.
+            self.winner = Some(winning_side).filter(|_| line.head != Some(Head::Win));
             match line.line {
                 Line::Rounds(count) if self.once(&mut rounds, line.pos, "rounds") => {
                     let is_word = |name: Name<'_>| !self.is_constant_name(name.text);
@@ -48,45 +61,81 @@ impl<'a> Checker<'a, '_> {
                         _ => self.count(count, "`rounds`", 0..=MOST).map_or(DEFAULT_ROUNDS, |count| count as u32),
                     };
                 }
-                Line::OrderBy(key) if self.once(&mut order, line.pos, "order by") => {
+                Line::Lasts(duration) if self.once(&mut lasts, line.pos, "lasts") => {
+                    (battle.rounds, battle.has_turns, battle.pause) = (self.ticks_of_battle(duration), false, 1);
+                }
+                Line::LastsUntil(_) => {
+                    self.report(Code::Clock, line.pos, "a battle lasts seconds or ticks")
+                        .hint("write `lasts 30s`; to end it on a condition, write `win squad if …`");
+                }
+                Line::OrderBy(key) if self.once(&mut order, line.pos, "order") => {
                     let key = self.number(key);
                     battle.order_by = Some((self.line(line), self.giving(&[key], line.pos)));
                 }
+                Line::OrderShuffled => battle.is_shuffled = self.once(&mut order, line.pos, "order"),
                 Line::Pause(duration) if self.once(&mut pause, line.pos, "pause") => {
                     self.require_time(duration, "pause", "each round already gives every unit its turn");
                     battle.pause = self.constant_span(duration, "`pause`").unwrap_or(0);
                 }
                 Line::Plan(name) => {
-                    let archetype = self.id(name, SymbolKind::Archetype);
                     self.once(planned.entry(name.text).or_default(), line.pos, &format!("plan {}", name.text));
-                    let lines = line.block.iter().filter_map(|line| self.plan_line(line)).collect();
-                    battle.plans.push(Plan { archetype, lines });
+                    battle.plans.push(self.plan(name, line.block));
+                }
+                Line::Win(side, test) => {
+                    self.frame.no_draw = Some("a `win`");
+                    let (side, test) = (self.unit(side), self.condition(test));
+                    let (side, code) = (self.giving(&[side], line.pos), self.giving(&[test, side], line.pos));
+                    battle.wins.push(Win { line: self.line(line), side, code });
+                }
+                Line::Report(title, value) => {
+                    let (title, value) = (
+                        literal::prose(title.text),
+                        self.without_draws("a `report`", |checker| checker.number_or_condition(value)),
+                    );
+                    self.once(reported.entry(title.clone()).or_default(), line.pos, &format!("report \"{title}\""));
+                    battle.reports.push(Report { line: self.line(line), title, code: self.giving(&[value], line.pos) });
                 }
                 Line::ExpectEnd(measure, test) => battle.expectations.extend(self.ending(line, measure, test, round)),
                 _ => {}
             }
         }
         self.winner = None;
+        for (other, word) in [(rounds, "rounds"), (pause, "pause")] {
+            lasts.zip(other).inspect(|&(lasts, other)| self.refuse_beside_lasts(lasts, other, word));
+        }
         battle
     }
 
-    fn plan_line(&mut self, node: &Node<'a>) -> Option<PlanLine> {
-        let Line::Planned(ability, at, with, test) = node.line else { return None };
-        self.begin_script();
-        self.frame.no_draw = Some("a plan");
-        let ability = self.id(ability, SymbolKind::Ability);
-        let at = at.map(|at| self.destination(at));
-        let mut values: Vec<_> = [self.literal(Type::Condition, 1, node.pos)].into_iter().chain(at).collect();
-        let terms = self.terms_of(with, &mut values);
-        let (mut statements, results) = self.results(&values, node.pos);
-        // Results start as false and `none`, which is the answer when the condition fails.
-        if let Some(test) = test {
-            let location = self.session.location(node.pos);
-            let arm = Arm { test: self.condition(test), block: self.list(&statements), location };
-            statements = vec![Statement { action: Action::If(self.list(&[arm]), &[]), location }];
+    fn opening(&mut self, node: &Node<'a>) -> Vec<Step> {
+        self.require_block(node);
+        for line in node.block {
+            let hint = match line.line {
+                Line::Map(_) => "a map is the same in every trial, so put it above the `each trial`",
+                Line::Seed(_) | Line::Draws(_) => "each trial has draws of its own; `ledger sim --seed` gives others",
+                Line::Act(_, _, Some(_)) => "nobody is there to ask; give the answers after `with`",
+                Line::Expect(test) if !matches!(test.name(), Some(Name { text: "done" | "cancelled", .. })) => continue,
+                Line::Broken => continue,
+                _ if line.head == Some(Head::Expect) => "only a condition can be expected here, such as `expect a.Health > 0`",
+                _ => continue,
+            };
+            self.report(Code::Misplaced, line.pos, "this can't stand in an `each trial`").hint(hint);
         }
-        let code = self.script(&statements, &results, node.pos);
-        Some(PlanLine { line: self.line(node), ability, target: target_of(at), terms, code })
+        self.steps(node.block)
+    }
+
+    fn ticks_of_battle(&mut self, duration: ast::Duration<'a>) -> u32 {
+        self.require_time(duration, "lasts", "a battle in turns has `rounds`, as in `rounds 30`");
+        let ticks = self.constant_span(duration, "`lasts`").unwrap_or(0);
+        if !(0..=MOST).contains(&ticks) {
+            self.report(Code::Range, duration.pos, "a battle can't last this long").hint("it lasts from 0 to `1_000_000_000 ticks`");
+        }
+        ticks as u32
+    }
+
+    fn refuse_beside_lasts(&mut self, lasts: Pos, other: Pos, word: &str) {
+        self.report(Code::Repeated, lasts.max(other), format!("a battle can't have both `lasts` and `{word}`"))
+            .related(lasts.min(other), "the other is here")
+            .hint("`lasts` is for a battle in time, whose rounds are its ticks; `rounds` and `pause` are for one in turns");
     }
 
     fn ending(

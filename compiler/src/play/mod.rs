@@ -4,6 +4,7 @@ mod battle;
 mod crowds;
 mod expect;
 mod map;
+mod plans;
 mod step;
 
 use ledger_vm::format::{Script, Type};
@@ -12,7 +13,7 @@ use crate::{
     check::{Checker, Setting},
     checked::{Action, Statement, Value},
     lower::Body,
-    model::{Code, Line, Note, Play, PlayFile},
+    model::{Code, Line, Note, Play, PlayFile, Step},
     syntax::{
         Pos,
         ast::{self, Expr, Name, Node},
@@ -37,7 +38,10 @@ pub(crate) fn check_plays<'a>(checker: &mut Checker<'a, '_>, nodes: &[Node<'a>],
     for node in nodes {
         checker.variables.truncate(shared);
         match node.line {
-            ast::Line::Play(title) => file.plays.push(checker.scoped(|checker| checker.play(title, node, node.block))),
+            ast::Line::Play(title) => file.plays.push(checker.scoped(|checker| {
+                let steps = checker.steps(node.block);
+                checker.play(title, node, steps)
+            })),
             ast::Line::Battle(title) => file.battles.push(checker.scoped(|checker| checker.battle(title, node))),
             _ => {}
         }
@@ -48,13 +52,17 @@ impl<'a> Checker<'a, '_> {
     /// A script that gives a condition, or else a number.
     pub(crate) fn expression_script(&mut self, expression: Expr<'a>) -> Code {
         self.begin_script();
-        let value = self.value(expression);
-        let value = if value.kind == Some(Type::Condition) { value } else { self.require(value, Type::Number) };
+        let value = self.number_or_condition(expression);
         self.giving(&[value], expression.pos)
     }
 
-    fn play(&mut self, title: Name<'a>, node: &Node<'a>, steps: &[Node<'a>]) -> Play {
-        let steps = self.steps(steps);
+    fn number_or_condition(&mut self, expression: Expr<'a>) -> Value<'a> {
+        let value = self.value(expression);
+        if value.kind == Some(Type::Condition) { value } else { self.require(value, Type::Number) }
+    }
+
+    /// All its variables must have been declared.
+    fn play(&mut self, title: Name<'a>, node: &Node<'a>, steps: Vec<Step>) -> Play {
         let variables = if self.spend(self.variables.len(), node.pos) { self.variables.clone() } else { Vec::new() };
         Play { title: literal::prose(title.text), span: self.session.span(node.pos), variables, steps }
     }

@@ -353,10 +353,17 @@ pub enum Line<'a> {
     ExpectForecast(&'a Order<'a>, Option<Duration<'a>>, &'a Claim<'a>),
     ExpectEnd(&'a Measure<'a>, Match<'a>),
     Rounds(Expr<'a>),
+    EachTrial,
     OrderBy(Expr<'a>),
+    OrderShuffled,
+    Win(Expr<'a>, Expr<'a>),
+    Report(Name<'a>, Expr<'a>),
     Pause(Duration<'a>),
     Plan(Name<'a>),
     Planned(Name<'a>, Option<At<'a>>, Assignments<'a>, Option<Expr<'a>>),
+    /// `best by E` or `optimal by E`, with its first word.
+    PlannedBy(Name<'a>, Expr<'a>),
+    Search(Expr<'a>, Option<Expr<'a>>),
 
     /// A line whose mistake has been reported.
     Broken,

@@ -181,7 +181,7 @@ forms! {
     Drop "drop" [Statements] Value, [] "drop card";
     Choose "choose" [Statements] Names(1), [From To Within Of Where In By Default]
         "choose slot from 1 to 3 | enemy foe [within 3] | point spot within 3 | whether block [by target] [default …]";
-    Lasts "lasts" [Status] Value, [Seconds Ticks Turns] "lasts 3s | 2 turns | until [source] turn start | until [source] [next] turn end";
+    Lasts "lasts" [Status Battle] Value, [Seconds Ticks Turns] "lasts 3s | 2 turns | until [source] turn start | until [source] [next] turn end";
     Stacks "stacks" [Status] Value, [] "stacks 3";
     Renew "renew" [Status] Names(1), [] "renew extend";
     Copies "copies" [Status] Value, [] "copies per source | per apply [up to 5]";
@@ -224,9 +224,11 @@ forms! {
     Draws "draws" [Play] Value, [] "draws 3 5";
     Expect "expect" [Play] Value, [] "expect scout.Health = 3 [from spec: a note]";
     Rounds "rounds" [Battle] Value, [] "rounds 30 | rounds unlimited";
-    Order "order" [Battle] Value, [] "order by holder.Speed";
+    Order "order" [Battle] Value, [] "order by holder.Speed | order shuffled";
     Pause "pause" [Battle] Value, [Seconds Ticks Turns] "pause 1s";
     Plan "plan" [Battle] Names(1), [] "plan Soldier";
+    Win "win" [Battle] Value, [] "win squad if dead(boss)";
+    Report "report" [Battle] Value, [] "report \"health left\" = hero.Health";
 }
 
 impl Head {

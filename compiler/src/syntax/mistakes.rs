@@ -129,6 +129,8 @@ fn example(shape: Shape, tokens: &[Token]) -> &'static str {
         (Shape::Expression, _) => "total(best(4d6, 3)) + 2",
         (Shape::Band, Some(Kind::Key(Key::Weight))) => "Rare weight 2",
         (Shape::Band, _) => "Hit below 75",
+        (Shape::PlanLine, Some(Kind::Key(Key::By))) => "best by holder.Health | optimal [by holder.Health]",
+        (Shape::PlanLine, _) if tokens[0].kind == Kind::Key(Key::Search) => "search 200 [by holder.Health]",
         (Shape::PlanLine, _) => "Shoot [at lowest(enemy foe by foe.Health)] [if holder.Ammo > 0]",
         (Shape::MapLine | Shape::TableLine, _) => {
             r##""..#." | sight Sight blocked by "#" | cover Cover "c" = 1, "#" = 2"##

@@ -37,10 +37,15 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
     let mut tagger = Tagger { tokens, text, next: 1, joiners: &[], head: None, parameters_end: 0, stage: Stage::Start };
     let start = match shape {
         Shape::Headed(head) => tagger.opening(head, home),
-        Shape::Band | Shape::PlanLine => {
-            tagger.next = 0;
-            tagger.joiners = if shape == Shape::Band { &[Key::Below, Key::Weight] } else { &[Key::At, Key::With] };
+        Shape::Band => {
+            (tagger.next, tagger.joiners) = (0, &[Key::Below, Key::Weight]);
             Start::Names(1)
+        }
+        Shape::PlanLine => {
+            (tagger.next, tagger.joiners) = (0, &[Key::At, Key::With, Key::By]);
+            // An ability may be called `search`, but no count can follow its name.
+            let has_count = tagger.tokens.len() > 1 && !matches!(tagger.key(1), Some(Key::At | Key::With | Key::If | Key::By));
+            if has_count && tagger.take(Key::Search) { Start::Value } else { Start::Names(1) }
         }
         Shape::MapLine => {
             (tagger.next, tagger.joiners) = (0, &[Key::By]);
@@ -132,7 +137,9 @@ impl<'t> Tagger<'t> {
                     && kinds.into_iter().any(|key| self.take(key));
                 &[]
             }
+            Head::Order if self.tokens.len() == 2 && self.take(Key::Shuffled) => &[],
             Head::Order => &[Key::By],
+            Head::Each if self.tokens.len() == 2 => &[Key::Trial],
             Head::Start | Head::End => &[Key::Turns],
             Head::Lasts if self.key(1) == Some(Key::Until) && self.is_name(2) => {
                 &[Key::Until, Key::Source, Key::Next, Key::Turns, Key::Start, Key::End]

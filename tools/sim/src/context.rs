@@ -55,9 +55,14 @@ impl Context {
     }
 
     pub fn forecaster(&self, line: &Span) -> Forecaster {
+        let mut forecaster = self.quiet_forecaster();
+        forecaster.set_progress(self.progress(line));
+        forecaster
+    }
+
+    pub fn quiet_forecaster(&self) -> Forecaster {
         let mut forecaster = Forecaster::new();
         forecaster.set_limits(self.limits.forecast);
-        forecaster.set_progress(self.progress(line));
         forecaster
     }
 

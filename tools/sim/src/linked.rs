@@ -31,6 +31,11 @@ impl Linked {
         Ok(Self { script, line: line.clone(), slots: code.slots.clone(), blank_results, context: context.clone() })
     }
 
+    /// Whether its first result is a condition.
+    pub fn gives_condition(&self) -> bool {
+        matches!(self.blank_results[..], [Value::Condition(_), ..])
+    }
+
     /// Fills `parameters` for a call.
     #[inline]
     pub fn load(&self, variables: &[Value], parameters: &mut Vec<Value>) {
@@ -53,6 +58,11 @@ impl Linked {
             Ok(()) => Ok(&parameters[self.slots.len()..]),
             Err(_) => Err(self.context.overrun_failure(&self.line, "this line", world)),
         }
+    }
+
+    /// Keeps what a call has done to the variables.
+    pub fn store(&self, parameters: &[Value], variables: &mut [Value]) {
+        self.slots.iter().zip(parameters).for_each(|(&slot, &value)| variables[slot] = value);
     }
 }
 

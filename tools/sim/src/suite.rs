@@ -153,12 +153,12 @@ impl Suite {
     pub fn run_battle(&self, battle: &play::Battle) -> PlayReport {
         let mut stage = self.stage(&battle.play);
         if stage.perform(self.steps(&battle.play)) {
-            match Battle::new(battle, &stage) {
+            match Battle::new(battle, &stage, true) {
                 Ok(prepared) => stage.failures.extend(prepared.check()),
                 Err(failure) => stage.failures.push(*failure),
             }
         }
-        report(PlayKind::Battle, &battle.play, battle.play.steps.len() + battle.expectations.len(), stage)
+        report(PlayKind::Battle, &battle.play, battle.play.steps.len() + battle.opening.len() + battle.expectations.len(), stage)
     }
 
     /// Runs the steps of one of the file's battles. Expectations among them are passed over, since a study changes
@@ -170,7 +170,7 @@ impl Suite {
         {
             return Err(Box::new(failure));
         }
-        Battle::new(battle, &stage)
+        Battle::new(battle, &stage, false)
     }
 
     /// The lines that give an order: each `act` and `expect forecast` directly in a block, in rising order.

@@ -204,9 +204,9 @@ impl Bundle {
         })
     }
 
-    /// See [`Program::with_script`].
-    pub(crate) fn with_script(&self, script: &Script) -> Self {
-        let program = self.program.with_script(script.function().clone(), script.code.0.role);
+    /// The same rules, with these scripts as their last functions.
+    pub(crate) fn with_scripts(&self, scripts: &[&Script]) -> Self {
+        let program = self.program.with_functions(scripts.iter().map(|own| (own.function().clone(), own.code.0.role)));
         Self { program: Arc::new(program.expect("they have been linked before")), native: None }
     }
 
@@ -268,11 +268,14 @@ impl Script {
         &self.code.0.function
     }
 
-    /// Makes it a line of a plan, which takes some variables, and gives a condition, any target and any terms for this ability.
-    pub fn plan_for(&mut self, ability: u16, taken: &[usize], has_target: bool) {
-        let order = self.program.code(self.program.ability(ability).function).order();
-        self.costs = order.costs.iter().map(|cost| (cost.pool, cost.least)).collect();
-        (self.taken, self.has_target, self.cooldown) = (taken.to_vec(), has_target, order.cooldown.map(|_| ability));
+    /// Makes it a line of a plan, which takes some variables, and gives a condition, and any target and terms for its ability.
+    pub fn plan_for(&mut self, ability: Option<u16>, taken: &[usize], has_target: bool) {
+        (self.taken, self.has_target) = (taken.to_vec(), has_target);
+        if let Some(ability) = ability {
+            let order = self.program.code(self.program.ability(ability).function).order();
+            self.costs = order.costs.iter().map(|cost| (cost.pool, cost.least)).collect();
+            self.cooldown = order.cooldown.map(|_| ability);
+        }
     }
 }
 

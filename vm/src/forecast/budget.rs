@@ -86,6 +86,11 @@ impl Budget {
         Self { limits, steps: limits.steps, work: limits.steps.saturating_mul(WORK_FOR_STEP), progress }
     }
 
+    /// Gives back all that has been spent.
+    pub fn renew(&mut self) {
+        *self = Self::new(self.limits, None);
+    }
+
     /// How much there was of one of a forecast's own limits.
     pub fn most(&self, limit: Limit) -> Option<u64> {
         match limit {

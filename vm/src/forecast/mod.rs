@@ -14,7 +14,7 @@ mod store;
 mod timeline;
 mod too_wide;
 
-pub use arithmetic::{Fraction, Weight};
+pub use arithmetic::{Fraction, Mean, Weight};
 pub use battle::{Operation, Snapshot, Transition, TransitionSystem};
 pub use budget::{CUTOFFS, ForecastLimits, Progress};
 pub use chain::Chain;

@@ -94,11 +94,14 @@ impl Program {
         Self::with_roles(catalog, roles)
     }
 
-    /// The same rules with a verified script as their last function, which a forecast can then pause in.
-    pub fn with_script(&self, function: Function, role: Role) -> Result<Self, String> {
-        let mut catalog = self.catalog.clone();
-        catalog.functions.push(function);
-        Self::with_roles(catalog, self.derived.iter().map(|own| own.role).chain([role]).collect())
+    /// The same rules with verified scripts as their last functions, which a forecast can then pause in.
+    pub fn with_functions(&self, more: impl Iterator<Item = (Function, Role)>) -> Result<Self, String> {
+        let (mut catalog, mut roles) = (self.catalog.clone(), Vec::from_iter(self.derived.iter().map(|own| own.role)));
+        for (function, role) in more {
+            catalog.functions.push(function);
+            roles.push(role);
+        }
+        Self::with_roles(catalog, roles)
     }
 
     fn with_roles(catalog: Catalog, roles: Vec<Role>) -> Result<Self, String> {

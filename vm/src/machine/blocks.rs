@@ -39,6 +39,8 @@ impl<'a, D: Driver> Machine<'a, D> {
         let flow = self.interpret(self.code(block.function), block.pc);
         if flow == Err(Stop::Paused) {
             self.work.block = Some(Block { pc: self.work.paused_at, ..block });
+        } else if flow.is_ok() {
+            D::note_end(self, block.function);
         }
         self.end_block(flow, block.ability)
     }

@@ -138,6 +138,9 @@ pub(crate) trait Driver: Sized {
         Ok(())
     }
 
+    /// A top block that it has resumed has come to its end.
+    fn note_end(_: &mut Machine<'_, Self>, _function: FunctionId) {}
+
     /// The top block is about to read a stat of this thing.
     fn note_stat_of_thing(_: &Machine<'_, Self>, _code: &Code, _pc: usize, _thing: Slot) {}
 

@@ -51,6 +51,16 @@ pub(crate) struct Answers {
     pub callbacks: Callbacks,
 }
 
+impl Answers {
+    /// The pair of two zeros is `any any`.
+    pub fn store(&mut self, pair: (u64, u64), answer: i64) {
+        match pair {
+            (0, 0) => self.usual = answer,
+            _ => _ = self.pairs.insert(pair, answer),
+        }
+    }
+}
+
 /// Stands for the answers of a fact that aren't the same for every pair.
 pub const VARIES: i64 = i64::MIN;
 
@@ -137,7 +147,7 @@ impl Facts {
         let Answers { usual, pairs, callbacks } = &self.answers[usize::from(fact)];
         let ([from_unit, to_unit], places) =
             (parties.map(|own| own.unit(store)), || parties.map(|own| own.place(store)));
-        let stored = |pair: Option<(u64, u64)>| pairs.get(&pair?).copied();
+        let stored = |pair: Option<(u64, u64)>| store.own_answer(fact, pair?).or_else(|| pairs.get(&pair?).copied());
         let of_units = || {
             let (from, to) = from_unit.zip(to_unit)?;
             let asked = callbacks.of_units.as_ref().and_then(|callback| {
@@ -153,7 +163,7 @@ impl Facts {
         let of_any = || {
             stored(from_unit.map(|from| (from.to_bits(), 0))).or_else(|| stored(to_unit.map(|to| (0, to.to_bits()))))
         };
-        of_units().or_else(of_places).or_else(of_any).unwrap_or(*usual)
+        of_units().or_else(of_places).or_else(of_any).or_else(|| store.own_answer(fact, (0, 0))).unwrap_or(*usual)
     }
 
     /// Drops the answers about units that are gone, seldom enough that it costs little for each.

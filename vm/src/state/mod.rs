@@ -104,6 +104,8 @@ pub(crate) struct State {
     spare_extras: Vec<u32>,
     /// Slots to use again, the last first.
     pub free: Vec<Slot>,
+    /// Whether each new unit takes a new slot all the same, as it does on an overlay.
+    pub keeps_slots: bool,
     /// Whether slot order is still unit order.
     in_order: bool,
     pub facts: Facts,
@@ -185,6 +187,7 @@ impl State {
         self.extras.copy_from(&other.extras);
         self.spare_extras.clone_from(&other.spare_extras);
         self.free.clone_from(&other.free);
+        self.keeps_slots = other.keeps_slots;
         self.things.copy_from(&other.things);
         self.facts.copy_from(&other.facts);
         self.index.copy_from(&other.index);
@@ -577,7 +580,7 @@ impl Store for State {
         if self.unit_count() >= self.unit_limit as usize {
             return None;
         }
-        let reused = self.free.pop();
+        let reused = self.free.pop_if(|_| !self.keeps_slots);
         let unit = reused.unwrap_or_else(|| self.push_slot(self.first_generation.wrapping_sub(1)));
         self.keep_indexed(self.indexing.wanted);
         (self.in_order, self.being_made) = (self.in_order && reused.is_none(), unit);

@@ -159,6 +159,11 @@ pub(crate) trait Store {
         UnitId::new(unit, self.peek(unit).generation)
     }
 
+    /// A stored answer that it lays over the world's.
+    fn own_answer(&self, _fact: u16, _pair: (u64, u64)) -> Option<i64> {
+        None
+    }
+
     /// As `handle`, but `None` for a unit that is gone.
     fn present_handle(&self, unit: Slot) -> Option<UnitId> {
         self.handle(self.or_none(unit))

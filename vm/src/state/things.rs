@@ -99,7 +99,7 @@ impl Things {
 impl State {
     /// See [`Store::create_thing`].
     pub(super) fn add_thing(&mut self, keeps_time: bool) -> Slot {
-        let reused = self.things.free.pop();
+        let reused = self.things.free.pop_if(|_| !self.keeps_slots);
         let thing = reused.unwrap_or_else(|| self.things.push(self.first_generation.wrapping_sub(1)));
         self.last_serial += 1;
         self.things.serials[row(thing)] = self.last_serial;

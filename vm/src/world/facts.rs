@@ -22,10 +22,7 @@ impl World {
         self.bundle.program.index(fact)?;
         self.work_mut().line = None;
         let answer = self.run(|machine| machine.prepare(NONE).storable(NONE, answer));
-        self.edit_fact(fact, |answers| match pair {
-            (0, 0) => answers.usual = answer,
-            _ => _ = answers.pairs.insert(pair, answer),
-        })
+        self.edit_fact(fact, |answers| answers.store(pair, answer))
     }
 
     /// Forgets all of a fact's stored answers, and its callbacks.

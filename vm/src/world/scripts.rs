@@ -80,6 +80,12 @@ impl World {
         })
     }
 
+    /// Has no slot used again, so that a [system](crate::internals::TransitionSystem::snapshot_of) can follow it.
+    #[doc(hidden)]
+    pub fn keep_slots(&mut self) {
+        self.state_mut().keeps_slots = true;
+    }
+
     /// The values of the terms of the line that [`follow_plan`](Self::follow_plan) has just given.
     #[doc(hidden)]
     pub fn planned_terms<'a>(&'a self, line: &'a Script) -> impl Iterator<Item = Value> + 'a {

@@ -89,7 +89,7 @@ impl World {
 
     /// As [`advance`](Self::advance), but asks `stop` after each block with its triggers.
     #[doc(hidden)]
-    pub fn advance_until(&mut self, ticks: u64, mut stop: impl FnMut(&Self, Overruns) -> bool) -> Overruns {
+    pub fn advance_until(&mut self, ticks: u64, mut stop: impl FnMut(&mut Self, Overruns) -> bool) -> Overruns {
         let (until, mut overruns) = (self.tick_after(ticks), Overruns::default());
         while let Some(due) = self.next_due(until) {
             self.run_due(due, &mut overruns);
@@ -183,7 +183,7 @@ impl World {
     pub fn end_turn_until(
         &mut self,
         handle: UnitId,
-        mut stop: impl FnMut(&Self, Overruns) -> bool,
+        mut stop: impl FnMut(&mut Self, Overruns) -> bool,
     ) -> Result<Overruns, Error> {
         let (unit, mut overruns) = (self.slot(handle)?, Overruns::default());
         if !self.state().is_alive(unit) {
@@ -192,8 +192,10 @@ impl World {
         let (allowance, mut is_stopped) = (self.state().allowance, false);
         // Says whether to stop, and leaves the rest what this root has left.
         let mut after_root = |world: &mut Self, overruns| {
+            let left = world.work().allowance.max(0);
+            world.state_mut().allowance = allowance;
             let is_stopped = stop(world, overruns);
-            world.state_mut().allowance = world.work().allowance.max(0);
+            world.state_mut().allowance = left;
             is_stopped
         };
         if self.state().header(unit).hooks.or(self.state().watched).any(Hooks::on(When::TurnEnd)) {

@@ -106,6 +106,7 @@ impl<'a> Tree<'a, '_> {
             Some(Head::Plan) => self.lines_of(Shape::PlanLine, indent + 1),
             Some(Head::Table) => self.lines_of(Shape::TableLine, indent + 1),
             Some(Head::Map) => self.lines_of(Shape::MapLine, indent + 1),
+            _ if matches!(node.line, Line::EachTrial) => self.statements(indent + 1, Home::Play, false),
             Some(head) if let Some(inner) = head.block() => self.statements(indent + 1, inner, false),
             _ if node.damaged => self.skip(indent),
             _ => self.no_block(indent, home, node.pos),
@@ -152,12 +153,18 @@ impl<'a> Tree<'a, '_> {
             let line = match shape {
                 Shape::TableLine => self.table_line(),
                 _ if self.is_for() && self.depth < DEEPEST => self.repeated(|tree| tree.lines_of(shape, indent + 1)),
+                Shape::PlanLine if self.is_let() => self.line(Shape::Headed(Head::Let), Home::Statements, false),
                 _ => self.line(shape, Home::Battle, false),
             };
             self.no_block(indent, Home::PlayFile, line.pos);
             lines.push(line);
         }
         self.make.list(lines)
+    }
+
+    /// Whether a line of a plan is a `let`, rather than an order of an ability with that name.
+    fn is_let(&self) -> bool {
+        matches!(*self.tokens(), [first, _, sign, ..] if self.text(first) == "let" && sign.kind == Kind::Equal)
     }
 
     /// Reads a line that starts with a word of the language.

@@ -159,7 +159,8 @@ fn replay(arguments: &Arguments, lab: &Lab, points: &[Vec<Setting>], trial: u64)
 }
 
 fn print_round(round: ReplayedRound) {
-    let mut text = format!("\n{BOLD}round {}{BOLD:#}", round.round);
+    let head = if round.round == 0 { "each trial".to_owned() } else { format!("round {}", round.round) };
+    let mut text = format!("\n{BOLD}{head}{BOLD:#}");
     for (first, rest) in round.moves.iter().filter_map(|events| events.split_first()) {
         text += &format!("\n  {}", plain(first));
         text.extend(rest.iter().map(|event| format!("\n    {DIM}{}{DIM:#}", plain(event))));

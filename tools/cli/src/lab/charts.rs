@@ -1,11 +1,11 @@
 //! Charts, as inline SVG that needs no script.
 
-use ledger_sim::study::{Odds, Rounds};
+use ledger_sim::study::{Odds, ReportFindings, Rounds};
 
 use super::report::{BattleReport, Point, percent, with_interval};
 
 /// The most bars in a histogram; longer battles are grouped.
-const MOST_BARS: u32 = 40;
+const MOST_BARS: f64 = 40.0;
 /// More than this on a curve would lie on top of each other.
 const MOST_DOTS: usize = 500;
 
@@ -13,6 +13,7 @@ const MOST_DOTS: usize = 500;
 struct Frame {
     size: (f64, f64),
     x: (f64, f64),
+    bottom: f64,
     top: f64,
 }
 
@@ -28,14 +29,14 @@ impl Frame {
     }
 
     fn y(&self, value: f64) -> f64 {
-        Self::TOP + (1.0 - value / self.top) * (self.size.1 - Self::TOP - Self::BOTTOM)
+        Self::TOP + (self.top - value) / (self.top - self.bottom) * (self.size.1 - Self::TOP - Self::BOTTOM)
     }
 
     /// Grid lines and labels, and then `marks` over them.
     fn draw(&self, label: &str, x_name: &str, x_ticks: &[f64], y_text: impl Fn(f64) -> String, marks: &str) -> String {
-        let (left, right, floor) = (Self::LEFT, self.size.0 - Self::RIGHT, self.y(0.0));
+        let (left, right, floor) = (Self::LEFT, self.size.0 - Self::RIGHT, self.y(self.bottom));
         let mut body = String::new();
-        for value in ticks(0.0, self.top, 5.0) {
+        for value in ticks(self.bottom, self.top, 5.0) {
             let y = self.y(value);
             body += &format!(r#"<line class="grid" x1="{left}" x2="{right}" y1="{y:.1}" y2="{y:.1}"/>"#);
             body += &text(left - 8.0, y + 4.0, "end", &y_text(value));
@@ -79,18 +80,28 @@ fn percent_tick(share: f64) -> String {
 }
 
 pub fn rounds(rounds: &Rounds) -> String {
-    let [min, max] = [rounds.shares.first(), rounds.shares.last()].map(|own| own.map_or(0, |own| own.0));
-    let width = (max - min) / MOST_BARS + 1;
+    let shares = Vec::from_iter(rounds.shares.iter().map(|&(count, share)| (f64::from(count), share)));
+    histogram("How many rounds the battles last", "rounds", &shares, 1.0)
+}
+
+pub fn report(report: &ReportFindings) -> String {
+    let gaps = report.shares.windows(2).map(|pair| pair[1].0 - pair[0].0);
+    let step = report.bin.unwrap_or_else(|| gaps.fold(1.0, f64::min));
+    histogram(&format!("The spread of {}", report.title), &report.title, &report.shares, step)
+}
+
+/// Of values in rising order, which are a `step` apart or more.
+fn histogram(label: &str, name: &str, shares: &[(f64, f64)], step: f64) -> String {
+    let [min, max] = [shares.first(), shares.last()].map(|own| own.map_or(0.0, |own| own.0));
+    let width = (((max - min) / step / MOST_BARS + 1e-9).floor() + 1.0) * step;
     let mut bars = std::collections::BTreeMap::<u32, f64>::new();
-    for &(count, share) in &rounds.shares {
-        *bars.entry(count - count.saturating_sub(min) % width).or_default() += share;
-    }
-    let x = (f64::from(min) - 1.0, f64::from(max) + f64::from(width));
-    let frame = Frame { size: (460.0, 270.0), x, top: round_top(bars.values().copied().fold(0.0, f64::max)) };
-    let bar = |(&first, &share): (&u32, &f64)| {
-        let (left, right) = (frame.x(f64::from(first) - 0.42), frame.x(f64::from(first) + f64::from(width) - 0.58));
-        let name =
-            if width == 1 { first.to_string() } else { format!("{first} to {}", first.saturating_add(width - 1)) };
+    shares.iter().for_each(|&(value, share)| *bars.entry(((value - min) / width + 1e-9) as u32).or_default() += share);
+    let top = round_top(bars.values().copied().fold(0.0, f64::max));
+    let frame = Frame { size: (460.0, 270.0), x: (min - step, max + width), bottom: 0.0, top };
+    let bar = |(&index, &share): (&u32, &f64)| {
+        let first = min + f64::from(index) * width;
+        let (left, right) = (frame.x(first - 0.42 * step), frame.x(first + width - 0.58 * step));
+        let name = if width == step { trimmed(first) } else { format!("{} to {}", trimmed(first), trimmed(first + width - step)) };
         format!(
             r#"<rect x="{left:.1}" y="{:.1}" width="{:.1}" height="{:.1}" rx="2" fill="var(--soft)"><title>{name}: {}</title></rect>"#,
             frame.y(share),
@@ -99,21 +110,15 @@ pub fn rounds(rounds: &Rounds) -> String {
             percent(share, 1)
         )
     };
-    let mut whole_ticks = ticks(min.into(), max.into(), 10.0);
-    whole_ticks.retain(|tick| (tick - tick.round()).abs() < 1e-6);
-    frame.draw(
-        "How many rounds the battles last",
-        "rounds",
-        &whole_ticks,
-        percent_tick,
-        &bars.iter().map(bar).collect::<String>(),
-    )
+    let mut marks = ticks(min, max, 10.0);
+    marks.retain(|tick| step < 1.0 || (tick - tick.round()).abs() < 1e-6);
+    frame.draw(label, name, &marks, percent_tick, &bars.iter().map(bar).collect::<String>())
 }
 
 fn sweep_frame(battle: &BattleReport, size: (f64, f64), top: f64) -> Frame {
     let [low, high] =
         [battle.points.first(), battle.points.last()].map(|point| point.map_or(0.0, |point| point.number(0)));
-    Frame { size, x: (low, high), top }
+    Frame { size, x: (low, high), bottom: 0.0, top }
 }
 
 fn path(frame: &Frame, points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -159,16 +164,18 @@ pub fn curve(battle: &BattleReport, knob: &str, outcomes: &[(&str, String, Optio
     )
 }
 
-/// The mean rounds along one knob.
-pub fn length_curve(battle: &BattleReport, knob: &str) -> String {
+/// The mean of something along one knob.
+pub fn mean_curve(battle: &BattleReport, knob: &str, name: &str, mean: impl Fn(&Point) -> Option<f64>) -> String {
     let dot = |point: &Point| {
-        let (x, mean) = (point.number(0), point.findings.rounds.mean);
-        (x, mean, format!("{knob} = {x}: {mean:.2} rounds"))
+        let (x, mean) = (point.number(0), mean(point)?);
+        Some((x, mean, format!("{knob} = {x}: {mean:.2} {name}")))
     };
-    let dots: Vec<_> = battle.points.iter().map(dot).collect();
-    let frame = sweep_frame(battle, (960.0, 220.0), round_top(dots.iter().map(|dot| dot.1).fold(1.0, f64::max)));
+    let dots: Vec<_> = battle.points.iter().filter_map(dot).collect();
+    let [least, most] = [f64::min, f64::max].map(|pick| dots.iter().map(|dot| dot.1).fold(0.0, pick));
+    let frame = sweep_frame(battle, (960.0, 220.0), round_top(if least == most { 1.0 } else { most }));
+    let frame = Frame { bottom: if least < 0.0 { -round_top(-least) } else { 0.0 }, ..frame };
     let marks = line(&frame, "var(--soft)", &dots);
-    frame.draw(&format!("The mean rounds by {knob}"), knob, &ticks(frame.x.0, frame.x.1, 12.0), trimmed, &marks)
+    frame.draw(&format!("The mean {name} by {knob}"), knob, &ticks(frame.x.0, frame.x.1, 12.0), trimmed, &marks)
 }
 
 /// A side's odds over two knobs: the first across, the second up.

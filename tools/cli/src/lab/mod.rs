@@ -4,6 +4,7 @@ mod charts;
 mod page;
 mod progress;
 mod report;
+pub mod reports;
 pub mod shards;
 mod table;
 mod text;
@@ -23,7 +24,7 @@ use ledger_sim::{
     wording::listed,
 };
 pub use progress::Progress;
-pub use report::{Goal, Report, Study, percent, with_interval};
+pub use report::{Aim, Goal, Report, Study, percent, with_interval};
 pub use text::print_sweep;
 
 use crate::{

@@ -7,7 +7,8 @@ use ledger_sim::{
 
 use super::{
     charts::{self, escape},
-    report::{BattleReport, Point, Report, interval, percent, shared_places},
+    reports,
+    report::{Aim, BattleReport, Goal, Point, Report, interval, percent, shared_places},
     text::{band_shares, per_battle, source_name, sweep_table},
 };
 
@@ -150,6 +151,14 @@ fn findings_cards(findings: &Findings) -> String {
         });
         cards += &card("", "Who survives", table(&[("Unit", ""), ("", "grow"), ("Survives", "")], rows));
     }
+    if !findings.reports.is_empty() {
+        let sureness = if findings.trials.is_some() { ("95% interval", "") } else { ("Exactly", "long") };
+        let rows = findings.reports.iter().map(|own| reports::row(own).iter().map(|cell| escape(cell)).collect());
+        cards += &card("wide", "Reports", table(&[("Report", ""), ("Mean", ""), sureness, ("In one battle", "")], rows));
+    }
+    for report in findings.reports.iter().filter(|own| !own.is_condition && own.shares.len() > 1) {
+        cards += &card("", &report.title, charts::report(report));
+    }
     if let (Some(trials), [_, ..]) = (findings.trials, &findings.abilities[..]) {
         let columns = [("Ability", ""), ("Uses", ""), ("Damage", ""), ("Kills", ""), ("Bands", "grow")];
         let rows = findings.abilities.iter().map(|ability| ability_row(ability, trials as f64));
@@ -213,9 +222,13 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
             let outcomes: Vec<_> =
                 named.chain(battle.is_ever_undecided().then(|| ("nobody", NOBODY.into(), None))).collect();
             let legend = legend(outcomes.iter().map(|(name, colour, _)| (colour.clone(), (*name).to_owned())));
-            let curve = charts::curve(battle, knob, &outcomes, report.tune.as_ref().map_or(0.5, |goal| goal.odds));
+            let goal = if let Some(Goal { aim: Aim::Win { odds, .. }, .. }) = report.tune { odds } else { 0.5 };
+            let curve = charts::curve(battle, knob, &outcomes, goal);
             cards += &card("wide", "Who wins", legend + &curve);
-            cards += &card("wide", "Mean rounds", charts::length_curve(battle, knob));
+            cards += &card("wide", "Mean rounds", charts::mean_curve(battle, knob, "rounds", |point| Some(point.findings.rounds.mean)));
+            for (at, title) in battle.report_titles().into_iter().enumerate() {
+                cards += &card("wide", title, charts::mean_curve(battle, knob, title, |point| Some(point.findings.reports.get(at)?.mean)));
+            }
         }
         [across, up] => {
             // With two sides and always a winner, one map says it all.

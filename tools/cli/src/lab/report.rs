@@ -31,10 +31,18 @@ pub struct Report {
     pub battles: Vec<BattleReport>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Aim {
+    Win { side: String, odds: f64 },
+    Report { report: String, mean: f64 },
+}
+
 #[derive(Debug, Serialize)]
 pub struct Goal {
-    pub side: String,
-    pub odds: f64,
+    /// The side and its odds, or the report and its mean.
+    #[serde(flatten)]
+    pub aim: Aim,
     pub found: bool,
     /// The value that was found, and the ends of its 95% interval.
     pub value: Option<f64>,
@@ -56,7 +64,7 @@ pub struct Point {
     knobs: Rc<[String]>,
     /// In the order of the knobs.
     pub values: Vec<String>,
-    /// In a sweep, whose tables and charts show no more, only the odds and the mean rounds. The rest is in `tally`.
+    /// In a sweep, whose tables and charts show no more, only the odds and the means. The rest is in `tally`.
     pub findings: Findings,
     tally: Option<PackedTally>,
 }
@@ -109,6 +117,7 @@ impl Study {
             if is_sweep {
                 (findings.units, findings.abilities, findings.replays, findings.rounds.shares) = Default::default();
                 findings.sides.shrink_to_fit();
+                findings.reports.iter_mut().for_each(|report| report.shares = Vec::new());
             }
             (findings, is_sweep.then_some(tally))
         };
@@ -141,6 +150,11 @@ impl BattleReport {
             }
         }
         names
+    }
+
+    pub fn report_titles(&self) -> Vec<&str> {
+        let reports = self.points.iter().map(|point| &point.findings.reports).find(|own| !own.is_empty());
+        reports.into_iter().flatten().map(|report| report.title.as_str()).collect()
     }
 
     pub fn is_ever_undecided(&self) -> bool {

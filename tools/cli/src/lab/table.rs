@@ -9,14 +9,24 @@ use super::Report;
 const COLUMNS: [&str; 9] = ["side", "trials", "wins", "odds", "low", "high", "exact", "survivors", "rounds"];
 
 /// A row for each battle, setting and side, and one with an empty side for the battles that nobody wins.
+/// Each report adds three columns.
 pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
     let mut table = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     let knobs = report.knobs.iter().map(|knob| text(knob));
-    table.write_record(["battle".to_owned()].into_iter().chain(knobs).chain(COLUMNS.map(str::to_owned)))?;
+    let mut titles = Vec::new();
+    for title in report.battles.iter().flat_map(|battle| battle.report_titles()) {
+        titles.extend((!titles.contains(&title)).then_some(title));
+    }
+    let heads = titles.iter().flat_map(|title| ["", " low", " high"].map(|end| format!("report {title}{end}")));
+    table.write_record(["battle".to_owned()].into_iter().chain(knobs).chain(COLUMNS.map(str::to_owned)).chain(heads))?;
     for battle in &report.battles {
         for point in &battle.points {
             let findings = &point.findings;
             let unsolved = if findings.nobody.is_bounded() { "sure bounds" } else { "" };
+            let reported = Vec::from_iter(titles.iter().flat_map(|&title| {
+                let own = findings.reports.iter().find(|own| own.title == title);
+                [own.map(|own| own.mean), own.map(|own| own.low), own.map(|own| own.high)].map(optional)
+            }));
             let sides = findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, Some(side.survivors)));
             for (side, Odds { odds, low, high, count, exact }, survivors) in sides.chain([("", &findings.nobody, None)])
             {
@@ -32,7 +42,7 @@ pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
                     optional(survivors),
                     findings.rounds.mean.to_string(),
                 ];
-                table.write_record([text(&battle.title)].iter().chain(&point.values).chain(&cells))?;
+                table.write_record([text(&battle.title)].iter().chain(&point.values).chain(&cells).chain(&reported))?;
             }
         }
     }

@@ -5,6 +5,7 @@ use ledger_sim::{
     wording::grouped,
 };
 
+use super::reports;
 use super::report::{BattleReport, Point, Report, interval, percent, shared_places};
 use crate::output::{BAD, BOLD, DIM, plain, say};
 
@@ -51,6 +52,8 @@ fn print_findings(findings: &Findings) {
     if let Some(exact) = &rounds.exact {
         say!("the mean is exactly {exact}");
     }
+    let sureness = if findings.trials.is_some() { "<95% interval" } else { "<exactly" };
+    print_table(&["<report", "mean", sureness, "<in one battle"], findings.reports.iter().map(reports::row));
     let units = findings.units.iter().map(|unit| vec![unit.name.clone(), unit.side.clone(), percent(unit.survives, 1)]);
     print_table(&["<unit", "<side", "survives"], units);
     let trials = findings.trials.unwrap_or(1) as f64;
@@ -88,11 +91,12 @@ pub fn band_shares(ability: &AbilityFindings) -> impl Iterator<Item = (&str, f64
     ability.bands.iter().map(move |band| (band.name.as_str(), band.count as f64 / all))
 }
 
-/// The heads and rows of a sweep: each setting, each side's odds with their margin, and the mean rounds.
+/// The heads and rows of a sweep: each setting, each side's odds with their margin, the mean rounds, and the mean of each report.
 pub fn sweep_table(report: &Report, battle: &BattleReport) -> (Vec<String>, impl Iterator<Item = Vec<String>> + Clone) {
     let (sides, has_nobody) = (battle.side_names(), battle.is_ever_undecided());
     let places = battle.points.iter().map(|point| shared_places(&point.findings)).min().unwrap_or(1);
     let names = sides.iter().copied().chain(has_nobody.then_some("nobody")).chain(["rounds"]);
+    let names = names.chain(battle.report_titles());
     let heads = report.knobs.iter().cloned().chain(names.map(str::to_owned)).collect();
     let cell = move |odds: &Odds| match odds.exact {
         Some(_) => percent(odds.odds, places),
@@ -108,6 +112,7 @@ pub fn sweep_table(report: &Report, battle: &BattleReport) -> (Vec<String>, impl
             .chain(wins)
             .chain(nobody)
             .chain([format!("{:.2}", point.findings.rounds.mean)])
+            .chain(point.findings.reports.iter().map(reports::with_margin))
             .collect()
     };
     (heads, battle.points.iter().map(row))

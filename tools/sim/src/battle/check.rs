@@ -67,9 +67,9 @@ impl Battle {
         let worker = || (Trials::new(self, Logging::Off), 0);
         let sums = spread(1..trials + 1, &(), worker, |(player, sum), trial| {
             let ending = player.play(trial_seed(0, trial))?;
-            *sum += i128::from(self.measure(measure, &mut player.world, ending)?.raw());
+            *sum += i128::from(player.measure(measure, ending)?.raw());
             Ok(())
         })?;
-        Ok(sums.iter().map(|(_, sum)| sum).sum())
+        Ok(sums.iter().sum())
     }
 }

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use ledger_vm::{Number, Order, UnitId, World, internals::Value};
+use ledger_vm::{Number, Order, UnitId, World};
 
-use super::{Battle, plans::PlanLine, round_value};
-use crate::{Failure, limits::Meter, stage::Checked, terms::Terms};
+use super::{Battle, plans::PlanLine, referee::Referee};
+use crate::{Failure, stage::Checked};
 
 /// A turn with this many orders is taken to be endless.
 const ENDLESS_TURN: u8 = 100;
@@ -16,7 +16,7 @@ const ENDLESS_TURN: u8 = 100;
 /// How a battle ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ending {
-    /// The one side that has living units, if it came to that.
+    /// The side of a `win` line, or the one that has living units, if it came to that.
     pub winner: Option<UnitId>,
     /// The number of rounds begun.
     pub rounds: u32,
@@ -27,7 +27,12 @@ pub struct Ending {
 pub(crate) enum Move {
     /// Run `order by` for this unit, and tell [`Course::ranked`].
     Rank(UnitId),
+    /// Take one of so many, evenly, and tell [`Course::picked`].
+    Pick(usize),
     StartTurn(UnitId),
+    /// Have the last line of this plan pick among the unit's options. Give the order and tell [`Course::ordered`], or else
+    /// [`Course::pass`].
+    Choose(UnitId, u16),
     /// Give this order, and tell [`Course::ordered`].
     Order(Order<'static>),
     /// The same, with [`Referee::terms`].
@@ -36,6 +41,8 @@ pub(crate) enum Move {
     EndTurn(UnitId),
     /// Let these ticks pass, but stop between blocks if [`Referee::is_decided`].
     Pause(u64),
+    /// A unit's plan comes next, in a battle with no turns.
+    Nothing,
     Over(Ending),
 }
 
@@ -46,7 +53,7 @@ enum Phase {
     /// This many of `waiting` have their rank.
     Ranking(u32),
     BetweenTurns,
-    /// `unit` has done this many `orders`, and tries this `line` of its plan next.
+    /// `unit` has done this many `orders`, and tries this `line` of its plan next. Its policy follows its lines.
     Acting {
         unit: UnitId,
         plan: u16,
@@ -70,71 +77,25 @@ pub(crate) struct Course {
     phase: Phase,
     /// Those yet to act in this round: in unit order while they are ranked, and then with the next one last.
     waiting: Vec<Turn>,
-}
-
-/// Room for a course to work in. Nothing in it decides anything, so one serves any number of courses of a battle.
-#[derive(Debug)]
-pub(crate) struct Referee {
-    /// The battle's variables, with `round` as of the latest [`Course::next`].
-    pub variables: Vec<Value>,
-    round: Option<u32>,
-    pub parameters: Vec<Value>,
-    pub terms: Terms,
-    /// Plan lines are counted in it.
-    pub meter: Meter,
-    /// Two units that were last seen alive on different sides, which saves a search for as long as they are.
-    rivals: Option<[UnitId; 2]>,
-    /// The side of the last unit that the latest search found.
-    last_side: Option<UnitId>,
-}
-
-impl Referee {
-    pub fn new(battle: &Battle) -> Self {
-        Self {
-            variables: battle.variables.clone(),
-            round: None,
-            parameters: Vec::new(),
-            terms: Terms::default(),
-            meter: Meter::default(),
-            rivals: None,
-            last_side: None,
-        }
-    }
-
-    /// Whether at most one side has living units.
-    #[inline(always)]
-    pub fn is_decided(&mut self, world: &World) -> bool {
-        !self.rivals.is_some_and(|pair| world.are_living_enemies(pair)) && self.find_rivals(world)
-    }
-
-    /// Says whether there are none. It picks the last units, which plans that go by unit order leave alone the longest.
-    fn find_rivals(&mut self, world: &World) -> bool {
-        let mut last: Option<(UnitId, UnitId)> = None;
-        self.rivals = None;
-        world.visit_living(|unit, _, side| {
-            if let Some((rival, its_side)) = side.and_then(|side| last.replace((unit, side)))
-                && Some(its_side) != side
-            {
-                self.rivals = Some([rival, unit]);
-            }
-        });
-        self.last_side = last.map(|(_, side)| side);
-        self.rivals.is_none()
-    }
-}
-
-/// Each living unit that has a side, with that side.
-pub(crate) fn fighters(world: &World) -> Vec<(UnitId, UnitId)> {
-    let mut fighters = Vec::new();
-    world.visit_living(|unit, _, side| fighters.extend(side.map(|side| (unit, side))));
-    fighters
+    /// In a shuffled order, how many of the next ones have been drawn.
+    drawn: u32,
 }
 
 impl Course {
-    /// Goes back to before the first round.
-    pub fn restart(&mut self) {
-        (self.round, self.phase) = (0, Phase::BetweenRounds);
-        self.waiting.clear();
+    /// Becomes a copy of another, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.round, self.phase, self.drawn) = (other.round, other.phase, other.drawn);
+        self.waiting.clone_from(&other.waiting);
+    }
+
+    /// How many orders have been done in this turn.
+    pub fn orders(&self) -> u8 {
+        if let Phase::Acting { orders, .. } = self.phase { orders } else { 0 }
+    }
+
+    /// Whether another order would make this turn endless, so that a unit that looks ahead has to pass.
+    pub fn is_turn_full(&self) -> bool {
+        self.orders() + 1 >= ENDLESS_TURN
     }
 
     /// How many units have yet to begin their turns in this round.
@@ -145,56 +106,93 @@ impl Course {
     /// The unit whose plan the next move comes from, if any, and the lines that it may try.
     pub fn lines_ahead<'b>(&self, battle: &'b Battle) -> Option<(UnitId, &'b [PlanLine])> {
         let Phase::Acting { unit, plan, line, .. } = self.phase else { return None };
-        Some((unit, &battle.plans[usize::from(plan)][line as usize..]))
+        Some((unit, battle.plans[usize::from(plan)].lines.get(line as usize..)?))
     }
 
     /// The next move. The world is only read; it is borrowed mutably for its registers.
     #[inline(always)]
     pub fn next(&mut self, battle: &Battle, world: &mut World, referee: &mut Referee) -> Checked<Move> {
-        if referee.is_decided(world) {
-            return Ok(Move::Over(Ending { winner: referee.last_side, rounds: self.round }));
+        referee.set_round(battle, self.round);
+        if let Some(winner) = referee.verdict(battle, world)? {
+            return Ok(Move::Over(Ending { winner, rounds: self.round }));
         }
         loop {
-            if referee.round != Some(self.round) {
-                (referee.round, referee.variables[battle.round_slot]) = (Some(self.round), round_value(self.round));
-            }
             match self.phase {
                 Phase::BetweenRounds if self.round >= battle.rounds => {
                     return Ok(Move::Over(Ending { winner: None, rounds: self.round }));
                 }
-                Phase::BetweenRounds => self.begin_round(battle, world),
+                Phase::BetweenRounds => {
+                    self.begin_round(battle, world);
+                    referee.set_round(battle, self.round);
+                    // A `win` line may read `round`.
+                    if let Some(winner) = referee.verdict(battle, world)? {
+                        return Ok(Move::Over(Ending { winner, rounds: self.round }));
+                    }
+                }
                 Phase::Ranking(done) => match self.waiting.get(done as usize) {
                     Some(turn) if battle.order_by.is_some() => return Ok(Move::Rank(turn.unit)),
                     _ => self.line_up(),
                 },
-                Phase::BetweenTurns => match self.waiting.pop() {
-                    Some(Turn { unit, plan, .. }) if world.is_alive(unit) => {
-                        self.phase = Phase::Acting { unit, plan, line: 0, orders: 0 };
-                        return Ok(Move::StartTurn(unit));
-                    }
-                    Some(_) => {}
-                    None => {
+                Phase::BetweenTurns if battle.is_shuffled && self.needs_draw(battle) => {
+                    return Ok(Move::Pick(self.waiting.len() - self.drawn as usize));
+                }
+                Phase::BetweenTurns => {
+                    let Some(Turn { unit, plan, .. }) = self.waiting.pop() else {
                         self.phase = Phase::BetweenRounds;
                         return Ok(Move::Pause(battle.pause));
-                    }
-                },
-                Phase::Acting { unit, plan, line: first, orders } => {
-                    let lines = &battle.plans[usize::from(plan)][first as usize..];
-                    let Some((at, target)) =
-                        world.follow_plan(unit, lines, &referee.variables, &mut referee.meter.cost)
-                    else {
-                        self.phase = Phase::BetweenTurns;
-                        return Ok(Move::EndTurn(unit));
                     };
-                    let target = target
-                        .ok_or_else(|| battle.context.overrun_failure(&lines[at].choice.line, "this line", world))?;
-                    self.phase = Phase::Acting { unit, plan, line: first + at as u32, orders };
-                    let (line, order) = (&lines[at], Order::new(unit, lines[at].ability).at(target));
-                    let Some(terms) = &line.terms else { return Ok(Move::Order(order)) };
-                    referee.terms.fill(world.bundle(), terms, world.planned_terms(&line.choice.script));
-                    return Ok(Move::OrderWithTerms(order));
+                    self.drawn = self.drawn.saturating_sub(1);
+                    if world.is_alive(unit) {
+                        self.phase = Phase::Acting { unit, plan, line: 0, orders: 0 };
+                        return Ok(if battle.has_turns { Move::StartTurn(unit) } else { Move::Nothing });
+                    }
+                }
+                Phase::Acting { unit, plan, line: first, orders } => {
+                    let own = &battle.plans[usize::from(plan)];
+                    let (lines, mut at) = (own.lines.get(first as usize..), |line| self.phase = Phase::Acting { unit, plan, line, orders });
+                    match lines.map(|lines| world.follow_plan(unit, lines, &referee.variables, &mut referee.meter.cost)) {
+                        Some(Some((index, target))) => {
+                            let line = &own.lines[first as usize + index];
+                            let target = target.ok_or_else(|| battle.context.overrun_failure(&line.choice.line, "this line", world))?;
+                            if let Some(ability) = line.ability {
+                                at(first + index as u32);
+                                let order = Order::new(unit, ability).at(target);
+                                let Some(terms) = &line.terms else { return Ok(Move::Order(order)) };
+                                referee.terms.fill(world.bundle(), terms, world.planned_terms(&line.choice.script));
+                                return Ok(Move::OrderWithTerms(order));
+                            }
+                        }
+                        Some(None) if own.policy.is_some() && world.is_alive(unit) => {
+                            at(own.lines.len() as u32);
+                            return Ok(Move::Choose(unit, plan));
+                        }
+                        _ => {}
+                    }
+                    self.phase = Phase::BetweenTurns;
+                    if battle.has_turns {
+                        return Ok(Move::EndTurn(unit));
+                    }
                 }
             }
+        }
+    }
+
+    /// Each turn is drawn as it comes, which leaves a solver fewer positions. Only `optimal` could tell, and it is told the whole order.
+    fn needs_draw(&self, battle: &Battle) -> bool {
+        (self.drawn == 0 || battle.is_optimal) && self.drawn as usize + 1 < self.waiting.len()
+    }
+
+    /// Answers a [`Move::Pick`].
+    pub fn picked(&mut self, index: usize) {
+        let undrawn = self.waiting.len() - self.drawn as usize;
+        self.waiting[undrawn - 1 - index..undrawn].rotate_left(1);
+        self.drawn += 1;
+    }
+
+    /// Answers a [`Move::Choose`] with no order.
+    pub fn pass(&mut self) {
+        if let Phase::Acting { line, orders, .. } = &mut self.phase {
+            (*line, *orders) = (u32::MAX, 0);
         }
     }
 
@@ -216,13 +214,15 @@ impl Course {
         } else if *orders + 1 < ENDLESS_TURN {
             (*line, *orders) = (0, *orders + 1);
         } else {
+            let written = battle.plans[usize::from(*plan)].lines.get(*line as usize);
             let found = format!(
                 "{} doing {ENDLESS_TURN} orders in one turn of round {}; give the ability a cost or a cooldown, or \
-                 this line an `if`",
+                 {}",
                 battle.names.unit(*unit),
-                self.round
+                self.round,
+                if written.is_some() { "this line an `if`" } else { "put a `pass if …` above this line" }
             );
-            let line = &battle.plans[usize::from(*plan)][*line as usize].choice.line;
+            let line = written.map_or_else(|| &battle.policy(*plan).line, |written| &written.choice.line);
             return Err(Failure::new(line, "a turn that ends", found));
         }
         Ok(())

@@ -1,20 +1,28 @@
 //! Battles: their rules, and playing them out.
 
+mod cast;
 mod check;
 mod course;
 mod exact;
+mod game;
+mod opening;
 mod plans;
+mod player;
+mod referee;
 mod spread;
 mod trial;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+pub(crate) use cast::Cast;
 
 pub use course::Ending;
-pub(crate) use course::fighters;
 pub use exact::{Solution, Unsolved};
-use ledger_compiler::internals::play::{self, Expectation, Line, Slot};
-use ledger_vm::{Logging, Number, UnitId, World, internals::Value};
-use plans::{PlanLine, nearest_plans};
+use ledger_compiler::internals::play::{self, Expectation, Line, Method, Slot};
+use ledger_vm::{Logging, World, internals::Value};
+use opening::Step;
+use plans::{Plan, Policy, nearest_plans};
+pub(crate) use referee::fighters;
 pub use spread::Observer;
 pub(crate) use spread::spread;
 pub use trial::{Trials, trial_seed};
@@ -22,7 +30,7 @@ pub use trial::{Trials, trial_seed};
 use crate::{
     Names,
     context::Context,
-    linked::{Linked, as_number},
+    linked::Linked,
     stage::{Checked, Stage},
 };
 
@@ -34,16 +42,27 @@ pub struct Battle {
     pub(crate) head: Line,
     /// The world after its steps, with the log off.
     pub(crate) world: World,
+    /// With the units of its `each trial`, as they are in one trial.
     pub(crate) names: Names,
+    pub(crate) cast: Cast,
     pub(crate) variables: Vec<Value>,
     pub(crate) round_slot: Slot,
     pub(crate) winner_slot: Slot,
+    pub(crate) opening: Vec<Step>,
     pub(crate) rounds: u32,
+    pub(crate) has_turns: bool,
     pub(crate) pause: u64,
     /// Whether its exact odds may be found with each unit's life as a spread.
     solves_apart: bool,
+    /// Whether any plan ends in `optimal`.
+    is_optimal: bool,
     pub(crate) order_by: Option<Linked>,
-    pub(crate) plans: Vec<Vec<PlanLine>>,
+    is_shuffled: bool,
+    /// Each gives whether it holds, and its side.
+    wins: Vec<Linked>,
+    /// Each with its title.
+    pub(crate) reports: Vec<(String, Linked)>,
+    plans: Vec<Plan>,
     /// For each archetype, an index into `plans`.
     pub(crate) plan_of: Vec<Option<u16>>,
     pub(crate) has_planning_things: bool,
@@ -53,32 +72,39 @@ pub struct Battle {
 }
 
 impl Battle {
-    pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>) -> Checked<Self> {
+    /// A study passes over the expectations of an `each trial`, so it isn't `strict`.
+    pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>, is_strict: bool) -> Checked<Self> {
         let context = stage.context;
-        let link_line = |line| PlanLine::new(context, line);
-        let link_expectation = |expectation: &Expectation| -> Checked<_> {
-            Ok((expectation.clone(), Linked::new(context, &expectation.measure.code, &expectation.line)?))
-        };
-        let (mut world, mut names) = (stage.world.clone(), stage.names.clone());
+        let link = |code, line| Linked::new(context, code, line);
+        let link_expectation = |own: &Expectation| Linked::new(context, &own.measure.code, &own.line).map(|linked| (own.clone(), linked));
+        let methods = || source.plans.iter().filter_map(|plan| Some(plan.policy.as_ref()?.method));
+        let (mut world, mut names, mut opening) = (stage.world.clone(), stage.names.clone(), Step::all(context, &source.opening)?);
+        let is_optimal = methods().any(|method| method == Method::Optimal);
+        is_optimal.then(|| world.keep_slots());
         world.set_logging(Logging::Off);
         names.learn_the_rest(&world);
-        Ok(Self {
+        opening.retain(|step| is_strict || !step.only_looks());
+        let battle = Self {
             title: source.play.title.clone(),
             head: Line { span: source.play.span.clone(), note: None },
             world,
+            cast: Cast::new(names.clone()),
             names,
             variables: stage.values.clone(),
             round_slot: source.round,
             winner_slot: source.winner,
+            opening,
             rounds: source.rounds,
-            solves_apart: true,
+            has_turns: source.has_turns,
             pause: source.pause.max(0) as u64,
-            order_by: source.order_by.as_ref().map(|(line, code)| Linked::new(context, code, line)).transpose()?,
-            plans: source
-                .plans
-                .iter()
-                .map(|plan| plan.lines.iter().map(link_line).collect())
-                .collect::<Checked<_>>()?,
+            // Options are listed in one world.
+            solves_apart: methods().next().is_none(),
+            is_optimal,
+            order_by: source.order_by.as_ref().map(|(line, code)| link(code, line)).transpose()?,
+            is_shuffled: source.is_shuffled,
+            wins: source.wins.iter().map(|win| link(&win.code, &win.line)).collect::<Checked<_>>()?,
+            reports: source.reports.iter().map(|own| Ok((own.title.clone(), link(&own.code, &own.line)?))).collect::<Checked<_>>()?,
+            plans: source.plans.iter().map(|plan| Plan::new(context, plan)).collect::<Checked<_>>()?,
             has_planning_things: source
                 .plans
                 .iter()
@@ -86,7 +112,25 @@ impl Battle {
             plan_of: nearest_plans(context.bundle.catalog(), &source.plans),
             expectations: source.expectations.iter().map(link_expectation).collect::<Checked<_>>()?,
             context: context.clone(),
-        })
+        };
+        battle.with_cast(source)
+    }
+
+    /// The last line of a plan that plays by itself.
+    fn policy(&self, plan: u16) -> &Policy {
+        self.plans[usize::from(plan)].policy.as_ref().expect("only such a plan has a choice")
+    }
+
+    /// Those that steer it once it has begun.
+    fn scripts(&self) -> impl Iterator<Item = &Linked> + Clone {
+        let lines = self.plans.iter().flat_map(|plan| &plan.lines).map(|line| &line.choice);
+        let goals = self.plans.iter().filter_map(|plan| plan.policy.as_ref()?.by.as_ref());
+        lines.chain(goals).chain(&self.order_by).chain(&self.wins)
+    }
+
+    /// The titles of its `report` lines.
+    pub fn report_titles(&self) -> Vec<&str> {
+        self.reports.iter().map(|(title, _)| title.as_str()).collect()
     }
 
     /// Its title.
@@ -108,32 +152,8 @@ impl Battle {
     /// What reports call the sides that are made while a battle is played.
     pub const LATER_SIDES: &str = "a later side";
 
-    /// The sides that its units start on, in unit order.
-    pub(crate) fn sides(&self) -> Vec<UnitId> {
-        let sides: HashSet<UnitId> = self.world.units().filter_map(|unit| self.world.side(unit).ok()?).collect();
-        self.world.units().filter(|unit| sides.contains(unit)).collect()
-    }
-
-    /// The names of the sides that its units start on.
+    /// The names of the sides that its units start on, and of those that a `win` line names.
     pub fn side_names(&self) -> Vec<&str> {
-        self.sides().into_iter().map(|side| self.names.unit(side)).collect()
+        self.cast.members.iter().filter(|own| own.is_side).map(|own| self.names.unit(own.unit)).collect()
     }
-
-    /// The variables as a script sees them once the battle has ended.
-    pub(crate) fn variables_at(&self, ending: Ending) -> Vec<Value> {
-        let mut variables = self.variables.clone();
-        variables[self.round_slot] = round_value(ending.rounds);
-        variables[self.winner_slot] = Value::Unit(ending.winner);
-        variables
-    }
-
-    /// The value of an expectation's measure in a world where the battle has ended; 1 or 0 for `odds`.
-    pub(crate) fn measure(&self, measure: &Linked, world: &mut World, ending: Ending) -> Checked<Number> {
-        Ok(as_number(measure.call(world, None, &self.variables_at(ending), &mut Vec::new())?[0]))
-    }
-}
-
-#[inline]
-fn round_value(round: u32) -> Value {
-    Value::Number(Number::from_raw(i64::from(round) * Number::ONE.raw()))
 }

@@ -3,24 +3,64 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use ledger_compiler::internals::play;
-use ledger_vm::{AbilityId, format::Catalog, internals::Script};
+use ledger_vm::{AbilityId, UnitId, World, format::Catalog, internals::Options, internals::Script};
 
-use crate::{context::Context, linked::Linked, stage::Checked};
+use crate::{Failure, context::Context, linked::Linked, stage::Checked, stage::rejected};
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub lines: Vec<PlanLine>,
+    pub policy: Option<Policy>,
+}
 
 #[derive(Debug)]
 pub(crate) struct PlanLine {
-    pub ability: AbilityId,
+    /// `None` for `pass`.
+    pub ability: Option<AbilityId>,
     pub terms: Option<play::Terms>,
     /// Gives whether the line's condition holds, its target, and the values of its terms.
     pub choice: Linked,
 }
 
+/// A last line that plays by itself.
+#[derive(Debug)]
+pub(crate) struct Policy {
+    pub line: play::Line,
+    pub method: play::Method,
+    /// Without one, the goal is that the unit's side wins.
+    pub by: Option<Linked>,
+}
+
+impl Plan {
+    pub fn new(context: &Arc<Context>, plan: &play::Plan) -> Checked<Self> {
+        let policy = |play::Policy { line, method, by }: &play::Policy| -> Checked<_> {
+            let by = by.as_ref().map(|code| Linked::new(context, code, line)).transpose()?;
+            Ok(Policy { line: line.clone(), method: *method, by })
+        };
+        let lines = plan.lines.iter().map(|line| PlanLine::new(context, line)).collect::<Checked<_>>()?;
+        Ok(Self { lines, policy: plan.policy.as_ref().map(policy).transpose()? })
+    }
+}
+
 impl PlanLine {
-    pub fn new(context: &Arc<Context>, line: &play::PlanLine) -> Checked<Self> {
+    fn new(context: &Arc<Context>, line: &play::PlanLine) -> Checked<Self> {
         let mut choice = Linked::new(context, &line.code, &line.line)?;
         choice.script.plan_for(line.ability, &choice.slots, line.target != play::Target::Nothing);
         let terms = Some(line.terms.clone()).filter(|terms| *terms != play::Terms::default());
-        Ok(Self { ability: context.bundle.id_at(line.ability), terms, choice })
+        Ok(Self { ability: line.ability.map(|ability| context.bundle.id_at(ability)), terms, choice })
+    }
+}
+
+impl Policy {
+    /// Fills `options` with those of a living unit.
+    pub fn list(&self, world: &World, unit: UnitId, options: &mut Options) -> Checked {
+        options.list(world, unit).map_err(rejected(&self.line))?;
+        let Some(ability) = options.left_out else { return Ok(()) };
+        let found = format!(
+            "more than 10,000 ways to order {}; give its target a `within`, or its `choose` fewer candidates",
+            world.bundle().name(ability).unwrap_or_default()
+        );
+        Err(Failure::new(&self.line, "few enough options to list", found))
     }
 }
 

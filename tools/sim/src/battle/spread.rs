@@ -24,26 +24,27 @@ pub trait Observer: Sync {
 
 impl Observer for () {}
 
-/// Runs `play` once for each trial, on all the threads of the present pool, and gives each thread's worker.
+/// Runs `play` once for each trial, on all the threads of the present pool, and gives what each thread has summed up.
+/// A `worker` is a thread's own tools, and its sums.
 ///
 /// A failure is that of the earliest trial that fails, whatever the threads do.
-pub(crate) fn spread<W: Send>(
+pub(crate) fn spread<W, S: Send>(
     trials: Range<u64>,
     observer: &dyn Observer,
-    worker: impl Fn() -> W + Sync,
-    play: impl Fn(&mut W, u64) -> Checked + Sync,
-) -> Checked<Vec<W>> {
+    worker: impl Fn() -> (W, S) + Sync,
+    play: impl Fn(&mut (W, S), u64) -> Checked + Sync,
+) -> Checked<Vec<S>> {
     let count = trials.end.saturating_sub(trials.start);
     let chunk = (count / (16 * rayon::current_num_threads() as u64)).clamp(1, LARGEST_CHUNK);
     let (next, end) = (AtomicU64::new(trials.start), AtomicU64::new(trials.end));
-    let work = || -> Result<W, (u64, Box<Failure>)> {
+    let work = || -> Result<S, (u64, Box<Failure>)> {
         let mut own = worker();
         loop {
             let first = next.fetch_add(chunk, Relaxed);
             let taken = first..(first + chunk).min(end.load(Relaxed));
             for trial in taken.clone() {
                 if observer.should_stop() {
-                    return Ok(own);
+                    return Ok(own.1);
                 }
                 play(&mut own, trial).map_err(|failure| {
                     end.fetch_min(trial, Relaxed);
@@ -51,7 +52,7 @@ pub(crate) fn spread<W: Send>(
                 })?;
             }
             if taken.is_empty() {
-                return Ok(own);
+                return Ok(own.1);
             }
             observer.played(taken.end - taken.start);
         }

@@ -1,21 +1,16 @@
 //! Playing a battle out with seeded draws.
 
 use ledger_vm::{
-    Logging, Number, Overruns, SourceLine, World,
+    Logging, Number, SourceLine, Value, World,
     hashing::{GOLDEN, mix},
 };
 
 use super::{
     Battle, Ending,
-    course::{Course, Move, Referee},
+    game::{Game, Halt, Watch},
+    player::Player,
 };
-use crate::{
-    Failure,
-    limits::Meter,
-    linked::as_number,
-    stage::{Checked, rejected},
-    wording::grouped,
-};
+use crate::{linked::Linked, stage::Checked};
 
 /// The world's seed for a trial of a study. Studies with different seeds have unrelated trials.
 pub fn trial_seed(seed: u64, trial: u64) -> u64 {
@@ -33,96 +28,78 @@ impl Battle {
 }
 
 /// Plays one battle again and again, in the same memory.
-#[derive(Debug)]
 pub struct Trials<'b> {
     battle: &'b Battle,
-    pub(crate) world: World,
-    course: Course,
-    referee: Referee,
+    game: Game,
+    player: Player<'b>,
     /// The lines that have been warned of.
     capped: Vec<(SourceLine, Number)>,
+}
+
+impl std::fmt::Debug for Trials<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Trials").field("game", &self.game).finish_non_exhaustive()
+    }
 }
 
 impl<'b> Trials<'b> {
     /// Readies a world for the battle.
     pub fn new(battle: &'b Battle, logging: Logging) -> Self {
-        let mut world = battle.world.clone();
-        world.set_logging(logging);
-        Self { battle, world, course: Course::default(), referee: Referee::new(battle), capped: Vec::new() }
+        Self { battle, game: Game::new(battle, logging), player: Player::default(), capped: Vec::new() }
     }
 
     /// The world as the latest trial left it.
     pub fn world(&self) -> &World {
-        &self.world
+        &self.game.world
+    }
+
+    pub(crate) fn world_mut(&mut self) -> &mut World {
+        &mut self.game.world
+    }
+
+    /// The variables of the latest trial.
+    pub(crate) fn variables(&self) -> &[Value] {
+        &self.game.referee.variables
     }
 
     /// Takes the events of the latest trial.
     #[doc(hidden)]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ledger_vm::Event> + '_ {
-        self.world.drain_events()
+        self.game.world.drain_events()
     }
 
     /// Plays the battle from a seed, such as [`trial_seed`] gives.
     pub fn play(&mut self, seed: u64) -> Checked<Ending> {
-        self.play_watched(seed, |_, _| {})
+        self.play_watched(seed, |_, _: &mut World, _: &[Value]| {})
     }
 
-    /// Shows `watch` the round and the world after each move.
+    /// The value of a measure of the latest trial's end; 1 or 0 for a condition.
+    pub(crate) fn measure(&mut self, measure: &Linked, ending: Ending) -> Checked<Number> {
+        let Game { world, referee, .. } = &mut self.game;
+        referee.at_end(self.battle, ending, |referee| referee.number(measure, world, None))
+    }
+
     #[inline]
-    pub(crate) fn play_watched(&mut self, seed: u64, watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
-        let ending = self.play_out(seed, watch);
-        if self.world.capped_lines().any(|line| !self.capped.contains(&line)) {
-            self.capped.extend(self.world.capped_lines());
-            self.battle.context.warn_of_capped(self.world.capped_lines());
+    pub(crate) fn play_watched(&mut self, seed: u64, mut watch: impl Watch) -> Checked<Ending> {
+        let (ending, world) = (self.play_out(seed, &mut watch), &self.game.world);
+        if world.capped_lines().any(|line| !self.capped.contains(&line)) {
+            self.capped.extend(world.capped_lines());
+            self.battle.context.warn_of_capped(world.capped_lines());
         }
         ending
     }
 
     #[inline(always)]
-    fn play_out(&mut self, seed: u64, mut watch: impl FnMut(u32, &mut World)) -> Checked<Ending> {
-        let Self { battle, world, course, referee, .. } = self;
-        let limits = &battle.context.limits;
-        world.clone_from(&battle.world);
-        world.reseed(seed);
-        course.restart();
-        referee.meter = Meter::default();
-        while !referee.meter.is_past(limits) {
-            let next = course.next(battle, world, referee)?;
-            let mut should_stop = |world: &World, overruns: Overruns| {
-                referee.meter.note(world);
-                referee.meter.is_past(limits) || !overruns.is_empty() || referee.is_decided(world)
+    fn play_out(&mut self, seed: u64, watch: &mut impl Watch) -> Checked<Ending> {
+        let Self { battle, game, player, .. } = self;
+        game.open(battle, seed, watch)?;
+        loop {
+            let order = match game.run(battle, u32::MAX, watch)? {
+                Halt::Over(ending) => return Ok(ending),
+                Halt::Choice(unit, plan) => player.choose(battle, game, unit, plan)?,
             };
-            let overruns = match next {
-                Move::Over(ending) => return Ok(ending),
-                Move::Rank(unit) => {
-                    if let Some(order_by) = &battle.order_by {
-                        let rank = order_by.call(world, Some(unit), &referee.variables, &mut referee.parameters)?;
-                        course.ranked(as_number(rank[0]));
-                    }
-                    Overruns::default()
-                }
-                Move::Order(order) | Move::OrderWithTerms(order) => {
-                    let order = if let Move::Order(_) = next { order } else { referee.terms.on(order) };
-                    let outcome = world.order(order).map_err(rejected(&battle.head))?;
-                    course.ordered(battle, outcome.refusal().is_none())?;
-                    Overruns::default()
-                }
-                // A unit that is gone has no turn to start or end.
-                Move::StartTurn(unit) => world.start_turn(unit).unwrap_or_default(),
-                Move::EndTurn(unit) => world.end_turn_until(unit, &mut should_stop).unwrap_or_default(),
-                Move::Pause(0) => Overruns::default(),
-                Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
-            };
-            referee.meter.note(world);
-            watch(course.round, world);
-            if let Some(unit) = overruns.first() {
-                let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
-                return Err(battle.context.overrun_failure(&battle.head, &what, world));
-            }
+            game.take(battle, order)?;
+            watch(game.course.round, &mut game.world, &game.referee.variables);
         }
-        let expected = format!("a battle of at most {} orders, blocks and steps", grouped(limits.play));
-        let advice = if battle.is_unlimited() { "see that it can end" } else { "lower its `rounds` or its `pause`" };
-        let found = format!("more by round {}; {advice}, or raise --play-limit", grouped(course.round.into()));
-        Err(Failure::new(&battle.head, expected, found))
     }
 }

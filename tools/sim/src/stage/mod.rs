@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ledger_compiler::internals::play::{self, Action, Code, Line, Step, Variable};
 use ledger_vm::{
-    BandId, Logging, Order, Overruns, Question, Refusal, UnitId, World, format::TimeUnit, internals::Value, math,
+    BandId, Logging, Order, Overruns, Question, Refusal, UnitId, World, format::TimeUnit, internals::Value,
 };
 
 use self::forecasts::Foreseen;
@@ -14,8 +14,8 @@ use crate::{
     Excess, Failure, Names, TracedStep,
     context::Context,
     limits::Meter,
-    linked::{Linked, as_number, as_target, as_unit, blank},
-    terms::Terms,
+    linked::{Linked, as_number, as_unit, blank},
+    terms::{Terms, order_from, pair_from, ticks_from},
     wording::{counted, grouped, listed},
 };
 
@@ -109,9 +109,7 @@ impl<'f> Stage<'f> {
             Action::Run(code) => self.run(code, line).map(drop),
             Action::Fact { fact, any, code } => {
                 let results = self.run(code, line)?;
-                let (from, to) = (as_unit(results[0]), as_unit(results[1]));
-                // A fact about `none` is always 0, and to the world a missing unit would mean `any`.
-                if from.is_none() == any[0] && to.is_none() == any[1] {
+                if let Some([from, to]) = pair_from(&results, *any) {
                     let fact = self.world.bundle().id_at(*fact);
                     let capped = self.world.capped_count();
                     self.world.set_fact(fact, from, to, as_number(results[2])).map_err(rejected(line))?;
@@ -162,15 +160,11 @@ impl<'f> Stage<'f> {
         Ok(results)
     }
 
-    /// The order that a line gives. With `none` as its actor it is refused as `Dead`.
+    /// The order that a line gives.
     pub fn order(&mut self, order: &play::Order, line: &Line) -> Checked<(Order<'static>, Terms)> {
         let results = self.run(&order.code, line)?;
-        let nobody = UnitId::from_bits(u64::MAX).expect("only 0 is no handle");
-        let actor = as_unit(results[0]).unwrap_or(nobody);
-        let (target, values) = results[1..].split_at(usize::from(order.target != play::Target::Nothing));
         let mut terms = Terms::default();
-        terms.fill(self.world.bundle(), &order.terms, values.iter().copied());
-        Ok((Order::new(actor, self.world.bundle().id_at(order.ability)).at(as_target(target.first())), terms))
+        Ok((order_from(self.world.bundle(), order, &results, &mut terms), terms))
     }
 
     fn act(&mut self, written: &play::Order, line: &Line, is_refusal_expected: bool) -> Checked {
@@ -194,9 +188,8 @@ impl<'f> Stage<'f> {
 
     /// The ticks of a duration in time.
     pub fn ticks(&mut self, code: &Code, unit: TimeUnit, line: &Line) -> Checked<u64> {
-        let amount = as_number(self.run(code, line)?[0]);
-        let ticks_in_one = if unit == TimeUnit::Seconds { self.world.bundle().rate() } else { 1 };
-        Ok(math::count_up(amount.raw(), ticks_in_one).max(0) as u64)
+        let amount = self.run(code, line)?[0];
+        Ok(ticks_from(self.world.bundle(), amount, unit))
     }
 
     /// The ticks that a forecast lets pass.

@@ -1,49 +1,57 @@
 //! One thread's trials of a battle, counted.
 
-use ledger_vm::{AbilityId, Event, Id, Logging, UnitId, World, internals::EventKind};
+use ledger_vm::{AbilityId, Event, Id, Logging, UnitId, Value, World, internals::EventKind};
 
 use super::tally::{SourceTally, Tally, Wins};
 use crate::{
     battle::{Battle, Trials, trial_seed},
+    linked::as_unit,
     stage::Checked,
 };
 
 pub(super) struct Counter<'b> {
-    pub tally: Tally,
+    battle: &'b Battle,
     trials: Trials<'b>,
-    /// The units that the battle starts with, sorted, each with its index in the tally.
+    /// The battle's cast, sorted, each with its index in the tally.
     units: Vec<(UnitId, usize)>,
 }
 
 impl<'b> Counter<'b> {
     pub fn new(battle: &'b Battle) -> Self {
-        let mut units: Vec<(UnitId, usize)> = battle.world.units().zip(0..).collect();
-        units.sort_unstable();
         let mut trials = Trials::new(battle, Logging::Off);
-        trials.world.log_only(&[EventKind::Ordered, EventKind::Entered, EventKind::Damaged, EventKind::Died]);
-        Self { tally: Tally::new(battle), trials, units }
+        trials.world_mut().log_only(&[EventKind::Ordered, EventKind::Entered, EventKind::Damaged, EventKind::Died]);
+        Self { battle, trials, units: Vec::new() }
     }
 
-    pub fn play(&mut self, study_seed: u64, trial: u64) -> Checked {
-        let Self { tally, trials, units } = self;
-        let catalog = trials.world.bundle().catalog();
+    pub fn play(&mut self, tally: &mut Tally, study_seed: u64, trial: u64) -> Checked {
+        let Self { battle, trials, units } = self;
+        let (catalog, members) = (battle.world.bundle().catalog(), &battle.cast.members);
         let counts = [catalog.abilities.len(), catalog.tags.len()];
         let ending = trials.play_watched(
             trial_seed(study_seed, trial),
             #[inline(always)]
-            |_, world| {
+            |_, world: &mut World, _: &[Value]| {
                 if world.has_events() {
                     count_move(&mut tally.sources, counts, world);
                 }
             },
         )?;
-        let index = |unit| units.binary_search_by_key(&unit, |&(own, _)| own).map_or(units.len(), |at| units[at].1);
+        if units.is_empty() || !battle.opening.is_empty() {
+            let now = |at: usize| members[at].slot.map_or(Some(members[at].unit), |slot| as_unit(trials.variables()[slot]));
+            units.clear();
+            units.extend((0..members.len()).filter_map(|at| Some((now(at)?, at))));
+            units.sort_unstable();
+        }
+        for (report, (_, code)) in tally.reports.iter_mut().zip(&battle.reports) {
+            report.add(trials.measure(code, ending)?);
+        }
+        let index = |unit| units.binary_search_by_key(&unit, |&(own, _)| own).map_or(members.len(), |at| units[at].1);
         tally.trials += 1;
         *tally.rounds.entry(ending.rounds).or_default() += 1;
         tally.note_length((ending.rounds, trial));
         let wins = ending.winner.map_or(&mut tally.undecided, |side| &mut tally.units[index(side)].wins);
         wins.absorb(Wins { count: 1, first_trial: Some(trial) });
-        trials.world.visit_living(|unit, _, side| {
+        trials.world().visit_living(|unit, _, side| {
             if let Some(side) = side {
                 tally.units[index(unit)].survived += 1;
                 tally.units[index(side)].survivors += 1;

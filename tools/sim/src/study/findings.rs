@@ -3,10 +3,11 @@
 use ledger_vm::Number;
 use serde::Serialize;
 
+use super::ReportFindings;
 use super::tally::{SourceTally, Tally, UnitTally};
 
 /// The standard deviations that hold 95% of a normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// The odds of something, from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -59,6 +60,9 @@ pub struct Findings {
     pub nobody: Odds,
     /// How long it takes.
     pub rounds: Rounds,
+    /// Each `report` line, unless there are only bounds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reports: Vec<ReportFindings>,
     /// Each unit that starts on a side, side by side.
     pub units: Vec<UnitFindings>,
     /// Each ability that was used, and whatever else did damage.
@@ -195,6 +199,7 @@ impl Tally {
             sides: self.sides().map(side).collect(),
             nobody: Odds::sampled(self.undecided.count, self.trials),
             rounds: Rounds::new(shares, all_rounds / self.trials.max(1) as f64),
+            reports: self.reports.iter().map(|report| report.findings(self.trials)).collect(),
             units,
             abilities: self.sources.iter().filter(is_active).map(|source| self.ability(source)).collect(),
             replays: self.notable(),
@@ -202,7 +207,7 @@ impl Tally {
     }
 
     fn sides(&self) -> impl Iterator<Item = &UnitTally> {
-        self.units.iter().filter(|unit| unit.is_side || unit.survivors > 0)
+        self.units.iter().filter(|unit| unit.is_side || unit.survivors > 0 || unit.wins.count > 0)
     }
 
     fn ability(&self, source: &SourceTally) -> AbilityFindings {

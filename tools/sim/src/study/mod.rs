@@ -8,6 +8,7 @@ mod counter;
 mod findings;
 mod packed;
 mod replay;
+mod reports;
 mod shard;
 mod solved;
 mod tally;
@@ -20,6 +21,7 @@ use counter::Counter;
 pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Odds, Rounds, SideFindings, UnitFindings};
 pub use packed::PackedTally;
 pub use replay::{Replay, ReplayedRound};
+pub use reports::ReportFindings;
 pub use shard::{Fingerprint, Shard};
 pub use tally::Tally;
 pub use tune::{Probe, Tuned, tune};
@@ -111,9 +113,9 @@ impl Sampling {
     fn pass(&self, battle: &Battle, tally: &mut Tally, observer: &dyn Observer) -> Checked {
         let first = self.trials.start + tally.trials;
         let pass = first..first + self.trials_left(tally).min(FIRST_PASS.max(tally.trials * (GROWTH - 1)));
-        let counters =
-            spread(pass, observer, || Counter::new(battle), |counter, trial| counter.play(self.seed, trial))?;
-        counters.iter().for_each(|counter| tally.absorb(&counter.tally));
+        let worker = || (Counter::new(battle), Tally::new(battle));
+        let tallies = spread(pass, observer, worker, |(counter, tally), trial| counter.play(tally, self.seed, trial))?;
+        tallies.iter().for_each(|own| tally.absorb(own));
         Ok(())
     }
 

@@ -54,6 +54,12 @@ impl PackedTally {
         for wins in tally.units.iter_mut().map(|unit| &mut unit.wins).chain([&mut tally.undecided]) {
             *wins = Wins { count: next(), first_trial: (next() > 0).then(&mut next) };
         }
+        let mut next = || numbers.next().unwrap_or(0);
+        for report in &mut tally.reports {
+            (report.sum, report.squares, report.power) = (signed(next()), next(), next() as u32);
+            report.range = (next() > 0).then(|| [(); 2].map(|()| signed(next()) as i64));
+            report.bins = (0..next()).map(|_| (signed(next()) as i64, next() as u64)).collect();
+        }
         tally
     }
 }
@@ -78,7 +84,22 @@ fn numbers(tally: &Tally) -> impl Iterator<Item = u128> {
         numbers.extend([wins.count, wins.first_trial.is_some().into()].into_iter().chain(wins.first_trial));
     }
     let damages = [active.len() as u128].into_iter().chain(active.into_iter().map(|(_, source)| source.damage));
-    damages.chain(numbers.into_iter().map(u128::from))
+    let reports = tally.reports.iter().flat_map(|report| {
+        let head = [unsigned(report.sum), report.squares, report.power.into(), report.range.is_some().into()];
+        let range = report.range.into_iter().flatten().map(|end| unsigned(end.into()));
+        let bins = report.bins.iter().flat_map(|(&bin, &count)| [unsigned(bin.into()), count.into()]);
+        head.into_iter().chain(range).chain([report.bins.len() as u128]).chain(bins)
+    });
+    damages.chain(numbers.into_iter().map(u128::from)).chain(reports)
+}
+
+/// With its sign in the lowest bit, so that a small number stays short.
+fn unsigned(number: i128) -> u128 {
+    (number << 1 ^ number >> 127) as u128
+}
+
+fn signed(number: u128) -> i128 {
+    (number >> 1) as i128 ^ -((number & 1) as i128)
 }
 
 impl From<Tally> for PackedTally {

@@ -1,6 +1,6 @@
 //! One trial, blow by blow.
 
-use ledger_vm::Logging;
+use ledger_vm::{Logging, Value, World};
 use serde::Serialize;
 
 use crate::{
@@ -24,7 +24,7 @@ pub struct Replay {
 /// A round of a replay.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct ReplayedRound {
-    /// Its number.
+    /// Its number; 0 for the steps of an `each trial`.
     pub round: u32,
     /// For each start of a turn, order, end of a turn and pause, a sentence for each of its events and draws.
     pub moves: Vec<Vec<String>>,
@@ -33,17 +33,18 @@ pub struct ReplayedRound {
 impl Battle {
     /// Plays the very trial that a study with this seed counts, and hands over each round as it ends.
     pub fn replay(&self, seed: u64, trial: u64, mut tell: impl FnMut(ReplayedRound)) -> Replay {
-        let (mut names, mut told) = (self.names.clone(), ReplayedRound::default());
+        let (mut names, mut told) = (self.cast.first_names.clone(), ReplayedRound::default());
         let mut trials = Trials::new(self, Logging::Details);
-        let played = trials.play_watched(trial_seed(seed, trial), |round, world| {
+        let played = trials.play_watched(trial_seed(seed, trial), |round, world: &mut World, values: &[Value]| {
+            self.cast.variables.iter().for_each(|(slot, variable)| names.learn(variable, values[*slot]));
             if round != told.round {
                 let ended = std::mem::replace(&mut told, ReplayedRound { round, moves: Vec::new() });
-                (ended.round > 0).then(|| tell(ended));
+                (ended.round > 0 || !ended.moves.is_empty()).then(|| tell(ended));
             }
             told.moves.extend(Some(names.tell(world)).filter(|events| !events.is_empty()));
         });
-        let rounds = told.round;
-        if rounds > 0 {
+        let rounds = played.as_ref().map_or(told.round, |ending| ending.rounds);
+        if told.round > 0 || !told.moves.is_empty() {
             tell(told);
         }
         let world = trials.world();

@@ -2,10 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use ledger_vm::{AbilityId, BandId, StatusId, UnitId};
+use ledger_vm::{AbilityId, BandId, StatusId};
 use serde::{Deserialize, Serialize};
 
-use crate::battle::Battle;
+use super::reports::ReportTally;
+use crate::{battle::Battle, linked::Linked};
 
 /// The counts of some trials of one battle. Its size doesn't grow with their number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub struct Tally {
     /// Each ability, each status, and then one for everything else.
     pub(super) sources: Vec<SourceTally>,
     pub(super) band_names: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) reports: Vec<ReportTally>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,21 +84,22 @@ impl SourceTally {
 
 impl Tally {
     pub(super) fn new(battle: &Battle) -> Self {
-        let (world, names, bundle) = (&battle.world, &battle.names, battle.world.bundle());
-        let sides = battle.sides();
-        let unit = |unit: UnitId| UnitTally {
-            name: names.unit(unit).to_owned(),
-            side: world.side(unit).ok().flatten().map(|side| names.unit(side).to_owned()),
-            is_side: sides.contains(&unit),
+        let (names, bundle) = (&battle.names, battle.world.bundle());
+        let units = battle.cast.members.iter().map(|member| UnitTally {
+            name: names.unit(member.unit).to_owned(),
+            side: member.side.map(|side| names.unit(side).to_owned()),
+            is_side: member.is_side,
             ..UnitTally::default()
-        };
+        });
+        let report = |(title, code): &(String, Linked)| ReportTally { title: title.clone(), is_condition: code.gives_condition(), ..ReportTally::default() };
         let later = UnitTally { name: Battle::LATER_SIDES.to_owned(), ..UnitTally::default() };
         let sources = (bundle.all::<AbilityId>().map(|ability| (names.of(ability), "ability")))
             .chain(bundle.all::<StatusId>().map(|status| (names.of(status), "status")))
             .chain([("other rules", "other")])
             .map(|(name, kind)| SourceTally { name: name.to_owned(), kind: kind.to_owned(), ..SourceTally::default() });
         Self {
-            units: world.units().map(unit).chain([later]).collect(),
+            units: units.chain([later]).collect(),
+            reports: battle.reports.iter().map(report).collect(),
             sources: sources.collect(),
             band_names: bundle.all::<BandId>().map(|band| names.of(band).to_owned()).collect(),
             ..Self::default()
@@ -114,6 +118,7 @@ impl Tally {
             units: self.units.iter().map(unit).collect(),
             sources: self.sources.iter().map(source).collect(),
             band_names: self.band_names.clone(),
+            reports: self.reports.iter().map(ReportTally::blank).collect(),
             ..Self::default()
         }
     }
@@ -133,6 +138,7 @@ impl Tally {
             own.wins.absorb(more.wins);
         }
         self.undecided.absorb(other.undecided);
+        self.reports.iter_mut().zip(&other.reports).for_each(|(own, more)| own.absorb(more));
         other.rounds.iter().for_each(|(&rounds, &count)| add(self.rounds.entry(rounds).or_default(), count));
         other.shortest.into_iter().chain(other.longest).for_each(|battle| self.note_length(battle));
         for (own, more) in self.sources.iter_mut().zip(&other.sources) {

@@ -1,4 +1,4 @@
-//! Finding the value of a knob at which a side wins as often as is wanted.
+//! Finding the value of a knob at which a side wins as often as is wanted, or a report has the mean that is.
 //!
 //! A coarse scan finds two neighbouring values whose odds lie on either side of the goal, and bisection closes in.
 //! Every value is played with the same seeds, so the sampled curve is nearly as smooth as the true one.
@@ -11,7 +11,7 @@ use super::{Axis, Odds};
 
 /// The gaps of the first scan. Odds that cross the goal and come back within one gap are missed.
 const SCAN: i64 = 12;
-/// Where the odds jump past the goal, a value this near to it still counts.
+/// Where the odds jump past the goal, a value this near to it still counts. For a report, it is a share of the goal.
 const NEAR_ENOUGH: f64 = 0.05;
 
 /// A value that was tried.
@@ -19,7 +19,7 @@ const NEAR_ENOUGH: f64 = 0.05;
 pub struct Probe {
     /// The value.
     pub value: Number,
-    /// The side's odds there.
+    /// The side's odds there, or the report's mean with its interval.
     pub odds: Odds,
 }
 
@@ -48,6 +48,7 @@ struct Search<F> {
 
 /// Looks along `axis` for a value where `odds_at` gives `goal`. It asks about each value once at most.
 pub fn tune<E>(axis: &Axis, goal: f64, odds_at: impl FnMut(Number) -> Result<Odds, E>) -> Result<Tuned, E> {
+    let near_enough = NEAR_ENOUGH * goal.abs().max(1.0);
     let mut search = Search { odds_at, goal, tried: BTreeMap::new() };
     let (low, high) = (axis.low.raw(), axis.high.raw());
     let mut step = axis.step.map_or_else(|| natural_step(axis), Number::raw);
@@ -69,7 +70,7 @@ pub fn tune<E>(axis: &Axis, goal: f64, odds_at: impl FnMut(Number) -> Result<Odd
         let coarse = search.bisect([scan[at], scan[at + 1]], step, is_like_low)?;
         let mut ends = coarse;
         // Unless the steps were given, finer ones may find a slope where these see a cliff.
-        while search.miss(search.nearest(ends)) > NEAR_ENOUGH
+        while search.miss(search.nearest(ends)) > near_enough
             && axis.step.is_none()
             && axis.listed.is_none()
             && step > 1
@@ -78,7 +79,7 @@ pub fn tune<E>(axis: &Axis, goal: f64, odds_at: impl FnMut(Number) -> Result<Odd
             ends = search.bisect(ends, step, is_like_low)?;
         }
         best = search.nearest(ends);
-        if search.miss(best) > NEAR_ENOUGH && !search.fits(&search.tried[&best]) {
+        if search.miss(best) > near_enough && !search.fits(&search.tried[&best]) {
             return Ok(Tuned::Jumps(coarse.map(|value| search.probe(value))));
         }
     } else if !search.fits(&search.tried[&best]) {

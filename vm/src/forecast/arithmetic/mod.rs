@@ -6,4 +6,4 @@ mod weight;
 
 pub use fraction::Fraction;
 pub(super) use natural::Natural;
-pub use weight::Weight;
+pub use weight::{Mean, Weight};

@@ -1,6 +1,6 @@
 //! The odds of a state while a forecast runs.
 
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
 use super::{fraction::Fraction, natural::Natural};
 
@@ -60,7 +60,7 @@ impl Weight {
     pub const ONE: Self = Self { count: Natural::ONE, powers: [0; PRIMES.len()], rest: None };
 
     /// One way among those of `draws` draws out of `size`.
-    pub(crate) fn one_in(mut size: u64, draws: u32) -> Self {
+    pub fn one_in(mut size: u64, draws: u32) -> Self {
         let powers = PRIMES.map(|prime| {
             let mut power = 0;
             while size.is_multiple_of(prime) {
@@ -258,15 +258,67 @@ impl Weight {
 
     /// The mean of numbers, in ten-thousandths, that have these odds.
     pub fn mean<'w>(values: impl Iterator<Item = (i64, &'w Self)>) -> Fraction {
-        let (mut above, mut below) = (Self::ZERO, Self::ZERO);
-        for (value, weight) in values {
-            let sum = if value < 0 { &mut below } else { &mut above };
-            sum.add(weight.repeated(&value.unsigned_abs().into()));
+        let mut mean = Mean::default();
+        values.for_each(|(value, weight)| mean.add(&Mean::of(value), weight));
+        mean.size.times(&Self::one_in(crate::math::ONE as u64, 1)).with_sign(mean.is_negative)
+    }
+}
+
+/// A sum of whole numbers, each times its odds. Like a [`Weight`], it isn't reduced.
+#[derive(Clone, Debug, Default)]
+pub struct Mean {
+    size: Weight,
+    is_negative: bool,
+}
+
+impl Mean {
+    /// That of a number that is certain.
+    pub fn of(value: i64) -> Self {
+        Self { size: Weight { count: value.unsigned_abs().into(), ..Weight::ZERO }, is_negative: value < 0 }
+    }
+
+    /// Adds another, which has these odds.
+    pub fn add(&mut self, other: &Self, odds: &Weight) {
+        if !other.size.is_zero() {
+            self.add_signed(other.size.times(odds), other.is_negative);
         }
-        above.widen_for(&below);
-        below.widen_for(&above);
-        let is_negative = above.count < below.count;
-        let count = if is_negative { below.count.minus(&above.count) } else { above.count.minus(&below.count) };
-        Self { count, ..above }.times(&Self::one_in(crate::math::ONE as u64, 1)).with_sign(is_negative)
+    }
+
+    fn add_signed(&mut self, mut size: Weight, is_negative: bool) {
+        if self.size.is_zero() || self.is_negative == is_negative {
+            self.is_negative = is_negative;
+            return self.size.add(size);
+        }
+        self.size.widen_for(&size);
+        size.widen_for(&self.size);
+        if self.size.count < size.count {
+            std::mem::swap(&mut self.size, &mut size);
+            self.is_negative = is_negative;
+        }
+        self.size.count = self.size.count.minus(&size.count);
+        self.is_negative &= !self.size.is_zero();
+    }
+
+    /// How many words it has on the heap.
+    pub fn words(&self) -> usize {
+        self.size.words()
+    }
+}
+
+impl PartialEq for Mean {
+    fn eq(&self, other: &Self) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
+impl PartialOrd for Mean {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        let mut lead = self.clone();
+        lead.add_signed(other.size.clone(), !other.is_negative);
+        Some(match lead.is_negative {
+            _ if lead.size.is_zero() => Ordering::Equal,
+            true => Ordering::Less,
+            false => Ordering::Greater,
+        })
     }
 }

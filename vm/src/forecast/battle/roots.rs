@@ -1,26 +1,33 @@
 //! Taking one root or one script down every path, from one world of a battle.
 
+use std::collections::BTreeMap;
+
 use super::snapshot::{Changes, Operation};
 use crate::forecast::budget::{Failure, Searched};
 use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Search};
 use crate::forecast::store::SPREAD;
 use crate::forecast::timeline::{Root, Stage};
 use crate::forecast::{arithmetic::Weight, questions::check_script};
+use crate::{format::FunctionId, format::Type, link::Program, machine::Machine};
 use crate::state::{NONE, Slot, Store};
 use crate::{UnitId, Value, World, bundle::Script, hashing::QuickMap, machine::Terms, semantics::Stop};
 
 /// The memory for what is remembered. Past it that is forgotten, and worked out again when needed.
 pub(super) const REMEMBERED_BYTES: usize = 96 << 20;
 
-/// The words of each world that a root ends in, followed by the life of some units, which those words leave to a spread.
+/// The words of each world that a root ends in, followed by the life of some units, which those words leave to a spread,
+/// or by what a script has left.
 pub(super) type Ends = QuickMap<Box<[u64]>, Weight>;
 
 /// The registers that a script may leave, in rising order, with their odds.
 pub(super) type Results = Vec<(Vec<i64>, Weight)>;
 
+#[derive(Default)]
 struct Gathering<'u> {
     /// The units whose life was taken out of a spread.
     drawn_out: &'u [Slot],
+    /// The types of a script's parameters, if the root is one.
+    results: &'u [Type],
     words: Vec<u64>,
     ends: Ends,
     bytes: usize,
@@ -28,22 +35,27 @@ struct Gathering<'u> {
 
 impl Observer for Gathering<'_> {
     fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
+        let mut tail = smallvec::SmallVec::<[u64; 4]>::new();
+        if !self.results.is_empty() {
+            let results = std::mem::take(&mut explorer.patches.results).into_iter().zip(self.results);
+            explorer.patches.is_dirty = true;
+            explorer.with_machine(search, |own| tail.extend(results.map(|(reg, &kind)| own.store.keep(kind, reg) as u64)));
+        }
         if search.program.has_things {
             explorer.with_machine(search, |machine| machine.store.arrange_like_things());
             explorer.budget.spend(search.base.things.count() as u64 / 4)?;
         }
-        let mut lives = smallvec::SmallVec::<[u64; 4]>::new();
         for (&unit, life) in self.drawn_out.iter().zip(search.program.layout.life.iter().cycle()) {
             let patch = explorer.patches.open(search.base, unit);
             let left = if patch.header.is_alive() { patch.cell(search.base, *life) } else { 0 };
             if left > 0 {
                 patch.set_cell(*life, SPREAD);
             }
-            lives.push(left as u64);
+            tail.push(left as u64);
         }
         self.words.clear();
         explorer.patches.save(search.base, &mut self.words);
-        self.words.extend(lives);
+        self.words.extend(tail);
         explorer.budget.spend_words(self.words.len())?;
         match self.ends.get_mut(&self.words[..]) {
             Some(sum) => sum.add(weight),
@@ -65,6 +77,7 @@ impl Observer for Gathering<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Verdict {
     pub is_refused: bool,
+    pub is_quiet: bool,
     pub rest: Option<Operation>,
 }
 
@@ -85,11 +98,19 @@ impl Runner {
         }
     }
 
+    /// What each living unit has in its life pool, if anything.
+    pub fn lives(&mut self, of: &Changes) -> BTreeMap<Slot, i64> {
+        let search = Search::of(&self.first);
+        self.explorer.patches.load(search.base, &of.words);
+        self.explorer.with_machine(&search, |Machine { store, program, .. }| {
+            let living = (1..store.slot_count()).filter(|&unit| store.is_alive(unit));
+            living.filter_map(|unit| Some((unit, store.cell(unit, program.layout.life?)))).filter(|own| own.1 > 0).collect()
+        })
+    }
+
     pub fn with_lives(&mut self, from: &Changes, lives: impl Iterator<Item = (Slot, i64)>) -> Changes {
-        let mut words = Vec::with_capacity(from.words.len());
         self.load(from, lives);
-        self.explorer.patches.save(self.first.state(), &mut words);
-        Changes::new(&words)
+        self.saved()
     }
 
     /// Takes an operation's first root, with its triggers. There are no ends if it leaves the world alone.
@@ -99,7 +120,8 @@ impl Runner {
         explorer.forget_dice(REMEMBERED_BYTES);
         explorer.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;
         let (root, rest) = explorer.with_machine(&search, |machine| stage.plan(machine));
-        let verdict = |is_refused| Verdict { is_refused, rest: rest.map(Operation) };
+        let is_quiet = rest.is_some() && matches!(root, Some(Root::Pass(_) | Root::CountDown(_) | Root::CountDownBlocks(_)));
+        let verdict = |is_refused| Verdict { is_refused, is_quiet, rest: rest.map(Operation) };
         let Some(root) = root else { return Ok((verdict(false), None)) };
         let terms = if let Stage::Order { terms, .. } = stage { self.terms.get(terms.wrapping_sub(1)) } else { None };
         let begin = |machine: &mut Forecasting| match root {
@@ -107,7 +129,7 @@ impl Runner {
             _ => root.begin(machine),
         };
         let search = Search { begin: &begin, ..search };
-        let mut gathering = Gathering { drawn_out, words: Vec::new(), ends: Ends::default(), bytes: 0 };
+        let mut gathering = Gathering { drawn_out, ..Gathering::default() };
         let explored = if let Root::Order(_, ability, _) = root {
             let (classifier, steps) = (self.classifiers.entry(ability).or_default(), explorer.budget.steps());
             let classes = if classifier.is_ready() { classifier.classes(explorer, &search)? } else { &[] };
@@ -122,6 +144,43 @@ impl Runner {
             Err(Failure::Refused(_)) => Ok((verdict(true), None)),
             _ => explored.map(|()| (verdict(false), Some(gathering.ends))),
         }
+    }
+
+    /// Takes a script that is one of `program`'s functions, with its triggers.
+    pub fn step(
+        &mut self,
+        from: &Changes,
+        (program, function): (&Program, FunctionId),
+        parameters: &[Value],
+    ) -> Searched<Vec<(Changes, Vec<Value>, Weight)>> {
+        let kinds = &program.function(function).registers[1..=parameters.len()];
+        let begin = |machine: &mut Forecasting| {
+            let values = kinds.iter().zip(parameters).map(|(&kind, &own)| machine.store.to_register(kind, own).unwrap_or(0));
+            let mut inputs = Vec::from_iter([NONE.into()].into_iter().chain(values));
+            machine.begin_with(function, &mut inputs)
+        };
+        let search = Search { program, start: &from.words, begin: &begin, ..Search::of(&self.first) };
+        let (explorer, mut gathering) = (&mut self.explorer, Gathering { results: kinds, ..Gathering::default() });
+        explorer.rewind(&search);
+        explorer.forget_dice(REMEMBERED_BYTES);
+        explorer.budget.spend(8)?;
+        explorer.explore(&search, &mut gathering)?;
+        let end = |(words, odds): (Box<[u64]>, Weight)| {
+            let (words, results) = words.split_at(words.len() - kinds.len());
+            explorer.patches.load(search.base, words);
+            let values = explorer.with_machine(&search, |Machine { store, .. }| {
+                kinds.iter().zip(results).map(|(&kind, &word)| store.to_value(kind, store.fetch(kind, word as i64))).collect()
+            });
+            (Changes::new(words), values, odds)
+        };
+        Ok(gathering.ends.into_iter().map(end).collect())
+    }
+
+    /// The world that the explorer holds.
+    pub fn saved(&mut self) -> Changes {
+        let mut words = Vec::with_capacity(32);
+        self.explorer.patches.save(self.first.state(), &mut words);
+        Changes::new(&words)
     }
 
     /// Runs a script that may draw, but changes nothing.

@@ -36,6 +36,12 @@ pub struct Snapshot {
     pub(super) spreads: SpreadIds,
 }
 
+impl From<Changes> for Snapshot {
+    fn from(changes: Changes) -> Self {
+        Self { changes, spreads: SpreadIds::new() }
+    }
+}
+
 impl Snapshot {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
@@ -71,6 +77,8 @@ pub struct Transition {
     pub ends: Vec<(Snapshot, Weight)>,
     /// Whether it was an order that was refused; `None` if it has yet to be done, in each of these parts of the snapshot.
     pub is_refused: Option<bool>,
+    /// Whether it only moved timers, so that a real world would go on to the next root without a stop.
+    pub is_quiet: bool,
     /// What remains of the operation, in all of those worlds.
     pub rest: Option<Operation>,
 }

@@ -17,7 +17,7 @@
 //!
 //! A world's odds are those of its snapshot times its count in each spread. So a snapshot's own odds aren't a probability.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use smallvec::SmallVec;
 
@@ -26,7 +26,7 @@ use super::snapshot::{Changes, Operation, Snapshot, SpreadIds};
 use crate::forecast::arithmetic::{Natural, Weight};
 use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::store::SPREAD;
-use crate::state::{Slot, Store};
+use crate::state::Slot;
 use crate::{Limit, UnitId, Value, bundle::Script, hashing::QuickMap, hashing::QuickSet};
 
 /// Amounts in rising order, with counts that have no divisor in common.
@@ -119,23 +119,18 @@ pub(super) struct Spreads {
 }
 
 impl Spreads {
-    /// Begins with a spread of one amount for each unit that has life, and gives the first snapshot.
-    pub fn new(runner: &mut Runner) -> (Self, Snapshot) {
-        let (base, life, patches) =
-            (runner.first.state(), runner.first.bundle.program.layout.life, &mut runner.explorer.patches);
+    /// Begins with a spread of one amount for each unit that has life in some first snapshots, which it rewrites.
+    pub fn new(runner: &mut Runner, firsts: &mut [Snapshot]) -> Self {
         let mut spreads = Self { all: vec![(Rc::from([]), Natural::ONE)], ..Self::default() };
-        let (mut ids, mut words) = (SpreadIds::new(), Vec::new());
-        patches.clear();
-        for (unit, life) in (1..base.slot_count()).zip(life.into_iter().cycle()) {
-            if base.is_alive(unit) && base.cell(unit, life) > 0 {
-                patches.open(base, unit).set_cell(life, SPREAD);
-                spreads.units.push(unit);
-                spreads.seen.push(Default::default());
-                ids.push(spreads.single(base.cell(unit, life)));
-            }
+        let lives = Vec::from_iter(firsts.iter().map(|first| runner.lives(&first.changes)));
+        spreads.units = Vec::from_iter(BTreeSet::from_iter(lives.iter().flat_map(|own| own.keys().copied())));
+        spreads.seen.resize_with(spreads.units.len(), Default::default);
+        for (first, lives) in firsts.iter_mut().zip(lives) {
+            first.changes = runner.with_lives(&first.changes, lives.keys().map(|&unit| (unit, SPREAD)));
+            let life = |unit: &Slot| lives.get(unit).copied().unwrap_or(0);
+            first.spreads = spreads.units.clone().iter().map(|unit| spreads.single(life(unit))).collect();
         }
-        patches.save(base, &mut words);
-        (spreads, Snapshot { changes: Changes::new(&words), spreads: ids })
+        spreads
     }
 
     pub fn keep_misses_apart(&mut self) {

@@ -6,12 +6,12 @@ use super::roots::{REMEMBERED_BYTES, Runner, Verdict};
 use super::snapshot::{Changes, Operation, Snapshot, Transition};
 use super::spreads::{Finding, Job, Spreads};
 use crate::forecast::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
-use crate::forecast::search::Explorer;
+use crate::forecast::search::{Explorer, Search};
 use crate::forecast::{arithmetic::Weight, chain::Chain, timeline::Stage, too_wide::TooWide};
-use crate::format::{Instr, Type};
+use crate::format::{FunctionId, Instr, Type};
 use crate::state::{Slot, Store, is_thing};
 use crate::{Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
-use crate::{machine::Terms, world::terms};
+use crate::{Bundle, machine::Terms, math, world::terms};
 
 /// Takes operations from any world that follows from the first, within one set of limits.
 pub struct TransitionSystem {
@@ -20,15 +20,16 @@ pub struct TransitionSystem {
     known: QuickMap<(Changes, Operation), Rc<Transition>>,
     bytes: usize,
     index_of_terms: QuickMap<Terms, usize>,
+    /// The rules, followed by the [steps](Self::step), if there are any.
+    with_steps: Option<Bundle>,
 }
 
 impl TransitionSystem {
-    /// The default [`Snapshot`] is `first`.
-    pub fn new(first: &World, limits: ForecastLimits, progress: Option<Progress>) -> Self {
+    /// The default [`Snapshot`] is `first`. The `steps` are scripts that may draw and change the world.
+    pub fn new(first: &World, steps: &[&Script], limits: ForecastLimits, progress: Option<Progress>) -> Self {
         let (mut first, mut explorer) = (first.clone(), Explorer::default());
         // Units that are made take new slots in an overlay, and must take the same ones when it is materialized.
-        first.state_mut().free.clear();
-        first.state_mut().things.free.clear();
+        first.keep_slots();
         explorer.reset(Budget::new(limits, progress));
         let mut code = first.bundle.program.catalog.functions.iter().flat_map(|function| &function.code);
         explorer.patches.keeps_time = code.any(|instr| matches!(instr, Instr::Now { .. }));
@@ -36,27 +37,68 @@ impl TransitionSystem {
             explorer.abstraction.likeness.get_mut().tell_stored_apart(&first.bundle.program, first.state());
         }
         let (spreads, known, classifiers, terms, index_of_terms) = Default::default();
-        Self { runner: Runner { first, explorer, classifiers, terms }, spreads, known, bytes: 0, index_of_terms }
+        let with_steps = (!steps.is_empty()).then(|| first.bundle.with_scripts(steps));
+        let runner = Runner { first, explorer, classifiers, terms };
+        Self { runner, spreads, known, bytes: 0, index_of_terms, with_steps }
     }
 
     /// Keeps worlds apart that a script could tell apart, with these parameters. It must come before any transition.
     pub fn prepare_for(&mut self, script: &Script, parameters: impl Iterator<Item = Value>) {
-        let (code, state) = (&script.code.0.function.code, self.runner.first.state());
+        let code = &script.code.0.function.code;
         self.runner.explorer.patches.keeps_time |= code.iter().any(|instr| matches!(instr, Instr::Now { .. }));
         let sees_order = (0..code.len()).any(|pc| {
             matches!(code[pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. }) && !script.code.0.is_blind(pc)
         });
-        let named = parameters.filter_map(|value| state.to_register(Type::Unit, value)).map(|unit| unit as Slot);
-        for thing in named.filter(|&unit| is_thing(unit)).chain(state.things.slots().take_while(|_| sees_order)) {
+        let all = if sees_order { self.runner.first.things() } else { Vec::new() };
+        self.tell_apart(parameters.chain(all.into_iter().map(|thing| Value::Unit(Some(thing)))));
+    }
+
+    /// Has none of the things among these values stand for another. The battle may have to [start over](Self::must_start_over).
+    pub fn tell_apart(&mut self, values: impl Iterator<Item = Value>) {
+        let state = self.runner.first.state();
+        let named = values.filter_map(|value| state.to_register(Type::Unit, value)).map(|unit| unit as Slot);
+        for thing in named.filter(|&unit| is_thing(unit)) {
             self.runner.explorer.abstraction.likeness.get_mut().tell_apart(state, thing, false);
         }
     }
 
-    /// The first world, with each unit's life as a [spread](super::spreads). Snapshots from before this are void.
-    pub fn spread_lives(&mut self) -> Snapshot {
-        let first;
-        (self.spreads, first) = Spreads::new(&mut self.runner);
-        first
+    /// Each world that one of its steps may lead to, with the parameters that it leaves there. No life may be spread.
+    pub fn step(
+        &mut self,
+        from: &Snapshot,
+        index: usize,
+        parameters: &[Value],
+    ) -> Result<Vec<(Snapshot, Vec<Value>, Weight)>, TooWide> {
+        let program = &self.with_steps.as_ref().expect("it was given steps").program;
+        let function = (self.runner.first.bundle.catalog().functions.len() + index) as FunctionId;
+        let ends = self.runner.step(&from.changes, (program, function), parameters);
+        Ok(self.explained(ends)?.into_iter().map(|(changes, values, odds)| (changes.into(), values, odds)).collect())
+    }
+
+    /// As [`World::set_fact`].
+    pub fn with_fact(&mut self, from: &Snapshot, fact: u16, pair: [Option<UnitId>; 2], answer: Number) -> Snapshot {
+        let pair = pair.map(|unit| unit.map_or(0, UnitId::to_bits)).into();
+        self.runner.load(&from.changes, std::iter::empty());
+        self.runner.explorer.patches.facts.insert((fact, pair), math::stored(answer.0));
+        Snapshot { changes: self.runner.saved(), ..from.clone() }
+    }
+
+    /// That of a real world which has followed from the first, and has [kept its slots](World::keep_slots). Like things may have
+    /// changed places in it. It also gives back all the steps that have been spent.
+    pub fn snapshot_of(&mut self, world: &World) -> Snapshot {
+        let (explorer, search) = (&mut self.runner.explorer, Search::of(&self.runner.first));
+        explorer.budget.renew();
+        explorer.rewind(&search);
+        explorer.with_machine(&search, |machine| {
+            machine.store.mirror(world.state());
+            machine.store.arrange_like_things();
+        });
+        self.runner.saved().into()
+    }
+
+    /// Makes each unit's life a [spread](super::spreads) in the first snapshots. Any that had spreads before this are void.
+    pub fn spread_lives(&mut self, firsts: &mut [Snapshot]) {
+        self.spreads = Spreads::new(&mut self.runner, firsts);
     }
 
     /// From now on, paths that change no unit's life come back to the same spreads. A battle with no last round needs that.
@@ -159,22 +201,22 @@ impl TransitionSystem {
         if !from.spreads.is_empty() {
             let lifted = self.spreads.lift(&mut self.runner, from, Job::Root(operation));
             let lifted = self.explained(lifted)?;
-            let (is_refused, rest) = match lifted.finding {
-                Some(Finding::Root(Verdict { is_refused, rest })) => (Some(is_refused), rest),
-                _ => (None, Some(operation)),
+            let (is_refused, is_quiet, rest) = match lifted.finding {
+                Some(Finding::Root(Verdict { is_refused, is_quiet, rest })) => (Some(is_refused), is_quiet, rest),
+                _ => (None, false, Some(operation)),
             };
-            return Ok(Rc::new(Transition { ends: lifted.ends(from), is_refused, rest }));
+            return Ok(Rc::new(Transition { ends: lifted.ends(from), is_refused, is_quiet, rest }));
         }
         let key = (from.changes.clone(), operation);
         if let Some(transition) = self.known.get(&key) {
             return Ok(transition.clone());
         }
         let done = self.runner.root(&from.changes, operation.0, &[]);
-        let (Verdict { is_refused, rest }, ends) = self.explained(done)?;
+        let (Verdict { is_refused, is_quiet, rest }, ends) = self.explained(done)?;
         let end = |(words, mut odds): (Box<[u64]>, Weight)| {
             odds.reduce();
             let changes = if *words == *from.changes.words { from.changes.clone() } else { Changes::new(&words) };
-            (Snapshot { changes, ..Snapshot::default() }, odds)
+            (changes.into(), odds)
         };
         let ends: Vec<_> =
             ends.map_or_else(|| vec![(from.clone(), Weight::ONE)], |ends| ends.into_iter().map(end).collect());
@@ -184,7 +226,7 @@ impl TransitionSystem {
             self.known.clear();
             self.bytes = 0;
         }
-        Ok(self.known.entry(key).or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), rest })).clone())
+        Ok(self.known.entry(key).or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), is_quiet, rest })).clone())
     }
 
     /// The parts to cut a snapshot into, unless a script that changes nothing gives the same in all its worlds.

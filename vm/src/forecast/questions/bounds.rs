@@ -39,7 +39,7 @@ impl Forecaster {
         let checked = check_script(world, script).and_then(|()| CheckedOrder::new(world, order))?;
         let search = |own: &mut Self, cutoff| {
             own.begin_question();
-            own.tally(&checked, Method { cutoff, ..Method::default() }, &mut script_reader(script, values))
+            own.tally(&checked, Method { cutoff, ..Method::default() }, &mut script_reader(script, None, values))
         };
         self.closest(search).map(bounds_of)
     }

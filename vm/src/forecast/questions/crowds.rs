@@ -72,7 +72,7 @@ impl<'a> Crowd<'a> {
         // The world's indexes may not find it where it is now.
         explorer.abstraction.seen.moved = explorer.patches.units().to_vec();
         explorer.abstraction.hides_all = true;
-        let sum = explorer.read(&search, script_reader(self.sum.script, self.sum.parameters));
+        let sum = explorer.read(&search, script_reader(self.sum.script, None, self.sum.parameters));
         for (unit, part) in explorer.abstraction.take_missed().filter(|own| own.0 != NONE) {
             insert_sorted(&mut self.parts, part);
             if self.anchors.contains(&unit) {

@@ -27,7 +27,7 @@ impl Forecaster {
         may_leave_out: bool,
     ) -> Result<Distribution, ForecastError> {
         check_script(limited, script)?;
-        let mut world = World::new(&limited.bundle.with_script(script), 0);
+        let mut world = World::new(&limited.bundle.with_scripts(&[script]), 0);
         world.set_step_limit(limited.state().step_limit);
         world.set_work_limit(limited.state().most(Limit::Work));
         let function = limited.bundle.catalog().functions.len() as FunctionId;

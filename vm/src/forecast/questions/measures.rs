@@ -157,11 +157,13 @@ impl Reading {
 /// Reads the last of a script's parameters, as a number. A condition is 1 if it holds.
 pub(super) fn script_reader<'s>(
     script: &'s Script,
+    holder: Option<UnitId>,
     values: &'s [Value],
 ) -> impl FnMut(&mut Forecasting) -> Flow<i64> + 's {
     let scale = if let Some(Value::Condition(_)) = values.last() { ONE } else { 1 };
     move |machine| {
-        script.call(machine, NONE, values.iter().copied())?;
+        let holder = holder.map_or(NONE, |holder| machine.store.resolve(holder.to_bits()));
+        script.call(machine, holder, values.iter().copied())?;
         Ok(machine.work.frames[0][usize::from(script.parameters)] * scale)
     }
 }
@@ -199,7 +201,7 @@ impl Forecaster {
         scripts: &[(&Script, &[Value])],
     ) -> Result<Vec<Option<Fraction>>, ForecastError> {
         scripts.iter().try_for_each(|own| check_script(world, own.0))?;
-        let mut readers = Vec::from_iter(scripts.iter().map(|&(script, values)| script_reader(script, values)));
+        let mut readers = Vec::from_iter(scripts.iter().map(|&(script, values)| script_reader(script, None, values)));
         let Some((first, rest)) = readers.split_first_mut() else { return Ok(Vec::new()) };
         let mut riders = Vec::from_iter(rest.iter_mut().map(|read| Rider { read, tally: Some(Tally::default()) }));
         let checked = CheckedOrder::new(world, order)?;
@@ -213,6 +215,26 @@ impl Forecaster {
                 .map(|own| Some(own.as_ref()?.mean()))
                 .collect()),
         }
+    }
+
+    /// As [`script_means`](Self::script_means), for one script that has a holder.
+    #[doc(hidden)]
+    pub fn script_mean(
+        &mut self,
+        world: &World,
+        order: Order,
+        (script, holder, values): (&Script, UnitId, &[Value]),
+    ) -> Result<Fraction, ForecastError> {
+        check_script(world, script)?;
+        let checked = CheckedOrder::new(world, order)?;
+        self.begin_question();
+        Ok(self.tally(&checked, Method::default(), &mut script_reader(script, Some(holder), values))?.mean())
+    }
+
+    /// What a measure of a unit is in the world as it stands. One of an order is 0.
+    pub(crate) fn measure_now(&mut self, world: &World, measure: Measure) -> Result<Number, Error> {
+        let reading = Reading::new(world, measure)?;
+        self.explorer.ask_again(world, |machine| Ok(Number(reading.read(machine))))
     }
 
     pub(super) fn measure(

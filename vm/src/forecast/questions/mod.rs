@@ -19,5 +19,5 @@ pub use crowds::CrowdSum;
 pub use explain::{BandExplanation, TableExplanation, Term};
 pub use forecaster::Forecaster;
 pub(super) use measures::check_script;
-pub use options::Offer;
+pub use options::{Offer, Options};
 pub use stats::{StatExplanation, StatPart, StatPartKind};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::like_things::{self, Glimpse};
+use crate::verify::Role;
 use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::handfuls::{Deferred, Dice, Die, Question, Scores};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
@@ -241,6 +242,13 @@ impl<'a> Driver for &'a mut Chooser {
         let Some(groups) = groups else { return chooser.dice(1, count, 0) };
         chooser.groups = groups;
         chooser.next(Pause::Groups { size: count })
+    }
+
+    fn note_end(machine: &mut Machine<'_, Self>, function: FunctionId) {
+        if let Role::Script { parameters } = machine.program.role(function) {
+            machine.work.frames[0][1..=parameters.into()].clone_into(&mut machine.store.patches.results);
+            machine.store.patches.is_dirty = true;
+        }
     }
 
     fn note_stat_of_thing(machine: &Machine<'_, Self>, code: &Code, pc: usize, thing: Slot) {

@@ -41,7 +41,15 @@ pub(crate) struct Explorer {
 impl Explorer {
     /// Runs a world's expressions, with no limit on their work.
     pub fn ask<T>(world: &World, run: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Result<T, Error> {
-        let flow = Self::default().with_machine(&Search::of(world), |machine| {
+        Self::default().ask_again(world, run)
+    }
+
+    /// The same, in its own buffers.
+    pub fn ask_again<T>(&mut self, world: &World, run: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Result<T, Error> {
+        let search = Search::of(world);
+        self.rewind(&search);
+        self.abstraction.seen.clear();
+        let flow = self.with_machine(&search, |machine| {
             (machine.work.fuel, machine.work.allowance) = (limits::STEPS as i64, i64::MAX);
             run(machine)
         });

@@ -4,6 +4,7 @@ mod abstraction;
 pub(super) mod floors;
 mod likeness;
 mod merging;
+mod mirror;
 mod overlay;
 mod patches;
 mod peers;

@@ -233,8 +233,13 @@ impl Store for Overlay<'_> {
         }
         match self.given.1.iter().rfind(|(id, _)| id.index() as u16 == fact) {
             Some((_, answer)) if self.given.0 == [a, b] => math::stored(answer.0),
-            _ => self.base.facts.answer(self, fact, a, b),
+            _ if self.patches.facts.is_empty() => self.base.facts.answer(self, fact, a, b),
+            _ => self.base.facts.answer_at(self, fact, [a, b].map(Party::Unit)),
         }
+    }
+
+    fn own_answer(&self, fact: u16, pair: (u64, u64)) -> Option<i64> {
+        self.patches.facts.get(&(fact, pair)).copied()
     }
 
     fn fact_at(&self, fact: u16, parties: [Party; 2]) -> i64 {

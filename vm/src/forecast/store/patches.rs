@@ -309,7 +309,11 @@ pub(crate) struct Patches {
     pub made_things: Slot,
     /// The waiting blocks that differ from the world's; `None` for one that is gone.
     pub waiting: BTreeMap<Awaited, Option<Waiting>>,
-    /// Among those and the world's, if it is known.
+    /// The stored answers that differ from the world's, by their fact and [pair](crate::state::Answers::pairs).
+    pub facts: BTreeMap<(u16, (u64, u64)), i64>,
+    /// The parameters that a script has left, while its triggers run.
+    pub results: Vec<i64>,
+    /// Among the waiting blocks and the world's, if it is known.
     pub highest_order: Option<u64>,
     /// The ticks that have passed, if anything may read `now`.
     pub skipped_ticks: i64,
@@ -405,9 +409,15 @@ impl Patches {
         self.units.drain(..).map(place_of).for_each(|(list, row)| self.index[list][row] = 0);
         (self.made, self.made_things, self.skipped_ticks, self.is_dirty) = (0, 0, 0, false);
         self.highest_order = None;
-        if !self.waiting.is_empty() {
+        self.results.clear();
+        if self.has_maps() {
             self.waiting.clear();
+            self.facts.clear();
         }
+    }
+
+    fn has_maps(&self) -> bool {
+        !(self.waiting.is_empty() && self.facts.is_empty())
     }
 
     pub fn has_any(&self, test: impl Fn(&Patch) -> bool) -> bool {
@@ -458,6 +468,7 @@ impl Patches {
     /// Makes a copy of the world what the overlay shows.
     pub fn write_to(&self, state: &mut State) {
         state.skipped_ticks = self.skipped_ticks;
+        self.facts.iter().for_each(|(&(fact, pair), &answer)| state.facts.edit(fact, |own| own.store(pair, answer)));
         let mut made: Vec<&Patch> = self.all[..self.units.len()].iter().filter(|patch| patch.is_made(state)).collect();
         made.sort_unstable_by_key(|patch| patch.serial);
         for patch in made {
@@ -482,8 +493,10 @@ impl Patches {
     pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
         self.units.sort_unstable();
         self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
-        if self.skipped_ticks != 0 || !self.waiting.is_empty() {
-            words.extend([WORLD, self.skipped_ticks as u64]);
+        if self.skipped_ticks != 0 || self.has_maps() || !self.results.is_empty() {
+            words.extend([WORLD | (self.results.len() as u64) << 32 | self.facts.len() as u64, self.skipped_ticks as u64]);
+            words.extend(self.results.iter().map(|&result| result as u64));
+            words.extend(self.facts.iter().flat_map(|(&(fact, (a, b)), &answer)| [fact.into(), a, b, answer as u64]));
             self.waiting.iter().for_each(|(&awaited, block)| save_block(awaited, block.as_ref(), words));
         }
     }
@@ -493,8 +506,12 @@ impl Patches {
         let mut words = Words(words);
         while !words.0.is_empty() {
             let head = words.take();
-            if head == WORLD {
+            if head & WORLD != 0 {
                 self.skipped_ticks = words.take() as i64;
+                self.results.extend((0..(head >> 32) as u16).map(|_| words.take() as i64));
+                for [fact, a, b, answer] in (0..head as u32).map(|_| std::array::from_fn(|_| words.take())) {
+                    self.facts.insert((fact as u16, (a, b)), answer as i64);
+                }
                 return self
                     .waiting
                     .extend(std::iter::from_fn(|| (!words.0.is_empty()).then(|| load_block(&mut words))));

@@ -3,6 +3,9 @@
 mod checks;
 mod initiative;
 mod moves;
+mod opening;
+mod optimal;
+mod position;
 mod rounds;
 mod walk;
 
@@ -10,15 +13,17 @@ use std::collections::BTreeMap;
 
 use ledger_compiler::internals::play;
 use ledger_vm::{
-    Number, TooWide, UnitId,
-    internals::{CUTOFFS, Snapshot, Weight},
+    Limit, Number, TooWide, UnitId, Value,
+    internals::{CUTOFFS, Weight},
 };
-use moves::{End, Mover};
+use moves::Mover;
+pub(super) use optimal::Oracle;
+use position::End;
 use rounds::RoundUse;
 use walk::Walk;
 
-use super::{Battle, Ending, course::fighters};
-use crate::{Excess, Failure, linked::Linked, matching::BigRational, matching::rational};
+use super::{Battle, Ending, fighters};
+use crate::{Excess, Failure, Place, linked::Linked, matching::BigRational, matching::rational};
 
 /// How a battle ends, exactly.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +33,9 @@ pub struct Solution {
     pub ends: Vec<(Ending, BigRational)>,
     /// Each side that can have any, with the mean count of its living units at the end.
     pub survivors: Vec<(UnitId, BigRational)>,
+    /// For each `report`, its mean and the odds of each of its values, in rising order. One that is the `round` of a battle with
+    /// no last has no values.
+    pub reports: Vec<(BigRational, Vec<(Number, BigRational)>)>,
 }
 
 /// Why a battle has no exact answer.
@@ -80,6 +88,15 @@ impl Spread {
     }
 }
 
+/// What the ends of a battle add up to.
+struct Sums<T> {
+    own: T,
+    /// One for each measure.
+    spreads: Vec<Spread>,
+    /// See [`Walk::rest`].
+    later_rounds: Weight,
+}
+
 /// How far a battle is gone through.
 #[derive(Clone, Copy)]
 struct Depth {
@@ -102,7 +119,8 @@ impl Battle {
 
     /// The same, with what the rounds after the last that is listed add to their mean.
     pub(crate) fn solve_with_later_rounds(&self) -> Result<(Solution, BigRational), Unsolved> {
-        self.solve_to(Depth { rounds: self.counted_rounds(&[]), cutoff: None, is_partial: false })
+        let reports = Vec::from_iter(self.reports.iter().map(|own| &own.1));
+        self.solve_to(Depth { rounds: self.counted_rounds(&reports), cutoff: None, is_partial: false }, &reports)
     }
 
     /// The odds of the endings that the likelier paths come to, with as few left out as the limits allow.
@@ -110,7 +128,7 @@ impl Battle {
         let mut solution = Solution::default();
         for cutoff in CUTOFFS {
             let rounds = if self.is_unlimited() { MOST_ROUNDS } else { self.rounds };
-            match self.solve_to(Depth { rounds, cutoff: Some(cutoff), is_partial: false }) {
+            match self.solve_to(Depth { rounds, cutoff: Some(cutoff), is_partial: false }, &[]) {
                 Ok((closer, _)) => solution = closer,
                 Err(Unsolved::TooWide(_)) => break,
                 Err(failed) => return Err(failed),
@@ -121,65 +139,95 @@ impl Battle {
 
     /// The exact odds of the endings in the first rounds: those in which 999 battles in 1,000 end, if that is quick to find.
     pub(crate) fn solve_first_rounds(&self) -> Result<Solution, Unsolved> {
-        Ok(self.solve_to(Depth { rounds: MOST_ROUNDS, cutoff: None, is_partial: true })?.0)
+        Ok(self.solve_to(Depth { rounds: MOST_ROUNDS, cutoff: None, is_partial: true }, &[])?.0)
     }
 
-    fn solve_to(&self, depth: Depth) -> Result<(Solution, BigRational), Unsolved> {
-        type Sums = (BTreeMap<(u32, Option<UnitId>), Weight>, BTreeMap<UnitId, Spread>);
-        let ((ends, survivors), later_rounds) =
-            self.visit_ends(depth, Sums::default, |(ends, survivors), mover, end| {
-                let odds = mover.system.whole_odds(&end.world, &end.odds);
-                for (_, side) in fighters(mover.show(&end.world)?) {
+    fn solve_to(&self, depth: Depth, reports: &[&Linked]) -> Result<(Solution, BigRational), Unsolved> {
+        let empty = || (BTreeMap::<(u32, Option<UnitId>), Weight>::new(), BTreeMap::<UnitId, Spread>::new());
+        let Sums { own: (ends, survivors), spreads, later_rounds } =
+            self.visit_ends(depth, reports, empty, |(ends, survivors), mover, end| {
+                let odds = mover.system.whole_odds(&end.scene.world, &end.odds);
+                for (_, side) in fighters(mover.show(&end.scene.world)?) {
                     survivors.entry(side).or_default().add(Number::ONE, odds.clone());
                 }
                 mover.system.spend(4 + odds.words() as u64 / 2)?;
                 ends.entry((end.ending.rounds, end.ending.winner)).or_default().add(odds);
                 Ok(())
             })?;
+        let report = |(spread, &measure): (Spread, &&Linked)| {
+            let is_listed = !self.is_unlimited() || self.round_use(measure) != RoundUse::Itself;
+            let value = |(value, odds): (Number, Weight)| (value, rational(&odds.into_fraction()));
+            (spread.mean(), spread.0.into_iter().filter(|_| is_listed).map(value).collect())
+        };
         let end =
             |((rounds, winner), weight): (_, Weight)| (Ending { winner, rounds }, rational(&weight.into_fraction()));
         let solution = Solution {
             ends: ends.into_iter().map(end).collect(),
             survivors: survivors.into_iter().map(|(side, spread)| (side, spread.mean())).collect(),
+            reports: spreads.into_iter().zip(reports).map(report).collect(),
         };
         Ok((solution, rational(&later_rounds.into_fraction())))
     }
 
     /// The exact mean of each measure, from one pass over the battle.
     fn exact_means(&self, measures: &[&Linked]) -> Result<Vec<BigRational>, Unsolved> {
-        let empty = || Vec::from_iter(measures.iter().map(|_| Spread::default()));
         let depth = Depth { rounds: self.counted_rounds(measures), cutoff: None, is_partial: false };
-        let (mut spreads, later_rounds) = self.visit_ends(depth, empty, |spreads, mover, end| {
-            let mut each = measures.iter().zip(spreads);
-            each.try_for_each(|(measure, spread)| mover.measure(measure, &end, |value, odds| spread.add(value, odds)))
-        })?;
-        for (_, spread) in measures.iter().zip(&mut spreads).filter(|own| self.round_use(own.0) == RoundUse::Itself) {
-            spread.add(Number::ONE, later_rounds.clone());
-        }
-        Ok(spreads.iter().map(Spread::mean).collect())
+        Ok(self.visit_ends(depth, measures, || (), |(), _, _| Ok(()))?.spreads.iter().map(Spread::mean).collect())
     }
 
-    /// Has `visit` add each way in which the battle can end to sums that start `empty`, and gives those with the
-    /// [later rounds](Walk::rest). It solves the fighters apart if it can, and else together.
+    /// Why no limit would let it be solved, if that is so.
+    fn obstacle(&self) -> Option<Excess> {
+        let mut policies = self.plans.iter().filter_map(|plan| plan.policy.as_ref());
+        let search = policies.find(|own| matches!(own.method, play::Method::Search(_))).map(|own| {
+            (&own.line, "`search` has draws of its own, so its battle has no exact odds", "sample it, or use `optimal`")
+        });
+        let keeps_dice = |own: &&Linked| own.slots.iter().any(|&slot| self.variables[slot] == Value::Handful(0));
+        let handful = self.opening.iter().map(|step| &step.code).find(keeps_dice).map(|own| {
+            (&own.line, "an `each trial` keeps a handful", "score it where it is rolled, as in `let points = total(best(4d6, 3))`")
+        });
+        let (line, cause, hint) = search.or(handful)?;
+        let place = Place { path: line.span.path().to_owned(), line: line.span.line() };
+        let (causes, hint) = (vec![format!("{cause}: {place}")], hint.to_owned());
+        Some(Excess { limit: Limit::ForecastStates, most: 0, place: Some(place), causes, rules: Vec::new(), hint })
+    }
+
+    /// Has `visit` add each way in which the battle can end to sums that start `empty`, and takes the measures there. It solves the
+    /// fighters apart if it can, and else together.
     fn visit_ends<T>(
         &self,
         depth: Depth,
+        measures: &[&Linked],
         empty: impl Fn() -> T,
         mut visit: impl FnMut(&mut T, &mut Mover<'_>, End) -> Solved,
-    ) -> Result<(T, Weight), Unsolved> {
-        let (mut mover, mut is_apart) = (Mover::new(self), self.solves_apart);
+    ) -> Result<Sums<T>, Unsolved> {
+        if let Some(excess) = self.obstacle() {
+            return Err(Unsolved::TooWide(excess.into()));
+        }
+        let (mut mover, mut is_apart) = (Mover::new(self, measures), self.solves_apart);
         let walked = loop {
-            let (mut sums, first) = (empty(), if is_apart { mover.system.spread_lives() } else { Snapshot::default() });
-            match self.walk(Walk::new(&mut mover, first, &mut |mover, end| visit(&mut sums, mover, end)), depth) {
-                Ok(later_rounds) => break Ok((sums, later_rounds)),
+            let (mut own, mut spreads) = (empty(), Vec::from_iter(measures.iter().map(|_| Spread::default())));
+            let mut visit = |mover: &mut Mover<'_>, end: End| {
+                let mut each = measures.iter().zip(&mut spreads);
+                each.try_for_each(|(measure, spread)| mover.measure(measure, &end, |value, odds| spread.add(value, odds)))?;
+                visit(&mut own, mover, end)
+            };
+            let firsts = mover.first_scenes(measures, is_apart);
+            match firsts.and_then(|firsts| self.walk(Walk::new(&mut mover, firsts, &mut visit), depth)) {
+                Ok(later_rounds) => {
+                    let counting = spreads.iter_mut().zip(measures).filter(|own| self.round_use(own.1) == RoundUse::Itself);
+                    counting.filter(|_| !later_rounds.is_zero()).for_each(|own| own.0.add(Number::ONE, later_rounds.clone()));
+                    break Ok(Sums { own, spreads, later_rounds });
+                }
                 Err(Halt::Void) => {}
                 // A plan's overrun is told by the line that has it, which only happens without spreads.
                 Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => {
-                    (mover, is_apart) = (Mover::new(self), false)
+                    (mover, is_apart) = (Mover::new(self, measures), false)
                 }
                 Err(Halt::TooWide(why)) => {
                     let mut excess = self.context.too_wide(&why);
-                    if depth.rounds == play::Battle::UNLIMITED && !why.is_overrun() {
+                    if self.is_optimal && !why.is_overrun() {
+                        excess.hint = format!("`optimal` weighs every option to the end, so give it fewer `rounds`, or use `search`; {}", excess.hint);
+                    } else if depth.rounds == play::Battle::UNLIMITED && !why.is_overrun() {
                         excess.hint = "with `rounds unlimited`, read `round` only in `mean(round)`, or to compare it with a number".to_owned();
                     }
                     break Err(Unsolved::TooWide(Box::new(excess)));

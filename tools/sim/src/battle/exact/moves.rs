@@ -1,173 +1,137 @@
-//! Where a position of a battle leads. That is the same in every round, unless a plan reads `round`, so it is kept.
+//! Where a position of a battle leads. That is the same in every round, unless a script reads `round`, so it is kept.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, Hash, Hasher},
-    rc::Rc,
-};
+use std::rc::Rc;
 
+use ledger_compiler::internals::play::Method;
 use ledger_vm::{
-    Number, UnitId, Value, World,
-    hashing::{QuickHasher, QuickMap},
-    internals::{Operation, Snapshot, Transition, TransitionSystem, Weight},
+    Number, TargetKind, UnitId, Value, World,
+    hashing::QuickMap,
+    internals::{Mean, Operation, Options, Snapshot, TransitionSystem, Weight, best_option},
 };
 
-use super::{Halt, Solved, initiative::Initiative, steps_of};
+use super::{
+    Halt, Solved,
+    initiative::Initiative,
+    position::{End, Fate, Position, Prospect, Scene, Stage},
+    steps_of,
+};
 use crate::{
     battle::{
         Battle, Ending,
-        course::{Course, Move, Referee},
-        round_value,
+        course::{Course, Move},
+        referee::{Goal, Referee},
     },
     linked::Linked,
 };
 
-/// The memory for remembered fates. Past it they are forgotten, and worked out again when needed.
+/// The memory for remembered prospects. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 128 << 20;
 
 type Parts = Vec<(Snapshot, Weight)>;
 
-/// All the state of a battle but the number of its round.
-#[derive(PartialEq, Eq)]
-pub(super) struct Position {
-    hash: u64,
-    pub world: Snapshot,
-    course: Course,
-    /// What remains of the move in hand.
-    operation: Option<Operation>,
-    stage: Stage,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Stage {
-    BeforeRound,
-    InRound,
-    /// The operation is an order, and the course has yet to hear what came of it.
-    Ordering,
-    /// The round is over once the operation is.
-    Closing,
-}
-
-impl Hash for Position {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.hash);
-    }
-}
-
-impl Position {
-    pub fn first(world: Snapshot) -> Rc<Self> {
-        Self::new(world, Course::default(), None, Stage::Closing)
-    }
-
-    fn new(world: Snapshot, mut course: Course, operation: Option<Operation>, stage: Stage) -> Rc<Self> {
-        course.round = 0;
-        let hash = BuildHasherDefault::<QuickHasher>::default().hash_one((&world, &course, operation, stage));
-        Rc::new(Self { hash, world, course, operation, stage })
-    }
-
-    pub fn turns_left(&self) -> usize {
-        self.course.turns_left() + usize::from(self.stage != Stage::Closing)
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.world.bytes() + 48 + 24 * self.turns_left()
-    }
-}
-
-/// What a position comes to, once all that is certain has happened.
-pub(super) enum Fate {
-    Forks(Vec<(Rc<Position>, Weight)>),
-    NextRound(Rc<Position>),
-    Over(Snapshot, Option<UnitId>),
-}
-
-/// One way that a battle ends.
-pub(super) struct End {
-    pub world: Snapshot,
-    pub ending: Ending,
-    pub odds: Weight,
-}
-
 pub(super) struct Mover<'b> {
-    battle: &'b Battle,
+    pub battle: &'b Battle,
     pub system: TransitionSystem,
     /// The snapshot that `world` shows.
     shown: Option<Snapshot>,
     world: World,
-    referee: Referee,
+    pub referee: Referee,
+    /// Each set of variables that a scene may have, and the one that the referee holds.
+    variables: Vec<Rc<[Value]>>,
+    index_of_variables: QuickMap<Rc<[Value]>, u32>,
+    loaded: Option<u32>,
+    options: Options,
     initiative: Initiative,
-    round: u32,
     reads_round: bool,
-    remembers: bool,
-    fates: QuickMap<Rc<Position>, Rc<Fate>>,
+    pub remembers: bool,
+    /// With its round, if that is read.
+    prospects: QuickMap<(Rc<Position>, u32), Prospect>,
     bytes: usize,
 }
 
 impl<'b> Mover<'b> {
-    pub fn new(battle: &'b Battle) -> Self {
-        let mut scripts = battle.plans.iter().flatten().map(|line| &line.choice).chain(&battle.order_by);
+    /// It keeps worlds apart that the battle's own scripts or these `measures` could tell apart.
+    pub fn new(battle: &'b Battle, measures: &[&Linked]) -> Self {
         let (limits, progress) = (battle.context.limits.forecast, battle.context.progress(&battle.head.span));
-        let mut system = TransitionSystem::new(&battle.world, limits, progress);
-        let measures = battle.expectations.iter().map(|(_, measure)| measure);
-        // Each thing that takes turns has its own place among them, so none stands for another.
-        let mut planners = Vec::new();
-        battle.world.visit_living_and_things(|unit, archetype| {
-            planners.extend(battle.plan_of[archetype].map(|_| Value::Unit(Some(unit))));
-        });
-        for own in scripts.clone().chain(measures) {
-            system.prepare_for(
-                &own.script,
-                own.slots.iter().map(|&slot| battle.variables[slot]).chain(planners.drain(..)),
-            );
+        let steps = Vec::from_iter(battle.opening.iter().map(|step| &step.code.script));
+        let mut system = TransitionSystem::new(&battle.world, &steps, limits, progress);
+        // Each thing that takes turns has its own place among them, so none stands for another. Nor does any among targets.
+        let (bundle, mut apart) = (battle.world.bundle(), Vec::new());
+        battle.world.visit_living_and_things(|unit, archetype| apart.extend(battle.plan_of[archetype].map(|_| unit)));
+        let has_options = battle.plans.iter().any(|plan| plan.policy.is_some());
+        if has_options && bundle.all().any(|ability| bundle.target_kind(ability) == Ok(TargetKind::Thing)) {
+            apart = battle.world.things();
         }
+        system.tell_apart(apart.into_iter().map(|unit| Value::Unit(Some(unit))));
+        for own in battle.scripts().chain(battle.opening.iter().map(|step| &step.code)).chain(measures.iter().copied()) {
+            system.prepare_for(&own.script, own.slots.iter().map(|&slot| battle.variables[slot]));
+        }
+        let (variables, index_of_variables, options, initiative, prospects) = Default::default();
         Self {
             battle,
             system,
             shown: None,
             world: battle.world.clone(),
             referee: Referee::new(battle),
-            initiative: Initiative::default(),
-            round: 0,
-            reads_round: scripts.any(|script| script.slots.contains(&battle.round_slot)),
+            variables,
+            index_of_variables,
+            loaded: None,
+            options,
+            initiative,
+            reads_round: battle.scripts().any(|script| script.slots.contains(&battle.round_slot)),
             remembers: true,
-            fates: QuickMap::default(),
+            prospects,
             bytes: 0,
         }
     }
 
-    pub fn begin_round(&mut self, round: u32) {
-        (self.round, self.remembers) = (round, true);
-        if self.reads_round || round == 0 {
-            self.forget();
-        }
-    }
-
-    /// Begins rounds that are all alike. Each position is then met only once.
-    pub fn begin_endless_rounds(&mut self, round: u32) {
-        self.system.keep_misses_apart();
-        self.forget();
-        (self.round, self.remembers) = (round, false);
-    }
-
-    fn forget(&mut self) {
-        self.fates.clear();
+    pub fn forget(&mut self) {
+        self.prospects.clear();
         (self.bytes, self.shown) = (0, None);
     }
 
-    /// Visits the value of an expectation's measure in each part of a snapshot, with the odds of that part.
+    pub fn scene(&mut self, world: Snapshot, variables: &[Value]) -> Scene {
+        let known = self.index_of_variables.get(variables).copied();
+        let variables = known.unwrap_or_else(|| {
+            self.system.tell_apart(variables.iter().copied());
+            self.variables.push(variables.into());
+            *self.index_of_variables.entry(variables.into()).or_insert(self.variables.len() as u32 - 1)
+        });
+        Scene { world, variables }
+    }
+
+    fn load_variables(&mut self, scene: &Scene) {
+        if self.loaded.replace(scene.variables) != Some(scene.variables) {
+            self.referee.variables.copy_from_slice(&self.variables[scene.variables as usize]);
+        }
+    }
+
+    /// Visits the value of a measure in each part of an end, with the odds of that part.
     pub fn measure(&mut self, measure: &Linked, end: &End, mut visit: impl FnMut(Number, Weight)) -> Solved {
         let (battle, mut parameters) = (self.battle, Vec::new());
-        measure.load(&battle.variables_at(end.ending), &mut parameters);
-        let mut waiting = vec![(end.world.clone(), end.odds.clone())];
+        self.load_variables(&end.scene);
+        self.referee.at_end(battle, end.ending, |referee| measure.load(&referee.variables, &mut parameters));
+        let mut waiting = vec![(end.scene.world.clone(), end.odds.clone())];
         while let Some((world, odds)) = waiting.pop() {
             if let Some(parts) = self.system.parts(&world, &measure.script, None, &parameters)? {
                 waiting.extend(parts.into_iter().map(|(part, share)| (part, odds.times(&share))));
                 continue;
             }
-            let value = battle.measure(measure, self.show(&world)?, end.ending)?;
+            self.show(&world)?;
+            let value = self.referee.at_end(battle, end.ending, |referee| referee.number(measure, &mut self.world, None))?;
             self.system.spend(4 + steps_of(self.world.latest_cost()) + odds.words() as u64 / 2)?;
             visit(value, self.system.whole_odds(&world, &odds));
         }
         Ok(())
+    }
+
+    /// As [`Referee::score`].
+    pub fn score(&mut self, scene: &Scene, goal: Goal, ending: Ending) -> Solved<Mean> {
+        if let Goal::By(..) = goal {
+            self.load_variables(scene);
+            self.show(&scene.world)?;
+        }
+        Ok(Mean::of(self.referee.score(self.battle, &mut self.world, goal, ending)?))
     }
 
     /// The snapshot as a world to read.
@@ -179,49 +143,74 @@ impl<'b> Mover<'b> {
         Ok(&mut self.world)
     }
 
-    pub fn fate(&mut self, position: &Rc<Position>) -> Solved<Rc<Fate>> {
-        if let Some(fate) = self.fates.get(position) {
-            return Ok(fate.clone());
+    /// As [`TransitionSystem::order`], in this snapshot.
+    pub fn order(&mut self, snapshot: &Snapshot, order: ledger_vm::Order<'_>) -> Solved<Operation> {
+        self.show(snapshot)?;
+        Ok(self.system.order(&self.world, order))
+    }
+
+    pub fn prospect(&mut self, position: &Rc<Position>, round: u32) -> Solved<Prospect> {
+        let key = (position.clone(), if self.reads_round { round } else { 0 });
+        if let Some(prospect) = self.prospects.get(&key) {
+            return Ok(prospect.clone());
         }
-        let fate = self.follow(position);
+        let prospect = self.follow(position, round);
         if self.system.must_start_over() {
             return Err(Halt::Void);
         }
-        let fate = Rc::new(fate?);
-        let forks = if let Fate::Forks(forks) = &*fate { forks.len() } else { 1 };
+        let prospect = prospect?;
+        let forks = match &prospect {
+            Prospect::Fated(fate) if let Fate::Forks(forks) = &**fate => forks.len(),
+            Prospect::Fated(_) => 1,
+            Prospect::Open(_, options) => options.len(),
+        };
         // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
         self.system.spend((forks * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
-        if !self.remembers {
-            return Ok(fate);
+        if self.remembers {
+            self.bytes += (forks + 1) * (position.bytes() + size_of::<Weight>());
+            if self.bytes > REMEMBERED_BYTES {
+                self.forget();
+            }
+            self.prospects.insert(key, prospect.clone());
         }
-        self.bytes += (forks + 1) * (position.bytes() + size_of::<Weight>());
-        if self.bytes > REMEMBERED_BYTES {
-            self.forget();
-        }
-        self.fates.insert(position.clone(), fate.clone());
-        Ok(fate)
+        Ok(prospect)
     }
 
-    fn follow(&mut self, from: &Position) -> Solved<Fate> {
-        let (mut world, mut course, mut operation, mut stage) =
-            (from.world.clone(), from.course.clone(), from.operation, from.stage);
-        course.round = self.round - u32::from(stage == Stage::BeforeRound);
+    fn follow(&mut self, from: &Position, round: u32) -> Solved<Prospect> {
+        let (battle, Position { scene, course, operation, stage, .. }) = (self.battle, from);
+        let (mut scene, mut course, mut operation, mut stage) = (scene.clone(), course.clone(), *operation, *stage);
+        course.round = round - u32::from(stage == Stage::BeforeRound);
+        self.load_variables(&scene);
+        let mut is_judged = true;
         let ends = loop {
-            self.show(&world)?;
-            let is_decided = self.referee.is_decided(&self.world);
+            self.referee.set_round(battle, round);
+            let mut wins = battle.wins.iter().filter(|_| is_judged);
+            if let Some(parts) = wins.find_map(|win| self.parts(&scene.world, win, None).transpose()) {
+                break parts?;
+            }
+            self.show(&scene.world)?;
+            let is_decided = is_judged && self.referee.is_decided(battle, &mut self.world);
             let doing = match operation.filter(|_| !is_decided) {
                 Some(operation) => operation,
                 None if stage == Stage::Closing && !is_decided => {
-                    return Ok(Fate::NextRound(Position::new(world, course, None, Stage::BeforeRound)));
+                    return Ok(Fate::NextRound(Position::new(scene, course, None, Stage::BeforeRound)).into());
                 }
                 None => {
-                    if let Some(parts) = self.parts_for_plan(&world, &course).filter(|_| !is_decided).transpose()? {
-                        break Rc::new(Transition { ends: parts, is_refused: None, rest: None });
+                    if let Some(parts) = self.parts_for_plan(&scene.world, &course).filter(|_| !is_decided) {
+                        break parts?;
                     }
-                    stage = Stage::InRound;
-                    match course.next(self.battle, &mut self.world, &mut self.referee)? {
-                        Move::Over(ending) => return Ok(Fate::Over(world, ending.winner)),
-                        Move::Rank(first) => return self.rank(world, course, first),
+                    let was_choosing = std::mem::replace(&mut stage, Stage::InRound) == Stage::Choosing;
+                    match course.next(battle, &mut self.world, &mut self.referee)? {
+                        Move::Over(ending) => return Ok(Fate::Over(scene, ending.winner).into()),
+                        Move::Rank(first) => return Ok(self.rank(scene, course, first)?.into()),
+                        Move::Pick(count) => return Ok(self.pick(&scene, &course, count)?.into()),
+                        // All the ways to a choice meet before it is weighed.
+                        Move::Choose(_, plan) if battle.policy(plan).method == Method::Optimal && !was_choosing => {
+                            let choosing = Position::new(scene, course, None, Stage::Choosing);
+                            return Ok(Fate::Forks(vec![(choosing, Weight::ONE)]).into());
+                        }
+                        Move::Choose(unit, plan) => return self.choose(scene, course, unit, plan),
+                        Move::Nothing => continue,
                         Move::StartTurn(unit) => Operation::start_turn(unit),
                         next @ (Move::Order(order) | Move::OrderWithTerms(order)) => {
                             stage = Stage::Ordering;
@@ -237,44 +226,86 @@ impl<'b> Mover<'b> {
                 }
             };
             self.system.spend(4 + steps_of(std::mem::take(&mut self.referee.meter.cost)))?;
-            let transition = self.system.transition(&world, doing)?;
+            let transition = self.system.transition(&scene.world, doing)?;
             if let (Stage::Ordering, Some(is_refused)) = (stage, transition.is_refused) {
-                course.ordered(self.battle, !is_refused)?;
+                course.ordered(battle, !is_refused)?;
                 stage = Stage::InRound;
             }
-            operation = transition.rest;
+            (operation, is_judged) = (transition.rest, !transition.is_quiet);
             match &transition.ends[..] {
-                [(only, odds)] if odds.is_one() => world = only.clone(),
-                _ => break transition,
+                [(only, odds)] if odds.is_one() => scene.world = only.clone(),
+                ends => break ends.to_vec(),
             }
         };
-        let fork = |(end, odds): &(Snapshot, Weight)| {
-            (Position::new(end.clone(), course.clone(), ends.rest, stage), odds.clone())
-        };
-        Ok(Fate::Forks(ends.ends.iter().map(fork).collect()))
+        let fork = |(world, odds)| (Position::new(Scene { world, ..scene }, course.clone(), operation, stage), odds);
+        Ok(Fate::Forks(ends.into_iter().map(fork).collect()).into())
     }
 
     /// The parts to cut a snapshot into, if the plan that is to be followed next could tell its worlds apart.
     fn parts_for_plan(&mut self, world: &Snapshot, course: &Course) -> Option<Solved<Parts>> {
         let (unit, lines) = course.lines_ahead(self.battle).filter(|own| self.world.is_alive(own.0))?;
-        lines.iter().find_map(|line| self.parts(world, &line.choice, unit).transpose())
+        lines.iter().find_map(|line| self.parts(world, &line.choice, Some(unit)).transpose())
     }
 
-    fn parts(&mut self, world: &Snapshot, script: &Linked, holder: UnitId) -> Solved<Option<Parts>> {
-        self.referee.variables[self.battle.round_slot] = round_value(self.round);
+    fn parts(&mut self, world: &Snapshot, script: &Linked, holder: Option<UnitId>) -> Solved<Option<Parts>> {
         script.load(&self.referee.variables, &mut self.referee.parameters);
-        Ok(self.system.parts(world, &script.script, Some(holder), &self.referee.parameters)?)
+        Ok(self.system.parts(world, &script.script, holder, &self.referee.parameters)?)
+    }
+
+    fn pick(&mut self, scene: &Scene, course: &Course, count: usize) -> Solved<Fate> {
+        self.system.admit(count, count * 24 * course.turns_left())?;
+        let fork = |index| {
+            let mut course = course.clone();
+            course.picked(index);
+            (Position::new(scene.clone(), course, None, Stage::InRound), Weight::one_in(count as u64, 1))
+        };
+        Ok(Fate::Forks((0..count).map(fork).collect()))
+    }
+
+    /// The scene is shown, and has no spreads.
+    fn choose(&mut self, scene: Scene, course: Course, unit: UnitId, plan: u16) -> Solved<Prospect> {
+        let (policy, goal) = (self.battle.policy(plan), Goal::of(self.battle, &self.world, unit, plan));
+        policy.list(&self.world, unit, &mut self.options)?;
+        let count = if policy.method == Method::Optimal && course.is_turn_full() { 0 } else { self.options.count() };
+        let orders = Vec::from_iter((0..count).map(|index| self.system.order(&self.world, self.options.order(index))));
+        self.system.spend(8 + 8 * count as u64)?;
+        let mut passed = course.clone();
+        passed.pass();
+        let after = |order: Option<&Operation>| match order {
+            Some(&order) => Position::new(scene.clone(), course.clone(), Some(order), Stage::Ordering),
+            None => Position::new(scene.clone(), passed.clone(), None, Stage::InRound),
+        };
+        let forks = match (policy.method, &policy.by) {
+            (Method::Optimal, _) => return Ok(Prospect::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect())),
+            (Method::Best, Some(by)) => {
+                let now = Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw());
+                let best = best_option(now, orders.iter().map(|&order| self.mean_after(&scene.world, order, by, unit)))?;
+                vec![(after(best.map(|index| &orders[index])), Weight::ONE)]
+            }
+            _ => (0..count.max(1)).map(|at| (after(orders.get(at)), Weight::one_in(count.max(1) as u64, 1))).collect(),
+        };
+        Ok(Fate::Forks(forks).into())
+    }
+
+    fn mean_after(&mut self, world: &Snapshot, order: Operation, by: &Linked, unit: UnitId) -> Solved<Mean> {
+        let mut mean = Mean::default();
+        for (end, odds) in &self.system.transition(world, order)?.ends {
+            self.show(end)?;
+            mean.add(&Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw()), odds);
+            self.system.spend(4 + steps_of(self.world.latest_cost()))?;
+        }
+        Ok(mean)
     }
 
     /// Forks once for each order in which the units can act, rather than for each way that their dice can fall.
-    fn rank(&mut self, world: Snapshot, course: Course, first: UnitId) -> Solved<Fate> {
+    fn rank(&mut self, scene: Scene, course: Course, first: UnitId) -> Solved<Fate> {
         let (mut ranks, mut ahead, mut next) = (Vec::new(), course.clone(), Move::Rank(first));
         while let (Move::Rank(unit), Some(order_by)) = (next, &self.battle.order_by) {
-            if let Some(parts) = self.parts(&world, order_by, unit)? {
-                let fork = |(part, odds)| (Position::new(part, course.clone(), None, Stage::InRound), odds);
+            if let Some(parts) = self.parts(&scene.world, order_by, Some(unit))? {
+                let fork = |(world, odds)| (Position::new(Scene { world, ..scene }, course.clone(), None, Stage::InRound), odds);
                 return Ok(Fate::Forks(parts.into_iter().map(fork).collect()));
             }
-            ranks.push(self.system.values(&world, &order_by.script, unit, &self.referee.parameters)?);
+            ranks.push(self.system.values(&scene.world, &order_by.script, unit, &self.referee.parameters)?);
             ahead.ranked(Number::ZERO);
             next = ahead.next(self.battle, &mut self.world, &mut self.referee)?;
         }
@@ -282,7 +313,7 @@ impl<'b> Mover<'b> {
         let fork = |(places, odds): &(Vec<u32>, Weight)| {
             let mut course = course.clone();
             places.iter().for_each(|&place| course.ranked(Number::from_raw(-i64::from(place))));
-            (Position::new(world.clone(), course, None, Stage::InRound), odds.clone())
+            (Position::new(scene.clone(), course, None, Stage::InRound), odds.clone())
         };
         self.system.admit(orders.len(), orders.len() * 24 * course.turns_left())?;
         Ok(Fate::Forks(orders.iter().map(fork).collect()))

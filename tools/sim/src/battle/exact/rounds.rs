@@ -49,10 +49,11 @@ impl Battle {
 
     /// The last round that has to be told from those after it, for its plans and for these measures.
     pub(super) fn counted_rounds(&self, measures: &[&Linked]) -> u32 {
-        let scripts = self.plans.iter().flatten().map(|line| &line.choice).chain(&self.order_by);
         let of_measures = measures.iter().map(|own| self.round_use(own)).filter(|&own| own != RoundUse::Itself);
         let last = |own| if let RoundUse::Until(last) = own { last } else { self.rounds };
-        let needed = scripts.map(|own| self.round_use(own)).chain(of_measures).map(last).max();
+        let needed = self.scripts().map(|own| self.round_use(own)).chain(of_measures).map(last).max();
+        // A round begins with a look at the `win` lines under the number of the one before.
+        let needed = needed.map(|last| last.saturating_add(self.wins.iter().any(|win| win.slots.contains(&self.round_slot)).into()));
         if self.is_unlimited() { needed.unwrap_or(0) } else { self.rounds }
     }
 }

@@ -13,12 +13,14 @@ use std::{collections::BTreeMap, rc::Rc};
 use ledger_vm::{
     UnitId,
     hashing::QuickMap,
-    internals::{Chain, Snapshot, Weight},
+    internals::{Chain, Weight},
 };
 
 use super::{
     Solved,
-    moves::{End, Fate, Mover, Position},
+    moves::Mover,
+    optimal::Values,
+    position::{End, Fate, Position, Scene},
 };
 use crate::battle::Ending;
 
@@ -54,21 +56,24 @@ fn steps_to_pass(fate: &Fate, weight: &Weight) -> u64 {
 
 pub(super) struct Walk<'w, 'b> {
     mover: &'w mut Mover<'b>,
+    values: Values,
     visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
     /// The positions that the next round begins from.
     starts: Layer,
-    ends: QuickMap<(Snapshot, Option<UnitId>), Weight>,
+    ends: QuickMap<(Scene, Option<UnitId>), Weight>,
 }
 
 impl<'w, 'b> Walk<'w, 'b> {
     pub fn new(
         mover: &'w mut Mover<'b>,
-        first: Snapshot,
+        firsts: Vec<(Scene, Weight)>,
         visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
     ) -> Self {
         let mut starts = Layer::default();
-        starts.add(&Position::first(first), Weight::ONE);
-        Self { mover, visit, starts, ends: QuickMap::default() }
+        firsts.into_iter().for_each(|(scene, odds)| starts.add(&Position::first(scene), odds));
+        mover.forget();
+        mover.remembers = true;
+        Self { mover, values: Values::default(), visit, starts, ends: QuickMap::default() }
     }
 
     pub fn is_over(&self) -> bool {
@@ -78,7 +83,7 @@ impl<'w, 'b> Walk<'w, 'b> {
     /// Those of coming to the next round.
     pub fn odds_left(&self) -> Weight {
         let mut sum = Weight::ZERO;
-        self.starts.weights.iter().for_each(|(own, odds)| sum.add(self.mover.system.whole_odds(&own.world, odds)));
+        self.starts.weights.iter().for_each(|(own, odds)| sum.add(self.mover.system.whole_odds(&own.scene.world, odds)));
         sum
     }
 
@@ -87,31 +92,30 @@ impl<'w, 'b> Walk<'w, 'b> {
     }
 
     fn visit_ends(&mut self, rounds: u32) -> Solved {
-        let end = |((world, winner), odds)| End { world, ending: Ending { winner, rounds }, odds };
+        let end = |((scene, winner), odds)| End { scene, ending: Ending { winner, rounds }, odds };
         self.ends.drain().map(end).try_for_each(|end| (self.visit)(self.mover, end))
     }
 
     /// Round 0 only looks at whether the steps have decided it. With a `cutoff`, positions whose odds are below 2 to that
     /// power are left out.
     pub fn round(&mut self, round: u32, is_last: bool, cutoff: Option<f64>) -> Solved {
-        let Self { mover, starts, ends, .. } = self;
+        let Self { mover, values, starts, ends, .. } = self;
         // By the turns that are left, so that all the ways to a position have arrived before it moves on.
         let mut waiting = BTreeMap::from([(usize::MAX, std::mem::take(starts))]);
-        mover.begin_round(round);
         while let Some((_, layer)) = waiting.pop_last() {
             for (position, weight) in layer.weights {
-                if cutoff.is_some_and(|cutoff| mover.system.whole_odds(&position.world, &weight).log2() < cutoff) {
+                if cutoff.is_some_and(|cutoff| mover.system.whole_odds(&position.scene.world, &weight).log2() < cutoff) {
                     continue;
                 }
-                let fate = mover.fate(&position)?;
+                let fate = values.fate(mover, &position, round)?;
                 mover.system.spend(steps_to_pass(&fate, &weight))?;
                 match &*fate {
                     Fate::Forks(forks) => forks.iter().for_each(|(next, odds)| {
                         waiting.entry(next.turns_left()).or_default().add(next, weight.times(odds));
                     }),
                     Fate::NextRound(next) if !is_last => starts.add(next, weight),
-                    Fate::NextRound(next) => ends.entry((next.world.clone(), None)).or_default().add(weight),
-                    Fate::Over(world, winner) => ends.entry((world.clone(), *winner)).or_default().add(weight),
+                    Fate::NextRound(next) => ends.entry((next.scene.clone(), None)).or_default().add(weight),
+                    Fate::Over(scene, winner) => ends.entry((scene.clone(), *winner)).or_default().add(weight),
                 }
                 let (states, bytes) = size(waiting.values().chain([&*starts]));
                 mover.system.admit(states.max(ends.len()), bytes)?;
@@ -123,16 +127,19 @@ impl<'w, 'b> Walk<'w, 'b> {
     /// Takes all the rounds from `round` on as if each were that one, and gives the mean count of those after it.
     pub fn rest(&mut self, round: u32) -> Solved<Weight> {
         let (mut waiting, mut later_rounds) = (BTreeMap::<i128, Layer>::new(), Weight::ZERO);
-        self.mover.begin_endless_rounds(round);
+        self.mover.system.keep_misses_apart();
+        self.mover.forget();
+        // Each position is now met only once.
+        self.mover.remembers = false;
         for (position, weight) in std::mem::take(&mut self.starts).weights {
-            waiting.entry(self.mover.system.life(&position.world)).or_default().add(&position, weight);
+            waiting.entry(self.mover.system.life(&position.scene.world)).or_default().add(&position, weight);
         }
         let mut has_healed = false;
         while let Some((life, layer)) = waiting.pop_last() {
             let others = if has_healed { std::mem::take(&mut waiting) } else { BTreeMap::new() };
             let layers = others.into_values().chain([layer]).flat_map(|layer| layer.weights);
             let held = size(waiting.values());
-            for (fate, lives, visits) in self.solve(layers, Some(life).filter(|_| !has_healed), held)? {
+            for (fate, lives, visits) in self.solve((layers, round), Some(life).filter(|_| !has_healed), held)? {
                 self.mover.system.spend(steps_to_pass(&fate, &visits))?;
                 match &*fate {
                     Fate::Forks(forks) => {
@@ -141,8 +148,8 @@ impl<'w, 'b> Walk<'w, 'b> {
                             waiting.entry(other).or_default().add(next, visits.times(odds));
                         }
                     }
-                    Fate::NextRound(next) => later_rounds.add(self.mover.system.whole_odds(&next.world, &visits)),
-                    Fate::Over(world, winner) => self.ends.entry((world.clone(), *winner)).or_default().add(visits),
+                    Fate::NextRound(next) => later_rounds.add(self.mover.system.whole_odds(&next.scene.world, &visits)),
+                    Fate::Over(scene, winner) => self.ends.entry((scene.clone(), *winner)).or_default().add(visits),
                 }
             }
             self.mover.system.admit(self.ends.len(), 0)?;
@@ -154,7 +161,7 @@ impl<'w, 'b> Walk<'w, 'b> {
     /// the life of each fork too. `held` are the positions and bytes that wait elsewhere.
     fn solve(
         &mut self,
-        first: impl Iterator<Item = (Rc<Position>, Weight)>,
+        (first, round): (impl Iterator<Item = (Rc<Position>, Weight)>, u32),
         life: Option<i128>,
         (held, mut bytes): (usize, usize),
     ) -> Solved<Vec<(Rc<Fate>, Vec<i128>, Weight)>> {
@@ -164,7 +171,7 @@ impl<'w, 'b> Walk<'w, 'b> {
         while let Some(position) = positions.get(fates.len()) {
             bytes += position.bytes();
             let (fate, mut steps, mut lives) =
-                (self.mover.fate(position)?, BTreeMap::<usize, Weight>::new(), Vec::new());
+                (self.values.fate(self.mover, position, round)?, BTreeMap::<usize, Weight>::new(), Vec::new());
             let mut step = |next: &Rc<Position>, odds: &Weight| {
                 let index = *indexes.entry(next.clone()).or_insert(positions.len());
                 positions.extend((index == positions.len()).then(|| next.clone()));
@@ -173,7 +180,7 @@ impl<'w, 'b> Walk<'w, 'b> {
             match &*fate {
                 Fate::Forks(forks) => {
                     for (next, odds) in forks {
-                        lives.extend(life.map(|_| self.mover.system.life(&next.world)));
+                        lives.extend(life.map(|_| self.mover.system.life(&next.scene.world)));
                         if lives.last() == life.as_ref() {
                             step(next, odds);
                         }

@@ -1,0 +1,68 @@
+//! The units that reports tell of by name.
+
+use std::collections::HashSet;
+
+use ledger_compiler::internals::play::{self, Slot, Variable};
+use ledger_vm::{Logging, UnitId, Value, World};
+
+use super::{Battle, game::Game, trial_seed};
+use crate::{
+    Names,
+    linked::{Linked, as_unit},
+    stage::Checked,
+};
+
+/// Those that a battle's steps make, and those that its `each trial` names.
+#[derive(Debug)]
+pub(crate) struct Cast {
+    /// In unit order.
+    pub members: Vec<Member>,
+    /// Without the units of the `each trial`.
+    pub first_names: Names,
+    /// Those that the `each trial` sets.
+    pub variables: Vec<(Slot, Variable)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    /// As it is in the first trial.
+    pub unit: UnitId,
+    /// The variable that names it, if each trial makes it anew.
+    pub slot: Option<Slot>,
+    /// The side that it starts on.
+    pub side: Option<UnitId>,
+    /// Whether any unit starts on its side, or a `win` line names it.
+    pub is_side: bool,
+}
+
+impl Cast {
+    pub(super) fn new(first_names: Names) -> Self {
+        Self { members: Vec::new(), first_names, variables: Vec::new() }
+    }
+}
+
+impl Battle {
+    /// Runs the `each trial` once, to see who takes part.
+    pub(super) fn with_cast(mut self, source: &play::Battle) -> Checked<Self> {
+        let mut game = Game::new(&self, Logging::Off);
+        game.open(&self, trial_seed(0, 1), &mut |_, _: &mut World, _: &[Value]| {})?;
+        let (world, values) = (&mut game.world, &game.referee.variables);
+        let is_set = |(slot, _): &(Slot, _)| self.opening.iter().any(|step| step.code.slots.contains(slot));
+        self.cast.variables = source.play.variables.iter().cloned().enumerate().filter(is_set).collect();
+        self.cast.variables.iter().for_each(|(slot, variable)| self.names.learn(variable, values[*slot]));
+        self.names.learn_the_rest(world);
+        let mut sides: HashSet<UnitId> = world.units().filter_map(|unit| world.side(unit).ok()?).collect();
+        for win in &source.wins {
+            let side = Linked::new(&self.context, &win.side, &win.line)?;
+            sides.extend(as_unit(side.call(world, None, values, &mut Vec::new())?[0]));
+        }
+        let member = |unit| {
+            let is_new = !self.world.contains(unit);
+            let slot = is_new.then(|| values.iter().position(|&value| as_unit(value) == Some(unit))).flatten();
+            let (side, is_side) = (world.side(unit).ok().flatten(), sides.contains(&unit));
+            (!is_new || slot.is_some()).then_some(Member { unit, slot, side, is_side })
+        };
+        self.cast.members = world.units().filter_map(member).collect();
+        Ok(self)
+    }
+}

@@ -1,0 +1,98 @@
+//! The states of a battle that a solver goes through, and what each comes to.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, Hash, Hasher},
+    rc::Rc,
+};
+
+use ledger_vm::{
+    UnitId,
+    hashing::QuickHasher,
+    internals::{Operation, Snapshot, Weight},
+};
+
+use crate::battle::{Ending, course::Course, referee::Goal};
+
+/// A world, with the index of the variables that the `each trial` has left on the way to it.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Scene {
+    pub world: Snapshot,
+    pub variables: u32,
+}
+
+/// All the state of a battle but the number of its round.
+#[derive(PartialEq, Eq)]
+pub(super) struct Position {
+    hash: u64,
+    pub scene: Scene,
+    pub course: Course,
+    /// What remains of the move in hand.
+    pub operation: Option<Operation>,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Stage {
+    BeforeRound,
+    InRound,
+    /// An `optimal` unit is about to pick.
+    Choosing,
+    /// The operation is an order, and the course has yet to hear what came of it.
+    Ordering,
+    /// The round is over once the operation is.
+    Closing,
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl Position {
+    pub fn first(scene: Scene) -> Rc<Self> {
+        Self::new(scene, Course::default(), None, Stage::Closing)
+    }
+
+    pub fn new(scene: Scene, mut course: Course, operation: Option<Operation>, stage: Stage) -> Rc<Self> {
+        course.round = 0;
+        let hash = BuildHasherDefault::<QuickHasher>::default().hash_one((&scene, &course, operation, stage));
+        Rc::new(Self { hash, scene, course, operation, stage })
+    }
+
+    pub fn turns_left(&self) -> usize {
+        self.course.turns_left() + usize::from(self.stage != Stage::Closing)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.scene.world.bytes() + 48 + 24 * self.turns_left()
+    }
+}
+
+/// What a position comes to, once all that is certain has happened.
+pub(super) enum Fate {
+    Forks(Vec<(Rc<Position>, Weight)>),
+    NextRound(Rc<Position>),
+    Over(Scene, Option<UnitId>),
+}
+
+/// The same, before any `optimal` unit has picked.
+#[derive(Clone)]
+pub(super) enum Prospect {
+    Fated(Rc<Fate>),
+    /// Where each of its options leads, with passing last.
+    Open(Goal, Rc<[Rc<Position>]>),
+}
+
+impl From<Fate> for Prospect {
+    fn from(fate: Fate) -> Self {
+        Self::Fated(fate.into())
+    }
+}
+
+/// One way that a battle ends.
+pub(super) struct End {
+    pub scene: Scene,
+    pub ending: Ending,
+    pub odds: Weight,
+}
