@@ -4,6 +4,7 @@ import argparse
 import functools
 import gc
 import json
+import os
 import re
 import shutil
 import statistics
@@ -20,21 +21,18 @@ from icepool.evaluator.multiset_evaluator_base import MultisetEvaluatorBase
 from models import MODELS
 
 CONTENT = Path(__file__).resolve().parents[2] / "content" / "benchmarks" / "odds"
-EXPECTED = re.compile(r"^(  expect .*) [=~] \S+ from .*$", re.MULTILINE)
+EXPECTED = re.compile(r"^(  expect .*) [=~] \S+( from .*)$", re.MULTILINE)
 
 
 @dataclass
 class Row:
-    """Medians, in seconds."""
+    """Medians, in seconds. The ratio is the median of those of single turns."""
 
     question: str
     icepool: float
     ledger: float
     compiling: float
-
-    @property
-    def ratio(self) -> float:
-        return self.icepool / self.ledger
+    ratio: float
 
 
 def forget_answers() -> None:
@@ -56,7 +54,7 @@ def run_model(question: str) -> tuple[Fraction, float]:
 
 def run_play(program: Path, play: Path, answer: Fraction, runs: int) -> list[list[float]]:
     """Has a play expect icepool's answer, to the last digit. Gives each run's times to compile it and to run it."""
-    text, count = EXPECTED.subn(rf"\1 = {answer}", play.read_text(encoding="utf-8"))
+    text, count = EXPECTED.subn(rf"\1 = {answer}\2", play.read_text(encoding="utf-8"))
     if count != 1:
         sys.exit(f"{play.name} must have one `expect` line, with a note")
     play.write_text(text, encoding="utf-8")
@@ -67,10 +65,14 @@ def run_play(program: Path, play: Path, answer: Fraction, runs: int) -> list[lis
 
 
 def measure(program: Path, folder: Path, question: str, runs: int) -> Row:
-    """The first run of each only warms it up."""
-    answers, seconds = zip(*(run_model(question) for _ in range(1 + runs)), strict=True)
-    compiling, running = zip(*run_play(program, folder / f"{question}.play", answers[0], 1 + runs), strict=True)
-    return Row(question, *(statistics.median(times[1:]) for times in (seconds, running, compiling)))
+    """The two take turns, so that a busy spell slows both. The first run of each process only warms it up."""
+    answer, _ = run_model(question)
+    turns = []
+    for _ in range(runs):
+        _, seconds = run_model(question)
+        compiling, running = run_play(program, folder / f"{question}.play", answer, 2)[1]
+        turns.append((seconds, running, compiling, seconds / running))
+    return Row(question, *(statistics.median(figures) for figures in zip(*turns, strict=True)))
 
 
 def main() -> None:
@@ -80,6 +82,9 @@ def main() -> None:
     parser.add_argument("--runs", type=int, choices=range(1, 1001), default=21, metavar="N", help="21 by default")
     parser.add_argument("--json", action="store_true", help="print one JSON document, with times in seconds")
     options = parser.parse_args()
+    if sys.platform == "linux":
+        # On one core, the two share whatever else slows it.
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(shutil.copytree(CONTENT, Path(temporary) / "odds"))
         rows = [measure(options.program, folder, question, options.runs) for question in options.only or MODELS]

@@ -115,7 +115,9 @@ impl<'a> Checker<'a, '_> {
                 Line::Act(_, _, Some(_)) => "nobody is there to ask; give the answers after `with`",
                 Line::Expect(test) if !matches!(test.name(), Some(Name { text: "done" | "cancelled", .. })) => continue,
                 Line::Broken => continue,
-                _ if line.head == Some(Head::Expect) => "only a condition can be expected here, such as `expect a.Health > 0`",
+                _ if line.head == Some(Head::Expect) => {
+                    "only a condition can be expected here, such as `expect a.Health > 0`"
+                }
                 _ => continue,
             };
             self.report(Code::Misplaced, line.pos, "this can't stand in an `each trial`").hint(hint);
@@ -127,7 +129,8 @@ impl<'a> Checker<'a, '_> {
         self.require_time(duration, "lasts", "a battle in turns has `rounds`, as in `rounds 30`");
         let ticks = self.constant_span(duration, "`lasts`").unwrap_or(0);
         if !(0..=MOST).contains(&ticks) {
-            self.report(Code::Range, duration.pos, "a battle can't last this long").hint("it lasts from 0 to `1_000_000_000 ticks`");
+            self.report(Code::Range, duration.pos, "a battle can't last this long")
+                .hint("it lasts from 0 to `1_000_000_000 ticks`");
         }
         ticks as u32
     }

@@ -44,7 +44,8 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
         Shape::PlanLine => {
             (tagger.next, tagger.joiners) = (0, &[Key::At, Key::With, Key::By]);
             // An ability may be called `search`, but no count can follow its name.
-            let has_count = tagger.tokens.len() > 1 && !matches!(tagger.key(1), Some(Key::At | Key::With | Key::If | Key::By));
+            let has_count =
+                tagger.tokens.len() > 1 && !matches!(tagger.key(1), Some(Key::At | Key::With | Key::If | Key::By));
             if has_count && tagger.take(Key::Search) { Start::Value } else { Start::Names(1) }
         }
         Shape::MapLine => {

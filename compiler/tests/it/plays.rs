@@ -42,6 +42,35 @@ fn a_script_takes_only_the_variables_that_it_uses() {
 }
 
 #[test]
+fn mistakes_in_battles_and_plans_are_told_on_their_lines() {
+    for (lines, line, told) in [
+        ("lasts 3s\n  rounds 2", 5, "both `lasts` and `rounds`"),
+        ("lasts 3 turns", 4, "not turns"),
+        ("order shuffled\n  order by 1", 5, "given twice"),
+        ("win a if chance(5%)", 4, "can't draw"),
+        ("win a if won(a)", 4, "no `won` here"),
+        ("report \"x\" = 1\n  report \"x\" = 2", 5, "given twice"),
+        ("report \"x\" = 1d6", 4, "can't draw"),
+        ("each trial", 4, "no block"),
+        ("each trial\n    seed 3", 5, "can't stand in an `each trial`"),
+        ("each trial\n    each trial\n      let n = 1", 5, "directly in a battle"),
+        ("plan Hero\n    random\n    Shoot", 6, "never reached"),
+        ("plan Hero\n    random if true", 5, "picks its own orders"),
+        ("plan Hero\n    best", 5, "something to go by"),
+        ("plan Hero\n    search", 5, "number of playouts"),
+        ("plan Hero\n    search 0", 5, "can't be 0"),
+        ("plan Hero\n    Shoot by 1", 5, "takes no `by`"),
+        ("plan Hero\n    let n = 1d6", 5, "can't draw"),
+        ("plan Hero\n    let n = 1\n    optimal by n", 6, "can't read `n`"),
+        ("plan Hero\n    let n = 1\n  expect mean(n) = 1", 6, "`n`"),
+    ] {
+        let diagnostics = compile_play(RULES, &format!("battle \"b\"\n  make a Hero\n  {lines}")).diagnostics;
+        let text = diagnostics.to_string();
+        assert!(found(&diagnostics).ends_with(&format!(":{line}")) && text.contains(told), "{lines}\n{text}");
+    }
+}
+
+#[test]
 fn one_plays_names_are_not_anothers() {
     check_play(RULES, "play \"p\"\n  make a Hero\nplay \"q\"\n  expect a = none", "E0301:5");
 }

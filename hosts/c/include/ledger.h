@@ -978,6 +978,47 @@ typedef struct {
   uint64_t work;
 } LedgerRuleCost;
 
+// An opponent. It keeps nothing between calls.
+typedef struct {
+  size_t size;
+  // A `LedgerMethod`.
+  uint32_t method;
+  uint32_t budget;
+  // That of its own draws. Give another for each choice.
+  uint64_t seed;
+  // Its goal is the sum of these measures, each times its weight. With none, it is the life of the unit's side less that of the others.
+  const LedgerMeasure *measures;
+  const LedgerNumber *weights;
+  size_t measure_count;
+  // How many rounds a playout lasts after the unit's present turn. A round ends with its next.
+  uint32_t rounds;
+  // Any but 0 has no turn started or ended in a playout.
+  uint8_t has_no_turns;
+  // The ticks that pass in each round, and after an order that `Best` weighs.
+  uint64_t ticks;
+  // Who acts in a playout, in a ring. With none, each living unit that has a side does, in unit order.
+  const LedgerUnit *turn_order;
+  size_t turn_count;
+} LedgerOpponent;
+
+// An order that a unit could be given.
+typedef struct {
+  size_t size;
+  LedgerId ability;
+  // The thing that grants it, or the unit itself if its archetype or a status does.
+  LedgerUnit thing;
+  // 0 for none. For `target point`, a unit stands for its place.
+  LedgerUnit target;
+  // For `target cell`.
+  bool has_point;
+  LedgerPoint point;
+  // For the head's `choose` lines. They are good until this world's options are next listed or chosen from, or it is freed.
+  const LedgerAnswer *answers;
+  size_t answer_count;
+  // Why the order would be refused, if it would.
+  LedgerOutcome outcome;
+} LedgerOption;
+
 // An ability that a unit has, aimed at one target.
 typedef struct {
   size_t size;
@@ -1003,24 +1044,6 @@ typedef struct {
   // See `ledger_world_question_event`.
   size_t event_count;
 } LedgerQuestion;
-
-// An order that a unit could be given.
-typedef struct {
-  size_t size;
-  LedgerId ability;
-  // The thing that grants it, or the unit itself if its archetype or a status does.
-  LedgerUnit thing;
-  // 0 for none. For `target point`, a unit stands for its place.
-  LedgerUnit target;
-  // For `target cell`.
-  bool has_point;
-  LedgerPoint point;
-  // For the head's `choose` lines. They are good until this world's options are next listed, or it is freed.
-  const LedgerAnswer *answers;
-  size_t answer_count;
-  // Why the order would be refused, if it would.
-  LedgerOutcome outcome;
-} LedgerOption;
 
 // A name that may be in no bundle at hand.
 typedef struct {
@@ -1478,6 +1501,12 @@ LedgerResult ledger_fact_set_map(LedgerWorld *world,
                                  uint32_t kind,
                                  const char *characters,
                                  const LedgerNumber *values);
+
+// Picks a unit's next order, without changing the world or seeing its draws. The option's `ability` is 0 if it passes.
+LedgerResult ledger_unit_choose(const LedgerWorld *world,
+                                LedgerUnit unit,
+                                const LedgerOpponent *opponent,
+                                LedgerOption *option);
 
 // Carries out an order and its triggers, or refuses it and changes nothing; or it is paid for and then cancelled. An
 // actor that is gone is refused as dead, and a target that is gone as a bad target. `outcome` may be null.

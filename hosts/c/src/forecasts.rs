@@ -51,8 +51,11 @@ pub struct LedgerMeasure {
 unsafe impl Growing for LedgerMeasure {}
 
 unsafe fn read_measure(measure: *const LedgerMeasure) -> Fallible<Measure> {
+    measure_of(&growing(measure, "measure")?)
+}
+
+pub fn measure_of(given: &LedgerMeasure) -> Fallible<Measure> {
     use LedgerMeasureKind::{Cancelled, Contains, Dead, Entered, Pool, Stacks, Stat, Zone};
-    let given = growing(measure, "measure")?;
     Ok(match choice(given.kind, [Pool, Stat, Stacks, Dead, Entered, Cancelled, Zone, Contains], "LedgerMeasureKind")? {
         Pool => Measure::Pool(some_unit(given.unit)?, id(given.id)?),
         Stat => Measure::Stat(some_unit(given.unit)?, id(given.id)?),

@@ -25,6 +25,7 @@ mod limits;
 mod maps;
 mod memory;
 mod named_values;
+mod opponents;
 mod orders;
 mod outcomes;
 mod questions;

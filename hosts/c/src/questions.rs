@@ -1,6 +1,6 @@
 //! Answers, the questions that orders stop at, and a unit's options.
 
-use ledger_vm::{Candidates, Id, Question, Target, World};
+use ledger_vm::{Candidates, Id, Offer, Question, Target, World};
 
 use crate::{
     error::{Fallible, LedgerResult},
@@ -59,7 +59,7 @@ pub struct LedgerOption {
     /// For `target cell`.
     pub has_point: bool,
     pub point: LedgerPoint,
-    /// For the head's `choose` lines. They are good until this world's options are next listed, or it is freed.
+    /// For the head's `choose` lines. They are good until this world's options are next listed or chosen from, or it is freed.
     pub answers: *const LedgerAnswer,
     pub answer_count: usize,
     /// Why the order would be refused, if it would.
@@ -155,27 +155,32 @@ pub unsafe extern "C" fn ledger_unit_options(
     with_contents(world, |Contents { world, offered, .. }| {
         let (out, offers) =
             (OutGrowingList::new(options, capacity, count, "options")?, world.options(some_unit(unit)?)?);
-        *offered = offers
-            .iter()
-            .flat_map(|offer| &offer.answers)
-            .map(|&(name, value)| LedgerAnswer::new(name, value))
-            .collect();
-        let mut rest = &offered[..];
-        out.set(offers.iter().map(|offer| {
-            let answers = rest.split_off(..offer.answers.len()).unwrap_or_default();
-            let option = LedgerOption {
-                ability: offer.ability.to_bits(),
-                thing: offer.this.unwrap_or(offer.order().actor()).to_bits(),
-                answers: answers.as_ptr(),
-                answer_count: answers.len(),
-                outcome: offer.refusal.into(),
-                ..LedgerOption::default()
-            };
-            match offer.target {
-                Target::Unit(target) => LedgerOption { target: target.to_bits(), ..option },
-                Target::Point(point) => LedgerOption { has_point: true, point: point.into(), ..option },
-                _ => option,
-            }
-        }))
+        out.set(as_options(&offers, offered))
+    })
+}
+
+/// Their answers are kept in `offered`.
+pub fn as_options<'a>(
+    offers: &'a [Offer],
+    offered: &'a mut Vec<LedgerAnswer>,
+) -> impl Iterator<Item = LedgerOption> + 'a {
+    *offered =
+        offers.iter().flat_map(|offer| &offer.answers).map(|&(name, value)| LedgerAnswer::new(name, value)).collect();
+    let mut rest = &offered[..];
+    offers.iter().map(move |offer| {
+        let answers = rest.split_off(..offer.answers.len()).unwrap_or_default();
+        let option = LedgerOption {
+            ability: offer.ability.to_bits(),
+            thing: offer.this.unwrap_or(offer.order().actor()).to_bits(),
+            answers: answers.as_ptr(),
+            answer_count: answers.len(),
+            outcome: offer.refusal.into(),
+            ..LedgerOption::default()
+        };
+        match offer.target {
+            Target::Unit(target) => LedgerOption { target: target.to_bits(), ..option },
+            Target::Point(point) => LedgerOption { has_point: true, point: point.into(), ..option },
+            _ => option,
+        }
     })
 }

@@ -70,6 +70,10 @@ public sealed unsafe partial class World
         return offers;
     }
 
+    /// <summary>A unit's next order, or null to pass. The world isn't changed, and its draws aren't seen.</summary>
+    /// <remarks>The seed is that of the opponent's own draws. Give another for each choice.</remarks>
+    public Offer? Choose(Unit unit, Opponent opponent, ulong seed) => opponent.Choose(_handle, unit, seed);
+
     /// <summary>What the last order stopped to ask, once its outcome <see cref="Outcome.IsAsked"/>.</summary>
     public Question Question() => new(_handle);
 

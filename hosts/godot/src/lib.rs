@@ -7,6 +7,7 @@ mod error;
 mod forecast;
 mod map;
 mod named_values;
+mod opponent;
 mod outcome;
 mod texts;
 mod values;

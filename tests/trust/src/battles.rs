@@ -76,7 +76,9 @@ fn compare_exact_odds(case: &Case, battle: &Battle, tally: &mut Tally) -> Result
     if found.len() > 1 {
         tally.battles.count("solved-exactly");
     }
-    if found.iter().all(|(_, trial)| matches!(trial.sight.answer, Answer::Ended { winner: Some(_), .. })) {
+    if !battle.is_timed
+        && found.iter().all(|(_, trial)| matches!(trial.sight.answer, Answer::Ended { winner: Some(_), .. }))
+    {
         // One that reads `round` as a number has its rounds taken one by one.
         for measure in [battle.measure.clone(), Expr::Name(Name::Round)] {
             let unlimited = Battle { rounds: None, measure, ..battle.clone() };

@@ -61,7 +61,7 @@ const CONSTRUCTS: &str = "
 
     forecast-with-time-passing forecast-of-an-open-loop
 
-    own-plan inherited-plan order-by-a-draw over-in-a-pause
+    own-plan inherited-plan order-by-a-draw over-in-a-pause each-trial order-in-time order-shuffled win-line plan-passes plan-let
 
     out-of-work saved-in-a-tick
 ";

@@ -575,8 +575,11 @@ pub enum Step {
 
 #[derive(Clone, Debug)]
 pub struct PlanLine {
-    pub ability: usize,
+    /// `None` is `pass`.
+    pub ability: Option<usize>,
     pub at: At,
+    /// The name of a `let` above it, which its target goes by.
+    pub alias: Option<Name>,
     pub with: Settings,
     pub condition: Option<Expr>,
 }
@@ -584,6 +587,13 @@ pub struct PlanLine {
 #[derive(Clone, Debug)]
 pub struct Battle {
     pub steps: Vec<Step>,
+    /// Those of its `each trial`. Each draws or changes something.
+    pub opening: Block,
+    /// Whether it `lasts` as many ticks as it has `rounds`. Then its `pause` is one.
+    pub is_timed: bool,
+    pub is_shuffled: bool,
+    /// Each side with its condition, which reads nothing of time but `round`.
+    pub wins: Vec<(Name, Expr)>,
     /// `None` is `unlimited`.
     pub rounds: Option<u32>,
     /// It draws on every path or on none, since only one that draws moves its unit's stream.

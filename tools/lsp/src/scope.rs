@@ -146,6 +146,7 @@ impl Cursor {
         let inner = self.enclosing().find_map(|line| match self.head(line) {
             Some(Head::Outcome) => Some(Block::Bands),
             Some(Head::Plan) => Some(Block::Orders),
+            Some(Head::Each) if self.is_each_trial(line) => Some(Block::Lines(Home::Play)),
             Some(Head::Map) => Some(Block::Map),
             Some(Head::Table) => Some(Block::Table),
             Some(head) => head.block().map(Block::Lines),
@@ -154,12 +155,26 @@ impl Cursor {
         inner.unwrap_or(Block::Lines(top))
     }
 
+    fn is_each_trial(&self, line: &Line) -> bool {
+        matches!(tokens_of(&self.tokens, line), [_, word] if self.text(*word) == "trial")
+    }
+
     /// The declarations of the locals that can be used here, nearest first.
     pub fn locals(&self) -> Vec<Token> {
         let file = &*self.tokens;
         let mut locals = self.line().map_or_else(Vec::new, |index| self.bound_by(&file.lines[index]));
         for (line, encloses) in self.lines_in_sight() {
             if encloses { locals.extend(self.bound_by(line)) } else { locals.extend(self.named_by(line)) }
+        }
+        // The names of an `each trial` last for the battle.
+        for (line, _) in self.lines_in_sight().filter(|&(line, encloses)| !encloses && self.is_each_trial(line)) {
+            let block = file
+                .lines
+                .iter()
+                .skip_while(|own| !std::ptr::eq(*own, line))
+                .skip(1)
+                .take_while(|own| own.depth > line.depth);
+            locals.extend(block.filter(|own| own.depth == line.depth + 1).filter_map(|own| self.named_by(own)));
         }
         let is_in_play = self.enclosing().any(|line| matches!(self.head(line), Some(Head::Play | Head::Battle)));
         if let Some(setup) = file.lines.iter().position(|line| is_in_play && self.head(line) == Some(Head::Setup)) {

@@ -158,7 +158,12 @@ impl Suite {
                 Err(failure) => stage.failures.push(*failure),
             }
         }
-        report(PlayKind::Battle, &battle.play, battle.play.steps.len() + battle.opening.len() + battle.expectations.len(), stage)
+        report(
+            PlayKind::Battle,
+            &battle.play,
+            battle.play.steps.len() + battle.opening.len() + battle.expectations.len(),
+            stage,
+        )
     }
 
     /// Runs the steps of one of the file's battles. Expectations among them are passed over, since a study changes

@@ -26,7 +26,12 @@ impl Terms {
 }
 
 /// The order that a step gives, with its terms left in `terms`. With `none` as its actor it is refused as `Dead`.
-pub(crate) fn order_from(bundle: &Bundle, written: &play::Order, results: &[Value], terms: &mut Terms) -> Order<'static> {
+pub(crate) fn order_from(
+    bundle: &Bundle,
+    written: &play::Order,
+    results: &[Value],
+    terms: &mut Terms,
+) -> Order<'static> {
     let nobody = UnitId::from_bits(u64::MAX).expect("only 0 is no handle");
     let (target, values) = results[1..].split_at(usize::from(written.target != play::Target::Nothing));
     terms.fill(bundle, &written.terms, values.iter().copied());

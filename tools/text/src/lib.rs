@@ -9,5 +9,5 @@ mod spacing;
 pub mod words;
 
 pub use format::{FormatError, format};
-pub use roles::{Role, roles};
+pub use roles::{PLAN_WORDS, Role, roles};
 pub use spacing::ends_value;

@@ -32,19 +32,26 @@ pub enum Role {
 /// so where the compiler's index has a name, it is the better judge.
 pub fn roles(file: &Tokens) -> Vec<(Token, Role)> {
     let mut roles: Vec<_> = file.comments.iter().map(|&comment| (comment, Role::Comment)).collect();
-    let mut file_depth = None;
+    // The line whose block has lines with no word of their own to start them.
+    let mut above: Option<(Head, usize)> = None;
     for line in &file.lines {
         let (tokens, head) = (tokens_of(file, line), head_of(file, line));
-        let is_of_file = file_depth.is_some_and(|depth| depth < line.depth);
-        file_depth =
-            if is_of_file { file_depth } else { matches!(head, Some(Head::Map | Head::Table)).then_some(line.depth) };
-        add_roles(&mut roles, file, (head, is_of_file), tokens);
+        above = above.filter(|own| own.1 < line.depth);
+        add_roles(&mut roles, file, (head, above.map(|own| own.0)), tokens);
+        above = above
+            .or(head.filter(|own| matches!(own, Head::Map | Head::Table | Head::Plan)).map(|own| (own, line.depth)));
     }
     roles.sort_by_key(|(token, _)| token.start);
     roles
 }
 
-fn add_roles(roles: &mut Vec<(Token, Role)>, file: &Tokens, place: (Option<Head>, bool), tokens: &[Token]) {
+/// A line's first word, and that of the `map`, `table` or `plan` that it is in.
+type Place = (Option<Head>, Option<Head>);
+
+/// What may start a line of a plan, besides an ability.
+pub const PLAN_WORDS: &[&str] = &["let", "pass", "random", "best", "search", "optimal"];
+
+fn add_roles(roles: &mut Vec<(Token, Role)>, file: &Tokens, place: Place, tokens: &[Token]) {
     for (index, &(mut token)) in tokens.iter().enumerate() {
         let role = match token.kind {
             Kind::Head(_) | Kind::Key(_) => Role::Keyword,
@@ -63,17 +70,18 @@ fn add_roles(roles: &mut Vec<(Token, Role)>, file: &Tokens, place: (Option<Head>
         roles.push((token, role));
         if !inner.is_empty() {
             let (last, line) = (roles.len(), [&tokens[..1], inner].concat());
-            add_roles(roles, file, (None, false), &line);
+            add_roles(roles, file, (None, None), &line);
             roles.remove(last);
         }
     }
 }
 
-fn word_role(file: &Tokens, (head, is_of_file): (Option<Head>, bool), tokens: &[Token], index: usize) -> Role {
+fn word_role(file: &Tokens, (head, above): Place, tokens: &[Token], index: usize) -> Role {
     let word = file.text(tokens[index]);
     let next = tokens.get(index + 1).map(|token| token.kind);
     let kind_before = |distance: usize| index.checked_sub(distance).map(|at| tokens[at].kind);
-    if is_of_file && (index == 0 || index == 2) {
+    let is_of_file = matches!(above, Some(Head::Map | Head::Table)) && (index == 0 || index == 2);
+    if is_of_file || above == Some(Head::Plan) && index == 0 && PLAN_WORDS.contains(&word) {
         return Role::Keyword;
     } else if kind_before(1).is_none_or(|kind| kind == Kind::Dot) {
         let follows_status = kind_before(2) == Some(Kind::Close) || kind_before(3) == Some(Kind::Dot);

@@ -68,7 +68,8 @@ impl Opponent {
     fn new(method: Method, seed: u64) -> Self {
         let (options, halving, judge) = Default::default();
         let (turn_order, turns, world) = Default::default();
-        let playouts = Playouts { rounds: 3, pause: 0, has_turns: true, turn_order, turns, options: Options::default(), world };
+        let playouts =
+            Playouts { rounds: 3, pause: 0, has_turns: true, turn_order, turns, options: Options::default(), world };
         Self { method, picker: Picker::new(seed), options, halving, judge, playouts }
     }
 
@@ -209,7 +210,9 @@ impl Playouts {
         world.reseed(seed);
         let mut finish_turn = |world: &mut World, unit, orders| {
             for _ in 0..orders {
-                let Some(index) = options.list(world, unit).ok().and_then(|()| picker.pick(options.count())) else { break };
+                let Some(index) = options.list(world, unit).ok().and_then(|()| picker.pick(options.count())) else {
+                    break;
+                };
                 _ = world.order(options.order(index));
             }
             has_turns.then(|| world.end_turn(unit));

@@ -6,6 +6,7 @@ mod auras;
 mod forecasts;
 mod maps;
 mod mods;
+mod opponents;
 mod patches;
 mod real_time;
 mod saves;

@@ -151,6 +151,29 @@ static void test_options_and_odds(void) {
     OK(ledger_free(t.world));
 }
 
+static void test_opponents(void) {
+    Table t = table();
+    LedgerOption option = {.size = sizeof option};
+    LedgerOpponent opponent = {.size = sizeof opponent, .method = LEDGER_METHOD_BEST, .budget = 100000};
+    OK(ledger_unit_choose(t.world, t.hero, &opponent, &option));
+    CHECK(option.thing == t.hand[0] && option.target == t.foe);
+
+    LedgerMeasure might = {.size = sizeof might, .kind = LEDGER_MEASURE_KIND_STAT, .unit = t.hero};
+    might.id = CARD_ID(STAT, "Might");
+    LedgerNumber weight = N(1);
+    opponent.measures = &might;
+    opponent.weights = &weight;
+    opponent.measure_count = 1;
+    OK(ledger_unit_choose(t.world, t.hero, &opponent, &option));
+    CHECK(option.answer_count == 1 && option.answers[0].number == N(3));
+    weight = N(-1);
+    OK(ledger_unit_choose(t.world, t.hero, &opponent, &option));
+    CHECK(option.ability == 0);
+    opponent.budget = 0;
+    CHECK(ledger_unit_choose(t.world, t.hero, &opponent, &option) == LEDGER_ERROR_ARGUMENT);
+    OK(ledger_free(t.world));
+}
+
 static bool answer_x(void *context, const LedgerFactQuery *query, LedgerNumber *answer) {
     *(LedgerUnit *)context = query->to;
     *answer = query->to_place->x;
@@ -192,6 +215,7 @@ void test_cards(void) {
     test_things();
     test_questions();
     test_options_and_odds();
+    test_opponents();
     test_maps();
     OK(ledger_free(cards));
 }

@@ -362,6 +362,10 @@ internal static unsafe partial class Native
         Handle world, ulong unit, NativeOption* options, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = C)]
+    public static extern int ledger_unit_choose(
+        Handle world, ulong unit, NativeOpponent* opponent, NativeOption* option);
+
+    [DllImport(Library, CallingConvention = C)]
     public static extern int ledger_map_parse(byte* rows, out Handle map);
 
     [DllImport(Library, CallingConvention = C)]

@@ -475,3 +475,19 @@ internal struct NativeDiagnostic
     public uint Column;
     public IntPtr Text;
 }
+
+internal unsafe struct NativeOpponent
+{
+    public nuint Size;
+    public uint Method;
+    public uint Budget;
+    public ulong Seed;
+    public NativeMeasure* Measures;
+    public long* Weights;
+    public nuint MeasureCount;
+    public uint Rounds;
+    public byte HasNoTurns;
+    public ulong Ticks;
+    public ulong* TurnOrder;
+    public nuint TurnCount;
+}

@@ -62,6 +62,20 @@ func test_options_have_each_card_cell_and_answer() -> void:
 	expect(_world.forecast_measure(LedgerMeasure.contains(_hero, &"Pile", _hand[0]), _hero, &"Draw").mean, 1.0)
 
 
+func test_opponents_play_for_their_goals() -> void:
+	var best: LedgerOpponent = LedgerOpponent.best(100_000)
+	expect(_world.choose(_hero, best, 0)["target"], _foe)
+	best.add_goal(LedgerMeasure.stat(_hero, &"Might"), -1)
+	expect(_world.choose(_hero, best, 0).is_empty())
+	var search: LedgerOpponent = LedgerOpponent.search(30)
+	search.set_rounds(1, 0)
+	search.set_turns(false)
+	search.set_turn_order(PackedInt64Array([_foe, _hero]))
+	expect(_world.choose(_hero, search, 0).has("ability"))
+	expect(_world.choose(_hero, LedgerOpponent.random(), 1).has("ability"))
+	expect_error(LedgerOpponent.search(0), "playouts")
+
+
 func test_maps_and_callables_answer_about_places() -> void:
 	expect_error(LedgerMap.parse("..\n.\t."), "row 2, column 2")
 	var map: LedgerMap = LedgerMap.parse(".#.\r\n.\r\n")

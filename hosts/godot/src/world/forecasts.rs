@@ -103,8 +103,11 @@ impl LedgerWorld {
     ) -> Fallible<VarDictionary> {
         self.ask(|forecaster, world, rules| {
             let given = Given::new(world, rules, actor, &ability, &target, &options)?;
-            let bounds = unless_refused(forecaster.bounds(world, given.order(), LedgerMeasure::resolve(measure, rules)?))?;
-            Ok(bounds.map(|own| own.to_f64()).map_or_else(VarDictionary::new, |(low, high)| record! { "low": low, "high": high }))
+            let bounds =
+                unless_refused(forecaster.bounds(world, given.order(), LedgerMeasure::resolve(measure, rules)?))?;
+            Ok(bounds
+                .map(|own| own.to_f64())
+                .map_or_else(VarDictionary::new, |(low, high)| record! { "low": low, "high": high }))
         })
     }
 

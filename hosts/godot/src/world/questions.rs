@@ -1,14 +1,15 @@
 //! Answers, the questions that orders stop at, and a unit's options.
 
 use godot::prelude::*;
-use ledger_vm::{Candidates, QuestionId, Value, World};
+use ledger_vm::{Candidates, Offer, QuestionId, Value, World};
 
 use super::{LedgerWorld, signals::emission};
 use crate::{
     arguments::entries,
     bundle::Rules,
-    error::Fallible,
+    error::{Failure, Fallible},
     named_values::variant,
+    opponent::LedgerOpponent,
     outcome::LedgerOutcome,
     values::{Unit, Untyped, maybe_unit, place_value, record, some_unit, target_value, unit_value},
 };
@@ -95,15 +96,27 @@ impl LedgerWorld {
     #[func]
     fn get_options(&self, unit: Unit) -> Fallible<Array<VarDictionary>> {
         self.read(|world, rules| {
-            let options = world.options(some_unit(unit)?)?.into_iter().map(|offer| {
-                record! {
-                    "ability": rules.name(offer.ability),
-                    "target": target_value(offer.target),
-                    "options": record! { "this": unit_value(offer.this), "answers": answers_value(rules, &offer.answers) },
-                    "outcome": LedgerOutcome::of_check(rules, offer.refusal),
-                }
-            });
-            Ok(options.collect())
+            Ok(world.options(some_unit(unit)?)?.iter().map(|offer| option(rules, offer)).collect())
         })
+    }
+
+    /// A unit's next order, as one of `get_options`, or an empty dictionary to pass. The world isn't changed, and its draws aren't
+    /// seen. The seed is that of the opponent's own draws; give another for each choice.
+    #[func]
+    fn choose(&self, unit: Unit, opponent: Option<Gd<LedgerOpponent>>, seed: i64) -> Fallible<VarDictionary> {
+        self.read(|world, rules| {
+            let opponent = opponent.ok_or_else(|| Failure::new("the opponent is null"))?;
+            let mut opponent = opponent.bind().resolve(rules, seed.cast_unsigned())?;
+            Ok(opponent.choose(world, some_unit(unit)?)?.map(|offer| option(rules, &offer)).unwrap_or_default())
+        })
+    }
+}
+
+fn option(rules: &Rules, offer: &Offer) -> VarDictionary {
+    record! {
+        "ability": rules.name(offer.ability),
+        "target": target_value(offer.target),
+        "options": record! { "this": unit_value(offer.this), "answers": answers_value(rules, &offer.answers) },
+        "outcome": LedgerOutcome::of_check(rules, offer.refusal),
     }
 }

@@ -31,7 +31,7 @@ impl Generator {
             _ => None,
         };
         let measure = self.measure(&names);
-        scope.names.extend(self.some_of(names, 0, 1).into_iter().map(|name| (name, Type::Unit)));
+        scope.names.extend(self.some_of(names.clone(), 0, 1).into_iter().map(|name| (name, Type::Unit)));
         let mut plans = Vec::new();
         for archetype in 1..self.first_thing {
             if self.percent(if self.catalog.archetypes[archetype].parents.is_empty() { 97 } else { 35 }) {
@@ -49,9 +49,69 @@ impl Generator {
             self.pick(if self.is_tangled { &[1, 2, 2, 3] } else { &[1, 2, 3, 3, 4, 6] }),
             self.maybe(50, |g| g.span(false, None)),
         );
-        let battle = Battle { steps, rounds: Some(rounds), order_by, pause, plans, measure };
+        let (opening, is_timed, is_shuffled, wins) = Default::default();
+        let mut battle = Battle {
+            steps,
+            opening,
+            is_timed,
+            is_shuffled,
+            wins,
+            rounds: Some(rounds),
+            order_by,
+            pause,
+            plans,
+            measure,
+        };
+        if self.percent(45) {
+            self.vary_the_rules(&mut battle, &names, &scope);
+        }
         self.calm_the_steps(&battle);
+        if self.percent(25) {
+            self.add_opening(&mut battle, &names);
+        }
         battle
+    }
+
+    fn vary_the_rules(&mut self, battle: &mut Battle, units: &[Name], scope: &Scope) {
+        battle.is_shuffled = battle.order_by.is_none() && self.percent(50);
+        if self.percent(20) {
+            (battle.is_timed, battle.pause) = (true, Some(Span(Expr::whole(1), Clock::Ticks)));
+            self.add_bleeding();
+            self.catalog.archetypes[1..self.first_thing]
+                .iter_mut()
+                .for_each(|own| own.starts.push(Start::Full(ACTIONS)));
+        }
+        for side in self.several(0, 2, |g| g.below(2)) {
+            let Step::Run(Stmt::Make { name: side, .. }) = battle.steps[side] else { unreachable!("sides come first") };
+            let life = Expr::Name(self.pick(units))
+                .field(Field::Pool(*self.catalog.damage.last().expect("it has a life pool")));
+            let condition = match self.below(3) {
+                0 => Expr::Op(Op::AtLeast, vec![Expr::Name(Name::Round), Expr::whole(self.between(2, 4))]),
+                _ => Expr::Op(Op::AtLeast, vec![Expr::whole(self.between(0, 2)), life]),
+            };
+            battle.wins.push((side, condition));
+        }
+        for (_, lines) in &mut battle.plans {
+            for line in lines.iter_mut().filter(|line| matches!(line.at, At::One(_))) {
+                line.alias = self.maybe(40, Self::local);
+            }
+            if self.percent(25) {
+                let (at, condition) = (self.below(lines.len()) + 1, self.maybe(80, |g| g.condition(scope)));
+                lines.insert(at, PlanLine { ability: None, at: At::Nothing, alias: None, with: Vec::new(), condition });
+            }
+        }
+    }
+
+    /// Some steps whose draws the measure reads, unless they can run away.
+    fn add_opening(&mut self, battle: &mut Battle, units: &[Name]) {
+        let (luck, victim) = (self.local(), Expr::Name(self.pick(units)));
+        let mut opening = vec![Stmt::Let(luck, Expr::Dice(1, 2)), self.deal_to(victim.clone(), Expr::Name(luck))];
+        opening.extend(self.maybe(50, |g| Stmt::Apply(Apply::plain(g.usual_status(), victim))));
+        let alone = Battle { opening, rounds: Some(0), ..battle.clone() };
+        if Reference::playings(&self.catalog, &alone, battles::STEP_LIMIT, battles::UNIT_LIMIT, 20).is_some() {
+            battle.measure = Expr::Op(Op::Add, vec![alone.measure, Expr::Name(luck)]);
+            battle.opening = alone.opening;
+        }
     }
 
     /// A sum that most of what happens to these units would change.
@@ -213,7 +273,7 @@ impl Generator {
             with.insert(0, (Name::This, Expr::Fold(Box::new((query, Fold::Last)))));
         }
         with.retain(|_| ability != STRIKE || self.percent(30));
-        PlanLine { ability, at, with, condition }
+        PlanLine { ability: Some(ability), at, alias: None, with, condition }
     }
 
     fn flat_query(&mut self, relation: Relation, scope: &Scope) -> (Query, Scope) {

@@ -258,11 +258,27 @@ pub fn battle(catalog_file: &str, battle: &Battle) -> String {
                 }
             }
         }
-        page.line(format!("rounds {}", battle.rounds.map_or("unlimited".to_owned(), |last| last.to_string())));
-        page.line(optional("order by ", battle.order_by.as_ref()));
-        page.line(optional("pause ", battle.pause.as_ref()));
+        if !battle.opening.is_empty() {
+            page.under("each trial", |page| battle.opening.iter().for_each(|statement| page.statement(statement)));
+        }
+        let rounds = battle.rounds.map_or("unlimited".to_owned(), |last| last.to_string());
+        page.line(if battle.is_timed { format!("lasts {rounds} ticks") } else { format!("rounds {rounds}") });
+        page.line(if battle.is_shuffled {
+            "order shuffled".to_owned()
+        } else {
+            optional("order by ", battle.order_by.as_ref())
+        });
+        page.line(optional("pause ", battle.pause.as_ref().filter(|_| !battle.is_timed)));
+        battle.wins.iter().for_each(|(side, condition)| page.line(format!("win {side} if {condition}")));
         for (archetype, lines) in &battle.plans {
-            page.under(format!("plan Archetype{archetype}"), |page| lines.iter().for_each(|line| page.line(line)));
+            page.under(format!("plan Archetype{archetype}"), |page| {
+                for line in lines {
+                    if let (Some(name), At::One(target)) = (line.alias, &line.at) {
+                        page.line(format!("let {name} = {target}"));
+                    }
+                    page.line(line);
+                }
+            });
         }
     });
     page.text

@@ -254,13 +254,8 @@ impl Display for At {
 
 impl Display for PlanLine {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Ability{}{}{}{}",
-            self.ability,
-            self.at,
-            settings(&self.with),
-            optional(" if ", self.condition.as_ref())
-        )
+        let verb = self.ability.map_or("pass".to_owned(), |ability| format!("Ability{ability}"));
+        let at = self.alias.map_or_else(|| self.at.to_string(), |name| format!(" at {name}"));
+        write!(f, "{verb}{at}{}{}", settings(&self.with), optional(" if ", self.condition.as_ref()))
     }
 }

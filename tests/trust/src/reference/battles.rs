@@ -12,6 +12,8 @@ struct Playing<'c> {
     names: Scope,
     round: u32,
     moves: Vec<Vec<Logged<Id>>>,
+    /// The battle's own stream.
+    cursor: u64,
 }
 
 impl Playing<'_> {
@@ -28,13 +30,18 @@ impl<'c> Reference<'c> {
     /// Runs a battle's steps in this new world, and plays it out from `seed` within these limits.
     pub fn play(&mut self, battle: &'c Battle, seed: u64, steps: u64, units: usize) -> Trial {
         let forced = self.forced.take();
-        let mut playing =
-            Playing { battle, names: self.set_up(battle).expect("no step overruns"), round: 0, moves: Vec::new() };
+        let mut playing = Playing {
+            battle,
+            names: self.set_up(battle).expect("no step overruns"),
+            round: 0,
+            moves: Vec::new(),
+            cursor: draws::first_stream(seed, u64::MAX),
+        };
         self.forced = forced;
         self.state.log.clear();
         self.see_new_units();
         self.reseed(seed);
-        (self.step_limit, self.unit_limit, self.in_battle) = (steps, units, true);
+        (self.step_limit, self.unit_limit) = (steps, units);
         let mut answer =
             self.fight(&mut playing).err().unwrap_or(Answer::Ended { winner: None, rounds: playing.round });
 
@@ -85,8 +92,20 @@ impl<'c> Reference<'c> {
             .filter_map(|unit| self.side(self.living(Some(unit))))
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        self.in_battle && self.sides().min() == self.sides().max()
+    /// Who has won, if the battle is over.
+    fn verdict(&mut self) -> Option<Option<Id>> {
+        let (battle, mut scope) = self.judged.clone()?;
+        for (side, condition) in &battle.wins {
+            if self.condition(condition, &mut scope).expect("it takes no steps") {
+                self.reach("win-line");
+                return self.who(&Expr::Name(*side), &mut scope).ok();
+            }
+        }
+        (self.sides().min() == self.sides().max()).then(|| self.sides().next())
+    }
+
+    pub(super) fn is_over(&mut self) -> bool {
+        self.verdict().is_some()
     }
 
     /// Ends a move, and perhaps the battle.
@@ -94,17 +113,22 @@ impl<'c> Reference<'c> {
         playing.moves.push(std::mem::take(&mut self.state.log));
         if overruns > 0 {
             Err(Answer::Overrun)
-        } else if self.is_over() {
-            Err(Answer::Ended { winner: self.sides().next(), rounds: playing.round })
+        } else if let Some(winner) = self.verdict() {
+            Err(Answer::Ended { winner, rounds: playing.round })
         } else {
             Ok(())
         }
     }
 
     fn fight(&mut self, playing: &mut Playing<'c>) -> Going {
-        self.judge(playing, 0)?;
+        for statement in &playing.battle.opening {
+            self.reach("each-trial");
+            let has_run = self.run_root(None, |world| world.statement(statement, &mut playing.names));
+            self.judge(playing, u64::from(!has_run))?;
+        }
+        self.begin_round(playing, 0)?;
         while playing.battle.rounds.is_none_or(|last| playing.round < last) {
-            playing.round += 1;
+            self.begin_round(playing, playing.round + 1)?;
             let mut turns = Vec::new();
             for unit in self.units() {
                 if let Some(plan) = self.plan(playing.battle, unit).filter(|_| self.is_alive(unit)) {
@@ -112,13 +136,30 @@ impl<'c> Reference<'c> {
                 }
             }
             turns.sort_by_key(|&(rank, unit, _)| (Reverse(rank), unit));
-            for (_, unit, plan) in turns {
+            while !turns.is_empty() {
+                let (_, unit, plan) = turns.remove(self.next_turn(playing, turns.len()));
                 self.take_turn(playing, unit, plan)?;
             }
             let overruns = playing.battle.pause.as_ref().map_or(0, |span| self.pause(span));
             self.judge(playing, overruns)?;
         }
         Ok(())
+    }
+
+    fn begin_round(&mut self, playing: &mut Playing<'c>, round: u32) -> Going {
+        playing.round = round;
+        self.judged = Some((playing.battle, playing.scope(0)));
+        self.judge(playing, 0)
+    }
+
+    /// Which of so many that are yet to act goes next.
+    fn next_turn(&mut self, playing: &mut Playing<'c>, count: usize) -> usize {
+        if !playing.battle.is_shuffled || count == 1 {
+            return 0;
+        }
+        self.reach("order-shuffled");
+        playing.cursor = playing.cursor.wrapping_add(draws::DRAW_STEP);
+        self.draw_at(playing.cursor, count as u64) as usize
     }
 
     fn pause(&mut self, Span(length, clock): &Span) -> u64 {
@@ -162,33 +203,41 @@ impl<'c> Reference<'c> {
     }
 
     fn take_turn(&mut self, playing: &mut Playing<'c>, unit: Id, plan: &'c [PlanLine]) -> Going {
-        let overruns = self.start_turn(unit);
+        let is_timed = playing.battle.is_timed;
+        let overruns = if is_timed { 0 } else { self.start_turn(unit) };
         self.judge(playing, overruns)?;
         let mut orders = 0;
         while let Some(line) = plan.iter().find(|line| self.follow(line, unit, &mut playing.scope(unit))) {
+            if line.ability.is_none() {
+                self.reach("plan-passes");
+                break;
+            }
+            line.alias.inspect(|_| self.reach("plan-let"));
+            is_timed.then(|| self.reach("order-in-time"));
             orders += 1;
             if orders == 100 {
                 return Err(Answer::EndlessTurn(line.to_string()));
             }
             self.judge(playing, 0)?;
         }
-        let overruns = self.end_turn(unit);
+        let overruns = if is_timed { 0 } else { self.end_turn(unit) };
         self.judge(playing, overruns)
     }
 
-    /// Gives a line's order if its condition holds, and says whether that was done.
+    /// Gives a line's order if its condition holds, and says whether that was done, or was a `pass`.
     fn follow(&mut self, line: &PlanLine, unit: Id, scope: &mut Scope) -> bool {
         const CHEAP: &str = "plan lines stay far from the step limit";
         self.begin_root(Some(unit));
         if !line.condition.as_ref().is_none_or(|condition| self.condition(condition, scope).expect(CHEAP)) {
             return false;
         }
+        let Some(ability) = line.ability else { return true };
         let target = match self.target(&line.at, scope).expect(CHEAP) {
             Target::Nothing | Target::Unit(None) => Target::Nothing,
             Target::Unit(Some(unit)) => Target::Unit(unit),
             Target::Point(place) => Target::Point(place),
         };
         let with = self.settings(&line.with, scope).expect(CHEAP);
-        self.order(unit, line.ability, target, orders::Given { with, ..Default::default() }).is_ok()
+        self.order(unit, ability, target, orders::Given { with, ..Default::default() }).is_ok()
     }
 }

@@ -210,7 +210,8 @@ pub struct Reference<'c> {
     unit_limit: usize,
     is_settling: bool,
     /// Whether time stops once only one side is left.
-    in_battle: bool,
+    /// The battle that is being fought, with its names.
+    judged: Option<(&'c Battle, Scope)>,
     callbacks: BTreeMap<usize, Terrain>,
     grounds: BTreeMap<usize, &'c Ground>,
     seen: Vec<Id>,
@@ -250,7 +251,7 @@ impl<'c> Reference<'c> {
             step_limit: 1_000_000,
             unit_limit: usize::MAX,
             is_settling: false,
-            in_battle: false,
+            judged: None,
             callbacks: BTreeMap::new(),
             grounds: BTreeMap::new(),
             seen: Vec::new(),
@@ -300,13 +301,15 @@ impl<'c> Reference<'c> {
     fn draw(&mut self, lowest: i64, size: i64) -> Flow<i64> {
         self.step()?;
         self.root.cursor = self.root.cursor.wrapping_add(draws::DRAW_STEP);
-        let mut value = draws::draw(self.root.cursor, size as u64);
-        if let Some((values, sizes)) = &mut self.forced {
-            value = values.get(sizes.len()).copied().unwrap_or(0);
-            sizes.push(size as u64);
-        }
+        let value = self.draw_at(self.root.cursor, size as u64);
         self.log("Drew", &[], &[lowest + value as i64, lowest, lowest + size - 1]);
         Ok(lowest + value as i64)
+    }
+
+    fn draw_at(&mut self, cursor: u64, size: u64) -> u64 {
+        let Some((values, sizes)) = &mut self.forced else { return draws::draw(cursor, size) };
+        sizes.push(size);
+        values.get(sizes.len() - 1).copied().unwrap_or(0)
     }
 
     fn unit(&mut self, unit: Id) -> &mut Unit<'c> {

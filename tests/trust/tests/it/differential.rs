@@ -33,8 +33,8 @@ fn run_each(mode: Mode, size: Size, seeds: impl IntoIterator<Item = u64>) -> Tal
 fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
     let runs = [(Mode::Whole, 50), (Mode::Tight, 30), (Mode::Tangle, 40), (Mode::Crowd, 4), (Mode::Battle, 60)]
         .map(|(mode, seeds)| thread::spawn(move || run(mode, Size::Full, seeds)));
-    // These reach what is too rare for so few seeds: `watch-moved`, `owner-follows-its-thing` and `over-in-a-pause`.
-    let mut all = run_each(Mode::Whole, Size::Small, [156, 416]);
+    // These reach what is too rare for so few seeds, such as `watch-moved`, `owner-follows-its-thing` and `over-in-a-pause`.
+    let mut all = run_each(Mode::Whole, Size::Small, [22, 114, 128, 233, 315, 445, 566, 8313]);
     all.merge(run_each(Mode::Battle, Size::Small, [282]));
     for tally in runs.map(|run| run.join().unwrap()) {
         all.merge(tally);
@@ -114,7 +114,7 @@ fn an_overrun_outside_an_order_fails_on_every_engine() {
 #[test]
 fn whole_chunks_of_actors_in_unit_order_agree() {
     let tally = run(Mode::Army, Size::Full, 6);
-    assert!(tally.in_kernels["unoptimised lanes"] > 128, "{:?}", tally.in_kernels);
+    assert!(tally.in_kernels["unoptimised lanes, from tables"] > 128, "{:?}", tally.in_kernels);
 }
 
 #[test]

@@ -205,7 +205,9 @@ fn only_a_world_that_needs_it_is_saved_in_version_2() {
 
 #[test]
 fn the_page_is_enough_to_read_version_2() {
-    let files = MemoryFiles::new().with("rules.ledger", include_str!("../golden/real-time.ledger"));
+    let dice = "ability Throw\n  let h = best(4d6, 3)\n  let g = dice(3 of exploding(6, 2))
+  deal total(best(h, 2)) + nth(worst(g, 2), 1) + matches(h) + straight(h) + beats(h, g) + tally(h, 5, 6) to holder\n";
+    let files = MemoryFiles::new().with("rules.ledger", [include_str!("../golden/real-time.ledger"), dice].concat());
     let build = Compiler::new(&files).catalog("rules.ledger").unwrap().into_result().unwrap();
     let (mut reader, bundle) = (Reader::of(build.bytes()), Bundle::load(build.bytes()).unwrap());
     reader.read("", "Catalog");

@@ -43,7 +43,8 @@ pub struct Arguments {
 }
 
 fn parse_win(text: &str) -> Result<Aim, &'static str> {
-    let aim = |(side, odds): (&str, &str)| Some(Aim::Win { side: side.trim().to_owned(), odds: lab::parse_share(odds)? });
+    let aim =
+        |(side, odds): (&str, &str)| Some(Aim::Win { side: side.trim().to_owned(), odds: lab::parse_share(odds)? });
     text.split_once('=').and_then(aim).ok_or("write a side and odds from 0% to 100%, such as squad=50%")
 }
 
@@ -105,7 +106,8 @@ fn sample(
         Aim::Report { report, .. } => ("--report", "report", report, battles[0].report_titles()),
     };
     if !known.contains(&name.as_str()) {
-        let known = if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", plain(listed(known))) };
+        let known =
+            if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", plain(listed(known))) };
         return Err(Fault::usage(format!("{flag}: the battle has no {kind} named `{name}`; {known}")));
     }
     progress.label(plain(&settings[0]).to_string());
@@ -113,8 +115,13 @@ fn sample(
     let findings = tallies.map_err(|(_, failure)| lab::failed(battles[0].title(), settings, &failure))?[0].findings();
     let odds = match arguments.aim() {
         Aim::Win { .. } => findings.sides.iter().find(|own| own.name == *name).map(|own| own.wins.clone()),
-        Aim::Report { .. } => (findings.reports.iter().find(|own| own.title == *name))
-            .map(|own| Odds { odds: own.mean, low: own.low, high: own.high, count: None, exact: None }),
+        Aim::Report { .. } => (findings.reports.iter().find(|own| own.title == *name)).map(|own| Odds {
+            odds: own.mean,
+            low: own.low,
+            high: own.high,
+            count: None,
+            exact: None,
+        }),
     };
     Ok((odds.unwrap_or_else(|| Odds::sampled(0, 0)), findings))
 }
@@ -123,7 +130,9 @@ fn goal(arguments: &Arguments, tuned: Option<&Tuned>, tried: &BTreeMap<Number, F
     let (Axis { knob, low, high, .. }, aim) = (&arguments.vary, arguments.aim());
     let number = |value: f64| Number::from_f64(value).unwrap_or_default();
     let (whom, wanted, [reaches, jumps, are]) = match aim {
-        Aim::Win { side, odds } => (side.clone(), format!("{}%", number(odds * 100.0)), ["odds reach", "odds jump", "they are"]),
+        Aim::Win { side, odds } => {
+            (side.clone(), format!("{}%", number(odds * 100.0)), ["odds reach", "odds jump", "they are"])
+        }
         Aim::Report { report, mean } => {
             (format!("\"{report}\" a mean of"), number(*mean).to_string(), ["mean reaches", "mean jumps", "it is"])
         }
@@ -153,7 +162,9 @@ fn goal(arguments: &Arguments, tuned: Option<&Tuned>, tried: &BTreeMap<Number, F
             ),
         ],
         Some(Tuned::Jumps([low, high])) => vec![none, format!("The {jumps} from {} to {}.", at(low), at(high))],
-        Some(Tuned::OutOfReach(nearest)) => vec![none, format!("The nearest is {} at {}.", in_full(nearest), nearest.value)],
+        Some(Tuned::OutOfReach(nearest)) => {
+            vec![none, format!("The nearest is {} at {}.", in_full(nearest), nearest.value)]
+        }
         None => vec!["Interrupted before a value was found.".to_owned()],
     };
     let found = match tuned {

@@ -101,7 +101,11 @@ fn histogram(label: &str, name: &str, shares: &[(f64, f64)], step: f64) -> Strin
     let bar = |(&index, &share): (&u32, &f64)| {
         let first = min + f64::from(index) * width;
         let (left, right) = (frame.x(first - 0.42 * step), frame.x(first + width - 0.58 * step));
-        let name = if width == step { trimmed(first) } else { format!("{} to {}", trimmed(first), trimmed(first + width - step)) };
+        let name = if width == step {
+            trimmed(first)
+        } else {
+            format!("{} to {}", trimmed(first), trimmed(first + width - step))
+        };
         format!(
             r#"<rect x="{left:.1}" y="{:.1}" width="{:.1}" height="{:.1}" rx="2" fill="var(--soft)"><title>{name}: {}</title></rect>"#,
             frame.y(share),

@@ -7,8 +7,8 @@ use ledger_sim::{
 
 use super::{
     charts::{self, escape},
-    reports,
     report::{Aim, BattleReport, Goal, Point, Report, interval, percent, shared_places},
+    reports,
     text::{band_shares, per_battle, source_name, sweep_table},
 };
 
@@ -154,7 +154,8 @@ fn findings_cards(findings: &Findings) -> String {
     if !findings.reports.is_empty() {
         let sureness = if findings.trials.is_some() { ("95% interval", "") } else { ("Exactly", "long") };
         let rows = findings.reports.iter().map(|own| reports::row(own).iter().map(|cell| escape(cell)).collect());
-        cards += &card("wide", "Reports", table(&[("Report", ""), ("Mean", ""), sureness, ("In one battle", "")], rows));
+        cards +=
+            &card("wide", "Reports", table(&[("Report", ""), ("Mean", ""), sureness, ("In one battle", "")], rows));
     }
     for report in findings.reports.iter().filter(|own| !own.is_condition && own.shares.len() > 1) {
         cards += &card("", &report.title, charts::report(report));
@@ -225,9 +226,17 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
             let goal = if let Some(Goal { aim: Aim::Win { odds, .. }, .. }) = report.tune { odds } else { 0.5 };
             let curve = charts::curve(battle, knob, &outcomes, goal);
             cards += &card("wide", "Who wins", legend + &curve);
-            cards += &card("wide", "Mean rounds", charts::mean_curve(battle, knob, "rounds", |point| Some(point.findings.rounds.mean)));
+            cards += &card(
+                "wide",
+                "Mean rounds",
+                charts::mean_curve(battle, knob, "rounds", |point| Some(point.findings.rounds.mean)),
+            );
             for (at, title) in battle.report_titles().into_iter().enumerate() {
-                cards += &card("wide", title, charts::mean_curve(battle, knob, title, |point| Some(point.findings.reports.get(at)?.mean)));
+                cards += &card(
+                    "wide",
+                    title,
+                    charts::mean_curve(battle, knob, title, |point| Some(point.findings.reports.get(at)?.mean)),
+                );
             }
         }
         [across, up] => {

@@ -18,7 +18,8 @@ pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
         titles.extend((!titles.contains(&title)).then_some(title));
     }
     let heads = titles.iter().flat_map(|title| ["", " low", " high"].map(|end| format!("report {title}{end}")));
-    table.write_record(["battle".to_owned()].into_iter().chain(knobs).chain(COLUMNS.map(str::to_owned)).chain(heads))?;
+    table
+        .write_record(["battle".to_owned()].into_iter().chain(knobs).chain(COLUMNS.map(str::to_owned)).chain(heads))?;
     for battle in &report.battles {
         for point in &battle.points {
             let findings = &point.findings;

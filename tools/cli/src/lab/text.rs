@@ -5,8 +5,8 @@ use ledger_sim::{
     wording::grouped,
 };
 
-use super::reports;
 use super::report::{BattleReport, Point, Report, interval, percent, shared_places};
+use super::reports;
 use crate::output::{BAD, BOLD, DIM, plain, say};
 
 pub fn print(report: &Report) {

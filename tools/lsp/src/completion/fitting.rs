@@ -5,6 +5,7 @@ use ledger_compiler::internals::{
     SymbolKind::{self, Ability, Band, Fact, Link, Pool, Stat, Status, Tag, Zone},
     Token,
 };
+use ledger_text::PLAN_WORDS;
 use ledger_text::{ends_value, words::MAP_LINES, words::PARTS};
 use ledger_vm::format::When;
 
@@ -55,7 +56,7 @@ impl Stem<'_> {
             return vec![match block {
                 Block::Lines(_) => Heads,
                 Block::Bands => Names(&[Band]),
-                Block::Orders => Names(&[Ability]),
+                Block::Orders => return vec![Names(&[Ability]), Words(PLAN_WORDS)],
                 Block::Map => Words(MAP_LINES),
                 Block::Table => Words(&["name", "column", "empty", "sheet"]),
             }];
@@ -67,6 +68,16 @@ impl Stem<'_> {
             return self.in_brackets(open);
         }
         match (block, self.head) {
+            (Block::Orders, Some(Head::Let)) => self.after(Head::Let),
+            (Block::Orders, _) if self.word(0) == "let" && self.tokens.len() < 3 => vec![],
+            (Block::Orders, _) if self.tokens.len() == 1 && PLAN_WORDS.contains(&self.word(0)) => match self.word(0) {
+                "pass" => vec![Words(&["if"])],
+                "best" | "optimal" => vec![Words(&["by"])],
+                "search" => self.expression(&[]),
+                _ => vec![],
+            },
+            (Block::Orders, _) if self.has("by") && !self.has("at") && !self.has("if") => self.expression(&[]),
+            (Block::Orders, _) if self.word(0) == "search" => self.expression(&[Words(&["by"])]),
             (Block::Orders, _) if self.tokens.len() == 1 => vec![Words(&["at", "with", "if"])],
             (Block::Orders, _) if self.is_at_term() => TERMS.to_vec(),
             (Block::Orders, _) if self.has("if") => self.expression(&[LOGIC]),

@@ -78,6 +78,9 @@ impl Stem<'_> {
             (Choose, 0) => return vec![Words(MEMBERS), Words(&["point", "whether"])],
             (Choose, 1) if MEMBERS.contains(&last) || matches!(last, "point" | "whether") => return vec![],
             (Choose, 1) => Words(&["from"]),
+            (Each, 0) if self.cursor.block() == Block::Lines(Home::Battle) => {
+                return vec![Words(MEMBERS), Words(&["trial"])];
+            }
             (Each, 0) => Words(MEMBERS),
             (Aura, 2) => Words(RELATIONS),
             (Raise, 0) => Names(&[SymbolKind::Event]),
@@ -89,12 +92,15 @@ impl Stem<'_> {
             (Copies, 1) => Words(&["source", "apply"]),
             (Copies, 2) if last == "apply" => Words(&["up to"]),
             (Else, 0) => Words(&["if"]),
-            (Order, 0) => Words(&["by"]),
+            (Order, 0) => Words(&["by", "shuffled"]),
+            (Win, 0) => Unit,
+            (Report, 0 | 1) => return vec![],
             (Outcome, 0) => Words(&["out of", "of", "by weight"]),
             (Outcome, 1) if last == "by" => Words(&["weight"]),
             (Outcome, 1) if last == "out" => Words(&["of"]),
             (Start | End, 0) => Words(&["turn"]),
             (Start | End, _) | (Unmake | Revive | Move | Put | Drop, 0) => Unit,
+            (Lasts, 0) if self.cursor.block() == Block::Lines(Home::Battle) => Value,
             (Lasts, 0) => return vec![Words(MOMENTS), Value],
             (Lasts, _) if self.word(1) == "until" => Words(match last {
                 "until" => &["turn start", "turn end", "next turn end", "source"],
@@ -160,6 +166,7 @@ impl Stem<'_> {
             On => &["even dead", "up to"],
             After if self.has("of") => &[],
             After => return vec![CLOCKS, Words(&["of"])],
+            Win if !self.has("if") => &["if"],
             Revive if !self.has("with") => &["with"],
             Make => &["with", "at", "in"],
             Cost if !self.has("from") => &["from"],

@@ -46,7 +46,14 @@ fn a_line_starts_with_what_its_block_may_hold() {
             ("ability A\n  outcome out of 6\n    H", "Hit Miss"),
         ],
     );
-    check("main.play", PLAYS, &[("  ", "expect act make … rounds"), ("battle \"b\"\n  plan Hero\n    ", "Strike")]);
+    check(
+        "main.play",
+        PLAYS,
+        &[
+            ("  ", "expect act make … rounds"),
+            ("battle \"b\"\n  plan Hero\n    ", "Strike let pass random best search optimal"),
+        ],
+    );
 }
 
 #[test]
@@ -175,6 +182,20 @@ fn handfuls_are_offered_where_they_fit() {
         &[("formula Keep(", "unit place dice"), ("event Rolled(", "unit place"), ("formula Pool() = dice(4 ", "of …")],
     );
     check("main.play", "catalog main.ledger\nbattle \"b\"\n  ", &[("rounds ", "unlimited …")]);
+}
+
+#[test]
+fn the_lines_of_battles_and_plans_are_offered() {
+    let battle = [
+        ("each ", "trial …"),
+        ("order ", "by shuffled"),
+        ("each trial\n    ", "act make …"),
+        ("each trial\n    make foe Hero\n  win ", "foe …"),
+        ("plan Hero\n    best ", "by"),
+        ("plan Hero\n    search 20 ", "by"),
+        ("plan Hero\n    let foe = holder\n    Strike at ", "foe …"),
+    ];
+    check("main.play", "catalog main.ledger\nbattle \"b\"\n  ", &battle);
 }
 
 #[test]

@@ -7,20 +7,15 @@ use std::cmp::Reverse;
 
 use ledger_vm::{Number, Order, UnitId, World};
 
-use super::{Battle, plans::PlanLine, referee::Referee};
+use super::{
+    Battle,
+    plans::PlanLine,
+    referee::{Ending, Referee},
+};
 use crate::{Failure, stage::Checked};
 
 /// A turn with this many orders is taken to be endless.
 const ENDLESS_TURN: u8 = 100;
-
-/// How a battle ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ending {
-    /// The side of a `win` line, or the one that has living units, if it came to that.
-    pub winner: Option<UnitId>,
-    /// The number of rounds begun.
-    pub rounds: u32,
-}
 
 /// The next thing to do to the world.
 #[derive(Clone, Copy, Debug)]
@@ -149,11 +144,15 @@ impl Course {
                 }
                 Phase::Acting { unit, plan, line: first, orders } => {
                     let own = &battle.plans[usize::from(plan)];
-                    let (lines, mut at) = (own.lines.get(first as usize..), |line| self.phase = Phase::Acting { unit, plan, line, orders });
-                    match lines.map(|lines| world.follow_plan(unit, lines, &referee.variables, &mut referee.meter.cost)) {
+                    let (lines, mut at) = (own.lines.get(first as usize..), |line| {
+                        self.phase = Phase::Acting { unit, plan, line, orders }
+                    });
+                    match lines.map(|lines| world.follow_plan(unit, lines, &referee.variables, &mut referee.meter.cost))
+                    {
                         Some(Some((index, target))) => {
                             let line = &own.lines[first as usize + index];
-                            let target = target.ok_or_else(|| battle.context.overrun_failure(&line.choice.line, "this line", world))?;
+                            let target = target
+                                .ok_or_else(|| battle.context.overrun_failure(&line.choice.line, "this line", world))?;
                             if let Some(ability) = line.ability {
                                 at(first + index as u32);
                                 let order = Order::new(unit, ability).at(target);

@@ -88,7 +88,11 @@ impl Game {
                 Deed::Wait(ticks) => world.advance_until(ticks, &mut should_stop),
             };
             if let Some(unit) = overruns.first() {
-                return Err(battle.context.overrun_failure(line, &format!("a block of {}", battle.names.unit(unit)), world));
+                return Err(battle.context.overrun_failure(
+                    line,
+                    &format!("a block of {}", battle.names.unit(unit)),
+                    world,
+                ));
             }
         }
         Ok(())
@@ -97,9 +101,9 @@ impl Game {
     /// Answers a [`Halt::Choice`].
     pub fn take(&mut self, battle: &Battle, order: Option<Order<'_>>) -> Checked {
         let Some(order) = order else {
- self.course.pass();
- return Ok(());
-};
+            self.course.pass();
+            return Ok(());
+        };
         let outcome = self.world.order(order).map_err(rejected(&battle.head))?;
         self.referee.meter.note(&self.world);
         self.course.ordered(battle, outcome.refusal().is_none())
@@ -138,7 +142,9 @@ impl Game {
                 // A unit that is gone has no turn to start or end.
                 Move::StartTurn(unit) => world.start_turn(unit).unwrap_or_default(),
                 Move::EndTurn(unit) => world.end_turn_until(unit, &mut should_stop).unwrap_or_default(),
-                Move::Pause(_) if course.round > last_round => return Ok(Halt::Over(Ending { winner: None, rounds: course.round })),
+                Move::Pause(_) if course.round > last_round => {
+                    return Ok(Halt::Over(Ending { winner: None, rounds: course.round }));
+                }
                 Move::Pause(0) => Overruns::default(),
                 Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
             };

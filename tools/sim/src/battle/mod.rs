@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 pub(crate) use cast::Cast;
 
-pub use course::Ending;
 pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Method, Slot};
 use ledger_vm::{Logging, World, internals::Value};
 use opening::Step;
 use plans::{Plan, Policy, nearest_plans};
+pub use referee::Ending;
 pub(crate) use referee::fighters;
 pub use spread::Observer;
 pub(crate) use spread::spread;
@@ -76,9 +76,11 @@ impl Battle {
     pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>, is_strict: bool) -> Checked<Self> {
         let context = stage.context;
         let link = |code, line| Linked::new(context, code, line);
-        let link_expectation = |own: &Expectation| Linked::new(context, &own.measure.code, &own.line).map(|linked| (own.clone(), linked));
+        let link_expectation =
+            |own: &Expectation| Linked::new(context, &own.measure.code, &own.line).map(|linked| (own.clone(), linked));
         let methods = || source.plans.iter().filter_map(|plan| Some(plan.policy.as_ref()?.method));
-        let (mut world, mut names, mut opening) = (stage.world.clone(), stage.names.clone(), Step::all(context, &source.opening)?);
+        let (mut world, mut names, mut opening) =
+            (stage.world.clone(), stage.names.clone(), Step::all(context, &source.opening)?);
         let is_optimal = methods().any(|method| method == Method::Optimal);
         is_optimal.then(|| world.keep_slots());
         world.set_logging(Logging::Off);
@@ -103,7 +105,11 @@ impl Battle {
             order_by: source.order_by.as_ref().map(|(line, code)| link(code, line)).transpose()?,
             is_shuffled: source.is_shuffled,
             wins: source.wins.iter().map(|win| link(&win.code, &win.line)).collect::<Checked<_>>()?,
-            reports: source.reports.iter().map(|own| Ok((own.title.clone(), link(&own.code, &own.line)?))).collect::<Checked<_>>()?,
+            reports: source
+                .reports
+                .iter()
+                .map(|own| Ok((own.title.clone(), link(&own.code, &own.line)?)))
+                .collect::<Checked<_>>()?,
             plans: source.plans.iter().map(|plan| Plan::new(context, plan)).collect::<Checked<_>>()?,
             has_planning_things: source
                 .plans

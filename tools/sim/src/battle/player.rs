@@ -29,10 +29,18 @@ pub(super) struct Player<'b> {
 
 impl<'b> Player<'b> {
     /// The order that the unit takes, unless it passes.
-    pub fn choose(&mut self, battle: &'b Battle, game: &mut Game, unit: UnitId, plan: u16) -> Checked<Option<Order<'_>>> {
+    pub fn choose(
+        &mut self,
+        battle: &'b Battle,
+        game: &mut Game,
+        unit: UnitId,
+        plan: u16,
+    ) -> Checked<Option<Order<'_>>> {
         let (policy, options) = (battle.policy(plan), &mut self.options);
         policy.list(&game.world, unit, options)?;
-        let too_wide = |expected: &str, excess| Failure::new(&policy.line, expected, "TooWide; `search` has no such limit").because(excess);
+        let too_wide = |expected: &str, excess| {
+            Failure::new(&policy.line, expected, "TooWide; `search` has no such limit").because(excess)
+        };
         let picked = match (policy.method, &policy.by) {
             _ if options.count() == 0 => None,
             (Method::Random, _) => game.picker.pick(options.count()),
@@ -48,7 +56,9 @@ impl<'b> Player<'b> {
             _ if game.course.is_turn_full() => None,
             (Method::Search(playouts), _) => {
                 let goal = Goal::of(battle, &game.world, unit, plan);
-                let (copy, own) = &mut **self.playout.get_or_insert_with(|| (Game::new(battle, Logging::Off), Options::default()).into());
+                let (copy, own) = &mut **self
+                    .playout
+                    .get_or_insert_with(|| (Game::new(battle, Logging::Off), Options::default()).into());
                 self.halving.search((options.count(), playouts), &mut game.picker, |option, seed| {
                     copy.resume(&game.world, &game.course, &game.referee.variables, seed);
                     copy.take(battle, option.map(|index| options.order(index)))?;
@@ -58,10 +68,11 @@ impl<'b> Player<'b> {
             }
             _ => {
                 let oracle = self.oracle.get_or_insert_with(|| Oracle::new(battle).into());
-                let picked = oracle.choose(&game.world, &game.course, &game.referee.variables).map_err(|why| match why {
-                    Unsolved::Failed(failure) => failure,
-                    Unsolved::TooWide(excess) => too_wide("a battle that can be solved to its end", Some(*excess)),
-                })?;
+                let picked =
+                    oracle.choose(&game.world, &game.course, &game.referee.variables).map_err(|why| match why {
+                        Unsolved::Failed(failure) => failure,
+                        Unsolved::TooWide(excess) => too_wide("a battle that can be solved to its end", Some(*excess)),
+                    })?;
                 Some(picked).filter(|&index| index < options.count())
             }
         };
@@ -78,10 +89,11 @@ fn best(
 ) -> Result<Option<usize>, Option<Box<Failure>>> {
     let now = Fraction::from(referee.number(by, world, Some(unit))?);
     by.load(&referee.variables, &mut referee.parameters);
-    let mean = |index| match forecaster.script_mean(world, options.order(index), (&by.script, unit, &referee.parameters)) {
-        Err(ForecastError::Refused(_)) => Ok(now.clone()),
-        mean => mean.map_err(|_| None),
-    };
+    let mean =
+        |index| match forecaster.script_mean(world, options.order(index), (&by.script, unit, &referee.parameters)) {
+            Err(ForecastError::Refused(_)) => Ok(now.clone()),
+            mean => mean.map_err(|_| None),
+        };
     best_option(now.clone(), (0..options.count()).map(mean))
 }
 

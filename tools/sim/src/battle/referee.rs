@@ -2,13 +2,22 @@
 
 use ledger_vm::{Number, UnitId, World, internals::Value};
 
-use super::{Battle, Ending};
+use super::Battle;
 use crate::{
     limits::Meter,
     linked::{Linked, as_number, as_unit},
     stage::Checked,
     terms::Terms,
 };
+
+/// How a battle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    /// The side of a `win` line, or the one that has living units, if it came to that.
+    pub winner: Option<UnitId>,
+    /// The number of rounds begun.
+    pub rounds: u32,
+}
 
 /// Room for a course to work in. Only its variables decide anything, so one serves any number of courses of a battle.
 #[derive(Debug)]

@@ -37,7 +37,8 @@ impl<'b> Counter<'b> {
             },
         )?;
         if units.is_empty() || !battle.opening.is_empty() {
-            let now = |at: usize| members[at].slot.map_or(Some(members[at].unit), |slot| as_unit(trials.variables()[slot]));
+            let now =
+                |at: usize| members[at].slot.map_or(Some(members[at].unit), |slot| as_unit(trials.variables()[slot]));
             units.clear();
             units.extend((0..members.len()).filter_map(|at| Some((now(at)?, at))));
             units.sort_unstable();

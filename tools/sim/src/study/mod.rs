@@ -6,6 +6,7 @@
 mod axis;
 mod counter;
 mod findings;
+mod odds;
 mod packed;
 mod replay;
 mod reports;
@@ -18,7 +19,8 @@ use std::{borrow::Borrow, ops::Range};
 
 pub use axis::{Axis, Knob, Setting, grid};
 use counter::Counter;
-pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Odds, Rounds, SideFindings, UnitFindings};
+pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Rounds, SideFindings, UnitFindings};
+pub use odds::Odds;
 pub use packed::PackedTally;
 pub use replay::{Replay, ReplayedRound};
 pub use reports::ReportFindings;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ledger_vm::Number;
 use serde::{Deserialize, Serialize};
 
-use super::findings::{Odds, Z};
+use super::odds::{Odds, Z};
 
 /// Past so many, values are counted in bins.
 const MOST_BINS: usize = 200;

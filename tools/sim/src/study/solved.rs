@@ -82,22 +82,36 @@ impl Battle {
         };
         let members = || self.cast.members.iter();
         let is_later = |side: UnitId| members().all(|own| own.unit != side);
-        let seen = || solution.survivors.iter().map(|own| own.0).chain(solution.ends.iter().filter_map(|own| own.0.winner));
+        let seen =
+            || solution.survivors.iter().map(|own| own.0).chain(solution.ends.iter().filter_map(|own| own.0.winner));
         let named = members().filter(|own| own.is_side || seen().any(|side| side == own.unit));
-        let mut sides = Vec::from_iter(named.map(|member| side(self.names.unit(member.unit), &|own| own == member.unit)));
+        let mut sides =
+            Vec::from_iter(named.map(|member| side(self.names.unit(member.unit), &|own| own == member.unit)));
         if seen().any(is_later) {
             sides.push(side(Self::LATER_SIDES, &is_later));
         }
 
         let reports = self.reports.iter().zip(&solution.reports);
-        let reports = reports.map(|((title, code), (mean, values))| report(title, code.gives_condition(), mean, values)).collect();
+        let reports = reports
+            .map(|((title, code), (mean, values))| report(title, code.gives_condition(), mean, values))
+            .collect();
         let (units, abilities, replays) = Default::default();
-        Findings { trials: None, sides, nobody: wins(&|winner| winner.is_none()), rounds, reports, units, abilities, replays }
+        Findings {
+            trials: None,
+            sides,
+            nobody: wins(&|winner| winner.is_none()),
+            rounds,
+            reports,
+            units,
+            abilities,
+            replays,
+        }
     }
 }
 
 fn report(title: &str, is_condition: bool, exact: &BigRational, values: &[(Number, BigRational)]) -> ReportFindings {
-    let (mean, shares) = (float(exact), Vec::from_iter(values.iter().map(|(value, odds)| (value.to_f64(), float(odds)))));
+    let (mean, shares) =
+        (float(exact), Vec::from_iter(values.iter().map(|(value, odds)| (value.to_f64(), float(odds)))));
     let variance: f64 = shares.iter().map(|(value, share)| (value - mean) * (value - mean) * share).sum();
     let [min, max] = [shares.first(), shares.last()].map(|own| own.map(|own| own.0));
     let (title, exact, deviation) = (title.to_owned(), Some(exact.to_string()), min.map(|_| variance.sqrt()));

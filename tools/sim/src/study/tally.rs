@@ -91,7 +91,11 @@ impl Tally {
             is_side: member.is_side,
             ..UnitTally::default()
         });
-        let report = |(title, code): &(String, Linked)| ReportTally { title: title.clone(), is_condition: code.gives_condition(), ..ReportTally::default() };
+        let report = |(title, code): &(String, Linked)| ReportTally {
+            title: title.clone(),
+            is_condition: code.gives_condition(),
+            ..ReportTally::default()
+        };
         let later = UnitTally { name: Battle::LATER_SIDES.to_owned(), ..UnitTally::default() };
         let sources = (bundle.all::<AbilityId>().map(|ability| (names.of(ability), "ability")))
             .chain(bundle.all::<StatusId>().map(|status| (names.of(status), "status")))

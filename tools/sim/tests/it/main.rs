@@ -3,6 +3,7 @@
 mod battles;
 mod conformance;
 mod exact;
+mod policies;
 mod reductions;
 mod steps;
 

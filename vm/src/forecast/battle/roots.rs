@@ -8,9 +8,9 @@ use crate::forecast::search::{Classifier, Explorer, Forecasting, Observer, Searc
 use crate::forecast::store::SPREAD;
 use crate::forecast::timeline::{Root, Stage};
 use crate::forecast::{arithmetic::Weight, questions::check_script};
-use crate::{format::FunctionId, format::Type, link::Program, machine::Machine};
 use crate::state::{NONE, Slot, Store};
 use crate::{UnitId, Value, World, bundle::Script, hashing::QuickMap, machine::Terms, semantics::Stop};
+use crate::{format::FunctionId, format::Type, link::Program, machine::Machine};
 
 /// The memory for what is remembered. Past it that is forgotten, and worked out again when needed.
 pub(super) const REMEMBERED_BYTES: usize = 96 << 20;
@@ -39,7 +39,8 @@ impl Observer for Gathering<'_> {
         if !self.results.is_empty() {
             let results = std::mem::take(&mut explorer.patches.results).into_iter().zip(self.results);
             explorer.patches.is_dirty = true;
-            explorer.with_machine(search, |own| tail.extend(results.map(|(reg, &kind)| own.store.keep(kind, reg) as u64)));
+            explorer
+                .with_machine(search, |own| tail.extend(results.map(|(reg, &kind)| own.store.keep(kind, reg) as u64)));
         }
         if search.program.has_things {
             explorer.with_machine(search, |machine| machine.store.arrange_like_things());
@@ -104,7 +105,10 @@ impl Runner {
         self.explorer.patches.load(search.base, &of.words);
         self.explorer.with_machine(&search, |Machine { store, program, .. }| {
             let living = (1..store.slot_count()).filter(|&unit| store.is_alive(unit));
-            living.filter_map(|unit| Some((unit, store.cell(unit, program.layout.life?)))).filter(|own| own.1 > 0).collect()
+            living
+                .filter_map(|unit| Some((unit, store.cell(unit, program.layout.life?))))
+                .filter(|own| own.1 > 0)
+                .collect()
         })
     }
 
@@ -120,7 +124,8 @@ impl Runner {
         explorer.forget_dice(REMEMBERED_BYTES);
         explorer.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;
         let (root, rest) = explorer.with_machine(&search, |machine| stage.plan(machine));
-        let is_quiet = rest.is_some() && matches!(root, Some(Root::Pass(_) | Root::CountDown(_) | Root::CountDownBlocks(_)));
+        let is_quiet =
+            rest.is_some() && matches!(root, Some(Root::Pass(_) | Root::CountDown(_) | Root::CountDownBlocks(_)));
         let verdict = |is_refused| Verdict { is_refused, is_quiet, rest: rest.map(Operation) };
         let Some(root) = root else { return Ok((verdict(false), None)) };
         let terms = if let Stage::Order { terms, .. } = stage { self.terms.get(terms.wrapping_sub(1)) } else { None };
@@ -155,7 +160,8 @@ impl Runner {
     ) -> Searched<Vec<(Changes, Vec<Value>, Weight)>> {
         let kinds = &program.function(function).registers[1..=parameters.len()];
         let begin = |machine: &mut Forecasting| {
-            let values = kinds.iter().zip(parameters).map(|(&kind, &own)| machine.store.to_register(kind, own).unwrap_or(0));
+            let values =
+                kinds.iter().zip(parameters).map(|(&kind, &own)| machine.store.to_register(kind, own).unwrap_or(0));
             let mut inputs = Vec::from_iter([NONE.into()].into_iter().chain(values));
             machine.begin_with(function, &mut inputs)
         };
@@ -169,7 +175,11 @@ impl Runner {
             let (words, results) = words.split_at(words.len() - kinds.len());
             explorer.patches.load(search.base, words);
             let values = explorer.with_machine(&search, |Machine { store, .. }| {
-                kinds.iter().zip(results).map(|(&kind, &word)| store.to_value(kind, store.fetch(kind, word as i64))).collect()
+                kinds
+                    .iter()
+                    .zip(results)
+                    .map(|(&kind, &word)| store.to_value(kind, store.fetch(kind, word as i64)))
+                    .collect()
             });
             (Changes::new(words), values, odds)
         };

@@ -10,8 +10,8 @@ use crate::forecast::search::{Explorer, Search};
 use crate::forecast::{arithmetic::Weight, chain::Chain, timeline::Stage, too_wide::TooWide};
 use crate::format::{FunctionId, Instr, Type};
 use crate::state::{Slot, Store, is_thing};
-use crate::{Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
 use crate::{Bundle, machine::Terms, math, world::terms};
+use crate::{Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
 
 /// Takes operations from any world that follows from the first, within one set of limits.
 pub struct TransitionSystem {
@@ -226,7 +226,11 @@ impl TransitionSystem {
             self.known.clear();
             self.bytes = 0;
         }
-        Ok(self.known.entry(key).or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), is_quiet, rest })).clone())
+        Ok(self
+            .known
+            .entry(key)
+            .or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), is_quiet, rest }))
+            .clone())
     }
 
     /// The parts to cut a snapshot into, unless a script that changes nothing gives the same in all its worlds.

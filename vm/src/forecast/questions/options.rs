@@ -93,7 +93,8 @@ impl Options {
     }
 
     pub(crate) fn offer(&self, index: usize) -> Offer {
-        let (Order { actor, ability, target, this, answers, .. }, refusal) = (self.order(index), self.entries[index].refusal);
+        let (Order { actor, ability, target, this, answers, .. }, refusal) =
+            (self.order(index), self.entries[index].refusal);
         Offer { actor, ability, this: this.flatten(), target, answers: answers.to_vec(), refusal }
     }
 
@@ -129,7 +130,9 @@ impl Options {
             TargetKind::Itself => self.try_answers(world, bare)?,
             _ if refusal != Some(Refusal::BadTarget) => {}
             TargetKind::Cell => self.try_cells(world, bare)?,
-            TargetKind::Thing => world.things().into_iter().try_for_each(|thing| self.try_answers(world, bare.at(thing)))?,
+            TargetKind::Thing => {
+                world.things().into_iter().try_for_each(|thing| self.try_answers(world, bare.at(thing)))?
+            }
             TargetKind::Unit { .. } => world.units().try_for_each(|unit| self.try_answers(world, bare.at(unit)))?,
             TargetKind::Point => {
                 let mut seen = take(&mut self.places);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::like_things::{self, Glimpse};
-use crate::verify::Role;
 use crate::forecast::budget::{Budget, Failure, Searched};
 use crate::forecast::handfuls::{Deferred, Dice, Die, Question, Scores};
 use crate::forecast::{arithmetic::Natural, arithmetic::Weight, states::Position, store::Overlay};
 use crate::format::{Class, Function, FunctionId, Instr, Operand, Reg};
+use crate::verify::Role;
 use crate::{Limit, draws, hashing::QuickMap, link::Uses, link::table_of, math, semantics::Flow, semantics::Stop};
 use crate::{hashing::QuickSet, state::Slot};
 use crate::{

@@ -31,14 +31,16 @@ impl Overlay<'_> {
     fn mirror_unit(&mut self, world: &State, unit: Slot) {
         let (base, layout, Header { stream, generation, .. }) = (self.base, &self.program.layout, *self.peek(unit));
         self.set_header(unit, Header { stream, generation, ..*world.header(unit) });
-        for column in (0..layout.columns as Column).chain(layout.thing_columns().into_iter().filter(|_| is_thing(unit))) {
+        for column in (0..layout.columns as Column).chain(layout.thing_columns().into_iter().filter(|_| is_thing(unit)))
+        {
             self.set_cell(unit, column, world.cell(unit, column));
         }
         if self.statuses(unit) != world.statuses(unit) || self.words(unit) != world.words(unit) {
             self.single_out(unit);
             world.statuses(unit).iter().for_each(|held| self.set_status(unit, held.id(), Some(*held)));
             let patch = self.patches.open(base, unit).with_statuses(base);
-            (patch.statuses, patch.words) = (world.statuses(unit).iter().copied().collect(), world.words(unit).to_vec());
+            (patch.statuses, patch.words) =
+                (world.statuses(unit).iter().copied().collect(), world.words(unit).to_vec());
         }
         if self.cooldowns(unit) != world.cooldowns(unit) {
             self.single_out(unit);

@@ -494,7 +494,10 @@ impl Patches {
         self.units.sort_unstable();
         self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
         if self.skipped_ticks != 0 || self.has_maps() || !self.results.is_empty() {
-            words.extend([WORLD | (self.results.len() as u64) << 32 | self.facts.len() as u64, self.skipped_ticks as u64]);
+            words.extend([
+                WORLD | (self.results.len() as u64) << 32 | self.facts.len() as u64,
+                self.skipped_ticks as u64,
+            ]);
             words.extend(self.results.iter().map(|&result| result as u64));
             words.extend(self.facts.iter().flat_map(|(&(fact, (a, b)), &answer)| [fact.into(), a, b, answer as u64]));
             self.waiting.iter().for_each(|(&awaited, block)| save_block(awaited, block.as_ref(), words));

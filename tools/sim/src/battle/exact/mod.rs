@@ -183,7 +183,11 @@ impl Battle {
         });
         let keeps_dice = |own: &&Linked| own.slots.iter().any(|&slot| self.variables[slot] == Value::Handful(0));
         let handful = self.opening.iter().map(|step| &step.code).find(keeps_dice).map(|own| {
-            (&own.line, "an `each trial` keeps a handful", "score it where it is rolled, as in `let points = total(best(4d6, 3))`")
+            (
+                &own.line,
+                "an `each trial` keeps a handful",
+                "score it where it is rolled, as in `let points = total(best(4d6, 3))`",
+            )
         });
         let (line, cause, hint) = search.or(handful)?;
         let place = Place { path: line.span.path().to_owned(), line: line.span.line() };
@@ -208,14 +212,19 @@ impl Battle {
             let (mut own, mut spreads) = (empty(), Vec::from_iter(measures.iter().map(|_| Spread::default())));
             let mut visit = |mover: &mut Mover<'_>, end: End| {
                 let mut each = measures.iter().zip(&mut spreads);
-                each.try_for_each(|(measure, spread)| mover.measure(measure, &end, |value, odds| spread.add(value, odds)))?;
+                each.try_for_each(|(measure, spread)| {
+                    mover.measure(measure, &end, |value, odds| spread.add(value, odds))
+                })?;
                 visit(&mut own, mover, end)
             };
             let firsts = mover.first_scenes(measures, is_apart);
             match firsts.and_then(|firsts| self.walk(Walk::new(&mut mover, firsts, &mut visit), depth)) {
                 Ok(later_rounds) => {
-                    let counting = spreads.iter_mut().zip(measures).filter(|own| self.round_use(own.1) == RoundUse::Itself);
-                    counting.filter(|_| !later_rounds.is_zero()).for_each(|own| own.0.add(Number::ONE, later_rounds.clone()));
+                    let counting =
+                        spreads.iter_mut().zip(measures).filter(|own| self.round_use(own.1) == RoundUse::Itself);
+                    counting
+                        .filter(|_| !later_rounds.is_zero())
+                        .for_each(|own| own.0.add(Number::ONE, later_rounds.clone()));
                     break Ok(Sums { own, spreads, later_rounds });
                 }
                 Err(Halt::Void) => {}
@@ -226,7 +235,10 @@ impl Battle {
                 Err(Halt::TooWide(why)) => {
                     let mut excess = self.context.too_wide(&why);
                     if self.is_optimal && !why.is_overrun() {
-                        excess.hint = format!("`optimal` weighs every option to the end, so give it fewer `rounds`, or use `search`; {}", excess.hint);
+                        excess.hint = format!(
+                            "`optimal` weighs every option to the end, so give it fewer `rounds`, or use `search`; {}",
+                            excess.hint
+                        );
                     } else if depth.rounds == play::Battle::UNLIMITED && !why.is_overrun() {
                         excess.hint = "with `rounds unlimited`, read `round` only in `mean(round)`, or to compare it with a number".to_owned();
                     }

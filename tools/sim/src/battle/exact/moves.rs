@@ -63,7 +63,8 @@ impl<'b> Mover<'b> {
             apart = battle.world.things();
         }
         system.tell_apart(apart.into_iter().map(|unit| Value::Unit(Some(unit))));
-        for own in battle.scripts().chain(battle.opening.iter().map(|step| &step.code)).chain(measures.iter().copied()) {
+        for own in battle.scripts().chain(battle.opening.iter().map(|step| &step.code)).chain(measures.iter().copied())
+        {
             system.prepare_for(&own.script, own.slots.iter().map(|&slot| battle.variables[slot]));
         }
         let (variables, index_of_variables, options, initiative, prospects) = Default::default();
@@ -118,7 +119,8 @@ impl<'b> Mover<'b> {
                 continue;
             }
             self.show(&world)?;
-            let value = self.referee.at_end(battle, end.ending, |referee| referee.number(measure, &mut self.world, None))?;
+            let value =
+                self.referee.at_end(battle, end.ending, |referee| referee.number(measure, &mut self.world, None))?;
             self.system.spend(4 + steps_of(self.world.latest_cost()) + odds.words() as u64 / 2)?;
             visit(value, self.system.whole_odds(&world, &odds));
         }
@@ -276,10 +278,13 @@ impl<'b> Mover<'b> {
             None => Position::new(scene.clone(), passed.clone(), None, Stage::InRound),
         };
         let forks = match (policy.method, &policy.by) {
-            (Method::Optimal, _) => return Ok(Prospect::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect())),
+            (Method::Optimal, _) => {
+                return Ok(Prospect::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect()));
+            }
             (Method::Best, Some(by)) => {
                 let now = Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw());
-                let best = best_option(now, orders.iter().map(|&order| self.mean_after(&scene.world, order, by, unit)))?;
+                let best =
+                    best_option(now, orders.iter().map(|&order| self.mean_after(&scene.world, order, by, unit)))?;
                 vec![(after(best.map(|index| &orders[index])), Weight::ONE)]
             }
             _ => (0..count.max(1)).map(|at| (after(orders.get(at)), Weight::one_in(count.max(1) as u64, 1))).collect(),
@@ -302,7 +307,9 @@ impl<'b> Mover<'b> {
         let (mut ranks, mut ahead, mut next) = (Vec::new(), course.clone(), Move::Rank(first));
         while let (Move::Rank(unit), Some(order_by)) = (next, &self.battle.order_by) {
             if let Some(parts) = self.parts(&scene.world, order_by, Some(unit))? {
-                let fork = |(world, odds)| (Position::new(Scene { world, ..scene }, course.clone(), None, Stage::InRound), odds);
+                let fork = |(world, odds)| {
+                    (Position::new(Scene { world, ..scene }, course.clone(), None, Stage::InRound), odds)
+                };
                 return Ok(Fate::Forks(parts.into_iter().map(fork).collect()));
             }
             ranks.push(self.system.values(&scene.world, &order_by.script, unit, &self.referee.parameters)?);

@@ -22,8 +22,12 @@ impl Battle {
     /// The variables that the steps from the `next` on, the battle or these measures read. The rest would only keep scenes apart.
     pub(super) fn lasting(&self, variables: &[Value], next: usize, measures: &[&Linked]) -> Vec<Value> {
         let mut lasting = self.variables.clone();
-        let scripts = self.opening[next..].iter().map(|step| &step.code).chain(self.scripts()).chain(measures.iter().copied());
-        scripts.flat_map(|script| &script.slots).filter(|&&slot| slot != self.round_slot).for_each(|&slot| lasting[slot] = variables[slot]);
+        let scripts =
+            self.opening[next..].iter().map(|step| &step.code).chain(self.scripts()).chain(measures.iter().copied());
+        scripts
+            .flat_map(|script| &script.slots)
+            .filter(|&&slot| slot != self.round_slot)
+            .for_each(|&slot| lasting[slot] = variables[slot]);
         lasting
     }
 }
@@ -43,7 +47,11 @@ impl Mover<'_> {
         if is_apart {
             self.system.spread_lives(&mut worlds);
         }
-        Ok(worlds.into_iter().zip(rest).map(|(world, (variables, odds))| (self.scene(world, &variables), odds)).collect())
+        Ok(worlds
+            .into_iter()
+            .zip(rest)
+            .map(|(world, (variables, odds))| (self.scene(world, &variables), odds))
+            .collect())
     }
 
     fn open(&mut self, measures: &[&Linked]) -> Solved<QuickMap<(Snapshot, Vec<Value>), Weight>> {

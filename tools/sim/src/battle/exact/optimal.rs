@@ -60,7 +60,8 @@ impl Values {
 
     /// A battle may be thousands of positions deep, so it has a stack of its own.
     fn option(&mut self, mover: &mut Mover<'_>, first: Question) -> Solved<usize> {
-        let (mut stack, mut needed) = (Vec::<Frame>::new(), Some(first.clone()).filter(|own| !self.known.contains_key(own)));
+        let (mut stack, mut needed) =
+            (Vec::<Frame>::new(), Some(first.clone()).filter(|own| !self.known.contains_key(own)));
         loop {
             if let Some(question) = needed {
                 let prospect = mover.prospect(&question.0, question.1)?;
@@ -158,7 +159,8 @@ impl<'b> Oracle<'b> {
 
     /// The index of an option of the unit whose choice the course has come to. Passing is the last.
     pub fn choose(&mut self, world: &World, course: &Course, variables: &[Value]) -> Result<usize, Unsolved> {
-        let (battle, variables) = (self.mover.battle, self.mover.battle.lasting(variables, self.mover.battle.opening.len(), &[]));
+        let (battle, variables) =
+            (self.mover.battle, self.mover.battle.lasting(variables, self.mover.battle.opening.len(), &[]));
         loop {
             let had_values = self.values.bytes > 0;
             match self.try_to_choose(world, course, &variables) {

@@ -53,7 +53,8 @@ impl Battle {
         let last = |own| if let RoundUse::Until(last) = own { last } else { self.rounds };
         let needed = self.scripts().map(|own| self.round_use(own)).chain(of_measures).map(last).max();
         // A round begins with a look at the `win` lines under the number of the one before.
-        let needed = needed.map(|last| last.saturating_add(self.wins.iter().any(|win| win.slots.contains(&self.round_slot)).into()));
+        let needed = needed
+            .map(|last| last.saturating_add(self.wins.iter().any(|win| win.slots.contains(&self.round_slot)).into()));
         if self.is_unlimited() { needed.unwrap_or(0) } else { self.rounds }
     }
 }

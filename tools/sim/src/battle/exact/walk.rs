@@ -83,7 +83,10 @@ impl<'w, 'b> Walk<'w, 'b> {
     /// Those of coming to the next round.
     pub fn odds_left(&self) -> Weight {
         let mut sum = Weight::ZERO;
-        self.starts.weights.iter().for_each(|(own, odds)| sum.add(self.mover.system.whole_odds(&own.scene.world, odds)));
+        self.starts
+            .weights
+            .iter()
+            .for_each(|(own, odds)| sum.add(self.mover.system.whole_odds(&own.scene.world, odds)));
         sum
     }
 
@@ -104,7 +107,8 @@ impl<'w, 'b> Walk<'w, 'b> {
         let mut waiting = BTreeMap::from([(usize::MAX, std::mem::take(starts))]);
         while let Some((_, layer)) = waiting.pop_last() {
             for (position, weight) in layer.weights {
-                if cutoff.is_some_and(|cutoff| mover.system.whole_odds(&position.scene.world, &weight).log2() < cutoff) {
+                if cutoff.is_some_and(|cutoff| mover.system.whole_odds(&position.scene.world, &weight).log2() < cutoff)
+                {
                     continue;
                 }
                 let fate = values.fate(mover, &position, round)?;
