@@ -65,6 +65,11 @@ fn rounded(value: &BigRational, scale: &BigInt) -> BigInt {
     (value * scale + BigRational::new(BigInt::one(), 2.into())).floor().to_integer()
 }
 
+pub(crate) fn rational(fraction: &ledger_vm::Fraction) -> BigRational {
+    let (numerator, denominator) = fraction.to_big();
+    BigRational::new_raw(numerator, denominator)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -99,9 +104,4 @@ mod tests {
         assert_eq!(shown(&ratio(0, 1), false, 4), "0");
         assert_eq!(shown(&ratio(2, 3), true, 2), "2/3, about 66.67%");
     }
-}
-
-pub(crate) fn rational(fraction: &ledger_vm::Fraction) -> BigRational {
-    let (numerator, denominator) = fraction.to_big();
-    BigRational::new_raw(numerator, denominator)
 }

@@ -51,7 +51,7 @@ fn a_number_tells_what_it_would_be_with_no_modifier() {
     let [wolf, cub] = [(); 2].map(|()| world.make(bundle.archetype("Wolf").unwrap()).finish().unwrap());
     world.set_link(wolf, bundle.link("pet").unwrap(), Some(cub)).unwrap();
     world.set_base(cub, bundle.stat("Might").unwrap(), Number::ONE).unwrap();
-    [wolf, cub].into_iter().for_each(|unit| _ = world.apply(unit, Dose::of(bundle.status("Rage").unwrap())).unwrap());
+    [wolf, cub].into_iter().for_each(|unit| world.apply(unit, Dose::of(bundle.status("Rage").unwrap())).unwrap());
     let (before, facts) = (world.state_hash(), [(bundle.fact("Cover").unwrap(), Number::from(4))]);
     let text = |name| world.ability_text(Order::new(wolf, bundle.ability(name).unwrap()).at(cub).with_facts(&facts));
 

@@ -349,13 +349,13 @@ impl Spreads {
             Some(ends) => {
                 let (words, mut odds): (Vec<_>, Vec<_>) = ends.into_iter().unzip();
                 Weight::share_denominator(&mut odds);
-                let end = |(words, odds): (&Box<[u64]>, Weight)| {
+                let end = |(words, odds): (&[u64], Weight)| {
                     let (words, lives) = words.split_at(words.len() - units.len());
                     let is_last = memo.worlds.last().is_some_and(|last| *last.words == *words);
                     let world = if is_last { memo.worlds.len() - 1 } else { memo.index_of(Changes::new(words)) };
                     (world, lives.iter().map(|&life| life as i64).collect(), odds)
                 };
-                words.iter().zip(odds).map(end).collect()
+                words.iter().map(|own| &own[..]).zip(odds).map(end).collect()
             }
         };
         self.bytes[1] += 160 + ends.len() * (128 + 8 * from.words.len());

@@ -55,12 +55,12 @@ pub(crate) struct Deferred {
 const ROLL_BITS: u32 = 2 * COUNT_BITS;
 
 fn roll_of(handful: i64) -> Option<usize> {
-    (handful & DEFERRED != 0).then_some((handful % DEFERRED >> ROLL_BITS) as usize)
+    (handful & DEFERRED != 0).then_some(((handful % DEFERRED) >> ROLL_BITS) as usize)
 }
 
 /// The same dice of another roll.
 fn moved(handful: i64, roll: usize) -> i64 {
-    DEFERRED | (roll as i64) << ROLL_BITS | handful % (1 << ROLL_BITS)
+    DEFERRED | (roll as i64) << ROLL_BITS | (handful % (1 << ROLL_BITS))
 }
 
 /// Where an item is in a list, to which it is added if need be.

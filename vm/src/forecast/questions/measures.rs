@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
-use crate::forecast::search::{Explorer, Forecasting, Nobody, Observer, Search};
+use crate::forecast::search::{Explorer, Forecasting, Nobody, Observer, Search, Summing};
 use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched, store::Part};
 use crate::state::{Life, NONE, Slot, Store};
 use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
@@ -89,7 +89,7 @@ pub(super) struct Method<'a> {
     /// The band that it is of, if it reads nothing else.
     pub band: Option<u16>,
     pub cutoff: Option<f64>,
-    pub summing: Option<(&'a [Part], &'a dyn Fn(&mut Forecasting, Slot) -> Option<i64>)>,
+    pub summing: Option<(&'a [Part], Summing<'a>)>,
     /// Whether it tells units apart in ways that their peers can't know of.
     pub is_by_unit: bool,
 }

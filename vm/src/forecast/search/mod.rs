@@ -16,4 +16,4 @@ pub(super) use branches::Pause;
 pub(super) use explorer::Explorer;
 pub(super) use passes::{Nobody, Observer};
 pub(super) use reductions::Classifier;
-pub(super) use root::{Forecasting, Search};
+pub(super) use root::{Forecasting, Search, Summing};

@@ -6,6 +6,8 @@ use crate::{World, link::Program, link::Uses, machine::Machine, semantics::Flow,
 
 pub(crate) type Forecasting<'m> = Machine<'m, &'m mut Chooser>;
 
+pub(crate) type Summing<'a> = &'a dyn Fn(&mut Forecasting, Slot) -> Option<i64>;
+
 /// A root, and what is wanted of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
@@ -31,7 +33,7 @@ pub(crate) struct Search<'a> {
     /// If it is given, states whose odds are below 2 to this power are left out, and so are paths that overrun.
     pub cutoff: Option<f64>,
     /// Says what a unit that is done with adds to the answer, so that it can be forgotten.
-    pub summing: Option<&'a dyn Fn(&mut Forecasting, Slot) -> Option<i64>>,
+    pub summing: Option<Summing<'a>>,
 }
 
 impl<'a> Search<'a> {

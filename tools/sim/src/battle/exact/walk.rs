@@ -24,6 +24,9 @@ use super::{
 };
 use crate::battle::Ending;
 
+/// A position's fate, the life of each of its forks, and how often it is come to.
+type Visited = (Rc<Fate>, Vec<i128>, Weight);
+
 /// Positions with their odds.
 #[derive(Default)]
 struct Layer {
@@ -168,7 +171,7 @@ impl<'w, 'b> Walk<'w, 'b> {
         (first, round): (impl Iterator<Item = (Rc<Position>, Weight)>, u32),
         life: Option<i128>,
         (held, mut bytes): (usize, usize),
-    ) -> Solved<Vec<(Rc<Fate>, Vec<i128>, Weight)>> {
+    ) -> Solved<Vec<Visited>> {
         let (mut positions, weights): (Vec<_>, _) = first.unzip();
         let mut indexes: QuickMap<_, _> = positions.iter().cloned().zip(0..).collect();
         let (mut chain, mut fates) = (Chain { weights, steps: Vec::new() }, Vec::new());
