@@ -91,6 +91,9 @@ impl<'a> Checker<'a, '_> {
         let hint = match self.frame.setting {
             _ if what == TEXT => "show the least and the most, as in `{holder.Might + 1} to {holder.Might + 6}`",
             Setting::Ability(_) | Setting::Definition => "draw in a `let` of its own, below any head lines",
+            Setting::Script if matches!(what, "a `win`" | "a `report`" | "a plan") => {
+                "draw in an ability, or under `each trial`, as in `let luck = 1d6`"
+            }
             Setting::Script => "draw in a step of its own, such as `let luck = 1d6`",
             _ => "draw in a block instead, such as `on turn start` or `before damaged`",
         };

@@ -469,6 +469,29 @@ typedef uint32_t LedgerMapFact;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How an opponent picks among a unit's options.
+enum LedgerMethod
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Any order, evenly. It passes only when there is none.
+  LEDGER_METHOD_RANDOM = 0,
+  // The order after which the exact mean of its goal is highest, if that is a gain. One whose forecast needs more steps than
+  // the `budget` is sampled instead.
+  LEDGER_METHOD_BEST = 1,
+  // The option that ends best for its goal over as many playouts as the `budget`, in which every unit plays at random. What it
+  // picks may improve between releases.
+  LEDGER_METHOD_SEARCH = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerMethod LedgerMethod;
+#else
+typedef uint32_t LedgerMethod;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A run of the compiler. `ledger_text` gives all its diagnostics, with their source lines.
 typedef struct LedgerBuild LedgerBuild;
 

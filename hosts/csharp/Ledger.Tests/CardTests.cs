@@ -66,7 +66,7 @@ internal static class CardTests
         Expect.That(t.World.Choose(t.Hero, Opponent.Best(), 0)?.Order.Target == t.Foe);
         Measure might = Measure.Stat(t.Hero, t.Rules.Stat("Might"));
         Expect.That(t.World.Choose(t.Hero, Opponent.Best() with { Goal = [(might, -1m)] }, 0) is null);
-        Opponent search = Opponent.Search(30) with { Rounds = 1, TurnOrder = [t.Foe, t.Hero] };
+        Opponent search = Opponent.Search(30) with { Rounds = 0, TurnOrder = [t.Foe, t.Hero] };
         Expect.That(t.World.Choose(t.Hero, search, 0) is not null);
         Expect.Fails(LedgerError.Argument, "budget", () => t.World.Choose(t.Hero, Opponent.Search(0), 0));
     }

@@ -68,7 +68,7 @@ func test_opponents_play_for_their_goals() -> void:
 	best.add_goal(LedgerMeasure.stat(_hero, &"Might"), -1)
 	expect(_world.choose(_hero, best, 0).is_empty())
 	var search: LedgerOpponent = LedgerOpponent.search(30)
-	search.set_rounds(1, 0)
+	search.set_rounds(0, 0)
 	search.set_turns(false)
 	search.set_turn_order(PackedInt64Array([_foe, _hero]))
 	expect(_world.choose(_hero, search, 0).has("ability"))

@@ -116,6 +116,35 @@ fn tuning_finds_a_fair_value_or_says_that_there_is_none() {
 }
 
 #[test]
+fn a_report_is_shown_swept_tuned_and_merged() {
+    let reports =
+        "  each trial\n    let luck = 1d4 - Penalty\n  report \"<luck>\" = luck\n  report \"long\" = round > 2\n";
+    let mut desk = desk().with("rules.play", format!("{PLAYS}{BATTLE}{reports}"));
+    desk = desk.with("rules.ledger", format!("{RULES}const Penalty = 3\nstat Luck = Penalty\n"));
+    let exact = &points(&desk, "ledger sim rules.play --exact")[0]["reports"];
+    assert_eq!((&exact[0]["exact"], &exact[0]["shares"][0]), (&json!("-1/2"), &json!([-2.0, 0.25])));
+    assert_eq!((&exact[1]["condition"], &exact[1]["exact"]), (&json!(true), &json!("256/625")));
+    desk.run("ledger sim rules.play --trials 999 --html one.html").gives(0, "from -2 to 1, median");
+    assert!(desk.read("one.html").contains("&lt;luck&gt;") && !desk.read("one.html").contains("<luck>"));
+
+    let sweep = "ledger sim rules.play --trials 999 --vary Penalty=0,3,6";
+    let whole = points(&desk, sweep);
+    assert!((number(&whole[2]["reports"][0]["mean"]) + 3.5).abs() < 0.15, "{whole:?}");
+    desk.run(&format!("{sweep} --csv all.csv --html all.html")).gives(0, "<luck>");
+    assert!(desk.read("all.csv").contains("rounds,report <luck>,report <luck> low,"));
+    for part in ["1", "2"] {
+        let shard = desk.run(&format!("{sweep} --shard {part}/2")).gives(0, "").out;
+        desk = desk.with(part, shard);
+    }
+    assert_eq!(points(&desk, "ledger merge 2 1"), whole);
+
+    let tune =
+        |goal: &str| desk.run(&format!("ledger tune rules.play --trials 999 --vary Penalty=0..12 --report {goal}"));
+    tune("<luck>=-4.5").gives(0, "Penalty = 7 gives \"<luck>\" a mean of -4.");
+    tune("luck=1").gives(2, "no report named `luck`; it has <luck> and long");
+}
+
+#[test]
 fn shards_merge_into_exactly_the_whole() {
     let study = "ledger sim rules.play --trials 1001 --vary Hero.Aim=50,70";
     let mut desk = desk();

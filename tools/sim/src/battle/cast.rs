@@ -39,9 +39,24 @@ impl Cast {
     pub(super) fn new(first_names: Names) -> Self {
         Self { members: Vec::new(), first_names, variables: Vec::new() }
     }
+
+    /// Each side that the `each trial` makes, with its variable.
+    pub(super) fn sides_by_slot(&self) -> impl Iterator<Item = (Slot, UnitId)> + '_ {
+        self.members.iter().filter(|own| own.is_side).filter_map(|own| Some((own.slot?, own.unit)))
+    }
 }
 
 impl Battle {
+    /// The member that a side is, where the `each trial` has left these variables. Its handle may differ from trial to trial.
+    pub(super) fn side_in_cast(&self, side: UnitId, variables: &[Value]) -> UnitId {
+        let named = self.cast.sides_by_slot().find(|&(slot, _)| as_unit(variables[slot]) == Some(side));
+        match named {
+            Some((_, member)) => member,
+            None if self.opening.is_empty() || self.world.contains(side) => side,
+            None => UnitId::from_bits(u64::MAX).expect("only 0 is no handle"),
+        }
+    }
+
     /// Runs the `each trial` once, to see who takes part.
     pub(super) fn with_cast(mut self, source: &play::Battle) -> Checked<Self> {
         let mut game = Game::new(&self, Logging::Off);

@@ -106,7 +106,12 @@ impl Game {
         };
         let outcome = self.world.order(order).map_err(rejected(&battle.head))?;
         self.referee.meter.note(&self.world);
-        self.course.ordered(battle, outcome.refusal().is_none())
+        // Its head has been tried, so only an overrun can refuse it.
+        if outcome.refusal().is_some() {
+            let what = format!("{}'s order of {}", battle.names.unit(order.actor()), battle.names.of(order.ability()));
+            return Err(battle.context.overrun_failure(&battle.head, &what, &self.world));
+        }
+        self.course.ordered(battle, true)
     }
 
     /// It gives up at the end of the round after `last_round`, with no winner.

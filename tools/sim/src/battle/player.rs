@@ -28,6 +28,11 @@ pub(super) struct Player<'b> {
 }
 
 impl<'b> Player<'b> {
+    #[inline]
+    pub fn begin_trial(&mut self) {
+        self.oracle.iter_mut().for_each(|oracle| oracle.begin_trial());
+    }
+
     /// The order that the unit takes, unless it passes.
     pub fn choose(
         &mut self,

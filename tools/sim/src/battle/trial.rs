@@ -92,6 +92,7 @@ impl<'b> Trials<'b> {
     #[inline(always)]
     fn play_out(&mut self, seed: u64, watch: &mut impl Watch) -> Checked<Ending> {
         let Self { battle, game, player, .. } = self;
+        player.begin_trial();
         game.open(battle, seed, watch)?;
         loop {
             let order = match game.run(battle, u32::MAX, watch)? {

@@ -1,9 +1,11 @@
 //! Plans that play by themselves, and the lines that set a battle's terms. Trials and the solver must agree on each.
 
 use ledger_sim::{
-    battle::Unsolved,
+    Limits,
+    battle::{Trials, Unsolved},
     study::{Findings, Sampling},
 };
+use ledger_vm::Logging;
 
 use super::{failures, suite};
 
@@ -101,6 +103,39 @@ fn the_units_of_an_each_trial_keep_their_names_in_studies_and_replays() {
     }
     let found = Sampling::new(0, 50).run(&[battle], &()).unwrap()[0].findings();
     assert_eq!(Vec::from_iter(found.units.iter().map(|own| (&*own.name, own.survives))), [("a", 1.0), ("b", 0.0)]);
+}
+
+#[test]
+fn a_side_that_each_trial_makes_is_known_by_its_name_wherever_it_comes() {
+    let plays =
+        "battle \"b\"\n  each trial\n    repeat 1d3\n      make _extra Side\n    make red Side\n    make blue Side
+    make a Wolf with team = red\n    make b Idler with team = blue\n  win red if true\n";
+    for findings in solved_and_sampled(plays, 20) {
+        let sides = Vec::from_iter(findings.sides.iter().map(|own| (&*own.name, own.wins.odds, own.survivors)));
+        assert_eq!(sides, [("red", 1.0, 1.0), ("blue", 0.0, 1.0)]);
+    }
+}
+
+#[test]
+fn whether_optimal_is_too_wide_never_hangs_on_earlier_trials() {
+    let plays = duel(
+        "  each trial\n    make wolf Wolf with team = blue, Health = 1d7\n  rounds 3\n  pause 1 tick\n",
+        "optimal",
+    );
+    let mut verdicts = Vec::new();
+    for steps in (10..21).map(|power| 1 << power) {
+        let mut limits = Limits::default();
+        limits.forecast = limits.forecast.steps(steps);
+        let suite = suite(RULES, &plays).limits(limits);
+        let battle = suite.prepare(&suite.file().battles[0]).unwrap();
+        let mut warm = Trials::new(&battle, Logging::Off);
+        for seed in 0..6 {
+            let alone = Trials::new(&battle, Logging::Off).play(seed).ok();
+            assert_eq!(warm.play(seed).ok(), alone, "{steps} {seed}");
+            verdicts.push(alone.is_some());
+        }
+    }
+    assert!(verdicts.contains(&true) && verdicts.contains(&false));
 }
 
 #[test]

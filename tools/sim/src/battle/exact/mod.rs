@@ -5,6 +5,7 @@ mod initiative;
 mod moves;
 mod opening;
 mod optimal;
+mod oracle;
 mod position;
 mod rounds;
 mod walk;
@@ -17,7 +18,8 @@ use ledger_vm::{
     internals::{CUTOFFS, Weight},
 };
 use moves::Mover;
-pub(super) use optimal::Oracle;
+use optimal::Values;
+pub(super) use oracle::Oracle;
 use position::End;
 use rounds::RoundUse;
 use walk::Walk;
@@ -147,11 +149,13 @@ impl Battle {
         let Sums { own: (ends, survivors), spreads, later_rounds } =
             self.visit_ends(depth, reports, empty, |(ends, survivors), mover, end| {
                 let odds = mover.system.whole_odds(&end.scene.world, &end.odds);
+                let variables = mover.variables_of(&end.scene);
+                let in_cast = |side| self.side_in_cast(side, &variables);
                 for (_, side) in fighters(mover.show(&end.scene.world)?) {
-                    survivors.entry(side).or_default().add(Number::ONE, odds.clone());
+                    survivors.entry(in_cast(side)).or_default().add(Number::ONE, odds.clone());
                 }
                 mover.system.spend(4 + odds.words() as u64 / 2)?;
-                ends.entry((end.ending.rounds, end.ending.winner)).or_default().add(odds);
+                ends.entry((end.ending.rounds, end.ending.winner.map(in_cast))).or_default().add(odds);
                 Ok(())
             })?;
         let report = |(spread, &measure): (Spread, &&Linked)| {
@@ -218,7 +222,9 @@ impl Battle {
                 visit(&mut own, mover, end)
             };
             let firsts = mover.first_scenes(measures, is_apart);
-            match firsts.and_then(|firsts| self.walk(Walk::new(&mut mover, firsts, &mut visit), depth)) {
+            match firsts.and_then(|firsts| {
+                self.walk(Walk::new((&mut mover, &mut Values::default()), firsts, &mut visit), depth)
+            }) {
                 Ok(later_rounds) => {
                     let counting =
                         spreads.iter_mut().zip(measures).filter(|own| self.round_use(own.1) == RoundUse::Itself);
@@ -232,23 +238,27 @@ impl Battle {
                 Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => {
                     (mover, is_apart) = (Mover::new(self, measures), false)
                 }
-                Err(Halt::TooWide(why)) => {
-                    let mut excess = self.context.too_wide(&why);
-                    if self.is_optimal && !why.is_overrun() {
-                        excess.hint = format!(
-                            "`optimal` weighs every option to the end, so give it fewer `rounds`, or use `search`; {}",
-                            excess.hint
-                        );
-                    } else if depth.rounds == play::Battle::UNLIMITED && !why.is_overrun() {
-                        excess.hint = "with `rounds unlimited`, read `round` only in `mean(round)`, or to compare it with a number".to_owned();
-                    }
-                    break Err(Unsolved::TooWide(Box::new(excess)));
-                }
+                Err(Halt::TooWide(why)) => break Err(self.too_wide(&why, depth.rounds)),
                 Err(Halt::Failed(failure)) => break Err(Unsolved::Failed(failure)),
             }
         };
         self.context.warn_of_capped(mover.system.capped_lines());
         walked
+    }
+
+    /// Why it is too wide, when so many `rounds` are taken one by one.
+    fn too_wide(&self, why: &TooWide, rounds: u32) -> Unsolved {
+        let mut excess = self.context.too_wide(why);
+        if self.is_optimal && !why.is_overrun() {
+            let flag = excess.hint.rfind("; --").map_or("", |at| &excess.hint[at..]);
+            excess.hint = format!(
+                "`optimal` weighs every option to the end, even when it is sampled, so give the battle few `rounds`, or use `search`{flag}"
+            );
+        } else if rounds == play::Battle::UNLIMITED && !why.is_overrun() {
+            excess.hint = "with `rounds unlimited`, read `round` only in `mean(round)`, or to compare it with a number"
+                .to_owned();
+        }
+        Unsolved::TooWide(excess.into())
     }
 
     fn walk(&self, mut walk: Walk<'_, '_>, depth: Depth) -> Solved<Weight> {

@@ -101,6 +101,10 @@ impl<'b> Mover<'b> {
         Scene { world, variables }
     }
 
+    pub fn variables_of(&self, scene: &Scene) -> Rc<[Value]> {
+        self.variables[scene.variables as usize].clone()
+    }
+
     fn load_variables(&mut self, scene: &Scene) {
         if self.loaded.replace(scene.variables) != Some(scene.variables) {
             self.referee.variables.copy_from_slice(&self.variables[scene.variables as usize]);

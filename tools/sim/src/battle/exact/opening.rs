@@ -19,7 +19,7 @@ use crate::{
 type Worlds = QuickMap<Snapshot, Weight>;
 
 impl Battle {
-    /// The variables that the steps from the `next` on, the battle or these measures read. The rest would only keep scenes apart.
+    /// The variables that the steps from the `next` on, the battle or these measures read, and those of sides. The rest would only keep scenes apart.
     pub(super) fn lasting(&self, variables: &[Value], next: usize, measures: &[&Linked]) -> Vec<Value> {
         let mut lasting = self.variables.clone();
         let scripts =
@@ -28,6 +28,7 @@ impl Battle {
             .flat_map(|script| &script.slots)
             .filter(|&&slot| slot != self.round_slot)
             .for_each(|&slot| lasting[slot] = variables[slot]);
+        self.cast.sides_by_slot().for_each(|(slot, _)| lasting[slot] = variables[slot]);
         lasting
     }
 }

@@ -11,17 +11,17 @@
 use std::rc::Rc;
 
 use ledger_vm::{
-    Number, Value, World,
+    Number,
     hashing::QuickMap,
     internals::{Mean, Weight},
 };
 
 use super::{
-    Halt, Solved, Unsolved,
+    Solved,
     moves::Mover,
     position::{Fate, Position, Prospect, Stage},
 };
-use crate::battle::{Battle, Ending, course::Course, referee::Goal};
+use crate::battle::{Ending, referee::Goal};
 
 type Question = (Rc<Position>, u32, Goal);
 
@@ -59,7 +59,7 @@ impl Values {
     }
 
     /// A battle may be thousands of positions deep, so it has a stack of its own.
-    fn option(&mut self, mover: &mut Mover<'_>, first: Question) -> Solved<usize> {
+    pub fn option(&mut self, mover: &mut Mover<'_>, first: Question) -> Solved<usize> {
         let (mut stack, mut needed) =
             (Vec::<Frame>::new(), Some(first.clone()).filter(|own| !self.known.contains_key(own)));
         loop {
@@ -144,47 +144,4 @@ impl Values {
 
 fn bytes_of(question: &Question) -> usize {
     question.0.bytes() + size_of::<(Question, Answer)>()
-}
-
-/// Picks for the `optimal` units of real worlds. What it has solved for one trial serves the next.
-pub(crate) struct Oracle<'b> {
-    mover: Mover<'b>,
-    values: Values,
-}
-
-impl<'b> Oracle<'b> {
-    pub fn new(battle: &'b Battle) -> Self {
-        Self { mover: Mover::new(battle, &[]), values: Values::default() }
-    }
-
-    /// The index of an option of the unit whose choice the course has come to. Passing is the last.
-    pub fn choose(&mut self, world: &World, course: &Course, variables: &[Value]) -> Result<usize, Unsolved> {
-        let (battle, variables) =
-            (self.mover.battle, self.mover.battle.lasting(variables, self.mover.battle.opening.len(), &[]));
-        loop {
-            let had_values = self.values.bytes > 0;
-            match self.try_to_choose(world, course, &variables) {
-                Ok(option) => return Ok(option),
-                Err(Halt::Void) => {}
-                // The values of earlier trials may be what has filled its memory.
-                Err(Halt::TooWide(_)) if had_values => {}
-                Err(Halt::TooWide(why)) => return Err(Unsolved::TooWide(battle.context.too_wide(&why).into())),
-                Err(Halt::Failed(failure)) => return Err(Unsolved::Failed(failure)),
-            }
-            self.mover.forget();
-            self.values = Values::default();
-        }
-    }
-
-    fn try_to_choose(&mut self, world: &World, course: &Course, variables: &[Value]) -> Solved<usize> {
-        let Self { mover, values } = self;
-        mover.system.tell_apart(variables.iter().copied());
-        let snapshot = mover.system.snapshot_of(world);
-        let position = Position::new(mover.scene(snapshot, variables), course.clone(), None, Stage::Choosing);
-        match mover.prospect(&position, course.round)? {
-            _ if mover.system.must_start_over() => Err(Halt::Void),
-            Prospect::Open(goal, _) => values.option(mover, (position, course.round, goal)),
-            Prospect::Fated(_) => unreachable!("the real world has come to a choice"),
-        }
-    }
 }

@@ -59,7 +59,7 @@ fn steps_to_pass(fate: &Fate, weight: &Weight) -> u64 {
 
 pub(super) struct Walk<'w, 'b> {
     mover: &'w mut Mover<'b>,
-    values: Values,
+    values: &'w mut Values,
     visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
     /// The positions that the next round begins from.
     starts: Layer,
@@ -68,7 +68,7 @@ pub(super) struct Walk<'w, 'b> {
 
 impl<'w, 'b> Walk<'w, 'b> {
     pub fn new(
-        mover: &'w mut Mover<'b>,
+        (mover, values): (&'w mut Mover<'b>, &'w mut Values),
         firsts: Vec<(Scene, Weight)>,
         visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
     ) -> Self {
@@ -76,7 +76,7 @@ impl<'w, 'b> Walk<'w, 'b> {
         firsts.into_iter().for_each(|(scene, odds)| starts.add(&Position::first(scene), odds));
         mover.forget();
         mover.remembers = true;
-        Self { mover, values: Values::default(), visit, starts, ends: QuickMap::default() }
+        Self { mover, values, visit, starts, ends: QuickMap::default() }
     }
 
     pub fn is_over(&self) -> bool {
