@@ -122,15 +122,17 @@ pub fn print_sweep(report: &Report, battle: &BattleReport) {
     let is_sampled = battle.points.iter().any(|point| point.findings.trials.is_some());
     say!("{}{}", battle.method(report.seed), if is_sampled { "; ± gives the 95% interval" } else { "" });
     let (heads, rows) = sweep_table(report, battle);
+    let heads = Vec::from_iter(heads.iter().map(|head| format!(">{head}")));
     print_table(&heads.iter().map(String::as_str).collect::<Vec<_>>(), rows);
 }
 
-/// A head that starts with `<` has its column set to the left. Empty columns and empty tables are left out.
+/// A head that starts with `<` has its column set to the left, and a designer's own text follows a `>`. Empty columns and empty tables are left out.
 fn print_table(heads: &[&str], rows: impl Iterator<Item = Vec<String>> + Clone) {
     if rows.clone().next().is_none() {
         return;
     }
-    let titles: Vec<String> = heads.iter().map(|head| head.trim_start_matches('<').to_owned()).collect();
+    let titles: Vec<String> =
+        heads.iter().map(|head| head.strip_prefix(['<', '>']).unwrap_or(head).to_owned()).collect();
     let mut widest = vec![0; heads.len()];
     for row in rows.clone() {
         widest.iter_mut().zip(&row).for_each(|(widest, cell)| *widest = cell.chars().count().max(*widest));
