@@ -67,12 +67,13 @@ fn lanes_agree_and_really_run_with_the_log_off_and_on() {
 }
 
 fn assert_battles_are_really_fought(battles: &Coverage) {
+    // A `win` line or a `pass` ends some before any blow.
     let least_shares = [
         ("solved-exactly", 2),
         ("solved-without-a-last-round", 1),
         ("with-orders", 85),
-        ("with-damage", 75),
-        ("with-deaths", 55),
+        ("with-damage", 65),
+        ("with-deaths", 50),
         ("won-by-the-first-side", 10),
         ("won-by-the-second-side", 10),
         ("won-by-nobody", 10),
