@@ -66,6 +66,11 @@ impl Linked {
     }
 }
 
+/// A handle that no unit has.
+pub(crate) fn nobody() -> UnitId {
+    UnitId::from_bits(u64::MAX).expect("only 0 is no handle")
+}
+
 /// What a variable holds before it is set.
 pub(crate) fn blank(kind: Type) -> Value {
     match kind {

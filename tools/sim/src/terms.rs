@@ -3,7 +3,7 @@
 use ledger_compiler::internals::play;
 use ledger_vm::{Bundle, Order, QuestionId, UnitId, Value, format::TimeUnit, math};
 
-use crate::linked::{as_number, as_target, as_unit};
+use crate::linked::{as_number, as_target, as_unit, nobody};
 
 /// It owns the answers that an [`Order`] borrows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,10 +32,9 @@ pub(crate) fn order_from(
     results: &[Value],
     terms: &mut Terms,
 ) -> Order<'static> {
-    let nobody = UnitId::from_bits(u64::MAX).expect("only 0 is no handle");
     let (target, values) = results[1..].split_at(usize::from(written.target != play::Target::Nothing));
     terms.fill(bundle, &written.terms, values.iter().copied());
-    Order::new(as_unit(results[0]).unwrap_or(nobody), bundle.id_at(written.ability)).at(as_target(target.first()))
+    Order::new(as_unit(results[0]).unwrap_or_else(nobody), bundle.id_at(written.ability)).at(as_target(target.first()))
 }
 
 /// The ticks of a duration in time.

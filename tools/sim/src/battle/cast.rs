@@ -8,7 +8,7 @@ use ledger_vm::{Logging, UnitId, Value, World};
 use super::{Battle, game::Game, trial_seed};
 use crate::{
     Names,
-    linked::{Linked, as_unit},
+    linked::{Linked, as_unit, nobody},
     stage::Checked,
 };
 
@@ -53,7 +53,7 @@ impl Battle {
         match named {
             Some((_, member)) => member,
             None if self.opening.is_empty() || self.world.contains(side) => side,
-            None => UnitId::from_bits(u64::MAX).expect("only 0 is no handle"),
+            None => nobody(),
         }
     }
 

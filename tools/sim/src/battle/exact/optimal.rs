@@ -79,52 +79,52 @@ impl Values {
         }
     }
 
-    /// Takes in all that is known, and gives the question that has to be answered next, if any.
+    /// Gives the question that has to be answered next, if any.
     fn advance(&mut self, mover: &mut Mover<'_>, frame: &mut Frame) -> Solved<Option<Question>> {
+        let (&(_, round, goal), last_round) = (&frame.question, mover.battle.rounds);
+        let fate = if let Prospect::Fated(fate) = &frame.prospect { Some(&**fate) } else { None };
+        let (scene, winner) = match fate {
+            Some(Fate::NextRound(next)) if round >= last_round => (&next.scene, None),
+            Some(Fate::Over(scene, winner)) => (scene, *winner),
+            _ => return Ok(self.gather(frame, last_round).err()),
+        };
+        frame.answer.value = mover.score(scene, goal, Ending { winner, rounds: round })?;
+        Ok(None)
+    }
+
+    /// Takes in the values of what follows a position, up to the first that isn't known.
+    fn gather(&mut self, frame: &mut Frame, last_round: u32) -> Result<(), Question> {
         let Frame { question: (position, round, goal), prospect, done, answer } = frame;
         let (round, goal) = (*round, *goal);
-        let needed = (|| {
-            match prospect {
-                Prospect::Open(own, options) if *own != goal => {
-                    let option = self.find((position.clone(), round, *own))?.option;
-                    answer.value = self.take((options[option].clone(), round, goal))?;
+        match prospect {
+            Prospect::Open(own, options) if *own != goal => {
+                let option = self.find((position.clone(), round, *own))?.option;
+                answer.value = self.take((options[option].clone(), round, goal))?;
+            }
+            Prospect::Open(_, options) => {
+                let is_won = |value: &Mean| matches!(goal, Goal::Win(_)) && *value == Mean::of(Number::ONE.raw());
+                while let Some(option) = options.get(*done).filter(|_| !is_won(&answer.value)) {
+                    let value = self.take((option.clone(), round, goal))?;
+                    if *done == 0 || value > answer.value {
+                        *answer = Answer { value, option: *done };
+                    }
+                    *done += 1;
                 }
-                Prospect::Open(_, options) => {
-                    let is_won = |value: &Mean| matches!(goal, Goal::Win(_)) && *value == Mean::of(Number::ONE.raw());
-                    while let Some(option) = options.get(*done).filter(|_| !is_won(&answer.value)) {
-                        let value = self.take((option.clone(), round, goal))?;
-                        if *done == 0 || value > answer.value {
-                            *answer = Answer { value, option: *done };
-                        }
+            }
+            Prospect::Fated(fate) => match &**fate {
+                Fate::Forks(forks) => {
+                    for (next, odds) in &forks[*done..] {
+                        answer.value.add(&self.take((next.clone(), round, goal))?, odds);
                         *done += 1;
                     }
                 }
-                Prospect::Fated(fate) => match &**fate {
-                    Fate::Forks(forks) => {
-                        for (next, odds) in &forks[*done..] {
-                            answer.value.add(&self.take((next.clone(), round, goal))?, odds);
-                            *done += 1;
-                        }
-                    }
-                    Fate::NextRound(next) if round < mover.battle.rounds => {
-                        answer.value = self.take((next.clone(), round + 1, goal))?;
-                    }
-                    Fate::NextRound(_) | Fate::Over(..) => {}
-                },
-            }
-            Ok(())
-        })();
-        if let (Prospect::Fated(fate), Ok(())) = (prospect, &needed) {
-            let end = match &**fate {
-                Fate::NextRound(next) if round >= mover.battle.rounds => Some((&next.scene, None)),
-                Fate::Over(scene, winner) => Some((scene, *winner)),
-                _ => None,
-            };
-            if let Some((scene, winner)) = end {
-                answer.value = mover.score(scene, goal, Ending { winner, rounds: round })?;
-            }
+                Fate::NextRound(next) if round < last_round => {
+                    answer.value = self.take((next.clone(), round + 1, goal))?;
+                }
+                Fate::NextRound(_) | Fate::Over(..) => {}
+            },
         }
-        Ok(needed.err())
+        Ok(())
     }
 
     fn find(&self, question: Question) -> Result<&Answer, Question> {
