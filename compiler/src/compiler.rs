@@ -4,7 +4,9 @@ use std::{fmt, io, path::PathBuf, sync::Arc};
 
 use ledger_vm::Number;
 
-use crate::{Diagnostics, Files, sharing::Catalogs, sharing::NamedCatalog, symbols::Symbol, tables::Tables};
+use crate::{
+    Diagnostics, Files, model::MakeEdit, sharing::Catalogs, sharing::NamedCatalog, symbols::Symbol, tables::Tables,
+};
 
 /// Compiles catalogs and plays that it reads from a [`Files`].
 ///
@@ -30,13 +32,18 @@ pub(crate) struct Options {
     pub index: bool,
     pub constants: Vec<(String, Number)>,
     pub bases: Vec<(String, String, Number)>,
+    pub durations: Vec<(String, Number)>,
+    /// Each with its table, row and column.
+    pub cells: Vec<([String; 3], Number)>,
+    /// Each with the name that the line gives its unit.
+    pub makes: Vec<(String, MakeEdit)>,
     pub mods: Vec<PathBuf>,
     pub is_moddable: bool,
 }
 
 impl Options {
     pub fn has_overrides(&self) -> bool {
-        !self.constants.is_empty() || !self.bases.is_empty()
+        self.constants.len() + self.bases.len() + self.durations.len() + self.cells.len() > 0
     }
 }
 
@@ -61,6 +68,27 @@ impl<'f> Compiler<'f> {
     /// Acts as if `base stat value` were the last line of an archetype, so that its descendants inherit it.
     pub fn override_base(mut self, archetype: &str, stat: &str, value: Number) -> Self {
         self.options.bases.push((archetype.to_owned(), stat.to_owned(), value));
+        self
+    }
+
+    /// Gives a status's `lasts` line another amount, of the unit that it has.
+    #[doc(hidden)]
+    pub fn override_duration(mut self, status: &str, amount: Number) -> Self {
+        self.options.durations.push((status.to_owned(), amount));
+        self
+    }
+
+    /// Puts another number in the cell of a table, a row and a column.
+    #[doc(hidden)]
+    pub fn override_cell(mut self, cell: [&str; 3], value: Number) -> Self {
+        self.options.cells.push((cell.map(str::to_owned), value));
+        self
+    }
+
+    /// Changes each `make` step of a play file's `setup` and battles that gives its unit this name.
+    #[doc(hidden)]
+    pub fn edit_make(mut self, unit: &str, edit: MakeEdit) -> Self {
+        self.options.makes.push((unit.to_owned(), edit));
         self
     }
 

@@ -67,7 +67,7 @@ impl Compiler<'_> {
         };
         let nodes =
             expand::expand(&mut session, nodes.iter().collect(), Dialect::Play, &Constants::Known(&catalog.constants));
-        let nodes = Vec::from_iter(nodes.into_iter().copied());
+        let nodes = play::edit_makes(&arena, &Vec::from_iter(nodes.into_iter().copied()), &self.options.makes);
         let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, self.options.optimize);
         checker.files = Some(self.files);
         play::check_plays(&mut checker, &nodes, &mut file);
@@ -135,7 +135,11 @@ fn build(compiler: &Compiler<'_>, session: &mut Session<'_>, path: &Path, source
     session.kept.is_wanted = options.is_moddable;
     let mut program = includes::read(session, &files, (path, source), &mods);
     mods::replace_early(session, &mut program);
-    session.tables = Arc::new(sheets::read_tables(session, &files, &program.declarations));
+    let mut tables = sheets::read_tables(session, &files, &program.declarations);
+    if !session.sink.has_errors() {
+        options.cells.iter().try_for_each(|(cell, value)| tables.set(cell, *value)).map_err(Error::Override)?;
+    }
+    session.tables = Arc::new(tables);
     if let Some(path) = &session.kept.clash {
         return Err(Error::Override(format!("two files would be kept as `{path}`; rename one mod's folder")));
     }

@@ -42,6 +42,7 @@ pub mod internals {
         diagnostic::CODES,
         files::file_beside,
         functions::{FUNCTIONS, Function},
+        model::MakeEdit,
         sharing::{Catalogs, NamedCatalog},
         symbols::{Symbol, SymbolKind},
         syntax::{AGGREGATES, Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},

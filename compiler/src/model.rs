@@ -12,7 +12,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use ledger_vm::{
-    MapFact,
+    Map, MapFact, Number,
     format::{Script, TimeUnit, Type},
 };
 use num_bigint::{BigInt, BigUint};
@@ -127,7 +127,7 @@ pub enum Action {
         code: Code,
     },
     /// `map`, with each fact that it answers.
-    Map(Vec<(u16, MapFact)>),
+    Map(Arc<Map>, Vec<(u16, MapFact)>),
     /// `act`.
     Act(Order),
     /// `wait`, which gives the amount. The unit is never turns.
@@ -454,4 +454,24 @@ pub struct Expressions {
     pub catalog_path: PathBuf,
     /// Each with a script that gives a number or a condition.
     pub lines: Vec<(Line, Code)>,
+}
+
+/// A change to a `make` step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MakeEdit {
+    /// It makes this archetype instead.
+    Archetype(String),
+    /// Its `with` gives a stat or a pool this value.
+    Value(String, Number),
+    /// It gives a stat more.
+    Raise {
+        /// The stat.
+        stat: String,
+        /// What the unit has, unless the `with` says.
+        base: Number,
+        /// How much more.
+        by: Number,
+    },
+    /// The next step makes a thing of this archetype for the unit, in a zone or in none.
+    Add(String, Option<String>),
 }

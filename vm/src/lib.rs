@@ -63,7 +63,8 @@ pub use world::{
 #[doc(hidden)]
 pub mod internals {
     pub use crate::forecast::{
-        CUTOFFS, Chain, CrowdSum, Mean, Operation, Options, Progress, Snapshot, Transition, TransitionSystem, Weight,
+        CUTOFFS, Chain, Change, CrowdSum, Mean, Operation, Options, Progress, Snapshot, Transition, TransitionSystem,
+        Weight,
     };
     pub use crate::opponent::{Halving, ORDERS_IN_PLAYOUT, Picker, best_option};
     pub use crate::{

@@ -24,7 +24,7 @@ macro_rules! kinds {
 kinds! {
     Ordered Skipped Drew Entered Damaged PoolChanged Applied Removed Died Revived Made Unmade Moved TurnStarted TurnEnded
     Overran Cancelled Put Raised Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
-    Scheduled
+    Scheduled Given Overkill
 }
 
 /// The head of a record that stands for an event of [`Log::built`].
@@ -87,6 +87,8 @@ fn tags_of(head: i64) -> usize {
 }
 
 const BEFORE_DETAILS: u32 = EventKind::Lasts.bit() - 1;
+/// No level has the later kinds.
+const DETAILS: u32 = EventKind::Given.bit() - 1;
 
 fn detail_kind(head: i64) -> Option<EventKind> {
     EventKind::of(head).filter(|kind| kind.bit() > BEFORE_DETAILS)
@@ -111,7 +113,7 @@ impl Log {
             Logging::Off => 0,
             Logging::Events => BEFORE_DETAILS & !EventKind::Drew.bit(),
             Logging::EventsAndDraws => BEFORE_DETAILS,
-            Logging::Details => !0,
+            Logging::Details => DETAILS,
         });
     }
 
@@ -196,6 +198,11 @@ impl Log {
 }
 
 #[inline(always)]
+fn ability_of(head: i64, program: &Program) -> Option<crate::AbilityId> {
+    ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16))
+}
+
+#[inline(always)]
 fn tags(head: i64, program: &Program, own_tags: &[IdSet]) -> Tags {
     Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() }
 }
@@ -203,7 +210,7 @@ fn tags(head: i64, program: &Program, own_tags: &[IdSet]) -> Tags {
 #[inline(always)]
 fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], built: &[Event]) -> Event {
     let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
-    let ability = || ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16));
+    let ability = || ability_of(head, program);
     let (maybe, highest) = (handle(unit), unit as u64);
     let unit = || maybe.expect("a record of this kind names a unit");
     let Some(kind) = EventKind::of(head) else { return built[a as usize].clone() };
@@ -279,6 +286,10 @@ fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Program, own_ta
             let kept = a.hold(if id == 0 { math::STORED_LIMIT } else { math::COORDINATE_LIMIT });
             let line = (b != 0).then_some(SourceLine { file: (b >> 32) as u16, number: b as u32 });
             Event::Capped { unit: maybe, wanted: Number(a), kept: Number(kept), line }
+        }
+        EventKind::Overkill => {
+            let (tags, ability) = (tags(head, program, own_tags), ability_of(head, program));
+            Event::Overkill { victim: unit(), dealer: handle(a), amount: Number(b), tags, ability }
         }
         _ => unreachable!("{kind:?} is no detail"),
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ledger_vm::{
     Number,
-    format::{Catalog, Copies, Declaration, Follows, Lasts, Metric, Pool, Renew, Rules, Stat, Status, Type},
+    format::{Catalog, Copies, Declaration, Follows, Lasts, Metric, Pool, Renew, Rules, Stat, Status, TimeUnit, Type},
     limits, math,
 };
 
@@ -71,6 +71,7 @@ pub(crate) fn check_catalog<'a>(
     for (index, status) in declared.statuses.iter().enumerate() {
         checker.status_terms(index, status);
     }
+    let overridden_durations = checker.override_durations(options, &declared.statuses);
     checker.check_definitions(&declared.definitions);
 
     let mut dependencies = vec![Vec::new(); declared.stats.len() + declared.pools.len()];
@@ -98,7 +99,7 @@ pub(crate) fn check_catalog<'a>(
         checker.session.sink.forget(Code::Unused);
         return Ok(Build { catalog: checker.catalog.0.into_owned(), bytes: Vec::new() });
     }
-    overridden?;
+    overridden.and(overridden_durations)?;
     checker.check_unused();
     checker.catalog.definitions.append(&mut checker.curves.definitions);
     let names: Vec<_> = declared.archetypes.iter().map(|&(name, ..)| name).collect();
@@ -279,20 +280,41 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn apply_overrides(&self, options: &Options, archetypes: &mut [Written<'a>]) -> Result<(), String> {
-        let find = |kind: SymbolKind, name: &str| {
-            self.names.get_exactly(kind, &text::composed(name)).ok_or_else(|| {
-                let near = closest(name, self.names.of(&[kind])).map(|near| format!("; did you mean `{near}`?"));
-                format!("there is no {} called {}{}", kind.noun(), quoted(name), near.unwrap_or_default())
-            })
-        };
+        let find = |kind, name: &str| self.overridden(kind, name);
         for (name, _) in &options.constants {
             find(SymbolKind::Const, name)?;
         }
         for (archetype, stat, value) in &options.bases {
-            let bases = &mut archetypes[find(SymbolKind::Archetype, archetype)?.index].lines.bases;
-            bases.push((find(SymbolKind::Stat, stat)?.id(), math::stored(value.raw())));
+            let bases = &mut archetypes[find(SymbolKind::Archetype, archetype)?].lines.bases;
+            bases.push((find(SymbolKind::Stat, stat)? as u16, math::stored(value.raw())));
         }
         Ok(())
+    }
+
+    fn override_durations(&mut self, options: &Options, statuses: &[&Node<'a>]) -> Result<(), String> {
+        for (name, amount) in &options.durations {
+            let index = self.overridden(SymbolKind::Status, name)?;
+            let mut lines = statuses[index].block.iter();
+            let unit =
+                lines.find_map(|own| if let Line::Lasts(duration) = own.line { Some(duration.unit) } else { None });
+            let per_unit = if unit == Some(TimeUnit::Seconds) { self.catalog.rate } else { 1 };
+            let (Lasts::Turns(count) | Lasts::Ticks(count)) = &mut self.catalog.statuses[index].lasts else {
+                return Err(format!("{} has no `lasts` line with a duration", quoted(name)));
+            };
+            *count = math::count_up(amount.raw(), per_unit);
+            if *count < 1 {
+                return Err(format!("{} can't last {amount}: a duration is above 0", quoted(name)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The index of what an override names.
+    fn overridden(&self, kind: SymbolKind, name: &str) -> Result<usize, String> {
+        self.names.get_exactly(kind, &text::composed(name)).map(|entry| entry.index).ok_or_else(|| {
+            let near = closest(name, self.names.of(&[kind])).map(|near| format!("; did you mean `{near}`?"));
+            format!("there is no {} called {}{}", kind.noun(), quoted(name), near.unwrap_or_default())
+        })
     }
 
     /// A game can reach every other kind of name, so only these can be of no use.

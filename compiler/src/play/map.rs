@@ -62,7 +62,7 @@ impl<'a> Checker<'a, '_> {
                 answers.extend(answer.map(|answer| (entry.id(), answer)));
             }
         }
-        Some(Action::Map(answers))
+        Some(Action::Map(map?.into(), answers))
     }
 
     fn map_kind<T: Copy>(&mut self, kind: Name<'a>, kinds: &[(&str, T)]) -> Option<T> {

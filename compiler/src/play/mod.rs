@@ -2,11 +2,13 @@
 
 mod battle;
 mod crowds;
+mod edits;
 mod expect;
 mod map;
 mod plans;
 mod step;
 
+pub(crate) use edits::edit_makes;
 use ledger_vm::format::{Script, Type};
 
 use crate::{

@@ -7,10 +7,11 @@ pub(crate) mod workbook;
 
 use std::{ops::Range, sync::Arc};
 
+use ledger_vm::Number;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::cells::{Fault, is_digits, is_grouped, truth};
-use crate::{Source, text};
+use crate::{Source, diagnostic::wording::closest, diagnostic::wording::quoted, syntax::Key, text};
 
 /// A catalog's tables, which its plays read too.
 #[derive(Debug, Default)]
@@ -72,6 +73,33 @@ impl Tables {
     pub fn name_for(&self, text: &str) -> String {
         let text = text::composed(text);
         if self.written.contains(&*text) { text.into_owned() } else { made_name(&text) }
+    }
+
+    /// Puts a number in the cell of a table, a row and a column. A duration keeps its unit.
+    pub(crate) fn set(&mut self, [table, row, column]: &[String; 3], value: Number) -> Result<(), String> {
+        fn missing<'n>(what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> String {
+            let near = closest(name, known).map(|near| format!("; did you mean `{near}`?"));
+            format!("{what} called {}{}", quoted(name), near.unwrap_or_default())
+        }
+        let (name, row_name) = (text::composed(table), self.name_for(row));
+        let Some(Some(own)) = self.by_name.get_mut(&*name) else {
+            return Err(missing("there is no table", table, self.by_name.keys().map(String::as_str)));
+        };
+        let columns = own.columns.iter().map(|own| own.name.as_str());
+        let at = own.column(column).ok_or_else(|| missing(&format!("`{table}` has no column"), column, columns))?;
+        if at == own.name_column {
+            return Err(format!("`{column}` holds the names of the rows of `{table}`"));
+        }
+        let is_it = |other: &Row| other.cells[own.name_column].text == *row;
+        let found = own.rows.iter().position(is_it).or_else(|| own.rows.iter().position(|own| own.name == row_name));
+        let rows = own.rows.iter().map(|own| own.name.as_str());
+        let row = found.ok_or_else(|| missing(&format!("`{table}` has no row"), row, rows))?;
+        let cell = &mut own.rows[row].cells[at].text;
+        let unit = cell.trim_start_matches(|own: char| own.is_ascii_digit() || ".,".contains(own));
+        let is_unit = matches!(Key::of(unit.trim()), Some(Key::Seconds | Key::Ticks | Key::Turns));
+        let digits = value.to_string().replace('.', if own.has_decimal_commas { "," } else { "." });
+        *cell = digits + if is_unit { unit } else { "" };
+        Ok(())
     }
 }
 

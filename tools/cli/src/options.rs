@@ -44,7 +44,7 @@ pub struct LimitOptions {
     /// The steps that exact odds may take over all their paths [default: 100,000,000]
     #[arg(long, value_name = "N", value_parser = parse_limit)]
     forecast_steps: Option<u64>,
-    /// The blocks and steps of one `wait` or one battle [default: 50,000,000; `sim` and `tune` count no steps]
+    /// The blocks and steps of one `wait` or one battle [default: 50,000,000; a study counts no steps]
     #[arg(long, value_name = "N", value_parser = parse_limit)]
     play_limit: Option<u64>,
 }
@@ -81,11 +81,11 @@ pub fn parse_count(text: &str, most: u64) -> Result<u64, String> {
 }
 
 /// Mods for the catalog.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct ModOptions {
     /// Load a mod after the catalog; give it again for each further one, in order
     #[arg(long = "with", value_name = "MOD.ledger")]
-    mods: Vec<std::path::PathBuf>,
+    pub mods: Vec<std::path::PathBuf>,
 }
 
 impl ModOptions {

@@ -88,12 +88,22 @@ impl Names {
 
     /// Takes the world's events, as a sentence each.
     pub(crate) fn tell(&mut self, world: &mut World) -> Vec<String> {
+        let events = self.take_events(world);
+        self.sentences(&events)
+    }
+
+    /// Takes the world's events, and names the units that they make.
+    pub(crate) fn take_events(&mut self, world: &mut World) -> Vec<Event> {
         let events: Vec<Event> = world.drain_events().collect();
         for event in &events {
             if let Event::Made { unit, archetype, .. } = *event {
                 self.learn_made(unit, archetype);
             }
         }
+        events
+    }
+
+    pub(crate) fn sentences(&self, events: &[Event]) -> Vec<String> {
         events.iter().filter_map(|event| self.sentence(event)).collect()
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use ledger_vm::{
     BandOdds, Bounds, Distribution, ForecastError, Forecaster, Fraction, Measure, Number, PoolId, Refusal,
-    TableExplanation, Target, UnitId, format::Rules, format::When,
+    TableExplanation, Target, UnitId, format::Rules, format::When, internals::Change,
 };
 
 use crate::{Excess, Moment};
@@ -27,6 +27,10 @@ pub struct Outlook {
     pub pools: Vec<PoolOutlook>,
     /// Whether the order may change other pools than those.
     pub has_more_pools: bool,
+    /// The stats, statuses and places that it may change, by unit, [if they were asked for](Moment::with_changes).
+    pub changes: Vec<(UnitId, Change)>,
+    /// Whether it may change more of those.
+    pub has_more_changes: bool,
     /// If some pools were too wide, why the last was.
     pub excess: Option<Excess>,
 }
@@ -97,6 +101,14 @@ impl Moment {
         }
     }
 
+    /// Adds the stats, statuses and places to an outlook.
+    pub fn with_changes(&self, mut outlook: Outlook) -> Outlook {
+        let mut forecaster = self.context.forecaster(&self.span);
+        forecaster.set_horizon(self.horizon);
+        let found = forecaster.changes((&self.world, self.terms.on(self.order)), &mut outlook.changes, MOST_POOLS);
+        Outlook { has_more_changes: found.is_err() || outlook.changes.len() >= MOST_POOLS, ..outlook }
+    }
+
     /// Bounds on what an outlook lacks: the line's own odds, the bands, and the deaths of the target and of those whose life was too wide.
     pub fn bounds(&self, outlook: Option<&Outlook>) -> Vec<(String, Bounds)> {
         let (mut forecaster, world, order) =
@@ -145,7 +157,16 @@ impl Moment {
                 pools.push(PoolOutlook { unit, pool, now, after, death });
             }
         }
-        Ok(Outlook { bands, cancelled, tables, pools, has_more_pools, excess: None })
+        Ok(Outlook {
+            bands,
+            cancelled,
+            tables,
+            pools,
+            has_more_pools,
+            changes: Vec::new(),
+            has_more_changes: false,
+            excess: None,
+        })
     }
 }
 

@@ -21,6 +21,16 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
+/// A share as a percentage. Only what never or always happens is written as 0 or 100.
+pub fn percent(share: f64, places: usize) -> String {
+    let least = 10f64.powi(-(places as i32));
+    match share * 100.0 {
+        low if low > 0.0 && low < least / 2.0 => format!("<{least:.places$}%"),
+        high if high < 100.0 && high >= 100.0 - least / 2.0 => format!(">{:.places$}%", 100.0 - least),
+        share => format!("{share:.places$}%"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -429,6 +429,13 @@ impl Default for Catalog {
 }
 
 impl Catalog {
+    /// What an archetype grants, in a `while` or not, and what it lends as a thing. An ability may come twice.
+    pub fn grants_of(&self, archetype: usize) -> impl Iterator<Item = u16> {
+        let lent = self.lendings.iter().filter(move |own| usize::from(own.thing) == archetype).map(|own| &own.rules);
+        let all = lent.chain([&self.archetypes[archetype].rules]);
+        all.flat_map(|rules| rules.conditions.iter().flat_map(|own| &own.grants).chain(&rules.grants)).copied()
+    }
+
     /// The tag that is a status's own name.
     pub fn tag_of_status(&self, status: u16) -> u16 {
         self.tags.len() as u16 + status

@@ -111,7 +111,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// The copy whose block is running, unless it has ended.
-    fn own_copy(&self, unit: Slot) -> Option<Held> {
+    pub(super) fn own_copy(&self, unit: Slot) -> Option<Held> {
         let (holder, copy) = self.work.own_copies[usize::from(self.work.in_before && self.work.depth > 0)]?;
         self.store.find_copy(unit, copy).copied().filter(|held| holder == unit && !held.is_lent())
     }

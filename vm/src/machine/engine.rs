@@ -233,6 +233,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Weigh => self.charge(self.bulk(unit(0)).into())?,
             Routine::AtLine(line) => self.work.line = Some(line),
             Routine::CapPool(pool, line) => self.cap_pool(unit(0), pool, word(1), line),
+            Routine::LogGiven(pool) => self.log_given([unit(0), unit(1)], pool, word(2), word(3)),
             // A head may yet be refused, and then nothing has happened.
             Routine::CapCoordinate(_) if self.work.in_head => {}
             Routine::CapCoordinate(line) => self.note_capped(unit(0), word(1), math::COORDINATE_LIMIT, Some(line)),
@@ -280,6 +281,24 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// Logs an event that tells only of its unit.
     pub fn note(&mut self, kind: EventKind, unit: Slot) {
         self.log(kind, unit, |_, unit| Entry::new(0, unit, 0, 0));
+    }
+
+    #[inline(never)]
+    fn log_given(&mut self, [unit, holder]: [Slot; 2], pool: u16, gain: i64, given: i64) {
+        let Some(handle) = self.store.handle(unit).filter(|_| given > 0) else { return };
+        let (program, ability) = (self.program, self.running_ability());
+        let copy = self.own_copy(holder).filter(|_| ability == 0);
+        let giver = copy.filter(|_| unit == holder).map_or(holder, |held| self.store.resolve(held.source));
+        let event = crate::Event::Given {
+            unit: handle,
+            pool: program.id(pool),
+            giver: self.store.present_handle(giver),
+            amount: crate::Number(gain),
+            wasted: crate::Number(given - gain),
+            ability: (ability > 0).then(|| program.id(ability as u16 - 1)),
+            status: copy.map(|held| program.id(held.status)),
+        };
+        self.work.log.push_built(event, 0);
     }
 
     /// The bits of a unit's handle; 0 if it is gone.

@@ -38,12 +38,18 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
         None => drain(engine, [victim, amount], pools)?,
     };
     let is_hurt = lost.is_above(0);
-    log(engine, EventKind::Damaged, is_hurt, |engine| {
+    let blow = |engine: &mut E, amount| {
         let dealer = engine.or_none(dealer);
         let [victim, dealer] = [engine.read(victim, Field::Handle), engine.read(dealer, Field::Handle)];
-        Entry { ability: engine.running_ability(), tags, ..Entry::new(0, victim, dealer, lost) }
+        Entry { ability: engine.running_ability(), tags, ..Entry::new(0, victim, dealer, amount) }
+    };
+    log(engine, EventKind::Damaged, is_hurt, |engine| blow(engine, lost))?;
+    let has_died = engine.seldom(is_emptied, 0.into(), |engine| {
+        let life = engine.program().layout.damage.last();
+        let excess = life.map_or(0.into(), |life| life.portion(amount.minus(lost)));
+        log(engine, EventKind::Overkill, excess.is_above(0), |engine| blow(engine, excess))?;
+        engine.call(Routine::Die, &[victim, dealer])
     })?;
-    let has_died = engine.seldom(is_emptied, 0.into(), |engine| engine.call(Routine::Die, &[victim, dealer]))?;
     // One test stands for four, in an engine that knows its answer by now.
     let (of_dealer, of_victim) = ([When::Dealt, When::Hit], [When::Damaged, When::Struck]);
     let is_unheard = engine.skips(is_hurt.not()) && !engine.program().hears_hits

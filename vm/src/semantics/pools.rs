@@ -82,10 +82,12 @@ fn held_to_max<'p, W: Word>(
     Ok(to.at_most(pool_max(engine, unit, pool)))
 }
 
+/// `give`; or with no amount, `fill`.
+#[inline(always)]
 pub fn raise_pool<'p, W: Word>(
     engine: &mut impl Engine<'p, Word = W>,
     (pool, unit): Of<W>,
-    by: W,
+    (by, holder): (Option<W>, W),
     line: impl Line,
 ) -> Flow {
     change_pool!(
@@ -93,7 +95,14 @@ pub fn raise_pool<'p, W: Word>(
         pool,
         unit,
         0.into(),
-        |old| held_to_max(engine, (pool, unit), old.plus(pool.portion(by)), line)?,
+        |old| {
+            let given = by.map(|by| pool.portion(by));
+            let new = held_to_max(engine, (pool, unit), given.map_or(STORED_LIMIT.into(), |by| old.plus(by)), line)?;
+            let (is_logged, told) =
+                (engine.is_logging(EventKind::Given), [unit, holder, new.minus(old), given.unwrap_or(new)]);
+            engine.seldom(is_logged, 0.into(), |engine| engine.call(Routine::LogGiven(pool.index), &told))?;
+            new
+        },
         true
     )
 }

@@ -234,6 +234,8 @@ pub enum Routine {
     AtLine(Location),
     /// Unit, value. It has tried to put that in this pool.
     CapPool(u16, Option<Location>),
+    /// Unit, holder, what this pool is about to gain, and what it was given.
+    LogGiven(u16),
     /// Unit, value. It has tried to use that as a coordinate.
     CapCoordinate(Location),
     /// Overruns, unless that can wait.

@@ -309,7 +309,9 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::SetOwner { thing, owner } => run!(|engine, thing, owner| engine.call(Routine::SetOwner, &[thing, owner])?),
         Instr::GivePool { unit, pool, amount } => {
             let line = line!();
-            run!(|engine, unit, amount| raise_pool(engine, (engine.program().pool(pool), unit), amount, || Some(line()))?)
+            run!(|engine, unit, holder, amount| {
+                raise_pool(engine, (engine.program().pool(pool), unit), (Some(amount), holder), || Some(line()))?
+            })
         }
         Instr::TakePool { unit, pool, amount } => run!(|engine, unit, holder, amount| {
             let pool = engine.program().pool(pool);
@@ -321,8 +323,8 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
                 set_pool(engine, (engine.program().pool(pool), unit), [value, holder], || Some(line()))?
             })
         }
-        Instr::Fill { unit, pool } => run!(|engine, unit| {
-            set_pool(engine, (engine.program().pool(pool), unit), [math::STORED_LIMIT.into(), none], || None)?
+        Instr::Fill { unit, pool } => run!(|engine, unit, holder| {
+            raise_pool(engine, (engine.program().pool(pool), unit), (None, holder), || None)?
         }),
         Instr::GiveStat { unit, stat, amount } => {
             let line = line!();

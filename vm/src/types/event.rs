@@ -127,6 +127,22 @@ pub enum Event {
         from_owner: Option<UnitId>,
         from_zone: Option<crate::ZoneId>,
     },
+    /// A `give` or a `fill` is about to raise a pool by `amount`, and the pool has no room for the `wasted` rest. A `fill` gives a
+    /// whole max. The `giver` is the block's `holder`; but what a `status` gives its own holder comes from its source. No level of
+    /// [`Logging`] has this event or those below.
+    #[non_exhaustive]
+    Given {
+        unit: UnitId,
+        pool: PoolId,
+        giver: Option<UnitId>,
+        amount: Number,
+        wasted: Number,
+        ability: Option<AbilityId>,
+        status: Option<StatusId>,
+    },
+    /// The damage that has just emptied the victim's life pool was `amount` more than its pools held.
+    #[non_exhaustive]
+    Overkill { victim: UnitId, dealer: Option<UnitId>, amount: Number, tags: Tags, ability: Option<AbilityId> },
 }
 
 /// Why a trigger or a queued order doesn't run.

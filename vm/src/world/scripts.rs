@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::machine::{Driver, LiveMachine, Machine, append_dice};
 use crate::state::{KEPT_HANDFUL, NONE, Slot, Store};
-use crate::{Error, Kind, Point, Target, UnitId, Value, bundle::Script, format::Type, format::input};
+use crate::{Error, Kind, Point, Refusal, Target, UnitId, Value, bundle::Script, format::Type, format::input};
 use crate::{semantics::Flow, semantics::check_cost};
 
 impl Script {
@@ -47,6 +47,21 @@ impl Script {
             Some(Type::Place) => Point::from_place(results[1]).map_or(Target::Nothing, Target::Point),
             _ => Target::Nothing,
         }))
+    }
+
+    #[inline(always)]
+    fn is_too_dear(&self, machine: &mut LiveMachine, actor: Slot) -> bool {
+        self.costs.iter().any(|(pool, least)| check_cost(machine, actor.into(), pool, *least).is_err())
+    }
+
+    #[inline(always)]
+    fn is_cooling(&self, machine: &LiveMachine, actor: Slot) -> bool {
+        self.cooldown.is_some_and(|ability| machine.store.cooldown(actor, ability).is_some())
+    }
+
+    /// Whether it neither draws nor changes anything.
+    pub fn only_reads(&self) -> bool {
+        self.only_reads
     }
 
     fn kinds(&self) -> &[Type] {
@@ -95,6 +110,16 @@ impl World {
             .map(|(&kind, &bits)| self.state().to_value(kind, bits))
     }
 
+    /// The refusal for which [`follow_plan`](Self::follow_plan) would pass over a line, if any.
+    #[doc(hidden)]
+    pub fn sure_refusal(&mut self, actor: UnitId, line: &Script) -> Option<Refusal> {
+        let actor = self.slot(actor).ok()?;
+        self.run(|machine| match line.is_cooling(machine, actor) {
+            true => Some(Refusal::OnCooldown),
+            false => line.is_too_dear(machine, actor).then_some(Refusal::CannotAfford),
+        })
+    }
+
     /// The first of a plan's `lines` whose condition holds for a living unit, with its target; or the one that overran.
     /// It adds to `cost` the steps and the work that they took.
     #[doc(hidden)]
@@ -110,9 +135,7 @@ impl World {
             let actor = Some(machine.store.resolve(actor.to_bits())).filter(|&unit| machine.store.is_alive(unit))?;
             for (index, line) in lines.iter().map(AsRef::as_ref).enumerate() {
                 // Most turns end with every line so. Plan lines don't draw, so their targets needn't be found.
-                if line.costs.iter().any(|(pool, least)| check_cost(machine, actor.into(), pool, *least).is_err())
-                    || line.cooldown.is_some_and(|ability| machine.store.cooldown(actor, ability).is_some())
-                {
+                if line.is_too_dear(machine, actor) || line.is_cooling(machine, actor) {
                     continue;
                 }
                 let Ok(target) = line.pick(machine, actor, variables) else {

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod compare;
 mod completions;
 mod doc;
 mod dump;
@@ -12,6 +13,7 @@ mod merge;
 mod new;
 mod odds;
 mod play;
+mod rank;
 mod sim;
 mod strings;
 mod tune;
@@ -42,6 +44,8 @@ pub enum Ledger {
     Odds(odds::Arguments),
     Sim(sim::Arguments),
     Tune(tune::Arguments),
+    Compare(compare::Arguments),
+    Rank(rank::Arguments),
     Merge(merge::Arguments),
     Fmt(fmt::Arguments),
     Completions(completions::Arguments),
@@ -59,6 +63,8 @@ impl Ledger {
             Self::Odds(arguments) => odds::run(&arguments),
             Self::Sim(arguments) => sim::run(&arguments),
             Self::Tune(arguments) => tune::run(&arguments),
+            Self::Compare(arguments) => compare::run(&arguments),
+            Self::Rank(arguments) => rank::run(&arguments),
             Self::Merge(arguments) => merge::run(&arguments),
             Self::Fmt(arguments) => fmt::run(&arguments),
             Self::Completions(arguments) => completions::run(&arguments),

@@ -2,22 +2,23 @@
 
 use ledger_sim::{
     battle::{Battle, Unsolved},
-    study::{self, Axis, Findings, ReplayedRound, Setting, Shard},
-    wording::{counted, listed},
+    study::{self, Axis, Findings, MOST_TRIALS, Passage, Setting, Shard},
+    wording::listed,
 };
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{
     json,
-    lab::{self, Lab, Outputs, Playing, Progress, Study, shards::Part},
-    options::LimitOptions,
-    output::{BOLD, DIM, excess_text, plain, say},
+    lab::{self, Lab, Outputs, Playing, Progress, Study, film, markup, shards::Part},
+    options::{self, LimitOptions},
+    output::{BOLD, DIM, plain, say},
     status::{Fault, Status},
 };
 
 /// This many trials of a small battle take about as long as preparing it.
 const QUICK_TRIALS: u64 = 200;
+const DETAILED_TRIALS: u64 = 1_000;
 
 /// Play battles many times: who wins, how often, and why
 #[derive(Debug, clap::Args)]
@@ -29,7 +30,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     playing: Playing,
-    /// Sweep an archetype's base or a const: Soldier.Aim=60..90:5, or Bonus=1,2,5. Twice gives a grid
+    /// Sweep a const, Archetype.Stat, unit.Stat, Status.lasts or Table.Row.Column: Soldier.Aim=60..90:5, or Bonus=1,2,5. Twice gives a grid
     #[arg(long, value_name = "NAME=FROM..TO:STEP")]
     vary: Vec<Axis>,
     /// Solve for the true odds, as fractions, if the battle is small enough
@@ -38,8 +39,11 @@ pub struct Arguments {
     /// With --exact, give sure bounds on the odds of a battle that is too wide
     #[arg(long, requires = "exact")]
     bounds: bool,
-    /// Tell this trial blow by blow
-    #[arg(long, value_name = "K", conflicts_with_all = ["csv", "html"])]
+    /// Measure damage, healing, statuses and pools in the first N trials [default: 1000; in a sweep, 0]
+    #[arg(long, value_name = "N", value_parser = parse_detail, conflicts_with_all = ["exact", "replay"])]
+    detail: Option<u64>,
+    /// Tell this trial blow by blow; with --html, on a page that steps through it
+    #[arg(long, value_name = "K", conflicts_with = "csv")]
     replay: Option<u64>,
     /// Play only part I of N, and print it for `ledger merge`
     #[arg(long, value_name = "I/N", conflicts_with_all = ["replay", "precision", "csv", "html"])]
@@ -48,6 +52,10 @@ pub struct Arguments {
     outputs: Outputs,
     #[command(flatten)]
     limits: LimitOptions,
+}
+
+fn parse_detail(text: &str) -> Result<u64, String> {
+    if text == "0" { Ok(0) } else { options::parse_count(text, MOST_TRIALS) }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
@@ -67,20 +75,30 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     }
 
     let mut sampling = arguments.playing.sampling();
+    sampling.detailed = arguments.detail.unwrap_or(if points.len() == 1 { DETAILED_TRIALS } else { 0 });
     let all_trials = sampling.trials.end - 1;
     if let Some(shard) = arguments.shard {
         sampling.trials = shard.trials(all_trials);
     }
     let progress = Progress::start();
-    let failed = |at: usize, battle: &Battle, failure: Box<_>| lab::failed(battle.title(), &points[at], &failure);
+    let failed =
+        |at: usize, battle: &Battle, failure: Box<_>| lab::failed(battle.title(), &lab::with(&points[at]), &failure);
     let tallies = sampling.sweep([points.len(), study.titles.len()], |at| lab.prepare(&points[at]), failed, &progress);
     let (interrupted, tallies) = (progress.finish(), tallies?);
+    let is_filmed =
+        sampling.trials.contains(&1) && !interrupted && (arguments.outputs.wants_page() || arguments.shard.is_some());
+    let films = match &points[..] {
+        [settings] if is_filmed => lab.prepare(settings)?.iter().map(|battle| battle.film(sampling.seed, 1)).collect(),
+        _ => Vec::new(),
+    };
     // The study has its own copy, and the report of a large sweep can use the room.
     drop(points);
     let Some(shard) = arguments.shard else {
-        return arguments.outputs.deliver_study(&study.report_tallies(tallies, interrupted));
+        return arguments.outputs.deliver_study(&study.report_tallies(tallies, interrupted).with_films(films));
     };
-    Part::new(&lab, shard, all_trials, study, tallies, interrupted).print();
+    let mut part = Part::new(&lab, shard, [all_trials, sampling.detailed], study, tallies, interrupted);
+    part.films = films;
+    part.print();
     Ok(if interrupted { Status::Interrupted } else { Status::Passed })
 }
 
@@ -99,7 +117,8 @@ fn solve(lab: &Lab, points: &[Vec<Setting>], may_bound: bool) -> Result<Vec<Find
                     Err(Unsolved::TooWide(_)) if may_bound => battle.bounded_findings(),
                     findings => findings,
                 };
-                findings.map_err(|why| unsolved(battle.title(), settings, why))
+                findings
+                    .map_err(|why| lab::unsolved(battle, &lab::with(settings), ", and --bounds gives sure bounds", why))
             };
             for solved in round.par_iter().map(solve).collect::<Vec<_>>() {
                 all.push(solved?);
@@ -107,21 +126,6 @@ fn solve(lab: &Lab, points: &[Vec<Setting>], may_bound: bool) -> Result<Vec<Find
         }
     }
     Ok(all)
-}
-
-fn unsolved(title: &str, settings: &[Setting], why: Unsolved) -> Fault {
-    match why {
-        Unsolved::Failed(failure) => lab::failed(title, settings, &failure),
-        Unsolved::TooWide(mut excess) => {
-            excess.hint += ". With --bounds it gets sure bounds, and without --exact it is sampled, to any --precision";
-            Fault::content(format!(
-                "battle \"{}\" is TooWide{}: it can go too many ways to count, or can overrun\n{}",
-                plain(title),
-                lab::with(settings),
-                anstream::adapter::strip_str(excess_text(&excess).trim_end())
-            ))
-        }
-    }
 }
 
 fn replay(arguments: &Arguments, lab: &Lab, points: &[Vec<Setting>], trial: u64) -> Result<Status, Fault> {
@@ -146,24 +150,29 @@ fn replay(arguments: &Arguments, lab: &Lab, points: &[Vec<Setting>], trial: u64)
         replay
     } else {
         say!("{BOLD}battle \"{}\"{BOLD:#}\ntrial {trial}, seed {seed}", plain(battle.title()));
-        let replay = battle.replay(seed, trial, print_round);
+        let mut heading = String::new();
+        let replay = battle.story(seed, trial, |passage| print_passage(passage, &mut heading));
         if replay.failure.is_none() {
-            let winner = plain(replay.winner.as_deref().unwrap_or("nobody"));
             let survivors = if replay.survivors.is_empty() { "none".to_owned() } else { listed(&replay.survivors) };
-            say!("\n{BOLD}won by {winner} after {}{BOLD:#}", counted(replay.rounds, "round"));
+            say!("\n{BOLD}{}{BOLD:#}", plain(replay.verdict()));
             say!("survivors: {}", plain(survivors));
         }
         replay
     };
-    replay.failure.map_or(Ok(Status::Passed), |failure| Err(lab::failed(battle.title(), settings, &failure)))
+    arguments.outputs.write_page(|| {
+        let method = format!("trial {trial}, seed {seed}{}", lab::with(settings));
+        let section = markup::section([battle.title(), &method, ""], film::card(&battle.film(seed, trial), 0));
+        markup::page(battle.title(), &lab.file_name(), false, section)
+    })?;
+    replay
+        .failure
+        .map_or(Ok(Status::Passed), |failure| Err(lab::failed(battle.title(), &lab::with(settings), &failure)))
 }
 
-fn print_round(round: ReplayedRound) {
-    let head = if round.round == 0 { "each trial".to_owned() } else { format!("round {}", round.round) };
-    let mut text = format!("\n{BOLD}{head}{BOLD:#}");
-    for (first, rest) in round.moves.iter().filter_map(|events| events.split_first()) {
-        text += &format!("\n  {}", plain(first));
-        text.extend(rest.iter().map(|event| format!("\n    {DIM}{}{DIM:#}", plain(event))));
-    }
+fn print_passage(Passage { heading, head, details }: Passage, latest_heading: &mut String) {
+    let mut text = if heading == *latest_heading { String::new() } else { format!("\n{BOLD}{heading}{BOLD:#}\n") };
+    text += &format!("  {}", plain(head));
+    text.extend(details.iter().map(|event| format!("\n    {DIM}{}{DIM:#}", plain(event))));
     say!("{text}");
+    *latest_heading = heading;
 }

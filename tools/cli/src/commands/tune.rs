@@ -4,38 +4,38 @@ use std::collections::BTreeMap;
 
 use ledger_sim::{
     battle::Observer,
-    study::{self, Axis, Findings, Odds, Probe, ReportFindings, Setting, Tuned},
-    wording::listed,
+    study::{self, Axis, Findings, Fitted, Odds, Probe, ReportFindings, Setting, Tuned},
+    wording::{counted, listed, percent},
 };
 use ledger_vm::Number;
 
 use crate::{
-    lab::{self, Aim, Goal, Lab, Outputs, Playing, Progress, Report, Study, percent, reports, with_interval},
+    lab::{self, Aim, Goal, Lab, Outputs, Playing, Progress, Report, Study, reports, with_interval},
     options::LimitOptions,
     output::{BAD, BOLD, GOOD, plain, say},
     status::{Fault, Status},
 };
 
-/// Find the value of a number at which a side wins as often as you want, or a report has the mean that you want
+/// Find the values of numbers at which sides win as often as you want, and reports have the means that you want
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   ledger tune battles.play --battle ambush --vary Soldier.Aim=40..100 --win squad=50%
-  ledger tune battles.play --battle ambush --vary Soldier.Aim=40..100 --report 'health left=6'
+  ledger tune battles.play --vary Soldier.Aim=40..100 --vary Brute.MaxHealth=5..30 --win squad=65% --report 'health left=6'
 
-It exits with 1 if no value in the range gives that.")]
+It exits with 1 if it finds no values in the ranges that give that.")]
 pub struct Arguments {
     #[command(flatten)]
     playing: Playing,
-    /// An archetype's base or a const, and where to look; :STEP keeps to those values
-    #[arg(long, value_name = "NAME=FROM..TO")]
-    vary: Axis,
-    /// A side, and how often it should win
+    /// A number as `sim --vary` names it, and where to look; :STEP keeps to those values. Give it again for each other
+    #[arg(long, value_name = "NAME=FROM..TO", required = true)]
+    vary: Vec<Axis>,
+    /// A side, and how often it should win. Give it again for each other
     #[arg(long, value_name = "SIDE=ODDS", value_parser = parse_win, required_unless_present = "report")]
-    win: Option<Aim>,
-    /// The title of a `report` line, and the mean that it should have
-    #[arg(long, value_name = "TITLE=MEAN", value_parser = parse_report, conflicts_with = "win")]
-    report: Option<Aim>,
+    win: Vec<Aim>,
+    /// The title of a `report` line, and the mean that it should have. Give it again for each other
+    #[arg(long, value_name = "TITLE=MEAN", value_parser = parse_report)]
+    report: Vec<Aim>,
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
@@ -55,9 +55,42 @@ fn parse_report(text: &str) -> Result<Aim, &'static str> {
     text.rsplit_once('=').and_then(aim).ok_or("write a report's title and a number, such as 'health left=6'")
 }
 
-impl Arguments {
-    fn aim(&self) -> &Aim {
-        self.win.as_ref().or(self.report.as_ref()).expect("one is required")
+impl Aim {
+    fn wanted(&self) -> f64 {
+        let (Self::Win { odds: wanted, .. } | Self::Report { mean: wanted, .. }) = *self;
+        wanted
+    }
+
+    fn report<'f>(&self, findings: &'f Findings) -> Option<&'f ReportFindings> {
+        findings.reports.iter().find(|own| matches!(self, Self::Report { report, .. } if *report == own.title))
+    }
+
+    /// The side's odds, or the report's mean with its interval.
+    fn found(&self, findings: &Findings) -> Odds {
+        let of_side = findings.sides.iter().find(|own| matches!(self, Self::Win { side, .. } if *side == own.name));
+        let of_report =
+            |own: &ReportFindings| Odds { odds: own.mean, low: own.low, high: own.high, count: None, exact: None };
+        of_side
+            .map(|own| own.wins.clone())
+            .or(self.report(findings).map(of_report))
+            .unwrap_or_else(|| Odds::sampled(0, 0))
+    }
+
+    /// Whom it is about, and what it wants.
+    fn words(&self) -> [String; 2] {
+        let number = |value: f64| Number::from_f64(value).unwrap_or_default();
+        match self {
+            Self::Win { side, odds } => [side.clone(), format!("{}%", number(odds * 100.0))],
+            Self::Report { report, mean } => [format!("\"{report}\" a mean of"), number(*mean).to_string()],
+        }
+    }
+
+    /// What was found, with its interval.
+    fn in_full(&self, findings: &Findings) -> String {
+        match self.report(findings) {
+            Some(own) => format!("{} ({})", reports::shown(own, own.mean), reports::interval(own)),
+            None => with_interval(&self.found(findings)),
+        }
     }
 }
 
@@ -66,119 +99,160 @@ enum Stop {
     Fault(Fault),
 }
 
+struct Tuner<'t> {
+    arguments: &'t Arguments,
+    lab: &'t Lab,
+    aims: Vec<Aim>,
+    progress: Progress,
+    tried: BTreeMap<Vec<Number>, Findings>,
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    let axes = &arguments.vary;
+    if let Some(twice) = axes.iter().enumerate().find(|&(at, axis)| axes[..at].iter().any(|own| own.knob == axis.knob))
+    {
+        return Err(Fault::usage(format!("--vary: {} is varied twice", twice.1.knob)));
+    }
     let lab = arguments.playing.open(arguments.limits)?;
     lab.require_one_battle("tuning")?;
     arguments.outputs.check(&lab.inputs)?;
-    let setting = |value| vec![Setting { knob: arguments.vary.knob.clone(), value }];
-
-    let progress = Progress::start();
-    let mut tried = BTreeMap::new();
-    let (Aim::Win { odds: wanted, .. } | Aim::Report { mean: wanted, .. }) = *arguments.aim();
-    let tuned = study::tune(&arguments.vary, wanted, |value| {
-        let (odds, findings) = sample(arguments, &lab, &setting(value), &progress).map_err(Stop::Fault)?;
-        tried.insert(value, findings);
-        if progress.should_stop() { Err(Stop::Interrupted) } else { Ok(odds) }
-    });
-    let interrupted = progress.finish();
-    let tuned = match tuned {
-        Ok(tuned) => Some(tuned),
-        Err(Stop::Interrupted) => None,
+    let aims = [&arguments.win[..], &arguments.report].concat();
+    let mut tuner = Tuner { arguments, lab: &lab, aims, progress: Progress::start(), tried: BTreeMap::new() };
+    let goal = match tuner.search() {
+        Ok(goal) => goal,
+        Err(Stop::Interrupted) => tuner.goal(None, vec!["Interrupted before a value was found.".to_owned()]),
         Err(Stop::Fault(fault)) => return Err(fault),
     };
-
-    let points: Vec<_> = tried.keys().map(|&value| setting(value)).collect();
-    let goal = goal(arguments, tuned.as_ref(), &tried);
-    let status = Status::passed_if(goal.found);
-    let report = Study::new(&lab, arguments.playing.seed, &points).report(tried.into_values(), interrupted);
+    let points = Vec::from_iter(tuner.tried.keys().map(|values| tuner.settings(values)));
+    let (status, interrupted) = (Status::passed_if(goal.found), tuner.progress.finish());
+    let report = Study::new(&lab, arguments.playing.seed, &points).report(tuner.tried.into_values(), interrupted);
     Ok(status.max(arguments.outputs.deliver(&Report { tune: Some(goal), ..report }, print)?))
 }
 
-fn sample(
-    arguments: &Arguments,
-    lab: &Lab,
-    settings: &[Setting],
-    progress: &Progress,
-) -> Result<(Odds, Findings), Fault> {
-    let battles = lab.prepare(settings)?;
-    let (flag, kind, name, known) = match arguments.aim() {
-        Aim::Win { side, .. } => ("--win", "side", side, battles[0].side_names()),
-        Aim::Report { report, .. } => ("--report", "report", report, battles[0].report_titles()),
-    };
-    if !known.contains(&name.as_str()) {
-        let known =
-            if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", plain(listed(known))) };
-        return Err(Fault::usage(format!("{flag}: the battle has no {kind} named `{name}`; {known}")));
+impl Tuner<'_> {
+    fn search(&mut self) -> Result<Goal, Stop> {
+        let (axes, goals) = (&self.arguments.vary, Vec::from_iter(self.aims.iter().map(Aim::wanted)));
+        if let ([axis], [goal]) = (&axes[..], &goals[..]) {
+            let tuned = study::tune(axis, *goal, |value| Ok(self.sample(&[value])?.swap_remove(0)))?;
+            return Ok(self.goal_of_one(axis, &tuned));
+        }
+        let fitted = study::fit(axes, &goals, |values| self.sample(values))?;
+        Ok(self.goal_of_many(&fitted))
     }
-    progress.label(plain(&settings[0]).to_string());
-    let tallies = arguments.playing.sampling().run(&battles, progress);
-    let findings = tallies.map_err(|(_, failure)| lab::failed(battles[0].title(), settings, &failure))?[0].findings();
-    let odds = match arguments.aim() {
-        Aim::Win { .. } => findings.sides.iter().find(|own| own.name == *name).map(|own| own.wins.clone()),
-        Aim::Report { .. } => (findings.reports.iter().find(|own| own.title == *name)).map(|own| Odds {
-            odds: own.mean,
-            low: own.low,
-            high: own.high,
-            count: None,
-            exact: None,
-        }),
-    };
-    Ok((odds.unwrap_or_else(|| Odds::sampled(0, 0)), findings))
-}
 
-fn goal(arguments: &Arguments, tuned: Option<&Tuned>, tried: &BTreeMap<Number, Findings>) -> Goal {
-    let (Axis { knob, low, high, .. }, aim) = (&arguments.vary, arguments.aim());
-    let number = |value: f64| Number::from_f64(value).unwrap_or_default();
-    let (whom, wanted, [reaches, jumps, are]) = match aim {
-        Aim::Win { side, odds } => {
-            (side.clone(), format!("{}%", number(odds * 100.0)), ["odds reach", "odds jump", "they are"])
+    fn settings(&self, values: &[Number]) -> Vec<Setting> {
+        self.arguments
+            .vary
+            .iter()
+            .zip(values)
+            .map(|(axis, &value)| Setting { knob: axis.knob.clone(), value })
+            .collect()
+    }
+
+    fn sample(&mut self, values: &[Number]) -> Result<Vec<Odds>, Stop> {
+        let findings = self.play(&self.settings(values)).map_err(Stop::Fault)?;
+        let found = self.aims.iter().map(|aim| aim.found(&findings)).collect();
+        self.tried.insert(values.to_vec(), findings);
+        if self.progress.should_stop() { Err(Stop::Interrupted) } else { Ok(found) }
+    }
+
+    fn play(&self, settings: &[Setting]) -> Result<Findings, Fault> {
+        let battles = self.lab.prepare(settings)?;
+        for aim in &self.aims {
+            let (flag, what, name, known) = match aim {
+                Aim::Win { side, .. } => ("--win", "the battle has no side", side, battles[0].side_names()),
+                Aim::Report { report, .. } => {
+                    ("--report", "the battle has no report", report, battles[0].report_titles())
+                }
+            };
+            if !known.contains(&name.as_str()) {
+                return Err(lab::unknown(flag, what, name, known));
+            }
         }
-        Aim::Report { report, mean } => {
-            (format!("\"{report}\" a mean of"), number(*mean).to_string(), ["mean reaches", "mean jumps", "it is"])
+        self.progress.label(plain(listed(settings)).to_string());
+        let tallies = self.arguments.playing.sampling().run(&battles, &self.progress);
+        Ok(tallies.map_err(|(_, failure)| lab::failed(battles[0].title(), &lab::with(settings), &failure))?[0]
+            .findings())
+    }
+
+    fn goal(&self, found: Option<&[Number]>, verdict: Vec<String>) -> Goal {
+        let settings = self.settings(found.unwrap_or_default());
+        Goal {
+            aim: self.aims[0].clone(),
+            goals: self.aims.clone(),
+            values: settings.iter().map(|own| (own.knob.to_string(), own.value.to_f64())).collect(),
+            found: found.is_some(),
+            value: if let Some([only]) = found { Some(only.to_f64()) } else { None },
+            low: None,
+            high: None,
+            verdict,
         }
-    };
-    let report_at = |probe: &Probe| {
-        let is_it = |own: &&ReportFindings| matches!(aim, Aim::Report { report, .. } if *report == own.title);
-        tried[&probe.value].reports.iter().find(is_it)
-    };
-    let in_full = |probe: &Probe| match report_at(probe) {
-        Some(own) => format!("{} ({})", reports::shown(own, own.mean), reports::interval(own)),
-        None => with_interval(&probe.odds),
-    };
-    let at = |probe: &Probe| {
-        let shown = report_at(probe).map_or_else(|| percent(probe.odds.odds, 1), |own| reports::shown(own, own.mean));
-        format!("{shown} at {}", probe.value)
-    };
-    let none = format!("No value of {knob} from {low} to {high} gives {whom} {wanted}.");
-    let verdict = match tuned {
-        Some(Tuned::Found { best, between: [low, high] }) => vec![
-            format!("{knob} = {} gives {whom} {}.", best.value, in_full(best)),
+    }
+
+    fn goal_of_one(&self, Axis { knob, low, high, .. }: &Axis, tuned: &Tuned) -> Goal {
+        let (aim, findings) = (&self.aims[0], |probe: &Probe| &self.tried[&[probe.value][..]]);
+        let [whom, wanted] = aim.words();
+        let [reaches, jumps, are] = match aim {
+            Aim::Win { .. } => ["odds reach", "odds jump", "they are"],
+            Aim::Report { .. } => ["mean reaches", "mean jumps", "it is"],
+        };
+        let at = |probe: &Probe| {
+            let report = aim.report(findings(probe));
             format!(
-                "With 95% confidence, the {reaches} {wanted} between {} and {}: {are} {} and {}.",
-                low.value,
-                high.value,
-                at(low),
-                at(high)
+                "{} at {}",
+                report.map_or_else(|| percent(probe.odds.odds, 1), |own| reports::shown(own, own.mean)),
+                probe.value
+            )
+        };
+        let none = format!("No value of {knob} from {low} to {high} gives {whom} {wanted}.");
+        match tuned {
+            Tuned::Found { best, between: [low, high] } => {
+                let verdict = vec![
+                    format!("{knob} = {} gives {whom} {}.", best.value, aim.in_full(findings(best))),
+                    format!(
+                        "With 95% confidence, the {reaches} {wanted} between {} and {}: {are} {} and {}.",
+                        low.value,
+                        high.value,
+                        at(low),
+                        at(high)
+                    ),
+                ];
+                let [low, high] = [low, high].map(|probe| Some(probe.value.to_f64()));
+                Goal { low, high, ..self.goal(Some(&[best.value]), verdict) }
+            }
+            Tuned::Jumps([low, high]) => {
+                self.goal(None, vec![none, format!("The {jumps} from {} to {}.", at(low), at(high))])
+            }
+            Tuned::OutOfReach(nearest) => self.goal(
+                None,
+                vec![none, format!("The nearest is {} at {}.", aim.in_full(findings(nearest)), nearest.value)],
             ),
-        ],
-        Some(Tuned::Jumps([low, high])) => vec![none, format!("The {jumps} from {} to {}.", at(low), at(high))],
-        Some(Tuned::OutOfReach(nearest)) => {
-            vec![none, format!("The nearest is {} at {}.", in_full(nearest), nearest.value)]
         }
-        None => vec!["Interrupted before a value was found.".to_owned()],
-    };
-    let found = match tuned {
-        Some(Tuned::Found { best, between: [low, high] }) => Some([best, low, high].map(|probe| probe.value.to_f64())),
-        _ => None,
-    };
-    let [value, low, high] = found.map_or([None; 3], |found| found.map(Some));
-    Goal { aim: aim.clone(), found: found.is_some(), value, low, high, verdict }
+    }
+
+    fn goal_of_many(&self, Fitted { values, met }: &Fitted) -> Goal {
+        let is_found = met.iter().all(|&is_met| is_met);
+        let at = listed(self.settings(values).iter().map(|own| format!("{} = {}", own.knob, own.value)));
+        let first = match is_found {
+            true => format!("Every goal is met at {at}."),
+            false => format!("Nothing that was tried meets every goal. The nearest is {at}."),
+        };
+        let each = self.aims.iter().zip(met).map(|(aim, is_met)| {
+            let ([whom, wanted], found) = (aim.words(), aim.in_full(&self.tried[values]));
+            format!("That gives {whom} {found}, {} {wanted}.", if *is_met { "for a goal of" } else { "which misses" })
+        });
+        self.goal(is_found.then_some(values), [first].into_iter().chain(each).collect())
+    }
 }
 
 fn print(report: &Report) {
     for battle in &report.battles {
         say!("{BOLD}battle \"{}\"{BOLD:#}", plain(&battle.title));
-        lab::print_sweep(report, battle);
+        match report.knobs.len() {
+            1 => lab::print_sweep(report, battle),
+            _ => say!("{}; {} tried", battle.method(report.seed), counted(battle.points.len(), "setting")),
+        }
+        lab::print_cautions(&report.file, &battle.common_cautions());
     }
     if let Some((goal, (first, rest))) = report.tune.as_ref().and_then(|goal| Some((goal, goal.verdict.split_first()?)))
     {

@@ -1,8 +1,12 @@
 //! Charts, as inline SVG that needs no script.
 
-use ledger_sim::study::{Odds, ReportFindings, Rounds};
+use ledger_sim::{
+    study::{Odds, ReportFindings, Rounds, Timeline},
+    wording::percent,
+};
 
-use super::report::{BattleReport, Point, percent, with_interval};
+use super::markup::{NOBODY, colour, escape};
+use super::report::{BattleReport, Point, with_interval};
 
 /// The most bars in a histogram; longer battles are grouped.
 const MOST_BARS: f64 = 40.0;
@@ -55,7 +59,7 @@ fn text(x: f64, y: f64, anchor: &str, content: &str) -> String {
     format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escape(content))
 }
 
-fn trimmed(value: f64) -> String {
+pub fn trimmed(value: f64) -> String {
     format!("{:.4}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
@@ -75,7 +79,7 @@ fn round_top(most: f64) -> f64 {
     (most / step).ceil().max(1.0) * step
 }
 
-fn percent_tick(share: f64) -> String {
+pub fn percent_tick(share: f64) -> String {
     format!("{}%", trimmed(share * 100.0))
 }
 
@@ -131,7 +135,7 @@ fn path(frame: &Frame, points: impl Iterator<Item = (f64, f64)>) -> String {
 
 fn line(frame: &Frame, colour: &str, points: &[(f64, f64, String)]) -> String {
     let through = path(frame, points.iter().map(|&(x, y, _)| (x, y)));
-    let radius = if points.len() > 60 { 1.5 } else { 4.0 };
+    let radius = if points.len() as f64 > frame.size.0 / 16.0 { 1.5 } else { 4.0 };
     let dots = points.iter().step_by(points.len() / MOST_DOTS + 1).map(|(x, y, tip)| {
         let (x, y, tip) = (frame.x(*x), frame.y(*y), escape(tip));
         format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{colour}"><title>{tip}</title></circle>"#)
@@ -182,6 +186,22 @@ pub fn mean_curve(battle: &BattleReport, knob: &str, name: &str, mean: impl Fn(&
     frame.draw(&format!("The mean {name} by {knob}"), knob, &ticks(frame.x.0, frame.x.1, 12.0), trimmed, &marks)
 }
 
+/// What each side does in each span of a battle. A side has its index, its name and its amounts.
+pub fn timeline(label: &str, timeline: &Timeline, sides: &[(usize, &str, &[f64])]) -> String {
+    let (span, spans) = (timeline.span as f64, sides.iter().map(|own| own.2.len()).max().unwrap_or(1) as f64);
+    let top = round_top(sides.iter().flat_map(|own| own.2).fold(0.0, |most, amount| (amount / span).max(most)));
+    let frame = Frame { size: (460.0, 270.0), x: (span, span * spans), bottom: 0.0, top };
+    let marks = sides.iter().map(|&(index, name, amounts)| {
+        let dot = |(at, amount): (usize, &f64)| {
+            (span * (at + 1) as f64, amount / span, format!("{name}: {:.2} a {}", amount / span, timeline.span_in))
+        };
+        line(&frame, &colour(index), &Vec::from_iter(amounts.iter().enumerate().map(dot)))
+    });
+    let mut x_ticks = ticks(frame.x.0, frame.x.1, 10.0);
+    x_ticks.retain(|tick| tick.fract() == 0.0);
+    frame.draw(label, timeline.span_in, &x_ticks, trimmed, &marks.collect::<String>())
+}
+
 /// A side's odds over two knobs: the first across, the second up.
 pub fn heat_map(battle: &BattleReport, knobs: [&str; 2], side: &str) -> String {
     let values = |knob: usize| {
@@ -206,7 +226,7 @@ pub fn heat_map(battle: &BattleReport, knobs: [&str; 2], side: &str) -> String {
             escape(&tip)
         );
         if width >= 40.0 && height >= 20.0 {
-            let ink = if (odds.odds - 0.5).abs() > 0.33 { "#fff" } else { "#1d2129" };
+            let ink = ink_on_heat(odds.odds);
             let (x, y, odds) = (x + width / 2.0, y + height / 2.0 + 5.0, escape(&percent(odds.odds, 0)));
             body += &format!(
                 r#"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" style="fill:{ink};pointer-events:none">{odds}</text>"#
@@ -224,6 +244,37 @@ pub fn heat_map(battle: &BattleReport, knobs: [&str; 2], side: &str) -> String {
     svg((960.0, floor + 46.0), &format!("The odds of {side} by {} and {}", knobs[0], knobs[1]), &body)
 }
 
+/// Each change with its interval, about a line at 0. They come with their names, and whether they are sure.
+pub fn intervals(label: &str, changes: &[(String, [f64; 3], bool)], tick: impl Fn(f64) -> String) -> String {
+    const ROW: f64 = 26.0;
+    const LEFT: f64 = 330.0;
+    let [low, high] = [f64::min, f64::max].map(|pick| changes.iter().flat_map(|own| own.1).fold(0.0, pick));
+    let (width, floor) = ((high - low).max(1e-4), ROW * changes.len() as f64);
+    let x = |value: f64| LEFT + 30.0 + (value - low) / width * (960.0 - LEFT - 70.0);
+    let mut body = String::new();
+    for value in ticks(low, low + width, 8.0) {
+        let (x, class) = (x(value), if value == 0.0 { "goal" } else { "grid" });
+        body += &format!(r#"<line class="{class}" x1="{x:.1}" x2="{x:.1}" y1="0" y2="{floor}"/>"#);
+        body += &text(x, floor + 18.0, "middle", &tick(value));
+    }
+    for (row, (name, [low, change, high], is_sure)) in changes.iter().enumerate() {
+        let (y, ink) =
+            (ROW * (row as f64 + 0.5), if *is_sure { colour(usize::from(*change < 0.0)) } else { NOBODY.to_owned() });
+        let cut = name.chars().count().saturating_sub(50);
+        body += &text(
+            LEFT,
+            y + 4.0,
+            "end",
+            &if cut > 0 { format!("…{}", String::from_iter(name.chars().skip(cut))) } else { name.clone() },
+        );
+        let [low, change, high] = [*low, *change, *high].map(x);
+        body += &format!(
+            r#"<line x1="{low:.1}" x2="{high:.1}" y1="{y}" y2="{y}" stroke="{ink}" stroke-width="3"/><circle cx="{change:.1}" cy="{y}" r="5" fill="{ink}"/>"#
+        );
+    }
+    svg((960.0, floor + 26.0), label, &body)
+}
+
 /// From orange through a pale even chance to blue, which the colour-blind can tell apart too.
 pub fn heat(odds: f64) -> String {
     let (even, end) = ([244.0, 242.0, 236.0], if odds < 0.5 { [196.0, 78.0, 22.0] } else { [28.0, 88.0, 190.0] });
@@ -231,8 +282,6 @@ pub fn heat(odds: f64) -> String {
     format!("rgb({red:.0},{green:.0},{blue:.0})")
 }
 
-/// Text, as it stands in SVG or HTML.
-pub fn escape(text: &str) -> String {
-    let pairs = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    pairs.iter().fold(text.replace(char::is_control, " "), |text, &(from, to)| text.replace(from, to))
+pub fn ink_on_heat(odds: f64) -> &'static str {
+    if (odds - 0.5).abs() > 0.33 { "#fff" } else { "#1d2129" }
 }

@@ -1,63 +1,29 @@
 //! A report as one self-contained page.
 
 use ledger_sim::{
-    study::{AbilityFindings, Findings, Odds},
-    wording::{grouped, listed},
+    study::{AbilityFindings, Caution, DetailFindings, Findings, Odds},
+    wording::{grouped, listed, percent},
 };
 
 use super::{
-    charts::{self, escape},
-    report::{Aim, BattleReport, Goal, Point, Report, interval, percent, shared_places},
+    charts, film,
+    markup::{self, NOBODY, bar, card, colour, escape, labelled, legend, table, wrap},
+    measures,
+    report::{Aim, BattleReport, Goal, Point, Report, interval, shared_places},
     reports,
-    text::{band_shares, per_battle, source_name, sweep_table},
+    text::{band_shares, per_battle, sweep_table},
 };
-
-const STYLE: &str = include_str!("page.css");
-/// The page loads nothing and runs nothing, whatever a title holds.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
-const COLOURS: usize = 6;
-const NOBODY: &str = "var(--nobody)";
 
 pub fn html(report: &Report) -> String {
     let title = match &report.battles[..] {
         [battle] => &battle.title,
         _ => &report.file,
     };
-    let notice =
-        if report.interrupted { r#"<p class="notice">This study was interrupted before its end.</p>"# } else { "" };
-    let sections: String = report.battles.iter().map(|battle| section(report, battle)).collect();
-    let before = format!(
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<title>{title}</title>
-<style>
-{STYLE}</style>
-</head>
-<body>
-<main>
-<header><p>Balance report for {file}</p></header>
-{notice}"#,
-        title = escape(title),
-        file = escape(&report.file),
-    );
-    let footer = format!(
-        "<footer>Made by Ledger {}. The same files and seed give the same numbers on any machine.</footer>\n",
-        env!("CARGO_PKG_VERSION")
-    );
-    wrap(&before, sections, &(footer + "</main>\n</body>\n</html>\n"))
+    let sections = report.battles.iter().enumerate().map(|(at, battle)| section(report, battle, at));
+    markup::page(title, &report.file, report.interrupted, sections.collect())
 }
 
-/// In place, since the body may be most of a large sweep's memory.
-fn wrap(before: &str, mut body: String, after: &str) -> String {
-    body.insert_str(0, before);
-    body + after
-}
-
-fn section(report: &Report, battle: &BattleReport) -> String {
+fn section(report: &Report, battle: &BattleReport, index: usize) -> String {
     let mut method = battle.method(report.seed);
     let (mut verdict, cards) = match &battle.points[..] {
         [] => (String::new(), String::new()),
@@ -70,12 +36,8 @@ fn section(report: &Report, battle: &BattleReport) -> String {
     if let Some(goal) = &report.tune {
         verdict = goal.verdict.join(" ");
     }
-    let [title, method, verdict] = [&battle.title, &method, &verdict].map(|text| escape(text));
-    let before = format!(
-        "<section>\n<h1>{title}</h1>\n<p class=\"method\">{method}</p>\n<p class=\"verdict\">{verdict}</p>\n\
-         <div class=\"cards\">\n"
-    );
-    wrap(&before, cards, "</div>\n</section>\n")
+    let film = battle.film.as_ref().map(|film| film::card(film, index));
+    markup::section([&battle.title, &method, &verdict], cards + &film.unwrap_or_default())
 }
 
 fn verdict(findings: &Findings) -> String {
@@ -103,53 +65,22 @@ fn sweep_verdict(report: &Report, battle: &BattleReport) -> String {
     format!("The odds of {side} run from {worst} to {best}. Nearest to even is {even}, at {at}.")
 }
 
-fn card(class: &str, title: &str, body: String) -> String {
-    wrap(&format!("<div class=\"card {class}\"><h2>{}</h2>", escape(title)), body, "</div>\n")
-}
-
-fn colour(index: usize) -> String {
-    format!("var(--c{})", index % COLOURS)
-}
-
-fn labelled(colour: &str, name: &str) -> String {
-    format!(r#"<span class="dot" style="background:{colour}"></span>{}"#, escape(name))
-}
-
-fn legend(items: impl Iterator<Item = (String, String)>) -> String {
-    let items: Vec<String> =
-        items.map(|(colour, name)| format!(r#"<span class="item">{}</span>"#, labelled(&colour, &name))).collect();
-    format!(r#"<div class="legend">{}</div>"#, items.join(" "))
-}
-
-/// Parts side by side, each with its colour, its share and its text.
-fn bar(class: &str, parts: impl IntoIterator<Item = (String, f64, String)>) -> String {
-    let part = |(colour, share, text): (String, f64, String)| {
-        format!(r#"<span style="width:{:.2}%;background:{colour}">{}</span>"#, share * 100.0, escape(&text))
-    };
-    format!(r#"<div class="bar {class}">{}</div>"#, parts.into_iter().map(part).collect::<String>())
-}
-
-/// Each column has a head and a class. Cells are markup.
-fn table(columns: &[(&str, &str)], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let heads: String =
-        columns.iter().map(|(head, class)| format!("<th class=\"{class}\">{}</th>", escape(head))).collect();
-    let row = |cells: Vec<String>| {
-        let cells = cells.iter().zip(columns).map(|(cell, (_, class))| format!("<td class=\"{class}\">{cell}</td>"));
-        format!("<tr>{}</tr>\n", cells.collect::<String>())
-    };
-    wrap(&format!("<table><tr>{heads}</tr>\n"), rows.map(row).collect(), "</table>")
-}
-
 fn findings_cards(findings: &Findings) -> String {
-    let mut cards = card("wide", "Who wins", wins(findings));
+    let mut cards = cautions(&findings.cautions) + &card("wide", "Who wins", wins(findings));
     cards += &card("", "How long it lasts", charts::rounds(&findings.rounds));
     if !findings.units.is_empty() {
         let rows = findings.units.iter().map(|unit| {
             let colour = findings.sides.iter().position(|side| side.name == unit.side).map_or(NOBODY.into(), colour);
             let survives = bar("", [(colour.clone(), unit.survives, String::new())]);
-            vec![labelled(&colour, &unit.name), survives, escape(&percent(unit.survives, 1))]
+            vec![
+                labelled(&colour, &unit.name),
+                survives,
+                escape(&percent(unit.survives, 1)),
+                unit.life.map(measures::amount).unwrap_or_default(),
+            ]
         });
-        cards += &card("", "Who survives", table(&[("Unit", ""), ("", "grow"), ("Survives", "")], rows));
+        let left = measures::life_head(findings);
+        cards += &card("", "Who survives", table(&[("Unit", ""), ("", "grow"), ("Survives", ""), (&left, "")], rows));
     }
     if !findings.reports.is_empty() {
         let sureness = if findings.trials.is_some() { ("95% interval", "") } else { ("Exactly", "long") };
@@ -165,6 +96,7 @@ fn findings_cards(findings: &Findings) -> String {
         let rows = findings.abilities.iter().map(|ability| ability_row(ability, trials as f64));
         cards += &card("wide", "What happens in an average battle", table(&columns, rows));
     }
+    cards.extend(findings.detail.as_ref().map(|detail| detail_cards(findings, detail)));
     if !findings.replays.is_empty() {
         let rows = (findings.replays.iter())
             .map(|trial| vec![trial.why.into(), escape(&trial.note), format!("<code>--replay {}</code>", trial.trial)]);
@@ -172,6 +104,33 @@ fn findings_cards(findings: &Findings) -> String {
         cards += &card("wide", "Worth a replay", table(&columns, rows));
     }
     cards
+}
+
+fn cautions(cautions: &[Caution]) -> String {
+    let one = |Caution { message, hint, line, .. }: &Caution| {
+        let line = line.map(|line| format!("Line {line}: ")).unwrap_or_default();
+        format!("<li>{line}{} <small>({})</small></li>", escape(message), escape(hint))
+    };
+    let list = format!("<ul>{}</ul>", cautions.iter().map(one).collect::<String>());
+    if cautions.is_empty() { String::new() } else { card("wide notice", "Before you trust the odds", list) }
+}
+
+fn detail_cards(findings: &Findings, detail: &DetailFindings) -> String {
+    let index = |name: &str| findings.sides.iter().position(|side| side.name == name).unwrap_or(findings.sides.len());
+    let timeline = &detail.timeline;
+    let mut cards = format!("<p class=\"wide method\">Below: {}.</p>\n", escape(&measures::method(detail)));
+    for (title, is_healing) in [("Damage over time", false), ("Healing over time", true)] {
+        let sides = timeline
+            .sides
+            .iter()
+            .map(|own| (index(&own.name), &*own.name, if is_healing { &own.healing[..] } else { &own.damage }));
+        let sides = Vec::from_iter(sides.filter(|own| own.2.iter().any(|&amount| amount > 0.0)));
+        if !sides.is_empty() {
+            let key = legend(sides.iter().map(|own| (colour(own.0), own.1.to_owned())));
+            cards += &card("", title, key + &charts::timeline(title, timeline, &sides));
+        }
+    }
+    cards + &measures::tables(detail).iter().map(|own| own.card("wide")).collect::<String>()
 }
 
 fn wins(findings: &Findings) -> String {
@@ -210,13 +169,13 @@ fn ability_row(ability: &AbilityFindings, trials: f64) -> Vec<String> {
         bar("", shares().map(|(colour, _, share)| (colour, share, String::new())))
             + &legend(shares().map(|(colour, name, share)| (colour, format!("{name} {}", percent(share, 0)))))
     };
-    let texts = [source_name(ability)].into_iter().chain(per_battle(ability, trials));
+    let texts = [measures::source_name(&ability.name, &ability.kind)].into_iter().chain(per_battle(ability, trials));
     texts.map(|text| escape(&text)).chain([bands]).collect()
 }
 
 fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
     let sides = battle.side_names();
-    let mut cards = String::new();
+    let mut cards = cautions(&battle.common_cautions());
     match &report.knobs[..] {
         [knob] => {
             let named = sides.iter().enumerate().map(|(at, &side)| (side, colour(at), Some(side)));
@@ -239,7 +198,8 @@ fn sweep_cards(report: &Report, battle: &BattleReport) -> String {
                 );
             }
         }
-        [across, up] => {
+        // What `tune` has tried is no grid.
+        [across, up] if report.tune.is_none() => {
             // With two sides and always a winner, one map says it all.
             let count = if sides.len() == 2 && !battle.is_ever_undecided() { 1 } else { sides.len() };
             for side in &sides[..count] {

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use ledger_sim::study::{Findings, Odds, PackedTally, Setting};
+use ledger_sim::{
+    study::{Caution, Film, Findings, Odds, PackedTally, Setting},
+    wording::percent,
+};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// What was asked. Shards must agree on all of it.
@@ -40,11 +43,14 @@ pub enum Aim {
 
 #[derive(Debug, Serialize)]
 pub struct Goal {
-    /// The side and its odds, or the report and its mean.
+    /// The side and its odds, or the report and its mean. Of several, it is the first.
     #[serde(flatten)]
     pub aim: Aim,
+    pub goals: Vec<Aim>,
+    /// The value of each knob, if they were found.
+    pub values: BTreeMap<String, f64>,
     pub found: bool,
-    /// The value that was found, and the ends of its 95% interval.
+    /// For one knob, the value that was found; and for one goal too, the ends of its 95% interval.
     pub value: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
@@ -57,6 +63,9 @@ pub struct BattleReport {
     pub title: String,
     /// One for each setting; just one if nothing is varied.
     pub points: Vec<Point>,
+    /// For its page.
+    #[serde(skip)]
+    pub film: Option<Film>,
 }
 
 #[derive(Debug)]
@@ -91,7 +100,7 @@ impl Serialize for Point {
 }
 
 impl Study {
-    pub fn new(lab: &super::Lab, seed: u64, points: &[Vec<Setting>]) -> Self {
+    pub fn new(lab: &super::bench::Lab, seed: u64, points: &[Vec<Setting>]) -> Self {
         Self {
             file: lab.file_name(),
             seed,
@@ -116,6 +125,7 @@ impl Study {
             let mut findings = tally.unpack().findings();
             if is_sweep {
                 (findings.units, findings.abilities, findings.replays, findings.rounds.shares) = Default::default();
+                findings.detail = None;
                 findings.sides.shrink_to_fit();
                 findings.reports.iter_mut().for_each(|report| report.shares = Vec::new());
             }
@@ -126,7 +136,7 @@ impl Study {
 
     fn lay_out(self, mut found: impl Iterator<Item = (Findings, Option<PackedTally>)>, interrupted: bool) -> Report {
         let mut battles: Vec<_> =
-            self.titles.into_iter().map(|title| BattleReport { title, points: Vec::new() }).collect();
+            self.titles.into_iter().map(|title| BattleReport { title, points: Vec::new(), film: None }).collect();
         let knobs: Rc<[String]> = self.knobs[..].into();
         for values in self.points {
             for (battle, (findings, tally)) in battles.iter_mut().zip(&mut found) {
@@ -137,6 +147,13 @@ impl Study {
             }
         }
         Report { file: self.file, seed: self.seed, interrupted, knobs: self.knobs, tune: None, battles }
+    }
+}
+
+impl Report {
+    pub fn with_films(mut self, films: Vec<Film>) -> Self {
+        self.battles.iter_mut().zip(films).for_each(|(battle, film)| battle.film = Some(film));
+        self
     }
 }
 
@@ -155,6 +172,17 @@ impl BattleReport {
     pub fn report_titles(&self) -> Vec<&str> {
         let reports = self.points.iter().map(|point| &point.findings.reports).find(|own| !own.is_empty());
         reports.into_iter().flatten().map(|report| report.title.as_str()).collect()
+    }
+
+    /// Those that hold at every setting, as they are at the first.
+    pub fn common_cautions(&self) -> Vec<Caution> {
+        let all = || self.points.iter().map(|point| &point.findings.cautions);
+        let is_like = |own: &Caution, other: &Caution| {
+            (own.kind, own.line) == (other.kind, other.line)
+                && (own.kind != "never-used" || own.message == other.message)
+        };
+        let is_common = |own: &&Caution| all().all(|others| others.iter().any(|other| is_like(own, other)));
+        all().take(1).flatten().filter(is_common).cloned().collect()
     }
 
     pub fn is_ever_undecided(&self) -> bool {
@@ -185,16 +213,6 @@ impl Point {
     /// A value as a number, for charts.
     pub fn number(&self, knob: usize) -> f64 {
         self.values.get(knob).and_then(|value| value.parse().ok()).unwrap_or_default()
-    }
-}
-
-/// A share as a percentage. Only what never or always happens is written as 0 or 100.
-pub fn percent(share: f64, places: usize) -> String {
-    let least = 10f64.powi(-(places as i32));
-    match share * 100.0 {
-        low if low > 0.0 && low < least / 2.0 => format!("<{least:.places$}%"),
-        high if high < 100.0 && high >= 100.0 - least / 2.0 => format!(">{:.places$}%", 100.0 - least),
-        share => format!("{share:.places$}%"),
     }
 }
 

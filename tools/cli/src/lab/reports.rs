@@ -1,8 +1,6 @@
 //! How the numbers of `report` lines are written.
 
-use ledger_sim::study::ReportFindings;
-
-use super::report::percent;
+use ledger_sim::{study::ReportFindings, study::median, wording::percent};
 
 /// One of a report's numbers, to the places that its interval makes worth showing.
 pub fn shown(report: &ReportFindings, value: f64) -> String {
@@ -26,13 +24,8 @@ pub fn with_margin(report: &ReportFindings) -> String {
 /// Its title, its mean, that mean's interval, and what one battle may give.
 pub fn row(report: &ReportFindings) -> Vec<String> {
     let range = report.min.zip(report.max).filter(|_| !report.is_condition).map(|(min, max)| {
-        let mut so_far = 0.0;
-        let median = report.shares.iter().find(|(_, share)| {
-            so_far += share;
-            so_far >= 0.5
-        });
         let about = if report.bin.is_some() { "about " } else { "" };
-        format!("from {min} to {max}, median {about}{}", median.map_or(max, |own| own.0.max(min)))
+        format!("from {min} to {max}, median {about}{}", median(&report.shares).map_or(max, |own| own.0.max(min)))
     });
     vec![report.title.clone(), shown(report, report.mean), interval(report), range.unwrap_or_default()]
 }

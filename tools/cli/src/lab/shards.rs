@@ -4,17 +4,23 @@ use std::path::{Path, PathBuf};
 
 use ledger_compiler::{DiskFiles, Files};
 use ledger_sim::{
-    study::{Fingerprint, PackedTally, Shard},
+    study::{Film, Fingerprint, PackedTally, Shard},
     wording::listed,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Lab, Report, Study};
+use super::{bench::Lab, report::Report, report::Study};
 use crate::{json, status::Fault};
 
-const FORMAT: &str = "ledger shard 1";
+const FORMAT: &str = "ledger shard 2";
 /// Past this many, missing shards are counted rather than named.
 const MOST_NAMED: usize = 10;
+
+/// What an envelope of any release has.
+#[derive(Deserialize)]
+struct Label {
+    format: String,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Envelope {
@@ -32,6 +38,9 @@ pub struct Part {
     rules: String,
     /// Those of the whole study, at each setting.
     trials: u64,
+    detailed: u64,
+    /// The first shard has those of the page.
+    pub films: Vec<Film>,
     study: Study,
     interrupted: bool,
     tallies: Vec<PackedTally>,
@@ -41,7 +50,7 @@ impl Part {
     pub fn new(
         lab: &Lab,
         shard: Shard,
-        trials: u64,
+        [trials, detailed]: [u64; 2],
         study: Study,
         tallies: Vec<PackedTally>,
         interrupted: bool,
@@ -50,7 +59,17 @@ impl Part {
         let limits = lab.limits.of_trials();
         let parts = [&lab.file.bundle, plays.as_bytes()].into_iter().chain(limits.as_ref().map(String::as_bytes));
         let rules = Fingerprint::of(&parts.collect::<Vec<_>>()).to_string();
-        Self { shard, release: env!("CARGO_PKG_VERSION").to_owned(), rules, trials, study, interrupted, tallies }
+        Self {
+            shard,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            rules,
+            trials,
+            detailed,
+            films: Vec::new(),
+            study,
+            interrupted,
+            tallies,
+        }
     }
 
     pub fn print(self) {
@@ -64,12 +83,14 @@ impl Part {
     fn read(path: &Path) -> Result<Self, Fault> {
         let bytes = std::fs::read(path).map_err(|cause| Fault::file("read", path, &cause))?;
         let refused = |why: &str| Fault::content(format!("{} {why}", path.display()));
-        let envelope: Envelope = serde_json::from_str(&decode(&bytes))
-            .map_err(|error| refused(&format!("is not a whole shard from `ledger sim --shard`: {error}")))?;
+        let text = decode(&bytes);
+        let broken = |error| refused(&format!("is not a whole shard from `ledger sim --shard`: {error}"));
+        if serde_json::from_str::<Label>(&text).map_err(broken)?.format != FORMAT {
+            return Err(refused("is a shard from another release of Ledger"));
+        }
+        let envelope: Envelope = serde_json::from_str(&text).map_err(broken)?;
         let part = envelope.part;
-        if envelope.format != FORMAT {
-            Err(refused("is a shard from another release of Ledger"))
-        } else if envelope.checksum != part.checksum() || !(1..=part.shard.count).contains(&part.shard.index) {
+        if envelope.checksum != part.checksum() || !(1..=part.shard.count).contains(&part.shard.index) {
             Err(refused("is damaged: its checksum doesn't match"))
         } else if part.interrupted {
             Err(refused(&format!("was interrupted; run shard {} again", part.shard)))
@@ -87,6 +108,7 @@ impl Part {
             (own.titles != theirs.titles, "--battle"),
             (own.seed != theirs.seed, "--seed"),
             (self.trials != other.trials, "--trials"),
+            (self.detailed != other.detailed, "--detail"),
             (own.knobs != theirs.knobs || own.points != theirs.points, "--vary"),
             (self.shard.count != other.shard.count, "the number of shards"),
         ];
@@ -117,6 +139,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, Fault> {
                     let (one, other) = (paths[0].display(), path.display());
                     return Err(Fault::content(format!("{one} and {other} are mismatched: they differ in {what}")));
                 }
+                whole.films.extend(part.films);
                 for (own, more) in whole.tallies.iter_mut().zip(&part.tallies) {
                     let mut sum = own.unpack();
                     sum.absorb(&more.unpack());
@@ -136,7 +159,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, Fault> {
     let absent = (1..=count).filter(|index| !seen.contains_key(index)).take(MOST_NAMED);
     let named = absent.map(|index| Shard { index, count }.to_string());
     match count as usize - seen.len() {
-        0 => Ok(whole.study.report_tallies(whole.tallies, false)),
+        0 => Ok(whole.study.report_tallies(whole.tallies, false).with_films(whole.films)),
         1 => Err(Fault::content(format!("shard {} is missing", listed(named)))),
         missing => {
             let more = (missing > MOST_NAMED).then(|| format!("{} more", missing - MOST_NAMED));

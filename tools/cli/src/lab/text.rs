@@ -1,13 +1,13 @@
 //! A report for the terminal.
 
 use ledger_sim::{
-    study::{AbilityFindings, Findings, Odds, Rounds},
-    wording::grouped,
+    study::{AbilityFindings, Caution, Findings, Odds, Rounds},
+    wording::{grouped, percent},
 };
 
-use super::report::{BattleReport, Point, Report, interval, percent, shared_places};
-use super::reports;
-use crate::output::{BAD, BOLD, DIM, plain, say};
+use super::report::{BattleReport, Point, Report, interval, shared_places};
+use super::{measures, reports, tables::Table, tables::print_table};
+use crate::output::{ACCENT, BAD, BOLD, CAUTION, plain, say};
 
 pub fn print(report: &Report) {
     for (at, battle) in report.battles.iter().enumerate() {
@@ -20,27 +20,42 @@ pub fn print(report: &Report) {
             }
             _ => print_sweep(report, battle),
         }
+        print_cautions(&report.file, &battle.common_cautions());
     }
-    if report.interrupted {
+    print_end(report.interrupted);
+}
+
+pub fn print_cautions(file: &str, cautions: &[Caution]) {
+    for (at, Caution { message, hint, line, .. }) in cautions.iter().enumerate() {
+        let place = line.map(|line| format!("{}:{line}: ", plain(file))).unwrap_or_default();
+        say!("{}{CAUTION}warning{CAUTION:#}: {place}{}", if at == 0 { "\n" } else { "" }, plain(message));
+        say!("  {ACCENT}hint{ACCENT:#} {hint}");
+    }
+}
+
+pub fn print_end(is_interrupted: bool) {
+    if is_interrupted {
         say!("\n{BAD}interrupted{BAD:#}: this is what was known so far");
     }
 }
 
 fn print_findings(findings: &Findings) {
     let places = shared_places(findings);
-    let row = |name: &str, odds: &Odds, survivors: Option<f64>| {
+    let left = format!(">{}", measures::life_head(findings));
+    let life = |mean: Option<f64>| mean.map(measures::amount).unwrap_or_default();
+    let row = |name: &str, odds: &Odds, survivors: Option<f64>, left: Option<f64>| {
         let (wins, survivors) = (odds.count.map(grouped), survivors.map(|mean| format!("{mean:.2}")));
         let cells = [name.into(), percent(odds.odds, places), wins.unwrap_or_default(), survivors.unwrap_or_default()];
-        cells.into_iter().chain([interval(odds, places)]).collect()
+        cells.into_iter().chain([life(left), interval(odds, places)]).collect()
     };
-    let sides = findings.sides.iter().map(|side| row(&side.name, &side.wins, Some(side.survivors)));
-    let nobody = (findings.nobody.odds > 0.0).then(|| row("nobody", &findings.nobody, None));
-    let heads = match findings.trials {
-        Some(_) => ["<side", "odds", "wins", "survivors", "<95% interval"],
-        None if findings.nobody.is_bounded() => ["<side", "odds", "", "survivors", "<surely"],
-        None => ["<side", "odds", "", "survivors", "<exactly"],
+    let sides = findings.sides.iter().map(|side| row(&side.name, &side.wins, Some(side.survivors), side.life));
+    let nobody = (findings.nobody.odds > 0.0).then(|| row("nobody", &findings.nobody, None, None));
+    let sureness = match findings.trials {
+        Some(_) => "<95% interval",
+        None if findings.nobody.is_bounded() => "<surely",
+        None => "<exactly",
     };
-    print_table(&heads, sides.chain(nobody));
+    print_table(&["<side", "odds", "wins", "survivors", &left, sureness], sides.chain(nobody));
 
     let rounds = &findings.rounds;
     if findings.nobody.is_bounded() && rounds.shares.is_empty() {
@@ -52,27 +67,29 @@ fn print_findings(findings: &Findings) {
     if let Some(exact) = &rounds.exact {
         say!("the mean is exactly {exact}");
     }
-    let sureness = if findings.trials.is_some() { "<95% interval" } else { "<exactly" };
     print_table(&["<report", "mean", sureness, "<in one battle"], findings.reports.iter().map(reports::row));
-    let units = findings.units.iter().map(|unit| vec![unit.name.clone(), unit.side.clone(), percent(unit.survives, 1)]);
-    print_table(&["<unit", "<side", "survives"], units);
+    let units = findings
+        .units
+        .iter()
+        .map(|unit| vec![unit.name.clone(), unit.side.clone(), percent(unit.survives, 1), life(unit.life)]);
+    print_table(&["<unit", "<side", "survives", &left], units);
     let trials = findings.trials.unwrap_or(1) as f64;
     let abilities = findings.abilities.iter().map(|ability| {
         let [uses, damage, kills] = per_battle(ability, trials);
         let bands: Vec<String> =
             band_shares(ability).map(|(name, share)| format!("{name} {}", percent(share, 1))).collect();
-        vec![source_name(ability), uses, damage, kills, bands.join(", ")]
+        vec![measures::source_name(&ability.name, &ability.kind), uses, damage, kills, bands.join(", ")]
     });
     print_table(&["<in a battle", "uses", "damage", "kills", "<bands"], abilities);
+    if let Some(detail) = &findings.detail {
+        say!("\n{}:", measures::method(detail));
+        measures::tables(detail).into_iter().chain([measures::timeline(&detail.timeline)]).for_each(Table::print_start);
+    }
     let replays = findings
         .replays
         .iter()
         .map(|trial| vec![trial.why.into(), trial.note.clone(), format!("--replay {}", trial.trial)]);
     print_table(&["<worth a look", "<", "<"], replays);
-}
-
-pub fn source_name(ability: &AbilityFindings) -> String {
-    if ability.kind == "status" { format!("{} (status)", ability.name) } else { ability.name.clone() }
 }
 
 /// Its mean uses, damage and kills.
@@ -124,28 +141,4 @@ pub fn print_sweep(report: &Report, battle: &BattleReport) {
     let (heads, rows) = sweep_table(report, battle);
     let heads = Vec::from_iter(heads.iter().map(|head| format!(">{head}")));
     print_table(&heads.iter().map(String::as_str).collect::<Vec<_>>(), rows);
-}
-
-/// A head that starts with `<` has its column set to the left, and a designer's own text follows a `>`. Empty columns and empty tables are left out.
-fn print_table(heads: &[&str], rows: impl Iterator<Item = Vec<String>> + Clone) {
-    if rows.clone().next().is_none() {
-        return;
-    }
-    let titles: Vec<String> =
-        heads.iter().map(|head| head.strip_prefix(['<', '>']).unwrap_or(head).to_owned()).collect();
-    let mut widest = vec![0; heads.len()];
-    for row in rows.clone() {
-        widest.iter_mut().zip(&row).for_each(|(widest, cell)| *widest = cell.chars().count().max(*widest));
-    }
-    let width = |(widest, title): (usize, &String)| (widest > 0).then(|| widest.max(title.chars().count()));
-    let widths: Vec<Option<usize>> = widest.into_iter().zip(&titles).map(width).collect();
-    let line = |row: &[String]| {
-        let cells = row.iter().zip(heads).zip(&widths).filter_map(|((cell, head), &width)| {
-            let (cell, width) = (plain(cell), width?);
-            Some(if head.starts_with('<') { format!("  {cell:<width$}") } else { format!("  {cell:>width$}") })
-        });
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    say!("\n{DIM}{}{DIM:#}", line(&titles));
-    rows.for_each(|row| say!("{}", line(&row)));
 }

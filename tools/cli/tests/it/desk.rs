@@ -7,6 +7,7 @@ use std::{
     process::{Command, Output},
 };
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub const RULES: &str = "\
@@ -55,6 +56,21 @@ play \"a hit\"
   act a Strike at b
   expect b.Health = 3 from sum: 6 less a Punch
 ";
+
+pub const BATTLE: &str = "
+battle \"a duel\"
+  plan Fighter
+    Strike at lowest(enemy e by e.Health)
+";
+
+/// The findings of the first battle, at each setting.
+pub fn points(desk: &Desk, line: &str) -> Vec<Value> {
+    desk.run(&format!("{line} --json")).gives(0, "").json()["battles"][0]["points"].as_array().unwrap().clone()
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
 
 pub struct Desk(TempDir);
 
@@ -128,7 +144,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn json(&self) -> serde_json::Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
 }

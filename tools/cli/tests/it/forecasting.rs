@@ -50,3 +50,31 @@ fn the_odds_of_a_cancel_are_shown() {
     desk.run("ledger forecast a.play --line 4").gives(0, "cancelled 25%");
     assert_eq!(desk.run("ledger forecast a.play --line 4 --json").json()["cancelled"]["exact"], "1/4");
 }
+
+#[test]
+fn stats_statuses_and_places_are_forecast_too() {
+    let more = "status Dazed\n  stacks 3\n  add Aim -10 * stacks\nability Shove\n  target one enemy\n  give Size 1 to holder\n  \
+                repeat 2\n    if chance(50%)\n      apply Dazed to target\n  if target.Dazed = 2\n    move target to point(4, 0)\n\
+                extend archetype Hero\n  grants Shove\n";
+    let plays = "catalog rules.ledger\nplay \"a shove\"\n  make red Side\n  make blue Side\n  make a Hero with team = red at 0 0\n  \
+                 make b Fighter with team = blue at 1 0\n  act a Shove at b\n";
+    let desk = Desk::new().with("rules.ledger", format!("{}{more}", crate::desk::RULES)).with("rules.play", plays);
+    let found = desk.run("ledger forecast rules.play --line 7 --json").gives(0, "").json();
+    let brief = |kind: &str, name: &str| {
+        let one = |own: &serde_json::Value| {
+            let values = own["values"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|own| format!(" {} {}", own["value"], own["odds"]["exact"]));
+            format!("{} {} {}:{}", own["unit"], own[name], own["now"], values.collect::<String>()).replace('"', "")
+        };
+        Vec::from_iter(found[kind].as_array().unwrap().iter().map(one))
+    };
+    assert_eq!(brief("stats", "stat"), ["a Size 6.0: 7.0 1", "b Aim 60.0: 40.0 1/4 50.0 1/2 60.0 1/4"]);
+    assert_eq!(brief("statuses", "status"), ["b Dazed 0.0: 0.0 1/4 1.0 1/2 2.0 1/4"]);
+    assert_eq!(brief("places", "unit"), ["b b [1.0,0.0]: [1.0,0.0] 3/4 [4.0,0.0] 1/4"]);
+    desk.run("ledger forecast rules.play --line 7")
+        .gives(0, "b.Dazed  0 stacks now, mean 1 after")
+        .gives(0, "b's place  point(1, 0) now");
+}

@@ -1,26 +1,12 @@
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, PLAYS, RULES};
-
-const BATTLE: &str = "
-battle \"a duel\"
-  plan Fighter
-    Strike at lowest(enemy e by e.Health)
-";
+use crate::desk::{BATTLE, Desk, PLAYS, RULES, number, points};
 
 /// The odds that the first striker lands two hits of 60% before the second does.
 const RED_WINS: f64 = 0.626_822_157_434;
 
 fn desk() -> Desk {
     Desk::stocked().with("rules.play", format!("{PLAYS}{BATTLE}"))
-}
-
-fn points(desk: &Desk, line: &str) -> Vec<Value> {
-    desk.run(&format!("{line} --json")).gives(0, "").json()["battles"][0]["points"].as_array().unwrap().clone()
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap()
 }
 
 #[test]
@@ -116,6 +102,65 @@ fn tuning_finds_a_fair_value_or_says_that_there_is_none() {
 }
 
 #[test]
+fn a_cell_a_duration_and_a_make_line_vary_as_if_they_were_edited() {
+    let more = "table Blows \"blows.csv\"\nstatus Dazed\n  lasts 1 turn\n  scale Aim 0.5\nfor blow in Blows\n  routine blow(unit foe)\n    \
+                deal blow.Harm to foe\n    apply Dazed to foe\n";
+    let rules = RULES.replace("deal Punch to target", "do LeftHook(target)").replace("const Punch = 3\n", "") + more;
+    let (plays, table) = (format!("{PLAYS}{BATTLE}"), "blow;harm\nleft hook;2\n");
+    let desk = |rules: &str, plays: &str, table: &str| {
+        Desk::new().with("rules.ledger", rules).with("rules.play", plays).with("blows.csv", table)
+    };
+    let sides = |desk: Desk, options: &str| {
+        points(&desk, &format!("ledger sim rules.play --trials 300{options}"))[0]["sides"].clone()
+    };
+    for (setting, edited) in [
+        ("Blows.LeftHook.Harm=3.5", desk(&rules, &plays, &table.replace('2', "3,5"))),
+        ("Dazed.lasts=3", desk(&rules.replace("1 turn", "3 turns"), &plays, table)),
+        ("b.Aim=95", desk(&rules, &plays.replace("team = blue", "team = blue, Aim = 95"), table)),
+        ("a.Health=2", desk(&rules, &plays.replace("team = red", "Health = 2, team = red"), table)),
+    ] {
+        let varied = sides(desk(&rules, &plays, table), &format!(" --vary {setting}"));
+        assert!(varied == sides(edited, "") && varied != sides(desk(&rules, &plays, table), ""), "{setting}");
+    }
+    for (setting, message) in [
+        ("Blow.LeftHook.Harm=1", "no table called `Blow`; did you mean `Blows`?"),
+        ("Blows.LeftHok.Harm=1", "has no row called `LeftHok`; did you mean `LeftHook`?"),
+        ("Blows.LeftHook.Hurm=1", "has no column called `Hurm`"),
+        ("Blows.LeftHook.Blow=1", "holds the names"),
+        ("Dazed.lasts=0", "a duration is above 0"),
+        ("Dozed.lasts=2", "did you mean `Dazed`?"),
+    ] {
+        desk(&rules, &plays, table).run(&format!("ledger sim rules.play --vary {setting}")).gives(2, message);
+    }
+}
+
+#[test]
+fn several_numbers_are_tuned_to_several_goals() {
+    let desk = desk().with("rules.play", format!("{PLAYS}{BATTLE}  report \"length\" = round\n"));
+    let tune = |goals: &str| {
+        desk.run(&format!("ledger tune rules.play --trials 400 --vary a.Aim=5..100 --vary b.Aim=5..100 {goals}"))
+    };
+    let values = &tune("--win red=40% --report length=5 --json").gives(0, "").json()["tune"]["values"];
+    let at = format!("--vary a.Aim={} --vary b.Aim={}", values["a.Aim"], values["b.Aim"]);
+    let exact = &points(&desk, &format!("ledger sim rules.play --exact {at}"))[0];
+    assert!(
+        (number(&exact["sides"][0]["odds"]) - 0.4).abs() < 0.09 && (number(&exact["rounds"]["mean"]) - 5.0).abs() < 0.6,
+        "{at}"
+    );
+    tune("--win red=90% --win blue=90%").gives(1, "Nothing that was tried meets every goal");
+    tune("--win red=50% --vary a.Aim=1..2").gives(2, "a.Aim is varied twice");
+}
+
+#[test]
+fn excel_is_told_that_a_table_is_utf_8() {
+    let desk = desk().with("rules.play", format!("{PLAYS}{}", BATTLE.replace("a duel", "un défi")));
+    desk.run("ledger sim rules.play --trials 9 --csv plain.csv").gives(0, "");
+    desk.run("ledger sim rules.play --trials 9 --csv excel.csv --excel").gives(0, "");
+    assert_eq!(desk.read("excel.csv"), format!("\u{feff}{}", desk.read("plain.csv").replace('\n', "\r\n")));
+    assert!(desk.read("plain.csv").starts_with("battle,") && desk.read("plain.csv").contains("un défi"));
+}
+
+#[test]
 fn a_report_is_shown_swept_tuned_and_merged() {
     let reports =
         "  each trial\n    let luck = 1d4 - Penalty\n  report \"<luck>\" = luck\n  report \"long\" = round > 2\n";
@@ -152,6 +197,16 @@ fn shards_merge_into_exactly_the_whole() {
         let shard = desk.run(&format!("{study} --shard {options}")).gives(0, "").out;
         desk = desk.with(file, shard);
     }
+    let detailed = "ledger sim rules.play --trials 1200 --html whole.html";
+    for part in ["1", "2"] {
+        let shard = desk.run(&format!("ledger sim rules.play --trials 1200 --shard {part}/2")).out;
+        desk = desk.with(format!("half{part}"), shard);
+    }
+    assert_eq!(
+        desk.run("ledger merge half2 half1 --html merged.html").out,
+        desk.run(detailed).gives(0, "first 1,000").out
+    );
+    assert!(desk.read("merged.html") == desk.read("whole.html") && desk.read("whole.html").contains("step by step"));
     for format in ["", " --json"] {
         assert_eq!(
             desk.run(&format!("ledger merge 3 1 2{format}")).out,

@@ -2,15 +2,18 @@
 
 mod bundles;
 mod checking;
+mod comparing;
 mod cookbook;
 mod desk;
 mod forecasting;
 mod formatting;
 mod lab;
 mod limits;
+mod measuring;
 mod modding;
 mod odds;
 mod playing;
+mod ranking;
 mod spreadsheets;
 mod starting;
 mod translating;

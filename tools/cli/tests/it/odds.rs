@@ -81,7 +81,7 @@ fn a_battle_gets_bounds_only_when_asked() {
     let plays = format!("{SIDES}battle \"b\"\n  rounds unlimited\n  plan Hero\n    Poke at first(enemy e)\n");
     let desk = Desk::new().with("a.ledger", ENDLESS).with("a.play", plays);
     let line = "ledger sim a.play --exact --forecast-states 500";
-    desk.run(line).gives(1, "With --bounds it gets sure bounds");
+    desk.run(line).gives(1, "--bounds gives sure bounds");
     desk.run(&format!("{line} --bounds")).gives(0, "sure bounds, not exact");
     let point = &desk.run(&format!("{line} --bounds --json")).json()["battles"][0]["points"][0];
     let [low, high] = ["low", "high"].map(|end| point["sides"][0][end].as_f64().unwrap());

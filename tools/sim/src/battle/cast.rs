@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use ledger_compiler::internals::play::{self, Slot, Variable};
-use ledger_vm::{Logging, UnitId, Value, World};
+use ledger_vm::{Logging, Number, UnitId, Value};
 
-use super::{Battle, game::Game, trial_seed};
+use super::{Battle, game::Game, lineup::granted, trial_seed};
 use crate::{
     Names,
     linked::{Linked, as_unit, nobody},
@@ -21,6 +21,10 @@ pub(crate) struct Cast {
     pub first_names: Names,
     /// Those that the `each trial` sets.
     pub variables: Vec<(Slot, Variable)>,
+    /// If two sides have the same units, the one that moves first.
+    pub first_in_mirror: Option<UnitId>,
+    /// Those that its fighters and their things grant, as a sorted set.
+    pub abilities: Vec<u16>,
 }
 
 #[derive(Debug)]
@@ -29,7 +33,7 @@ pub(crate) struct Member {
     pub unit: UnitId,
     /// The variable that names it, if each trial makes it anew.
     pub slot: Option<Slot>,
-    /// The side that it starts on.
+    /// The side that it starts on, unless it is only a marker.
     pub side: Option<UnitId>,
     /// Whether any unit starts on its side, or a `win` line names it.
     pub is_side: bool,
@@ -37,7 +41,16 @@ pub(crate) struct Member {
 
 impl Cast {
     pub(super) fn new(first_names: Names) -> Self {
-        Self { members: Vec::new(), first_names, variables: Vec::new() }
+        Self { members: Vec::new(), first_names, variables: Vec::new(), first_in_mirror: None, abilities: Vec::new() }
+    }
+
+    /// Fills `units` with the members as they are where the `each trial` has left these variables: sorted, each with its index.
+    pub fn find(&self, variables: &[Value], units: &mut Vec<(UnitId, usize)>) {
+        let now =
+            |(at, own): (usize, &Member)| Some((own.slot.map_or(Some(own.unit), |slot| as_unit(variables[slot]))?, at));
+        units.clear();
+        units.extend(self.members.iter().enumerate().filter_map(now));
+        units.sort_unstable();
     }
 
     /// Each side that the `each trial` makes, with its variable.
@@ -48,7 +61,7 @@ impl Cast {
 
 impl Battle {
     /// The member that a side is, where the `each trial` has left these variables. Its handle may differ from trial to trial.
-    pub(super) fn side_in_cast(&self, side: UnitId, variables: &[Value]) -> UnitId {
+    pub(crate) fn side_in_cast(&self, side: UnitId, variables: &[Value]) -> UnitId {
         let named = self.cast.sides_by_slot().find(|&(slot, _)| as_unit(variables[slot]) == Some(side));
         match named {
             Some((_, member)) => member,
@@ -60,7 +73,7 @@ impl Battle {
     /// Runs the `each trial` once, to see who takes part.
     pub(super) fn with_cast(mut self, source: &play::Battle) -> Checked<Self> {
         let mut game = Game::new(&self, Logging::Off);
-        game.open(&self, trial_seed(0, 1), &mut |_, _: &mut World, _: &[Value]| {})?;
+        game.open(&self, trial_seed(0, 1), &mut ())?;
         let (world, values) = (&mut game.world, &game.referee.variables);
         let is_set = |(slot, _): &(Slot, _)| self.opening.iter().any(|step| step.code.slots.contains(slot));
         self.cast.variables = source.play.variables.iter().cloned().enumerate().filter(is_set).collect();
@@ -71,13 +84,18 @@ impl Battle {
             let side = Linked::new(&self.context, &win.side, &win.line)?;
             sides.extend(as_unit(side.call(world, None, values, &mut Vec::new())?[0]));
         }
+        let is_marker =
+            |unit| world.bundle().life_pool().is_some_and(|pool| world.pool(unit, pool) == Ok(Number::ZERO));
         let member = |unit| {
             let is_new = !self.world.contains(unit);
             let slot = is_new.then(|| values.iter().position(|&value| as_unit(value) == Some(unit))).flatten();
             let (side, is_side) = (world.side(unit).ok().flatten(), sides.contains(&unit));
+            let side = side.filter(|_| !(world.is_alive(unit) && is_marker(unit)));
             (!is_new || slot.is_some()).then_some(Member { unit, slot, side, is_side })
         };
         self.cast.members = world.units().filter_map(member).collect();
+        self.cast.abilities = granted(world);
+        self.cast.first_in_mirror = self.first_in_mirror(&mut game)?;
         Ok(self)
     }
 }

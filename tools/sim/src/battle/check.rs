@@ -65,11 +65,11 @@ impl Battle {
     /// The measure's total in ten-thousandths over the first trials of seed 0, as `ledger sim` numbers them.
     fn sum(&self, measure: &Linked, trials: u64) -> Checked<i128> {
         let worker = || (Trials::new(self, Logging::Off), 0);
-        let sums = spread(1..trials + 1, &(), worker, |(player, sum), trial| {
+        let play = |(player, sum): &mut (Trials<'_>, i128), trial| -> Checked {
             let ending = player.play(trial_seed(0, trial))?;
             *sum += i128::from(player.measure(measure, ending)?.raw());
             Ok(())
-        })?;
-        Ok(sums.iter().sum())
+        };
+        Ok(spread(1..trials + 1, &(), worker, play, |own| own.1)?.iter().sum())
     }
 }

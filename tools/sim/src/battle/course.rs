@@ -153,6 +153,7 @@ impl Course {
                             let line = &own.lines[first as usize + index];
                             let target = target
                                 .ok_or_else(|| battle.context.overrun_failure(&line.choice.line, "this line", world))?;
+                            referee.line = line.index;
                             if let Some(ability) = line.ability {
                                 at(first + index as u32);
                                 let order = Order::new(unit, ability).at(target);
@@ -160,6 +161,7 @@ impl Course {
                                 referee.terms.fill(world.bundle(), terms, world.planned_terms(&line.choice.script));
                                 return Ok(Move::OrderWithTerms(order));
                             }
+                            referee.fired[referee.line] += 1;
                         }
                         Some(None) if own.policy.is_some() && world.is_alive(unit) => {
                             at(own.lines.len() as u32);

@@ -1,6 +1,6 @@
 //! Playing a battle on a real world, with seeded draws, up to its end or to a unit's choice.
 
-use ledger_vm::{Logging, Order, Overruns, UnitId, Value, World, internals::Picker};
+use ledger_vm::{Logging, Order, Overruns, Refusal, UnitId, Value, World, internals::Picker};
 
 use super::{
     Battle, Ending,
@@ -22,9 +22,19 @@ pub(super) enum Halt {
     Choice(UnitId, u16),
 }
 
-/// Is shown the round, the world and the variables after each move.
-pub(crate) trait Watch: FnMut(u32, &mut World, &[Value]) {}
-impl<F: FnMut(u32, &mut World, &[Value])> Watch for F {}
+/// Looks on at a game. `()` doesn't.
+pub(crate) trait Watch {
+    /// Is shown the round, the world and the variables after each move.
+    fn moved(&mut self, _round: u32, _world: &mut World, _variables: &[Value]) {}
+    /// The same after each block of a pause.
+    fn waited(&mut self, _round: u32, _world: &mut World, _variables: &[Value]) {}
+    /// The course is about to find its next move.
+    fn plans(&mut self, _course: &Course, _world: &mut World, _variables: &[Value]) {}
+    /// The order of the plan line with this [index](super::plans::PlanLine::index) has been refused.
+    fn refused(&mut self, _line: usize, _refusal: Refusal) {}
+}
+
+impl Watch for () {}
 
 /// One playing of a battle after another, in the same memory.
 #[derive(Debug)]
@@ -59,7 +69,7 @@ impl Game {
         self.resume(&battle.world, &Course::default(), &battle.variables, seed);
         for step in &battle.opening {
             self.step(battle, step)?;
-            watch(0, &mut self.world, &self.referee.variables);
+            watch.moved(0, &mut self.world, &self.referee.variables);
         }
         Ok(())
     }
@@ -119,11 +129,8 @@ impl Game {
     pub fn run(&mut self, battle: &Battle, last_round: u32, watch: &mut impl Watch) -> Checked<Halt> {
         let (Self { world, course, referee, picker }, limits) = (self, &battle.context.limits);
         while !referee.meter.is_past(limits) {
+            watch.plans(course, world, &referee.variables);
             let next = course.next(battle, world, referee)?;
-            let mut should_stop = |world: &mut World, overruns: Overruns| {
-                referee.meter.note(world);
-                referee.meter.is_past(limits) || !overruns.is_empty() || referee.is_decided(battle, world)
-            };
             let overruns = match next {
                 Move::Over(ending) => return Ok(Halt::Over(ending)),
                 Move::Choose(unit, plan) => return Ok(Halt::Choice(unit, plan)),
@@ -140,21 +147,30 @@ impl Game {
                 }
                 Move::Order(order) | Move::OrderWithTerms(order) => {
                     let order = if let Move::Order(_) = next { order } else { referee.terms.on(order) };
-                    let outcome = world.order(order).map_err(rejected(&battle.head))?;
-                    course.ordered(battle, outcome.refusal().is_none())?;
+                    let refusal = world.order(order).map_err(rejected(&battle.head))?.refusal();
+                    match refusal {
+                        None => referee.fired[referee.line] += 1,
+                        Some(refusal) => watch.refused(referee.line, refusal),
+                    }
+                    course.ordered(battle, refusal.is_none())?;
                     Overruns::default()
                 }
                 // A unit that is gone has no turn to start or end.
                 Move::StartTurn(unit) => world.start_turn(unit).unwrap_or_default(),
-                Move::EndTurn(unit) => world.end_turn_until(unit, &mut should_stop).unwrap_or_default(),
+                Move::EndTurn(unit) => world
+                    .end_turn_until(unit, |world, overruns| referee.should_stop(battle, world, overruns))
+                    .unwrap_or_default(),
                 Move::Pause(_) if course.round > last_round => {
                     return Ok(Halt::Over(Ending { winner: None, rounds: course.round }));
                 }
                 Move::Pause(0) => Overruns::default(),
-                Move::Pause(ticks) => world.advance_until(ticks, &mut should_stop),
+                Move::Pause(ticks) => world.advance_until(ticks, |world, overruns| {
+                    watch.waited(course.round, world, &referee.variables);
+                    referee.should_stop(battle, world, overruns)
+                }),
             };
             referee.meter.note(world);
-            watch(course.round, world, &referee.variables);
+            watch.moved(course.round, world, &referee.variables);
             if let Some(unit) = overruns.first() {
                 let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
                 return Err(battle.context.overrun_failure(&battle.head, &what, world));

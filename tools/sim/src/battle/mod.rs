@@ -5,6 +5,7 @@ mod check;
 mod course;
 mod exact;
 mod game;
+mod lineup;
 mod opening;
 mod plans;
 mod player;
@@ -18,14 +19,16 @@ pub(crate) use cast::Cast;
 
 pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Method, Slot};
-use ledger_vm::{Logging, World, internals::Value};
+use ledger_vm::{AbilityId, Logging, Map, World, internals::Value};
+pub use lineup::Fighter;
 use opening::Step;
 use plans::{Plan, Policy, nearest_plans};
 pub use referee::Ending;
-pub(crate) use referee::fighters;
+pub(crate) use referee::visit_survivors;
 pub use spread::Observer;
 pub(crate) use spread::spread;
 pub use trial::{Trials, trial_seed};
+pub(crate) use {course::Course, game::Watch};
 
 use crate::{
     Names,
@@ -45,6 +48,7 @@ pub struct Battle {
     /// With the units of its `each trial`, as they are in one trial.
     pub(crate) names: Names,
     pub(crate) cast: Cast,
+    pub(crate) map: Option<Arc<Map>>,
     pub(crate) variables: Vec<Value>,
     pub(crate) round_slot: Slot,
     pub(crate) winner_slot: Slot,
@@ -92,6 +96,7 @@ impl Battle {
             world,
             cast: Cast::new(names.clone()),
             names,
+            map: stage.map.clone(),
             variables: stage.values.clone(),
             round_slot: source.round,
             winner_slot: source.winner,
@@ -110,7 +115,7 @@ impl Battle {
                 .iter()
                 .map(|own| Ok((own.title.clone(), link(&own.code, &own.line)?)))
                 .collect::<Checked<_>>()?,
-            plans: source.plans.iter().map(|plan| Plan::new(context, plan)).collect::<Checked<_>>()?,
+            plans: Plan::all(context, &source.plans)?,
             has_planning_things: source
                 .plans
                 .iter()
@@ -125,6 +130,14 @@ impl Battle {
     /// The last line of a plan that plays by itself.
     fn policy(&self, plan: u16) -> &Policy {
         self.plans[usize::from(plan)].policy.as_ref().expect("only such a plan has a choice")
+    }
+
+    /// The lines of its plans, by [index](plans::PlanLine::index), each with the ability that it names.
+    pub(crate) fn plan_lines(&self) -> impl Iterator<Item = (&Line, Option<AbilityId>)> {
+        self.plans.iter().flat_map(|plan| {
+            let lines = plan.lines.iter().map(|line| (&line.choice.line, line.ability));
+            lines.chain(plan.policy.iter().map(|policy| (&policy.line, None)))
+        })
     }
 
     /// Those that steer it once it has begun.
@@ -147,6 +160,14 @@ impl Battle {
     /// Whether it has `rounds unlimited`.
     pub fn is_unlimited(&self) -> bool {
         self.rounds == play::Battle::UNLIMITED
+    }
+
+    /// Whether a plan ends in `search` or `optimal`.
+    pub fn looks_ahead(&self) -> bool {
+        self.plans
+            .iter()
+            .flat_map(|plan| &plan.policy)
+            .any(|own| matches!(own.method, Method::Search(_) | Method::Optimal))
     }
 
     /// Has its exact odds found world by world, which is slower and gives the same. It is for testing that.

@@ -17,6 +17,8 @@ pub(crate) struct Plan {
 pub(crate) struct PlanLine {
     /// `None` for `pass`.
     pub ability: Option<AbilityId>,
+    /// Among the lines of all the plans, where each policy counts as one.
+    pub index: usize,
     pub terms: Option<play::Terms>,
     /// Gives whether the line's condition holds, its target, and the values of its terms.
     pub choice: Linked,
@@ -26,28 +28,41 @@ pub(crate) struct PlanLine {
 #[derive(Debug)]
 pub(crate) struct Policy {
     pub line: play::Line,
+    /// As [`PlanLine::index`].
+    pub index: usize,
     pub method: play::Method,
     /// Without one, the goal is that the unit's side wins.
     pub by: Option<Linked>,
 }
 
 impl Plan {
-    pub fn new(context: &Arc<Context>, plan: &play::Plan) -> Checked<Self> {
+    pub fn all(context: &Arc<Context>, plans: &[play::Plan]) -> Checked<Vec<Self>> {
+        let mut count = 0;
+        let one = |plan: &play::Plan| {
+            let first_line = count;
+            count += plan.lines.len() + usize::from(plan.policy.is_some());
+            Self::new(context, plan, first_line)
+        };
+        plans.iter().map(one).collect()
+    }
+
+    fn new(context: &Arc<Context>, plan: &play::Plan, first_line: usize) -> Checked<Self> {
         let policy = |play::Policy { line, method, by }: &play::Policy| -> Checked<_> {
             let by = by.as_ref().map(|code| Linked::new(context, code, line)).transpose()?;
-            Ok(Policy { line: line.clone(), method: *method, by })
+            Ok(Policy { line: line.clone(), index: first_line + plan.lines.len(), method: *method, by })
         };
-        let lines = plan.lines.iter().map(|line| PlanLine::new(context, line)).collect::<Checked<_>>()?;
+        let lines = plan.lines.iter().zip(first_line..).map(|(line, at)| PlanLine::new(context, line, at));
+        let lines = lines.collect::<Checked<_>>()?;
         Ok(Self { lines, policy: plan.policy.as_ref().map(policy).transpose()? })
     }
 }
 
 impl PlanLine {
-    fn new(context: &Arc<Context>, line: &play::PlanLine) -> Checked<Self> {
+    fn new(context: &Arc<Context>, line: &play::PlanLine, index: usize) -> Checked<Self> {
         let mut choice = Linked::new(context, &line.code, &line.line)?;
         choice.script.plan_for(line.ability, &choice.slots, line.target != play::Target::Nothing);
         let terms = Some(line.terms.clone()).filter(|terms| *terms != play::Terms::default());
-        Ok(Self { ability: line.ability.map(|ability| context.bundle.id_at(ability)), terms, choice })
+        Ok(Self { ability: line.ability.map(|ability| context.bundle.id_at(ability)), index, terms, choice })
     }
 }
 

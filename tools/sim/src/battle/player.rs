@@ -2,7 +2,7 @@
 
 use ledger_compiler::internals::play::Method;
 use ledger_vm::{
-    ForecastError, Forecaster, Fraction, Logging, Order, UnitId, Value, World,
+    ForecastError, Forecaster, Fraction, Logging, Order, UnitId,
     internals::{Halving, ORDERS_IN_PLAYOUT, Options, best_option},
 };
 
@@ -106,7 +106,7 @@ fn best(
 fn play_out(battle: &Battle, game: &mut Game, options: &mut Options) -> Checked<Ending> {
     let last_round = if battle.is_unlimited() { game.course.round.saturating_add(ROUNDS_IN_PLAYOUT) } else { u32::MAX };
     loop {
-        let (unit, plan) = match game.run(battle, last_round, &mut |_, _: &mut World, _: &[Value]| {})? {
+        let (unit, plan) = match game.run(battle, last_round, &mut ())? {
             Halt::Over(ending) => return Ok(ending),
             Halt::Choice(unit, plan) => (unit, plan),
         };

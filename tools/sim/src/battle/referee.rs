@@ -1,6 +1,6 @@
 //! Whether a battle is over, and what its scripts make of it.
 
-use ledger_vm::{Number, UnitId, World, internals::Value};
+use ledger_vm::{Number, Overruns, UnitId, World, internals::Value};
 
 use super::Battle;
 use crate::{
@@ -28,6 +28,9 @@ pub(crate) struct Referee {
     pub terms: Terms,
     /// Plan lines are counted in it.
     pub meter: Meter,
+    /// The [index](super::plans::PlanLine::index) of the plan line that was last picked, and how often each has been done.
+    pub line: usize,
+    pub fired: Vec<u64>,
     /// Two units that were last seen alive on different sides, which saves a search for as long as they are.
     rivals: Option<[UnitId; 2]>,
     /// The side of the last unit that the latest search found.
@@ -37,7 +40,8 @@ pub(crate) struct Referee {
 impl Referee {
     pub fn new(battle: &Battle) -> Self {
         let (parameters, terms, meter) = Default::default();
-        Self { variables: battle.variables.clone(), parameters, terms, meter, rivals: None, last_side: None }
+        let (variables, fired) = (battle.variables.clone(), vec![0; battle.plan_lines().count()]);
+        Self { variables, parameters, terms, meter, line: 0, fired, rivals: None, last_side: None }
     }
 
     #[inline(always)]
@@ -61,6 +65,13 @@ impl Referee {
     #[inline(always)]
     pub fn is_decided(&mut self, battle: &Battle, world: &mut World) -> bool {
         !matches!(self.verdict(battle, world), Ok(None))
+    }
+
+    /// Counts a block of a pause or of a turn's end, and says whether it has to be the last.
+    #[inline(always)]
+    pub fn should_stop(&mut self, battle: &Battle, world: &mut World, overruns: Overruns) -> bool {
+        self.meter.note(world);
+        self.meter.is_past(&battle.context.limits) || !overruns.is_empty() || self.is_decided(battle, world)
     }
 
     /// Says whether there are any. It picks the last units, which plans that go by unit order leave alone the longest.
@@ -121,9 +132,22 @@ impl Goal {
     }
 }
 
-/// Each living unit that has a side, with that side.
-pub(crate) fn fighters(world: &World) -> Vec<(UnitId, UnitId)> {
-    let mut fighters = Vec::new();
-    world.visit_living(|unit, _, side| fighters.extend(side.map(|side| (unit, side))));
-    fighters
+/// Shows `visit` each living unit that has a side, with that side and its life. One with no life in it is only a marker.
+#[inline(always)]
+pub(crate) fn visit_survivors(world: &World, mut visit: impl FnMut(UnitId, UnitId, Number)) {
+    let pool = world.bundle().life_pool();
+    world.visit_living(|unit, _, side| {
+        let life = pool.and_then(|pool| world.pool(unit, pool).ok());
+        if let Some(side) = side.filter(|_| life != Some(Number::ZERO)) {
+            visit(unit, side, life.unwrap_or_default());
+        }
+    });
+}
+
+impl Battle {
+    /// Whether it has ended for no better reason than its `rounds`.
+    pub(crate) fn is_cut_off(&self, ending: Ending, world: &World) -> bool {
+        let is_last = self.has_turns && ending.winner.is_none() && ending.rounds == self.rounds;
+        is_last && Referee::new(self).find_rivals(world)
+    }
 }

@@ -62,6 +62,11 @@ impl<'b> Trials<'b> {
         &self.game.referee.variables
     }
 
+    /// How often each [plan line](Battle::plan_lines) has been done, in all its trials.
+    pub(crate) fn fired(&self) -> &[u64] {
+        &self.game.referee.fired
+    }
+
     /// Takes the events of the latest trial.
     #[doc(hidden)]
     pub fn drain_events(&mut self) -> impl Iterator<Item = ledger_vm::Event> + '_ {
@@ -70,7 +75,7 @@ impl<'b> Trials<'b> {
 
     /// Plays the battle from a seed, such as [`trial_seed`] gives.
     pub fn play(&mut self, seed: u64) -> Checked<Ending> {
-        self.play_watched(seed, |_, _: &mut World, _: &[Value]| {})
+        self.play_watched(seed, &mut ())
     }
 
     /// The value of a measure of the latest trial's end; 1 or 0 for a condition.
@@ -80,8 +85,8 @@ impl<'b> Trials<'b> {
     }
 
     #[inline]
-    pub(crate) fn play_watched(&mut self, seed: u64, mut watch: impl Watch) -> Checked<Ending> {
-        let (ending, world) = (self.play_out(seed, &mut watch), &self.game.world);
+    pub(crate) fn play_watched(&mut self, seed: u64, watch: &mut impl Watch) -> Checked<Ending> {
+        let (ending, world) = (self.play_out(seed, watch), &self.game.world);
         if world.capped_lines().any(|line| !self.capped.contains(&line)) {
             self.capped.extend(world.capped_lines());
             self.battle.context.warn_of_capped(world.capped_lines());
@@ -95,12 +100,13 @@ impl<'b> Trials<'b> {
         player.begin_trial();
         game.open(battle, seed, watch)?;
         loop {
-            let order = match game.run(battle, u32::MAX, watch)? {
+            let (order, plan) = match game.run(battle, u32::MAX, watch)? {
                 Halt::Over(ending) => return Ok(ending),
-                Halt::Choice(unit, plan) => player.choose(battle, game, unit, plan)?,
+                Halt::Choice(unit, plan) => (player.choose(battle, game, unit, plan)?, plan),
             };
+            game.referee.fired[battle.policy(plan).index] += u64::from(order.is_some());
             game.take(battle, order)?;
-            watch(game.course.round, &mut game.world, &game.referee.variables);
+            watch.moved(game.course.round, &mut game.world, &game.referee.variables);
         }
     }
 }

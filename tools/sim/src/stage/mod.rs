@@ -37,6 +37,8 @@ pub(crate) struct Stage<'f> {
     pub world: World,
     pub values: Vec<Value>,
     pub names: Names,
+    /// The latest.
+    pub map: Option<Arc<ledger_vm::Map>>,
     pub last_order: Option<LastOrder>,
     pub failures: Vec<Failure>,
     pub trace: Option<Vec<TracedStep>>,
@@ -55,6 +57,7 @@ impl<'f> Stage<'f> {
             world,
             values: variables.iter().map(|variable| blank(variable.kind)).collect(),
             names: Names::new(context),
+            map: None,
             last_order: None,
             failures: Vec::new(),
             trace: is_traced.then(Vec::new),
@@ -119,7 +122,8 @@ impl<'f> Stage<'f> {
                 }
                 Ok(())
             }
-            Action::Map(answers) => answers.iter().try_for_each(|(fact, answers)| {
+            Action::Map(map, answers) => answers.iter().try_for_each(|(fact, answers)| {
+                self.map = Some(map.clone());
                 self.world.set_map_fact(self.world.bundle().id_at(*fact), answers).map_err(rejected(line))
             }),
             Action::Act(order) => self.act(order, line, is_refusal_expected),

@@ -2,29 +2,33 @@
 
 use std::{fmt, str::FromStr};
 
-use ledger_compiler::Compiler;
-use ledger_vm::{Number, math};
+use ledger_compiler::{Compiler, internals::MakeEdit};
+use ledger_vm::{Number, format::Catalog, math};
 
 use crate::wording::grouped;
 
 /// The most settings in one study.
 const MOST_POINTS: usize = 20_000;
-const FORM: &str = "write Soldier.Aim=60..90:5, or a const's name before the `=`; a list such as 60,75,90 works too";
+const FORM: &str = "write Soldier.Aim=60..90:5, or a list such as 60,75,90. Before the `=` may stand a const, Archetype.Stat, \
+                    unit.Stat, Status.lasts or Table.Row.Column";
 
-/// A number of the catalog that can be turned.
+/// A number that can be turned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Knob {
     /// A `const`.
     Const(String),
-    /// An archetype's base of a stat, which its descendants inherit.
-    Base(String, String),
+    /// An archetype's base of a stat, which its descendants inherit; a status's `lasts`; or a value in a unit's `make` line.
+    Field(String, String),
+    /// The cell of a table, a row and a column.
+    Cell([String; 3]),
 }
 
 impl fmt::Display for Knob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Const(name) => f.write_str(name),
-            Self::Base(archetype, stat) => write!(f, "{archetype}.{stat}"),
+            Self::Field(owner, field) => write!(f, "{owner}.{field}"),
+            Self::Cell(parts) => f.write_str(&parts.join(".")),
         }
     }
 }
@@ -39,11 +43,25 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// A compiler that makes this change too.
-    pub fn apply<'f>(&self, compiler: Compiler<'f>) -> Compiler<'f> {
+    /// The change to a `make` line that it stands for, if it names a unit that `is_made` and no archetype.
+    pub fn make_edit(&self, catalog: &Catalog, is_made: impl Fn(&str) -> bool) -> Option<(String, MakeEdit)> {
+        let Knob::Field(unit, field) = &self.knob else { return None };
+        let is_unit = is_made(unit) && catalog.archetypes.iter().all(|own| own.name != *unit);
+        is_unit.then(|| (unit.clone(), MakeEdit::Value(field.clone(), self.value)))
+    }
+
+    /// A compiler that makes this change to the catalog too.
+    pub fn apply<'f>(&self, compiler: Compiler<'f>, catalog: &Catalog) -> Compiler<'f> {
+        let is_base = |owner: &str, field: &str| {
+            catalog.archetypes.iter().any(|own| own.name == owner) && catalog.stats.iter().any(|own| own.name == field)
+        };
         match &self.knob {
             Knob::Const(name) => compiler.override_const(name, self.value),
-            Knob::Base(archetype, stat) => compiler.override_base(archetype, stat, self.value),
+            Knob::Field(owner, field) if matches!(&**field, "lasts" | "duration") && !is_base(owner, field) => {
+                compiler.override_duration(owner, self.value)
+            }
+            Knob::Field(archetype, stat) => compiler.override_base(archetype, stat, self.value),
+            Knob::Cell(parts) => compiler.override_cell(parts.each_ref().map(String::as_str), self.value),
         }
     }
 }
@@ -119,12 +137,12 @@ impl FromStr for Axis {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, values) = text.split_once('=').ok_or(FORM)?;
-        let knob = match name.split('.').map(str::trim).collect::<Vec<_>>()[..] {
-            [name] if !name.is_empty() => Knob::Const(name.to_owned()),
-            [archetype, stat] if !archetype.is_empty() && !stat.is_empty() => {
-                Knob::Base(archetype.to_owned(), stat.to_owned())
-            }
-            _ => return Err(FORM.to_owned()),
+        let knob = match &name.split('.').map(|part| part.trim().to_owned()).collect::<Vec<_>>()[..] {
+            parts if parts.iter().any(String::is_empty) => return Err(FORM.to_owned()),
+            [name] => Knob::Const(name.clone()),
+            [owner, field] => Knob::Field(owner.clone(), field.clone()),
+            [table, row @ .., column] => Knob::Cell([table.clone(), row.join("."), column.clone()]),
+            [] => return Err(FORM.to_owned()),
         };
         let Some((low, rest)) = values.split_once("..") else {
             let mut listed = values.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
@@ -169,7 +187,7 @@ mod tests {
     fn mistakes_are_named() {
         for (text, message) in [
             ("Aim", "write Soldier.Aim"),
-            ("a.b.c=1", "write Soldier.Aim"),
+            ("a..c=1", "write Soldier.Aim"),
             ("A=9..1", "backwards"),
             ("A=1..9:0", "above 0"),
             ("A=1..x", "not a number"),

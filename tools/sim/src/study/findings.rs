@@ -4,7 +4,7 @@ use ledger_vm::Number;
 use serde::Serialize;
 
 use super::tally::{SourceTally, Tally, UnitTally};
-use super::{Odds, ReportFindings};
+use super::{Caution, DetailFindings, Odds, ReportFindings, cautions};
 
 /// All that is known of one battle at one setting.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,6 +26,14 @@ pub struct Findings {
     pub abilities: Vec<AbilityFindings>,
     /// Trials worth a replay.
     pub replays: Vec<Notable>,
+    /// The name of the life pool, where its amounts are given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub life_pool: Option<String>,
+    /// What its first trials were like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<DetailFindings>,
+    /// What may mislead.
+    pub cautions: Vec<Caution>,
 }
 
 /// How a side fares.
@@ -38,6 +46,9 @@ pub struct SideFindings {
     pub wins: Odds,
     /// The mean number of its units alive at the end.
     pub survivors: f64,
+    /// The mean life that they have left in all, if it was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub life: Option<f64>,
 }
 
 /// The number of rounds begun.
@@ -65,17 +76,22 @@ fn if_known<S: serde::Serializer>(rounds: &u32, serializer: S) -> Result<S::Ok, 
     Some(rounds).filter(|&&rounds| rounds != Rounds::UNKNOWN).serialize(serializer)
 }
 
+/// The first of some values that half of all battles are within.
+pub fn median<T>(shares: &[(T, f64)]) -> Option<&(T, f64)> {
+    let mut so_far = 0.0;
+    shares.iter().find(|(_, share)| {
+        so_far += share;
+        so_far >= 0.5
+    })
+}
+
 impl Rounds {
     /// Stands for a count that is past the `shares`, which list only the first rounds of a battle with no last. In JSON it is `null`.
     pub const UNKNOWN: u32 = u32::MAX;
 
     pub(super) fn new(shares: Vec<(u32, f64)>, mean: f64) -> Self {
-        let mut so_far = 0.0;
-        let median = shares.iter().find(|(_, share)| {
-            so_far += share;
-            so_far >= 0.5
-        });
-        let [min, median, max] = [shares.first(), median, shares.last()].map(|found| found.map_or(0, |found| found.0));
+        let [min, median, max] =
+            [shares.first(), median(&shares), shares.last()].map(|found| found.map_or(0, |found| found.0));
         Self { mean, exact: None, min, median, max, shares }
     }
 }
@@ -89,6 +105,9 @@ pub struct UnitFindings {
     pub side: String,
     /// The share of battles that it ends alive.
     pub survives: f64,
+    /// The mean life that it has left, which is 0 where it dies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub life: Option<f64>,
 }
 
 /// What an ability did, over all trials.
@@ -138,28 +157,46 @@ impl Tally {
     /// What the counts come to.
     pub fn findings(&self) -> Findings {
         let per_trial = |total: u64| total as f64 / self.trials.max(1) as f64;
+        let life = |total: u128| {
+            self.life_pool.as_ref().map(|_| total as f64 / Number::ONE.raw() as f64 / self.trials.max(1) as f64)
+        };
         let side = |side: &UnitTally| SideFindings {
             name: side.name.clone(),
             wins: Odds::sampled(side.wins.count, self.trials),
             survivors: per_trial(side.survivors),
+            life: life(side.life[1]),
         };
         let unit = |unit: &UnitTally| {
-            Some(UnitFindings { name: unit.name.clone(), side: unit.side.clone()?, survives: per_trial(unit.survived) })
+            Some(UnitFindings {
+                name: unit.name.clone(),
+                side: unit.side.clone()?,
+                survives: per_trial(unit.survived),
+                life: life(unit.life[0]),
+            })
         };
         let all_rounds: f64 = self.rounds.iter().map(|(&rounds, &count)| f64::from(rounds) * count as f64).sum();
         let shares = self.rounds.iter().map(|(&rounds, &count)| (rounds, per_trial(count))).collect();
         let is_active = |source: &&SourceTally| source.uses > 0 || source.damage > 0 || source.kills > 0;
         let mut units: Vec<UnitFindings> = self.units.iter().filter_map(unit).collect();
         units.sort_by_cached_key(|unit| self.sides().position(|side| side.name == unit.side));
+        let (sides, mut cautions) = (Vec::from_iter(self.sides().map(side)), self.idle_rules());
+        cautions.extend(cautions::of_ends(
+            sides.iter().map(|own| (&*own.name, &own.wins)),
+            self.first_in_mirror.as_deref(),
+            per_trial(self.cut_off),
+        ));
         Findings {
             trials: Some(self.trials),
-            sides: self.sides().map(side).collect(),
+            sides,
             nobody: Odds::sampled(self.undecided.count, self.trials),
             rounds: Rounds::new(shares, all_rounds / self.trials.max(1) as f64),
             reports: self.reports.iter().map(|report| report.findings(self.trials)).collect(),
             units,
             abilities: self.sources.iter().filter(is_active).map(|source| self.ability(source)).collect(),
             replays: self.notable(),
+            life_pool: self.life_pool.clone(),
+            detail: self.detail.findings(|at| Some(self.sources.get(at)?.kind.clone())),
+            cautions,
         }
     }
 

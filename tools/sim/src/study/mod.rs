@@ -4,27 +4,41 @@
 //! counted is whole numbers, so neither threads nor shards can change a result.
 
 mod axis;
+mod cautions;
 mod counter;
+mod detail;
+mod film;
 mod findings;
+mod fit;
+mod measuring;
 mod odds;
 mod packed;
+mod paired;
 mod replay;
 mod reports;
 mod shard;
 mod solved;
+mod sources;
+mod story;
 mod tally;
 mod tune;
 
 use std::{borrow::Borrow, ops::Range};
 
 pub use axis::{Axis, Knob, Setting, grid};
+pub use cautions::Caution;
 use counter::Counter;
-pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Rounds, SideFindings, UnitFindings};
+pub use detail::{DetailFindings, PoolDetail, SideTimeline, SourceDetail, StatusDetail, Timeline, UnitDetail};
+pub use film::{Figure, Film, Frame};
+pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Rounds, SideFindings, UnitFindings, median};
+pub use fit::{Fitted, fit};
 pub use odds::Odds;
 pub use packed::PackedTally;
+pub use paired::{Difference, Gauge};
 pub use replay::{Replay, ReplayedRound};
 pub use reports::ReportFindings;
 pub use shard::{Fingerprint, Shard};
+pub use story::Passage;
 pub use tally::Tally;
 pub use tune::{Probe, Tuned, tune};
 
@@ -51,6 +65,8 @@ pub struct Sampling {
     pub trials: Range<u64>,
     /// Stops early, once no side's 95% interval reaches further than this from its odds.
     pub precision: Option<f64>,
+    /// The trials up to this number are measured in detail too.
+    pub detailed: u64,
     /// Has no effect: every trial runs the rules. It stays so that programs which set it still build.
     pub remembers: bool,
 }
@@ -58,7 +74,7 @@ pub struct Sampling {
 impl Sampling {
     /// Trials 1 to `count`.
     pub fn new(seed: u64, count: u64) -> Self {
-        Self { seed, trials: 1..count + 1, precision: None, remembers: true }
+        Self { seed, trials: 1..count + 1, precision: None, detailed: 0, remembers: true }
     }
 
     /// Plays each battle with the same seeds. A failure comes with its battle's index.
@@ -113,27 +129,36 @@ impl Sampling {
     }
 
     fn pass(&self, battle: &Battle, tally: &mut Tally, observer: &dyn Observer) -> Checked {
-        let first = self.trials.start + tally.trials;
-        let pass = first..first + self.trials_left(tally).min(FIRST_PASS.max(tally.trials * (GROWTH - 1)));
-        let worker = || (Counter::new(battle), Tally::new(battle));
-        let tallies = spread(pass, observer, worker, |(counter, tally), trial| counter.play(tally, self.seed, trial))?;
-        tallies.iter().for_each(|own| tally.absorb(own));
+        let pass = self.next_pass(tally.trials, self.trials_left(tally));
+        let play = |counter: &mut Counter<'_>, trial| counter.play(self.seed, trial, trial <= self.detailed);
+        spread(pass, observer, || Counter::new(battle), play, Counter::finish)?
+            .iter()
+            .for_each(|own| tally.absorb(own));
         Ok(())
     }
 
-    /// How many more trials a tally seems to need. It depends on the counts alone, never on timing.
+    fn next_pass(&self, played: u64, left: u64) -> Range<u64> {
+        let first = self.trials.start + played;
+        first..first + left.min(FIRST_PASS.max(played * (GROWTH - 1)))
+    }
+
     fn trials_left(&self, tally: &Tally) -> u64 {
-        let most = self.trials.end - self.trials.start - tally.trials;
+        self.needed_after(tally.trials, || tally.widest_margin())
+    }
+
+    /// How many more trials seem to be needed. It depends on the counts alone, never on timing.
+    fn needed_after(&self, played: u64, widest_margin: impl FnOnce() -> f64) -> u64 {
+        let most = self.trials.end - self.trials.start - played;
         let Some(precision) = self.precision else { return most };
-        if tally.trials == 0 {
+        if played == 0 {
             return most.min(FIRST_PASS);
         }
-        let margin = tally.widest_margin();
+        let margin = widest_margin();
         if margin <= precision {
             return 0;
         }
         // A margin shrinks with the square root of the trials.
-        let needed = tally.trials as f64 * (margin / precision) * (margin / precision);
-        most.min((needed as u64).saturating_sub(tally.trials).max(FIRST_PASS))
+        let needed = played as f64 * (margin / precision) * (margin / precision);
+        most.min((needed as u64).saturating_sub(played).max(FIRST_PASS))
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::detail::Detail;
 use super::tally::{SourceTally, Tally, Wins};
 
 /// A [`Tally`] in a few hundred bytes. In JSON the two are alike.
@@ -14,6 +15,8 @@ pub struct PackedTally {
     blank: Arc<Tally>,
     /// Seven bits to a byte, the lowest first. The top bit says that more follow.
     counts: Box<[u8]>,
+    /// A sweep has none, unless it is asked to.
+    detail: Option<Box<Detail>>,
 }
 
 impl PackedTally {
@@ -27,9 +30,9 @@ impl PackedTally {
             }
             counts.push(count as u8);
         }
-        let blank = tally.blank();
+        let (blank, detail) = (tally.blank(), (tally.detail.trials > 0).then(|| tally.detail.clone().into()));
         let shared = like.map(|like| &like.blank).filter(|shared| ***shared == blank);
-        Self { blank: shared.map_or_else(|| Arc::new(blank), Arc::clone), counts: counts[..].into() }
+        Self { blank: shared.map_or_else(|| Arc::new(blank), Arc::clone), counts: counts[..].into(), detail }
     }
 
     /// The tally that was packed.
@@ -45,7 +48,9 @@ impl PackedTally {
             (source.damage, source.uses, source.kills) = (damage, next(), next());
             source.bands = (0..next()).map(|_| (next() as usize, next())).collect();
         }
-        tally.trials = next();
+        tally.detail = self.detail.as_deref().cloned().unwrap_or_default();
+        (tally.trials, tally.cut_off) = (next(), next());
+        tally.lines.iter_mut().for_each(|line| line.fired = next());
         tally.rounds = (0..next()).map(|_| (next() as u32, next())).collect();
         for length in [&mut tally.shortest, &mut tally.longest] {
             *length = (next() > 0).then(|| (next() as u32, next()));
@@ -55,6 +60,7 @@ impl PackedTally {
             *wins = Wins { count: next(), first_trial: (next() > 0).then(&mut next) };
         }
         let mut next = || numbers.next().unwrap_or(0);
+        tally.units.iter_mut().for_each(|unit| unit.life = [next(), next()]);
         for report in &mut tally.reports {
             (report.sum, report.squares, report.power) = (signed(next()), next(), next() as u32);
             report.range = (next() > 0).then(|| [(); 2].map(|()| signed(next()) as i64));
@@ -73,7 +79,8 @@ fn numbers(tally: &Tally) -> impl Iterator<Item = u128> {
         numbers.extend([at, source.uses, source.kills, source.bands.len() as u64]);
         numbers.extend(source.bands.iter().flat_map(|&(band, count)| [band as u64, count]));
     }
-    numbers.extend([tally.trials, tally.rounds.len() as u64]);
+    numbers.extend([tally.trials, tally.cut_off].into_iter().chain(tally.lines.iter().map(|line| line.fired)));
+    numbers.push(tally.rounds.len() as u64);
     numbers.extend(tally.rounds.iter().flat_map(|(&rounds, &count)| [rounds.into(), count]));
     for length in [tally.shortest, tally.longest] {
         numbers.push(length.is_some().into());
@@ -90,7 +97,10 @@ fn numbers(tally: &Tally) -> impl Iterator<Item = u128> {
         let bins = report.bins.iter().flat_map(|(&bin, &count)| [unsigned(bin.into()), count.into()]);
         head.into_iter().chain(range).chain([report.bins.len() as u128]).chain(bins)
     });
-    damages.chain(numbers.into_iter().map(u128::from)).chain(reports)
+    damages
+        .chain(numbers.into_iter().map(u128::from))
+        .chain(tally.units.iter().flat_map(|unit| unit.life))
+        .chain(reports)
 }
 
 /// With its sign in the lowest bit, so that a small number stays short.

@@ -61,6 +61,11 @@ impl Fingerprint {
         own
     }
 
+    /// As a number.
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     fn then(self, bytes: &[u8]) -> Self {
         Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
     }

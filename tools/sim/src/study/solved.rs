@@ -6,7 +6,7 @@ use ledger_vm::{Number, UnitId};
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::{Findings, Odds, ReportFindings, Rounds, SideFindings};
+use super::{Findings, Odds, ReportFindings, Rounds, SideFindings, cautions};
 use crate::{
     battle::{Battle, Solution, Unsolved},
     matching::BigRational,
@@ -78,7 +78,12 @@ impl Battle {
         let side = |name: &str, fits: &dyn Fn(UnitId) -> bool| {
             let survivors = solution.survivors.iter().filter(|&&(side, _)| fits(side));
             let survivors = survivors.fold(0.0, |total, (_, mean)| total + float(mean));
-            SideFindings { name: name.to_owned(), wins: wins(&|winner| winner.is_some_and(fits)), survivors }
+            SideFindings {
+                name: name.to_owned(),
+                wins: wins(&|winner| winner.is_some_and(fits)),
+                survivors,
+                life: None,
+            }
         };
         let members = || self.cast.members.iter();
         let is_later = |side: UnitId| members().all(|own| own.unit != side);
@@ -96,7 +101,15 @@ impl Battle {
             .map(|((title, code), (mean, values))| report(title, code.gives_condition(), mean, values))
             .collect();
         let (units, abilities, replays) = Default::default();
+        let first = self.cast.first_in_mirror.map(|side| self.names.unit(side));
         Findings {
+            cautions: cautions::of_ends(
+                sides.iter().map(|own| (&*own.name, &own.wins)),
+                first,
+                float(&solution.cut_off),
+            ),
+            life_pool: None,
+            detail: None,
             trials: None,
             sides,
             nobody: wins(&|winner| winner.is_none()),

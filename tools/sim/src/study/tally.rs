@@ -2,10 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use ledger_compiler::internals::play::Line;
 use ledger_vm::{AbilityId, BandId, StatusId};
 use serde::{Deserialize, Serialize};
 
-use super::reports::ReportTally;
+use super::{detail::Detail, reports::ReportTally};
 use crate::{battle::Battle, linked::Linked};
 
 /// The counts of some trials of one battle. Its size doesn't grow with their number.
@@ -26,6 +27,23 @@ pub struct Tally {
     pub(super) band_names: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) reports: Vec<ReportTally>,
+    /// The battles that ended for no better reason than their `rounds`.
+    pub(super) cut_off: u64,
+    /// The name of the life pool, if there is one.
+    pub(super) life_pool: Option<String>,
+    /// If two sides have the same units, the one that moves first.
+    pub(super) first_in_mirror: Option<String>,
+    /// The lines of the plans.
+    pub(super) lines: Vec<LineTally>,
+    pub(super) detail: Detail,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct LineTally {
+    pub number: u32,
+    pub text: String,
+    pub ability: Option<String>,
+    pub fired: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,12 +65,16 @@ pub(super) struct UnitTally {
     pub wins: Wins,
     /// The living units on its side, summed over the ends of all battles.
     pub survivors: u64,
+    /// Its own life and that of its side, in ten-thousandths, summed over those ends too.
+    pub life: [u128; 2],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct SourceTally {
     pub name: String,
     pub kind: String,
+    /// Whether any unit starts with this ability.
+    pub is_granted: bool,
     pub uses: u64,
     /// Each band that was entered, in rising order of its index.
     pub bands: Vec<(usize, u64)>,
@@ -101,10 +123,21 @@ impl Tally {
             .chain(bundle.all::<StatusId>().map(|status| (names.of(status), "status")))
             .chain([("other rules", "other")])
             .map(|(name, kind)| SourceTally { name: name.to_owned(), kind: kind.to_owned(), ..SourceTally::default() });
+        let mut sources = Vec::from_iter(sources);
+        battle.cast.abilities.iter().for_each(|&ability| sources[usize::from(ability)].is_granted = true);
+        let line = |(Line { span, .. }, ability): (&Line, Option<AbilityId>)| LineTally {
+            number: span.line(),
+            text: span.text().split_whitespace().collect::<Vec<_>>().join(" "),
+            ability: ability.map(|ability| names.of(ability).to_owned()),
+            fired: 0,
+        };
         Self {
+            life_pool: bundle.life_pool().map(|pool| names.of(pool).to_owned()),
+            first_in_mirror: battle.cast.first_in_mirror.map(|side| names.unit(side).to_owned()),
+            lines: battle.plan_lines().map(line).collect(),
             units: units.chain([later]).collect(),
             reports: battle.reports.iter().map(report).collect(),
-            sources: sources.collect(),
+            sources,
             band_names: bundle.all::<BandId>().map(|band| names.of(band).to_owned()).collect(),
             ..Self::default()
         }
@@ -112,16 +145,26 @@ impl Tally {
 
     /// Of the same battle, with no trials.
     pub(super) fn blank(&self) -> Self {
-        let unit = |own: &UnitTally| UnitTally { survived: 0, wins: Wins::default(), survivors: 0, ..own.clone() };
+        let unit = |own: &UnitTally| UnitTally {
+            survived: 0,
+            wins: Wins::default(),
+            survivors: 0,
+            life: [0; 2],
+            ..own.clone()
+        };
         let source = |own: &SourceTally| SourceTally {
             name: own.name.clone(),
             kind: own.kind.clone(),
+            is_granted: own.is_granted,
             ..SourceTally::default()
         };
         Self {
             units: self.units.iter().map(unit).collect(),
             sources: self.sources.iter().map(source).collect(),
             band_names: self.band_names.clone(),
+            life_pool: self.life_pool.clone(),
+            first_in_mirror: self.first_in_mirror.clone(),
+            lines: self.lines.iter().map(|own| LineTally { fired: 0, ..own.clone() }).collect(),
             reports: self.reports.iter().map(ReportTally::blank).collect(),
             ..Self::default()
         }
@@ -136,9 +179,13 @@ impl Tally {
     pub fn absorb(&mut self, other: &Self) {
         let add = |own: &mut u64, more: u64| *own = own.saturating_add(more);
         add(&mut self.trials, other.trials);
+        add(&mut self.cut_off, other.cut_off);
+        self.lines.iter_mut().zip(&other.lines).for_each(|(own, more)| add(&mut own.fired, more.fired));
+        self.detail.absorb(&other.detail);
         for (own, more) in self.units.iter_mut().zip(&other.units) {
             add(&mut own.survived, more.survived);
             add(&mut own.survivors, more.survivors);
+            own.life = [0, 1].map(|at| own.life[at].saturating_add(more.life[at]));
             own.wins.absorb(more.wins);
         }
         self.undecided.absorb(other.undecided);

@@ -12,7 +12,7 @@ use super::{Axis, Odds};
 /// The gaps of the first scan. Odds that cross the goal and come back within one gap are missed.
 const SCAN: i64 = 12;
 /// Where the odds jump past the goal, a value this near to it still counts. For a report, it is a share of the goal.
-const NEAR_ENOUGH: f64 = 0.05;
+pub(super) const NEAR_ENOUGH: f64 = 0.05;
 
 /// A value that was tried.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +90,7 @@ pub fn tune<E>(axis: &Axis, goal: f64, odds_at: impl FnMut(Number) -> Result<Odd
 }
 
 /// 1 for a whole range of ten or more, and otherwise the power of ten that cuts it into a hundred steps or more.
-fn natural_step(axis: &Axis) -> i64 {
+pub(super) fn natural_step(axis: &Axis) -> i64 {
     let width = axis.high.raw() - axis.low.raw();
     if axis.is_whole() && width >= 10 * math::ONE { math::ONE } else { 10i64.pow((width / 100).max(1).ilog10()) }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
-use crate::forecast::search::{Explorer, Forecasting, Nobody, Observer, Search, Summing};
+use crate::forecast::search::{Explorer, Forecasting, Observer, Search, Summing};
 use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched, store::Part};
 use crate::state::{Life, NONE, Slot, Store};
-use crate::{Error, Kind, Number, Order, PoolId, UnitId, World, bundle::Script, draws, hashing::QuickMap};
+use crate::{Error, Kind, Number, Order, UnitId, World, bundle::Script, draws, hashing::QuickMap};
 use crate::{Value, link::Column, math::ONE, semantics::Flow, semantics::Stop};
 use crate::{forecast::timeline::Pause, format::part, machine::Bands, machine::read_part};
 use crate::{machine::answer, semantics::Question};
@@ -43,9 +43,9 @@ impl Tally {
 }
 
 /// A measure that is read in another's search, for as long as that keeps all that it needs.
-struct Rider<'a> {
-    read: Reader<'a>,
-    tally: Option<Tally>,
+pub(super) struct Rider<'a> {
+    pub read: Reader<'a>,
+    pub tally: Option<Tally>,
 }
 
 struct Measured<'a, 'r> {
@@ -96,10 +96,11 @@ pub(super) struct Method<'a> {
 
 /// A measure whose ids have been checked.
 #[derive(Clone, Copy)]
-enum Reading {
+pub(super) enum Reading {
     Cell(Slot, Column),
     Stacks(Slot, u16),
     Dead(Slot),
+    Place(Slot),
     /// How many things of an archetype, or of any, a zone holds.
     InZone(Slot, u16, Option<u16>),
     Contains(Slot, u16, UnitId),
@@ -107,7 +108,7 @@ enum Reading {
 }
 
 impl Reading {
-    fn new(world: &World, measure: Measure) -> Result<Self, Error> {
+    pub fn new(world: &World, measure: Measure) -> Result<Self, Error> {
         let program = &world.bundle.program;
         Ok(match measure {
             Measure::Pool(unit, pool) => Self::Cell(world.slot(unit)?, program.pool(program.index(pool)?).column),
@@ -126,11 +127,12 @@ impl Reading {
         })
     }
 
-    fn read(self, machine: &Forecasting) -> i64 {
+    pub fn read(self, machine: &Forecasting) -> i64 {
         let store = &machine.store;
         if let Self::Cell(unit, _)
         | Self::Stacks(unit, _)
         | Self::Dead(unit)
+        | Self::Place(unit)
         | Self::InZone(unit, ..)
         | Self::Contains(unit, ..) = self
         {
@@ -140,6 +142,10 @@ impl Reading {
             Self::Cell(unit, column) => store.cell(unit, column),
             Self::Stacks(unit, status) => read_part(machine.program, store, unit, (status, part::STACKS), None),
             Self::Dead(unit) => i64::from(store.header(unit).life == Life::Dead) * ONE,
+            Self::Place(unit) => {
+                store.note_identity(unit);
+                store.header(unit).place
+            }
             Self::InZone(unit, zone, kind) => {
                 let is_counted = |&&thing: &&Slot| {
                     kind.is_none_or(|kind| answer(machine.program, store, &[], Question::Is(kind), thing) != 0)
@@ -259,7 +265,7 @@ impl Forecaster {
         self.tally_with(checked, method, read, &mut [])
     }
 
-    fn tally_with(
+    pub(super) fn tally_with(
         &mut self,
         checked: &CheckedOrder,
         method: Method,
@@ -291,32 +297,6 @@ impl Forecaster {
         explorer.abstraction.likeness.get_mut().is_loose = false;
         explorer.trim();
         result.map(|()| observer.tally).map_err(|failure| self.error(checked, failure))
-    }
-
-    /// The pools that the order may leave changed, in unit order and then in declaration order. If it can go very
-    /// many ways, this is `TooWide`.
-    #[doc(hidden)]
-    pub fn changed_pools(&mut self, world: &World, order: Order) -> Result<Vec<(UnitId, PoolId)>, ForecastError> {
-        // It looks at no end, so that everything but what the rules read again is forgotten.
-        self.begin_question();
-        let (checked, explorer) = (CheckedOrder::new(world, order)?, &mut self.explorer);
-        explorer.abstraction.written = Some(Vec::new());
-        let result = checked
-            .search(|search| explorer.explore_for(self.horizon, &Search { reads_world: true, ..search }, &mut Nobody));
-        let mut written = explorer.abstraction.written.take().unwrap_or_default();
-        explorer.trim();
-        result.map_err(|failure| self.error(&checked, failure))?;
-        let (program, state) = (&world.bundle.program, world.state());
-        written.retain(|&(unit, _)| state.has_slot(unit));
-        written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
-        let mut pools = Vec::new();
-        for parts in written.chunk_by(|a, b| a.0 == b.0) {
-            let covers = |column| parts.iter().any(|own| own.1.covers(column));
-            let changed = (0..).zip(&program.layout.pools).filter(|(_, layout)| covers(layout.column));
-            let unit = state.present_handle(parts[0].0);
-            pools.extend(changed.filter_map(|(pool, _)| Some((unit?, program.id::<PoolId>(pool)))));
-        }
-        Ok(pools)
     }
 
     /// Estimates the measure's mean by trying the order `trials` times (at least twice), with draws from `seed`.

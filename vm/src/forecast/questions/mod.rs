@@ -3,6 +3,7 @@
 mod answers;
 mod bands;
 mod bounds;
+mod changes;
 mod choices;
 mod crowds;
 mod explain;
@@ -14,6 +15,7 @@ mod stats;
 mod texts;
 
 pub use answers::{BandOdds, Bounds, Distribution, Estimate, ForecastError, Measure};
+pub use changes::Change;
 pub use choices::Choice;
 pub use crowds::CrowdSum;
 pub use explain::{BandExplanation, TableExplanation, Term};

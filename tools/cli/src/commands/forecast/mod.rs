@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use ledger_compiler::{Compiler, DiskFiles, internals::Key};
 use ledger_sim::{Engine, Moment, Outlook, outlook::PoolOutlook, outlook::Unforeseen, wording::listed};
-use ledger_vm::{Distribution, Number, TableExplanation, math};
+use ledger_vm::{Distribution, Number, Point, TableExplanation, internals::Change, math};
 use serde_json::{Value, json};
 
 use crate::{
@@ -83,7 +83,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     if let Some(Time { amount, is_seconds }) = arguments.after {
         moment.horizon = math::count_up(amount.raw(), if is_seconds { suite.bundle().rate() } else { 1 }) as u64;
     }
-    let outlook = moment.outlook();
+    let outlook = moment.outlook().map(|outlook| moment.with_changes(outlook));
     let is_refused = matches!(outlook, Err(Unforeseen::Refused(_)));
     let bounds = (arguments.bounds && !is_refused).then(|| moment.bounds(outlook.as_ref().ok()));
     if arguments.json {
@@ -119,10 +119,24 @@ fn document(Moment { span, names, order, horizon, .. }: &Moment, outlook: &Resul
         });
         json!({ "line": table.line, "out_of": table.size, "bands": bands.collect::<Value>() })
     };
+    let values = |after: &Distribution| -> Value {
+        after.iter().map(|(value, odds)| json!({ "value": value.to_f64(), "odds": exactly(odds) })).collect()
+    };
+    let (mut stats, mut statuses, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for (unit, change) in outlook.iter().flat_map(|found| &found.changes) {
+        let number = |kind: &str, name: &str, now: &Number, after: &Distribution| json!({ "unit": names.unit(*unit), kind: name, "now": now.to_f64(), "mean": exactly(after.mean()), "values": values(after) });
+        let place = |own: &Option<Point>| own.map(|own| [own.x().to_f64(), own.y().to_f64()]);
+        match change {
+            Change::Stat(stat, now, after) => stats.push(number("stat", names.of(*stat), now, after)),
+            Change::Stacks(status, now, after) => statuses.push(number("status", names.of(*status), now, after)),
+            Change::Place(now, after) => {
+                let after: Value =
+                    after.iter().map(|(own, odds)| json!({ "value": place(own), "odds": exactly(odds) })).collect();
+                places.push(json!({ "unit": names.unit(*unit), "now": place(now), "values": after }));
+            }
+        }
+    }
     let pool = |own: &PoolOutlook| {
-        let values = |after: &Distribution| -> Value {
-            after.iter().map(|(value, odds)| json!({ "value": value.to_f64(), "odds": exactly(odds) })).collect()
-        };
         json!({
             "unit": names.unit(own.unit),
             "pool": names.of(own.pool),
@@ -154,6 +168,10 @@ fn document(Moment { span, names, order, horizon, .. }: &Moment, outlook: &Resul
         "tables": found.iter().flat_map(|found| &found.tables).map(table).collect::<Value>(),
         "pools": found.iter().flat_map(|found| &found.pools).map(pool).collect::<Value>(),
         "has_more_pools": found.is_some_and(|found| found.has_more_pools),
+        "stats": stats,
+        "statuses": statuses,
+        "places": places,
+        "has_more_changes": found.is_some_and(|found| found.has_more_changes),
         "excess": excess.map(json::excess),
     });
     json::placed(span, fields)

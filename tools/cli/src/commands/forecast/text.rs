@@ -5,7 +5,7 @@ use ledger_sim::{
     outlook::{PoolOutlook, Unforeseen, percent, rows, trimmed},
     wording::counted,
 };
-use ledger_vm::{Bounds, ForecastError, Fraction, TableExplanation};
+use ledger_vm::{Bounds, ForecastError, Fraction, Number, TableExplanation, Value, internals::Change};
 
 use crate::output::{self, ACCENT, BAD, BOLD, DIM, LONGEST_FRACTION, excess_text, plain, say};
 
@@ -64,6 +64,31 @@ fn print_outlook(Moment { span, names, horizon, .. }: &Moment, outlook: &Result<
         say!("\nIt changes no pool.");
     }
     outlook.excess.iter().for_each(|excess| output::write(&excess_text(excess)));
+    outlook.changes.iter().for_each(|(unit, change)| print_change(names.unit(*unit), change, names));
+    if outlook.has_more_changes {
+        say!("\nIt may change more stats, statuses or places, but can go too many ways to show them.");
+    }
+}
+
+fn print_change(unit: &str, change: &Change, names: &Names) {
+    let (name, what, now, after) = match change {
+        Change::Stat(stat, now, after) => (names.of(*stat), "", now, after),
+        Change::Stacks(status, now, after) => {
+            (names.of(*status), if *now == Number::ONE { " stack" } else { " stacks" }, now, after)
+        }
+        Change::Place(now, after) => {
+            say!("\n{BOLD}{unit}'s place{BOLD:#}  {} now", names.value(Value::Place(*now)));
+            let mut after = after.clone();
+            if after.len() > MOST_ROWS {
+                after.sort_by(|a, b| b.1.cmp(&a.1));
+            }
+            let rest = after.drain(MOST_ROWS.min(after.len())..).map(|own| own.1).reduce(|sum, odds| &sum + &odds);
+            let rows = after.into_iter().map(|(place, odds)| (names.value(Value::Place(place)), odds));
+            return histogram(rows.chain(rest.map(|odds| ("elsewhere".to_owned(), odds))).collect(), false);
+        }
+    };
+    say!("\n{BOLD}{unit}.{name}{BOLD:#}  {now}{what} now, mean {} after", trimmed(format!("{:.4}", after.mean())));
+    histogram(rows(after, MOST_ROWS), true);
 }
 
 fn print_table(table: &TableExplanation, names: &Names) {

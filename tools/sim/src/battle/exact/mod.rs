@@ -24,7 +24,7 @@ use position::End;
 use rounds::RoundUse;
 use walk::Walk;
 
-use super::{Battle, Ending, fighters};
+use super::{Battle, Ending, visit_survivors};
 use crate::{Excess, Failure, Place, linked::Linked, matching::BigRational, matching::rational};
 
 /// How a battle ends, exactly.
@@ -35,6 +35,8 @@ pub struct Solution {
     pub ends: Vec<(Ending, BigRational)>,
     /// Each side that can have any, with the mean count of its living units at the end.
     pub survivors: Vec<(UnitId, BigRational)>,
+    /// The odds that it ends for no better reason than its `rounds`.
+    pub cut_off: BigRational,
     /// For each `report`, its mean and the odds of each of its values, in rising order. One that is the `round` of a battle with
     /// no last has no values.
     pub reports: Vec<(BigRational, Vec<(Number, BigRational)>)>,
@@ -145,14 +147,19 @@ impl Battle {
     }
 
     fn solve_to(&self, depth: Depth, reports: &[&Linked]) -> Result<(Solution, BigRational), Unsolved> {
-        let empty = || (BTreeMap::<(u32, Option<UnitId>), Weight>::new(), BTreeMap::<UnitId, Spread>::new());
-        let Sums { own: (ends, survivors), spreads, later_rounds } =
-            self.visit_ends(depth, reports, empty, |(ends, survivors), mover, end| {
+        let empty =
+            || (BTreeMap::<(u32, Option<UnitId>), Weight>::new(), BTreeMap::<UnitId, Spread>::new(), Weight::ZERO);
+        let Sums { own: (ends, survivors, cut_off), spreads, later_rounds } =
+            self.visit_ends(depth, reports, empty, |(ends, survivors, cut_off), mover, end| {
                 let odds = mover.system.whole_odds(&end.scene.world, &end.odds);
                 let variables = mover.variables_of(&end.scene);
                 let in_cast = |side| self.side_in_cast(side, &variables);
-                for (_, side) in fighters(mover.show(&end.scene.world)?) {
-                    survivors.entry(in_cast(side)).or_default().add(Number::ONE, odds.clone());
+                let world = mover.show(&end.scene.world)?;
+                visit_survivors(world, |_, side, _| {
+                    survivors.entry(in_cast(side)).or_default().add(Number::ONE, odds.clone())
+                });
+                if self.is_cut_off(end.ending, world) {
+                    cut_off.add(odds.clone());
                 }
                 mover.system.spend(4 + odds.words() as u64 / 2)?;
                 ends.entry((end.ending.rounds, end.ending.winner.map(in_cast))).or_default().add(odds);
@@ -168,6 +175,7 @@ impl Battle {
         let solution = Solution {
             ends: ends.into_iter().map(end).collect(),
             survivors: survivors.into_iter().map(|(side, spread)| (side, spread.mean())).collect(),
+            cut_off: rational(&cut_off.into_fraction()),
             reports: spreads.into_iter().zip(reports).map(report).collect(),
         };
         Ok((solution, rational(&later_rounds.into_fraction())))

@@ -1,0 +1,224 @@
+//! A play file's battles, readied at any setting.
+
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    io,
+    path::{Path, PathBuf},
+};
+
+use ledger_compiler::{
+    DiskFiles, Files,
+    internals::{Catalogs, MakeEdit, play::PlayFile},
+};
+use ledger_sim::{
+    Failure,
+    battle::{Battle, Unsolved},
+    study::Setting,
+    wording::listed,
+};
+use ledger_vm::Bundle;
+
+use crate::{
+    compiling::{self, Suites},
+    options::{LimitOptions, ModOptions},
+    output, paths,
+    status::Fault,
+};
+
+/// The disk as it was first read, so that an edit during a sweep can't change the rules halfway.
+#[derive(Default)]
+struct Snapshot(RefCell<HashMap<PathBuf, Vec<u8>>>);
+
+impl Files for Snapshot {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut known = self.0.borrow_mut();
+        if !known.contains_key(path) {
+            known.insert(path.to_owned(), DiskFiles.read(path)?);
+        }
+        Ok(known[path].clone())
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        DiskFiles.identity(path)
+    }
+}
+
+/// The battles that were asked for. When it is dropped, it shows what they have warned of.
+pub struct Lab {
+    path: PathBuf,
+    files: Snapshot,
+    mods: ModOptions,
+    suites: RefCell<Suites>,
+    /// The catalog as it stands, for the versions that change only `make` lines.
+    catalogs: Catalogs,
+    pub limits: LimitOptions,
+    pub file: PlayFile,
+    pub bundle: Bundle,
+    pub inputs: Vec<PathBuf>,
+    /// Indexes into the file's battles.
+    pub chosen: Vec<usize>,
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        self.suites.get_mut().asides.show_warnings();
+    }
+}
+
+fn choose(file: &PlayFile, path: &Path, wanted: Option<&str>) -> Result<Vec<usize>, Fault> {
+    let those = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        (0..file.battles.len()).filter(|&at| fits(&file.battles[at].play.title)).collect()
+    };
+    let mut chosen = those(&|title| wanted.is_none_or(|wanted| title == wanted));
+    if let (Some(wanted), []) = (wanted, &chosen[..]) {
+        chosen = those(&|title| title.to_lowercase().contains(&wanted.to_lowercase()));
+    }
+    match wanted {
+        _ if !chosen.is_empty() => Ok(chosen),
+        Some(wanted) if !file.battles.is_empty() => Err(Fault::usage(format!(
+            "no battle's title holds \"{wanted}\"; there are:{}",
+            titles(file, &those(&|_| true))
+        ))),
+        _ => Err(Fault::usage(format!("{} has no `battle` block; `ledger play` runs its plays", path.display()))),
+    }
+}
+
+fn titles(file: &PlayFile, battles: &[usize]) -> String {
+    battles.iter().map(|&at| format!("\n  \"{}\"", output::plain(&file.battles[at].play.title))).collect()
+}
+
+impl Lab {
+    pub fn new(path: &Path, mods: ModOptions, mut suites: Suites, limits: LimitOptions) -> Result<Self, Fault> {
+        let (path, files, catalogs) = (paths::resolve(path), Snapshot::default(), Catalogs::default());
+        let mut compiled = compiling::compile_plays(&mods.compiler(&files).sharing(&catalogs), &path)?;
+        let inputs = std::mem::take(&mut compiled.files);
+        let file = compiling::built(&path, compiled)?;
+        let bundle = suites.load(file.clone())?.bundle().clone();
+        Ok(Self {
+            path,
+            files,
+            mods,
+            suites: suites.into(),
+            catalogs,
+            limits,
+            file,
+            bundle,
+            inputs,
+            chosen: Vec::new(),
+        })
+    }
+
+    /// Picks the battle with this title, or else those whose titles hold it; with none, all.
+    pub fn choose(&mut self, wanted: Option<&str>) -> Result<(), Fault> {
+        choose(&self.file, &self.path, wanted).map(|chosen| self.chosen = chosen)
+    }
+
+    /// Whether a step of `setup` or of a chosen battle is `make` with this name.
+    pub fn makes(&self, unit: &str) -> bool {
+        let battles = self.chosen.iter().map(|&at| &self.file.battles[at]);
+        let mut steps = battles.flat_map(|own| own.play.steps.iter().chain(&own.opening)).chain(&self.file.setup);
+        steps.any(|step| step.line.span.text().split_whitespace().take(2).eq(["make", unit]))
+    }
+
+    pub fn titles(&self) -> Vec<String> {
+        self.chosen.iter().map(|&at| self.file.battles[at].play.title.clone()).collect()
+    }
+
+    /// Without its folder, which differs between the machines that share a study.
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn require_one_battle(&self, purpose: &str) -> Result<(), Fault> {
+        match self.chosen.len() {
+            1 => Ok(()),
+            _ => Err(Fault::usage(format!(
+                "{purpose} needs one battle; pick it with --battle:{}",
+                titles(&self.file, &self.chosen)
+            ))),
+        }
+    }
+
+    /// Each chosen battle, with its steps run, at these settings.
+    pub fn prepare(&self, settings: &[Setting]) -> Result<Vec<Battle>, Fault> {
+        let (mut of_catalog, mut edits) = (Vec::new(), Vec::new());
+        for setting in settings {
+            match setting.make_edit(self.bundle.catalog(), |unit| self.makes(unit)) {
+                Some(edit) => edits.push(edit),
+                None => of_catalog.push(setting),
+            }
+        }
+        self.version(&of_catalog, &edits, &with(settings))
+    }
+
+    /// The one chosen battle, with some of its `make` lines changed. `with` says how, for a message.
+    pub fn edited(&self, edits: &[(String, MakeEdit)], with: &str) -> Result<Battle, Fault> {
+        Ok(self.version(&[], edits, with)?.swap_remove(0))
+    }
+
+    fn version(&self, settings: &[&Setting], edits: &[(String, MakeEdit)], with: &str) -> Result<Vec<Battle>, Fault> {
+        let file =
+            if settings.len() + edits.len() == 0 { self.file.clone() } else { self.compile(settings, edits, with)? };
+        let suite = self.suites.borrow_mut().load(file)?;
+        let battles = self.chosen.iter().map(|&at| &suite.file().battles[at]);
+        battles
+            .map(|battle| suite.prepare(battle).map_err(|failure| failed(&battle.play.title, with, &failure)))
+            .collect()
+    }
+
+    fn compile(&self, settings: &[&Setting], edits: &[(String, MakeEdit)], with: &str) -> Result<PlayFile, Fault> {
+        let compiler = self.mods.compiler(&self.files);
+        let compiler = if settings.is_empty() { compiler.sharing(&self.catalogs) } else { compiler };
+        let compiler =
+            settings.iter().fold(compiler, |compiler, setting| setting.apply(compiler, self.bundle.catalog()));
+        let compiler = edits.iter().fold(compiler, |compiler, (unit, edit)| compiler.edit_make(unit, edit.clone()));
+        let compiled = compiler.play(&self.path)?;
+        // Warnings were shown for the file as it stands.
+        match compiled.output {
+            Some(file) => Ok(file),
+            None => compiling::built(&self.path, compiled)
+                .map_err(|fault| Fault::content(format!("{}, {}", with.trim_start(), fault.message))),
+        }
+    }
+}
+
+/// ` with Soldier.Aim=70`, or nothing.
+pub fn with(settings: &[Setting]) -> String {
+    if settings.is_empty() { String::new() } else { format!(" with {}", listed(settings)) }
+}
+
+/// The fault of a battle that can't be played `with` something.
+pub fn failed(title: &str, with: &str, failure: &Failure) -> Fault {
+    let details = anstream::adapter::strip_str(&output::failure_text(failure)).to_string();
+    Fault::content(format!("battle \"{}\" fails{with}\n{details}", output::plain(title)))
+}
+
+/// The fault of a battle that can't be solved `with` something. `bounds` says what else the command offers.
+pub fn unsolved(battle: &Battle, with: &str, bounds: &str, why: Unsolved) -> Fault {
+    let mut excess = match why {
+        Unsolved::Failed(failure) => return failed(battle.title(), with, &failure),
+        Unsolved::TooWide(excess) => excess,
+    };
+    let mut cause = "";
+    if !battle.looks_ahead() {
+        excess.hint += &format!(". Without --exact it is sampled, to any --precision{bounds}");
+        cause = ": it can go too many ways to count, or can overrun";
+    }
+    let details = anstream::adapter::strip_str(output::excess_text(&excess).trim_end()).to_string();
+    Fault::content(format!("battle \"{}\" is TooWide{with}{cause}\n{details}", output::plain(battle.title())))
+}
+
+/// The fault of an option that names what isn't there.
+pub fn unknown<'n>(flag: &str, what: &str, name: &str, known: impl IntoIterator<Item = &'n str>) -> Fault {
+    const MOST_LISTED: usize = 12;
+    let mut known = Vec::from_iter(known);
+    let more = (known.len() > MOST_LISTED).then(|| format!("{} more", known.len() - MOST_LISTED));
+    if more.is_some() {
+        let shared =
+            |own: &str| own.to_lowercase().chars().zip(name.to_lowercase().chars()).take_while(|(a, b)| a == b).count();
+        known.sort_by_cached_key(|own| std::cmp::Reverse(shared(own)));
+    }
+    let known = listed(known.into_iter().take(MOST_LISTED).chain(more.as_deref()));
+    Fault::usage(format!("{flag}: {what} named `{name}`; it has {}", if known.is_empty() { "none" } else { &known }))
+}
