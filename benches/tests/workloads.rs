@@ -139,6 +139,25 @@ fn orders_allocate_nothing_once_warm() {
     }
 }
 
+#[test]
+fn a_search_allocates_nothing_once_warm() {
+    let more = "ability Feint\n  target one enemy\n  choose force from 1 to 2\n  choose thing card in holder.Hand\n  \
+                cost Energy force\n  deal 3 * force to target\n  put card in holder.Discard\nextend archetype Knight\n  grants Feint\n";
+    let plays = "catalog rules.ledger\nbattle \"b\"\n  make red Side\n  make blue Side\n  make knight Knight with team = red\n  \
+                 make ogre Ogre with team = blue, Health = 40\n  plan Knight\n    search 12\n  plan Ogre\n    Club at knight\n";
+    let rules = include_str!("../../content/benchmarks/deck.ledger").to_owned() + more;
+    let files = ledger_compiler::MemoryFiles::new().with("rules.ledger", rules).with("rules.play", plays);
+    let file = ledger_compiler::Compiler::new(&files).play("rules.play").unwrap().into_result().unwrap();
+    let suite = ledger_sim::Suite::new(file, ledger_sim::Engine::Interpreter).unwrap();
+    let battle = suite.prepare(&suite.file().battles[0]).unwrap();
+    let mut trials = ledger_sim::battle::Trials::new(&battle, ledger_vm::Logging::Off);
+    let mut play = || (0..3).for_each(|seed| assert!(trials.play(seed).unwrap().rounds > 1));
+    play();
+    let before = ALLOCATIONS.get();
+    play();
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
 /// The most bytes that a unit has taken, with the slack of growing, from 1,000 units to `count`.
 fn bytes_a_unit(count: usize) -> f64 {
     let Field { mut world, .. } = Field::new(&rules::read("cookbook/mechanics/odds.ledger"), Engine::Single);

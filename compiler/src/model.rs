@@ -463,15 +463,8 @@ pub enum MakeEdit {
     Archetype(String),
     /// Its `with` gives a stat or a pool this value.
     Value(String, Number),
-    /// It gives a stat more.
-    Raise {
-        /// The stat.
-        stat: String,
-        /// What the unit has, unless the `with` says.
-        base: Number,
-        /// How much more.
-        by: Number,
-    },
+    /// It gives this stat a base that is so much higher.
+    Raise(String, Number),
     /// The next step makes a thing of this archetype for the unit, in a zone or in none.
     Add(String, Option<String>),
 }

@@ -1,7 +1,7 @@
 //! A study's changes to the `make` steps of battles.
 
 use bumpalo::Bump;
-use ledger_vm::Number;
+use ledger_vm::{Number, format::Catalog};
 
 use crate::{
     model::MakeEdit,
@@ -13,19 +13,24 @@ use crate::{
 };
 
 /// The lines of a play file, with the edits made in its `setup` and battles.
-pub(crate) fn edit_makes<'a>(arena: &'a Bump, nodes: &[Node<'a>], edits: &[(String, MakeEdit)]) -> Vec<Node<'a>> {
+pub(crate) fn edit_makes<'a>(
+    arena: &'a Bump,
+    catalog: &Catalog,
+    nodes: &[Node<'a>],
+    edits: &[(String, MakeEdit)],
+) -> Vec<Node<'a>> {
     let mut edited = Vec::new();
     for &node in nodes {
         let at = edited.len();
         edited.push(node);
         match node.line {
             Line::Setup | Line::Battle(_) | Line::EachTrial if !edits.is_empty() => {
-                edited[at].block = arena.alloc_slice_copy(&edit_makes(arena, node.block, edits));
+                edited[at].block = arena.alloc_slice_copy(&edit_makes(arena, catalog, node.block, edits));
             }
             Line::Make(unit, ..) => {
                 let writer = Writer { arena, pos: unit.pos };
                 for (_, edit) in edits.iter().filter(|own| text::composed(&own.0) == unit.text) {
-                    let added = writer.edit(&mut edited[at].line, edit);
+                    let added = writer.edit(catalog, &mut edited[at].line, edit);
                     edited.extend(added.map(|line| Node { line, head: Some(Head::Make), note: None, ..node }));
                 }
             }
@@ -33,6 +38,11 @@ pub(crate) fn edit_makes<'a>(arena: &'a Bump, nodes: &[Node<'a>], edits: &[(Stri
         }
     }
     edited
+}
+
+fn base(catalog: &Catalog, archetype: &str, stat: &str) -> Number {
+    let mut bases = catalog.archetypes.iter().filter(|own| own.name == archetype).flat_map(|own| &own.bases);
+    Number::from_raw(bases.find(|own| catalog.stats[usize::from(own.0)].name == stat).map_or(0, |own| own.1))
 }
 
 /// Builds syntax that stands at a unit's name.
@@ -44,8 +54,9 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Gives the line that is to follow, if any.
-    fn edit(self, line: &mut Line<'a>, edit: &MakeEdit) -> Option<Line<'a>> {
+    fn edit(self, catalog: &Catalog, line: &mut Line<'a>, edit: &MakeEdit) -> Option<Line<'a>> {
         let Line::Make(unit, archetype, clauses) = line else { return None };
+        let made = *archetype;
         let mut set = |field: &str, value: &dyn Fn(Option<Expr<'a>>) -> Expr<'a>| {
             let (field, mut with, mut others) = (self.name(field), Vec::new(), Vec::new());
             for &(clause, pos) in *clauses {
@@ -63,9 +74,9 @@ impl<'a> Writer<'a> {
         match edit {
             MakeEdit::Archetype(other) => *archetype = self.name(other),
             MakeEdit::Value(field, value) => set(field, &|_| self.number(*value)),
-            MakeEdit::Raise { stat, base, by } => set(stat, &|written| {
+            MakeEdit::Raise(stat, by) => set(stat, &|written| {
                 let more = self.arena.alloc([(Operator::Add, self.number(*by))]);
-                self.expr(Form::Chain(written.unwrap_or_else(|| self.number(*base)), more))
+                self.expr(Form::Chain(written.unwrap_or_else(|| self.number(base(catalog, made.text, stat))), more))
             }),
             MakeEdit::Add(thing, zone) => {
                 let owner = self.expr(Form::Name(*unit));

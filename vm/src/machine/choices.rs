@@ -4,7 +4,7 @@ use super::{Driver, Machine};
 use crate::format::{Among, Type};
 use crate::semantics::{Flow, Stop};
 use crate::state::{Area, Slot, Store};
-use crate::{Candidates, Number, Point, Question, math, math::NO_PLACE, math::ONE, types::Verdict};
+use crate::{Candidates, Number, Point, Question, Value, math, math::NO_PLACE, math::ONE, types::Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Answer {
@@ -14,21 +14,26 @@ pub(crate) struct Answer {
     pub word: i64,
 }
 
+/// Few enough for nearly any order are held in place, so that giving it allocates nothing.
+pub(crate) type Answers = smallvec::SmallVec<[Answer; 3]>;
+
 /// What an order has after `with`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Terms {
     pub this: Option<Slot>,
-    pub answers: Vec<Answer>,
+    pub answers: Answers,
 }
 
 #[derive(Default)]
 pub(crate) struct Choices {
     /// The answers of the game's order that no `choose` has taken yet, and those that its last one with any has left.
-    pub given: Vec<Answer>,
-    pub left_over: Vec<Answer>,
+    pub given: Answers,
+    pub left_over: Answers,
     pub is_asking: bool,
     /// What the last order that was asking has stopped at.
-    pub question: Option<Box<Question>>,
+    pub question: Option<Question>,
+    /// Room for the candidates of the next.
+    pub spare: Vec<Value>,
     /// The terms of the `act` that is about to be queued.
     pub(super) next: Terms,
     /// Whether the last `choose` had a candidate, and no answer that isn't one.
@@ -99,13 +104,14 @@ impl<D: Driver> Machine<'_, D> {
         } else if self.work.is_trial {
             return Err(Stop::Paused);
         }
-        self.work.choices.question = Some(Box::new(Question {
+        let candidates = self.candidates(options, kind);
+        self.work.choices.question = Some(Question {
             name: self.program.id(question),
             of: self.store.present_handle(by),
-            candidates: self.candidates(options, kind),
+            candidates,
             default: self.store.to_value(kind, taken),
             events: Vec::new(),
-        }));
+        });
         Err(Stop::Refused(Verdict::ASKED))
     }
 
@@ -148,17 +154,23 @@ impl<D: Driver> Machine<'_, D> {
         }
     }
 
-    fn candidates(&self, options: Options, kind: Type) -> Candidates {
-        let value = |bits| self.store.to_value(kind, bits);
-        match options {
+    fn candidates(&mut self, options: Options, kind: Type) -> Candidates {
+        let around = match options {
             Options::Numbers { lowest, highest } => {
-                Candidates::Numbers { lowest: Number(lowest), highest: Number(highest) }
+                return Candidates::Numbers { lowest: Number(lowest), highest: Number(highest) };
             }
-            Options::Members(around) => Candidates::Listed(self.members(around).map(value).collect()),
             Options::Points(Area { around, within }) => {
-                Candidates::Points { around: Point(around), within: Number(within) }
+                return Candidates::Points { around: Point(around), within: Number(within) };
             }
-            Options::Conditions => Candidates::Listed([0, 1].map(value).into()),
+            Options::Members(around) => Some(around),
+            Options::Conditions => None,
+        };
+        let (mut values, value) =
+            (std::mem::take(&mut self.work.choices.spare), |bits| self.store.to_value(kind, bits));
+        match around {
+            Some(around) => values.extend(self.members(around).map(value)),
+            None => values.extend([0, 1].map(value)),
         }
+        Candidates::Listed(values)
     }
 }

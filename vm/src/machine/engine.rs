@@ -13,6 +13,8 @@ use crate::{DropReason, UnitId, draws, format::TimeUnit, format::When, limits, m
 /// A change to a unit's cooldowns moves the later ones. Their count depends on its past, since some that are over may stay,
 /// so it is charged by the catalog's abilities instead: 1 for this many.
 const ABILITIES_IN_MOVE: usize = 32;
+/// What a queued order's terms are counted as, beside their answers.
+const TERMS_BYTES: usize = 32;
 
 impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     type Word = i64;
@@ -337,7 +339,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         if let Task::Order { terms, .. } = &mut task
             && given != Terms::default()
         {
-            self.allot(size_of::<Terms>() + size_of_val(&given.answers[..]))?;
+            self.allot(TERMS_BYTES + size_of_val(&given.answers[..]))?;
             *terms = self.work.queue.keep_terms(given);
         }
         let is_queued = self.work.enqueue(&self.store, actor, task, repeats);

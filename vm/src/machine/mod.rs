@@ -37,7 +37,7 @@ mod turns;
 mod unrest;
 mod work;
 
-pub(crate) use choices::{Answer, Terms};
+pub(crate) use choices::{Answer, Answers, Terms};
 pub(crate) use copies::read_part;
 pub(crate) use handfuls::{DEFERRED, Handfuls, Reading, append_dice};
 pub(crate) use later::next_due_in_turns;

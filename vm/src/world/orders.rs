@@ -65,7 +65,7 @@ impl World {
 
     /// What the last order that was [asking](Order::asking) stopped at, until another with answers or a thing is given.
     pub fn question(&self) -> Option<&Question> {
-        self.work().choices.question.as_deref()
+        self.work().choices.question.as_ref()
     }
 
     /// The name of each answer that no `choose` took, of the last order that was asking or had answers or a thing.

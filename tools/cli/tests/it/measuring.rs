@@ -108,7 +108,7 @@ fn measures_add_up_to_what_happened() {
     assert!((detail["statuses"][0]["uptime"].as_f64().unwrap() - 3.0 / 7.0).abs() < 1e-9);
     assert_eq!(
         detail["pools"][0],
-        json!({ "unit": "priest", "pool": "Mana", "gained": 2.0, "spent": 6.0, "lost": 0.0, "wasted": 2.0 })
+        json!({ "unit": "priest", "pool": "Mana", "gained": 2.0, "spent": 6.0, "lost": 0.0, "wasted": 1.0 })
     );
     assert_eq!(
         detail["timeline"]["sides"],

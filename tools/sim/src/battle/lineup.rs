@@ -14,8 +14,8 @@ pub struct Fighter {
     pub name: String,
     /// The name of its side.
     pub side: String,
-    /// For each stat, the base that it has unless its `make` line gives one.
-    pub bases: Vec<Number>,
+    /// The value of each stat.
+    pub stats: Vec<Number>,
 }
 
 impl Battle {
@@ -23,16 +23,14 @@ impl Battle {
     pub fn lineup(&self) -> Checked<Vec<Fighter>> {
         let mut game = Game::new(self, Logging::Off);
         game.open(self, trial_seed(0, 1), &mut ())?;
-        let (world, catalog, mut fighters) = (&game.world, self.world.bundle().catalog(), Vec::new());
+        let (world, mut fighters) = (&game.world, Vec::new());
         visit_survivors(world, |unit, side, _| {
-            let written = world.archetype(unit).map_or(&[][..], |own| &catalog.archetypes[own.index()].bases);
-            let base = |stat: StatId| match written.iter().find(|own| usize::from(own.0) == stat.index()) {
-                Some(own) => Number::from_raw(own.1),
-                None if catalog.stats[stat.index()].formula.is_some() => world.base(unit, stat).unwrap_or_default(),
-                None => Number::ZERO,
-            };
             let [name, side] = [unit, side].map(|own| self.names.unit(own).to_owned());
-            fighters.push(Fighter { name, side, bases: world.bundle().all().map(base).collect() });
+            fighters.push(Fighter {
+                name,
+                side,
+                stats: world.bundle().all().flat_map(|stat| world.stat(unit, stat)).collect(),
+            });
         });
         Ok(fighters)
     }

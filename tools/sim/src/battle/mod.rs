@@ -58,8 +58,10 @@ pub struct Battle {
     pub(crate) pause: u64,
     /// Whether its exact odds may be found with each unit's life as a spread.
     solves_apart: bool,
+    /// Whether `optimal` may take positions apart from their lives.
+    has_shapes: bool,
     /// Whether any plan ends in `optimal`.
-    is_optimal: bool,
+    pub(crate) is_optimal: bool,
     pub(crate) order_by: Option<Linked>,
     is_shuffled: bool,
     /// Each gives whether it holds, and its side.
@@ -106,6 +108,7 @@ impl Battle {
             pause: source.pause.max(0) as u64,
             // Options are listed in one world.
             solves_apart: methods().next().is_none(),
+            has_shapes: true,
             is_optimal,
             order_by: source.order_by.as_ref().map(|(line, code)| link(code, line)).transpose()?,
             is_shuffled: source.is_shuffled,
@@ -173,7 +176,7 @@ impl Battle {
     /// Has its exact odds found world by world, which is slower and gives the same. It is for testing that.
     #[doc(hidden)]
     pub fn solve_together(&mut self) {
-        self.solves_apart = false;
+        (self.solves_apart, self.has_shapes) = (false, false);
     }
 
     /// What reports call the sides that are made while a battle is played.

@@ -139,7 +139,7 @@ impl<'b> Measuring<'b> {
             self.turns[0] += u64::from(matches!(event, Event::TurnStarted { .. }));
             self.turns[1] += u64::from(matches!(event, Event::TurnEnded { .. }));
         }
-        let mut order = None;
+        let (mut order, is_turn_start) = (None, events.iter().any(|own| matches!(own, Event::TurnStarted { .. })));
         for event in events {
             match *event {
                 Event::Ordered { actor, ability, .. } => order = Some((actor, ability)),
@@ -161,6 +161,8 @@ impl<'b> Measuring<'b> {
                     self.add(Sum::Healed, unit, 0, amount);
                     self.add_in_time(world, (Sum::HealingInTime, round), giver, amount);
                 }
+                // A pool that starts full can't help being so as the first turn starts.
+                Event::Given { .. } if round == 1 && is_turn_start => {}
                 Event::Given { unit, pool, wasted, .. } => {
                     let unit = self.who(world, Some(unit));
                     self.add(Sum::Wasted, unit, pool.index(), wasted);

@@ -129,7 +129,7 @@ impl Sampling {
     }
 
     fn pass(&self, battle: &Battle, tally: &mut Tally, observer: &dyn Observer) -> Checked {
-        let pass = self.next_pass(tally.trials, self.trials_left(tally));
+        let pass = self.next_pass(tally.trials, self.trials_left(tally), battle.is_optimal);
         let play = |counter: &mut Counter<'_>, trial| counter.play(self.seed, trial, trial <= self.detailed);
         spread(pass, observer, || Counter::new(battle), play, Counter::finish)?
             .iter()
@@ -137,9 +137,10 @@ impl Sampling {
         Ok(())
     }
 
-    fn next_pass(&self, played: u64, left: u64) -> Range<u64> {
+    /// Each pass solves a battle that `is_optimal` anew, so that has just one.
+    fn next_pass(&self, played: u64, left: u64, is_optimal: bool) -> Range<u64> {
         let first = self.trials.start + played;
-        first..first + left.min(FIRST_PASS.max(played * (GROWTH - 1)))
+        first..first + if is_optimal { left } else { left.min(FIRST_PASS.max(played * (GROWTH - 1))) }
     }
 
     fn trials_left(&self, tally: &Tally) -> u64 {

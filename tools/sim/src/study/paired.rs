@@ -253,7 +253,13 @@ impl Sampling {
                 *count += 1;
                 Ok(())
             };
-            for (count, more) in spread(self.next_pass(played, left), observer, worker, play, |own| (own.1, own.2))? {
+            for (count, more) in spread(
+                self.next_pass(played, left, battles.iter().any(|own| own.is_optimal)),
+                observer,
+                worker,
+                play,
+                |own| (own.1, own.2),
+            )? {
                 played += count;
                 sums.iter_mut().zip(more).for_each(|(own, more)| own.absorb(more));
             }

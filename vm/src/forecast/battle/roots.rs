@@ -106,7 +106,7 @@ impl Runner {
         self.explorer.with_machine(&search, |Machine { store, program, .. }| {
             let living = (1..store.slot_count()).filter(|&unit| store.is_alive(unit));
             living
-                .filter_map(|unit| Some((unit, store.cell(unit, program.layout.life?))))
+                .filter_map(|unit| Some((unit, store.peek_cell(unit, program.layout.life?))))
                 .filter(|own| own.1 > 0)
                 .collect()
         })

@@ -6,12 +6,12 @@ use super::roots::{REMEMBERED_BYTES, Runner, Verdict};
 use super::snapshot::{Changes, Operation, Snapshot, Transition};
 use super::spreads::{Finding, Job, Spreads};
 use crate::forecast::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
-use crate::forecast::search::{Explorer, Search};
 use crate::forecast::{arithmetic::Weight, chain::Chain, timeline::Stage, too_wide::TooWide};
+use crate::forecast::{questions::Options, search::Explorer, search::Search, store::SPREAD};
 use crate::format::{FunctionId, Instr, Type};
 use crate::state::{Slot, Store, is_thing};
 use crate::{Bundle, machine::Terms, math, world::terms};
-use crate::{Id, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
+use crate::{Id, Limit, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
 
 /// Takes operations from any world that follows from the first, within one set of limits.
 pub struct TransitionSystem {
@@ -101,6 +101,40 @@ impl TransitionSystem {
         self.spreads = Spreads::new(&mut self.runner, firsts);
     }
 
+    /// A life that is too great to be emptied, and that nothing may read. Hits take from it, so a world that has it shows what they
+    /// would do to any amount that they leave above 0.
+    pub const ANY_LIFE: i64 = SPREAD + math::STORED_LIMIT;
+
+    /// The slot of each living unit that has any life, with that. Above half of [`ANY_LIFE`](Self::ANY_LIFE), it is what is left of it.
+    pub fn lives(&mut self, snapshot: &Snapshot) -> Vec<(u32, i64)> {
+        self.runner.lives(&snapshot.changes).into_iter().collect()
+    }
+
+    /// The same world with other lives. It may have no spreads.
+    pub fn with_lives(&mut self, snapshot: &Snapshot, lives: impl Iterator<Item = (u32, i64)>) -> Snapshot {
+        self.runner.with_lives(&snapshot.changes, lives).into()
+    }
+
+    /// Runs a script that changes nothing, to see whether it [reads](Self::take_read_life) any life.
+    pub fn probe(
+        &mut self,
+        from: &Snapshot,
+        script: &Script,
+        holder: Option<UnitId>,
+        parameters: &[Value],
+    ) -> Result<(), TooWide> {
+        let results = self.runner.script(&from.changes, script, holder, parameters);
+        self.explained(results).map(drop)
+    }
+
+    /// A slot whose [`ANY_LIFE`](Self::ANY_LIFE) has been read since the last call, here or in listing these `options`. All that has
+    /// been given since is then void.
+    pub fn take_read_life(&mut self, options: &mut Options) -> Option<u32> {
+        let read = self.runner.explorer.abstraction.read_spread.take();
+        read.inspect(|_| self.runner.explorer.work.abandon());
+        options.take_read_life().or(read)
+    }
+
     /// From now on, paths that change no unit's life come back to the same spreads. A battle with no last round needs that.
     pub fn keep_misses_apart(&mut self) {
         self.spreads.keep_misses_apart();
@@ -140,9 +174,9 @@ impl TransitionSystem {
             let cause = match failure {
                 Failure::Overrun(cause) => cause,
                 Failure::TooWide(cause) => Cause { line: explorer.growth.busiest(), ..cause },
-                _ => {
-                    unreachable!("a refusal is a transition, nothing is hidden, and a spread that is read is drawn out")
-                }
+                // The caller is about to hear of that, and to start over.
+                Failure::ReadSpread => Cause { limit: Limit::ForecastStates, line: None, is_endless: false },
+                _ => unreachable!("a refusal is a transition, and nothing is hidden"),
             };
             TooWide::new(cause, &explorer.budget, first)
         })
@@ -212,6 +246,8 @@ impl TransitionSystem {
             return Ok(transition.clone());
         }
         let done = self.runner.root(&from.changes, operation.0, &[]);
+        let done =
+            if self.runner.explorer.abstraction.read_spread.get().is_some() { Err(Failure::ReadSpread) } else { done };
         let (Verdict { is_refused, is_quiet, rest }, ends) = self.explained(done)?;
         let end = |(words, mut odds): (Box<[u64]>, Weight)| {
             odds.reduce();

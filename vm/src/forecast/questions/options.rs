@@ -61,6 +61,7 @@ pub struct Options {
     given: Vec<Answer>,
     waiting: Vec<(usize, Answer)>,
     places: QuickSet<i64>,
+    answered_places: QuickSet<i64>,
     /// For one ability of one thing: how many orders have been tried, and how many of those weren't out of range.
     tries: usize,
     in_range: usize,
@@ -90,6 +91,11 @@ impl Options {
     pub fn order(&self, index: usize) -> Order<'_> {
         let entry = &self.entries[index];
         entry.order.with_answers(&self.answers[entry.answers.clone()])
+    }
+
+    /// A unit whose life a head has read while that was only a mark.
+    pub(in crate::forecast) fn take_read_life(&mut self) -> Option<u32> {
+        self.forecaster.explorer.abstraction.read_spread.take()
     }
 
     pub(crate) fn offer(&self, index: usize) -> Offer {
@@ -211,13 +217,17 @@ impl Options {
         let (first, before) = (self.waiting.len(), self.given.len());
         let mut wait = |value| self.waiting.push((before, (question, value)));
         match candidates {
-            Candidates::Listed(values) => values.into_iter().for_each(wait),
+            Candidates::Listed(mut values) => {
+                values.drain(..).for_each(wait);
+                self.forecaster.explorer.work.choices.spare = values;
+            }
             Candidates::Numbers { lowest, highest } => {
                 let numbers = (lowest.0..=highest.0).step_by(ONE as usize).take(MOST_TRIES + 1);
                 numbers.for_each(|raw| wait(Value::Number(Number(raw))));
             }
             Candidates::Points { around, within } => {
-                let (metric, mut seen) = (world.bundle.program.catalog.metric, QuickSet::default());
+                let (metric, seen) = (world.bundle.program.catalog.metric, &mut self.answered_places);
+                seen.clear();
                 let is_near = |place: &Point| math::is_within(metric, around.0, place.0, within.0) != 0;
                 let places = [around].into_iter().chain(living_places(world).map(|own| own.1).filter(is_near));
                 places.filter(|place| seen.insert(place.0)).for_each(|place| wait(Value::Place(Some(place))));

@@ -84,7 +84,7 @@ impl World {
             let inputs = inputs(machine)?;
             let run = |machine: &mut Forecasting| {
                 machine.work.reset(search.base);
-                machine.work.choices.given = answers.to_vec();
+                machine.work.choices.given = answers.into();
                 run(machine, code, &inputs).map(|()| machine.work.frames[0][first_result..].to_vec())
             };
             machine.driver.stat_owners = Some(QuickSet::default());

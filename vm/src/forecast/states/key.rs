@@ -5,7 +5,7 @@ use super::frontier::Rank;
 use crate::forecast::{handfuls::Deferred, store::Words};
 use crate::format::{FunctionId, Instr, Location, Type, input};
 use crate::link::{Analysis, Concern, Program, Uses};
-use crate::machine::{Answer, Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Terms, Work};
+use crate::machine::{Answer, Answers, Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Terms, Work};
 use crate::{math::ONE, semantics::Aimed, state::CopyId, state::NONE, state::Slot};
 
 /// Adds 1, so that `None` is 0.
@@ -58,7 +58,7 @@ fn save_answers(answers: &[Answer], words: &mut Vec<u64>) {
     words.extend(answers.iter().flat_map(|own| [(own.kind as u64) << 16 | u64::from(own.question), own.word as u64]));
 }
 
-fn load_answers(words: &mut Words<'_>) -> Vec<Answer> {
+fn load_answers(words: &mut Words<'_>) -> Answers {
     let kinds = [Type::Number, Type::Condition, Type::Unit, Type::Place];
     let answer =
         |[head, word]: [u64; 2]| Answer { question: head as u16, kind: kinds[head as usize >> 16], word: word as i64 };

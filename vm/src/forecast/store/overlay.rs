@@ -32,7 +32,7 @@ impl Overlay<'_> {
     }
 
     #[inline(always)]
-    fn peek_cell(&self, unit: Slot, column: Column) -> i64 {
+    pub(crate) fn peek_cell(&self, unit: Slot, column: Column) -> i64 {
         self.patches.find(unit).map_or_else(|| self.base.cell(unit, column), |patch| patch.cell(self.base, column))
     }
 

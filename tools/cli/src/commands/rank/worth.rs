@@ -112,16 +112,13 @@ impl Ranking<'_> {
             if self.pairing.is_interrupted() {
                 break;
             }
-            let added = Number::from_raw(point_of(stat, units.iter().map(|own| own.bases[at])) * i64::from(points));
+            let added = Number::from_raw(point_of(stat, units.iter().map(|own| own.stats[at])) * i64::from(points));
             let with = format!(" with {added} more {}", stat.name);
-            // Both have a base of their own, so that a derived stat is held still in both.
-            let [before, after] = [Number::ZERO, added].map(|by| {
-                let raise = |base| MakeEdit::Raise { stat: stat.name.clone(), base, by };
-                self.lab
-                    .edited(&Vec::from_iter(units.iter().map(|own| (own.name.clone(), raise(own.bases[at])))), &with)
-            });
+            let edits =
+                Vec::from_iter(units.iter().map(|own| (own.name.clone(), MakeEdit::Raise(stat.name.clone(), added))));
+            let after = self.lab.edited(&edits, &with)?;
             for (_, difference) in
-                self.pairing.differences([(&before?, ""), (&after?, &with)], std::slice::from_ref(&gauge))?
+                self.pairing.differences([(self.battle, ""), (&after, &with)], std::slice::from_ref(&gauge))?
             {
                 worths.push(Worth { added: Some(added.to_f64()), ..Worth::new(&stat.name, difference, points) });
             }
@@ -148,10 +145,10 @@ impl Ranking<'_> {
 }
 
 /// One point, in ten-thousandths: 1, or 1% of a stat that is a share.
-fn point_of(stat: &Stat, mut bases: impl Iterator<Item = Number>) -> i64 {
+fn point_of(stat: &Stat, mut values: impl Iterator<Item = Number>) -> i64 {
     let one = Number::ONE.raw();
     let is_share =
-        stat.max.is_some_and(|max| max <= one) || bases.any(|base| base.raw() % one != 0 && base.raw().abs() < 2 * one);
+        stat.max.is_some_and(|max| max <= one) || values.any(|own| own.raw() % one != 0 && own.raw().abs() < 2 * one);
     if is_share && !stat.whole { one / 100 } else { one }
 }
 

@@ -8,6 +8,7 @@ mod optimal;
 mod oracle;
 mod position;
 mod rounds;
+mod shapes;
 mod walk;
 
 use std::collections::BTreeMap;

@@ -43,6 +43,7 @@ pub(super) struct Mover<'b> {
     options: Options,
     initiative: Initiative,
     reads_round: bool,
+    has_any_life: bool,
     pub remembers: bool,
     /// With its round, if that is read.
     prospects: QuickMap<(Rc<Position>, u32), Prospect>,
@@ -80,6 +81,7 @@ impl<'b> Mover<'b> {
             options,
             initiative,
             reads_round: battle.scripts().any(|script| script.slots.contains(&battle.round_slot)),
+            has_any_life: false,
             remembers: true,
             prospects,
             bytes: 0,
@@ -131,9 +133,9 @@ impl<'b> Mover<'b> {
         Ok(())
     }
 
-    /// As [`Referee::score`].
-    pub fn score(&mut self, scene: &Scene, goal: Goal, ending: Ending) -> Solved<Mean> {
-        if let Goal::By(..) = goal {
+    /// As [`Referee::score`]. A win needs no scene.
+    pub fn score(&mut self, scene: Option<&Scene>, goal: Goal, ending: Ending) -> Solved<Mean> {
+        if let Some(scene) = scene {
             self.load_variables(scene);
             self.show(&scene.world)?;
         }
@@ -155,30 +157,50 @@ impl<'b> Mover<'b> {
         Ok(self.system.order(&self.world, order))
     }
 
+    /// The most life that all units together have in a position, give or take a constant.
+    pub fn life(&mut self, position: &Position) -> i128 {
+        let known = position.node.iter().flat_map(|node| &node.lives).map(|&life| i128::from(life));
+        self.system.life(&position.scene.world) + known.sum::<i128>()
+    }
+
+    /// All rounds are alike, unless a script reads `round`.
+    pub fn round_as_read(&self, round: u32) -> u32 {
+        if self.reads_round { round } else { 0 }
+    }
+
     pub fn prospect(&mut self, position: &Rc<Position>, round: u32) -> Solved<Prospect> {
-        let key = (position.clone(), if self.reads_round { round } else { 0 });
+        let key = (position.clone(), self.round_as_read(round));
         if let Some(prospect) = self.prospects.get(&key) {
             return Ok(prospect.clone());
         }
-        let prospect = self.follow(position, round);
-        if self.system.must_start_over() {
-            return Err(Halt::Void);
-        }
-        let prospect = prospect?;
-        let forks = match &prospect {
-            Prospect::Fated(fate) if let Fate::Forks(forks) = &**fate => forks.len(),
-            Prospect::Fated(_) => 1,
-            Prospect::Open(_, options) => options.len(),
-        };
-        // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
-        self.system.spend((forks * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
+        let prospect = self.work_out(position, round)?;
         if self.remembers {
-            self.bytes += (forks + 1) * (position.bytes() + size_of::<Weight>());
+            self.bytes += (prospect.count() + 1) * (position.bytes() + size_of::<Weight>());
             if self.bytes > REMEMBERED_BYTES {
                 self.forget();
             }
             self.prospects.insert(key, prospect.clone());
         }
+        Ok(prospect)
+    }
+
+    /// The prospect of a position that may have [any life](TransitionSystem::ANY_LIFE) in some units. It is void if it comes with
+    /// the slot of one whose life has been read.
+    pub fn guess(&mut self, position: &Position, round: u32, has_any_life: bool) -> (Solved<Prospect>, Option<u32>) {
+        self.has_any_life = has_any_life;
+        let prospect = self.work_out(position, round);
+        self.has_any_life = false;
+        (prospect, self.system.take_read_life(&mut self.options))
+    }
+
+    fn work_out(&mut self, position: &Position, round: u32) -> Solved<Prospect> {
+        let prospect = self.follow(position, round);
+        if self.system.must_start_over() {
+            return Err(Halt::Void);
+        }
+        let prospect = prospect?;
+        // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
+        self.system.spend((prospect.count() * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
         Ok(prospect)
     }
 
@@ -255,6 +277,9 @@ impl<'b> Mover<'b> {
 
     fn parts(&mut self, world: &Snapshot, script: &Linked, holder: Option<UnitId>) -> Solved<Option<Parts>> {
         script.load(&self.referee.variables, &mut self.referee.parameters);
+        if self.has_any_life {
+            self.system.probe(world, &script.script, holder, &self.referee.parameters)?;
+        }
         Ok(self.system.parts(world, &script.script, holder, &self.referee.parameters)?)
     }
 
@@ -286,6 +311,7 @@ impl<'b> Mover<'b> {
                 return Ok(Prospect::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect()));
             }
             (Method::Best, Some(by)) => {
+                self.parts(&scene.world, by, Some(unit))?;
                 let now = Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw());
                 let best =
                     best_option(now, orders.iter().map(|&order| self.mean_after(&scene.world, order, by, unit)))?;
@@ -299,6 +325,7 @@ impl<'b> Mover<'b> {
     fn mean_after(&mut self, world: &Snapshot, order: Operation, by: &Linked, unit: UnitId) -> Solved<Mean> {
         let mut mean = Mean::default();
         for (end, odds) in &self.system.transition(world, order)?.ends {
+            self.parts(end, by, Some(unit))?;
             self.show(end)?;
             mean.add(&Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw()), odds);
             self.system.spend(4 + steps_of(self.world.latest_cost()))?;

@@ -6,142 +6,225 @@
 //! ```
 //!
 //! A choice is worth the option that its own unit values most, whoever's goal is asked about. Values are worked out depth first,
-//! as they are needed, and kept. An option that is sure to win leaves the later ones unweighed.
+//! as they are needed, and kept where the ways part. An option that is sure to win leaves the later ones unweighed.
 
 use std::rc::Rc;
 
-use ledger_vm::{
-    Number,
-    hashing::QuickMap,
-    internals::{Mean, Weight},
-};
+use ledger_vm::{Number, UnitId, hashing::QuickMap, internals::Mean};
 
 use super::{
     Solved,
     moves::Mover,
-    position::{Fate, Position, Prospect, Stage},
+    position::{Fate, Node, Position, Prospect},
+    shapes::{Link, Shapes, Ways},
 };
 use crate::battle::{Ending, referee::Goal};
 
-type Question = (Rc<Position>, u32, Goal);
+/// A node, its round, and the index of a goal.
+type Question = (Node, u32, u32);
 
-/// A value, and the option that has it if the position is a choice.
-#[derive(Clone, Default)]
+/// The index of a value, and the option that has it if the position is a choice.
+#[derive(Clone, Copy, Default)]
 struct Answer {
-    value: Mean,
-    option: usize,
+    value: u32,
+    option: u32,
 }
 
-/// A question of which the first `done` forks or options have been taken into `answer`.
+/// The indexes of the first two values.
+const NOTHING: u32 = 0;
+const SURE_WIN: u32 = 1;
+
+/// A question of which the first `done` options have been taken into `answer`, or the first `done` forks into `sum`.
 struct Frame {
     question: Question,
-    prospect: Prospect,
+    ways: Rc<Ways>,
     done: usize,
     answer: Answer,
+    sum: Mean,
 }
 
-#[derive(Default)]
 pub(super) struct Values {
+    shapes: Shapes,
+    goals: Vec<Goal>,
     known: QuickMap<Question, Answer>,
+    /// A choice has the value of one of its options, so most answers share theirs.
+    values: Vec<Mean>,
     bytes: usize,
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        let ((shapes, goals, known), values) = (Default::default(), [0, Number::ONE.raw()].map(Mean::of).into());
+        Self { shapes, goals, known, values, bytes: 0 }
+    }
+}
+
+impl Ways {
+    /// The way on within the round, if there is just one.
+    fn only(&self) -> Option<&Link> {
+        match self {
+            Self::Forks(forks) if forks.len() == 1 => Some(&forks[0].0),
+            Self::Open(_, options) if options.len() == 1 => Some(&options[0]),
+            _ => None,
+        }
+    }
 }
 
 impl Values {
     /// What a position comes to, with any choice made.
     pub fn fate(&mut self, mover: &mut Mover<'_>, position: &Rc<Position>, round: u32) -> Solved<Rc<Fate>> {
-        Ok(match mover.prospect(position, round)? {
-            Prospect::Fated(fate) => fate,
-            Prospect::Open(goal, options) => {
-                let option = self.option(mover, (position.clone(), round, goal))?;
-                Fate::Forks(vec![(options[option].clone(), Weight::ONE)]).into()
-            }
-        })
+        if !mover.battle.is_optimal {
+            let Prospect::Fated(fate) = mover.prospect(position, round)? else { unreachable!("nobody has a choice") };
+            return Ok(fate);
+        }
+        let mut node = position.node.clone().unwrap_or_else(|| self.shapes.node_of(mover, position));
+        loop {
+            let ways = self.shapes.ways(mover, &node, round)?;
+            mover.system.spend(2)?;
+            let (shapes, is_last) = (&self.shapes, round >= mover.battle.rounds);
+            let next = match &*ways {
+                ways if let Some(only) = ways.only() => only,
+                Ways::Open(goal, options) => &options[self.option_at(mover, node.clone(), round, *goal)?],
+                Ways::Forks(forks) => {
+                    let forks = forks.iter().map(|(next, odds)| (shapes.position(next.from(&node)), odds.clone()));
+                    return Ok(Fate::Forks(forks.collect()).into());
+                }
+                Ways::NextRound(next) if !is_last => {
+                    return Ok(Fate::NextRound(shapes.position(next.from(&node))).into());
+                }
+                Ways::NextRound(end) => return Ok(Fate::Over(shapes.scene(mover, &end.from(&node)), None).into()),
+                Ways::Over(end, winner) => return Ok(Fate::Over(shapes.scene(mover, &end.from(&node)), *winner).into()),
+            };
+            node = next.from(&node);
+        }
+    }
+
+    /// The index of the option that is taken at a position which is a choice.
+    pub fn option(&mut self, mover: &mut Mover<'_>, position: &Position, round: u32) -> Solved<usize> {
+        let node = self.shapes.node_of(mover, position);
+        match &*self.shapes.ways(mover, &node, round)? {
+            Ways::Open(goal, options) if options.len() > 1 => self.option_at(mover, node, round, *goal),
+            _ => Ok(0),
+        }
+    }
+
+    fn index_of(&mut self, goal: Goal) -> u32 {
+        self.goals.iter().position(|&own| own == goal).unwrap_or_else(|| {
+            self.goals.push(goal);
+            self.goals.len() - 1
+        }) as u32
     }
 
     /// A battle may be thousands of positions deep, so it has a stack of its own.
-    pub fn option(&mut self, mover: &mut Mover<'_>, first: Question) -> Solved<usize> {
-        let (mut stack, mut needed) =
-            (Vec::<Frame>::new(), Some(first.clone()).filter(|own| !self.known.contains_key(own)));
+    fn option_at(&mut self, mover: &mut Mover<'_>, node: Node, round: u32, goal: Goal) -> Solved<usize> {
+        let (mut stack, first) = (Vec::<Frame>::new(), (node, round, self.index_of(goal)));
+        let mut answered = self.ask(mover, first, &mut stack)?;
         loop {
-            if let Some(question) = needed {
-                let prospect = mover.prospect(&question.0, question.1)?;
-                self.bytes += bytes_of(&question);
-                mover.system.admit(stack.len(), self.bytes)?;
-                stack.push(Frame { question, prospect, done: 0, answer: Answer::default() });
+            let Some(frame) = stack.last_mut() else { return Ok(answered.map_or(0, |own| own.option as usize)) };
+            if let Some(answer) = answered {
+                self.take(frame, answer);
             }
-            let Some(frame) = stack.last_mut() else { return Ok(self.known[&first].option) };
-            needed = self.advance(mover, frame)?;
-            if let Some(Frame { question, answer, done, .. }) = stack.pop_if(|_| needed.is_none()) {
-                self.bytes += 8 * answer.value.words();
-                mover.system.spend(((1 + done) * (2 + answer.value.words())) as u64)?;
-                self.known.insert(question, answer);
-            }
+            answered = match self.next_question(frame) {
+                Some(question) => self.ask(mover, question, &mut stack)?,
+                None => stack.pop().map(|frame| self.finish(mover, frame)).transpose()?,
+            };
         }
     }
 
-    /// Gives the question that has to be answered next, if any.
-    fn advance(&mut self, mover: &mut Mover<'_>, frame: &mut Frame) -> Solved<Option<Question>> {
-        let (&(_, round, goal), last_round) = (&frame.question, mover.battle.rounds);
-        let fate = if let Prospect::Fated(fate) = &frame.prospect { Some(&**fate) } else { None };
-        let (scene, winner) = match fate {
-            Some(Fate::NextRound(next)) if round >= last_round => (&next.scene, None),
-            Some(Fate::Over(scene, winner)) => (scene, *winner),
-            _ => return Ok(self.gather(frame, last_round).err()),
+    /// Goes on to where the ways part or end. If the answer there isn't known, it begins a frame for it.
+    fn ask(&mut self, mover: &mut Mover<'_>, mut question: Question, stack: &mut Vec<Frame>) -> Solved<Option<Answer>> {
+        loop {
+            let (node, round, _) = &mut question;
+            let ways = self.shapes.ways(mover, node, *round)?;
+            mover.system.spend(1 + node.lives.len() as u64 / 2)?;
+            *node = match &*ways {
+                ways if let Some(only) = ways.only() => only.from(node),
+                Ways::NextRound(next) if *round < mover.battle.rounds => {
+                    *round += 1;
+                    next.from(node)
+                }
+                Ways::NextRound(end) => return self.score(mover, question, end, None).map(Some),
+                Ways::Over(end, winner) => return self.score(mover, question, end, *winner).map(Some),
+                _ if let Some(answer) = self.known.get(&question) => return Ok(Some(*answer)),
+                _ => {
+                    stack.push(Frame { question, ways, done: 0, answer: Answer::default(), sum: Mean::default() });
+                    mover.system.admit(stack.len(), self.bytes + self.shapes.bytes)?;
+                    return Ok(None);
+                }
+            };
+        }
+    }
+
+    fn score(
+        &mut self,
+        mover: &mut Mover<'_>,
+        question: Question,
+        end: &Link,
+        winner: Option<UnitId>,
+    ) -> Solved<Answer> {
+        let (goal, ending) = (self.goals[question.2 as usize], Ending { winner, rounds: question.1 });
+        if let Goal::Win(_) = goal {
+            return Ok(self.answer_of(mover.score(None, goal, ending)?));
+        } else if let Some(answer) = self.known.get(&question) {
+            return Ok(*answer);
+        }
+        let scene = self.shapes.scene(mover, &end.from(&question.0));
+        let answer = self.answer_of(mover.score(Some(&scene), goal, ending)?);
+        self.keep(mover, question, answer)
+    }
+
+    fn answer_of(&mut self, value: Mean) -> Answer {
+        let known = [NOTHING, SURE_WIN].into_iter().find(|&at| self.values[at as usize] == value);
+        let value = known.unwrap_or_else(|| {
+            self.bytes += size_of::<Mean>() + 8 * value.words();
+            self.values.push(value);
+            self.values.len() as u32 - 1
+        });
+        Answer { value, option: 0 }
+    }
+
+    fn finish(&mut self, mover: &mut Mover<'_>, Frame { question, ways, done, answer, sum }: Frame) -> Solved<Answer> {
+        let answer = if let Ways::Forks(_) = *ways { self.answer_of(sum) } else { answer };
+        mover.system.spend((done * self.values[answer.value as usize].words()) as u64)?;
+        self.keep(mover, question, answer)
+    }
+
+    fn keep(&mut self, mover: &mut Mover<'_>, question: Question, answer: Answer) -> Solved<Answer> {
+        let lives = &question.0.lives;
+        self.bytes += size_of::<(Question, Answer)>() + if lives.spilled() { 8 * lives.len() } else { 0 };
+        mover.system.spend(4)?;
+        self.known.insert(question, answer);
+        Ok(answer)
+    }
+
+    /// Another's choice takes two questions: which option it values most, and what that one is worth.
+    fn next_question(&mut self, Frame { question, ways, done, answer, .. }: &Frame) -> Option<Question> {
+        let &(ref node, round, goal) = question;
+        let next = match &**ways {
+            Ways::Open(own, _) if *own != self.goals[goal as usize] && *done == 0 => {
+                return Some((node.clone(), round, self.index_of(*own)));
+            }
+            Ways::Open(own, options) if *own != self.goals[goal as usize] => {
+                options.get(answer.option as usize).filter(|_| *done == 1)
+            }
+            Ways::Open(Goal::Win(_), _) if answer.value == SURE_WIN => None,
+            Ways::Open(_, options) => options.get(*done),
+            Ways::Forks(forks) => forks.get(*done).map(|own| &own.0),
+            Ways::NextRound(_) | Ways::Over(..) => None,
         };
-        frame.answer.value = mover.score(scene, goal, Ending { winner, rounds: round })?;
-        Ok(None)
+        Some((next?.from(node), round, goal))
     }
 
-    /// Takes in the values of what follows a position, up to the first that isn't known.
-    fn gather(&mut self, frame: &mut Frame, last_round: u32) -> Result<(), Question> {
-        let Frame { question: (position, round, goal), prospect, done, answer } = frame;
-        let (round, goal) = (*round, *goal);
-        match prospect {
-            Prospect::Open(own, options) if *own != goal => {
-                let option = self.find((position.clone(), round, *own))?.option;
-                answer.value = self.take((options[option].clone(), round, goal))?;
+    fn take(&self, Frame { question, ways, done, answer, sum }: &mut Frame, Answer { value, option }: Answer) {
+        let [new, old] = [value, answer.value].map(|at| &self.values[at as usize]);
+        match &**ways {
+            Ways::Open(own, _) if *own != self.goals[question.2 as usize] => {
+                *answer = Answer { value, option: if *done == 0 { option } else { answer.option } };
             }
-            Prospect::Open(_, options) => {
-                let is_won = |value: &Mean| matches!(goal, Goal::Win(_)) && *value == Mean::of(Number::ONE.raw());
-                while let Some(option) = options.get(*done).filter(|_| !is_won(&answer.value)) {
-                    let value = self.take((option.clone(), round, goal))?;
-                    if *done == 0 || value > answer.value {
-                        *answer = Answer { value, option: *done };
-                    }
-                    *done += 1;
-                }
-            }
-            Prospect::Fated(fate) => match &**fate {
-                Fate::Forks(forks) => {
-                    for (next, odds) in &forks[*done..] {
-                        answer.value.add(&self.take((next.clone(), round, goal))?, odds);
-                        *done += 1;
-                    }
-                }
-                Fate::NextRound(next) if round < last_round => {
-                    answer.value = self.take((next.clone(), round + 1, goal))?;
-                }
-                Fate::NextRound(_) | Fate::Over(..) => {}
-            },
+            Ways::Forks(forks) => sum.add(new, &forks[*done].1),
+            _ if *done == 0 || value != answer.value && new > old => *answer = Answer { value, option: *done as u32 },
+            _ => {}
         }
-        Ok(())
+        *done += 1;
     }
-
-    fn find(&self, question: Question) -> Result<&Answer, Question> {
-        self.known.get(&question).ok_or(question)
-    }
-
-    /// Only one choice leads to an order that is about to be given, so the value of that isn't kept.
-    fn take(&mut self, question: Question) -> Result<Mean, Question> {
-        if question.0.stage != Stage::Ordering {
-            return Ok(self.find(question)?.value.clone());
-        }
-        let Some(answer) = self.known.remove(&question) else { return Err(question) };
-        self.bytes -= bytes_of(&question) + 8 * answer.value.words();
-        Ok(answer.value)
-    }
-}
-
-fn bytes_of(question: &Question) -> usize {
-    question.0.bytes() + size_of::<(Question, Answer)>()
 }

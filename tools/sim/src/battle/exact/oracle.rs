@@ -9,7 +9,7 @@ use super::{
     Depth, Halt, Solved, Unsolved,
     moves::Mover,
     optimal::Values,
-    position::{Position, Prospect, Stage},
+    position::{Position, Stage},
     walk::Walk,
 };
 use crate::battle::{Battle, course::Course};
@@ -76,10 +76,6 @@ impl<'b> Oracle<'b> {
         mover.system.tell_apart(variables.iter().copied());
         let snapshot = mover.system.snapshot_of(world);
         let position = Position::new(mover.scene(snapshot, variables), course.clone(), None, Stage::Choosing);
-        match mover.prospect(&position, course.round)? {
-            _ if mover.system.must_start_over() => Err(Halt::Void),
-            Prospect::Open(goal, _) => values.option(mover, (position, course.round, goal)),
-            Prospect::Fated(_) => unreachable!("the real world has come to a choice"),
-        }
+        if mover.system.must_start_over() { Err(Halt::Void) } else { values.option(mover, &position, course.round) }
     }
 }

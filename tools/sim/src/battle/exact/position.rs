@@ -20,10 +20,21 @@ pub(super) struct Scene {
     pub variables: u32,
 }
 
+pub(super) type Lives = smallvec::SmallVec<[i64; 2]>;
+
+/// A position as its [shape](super::shapes), and the life of each of that shape's units.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Node {
+    pub shape: u32,
+    pub lives: Lives,
+}
+
 /// All the state of a battle but the number of its round.
 #[derive(PartialEq, Eq)]
 pub(super) struct Position {
     hash: u64,
+    /// If it has one, the rest is only its shape.
+    pub node: Option<Node>,
     pub scene: Scene,
     pub course: Course,
     /// What remains of the move in hand.
@@ -57,7 +68,16 @@ impl Position {
     pub fn new(scene: Scene, mut course: Course, operation: Option<Operation>, stage: Stage) -> Rc<Self> {
         course.round = 0;
         let hash = BuildHasherDefault::<QuickHasher>::default().hash_one((&scene, &course, operation, stage));
-        Rc::new(Self { hash, scene, course, operation, stage })
+        Rc::new(Self { hash, node: None, scene, course, operation, stage })
+    }
+
+    pub fn in_world(&self, world: Snapshot) -> Rc<Self> {
+        Self::new(Scene { world, ..self.scene }, self.course.clone(), self.operation, self.stage)
+    }
+
+    pub fn standing_for(&self, node: Node) -> Rc<Self> {
+        let hash = BuildHasherDefault::<QuickHasher>::default().hash_one(&node);
+        Rc::new(Self { hash, node: Some(node), scene: self.scene.clone(), course: self.course.clone(), ..*self })
     }
 
     pub fn turns_left(&self) -> usize {
@@ -82,6 +102,17 @@ pub(super) enum Prospect {
     Fated(Rc<Fate>),
     /// Where each of its options leads, with passing last.
     Open(Goal, Rc<[Rc<Position>]>),
+}
+
+impl Prospect {
+    /// How many positions it leads to.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Fated(fate) if let Fate::Forks(forks) = &**fate => forks.len(),
+            Self::Fated(_) => 1,
+            Self::Open(_, options) => options.len(),
+        }
+    }
 }
 
 impl From<Fate> for Prospect {

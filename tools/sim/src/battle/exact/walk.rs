@@ -139,7 +139,7 @@ impl<'w, 'b> Walk<'w, 'b> {
         // Each position is now met only once.
         self.mover.remembers = false;
         for (position, weight) in std::mem::take(&mut self.starts).weights {
-            waiting.entry(self.mover.system.life(&position.scene.world)).or_default().add(&position, weight);
+            waiting.entry(self.mover.life(&position)).or_default().add(&position, weight);
         }
         let mut has_healed = false;
         while let Some((life, layer)) = waiting.pop_last() {
@@ -187,7 +187,7 @@ impl<'w, 'b> Walk<'w, 'b> {
             match &*fate {
                 Fate::Forks(forks) => {
                     for (next, odds) in forks {
-                        lives.extend(life.map(|_| self.mover.system.life(&next.scene.world)));
+                        lives.extend(life.map(|_| self.mover.life(next)));
                         if lives.last() == life.as_ref() {
                             step(next, odds);
                         }

@@ -33,11 +33,11 @@ foe: first(enemy e) | lowest(enemy e by e.Health) | highest(enemy e by e.Health 
 /// With the odds that red wins, that blue does, and that the rounds run out.
 fn solve(rules: &str, battle: &str, rounds: &str, is_apart: bool) -> (Solution, [BigRational; 3]) {
     let suite = suite(rules, &format!("battle \"it\"\n  {battle}\n  rounds {rounds}"));
-    let mut battle = suite.prepare(&suite.file().battles[0]).unwrap();
+    let (text, mut battle) = (battle, suite.prepare(&suite.file().battles[0]).unwrap());
     if !is_apart {
         battle.solve_together();
     }
-    let solution = battle.solve().unwrap_or_else(|why| panic!("{why:?}\n{rules}"));
+    let solution = battle.solve().unwrap_or_else(|why| panic!("{why:?}\n{rules}\n{text}"));
     let (red, mut wins) = (Trials::new(&battle, Logging::Off).world().units().next(), <[BigRational; 3]>::default());
     for (end, odds) in solution.ends.iter().filter(|own| own.0.winner.is_some() || own.0.rounds.to_string() == rounds) {
         wins[if end.winner.is_none() { 2 } else { usize::from(end.winner != red) }] += odds;
@@ -51,6 +51,27 @@ fn fighters_that_are_solved_apart() {
         let mut writer = Writer::new(&[GRAMMAR], seed);
         let (rules, battle) = (writer.write(RULES, 0), writer.write(BATTLE, 1));
         let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "4", is_apart).0);
+        assert_eq!((apart.ends, apart.survivors), (together.ends, together.survivors), "{seed}:\n{rules}\n{battle}");
+    }
+}
+
+#[test]
+fn optimal_play_that_is_worked_out_for_any_life() {
+    const MORE: &str = "
+policy: optimal | optimal | optimal by holder.Health | optimal by 0 - round | Mend if holder.Health < 2 / optimal | pass if holder = b / optimal
+foes: best by holder.Health - a.Health | random | Swing at <foe> | optimal
+jab: target one enemy / <head> / deal 2 to target
+head: cooldown 1 turn | cooldown 1 turn / requires target.Health > 2 | cooldown 1 turn / cost Health 1
+end: let _open = 0 | let _open = 0 | win red if b.Health < 3";
+    let rules = format!("{RULES} / archetype Foe from Fighter /> grants Jab / ability Jab /> <jab>");
+    let battle = format!(
+        "{} / <end> / plan Foe /> <foes>",
+        BATTLE.replace("/> <plan>", "/> <policy>").replace("b Fighter", "b Foe")
+    );
+    for seed in cases(40) {
+        let mut writer = Writer::new(&[GRAMMAR, MORE], seed);
+        let (rules, battle) = (writer.write(&rules, 0), writer.write(&battle, 1));
+        let [apart, together] = [true, false].map(|is_apart| solve(&rules, &battle, "2", is_apart).0);
         assert_eq!((apart.ends, apart.survivors), (together.ends, together.survivors), "{seed}:\n{rules}\n{battle}");
     }
 }
