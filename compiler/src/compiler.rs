@@ -37,6 +37,8 @@ pub(crate) struct Options {
     pub cells: Vec<([String; 3], Number)>,
     /// Each with the name that the line gives its unit.
     pub makes: Vec<(String, MakeEdit)>,
+    /// The indexes of the battles that they are for.
+    pub edited_battles: Vec<usize>,
     pub mods: Vec<PathBuf>,
     pub is_moddable: bool,
 }
@@ -85,10 +87,10 @@ impl<'f> Compiler<'f> {
         self
     }
 
-    /// Changes each `make` step of a play file's `setup` and battles that gives its unit this name.
+    /// Changes the `make` steps that give their units these names, in a play file's `setup` and in the battles of these indexes.
     #[doc(hidden)]
-    pub fn edit_make(mut self, unit: &str, edit: MakeEdit) -> Self {
-        self.options.makes.push((unit.to_owned(), edit));
+    pub fn edit_makes(mut self, edits: &[(String, MakeEdit)], battles: &[usize]) -> Self {
+        (self.options.makes, self.options.edited_battles) = (edits.to_vec(), battles.to_vec());
         self
     }
 

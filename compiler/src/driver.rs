@@ -67,7 +67,7 @@ impl Compiler<'_> {
         };
         let nodes =
             expand::expand(&mut session, nodes.iter().collect(), Dialect::Play, &Constants::Known(&catalog.constants));
-        let nodes = play::edit_makes(&arena, catalog, &Vec::from_iter(nodes.into_iter().copied()), &self.options.makes);
+        let nodes = play::edit_makes(&arena, catalog, nodes.into_iter().copied().collect(), &self.options);
         let mut checker = Checker::for_plays(&mut session, catalog, &catalog_path, self.options.optimize);
         checker.files = Some(self.files);
         play::check_plays(&mut checker, &nodes, &mut file);

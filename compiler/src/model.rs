@@ -93,6 +93,15 @@ pub struct Line {
     pub note: Option<Note>,
 }
 
+/// A map, for showing.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    /// Its cells.
+    pub map: Map,
+    /// Each character that means something, once for each line that names it.
+    pub features: String,
+}
+
 /// `from WORD: free text`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
@@ -127,7 +136,7 @@ pub enum Action {
         code: Code,
     },
     /// `map`, with each fact that it answers.
-    Map(Arc<Map>, Vec<(u16, MapFact)>),
+    Map(Arc<Terrain>, Vec<(u16, MapFact)>),
     /// `act`.
     Act(Order),
     /// `wait`, which gives the amount. The unit is never turns.

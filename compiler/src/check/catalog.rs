@@ -14,7 +14,7 @@ use crate::{
     compiler::Options,
     diagnostic::{
         Code,
-        wording::{closest, quoted},
+        wording::{missing, quoted},
     },
     includes::Program,
     session::Session,
@@ -311,10 +311,10 @@ impl<'a> Checker<'a, '_> {
 
     /// The index of what an override names.
     fn overridden(&self, kind: SymbolKind, name: &str) -> Result<usize, String> {
-        self.names.get_exactly(kind, &text::composed(name)).map(|entry| entry.index).ok_or_else(|| {
-            let near = closest(name, self.names.of(&[kind])).map(|near| format!("; did you mean `{near}`?"));
-            format!("there is no {} called {}{}", kind.noun(), quoted(name), near.unwrap_or_default())
-        })
+        let entry = self.names.get_exactly(kind, &text::composed(name));
+        entry
+            .map(|own| own.index)
+            .ok_or_else(|| missing(&format!("there is no {}", kind.noun()), name, self.names.of(&[kind])))
     }
 
     /// A game can reach every other kind of name, so only these can be of no use.

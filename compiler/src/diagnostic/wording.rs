@@ -36,3 +36,9 @@ pub(crate) fn quoted(text: &str) -> String {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `what`, such as `there is no table`, of a name that a caller gave, with the nearest that is known.
+pub(crate) fn missing<'n>(what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> String {
+    let near = closest(name, known).map(|near| format!("; did you mean `{near}`?"));
+    format!("{what} called {}{}", quoted(name), near.unwrap_or_default())
+}

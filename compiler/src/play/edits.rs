@@ -4,6 +4,7 @@ use bumpalo::Bump;
 use ledger_vm::{Number, format::Catalog};
 
 use crate::{
+    compiler::Options,
     model::MakeEdit,
     syntax::{
         Head, Pos,
@@ -12,21 +13,38 @@ use crate::{
     text,
 };
 
-/// The lines of a play file, with the edits made in its `setup` and battles.
+/// The lines of a play file, with the edits made in its `setup` and in the battles that they are for.
 pub(crate) fn edit_makes<'a>(
+    arena: &'a Bump,
+    catalog: &Catalog,
+    mut nodes: Vec<Node<'a>>,
+    options: &Options,
+) -> Vec<Node<'a>> {
+    let mut battles = 0..;
+    for node in nodes.iter_mut().filter(|_| !options.makes.is_empty()) {
+        let is_edited = match node.line {
+            Line::Battle(_) => battles.next().is_some_and(|index| options.edited_battles.contains(&index)),
+            line => matches!(line, Line::Setup),
+        };
+        if is_edited {
+            node.block = edit_steps(arena, catalog, node.block, &options.makes);
+        }
+    }
+    nodes
+}
+
+fn edit_steps<'a>(
     arena: &'a Bump,
     catalog: &Catalog,
     nodes: &[Node<'a>],
     edits: &[(String, MakeEdit)],
-) -> Vec<Node<'a>> {
+) -> &'a [Node<'a>] {
     let mut edited = Vec::new();
     for &node in nodes {
         let at = edited.len();
         edited.push(node);
         match node.line {
-            Line::Setup | Line::Battle(_) | Line::EachTrial if !edits.is_empty() => {
-                edited[at].block = arena.alloc_slice_copy(&edit_makes(arena, catalog, node.block, edits));
-            }
+            Line::EachTrial => edited[at].block = edit_steps(arena, catalog, node.block, edits),
             Line::Make(unit, ..) => {
                 let writer = Writer { arena, pos: unit.pos };
                 for (_, edit) in edits.iter().filter(|own| text::composed(&own.0) == unit.text) {
@@ -37,7 +55,7 @@ pub(crate) fn edit_makes<'a>(
             _ => {}
         }
     }
-    edited
+    arena.alloc_slice_copy(&edited)
 }
 
 fn base(catalog: &Catalog, archetype: &str, stat: &str) -> Number {

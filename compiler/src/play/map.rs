@@ -7,7 +7,7 @@ use crate::{
     check::Checker,
     diagnostic::{Code, wording::quoted},
     includes, limits,
-    model::Action,
+    model::{Action, Terrain},
     symbols::SymbolKind,
     syntax::{
         Pos,
@@ -43,15 +43,18 @@ impl<'a> Checker<'a, '_> {
             }
         };
         let (mut answers, mut firsts) = (Vec::new(), vec![None; self.catalog.facts.len()]);
+        let mut features = String::new();
         for line in node.block {
             let (fact, answer) = match line.line {
                 Line::MapWalls([kind, fact, blocked], walls) => {
                     let make = self.map_kind(kind, OF_WALLS);
+                    features += walls.text;
                     self.choose(blocked, "part of this line", &[("blocked", ())]);
                     (fact, make.zip(map.as_ref()).map(|(make, map)| make(map, walls.text)))
                 }
                 Line::MapValues([kind, fact], values) => {
                     let (make, values) = (self.map_kind(kind, OF_VALUES), self.map_values(values));
+                    features.extend(values.iter().map(|own| own.0));
                     (fact, make.zip(map.as_ref()).map(|(make, map)| make(map, &values)))
                 }
                 _ => continue,
@@ -62,7 +65,7 @@ impl<'a> Checker<'a, '_> {
                 answers.extend(answer.map(|answer| (entry.id(), answer)));
             }
         }
-        Some(Action::Map(map?.into(), answers))
+        Some(Action::Map(Terrain { map: map?, features }.into(), answers))
     }
 
     fn map_kind<T: Copy>(&mut self, kind: Name<'a>, kinds: &[(&str, T)]) -> Option<T> {

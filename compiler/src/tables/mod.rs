@@ -11,7 +11,7 @@ use ledger_vm::Number;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::cells::{Fault, is_digits, is_grouped, truth};
-use crate::{Source, diagnostic::wording::closest, diagnostic::wording::quoted, syntax::Key, text};
+use crate::{Source, diagnostic::wording::missing, syntax::Key, text};
 
 /// A catalog's tables, which its plays read too.
 #[derive(Debug, Default)]
@@ -77,10 +77,6 @@ impl Tables {
 
     /// Puts a number in the cell of a table, a row and a column. A duration keeps its unit.
     pub(crate) fn set(&mut self, [table, row, column]: &[String; 3], value: Number) -> Result<(), String> {
-        fn missing<'n>(what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> String {
-            let near = closest(name, known).map(|near| format!("; did you mean `{near}`?"));
-            format!("{what} called {}{}", quoted(name), near.unwrap_or_default())
-        }
         let (name, row_name) = (text::composed(table), self.name_for(row));
         let Some(Some(own)) = self.by_name.get_mut(&*name) else {
             return Err(missing("there is no table", table, self.by_name.keys().map(String::as_str)));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ledger_sim::{
-    study::{Difference, Gauge},
+    study::{Caution, Difference, Gauge, Verdict},
     wording::{counted, listed, percent},
 };
 use serde::Serialize;
@@ -66,6 +66,8 @@ struct Comparison {
     ok: bool,
     /// Those in who wins and then the rest, each with the sure ones first and by size.
     differences: Vec<Change>,
+    /// What may mislead afterwards, and didn't before.
+    cautions: Vec<Caution>,
     /// The titles of the battles that only one version has.
     only_before: Vec<String>,
     only_after: Vec<String>,
@@ -80,11 +82,13 @@ struct Change {
     of: Option<String>,
     #[serde(flatten)]
     difference: Difference,
-    verdict: &'static str,
+    verdict: Verdict,
     /// Whether it is past `--fail-over`.
     fails: bool,
     #[serde(skip)]
     is_odds: bool,
+    #[serde(skip)]
+    is_of_winner: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
@@ -103,10 +107,22 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         return Err(Fault::usage(format!("{} has no battle with the title of one in {}", names[0], names[1])));
     }
     let (mut pairing, mut differences) = (Pairing::new(playing.sampling(), arguments.exact), Vec::new());
+    let mut cautions = Vec::new();
     let withs = names.each_ref().map(|name| format!(" in {name}"));
     for (old, new) in before.prepare(&[])?.iter().zip(&after.prepare(&[])?) {
         let found = pairing.differences([(old, &withs[0]), (new, &withs[1])], &Gauge::all([old, new]))?;
         differences.extend(found.into_iter().map(|own| Change::new(new.title(), own, *fail_over)));
+        // Lines move between checkouts, and shares from one version to the next.
+        let gist = |own: &Caution| {
+            (
+                own.kind,
+                own.message.split("never fired").next().filter(|_| own.kind.starts_with("never")).map(str::to_owned),
+            )
+        };
+        let earlier = Vec::from_iter(pairing.cautions(old).iter().map(gist));
+        let later = pairing.cautions(new).into_iter().filter(|own| !earlier.contains(&gist(own)));
+        cautions
+            .extend(later.map(|own| Caution { message: format!("in \"{}\", {}", new.title(), own.message), ..own }));
     }
     differences.sort_by(|a, b| b.rank().partial_cmp(&a.rank()).unwrap_or(std::cmp::Ordering::Equal));
     let ([before, file_and_mods], ok) = (names, differences.iter().all(|own| !own.fails));
@@ -120,6 +136,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         fail_over: *fail_over,
         ok,
         differences,
+        cautions,
         only_before,
         only_after,
     };
@@ -146,7 +163,7 @@ fn match_up(before: &mut Lab, after: &mut Lab, is_picked: bool) -> [Vec<String>;
 
 impl Change {
     fn new(battle: &str, (gauge, difference): (Gauge, Difference), fail_over: Option<f64>) -> Self {
-        let is_odds = gauge.is_odds();
+        let (is_odds, is_of_winner) = (gauge.is_odds(), gauge.is_of_winner());
         let (measure, of) = match gauge {
             Gauge::Wins(side) | Gauge::Lead([side, _]) => ("wins", Some(side)),
             Gauge::Nobody => ("nobody", None),
@@ -161,22 +178,19 @@ impl Change {
             battle: battle.to_owned(),
             measure,
             of,
-            verdict: pairing::verdict(&difference),
+            verdict: difference.verdict(),
             difference,
             fails,
             is_odds,
+            is_of_winner,
         }
-    }
-
-    fn is_of_winner(&self) -> bool {
-        matches!(self.measure, "wins" | "nobody")
     }
 
     /// Odds go by their change, and other means by the share of themselves that it is.
     fn rank(&self) -> (bool, bool, f64) {
         let Difference { before, after, change, .. } = self.difference;
         let scale = if self.is_odds { 1.0 } else { before.abs().max(after.abs()).max(f64::MIN_POSITIVE) };
-        (self.is_of_winner(), self.difference.is_surely_past(0.0), change.abs() / scale)
+        (self.is_of_winner, self.difference.is_surely_past(0.0), change.abs() / scale)
     }
 
     fn name(&self) -> String {
@@ -190,7 +204,7 @@ impl Change {
 impl Comparison {
     /// Those in who wins, or the others, but for what is the same.
     fn moved(&self, is_of_winner: bool) -> impl Iterator<Item = &Change> + Clone {
-        self.differences.iter().filter(move |own| own.is_of_winner() == is_of_winner && own.verdict != "same")
+        self.differences.iter().filter(move |own| own.is_of_winner == is_of_winner && own.verdict != Verdict::Same)
     }
 
     fn tables(&self) -> [Table; 2] {
@@ -198,7 +212,7 @@ impl Comparison {
             let row = |own: &Change| {
                 let remark = if own.fails {
                     "too far"
-                } else if own.verdict == "noise" {
+                } else if own.verdict == Verdict::Noise {
                     "only noise"
                 } else {
                     ""
@@ -226,8 +240,8 @@ impl Comparison {
             )
             .len()
         };
-        let (all, touched) = (battles(&|_| true), battles(&|own| own.verdict != "same"));
-        let moved = battles(&|own| own.is_of_winner() && own.difference.is_surely_past(0.0));
+        let (all, touched) = (battles(&|_| true), battles(&|own| own.verdict != Verdict::Same));
+        let moved = battles(&|own| own.is_of_winner && own.difference.is_surely_past(0.0));
         let mut sentences = Vec::from_iter(self.fail_over.map(|margin| {
             match (battles(&|own| own.fails), charts::percent_tick(margin)) {
                 (0, margin) => format!("No side's odds have surely moved by more than {margin}."),
@@ -239,9 +253,8 @@ impl Comparison {
         sentences.push(format!("The odds have surely moved in {moved} of {}.", counted(all, "battle")));
         sentences
             .extend((touched < all).then(|| format!("Nothing has changed in {}.", counted(all - touched, "battle"))));
-        let widest = self
-            .moved(true)
-            .map(|own| &own.difference)
+        let of_sides = self.differences.iter().filter(|own| own.measure == "wins").map(|own| &own.difference);
+        let widest = of_sides
             .filter(|own| self.fail_over.is_some_and(|margin| own.margin() > margin && !own.is_surely_past(margin)));
         sentences.extend(widest.map(Difference::margin).reduce(f64::max).map(|margin| {
             format!(
@@ -261,6 +274,7 @@ fn print(comparison: &Comparison) {
     let Comparison { before, after, method, .. } = comparison;
     say!("{BOLD}before{BOLD:#} {}\n{BOLD}after{BOLD:#}  {}\n{method}", plain(before), plain(after));
     comparison.tables().iter().for_each(Table::print);
+    lab::print_cautions(&comparison.file, &comparison.cautions);
     let style = if comparison.ok { GOOD } else { BAD };
     for (at, sentence) in comparison.sentences().iter().map(plain).enumerate() {
         if at == 0 { say!("\n{style}{sentence}{style:#}") } else { say!("{sentence}") }
@@ -274,10 +288,10 @@ impl Document for Comparison {
     }
 
     fn rows(&self, sheet: &mut Sheet) {
-        sheet.row([&["battle", "measure", "of"][..], &sheet::DIFFERENCE_COLUMNS, &["verdict"]].concat());
-        for Change { battle, measure, of, difference, verdict, .. } in &self.differences {
+        sheet.row([&["battle", "measure", "of"][..], &sheet::DIFFERENCE_COLUMNS].concat());
+        for Change { battle, measure, of, difference, .. } in &self.differences {
             let names = [battle, *measure, of.as_deref().unwrap_or_default()].map(sheet::text);
-            sheet.row(names.into_iter().chain(sheet::difference(difference)).chain([(*verdict).to_owned()]));
+            sheet.row(names.into_iter().chain(sheet::difference(difference)));
         }
     }
 
@@ -288,7 +302,10 @@ impl Document for Comparison {
         let chart = charts::intervals("How the odds of each side have moved", &rows, charts::percent_tick);
         let chart =
             if rows.is_empty() { String::new() } else { markup::card("wide", "How the odds have moved", chart) };
-        let cards = self.tables().iter().fold(chart, |cards, table| cards + &table.card("wide"));
+        let cards = self
+            .tables()
+            .iter()
+            .fold(lab::cautions_card(&self.cautions) + &chart, |cards, table| cards + &table.card("wide"));
         let method = format!("Before: {}. After: {}. {}", self.before, self.after, self.method);
         let section = markup::section(["What changed", &method, &self.sentences().join(" ")], cards);
         markup::page("What changed", &self.file, self.interrupted, section)

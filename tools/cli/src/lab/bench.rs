@@ -114,11 +114,21 @@ impl Lab {
         choose(&self.file, &self.path, wanted).map(|chosen| self.chosen = chosen)
     }
 
-    /// Whether a step of `setup` or of a chosen battle is `make` with this name.
-    pub fn makes(&self, unit: &str) -> bool {
+    /// The line of a step of `setup` or of a chosen battle that starts with these two words.
+    fn step(&self, words: [&str; 2]) -> Option<u32> {
         let battles = self.chosen.iter().map(|&at| &self.file.battles[at]);
-        let mut steps = battles.flat_map(|own| own.play.steps.iter().chain(&own.opening)).chain(&self.file.setup);
-        steps.any(|step| step.line.span.text().split_whitespace().take(2).eq(["make", unit]))
+        let steps = battles.flat_map(|own| own.play.steps.iter().chain(&own.opening)).chain(&self.file.setup);
+        let starts_so = |text: &str| text.split([' ', '=']).filter(|word| !word.is_empty()).take(2).eq(words);
+        steps.map(|step| &step.line.span).find(|span| starts_so(span.text())).map(|span| span.line())
+    }
+
+    pub fn makes(&self, unit: &str) -> bool {
+        self.step(["make", unit]).is_some()
+    }
+
+    /// The line of a `set` that would undo a change to a unit's `make` line.
+    pub fn sets(&self, unit: &str, field: &str) -> Option<u32> {
+        self.step(["set", &format!("{unit}.{field}")])
     }
 
     pub fn titles(&self) -> Vec<String> {
@@ -145,6 +155,11 @@ impl Lab {
         let (mut of_catalog, mut edits) = (Vec::new(), Vec::new());
         for setting in settings {
             match setting.make_edit(self.bundle.catalog(), |unit| self.makes(unit)) {
+                Some((unit, MakeEdit::Value(field, _))) if let Some(line) = self.sets(&unit, &field) => {
+                    return Err(Fault::usage(format!(
+                        "--vary: line {line} sets {unit}.{field} anew; give it in the `make` line instead"
+                    )));
+                }
                 Some(edit) => edits.push(edit),
                 None => of_catalog.push(setting),
             }
@@ -172,8 +187,7 @@ impl Lab {
         let compiler = if settings.is_empty() { compiler.sharing(&self.catalogs) } else { compiler };
         let compiler =
             settings.iter().fold(compiler, |compiler, setting| setting.apply(compiler, self.bundle.catalog()));
-        let compiler = edits.iter().fold(compiler, |compiler, (unit, edit)| compiler.edit_make(unit, edit.clone()));
-        let compiled = compiler.play(&self.path)?;
+        let compiled = compiler.edit_makes(edits, &self.chosen).play(&self.path)?;
         // Warnings were shown for the file as it stands.
         match compiled.output {
             Some(file) => Ok(file),

@@ -247,10 +247,10 @@ pub fn heat_map(battle: &BattleReport, knobs: [&str; 2], side: &str) -> String {
 /// Each change with its interval, about a line at 0. They come with their names, and whether they are sure.
 pub fn intervals(label: &str, changes: &[(String, [f64; 3], bool)], tick: impl Fn(f64) -> String) -> String {
     const ROW: f64 = 26.0;
-    const LEFT: f64 = 330.0;
+    let left = changes.iter().map(|own| own.0.chars().count().min(50)).max().unwrap_or(0) as f64 * 7.0 + 10.0;
     let [low, high] = [f64::min, f64::max].map(|pick| changes.iter().flat_map(|own| own.1).fold(0.0, pick));
     let (width, floor) = ((high - low).max(1e-4), ROW * changes.len() as f64);
-    let x = |value: f64| LEFT + 30.0 + (value - low) / width * (960.0 - LEFT - 70.0);
+    let x = |value: f64| left + 30.0 + (value - low) / width * (960.0 - left - 70.0);
     let mut body = String::new();
     for value in ticks(low, low + width, 8.0) {
         let (x, class) = (x(value), if value == 0.0 { "goal" } else { "grid" });
@@ -262,7 +262,7 @@ pub fn intervals(label: &str, changes: &[(String, [f64; 3], bool)], tick: impl F
             (ROW * (row as f64 + 0.5), if *is_sure { colour(usize::from(*change < 0.0)) } else { NOBODY.to_owned() });
         let cut = name.chars().count().saturating_sub(50);
         body += &text(
-            LEFT,
+            left,
             y + 4.0,
             "end",
             &if cut > 0 { format!("…{}", String::from_iter(name.chars().skip(cut))) } else { name.clone() },

@@ -50,17 +50,15 @@ fn area(film: &Film) -> Option<[f64; 4]> {
     Some([(left + right - width) / 2.0, top - margin, width, bottom - top + 2.0 * margin])
 }
 
-/// The map, drawn once for all frames. Its commonest character is open ground, and each other has a shade.
+/// The map, drawn once for all frames. The more facts a cell bears on, the darker it is.
 fn ground(film: &Film, index: usize) -> String {
-    let mut counts = std::collections::BTreeMap::<char, usize>::new();
-    film.map.iter().flat_map(|row| row.chars()).for_each(|own| *counts.entry(own).or_default() += 1);
-    let open = counts.iter().max_by_key(|own| own.1).map(|own| *own.0);
+    let weight = |character: char| film.features.matches(character).count() as f64;
+    let heaviest = film.features.chars().map(weight).fold(1.0, f64::max);
     let mut cells = String::new();
     for (y, row) in film.map.iter().enumerate() {
         let (row, mut x) = (Vec::from_iter(row.chars()), 0);
         for run in row.chunk_by(|a, b| a == b) {
-            let rank = counts.keys().filter(|&&own| Some(own) != open).position(|&own| own == run[0]);
-            let shade = rank.map_or(0.08, |rank| 0.85 / (1.0 + rank as f64));
+            let shade = 0.08 + 0.8 * (weight(run[0]) / heaviest).powi(2);
             cells += &format!(
                 r#"<rect x="{x}" y="{y}" width="{}" height="0.96" opacity="{shade:.2}"><title>{}</title></rect>"#,
                 run.len(),

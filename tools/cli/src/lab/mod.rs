@@ -19,6 +19,7 @@ mod text;
 
 pub use bench::{Lab, failed, unknown, unsolved, with};
 pub use outputs::{Document, Outputs};
+pub use page::cautions as cautions_card;
 pub use playing::{Playing, parse_share};
 pub use progress::Progress;
 pub use report::{Aim, Goal, Report, Study, with_interval};

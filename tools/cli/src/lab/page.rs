@@ -106,7 +106,7 @@ fn findings_cards(findings: &Findings) -> String {
     cards
 }
 
-fn cautions(cautions: &[Caution]) -> String {
+pub fn cautions(cautions: &[Caution]) -> String {
     let one = |Caution { message, hint, line, .. }: &Caution| {
         let line = line.map(|line| format!("Line {line}: ")).unwrap_or_default();
         format!("<li>{line}{} <small>({})</small></li>", escape(message), escape(hint))

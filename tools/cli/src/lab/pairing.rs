@@ -2,7 +2,7 @@
 
 use ledger_sim::{
     battle::{Battle, Observer},
-    study::{Difference, Gauge, Sampling},
+    study::{Caution, Difference, Gauge, Sampling},
     wording::{grouped, percent},
 };
 
@@ -49,6 +49,15 @@ impl Pairing {
         Ok(gauges.iter().cloned().zip(differences).filter(|_| trials > 0).collect())
     }
 
+    /// What may mislead in the first trials of a battle, unless it is solved.
+    pub fn cautions(&self, battle: &Battle) -> Vec<Caution> {
+        const TRIALS: u64 = 1_000;
+        let trials = TRIALS.min(self.sampling.trials.end - 1);
+        let sampling = Sampling { detailed: trials, ..Sampling::new(self.sampling.seed, trials) };
+        let played = self.progress.as_ref().and_then(|own| sampling.run(std::slice::from_ref(battle), own).ok());
+        played.filter(|_| !self.is_interrupted()).map_or_else(Vec::new, |own| own[0].findings().cautions)
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.progress.as_ref().is_some_and(Observer::should_stop)
     }
@@ -60,19 +69,10 @@ impl Pairing {
             None => "no battles played".to_owned(),
             Some([fewest, most]) => {
                 let count = if fewest == most { most } else { format!("{fewest} to {most}") };
-                format!("{count} pairs of battles each, on the same seeds (seed {seed})")
+                let pairs = if count == "1" { "pair" } else { "pairs" };
+                format!("{count} {pairs} of battles each, on the same seeds (seed {seed})")
             }
         }
-    }
-}
-
-/// `up` or `down` if it is sure, `same` if nothing differed, and else `noise`.
-pub fn verdict(difference: &Difference) -> &'static str {
-    match () {
-        () if difference.is_nothing() => "same",
-        () if !difference.is_surely_past(0.0) => "noise",
-        () if difference.change > 0.0 => "up",
-        () => "down",
     }
 }
 

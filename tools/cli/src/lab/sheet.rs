@@ -25,11 +25,19 @@ impl Sheet {
     }
 }
 
-pub const DIFFERENCE_COLUMNS: [&str; 6] = ["before", "after", "change", "low", "high", "exact"];
+pub const DIFFERENCE_COLUMNS: [&str; 7] = ["before", "after", "change", "low", "high", "exact", "verdict"];
 
-pub fn difference(Difference { before, after, change, low, high, exact, .. }: &Difference) -> [String; 6] {
+pub fn difference(own @ Difference { before, after, change, low, high, exact, .. }: &Difference) -> [String; 7] {
     let [before, after, change, low, high] = [before, after, change, low, high].map(f64::to_string);
-    [before, after, change, low, high, exact.as_deref().map(fraction).unwrap_or_default()]
+    [
+        before,
+        after,
+        change,
+        low,
+        high,
+        exact.as_deref().map(fraction).unwrap_or_default(),
+        format!("{:?}", own.verdict()).to_lowercase(),
+    ]
 }
 
 /// Left as `1/2`, a spreadsheet would read it as a date; and `-1 in 2` as a formula.
@@ -40,7 +48,7 @@ fn fraction(exact: &str) -> String {
 const COLUMNS: [&str; 9] = ["side", "trials", "wins", "odds", "low", "high", "exact", "survivors", "rounds"];
 
 /// A row for each battle, setting and side, and one with an empty side for the battles that nobody wins.
-/// Each report adds three columns.
+/// Each report adds three columns, before the last.
 pub fn fill(sheet: &mut Sheet, report: &Report) {
     let knobs = report.knobs.iter().map(|knob| text(knob));
     let mut titles = Vec::new();
@@ -48,7 +56,14 @@ pub fn fill(sheet: &mut Sheet, report: &Report) {
         titles.extend((!titles.contains(&title)).then_some(title));
     }
     let heads = titles.iter().flat_map(|title| ["", " low", " high"].map(|end| format!("report {title}{end}")));
-    sheet.row(["battle".to_owned()].into_iter().chain(knobs).chain(COLUMNS.map(str::to_owned)).chain(heads));
+    sheet.row(
+        ["battle".to_owned()]
+            .into_iter()
+            .chain(knobs)
+            .chain(COLUMNS.map(str::to_owned))
+            .chain(heads)
+            .chain(["life".to_owned()]),
+    );
     for battle in &report.battles {
         for point in &battle.points {
             let findings = &point.findings;
@@ -57,8 +72,10 @@ pub fn fill(sheet: &mut Sheet, report: &Report) {
                 let own = findings.reports.iter().find(|own| own.title == title);
                 [own.map(|own| own.mean), own.map(|own| own.low), own.map(|own| own.high)].map(optional)
             }));
-            let sides = findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, Some(side.survivors)));
-            for (side, Odds { odds, low, high, count, exact }, survivors) in sides.chain([("", &findings.nobody, None)])
+            let sides =
+                findings.sides.iter().map(|side| (side.name.as_str(), &side.wins, [Some(side.survivors), side.life]));
+            for (side, Odds { odds, low, high, count, exact }, [survivors, life]) in
+                sides.chain([("", &findings.nobody, [None; 2])])
             {
                 let cells = [
                     text(side),
@@ -71,7 +88,14 @@ pub fn fill(sheet: &mut Sheet, report: &Report) {
                     optional(survivors),
                     findings.rounds.mean.to_string(),
                 ];
-                sheet.row([text(&battle.title)].iter().chain(&point.values).chain(&cells).chain(&reported));
+                sheet.row(
+                    [text(&battle.title)]
+                        .iter()
+                        .chain(&point.values)
+                        .chain(&cells)
+                        .chain(&reported)
+                        .chain([&optional(life)]),
+                );
             }
         }
     }

@@ -77,3 +77,17 @@ fn wrong_usage_is_explained() {
     desk.run("ledger compare rules.play --against old/rules.play --csv old/rules.ledger").gives(2, "is an input");
     desk.run("ledger compare rules.play --with keen.ledger --fail-over 3").gives(2, "such as 3%");
 }
+
+#[test]
+fn what_is_unsure_or_new_is_said() {
+    let desk = desk().with("dear.ledger", "replace ability Strike\n  target one enemy\n  cost Actions 2\n");
+    desk.run("ledger compare rules.play --with dear.ledger --trials 50")
+        .gives(0, "in \"a duel\", `Strike at lowest(enemy e by e.Health)` never fired");
+    desk.run("ledger compare rules.play --against rules.play --fail-over 3% --trials 20").gives(0, "raise --trials");
+    let one = desk.run("ledger compare rules.play --with keen.ledger --trials 1 --json").json();
+    assert!(
+        one["differences"].as_array().unwrap().iter().all(|own| own["verdict"] == "same" || own["verdict"] == "noise")
+    );
+    let changed = desk.read("rules.play").replace("= a.Aim", "= a.Aim > 0");
+    desk.with("new.play", changed).run("ledger compare new.play --against rules.play --trials 50").gives(0, "-59.0");
+}

@@ -150,6 +150,7 @@ fn idle_lines_and_abilities_are_pointed_out() {
         [null, "Zap was never used"],
     ]);
     assert_eq!(json!(said), expected);
+    desk(plan).run("ledger sim rules.play --exact").gives(0, "rules.play:11: `Pray` never fired");
     desk(plan)
         .run("ledger sim rules.play --trials 5 --vary priest.Health=5,6")
         .gives(0, "warning: rules.play:11: `Pray` never fired\n");

@@ -106,6 +106,8 @@ fn wrong_usage_is_explained() {
         ("--roster Hero,Scope", "no archetype named `Scope`"),
         ("--roster Hero,Oaf --as a,z", "named `z`; it has a and b"),
         ("--roster Hero,Oaf --as a,a", "different sides"),
+        ("--roster Hero,Side", "starts with no life"),
+        ("--weights --as a,b", "one unit or one side"),
         ("--add Scope", "--to"),
         ("--add Hero --to a", "no thing named `Hero`; it has Scope, Anvil and Horn"),
         ("--add Scope --to a.Bag", "no zone named `Bag`"),
@@ -113,4 +115,27 @@ fn wrong_usage_is_explained() {
     ] {
         desk().run(&format!("ledger rank rules.play {options}")).gives(2, message);
     }
+}
+
+#[test]
+fn what_would_mislead_is_said() {
+    let plays =
+        format!("{PLAYS}battle \"a duel\"\n  set a.Aim = 5\n  rounds 2\n  plan Oaf\n    Strike at first(enemy e)\n");
+    let desk = desk().with("rules.play", plays + "battle \"other\"\n  make c Scope in a.Pack\n");
+    desk.run("ledger rank rules.play --battle duel --roster Oaf,Sniper --trials 9")
+        .gives(0, "Sniper has no plan")
+        .gives(0, "had no winner");
+    desk.run("ledger rank rules.play --battle duel --weights --trials 9")
+        .gives(0, "a step sets them after the `make`: Aim.");
+    desk.run("ledger sim rules.play --battle duel --vary a.Aim=1,2").gives(2, "line 14 sets a.Aim anew");
+}
+
+#[test]
+fn other_battles_are_left_alone() {
+    let battle =
+        "battle \"one\"\n  make c Hero with team = red\n  rounds 1\nbattle \"two\"\n  make c Scope in a.Pack\n";
+    desk()
+        .with("rules.play", format!("{PLAYS}{battle}"))
+        .run("ledger rank rules.play --battle one --roster Oaf,Hero --as c,b --trials 9")
+        .gives(0, "Oaf");
 }

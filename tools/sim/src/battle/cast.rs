@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use ledger_compiler::internals::play::{self, Slot, Variable};
-use ledger_vm::{Logging, Number, UnitId, Value};
+use ledger_vm::{Logging, UnitId, Value};
 
-use super::{Battle, game::Game, lineup::granted, trial_seed};
+use super::{Battle, game::Game, is_marker, lineup::granted, trial_seed};
 use crate::{
     Names,
     linked::{Linked, as_unit, nobody},
@@ -84,13 +84,11 @@ impl Battle {
             let side = Linked::new(&self.context, &win.side, &win.line)?;
             sides.extend(as_unit(side.call(world, None, values, &mut Vec::new())?[0]));
         }
-        let is_marker =
-            |unit| world.bundle().life_pool().is_some_and(|pool| world.pool(unit, pool) == Ok(Number::ZERO));
         let member = |unit| {
             let is_new = !self.world.contains(unit);
             let slot = is_new.then(|| values.iter().position(|&value| as_unit(value) == Some(unit))).flatten();
             let (side, is_side) = (world.side(unit).ok().flatten(), sides.contains(&unit));
-            let side = side.filter(|_| !(world.is_alive(unit) && is_marker(unit)));
+            let side = side.filter(|_| !is_marker(world, unit));
             (!is_new || slot.is_some()).then_some(Member { unit, slot, side, is_side })
         };
         self.cast.members = world.units().filter_map(member).collect();

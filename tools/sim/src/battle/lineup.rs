@@ -14,6 +14,8 @@ pub struct Fighter {
     pub name: String,
     /// The name of its side.
     pub side: String,
+    /// Whether it has a plan.
+    pub has_plan: bool,
     /// The value of each stat.
     pub stats: Vec<Number>,
 }
@@ -25,10 +27,12 @@ impl Battle {
         game.open(self, trial_seed(0, 1), &mut ())?;
         let (world, mut fighters) = (&game.world, Vec::new());
         visit_survivors(world, |unit, side, _| {
+            let has_plan = world.archetype(unit).is_ok_and(|own| self.plan_of[own.index()].is_some());
             let [name, side] = [unit, side].map(|own| self.names.unit(own).to_owned());
             fighters.push(Fighter {
                 name,
                 side,
+                has_plan,
                 stats: world.bundle().all().flat_map(|stat| world.stat(unit, stat)).collect(),
             });
         });

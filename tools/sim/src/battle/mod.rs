@@ -19,12 +19,12 @@ pub(crate) use cast::Cast;
 
 pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Method, Slot};
-use ledger_vm::{AbilityId, Logging, Map, World, internals::Value};
+use ledger_vm::{AbilityId, Logging, World, internals::Value};
 pub use lineup::Fighter;
 use opening::Step;
 use plans::{Plan, Policy, nearest_plans};
 pub use referee::Ending;
-pub(crate) use referee::visit_survivors;
+pub(crate) use referee::{is_marker, visit_survivors};
 pub use spread::Observer;
 pub(crate) use spread::spread;
 pub use trial::{Trials, trial_seed};
@@ -48,7 +48,7 @@ pub struct Battle {
     /// With the units of its `each trial`, as they are in one trial.
     pub(crate) names: Names,
     pub(crate) cast: Cast,
-    pub(crate) map: Option<Arc<Map>>,
+    pub(crate) map: Option<Arc<play::Terrain>>,
     pub(crate) variables: Vec<Value>,
     pub(crate) round_slot: Slot,
     pub(crate) winner_slot: Slot,
@@ -108,7 +108,8 @@ impl Battle {
             pause: source.pause.max(0) as u64,
             // Options are listed in one world.
             solves_apart: methods().next().is_none(),
-            has_shapes: true,
+            // `best` weighs worlds that no position leads to, and in those too it matters who dies.
+            has_shapes: methods().all(|method| method != Method::Best),
             is_optimal,
             order_by: source.order_by.as_ref().map(|(line, code)| link(code, line)).transpose()?,
             is_shuffled: source.is_shuffled,

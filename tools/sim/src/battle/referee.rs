@@ -132,14 +132,24 @@ impl Goal {
     }
 }
 
-/// Shows `visit` each living unit that has a side, with that side and its life. One with no life in it is only a marker.
+/// What a unit's life pool holds, if there is one.
+#[inline(always)]
+fn life(world: &World, unit: UnitId) -> Option<Number> {
+    world.pool(unit, world.bundle().life_pool()?).ok()
+}
+
+/// Whether it lives with no life in it, as a side does.
+#[inline(always)]
+pub(crate) fn is_marker(world: &World, unit: UnitId) -> bool {
+    life(world, unit) == Some(Number::ZERO) && world.is_alive(unit)
+}
+
+/// Shows `visit` each living unit that has a side and is no marker, with that side and its life.
 #[inline(always)]
 pub(crate) fn visit_survivors(world: &World, mut visit: impl FnMut(UnitId, UnitId, Number)) {
-    let pool = world.bundle().life_pool();
     world.visit_living(|unit, _, side| {
-        let life = pool.and_then(|pool| world.pool(unit, pool).ok());
-        if let Some(side) = side.filter(|_| life != Some(Number::ZERO)) {
-            visit(unit, side, life.unwrap_or_default());
+        if let Some(side) = side.filter(|_| !is_marker(world, unit)) {
+            visit(unit, side, life(world, unit).unwrap_or_default());
         }
     });
 }

@@ -38,7 +38,7 @@ pub(crate) struct Stage<'f> {
     pub values: Vec<Value>,
     pub names: Names,
     /// The latest.
-    pub map: Option<Arc<ledger_vm::Map>>,
+    pub map: Option<Arc<play::Terrain>>,
     pub last_order: Option<LastOrder>,
     pub failures: Vec<Failure>,
     pub trace: Option<Vec<TracedStep>>,

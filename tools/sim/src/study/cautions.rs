@@ -45,14 +45,21 @@ pub(super) fn of_ends<'s>(
 }
 
 impl Tally {
-    /// The plan lines that never fired, and the other abilities that were never used.
-    pub(super) fn idle_rules(&self) -> Vec<Caution> {
-        // A line in a `for` is many, and has fired if any has.
+    /// The written lines that never fired. One in a `for` is many, and has fired if any has.
+    fn unfired(&self) -> Vec<Vec<(usize, &LineTally)>> {
         let mut written = BTreeMap::<u32, Vec<(usize, &LineTally)>>::new();
         self.lines.iter().enumerate().for_each(|own| written.entry(own.1.number).or_default().push(own));
-        written.retain(|_, lines| lines.iter().all(|own| own.1.fired == 0));
-        let mut cautions = Vec::from_iter(written.values().map(|lines| self.never_fired(lines)));
-        let is_told = |name: &String| written.values().flatten().any(|own| own.1.ability.as_ref() == Some(name));
+        written.into_values().filter(|lines| lines.iter().all(|own| own.1.fired == 0)).collect()
+    }
+
+    pub(super) fn idle_lines(&self) -> Vec<Caution> {
+        self.unfired().iter().map(|lines| self.never_fired(lines)).collect()
+    }
+
+    /// The plan lines that never fired, and the other abilities that were never used.
+    pub(super) fn idle_rules(&self) -> Vec<Caution> {
+        let (mut cautions, unfired) = (self.idle_lines(), self.unfired());
+        let is_told = |name: &String| unfired.iter().flatten().any(|own| own.1.ability.as_ref() == Some(name));
         let unused = self.sources.iter().filter(|own| own.is_granted && own.uses == 0 && !is_told(&own.name));
         let names = Vec::from_iter(unused.map(|own| &own.name));
         cautions.extend((!names.is_empty()).then(|| Caution {
@@ -84,7 +91,7 @@ impl Tally {
                 )
             }
             None if was_false => (": its `if` never held".to_owned(), "loosen its condition"),
-            None if self.detail.trials == 0 => (String::new(), "--detail 1000 says why"),
+            None if self.detail.trials == 0 => (String::new(), "`ledger sim` says why, where it samples one setting"),
             None if lines[0].1.ability.is_none() => (String::new(), "no unit came to it with anything to do"),
             None => (
                 ": no unit came to it".to_owned(),

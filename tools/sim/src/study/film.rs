@@ -4,7 +4,7 @@ use ledger_vm::{Event, Point, Target, UnitId, World};
 use serde::{Deserialize, Serialize};
 
 use super::story::Passage;
-use crate::{Names, battle::Battle};
+use crate::{Names, battle::Battle, battle::is_marker};
 
 /// A film stops once it has shown this many units in all its frames, or has this many sentences, so that its page stays light.
 const MOST_FIGURES: usize = 6_000;
@@ -17,8 +17,8 @@ pub struct Film {
     pub trial: u64,
     /// The rows of the battle's map, if it has one.
     pub map: Vec<String>,
-    /// The names of the sides.
-    pub sides: Vec<String>,
+    /// Each of its characters that means something, once for each fact that it bears on.
+    pub features: String,
     /// The first is of the world before anything happens.
     pub frames: Vec<Frame>,
     /// How many more there would have been.
@@ -45,7 +45,7 @@ pub struct Frame {
 pub struct Figure {
     /// As the play calls it.
     pub name: String,
-    /// An index into the film's sides.
+    /// The index of its side, in the order of a report.
     pub side: Option<usize>,
     /// Where it stands.
     pub place: Option<[f64; 2]>,
@@ -80,11 +80,12 @@ impl Battle {
             (figures, sentences) = (figures + next.figures.len().max(4), sentences + next.sentences.len());
             frames.push(next);
         });
-        let rows = self.map.iter().flat_map(|map| {
+        let rows = self.map.iter().map(|own| &own.map).flat_map(|map| {
             (0..map.height() as i32).map(|y| (0..map.width() as i32).filter_map(|x| map.get(x, y)).collect())
         });
         let verdict = if replay.failure.is_some() { "it fails here".to_owned() } else { replay.verdict() };
-        Film { trial, map: rows.collect(), sides, frames, left_out, verdict }
+        let features = self.map.as_ref().map(|own| own.features.clone()).unwrap_or_default();
+        Film { trial, map: rows.collect(), features, frames, left_out, verdict }
     }
 }
 
@@ -103,7 +104,7 @@ fn frame(passage: Passage, (world, names): (&World, &Names), first: Option<&Even
             .and_then(|pool| Some([world.pool(unit, pool).ok()?.to_f64(), world.pool_max(unit, pool).ok()?.to_f64()]));
         let (place, is_alive) = (place_of(unit), world.is_alive(unit));
         let side = world.side(unit).ok()?.map(|side| names.unit(side));
-        let is_marker = is_alive && life.is_some_and(|own| own[0] == 0.0);
+        let is_marker = is_marker(world, unit);
         if place.is_none() && (side.is_none() || is_marker) {
             return None;
         }

@@ -49,7 +49,10 @@ pub fn fit<E>(
     starts.sort_by(|a, b| search.cost(a).total_cmp(&search.cost(b)));
     starts.dedup();
     for start in starts.into_iter().take(STARTS) {
-        let end = search.descend(start)?;
+        let mut end = search.descend(start)?;
+        if let Some(edge) = search.edge_from(&end)? {
+            end = search.descend(edge)?;
+        }
         if search.met(&end, NEAR_ENOUGH).all(|is_met| is_met) {
             break;
         }
@@ -59,8 +62,10 @@ pub fn fit<E>(
     Ok(Fitted { values: search.values(&best), met: search.met(&best, NEAR_ENOUGH).collect() })
 }
 
+/// With other knobs to make up the difference, even a short whole range can keep to whole numbers.
 fn step_of(axis: &Axis) -> i64 {
-    axis.step.map_or_else(|| natural_step(axis), Number::raw)
+    let is_whole = axis.is_whole() && axis.high - axis.low > Number::from(2);
+    axis.step.or(is_whole.then_some(Number::ONE)).map_or_else(|| natural_step(axis), Number::raw)
 }
 
 /// The index of an axis's last value.
@@ -128,6 +133,25 @@ impl<E, F: FnMut(&[Number]) -> Result<Vec<Odds>, E>> Search<'_, F> {
         Ok(here)
     }
 
+    /// Odds of 0% or 100% have no slope. So if a goal isn't met here, this bisects the way to the best point that misses it on the
+    /// other side.
+    fn edge_from(&mut self, here: &Point) -> Result<Option<Point>, E> {
+        let Some(goal) = self.met(here, NEAR_ENOUGH).position(|is_met| !is_met) else { return Ok(None) };
+        let is_above = |own: &Self, point: &Point| own.known_misses(point).nth(goal).is_some_and(|miss| miss > 0.0);
+        let across = self.tried.keys().filter(|point| is_above(self, point) != is_above(self, here));
+        let Some(across) = across.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b))) else { return Ok(None) };
+        let mut ends = [here.clone(), across.clone()];
+        loop {
+            let middle = self.moved(&ends[0], |at| (ends[1][at] - ends[0][at]) / 2);
+            if middle == ends[0] {
+                return Ok(Some(ends[1].clone()));
+            }
+            self.misses(&middle)?;
+            let side = usize::from(is_above(self, &middle) != is_above(self, here));
+            ends[side] = middle;
+        }
+    }
+
     /// Tries the points a radius along each knob, and those that their slopes point to.
     fn look_around(&mut self, here: &Point, radii: &[i64], is_finest: bool) -> Result<Vec<Point>, E> {
         let (mut near, mut slopes) = (Vec::new(), Vec::new());
@@ -191,6 +215,13 @@ mod tests {
         let (values, met, asked) = fitted(&["A=1..100", "B=1..300"], &[0.5, 27.38], curves);
         assert_eq!((&*values, met), ("[37, 74]", vec![true; 2]));
         assert!(asked < 100, "{asked}");
+    }
+
+    #[test]
+    fn a_goal_is_found_past_a_plateau() {
+        let curves = |at: &[f64]| vec![((90.0 - at[0] - at[1] / 10.0) / 8.0).clamp(0.0, 1.0), at[1]];
+        let (values, met, _) = fitted(&["A=0..100", "B=0..100"], &[0.75, 30.0], curves);
+        assert_eq!((&*values, met), ("[81, 30]", vec![true; 2]));
     }
 
     #[test]

@@ -43,6 +43,11 @@ pub(super) struct Measuring<'b> {
 
 pub(super) struct Watcher<'m, 'b>(&'m mut Measuring<'b>, Sources<'m>);
 
+/// What a thing does is put down to its owner.
+fn bearer(world: &World, unit: Option<UnitId>) -> Option<UnitId> {
+    std::iter::successors(unit, |&own| world.owner(own).ok()?).last()
+}
+
 impl<'b> Measuring<'b> {
     pub fn new(battle: &'b Battle) -> Self {
         let (sums, misses, known, since, events) = Default::default();
@@ -70,12 +75,10 @@ impl<'b> Measuring<'b> {
         if self.battle.pause > 0 { world.clock() - self.start.unwrap_or(world.clock()) } else { self.turns[1] }
     }
 
-    /// What a thing does is put down to its owner.
     fn who(&mut self, world: &World, unit: Option<UnitId>) -> Who {
-        let bearer = std::iter::successors(unit, |&own| world.owner(own).ok()?).last();
         let (members, archetypes) = (self.battle.cast.members.len(), world.bundle().catalog().archetypes.len());
         let later = |unit| members + world.archetype(unit).map_or(archetypes, Id::index);
-        bearer.map_or(members + archetypes, |unit| *self.known.entry(unit).or_insert_with(|| later(unit)))
+        bearer(world, unit).map_or(members + archetypes, |unit| *self.known.entry(unit).or_insert_with(|| later(unit)))
     }
 
     fn add(&mut self, sum: Sum, of: usize, which: usize, amount: Number) {
@@ -125,8 +128,7 @@ impl<'b> Measuring<'b> {
 
     /// Adds an amount to what a unit's side has done at this point of the battle.
     fn add_in_time(&mut self, world: &World, (sum, round): (Sum, u32), unit: Option<UnitId>, amount: Number) {
-        let bearer = std::iter::successors(unit, |&own| world.owner(own).ok()?).last();
-        let Some(side) = bearer.and_then(|unit| world.side(unit).ok()?) else { return };
+        let Some(side) = bearer(world, unit).and_then(|unit| world.side(unit).ok()?) else { return };
         let step = if self.battle.has_turns { round - 1 } else { (round - 1) / world.bundle().rate() };
         let side = self.who(world, Some(side));
         self.add(sum, side, coarse(step) as usize, amount);

@@ -34,7 +34,7 @@ pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Rounds, Sid
 pub use fit::{Fitted, fit};
 pub use odds::Odds;
 pub use packed::PackedTally;
-pub use paired::{Difference, Gauge};
+pub use paired::{Difference, Gauge, Verdict};
 pub use replay::{Replay, ReplayedRound};
 pub use reports::ReportFindings;
 pub use shard::{Fingerprint, Shard};
@@ -67,14 +67,12 @@ pub struct Sampling {
     pub precision: Option<f64>,
     /// The trials up to this number are measured in detail too.
     pub detailed: u64,
-    /// Has no effect: every trial runs the rules. It stays so that programs which set it still build.
-    pub remembers: bool,
 }
 
 impl Sampling {
     /// Trials 1 to `count`.
     pub fn new(seed: u64, count: u64) -> Self {
-        Self { seed, trials: 1..count + 1, precision: None, detailed: 0, remembers: true }
+        Self { seed, trials: 1..count + 1, precision: None, detailed: 0 }
     }
 
     /// Plays each battle with the same seeds. A failure comes with its battle's index.

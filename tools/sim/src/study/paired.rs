@@ -12,6 +12,8 @@ use crate::{
     stage::Checked,
 };
 
+const FEW_TRIALS: u64 = 30;
+
 /// A number about the end of a battle. Sides and reports go by name, and one that a battle lacks is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Gauge {
@@ -50,10 +52,29 @@ pub struct Difference {
     pub differing: Option<u64>,
 }
 
+/// What can be said of a difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The two were alike in every trial, or are exactly so.
+    Same,
+    /// Its interval holds 0.
+    Noise,
+    /// It is surely above 0.
+    Up,
+    /// It is surely below.
+    Down,
+}
+
 impl Difference {
-    /// Whether the two were alike in every trial, or are exactly so.
-    pub fn is_nothing(&self) -> bool {
-        self.differing == Some(0) || self.exact.as_deref() == Some("0")
+    /// What can be said of it.
+    pub fn verdict(&self) -> Verdict {
+        match () {
+            () if self.differing == Some(0) || self.exact.as_deref() == Some("0") => Verdict::Same,
+            () if !self.is_surely_past(0.0) => Verdict::Noise,
+            () if self.change > 0.0 => Verdict::Up,
+            () => Verdict::Down,
+        }
     }
 
     /// Whether its whole interval lies further than this from 0.
@@ -83,11 +104,12 @@ impl Sums {
     }
 
     /// Where the gauge has bounds, the interval counts one more trial at each extreme. For odds that is Bonett and Price's, which
-    /// stays honest when few trials differ.
+    /// stays honest when few trials differ. With very few trials, the usual change stands in for a bound.
     fn difference(self, trials: u64, gauge: &Gauge) -> Difference {
         let (one, count) = (Number::ONE.raw() as f64, trials.max(1) as f64);
         let (total, squares) = ((self.totals[1] - self.totals[0]) as f64 / one, self.squares as f64 / (one * one));
-        let (counted, squares, freedom) = match gauge.widest_change() {
+        let usual = (trials < FEW_TRIALS).then(|| (squares / count).sqrt());
+        let (counted, squares, freedom) = match gauge.widest_change().or(usual) {
             Some(widest) => (count + 2.0, squares + 2.0 * widest * widest, count + 2.0),
             None => (count, squares, (count - 1.0).max(1.0)),
         };
@@ -106,6 +128,16 @@ impl Gauge {
         matches!(self, Self::Wins(_) | Self::Nobody | Self::Report(_, true))
     }
 
+    /// Whether it is about who wins.
+    pub fn is_of_winner(&self) -> bool {
+        matches!(self, Self::Wins(_) | Self::Nobody | Self::Lead(_))
+    }
+
+    /// What a precision is a share of. A change of lead is four times that in a score.
+    fn scale(&self, difference: &Difference) -> f64 {
+        if let Self::Lead(_) = self { 4.0 } else { difference.before.abs().max(1.0) }
+    }
+
     fn widest_change(&self) -> Option<f64> {
         if let Self::Lead(_) = self { Some(2.0) } else { self.is_odds().then_some(1.0) }
     }
@@ -116,9 +148,12 @@ impl Gauge {
         sides.extend(before.side_names().into_iter().filter(|side| !after.side_names().contains(side)));
         let of_sides = |gauge: fn(String) -> Self| sides.iter().map(move |&side| gauge(side.to_owned()));
         let has_life = [before, after].iter().all(|own| own.world.bundle().life_pool().is_some());
-        let titles = after.report_titles().into_iter().filter(|title| before.report_titles().contains(title));
+        let in_both = |title| match (Self::report(before, title)?, Self::report(after, title)?) {
+            (before, after) if before == after => Some(after),
+            _ => Some(Self::Report(title.to_owned(), false)),
+        };
         let others =
-            of_sides(Self::Life).filter(|_| has_life).chain(titles.filter_map(|title| Self::report(after, title)));
+            of_sides(Self::Life).filter(|_| has_life).chain(after.report_titles().into_iter().filter_map(in_both));
         of_sides(Self::Wins).chain([Self::Nobody, Self::Rounds]).chain(others).collect()
     }
 
@@ -226,13 +261,13 @@ impl Sampling {
         observer: &dyn Observer,
     ) -> Result<(u64, Vec<Difference>), (usize, Box<Failure>)> {
         let (mut played, mut sums) = (0, vec![Sums::default(); gauges.len()]);
-        let is_of_winner = |gauge: &Gauge| matches!(gauge, Gauge::Wins(_) | Gauge::Nobody | Gauge::Lead(_));
         loop {
             let differences = Vec::from_iter(sums.iter().zip(gauges).map(|(own, gauge)| own.difference(played, gauge)));
-            let watched =
-                differences.iter().zip(gauges).filter(|own| is_of_winner(own.1) || !gauges.iter().any(is_of_winner));
-            let margins =
-                watched.map(|(own, gauge)| own.margin() / gauge.widest_change().unwrap_or(own.before.abs().max(1.0)));
+            let watched = differences
+                .iter()
+                .zip(gauges)
+                .filter(|own| own.1.is_of_winner() || !gauges.iter().any(Gauge::is_of_winner));
+            let margins = watched.map(|(own, gauge)| own.margin() / gauge.scale(own));
             let left = self.needed_after(played, || margins.fold(0.0, f64::max));
             if left == 0 || observer.should_stop() {
                 return Ok((played, differences));

@@ -6,7 +6,7 @@ use ledger_vm::{Number, UnitId};
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::{Findings, Odds, ReportFindings, Rounds, SideFindings, cautions};
+use super::{Findings, Odds, ReportFindings, Rounds, SideFindings, Tally, cautions};
 use crate::{
     battle::{Battle, Solution, Unsolved},
     matching::BigRational,
@@ -52,7 +52,10 @@ impl Battle {
         ] {
             *unknown = if is_unknown { Rounds::UNKNOWN } else { *unknown };
         }
-        Ok(self.findings(&solution, rounds, exact_odds))
+        let (mut findings, mut tally) = (self.findings(&solution, rounds, exact_odds), Tally::new(self));
+        tally.lines.iter_mut().zip(&solution.fires).for_each(|(line, &fires)| line.fired = fires.into());
+        findings.cautions.splice(..0, tally.idle_lines());
+        Ok(findings)
     }
 
     /// Sure bounds on its odds, for a battle that is too wide for [`exact_findings`](Self::exact_findings). The least likely paths

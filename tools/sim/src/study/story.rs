@@ -32,7 +32,7 @@ struct Storyteller<'b, F> {
 /// Whether it is the sort of thing that happens in any turn or pause: a pool that refills, say.
 fn is_routine(event: &Event, life: Option<PoolId>) -> bool {
     match *event {
-        Event::PoolChanged { pool, .. } => Some(pool) != life,
+        Event::PoolChanged { pool, from, to, .. } => Some(pool) != life && to > from,
         _ => matches!(event, Event::TurnStarted { .. } | Event::TurnEnded { .. } | Event::Drew { .. }),
     }
 }

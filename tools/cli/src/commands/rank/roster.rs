@@ -2,7 +2,8 @@
 
 use ledger_compiler::internals::MakeEdit;
 use ledger_sim::{
-    study::{Fingerprint, Gauge},
+    battle::Fighter,
+    study::{Caution, Fingerprint, Gauge},
     wording::percent,
 };
 use serde::Serialize;
@@ -24,6 +25,7 @@ pub(super) struct League {
     interrupted: bool,
     /// The strongest first.
     ratings: Vec<Rating>,
+    cautions: Vec<Caution>,
 }
 
 #[derive(Serialize)]
@@ -69,7 +71,9 @@ impl Ranking<'_> {
             [a, b] if a.side != b.side => (a, b),
             _ => return Err(Fault::usage("--as: name two units that are on different sides, such as --as a,b")),
         };
-        let (gauges, seed) = ([Gauge::Lead([a.side.clone(), b.side.clone()])], self.arguments.playing.seed);
+        let (gauges, seed) =
+            ([Gauge::Lead([a.side.clone(), b.side.clone()]), Gauge::Nobody], self.arguments.playing.seed);
+        let (mut cautions, mut draws) = (self.check_roster(&names, a)?, Vec::new());
         let mut scores = vec![vec![None; names.len()]; names.len()];
         for (one, other) in (0..names.len()).flat_map(|one| (0..one).map(move |other| (one, other))) {
             if self.pairing.is_interrupted() {
@@ -86,12 +90,22 @@ impl Ranking<'_> {
             // Each pair has draws of its own, so that a rating's errors are independent.
             pair.sort();
             self.pairing.sampling.seed = seed ^ Fingerprint::of(&pair.map(|name| name.as_bytes())).bits();
-            for (_, lead) in self.pairing.differences([(&behind.0, &behind.1), (&ahead.0, &ahead.1)], &gauges)? {
+            if let [(_, lead), (_, nobody)] =
+                &self.pairing.differences([(&behind.0, &behind.1), (&ahead.0, &ahead.1)], &gauges)?[..]
+            {
+                draws.push(nobody.before.midpoint(nobody.after));
                 let [score, low, high] = [lead.change, lead.low, lead.high].map(|lead| 0.5 + lead / 4.0);
                 scores[one][other] = Some(Score { score, low, high });
                 scores[other][one] = Some(Score { score: 1.0 - score, low: 1.0 - high, high: 1.0 - low });
             }
         }
+        let drawn = draws.iter().sum::<f64>() / draws.len().max(1) as f64;
+        cautions.extend((drawn >= 0.05).then(|| Caution {
+            kind: "undecided",
+            message: format!("{} of the fights had no winner, which draws every rating toward 50%", percent(drawn, 1)),
+            hint: "raise `rounds`, or see with `ledger sim` what the plans do",
+            line: None,
+        }));
         let played = scores.iter().map(|row| Vec::from_iter(row.iter().flatten().copied())).enumerate();
         let mut order = Vec::from_iter(played.filter(|own| !own.1.is_empty()).map(|(at, row)| (at, Score::mean(&row))));
         order.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
@@ -107,7 +121,27 @@ impl Ranking<'_> {
             method: self.pairing.method(seed),
             interrupted: self.pairing.is_interrupted(),
             ratings: order.iter().map(rating).collect(),
+            cautions,
         })
+    }
+
+    /// Refuses an archetype that can't fight as this unit, and warns of one that has no plan.
+    fn check_roster(&self, names: &[String], unit: &Fighter) -> Result<Vec<Caution>, Fault> {
+        let mut cautions = Vec::new();
+        for name in names {
+            let with = format!(" with {name} as {}", unit.name);
+            let battle = self.lab.edited(&[(unit.name.clone(), MakeEdit::Archetype(name.clone()))], &with)?;
+            let lineup = battle.lineup().map_err(|failure| lab::failed(battle.title(), &with, &failure))?;
+            let lifeless = || Fault::usage(format!("--roster: `{name}` starts with no life, so it can't be beaten"));
+            let fighter = lineup.into_iter().find(|own| own.name == unit.name).ok_or_else(lifeless)?;
+            cautions.extend((!fighter.has_plan).then(|| Caution {
+                kind: "no-plan",
+                message: format!("{name} has no plan, so it takes no turn"),
+                hint: "give it one, or give an ancestor of the whole roster `random` or `best by`",
+                line: None,
+            }));
+        }
+        Ok(cautions)
     }
 }
 
@@ -141,6 +175,7 @@ pub(super) fn print(league: &League) {
     let heads = Vec::from_iter(["<wins against"].into_iter().chain(league.names()));
     Table::new("", &heads, league.matrix(str::to_owned, |score| percent(score, 1))).print();
     league.table().print();
+    lab::print_cautions(&league.file, &league.cautions);
     say!("\n{MEANING}");
     lab::print_end(league.interrupted);
 }
@@ -170,7 +205,8 @@ impl Document for League {
         let matrix = markup::table(&columns, self.matrix(markup::escape, cell));
         let cards =
             markup::card("wide heat", "How often each row beats each column", matrix) + &self.table().card("wide");
-        let section = markup::section([&self.battle, &self.method, MEANING], cards);
+        let section =
+            markup::section([&self.battle, &self.method, MEANING], lab::cautions_card(&self.cautions) + &cards);
         markup::page(&self.battle, &self.file, self.interrupted, section)
     }
 }

@@ -3,7 +3,7 @@
 use ledger_compiler::internals::MakeEdit;
 use ledger_sim::{
     battle::Battle,
-    study::{Difference, Gauge, Sampling},
+    study::{Difference, Gauge, Sampling, Verdict},
     wording::listed,
 };
 use ledger_vm::{Number, format::Stat};
@@ -31,10 +31,14 @@ pub(super) struct Worths {
     to: String,
     /// What they are worth in, such as `the odds of squad`.
     measure: String,
+    /// The stats that weren't measured, since a step sets them after the `make`.
+    set_anew: Vec<String>,
     /// The best first.
     worths: Vec<Worth>,
     #[serde(skip)]
     is_odds: bool,
+    #[serde(skip)]
+    is_of_winner: bool,
 }
 
 #[derive(Serialize)]
@@ -48,7 +52,7 @@ struct Worth {
     worth: f64,
     #[serde(flatten)]
     difference: Difference,
-    verdict: &'static str,
+    verdict: Verdict,
     /// Whether it is a thing with abilities, none of which was ever used.
     unused: bool,
 }
@@ -99,7 +103,8 @@ impl Ranking<'_> {
                 self.made().filter(|own| own.side == *side).cloned().collect()
             }
             (Some(unit), _) => vec![self.fighter("--to", unit)?],
-            (None, [unit, ..]) => vec![self.fighter("--as", unit)?],
+            (None, [unit]) => vec![self.fighter("--as", unit)?],
+            (None, [_, _, ..]) => return Err(Fault::usage("--weights: name one unit or one side, with --to")),
             (None, []) => self.made().filter(|own| Some(&own.side) == first_side.as_ref()).cloned().collect(),
         };
         let side = units
@@ -108,9 +113,13 @@ impl Ranking<'_> {
             .side
             .clone();
         let (gauge, points, mut worths) = (self.gauge(side)?, self.arguments.points, Vec::new());
+        let mut set_anew = Vec::new();
         for (at, stat) in self.lab.bundle.catalog().stats.iter().enumerate() {
             if self.pairing.is_interrupted() {
                 break;
+            } else if units.iter().any(|own| self.lab.sets(&own.name, &stat.name).is_some()) {
+                set_anew.push(stat.name.clone());
+                continue;
             }
             let added = Number::from_raw(point_of(stat, units.iter().map(|own| own.stats[at])) * i64::from(points));
             let with = format!(" with {added} more {}", stat.name);
@@ -123,7 +132,7 @@ impl Ranking<'_> {
                 worths.push(Worth { added: Some(added.to_f64()), ..Worth::new(&stat.name, difference, points) });
             }
         }
-        Ok(self.worths(listed(units.iter().map(|own| &own.name)), &gauge, worths))
+        Ok(Worths { set_anew, ..self.worths(listed(units.iter().map(|own| &own.name)), &gauge, worths) })
     }
 
     fn gauge(&self, side: String) -> Result<Gauge, Fault> {
@@ -140,7 +149,19 @@ impl Ranking<'_> {
         };
         let (seed, interrupted) = (self.arguments.playing.seed, self.pairing.is_interrupted());
         let (file, battle, method) = (self.lab.file_name(), self.battle.title().to_owned(), self.pairing.method(seed));
-        Worths { file, battle, seed, method, interrupted, to, measure, worths, is_odds: gauge.is_odds() }
+        Worths {
+            file,
+            battle,
+            seed,
+            method,
+            interrupted,
+            to,
+            measure,
+            set_anew: Vec::new(),
+            worths,
+            is_odds: gauge.is_odds(),
+            is_of_winner: gauge.is_of_winner(),
+        }
     }
 }
 
@@ -154,7 +175,7 @@ fn point_of(stat: &Stat, mut values: impl Iterator<Item = Number>) -> i64 {
 
 impl Worth {
     fn new(name: &str, difference: Difference, points: u32) -> Self {
-        let (worth, verdict) = (difference.change / f64::from(points), pairing::verdict(&difference));
+        let (worth, verdict) = (difference.change / f64::from(points), difference.verdict());
         Self { name: name.to_owned(), added: None, worth, difference, verdict, unused: false }
     }
 
@@ -166,16 +187,16 @@ impl Worth {
 impl Worths {
     /// A catalog's stats are many, and most mean nothing to one battle.
     fn shown(&self) -> impl Iterator<Item = &Worth> {
-        self.worths.iter().filter(|own| own.added.is_none() || own.verdict != "same")
+        self.worths.iter().filter(|own| own.added.is_none() || own.verdict != Verdict::Same)
     }
 
     fn table(&self) -> Table {
         let row = |own: &Worth| {
             let remark = match own.verdict {
                 _ if own.unused => "no plan uses it",
-                "same" => "no effect",
-                "noise" => "only noise",
-                "down" if own.added.is_none() && self.measure.starts_with("the odds") => "never worth taking",
+                Verdict::Same => "no effect",
+                Verdict::Noise => "only noise",
+                Verdict::Down if own.added.is_none() && self.is_of_winner => "never worth taking",
                 _ => "",
             };
             let each = own.worth * if self.is_odds { 100.0 } else { 1.0 };
@@ -192,11 +213,17 @@ impl Worths {
     }
 
     fn sentences(&self) -> Vec<String> {
-        let idle =
-            listed(self.worths.iter().filter(|own| own.added.is_some() && own.verdict == "same").map(|own| &own.name));
+        let idle = listed(
+            self.worths.iter().filter(|own| own.added.is_some() && own.verdict == Verdict::Same).map(|own| &own.name),
+        );
         let is_foregone = self.is_odds && self.worths.iter().any(|own| !(0.01..0.99).contains(&own.difference.before));
         let mut sentences = vec![format!("Each is given to {}, and measured by {}.", self.to, self.measure)];
         sentences.extend((!idle.is_empty()).then(|| format!("These change nothing: {idle}.")));
+        let set_anew = listed(&self.set_anew);
+        sentences.extend(
+            (!set_anew.is_empty())
+                .then(|| format!("These are left out, since a step sets them after the `make`: {set_anew}.")),
+        );
         sentences.extend(is_foregone.then(|| {
             "Those odds hardly move when the end is all but certain: try a closer battle, or --report.".to_owned()
         }));
@@ -218,10 +245,10 @@ impl Document for Worths {
     }
 
     fn rows(&self, sheet: &mut Sheet) {
-        sheet.row([&["name", "added", "worth"][..], &sheet::DIFFERENCE_COLUMNS, &["verdict"]].concat());
-        for Worth { name, added, worth, difference, verdict, .. } in &self.worths {
+        sheet.row([&["name", "added", "worth"][..], &sheet::DIFFERENCE_COLUMNS].concat());
+        for Worth { name, added, worth, difference, .. } in &self.worths {
             let first = [sheet::text(name), sheet::optional(*added), worth.to_string()];
-            sheet.row(first.into_iter().chain(sheet::difference(difference)).chain([(*verdict).to_owned()]));
+            sheet.row(first.into_iter().chain(sheet::difference(difference)));
         }
     }
 

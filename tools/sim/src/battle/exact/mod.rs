@@ -38,6 +38,8 @@ pub struct Solution {
     pub survivors: Vec<(UnitId, BigRational)>,
     /// The odds that it ends for no better reason than its `rounds`.
     pub cut_off: BigRational,
+    /// For each line of its plans, whether any way through it does that line.
+    pub fires: Vec<bool>,
     /// For each `report`, its mean and the odds of each of its values, in rising order. One that is the `round` of a battle with
     /// no last has no values.
     pub reports: Vec<(BigRational, Vec<(Number, BigRational)>)>,
@@ -100,6 +102,7 @@ struct Sums<T> {
     spreads: Vec<Spread>,
     /// See [`Walk::rest`].
     later_rounds: Weight,
+    fires: Vec<bool>,
 }
 
 /// How far a battle is gone through.
@@ -150,7 +153,7 @@ impl Battle {
     fn solve_to(&self, depth: Depth, reports: &[&Linked]) -> Result<(Solution, BigRational), Unsolved> {
         let empty =
             || (BTreeMap::<(u32, Option<UnitId>), Weight>::new(), BTreeMap::<UnitId, Spread>::new(), Weight::ZERO);
-        let Sums { own: (ends, survivors, cut_off), spreads, later_rounds } =
+        let Sums { own: (ends, survivors, cut_off), spreads, later_rounds, fires } =
             self.visit_ends(depth, reports, empty, |(ends, survivors, cut_off), mover, end| {
                 let odds = mover.system.whole_odds(&end.scene.world, &end.odds);
                 let variables = mover.variables_of(&end.scene);
@@ -176,6 +179,7 @@ impl Battle {
         let solution = Solution {
             ends: ends.into_iter().map(end).collect(),
             survivors: survivors.into_iter().map(|(side, spread)| (side, spread.mean())).collect(),
+            fires,
             cut_off: rational(&cut_off.into_fraction()),
             reports: spreads.into_iter().zip(reports).map(report).collect(),
         };
@@ -240,7 +244,12 @@ impl Battle {
                     counting
                         .filter(|_| !later_rounds.is_zero())
                         .for_each(|own| own.0.add(Number::ONE, later_rounds.clone()));
-                    break Ok(Sums { own, spreads, later_rounds });
+                    break Ok(Sums {
+                        own,
+                        spreads,
+                        later_rounds,
+                        fires: mover.referee.fired.iter().map(|&own| own > 0).collect(),
+                    });
                 }
                 Err(Halt::Void) => {}
                 // A plan's overrun is told by the line that has it, which only happens without spreads.

@@ -256,6 +256,9 @@ impl<'b> Mover<'b> {
             self.system.spend(4 + steps_of(std::mem::take(&mut self.referee.meter.cost)))?;
             let transition = self.system.transition(&scene.world, doing)?;
             if let (Stage::Ordering, Some(is_refused)) = (stage, transition.is_refused) {
+                if let Some((_, [line, ..])) = course.lines_ahead(battle).filter(|_| !is_refused) {
+                    self.referee.fired[line.index] += 1;
+                }
                 course.ordered(battle, !is_refused)?;
                 stage = Stage::InRound;
             }
@@ -299,6 +302,7 @@ impl<'b> Mover<'b> {
         policy.list(&self.world, unit, &mut self.options)?;
         let count = if policy.method == Method::Optimal && course.is_turn_full() { 0 } else { self.options.count() };
         let orders = Vec::from_iter((0..count).map(|index| self.system.order(&self.world, self.options.order(index))));
+        self.referee.fired[policy.index] += count as u64;
         self.system.spend(8 + 8 * count as u64)?;
         let mut passed = course.clone();
         passed.pass();
@@ -311,7 +315,6 @@ impl<'b> Mover<'b> {
                 return Ok(Prospect::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect()));
             }
             (Method::Best, Some(by)) => {
-                self.parts(&scene.world, by, Some(unit))?;
                 let now = Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw());
                 let best =
                     best_option(now, orders.iter().map(|&order| self.mean_after(&scene.world, order, by, unit)))?;
@@ -325,7 +328,6 @@ impl<'b> Mover<'b> {
     fn mean_after(&mut self, world: &Snapshot, order: Operation, by: &Linked, unit: UnitId) -> Solved<Mean> {
         let mut mean = Mean::default();
         for (end, odds) in &self.system.transition(world, order)?.ends {
-            self.parts(end, by, Some(unit))?;
             self.show(end)?;
             mean.add(&Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw()), odds);
             self.system.spend(4 + steps_of(self.world.latest_cost()))?;

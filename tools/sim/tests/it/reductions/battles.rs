@@ -59,7 +59,7 @@ fn fighters_that_are_solved_apart() {
 fn optimal_play_that_is_worked_out_for_any_life() {
     const MORE: &str = "
 policy: optimal | optimal | optimal by holder.Health | optimal by 0 - round | Mend if holder.Health < 2 / optimal | pass if holder = b / optimal
-foes: best by holder.Health - a.Health | random | Swing at <foe> | optimal
+foes: best by 0 - count(enemy e) | random | Swing at <foe> | optimal
 jab: target one enemy / <head> / deal 2 to target
 head: cooldown 1 turn | cooldown 1 turn / requires target.Health > 2 | cooldown 1 turn / cost Health 1
 end: let _open = 0 | let _open = 0 | win red if b.Health < 3";
