@@ -1,5 +1,7 @@
 //! Plays a battle on the reference evaluator and on each engine, and finds where they first differ.
 
+use std::cmp::Reverse;
+
 use ledger_sim::{
     Failure, Suite,
     battle::{self, Trials, trial_seed},
@@ -15,7 +17,7 @@ use crate::{
     lab,
     reference::Reference,
     script::*,
-    tree::{Battle, Expr, Name, ONE, Step, Stmt},
+    tree::{Battle, Expr, Name, ONE, Policy, Step, Stmt},
 };
 
 const TRIALS: u64 = 3;
@@ -28,6 +30,40 @@ pub(crate) const UNIT_LIMIT: usize = 40;
 /// Requires the same ending, events, units and hash of each trial, and the same counts of them all. A fault's `call`
 /// is its trial's number.
 pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Fault> {
+    check_trials(case, battle, tally)?;
+    let battle = with_policy(battle, case.seed);
+    let (case, mut own) = (Case { battle: Some(battle.clone()), ..case.clone() }, Tally::default());
+    let checked = match battle.policy {
+        Some(Policy::Optimal) => compare_exact_odds(&case, &battle, tally),
+        _ => check_trials(&case, &battle, &mut own),
+    };
+    tally.coverage.merge(&own.coverage);
+    checked.map_err(|fault| match fault {
+        Fault::Differs { engine, call, detail } => {
+            Fault::Differs { engine, call, detail: format!("{detail}\nwith a policy:\n{}", compare::play_text(&case)) }
+        }
+        fault => fault,
+    })
+}
+
+/// The same battle, in which the first plan plays by itself.
+fn with_policy(battle: &Battle, seed: u64) -> Battle {
+    let mut battle = battle.clone();
+    let first_plan = &mut battle.plans[0].1;
+    first_plan.truncate(usize::from(seed.is_multiple_of(4)));
+    battle.policy = Some(match seed % 3 {
+        0 => Policy::Random,
+        1 => Policy::Best(battle.measure.clone()),
+        _ => Policy::Optimal,
+    });
+    // Its ways are counted one by one, and it would be told a shuffled order.
+    if let Some(Policy::Optimal) = battle.policy {
+        (battle.rounds, battle.is_shuffled) = (Some(1), false);
+    }
+    battle
+}
+
+fn check_trials(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Fault> {
     let file = compare::compile(&compare::files(case), true)?;
     let mut is_inconclusive = false;
     let play = |trial| {
@@ -73,10 +109,13 @@ fn compare_exact_odds(case: &Case, battle: &Battle, tally: &mut Tally) -> Result
     let playings = |battle: &Battle| Reference::playings(&case.catalog, battle, STEP_LIMIT, UNIT_LIMIT, MOST_WAYS);
     let Some(found) = playings(battle) else { return Ok(()) };
     expect_means(case, &found)?;
-    if found.len() > 1 {
+    if found.iter().any(|own| !own.1.choices.is_empty()) {
+        tally.battles.count("solved-for-optimal");
+    } else if found.len() > 1 {
         tally.battles.count("solved-exactly");
     }
     if !battle.is_timed
+        && battle.policy.is_none()
         && found.iter().all(|(_, trial)| matches!(trial.sight.answer, Answer::Ended { winner: Some(_), .. }))
     {
         // One that reads `round` as a number has its rounds taken one by one.
@@ -90,13 +129,27 @@ fn compare_exact_odds(case: &Case, battle: &Battle, tally: &mut Tally) -> Result
     Ok(())
 }
 
-fn expect_means(case: &Case, playings: &[(Vec<u64>, Trial)]) -> Result<(), Fault> {
-    let mean = |read: &dyn Fn(&Trial) -> i64| {
-        let share = |(sizes, trial): &(Vec<u64>, Trial)| {
-            BigRational::new(read(trial).into(), sizes.iter().product::<BigInt>() * ONE)
-        };
-        playings.iter().map(share).sum::<BigRational>()
-    };
+type Playing = (Vec<[u64; 2]>, Trial);
+
+/// The playings that `optimal` comes to, with their odds, among those that have their first `drawn` draws in common.
+fn played<'p>(playings: &[&'p Playing], drawn: usize) -> Vec<(BigRational, &'p Trial)> {
+    let Some(&[size, _]) = playings[0].0.get(drawn) else { return vec![(BigInt::from(1).into(), &playings[0].1)] };
+    let ways = (0..size).map(|value| {
+        played(&Vec::from_iter(playings.iter().copied().filter(|own| own.0[drawn][1] == value)), drawn + 1)
+    });
+    if playings[0].1.choices.contains(&drawn) {
+        return ways.min_by_key(|way| Reverse(mean(way, &|trial| trial.measure))).expect("passing is a way");
+    }
+    ways.flatten().map(|(odds, trial)| (odds / BigInt::from(size), trial)).collect()
+}
+
+fn mean(trials: &[(BigRational, &Trial)], read: &dyn Fn(&Trial) -> i64) -> BigRational {
+    trials.iter().map(|(odds, trial)| odds * BigRational::new(read(trial).into(), ONE.into())).sum()
+}
+
+fn expect_means(case: &Case, playings: &[Playing]) -> Result<(), Fault> {
+    let trials = played(&Vec::from_iter(playings), 0);
+    let mean = |read: &dyn Fn(&Trial) -> i64| mean(&trials, read);
     let battle = case.battle.as_ref().expect("it is a battle's case");
     let Some(Step::Run(Stmt::Make { name: side, .. })) = battle.steps.first() else { unreachable!("sides come first") };
     let wins = mean(&|trial| i64::from(matches!(trial.sight.answer, Answer::Ended { winner: Some(0), .. })) * ONE);

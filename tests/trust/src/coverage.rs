@@ -62,6 +62,7 @@ const CONSTRUCTS: &str = "
     forecast-with-time-passing forecast-of-an-open-loop
 
     own-plan inherited-plan order-by-a-draw over-in-a-pause each-trial order-in-time order-shuffled win-line plan-passes plan-let
+    policy-random policy-best
 
     out-of-work saved-in-a-tick
 ";

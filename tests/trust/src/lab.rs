@@ -12,6 +12,8 @@ use crate::{
 /// By a source's or a side's name and what is counted. Counts of 0 are left out.
 pub type Counts = BTreeMap<(String, String), i64>;
 
+/// A mean is a float, which gives a greater sum back only roughly.
+const MOST_EXACT: i64 = 1 << 48;
 const OTHER_RULES: &str = "other rules";
 
 fn add(counts: &mut Counts, name: &str, what: &str, more: i64) {
@@ -30,6 +32,13 @@ pub fn read(findings: &Findings) -> Counts {
     for &(rounds, share) in &findings.rounds.shares {
         add(&mut counts, &rounds.to_string(), "rounds", (share * findings.trials.unwrap_or(0) as f64).round() as i64);
     }
+    add(
+        &mut counts,
+        "measure",
+        "sum",
+        (findings.reports[0].mean * (findings.trials.unwrap_or(0) as i64 * ONE) as f64).round().min(MOST_EXACT as f64)
+            as i64,
+    );
     for source in &findings.abilities {
         add(&mut counts, &source.name, "uses", source.uses as i64);
         add(&mut counts, &source.name, "damage", (source.damage * ONE as f64).round() as i64);
@@ -51,6 +60,7 @@ pub fn count(catalog: &Catalog, battle: &Battle, trials: &[Trial]) -> Counts {
         add(&mut counts, &rounds.to_string(), "rounds", 1);
         trial.moves.iter().for_each(|events| count_move(catalog, events, &mut counts));
     }
+    add(&mut counts, "measure", "sum", trials.iter().map(|trial| trial.measure).sum::<i64>().min(MOST_EXACT));
     counts
 }
 

@@ -378,6 +378,8 @@ pub struct Trial {
     /// The events of each start of a turn, order, end of a turn and pause.
     pub moves: Vec<Vec<Logged<Seen>>>,
     pub measure: i64,
+    /// The indexes of the forced draws that were choices of `optimal`.
+    pub choices: Vec<usize>,
 }
 
 pub fn first_difference<T: std::fmt::Debug + PartialEq>(what: &str, expected: &[T], found: &[T]) -> Option<String> {

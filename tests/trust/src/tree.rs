@@ -601,8 +601,29 @@ pub struct Battle {
     pub pause: Option<Span>,
     /// Each with its archetype.
     pub plans: Vec<(usize, Vec<PlanLine>)>,
-    /// A number about the end, whose exact mean is compared.
+    /// It follows the lines of the first plan.
+    pub policy: Option<Policy>,
+    /// A number about the end, which is its `report`, and whose exact mean is compared.
     pub measure: Expr,
+}
+
+/// A plan's last line that plays by itself. What `search` picks is no part of the language.
+#[derive(Clone, Debug)]
+pub enum Policy {
+    Random,
+    Best(Expr),
+    /// By the battle's measure.
+    Optimal,
+}
+
+impl Battle {
+    pub fn policy_line(&self) -> Option<String> {
+        Some(match self.policy.as_ref()? {
+            Policy::Random => "random".to_owned(),
+            Policy::Best(by) => format!("best by {by}"),
+            Policy::Optimal => format!("optimal by {}", self.measure),
+        })
+    }
 }
 
 impl Rule {

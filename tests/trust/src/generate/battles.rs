@@ -60,6 +60,7 @@ impl Generator {
             order_by,
             pause,
             plans,
+            policy: None,
             measure,
         };
         if self.percent(45) {

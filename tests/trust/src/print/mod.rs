@@ -270,7 +270,8 @@ pub fn battle(catalog_file: &str, battle: &Battle) -> String {
         });
         page.line(optional("pause ", battle.pause.as_ref().filter(|_| !battle.is_timed)));
         battle.wins.iter().for_each(|(side, condition)| page.line(format!("win {side} if {condition}")));
-        for (archetype, lines) in &battle.plans {
+        page.line(format!("report \"measure\" = {}", battle.measure));
+        for (at, (archetype, lines)) in battle.plans.iter().enumerate() {
             page.under(format!("plan Archetype{archetype}"), |page| {
                 for line in lines {
                     if let (Some(name), At::One(target)) = (line.alias, &line.at) {
@@ -278,6 +279,7 @@ pub fn battle(catalog_file: &str, battle: &Battle) -> String {
                     }
                     page.line(line);
                 }
+                battle.policy_line().filter(|_| at == 0).into_iter().for_each(|line| page.line(line));
             });
         }
     });

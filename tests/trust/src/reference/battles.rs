@@ -6,18 +6,19 @@ use super::*;
 use crate::script::{Answer, Sight, Trial, normalize};
 
 /// A battle being played.
-struct Playing<'c> {
-    battle: &'c Battle,
+pub(super) struct Playing<'c> {
+    pub battle: &'c Battle,
     /// The names that its steps made.
     names: Scope,
     round: u32,
     moves: Vec<Vec<Logged<Id>>>,
     /// The battle's own stream.
     cursor: u64,
+    pub choices: Vec<usize>,
 }
 
 impl Playing<'_> {
-    fn scope(&self, holder: Id) -> Scope {
+    pub fn scope(&self, holder: Id) -> Scope {
         let round = Value::Number(i64::from(self.round) * ONE);
         Scope { holder: Some(holder), ..self.names.clone() }.with(Name::Round, round)
     }
@@ -36,6 +37,7 @@ impl<'c> Reference<'c> {
             round: 0,
             moves: Vec::new(),
             cursor: draws::first_stream(seed, u64::MAX),
+            choices: Vec::new(),
         };
         self.forced = forced;
         self.state.log.clear();
@@ -58,6 +60,7 @@ impl<'c> Reference<'c> {
             sight: Sight { answer, events, steps: None, clock: self.state.clock, units: self.views() },
             moves,
             measure,
+            choices: playing.choices,
         }
     }
 
@@ -158,6 +161,11 @@ impl<'c> Reference<'c> {
             return 0;
         }
         self.reach("order-shuffled");
+        self.pick(playing, count)
+    }
+
+    /// One of two or more, by the battle's own stream.
+    pub(super) fn pick(&mut self, playing: &mut Playing<'c>, count: usize) -> usize {
         playing.cursor = playing.cursor.wrapping_add(draws::DRAW_STEP);
         self.draw_at(playing.cursor, count as u64) as usize
     }
@@ -207,16 +215,26 @@ impl<'c> Reference<'c> {
         let overruns = if is_timed { 0 } else { self.start_turn(unit) };
         self.judge(playing, overruns)?;
         let mut orders = 0;
-        while let Some(line) = plan.iter().find(|line| self.follow(line, unit, &mut playing.scope(unit))) {
-            if line.ability.is_none() {
-                self.reach("plan-passes");
-                break;
-            }
-            line.alias.inspect(|_| self.reach("plan-let"));
+        let has_policy = playing.battle.policy.is_some() && std::ptr::eq(plan, &*playing.battle.plans[0].1);
+        loop {
+            let line = match plan.iter().find(|line| self.follow(line, unit, &mut playing.scope(unit))) {
+                Some(line) if line.ability.is_none() => {
+                    self.reach("plan-passes");
+                    break;
+                }
+                Some(line) => {
+                    line.alias.inspect(|_| self.reach("plan-let"));
+                    line.to_string()
+                }
+                None if has_policy && self.follow_policy(playing, unit)? => {
+                    playing.battle.policy_line().unwrap_or_default()
+                }
+                None => break,
+            };
             is_timed.then(|| self.reach("order-in-time"));
             orders += 1;
             if orders == 100 {
-                return Err(Answer::EndlessTurn(line.to_string()));
+                return Err(Answer::EndlessTurn(line));
             }
             self.judge(playing, 0)?;
         }

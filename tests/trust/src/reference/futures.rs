@@ -6,25 +6,25 @@ use super::*;
 use crate::script::{Answer, Future, Futures, Order, Trial};
 
 /// The ways still to try, the likeliest first. Each is its first draws, and those after them come out as 0.
-struct Ways {
+pub(super) struct Ways {
     open: BinaryHeap<Reverse<(u64, Vec<u64>)>>,
     tried: usize,
     most: usize,
-    are_too_many: bool,
+    pub are_too_many: bool,
 }
 
 impl Ways {
-    fn up_to(most: usize) -> Self {
+    pub fn up_to(most: usize) -> Self {
         Self { open: [Reverse((1, Vec::new()))].into(), tried: 0, most, are_too_many: false }
     }
 
-    fn next(&mut self) -> Option<Vec<u64>> {
+    pub fn next(&mut self) -> Option<Vec<u64>> {
         self.tried += 1;
         self.open.pop().filter(|_| self.tried <= self.most).map(|way| way.0.1)
     }
 
     /// Adds the ways that part from the one just tried, whose draws had these sizes.
-    fn branch(&mut self, values: &[u64], sizes: &[u64]) {
+    pub fn branch(&mut self, values: &[u64], sizes: &[u64]) {
         let mut one_in = 1u64;
         for (at, &size) in sizes.iter().enumerate().take(self.most) {
             one_in = one_in.saturating_mul(size);
@@ -88,7 +88,7 @@ impl<'c> Reference<'c> {
         (!is_inconclusive).then_some(Future { kinds_in_zones, sizes, verdict, units })
     }
 
-    /// Every playing of a battle within these limits, with the sizes of its draws. `None` if there are more than
+    /// Every playing of a battle within these limits, with the size and the value of each of its draws. `None` if there are more than
     /// `most`, or if anything in one overruns or fails.
     pub fn playings(
         catalog: &'c Catalog,
@@ -96,7 +96,7 @@ impl<'c> Reference<'c> {
         steps: u64,
         units: usize,
         most: usize,
-    ) -> Option<Vec<(Vec<u64>, Trial)>> {
+    ) -> Option<Vec<(Vec<[u64; 2]>, Trial)>> {
         let (mut ways, mut playings) = (Ways::up_to(most), Vec::new());
         while let Some(values) = ways.next() {
             let mut world = Self { forced: Some((values.clone(), Vec::new())), ..Self::new(catalog, 0) };
@@ -109,7 +109,10 @@ impl<'c> Reference<'c> {
             {
                 return None;
             }
-            playings.push((sizes, trial));
+            playings.push((
+                sizes.into_iter().zip(values.into_iter().chain(std::iter::repeat(0))).map(Into::into).collect(),
+                trial,
+            ));
         }
         Some(playings)
     }

@@ -19,6 +19,7 @@ mod futures;
 mod handfuls;
 mod later;
 mod orders;
+mod policies;
 mod queue;
 mod rules;
 mod space;

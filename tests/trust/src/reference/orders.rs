@@ -4,7 +4,7 @@ use super::{arithmetic::add, triggers::Happening, *};
 use crate::script::{Taken, Target, Verdict};
 
 /// An order that has passed its checks.
-struct Accepted {
+pub(super) struct Accepted {
     scope: Scope,
     /// Who pays, from which pool, and how much: the actor's own first.
     costs: Vec<(Option<Id>, usize, i64)>,
@@ -113,7 +113,7 @@ impl<'c> Reference<'c> {
     }
 
     /// `Overrun` is the last reason of all, so the head's steps count but don't stop it.
-    fn check(
+    pub(super) fn check(
         &mut self,
         actor: Id,
         ability: usize,

@@ -71,6 +71,7 @@ fn assert_battles_are_really_fought(battles: &Coverage) {
     let least_shares = [
         ("solved-exactly", 2),
         ("solved-without-a-last-round", 1),
+        ("solved-for-optimal", 1),
         ("with-orders", 85),
         ("with-damage", 65),
         ("with-deaths", 50),
