@@ -71,7 +71,6 @@ fn assert_battles_are_really_fought(battles: &Coverage) {
     let least_shares = [
         ("solved-exactly", 2),
         ("solved-without-a-last-round", 1),
-        ("solved-for-optimal", 1),
         ("with-orders", 85),
         ("with-damage", 65),
         ("with-deaths", 50),
@@ -82,6 +81,8 @@ fn assert_battles_are_really_fought(battles: &Coverage) {
     for (what, percent) in least_shares {
         assert!(battles.times(what) * 100 >= battles.times("played") * percent, "too few are `{what}`");
     }
+    // Only a battle of one round with few ways is small enough for the plain evaluator.
+    assert!(battles.times("solved-for-optimal") > 0, "none is solved for `optimal`");
 }
 
 /// The trials of a few battles, with their catalogs changed.

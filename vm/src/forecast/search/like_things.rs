@@ -40,8 +40,8 @@ fn held<'w>(
     machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
     glimpse: &Glimpse,
     is_running: bool,
-) -> Option<Vec<Slot>> {
-    let (program, work, mut held) = (machine.program, &*machine.work, Vec::new());
+) -> Option<smallvec::SmallVec<[Slot; 16]>> {
+    let (program, work, mut held) = (machine.program, &*machine.work, smallvec::SmallVec::<[Slot; 16]>::new());
     if work.depth > 0 {
         return None;
     }
@@ -53,7 +53,7 @@ fn held<'w>(
         let is_of_order = |&(reg, unit): &(u16, Slot)| reg <= input::TARGET && !is_thing(unit);
         let is_live = |own: &&(u16, Slot)| is_of_order(own) || live.is_none_or(|live| live.contains(pc, own.0));
         held.extend(units.iter().filter(is_live).map(|own| own.1));
-        held.extend(&work.lists.units[..work.lists.innermost.start]);
+        held.extend_from_slice(&work.lists.units[..work.lists.innermost.start]);
     }
     held.extend(work.choices.given.iter().map(|answer| answer.word as Slot));
     work.queue.visit_units(|unit| held.push(unit));
