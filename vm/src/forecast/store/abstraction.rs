@@ -110,7 +110,7 @@ pub(crate) struct Abstraction {
     pub skipped: Vec<Slot>,
     /// Whether that query is yet to run.
     pub is_at_query: Cell<bool>,
-    /// If it is wanted, every cell that any path may have written, as a sorted set.
+    /// If it is wanted, every part that any path may have written, as a sorted set.
     pub written: Option<Vec<(Slot, Part)>>,
     /// A unit whose life has been read or written while it was [`SPREAD`].
     pub read_spread: Cell<Option<Slot>>,

@@ -296,6 +296,7 @@ impl Store for Overlay<'_> {
     fn note_life(&mut self, _: Slot) {}
 
     fn set_header(&mut self, unit: Slot, header: Header) {
+        self.abstraction.note_write(unit, Part::Header);
         let old = std::mem::replace(&mut self.patch(unit).header, header);
         if is_thing(unit) && header.is_alive() && old != (Header { side: old.side, ..header }) {
             self.single_out(unit);
@@ -335,6 +336,7 @@ impl Store for Overlay<'_> {
     }
 
     fn set_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) {
+        self.abstraction.note_write(unit, Part::Statuses);
         self.single_out(unit);
         let (base, rules, seen) = (self.base, &self.program.status(copy.status).rules, &mut self.abstraction.seen);
         if let Some(source) = held.map(|held| held.source as Slot) {
