@@ -16,6 +16,8 @@
 
 mod emit;
 mod functions;
+#[cfg(target_os = "macos")]
+mod macos;
 mod memory;
 mod ops;
 mod translate;
@@ -56,7 +58,7 @@ pub fn accelerate(bundle: &Bundle, warmup: Warmup) -> Bundle {
     bundle
 }
 
-/// Whether Cranelift can generate code for this machine.
+/// Whether native code can be made and run here. It can't on iOS, nor in a macOS app that has the hardened runtime.
 pub fn is_supported() -> bool {
     host().is_some()
 }
@@ -64,6 +66,14 @@ pub fn is_supported() -> bool {
 fn host() -> Option<OwnedTargetIsa> {
     // Addresses are computed in 64 bits, and fields are loaded several at a time.
     if !cfg!(all(target_pointer_width = "64", target_endian = "little")) {
+        return None;
+    }
+    #[cfg(target_os = "macos")]
+    if macos::is_hardened() {
+        return None;
+    }
+    // No app may run code that it has made.
+    if cfg!(all(target_vendor = "apple", not(target_os = "macos"))) {
         return None;
     }
     let mut flags = settings::builder();
