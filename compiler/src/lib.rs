@@ -9,6 +9,7 @@ mod driver;
 mod expand;
 mod files;
 mod fold;
+mod formula;
 mod functions;
 mod includes;
 mod lower;
@@ -32,6 +33,7 @@ pub use build::Build;
 pub use compiler::{Compiled, Compiler, Error};
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use files::{DiskFiles, Files, MemoryFiles};
+pub use formula::{FormulaError, Formulas};
 pub use source::{Source, Span};
 
 /// What Ledger's own tools need. It may change in any release.

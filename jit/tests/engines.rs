@@ -1,10 +1,13 @@
 //! Small crowded worlds, in which every way of running orders must give the interpreter's results.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ledger_compiler::{Compiler, MemoryFiles};
 use ledger_jit::{Warmup, accelerate};
-use ledger_vm::{Batch, Bundle, Error, Logging, Number, Order, Outcome, Point, UnitId, World, internals::VectorPath};
+use ledger_vm::{
+    Batch, Bundle, Error, EventKind, Logging, Number, Order, Outcome, Point, UnitId, World, internals::VectorPath,
+};
 
 const RULES: &str = "
 link team Pet
@@ -82,9 +85,9 @@ fn check(ability: &str, listed: &str) {
     let listing = bundle.listing().to_string();
     assert!(listing.contains(listed), "{listing}");
     let (usage, cover) = (bundle.ability("Use").unwrap(), bundle.fact("Cover").unwrap());
-    let singly = |logging| {
+    let singly = |logging: Option<Logging>| {
         move |world: &mut World, actors: &[UnitId], targets: &[UnitId], answers: &[Number]| {
-            world.set_logging(logging);
+            logging.inspect(|&logging| world.set_logging(logging));
             let order = |index: usize| {
                 world.order(Order::new(actors[index], usage).at(targets[index]).with_facts(&[(cover, answers[index])]))
             };
@@ -103,13 +106,30 @@ fn check(ability: &str, listed: &str) {
     };
     let native = accelerate(&bundle, Warmup::AtOnce);
     for count in [3, 211] {
-        let (outcomes, hash, in_kernels) = run(&bundle, count, singly(Logging::Events));
+        let (outcomes, hash, in_kernels) = run(&bundle, count, singly(Some(Logging::Events)));
         assert!(in_kernels == 0 && outcomes.iter().any(|outcome| outcome.is_done()));
-        let singles = [&bundle, &native].map(|bundle| run(bundle, count, singly(Logging::Off)));
+        let singles = [&bundle, &native].map(|bundle| run(bundle, count, singly(None)));
         let mut batches: Vec<_> = VectorPath::available().map(|path| run(&bundle, count, batched(path))).collect();
         batches.push(run(&native, count, batched(VectorPath::default())));
         for (engine, found) in singles.iter().chain(&batches).enumerate() {
             assert!(found.0 == outcomes && found.1 == hash, "engine {engine} differs among {count} units");
+        }
+        let log = |bundle, give: &dyn Fn(&mut World, &[UnitId], &[UnitId], &[Number]) -> Vec<Outcome>, has_causes| {
+            let events = RefCell::new(Vec::new());
+            run(bundle, count, |world, actors, targets, answers| {
+                world.log_only(EventKind::ALL);
+                world.log_causes(has_causes);
+                let outcomes = give(world, actors, targets, answers);
+                events.borrow_mut().extend(world.drain_traced());
+                outcomes
+            });
+            events.into_inner()
+        };
+        let (in_lanes, one_by_one) = (batched(VectorPath::default()), singly(None));
+        for has_causes in [false, true] {
+            let events = log(&bundle, &one_by_one, has_causes);
+            assert!(log(&native, &one_by_one, has_causes) == events, "native code logs otherwise among {count} units");
+            assert!(log(&bundle, &in_lanes, has_causes) == events, "a batch logs otherwise among {count} units");
         }
         if count > 3 {
             assert!(batches.iter().all(|found| (found.2 > 0) == listed.contains("run in lanes")));

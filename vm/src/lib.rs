@@ -38,25 +38,27 @@ pub mod math;
 #[doc(hidden)]
 pub mod native;
 
-pub use bundle::{Bundle, TargetKind};
+pub use bundle::{AbilityInfo, ArchetypeInfo, Bundle, CostLine, StatusInfo, TargetKind, Written};
 pub use forecast::{
-    BandExplanation, BandOdds, Bounds, Choice, Distribution, Estimate, ForecastError, ForecastLimits, Forecaster,
-    Fraction, Measure, Offer, StatExplanation, StatPart, StatPartKind, TableExplanation, Term, TooWide,
+    BandExplanation, BandOdds, Blocker, Bounds, Choice, DamageExplanation, DamageStep, Distribution, Effect, Estimate,
+    ForecastError, ForecastLimits, Forecaster, Fraction, Measure, Offer, Price, Quote, StatExplanation, StatPart,
+    StatPartKind, TableExplanation, Term, TooWide,
 };
+pub use log::EventKind;
 pub use map::{Map, MapError, MapFact};
 pub use opponent::Opponent;
 pub use save::{Difference, Patch};
 pub use state::{FactQuery, PlaceQuery};
 pub use texts::{Described, Note, Piece, Text, Translation, TranslationError};
 pub use types::{
-    AbilityId, ArchetypeId, BandId, Batch, Candidates, DropReason, Duration, Error, Event, EventId, FactId, Id, Kind,
-    Limit, LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point, PoolId, Question, QuestionId,
-    Reason, Refusal, RuleId, SourceLine, StatId, StatusId, StopReason, TagId, Tags, Target, UnitId, Value, Values,
-    ZoneId,
+    AbilityId, ArchetypeId, BandId, Batch, Candidates, DamageStage, DropReason, Duration, EndReason, Error, Event,
+    EventId, FactId, Id, Kind, Limit, LinkId, LoadError, Logging, Number, Order, Outcome, ParseNumberError, Point,
+    PoolId, Question, QuestionId, Reason, Refusal, RuleId, SourceLine, StatId, StatusId, StopReason, TagId, Tags,
+    Target, TracedEvent, UnitId, Value, Values, ZoneId,
 };
 pub use world::{
-    ActiveStatus, Advance, Damage, Dose, Making, Occurrence, Overrun, Overruns, RuleCost, StatusCopy, WaitingBlock,
-    World,
+    ActiveStatus, Advance, Column, Damage, Dose, Making, Occurrence, Overrun, Overruns, RuleCost, StatusCopy,
+    UnitChange, WaitingBlock, World,
 };
 
 /// What Ledger's own tools need. Like every hidden item, it may change in any release.
@@ -68,7 +70,7 @@ pub mod internals {
     };
     pub use crate::opponent::{Halving, ORDERS_IN_PLAYOUT, Picker, best_option};
     pub use crate::{
-        bundle::Script, lanes::VectorPath, log::EventKind, machine::ScriptedDraws, save::SAVE, texts::Message,
-        types::Grouped, types::Value,
+        bundle::Script, lanes::VectorPath, machine::ScriptedDraws, save::SAVE, texts::Message, types::Grouped,
+        types::Value,
     };
 }

@@ -14,7 +14,7 @@ use crate::{
     checked::{Action, Block, Form, Local, Value},
     diagnostic::{
         Code,
-        wording::{counted, quoted},
+        wording::{closest, counted, quoted},
     },
     symbols::SymbolKind,
     syntax::{
@@ -184,6 +184,37 @@ impl<'a> Checker<'a, '_> {
             }
             _ => self.mistake(pos),
         }
+    }
+
+    pub(crate) fn find_formula(&self, name: &str) -> Result<usize, String> {
+        self.names.get_exactly(SymbolKind::Formula, name).map(|entry| entry.index).ok_or_else(|| {
+            let near = closest(name, self.names.of(&[SymbolKind::Formula]));
+            let hint = near.map_or(String::new(), |near| format!("; did you mean {}?", quoted(near)));
+            format!("the rules have no formula called {}{hint}", quoted(name))
+        })
+    }
+
+    /// The code of a bundle's formula by itself, and its parameters. They follow the inputs of a rule, and then comes its value.
+    pub(crate) fn formula_script(
+        &mut self,
+        name: &str,
+        index: usize,
+    ) -> Result<(format::Script, Vec<(&'a str, Type)>), String> {
+        let damaged = || format!("the bundle doesn't hold {} whole; build it again", quoted(name));
+        let Definition { parameters, value, extent, pos, .. } = self.definitions[index].ok_or_else(damaged)?;
+        let value = value.ok_or_else(damaged)?;
+        if extent.draw.is_some() {
+            return Err(format!("{} draws, so it has no one value", quoted(name)));
+        } else if value.kind == Some(Type::Handful) || parameters.iter().any(|own| own.kind == Some(Type::Handful)) {
+            return Err(format!("{} takes or gives dice, which a game can't hold", quoted(name)));
+        }
+        self.begin(Setting::standing(None));
+        self.frame.extent = extent;
+        let script = self.scoped(|checker| {
+            parameters.iter().for_each(|parameter| checker.add_argument(parameter));
+            checker.text_code(Vec::new(), &[value], pos)
+        });
+        Ok((script, parameters.iter().map(|own| (own.name.text, own.kind.unwrap_or(Type::Number))).collect()))
     }
 
     pub(super) fn call_routine(&mut self, name: Name<'a>, arguments: &[Expr<'a>], pos: Pos) -> Option<Action<'a>> {

@@ -97,7 +97,7 @@ impl<'a> Checker<'a, '_> {
         let location = self.session.location(pos);
         let results = values.iter().enumerate().map(|(index, value)| Action::Result(index, value));
         statements.extend(results.map(|action| Statement { action, location }));
-        let types = vec![Type::Number; values.len()];
+        let types = Vec::from_iter(values.iter().map(|value| value.kind.unwrap_or(Type::Number)));
         let mut function = self.lower(Body::Giving(self.list(&statements), &types), &[], pos).function;
         let inputs = if matches!(self.frame.setting, Setting::Ability(_)) { input::OF_ABILITY } else { input::OF_RULE };
         Script { parameters: inputs.len() as u16 - 1 + std::mem::take(&mut function.arguments), function }

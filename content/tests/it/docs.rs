@@ -57,13 +57,13 @@ fn the_language_reference_works() {
 #[test]
 fn the_rust_in_the_guides_comes_from_code_that_is_run() {
     let squeezed = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
-    let tested = squeezed(include_str!("embedding.rs"));
-    for name in ["embedding.md", "saves.md"] {
+    let tested = squeezed(concat!(include_str!("embedding.rs"), include_str!("screens.rs")));
+    for name in ["embedding.md", "saves.md", "screens.md"] {
         let page = page(name);
         let examples: Vec<&str> = blocks(&page).filter(|block| block.0 == "rust").map(|block| block.1).collect();
         assert!(!examples.is_empty());
         for example in examples {
-            assert!(tested.contains(&squeezed(example)), "embedding.rs lacks this example of {name}:\n{example}");
+            assert!(tested.contains(&squeezed(example)), "no test has this example of {name}:\n{example}");
         }
     }
 }

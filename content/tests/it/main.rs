@@ -3,6 +3,7 @@
 mod docs;
 mod embedding;
 mod plays;
+mod screens;
 
 use std::path::Path;
 

@@ -227,7 +227,8 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     }
 
     fn is_logging(&mut self, kind: EventKind) -> Sym<'g> {
-        self.load(self.machine, offsets::LOGGED_KINDS, 4, Range::UNIT).and(i64::from(kind.bit())).is(0).not()
+        let (half, bit) = (kind as usize / 32, kind as usize % 32);
+        self.load(self.machine, offsets::LOGGED_KINDS + 4 * half, 4, Range::UNIT).and(1 << bit).is(0).not()
     }
 
     fn record(&mut self, is_wanted: Sym<'g>, record: [Sym<'g>; 4]) {

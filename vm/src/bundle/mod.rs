@@ -1,6 +1,9 @@
 //! A loaded bundle: the public face of a linked program.
 
+mod declared;
 mod listing;
+
+pub use declared::{AbilityInfo, ArchetypeInfo, CostLine, StatusInfo, Written};
 
 use std::{fmt, sync::Arc};
 
@@ -226,14 +229,20 @@ impl Bundle {
     }
 }
 
+impl Type {
+    /// What a value of it is until it is given.
+    pub fn default_value(self) -> Value {
+        match self {
+            Self::Number | Self::Handful => Value::Number(Number::ZERO),
+            Self::Condition => Value::Condition(false),
+            Self::Unit => Value::Unit(None),
+            Self::Place => Value::Place(None),
+        }
+    }
+}
+
 fn with_default(value: &Parameter) -> (&str, Value) {
-    let default = match value.kind {
-        Type::Number | Type::Handful => Value::Number(Number::ZERO),
-        Type::Condition => Value::Condition(false),
-        Type::Unit => Value::Unit(None),
-        Type::Place => Value::Place(None),
-    };
-    (&value.name, default)
+    (&value.name, value.kind.default_value())
 }
 
 fn invalid(problem: String) -> LoadError {
@@ -263,6 +272,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// Whether it was linked against this bundle.
+    pub fn is_for(&self, bundle: &Bundle) -> bool {
+        Arc::ptr_eq(&self.program, &bundle.program)
+    }
+
     /// Its code.
     pub fn function(&self) -> &crate::format::Function {
         &self.code.0.function

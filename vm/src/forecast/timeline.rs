@@ -4,8 +4,9 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::search::{Explorer, Forecasting, Observer, Search};
 use super::{arithmetic::Weight, budget::Searched};
+use crate::EndReason;
 use crate::forecast::states::Position;
-use crate::machine::{Beat, Clock, End, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
+use crate::machine::{Beat, Clock, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
 use crate::semantics::{Aimed, Flow};
 use crate::state::{Awaited, Beating, CopyId, NONE, Phase, Slot, State, Store};
 use crate::{Target, UnitId, format::When, hashing::QuickMap, link::Hooks, math, world::aim};
@@ -131,7 +132,7 @@ impl Root {
             Self::Pass(ticks) => machine.store.pass(ticks),
             Self::Every(unit, every) => _ = machine.begin_every(unit, every)?,
             Self::Later(awaited) => machine.begin_later(awaited),
-            Self::Expire(unit, copy) => machine.end_copy(unit, copy, End::Expired, NONE)?,
+            Self::Expire(unit, copy) => machine.end_copy(unit, copy, EndReason::Expired, NONE)?,
         }
         Ok(())
     }

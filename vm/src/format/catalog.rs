@@ -436,6 +436,17 @@ impl Catalog {
         all.flat_map(|rules| rules.conditions.iter().flat_map(|own| &own.grants).chain(&rules.grants)).copied()
     }
 
+    /// Visits the line of each declaration and instruction.
+    pub(crate) fn visit_locations(&mut self, visit: impl FnMut(&mut Location)) {
+        let abilities = self.abilities.iter_mut().map(|own| &mut own.location);
+        let statuses = self.statuses.iter_mut().map(|own| &mut own.location);
+        let archetypes = self.archetypes.iter_mut().map(|own| &mut own.location);
+        let events = self.events.iter_mut().map(|own| &mut own.location);
+        let definitions = self.definitions.iter_mut().map(|own| &mut own.location);
+        let code = self.functions.iter_mut().flat_map(|own| &mut own.lines);
+        abilities.chain(statuses).chain(archetypes).chain(events).chain(definitions).chain(code).for_each(visit);
+    }
+
     /// The tag that is a status's own name.
     pub fn tag_of_status(&self, status: u16) -> u16 {
         self.tags.len() as u16 + status

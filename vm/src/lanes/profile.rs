@@ -25,7 +25,7 @@ pub(super) struct Met {
 pub(crate) struct Profile {
     pub(super) met: [Met; 2],
     /// The kinds of event that are logged.
-    pub logged: u32,
+    pub logged: u64,
     pub watched: Hooks,
 }
 

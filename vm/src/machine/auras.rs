@@ -3,7 +3,8 @@
 //! A stirred unit's own auras are judged on every unit that they reach or reached. The others' are judged on it alone, and
 //! only those that reach it or gave it a copy. All of that comes first, and changes nothing. The changes follow in their order.
 
-use super::{Driver, Machine, queue::Context, statuses::Application, statuses::End};
+use super::{Driver, Machine, queue::Context, statuses::Application};
+use crate::EndReason;
 use crate::format::{Aura, Extent, FunctionId, Metric, Type, part};
 use crate::semantics::{CANCELLED, Engine, Flow};
 use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer, is_thing};
@@ -317,7 +318,7 @@ impl<D: Driver> Machine<'_, D> {
         match change {
             Change::Lose { copy, unit, .. } if self.store.find_copy(unit, copy).is_some() => {
                 self.spend(1)?;
-                self.end_copy(unit, copy, End::Removed, NONE)
+                self.end_copy(unit, copy, EndReason::AuraLeft, NONE)
             }
             Change::Update { copy, unit, values, .. } if self.store.is_alive(unit) => {
                 let Some(&held) = self.store.find_copy(unit, copy) else { return Ok(()) };

@@ -88,6 +88,10 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[inline(always)]
     pub fn begin_next_entry(&mut self) -> Flow {
         let (index, super::Entry { unit, task, .. }) = self.work.queue.advance();
+        if !D::CAN_PAUSE && self.work.log.has_causes() {
+            let rule = self.function_of(&task);
+            self.work.log.begin_block(Some(rule), Some(index));
+        }
         if let Some(reason) = self.work.queue.lapse(index, &self.store) {
             self.work.log_dropped(&self.store, unit, &task, reason);
             return Ok(());

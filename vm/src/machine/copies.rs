@@ -1,6 +1,7 @@
 //! Reading and changing the copies that a unit already holds.
 
-use super::{Driver, Machine, statuses::End};
+use super::{Driver, Machine};
+use crate::EndReason;
 use crate::format::{Copies, Type, part};
 use crate::link::{Concern, Program};
 use crate::state::{CopyId, Held, NONE, Slot, Store, Timer, WordId};
@@ -97,7 +98,7 @@ impl<D: Driver> Machine<'_, D> {
     fn set_left(&mut self, unit: Slot, held: Held, left: i64, killer: Slot) -> Flow {
         match held.ends.with_number_left(self.program, self.store.clock(), left) {
             _ if held.ends == Timer::Never => {}
-            None => self.end_copy(unit, held.id(), End::Expired, killer)?,
+            None => self.end_copy(unit, held.id(), EndReason::Expired, killer)?,
             Some(ends) => {
                 self.store.set_status(unit, held.id(), Some(Held { ends, ..held }));
                 if let Timer::AtTick(tick) = ends {
@@ -119,7 +120,7 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub(super) fn dismiss(&mut self, unit: Slot) -> Flow {
         let held = self.own_copy(unit).filter(|held| !self.program.status_rules[usize::from(held.status)].is_of_aura);
-        held.map_or(Ok(()), |held| self.end_copy(unit, held.id(), End::Removed, NONE))
+        held.map_or(Ok(()), |held| self.end_copy(unit, held.id(), EndReason::Dismissed, NONE))
     }
 
     #[inline(never)]
@@ -131,7 +132,7 @@ impl<D: Driver> Machine<'_, D> {
             (wanted, last) = (wanted - i64::from(held.stacks), Some(held.id()));
             self.log(EventKind::StacksLost, unit, |_, unit| Entry::new(status, unit, held.stacks, stacks));
             if stacks == 0 {
-                self.end_copy(unit, held.id(), End::Removed, killer)?;
+                self.end_copy(unit, held.id(), EndReason::Spent, killer)?;
             } else {
                 self.weigh(unit.into())?;
                 self.store.set_status(unit, held.id(), Some(Held { stacks, ..held }));
@@ -145,7 +146,7 @@ impl<D: Driver> Machine<'_, D> {
     /// Removes every copy of just this status.
     pub fn remove_status(&mut self, unit: Slot, status: u16) -> Flow {
         let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
-        self.end_copies(unit, End::Removed, |own, held| {
+        self.end_copies(unit, EndReason::Removed, |own, held| {
             held.status == status && !is_of_aura && own.store.is_alive(unit)
         })
     }
@@ -153,7 +154,7 @@ impl<D: Driver> Machine<'_, D> {
     /// `remove tag from unit`, or `by` a source.
     #[inline(never)]
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16, source: Option<Slot>) -> Flow {
-        self.end_copies(unit, End::Removed, |own, held| {
+        self.end_copies(unit, EndReason::Removed, |own, held| {
             let rules = &own.program.status_rules[usize::from(held.status)];
             rules.tags.contains(tag)
                 && !rules.is_of_aura

@@ -66,7 +66,7 @@ impl<D: Driver> Machine<'_, D> {
                 kept += 1;
                 continue;
             }
-            self.drop_copy(unit, &held);
+            self.drop_copy(unit, &held, crate::EndReason::Died);
             if settles_each {
                 self.charge(cost::ROUTINE)?;
                 self.settle(unit)?;

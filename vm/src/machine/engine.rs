@@ -34,7 +34,13 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     }
 
     fn refuse_unless(&mut self, test: i64, refusal: Verdict) -> Flow {
-        if test != 0 { Ok(()) } else { Err(Stop::Refused(refusal)) }
+        if test != 0 || D::CAN_PAUSE && self.work.is_quoting { Ok(()) } else { Err(Stop::Refused(refusal)) }
+    }
+
+    fn note_range(&mut self, within: i64) {
+        if D::CAN_PAUSE {
+            self.work.range = Some(within);
+        }
     }
 
     fn end_head(&mut self) -> Flow {
@@ -300,7 +306,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             ability: (ability > 0).then(|| program.id(ability as u16 - 1)),
             status: copy.map(|held| program.id(held.status)),
         };
-        self.work.log.push_built(event, 0);
+        self.work.log.push_built(event, handle, 0);
     }
 
     /// The bits of a unit's handle; 0 if it is gone.
@@ -342,11 +348,11 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.allot(TERMS_BYTES + size_of_val(&given.answers[..]))?;
             *terms = self.work.queue.keep_terms(given);
         }
-        let is_queued = self.work.enqueue(&self.store, actor, task, repeats);
+        let is_queued = self.work.enqueue(&self.store, actor, task, None, repeats);
         self.count_queued(is_queued.into())
     }
 
-    fn start_cooldown(&mut self, unit: Slot, ability: u16, amount: i64, clock: TimeUnit) -> Flow {
+    pub fn start_cooldown(&mut self, unit: Slot, ability: u16, amount: i64, clock: TimeUnit) -> Flow {
         let now = self.store.clock();
         let Some(ends) = Timer::after(self.program, now, amount, clock).filter(|_| self.store.is_present(unit)) else {
             return Ok(());

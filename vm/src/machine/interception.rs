@@ -1,9 +1,9 @@
 //! The rules that run at once, inside an event: `before` blocks, `outgoing` and `incoming`.
 
 use super::{Driver, Machine, questions::Sight, queue::Context};
-use crate::format::{Hook, Timing, When};
+use crate::format::{FunctionId, Hook, Timing, When};
 use crate::link::{Hooks, IdSet, Owner, TagsId};
-use crate::semantics::{CANCELLED, Engine, Flow, Rewrite, STOPPED_DAMAGE, Stop, log_stopped, rewritten};
+use crate::semantics::{CANCELLED, Engine, Field, Flow, Rewrite, STOPPED_DAMAGE, Stop, log_stopped, rewritten};
 use crate::state::{CopyId, NONE, Slot, Store, Timer};
 use crate::{StopReason, log::Entry, log::EventKind, types::Verdict};
 
@@ -46,17 +46,28 @@ impl<D: Driver> Machine<'_, D> {
         mut amount: i64,
     ) -> Flow<i64> {
         for position in positions {
-            let rules = self.rules_at(holder, position).0;
+            let (rules, copy) = self.rules_at(holder, position);
             for hook in rules.on(when).iter().filter(|hook| timing.is_none_or(|timing| hook.timing == timing)) {
                 if hook.tag.is_none_or(|tag| self.program.tags(tags, &self.own_tags).contains(tag)) {
                     let context = self.context_at(holder, position, Context { other, amount, ..Context::default() });
                     if self.counts(rules, hook.condition, holder, context)? {
                         amount = rewritten(self.call_rule(hook.function, holder, context)?.0);
+                        self.log_change((when, hook.function), (holder, copy), [context.amount, amount]);
                     }
                 }
             }
         }
         Ok(amount)
+    }
+
+    /// A forecast's machine logs these too, when it explains damage.
+    #[inline(always)]
+    fn log_change(&mut self, rule: (When, FunctionId), (holder, copy): (Slot, Option<CopyId>), amounts: [i64; 2]) {
+        if self.work.log.kinds & EventKind::DamageChanged.bit() != 0 {
+            let holder = self.read(holder.into(), Field::Handle);
+            let entry = Entry::rewritten(rule, copy.map(|copy| copy.status), holder, amounts);
+            self.work.log.push_if(amounts[0] != amounts[1], entry.pack(EventKind::DamageChanged));
+        }
     }
 
     #[inline(never)]
@@ -162,7 +173,12 @@ impl<D: Driver> Machine<'_, D> {
             self.work.arguments.extend_from_slice(values);
             self.work.own_copies[1] = copy.map(|copy| (holder, copy));
             self.driver.begin_before(std::mem::take(&mut is_first), at, hook.function);
+            let outer = self.work.log.has_causes().then(|| self.work.log.interrupt(hook.function));
             let (result, amount) = self.call_rule(hook.function, holder, context)?;
+            if event.0 == When::BeforeDamaged && result != CANCELLED {
+                self.log_change((event.0, hook.function), (holder, copy), [context.amount, amount.max(0)]);
+            }
+            outer.inspect(|&outer| self.work.log.resume(outer));
             values.copy_from_slice(&self.work.arguments[self.work.arguments.len() - values.len()..]);
             passed = (result != CANCELLED).then_some(amount.max(0));
         }

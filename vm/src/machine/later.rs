@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Driver, Machine, queue::Task, statuses::Application, statuses::End};
+use super::{Driver, Machine, queue::Task, statuses::Application};
+use crate::EndReason;
 use crate::semantics::{Engine, Flow, Scheduler};
 use crate::state::{Awaited, CopyId, Slot, Store, Timer, Waiting};
 use crate::{format::FunctionId, link::cost, log::Entry, log::EventKind};
@@ -67,10 +68,10 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Queues a block whose copy has expired, or else its `else`.
     #[inline(always)]
-    pub(super) fn queue_tied(&mut self, holder: Slot, block: Option<Waiting>, end: End) -> Flow {
+    pub(super) fn queue_tied(&mut self, holder: Slot, block: Option<Waiting>, end: EndReason) -> Flow {
         let Some(block) = block else { return Ok(()) };
         let later = self.program.later(block.later);
-        let function = if end == End::Expired { Some(later.function) } else { later.otherwise };
+        let function = if end == EndReason::Expired { Some(later.function) } else { later.otherwise };
         function.map_or(Ok(()), |function| {
             self.queue_later(holder, function, None, block.is_ordered, &self.names_of(&block))
         })
@@ -94,7 +95,7 @@ impl<D: Driver> Machine<'_, D> {
         }
         self.allot(8 * names.len())?;
         let task = Task::Later { function, site, is_ordered, arguments: self.work.queue.stash(names) };
-        let is_queued = self.work.enqueue(&self.store, holder, task, 0);
+        let is_queued = self.work.enqueue(&self.store, holder, task, None, 0);
         self.count_queued(is_queued.into())
     }
 

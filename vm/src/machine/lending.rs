@@ -68,7 +68,7 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn end_lending(&mut self, owner: Slot, thing: Slot, list: u16) -> Flow {
         let copy = lent_copy(self.program, &self.store, thing, list);
         if let Some(&held) = copy.and_then(|copy| self.store.find_copy(owner, copy)) {
-            self.drop_copy(owner, &held);
+            self.drop_copy(owner, &held, crate::EndReason::Removed);
             self.work.unrest.forget_lent(owner, held.id());
         }
         self.charge(0)
@@ -161,7 +161,7 @@ impl<D: Driver> Machine<'_, D> {
             }
             None => found = things.first().copied(),
         }
-        self.work.this = found.ok_or(Stop::Refused(Verdict::NOT_GRANTED))?;
+        self.work.this = found.or(self.work.is_quoting.then_some(NONE)).ok_or(Stop::Refused(Verdict::NOT_GRANTED))?;
         Ok(())
     }
 
@@ -171,6 +171,7 @@ impl<D: Driver> Machine<'_, D> {
         let (fuel, depth, lists, logged) = (work.fuel, work.depth, work.lists.depth(), work.log.records.len());
         let (bands, given) = (std::mem::take(&mut work.bands), work.choices.given.clone());
         let own = work.queue.running_terms().cloned();
+        let is_quoting = std::mem::take(&mut work.is_quoting);
         (work.this, work.is_trial, work.depth) = (thing, true, depth + 1);
         let flow = admit(self, code.order(), actor.into(), aimed).and_then(|inputs| {
             self.load_frame(code)?[..inputs.len()].copy_from_slice(&inputs);
@@ -178,6 +179,7 @@ impl<D: Driver> Machine<'_, D> {
         });
         let work = &mut *self.work;
         (work.fuel, work.depth, work.is_trial, work.bands, work.choices.given) = (fuel, depth, false, bands, given);
+        work.is_quoting = is_quoting;
         work.lists.truncate(lists);
         work.log.records.truncate(logged);
         work.queue.running_terms().zip(own).into_iter().for_each(|(terms, own)| *terms = own);

@@ -108,7 +108,7 @@ impl<D: Driver> Machine<'_, D> {
                 && let Some(&oldest) =
                     self.oldest_past(unit, status, most).and_then(|copy| self.store.find_copy(unit, copy))
             {
-                self.drop_copy(unit, &oldest);
+                self.drop_copy(unit, &oldest, crate::EndReason::Replaced);
                 self.charge_list(started.len())?;
                 started.retain(|own| own.0 != oldest.id());
             }

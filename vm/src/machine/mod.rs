@@ -48,7 +48,7 @@ pub(crate) use questions::answer;
 pub(crate) use queue::{Context, Entry, Line, Outlives, Queue, Task};
 pub(crate) use seeded::LiveMachine;
 pub(crate) use stats::Modification;
-pub(crate) use statuses::{Application, End};
+pub(crate) use statuses::Application;
 pub(crate) use time::{Beat, Clock, next_due, next_every, next_expired, paced_beats};
 pub(crate) use turns::{Ending, next_overdue, waiters};
 pub(crate) use unrest::Lingering;

@@ -15,12 +15,20 @@ const QUIET_ROUNDS: usize = 16;
 /// How many records the log had, and how many scripted draws were left.
 type Mark = [usize; 2];
 
-pub(crate) trait Own: FnOnce(&Program) -> Option<FunctionId> {}
-impl<F: FnOnce(&Program) -> Option<FunctionId>> Own for F {}
+pub(crate) trait Own: Fn(&Program) -> Option<FunctionId> {}
+impl<F: Fn(&Program) -> Option<FunctionId>> Own for F {}
 
 impl LiveMachine<'_> {
     fn mark(&self) -> Mark {
         [self.work.log.records.len(), self.work.dice.scripted.left]
+    }
+
+    #[inline(always)]
+    fn begin_root(&mut self, own: &impl Own) -> Mark {
+        if self.work.log.has_causes() {
+            self.work.log.begin_root(own(self.program));
+        }
+        self.mark()
     }
 
     /// Readies it for work that draws from the stream of `owner`'s next root.
@@ -44,7 +52,7 @@ impl LiveMachine<'_> {
     /// `own` gives its own block, if that is a rule.
     #[inline(always)]
     pub fn root(&mut self, owner: Slot, own: impl Own, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let mark = self.mark();
+        let mark = self.begin_root(&own);
         let flow = begin(self.prepare(owner));
         self.end_root(owner, own, flow, mark)
     }
@@ -148,6 +156,7 @@ impl LiveMachine<'_> {
             Err(_) => self.undo(own(self.program), mark),
         }
         self.store.commit();
+        self.work.log.leave_rules();
         flow
     }
 
@@ -180,13 +189,14 @@ impl LiveMachine<'_> {
     fn restore(&mut self, mark: Mark) {
         self.store.undo();
         self.work.log.undo(mark[0]);
+        self.work.log.leave_rules();
         self.work.dice.scripted.left = mark[1];
     }
 
     /// Runs a root whose beginning stands even if the blocks that it queues overrun.
     #[inline(always)]
     pub fn lasting_root(&mut self, unit: Slot, ending: Ending, begin: impl Fn(&mut Self) -> Flow) -> Flow {
-        let mark = self.mark();
+        let mark = self.begin_root(&|_: &_| None);
         if begin(self.prepare(unit)).is_err() || self.work.allowance < 0 {
             return self.begin_without_blocks(unit, ending, mark, &begin);
         }

@@ -2,7 +2,7 @@
 
 use super::{Driver, Machine, questions::is_in_sets, queue::Context, triggers::Origin};
 use crate::state::{CopyId, Held, Slot, Store};
-use crate::{link::RuleSet, semantics::Flow, semantics::Question};
+use crate::{link::IdSet, link::RuleSet, semantics::Flow, semantics::Question};
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// The rules in force at a position in rule order: 0 for its archetype's, and then one for each copy.
@@ -66,6 +66,23 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[inline(never)]
     fn holds(&mut self, rules: &RuleSet, index: usize, unit: Slot, context: Context) -> Flow<bool> {
         Ok(self.evaluate(rules.conditions[index].function, unit, context)? != 0)
+    }
+
+    /// The first rules in force that block one of these tags, and that tag.
+    pub fn blocker(&mut self, unit: Slot, tags: &IdSet) -> Flow<Option<(Option<CopyId>, u16)>> {
+        for position in 0..1 + self.store.held(unit).len() {
+            let (rules, copy) = self.rules_at(unit, position);
+            let conditional = (0..).zip(&rules.conditions).map(|(index, own)| (Some(index), &own.blocks));
+            for (condition, blocks) in [(None, &rules.blocks)].into_iter().chain(conditional) {
+                let context = self.context_at(unit, position, Context::default());
+                if let Some(tag) = blocks.ids().find(|&tag| tags.contains(tag))
+                    && self.counts(rules, condition, unit, context)?
+                {
+                    return Ok(Some((copy, tag)));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Whether a `while` that holds has the `grants`, `blocks` or `immune` that is asked for.

@@ -4,7 +4,7 @@ use super::{Driver, Machine, queue::Context};
 use crate::format::{Follows, Modifier, ModifierKind as Kind};
 use crate::link::{Column, Hooks, Max, PoolLayout, Program, cost};
 use crate::semantics::{Engine, Flow, put_pool};
-use crate::{math, state::CopyId, state::Slot, state::Store, state::is_thing};
+use crate::{log::Entry, log::EventKind, math, state::CopyId, state::Slot, state::Store, state::is_thing};
 
 /// A modifier that counts, as it is now.
 #[derive(Clone, Copy)]
@@ -32,6 +32,11 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub fn set_base(&mut self, unit: Slot, stat: u16, value: i64, killer: Slot) -> Flow {
         if !self.store.is_alive(unit) {
             return Ok(());
+        }
+        let base = self.program.layout.bases[usize::from(stat)];
+        if self.is_logging(EventKind::BaseChanged) != 0 && self.store.cell(unit, base) != math::stored(value) {
+            let old = self.store.cell(unit, base);
+            self.log(EventKind::BaseChanged, unit, |_, unit| Entry::new(stat, unit, old, math::stored(value)));
         }
         if self.put_base(unit, stat, value) == stat {
             self.unsettle_readers(unit, stat)

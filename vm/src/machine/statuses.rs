@@ -1,6 +1,7 @@
 //! Applying and ending copies of statuses.
 
 use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of};
+use crate::EndReason;
 use crate::format::{Copies, Hook, Lasts, Renew, TimeUnit, Type, When};
 use crate::link::{Hooks, RuleSet, cost};
 use crate::semantics::{self, Engine, Flow, Question, Stop};
@@ -30,13 +31,6 @@ impl Application<'_> {
     pub fn of(status: u16, source: Slot) -> Self {
         Self { status, stacks: math::ONE, power: 0, span: None, source, values: &[] }
     }
-}
-
-/// Why a copy ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Removed,
-    Expired,
 }
 
 impl<'a, D: Driver> Machine<'a, D> {
@@ -93,7 +87,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
         if let Copies::PerApply(most) = declared.copies {
             while let Some(oldest) = self.oldest_past(unit, status, most).filter(|_| can_hold(self)) {
-                self.end_copy(unit, oldest, End::Removed, NONE)?;
+                self.end_copy(unit, oldest, EndReason::Replaced, NONE)?;
             }
         }
         Ok(can_hold(self).then_some(ends))
@@ -132,7 +126,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let is_emptied = self.settle(unit)?;
         if !PLAIN && rules.is_cast {
             let interrupted = self.tie(unit, copy, block)?;
-            self.queue_tied(unit, interrupted, End::Removed)?;
+            self.queue_tied(unit, interrupted, EndReason::Replaced)?;
         }
         self.begin_copy::<PLAIN>(unit, copy, is_new)?;
         if !PLAIN {
@@ -301,7 +295,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Takes a copy away with no trigger, and leaves settling to the caller. Gives the block that was tied to it.
-    pub fn drop_copy(&mut self, unit: Slot, held: &Held) -> Option<Waiting> {
+    pub fn drop_copy(&mut self, unit: Slot, held: &Held, end: EndReason) -> Option<Waiting> {
         let (copy, rules) = (held.id(), &self.program.status_rules[usize::from(held.status)]);
         self.store.set_status(unit, copy, None);
         self.work.bytes_made =
@@ -311,7 +305,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.note_change(unit, held.status);
         if !held.is_lent() {
             self.log(EventKind::Removed, unit, |own, unit| {
-                Entry::new(held.status, unit, own.present_bits(own.store.resolve(held.source)), 0)
+                Entry::new(held.status, unit, own.present_bits(own.store.resolve(held.source)), end as i64)
             });
         }
         if rules.is_simple { None } else { self.drop_rest(unit, copy, rules) }
@@ -337,18 +331,18 @@ impl<'a, D: Driver> Machine<'a, D> {
         block.inspect(|_| self.store.set_waiting(awaited, None))
     }
 
-    pub fn end_copy(&mut self, unit: Slot, copy: CopyId, end: End, killer: Slot) -> Flow {
+    pub fn end_copy(&mut self, unit: Slot, copy: CopyId, end: EndReason, killer: Slot) -> Flow {
         let Some(&held) = self.store.find_copy(unit, copy) else { return Ok(()) };
         let rules = &self.program.status_rules[usize::from(copy.status)];
         self.work.ended_values.clear();
         if rules.values > 0 {
             self.work.ended_values.extend(self.store.values(self.program, unit, copy));
         }
-        let block = self.drop_copy(unit, &held);
+        let block = self.drop_copy(unit, &held, end);
         self.charge(cost::ROUTINE)?;
         let is_emptied = self.settle(unit)?;
         self.queue_tied(unit, block, end)?;
-        let expired = if end == End::Expired { rules.on(When::Expired) } else { &[] };
+        let expired = if end == EndReason::Expired { rules.on(When::Expired) } else { &[] };
         let removed = if self.store.is_alive(unit) { rules.on(When::Removed) } else { &[] };
         for hook in expired.iter().chain(removed) {
             let (context, work) = (Context::default().within(&self.store, Some(&held)), &mut *self.work);
@@ -361,7 +355,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Ends the chosen copies in rule order.
     #[inline(always)]
-    pub(super) fn end_copies(&mut self, unit: Slot, end: End, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
+    pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.weigh(unit.into())?;
         let mut last = None;
         while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.id()) > last && is_chosen(self, held))

@@ -146,7 +146,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let context = if outlives.is_some() { context } else { context.without_copy() };
         let task =
             Task::Trigger { function: hook.function, copy, outlives, even_dead: hook.even_dead, context, arguments };
-        Ok(self.work.allowance >= 0 && self.work.enqueue(&self.store, unit, task, hook.repeats))
+        Ok(self.work.allowance >= 0 && self.work.enqueue(&self.store, unit, task, Some(hook.when), hook.repeats))
     }
 
     #[inline(never)]
@@ -179,9 +179,11 @@ impl<'a, D: Driver> Machine<'a, D> {
                 let kinds = program.catalog.events[usize::from(event)].values.iter().map(|value| value.kind);
                 let values = Values(kinds.zip(values).map(|(kind, value)| self.store.to_value(kind, value)).collect());
                 let (length, other) = (values.len(), self.store.present_handle(other));
-                self.work
-                    .log
-                    .push_built(Event::Raised { unit: handle, event: program.id(event), other, values }, length);
+                self.work.log.push_built(
+                    Event::Raised { unit: handle, event: program.id(event), other, values },
+                    handle,
+                    length,
+                );
             }
             self.announce(When::Raised, tags, unit, other)?;
         }

@@ -1,7 +1,8 @@
 //! The roots of a turn's start and end, and the copies that wait for those.
 
 use super::time::{Clock, next_expired};
-use super::{Driver, Machine, statuses::End};
+use super::{Driver, Machine};
+use crate::EndReason;
 use crate::format::{Lasts, When};
 use crate::link::{Program, TagsId, cost};
 use crate::state::{CopyId, Held, NONE, Slot, Store, Timer, Wait};
@@ -51,11 +52,11 @@ impl<D: Driver> Machine<'_, D> {
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         self.note(EventKind::TurnStarted, unit);
         let ends = |holder| move |own: &Self, held: &Held| ends_at_start(own.program, holder, held, unit);
-        self.end_copies(unit, End::Expired, ends(unit))?;
+        self.end_copies(unit, EndReason::Expired, ends(unit))?;
         if self.program.has_turn_waits {
             self.move_waits(unit, Wait::Start, Wait::End);
             for holder in waiters(self.program, &self.store, unit) {
-                self.end_copies(holder, End::Expired, ends(holder))?;
+                self.end_copies(holder, EndReason::Expired, ends(holder))?;
             }
         }
         if self.store.is_alive(unit) { self.announce(When::TurnStart, TagsId::NONE, unit, NONE) } else { Ok(()) }
@@ -100,7 +101,7 @@ impl<D: Driver> Machine<'_, D> {
             let mut holders = waiters(self.program, &self.store, source);
             holders.insert(holders.partition_point(|&own| self.store.serial(own) < self.store.serial(source)), source);
             self.charge(cost::LOOK * holders.len() as i64)?;
-            holders.into_iter().try_for_each(|holder| self.end_copies(holder, End::Expired, waits))?;
+            holders.into_iter().try_for_each(|holder| self.end_copies(holder, EndReason::Expired, waits))?;
             self.work.departed.pop_front();
         }
         Ok(())
@@ -131,7 +132,7 @@ impl<D: Driver> Machine<'_, D> {
             };
             while let Some(held) = next(self, last) {
                 last = Some(held.id());
-                self.drop_copy(holder, &held);
+                self.drop_copy(holder, &held, EndReason::Expired);
             }
             if self.settle(holder)? && self.die(holder, NONE)? {
                 self.drop_on_death(holder, false)?;

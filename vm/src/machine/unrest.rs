@@ -95,6 +95,7 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub fn calm(&mut self) -> Flow {
         self.work.queue.detach();
+        self.work.log.leave_rules();
         self.work.unrest.is_any = false;
         self.work.unrest.end_lingering();
         self.update_auras()

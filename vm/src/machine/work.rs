@@ -4,7 +4,7 @@ use std::{any::Any, collections::VecDeque, sync::Mutex, sync::PoisonError};
 
 use super::{accounts::Accounts, accounts::Audit, lists::Lists, queue::Queue, queue::Task};
 use super::{auras::Judgement, interception::Before, unrest::Unrest};
-use crate::format::{Field, FunctionId, Location};
+use crate::format::{Field, FunctionId, Location, When};
 use crate::log::{Entry, EventKind, Log};
 use crate::state::{CopyId, NONE, Nearest, Slot, State, Store};
 use crate::{DropReason, link::Code, link::cost};
@@ -160,6 +160,9 @@ pub(crate) struct Work {
     pub(super) is_trial: bool,
     /// Makes `Pay` pause instead of paying.
     pub is_dry_run: bool,
+    /// Has a dry run go past every refusal, and the range that it has then met.
+    pub is_quoting: bool,
+    pub range: Option<i64>,
     /// In an ability's head, running out of steps waits for `Pay`, since every other refusal comes first.
     pub in_head: bool,
     pub in_before: bool,
@@ -206,6 +209,11 @@ impl Work {
         self.accounts.clear();
     }
 
+    /// Has no trigger be queued and no `before` block run, or lets them again.
+    pub fn set_muted(&mut self, is_muted: bool) {
+        (self.in_before, self.is_muted) = (is_muted, is_muted);
+    }
+
     /// Whether the root has nothing left to do, once its running block has ended.
     #[inline(always)]
     pub fn is_at_rest(&self) -> bool {
@@ -221,12 +229,33 @@ impl Work {
 
     /// Queues a task, and says whether it did. Its step is left to the caller, and so is a look at the work that is left.
     #[inline(always)]
-    pub fn enqueue(&mut self, store: &impl Store, unit: Slot, task: Task, repeats: u32) -> bool {
+    pub fn enqueue(&mut self, store: &impl Store, unit: Slot, task: Task, hook: Option<When>, repeats: u32) -> bool {
         let is_dropped = self.queue.has_begun() && self.drops(store, unit, &task, repeats);
         if !is_dropped {
             self.queue.push(unit, task);
+            if self.log.has_causes() {
+                self.note_cause(store, hook);
+            }
         }
         !is_dropped
+    }
+
+    #[cold]
+    fn note_cause(&mut self, store: &impl Store, hook: Option<When>) {
+        let (entries, _) = self.queue.entries();
+        let Some(entry) = entries.last() else { return };
+        let (context, copy) = match entry.task {
+            Task::Trigger { context, copy, .. } => (context, copy),
+            _ => Default::default(),
+        };
+        let about = match hook {
+            Some(When::Dealt | When::Hit | When::Killed) => context.other,
+            _ if context.subject != NONE => context.subject,
+            _ => entry.unit,
+        };
+        let status = copy.filter(|_| hook.is_some_and(When::is_of_copy)).map(|copy| copy.status);
+        let handle = store.handle(about).map_or(0, |own| own.to_bits() as i64);
+        self.log.note_queued(entries.len() - 1, hook, handle, status);
     }
 
     #[inline(never)]

@@ -74,13 +74,14 @@ impl World {
     ///
     /// Unit handles, draws, limits and fact callbacks stay. A unit takes its archetype's new bases, except those that a
     /// rule or the game has set. Auras are judged anew, and a waiting `after` block goes on if the one in its place can use
-    /// the names that it holds. No trigger runs. Look ids up again in the new bundle, and drain the log first: the
-    /// events in it carry the old ids.
+    /// the names that it holds. No trigger runs. If the patch [changes ids](Patch::changes_ids), look them up again in the new
+    /// bundle. Drain the log first: the events in it carry the old ids.
     ///
     /// It fails with [`LoadError::MissingArchetype`] if a unit's archetype is gone.
     pub fn reload(&mut self, bundle: &Bundle) -> Result<Patch, LoadError> {
         let save = Save::of(self);
-        let (mut patched, patch) = restore::restore(&save, bundle)?;
+        let (mut patched, mut patch) = restore::restore(&save, bundle)?;
+        patch.changes_ids = self.bundle.program.stamp != bundle.program.stamp;
         patched.state_mut().set_limits(self.state().step_limit, self.state().work_limit);
         patched.state_mut().capped.count = self.state().capped.count;
         let indexes = Renumbering::new(&save.names, &bundle.program).0;

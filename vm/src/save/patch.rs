@@ -19,12 +19,19 @@ pub struct Patch {
     pub(super) died: Vec<UnitId>,
     pub(super) copies: Vec<(UnitId, String)>,
     pub(super) blocks: Vec<(UnitId, String, u32)>,
+    pub(super) changes_ids: bool,
 }
 
 impl Patch {
-    /// Whether there is nothing to report.
+    /// Whether there is nothing to list.
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        *self == Self { changes_ids: self.changes_ids, ..Self::default() }
+    }
+
+    /// Whether the ids from before a [reload](crate::World::reload) have to be looked up again. That is so when any name has come,
+    /// gone or moved, even one that isn't listed here, such as a band's. After a load it is false.
+    pub fn changes_ids(&self) -> bool {
+        self.changes_ids
     }
 
     /// The names that are new.

@@ -143,6 +143,11 @@ fn drain<'p, 'a, W: Word>(
         let left = held.minus(pool.portion(rest)).at_least(0);
         is_emptied = is_emptied.or(write_pool(engine, (pool, victim), held, left)?);
         let taken = held.minus(left);
+        if !pool.is_life {
+            log(engine, EventKind::Absorbed, taken.is_above(0), |engine| {
+                Entry::new(pool.index, engine.read(victim, Field::Handle), taken, 0)
+            })?;
+        }
         // Only a pool that is left empty passes the rest on.
         (rest, lost) = (left.is_above(0).select(0, rest.minus(held)), lost.plus(taken));
         if engine.skips(left.is_above(0)) {

@@ -61,6 +61,8 @@ pub trait Engine<'p>: Sized {
         is_needless.known() == Some(1)
     }
     fn refuse_unless(&mut self, test: Self::Word, refusal: Verdict) -> Flow;
+    /// An order's range is about to be checked.
+    fn note_range(&mut self, _within: Self::Word) {}
     /// An order has passed all its checks.
     fn end_head(&mut self) -> Flow;
     fn spend(&mut self, steps: Self::Word) -> Flow;

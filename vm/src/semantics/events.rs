@@ -6,7 +6,7 @@ use crate::{format::When, link::Hooks, link::TagsId, log::Entry, log::EventKind,
 
 /// Logs an event if it `has_happened`. Its entry is worked out only if its kind is logged.
 #[inline(always)]
-pub(super) fn log<'p, W: Word, E: Engine<'p, Word = W>>(
+pub fn log<'p, W: Word, E: Engine<'p, Word = W>>(
     engine: &mut E,
     kind: EventKind,
     has_happened: W,

@@ -14,8 +14,8 @@ mod step;
 
 pub use damage::{STOPPED_DAMAGE, deal, log_stopped, rewritten};
 pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
-pub use events::{announce, log_draw};
+pub use events::{announce, log, log_draw};
 pub use orders::{Aimed, admit, check_cost};
-pub use pools::{put_pool, set_pool, write_pool};
+pub use pools::{lower_pool, put_pool, raise_pool, set_pool, write_pool};
 pub use routines::{DEPENDS, NO_PLACE_GIVEN, Question, Routine, Scheduler};
 pub use step::{CANCELLED, Frame, step};

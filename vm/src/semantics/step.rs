@@ -276,10 +276,12 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         }
         Instr::EndQuery {} => run!(|engine| engine.call(Routine::EndQuery, &[])?),
 
-        Instr::Reach { distance, within } => {
-            run!(|engine, distance, within| engine.refuse_unless(distance.is_at_most(within), Verdict::OUT_OF_RANGE)?)
-        }
+        Instr::Reach { distance, within } => run!(|engine, distance, within| {
+            engine.note_range(within);
+            engine.refuse_unless(distance.is_at_most(within), Verdict::OUT_OF_RANGE)?
+        }),
         Instr::InRange { a, b, within } => run!(|engine, a, b, within| {
+            engine.note_range(within);
             let (a, b) = (engine.read(a, Field::Place), engine.read(b, Field::Place));
             engine.refuse_unless(math::is_within(engine.program().catalog.metric, a, b, within), Verdict::OUT_OF_RANGE)?
         }),

@@ -1,8 +1,8 @@
 //! Putting `outgoing` and `incoming` rules in line, each for the units that have it.
 
 use crate::link::{Code, Hooks, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
-use crate::semantics::{Engine, Flow, Question, Routine, rewritten};
-use crate::{format::Copies, format::Operand, format::input, format::part, math::Word};
+use crate::semantics::{Engine, Field, Flow, Question, Routine, log, rewritten};
+use crate::{format::Copies, format::Operand, format::input, format::part, log::Entry, log::EventKind, math::Word};
 
 pub trait Inliner<'p>: Engine<'p> {
     /// The most instructions of rules that are put in line for one [`Engine::rewrite`].
@@ -28,7 +28,7 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         let own = program.rules(rules.owner, member);
         let hooks = own.answering(rules.when, tags).map(move |hook| {
             let condition = hook.condition.map(|index| program.code(own.conditions[usize::from(index)].function));
-            (condition, program.code(hook.function))
+            (condition, program.code(hook.function), hook.function)
         });
         // Each copy that is in force has its own turn.
         let is_repeated = rules.owner == Owner::Statuses
@@ -36,7 +36,7 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
             && !program.status(member).only_highest;
         let size =
             |code: &Code| if code.has_loops || is_repeated { E::MOST_INLINED + 1 } else { code.function.code.len() };
-        match hooks.clone().take(room + 1).map(|(condition, code)| condition.map_or(0, size) + size(code)).sum() {
+        match hooks.clone().take(room + 1).map(|(condition, code, _)| condition.map_or(0, size) + size(code)).sum() {
             0 => {}
             size if size <= room && wanted >> class & 1 != 0 => {
                 room -= size;
@@ -73,14 +73,20 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         // Just what the routine would charge, where this stands in for it.
         let charge = |engine: &mut E, work: i64| engine.charge(is_hit.and(has_others.not()).select(work, 0));
         amount = engine.when(classes.and(bit).is(0).not().and(may_run), amount, |engine| {
-            charge(engine, hooks.clone().map(|(condition, code)| condition.unwrap_or(code).work).sum())?;
-            hooks.into_iter().try_fold(amount, |amount, (condition, code)| {
-                let Some(condition) = condition else { return evaluate(engine, code, amount).map(rewritten) };
+            charge(engine, hooks.clone().map(|(condition, code, _)| condition.unwrap_or(code).work).sum())?;
+            hooks.into_iter().try_fold(amount, |amount, (condition, code, rule)| {
+                let rewrite = |engine: &mut E| {
+                    let result = rewritten(evaluate(engine, code, amount)?);
+                    let has_changed = is_hit.and(has_others.not()).and(result.is(amount).not());
+                    let copy = (rules.owner == Owner::Statuses).then_some(status);
+                    log(engine, EventKind::DamageChanged, has_changed, |engine| {
+                        Entry::rewritten((rules.when, rule), copy, engine.read(holder, Field::Handle), [amount, result])
+                    })?;
+                    Ok(result)
+                };
+                let Some(condition) = condition else { return rewrite(engine) };
                 let holds = evaluate(engine, condition, amount)?.is(0).not();
-                engine.when(holds, amount, |engine| {
-                    charge(engine, code.work)?;
-                    evaluate(engine, code, amount).map(rewritten)
-                })
+                engine.when(holds, amount, |engine| charge(engine, code.work).and_then(|()| rewrite(engine)))
             })
         })?;
     }

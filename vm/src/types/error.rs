@@ -24,6 +24,10 @@ pub enum Error {
     OtherRules,
     /// The status or the event has no value of this name and type.
     UnknownValue(Box<str>),
+    /// The bundle has no `const` of this name.
+    UnknownConstant(Box<str>),
+    /// The ability has no `cooldown` line, or one that is counted otherwise.
+    NoSuchCooldown,
 }
 
 impl fmt::Display for Error {
@@ -36,6 +40,10 @@ impl fmt::Display for Error {
             Self::TooManyUnits => f.write_str("the world already holds as many units as it may"),
             Self::Overrun => f.write_str("with its triggers it took too many steps or too much work, and was undone"),
             Self::UnknownValue(name) => write!(f, "the status or event has no value `{name}` of that type"),
+            Self::UnknownConstant(name) => write!(f, "the bundle has no const named `{name}`"),
+            Self::NoSuchCooldown => {
+                f.write_str("the ability has no cooldown, or one that isn't counted so, in ticks or in turns")
+            }
             Self::OtherRules => f.write_str("the copy runs other rules; reload it too, or take a new one"),
         }
     }

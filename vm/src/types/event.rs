@@ -1,7 +1,7 @@
 //! The event log's entries.
 
 use crate::{AbilityId, ArchetypeId, BandId, Number, Point, PoolId, Refusal, StatusId, TagId, Target, UnitId};
-use crate::{EventId, RuleId, SourceLine, Values, types::IdSet, types::sealed::Parts};
+use crate::{EventId, RuleId, SourceLine, StatId, Values, types::IdSet, types::sealed::Parts};
 
 /// A length of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,9 +56,9 @@ pub enum Event {
     /// A status was applied, and that copy now has `stacks`.
     #[non_exhaustive]
     Applied { unit: UnitId, status: StatusId, source: Option<UnitId>, stacks: u32 },
-    /// A copy of a status ended: it ran out, was removed, or its unit died.
+    /// A copy of a status ended.
     #[non_exhaustive]
-    Removed { unit: UnitId, status: StatusId, source: Option<UnitId> },
+    Removed { unit: UnitId, status: StatusId, source: Option<UnitId>, reason: EndReason },
     /// A unit died.
     #[non_exhaustive]
     Died { unit: UnitId, killer: Option<UnitId>, ability: Option<AbilityId> },
@@ -129,7 +129,7 @@ pub enum Event {
     },
     /// A `give` or a `fill` is about to raise a pool by `amount`, and the pool has no room for the `wasted` rest. A `fill` gives a
     /// whole max. The `giver` is the block's `holder`; but what a `status` gives its own holder comes from its source. No level of
-    /// [`Logging`] has this event or those below.
+    /// [`Logging`] has this event or those below; ask for them with [`World::log_only`](crate::World::log_only).
     #[non_exhaustive]
     Given {
         unit: UnitId,
@@ -143,6 +143,74 @@ pub enum Event {
     /// The damage that has just emptied the victim's life pool was `amount` more than its pools held.
     #[non_exhaustive]
     Overkill { victim: UnitId, dealer: Option<UnitId>, amount: Number, tags: Tags, ability: Option<AbilityId> },
+    /// A `damage` pool other than the life pool has taken `amount` of the `Damaged` that follows.
+    #[non_exhaustive]
+    Absorbed { victim: UnitId, pool: PoolId, amount: Number },
+    /// A rule of `holder` has changed damage that is on its way. There is no `status` for an archetype's rule or a thing's.
+    #[non_exhaustive]
+    DamageChanged {
+        holder: UnitId,
+        stage: DamageStage,
+        rule: RuleId,
+        status: Option<StatusId>,
+        from: Number,
+        to: Number,
+    },
+    /// A rule or the game has changed a stat's base.
+    #[non_exhaustive]
+    BaseChanged { unit: UnitId, stat: StatId, from: Number, to: Number },
+}
+
+/// An event with where it comes from; see [`World::log_causes`](crate::World::log_causes).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TracedEvent {
+    /// What happened.
+    pub event: Event,
+    /// The ability or the block that was running. There is none for the game's own call, an expiry or an aura's coming and going.
+    pub rule: Option<RuleId>,
+    /// That rule's first line.
+    pub line: Option<SourceLine>,
+    /// The index of an earlier event of the same drain: the `Ordered` of an ability, or what a trigger answers. If that isn't
+    /// logged, it is the nearest that is among those that led to it.
+    pub cause: Option<usize>,
+}
+
+/// Why a copy of a status has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EndReason {
+    /// Its time ran out.
+    Expired,
+    /// A `remove`, or the game, took it away.
+    Removed,
+    /// It ran its own `dismiss`.
+    Dismissed,
+    /// Its last stack was taken.
+    Spent,
+    /// A newer copy needed its place.
+    Replaced,
+    /// No aura gives it any more.
+    AuraLeft,
+    /// Its unit died.
+    Died,
+}
+
+impl EndReason {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Expired, Self::Removed, Self::Dismissed, Self::Spent, Self::Replaced, Self::AuraLeft, Self::Died];
+}
+
+/// What damage goes through, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DamageStage {
+    /// An `outgoing` rule of its dealer.
+    Outgoing,
+    /// An `incoming` rule of its victim.
+    Incoming,
+    /// A `before damaged` block.
+    Before,
 }
 
 /// Why a trigger or a queued order doesn't run.

@@ -103,7 +103,8 @@ impl Batches {
         let aim = machine.program.ability(ability).aim;
         let is_aimed =
             matches!((aim, batch.targets), (Aim::Living(_), Targets::Units(_)) | (Aim::Itself, Targets::Nothing));
-        if !is_aimed || outcomes.len() < FEWEST_LANES || machine.work.dice.scripted.left > 0 {
+        let goes_singly = machine.work.dice.scripted.left > 0 || machine.work.log.has_causes();
+        if !is_aimed || outcomes.len() < FEWEST_LANES || goes_singly {
             return 0;
         }
         let lanes = self.lanes.get_or_insert_with(|| Box::new(Lanes::new(VectorPath::default())));

@@ -6,8 +6,8 @@ use crate::{
     AbilityId, Duration, Error, EventId, LinkId, Number, Point, PoolId, StatId, StatusId, TagId, UnitId, Value,
     format::TimeUnit,
 };
-use crate::{link::DealSite, link::IdSet, machine::Application, machine::LiveMachine, math, semantics::deal};
-use crate::{semantics::set_pool, state::NONE, state::Store};
+use crate::{link::DealSite, link::IdSet, machine::Application, math, semantics::deal};
+use crate::{semantics::lower_pool, semantics::raise_pool, semantics::set_pool, state::NONE, state::Store};
 
 /// A status to apply; see [`World::apply`].
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +99,18 @@ impl<'a> Occurrence<'a> {
     }
 }
 
+/// A count, as a register holds it.
+fn count(count: u64) -> i64 {
+    count.min((math::RESULT_LIMIT / math::ONE) as u64) as i64 * math::ONE
+}
+
+fn span(duration: Duration) -> (i64, TimeUnit) {
+    match duration {
+        Duration::Ticks(ticks) => (count(ticks), TimeUnit::Ticks),
+        Duration::Turns(turns) => (count(turns), TimeUnit::Turns),
+    }
+}
+
 impl World {
     /// Each of the `declared` values as a register holds it: the one that is given, or else its default.
     fn arrange(&self, declared: &[Parameter], given: &[(&str, Value)]) -> Result<Vec<i64>, Error> {
@@ -183,11 +195,7 @@ impl World {
 
     /// The same, with some of the status's values, by name.
     pub fn apply_with(&mut self, unit: UnitId, dose: Dose, values: &[(&str, Value)]) -> Result<(), Error> {
-        let count = |count: u64| count.min((math::RESULT_LIMIT / math::ONE) as u64) as i64 * math::ONE;
-        let span = dose.duration.map(|duration| match duration {
-            Duration::Ticks(ticks) => (count(ticks), TimeUnit::Ticks),
-            Duration::Turns(turns) => (count(turns), TimeUnit::Turns),
-        });
+        let span = dose.duration.map(span);
         let (status, source) = (self.bundle.program.index(dose.status)?, self.slot_or_none(dose.source)?);
         let values = &self.arrange(&self.bundle.program.status(status).values, values)?;
         let application =
@@ -204,14 +212,49 @@ impl World {
 
     /// Deals damage, through all the rules of its dealer and its victim.
     pub fn deal(&mut self, victim: UnitId, damage: Damage<'_>) -> Result<(), Error> {
+        let (program, (operands, tags)) = (&self.bundle.program, self.resolve_damage(victim, damage)?);
+        let site = DealSite::new(&program.layout, program.own_tags(0), &[]);
+        self.call(|machine| machine.root_with_tags(NONE, &tags, |machine| deal(machine, operands, &site)))
+    }
+
+    /// The operands of its `deal`, and its tags.
+    pub(crate) fn resolve_damage(&self, victim: UnitId, damage: Damage<'_>) -> Result<([i64; 3], [IdSet; 1]), Error> {
         let (victim, dealer) = (self.slot(victim)?, self.slot_or_none(damage.dealer)?);
         let program = &self.bundle.program;
         let tags = damage.tags.iter().map(|&tag| program.index(tag)).collect::<Result<Vec<_>, _>>()?;
-        let tags = [IdSet::new(program.catalog.with_ancestors(tags))];
-        let site = DealSite::new(&program.layout, program.own_tags(0), &[]);
-        let begin =
-            |machine: &mut LiveMachine<'_>| deal(machine, [damage.amount.0, victim.into(), dealer.into()], &site);
-        self.call(|machine| machine.root_with_tags(NONE, &tags, begin))
+        Ok(([damage.amount.0, victim.into(), dealer.into()], [IdSet::new(program.catalog.with_ancestors(tags))]))
+    }
+
+    /// Raises a pool, up to its max.
+    pub fn give(&mut self, unit: UnitId, pool: PoolId, amount: impl Into<Number>) -> Result<(), Error> {
+        let (unit, pool, amount) = (self.slot(unit)?, self.bundle.program.index(pool)?, amount.into().0);
+        self.change(|machine| {
+            raise_pool(machine, (machine.program.pool(pool), unit.into()), (Some(amount), NONE.into()), || None)
+        })
+    }
+
+    /// Lowers a pool, down to 0. It is no damage, so no rule changes it; but emptying the life pool kills.
+    pub fn take(&mut self, unit: UnitId, pool: PoolId, amount: impl Into<Number>) -> Result<(), Error> {
+        let (unit, pool, amount) = (self.slot(unit)?, self.bundle.program.index(pool)?, amount.into().0);
+        self.change(|machine| {
+            let pool = machine.program.pool(pool);
+            lower_pool(machine, (pool, unit.into()), pool.portion(amount), NONE.into())
+        })
+    }
+
+    /// Has this much be `left` of an ability's cooldown. It is in turns just if the `cooldown` line is.
+    pub fn set_cooldown(&mut self, unit: UnitId, ability: AbilityId, left: Duration) -> Result<(), Error> {
+        let (slot, index, (amount, clock)) = (self.slot(unit)?, self.bundle.program.index(ability)?, span(left));
+        if amount == 0 || !self.is_alive(unit) {
+            return self.reset_cooldown(unit, ability);
+        }
+        let is_in_turns = self.bundle.program.ability(index).cooldown.map(|span| span.unit == TimeUnit::Turns);
+        if is_in_turns != Some(clock == TimeUnit::Turns) {
+            return Err(Error::NoSuchCooldown);
+        }
+        // No rule runs, so no limit applies.
+        _ = self.run(|machine| machine.prepare(NONE).start_cooldown(slot, index, amount, clock));
+        Ok(())
     }
 
     /// Brings a dead unit back with `life` in its life pool, if that comes to more than 0.

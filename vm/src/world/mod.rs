@@ -1,6 +1,7 @@
 //! The world: the public face of the VM.
 
 mod batches;
+mod bulk;
 mod changes;
 mod copies;
 mod facts;
@@ -11,9 +12,11 @@ mod reading;
 mod scripts;
 mod things;
 mod time;
+mod tracking;
 
 use std::{fmt, sync::Arc};
 
+pub use bulk::Column;
 pub use changes::{Damage, Dose, Occurrence};
 pub use copies::{ActiveStatus, StatusCopy, WaitingBlock};
 pub use limits::{Overrun, RuleCost};
@@ -21,10 +24,11 @@ pub use making::Making;
 pub(crate) use orders::{aim, resolve_order, terms};
 pub(crate) use time::LAST_TICK;
 pub use time::{Advance, Overruns};
+pub use tracking::UnitChange;
 
 use crate::machine::{LiveMachine, ScriptedDraws, Work};
 use crate::state::{NONE, Slot, State, Store};
-use crate::{Bundle, Error, Event, Logging, UnitId, log::EventKind, semantics::Flow};
+use crate::{Bundle, Error, Event, EventKind, Logging, TracedEvent, UnitId, hashing::QuickMap, semantics::Flow};
 
 self_cell::self_cell! {
     /// A machine, with the rules that it borrows.
@@ -42,6 +46,10 @@ pub struct World {
     pub(crate) bundle: Bundle,
     live: Live,
     batches: batches::Batches,
+    user_values: QuickMap<Slot, (UnitId, u64)>,
+    tracker: Option<Box<tracking::Tracker>>,
+    /// Whether the game's own changes run no block.
+    is_supposed: bool,
 }
 
 impl World {
@@ -50,7 +58,8 @@ impl World {
         let live = Live::new(bundle.clone(), |own| {
             LiveMachine::new(&own.program, own.native.as_ref().map(|native| &native.compiled), seed)
         });
-        Self { bundle: bundle.clone(), live, batches: Default::default() }
+        let (batches, user_values) = Default::default();
+        Self { bundle: bundle.clone(), live, batches, user_values, tracker: None, is_supposed: false }
     }
 
     /// The rules that it runs.
@@ -74,10 +83,21 @@ impl World {
         self.work_mut().log.set_level(logging);
     }
 
-    /// Logs these kinds of event and no others.
-    #[doc(hidden)]
+    /// Logs these kinds of event and no others, in place of a [level](Self::set_logging).
     pub fn log_only(&mut self, kinds: &[EventKind]) {
-        self.work_mut().log.set_kinds(kinds.iter().fold(0, |bits, kind| bits | kind.bit()));
+        self.work_mut().log.set_mask(kinds.iter().fold(0, |bits, kind| bits | kind.bit()));
+    }
+
+    /// Has the log keep each event's rule and cause, for [`drain_traced`](Self::drain_traced). It is off by default.
+    ///
+    /// While it is on, a batch's orders run one by one.
+    pub fn log_causes(&mut self, keeps: bool) {
+        self.work_mut().log.keep_causes(keeps);
+    }
+
+    /// As [`drain_events`](Self::drain_events), with where each event comes from.
+    pub fn drain_traced(&mut self) -> impl ExactSizeIterator<Item = TracedEvent> + '_ {
+        self.live.with_dependent_mut(|_, machine| &mut machine.work.log).drain_traced(&self.bundle.program)
     }
 
     /// Takes what has been logged since the last call, in the order that it happened.
@@ -102,9 +122,12 @@ impl World {
     /// Becomes a copy of `other`, but for its own log and scripted draws.
     pub(crate) fn replace_keeping_log(&mut self, other: &Self) {
         self.run(|machine| machine.work.log.build(machine.program, 0, None));
+        self.work_mut().log.forget_rules();
         let kept = (std::mem::take(&mut self.work_mut().log), std::mem::take(&mut self.work_mut().dice));
+        let own = (std::mem::take(&mut self.user_values), self.is_supposed);
         self.clone_from(other);
         (self.work_mut().log, self.work_mut().dice) = kept;
+        (self.user_values, self.is_supposed) = own;
     }
 
     #[inline(always)]
@@ -151,8 +174,11 @@ impl World {
 
     /// Runs something of the game's own that may overrun.
     fn call(&mut self, run: impl FnOnce(&mut LiveMachine<'_>) -> Flow) -> Result<(), Error> {
+        let is_supposed = self.is_supposed;
         self.work_mut().line = None;
+        self.work_mut().set_muted(is_supposed);
         let flow = self.run(|machine| run(machine));
+        self.work_mut().set_muted(false);
         self.work_mut().resume_panic();
         flow.map_err(|_| Error::Overrun)
     }
@@ -170,7 +196,20 @@ impl World {
         Ok(())
     }
 
+    /// Becomes a copy of `world` in which to ask "what if", in the memory that this world already has.
+    ///
+    /// Move a unit in it, put a thing on, apply a status or [make an order ready](Self::make_ready), and then ask it anything.
+    /// Stats and auras follow such changes, but no trigger or `before` block runs for them, so they draw nothing and give away no
+    /// roll. Orders and forecasts run as they always do. A copy of it is an ordinary world, and so is this one after
+    /// `clone_from` or `roll_back`.
+    pub fn suppose(&mut self, world: &Self) {
+        self.clone_from(world);
+        self.is_supposed = true;
+    }
+
     fn copy_state(&mut self, other: &Self) {
+        self.user_values.clone_from(&other.user_values);
+        self.is_supposed = false;
         self.state_mut().copy_from(other.state());
         let (work, theirs) = (self.work_mut(), other.work());
         work.reset(other.state());
@@ -194,7 +233,7 @@ impl Clone for World {
     fn clone_from(&mut self, other: &Self) {
         if !Arc::ptr_eq(&self.bundle.program, &other.bundle.program) {
             let kinds = self.work().log.kinds;
-            *self = Self::new(&other.bundle, 0);
+            *self = Self { tracker: self.tracker.take(), ..Self::new(&other.bundle, 0) };
             self.work_mut().log.set_kinds(kinds);
         }
         self.copy_state(other);

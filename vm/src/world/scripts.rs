@@ -1,7 +1,5 @@
 //! Running the scripts that plays and battles compile to.
 
-use std::sync::Arc;
-
 use super::World;
 use crate::machine::{Driver, LiveMachine, Machine, append_dice};
 use crate::state::{KEPT_HANDFUL, NONE, Slot, Store};
@@ -75,7 +73,7 @@ impl World {
     /// One that neither draws nor changes anything leaves the world's draws alone. Any other is a root of `holder`.
     #[doc(hidden)]
     pub fn run_script(&mut self, script: &Script, holder: Option<UnitId>, values: &mut [Value]) -> Result<(), Error> {
-        if !Arc::ptr_eq(&script.program, &self.bundle.program) {
+        if !script.is_for(&self.bundle) {
             return Err(Error::ForeignId(Kind::Ability));
         }
         let holder = holder.map_or(NONE, |unit| self.state().resolve(unit.to_bits()));

@@ -1,7 +1,8 @@
 //! Moving time and taking turns.
 
 use super::World;
-use crate::machine::{Beat, Clock, End, Ending, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
+use crate::EndReason;
+use crate::machine::{Beat, Clock, Ending, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
 use crate::state::{Awaited, Beating, CopyId, NONE, Phase, Slot, Store};
 use crate::{Error, UnitId, format::When, link::Hooks, log::EventKind, semantics::Flow};
 
@@ -247,8 +248,9 @@ impl World {
 
     fn expire(&mut self, unit: Slot, (clock, copy): (Clock, CopyId), overruns: &mut Overruns) {
         let flow = self.run(|machine| {
-            machine
-                .lasting_root(unit, Ending::Expired(clock), |machine| machine.end_copy(unit, copy, End::Expired, NONE))
+            machine.lasting_root(unit, Ending::Expired(clock), |machine| {
+                machine.end_copy(unit, copy, EndReason::Expired, NONE)
+            })
         });
         self.report(flow, unit, overruns);
     }

@@ -10,6 +10,7 @@ mod opponents;
 mod patches;
 mod real_time;
 mod saves;
+mod screens;
 mod skirmish;
 mod texts;
 mod things;

@@ -1,6 +1,6 @@
 //! One thread's trials of a battle, counted.
 
-use ledger_vm::{Logging, UnitId, internals::EventKind};
+use ledger_vm::{EventKind, Logging, UnitId};
 
 use super::{
     measuring::{MEASURED, Measuring},

@@ -1,8 +1,6 @@
 //! Following a trial event by event, for a study's [`Detail`].
 
-use ledger_vm::{
-    Event, Id, Number, PoolId, Refusal, StatusId, UnitId, Value, World, hashing::QuickMap, internals::EventKind,
-};
+use ledger_vm::{Event, EventKind, Id, Number, PoolId, Refusal, StatusId, UnitId, Value, World, hashing::QuickMap};
 
 use super::{
     detail::{Detail, Key, Sum, coarse},

@@ -1,6 +1,6 @@
 //! What an order may change, for those who don't know what to ask.
 
-use super::answers::{Distribution, ForecastError};
+use super::answers::{Distribution, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
 use super::measures::{Method, Reading, Rider, Tally};
 use crate::forecast::search::{Forecasting, Nobody, Search};
@@ -19,10 +19,56 @@ pub enum Change {
     Place(Option<Point>, Vec<(Option<Point>, Fraction)>),
 }
 
+/// One thing that an order may change; see [`Forecaster::effects`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Effect {
+    /// Whom it touches.
+    pub unit: UnitId,
+    /// A pool, a stat, a status's stacks or the death of that unit.
+    pub measure: Measure,
+    /// What that is now.
+    pub now: Number,
+    /// The odds of what it is afterwards.
+    pub after: Distribution,
+}
+
 /// A reading, what it is now, and the odds of what it is afterwards.
 type Changed = (Reading, i64, Tally);
 
 impl Forecaster {
+    /// Every pool, death, stat and status that the order may leave changed, of every unit that it may touch, in unit order.
+    ///
+    /// This is the preview of an area. Each effect has its own odds, which say nothing of how they go together. As in the rules,
+    /// all of a unit that is unmade reads 0.
+    pub fn effects(&mut self, world: &World, order: Order) -> Result<Vec<Effect>, ForecastError> {
+        let (mut effects, mut others) = (Vec::new(), Vec::new());
+        for (unit, pool) in self.changed_pools(world, order)? {
+            let death = (Some(pool) == world.bundle.life_pool()).then_some(Measure::Dead(unit));
+            for measure in [Measure::Pool(unit, pool)].into_iter().chain(death) {
+                let (now, tally) = (self.measure_now(world, measure)?, self.measure(world, order, measure, None)?);
+                if tally.weights.keys().any(|&value| value != now.0) {
+                    effects.push(Effect {
+                        unit,
+                        measure,
+                        now,
+                        after: Distribution::new(tally.weights.into_iter().collect()),
+                    });
+                }
+            }
+        }
+        self.changes((world, order), &mut others, usize::MAX)?;
+        effects.extend(others.into_iter().filter_map(|(unit, change)| match change {
+            Change::Stat(stat, now, after) => Some(Effect { unit, measure: Measure::Stat(unit, stat), now, after }),
+            Change::Stacks(status, now, after) => {
+                Some(Effect { unit, measure: Measure::Stacks(unit, status), now, after })
+            }
+            Change::Place(..) => None,
+        }));
+        effects.sort_by_key(|own| world.state().serial(own.unit.slot()));
+        Ok(effects)
+    }
+
     /// The units that the order may write to, in unit order, each with the parts. If it can go very many ways, this is `TooWide`.
     fn written(&mut self, world: &World, order: Order) -> Result<Vec<(UnitId, Vec<Part>)>, ForecastError> {
         // It looks at no end, so that everything but what the rules read again is forgotten.

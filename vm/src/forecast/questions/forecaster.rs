@@ -7,7 +7,9 @@ use crate::forecast::budget::{Budget, Failure, ForecastLimits, Progress};
 use crate::forecast::search::{Explorer, Forecasting, Search};
 use crate::forecast::{arithmetic::Weight, store::Given, too_wide::TooWide};
 use crate::semantics::{Aimed, Stop};
-use crate::{FactId, Number, Order, Outcome, Refusal, World, state::Slot, types::Verdict, world::resolve_order};
+use crate::{
+    FactId, Number, Order, Outcome, Refusal, World, state::Slot, state::Store, types::Verdict, world::resolve_order,
+};
 use crate::{machine::Terms, world::terms};
 
 #[doc = include_str!("../../../docs/forecaster.md")]
@@ -103,6 +105,12 @@ impl<'a> CheckedOrder<'a> {
         let (target, pair) = resolve_order(world.state(), &order);
         let terms = order.has_terms().then(|| terms(world.state(), &order));
         Ok(Self { world, actor: pair[0], ability, target, terms, given: (pair, order.facts) })
+    }
+
+    /// The point that it is aimed at, or else its target's place.
+    pub fn place_aimed_at(&self) -> i64 {
+        let Aimed { unit, is_place, place } = self.target;
+        if is_place == 0 { self.world.state().header(unit as Slot).place } else { place }
     }
 
     pub fn begin(&self, machine: &mut Forecasting) -> Result<(), Stop> {

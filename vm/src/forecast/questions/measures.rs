@@ -1,7 +1,5 @@
 //! Forecasts of the world after an order.
 
-use std::sync::Arc;
-
 use super::answers::{Distribution, Estimate, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::{Explorer, Forecasting, Observer, Search, Summing};
@@ -175,8 +173,20 @@ pub(super) fn script_reader<'s>(
 }
 
 pub(crate) fn check_script(world: &World, script: &Script) -> Result<(), Error> {
-    let fits = Arc::ptr_eq(&script.program, &world.bundle.program);
-    fits.then_some(()).ok_or(Error::ForeignId(Kind::Ability))
+    script.is_for(&world.bundle).then_some(()).ok_or(Error::ForeignId(Kind::Ability))
+}
+
+impl World {
+    /// As [`run_script`](Self::run_script), for one that only reads.
+    #[doc(hidden)]
+    pub fn read_script(&self, script: &Script, holder: Option<UnitId>, values: &mut [Value]) -> Result<(), Error> {
+        check_script(self, script)?;
+        let holder = holder.map_or(Ok(NONE), |holder| self.slot(holder))?;
+        Explorer::ask(self, |machine| {
+            machine.work.reset(self.state());
+            script.run(machine, holder, values)
+        })
+    }
 }
 
 impl Forecaster {

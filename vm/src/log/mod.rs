@@ -1,17 +1,35 @@
 //! The event log. Every engine appends records of four words, which become [`Event`]s only when they are drained.
 
+mod causes;
+mod events;
+
+use causes::{CAUSES, Causes};
+use events::{detail, event};
+
 use crate::link::{IdSet, Program, TagsId};
-use crate::{DropReason, Duration, RuleId, SourceLine, StopReason, math, types::Verdict};
-use crate::{Event, Logging, Number, Outcome, Point, Tags, Target, UnitId, buffer::Stack, limits, math::Word};
+use crate::{
+    DamageStage, Duration, Event, Logging, buffer::Stack, format::FunctionId, format::When, limits, math::Word,
+};
 
 macro_rules! kinds {
     ($($kind:ident)*) => {
-        /// The kind of a record: that of its event.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        /// The kind of an [`Event`], for [`World::log_only`](crate::World::log_only).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         #[allow(missing_docs, reason = "see `Event`")]
         pub enum EventKind { $($kind),* }
 
+        impl Event {
+            /// Its kind.
+            pub fn kind(&self) -> EventKind {
+                match self { $(Self::$kind { .. } => EventKind::$kind),* }
+            }
+        }
+
         impl EventKind {
+            /// Every kind. Later releases may add to it.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
             #[inline(always)]
             fn of(head: i64) -> Option<Self> {
                 $(if head as u8 == Self::$kind as u8 { return Some(Self::$kind); })*
@@ -24,7 +42,7 @@ macro_rules! kinds {
 kinds! {
     Ordered Skipped Drew Entered Damaged PoolChanged Applied Removed Died Revived Made Unmade Moved TurnStarted TurnEnded
     Overran Cancelled Put Raised Lasts CooldownStarted StacksLost TriggerDropped OrderDropped DamageStopped StatusStopped Capped
-    Scheduled Given Overkill
+    Scheduled Given Overkill Absorbed DamageChanged BaseChanged
 }
 
 /// The head of a record that stands for an event of [`Log::built`].
@@ -32,7 +50,8 @@ const BUILT: i64 = 0xff;
 
 impl EventKind {
     /// Its bit among the kinds that are logged.
-    pub const fn bit(self) -> u32 {
+    #[doc(hidden)]
+    pub const fn bit(self) -> u64 {
         1 << self as u32
     }
 }
@@ -56,6 +75,17 @@ pub(crate) struct Entry<W> {
 impl<W: Word> Entry<W> {
     pub fn new(id: u16, unit: W, a: impl Into<W>, b: impl Into<W>) -> Self {
         Self { id: i64::from(id).into(), ability: 0.into(), tags: TagsId::NONE, unit, a: a.into(), b: b.into() }
+    }
+
+    /// A rule of `holder` has changed an amount of damage. `copy` is the index of its status or lending, if it has one.
+    pub fn rewritten((when, rule): (When, FunctionId), copy: Option<u16>, holder: W, [from, to]: [W; 2]) -> Self {
+        let stage = match when {
+            When::Outgoing => DamageStage::Outgoing,
+            When::Incoming => DamageStage::Incoming,
+            _ => DamageStage::Before,
+        };
+        let id = copy.map_or(0, |index| index + 1);
+        Self { ability: (stage as i64).into(), tags: TagsId(rule), ..Self::new(id, holder, from, to) }
     }
 
     /// The first word has 8 bits of kind, 16 of id, 17 of ability and 23 of tags, which no bundle has room to fill.
@@ -86,9 +116,9 @@ fn tags_of(head: i64) -> usize {
     (head as u64 >> 41) as usize
 }
 
-const BEFORE_DETAILS: u32 = EventKind::Lasts.bit() - 1;
+const BEFORE_DETAILS: u64 = EventKind::Lasts.bit() - 1;
 /// No level has the later kinds.
-const DETAILS: u32 = EventKind::Given.bit() - 1;
+const DETAILS: u64 = EventKind::Given.bit() - 1;
 
 fn detail_kind(head: i64) -> Option<EventKind> {
     EventKind::of(head).filter(|kind| kind.bit() > BEFORE_DETAILS)
@@ -96,8 +126,8 @@ fn detail_kind(head: i64) -> Option<EventKind> {
 
 #[derive(Default)]
 pub(crate) struct Log {
-    /// A bit for each kind that is written.
-    pub kinds: u32,
+    /// A bit for each kind that is written, and one for their causes.
+    pub kinds: u64,
     /// Whether any record may be a detail.
     has_details: bool,
     pub records: Stack<Record>,
@@ -105,11 +135,12 @@ pub(crate) struct Log {
     built: Vec<Event>,
     /// Those of the last drain.
     drained: Vec<Event>,
+    causes: Causes,
 }
 
 impl Log {
     pub fn set_level(&mut self, logging: Logging) {
-        self.set_kinds(match logging {
+        self.set_mask(match logging {
             Logging::Off => 0,
             Logging::Events => BEFORE_DETAILS & !EventKind::Drew.bit(),
             Logging::EventsAndDraws => BEFORE_DETAILS,
@@ -117,7 +148,11 @@ impl Log {
         });
     }
 
-    pub fn set_kinds(&mut self, kinds: u32) {
+    pub fn set_mask(&mut self, kinds: u64) {
+        self.set_kinds(kinds | self.kinds & CAUSES);
+    }
+
+    pub fn set_kinds(&mut self, kinds: u64) {
         (self.kinds, self.has_details) = (kinds, self.has_details || kinds > BEFORE_DETAILS);
     }
 
@@ -127,10 +162,10 @@ impl Log {
     }
 
     /// Appends an event that has some `values`, too many for a record.
-    pub fn push_built(&mut self, event: Event, values: usize) {
+    pub fn push_built(&mut self, event: Event, unit: crate::UnitId, values: usize) {
         if self.records.len() < limits::EVENTS && self.built.len() * values < 4 * limits::EVENTS {
+            self.push_if(true, [BUILT, unit.to_bits() as i64, self.built.len() as i64, event.kind() as i64]);
             self.built.push(event);
-            self.push_if(true, [BUILT, 0, self.built.len() as i64 - 1, 0]);
         }
     }
 
@@ -151,6 +186,7 @@ impl Log {
     pub fn clear(&mut self) {
         self.records.truncate(0);
         self.built.clear();
+        self.causes.forget();
     }
 
     /// Builds the events since `start` now: all of them, or with `own_tags` those that have one of these sets.
@@ -185,6 +221,7 @@ impl Log {
     #[inline]
     pub fn drain<'a>(&'a mut self, program: &'a Program) -> impl ExactSizeIterator<Item = Event> + 'a {
         if self.has_details {
+            self.causes.forget();
             self.build_those(program, 0, &[], |head| detail_kind(head).is_some());
             self.has_details = self.kinds > BEFORE_DETAILS;
         }
@@ -194,103 +231,5 @@ impl Log {
         self.records.truncate(limits::EVENTS);
         let built = &self.drained[..];
         self.records.drain().iter().map(move |&record| event(record, program, &[], built))
-    }
-}
-
-#[inline(always)]
-fn ability_of(head: i64, program: &Program) -> Option<crate::AbilityId> {
-    ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16))
-}
-
-#[inline(always)]
-fn tags(head: i64, program: &Program, own_tags: &[IdSet]) -> Tags {
-    Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() }
-}
-
-#[inline(always)]
-fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], built: &[Event]) -> Event {
-    let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
-    let ability = || ability_of(head, program);
-    let (maybe, highest) = (handle(unit), unit as u64);
-    let unit = || maybe.expect("a record of this kind names a unit");
-    let Some(kind) = EventKind::of(head) else { return built[a as usize].clone() };
-    match kind {
-        EventKind::Ordered => {
-            let target = handle(a).map(Target::Unit).or(Point::from_place(b).map(Target::Point)).unwrap_or_default();
-            Event::Ordered { actor: unit(), ability: program.id(id), target }
-        }
-        EventKind::Skipped => {
-            let refusal = Outcome::new(program.stamp, Verdict(a as u32)).refusal().expect("only a refusal is skipped");
-            Event::Skipped { actor: unit(), ability: program.id(id), refusal }
-        }
-        EventKind::Drew => Event::Drew { value: a as u64, lowest: b as u64, highest },
-        EventKind::Entered => Event::Entered { holder: maybe, band: program.id(id), ability: ability() },
-        EventKind::Damaged => Event::Damaged {
-            victim: unit(),
-            dealer: handle(a),
-            amount: Number(b),
-            tags: tags(head, program, own_tags),
-            ability: ability(),
-        },
-        EventKind::PoolChanged => {
-            Event::PoolChanged { unit: unit(), pool: program.id(id), from: Number(a), to: Number(b) }
-        }
-        EventKind::Applied => {
-            Event::Applied { unit: unit(), status: program.id(id), source: handle(a), stacks: b as u32 }
-        }
-        EventKind::Removed => Event::Removed { unit: unit(), status: program.id(id), source: handle(a) },
-        EventKind::Died => Event::Died { unit: unit(), killer: handle(a), ability: ability() },
-        EventKind::Revived => Event::Revived { unit: unit() },
-        EventKind::Made => Event::Made { unit: unit(), archetype: program.id(id), maker: handle(a) },
-        EventKind::Unmade => Event::Unmade { unit: unit() },
-        EventKind::Moved => Event::Moved { unit: unit(), to: Point::from_place(a) },
-        EventKind::TurnStarted => Event::TurnStarted { unit: unit() },
-        EventKind::TurnEnded => Event::TurnEnded { unit: unit() },
-        EventKind::Overran => Event::Overran { unit: unit() },
-        EventKind::Cancelled => Event::Cancelled { actor: unit(), ability: program.id(id) },
-        EventKind::Put => {
-            let zone = |list: u16| list.checked_sub(1).map(|zone| program.id(zone));
-            let (from_owner, from_zone) = (handle(b), zone((head >> 24) as u16));
-            Event::Put { thing: unit(), owner: handle(a), zone: zone(id), from_owner, from_zone }
-        }
-        _ => unreachable!("details and declared events are built beforehand"),
-    }
-}
-
-/// Apart from [`event`], since a loop over the usual events is slower for each kind that it might build.
-fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet]) -> Event {
-    let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
-    let (maybe, unit) = (handle(unit), || handle(unit).expect("a record of this kind names a unit"));
-    let left = || if b & 1 == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
-    let dropped = || [DropReason::Repeats, DropReason::Died, DropReason::Gone, DropReason::StatusEnded][b as usize % 4];
-    let stopped = |code: i64| [StopReason::Immune, StopReason::Cancel][code as usize % 2];
-    match kind {
-        EventKind::Lasts => Event::Lasts { unit: unit(), status: program.id(id), left: (a > 0).then(left) },
-        EventKind::CooldownStarted => Event::CooldownStarted { unit: unit(), ability: program.id(id), left: left() },
-        EventKind::Scheduled => Event::Scheduled { holder: unit(), rule: RuleId((b >> 1) as u32), left: left() },
-        EventKind::StacksLost => {
-            Event::StacksLost { unit: unit(), status: program.id(id), from: a as u32, to: b as u32 }
-        }
-        EventKind::TriggerDropped => {
-            Event::TriggerDropped { holder: unit(), rule: RuleId(a as u32), reason: dropped() }
-        }
-        EventKind::OrderDropped => Event::OrderDropped { actor: unit(), ability: program.id(id), reason: dropped() },
-        EventKind::DamageStopped => {
-            let (victim, dealer, by) = (unit(), handle(a), stopped(id.into()));
-            Event::DamageStopped { victim, dealer, amount: Number(b), tags: tags(head, program, own_tags), by }
-        }
-        EventKind::StatusStopped => {
-            Event::StatusStopped { unit: unit(), status: program.id(id), source: handle(a), by: stopped(b) }
-        }
-        EventKind::Capped => {
-            let kept = a.hold(if id == 0 { math::STORED_LIMIT } else { math::COORDINATE_LIMIT });
-            let line = (b != 0).then_some(SourceLine { file: (b >> 32) as u16, number: b as u32 });
-            Event::Capped { unit: maybe, wanted: Number(a), kept: Number(kept), line }
-        }
-        EventKind::Overkill => {
-            let (tags, ability) = (tags(head, program, own_tags), ability_of(head, program));
-            Event::Overkill { victim: unit(), dealer: handle(a), amount: Number(b), tags, ability }
-        }
-        _ => unreachable!("{kind:?} is no detail"),
     }
 }
