@@ -110,3 +110,14 @@ pub fn load_bundle(path: &Path) -> Result<Bundle, Fault> {
     let bytes = DiskFiles.read(path).map_err(|cause| Fault::file("read", path, &cause))?;
     Bundle::load(&bytes).map_err(|error| Fault::content(format!("{}: {error}", path.display())))
 }
+
+/// The bundle that a `.ledger` or `.lbc` file comes to with some mods, and the files that were read for it.
+pub fn bundle_of(source: &Path, mods: &crate::options::ModOptions) -> Result<(Bundle, Vec<std::path::PathBuf>), Fault> {
+    if crate::paths::has_extension(source, "lbc") && mods.is_empty() {
+        return Ok((load_bundle(source)?, vec![source.to_owned()]));
+    }
+    let compiled = mods.compiler(&DiskFiles).catalog(source)?;
+    let files = compiled.files.clone();
+    let bundle = Bundle::load(built(source, compiled)?.bytes());
+    Ok((bundle.map_err(|error| Fault::content(format!("{}: {error}", source.display())))?, files))
+}

@@ -1,5 +1,6 @@
 //! The commands, one module each. A module has its `Arguments`, with an example in their help, and a `run`.
 
+mod bindings;
 mod build;
 mod check;
 mod compare;
@@ -92,6 +93,7 @@ pub enum Ledgerc {
     Build(build::Arguments),
     Dump(dump::Arguments),
     Strings(strings::Arguments),
+    Bindings(bindings::Arguments),
 }
 
 impl Ledgerc {
@@ -100,6 +102,7 @@ impl Ledgerc {
             Self::Build(arguments) => build::run(&arguments),
             Self::Dump(arguments) => dump::run(&arguments),
             Self::Strings(arguments) => strings::run(&arguments),
+            Self::Bindings(arguments) => bindings::run(&arguments),
         }
     }
 }

@@ -47,14 +47,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let source = paths::resolve(&arguments.file);
-    let (bundle, files) = if paths::has_extension(&source, "lbc") && arguments.mods.is_empty() {
-        (compiling::load_bundle(&source)?, vec![source.clone()])
-    } else {
-        let compiled = arguments.mods.compiler(&DiskFiles).catalog(&source)?;
-        let files = compiled.files.clone();
-        let bundle = Bundle::load(compiling::built(&source, compiled)?.bytes());
-        (bundle.map_err(|error| Fault::content(format!("{}: {error}", source.display())))?, files)
-    };
+    let (bundle, files) = compiling::bundle_of(&source, &arguments.mods)?;
     let messages = bundle.messages();
     if let Some(path) = &arguments.check {
         return check(&paths::resolve(path), &messages);

@@ -1,5 +1,6 @@
 //! The commands, run as a user runs them.
 
+mod bindings;
 mod bundles;
 mod checking;
 mod comparing;
