@@ -94,6 +94,27 @@ typedef uint32_t LedgerTargetKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a value is written in the rules.
+enum LedgerWritten
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no such line.
+  LEDGER_WRITTEN_ABSENT = 0,
+  // It is the same for every order.
+  LEDGER_WRITTEN_FIXED = 1,
+  // It is worked out for each, and `ledger_order_quote` has it. Here it is 0.
+  LEDGER_WRITTEN_VARIES = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerWritten LedgerWritten;
+#else
+typedef uint32_t LedgerWritten;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What happened, and which fields of a `LedgerEvent` tell of it. The others are 0.
 enum LedgerEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -116,7 +137,7 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_POOL_CHANGED = 6,
   // `other` applied the status `id` to `unit`, and that copy now has `stacks`.
   LEDGER_EVENT_KIND_APPLIED = 7,
-  // A copy of the status `id` of `unit` ended. `other` was its source.
+  // A copy of the status `id` of `unit` ended for an `end_reason`. `other` was its source.
   LEDGER_EVENT_KIND_REMOVED = 8,
   // `unit` died, killed by `other` in `ability`.
   LEDGER_EVENT_KIND_DIED = 9,
@@ -158,6 +179,17 @@ enum LedgerEventKind
   LEDGER_EVENT_KIND_SCHEDULED = 27,
   // The thing `unit` went to the zone `id` of its owner `other`, from `from_zone` of `from_owner`. Any may be 0.
   LEDGER_EVENT_KIND_PUT = 28,
+  // `other` gave the pool `id` of `unit` an `amount`, in `ability` or by its `status`, and there was no room for the `wasted`
+  // rest. No level has this kind or those below; ask for them with `ledger_world_log_only`.
+  LEDGER_EVENT_KIND_GIVEN = 29,
+  // Damage with `tags`, dealt by `other` in `ability`, was `amount` more than the pools of `unit` held.
+  LEDGER_EVENT_KIND_OVERKILL = 30,
+  // The `damage` pool `id` of `unit`, which isn't its life, took `amount` of the damage that follows.
+  LEDGER_EVENT_KIND_ABSORBED = 31,
+  // The `rule` of `unit` at `line`, from its `status` or not, took damage from `previous` to `amount` at some `stage`.
+  LEDGER_EVENT_KIND_DAMAGE_CHANGED = 32,
+  // The base of the stat `id` of `unit` went from `previous` to `amount`.
+  LEDGER_EVENT_KIND_BASE_CHANGED = 33,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -225,6 +257,91 @@ enum LedgerReason
 typedef enum LedgerReason LedgerReason;
 #else
 typedef uint32_t LedgerReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a copy of a status has ended.
+enum LedgerEndReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_END_REASON_NONE = 0,
+  // Its time ran out.
+  LEDGER_END_REASON_EXPIRED = 1,
+  // A `remove`, or the game, took it away.
+  LEDGER_END_REASON_REMOVED = 2,
+  // It ran its own `dismiss`.
+  LEDGER_END_REASON_DISMISSED = 3,
+  // Its last stack was taken.
+  LEDGER_END_REASON_SPENT = 4,
+  // A newer copy needed its place.
+  LEDGER_END_REASON_REPLACED = 5,
+  // No aura gives it any more.
+  LEDGER_END_REASON_AURA_LEFT = 6,
+  // Its unit died.
+  LEDGER_END_REASON_DIED = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerEndReason LedgerEndReason;
+#else
+typedef uint32_t LedgerEndReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What damage goes through, in this order.
+enum LedgerDamageStage
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_DAMAGE_STAGE_NONE = 0,
+  // An `outgoing` rule of its dealer.
+  LEDGER_DAMAGE_STAGE_OUTGOING = 1,
+  // An `incoming` rule of its victim.
+  LEDGER_DAMAGE_STAGE_INCOMING = 2,
+  // A `before damaged` block.
+  LEDGER_DAMAGE_STAGE_BEFORE = 3,
+  // A `damage` pool.
+  LEDGER_DAMAGE_STAGE_POOL = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerDamageStage LedgerDamageStage;
+#else
+typedef uint32_t LedgerDamageStage;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a measure reads.
+enum LedgerMeasureKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // What the pool `id` of `unit` holds.
+  LEDGER_MEASURE_KIND_POOL = 0,
+  // The stat `id` of `unit`.
+  LEDGER_MEASURE_KIND_STAT = 1,
+  // The stacks of the status `id` on `unit`.
+  LEDGER_MEASURE_KIND_STACKS = 2,
+  // 1 if `unit` is dead, else 0.
+  LEDGER_MEASURE_KIND_DEAD = 3,
+  // 1 if the ordered ability has entered the band `id`, else 0.
+  LEDGER_MEASURE_KIND_ENTERED = 4,
+  // 1 if the order is cancelled, else 0.
+  LEDGER_MEASURE_KIND_CANCELLED = 5,
+  // How many things the zone `id` of `unit` holds: those of `archetype` and its heirs, or with 0 all.
+  LEDGER_MEASURE_KIND_ZONE = 6,
+  // 1 if the zone `id` of `unit` holds `thing`, else 0.
+  LEDGER_MEASURE_KIND_CONTAINS = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerMeasureKind LedgerMeasureKind;
+#else
+typedef uint32_t LedgerMeasureKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -392,37 +509,6 @@ typedef uint32_t LedgerWarmup;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a measure reads.
-enum LedgerMeasureKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // What the pool `id` of `unit` holds.
-  LEDGER_MEASURE_KIND_POOL = 0,
-  // The stat `id` of `unit`.
-  LEDGER_MEASURE_KIND_STAT = 1,
-  // The stacks of the status `id` on `unit`.
-  LEDGER_MEASURE_KIND_STACKS = 2,
-  // 1 if `unit` is dead, else 0.
-  LEDGER_MEASURE_KIND_DEAD = 3,
-  // 1 if the ordered ability has entered the band `id`, else 0.
-  LEDGER_MEASURE_KIND_ENTERED = 4,
-  // 1 if the order is cancelled, else 0.
-  LEDGER_MEASURE_KIND_CANCELLED = 5,
-  // How many things the zone `id` of `unit` holds: those of `archetype` and its heirs, or with 0 all.
-  LEDGER_MEASURE_KIND_ZONE = 6,
-  // 1 if the zone `id` of `unit` holds `thing`, else 0.
-  LEDGER_MEASURE_KIND_CONTAINS = 7,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum LedgerMeasureKind LedgerMeasureKind;
-#else
-typedef uint32_t LedgerMeasureKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // The type of a `LedgerValue` or a `LedgerAnswer`, and so which of its fields count. The others are 0 coming out.
 enum LedgerValueKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -435,7 +521,7 @@ enum LedgerValueKind
   LEDGER_VALUE_KIND_UNIT = 1,
   // `place`, unless it `is_nowhere`.
   LEDGER_VALUE_KIND_PLACE = 2,
-  // `number`, where 0 is false. Only an answer is one.
+  // `number`, where 0 is false. Only an answer or a formula has one.
   LEDGER_VALUE_KIND_CONDITION = 3,
 };
 #ifndef __cplusplus
@@ -492,6 +578,59 @@ typedef uint32_t LedgerMethod;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A number that each unit has.
+enum LedgerColumn
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A stat's value.
+  LEDGER_COLUMN_STAT = 0,
+  // A stat's base.
+  LEDGER_COLUMN_BASE = 1,
+  // What a pool holds.
+  LEDGER_COLUMN_POOL = 2,
+  // The most that it can hold.
+  LEDGER_COLUMN_POOL_MAX = 3,
+  // A status's stacks.
+  LEDGER_COLUMN_STACKS = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerColumn LedgerColumn;
+#else
+typedef uint32_t LedgerColumn;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The bits of a `LedgerUnitChange`. For a unit that is new or gone, only that one is set.
+enum LedgerChanged
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_CHANGED_NEW = 1,
+  LEDGER_CHANGED_GONE = 2,
+  // It has died, or lives again.
+  LEDGER_CHANGED_LIFE = 4,
+  LEDGER_CHANGED_PLACE = 8,
+  // A pool, or its max.
+  LEDGER_CHANGED_POOLS = 16,
+  LEDGER_CHANGED_STATS = 32,
+  // A copy of a status has come, gone or been changed. Time that merely passes on the clock is no change.
+  LEDGER_CHANGED_STATUSES = 64,
+  LEDGER_CHANGED_COOLDOWNS = 128,
+  // A link, its owner, its zone, or what its own zones hold.
+  LEDGER_CHANGED_LINKS = 256,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerChanged LedgerChanged;
+#else
+typedef uint32_t LedgerChanged;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A run of the compiler. `ledger_text` gives all its diagnostics, with their source lines.
 typedef struct LedgerBuild LedgerBuild;
 
@@ -528,21 +667,28 @@ typedef struct LedgerTranslation LedgerTranslation;
 // Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world, bit for bit.
 typedef struct LedgerWorld LedgerWorld;
 
-// A name of a bundle, resolved; 0 is none. It knows its kind, and is good for every bundle with the same names in the
-// same order.
-typedef uint64_t LedgerId;
+// A unit of a world, and of that world's copies, saves and lockstep peers; 0 is none. It never names another unit.
+typedef uint64_t LedgerUnit;
 
 // A number of the language, in ten-thousandths: 2.5 is 25000.
 typedef int64_t LedgerNumber;
-
-// A unit of a world, and of that world's copies, saves and lockstep peers; 0 is none. It never names another unit.
-typedef uint64_t LedgerUnit;
 
 // A place on the map. Each coordinate is held within 100,000 of 0.
 typedef struct {
   LedgerNumber x;
   LedgerNumber y;
 } LedgerPoint;
+
+// A name of a bundle, resolved; 0 is none. It knows its kind, and is good for every bundle with the same names in the
+// same order.
+typedef uint64_t LedgerId;
+
+// What is different about a unit or a thing.
+typedef struct {
+  LedgerUnit unit;
+  // `LedgerChanged` bits.
+  uint32_t parts;
+} LedgerUnitChange;
 
 // One of the values that a status or an event declares. They come out in the order of that declaration.
 typedef struct {
@@ -729,6 +875,34 @@ typedef struct {
   LedgerId status;
 } LedgerWaitingBlock;
 
+// An ability's `within` and its `cooldown`.
+typedef struct {
+  size_t size;
+  LedgerWritten range_is;
+  LedgerWritten cooldown_is;
+  LedgerNumber range;
+  LedgerDuration cooldown;
+} LedgerAbilityInfo;
+
+// A `cost` line.
+typedef struct {
+  size_t size;
+  LedgerId pool;
+  LedgerWritten amount_is;
+  // Whether it names who pays, who may be another than the actor.
+  bool has_payer;
+  LedgerNumber amount;
+} LedgerCostLine;
+
+// A status's head.
+typedef struct {
+  size_t size;
+  uint32_t most_stacks;
+  // Whether it `lasts until` a turn starts or ends. With neither this nor a duration, it stays until it is removed.
+  bool waits_for_turn;
+  LedgerDuration duration;
+} LedgerStatusInfo;
+
 // A `note`. Its pointers are good until the bundle's handle is freed.
 typedef struct {
   size_t size;
@@ -820,6 +994,16 @@ typedef struct {
   LedgerLine line;
   LedgerUnit from_owner;
   LedgerId from_zone;
+  LedgerId status;
+  LedgerNumber wasted;
+  LedgerEndReason end_reason;
+  LedgerDamageStage stage;
+  // Counts the events that have been taken from this world, from 1. It is 0 for those of a question.
+  uint64_t serial;
+  // With `ledger_world_log_causes`: the `serial` of the order or of the event that led to it, or 0; and the ability or the
+  // block that was running.
+  uint64_t cause;
+  LedgerRule origin;
 } LedgerEvent;
 
 // What an explanation holds.
@@ -937,6 +1121,21 @@ typedef struct {
   LedgerFraction odds;
 } LedgerChance;
 
+// One thing that an order may change.
+typedef struct {
+  LedgerUnit unit;
+  // A pool, a stat, a status's stacks, or its death.
+  LedgerMeasureKind kind;
+  LedgerId id;
+  LedgerNumber now;
+  // Which of the forecast's chances are its values afterwards.
+  size_t first_chance;
+  size_t chance_count;
+  LedgerFraction mean;
+  // That it isn't 0 afterwards.
+  LedgerFraction odds;
+} LedgerEffect;
+
 // What a forecast holds. Its pointers are good until the forecast is freed.
 typedef struct {
   size_t size;
@@ -948,6 +1147,9 @@ typedef struct {
   // Of a measure: its mean, and the odds that it isn't 0.
   LedgerFraction mean;
   LedgerFraction odds;
+  // Of `ledger_forecast_effects`.
+  const LedgerEffect *effects;
+  size_t effect_count;
 } LedgerForecastInfo;
 
 // Two odds, from 0 to 1, that the true ones are surely between.
@@ -1052,6 +1254,57 @@ typedef struct {
   LedgerOutcome outcome;
 } LedgerChoice;
 
+// What an order would take now. Each part is there whatever the order would be refused for.
+typedef struct {
+  size_t size;
+  // As `ledger_order_check` gives it.
+  LedgerOutcome outcome;
+  bool has_range;
+  // Whether both the actor and its target have a place.
+  bool has_distance;
+  LedgerNumber range;
+  LedgerNumber distance;
+  // The cooldown that it would start, and what is left of the last one.
+  LedgerDuration cooldown;
+  LedgerDuration cooldown_left;
+  // The tag of the first `blocks` that stops it, or 0; and the status or the thing that has that, unless the archetype does.
+  LedgerId blocked_tag;
+  LedgerId blocking_status;
+  LedgerUnit blocking_thing;
+} LedgerQuote;
+
+// What one payer owes in one pool.
+typedef struct {
+  size_t size;
+  LedgerId pool;
+  LedgerUnit payer;
+  LedgerNumber amount;
+  // What the pool holds.
+  LedgerNumber held;
+  // A cost may not empty the life pool.
+  bool is_affordable;
+} LedgerPrice;
+
+// What comes of some damage.
+typedef struct {
+  size_t size;
+  // Whether the victim is `immune`, which stops it after the `outgoing` rules.
+  bool is_immune;
+  bool is_lethal;
+  // Whether a `before damaged` or `before died` block may have a say too. They can draw, so they aren't run here.
+  bool may_be_intercepted;
+} LedgerDamageInfo;
+
+// A `rule`, of the status `id` or of none, that takes damage from `previous` to `amount`; or the pool `id` losing `amount`.
+typedef struct {
+  size_t size;
+  LedgerDamageStage stage;
+  LedgerId id;
+  LedgerRule rule;
+  LedgerNumber previous;
+  LedgerNumber amount;
+} LedgerDamageStep;
+
 // A `choose` at which an order that is asking has stopped. Give the same order again, with one more answer.
 typedef struct {
   size_t size;
@@ -1124,6 +1377,8 @@ typedef struct {
   size_t renamed_count;
   const LedgerDroppedUnit *dropped_units;
   size_t dropped_unit_count;
+  // Whether the ids from before a reload have to be looked up again.
+  bool changes_ids;
 } LedgerPatchInfo;
 
 // What a difference holds. Its texts are for people, and good until the difference is freed.
@@ -1187,6 +1442,42 @@ typedef struct {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Moves each unit in turn, as `ledger_unit_set_place` does. A move that overruns is undone and counted, and the rest stand.
+// `overruns` may be null.
+LedgerResult ledger_units_set_places(LedgerWorld *world,
+                                     const LedgerUnit *units,
+                                     const LedgerPoint *places,
+                                     size_t unit_count,
+                                     size_t *overruns);
+
+// Reads one number of each unit. `column` is a `LedgerColumn`, and `of` its stat, pool or status. `values` has room for all.
+LedgerResult ledger_units_read(const LedgerWorld *world,
+                               const LedgerUnit *units,
+                               size_t unit_count,
+                               uint32_t column,
+                               LedgerId of,
+                               LedgerNumber *values);
+
+// Reads each unit's place, which is 0 0 if it has none. `places` has room for all, and so has `have_places` unless it is null.
+LedgerResult ledger_units_places(const LedgerWorld *world,
+                                 const LedgerUnit *units,
+                                 size_t unit_count,
+                                 LedgerPoint *places,
+                                 bool *have_places);
+
+// The units and things that differ from what they were at the last call, even by a rollback. At the first, all are new. The
+// list is the world's, and is good until this is called again or the world is freed.
+LedgerResult ledger_world_changed_units(LedgerWorld *world,
+                                        const LedgerUnitChange **changes,
+                                        size_t *count);
+
+// Keeps a value of the game's own on a unit. It is in neither the state hash nor a save. A reload keeps it, and
+// a copy or a rollback has that of its source.
+LedgerResult ledger_unit_set_user_value(LedgerWorld *world, LedgerUnit unit, uint64_t value);
+
+// The game's own value, or 0. A unit that is gone still has it, until another in its slot is given one.
+LedgerResult ledger_unit_user_value(const LedgerWorld *world, LedgerUnit unit, uint64_t *value);
 
 // Loads the bytes of an `.lbc` file. Everything is verified, so a bundle from anywhere is safe to run.
 LedgerResult ledger_bundle_load(const uint8_t *bytes, size_t size, LedgerBundle **bundle);
@@ -1261,6 +1552,18 @@ LedgerResult ledger_unit_remove(LedgerWorld *world, LedgerUnit unit, LedgerId st
 // Deals damage, through all the rules of its dealer and its victim.
 LedgerResult ledger_unit_deal(LedgerWorld *world, LedgerUnit victim, const LedgerDamage *damage);
 
+// Raises a pool, up to its max.
+LedgerResult ledger_unit_give(LedgerWorld *world, LedgerUnit unit, LedgerId pool, LedgerNumber amount);
+
+// Lowers a pool, down to 0. It is no damage, so no rule changes it; but emptying the life pool kills.
+LedgerResult ledger_unit_take(LedgerWorld *world, LedgerUnit unit, LedgerId pool, LedgerNumber amount);
+
+// Has this much be `left` of an ability's cooldown. It is in turns just if the `cooldown` line is, and no duration ends it.
+LedgerResult ledger_unit_set_cooldown(LedgerWorld *world,
+                                      LedgerUnit unit,
+                                      LedgerId ability,
+                                      LedgerDuration left);
+
 // Raises a declared event, and lists the values that its `before` blocks leave. It doesn't go ahead, and there are no
 // values, if one of those cancels it or the unit is dead. `went_ahead` may be null.
 LedgerResult ledger_unit_raise(LedgerWorld *world,
@@ -1318,6 +1621,52 @@ LedgerResult ledger_unit_copy_values(const LedgerWorld *world,
 // Lists the `after` blocks that are yet to run: those in time, the soonest first; then those in turns; then the casts.
 LedgerResult ledger_world_waiting(const LedgerWorld *world, LedgerWaitingBlock *blocks, size_t capacity, size_t *count);
 
+// An ability's range and cooldown, as they are written.
+LedgerResult ledger_bundle_ability_info(const LedgerBundle *bundle, LedgerId ability, LedgerAbilityInfo *info);
+
+// Lists an ability's `cost` lines, the actor's own first.
+LedgerResult ledger_bundle_costs(const LedgerBundle *bundle,
+                                 LedgerId ability,
+                                 LedgerCostLine *costs,
+                                 size_t capacity,
+                                 size_t *count);
+
+// A status's most stacks and its duration.
+LedgerResult ledger_bundle_status_info(const LedgerBundle *bundle, LedgerId status, LedgerStatusInfo *info);
+
+// Lists the tags of an ability, a status or an archetype, with their ancestors. A status's own name is among its tags.
+LedgerResult ledger_bundle_tags(const LedgerBundle *bundle,
+                                LedgerId owner,
+                                LedgerId *tags,
+                                size_t capacity,
+                                size_t *count);
+
+// Lists the bases of an archetype, with those that it inherits. Its other stats start at 0.
+LedgerResult ledger_bundle_bases(const LedgerBundle *bundle,
+                                 LedgerId archetype,
+                                 LedgerSetting *bases,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Lists the abilities that an archetype grants, in a `while` or not, or lends as a thing.
+LedgerResult ledger_bundle_grants(const LedgerBundle *bundle,
+                                  LedgerId archetype,
+                                  LedgerId *abilities,
+                                  size_t capacity,
+                                  size_t *count);
+
+// The value of a `const`.
+LedgerResult ledger_bundle_constant(const LedgerBundle *bundle, const char *name, LedgerNumber *value);
+
+// Lists each `const` with its value, in declaration order.
+LedgerResult ledger_bundle_constants(const LedgerBundle *bundle,
+                                     LedgerValue *constants,
+                                     size_t capacity,
+                                     size_t *count);
+
+// A hash of the compiled rules, for peers to compare before they play. Comments, layout and texts are left out.
+LedgerResult ledger_bundle_fingerprint(const LedgerBundle *bundle, uint64_t *fingerprint);
+
 // Loads the bytes of a gettext `.po` file, and checks that each text keeps its original's `{…}`. The message of a
 // mistake names its line. Wherever a translation is taken, null is the rules' own language.
 LedgerResult ledger_translation_load(const uint8_t *bytes, size_t size, LedgerTranslation **translation);
@@ -1368,6 +1717,12 @@ const char *ledger_version(void);
 
 // Sets how much is written to the event log, as a `LedgerLogging`. The log grows until its events are taken.
 LedgerResult ledger_world_set_logging(LedgerWorld *world, uint32_t logging);
+
+// Logs these `LedgerEventKind`s and no others, in place of a level.
+LedgerResult ledger_world_log_only(LedgerWorld *world, const uint32_t *kinds, size_t kind_count);
+
+// Has each event tell of its `cause` and its `origin`, or not. While they do, a batch's orders run one by one.
+LedgerResult ledger_world_log_causes(LedgerWorld *world, bool keeps);
 
 // Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
 LedgerResult ledger_world_next_event(LedgerWorld *world, LedgerEvent *event);
@@ -1449,6 +1804,12 @@ LedgerResult ledger_forecast_measure(const LedgerWorld *world,
                                      const LedgerMeasure *measure,
                                      LedgerForecast **forecast);
 
+// Every pool, death, stat and status that an order may leave changed, of every unit that it may touch, in unit order: the
+// preview of an area. Each effect has its own odds, which say nothing of how they go together.
+LedgerResult ledger_forecast_effects(const LedgerWorld *world,
+                                     const LedgerOrder *order,
+                                     LedgerForecast **forecast);
+
 // Reads a forecast.
 LedgerResult ledger_forecast_info(const LedgerForecast *forecast, LedgerForecastInfo *info);
 
@@ -1474,6 +1835,15 @@ LedgerResult ledger_world_set_forecast_limits(LedgerWorld *world, size_t states,
 // Has this many ticks pass after the order in each later forecast of this world, so that its casts and projectiles
 // land; 0 by default. All that falls due in that time is played out. Copies and saves don't take this along.
 LedgerResult ledger_world_set_forecast_horizon(LedgerWorld *world, uint64_t ticks);
+
+// The value of a `formula` that doesn't draw. `holder` is what it calls so, or 0. The `arguments` go by position, and need no
+// names. The first call for a name compiles it, so this needs the library's `compiler` feature.
+LedgerResult ledger_world_formula(const LedgerWorld *world,
+                                  const char *name,
+                                  LedgerUnit holder,
+                                  const LedgerValue *arguments,
+                                  size_t argument_count,
+                                  LedgerValue *value);
 
 // Frees a handle of any kind; null is fine. The order doesn't matter: a world keeps what it needs of its bundle.
 LedgerResult ledger_free(void *handle);
@@ -1558,6 +1928,28 @@ bool ledger_is_refused(uint32_t refusal);
 
 // A `LedgerRefusal`'s name in the language, such as "OutOfRange"; "" for any other number.
 const char *ledger_refusal_name(uint32_t refusal);
+
+// An order's range and cooldown for this actor now, and the numbers behind any refusal. It lists its costs, one for each payer
+// and pool. The order needs no target, as for an action bar.
+LedgerResult ledger_order_quote(const LedgerWorld *world,
+                                const LedgerOrder *order,
+                                LedgerQuote *quote,
+                                LedgerPrice *costs,
+                                size_t capacity,
+                                size_t *count);
+
+// Ends an order's cooldown, and raises each pool that is short of its cost to just enough, if its max allows. After
+// `ledger_world_suppose`, this gives the odds of an order that is refused for nothing else.
+LedgerResult ledger_order_make_ready(LedgerWorld *world, const LedgerOrder *order);
+
+// What `ledger_unit_deal` would make of some damage. It lists each rule that changes it, and then each pool that loses some.
+LedgerResult ledger_unit_explain_damage(const LedgerWorld *world,
+                                        LedgerUnit victim,
+                                        const LedgerDamage *damage,
+                                        LedgerDamageInfo *info,
+                                        LedgerDamageStep *steps,
+                                        size_t capacity,
+                                        size_t *count);
 
 // What the last order that was asking stopped at. It lasts until another that is asking, or has answers or a thing.
 LedgerResult ledger_world_question(const LedgerWorld *world, LedgerQuestion *question);
@@ -1651,8 +2043,10 @@ LedgerResult ledger_world_load_dropping(const LedgerBundle *bundle,
                                         LedgerPatch **patch);
 
 // Moves a live world to new rules, matching everything by name. A unit takes its archetype's new bases, except those
-// that a rule or the game has set. Take the log's events first, and look ids up again afterwards. `patch` may be null.
-LedgerResult ledger_world_reload(LedgerWorld *world, const LedgerBundle *bundle, LedgerPatch **patch);
+// that a rule or the game has set. Take the log's events first, and look ids up again if the patch says so. `patch` may be null.
+LedgerResult ledger_world_reload(LedgerWorld *world,
+                                 const LedgerBundle *bundle,
+                                 LedgerPatch **patch);
 
 // Reads a patch.
 LedgerResult ledger_patch_info(const LedgerPatch *patch, LedgerPatchInfo *info);
@@ -1726,6 +2120,11 @@ LedgerResult ledger_world_copy_from(LedgerWorld *world, const LedgerWorld *sourc
 // Goes back to a snapshot, and empties the log. The world keeps its own callbacks and never changes its rules: a
 // snapshot from before a reload gives `LEDGER_ERROR_OTHER_RULES`.
 LedgerResult ledger_world_roll_back(LedgerWorld *world, const LedgerWorld *snapshot);
+
+// Turns `world` into a copy of `source` in which to ask "what if". Change it, and then ask it anything. Stats and auras follow
+// such changes, but no trigger or `before` block runs for them, so they give away no roll. Orders and forecasts run as ever.
+LedgerResult ledger_world_suppose(LedgerWorld *world,
+                                  const LedgerWorld *source);
 
 // A new handle to the bundle that the world runs.
 LedgerResult ledger_world_bundle(const LedgerWorld *world, LedgerBundle **bundle);

@@ -2,14 +2,16 @@
 
 use std::collections::VecDeque;
 
-use ledger_vm::{Bundle, Event, EventId, FactId, Number, Point, QuestionId, UnitId, Value, Values};
+use ledger_vm::{Bundle, EventId, FactId, Number, Point, QuestionId, TracedEvent, UnitId, Value, Values};
 
-use crate::values::LedgerId;
+use crate::values::{LedgerId, LedgerUnitChange};
 
 /// Events that have left the VM's log, and that C has yet to take.
 #[derive(Default)]
 pub struct Unread {
-    pub events: VecDeque<Event>,
+    pub events: VecDeque<TracedEvent>,
+    /// The serial of the last event that was taken, and of the last before those that are here.
+    pub serials: [u64; 2],
     /// The rules that they are of.
     pub bundle: Option<Bundle>,
     pub taken: Taken,
@@ -33,4 +35,7 @@ pub struct Scratch {
     pub targets: Vec<UnitId>,
     pub points: Vec<Point>,
     pub columns: Vec<Number>,
+    pub places: Vec<Option<Point>>,
+    /// What the changes that were last listed are in.
+    pub changes: Vec<LedgerUnitChange>,
 }

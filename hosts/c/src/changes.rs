@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use ledger_vm::{Damage, Dose, Id, Number, Occurrence, Point, UnitId};
+use ledger_vm::{Damage, Dose, Duration, Id, Number, Occurrence, Point, TagId, UnitId};
 
 use crate::{
     error::{Fallible, LedgerResult},
@@ -97,6 +97,13 @@ pub struct LedgerDamage {
 
 // SAFETY: it starts with its size, and holds only integers and pointers.
 unsafe impl Growing for LedgerDamage {}
+
+pub unsafe fn read_damage(damage: *const LedgerDamage, tags: &mut Vec<TagId>) -> Fallible<Damage<'_>> {
+    let given = growing(damage, "damage")?;
+    *tags = array(given.tags, given.tag_count, "damage->tags")?.iter().map(|&tag| id(tag)).collect::<Fallible<_>>()?;
+    let damage = Damage::of(Number::from_raw(given.amount)).tagged(tags);
+    Ok(UnitId::from_bits(given.dealer).map_or(damage, |dealer| damage.by(dealer)))
+}
 
 /// Makes a unit, which comes last in unit order.
 #[unsafe(no_mangle)]
@@ -221,13 +228,41 @@ pub unsafe extern "C" fn ledger_unit_deal(
     victim: LedgerUnit,
     damage: *const LedgerDamage,
 ) -> LedgerResult {
+    with_world(world, |world| Ok(world.deal(some_unit(victim)?, read_damage(damage, &mut Vec::new())?)?))
+}
+
+/// Raises a pool, up to its max.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_give(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    pool: LedgerId,
+    amount: LedgerNumber,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.give(some_unit(unit)?, id(pool)?, Number::from_raw(amount))?))
+}
+
+/// Lowers a pool, down to 0. It is no damage, so no rule changes it; but emptying the life pool kills.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_take(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    pool: LedgerId,
+    amount: LedgerNumber,
+) -> LedgerResult {
+    with_world(world, |world| Ok(world.take(some_unit(unit)?, id(pool)?, Number::from_raw(amount))?))
+}
+
+/// Has this much be `left` of an ability's cooldown. It is in turns just if the `cooldown` line is, and no duration ends it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_unit_set_cooldown(
+    world: *mut LedgerWorld,
+    unit: LedgerUnit,
+    ability: LedgerId,
+    left: LedgerDuration,
+) -> LedgerResult {
     with_world(world, |world| {
-        let given = growing(damage, "damage")?;
-        let tags = array(given.tags, given.tag_count, "damage->tags")?;
-        let tags = tags.iter().map(|&tag| id(tag)).collect::<Fallible<Vec<_>>>()?;
-        let damage = Damage::of(Number::from_raw(given.amount)).tagged(&tags);
-        let damage = UnitId::from_bits(given.dealer).map_or(damage, |dealer| damage.by(dealer));
-        Ok(world.deal(some_unit(victim)?, damage)?)
+        Ok(world.set_cooldown(some_unit(unit)?, id(ability)?, left.read()?.unwrap_or(Duration::Ticks(0)))?)
     })
 }
 

@@ -67,7 +67,7 @@ impl LedgerResult {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let code = match error {
-            Error::UnknownName(..) => LedgerResult::LedgerErrorUnknownName,
+            Error::UnknownName(..) | Error::UnknownConstant(_) => LedgerResult::LedgerErrorUnknownName,
             Error::ForeignId(_) => LedgerResult::LedgerErrorForeignId,
             Error::StaleUnit(_) => LedgerResult::LedgerErrorStaleUnit,
             Error::TooManyUnits => LedgerResult::LedgerErrorTooManyUnits,
@@ -77,6 +77,17 @@ impl From<Error> for Failure {
             _ => LedgerResult::LedgerErrorArgument,
         };
         code.because(error)
+    }
+}
+
+#[cfg(feature = "compiler")]
+impl From<ledger_compiler::FormulaError> for Failure {
+    fn from(error: ledger_compiler::FormulaError) -> Self {
+        match error {
+            ledger_compiler::FormulaError::World(error) => error.into(),
+            ledger_compiler::FormulaError::Unknown(_) => LedgerResult::LedgerErrorUnknownName.because(error),
+            _ => LedgerResult::LedgerErrorArgument.because(error),
+        }
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::ffi::c_char;
 
-use ledger_vm::{Bundle, DropReason, Event, Id, Logging, Number, Point, StopReason, Tags, Target, UnitId};
+use ledger_vm::{
+    Bundle, DamageStage, DropReason, EndReason, Event, EventKind, Id, Logging, Number, Point, StopReason, Tags, Target,
+    UnitId,
+};
 
 use crate::{
     buffers::Taken,
-    error::LedgerResult,
-    memory::{Growing, OutGrowing, OutGrowingList},
+    error::{Fallible, LedgerResult},
+    memory::{Growing, OutGrowing, OutGrowingList, array},
     named_values::{LedgerValue, named},
     outcomes::LedgerOutcome,
     texts::{LedgerRule, Texts},
@@ -50,7 +53,7 @@ pub enum LedgerEventKind {
     PoolChanged = 6,
     /// `other` applied the status `id` to `unit`, and that copy now has `stacks`.
     Applied = 7,
-    /// A copy of the status `id` of `unit` ended. `other` was its source.
+    /// A copy of the status `id` of `unit` ended for an `end_reason`. `other` was its source.
     Removed = 8,
     /// `unit` died, killed by `other` in `ability`.
     Died = 9,
@@ -92,6 +95,121 @@ pub enum LedgerEventKind {
     Scheduled = 27,
     /// The thing `unit` went to the zone `id` of its owner `other`, from `from_zone` of `from_owner`. Any may be 0.
     Put = 28,
+    /// `other` gave the pool `id` of `unit` an `amount`, in `ability` or by its `status`, and there was no room for the `wasted`
+    /// rest. No level has this kind or those below; ask for them with `ledger_world_log_only`.
+    Given = 29,
+    /// Damage with `tags`, dealt by `other` in `ability`, was `amount` more than the pools of `unit` held.
+    Overkill = 30,
+    /// The `damage` pool `id` of `unit`, which isn't its life, took `amount` of the damage that follows.
+    Absorbed = 31,
+    /// The `rule` of `unit` at `line`, from its `status` or not, took damage from `previous` to `amount` at some `stage`.
+    DamageChanged = 32,
+    /// The base of the stat `id` of `unit` went from `previous` to `amount`.
+    BaseChanged = 33,
+}
+
+/// By `LedgerEventKind`, from 1.
+const KINDS: [EventKind; 33] = {
+    use EventKind::*;
+    [
+        Ordered,
+        Skipped,
+        Drew,
+        Entered,
+        Damaged,
+        PoolChanged,
+        Applied,
+        Removed,
+        Died,
+        Revived,
+        Made,
+        Unmade,
+        Moved,
+        TurnStarted,
+        TurnEnded,
+        Overran,
+        Lasts,
+        CooldownStarted,
+        StacksLost,
+        TriggerDropped,
+        OrderDropped,
+        DamageStopped,
+        StatusStopped,
+        Capped,
+        Cancelled,
+        Raised,
+        Scheduled,
+        Put,
+        Given,
+        Overkill,
+        Absorbed,
+        DamageChanged,
+        BaseChanged,
+    ]
+};
+
+/// Why a copy of a status has ended.
+#[derive(Default)]
+#[repr(u32)]
+pub enum LedgerEndReason {
+    #[default]
+    None = 0,
+    /// Its time ran out.
+    Expired = 1,
+    /// A `remove`, or the game, took it away.
+    Removed = 2,
+    /// It ran its own `dismiss`.
+    Dismissed = 3,
+    /// Its last stack was taken.
+    Spent = 4,
+    /// A newer copy needed its place.
+    Replaced = 5,
+    /// No aura gives it any more.
+    AuraLeft = 6,
+    /// Its unit died.
+    Died = 7,
+}
+
+impl From<EndReason> for LedgerEndReason {
+    fn from(reason: EndReason) -> Self {
+        match reason {
+            EndReason::Expired => Self::Expired,
+            EndReason::Removed => Self::Removed,
+            EndReason::Dismissed => Self::Dismissed,
+            EndReason::Spent => Self::Spent,
+            EndReason::Replaced => Self::Replaced,
+            EndReason::AuraLeft => Self::AuraLeft,
+            EndReason::Died => Self::Died,
+            other => unreachable!("{other:?} has no number in C"),
+        }
+    }
+}
+
+/// What damage goes through, in this order.
+#[derive(Default)]
+#[repr(u32)]
+pub enum LedgerDamageStage {
+    #[default]
+    None = 0,
+    /// An `outgoing` rule of its dealer.
+    Outgoing = 1,
+    /// An `incoming` rule of its victim.
+    Incoming = 2,
+    /// A `before damaged` block.
+    Before = 3,
+    /// A `damage` pool.
+    Pool = 4,
+}
+
+impl From<DamageStage> for LedgerDamageStage {
+    fn from(stage: DamageStage) -> Self {
+        match stage {
+            DamageStage::Outgoing => Self::Outgoing,
+            DamageStage::Incoming => Self::Incoming,
+            DamageStage::Before => Self::Before,
+            other => unreachable!("{other:?} has no number in C"),
+        }
+    }
 }
 
 /// Why something was dropped or stopped.
@@ -165,6 +283,16 @@ pub struct LedgerEvent {
     pub line: LedgerLine,
     pub from_owner: LedgerUnit,
     pub from_zone: LedgerId,
+    pub status: LedgerId,
+    pub wasted: LedgerNumber,
+    pub end_reason: LedgerEndReason,
+    pub stage: LedgerDamageStage,
+    /// Counts the events that have been taken from this world, from 1. It is 0 for those of a question.
+    pub serial: u64,
+    /// With `ledger_world_log_causes`: the `serial` of the order or of the event that led to it, or 0; and the ability or the
+    /// block that was running.
+    pub cause: u64,
+    pub origin: LedgerRule,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -222,9 +350,12 @@ impl Taken {
             Event::Applied { unit, status, source, stacks, .. } => {
                 LedgerEvent { id: status.to_bits(), other: unit_bits(source), stacks, ..of(Kind::Applied, unit) }
             }
-            Event::Removed { unit, status, source, .. } => {
-                LedgerEvent { id: status.to_bits(), other: unit_bits(source), ..of(Kind::Removed, unit) }
-            }
+            Event::Removed { unit, status, source, reason, .. } => LedgerEvent {
+                id: status.to_bits(),
+                other: unit_bits(source),
+                end_reason: reason.into(),
+                ..of(Kind::Removed, unit)
+            },
             Event::Died { unit, killer, ability, .. } => {
                 LedgerEvent { other: unit_bits(killer), ability: id_bits(ability), ..of(Kind::Died, unit) }
             }
@@ -288,6 +419,32 @@ impl Taken {
                 from_zone: id_bits(from_zone),
                 ..of(Kind::Put, thing)
             },
+            Event::Given { unit, pool, giver, amount, wasted, ability, status, .. } => LedgerEvent {
+                id: pool.to_bits(),
+                other: unit_bits(giver),
+                amount: amount.raw(),
+                wasted: wasted.raw(),
+                ability: id_bits(ability),
+                status: id_bits(status),
+                ..of(Kind::Given, unit)
+            },
+            Event::Overkill { victim, dealer, amount, tags, ability, .. } => {
+                LedgerEvent { ability: id_bits(ability), ..self.hit(of(Kind::Overkill, victim), dealer, amount, &tags) }
+            }
+            Event::Absorbed { victim, pool, amount, .. } => {
+                LedgerEvent { id: pool.to_bits(), amount: amount.raw(), ..of(Kind::Absorbed, victim) }
+            }
+            Event::DamageChanged { holder, stage, rule, status, from, to, .. } => {
+                let LedgerRule { name: rule, line } = texts.rule(bundle, Some(rule));
+                let (stage, status, previous, amount) = (stage.into(), id_bits(status), from.raw(), to.raw());
+                LedgerEvent { rule, line, stage, status, previous, amount, ..of(Kind::DamageChanged, holder) }
+            }
+            Event::BaseChanged { unit, stat, from, to, .. } => LedgerEvent {
+                id: stat.to_bits(),
+                previous: from.raw(),
+                amount: to.raw(),
+                ..of(Kind::BaseChanged, unit)
+            },
             other => unreachable!("{other:?} has no kind in C"),
         }
     }
@@ -303,18 +460,51 @@ pub extern "C" fn ledger_world_set_logging(world: *mut LedgerWorld, logging: u32
     })
 }
 
+/// Logs these `LedgerEventKind`s and no others, in place of a level.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_world_log_only(
+    world: *mut LedgerWorld,
+    kinds: *const u32,
+    kind_count: usize,
+) -> LedgerResult {
+    with_world(world, |world| {
+        let unknown = |kind| LedgerResult::LedgerErrorArgument.because(format!("{kind} is not a kind of event"));
+        let read = |&kind: &u32| KINDS.get((kind as usize).wrapping_sub(1)).copied().ok_or_else(|| unknown(kind));
+        world.log_only(&array(kinds, kind_count, "kinds")?.iter().map(read).collect::<Fallible<Vec<_>>>()?);
+        Ok(())
+    })
+}
+
+/// Has each event tell of its `cause` and its `origin`, or not. While they do, a batch's orders run one by one.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_world_log_causes(world: *mut LedgerWorld, keeps: bool) -> LedgerResult {
+    with_world(world, |world| {
+        world.log_causes(keeps);
+        Ok(())
+    })
+}
+
 /// Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_world_next_event(world: *mut LedgerWorld, event: *mut LedgerEvent) -> LedgerResult {
     with_contents(world, |Contents { world, unread, texts, .. }| {
         let out = OutGrowing::new(event, "event")?;
         if unread.events.is_empty() {
-            unread.events.extend(world.drain_events());
+            unread.events.extend(world.drain_traced());
+            unread.serials[1] = unread.serials[0];
             unread.bundle = (!unread.events.is_empty()).then(|| world.bundle().clone());
         }
         unread.taken.raised = None;
-        let next = unread.events.pop_front().zip(unread.bundle.as_ref());
-        out.set(next.map(|(event, bundle)| unread.taken.show(event, bundle, texts)).unwrap_or_default())
+        let Some((next, bundle)) = unread.events.pop_front().zip(unread.bundle.as_ref()) else {
+            return out.set(LedgerEvent::default());
+        };
+        unread.serials[0] += 1;
+        out.set(LedgerEvent {
+            serial: unread.serials[0],
+            cause: next.cause.map_or(0, |index| unread.serials[1] + 1 + index as u64),
+            origin: texts.rule(bundle, next.rule),
+            ..unread.taken.show(next.event, bundle, texts)
+        })
     })
 }
 
@@ -331,4 +521,18 @@ pub unsafe extern "C" fn ledger_world_event_values(
         let Some((bundle, event, values)) = &unread.taken.raised else { return out.set([]) };
         out.set(named(texts, bundle.event_values(*event)?, values))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_event_can_be_asked_for_by_its_number_in_the_header() {
+        let header = include_str!("../include/ledger.h").replace('_', "");
+        for (kind, number) in KINDS.iter().zip(1..) {
+            assert!(header.contains(&format!("LEDGEREVENTKIND{kind:?} = {number},").to_uppercase()), "{kind:?}");
+        }
+        assert_eq!(KINDS.len(), EventKind::ALL.len());
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::ffi::{CString, c_char};
 
-use ledger_vm::{BandId, BandOdds, Estimate, ForecastError, ForecastLimits, Fraction, Id, Measure, Number};
+use ledger_vm::{
+    BandId, BandOdds, Distribution, Estimate, ForecastError, ForecastLimits, Fraction, Id, Measure, Number,
+};
 
 use crate::{
     error::{Fallible, LedgerResult, c_string, guard},
@@ -92,10 +94,27 @@ pub struct LedgerChance {
     pub odds: LedgerFraction,
 }
 
+/// One thing that an order may change.
+#[repr(C)]
+pub struct LedgerEffect {
+    pub unit: LedgerUnit,
+    /// A pool, a stat, a status's stacks, or its death.
+    pub kind: LedgerMeasureKind,
+    pub id: LedgerId,
+    pub now: LedgerNumber,
+    /// Which of the forecast's chances are its values afterwards.
+    pub first_chance: usize,
+    pub chance_count: usize,
+    pub mean: LedgerFraction,
+    /// That it isn't 0 afterwards.
+    pub odds: LedgerFraction,
+}
+
 /// Exactly what an order would do.
 pub struct LedgerForecast {
     outcome: LedgerOutcome,
     chances: Vec<LedgerChance>,
+    effects: Vec<LedgerEffect>,
     mean: LedgerFraction,
     odds: LedgerFraction,
     /// What the fractions point into.
@@ -116,7 +135,7 @@ impl Object for LedgerForecast {
 impl LedgerForecast {
     fn new(outcome: LedgerOutcome) -> Self {
         let zero = LedgerFraction { value: 0.0, numerator: 0, denominator: 1, text: c"0".as_ptr() };
-        Self { outcome, chances: Vec::new(), mean: zero, odds: zero, texts: Vec::new() }
+        Self { outcome, chances: Vec::new(), effects: Vec::new(), mean: zero, odds: zero, texts: Vec::new() }
     }
 
     fn keep(&mut self, fraction: &Fraction) -> LedgerFraction {
@@ -128,6 +147,12 @@ impl LedgerForecast {
     fn add(&mut self, band: LedgerId, value: Number, odds: &Fraction) {
         let odds = self.keep(odds);
         self.chances.push(LedgerChance { band, value: value.raw(), odds });
+    }
+
+    /// Adds each value's chance, and gives the mean and the odds of anything but 0.
+    fn add_values(&mut self, values: &Distribution) -> (LedgerFraction, LedgerFraction) {
+        values.iter().for_each(|(value, odds)| self.add(0, value, odds));
+        (self.keep(values.mean()), self.keep(&values.odds(|value| value != Number::ZERO)))
     }
 }
 
@@ -143,6 +168,9 @@ pub struct LedgerForecastInfo {
     /// Of a measure: its mean, and the odds that it isn't 0.
     pub mean: LedgerFraction,
     pub odds: LedgerFraction,
+    /// Of `ledger_forecast_effects`.
+    pub effects: *const LedgerEffect,
+    pub effect_count: usize,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -267,9 +295,36 @@ pub unsafe extern "C" fn ledger_forecast_measure(
         let (outcome, values) = answer(forecaster.distribution(world, scratch.order(order)?, read_measure(measure)?))?;
         let mut forecast = LedgerForecast::new(outcome);
         if let Some(values) = values {
-            values.iter().for_each(|(value, odds)| forecast.add(0, value, odds));
-            forecast.mean = forecast.keep(values.mean());
-            forecast.odds = forecast.keep(&values.odds(|value| value != Number::ZERO));
+            (forecast.mean, forecast.odds) = forecast.add_values(&values);
+        }
+        out.set(register(forecast))
+    })
+}
+
+/// Every pool, death, stat and status that an order may leave changed, of every unit that it may touch, in unit order: the
+/// preview of an area. Each effect has its own odds, which say nothing of how they go together.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ledger_forecast_effects(
+    world: *const LedgerWorld,
+    order: *const LedgerOrder,
+    forecast: *mut *mut LedgerForecast,
+) -> LedgerResult {
+    with_contents(world, |Contents { world, forecaster, scratch, .. }| {
+        let out = Out::new(forecast, "forecast")?;
+        let (outcome, effects) = answer(forecaster.effects(world, scratch.order(order)?))?;
+        let mut forecast = LedgerForecast::new(outcome);
+        for effect in effects.into_iter().flatten() {
+            let (kind, id) = match effect.measure {
+                Measure::Pool(_, pool) => (LedgerMeasureKind::Pool, pool.to_bits()),
+                Measure::Stat(_, stat) => (LedgerMeasureKind::Stat, stat.to_bits()),
+                Measure::Stacks(_, status) => (LedgerMeasureKind::Stacks, status.to_bits()),
+                Measure::Dead(_) => (LedgerMeasureKind::Dead, 0),
+                other => unreachable!("{other:?} is no effect in C"),
+            };
+            let (first_chance, (mean, odds)) = (forecast.chances.len(), forecast.add_values(&effect.after));
+            let (unit, now, chance_count) =
+                (effect.unit.to_bits(), effect.now.raw(), forecast.chances.len() - first_chance);
+            forecast.effects.push(LedgerEffect { unit, kind, id, now, first_chance, chance_count, mean, odds });
         }
         out.set(register(forecast))
     })
@@ -290,6 +345,8 @@ pub unsafe extern "C" fn ledger_forecast_info(
             chance_count: forecast.chances.len(),
             mean: forecast.mean,
             odds: forecast.odds,
+            effects: forecast.effects.as_ptr(),
+            effect_count: forecast.effects.len(),
         })
     })
 }

@@ -9,25 +9,33 @@
 )]
 
 mod buffers;
+mod bulk;
 mod bundle;
 mod changes;
 #[cfg(feature = "compiler")]
 mod compiling;
 mod copies;
+mod declared;
 mod descriptions;
 mod error;
 mod events;
 mod explanations;
 mod facts;
 mod forecasts;
+#[cfg(feature = "compiler")]
+mod formulas;
 mod handles;
 mod limits;
 mod maps;
 mod memory;
 mod named_values;
+/// cbindgen:ignore
+#[cfg(not(feature = "compiler"))]
+mod no_compiler;
 mod opponents;
 mod orders;
 mod outcomes;
+mod previews;
 mod questions;
 mod reading;
 mod saves;

@@ -20,7 +20,7 @@ pub enum LedgerValueKind {
     Unit = 1,
     /// `place`, unless it `is_nowhere`.
     Place = 2,
-    /// `number`, where 0 is false. Only an answer is one.
+    /// `number`, where 0 is false. Only an answer or a formula has one.
     Condition = 3,
 }
 

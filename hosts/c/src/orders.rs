@@ -131,7 +131,7 @@ fn aimed_twice() -> Failure {
     LedgerResult::LedgerErrorArgument.because("an order is aimed at a unit or at a point, not both")
 }
 
-fn refill<A, B>(buffer: &mut Vec<B>, given: &[A], convert: impl Fn(&A) -> Fallible<B>) -> Fallible {
+pub fn refill<A, B>(buffer: &mut Vec<B>, given: &[A], convert: impl Fn(&A) -> Fallible<B>) -> Fallible {
     buffer.clear();
     for item in given {
         buffer.push(convert(item)?);

@@ -39,6 +39,7 @@ pub struct LedgerPatch {
     blocks: Vec<LedgerDroppedBlock>,
     renamed: Vec<LedgerRenamed>,
     units: Vec<LedgerDroppedUnit>,
+    changes_ids: bool,
     /// What the lists point into.
     _names: Texts,
 }
@@ -88,6 +89,7 @@ impl LedgerPatch {
             units: (patch.dropped_units())
                 .map(|(unit, archetype)| LedgerDroppedUnit { unit: unit.to_bits(), archetype: names.lend(archetype) })
                 .collect(),
+            changes_ids: patch.changes_ids(),
             _names: names,
         })
     }
@@ -155,6 +157,8 @@ pub struct LedgerPatchInfo {
     pub renamed_count: usize,
     pub dropped_units: *const LedgerDroppedUnit,
     pub dropped_unit_count: usize,
+    /// Whether the ids from before a reload have to be looked up again.
+    pub changes_ids: bool,
 }
 
 // SAFETY: it starts with its size, and only comes out.
@@ -265,7 +269,7 @@ unsafe fn load(
 }
 
 /// Moves a live world to new rules, matching everything by name. A unit takes its archetype's new bases, except those
-/// that a rule or the game has set. Take the log's events first, and look ids up again afterwards. `patch` may be null.
+/// that a rule or the game has set. Take the log's events first, and look ids up again if the patch says so. `patch` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_world_reload(
     world: *mut LedgerWorld,
@@ -303,6 +307,7 @@ pub unsafe extern "C" fn ledger_patch_info(patch: *const LedgerPatch, info: *mut
             renamed_count: patch.renamed.len(),
             dropped_units: patch.units.as_ptr(),
             dropped_unit_count: patch.units.len(),
+            changes_ids: patch.changes_ids,
         })
     })
 }

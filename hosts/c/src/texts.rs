@@ -18,6 +18,12 @@ pub struct LedgerRule {
     pub line: LedgerLine,
 }
 
+impl Default for LedgerRule {
+    fn default() -> Self {
+        Self { name: ptr::null(), line: LedgerLine::default() }
+    }
+}
+
 /// Each text is kept once, so they take no more room than the rules that they come from.
 #[derive(Default)]
 pub struct Texts(HashMap<Box<str>, CString>);

@@ -126,3 +126,30 @@ pub fn some_unit(bits: LedgerUnit) -> Fallible<UnitId> {
 pub fn unit_bits(unit: Option<UnitId>) -> LedgerUnit {
     unit.map_or(0, UnitId::to_bits)
 }
+
+/// The bits of a `LedgerUnitChange`. For a unit that is new or gone, only that one is set.
+#[repr(u32)]
+#[allow(dead_code, reason = "it is for C")]
+pub enum LedgerChanged {
+    New = 1,
+    Gone = 2,
+    /// It has died, or lives again.
+    Life = 4,
+    Place = 8,
+    /// A pool, or its max.
+    Pools = 16,
+    Stats = 32,
+    /// A copy of a status has come, gone or been changed. Time that merely passes on the clock is no change.
+    Statuses = 64,
+    Cooldowns = 128,
+    /// A link, its owner, its zone, or what its own zones hold.
+    Links = 256,
+}
+
+/// What is different about a unit or a thing.
+#[repr(C)]
+pub struct LedgerUnitChange {
+    pub unit: LedgerUnit,
+    /// `LedgerChanged` bits.
+    pub parts: u32,
+}

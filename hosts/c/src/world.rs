@@ -29,6 +29,8 @@ pub struct Contents {
     /// What the options that were last listed point into.
     pub offered: Vec<LedgerAnswer>,
     pub texts: Texts,
+    #[cfg(feature = "compiler")]
+    pub formulas: ledger_compiler::Formulas,
 }
 
 impl Object for LedgerWorld {
@@ -51,6 +53,8 @@ impl LedgerWorld {
             outcomes: Vec::new(),
             offered: Vec::new(),
             texts: Texts::default(),
+            #[cfg(feature = "compiler")]
+            formulas: Default::default(),
         };
         register(Self { contents: Mutex::new(contents) })
     }
@@ -110,6 +114,7 @@ fn become_copy(
         with_other(source, |source| {
             copy(&mut contents.world, source)?;
             contents.unread.events.clear();
+            contents.unread.taken.raised = None;
             Ok(())
         })
     })
@@ -130,6 +135,19 @@ pub extern "C" fn ledger_world_copy_from(world: *mut LedgerWorld, source: *const
 #[unsafe(no_mangle)]
 pub extern "C" fn ledger_world_roll_back(world: *mut LedgerWorld, snapshot: *const LedgerWorld) -> LedgerResult {
     become_copy(world, snapshot, World::roll_back)
+}
+
+/// Turns `world` into a copy of `source` in which to ask "what if". Change it, and then ask it anything. Stats and auras follow
+/// such changes, but no trigger or `before` block runs for them, so they give away no roll. Orders and forecasts run as ever.
+#[unsafe(no_mangle)]
+pub extern "C" fn ledger_world_suppose(world: *mut LedgerWorld, source: *const LedgerWorld) -> LedgerResult {
+    if source == world {
+        return guard(|| Err(LedgerResult::LedgerErrorArgument.because("`world` must be another than `source`")));
+    }
+    become_copy(world, source, |world, source| {
+        world.suppose(source);
+        Ok(())
+    })
 }
 
 /// A new handle to the bundle that the world runs.

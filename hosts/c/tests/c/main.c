@@ -124,6 +124,7 @@ int main(int argc, char **argv) {
     test_spells();
     test_cards();
     test_texts();
+    test_screens();
     test_mistakes();
     OK(ledger_free(arena));
     printf("C: %d checks passed with Ledger %s\n", checks, ledger_version());

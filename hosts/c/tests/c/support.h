@@ -47,6 +47,7 @@ void test_limits(void);
 void test_spells(void);
 void test_cards(void);
 void test_texts(void);
+void test_screens(void);
 void test_mistakes(void);
 
 #endif

@@ -1,4 +1,6 @@
-//! Keeps the header current. The tests that are written in C run from `hosts/c/test`.
+//! Keeps the header current and the hosts alike. The tests that are written in C run from `hosts/c/test`.
+
+mod parity;
 
 use std::{env, fs, path::Path};
 
