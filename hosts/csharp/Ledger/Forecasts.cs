@@ -1,159 +1,164 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
 using Ledger.Interop;
 using static Ledger.Interop.Native;
 
-namespace Ledger;
-
-/// <summary>A number to be read once an order and its triggers are done.</summary>
-public readonly record struct Measure
+namespace Ledger
 {
-    private readonly uint _kind;
-    private readonly ulong _unit;
-    private readonly ulong _id;
-    private readonly ulong _archetype;
-    private readonly ulong _thing;
-
-    private Measure(uint kind, ulong unit, ulong id, ulong archetype = 0, ulong thing = 0) =>
-        (_kind, _unit, _id, _archetype, _thing) = (kind, unit, id, archetype, thing);
-
-    /// <summary>1 if the order is cancelled, else 0.</summary>
-    public static Measure Cancelled => new(5, 0, 0);
-
-    /// <summary>What a pool holds.</summary>
-    public static Measure Pool(Unit unit, PoolId pool) => new(0, unit.Bits, pool.Bits);
-
-    /// <summary>A stat's value.</summary>
-    public static Measure Stat(Unit unit, StatId stat) => new(1, unit.Bits, stat.Bits);
-
-    /// <summary>The stacks of a status; 0 without it.</summary>
-    public static Measure Stacks(Unit unit, StatusId status) => new(2, unit.Bits, status.Bits);
-
-    /// <summary>1 if the unit is dead, else 0.</summary>
-    public static Measure Dead(Unit unit) => new(3, unit.Bits, 0);
-
-    /// <summary>1 if the ordered ability has entered the band, else 0.</summary>
-    public static Measure Entered(BandId band) => new(4, 0, band.Bits);
-
-    /// <summary>How many things a zone holds: all, or those of an archetype and its heirs.</summary>
-    public static Measure Zone(Unit unit, ZoneId zone, ArchetypeId? archetype = null) =>
-        new(6, unit.Bits, zone.Bits, archetype?.Bits ?? 0);
-
-    /// <summary>1 if a zone holds this thing, else 0.</summary>
-    public static Measure Contains(Unit unit, ZoneId zone, Unit thing) => new(7, unit.Bits, zone.Bits, 0, thing.Bits);
-
-    internal unsafe NativeMeasure ToNative() => new()
+    /// <summary>A number to be read once an order and its triggers are done.</summary>
+    public readonly partial struct Measure : IEquatable<Measure>
     {
-        Size = (nuint)sizeof(NativeMeasure),
-        Kind = _kind,
-        Unit = _unit,
-        Id = _id,
-        Archetype = _archetype,
-        Thing = _thing,
-    };
-}
+        private readonly uint _kind;
+        private readonly ulong _unit;
+        private readonly ulong _id;
+        private readonly ulong _archetype;
+        private readonly ulong _thing;
 
-/// <summary>The odds of one band.</summary>
-public readonly record struct Odds
-{
-    // Laid out as in C, which alone fills them.
+        private Measure(uint kind, ulong unit, ulong id, ulong archetype = 0, ulong thing = 0) =>
+            (_kind, _unit, _id, _archetype, _thing) = (kind, unit, id, archetype, thing);
 
-    /// <summary>From 0 to 1; 0 if the order would be refused.</summary>
-    public double Value { get; }
+        /// <summary>1 if the order is cancelled, else 0.</summary>
+        public static Measure Cancelled => new(5, 0, 0);
 
-    /// <summary>Whether the order would be refused, and why.</summary>
-    public Outcome Outcome { get; }
-}
+        /// <summary>What a pool holds.</summary>
+        public static Measure Pool(Unit unit, PoolId pool) => new(0, unit.Bits, pool.Bits);
 
-/// <summary>The odds that an order enters each of its ability's bands at least once.</summary>
-public sealed class BandForecast
-{
-    /// <summary>Copies the forecast, and frees it.</summary>
-    internal unsafe BandForecast(Handle forecast)
-    {
-        using (forecast)
+        /// <summary>A stat's value.</summary>
+        public static Measure Stat(Unit unit, StatId stat) => new(1, unit.Bits, stat.Bits);
+
+        /// <summary>The stacks of a status; 0 without it.</summary>
+        public static Measure Stacks(Unit unit, StatusId status) => new(2, unit.Bits, status.Bits);
+
+        /// <summary>1 if the unit is dead, else 0.</summary>
+        public static Measure Dead(Unit unit) => new(3, unit.Bits, 0);
+
+        /// <summary>1 if the ordered ability has entered the band, else 0.</summary>
+        public static Measure Entered(BandId band) => new(4, 0, band.Bits);
+
+        /// <summary>How many things a zone holds: all, or those of an archetype and its heirs.</summary>
+        public static Measure Zone(Unit unit, ZoneId zone, ArchetypeId? archetype = null) =>
+            new(6, unit.Bits, zone.Bits, archetype?.Bits ?? 0);
+
+        /// <summary>1 if a zone holds this thing, else 0.</summary>
+        public static Measure Contains(Unit unit, ZoneId zone, Unit thing) => new(7, unit.Bits, zone.Bits, 0, thing.Bits);
+
+        internal unsafe NativeMeasure ToNative() => new()
         {
-            var info = new NativeForecastInfo { Size = (nuint)sizeof(NativeForecastInfo) };
-            Check(ledger_forecast_info(forecast, &info));
-            NativeChance[] chances = Copy<NativeChance>(info.Chances, info.ChanceCount);
-            Bands = Array.ConvertAll(chances, chance => (new BandId(chance.Band), new Fraction(chance.Odds)));
-            Outcome = info.Outcome;
-        }
+            Size = (nuint)sizeof(NativeMeasure),
+            Kind = _kind,
+            Unit = _unit,
+            Id = _id,
+            Archetype = _archetype,
+            Thing = _thing,
+        };
     }
 
-    /// <summary>Whether the order would be refused. If so, there are no bands.</summary>
-    public Outcome Outcome { get; }
-
-    /// <summary>Each band once, in the order of the text.</summary>
-    public IReadOnlyList<(BandId Band, Fraction Odds)> Bands { get; }
-
-    /// <summary>The odds of one band; 0 if the ability has none of that name.</summary>
-    public Fraction this[BandId band] => Bands.FirstOrDefault(own => own.Band == band).Odds;
-}
-
-/// <summary>Every value that a measure can have, with its exact odds.</summary>
-public sealed class Distribution
-{
-    /// <summary>Copies the forecast, and frees it.</summary>
-    internal unsafe Distribution(Handle forecast)
+    /// <summary>The odds of one band.</summary>
+    public readonly partial struct Odds : IEquatable<Odds>
     {
-        using (forecast)
-        {
-            var info = new NativeForecastInfo { Size = (nuint)sizeof(NativeForecastInfo) };
-            Check(ledger_forecast_info(forecast, &info));
-            NativeChance[] chances = Copy<NativeChance>(info.Chances, info.ChanceCount);
-            Values = Array.ConvertAll(chances, chance => (Numbers.ToDecimal(chance.Value), new Fraction(chance.Odds)));
-            (Outcome, Mean, Odds) = (info.Outcome, new Fraction(info.Mean), new Fraction(info.Odds));
-        }
+        // Laid out as in C, which alone fills them.
+
+        /// <summary>From 0 to 1; 0 if the order would be refused.</summary>
+        public double Value { get; }
+
+        /// <summary>Whether the order would be refused, and why.</summary>
+        public Outcome Outcome { get; }
     }
 
-    /// <summary>Whether the order would be refused. If so, there are no values.</summary>
-    public Outcome Outcome { get; }
+    /// <summary>The odds that an order enters each of its ability's bands at least once.</summary>
+    public sealed class BandForecast
+    {
+        /// <summary>Copies the forecast, and frees it.</summary>
+        internal unsafe BandForecast(Handle forecast)
+        {
+            using (forecast)
+            {
+                var info = new NativeForecastInfo { Size = (nuint)sizeof(NativeForecastInfo) };
+                Check(ledger_forecast_info(forecast, &info));
+                NativeChance[] chances = Copy<NativeChance>(info.Chances, info.ChanceCount);
+                Bands = Array.ConvertAll(chances, chance => (new BandId(chance.Band), new Fraction(chance.Odds)));
+                Outcome = info.Outcome;
+            }
+        }
 
-    /// <summary>The values in rising order. Their odds add up to 1.</summary>
-    public IReadOnlyList<(decimal Value, Fraction Odds)> Values { get; }
+        /// <summary>Whether the order would be refused. If so, there are no bands.</summary>
+        public Outcome Outcome { get; }
 
-    /// <summary>The mean.</summary>
-    public Fraction Mean { get; }
+        /// <summary>Each band once, in the order of the text.</summary>
+        public IReadOnlyList<(BandId Band, Fraction Odds)> Bands { get; }
 
-    /// <summary>The odds that it isn't 0: that the unit is dead, say, or has the status.</summary>
-    public Fraction Odds { get; }
-}
+        /// <summary>The odds of one band; 0 if the ability has none of that name.</summary>
+        public Fraction this[BandId band] => Bands.FirstOrDefault(own => own.Band == band).Odds;
+    }
 
-/// <summary>The mean of a measure over sampled orders. It is not exact.</summary>
-public readonly record struct Estimate
-{
-    internal Estimate(in NativeEstimate native) => (Outcome, Mean, Margin, Trials, Overruns) =
-        (native.Outcome, native.Mean, native.Margin, (long)native.Trials, (long)native.Overruns);
+    /// <summary>Every value that a measure can have, with its exact odds.</summary>
+    public sealed class Distribution
+    {
+        /// <summary>Copies the forecast, and frees it.</summary>
+        internal unsafe Distribution(Handle forecast)
+        {
+            using (forecast)
+            {
+                var info = new NativeForecastInfo { Size = (nuint)sizeof(NativeForecastInfo) };
+                Check(ledger_forecast_info(forecast, &info));
+                NativeChance[] chances = Copy<NativeChance>(info.Chances, info.ChanceCount);
+                Values = Array.ConvertAll(chances, chance => (Numbers.ToDecimal(chance.Value), new Fraction(chance.Odds)));
+                (Outcome, Mean, Odds) = (info.Outcome, new Fraction(info.Mean), new Fraction(info.Odds));
+            }
+        }
 
-    /// <summary>Whether the order would be refused. If so, the rest is 0.</summary>
-    public Outcome Outcome { get; }
+        /// <summary>Whether the order would be refused. If so, there are no values.</summary>
+        public Outcome Outcome { get; }
 
-    /// <summary>The mean over the trials.</summary>
-    public double Mean { get; }
+        /// <summary>The values in rising order. Their odds add up to 1.</summary>
+        public IReadOnlyList<(decimal Value, Fraction Odds)> Values { get; }
 
-    /// <summary>Half the width of a 95% interval around it.</summary>
-    public double Margin { get; }
+        /// <summary>The mean.</summary>
+        public Fraction Mean { get; }
 
-    /// <summary>How many orders were tried.</summary>
-    public long Trials { get; }
+        /// <summary>The odds that it isn't 0: that the unit is dead, say, or has the status.</summary>
+        public Fraction Odds { get; }
+    }
 
-    /// <summary>How many of them overran. Those count as having changed nothing.</summary>
-    public long Overruns { get; }
-}
+    /// <summary>The mean of a measure over sampled orders. It is not exact.</summary>
+    public readonly partial struct Estimate : IEquatable<Estimate>
+    {
+        internal Estimate(in NativeEstimate native) => (Outcome, Mean, Margin, Trials, Overruns) =
+            (native.Outcome, native.Mean, native.Margin, (long)native.Trials, (long)native.Overruns);
 
-/// <summary>Two odds, from 0 to 1, that the true ones are surely between.</summary>
-public readonly record struct OddsBounds
-{
-    internal OddsBounds(in NativeBounds native) => (Outcome, Low, High) = (native.Outcome, native.Low, native.High);
+        /// <summary>Whether the order would be refused. If so, the rest is 0.</summary>
+        public Outcome Outcome { get; }
 
-    /// <summary>Whether the order would be refused. If so, the rest is 0.</summary>
-    public Outcome Outcome { get; }
+        /// <summary>The mean over the trials.</summary>
+        public double Mean { get; }
 
-    /// <summary>The odds of the paths that are known to count.</summary>
-    public double Low { get; }
+        /// <summary>Half the width of a 95% interval around it.</summary>
+        public double Margin { get; }
 
-    /// <summary>Those, and all that were left out.</summary>
-    public double High { get; }
+        /// <summary>How many orders were tried.</summary>
+        public long Trials { get; }
 
-    /// <summary>Whether no path was left out.</summary>
-    public bool IsExact => Low == High;
+        /// <summary>How many of them overran. Those count as having changed nothing.</summary>
+        public long Overruns { get; }
+    }
+
+    /// <summary>Two odds, from 0 to 1, that the true ones are surely between.</summary>
+    public readonly partial struct OddsBounds : IEquatable<OddsBounds>
+    {
+        internal OddsBounds(in NativeBounds native) => (Outcome, Low, High) = (native.Outcome, native.Low, native.High);
+
+        /// <summary>Whether the order would be refused. If so, the rest is 0.</summary>
+        public Outcome Outcome { get; }
+
+        /// <summary>The odds of the paths that are known to count.</summary>
+        public double Low { get; }
+
+        /// <summary>Those, and all that were left out.</summary>
+        public double High { get; }
+
+        /// <summary>Whether no path was left out.</summary>
+        public bool IsExact => Low == High;
+    }
 }

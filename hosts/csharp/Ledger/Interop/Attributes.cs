@@ -1,7 +1,10 @@
+#nullable enable
+using System;
+
 namespace System.Runtime.CompilerServices
 {
-    /// <summary>Records need this type, and netstandard2.1 lacks it.</summary>
-    internal static class IsExternalInit;
+    /// <summary><c>init</c> needs this type, and netstandard2.1 lacks it.</summary>
+    internal static class IsExternalInit { }
 }
 
 namespace Ledger.Interop
@@ -10,8 +13,10 @@ namespace Ledger.Interop
     /// Ahead-of-time compilers, IL2CPP among them, look for this name on methods that native code calls.
     /// </summary>
     [AttributeUsage(AttributeTargets.Method)]
-    internal sealed class MonoPInvokeCallbackAttribute(Type type) : Attribute
+    internal sealed class MonoPInvokeCallbackAttribute : Attribute
     {
-        public Type Type { get; } = type;
+        public MonoPInvokeCallbackAttribute(Type type) => Type = type;
+
+        public Type Type { get; }
     }
 }

@@ -1,65 +1,68 @@
+#nullable enable
+using System;
 using System.Runtime.InteropServices;
 using System.Text;
 
-namespace Ledger.Interop;
-
-/// <summary>The conventions of ledger.h.</summary>
-internal static unsafe partial class Native
+namespace Ledger.Interop
 {
-#if LEDGER_STATIC
-    private const string Library = "__Internal";
+    /// <summary>The conventions of ledger.h.</summary>
+    internal static unsafe partial class Native
+    {
+#if LEDGER_STATIC || ((UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR)
+        private const string Library = "__Internal";
 #else
-    private const string Library = "ledger_c";
+        private const string Library = "ledger_c";
 #endif
 
-    /// <summary>A function that writes as much of a list as there is room for, and its whole length.</summary>
-    public delegate int Lister<T>(T* items, nuint capacity, out nuint count) where T : unmanaged;
+        /// <summary>A function that writes as much of a list as there is room for, and its whole length.</summary>
+        public delegate int Lister<T>(T* items, nuint capacity, out nuint count) where T : unmanaged;
 
-    public static void Check(int result)
-    {
-        FactCallbacks.Rethrow();
-        if (result != 0)
+        public static void Check(int result)
         {
-            throw new LedgerException((LedgerError)result, Marshal.PtrToStringUTF8(ledger_last_error()));
-        }
-    }
-
-    /// <summary>A list of ids or units.</summary>
-    public static T[] List<T>(Lister<ulong> list) where T : unmanaged =>
-        MemoryMarshal.Cast<ulong, T>(List(list, 0ul)).ToArray();
-
-    /// <summary>A list whose first item starts as <paramref name="blank"/>, which gives a struct's size.</summary>
-    public static T[] List<T>(Lister<T> list, T blank) where T : unmanaged
-    {
-        // A guess that usually fits spares a second call, which for choices would do all the work again.
-        for (nuint room = 16; ;)
-        {
-            var items = new T[checked((int)room)];
-            items[0] = blank;
-            fixed (T* first = items)
+            FactCallbacks.Rethrow();
+            if (result != 0)
             {
-                Check(list(first, room, out room));
-            }
-            if (room <= (nuint)items.Length)
-            {
-                return items[..(int)room];
+                throw new LedgerException((LedgerError)result, Marshal.PtrToStringUTF8(ledger_last_error()));
             }
         }
-    }
 
-    public static T[] Copy<T>(void* items, nuint count) => new ReadOnlySpan<T>(items, checked((int)count)).ToArray();
+        /// <summary>A list of ids or units.</summary>
+        public static T[] List<T>(Lister<ulong> list) where T : unmanaged =>
+            MemoryMarshal.Cast<ulong, T>(List(list, 0ul)).ToArray();
 
-    public static byte[] Utf8(string name)
-    {
-        if (NotNull(name, nameof(name)).Contains('\0'))
+        /// <summary>A list whose first item starts as <paramref name="blank"/>, which gives a struct's size.</summary>
+        public static T[] List<T>(Lister<T> list, T blank) where T : unmanaged
         {
-            throw new ArgumentException("A name can't hold the character 0.", nameof(name));
+            // A guess that usually fits spares a second call, which for choices would do all the work again.
+            for (nuint room = 16; ;)
+            {
+                var items = new T[checked((int)room)];
+                items[0] = blank;
+                fixed (T* first = items)
+                {
+                    Check(list(first, room, out room));
+                }
+                if (room <= (nuint)items.Length)
+                {
+                    return items[..(int)room];
+                }
+            }
         }
-        return Encoding.UTF8.GetBytes(name + '\0');
+
+        public static T[] Copy<T>(void* items, nuint count) => new ReadOnlySpan<T>(items, checked((int)count)).ToArray();
+
+        public static byte[] Utf8(string name)
+        {
+            if (NotNull(name, nameof(name)).Contains('\0'))
+            {
+                throw new ArgumentException("A name can't hold the character 0.", nameof(name));
+            }
+            return Encoding.UTF8.GetBytes(name + '\0');
+        }
+
+        public static T NotNull<T>(T? value, string name) where T : class => value ?? throw new ArgumentNullException(name);
+
+        public static ulong NotNegative(long value, string name) =>
+            value >= 0 ? (ulong)value : throw new ArgumentOutOfRangeException(name, value, "It can't be negative.");
     }
-
-    public static T NotNull<T>(T? value, string name) where T : class => value ?? throw new ArgumentNullException(name);
-
-    public static ulong NotNegative(long value, string name) =>
-        value >= 0 ? (ulong)value : throw new ArgumentOutOfRangeException(name, value, "It can't be negative.");
 }
