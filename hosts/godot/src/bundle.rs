@@ -81,6 +81,36 @@ macro_rules! described {
 }
 pub(crate) use described;
 
+pub fn target_words(kind: TargetKind) -> GString {
+    match kind {
+        TargetKind::Point => "point".into(),
+        TargetKind::Unit { dead, ally, enemy, .. } => {
+            let relation = if ally {
+                "ally"
+            } else if enemy {
+                "enemy"
+            } else {
+                "unit"
+            };
+            GString::from(&format!("{}{relation}", if dead { "dead " } else { "" }))
+        }
+        TargetKind::Cell => "cell".into(),
+        TargetKind::Thing => "thing".into(),
+        TargetKind::Itself => "self".into(),
+        other => unreachable!("{other:?} has no words in Godot"),
+    }
+}
+
+#[cfg(feature = "jit")]
+fn accelerate(bundle: &Bundle, ahead: bool) -> Bundle {
+    ledger_jit::accelerate(bundle, if ahead { ledger_jit::Warmup::Ahead } else { ledger_jit::Warmup::WhenHot })
+}
+
+#[cfg(not(feature = "jit"))]
+fn accelerate(bundle: &Bundle, _: bool) -> Bundle {
+    bundle.clone()
+}
+
 /// Compiled rules. Get one with `load()` from a `.ledger` or `.lbc` file; any number of worlds may share it.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
@@ -121,6 +151,18 @@ impl LedgerBundle {
         Ok(Some(bundle))
     }
 
+    /// The same rules, whose worlds run native code. They give the same results, and interpret where there is no JIT.
+    ///
+    /// A function is compiled once it has run often enough, on a thread of the JIT's own. With `ahead`, all are compiled now, as
+    /// behind a loading screen, and no thread is started.
+    #[func]
+    fn accelerate(&self, #[opt(default = false)] ahead: bool) -> Fallible<Option<Gd<Self>>> {
+        let (rules, mut bundle) = (Rules::new(accelerate(&self.rules()?.bundle, ahead)), Self::new_gd());
+        bundle.bind_mut().bytes = self.bytes.clone();
+        bundle.bind_mut().rules = Some(Arc::new(rules));
+        Ok(Some(bundle))
+    }
+
     #[func]
     fn set_bytes(&mut self, bytes: PackedByteArray) {
         if bytes.is_empty() {
@@ -144,23 +186,7 @@ impl LedgerBundle {
     #[func]
     fn get_target_kind(&self, ability: StringName) -> Fallible<GString> {
         let rules = self.rules()?;
-        Ok(match rules.bundle.target_kind(rules.id(&ability)?)? {
-            TargetKind::Point => "point".into(),
-            TargetKind::Unit { dead, ally, enemy, .. } => {
-                let relation = if ally {
-                    "ally"
-                } else if enemy {
-                    "enemy"
-                } else {
-                    "unit"
-                };
-                GString::from(&format!("{}{relation}", if dead { "dead " } else { "" }))
-            }
-            TargetKind::Cell => "cell".into(),
-            TargetKind::Thing => "thing".into(),
-            TargetKind::Itself => "self".into(),
-            other => unreachable!("{other:?} has no words in Godot"),
-        })
+        Ok(target_words(rules.bundle.target_kind(rules.id(&ability)?)?))
     }
 
     /// The `title` of an `ability`, a `status` or an `archetype`; empty if it has none.

@@ -3,6 +3,7 @@
 mod arguments;
 mod build;
 mod bundle;
+mod declarations;
 mod error;
 mod forecast;
 mod map;

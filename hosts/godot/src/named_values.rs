@@ -40,14 +40,19 @@ pub fn read_values<'a>(
         let name = name.to_string();
         let found = declared.iter().find(|(own, _)| *own == name);
         let &(name, default) = found.ok_or_else(|| Error::UnknownValue(name.into()))?;
-        let value = match default {
-            Value::Number(_) => Value::Number(given.read_number()?),
-            Value::Unit(_) => Value::Unit(maybe_unit(given.read("a unit")?)),
-            Value::Place(_) if given.try_to().is_ok_and(|place: Vector2| place == Vector2::INF) => Value::Place(None),
-            Value::Place(_) => Value::Place(Some(given.read_point()?)),
-            other => unreachable!("{other:?} has no type in Godot"),
-        };
-        Ok((name, value))
+        Ok((name, read_as(default, &given)?))
     };
     entries(option)?.into_iter().map(read).collect()
+}
+
+/// Reads a value of the type of `default`.
+pub fn read_as(default: Value, given: &Variant) -> Fallible<Value> {
+    Ok(match default {
+        Value::Number(_) => Value::Number(given.read_number()?),
+        Value::Unit(_) => Value::Unit(maybe_unit(given.read("a unit")?)),
+        Value::Place(_) if given.try_to().is_ok_and(|place: Vector2| place == Vector2::INF) => Value::Place(None),
+        Value::Place(_) => Value::Place(Some(given.read_point()?)),
+        Value::Condition(_) => Value::Condition(given.booleanize()),
+        other => unreachable!("{other:?} has no type in Godot"),
+    })
 }

@@ -3,8 +3,15 @@ extends RefCounted
 ## A skirmish: the world, whose turn it is, and how the aliens choose.
 
 ## The archetype of each letter on the map.
-const SQUAD: Dictionary[String, StringName] = {"S": &"Soldier", "N": &"Sniper", "G": &"Grenadier", "M": &"Medic"}
-const ALIENS: Dictionary[String, StringName] = {"T": &"Trooper", "P": &"Spitter", "B": &"Brute"}
+const SQUAD: Dictionary[String, StringName] = {
+	"S": TacticsNames.Archetype.SOLDIER,
+	"N": TacticsNames.Archetype.SNIPER,
+	"G": TacticsNames.Archetype.GRENADIER,
+	"M": TacticsNames.Archetype.MEDIC
+}
+const ALIENS: Dictionary[String, StringName] = {
+	"T": TacticsNames.Archetype.TROOPER, "P": TacticsNames.Archetype.SPITTER, "B": TacticsNames.Archetype.BRUTE
+}
 
 var world: LedgerWorld
 var map: BattleMap = BattleMap.new()
@@ -47,15 +54,17 @@ func unit_at(cell: Vector2i) -> int:
 
 
 func can_act(unit: int) -> bool:
-	return world.is_alive(unit) and world.get_pool(unit, &"Actions") > 0
+	return world.is_alive(unit) and world.get_pool(unit, TacticsNames.Pool.ACTIONS) > 0
 
 
 func moves(unit: int) -> Array[Vector2i]:
-	return map.cells().filter(func(cell: Vector2i) -> bool: return world.check(unit, &"Move", cell).done)
+	return map.cells().filter(
+		func(cell: Vector2i) -> bool: return world.check(unit, TacticsNames.Ability.MOVE, cell).done
+	)
 
 
 func weapon_of(unit: int) -> int:
-	return world.get_zone(unit, &"Hands")[0]
+	return world.get_zone(unit, TacticsNames.Zone.HANDS)[0]
 
 
 func pass_turn(from: int, to: int) -> void:
@@ -73,14 +82,14 @@ func act_alone(unit: int) -> bool:
 	if foes.is_empty() or not can_act(unit):
 		return false
 	var best: Dictionary = _best_attack(unit, foes)
-	if best.is_empty() and world.check(unit, &"Reload").done:
-		return not world.order(unit, &"Reload").refused
+	if best.is_empty() and world.check(unit, TacticsNames.Ability.RELOAD).done:
+		return not world.order(unit, TacticsNames.Ability.RELOAD).refused
 	# A first action that is spare goes on a better place.
-	if best.is_empty() or (best["harm"] < 1.5 and world.get_pool(unit, &"Actions") > 1):
+	if best.is_empty() or (best["harm"] < 1.5 and world.get_pool(unit, TacticsNames.Pool.ACTIONS) > 1):
 		var cells: Array[Vector2i] = moves(unit)
 		var scores: Array = cells.map(_score_of_cell.bind(unit, foes))
 		if not cells.is_empty():
-			return not world.order(unit, &"Move", cells[scores.find(scores.max())]).refused
+			return not world.order(unit, TacticsNames.Ability.MOVE, cells[scores.find(scores.max())]).refused
 	return not best.is_empty() and not world.order(unit, best["ability"], best["target"]).refused
 
 
@@ -89,11 +98,17 @@ func _best_attack(unit: int, foes: Array[int]) -> Dictionary:
 	var best: Dictionary = {}
 	for choice: Dictionary in world.get_choices(unit):
 		var outcome: LedgerOutcome = choice["outcome"]
-		if choice["ability"] in [&"Shoot", &"Claw", &"Spit"] and outcome.done and choice["target"] in foes:
+		if (
+			choice["ability"] in [TacticsNames.Ability.SHOOT, TacticsNames.Ability.CLAW, TacticsNames.Ability.SPIT]
+			and outcome.done
+			and choice["target"] in foes
+		):
 			var foe: int = choice["target"]
-			var health: LedgerMeasure = LedgerMeasure.pool(foe, &"Health")
-			var poison: LedgerMeasure = LedgerMeasure.stacks(foe, &"Poisoned")
-			var harm: float = world.get_pool(foe, &"Health") - 2 * world.get_stacks(foe, &"Poisoned")
+			var health: LedgerMeasure = LedgerMeasure.pool(foe, TacticsNames.Pool.HEALTH)
+			var poison: LedgerMeasure = LedgerMeasure.stacks(foe, TacticsNames.Status.POISONED)
+			var harm: float = (
+				world.get_pool(foe, TacticsNames.Pool.HEALTH) - 2 * world.get_stacks(foe, TacticsNames.Status.POISONED)
+			)
 			harm -= world.forecast_measure(health, unit, choice["ability"], foe).mean
 			harm += 2 * world.forecast_measure(poison, unit, choice["ability"], foe).mean
 			if harm > best.get("harm", 0.0):
@@ -102,19 +117,24 @@ func _best_attack(unit: int, foes: Array[int]) -> Dictionary:
 
 
 func _score_of_cell(cell: Vector2i, unit: int, foes: Array[int]) -> float:
-	var distances: Array = foes.map(func(foe: int) -> float: return world.get_fact_at(&"Steps", cell, foe))
+	var distances: Array = foes.map(
+		func(foe: int) -> float: return world.get_fact_at(TacticsNames.Fact.STEPS, cell, foe)
+	)
 	var nearest: int = foes[distances.find(distances.min())]
-	var ideal: float = world.get_stat(weapon_of(unit), &"IdealRange")
-	var score: float = 3 * world.get_fact_at(&"Sight", cell, nearest) - absf(distances.min() - ideal)
+	var ideal: float = world.get_stat(weapon_of(unit), TacticsNames.Stat.IDEAL_RANGE)
+	var score: float = 3 * world.get_fact_at(TacticsNames.Fact.SIGHT, cell, nearest) - absf(distances.min() - ideal)
 	if ideal > 0:
-		score += 2 * world.get_fact_at(&"Cover", nearest, cell) - world.get_fact_at(&"Cover", cell, nearest)
+		score += (
+			2 * world.get_fact_at(TacticsNames.Fact.COVER, nearest, cell)
+			- world.get_fact_at(TacticsNames.Fact.COVER, cell, nearest)
+		)
 	return score
 
 
 func _enlist(archetypes: Dictionary[String, StringName]) -> int:
-	var side: int = world.make(&"Side")
+	var side: int = world.make(TacticsNames.Archetype.SIDE)
 	for mark: String in archetypes:
 		for cell: Vector2i in map.cells():
 			if map.grid.get_cell(cell) == mark:
-				world.make(archetypes[mark], {"at": cell, "with": {&"team": side}})
+				world.make(archetypes[mark], {"at": cell, "with": {TacticsNames.Link.TEAM: side}})
 	return side

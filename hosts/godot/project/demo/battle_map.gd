@@ -10,9 +10,9 @@ var grid: LedgerMap = LedgerMap.parse(FileAccess.get_file_as_string(ROWS))
 
 
 func answer_facts_of(world: LedgerWorld) -> void:
-	world.set_map_fact(&"Sight", grid.sight(WALL))
-	world.set_map_fact(&"Cover", grid.cover({CRATE: 1, WALL: 2}))
-	world.set_map_fact(&"Steps", grid.path(WALL + CRATE))
+	world.set_map_fact(TacticsNames.Fact.SIGHT, grid.sight(WALL))
+	world.set_map_fact(TacticsNames.Fact.COVER, grid.cover({CRATE: 1, WALL: 2}))
+	world.set_map_fact(TacticsNames.Fact.STEPS, grid.path(WALL + CRATE))
 
 
 func cells() -> Array[Vector2i]:

@@ -12,9 +12,12 @@ var battle: Battle
 var selected: int
 ## The unit that the selected one is aiming at.
 var aimed_at: int
-var moves: Array[Vector2i] = []
+## The cells that a click would act on.
+var lit: Array[Vector2i] = []
 ## The odds of a hit, for each enemy that the selected unit can shoot.
 var hit_odds: Dictionary[int, float] = {}
+## What an armed ability would do to each unit that it touches.
+var effects: Dictionary[int, PackedStringArray] = {}
 var hover: Vector2i = NOWHERE
 
 ## Where each unit is drawn, which trails its place.
@@ -57,14 +60,32 @@ func _draw() -> void:
 func show_battle(shown: Battle) -> void:
 	battle = shown
 	_shown_at.clear()
+	battle.world.entered.connect(_on_entered)
+	battle.world.damaged.connect(_on_damaged)
+	battle.world.cancelled.connect(_float_text.bind("Cancelled", Ink.FAINT).unbind(1))
+
+
+func clear_marks() -> void:
+	aimed_at = 0
+	lit = []
+	hit_odds = {}
+	effects = {}
 
 
 func centre_of(cell: Vector2i) -> Vector2:
 	return (Vector2(cell) + Vector2(0.5, 0.5)) * CELL
 
 
+func _on_entered(holder: int, band: StringName, _ability: StringName) -> void:
+	_float_text(holder, band, OddsPanel.BAND_COLOURS.get(band, Ink.FAINT))
+
+
+func _on_damaged(victim: int, _dealer: int, amount: float, _tags: Array[StringName], _ability: StringName) -> void:
+	_float_text(victim, "-%d" % amount, Ink.ALIEN)
+
+
 ## Words that rise from a unit and fade.
-func float_text(unit: int, words: String, colour: Color) -> void:
+func _float_text(unit: int, words: String, colour: Color) -> void:
 	var label: Label = Label.new()
 	label.text = words
 	label.modulate = colour
@@ -80,7 +101,7 @@ func float_text(unit: int, words: String, colour: Color) -> void:
 func _draw_cell(cell: Vector2i) -> void:
 	var rect: Rect2 = Rect2(Vector2(cell) * CELL, Vector2.ONE * CELL).grow(-1)
 	var ground: Color = Color("1b222e") if (cell.x + cell.y) % 2 == 0 else Color("1e2633")
-	if cell in moves:
+	if cell in lit:
 		ground = ground.lerp(Ink.SQUAD, 0.4 if cell == hover else 0.11)
 	Ink.box(self, rect, ground, 4)
 	match battle.map.grid.get_cell(cell):
@@ -109,17 +130,20 @@ func _draw_unit(unit: int) -> void:
 	draw_circle(centre, 17, colour, true, -1, true)
 	Ink.text(self, centre + Vector2(0, 6), world.get_archetype(unit).left(2), 16, Ink.DARK, 0.5)
 
-	var most: int = int(world.get_pool_max(unit, &"Health"))
+	var most: int = int(world.get_pool_max(unit, TacticsNames.Pool.HEALTH))
 	var pip: float = minf(7, 48.0 / most)
 	var bar: Rect2 = Rect2(centre + Vector2(-pip * most / 2, -32), Vector2(pip * most - 1, 5))
 	Ink.box(self, bar.grow(2), Ink.DARK, 2)
 	for point: int in most:
-		var fill: Color = Ink.GOOD if point < world.get_pool(unit, &"Health") else Ink.LINE
+		var fill: Color = Ink.GOOD if point < world.get_pool(unit, TacticsNames.Pool.HEALTH) else Ink.LINE
 		draw_rect(Rect2(bar.position + Vector2(point * pip, 0), Vector2(pip - 1, 5)), fill)
 
 	var notes: PackedStringArray = []
 	if unit in hit_odds:
 		notes.append(Ink.percent(hit_odds[unit]))
+	if unit in effects and unit != selected:
+		draw_arc(centre, 23, 0, TAU, 48, Ink.AMBER, 2, true)
+		notes.append(effects[unit][0])
 	for status: Dictionary in world.get_statuses(unit):
 		notes.append(status["status"])
 	if not notes.is_empty():

@@ -42,7 +42,7 @@ func refresh() -> void:
 		var button: Button = Ink.add_button(foes, DeckWords.foe(road, foe), _then_refresh(_aim.bind(foe)))
 		button.custom_minimum_size.x = 240
 		button.modulate = Ink.ALIEN.lightened(0.5) if foe == _aimed_at else Ink.FAINT
-	for card: int in road.world.get_zone(road.hero, &"Hand"):
+	for card: int in road.world.get_zone(road.hero, DeckNames.Zone.HAND):
 		_show_card(card, is_open)
 	_show_prompt()
 	_show_hero()
@@ -99,10 +99,12 @@ func _show_question(question: Dictionary) -> void:
 
 func _show_hero() -> void:
 	var parts: PackedStringArray = DeckWords.fighter(road.world, road.hero)
-	for zone: StringName in [&"Deck", &"Discard", &"Burnt"]:
+	for zone: StringName in [DeckNames.Zone.DECK, DeckNames.Zone.DISCARD, DeckNames.Zone.BURNT]:
 		parts.append("%s %d" % [zone, road.world.get_zone(road.hero, zone).size()])
 	_status.text = "     ".join(parts) + "\n"
-	for thing: int in road.world.get_zone(road.hero, &"Relics") + road.world.get_zone(road.hero, &"Lit"):
+	for thing: int in (
+		road.world.get_zone(road.hero, DeckNames.Zone.RELICS) + road.world.get_zone(road.hero, DeckNames.Zone.LIT)
+	):
 		_status.text += DeckWords.name_of(road.world, thing) + "     "
 
 

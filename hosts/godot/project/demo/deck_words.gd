@@ -4,24 +4,26 @@ extends RefCounted
 
 ## By the name of the `choose`.
 const QUESTIONS: Dictionary[StringName, String] = {
-	&"spent": "How much Energy?",
-	&"second": "Whom does the second blow strike?",
-	&"discarded": "Discard which card?",
-	&"kept": "Keep which card?",
-	&"recalled": "Take back which card?",
-	&"honed": "Upgrade which card?",
-	&"mended": "Upgrade which card?",
-	&"burnt": "Exhaust which card?",
-	&"bleed": "Pay with health to draw more?",
-	&"bought": "Add which card to the deck?",
+	DeckNames.Question.SPENT: "How much Energy?",
+	DeckNames.Question.SECOND: "Whom does the second blow strike?",
+	DeckNames.Question.DISCARDED: "Discard which card?",
+	DeckNames.Question.KEPT: "Keep which card?",
+	DeckNames.Question.RECALLED: "Take back which card?",
+	DeckNames.Question.HONED: "Upgrade which card?",
+	DeckNames.Question.MENDED: "Upgrade which card?",
+	DeckNames.Question.BURNT: "Exhaust which card?",
+	DeckNames.Question.BLEED: "Pay with health to draw more?",
+	DeckNames.Question.BOUGHT: "Add which card to the deck?",
 }
 const REWARDS: Dictionary[StringName, String] = {
-	&"Trade": "Take a card", &"Pray": "Take a relic", &"Rest": "Rest and upgrade a card"
+	DeckNames.Ability.TRADE: "Take a card",
+	DeckNames.Ability.PRAY: "Take a relic",
+	DeckNames.Ability.REST: "Rest and upgrade a card"
 }
 
 
 static func name_of(world: LedgerWorld, unit: int) -> String:
-	return world.get_archetype(unit).capitalize() + ("+" if world.get_stat(unit, &"Level") > 0 else "")
+	return world.get_archetype(unit).capitalize() + ("+" if world.get_stat(unit, DeckNames.Stat.LEVEL) > 0 else "")
 
 
 static func card(road: Road, thing: int) -> String:
@@ -29,13 +31,22 @@ static func card(road: Road, thing: int) -> String:
 	var text: LedgerText = world.get_unit_text(thing)
 	if text == null:
 		text = world.get_ability_text(road.hero, world.get_archetype(thing), null, {"this": thing})
-	return "%s\nCost %d\n\n%s" % [name_of(world, thing), world.get_stat(thing, &"Cost"), text.text]
+	return "%s\nCost %d\n\n%s" % [name_of(world, thing), world.get_stat(thing, DeckNames.Stat.COST), text.text]
 
 
 static func fighter(world: LedgerWorld, unit: int) -> PackedStringArray:
 	var parts: PackedStringArray = [name_of(world, unit)]
-	parts.append("Health %d/%d" % [world.get_pool(unit, &"Health"), world.get_pool_max(unit, &"Health")])
-	for pool: StringName in [&"Guard", &"Energy"]:
+	parts.append(
+		(
+			"%s %d/%d"
+			% [
+				DeckNames.Pool.HEALTH,
+				world.get_pool(unit, DeckNames.Pool.HEALTH),
+				world.get_pool_max(unit, DeckNames.Pool.HEALTH)
+			]
+		)
+	)
+	for pool: StringName in [DeckNames.Pool.GUARD, DeckNames.Pool.ENERGY]:
 		if world.get_pool(unit, pool) > 0:
 			parts.append("%s %d" % [pool, world.get_pool(unit, pool)])
 	for status: Dictionary in world.get_statuses(unit):
@@ -48,29 +59,30 @@ static func foe(road: Road, unit: int) -> String:
 	var words: String = "\n".join(fighter(world, unit))
 	if road.is_over():
 		return words
-	var harm: float = -_change(world, unit, road.next_move(unit), road.hero, &"Health")
-	words += "\n\nNext: " + name_of(world, world.get_zone(unit, &"Next")[0])
-	return words + (", %s to you" % _number(harm) if harm > 0 else "")
+	var harm: float = -_change(world, unit, road.next_move(unit), road.hero, DeckNames.Pool.HEALTH)
+	words += "\n\nNext: " + name_of(world, world.get_zone(unit, DeckNames.Zone.NEXT)[0])
+	return words + (", %s to you" % Ink.number(harm) if harm > 0 else "")
 
 
 ## What an order would do, with the default for each question.
 static func odds(road: Road, order: Dictionary) -> String:
 	var world: LedgerWorld = road.world
-	var outcome: LedgerOutcome = world.check(road.hero, order["ability"], order["target"], order["options"])
+	var quote: Dictionary = world.quote(road.hero, order["ability"], order["target"], order["options"])
+	var outcome: LedgerOutcome = quote["outcome"]
 	if not outcome.done:
-		return OddsPanel.why(outcome)
+		return OrderWords.why(quote)
 	var lines: PackedStringArray = []
 	for unit: int in road.foes() + [road.hero]:
 		var who: String = "You" if unit == road.hero else name_of(world, unit)
-		for pool: StringName in [&"Health", &"Guard", &"Energy"]:
+		for pool: StringName in [DeckNames.Pool.HEALTH, DeckNames.Pool.GUARD, DeckNames.Pool.ENERGY]:
 			var change: float = _change(world, road.hero, order, unit, pool)
 			if change != 0:
-				lines.append("%s: %s%s %s" % [who, "+" if change > 0 else "", _number(change), pool])
+				lines.append("%s: %s%s %s" % [who, "+" if change > 0 else "", Ink.number(change), pool])
 		var death: LedgerForecast = _forecast(world, road.hero, order, LedgerMeasure.dead(unit))
 		if death.mean > 0:
 			lines.append("%s dies: %s, exactly %s" % [who, Ink.percent(death.mean), death.exact_mean])
-	var hand: LedgerForecast = _forecast(world, road.hero, order, LedgerMeasure.zone(road.hero, &"Hand"))
-	lines.append("Cards in hand afterwards: " + _number(hand.mean))
+	var hand: LedgerForecast = _forecast(world, road.hero, order, LedgerMeasure.zone(road.hero, DeckNames.Zone.HAND))
+	lines.append("Cards in hand afterwards: " + Ink.number(hand.mean))
 	return "On average\n\n" + "\n".join(lines)
 
 
@@ -80,7 +92,3 @@ static func _change(world: LedgerWorld, actor: int, order: Dictionary, unit: int
 
 static func _forecast(world: LedgerWorld, actor: int, order: Dictionary, measure: LedgerMeasure) -> LedgerForecast:
 	return world.forecast_measure(measure, actor, order["ability"], order["target"], order["options"])
-
-
-static func _number(value: float) -> String:
-	return String.num(value, 2).trim_suffix(".0")

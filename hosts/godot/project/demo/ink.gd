@@ -33,6 +33,10 @@ static func percent(odds: float) -> String:
 	return "%d%%" % roundi(100 * odds)
 
 
+static func number(value: float) -> String:
+	return String.num(value, 2).trim_suffix(".0")
+
+
 static func add_button(row: Node, label: String, action: Callable) -> Button:
 	var button: Button = Button.new()
 	button.text = label

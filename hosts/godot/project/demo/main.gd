@@ -3,8 +3,6 @@ extends Control
 ## Plays content/tactics: turns the player's clicks into orders, and the world's signals into what is shown.
 
 const RULES: String = "res://demo/rules/tactics/tactics.ledger"
-## Abilities that have a button. Those that need a target take the next click on the board.
-const BUTTONS: Array[StringName] = [&"Reload", &"Overwatch", &"Hunker", &"Swap", &"Blast", &"Grenade", &"Medkit"]
 
 ## Seconds between the aliens' orders.
 @export var pause: float = 0.5
@@ -15,24 +13,28 @@ var battle: Battle
 var is_players_turn: bool = true
 
 var _rules: LedgerBundle = load(RULES)
+## The ability that takes the next click on the board, and the one whose button the mouse is on.
 var _armed: StringName
+var _pointed_at: StringName
+## The world as it would be after a move.
+var _supposed: LedgerWorld
 var _snapshot: LedgerWorld
-var _buttons: Dictionary[StringName, Button] = {}
 var _end_button: Button
 var _undo_button: Button
 
 @onready var board: Board = $Board
 @onready var odds_panel: OddsPanel = $OddsPanel
+@onready var action_bar: ActionBar = $Abilities
+@onready var combat_log: CombatLog = $Log
 @onready var _headline: Label = $Headline
 @onready var _status: Label = $Status
-@onready var _log: RichTextLabel = $Log
 
 
 func _ready() -> void:
 	board.hovered.connect(_refresh.unbind(1))
 	board.clicked.connect(_on_click)
-	for ability: StringName in BUTTONS:
-		_buttons[ability] = Ink.add_button($Abilities, ability, _on_ability.bind(ability))
+	action_bar.chosen.connect(_on_ability)
+	action_bar.hovered.connect(_on_pointed_at)
 	Ink.add_button($Commands, "Reload rules", reload_rules).visible = FileAccess.file_exists(RULES)
 	_undo_button = Ink.add_button($Commands, "Undo", undo)
 	_end_button = Ink.add_button($Commands, "End turn", end_turn)
@@ -44,7 +46,7 @@ func _ready() -> void:
 func undo() -> void:
 	battle.world.copy_from(_snapshot)
 	_snapshot = null
-	_say("The last order is taken back.", Ink.FAINT)
+	combat_log.say("The last order is taken back.", Ink.FAINT)
 	_refresh()
 
 
@@ -52,13 +54,13 @@ func undo() -> void:
 func reload_rules() -> void:
 	var build: LedgerBuild = LedgerBuild.compile(RULES)
 	if build != null and build.bundle == null:
-		_say("{path}:{line}: {message}".format(build.diagnostics[0]), Ink.ALIEN)
+		combat_log.say("{path}:{line}: {message}".format(build.diagnostics[0]), Ink.ALIEN)
 	elif build == null or battle.world.reload(build.bundle).is_empty():
-		_say(Ledger.take_error(), Ink.ALIEN)
+		combat_log.say(Ledger.take_error(), Ink.ALIEN)
 	else:
 		_rules = build.bundle
 		_snapshot = null
-		_say("The rules are reloaded.", Ink.FAINT)
+		combat_log.say("The rules are reloaded.", Ink.FAINT)
 	_refresh()
 
 
@@ -80,13 +82,9 @@ func end_turn() -> void:
 
 func _start() -> void:
 	battle = Battle.new(_rules, draws_seed if draws_seed != 0 else randi())
-	battle.world.ordered.connect(_on_ordered)
-	battle.world.cancelled.connect(_on_cancelled)
-	battle.world.entered.connect(_on_entered)
-	battle.world.damaged.connect(_on_damaged)
-	battle.world.died.connect(_on_died)
+	combat_log.follow(battle)
+	_supposed = battle.world.duplicate()
 	_snapshot = null
-	_log.clear()
 	board.show_battle(battle)
 	board.selected = 0
 	_select_next()
@@ -97,17 +95,14 @@ func _on_click(cell: Vector2i) -> void:
 	if not is_players_turn or battle.winner() != 0:
 		return
 	if _armed != &"":
-		if _rules.get_target_kind(_armed) == "cell":
-			_order(_armed, cell)
-		else:
-			_order(_armed, unit)
+		_order(_armed, _target_at(cell))
 	elif unit in battle.living(battle.squad):
 		board.selected = unit
 		_refresh()
 	elif unit != 0:
-		_order(&"Shoot", unit)
-	elif cell in board.moves:
-		_order(&"Move", cell)
+		_order(TacticsNames.Ability.SHOOT, unit)
+	elif cell in board.lit:
+		_order(TacticsNames.Ability.MOVE, cell)
 
 
 func _on_ability(ability: StringName) -> void:
@@ -118,11 +113,16 @@ func _on_ability(ability: StringName) -> void:
 		_refresh()
 
 
+func _on_pointed_at(ability: StringName) -> void:
+	_pointed_at = ability
+	_refresh()
+
+
 func _order(ability: StringName, target: Variant) -> void:
 	var before: LedgerWorld = battle.world.duplicate()
 	var outcome: LedgerOutcome = battle.world.order(board.selected, ability, target)
 	if outcome.refused:
-		_say(OddsPanel.why(outcome) + ".", Ink.FAINT)
+		combat_log.say(OrderWords.why(battle.world.quote(board.selected, ability, target)) + ".", Ink.FAINT)
 	else:
 		_snapshot = before
 	_select_next()
@@ -137,39 +137,67 @@ func _select_next() -> void:
 
 
 func _refresh() -> void:
-	var world: LedgerWorld = battle.world
 	var unit: int = board.selected
 	var is_open: bool = is_players_turn and battle.winner() == 0
-	var aliens: Array[int] = battle.living(battle.aliens)
-	var under_mouse: int = battle.unit_at(board.hover)
+	board.clear_marks()
+	odds_panel.show_lines("Your move", OddsPanel.HELP)
+	if is_open and _armed != &"":
+		_preview(unit)
+	elif is_open:
+		_show_shots(unit)
+	if _pointed_at in battle.world.get_abilities(unit):
+		odds_panel.show_lines(_pointed_at.capitalize(), OrderWords.tooltip(battle.world, unit, _pointed_at))
 
-	board.moves.clear()
-	board.hit_odds.clear()
-	board.aimed_at = under_mouse if is_open and _armed == &"" and under_mouse in aliens else 0
-	if is_open and _armed == &"":
-		board.moves = battle.moves(unit)
-		for alien: int in aliens:
-			var forecast: LedgerForecast = world.forecast(unit, &"Shoot", alien)
-			if forecast.outcome.done:
-				board.hit_odds[alien] = forecast.odds[&"Hit"]
-	if board.aimed_at != 0:
-		odds_panel.show_shot(world, unit, board.aimed_at)
-	else:
-		odds_panel.show_help()
-
-	for ability: StringName in _buttons:
-		# An ability that needs a target is refused without one, and is on offer all the same.
-		var refusal: StringName = world.check(unit, ability).refusal
-		_buttons[ability].visible = ability in world.get_abilities(unit)
-		_buttons[ability].disabled = not (is_open and battle.can_act(unit) and refusal in [&"", &"BadTarget"])
+	action_bar.show_unit(battle.world, unit, is_open)
 	_undo_button.disabled = _snapshot == null
 	_end_button.disabled = not is_players_turn
 	_end_button.text = "End turn" if battle.winner() == 0 else "New battle"
 	_headline.text = "Round %d  ·  %s" % [battle.round_number, _state_of_play()]
 	_status.text = _name_of(unit)
-	for pool: StringName in [&"Health", &"Actions"]:
+	for pool: StringName in [TacticsNames.Pool.HEALTH, TacticsNames.Pool.ACTIONS]:
 		_status.text += _gauge(pool, unit, pool)
-	_status.text += _gauge(_name_of(battle.weapon_of(unit)), battle.weapon_of(unit), &"Ammo")
+	_status.text += _gauge(_name_of(battle.weapon_of(unit)), battle.weapon_of(unit), TacticsNames.Pool.AMMO)
+
+
+## The odds of each shot: from where the unit stands, or from the cell that the mouse is on.
+func _show_shots(unit: int) -> void:
+	var world: LedgerWorld = battle.world
+	board.lit = battle.moves(unit)
+	if board.hover in board.lit:
+		_supposed.suppose(world)
+		_supposed.set_place(unit, board.hover)
+		for cost: Dictionary in world.quote(unit, TacticsNames.Ability.MOVE, board.hover)["costs"]:
+			_supposed.take(cost["payer"], cost["pool"], cost["amount"])
+		world = _supposed
+	for alien: int in battle.living(battle.aliens):
+		var forecast: LedgerForecast = world.forecast(unit, TacticsNames.Ability.SHOOT, alien)
+		if forecast.outcome.done:
+			board.hit_odds[alien] = forecast.odds[TacticsNames.Band.HIT]
+		if battle.cell_of(alien) == board.hover:
+			board.aimed_at = alien
+			odds_panel.show_shot(world, unit, alien)
+
+
+## Where the armed ability may be aimed, and what it would do there.
+func _preview(unit: int) -> void:
+	var world: LedgerWorld = battle.world
+	var can_aim_at: Callable = func(cell: Vector2i) -> bool: return world.check(unit, _armed, _target_at(cell)).done
+	board.lit = battle.map.cells().filter(can_aim_at)
+	var target: Variant = _target_at(board.hover)
+	var lines: PackedStringArray = [OrderWords.why(world.quote(unit, _armed, target))]
+	if board.hover in board.lit:
+		board.effects = OrderWords.effects(world.forecast_effects(unit, _armed, target))
+		lines = ["On average"]
+		for touched: int in board.effects:
+			if touched not in world.get_things():
+				lines.append("%s: %s" % [_name_of(touched), ", ".join(board.effects[touched])])
+	odds_panel.show_lines(_armed.capitalize(), lines)
+
+
+func _target_at(cell: Vector2i) -> Variant:
+	if _rules.get_target_kind(_armed) == "cell":
+		return cell
+	return battle.unit_at(cell)
 
 
 func _gauge(label: String, unit: int, pool: StringName) -> String:
@@ -184,39 +212,5 @@ func _state_of_play() -> String:
 	return "The squad's turn" if is_players_turn else "The aliens' turn"
 
 
-func _on_ordered(actor: int, ability: StringName, target: Variant) -> void:
-	var words: String = "%s: %s" % [_name_of(actor), ability.capitalize()]
-	if target is int:
-		words += " at " + _name_of(target)
-	_say(words, Ink.SQUAD if battle.world.get_side(actor) == battle.squad else Ink.ALIEN)
-
-
-func _on_cancelled(actor: int, _ability: StringName) -> void:
-	_say("    %s is interrupted" % _name_of(actor), Ink.FAINT)
-	board.float_text(actor, "Cancelled", Ink.FAINT)
-
-
-func _on_entered(holder: int, band: StringName, _ability: StringName) -> void:
-	_log.add_text(". %s" % band)
-	board.float_text(holder, band, OddsPanel.BAND_COLOURS.get(band, Ink.FAINT))
-
-
-func _on_damaged(victim: int, _dealer: int, amount: float, _tags: Array[StringName], _ability: StringName) -> void:
-	_say("    %s loses %d" % [_name_of(victim), amount], Ink.TEXT)
-	board.float_text(victim, "-%d" % amount, Ink.ALIEN)
-
-
-func _on_died(unit: int, _killer: int, _ability: StringName) -> void:
-	_say("    %s dies" % _name_of(unit), Ink.AMBER)
-
-
 func _name_of(unit: int) -> String:
 	return battle.world.get_archetype(unit)
-
-
-func _say(words: String, colour: Color) -> void:
-	if _log.get_total_character_count() > 0:
-		_log.newline()
-	_log.push_color(colour)
-	_log.add_text(words)
-	_log.pop()

@@ -1,20 +1,30 @@
 class_name OddsPanel
 extends Control
-## A shot's odds and their reasons. Every number here is the rules' own answer; the demo computes none.
+## A shot's odds and their reasons, a tooltip or a preview. Every number here is the rules' own answer.
 
 const MARGIN: float = 22
-const BAND_COLOURS: Dictionary[StringName, Color] = {&"Hit": Ink.GOOD, &"Graze": Ink.AMBER}
-## A player's words for the designer's terms, by how they start. Any other is shown as it is written.
-const TERM_NAMES: Dictionary[String, String] = {
-	"holder.Aim": "Aim",
-	"target.Defense": "Defense",
-	"CoverPenalty": "Cover",
-	"RangePenalty": "Range",
+const BAND_COLOURS: Dictionary[StringName, Color] = {
+	TacticsNames.Band.HIT: Ink.GOOD, TacticsNames.Band.GRAZE: Ink.AMBER
 }
+## A player's words for the designer's terms, by a name that they hold. Any other is shown as it is written.
+const TERM_NAMES: Dictionary[StringName, StringName] = {
+	TacticsNames.Stat.AIM: TacticsNames.Stat.AIM,
+	TacticsNames.Stat.DEFENSE: TacticsNames.Stat.DEFENSE,
+	TacticsNames.Constant.COVER_PENALTY: TacticsNames.Fact.COVER,
+	TacticsNames.Constant.RANGE_PENALTY: TacticsNames.Stat.RANGE,
+}
+const HELP: PackedStringArray = [
+	"Click a soldier, then a lit cell to move.",
+	"Hover a cell for the odds from there.",
+	"Hover an alien for the odds; click to shoot.",
+	"Hover a button for what it does.",
+]
 
 ## The shot that is shown, or null.
 var forecast: LedgerForecast
 var terms: Array[Dictionary] = []
+## What is shown where there is no shot.
+var lines: PackedStringArray = []
 
 var _title: String
 var _mean_damage: float
@@ -25,47 +35,47 @@ func _draw() -> void:
 	Ink.box(self, Rect2(Vector2.ZERO, size), Ink.PANEL, 8)
 	Ink.text(self, Vector2(MARGIN, 38), _title, 18, Ink.TEXT)
 	if forecast == null:
-		Ink.text(self, Vector2(MARGIN, 68), "Click a soldier, then a lit cell to move.", 15, Ink.FAINT)
-		Ink.text(self, Vector2(MARGIN, 92), "Hover an alien for the odds; click to shoot.", 15, Ink.FAINT)
-	elif not forecast.outcome.done:
-		Ink.text(self, Vector2(MARGIN, 76), OddsPanel.why(forecast.outcome), 22, Ink.ALIEN)
+		var words: String = "\n".join(lines)
+		var width: float = size.x - 2 * MARGIN
+		draw_multiline_string(
+			ThemeDB.fallback_font, Vector2(MARGIN, 70), words, HORIZONTAL_ALIGNMENT_LEFT, width, 15, -1, Ink.FAINT
+		)
 	else:
 		_draw_odds()
 
 
 func show_shot(world: LedgerWorld, shooter: int, target: int) -> void:
-	_title = "%s shoots at %s" % [world.get_archetype(shooter), world.get_archetype(target)]
-	forecast = world.forecast(shooter, &"Shoot", target)
-	terms = []
-	if forecast.outcome.done:
-		var tables: Array[Dictionary] = world.explain(shooter, &"Shoot", target)
-		# A shot that is sure to be cancelled reaches no table.
-		if not tables.is_empty():
-			terms = tables[0]["bands"][0]["terms"]
-		var health: LedgerForecast = world.forecast_measure(
-			LedgerMeasure.pool(target, &"Health"), shooter, &"Shoot", target
-		)
-		_mean_damage = world.get_pool(target, &"Health") - health.mean
-		_kill_odds = world.forecast_measure(LedgerMeasure.dead(target), shooter, &"Shoot", target).mean
-	queue_redraw()
+	var title: String = "%s shoots at %s" % [world.get_archetype(shooter), world.get_archetype(target)]
+	show_lines(title, [OrderWords.why(world.quote(shooter, TacticsNames.Ability.SHOOT, target))])
+	if world.check(shooter, TacticsNames.Ability.SHOOT, target).refused:
+		return
+	forecast = world.forecast(shooter, TacticsNames.Ability.SHOOT, target)
+	var tables: Array[Dictionary] = world.explain(shooter, TacticsNames.Ability.SHOOT, target)
+	# A shot that is sure to be cancelled reaches no table.
+	if not tables.is_empty():
+		terms = tables[0]["bands"][0]["terms"]
+	var health: LedgerMeasure = LedgerMeasure.pool(target, TacticsNames.Pool.HEALTH)
+	_mean_damage = (
+		world.get_pool(target, TacticsNames.Pool.HEALTH)
+		- world.forecast_measure(health, shooter, TacticsNames.Ability.SHOOT, target).mean
+	)
+	_kill_odds = world.forecast_measure(LedgerMeasure.dead(target), shooter, TacticsNames.Ability.SHOOT, target).mean
 
 
-func show_help() -> void:
-	_title = "Your move"
+func show_lines(title: String, shown: PackedStringArray) -> void:
+	_title = title
+	lines = shown
 	forecast = null
 	terms = []
 	queue_redraw()
 
 
-static func why(outcome: LedgerOutcome) -> String:
-	var words: String = outcome.reason if outcome.reason != "" else outcome.refusal.capitalize().to_lower()
-	return words.left(1).to_upper() + words.substr(1)
-
-
 func _draw_odds() -> void:
 	var right: float = size.x - MARGIN
-	Ink.text(self, Vector2(MARGIN, 102), Ink.percent(forecast.odds[&"Hit"]), 54, Ink.GOOD)
-	Ink.text(self, Vector2(right, 102), "to hit, exactly %s" % forecast.exact_odds[&"Hit"], 15, Ink.FAINT, 1)
+	Ink.text(self, Vector2(MARGIN, 102), Ink.percent(forecast.odds[TacticsNames.Band.HIT]), 54, Ink.GOOD)
+	Ink.text(
+		self, Vector2(right, 102), "to hit, exactly %s" % forecast.exact_odds[TacticsNames.Band.HIT], 15, Ink.FAINT, 1
+	)
 
 	var x: float = MARGIN
 	var bands: Array = forecast.odds.keys()
@@ -85,7 +95,7 @@ func _draw_odds() -> void:
 		var colour: Color = Ink.FAINT if value == 0 else Ink.GOOD if value > 0 else Ink.ALIEN
 		var words: String = ("+" if value > 0 else "") + String.num(value).trim_suffix(".0")
 		var text: String = term["text"]
-		y = _row(y, TERM_NAMES.get(text.get_slice(" ", 0), text), words, colour)
+		y = _row(y, TERM_NAMES.get(text.get_slice(" ", 0).split(".")[-1], text), words, colour)
 	y = _row(_rule(y - 11), "Damage on average", "%.2f" % _mean_damage, Ink.TEXT)
 	_row(y, "Chance to kill", Ink.percent(_kill_odds), Ink.TEXT)
 

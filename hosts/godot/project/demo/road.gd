@@ -3,10 +3,15 @@ extends RefCounted
 ## A run of the deck-builder: the world, which fight it is, and the order that waits for an answer.
 
 const FIGHTS: Array[Array] = [
-	[&"Moth", &"Moth"], [&"Hound"], [&"Sweeper", &"Moth"], [&"Milestone", &"Hound"], [&"Tollkeeper"], [&"Snuffer"]
+	[DeckNames.Archetype.MOTH, DeckNames.Archetype.MOTH],
+	[DeckNames.Archetype.HOUND],
+	[DeckNames.Archetype.SWEEPER, DeckNames.Archetype.MOTH],
+	[DeckNames.Archetype.MILESTONE, DeckNames.Archetype.HOUND],
+	[DeckNames.Archetype.TOLLKEEPER],
+	[DeckNames.Archetype.SNUFFER]
 ]
 ## What the hero may do once after each fight.
-const REWARDS: Array[StringName] = [&"Trade", &"Pray", &"Rest"]
+const REWARDS: Array[StringName] = [DeckNames.Ability.TRADE, DeckNames.Ability.PRAY, DeckNames.Ability.REST]
 
 var world: LedgerWorld
 var hero: int
@@ -21,15 +26,17 @@ var _order: Dictionary
 
 func _init(rules: LedgerBundle, draws_seed: int) -> void:
 	world = LedgerWorld.create(rules, draws_seed)
-	hero = world.make(&"Lamplighter", {"with": {&"team": world.make(&"Side")}})
-	_dark = world.make(&"Side")
+	hero = world.make(
+		DeckNames.Archetype.LAMPLIGHTER, {"with": {DeckNames.Link.TEAM: world.make(DeckNames.Archetype.SIDE)}}
+	)
+	_dark = world.make(DeckNames.Archetype.SIDE)
 	_begin_fight()
 
 
 func foes() -> Array[int]:
 	var living: Array[int] = []
 	for unit: int in world.get_units():
-		if world.is_alive(unit) and world.get_link(unit, &"team") == _dark:
+		if world.is_alive(unit) and world.get_link(unit, DeckNames.Link.TEAM) == _dark:
 			living.append(unit)
 	return living
 
@@ -90,11 +97,11 @@ func _give_order() -> void:
 
 func _judge() -> void:
 	if foes().is_empty():
-		world.raise(hero, &"FightWon")
+		world.raise(hero, DeckNames.Event.FIGHT_WON)
 
 
 func _begin_fight() -> void:
 	fight += 1
 	for archetype: StringName in FIGHTS[fight]:
-		world.make(archetype, {"with": {&"team": _dark}})
+		world.make(archetype, {"with": {DeckNames.Link.TEAM: _dark}})
 	world.start_turn(hero)

@@ -42,6 +42,48 @@ func test_a_button_arms_a_grenade_and_a_click_throws_it() -> void:
 	_game.free()
 
 
+func test_a_button_has_a_tooltip_and_an_area_has_a_preview() -> void:
+	await start()
+	var medic: int = _game.battle.unit_at(Vector2i(3, 8))
+	click(Vector2i(2, 2))
+	_game.action_bar.hovered.emit(&"Grenade")
+	expect(Array(_game.odds_panel.lines.slice(2)), ["Costs 2 Actions", "Reaches 6 cells"])
+	_game.action_bar.hovered.emit(&"")
+	press("Grenade")
+	point_at(Vector2i(11, 4))
+	expect(_game.odds_panel.lines[0], "3 cells too far")
+	point_at(Vector2i(3, 8))
+	expect(Array(_game.board.effects[medic]), ["-4 Health"])
+	click(Vector2i(3, 8))
+	click(Vector2i(2, 2))
+	_game.action_bar.hovered.emit(&"Grenade")
+	expect(_game.odds_panel.lines[-1], "Needs 1 Actions, has 0")
+	_game.free()
+
+
+func test_hovering_a_cell_shows_the_odds_from_there() -> void:
+	await start()
+	var before: int = _game.battle.world.get_state_hash()
+	click(Vector2i(3, 5))
+	var from_here: Dictionary = _game.board.hit_odds
+	point_at(Vector2i(5, 4))
+	var from_there: Dictionary = _game.board.hit_odds
+	expect(from_there != from_here and _game.battle.world.get_state_hash() == before)
+	click(Vector2i(5, 4))
+	expect(_game.board.hit_odds, from_there)
+	_game.free()
+
+
+func test_the_log_tells_who_healed_and_what_was_wasted() -> void:
+	await start()
+	_game.battle.world.take(_game.battle.unit_at(Vector2i(3, 8)), &"Health", 1)
+	click(Vector2i(3, 8))
+	press("Medkit")
+	click(Vector2i(3, 8))
+	expect(_game.combat_log.get_parsed_text(), "Medic: Medkit at Medic\n    Medic heals Medic for 1, with 3 to spare")
+	_game.free()
+
+
 func test_a_battle_is_played_to_its_end() -> void:
 	await start()
 	var battle: Battle = _game.battle

@@ -14,3 +14,8 @@ func test_a_part_is_no_bundle() -> void:
 func test_an_edit_to_a_table_reaches_the_bundle() -> void:
 	var world: LedgerWorld = LedgerWorld.create(load("res://mod/rows.ledger"), 0)
 	expect(world.get_stat(world.make(&"Rookie"), &"Aim"), 12.0)
+
+
+func test_an_extension_may_be_in_capitals() -> void:
+	var rules: LedgerBundle = load("res://mod/LOUD.LBC")
+	expect(&"Shoot" in rules.get_names("ability"))

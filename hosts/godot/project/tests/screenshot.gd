@@ -13,6 +13,21 @@ func test_take_the_picture_of_the_battle() -> void:
 	await _take("godot-demo.png", _game)
 
 
+## A grenade about to be thrown.
+func test_take_the_picture_of_an_area() -> void:
+	await start()
+	await _game.end_turn()
+	await _game.end_turn()
+	click(Vector2i(2, 2))
+	press("Grenade")
+	var best: Array = [0, Vector2i.ZERO]
+	for cell: Vector2i in _game.board.lit:
+		point_at(cell)
+		best = [_game.board.effects.size(), cell] if _game.board.effects.size() > best[0] else best
+	point_at(best[1])
+	await _take("godot-area.png", _game)
+
+
 ## The third fight, at a question.
 func test_take_the_picture_of_the_cards() -> void:
 	var scene: PackedScene = load("res://demo/deck.tscn")

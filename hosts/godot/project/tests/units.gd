@@ -70,8 +70,8 @@ func test_every_signal_is_emitted_with_its_arguments() -> void:
 	world.set_place(soldier, Vector2.INF)
 	world.unmake(soldier)
 
-	# Those that `cards.gd`, `limits.gd` and `spells.gd` test are declared last.
-	expect(len(first), len(signals) - 12)
+	# Those that `cards.gd`, `limits.gd`, `screen.gd` and `spells.gd` test are declared last.
+	expect(len(first), len(signals) - 17)
 	for declared: Dictionary in signals.slice(0, len(first)):
 		expect(len(first[declared["name"]]), len(declared["args"]))
 	var die: float = first["drew"][0]

@@ -1,11 +1,12 @@
 //! Making units and changing them. Each change means what the statement of the same name does, and runs its triggers.
 
 use godot::prelude::*;
-use ledger_vm::{Damage, Dose, Duration, Occurrence};
+use ledger_vm::{Damage, Dose, Duration, Occurrence, TagId};
 
 use super::LedgerWorld;
 use crate::{
     arguments::{Options, entries},
+    bundle::Rules,
     error::{Failure, Fallible},
     named_values::{named, read_values},
     values::{Unit, Untyped, count, maybe_point, maybe_unit, number, record, some_unit, unit_value},
@@ -94,12 +95,7 @@ impl LedgerWorld {
             if let Some(source) = optional_unit(source)? {
                 dose = dose.by(source);
             }
-            dose = match (ticks, turns) {
-                (Some(_), Some(_)) => return Err(Failure::new("a status lasts for ticks or for turns, not both")),
-                (Some(ticks), None) => dose.lasting(Duration::Ticks(count(ticks.read("an int")?, "ticks")?)),
-                (None, Some(turns)) => dose.lasting(Duration::Turns(count(turns.read("an int")?, "turns")?)),
-                (None, None) => dose,
-            };
+            dose = read_duration("a status", ticks, turns)?.map_or(dose, |duration| dose.lasting(duration));
             Ok(world.apply_with(some_unit(unit)?, dose, &values)?)
         })
     }
@@ -113,13 +109,29 @@ impl LedgerWorld {
     /// Deals damage, through all the rules of its dealer and its victim. The options are `dealer` and `tags`.
     #[func]
     fn deal(&self, victim: Unit, amount: f64, #[opt(default = Options::none())] options: Options) -> Fallible<bool> {
-        let [dealer, tags] = options.take(["dealer", "tags"])?;
         self.perform(|world, rules| {
-            let tags = tags.map_or(Ok(Vec::new()), |tags| tags.read_items())?;
-            let tags = tags.iter().map(|tag| Ok(rules.id(&tag.read_name()?)?)).collect::<Fallible<Vec<_>>>()?;
-            let damage = Damage::of(number(amount)?).tagged(&tags);
-            Ok(world.deal(some_unit(victim)?, optional_unit(dealer)?.map_or(damage, |dealer| damage.by(dealer)))?)
+            Ok(world.deal(some_unit(victim)?, read_damage(rules, amount, &options, &mut Vec::new())?)?)
         })
+    }
+
+    /// Raises a pool, up to its max.
+    #[func]
+    fn give(&self, unit: Unit, pool: StringName, amount: f64) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.give(some_unit(unit)?, rules.id(&pool)?, number(amount)?)?))
+    }
+
+    /// Lowers a pool, down to 0. It is no damage, so no rule changes it; but emptying the life pool kills.
+    #[func]
+    fn take(&self, unit: Unit, pool: StringName, amount: f64) -> Fallible<bool> {
+        self.perform(|world, rules| Ok(world.take(some_unit(unit)?, rules.id(&pool)?, number(amount)?)?))
+    }
+
+    /// Has this much be `left` of an ability's cooldown, in `ticks` or `turns`, as `get_cooldown` gives it.
+    #[func]
+    fn set_cooldown(&self, unit: Unit, ability: StringName, left: Options) -> Fallible<bool> {
+        let [ticks, turns] = left.take(["ticks", "turns"])?.map(|count| count.filter(|count| *count != 0.to_variant()));
+        let left = read_duration("a cooldown", ticks, turns)?.unwrap_or(Duration::Ticks(0));
+        self.perform(|world, rules| Ok(world.set_cooldown(some_unit(unit)?, rules.id(&ability)?, left)?))
     }
 
     /// Raises a declared event. The options are `values`, a dictionary of some of its values, and `raiser`, whom its
@@ -163,4 +175,27 @@ impl LedgerWorld {
 
 fn optional_unit(option: Option<Variant>) -> Fallible<Option<ledger_vm::UnitId>> {
     option.map_or(Ok(0), |unit| unit.read("a unit")).map(maybe_unit)
+}
+
+fn read_duration(of: &str, ticks: Option<Variant>, turns: Option<Variant>) -> Fallible<Option<Duration>> {
+    Ok(match (ticks, turns) {
+        (Some(_), Some(_)) => return Err(Failure::new(format!("{of} lasts for ticks or for turns, not both"))),
+        (Some(ticks), None) => Some(Duration::Ticks(count(ticks.read("an int")?, "ticks")?)),
+        (None, Some(turns)) => Some(Duration::Turns(count(turns.read("an int")?, "turns")?)),
+        (None, None) => None,
+    })
+}
+
+pub fn read_damage<'a>(
+    rules: &Rules,
+    amount: f64,
+    options: &Options,
+    tags: &'a mut Vec<TagId>,
+) -> Fallible<Damage<'a>> {
+    let [dealer, names] = options.take(["dealer", "tags"])?;
+    for name in names.map_or(Ok(Vec::new()), |names| names.read_items())? {
+        tags.push(rules.id(&name.read_name()?)?);
+    }
+    let damage = Damage::of(number(amount)?).tagged(tags);
+    Ok(optional_unit(dealer)?.map_or(damage, |dealer| damage.by(dealer)))
 }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A refusal is no mistake of the script's: it leaves the answer empty, and `check` tells why.
-fn unless_refused<T>(answer: Result<T, ForecastError>) -> Fallible<Option<T>> {
+pub fn unless_refused<T>(answer: Result<T, ForecastError>) -> Fallible<Option<T>> {
     match answer {
         Err(ForecastError::Refused(_)) => Ok(None),
         answer => Ok(Some(answer?)),
@@ -114,7 +114,6 @@ impl LedgerWorld {
     /// Estimates a measure for an order that is too wide, as `mean`, `margin` (half of a 95% interval), `trials` and
     /// `overruns`; empty if the order would be refused. No other method ever samples.
     #[func]
-    #[allow(clippy::too_many_arguments, reason = "an order takes four of them")]
     fn sample(
         &self,
         measure: Option<Gd<LedgerMeasure>>,

@@ -1,10 +1,17 @@
 //! The world: making one, its signals, and the way into it that every method takes.
 
+#![allow(
+    clippy::too_many_arguments,
+    reason = "an order takes four of them, and a signal has one for each field of its event"
+)]
+
+mod bulk;
 mod changes;
 mod facts;
 mod forecasts;
 mod limits;
 mod orders;
+mod previews;
 mod questions;
 mod reading;
 mod saves;
@@ -15,13 +22,14 @@ mod things;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use godot::prelude::*;
-use ledger_vm::{Forecaster, Logging, Overruns, World};
+use ledger_compiler::Formulas;
+use ledger_vm::{EventKind, Forecaster, Logging, Overruns, World};
 
 use crate::{
     bundle::{LedgerBundle, Rules},
     error::{Failure, Fallible},
     outcome::LedgerOutcome,
-    values::{Unit, count, record, some_unit},
+    values::{Unit, Untyped, count, record, rule_value, some_unit},
 };
 
 /// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world.
@@ -41,6 +49,7 @@ struct State {
     world: World,
     rules: Arc<Rules>,
     forecaster: Forecaster,
+    formulas: Formulas,
 }
 
 /// A callable or a handler may drop the script's last reference to a world, and Godot crashes if it is freed before its
@@ -58,7 +67,7 @@ impl Drop for KeptAlive {
 
 impl LedgerWorld {
     fn wrap(world: World, rules: Arc<Rules>) -> Gd<Self> {
-        let state = Mutex::new(State { world, rules, forecaster: Forecaster::new() });
+        let state = Mutex::new(State { world, rules, forecaster: Forecaster::new(), formulas: Formulas::new() });
         Gd::from_init_fn(|base| Self { state, outbox: Default::default(), base })
     }
 
@@ -77,7 +86,7 @@ impl LedgerWorld {
 
     fn ask<T>(&self, body: impl FnOnce(&mut Forecaster, &World, &Rules) -> Fallible<T>) -> Fallible<T> {
         let _this = KeptAlive(self.to_gd().upcast());
-        let State { world, rules, forecaster } = &mut *self.lock()?;
+        let State { world, rules, forecaster, .. } = &mut *self.lock()?;
         body(forecaster, world, rules)
     }
 
@@ -87,7 +96,7 @@ impl LedgerWorld {
         let mut state = self.lock()?;
         let State { world, rules, .. } = &mut *state;
         let value = body(world, rules)?;
-        self.outbox.post(world.drain_events(), rules);
+        self.outbox.post(world.drain_traced(), rules);
         drop(state);
         self.outbox.emit(&mut this.0);
         Ok(value)
@@ -114,9 +123,37 @@ impl LedgerWorld {
     /// `drew` too.
     #[constant]
     const LOGGING_EVENTS_AND_DRAWS: i64 = 2;
-    /// Every signal.
+    /// The signals up to `thing_put`.
     #[constant]
     const LOGGING_DETAILS: i64 = 3;
+
+    /// In `get_changed_units`: it wasn't there.
+    #[constant]
+    const CHANGED_NEW: i64 = 1;
+    /// It is no longer there.
+    #[constant]
+    const CHANGED_GONE: i64 = 2;
+    /// It has died, or lives again.
+    #[constant]
+    const CHANGED_LIFE: i64 = 4;
+    /// Its place.
+    #[constant]
+    const CHANGED_PLACE: i64 = 8;
+    /// A pool, or its max.
+    #[constant]
+    const CHANGED_POOLS: i64 = 16;
+    /// A stat's value.
+    #[constant]
+    const CHANGED_STATS: i64 = 32;
+    /// A copy of a status has come, gone or been changed.
+    #[constant]
+    const CHANGED_STATUSES: i64 = 64;
+    /// A cooldown has started, ended or been set.
+    #[constant]
+    const CHANGED_COOLDOWNS: i64 = 128;
+    /// A link, its owner, its zone, or what its own zones hold.
+    #[constant]
+    const CHANGED_LINKS: i64 = 256;
 
     /// An order passed its checks. `target` is a unit, a `Vector2` or `null`.
     #[signal]
@@ -145,6 +182,9 @@ impl LedgerWorld {
     /// Follows each `removed`, and tells whose copy it was.
     #[signal]
     fn copy_removed(unit: Unit, status: StringName, source: Unit);
+    /// Follows that, and tells why: `Expired`, `Removed`, `Dismissed`, `Spent`, `Replaced`, `AuraLeft` or `Died`.
+    #[signal]
+    fn status_ended(unit: Unit, status: StringName, source: Unit, reason: StringName);
     /// A unit died.
     #[signal]
     fn died(unit: Unit, killer: Unit, ability: StringName);
@@ -205,6 +245,29 @@ impl LedgerWorld {
     /// A thing went to another zone or owner, or was put in its zone anew. An owner may be 0, and a zone empty.
     #[signal]
     fn thing_put(thing: Unit, owner: Unit, zone: StringName, from_owner: Unit, from_zone: StringName);
+    /// A pool is about to gain `amount`, and has no room for the `wasted` rest. Ask for this signal and those below with `log_only`.
+    #[signal]
+    fn given(
+        unit: Unit,
+        pool: StringName,
+        giver: Unit,
+        amount: f64,
+        wasted: f64,
+        ability: StringName,
+        status: StringName,
+    );
+    /// The damage that has just emptied a life pool was `amount` more than the pools held.
+    #[signal]
+    fn overkill(victim: Unit, dealer: Unit, amount: f64, tags: Array<StringName>, ability: StringName);
+    /// A `damage` pool other than the life pool has taken some of the damage that follows.
+    #[signal]
+    fn absorbed(victim: Unit, pool: StringName, amount: f64);
+    /// A `rule` has changed damage that is on its way. Its `stage` is `Outgoing`, `Incoming` or `Before`.
+    #[signal]
+    fn damage_changed(holder: Unit, stage: StringName, rule: VarDictionary, status: StringName, from: f64, to: f64);
+    /// A rule or the game has changed a stat's base.
+    #[signal]
+    fn base_changed(unit: Unit, stat: StringName, from: f64, to: f64);
 
     /// An empty world.
     #[func]
@@ -226,6 +289,31 @@ impl LedgerWorld {
             _ => return Err(Failure::new(format!("{logging} is not one of the LOGGING_ constants"))),
         });
         Ok(true)
+    }
+
+    /// Emits the signals of these names and no others, in place of a level. `removed` brings the two that follow it.
+    #[func]
+    fn log_only(&self, signals: Variant) -> Fallible<bool> {
+        let kinds = signals.read_items()?.into_iter().map(|name| signals::kind_of(&name.read_name()?.to_string()));
+        let kinds = kinds.collect::<Fallible<Vec<EventKind>>>()?;
+        self.lock()?.world.log_only(&kinds);
+        Ok(true)
+    }
+
+    /// Has `get_signal_origin` tell of rules and causes. While it does, a batch's orders run one by one.
+    #[func]
+    fn log_causes(&self, keeps: bool) -> Fallible<bool> {
+        self.lock()?.world.log_causes(keeps);
+        Ok(true)
+    }
+
+    /// For a handler, where its signal comes from. `serial` counts this world's events from 1. With `log_causes`, `cause` is the
+    /// serial of the order or the event that led to it, or 0; and `rule` has the `name` and the `line` of what was running.
+    #[func]
+    fn get_signal_origin(&self) -> Fallible<VarDictionary> {
+        let origin = self.outbox.origin().ok_or_else(|| Failure::new("no signal is being emitted"))?;
+        let rule = origin.rule.map_or_else(VarDictionary::new, |(rule, bundle)| rule_value(&bundle, Some(rule)));
+        Ok(record! { "serial": origin.serial, "cause": origin.cause, "rule": rule })
     }
 
     /// Starts all draws over from a new seed. Units stay as they are.

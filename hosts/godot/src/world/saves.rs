@@ -32,6 +32,7 @@ fn patch_value(patch: &Patch) -> VarDictionary {
         "died": patch.died().map(unit_value).collect::<PackedInt64Array>(),
         "old_rate": old_rate,
         "new_rate": new_rate,
+        "changes_ids": patch.changes_ids(),
         "text": patch.to_string(),
     }
 }
@@ -89,6 +90,7 @@ impl LedgerWorld {
     /// Returns what was `added` and `dropped` (each a `kind` and a `name`), the units that `died` of it, the
     /// `old_rate` and `new_rate` if they differ, and all of it as `text`; or an empty dictionary if it fails.
     ///
+    /// `changes_ids` tells whether any name has come, gone or moved, even one that isn't listed, such as a band's.
     /// `renamed` lists the names that a `renamed` has carried over, each a `kind`, an `old_name` and a `new_name`.
     /// `dropped_copies` lists the copies that the new rules leave no place for, each a `holder` and a `status`.
     /// `dropped_blocks` lists the waiting `after` blocks that will never run, each a `holder`, the `owner` that it
@@ -114,6 +116,20 @@ impl LedgerWorld {
     fn copy_from(&self, source: Option<Gd<Self>>) -> Fallible<bool> {
         self.become_copy(source, |state, source| {
             state.world.clone_from(&source.world);
+            state.rules = source.rules.clone();
+            Ok(())
+        })
+    }
+
+    /// Becomes a copy of `source` in which to ask "what if". Change it, and then ask it anything. Stats and auras follow such
+    /// changes, but no trigger or `before` block runs for them, so they give away no roll. Orders and forecasts run as ever.
+    #[func]
+    fn suppose(&self, source: Option<Gd<Self>>) -> Fallible<bool> {
+        if source.as_ref() == Some(&self.to_gd()) {
+            return Err(Failure::new("a world is supposed from another, such as the one that it is a `duplicate` of"));
+        }
+        self.become_copy(source, |state, source| {
+            state.world.suppose(&source.world);
             state.rules = source.rules.clone();
             Ok(())
         })

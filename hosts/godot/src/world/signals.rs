@@ -9,14 +9,14 @@ use std::{
 };
 
 use godot::prelude::*;
-use ledger_vm::Event;
+use ledger_vm::{Bundle, Event, EventKind, RuleId, TracedEvent};
 
 use crate::{
     bundle::Rules,
     error::{Failure, Fallible},
     named_values::named,
     outcome::LedgerOutcome,
-    values::{duration_value, line_value, place_value, target_value, unit_value},
+    values::{duration_value, line_value, place_value, rule_value, target_value, unit_value},
 };
 
 /// A signal's name and arguments.
@@ -26,48 +26,92 @@ macro_rules! signal {
     ($name:literal, $($argument:expr),*) => { ($name, vec![$($argument.to_variant()),*]) };
 }
 
+/// Where an event comes from.
+#[derive(Clone)]
+pub struct Origin {
+    pub serial: i64,
+    pub cause: i64,
+    /// With the rules that it is of, since a handler may reload the world.
+    pub rule: Option<(RuleId, Bundle)>,
+}
+
+#[derive(Default)]
+struct Post {
+    waiting: VecDeque<(Emission, Origin)>,
+    last_serial: i64,
+    /// That of the signal which is being emitted.
+    origin: Option<Origin>,
+}
+
 /// Signals that wait their turn, so that those which a handler causes come after those which were already due.
 #[derive(Default)]
 pub struct Outbox {
-    waiting: Mutex<VecDeque<Emission>>,
+    post: Mutex<Post>,
     is_emitting: AtomicBool,
 }
 
 impl Outbox {
-    fn waiting(&self) -> MutexGuard<'_, VecDeque<Emission>> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Post> {
+        self.post.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn post(&self, events: impl Iterator<Item = Event>, rules: &Rules) {
-        for event in events {
-            // A handler must take exactly a signal's arguments, so `removed` can't gain the source.
-            let sequel = match event {
-                Event::Removed { unit, status, source, .. } => {
-                    Some(signal!("copy_removed", unit_value(unit), rules.name(status), unit_value(source)))
+    pub fn post(&self, events: impl Iterator<Item = TracedEvent>, rules: &Rules) {
+        let first = self.lock().last_serial + 1;
+        for (TracedEvent { event, rule, cause, .. }, serial) in events.zip(first..) {
+            let rule = rule.map(|rule| (rule, rules.bundle.clone()));
+            let origin = Origin { serial, cause: cause.map_or(0, |index| first + index as i64), rule };
+            // A handler must take exactly a signal's arguments, so `removed` can't gain any.
+            let sequels = match event {
+                Event::Removed { unit, status, source, reason, .. } => {
+                    let (unit, status, source) = (unit_value(unit), rules.name(status), unit_value(source));
+                    let ended = signal!("status_ended", unit, status, source, variant_name(reason));
+                    vec![signal!("copy_removed", unit, status, source), ended]
                 }
-                _ => None,
+                _ => Vec::new(),
             };
-            let emission = emission(event, rules).map_err(Failure::report);
-            self.waiting().extend(emission.into_iter().chain(sequel));
+            let (emission, mut post) = (emission(event, rules).map_err(Failure::report), self.lock());
+            post.waiting.extend(emission.into_iter().chain(sequels).map(|own| (own, origin.clone())));
+            post.last_serial = serial;
         }
     }
 
     pub fn clear(&self) {
-        self.waiting().clear();
+        self.lock().waiting.clear();
+    }
+
+    pub fn origin(&self) -> Option<Origin> {
+        self.lock().origin.clone()
     }
 
     pub fn emit(&self, from: &mut Gd<RefCounted>) {
         if self.is_emitting.swap(true, Ordering::Acquire) {
             return;
         }
-        for (signal, arguments) in std::iter::from_fn(|| self.waiting().pop_front()) {
+        let next = || {
+            let mut post = self.lock();
+            let (emission, origin) = post.waiting.pop_front().unzip();
+            post.origin = origin;
+            emission
+        };
+        for (signal, arguments) in std::iter::from_fn(next) {
             from.emit_signal(signal, &arguments);
         }
         self.is_emitting.store(false, Ordering::Release);
     }
 }
 
-fn variant_name(reason: impl std::fmt::Debug) -> StringName {
+/// The kind of event that a signal tells of.
+pub fn kind_of(signal: &str) -> Fallible<EventKind> {
+    let wanted = match signal {
+        "thing_put" => "put".to_owned(),
+        "copy_removed" | "status_ended" => "removed".to_owned(),
+        _ => signal.replace('_', ""),
+    };
+    let kind = EventKind::ALL.iter().find(|kind| format!("{kind:?}").to_lowercase() == wanted);
+    kind.copied().ok_or_else(|| Failure::new(format!("a world has no signal named `{signal}`")))
+}
+
+pub fn variant_name(reason: impl std::fmt::Debug) -> StringName {
     StringName::from(&format!("{reason:?}"))
 }
 
@@ -146,6 +190,25 @@ pub fn emission(event: Event, rules: &Rules) -> Fallible<Emission> {
         Event::Put { thing, owner, zone, from_owner, from_zone, .. } => {
             let [zone, from_zone] = [zone, from_zone].map(|zone| rules.name_or_empty(zone));
             signal!("thing_put", unit_value(thing), unit_value(owner), zone, unit_value(from_owner), from_zone)
+        }
+        Event::Given { unit, pool, giver, amount, wasted, ability, status, .. } => {
+            let ([amount, wasted], by) = ([amount.to_f64(), wasted.to_f64()], unit_value(giver));
+            let (ability, status) = (rules.name_or_empty(ability), rules.name_or_empty(status));
+            signal!("given", unit_value(unit), rules.name(pool), by, amount, wasted, ability, status)
+        }
+        Event::Overkill { victim, dealer, amount, tags, ability, .. } => {
+            let (tags, ability) = (rules.names(tags.iter()), rules.name_or_empty(ability));
+            signal!("overkill", unit_value(victim), unit_value(dealer), amount.to_f64(), tags, ability)
+        }
+        Event::Absorbed { victim, pool, amount, .. } => {
+            signal!("absorbed", unit_value(victim), rules.name(pool), amount.to_f64())
+        }
+        Event::DamageChanged { holder, stage, rule, status, from, to, .. } => {
+            let (rule, status) = (rule_value(&rules.bundle, Some(rule)), rules.name_or_empty(status));
+            signal!("damage_changed", unit_value(holder), variant_name(stage), rule, status, from.to_f64(), to.to_f64())
+        }
+        Event::BaseChanged { unit, stat, from, to, .. } => {
+            signal!("base_changed", unit_value(unit), rules.name(stat), from.to_f64(), to.to_f64())
         }
         other => return Err(Failure::new(format!("{other:?} has no signal"))),
     })

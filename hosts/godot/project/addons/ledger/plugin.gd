@@ -1,10 +1,10 @@
 @tool
 extends EditorPlugin
-## Adds the importer, and imports a file again when one that it includes, or one of its tables, has changed.
+## Adds the importer, and imports a file again when one that it includes, or one of its tables, has changed or gone.
 
 const Importer := preload("importer.gd")
+const Inputs := preload("inputs.gd")
 const Sources := preload("sources.gd")
-const Tables := preload("tables.gd")
 
 var _importer: Importer = Importer.new()
 
@@ -12,12 +12,14 @@ var _importer: Importer = Importer.new()
 func _enter_tree() -> void:
 	add_import_plugin(_importer)
 	EditorInterface.get_resource_filesystem().resources_reimported.connect(_refresh_includers)
-	EditorInterface.get_resource_filesystem().sources_changed.connect(_refresh_tables)
+	EditorInterface.get_resource_filesystem().sources_changed.connect(_refresh_stale)
+	EditorInterface.get_file_system_dock().file_removed.connect(_refresh_stale, CONNECT_DEFERRED)
 
 
 func _exit_tree() -> void:
 	EditorInterface.get_resource_filesystem().resources_reimported.disconnect(_refresh_includers)
-	EditorInterface.get_resource_filesystem().sources_changed.disconnect(_refresh_tables)
+	EditorInterface.get_resource_filesystem().sources_changed.disconnect(_refresh_stale)
+	EditorInterface.get_file_system_dock().file_removed.disconnect(_refresh_stale)
 	remove_import_plugin(_importer)
 
 
@@ -29,7 +31,7 @@ func _refresh_includers(imported: PackedStringArray) -> void:
 
 
 # Godot looks for changes as the project opens, and whenever its window gets the focus.
-func _refresh_tables(_has_changes: bool) -> void:
-	var stale: PackedStringArray = Tables.stale_sources()
+func _refresh_stale(_signalled: Variant) -> void:
+	var stale: PackedStringArray = Inputs.stale_sources()
 	if not stale.is_empty():
 		EditorInterface.get_resource_filesystem().reimport_files(stale)

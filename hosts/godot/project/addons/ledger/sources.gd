@@ -21,7 +21,7 @@ static func is_part(path: String, build: LedgerBuild) -> bool:
 
 
 static func _is_source(path: String) -> bool:
-	return path.get_extension() == "ledger"
+	return path.get_extension().to_lower() == "ledger"
 
 
 static func _sources_under(folder: String) -> PackedStringArray:

@@ -1,9 +1,9 @@
 @tool
 extends RefCounted
-## Remembers the tables that each .ledger file was imported with.
-## Godot tells of no change to a file that it doesn't import.
+## Remembers the tables and the included files that each .ledger file was imported with.
+## Godot tells of no change to a file that it doesn't import, and of no file that is deleted while it is closed.
 
-const RECORD: String = "res://.godot/ledger_tables.cfg"
+const RECORD: String = "res://.godot/ledger_inputs.cfg"
 
 
 ## `files` are all that were read for `source`.
@@ -11,13 +11,13 @@ static func remember(source: String, files: PackedStringArray) -> void:
 	var record: ConfigFile = _read()
 	var versions: Dictionary[String, String] = {}
 	for file: String in files:
-		if file.get_extension() != "ledger":
+		if file != source:
 			versions[file] = _version(file)
 	record.set_value("sources", source, versions)
 	record.save(RECORD)
 
 
-## The .ledger files of which a table has changed, come or gone since they were imported.
+## The .ledger files of which an input has changed, come or gone since they were imported.
 static func stale_sources() -> PackedStringArray:
 	var record: ConfigFile = _read()
 	var stale: PackedStringArray = []
