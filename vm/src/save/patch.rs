@@ -9,7 +9,7 @@ use crate::{Kind, UnitId, format::Parameter, format::Rename, hashing::QuickMap, 
 ///
 /// It lists the names that a world's state can refer to: stats, pools, links, statuses, facts, abilities,
 /// archetypes and zones. New numbers and new rules under old names take effect without being listed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Patch {
     added: Vec<(Kind, String)>,
     dropped: Vec<(Kind, String)>,
@@ -22,10 +22,19 @@ pub struct Patch {
     pub(super) changes_ids: bool,
 }
 
+/// Two are equal if they list the same, so a reload's is equal to a load's.
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { added, dropped, renamed, units, rates, died, copies, blocks, changes_ids: _ } = self;
+        (added, dropped, renamed, units) == (&other.added, &other.dropped, &other.renamed, &other.units)
+            && (rates, died, copies, blocks) == (&other.rates, &other.died, &other.copies, &other.blocks)
+    }
+}
+
 impl Patch {
     /// Whether there is nothing to list.
     pub fn is_empty(&self) -> bool {
-        *self == Self { changes_ids: self.changes_ids, ..Self::default() }
+        *self == Self::default()
     }
 
     /// Whether the ids from before a [reload](crate::World::reload) have to be looked up again. That is so when any name has come,
