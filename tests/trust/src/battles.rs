@@ -58,7 +58,8 @@ fn with_policy(battle: &Battle, seed: u64) -> Battle {
     });
     // Its ways are counted one by one, and it would be told a shuffled order.
     if let Some(Policy::Optimal) = battle.policy {
-        (battle.rounds, battle.is_shuffled) = (Some(1), false);
+        (battle.rounds, battle.is_shuffled, battle.order_by) = (Some(1), false, None);
+        battle.plans.truncate(1);
     }
     battle
 }

@@ -33,9 +33,9 @@ fn run_each(mode: Mode, size: Size, seeds: impl IntoIterator<Item = u64>) -> Tal
 fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
     let runs = [(Mode::Whole, 50), (Mode::Tight, 30), (Mode::Tangle, 40), (Mode::Crowd, 4), (Mode::Battle, 60)]
         .map(|(mode, seeds)| thread::spawn(move || run(mode, Size::Full, seeds)));
-    // These reach what is too rare for so few seeds, such as `watch-moved`, `owner-follows-its-thing` and `over-in-a-pause`.
+    // These reach what is too rare for so few seeds, such as `watch-moved`, `over-in-a-pause` and `solved-for-optimal`.
     let mut all = run_each(Mode::Whole, Size::Small, [22, 114, 128, 233, 315, 445, 566, 8313]);
-    all.merge(run_each(Mode::Battle, Size::Small, [282]));
+    all.merge(run_each(Mode::Battle, Size::Small, [33, 97, 282]));
     for tally in runs.map(|run| run.join().unwrap()) {
         all.merge(tally);
     }

@@ -23,7 +23,9 @@ fn the_jit_compiles_every_function_of_the_tactics_game() {
     }
     desk.run("ledgerc build tactics.ledger").gives(0, "wrote tactics.lbc");
     let listing = desk.run("ledgerc dump tactics.lbc").out;
-    let functions = listing.lines().filter(|line| line.contains("|   0  ")).count();
+    // A text's numbers are worked out only when a screen asks for them.
+    let rules = listing.split("\n\n").filter(|part| !part.starts_with("text of"));
+    let functions = rules.flat_map(str::lines).filter(|line| line.contains("|   0  ")).count();
     assert!(functions > 20);
     assert_eq!(listing.matches("the JIT compiles this function").count(), functions, "{listing}");
 }
