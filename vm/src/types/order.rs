@@ -102,6 +102,16 @@ impl<'a> Order<'a> {
         self.ability
     }
 
+    /// The thing that it names, if any.
+    pub fn this(&self) -> Option<UnitId> {
+        self.this.flatten()
+    }
+
+    /// Its answers.
+    pub fn answers(&self) -> &'a [(QuestionId, Value)] {
+        self.answers
+    }
+
     /// What it is aimed at.
     pub fn target(&self) -> Target {
         self.target

@@ -3,6 +3,7 @@
 mod cast;
 mod check;
 mod course;
+mod episode;
 mod exact;
 mod game;
 mod lineup;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use cast::Cast;
 
+pub use episode::Episode;
 pub use exact::{Solution, Unsolved};
 use ledger_compiler::internals::play::{self, Expectation, Line, Method, Slot};
 use ledger_vm::{AbilityId, Logging, World, internals::Value};
