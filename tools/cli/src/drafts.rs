@@ -4,6 +4,8 @@ use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
     path::Path,
+    thread,
+    time::Duration,
 };
 
 use tempfile::NamedTempFile;
@@ -29,7 +31,24 @@ pub fn publish(path: &Path, folder: &Path, bytes: &[u8], permissions: Option<Per
             draft
         }
     };
-    draft.persist(path).map(drop).map_err(|failed| failed.error)
+    persist(draft, path)
+}
+
+/// Windows can't replace a file that another program has open, as a virus scanner or a game does for a moment.
+fn persist(mut draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let (mut pause, longest) = (Duration::from_millis(10), Duration::from_secs(2));
+    loop {
+        let Err(failed) = draft.persist(path) else { return Ok(()) };
+        if !cfg!(windows) || !matches!(failed.error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) {
+            return Err(failed.error);
+        } else if pause > longest {
+            return Err(io::Error::other("another program has it open, or it may not be replaced"));
+        }
+        thread::sleep(pause);
+        (draft, pause) = (failed.file, 2 * pause);
+    }
 }
 
 fn named(folder: &Path, make: impl FnMut(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {

@@ -12,7 +12,7 @@ mod paths;
 mod status;
 mod watch;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::Parser;
 use commands::{Ledger, Ledgerc};
@@ -21,17 +21,28 @@ use status::{Fault, Status};
 /// Runs `ledger` on the process's arguments.
 #[doc(hidden)]
 pub fn ledger() -> ExitCode {
-    run(Ledger::run)
+    run(Ledger::run, wild::args_os()).into()
 }
 
 /// Runs `ledgerc` on the process's arguments.
 #[doc(hidden)]
 pub fn ledgerc() -> ExitCode {
-    run(Ledgerc::run)
+    run(Ledgerc::run, wild::args_os()).into()
 }
 
-fn run<P: Parser>(command: impl FnOnce(P) -> Result<Status, Fault>) -> ExitCode {
-    let status = command(P::parse()).unwrap_or_else(Fault::report);
+/// Runs the command that the first argument names, for a program that holds both. It gives the exit code, but may end the process.
+#[doc(hidden)]
+pub fn either(arguments: Vec<OsString>) -> u8 {
+    let is_compiler = arguments.first().is_some_and(|name| name == "ledgerc");
+    (if is_compiler { run(Ledgerc::run, arguments) } else { run(Ledger::run, arguments) }) as u8
+}
+
+/// `wild` expands wildcards on Windows, whose shells don't.
+fn run<P: Parser>(
+    command: impl FnOnce(P) -> Result<Status, Fault>,
+    arguments: impl IntoIterator<Item = OsString>,
+) -> Status {
+    let status = command(P::parse_from(arguments)).unwrap_or_else(Fault::report);
     let loss = output::loss().map(|error| Fault::usage(format!("can't write the output: {error}")).report());
-    status.max(loss.unwrap_or_default()).into()
+    status.max(loss.unwrap_or_default())
 }
