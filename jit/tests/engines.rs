@@ -114,7 +114,8 @@ fn check(ability: &str, listed: &str) {
         for (engine, found) in singles.iter().chain(&batches).enumerate() {
             assert!(found.0 == outcomes && found.1 == hash, "engine {engine} differs among {count} units");
         }
-        let log = |bundle, give: &dyn Fn(&mut World, &[UnitId], &[UnitId], &[Number]) -> Vec<Outcome>, has_causes| {
+        type Give<'a> = &'a dyn Fn(&mut World, &[UnitId], &[UnitId], &[Number]) -> Vec<Outcome>;
+        let log = |bundle, give: Give<'_>, has_causes| {
             let events = RefCell::new(Vec::new());
             run(bundle, count, |world, actors, targets, answers| {
                 world.log_only(EventKind::ALL);

@@ -24,6 +24,9 @@ use crate::{
     text,
 };
 
+/// Each parameter's name and type.
+type Signature<'a> = Vec<(&'a str, Type)>;
+
 #[derive(Clone, Copy)]
 pub(super) struct Definition<'a> {
     parameters: &'a [&'a Local<'a>],
@@ -199,7 +202,7 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         name: &str,
         index: usize,
-    ) -> Result<(format::Script, Vec<(&'a str, Type)>), String> {
+    ) -> Result<(format::Script, Signature<'a>), String> {
         let damaged = || format!("the bundle doesn't hold {} whole; build it again", quoted(name));
         let Definition { parameters, value, extent, pos, .. } = self.definitions[index].ok_or_else(damaged)?;
         let value = value.ok_or_else(damaged)?;

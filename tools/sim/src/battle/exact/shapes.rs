@@ -63,6 +63,8 @@ struct Shape {
     units: Vec<u32>,
 }
 
+type UnitLives = Vec<(u32, i64)>;
+
 #[derive(Default)]
 pub(super) struct Shapes {
     all: Vec<Shape>,
@@ -70,7 +72,7 @@ pub(super) struct Shapes {
     /// A life of 0 stands for any. Each has its round, if that is read.
     cases: QuickMap<(Node, u32), Case>,
     /// The world that was last taken apart, as a shape's, and its lives. The options of a choice all have one.
-    latest: Option<(Snapshot, Snapshot, Vec<(u32, i64)>)>,
+    latest: Option<(Snapshot, Snapshot, UnitLives)>,
     pub bytes: usize,
 }
 
