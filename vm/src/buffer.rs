@@ -76,7 +76,7 @@ impl<T: Copy + Default> Stack<T> {
     }
 
     /// Pushes the item if it `is_wanted`. If there is no room, `make_room` must make some.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn push_if(&mut self, is_wanted: bool, item: T, make_room: fn(&mut Self)) {
         // The item stays out of the call, or it would be stored in pieces and loaded whole, which stalls.
         if self.length >= self.room.len() {
@@ -87,7 +87,7 @@ impl<T: Copy + Default> Stack<T> {
     }
 
     /// Room for at least `most` more, which count once they are [kept](Self::keep).
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn room(&mut self, most: usize) -> &mut [T] {
         if self.capacity < self.length + most {
             self.set_capacity(2 * self.length + most + most / 4);
@@ -99,7 +99,7 @@ impl<T: Copy + Default> Stack<T> {
         self.length = self.capacity.min(self.length + count);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn push(&mut self, item: T) {
         self.push_if(true, item, Self::grow);
     }

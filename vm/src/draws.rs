@@ -20,7 +20,7 @@ pub fn first_stream(seed: u64, serial: u64) -> u64 {
 }
 
 /// The first try at a [`draw`], and whether it is in doubt.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn attempt<W: Word>(cursor: W, size: W) -> (W, W) {
     let product = mix_word(cursor).shift_bits(32).times(size);
     (product.shift_bits(32), product.and(LARGEST_NARROW as i64).is_below(size))
@@ -29,7 +29,7 @@ pub fn attempt<W: Word>(cursor: W, size: W) -> (W, W) {
 /// The draw at `cursor`, from 0 to `size` − 1, each equally likely.
 ///
 /// This is Lemire's method: the high half of a product, tried again in the rare case that would bias it.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn draw(cursor: u64, size: u64) -> u64 {
     let (value, is_in_doubt) = attempt(cursor as i64, size as i64);
     if is_in_doubt == 0 { value as u64 } else { draw_carefully(mix(cursor), size) }

@@ -44,7 +44,7 @@ impl Hasher for Keyed {
 pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64's finaliser: a permutation in which every output bit depends on every input bit.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn mix_word<W: Word>(bits: W) -> W {
     let bits = bits.xor(bits.shift_bits(30)).times(0xbf58_476d_1ce4_e5b9_u64 as i64);
     let bits = bits.xor(bits.shift_bits(27)).times(0x94d0_49bb_1331_11eb_u64 as i64);
@@ -52,13 +52,13 @@ pub fn mix_word<W: Word>(bits: W) -> W {
 }
 
 /// [`mix_word`], for hashes.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn mix(bits: u64) -> u64 {
     mix_word(bits as i64) as u64
 }
 
 /// Folds one more field into a hash.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn absorb(hash: u64, field: u64) -> u64 {
     mix(hash.wrapping_add(GOLDEN) ^ field)
 }

@@ -73,9 +73,14 @@ impl Envelope {
 }
 
 fn checksum(bytes: &[u8]) -> u32 {
+    let parts = [&bytes[..CHECKSUM.start], &bytes[HEADER..]];
+    // The fast way has 16 KB of tables, which don't compress.
+    if cfg!(feature = "small") {
+        let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
+        return !parts.into_iter().flatten().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift));
+    }
     let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&bytes[..CHECKSUM.start]);
-    hasher.update(&bytes[HEADER..]);
+    parts.into_iter().for_each(|part| hasher.update(part));
     hasher.finalize()
 }
 

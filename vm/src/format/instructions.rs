@@ -50,7 +50,7 @@ macro_rules! instructions {
         #[allow(non_snake_case, unused_variables, reason = "they are named as instructions, and few need the metric")]
         pub(crate) mod functions {
             use super::*;
-            $(#[inline(always)] pub fn $pure<W: Word>($metric: Metric, $($input: W),*) -> W { $function })*
+            $(#[cfg_attr(not(feature = "small"), inline(always))] pub fn $pure<W: Word>($metric: Metric, $($input: W),*) -> W { $function })*
         }
 
         /// A `match` on an instruction, to which the arms of the pure ones that it lacks are added.

@@ -42,7 +42,7 @@ macro_rules! vectorized {
         fn $name(path: VectorPath, $($parameter: $type),*) {
             use super::cpu::Instructions;
 
-            #[inline(always)]
+            #[cfg_attr(not(feature = "small"), inline(always))]
             fn portable($($parameter: $type),*) $body
 
             #[cfg(target_arch = "x86_64")]

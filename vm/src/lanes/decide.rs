@@ -53,7 +53,7 @@ impl Lanes {
         decide(self.path, self, program, state, kernel, chunk);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn read_headers(&mut self, state: &State, who: Who, handles: &[UnitId]) {
         let (Aligned(slots), slot_count) = (&mut self.slots[who as usize], state.slot_count());
         for (slot, handle) in slots.iter_mut().zip(handles) {
@@ -78,7 +78,7 @@ impl Lanes {
     }
 
     /// Flags the lanes whose units aren't what the kernel was traced for, and those past the last order.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn guard(&mut self, kernel: &Kernel, [actors, targets]: [&[UnitId]; 2]) {
         let (Aligned(flags), rows) = self.rows.split_first_mut().expect("these are fixed rows");
         let row = |who: Who, word: usize| &rows[who.rows()[word] - 1].0;

@@ -48,7 +48,7 @@ macro_rules! specialize {
 
 /// Fills `to` from two operands. `f` also gives bits that aren't 0 if its result can't be trusted; this says whether
 /// any weren't.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn map(to: &mut Row, [a, b]: [In<'_>; 2], f: impl Fn(i64, i64) -> (i64, i64)) -> bool {
     let mut doubts = 0;
     specialize!([a b] for (lane, to) in to.iter_mut().enumerate() {
@@ -87,7 +87,7 @@ fn quotient(dividend: f64, divisor: f64) -> i64 {
 }
 
 /// Says whether it took the exact way, after which a product may be too large for a kernel.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn binary(op: Binary, to: &mut Row, operands: [In<'_>; 2]) -> bool {
     macro_rules! directly {
         ($($op:ident)*; $($other:pat => $arm:expr),*) => {
@@ -124,7 +124,7 @@ fn square(a: i64, b: i64) -> i64 {
     (i64::from(dx) * i64::from(dx)).wrapping_add(i64::from(dy) * i64::from(dy))
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn compound(op: Compound, to: &mut Row, operands: [In<'_>; 2]) {
     let is_nowhere = |a, b| i64::from((a == math::NO_PLACE) | (b == math::NO_PLACE));
     macro_rules! by {
@@ -149,7 +149,7 @@ pub(super) fn compound(op: Compound, to: &mut Row, operands: [In<'_>; 2]) {
 }
 
 /// `max(floor, a × scale + b)`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn linear(to: &mut Row, operands: [In<'_>; 2], scale: i64, floor: i64) {
     // Only the newest CPUs multiply 64-bit lanes in one instruction, and the others do best by a positive 32 bits.
     let size = i64::from(scale.unsigned_abs() as u32);
@@ -170,14 +170,14 @@ pub(super) fn linear(to: &mut Row, operands: [In<'_>; 2], scale: i64, floor: i64
     };
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn select(to: &mut Row, [left, right]: [In<'_>; 2], [a, b]: [In<'_>; 2]) {
     specialize!([left right a b] for (lane, to) in to.iter_mut().enumerate() {
         *to = select_unpredictable(left(lane) < right(lane), a(lane), b(lane));
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn flag(flags: &mut Row, [a, b]: [In<'_>; 2], wanted: bool, flag: i64) {
     let otherwise = if wanted { 0 } else { flag };
     specialize!([a b] for (lane, flags) in flags.iter_mut().enumerate() {
@@ -186,7 +186,7 @@ pub(super) fn flag(flags: &mut Row, [a, b]: [In<'_>; 2], wanted: bool, flag: i64
 }
 
 /// The draw of each `number` from each of `streams`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn draw(to: &mut Row, streams: &Row, [number, size]: [In<'_>; 2]) {
     let cursor = |stream: i64, number: i64| stream.wrapping_add(number.wrapping_mul(draws::DRAW_STEP as i64));
     let mut doubts = 0;

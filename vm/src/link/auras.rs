@@ -179,7 +179,7 @@ impl AuraReads {
         self.header != Concern::None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn of_column(&self, column: u16) -> Concern {
         self.columns.get(usize::from(column)).copied().unwrap_or_default()
     }

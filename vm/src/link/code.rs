@@ -75,7 +75,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn amount<W: Word>(&self, regs: &[W]) -> W {
         let mut sum = self.fixed.into();
         for &amount in &self.amounts {

@@ -212,7 +212,7 @@ impl Program {
     }
 
     /// A function as worlds run it.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn code(&self, id: FunctionId) -> &Code {
         self.derived[id as usize].optimized.get_or_init(|| self.link(id, Form::Optimized))
     }

@@ -169,7 +169,7 @@ impl RuleSet {
     }
 
     /// Its rules about one of its unit's own events.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn on(&self, when: When) -> &[Hook] {
         &self.by_event[self.starts[when as usize] as usize..self.starts[when as usize + 1] as usize]
     }
@@ -180,7 +180,7 @@ impl RuleSet {
     }
 
     /// Its rules about such an event of others.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn watching(&self, when: When) -> impl Iterator<Item = &Watch> {
         let watches = if self.watched.any(Hooks::on(when)) { &self.watches[..] } else { &[] };
         watches.iter().filter(move |watch| watch.hook.when == when)

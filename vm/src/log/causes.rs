@@ -57,7 +57,7 @@ fn is_among(kinds: u64, record: &Record) -> bool {
 }
 
 impl Log {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn has_causes(&self) -> bool {
         self.kinds & CAUSES != 0
     }
@@ -102,7 +102,7 @@ impl Log {
     }
 
     /// What is logged next comes from no rule.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn leave_rules(&mut self) {
         if self.has_causes() {
             self.begin_block(None, None);

@@ -5,17 +5,17 @@ use crate::link::{IdSet, Program, TagsId};
 use crate::{DamageStage, DropReason, Duration, EndReason, RuleId, SourceLine, StopReason, math, types::Verdict};
 use crate::{Event, Number, Outcome, Point, Tags, Target, UnitId, math::Word};
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn ability_of(head: i64, program: &Program) -> Option<crate::AbilityId> {
     ((head >> 24) as u32 & 0x1_ffff).checked_sub(1).map(|index| program.id(index as u16))
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn tags(head: i64, program: &Program, own_tags: &[IdSet]) -> Tags {
     Tags { stamp: program.stamp.into(), set: program.tags(TagsId(tags_of(head) as u32), own_tags).clone() }
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[IdSet], built: &[Event]) -> Event {
     let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
     let ability = || ability_of(head, program);

@@ -30,7 +30,7 @@ macro_rules! kinds {
             /// Every kind. Later releases may add to it.
             pub const ALL: &[Self] = &[$(Self::$kind),*];
 
-            #[inline(always)]
+            #[cfg_attr(not(feature = "small"), inline(always))]
             fn of(head: i64) -> Option<Self> {
                 $(if head as u8 == Self::$kind as u8 { return Some(Self::$kind); })*
                 None
@@ -156,7 +156,7 @@ impl Log {
         (self.kinds, self.has_details) = (kinds, self.has_details || kinds > BEFORE_DETAILS);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn push_if(&mut self, is_wanted: bool, record: Record) {
         self.records.push_if(is_wanted, record, Self::make_room);
     }

@@ -27,14 +27,14 @@ pub(crate) struct Accounts {
 }
 
 impl Accounts {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn clear(&mut self) {
         while let Some(function) = self.used.pop() {
             (self.by_function[function as usize], self.running) = (Account::default(), None);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn of(&mut self, function: FunctionId) -> &mut Account {
         if self.by_function.len() <= function as usize {
             crate::hint::cold();
@@ -48,7 +48,7 @@ impl Accounts {
     }
 
     /// Books what has been spent so far, and says to whom. The rest goes to `next`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn switch(&mut self, next: Option<FunctionId>, left: [i64; 2]) -> Option<FunctionId> {
         if let Some(function) = self.running {
             let spent = &mut self.by_function[function as usize].spent;
@@ -75,13 +75,13 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Engines may take several charges as one, so how far the last went past the limit is left out.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn work_left(&self) -> i64 {
         self.work.allowance.max(-1)
     }
 
     /// Books what follows to a rule that begins, and gives the one that was running.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn open_account(&mut self, function: FunctionId) -> Option<FunctionId> {
         if D::CAN_PAUSE {
             return None;
@@ -90,7 +90,7 @@ impl<D: Driver> Machine<'_, D> {
         self.return_to_account(Some(function))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn return_to_account(&mut self, function: Option<FunctionId>) -> Option<FunctionId> {
         let left = self.left();
         self.work.accounts.switch(function, left)

@@ -11,7 +11,7 @@ use crate::{state::CopyId, state::NONE, state::Store, types::Verdict, verify::Ro
 const SHORT_RULE: i64 = 1_000;
 
 impl<'a, D: Driver> Machine<'a, D> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn code(&self, function: FunctionId) -> &'a Code {
         // A dry run never pauses, and must take the very work that the order would.
         let is_as_written = D::CAN_PAUSE && !self.work.is_dry_run;
@@ -46,7 +46,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Runs a function whose frame is loaded. A forecast wants to see it first, and only makes it the top block.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn start(&mut self, code: &Code, function: FunctionId, ability: Option<u16>) -> Flow {
         if D::CAN_PAUSE {
             self.work.block = Some(Block { function, pc: 0, ability });
@@ -56,7 +56,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.end_block(flow, ability)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn end_block(&mut self, flow: Flow<i64>, ability: Option<u16>) -> Flow {
         self.work.ability = 0;
         match flow {
@@ -85,7 +85,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.spend(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_next_entry(&mut self) -> Flow {
         let (index, super::Entry { unit, task, .. }) = self.work.queue.advance();
         if !D::CAN_PAUSE && self.work.log.has_causes() {
@@ -138,14 +138,14 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// As [`begin_order`](Self::begin_order), for one of the game's that may have terms.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_order_on(&mut self, actor: Slot, ability: u16, aimed: Aimed, terms: Option<&Terms>) -> Flow {
         terms.inspect(|terms| self.work.choices.given.clone_from(&terms.answers));
         self.begin_order_with(actor, ability, aimed, terms.and_then(|terms| terms.this))
     }
 
     /// The same for one that may name its thing.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn begin_order_with(&mut self, actor: Slot, ability: u16, aimed: Aimed, this: Option<Slot>) -> Flow {
         let is_lent = || self.program.function(self.program.ability(ability).function).used.is_some();
         if this.is_some_and(|thing| thing != NONE && !is_lent() && self.store.is_alive(actor)) {
@@ -158,7 +158,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Makes the checks that come before an ability's code, and [starts](Self::start) that code.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_order(&mut self, actor: Slot, ability: u16, aimed: Aimed) -> Flow {
         let function = self.program.ability(ability).function;
         (self.work.ability, self.work.in_head) = (u32::from(ability) + 1, true);
@@ -168,7 +168,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn interpret_order(&mut self, function: FunctionId, actor: Slot, aimed: Aimed) -> Flow {
         let code = self.code(function);
         let (order, ability) = (code.order(), Some(code.order().ability));
@@ -180,7 +180,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// [Starts](Self::start) a rule's block. `own` is the copy that it may `set` and `dismiss`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn begin_block(
         &mut self,
         function: FunctionId,
@@ -195,7 +195,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_with(&mut self, function: FunctionId, inputs: &mut [i64]) -> Flow {
         if let Some(flow) = D::run_native(self, function, inputs) {
             return self.end_block(flow, None);
@@ -217,7 +217,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Runs a rule's function to its end, inside whatever is running. Gives its result and its `amount`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn call_rule(&mut self, function: FunctionId, holder: Slot, context: Context) -> Flow<(i64, i64)> {
         let code = self.code(function);
         match code.function.arguments {
@@ -229,7 +229,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// After a pause, `depth` and the frames stay as they were at the draw, for the driver's owner to look at.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn call_with(&mut self, function: FunctionId, code: &Code, inputs: &mut [i64]) -> Flow<(i64, i64)> {
         let open_lists = self.work.lists.depth();
         // No engine puts these in line, so all report them alike.

@@ -6,7 +6,7 @@ use crate::{log::Entry, log::EventKind, math, state::Slot, state::Store};
 
 impl<D: Driver> Machine<'_, D> {
     /// A value as `unit` stores it. The line is the one that [`Routine::AtLine`](crate::semantics::Routine) was told of.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn storable(&mut self, unit: Slot, value: i64) -> i64 {
         if math::stored(value) != value {
             self.note_capped(unit, value, math::STORED_LIMIT, self.work.line);

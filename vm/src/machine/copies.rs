@@ -20,7 +20,7 @@ fn is_from(program: &Program, store: &impl Store, held: &Held, source: Option<Sl
 }
 
 /// `unit.Status.part`, or `unit.Status(source).part`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn read_part(program: &Program, store: &impl Store, unit: Slot, of: Part, source: Option<Slot>) -> i64 {
     let ((status, index), clock) = (of, store.clock());
     let counts = |held: &&Held| match source {

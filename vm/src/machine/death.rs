@@ -12,7 +12,7 @@ impl<D: Driver> Machine<'_, D> {
         self.check_death(unit, is_emptied, killer)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn check_death(&mut self, unit: Slot, is_emptied: bool, killer: Slot) -> Flow {
         if is_emptied && self.die(unit, killer)? { self.bury(unit, killer) } else { Ok(()) }
     }

@@ -23,7 +23,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.program
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn when(&mut self, test: i64, otherwise: i64, then: impl FnOnce(&mut Self) -> Flow<i64>) -> Flow<i64> {
         if test != 0 { then(self) } else { Ok(otherwise) }
     }
@@ -55,13 +55,13 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         if self.work.fuel >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn charge(&mut self, work: i64) -> Flow {
         self.work.allowance -= work;
         if self.work.allowance >= 0 { Ok(()) } else { Err(Stop::Overrun) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn read(&mut self, unit: i64, field: Field) -> i64 {
         let unit = unit as Slot;
         match field {
@@ -96,7 +96,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         self.store.cell(unit as Slot, column)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn cell_to_drain(&mut self, unit: i64, pool: &PoolLayout, amount: i64) -> i64 {
         match D::CAN_PAUSE && pool.is_life {
             true => self.store.life_to_drain(unit as Slot, pool.column, amount),
@@ -104,18 +104,18 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn set_cell(&mut self, unit: i64, column: Column, _: i64, new: i64) {
         self.store.set_cell(unit as Slot, column, new);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn ask(&mut self, question: Question, unit: i64) -> i64 {
         answer(self.program, &self.store, &self.own_tags, question, unit as Slot)
     }
 
     /// Where the routine is a constant, this comes down to its arm.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, feature = "small")), inline(always))]
     fn call(&mut self, routine: Routine, arguments: &[i64]) -> Flow<i64> {
         let (word, unit) = (|at: usize| arguments[at], |at: usize| arguments[at] as Slot);
         // These read places, or pick by unit order.
@@ -257,7 +257,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         Ok(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn draw(&mut self, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64> {
         D::draw(self, size, edges)
     }
@@ -266,7 +266,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
         (!D::CAN_PAUSE && self.work.log.kinds & kind.bit() != 0).into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn record(&mut self, is_wanted: i64, record: [i64; 4]) {
         self.work.log.push_if(is_wanted != 0, record);
     }
@@ -278,7 +278,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// Logs an event of a unit. `entry` is given its handle.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn log(&mut self, kind: EventKind, unit: Slot, entry: impl FnOnce(&Self, i64) -> Entry<i64>) {
         if self.is_logging(kind) != 0 {
             let handle = self.read(unit.into(), Field::Handle);
@@ -315,7 +315,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// A play's next scripted draw, or else the generator's.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn draw_at_cursor(&mut self, lowest: i64, size: i64) -> i64 {
         let dice = &mut self.work.dice;
         if dice.scripted.left > 0 {
@@ -325,7 +325,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Charges for going through a list, if it is very long.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn charge_list(&mut self, length: usize) -> Flow {
         if length > cost::BULKY as usize { self.charge(length as i64) } else { Ok(()) }
     }

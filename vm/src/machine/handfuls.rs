@@ -37,7 +37,7 @@ pub(crate) struct Handfuls {
 }
 
 impl Handfuls {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_root(&mut self) {
         self.dice.clear();
     }

@@ -37,7 +37,7 @@ impl<D: Driver> Machine<'_, D> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn rewrite_with(
         &mut self,
         positions: std::ops::Range<usize>,
@@ -61,7 +61,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// A forecast's machine logs these too, when it explains damage.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn log_change(&mut self, rule: (When, FunctionId), (holder, copy): (Slot, Option<CopyId>), amounts: [i64; 2]) {
         if self.work.log.kinds & EventKind::DamageChanged.bit() != 0 {
             let holder = self.read(holder.into(), Field::Handle);

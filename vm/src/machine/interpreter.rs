@@ -61,19 +61,21 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
 
 impl<D: Driver> Machine<'_, D> {
     /// Charges for a function that is about to start, fills the frame at the present depth for it, and gives that.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn load_frame(&mut self, code: &Code) -> Flow<&mut [i64]> {
         self.charge(code.work)?;
         Ok(self.work.load_frame(code, if D::CAN_PAUSE { 0 } else { WINDOW }))
     }
 
     /// Runs the function whose frame is at the present depth from `pc` to its end, and gives what it returns.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn interpret(&mut self, code: &Code, pc: u16) -> Flow<i64> {
         let depth = self.work.depth;
         let mut regs = std::mem::take(&mut self.work.frames[depth]);
         let flow = match regs.first_chunk_mut::<WINDOW>() {
-            Some(window) if !D::CAN_PAUSE && code.frame.len() <= WINDOW => self.run(code, window, pc),
+            Some(window) if !cfg!(feature = "small") && !D::CAN_PAUSE && code.frame.len() <= WINDOW => {
+                self.run(code, window, pc)
+            }
             _ => self.run(code, &mut regs[..], pc),
         };
         std::mem::forget(std::mem::replace(&mut self.work.frames[depth], regs));

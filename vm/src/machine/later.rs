@@ -67,7 +67,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Queues a block whose copy has expired, or else its `else`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn queue_tied(&mut self, holder: Slot, block: Option<Waiting>, end: EndReason) -> Flow {
         let Some(block) = block else { return Ok(()) };
         let later = self.program.later(block.later);

@@ -39,7 +39,7 @@ impl Lists {
     }
 
     /// The next unit of this pass. After the last it gives `NONE`, and the list is ready for another.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn next(&mut self) -> Slot {
         if let Some(&unit) = self.units.get(self.innermost.cursor) {
             self.innermost.cursor += 1;
@@ -75,7 +75,7 @@ impl Lists {
     }
 
     /// Closes the queries that a function has left open by ending inside them.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn truncate(&mut self, depth: usize) {
         while self.depth() > depth {
             self.close();

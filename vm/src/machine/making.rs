@@ -234,7 +234,7 @@ impl<D: Driver> Machine<'_, D> {
         self.put_place(unit, place);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn put_place(&mut self, unit: Slot, place: i64) {
         let header = *self.store.header(unit);
         if header.life != Life::Gone && header.place != place {

@@ -17,7 +17,7 @@ pub fn encode(flow: Flow<i64>) -> i64 {
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn decode(word: i64) -> Flow<i64> {
     match Verdict(word as u32) {
         _ if word >= STOPPED => Ok(word),
@@ -41,7 +41,7 @@ pub trait Compiler: Send + Sync {
 }
 
 impl Compiled {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn entry(&self, function: usize) -> Option<Entry> {
         let entry = &self.entries[function];
         entry.get().or_else(|| (self.compiler.warm(function), entry.get()).1).copied()

@@ -36,7 +36,7 @@ impl<D: Driver> Query<'_, D> {
     }
 
     /// Puts in `room` those of `units` that are in the area and have something in their life pools, and says how many.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn keep_near(&self, units: impl Iterator<Item = Slot>, room: &[Cell<Slot>]) -> usize {
         let (store, life, mut kept) = (self.store, self.program.layout.life, 0);
         // A loop of its own for each common metric, with the tests that don't depend on the unit made once.
@@ -62,7 +62,7 @@ impl<D: Driver> Query<'_, D> {
 }
 
 impl<D: Driver> Machine<'_, D> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn open_query(&mut self, holder: Slot, relation: Relation, area: Option<Area>) -> Flow {
         self.store.expect_query(area.is_some());
         self.work.lists.open();
@@ -130,7 +130,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Opens a query and takes its steps. It lists no unit if the store can count them and find the nearest.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn open_lazily(&mut self, holder: Slot, relation: Relation) -> Flow {
         let Some(count) = self.store.count(relation, self.store.header(holder).side) else {
             return self.open_query(holder, relation, None);

@@ -7,7 +7,7 @@ use crate::state::{Area, Held, Sighting, Slot, Store, is_thing};
 use crate::{format::Watch, format::When, math};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, feature = "small")), inline(always))]
 pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], question: Question, unit: Slot) -> i64 {
     let rules = || store.rules(program, unit).map(|own| own.0);
     match question {
@@ -41,7 +41,7 @@ pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], 
 }
 
 /// Whether some `grants`, `blocks` and `immune` have what is asked for.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn is_in_sets(program: &Program, own_tags: &[IdSet], question: Question, sets: [&IdSet; 3]) -> bool {
     let [grants, blocks, immune] = sets;
     match question {
@@ -57,7 +57,7 @@ pub(super) fn bulk(program: &Program, store: &impl Store, unit: Slot) -> u32 {
     store.rules(program, unit).fold(0, |sum, (rules, _)| sum.saturating_add(rules.bulk.max(1)))
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn is_heard(program: &Program, store: &impl Store, when: When, tags: &IdSet, subject: Slot) -> bool {
     let mut is_heard = store.header(subject).hooks.any(Hooks::on(when))
         && store.rules(program, subject).any(|(rules, _)| rules.answering(when, tags).next().is_some());
@@ -76,7 +76,7 @@ pub(super) struct Sight<'a, S> {
 
 impl<S: Store> Sight<'_, S> {
     /// As [`Store::visit_watchers`].
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_watchers(&self, tags: &IdSet, mut visit: impl FnMut(Slot)) -> i64 {
         let Self { program, store, when, subject } = *self;
         if !store.watched(program).any(Hooks::on(when)) || !store.is_present(subject) || is_thing(subject) {
@@ -96,7 +96,7 @@ impl<S: Store> Sight<'_, S> {
     }
 
     /// Whether a watcher's rule about such events answers it, if its `while` holds.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn is_seen(&self, watcher: Slot, watch: &Watch, tags: &IdSet) -> bool {
         let (own, seen) = (self.store.header(watcher), self.store.header(self.subject));
         let is_near = |within| Area { around: own.place, within }.contains(self.program.catalog.metric, seen.place);

@@ -148,7 +148,7 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn clear(&mut self) {
         if !self.entries.is_empty() {
             self.clear_used();
@@ -275,7 +275,7 @@ impl Queue {
         self.running = self.taken;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn add(&mut self, entry: Entry) {
         if let Task::Trigger { even_dead: true, .. } = entry.task {
             self.note_even_dead(entry.unit);
@@ -320,13 +320,13 @@ impl Queue {
     }
 
     /// The depth of an entry that is added now.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn next_depth(&self) -> u32 {
         self.running().map_or(0, |running| running.depth + 1)
     }
 
     /// Adds an entry that doesn't [repeat](Self::repeats).
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn push(&mut self, unit: Slot, task: Task) {
         self.add(Entry { unit, task, parent: self.running, depth: self.next_depth() });
     }
@@ -369,7 +369,7 @@ impl Queue {
     }
 
     /// Why an entry is to be skipped, if it is.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn lapse(&self, index: usize, store: &impl Store) -> Option<DropReason> {
         let unit = self.entries[index].unit;
         if store.or_none(unit) == NONE {

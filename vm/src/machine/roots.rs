@@ -23,7 +23,7 @@ impl LiveMachine<'_> {
         [self.work.log.records.len(), self.work.dice.scripted.left]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn begin_root(&mut self, own: &impl Own) -> Mark {
         if self.work.log.has_causes() {
             self.work.log.begin_root(own(self.program));
@@ -32,7 +32,7 @@ impl LiveMachine<'_> {
     }
 
     /// Readies it for work that draws from the stream of `owner`'s next root.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn prepare(&mut self, owner: Slot) -> &mut Self {
         self.work.0.reset(&self.store);
         self.work.handfuls.begin_root();
@@ -50,7 +50,7 @@ impl LiveMachine<'_> {
 
     /// Runs a root of `owner` and its triggers. If it fails, the world, its draws and its log are as they were.
     /// `own` gives its own block, if that is a rule.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn root(&mut self, owner: Slot, own: impl Own, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let mark = self.begin_root(&own);
         let flow = begin(self.prepare(owner));
@@ -58,7 +58,7 @@ impl LiveMachine<'_> {
     }
 
     /// A root of the game's own that takes a turn of its draws only if it queues or draws something.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn quiet_root(&mut self, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let stream = self.store.header(NONE).stream;
         let flow = self.root(NONE, |_: &_| None, begin);
@@ -140,7 +140,7 @@ impl LiveMachine<'_> {
     }
 
     /// Works through the queue of a root whose own block has come to `flow`, and ends the root.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn end_root(&mut self, owner: Slot, own: impl Own, mut flow: Flow, mark: Mark) -> Flow {
         if flow.is_ok() && !self.work.is_at_rest() {
             flow = self.finish();
@@ -194,7 +194,7 @@ impl LiveMachine<'_> {
     }
 
     /// Runs a root whose beginning stands even if the blocks that it queues overrun.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn lasting_root(&mut self, unit: Slot, ending: Ending, begin: impl Fn(&mut Self) -> Flow) -> Flow {
         let mark = self.begin_root(&|_: &_| None);
         if begin(self.prepare(unit)).is_err() || self.work.allowance < 0 {
@@ -237,7 +237,7 @@ impl LiveMachine<'_> {
     }
 
     /// Gives an order, with answers about a [pair](crate::state::pair_of) that win over the world's.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn with_facts(
         &mut self,
         pair: i64,
@@ -268,7 +268,7 @@ impl LiveMachine<'_> {
         outcome
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn order_root(&mut self, actor: Slot, ability: u16, begin: impl FnOnce(&mut Self) -> Flow) -> Outcome {
         self.work.bands.clear();
         let Err(stop) = self.root(actor, |program: &Program| Some(program.ability(ability).function), begin) else {

@@ -6,7 +6,7 @@ use crate::{link::IdSet, link::RuleSet, semantics::Flow, semantics::Question};
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// The rules in force at a position in rule order: 0 for its archetype's, and then one for each copy.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn rules_at(&self, unit: Slot, position: usize) -> Origin<'a> {
         match position.checked_sub(1).map(|at| self.store.held_at(unit, at)) {
             Some(held) => (held.rules(self.program), Some(held.id())),
@@ -15,7 +15,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// The rules of a copy, in force or not, or with `None` of the unit's archetype.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn rules_of(&self, unit: Slot, copy: Option<CopyId>) -> &'a RuleSet {
         match copy {
             Some(copy) => &self.program.status_rules[usize::from(copy.status)],
@@ -24,20 +24,20 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Adds to a context what the copy at a position gives its rules. Its values become the [arguments](super::Work::arguments).
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn context_at(&mut self, unit: Slot, position: usize, context: Context) -> Context {
         let held = position.checked_sub(1).map(|at| *self.store.held_at(unit, at));
         self.context_within(unit, held, context)
     }
 
     /// The same for a copy that may have ended.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn context_of(&mut self, unit: Slot, copy: Option<CopyId>, context: Context) -> Context {
         let held = copy.and_then(|copy| self.store.find_copy(unit, copy)).copied();
         self.context_within(unit, held, context)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn context_within(&mut self, unit: Slot, held: Option<Held>, context: Context) -> Context {
         if let Some(held) = held.filter(|held| self.program.status_rules[usize::from(held.status)].values > 0) {
             self.load_values(unit, held.id());
@@ -52,7 +52,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Whether a rule that stands in this `while`, or in none, counts now.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn counts(
         &mut self,
         rules: &RuleSet,

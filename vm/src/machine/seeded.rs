@@ -48,7 +48,7 @@ impl<'a> LiveMachine<'a> {
 
 impl Machine<'_, Seeded<'_>> {
     /// Has a panic stop the root as an overrun does, and keeps it until the world is sound again.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn catching(&mut self, call: impl FnOnce(&mut Self) -> Flow<i64>) -> Flow<i64> {
         catch_unwind(AssertUnwindSafe(|| call(self))).unwrap_or_else(|panic| {
             self.work.panic.get_or_insert(panic.into());
@@ -56,7 +56,7 @@ impl Machine<'_, Seeded<'_>> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn next_draw(&mut self, lowest: i64, size: i64) -> Flow<i64> {
         self.work.dice.cursor = self.work.dice.cursor.wrapping_add(draws::DRAW_STEP);
         let value = self.draw_at_cursor(lowest, size);
@@ -68,7 +68,7 @@ impl Driver for Seeded<'_> {
     type Store = State;
     type Work = Owned;
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn draw(machine: &mut Machine<'_, Self>, size: i64, _: impl Iterator<Item = i64>) -> Flow<i64> {
         machine.next_draw(0, size)
     }
@@ -77,7 +77,7 @@ impl Driver for Seeded<'_> {
         (0..count).try_fold(0, |sum, _| Ok(sum + machine.next_draw(1, sides)?))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn fact(machine: &mut Machine<'_, Self>, fact: u16, a: Slot, b: Slot) -> Flow<i64> {
         machine.catching(|machine| Ok(machine.store.fact(fact, a, b)))
     }
@@ -87,7 +87,7 @@ impl Driver for Seeded<'_> {
         machine.catching(|machine| Ok(machine.store.fact_at(fact, parties)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn run_native(machine: &mut Machine<'_, Self>, function: FunctionId, inputs: &mut [i64]) -> Option<Flow<i64>> {
         let entry = machine.driver.compiled?.entry(function as usize)?;
         // SAFETY: a bundle's code is compiled from its program, and the caller passes the inputs of the function's role.
@@ -95,7 +95,7 @@ impl Driver for Seeded<'_> {
         Some(decode(word))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn run_native_script(machine: &mut Machine<'_, Self>, script: &Compiled) -> Option<Flow<i64>> {
         let (entry, frame) = (script.entry(0)?, machine.work.frames[0].as_mut_ptr());
         // SAFETY: the world has checked that the script was linked against its program. No routine touches the first frame.

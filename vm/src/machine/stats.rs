@@ -23,7 +23,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Follows a change to a stat's value, or to a pool or its max.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn unsettle_readers(&mut self, unit: Slot, column: Column) {
         self.unsettle(&self.program.layout.readers[usize::from(column)]);
         self.stir(unit, self.program.layout.auras.of_column(column));
@@ -69,7 +69,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Marks all that a status's coming, going or changing can affect.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn unsettle_status(&mut self, status: u16) {
         let program = self.program;
         let rules = &program.status_rules[usize::from(status)];
@@ -89,7 +89,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         if is_thing(unit) { self.settle_owners(unit).map(|()| false) } else { Ok(is_emptied) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn recompute_marked(&mut self, unit: Slot) -> Flow<bool> {
         let (mut word, mut is_emptied) = (0, false);
         while let Some(bits) = self.work.unsettled.get_mut(word) {
@@ -105,7 +105,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(is_emptied)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn recompute(&mut self, unit: Slot, column: Column) -> Flow<bool> {
         self.charge(cost::ROUTINE)?;
         self.weigh(unit.into())?;
@@ -172,7 +172,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// A stat's base and its formula.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn unmodified_sum(&mut self, unit: Slot, index: u16) -> Flow<i64> {
         let formula = self.program.catalog.stats[usize::from(index)].formula;
         let base = self.store.cell(unit, self.program.layout.bases[usize::from(index)]);

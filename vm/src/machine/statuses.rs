@@ -48,7 +48,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Here and below, `PLAIN` only leaves out what [such a status](RuleSet::is_plain) can't have.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn apply_as<const PLAIN: bool>(&mut self, unit: Slot, application: &Application) -> Flow {
         match self.admit_status::<PLAIN>(unit, application)? {
             Some(ends) => self.give_copy::<PLAIN>(unit, application, ends, None),
@@ -57,7 +57,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Goes through all that can stop a status, and makes room for it. Gives when a new copy would end.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn admit_status<const PLAIN: bool>(
         &mut self,
         unit: Slot,
@@ -99,7 +99,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         (copies.len() >= most as usize).then(|| copies[0].id())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn is_immune(&mut self, unit: Slot, status: u16) -> Flow<bool> {
         let has_any = self.store.header(unit).hooks.any(Hooks::IMMUNE);
         Ok(has_any && self.ask_sets(Question::IsImmuneToStatus(status), 1, unit.into())? != 0)
@@ -113,7 +113,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Applies a status that nothing has stopped, and ties a block to the copy.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn give_copy<const PLAIN: bool>(
         &mut self,
         unit: Slot,
@@ -137,7 +137,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Starts the clocks of a copy that has been applied, and queues its own triggers.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn begin_copy<const PLAIN: bool>(&mut self, unit: Slot, copy: CopyId, is_new: bool) -> Flow {
         let (program, status) = (self.program, usize::from(copy.status));
         let rules = &program.status_rules[status];
@@ -165,7 +165,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Adds or renews a copy, whatever the unit's rules say, and says whether it is new. Settling is left to the caller.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn put_copy<const PLAIN: bool>(
         &mut self,
         unit: Slot,
@@ -255,7 +255,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Follows any change to a unit's copies of a status, but for their time. Settling is left to the caller.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn note_change(&mut self, unit: Slot, status: u16) {
         if self.program.status(status).only_highest {
             self.elect_highest(unit, status);
@@ -354,7 +354,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Ends the chosen copies in rule order.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.weigh(unit.into())?;
         let mut last = None;

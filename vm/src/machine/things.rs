@@ -127,7 +127,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Gives a unit a side, and so all that it bears.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn set_side(&mut self, unit: Slot, side: Slot) {
         let header = *self.store.header(unit);
         self.store.set_header(unit, Header { side, ..header });

@@ -45,13 +45,13 @@ fn next_expiry(held: &Held, clock: i64) -> i64 {
 }
 
 /// Of a living unit's copy, but for its paces, which set alarms of their own.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn next_due_of(program: &Program, held: &Held, clock: i64) -> i64 {
     next_beat(&program.status_rules[usize::from(held.status)].every, held.since, clock).min(next_expiry(held, clock))
 }
 
 /// The rules of a unit's archetype and of each copy, in force or not.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn all_rules<'p, 's>(
     program: &'p Program,
     store: &'s impl Store,
@@ -118,7 +118,7 @@ pub(crate) fn next_every(program: &Program, store: &impl Store, unit: Slot, from
 }
 
 /// The unit's first copy that has run out on this clock and comes `after` the one given.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn next_expired(store: &impl Store, unit: Slot, clock: Clock, after: Option<CopyId>) -> Option<CopyId> {
     let has_run_out = |held: &Held| match held.ends {
         _ if held.wait == Wait::Over => clock == Clock::Turns,

@@ -14,13 +14,13 @@ pub(super) type Origin<'a> = (&'a RuleSet, Option<CopyId>);
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// Announces an event that has no amount.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn announce(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot) -> Flow {
         semantics::announce(self, (when, tags), 1, [unit.into(), other.into(), 0])
     }
 
     /// Queues the unit's own blocks for an event, and then those of its watchers.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn queue_answers(&mut self, when: When, tags: TagsId, unit: Slot, other: Slot, amount: i64) -> Flow {
         let (header, context) = (self.store.header(unit), Context { other, amount, ..Context::default() });
         let has_own_rules = when == When::Died || header.is_alive();
@@ -39,7 +39,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, context: Context) -> Flow {
         self.weigh(unit.into())?;
         let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
@@ -58,7 +58,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// The living units that may watch an event, and the dead that linger, in unit order. The list is to be put back.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn take_watchers(&mut self, when: When, tags: &crate::link::IdSet, subject: Slot) -> Vec<Slot> {
         let mut watchers = std::mem::take(&mut self.work.watchers);
         let sight = Sight { program: self.program, store: &self.store, when, subject };
@@ -106,7 +106,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Takes the steps of entries that have been queued, and looks at the work that is left.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn count_queued(&mut self, entries: i64) -> Flow {
         self.spend(entries)?;
         self.charge(0)
@@ -115,7 +115,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// Queues a trigger if its `while` holds, and says whether it did. Its step is left to the caller.
     ///
     /// For one that has a `while` or outlives its copy, the context and the arguments must be those of that copy.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn queue_trigger(
         &mut self,
         unit: Slot,
@@ -131,7 +131,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// As [`queue_trigger`](Self::queue_trigger), whatever its `while` says.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn push_trigger(
         &mut self,
         unit: Slot,

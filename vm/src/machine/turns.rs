@@ -30,7 +30,7 @@ fn ends_at_start(program: &Program, holder: Slot, held: &Held, unit: Slot) -> bo
 }
 
 /// The other units that may hold a copy which waits for this one, in unit order.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn waiters(program: &Program, store: &impl Store, source: Slot) -> Vec<Slot> {
     let mut holders = Vec::new();
     if program.has_source_waits {
@@ -48,7 +48,7 @@ pub(crate) fn next_overdue(store: &impl Store, holder: Slot) -> Option<CopyId> {
 
 impl<D: Driver> Machine<'_, D> {
     /// Ends the statuses that last until a living unit's turn starts, and queues `turn start`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         self.note(EventKind::TurnStarted, unit);
         let ends = |holder| move |own: &Self, held: &Held| ends_at_start(own.program, holder, held, unit);

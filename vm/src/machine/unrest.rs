@@ -32,7 +32,7 @@ pub(crate) struct Unrest {
 }
 
 impl Unrest {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn clear(&mut self) {
         if self.is_any {
             self.clear_used();
@@ -46,7 +46,7 @@ impl Unrest {
         self.end_lingering();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn stir(&mut self, unit: Slot, concern: Concern) {
         (self.is_any, self.concern) = (true, self.concern.max(concern));
         if self.stirred.last() != Some(&unit) {
@@ -78,7 +78,7 @@ impl Unrest {
 
 impl<D: Driver> Machine<'_, D> {
     /// Notes a change to a unit.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn stir(&mut self, unit: Slot, concern: Concern) {
         if concern != Concern::None {
             self.work.unrest.stir(unit, concern);
@@ -86,7 +86,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Notes a change to a unit's side or life.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn stir_header(&mut self, unit: Slot) {
         self.stir(unit, self.program.layout.auras.header);
     }

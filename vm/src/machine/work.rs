@@ -201,7 +201,7 @@ pub(crate) struct Work {
 
 impl Work {
     /// Readies it for a root that may take what this world allows.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn reset(&mut self, world: &State) {
         (self.fuel, self.allowance, self.bytes_made) = (world.step_limit as i64, world.allowance, 0);
         self.queue.clear();
@@ -215,20 +215,20 @@ impl Work {
     }
 
     /// Whether the root has nothing left to do, once its running block has ended.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn is_at_rest(&self) -> bool {
         self.queue.is_drained() & !self.unrest.is_any
     }
 
     /// Notes that a copy has ended.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn note_end(&mut self, unit: Slot, copy: CopyId) {
         self.queue.note_end(unit, Some(copy));
         self.own_copies.iter_mut().for_each(|own| _ = own.take_if(|own| *own == (unit, copy)));
     }
 
     /// Queues a task, and says whether it did. Its step is left to the caller, and so is a look at the work that is left.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn enqueue(&mut self, store: &impl Store, unit: Slot, task: Task, hook: Option<When>, repeats: u32) -> bool {
         let is_dropped = self.queue.has_begun() && self.drops(store, unit, &task, repeats);
         if !is_dropped {
@@ -282,7 +282,7 @@ impl Work {
     }
 
     /// Raises the panic that is waiting, if there is one.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn resume_panic(&mut self) {
         if self.panic.is_some() {
             self.raise();
@@ -299,7 +299,7 @@ impl Work {
 
     /// Fills the frame at the present depth for a function that is about to start, and gives it. It is no shorter than
     /// `least`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn load_frame(&mut self, code: &Code, least: usize) -> &mut [i64] {
         let (regs, length) = (&mut self.frames[self.depth], code.frame.len().max(least));
         if regs.len() < length {

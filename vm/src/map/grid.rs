@@ -112,7 +112,7 @@ impl Map {
 }
 
 impl Shape {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn index(self, [x, y]: Cell) -> Option<usize> {
         ((x as u32) < self.width as u32 && (y as u32) < self.height as u32).then(|| (y * self.width + x) as usize)
     }
@@ -131,7 +131,7 @@ pub(super) struct Layer<T> {
 }
 
 impl<T: Copy> Layer<T> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn get(&self, cell: Cell) -> Option<T> {
         Some(self.cells[self.shape.index(cell)?])
     }

@@ -34,7 +34,7 @@ impl Moves {
     }
 
     /// How many it takes with no walls.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn between(self, a: Cell, b: Cell) -> u32 {
         let (x, y) = (a[0] - b[0], a[1] - b[1]);
         match self {
@@ -96,12 +96,12 @@ impl Paths {
         paths
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn index(&self, [x, y]: Cell) -> usize {
         (y * self.exits.shape.width + x) as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn neighbours(&self, [x, y]: Cell) -> impl Iterator<Item = Cell> + use<> {
         set_bits(self.exits.cells[self.index([x, y])].into()).map(move |way| {
             let [dx, dy] = WAYS[way as usize % 8];

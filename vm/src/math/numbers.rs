@@ -10,31 +10,31 @@ pub const MOST_DICE: i64 = 1_000;
 pub const LONGEST: i64 = 1_000_000_000_000_000;
 
 /// Holds `value` within what can be stored.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn stored<W: Word>(value: W) -> W {
     value.hold(STORED_LIMIT)
 }
 
 /// `a + b`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn add<W: Word>(a: W, b: W) -> W {
     a.plus(b).hold(RESULT_LIMIT)
 }
 
 /// `a - b`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn sub<W: Word>(a: W, b: W) -> W {
     a.minus(b).hold(RESULT_LIMIT)
 }
 
 /// `a * b`, cut to four places.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn mul<W: Word>(a: W, b: W) -> W {
     a.apply(Binary::Product, b)
 }
 
 /// `a / b`, cut to four places; 0 if `b` is 0.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn div<W: Word>(a: W, b: W) -> W {
     a.apply(Binary::Ratio, b)
 }

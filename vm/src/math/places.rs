@@ -39,7 +39,7 @@ fn sum_of_squares<W: Word>(a: W, b: W) -> W {
 }
 
 /// The distance between two places, cut to four places; [`FAR`] if either is [`NO_PLACE`].
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn distance<W: Word>(metric: Metric, a: W, b: W) -> W {
     if let Some(whole) = a.compound(Compound::Distance(metric), b) {
         return whole;
@@ -56,13 +56,13 @@ pub fn distance<W: Word>(metric: Metric, a: W, b: W) -> W {
 }
 
 /// See [`Compound::SquaredDistance`].
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn squared_distance<W: Word>(a: W, b: W) -> W {
     a.compound(Compound::SquaredDistance, b).unwrap_or_else(|| is_nowhere(a, b).select(i64::MAX, sum_of_squares(a, b)))
 }
 
 /// Whether `distance(metric, a, b) <= reach`, without taking a root if `reach` is known.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn is_within<W: Word>(metric: Metric, a: W, b: W, reach: W) -> W {
     match reach.known() {
         Some(reach) if metric == Metric::Euclidean && (0..3 * COORDINATE_LIMIT).contains(&reach) => {
@@ -94,7 +94,7 @@ pub fn cell_of<W: Word>(around: W, number: W) -> W {
 
 impl Compound {
     /// What it means.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         if let Self::Distance(metric) = self { distance(metric, a, b) } else { squared_distance(a, b) }
     }

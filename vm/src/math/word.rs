@@ -45,7 +45,7 @@ pub enum Binary {
 
 impl Binary {
     /// What it means.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         match self {
             Self::Add => a.wrapping_add(b),
@@ -84,7 +84,7 @@ impl Binary {
 pub const ROUNDER: f64 = (1u64 << 52) as f64;
 
 /// Holds `value` within ±`limit`. A branch that is never taken delays nothing that waits for it.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub const fn hold(value: i64, limit: i64) -> i64 {
     #[cold]
     const fn past(value: i64, limit: i64) -> i64 {
@@ -128,7 +128,7 @@ pub enum Compound {
 macro_rules! methods {
     ($($method:ident $op:ident)*) => {$(
         #[doc = concat!("[`Binary::", stringify!($op), "`].")]
-        #[inline(always)]
+        #[cfg_attr(not(feature = "small"), inline(always))]
         fn $method(self, other: impl Into<Self>) -> Self {
             self.apply(Binary::$op, other.into())
         }
@@ -181,12 +181,12 @@ pub trait Word: Copy + From<i64> {
 }
 
 impl Word for i64 {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn apply(self, op: Binary, other: Self) -> Self {
         op.apply(self, other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn select(self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
         select_unpredictable(self != 0, then.into(), otherwise.into())
     }

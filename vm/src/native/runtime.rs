@@ -43,7 +43,7 @@ pub fn call_address(callee: Callee) -> usize {
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> Flow<i64> {
     match callee {
         Callee::Routine(routine) => machine.call(routine, words),

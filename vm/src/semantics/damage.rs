@@ -69,13 +69,13 @@ pub fn deal<'p, E: Engine<'p>>(engine: &mut E, [amount, victim, dealer]: [E::Wor
 }
 
 /// The amount after one `outgoing` or `incoming` rule has given `result`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn rewritten<W: Word>(result: W) -> W {
     result.at_least(0)
 }
 
 /// Passes an amount through a unit's `outgoing` or `incoming` rules. It comes out as 0 unless `is_hit`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is_hit: W, of: [W; 3]) -> Flow<W> {
     let ((when, tags), [holder, other, mut amount]) = (event, of);
     let mut is_reordered = W::from(0);
@@ -95,7 +95,7 @@ fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is
 }
 
 /// What is left of an amount after the victim's `immune`, `incoming` and `before damaged`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, arguments: [E::Word; 3]) -> Flow<E::Word> {
     let [victim, dealer, _] = arguments;
     let has_immunities = engine.has_hooks(victim, Hooks::IMMUNE);
@@ -116,7 +116,7 @@ fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, argu
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn log_stopped<'p, E: Engine<'p>>(
     engine: &mut E,
     happens: E::Word,
@@ -131,7 +131,7 @@ pub fn log_stopped<'p, E: Engine<'p>>(
 }
 
 /// Gives what the damage pools lost, and whether the life pool was emptied.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn drain<'p, 'a, W: Word>(
     engine: &mut impl Engine<'p, Word = W>,
     [victim, mut rest]: [W; 2],

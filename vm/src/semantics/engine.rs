@@ -9,7 +9,7 @@ use crate::{format::When, log::EventKind, math::Word, state::FIRST_THING, state:
 macro_rules! when {
     ($on:expr, $test:expr, $otherwise:expr, |$engine:ident| $then:expr) => {{
         let test = $test;
-        $on.when(test, $otherwise, #[inline(always)] |$engine| $then)
+        $on.when(test, $otherwise, #[cfg_attr(not(feature = "small"), inline(always))] |$engine| $then)
     }};
     ($engine:ident, $test:expr, $then:expr) => {
         when!($engine, $test, 0.into(), |$engine| $then.map(|_| 0.into())).map(drop)
@@ -78,7 +78,7 @@ pub trait Engine<'p>: Sized {
     fn is_watched(&mut self, when: When) -> Self::Word;
     fn cell(&mut self, unit: Self::Word, column: Column) -> Self::Word;
     /// What a pool holds, for a hit that is about to take `amount` from it.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn cell_to_drain(&mut self, unit: Self::Word, pool: &PoolLayout, _amount: Self::Word) -> Self::Word {
         self.cell(unit, pool.column)
     }
@@ -97,27 +97,27 @@ pub trait Engine<'p>: Sized {
     fn running_ability(&self) -> Self::Word;
 
     /// [`Routine::Rewrite`]. Unless `is_hit`, it takes no steps and may give anything.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn rewrite(&mut self, (rules, tags): Rewrite, is_hit: Self::Word, arguments: [Self::Word; 3]) -> Flow<Self::Word> {
         self.when(is_hit, arguments[2], |engine| engine.call(Routine::Rewrite(rules, tags), &arguments))
     }
 
     /// As [`when`](Self::when), for a way that shouldn't cost the other its registers.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn seldom(&mut self, test: Self::Word, or: Self::Word, then: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
         test.known().filter(|&test| test != 0).inspect(|_| crate::hint::cold());
         self.when(test, or, then)
     }
 
     /// What `ask` gives, or 0 unless the unit has such rules.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn ask_if(&mut self, hooks: Hooks, unit: Self::Word, ask: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
         let has_any = self.has_hooks(unit, hooks);
         when!(self, has_any, 0.into(), |engine| engine.weigh(unit).and_then(|()| ask(engine)))
     }
 
     /// Asks about `grants`, `blocks` or `immune`. Unless it `counts`, no `while` is judged, and it may give either answer.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn ask_sets(&mut self, question: Question, counts: Self::Word, unit: Self::Word) -> Flow<Self::Word> {
         let answer = self.ask(question, unit);
         if !self.program().has_conditions {
@@ -128,19 +128,19 @@ pub trait Engine<'p>: Sized {
     }
 
     /// Charges for going through a unit's statuses and rules, if they are very many.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn weigh(&mut self, unit: Self::Word) -> Flow {
         self.weigh_if(1.into(), unit)
     }
 
     /// For code that one engine may skip and another run, if it turns out to do nothing.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn weigh_if(&mut self, counts: Self::Word, unit: Self::Word) -> Flow {
         let is_bulky = self.has_hooks(unit, Hooks::BULKY).and(counts);
         self.seldom(is_bulky, 0.into(), |engine| engine.call(Routine::Weigh, &[unit])).map(drop)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn is_thing(&mut self, unit: Self::Word) -> Self::Word {
         if self.program().has_things { unit.is_above(i64::from(FIRST_THING) - 1) } else { 0.into() }
     }

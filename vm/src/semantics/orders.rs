@@ -40,7 +40,7 @@ pub(super) fn related<'p, E: Engine<'p>>(engine: &mut E, relation: Relation, a: 
 }
 
 /// The refusals that don't depend on the target or on the ability's code.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::Word, aimed: Aimed<E::Word>) -> Flow {
     let is_alive = engine.is_alive(actor);
     engine.refuse_unless(is_alive, Verdict::DEAD)?;
@@ -67,7 +67,7 @@ fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::W
 }
 
 /// Makes the checks that come before an ability's code, and gives that code's inputs.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn admit<'p, E: Engine<'p>>(
     engine: &mut E,
     order: &OrderSite,
@@ -98,7 +98,7 @@ pub fn admit<'p, E: Engine<'p>>(
 }
 
 /// Refuses a cost that the pool doesn't hold, or that would empty the life pool.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn check_cost<'p, E: Engine<'p>>(engine: &mut E, actor: E::Word, pool: &PoolLayout, cost: E::Word) -> Flow {
     let needed = if pool.is_life { cost.plus(cost.is_above(0).and(engine.is_thing(actor).not())) } else { cost };
     let held = engine.cell(actor, pool.column);
@@ -119,7 +119,7 @@ pub(super) fn pay<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[
 }
 
 /// `PLAIN` only leaves out what [such an order](OrderSite::is_plain) can't have.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn pay_costs<'p, E: Engine<'p>, const PLAIN: bool>(
     engine: &mut E,
     order: &OrderSite,
@@ -188,7 +188,7 @@ fn check_bills<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[E::
     Ok(())
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(super) fn announce_acted<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, regs: &[E::Word]) -> Flow {
     let units = [regs[usize::from(input::HOLDER)], target_unit(order, regs), 0.into()];
     announce(engine, (When::Acted, order.tags), 1.into(), units)

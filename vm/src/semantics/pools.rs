@@ -16,7 +16,7 @@ pub(super) fn pool_max<'p, E: Engine<'p>>(engine: &mut E, unit: E::Word, pool: &
 type Of<'a, W> = (&'a PoolLayout, W);
 
 /// Changes a pool from `old` to a `new` that is within its bounds, and says whether that has emptied the life pool.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn put_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, old: W, new: W) -> Flow<W> {
     engine.set_cell(unit, pool.column, old, new);
     log(engine, EventKind::PoolChanged, old.is(new).not(), |engine| {
@@ -26,7 +26,7 @@ pub fn put_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit
 }
 
 /// As [`put_pool`], and then settles. Death is left to the caller.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn write_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, old: W, new: W) -> Flow<W> {
     let is_emptied = put_pool(engine, (pool, unit), old, new)?;
     let is_read = match pool.settles {
@@ -58,7 +58,7 @@ macro_rules! change_pool {
 }
 
 /// Takes an amount that is already as the pool takes it.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn lower_pool<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, (pool, unit): Of<W>, by: W, killer: W) -> Flow {
     change_pool!(engine, pool, unit, killer, |old| old.minus(by).at_least(0), false)
 }
@@ -68,7 +68,7 @@ pub trait Line: FnOnce() -> Option<Location> {}
 impl<F: FnOnce() -> Option<Location>> Line for F {}
 
 /// What a pool holds when it is set to an amount that is already as it takes it.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn held_to_max<'p, W: Word>(
     engine: &mut impl Engine<'p, Word = W>,
     (pool, unit): Of<W>,
@@ -83,7 +83,7 @@ fn held_to_max<'p, W: Word>(
 }
 
 /// `give`; or with no amount, `fill`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn raise_pool<'p, W: Word>(
     engine: &mut impl Engine<'p, Word = W>,
     (pool, unit): Of<W>,

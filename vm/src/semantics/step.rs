@@ -32,7 +32,7 @@ pub trait Frame<'p> {
 /// Does one instruction. If that ends the function, it gives the result.
 ///
 /// A draw is asked for before its instruction changes anything, so one that pauses can simply be done again.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow<Option<F::Word>> {
     let function = &code.function;
     // With the operands read first, what is left has the engine to itself.
@@ -463,7 +463,7 @@ fn type_of(code: &Code, reg: Reg) -> Type {
     code.function.type_of(reg).expect("the verifier has checked each register")
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn as_number<W: Word>(whole: W) -> W {
     whole.at_most(math::RESULT_LIMIT / ONE).times(ONE)
 }
@@ -485,19 +485,19 @@ fn received<W: Word>(kind: Type, word: W) -> W {
 }
 
 /// As [`check_storable`], for a value of any type.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn check_value<'p, E: Engine<'p>>(engine: &mut E, kind: Type, value: E::Word, line: impl FnOnce() -> Location) -> Flow {
     if kind == Type::Number { check_storable(engine, value, line) } else { Ok(()) }
 }
 
 /// Names the line for the routine that follows, if that will have to cap this value.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn check_storable<'p, E: Engine<'p>>(engine: &mut E, value: E::Word, line: impl FnOnce() -> Location) -> Flow {
     let is_too_large = value.magnitude().is_above(math::STORED_LIMIT);
     engine.seldom(is_too_large, 0.into(), |engine| engine.call(Routine::AtLine(line()), &[])).map(drop)
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn check_coordinate<'p, E: Engine<'p>>(
     engine: &mut E,
     unit: E::Word,
@@ -508,25 +508,25 @@ fn check_coordinate<'p, E: Engine<'p>>(
     engine.seldom(is_too_large, 0.into(), |engine| engine.call(Routine::CapCoordinate(line()), &[unit, at])).map(drop)
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn set_base<'p, E: Engine<'p>>(engine: &mut E, stat: u16, of: [E::Word; 3], line: impl FnOnce() -> Location) -> Flow {
     check_storable(engine, of[1], line)?;
     engine.call(Routine::SetBase(stat), &of).map(drop)
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn draw<'p, E: Engine<'p>>(engine: &mut E, size: E::Word, edges: impl Iterator<Item = E::Word>) -> Flow<E::Word> {
     let value = engine.draw(size, edges)?;
     engine.spend(1.into()).map(|()| value)
 }
 
 /// A whole number below `size`, which is cut and at least 1. It is only compared with the bounds `of` a table.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn draw_number<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, size: W, of: impl Iterator<Item = W>) -> Flow<W> {
     Ok(draw(engine, size.over(ONE).at_least(1), of.map(|bound| math::ceil(bound).over(ONE)))?.times(ONE))
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn draw_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], size: Reg, table: u16) -> Flow<E::Word> {
     let table = &code.function.tables[usize::from(table)];
     let bounds = table.bands.iter().filter_map(|band| Some(regs[usize::from(band.bound?)]));
@@ -535,7 +535,7 @@ fn draw_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], s
 }
 
 /// Notes and logs the first band whose bound is above `value`.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], table: &Table, value: E::Word) -> Flow {
     // Only a script's bands can lack a name.
     let name = table.bands.iter().rev().fold(E::Word::from(-1), |later, band| {

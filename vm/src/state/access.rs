@@ -35,7 +35,7 @@ impl Store for State {
         self.headers.len() - 1 - self.free.len() + self.things.count()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn peek(&self, unit: Slot) -> &Header {
         self.headers.get(unit as usize).unwrap_or_else(|| &self.things.headers[thing_row(unit)])
     }
@@ -44,7 +44,7 @@ impl Store for State {
         *self.serials.get(unit as usize).unwrap_or_else(|| &self.things.serials[thing_row(unit)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn cell(&self, unit: Slot, column: Column) -> i64 {
         let found = self.cells.get(usize::from(column)).and_then(|cells| cells.get(unit as usize));
         found.copied().unwrap_or_else(|| {
@@ -53,12 +53,12 @@ impl Store for State {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn statuses(&self, unit: Slot) -> &[Held] {
         &self.extras(unit).statuses
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn cooldowns(&self, unit: Slot) -> &[Cooldown] {
         &self.extras(unit).cooldowns
     }
@@ -93,7 +93,7 @@ impl Store for State {
         rest.take_while(|own| own.0 == source).map(|own| own.1).for_each(visit);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn visit_sources(&self, metric: Metric, unit: &Header, visit: impl FnMut(Slot)) -> i64 {
         self.sources_for(metric, unit, visit)
     }
@@ -111,7 +111,7 @@ impl Store for State {
         cost::LOOK * looks as i64
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn follow_step(&mut self, metric: Metric, unit: Slot, from: i64, stir: impl FnMut(Slot)) -> i64 {
         self.crossings(metric, unit, from, stir)
     }
@@ -136,7 +136,7 @@ impl Store for State {
         (!self.is_large() && self.in_order).then(|| self.roster.related(relation, side))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn visit_units(&self, selection: Selection, visit: impl FnMut(Slot)) -> i64 {
         self.visit_selected(selection, false, visit)
     }
@@ -145,7 +145,7 @@ impl Store for State {
         self.visit_side(side, visit);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> i64 {
         self.visit_groups(sighting, visit)
     }
@@ -157,7 +157,7 @@ impl Store for State {
         self.reindex(unit);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn count(&mut self, relation: Relation, side: Slot) -> Option<usize> {
         self.keep_indexed(Indexed::Sides);
         self.count_indexed(relation, side)
@@ -168,7 +168,7 @@ impl Store for State {
         self.search_nearest(of, around, wanted, to)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn sort(&self, units: &mut [Slot]) {
         if !self.in_order || units.len() <= store::FEW_TO_SORT {
             store::sort_by_serial(self, units);
@@ -177,13 +177,13 @@ impl Store for State {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn set_header(&mut self, unit: Slot, header: Header) {
         let old = self.put_header(unit, header);
         self.journal.note(Undo::Header(unit, old));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {
         let old = self.put_cell(unit, column, value);
         self.journal.note_cell(unit, column, old);
@@ -194,7 +194,7 @@ impl Store for State {
         self.journal.note(Undo::Status(unit, copy, old));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn renew_status(&mut self, unit: Slot, position: usize, held: Held) {
         let index = self.extras_index(unit);
         let old = std::mem::replace(&mut self.extras[index].statuses[position], held);
@@ -252,7 +252,7 @@ impl Store for State {
         self.journal.released.push(unit);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn wake_at(&mut self, unit: Slot, tick: i64) {
         let wake = self.extras(unit).wake;
         if tick < if wake == 0 { NEVER } else { wake } {
@@ -260,7 +260,7 @@ impl Store for State {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn expect_query(&mut self, has_area: bool) {
         self.keep_indexed(if has_area { Indexed::Places } else { Indexed::Sides });
     }

@@ -20,7 +20,7 @@ impl State {
     }
 
     /// See [`Store::follow_step`].
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn crossings(&mut self, metric: Metric, unit: Slot, from: i64, mut stir: impl FnMut(Slot)) -> i64 {
         let header = *self.header(unit);
         let (places, mut is_stirred) = ([from, header.place], false);
@@ -75,7 +75,7 @@ impl State {
         let selection = Selection { relation: rings.relation.unwrap_or(Relation::Any), side: own.side, area };
         self.visit_units(
             selection,
-            #[inline(always)]
+            #[cfg_attr(not(feature = "small"), inline(always))]
             |unit| {
                 let header = self.header(unit);
                 let is_crossed = rings.is_crossed(metric, header.place, [from, own.place]);

@@ -122,14 +122,14 @@ impl Facts {
     }
 
     /// Has an answer about a [pair](pair_of) win over all others, until one is given about the pair 0.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn give(&mut self, fact: FactId, pair: i64, answer: Number) {
         let ready = &mut self.ready[fact.index()];
         (ready.pair, ready.given) = (pair, math::stored(answer.0));
     }
 
     /// The answer about two units of `store`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn answer(&self, store: &impl Store, fact: u16, a: Slot, b: Slot) -> i64 {
         let ready = &self.ready[usize::from(fact)];
         match if ready.pair == pair_of(a.into(), b.into()) { ready.given } else { ready.uniform } {

@@ -21,7 +21,7 @@ impl State {
     }
 
     /// Has a large world keep these indexes from now on.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn keep_indexed(&mut self, wanted: Indexed) {
         if self.is_large() && self.indexed < wanted {
             self.indexed = wanted;
@@ -55,7 +55,7 @@ impl State {
     }
 
     /// Follows any change to a unit's life, side or watching.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn reindex(&mut self, unit: Slot) {
         if (self.indexed != Indexed::Nothing || !self.indexing.groups.is_empty()) && unit != self.being_made {
             self.update_entry(unit);
@@ -85,7 +85,7 @@ impl State {
     }
 
     /// [`Store::visit_units`]. A forecast also needs the `hollow`: those alive with an empty life pool.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_selected(&self, selection: Selection, hollow: bool, mut visit: impl FnMut(Slot)) -> i64 {
         let (Selection { relation, side, area }, mut work) = (selection, 0);
         if !self.is_large() || self.indexed == Indexed::Nothing {
@@ -137,7 +137,7 @@ impl State {
     }
 
     /// [`Store::visit_watchers`].
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_groups(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
         let work = self.visit_groups_in::<false>(sighting, &mut visit);
         if self.things_watch(sighting.when) { work + self.visit_groups_of_things(sighting, &mut visit) } else { work }
@@ -152,7 +152,7 @@ impl State {
         self.visit_groups_in::<true>(sighting, visit)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn visit_groups_in<const THINGS: bool>(&self, sighting: Sighting<'_>, mut visit: impl FnMut(Slot)) -> i64 {
         let (Sighting { when, tags, subject }, mut work) = (sighting, 0);
         let index = if THINGS { &self.things.index } else { &self.index };
@@ -169,7 +169,7 @@ impl State {
             let looks = index.visit_crowd(
                 crowd,
                 if size > FEW { selection } else { EVERYONE },
-                #[inline(always)]
+                #[cfg_attr(not(feature = "small"), inline(always))]
                 |row| {
                     let unit = if THINGS { FIRST_THING + row } else { row };
                     let header = if THINGS { self.header(unit) } else { &self.headers[unit as usize] };
@@ -221,7 +221,7 @@ impl State {
     }
 
     /// [`Store::count`], if it is indexed.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn count_indexed(&self, relation: Relation, side: Slot) -> Option<usize> {
         (self.is_large() && self.indexed != Indexed::Nothing).then(|| self.index.count(relation, side) as usize)
     }

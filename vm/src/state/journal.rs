@@ -72,7 +72,7 @@ impl Journal {
         self.asides.shrink_to(LONG);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn note_cell(&mut self, unit: Slot, column: Column, old: i64) {
         self.cells.push_if(true, [i64::from(unit) | i64::from(column) << 32, old], Self::make_room);
     }
@@ -87,7 +87,7 @@ impl Journal {
         cells.set_capacity(2 * cells.len().max(8));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn note(&mut self, undo: Undo) {
         if self.others.len() == self.others.capacity() {
             self.compact_others();

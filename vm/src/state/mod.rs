@@ -134,7 +134,7 @@ pub(crate) struct State {
     pub watched: Hooks,
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn thing_row(thing: Slot) -> usize {
     crate::hint::cold();
     row(thing)
@@ -233,25 +233,25 @@ impl State {
         self.in_order = present.map(|(_, serial)| serial).is_sorted();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn extras(&self, unit: Slot) -> &Extras {
         &self.extras[self.extras_index(unit)]
     }
 
     /// Here and below, the test that a slot is within its list also tells a thing's.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn extras_index(&self, unit: Slot) -> usize {
         *self.extras_of.get(unit as usize).unwrap_or_else(|| &self.things.extras_of[thing_row(unit)]) as usize
     }
 
     /// For what no index follows, with no journal.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn header_mut(&mut self, unit: Slot) -> &mut Header {
         self.headers.get_mut(unit as usize).unwrap_or_else(|| &mut self.things.headers[thing_row(unit)])
     }
 
     /// Writes a cell with no journal, and gives what it held.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn put_cell(&mut self, unit: Slot, column: Column, value: i64) -> i64 {
         match self.cells.get_mut(usize::from(column)).and_then(|cells| cells.get_mut(unit as usize)) {
             Some(cell) => std::mem::replace(cell, value),
@@ -274,7 +274,7 @@ impl State {
     }
 
     /// Writes a header and keeps the indexes in step, with no journal.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn put_header(&mut self, unit: Slot, header: Header) -> Header {
         let Some(own) = self.headers.get_mut(unit as usize) else { return self.put_thing_header(unit, header) };
         let old = std::mem::replace(own, header);
@@ -294,7 +294,7 @@ impl State {
     }
 
     /// Writes a copy and keeps the indexes in step, with no journal.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn put_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) -> Option<Held> {
         let old = put_held(&mut self.extras_mut(unit).statuses, copy, held);
         if self.indexing.of_status[usize::from(copy.status)] != 0 {

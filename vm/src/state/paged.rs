@@ -25,7 +25,7 @@ impl<T> Paged<T> {
         self.first.is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn get(&self, index: usize) -> Option<&T> {
         self.first.get(index).or_else(|| self.rest.get((index / PAGE).wrapping_sub(1))?.get(index % PAGE))
     }
@@ -53,14 +53,14 @@ impl<T> Paged<T> {
 impl<T> Index<usize> for Paged<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn index(&self, index: usize) -> &T {
         if index < self.first.len() { &self.first[index] } else { &self.rest[index / PAGE - 1][index % PAGE] }
     }
 }
 
 impl<T> IndexMut<usize> for Paged<T> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn index_mut(&mut self, index: usize) -> &mut T {
         if index < self.first.len() { &mut self.first[index] } else { &mut self.rest[index / PAGE - 1][index % PAGE] }
     }

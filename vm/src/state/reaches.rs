@@ -53,7 +53,7 @@ impl Reach {
     }
 
     /// Once it covers all that it should. One with rings grows to fill its squares, so that most steps leave it as it is.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn in_grid(mut self) -> Self {
         let [width, height] = [0, 1].map(|axis| i64::from(self.most[axis]) - i64::from(self.least[axis]));
         self.grid = match self.least[0] {
@@ -69,14 +69,14 @@ impl Reach {
     }
 
     /// That of a source at `place`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn of_rings(rings: Rings, place: i64) -> Self {
         let mut reach = Self { rings: Some(rings), ..Self::EMPTY };
         reach.cover(rings.area(place));
         reach.in_grid()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn contains(&self, place: i64) -> bool {
         let at = coordinates(place);
         (self.least[0] <= at[0]) & (at[0] <= self.most[0]) & (self.least[1] <= at[1]) & (at[1] <= self.most[1])
@@ -104,7 +104,7 @@ struct Square {
 }
 
 impl Square {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn of(grid: u32, at: [i32; 2]) -> Self {
         let along = |axis: usize| u64::from((i64::from(at[axis]) >> grid) as u32);
         Self { grid, at: if grid >= EVERYWHERE { 0 } else { along(0) << 32 | along(1) } }
@@ -125,7 +125,7 @@ impl Reaches {
         self.occupied == 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn of(&self, source: Slot) -> Option<&Reach> {
         self.by_source.get(&source)
     }
@@ -159,13 +159,13 @@ impl Reaches {
     }
 
     /// The grids that may have a reach which holds this place.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn grids(&self, place: i64) -> impl Iterator<Item = u32> + use<> {
         set_bits(self.occupied & if place == math::NO_PLACE { 1 << EVERYWHERE } else { (1 << NOWHERE) - 1 })
     }
 
     /// The sources in a grid whose reach may hold a place. There are none if it shares its square with the one `seen`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn near(&self, grid: u32, place: i64, seen: Option<i64>) -> &[(Slot, Reach)] {
         let square = Square::of(grid, coordinates(place));
         if seen.is_some_and(|seen| Square::of(grid, coordinates(seen)).at == square.at) {
@@ -175,7 +175,7 @@ impl Reaches {
     }
 
     /// Visits the sources whose reach may hold a place, and says how many.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_at(&self, place: i64, mut visit: impl FnMut(Slot, &Reach)) -> usize {
         let sources = self.grids(place).flat_map(|grid| self.near(grid, place, None));
         sources.fold(0, |looks, (source, reach)| {

@@ -18,7 +18,7 @@ pub(crate) struct Rings {
 }
 
 /// A number that rises with the distance between two places, and takes no root.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn measure(metric: Metric, a: i64, b: i64) -> u64 {
     (if metric == Metric::Euclidean { math::squared_distance(a, b) } else { math::distance(metric, a, b) }) as u64
 }
@@ -42,18 +42,18 @@ impl Rings {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn area(&self, around: i64) -> Option<Area> {
         (!self.is_everywhere).then_some(Area { around, within: self.outer })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn relates(&self, source: &Header, unit: &Header) -> bool {
         self.relation.is_some_and(|relation| relation.holds(source.side, unit.side))
     }
 
     /// Whether an edge may lie between the distances of two places from a third.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn is_crossed(&self, metric: Metric, fixed: i64, [from, to]: [i64; 2]) -> bool {
         let (before, after) = (measure(metric, fixed, from), measure(metric, fixed, to));
         // Two signs make one branch, which is seldom taken. Each by itself would be a toss-up.

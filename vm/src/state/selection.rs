@@ -11,7 +11,7 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn contains(self, metric: Metric, place: i64) -> bool {
         math::is_within(metric, self.around, place, self.within) != 0
     }

@@ -146,7 +146,7 @@ pub(crate) trait Store {
     }
 
     /// A unit's handle is being made, or else resolved. A forecast can then no longer take another for it.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn note_handle(&self, _unit: Slot, _is_made: bool) {}
 
     fn header(&self, unit: Slot) -> &Header {
@@ -169,7 +169,7 @@ pub(crate) trait Store {
         self.handle(self.or_none(unit))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn has_slot(&self, unit: Slot) -> bool {
         unit < self.slot_count() || (FIRST_THING..self.things_end()).contains(&unit)
     }
@@ -181,7 +181,7 @@ pub(crate) trait Store {
     }
 
     /// The slot that a handle's bits name, or `NONE` if they are stale.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn resolve(&self, bits: u64) -> Slot {
         let unit = self.resolve_briefly(bits);
         // That it is gone tells of it too.
@@ -190,7 +190,7 @@ pub(crate) trait Store {
     }
 
     /// The same for a handle that lasts no longer than a root.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn resolve_briefly(&self, bits: u64) -> Slot {
         let (unit, generation) = (bits as Slot, (bits >> 32) as u32);
         if self.has_slot(unit) && self.peek(unit).generation == generation && self.is_present(unit) {
@@ -214,29 +214,29 @@ pub(crate) trait Store {
     }
 
     /// Whether there is anything in its life pool.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn has_life(&self, unit: Slot, life: Column) -> bool {
         self.cell(unit, life) > 0
     }
 
     /// What its life pool holds, for a hit of this amount. If that leaves any, it may be less than the truth.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn life_to_drain(&self, unit: Slot, life: Column, _amount: i64) -> i64 {
         self.cell(unit, life)
     }
 
     /// Hears that what comes next depends on which unit this is, or with `Slot::MAX` any.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn note_identity(&self, _unit: Slot) {}
 
     /// Its statuses, without a look at its lists in the usual case that it has none.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn held(&self, unit: Slot) -> &[Held] {
         if self.header(unit).hooks.any(Hooks::STATUSES) { self.statuses(unit) } else { &[] }
     }
 
     /// Its copies of a status, from the oldest.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn copies(&self, unit: Slot, status: u16) -> &[Held] {
         let held = self.held(unit);
         let rest = &held[position_in(held, |held| held.status, status)..];
@@ -244,12 +244,12 @@ pub(crate) trait Store {
     }
 
     /// Its copy at a position in rule order.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn held_at(&self, unit: Slot, at: usize) -> &Held {
         in_rule_order(self.statuses(unit), self.header(unit).hooks, at)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn find_copy(&self, unit: Slot, copy: CopyId) -> Option<&Held> {
         let held = self.held(unit);
         if copy.thing().is_some() {
@@ -290,7 +290,7 @@ pub(crate) trait Store {
     }
 
     /// A value as a register holds it, if it is of this type. A stale unit is `none`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn to_register(&self, kind: Type, value: Value) -> Option<i64> {
         Some(match (value, kind) {
             (Value::Number(number), Type::Number) => number.0,
@@ -347,7 +347,7 @@ pub(crate) trait Store {
     }
 
     /// A unit's rules, in rule order but that the lent ones come last, each with the copy that it comes from. The unit must not be gone.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn rules<'p>(&self, program: &'p Program, unit: Slot) -> impl Iterator<Item = Rules<'p, '_>> {
         let (own, statuses) = (&program.archetype_rules[usize::from(self.header(unit).archetype)], self.held(unit));
         // A chain would be shorter, but compiles to slower loops.

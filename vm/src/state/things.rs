@@ -32,7 +32,7 @@ impl Things {
         things
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn copy_from(&mut self, other: &Self) {
         if self.headers.len().max(other.headers.len()) > 1 {
             self.headers.clone_from(&other.headers);

@@ -56,14 +56,14 @@ impl Tick {
     }
 
     /// The unit whose turn it is in this phase, after its serial.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn current(&self) -> Option<(u64, Slot)> {
         let due = self.due.get(self.done).copied();
         self.revived.peek().map_or(due, |&Reverse(revived)| Some(due.map_or(revived, |due| due.min(revived))))
     }
 
     /// Goes on to the next unit, or else to the next phase.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn pass(&mut self) {
         match self.current() {
             None => (self.phase, self.done) = ((self.phase != Some(Phase::Expiry)).then_some(Phase::Later), 0),
@@ -75,7 +75,7 @@ impl Tick {
 
 impl State {
     /// The first block that waits for a tick, after that tick, if that is no later than `until`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn block_due_by(&mut self, until: i64) -> Option<(i64, Awaited)> {
         if self.first_awaited > until {
             return None;

@@ -157,7 +157,7 @@ impl Held {
     }
 
     /// The rules that it gives its unit.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn rules<'p>(&self, program: &'p Program) -> &'p RuleSet {
         if self.is_idle { &program.no_rules } else { &program.status_rules[usize::from(self.status)] }
     }
@@ -182,7 +182,7 @@ impl Rank {
 
 /// The copy at a position in rule order. The lent ones come first in that, but last in the list, so that a status can be
 /// searched for as if there were none.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn in_rule_order(held: &[Held], hooks: Hooks, at: usize) -> &Held {
     if !hooks.any(Hooks::LENT) {
         return &held[at];
@@ -192,7 +192,7 @@ pub(crate) fn in_rule_order(held: &[Held], hooks: Hooks, at: usize) -> &Held {
 }
 
 /// Sets or removes one of a unit's copies, and gives the one that was there.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn put_held(list: &mut Short<Held>, copy: CopyId, held: Option<Held>) -> Option<Held> {
     match copy.thing() {
         None => put_sorted(list, |held| held.id().to_bits(), copy.to_bits(), held),
@@ -324,7 +324,7 @@ impl Clone for Extras {
 }
 
 /// Where the item with this key is in a sorted list, or would go.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn position_in<T, K: Ord>(list: &[T], key_of: fn(&T) -> K, key: K) -> usize {
     if list.len() > 8 {
         return list.partition_point(|own| key_of(own) < key);
@@ -333,7 +333,7 @@ pub(crate) fn position_in<T, K: Ord>(list: &[T], key_of: fn(&T) -> K, key: K) ->
 }
 
 /// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn put_sorted<T: Copy, K: Ord + Copy>(
     list: &mut Short<T>,
     key_of: fn(&T) -> K,

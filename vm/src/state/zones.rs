@@ -21,7 +21,7 @@ pub(crate) struct Splice {
 }
 
 impl Zones {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn copy_from(&mut self, other: &Self) {
         if !(self.0.is_empty() && other.0.is_empty()) {
             self.0.resize_with(other.0.len().max(self.0.len()), Default::default);

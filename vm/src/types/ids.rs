@@ -138,7 +138,7 @@ pub struct UnitId(NonZeroU64);
 
 impl UnitId {
     /// `None` for the slot of `none`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn new(slot: Slot, generation: u32) -> Option<Self> {
         Self::from_bits(if slot == 0 { 0 } else { u64::from(generation) << 32 | u64::from(slot) })
     }

@@ -87,7 +87,7 @@ impl<'a> Order<'a> {
         Self { is_asking: true, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn has_terms(&self) -> bool {
         self.this.is_some() | !self.answers.is_empty() | self.is_asking
     }

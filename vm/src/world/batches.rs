@@ -81,7 +81,7 @@ trait Give: FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome {}
 impl<F: FnOnce(&mut LiveMachine<'_>, Slot, Aimed) -> Outcome> Give for F {}
 
 /// Runs `order` with the facts of one of a batch's orders.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 fn with_facts(machine: &mut LiveMachine<'_>, batch: &Batch<'_>, index: usize, order: impl Give) -> Outcome {
     let (aimed, [actor, other]) = resolve_order(&machine.store, &batch.bare_order(index));
     let facts = batch.fact_columns().map(|(fact, answers)| (fact, answers[index]));
@@ -104,7 +104,7 @@ impl Batches {
         let is_aimed =
             matches!((aim, batch.targets), (Aim::Living(_), Targets::Units(_)) | (Aim::Itself, Targets::Nothing));
         let goes_singly = machine.work.dice.scripted.left > 0 || machine.work.log.has_causes();
-        if !is_aimed || outcomes.len() < FEWEST_LANES || goes_singly {
+        if cfg!(feature = "small") || !is_aimed || outcomes.len() < FEWEST_LANES || goes_singly {
             return 0;
         }
         let lanes = self.lanes.get_or_insert_with(|| Box::new(Lanes::new(VectorPath::default())));

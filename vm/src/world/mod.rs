@@ -108,7 +108,7 @@ impl World {
 
     /// Whether there is anything to drain.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn has_events(&self) -> bool {
         !self.work().log.records.is_empty()
     }
@@ -130,32 +130,32 @@ impl World {
         (self.user_values, self.is_supposed) = own;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn run<'w, T>(&'w mut self, run: impl FnOnce(&'w mut LiveMachine<'_>) -> T) -> T {
         self.live.with_dependent_mut(|_, machine| run(machine))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn state(&self) -> &State {
         self.live.with_dependent(|_, machine| &machine.store)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn state_mut(&mut self) -> &mut State {
         self.run(|machine| &mut machine.store)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn work(&self) -> &Work {
         self.live.with_dependent(|_, machine| &machine.work)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn work_mut(&mut self) -> &mut Work {
         self.run(|machine| &mut machine.work)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn slot(&self, unit: UnitId) -> Result<Slot, Error> {
         match self.state().resolve(unit.to_bits()) {
             NONE => Err(Error::StaleUnit(unit)),

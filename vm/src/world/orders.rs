@@ -6,7 +6,7 @@ use crate::state::{FIRST_THING, NONE, Slot, Store, pair_of};
 use crate::{BandId, Error, Order, Outcome, Target, semantics::Aimed};
 use crate::{Id, Question, QuestionId, UnitId, Value, format::Type, math::NO_PLACE};
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn aim(store: &impl Store, target: Target) -> Aimed {
     match target {
         Target::Nothing => Aimed::nothing(),
@@ -16,7 +16,7 @@ pub(crate) fn aim(store: &impl Store, target: Target) -> Aimed {
 }
 
 /// What an order is aimed at, and the units that its facts are about. The first of those is its actor.
-#[inline(always)]
+#[cfg_attr(not(feature = "small"), inline(always))]
 pub(crate) fn resolve_order(store: &impl Store, order: &Order<'_>) -> (Aimed, [Slot; 2]) {
     let (actor, aimed) = (store.resolve(order.actor.to_bits()), aim(store, order.target));
     (aimed, [actor, if matches!(order.target, Target::Unit(_)) { aimed.unit as Slot } else { actor }])
@@ -44,7 +44,7 @@ impl World {
     /// Carries out an order and its triggers, or refuses it and changes nothing.
     ///
     /// An actor that is gone is refused as `Dead`, and a target that is gone as `BadTarget`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn order(&mut self, order: Order<'_>) -> Result<Outcome, Error> {
         let (ability, (aimed, [actor, other])) = (self.validate(&order)?, resolve_order(self.state(), &order));
         let (pair, facts) = (pair_of(actor.into(), other.into()), order.facts.iter().copied());
@@ -74,7 +74,7 @@ impl World {
     }
 
     /// Checks an order's ids, and gives its ability's index.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn validate(&self, order: &Order<'_>) -> Result<u16, Error> {
         order.facts.iter().try_for_each(|&(fact, _)| self.bundle.program.index(fact).map(drop))?;
         order.answers.iter().try_for_each(|&(question, _)| self.bundle.program.index(question).map(drop))?;

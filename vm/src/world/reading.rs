@@ -87,7 +87,7 @@ impl World {
 
     /// Whether the slots of these handles hold living units of different sides.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn are_living_enemies(&self, units: [UnitId; 2]) -> bool {
         let [Some(a), Some(b)] = units.map(|unit| self.state().headers.get(unit.slot() as usize)) else { return false };
         a.is_alive() && b.is_alive() && Relation::Enemy.holds(a.side, b.side)
@@ -95,7 +95,7 @@ impl World {
 
     /// Shows `visit` each living unit in unit order, with its archetype's index and its side.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_living(&self, mut visit: impl FnMut(UnitId, usize, Option<UnitId>)) {
         let state = self.state();
         let mut visit = |unit| {

@@ -17,7 +17,7 @@ impl Script {
     }
 
     /// The parameters past the last of `values` start as 0, as do those of another type. All are left in the first frame.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn call<D: Driver>(
         &self,
         machine: &mut Machine<D>,
@@ -33,7 +33,7 @@ impl Script {
     }
 
     /// The target that a plan's line picks, if its condition holds.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn pick(&self, machine: &mut LiveMachine, actor: Slot, variables: &[Value]) -> Flow<Option<Target>> {
         assert!(self.only_reads && std::ptr::eq(&*self.program, machine.program));
         machine.work.reset(&machine.store);
@@ -47,12 +47,12 @@ impl Script {
         }))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn is_too_dear(&self, machine: &mut LiveMachine, actor: Slot) -> bool {
         self.costs.iter().any(|(pool, least)| check_cost(machine, actor.into(), pool, *least).is_err())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn is_cooling(&self, machine: &LiveMachine, actor: Slot) -> bool {
         self.cooldown.is_some_and(|ability| machine.store.cooldown(actor, ability).is_some())
     }
@@ -121,7 +121,7 @@ impl World {
     /// The first of a plan's `lines` whose condition holds for a living unit, with its target; or the one that overran.
     /// It adds to `cost` the steps and the work that they took.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn follow_plan(
         &mut self,
         actor: UnitId,

@@ -255,7 +255,7 @@ impl World {
         self.report(flow, unit, overruns);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn report(&mut self, flow: Flow, unit: Slot, overruns: &mut Overruns) {
         if flow.is_err()
             && self.work().panic.is_none()

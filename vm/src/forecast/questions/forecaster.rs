@@ -99,7 +99,7 @@ pub(super) struct CheckedOrder<'a> {
 }
 
 impl<'a> CheckedOrder<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn new(world: &'a World, order: Order<'a>) -> Result<Self, crate::Error> {
         let ability = world.validate(&order)?;
         let (target, pair) = resolve_order(world.state(), &order);

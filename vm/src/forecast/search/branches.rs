@@ -308,7 +308,7 @@ impl<'a> Driver for &'a mut Chooser {
         is_drawn.then(|| machine.driver.next(Pause::Exploding { sides, extra })).transpose()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn reach(&mut self, code: &Code, pc: usize, instr: &Instr, regs: &[i64]) -> Flow {
         (self.reached, self.is_in_before) = (self.reached + 1, false);
         if instr.lists_things() || matches!(instr, Instr::Random { .. } | Instr::RandomCell { .. }) {

@@ -96,7 +96,7 @@ impl Explorer {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn with_machine<T>(&mut self, search: &Search, run: impl FnOnce(&mut Forecasting) -> T) -> T {
         let Search { program, base, given, .. } = *search;
         let store = Overlay { program, base, given, patches: &mut self.patches, abstraction: &mut self.abstraction };

@@ -148,7 +148,7 @@ impl Explorer {
     }
 
     /// Takes the states that a statement of `node` has left in `before` blocks to where that statement is over.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn drain_inside(&mut self, search: &Search, observer: Observing, node: &Node) -> Searched {
         if self.inside.len() == 0 {
             return Ok(());
@@ -232,7 +232,7 @@ impl Explorer {
     }
 
     /// Tries each way that the draw at which the machine has paused can go.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn branch(
         &mut self,
         search: &Search,

@@ -157,7 +157,7 @@ impl Abstraction {
         self.hidden.is_empty() && !self.hides_all
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn check_read(&self, unit: Slot, part: Part) {
         if !self.is_exact() {
             self.check_hidden(unit, part);

@@ -30,7 +30,7 @@ impl Floors {
         self.0.iter().map(|&(unit, floor)| [unit.into(), floor as u64])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn get(&self, unit: Slot) -> Option<i64> {
         self.0.binary_search_by_key(&unit, |own| own.0).ok().map(|at| self.0[at].1)
     }

@@ -10,7 +10,7 @@ use crate::{hashing::QuickMap, hashing::QuickSet};
 
 impl Overlay<'_> {
     /// Notes that a unit, if it is a thing, has been treated as no other of its class has.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn single_out(&self, unit: Slot) {
         if is_thing(unit) {
             self.abstraction.likeness.borrow_mut().tell_apart(self.base, unit, true);

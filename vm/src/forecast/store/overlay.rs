@@ -31,7 +31,7 @@ impl Overlay<'_> {
         self.patches.open(self.base, unit)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub(crate) fn peek_cell(&self, unit: Slot, column: Column) -> i64 {
         self.patches.find(unit).map_or_else(|| self.base.cell(unit, column), |patch| patch.cell(self.base, column))
     }
@@ -87,7 +87,7 @@ impl Store for Overlay<'_> {
         self.peek(unit)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn note_handle(&self, unit: Slot, is_made: bool) {
         if is_thing(unit) {
             self.abstraction.likeness.borrow_mut().tell_apart(self.base, unit, is_made);
@@ -111,7 +111,7 @@ impl Store for Overlay<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn cell(&self, unit: Slot, column: Column) -> i64 {
         self.abstraction.check_read(unit, Part::Cell(column));
         if is_thing(unit) && usize::from(column) < self.program.layout.columns && !self.is_made(unit) {

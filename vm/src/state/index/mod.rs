@@ -185,7 +185,7 @@ impl Index {
     ///
     /// It must follow from the world's state alone, or a loaded copy could run out where the original doesn't. Looks do
     /// while each side has a camp to itself. Which sides share one depends on the past, so then it goes by the units.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn work_of(&self, looks: u32, units: u32) -> i64 {
         const UNITS_IN_WORK: u32 = 32;
         let is_shared = self.sides.len() > SIDELESS && self.totals.camps.iter().any(|camp| camp.sides > 1);
@@ -286,7 +286,7 @@ impl Index {
 
     /// Visits those in a part of the roll that are so related to a side, and perhaps a few others. Each side's come in
     /// unit order.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_roll(&self, standing: Standing, relation: Relation, side: Slot, visit: &mut impl FnMut(Slot)) {
         let own = [side.into(), 0];
         let chosen = |branch: &Branch| match (relation, branch.square()) {
@@ -298,7 +298,7 @@ impl Index {
     }
 
     /// The sets of a crowd that may have units so related to a side, each after its camp.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn sets(&self, crowd: usize, relation: Relation, side: Slot) -> impl Iterator<Item = (usize, Node)> {
         let own = || self.sides.get(&side).map(|side| side.camp);
         let is_sole = |&camp: &usize| self.totals.camps[camp].sides == 1;
@@ -314,7 +314,7 @@ impl Index {
 
     /// Visits at least the selected units of a crowd. An area needs the crowd to be kept by place, and a `within` below
     /// [`math::FAR`]. It says how many looks it took.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn visit_crowd(&self, crowd: usize, selection: Selection, mut visit: impl FnMut(Slot)) -> u32 {
         // No metric gives less than the difference along one axis, so a square covers them all.
         let square = match selection.area {

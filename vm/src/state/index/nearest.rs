@@ -50,7 +50,7 @@ impl Index {
 
 impl Search<'_> {
     /// Rises with the distance across these gaps along `x`, `y` and their sum, and needs no root.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn measure(&self, x: i64, y: i64, sum: impl FnOnce() -> i64) -> i64 {
         match self.metric {
             Metric::Euclidean => x.saturating_mul(x).saturating_add(y.saturating_mul(y)),
@@ -61,7 +61,7 @@ impl Search<'_> {
     }
 
     /// Says whether a later unit at the same point could still be wanted.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn offer(&mut self, unit: Slot) -> bool {
         let entry = &self.index.entries[unit as usize];
         let ([x, y], is_euclidean) = (coordinates(entry.place), self.metric == Metric::Euclidean);
@@ -88,7 +88,7 @@ impl Search<'_> {
     }
 
     /// As [`offer`](Self::offer), for a set.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn visit(&mut self, set: Node) -> bool {
         self.looks += 1;
         match self.index.tries.branch(set) {

@@ -24,7 +24,7 @@ pub(super) struct Key {
 }
 
 impl Key {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn digit(self, level: u8) -> usize {
         match level.checked_sub(FIRST_SQUARE) {
             Some(square) => ((self.x >> (2 * square) & 3) | (self.y >> (2 * square) & 3) << 2) as usize,
@@ -33,7 +33,7 @@ impl Key {
     }
 
     /// The highest level at which the two differ, or 0.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn parting(self, other: Self) -> u8 {
         match ((self.x ^ other.x) | (self.y ^ other.y)).checked_ilog2() {
             Some(bit) => FIRST_SQUARE + bit as u8 / 2,
@@ -54,14 +54,14 @@ pub(super) struct Branch {
 
 impl Branch {
     /// Its square's least `x` and `y`, and the logarithm of a child's width; `None` if its units are all at one point.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn square(&self) -> Option<([i64; 2], u32)> {
         let shift = 2 * u32::from(self.level.checked_sub(FIRST_SQUARE)?);
         Some(([self.key.x, self.key.y].map(|at| i64::from(at) & !0 << (shift + 2)), shift))
     }
 
     /// A bit for each child that may have units from `least` to `most`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn overlapping(&self, least: [i64; 2], most: [i64; 2]) -> u16 {
         let ([x, y], shift) = self.square().unwrap_or(([self.key.x.into(), self.key.y.into()], 0));
         let span = |least: i64, most: i64, start: i64| {
@@ -92,7 +92,7 @@ impl Tries {
     }
 
     /// `None` for a single unit, and for the empty set.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn branch(&self, node: Node) -> Option<&Branch> {
         (node & BRANCH != 0).then(|| &self.branches[(node ^ BRANCH) as usize])
     }
@@ -155,7 +155,7 @@ impl Tries {
     }
 
     /// Whether a change of key is known to be too small to change any set. If not, the unit is to be rekeyed in all of them.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn absorbs(&mut self, unit: Slot, [old, new]: [Key; 2]) -> bool {
         if self.floors.len() <= unit as usize {
             self.floors.resize(unit as usize + 1, 0);
@@ -202,7 +202,7 @@ impl Tries {
 
     /// Visits the units under the children that `chosen` picks of each branch. Those at one point come in unit order.
     /// It says at how many nodes it looked.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn walk(&self, set: Node, chosen: &impl Fn(&Branch) -> u16, visit: &mut impl FnMut(Slot)) -> u32 {
         match self.branch(set) {
             Some(branch) => return self.walk_branch(branch, chosen, visit),
