@@ -14,7 +14,7 @@ use ledger_sim::{Failure, PlayReport, wording::grouped};
 use crate::{
     analysis::Analysis,
     places::identity,
-    plays::{Finding, MOST_TRIALS, Plays},
+    plays::{Finding, MOST_TRIALS},
     workspace::Workspace,
 };
 
@@ -22,7 +22,11 @@ use crate::{
 const UNUSED: &str = "W0005";
 
 /// Every open file has an entry, even an empty one.
-pub fn gather(workspace: &Workspace, analyses: &[Arc<Analysis>], plays: &Plays) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
+pub fn gather<'p>(
+    workspace: &Workspace,
+    analyses: &[Arc<Analysis>],
+    findings: impl Iterator<Item = &'p Finding>,
+) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
     let files = workspace.open_files().map(|file| (file.clone(), Vec::new())).collect();
     let mut sheet = Sheet { workspace, files, seen: HashSet::new(), identities: HashMap::new() };
     let used = LazyCell::new(|| used_declarations(analyses));
@@ -33,7 +37,7 @@ pub fn gather(workspace: &Workspace, analyses: &[Arc<Analysis>], plays: &Plays) 
             sheet.add_mistake(diagnostic);
         }
     }
-    for finding in plays.findings() {
+    for finding in findings {
         match finding {
             Finding::Failed(report) => report.failures.iter().for_each(|failure| sheet.add_failure(report, failure)),
             Finding::Skipped(span) => {

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! server      reads messages, and answers each from the modules below
+//! embedded    the same answers with no messages, for the playground
 //! workspace   the open documents, the files around them, and which catalog each is a part of
 //! analysis    one catalog or play file, compiled, with its names indexed
 //! plays       runs plays on other threads, so that typing never waits for one
@@ -12,6 +13,7 @@
 mod analysis;
 mod completion;
 mod diagnostics;
+mod embedded;
 mod highlight;
 mod hover;
 mod navigation;
@@ -26,6 +28,7 @@ mod workspace;
 
 use std::io;
 
+pub use embedded::Embedded;
 use lsp_server::Connection;
 
 /// Serves an editor over standard input and output until it leaves, and says whether it asked to shut down first.

@@ -4,7 +4,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque},
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -58,6 +58,8 @@ struct Kept<T> {
 #[derive(Default)]
 pub struct Workspace {
     pub folders: Vec<PathBuf>,
+    /// Only the documents can be read.
+    has_no_disk: bool,
     documents: BTreeMap<PathBuf, Document>,
     revisions: u64,
     /// The sources that the last search found.
@@ -75,6 +77,7 @@ impl Files for Workspace {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self.documents.get(&identity(path)) {
             Some(document) => Ok(document.text.clone().into_bytes()),
+            None if self.has_no_disk => Err(io::ErrorKind::NotFound.into()),
             // A half-typed path may name a device or a pipe, which could keep a read waiting for ever.
             None if fs::metadata(path).is_ok_and(|kind| !kind.is_file() && !kind.is_dir()) => {
                 Err(io::Error::other("it is not an ordinary file"))
@@ -89,6 +92,10 @@ impl Files for Workspace {
 }
 
 impl Workspace {
+    pub fn without_disk() -> Self {
+        Self { has_no_disk: true, ..Self::default() }
+    }
+
     /// The file that a URI names. A buffer that was never saved gets a path in no real folder.
     pub fn file_of(&self, uri: &Uri) -> PathBuf {
         let open = self.documents.iter().find(|(_, document)| document.uri == *uri).map(|(file, _)| file.clone());
@@ -237,6 +244,15 @@ impl Workspace {
     /// Everything that reads a file. The first is the one that the file is best understood in.
     pub fn analyses(&mut self, file: &Path) -> Vec<Arc<Analysis>> {
         self.roots(file).into_iter().filter_map(|root| self.analysis(root)).collect()
+    }
+
+    /// All that reads any of the `open` files, with those files' own first.
+    pub fn analyses_of(&mut self, open: &[PathBuf]) -> Vec<Arc<Analysis>> {
+        let (mut analyses, mut roots) =
+            (Vec::from_iter(open.iter().flat_map(|file| self.analyses(file))), HashSet::new());
+        analyses.retain(|analysis| roots.insert(analysis.root.clone()));
+        analyses.sort_by_key(|analysis| !open.contains(&analysis.root));
+        analyses
     }
 
     /// The first of [`analyses`](Self::analyses), without the cost of the others.

@@ -179,12 +179,16 @@ impl Suite {
     }
 
     /// The lines that give an order: each `act` and `expect forecast` directly in a block, in rising order.
-    pub fn order_lines(&self) -> Vec<u32> {
+    pub fn order_spans(&self) -> Vec<&Span> {
         let steps = self.file.setup.iter().chain(self.blocks().flat_map(|play| &play.steps));
-        let mut lines: Vec<u32> =
-            steps.filter(|step| order_of(step).is_some()).map(|step| step.line.span.line()).collect();
-        lines.sort_unstable();
-        lines
+        let mut spans = Vec::from_iter(steps.filter(|step| order_of(step).is_some()).map(|step| &step.line.span));
+        spans.sort_by_key(|span| span.line());
+        spans
+    }
+
+    /// The numbers of those lines.
+    pub fn order_lines(&self) -> Vec<u32> {
+        self.order_spans().into_iter().map(Span::line).collect()
     }
 
     /// Runs up to the order on a line, counted from 1, and passes over the expectations on the way. Gives `None` if

@@ -1,7 +1,7 @@
 //! The message loop. It compiles, which is quick, and leaves all that runs rules to other threads.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::BTreeMap,
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -202,11 +202,8 @@ impl Server {
     fn check(&mut self) {
         self.check_at = None;
         self.workspace.refresh();
-        let open: Vec<_> = self.workspace.open_files().cloned().collect();
-        let mut roots = HashSet::new();
-        self.analyses = open.iter().flat_map(|file| self.workspace.analyses(file)).collect();
-        self.analyses.retain(|analysis| roots.insert(analysis.root.clone()));
-        self.analyses.sort_by_key(|analysis| !open.contains(&analysis.root));
+        let open = Vec::from_iter(self.workspace.open_files().cloned());
+        self.analyses = self.workspace.analyses_of(&open);
         self.plays.want(if self.phase == Phase::Serving { &self.analyses } else { &[] });
         self.publish_at = Some(Instant::now() + if self.plays.have_ended() { Duration::ZERO } else { PLAY_GRACE });
     }
@@ -219,7 +216,7 @@ impl Server {
             return;
         }
         let mut old = std::mem::take(&mut self.published);
-        for (file, diagnostics) in diagnostics::gather(&self.workspace, &self.analyses, &self.plays) {
+        for (file, diagnostics) in diagnostics::gather(&self.workspace, &self.analyses, self.plays.findings()) {
             let version = self.workspace.document(&file).map(|document| document.version);
             let new = PublishDiagnosticsParams { uri: self.workspace.uri_of(&file), version, diagnostics };
             match old.remove(&file) {
