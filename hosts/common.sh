@@ -7,6 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 tools=${LEDGER_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/ledger}
 bundles=$target/hosts/bundles
+# shellcheck disable=SC2034 # The scripts use it.
+version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
 
 # need_debian COMMAND PACKAGE...: installs the packages, unless the command is there.
 need_debian() {
@@ -26,6 +28,35 @@ need_python() {
         touch "$home/ready"
     fi
     PATH=$home/bin:$PATH
+}
+
+# Lets Cargo build the standard library, with `-Zbuild-std`. Sets `rust_library` to its source.
+need_rust_source() {
+    export RUSTC_BOOTSTRAP=1
+    rust_library=$(rustc --print sysroot)/lib/rustlib/src/rust/library
+    [ -d "$rust_library" ] && return
+    command -v micromamba >/dev/null || { rustup component add rust-src && return; }
+    local rust
+    rust=$(rustc -V | cut -d' ' -f2)
+    rust_library=$tools/rust-src-$rust/lib/rustlib/src/rust/library
+    [ -d "$rust_library" ] || micromamba create -qy -p "$tools/rust-src-$rust" -c conda-forge --no-deps "rust-src=$rust"
+    export __CARGO_TESTS_ONLY_SRC_ROOT=$rust_library
+}
+
+# Lets Cargo build for x86-64 Windows, with MinGW. Where the toolchain has no standard library for that, it is built from source.
+need_windows_target() {
+    local triple=x86_64-pc-windows-gnu objects object
+    need_debian x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
+    [ -d "$(rustc --print sysroot)/lib/rustlib/$triple" ] && return
+    need_rust_source
+    objects=$tools/windows-start-$(rustc -V | cut -d' ' -f2)
+    mkdir -p "$objects"
+    # These start a program, and are no part of what Cargo builds.
+    for object in rsbegin rsend; do
+        [ -e "$objects/$object.o" ] ||
+            rustc --target $triple --emit obj -C panic=abort -A warnings "$rust_library/rtstartup/$object.rs" -o "$objects/$object.o"
+    done
+    export CARGO_UNSTABLE_BUILD_STD=std CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L $objects"
 }
 
 # Sets GODOT, unless it already names a Godot 4.6.

@@ -35,6 +35,8 @@ pub(crate) struct Recipe {
     /// The catalog's files, the first one first.
     pub rules: Vec<Sheet>,
     tables: Arc<Tables>,
+    /// Every file that it or its plays read or looked for.
+    pub needs: Vec<PathBuf>,
     pub plays: Vec<Plays>,
     /// The language's words that any of its files use.
     pub words: BTreeSet<String>,
@@ -46,6 +48,8 @@ pub(crate) struct Plays {
     /// Nothing if it doesn't compile.
     pub suite: Option<Suite>,
     pub reports: Vec<PlayReport>,
+    /// What it reads besides itself and its catalog, if it compiles.
+    pub maps: Vec<PathBuf>,
 }
 
 impl Cookbook {
@@ -58,7 +62,8 @@ impl Cookbook {
         let (plays, catalogs): (Vec<_>, Vec<_>) = sources.iter().partition(|path| dialect_of(path) == Dialect::Play);
         let mut recipes = outermost(&compiler, &catalogs)?;
         for path in plays {
-            let plays = Plays::run(path, compiler.play(path)?, &mut loader)?;
+            let compiled = compiler.play(path)?;
+            let (needs, plays) = (compiled.files.clone(), Plays::run(path, compiled, &mut loader)?);
             let named = named_files(&plays.sheet.tokens).map(|(_, named)| named).find(|named| named.is_file());
             let catalog = named.as_deref().unwrap_or(path);
             let known =
@@ -66,9 +71,10 @@ impl Cookbook {
             if known.is_none() {
                 let is_source =
                     named.is_some() && !catalog.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc"));
-                recipes.push(if is_source { Recipe::compiled(&compiler, catalog)?.0 } else { Recipe::bare(catalog) });
+                recipes.push(if is_source { Recipe::compiled(&compiler, catalog)? } else { Recipe::bare(catalog) });
             }
             let index = known.unwrap_or(recipes.len() - 1);
+            recipes[index].needs.extend(needs);
             recipes[index].plays.push(plays);
         }
 
@@ -110,32 +116,31 @@ impl Cookbook {
 /// A recipe for each catalog that no other includes.
 fn outermost(compiler: &Compiler<'_>, catalogs: &[&PathBuf]) -> Result<Vec<Recipe>, Error> {
     let mut compiled = catalogs.iter().map(|path| Recipe::compiled(compiler, path)).collect::<Result<Vec<_>, _>>()?;
-    compiled.sort_by_key(|(_, files)| Reverse(files.len()));
+    compiled.sort_by_key(|recipe| Reverse(recipe.needs.len()));
     let mut covered = HashSet::new();
-    let kept = compiled.into_iter().filter_map(|(recipe, files)| {
+    compiled.retain(|recipe| {
         let is_new = !covered.contains(&DiskFiles.identity(&recipe.path));
-        covered.extend(files.iter().map(|file| DiskFiles.identity(file)));
-        is_new.then_some(recipe)
+        covered.extend(recipe.needs.iter().map(|file| DiskFiles.identity(file)));
+        is_new
     });
-    Ok(kept.collect())
+    Ok(compiled)
 }
 
 impl Recipe {
     fn bare(path: &Path) -> Self {
-        let (name, section, diagnostics, rules, tables, plays, words) = Default::default();
+        let (name, section, diagnostics, rules, tables, needs, plays, words) = Default::default();
         let (opening, path) = (Opening::of("", ""), path.to_owned());
-        Self { name, opening, section, path, diagnostics, rules, tables, plays, words }
+        Self { name, opening, section, path, diagnostics, rules, tables, needs, plays, words }
     }
 
-    /// Also gives the files that were looked for.
-    fn compiled(compiler: &Compiler<'_>, path: &Path) -> Result<(Self, Vec<PathBuf>), Error> {
+    fn compiled(compiler: &Compiler<'_>, path: &Path) -> Result<Self, Error> {
         let Compiled { diagnostics, files, symbols, tables, .. } = compiler.catalog(path)?;
         // An include may name any file at all, and a site is for publishing: only rules are shown.
         let is_table = |file: &Path| tables.by_name.values().flatten().any(|own| own.source.path() == file);
         let is_shown =
             |file: &&PathBuf| file.extension() == path.extension() || !diagnostics.has_errors() && !is_table(file);
         let rules = files.iter().filter(is_shown).filter_map(|file| Sheet::read(file, &symbols).ok()).collect();
-        Ok((Self { diagnostics, rules, tables, ..Self::bare(path) }, files))
+        Ok(Self { diagnostics, rules, tables, needs: files, ..Self::bare(path) })
     }
 
     /// Gives it a title, its words, and a page whose name isn't `taken` even where case is ignored.
@@ -190,8 +195,16 @@ impl Recipe {
 
 impl Plays {
     fn run(path: &Path, compiled: Compiled<PlayFile>, loader: &mut Loader) -> Result<Self, Error> {
+        let is_own = |file: &PathBuf| compiled.output.as_ref().is_some_and(|own| !own.catalog.files.contains(file));
+        let maps = compiled.files.into_iter().skip(1).filter(is_own).collect();
         let suite = compiled.output.and_then(|file| loader.suite(file).ok());
         let reports = suite.as_ref().map(Suite::run).unwrap_or_default();
-        Ok(Self { sheet: Sheet::read(path, &compiled.symbols)?, diagnostics: compiled.diagnostics, suite, reports })
+        Ok(Self {
+            sheet: Sheet::read(path, &compiled.symbols)?,
+            diagnostics: compiled.diagnostics,
+            suite,
+            reports,
+            maps,
+        })
     }
 }

@@ -62,7 +62,7 @@ pub fn badge(summary: Summary) -> String {
 }
 
 pub fn style_sheet() -> String {
-    format!("/* {MARK} */\n{}", include_str!("style.css"))
+    format!("/* {MARK} */\n{}\n{}", include_str!("palette.css"), include_str!("style.css"))
 }
 
 /// A whole page. `body` is HTML, and the rest is text.

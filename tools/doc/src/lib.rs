@@ -9,8 +9,10 @@ mod index;
 mod listing;
 mod opening;
 mod page;
+mod playground;
 mod sheet;
 mod site;
 
 pub use cookbook::Cookbook;
 pub use html::{MARK, shell_word};
+pub use playground::Playground;

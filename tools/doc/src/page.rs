@@ -7,7 +7,7 @@ use ledger_sim::{PlayKind, PlayReport, wording::counted};
 use ledger_text::words::meaning;
 
 use crate::{
-    Cookbook,
+    Cookbook, Playground,
     cookbook::Recipe,
     forecasts,
     html::{badge, frame, href, prose, shell_word, text},
@@ -20,7 +20,7 @@ use crate::{
 const MOST_FEATURED: usize = 6;
 const MOST_NEIGHBOURS: usize = 4;
 
-pub fn page(book: &Cookbook, index: usize) -> String {
+pub fn page(book: &Cookbook, index: usize, playground: &Playground) -> String {
     let recipe = &book.recipes[index];
     let anchors = Anchors::of(recipe);
     let cards: Vec<_> = recipe.plays.iter().map(|plays| forecasts::cards(plays, &anchors)).collect();
@@ -44,6 +44,9 @@ pub fn page(book: &Cookbook, index: usize) -> String {
             body,
             "<section id=\"{id}\">\n<h2>{heading}</h2>\n<div class=\"{class}\">\n{html}</div>\n</section>"
         );
+    }
+    if let Some(link) = playground.link(recipe) {
+        let _ = write!(contents, r#"<a class="open" href="{}">Open in the playground</a>"#, text(link));
     }
     let summary: String =
         recipe.opening.paragraphs.iter().map(|own| format!("<p class=\"lead\">{}</p>\n", prose(own))).collect();

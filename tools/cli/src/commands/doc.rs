@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use ledger_doc::{Cookbook, MARK};
+use ledger_doc::{Cookbook, MARK, Playground};
 use ledger_sim::wording::counted;
 
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   ledger doc content/ -o site
+  ledger doc content/ -o site --playground ../playground/
 
 The site is written even if a play fails. Its page then says so, and the exit code is 1.")]
 pub struct Arguments {
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// The folder to write the site to
     #[arg(short, long, value_name = "SITE", default_value = "site")]
     output: PathBuf,
+    /// Where the playground that the pages open is served
+    #[arg(long, value_name = "URL", default_value_t)]
+    playground: Playground,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
@@ -38,7 +42,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     cookbook.diagnostics().for_each(|diagnostics| problems.add_diagnostics(diagnostics));
     cookbook.reports().flat_map(|report| &report.failures).for_each(|failure| say!("{}", failure_text(failure)));
 
-    let files: Vec<_> = cookbook.files().into_iter().map(|(name, text)| (site.join(name), text)).collect();
+    let files: Vec<_> =
+        cookbook.files(&arguments.playground).into_iter().map(|(name, text)| (site.join(name), text)).collect();
     fs::create_dir_all(&site).map_err(|cause| Fault::file("write", &site, &cause))?;
     for (path, _) in &files {
         paths::check_writable(path)?;
