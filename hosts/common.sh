@@ -59,6 +59,31 @@ need_windows_target() {
     export CARGO_UNSTABLE_BUILD_STD=std CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L $objects"
 }
 
+need_dotnet() {
+    if ! command -v dotnet >/dev/null; then
+        if [ ! -e "$tools/dotnet/ready" ]; then
+            if ! command -v micromamba >/dev/null; then
+                echo "install the .NET 8 SDK, or micromamba to fetch it" >&2
+                exit 1
+            fi
+            micromamba create -y -q -p "$tools/dotnet" -c conda-forge dotnet-sdk=8
+            touch "$tools/dotnet/ready"
+        fi
+        export DOTNET_ROOT=$tools/dotnet/lib/dotnet
+        PATH=$DOTNET_ROOT:$PATH
+    fi
+    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+    export DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false
+}
+
+# Debian's Mono is too old for netstandard2.1.
+need_mono() {
+    if [ ! -e "$tools/mono/ready" ]; then
+        micromamba create -y -q -p "$tools/mono" -c conda-forge mono=6.12
+        touch "$tools/mono/ready"
+    fi
+}
+
 # Sets GODOT, unless it already names a Godot 4.6.
 need_godot() {
     [ -n "${GODOT:-}" ] && return

@@ -92,8 +92,7 @@ impl Argument {
 
     /// Those of anything that can be iterated but a string, if there is one.
     pub fn items(&self) -> Fallible<Vec<Self>> {
-        let items =
-            self.maybe(|own| own.needs("an array", js_sys::try_iter(&own.0).ok().flatten()))?;
+        let items = self.maybe(|own| own.needs("an array", js_sys::try_iter(&own.0).ok().flatten()))?;
         items.into_iter().flatten().map(|item| Ok(Self(item?))).collect()
     }
 

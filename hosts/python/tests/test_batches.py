@@ -42,10 +42,7 @@ def test_a_bad_array_stops_a_batch_before_any_order(armies):
     assert world.state_hash() == before
 
 
-def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c():
-    world = ledger.World(fixture_rules("limits"))
-    world.make("Miser")
-
+def assert_interrupted(world, call):
     # The world is busy only during the call, so this sees it so only if the call frees the GIL.
     def interrupt_once_busy():
         while True:
@@ -57,8 +54,27 @@ def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c():
     thread = threading.Thread(target=interrupt_once_busy, daemon=True)
     with pytest.raises(KeyboardInterrupt):
         thread.start()
-        world.advance(10**9)
+        call()
     thread.join()
+
+
+def test_a_forecast_with_no_end_in_sight_answers_ctrl_c_and_the_next_one_works():
+    rules = "stat N\nability Churn\n  repeat 1000\n    set holder.N = mod(holder.N * 7 + 1d1000, 100003)\n"
+    world = ledger.World(
+        ledger.compile_text(rules + "ability Roll\n  set holder.N = 1d4\narchetype A\n  grants Churn Roll\n")
+    )
+    unit = world.make("A")
+    world.set_forecast_limits(10**9, 10**15)
+    measure = ledger.Measure.stat(unit, "N")
+    assert_interrupted(world, lambda: world.distribution(ledger.Order(unit, "Churn"), measure))
+    assert world.distribution(ledger.Order(unit, "Roll"), measure).mean == 2.5
+
+
+def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c():
+    world = ledger.World(fixture_rules("limits"))
+    world.make("Miser")
+
+    assert_interrupted(world, lambda: world.advance(10**9))
     assert 0 < world.clock < 10**9
 
 

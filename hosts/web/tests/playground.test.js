@@ -1,4 +1,4 @@
-// Drives the playground in Chromium. Set CHROMIUM to use one that isn't on PATH.
+// Drives the playground in Chromium. Set CHROMIUM to use one that isn't on PATH, and PLAYGROUND for another folder's files.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -12,12 +12,16 @@ import { context as bundler } from "esbuild";
 import { chromium } from "playwright-core";
 import { built, native, read, root } from "./common.js";
 
-const server = await bundler({});
-const { port } = await server.serve({ servedir: join(root, "hosts/web"), host: "127.0.0.1", port: 0 });
-const address = `http://127.0.0.1:${port}/playground/site/`;
+const servers = [await bundler({}), await bundler({})];
+const [address, packageAddress] = await Promise.all(
+  [process.env.PLAYGROUND ?? join(root, "hosts/web/playground/site"), join(root, "hosts/web/dist")].map(async (servedir, index) => {
+    const { port } = await servers[index].serve({ servedir, host: "127.0.0.1", port: 0 });
+    return `http://127.0.0.1:${port}/`;
+  }),
+);
 const executablePath = process.env.CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim();
 const browser = await chromium.launch({ executablePath });
-after(() => Promise.all([browser.close(), server.dispose()]));
+after(() => Promise.all([browser.close(), ...servers.map((server) => server.dispose())]));
 
 const linkTo = (files) => `${address}#files=${deflateRawSync(JSON.stringify(files)).toString("base64url")}`;
 const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
@@ -55,6 +59,13 @@ test("the forecast, its explanation and the plays follow each edit", async (t) =
   await shows(page, "#files [aria-current=true]", "rules.play");
   await page.locator(".cm-line", { hasText: "act goblin Stab" }).click();
   await hitOdds(page, "50%");
+});
+
+test("the shot is an example", async (t) => {
+  const page = await open(t);
+  await page.selectOption("#projects", { label: "Odds you can show" });
+  await shows(page, "#forecast .terms", "fact(Cover, holder, target)");
+  await shows(page, "#plays .badge", "all passing");
 });
 
 test("errors come as one types, and completion and formatting mend the text", async (t) => {
@@ -214,10 +225,10 @@ test("a page of `ledger doc` opens its example, tables and maps included", async
 });
 
 test("the package fires the shot in a browser", async (t) => {
-  const page = await open(t, `${address}examples.json`);
+  const page = await open(t, `${packageAddress}lean.js`);
   const bytes = [...built(read("content/cookbook/mechanics/odds.ledger"))];
   const left = await page.evaluate(async (bytes) => {
-    const { default: init, Bundle, World } = await import("/dist/lean.js");
+    const { default: init, Bundle, World } = await import("/lean.js");
     await init();
     const world = new World(new Bundle(new Uint8Array(bytes)), 1);
     const [actor, target] = [["Soldier", 0], ["Trooper", 7]].map(([kind, x]) => world.make(kind, { at: [x, 0], with: { team: world.make("Side") } }));

@@ -1,5 +1,7 @@
 """The `ledger` and `ledgerc` commands, and running the first from Python."""
 
+import glob
+import os
 import signal
 import subprocess
 import sys
@@ -17,7 +19,11 @@ class Killed(LedgerError):
 def _main(name: str) -> int:
     # Python's own handler would only note a Ctrl-C, for when the command had ended.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.run_command([name, *sys.argv[1:]])
+    words = sys.argv[1:]
+    if os.name == "nt":
+        # Its shells don't expand wildcards, and a bracket is none.
+        words = [path for word in words for path in sorted(glob.glob(word.replace("[", "[[]"))) or [word]]
+    return _native.run_command([name, *words])
 
 
 def ledger() -> int:

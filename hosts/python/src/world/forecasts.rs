@@ -1,5 +1,7 @@
 //! Forecasts. None of them changes anything, draws included.
 
+use std::{panic, sync::Arc};
+
 use ledger_vm::{Bundle, Distribution, ForecastError, ForecastLimits, Forecaster, Measure, Order};
 use pyo3::{prelude::*, types::PyDict};
 
@@ -31,15 +33,38 @@ impl Asked {
     }
 }
 
+/// One that looks for Ctrl-C now and then, and unwinds with the exception if it came.
+pub fn forecaster(limits: ForecastLimits, horizon: u64) -> Forecaster {
+    let mut forecaster = Forecaster::new();
+    forecaster.set_limits(limits);
+    forecaster.set_horizon(horizon);
+    forecaster.set_progress(Some(Arc::new(|_| {
+        Python::attach(|py| py.check_signals()).unwrap_or_else(|raised| panic::resume_unwind(Box::new(raised)))
+    })));
+    forecaster
+}
+
+impl State {
+    /// A forecast changes only its forecaster, so a new one is all that an interrupted one needs.
+    pub(super) fn foresee<T>(&mut self, body: impl FnOnce(&mut Forecaster, &ledger_vm::World) -> T) -> Fallible<T> {
+        panic::catch_unwind(panic::AssertUnwindSafe(|| body(&mut self.forecaster, &self.world))).map_err(|cause| {
+            self.forecaster = forecaster(self.forecast_limits, self.horizon);
+            Failure::from(*cause.downcast::<PyErr>().unwrap_or_else(|other| panic::resume_unwind(other)))
+        })
+    }
+}
+
 /// Asks about an order, with other Python threads free to run.
 fn ask<T: Send>(
     py: Python<'_>,
-    State { world, forecaster, .. }: &mut State,
+    state: &mut State,
     order: Given<'_>,
     question: impl FnOnce(&mut Forecaster, &ledger_vm::World, Order) -> Result<T, ForecastError> + Send,
 ) -> Fallible<T> {
-    let order = order.resolve(world.bundle())?;
-    py.detach(|| question(forecaster, world, order.order())).map_err(|error| match error {
+    let order = order.resolve(state.world.bundle())?;
+    let answer = py.detach(|| state.foresee(|forecaster, world| question(forecaster, world, order.order())))?;
+    let State { world, forecaster, .. } = state;
+    answer.map_err(|error| match error {
         ForecastError::Refused(refusal) => Failure::refused(refusal_words(world.bundle(), refusal)),
         ForecastError::TooWide => {
             Failure::too_wide(forecaster.last_too_wide().map(ToString::to_string).unwrap_or_default())
@@ -77,10 +102,16 @@ impl World {
     }
 
     fn set_forecast_limits(&self, states: usize, steps: u64) -> Fallible {
-        self.lock().map(|mut state| state.forecaster.set_limits(ForecastLimits::default().states(states).steps(steps)))
+        let (mut state, limits) = (self.lock()?, ForecastLimits::default().states(states).steps(steps));
+        state.forecast_limits = limits;
+        state.forecaster.set_limits(limits);
+        Ok(())
     }
 
     fn set_forecast_horizon(&self, ticks: u64) -> Fallible {
-        self.lock().map(|mut state| state.forecaster.set_horizon(ticks))
+        let mut state = self.lock()?;
+        state.horizon = ticks;
+        state.forecaster.set_horizon(ticks);
+        Ok(())
     }
 }

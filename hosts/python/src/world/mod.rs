@@ -12,7 +12,7 @@ pub use orders::order_value;
 use std::sync::{Mutex, MutexGuard};
 
 use ledger_compiler::Formulas;
-use ledger_vm::{EventKind, Forecaster};
+use ledger_vm::{EventKind, ForecastLimits, Forecaster};
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
@@ -33,12 +33,16 @@ pub struct World {
 struct State {
     world: ledger_vm::World,
     forecaster: Forecaster,
+    forecast_limits: ForecastLimits,
+    horizon: u64,
     formulas: Formulas,
 }
 
 impl World {
     fn wrap(world: ledger_vm::World) -> Self {
-        Self { state: Mutex::new(State { world, forecaster: Forecaster::new(), formulas: Formulas::new() }) }
+        let (forecast_limits, horizon) = Default::default();
+        let forecaster = forecasts::forecaster(forecast_limits, horizon);
+        Self { state: Mutex::new(State { world, forecaster, forecast_limits, horizon, formulas: Formulas::new() }) }
     }
 
     /// Never waits: a callback that waited for its own world would wait for ever.

@@ -100,7 +100,8 @@ impl World {
 
     fn check(&self, order: Given<'_>) -> Fallible<Option<String>> {
         self.with_state(|state, rules| {
-            let refusal = state.forecaster.check(&state.world, order.resolve(rules)?.order())?;
+            let order = order.resolve(rules)?;
+            let refusal = state.foresee(|forecaster, world| forecaster.check(world, order.order()))??;
             Ok(refusal.map(|refusal| refusal_words(rules, refusal)))
         })
     }

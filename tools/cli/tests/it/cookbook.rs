@@ -122,3 +122,15 @@ fn only_its_own_files_are_replaced() {
     assert_eq!((desk.read("mine/index.html").as_str(), desk.path("mine/rules.html").exists()), ("mine", false));
     desk.run("ledger doc nowhere").gives(2, "no such file");
 }
+
+#[test]
+fn a_page_links_to_the_playground_only_with_files_that_it_shows() {
+    let desk = Desk::new()
+        .with("book/rules.ledger", RULES)
+        .with("book/secret.txt", "name,Pay\nAda,9\n")
+        .with("book/payroll.ledger", "table _Staff \"secret.txt\"\n");
+    desk.ledger(&["doc", "book", "--playground", "../try?a=1&b=\""]).gives(0, "2 pages");
+    assert_has(&desk.read("site/rules.html"), &[r##"href="../try?a=1&amp;b=&quot;#files="##]);
+    assert!(!desk.read("site/payroll.html").contains("#files="));
+    desk.ledger(&["doc", "book", "--playground", "javascript:alert(1)"]).gives(2, "https://");
+}

@@ -1,13 +1,19 @@
 // Starts `ledger lsp`, which does everything but the first colouring.
 
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+
+/** A release has this, and a package that was built by hand doesn't. */
+const OWN_SERVER = join(__dirname, "../server", process.platform === "win32" ? "ledger.exe" : "ledger");
 
 let client: LanguageClient | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   context.subscriptions.push(
     vscode.commands.registerCommand("ledgerRules.restart", restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("ledgerRules.command")) {
         await restart();
@@ -27,7 +33,11 @@ export async function deactivate(): Promise<void> {
 
 async function restart(): Promise<void> {
   await deactivate();
-  const command = vscode.workspace.getConfiguration("ledgerRules").get<string>("command", "ledger");
+  if (!vscode.workspace.isTrusted) {
+    return;
+  }
+  const chosen = vscode.workspace.getConfiguration("ledgerRules").get<string>("command");
+  const command = chosen || (existsSync(OWN_SERVER) ? OWN_SERVER : "ledger");
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "ledger-rules" }));
   client = new LanguageClient("ledgerRules", "Ledger rules", { command, args: ["lsp"] }, { documentSelector });
   try {

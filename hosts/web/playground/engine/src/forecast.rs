@@ -77,7 +77,11 @@ fn table(table: &TableExplanation, names: &Names) -> Value {
     let bands = table.bands.iter().map(|band| {
         // A bound that is a plain number needs no reasons.
         let is_plain = matches!(&band.terms[..], [only] if only.text.parse().ok() == band.bound);
-        let terms = band.terms.iter().filter(|_| !is_plain).map(|term| json!({ "text": term.text, "value": format!("{:+}", term.value) }));
+        let terms = band
+            .terms
+            .iter()
+            .filter(|_| !is_plain)
+            .map(|term| json!({ "text": term.text, "value": format!("{:+}", term.value) }));
         let bound = band.bound.map_or("otherwise".to_owned(), |bound| format!("below {bound}"));
         json!({ "band": names.of(band.band), "bound": bound, "terms": Value::from_iter(terms) })
     });
