@@ -10,6 +10,11 @@ bundles=$target/hosts/bundles
 # shellcheck disable=SC2034 # The scripts use it.
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
 
+fail() {
+    echo "FAILED: $1" >&2
+    exit 1
+}
+
 # need_debian COMMAND PACKAGE...: installs the packages, unless the command is there.
 need_debian() {
     command -v "$1" >/dev/null && return
@@ -23,11 +28,21 @@ need_debian() {
 need_python() {
     local home=$tools/${1//==/-}
     if [ ! -e "$home/ready" ]; then
+        python3 -c 'import ensurepip' 2>/dev/null || need_debian python3-venv python3-venv
         python3 -m venv "$home"
         "$home/bin/pip" install -q --disable-pip-version-check "$1"
         touch "$home/ready"
     fi
     PATH=$home/bin:$PATH
+}
+
+need_node() {
+    need_debian npm npm
+    node -e 'process.exit(require("node:util").styleText ? 0 : 1)' || fail "install Node 20.12 or later"
+}
+
+need_chromium() {
+    [ -n "${CHROMIUM:-}" ] || need_debian chromium chromium
 }
 
 # Lets Cargo build the standard library, with `-Zbuild-std`. Sets `rust_library` to its source.
@@ -62,10 +77,7 @@ need_windows_target() {
 need_dotnet() {
     if ! command -v dotnet >/dev/null; then
         if [ ! -e "$tools/dotnet/ready" ]; then
-            if ! command -v micromamba >/dev/null; then
-                echo "install the .NET 8 SDK, or micromamba to fetch it" >&2
-                exit 1
-            fi
+            command -v micromamba >/dev/null || fail "install the .NET 8 SDK, or micromamba to fetch it"
             micromamba create -y -q -p "$tools/dotnet" -c conda-forge dotnet-sdk=8
             touch "$tools/dotnet/ready"
         fi
@@ -79,6 +91,7 @@ need_dotnet() {
 # Debian's Mono is too old for netstandard2.1.
 need_mono() {
     if [ ! -e "$tools/mono/ready" ]; then
+        command -v micromamba >/dev/null || fail "install micromamba, to fetch Mono"
         micromamba create -y -q -p "$tools/mono" -c conda-forge mono=6.12
         touch "$tools/mono/ready"
     fi

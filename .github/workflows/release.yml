@@ -32,8 +32,8 @@ jobs:
       - if: matrix.platform == 'windows-x86_64'
         run: rustup target add x86_64-pc-windows-gnu
       - run: tools/packaging/build "$PLATFORM"
-      - if: matrix.platform == 'macos-aarch64'
-        run: target/staged/macos-aarch64/ledger play tests/conformance --engine jit
+      - if: matrix.platform == 'macos-aarch64' || matrix.platform == 'linux-x86_64'
+        run: target/staged/"$PLATFORM"/ledger play tests/conformance --engine jit
       # An artifact forgets which of its files are programs.
       - run: tar -cf "$PLATFORM.tar" "target/staged/$PLATFORM"
       - uses: actions/upload-artifact@v4
@@ -46,6 +46,11 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 8.0.x
+      # Each newer SDK has new warnings, which are errors here.
+      - run: dotnet new globaljson --sdk-version 8.0.100 --roll-forward latestFeature
       - uses: actions/download-artifact@v4
         with:
           pattern: staged-*

@@ -6,7 +6,7 @@ from pathlib import Path
 
 # Unity's names for a system: as the editor's, and as a player.
 SYSTEMS = {"linux": ("Linux", "Linux64"), "macos": ("OSX", "OSXUniversal"), "windows": ("Windows", "Win64")}
-CPUS = {"x86_64": "x86_64", "aarch64": "ARM64"}
+CPUS = {"x86_64": "x86_64", "aarch64": "ARM64", "universal": "AnyCPU"}
 
 
 def platform_entry(name: str, is_enabled: bool, settings: dict[str, str]) -> str:

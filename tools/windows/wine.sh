@@ -1,12 +1,14 @@
 # shellcheck shell=bash
-# start_wine FOLDER: starts a new Wine in a folder, whose `bin` is on its path. `wineserver -k` ends it.
+# start_wine: starts a new Wine in a new folder, `$work`, whose `bin` is on its path. Both go when the script ends.
 start_wine() {
     need_debian wine wine wine64
     need_debian x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
-    export WINEPREFIX=$1/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=' WINEPATH="$1/bin;$1/prefix/bin"
-    mkdir -p "$1/bin" "$WINEPREFIX"
+    work=$(mktemp -d)
+    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=' WINEPATH="$work/bin;$work/prefix/bin"
+    trap 'wineserver -k || true; rm -rf "$work"' EXIT
+    mkdir -p "$work/bin" "$WINEPREFIX"
     # Otherwise Wine starts afresh for each program.
     wineserver -p
-    x86_64-w64-mingw32-gcc -shared "$(dirname "${BASH_SOURCE[0]}")/bcryptprimitives.c" -ladvapi32 -o "$1/bin/bcryptprimitives.dll"
+    x86_64-w64-mingw32-gcc -shared "$(dirname "${BASH_SOURCE[0]}")/bcryptprimitives.c" -ladvapi32 -o "$work/bin/bcryptprimitives.dll"
     wineboot -i >/dev/null 2>&1
 }

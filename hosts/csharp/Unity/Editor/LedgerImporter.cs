@@ -31,6 +31,10 @@ namespace Ledger.Unity
             {
                 ctx.LogImportError($"{ctx.assetPath}: {mistake.Message}");
             }
+            catch (DllNotFoundException)
+            {
+                ctx.LogImportError($"{ctx.assetPath}: Ledger's package has no native library for this editor's platform");
+            }
             // Even with errors, so that what refers to the asset still does once they are mended.
             LedgerRules rules = LedgerRules.Of(bytes);
             ctx.AddObjectToAsset("rules", rules);
@@ -93,7 +97,7 @@ namespace Ledger.Unity
             var parts = new List<string>();
             foreach (string part in path.Split('/', '\\').Where(part => part != "."))
             {
-                if (part == ".." && parts.Count > 0)
+                if (part == ".." && parts.Count > 0 && parts[^1] != "..")
                 {
                     parts.RemoveAt(parts.Count - 1);
                 }

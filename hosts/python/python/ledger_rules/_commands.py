@@ -21,7 +21,7 @@ def _main(name: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     words = sys.argv[1:]
     if os.name == "nt":
-        # Its shells don't expand wildcards, and a bracket is none.
+        # Its shells don't expand wildcards. No file there has `*` or `?` in its name, but one may have a bracket.
         words = [path for word in words for path in sorted(glob.glob(word.replace("[", "[[]"))) or [word]]
     return _native.run_command([name, *words])
 
