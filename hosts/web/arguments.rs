@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use js_sys::{Array, Object, TypeError};
+use js_sys::{Array, Reflect, TypeError};
 use ledger_vm::Number;
 use wasm_bindgen::prelude::*;
 
@@ -57,7 +57,7 @@ impl Argument {
     fn mismatch(&self, wanted: &str) -> Failure {
         let given = match self.0.js_typeof().as_string().unwrap_or_default().as_str() {
             "object" if self.0.is_null() => "null".to_owned(),
-            "object" => (if Array::is_array(&self.0) { "this array" } else { "this object" }).to_owned(),
+            "object" => (if self.0.is_instance_of::<Array>() { "this array" } else { "this object" }).to_owned(),
             kind @ ("number" | "bigint" | "string" | "boolean") => {
                 format!("the {kind} {}", String::from(Array::of1(&self.0).join("")))
             }
@@ -96,15 +96,20 @@ impl Argument {
         items.into_iter().flatten().map(|item| Ok(Self(item?))).collect()
     }
 
-    /// Those of a plain object, if there is one.
-    pub fn entries(&self) -> Fallible<Vec<(String, Self)>> {
+    /// Those of a plain object, if there is one. Nothing here may throw past Rust, which could leave a world locked.
+    fn keys(&self) -> Fallible<Vec<String>> {
         let is_plain = self.0.is_object() && matches!(js_sys::try_iter(&self.0), Ok(None));
-        let object = self.maybe(|own| own.needs("a plain object", is_plain.then(|| Object::from(own.0.clone()))))?;
-        let mut entries = Vec::new();
-        for key in object.iter().flat_map(Object::keys) {
-            entries.push((Self(key.clone()).text()?, Self(js_sys::Reflect::get(&self.0, &key)?)));
-        }
-        Ok(entries)
+        let keys =
+            self.maybe(|own| own.needs("a plain object", Reflect::own_keys(&own.0).ok().filter(|_| is_plain)))?;
+        Ok(keys.into_iter().flatten().filter_map(|key| key.as_string()).collect())
+    }
+
+    fn field(&self, name: &str) -> Fallible<Self> {
+        Ok(Self(self.maybe(|own| Ok(Reflect::get(&own.0, &name.into())?))?.unwrap_or_default()))
+    }
+
+    pub fn entries(&self) -> Fallible<Vec<(String, Self)>> {
+        self.keys()?.into_iter().map(|key| self.field(&key).map(|value| (key, value))).collect()
     }
 
     /// These fields of an object, of which any may be missing. Another is likely a slip, so it is an error.
@@ -114,10 +119,9 @@ impl Argument {
     }
 
     fn fill(&self, names: &[&str], fields: &mut [Self]) -> Fallible {
-        for (key, value) in self.entries()? {
-            let unknown = || Failure::of_type(&format!("`{key}` is not one of the fields here: {}", names.join(", ")));
-            fields[names.iter().position(|name| *name == key).ok_or_else(unknown)?] = value;
+        if let Some(key) = self.keys()?.iter().find(|key| !names.contains(&key.as_str())) {
+            return Err(Failure::of_type(&format!("`{key}` is not one of the fields here: {}", names.join(", "))));
         }
-        Ok(())
+        fields.iter_mut().zip(names).try_for_each(|(field, name)| self.field(name).map(|value| *field = value))
     }
 }

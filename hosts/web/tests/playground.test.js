@@ -55,7 +55,7 @@ test("the forecast, its explanation and the plays follow each edit", async (t) =
   await page.keyboard.type(" + 15");
   await hitOdds(page, "80%");
   await shows(page, "#forecast .terms tr", "+90holder.Skill");
-  await page.locator("#plays .failure", { hasText: "expected 65%, found 80%" }).click();
+  await page.locator("#plays .failure", { hasText: "expected Hit = 65%, found 80%" }).click();
   await shows(page, "#files [aria-current=true]", "rules.play");
   await page.locator(".cm-line", { hasText: "act goblin Stab" }).click();
   await hitOdds(page, "50%");
@@ -66,6 +66,18 @@ test("the shot is an example", async (t) => {
   await page.selectOption("#projects", { label: "Odds you can show" });
   await shows(page, "#forecast .terms", "fact(Cover, holder, target)");
   await shows(page, "#plays .badge", "all passing");
+});
+
+test("the forecast keeps to the order that is being edited", async (t) => {
+  const rules = "stat A\nstat B\nability GoA\n  set holder.A = 1d2\nability GoB\n  set holder.B = 1d2\narchetype One\n  grants GoA GoB\n";
+  const page = await open(t, linkTo([["a.play", 'catalog a.ledger\nplay "p"\n  make u One\n  act u GoA\n  act u GoA\n'], ["a.ledger", rules]]));
+  await shows(page, "#forecast h3", "u.A");
+  await page.locator(".cm-line", { hasText: "act u GoA" }).first().click();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.insertText("B");
+  await shows(page, "#forecast h3", "u.B");
+  await page.selectOption("#projects", { label: "From a link" });
+  await shows(page, "#forecast h3", "u.A");
 });
 
 test("errors come as one types, and completion and formatting mend the text", async (t) => {

@@ -26,7 +26,7 @@ export function assertAllWasTyped() {
   assert.deepEqual([...uncalled], []);
   const path = join(import.meta.dirname, "claims.ts");
   const text = `import type { Bundle, World } from "ledger-rules";\n${[...claims].join("\n")}`;
-  const options = { strict: true, noEmit: true, types: [], module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ESNext };
+  const options = { strict: true, noEmit: true, types: [], module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2022 };
   const host = ts.createCompilerHost(options);
   host.readFile = (own) => (own === path ? text : ts.sys.readFile(own));
   assert.equal(ts.formatDiagnosticsWithColorAndContext(ts.getPreEmitDiagnostics(ts.createProgram([path], options, host)), host), "");

@@ -55,7 +55,7 @@ test("a batch does what its orders would", () => {
   const copy = world.copy();
   const outcomes = world.orderBatch({ ability: "Shoot", actors: [actor, actor], targets: [target, target], facts: { Sight: [1, 1], Cover: [1, 1] } });
   assert.deepEqual(outcomes, { isDone: [true, false], band: ["Hit", null] });
-  copy.order(shot);
+  copy.order({ ...shot, get target() { return copy.units().at(-1); } });
   assert.equal(world.stateHash(), copy.stateHash());
 });
 
@@ -184,6 +184,8 @@ test("limits are met with their causes", () => {
 test("a wrong argument is named, and changes nothing", () => {
   const { world, actor, shot } = range();
   const before = world.stateHash();
+  const revoked = Proxy.revocable({}, {});
+  revoked.revoke();
   for (const [call, message] of [
     [() => world.stat(1, "Aim"), /a unit, not the number 1/],
     [() => world.stat(actor), /a string, not undefined/],
@@ -197,6 +199,9 @@ test("a wrong argument is named, and changes nothing", () => {
     [() => world.order({ ...shot, targt: actor }), /`targt`/],
     [() => world.order(null), /a unit, not undefined/],
     [() => world.orderBatch({ ability: "Shoot", actors: [actor], targets: [] }), /batch/],
+    [() => world.orderBatch({ ability: "Shoot" }), /an array, not undefined/],
+    [() => world.setPlace(actor), /a place/],
+    [() => world.make("Soldier", { with: revoked.proxy }), /a plain object/],
     [() => world.log({ kinds: "Died" }), /an array/],
     [() => new Bundle("rules.lbc"), /a Uint8Array/],
     [() => new Bundle(new Uint8Array(3)), /bundle/],
@@ -208,9 +213,11 @@ test("a wrong argument is named, and changes nothing", () => {
 
 test("every method has been tried, and gave what its type says", assertAllWasTyped);
 
-test("the modules are no larger than the manual says", () => {
-  for (const [name, kilobytes] of [["lean", 370], ["runtime", 600]]) {
+test("the modules are about as large as the manual says", () => {
+  for (const name of ["lean", "runtime", "compiler"]) {
+    const row = new RegExp(`^\\| \`ledger-rules${name === "runtime" ? "" : `/${name}`}\` .*?(\\d+) KB`, "m");
+    const kilobytes = Number(String(read("docs/hosts/javascript.md")).match(row)[1]);
     const size = [`${name}.js`, `${name}_bg.wasm`].reduce((sum, file) => sum + gzipSync(read(`hosts/web/dist/${file}`), { level: 9 }).length, 0);
-    assert.ok(size < kilobytes * 1000, `${name} is ${size} bytes`);
+    assert.ok(Math.abs(size / kilobytes / 1000 - 1) < 0.05, `${name} is ${size} bytes`);
   }
 });

@@ -22,6 +22,7 @@ export class BattlePanel {
   clear(): void {
     this.suspend();
     this.picker.fill([]);
+    find("#battle .controls").hidden = true;
     this.body.replaceChildren();
   }
 

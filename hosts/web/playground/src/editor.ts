@@ -3,6 +3,7 @@
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { announce, find, report } from "./dom.ts";
@@ -36,21 +37,30 @@ export class Editor {
       history(),
       colours,
       autocompletion({ override: [(context) => complete(context, completions)], icons: false }),
-      keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
-      keymap.of([{ key: "Shift-Alt-f", run: () => (this.format(), true) }]),
+      keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...defaultKeymap, ...historyKeymap, ...lintKeymap, ...searchKeymap]),
+      // On a Mac these keys type a letter, so they are known by their place.
+      EditorView.domEventHandlers({
+        keydown: (event) => event.code === "KeyF" && event.altKey && event.shiftKey && !event.ctrlKey && (this.format(), true),
+      }),
       EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "The file's text" }),
       EditorView.updateListener.of(({ state, docChanged, selectionSet }) => {
         this.states.set(this.path, state);
         if (docChanged) this.changed();
-        else if (selectionSet) listener.moved(this.path, state.doc.lineAt(state.selection.main.head).number);
+        else if (selectionSet) listener.moved(this.path, this.line);
       }),
     ];
   }
 
   get text(): string {
     return this.view.state.doc.toString();
+  }
+
+  /** The cursor's. */
+  get line(): number {
+    const { doc, selection } = this.view.state;
+    return doc.lineAt(selection.main.head).number;
   }
 
   has(path: string): boolean {
@@ -96,6 +106,7 @@ export class Editor {
     this.states.delete(this.path);
     this.changed();
     this.show();
+    this.view.focus();
   }
 
   mark(diagnostics: Diagnostic[]): void {
@@ -109,12 +120,13 @@ export class Editor {
   }
 
   format(): void {
+    if (!isSource(this.path)) announce("Only .ledger and .play files can be formatted.");
     this.ask("format", (answer) => {
       if ("why" in answer) return announce(`This file can't be formatted: ${answer.why}.`);
       if (answer.text === this.text) return announce("This file is already formatted.");
-      const { doc, selection } = this.view.state;
+      const { doc } = this.view.state;
       const changes = this.view.state.changes({ from: 0, to: doc.length, insert: answer.text });
-      const line = doc.lineAt(selection.main.head).number - 1;
+      const line = this.line - 1;
       this.view.dispatch({ changes, selection: { anchor: offset(changes.apply(doc), { line, character: Infinity }) } });
     });
   }

@@ -17,7 +17,8 @@ export class ForecastPanel {
   clear(): void {
     this.suspend();
     this.picker.fill([]);
-    this.body.replaceChildren();
+    this.picker.select.hidden = true;
+    this.body.replaceChildren(note("The odds come once the files have no errors."));
   }
 
   /** Keeps what it shows, greyed. */
@@ -27,9 +28,11 @@ export class ForecastPanel {
     this.body.classList.add("stale");
   }
 
-  show(files: Files, orders: Placed[]): void {
+  /** `cursor` is where the edit was made, if there was one. */
+  show(files: Files, orders: Placed[], cursor?: [file: string, line: number]): void {
     this.files = files;
     this.picker.fill(orders, (order) => order.title.startsWith("expect"));
+    if (cursor) this.picker.choose(...cursor);
     this.picker.select.hidden = orders.length === 0;
     this.run();
   }
@@ -44,6 +47,8 @@ export class ForecastPanel {
     this.body.classList.add("stale");
     if (!this.files) return;
     if (!order) return this.fill([note("Write an `act` or an `expect forecast` in a play to see its odds here.")]);
+    if (!this.body.querySelector("table")) this.body.replaceChildren(note("Working it out…"));
+    this.body.ariaBusy = "true";
     this.runner
       .ask(this.files, "forecast", order.file, order.line)
       .then((forecast) => this.fill(this.parts(forecast)), report((message) => this.fill([note(message)])));
@@ -52,6 +57,7 @@ export class ForecastPanel {
   private fill(parts: HTMLElement[]): void {
     this.body.replaceChildren(...parts);
     this.body.classList.remove("stale");
+    this.body.ariaBusy = "false";
   }
 
   private parts({ bands = [], tables = [], charts = [], failure, ...rest }: Forecast): HTMLElement[] {

@@ -26,12 +26,13 @@ function start(module: WebAssembly.Module, examples: Example[]): Promise<void> {
   const forecast = new ForecastPanel(new Runner(module), visit);
   const plays = new PlaysPanel(new Runner(module), visit);
   const battle = new BattlePanel(new Runner(module), visit);
-  let [timer, isChecking] = [0, false];
+  let [timer, isChecking, isEdited] = [0, false, false];
 
   const editor = new Editor(language, {
     edited() {
       projects.edit(editor.files);
       battle.suspend();
+      isEdited = true;
       clearTimeout(timer);
       timer = window.setTimeout(check, TYPING_PAUSE);
     },
@@ -42,10 +43,16 @@ function start(module: WebAssembly.Module, examples: Example[]): Promise<void> {
   const projects = new Projects(examples, (files) => {
     [forecast, plays, battle].forEach((panel) => panel.clear());
     language.stop();
+    isEdited = false;
     editor.open(files);
     bar.setDiagnostics(new Map());
     check();
   });
+
+  function suspend(why: string): void {
+    forecast.suspend();
+    plays.suspend(why);
+  }
 
   /** Checks never queue up: one that ends out of date starts the next. */
   function check(): void {
@@ -58,15 +65,14 @@ function start(module: WebAssembly.Module, examples: Example[]): Promise<void> {
         if (files !== editor.files) return;
         bar.setDiagnostics(new Map(Object.entries(diagnostics)));
         if (Object.values(diagnostics).flat().some(isError)) {
-          forecast.suspend();
-          plays.suspend("waiting for the errors to be mended");
+          suspend("waiting for the errors to be mended");
         } else {
-          forecast.show(files, outline.orders);
+          forecast.show(files, outline.orders, isEdited ? [editor.path, editor.line] : undefined);
           plays.show(files, outline);
           battle.show(files, outline.battles);
         }
       })
-      .catch(report(announce))
+      .catch(report(suspend))
       .finally(() => {
         isChecking = false;
         if (files !== editor.files) check();

@@ -2,7 +2,7 @@
 
 import { button, counted, element, find, note, place, report, type Visit } from "./dom.ts";
 import type { Files, Outline, Placed } from "./protocol.ts";
-import type { Runner } from "./runner.ts";
+import { type Runner, Stopped } from "./runner.ts";
 
 export class PlaysPanel {
   private readonly badge = find("#plays .badge");
@@ -35,10 +35,13 @@ export class PlaysPanel {
       this.list.append(element("li", "", element("b", ""), note("A file whose name ends in .play holds plays.")));
       return this.setBadge("", "");
     }
-    this.setBadge("", "running…");
     let failing = 0;
     for (const [index, play] of plays.entries()) {
-      const failures = await this.runner.ask(files, "play", play.file, play.line);
+      this.setBadge("", `running ${index + 1} of ${plays.length}…`);
+      const failures = await this.runner.ask(files, "play", play.file, play.line).catch((error: Error) => {
+        if (error instanceof Stopped) throw error;
+        return [{ ...play, title: error.message }];
+      });
       const row = this.row(play, failures);
       if (failures.length === 0) {
         rows[index]?.replaceWith(row);

@@ -16,6 +16,8 @@ export class Projects {
   private readonly select = find<HTMLSelectElement>("#projects");
   private readonly examples: (Example & Project)[];
   private current: Project;
+  /** The latest link, which stays in the list until the page is left. */
+  private linked?: Project;
   private isKept = true;
 
   constructor(examples: Example[], private readonly onOpen: (files: Files) => void) {
@@ -25,7 +27,11 @@ export class Projects {
     find("#share").onclick = () => void this.share().catch(report(announce));
     find("#forget").onclick = () => this.forget();
     addEventListener("hashchange", () => void this.start());
-    addEventListener("storage", () => this.list());
+    addEventListener("storage", () => {
+      // Another tab may have deleted what this one shows.
+      if (this.current.edited !== undefined && !storage.read(this.current.key)) this.isKept = false;
+      this.list();
+    });
     addEventListener("beforeunload", (event) => this.isKept || event.preventDefault());
   }
 
@@ -34,7 +40,8 @@ export class Projects {
     const isLink = location.hash.startsWith(PREFIX);
     const files = isLink ? await filesOf(location.hash) : undefined;
     const own = files && storage.allWork().find((work) => isSame(work.files, files));
-    if (this.mayLeave()) this.open(own ?? (files ? { key: LINK, title: "From a link", files } : this.current));
+    if (files && !own) this.linked = { key: LINK, title: "From a link", files };
+    if (this.mayLeave()) this.open(own ?? (files && this.linked) ?? this.current);
     if (isLink && !files) announce("That link is damaged or too large. It may have been cut short.");
   }
 
@@ -54,7 +61,7 @@ export class Projects {
   }
 
   private named(key?: string): Project {
-    const known = this.examples.find((example) => example.key === key) ?? storage.read(key ?? "");
+    const known = [this.linked, ...this.examples].find((own) => own && own.key === key) ?? storage.read(key ?? "");
     return known ?? (this.examples[0] as Project);
   }
 
@@ -89,7 +96,8 @@ export class Projects {
       groups.get(label)?.append(new Option(time ? `${title}, edited ${time}` : title, key));
     };
     const work = storage.allWork();
-    if (![...work, ...this.examples].some(({ key }) => key === this.current.key)) add("Not kept", this.current);
+    if (this.linked) add("Not kept", this.linked);
+    if (this.current.edited !== undefined && !work.some(({ key }) => key === this.current.key)) add("Not kept", this.current);
     work.forEach((own) => add("Your work", own));
     this.examples.forEach((example) => add(example.group, example));
     this.select.replaceChildren(...groups.values());
@@ -109,7 +117,8 @@ export class Projects {
 
   private forget(): void {
     if (!confirm(`Delete your work on “${this.current.title}”?`)) return;
-    storage.forget(this.current.key);
+    // What another tab has written since is not what this one shows.
+    if (storage.read(this.current.key)?.edited === this.current.edited) storage.forget(this.current.key);
     this.dropLink();
     this.open(this.named());
     this.select.focus();

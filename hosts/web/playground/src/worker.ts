@@ -11,7 +11,8 @@ async function answer({ module, files, call, values }: Request): Promise<string 
   if (module) await init({ module_or_path: module });
   if (files) {
     project?.free();
-    project = new Project(JSON.stringify(files));
+    // Half of a surrogate pair is no text to Rust.
+    project = new Project(JSON.stringify(files.map((file) => file.map((part) => part.replace(/\p{Cs}/gu, "\ufffd")))));
   }
   if (call === "advance") return study?.advance(...(values as [number]));
   if (call !== "study") return (project?.[call] as (...values: unknown[]) => string).apply(project, values);

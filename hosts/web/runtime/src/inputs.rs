@@ -94,8 +94,13 @@ impl Argument {
         self.needs("a unit", self.0.clone().try_into().ok().and_then(UnitId::from_bits))
     }
 
+    /// Only `null` is none, so that an argument that was forgotten isn't.
+    pub fn or_null<T>(&self, read: fn(&Self) -> Fallible<T>) -> Fallible<Option<T>> {
+        (!self.0.is_null()).then(|| read(self)).transpose()
+    }
+
     pub fn list<T>(&self, read: fn(&Self) -> Fallible<T>) -> Fallible<Vec<T>> {
-        self.items()?.iter().map(read).collect()
+        self.needs("an array", self.maybe(Self::items)?)?.iter().map(read).collect()
     }
 
     pub fn point(&self) -> Fallible<Point> {

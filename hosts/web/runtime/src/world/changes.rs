@@ -75,14 +75,14 @@ impl World {
     #[wasm_bindgen(js_name = setLink)]
     pub fn set_link(&self, unit: &js::Unit, link: &js::Name, to: &js::MaybeUnit) -> Fallible {
         self.with(|world, rules| {
-            Ok(world.set_link(read(unit).unit()?, read(link).id(rules)?, read(to).maybe(Argument::unit)?)?)
+            Ok(world.set_link(read(unit).unit()?, read(link).id(rules)?, read(to).or_null(Argument::unit)?)?)
         })
     }
 
     /// Moves a unit, or takes it off the field.
     #[wasm_bindgen(js_name = setPlace)]
     pub fn set_place(&self, unit: &js::Unit, place: &js::MaybePlace) -> Fallible {
-        self.with(|world, _| Ok(world.set_place(read(unit).unit()?, read(place).maybe(Argument::point)?)?))
+        self.with(|world, _| Ok(world.set_place(read(unit).unit()?, read(place).or_null(Argument::point)?)?))
     }
 
     /// Sets what is left of a cooldown.

@@ -35,7 +35,7 @@ impl World {
     /// Stores an answer for a pair of units, where null is any.
     #[wasm_bindgen(js_name = setFact)]
     pub fn set_fact(&self, fact: &js::Name, from: &js::MaybeUnit, to: &js::MaybeUnit, answer: &js::Amount) -> Fallible {
-        let (from, to) = (read(from).maybe(Argument::unit)?, read(to).maybe(Argument::unit)?);
+        let (from, to) = (read(from).or_null(Argument::unit)?, read(to).or_null(Argument::unit)?);
         self.with(|world, rules| Ok(world.set_fact(read(fact).id(rules)?, from, to, read(answer).number()?)?))
     }
 

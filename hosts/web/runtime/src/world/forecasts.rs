@@ -71,7 +71,7 @@ impl World {
     /// Each value that a measure may have after an order, with its exact odds.
     #[wasm_bindgen(unchecked_return_type = "Distribution")]
     pub fn distribution(&self, order: &js::Order, measure: &js::Measure) -> Fallible<JsValue> {
-        let measure = self.with(|_, rules| read(measure).measure(rules))?;
+        let measure = read(measure).measure(&self.rules()?)?;
         self.ask(order, |forecaster, world, order| forecaster.distribution(world, order, measure))
     }
 
@@ -90,7 +90,7 @@ impl World {
         trials: &js::Count,
         seed: &js::Count,
     ) -> Fallible<JsValue> {
-        let measure = self.with(|_, rules| read(measure).measure(rules))?;
+        let measure = read(measure).measure(&self.rules()?)?;
         let (trials, seed) = (read(trials).count()?, read(seed).count()?);
         self.ask(order, |forecaster, world, order| forecaster.sample(world, order, measure, trials, seed))
     }

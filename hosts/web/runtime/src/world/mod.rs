@@ -52,6 +52,11 @@ impl World {
         self.with_state(|state, rules| body(&mut state.world, rules))
     }
 
+    /// For reading arguments whose getters and iterators may use the world.
+    fn rules(&self) -> Fallible<vm::Bundle> {
+        self.with(|_, rules| Ok(rules.clone()))
+    }
+
     fn show<T: Shown>(&self, body: impl FnOnce(&mut vm::World, &vm::Bundle) -> Fallible<T>) -> Fallible<JsValue> {
         self.with(|world, rules| Ok(body(world, rules)?.show(rules)))
     }

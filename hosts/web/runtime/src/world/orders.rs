@@ -34,7 +34,9 @@ impl World {
         order: &js::Order,
         mut body: impl FnMut(&mut State, &Bundle, Order<'_>) -> Fallible<T>,
     ) -> Fallible<JsValue> {
-        self.with_state(|state, rules| lend(order, rules, &mut |order| Ok(body(state, rules, order)?.show(rules))))
+        lend(order, &self.rules()?, &mut |order| {
+            self.with_state(|state, rules| Ok(body(state, rules, order)?.show(rules)))
+        })
     }
 }
 
@@ -58,22 +60,21 @@ impl World {
     pub fn order_batch(&self, batch: &js::Batch) -> Fallible<JsValue> {
         let [ability, actors, targets, points, facts] =
             read(batch).fields(["ability", "actors", "targets", "points", "facts"])?;
-        self.with(|world, rules| {
-            let column = |(name, own): &(String, Argument)| Ok((rules.fact(name)?, own.list(Argument::number)?));
-            let facts = facts.entries()?.iter().map(column).collect::<Fallible<Vec<_>>>()?;
-            let (actors, targets) = (actors.list(Argument::unit)?, targets.maybe(|own| own.list(Argument::unit))?);
-            let (points, batch) =
-                (points.maybe(|own| own.list(Argument::point))?, Batch::new(ability.id(rules)?, &actors));
-            let batch = match (&targets, &points) {
-                (Some(_), Some(_)) => return Err(Failure::new("a batch has targets or points, not both")),
-                (Some(targets), None) => batch.at_units(targets),
-                (None, Some(points)) => batch.at_points(points),
-                (None, None) => batch,
-            };
-            let mut outcomes = Vec::new();
-            world.order_batch(&facts.iter().fold(batch, |batch, own| batch.with_fact(own.0, &own.1)), &mut outcomes)?;
-            let (is_done, band): (Vec<_>, Vec<_>) = outcomes.iter().map(|own| (own.is_done(), own.band())).unzip();
-            Ok(record_of(rules, "is_done band", &[&is_done, &band]))
-        })
+        let rules = &self.rules()?;
+        let column = |(name, own): &(String, Argument)| Ok((rules.fact(name)?, own.list(Argument::number)?));
+        let facts = facts.entries()?.iter().map(column).collect::<Fallible<Vec<_>>>()?;
+        let (actors, targets) = (actors.list(Argument::unit)?, targets.maybe(|own| own.list(Argument::unit))?);
+        let (points, batch) = (points.maybe(|own| own.list(Argument::point))?, Batch::new(ability.id(rules)?, &actors));
+        let batch = match (&targets, &points) {
+            (Some(_), Some(_)) => return Err(Failure::new("a batch has targets or points, not both")),
+            (Some(targets), None) => batch.at_units(targets),
+            (None, Some(points)) => batch.at_points(points),
+            (None, None) => batch,
+        };
+        let mut outcomes = Vec::new();
+        let batch = facts.iter().fold(batch, |batch, own| batch.with_fact(own.0, &own.1));
+        self.with(|world, _| Ok(world.order_batch(&batch, &mut outcomes)?))?;
+        let (is_done, band): (Vec<_>, Vec<_>) = outcomes.iter().map(|own| (own.is_done(), own.band())).unzip();
+        Ok(record_of(rules, "is_done band", &[&is_done, &band]))
     }
 }
