@@ -9,6 +9,8 @@ start_wine() {
     mkdir -p "$work/bin" "$WINEPREFIX"
     # Otherwise Wine starts afresh for each program.
     wineserver -p
-    x86_64-w64-mingw32-gcc -shared "$(dirname "${BASH_SOURCE[0]}")/bcryptprimitives.c" -ladvapi32 -o "$work/bin/bcryptprimitives.dll"
     wineboot -i >/dev/null 2>&1
+    # It goes where Windows has it, since Python doesn't search the path for libraries.
+    x86_64-w64-mingw32-gcc -shared "$(dirname "${BASH_SOURCE[0]}")/bcryptprimitives.c" -ladvapi32 \
+        -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
 }
