@@ -31,7 +31,7 @@ pub mod limits;
 
 pub use build::Build;
 pub use compiler::{Compiled, Compiler, Error};
-pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Fix, Label, Severity};
 pub use files::{DiskFiles, Files, MemoryFiles};
 pub use formula::{FormulaError, Formulas};
 pub use source::{Source, Span};
@@ -49,6 +49,7 @@ pub mod internals {
         symbols::{Symbol, SymbolKind},
         syntax::{AGGREGATES, Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
         tables::{Table, Tables},
+        text::edited,
     };
 
     /// A compiled `.play` file.

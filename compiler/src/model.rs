@@ -159,8 +159,10 @@ pub enum Action {
     ExpectRefused(Refused),
     /// `expect outcome`, with an index into the catalog's bands.
     ExpectOutcome(u16),
-    /// `expect text`, with its string.
-    ExpectText(Described, String),
+    /// `expect text`, with its string, and where that is unless it is under a `for`.
+    ExpectText(Described, String, Option<Span>),
+    /// `expect title` and `expect note`, which the compiler has already compared: if it fails, what was expected and what was found.
+    ExpectSaid(Option<[String; 2]>),
     /// `expect C`: the parts of its top `and`, each to be run only if those before it hold.
     Expect(Vec<Clause>),
     /// `expect forecast`, with the time after `after`, as for [`Wait`](Self::Wait).
@@ -243,6 +245,8 @@ pub struct Clause {
     pub comparison: Option<&'static str>,
     /// The text of each value to show when it fails.
     pub sides: Vec<String>,
+    /// If it sets something equal to a plain number, and isn't under a `for`: the index of that something, and the number.
+    pub pin: Option<(usize, Span)>,
     /// Gives whether it holds, and then each of `sides`.
     pub code: Code,
 }
@@ -290,6 +294,8 @@ pub enum Match {
     Exactly(Expected),
     /// `~ V`. It is never written as a fraction.
     Near(Expected),
+    /// `= TooWide`.
+    TooWide,
 }
 
 /// An exact value.
@@ -297,6 +303,8 @@ pub enum Match {
 pub struct Expected {
     /// As written.
     pub text: String,
+    /// Where, unless it is under a `for`.
+    pub span: Option<Span>,
     /// Not reduced: `37.10%` is 3710 over 10000, so `~` rounds to a multiple of one over the denominator.
     pub numerator: BigInt,
     /// Above 0.

@@ -123,6 +123,10 @@ impl Pos {
         Self { end: last.end, ..self }
     }
 
+    pub fn contains(self, other: Self) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

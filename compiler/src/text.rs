@@ -1,6 +1,6 @@
 //! Turns a file's bytes into text, in the encodings that editors save.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use ledger_vm::format::envelope;
 use unicode_normalization::UnicodeNormalization;
@@ -36,17 +36,63 @@ impl Fault {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16LittleEndian,
+    Utf16BigEndian,
+}
+
+/// The text as it was saved, up to any fault.
+fn decode_as_saved(bytes: &[u8]) -> (Encoding, (String, Option<Fault>)) {
+    let none = |fault| (Encoding::Utf8, (String::new(), fault));
+    match bytes {
+        _ if is_bundle(bytes) => none(Some(Fault::Bundle)),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => none(Some(Fault::Utf32)),
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => (Encoding::Utf16LittleEndian, utf16(bytes, u16::from_le_bytes)),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => (Encoding::Utf16BigEndian, utf16(bytes, u16::from_be_bytes)),
+        _ => bytes.utf8_chunks().next().map_or(none(None), |chunk| {
+            (Encoding::Utf8, (chunk.valid().to_owned(), (!chunk.invalid().is_empty()).then_some(Fault::NotUtf8)))
+        }),
+    }
+}
+
+/// A file's bytes after some edits to its decoded text, in its own encoding and with its own line ends.
+///
+/// The edits are in order, and one that overlaps an earlier one is left out. There is nothing for a file that isn't text.
+pub fn edited(bytes: &[u8], edits: &[(Range<usize>, &str)]) -> Option<Vec<u8>> {
+    let (encoding, (saved, None)) = decode_as_saved(bytes) else { return None };
+    let mut rest = saved.trim_start_matches('\u{feff}');
+    let (mut text, mut decoded) = (saved[..saved.len() - rest.len()].to_owned(), 0);
+    let mut take_to = |end: usize| {
+        let mut length = 0;
+        for _ in std::mem::replace(&mut decoded, end)..end {
+            length += if rest.as_bytes().get(length..)?.starts_with(b"\r\n") { 2 } else { 1 };
+        }
+        let taken;
+        (taken, rest) = rest.split_at_checked(length)?;
+        Some(taken)
+    };
+    let mut done = 0;
+    for (range, new) in edits {
+        if range.start >= done {
+            text += take_to(range.start)?;
+            take_to(range.end)?;
+            text += new;
+            done = range.end;
+        }
+    }
+    text += rest;
+    Some(match encoding {
+        Encoding::Utf8 => text.into_bytes(),
+        Encoding::Utf16LittleEndian => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Encoding::Utf16BigEndian => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    })
+}
+
 /// The text, with `\n` for each line end. On a fault it is only the text before the fault.
 pub(crate) fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
-    let (mut text, mut fault) = match bytes {
-        _ if is_bundle(bytes) => (String::new(), Some(Fault::Bundle)),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => (String::new(), Some(Fault::Utf32)),
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => bytes.utf8_chunks().next().map_or((String::new(), None), |chunk| {
-            (chunk.valid().to_owned(), (!chunk.invalid().is_empty()).then_some(Fault::NotUtf8))
-        }),
-    };
+    let (_, (mut text, mut fault)) = decode_as_saved(bytes);
     if let Some(zero) = text.find('\0') {
         text.truncate(zero);
         fault = Some(Fault::Binary);

@@ -54,6 +54,7 @@ impl<'a> Checker<'a, '_> {
             let (mut inputs, mut tags) = (TextInputs::new(node), Vec::new());
             let mut statements = Vec::from_iter(this.map(|this| Statement { action: Action::This(this), location }));
             checker.ability_lines(node, &mut inputs, &mut tags, &mut statements);
+            checker.check_own_orders(node);
             let tags = checker.with_ancestors(tags, node.pos);
             let lowered = checker.lower(Body::Block(checker.list(&statements)), &tags, node.pos);
             let ability = Ability {
@@ -180,11 +181,9 @@ impl<'a> Checker<'a, '_> {
                 )
             }
             Line::Cost(pool, amount, payer) => self.without_draws("a cost", |checker| {
-                Action::Cost(
-                    checker.id(pool, SymbolKind::Pool),
-                    checker.number(amount),
-                    payer.map(|own| checker.unit(own)),
-                )
+                let (pool, amount) = (checker.id(pool, SymbolKind::Pool), checker.number(amount));
+                checker.check_amount(amount, super::slips::Use::Cost(pool));
+                Action::Cost(pool, amount, payer.map(|own| checker.unit(own)))
             }),
             Line::Cooldown(duration) if self.once(cooldown, node.pos, "cooldown") => {
                 Action::Cooldown(duration.unit, self.without_draws("a cooldown", |checker| checker.span(duration)))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger_vm::{
-    format::{Archetype, Aura, Declaration, Every, Fill, Hook, Lending, Modifier, Rules, Watch},
+    format::{Archetype, Aura, Declaration, Every, Fill, Hook, Lending, Modifier, Rules, Type, Watch},
     math,
 };
 
@@ -63,7 +63,9 @@ impl<'a> Checker<'a, '_> {
             match line.line {
                 Line::Base(stat, value) => {
                     let stat = self.id(stat, SymbolKind::Stat);
-                    lines.bases.extend(self.constant(value, "a `base`").map(|value| (stat, math::stored(value))));
+                    let value = self.constant_value(value, Type::Number, super::constant::BASE);
+                    value.inspect(|value| self.note_base(stat, value));
+                    lines.bases.extend(value.and_then(|own| own.constant).map(|value| (stat, math::stored(value))));
                 }
                 Line::Full(pools) => {
                     lines.pools.extend(self.ids(pools, SymbolKind::Pool).into_iter().map(|pool| (pool, Fill::Full)))
@@ -71,7 +73,9 @@ impl<'a> Checker<'a, '_> {
                 Line::With(assignments) => {
                     for &(pool, value) in assignments {
                         let pool = self.id(pool, SymbolKind::Pool);
-                        let amount = self.constant(value, "an archetype's `with`");
+                        let amount = self.constant_value(value, Type::Number, "an archetype's `with`");
+                        amount.and_then(|amount| self.check_amount(amount, super::slips::Use::Fill(pool)));
+                        let amount = amount.and_then(|own| own.constant);
                         lines.pools.extend(amount.map(|amount| (pool, Fill::Amount(math::stored(amount)))));
                     }
                 }

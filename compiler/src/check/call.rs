@@ -48,6 +48,11 @@ impl<'a> Checker<'a, '_> {
             ("lookup" | "blend", &[column, at]) => self.curve(name, column, at, pos),
             ("dice", _) => self.bad_call(name, "takes a count, `of`, and a die", pos),
             ("won", &[side]) => self.won(side, pos),
+            ("random", _) if !self.session.is_doubtful(name.text) => {
+                let hint = format!("{}; a unit at random is `random(enemy foe)`", super::foreign::ROLLS);
+                self.report(Code::Arguments, pos, "`random` takes a query").hint(hint);
+                self.mistake(pos)
+            }
             (aggregate, _) if AGGREGATES.contains(&aggregate) => self.bad_call(name, "takes a query", pos),
             _ => self.call_plain(name, arguments, pos),
         }
@@ -72,6 +77,9 @@ impl<'a> Checker<'a, '_> {
             let odds = Number::from_raw(odds);
             self.report(Code::LargeRatio, values[0].pos, format!("a chance of {odds} always comes true"))
                 .hint(format!("1 is certainty; did you mean `{odds}%`?"));
+        }
+        if let Instr::Chance { .. } = instr {
+            self.check_chance(values[0], arguments[0].pos);
         }
         self.apply(instr, &values, gives, pos)
     }

@@ -101,6 +101,7 @@ pub(crate) fn check_catalog<'a>(
     }
     overridden.and(overridden_durations)?;
     checker.check_unused();
+    checker.check_changes();
     checker.catalog.definitions.append(&mut checker.curves.definitions);
     let names: Vec<_> = declared.archetypes.iter().map(|&(name, ..)| name).collect();
     let bytes = checker.seal(&names, program.start);
@@ -131,7 +132,8 @@ impl<'a> Checker<'a, '_> {
             }
             Line::Pool(name, max, clauses) if self.declare(Kind::Pool, name, declared.pools.len()) => {
                 let name = name.text.to_owned();
-                self.catalog.pools.push(Pool { name, max: 0, whole: false, follows: Follows::Stays });
+                let whole = clauses.iter().any(|own| matches!(own.0, Clause::Whole));
+                self.catalog.pools.push(Pool { name, max: 0, whole, follows: Follows::Stays });
                 declared.pools.push((max, clauses));
             }
             Line::Const(name, _) if self.declare(Kind::Const, name, declared.constants.len()) => {
@@ -238,6 +240,7 @@ impl<'a> Checker<'a, '_> {
         for (index, &(max, clauses)) in declared.pools.iter().enumerate() {
             let (value, reads) = self.settling(max, Setting::PoolMax, "a pool's max", Type::Number);
             dependencies[declared.stats.len() + index].extend(reads);
+            self.note_pool_max(index as u16, value);
             self.catalog.pools[index].max = self.add_value(value, value.pos);
             self.pool_clauses(index, clauses);
         }
@@ -247,7 +250,7 @@ impl<'a> Checker<'a, '_> {
         let [mut whole, mut follows] = [None; 2];
         for &(clause, pos) in clauses {
             match clause {
-                Clause::Whole if self.once(&mut whole, pos, "whole") => self.catalog.pools[index].whole = true,
+                Clause::Whole => _ = self.once(&mut whole, pos, "whole"),
                 Clause::Follows(how) if self.once(&mut follows, pos, "shifts` or `scales") => {
                     self.catalog.pools[index].follows = how;
                 }

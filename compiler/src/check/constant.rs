@@ -20,6 +20,9 @@ use crate::{
     },
 };
 
+pub(super) const LASTS: &str = "`lasts`";
+pub(super) const BASE: &str = "a `base`";
+
 /// The consts among `nodes` that can be worked out. Their mistakes are left for the real check.
 pub(crate) fn constants_of<'a>(
     session: &mut Session<'a>,
@@ -72,14 +75,19 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn constant_of(&mut self, expr: Expr<'a>, kind: Type, what: &str) -> Option<i64> {
+        self.constant_value(expr, kind, what)?.constant
+    }
+
+    pub(super) fn constant_value(&mut self, expr: Expr<'a>, kind: Type, what: &str) -> Option<Value<'a>> {
         let outer = std::mem::replace(&mut self.frame, Frame::new(Setting::Constant));
         let errors = self.error_count();
-        let value = self.value_as(expr, kind);
+        // To hear that there is no `power` here would puzzle the writer of a status.
+        let value = if self.reads_given(expr.pos) { self.holder(expr.pos) } else { self.value_as(expr, kind) };
         let spoiled = std::mem::replace(&mut self.frame, outer).spoiled || self.error_count() > errors;
         if value.constant.is_none() && !spoiled {
             self.not_constant(expr.pos, what);
         }
-        value.constant.filter(|_| !spoiled)
+        Some(value).filter(|_| value.constant.is_some() && !spoiled)
     }
 
     pub fn is_constant_name(&self, name: &str) -> bool {
@@ -96,8 +104,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn not_constant(&mut self, pos: Pos, what: &str) {
-        self.report(Code::NotConstant, pos, format!("{what} must be constant"))
-            .hint("a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`");
+        self.report(Code::NotConstant, pos, format!("{what} must be constant")).hint(match what {
+            LASTS => "give the time where it is applied, as in `apply Focused to target for holder.Will seconds`",
+            BASE => "for a stat that follows others, write `stat Aim = …`; for one that is rolled, set it in `on made`",
+            _ => "a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`",
+        });
     }
 
     /// A constant that must be in `range` when it is cut, as a whole count.

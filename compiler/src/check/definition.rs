@@ -105,8 +105,11 @@ impl<'a> Checker<'a, '_> {
         for (index, _) in self.order(&edges, &names, &wording) {
             let Line::Const(name, value) = nodes[index].line else { continue };
             let replaced = overrides.iter().rfind(|(other, _)| text::composed(other) == name.text);
-            self.constants[index] =
-                self.constant(value, "a `const`").map(|value| replaced.map_or(value, |(_, new)| new.raw()));
+            let Some(value) = self.constant_value(value, Type::Number, "a `const`") else { continue };
+            if replaced.is_none() {
+                self.note_constant(name.text, value);
+            }
+            self.constants[index] = replaced.map(|(_, new)| new.raw()).or(value.constant);
         }
         let values = self.constants.iter().map(|value| value.unwrap_or_default());
         self.catalog.constants = names.iter().map(|&name| name.to_owned()).zip(values).collect();

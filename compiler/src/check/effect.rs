@@ -2,7 +2,7 @@
 
 use ledger_vm::format::{Field, Instr, Type};
 
-use super::{Checker, as_set};
+use super::{Checker, as_set, slips::Use};
 use crate::{
     checked::{Action, Damage, Value},
     diagnostic::{Code, wording::quoted},
@@ -84,6 +84,17 @@ impl<'a> Checker<'a, '_> {
             }
             _ => return None,
         };
+        match instr {
+            Instr::GivePool { pool, .. } => _ = self.check_amount(values[0], Use::Give(pool)),
+            Instr::TakePool { pool, .. } => _ = self.check_amount(values[0], Use::Take(pool)),
+            Instr::SetPool { pool, .. } => _ = self.check_amount(values[1], Use::Fill(pool)),
+            Instr::TakeStacks { .. } => _ = self.check_amount(values[0], Use::Count),
+            Instr::Revive { .. } if let Some(&pool) = self.catalog.damage.last() => {
+                _ = self.check_amount(values[1], Use::Fill(pool))
+            }
+            Instr::GiveStat { stat, .. } | Instr::TakeStat { stat, .. } => self.note_change(stat, values[0]),
+            _ => {}
+        }
         Some(Action::Effect(instr, self.list(&values)))
     }
 
@@ -145,6 +156,7 @@ impl<'a> Checker<'a, '_> {
     fn deal(&mut self, amount: Expr<'a>, victim: Expr<'a>, clauses: Clauses<'a>, pos: Pos) -> Action<'a> {
         self.require_life_pool(pos, "deal");
         let (amount, victim) = (self.number(amount), self.unit(victim));
+        self.check_amount(amount, Use::Deal);
         let mut damage = Damage { amount, victim, dealer: None, tags: &[], only: false, past: &[] };
         let [mut tagged, mut past, mut by] = [None; 3];
         for &(clause, pos) in clauses {

@@ -62,6 +62,12 @@ impl<'a> Checker<'a, '_> {
             ast::Form::Name(name) => self.named(name),
             ast::Form::Bracketed(_) => self.nested(expr),
             ast::Form::Field(owner, name) if let Some(copies) = self.copies_in(owner) => self.part(copies, name, pos),
+            // In `math.floor(x)`, the first mistake is the only one.
+            ast::Form::FieldFrom(unit, ..)
+                if unit.name().is_some_and(|name| name.text != "this" && self.is_unknown(name.text)) =>
+            {
+                self.value(unit)
+            }
             ast::Form::FieldFrom(unit, status, source) => self.stacks_from(unit, status, source, pos),
             ast::Form::Field(owner, name) => {
                 let owner = self.nested(owner);
@@ -82,6 +88,7 @@ impl<'a> Checker<'a, '_> {
             ast::Form::Chain(first, rest) => self.arithmetic(first, rest, pos),
             ast::Form::Compare(a, comparison, b) => {
                 let (a, b) = (self.value(a), self.value(b));
+                self.check_compared(a, b).or_else(|| self.check_compared(b, a));
                 self.compare(a, comparison, b, pos)
             }
             ast::Form::Logic(connective, operands) => self.logic(connective, operands, pos),
@@ -270,6 +277,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn arithmetic(&mut self, first: Expr<'a>, rest: &[(Operator, Expr<'a>)], pos: Pos) -> Value<'a> {
+        if let Some(&(Operator::Sub, &ast::Expression { form: ast::Form::Negate(last), pos: minus })) = rest.last()
+            && last.name().is_some_and(|name| self.is_unknown(name.text) && !self.session.is_doubtful(name.text))
+            && self.session.tokens(pos).source.text()[..minus.start as usize].ends_with('-')
+        {
+            let remark = Pos { start: minus.start - 1, ..minus };
+            self.report(Code::Syntax, remark, "`--` subtracts a negative number").hint("a comment starts with `#`");
+            return self.mistake(pos);
+        }
         let first = self.number(first);
         let mut values = Vec::with_capacity(rest.len());
         for &(operator, operand) in rest {
@@ -281,7 +296,9 @@ impl<'a> Checker<'a, '_> {
             }
             values.push((operator, operand));
         }
-        self.chain(first, &values, pos)
+        let value = self.chain(first, &values, pos);
+        self.check_arithmetic(value);
+        value
     }
 
     pub(super) fn chain(&mut self, first: Value<'a>, rest: &[(Operator, Value<'a>)], pos: Pos) -> Value<'a> {

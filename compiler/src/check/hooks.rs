@@ -107,6 +107,7 @@ impl<'a> Checker<'a, '_> {
         self.begin(Setting::Rule { status: context.status, when: Some(when), watches: false });
         let what = if when == When::Outgoing { "`outgoing`" } else { "`incoming`" };
         let value = self.without_draws(what, |checker| checker.number(value));
+        self.check_rewrite(value);
         Some(Hook { timing, condition: context.condition, ..Hook::new(when, tag, self.add_value(value, value.pos)) })
     }
 
@@ -195,6 +196,13 @@ impl<'a> Checker<'a, '_> {
         if let Some(extra) = rest.get(usize::from(takes_tag(when))) {
             let (problem, hint) = if takes_tag(when) {
                 ("takes one tag at most", "write a block for each tag")
+            } else if matches!(when, When::Applied | When::Gained) {
+                (
+                    "is about this status itself, so it takes no tag",
+                    "for other statuses, write `on received` and the tag",
+                )
+            } else if when.is_of_copy() {
+                ("is about this status itself, so it takes no tag", "put the block in the status that ends")
             } else {
                 ("takes no tag", "test for it inside the block, with `has`")
             };
@@ -217,8 +225,12 @@ impl<'a> Checker<'a, '_> {
         let candidates = own().chain(self.names.of(&[SymbolKind::Event]));
         let near = self.session.sink.wants_suggestions().then(|| closest(name.text, candidates)).flatten();
         let what = if is_before { "an event that `before` can stop" } else { "an event" };
-        self.report(Code::UnknownWord, name.pos, format!("{} is not {what}", quoted(name.text)))
-            .hint(format!("write {}, or declare it with `event`", either(own().map(quoted))))
-            .suggest(near);
+        let report = self.report(Code::UnknownWord, name.pos, format!("{} is not {what}", quoted(name.text)));
+        match super::foreign::event(name.text).filter(|_| !is_before) {
+            Some(hint) => report.hint(hint),
+            None => {
+                report.hint(format!("write {}, or declare it with `event`", either(own().map(quoted)))).suggest(near)
+            }
+        };
     }
 }

@@ -18,6 +18,7 @@ mod descriptions;
 mod effect;
 mod expression;
 mod families;
+mod foreign;
 mod frame;
 mod graph;
 mod handfuls;
@@ -29,6 +30,7 @@ mod rules;
 mod scope;
 mod sealing;
 mod settling;
+mod slips;
 mod statement;
 mod status;
 mod table;
@@ -113,6 +115,7 @@ pub(crate) struct Checker<'a, 's> {
     cooldowns: Vec<bool>,
     things: Things,
     curves: Curves<'a>,
+    notes: slips::Notes<'a>,
     /// The index of each name of a `choose`, and a bit for each type that one has.
     questions: FxHashMap<&'a str, (u16, u8)>,
     /// What is being checked, which owns its `after` blocks.
@@ -146,6 +149,7 @@ impl<'a, 's> Checker<'a, 's> {
             cooldowns: Vec::new(),
             things: Things::default(),
             curves: Curves::default(),
+            notes: slips::Notes::default(),
             questions: FxHashMap::default(),
             declaration: Declaration::Ability(0),
             next_act_site: 0,

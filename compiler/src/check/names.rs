@@ -211,11 +211,15 @@ impl<'a> Checker<'a, '_> {
                 let message = format!("there is no {} called {shown}", either(kinds.iter().map(|kind| kind.noun())));
                 let hint = match (kinds[0], name.text) {
                     (Tag, "from") => "a tag gets its parents where it is declared, at the top level".to_owned(),
+                    (Formula, text) if let Some(hint) = super::foreign::function(text) => {
+                        self.report(Code::UnknownName, name.pos, message).hint(hint);
+                        return;
+                    }
                     (kind, text) => {
                         format!("declare it at the top level of the catalog, with `{}`", kind.declaration(text))
                     }
                 };
-                self.report(Code::UnknownName, name.pos, message).hint(hint).suggest(near);
+                self.report(Code::UnknownName, name.pos, message).hint(hint).suggest_for(name.text, near);
             }
         }
     }
@@ -225,8 +229,8 @@ impl<'a> Checker<'a, '_> {
         self.resolve(name, &[kind]).map_or(0, Entry::id)
     }
 
-    pub fn is_ability(&self, name: &str) -> bool {
-        self.names.get_exactly(SymbolKind::Ability, name).is_some()
+    pub fn is_declared(&self, kind: SymbolKind, name: &str) -> bool {
+        self.names.get_exactly(kind, name).is_some()
     }
 
     /// Whether `unit.name` is a unit.

@@ -1,8 +1,7 @@
 //! Checks the rules that statuses and archetypes share, and the `while`s around them.
 
 use ledger_vm::{
-    Number,
-    format::{Condition, Declaration, Every, Modifier, ModifierKind, Rules, TimeUnit, Type},
+    format::{Condition, Declaration, Every, Modifier, Rules, TimeUnit, Type},
     limits, math,
 };
 
@@ -20,9 +19,6 @@ use crate::{
         ast::{Connective, Duration, Expr, Line, Node},
     },
 };
-
-/// The largest constant `boost` that isn't taken for a percentage that lost its sign.
-const LIKELY_BOOST: i64 = 10 * math::ONE;
 
 /// Where a rule stands.
 #[derive(Clone, Default)]
@@ -161,12 +157,8 @@ impl<'a> Checker<'a, '_> {
             (value, checker.add_value(value, value.pos))
         };
         let ((value, function), over) = (operand(self, value), over.map(|over| operand(self, over)));
-        if let Some(boost) = value.constant.filter(|&boost| kind == ModifierKind::Boost && boost > LIKELY_BOOST) {
-            let boost = Number::from_raw(boost);
-            let message = format!("a boost of {boost} adds {}%", boost * Number::from(100));
-            self.report(Code::LargeRatio, value.pos, message).hint(format!("did you mean `{boost}%`?"));
-        }
         let stat = stat?;
+        self.check_modifier(kind, stat.id(), value, over.is_some());
         if self.spend(context.reads.len(), node.pos) {
             dependencies[stat.index].extend(reads);
         }

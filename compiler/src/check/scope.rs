@@ -5,7 +5,7 @@ use std::cell::Cell;
 use ledger_vm::format::{Aim, Instr, Reg, Type, When, input};
 use rustc_hash::FxHashMap;
 
-use super::{Checker, Setting, values::OwnerId};
+use super::{Checker, Setting, foreign, values::OwnerId};
 use crate::{
     checked::{Form, Local, Value},
     diagnostic::{
@@ -14,7 +14,7 @@ use crate::{
     },
     model::Variable,
     symbols::{Owner, SymbolKind},
-    syntax::{Key, Pos, ast::Name},
+    syntax::{Key, Kind, Pos, Token, ast::Name},
 };
 
 /// The values that are the same everywhere, and so can't be hidden.
@@ -249,6 +249,29 @@ impl<'a> Checker<'a, '_> {
         Some((reg, Some(kind)))
     }
 
+    /// Whether a bare name stands for nothing here.
+    pub(super) fn is_unknown(&self, name: &str) -> bool {
+        !self.has_local(name)
+            && self.names.anywhere(name).is_none()
+            && self.given(name).is_none()
+            && !FIXED.contains(&name)
+            && name != "now"
+    }
+
+    /// Whether the text at `pos` has a name that only some blocks are given.
+    pub(super) fn reads_given(&self, pos: Pos) -> bool {
+        let file = self.session.tokens(pos);
+        let is_given =
+            |name: &str| GIVEN.iter().any(|own| own.0 == name) && !self.is_constant_name(name) && !self.has_local(name);
+        let (tokens, is_kind) =
+            (file.within(pos), |token: Option<&Token>, kind| token.is_some_and(|own| own.kind == kind));
+        (0..tokens.len()).any(|at| {
+            is_given(file.text(tokens[at]))
+                && !is_kind(tokens[..at].last(), Kind::Dot)
+                && !is_kind(tokens.get(at + 1), Kind::CallOpen)
+        })
+    }
+
     /// Every input and local that has a name here, but `holder` and handfuls.
     pub(super) fn visible(&self, pos: Pos) -> Vec<(&'a str, Value<'a>)> {
         let given = GIVEN.iter().filter(|(name, _)| !self.has_local(name)).filter_map(|&(name, _)| {
@@ -336,15 +359,21 @@ impl<'a> Checker<'a, '_> {
             self.report(Code::WrongKind, name.pos, message).hint(hint).suggest(near);
         } else {
             let is_die = text.strip_prefix(['d', 'D']).is_some_and(|sides| sides.parse::<u32>().is_ok());
-            let hint = match text {
-                _ if is_die => format!("one die is written `1{}`", text.to_lowercase()),
-                "self" | "me" | "actor" | "caster" => "the unit that has the ability or rule is `holder`".to_owned(),
-                "left" => "the time that a status has left is read as in `holder.Burning.left`".to_owned(),
+            let known = foreign::value(text);
+            let near = near.filter(|_| known.is_none());
+            let hint = match known {
+                Some(hint) => hint.to_owned(),
                 _ if self.frame.setting == Setting::Script => "a name comes from a `make` or `let` above it".to_owned(),
                 _ if in_pool_max => format!("declare it with `stat {text}`"),
                 _ => "a name comes from a `let` above it, or from a `const`".to_owned(),
             };
-            self.report(Code::UnknownName, name.pos, format!("nothing is called {shown}")).hint(hint).suggest(near);
+            let report = self.report(Code::UnknownName, name.pos, format!("nothing is called {shown}")).hint(hint);
+            match text {
+                _ if is_die => report.write(&format!("1{}", text.to_lowercase())),
+                "self" => report.fix(name.pos, "holder"),
+                "nil" | "null" | "NULL" | "nullptr" => report.fix(name.pos, "none"),
+                _ => report.suggest_for(text, near),
+            };
         }
     }
 }

@@ -58,7 +58,11 @@ impl<'a> Checker<'a, '_> {
             Line::Let(name, value) => self.declare_local(name, value),
             Line::If(test) => self.conditional(node, test, nodes),
             Line::Else(_) => return self.stray_else(node),
-            Line::Repeat(count) => Action::Repeat(self.number(count), self.required_block(node)),
+            Line::Repeat(count) => {
+                let count = self.number(count);
+                self.check_amount(count, super::slips::Use::Count);
+                Action::Repeat(count, self.required_block(node))
+            }
             Line::RepeatUntil(word, test) => self.repeat_until(node, word, test),
             Line::Each(query) => {
                 self.scoped(|checker| Action::Each(checker.query(query), checker.required_block(node)))

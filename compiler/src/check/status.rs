@@ -40,7 +40,7 @@ impl<'a> Checker<'a, '_> {
             match line.line {
                 Line::Lasts(duration) if self.once(&mut lasts, line.pos, "lasts") => {
                     let clock = if duration.unit == TimeUnit::Turns { Lasts::Turns } else { Lasts::Ticks };
-                    status.lasts = self.period(duration, "`lasts`").map_or(Lasts::Forever, clock);
+                    status.lasts = self.period(duration, super::constant::LASTS).map_or(Lasts::Forever, clock);
                 }
                 Line::LastsUntil(moment) if self.once(&mut lasts, line.pos, "lasts") => status.lasts = moment,
                 Line::Stacks(count) if self.once(&mut stacks, line.pos, "stacks") => {

@@ -1,5 +1,6 @@
 //! Errors and warnings, as data and as text.
 
+mod allowing;
 mod codes;
 mod render;
 mod sink;
@@ -7,6 +8,7 @@ pub(crate) mod wording;
 
 use std::fmt;
 
+pub(crate) use allowing::Allowances;
 pub use codes::CODES;
 pub(crate) use codes::Code;
 pub(crate) use sink::{Report, Sink};
@@ -42,6 +44,16 @@ pub struct Label {
     pub text: String,
 }
 
+/// An edit that is certain to be what was meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What to replace.
+    pub span: Span,
+    /// What with.
+    pub text: String,
+}
+
 /// An error or a warning. It displays as [`render`](Self::render) does without colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,6 +70,8 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// What to do about it.
     pub hint: Option<String>,
+    /// The edit that mends it, if there is no doubt about that.
+    pub fix: Option<Fix>,
 }
 
 impl Diagnostic {

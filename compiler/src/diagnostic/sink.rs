@@ -1,6 +1,6 @@
 //! Collects diagnostics as the passes find them.
 
-use super::{Code, Diagnostic, Diagnostics, Label, Severity};
+use super::{Code, Diagnostic, Diagnostics, Fix, Label, Severity};
 use crate::{Span, limits, source::Pos};
 
 /// Passes find mistakes out of the text's order, so many more are kept than are shown.
@@ -10,11 +10,12 @@ const SUGGESTIONS: usize = 200;
 
 /// A diagnostic whose places are not yet tied to their files.
 pub(crate) struct Report {
-    code: Code,
+    pub code: Code,
     pub message: String,
     pub primary: (Pos, String),
     pub related: Vec<(Pos, String)>,
     hint: Option<String>,
+    pub fix: Option<(Pos, String)>,
 }
 
 impl Report {
@@ -33,12 +34,30 @@ impl Report {
         self
     }
 
+    pub fn fix(&mut self, pos: Pos, text: impl Into<String>) -> &mut Self {
+        self.fix = Some((pos, text.into()));
+        self
+    }
+
+    /// Gives the hint "write `text`", and the fix that does so in place of what it points at.
+    pub fn write(&mut self, text: &str) -> &mut Self {
+        self.fix(self.primary.0, text).hint(format!("write `{text}`"))
+    }
+
     /// Replaces the hint with "did you mean", if there is a word to offer.
     pub fn suggest(&mut self, word: Option<impl AsRef<str>>) -> &mut Self {
         if let Some(word) = word {
             self.hint(format!("did you mean `{}`?", word.as_ref()));
         }
         self
+    }
+
+    /// As [`suggest`](Self::suggest), with a fix if only the case of the `written` word's letters is wrong.
+    pub fn suggest_for(&mut self, written: &str, word: Option<impl AsRef<str>>) -> &mut Self {
+        if let Some(word) = word.as_ref().filter(|word| word.as_ref().to_lowercase() == written.to_lowercase()) {
+            self.fix(self.primary.0, word.as_ref());
+        }
+        self.suggest(word)
     }
 }
 
@@ -57,7 +76,7 @@ pub(crate) struct Sink {
 impl Sink {
     pub fn report(&mut self, code: Code, pos: Pos, message: impl Into<String>) -> &mut Report {
         let primary = (pos, String::new());
-        let report = Report { code, message: message.into(), primary, related: Vec::new(), hint: None };
+        let report = Report { code, message: message.into(), primary, related: Vec::new(), hint: None, fix: None };
         self.error_count += usize::from(code.is_error());
         let (list, muted) = if code.is_error() {
             (&mut self.errors, self.mute_errors)
@@ -77,12 +96,22 @@ impl Sink {
 
     /// Drops the warnings of one kind.
     pub fn forget(&mut self, code: Code) {
-        self.warnings.retain(|report| report.code != code);
+        self.forget_warnings(|report| report.code == code);
     }
 
-    /// Drops the warnings of one kind that are at such places.
-    pub fn forget_at(&mut self, code: Code, test: impl Fn(Pos) -> bool) {
-        self.warnings.retain(|report| report.code != code || !test(report.primary.0));
+    pub fn forget_warnings(&mut self, mut test: impl FnMut(&Report) -> bool) {
+        self.warnings.retain(|report| !test(report));
+    }
+
+    /// The latest warning, if it is of this kind and within `pos`.
+    pub fn latest_warning(&mut self, code: Code, pos: Pos) -> Option<&mut Report> {
+        self.warnings.last_mut().filter(|report| report.code == code && pos.contains(report.primary.0))
+    }
+
+    /// The first error of one of these kinds within `pos`. It looks only while errors are few.
+    pub fn error_within(&mut self, codes: &[Code], pos: Pos) -> Option<&mut Report> {
+        let errors = self.wants_suggestions().then_some(&mut self.errors)?;
+        errors.iter_mut().find(|report| codes.contains(&report.code) && pos.contains(report.primary.0))
     }
 
     pub fn reports(&mut self) -> impl Iterator<Item = &mut Report> {
@@ -103,6 +132,7 @@ impl Sink {
                 primary: label(report.primary),
                 related: report.related.into_iter().map(label).collect(),
                 hint: report.hint,
+                fix: report.fix.map(|(pos, text)| Fix { span: span(pos), text }),
             });
             let mut found = own.chain(later.iter().filter(|other| other.severity == severity).cloned());
             all.extend(found.by_ref().take(limits::DIAGNOSTICS));

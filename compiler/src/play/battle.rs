@@ -1,13 +1,16 @@
 //! The lines that only a battle has.
 
-use ledger_vm::{format::Type, math};
+use ledger_vm::{
+    format::{Class, Function, Type},
+    math,
+};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use crate::{
     check::Checker,
     diagnostic::Code,
-    model::{Battle, Expectation, Report, Slot, Step, Test, Win},
+    model::{Action, Battle, Expectation, Report, Slot, Step, Test, Win},
     syntax::{
         Head, Home, Pos,
         ast::{self, Line, Name, Node},
@@ -29,6 +32,7 @@ impl<'a> Checker<'a, '_> {
         };
         let (steps, lines): (Vec<_>, Vec<_>) = node.block.iter().copied().partition(is_step);
         let steps = self.steps(&steps);
+        self.check_drawn_once(node, &steps);
         let openings = lines.iter().filter(|line| matches!(line.line, Line::EachTrial));
         let opening = openings.flat_map(|line| self.opening(line)).collect();
         let mut battle = Battle {
@@ -104,6 +108,21 @@ impl<'a> Checker<'a, '_> {
             lasts.zip(other).inspect(|&(lasts, other)| self.refuse_beside_lasts(lasts, other, word));
         }
         battle
+    }
+
+    /// Warns of the first step of a battle that draws, unless a `seed` or `draws` shows that one roll is meant.
+    pub(super) fn check_drawn_once(&mut self, block: &Node<'a>, steps: &[Step]) {
+        let is_draw = |function: &Function| function.code.iter().any(|own| own.class() == Class::Draw);
+        let meant = steps.iter().take_while(|step| !matches!(step.action, Action::Seed(_) | Action::Draws(_)));
+        let drawn = meant.into_iter().find(|step| match &step.action {
+            Action::Run(code) | Action::Fact { code, .. } | Action::Wait(code, _) => is_draw(&code.script.function),
+            _ => false,
+        });
+        let line = drawn.and_then(|step| block.block.iter().find(|line| self.session.span(line.pos) == step.line.span));
+        if let Some(line) = line {
+            self.report(Code::DrawnOnce, line.pos, "this is drawn once, so every trial has the same roll")
+                .hint("put it under `each trial`, in the battle; to keep one roll, put a `seed` above it");
+        }
     }
 
     fn opening(&mut self, node: &Node<'a>) -> Vec<Step> {

@@ -4,9 +4,10 @@ use ledger_vm::format::Type;
 use num_bigint::{BigInt, BigUint, Sign};
 
 use crate::{
+    Span,
     check::Checker,
     checked::{Form, Value},
-    diagnostic::Code,
+    diagnostic::{Code, wording::quoted},
     limits,
     model::{Action, Claim, Clause, Described, Expected, Match, Measure, REFUSALS, Refused, plain},
     symbols::SymbolKind,
@@ -39,11 +40,13 @@ impl<'a> Checker<'a, '_> {
             Line::ExpectRefused(reason, text) => Action::ExpectRefused(self.refused(reason, text)?),
             Line::ExpectOutcome(band) => Action::ExpectOutcome(self.known_band(band)),
             Line::ExpectOrderText(order, text) => {
-                Action::ExpectText(Described::Order(self.order_step(order, node.pos)), text::composed(text.text).into())
+                let whose = Described::Order(self.order_step(order, node.pos));
+                Action::ExpectText(whose, text::composed(text.text).into(), self.own_span(text.pos))
             }
             Line::ExpectText(whose, text) => {
-                Action::ExpectText(self.described(whose), text::composed(text.text).into())
+                Action::ExpectText(self.described(whose), text::composed(text.text).into(), self.own_span(text.pos))
             }
+            Line::ExpectTitle(..) | Line::ExpectTextNote(..) | Line::ExpectNumberNote(..) => self.said(node)?,
             Line::ExpectForecast(order, after, claim) => {
                 let order = self.order_step(order, node.pos);
                 let after = after.map(|duration| {
@@ -68,6 +71,11 @@ impl<'a> Checker<'a, '_> {
             }
             _ => return None,
         })
+    }
+
+    /// Nothing under a `for`, where one line stands for many.
+    fn own_span(&self, pos: Pos) -> Option<Span> {
+        (self.session.in_line(pos) == pos).then(|| self.session.span(pos))
     }
 
     /// A unit, or `unit.Status`.
@@ -101,8 +109,20 @@ impl<'a> Checker<'a, '_> {
         let code = self.giving(&[&[test], &sides[..]].concat(), test.pos);
         // The whole line was counted with its first part.
         self.frame.extent.operations = 0;
+        let is_number = |side: Value<'a>| {
+            let text = self.session.written(side.pos);
+            text.trim_start_matches('-')
+                .trim_end_matches('%')
+                .chars()
+                .all(|own| own.is_ascii_digit() || matches!(own, '.' | '_'))
+        };
+        let number = [1, 0]
+            .into_iter()
+            .filter(|_| comparison == Some("="))
+            .find(|&at| is_number(sides[at]) && !is_number(sides[1 - at]));
+        let pin = number.and_then(|at| Some((1 - at, self.own_span(sides[at].pos)?)));
         let sides = sides.iter().map(|side| self.session.written(side.pos)).collect();
-        Clause { text: self.session.written(test.pos), comparison, sides, code }
+        Clause { text: self.session.written(test.pos), comparison, sides, pin, code }
     }
 
     fn refused(&mut self, reason: Name<'a>, text: Option<Name<'a>>) -> Option<Refused> {
@@ -134,6 +154,10 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn exact(&mut self, test: ast::Match<'a>) -> Option<Match> {
         match test {
             ast::Match::Exactly(value) => return self.expected(value).map(Match::Exactly),
+            ast::Match::Word(Name { text: "TooWide", .. }) => return Some(Match::TooWide),
+            ast::Match::Word(word) => self
+                .report(Code::Syntax, word.pos, format!("expected a number, but found {}", quoted(word.text)))
+                .hint("write a number, a percentage or a fraction; `TooWide` expects that there is no exact answer"),
             ast::Match::Near(value) if value.denominator.is_none() => return self.expected(value).map(Match::Near),
             ast::Match::Near(value) => self
                 .report(Code::Syntax, value.pos, "`~` rounds to the digits written, and a fraction has none")
@@ -159,7 +183,14 @@ impl<'a> Checker<'a, '_> {
         }
         let numerator = BigInt::from_biguint(if ratio.negative { Sign::Minus } else { Sign::Plus }, numerator);
         let (places, percent) = (digits.fraction.len() as u32, digits.percent);
-        Some(Expected { text: self.session.written(ratio.pos), numerator, denominator, places, percent })
+        Some(Expected {
+            text: self.session.written(ratio.pos),
+            span: self.own_span(ratio.pos),
+            numerator,
+            denominator,
+            places,
+            percent,
+        })
     }
 
     fn fraction(&mut self, digits: &Digits, pos: Pos) -> Option<(BigUint, BigUint)> {

@@ -6,6 +6,7 @@ mod edits;
 mod expect;
 mod map;
 mod plans;
+mod said;
 mod step;
 
 pub(crate) use edits::edit_makes;
@@ -17,7 +18,7 @@ use crate::{
     lower::Body,
     model::{Code, Line, Note, Play, PlayFile, Step},
     syntax::{
-        Pos,
+        Head, Pos,
         ast::{self, Expr, Name, Node},
         literal,
     },
@@ -29,6 +30,10 @@ pub(crate) fn check_plays<'a>(checker: &mut Checker<'a, '_>, nodes: &[Node<'a>],
     for node in nodes {
         if matches!(node.line, ast::Line::Setup) && checker.once(&mut setup, node.pos, "setup") {
             file.setup = checker.steps(node.block);
+            let has = |head| nodes.iter().any(|node| node.head == Some(head));
+            if has(Head::Battle) && !has(Head::Play) {
+                checker.check_drawn_once(node, &file.setup);
+            }
         }
     }
     // The names from a broken `setup` are missing, and each use of one would be reported.

@@ -86,7 +86,8 @@ impl<'a> Checker<'a, '_> {
                     .hint("write `best by E`, `optimal by E` or `search 200 by E`; an order's target comes after `at`");
                 return None;
             }
-            Line::Planned(name, None, [], None) if !self.is_ability(name.text) => match name.text {
+            Line::Planned(name, None, [], None) if !self.is_declared(SymbolKind::Ability, name.text) => match name.text
+            {
                 "random" => (Method::Random, None),
                 "optimal" => (Method::Optimal, None),
                 _ => return None,
@@ -138,7 +139,9 @@ impl<'a> Checker<'a, '_> {
     /// It is `None` inside for `pass`, and outside after a mistake.
     fn planned_ability(&mut self, name: Name<'a>, has_clauses: bool, pos: Pos) -> Option<Option<u16>> {
         let (message, hint) = match name.text {
-            _ if self.is_ability(name.text) => return Some(Some(self.id(name, SymbolKind::Ability))),
+            _ if self.is_declared(SymbolKind::Ability, name.text) => {
+                return Some(Some(self.id(name, SymbolKind::Ability)));
+            }
             "pass" if !has_clauses => return Some(None),
             "pass" => ("`pass` takes no target and no answers", "write `pass`, or `pass if holder.Mana < 2`"),
             "random" | "optimal" => (

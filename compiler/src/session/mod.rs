@@ -15,7 +15,7 @@ use self::origins::Origin;
 pub(crate) use self::origins::{CellPlace, Writing};
 use crate::{
     Compiled, Diagnostics, Source, Span,
-    diagnostic::{Code, Sink},
+    diagnostic::{Allowances, Code, Sink},
     limits,
     moddable::Kept,
     sharing::NamedCatalog,
@@ -220,9 +220,19 @@ impl<'a> Session<'a> {
     /// `catalog` is that of a play.
     pub fn finish<T>(mut self, output: Option<T>, catalog: Option<Arc<NamedCatalog>>) -> Compiled<T> {
         let (mut mentions, mut sink) = (std::mem::take(&mut self.mentions), std::mem::take(&mut self.sink));
-        // A table may well have rows that nothing uses yet.
-        sink.forget_at(Code::Unused, |pos| {
-            self.cell_at(pos).is_some() || self.used_by_a_row.contains(&self.in_line(pos))
+        let mut allowances = FxHashMap::default();
+        sink.forget_warnings(|report| {
+            let (pos, line) = (report.primary.0, self.in_line(report.primary.0));
+            let mut is_allowed_at = |pos: Pos| {
+                let own = allowances.entry(pos.file).or_insert_with(|| Allowances::of(self.tokens(pos)));
+                own.allows(report.code, pos.start)
+            };
+            // A table has no comments, so the line that reads it speaks for it.
+            let reader = report.related.iter().filter(|_| self.tokens(pos).tokens.is_empty());
+            // A table may well have rows that nothing uses yet.
+            report.code == Code::Unused && (self.cell_at(pos).is_some() || self.used_by_a_row.contains(&line))
+                || is_allowed_at(line)
+                || reader.into_iter().any(|own| is_allowed_at(self.in_line(own.0)))
         });
         sink.reports().for_each(|report| self.relocate(report));
         // One cell may name several things, as a row that is both a tag and an archetype does.

@@ -81,6 +81,11 @@ impl<'a> Session<'a> {
         Pos { file: first.line.file, start, end: end.max(start) }
     }
 
+    /// Whether a designer typed just this, with nothing filled in from a row.
+    pub fn is_as_typed(&self, pos: Pos) -> bool {
+        self.origins(pos).is_none_or(|[first, last]| first.start == last.start && first.is_copy)
+    }
+
     /// The cell that all of `pos` came from, if one did.
     pub fn cell_at(&self, pos: Pos) -> Option<&CellPlace> {
         self.origins(pos).filter(|[first, last]| first.start == last.start)?[0].cell.as_ref()
@@ -100,6 +105,7 @@ impl<'a> Session<'a> {
     pub fn relocate(&self, report: &mut Report) {
         let pos = report.primary.0;
         report.primary.0 = self.in_cell_or_line(pos);
+        report.fix = report.fix.take().filter(|own| self.is_as_typed(own.0)).map(|own| (self.in_line(own.0), own.1));
         report.related.iter_mut().for_each(|own| own.0 = self.in_cell_or_line(own.0));
         if let Some(cell) = self.cell_at(pos) {
             report.message = format!("in {}, {}", cell.words, report.message);

@@ -258,10 +258,14 @@ impl Session<'_> {
         if found.is_none() && !self.is_doubtful(name.text) {
             self.sink
                 .report(Code::UnknownName, name.pos, format!("there is no table called {}", quoted(name.text)))
-                .hint(format!(
-                    "declare it in the catalog, with `table {} \"file.csv\"`; a built `.lbc` has no tables",
-                    name.text
-                ))
+                .hint(match name.text {
+                    "enemies" | "allies" | "units" | "targets" => {
+                        "units are gone through as in `each enemy e`".to_owned()
+                    }
+                    name => format!(
+                        "declare it in the catalog, with `table {name} \"file.csv\"`; a built `.lbc` has no tables"
+                    ),
+                })
                 .suggest(closest(name.text, tables.by_name.keys().map(String::as_str)));
         }
         found?.as_ref()

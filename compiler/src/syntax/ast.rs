@@ -195,6 +195,8 @@ pub struct Ratio<'a> {
 pub enum Match<'a> {
     Exactly(&'a Ratio<'a>),
     Near(&'a Ratio<'a>),
+    /// `= TooWide`.
+    Word(Name<'a>),
     Between(&'a Ratio<'a>, &'a Ratio<'a>, Expr<'a>),
 }
 
@@ -350,6 +352,10 @@ pub enum Line<'a> {
     ExpectOrderText(&'a Order<'a>, Name<'a>),
     /// That of a unit, or of `unit.Status`.
     ExpectText(Expr<'a>, Name<'a>),
+    /// With the name of a declaration, perhaps after its kind. A note's key follows that.
+    ExpectTitle(Names<'a>, Name<'a>),
+    ExpectTextNote(Names<'a>, Name<'a>),
+    ExpectNumberNote(Names<'a>, Expr<'a>),
     ExpectForecast(&'a Order<'a>, Option<Duration<'a>>, &'a Claim<'a>),
     ExpectEnd(&'a Measure<'a>, Match<'a>),
     Rounds(Expr<'a>),

@@ -23,6 +23,7 @@ keys! {
     Over "over", Past "past", Refused "refused", Start "start", To "to", Until "until", Where "where", Whole "whole",
     With "with", Within "within", Ally "ally", Enemy "enemy", Unit "unit", Cell "cell", Thing "thing",
     Asked "asked", Asking "asking", Default "default", First "first", Point "point", Whether "whether", Text "text",
+    Title "title", Note "note",
     Sheet "sheet", Search "search", Shuffled "shuffled", Trial "trial",
     After "after", Apply "apply", Dead "dead", Death "death", Deep "deep", End "end", Even "even", Highest "highest",
     Next "next", Per "per", Scales "scales", Shifts "shifts", Source "source", Up "up", Weight "weight",

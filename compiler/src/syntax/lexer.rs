@@ -230,11 +230,20 @@ impl Fault {
                 .hint("end it with `\"` on the same line; a quote inside it is written `\\\"`"),
             Self::Number => {
                 let (number, suffix) = text.split_at(run(text, |c| c.is_ascii_digit() || matches!(c, '.' | '_')));
+                let report = sink.report(Code::BadNumber, pos, format!("{} is not a number", quoted(text)));
+                let is_plain = number.parse::<f64>().is_ok() && text.len() <= 20;
+                let is_dice = suffix.strip_prefix('D').is_some_and(|sides| sides.parse::<u32>().is_ok());
                 let hint = match suffix {
-                    _ if text.starts_with('.') => format!("write {}", quoted(&format!("0{text}"))),
-                    "second" | "seconds" | "tick" | "ticks" | "turn" | "turns" => {
-                        format!("write {}", quoted(&format!("{number} {suffix}")))
+                    "" | "f" if is_plain && text.starts_with('.') => return report.write(&format!("0{number}")),
+                    "" | "f" if is_plain => return report.write(number.trim_end_matches('.')),
+                    "second" | "seconds" | "tick" | "ticks" | "turn" | "turns" if is_plain => {
+                        return report.write(&format!("{number} {suffix}"));
                     }
+                    "sec" | "secs" if is_plain => return report.write(&format!("{number}s")),
+                    _ if is_plain && is_dice => return report.write(&text.to_lowercase()),
+                    _ if text.contains("..") => "there are no ranges; a roll from 1 to 6 is `1d6`".to_owned(),
+                    "ms" => "time is in seconds or ticks, as in `0.5s`".to_owned(),
+                    "x" => format!("to multiply, write `* {number}`"),
                     _ if suffix.starts_with(['d', 'D']) && suffix[1..].contains(['k', 'd']) => {
                         "to keep some of the dice, write `total(best(4d6, 3))` or `total(worst(2d20, 1))`".to_owned()
                     }
@@ -242,7 +251,7 @@ impl Fault {
                     _ => "numbers look like `12`, `0.5`, `1_000`, `15%` or `1.5s`, and no name starts with a digit"
                         .into(),
                 };
-                sink.report(Code::BadNumber, pos, format!("{} is not a number", quoted(text))).hint(hint)
+                report.hint(hint)
             }
             Self::Note => sink
                 .report(Code::Syntax, pos, "a note takes one word between `from` and `:`")
@@ -254,10 +263,27 @@ impl Fault {
                     _ if character.escape_debug().len() > 1 => format!("the invisible character U+{code:04X}"),
                     _ => format!("`{character}` (U+{code:04X})"),
                 };
-                sink.report(Code::Character, pos, format!("{shown} has no meaning here")).hint(advice(character))
+                let report = sink.report(Code::Character, pos, format!("{shown} has no meaning here"));
+                match plain_sign(character) {
+                    Some(sign) => report.write(sign),
+                    None => report.hint(advice(character)),
+                }
             }
         }
     }
+}
+
+/// What a typographer's sign is typed as.
+fn plain_sign(character: char) -> Option<&'static str> {
+    Some(match character {
+        '–' | '—' | '‑' | '‐' => "-",
+        '×' | '·' => "*",
+        '÷' => "/",
+        '≤' => "<=",
+        '≥' => ">=",
+        '≠' => "!=",
+        _ => return None,
+    })
 }
 
 fn advice(character: char) -> &'static str {
@@ -274,12 +300,6 @@ fn advice(character: char) -> &'static str {
         '%' => "a percent sign touches its number, as in `15%`; a remainder is `mod(a, b)`",
         '^' => "a power is written `pow(x, 2)`",
         '?' => "choose with `if C then A else B`",
-        '–' | '—' | '‑' | '‐' => "write a plain `-`",
-        '×' | '·' => "write `*`",
-        '÷' => "write `/`",
-        '≤' => "write `<=`",
-        '≥' => "write `>=`",
-        '≠' => "write `!=`",
         '\u{ff01}'..='\u{ff5e}' => "it is a full-width form: type the plain one",
         _ => "remove it; names are made of letters, digits and `_`, and comments start with `#`",
     }

@@ -29,24 +29,19 @@ pub(super) fn unknown_line(
     let second = tokens.get(1).map(|token| (token.kind, &make.text[token.range()]));
     let in_statements = home.admits(Home::Statements);
     let (hint, meant) = match (word, second) {
-        _ if tokens[0].kind == Kind::Slash => ("comments start with `#`".to_owned(), None),
         _ if tokens[0].kind != Kind::Word => ("a line only goes on while a `(` is open".to_owned(), None),
         (_, Some((_, "below" | "weight"))) => ("a band stands under an `outcome` line".to_owned(), None),
-        (_, Some((Kind::Dot | Kind::Equal, _))) if in_statements => {
-            ("a new name starts with `let`, and a change with `set`".to_owned(), None)
-        }
-        ("shuffle" | "draw", _) if in_statements => {
-            ("a deck has no order; draw with `put random(thing card in holder.Deck) in holder.Hand`".to_owned(), None)
-        }
-        ("elif" | "elsif" | "elseif", _) => ("write `else if`".to_owned(), None),
         _ => match (closest(word, fitting()), second) {
             (Some(meant), _) => (format!("did you mean `{meant}`?"), Head::of(meant, dialect)),
             (None, Some((Kind::Open, _))) if in_statements => ("a routine is called with `do`".to_owned(), None),
             (None, _) => (format!("a line here starts with {}", either(fitting().map(quoted))), None),
         },
     };
-    sink.report(Code::UnknownLine, tokens[0].pos(make.file), format!("no line starts with {}", quoted(word)))
-        .hint(hint);
+    let pos = tokens[0].pos(make.file);
+    let report = sink.report(Code::UnknownLine, pos, format!("no line starts with {}", quoted(word))).hint(hint);
+    if let Some(lower) = meant.map(|head| head.form().word).filter(|own| own.eq_ignore_ascii_case(word)) {
+        report.fix(pos, lower);
+    }
     meant
 }
 
@@ -56,7 +51,6 @@ pub(super) fn misplaced(head: Head, pos: Pos, home: Home, sink: &mut Sink) {
     let indent = if matches!(home, Home::Catalog | Home::PlayFile) { "; is it indented?" } else { "" };
     let hint = match head {
         Head::Tags if home == Home::While => "tags can't come and go; put them on a status, and apply that".to_owned(),
-        Head::While if home.admits(Home::Statements) => "`while` holds rules; a loop is `repeat until …`".to_owned(),
         Head::If if Head::While.fits(home) => "rules that count only at times stand under `while`".to_owned(),
         Head::Else if Head::While.fits(home) => "a `while` has no `else`; write a second, with `not`".to_owned(),
         Head::Wait if home.admits(Home::Statements) => format!("it belongs {homes}; rules wait with `after`"),
@@ -139,6 +133,8 @@ fn example(shape: Shape, tokens: &[Token]) -> &'static str {
         (_, Some(Kind::Key(Key::Text))) => {
             r#"expect text scout Shoot [at foe] = "…" | expect text scout.Burning = "…""#
         }
+        (_, Some(Kind::Key(Key::Title))) => r#"expect title [ability] Bolt = "Storm Bolt""#,
+        (_, Some(Kind::Key(Key::Note))) => r#"expect note [ability] Bolt icon = "bolt.png""#,
         (_, Some(Kind::Key(Key::Refused))) => "expect refused Requirement [\"no line of sight\"]",
         (_, Some(Kind::Key(Key::Measure))) => "expect odds(won(squad)) ~ 61.8%",
         (Shape::Headed(head), _) => head.form().example,
@@ -231,13 +227,11 @@ impl<'t> Stuck<'t> {
         let kind = |index: usize| self.tokens.get(index).map(|token| token.kind);
         let before = self.index.checked_sub(1).and_then(kind);
         let advice = match (before, kind(self.index)?) {
-            (Some(Kind::Slash), Kind::Slash) => "comments start with `#`",
-            (Some(Kind::Equal), Kind::Less | Kind::Greater) => "write `<=` or `>=`",
-            (Some(Kind::Less), Kind::Greater) => "write `!=`",
-            (Some(Kind::Word), Kind::Plus | Kind::Minus) if kind(self.index + 1) == Some(Kind::Equal) => {
-                "write the sum out, as in `set n = n + 1`, or use `give` and `take`"
-            }
             (_, Kind::Key(Key::If | Key::Not)) if self.expects("Dice") => "put brackets around this part",
+            (_, Kind::Key(Key::If)) if self.tokens.iter().any(|own| own.kind == Kind::Key(Key::Else)) => {
+                "a choice is written `if C then A else B`"
+            }
+            (_, Kind::Key(Key::If)) => "an `if` has a line of its own, above the lines that it holds",
             (_, Kind::Key(Key::Then)) if kind(0) == Some(Kind::Head(Head::If)) => {
                 "an `if` line has no `then`; its block goes on the lines below, indented"
             }

@@ -11,6 +11,7 @@
 //! A mistake spoils one line, so the rest of the file is still read.
 
 pub(crate) mod ast;
+mod habits;
 mod heads;
 mod keys;
 mod layout;

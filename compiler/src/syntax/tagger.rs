@@ -156,6 +156,9 @@ impl<'t> Tagger<'t> {
                 }
                 &[]
             }
+            Head::Expect if self.is_name(2) && (self.take(Key::Title) || self.take(Key::Note)) => {
+                return Start::Names(3);
+            }
             Head::Expect if self.is_name(2) && self.take(Key::Asked) => {
                 self.joiners = &[Key::Of];
                 return Start::Names(1);

@@ -168,6 +168,12 @@ fn cases(code: &str) -> Vec<Diagnostics> {
             ]
         }
         "W0009" => vec![ability("  let harm = 1\n  if chance(0.5)\n    set harm = 2\n  text \"{harm}\"")],
+        "W0011" => vec![ability("  deal 2-7 to holder"), ability("  deal 10/20/30 to holder")],
+        "W0012" => vec![ability("  deal holder.Aim * (2 / 3) to holder")],
+        "W0013" => vec![ability("  deal -5 to holder")],
+        "W0014" => vec![ability("  requires holder.Health < 50%")],
+        "W0015" => vec![ability("  act holder Shoot at holder")],
+        "W0016" => vec![compile_play(HERO, "battle \"a test\"\n  let luck = 1d6").diagnostics],
         "W0010" => vec![table("move,power\njab,1-6\nkick,1,000"), table("move;power\njab;1.000\nkick;0,5")],
         "W0007" => vec![
             catalog("status Lit\n  lasts 1s\nstatus Lamp\n  aura Lit on ally a"),

@@ -3,6 +3,8 @@
 mod bytecode;
 mod conformance;
 mod diagnostics;
+mod doubts;
+mod habits;
 mod laters;
 mod limits;
 mod mods;

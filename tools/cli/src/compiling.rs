@@ -88,7 +88,7 @@ pub fn compile_plays(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<Pl
 
 /// Makes suites as a command's options ask.
 pub struct Suites {
-    loader: Loader,
+    pub loader: Loader,
     limits: Limits,
     pub asides: Arc<Asides>,
 }

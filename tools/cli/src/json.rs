@@ -63,19 +63,23 @@ pub fn joined(mut object: Value, fields: Value) -> Value {
 
 pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
     let span = diagnostic.span();
-    let (end_line, end_column) = span.source().position(span.range().end);
     let related = diagnostic.related.iter().map(|label| placed(&label.span, json!({ "label": label.text })));
     let fields = json!({
-        "end_line": end_line,
-        "end_column": end_column,
         "severity": diagnostic.severity.to_string(),
         "code": diagnostic.code,
         "message": diagnostic.message,
         "label": diagnostic.primary.text,
         "hint": diagnostic.hint,
+        "fix": diagnostic.fix.as_ref().map(|fix| stretch(&fix.span, json!({ "text": fix.text }))),
         "related": related.collect::<Value>(),
     });
-    placed(span, fields)
+    stretch(span, fields)
+}
+
+/// As [`placed`], with where it ends.
+fn stretch(span: &Span, fields: Value) -> Value {
+    let (end_line, end_column) = span.source().position(span.range().end);
+    placed(span, joined(json!({ "end_line": end_line, "end_column": end_column }), fields))
 }
 
 pub fn failure(failure: &Failure) -> Value {

@@ -3,7 +3,9 @@
 mod asides;
 mod commands;
 mod compiling;
+mod coverage;
 mod drafts;
+mod editing;
 mod json;
 mod lab;
 mod options;

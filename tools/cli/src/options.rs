@@ -98,3 +98,17 @@ impl ModOptions {
         self.mods.iter().fold(compiler, |compiler, path| compiler.with_mod(crate::paths::resolve(path)))
     }
 }
+
+#[derive(Debug, clap::Args)]
+pub struct WarningOptions {
+    /// Fail on a warning, as on an error. The comment `# allow CODE` lets one through
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+impl WarningOptions {
+    /// Whether so many warnings fail the command.
+    pub fn refuse(&self, count: usize) -> bool {
+        self.deny_warnings && count > 0
+    }
+}

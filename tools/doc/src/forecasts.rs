@@ -111,7 +111,7 @@ fn claim(step: &Step, plays: &Plays) -> Option<String> {
     else {
         return None;
     };
-    let (Match::Exactly(expected) | Match::Near(expected)) = wanted;
+    let (Match::Exactly(expected) | Match::Near(expected)) = wanted else { return None };
     let mut failures = plays.reports.iter().flat_map(|report| &report.failures);
     let failure = failures.find(|failure| failure.span == step.line.span);
     let about = if matches!(wanted, Match::Near(_)) { "≈ " } else { "" };

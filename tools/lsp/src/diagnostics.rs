@@ -50,6 +50,10 @@ pub fn gather<'p>(
     sheet.files
 }
 
+pub fn words(mistake: &ledger_compiler::Diagnostic) -> String {
+    mistake.message.clone() + &mistake.hint.as_ref().map_or_else(String::new, |hint| format!("\nhint: {hint}"))
+}
+
 fn used_declarations(analyses: &[Arc<Analysis>]) -> HashSet<(&Path, usize)> {
     let mut seen = HashSet::new();
     let rules = analyses.iter().flat_map(|analysis| &analysis.rules).filter(|&rules| seen.insert(Arc::as_ptr(rules)));
@@ -81,8 +85,7 @@ impl Sheet<'_> {
             related_information: Some(related.collect()),
             ..Default::default()
         };
-        let hint = mistake.hint.as_ref().map_or_else(String::new, |hint| format!("\nhint: {hint}"));
-        self.add(mistake.span(), format!("{}{hint}", mistake.message), rest);
+        self.add(mistake.span(), words(mistake), rest);
     }
 
     fn add_failure(&mut self, report: &PlayReport, failure: &Failure) {

@@ -43,6 +43,6 @@ impl Embedded {
     /// The semantic tokens of a file, with the names of their types.
     pub fn colours(&mut self, file: &str) -> Value {
         let file = self.0.file_of(&uri(file));
-        json!({ "types": highlight::TYPES, "tokens": highlight::highlight(&mut self.0, &file).unwrap_or_default() })
+        json!({ "types": highlight::TYPES, "tokens": highlight::highlight(&mut self.0, &file, |_| true).unwrap_or_default() })
     }
 }

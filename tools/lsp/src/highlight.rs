@@ -12,14 +12,14 @@ use crate::workspace::Workspace;
 pub const TYPES: [&str; 10] =
     ["keyword", "function", "variable", "number", "string", "comment", "property", "type", "enumMember", "parameter"];
 
-pub fn highlight(workspace: &mut Workspace, file: &Path) -> Option<SemanticTokens> {
+pub fn highlight(workspace: &mut Workspace, file: &Path, is_known: impl Fn(&str) -> bool) -> Option<SemanticTokens> {
     let (tokens, analysis) = (workspace.tokens(file)?, workspace.context(file)?);
     let here = analysis.names().filter(|name| *name.place.0 == *file);
     let kinds: HashMap<_, _> = here.map(|name| (name.place.1, name.symbol.kind)).collect();
     let ruler = workspace.ruler(file, &tokens.source);
     let mut previous = Position::default();
     let encoded = roles(&tokens).into_iter().filter_map(|(token, role)| {
-        let name = type_of(role, kinds.get(&token.range().start).copied())?;
+        let name = type_of(role, kinds.get(&token.range().start).copied()).filter(|name| is_known(name))?;
         let range = ruler.range(token.range());
         let (start, before) = (range.start, std::mem::replace(&mut previous, range.start));
         Some(SemanticToken {

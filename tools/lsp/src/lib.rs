@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! server      reads messages, and answers each from the modules below
+//! client      cuts the answers down to what the editor can take
 //! embedded    the same answers with no messages, for the playground
 //! workspace   the open documents, the files around them, and which catalog each is a part of
 //! analysis    one catalog or play file, compiled, with its names indexed
@@ -11,9 +12,11 @@
 //! This crate serves Ledger's own tools, and its interface may change in any release.
 
 mod analysis;
+mod client;
 mod completion;
 mod diagnostics;
 mod embedded;
+mod fixes;
 mod highlight;
 mod hover;
 mod navigation;
@@ -24,6 +27,7 @@ mod plays;
 mod rename;
 mod scope;
 mod server;
+mod transport;
 mod workspace;
 
 use std::io;
@@ -33,10 +37,9 @@ use lsp_server::Connection;
 
 /// Serves an editor over standard input and output until it leaves, and says whether it asked to shut down first.
 pub fn serve() -> io::Result<bool> {
-    let (connection, threads) = Connection::stdio();
+    let (connection, writer) = transport::stdio();
     let was_shut_down = serve_on(connection);
-    threads.join()?;
-    Ok(was_shut_down)
+    writer.join().unwrap_or(Ok(())).map(|()| was_shut_down)
 }
 
 /// As [`serve`], over any connection.

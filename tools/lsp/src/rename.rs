@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use gen_lsp_types::{PrepareRenamePlaceholder, TextEdit, WorkspaceEdit};
+use gen_lsp_types::{PrepareRenamePlaceholder, TextEdit};
 use ledger_compiler::{
     Files, Severity,
     internals::{Dialect, Kind, Tokens},
@@ -15,6 +15,7 @@ use ledger_text::reading::{extent, line_at};
 
 use crate::{
     analysis::{Analysis, Shared},
+    client::Edits,
     navigation::Family,
     places::identity,
     scope::Cursor,
@@ -29,7 +30,7 @@ pub fn prepare(workspace: &mut Workspace, cursor: &Cursor) -> Option<PrepareRena
 }
 
 /// The edits, or why there can be none.
-pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Result<WorkspaceEdit, String> {
+pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Result<Edits, String> {
     let family = Family::of(workspace, cursor).ok_or("only a name that you have declared can be renamed")?;
     let Some(old_name) = family.members.values().find(|member| member.is_declaration).map(|member| member.span.text())
     else {
@@ -55,12 +56,12 @@ pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Res
             return Err(format!("`{new_name}` already means something else where `{old_name}` is used"));
         }
     }
-    let mut changes: HashMap<_, Vec<_>> = HashMap::new();
+    let mut changes = Edits::new();
     for ((file, _), member) in &family.members {
         let edit = TextEdit { range: workspace.range(file, &member.span), new_text: new_name.to_owned() };
-        changes.entry(workspace.uri_of(file)).or_default().push(edit);
+        changes.entry(file.to_path_buf()).or_default().push(edit);
     }
-    Ok(WorkspaceEdit { changes: Some(changes), ..Default::default() })
+    Ok(changes)
 }
 
 fn is_name(text: &str) -> bool {

@@ -1,7 +1,10 @@
 //! The `expect` steps of a play.
 
-use ledger_compiler::internals::play::{self, Clause, Code, Described, Line, Refused};
-use ledger_vm::{BandId, Order, QuestionId, Refusal, internals::Value};
+use ledger_compiler::{
+    Span,
+    internals::play::{self, Clause, Code, Described, Line, Refused},
+};
+use ledger_vm::{BandId, Number, Order, QuestionId, Refusal, internals::Value, math};
 
 use crate::{
     Failure,
@@ -71,10 +74,19 @@ impl Stage<'_> {
         let sides = clause.sides.iter().zip(&results[1..]).map(|(text, &value)| (text, self.names.value(value)));
         let telling: Vec<String> =
             sides.filter(|(text, value)| *text != value).map(|(text, value)| format!("{text} is {value}")).collect();
-        Err(Failure::new(line, &clause.text, if telling.is_empty() { "false".to_owned() } else { listed(telling) }))
+        let update = clause.pin.clone().and_then(|(side, span)| match results[1 + side] {
+            Value::Number(found) if found.raw().abs() > math::STORED_LIMIT => None,
+            Value::Number(found) if span.text().ends_with('%') => {
+                Some((span, format!("{}%", found * Number::from(100))))
+            }
+            Value::Number(found) => Some((span, found.to_string())),
+            _ => None,
+        });
+        let found = if telling.is_empty() { "false".to_owned() } else { listed(telling) };
+        Err(Failure::new(line, &clause.text, found).passing_with(update))
     }
 
-    pub fn expect_text(&mut self, whose: &Described, wanted: &str, line: &Line) -> Checked {
+    pub fn expect_text(&mut self, whose: &Described, (wanted, span): (&str, Option<&Span>), line: &Line) -> Checked {
         let text = match whose {
             Described::Order(order) => {
                 let (order, terms) = self.order(order, line)?;
@@ -90,7 +102,11 @@ impl Stage<'_> {
         if is_same_prose(found.as_deref().unwrap_or_default(), wanted) {
             return Ok(());
         }
-        Err(Failure::new(line, quoted(wanted), found.map_or("no `text` line".to_owned(), |text| quoted(&text))))
+        let update = span
+            .zip(found.as_deref())
+            .and_then(|(span, found)| Some((span.clone(), renumbered(span.text(), wanted, found)?)));
+        let found = found.map_or("no `text` line".to_owned(), |text| quoted(&text));
+        Err(Failure::new(line, quoted(wanted), found).passing_with(update))
     }
 
     pub fn expect_forecast_refused(&self, order: Order<'_>, refused: &Refused, line: &Line) -> Checked {
@@ -109,6 +125,28 @@ impl Stage<'_> {
 /// Only one of the two files may have had its quotes curled or its spaces changed by an editor.
 fn is_same_prose(a: &str, b: &str) -> bool {
     a.chars().map(play::plain).eq(b.chars().map(play::plain))
+}
+
+/// A text's words and its numbers, in turn.
+fn pieces(text: &str) -> Vec<&str> {
+    let (mut pieces, mut rest) = (Vec::new(), text);
+    while let Some(start) = rest.find(|own: char| own.is_ascii_digit()) {
+        let run = rest[start..].split(|own: char| !own.is_ascii_digit() && own != '.').next().unwrap_or_default();
+        let end = start + run.trim_end_matches('.').len();
+        pieces.extend([&rest[..start], &rest[start..end]]);
+        rest = &rest[end..];
+    }
+    pieces.push(rest);
+    pieces
+}
+
+/// A string as it is `written`, with the numbers of what was `found`, if that differs from what was `wanted` only in those.
+fn renumbered(written: &str, wanted: &str, found: &str) -> Option<String> {
+    let [written, wanted, found] = [written, wanted, found].map(pieces);
+    let has_same_words = wanted.iter().zip(&found).step_by(2).all(|(a, b)| is_same_prose(a, b));
+    (has_same_words && wanted.len() == found.len() && written.len() == found.len()).then(|| {
+        written.iter().zip(found).enumerate().map(|(at, (old, new))| if at % 2 == 0 { old } else { new }).collect()
+    })
 }
 
 fn written(refused: &Refused) -> String {

@@ -4,6 +4,7 @@
 
 pub mod battle;
 mod context;
+mod coverage;
 mod engine;
 mod expect;
 pub mod expressions;
@@ -20,6 +21,7 @@ mod terms;
 pub mod wording;
 
 pub use context::Listener;
+pub use coverage::{Coverage, FileCoverage};
 pub use engine::Engine;
 pub use limits::Limits;
 pub use narrate::Names;

@@ -1,12 +1,18 @@
 //! Comparing exact values with what a play expects, and writing them for people.
 
-use ledger_compiler::internals::play::{Expected, Match};
+use ledger_compiler::{
+    Span,
+    internals::play::{Expected, Match},
+};
 use num_bigint::BigInt;
 pub use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 /// Longer fractions say nothing to a reader.
 const LONGEST_FRACTION: usize = 60;
+
+/// A decimal that needs more is clearer as a fraction.
+const MOST_PLACES: u32 = 8;
 
 /// The value as written.
 pub fn value_of(expected: &Expected) -> BigRational {
@@ -18,6 +24,7 @@ pub fn matches(wanted: &Match, found: &BigRational) -> bool {
     match wanted {
         Match::Exactly(expected) => *found == value_of(expected),
         Match::Near(expected) => rounded(found, &expected.denominator.clone().into()) == expected.numerator,
+        Match::TooWide => false,
     }
 }
 
@@ -26,12 +33,26 @@ pub fn written(wanted: &Match) -> String {
     match wanted {
         Match::Exactly(expected) => format!("= {}", expected.text),
         Match::Near(expected) => format!("~ {}", expected.text),
+        Match::TooWide => "= TooWide".to_owned(),
     }
+}
+
+/// Where a match's value is written, and `found` in the same manner: to as many digits after `~`, and after `=` exactly.
+pub(crate) fn update(wanted: &Match, found: &BigRational) -> Option<(Span, String)> {
+    let (Match::Exactly(expected) | Match::Near(expected)) = wanted else { return None };
+    let (scaled, sign) = if expected.percent { (found * BigInt::from(100), "%") } else { (found.clone(), "") };
+    let exact = shown(found, expected.percent, MOST_PLACES);
+    let text = match wanted {
+        Match::Near(_) => decimal(&scaled, expected.places) + sign,
+        _ if exact.contains("about") || expected.text.contains('/') => found.to_string(),
+        _ => exact,
+    };
+    Some((expected.span.clone()?, text))
 }
 
 /// `found` in the manner of the match, with enough digits to show how they differ.
 pub fn shown_beside(wanted: &Match, found: &BigRational) -> String {
-    let (Match::Exactly(expected) | Match::Near(expected)) = wanted;
+    let (Match::Exactly(expected) | Match::Near(expected)) = wanted else { return shown(found, false, 4) };
     let shown = shown(found, expected.percent, (expected.places + 2).max(4));
     let is_fraction_wanted = expected.text.contains('/') && !found.is_integer() && !shown.contains('/');
     if is_fraction_wanted && !shown.starts_with("about") { format!("{found}, which is {shown}") } else { shown }
@@ -80,7 +101,7 @@ mod tests {
 
     fn near(numerator: i64, denominator: u64) -> Match {
         let (numerator, denominator) = (numerator.into(), denominator.into());
-        Match::Near(Expected { text: String::new(), numerator, denominator, places: 0, percent: false })
+        Match::Near(Expected { text: String::new(), span: None, numerator, denominator, places: 0, percent: false })
     }
 
     #[test]

@@ -76,12 +76,19 @@ pub struct Failure {
     pub note: Option<Note>,
     /// If it met a limit.
     pub excess: Option<Excess>,
+    /// If it is a number that differs: where that is written, and what would pass there.
+    pub update: Option<(Span, String)>,
 }
 
 impl Failure {
     pub(crate) fn new(line: &Line, expected: impl Into<String>, found: impl Into<String>) -> Box<Self> {
         let (span, note) = (line.span.clone(), line.note.clone());
-        Box::new(Self { span, expected: expected.into(), found: found.into(), note, excess: None })
+        Box::new(Self { span, expected: expected.into(), found: found.into(), note, excess: None, update: None })
+    }
+
+    pub(crate) fn passing_with(mut self: Box<Self>, update: Option<(Span, String)>) -> Box<Self> {
+        self.update = update;
+        self
     }
 
     pub(crate) fn because(mut self: Box<Self>, excess: Option<Excess>) -> Box<Self> {

@@ -1,6 +1,9 @@
 //! A compiled play file, ready to run.
 
-use std::sync::{Arc, Weak};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Weak},
+};
 
 use ledger_compiler::{
     Span,
@@ -10,7 +13,7 @@ use ledger_compiler::{
 use ledger_vm::{Bundle, LoadError, Order, Value, World};
 
 use crate::{
-    Engine, Failure, Limits, Listener, Names, PlayKind, PlayReport,
+    Coverage, Engine, Failure, Limits, Listener, Names, PlayKind, PlayReport,
     battle::Battle,
     context::Context,
     linked::Linked,
@@ -43,12 +46,24 @@ pub struct Suite {
 pub struct Loader {
     engine: Engine,
     equipped: Vec<(Weak<NamedCatalog>, Bundle)>,
+    /// If coverage is measured: each catalog's path and its bundle.
+    covered: Option<Vec<(PathBuf, Bundle)>>,
 }
 
 impl Loader {
     /// One that has loaded nothing yet.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, equipped: Vec::new() }
+        Self { engine, equipped: Vec::new(), covered: None }
+    }
+
+    /// One whose suites interpret, and note what runs.
+    pub fn covering() -> Self {
+        Self { covered: Some(Vec::new()), ..Self::new(Engine::Interpreter) }
+    }
+
+    /// What its suites have run so far.
+    pub fn coverage(&self) -> Coverage {
+        Coverage::of(self.covered.as_deref().unwrap_or_default())
     }
 
     /// As [`Suite::new`].
@@ -57,7 +72,12 @@ impl Loader {
         let bundle = match self.equipped.iter().find(|(catalog, _)| catalog.as_ptr() == Arc::as_ptr(&file.catalog)) {
             Some((_, bundle)) => bundle.clone(),
             None => {
-                let bundle = self.engine.equip(file.catalog.bundle()?.clone());
+                let bundle = match &mut self.covered {
+                    Some(all) => {
+                        all.push_mut((file.catalog_path.clone(), Bundle::load_covered(&file.bundle)?)).1.clone()
+                    }
+                    None => self.engine.equip(file.catalog.bundle()?.clone()),
+                };
                 self.equipped.push((Arc::downgrade(&file.catalog), bundle.clone()));
                 bundle
             }
@@ -140,6 +160,21 @@ impl Suite {
         let mut reports: Vec<_> = plays.chain(self.file.battles.iter().map(|battle| self.run_battle(battle))).collect();
         reports.sort_by_key(|report| report.span.range().start);
         reports
+    }
+
+    /// The edits that would have the failing numbers of all its `reports` pass. A line of `setup` must have one in every block.
+    pub fn updates(&self, reports: &[PlayReport]) -> Vec<(Span, String)> {
+        let all = Vec::from_iter(
+            reports
+                .iter()
+                .flat_map(|report| &report.failures)
+                .filter_map(|own| Some((&own.span, own.update.as_ref()?))),
+        );
+        let is_agreed = |&&(line, update): &&(&Span, &(Span, String))| {
+            !self.file.setup.iter().any(|step| step.line.span == *line)
+                || all.iter().filter(|own| own.1 == update).count() == reports.len()
+        };
+        all.iter().filter(is_agreed).map(|own| own.1.clone()).collect()
     }
 
     /// Runs one of the file's plays.

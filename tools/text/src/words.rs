@@ -72,9 +72,9 @@ const TOPICS: &[Topic] = &[
         ("replace", "In a mod, stands in for the declaration of the same name."),
         ("extend", "Adds lines to an archetype, a thing or a status. After `renew`, the durations are added."),
         ("renamed", "Has saves and live worlds carry what they hold under an old name over to a new one."),
-        ("title", "What players call an ability, a status, an archetype or a thing."),
+        ("title", "What players call an ability, a status, an archetype or a thing. After `expect`, checks it."),
         ("text", "Its tooltip, with `{…}` for each number that the rules work out. After `expect`, checks one."),
-        ("note", "A string or a constant for the game, such as an icon, under a key."),
+        ("note", "A string or a constant for the game, such as an icon, under a key. After `expect`, checks one."),
         ("event", "Declares an event of the catalog's own, with its values, for `raise`, `on` and `before`."),
     ]),
     ("Abilities", &[

@@ -70,6 +70,20 @@ impl Bundle {
         Ok(Self { program: Arc::new(program), native: None })
     }
 
+    /// As [`load`](Self::load), for a bundle that notes which of its lines and bands run. It is slower, and takes no JIT.
+    #[doc(hidden)]
+    pub fn load_covered(bytes: &[u8]) -> Result<Self, LoadError> {
+        let mut program = Program::new(envelope::BUNDLE.open(bytes)?).map_err(invalid)?;
+        program.cover();
+        Ok(Self { program: Arc::new(program), native: None })
+    }
+
+    /// Each line and band of such a bundle, and whether it has run.
+    #[doc(hidden)]
+    pub fn coverage(&self) -> impl Iterator<Item = (crate::link::Mark, bool)> {
+        self.program.coverage.iter().flat_map(crate::link::Coverage::marks)
+    }
+
     lookups!(
         stat StatId, pool PoolId, link LinkId, tag TagId, status StatusId, fact FactId, ability AbilityId,
         archetype ArchetypeId, band BandId, event EventId, zone ZoneId, question QuestionId

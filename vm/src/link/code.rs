@@ -1,10 +1,13 @@
 //! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
 //! resolved and its frame laid out.
 
-use super::{blind::blind_queries, cost, layout::Layout, layout::PoolLayout, optimize::optimize};
+use super::{Probes, blind::blind_queries, cost, layout::Layout, layout::PoolLayout, optimize::optimize};
 use crate::format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span};
 use crate::math::{self, Range, Word};
 use crate::{types::IdSet, types::TagsId, verify::Role};
+
+/// The registers of nearly every function fit in this many, where a byte can name any and so needs no check.
+pub const WINDOW: usize = 256;
 
 #[derive(Debug)]
 pub struct Code {
@@ -28,6 +31,8 @@ pub struct Code {
     /// The work of starting it, and by the index of each `Loop`, that of a pass.
     pub work: i64,
     pub pass_work: Box<[i64]>,
+    /// If coverage is being measured.
+    pub probes: Option<Box<Probes>>,
 }
 
 #[derive(Debug)]
@@ -141,7 +146,16 @@ impl Code {
             drawn_dice: drawn_dice(&function.code),
             work,
             pass_work: pass_work.collect(),
+            probes: None,
             function,
+        }
+    }
+
+    /// Only the interpreter's loop for large frames looks for probes, so that the usual one pays nothing. This sends it there.
+    pub(super) fn probe(&mut self, probes: Probes, form: Form) {
+        self.probes = Some(Box::new(probes));
+        if form == Form::Optimized && self.frame.len() <= WINDOW {
+            self.frame = self.frame.iter().copied().chain([0; WINDOW]).collect();
         }
     }
 

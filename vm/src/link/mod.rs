@@ -6,6 +6,7 @@ mod blind;
 mod code;
 mod consequence;
 pub mod cost;
+mod coverage;
 mod flow;
 mod footprint;
 mod fusing;
@@ -20,8 +21,9 @@ mod program;
 mod rules;
 
 pub use auras::Concern;
-pub use code::{Code, Cost, DealSite, OrderSite};
+pub use code::{Code, Cost, DealSite, OrderSite, WINDOW};
 pub use consequence::consequence;
+pub use coverage::{Coverage, Mark, Probes};
 pub use flow::*;
 pub use footprint::Writes;
 pub use hooks::{Hooks, Owner, Rewriting};

@@ -35,6 +35,7 @@ pub struct Program {
     pub unit_salt: u64,
     pub(crate) names: Names,
     pub layout: Layout,
+    pub coverage: Option<super::Coverage>,
     pub archetype_rules: Vec<RuleSet>,
     /// Each status's, and then each lending's. A unit holds lent rules as a copy, whose `status` is such an index.
     pub status_rules: Vec<RuleSet>,
@@ -173,6 +174,7 @@ impl Program {
             has_paces: all_rules().any(|rules| rules.has_paces),
             has_conditions: all_rules().any(|rules| !rules.conditions.is_empty()),
             cancelled: cancelled.into_iter().collect(),
+            coverage: None,
             heirs: Heirs::new(&catalog)?,
             fingerprint: OnceLock::new(),
             hooks: all_rules().map(|rules| rules.hooks).fold(bulky, Hooks::or),
@@ -254,29 +256,40 @@ impl Program {
         self.derived[id as usize].role
     }
 
+    /// Has all that runs from here on be noted. No function may have been linked yet.
+    pub fn cover(&mut self) {
+        let starts = (0..self.derived.len()).map(|id| self.line_of(id as FunctionId));
+        self.coverage = Some(super::Coverage::new(&self.catalog, starts));
+        self.archetype_rules.iter_mut().chain(&mut self.status_rules).for_each(RuleSet::forget_constants);
+    }
+
     fn link(&self, id: FunctionId, form: Form) -> Box<Code> {
-        let tags_id = |tags: &[u16]| tags_id(&self.tag_sets, tags);
-        Box::new(Code::new(
-            (&self.catalog, &self.layout, &self.cancelled),
-            self.function(id),
-            (self.role(id), form, id),
-            tags_id,
-        ))
+        Box::new(self.link_function(self.function(id), (self.role(id), form, id), |tags| tags_id(&self.tag_sets, tags)))
     }
 
     /// Links a verified script, and gives the sets of tags that its ids past the program's own stand for.
     pub fn link_script(&self, function: &Function, role: Role) -> (Code, Vec<IdSet>) {
         let mut own = Vec::new();
-        let code = Code::new(
-            (&self.catalog, &self.layout, &self.cancelled),
-            function,
-            (role, Form::Optimized, FunctionId::MAX),
-            |tags| {
-                own.push(IdSet::new(tags.iter().copied()));
-                self.own_tags(own.len() - 1)
-            },
-        );
+        let code = self.link_function(function, (role, Form::Optimized, FunctionId::MAX), |tags| {
+            own.push(IdSet::new(tags.iter().copied()));
+            self.own_tags(own.len() - 1)
+        });
         (code, own)
+    }
+
+    fn link_function(
+        &self,
+        function: &Function,
+        (role, form, id): (Role, Form, FunctionId),
+        tags_id: impl FnMut(&[u16]) -> TagsId,
+    ) -> Code {
+        // Optimising would move instructions from their lines.
+        let how = (role, if self.coverage.is_some() { Form::AsWritten } else { form }, id);
+        let mut code = Code::new((&self.catalog, &self.layout, &self.cancelled), function, how, tags_id);
+        if let Some(coverage) = &self.coverage {
+            code.probe(coverage.probes(function, (id != FunctionId::MAX).then(|| self.line_of(id))), form);
+        }
+        code
     }
 
     /// The code of the text of the description at this index, if that has numbers.

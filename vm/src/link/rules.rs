@@ -76,6 +76,11 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
+    /// Has each modifier be run, even one that is constant.
+    pub(super) fn forget_constants(&mut self) {
+        self.modifiers.iter_mut().for_each(|modifier| modifier.constant = None);
+    }
+
     /// The rules of an archetype, or of this status or lending.
     pub(super) fn new(catalog: &Catalog, layout: &Layout, rules: &Rules, status: Option<u16>) -> Self {
         let owner = if status.is_some() { Owner::Statuses } else { Owner::Archetype };

@@ -2,13 +2,14 @@
 
 use super::{Driver, Machine};
 use crate::semantics::{Engine, Flow, Frame, Stop, step};
-use crate::{format::Instr, format::Reg, link::Code, state::Slot, state::Store};
-
-/// The registers of nearly every function fit in this many, where a byte can name any and so needs no check.
-const WINDOW: usize = 256;
+use crate::{format::Instr, format::Reg, link::Code, link::Probes, link::WINDOW, state::Slot, state::Store};
 
 trait Registers: AsRef<[i64]> + AsMut<[i64]> {
     fn index(reg: Reg) -> usize;
+
+    fn probes(_: &Code) -> Option<&Probes> {
+        None
+    }
 }
 
 impl Registers for [i64; WINDOW] {
@@ -20,6 +21,10 @@ impl Registers for [i64; WINDOW] {
 impl Registers for [i64] {
     fn index(reg: Reg) -> usize {
         reg.into()
+    }
+
+    fn probes(code: &Code) -> Option<&Probes> {
+        code.probes.as_deref()
     }
 }
 
@@ -57,6 +62,10 @@ impl<'a, D: Driver, R: Registers + ?Sized> Frame<'a> for Running<'_, 'a, D, R> {
         }
         test != 0
     }
+
+    fn entered(&self, code: &Code, pc: u16, band: usize) {
+        R::probes(code).inspect(|probes| probes.enter_band(pc.into(), band));
+    }
 }
 
 impl<D: Driver> Machine<'_, D> {
@@ -91,6 +100,7 @@ impl<D: Driver> Machine<'_, D> {
         loop {
             let at = all.len() - frame.rest.len();
             let instr = frame.rest.next().expect("the verifier lets no code run off its end");
+            R::probes(code).inspect(|probes| probes.reach(at));
             // A draw in a `before` block leaves its own depth and place for the driver's owner to look at.
             let note_stop = |machine: &mut Self, stop: &Stop| {
                 if D::CAN_PAUSE && machine.work.depth == depth {

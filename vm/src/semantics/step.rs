@@ -27,6 +27,8 @@ pub trait Frame<'p> {
     fn here(&self) -> u16;
     /// Jumps if `test` holds, and says whether it is sure to have.
     fn jump_if(&mut self, test: Self::Word, label: u16) -> bool;
+    /// The table at `pc` is sure to have jumped to this band.
+    fn entered(&self, _code: &Code, _pc: u16, _band: usize) {}
 }
 
 /// Does one instruction. If that ends the function, it gives the result.
@@ -192,14 +194,14 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::DrawTable { size, table } => {
             let (engine, regs) = frame.split();
             let value = draw_band(engine, code, regs, size, table)?;
-            jump_to_band(frame, &function.tables[usize::from(table)], value);
+            jump_to_band(frame, code, &function.tables[usize::from(table)], value);
         }
         Instr::ValueBand { value, table } | Instr::ValueTable { value, table } => {
             let (value, table) = (frame.get(value), &function.tables[usize::from(table)]);
             let (engine, regs) = frame.split();
             enter_band(engine, code, regs, table, value)?;
             if matches!(instr, Instr::ValueTable { .. }) {
-                jump_to_band(frame, table, value);
+                jump_to_band(frame, code, table, value);
             }
         }
         Instr::Random { to } => run!(to = |engine| engine.call(Routine::Random, &[])?),
@@ -553,11 +555,12 @@ fn enter_band<'p, E: Engine<'p>>(engine: &mut E, code: &Code, regs: &[E::Word], 
     })
 }
 
-fn jump_to_band<'p, F: Frame<'p>>(frame: &mut F, table: &Table, value: F::Word) {
-    table
-        .bands
-        .iter()
-        .any(|band| frame.jump_if(band.bound.map_or(1.into(), |bound| value.is_below(frame.get(bound))), band.label));
+fn jump_to_band<'p, F: Frame<'p>>(frame: &mut F, code: &Code, table: &Table, value: F::Word) {
+    let (pc, mut bands) = (frame.here(), table.bands.iter());
+    let entered = bands.position(|band| {
+        frame.jump_if(band.bound.map_or(1.into(), |bound| value.is_below(frame.get(bound))), band.label)
+    });
+    entered.inspect(|&band| frame.entered(code, pc, band));
 }
 
 /// Makes a unit and its measure the best and the record, if it `is_better` or the first.

@@ -10,6 +10,7 @@ use super::{
     Dialect, Head, Home, Kind, Pos, Token, Tokens,
     ast::{Form, Hole, Line, Maker, Name, Node},
     grammar::LineParser,
+    habits,
     layout::DEEPEST,
     mistakes,
     tagger::{self, Shape},
@@ -82,15 +83,22 @@ impl<'a> Tree<'a, '_> {
     }
 
     fn statement(&mut self, indent: usize, home: Home, flat: bool) -> Node<'a> {
-        let errors = self.sink.error_count;
+        let (line, errors) = (self.next, self.sink.error_count);
         let adrift = indent == 0 && self.is_adrift();
         if self.text(self.tokens()[0]) == "for" && !adrift && self.depth < DEEPEST {
             return match self.is_repeated {
                 true => self.read_by_hand(Some(Head::For), Some(Line::Pass(self.tokens().len() == 1)), ""),
-                false => self.repeated(|tree| tree.statements(indent + 1, home, false)),
+                false => {
+                    let node = self.repeated(|tree| tree.statements(indent + 1, home, false));
+                    self.explain(line, &node, home);
+                    node
+                }
             };
         }
         let mut node = self.headed(home);
+        if self.explain(line, &node, home) {
+            node = Node::broken(None, node.pos);
+        }
         self.depth += 1;
         node.block = match node.head {
             _ if adrift => self.skip(indent),
@@ -114,6 +122,12 @@ impl<'a> Tree<'a, '_> {
         self.depth -= 1;
         node.damaged |= adrift || self.sink.error_count > errors || node.block.iter().any(|line| line.damaged);
         node
+    }
+
+    /// Looks for a habit behind the mistake of a line that has been read, and says whether its first word misleads.
+    fn explain(&mut self, line: usize, node: &Node<'a>, home: Home) -> bool {
+        let tokens = &self.file.tokens[self.file.lines[line].tokens.clone()];
+        node.damaged && habits::explain(self.make, tokens, (home, self.dialect), self.sink)
     }
 
     /// Whether the declaration that starts at the next line has a mistake of indentation.

@@ -155,7 +155,9 @@ impl<'a> Tree<'a, '_> {
             && (next != Some(Kind::Word) || !is_of(&[Head::Expect]));
         let reading = match field {
             _ if allows("Quoted") && !allows("Word") => return (Reading::Text, Kind::Text),
-            _ if allows("Quoted") && is_of(&[Head::Note]) && next.is_none() => return (Reading::Note, Kind::Text),
+            _ if allows("Quoted") && is_of(&[Head::Note, Head::Expect]) && next.is_none() => {
+                return (Reading::Note, Kind::Text);
+            }
             RowField::Name => Reading::Name,
             _ if allows("InSeconds") && !goes_on => return (Reading::Bare, Kind::Seconds),
             _ if allows("Digits") && (!allows("Word") || is_coordinate) => {

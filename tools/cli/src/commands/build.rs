@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use ledger_compiler::{DiskFiles, Files};
-use ledger_sim::wording::grouped;
+use ledger_sim::wording::{counted, grouped};
 
 use crate::{
     compiling,
-    options::ModOptions,
+    options::{ModOptions, WarningOptions},
     output::{plain, say},
     paths,
     status::{Fault, Status},
@@ -35,6 +35,8 @@ pub struct Arguments {
     /// Keep the source files and tables in the bundle, so that mods can be built on it alone
     #[arg(long)]
     moddable: bool,
+    #[command(flatten)]
+    warnings: WarningOptions,
     #[command(flatten)]
     mods: ModOptions,
 }
@@ -64,7 +66,14 @@ fn build(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     let (output, compiler) = (arguments.output(), arguments.mods.compiler(files).moddable(arguments.moddable));
     let compiled = compiler.catalog(&source)?;
     paths::guard_sources(&output, &compiled.files)?;
-    let build = compiling::built(&source, compiled)?;
+    let (warnings, build) = (compiled.diagnostics.len(), compiling::built(&source, compiled)?);
+    if arguments.warnings.refuse(warnings) {
+        return Err(Fault::content(format!(
+            "{} has {}, so nothing was written",
+            source.display(),
+            counted(warnings, "warning")
+        )));
+    }
     paths::write_whole(&output, build.bytes())?;
     say!("wrote {}, {} bytes", plain(output.display()), grouped(build.bytes().len() as u64));
     Ok(Status::Passed)

@@ -6,14 +6,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ledger_compiler::{Compiled, Compiler, Diagnostics, DiskFiles, Severity, internals::Catalogs};
+use ledger_compiler::{Compiled, Compiler, Diagnostics, DiskFiles, Files, Severity, internals::Catalogs};
 use ledger_sim::wording::counted;
 use serde_json::json;
 
 use crate::{
     compiling::{self, Problems},
+    editing::{Change, Edited, MOST_ROUNDS},
     json,
-    options::ModOptions,
+    options::{ModOptions, WarningOptions},
     output::{BAD, GOOD, say},
     paths,
     status::{Fault, Status},
@@ -24,7 +25,11 @@ use crate::{
 #[command(after_help = "\
 Examples:
   ledger check rules.ledger rules.play
-  ledger check content/ --json")]
+  ledger check content/ --json
+  ledger check content/ --fix
+  ledger check content/ --deny-warnings
+
+`ledger explain CODE` says more about a message.")]
 pub struct Arguments {
     /// Files, or folders to search. One that another includes is checked as part of that one
     #[arg(required = true, value_name = "FILE|FOLDER")]
@@ -32,6 +37,11 @@ pub struct Arguments {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
+    /// Mend the mistakes whose fix is certain, in the files that are named or found, and show the changes
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    warnings: WarningOptions,
     #[command(flatten)]
     mods: ModOptions,
 }
@@ -50,38 +60,73 @@ impl<T> From<Compiled<T>> for Findings {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
-    let mut problems = Problems::new(arguments.json);
     let files = paths::expand(&arguments.paths, &["ledger", "play"]);
-    let file_count = files.len();
-    let (mut checked, catalogs) = (Vec::new(), Catalogs::default());
-    let compiler = arguments.mods.compiler(&DiskFiles).sharing(&catalogs);
-    for file in files {
-        match file.and_then(|path| Ok((examine(&compiler, &path, !arguments.mods.is_empty())?, path))) {
-            Ok(findings) => checked.push(findings),
-            Err(fault) => problems.add_fault(fault),
-        }
+    let (file_count, found) = (files.len(), Vec::from_iter(files.iter().flatten().cloned()));
+    let changes = if arguments.fix { fix(arguments, &found)? } else { Vec::new() };
+    if !arguments.json {
+        changes.iter().for_each(Change::print);
     }
-    for findings in outermost(&checked) {
-        problems.add_diagnostics(&findings.diagnostics);
-    }
+    let mut problems = Problems::new(arguments.json);
+    files.into_iter().filter_map(Result::err).for_each(|fault| problems.add_fault(fault));
+    check(arguments, &found, &DiskFiles, &mut problems);
 
     let (errors, warnings) = (problems.count(Severity::Error), problems.count(Severity::Warning));
+    let is_denied = arguments.warnings.refuse(warnings);
     if arguments.json {
-        json::print(&json!({
-            "ok": errors == 0,
+        let mut document = json!({
+            "ok": errors == 0 && !is_denied,
             "files": file_count,
             "errors": errors,
             "warnings": warnings,
             "diagnostics": problems.diagnostics_json(),
             "faults": problems.faults,
-        }));
+        });
+        if arguments.fix {
+            document["fixed"] = changes.iter().map(Change::json).collect();
+        }
+        json::print(&document);
     } else {
-        let (style, verdict) =
-            if errors == 0 { (GOOD, "all good".to_owned()) } else { (BAD, counted(errors, "error")) };
-        let warnings = if warnings == 0 { String::new() } else { format!(", {}", counted(warnings, "warning")) };
-        say!("{} checked, {style}{verdict}{style:#}{warnings}", counted(file_count, "file"));
+        let (style, verdict) = match errors {
+            0 if is_denied => (BAD, "failed by --deny-warnings".to_owned()),
+            0 => (GOOD, "all good".to_owned()),
+            _ => (BAD, counted(errors, "error")),
+        };
+        let fixable = problems.diagnostics.iter().filter(|own| own.fix.is_some() && !arguments.fix).count();
+        let fixed = changes.iter().map(Change::line_count).sum();
+        let asides = [
+            (warnings, format!(", {}", counted(warnings, "warning"))),
+            (fixed, format!(", {} fixed", counted(fixed, "line"))),
+            (fixable, format!("; --fix would mend {fixable}")),
+        ];
+        let asides: String = asides.into_iter().filter(|own| own.0 > 0).map(|own| own.1).collect();
+        say!("{} checked, {style}{verdict}{style:#}{asides}", counted(file_count, "file"));
     }
-    Ok(problems.status)
+    Ok(problems.status.max(Status::passed_if(!is_denied)))
+}
+
+fn check(arguments: &Arguments, paths: &[PathBuf], files: &dyn Files, problems: &mut Problems) {
+    let (mut checked, catalogs) = (Vec::new(), Catalogs::default());
+    let compiler = arguments.mods.compiler(files).sharing(&catalogs);
+    for path in paths {
+        match examine(&compiler, path, !arguments.mods.is_empty()) {
+            Ok(findings) => checked.push((findings, path.clone())),
+            Err(fault) => problems.add_fault(fault),
+        }
+    }
+    outermost(&checked).for_each(|findings| problems.add_diagnostics(&findings.diagnostics));
+}
+
+fn fix(arguments: &Arguments, paths: &[PathBuf]) -> Result<Vec<Change>, Fault> {
+    let mut edited = Edited::new(&[paths, &arguments.mods.mods].concat());
+    for _ in 0..MOST_ROUNDS {
+        let mut problems = Problems::new(true);
+        check(arguments, paths, &edited, &mut problems);
+        let fixes = problems.diagnostics.into_iter().filter_map(|own| own.fix).map(|fix| (fix.span, fix.text));
+        if !edited.apply(&Vec::from_iter(fixes)) {
+            break;
+        }
+    }
+    edited.write()
 }
 
 fn examine(compiler: &Compiler<'_>, path: &Path, has_mods: bool) -> Result<Findings, Fault> {

@@ -7,7 +7,7 @@ use ledger_sim::wording::counted;
 
 use crate::{
     compiling::Problems,
-    output::{BAD, GOOD, failure_text, plain, say},
+    output::{BAD, DIM, GOOD, failure_text, plain, say},
     paths,
     status::{Fault, Status},
 };
@@ -60,5 +60,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let style = if summary.passed() { GOOD } else { BAD };
     let (pages, index) = (counted(cookbook.page_count(), "page"), site.join("index.html"));
     say!("{pages} at {}: {style}{summary}{style:#}", plain(index.display()));
+    if arguments.playground.to_string() == Playground::default().to_string() {
+        say!("{DIM}They open the playground at {}; to publish them, give --playground.{DIM:#}", arguments.playground);
+    }
     Ok(problems.status.max(Status::passed_if(summary.passed())))
 }

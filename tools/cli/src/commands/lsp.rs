@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Changes nothing; some editors always pass it
     #[arg(long)]
     stdio: bool,
+    /// Changes nothing: the server ends when its input does, as it does when the editor dies
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    client_process_id: Option<String>,
 }
 
 pub fn run(_: &Arguments) -> Result<Status, Fault> {

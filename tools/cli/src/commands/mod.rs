@@ -7,6 +7,7 @@ mod compare;
 mod completions;
 mod doc;
 mod dump;
+mod explain;
 mod fmt;
 mod forecast;
 mod lsp;
@@ -40,6 +41,7 @@ Exit codes: 0 when all is well, 1 when the content or a play fails, 2 for wrong 
 )]
 pub enum Ledger {
     Check(check::Arguments),
+    Explain(explain::Arguments),
     Play(play::Arguments),
     Forecast(forecast::Arguments),
     Odds(odds::Arguments),
@@ -59,6 +61,7 @@ impl Ledger {
     pub fn run(self) -> Result<Status, Fault> {
         match self {
             Self::Check(arguments) => check::run(&arguments),
+            Self::Explain(arguments) => explain::run(&arguments),
             Self::Play(arguments) => play::run(&arguments),
             Self::Forecast(arguments) => forecast::run(&arguments),
             Self::Odds(arguments) => odds::run(&arguments),

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use ledger_compiler::{Compiler, DiskFiles, Files, internals::Catalogs};
-use ledger_sim::{PlayReport, Summary};
+use ledger_compiler::{Compiler, DiskFiles, Files, Severity, internals::Catalogs};
+use ledger_sim::{Loader, PlayReport, Summary, wording::counted};
 use serde_json::{Value, json};
 
 use crate::{
     compiling::{self, Problems, Suites},
+    coverage,
+    editing::{Change, Edited, MOST_ROUNDS},
     json,
-    options::{EngineOption, LimitOptions, ModOptions},
+    options::{EngineOption, LimitOptions, ModOptions, WarningOptions},
     output::{ACCENT, BAD, BOLD, DIM, GOOD, failure_text, plain, say},
     paths,
     status::{Fault, Status},
@@ -22,7 +24,9 @@ use crate::{
 Examples:
   ledger play rules.play
   ledger play content/ --engine jit
-  ledger play rules.play --trace")]
+  ledger play rules.play --trace
+  ledger play content/ --coverage --lcov lcov.info
+  ledger play content/ --update")]
 pub struct Arguments {
     /// .play files, or folders to search for them
     #[arg(required = true, value_name = "FILE|FOLDER")]
@@ -39,6 +43,17 @@ pub struct Arguments {
     /// Run again whenever a play, its catalog or an included file changes
     #[arg(long, conflicts_with = "json")]
     watch: bool,
+    /// List the lines and bands of the rules that no play reaches
+    #[arg(long)]
+    coverage: bool,
+    /// Write that coverage as LCOV
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+    /// Rewrite the numbers of failing expectations to what the rules now give, and show the changes
+    #[arg(long, conflicts_with = "watch")]
+    update: bool,
+    #[command(flatten)]
+    warnings: WarningOptions,
     #[command(flatten)]
     mods: ModOptions,
     #[command(flatten)]
@@ -46,15 +61,48 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
+    if let Some(lcov) = &arguments.lcov {
+        paths::guard_sources(lcov, &[])?;
+        paths::check_writable(lcov)?;
+    }
     if !arguments.watch {
-        return play(arguments, &DiskFiles);
+        return play(arguments, &DiskFiles, &if arguments.update { update(arguments)? } else { Vec::new() });
     }
     let list = || paths::expand(&arguments.paths, &["play"]).into_iter().flatten().collect();
-    watch::repeat(list, None, |files| play(arguments, files))
+    watch::repeat(list, None, |files| play(arguments, files, &[]))
 }
 
-fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
+/// What is wrong with a file, and what still fails, is left for the run that follows.
+fn update(arguments: &Arguments) -> Result<Vec<Change>, Fault> {
+    let mut paths = Vec::from_iter(paths::expand(&arguments.paths, &["play"]).into_iter().flatten());
+    let (mut edited, mut suites) =
+        (Edited::new(&paths), Suites::new(arguments.engine.engine()?, arguments.limits.limits()));
+    for _ in 0..MOST_ROUNDS {
+        let (mut updates, catalogs) = (Vec::new(), Catalogs::default());
+        let compiler = arguments.mods.compiler(&edited).sharing(&catalogs);
+        paths.retain(|path| {
+            let file = compiler.play(path).ok().and_then(|compiled| compiled.output);
+            let own = file.and_then(|file| suites.load(file).ok()).map(|suite| suite.updates(&suite.run()));
+            let before = updates.len();
+            updates.extend(own.into_iter().flatten());
+            updates.len() > before
+        });
+        if !edited.apply(&updates) {
+            break;
+        }
+    }
+    edited.write()
+}
+
+fn play(arguments: &Arguments, files: &dyn Files, changes: &[Change]) -> Result<Status, Fault> {
     let mut suites = Suites::new(arguments.engine.engine()?, arguments.limits.limits());
+    let is_covered = arguments.coverage || arguments.lcov.is_some();
+    if is_covered {
+        suites.loader = Loader::covering();
+    }
+    if !arguments.json {
+        changes.iter().for_each(Change::print);
+    }
     let (mut problems, catalogs) = (Problems::new(arguments.json), Catalogs::default());
     let compiler = arguments.mods.compiler(files).sharing(&catalogs);
     let (mut summary, mut plays) = (Summary::default(), Vec::new());
@@ -74,9 +122,16 @@ fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
         }
     }
 
+    let reached = suites.loader.coverage();
+    if let Some(lcov) = &arguments.lcov {
+        paths::write_whole(lcov, coverage::lcov(&reached).as_bytes())?;
+    }
+    let warnings = problems.count(Severity::Warning) + suites.asides.warning_count();
+    let is_denied = arguments.warnings.refuse(warnings);
+    let is_ok = summary.passed() && !is_denied;
     if arguments.json {
-        json::print(&json!({
-            "ok": summary.passed(),
+        let mut document = json!({
+            "ok": is_ok,
             "summary": summary.to_string(),
             "plays": summary.plays,
             "steps": summary.steps,
@@ -85,12 +140,30 @@ fn play(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
             "diagnostics": problems.diagnostics_json(),
             "faults": problems.faults,
             "warnings": suites.asides.warnings_json(),
-        }));
+        });
+        if is_covered {
+            document["coverage"] = coverage::json(&reached);
+        }
+        if arguments.update {
+            document["updated"] = changes.iter().map(Change::json).collect();
+        }
+        json::print(&document);
     } else {
-        let style = if summary.passed() { GOOD } else { BAD };
-        say!("{style}{summary}{style:#}");
+        if arguments.coverage {
+            coverage::print(&reached);
+        }
+        if arguments.update {
+            say!("{} updated", counted(changes.iter().map(Change::line_count).sum::<usize>(), "line"));
+        }
+        let denial = if is_denied {
+            format!("; --deny-warnings fails it for {}", counted(warnings, "warning"))
+        } else {
+            String::new()
+        };
+        let style = if is_ok { GOOD } else { BAD };
+        say!("{style}{summary}{denial}{style:#}");
     }
-    Ok(problems.status.max(Status::passed_if(summary.passed())))
+    Ok(problems.status.max(Status::passed_if(is_ok)))
 }
 
 /// `None` if the file doesn't compile.

@@ -99,9 +99,8 @@ fn parts_share_a_page_and_every_link_leads_somewhere() {
     let files = fs::read_dir(desk.path("site")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     let pages: HashMap<_, _> = files.map(|name| (name.clone(), desk.read(&format!("site/{name}")))).collect();
     for (name, page) in &pages {
-        for link in
-            page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).filter(|link| *link != "data:,")
-        {
+        let links = page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+        for link in links.filter(|link| *link != "data:," && !link.starts_with("http://127.0.0.1:8137/#")) {
             let (file, id) = link.split_once('#').unwrap_or((link, ""));
             let target = &pages[if file.is_empty() { name } else { file }];
             assert!(id.is_empty() || target.contains(&format!("id=\"{id}\"")), "{link} in {name}");

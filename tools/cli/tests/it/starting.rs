@@ -96,8 +96,13 @@ fn the_language_server_speaks_over_standard_streams() {
     let converse = |messages: &[&str]| {
         let desk = Desk::new();
         let mut command = desk.command("ledger");
-        let mut child =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(["lsp", "--clientProcessId=1"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let framed: String =
             messages.iter().map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len())).collect();
         child.stdin.take().unwrap().write_all(framed.as_bytes()).unwrap();
@@ -107,5 +112,7 @@ fn the_language_server_speaks_over_standard_streams() {
     let (stop, exit) = (r#"{"jsonrpc":"2.0","id":2,"method":"shutdown"}"#, r#"{"jsonrpc":"2.0","method":"exit"}"#);
     converse(&[start, stop, exit]).gives(0, r#""hoverProvider":true"#);
     converse(&[start, exit]).gives(1, "serverInfo");
-    converse(&[start, "{"]).gives(2, "can't talk to the editor");
+    let malformed = ["{", "[]", r#"{"id":7,"method":3}"#];
+    let run = converse(&[&[start], &malformed[..], &[stop, exit]].concat()).gives(0, r#""id":2"#);
+    assert_eq!(["-32700", "-32600", r#""id":7"#].map(|part| run.out.matches(part).count()), [1, 2, 1]);
 }

@@ -231,7 +231,13 @@ impl Stem<'_> {
         const MEASURES: Fit = Words(&["odds", "mean"]);
         match (self.word(1), self.last()) {
             ("", _) if self.cursor.block() == Block::Lines(Home::Battle) => vec![MEASURES, Value],
-            ("", _) => vec![Words(&["done", "cancelled", "asked", "refused", "outcome", "forecast", "text"]), Value],
+            ("", _) => vec![
+                Words(&["done", "cancelled", "asked", "refused", "outcome", "forecast", "text", "title", "note"]),
+                Value,
+            ],
+            ("title" | "note", "title" | "note") => vec![Names(&[Ability, SymbolKind::Status, SymbolKind::Archetype])],
+            ("title" | "note", _) => vec![],
+            ("forecast" | "odds" | "mean", "=") if !self.is_in_clause(&["with"]) => vec![Words(&["TooWide"])],
             ("text", _) if !self.has("=") => self.order(2, &[Words(&["with"])]),
             (_, "refused") => vec![Words(&REFUSALS)],
             ("asked", "asked") => vec![Questions],

@@ -17,6 +17,7 @@ use serde_json::{Value, from_value, json};
 
 use crate::{
     analysis::Analysis,
+    client::Client,
     diagnostics, highlight,
     odds::Forecasts,
     places::{identity, offset_in, path_of},
@@ -41,7 +42,7 @@ enum Phase {
 struct Server {
     sender: Sender<Message>,
     phase: Phase,
-    can_watch: bool,
+    client: Client,
     workspace: Workspace,
     /// All that reads an open file, as of the last check.
     analyses: Vec<Arc<Analysis>>,
@@ -58,7 +59,7 @@ pub fn run(connection: &Connection) -> bool {
     let mut server = Server {
         sender: connection.sender.clone(),
         phase: Phase::Starting,
-        can_watch: false,
+        client: Client::default(),
         workspace: Workspace::default(),
         analyses: Vec::new(),
         plays: Plays::new(sender),
@@ -99,6 +100,7 @@ impl Server {
         let response = match (self.phase, request.method.as_str()) {
             (Phase::Starting, "initialize") => Response::new_ok(id, self.initialize(&request.params)),
             (Phase::Starting, _) => refusal(ErrorCode::ServerNotInitialized, "send `initialize` first"),
+            (Phase::Serving, "initialize") => refusal(ErrorCode::InvalidRequest, "the server is already initialized"),
             (Phase::Serving, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 self.plays.want(&[]);
@@ -114,11 +116,9 @@ impl Server {
         self.send(response);
     }
 
-    /// Reads only the fields that it needs, so that no editor's own additions can fail the handshake.
     fn initialize(&mut self, parameters: &Value) -> Value {
         self.phase = Phase::Serving;
-        self.can_watch =
-            parameters["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.client = Client(parameters["capabilities"].clone());
         self.workspace.folders = folders(&parameters["workspaceFolders"]);
         if self.workspace.folders.is_empty() {
             self.workspace.folders.extend(folder(&parameters["rootUri"]));
@@ -134,7 +134,8 @@ impl Server {
                 "definitionProvider": true,
                 "referencesProvider": true,
                 "documentHighlightProvider": true,
-                "renameProvider": { "prepareProvider": true },
+                "renameProvider": if self.client.can_prepare_rename() { json!({ "prepareProvider": true }) } else { json!(true) },
+                "codeActionProvider": if self.client.takes_actions() { json!({ "codeActionKinds": ["quickfix"] }) } else { json!(false) },
                 "documentSymbolProvider": true,
                 "documentFormattingProvider": true,
                 "semanticTokensProvider": { "full": true, "legend": { "tokenTypes": highlight::TYPES, "tokenModifiers": [] } },
@@ -146,7 +147,7 @@ impl Server {
     fn hear(&mut self, Notification { method, params }: Notification) {
         match method.as_str() {
             _ if self.phase != Phase::Serving => return,
-            "initialized" if self.can_watch => return self.watch_files(),
+            "initialized" if self.client.can_watch() => return self.watch_files(),
             "textDocument/didChange" => from_value(params).into_iter().for_each(|change| self.edit(change)),
             "textDocument/didOpen" => {
                 let Ok(DidOpenTextDocumentParams { text_document: opened }) = from_value(params) else { return };
@@ -237,7 +238,10 @@ impl Server {
     }
 
     fn send_diagnostics(&self, diagnostics: &PublishDiagnosticsParams) {
-        self.send(Notification::new("textDocument/publishDiagnostics".to_owned(), diagnostics));
+        self.send(Notification::new(
+            "textDocument/publishDiagnostics".to_owned(),
+            self.client.diagnostics(diagnostics),
+        ));
     }
 }
 

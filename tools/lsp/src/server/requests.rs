@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use gen_lsp_types::{
-    Contents, Hover, MarkupContent, MarkupKind, Position, Range, RenameParams, TextDocumentIdentifier, TextEdit,
-};
+use gen_lsp_types::{Position, Range, RenameParams, TextDocumentIdentifier, TextEdit};
 use ledger_compiler::Files;
 use lsp_server::{ErrorCode, Request, RequestId, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::{completion, highlight, hover, navigation, odds, outline, rename, scope::Cursor};
+use crate::{completion, fixes, highlight, hover, navigation, odds, outline, rename, scope::Cursor};
 
 type Refusal = (ErrorCode, String);
 
@@ -22,15 +20,22 @@ fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Refusal> {
 impl Server {
     /// The result, or nothing if it will be sent later.
     pub(super) fn serve(&mut self, Request { id, method, params }: Request) -> Result<Option<Value>, Refusal> {
-        let method = method.strip_prefix("textDocument/").unwrap_or(&method);
+        let unknown = (ErrorCode::MethodNotFound, format!("`{method}` is not supported"));
+        let Some(method) = method.strip_prefix("textDocument/") else { return Err(unknown) };
         if matches!(method, "references" | "rename") {
             self.workspace.search();
         }
         self.workspace.refresh();
         let (file, cursor) = (self.file(&params), read(&params).map(|at| Cursor::at(&self.workspace, &at)));
-        let workspace = &mut self.workspace;
+        let (workspace, client) = (&mut self.workspace, &self.client);
         Ok(Some(match method {
-            "completion" => json!(cursor?.map(|cursor| completion::complete(workspace, &cursor))),
+            "completion" => client.completions(json!(cursor?.map(|cursor| completion::complete(workspace, &cursor)))),
+            "codeAction" => {
+                let is_wanted =
+                    params["context"]["only"].as_array().is_none_or(|kinds| kinds.contains(&"quickfix".into()));
+                let (file, range) = (file?, read(&params["range"])?);
+                json!((is_wanted && client.takes_actions()).then(|| fixes::actions(workspace, client, &file, range)))
+            }
             "definition" => json!(cursor?.and_then(|cursor| navigation::definition(workspace, &cursor))),
             "documentHighlight" => json!(cursor?.and_then(|cursor| navigation::highlights(workspace, &cursor))),
             "references" => {
@@ -41,16 +46,18 @@ impl Server {
             "rename" => {
                 let RenameParams { new_name, .. } = read(&params)?;
                 let edit = cursor?.map(|cursor| rename::rename(workspace, &cursor, &new_name)).transpose();
-                json!(edit.map_err(|why| (ErrorCode::RequestFailed, why))?)
+                json!(edit.map_err(|why| (ErrorCode::RequestFailed, why))?.map(|edits| client.edit(workspace, edits)))
             }
             "hover" => return Ok(cursor?.map_or(Some(Value::Null), |cursor| self.hover(id, &cursor))),
             "documentSymbol" => {
                 let file = file?;
-                json!(workspace.tokens(&file).map(|own| outline::outline(&own, workspace.ruler(&file, &own.source))))
+                let tree =
+                    workspace.tokens(&file).map(|own| outline::outline(&own, workspace.ruler(&file, &own.source)));
+                client.symbols(json!(tree), &workspace.uri_of(&file))
             }
-            "semanticTokens/full" => json!(highlight::highlight(workspace, &file?)),
+            "semanticTokens/full" => json!(highlight::highlight(workspace, &file?, |name| client.knows_token(name))),
             "formatting" => json!(self.format(&file?)),
-            _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+            _ => return Err(unknown),
         }))
     }
 
@@ -63,12 +70,10 @@ impl Server {
         let description = hover::describe(&self.workspace, &analysis, cursor);
         let range =
             cursor.token().map(|token| self.workspace.ruler(&cursor.file, &cursor.tokens.source).range(token.range()));
+        let client = self.client.clone();
         let shown = move |odds: Option<String>| {
             let value = odds.into_iter().chain(description).reduce(|odds, rest| format!("{odds}\n\n---\n\n{rest}"))?;
-            Some(Hover {
-                contents: Contents::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value }),
-                range,
-            })
+            Some(json!({ "contents": client.hover(value), "range": range }))
         };
         let Some(line) = odds::order_line(cursor).filter(|_| analysis.plays.is_some()) else {
             return Some(json!(shown(None)));

@@ -72,6 +72,8 @@ pub struct Editor {
     texts: HashMap<String, String>,
     published: HashMap<String, Value>,
     count: i32,
+    /// The server's.
+    pub capabilities: Value,
 }
 
 impl Editor {
@@ -80,17 +82,32 @@ impl Editor {
     }
 
     pub fn start(has_root: bool) -> Self {
+        let kinds = json!({ "valueSet": Vec::from_iter(1..=26) });
+        let document = json!({
+            "completion": { "completionItemKind": kinds },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1] } },
+            "rename": { "prepareSupport": true },
+        });
+        Self::with(has_root, &json!({ "textDocument": document }))
+    }
+
+    pub fn with(has_root: bool, capabilities: &Value) -> Self {
         let (server, connection) = Connection::memory();
         thread::spawn(move || ledger_lsp::serve_on(server));
         let (texts, published) = Default::default();
-        let mut editor = Self { connection, folder: TempDir::new().unwrap(), texts, published, count: 0 };
+        let mut editor =
+            Self { connection, folder: TempDir::new().unwrap(), texts, published, count: 0, capabilities: Value::Null };
         for (file, text) in
             [("main.ledger", MAIN), ("parts/core.ledger", CORE), (PART_FILE, PART), ("main.play", PLAYS)]
         {
             editor.save(file, text);
         }
         let root = has_root.then(|| editor.uri(""));
-        editor.request("initialize", json!({ "rootUri": root, "capabilities": {} })).unwrap();
+        editor.capabilities = editor
+            .request("initialize", json!({ "rootUri": root, "capabilities": capabilities }))
+            .unwrap()["capabilities"]
+            .take();
         editor.notify("initialized", json!({}));
         editor
     }

@@ -1,6 +1,7 @@
 //! The language server, through its protocol.
 
 mod completing;
+mod conforming;
 mod diagnosing;
 mod editor;
 mod navigating;

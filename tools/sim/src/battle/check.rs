@@ -27,7 +27,7 @@ impl Battle {
         let mut exact = self.exact_checks();
         for (expectation, measure) in &self.expectations {
             let checked = match &expectation.test {
-                Test::Exact(wanted) => exact.check_next(expectation, wanted),
+                Test::Exact(wanted) => exact.check_next((expectation, measure), wanted),
                 Test::Sampled { low, high, trials } => self.check_sampled(expectation, measure, [low, high], *trials),
             };
             let Err(failure) = checked else { continue };

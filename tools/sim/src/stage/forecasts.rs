@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ledger_compiler::internals::play::{self, Action, Claim, Code, Crowd, Line, Measure, Step};
+use ledger_compiler::internals::play::{self, Action, Claim, Code, Crowd, Line, Match, Measure, Step};
 use ledger_vm::{
     AbilityId, BandId, BandOdds, ForecastError, Forecaster, Fraction, Number, Order, Target, UnitId, Value,
     format::TimeUnit, internals::CrowdSum,
@@ -61,20 +61,23 @@ impl<'f> Stage<'f> {
                 (measure.text.as_str(), wanted, self.mean(&mut forecaster, (order, &asked), (measure, line), later)?)
             }
         };
+        let expected = format!("{measure} {}", matching::written(wanted));
         let found = match forecast.map(|value| matching::rational(&value)) {
             Ok(value) if matching::matches(wanted, &value) => return Ok(()),
-            Ok(value) => matching::shown_beside(wanted, &value),
+            Ok(value) => {
+                let failure = Failure::new(line, expected, matching::shown_beside(wanted, &value));
+                return Err(failure.passing_with(matching::update(wanted, &value)));
+            }
+            Err(ForecastError::TooWide) if *wanted == Match::TooWide => return Ok(()),
             Err(ForecastError::Refused(refusal)) => format!("refused {}", self.names.refusal(refusal)),
             Err(ForecastError::TooWide) => {
                 let excess = forecaster.last_too_wide().map(|why| self.context.too_wide(why));
                 let found = "TooWide: the order can go too many ways, or can overrun";
-                return Err(
-                    Failure::new(line, format!("{measure} {}", matching::written(wanted)), found).because(excess)
-                );
+                return Err(Failure::new(line, expected, found).because(excess));
             }
             Err(error) => error.to_string(),
         };
-        Err(Failure::new(line, format!("{measure} {}", matching::written(wanted)), found))
+        Err(Failure::new(line, expected, found))
     }
 
     fn band(&mut self, forecaster: &mut Forecaster, order: Order<'_>, asked: Asked, band: BandId) -> Found {
@@ -107,8 +110,11 @@ impl<'f> Stage<'f> {
         }
         let (mut measures, mut scripts) = (vec![measure], vec![self.linked(&measure.code, line)?]);
         for step in later.iter().take_while(|step| is_expectation(step)).take(MOST_SHARED) {
-            if let Action::ExpectForecast(order, after, Claim::Measure(other @ Measure { crowd: None, .. }, _)) =
-                &step.action
+            if let Action::ExpectForecast(
+                order,
+                after,
+                Claim::Measure(other @ Measure { crowd: None, .. }, Match::Exactly(_) | Match::Near(_)),
+            ) = &step.action
                 && !self.foreseen.means.iter().any(|own| std::ptr::eq(own.0, other))
                 && self.asked(order, after.as_ref(), &step.line).is_ok_and(|own| own.1 == *asked)
                 && let Ok(script) = self.linked(&other.code, &step.line)

@@ -146,7 +146,10 @@ impl<'f> Stage<'f> {
             Action::ExpectCancelled => self.expect_cancelled(line),
             Action::ExpectRefused(refused) => self.expect_refused(refused, line),
             Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
-            Action::ExpectText(whose, wanted) => self.expect_text(whose, wanted, line),
+            Action::ExpectText(whose, wanted, span) => self.expect_text(whose, (wanted, span.as_ref()), line),
+            Action::ExpectSaid(difference) => {
+                difference.as_ref().map_or(Ok(()), |[expected, found]| Err(Failure::new(line, expected, found)))
+            }
             Action::Expect(clauses) => clauses.iter().try_for_each(|clause| self.expect_clause(clause, line)),
             Action::ExpectForecast(..) => self.expect_forecast(step, later),
         }
@@ -270,6 +273,7 @@ pub(crate) fn is_expectation(step: &Step) -> bool {
             | ExpectRefused(_)
             | ExpectOutcome(_)
             | ExpectText(..)
+            | ExpectSaid(_)
             | Expect(_)
             | ExpectForecast(..)
     )

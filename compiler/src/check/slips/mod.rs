@@ -1,0 +1,79 @@
+//! Warnings about lines that are valid, but hardly ever do what their writer meant.
+
+mod amounts;
+mod arithmetic;
+mod modifiers;
+
+use ledger_vm::Number;
+use rustc_hash::FxHashMap;
+
+pub(super) use self::amounts::Use;
+use self::{arithmetic::Exact, modifiers::Change};
+use super::{Checker, Setting};
+use crate::{
+    checked::{Form, Value},
+    diagnostic::{Code, Report, wording::quoted},
+    syntax::{Pos, ast::Line, ast::Node},
+};
+
+/// What later lines, or the end of the check, need to know.
+#[derive(Default)]
+pub(super) struct Notes<'a> {
+    /// The true values of the consts that were cut.
+    cut_constants: FxHashMap<&'a str, Exact>,
+    /// For each stat, the largest `base` that isn't written as a percentage, and whether any is.
+    bases: FxHashMap<u16, (i64, bool)>,
+    changes: Vec<Change>,
+    /// Those whose max is a constant of 1 or less.
+    ratio_pools: Vec<u16>,
+}
+
+fn shown(raw: i64) -> Number {
+    Number::from_raw(raw)
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Nothing for what a row has filled in: a cell has checks of its own, and one line serves many rows.
+    fn slip(&mut self, code: Code, pos: Pos, message: String) -> Option<&mut Report> {
+        self.session.is_as_typed(pos).then(|| self.report(code, pos, message))
+    }
+
+    /// The text of a value that is one number, with no sign.
+    fn numeral(&self, value: Value<'a>) -> Option<String> {
+        let text = self.session.tokens(value.pos).source.text().get(value.pos.range())?;
+        (matches!(value.form, Form::Literal) && text.starts_with(|own: char| own.is_ascii_digit()))
+            .then(|| text.to_owned())
+    }
+
+    /// The text of a value that is one percentage, with any sign.
+    fn percentage(&self, value: Value<'a>) -> Option<String> {
+        let (sign, inner) = match value.form {
+            Form::Apply(ledger_vm::format::Instr::Neg { .. }, &[inner]) => ("-", inner),
+            _ => ("", value),
+        };
+        self.numeral(inner)
+            .filter(|text| text.ends_with('%') && inner.constant != Some(0))
+            .map(|text| sign.to_owned() + &text)
+    }
+
+    /// A play's arithmetic is often there to pin how numbers are cut.
+    fn judges_arithmetic(&self) -> bool {
+        self.frame.setting != Setting::Script && !self.sealed
+    }
+
+    /// Warns of an ability that aims itself again outside any `if` or table, with no `up to`. Such a chain or flurry is meant to go
+    /// on, while one with no aim is the usual way to write a single echo.
+    pub(super) fn check_own_orders(&mut self, node: &Node<'a>) {
+        for line in node.block {
+            if let (Line::Act(order, None, _), Line::Ability(name)) = (line.line, node.line)
+                && order.ability.text == name.text
+                && order.at.is_some()
+            {
+                let message =
+                    format!("{} orders itself, which repeats it only once and is then dropped", quoted(name.text));
+                self.report(Code::ActsItself, line.pos, message)
+                    .hint("say how often, by ending the line with `up to 3 deep`");
+            }
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Habits from other languages and from plain English get the language's own line, and where that is certain, a fix.
+
+use ledger_compiler::{Compiler, DiskFiles, internals::edited};
+
+use crate::{compile, found};
+
+const ABILITY: &str =
+    "ability Go\n  target one enemy\n  let x = 1\n  @\n  deal x to target\nstatus Lit\ntags _Fire\nroutine _Hurt(n)";
+const BLOCK: &str = "ability Go\n  target one enemy\n  let x = 1\n  @\n    deal x to target\nstatus Lit";
+const STATUS: &str = "status Lit\n  @";
+const TRIGGER: &str = "status Lit\n  @\n    deal 1 to holder";
+const ARCHETYPE: &str = "archetype Hero\n  full Health\n  @";
+const TOP: &str = "@\narchetype Base";
+
+/// The text after every fix, as `ledger check --fix` leaves it.
+fn fixed(mut source: String) -> String {
+    loop {
+        let diagnostics = compile(&source).diagnostics;
+        let Some(fix) = diagnostics.iter().find_map(|own| own.fix.as_ref()) else { return source };
+        source = String::from_utf8(edited(source.as_bytes(), &[(fix.span.range(), &fix.text)]).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn a_certain_habit_is_fixed() {
+    let cases: &[(&str, &[(&str, &str)])] = &[
+        (
+            ABILITY,
+            &[
+                ("-- don't (ever) miss", "# don't (ever) miss"),
+                ("// a note", "# a note"),
+                ("/* a note */", "# a note"),
+                ("deal 2 to target // the basic attack", "deal 2 to target # the basic attack"),
+                ("var _y := 2", "let _y = 2"),
+                ("var _y: int = 2", "let _y = 2"),
+                ("local _y = 2", "let _y = 2"),
+                ("int _y = 2;", "let _y = 2"),
+                ("const _y = 2", "let _y = 2"),
+                ("let _y be 2", "let _y = 2"),
+                ("_y := 2", "let _y = 2"),
+                ("set x to 2", "set x = 2"),
+                ("x -= 1 + 2", "set x = x - (1 + 2)"),
+                ("set x *= 2", "set x = x * 2"),
+                ("target.Aim /= 2", "set target.Aim = target.Aim / 2"),
+                ("x++;", "set x = x + 1"),
+                ("x--", "set x = x - 1"),
+                ("++x", "set x = x + 1"),
+                ("target.team.Aim = 3;", "set target.team.Aim = 3"),
+                ("deal 2 to target;", "deal 2 to target"),
+                ("call _Hurt(2)", "do _Hurt(2)"),
+                ("deal self->Aim to target", "deal holder.Aim to target"),
+                ("deal target’s Aim + holder's Aim to target", "deal target.Aim + holder.Aim to target"),
+                ("deal 2 x 3 to target", "deal 2 * 3 to target"),
+                ("deal 2 × 3 to target", "deal 2 * 3 to target"),
+                ("deal 2D6 + d4 to target", "deal 2d6 + 1d4 to target"),
+                ("deal x * .5 + 1.5f to target", "deal x * 0.5 + 1.5 to target"),
+                ("deal 5 damage to target", "deal 5 to target"),
+                ("deal 5 _Fire damage to target", "deal 5 to target as _Fire"),
+                ("Deal holder.aim to Target", "deal holder.Aim to target"),
+                ("give 5 Health to target", "give Health 5 to target"),
+                ("give target 5 Health", "give Health 5 to target"),
+                ("take 5 Mana from target", "take Mana 5 from target"),
+                ("apply Lit on target", "apply Lit to target"),
+                ("cost 2 Mana", "cost Mana 2"),
+                ("cost Mana: 2", "cost Mana 2"),
+                ("cooldown = 3sec", "cooldown 3s"),
+                ("deal 3-8 to target", "deal 1d6 + 2 to target"),
+            ],
+        ),
+        (
+            BLOCK,
+            &[
+                ("if x > 1:", "if x > 1"),
+                ("if x > 1 then", "if x > 1"),
+                ("if (x > 1 && x < 5 || x == 9) {", "if (x > 1 and x < 5 or x == 9)"),
+                ("if target ~= nil then", "if target != none"),
+                ("if x <> 1", "if x != 1"),
+                ("if x =< 1", "if x <= 1"),
+                ("if True", "if true"),
+                ("unless x > 1", "if not (x > 1)"),
+                ("repeat 3 times", "repeat 3"),
+                ("do 3 times", "repeat 3"),
+                ("for each ally a within 3:", "each ally a within 3"),
+                ("if chance(1/20000)", "if chance(1 in 20000)"),
+            ],
+        ),
+        (
+            STATUS,
+            &[
+                ("add 5 to Aim", "add Aim 5"),
+                ("Aim *= 2", "scale Aim 2"),
+                ("lasts for 3 turns", "lasts 3 turns"),
+                ("scale Aim 2/3", "scale Aim 2 over 3"),
+            ],
+        ),
+        (ARCHETYPE, &[("base Aim = 75", "base Aim 75")]),
+        (
+            TOP,
+            &[
+                ("archetype Hero extends Base", "archetype Hero from Base"),
+                ("archetype Hero(Base):", "archetype Hero from Base"),
+                ("const int _Reach = 9;", "const _Reach = 9"),
+                ("spell Zap", "ability Zap"),
+            ],
+        ),
+    ];
+    for &(frame, lines) in cases {
+        for &(wrong, right) in lines {
+            let (before, after) = (frame.replace('@', wrong), frame.replace('@', right));
+            assert_eq!(fixed(before.clone()), after, "\n{}", compile(&before).diagnostics);
+            assert_eq!(found(&compile(&after).diagnostics), "", "{after}");
+        }
+    }
+}
+
+#[test]
+fn a_block_from_lua_or_from_c_is_fixed_whole() {
+    let right =
+        "ability Go\n  if holder.Aim > 1\n    deal 1 to holder\n  else if holder.Aim > 0\n    deal 2 to holder\n";
+    let lua = "ability Go\n  if self.Aim > 1 then\n    deal 1 to self\n  elseif self.Aim > 0 then\n    deal 2 to self\n  end\nend\n";
+    let c = "ability Go {\n  if holder.Aim > 1 {\n    deal 1 to holder;\n  } else if holder.Aim > 0 {\n    deal 2 to holder;\n  }\n}\n";
+    assert_eq!([lua, c].map(|text| fixed(text.to_owned())), [right; 2]);
+}
+
+#[test]
+fn a_doubtful_habit_gets_one_error_and_a_hint() {
+    let cases: &[(&str, &[(&str, &str)])] = &[
+        (
+            ABILITY,
+            &[
+                ("x = 2", "`set x = 2`"),
+                ("var y", "`let y = 0`"),
+                ("target.Health += 2 * x", "`give Health 2 * x to target`"),
+                ("return", "under an `if`"),
+                ("break", "`repeat until"),
+                ("pass", "delete the line"),
+                ("print(x)", "--trace"),
+                ("await timer(2)", "`after 2s`"),
+                ("emit_signal(\"hit\")", "`raise"),
+                ("deal x ** 2 to target", "`pow(x, 2)`"),
+                ("deal x // 2 to target", "`floor(a / b)`"),
+                ("deal Aim of target to target", "`target.Aim`"),
+                ("deal 1 to 6 to target", "dice"),
+                ("deal 1..6 to target", "`1d6`"),
+                ("deal 5", "`deal 5 to target`"),
+                ("deal 5 to target if x > 1", "a line of its own"),
+                ("deal (1 if x > 1 else 2) to target", "`if C then A else B`"),
+                ("deal 2 to target -- ouch", "`#`"),
+                ("deal randi_range(1, 6) to target", "`1d6`"),
+                ("deal random(1, 6) to target", "`1d6`"),
+                ("deal math.floor(x) to target", "no prefix"),
+                ("deal 1 to attacker", "`other`"),
+                ("damage target for 5", "`deal 5 to target`"),
+                ("heal target by 5", "`give Health 5 to target`"),
+                ("restore 5 Health to holder", "`give Health 5 to holder`"),
+                ("give Lit to target", "`apply Lit to target`"),
+                ("add Aim 5", "`give Aim 1 to holder`"),
+                ("add 5 to target.Aim", "`give Aim 5 to target`"),
+                ("increase Aim by 5", "`give"),
+                ("reduce Aim by 5", "`take"),
+                ("spend 2 Mana", "`cost Mana 2`"),
+                ("stun target", "`apply"),
+                ("kill target", "`deal`"),
+                ("summon Wolf", "`make"),
+                ("range 5", "within 5"),
+                ("target.hurt(5)", "`deal 5 to target`"),
+            ],
+        ),
+        (
+            BLOCK,
+            &[
+                ("for i in range(3):", "`repeat 3`"),
+                ("for i = 1, 3 do", "`repeat 3`"),
+                ("for (int i = 0; i < 3; i++) {", "`repeat 3`"),
+                ("for e in enemies:", "`each enemy e`"),
+                ("for each enemy within 3", "`each enemy e within 3`"),
+                ("while x < 3 do", "`repeat until not (x < 3)`"),
+                ("match x:", "`pick("),
+                ("if target is dead", "`dead(target)`"),
+                ("if target has Lit", "`has(target, Lit)`"),
+                ("if target is not None", "`target != none`"),
+                ("if x is greater than 5", "`>`"),
+                ("25% chance to hit", "`if chance(25%)`"),
+            ],
+        ),
+        (
+            STATUS,
+            &[
+                ("duration 3 turns", "`lasts"),
+                ("Aim += 5", "`add Aim 5`"),
+                ("Aim -10%", "`boost Aim"),
+                ("stacks power", "constant"),
+            ],
+        ),
+        (
+            TRIGGER,
+            &[
+                ("each turn", "`on turn start`"),
+                ("when damaged", "`on damaged`"),
+                ("at the end of turn", "`on turn end`"),
+                ("on death", "`on died`"),
+            ],
+        ),
+        (ARCHETYPE, &[("Aim: 75", "`base Aim 75`"), ("extends Base", "from Base"), ("knows Go", "`grants Go`")]),
+        (
+            TOP,
+            &[
+                ("def hurt(n):", "`routine hurt(…)`"),
+                ("import units", "`include"),
+                ("class Hero:", "`archetype Hero`"),
+                ("Reach = 9", "`const Reach = 9`"),
+            ],
+        ),
+    ];
+    let mut misses = Vec::new();
+    for &(frame, lines) in cases {
+        for &(wrong, words) in lines {
+            let diagnostics = compile(&frame.replace('@', wrong)).diagnostics;
+            let is_helped = matches!(&diagnostics[..], [only] if only.fix.is_none() && only.hint.as_ref().is_some_and(|hint| hint.contains(words)));
+            misses.extend(
+                (!is_helped || !diagnostics.has_errors()).then(|| format!("{wrong}, wanting {words}:\n{diagnostics}")),
+            );
+        }
+    }
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
+}
+
+/// Each file's first line is `# SEVERITY on line N: … [a word of its message or its hint]`.
+#[test]
+fn each_slip_gets_what_its_first_line_says() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/slips")).unwrap();
+    let paths = Vec::from_iter(files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()));
+    assert_eq!(paths.len(), 27);
+    for path in paths {
+        let (text, compiler) = (std::fs::read_to_string(&path).unwrap(), Compiler::new(&DiskFiles));
+        let diagnostics = match path.extension().is_some_and(|own| own == "play") {
+            true => compiler.play(&path).unwrap().diagnostics,
+            false => compiler.catalog(&path).unwrap().diagnostics,
+        };
+        let (wanted, word) = text.lines().next().unwrap().trim_end_matches(']').rsplit_once('[').unwrap();
+        let [only] = &diagnostics[..] else { panic!("{}:\n{diagnostics}", path.display()) };
+        assert!(wanted.starts_with(&format!("# {} on line {}:", only.severity, only.span().line())), "{only}");
+        assert!(format!("{} {:?}", only.message, only.hint).contains(word), "{only}");
+    }
+}
+
+#[test]
+fn an_edit_keeps_a_files_encoding_and_its_line_ends() {
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let edits = [(2..4, "é!"), (3..5, "overlaps"), (7..9, "")];
+    assert_eq!(edited(&utf16("\u{feff}a\r\né\r\nb\rc\r\nd"), &edits), Some(utf16("\u{feff}a\r\né!\r\nb\rd")));
+    assert_eq!(edited(b"\xe9", &[]), None);
+}
