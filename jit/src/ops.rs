@@ -39,7 +39,7 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    /// How many words the function may read.
+    /// How many arguments there is room for, at two words each.
     pub const ROOM: usize = 1 + Routine::MOST_ARGUMENTS;
 }
 

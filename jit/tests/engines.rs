@@ -105,6 +105,8 @@ fn check(ability: &str, listed: &str) {
         }
     };
     let native = accelerate(&bundle, Warmup::AtOnce);
+    let listing = native.listing().to_string();
+    assert!(!listing.contains("the JIT leaves"), "{listing}");
     for count in [3, 211] {
         let (outcomes, hash, in_kernels) = run(&bundle, count, singly(Some(Logging::Events)));
         assert!(in_kernels == 0 && outcomes.iter().any(|outcome| outcome.is_done()));
@@ -241,6 +243,10 @@ fn a_function_that_becomes_native_in_mid_game_changes_nothing() {
     let hashes = [bundle.clone(), accelerate(&bundle, Warmup::WhenHot)].map(|bundle| {
         let ((mut world, units), usage) = (populate(&bundle, 20), bundle.ability("Use").unwrap());
         for turn in 0..100_000 {
+            // The other thread may never get to it on a busy machine.
+            if turn == 50_000 {
+                bundle.compile_all();
+            }
             _ = world.order(Order::new(units[turn % 20], usage).at(units[turn % 19])).unwrap();
         }
         world.state_hash()

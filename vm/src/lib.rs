@@ -65,12 +65,12 @@ pub use world::{
 #[doc(hidden)]
 pub mod internals {
     pub use crate::forecast::{
-        CUTOFFS, Chain, Change, CrowdSum, Mean, Operation, Options, Progress, Snapshot, Transition, TransitionSystem,
-        Weight,
+        CUTOFFS, Chain, Change, CrowdSum, MOST_TRIES, Mean, Operation, Options, Progress, Snapshot, Transition,
+        TransitionSystem, Weight,
     };
     pub use crate::opponent::{Halving, ORDERS_IN_PLAYOUT, Picker, best_option};
     pub use crate::{
-        bundle::Script, lanes::VectorPath, machine::ScriptedDraws, save::SAVE, texts::Message, types::Grouped,
-        types::Value,
+        bundle::Script, lanes::VectorPath, machine::ScriptedDraws, save::SAVE, texts::Message, texts::lineage,
+        types::Grouped, types::Value,
     };
 }

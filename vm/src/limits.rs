@@ -4,7 +4,7 @@
 pub const BUNDLE_BYTES: u64 = 16 << 20;
 /// The most names of one kind: abilities, archetypes, facts, events, bands, reasons, files, or tags and statuses together.
 pub const NAMES: usize = 65_535;
-/// The most stats, the most pools and the most links. Every unit has room for each.
+/// The most of each of stats, pools, links and zones. Every unit has room for each.
 pub const FIELDS: usize = 4_096;
 /// The most values of a status or an event, and the most names that an `after` holds.
 pub const VALUES: usize = 1_024;
@@ -20,7 +20,7 @@ pub const NESTING: usize = 256;
 pub const RATE: u32 = 1_000_000;
 /// The steps that an order and its triggers may take, unless the game sets another limit.
 pub const STEPS: u64 = 1_000_000;
-/// The work that they may take for each step of that, or of a higher limit, unless the game sets its own.
+/// The default work limit, for each step of the step limit, which counts as [`STEPS`] at least.
 pub const WORK_FOR_STEP: u64 = 2_000;
 /// The most units in a world, unless the game sets a lower limit.
 pub const UNITS: u32 = 100_000_000;

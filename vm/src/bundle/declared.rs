@@ -150,8 +150,15 @@ impl Bundle {
         rules.visit_locations(|location| *location = Location::default());
         let bands = rules.functions.iter_mut().flat_map(|own| &mut own.tables).flat_map(|table| &mut table.bands);
         bands.flat_map(|band| &mut band.terms).for_each(|term| term.text.clear());
-        // A game may ask for a formula that no rule's code holds.
-        rules.definitions.retain(|own| own.text.starts_with("formula"));
+        let held = rules
+            .statuses
+            .iter_mut()
+            .map(|own| &mut own.rules)
+            .chain(rules.lendings.iter_mut().map(|own| &mut own.rules));
+        let all = rules.archetypes.iter_mut().map(|own| &mut own.rules).chain(held);
+        all.flat_map(|own| &mut own.conditions).for_each(|own| own.text.clear());
+        // A game may ask for a formula that no rule's code holds, and that may look up a table's column.
+        rules.definitions.retain(|own| own.text.starts_with("formula") || own.name.contains('.'));
         for Definition { text, .. } in &mut rules.definitions {
             *text = text.lines().filter_map(|line| line.split('#').next()).flat_map(str::split_whitespace).collect();
         }

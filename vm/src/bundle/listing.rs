@@ -173,7 +173,10 @@ impl Listing<'_> {
             self.function(f, aura.function)?;
         }
         let own = rules.hooks.iter().map(|hook| (hook, String::new()));
-        let watching = rules.watches.iter().map(|watch| (&watch.hook, format!(", of {}", lower(watch.relation))));
+        let watching = rules.watches.iter().map(|watch| {
+            let range = watch.within.map_or(String::new(), |reach| format!(" within {}", Number(reach)));
+            (&watch.hook, format!(", of {}{range}", lower(watch.relation)))
+        });
         for (hook, whose) in own.chain(watching) {
             let kind = if hook.when.is_declared() { Kind::Event } else { Kind::Tag };
             let tag = hook.tag.map_or(String::new(), |tag| format!(" {}", self.name(kind, tag)));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::forecast::arithmetic::Weight;
+use crate::state::{State, Store};
 use crate::{Limit, format::Location, types::Verdict};
 
 /// The work that a forecast may do for each of its steps. Only very long blocks use it up first.
@@ -84,6 +85,11 @@ pub(crate) struct Budget {
 impl Budget {
     pub fn new(limits: ForecastLimits, progress: Option<Progress>) -> Self {
         Self { limits, steps: limits.steps, work: limits.steps.saturating_mul(WORK_FOR_STEP), progress }
+    }
+
+    /// Finding the next root may look at every unit.
+    pub(super) fn spend_on_root(&mut self, base: &State) -> Searched {
+        self.spend(8 + (u64::from(base.slot_count()) + base.things.count() as u64) / 4)
     }
 
     /// Gives back all that has been spent.

@@ -18,6 +18,5 @@ pub use arithmetic::{Fraction, Mean, Weight};
 pub use battle::{Operation, Snapshot, Transition, TransitionSystem};
 pub use budget::{CUTOFFS, ForecastLimits, Progress};
 pub use chain::Chain;
-pub use questions::Change;
 pub use questions::*;
 pub use too_wide::TooWide;

@@ -237,8 +237,17 @@ impl Explorer {
             return self.explore(search, observer);
         }
         self.patches.is_looking_ahead = true;
-        let explored =
-            self.follow_futures(Pause::from_now(ticks, search.base), &Search { prunes: false, ..*search }, observer);
+        let (first, search) = (Pause::from_now(ticks, search.base), Search { prunes: false, ..*search });
+        // Things that one root has merged may be told apart by a later one, or by the observer. All of it then starts over.
+        let explored = loop {
+            let restarts = self.abstraction.likeness.get_mut().restarts;
+            let explored = self.follow_futures(first, &search, observer);
+            self.abstraction.refine();
+            if self.abstraction.likeness.get_mut().restarts == restarts {
+                break explored;
+            }
+            self.forget_pass(observer);
+        };
         self.patches.is_looking_ahead = false;
         explored
     }
@@ -255,7 +264,7 @@ impl Explorer {
                 }
                 let search = Search { given: Default::default(), start: &outcome.0, ..*search };
                 self.rewind(&search);
-                self.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;
+                self.budget.spend_on_root(search.base)?;
                 let Some((root, rest)) = self.with_machine(&search, |machine| pause.plan(machine)) else {
                     outcome.1.iter().for_each(|&band| self.work.bands.insert(band));
                     observer.end(self, &search, weight)?;

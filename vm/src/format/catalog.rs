@@ -429,6 +429,11 @@ impl Default for Catalog {
 }
 
 impl Catalog {
+    /// Each status's name is a tag too.
+    pub(crate) fn tag_count(&self) -> usize {
+        self.tags.len() + self.statuses.len()
+    }
+
     /// What an archetype grants, in a `while` or not, and what it lends as a thing. An ability may come twice.
     pub fn grants_of(&self, archetype: usize) -> impl Iterator<Item = u16> {
         let lent = self.lendings.iter().filter(move |own| usize::from(own.thing) == archetype).map(|own| &own.rules);

@@ -348,6 +348,14 @@ impl Among {
 }
 
 impl Function {
+    /// For each instruction, whether a jump other than a `Loop` lands on it.
+    pub(crate) fn jump_targets(&self) -> Vec<bool> {
+        let mut targets = vec![false; self.code.len()];
+        let jumps = self.code.iter().filter(|instr| !matches!(instr, Instr::Loop { .. }));
+        jumps.for_each(|instr| self.visit_labels(instr, |label| targets[label] = true));
+        targets
+    }
+
     /// The constant that `reg` names, if it names one.
     pub fn constant(&self, reg: Reg) -> Option<Constant> {
         self.constants.get(usize::from(reg).checked_sub(self.registers.len())?).copied()

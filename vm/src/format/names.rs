@@ -8,7 +8,7 @@ pub(crate) fn count(catalog: &Catalog, kind: Kind) -> usize {
         Kind::Stat => catalog.stats.len(),
         Kind::Pool => catalog.pools.len(),
         Kind::Link => catalog.links.len(),
-        Kind::Tag => catalog.tags.len() + catalog.statuses.len(),
+        Kind::Tag => catalog.tag_count(),
         Kind::Status => catalog.statuses.len(),
         Kind::Fact => catalog.facts.len(),
         Kind::Ability => catalog.abilities.len(),
@@ -67,7 +67,8 @@ impl Names {
     }
 }
 
-/// A hash of the names of these kinds, in order. With no events it is what release 0.1.0 made it.
+/// A hash of the names of these kinds, in order. Events, zones and questions count only if there are any, so that a
+/// catalog without them keeps its ids.
 pub(crate) fn fingerprint(catalog: &Catalog, kinds: &[Kind]) -> u64 {
     kinds.iter().filter(|&&kind| (kind as u8) < Kind::Event as u8 || count(catalog, kind) > 0).fold(0, |hash, &kind| {
         let count = count(catalog, kind) as u16;

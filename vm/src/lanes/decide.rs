@@ -1,7 +1,7 @@
 //! The first half of the lanes' work: deciding a chunk of orders side by side. It changes nothing in the world.
 
 use super::cpu::{VectorPath, prefetch, vectorized};
-use super::kernel::{ALONE, FLAGS, Kernel, LARGEST_PRODUCT, Op, RowOp, STREAMS, Who, words};
+use super::kernel::{ALONE, ARCHETYPE_SHIFT, FLAGS, Kernel, LARGEST_PRODUCT, Op, RowOp, STREAMS, Who, words};
 pub(crate) use super::vector::LANES;
 use super::vector::{self, In, Row};
 use crate::link::{Hooks, Program};
@@ -209,7 +209,7 @@ fn load(out: &mut Row, cells: &[i64], slots: &[Slot; LANES]) {
 #[inline(never)]
 fn load_traits(out: &mut Row, program: &Program, word: usize, summaries: &Row) {
     for (out, summary) in out.iter_mut().zip(summaries) {
-        *out = program.traits((summary >> 32) as u16, word);
+        *out = program.traits((summary >> ARCHETYPE_SHIFT) as u16, word);
     }
 }
 

@@ -145,8 +145,14 @@ impl Kernel {
     }
 }
 
+/// Where these are in the last of a header's [`words`].
+pub(super) const ARCHETYPE_SHIFT: u32 = 32;
+pub(super) const LIFE_SHIFT: u32 = 48;
+
 /// The [rows](Who::rows) that a header fills.
 pub(super) fn words(header: &Header) -> [i64; 3] {
-    let rest = i64::from(header.archetype) | (header.life as i64) << 16 | i64::from(header.was_side) << 24;
-    [header.place, i64::from(header.side) | i64::from(header.generation) << 32, i64::from(header.hooks.0) | rest << 32]
+    let rest = i64::from(header.archetype) << ARCHETYPE_SHIFT
+        | (header.life as i64) << LIFE_SHIFT
+        | i64::from(header.was_side) << 56;
+    [header.place, i64::from(header.side) | i64::from(header.generation) << 32, i64::from(header.hooks.0) | rest]
 }

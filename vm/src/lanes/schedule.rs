@@ -48,10 +48,12 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
     }
     writes.sort_by_key(|write| write.who as u8);
     let guards = [Who::Actor, Who::Target].map(|who| {
-        let (met, alive) = (profile.of(who), (Life::Alive as i64) << 48);
-        let unexpected = i64::from(tracer.asked[who as usize].0 & !met.hooks.0) | 0xff << 48;
+        let (met, alive) = (profile.of(who), (Life::Alive as i64) << LIFE_SHIFT);
+        let unexpected = i64::from(tracer.asked[who as usize].0 & !met.hooks.0) | 0xff << LIFE_SHIFT;
         match met.archetypes {
-            Archetypes::One(archetype) => [unexpected | 0xffff << 32, alive | i64::from(archetype) << 32],
+            Archetypes::One(archetype) => {
+                [unexpected | 0xffff << ARCHETYPE_SHIFT, alive | i64::from(archetype) << ARCHETYPE_SHIFT]
+            }
             Archetypes::None | Archetypes::Many => [unexpected, alive],
         }
     });

@@ -98,7 +98,7 @@ impl AuraReads {
             things: Concern::None,
             columns: vec![Concern::None; catalog.stats.len() + catalog.pools.len()],
             links: vec![Concern::None; catalog.links.len()],
-            tags: vec![Concern::None; catalog.tags.len() + catalog.statuses.len()],
+            tags: vec![Concern::None; catalog.tag_count()],
             pools_of_others: vec![false; catalog.pools.len()],
             sights: vec![None; catalog.functions.len()],
         };

@@ -21,7 +21,7 @@ pub fn of_instruction(catalog: &Catalog, function: &Function, instr: &Instr) -> 
     let bands = instr.operand(Operand::Table).map_or(0, |table| function.tables[usize::from(table)].bands.len());
     let is_routine = instr.opens_query() || instr.reads_fact() || *instr == Instr::Pay {};
     let pools = LOOK * catalog.damage.len().saturating_sub(USUAL_DAMAGE_POOLS) as i64;
-    let tags = ((catalog.tags.len() + catalog.statuses.len()) / BITS) as i64;
+    let tags = (catalog.tag_count() / BITS) as i64;
     let dealing = if instr.operand(Operand::Deal).is_some() { pools + tags } else { 0 };
     let values = match *instr {
         Instr::Apply { apply, .. } => LOOK * function.applies[usize::from(apply)].values.len() as i64,

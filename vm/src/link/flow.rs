@@ -170,10 +170,7 @@ pub(super) fn aliases(function: &Function) -> Vec<Option<Reg>> {
 
 fn repeats(function: &Function) -> Vec<(u16, Option<u64>)> {
     let code = &function.code;
-    let mut is_jumped_to = vec![false; code.len()];
-    for instr in code.iter().filter(|instr| !matches!(instr, Instr::Loop { .. })) {
-        function.visit_labels(instr, |label| is_jumped_to[label] = true);
-    }
+    let is_jumped_to = function.jump_targets();
     let mut repeats = Vec::new();
     for (head, instr) in code.iter().enumerate() {
         let Instr::Repeat { count, .. } = *instr else { continue };

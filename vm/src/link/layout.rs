@@ -105,7 +105,7 @@ impl Layout {
         let first_pool = catalog.stats.len() as Column;
         let values = catalog.stats.len() + catalog.pools.len();
         let mut readers = vec![Vec::new(); values];
-        let mut tag_readers = vec![Vec::new(); catalog.tags.len() + catalog.statuses.len()];
+        let mut tag_readers = vec![Vec::new(); catalog.tag_count()];
         let mut zone_readers = vec![Vec::new(); catalog.zones.len()];
         let mut is_derived = vec![false; values];
         let mut settles = vec![Settles::Never; catalog.pools.len()];

@@ -50,7 +50,7 @@ pub(super) fn event([head, unit, a, b]: Record, program: &Program, own_tags: &[I
             unit: unit(),
             status: program.id(id),
             source: handle(a),
-            reason: EndReason::ALL[b as usize % 7],
+            reason: EndReason::ALL[b as usize],
         },
         EventKind::Died => Event::Died { unit: unit(), killer: handle(a), ability: ability() },
         EventKind::Revived => Event::Revived { unit: unit() },
@@ -75,8 +75,8 @@ pub(super) fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Prog
     let (id, handle) = ((head >> 8) as u16, |bits: i64| UnitId::from_bits(bits as u64));
     let (maybe, unit) = (handle(unit), || handle(unit).expect("a record of this kind names a unit"));
     let left = || if b & 1 == 0 { Duration::Ticks(a as u64) } else { Duration::Turns(a as u64) };
-    let dropped = || [DropReason::Repeats, DropReason::Died, DropReason::Gone, DropReason::StatusEnded][b as usize % 4];
-    let stopped = |code: i64| [StopReason::Immune, StopReason::Cancel][code as usize % 2];
+    let dropped = || DropReason::ALL[b as usize];
+    let stopped = |code: i64| StopReason::ALL[code as usize];
     match kind {
         EventKind::Lasts => Event::Lasts { unit: unit(), status: program.id(id), left: (a > 0).then(left) },
         EventKind::CooldownStarted => Event::CooldownStarted { unit: unit(), ability: program.id(id), left: left() },
@@ -112,7 +112,7 @@ pub(super) fn detail(kind: EventKind, [head, unit, a, b]: Record, program: &Prog
             let is_status = |&index: &u16| usize::from(index) < program.catalog.statuses.len();
             Event::DamageChanged {
                 holder: unit(),
-                stage: [DamageStage::Outgoing, DamageStage::Incoming, DamageStage::Before][(head >> 24) as usize & 3],
+                stage: DamageStage::ALL[(head >> 24) as usize & 3],
                 rule: RuleId(tags_of(head) as u32),
                 status: id.checked_sub(1).filter(is_status).map(|status| program.id(status)),
                 from: Number(a),

@@ -93,7 +93,7 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline(never)]
     fn run<R: Registers + ?Sized>(&mut self, code: &Code, regs: &mut R, pc: u16) -> Flow<i64> {
-        // Left in sight, all of its tables' addresses would be loaded before the loop, for every call.
+        // Without `black_box`, every call would load all the tables' addresses before the loop.
         let (code, depth) = (std::hint::black_box(code), self.work.depth);
         let all = &code.function.code[..];
         let mut frame = Running { machine: self, regs, all, rest: all[usize::from(pc)..].iter() };

@@ -56,6 +56,9 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Ties a block, or none, to a copy that has just been applied, and gives the one that was tied to it.
     pub(super) fn tie(&mut self, holder: Slot, copy: CopyId, block: Option<Waiting>) -> Flow<Option<Waiting>> {
+        if self.has_lost(holder, copy) {
+            return Ok(block);
+        }
         let awaited = Awaited::Copy { holder, copy };
         let old = self.store.waiting(awaited).cloned();
         match block {

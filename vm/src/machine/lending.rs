@@ -6,6 +6,7 @@
 use smallvec::SmallVec;
 
 use super::{Driver, Listing, Machine, questions::is_in_sets, queue::Context, statuses::COPY_BYTES, time::next_due_of};
+use crate::UnitId;
 use crate::semantics::{Aimed, Engine, Flow, Question, Stop, admit, deal};
 use crate::state::{CopyId, Held, NONE, Rank, Slot, Store, Timer, Wait, is_thing};
 use crate::{format::FunctionId, link::DealSite, link::Program, types::Verdict};
@@ -46,7 +47,7 @@ pub(crate) fn lent(
         wait: Wait::Start,
         stacks,
         power,
-        source: u64::from(store.peek(thing).generation) << 32 | u64::from(thing),
+        source: UnitId::new(thing, store.peek(thing).generation).map_or(0, UnitId::to_bits),
         ends: Timer::Never,
         since: if program.status(copy.status).rules.every.is_empty() { 0 } else { store.clock() },
     }

@@ -93,7 +93,7 @@ pub(crate) trait Driver: Sized {
     /// Whether it is a forecast's, which hears of [`reach`](Self::reach) and has no log.
     const CAN_PAUSE: bool = false;
 
-    /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
+    /// A draw from 0 to `size` − 1. The caller only compares it with `edges`.
     fn draw(machine: &mut Machine<'_, Self>, size: i64, edges: impl Iterator<Item = i64>) -> Flow<i64>;
     /// A draw among the members of the open query, of which there is at least one.
     fn choose_member(machine: &mut Machine<'_, Self>, count: i64) -> Flow<i64> {

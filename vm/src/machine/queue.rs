@@ -49,7 +49,7 @@ impl Context {
     }
 }
 
-/// What ending doesn't stop a trigger. Its context and arguments hold its copy as that was then.
+/// The kind of ending that a trigger survives. Its context and arguments then hold a snapshot of its copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Outlives {
     /// `on expired` and `on removed`.

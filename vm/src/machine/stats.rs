@@ -78,7 +78,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Recomputes what is marked, in dependency order, and whatever that changes in turn. Says whether that has emptied
-    /// the life pool.
+    /// the life pool. For a thing, this may run its bearer's `before died` blocks, which can change anything.
     pub fn settle(&mut self, unit: Slot) -> Flow<bool> {
         if self.work.unsettled.is_empty() { Ok(false) } else { self.settle_marked(unit) }
     }

@@ -1,5 +1,7 @@
 //! Applying and ending copies of statuses.
 
+use smallvec::SmallVec;
+
 use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of};
 use crate::EndReason;
 use crate::format::{Copies, Hook, Lasts, Renew, TimeUnit, Type, When};
@@ -154,8 +156,16 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
+    /// Whether [settling](Self::settle) has ended a copy that was just applied.
+    pub(super) fn has_lost(&self, unit: Slot, copy: CopyId) -> bool {
+        is_thing(unit) && self.store.find_copy(unit, copy).is_none()
+    }
+
     #[inline(never)]
     fn queue_of_copy(&mut self, unit: Slot, copy: CopyId, hooks: &[Hook]) -> Flow {
+        if self.has_lost(unit, copy) {
+            return Ok(());
+        }
         hooks.iter().try_for_each(|hook| {
             let (rules, context) =
                 (self.rules_of(unit, Some(copy)), self.context_of(unit, Some(copy), Context::default()));
@@ -320,7 +330,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.set_word(unit, id, 0);
         }
         // A new copy may take its number, and isn't among those that the event began with.
-        // Only a subject's own status with one copy goes by its name, as it did before there were copies.
+        // The exception is the subject's own single-copy status: if that is applied again, its blocks still run.
         if self.work.in_before {
             let has_copies = self.program.status(copy.status).copies != Copies::One;
             let ended = self.work.befores.iter_mut().filter(|own| (own.holder, own.copy) == (unit, Some(copy)));
@@ -334,9 +344,9 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub fn end_copy(&mut self, unit: Slot, copy: CopyId, end: EndReason, killer: Slot) -> Flow {
         let Some(&held) = self.store.find_copy(unit, copy) else { return Ok(()) };
         let rules = &self.program.status_rules[usize::from(copy.status)];
-        self.work.ended_values.clear();
+        let mut values = SmallVec::<[i64; 4]>::new();
         if rules.values > 0 {
-            self.work.ended_values.extend(self.store.values(self.program, unit, copy));
+            values.extend(self.store.values(self.program, unit, copy));
         }
         let block = self.drop_copy(unit, &held, end);
         self.charge(cost::ROUTINE)?;
@@ -346,7 +356,8 @@ impl<'a, D: Driver> Machine<'a, D> {
         let removed = if self.store.is_alive(unit) { rules.on(When::Removed) } else { &[] };
         for hook in expired.iter().chain(removed) {
             let (context, work) = (Context::default().within(&self.store, Some(&held)), &mut *self.work);
-            work.arguments.clone_from(&work.ended_values);
+            work.arguments.clear();
+            work.arguments.extend_from_slice(&values);
             let is_queued = self.queue_trigger(unit, (rules, Some(copy)), hook, context, Some(Outlives::Status))?;
             self.count_queued(is_queued.into())?;
         }

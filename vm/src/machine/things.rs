@@ -46,7 +46,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Moves a thing to one of an owner's lists, unless it would then own itself.
-    fn rehome(&mut self, thing: Slot, (owner, list): (Slot, u16), is_first: bool) -> Flow {
+    fn rehome(&mut self, thing: Slot, (mut owner, list): (Slot, u16), is_first: bool) -> Flow {
         if !is_thing(thing) || !self.store.is_present(thing) || self.is_within(owner, thing)? {
             return Ok(());
         }
@@ -58,13 +58,36 @@ impl<D: Driver> Machine<'_, D> {
         self.take_out(thing)?;
         // One that stays with its owner makes one change, so a max that it raises from both zones never dips.
         let is_emptied = from != owner && self.settle(from)?;
+        // Settling a thing may have run `before died` blocks.
+        if is_thing(from) && from != owner {
+            if !self.store.is_present(thing) || self.store.home(self.program, thing).0 != NONE {
+                return Ok(());
+            } else if !self.store.is_present(owner) || self.is_within(owner, thing)? {
+                owner = NONE;
+            }
+        }
         if owner != NONE {
             self.put_in(thing, (owner, list), is_first)?;
         }
         self.set_side(thing, self.store.header(owner).side);
         self.settle_and_check(owner, NONE)?;
         self.start_lent_paces(thing)?;
-        self.check_death(from, is_emptied, NONE)
+        self.check_former_owner(from, is_emptied)
+    }
+
+    /// Another unit's `before died` blocks may have healed it since its life pool was emptied.
+    fn check_former_owner(&mut self, unit: Slot, was_emptied: bool) -> Flow {
+        let is_empty = was_emptied && self.program.layout.life.is_some_and(|life| self.store.cell(unit, life) == 0);
+        self.check_death(unit, is_empty, NONE)
+    }
+
+    /// Takes a thing that is being unmade from any owner that a `before died` block has given it meanwhile.
+    fn disown(&mut self, thing: Slot) -> Flow {
+        while let owner @ 1.. = self.store.home(self.program, thing).0 {
+            self.take_out(thing)?;
+            self.settle_and_check(owner, NONE)?;
+        }
+        Ok(())
     }
 
     /// Whether a unit is this thing, or is owned by it at any remove.
@@ -160,7 +183,7 @@ impl<D: Driver> Machine<'_, D> {
             let last = |own: &Self| {
                 own.store.zones(unit).lists().next_back().map(|(list, all)| (list, all.len() - 1, all[all.len() - 1]))
             };
-            while let Some((list, at, thing)) = last(self) {
+            while let Some((list, at, thing)) = self.disown(unit).map(|()| last(self))? {
                 if list == LOOSE {
                     self.set_owner(thing, NONE)?;
                 } else {
@@ -171,6 +194,6 @@ impl<D: Driver> Machine<'_, D> {
             }
             self.unmake_alone(unit)?;
         }
-        self.check_death(owner, is_emptied, NONE)
+        self.check_former_owner(owner, is_emptied)
     }
 }

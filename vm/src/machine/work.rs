@@ -178,9 +178,8 @@ pub(crate) struct Work {
     pub(super) arguments: Vec<i64>,
     /// The values of the next `apply` or `raise`, or the names of the next `after`.
     pub passed: Vec<i64>,
-    /// The values of the event that was raised last, and of the copy that is ending.
+    /// The values of the event that was raised last.
     pub raised: Vec<i64>,
-    pub(super) ended_values: Vec<i64>,
     /// The copy of the top block and of a `before` block within it, with its holder, until it ends.
     pub own_copies: [Option<(Slot, CopyId)>; 2],
     /// The units that have died or gone, and for which copies may still wait. The first is being seen to.

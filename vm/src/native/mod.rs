@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use runtime::{Callee, call_address};
 
-pub use crate::link::{Code, Column, Hooks, IdSet, Liveness, Program, Rewriting, TagsId, Uses};
+pub use crate::link::{Code, Column, Hooks, IdSet, Liveness, Program};
 pub use crate::machine::{Compiled, Compiler, NativeEntry, STOPPED, encode};
 pub use crate::semantics::Rewrite;
 pub use crate::semantics::{Aimed, Engine, Field, Flow, Frame, Question, Routine, Stop, Way, admit, log_draw, step};

@@ -80,7 +80,8 @@ impl Opponent {
 
     /// One that takes the order after which the exact mean of its goal is highest, and passes unless that is a gain.
     ///
-    /// Each forecast has a budget of so many steps. An order that needs more is sampled instead.
+    /// Each forecast has a budget of so many steps. An order that needs more is sampled instead. The default goal counts
+    /// the units that exist before the order, on their present sides, so a summon or a change of side is no gain by itself.
     pub fn best(steps: u64, seed: u64) -> Self {
         let mut opponent = Self::new(Method::Best, seed);
         opponent.judge.forecaster.set_limits(ForecastLimits::default().steps(steps));
@@ -120,15 +121,17 @@ impl Opponent {
         let Self { method, picker, options, halving, judge, playouts } = self;
         options.list(world, unit)?;
         let (count, side) = (options.count(), world.side(unit)?.unwrap_or(unit));
+        if !matches!(method, Method::Random) {
+            // This reports a goal with a wrong id even when there is nothing to choose from.
+            judge.score(world, side)?;
+        }
         let picked = match *method {
             Method::Random => picker.pick(count),
             Method::Best => {
-                judge.score(world, side)?;
                 let seed = picker.pick(1 << 30).unwrap_or(0) as u64;
                 best_option(Fraction::ZERO, (0..count).map(|at| judge.gain(world, side, options.order(at), seed)))?
             }
             Method::Search(budget) => {
-                judge.score(world, side)?;
                 playouts.line_up(world, unit);
                 halving.search((count, budget), picker, |option, seed| {
                     judge.score(playouts.play(world, option.map(|at| options.order(at)), seed), side)

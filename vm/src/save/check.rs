@@ -8,9 +8,8 @@
 use super::format::{Beating, Block, Contents, LENT, Left, Names, Pace, Phase, Save, Saved, Thing, Unit};
 use crate::format::{Parameter, Type};
 use crate::state::{FIRST_THING, NONE, Slot};
+use crate::verify::{Checked, check_count, ensure};
 use crate::{Kind, limits, math, world::LAST_TICK};
-
-type Checked = Result<(), String>;
 
 /// Leaves room for more units than a game could ever go on to make.
 const LAST_SERIAL: u64 = 1 << 62;
@@ -21,10 +20,6 @@ enum Use {
     Free,
     Alive,
     Dead,
-}
-
-fn ensure(holds: bool, problem: &str) -> Checked {
-    if holds { Ok(()) } else { Err(problem.to_owned()) }
 }
 
 fn is_stored(value: i64) -> bool {
@@ -72,10 +67,7 @@ pub(super) fn check(Save { names, contents }: &Save) -> Checked {
 
 fn check_names(names: &Names) -> Checked {
     for (kind, list) in names.by_kind() {
-        let most = if matches!(kind, Kind::Stat | Kind::Pool | Kind::Link) { limits::FIELDS } else { limits::NAMES };
-        if list.len() > most {
-            return Err(format!("it has more than {most} of the kind `{kind}`"));
-        }
+        check_count(kind, list.len())?;
         let mut sorted: Vec<&String> = list.iter().collect();
         sorted.sort_unstable();
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {

@@ -32,7 +32,7 @@ fn release(contents: &mut Contents, slot: Slot) -> Option<UnitId> {
         contents.links.iter_mut().for_each(|column| column[row] = NONE);
         contents.generations[row]
     };
-    UnitId::from_bits(u64::from(generation) << 32 | u64::from(slot))
+    UnitId::new(slot, generation)
 }
 
 fn forget(contents: &mut Contents, gone: &QuickSet<Slot>) {

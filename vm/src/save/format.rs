@@ -7,8 +7,8 @@
 use crate::format::{Catalog, Declaration, Parameter, envelope::Envelope};
 use crate::{Kind, hashing::QuickMap, hashing::QuickSet, link::Program, state::Slot, wire::records};
 
-/// A save. It has no largest size, since every world must load again; the memory that loading takes is bounded by a
-/// multiple of the size instead.
+/// A save. It has no largest size. The memory that loading takes is bounded by a multiple of the size instead, which hundreds of
+/// computed stats on a hundred thousand things can exceed.
 pub const SAVE: Envelope = Envelope { magic: *b"\x89LSV", noun: "save", largest: u64::MAX };
 
 /// No status has this index.
@@ -177,7 +177,7 @@ records! {
         }
     }
 
-    /// The time that is left, at least 1.
+    /// The time that is left: at least 1, or 0 ticks while a tick is under way.
     pub(super) enum Left {
         0 => Ticks(i64),
         1 => Turns(i64),

@@ -92,7 +92,7 @@ impl World {
         Ok(patch)
     }
 
-    /// A hash of all that a save holds but the names, and of every stat's value, for lockstep peers to compare.
+    /// A hash of all that a save holds but the names, and of the stats of every unit but things, for lockstep peers to compare.
     ///
     /// It is the same on every machine and engine, and across a save and load. It finds accidents, not cheats.
     pub fn state_hash(&self) -> u64 {

@@ -88,7 +88,7 @@ pub trait Engine<'p>: Sized {
     /// An engine may do inline those that it knows how to.
     fn call(&mut self, routine: Routine, arguments: &[Self::Word]) -> Flow<Self::Word>;
 
-    /// A draw from 0 to `size` − 1, of which only matters whether it is below each of `edges`.
+    /// A draw from 0 to `size` − 1. The caller only compares it with `edges`.
     fn draw(&mut self, size: Self::Word, edges: impl Iterator<Item = Self::Word>) -> Flow<Self::Word>;
 
     fn is_logging(&mut self, kind: EventKind) -> Self::Word;

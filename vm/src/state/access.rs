@@ -236,15 +236,7 @@ impl Store for State {
         let unit = reused.unwrap_or_else(|| self.push_slot(self.first_generation.wrapping_sub(1)));
         self.keep_indexed(self.indexing.wanted);
         (self.in_order, self.being_made) = (self.in_order && reused.is_none(), unit);
-        self.last_serial += 1;
-        self.serials[unit as usize] = self.last_serial;
-        let header = &mut self.headers[unit as usize];
-        header.generation = header.generation.wrapping_add(1);
-        header.stream = draws::first_stream(self.seed, self.last_serial);
-        if keeps_time {
-            self.extras_mut(unit).born = self.clock;
-        }
-        self.journal.note(Undo::Created { unit, reused: reused.is_some() });
+        self.serials[unit as usize] = self.begin_unit(unit, keeps_time, reused.is_some());
         Some(unit)
     }
 

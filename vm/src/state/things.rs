@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::index::{Entry, Index, Standing};
 use super::unit::{FIRST_THING, Header, NONE, Slot};
-use super::{Area, Selection, State, Store, journal::Undo, paged::Paged, unit::position_in};
+use super::{Area, Selection, State, Store, is_thing, journal::Undo, paged::Paged, unit::position_in};
 use crate::{buffer::Buffer, draws, format::Relation, link::Column, link::Indexing, math};
 
 /// Each list is by row: a slot, less [`FIRST_THING`].
@@ -101,16 +101,22 @@ impl State {
     pub(super) fn add_thing(&mut self, keeps_time: bool) -> Slot {
         let reused = self.things.free.pop_if(|_| !self.keeps_slots);
         let thing = reused.unwrap_or_else(|| self.things.push(self.first_generation.wrapping_sub(1)));
+        self.things.serials[row(thing)] = self.begin_unit(thing, keeps_time, reused.is_some());
+        thing
+    }
+
+    /// Gives a new unit or thing its generation and its stream, and gives its serial.
+    pub(super) fn begin_unit(&mut self, unit: Slot, keeps_time: bool, reused: bool) -> u64 {
         self.last_serial += 1;
-        self.things.serials[row(thing)] = self.last_serial;
-        let header = &mut self.things.headers[row(thing)];
+        let header =
+            if is_thing(unit) { &mut self.things.headers[row(unit)] } else { &mut self.headers[unit as usize] };
         header.generation = header.generation.wrapping_add(1);
         header.stream = draws::first_stream(self.seed, self.last_serial);
         if keeps_time {
-            self.extras_mut(thing).born = self.clock;
+            self.extras_mut(unit).born = self.clock;
         }
-        self.journal.note(Undo::Created { unit: thing, reused: reused.is_some() });
-        thing
+        self.journal.note(Undo::Created { unit, reused });
+        self.last_serial
     }
 
     #[inline(never)]

@@ -17,7 +17,7 @@ pub(crate) struct Beating {
     pub from: (Rank, u32),
 }
 
-/// What is left of the later two can be told from the world alone.
+/// Only `Every` needs a cursor: what is left of the other phases follows from the world's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Phase {
     Every(Beating),

@@ -15,7 +15,7 @@ pub(crate) fn is_thing(unit: Slot) -> bool {
     unit >= FIRST_THING
 }
 
-/// The tick at which what is never due is.
+/// The due tick of something that is never due.
 pub(crate) const NEVER: i64 = i64::MAX;
 
 /// Whether a slot has a unit, and whether that lives.

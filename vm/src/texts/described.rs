@@ -65,7 +65,7 @@ pub(crate) fn find_text(catalog: &Catalog, owner: Declaration) -> Option<usize> 
 }
 
 /// The indexes of its own description and its ancestors', those that win first.
-fn lineage(catalog: &Catalog, owner: Declaration) -> impl Iterator<Item = usize> {
+pub fn lineage(catalog: &Catalog, owner: Declaration) -> impl Iterator<Item = usize> {
     let (mut lineage, mut seen, mut waiting) = (Vec::new(), QuickSet::default(), vec![(owner, false)]);
     while let Some((next, has_parents_listed)) = waiting.pop() {
         match next {

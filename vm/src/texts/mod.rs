@@ -6,7 +6,7 @@ mod text;
 mod translation;
 
 pub(crate) use described::find_text;
-pub use described::{Described, Note};
+pub use described::{Described, Note, lineage};
 pub use gettext::TranslationError;
 pub use text::{Piece, Text};
 pub use translation::{Message, Translation};

@@ -42,7 +42,7 @@ impl fmt::Display for Error {
             Self::UnknownValue(name) => write!(f, "the status or event has no value `{name}` of that type"),
             Self::UnknownConstant(name) => write!(f, "the bundle has no const named `{name}`"),
             Self::NoSuchCooldown => {
-                f.write_str("the ability has no cooldown, or one that isn't counted so, in ticks or in turns")
+                f.write_str("the ability has no cooldown, or the duration is in turns where its cooldown is in time, or the reverse")
             }
             Self::OtherRules => f.write_str("the copy runs other rules; reload it too, or take a new one"),
         }

@@ -90,7 +90,7 @@ pub enum Event {
     #[non_exhaustive]
     Raised { unit: UnitId, event: EventId, other: Option<UnitId>, values: Values },
     /// The copy that was just applied, or whose time was set, has this long `left`; `None` is a `lasts until`. One that stays until it is
-    /// removed has no such event. Only [`Logging::Details`] has this event and those below.
+    /// removed has no such event. Only [`Logging::Details`] has this event and those below, but for `Put`.
     #[non_exhaustive]
     Lasts { unit: UnitId, status: StatusId, left: Option<Duration> },
     /// An `after` block of `holder` will run when this much is `left`. One that is tied to a status has no such event.
@@ -213,6 +213,10 @@ pub enum DamageStage {
     Before,
 }
 
+impl DamageStage {
+    pub(crate) const ALL: [Self; 3] = [Self::Outgoing, Self::Incoming, Self::Before];
+}
+
 /// Why a trigger or a queued order doesn't run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -227,6 +231,10 @@ pub enum DropReason {
     StatusEnded,
 }
 
+impl DropReason {
+    pub(crate) const ALL: [Self; 4] = [Self::Repeats, Self::Died, Self::Gone, Self::StatusEnded];
+}
+
 /// What stopped damage or a status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -235,6 +243,10 @@ pub enum StopReason {
     Immune,
     /// A `before` block's `cancel`.
     Cancel,
+}
+
+impl StopReason {
+    pub(crate) const ALL: [Self; 2] = [Self::Immune, Self::Cancel];
 }
 
 /// The tags of some damage.

@@ -22,7 +22,7 @@ pub enum LoadError {
     /// The file is intact, but what it says breaks a rule of the format.
     #[non_exhaustive]
     Invalid { what: &'static str, problem: String },
-    /// The world has `units` made from an archetype whose `name` the new bundle lacks.
+    /// The world has `units` made from an archetype whose `name` the new bundle lacks, or has changed to or from a `thing`.
     #[non_exhaustive]
     MissingArchetype { name: String, units: u64 },
 }
@@ -48,7 +48,7 @@ impl fmt::Display for LoadError {
                 let (name, noun) = (name.escape_debug(), if *units == 1 { "unit" } else { "units" });
                 write!(
                     f,
-                    "the rules have no archetype `{name}`, but the world has {units} {noun} made from it; declare it again, or say what it is `renamed` to"
+                    "the rules have no archetype `{name}`, but the world has {units} {noun} made from it; declare it again, as the `archetype` or the `thing` that it was, or say what it is `renamed` to"
                 )
             }
         }

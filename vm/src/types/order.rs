@@ -150,7 +150,7 @@ impl Reason {
 pub enum Refusal {
     /// The actor is dead or gone.
     Dead,
-    /// Neither its archetype nor a status grants the ability.
+    /// Neither its archetype, a status nor a thing grants the ability.
     NotGranted,
     /// One of its rules blocks a tag of the ability.
     Blocked,
@@ -209,6 +209,8 @@ impl Verdict {
     pub const ON_COOLDOWN: Self = Self(4);
     pub const BAD_TARGET: Self = Self(5);
     pub const OUT_OF_RANGE: Self = Self(6);
+    /// The high half holds the reason.
+    const REQUIREMENT: Self = Self(7);
     pub const CANNOT_AFFORD: Self = Self(8);
     pub const OVERRUN: Self = Self(9);
     /// It stops the order's code as a refusal does, but is none.
@@ -217,11 +219,11 @@ impl Verdict {
     pub const ASKED: Self = Self(12);
 
     pub const fn requirement(reason: u16) -> Self {
-        Self(7 | (reason as u32) << 16)
+        Self(Self::REQUIREMENT.0 | (reason as u32) << 16)
     }
 }
 
-/// What came of an order: it was done, refused or cancelled.
+/// What came of an order: it was done, refused or cancelled, or it stopped to ask.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 #[must_use = "the order may have been refused"]

@@ -45,7 +45,7 @@ pub(crate) fn verify(catalog: &Catalog) -> Result<Vec<Role>, String> {
 }
 
 fn check_carrying(catalog: &Catalog) -> Checked {
-    // After each pass, those are left that have a chain so long beneath them.
+    // After pass n, those are left that carry a chain of n things or more.
     let mut is_left = vec![true; catalog.archetypes.len()];
     for _ in 0..=limits::CARRYING {
         let carries_one = |own: &Archetype| own.carries.iter().any(|carried| is_left[usize::from(carried.thing)]);
@@ -75,16 +75,7 @@ fn types(parameters: &[Parameter]) -> impl Iterator<Item = Type> {
 }
 
 fn check_sizes(catalog: &Catalog) -> Checked {
-    for kind in Kind::ALL {
-        let most = if matches!(kind, Kind::Stat | Kind::Pool | Kind::Link | Kind::Zone) {
-            limits::FIELDS
-        } else {
-            limits::NAMES
-        };
-        if names::count(catalog, kind) > most {
-            return Err(format!("it has more than {most} of the kind `{kind}`"));
-        }
-    }
+    Kind::ALL.into_iter().try_for_each(|kind| super::check_count(kind, names::count(catalog, kind)))?;
     ensure((1..=limits::NAMES).contains(&catalog.files.len()), "it has no files or too many")?;
     ensure(catalog.reasons.len() <= limits::NAMES, "it has too many reasons")?;
     ensure((1..=limits::RATE).contains(&catalog.rate), "its rate is out of range")?;

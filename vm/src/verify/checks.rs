@@ -1,11 +1,17 @@
 //! The small checks that the others are made of.
 
-use crate::{Kind, format::Catalog, format::Declaration, format::names, math};
+use crate::{Kind, format::Catalog, format::Declaration, format::names, limits, math};
 
-pub(super) type Checked = Result<(), String>;
+pub(crate) type Checked = Result<(), String>;
 
-pub(super) fn ensure(holds: bool, problem: &str) -> Checked {
+pub(crate) fn ensure(holds: bool, problem: &str) -> Checked {
     if holds { Ok(()) } else { Err(problem.to_owned()) }
+}
+
+pub(crate) fn check_count(kind: Kind, count: usize) -> Checked {
+    let most =
+        if matches!(kind, Kind::Stat | Kind::Pool | Kind::Link | Kind::Zone) { limits::FIELDS } else { limits::NAMES };
+    if count > most { Err(format!("it has more than {most} of the kind `{kind}`")) } else { Ok(()) }
 }
 
 pub(super) fn is_number(value: i64) -> bool {

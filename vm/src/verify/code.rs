@@ -115,6 +115,9 @@ pub(super) fn verify_lent(catalog: &Catalog, function: &Function, role: Role, is
                 Operand::Label if matches!(function.code.get(label), Some(Instr::Raised { .. })) => {
                     Err("a jump parts a `Raised` from its `Raise`".to_owned())
                 }
+                Operand::Label if matches!(function.code.get(label), Some(Instr::Fits { .. })) => {
+                    Err("a jump parts a `Fits` from its `Choose`".to_owned())
+                }
                 Operand::Label => ensure(
                     label > at && regions.get(label) == Some(&regions[at]) && (at >= pay || label <= pay),
                     "a jump goes backward, past `Pay`, or into or out of a loop",
@@ -340,9 +343,7 @@ fn is_valid(&Constant { kind, value }: &Constant) -> bool {
 /// Each `Dice` is followed by a loop that adds one die on each of its passes, and does nothing else but work that out.
 fn check_dice_loops(function: &Function) -> Checked {
     let (code, mut unmatched) = (&function.code, 0);
-    let mut landings = vec![false; code.len()];
-    let jumps = code.iter().filter(|instr| !matches!(instr, Instr::Loop { .. }));
-    jumps.for_each(|instr| function.visit_labels(instr, |label| landings[label] = true));
+    let landings = function.jump_targets();
     for (at, instr) in code.iter().enumerate() {
         unmatched += i32::from(matches!(instr, Instr::AddDie { .. }));
         let Instr::Dice { to, count } = *instr else { continue };

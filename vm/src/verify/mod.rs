@@ -6,6 +6,6 @@ mod code;
 mod descriptions;
 
 pub(crate) use catalog::verify as verify_catalog;
-pub(crate) use checks::dependency_order;
+pub(crate) use checks::{Checked, check_count, dependency_order, ensure};
 pub use code::Role;
 pub(crate) use code::verify as verify_code;

@@ -150,7 +150,7 @@ impl World {
         Ok(left)
     }
 
-    /// Sets a stat's base. Like every change but a link's or a place's, it does nothing to a dead unit.
+    /// Sets a stat's base. It does nothing to a dead unit.
     pub fn set_base(&mut self, unit: UnitId, stat: StatId, value: impl Into<Number>) -> Result<(), Error> {
         let (unit, stat, value) = (self.slot(unit)?, self.bundle.program.index(stat)?, value.into().0);
         self.change(|machine| machine.set_base(unit, stat, value, NONE))

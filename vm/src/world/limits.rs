@@ -53,8 +53,8 @@ impl Overrun {
             let (name, place, taken) = (&cost.name, place(cost.line), Grouped(taken));
             format!("{name} at {place} {queued}ran {} and took {taken} {}", times(cost.runs), limit.counted())
         };
-        let more = Some(self.rules.len().saturating_sub(MOST_SHOWN)).filter(|&more| more > 0);
-        self.rules.iter().take(MOST_SHOWN).map(line).chain(more.map(|_| "other rules took less".to_owned())).collect()
+        let more = (self.rules.len() > MOST_SHOWN).then(|| "other rules took less".to_owned());
+        self.rules.iter().take(MOST_SHOWN).map(line).chain(more).collect()
     }
 }
 

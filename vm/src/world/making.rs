@@ -76,7 +76,7 @@ impl Making<'_> {
         Self { place: point.0, ..self }
     }
 
-    /// Makes it, and runs the `on applied` blocks of the statuses that it starts with.
+    /// Makes it and the things that it carries, and runs the triggers of its `starts` and then `on made`.
     pub fn finish(self) -> Result<UnitId, Error> {
         let Self { world, archetype, place, settings } = self;
         let archetype = archetype?;

@@ -1,7 +1,7 @@
 //! Things, their owners and their zones. Each change means what the statement of the same name does.
 
 use super::World;
-use crate::state::{NONE, Store, is_thing};
+use crate::state::{Store, is_thing};
 use crate::{Error, UnitId, ZoneId};
 
 impl World {
@@ -52,7 +52,7 @@ impl World {
 
     /// Takes a thing out of its zone, and gives it this owner or none. With the owner that it has, this is `drop`.
     pub fn set_owner(&mut self, thing: UnitId, owner: Option<UnitId>) -> Result<(), Error> {
-        let (thing, owner) = (self.slot(thing)?, owner.map_or(Ok(NONE), |owner| self.slot(owner))?);
+        let (thing, owner) = (self.slot(thing)?, self.slot_or_none(owner)?);
         self.change(|machine| machine.set_owner(thing, owner))
     }
 }

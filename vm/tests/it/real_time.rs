@@ -1,6 +1,6 @@
 //! Copies, auras, events and waiting blocks as a game meets them: its calls, the log, saves and patches.
 
-use ledger_vm::{Batch, Bundle, Dose, Duration, Event, Logging, Number, Occurrence, Order, Outcome, Patch, Point};
+use ledger_vm::{Batch, Dose, Duration, Event, Logging, Number, Occurrence, Order, Outcome, Patch, Point};
 use ledger_vm::{StatPartKind, UnitId, Value, World};
 
 use crate::skirmish::compile;
@@ -123,10 +123,7 @@ impl Chapel {
 
     /// Moves to edited rules. A save must come to the same as the live world.
     fn patch(&mut self, edits: &[(&str, &str)]) -> Patch {
-        let bundle: Bundle = compile(&edits.iter().fold(RULES.to_owned(), |text, (old, new)| {
-            assert!(text.contains(old), "the rules don't say {old:?}");
-            text.replace(old, new)
-        }));
+        let bundle = crate::skirmish::compile_edited(RULES, edits);
         let (loaded, of_save) = World::load(&bundle, &self.world.save()).unwrap();
         let patch = self.world.reload(&bundle).unwrap();
         assert_eq!((self.world.diff(&loaded), &patch), (None, &of_save));

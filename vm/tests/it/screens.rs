@@ -3,12 +3,9 @@
 use ledger_compiler::{Compiler, FormulaError, Formulas, MemoryFiles};
 use ledger_vm::*;
 
-const RULES: &str = include_str!("../../../hosts/fixtures/screen.ledger");
+use crate::skirmish::{compile as bundle, compile_edited};
 
-fn bundle(rules: &str) -> Bundle {
-    let files = MemoryFiles::new().with("rules.ledger", rules);
-    Bundle::load(Compiler::new(&files).catalog("rules.ledger").unwrap().into_result().unwrap().bytes()).unwrap()
-}
+const RULES: &str = include_str!("../../../hosts/fixtures/screen.ledger");
 
 /// A mage at 0 0, and imps at 3 0, 4 0 and 9 0.
 struct Scene {
@@ -80,10 +77,22 @@ fn the_rules_tell_what_is_written() {
 #[test]
 fn a_fingerprint_goes_by_the_rules_and_not_by_their_layout_or_texts() {
     let own = bundle(RULES).fingerprint();
-    let respelt = format!("# A comment\n\n{RULES}").replace("status Ward\n", "status Ward\n  title \"Warded\"\n");
-    assert_eq!(bundle(&respelt.replace('\n', "\r\n")).fingerprint(), own);
-    assert_ne!(bundle(&RULES.replace("1d6", "1d8")).fingerprint(), own);
-    assert_ne!(bundle(&RULES.replace("amount - 3", "amount - 4")).fingerprint(), own);
+    let edited = |old, new| compile_edited(RULES, &[(old, new)]).fingerprint();
+    assert_eq!(bundle(&format!("# A comment\n\n{RULES}").replace('\n', "\r\n")).fingerprint(), own);
+    assert_eq!(edited("status Ward\n", "status Ward\n  title \"Warded\"\n"), own);
+    assert_ne!(edited("1d6", "1d8"), own);
+    assert_ne!(edited("amount - 3", "amount - 4"), own);
+
+    let spaced = |test| bundle(&format!("stat A\nstat B\nstatus S\n  while {test}\n    add B 1")).fingerprint();
+    assert_eq!(spaced("holder.A < 5"), spaced("holder.A<5"));
+    let with_cell = |cell| {
+        let rules = "table Levels \"t.csv\"\nformula _need(n) = lookup(Levels.Xp, n)";
+        let files = MemoryFiles::new().with("rules.ledger", rules).with("t.csv", format!("level,Xp\n1,{cell}"));
+        Bundle::load(Compiler::new(&files).catalog("rules.ledger").unwrap().output.unwrap().bytes())
+            .unwrap()
+            .fingerprint()
+    };
+    assert_ne!(with_cell(100), with_cell(700));
 }
 
 #[test]

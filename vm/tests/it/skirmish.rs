@@ -65,12 +65,16 @@ archetype Soldier
 pub fn compile(text: &str) -> Bundle {
     let files = MemoryFiles::new().with("rules.ledger", text);
     let build = Compiler::new(&files).catalog("rules.ledger").unwrap().into_result();
-    Bundle::load(build.unwrap_or_else(|mistakes| panic!("{mistakes}")).bytes()).unwrap()
+    Bundle::load(build.unwrap_or_else(|mistakes| panic!("{mistakes}\n{text}")).bytes()).unwrap()
 }
 
 /// [`RULES`] with some of its text replaced.
 pub fn edited(edits: &[(&str, &str)]) -> Bundle {
-    compile(&edits.iter().fold(RULES.to_owned(), |text, (old, new)| {
+    compile_edited(RULES, edits)
+}
+
+pub fn compile_edited(rules: &str, edits: &[(&str, &str)]) -> Bundle {
+    compile(&edits.iter().fold(rules.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "the rules don't say {old:?}");
         text.replace(old, new)
     }))

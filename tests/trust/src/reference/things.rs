@@ -63,7 +63,11 @@ impl Reference<'_> {
         self.log("Put", &[Some(thing), owner, from], &zones.map(|zone| zone.map_or(-1, |zone| zone as i64)));
         self.take_out(thing);
         let left = self.settle_left(from.filter(|_| from != owner), scope)?;
-        if let Some(owner) = self.present(owner) {
+        // That may have run `before died` blocks.
+        if self.unit(thing).gone || self.unit(thing).owner.is_some() {
+            return Ok(());
+        }
+        if let Some(owner) = self.present(owner).filter(|&owner| self.chain(owner).all(|own| own != thing)) {
             self.change(owner, None, scope, |world| {
                 world.unit(thing).owner = Some(owner);
                 zone.inspect(|&(zone, is_first)| world.put_in(thing, owner, zone, is_first));
@@ -140,16 +144,27 @@ impl Reference<'_> {
         left.map_or(Ok(()), |unit| self.fall_with_no_killer(unit, scope))
     }
 
+    /// A `before died` block may have given a thing an owner while it was being unmade.
+    fn disown(&mut self, thing: Id, scope: &Scope) -> Flow {
+        while let Some(owner) = self.unit(thing).owner {
+            self.take_out(thing);
+            self.settle_left(Some(owner), scope)?.map_or(Ok(()), |unit| self.fall_with_no_killer(unit, scope))?;
+        }
+        Ok(())
+    }
+
     fn unmake_with_zones(&mut self, unit: Id, scope: &Scope) -> Flow {
         if self.unit(unit).gone {
             return Ok(());
         }
+        self.disown(unit, scope)?;
         let mut loose = self.units();
         loose.retain(|&thing| self.unit(thing).owner == Some(unit) && self.unit(thing).stay.is_none());
         loose.sort_by_key(|&thing| (self.state.units[thing].archetype, thing));
         for thing in loose.into_iter().rev() {
             self.reach("left-without-an-owner");
             self.set_owner(thing, None, scope)?;
+            self.disown(unit, scope)?;
         }
         let held = self.unit(unit).zones.concat();
         held.iter().for_each(|&thing| self.take_out(thing));

@@ -229,7 +229,7 @@ fn the_table_is_in_step() {
         ("Diagnostics", count(compiler::DIAGNOSTICS)),
         ("A bundle", mib(limits::BUNDLE_BYTES as usize)),
         ("Names of one kind", count(limits::NAMES)),
-        ("Stats pools or links", count(limits::FIELDS)),
+        ("Stats pools links or zones", count(limits::FIELDS)),
         ("Instructions in a function", count(limits::INSTRUCTIONS)),
         ("Registers and constants", count(limits::REGISTERS)),
         ("Nesting of loops", count(limits::NESTING)),

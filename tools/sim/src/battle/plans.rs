@@ -72,7 +72,8 @@ impl Policy {
         options.list(world, unit).map_err(rejected(&self.line))?;
         let Some(ability) = options.left_out else { return Ok(()) };
         let found = format!(
-            "more than 10,000 ways to order {}; give its target a `within`, or its `choose` fewer candidates",
+            "more than {} ways to order {}; give its target a `within`, or its `choose` fewer candidates",
+            crate::wording::grouped(ledger_vm::internals::MOST_TRIES as u64),
             world.bundle().name(ability).unwrap_or_default()
         );
         Err(Failure::new(&self.line, "few enough options to list", found))

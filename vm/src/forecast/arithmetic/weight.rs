@@ -28,7 +28,7 @@ impl Default for Weight {
     }
 }
 
-/// The factors of both, with `join` making one power of two.
+/// Sorts factors, and merges those with one base; `join` combines their exponents.
 fn merged(mut factors: Vec<(Natural, u32)>, join: impl Fn(u32, u32) -> u32) -> Option<Arc<Factors>> {
     factors.retain(|(base, power)| *power > 0 && !base.is_one());
     factors.sort_unstable();

@@ -122,7 +122,7 @@ impl Runner {
         let (explorer, search) = (&mut self.explorer, Search { start: &from.words, ..Search::of(&self.first) });
         explorer.rewind(&search);
         explorer.forget_dice(REMEMBERED_BYTES);
-        explorer.budget.spend(8 + (u64::from(search.base.slot_count()) + search.base.things.count() as u64) / 4)?;
+        explorer.budget.spend_on_root(search.base)?;
         let (root, rest) = explorer.with_machine(&search, |machine| stage.plan(machine));
         let is_quiet =
             rest.is_some() && matches!(root, Some(Root::Pass(_) | Root::CountDown(_) | Root::CountDownBlocks(_)));

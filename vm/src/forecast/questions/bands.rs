@@ -87,7 +87,7 @@ impl Forecaster {
         let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
         explorer.abstraction.seen.clear();
-        explorer.forget_dice(1 << 20);
+        explorer.forget_dice(Explorer::KEPT_BYTES);
         explorer.chooser.choices.clear();
         explorer.chooser.rewind(0);
         explorer.chooser.stops_when_certain = true;

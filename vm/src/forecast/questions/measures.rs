@@ -286,7 +286,7 @@ impl Forecaster {
         let Method { band, cutoff, summing, is_by_unit } = method;
         let result = checked.search(|search| {
             // What is left is judged by its tables, and a `cancel` needs none.
-            let prunes = search.prunes && band != Some(Bands::CANCELLED);
+            let prunes = band != Some(Bands::CANCELLED);
             let (bands, reads_world, swaps_peers) = (band.as_slice(), band.is_none(), !is_by_unit);
             let search =
                 Search { bands, reads_world, prunes, swaps_peers, cutoff, summing: summing.map(|own| own.1), ..search };
@@ -327,7 +327,7 @@ impl Forecaster {
         for trial in 0..trials {
             explorer.rewind(&search);
             explorer.abstraction.seen.clear();
-            explorer.forget_dice(1 << 20);
+            explorer.forget_dice(Explorer::KEPT_BYTES);
             explorer.chooser.rewind(0);
             explorer.chooser.cursor = Some(draws::first_stream(seed, trial));
             explorer.patches.is_looking_ahead = self.horizon > 0;

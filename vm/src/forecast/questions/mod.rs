@@ -24,6 +24,6 @@ pub use damage::{DamageExplanation, DamageStep};
 pub use explain::{BandExplanation, TableExplanation, Term};
 pub use forecaster::Forecaster;
 pub(super) use measures::check_script;
-pub use options::{Offer, Options};
+pub use options::{MOST_TRIES, Offer, Options};
 pub use quotes::{Blocker, Price, Quote};
 pub use stats::{StatExplanation, StatPart, StatPartKind};

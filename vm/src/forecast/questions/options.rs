@@ -10,7 +10,7 @@ use crate::{
 use crate::{hashing::QuickSet, math, math::ONE};
 
 /// The most orders that are tried for one ability of one thing.
-const MOST_TRIES: usize = 10_000;
+pub const MOST_TRIES: usize = 10_000;
 
 /// An order that a unit could be given; see [`World::options`].
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl Options {
         entry.order.with_answers(&self.answers[entry.answers.clone()])
     }
 
-    /// A unit whose life a head has read while that was only a mark.
+    /// A unit whose life a head has read while that held a placeholder for a distribution.
     pub(in crate::forecast) fn take_read_life(&mut self) -> Option<u32> {
         self.forecaster.explorer.abstraction.read_spread.take()
     }

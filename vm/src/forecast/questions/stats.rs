@@ -151,6 +151,7 @@ impl World {
             (part.change, total) = (Number::from_raw(next - total), next);
         }
         let value = self.state().cell(unit, index);
+        debug_assert_eq!(math::stored(stat.bounded(total)), value);
         for (kind, next) in
             [(StatPartKind::Cut, if stat.whole { math::cut(total) } else { total }), (StatPartKind::Clamp, value)]
         {

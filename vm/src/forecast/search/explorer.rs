@@ -39,6 +39,9 @@ pub(crate) struct Explorer {
 }
 
 impl Explorer {
+    /// How much a buffer may keep for the next question.
+    pub const KEPT_BYTES: usize = 1 << 20;
+
     /// Runs a world's expressions, with no limit on their work.
     pub fn ask<T>(world: &World, run: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Result<T, Error> {
         Self::default().ask_again(world, run)
@@ -81,10 +84,10 @@ impl Explorer {
     pub fn trim(&mut self) {
         self.frontier.clear();
         self.inside.clear();
-        self.brancher.trim(1 << 20);
-        self.forget_dice(1 << 20);
+        self.brancher.trim(Self::KEPT_BYTES);
+        self.forget_dice(Self::KEPT_BYTES);
         if self.patches.capacity() > 1 << 12 {
-            *self = Self::default();
+            *self = Self { has_cut: self.has_cut, budget: std::mem::take(&mut self.budget), ..Self::default() };
         }
     }
 

@@ -62,10 +62,7 @@ impl Explorer {
                 }
                 Err(failure) => break Err(failure),
             }
-            // A run that read something hidden may have stopped anywhere.
-            self.work.abandon();
-            self.growth.clear();
-            observer.clear();
+            self.forget_pass(observer);
         };
         if result.is_err() {
             self.work.abandon();
@@ -74,6 +71,13 @@ impl Explorer {
             (false, false, false);
         self.spare.push(node);
         result
+    }
+
+    /// A run that read something hidden may have stopped anywhere.
+    pub fn forget_pass(&mut self, observer: Observing) {
+        self.work.abandon();
+        self.growth.clear();
+        observer.clear();
     }
 
     fn pass(&mut self, search: &Search, observer: Observing, node: &mut Node) -> Searched {
@@ -257,7 +261,14 @@ impl Explorer {
         self.chooser.is_arriving = true;
         let tried = branches.iter().try_for_each(|(value, odds)| {
             ways += 1;
-            each(self, value, odds)
+            match each(self, value, odds) {
+                // Bounds leave out the path that overruns, but not the other ways of its draw.
+                Err(Failure::Overrun(_)) if search.cutoff.is_some() && !self.pruner.has_estimated => {
+                    self.work.abandon();
+                    Ok(())
+                }
+                tried => tried,
+            }
         });
         self.chooser.is_arriving = false;
         self.growth.note(ways, [before, states(self)]);

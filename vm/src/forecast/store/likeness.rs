@@ -36,9 +36,9 @@ pub(crate) struct Likeness {
     apart: QuickMap<Slot, bool>,
     /// The members of the classes that this pass has merged.
     merged: QuickSet<Slot>,
-    /// Whether it makes those further guesses.
+    /// Whether things are alike until a read tells them apart, whatever their cells and order.
     pub is_loose: bool,
-    /// The archetypes for which they have failed.
+    /// The archetypes for which that guess has failed.
     tight: QuickSet<u16>,
     /// Of one archetype, the things that no read has told apart have one label, which is 0 at first.
     labels: QuickMap<Slot, usize>,
@@ -91,7 +91,7 @@ impl Likeness {
         }
     }
 
-    /// If it is `any_of_class`, another member could have been in its place, unless it has been named already.
+    /// With `is_any_of_class`, another member could have been in its place, unless it has been named already.
     #[inline(never)]
     pub fn tell_apart(&mut self, base: &State, thing: Slot, is_any_of_class: bool) {
         if base.has_slot(thing) && self.apart.get(&thing).is_none_or(|&was_any| was_any && !is_any_of_class) {

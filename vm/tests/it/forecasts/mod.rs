@@ -7,7 +7,6 @@ mod later;
 mod loops;
 mod widths;
 
-use ledger_compiler::{Compiler, MemoryFiles};
 use ledger_vm::{Bundle, Fraction, Measure, Order, Point, UnitId, World};
 
 const COMMON: &str = "
@@ -28,9 +27,7 @@ struct Field {
 
 impl Field {
     fn new(rules: &str, heroes: i32) -> Self {
-        let files = MemoryFiles::new().with("rules.ledger", format!("{COMMON}{rules}"));
-        let build = Compiler::new(&files).catalog("rules.ledger").unwrap().into_result();
-        let bundle = Bundle::load(build.unwrap_or_else(|errors| panic!("{errors}\n{rules}")).bytes()).unwrap();
+        let bundle = crate::skirmish::compile(&format!("{COMMON}{rules}"));
         let mut world = World::new(&bundle, 1);
         let sides = [(); 2].map(|()| world.make(bundle.archetype("Side").unwrap()).finish().unwrap());
         let (hero, team) = (bundle.archetype("Hero").unwrap(), bundle.link("team").unwrap());
