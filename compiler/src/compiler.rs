@@ -50,7 +50,7 @@ impl Options {
 }
 
 impl<'f> Compiler<'f> {
-    /// A compiler that optimises and overrides nothing.
+    /// A compiler with optimisation on and no overrides.
     pub fn new(files: &'f dyn Files) -> Self {
         Self { files, options: Options { optimize: true, ..Options::default() }, catalogs: None }
     }

@@ -47,7 +47,7 @@ pub mod internals {
         model::MakeEdit,
         sharing::{Catalogs, NamedCatalog},
         symbols::{Symbol, SymbolKind},
-        syntax::{AGGREGATES, Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens},
+        syntax::{AGGREGATES, Dialect, FORMS, Form, Head, Home, Key, Kind, Line, Token, Tokens, allowed_codes},
         tables::{Table, Tables},
         text::edited,
     };

@@ -162,7 +162,7 @@ pub enum Action {
     /// `expect text`, with its string, and where that is unless it is under a `for`.
     ExpectText(Described, String, Option<Span>),
     /// `expect title` and `expect note`, which the compiler has already compared: if it fails, what was expected and what was found.
-    ExpectSaid(Option<[String; 2]>),
+    ExpectDescription(Option<[String; 2]>),
     /// `expect C`: the parts of its top `and`, each to be run only if those before it hold.
     Expect(Vec<Clause>),
     /// `expect forecast`, with the time after `after`, as for [`Wait`](Self::Wait).
@@ -452,7 +452,7 @@ pub fn plain(character: char) -> char {
     match character {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
-        '\u{a0}' | '\u{202f}' | '\u{2007}' => ' ',
+        _ if crate::text::NO_BREAK_SPACES.contains(&character) => ' ',
         _ => character,
     }
 }

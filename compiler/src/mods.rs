@@ -87,7 +87,8 @@ pub(crate) fn replace<'a>(session: &mut Session<'a>, program: &mut Program<'a>) 
 }
 
 fn put_in_place<'a>(session: &mut Session<'a>, program: &mut Program<'a>, latest: &FxHashMap<Key<'a>, &'a Node<'a>>) {
-    for node in program.declarations.iter_mut().filter(|node| node.prefix.is_none() && !latest.is_empty()) {
+    for node in program.declarations.iter_mut().filter(|node| node.prefix != Some(Head::Replace) && !latest.is_empty())
+    {
         if let Some(new) = replaced(session, node, latest, true) {
             *node = session.arena.alloc(new);
         }

@@ -5,6 +5,8 @@ use std::{borrow::Cow, ops::Range};
 use ledger_vm::format::envelope;
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2007}'];
+
 /// Why bytes are not text that Ledger reads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fault {

@@ -54,7 +54,9 @@ impl<'a> Checker<'a, '_> {
             let (mut inputs, mut tags) = (TextInputs::new(node), Vec::new());
             let mut statements = Vec::from_iter(this.map(|this| Statement { action: Action::This(this), location }));
             checker.ability_lines(node, &mut inputs, &mut tags, &mut statements);
-            checker.check_own_orders(node);
+            if let Line::Ability(name) = node.line {
+                checker.check_own_orders(name.text, node.block);
+            }
             let tags = checker.with_ancestors(tags, node.pos);
             let lowered = checker.lower(Body::Block(checker.list(&statements)), &tags, node.pos);
             let ability = Ability {

@@ -73,17 +73,21 @@ impl<'a, 's> Checker<'a, 's> {
         let (mut nodes, mut searched) = (Vec::new(), 0);
         while let Some(file) = self.session.files.get(searched).map(|file| &file.tokens) {
             let words = file.tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Key(Key::Until)));
-            let named: Vec<_> = words.filter_map(|&word| unread.remove(&*text::composed(file.text(word)))).collect();
+            let words =
+                words.map(|&word| file.text(word)).chain(self.looked_up_words(file, &file.tokens).map(|own| own.0));
+            let named: Vec<_> = words.filter_map(|word| unread.remove(&*text::composed(word))).collect();
             searched += 1;
             for definition in named {
                 let listed = catalog.files.get(usize::from(definition.location.file)).map_or("", String::as_str);
                 let source =
                     Source::new(file_beside(first_file, listed), definition.text.clone(), definition.location.line);
-                let (node, kind) = match self.session.add_source(source, Dialect::Catalog, definition.location.file) {
-                    [node @ Node { line: Line::Formula(..), .. }] => (node, SymbolKind::Formula),
-                    [node @ Node { line: Line::Routine(..), .. }] => (node, SymbolKind::Routine),
-                    _ => continue,
-                };
+                let (node, kind) =
+                    match self.session.add_parsed(source, Dialect::Catalog, definition.location.file, Some(Vec::new()))
+                    {
+                        [node @ Node { line: Line::Formula(..), .. }] => (node, SymbolKind::Formula),
+                        [node @ Node { line: Line::Routine(..), .. }] => (node, SymbolKind::Routine),
+                        _ => continue,
+                    };
                 self.names.insert(&definition.name, kind, nodes.len(), None);
                 nodes.push((node, Some(definition.first_act_site)));
             }

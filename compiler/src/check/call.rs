@@ -111,7 +111,7 @@ impl<'a> Checker<'a, '_> {
                 self.report(Code::Misplaced, name.pos, format!("{} can't stand here", quoted(name.text)))
                     .hint("it follows `expect forecast name Ability` in a play, or `expect` in a battle");
             }
-            None if self.names.get_exactly(SymbolKind::Formula, name.text).is_some() => {
+            None if self.is_declared(SymbolKind::Formula, name.text) => {
                 self.report(Code::Arguments, pos, format!("{} {problem}", quoted(name.text)))
                     .hint("a formula's arguments are values, with commas between them");
             }

@@ -69,6 +69,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn choose_line(&mut self, name: Name<'a>, among: ast::Among<'a>, clauses: Clauses<'a>) -> Action<'a> {
+        if self.frame.setting == Setting::Script && !self.questions.contains_key(name.text) {
+            self.report(Code::Misplaced, name.pos, "a play's steps can't `choose`").hint("write `let`, and the answer");
+            self.session.doubtful.insert(name.text);
+        }
         let (kind, question) = (among.kind(), self.question(name).map_or(0, |own| own.0));
         if name.text == "this" {
             self.report(Code::Reserved, name.pos, "a `choose` can't be called `this`")

@@ -20,6 +20,8 @@ use crate::{
     },
 };
 
+pub(super) const WHAT_IS_CONSTANT: &str =
+    "a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`";
 pub(super) const LASTS: &str = "`lasts`";
 pub(super) const BASE: &str = "a `base`";
 
@@ -91,7 +93,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn is_constant_name(&self, name: &str) -> bool {
-        self.names.get_exactly(SymbolKind::Const, name).is_some()
+        self.is_declared(SymbolKind::Const, name)
     }
 
     /// Whether `expr` is a constant. It reports no error.
@@ -107,7 +109,7 @@ impl<'a> Checker<'a, '_> {
         self.report(Code::NotConstant, pos, format!("{what} must be constant")).hint(match what {
             LASTS => "give the time where it is applied, as in `apply Focused to target for holder.Will seconds`",
             BASE => "for a stat that follows others, write `stat Aim = …`; for one that is rolled, set it in `on made`",
-            _ => "a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`",
+            _ => WHAT_IS_CONSTANT,
         });
     }
 

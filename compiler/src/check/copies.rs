@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
             ast::Form::FieldFrom(unit, status, source) => Copies { unit, status, source: Some(source) },
             _ => return None,
         };
-        let is_status = |name: Name<'_>| self.names.get_exactly(SymbolKind::Status, name.text).is_some();
+        let is_status = |name: Name<'_>| self.is_declared(SymbolKind::Status, name.text);
         // What follows a status is one of its parts, even if another status is spelled so.
         let is_part =
             matches!(copies.unit.form, ast::Form::Field(_, own) | ast::Form::FieldFrom(_, own, _) if is_status(own));
@@ -188,6 +188,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn check_stacks(&mut self, status: u16, stacks: Value<'a>) {
+        self.check_amount(stacks, super::slips::Use::Count);
         let status = &self.catalog.statuses[usize::from(status)];
         if let Some(given) = stacks.constant.filter(|given| given / math::ONE > i64::from(status.stacks)) {
             let given = Number::from_raw(given);

@@ -79,7 +79,10 @@ impl<'a> Checker<'a, '_> {
                 _ => self.write_rows(table, column, &key),
             };
         let rows = nodes.and_then(|nodes| self.rising(nodes));
-        self.curves.known.insert(key, rows.clone());
+        // A mistake that nobody has heard of must be found again.
+        if rows.is_some() || !self.session.sink.mute_errors {
+            self.curves.known.insert(key, rows.clone());
+        }
         rows
     }
 
@@ -97,7 +100,7 @@ impl<'a> Checker<'a, '_> {
             return None;
         }
         let (file, pos) = (self.session.file_of(&table.source), self.session.in_line(name.pos.to(column.pos)));
-        let first = table.columns.iter().position(|own| !own.header.is_empty()).unwrap_or(0);
+        let first = table.first_column();
         for (row, column) in table.rows.iter().flat_map(|row| [(row, first), (row, index)]) {
             writing.put("const _ = ", pos, None);
             is_whole &= write_cell(

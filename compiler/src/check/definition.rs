@@ -14,11 +14,11 @@ use crate::{
     checked::{Action, Block, Form, Local, Value},
     diagnostic::{
         Code,
-        wording::{closest, counted, quoted},
+        wording::{counted, missing, quoted},
     },
     symbols::SymbolKind,
     syntax::{
-        Head, Key, Kind, Pos, Token,
+        Head, Key, Kind, Pos, Token, Tokens,
         ast::{Expr, Line, Name, Node, Parameter},
     },
     text,
@@ -64,7 +64,12 @@ impl<'a> Checker<'a, '_> {
         let used = words.filter_map(|index| {
             let kind = match (tokens[index - 1].kind, kind_at(index + 1), kind_at(index + 2)) {
                 _ if is_until(index) => SymbolKind::Formula,
-                (Kind::Dot, ..) | (_, Some(Kind::CallOpen), Some(Kind::Key(Key::Ally | Key::Enemy | Key::Unit))) => {
+                (Kind::Dot, ..)
+                | (
+                    _,
+                    Some(Kind::CallOpen),
+                    Some(Kind::Key(Key::Ally | Key::Enemy | Key::Unit | Key::Thing | Key::Cell)),
+                ) => {
                     return None;
                 }
                 (Kind::Head(Head::Do), ..) => SymbolKind::Routine,
@@ -75,26 +80,40 @@ impl<'a> Checker<'a, '_> {
             let entry = self.names.get_exactly(kind, &text::composed(file.text(tokens[index])))?;
             Some((entry.index, tokens[index].pos(node.pos.file)))
         });
-        used.chain(self.uses_in_cells(tokens, node.pos, of_consts)).collect()
+        let kind = if of_consts { SymbolKind::Const } else { SymbolKind::Formula };
+        let in_cells = self.looked_up_words(file, tokens).filter_map(|(word, callee)| {
+            Some((self.names.get_exactly(kind, &text::composed(word))?.index, callee.pos(node.pos.file)))
+        });
+        used.chain(in_cells).collect()
     }
 
-    /// The same for the cells that its `lookup`s and `blend`s read.
-    fn uses_in_cells(&self, tokens: &[Token], line: Pos, of_consts: bool) -> Vec<(usize, Pos)> {
-        let (file, mut used) = (self.session.tokens(line), Vec::new());
-        let kind = if of_consts { SymbolKind::Const } else { SymbolKind::Formula };
+    /// Each word of the cells that the `lookup`s and `blend`s among `tokens` read, with the one that does.
+    pub(super) fn looked_up_words(
+        &self,
+        file: &Tokens,
+        tokens: &[Token],
+    ) -> impl Iterator<Item = (&str, Token)> + use<'_> {
+        let mut texts = Vec::new();
         for &[callee, _, table, _, column] in tokens.array_windows() {
-            if matches!(file.text(callee), "lookup" | "blend")
-                && let Some(Some(table)) = self.session.tables.by_name.get(file.text(table))
-                && let Some(column) = table.column(file.text(column))
-            {
-                let cells = table.rows.iter().flat_map(|row| [&row.cells[0], &row.cells[column]]);
-                let words = cells.flat_map(|cell| cell.text.split(|own| !unicode_ident::is_xid_continue(own)));
-                used.extend(
-                    words.filter_map(|word| Some((self.names.get_exactly(kind, word)?.index, callee.pos(line.file)))),
+            if !matches!(file.text(callee), "lookup" | "blend") {
+                continue;
+            }
+            let [table, column] = [table, column].map(|own| text::composed(file.text(own)));
+            if let Some(Some(table)) = self.session.tables.by_name.get(&*table) {
+                let columns = table.column(&column).map(|column| [table.first_column(), column]).into_iter().flatten();
+                texts.extend(
+                    columns.flat_map(|at| table.rows.iter().map(move |row| (row.cells[at].text.as_str(), callee))),
+                );
+            } else {
+                let key = format!("{table}.{column}");
+                texts.extend(
+                    self.catalog.definitions.iter().find(|own| own.name == key).map(|own| (own.text.as_str(), callee)),
                 );
             }
         }
-        used
+        texts.into_iter().flat_map(|(text, callee)| {
+            text.split(|own| !unicode_ident::is_xid_continue(own)).map(move |word| (word, callee))
+        })
     }
 
     pub(super) fn check_constants(&mut self, nodes: &[&Node<'a>], overrides: &[(String, Number)]) {
@@ -181,7 +200,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn call_formula(&mut self, name: Name<'a>, index: usize, arguments: &[Expr<'a>], pos: Pos) -> Value<'a> {
         if self.frame.setting == Setting::Constant {
             self.report(Code::NotConstant, pos, "a constant can't call a formula")
-                .hint("a constant uses only literals, `const`s and arithmetic, such as `max(2, Reach / 3)`");
+                .hint(super::constant::WHAT_IS_CONSTANT);
             return self.mistake(pos);
         }
         match self.expand(name, self.definitions[index], arguments, pos) {
@@ -193,11 +212,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn find_formula(&self, name: &str) -> Result<usize, String> {
-        self.names.get_exactly(SymbolKind::Formula, name).map(|entry| entry.index).ok_or_else(|| {
-            let near = closest(name, self.names.of(&[SymbolKind::Formula]));
-            let hint = near.map_or(String::new(), |near| format!("; did you mean {}?", quoted(near)));
-            format!("the rules have no formula called {}{hint}", quoted(name))
-        })
+        let found = self.names.get_exactly(SymbolKind::Formula, name).map(|entry| entry.index);
+        found.ok_or_else(|| missing("the rules have no formula", name, self.names.of(&[SymbolKind::Formula])))
     }
 
     /// The code of a bundle's formula by itself, and its parameters. They follow the inputs of a rule, and then comes its value.

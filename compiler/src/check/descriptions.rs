@@ -75,7 +75,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn note_number(&mut self, value: Expr<'a>) -> Option<i64> {
-        let is_unknown = |name: &Name<'_>| self.names.get_exactly(SymbolKind::Const, name.text).is_none();
+        let is_unknown = |name: &Name<'_>| !self.is_declared(SymbolKind::Const, name.text);
         match value.name().filter(is_unknown).filter(|name| !self.session.is_doubtful(name.text)) {
             Some(name) => {
                 let near = closest(name.text, self.names.of(&[SymbolKind::Const]));
@@ -92,12 +92,19 @@ impl<'a> Checker<'a, '_> {
         self.without_draws(TEXT, |checker| numbers.iter().map(|number| checker.number(number)).collect())
     }
 
+    /// The statements that leave `values` as a script's results, and the types of those.
+    pub fn results(&self, values: &[Value<'a>], pos: Pos) -> (Vec<Statement<'a>>, Vec<Type>) {
+        let location = self.session.location(pos);
+        let result = |(index, &value): (usize, &Value<'a>)| {
+            (Statement { action: Action::Result(index, value), location }, value.kind.unwrap_or(Type::Number))
+        };
+        values.iter().enumerate().map(result).unzip()
+    }
+
     /// The code that runs `statements` and then gives `values`.
     pub(super) fn text_code(&mut self, mut statements: Vec<Statement<'a>>, values: &[Value<'a>], pos: Pos) -> Script {
-        let location = self.session.location(pos);
-        let results = values.iter().enumerate().map(|(index, value)| Action::Result(index, value));
-        statements.extend(results.map(|action| Statement { action, location }));
-        let types = Vec::from_iter(values.iter().map(|value| value.kind.unwrap_or(Type::Number)));
+        let (results, types) = self.results(values, pos);
+        statements.extend(results);
         let mut function = self.lower(Body::Giving(self.list(&statements), &types), &[], pos).function;
         let inputs = if matches!(self.frame.setting, Setting::Ability(_)) { input::OF_ABILITY } else { input::OF_RULE };
         Script { parameters: inputs.len() as u16 - 1 + std::mem::take(&mut function.arguments), function }

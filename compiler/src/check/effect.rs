@@ -92,7 +92,9 @@ impl<'a> Checker<'a, '_> {
             Instr::Revive { .. } if let Some(&pool) = self.catalog.damage.last() => {
                 _ = self.check_amount(values[1], Use::Fill(pool))
             }
-            Instr::GiveStat { stat, .. } | Instr::TakeStat { stat, .. } => self.note_change(stat, values[0]),
+            Instr::GiveStat { stat, .. } => self.check_stat_amount(stat, values[0], true),
+            Instr::TakeStat { stat, .. } => self.check_stat_amount(stat, values[0], false),
+            Instr::SetStat { stat, .. } => self.note_change(stat, values[1]),
             _ => {}
         }
         Some(Action::Effect(instr, self.list(&values)))
@@ -109,7 +111,7 @@ impl<'a> Checker<'a, '_> {
                 self.set_field(owner, name, value)
             }
             ast::Form::Call(name @ Name { text: "cooldown", .. }, arguments)
-                if self.names.get_exactly(SymbolKind::Formula, name.text).is_none() =>
+                if !self.is_declared(SymbolKind::Formula, name.text) =>
             {
                 let (found, value) =
                     (self.cooldown_of(name, arguments, place.pos, Code::NoCooldown), self.number(value));
@@ -206,6 +208,11 @@ impl<'a> Checker<'a, '_> {
                             Some((_, link)) => (Field::Link(link), Type::Unit),
                             None => continue,
                         };
+                        match field {
+                            Field::Stat(stat) => self.note_change(stat, value),
+                            Field::Pool(pool) => _ = self.check_amount(value, Use::Fill(pool)),
+                            _ => {}
+                        }
                         with.push((Some(field), self.require(value, kind)));
                     }
                 }

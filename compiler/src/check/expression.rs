@@ -145,6 +145,7 @@ impl<'a> Checker<'a, '_> {
         let short = if text.len() <= 40 { &text } else { "…" };
         let hint = match (found, wanted) {
             (Type::Condition, "a number") => format!("turn it into one with `(if {short} then 1 else 0)`"),
+            (Type::Number, "a condition") if short.ends_with('%') => format!("luck is `chance({short})`"),
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
             (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),

@@ -36,6 +36,21 @@ pub(super) fn function(name: &str) -> Option<&'static str> {
     })
 }
 
+/// For a name after a dot.
+pub(super) fn field(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "alive" | "dead" | "is_alive" | "is_dead" => "life is tested with a call: `alive(target)` or `dead(target)`",
+        "max" | "maximum" => MAX,
+        "position" | "pos" | "location" => {
+            "a unit stands for its place, as in `distance(holder, target)`, and has an `x` and a `y`"
+        }
+        "distance" => "write `distance(a, b)`",
+        _ => return None,
+    })
+}
+
+pub(super) const MAX: &str = "a pool's max is read with a call, as in `max(target.Health)`";
+
 /// For the word after `on`.
 pub(super) fn event(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -46,7 +61,8 @@ pub(super) fn event(name: &str) -> Option<&'static str> {
         }
         "cast" | "use" | "action" => "write `on acted`",
         "spawn" | "spawned" | "created" | "ready" => "write `on made`",
-        "turn" | "round" | "start" | "end" => "write `on turn start` or `on turn end`",
+        "turn" | "round" | "start" | "end" | "each" | "every" | "turn begin" | "turn begins" | "turn starts"
+        | "turn ends" => "write `on turn start` or `on turn end`",
         "tick" | "update" | "process" => "write `every 1 tick` or `every 1s`",
         _ => return None,
     })

@@ -50,7 +50,7 @@ pub fn takes_tag(when: When) -> bool {
     matches!(when, Acted | Dealt | Damaged | Hit | Struck | Received | BeforeApplied | BeforeDamaged | BeforeActed)
 }
 
-/// Whether a declared event may hide this one, whose name was free before the language had it.
+/// Whether a declared event of the same name hides this one.
 fn can_be_hidden(when: When) -> bool {
     when > When::Incoming && when != When::BeforeActed
 }

@@ -7,6 +7,7 @@ mod ability;
 mod adopting;
 mod archetype;
 mod aura;
+mod bare_names;
 mod call;
 mod catalog;
 mod choices;
@@ -46,16 +47,16 @@ use std::{
 use ledger_vm::format::{Catalog, Declaration};
 use rustc_hash::FxHashMap;
 
+pub use self::{
+    bare_names::{has_amount, has_other},
+    hooks::{EVENTS, takes_tag},
+};
 pub(crate) use self::{
     catalog::check_catalog,
     constant::{constants_of, holds},
     frame::Frame,
 };
 use self::{curves::Curves, definition::Definition, names::Names, scope::Scope, things::Things, values::Values};
-pub use self::{
-    hooks::{EVENTS, takes_tag},
-    scope::{has_amount, has_other},
-};
 pub(crate) use crate::checked::Setting;
 use crate::{
     Files,

@@ -3,7 +3,7 @@
 use ledger_vm::limits;
 use rustc_hash::FxHashMap;
 
-use super::Checker;
+use super::{Checker, foreign};
 use crate::{
     diagnostic::{
         Code,
@@ -209,16 +209,23 @@ impl<'a> Checker<'a, '_> {
             }
             None => {
                 let message = format!("there is no {} called {shown}", either(kinds.iter().map(|kind| kind.noun())));
-                let hint = match (kinds[0], name.text) {
-                    (Tag, "from") => "a tag gets its parents where it is declared, at the top level".to_owned(),
-                    (Formula, text) if let Some(hint) = super::foreign::function(text) => {
-                        self.report(Code::UnknownName, name.pos, message).hint(hint);
-                        return;
-                    }
-                    (kind, text) => {
-                        format!("declare it at the top level of the catalog, with `{}`", kind.declaration(text))
-                    }
+                let is_max = ["Max", "max_"]
+                    .iter()
+                    .filter_map(|own| name.text.strip_prefix(own))
+                    .any(|own| self.is_declared(Pool, own));
+                let known = match (kinds[0], name.text) {
+                    (Tag, "from") => Some("a tag gets its parents where it is declared, at the top level"),
+                    (Tag, "by" | "with") => Some("a tag comes straight after its event, as in `on struck Fire`"),
+                    (Formula, text) => foreign::function(text),
+                    (_, text) if kinds.contains(&Link) => foreign::field(text).or(is_max.then_some(foreign::MAX)),
+                    _ => None,
                 };
+                if let Some(hint) = known {
+                    self.report(Code::UnknownName, name.pos, message).hint(hint);
+                    return;
+                }
+                let hint =
+                    format!("declare it at the top level of the catalog, with `{}`", kinds[0].declaration(name.text));
                 self.report(Code::UnknownName, name.pos, message).hint(hint).suggest_for(name.text, near);
             }
         }

@@ -47,7 +47,7 @@ impl<'a> Checker<'a, '_> {
         }
         for (kind, symbol, old, new) in lines {
             // The new name may have been renamed in its turn.
-            let is_gone = |name: &Name<'a>| self.names.get_exactly(symbol, name.text).is_none();
+            let is_gone = |name: &Name<'a>| !self.is_declared(symbol, name.text);
             let next = |name: &Name<'a>| by_old.get(&(kind, name.text)).filter(|_| is_gone(name)).map(|own| own.1);
             let last = std::iter::successors(Some(new), next).take(LONGEST_CHAIN).last().unwrap_or(new);
             if let Some(entry) = self.resolve(last, &[symbol]) {

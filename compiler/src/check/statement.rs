@@ -108,6 +108,7 @@ impl<'a> Checker<'a, '_> {
         let before = self.frame.extent;
         let value = self.value(value);
         let local = self.bind_statement(name, value.kind);
+        self.note_local(name.pos, value);
         // One that draws or takes steps does something even if nothing reads it.
         let matters = self.frame.extent.draws > before.draws || self.frame.extent.queries > before.queries;
         local.is_used.set(matters || self.frame.setting == Setting::Script);
@@ -116,7 +117,7 @@ impl<'a> Checker<'a, '_> {
 
     fn repeat_until(&mut self, node: &Node<'a>, word: Name<'a>, test: Expr<'a>) -> Action<'a> {
         if let ast::Form::Bracketed(argument) = test.form
-            && self.names.get_exactly(SymbolKind::Formula, word.text).is_some()
+            && self.is_declared(SymbolKind::Formula, word.text)
         {
             let count = self.call(word, &[argument], word.pos.to(test.pos));
             return Action::Repeat(self.require(count, Type::Number), self.required_block(node));
@@ -199,7 +200,7 @@ impl<'a> Checker<'a, '_> {
                 None => Action::SetInput(reg, value),
             });
         }
-        let is_fixed = matches!(name.text, "holder" | "none" | "true" | "false" | "now") || self.has_local(name.text);
+        let is_fixed = super::bare_names::is_everywhere(name.text) || self.has_local(name.text);
         if is_fixed || self.given(name.text).is_some() || self.find(name, &[SymbolKind::Const]).is_some() {
             let hint = match name.text {
                 "amount" => "only a `before damaged` block can change the `amount`",

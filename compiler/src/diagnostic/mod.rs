@@ -1,6 +1,5 @@
 //! Errors and warnings, as data and as text.
 
-mod allowing;
 mod codes;
 mod render;
 mod sink;
@@ -8,7 +7,6 @@ pub(crate) mod wording;
 
 use std::fmt;
 
-pub(crate) use allowing::Allowances;
 pub use codes::CODES;
 pub(crate) use codes::Code;
 pub(crate) use sink::{Report, Sink};

@@ -67,6 +67,7 @@ pub(crate) struct Sink {
     warnings: Vec<Report>,
     /// Where a report that won't be shown is written.
     discarded: Option<Report>,
+    searches: usize,
     /// Counts discarded errors too.
     pub error_count: usize,
     pub mute_errors: bool,
@@ -108,9 +109,16 @@ impl Sink {
         self.warnings.last_mut().filter(|report| report.code == code && pos.contains(report.primary.0))
     }
 
-    /// The first error of one of these kinds within `pos`. It looks only while errors are few.
+    pub fn forget_latest(&mut self, code: Code, pos: Pos) {
+        if self.latest_warning(code, pos).is_some() {
+            self.warnings.pop();
+        }
+    }
+
+    /// The first error of one of these kinds within `pos`. Each search reads every error, so only as many are made as can be shown.
     pub fn error_within(&mut self, codes: &[Code], pos: Pos) -> Option<&mut Report> {
-        let errors = self.wants_suggestions().then_some(&mut self.errors)?;
+        self.searches += 1;
+        let errors = (self.searches <= limits::DIAGNOSTICS && !self.mute_errors).then_some(&mut self.errors)?;
         errors.iter_mut().find(|report| codes.contains(&report.code) && pos.contains(report.primary.0))
     }
 

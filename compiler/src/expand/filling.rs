@@ -23,7 +23,7 @@ impl<'a, 's> Expander<'a, 's> {
         let pass = self.passes[hole.row];
         let name = match hole.field {
             RowField::Name => return Some((pass, pass.table.name_column)),
-            RowField::Column(name) => name,
+            RowField::Column(name, _) => name,
             RowField::NamedBy(other) => Name { text: &self.passes[other].row.name, pos: hole.pos },
         };
         let column = pass.table.column(name.text);
@@ -50,8 +50,10 @@ impl<'a, 's> Expander<'a, 's> {
     /// In `holder.s.left`, the row is a status and `left` is no column.
     fn shortened(&self, hole: Hole<'a>) -> Hole<'a> {
         match (hole.reading, hole.field) {
-            (Reading::Field, RowField::Column(name)) if self.passes[hole.row].table.column(name.text).is_none() => {
-                Hole { field: RowField::Name, pos: Pos { end: name.pos.start - 1, ..hole.pos }, ..hole }
+            (Reading::Field, RowField::Column(name, end))
+                if self.passes[hole.row].table.column(name.text).is_none() =>
+            {
+                Hole { field: RowField::Name, pos: Pos { end, ..hole.pos }, ..hole }
             }
             _ => hole,
         }
@@ -84,7 +86,7 @@ impl<'a, 's> Expander<'a, 's> {
             writing.put(&text[rest..hole.pos.start as usize], pos, Some(place.clone()));
             rest = hole.pos.end as usize;
             let field = match hole.field {
-                RowField::Column(name) => RowField::Column(Name { pos: place.pos, ..name }),
+                RowField::Column(name, _) => RowField::Column(Name { pos: place.pos, ..name }, pos.end),
                 field => field,
             };
             is_whole &= self.fill_hole(writing, &Hole { pos, field, ..hole }, Some(Head::Text), false);

@@ -51,9 +51,9 @@ impl<'a> Lowering<'a, '_> {
     /// Lowers an `after`'s blocks, and gives its number and the names that it holds.
     fn record(&mut self, later: &Later<'a>, location: Location) -> (u32, Vec<(&'a str, Value<'a>)>) {
         let mut held = later.names.to_vec();
-        // What a status deals to its holder is its source's doing.
+        // What a status deals to its holder is its source's doing, and what a thing's rules deal has the thing's tags.
         let is_source = |(_, own): &(&str, Value<'_>)| matches!(own.form, Form::Input(input::SOURCE));
-        if self.options.setting.status().is_some() && !held.iter().any(is_source) {
+        if (self.options.setting.status().is_some() || self.options.is_lent) && !held.iter().any(is_source) {
             let source =
                 Typed { form: Form::Input(input::SOURCE), kind: Some(Type::Unit), constant: None, ..*later.amount };
             held.push((HIDDEN_SOURCE, self.session.arena.alloc(source)));

@@ -110,18 +110,23 @@ impl<'a> Checker<'a, '_> {
         battle
     }
 
-    /// Warns of the first step of a battle that draws, unless a `seed` or `draws` shows that one roll is meant.
+    /// Warns of each step that draws before a battle's trials, unless a `seed` or `draws` shows that one roll is meant.
     pub(super) fn check_drawn_once(&mut self, block: &Node<'a>, steps: &[Step]) {
         let is_draw = |function: &Function| function.code.iter().any(|own| own.class() == Class::Draw);
-        let meant = steps.iter().take_while(|step| !matches!(step.action, Action::Seed(_) | Action::Draws(_)));
-        let drawn = meant.into_iter().find(|step| match &step.action {
-            Action::Run(code) | Action::Fact { code, .. } | Action::Wait(code, _) => is_draw(&code.script.function),
-            _ => false,
-        });
-        let line = drawn.and_then(|step| block.block.iter().find(|line| self.session.span(line.pos) == step.line.span));
-        if let Some(line) = line {
-            self.report(Code::DrawnOnce, line.pos, "this is drawn once, so every trial has the same roll")
-                .hint("put it under `each trial`, in the battle; to keep one roll, put a `seed` above it");
+        let mut lines = block.block.iter();
+        for step in steps.iter().take_while(|step| !matches!(step.action, Action::Seed(_) | Action::Draws(_))) {
+            let function = match &step.action {
+                Action::Run(code) | Action::Fact { code, .. } | Action::Wait(code, _) => Some(&code.script.function),
+                Action::Act(order) => (self.catalog.abilities.get(usize::from(order.ability)))
+                    .and_then(|ability| self.catalog.functions.get(ability.function as usize)),
+                _ => None,
+            };
+            if function.is_some_and(is_draw)
+                && let Some(line) = lines.find(|line| self.session.span(line.pos) == step.line.span)
+            {
+                self.report(Code::DrawnOnce, line.pos, "this is drawn once, so every trial has the same roll")
+                    .hint("put it under `each trial`, in the battle; to keep one roll, put a `seed` just above it");
+            }
         }
     }
 

@@ -46,7 +46,9 @@ impl<'a> Checker<'a, '_> {
             Line::ExpectText(whose, text) => {
                 Action::ExpectText(self.described(whose), text::composed(text.text).into(), self.own_span(text.pos))
             }
-            Line::ExpectTitle(..) | Line::ExpectTextNote(..) | Line::ExpectNumberNote(..) => self.said(node)?,
+            Line::ExpectTitle(..) | Line::ExpectTextNote(..) | Line::ExpectNumberNote(..) => {
+                self.expected_description(node)?
+            }
             Line::ExpectForecast(order, after, claim) => {
                 let order = self.order_step(order, node.pos);
                 let after = after.map(|duration| {

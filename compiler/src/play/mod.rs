@@ -2,11 +2,11 @@
 
 mod battle;
 mod crowds;
+mod descriptions;
 mod edits;
 mod expect;
 mod map;
 mod plans;
-mod said;
 mod step;
 
 pub(crate) use edits::edit_makes;
@@ -14,7 +14,7 @@ use ledger_vm::format::{Script, Type};
 
 use crate::{
     check::{Checker, Setting},
-    checked::{Action, Statement, Value},
+    checked::{Statement, Value},
     lower::Body,
     model::{Code, Line, Note, Play, PlayFile, Step},
     syntax::{
@@ -93,15 +93,6 @@ impl<'a> Checker<'a, '_> {
         let lowered = self.lower(Body::Giving(self.list(statements), results), &[], pos);
         let parameters = (lowered.slots.len() + results.len()) as u16;
         Code { script: Script { function: lowered.function, parameters }, slots: lowered.slots }
-    }
-
-    /// The statements that leave `values` as a script's results, and the types of those.
-    fn results(&self, values: &[Value<'a>], pos: Pos) -> (Vec<Statement<'a>>, Vec<Type>) {
-        let location = self.session.location(pos);
-        let result = |(index, &value): (usize, &Value<'a>)| {
-            (Statement { action: Action::Result(index, value), location }, value.kind.unwrap_or(Type::Number))
-        };
-        values.iter().enumerate().map(result).unzip()
     }
 
     /// A script that gives `values`, in order.

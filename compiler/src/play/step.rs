@@ -30,7 +30,11 @@ impl<'a> Checker<'a, '_> {
             self.begin_script();
             let is_statement = node.head.is_none_or(|head| head.fits(Home::Statements) && head != Head::Act);
             let action = if is_statement {
-                self.statement(&mut nodes).map(|statement| Action::Run(self.script(&[statement], &[], node.pos)))
+                // Even with no statement it is lowered, which reports a routine that a bundle doesn't hold whole.
+                let statement = self.statement(&mut nodes);
+                let code = (statement.is_some() || self.frame.spoiled)
+                    .then(|| self.script(statement.as_slice(), &[], node.pos));
+                statement.and(code).map(Action::Run)
             } else {
                 nodes = &nodes[1..];
                 self.step(node)

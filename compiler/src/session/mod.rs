@@ -15,7 +15,7 @@ use self::origins::Origin;
 pub(crate) use self::origins::{CellPlace, Writing};
 use crate::{
     Compiled, Diagnostics, Source, Span,
-    diagnostic::{Allowances, Code, Sink},
+    diagnostic::{Code, Sink},
     limits,
     moddable::Kept,
     sharing::NamedCatalog,
@@ -135,7 +135,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn add_source(&mut self, source: Arc<Source>, dialect: Dialect, number: u16) -> &'a [ast::Node<'a>] {
-        self.add_parsed(source, dialect, number, Vec::new())
+        self.add_parsed(source, dialect, number, None)
     }
 
     /// Adds a file that is one expression, on one line.
@@ -147,14 +147,15 @@ impl<'a> Session<'a> {
         expression
     }
 
+    /// Text that the compiler has written has `origins`, though a bundle's definitions have lost theirs.
     pub fn add_parsed(
         &mut self,
         source: Arc<Source>,
         dialect: Dialect,
         number: u16,
-        origins: Vec<Origin>,
+        origins: Option<Vec<Origin>>,
     ) -> &'a [ast::Node<'a>] {
-        let (file, is_repeated) = (self.files.len() as u32, !origins.is_empty());
+        let (file, is_repeated, origins) = (self.files.len() as u32, origins.is_some(), origins.unwrap_or_default());
         let (tokens, built) = syntax::parse(self.arena, source, file, (dialect, is_repeated), &mut self.sink);
         self.files.push(File { tokens, number, holes: built.holes, origins });
         self.doubtful.extend(built.doubtful);
@@ -224,7 +225,7 @@ impl<'a> Session<'a> {
         sink.forget_warnings(|report| {
             let (pos, line) = (report.primary.0, self.in_line(report.primary.0));
             let mut is_allowed_at = |pos: Pos| {
-                let own = allowances.entry(pos.file).or_insert_with(|| Allowances::of(self.tokens(pos)));
+                let own = allowances.entry(pos.file).or_insert_with(|| syntax::Allowances::of(self.tokens(pos)));
                 own.allows(report.code, pos.start)
             };
             // A table has no comments, so the line that reads it speaks for it.

@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
     pub fn add_writing(&mut self, writing: Writing, dialect: Dialect) -> &'a [Node<'a>] {
         let Some(first) = writing.origins.first().filter(|_| !writing.text.is_empty()) else { return &[] };
         let (path, number) = (self.span(first.line).path().to_owned(), self.location(first.line).file);
-        self.add_parsed(Source::new(path, writing.text, 1), dialect, number, writing.origins)
+        self.add_parsed(Source::new(path, writing.text, 1), dialect, number, Some(writing.origins))
     }
 
     /// The origins of the first and the last byte of `pos`, if it is in written text.

@@ -10,10 +10,7 @@ use crate::tables::{
     made_name,
 };
 use crate::{
-    diagnostic::{
-        Code,
-        wording::{closest, quoted},
-    },
+    diagnostic::{Code, wording::quoted},
     limits,
     moddable::Unpacked,
     session::Session,
@@ -104,7 +101,7 @@ fn read<'a>(
     let table = Table {
         name: name.text.to_owned(),
         columns: header.cells[..width].iter().map(column).collect(),
-        name_column: header.cells.iter().position(is_key).unwrap_or(0),
+        name_column: header.cells[..width].iter().position(is_key).unwrap_or(0),
         rows: Vec::new(),
         has_decimal_commas: grid.separator == b';',
         source,
@@ -237,37 +234,5 @@ impl<'a> Reader<'a, '_> {
                 format!("in {place}, {} is read as {}, since its comma ends the cell", quoted(written), last.text);
             self.session.sink.report(Code::DoubtfulCell, pos, message).hint("write `1000`, or `0.5`");
         }
-    }
-}
-
-impl Session<'_> {
-    pub fn unknown_column(&mut self, table: &Table, name: Name<'_>) {
-        let names = || table.columns.iter().map(|own| own.name.as_str()).filter(|own| !own.is_empty());
-        let message = format!("{} has no column called {}", quoted(&table.name), quoted(name.text));
-        let listed = names().take(20).map(quoted).collect::<Vec<_>>().join(", ");
-        self.sink
-            .report(Code::UnknownName, name.pos, message)
-            .hint(format!("it has {listed}"))
-            .suggest(closest(name.text, names()));
-        self.incomplete = true;
-    }
-
-    /// The table that a line names, or nothing after reporting why not.
-    pub fn table<'t>(&mut self, tables: &'t Tables, name: Name<'_>) -> Option<&'t Table> {
-        let found = tables.by_name.get(name.text);
-        if found.is_none() && !self.is_doubtful(name.text) {
-            self.sink
-                .report(Code::UnknownName, name.pos, format!("there is no table called {}", quoted(name.text)))
-                .hint(match name.text {
-                    "enemies" | "allies" | "units" | "targets" => {
-                        "units are gone through as in `each enemy e`".to_owned()
-                    }
-                    name => format!(
-                        "declare it in the catalog, with `table {name} \"file.csv\"`; a built `.lbc` has no tables"
-                    ),
-                })
-                .suggest(closest(name.text, tables.by_name.keys().map(String::as_str)));
-        }
-        found?.as_ref()
     }
 }

@@ -418,7 +418,8 @@ pub struct Hole<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum RowField<'a> {
     Name,
-    Column(Name<'a>),
+    /// With where the row's own name ends.
+    Column(Name<'a>, u32),
     /// `row.(other)`, with that row.
     NamedBy(usize),
 }

@@ -70,5 +70,5 @@ pub(crate) fn escape(text: &str) -> String {
 
 /// `text` as a title or a reason: composed, and with plain spaces.
 pub(crate) fn prose(text: &str) -> String {
-    text::composed(text).replace(['\u{a0}', '\u{202f}', '\u{2007}'], " ")
+    text::composed(text).replace(text::NO_BREAK_SPACES, " ")
 }

@@ -10,6 +10,7 @@
 //!
 //! A mistake spoils one line, so the rest of the file is still read.
 
+mod allowing;
 pub(crate) mod ast;
 mod habits;
 mod heads;
@@ -30,6 +31,8 @@ lalrpop_util::lalrpop_mod!(
 
 use std::sync::Arc;
 
+pub(crate) use allowing::Allowances;
+pub use allowing::allowed_codes;
 use bumpalo::Bump;
 pub use heads::{FORMS, Form, Head, Home};
 pub use keys::Key;

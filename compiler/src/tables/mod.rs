@@ -100,6 +100,11 @@ impl Tables {
 }
 
 impl Table {
+    /// The first that has a header, which `lookup` and `blend` go by.
+    pub(crate) fn first_column(&self) -> usize {
+        self.columns.iter().position(|own| !own.header.is_empty()).unwrap_or(0)
+    }
+
     /// The column that goes by either spelling of its name, or failing that by one in other capitals.
     pub fn column(&self, name: &str) -> Option<usize> {
         let spelled = |own: &Column| own.name == name || own.header == name;

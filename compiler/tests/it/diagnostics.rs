@@ -57,7 +57,8 @@ fn cases(code: &str) -> Vec<Diagnostics> {
              cooldown 3\n  let m = count(enemy within 3)\n  set holder.Aim += 1",
         )],
         "E0203" => vec![
-            ability("  grants Shoot\n  else\n    cancel"),
+            ability("  grants Shoot"),
+            ability("  else\n    cancel"),
             catalog("deal 3 to holder"),
             play("  expect odds(true) ~ 1"),
             ability("  dismiss\n  while true\n  after 1s\n    fill Mana on holder\n  else\n    fill Mana on holder"),

@@ -35,6 +35,15 @@ fn values() {
             ("x * _Third", "W0012"),
             ("2 / 3 * x", "W0012"),
             ("x / 3 * 6", "W0012"),
+            ("(x / 3) * 3", "W0012"),
+            ("x / (2 / 3)", "W0012"),
+            ("30000 * (1 / 3)", "W0012"),
+            ("100000 * (1 / 3000)", "W0012"),
+            ("x * 10/20/30", "W0011"),
+            ("10/15/20% * x", "W0011"),
+            ("30-5-10", ""),
+            ("1000000000 * 1000000000 * 1000000000 * 1000000000", ""),
+            ("holder.Aim + 10%", "W0014"),
             ("x * 2 / 3", ""),
             ("x / 3 * 2", ""),
             ("x / 4 * 8", ""),
@@ -54,6 +63,10 @@ fn conditions() {
             ("chance(1 / 6000)", "W0012"),
             ("chance(1 / 3)", ""),
             ("chance(0)", ""),
+            ("chance(-10%)", "W0013"),
+            ("chance(1/20/100)", ""),
+            ("holder.Aim > 50%", "W0014"),
+            ("holder.Crit > 50%", ""),
             ("holder.Health < 50%", "W0014"),
             ("30% > holder.Life", "W0014"),
             ("holder.Charge < 50%", ""),
@@ -84,6 +97,14 @@ fn amounts() {
             ("revive target with 50%", "W0014"),
             ("give Aim 10% to target", "W0014"),
             ("repeat 0.5\n    deal 1 to target", "W0013"),
+            ("give Aim -5 to target", "W0013"),
+            ("set target.Aim = 50%", "W0014"),
+            ("make _pet Hero with Life = 50%", "W0014"),
+            ("let third = 1 / 3\n  deal 9 * third to target", "W0012"),
+            ("cost Nothing 0.5", "E0301"),
+            ("if chance(50%)\n    act holder Go at target", "W0015"),
+            ("after 1s\n    act holder Go at target", ""),
+            ("act target Go at holder", ""),
             ("act holder Go at target", "W0015"),
             ("act holder Go at target up to 2 deep", ""),
         ],
@@ -101,6 +122,13 @@ fn rules() {
             ("add Defense 10%", ""),
             ("scale Aim +20%", "W0014"),
             ("scale Aim -0.2", "W0014"),
+            ("add Aim 10% * stacks", "W0014"),
+            ("scale Aim stacks * -20%", "W0014"),
+            ("fix Aim 50%", "W0014"),
+            ("boost Aim -20", "W0014"),
+            ("scale Aim 120", "W0014"),
+            ("scale Aim 10/20/30", "W0011"),
+            ("incoming = amount * -20%", "W0014"),
             ("scale Aim 80%", ""),
             ("scale Aim -1", ""),
             ("scale Aim 1 / 2", ""),
@@ -115,7 +143,7 @@ fn rules() {
 #[test]
 fn a_battle_that_draws_once() {
     let battle = |steps: &str| format!("battle \"b\"\n  make a Side\n{steps}");
-    check_play("archetype Side", &battle("  let luck = 1d6\n  let more = 1d6"), "W0016:4");
+    check_play("archetype Side", &battle("  let luck = 1d6\n  let more = 1d6"), "W0016:4 W0016:5");
     check_play("archetype Side", &battle("  seed 7\n  let luck = 1d6"), "");
     check_play("archetype Side", &battle("  each trial\n    let luck = 1d6"), "");
     check_play("archetype Side", &format!("setup\n  let luck = 1d6\n{}", battle("")), "W0016:3");
@@ -132,6 +160,7 @@ fn a_warning_is_allowed_for_a_line_or_a_file() {
     check(&rules(["", "# allow W0011, W0013: both", ""]), "W0011:4");
     check(&rules(["# allow W0011", "", "# allow W0013"]), "W0013:3 W0011:4");
     check(&rules(["", "# allow W0013", "# allow W0011 in this file"]), "");
+    check(&rules(["", "# a jab # Allow w0013.", "#allow W0011 in this file, for now"]), "");
     check("ability Go\n  deal nothing to holder  # allow E0301", "E0301:2");
 
     let reader = "table Moves \"rows.csv\"\nfor m in Moves\n  ability m\n    deal m.Power to holder";
@@ -140,5 +169,23 @@ fn a_warning_is_allowed_for_a_line_or_a_file() {
             found(&compile_with_table("name,Power\nJab,1-6", &format!("{reader}{comment}")).diagnostics),
             expected
         );
+    }
+}
+
+#[test]
+fn an_unknown_pool_is_the_only_mistake_of_a_file_with_none() {
+    for source in ["ability Go\n  cost Mana 1", "archetype Hero\n  with Mana = 1\n  base Aim 5%"] {
+        assert!(crate::compile_bytes(source).diagnostics.iter().all(|own| own.code == "E0301"));
+    }
+}
+
+#[test]
+fn a_doubt_has_no_fix_where_that_would_change_more() {
+    let lines =
+        ["if chance(1 / Rolls)\n    deal 1 to holder", "let _y = 1-6", "cost Mana 2-4", "move holder to point(1-4, 2)"];
+    for line in lines {
+        let diagnostics =
+            compile(&format!("const Rolls = 700\nability Go\n  {line}\n  deal Rolls to holder")).diagnostics;
+        assert!(matches!(&diagnostics[..], [only] if only.fix.is_none()), "{diagnostics}");
     }
 }

@@ -10,7 +10,7 @@ const BLOCK: &str = "ability Go\n  target one enemy\n  let x = 1\n  @\n    deal 
 const STATUS: &str = "status Lit\n  @";
 const TRIGGER: &str = "status Lit\n  @\n    deal 1 to holder";
 const ARCHETYPE: &str = "archetype Hero\n  full Health\n  @";
-const TOP: &str = "@\narchetype Base";
+const TOP: &str = "@\narchetype Base\n  full Health";
 
 /// The text after every fix, as `ledger check --fix` leaves it.
 fn fixed(mut source: String) -> String {
@@ -55,12 +55,14 @@ fn a_certain_habit_is_fixed() {
                 ("deal 2D6 + d4 to target", "deal 2d6 + 1d4 to target"),
                 ("deal x * .5 + 1.5f to target", "deal x * 0.5 + 1.5 to target"),
                 ("deal 5 damage to target", "deal 5 to target"),
-                ("deal 5 _Fire damage to target", "deal 5 to target as _Fire"),
                 ("Deal holder.aim to Target", "deal holder.Aim to target"),
                 ("give 5 Health to target", "give Health 5 to target"),
                 ("give target 5 Health", "give Health 5 to target"),
                 ("take 5 Mana from target", "take Mana 5 from target"),
                 ("apply Lit on target", "apply Lit to target"),
+                ("deal holder's max Health to target", "deal max(holder.Health) to target"),
+                ("deal 2d6 x 2 to target", "deal 2d6 * 2 to target"),
+                ("cost 2 mana", "cost Mana 2"),
                 ("cost 2 Mana", "cost Mana 2"),
                 ("cost Mana: 2", "cost Mana 2"),
                 ("cooldown = 3sec", "cooldown 3s"),
@@ -80,6 +82,8 @@ fn a_certain_habit_is_fixed() {
                 ("unless x > 1", "if not (x > 1)"),
                 ("repeat 3 times", "repeat 3"),
                 ("do 3 times", "repeat 3"),
+                ("loop 3 times", "repeat 3"),
+                ("if chance 25%", "if chance(25%)"),
                 ("for each ally a within 3:", "each ally a within 3"),
                 ("if chance(1/20000)", "if chance(1 in 20000)"),
             ],
@@ -123,6 +127,22 @@ fn a_block_from_lua_or_from_c_is_fixed_whole() {
 }
 
 #[test]
+fn the_end_of_a_block_stays_if_the_indentation_says_otherwise() {
+    for lines in
+        ["    deal 1 to holder\n  deal 2 to holder\n  end", "    deal 1 to holder\n  end\n    deal 2 to holder"]
+    {
+        let text = format!("ability Go\n  if holder.Aim > 1\n{lines}");
+        assert_eq!(fixed(text.clone()), text);
+    }
+}
+
+#[test]
+fn a_file_of_many_habits_is_fixed() {
+    let diagnostics = compile(&format!("ability Go\n{}", "  deal 1 to holder;\n".repeat(300))).diagnostics;
+    assert_eq!(diagnostics.iter().filter(|own| own.fix.is_some()).count(), 300);
+}
+
+#[test]
 fn a_doubtful_habit_gets_one_error_and_a_hint() {
     let cases: &[(&str, &[(&str, &str)])] = &[
         (
@@ -130,6 +150,23 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
             &[
                 ("x = 2", "`set x = 2`"),
                 ("var y", "`let y = 0`"),
+                ("--x", "`set x = x - 1`"),
+                ("x += 1; x += 2", "a line of its own"),
+                ("Health -= 5", "`take Health 5 from target`"),
+                ("cost Mana x // n from holder", "`floor(a / b)`"),
+                ("set target.x 3", "set"),
+                ("call _Hurt 2", "`do _Hurt(…)`"),
+                ("Heal 5 to target", "`give Health 5 to target`"),
+                ("deal 5 fire damage to target", "`deal 5 to target as fire`"),
+                ("deal 2 to target -- don't miss", "`#`"),
+                ("deal 2 to target /* ouch */", "`#`"),
+                ("\"\"\"A jab.\"\"\"", "`#`"),
+                ("deal 5 to all enemies", "`each enemy e`"),
+                ("deal 5 to the target", "leave it out"),
+                ("deal 50% of target.Health to target", "`50% * "),
+                ("deal(5, target)", "`deal 5 to target`"),
+                ("deal target.MaxHealth to target", "`max(target.Health)`"),
+                ("draw 2 cards", "`put random("),
                 ("target.Health += 2 * x", "`give Health 2 * x to target`"),
                 ("return", "under an `if`"),
                 ("break", "`repeat until"),
@@ -171,6 +208,11 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
             &[
                 ("for i in range(3):", "`repeat 3`"),
                 ("for i = 1, 3 do", "`repeat 3`"),
+                ("for i in range(1, 4):", "`repeat 3`"),
+                ("for i in 1..3", "`repeat 3`"),
+                ("if target isn't dead", "`alive(target)`"),
+                ("if target.alive", "`alive(target)`"),
+                ("if 25%", "`chance(25%)`"),
                 ("for (int i = 0; i < 3; i++) {", "`repeat 3`"),
                 ("for e in enemies:", "`each enemy e`"),
                 ("for each enemy within 3", "`each enemy e within 3`"),
@@ -189,6 +231,8 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
                 ("duration 3 turns", "`lasts"),
                 ("Aim += 5", "`add Aim 5`"),
                 ("Aim -10%", "`boost Aim"),
+                ("+5 Aim", "`add Aim 10`"),
+                ("boost Aim by 10%", "`boost Aim 10%`"),
                 ("stacks power", "constant"),
             ],
         ),
@@ -199,9 +243,19 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
                 ("when damaged", "`on damaged`"),
                 ("at the end of turn", "`on turn end`"),
                 ("on death", "`on died`"),
+                ("every turn end", "`on turn end`"),
+                ("on turn begin", "`on turn start`"),
             ],
         ),
-        (ARCHETYPE, &[("Aim: 75", "`base Aim 75`"), ("extends Base", "from Base"), ("knows Go", "`grants Go`")]),
+        (
+            ARCHETYPE,
+            &[
+                ("Aim: 75", "`base Aim 75`"),
+                ("aim 75", "`base aim 75`"),
+                ("extends Base", "from Base"),
+                ("knows Go", "`grants Go`"),
+            ],
+        ),
         (
             TOP,
             &[

@@ -190,7 +190,7 @@ fn a_name_that_a_row_declares_leads_to_that_row() {
 }
 
 #[test]
-fn the_new_words_are_still_names() {
+fn table_keywords_are_usable_as_names() {
     build(
         "stat table\nconst extend = 1\nformula lookup(a, b) = a + b\nability for\n  outcome out of 2\n    for below extend\n      give table lookup(1, 2) to holder\n    replace",
     );

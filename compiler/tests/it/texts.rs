@@ -35,7 +35,7 @@ fn mistakes_are_told_once() {
 }
 
 #[test]
-fn the_new_words_are_still_names() {
+fn text_keywords_are_usable_as_names() {
     let rules =
         "ability text\n  let note = 1\n  outcome of note\n  title below 1\n  text\narchetype sheet\n  full Health";
     check(rules, "");

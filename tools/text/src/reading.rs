@@ -1,6 +1,8 @@
 //! Small questions about a file's tokens.
 
 use std::{
+    cmp::Reverse,
+    collections::BTreeSet,
     ops::Range,
     path::{Path, PathBuf},
 };
@@ -11,6 +13,25 @@ use ledger_compiler::internals::{Dialect, Head, Kind, Line, Token, Tokens};
 pub fn dialect_of(path: &Path) -> Dialect {
     let is_play = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("play"));
     if is_play { Dialect::Play } else { Dialect::Catalog }
+}
+
+/// Whether a path names a `.ledger` or a `.play`.
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["ledger", "play"].iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// Those of some `items` that no other reads, widest first, since a part of a catalog needn't make sense alone. `files` gives an
+/// item's own file, and all that it reads.
+pub fn outermost<T, F: Ord>(items: impl IntoIterator<Item = T>, mut files: impl FnMut(&T) -> (F, Vec<F>)) -> Vec<T> {
+    let (mut items, mut covered) =
+        (Vec::from_iter(items.into_iter().map(|item| (files(&item), item))), BTreeSet::new());
+    items.sort_by_key(|((_, read), _)| Reverse(read.len()));
+    let keep = |((own, read), item)| {
+        let is_outermost = !covered.contains(&own);
+        covered.extend(read);
+        is_outermost.then_some(item)
+    };
+    items.into_iter().filter_map(keep).collect()
 }
 
 /// The offset at which the row that holds `offset` starts.
@@ -88,13 +109,12 @@ pub fn remark(comment: &str) -> &str {
     comment.trim_start_matches('#').trim()
 }
 
-/// The rows of comment straight above a line, and then the comment at its end.
+/// The rows of comment straight above a line, and then the comment at its end, but for those that allow warnings.
 pub fn remarks_on<'f>(file: &'f Tokens, line: &Line) -> Vec<&'f str> {
     let (text, extent) = (file.source.text(), extent(file, line));
     let above = text[..row_start(text, extent.start)].lines().rev().map(str::trim_start);
-    let mut remarks: Vec<_> = above.take_while(|row| row.starts_with('#')).map(remark).collect();
+    let mut remarks: Vec<_> = above.take_while(|row| row.starts_with('#')).collect();
     remarks.reverse();
-    remarks
-        .extend(text[extent.end..].lines().next().map(str::trim_start).filter(|end| end.starts_with('#')).map(remark));
-    remarks
+    remarks.extend(text[extent.end..].lines().next().map(str::trim_start).filter(|end| end.starts_with('#')));
+    remarks.into_iter().filter(|own| ledger_compiler::internals::allowed_codes(own).0.is_empty()).map(remark).collect()
 }

@@ -13,6 +13,9 @@ use crate::{
     syntax::ast::Operator,
 };
 
+const NEGATIVE_GIFT: &str = "to lower it, write `take` and an amount above 0";
+const NEGATIVE_TAKING: &str = "`take` already lowers it, so leave out the `-`";
+
 /// What a line does with an amount.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Use {
@@ -32,33 +35,42 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(in crate::check) fn check_amount(&mut self, amount: Value<'a>, usage: Use) -> Option<()> {
-        let (raw, sink) = (amount.constant?, &mut self.session.sink);
-        if [Code::NotArithmetic, Code::CutShort].into_iter().any(|code| sink.latest_warning(code, amount.pos).is_some())
+        let raw = amount.constant?;
+        if let Form::Chain(low, &[(Operator::Sub, high)]) = amount.form
+            && let Some(dice) = self.range_of(low, high)
         {
+            if !self.is_warned(amount.pos) {
+                self.check_range(low, high);
+            }
+            let may_roll = matches!(usage, Use::Deal | Use::Give(_) | Use::Take(_)) && self.may_draw();
+            self.session
+                .sink
+                .latest_warning(Code::NotArithmetic, amount.pos)?
+                .fix(amount.pos, dice.filter(|_| may_roll)?);
+        }
+        if self.is_warned(amount.pos) {
             return None;
         }
         let (pools, verb, instead) = match usage {
             Use::Deal => (self.catalog.damage.clone(), "dealt", "damage never heals; for that, write `give`"),
-            Use::Give(pool) => (vec![pool], "given", "to lower it, write `take` and an amount above 0"),
-            Use::Take(pool) => (vec![pool], "taken", "`take` already lowers it, so leave out the `-`"),
+            Use::Give(pool) => (vec![pool], "given", NEGATIVE_GIFT),
+            Use::Take(pool) => (vec![pool], "taken", NEGATIVE_TAKING),
             Use::Cost(pool) => (vec![pool], "paid", "a cost is written above 0; to gain some, write `give`"),
             Use::Fill(pool) => (vec![pool], "left in it", ""),
             Use::Count => (Vec::new(), "done", "a count is 1 or more"),
         };
-        let is_whole = pools.iter().all(|&pool| self.catalog.pools.get(usize::from(pool)).is_some_and(|own| own.whole));
-        if let Form::Chain(low, &[(Operator::Sub, high)]) = amount.form
-            && self.check_range(low, high, true).is_some()
-        {
-            return None;
-        } else if let Some(&pool) = pools.last()
-            && self.check_share(amount, pool).is_some()
-        {
+        let pool_at = |&pool: &u16| self.catalog.pools.get(usize::from(pool));
+        let (is_whole, name) = (
+            pools.iter().all(|pool| pool_at(pool).is_some_and(|own| own.whole)),
+            pools.last().and_then(pool_at).map(|own| own.name.clone()),
+        );
+        if pools.last().is_some_and(|&pool| self.check_share(amount, pool).is_some()) {
             return None;
         } else if self.frame.setting == Setting::Script {
             // A play may well pin what such an amount does.
             return None;
         }
-        let (reason, hint) = match pools.last().map(|&pool| &self.catalog.pools[usize::from(pool)].name) {
+        let (reason, hint) = match &name {
             _ if raw < 0 && !instead.is_empty() => (format!("{} is below 0", shown(raw)), instead.to_owned()),
             _ if !is_whole || !(1..ONE).contains(&raw) => return None,
             Some(pool) => (
@@ -75,6 +87,18 @@ impl<'a> Checker<'a, '_> {
         };
         self.slip(Code::NoAmount, amount.pos, format!("{reason}, and nothing is {verb}"))?.hint(hint);
         Some(())
+    }
+
+    /// The amount of a `give` or a `take` of a stat.
+    pub(in crate::check) fn check_stat_amount(&mut self, stat: u16, amount: Value<'a>, is_given: bool) {
+        match amount.constant.filter(|&raw| raw < 0 && self.judges_arithmetic() && !self.is_warned(amount.pos)) {
+            Some(raw) => {
+                let (verb, hint) = if is_given { ("given", NEGATIVE_GIFT) } else { ("taken", NEGATIVE_TAKING) };
+                let message = format!("{} is below 0, and nothing is {verb}", shown(raw));
+                self.slip(Code::NoAmount, amount.pos, message).map(|report| report.hint(hint));
+            }
+            None => self.note_change(stat, amount),
+        }
     }
 
     /// Warns of a percentage that stands for an amount of a pool.
@@ -96,6 +120,10 @@ impl<'a> Checker<'a, '_> {
         match measured.form {
             _ if !self.judges_arithmetic() => None,
             Form::Apply(Instr::Pool { pool, .. }, _) => self.check_share(bound, pool),
+            Form::Apply(Instr::Stat { stat, .. }, _) if self.percentage(bound).is_some() => {
+                self.note_change(stat, bound);
+                None
+            }
             Form::Apply(Instr::Roll { .. }, _) => {
                 let (text, raw) = self.percentage(bound).zip(bound.constant)?;
                 let message = format!("`{text}` is {}, but a roll is a whole number from 1", shown(raw));
@@ -109,14 +137,19 @@ impl<'a> Checker<'a, '_> {
 
     /// `amount + 20%`.
     pub(super) fn check_added_percentage(&mut self, first: Value<'a>, rest: &[(Operator, Value<'a>)]) -> Option<()> {
+        let &[(operator, share)] = rest else { return None };
+        let (text, raw) = self.percentage(share).zip(share.constant)?;
         let is_count = match first.form {
+            Form::Apply(Instr::Stat { stat, .. }, _) => {
+                self.note_change(stat, share);
+                false
+            }
             Form::Input(reg) => reg == input::AMOUNT && self.session.written(first.pos) == "amount",
             Form::Apply(Instr::Roll { .. }, _) => true,
             Form::Apply(Instr::Pool { pool, .. }, _) => self.catalog.pools.get(usize::from(pool))?.whole,
             _ => false,
         };
-        let &[(operator, share)] = rest else { return None };
-        let (text, raw) = self.percentage(share).zip(share.constant).filter(|_| is_count)?;
+        is_count.then_some(())?;
         let (sign, whole) = (if operator == Operator::Add { '+' } else { '-' }, self.session.written(first.pos));
         self.slip(
             Code::PlainPercent,
@@ -127,11 +160,17 @@ impl<'a> Checker<'a, '_> {
         Some(())
     }
 
-    /// `incoming = 50%`.
+    /// `incoming = 50%`, and `incoming = amount * -20%`.
     pub(in crate::check) fn check_rewrite(&mut self, value: Value<'a>) -> Option<()> {
+        let (value, result) = match value.form {
+            Form::Chain(_, &[(Operator::Mul, factor)]) if factor.constant.is_some_and(|raw| raw < 0) => {
+                (factor, Some(0))
+            }
+            _ => (value, value.constant),
+        };
         let (text, raw) = self.percentage(value).zip(value.constant)?;
         let factor = if raw < 0 { format!("(1 - {})", &text[1..]) } else { text };
-        self.slip(Code::PlainPercent, value.pos, format!("this makes every amount {}", shown(raw)))?
+        self.slip(Code::PlainPercent, value.pos, format!("this makes every amount {}", shown(result?.max(0))))?
             .hint(format!("for a share of it, write `amount * {factor}`"));
         Some(())
     }

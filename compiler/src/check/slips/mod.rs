@@ -13,7 +13,7 @@ use super::{Checker, Setting};
 use crate::{
     checked::{Form, Value},
     diagnostic::{Code, Report, wording::quoted},
-    syntax::{Pos, ast::Line, ast::Node},
+    syntax::{Head, Pos, ast::Line, ast::Node},
 };
 
 /// What later lines, or the end of the check, need to know.
@@ -21,6 +21,8 @@ use crate::{
 pub(super) struct Notes<'a> {
     /// The true values of the consts that were cut.
     cut_constants: FxHashMap<&'a str, Exact>,
+    /// Those of the `let`s, by where each is named.
+    cut_locals: FxHashMap<Pos, Exact>,
     /// For each stat, the largest `base` that isn't written as a percentage, and whether any is.
     bases: FxHashMap<u16, (i64, bool)>,
     changes: Vec<Change>,
@@ -33,9 +35,17 @@ fn shown(raw: i64) -> Number {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Nothing for what a row has filled in: a cell has checks of its own, and one line serves many rows.
+    /// Nothing for what a row has filled in, since a cell has checks of its own and one line serves many rows. Nor after an unknown
+    /// name, whose id is another's.
     fn slip(&mut self, code: Code, pos: Pos, message: String) -> Option<&mut Report> {
-        self.session.is_as_typed(pos).then(|| self.report(code, pos, message))
+        (self.session.is_as_typed(pos) && !self.frame.spoiled).then(|| self.report(code, pos, message))
+    }
+
+    /// Whether the arithmetic at `pos` has had a warning already.
+    fn is_warned(&mut self, pos: Pos) -> bool {
+        [Code::NotArithmetic, Code::CutShort]
+            .into_iter()
+            .any(|code| self.session.sink.latest_warning(code, pos).is_some())
     }
 
     /// The text of a value that is one number, with no sign.
@@ -61,19 +71,22 @@ impl<'a> Checker<'a, '_> {
         self.frame.setting != Setting::Script && !self.sealed
     }
 
-    /// Warns of an ability that aims itself again outside any `if` or table, with no `up to`. Such a chain or flurry is meant to go
-    /// on, while one with no aim is the usual way to write a single echo.
-    pub(super) fn check_own_orders(&mut self, node: &Node<'a>) {
-        for line in node.block {
-            if let (Line::Act(order, None, _), Line::Ability(name)) = (line.line, node.line)
-                && order.ability.text == name.text
+    /// Warns of an ability whose holder aims it again, with no `up to`. Such a chain or flurry is meant to go on, while one with no
+    /// aim is the usual way to write a single echo.
+    pub(super) fn check_own_orders(&mut self, ability: &str, block: &[Node<'a>]) {
+        // What an `after` orders starts a new chain.
+        for line in block.iter().filter(|line| line.head != Some(Head::After)) {
+            if let Line::Act(order, None, _) = line.line
+                && order.ability.text == ability
+                && order.actor.name().is_some_and(|actor| actor.text == "holder")
                 && order.at.is_some()
             {
                 let message =
-                    format!("{} orders itself, which repeats it only once and is then dropped", quoted(name.text));
+                    format!("{} orders itself, which repeats it only once and is then dropped", quoted(ability));
                 self.report(Code::ActsItself, line.pos, message)
                     .hint("say how often, by ending the line with `up to 3 deep`");
             }
+            self.check_own_orders(ability, line.block);
         }
     }
 }

@@ -1,6 +1,11 @@
 //! Modifiers that mix up adding, boosting and scaling.
 
-use ledger_vm::{format::ModifierKind, math::ONE};
+use std::ops::RangeInclusive;
+
+use ledger_vm::{
+    format::{ModifierKind, input},
+    math::ONE,
+};
 
 use super::{Checker, arithmetic::Exact, shown};
 use crate::{
@@ -11,10 +16,12 @@ use crate::{
 
 /// The largest constant `boost` that isn't taken for a percentage that lost its sign.
 const LIKELY_BOOST: i64 = 10 * ONE;
+/// A constant `scale` that is more likely such a percentage than a factor.
+const UNLIKELY_SCALES: RangeInclusive<i64> = 25 * ONE..=300 * ONE;
 /// A stat with a smaller base may be a ratio, such as a multiplier for crits.
 const LEAST_COUNT: i64 = 3 * ONE;
 
-/// A constant that is added to a stat. It is judged once all the bases are known.
+/// A constant that a stat is given, set to or compared with. It is judged once all the bases are known.
 pub(super) struct Change {
     stat: u16,
     pos: Pos,
@@ -24,6 +31,9 @@ pub(super) struct Change {
 
 impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn note_base(&mut self, stat: u16, value: Value<'a>) {
+        if self.frame.spoiled {
+            return;
+        }
         let is_percentage = self.percentage(value).is_some();
         let (largest, has_percentage) = self.notes.bases.entry(stat).or_default();
         *has_percentage |= is_percentage;
@@ -32,8 +42,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(in crate::check) fn note_change(&mut self, stat: u16, value: Value<'a>) {
         let percentage = self.percentage(value);
-        if let Some(raw) =
-            value.constant.filter(|_| !self.sealed && (percentage.is_some() || self.numeral(value).is_some()))
+        if let Some(raw) = value
+            .constant
+            .filter(|_| !self.sealed && !self.frame.spoiled && (percentage.is_some() || self.numeral(value).is_some()))
         {
             self.notes.changes.push(Change { stat, pos: value.pos, raw, percentage });
         }
@@ -47,11 +58,11 @@ impl<'a> Checker<'a, '_> {
                 Some(text) if largest >= LEAST_COUNT && !is_ratio => (
                     format!("`{text}` is {raw}, but {} has a base of {}", quoted(&name), shown(largest)),
                     format!(
-                        "for a share of it, write `boost {name} {text}` in a status; for points, leave out the `%`"
+                        "for points, leave out the `%`; for a share of it, multiply, or in a status write `boost {name} {text}`"
                     ),
                 ),
                 None if is_ratio && largest == 0 && raw.raw() >= LEAST_COUNT => (
-                    format!("{} is given in percent, so {raw} adds {}%", quoted(&name), raw * shown(100 * ONE)),
+                    format!("{} is given in percent, so {raw} is {}%", quoted(&name), raw * shown(100 * ONE)),
                     format!("did you mean `{raw}%`?"),
                 ),
                 _ => continue,
@@ -67,38 +78,42 @@ impl<'a> Checker<'a, '_> {
         value: Value<'a>,
         has_over: bool,
     ) -> Option<()> {
+        let (value, whole) = (per_stack(value), value);
         let (raw, name) = (value.constant?, self.catalog.stats.get(usize::from(stat))?.name.clone());
-        let has_plus =
-            self.session.tokens(value.pos).source.text()[..value.pos.start as usize].trim_end().ends_with('+');
-        match (kind, self.percentage(value)) {
-            (ModifierKind::Add, _) => self.note_change(stat, value),
+        let (number, percent) = (shown(raw), shown(raw) * shown(100 * ONE));
+        let has_plus = self.text_before(value).ends_with('+');
+        let hint = match (kind, self.percentage(value)) {
+            _ if self.is_warned(whole.pos) => return None,
+            (ModifierKind::Add | ModifierKind::Fix, _) => {
+                self.note_change(stat, value);
+                return None;
+            }
             (ModifierKind::Boost, _) if raw > LIKELY_BOOST => {
-                let message = format!("a boost of {} adds {}%", shown(raw), shown(raw) * shown(100 * ONE));
-                self.report(Code::LargeRatio, value.pos, message).hint(format!("did you mean `{}%`?", shown(raw)));
+                self.report(Code::LargeRatio, value.pos, format!("a boost of {number} adds {percent}%"))
+                    .hint(format!("did you mean `{number}%`?"));
+                return None;
             }
+            _ if has_over => return None,
+            (ModifierKind::Boost, None) if raw < -ONE => format!("did you mean `{number}%`?"),
             (ModifierKind::Scale, Some(text)) if raw < 0 || has_plus => {
-                let rest = shown((ONE + raw).saturating_mul(100));
-                self.slip(
-                    Code::PlainPercent,
-                    value.pos,
-                    format!("this multiplies {} by {}", quoted(&name), shown(raw)),
-                )?
-                .hint(format!("to change it by that share, write `boost {name} {text}` or `scale {name} {rest}%`"));
+                let rest = percent + shown(100 * ONE);
+                format!("to change it by that share, write `boost {name} {text}` or `scale {name} {rest}%`")
             }
-            (ModifierKind::Scale, None) if (1 - ONE..0).contains(&raw) => {
-                self.slip(
-                    Code::PlainPercent,
-                    value.pos,
-                    format!("this multiplies {} by {}", quoted(&name), shown(raw)),
-                )?
-                .hint(format!("to change it by that share, write `boost {name} {}`", shown(raw)));
+            (ModifierKind::Scale, None) if raw < 0 && raw != -ONE => {
+                format!("to take a share off, write `boost {name} {number}{}`", if raw < -ONE { "%" } else { "" })
             }
-            (ModifierKind::Scale | ModifierKind::Boost, _) if !has_over && raw != 0 => {
-                self.check_cut_ratio(kind, &name, value)?
+            (ModifierKind::Scale, None) if UNLIKELY_SCALES.contains(&raw) && raw != 100 * ONE => {
+                format!("did you mean `{number}%`?")
             }
-            _ => {}
-        }
+            _ => return self.check_cut_ratio(kind, &name, whole),
+        };
+        let factor = if kind == ModifierKind::Boost { number + shown(ONE) } else { number };
+        self.slip(Code::PlainPercent, value.pos, format!("this multiplies {} by {factor}", quoted(&name)))?.hint(hint);
         Some(())
+    }
+
+    fn text_before(&self, value: Value<'a>) -> &str {
+        self.session.tokens(value.pos).source.text()[..value.pos.start as usize].trim_end()
     }
 
     /// `scale Atk 2/3`.
@@ -111,12 +126,24 @@ impl<'a> Checker<'a, '_> {
             }
             _ => None,
         };
-        let is_bracketed =
-            self.session.tokens(value.pos).source.text()[..value.pos.start as usize].trim_end().ends_with('(');
-        let message = format!("this is cut to {}, so {} falls just short of a whole number", shown(raw), quoted(stat));
+        let (is_bracketed, alone) = (
+            self.text_before(value).ends_with('('),
+            if kind == ModifierKind::Boost { "if no other boost adds to it, " } else { "" },
+        );
+        let message = format!("this is cut to {}, so {} just misses a whole number", shown(raw), quoted(stat));
         let report = self.slip(Code::CutShort, value.pos, message)?;
-        report.hint(format!("write `scale {stat} {above} over {below}`, which is exact"));
+        report.hint(format!("{alone}write `scale {stat} {above} over {below}`, which is exact"));
         fix.filter(|_| !is_bracketed).map(|fix| report.fix(value.pos, fix));
         Some(())
+    }
+}
+
+/// What a modifier gives for each stack, if it is written so.
+fn per_stack(value: Value<'_>) -> Value<'_> {
+    let is_stacks = |own: Value<'_>| matches!(own.form, Form::Input(input::STACKS));
+    match value.form {
+        Form::Chain(each, &[(Operator::Mul, stacks)]) if is_stacks(stacks) => each,
+        Form::Chain(stacks, &[(Operator::Mul, each)]) if is_stacks(stacks) => each,
+        _ => value,
     }
 }

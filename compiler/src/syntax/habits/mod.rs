@@ -10,8 +10,15 @@ use crate::diagnostic::{Code, Report, Sink, wording::quoted};
 /// Matching may take the cube of this.
 const LONGEST_LINE: usize = 60;
 /// The mistakes that a habit may be behind.
-const MISTAKES: &[Code] =
-    &[Code::Character, Code::UnclosedText, Code::BadNumber, Code::UnknownLine, Code::Syntax, Code::Misplaced];
+const MISTAKES: &[Code] = &[
+    Code::Character,
+    Code::UnclosedText,
+    Code::BadNumber,
+    Code::UnknownLine,
+    Code::Syntax,
+    Code::Misplaced,
+    Code::UnknownWord,
+];
 
 /// A way of writing a line that isn't the language's.
 struct Habit {
@@ -34,8 +41,10 @@ impl Habit {
 enum Advice {
     /// The line that is certain to be meant.
     Write(&'static str),
-    /// The same, for a line that should go; it holds the hint.
+    /// The line should go; it holds the hint.
     Delete(&'static str),
+    /// The same for the end of a block, which is certain only if the block is indented.
+    DeleteEnd,
     Hint(&'static str),
 }
 
@@ -47,14 +56,15 @@ pub(super) fn explain(make: Maker<'_>, tokens: &[Token], (home, dialect): (Home,
     let has_terminator = tokens.len() > 1 && matches!(text(last), ":" | ";" | "{");
     let words = &tokens[..tokens.len() - usize::from(has_terminator)];
     let is_own_line = Head::of(text(tokens[0]), dialect).is_some_and(|head| head.fits(home) && head != Head::For);
+    let is_at_terminator = has_terminator && report.primary.0 == last.pos(make.file);
     let found = HABITS.iter().find_map(|habit| {
         let is_here = habit.homes.is_empty() || habit.homes.iter().any(|&own| home.admits(own));
         // Without its terminator, the line may be right.
-        let may_be_right = has_terminator && is_own_line && !habit.is_assignment();
+        let may_be_right = is_at_terminator && is_own_line && !habit.is_assignment();
         Some((habit, Captures::of(habit.pattern, make.text, words).filter(|_| is_here && !may_be_right)?))
     });
     let Some((habit, captures)) = found else {
-        if has_terminator && report.primary.0 == last.pos(make.file) {
+        if is_at_terminator {
             report.fix(make.pos(words[words.len() - 1].end, last.end), "");
         }
         return false;
@@ -73,12 +83,30 @@ fn advise(make: Maker<'_>, pos: Pos, advice: &Advice, captures: &Captures<'_>, r
             // A line that is continued may have comments within it.
             if make.text[pos.range()].contains('\n') { report } else { report.fix(pos, line) }
         }
-        Advice::Delete(hint) => {
-            let (before, after) = (&make.text[..pos.start as usize], &make.text[pos.end as usize..]);
-            let (start, rest) =
-                (before.rfind('\n').map_or(0, |at| at + 1), after.split_inclusive('\n').next().unwrap_or(""));
-            let row = make.pos(start as u32, pos.end + rest.len() as u32);
-            report.hint(hint).fix(if rest.trim().is_empty() { row } else { pos }, "")
+        Advice::Delete(hint) => report.hint(hint).fix(row_of(make, pos), ""),
+        Advice::DeleteEnd if ends_indented_block(make.text, pos) => {
+            report.hint("a block ends where its indentation does, so delete this line").fix(row_of(make, pos), "")
+        }
+        Advice::DeleteEnd => {
+            report.hint("indent the block's lines under its head, and no others; then delete this line")
         }
     };
+}
+
+/// The whole row of a line, unless that has a comment.
+fn row_of(make: Maker<'_>, line: Pos) -> Pos {
+    let start = make.text[..line.start as usize].rfind('\n').map_or(0, |at| at + 1);
+    let rest = make.text[line.end as usize..].split_inclusive('\n').next().unwrap_or("");
+    if rest.trim().is_empty() { make.pos(start as u32, line.end + rest.len() as u32) } else { line }
+}
+
+/// Whether the code above a line is deeper than it, and that below isn't.
+fn ends_indented_block(text: &str, line: Pos) -> bool {
+    let (mut above, below) = (text[..line.start as usize].split('\n').rev(), text[line.end as usize..].lines().skip(1));
+    let own = above.next().map_or(0, str::len);
+    let is_deeper = |rows: &mut dyn Iterator<Item = &str>| {
+        let mut code = rows.filter(|row| !row.trim_start().is_empty() && !row.trim_start().starts_with('#'));
+        code.next().is_some_and(|row| row.len() - row.trim_start().len() > own)
+    };
+    is_deeper(&mut above) && !is_deeper(&mut { below })
 }

@@ -1,18 +1,21 @@
 //! The patterns of habits. A pattern matches a whole line, and its parts are parted by spaces:
 //!
 //! ```text
-//! heal|mend   one of these words or signs; a sign such as += may be several tokens that touch
+//! heal|mend   one of these words, in any case, or signs; a sign such as += may be several tokens that touch
 //! [by|for]    the same, or nothing. In both, ¦ stands for a bar
 //! <name>      a word                      <Name>    one that starts with a capital
 //! <number>    a number or dice            <ref>     a word, with any fields: target.team
 //! <value>     tokens that could be one value: no two stand side by side
 //! <some>      one token or more           <any>     any tokens, or none
-//! <prose>     two words or more           <kind>    a word that starts a query
+//! <percent>   a percentage                <kind>    a word that starts a query
+//! <prose>     two words or more, of which the second isn't the language's, as it would be after `x // n`
+//! <closed>    tokens that end in a number, a bracket or a field
+//! <new>       a word that starts no line of the language
 //! ```
 //!
 //! Each part in angle brackets is captured, and takes as few tokens as it can.
 
-use crate::syntax::{Kind, Token};
+use crate::syntax::{Dialect, Head, Key, Kind, Token};
 
 pub(super) struct Captures<'t> {
     text: &'t str,
@@ -53,12 +56,23 @@ impl<'t> Captures<'t> {
             ("<some>", _) => true,
             ("<name>", &[only]) => self.is_word(only),
             ("<Name>", &[only]) => self.written(&[only]).trim_start_matches('_').starts_with(char::is_uppercase),
-            ("<number>", [only]) => matches!(only.kind, Kind::Number | Kind::Dice),
+            ("<new>", &[only]) => self.is_word(only) && Head::of(self.written(tokens), Dialect::Catalog).is_none(),
+            ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
-            ("<prose>", &[first, second, ..]) => self.is_word(first) && self.is_word(second),
+            ("<prose>", &[first, second, ..]) => {
+                self.is_word(first) && self.is_word(second) && Key::of(self.written(&[second])).is_none()
+            }
+            ("<percent>", [only]) => only.kind == Kind::Number && self.written(tokens).ends_with('%'),
+            ("<closed>", &[.., before, last]) => {
+                matches!(last.kind, Kind::Number | Kind::Dice | Kind::Close)
+                    || before.kind == Kind::Dot && self.is_word(last)
+            }
             ("<ref>", _) => self.is_reference(tokens),
             ("<value>", _) => self.is_value(tokens),
-            _ => part.trim_matches(['[', ']']).split('|').any(|word| word.replace('¦', "|") == self.written(tokens)),
+            _ => part
+                .trim_matches(['[', ']'])
+                .split('|')
+                .any(|word| word.replace('¦', "|").eq_ignore_ascii_case(self.written(tokens))),
         }
     }
 

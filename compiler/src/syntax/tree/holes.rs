@@ -25,7 +25,7 @@ pub(super) fn collapse<'a>(
         let row = row_of(token).filter(|_| collapsed.len() >= first);
         let is = |at: usize, kind| after.get(at).is_some_and(|own| own.kind == kind);
         let (field, length) = match row {
-            Some(_) if is(0, Kind::Dot) && is(1, Kind::Word) => (RowField::Column(name(&after[1])), 3),
+            Some(_) if is(0, Kind::Dot) && is(1, Kind::Word) => (RowField::Column(name(&after[1]), token.end), 3),
             Some(_)
                 if is(0, Kind::Dot)
                     && is(1, Kind::Open)

@@ -87,7 +87,7 @@ impl<'a> Tree<'a, '_> {
         let adrift = indent == 0 && self.is_adrift();
         if self.text(self.tokens()[0]) == "for" && !adrift && self.depth < DEEPEST {
             return match self.is_repeated {
-                true => self.read_by_hand(Some(Head::For), Some(Line::Pass(self.tokens().len() == 1)), ""),
+                true => self.pass_marker(),
                 false => {
                     let node = self.repeated(|tree| tree.statements(indent + 1, home, false));
                     self.explain(line, &node, home);
@@ -166,6 +166,7 @@ impl<'a> Tree<'a, '_> {
         while self.is_at(indent) {
             let line = match shape {
                 Shape::TableLine => self.table_line(),
+                Shape::PlanLine if self.is_repeated && self.is_pass_marker() => self.pass_marker(),
                 _ if self.is_for() && self.depth < DEEPEST => self.repeated(|tree| tree.lines_of(shape, indent + 1)),
                 Shape::PlanLine if self.is_let() => self.line(Shape::Headed(Head::Let), Home::Statements, false),
                 _ => self.line(shape, Home::Battle, false),
@@ -174,6 +175,15 @@ impl<'a> Tree<'a, '_> {
             lines.push(line);
         }
         self.make.list(lines)
+    }
+
+    /// `for` and `for end`, which the compiler writes around a pass that has locals.
+    fn is_pass_marker(&self) -> bool {
+        self.tokens().len() <= 2 && self.tokens().iter().zip(["for", "end"]).all(|(&own, word)| self.text(own) == word)
+    }
+
+    fn pass_marker(&mut self) -> Node<'a> {
+        self.read_by_hand(Some(Head::For), Some(Line::Pass(self.tokens().len() == 1)), "")
     }
 
     /// Whether a line of a plan is a `let`, rather than an order of an ability with that name.

@@ -16,7 +16,7 @@ use crate::{
     terms::Terms,
 };
 
-/// How many steps ahead it looks for those.
+/// How many later expectations are searched for forecasts of the same order.
 const MOST_SHARED: usize = 32;
 
 /// An order, and the ticks that pass after it.

@@ -122,10 +122,12 @@ impl<'f> Stage<'f> {
                 }
                 Ok(())
             }
-            Action::Map(map, answers) => answers.iter().try_for_each(|(fact, answers)| {
+            Action::Map(map, answers) => {
                 self.map = Some(map.clone());
-                self.world.set_map_fact(self.world.bundle().id_at(*fact), answers).map_err(rejected(line))
-            }),
+                answers.iter().try_for_each(|(fact, answers)| {
+                    self.world.set_map_fact(self.world.bundle().id_at(*fact), answers).map_err(rejected(line))
+                })
+            }
             Action::Act(order) => self.act(order, line, is_refusal_expected),
             Action::Wait(code, unit) => self.wait(code, *unit, line),
             Action::StartTurn(code) => self.take_turns(code, line, World::start_turn),
@@ -147,7 +149,7 @@ impl<'f> Stage<'f> {
             Action::ExpectRefused(refused) => self.expect_refused(refused, line),
             Action::ExpectOutcome(band) => self.expect_outcome(self.world.bundle().id_at(*band), line),
             Action::ExpectText(whose, wanted, span) => self.expect_text(whose, (wanted, span.as_ref()), line),
-            Action::ExpectSaid(difference) => {
+            Action::ExpectDescription(difference) => {
                 difference.as_ref().map_or(Ok(()), |[expected, found]| Err(Failure::new(line, expected, found)))
             }
             Action::Expect(clauses) => clauses.iter().try_for_each(|clause| self.expect_clause(clause, line)),
@@ -273,7 +275,7 @@ pub(crate) fn is_expectation(step: &Step) -> bool {
             | ExpectRefused(_)
             | ExpectOutcome(_)
             | ExpectText(..)
-            | ExpectSaid(_)
+            | ExpectDescription(_)
             | Expect(_)
             | ExpectForecast(..)
     )

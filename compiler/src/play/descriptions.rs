@@ -1,6 +1,6 @@
 //! `expect title` and `expect note`. Both are constant, so they are compared here, though it is the play that fails.
 
-use ledger_vm::{Number, format::Declaration};
+use ledger_vm::{Number, format::Declaration, internals::lineage};
 
 use crate::{
     check::Checker,
@@ -19,7 +19,7 @@ fn string(words: &str) -> String {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn said(&mut self, node: &Node<'a>) -> Option<Action> {
+    pub(super) fn expected_description(&mut self, node: &Node<'a>) -> Option<Action> {
         let (names, key, wanted) = match node.line {
             Line::ExpectTitle(names, words) => (names, None, string(words.text)),
             Line::ExpectTextNote([names @ .., key], words) => (names, Some(key.text), string(words.text)),
@@ -40,8 +40,7 @@ impl<'a> Checker<'a, '_> {
                 return None;
             }
         };
-        let description = self.catalog.descriptions.iter().find(|own| own.owner == owner);
-        let found = description.and_then(|own| match key {
+        let found = lineage(&self.catalog, owner).map(|at| &self.catalog.descriptions[at]).find_map(|own| match key {
             None => own.title.as_ref().map(|title| string(&title.words)),
             Some(key) => {
                 let note = own.notes.iter().find(|note| note.key == key)?;
@@ -50,7 +49,7 @@ impl<'a> Checker<'a, '_> {
         });
         let is_same = found.as_ref().is_some_and(|found| found.chars().map(plain).eq(wanted.chars().map(plain)));
         let missing = || key.map_or("no `title` line".to_owned(), |key| format!("no `note {key}` line"));
-        Some(Action::ExpectSaid((!is_same).then(|| [wanted, found.unwrap_or_else(missing)])))
+        Some(Action::ExpectDescription((!is_same).then(|| [wanted, found.unwrap_or_else(missing)])))
     }
 
     fn only_declaration(&mut self, name: Name<'a>) -> Option<Declaration> {
