@@ -33,10 +33,6 @@ impl Asides {
         }
     }
 
-    pub fn warning_count(&self) -> usize {
-        lock(&self.0).len()
-    }
-
     pub fn warnings_json(&self) -> Value {
         let one =
             |own: &Warning| crate::json::at(Some(&own.place), json!({ "message": own.message, "hint": own.hint }));

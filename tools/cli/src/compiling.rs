@@ -111,11 +111,20 @@ pub fn load_bundle(path: &Path) -> Result<Bundle, Fault> {
     Bundle::load(&bytes).map_err(|error| Fault::content(format!("{}: {error}", path.display())))
 }
 
+/// Read as a catalog, a play would give a page of mistakes.
+pub fn refuse_play(source: &Path) -> Result<(), Fault> {
+    match crate::paths::has_extension(source, "play") {
+        true => Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display()))),
+        false => Ok(()),
+    }
+}
+
 /// The bundle that a `.ledger` or `.lbc` file comes to with some mods, and the files that were read for it.
 pub fn bundle_of(source: &Path, mods: &crate::options::ModOptions) -> Result<(Bundle, Vec<std::path::PathBuf>), Fault> {
     if crate::paths::has_extension(source, "lbc") && mods.is_empty() {
         return Ok((load_bundle(source)?, vec![source.to_owned()]));
     }
+    refuse_play(source)?;
     let compiled = mods.compiler(&DiskFiles).catalog(source)?;
     let files = compiled.files.clone();
     let bundle = Bundle::load(built(source, compiled)?.bytes());

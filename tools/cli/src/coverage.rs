@@ -27,10 +27,11 @@ fn missed_bands(file: &FileCoverage) -> impl Iterator<Item = (u32, &str)> {
 
 pub fn print(coverage: &Coverage) {
     for file in &coverage.0 {
-        let tokens = Tokens::read(Path::new(""), &DiskFiles.read(&file.path).unwrap_or_default(), Dialect::Catalog).0;
+        let source = DiskFiles.read(&file.path).ok().filter(|_| !crate::paths::has_extension(&file.path, "lbc"));
+        let tokens = Tokens::read(Path::new(""), &source.unwrap_or_default(), Dialect::Catalog).0;
         let texts = Vec::from_iter(tokens.source.text().lines());
-        let lines =
-            missed_lines(file).map(|line| (line, texts.get(line as usize - 1).unwrap_or(&"").trim().to_owned()));
+        let lines = missed_lines(file)
+            .map(|line| (line, texts.get(line as usize - 1).unwrap_or(&"this line of its source").trim().to_owned()));
         let mut missed =
             Vec::from_iter(lines.chain(missed_bands(file).map(|(line, name)| (line, format!("its band {name}")))));
         missed.sort_by_key(|own| own.0);

@@ -59,6 +59,10 @@ impl Edited {
         }
     }
 
+    pub fn may_edit(&self, path: &Path) -> bool {
+        self.allowed.contains_key(&self.identity(path))
+    }
+
     /// Makes edits that were worked out from the files as they now are, and says whether that changed any.
     pub fn apply(&mut self, edits: &[(Span, String)]) -> bool {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();

@@ -20,7 +20,7 @@ use clap::Parser;
 use commands::{Ledger, Ledgerc};
 use status::{Fault, Status};
 
-/// Runs `ledger` on the process's arguments.
+/// Runs `ledger` on the process's arguments. `wild` expands their wildcards on Windows, whose shells don't.
 #[doc(hidden)]
 pub fn ledger() -> ExitCode {
     run(Ledger::run, wild::args_os()).into()
@@ -39,7 +39,6 @@ pub fn either(arguments: Vec<OsString>) -> u8 {
     (if is_compiler { run(Ledgerc::run, arguments) } else { run(Ledger::run, arguments) }) as u8
 }
 
-/// `wild` expands wildcards on Windows, whose shells don't.
 fn run<P: Parser>(
     command: impl FnOnce(P) -> Result<Status, Fault>,
     arguments: impl IntoIterator<Item = OsString>,

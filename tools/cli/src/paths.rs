@@ -7,6 +7,7 @@ use std::{
 };
 
 use ledger_compiler::{DiskFiles, Files};
+use ledger_text::reading::is_source;
 
 use crate::{drafts, status::Fault};
 
@@ -79,7 +80,6 @@ fn walk(folder: &Path, extensions: &[&str], visited: &mut HashSet<PathBuf>, foun
 /// Refuses an output path that is one of the `inputs`, or that looks like any other source file.
 pub fn guard_sources(output: &Path, inputs: &[PathBuf]) -> Result<(), Fault> {
     let identity = DiskFiles.identity(output);
-    let is_source = |path: &Path| has_extension(path, "ledger") || has_extension(path, "play");
     if inputs.iter().any(|input| DiskFiles.identity(input) == identity) {
         Err(Fault::usage(format!("{} is an input, so it won't be overwritten; name another file", output.display())))
     } else if is_source(output) || is_source(&identity) {
@@ -97,6 +97,7 @@ pub fn check_writable(path: &Path) -> Result<(), Fault> {
     let checked = match fs::metadata(path) {
         Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(metadata) if !metadata.is_file() => Ok(()),
+        Ok(metadata) if metadata.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
         _ => tempfile::tempfile_in(folder_of(path)).map(drop),
     };
     checked.map_err(|cause| Fault::file("write", path, &cause))

@@ -1,7 +1,6 @@
 //! Sorts a folder's files into recipes, one a catalog, and runs their plays.
 
 use std::{
-    cmp::Reverse,
     collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
@@ -12,6 +11,7 @@ use ledger_compiler::{
     internals::{Catalogs, Dialect, Table, Tables, play::PlayFile},
 };
 use ledger_sim::{Engine, Loader, PlayReport, Suite, Summary};
+use ledger_text::reading::{self, is_source};
 use ledger_text::reading::{dialect_of, named_files};
 
 use crate::{opening::Opening, sheet::Sheet};
@@ -115,15 +115,9 @@ impl Cookbook {
 
 /// A recipe for each catalog that no other includes.
 fn outermost(compiler: &Compiler<'_>, catalogs: &[&PathBuf]) -> Result<Vec<Recipe>, Error> {
-    let mut compiled = catalogs.iter().map(|path| Recipe::compiled(compiler, path)).collect::<Result<Vec<_>, _>>()?;
-    compiled.sort_by_key(|recipe| Reverse(recipe.needs.len()));
-    let mut covered = HashSet::new();
-    compiled.retain(|recipe| {
-        let is_new = !covered.contains(&DiskFiles.identity(&recipe.path));
-        covered.extend(recipe.needs.iter().map(|file| DiskFiles.identity(file)));
-        is_new
-    });
-    Ok(compiled)
+    let compiled = catalogs.iter().map(|path| Recipe::compiled(compiler, path)).collect::<Result<Vec<_>, _>>()?;
+    let files = |recipe: &Recipe| recipe.needs.iter().map(|file| DiskFiles.identity(file)).collect();
+    Ok(reading::outermost(compiled, |recipe| (DiskFiles.identity(&recipe.path), files(recipe))))
 }
 
 impl Recipe {
@@ -137,8 +131,7 @@ impl Recipe {
         let Compiled { diagnostics, files, symbols, tables, .. } = compiler.catalog(path)?;
         // An include may name any file at all, and a site is for publishing: only rules are shown.
         let is_table = |file: &Path| tables.by_name.values().flatten().any(|own| own.source.path() == file);
-        let is_shown =
-            |file: &&PathBuf| file.extension() == path.extension() || !diagnostics.has_errors() && !is_table(file);
+        let is_shown = |file: &&PathBuf| is_source(file) || !diagnostics.has_errors() && !is_table(file);
         let rules = files.iter().filter(is_shown).filter_map(|file| Sheet::read(file, &symbols).ok()).collect();
         Ok(Self { diagnostics, rules, tables, needs: files, ..Self::bare(path) })
     }

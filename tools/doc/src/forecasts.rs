@@ -44,8 +44,10 @@ fn groups<'p>(suite: &Suite, play: &'p Play) -> Vec<Group<'p>> {
             is_same_world &= matches!(step.action, Action::Expect(_));
             continue;
         }
-        let Ok(Some(moment)) = suite.moment(step.line.span.line()) else { break };
-        match groups.last_mut().filter(|last| is_same_world && order(&last.moment) == order(&moment)) {
+        let Ok(Some(moment)) = suite.moment_at(play, step) else { break };
+        match groups.last_mut().filter(|last| {
+            is_same_world && order(&last.moment) == order(&moment) && last.moment.has_same_terms(&moment)
+        }) {
             Some(last) => last.steps.push(step),
             None => groups.push(Group { moment, steps: vec![step] }),
         }
@@ -113,7 +115,7 @@ fn claim(step: &Step, plays: &Plays) -> Option<String> {
     };
     let (Match::Exactly(expected) | Match::Near(expected)) = wanted else { return None };
     let mut failures = plays.reports.iter().flat_map(|report| &report.failures);
-    let failure = failures.find(|failure| failure.span == step.line.span);
+    let failure = failures.find(|failure| failure.span == step.line.span && failure.note == step.line.note);
     let about = if matches!(wanted, Match::Near(_)) { "≈ " } else { "" };
     let value = if *is_odds && !expected.percent { shown(&value_of(expected), true, 2) } else { expected.text.clone() };
     let figure = failure.map_or_else(|| format!("{about}{value}"), |failure| failure.found.clone());

@@ -29,7 +29,7 @@ pub fn page(book: &Cookbook, index: usize, playground: &Playground) -> String {
     let cards: String = cards.iter().flatten().map(|(_, card)| card.as_str()).collect();
     let plays: String = recipe.reports().map(|report| result(report, &anchors)).collect();
     let sections = [
-        ("errors", "Errors", "", errors(recipe).iter().map(|error| format!("<pre>{}</pre>", text(error))).collect()),
+        ("errors", "Errors", "", errors(recipe).into_iter().map(|error| shown_error(recipe, error)).collect()),
         ("plays", "Plays", "results", plays),
         ("odds", "The odds", "cards", cards),
         ("files", "The files", "", files(recipe, &anchors)),
@@ -72,6 +72,14 @@ fn errors(recipe: &Recipe) -> Vec<&Diagnostic> {
     let mut seen = HashSet::new();
     let all = recipe.all_diagnostics().flatten().filter(|diagnostic| diagnostic.severity == Severity::Error);
     all.filter(|error| seen.insert(error.to_string())).collect()
+}
+
+/// One in a file that isn't shown would quote that.
+fn shown_error(recipe: &Recipe, error: &Diagnostic) -> String {
+    let tables = recipe.tables().into_iter().map(|table| table.source.path());
+    let is_shown = recipe.sheets().map(|own| own.path()).chain(tables).any(|path| path == error.span().path());
+    let words = if is_shown { error.to_string() } else { format!("error[{}] at {}", error.code, error.span()) };
+    format!("<pre>{}</pre>", text(words))
 }
 
 fn result(report: &PlayReport, anchors: &Anchors) -> String {

@@ -37,7 +37,7 @@ impl Client {
         self.document("/codeAction/codeActionLiteralSupport").is_object()
     }
 
-    /// Which of the `types` of tokens it knows. One that lists none is taken to know them all.
+    /// Whether it knows this type of token. One that lists none is taken to know them all.
     pub fn knows_token(&self, name: &str) -> bool {
         self.document("/semanticTokens/tokenTypes")
             .as_array()
@@ -47,7 +47,9 @@ impl Client {
     pub fn hover(&self, markdown: String) -> Value {
         let formats = self.document("/hover/contentFormat").as_array();
         // A hover has always been Markdown, unless the editor says otherwise.
-        if formats.is_none_or(|formats| formats.contains(&"markdown".into())) {
+        if formats.is_none_or(|all| {
+            all.iter().find(|own| *own == "markdown" || *own == "plaintext").is_some_and(|own| own == "markdown")
+        }) {
             json!({ "kind": "markdown", "value": markdown })
         } else {
             json!({ "kind": "plaintext", "value": plain_text(&markdown) })

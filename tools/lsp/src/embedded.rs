@@ -5,9 +5,7 @@ use std::path::Path;
 use gen_lsp_types::{Position, TextDocumentIdentifier, TextDocumentPositionParams, Uri};
 use serde_json::{Value, json};
 
-use crate::{
-    completion, diagnostics, highlight, places::uri_of, scope::Cursor, workspace::Workspace, workspace::is_source,
-};
+use crate::{completion, diagnostics, highlight, places::uri_of, scope::Cursor, workspace::Workspace};
 
 /// Files that are only in memory, known by relative paths. The answers are in the protocol's own forms.
 pub struct Embedded(Workspace);
@@ -28,7 +26,7 @@ impl Embedded {
 
     /// The compiler's diagnostics, by file.
     pub fn diagnostics(&mut self) -> Value {
-        let sources = Vec::from_iter(self.0.open_files().filter(|file| is_source(file)).cloned());
+        let sources = Vec::from_iter(self.0.open_files().filter(|file| ledger_text::reading::is_source(file)).cloned());
         let analyses = self.0.analyses_of(&sources);
         json!(diagnostics::gather(&self.0, &analyses, std::iter::empty()))
     }

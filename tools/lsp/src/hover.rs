@@ -66,8 +66,7 @@ fn describe_name(workspace: &Workspace, analysis: &Analysis, name: &Name) -> Str
         (SymbolKind::Archetype, Some(bundle)) => resulting_unit(bundle, word).unwrap_or_default(),
         (SymbolKind::Archetype, None) => "Its stats are shown once the errors are mended.".to_owned(),
         (SymbolKind::Const, Some(bundle)) => {
-            let value = bundle.catalog().constants.iter().find(|constant| constant.0 == *word);
-            value.map_or_else(String::new, |constant| format!("Its value is {}.", Number::from_raw(constant.1)))
+            bundle.constant(word).map_or_else(|_| String::new(), |value| format!("Its value is {value}."))
         }
         _ => String::new(),
     };

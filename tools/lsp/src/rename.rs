@@ -9,7 +9,7 @@ use std::{
 use gen_lsp_types::{PrepareRenamePlaceholder, TextEdit};
 use ledger_compiler::{
     Files, Severity,
-    internals::{Dialect, Kind, Tokens},
+    internals::{Dialect, Head, Kind, Line, Tokens},
 };
 use ledger_text::reading::{extent, line_at};
 
@@ -36,7 +36,7 @@ pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Res
     else {
         return Err("this name comes from a built `.lbc`; rename it in the `.ledger`".to_owned());
     };
-    if let Some((file, _)) = family.members.keys().find(|(file, _)| !crate::workspace::is_source(file)) {
+    if let Some((file, _)) = family.members.keys().find(|(file, _)| !ledger_text::reading::is_source(file)) {
         return Err(format!("this name stands in `{}`; rename it in the spreadsheet first", file.display()));
     }
     if !is_name(new_name) {
@@ -69,22 +69,46 @@ fn is_name(text: &str) -> bool {
     matches!(file.tokens[..], [_, name] if name.kind == Kind::Word && file.text(name) == text)
 }
 
-/// A mistake may keep the compiler from seeing a use, which a rename would then leave behind.
+/// A mistake or a `replace` may keep the compiler from seeing a use, which a rename would then leave behind.
 fn check_nothing_is_missed(workspace: &Workspace, analysis: &Analysis, name: &str) -> Result<(), String> {
-    for path in analysis.files().filter(|_| analysis.diagnostics.has_errors()) {
-        let Some(file) = workspace.tokens(path) else { continue };
-        let uses = file
-            .tokens
-            .iter()
-            .chain(&file.inner)
-            .filter(|&&token| token.kind == Kind::Word && file.text(token) == name);
-        if let Some(missed) = uses.map(|token| token.range().start).find(|&at| analysis.name_at(path, at).is_none()) {
-            let start = line_at(&file, missed).map_or(missed, |index| extent(&file, &file.lines[index]).start);
-            let (line, file) = (file.source.position(start).0, path.file_name().unwrap_or_default().display());
-            return Err(format!("a mistake hides what `{name}` means on line {line} of {file}; mend that first"));
+    let files = Vec::from_iter(analysis.files().filter_map(|path| Some((path, workspace.tokens(path)?))));
+    let has_errors = analysis.diagnostics.has_errors();
+    let declarations =
+        files.iter().flat_map(|(_, file)| file.lines.iter().filter_map(move |line| declaration(file, line)));
+    let replaced = Vec::from_iter(declarations.filter(|own| own.1).map(|own| own.0));
+    for (path, file) in files.iter().filter(|_| has_errors || !replaced.is_empty()) {
+        let uses =
+            file.tokens.iter().chain(&file.inner).filter(|&&own| own.kind == Kind::Word && file.text(own) == name);
+        for missed in uses.map(|token| token.range().start).filter(|&at| analysis.name_at(path, at).is_none()) {
+            let Some(index) = line_at(file, missed) else { continue };
+            let mut indent = usize::MAX;
+            let mut heads = file.lines[..=index].iter().rev().filter(|line| {
+                line.indent < indent && {
+                    indent = line.indent;
+                    true
+                }
+            });
+            let (line, shown) = (
+                file.source.position(extent(file, &file.lines[index]).start).0,
+                path.file_name().unwrap_or_default().display(),
+            );
+            if has_errors {
+                return Err(format!("a mistake hides what `{name}` means on line {line} of {shown}; mend that first"));
+            } else if heads.any(|head| declaration(file, head).is_some_and(|own| replaced.contains(&own.0))) {
+                return Err(format!(
+                    "line {line} of {shown} uses `{name}`, but is replaced; take the replacement out first"
+                ));
+            }
         }
     }
     Ok(())
+}
+
+/// A line's first two words after any `replace`, and whether it has one.
+fn declaration<'f>(file: &'f Tokens, line: &Line) -> Option<([&'f str; 2], bool)> {
+    let tokens = &file.tokens[line.tokens.clone()];
+    let is_replacement = tokens[0].kind == Kind::Head(Head::Replace);
+    Some((tokens[usize::from(is_replacement)..].first_chunk()?.map(|own| file.text(own)), is_replacement))
 }
 
 /// For each name in order, the first that means the same.

@@ -68,7 +68,7 @@ impl Cursor {
         (row_start(self.tokens.source.text(), self.offset) <= end).then_some(index)
     }
 
-    /// A line's tokens, past any `early` or `late` that a rule follows.
+    /// A line's tokens, past any `early`, `late`, `replace` or `extend`.
     pub fn words(&self, line: &Line) -> &[Token] {
         match tokens_of(&self.tokens, line) {
             [_, rest @ ..] if rest.first().is_some_and(|second| matches!(second.kind, Kind::Head(_))) => rest,

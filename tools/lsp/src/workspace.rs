@@ -3,7 +3,6 @@
 //! A file is known by its canonical path, so that every way to name it leads to the same buffer.
 
 use std::{
-    cmp::Reverse,
     collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque},
     fs, io,
     path::{Path, PathBuf},
@@ -16,7 +15,7 @@ use ledger_compiler::{
     DiskFiles, Files, Source, Span,
     internals::{Dialect, Tokens},
 };
-use ledger_text::reading::{dialect_of, named_files};
+use ledger_text::reading::{dialect_of, is_source, named_files, outermost};
 
 use crate::{
     analysis::{Analysis, Rules, Shared},
@@ -230,15 +229,8 @@ impl Workspace {
         let readers =
             closure(file, |file| self.namers.get(file)).into_iter().filter(|&root| self.outlines.contains_key(root));
         let (catalogs, plays): (Vec<_>, Vec<_>) = readers.partition(|root| dialect_of(root) == Dialect::Catalog);
-        let mut catalogs: Vec<_> = catalogs.into_iter().map(|root| (root, self.reach(root))).collect();
-        catalogs.sort_by_key(|(_, reach)| Reverse(reach.len()));
-        let mut covered: BTreeSet<&Path> = BTreeSet::new();
-        catalogs.retain(|(root, reach)| {
-            let is_outermost = !covered.contains(root);
-            covered.extend(reach);
-            is_outermost
-        });
-        catalogs.into_iter().map(|(root, _)| root).chain(plays).map(Path::to_owned).collect()
+        let catalogs = outermost(catalogs, |&root| (root, Vec::from_iter(self.reach(root))));
+        catalogs.into_iter().chain(plays).map(Path::to_owned).collect()
     }
 
     /// Everything that reads a file. The first is the one that the file is best understood in.
@@ -283,8 +275,4 @@ fn closure<'w>(file: &'w Path, links: impl Fn(&Path) -> Option<&'w Vec<PathBuf>>
         }
     }
     reached
-}
-
-pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|own| ["ledger", "play"].iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

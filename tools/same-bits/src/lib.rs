@@ -156,9 +156,10 @@ impl<F: FnMut(&mut World)> War<'_, F> {
         let targets: Vec<UnitId> = actors.iter().map(|_| self.one_of(&actors)).collect();
         let covers: Vec<Number> = actors.iter().map(|_| self.number(2)).collect();
         let points: Vec<Point> = actors.iter().map(|_| self.point()).collect();
-        let slash = Order::new(actors[0], bundle.ability("Slash")?).at(targets[0]);
-        let health =
-            Forecaster::new().distribution(&self.world, slash, Measure::Pool(targets[0], bundle.pool("Health")?));
+        let (slash, health) = (bundle.ability("Slash")?, bundle.pool("Health")?);
+        let slash = |at: usize| Order::new(actors[at], slash).at(targets[at]);
+        let at = (0..actors.len()).find(|&at| self.world.check(slash(at)) == Ok(None)).unwrap_or(0);
+        let health = Forecaster::new().distribution(&self.world, slash(at), Measure::Pool(targets[at], health));
         self.note(health.map(|health| health.mean().to_string()).unwrap_or_default().as_bytes());
 
         let shots = Batch::new(bundle.ability("Shoot")?, &actors).at_units(&targets);

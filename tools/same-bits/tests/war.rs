@@ -75,7 +75,7 @@ fn through_rollbacks() {
             world.advance(9);
             let last = world.units().last().unwrap();
             world.unmake(last).unwrap();
-            world.clone_from(&kept);
+            world.roll_back(&kept).unwrap();
         });
         assert_eq!(result.unwrap(), expected);
     }

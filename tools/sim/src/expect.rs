@@ -133,6 +133,7 @@ fn pieces(text: &str) -> Vec<&str> {
     while let Some(start) = rest.find(|own: char| own.is_ascii_digit()) {
         let run = rest[start..].split(|own: char| !own.is_ascii_digit() && own != '.').next().unwrap_or_default();
         let end = start + run.trim_end_matches('.').len();
+        let start = start - usize::from(rest[..start].ends_with(" -"));
         pieces.extend([&rest[..start], &rest[start..end]]);
         rest = &rest[end..];
     }

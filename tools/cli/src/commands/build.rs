@@ -57,7 +57,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 
 fn build(arguments: &Arguments, files: &dyn Files) -> Result<Status, Fault> {
     let source = paths::resolve(&arguments.file);
-    if paths::has_extension(&source, "play") || paths::has_extension(&source, "lbc") && arguments.mods.is_empty() {
+    compiling::refuse_play(&source)?;
+    if paths::has_extension(&source, "lbc") && arguments.mods.is_empty() {
         return Err(Fault::usage(format!("{} is not a catalog's source; name a .ledger file", source.display())));
     }
     if paths::has_extension(&source, "lbc") && arguments.output.is_none() {

@@ -1,13 +1,10 @@
 //! `ledger check`.
 
-use std::{
-    cmp::Reverse,
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use ledger_compiler::{Compiled, Compiler, Diagnostics, DiskFiles, Files, Severity, internals::Catalogs};
 use ledger_sim::wording::counted;
+use ledger_text::reading::{is_source, outermost};
 use serde_json::json;
 
 use crate::{
@@ -91,7 +88,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
             0 => (GOOD, "all good".to_owned()),
             _ => (BAD, counted(errors, "error")),
         };
-        let fixable = problems.diagnostics.iter().filter(|own| own.fix.is_some() && !arguments.fix).count();
+        let (files, fixes) =
+            (editable(arguments, &found), problems.diagnostics.iter().filter_map(|own| own.fix.as_ref()));
+        let fixable = fixes.filter(|fix| !arguments.fix && files.may_edit(fix.span.path())).count();
         let fixed = changes.iter().map(Change::line_count).sum();
         let asides = [
             (warnings, format!(", {}", counted(warnings, "warning"))),
@@ -113,11 +112,21 @@ fn check(arguments: &Arguments, paths: &[PathBuf], files: &dyn Files, problems: 
             Err(fault) => problems.add_fault(fault),
         }
     }
-    outermost(&checked).for_each(|findings| problems.add_diagnostics(&findings.diagnostics));
+    let mut identities = paths::Identities::default();
+    let mut shown = outermost(checked.iter().enumerate(), |(_, (findings, path))| {
+        (identities.of(path), findings.files_read.iter().map(|file| identities.of(file)).collect())
+    });
+    shown.sort_by_key(|own| own.0);
+    shown.into_iter().for_each(|(_, (findings, _))| problems.add_diagnostics(&findings.diagnostics));
+}
+
+fn editable(arguments: &Arguments, found: &[PathBuf]) -> Edited {
+    let named = found.iter().cloned().chain(arguments.mods.mods.iter().map(|path| paths::resolve(path)));
+    Edited::new(&Vec::from_iter(named.filter(|path| is_source(path))))
 }
 
 fn fix(arguments: &Arguments, paths: &[PathBuf]) -> Result<Vec<Change>, Fault> {
-    let mut edited = Edited::new(&[paths, &arguments.mods.mods].concat());
+    let mut edited = editable(arguments, paths);
     for _ in 0..MOST_ROUNDS {
         let mut problems = Problems::new(true);
         check(arguments, paths, &edited, &mut problems);
@@ -137,19 +146,4 @@ fn examine(compiler: &Compiler<'_>, path: &Path, has_mods: bool) -> Result<Findi
     } else {
         Ok(compiler.catalog(path)?.into())
     }
-}
-
-/// Leaves out each file that another has read, since a part of a catalog needn't make sense alone.
-fn outermost(checked: &[(Findings, PathBuf)]) -> impl Iterator<Item = &Findings> {
-    let mut widest_first: Vec<usize> = (0..checked.len()).collect();
-    widest_first.sort_by_key(|&at| Reverse(checked[at].0.files_read.len()));
-    let (mut covered, mut identities) = (HashSet::new(), paths::Identities::default());
-    widest_first.retain(|&at| {
-        let (findings, path) = &checked[at];
-        let is_new = !covered.contains(&identities.of(path));
-        covered.extend(findings.files_read.iter().map(|file| identities.of(file)));
-        is_new
-    });
-    widest_first.sort_unstable();
-    widest_first.into_iter().map(|at| &checked[at].0)
 }

@@ -48,7 +48,10 @@ pub struct Arguments {
 }
 
 fn parse_margin(text: &str) -> Result<f64, &'static str> {
-    lab::parse_share(text).ok_or("write a margin from 0% to 100%, such as 3%")
+    // A bare 1 would be 100%, which nothing is past.
+    lab::parse_share(text)
+        .filter(|&margin| margin < 1.0 || text.contains('%'))
+        .ok_or("write a margin from 0% to 100%, such as 3%")
 }
 
 /// It is also the JSON that is printed, so no field may be renamed.
@@ -76,6 +79,9 @@ struct Comparison {
 #[derive(Serialize)]
 struct Change {
     battle: String,
+    /// Two battles may have one title.
+    #[serde(skip)]
+    index: usize,
     /// `wins`, `nobody`, `rounds`, `life` or `report`.
     measure: &'static str,
     /// The side, or the report's title.
@@ -109,20 +115,16 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let (mut pairing, mut differences) = (Pairing::new(playing.sampling(), arguments.exact), Vec::new());
     let mut cautions = Vec::new();
     let withs = names.each_ref().map(|name| format!(" in {name}"));
-    for (old, new) in before.prepare(&[])?.iter().zip(&after.prepare(&[])?) {
+    for (index, (old, new)) in before.prepare(&[])?.iter().zip(&after.prepare(&[])?).enumerate() {
         let found = pairing.differences([(old, &withs[0]), (new, &withs[1])], &Gauge::all([old, new]))?;
-        differences.extend(found.into_iter().map(|own| Change::new(new.title(), own, *fail_over)));
-        // Lines move between checkouts, and shares from one version to the next.
-        let gist = |own: &Caution| {
-            (
-                own.kind,
-                own.message.split("never fired").next().filter(|_| own.kind.starts_with("never")).map(str::to_owned),
-            )
-        };
-        let earlier = Vec::from_iter(pairing.cautions(old).iter().map(gist));
-        let later = pairing.cautions(new).into_iter().filter(|own| !earlier.contains(&gist(own)));
-        cautions
-            .extend(later.map(|own| Caution { message: format!("in \"{}\", {}", new.title(), own.message), ..own }));
+        differences.extend(found.into_iter().map(|own| Change::new((index, new.title()), own, *fail_over)));
+        let earlier = pairing.cautions(old);
+        for mut caution in
+            pairing.cautions(new).into_iter().filter(|own| !earlier.iter().any(|other| own.is_like(other)))
+        {
+            caution.message = format!("in \"{}\", {}", new.title(), caution.message);
+            cautions.push(caution);
+        }
     }
     differences.sort_by(|a, b| b.rank().partial_cmp(&a.rank()).unwrap_or(std::cmp::Ordering::Equal));
     let ([before, file_and_mods], ok) = (names, differences.iter().all(|own| !own.fails));
@@ -162,7 +164,7 @@ fn match_up(before: &mut Lab, after: &mut Lab, is_picked: bool) -> [Vec<String>;
 }
 
 impl Change {
-    fn new(battle: &str, (gauge, difference): (Gauge, Difference), fail_over: Option<f64>) -> Self {
+    fn new((index, battle): (usize, &str), (gauge, difference): (Gauge, Difference), fail_over: Option<f64>) -> Self {
         let (is_odds, is_of_winner) = (gauge.is_odds(), gauge.is_of_winner());
         let (measure, of) = match gauge {
             Gauge::Wins(side) | Gauge::Lead([side, _]) => ("wins", Some(side)),
@@ -176,6 +178,7 @@ impl Change {
             measure == "wins" && fail_over.is_some_and(|margin| difference.is_surely_past(margin * (1.0 + 1e-12)));
         Self {
             battle: battle.to_owned(),
+            index,
             measure,
             of,
             verdict: difference.verdict(),
@@ -236,7 +239,7 @@ impl Comparison {
     fn sentences(&self) -> Vec<String> {
         let battles = |is_counted: &dyn Fn(&Change) -> bool| {
             std::collections::BTreeSet::from_iter(
-                self.differences.iter().filter(|own| is_counted(own)).map(|own| &own.battle),
+                self.differences.iter().filter(|own| is_counted(own)).map(|own| own.index),
             )
             .len()
         };

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
 
 /// Whether the file was out of style.
 fn format_file(path: &Path, only_checks: bool, problems: &mut Problems) -> Result<bool, Fault> {
-    if !paths::has_extension(path, "ledger") && !paths::has_extension(path, "play") {
+    if !ledger_text::reading::is_source(path) {
         return Err(Fault::usage(format!("{} is not a .ledger or .play file", path.display())));
     }
     let before = DiskFiles.read(path).map_err(|cause| Fault::file("read", path, &cause))?;

@@ -1,8 +1,8 @@
 //! `ledger play`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use ledger_compiler::{Compiler, DiskFiles, Files, Severity, internals::Catalogs};
+use ledger_compiler::{DiskFiles, Files, Severity, internals::Catalogs};
 use ledger_sim::{Loader, PlayReport, Summary, wording::counted};
 use serde_json::{Value, json};
 
@@ -61,7 +61,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
-    if let Some(lcov) = &arguments.lcov {
+    if let Some(lcov) = &arguments.lcov.as_deref().map(paths::resolve) {
         paths::guard_sources(lcov, &[])?;
         paths::check_writable(lcov)?;
     }
@@ -105,9 +105,14 @@ fn play(arguments: &Arguments, files: &dyn Files, changes: &[Change]) -> Result<
     }
     let (mut problems, catalogs) = (Problems::new(arguments.json), Catalogs::default());
     let compiler = arguments.mods.compiler(files).sharing(&catalogs);
-    let (mut summary, mut plays) = (Summary::default(), Vec::new());
+    let (mut summary, mut plays, mut inputs) = (Summary::default(), Vec::new(), Vec::new());
     for file in paths::expand(&arguments.paths, &["play"]) {
-        let reports = file.and_then(|path| run_file(&compiler, &path, &mut suites, arguments.trace, &mut problems));
+        let reports = file.and_then(|path| {
+            let compiled = compiling::compile_plays(&compiler, &path)?;
+            problems.add_diagnostics(&compiled.diagnostics);
+            inputs.extend(compiled.files);
+            compiled.output.map(|file| Ok(suites.load(file)?.traced(arguments.trace).run())).transpose()
+        });
         let reports = reports.unwrap_or_else(|fault| {
             problems.add_fault(fault);
             None
@@ -123,10 +128,11 @@ fn play(arguments: &Arguments, files: &dyn Files, changes: &[Change]) -> Result<
     }
 
     let reached = suites.loader.coverage();
-    if let Some(lcov) = &arguments.lcov {
+    if let Some(lcov) = &arguments.lcov.as_deref().map(paths::resolve) {
+        paths::guard_sources(lcov, &inputs)?;
         paths::write_whole(lcov, coverage::lcov(&reached).as_bytes())?;
     }
-    let warnings = problems.count(Severity::Warning) + suites.asides.warning_count();
+    let warnings = problems.count(Severity::Warning);
     let is_denied = arguments.warnings.refuse(warnings);
     let is_ok = summary.passed() && !is_denied;
     if arguments.json {
@@ -164,19 +170,6 @@ fn play(arguments: &Arguments, files: &dyn Files, changes: &[Change]) -> Result<
         say!("{style}{summary}{denial}{style:#}");
     }
     Ok(problems.status.max(Status::passed_if(is_ok)))
-}
-
-/// `None` if the file doesn't compile.
-fn run_file(
-    compiler: &Compiler<'_>,
-    path: &Path,
-    suites: &mut Suites,
-    trace: bool,
-    problems: &mut Problems,
-) -> Result<Option<Vec<PlayReport>>, Fault> {
-    let compiled = compiling::compile_plays(compiler, path)?;
-    problems.add_diagnostics(&compiled.diagnostics);
-    compiled.output.map(|file| Ok(suites.load(file)?.traced(trace).run())).transpose()
 }
 
 fn print_report(report: &PlayReport) {

@@ -118,8 +118,18 @@ impl Lab {
     fn step(&self, words: [&str; 2]) -> Option<u32> {
         let battles = self.chosen.iter().map(|&at| &self.file.battles[at]);
         let steps = battles.flat_map(|own| own.play.steps.iter().chain(&own.opening)).chain(&self.file.setup);
-        let starts_so = |text: &str| text.split([' ', '=']).filter(|word| !word.is_empty()).take(2).eq(words);
-        steps.map(|step| &step.line.span).find(|span| starts_so(span.text())).map(|span| span.line())
+        let starts_so = |text: &str| {
+            text.split(|own: char| own.is_whitespace() || own == '=').filter(|word| !word.is_empty()).take(2).eq(words)
+        };
+        // A `set` may stand in the step's block, but a `make` there names no unit of the battle.
+        steps.map(|step| &step.line.span).find_map(|span| {
+            let (text, indent) = (span.source().text(), |row: &str| row.len() - row.trim_start().len());
+            let mut rows = text[ledger_text::reading::row_start(text, span.range().start)..].lines();
+            let head = rows.next()?;
+            let block =
+                rows.take_while(|row| words[0] == "set" && (row.trim().is_empty() || indent(row) > indent(head)));
+            std::iter::once(head).chain(block).position(starts_so).map(|at| span.line() + at as u32)
+        })
     }
 
     pub fn makes(&self, unit: &str) -> bool {

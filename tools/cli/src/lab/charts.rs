@@ -60,7 +60,7 @@ fn text(x: f64, y: f64, anchor: &str, content: &str) -> String {
 }
 
 pub fn trimmed(value: f64) -> String {
-    format!("{:.4}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
+    ledger_sim::outlook::trimmed(format!("{:.4}", value + 0.0))
 }
 
 /// The least of 1, 2 and 5 times a power of ten that cuts `width` into at most `parts`.

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{page, report::Report, sheet, sheet::Sheet, text};
+use ledger_compiler::{DiskFiles, Files};
+
 use crate::{
     json, paths,
     status::{Fault, Status},
@@ -56,7 +58,9 @@ impl Outputs {
     /// Finds a bad output path before a long run rather than after it.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<(), Fault> {
         let files = self.files();
-        if files[0].is_some() && files[0] == files[1] {
+        if let [Some(csv), Some(html)] = &files
+            && DiskFiles.identity(csv) == DiskFiles.identity(html)
+        {
             return Err(Fault::usage("--csv and --html name the same file"));
         }
         files.iter().flatten().try_for_each(|path| {

@@ -62,7 +62,7 @@ impl Pairing {
         self.progress.as_ref().is_some_and(Observer::should_stop)
     }
 
-    /// How the numbers were come by, such as `10,000 battles of each, on the same seeds (seed 0)`.
+    /// How the numbers were come by, such as `10,000 pairs of battles each, on the same seeds (seed 0)`.
     pub fn method(&self, seed: u64) -> String {
         match self.trials.map(|own| own.map(grouped)) {
             _ if self.progress.is_none() => "exact".to_owned(),

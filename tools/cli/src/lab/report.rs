@@ -177,11 +177,7 @@ impl BattleReport {
     /// Those that hold at every setting, as they are at the first.
     pub fn common_cautions(&self) -> Vec<Caution> {
         let all = || self.points.iter().map(|point| &point.findings.cautions);
-        let is_like = |own: &Caution, other: &Caution| {
-            (own.kind, own.line) == (other.kind, other.line)
-                && (own.kind != "never-used" || own.message == other.message)
-        };
-        let is_common = |own: &&Caution| all().all(|others| others.iter().any(|other| is_like(own, other)));
+        let is_common = |own: &&Caution| all().all(|others| others.iter().any(|other| own.is_like(other)));
         all().take(1).flatten().filter(is_common).cloned().collect()
     }
 

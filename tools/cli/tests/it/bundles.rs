@@ -14,6 +14,7 @@ fn a_built_bundle_can_be_dumped_checked_and_played() {
     desk.run("ledger play rules.play").gives(0, "1 play, 3 steps, all passing");
 }
 
+#[cfg(feature = "jit")]
 #[test]
 fn the_jit_compiles_every_function_of_the_tactics_game() {
     let desk = Desk::new();

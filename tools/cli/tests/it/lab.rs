@@ -227,7 +227,7 @@ fn shards_merge_into_exactly_the_whole() {
         .with("edited", third.replace("\"uses\": ", "\"uses\": 1"));
     desk.run("ledger merge 1 2 rules").gives(1, "differ in the rules");
     desk.run("ledger merge 1 2 cut").gives(1, "not a whole shard");
-    desk.run("ledger merge 1 2 edited").gives(1, "edited");
+    desk.run("ledger merge 1 2 edited").gives(1, "checksum");
 }
 
 #[test]

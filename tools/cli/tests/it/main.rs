@@ -3,6 +3,7 @@
 mod bindings;
 mod bundles;
 mod checking;
+mod combining;
 mod comparing;
 mod cookbook;
 mod desk;

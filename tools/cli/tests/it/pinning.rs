@@ -65,6 +65,13 @@ fn an_update_rewrites_only_plain_numbers_and_in_their_own_manner() {
 }
 
 #[test]
+fn an_update_stops_at_an_order_that_went_otherwise() {
+    let plays =
+        format!("{SETUP}play \"p\"\n  draws 99\n  act a Strike at b\n  expect outcome Hit\n  expect b.Health = 3\n");
+    Desk::stocked().with("rules.play", plays).run("ledger play . --update").gives(1, "0 lines updated");
+}
+
+#[test]
 fn an_update_leaves_a_line_that_stands_for_several() {
     let plays = "catalog rules.ledger\nplay \"p\"\n  make a Hero\n  for row in Rows\n    expect a.Aim * row.N = 1\n";
     let desk = Desk::new()

@@ -69,7 +69,6 @@ impl Stem<'_> {
         }
         match (block, self.head) {
             (Block::Orders, Some(Head::Let)) => self.after(Head::Let),
-            (Block::Orders, _) if self.word(0) == "let" && self.tokens.len() < 3 => vec![],
             (Block::Orders, _) if self.tokens.len() == 1 && PLAN_WORDS.contains(&self.word(0)) => match self.word(0) {
                 "pass" => vec![Words(&["if"])],
                 "best" | "optimal" => vec![Words(&["by"])],
@@ -144,11 +143,18 @@ impl Stem<'_> {
         self.word(self.tokens.len() - 1)
     }
 
+    /// Whether it ends with a whole duration.
+    pub fn has_time_unit(&self) -> bool {
+        let is_number = self.last().starts_with(|own: char| own.is_ascii_digit());
+        is_number && self.last().ends_with('s')
+            || matches!(Key::of(self.last()), Some(Key::Seconds | Key::Ticks | Key::Turns))
+    }
+
     pub fn has(&self, word: &str) -> bool {
         (1..self.tokens.len()).any(|index| self.word(index) == word)
     }
 
-    /// The last joining word, if it is one of `words`.
+    /// Whether the last joining word is one of `words`.
     pub fn is_in_clause(&self, words: &[&str]) -> bool {
         let key = self.tokens.iter().rfind(|token| matches!(token.kind, Kind::Key(_)));
         key.is_some_and(|&key| words.contains(&self.cursor.text(key)))

@@ -154,7 +154,7 @@ impl Stem<'_> {
         let words: &[_] = match head {
             Deal | Give | Apply | Move if !self.has("to") => &["to"],
             Deal => &["as", "past", "by"],
-            Apply if self.is_in_clause(&["for"]) && !self.last().ends_with('s') => return vec![CLOCKS],
+            Apply if self.is_in_clause(&["for"]) && !self.has_time_unit() => return vec![CLOCKS],
             Apply => &["for", "with", "by"],
             Take | Remove if !self.has("from") => &["from"],
             Remove if !self.has("by") => &["by"],
@@ -183,7 +183,7 @@ impl Stem<'_> {
             Pool if !self.has("max") => &["max"],
             Pool => &["whole", "shifts", "scales"],
             Each => &["within", "of", "where", "and", "or"],
-            Cooldown | Lasts | Every | Wait | Pause => return vec![CLOCKS],
+            Cooldown | Lasts | Every | Wait | Pause if !self.has_time_unit() => return vec![CLOCKS],
             Repeat if self.has("until") => &["and", "or"],
             Requires => &["and", "or", "else"],
             If | Else | While => &["and", "or"],

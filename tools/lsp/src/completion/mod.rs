@@ -79,8 +79,8 @@ fn in_braces(cursor: &Cursor, string: Token) -> Option<&[Token]> {
 /// The catalogs at or below the file's folder. Each replaces what has been typed of its path.
 fn paths(workspace: &Workspace, cursor: &Cursor, typed: Option<Token>) -> Vec<CompletionItem> {
     let folder = cursor.file.parent().unwrap_or(Path::new(""));
-    let is_quoted =
-        typed.is_some_and(|token| token.kind != Kind::Path) || cursor.file.extension().is_none_or(|own| own != "play");
+    let is_quoted = typed.is_some_and(|token| token.kind != Kind::Path)
+        || ledger_text::reading::dialect_of(&cursor.file) == Dialect::Catalog;
     let replaced =
         typed.map_or(cursor.offset..cursor.offset, |token| token.range().start..token.range().end.max(cursor.offset));
     let range = workspace.ruler(&cursor.file, &cursor.tokens.source).range(replaced);

@@ -70,6 +70,20 @@ impl Battle {
         }
     }
 
+    /// What a unit is called, where the `each trial` has left these variables.
+    #[cold]
+    pub(crate) fn name_in_trial(&self, unit: UnitId, variables: &[Value]) -> &str {
+        match self
+            .cast
+            .variables
+            .iter()
+            .find(|own| variables.get(own.0).and_then(|&value| as_unit(value)) == Some(unit))
+        {
+            Some((_, variable)) if !self.world.contains(unit) => &variable.name,
+            _ => self.cast.first_names.unit(unit),
+        }
+    }
+
     /// Runs the `each trial` once, to see who takes part.
     pub(super) fn with_cast(mut self, source: &play::Battle) -> Checked<Self> {
         let mut game = Game::new(&self, Logging::Off);

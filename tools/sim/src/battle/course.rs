@@ -208,7 +208,7 @@ impl Course {
 
     /// Answers a [`Move::Order`]. A cancelled order was paid for, so it counts as carried out.
     #[inline]
-    pub fn ordered(&mut self, battle: &Battle, is_carried_out: bool) -> Checked {
+    pub fn ordered(&mut self, battle: &Battle, variables: &[ledger_vm::Value], is_carried_out: bool) -> Checked {
         let Phase::Acting { unit, plan, line, orders } = &mut self.phase else { return Ok(()) };
         if !is_carried_out {
             *line += 1;
@@ -219,7 +219,7 @@ impl Course {
             let found = format!(
                 "{} doing {ENDLESS_TURN} orders in one turn of round {}; give the ability a cost or a cooldown, or \
                  {}",
-                battle.names.unit(*unit),
+                battle.name_in_trial(*unit, variables),
                 self.round,
                 if written.is_some() { "this line an `if`" } else { "put a `pass if …` above this line" }
             );

@@ -62,7 +62,8 @@ impl<'b> Episode<'b> {
         self.open(seed).and_then(|()| self.run())
     }
 
-    /// Takes one of the [options](Self::options), or passes, and plays up to the next choice. After the end, it does nothing.
+    /// Takes one of the [options](Self::options), or with none or an index past them passes, and plays up to the next choice.
+    /// After the end, it does nothing.
     pub fn act(&mut self, option: Option<usize>) -> Checked {
         if self.ending.is_some() {
             return Ok(());

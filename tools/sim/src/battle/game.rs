@@ -100,9 +100,13 @@ impl Game {
             if let Some(unit) = overruns.first() {
                 return Err(battle.context.overrun_failure(
                     line,
-                    &format!("a block of {}", battle.names.unit(unit)),
+                    &format!("a block of {}", battle.name_in_trial(unit, &referee.variables)),
                     world,
                 ));
+            } else if referee.meter.is_past(&battle.context.limits) {
+                let most = grouped(battle.context.limits.play);
+                let expected = format!("an `each trial` that sets off at most {most} blocks and steps");
+                return Err(Failure::new(line, expected, "more; wait for less, or raise --play-limit"));
             }
         }
         Ok(())
@@ -118,10 +122,14 @@ impl Game {
         self.referee.meter.note(&self.world);
         // Its head has been tried, so only an overrun can refuse it.
         if outcome.refusal().is_some() {
-            let what = format!("{}'s order of {}", battle.names.unit(order.actor()), battle.names.of(order.ability()));
+            let what = format!(
+                "{}'s order of {}",
+                battle.name_in_trial(order.actor(), &self.referee.variables),
+                battle.names.of(order.ability())
+            );
             return Err(battle.context.overrun_failure(&battle.head, &what, &self.world));
         }
-        self.course.ordered(battle, true)
+        self.course.ordered(battle, &self.referee.variables, true)
     }
 
     /// It gives up at the end of the round after `last_round`, with no winner.
@@ -152,7 +160,7 @@ impl Game {
                         None => referee.fired[referee.line] += 1,
                         Some(refusal) => watch.refused(referee.line, refusal),
                     }
-                    course.ordered(battle, refusal.is_none())?;
+                    course.ordered(battle, &referee.variables, refusal.is_none())?;
                     Overruns::default()
                 }
                 // A unit that is gone has no turn to start or end.
@@ -172,7 +180,8 @@ impl Game {
             referee.meter.note(world);
             watch.moved(course.round, world, &referee.variables);
             if let Some(unit) = overruns.first() {
-                let what = format!("a block of {} in round {}", battle.names.unit(unit), course.round);
+                let what =
+                    format!("a block of {} in round {}", battle.name_in_trial(unit, &referee.variables), course.round);
                 return Err(battle.context.overrun_failure(&battle.head, &what, world));
             }
         }

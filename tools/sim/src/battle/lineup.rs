@@ -78,11 +78,16 @@ impl Battle {
     }
 }
 
-/// A unit's archetype, stats and pools.
+/// A unit's archetype, stats, pools and statuses.
 fn likeness(world: &World, unit: UnitId) -> (Option<usize>, Vec<Number>) {
     let stats = world.bundle().all::<StatId>().map(|stat| world.stat(unit, stat));
     let pools = world.bundle().all::<PoolId>().map(|pool| world.pool(unit, pool));
-    (world.archetype(unit).ok().map(Id::index), stats.chain(pools).flatten().collect())
+    let statuses =
+        world.statuses(unit).into_iter().flatten().flat_map(|own| [own.status.index() as i32, own.stacks as i32]);
+    (
+        world.archetype(unit).ok().map(Id::index),
+        stats.chain(pools).flatten().chain(statuses.map(Number::from)).collect(),
+    )
 }
 
 /// The abilities that the archetypes of the fighters and of owned things grant, as a sorted set.

@@ -80,7 +80,7 @@ pub struct Battle {
 }
 
 impl Battle {
-    /// A study passes over the expectations of an `each trial`, so it isn't `strict`.
+    /// A study passes over the expectations of an `each trial`, so it isn't `is_strict`.
     pub(crate) fn new(source: &play::Battle, stage: &Stage<'_>, is_strict: bool) -> Checked<Self> {
         let context = stage.context;
         let link = |code, line| Linked::new(context, code, line);

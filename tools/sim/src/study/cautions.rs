@@ -19,6 +19,16 @@ pub struct Caution {
     /// The line of the play file that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// The text of its plan line, or its abilities.
+    #[serde(skip)]
+    pub subject: String,
+}
+
+impl Caution {
+    /// Whether it is about the same, though its shares and its line's number may differ.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.kind, &self.subject) == (other.kind, &other.subject)
+    }
 }
 
 /// Those that the ends of battles are enough for. `cut_off` is the share that their `rounds` ended.
@@ -34,12 +44,14 @@ pub(super) fn of_ends<'s>(
         message: format!("the sides have the same units, yet {name} moves first and wins {}", percent(wins.odds, 1)),
         hint: "`order shuffled` takes that edge away",
         line: None,
+        subject: String::new(),
     });
     let cut_off = (cut_off > 0.0).then(|| Caution {
         kind: "cut-off",
         message: format!("{} of the battles were cut off by `rounds`, with nobody the winner", percent(cut_off, 1)),
         hint: "raise `rounds` to see how they end",
         line: None,
+        subject: String::new(),
     });
     mirror.into_iter().chain(cut_off).collect()
 }
@@ -66,6 +78,7 @@ impl Tally {
             kind: "never-used",
             message: format!("{} {} never used", listed(&names), if names.len() == 1 { "was" } else { "were" }),
             hint: "the odds say nothing of an ability until a plan uses it",
+            subject: listed(&names),
             line: None,
         }));
         cautions
@@ -99,6 +112,12 @@ impl Tally {
             ),
         };
         let LineTally { number, text, .. } = lines[0].1;
-        Caution { kind: "never-fired", message: format!("`{text}` never fired{why}"), hint, line: Some(*number) }
+        Caution {
+            kind: "never-fired",
+            message: format!("`{text}` never fired{why}"),
+            hint,
+            line: Some(*number),
+            subject: text.clone(),
+        }
     }
 }

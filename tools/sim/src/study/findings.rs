@@ -81,7 +81,8 @@ pub fn median<T>(shares: &[(T, f64)]) -> Option<&(T, f64)> {
     let mut so_far = 0.0;
     shares.iter().find(|(_, share)| {
         so_far += share;
-        so_far >= 0.5
+        // Six twelfths add up to just under a half.
+        so_far >= 0.5 - 1e-12
     })
 }
 

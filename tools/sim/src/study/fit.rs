@@ -108,7 +108,7 @@ impl<E, F: FnMut(&[Number]) -> Result<Vec<Odds>, E>> Search<'_, F> {
 
     /// Whether each goal is within its interval, or missed by no more than this.
     fn met(&self, point: &Point, slack: f64) -> impl Iterator<Item = bool> {
-        let fits = self.tried[point].iter().zip(self.goals).map(|(own, goal)| (own.low..=own.high).contains(goal));
+        let fits = self.tried[point].iter().zip(self.goals).map(|(own, goal)| own.contains(*goal));
         fits.zip(self.known_misses(point)).map(move |(fits, miss)| fits || miss.abs() <= slack)
     }
 

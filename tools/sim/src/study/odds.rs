@@ -34,6 +34,10 @@ impl Odds {
         Self { odds, low, high, count: Some(count), exact: None }
     }
 
+    pub(super) fn contains(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
     /// Whether `low` and `high` are sure bounds, with `odds` halfway.
     pub fn is_bounded(&self) -> bool {
         self.count.is_none() && self.exact.is_none()

@@ -109,7 +109,7 @@ pub struct ReportFindings {
     /// The true mean as a fraction, if it was solved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact: Option<String>,
-    /// The standard deviation of one battle's value. Like the next two, it is missing where the `shares` are.
+    /// The standard deviation of one battle's value. Like the next two, it is `null` if `shares` is empty.
     pub deviation: Option<f64>,
     /// The least.
     pub min: Option<f64>,

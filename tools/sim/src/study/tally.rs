@@ -58,7 +58,7 @@ pub(super) struct UnitTally {
     pub name: String,
     /// The name of the side that it starts on.
     pub side: Option<String>,
-    /// Whether any unit starts on its side.
+    /// Whether any unit starts on its side, or a `win` line names it.
     pub is_side: bool,
     /// The battles that it ended alive.
     pub survived: u64,

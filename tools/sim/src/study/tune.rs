@@ -79,10 +79,10 @@ pub fn tune<E>(axis: &Axis, goal: f64, odds_at: impl FnMut(Number) -> Result<Odd
             ends = search.bisect(ends, step, is_like_low)?;
         }
         best = search.nearest(ends);
-        if search.miss(best) > near_enough && !search.fits(&search.tried[&best]) {
+        if search.miss(best) > near_enough && !search.tried[&best].contains(search.goal) {
             return Ok(Tuned::Jumps(coarse.map(|value| search.probe(value))));
         }
-    } else if !search.fits(&search.tried[&best]) {
+    } else if !search.tried[&best].contains(search.goal) {
         return Ok(Tuned::OutOfReach(search.probe(best)));
     }
     let between = search.surround(best, step)?;
@@ -111,10 +111,6 @@ impl<E, F: FnMut(Number) -> Result<Odds, E>> Search<F> {
         (self.tried[&value].odds - self.goal).abs()
     }
 
-    fn fits(&self, odds: &Odds) -> bool {
-        (odds.low..=odds.high).contains(&self.goal)
-    }
-
     fn nearest(&self, values: impl IntoIterator<Item = i64>) -> i64 {
         values.into_iter().min_by(|&a, &b| self.miss(a).total_cmp(&self.miss(b))).unwrap_or_default()
     }
@@ -132,7 +128,7 @@ impl<E, F: FnMut(Number) -> Result<Odds, E>> Search<F> {
     /// The nearest values around `best` that are surely off the goal. One that is itself off is an end of its own.
     fn surround(&mut self, best: i64, step: i64) -> Result<[i64; 2], E> {
         let goal = self.goal;
-        let fits = move |odds: &Odds| (odds.low..=odds.high).contains(&goal);
+        let fits = move |odds: &Odds| odds.contains(goal);
         let (own, first, last) = (&self.tried[&best], self.tried.keys().next(), self.tried.keys().next_back());
         let (first, last) = (*first.unwrap_or(&best), *last.unwrap_or(&best));
         let off = |(&value, odds): (&i64, &Odds)| (!fits(odds)).then_some((value, odds.odds > goal));

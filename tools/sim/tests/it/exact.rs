@@ -1,4 +1,4 @@
-//! Exact answers against seeded runs, which share only the bytecode with them.
+//! Exact answers against seeded runs. Both take their turns by the same code, which `tests/trust` checks.
 
 use std::collections::BTreeMap;
 

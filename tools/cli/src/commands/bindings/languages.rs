@@ -111,7 +111,7 @@ pub fn gdscript(name: &str, groups: &[Group]) -> String {
 }
 
 pub fn c(name: &str, groups: &[Group]) -> String {
-    let (guard, function) = (shouted(name) + "_H", shouted(name).to_lowercase() + "_load");
+    let (guard, function) = (shouted(name) + "_BINDINGS_H", shouted(name).to_lowercase() + "_load");
     let fields = lines(groups, |group| {
         let of = match group.lookup {
             Lookup::Id => "LedgerId ",

@@ -58,7 +58,16 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         Language::Gdscript => languages::gdscript,
         Language::C => languages::c,
     };
-    let code = write(&arguments.name, &names::groups(&bundle));
+    let groups = names::groups(&bundle);
+    if matches!(arguments.lang, Language::Csharp)
+        && groups.iter().any(|own| own.plural.eq_ignore_ascii_case(&arguments.name))
+    {
+        return Err(Fault::usage(format!(
+            "the class has a member called `{}`, so it needs another --name",
+            arguments.name
+        )));
+    }
+    let code = write(&arguments.name, &groups);
     match arguments.output.as_deref().map(paths::resolve) {
         None => output::write(&code),
         Some(path) => {

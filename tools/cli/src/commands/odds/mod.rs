@@ -53,6 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         return Err(Fault::usage("--with loads a mod after a catalog, so it needs --catalog"));
     }
     let catalog = arguments.catalog.as_deref().map(paths::resolve);
+    catalog.as_deref().map_or(Ok(()), crate::compiling::refuse_play)?;
     let compiled = arguments.mods.compiler(&DiskFiles).expressions(&arguments.expressions, catalog.as_deref())?;
     let mut problems = Problems::new(arguments.json);
     problems.add_diagnostics(&compiled.diagnostics);

@@ -105,6 +105,7 @@ impl Ranking<'_> {
             message: format!("{} of the fights had no winner, which draws every rating toward 50%", percent(drawn, 1)),
             hint: "raise `rounds`, or see with `ledger sim` what the plans do",
             line: None,
+            subject: String::new(),
         }));
         let played = scores.iter().map(|row| Vec::from_iter(row.iter().flatten().copied())).enumerate();
         let mut order = Vec::from_iter(played.filter(|own| !own.1.is_empty()).map(|(at, row)| (at, Score::mean(&row))));
@@ -139,6 +140,7 @@ impl Ranking<'_> {
                 message: format!("{name} has no plan, so it takes no turn"),
                 hint: "give it one, or give an ancestor of the whole roster `random` or `best by`",
                 line: None,
+                subject: String::new(),
             }));
         }
         Ok(cautions)

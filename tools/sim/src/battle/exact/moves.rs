@@ -259,7 +259,7 @@ impl<'b> Mover<'b> {
                 if let Some((_, [line, ..])) = course.lines_ahead(battle).filter(|_| !is_refused) {
                     self.referee.fired[line.index] += 1;
                 }
-                course.ordered(battle, !is_refused)?;
+                course.ordered(battle, &self.referee.variables, !is_refused)?;
                 stage = Stage::InRound;
             }
             (operation, is_judged) = (transition.rest, !transition.is_quiet);
