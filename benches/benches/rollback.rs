@@ -4,14 +4,12 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use ledger_compiler::{Compiler, DiskFiles};
 use ledger_vm::{Bundle, Dose, Order, Point, World};
 
 const UNITS: i32 = 1_000;
 
 fn tactics() -> Bundle {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/benchmarks/tactics/tactics.ledger");
-    Bundle::load(Compiler::new(&DiskFiles).catalog(path).unwrap().into_result().unwrap().bytes()).unwrap()
+    Bundle::load(&ledger_benches::rules::build_file("benchmarks/tactics/tactics.ledger")).unwrap()
 }
 
 /// If it `is_busy`, every unit has three statuses, a cooldown and a stored fact.

@@ -1581,8 +1581,9 @@ LedgerResult ledger_unit_revive(LedgerWorld *world, LedgerUnit unit, LedgerNumbe
 LedgerResult ledger_unit_reset_cooldown(LedgerWorld *world, LedgerUnit unit, LedgerId ability);
 
 // Compiles rules, with their mods. Mistakes in them are no error of the call, but diagnostics of the build.
-// A library that was built without its `compiler` feature lacks this function and the two after it.
-LedgerResult ledger_compile(const LedgerCompiling *compiling, LedgerBuild **build);
+// In a library that was built without its `compiler` feature, this function and the two after it give `LEDGER_ERROR_ARGUMENT`.
+LedgerResult ledger_compile(const LedgerCompiling *compiling,
+                            LedgerBuild **build);
 
 // Reads a build.
 LedgerResult ledger_build_info(const LedgerBuild *build, LedgerBuildInfo *info);
@@ -1820,7 +1821,7 @@ LedgerResult ledger_forecast_bounds(const LedgerWorld *world,
                                     const LedgerMeasure *measure,
                                     LedgerBounds *bounds);
 
-// Estimates a measure's mean from `trials` tries, for an order that is too wide. No other function ever samples.
+// Estimates a measure's mean from `trials` tries, for an order that is too wide. No other forecast ever samples.
 LedgerResult ledger_forecast_sample(const LedgerWorld *world,
                                     const LedgerOrder *order,
                                     const LedgerMeasure *measure,
@@ -1974,7 +1975,7 @@ LedgerResult ledger_unit_options(const LedgerWorld *world,
                                  size_t capacity,
                                  size_t *count);
 
-// Lists the units, the dead and the sides included, in the order that they were made.
+// Lists all the units but the things, the dead and the sides included, in the order that they were made.
 LedgerResult ledger_world_units(const LedgerWorld *world, LedgerUnit *units, size_t capacity, size_t *count);
 
 // Whether it is a unit of this world, alive or dead. A stale unit is no error here.

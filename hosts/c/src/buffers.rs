@@ -10,8 +10,10 @@ use crate::values::{LedgerId, LedgerUnitChange};
 #[derive(Default)]
 pub struct Unread {
     pub events: VecDeque<TracedEvent>,
-    /// The serial of the last event that was taken, and of the last before those that are here.
-    pub serials: [u64; 2],
+    /// Of the last event that was taken.
+    pub last_serial: u64,
+    /// Of the last before those that are here.
+    pub serial_before_drain: u64,
     /// The rules that they are of.
     pub bundle: Option<Bundle>,
     pub taken: Taken,

@@ -138,7 +138,7 @@ impl From<Compiled<Build>> for LedgerBuild {
 }
 
 /// Compiles rules, with their mods. Mistakes in them are no error of the call, but diagnostics of the build.
-/// A library that was built without its `compiler` feature lacks this function and the two after it.
+/// In a library that was built without its `compiler` feature, this function and the two after it give `LEDGER_ERROR_ARGUMENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_compile(
     compiling: *const LedgerCompiling,

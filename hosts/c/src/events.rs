@@ -491,17 +491,17 @@ pub unsafe extern "C" fn ledger_world_next_event(world: *mut LedgerWorld, event:
         let out = OutGrowing::new(event, "event")?;
         if unread.events.is_empty() {
             unread.events.extend(world.drain_traced());
-            unread.serials[1] = unread.serials[0];
+            unread.serial_before_drain = unread.last_serial;
             unread.bundle = (!unread.events.is_empty()).then(|| world.bundle().clone());
         }
         unread.taken.raised = None;
         let Some((next, bundle)) = unread.events.pop_front().zip(unread.bundle.as_ref()) else {
             return out.set(LedgerEvent::default());
         };
-        unread.serials[0] += 1;
+        unread.last_serial += 1;
         out.set(LedgerEvent {
-            serial: unread.serials[0],
-            cause: next.cause.map_or(0, |index| unread.serials[1] + 1 + index as u64),
+            serial: unread.last_serial,
+            cause: next.cause.map_or(0, |index| unread.serial_before_drain + 1 + index as u64),
             origin: texts.rule(bundle, next.rule),
             ..unread.taken.show(next.event, bundle, texts)
         })

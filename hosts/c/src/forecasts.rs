@@ -368,7 +368,7 @@ pub unsafe extern "C" fn ledger_forecast_bounds(
     })
 }
 
-/// Estimates a measure's mean from `trials` tries, for an order that is too wide. No other function ever samples.
+/// Estimates a measure's mean from `trials` tries, for an order that is too wide. No other forecast ever samples.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_forecast_sample(
     world: *const LedgerWorld,

@@ -9,7 +9,7 @@ use crate::{
     world::{LedgerWorld, with_world},
 };
 
-/// Lists the units, the dead and the sides included, in the order that they were made.
+/// Lists all the units but the things, the dead and the sides included, in the order that they were made.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_world_units(
     world: *const LedgerWorld,
@@ -17,10 +17,7 @@ pub unsafe extern "C" fn ledger_world_units(
     capacity: usize,
     count: *mut usize,
 ) -> LedgerResult {
-    with_world(world, |world| match capacity {
-        0 => Out::new(count, "count")?.set(world.unit_count()),
-        _ => OutList::new(units, capacity, count)?.set(world.units().map(UnitId::to_bits)),
-    })
+    with_world(world, |world| OutList::new(units, capacity, count)?.set(world.units().map(UnitId::to_bits)))
 }
 
 /// Whether it is a unit of this world, alive or dead. A stale unit is no error here.

@@ -53,7 +53,7 @@ namespace Ledger
                 return new OddsBounds(bounds);
             });
 
-        /// <summary>Estimates a measure's mean, for an order that is too wide. No other method ever samples.</summary>
+        /// <summary>Estimates a measure's mean, for an order that is too wide. No other forecast ever samples.</summary>
         public Estimate Sample(in Order order, Measure measure, long trials, ulong seed) =>
             order.Lend((_handle, measure, trials, seed), static (native, given) =>
             {

@@ -50,8 +50,7 @@ pub fn read_as(default: Value, given: &Variant) -> Fallible<Value> {
     Ok(match default {
         Value::Number(_) => Value::Number(given.read_number()?),
         Value::Unit(_) => Value::Unit(maybe_unit(given.read("a unit")?)),
-        Value::Place(_) if given.try_to().is_ok_and(|place: Vector2| place == Vector2::INF) => Value::Place(None),
-        Value::Place(_) => Value::Place(Some(given.read_point()?)),
+        Value::Place(_) => Value::Place(given.read_place()?),
         Value::Condition(_) => Value::Condition(given.booleanize()),
         other => unreachable!("{other:?} has no type in Godot"),
     })

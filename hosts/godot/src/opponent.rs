@@ -7,7 +7,7 @@ use crate::{
     bundle::Rules,
     error::{Failure, Fallible},
     forecast::LedgerMeasure,
-    values::{Unit, Untyped, some_unit},
+    values::{Unit, Untyped, some_units},
 };
 
 /// Picks a unit's orders, for a world's `choose`. It keeps nothing between choices.
@@ -16,7 +16,7 @@ use crate::{
 pub struct LedgerOpponent {
     make: Box<dyn Fn(u64) -> Opponent>,
     goal: Vec<(Option<Gd<LedgerMeasure>>, Number)>,
-    rounds: (u32, u64),
+    rounds: Option<(u32, u64)>,
     has_turns: bool,
     turn_order: Vec<UnitId>,
 }
@@ -29,7 +29,7 @@ fn count(value: i64, least: u32, name: &str) -> Fallible<u32> {
 impl LedgerOpponent {
     fn new(make: impl Fn(u64) -> Opponent + 'static) -> Option<Gd<Self>> {
         let (goal, turn_order) = Default::default();
-        Some(Gd::from_object(Self { make: Box::new(make), goal, rounds: (3, 0), has_turns: true, turn_order }))
+        Some(Gd::from_object(Self { make: Box::new(make), goal, rounds: None, has_turns: true, turn_order }))
     }
 
     pub fn resolve(&self, rules: &Rules, seed: u64) -> Fallible<Opponent> {
@@ -37,7 +37,7 @@ impl LedgerOpponent {
             self.goal.iter().map(|(measure, weight)| Ok((LedgerMeasure::resolve(measure.clone(), rules)?, *weight)));
         let mut opponent = (self.make)(seed);
         opponent.set_goal(&goal.collect::<Fallible<Vec<_>>>()?);
-        opponent.set_rounds(self.rounds.0, self.rounds.1);
+        self.rounds.inspect(|&(rounds, ticks)| opponent.set_rounds(rounds, ticks));
         opponent.set_turns(self.has_turns);
         opponent.set_turn_order(&self.turn_order);
         Ok(opponent)
@@ -76,7 +76,7 @@ impl LedgerOpponent {
     /// next turn. `best` lets as many ticks pass as one round has.
     #[func]
     fn set_rounds(&mut self, rounds: i64, ticks: i64) -> Fallible<()> {
-        self.rounds = (count(rounds, 0, "rounds")?, count(ticks, 0, "ticks")?.into());
+        self.rounds = Some((count(rounds, 0, "rounds")?, count(ticks, 0, "ticks")?.into()));
         Ok(())
     }
 
@@ -89,7 +89,7 @@ impl LedgerOpponent {
     /// Sets who acts in a playout, in a ring. With none, each living unit that has a side does, in unit order.
     #[func]
     fn set_turn_order(&mut self, units: PackedArray<Unit>) -> Fallible<()> {
-        self.turn_order = units.as_slice().iter().map(|&unit| some_unit(unit)).collect::<Fallible<_>>()?;
+        self.turn_order = some_units(&units)?;
         Ok(())
     }
 }

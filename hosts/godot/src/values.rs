@@ -88,12 +88,17 @@ fn unexpected(wanted: &str, value: &Variant) -> Failure {
     Failure::new(format!("expected {wanted}, found {}", godot::global::var_to_str(value)))
 }
 
+pub fn some_units(units: &PackedInt64Array) -> Fallible<Vec<UnitId>> {
+    units.as_slice().iter().map(|&unit| some_unit(unit)).collect()
+}
+
 /// Reads a value whose type GDScript hasn't checked.
 pub trait Untyped {
     fn read<T: FromGodot>(&self, wanted: &str) -> Fallible<T>;
     fn read_number(&self) -> Fallible<Number>;
     fn read_name(&self) -> Fallible<StringName>;
     fn read_point(&self) -> Fallible<Point>;
+    fn read_place(&self) -> Fallible<Option<Point>>;
     /// The items of an array, typed, untyped or packed.
     fn read_items(&self) -> Fallible<Vec<Variant>>;
     fn read_unit(&self) -> Fallible<UnitId>;
@@ -110,6 +115,10 @@ impl Untyped for Variant {
 
     fn read_name(&self) -> Fallible<StringName> {
         self.try_to_relaxed().map_err(|_| unexpected("a name", self))
+    }
+
+    fn read_place(&self) -> Fallible<Option<Point>> {
+        maybe_point(self.try_to_relaxed().map_err(|_| unexpected("a Vector2", self))?)
     }
 
     fn read_point(&self) -> Fallible<Point> {

@@ -84,7 +84,7 @@ enum Between {
     /// It is given the rules that it already has.
     Reload,
     /// It is replaced by a copy, made in the memory of an older one.
-    RollBack,
+    Copy,
 }
 
 struct Contender {
@@ -122,7 +122,7 @@ impl Contender {
                     return Err(format!("reloading: {patch}"));
                 }
             }
-            Between::RollBack => {
+            Between::Copy => {
                 let spare = self.spare.get_or_insert_with(|| World::new(world.bundle(), 0));
                 spare.clone_from(world);
                 std::mem::swap(world, spare);
@@ -165,10 +165,10 @@ fn contenders(case: &Case, optimized: &Built, native: &Bundle, plain: &Built) ->
         Contender::new("interpreter", engine(optimized, false), Logging::EventsAndDraws, Between::Nothing),
         Contender::new("saved and loaded", engine(optimized, false), level(0), Between::SaveAndLoad),
         Contender::new("unoptimised lanes, from tables", engine(plain, true), Logging::Off, Between::Nothing),
-        Contender::new("unoptimised lanes, from tables", engine(plain, true), level(1), Between::RollBack),
+        Contender::new("unoptimised lanes, from tables", engine(plain, true), level(1), Between::Copy),
         Contender::new("JIT, batches", jitted(true), Logging::Off, Between::Nothing),
         Contender::new("JIT, batches", jitted(true), level(0), Between::Nothing),
-        Contender::new("JIT, single orders", jitted(false), Logging::Off, Between::RollBack),
+        Contender::new("JIT, single orders", jitted(false), Logging::Off, Between::Copy),
         Contender::new("JIT, single orders", jitted(false), level(1), Between::Reload),
     ];
     // With no batch, a vector path would only repeat the interpreter's work.

@@ -117,9 +117,9 @@ pub fn fault_of(case: &Case, tally: &mut Tally) -> Option<Fault> {
 
 /// Removes calls, rules and statements for as long as the same engine has a fault.
 pub fn shrink(mut case: Case, mut fault: Fault) -> (Case, Fault) {
-    if let Fault::Differs { call, .. } = fault {
-        case.calls.truncate((call + 1).max(4));
-    }
+    // Any cut might be refused too, for a reason of its own.
+    let Fault::Differs { call, .. } = fault else { return (case, fault) };
+    case.calls.truncate((call + 1).max(4));
     let mut skip = 0;
     loop {
         let (mut smaller, mut cutter) = (case.clone(), Cutter { skip, has_cut: false });

@@ -17,8 +17,9 @@ pub fn compare(reference: &mut Reference<'_>, engine: &Engine, order: &Order) ->
         Piece::Number { value, unmodified, .. } => Some([value.raw(), unmodified.raw()]),
         _ => None,
     };
-    let mut compared = 0;
-    for (index, (found, expected)) in found.into_iter().zip(reference.texts(order)).enumerate() {
+    let (expected, mut compared) = (reference.texts(order), 0);
+    first_difference("count of texts", &[expected.len()], &[found.len()]).map_or(Ok(()), Err)?;
+    for (index, (found, expected)) in found.into_iter().zip(expected).enumerate() {
         // A text needn't work out the lines that it doesn't read, so its steps are its own matter.
         if found != Err(Error::Overrun) {
             let text = found.map_err(|error| error.to_string())?;

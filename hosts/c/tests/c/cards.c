@@ -58,6 +58,11 @@ static void test_things(void) {
     OK(ledger_unit_make(t.world, &making, &ring));
     OK(ledger_world_things(t.world, NULL, 0, &count));
     CHECK(is_thing && count == 15);
+    LedgerUnit listed[32];
+    size_t counted;
+    OK(ledger_world_units(t.world, NULL, 0, &counted));
+    OK(ledger_world_units(t.world, listed, 32, &count));
+    CHECK(counted == count && count < 15);
     LedgerStatPart parts[2] = {{.size = sizeof parts[0]}};
     OK(ledger_unit_explain_stat(t.world, t.hero, CARD_ID(STAT, "Might"), parts, 2, &count));
     CHECK(count == 2 && parts[1].thing == ring && parts[1].change == N(5) && parts[1].status == 0);

@@ -5,11 +5,10 @@ use std::{fs, path::Path};
 use ledger_vm::EventKind;
 
 /// Hosts get these from `notes`, `drain_traced` and `apply_with`. The last is for Ledger's own tools.
-const ONLY_IN_RUST: &[&str] = &["note", "drain_events", "apply", "listing"];
+const ONLY_IN_RUST: &[&str] = &["note", "drain_events", "apply", "listing", "unit_count"];
 
 /// Each host, and what it alone has no use for.
-const HOSTS: [(&str, &[&str]); 2] =
-    [("hosts/c/src", &["odds", "parameters"]), ("hosts/godot/src", &["odds", "unit_count"])];
+const HOSTS: [(&str, &[&str]); 2] = [("hosts/c/src", &["odds", "parameters"]), ("hosts/godot/src", &["odds"])];
 
 /// What the hosts call the things that have those methods.
 const RECEIVERS: &[&str] =

@@ -6,12 +6,8 @@ use ledger_vm::{Column, Number, UnitId};
 use super::LedgerWorld;
 use crate::{
     error::{Failure, Fallible},
-    values::{Unit, maybe_point, place_value, some_unit, unit_value},
+    values::{Unit, maybe_point, place_value, some_units, unit_value},
 };
-
-fn some_units(units: &PackedInt64Array) -> Fallible<Vec<UnitId>> {
-    units.as_slice().iter().map(|&unit| some_unit(unit)).collect()
-}
 
 #[godot_api(secondary)]
 impl LedgerWorld {

@@ -112,7 +112,7 @@ impl LedgerWorld {
     }
 
     /// Estimates a measure for an order that is too wide, as `mean`, `margin` (half of a 95% interval), `trials` and
-    /// `overruns`; empty if the order would be refused. No other method ever samples.
+    /// `overruns`; empty if the order would be refused. No other forecast ever samples.
     #[func]
     fn sample(
         &self,

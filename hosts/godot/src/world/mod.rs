@@ -117,13 +117,13 @@ impl LedgerWorld {
     /// No signals, which is fastest.
     #[constant]
     const LOGGING_OFF: i64 = 0;
-    /// The signals up to `raised`, but for `drew`. This is the default.
+    /// The signals up to `raised`, but for `drew`, and `thing_put`. This is the default.
     #[constant]
     const LOGGING_EVENTS: i64 = 1;
     /// `drew` too.
     #[constant]
     const LOGGING_EVENTS_AND_DRAWS: i64 = 2;
-    /// The signals up to `thing_put`.
+    /// Those from `lasts` to `capped` too.
     #[constant]
     const LOGGING_DETAILS: i64 = 3;
 

@@ -75,7 +75,7 @@ impl GivenBatch {
             .map(|(fact, answers)| Ok((rules.id(&fact)?, column(&answers, Untyped::read_number)?)));
         Ok(Self {
             ability: rules.id(ability)?,
-            actors: actors.as_slice().iter().map(|&actor| some_unit(actor)).collect::<Fallible<_>>()?,
+            actors: crate::values::some_units(actors)?,
             targets: targets.map(|targets| column(&targets, Untyped::read_unit)).transpose()?,
             points: points.map(|points| column(&points, Untyped::read_point)).transpose()?,
             facts: facts.collect::<Fallible<_>>()?,

@@ -142,7 +142,7 @@ impl LedgerWorld {
     fn get_formula(&self, name: StringName, arguments: Variant, #[opt(default = 0)] holder: Unit) -> Fallible<Variant> {
         let _this = KeptAlive(self.to_gd().upcast());
         let (State { world, formulas, .. }, name) = (&mut *self.lock()?, name.to_string());
-        // Those past its parameters are only counted.
+        // One more than its parameters, so that too many arguments are refused.
         let defaults = formulas.parameters(world.bundle(), &name)?.into_iter().chain([Value::Condition(false)]);
         let read = |(given, default): (Variant, Value)| read_as(default, &given);
         let arguments = arguments.read_items()?.into_iter().zip(defaults).map(read).collect::<Fallible<Vec<_>>>()?;

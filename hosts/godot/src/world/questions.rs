@@ -20,7 +20,7 @@ fn read_answer(world: &World, given: &Variant) -> Fallible<Value> {
     Ok(match given.get_type() {
         VariantType::BOOL => Value::Condition(given.booleanize()),
         VariantType::VECTOR2 | VariantType::VECTOR2I => Value::Place(Some(given.read_point()?)),
-        VariantType::INT if unit.is_some() || given.read_number().is_err() => Value::Unit(unit),
+        VariantType::INT if unit.is_some() => Value::Unit(unit),
         _ => Value::Number(given.read_number()?),
     })
 }
@@ -51,7 +51,8 @@ impl LedgerWorld {
     ///
     /// It has the `name` of the `choose`, whom it is asked `of`, and the `default`. Its `candidates` are units, things, cells,
     /// or `false` and `true`; or there are none, and it has the `lowest` and `highest` whole number, or takes any place `within`
-    /// so far of `around`. Its `events` are the signals that the order would have emitted so far, each a `signal` and its `arguments`.
+    /// so far of `around`. Its `events` are the signals that the order would have emitted so far, each a `signal` and its `arguments`;
+    /// `removed` comes without the two that follow it.
     #[func]
     fn get_question(&self) -> Fallible<VarDictionary> {
         self.read(|world, rules| {

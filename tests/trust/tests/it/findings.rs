@@ -18,7 +18,7 @@ fn a_pool_that_falls_while_its_unit_is_made_is_not_logged() {
 
 /// Each order leaves an alarm behind, and dropping those must keep the one that counts.
 #[test]
-fn stale_alarms_are_dropped_and_current_ones_kept() {
+fn a_status_expires_on_time_after_many_undone_orders() {
     let rules = "status Lit\n  lasts 500 ticks\nability Fail\n  make twin Hero\n  repeat 9\n    apply Lit to twin\n";
     let (mut world, hero) = hero(&format!("{rules}archetype Hero\n  starts Lit\n  grants Fail"));
     world.set_step_limit(3);

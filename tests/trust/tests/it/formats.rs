@@ -1,6 +1,6 @@
 //! `docs/formats.md` is right, and the formats hold still.
 //!
-//! The files in `golden/` were written by release 0.1.0 from `golden/rules.ledger`, and are never written again.
+//! The bundles and saves in `golden/` are never written again. `rules.lbc` and `world.sav` are in version 1, and `real-time.*` in 2.
 
 use std::collections::HashMap;
 
@@ -263,16 +263,26 @@ fn play_on(world: &mut World) {
 
 #[test]
 fn the_golden_files_lead_to_their_hashes_on_every_engine() {
-    let (bundle, world) = golden();
-    assert_eq!(world.state_hash(), HASH_AS_SAVED);
-    let mut worlds = vec![world.clone(), World::load(&accelerate(&bundle, Warmup::AtOnce), SAVE).unwrap().0];
+    leads_to(BUNDLE, SAVE, [HASH_AS_SAVED, HASH_AFTERWARDS]);
+    leads_to(
+        include_bytes!("../golden/real-time.lbc"),
+        include_bytes!("../golden/real-time.sav"),
+        [0xcef0_d619_14a6_1f3e, 0x094d_0442_3c94_8e0f],
+    );
+}
+
+fn leads_to(bundle: &[u8], save: &[u8], hashes: [u64; 2]) {
+    let bundle = Bundle::load(bundle).unwrap();
+    let [world, native] = [&bundle, &accelerate(&bundle, Warmup::AtOnce)].map(|own| World::load(own, save).unwrap().0);
+    let mut worlds = vec![world.clone(), native];
     worlds[0].set_logging(Logging::Events);
     for path in VectorPath::available() {
         worlds.push(world.clone());
         worlds.last_mut().unwrap().set_vector_path(path);
     }
     for mut world in worlds {
+        let as_saved = world.state_hash();
         play_on(&mut world);
-        assert_eq!(world.state_hash(), HASH_AFTERWARDS);
+        assert_eq!([as_saved, world.state_hash()], hashes);
     }
 }
