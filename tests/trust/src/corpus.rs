@@ -1,8 +1,8 @@
 //! The inputs that the fuzzers start from.
 
-use std::{fs, io, path::Path};
+use std::{fs, io, path::{Path, PathBuf}};
 
-use ledger_compiler::{Compiler, MemoryFiles};
+use ledger_compiler::{Compiler, DiskFiles, MemoryFiles};
 
 use crate::{
     compare,
@@ -26,41 +26,69 @@ pub fn saves(choice: u64) -> Vec<Vec<u8>> {
     saves
 }
 
-/// Each play or battle of a file by itself, with the file's `setup`.
+/// Each play or battle of a file by itself, with the file's `catalog` and `setup`.
 fn single_plays(text: &str) -> Vec<String> {
     let mut blocks: Vec<String> = Vec::new();
-    for line in text.lines().filter(|line| !line.starts_with("catalog") && !line.starts_with('#')) {
+    for line in text.lines().filter(|line| !line.starts_with('#')) {
         match blocks.last_mut() {
             Some(block) if line.is_empty() || line.starts_with(' ') => *block += &format!("{line}\n"),
             _ => blocks.push(format!("{line}\n")),
         }
     }
-    let (setup, plays): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| block.starts_with("setup"));
-    plays.iter().map(|play| format!("catalog case.ledger\n{}{play}", setup.concat())).collect()
+    let (setup, plays): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| block.starts_with("setup") || block.starts_with("catalog"));
+    plays.iter().map(|play| setup.concat() + play).collect()
 }
 
-/// Writes a folder for each fuzzer, from the conformance suite and from generated cases.
-pub fn write(folder: &Path) -> io::Result<()> {
-    let (mut sources, mut plays) = (Vec::new(), Vec::new());
-    let conformance = Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance");
-    for entry in fs::read_dir(&conformance)?.chain(fs::read_dir(conformance.join("errors"))?) {
+/// The files that `first` reads, as they follow it in a fuzzer's input.
+fn packed(first: &Path, read: &[PathBuf]) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for path in read.iter().filter(|&path| path != first && path.is_file()) {
+        let name = first.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+        bytes.push(hostile::FILE_SEPARATOR);
+        bytes.extend(format!("{}\n", name.display()).bytes().chain(fs::read(path)?));
+    }
+    Ok(bytes)
+}
+
+fn files_in(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "ledger") {
-            let (source, text) = (fs::read_to_string(&path)?, fs::read_to_string(path.with_extension("play")));
-            plays.extend(
-                single_plays(&text.unwrap_or_default()).iter().map(|play| format!("{play}\0{source}").into_bytes()),
-            );
-            sources.push(source.into_bytes());
+        if path.is_dir() { files_in(&path, found)? } else { found.push(path) }
+    }
+    Ok(())
+}
+
+/// A table and a translation, small enough that most changes to it reach their readers.
+const SMALL: &str = "table T \"t.csv\"\n  column B default 1\nstat S\nfor r in T where r.A > 0\n  ability r\n    text r.C\n    \
+    give S r.B + lookup(U.B, 2) to holder\ntable U \"u.tsv\"\n\x1ct.csv\nname,A,B,C\nJab,1,2d6,\"Deals {row.A}, or so\"\n\
+    \x1cu.tsv\nA\tB\n1\t50%\n\x1ccase.po\nmsgctxt \"ability Jab\"\nmsgid \"Deals {1}\"\nmsgstr \"Inflige {1}\\n\"\n";
+
+/// Writes a folder for each fuzzer, from the language's cases, the cookbook and generated cases.
+pub fn write(folder: &Path) -> io::Result<()> {
+    let (mut paths, compiler) = (Vec::new(), Compiler::new(&DiskFiles));
+    for own in ["../conformance", "../slips", "../../content/cookbook"] {
+        files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(own).canonicalize()?, &mut paths)?;
+    }
+    let (mut sources, mut plays, mut bundles) = (vec![SMALL.as_bytes().to_vec()], Vec::new(), Vec::new());
+    for path in paths.iter().filter(|path| ledger_text::reading::is_source(path)) {
+        if path.extension().is_some_and(|own| own == "play") {
+            let rest = packed(path, &compiler.play(path).map_err(io::Error::other)?.files)?;
+            let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
+            plays.extend(single_plays(&text).iter().map(|play| [play.as_bytes(), &rest].concat()));
+        } else {
+            let compiled = compiler.catalog(path).map_err(io::Error::other)?;
+            sources.push([fs::read(path)?, packed(path, &compiled.files)?].concat());
+            bundles.extend(compiled.output.map(|build| build.bytes().to_vec()));
         }
     }
     for mode in [Mode::Whole, Mode::Lanes, Mode::Tangle] {
-        sources.extend((0..30).map(|seed| print::catalog(&generate::case(mode, seed).catalog).into_bytes()));
+        for source in (0..30).map(|seed| print::catalog(&generate::case(mode, seed).catalog).into_bytes()) {
+            let files = MemoryFiles::new().with("case.ledger", source.clone());
+            let compiled = Compiler::new(&files).catalog("case.ledger").map_err(io::Error::other)?;
+            bundles.extend(compiled.output.map(|build| build.bytes().to_vec()));
+            sources.push(source);
+        }
     }
-    let compile = |source: &Vec<u8>| {
-        let files = MemoryFiles::new().with("case.ledger", source.clone());
-        Some(Compiler::new(&files).catalog("case.ledger").ok()?.output?.bytes().to_vec())
-    };
-    let bundles = sources.iter().filter_map(compile).collect();
     let saves = (0..hostile::SAVE_BUNDLES).flat_map(saves).collect();
     for (fuzzer, inputs) in [("source", sources), ("play", plays), ("bundle", bundles), ("save", saves)] {
         fs::create_dir_all(folder.join(fuzzer))?;

@@ -1,8 +1,8 @@
 //! What the fuzzers do with their bytes. Each function panics if the product does, or if its engines disagree.
 
-use std::sync::LazyLock;
+use std::{path::Path, sync::LazyLock};
 
-use ledger_compiler::{Compiler, MemoryFiles};
+use ledger_compiler::{Compiler, Diagnostics, Files, MemoryFiles, internals::edited};
 use ledger_jit::{Warmup, accelerate};
 use ledger_sim::Suite;
 use ledger_vm::{format::envelope, internals::VectorPath, *};
@@ -44,13 +44,40 @@ fn resealed(bytes: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// A catalog's text. Whatever compiles must verify, and must mean the same with optimisation off.
+/// Parts the files of one input. Each but the first starts with its name, on a line of its own.
+pub const FILE_SEPARATOR: u8 = 0x1c;
+
+/// The files of an input, whose first has this name.
+fn unpacked(first: &str, bytes: &[u8]) -> MemoryFiles {
+    let mut parts = bytes.split(|&byte| byte == FILE_SEPARATOR);
+    let files = MemoryFiles::new().with(first, parts.next().unwrap_or_default());
+    parts.fold(files, |files, part| {
+        let mut lines = part.splitn(2, |&byte| byte == b'\n');
+        let name = String::from_utf8_lossy(lines.next().unwrap_or_default()).into_owned();
+        files.with(name, lines.next().unwrap_or_default())
+    })
+}
+
+/// What is formatted must stay so, and every fix must fit its file.
+fn tidy(name: &str, files: &MemoryFiles, diagnostics: &Diagnostics) {
+    let (path, bytes) = (Path::new(name), files.read(Path::new(name)).expect("the file is there"));
+    if let Ok(text) = ledger_text::format(path, &bytes) {
+        assert_eq!(ledger_text::format(path, text.as_bytes()).ok(), Some(text));
+    }
+    let fixes = diagnostics.iter().filter_map(|own| own.fix.as_ref()).filter(|fix| fix.span.path() == path);
+    fixes.take(8).for_each(|fix| drop(edited(&bytes, &[(fix.span.range(), &fix.text)])));
+}
+
+/// A catalog, with its includes, its tables and any `case.po`. Whatever compiles must verify, and must mean the same with
+/// optimisation off.
 pub fn source(bytes: &[u8]) {
-    let files = MemoryFiles::new().with("case.ledger", bytes);
+    let files = unpacked("case.ledger", bytes);
+    files.read(Path::new("case.po")).map(|po| Translation::load(&po).map_err(|error| error.to_string())).ok();
     let compile = |optimize| Compiler::new(&files).optimize(optimize).index_symbols(optimize).catalog("case.ledger");
     let compiled = compile(true).expect("the file is there");
     assert_eq!(compiled.output.is_none(), compiled.diagnostics.has_errors());
     assert!(compiled.output.is_some() || !compiled.diagnostics.render(false).is_empty());
+    tidy("case.ledger", &files, &compiled.diagnostics);
     let Some(build) = compiled.output else { return };
     let hashes = |bytes: &[u8]| {
         let bundle = Bundle::load(bytes).expect("what compiles verifies");
@@ -63,16 +90,15 @@ pub fn source(bytes: &[u8]) {
     }
 }
 
-/// A play file's text, a zero byte, and the text of `case.ledger`.
+/// A play file, with its catalog, its tables and its maps.
 pub fn play(bytes: &[u8]) {
-    let mut parts = bytes.splitn(2, |&byte| byte == 0);
-    let (play, catalog) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    run_play(&MemoryFiles::new().with("case.play", play).with("case.ledger", catalog));
+    run_play(&unpacked("case.play", bytes));
 }
 
 fn run_play(files: &MemoryFiles) {
     let compiled = Compiler::new(files).play("case.play").expect("the file is there");
     assert!(compiled.output.is_some() || !compiled.diagnostics.render(false).is_empty());
+    tidy("case.play", files, &compiled.diagnostics);
     if let Some(file) = compiled.output {
         Suite::new(file, ledger_sim::Engine::Interpreter)
             .expect("what compiles verifies")
