@@ -3,7 +3,7 @@
 use ledger_vm::World;
 
 /// What the pools of a unit that mustn't die or run out hold at first.
-pub const DEEP: i32 = 1_000_000_000;
+pub const HUGE_POOL: i32 = 1_000_000_000;
 
 /// One way of running a workload.
 pub trait Contender {

@@ -17,5 +17,5 @@ pub mod skirmish;
 pub mod strike;
 mod workload;
 
-pub use contender::{Contender, DEEP, Engine};
+pub use contender::{Contender, Engine, HUGE_POOL};
 pub use workload::{Entrant, Workload};

@@ -1,6 +1,6 @@
 //! The strike: as the shot, but with dice, products of stats, a crit table, armour and shields.
 
-use crate::{Contender, DEEP, Engine, duel::Duel, random::Random, rules::Field};
+use crate::{Contender, Engine, HUGE_POOL, duel::Duel, random::Random, rules::Field};
 
 /// A fighter, in one cache line. Its factors are quarters, so floats and decimals give the same damage.
 #[allow(missing_docs, reason = "the fields are the stats and pools of the rules")]
@@ -36,7 +36,7 @@ impl Plain {
     pub fn new(count: usize) -> Self {
         let (mut random, count) = (Random::default(), count as u32);
         let unit = |index: u32| {
-            let shield = if random.below(2) == 0 { DEEP } else { 100 };
+            let shield = if random.below(2) == 0 { HUGE_POOL } else { 100 };
             Unit {
                 strength: random.from(2, 6) as f32,
                 edge: random.from(4, 4) as f32 / 4.0,
@@ -49,8 +49,8 @@ impl Plain {
                 y: random.below(7) as f32,
                 max_shield: shield,
                 shield,
-                health: DEEP,
-                stamina: DEEP,
+                health: HUGE_POOL,
+                stamina: HUGE_POOL,
                 team: index % 2,
             }
         };
@@ -91,7 +91,12 @@ impl Contender for Plain {
     }
 
     fn totals(&self) -> Vec<u64> {
-        vec![self.units.iter().map(|unit| (DEEP - unit.health) as u64 + (unit.max_shield - unit.shield) as u64).sum()]
+        vec![
+            self.units
+                .iter()
+                .map(|unit| (HUGE_POOL - unit.health) as u64 + (unit.max_shield - unit.shield) as u64)
+                .sum(),
+        ]
     }
 }
 

@@ -117,7 +117,7 @@ pub(crate) struct Damage<'a> {
 
 /// What a value in an `apply` is for.
 #[derive(Clone, Copy)]
-pub(crate) enum Dose {
+pub(crate) enum ApplyArgument {
     Span(TimeUnit),
     Stacks,
     Power,
@@ -211,7 +211,7 @@ pub(crate) enum Action<'a> {
     Apply {
         status: u16,
         unit: Value<'a>,
-        doses: &'a [(Dose, Value<'a>)],
+        arguments: &'a [(ApplyArgument, Value<'a>)],
     },
     /// The value with no field is its place.
     Make {

@@ -78,7 +78,7 @@ pub(crate) fn is_in_its_folder(files: &dyn Files, path: &Path) -> bool {
 }
 
 fn may_read(session: &Session<'_>, files: &dyn Files, name: Name<'_>, path: &Path) -> bool {
-    session.fences.get(&name.pos.file).is_none_or(|folder| is_inside(&files.identity(path), folder))
+    session.mod_folders.get(&name.pos.file).is_none_or(|folder| is_inside(&files.identity(path), folder))
 }
 
 /// Reads the file that a line names, or reports there why it can't be read.
@@ -150,12 +150,12 @@ impl Reader<'_, '_> {
 
     fn source(&mut self, path: &Path, relative: &Path, bytes: &[u8], role: Role) {
         let (file, number) = (self.session.files.len() as u32, self.program.files.len() as u16);
-        let (fence, depth) = match role {
+        let (mod_folder, depth) = match role {
             Role::Root => (None, 0),
             Role::Mod => (Some(self.files.identity(path).parent().unwrap_or(Path::new("")).to_owned()), 0),
-            Role::Included { by, depth } => (self.session.fences.get(&by).cloned(), depth),
+            Role::Included { by, depth } => (self.session.mod_folders.get(&by).cloned(), depth),
         };
-        self.session.fences.extend(fence.map(|folder| (file, folder)));
+        self.session.mod_folders.extend(mod_folder.map(|folder| (file, folder)));
         self.session.relatives.insert(file, relative.to_owned());
         self.session.kept.add(relative, bytes, matches!(role, Role::Mod));
         self.bytes += bytes.len();
@@ -198,7 +198,7 @@ impl Reader<'_, '_> {
         }
         let Some(bytes) = read_named(self.session, self.files, &path, name) else { return };
         // A mod's bundle is never unpacked, since the paths in it could lead anywhere.
-        if self.session.fences.contains_key(&by) && text::is_bundle(&bytes) {
+        if self.session.mod_folders.contains_key(&by) && text::is_bundle(&bytes) {
             return self.program.included.entry(by).or_default().push(self.program.start.file);
         }
         if self.bytes + bytes.len() > limits::SOURCE_BYTES || self.program.files.len() >= ledger_vm::limits::NAMES {
@@ -213,8 +213,8 @@ impl Reader<'_, '_> {
     /// The file of the game or of an earlier mod that a mod means by `path`. Players put mods anywhere, so what a mod can't
     /// read as its own is known by the end of its path; and any bundle is the game.
     fn built_on(&self, by: u32, path: &Path) -> Option<u32> {
-        let (fences, identity) = (&self.session.fences, self.files.identity(path));
-        let folder = fences.get(&by)?;
+        let (mod_folders, identity) = (&self.session.mod_folders, self.files.identity(path));
+        let folder = mod_folders.get(&by)?;
         if path.extension().is_some_and(|own| own.eq_ignore_ascii_case("lbc")) {
             return Some(self.program.start.file);
         }
@@ -224,9 +224,9 @@ impl Reader<'_, '_> {
         let is_meant = |&(other, file): &(&PathBuf, &u32)| {
             let is_copy = |own: &Vec<u8>| self.files.read(other).is_ok_and(|other| *own == other);
             // The game's folder may have any name. Another mod's may not, nor one that is missing from this mod's.
-            let needs_folder = own.is_none() && (is_in_subfolder || fences.contains_key(file));
+            let needs_folder = own.is_none() && (is_in_subfolder || mod_folders.contains_key(file));
             shared(other) > usize::from(needs_folder)
-                && fences.get(file) != Some(folder)
+                && mod_folders.get(file) != Some(folder)
                 && own.as_ref().is_none_or(is_copy)
         };
         self.seen.iter().filter(is_meant).min_by_key(|&(other, file)| (Reverse(shared(other)), file)).map(|own| *own.1)

@@ -140,7 +140,7 @@ pub(crate) fn extend<'a>(session: &mut Session<'a>, program: &mut Program<'a>) {
         if node.prefix == Some(Head::Extend) && known.contains(&key) {
             session.mention(kind_of(key.0), name, None);
             added.entry(key).or_default().push(node);
-        } else if !session.is_doubtful(name.text) {
+        } else if !session.may_be_declared(name.text) {
             let [verb, noun] = [node.prefix.unwrap_or(Head::Extend), key.0].map(|head| head.form().word);
             let other = known.iter().filter(|own| own.1 == key.1).map(|own| own.0.form().word).min();
             let hint = other
@@ -149,7 +149,7 @@ pub(crate) fn extend<'a>(session: &mut Session<'a>, program: &mut Program<'a>) {
                 closest(key.1, known.iter().filter(|own| own.0 == key.0).map(|own| own.1)).filter(|_| other.is_none());
             let message = format!("there is no {noun} called {} to {verb}", quoted(key.1));
             session.sink.report(Code::UnknownName, name.pos, message).hint(hint).suggest(near);
-            session.doubtful.insert(name.text);
+            session.maybe_declared.insert(name.text);
         }
     }
     for node in &mut program.declarations {

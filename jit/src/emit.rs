@@ -199,10 +199,10 @@ impl Emitter<'_, '_> {
         usual: impl FnOnce(&mut Self, Block) -> ir::Value,
         rare: impl FnOnce(&mut Self) -> ir::Value,
     ) -> ir::Value {
-        let ([aside, join], was_rare) = ([(); 2].map(|()| self.builder.create_block()), self.is_rare);
-        let (result, value) = (self.builder.append_block_param(join, I64), usual(self, aside));
+        let ([ordered_undo, join], was_rare) = ([(); 2].map(|()| self.builder.create_block()), self.is_rare);
+        let (result, value) = (self.builder.append_block_param(join, I64), usual(self, ordered_undo));
         self.builder.ins().jump(join, &[value.into()]);
-        self.enter(aside, true);
+        self.enter(ordered_undo, true);
         let value = rare(self);
         self.builder.ins().jump(join, &[value.into()]);
         self.enter(join, was_rare);

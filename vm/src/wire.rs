@@ -19,7 +19,7 @@ pub struct Reader<'a> {
     bytes: &'a [u8],
     offset: usize,
     /// The memory that decoded lists may still take.
-    allowance: usize,
+    work_budget: usize,
     /// Whether the bytes are in version 2.
     pub has_additions: bool,
 }
@@ -61,8 +61,8 @@ const GROWTH: usize = 32;
 impl<'a> Reader<'a> {
     /// Decodes a `T` that is all of `bytes`.
     pub fn read_all<T: Wire>(bytes: &'a [u8], has_additions: bool) -> Result<T, Malformed> {
-        let allowance = bytes.len().saturating_mul(GROWTH).max(1 << 20);
-        let mut reader = Self { bytes, offset: 0, allowance, has_additions };
+        let work_budget = bytes.len().saturating_mul(GROWTH).max(1 << 20);
+        let mut reader = Self { bytes, offset: 0, work_budget, has_additions };
         let value = T::read(&mut reader)?;
         if reader.offset == bytes.len() { Ok(value) } else { Err(reader.error("bytes are left over")) }
     }
@@ -87,9 +87,9 @@ impl<'a> Reader<'a> {
     /// A length that the rest of the data could hold, of items that take `size` bytes of memory each.
     fn length(&mut self, size: usize) -> Result<usize, Malformed> {
         let length = u32::read(self)? as usize;
-        match self.allowance.checked_sub(length.saturating_mul(size)) {
+        match self.work_budget.checked_sub(length.saturating_mul(size)) {
             Some(left) if length <= self.bytes.len() - self.offset => {
-                self.allowance = left;
+                self.work_budget = left;
                 Ok(length)
             }
             _ => Err(self.error("a length is more than the file could hold")),

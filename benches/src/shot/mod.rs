@@ -7,7 +7,7 @@ use ledger_vm::{ArchetypeId, LinkId, Number, StatId, UnitId, World};
 pub use tuned::Tuned;
 
 use crate::{
-    Contender, DEEP, Engine,
+    Contender, Engine, HUGE_POOL,
     duel::Duel,
     random::Random,
     rules::{self, Field},
@@ -53,8 +53,8 @@ impl Plain {
             aim: random.from(60, 30),
             defense: random.from(0, 20),
             damage: random.from(3, 3),
-            health: DEEP,
-            actions: DEEP,
+            health: HUGE_POOL,
+            actions: HUGE_POOL,
             x: random.below(7) as f32,
             y: random.below(7) as f32,
             team: index % 2,
@@ -96,7 +96,7 @@ impl Contender for Plain {
     }
 
     fn totals(&self) -> Vec<u64> {
-        vec![self.units.iter().map(|unit| (DEEP - unit.health) as u64).sum()]
+        vec![self.units.iter().map(|unit| (HUGE_POOL - unit.health) as u64).sum()]
     }
 }
 

@@ -2,7 +2,7 @@
 //! wait in a ring of lists.
 
 use super::{Breed, TICKS, Wave, lay_out, width};
-use crate::{Contender, DEEP, random::Random};
+use crate::{Contender, HUGE_POOL, random::Random};
 
 /// The side of a grid cell: a little more than the radius of the areas.
 const CELL: f32 = 4.0;
@@ -70,8 +70,8 @@ impl Plain {
                 y: recruit.y,
                 base_power: recruit.power,
                 accuracy: recruit.accuracy,
-                health: DEEP,
-                mana: DEEP,
+                health: HUGE_POOL,
+                mana: HUGE_POOL,
                 inspired_until: 0,
                 weakened_until: 0,
                 burning_until: 0,
@@ -191,6 +191,6 @@ impl Contender for Plain {
     }
 
     fn totals(&self) -> Vec<u64> {
-        vec![self.units.iter().map(|unit| (DEEP - unit.health) as u64).sum()]
+        vec![self.units.iter().map(|unit| (HUGE_POOL - unit.health) as u64).sum()]
     }
 }

@@ -137,9 +137,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn unknown_value(&mut self, name: Name<'a>) {
-        self.frame.spoiled = true;
+        self.frame.poisoned = true;
         let (text, shown) = (name.text, quoted(name.text));
-        if self.session.is_doubtful(text) {
+        if self.session.may_be_declared(text) {
             return;
         }
         let in_pool_max = self.frame.setting == Setting::PoolMax;

@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
             ("lookup" | "blend", &[column, at]) => self.curve(name, column, at, pos),
             ("dice", _) => self.bad_call(name, "takes a count, `of`, and a die", pos),
             ("won", &[side]) => self.won(side, pos),
-            ("random", _) if !self.session.is_doubtful(name.text) => {
+            ("random", _) if !self.session.may_be_declared(name.text) => {
                 let hint = format!("{}; a unit at random is `random(enemy foe)`", super::foreign::ROLLS);
                 self.report(Code::Arguments, pos, "`random` takes a query").hint(hint);
                 self.mistake(pos)
@@ -102,7 +102,7 @@ impl<'a> Checker<'a, '_> {
     /// Reports a call that names nothing, or a built-in function that has this `problem`.
     pub(super) fn bad_call(&mut self, name: Name<'a>, problem: &str, pos: Pos) -> Value<'a> {
         match Function::named(name.text) {
-            _ if self.session.is_doubtful(name.text) => {}
+            _ if self.session.may_be_declared(name.text) => {}
             Some(Function { example, .. }) => {
                 self.report(Code::Arguments, pos, format!("{} {problem}", quoted(name.text)))
                     .hint(format!("it is written `{example}`"));

@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
     /// The index and the types of the `choose` lines of this name.
     pub fn question(&mut self, name: Name<'a>) -> Option<(u16, u8)> {
         let found = self.questions.get(name.text).copied();
-        if found.is_none() && !self.session.is_doubtful(name.text) {
+        if found.is_none() && !self.session.may_be_declared(name.text) {
             let near = self
                 .session
                 .sink
@@ -64,14 +64,14 @@ impl<'a> Checker<'a, '_> {
             .hint("an answer has the name of the local that its `choose` declares")
             .suggest(near);
         }
-        self.frame.spoiled |= found.is_none();
+        self.frame.poisoned |= found.is_none();
         found
     }
 
     pub(super) fn choose_line(&mut self, name: Name<'a>, among: ast::Among<'a>, clauses: Clauses<'a>) -> Action<'a> {
         if self.frame.setting == Setting::Script && !self.questions.contains_key(name.text) {
             self.report(Code::Misplaced, name.pos, "a play's steps can't `choose`").hint("write `let`, and the answer");
-            self.session.doubtful.insert(name.text);
+            self.session.maybe_declared.insert(name.text);
         }
         let (kind, question) = (among.kind(), self.question(name).map_or(0, |own| own.0));
         if name.text == "this" {

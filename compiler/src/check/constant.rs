@@ -85,11 +85,11 @@ impl<'a> Checker<'a, '_> {
         let errors = self.error_count();
         // To hear that there is no `power` here would puzzle the writer of a status.
         let value = if self.reads_given(expr.pos) { self.holder(expr.pos) } else { self.value_as(expr, kind) };
-        let spoiled = std::mem::replace(&mut self.frame, outer).spoiled || self.error_count() > errors;
-        if value.constant.is_none() && !spoiled {
+        let poisoned = std::mem::replace(&mut self.frame, outer).poisoned || self.error_count() > errors;
+        if value.constant.is_none() && !poisoned {
             self.not_constant(expr.pos, what);
         }
-        Some(value).filter(|_| value.constant.is_some() && !spoiled)
+        Some(value).filter(|_| value.constant.is_some() && !poisoned)
     }
 
     pub fn is_constant_name(&self, name: &str) -> bool {

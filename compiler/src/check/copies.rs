@@ -11,7 +11,7 @@ use super::{
     values::{Assigned, Given},
 };
 use crate::{
-    checked::{Action, Dose, Value},
+    checked::{Action, ApplyArgument, Value},
     diagnostic::{Code, wording::quoted},
     symbols::SymbolKind,
     syntax::{
@@ -140,38 +140,40 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn apply_status(&mut self, name: Name<'a>, unit: Expr<'a>, clauses: Clauses<'a>) -> Option<Action<'a>> {
         let status = self.applied(name);
         let unit = self.unit(unit);
-        let mut doses = Vec::new();
+        let mut arguments = Vec::new();
         let mut given = status.map(|status| Given::of((SymbolKind::Status, status)));
         let [mut span, mut by] = [None; 2];
         for &(clause, pos) in clauses {
             match clause {
                 Clause::For(duration) if self.once(&mut span, pos, "for") => {
-                    doses.push((Dose::Span(duration.unit), self.span(duration)));
+                    arguments.push((ApplyArgument::Span(duration.unit), self.span(duration)));
                     status.inspect(|&status| self.check_clock(status, duration, "for"));
                 }
-                Clause::By(source) if self.once(&mut by, pos, "by") => doses.push((Dose::Source, self.unit(source))),
+                Clause::By(source) if self.once(&mut by, pos, "by") => {
+                    arguments.push((ApplyArgument::Source, self.unit(source)))
+                }
                 Clause::With(assignments) => {
                     for &(part, value) in assignments {
                         let value = self.value(value);
                         let Some((status, given)) = status.zip(given.as_mut()) else { continue };
-                        let dose = match self.give_value(given, part, value, &["stacks", "power"]) {
-                            Some((Assigned::Value(index), value)) => (Dose::Value(index), value),
-                            Some((Assigned::Word("power"), value)) => (Dose::Power, value),
+                        let argument = match self.give_value(given, part, value, &["stacks", "power"]) {
+                            Some((Assigned::Value(index), value)) => (ApplyArgument::Value(index), value),
+                            Some((Assigned::Word("power"), value)) => (ApplyArgument::Power, value),
                             Some((Assigned::Word(_), value)) => {
                                 self.check_stacks(status, value);
-                                (Dose::Stacks, value)
+                                (ApplyArgument::Stacks, value)
                             }
                             None => continue,
                         };
-                        doses.push(dose);
+                        arguments.push(argument);
                     }
                 }
                 _ => {}
             }
         }
         let defaults = self.default_values(&given?, name.pos);
-        doses.extend(defaults.into_iter().map(|(index, value)| (Dose::Value(index), value)));
-        Some(Action::Apply { status: status?, unit, doses: self.list(&doses) })
+        arguments.extend(defaults.into_iter().map(|(index, value)| (ApplyArgument::Value(index), value)));
+        Some(Action::Apply { status: status?, unit, arguments: self.list(&arguments) })
     }
 
     /// Reports a duration that the line with `word` can't give the status.

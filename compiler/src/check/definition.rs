@@ -172,7 +172,7 @@ impl<'a> Checker<'a, '_> {
         let (parameters, value, block) = self.scoped(|checker| {
             (checker.parameters(parameters), value.map(|value| checker.value(value)), checker.body(node.block))
         });
-        let whole = self.fits(node.pos) && !self.frame.spoiled && !node.damaged && self.error_count() == errors;
+        let whole = self.fits(node.pos) && !self.frame.poisoned && !node.damaged && self.error_count() == errors;
         whole.then_some(Definition { parameters, value, block, extent: self.frame.extent, pos: node.pos })
     }
 
@@ -254,7 +254,7 @@ impl<'a> Checker<'a, '_> {
         pos: Pos,
     ) -> Option<(Definition<'a>, &'a [Value<'a>])> {
         let mut values: Vec<_> = arguments.iter().map(|argument| self.nested(argument)).collect();
-        self.frame.spoiled |= definition.is_none();
+        self.frame.poisoned |= definition.is_none();
         let definition = definition?;
         let Definition { parameters, extent, .. } = definition;
         if self.finds_decimal_comma(arguments, parameters.len()) {

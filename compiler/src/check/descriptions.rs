@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
 
     fn note_number(&mut self, value: Expr<'a>) -> Option<i64> {
         let is_unknown = |name: &Name<'_>| !self.is_declared(SymbolKind::Const, name.text);
-        match value.name().filter(is_unknown).filter(|name| !self.session.is_doubtful(name.text)) {
+        match value.name().filter(is_unknown).filter(|name| !self.session.may_be_declared(name.text)) {
             Some(name) => {
                 let near = closest(name.text, self.names.of(&[SymbolKind::Const]));
                 self.report(Code::UnknownName, name.pos, format!("there is no const called {}", quoted(name.text)))

@@ -149,7 +149,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn require_life_pool(&mut self, pos: Pos, word: &str) {
-        if !self.has_damage && !self.session.is_doubtful("damage") {
+        if !self.has_damage && !self.session.may_be_declared("damage") {
             self.report(Code::NoLifePool, pos, format!("`{word}` needs a life pool, and the catalog has none"))
                 .hint("name the pools that damage drains, as in `damage Health`");
         }

@@ -40,7 +40,7 @@ impl<'a> Checker<'a, '_> {
 
     /// What stands in for a value whose mistake has been reported.
     pub fn mistake(&mut self, pos: Pos) -> Value<'a> {
-        self.frame.spoiled = true;
+        self.frame.poisoned = true;
         self.typed(Form::Literal, None, pos)
     }
 
@@ -279,7 +279,7 @@ impl<'a> Checker<'a, '_> {
 
     fn arithmetic(&mut self, first: Expr<'a>, rest: &[(Operator, Expr<'a>)], pos: Pos) -> Value<'a> {
         if let Some(&(Operator::Sub, &ast::Expression { form: ast::Form::Negate(last), pos: minus })) = rest.last()
-            && last.name().is_some_and(|name| self.is_unknown(name.text) && !self.session.is_doubtful(name.text))
+            && last.name().is_some_and(|name| self.is_unknown(name.text) && !self.session.may_be_declared(name.text))
             && self.session.tokens(pos).source.text()[..minus.start as usize].ends_with('-')
         {
             let remark = Pos { start: minus.start - 1, ..minus };

@@ -44,7 +44,7 @@ pub(crate) struct Frame {
     /// Whether it has been reported as too deep.
     pub too_deep: bool,
     /// Whether it is incomplete because of a mistake that was reported elsewhere.
-    pub spoiled: bool,
+    pub poisoned: bool,
 }
 
 impl Frame {
@@ -58,7 +58,7 @@ impl Frame {
             later: None,
             set_inputs: 0,
             too_deep: false,
-            spoiled: false,
+            poisoned: false,
         }
     }
 }
@@ -162,7 +162,7 @@ impl<'a> Checker<'a, '_> {
         if !self.fits(pos) || !self.spend(size, pos) || self.session.sink.has_errors() {
             return Lowered::default();
         }
-        if self.frame.spoiled {
+        if self.frame.poisoned {
             self.report(Code::BadBundle, pos, "this uses a formula or routine that its bundle doesn't hold whole")
                 .hint("build the bundle again");
             return Lowered::default();

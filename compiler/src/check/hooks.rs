@@ -213,7 +213,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn unknown_event(&mut self, name: Name<'_>, is_before: bool) {
-        if self.session.is_doubtful(name.text) && name.text.starts_with(char::is_uppercase) {
+        if self.session.may_be_declared(name.text) && name.text.starts_with(char::is_uppercase) {
             return;
         }
         if name.text == "thing" {

@@ -144,7 +144,7 @@ impl<'a> Checker<'a, '_> {
             _ => "consts, formulas and routines share one set of names, so rename one",
         };
         if first.kind != kind {
-            self.session.doubtful.insert(name.text);
+            self.session.maybe_declared.insert(name.text);
         }
         self.report(Code::Duplicate, name.pos, format!("{} is declared twice", quoted(name.text)))
             .related(first.pos.unwrap_or(name.pos), format!("first declared here, as {}", first.kind.phrase()))
@@ -178,8 +178,8 @@ impl<'a> Checker<'a, '_> {
 
     /// Reports that `name` is none of `kinds`, nor one of the language's `words`.
     pub(super) fn unresolved(&mut self, name: Name<'a>, kinds: &[SymbolKind], words: &[&str]) {
-        self.frame.spoiled = true;
-        if self.session.is_doubtful(name.text) {
+        self.frame.poisoned = true;
+        if self.session.may_be_declared(name.text) {
             return;
         }
         let candidates = self.names.of(kinds).chain(words.iter().copied());

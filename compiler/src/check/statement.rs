@@ -88,7 +88,7 @@ impl<'a> Checker<'a, '_> {
                 while nodes.first().is_some_and(|next| next.head == Some(Head::Else)) {
                     nodes.split_off_first();
                 }
-                self.frame.spoiled = true;
+                self.frame.poisoned = true;
                 return None;
             }
             _ => self.change(node)?,

@@ -166,7 +166,7 @@ impl<'a> Checker<'a, '_> {
             let zone = expr.name().map_or("Hand", |name| name.text);
             self.report(Code::Type, expr.pos, "a unit's zone is needed here")
                 .hint(format!("say whose it is, as in `holder.{zone}`"));
-            self.frame.spoiled = true;
+            self.frame.poisoned = true;
             return None;
         };
         let unit = self.nested_as(unit, Type::Unit);

@@ -129,8 +129,8 @@ impl<'a> Checker<'a, '_> {
     /// Reports that `name` is none of the values, nor one of the language's `words`.
     pub(super) fn unknown_value_of(&mut self, id: OwnerId, name: Name<'a>, words: &[&str]) {
         const MOST_LISTED: usize = 12;
-        self.frame.spoiled = true;
-        if self.session.is_doubtful(name.text) {
+        self.frame.poisoned = true;
+        if self.session.may_be_declared(name.text) {
             return;
         }
         let owner = match id {

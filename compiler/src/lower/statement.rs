@@ -11,7 +11,7 @@ use super::{
     expression::Destination,
 };
 use crate::{
-    checked::{Action, Arm, Block, Damage, Dose, Form, Local, Terms, Value, as_set},
+    checked::{Action, ApplyArgument, Arm, Block, Damage, Form, Local, Terms, Value, as_set},
     syntax::ast::Connective,
 };
 
@@ -75,7 +75,7 @@ impl<'a> Lowering<'a, '_> {
                 self.code.emit(instr);
             }
             Action::Deal(damage) => self.deal(damage),
-            Action::Apply { status, unit, doses } => self.apply(status, unit, doses),
+            Action::Apply { status, unit, arguments } => self.apply(status, unit, arguments),
             Action::Make { local, archetype, with } => self.make(local, archetype, with),
             Action::Act { actor, ability, at, site, repeats, terms } => {
                 self.act(actor, ability, at, (site, repeats), terms)
@@ -176,19 +176,20 @@ impl<'a> Lowering<'a, '_> {
         if self.options.may_be_thing { self.code.compute(Instr::Bearer { to: 0, unit }, Type::Unit) } else { unit }
     }
 
-    fn apply(&mut self, status: u16, unit: Value<'a>, doses: &[(Dose, Value<'a>)]) {
+    fn apply(&mut self, status: u16, unit: Value<'a>, arguments: &[(ApplyArgument, Value<'a>)]) {
         let unit = self.value(unit);
         let (stacks, power) = (self.code.constant(Type::Number, math::ONE), self.code.constant(Type::Number, 0));
-        let values = vec![0; doses.iter().filter(|(dose, _)| matches!(dose, Dose::Value(_))).count()];
+        let values =
+            vec![0; arguments.iter().filter(|(argument, _)| matches!(argument, ApplyArgument::Value(_))).count()];
         let mut apply = Apply { status, span: None, stacks, power, values, source: None };
-        for &(dose, value) in doses {
+        for &(argument, value) in arguments {
             let amount = self.value(value);
-            match dose {
-                Dose::Span(unit) => apply.span = Some(Span { amount, unit }),
-                Dose::Stacks => apply.stacks = amount,
-                Dose::Power => apply.power = amount,
-                Dose::Value(index) => apply.values[index] = amount,
-                Dose::Source => apply.source = Some(amount),
+            match argument {
+                ApplyArgument::Span(unit) => apply.span = Some(Span { amount, unit }),
+                ApplyArgument::Stacks => apply.stacks = amount,
+                ApplyArgument::Power => apply.power = amount,
+                ApplyArgument::Value(index) => apply.values[index] = amount,
+                ApplyArgument::Source => apply.source = Some(amount),
             }
         }
         if apply.source.is_none() && self.options.may_be_thing {

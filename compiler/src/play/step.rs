@@ -32,7 +32,7 @@ impl<'a> Checker<'a, '_> {
             let action = if is_statement {
                 // Even with no statement it is lowered, which reports a routine that a bundle doesn't hold whole.
                 let statement = self.statement(&mut nodes);
-                let code = (statement.is_some() || self.frame.spoiled)
+                let code = (statement.is_some() || self.frame.poisoned)
                     .then(|| self.script(statement.as_slice(), &[], node.pos));
                 statement.and(code).map(Action::Run)
             } else {

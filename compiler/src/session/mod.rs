@@ -51,12 +51,12 @@ pub(crate) struct Session<'a> {
     table_files: FxHashMap<*const Source, u32>,
     pub paths_read: Vec<PathBuf>,
     /// For each file of a mod, the folder that it may read from.
-    pub fences: FxHashMap<u32, PathBuf>,
+    pub mod_folders: FxHashMap<u32, PathBuf>,
     /// For each file of the catalog, its path from the first one's folder.
     pub relatives: FxHashMap<u32, PathBuf>,
     pub kept: Kept,
     /// Names that a broken line may have been meant to declare.
-    pub doubtful: FxHashSet<&'a str>,
+    pub maybe_declared: FxHashSet<&'a str>,
     /// The consts that a `for` has read, which are thus of use.
     pub read_by_where: FxHashSet<&'a str>,
     /// The locals in a `for` that some row uses, though another may leave out the lines that do.
@@ -76,10 +76,10 @@ impl<'a> Session<'a> {
             tables: Arc::default(),
             table_files: FxHashMap::default(),
             paths_read: Vec::new(),
-            fences: FxHashMap::default(),
+            mod_folders: FxHashMap::default(),
             relatives: FxHashMap::default(),
             kept: Kept::default(),
-            doubtful: FxHashSet::default(),
+            maybe_declared: FxHashSet::default(),
             read_by_where: FxHashSet::default(),
             used_by_a_row: FxHashSet::default(),
             incomplete: false,
@@ -155,10 +155,10 @@ impl<'a> Session<'a> {
         number: u16,
         origins: Option<Vec<Origin>>,
     ) -> &'a [ast::Node<'a>] {
-        let (file, is_repeated, origins) = (self.files.len() as u32, origins.is_some(), origins.unwrap_or_default());
-        let (tokens, built) = syntax::parse(self.arena, source, file, (dialect, is_repeated), &mut self.sink);
+        let (file, is_generated, origins) = (self.files.len() as u32, origins.is_some(), origins.unwrap_or_default());
+        let (tokens, built) = syntax::parse(self.arena, source, file, (dialect, is_generated), &mut self.sink);
         self.files.push(File { tokens, number, holes: built.holes, origins });
-        self.doubtful.extend(built.doubtful);
+        self.maybe_declared.extend(built.maybe_declared);
         built.nodes
     }
 
@@ -171,8 +171,8 @@ impl<'a> Session<'a> {
     }
 
     /// Whether an earlier mistake may be why `name` is unknown.
-    pub fn is_doubtful(&self, name: &str) -> bool {
-        self.incomplete || self.doubtful.contains(name)
+    pub fn may_be_declared(&self, name: &str) -> bool {
+        self.incomplete || self.maybe_declared.contains(name)
     }
 
     pub fn tokens(&self, pos: Pos) -> &Tokens {

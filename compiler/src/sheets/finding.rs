@@ -25,7 +25,7 @@ impl Session<'_> {
     /// The table that a line names, or nothing after reporting why not.
     pub fn table<'t>(&mut self, tables: &'t Tables, name: Name<'_>) -> Option<&'t Table> {
         let found = tables.by_name.get(name.text);
-        if found.is_none() && !self.is_doubtful(name.text) {
+        if found.is_none() && !self.may_be_declared(name.text) {
             self.sink
                 .report(Code::UnknownName, name.pos, format!("there is no table called {}", quoted(name.text)))
                 .hint(match name.text {

@@ -26,7 +26,7 @@ pub struct Line {
     /// Whether a mistake in its tokens has been reported.
     pub(crate) broken: bool,
     /// Whether its indentation is only a guess, as is that of the rest of its declaration.
-    pub(crate) adrift: bool,
+    pub(crate) has_bad_indent: bool,
 }
 
 pub(super) fn arrange(text: &str, file: u32, lexed: &Lexed, sink: &mut Sink) -> Vec<Line> {
@@ -44,7 +44,7 @@ pub(super) fn arrange(text: &str, file: u32, lexed: &Lexed, sink: &mut Sink) -> 
         fewest[index - 1] = fewest[index - 1].min(fewest[index]);
     }
 
-    let mut indents = Indents { levels: Vec::new(), adrift: false };
+    let mut indents = Indents { levels: Vec::new(), has_bad_indent: false };
     let mut lines = Vec::new();
     let mut first = 0;
     while first < rows.len() {
@@ -67,7 +67,7 @@ pub(super) fn arrange(text: &str, file: u32, lexed: &Lexed, sink: &mut Sink) -> 
             broken = true;
         }
         let indent = indents.depth(text, Pos { file, start: rows[first].start, end: start.start }, start, sink);
-        lines.push(Line { tokens: range, indent, depth: indent, broken, adrift: indents.adrift });
+        lines.push(Line { tokens: range, indent, depth: indent, broken, has_bad_indent: indents.has_bad_indent });
         first = last + 1;
     }
     lines
@@ -101,7 +101,7 @@ fn unclosed(tokens: &[Token]) -> Option<Token> {
 struct Indents {
     /// The indentation of each open block, with its first line.
     levels: Vec<(String, Pos)>,
-    adrift: bool,
+    has_bad_indent: bool,
 }
 
 impl Indents {
@@ -112,10 +112,10 @@ impl Indents {
         if self.levels.first().is_none_or(|(top, _)| top.starts_with(&indent)) {
             self.levels.clear();
             self.levels.push((indent, line));
-            self.adrift = false;
+            self.has_bad_indent = false;
             return 0;
         }
-        if self.adrift {
+        if self.has_bad_indent {
             return 1;
         }
         if let Some(depth) = self.levels.iter().position(|(level, _)| *level == indent) {
@@ -144,7 +144,7 @@ impl Indents {
             .related(*neighbour, format!("indented with {there}"))
             .hint("editors give tabs different widths, so use only tabs or only spaces in one declaration");
         }
-        self.adrift = true;
+        self.has_bad_indent = true;
         1
     }
 }

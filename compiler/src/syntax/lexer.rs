@@ -40,7 +40,7 @@ pub(super) fn lex(text: &str, file: u32, dialect: Dialect, sink: &mut Sink) -> L
 }
 
 /// The tokens of what stands at `pos`, between the braces of a string, and whether a mistake in it has been reported.
-pub(super) fn lex_number(text: &str, pos: Pos, sink: &mut Sink) -> (Vec<Token>, bool) {
+pub(super) fn lex_interpolation(text: &str, pos: Pos, sink: &mut Sink) -> (Vec<Token>, bool) {
     let (rest, mut lexed) = (&text[pos.range()], Lexed::default());
     let mut scanner =
         Scanner { rest, at: pos.start, file: pos.file, dialect: Dialect::Catalog, fault: None, may_be_in_note: false };

@@ -128,19 +128,19 @@ impl Tokens {
     }
 }
 
-/// `is_repeated` is for text that the compiler has written.
+/// `is_generated` is for text that the compiler has written.
 pub(crate) fn parse<'a>(
     arena: &'a Bump,
     source: Arc<Source>,
     file: u32,
-    (dialect, is_repeated): (Dialect, bool),
+    (dialect, is_generated): (Dialect, bool),
     sink: &mut Sink,
 ) -> (Tokens, tree::Built<'a>) {
     let text = &*arena.alloc_str(source.text());
     let lexed = lexer::lex(text, file, dialect, sink);
     let lines = layout::arrange(text, file, &lexed, sink);
     let mut tokens = Tokens { source, tokens: lexed.tokens, inner: Vec::new(), comments: lexed.comments, lines };
-    let built = tree::build(ast::Maker { arena, text, file }, &mut tokens, (dialect, is_repeated), sink);
+    let built = tree::build(ast::Maker { arena, text, file }, &mut tokens, (dialect, is_generated), sink);
     (tokens, built)
 }
 

@@ -58,7 +58,7 @@ pub(super) fn tag(tokens: &mut [Token], text: &str, shape: Shape, home: Home) {
 }
 
 /// The tokens of a `{…}` whose inside is at `pos`, as a line for the grammar: its brace stands for a word that takes a value.
-pub(super) fn tag_number(text: &str, pos: Pos, tokens: &[Token]) -> Vec<Token> {
+pub(super) fn tag_interpolation(text: &str, pos: Pos, tokens: &[Token]) -> Vec<Token> {
     let mut line = [&[Token { kind: Kind::Word, start: pos.start.saturating_sub(1), end: pos.start }], tokens].concat();
     tag(&mut line, text, Shape::Headed(Head::Seed), Home::Play);
     line

@@ -5,7 +5,7 @@ use ledger_vm::{
     format::When,
     math::{Range, Word},
     native::{
-        Callee, Column, Engine, EventKind, Field, Flow, Hooks, Life, Program, Question, Rewrite, Routine, Stop, VARIES,
+        Callee, Column, Engine, EventKind, Field, Flow, Hooks, Life, Lookup, Program, Rewrite, Routine, Stop, VARIES,
         Verdict, Way, encode, inline_rewrites, log_draw, offsets, pair_of,
     },
 };
@@ -143,14 +143,14 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
     }
 
     fn spend(&mut self, steps: Sym<'g>) -> Flow {
-        let fuel = self.word(offsets::FUEL).minus(steps);
-        self.store(self.machine, offsets::FUEL, 8, fuel);
-        self.when(fuel.is_below(0), 0.into(), |own| own.call(Routine::CheckSteps, &[])).map(drop)
+        let steps_left = self.word(offsets::STEPS_LEFT).minus(steps);
+        self.store(self.machine, offsets::STEPS_LEFT, 8, steps_left);
+        self.when(steps_left.is_below(0), 0.into(), |own| own.call(Routine::CheckSteps, &[])).map(drop)
     }
 
     fn charge(&mut self, work: Sym<'g>) -> Flow {
-        let left = self.word(offsets::ALLOWANCE).minus(work);
-        self.store(self.machine, offsets::ALLOWANCE, 8, left);
+        let left = self.word(offsets::WORK_BUDGET).minus(work);
+        self.store(self.machine, offsets::WORK_BUDGET, 8, left);
         self.exit_unless(left.is_above(-1), encode(Err(Stop::Overrun)).into());
         Ok(())
     }
@@ -185,11 +185,8 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
 
     fn cell(&mut self, unit: Sym<'g>, column: Column) -> Sym<'g> {
         let is_thing = self.is_thing(unit);
-        let cell = self.branch(
-            is_thing,
-            |own| Ok(own.ask(Question::Cell(column), unit)),
-            |own| Ok(own.load_cell(unit, column)),
-        );
+        let cell =
+            self.branch(is_thing, |own| Ok(own.ask(Lookup::Cell(column), unit)), |own| Ok(own.load_cell(unit, column)));
         cell.expect("neither way can fail")
     }
 
@@ -206,8 +203,8 @@ impl<'g, 'p> Engine<'p> for Translator<'g, 'p> {
         self.branch(is_thing, of_thing, of_unit).expect("neither way can fail");
     }
 
-    fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
-        self.invoke(Callee::Question(question), &[unit], question.range(self.program))
+    fn ask(&mut self, question: Lookup, unit: Sym<'g>) -> Sym<'g> {
+        self.invoke(Callee::Lookup(question), &[unit], question.range(self.program))
     }
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {

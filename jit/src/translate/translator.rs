@@ -271,7 +271,7 @@ fn leaves_units_alone(routine: Routine) -> bool {
             routine,
             This | Owner | Bearer | ZoneSize(_) | Contains(_) | QueryThings | QueryZone(_) | Choose(..) | Fits
         )
-        || matches!(routine, Weigh | AtLine(_) | CapPool(..) | CapCoordinate(_) | NoteLife | LogGiven(_))
+        || matches!(routine, ChargeRules | AtLine(_) | CapPool(..) | CapCoordinate(_) | NoteLife | LogGiven(_))
         || matches!(
             routine,
             RewriteInGroups(..) | AskConditions(_) | Cooldown(_) | Pass | PartFrom(..) | Raised(..) | NoteLaterBand

@@ -182,7 +182,7 @@ fn difference(
     trials: &mut Trials<'_>,
     starters: &[UnitId],
     seed: u64,
-    expected: &Sight,
+    expected: &Observation,
     logging: Logging,
     hash: &mut Option<u64>,
 ) -> Option<String> {
@@ -195,7 +195,7 @@ fn difference(
     let engine = Engine::watching(trials.world().clone(), starters.to_vec());
     let winner = ending.winner.map(|side| engine.seen.iter().position(|&unit| unit == side).unwrap_or(Seen::MAX));
     let found =
-        Sight { units: engine.views(), ..engine.sight(Answer::Ended { winner, rounds: ending.rounds }, events) };
+        Observation { units: engine.views(), ..engine.sight(Answer::Ended { winner, rounds: ending.rounds }, events) };
     let own = trials.world().state_hash();
     compare::difference(expected, &found, logging)
         .or_else(|| first_difference("hash", &[*hash.get_or_insert(own)], &[own]))
@@ -214,7 +214,7 @@ fn difference_in_counts(case: &Case, battle: &Battle, prepared: battle::Battle, 
     }
 }
 
-fn note(sight: &Sight, tally: &mut Tally) {
+fn note(sight: &Observation, tally: &mut Tally) {
     tally.battles.count("played");
     tally.battles.count(match sight.answer {
         Answer::Ended { rounds: 0, .. } => "decided-by-its-steps",

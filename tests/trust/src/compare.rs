@@ -9,7 +9,7 @@ use ledger_compiler::{
 use ledger_jit::{Warmup, accelerate};
 use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
 
-use crate::{accounts, coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*, texts};
+use crate::{coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*, texts, work};
 
 /// What went wrong with a case.
 #[derive(Clone, Debug)]
@@ -132,20 +132,20 @@ impl Contender {
     }
 
     /// Makes a call, and requires the answer and the events that the reference saw.
-    fn call(&mut self, call: &Call, expected: &Sight) -> Result<(), String> {
+    fn call(&mut self, call: &Call, expected: &Observation) -> Result<(), String> {
         self.engine.world.set_logging(self.logging);
         let earlier = self.engine.world.orders_in_kernels();
-        let found = self.engine.glance(call);
+        let found = self.engine.call_without_units(call);
         self.in_kernels += self.engine.world.orders_in_kernels() - earlier;
         difference_in_course(expected, &found, self.logging).map_or(Ok(()), Err)
     }
 
-    fn check_units(&self, expected: &Sight) -> Result<(), String> {
+    fn check_units(&self, expected: &Observation) -> Result<(), String> {
         first_difference("unit", &expected.units, &self.engine.views()).map_or(Ok(()), Err)
     }
 
     /// A digest is cheaper than views, which are taken only to say what differs.
-    fn check_digest(&self, expected: &Sight, digest: &(u64, Vec<i64>), of: &World) -> Result<(), String> {
+    fn check_digest(&self, expected: &Observation, digest: &(u64, Vec<i64>), of: &World) -> Result<(), String> {
         let own = self.engine.digest();
         if own == *digest {
             return Ok(());
@@ -196,12 +196,12 @@ fn logged_at(logging: Logging, events: &[Logged<Seen>]) -> Cow<'_, [Logged<Seen>
     }
 }
 
-pub fn difference(expected: &Sight, found: &Sight, logging: Logging) -> Option<String> {
+pub fn difference(expected: &Observation, found: &Observation, logging: Logging) -> Option<String> {
     difference_in_course(expected, found, logging).or_else(|| first_difference("unit", &expected.units, &found.units))
 }
 
 /// A difference in anything but the units.
-fn difference_in_course(expected: &Sight, found: &Sight, logging: Logging) -> Option<String> {
+fn difference_in_course(expected: &Observation, found: &Observation, logging: Logging) -> Option<String> {
     let answers = match (&expected.answer, &found.answer) {
         (Answer::Batch(expected), Answer::Batch(found)) => first_difference("order", expected, found),
         (expected, found) => first_difference("answer", &[expected], &[found]),
@@ -279,7 +279,7 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         }
         // Looking at every unit after making each would cost more than all the rest of a large case.
         let is_set_up = index + 1 >= opening;
-        let expected = if is_set_up { reference.call(call) } else { reference.glance(call) };
+        let expected = if is_set_up { reference.call(call) } else { reference.call_without_units(call) };
         if reference.is_inconclusive() {
             tally.inconclusive += 1;
             return Ok(());
@@ -312,8 +312,8 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         *tally.in_kernels.entry(contender.name).or_default() += contender.in_kernels;
     }
     tally.calls += case.calls.len() as u64;
-    let accounts = accounts::compare(case, [&optimized.bundle, &native], &optimized.steps, &mut tally.coverage);
-    accounts.map_err(|(engine, call, detail)| Fault::Differs { engine: engine.to_owned(), call, detail })
+    let work = work::compare(case, [&optimized.bundle, &native], &optimized.steps, &mut tally.coverage);
+    work.map_err(|(engine, call, detail)| Fault::Differs { engine: engine.to_owned(), call, detail })
 }
 
 fn only_sets_up(call: &Call) -> bool {

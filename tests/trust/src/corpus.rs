@@ -1,6 +1,9 @@
 //! The inputs that the fuzzers start from.
 
-use std::{fs, io, path::{Path, PathBuf}};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use ledger_compiler::{Compiler, DiskFiles, MemoryFiles};
 
@@ -35,7 +38,8 @@ fn single_plays(text: &str) -> Vec<String> {
             _ => blocks.push(format!("{line}\n")),
         }
     }
-    let (setup, plays): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| block.starts_with("setup") || block.starts_with("catalog"));
+    let (setup, plays): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|block| block.starts_with("setup") || block.starts_with("catalog"));
     plays.iter().map(|play| setup.concat() + play).collect()
 }
 

@@ -26,9 +26,9 @@ pub fn save_case(choice: u64) -> Case {
     let has_every_table = |case: &Case| {
         let text = print::catalog(&case.catalog);
         let mut reference = Reference::new(&case.catalog, case.seed);
-        let sights = case.calls.iter().map(|call| reference.call(call));
+        let observations = case.calls.iter().map(|call| reference.call(call));
         ["aura ", "while ", "raise ", "copies per"].iter().all(|word| text.contains(word))
-            && sights.last().is_some_and(|sight| sight.units.iter().any(|unit| !unit.waiting.is_empty()))
+            && observations.last().is_some_and(|sight| sight.units.iter().any(|unit| !unit.waiting.is_empty()))
     };
     let mut tangles = (0..).map(|attempt| generate::sized(Mode::Tangle, Size::Small, attempt * SAVE_BUNDLES + choice));
     match choice {

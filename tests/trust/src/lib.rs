@@ -6,7 +6,6 @@
 
 #![allow(missing_docs, reason = "only this repository's tests and fuzzers use it")]
 
-mod accounts;
 pub mod battles;
 pub mod compare;
 pub mod corpus;
@@ -22,3 +21,4 @@ pub mod script;
 pub mod shrink;
 mod texts;
 pub mod tree;
+mod work;

@@ -350,7 +350,7 @@ pub struct Futures {
 
 /// What the game sees of one call.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sight {
+pub struct Observation {
     pub answer: Answer,
     pub events: Vec<Logged<Seen>>,
     pub clock: i64,
@@ -374,7 +374,7 @@ impl Call {
 /// One playing of a battle. If it failed, only its answer counts.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    pub sight: Sight,
+    pub sight: Observation,
     /// The events of each start of a turn, order, end of a turn and pause.
     pub moves: Vec<Vec<Logged<Seen>>>,
     pub measure: i64,

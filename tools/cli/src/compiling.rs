@@ -12,10 +12,10 @@ use ledger_vm::Bundle;
 use serde_json::Value;
 
 use crate::{
-    asides::Asides,
     json, output,
     paths::{self, Identities},
     status::{Fault, Status},
+    warnings::RunWarnings,
 };
 
 /// The diagnostics and faults of a run. A mistake in a catalog is shown once, however many files use it.
@@ -42,7 +42,7 @@ impl Problems {
                 continue;
             }
             if !self.is_quiet {
-                output::write_aside(&(diagnostic.render(output::is_aside_coloured()) + "\n\n"));
+                output::write_stderr(&(diagnostic.render(output::is_stderr_coloured()) + "\n\n"));
             }
             self.status = self.status.max(Status::passed_if(diagnostic.severity != Severity::Error));
             self.diagnostics.push(diagnostic.clone());
@@ -90,19 +90,19 @@ pub fn compile_plays(compiler: &Compiler<'_>, path: &Path) -> Result<Compiled<Pl
 pub struct Suites {
     pub loader: Loader,
     limits: Limits,
-    pub asides: Arc<Asides>,
+    pub warnings: Arc<RunWarnings>,
 }
 
 impl Suites {
     pub fn new(engine: Engine, limits: Limits) -> Self {
-        Self { loader: Loader::new(engine), limits, asides: Arc::default() }
+        Self { loader: Loader::new(engine), limits, warnings: Arc::default() }
     }
 
     pub fn load(&mut self, file: PlayFile) -> Result<Suite, Fault> {
         let catalog = file.catalog_path.clone();
         let suite =
             self.loader.suite(file).map_err(|error| Fault::content(format!("{}: {error}", catalog.display())))?;
-        Ok(suite.limits(self.limits).listener(self.asides.clone()))
+        Ok(suite.limits(self.limits).listener(self.warnings.clone()))
     }
 }
 

@@ -1,6 +1,5 @@
 //! The `ledger` and `ledgerc` commands. This library exists so that they can share code, and has no other use.
 
-mod asides;
 mod commands;
 mod compiling;
 mod coverage;
@@ -12,6 +11,7 @@ mod options;
 mod output;
 mod paths;
 mod status;
+mod warnings;
 mod watch;
 
 use std::{ffi::OsString, process::ExitCode};

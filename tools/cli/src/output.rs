@@ -49,17 +49,17 @@ pub fn is_closed() -> bool {
 }
 
 /// Writes to standard error. If that fails there is nowhere left to say so.
-pub fn write_aside(text: &str) {
+pub fn write_stderr(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub fn error(message: &str) {
     let lines: Vec<String> = message.lines().map(|line| plain(line).to_string()).collect();
-    write_aside(&format!("{BAD}error{BAD:#}: {}\n", lines.join("\n")));
+    write_stderr(&format!("{BAD}error{BAD:#}: {}\n", lines.join("\n")));
 }
 
 /// Whether standard error shows colour.
-pub fn is_aside_coloured() -> bool {
+pub fn is_stderr_coloured() -> bool {
     AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }
 

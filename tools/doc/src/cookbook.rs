@@ -14,7 +14,7 @@ use ledger_sim::{Engine, Loader, PlayReport, Suite, Summary};
 use ledger_text::reading::{self, is_source};
 use ledger_text::reading::{dialect_of, named_files};
 
-use crate::{opening::Opening, sheet::Sheet};
+use crate::{opening::Opening, source_file::SourceFile};
 
 /// The catalogs of a folder, with their plays run.
 pub struct Cookbook {
@@ -33,7 +33,7 @@ pub(crate) struct Recipe {
     pub path: PathBuf,
     pub diagnostics: Diagnostics,
     /// The catalog's files, the first one first.
-    pub rules: Vec<Sheet>,
+    pub rules: Vec<SourceFile>,
     tables: Arc<Tables>,
     /// Every file that it or its plays read or looked for.
     pub needs: Vec<PathBuf>,
@@ -43,7 +43,7 @@ pub(crate) struct Recipe {
 }
 
 pub(crate) struct Plays {
-    pub sheet: Sheet,
+    pub source_file: SourceFile,
     pub diagnostics: Diagnostics,
     /// Nothing if it doesn't compile.
     pub suite: Option<Suite>,
@@ -64,7 +64,7 @@ impl Cookbook {
         for path in plays {
             let compiled = compiler.play(path)?;
             let (needs, plays) = (compiled.files.clone(), Plays::run(path, compiled, &mut loader)?);
-            let named = named_files(&plays.sheet.tokens).map(|(_, named)| named).find(|named| named.is_file());
+            let named = named_files(&plays.source_file.tokens).map(|(_, named)| named).find(|named| named.is_file());
             let catalog = named.as_deref().unwrap_or(path);
             let known =
                 recipes.iter().position(|recipe| DiskFiles.identity(&recipe.path) == DiskFiles.identity(catalog));
@@ -132,16 +132,16 @@ impl Recipe {
         // An include may name any file at all, and a site is for publishing: only rules are shown.
         let is_table = |file: &Path| tables.by_name.values().flatten().any(|own| own.source.path() == file);
         let is_shown = |file: &&PathBuf| is_source(file) || !diagnostics.has_errors() && !is_table(file);
-        let rules = files.iter().filter(is_shown).filter_map(|file| Sheet::read(file, &symbols).ok()).collect();
+        let rules = files.iter().filter(is_shown).filter_map(|file| SourceFile::read(file, &symbols).ok()).collect();
         Ok(Self { diagnostics, rules, tables, needs: files, ..Self::bare(path) })
     }
 
     /// Gives it a title, its words, and a page whose name isn't `taken` even where case is ignored.
     fn finish(&mut self, folder: &Path, taken: &mut HashSet<String>) {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let source = self.sheets().next().map_or("", |sheet| sheet.tokens.source.text());
+        let source = self.sources().next().map_or("", |source_file| source_file.tokens.source.text());
         self.opening = Opening::of(source, &stem);
-        self.words = self.sheets().flat_map(Sheet::words).collect();
+        self.words = self.sources().flat_map(SourceFile::words).collect();
 
         let own_folder =
             DiskFiles.identity(self.path.parent().filter(|own| *own != Path::new("")).unwrap_or(Path::new(".")));
@@ -154,8 +154,8 @@ impl Recipe {
         self.name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
     }
 
-    pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
-        self.rules.iter().chain(self.plays.iter().map(|plays| &plays.sheet))
+    pub fn sources(&self) -> impl Iterator<Item = &SourceFile> {
+        self.rules.iter().chain(self.plays.iter().map(|plays| &plays.source_file))
     }
 
     /// By name. Any file at all can be read as a table, so only those that are named as spreadsheets are shown.
@@ -193,7 +193,7 @@ impl Plays {
         let suite = compiled.output.and_then(|file| loader.suite(file).ok());
         let reports = suite.as_ref().map(Suite::run).unwrap_or_default();
         Ok(Self {
-            sheet: Sheet::read(path, &compiled.symbols)?,
+            source_file: SourceFile::read(path, &compiled.symbols)?,
             diagnostics: compiled.diagnostics,
             suite,
             reports,

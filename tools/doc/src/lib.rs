@@ -10,8 +10,8 @@ mod listing;
 mod opening;
 mod page;
 mod playground;
-mod sheet;
 mod site;
+mod source_file;
 
 pub use cookbook::Cookbook;
 pub use html::{MARK, shell_word};

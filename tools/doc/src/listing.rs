@@ -11,7 +11,7 @@ use ledger_text::Role;
 use crate::{
     cookbook::Recipe,
     html::text,
-    sheet::{Sheet, meaning_of},
+    source_file::{SourceFile, meaning_of},
 };
 
 /// Finds the lines of a page's files, and the rows of its tables.
@@ -22,7 +22,10 @@ pub struct Anchors<'r> {
 
 impl<'r> Anchors<'r> {
     pub fn of(recipe: &'r Recipe) -> Self {
-        Self { files: recipe.sheets().map(|sheet| DiskFiles.identity(sheet.path())).collect(), tables: recipe.tables() }
+        Self {
+            files: recipe.sources().map(|source_file| DiskFiles.identity(source_file.path())).collect(),
+            tables: recipe.tables(),
+        }
     }
 
     /// The id of the line or the row where `span` starts, or one that leads nowhere if its file isn't on the page.
@@ -57,16 +60,16 @@ pub fn table_listing(table: &Table, faulty: &HashSet<String>) -> String {
     format!("<div class=\"grid\"><table>\n<tr><th></th>{headers}</tr>\n{}</table></div>", rows.collect::<String>())
 }
 
-fn line_id(sheet: usize, line: usize) -> String {
-    format!("f{}-{line}", sheet + 1)
+fn line_id(source_file: usize, line: usize) -> String {
+    format!("f{}-{line}", source_file + 1)
 }
 
 /// `number` is the file's place on its page, and `faulty` holds the ids of the lines to mark.
-pub fn listing(sheet: &Sheet, number: usize, anchors: &Anchors, faulty: &HashSet<String>) -> String {
-    let source = sheet.tokens.source.text();
+pub fn listing(source_file: &SourceFile, number: usize, anchors: &Anchors, faulty: &HashSet<String>) -> String {
+    let source = source_file.tokens.source.text();
     let (mut code, mut written) = (String::new(), 0);
-    for (token, role, symbol) in sheet.pieces() {
-        let (word, gap) = (sheet.tokens.text(token), text(&source[written..token.range().start]));
+    for (token, role, symbol) in source_file.pieces() {
+        let (word, gap) = (source_file.tokens.text(token), text(&source[written..token.range().start]));
         let (class, shown) = (class_of(role, symbol), text(word));
         let declaration = symbol.and_then(|symbol| symbol.declaration.as_ref().filter(|&span| *span != symbol.span));
         let _ = match (declaration, meaning_of(word, role)) {

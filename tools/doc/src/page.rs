@@ -13,7 +13,7 @@ use crate::{
     html::{badge, frame, href, prose, shell_word, text},
     index::link,
     listing::{Anchors, listing, table_listing},
-    sheet::Sheet,
+    source_file::SourceFile,
 };
 
 /// How many of a page's rarest words are explained in place.
@@ -25,7 +25,7 @@ pub fn page(book: &Cookbook, index: usize, playground: &Playground) -> String {
     let anchors = Anchors::of(recipe);
     let cards: Vec<_> = recipe.plays.iter().map(|plays| forecasts::cards(plays, &anchors)).collect();
     let first_forecast =
-        recipe.plays.iter().zip(&cards).find_map(|(plays, cards)| Some((plays.sheet.path(), cards.first()?.0)));
+        recipe.plays.iter().zip(&cards).find_map(|(plays, cards)| Some((plays.source_file.path(), cards.first()?.0)));
     let cards: String = cards.iter().flatten().map(|(_, card)| card.as_str()).collect();
     let plays: String = recipe.reports().map(|report| result(report, &anchors)).collect();
     let sections = [
@@ -77,7 +77,7 @@ fn errors(recipe: &Recipe) -> Vec<&Diagnostic> {
 /// One in a file that isn't shown would quote that.
 fn shown_error(recipe: &Recipe, error: &Diagnostic) -> String {
     let tables = recipe.tables().into_iter().map(|table| table.source.path());
-    let is_shown = recipe.sheets().map(|own| own.path()).chain(tables).any(|path| path == error.span().path());
+    let is_shown = recipe.sources().map(|own| own.path()).chain(tables).any(|path| path == error.span().path());
     let words = if is_shown { error.to_string() } else { format!("error[{}] at {}", error.code, error.span()) };
     format!("<pre>{}</pre>", text(words))
 }
@@ -108,14 +108,14 @@ fn files(recipe: &Recipe, anchors: &Anchors) -> String {
     let failures = recipe.reports().flat_map(|report| &report.failures).map(|failure| &failure.span);
     let faulty =
         failures.chain(errors(recipe).into_iter().map(Diagnostic::span)).map(|span| anchors.id(span)).collect();
-    let folder = recipe.sheets().next().and_then(|first| first.path().parent()).unwrap_or(Path::new(""));
-    let files = recipe.sheets().enumerate().map(|(number, sheet)| {
-        let name = sheet.path().strip_prefix(folder).unwrap_or(sheet.path());
+    let folder = recipe.sources().next().and_then(|first| first.path().parent()).unwrap_or(Path::new(""));
+    let files = recipe.sources().enumerate().map(|(number, source_file)| {
+        let name = source_file.path().strip_prefix(folder).unwrap_or(source_file.path());
         format!(
             "<details class=\"file\" open><summary>{}<small>{}</small></summary>\n{}\n</details>\n",
             text(name.display()),
-            counted(sheet.tokens.source.text().lines().count(), "line"),
-            listing(sheet, number, anchors, &faulty),
+            counted(source_file.tokens.source.text().lines().count(), "line"),
+            listing(source_file, number, anchors, &faulty),
         )
     });
     let tables = recipe.tables().into_iter().map(|table| {
@@ -161,11 +161,11 @@ fn commands(recipe: &Recipe, first_forecast: Option<(&Path, u32)>) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let word = |path: &Path| shell_word(path.strip_prefix(&here).unwrap_or(path));
     let mut commands: Vec<_> =
-        recipe.plays.iter().map(|plays| format!("ledger play {}", word(plays.sheet.path()))).collect();
+        recipe.plays.iter().map(|plays| format!("ledger play {}", word(plays.source_file.path()))).collect();
     commands.extend(first_forecast.map(|(path, line)| format!("ledger forecast {} --line {line}", word(path))));
     let fought = recipe.plays.iter().filter(|plays| plays.reports.iter().any(|report| report.kind == PlayKind::Battle));
-    commands.extend(fought.map(|plays| format!("ledger sim {}", word(plays.sheet.path()))));
-    let first = recipe.rules.first().map(Sheet::path);
+    commands.extend(fought.map(|plays| format!("ledger sim {}", word(plays.source_file.path()))));
+    let first = recipe.rules.first().map(SourceFile::path);
     commands.extend(first.map(|path| format!("ledgerc build {}", word(path))));
     let rows: Vec<_> = commands.iter().map(|command| format!("<kbd>{}</kbd>", text(command))).collect();
     format!("<pre class=\"commands\">{}</pre>\n", rows.join("\n"))

@@ -5,7 +5,7 @@ use std::{collections::HashSet, fmt, path::Path, path::PathBuf, str::FromStr};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ledger_compiler::{DiskFiles, Files};
 
-use crate::{cookbook::Recipe, sheet::Sheet};
+use crate::{cookbook::Recipe, source_file::SourceFile};
 
 /// Where a playground is served: a web address, or a path from the site.
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Playground {
             .filter(|path| has_extension(path, &["csv", "tsv"]))
             .chain(maps.filter(|path| has_extension(path, &["txt"])));
         let mut held = HashSet::new();
-        let paths = recipe.sheets().map(Sheet::path).chain(others).map(|path| DiskFiles.identity(path));
+        let paths = recipe.sources().map(SourceFile::path).chain(others).map(|path| DiskFiles.identity(path));
         let paths = Vec::from_iter(paths.filter(|path| held.insert(path.clone())));
         if recipe.needs.iter().any(|path| path.is_file() && !held.contains(&DiskFiles.identity(path))) {
             return None;
@@ -58,7 +58,7 @@ impl Playground {
             paths.first()?.ancestors().skip(1).find(|folder| paths.iter().all(|path| path.starts_with(folder)))?;
         let file = |path: &PathBuf| {
             let name = path.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/");
-            Some([name, Sheet::read(path, &[]).ok()?.tokens.source.text().to_owned()])
+            Some([name, SourceFile::read(path, &[]).ok()?.tokens.source.text().to_owned()])
         };
         let files = serde_json::to_vec(&paths.iter().map(file).collect::<Option<Vec<_>>>()?).ok()?;
         Some(format!(

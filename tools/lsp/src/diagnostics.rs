@@ -28,26 +28,32 @@ pub fn gather<'p>(
     findings: impl Iterator<Item = &'p Finding>,
 ) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
     let files = workspace.open_files().map(|file| (file.clone(), Vec::new())).collect();
-    let mut sheet = Sheet { workspace, files, seen: HashSet::new(), identities: HashMap::new() };
+    let mut collector = Collector { workspace, files, seen: HashSet::new(), identities: HashMap::new() };
     let used = LazyCell::new(|| used_declarations(analyses));
     for diagnostic in analyses.iter().flat_map(|analysis| analysis.diagnostics.iter()) {
-        let (file, start) = (sheet.file_of(diagnostic.span()), diagnostic.span().range().start);
+        let (file, start) = (collector.file_of(diagnostic.span()), diagnostic.span().range().start);
         // A file that several catalogs share may hold a name that only one of them needs.
         if diagnostic.code != UNUSED || !used.contains(&(&*file, start)) {
-            sheet.add_mistake(diagnostic);
+            collector.add_mistake(diagnostic);
         }
     }
     for finding in findings {
         match finding {
-            Finding::Failed(report) => report.failures.iter().for_each(|failure| sheet.add_failure(report, failure)),
+            Finding::Failed(report) => {
+                report.failures.iter().for_each(|failure| collector.add_failure(report, failure))
+            }
             Finding::Skipped(span) => {
                 let message =
                     format!("this samples more than {} battles, so only `ledger play` runs it", grouped(MOST_TRIALS));
-                sheet.add(span, message, Diagnostic { severity: Some(DiagnosticSeverity::Hint), ..Default::default() });
+                collector.add(
+                    span,
+                    message,
+                    Diagnostic { severity: Some(DiagnosticSeverity::Hint), ..Default::default() },
+                );
             }
         }
     }
-    sheet.files
+    collector.files
 }
 
 pub fn words(mistake: &ledger_compiler::Diagnostic) -> String {
@@ -62,7 +68,7 @@ fn used_declarations(analyses: &[Arc<Analysis>]) -> HashSet<(&Path, usize)> {
     uses.filter_map(|name| name.declared.as_ref()).map(|(file, start)| (&**file, *start)).collect()
 }
 
-struct Sheet<'w> {
+struct Collector<'w> {
     workspace: &'w Workspace,
     files: BTreeMap<PathBuf, Vec<Diagnostic>>,
     /// A catalog's mistake is found again by each play file that names it.
@@ -70,7 +76,7 @@ struct Sheet<'w> {
     identities: HashMap<PathBuf, PathBuf>,
 }
 
-impl Sheet<'_> {
+impl Collector<'_> {
     fn file_of(&mut self, span: &Span) -> PathBuf {
         self.identities.entry(span.path().to_owned()).or_insert_with_key(|path| identity(path)).clone()
     }

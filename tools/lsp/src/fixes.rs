@@ -49,5 +49,5 @@ fn allowance(workspace: &Workspace, file: &Path, mistake: &Diagnostic) -> Option
     let (text, start) =
         (tokens.source.text(), extent(&tokens, &tokens.lines[line_at(&tokens, mistake.span().range().start)?]).start);
     let new_text = format!("# allow {}\n{}", mistake.code, &text[row_start(text, start)..start]);
-    Some(TextEdit { range: workspace.ruler(file, &tokens.source).range(start..start), new_text })
+    Some(TextEdit { range: workspace.positions(file, &tokens.source).range(start..start), new_text })
 }

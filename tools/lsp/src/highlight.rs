@@ -16,11 +16,11 @@ pub fn highlight(workspace: &mut Workspace, file: &Path, is_known: impl Fn(&str)
     let (tokens, analysis) = (workspace.tokens(file)?, workspace.context(file)?);
     let here = analysis.names().filter(|name| *name.place.0 == *file);
     let kinds: HashMap<_, _> = here.map(|name| (name.place.1, name.symbol.kind)).collect();
-    let ruler = workspace.ruler(file, &tokens.source);
+    let positions = workspace.positions(file, &tokens.source);
     let mut previous = Position::default();
     let encoded = roles(&tokens).into_iter().filter_map(|(token, role)| {
         let name = type_of(role, kinds.get(&token.range().start).copied()).filter(|name| is_known(name))?;
-        let range = ruler.range(token.range());
+        let range = positions.range(token.range());
         let (start, before) = (range.start, std::mem::replace(&mut previous, range.start));
         Some(SemanticToken {
             delta_line: start.line - before.line,

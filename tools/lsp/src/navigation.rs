@@ -42,8 +42,8 @@ pub fn highlights(workspace: &mut Workspace, cursor: &Cursor) -> Option<Vec<Docu
 }
 
 pub fn references(workspace: &mut Workspace, cursor: &Cursor, with_declaration: bool) -> Option<Vec<Location>> {
-    let family = Family::of(workspace, cursor)?;
-    let wanted = family.members.values().filter(|member| with_declaration || !member.is_declaration);
+    let occurrences = Occurrences::of(workspace, cursor)?;
+    let wanted = occurrences.members.values().filter(|member| with_declaration || !member.is_declaration);
     Some(wanted.map(|member| workspace.location(&member.span)).collect())
 }
 
@@ -56,39 +56,40 @@ pub struct Member {
 ///
 /// A file that two catalogs include may use a name that each of them declares for itself, so a family can have
 /// several declarations.
-pub struct Family {
+pub struct Occurrences {
     pub members: BTreeMap<Place, Member>,
     /// The catalogs and play files that read any of them.
     pub analyses: BTreeMap<PathBuf, Arc<Analysis>>,
 }
 
-impl Family {
+impl Occurrences {
     pub fn of(workspace: &mut Workspace, cursor: &Cursor) -> Option<Self> {
         let context = workspace.context(&cursor.file)?;
         let first = cursor.name(&context)?;
         let member = Member { span: first.symbol.span.clone(), is_declaration: first.is_declaration() };
-        let mut family = Self { members: BTreeMap::from([(first.place.clone(), member)]), analyses: BTreeMap::new() };
+        let mut occurrences =
+            Self { members: BTreeMap::from([(first.place.clone(), member)]), analyses: BTreeMap::new() };
         let mut searched: HashSet<Arc<Path>> = HashSet::new();
         loop {
-            let known = family.members.len();
-            for (file, _) in family.members.keys().filter(|(file, _)| searched.insert(file.clone())) {
-                family
+            let known = occurrences.members.len();
+            for (file, _) in occurrences.members.keys().filter(|(file, _)| searched.insert(file.clone())) {
+                occurrences
                     .analyses
                     .extend(workspace.analyses(file).into_iter().map(|analysis| (analysis.root.clone(), analysis)));
             }
-            for analysis in family.analyses.values() {
+            for analysis in occurrences.analyses.values() {
                 let meanings: HashSet<_> = analysis
                     .names()
-                    .filter(|name| family.members.contains_key(&name.place))
+                    .filter(|name| occurrences.members.contains_key(&name.place))
                     .map(|name| name.meaning())
                     .collect();
                 for name in analysis.names().filter(|name| meanings.contains(&name.meaning())) {
                     let member = Member { span: name.symbol.span.clone(), is_declaration: name.is_declaration() };
-                    family.members.entry(name.place.clone()).or_insert(member);
+                    occurrences.members.entry(name.place.clone()).or_insert(member);
                 }
             }
-            if family.members.len() == known {
-                return Some(family);
+            if occurrences.members.len() == known {
+                return Some(occurrences);
             }
         }
     }

@@ -6,19 +6,24 @@ use gen_lsp_types::{DocumentSymbol, SymbolKind};
 use ledger_compiler::internals::{Head, Kind, Token, Tokens};
 use ledger_text::reading::{block_end, extent, head_of, tokens_of, unquoted};
 
-use crate::places::Ruler;
+use crate::places::PositionMap;
 
-pub fn outline(file: &Tokens, ruler: Ruler<'_>) -> Vec<DocumentSymbol> {
-    entries(file, ruler, 0..file.lines.len(), None)
+pub fn outline(file: &Tokens, positions: PositionMap<'_>) -> Vec<DocumentSymbol> {
+    entries(file, positions, 0..file.lines.len(), None)
 }
 
 /// The entries for some lines that stand in the block of `parent`.
-fn entries(file: &Tokens, ruler: Ruler<'_>, lines: Range<usize>, parent: Option<Head>) -> Vec<DocumentSymbol> {
+fn entries(
+    file: &Tokens,
+    positions: PositionMap<'_>,
+    lines: Range<usize>,
+    parent: Option<Head>,
+) -> Vec<DocumentSymbol> {
     let (mut found, mut index) = (Vec::new(), lines.start);
     while index < lines.end {
         let (line, last) = (&file.lines[index], block_end(file, index));
         let (tokens, head, own) = (tokens_of(file, line), head_of(file, line), extent(file, line));
-        let mut children = entries(file, ruler, index + 1..last + 1, head);
+        let mut children = entries(file, positions, index + 1..last + 1, head);
         let named = |token: &Token| (unquoted(file, *token).to_owned(), token.range());
         let (kind, names): (_, Vec<_>) = match head {
             Some(Head::On | Head::Before | Head::Every | Head::While | Head::Aura | Head::In) => {
@@ -50,8 +55,8 @@ fn entries(file: &Tokens, ruler: Ruler<'_>, lines: Range<usize>, parent: Option<
                 tags: None,
                 #[allow(deprecated, reason = "the protocol keeps the field")]
                 deprecated: None,
-                range: ruler.range(if is_list { at.clone() } else { whole.clone() }),
-                selection_range: ruler.range(at),
+                range: positions.range(if is_list { at.clone() } else { whole.clone() }),
+                selection_range: positions.range(at),
                 children: Some(std::mem::take(&mut children)),
             });
         }

@@ -40,13 +40,13 @@ pub fn width(text: &str) -> u32 {
 
 /// A decoded text, as an editor counts it.
 #[derive(Clone, Copy)]
-pub struct Ruler<'s> {
+pub struct PositionMap<'s> {
     pub source: &'s Source,
     /// The columns of a byte order mark that the editor counts and the compiler has dropped.
     pub lead: u32,
 }
 
-impl Ruler<'_> {
+impl PositionMap<'_> {
     pub fn position(self, offset: usize) -> Position {
         let (text, line) = (self.source.text(), self.source.position(offset).0 - 1);
         Position { line, character: width(&text[row_start(text, offset)..offset]) + self.lead_on(line) }

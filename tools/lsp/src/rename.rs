@@ -16,7 +16,7 @@ use ledger_text::reading::{extent, line_at};
 use crate::{
     analysis::{Analysis, Shared},
     client::Edits,
-    navigation::Family,
+    navigation::Occurrences,
     places::identity,
     scope::Cursor,
     workspace::Workspace,
@@ -25,25 +25,26 @@ use crate::{
 pub fn prepare(workspace: &mut Workspace, cursor: &Cursor) -> Option<PrepareRenamePlaceholder> {
     let (analysis, token) = (workspace.context(&cursor.file)?, cursor.token()?);
     cursor.name(&analysis)?;
-    let range = workspace.ruler(&cursor.file, &cursor.tokens.source).range(token.range());
+    let range = workspace.positions(&cursor.file, &cursor.tokens.source).range(token.range());
     Some(PrepareRenamePlaceholder { range, placeholder: cursor.text(token).to_owned() })
 }
 
 /// The edits, or why there can be none.
 pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Result<Edits, String> {
-    let family = Family::of(workspace, cursor).ok_or("only a name that you have declared can be renamed")?;
-    let Some(old_name) = family.members.values().find(|member| member.is_declaration).map(|member| member.span.text())
+    let occurrences = Occurrences::of(workspace, cursor).ok_or("only a name that you have declared can be renamed")?;
+    let Some(old_name) =
+        occurrences.members.values().find(|member| member.is_declaration).map(|member| member.span.text())
     else {
         return Err("this name comes from a built `.lbc`; rename it in the `.ledger`".to_owned());
     };
-    if let Some((file, _)) = family.members.keys().find(|(file, _)| !ledger_text::reading::is_source(file)) {
+    if let Some((file, _)) = occurrences.members.keys().find(|(file, _)| !ledger_text::reading::is_source(file)) {
         return Err(format!("this name stands in `{}`; rename it in the spreadsheet first", file.display()));
     }
     if !is_name(new_name) {
         return Err(format!("`{new_name}` is not a name: use letters, digits and `_`, and don't start with a digit"));
     }
-    let (renamed, shared) = (Renamed::new(workspace, &family, new_name), Shared::default());
-    for before in family.analyses.values() {
+    let (renamed, shared) = (Renamed::new(workspace, &occurrences, new_name), Shared::default());
+    for before in occurrences.analyses.values() {
         check_nothing_is_missed(workspace, before, old_name)?;
         let Some(after) = Analysis::of(&renamed, &before.root, &shared) else { continue };
         if after.diagnostics.count(Severity::Error) > before.diagnostics.count(Severity::Error) {
@@ -57,7 +58,7 @@ pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Res
         }
     }
     let mut changes = Edits::new();
-    for ((file, _), member) in &family.members {
+    for ((file, _), member) in &occurrences.members {
         let edit = TextEdit { range: workspace.range(file, &member.span), new_text: new_name.to_owned() };
         changes.entry(file.to_path_buf()).or_default().push(edit);
     }
@@ -124,9 +125,9 @@ struct Renamed<'w> {
 }
 
 impl<'w> Renamed<'w> {
-    fn new(workspace: &'w Workspace, family: &Family, new_name: &str) -> Self {
+    fn new(workspace: &'w Workspace, occurrences: &Occurrences, new_name: &str) -> Self {
         let mut texts = HashMap::new();
-        for ((file, _), member) in family.members.iter().rev() {
+        for ((file, _), member) in occurrences.members.iter().rev() {
             let text = texts.entry(file.to_path_buf()).or_insert_with(|| member.span.source().text().to_owned());
             text.replace_range(member.span.range(), new_name);
         }

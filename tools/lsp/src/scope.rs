@@ -32,7 +32,7 @@ impl Cursor {
     pub fn at(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Self> {
         let file = workspace.file_of(&at.text_document.uri);
         let tokens = workspace.tokens(&file)?;
-        let offset = workspace.ruler(&file, &tokens.source).offset(at.position);
+        let offset = workspace.positions(&file, &tokens.source).offset(at.position);
         Some(Self { file, tokens, offset })
     }
 

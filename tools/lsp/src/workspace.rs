@@ -19,7 +19,7 @@ use ledger_text::reading::{dialect_of, is_source, named_files, outermost};
 
 use crate::{
     analysis::{Analysis, Rules, Shared},
-    places::{self, Ruler, identity},
+    places::{self, PositionMap, identity},
 };
 
 /// The most entries that a search of the folders looks at, in case an editor is opened on a whole disk.
@@ -49,7 +49,7 @@ struct Outline {
 }
 
 /// What was made of some files, and the state that they were in.
-struct Kept<T> {
+struct Cached<T> {
     stamps: Vec<(PathBuf, Stamp)>,
     made: Arc<T>,
 }
@@ -66,10 +66,10 @@ pub struct Workspace {
     outlines: BTreeMap<PathBuf, Outline>,
     /// For each file, those that name it.
     namers: HashMap<PathBuf, Vec<PathBuf>>,
-    analyses: HashMap<PathBuf, Kept<Analysis>>,
+    analyses: HashMap<PathBuf, Cached<Analysis>>,
     shared: Shared,
     /// One for each catalog in `shared`.
-    rules: Vec<Kept<Rules>>,
+    rules: Vec<Cached<Rules>>,
 }
 
 impl Files for Workspace {
@@ -123,13 +123,13 @@ impl Workspace {
         self.documents.remove(&self.file_of(uri));
     }
 
-    pub fn ruler<'s>(&self, file: &Path, source: &'s Source) -> Ruler<'s> {
+    pub fn positions<'s>(&self, file: &Path, source: &'s Source) -> PositionMap<'s> {
         let text = self.documents.get(file).map_or("", |document| &document.text);
-        Ruler { source, lead: text.chars().take_while(|&character| character == '\u{feff}').count() as u32 }
+        PositionMap { source, lead: text.chars().take_while(|&character| character == '\u{feff}').count() as u32 }
     }
 
     pub fn range(&self, file: &Path, span: &Span) -> Range {
-        self.ruler(file, span.source()).range(span.range())
+        self.positions(file, span.source()).range(span.range())
     }
 
     pub fn location(&self, span: &Span) -> Location {
@@ -190,11 +190,11 @@ impl Workspace {
         (self.analyses, self.rules) = (analyses, rules);
     }
 
-    fn keep<T>(&self, made: &Arc<T>, files: &[PathBuf]) -> Kept<T> {
-        Kept { stamps: files.iter().map(|file| (file.clone(), self.stamp(file))).collect(), made: made.clone() }
+    fn keep<T>(&self, made: &Arc<T>, files: &[PathBuf]) -> Cached<T> {
+        Cached { stamps: files.iter().map(|file| (file.clone(), self.stamp(file))).collect(), made: made.clone() }
     }
 
-    fn is_current<T>(&self, kept: &Kept<T>) -> bool {
+    fn is_current<T>(&self, kept: &Cached<T>) -> bool {
         kept.stamps.iter().all(|(file, stamp)| self.stamp(file) == *stamp)
     }
 

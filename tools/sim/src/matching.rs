@@ -5,6 +5,7 @@ use ledger_compiler::{
     internals::play::{Expected, Match},
 };
 use num_bigint::BigInt;
+
 pub use num_rational::BigRational;
 use num_traits::{One, Signed};
 

@@ -29,7 +29,7 @@ pub struct Chain {
 
 fn add(sum: &mut Weight, more: Weight, budget: &mut Budget) -> Searched {
     sum.add(more);
-    if sum.odd_factors() <= MOST_FACTORS {
+    if sum.unusual_factors() <= MOST_FACTORS {
         return budget.spend_words(sum.words());
     }
     budget.spend(4 + sum.words().pow(2) as u64 / 4).map(|()| sum.reduce())

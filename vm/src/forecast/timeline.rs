@@ -30,12 +30,12 @@ pub(super) enum Stage {
         after: Option<CopyId>,
     },
     Overdue(Slot),
-    Pause(Pause),
+    TimeToPass(TimeToPass),
 }
 
 /// The less advanced sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Pause {
+pub(super) struct TimeToPass {
     /// The ticks that haven't begun.
     left: Reverse<i64>,
     moment: Moment,
@@ -49,7 +49,7 @@ enum Moment {
     Between,
 }
 
-impl Pause {
+impl TimeToPass {
     pub fn of(ticks: u64) -> Self {
         Self { left: Reverse(ticks.min(math::LONGEST as u64) as i64), moment: Moment::Between }
     }
@@ -175,9 +175,9 @@ impl Stage {
                 let root = holders.find_map(|holder| Some(Root::Expire(holder, next_overdue(store, holder)?)));
                 (root, root.map(|_| self))
             }
-            Self::Pause(pause) => {
+            Self::TimeToPass(pause) => {
                 let (root, rest) = pause.plan(machine).unzip();
-                (root, rest.filter(|&rest| rest != Pause::of(0)).map(Self::Pause))
+                (root, rest.filter(|&rest| rest != TimeToPass::of(0)).map(Self::TimeToPass))
             }
         }
     }
@@ -189,7 +189,7 @@ type Outcome = (Vec<u64>, Vec<u16>);
 /// The worlds that time has yet to pass in.
 #[derive(Default)]
 struct Futures {
-    by_pause: BTreeMap<Pause, QuickMap<Outcome, Weight>>,
+    by_pause: BTreeMap<TimeToPass, QuickMap<Outcome, Weight>>,
     count: usize,
     bytes: usize,
 }
@@ -201,7 +201,7 @@ fn bytes_of(outcome: &Outcome) -> usize {
 /// Adds the ends of one root.
 struct Arrivals<'a> {
     futures: &'a mut Futures,
-    rest: Pause,
+    rest: TimeToPass,
     bands: &'a [u16],
     weight: &'a Weight,
     /// It sees the tables on the way, but no end yet.
@@ -237,7 +237,7 @@ impl Explorer {
             return self.explore(search, observer);
         }
         self.patches.is_looking_ahead = true;
-        let (first, search) = (Pause::from_now(ticks, search.base), Search { prunes: false, ..*search });
+        let (first, search) = (TimeToPass::from_now(ticks, search.base), Search { prunes: false, ..*search });
         // Things that one root has merged may be told apart by a later one, or by the observer. All of it then starts over.
         let explored = loop {
             let restarts = self.abstraction.likeness.get_mut().restarts;
@@ -252,7 +252,7 @@ impl Explorer {
         explored
     }
 
-    fn follow_futures(&mut self, first: Pause, search: &Search, observer: &mut dyn Observer) -> Searched {
+    fn follow_futures(&mut self, first: TimeToPass, search: &Search, observer: &mut dyn Observer) -> Searched {
         let mut futures = Futures::default();
         let mut arrivals = Arrivals { futures: &mut futures, rest: first, bands: &[], weight: &Weight::ONE, observer };
         self.explore(search, &mut arrivals)?;

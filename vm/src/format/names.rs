@@ -69,7 +69,7 @@ impl Names {
 
 /// A hash of the names of these kinds, in order. Events, zones and questions count only if there are any, so that a
 /// catalog without them keeps its ids.
-pub(crate) fn fingerprint(catalog: &Catalog, kinds: &[Kind]) -> u64 {
+pub(crate) fn hash(catalog: &Catalog, kinds: &[Kind]) -> u64 {
     kinds.iter().filter(|&&kind| (kind as u8) < Kind::Event as u8 || count(catalog, kind) > 0).fold(0, |hash, &kind| {
         let count = count(catalog, kind) as u16;
         (0..count).fold(absorb(hash, count.into()), |hash, at| absorb_bytes(hash, name(catalog, kind, at).as_bytes()))

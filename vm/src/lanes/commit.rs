@@ -196,8 +196,8 @@ impl Lanes {
 
 fn call(machine: &mut LiveMachine<'_>, routine: Routine, words: &[i64]) {
     // The kernel has counted its work, for each lane.
-    let left = std::mem::replace(&mut machine.work.allowance, i64::MAX);
+    let left = std::mem::replace(&mut machine.work.work_budget, i64::MAX);
     let flow = machine.call(routine, words);
-    machine.work.allowance = left;
+    machine.work.work_budget = left;
     debug_assert!(flow.is_ok(), "only routines that take no steps wait for the commit");
 }

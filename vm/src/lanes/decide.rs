@@ -2,12 +2,13 @@
 
 use super::cpu::{VectorPath, prefetch, vectorized};
 use super::kernel::{ALONE, ARCHETYPE_SHIFT, FLAGS, Kernel, LARGEST_PRODUCT, Op, RowOp, STREAMS, Who, words};
+
 pub(crate) use super::vector::LANES;
 use super::vector::{self, In, Row};
 use crate::link::{Hooks, Program};
 use crate::math::{self, Binary};
 use crate::state::{Header, NONE, Slot, State, Store, VARIES};
-use crate::{Batch, FactId, Id, UnitId, format::Relation, machine::answer, semantics::Question};
+use crate::{Batch, FactId, Id, UnitId, format::Relation, machine::answer, semantics::Lookup};
 
 /// A world with more slots than this doesn't fit in the nearer caches, so its units are fetched ahead of use.
 const CACHED_SLOTS: usize = 1 << 15;
@@ -214,11 +215,11 @@ fn load_traits(out: &mut Row, program: &Program, word: usize, summaries: &Row) {
 }
 
 #[inline(never)]
-fn ask(out: &mut Row, program: &Program, state: &State, question: Question, slots: &[Slot; LANES]) {
+fn ask(out: &mut Row, program: &Program, state: &State, question: Lookup, slots: &[Slot; LANES]) {
     let lanes = out.iter_mut().zip(slots);
     let answer = |unit| answer(program, state, &[], question, unit);
     // Every watched event asks this, and most happen out of the watchers' sight.
-    if let Question::IsHeard(when, _) = question
+    if let Lookup::IsHeard(when, _) = question
         && let Some(may_be_seen) = state.few_watchers(when)
     {
         let may_be_heard = |header: &Header| header.hooks.any(Hooks::on(when)) || may_be_seen(header);

@@ -1,6 +1,6 @@
 //! A kernel: an ability as operations over rows of lanes, with what to commit afterwards.
 
-use crate::{format::Reg, format::Relation, link::Column, math::Binary, math::Compound, semantics::Question};
+use crate::{format::Reg, format::Relation, link::Column, math::Binary, math::Compound, semantics::Lookup};
 use crate::{
     link::Program, link::cost, semantics::Routine, state::Header, state::State, symbolic::Value, types::Verdict,
 };
@@ -47,7 +47,7 @@ pub(super) enum Op {
     Cell(Who, Column),
     /// It is asked only where `a` holds.
     Fact(u16, [Who; 2]),
-    Ask(Question, Who),
+    Ask(Lookup, Who),
     /// Draw number `a`, from 1, out of `b`.
     Draw,
     Binary(Binary),

@@ -85,7 +85,7 @@ pub(super) fn walk<'g>(tracer: &mut Tracer<'g, '_>, code: &Code, with: &[Sym<'g>
     let (instrs, initial, everyone) = (&code.function.code, &code.frame[..], tracer.path.is_active);
     let regs = with.iter().copied().chain(initial[with.len()..].iter().map(|&value| value.into())).collect();
     let mut walker = Walker { tracer, regs, pc: 0, waiting: BTreeMap::new(), has_jumped: false };
-    let mut fuel = MOST_NODES;
+    let mut steps_left = MOST_NODES;
     walker.wait_at(0, everyone);
     while let Some(pc) = walker.join(everyone) {
         let Some(instr) = instrs.get(pc) else { return Ok(walker.regs[0]) };
@@ -100,8 +100,8 @@ pub(super) fn walk<'g>(tracer: &mut Tracer<'g, '_>, code: &Code, with: &[Sym<'g>
             Instr::Loop { .. } => true,
             _ => instr.class() != Class::Loop,
         };
-        (fuel, walker.pc, walker.has_jumped) = (fuel.saturating_sub(1), pc as u16, false);
-        if !is_followed || fuel == 0 || walker.tracer.graph.borrow().nodes.len() > MOST_NODES {
+        (steps_left, walker.pc, walker.has_jumped) = (steps_left.saturating_sub(1), pc as u16, false);
+        if !is_followed || steps_left == 0 || walker.tracer.graph.borrow().nodes.len() > MOST_NODES {
             walker.tracer.leave_if(1.into());
             continue;
         }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::kernel::{ALONE, Action, Exit, Op, Resumption, Who};
 use super::profile::{Archetypes, Profile};
 use crate::link::{Column, Hooks, Program};
-use crate::semantics::{Engine, Field, Flow, Question, Rewrite, Routine, Stop, Way, log_draw};
+use crate::semantics::{Engine, Field, Flow, Lookup, Rewrite, Routine, Stop, Way, log_draw};
 use crate::symbolic::{Graph, Node, Symbol, Value, inline_rewrites};
 use crate::{draws, format::Reg, format::When, log::EventKind, math::Range, math::Word, state::Life, types::Verdict};
 
@@ -268,7 +268,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
         }
     }
 
-    fn ask(&mut self, question: Question, unit: Sym<'g>) -> Sym<'g> {
+    fn ask(&mut self, question: Lookup, unit: Sym<'g>) -> Sym<'g> {
         // An earlier lane could unmake a third unit without touching this lane's own.
         let range = question.range(self.program);
         if range == Range::UNIT {
@@ -279,7 +279,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {
         let must_leave = match routine {
-            Routine::Weigh => return self.charge(self.program.most_bulk.into()).map(|()| 0.into()),
+            Routine::ChargeRules => return self.charge(self.program.most_bulk.into()).map(|()| 0.into()),
             // Nothing later in the order reads it, so it can wait until the lane commits.
             Routine::StartCooldown(..) => {
                 self.most_work += self.program.catalog.abilities.len() as i64;
@@ -302,7 +302,7 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
             }
             Routine::Announce(when, tags) => {
                 self.events += 1;
-                self.ask(Question::IsHeard(when, tags), arguments[0])
+                self.ask(Lookup::IsHeard(when, tags), arguments[0])
             }
             _ => 1.into(),
         };

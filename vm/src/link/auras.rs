@@ -31,12 +31,12 @@ pub struct AuraReads {
     /// The pools that are read of any unit but the holder.
     pub pools_of_others: Vec<bool>,
     /// By function, for those that an update may run.
-    sights: Vec<Option<Sight>>,
+    scopes: Vec<Option<ReadScope>>,
 }
 
 /// How much of the world one function looks at.
 #[derive(Clone, Copy, Default)]
-struct Sight {
+struct ReadScope {
     /// Whether it can come upon a third unit.
     looks_further: bool,
     /// Whether it reads where any unit stands.
@@ -100,14 +100,14 @@ impl AuraReads {
             links: vec![Concern::None; catalog.links.len()],
             tags: vec![Concern::None; catalog.tag_count()],
             pools_of_others: vec![false; catalog.pools.len()],
-            sights: vec![None; catalog.functions.len()],
+            scopes: vec![None; catalog.functions.len()],
         };
         let auras = catalog.all_rules().flat_map(|rules| &rules.auras);
         let of_fixed_range = auras.filter(|aura| !matches!(aura.extent, Extent::Computed(_))).map(|aura| aura.function);
         let others = catalog.all_rules().flat_map(judging_functions).map(|id| (id, false));
         for (id, is_of_fixed_range) in of_fixed_range.map(|id| (id, true)).chain(others) {
-            if reads.sights[id as usize].is_none() {
-                reads.sights[id as usize] =
+            if reads.scopes[id as usize].is_none() {
+                reads.scopes[id as usize] =
                     Some(reads.add(catalog, &catalog.functions[id as usize], is_of_fixed_range));
             }
         }
@@ -117,7 +117,7 @@ impl AuraReads {
         reads
     }
 
-    fn add(&mut self, catalog: &Catalog, function: &Function, is_of_fixed_range: bool) -> Sight {
+    fn add(&mut self, catalog: &Catalog, function: &Function, is_of_fixed_range: bool) -> ReadScope {
         let (aliases, mut looks_further) = (aliases(function), false);
         let margin = margin(function, &aliases);
         let of_third = if is_of_fixed_range && margin.is_some() { Concern::Around } else { Concern::Far };
@@ -168,11 +168,11 @@ impl AuraReads {
         }
         let reads_place = |instr: &Instr| matches!(instr, Instr::PlaceOf { .. } | Instr::Apart { .. });
         let reads_places = looks_further || function.code.iter().any(reads_place);
-        Sight { looks_further, reads_places, margin }
+        ReadScope { looks_further, reads_places, margin }
     }
 
-    fn sight(&self, function: FunctionId) -> Sight {
-        self.sights[function as usize].unwrap_or_default()
+    fn scope(&self, function: FunctionId) -> ReadScope {
+        self.scopes[function as usize].unwrap_or_default()
     }
 
     pub fn has_auras(&self) -> bool {
@@ -197,17 +197,17 @@ impl AuraReads {
 
     /// Whether a move can change what it gives in any other way than by crossing a constant range.
     pub fn reads_places(&self, aura: &Aura) -> bool {
-        matches!(aura.extent, Extent::Computed(_)) || self.sight(aura.function).reads_places
+        matches!(aura.extent, Extent::Computed(_)) || self.scope(aura.function).reads_places
     }
 
     /// How far past its own area and its holder it reads other units, if it does, and no farther.
     pub fn margin(&self, aura: &Aura) -> Option<i64> {
-        let is_extent_near = aura.functions().skip(1).all(|id| !self.sight(id).looks_further);
-        self.sight(aura.function).margin.filter(|_| is_extent_near)
+        let is_extent_near = aura.functions().skip(1).all(|id| !self.scope(id).looks_further);
+        self.scope(aura.function).margin.filter(|_| is_extent_near)
     }
 
     /// Whether it can come upon a third unit anywhere.
     pub fn looks_further(&self, aura: &Aura) -> bool {
-        self.margin(aura).is_none() && aura.functions().any(|id| self.sight(id).looks_further)
+        self.margin(aura).is_none() && aura.functions().any(|id| self.scope(id).looks_further)
     }
 }

@@ -1,7 +1,9 @@
 //! The IR: a function as the engines take it. It is typed register code from the one instruction table, with its names
 //! resolved and its frame laid out.
 
-use super::{Probes, blind::blind_queries, cost, layout::Layout, layout::PoolLayout, optimize::optimize};
+use super::{
+    Probes, cost, layout::Layout, layout::PoolLayout, optimize::optimize, order_independence::order_independent_queries,
+};
 use crate::format::{Ability, Aim, Catalog, Class, Function, Instr, Reg, Span};
 use crate::math::{self, Range, Word};
 use crate::{types::IdSet, types::TagsId, verify::Role};
@@ -27,7 +29,7 @@ pub struct Code {
     /// The index of each `Dice` whose loop draws.
     pub drawn_dice: Box<[u16]>,
     /// In the form that forecasts run, the index of each query whose order can't matter.
-    blind_queries: Box<[u16]>,
+    order_independent_queries: Box<[u16]>,
     /// The work of starting it, and by the index of each `Loop`, that of a pass.
     pub work: i64,
     pub pass_work: Box<[i64]>,
@@ -142,7 +144,11 @@ impl Code {
             deals: deals.collect(),
             order,
             has_loops,
-            blind_queries: if is_forecast && has_loops { blind_queries(catalog, &function, role) } else { [].into() },
+            order_independent_queries: if is_forecast && has_loops {
+                order_independent_queries(catalog, &function, role)
+            } else {
+                [].into()
+            },
             drawn_dice: drawn_dice(&function.code),
             work,
             pass_work: pass_work.collect(),
@@ -171,8 +177,8 @@ impl Code {
     }
 
     /// Whether the query that opens here comes to the same in any order.
-    pub fn is_blind(&self, pc: usize) -> bool {
-        self.blind_queries.binary_search(&(pc as u16)).is_ok()
+    pub fn is_order_independent(&self, pc: usize) -> bool {
+        self.order_independent_queries.binary_search(&(pc as u16)).is_ok()
     }
 
     /// For an ability's code.

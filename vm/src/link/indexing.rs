@@ -37,7 +37,7 @@ pub struct Indexing {
     pub of_archetype: Vec<u64>,
     pub of_status: Vec<u64>,
     /// The events that the dead may answer, which count as watched whoever lives.
-    pub lingering: Hooks,
+    pub even_dead: Hooks,
     /// For each status, whether its copies depend on their source: an aura's, and those that wait for its turn. It is
     /// empty if none do.
     pub depends_on_source: Vec<bool>,
@@ -73,10 +73,10 @@ impl Indexing {
         let mut depends_on_source: Vec<bool> =
             catalog.statuses.iter().map(|own| own.lasts.waits_for_source()).collect();
         auras().for_each(|aura| depends_on_source[usize::from(aura.status)] = true);
-        let lingering =
+        let even_dead =
             catalog.all_rules().flat_map(Rules::all_hooks).filter(|hook| hook.even_dead && !hook.when.is_of_copy());
         Self {
-            lingering: lingering.map(|hook| Hooks::on(hook.when)).fold(Hooks::NONE, Hooks::or),
+            even_dead: even_dead.map(|hook| Hooks::on(hook.when)).fold(Hooks::NONE, Hooks::or),
             depends_on_source: if depends_on_source.contains(&true) { depends_on_source } else { Vec::new() },
             wanted: catalog.functions.iter().map(needs).chain(of_auras).fold(least, Indexed::max),
             metric: catalog.metric,
@@ -88,10 +88,10 @@ impl Indexing {
         }
     }
 
-    /// The events that these groups watch, and the lingering ones.
+    /// The events that these groups watch, and those of `even dead` triggers.
     pub fn events(&self, groups: u64) -> Hooks {
         let events = set_bits(groups).filter_map(|number| self.groups.get(number as usize));
-        events.fold(self.lingering, |hooks, group| hooks.or(Hooks::on(group.when)))
+        events.fold(self.even_dead, |hooks, group| hooks.or(Hooks::on(group.when)))
     }
 }
 

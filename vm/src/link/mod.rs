@@ -2,7 +2,6 @@
 //! bundle can't lie about it.
 
 mod auras;
-mod blind;
 mod code;
 mod consequence;
 pub mod cost;
@@ -16,6 +15,7 @@ mod indexing;
 mod layout;
 mod liveness;
 mod optimize;
+mod order_independence;
 mod origins;
 mod program;
 mod rules;

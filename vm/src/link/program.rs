@@ -62,7 +62,7 @@ pub struct Program {
     /// Whether any rule answers `hit` or `struck`.
     pub hears_hits: bool,
     /// Whether any rule is `even dead`.
-    pub has_lingering: bool,
+    pub has_even_dead: bool,
     /// Whether any status lasts until a turn's end, or until a turn of its source.
     pub has_turn_waits: bool,
     pub has_source_waits: bool,
@@ -83,7 +83,7 @@ pub struct Program {
     texts: Box<[OnceLock<Box<Code>>]>,
     function_names: OnceLock<Box<[String]>>,
     inert_columns: OnceLock<Arc<[bool]>>,
-    fingerprint: OnceLock<u64>,
+    file_hash: OnceLock<u64>,
     pub heirs: Heirs,
     /// The tags of the `before acted` rules, as a sorted set.
     cancelled: Vec<Option<u16>>,
@@ -116,12 +116,12 @@ impl Program {
         }
         for status in catalog.laters.iter().filter_map(|later| later.status) {
             let rules = &mut status_rules[usize::from(status)];
-            (rules.is_cast, rules.is_simple) = (true, false);
+            (rules.has_tied_after, rules.is_simple) = (true, false);
         }
         let all_hooks = || catalog.all_rules().flat_map(Rules::all_hooks);
         let cancelled = BTreeSet::from_iter(all_hooks().filter(|own| own.when == When::BeforeActed).map(|own| own.tag));
         let hears_hits = all_hooks().any(|hook| matches!(hook.when, When::Hit | When::Struck));
-        let has_lingering = all_hooks().any(|hook| hook.even_dead);
+        let has_even_dead = all_hooks().any(|hook| hook.even_dead);
         let received =
             if all_hooks().any(|hook| hook.when == When::Received) { &mut status_rules[..] } else { &mut [] };
         let tag_sets = tag_sets(&catalog, received)?;
@@ -152,12 +152,12 @@ impl Program {
         let most_rewriting = work_of(|role| *role == Role::Rewrite);
         let traits_width =
             (2 + catalog.abilities.len().div_ceil(64)).min(MOST_TRAITS / catalog.archetypes.len().max(1));
-        let of_names = names::fingerprint(&catalog, &Kind::ALL);
+        let of_names = names::hash(&catalog, &Kind::ALL);
         let derived =
             |role| Derived { role, optimized: OnceLock::new(), as_written: OnceLock::new(), analysis: OnceLock::new() };
         Ok(Self {
             stamp: catalog.reasons.iter().fold(of_names, |hash, text| absorb_bytes(hash, text.as_bytes())) as u32,
-            unit_salt: names::fingerprint(&catalog, &[Kind::Stat, Kind::Pool, Kind::Link, Kind::Archetype]),
+            unit_salt: names::hash(&catalog, &[Kind::Stat, Kind::Pool, Kind::Link, Kind::Archetype]),
             names: Names::new(&catalog)?,
             traits: archetype_rules.iter().flat_map(|rules| traits(rules, traits_width)).collect(),
             traits_width,
@@ -168,7 +168,7 @@ impl Program {
             lent: catalog.lendings.iter().map(|lending| lent_terms(&catalog, lending)).collect(),
             has_things: catalog.archetypes.iter().any(|own| own.is_thing),
             hears_hits,
-            has_lingering,
+            has_even_dead,
             has_turn_waits: catalog.statuses.iter().any(|own| own.lasts > Lasts::UntilTurnStart),
             has_source_waits: catalog.statuses.iter().any(|own| own.lasts.waits_for_source()),
             has_paces: all_rules().any(|rules| rules.has_paces),
@@ -176,10 +176,10 @@ impl Program {
             cancelled: cancelled.into_iter().collect(),
             coverage: None,
             heirs: Heirs::new(&catalog)?,
-            fingerprint: OnceLock::new(),
+            file_hash: OnceLock::new(),
             hooks: all_rules().map(|rules| rules.hooks).fold(bulky, Hooks::or),
             status_hooks: status_rules.iter().map(|rules| rules.hooks).fold(Hooks::NONE, Hooks::or),
-            watched: all_rules().map(|rules| rules.watched).fold(indexing.lingering, Hooks::or),
+            watched: all_rules().map(|rules| rules.watched).fold(indexing.even_dead, Hooks::or),
             most_bulk,
             most_settling,
             most_rewriting,
@@ -248,8 +248,8 @@ impl Program {
     }
 
     /// A hash of the whole catalog.
-    pub fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| absorb_bytes(0, &self.catalog.to_bytes()))
+    pub fn file_hash(&self) -> u64 {
+        *self.file_hash.get_or_init(|| absorb_bytes(0, &self.catalog.to_bytes()))
     }
 
     pub fn role(&self, id: FunctionId) -> Role {

@@ -46,14 +46,15 @@ pub struct RuleSet {
     pub if_any_holds: Option<Box<[IdSet; 3]>>,
     pub auras: Box<[Aura]>,
     /// Its `even dead` triggers, each with whether it watches others.
-    pub lingering: Box<[(Watch, bool)]>,
+    pub even_dead: Box<[(Watch, bool)]>,
     /// How many values each copy has.
     pub values: u16,
     /// Whether the duration of any of its `every` blocks isn't constant.
     pub has_paces: bool,
-    /// Whether auras give it, and whether an `after` can be tied to it.
+    /// Whether auras give it.
     pub is_of_aura: bool,
-    pub is_cast: bool,
+    /// Whether an `after` can be tied to it.
+    pub has_tied_after: bool,
     /// Whether it is a status with at most one copy, which has nothing beside its stacks, power, source and time, and no
     /// `before` block on others.
     pub is_simple: bool,
@@ -129,7 +130,7 @@ impl RuleSet {
         let set = |ids: &[u16]| IdSet::new(ids.iter().copied());
         let hooks = kinds.into_iter().filter_map(|(has, bit)| has.then_some(bit)).chain(events);
         let own = rules.hooks.iter().map(|&hook| (Watch { hook, relation: Relation::Any, within: None }, false));
-        let lingering = own.chain(rules.watches.iter().map(|&watch| (watch, true))).filter(|own| own.0.hook.even_dead);
+        let even_dead = own.chain(rules.watches.iter().map(|&watch| (watch, true))).filter(|own| own.0.hook.even_dead);
         let (values, has_paces) =
             (status.map_or(0, |own| own.values.len() as u16), rules.every.iter().any(|own| own.pace.is_some()));
         let conditions = rules.conditions.iter().map(|own| ConditionalSets {
@@ -145,11 +146,11 @@ impl RuleSet {
             if_any_holds: (!rules.conditions.is_empty())
                 .then(|| Box::new([all(|own| &own.grants), all(|own| &own.blocks), all(|own| &own.immune)])),
             auras: rules.auras[..].into(),
-            lingering: lingering.collect(),
+            even_dead: even_dead.collect(),
             values,
             has_paces,
             is_of_aura: false,
-            is_cast: false,
+            has_tied_after: false,
             is_plain: false,
             is_simple: status.is_some_and(|own| own.copies == Copies::One)
                 && values == 0

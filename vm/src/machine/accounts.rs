@@ -61,7 +61,7 @@ impl Accounts {
 
 /// The latest overrun of a world.
 #[derive(Clone, Debug)]
-pub(crate) struct Audit {
+pub(crate) struct OverrunReport {
     pub limit: Limit,
     pub most: u64,
     /// The dearest first.
@@ -71,13 +71,13 @@ pub(crate) struct Audit {
 impl<D: Driver> Machine<'_, D> {
     /// A queue's entry is a step of the rule that is queued, and not of the one that is running.
     fn left(&self) -> [i64; 2] {
-        [self.work.fuel + self.work.queue.entries().0.len() as i64, self.work_left()]
+        [self.work.steps_left + self.work.queue.entries().0.len() as i64, self.work_left()]
     }
 
     /// Engines may take several charges as one, so how far the last went past the limit is left out.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn work_left(&self) -> i64 {
-        self.work.allowance.max(-1)
+        self.work.work_budget.max(-1)
     }
 
     /// Books what follows to a rule that begins, and gives the one that was running.
@@ -107,8 +107,8 @@ impl<D: Driver> Machine<'_, D> {
     /// What a root that has just overrun ran out of.
     pub fn exhausted(&self) -> Limit {
         match () {
-            () if self.work.allowance < 0 => Limit::Work,
-            () if self.work.fuel < 0 => Limit::Steps,
+            () if self.work.work_budget < 0 => Limit::Work,
+            () if self.work.steps_left < 0 => Limit::Steps,
             () if self.work.bytes_made > limits::MADE_BYTES => Limit::Memory,
             () => Limit::Units,
         }
@@ -118,14 +118,14 @@ impl<D: Driver> Machine<'_, D> {
 impl<D: Driver<Store = State>> Machine<'_, D> {
     /// Keeps the report of a root that has just overrun. What no rule has spent is its `own` block's.
     #[cold]
-    pub fn audit(&mut self, own: Option<FunctionId>) {
+    pub fn overrun_report(&mut self, own: Option<FunctionId>) {
         let (limit, left) = (self.exhausted(), self.left());
         self.return_to_account(None);
         for at in 0..self.work.queue.entries().0.len() {
             let function = self.function_of(&self.work.queue.entries().0[at].task);
             self.work.accounts.of(function).queued += 1;
         }
-        let (accounts, began) = (&mut self.work.accounts, [self.store.step_limit as i64, self.store.allowance]);
+        let (accounts, began) = (&mut self.work.accounts, [self.store.step_limit as i64, self.store.work_budget]);
         if let Some(own) = own {
             let booked =
                 |at: usize| accounts.used.iter().map(|&id| accounts.by_function[id as usize].spent[at]).sum::<i64>();
@@ -137,6 +137,6 @@ impl<D: Driver<Store = State>> Machine<'_, D> {
         rules.iter_mut().for_each(|(_, own)| own.spent[0] = own.spent[0].max(0) + own.queued as i64);
         rules.sort_by_key(|&(id, own)| (Reverse(own.spent[usize::from(limit == Limit::Work)]), id));
         rules.truncate(MOST_REPORTED);
-        self.work.audit = Some(Box::new(Audit { limit, most: self.store.most(limit), rules }));
+        self.work.overrun_report = Some(Box::new(OverrunReport { limit, most: self.store.most(limit), rules }));
     }
 }

@@ -1,6 +1,6 @@
-//! Bringing auras up to date with the units that have been stirred.
+//! Bringing auras up to date with the units that are marked dirty.
 //!
-//! A stirred unit's own auras are judged on every unit that they reach or reached. The others' are judged on it alone, and
+//! A dirty unit's own auras are judged on every unit that they reach or reached. The others' are judged on it alone, and
 //! only those that reach it or gave it a copy. All of that comes first, and changes nothing. The changes follow in their order.
 
 use super::{Driver, Machine, queue::Context, statuses::Application};
@@ -12,7 +12,7 @@ use crate::{limits, link::Concern, link::Hooks, link::cost, math};
 
 /// One of a source's auras that counts now.
 #[derive(Clone, Copy)]
-struct Shining {
+struct ActiveAura {
     aura: Aura,
     /// In its source's rule order.
     position: usize,
@@ -47,11 +47,11 @@ enum Change {
 /// The buffers of an update.
 #[derive(Default)]
 pub(super) struct Judgement {
-    stirred: Vec<Slot>,
+    dirty: Vec<Slot>,
     /// The sources that are judged in full, as a sorted set.
     sources: Vec<Slot>,
     units: Vec<Slot>,
-    shining: Vec<Shining>,
+    active: Vec<ActiveAura>,
     /// The statuses that the present source gives the present unit.
     given: Vec<u16>,
     changes: Vec<Change>,
@@ -67,7 +67,7 @@ fn make_set(units: &mut Vec<Slot>) {
 
 impl<D: Driver> Machine<'_, D> {
     pub(super) fn update_auras(&mut self) -> Flow {
-        if self.work.unrest.stirred.is_empty() {
+        if self.work.pending.dirty.is_empty() {
             return Ok(());
         }
         let mut judgement = self.work.judgement.take().unwrap_or_default();
@@ -81,31 +81,31 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Notes that a unit has moved.
     #[inline(never)]
-    pub(super) fn stir_for_move(&mut self, unit: Slot, from: i64) {
+    pub(super) fn mark_dirty_for_move(&mut self, unit: Slot, from: i64) {
         let (concern, header) = (self.program.layout.auras.header, self.store.header(unit));
         let mut is_step = header.is_alive() && from != math::NO_PLACE && header.place != math::NO_PLACE;
         if concern == Concern::Far {
             self.store.visit_far_sources(|_| is_step = false);
         }
         if concern >= Concern::Around {
-            self.stir_onlookers(from);
+            self.mark_onlookers_dirty(from);
         }
         if !is_step {
-            return self.stir(unit, concern);
+            return self.mark_dirty(unit, concern);
         }
         let (metric, work) = (self.program.catalog.metric, &mut *self.work);
-        let stir = |unit| work.unrest.stir(unit, concern);
+        let mark_dirty = |unit| work.pending.mark_dirty(unit, concern);
         // The commonest metric has a loop of its own.
-        work.allowance -= match metric {
-            Metric::Euclidean => self.store.follow_step(Metric::Euclidean, unit, from, stir),
-            _ => self.store.follow_step(metric, unit, from, stir),
+        work.work_budget -= match metric {
+            Metric::Euclidean => self.store.follow_step(Metric::Euclidean, unit, from, mark_dirty),
+            _ => self.store.follow_step(metric, unit, from, mark_dirty),
         };
     }
 
     /// Notes that a unit has left a place.
-    pub(super) fn stir_onlookers(&mut self, place: i64) {
+    pub(super) fn mark_onlookers_dirty(&mut self, place: i64) {
         let work = &mut *self.work;
-        work.allowance -= self.store.visit_onlookers(place, |source| work.unrest.stir(source, Concern::Near));
+        work.work_budget -= self.store.visit_onlookers(place, |source| work.pending.mark_dirty(source, Concern::Near));
     }
 
     /// Works out how far a source's auras reach, for a world whose copies are already as they should be.
@@ -115,9 +115,9 @@ impl<D: Driver> Machine<'_, D> {
 
     /// The function of the first of a source's auras that gives a unit this status.
     pub fn giving_aura(&mut self, source: Slot, unit: Slot, status: u16) -> Flow<Option<FunctionId>> {
-        let mut shining = Vec::new();
-        self.list_auras(source, &mut shining, false)?;
-        for own in shining.iter().filter(|own| own.aura.status == status) {
+        let mut active = Vec::new();
+        self.list_auras(source, &mut active, false)?;
+        for own in active.iter().filter(|own| own.aura.status == status) {
             if self.picks(source, own, unit, &mut Vec::new())? {
                 return Ok(Some(own.aura.function));
             }
@@ -126,27 +126,27 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     fn without_steps(&mut self, judge: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let fuel = std::mem::replace(&mut self.work.fuel, limits::MOST_STEPS as i64);
+        let steps_left = std::mem::replace(&mut self.work.steps_left, limits::MOST_STEPS as i64);
         let caller = std::mem::replace(&mut self.work.is_judging, true);
         let flow = judge(self);
-        (self.work.fuel, self.work.is_judging) = (fuel, caller);
+        (self.work.steps_left, self.work.is_judging) = (steps_left, caller);
         flow
     }
 
     fn judge(&mut self, judgement: &mut Judgement) -> Flow {
         judgement.changes.clear();
         judgement.values.clear();
-        judgement.stirred.clear();
-        std::mem::swap(&mut judgement.stirred, &mut self.work.unrest.stirred);
-        make_set(&mut judgement.stirred);
+        judgement.dirty.clear();
+        std::mem::swap(&mut judgement.dirty, &mut self.work.pending.dirty);
+        make_set(&mut judgement.dirty);
         judgement.sources.clear();
-        judgement.sources.extend(judgement.stirred.iter().filter(|&&unit| self.is_source(unit)));
-        let concern = std::mem::take(&mut self.work.unrest.concern);
+        judgement.sources.extend(judgement.dirty.iter().filter(|&&unit| self.is_source(unit)));
+        let concern = std::mem::take(&mut self.work.pending.concern);
         if concern == Concern::Far {
             self.store.visit_far_sources(|source| judgement.sources.push(source));
         }
         if concern >= Concern::Around {
-            for &unit in &judgement.stirred {
+            for &unit in &judgement.dirty {
                 let (place, sources) = (self.store.header(unit).place, &mut judgement.sources);
                 let looked = self.store.visit_onlookers(place, |source| sources.push(source));
                 self.charge(looked)?;
@@ -154,7 +154,7 @@ impl<D: Driver> Machine<'_, D> {
             make_set(&mut judgement.sources);
         }
         (0..judgement.sources.len()).try_for_each(|at| self.judge_source(judgement.sources[at], judgement))?;
-        (0..judgement.stirred.len()).try_for_each(|at| self.judge_unit(judgement.stirred[at], judgement))
+        (0..judgement.dirty.len()).try_for_each(|at| self.judge_unit(judgement.dirty[at], judgement))
     }
 
     /// Whether a unit has an aura among its rules, or had one at the last update.
@@ -163,10 +163,10 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Lists a source's auras that count, in rule order.
-    fn list_auras(&mut self, source: Slot, shining: &mut Vec<Shining>, sets_reach: bool) -> Flow {
+    fn list_auras(&mut self, source: Slot, active: &mut Vec<ActiveAura>, sets_reach: bool) -> Flow {
         self.charge(cost::LOOK)?;
-        self.weigh(source.into())?;
-        shining.clear();
+        self.charge_rules(source.into())?;
+        active.clear();
         let (mut reach, place) = (None, self.store.header(source).place);
         for position in 0..if self.store.is_alive(source) { 1 + self.store.held(source).len() } else { 0 } {
             let rules = self.rules_at(source, position).0;
@@ -201,7 +201,7 @@ impl<D: Driver> Machine<'_, D> {
                         .filter(|_| !reads.reads_places(&aura))
                         .map(|own| own.with(self.program.catalog.metric, aura.relation, area));
                 }
-                shining.push(Shining { aura, position, area });
+                active.push(ActiveAura { aura, position, area });
             }
         }
         if sets_reach {
@@ -211,9 +211,9 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     fn judge_source(&mut self, source: Slot, judgement: &mut Judgement) -> Flow {
-        self.list_auras(source, &mut judgement.shining, true)?;
+        self.list_auras(source, &mut judgement.active, true)?;
         judgement.units.clear();
-        for &Shining { aura, area, .. } in &judgement.shining {
+        for &ActiveAura { aura, area, .. } in &judgement.active {
             self.open_query(source, aura.relation, area)?;
             judgement.units.extend_from_slice(self.work.lists.members());
             self.work.lists.close();
@@ -240,7 +240,7 @@ impl<D: Driver> Machine<'_, D> {
         for at in 0..judgement.units.len() {
             let source = judgement.units[at];
             if judgement.sources.binary_search(&source).is_err() {
-                self.list_auras(source, &mut judgement.shining, false)?;
+                self.list_auras(source, &mut judgement.active, false)?;
                 self.judge_pair(source, unit, judgement)?;
             }
         }
@@ -249,12 +249,12 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Compares what the source's listed auras give a unit with what it holds of them.
     fn judge_pair(&mut self, source: Slot, unit: Slot, judgement: &mut Judgement) -> Flow {
-        let Judgement { shining, given, changes, values, .. } = judgement;
-        self.charge(cost::LOOK * (1 + shining.len() * (1 + given.len() / 16)) as i64)?;
-        self.weigh(unit.into())?;
+        let Judgement { active, given, changes, values, .. } = judgement;
+        self.charge(cost::LOOK * (1 + active.len() * (1 + given.len() / 16)) as i64)?;
+        self.charge_rules(unit.into())?;
         given.clear();
         let (program, serial) = (self.program, self.store.serial(unit));
-        for (rank, own) in shining.iter().enumerate() {
+        for (rank, own) in active.iter().enumerate() {
             let (status, start) = (own.aura.status, values.len());
             if given.contains(&status) || !self.picks(source, own, unit, values)? {
                 continue;
@@ -286,8 +286,8 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// Whether an aura gives a unit a copy. If so it appends the power and the values, as the copy would hold them.
-    fn picks(&mut self, source: Slot, own: &Shining, unit: Slot, values: &mut Vec<i64>) -> Flow<bool> {
-        let (program, Shining { aura, position, area }, header) = (self.program, *own, self.store.header(unit));
+    fn picks(&mut self, source: Slot, own: &ActiveAura, unit: Slot, values: &mut Vec<i64>) -> Flow<bool> {
+        let (program, ActiveAura { aura, position, area }, header) = (self.program, *own, self.store.header(unit));
         let is_listed = header.is_alive()
             && !is_thing(unit)
             && aura.relation.holds(self.store.header(source).side, header.side)

@@ -25,9 +25,9 @@ impl<'a, D: Driver> Machine<'a, D> {
             if D::CAN_PAUSE {
                 self.resume()?;
             }
-            match (self.work.queue.is_drained(), self.work.unrest.is_any) {
+            match (self.work.queue.is_drained(), self.work.pending.is_any) {
                 (false, _) => self.begin_next_entry()?,
-                (true, true) => self.calm()?,
+                (true, true) => self.run_pending()?,
                 (true, false) => return Ok(()),
             }
         }

@@ -54,7 +54,7 @@ impl<D: Driver> Machine<'_, D> {
     /// `set unit.Status.part = value`, or with a source.
     #[inline(never)]
     pub(super) fn set_part(&mut self, [unit, killer]: [Slot; 2], of: Part, source: Option<Slot>, value: i64) -> Flow {
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         let ((status, index), mut last) = (of, None);
         while let Some(held) = self.next_copy(unit, status, source, last) {
             last = Some(held.id());
@@ -71,7 +71,7 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub(super) fn set_own_part(&mut self, unit: Slot, (status, index): Part, value: i64) -> Flow {
         let Some(held) = self.own_copy(unit).filter(|held| held.status == status) else { return Ok(()) };
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         self.put_part(unit, held, index, value);
         self.settle_set(unit, status, NONE)
     }
@@ -89,7 +89,7 @@ impl<D: Driver> Machine<'_, D> {
     fn settle_set(&mut self, unit: Slot, status: u16, killer: Slot) -> Flow {
         // An aura will put its own values back.
         if self.program.status_rules[usize::from(status)].is_of_aura {
-            self.stir(unit, Concern::Near);
+            self.mark_dirty(unit, Concern::Near);
         }
         self.note_change(unit, status);
         self.settle_and_check(unit, killer)
@@ -134,7 +134,7 @@ impl<D: Driver> Machine<'_, D> {
             if stacks == 0 {
                 self.end_copy(unit, held.id(), EndReason::Spent, killer)?;
             } else {
-                self.weigh(unit.into())?;
+                self.charge_rules(unit.into())?;
                 self.store.set_status(unit, held.id(), Some(Held { stacks, ..held }));
                 self.note_change(unit, status);
                 self.settle_and_check(unit, killer)?;

@@ -40,11 +40,11 @@ impl<D: Driver> Machine<'_, D> {
             }
         }
         self.store.set_header(unit, Header { life: Life::Dead, ..*self.store.header(unit) });
-        if self.program.has_lingering {
-            self.linger(unit)?;
+        if self.program.has_even_dead {
+            self.keep_even_dead(unit)?;
         }
         self.work.queue.note_end(unit, None);
-        self.stir_header(unit);
+        self.mark_header_dirty(unit);
         self.log(EventKind::Died, unit, |machine, unit| Entry {
             ability: machine.running_ability(),
             ..Entry::new(0, unit, machine.present_bits(killer), 0)
@@ -84,8 +84,8 @@ impl<D: Driver> Machine<'_, D> {
             return Ok(());
         }
         self.store.set_header(unit, Header { life: Life::Alive, ..header });
-        self.work.unrest.forget(unit);
-        self.stir_header(unit);
+        self.work.pending.forget(unit);
+        self.mark_header_dirty(unit);
         self.note(EventKind::Revived, unit);
         write_pool(self, (life, unit.into()), 0, amount)?;
         self.store.note_life(unit);

@@ -6,13 +6,10 @@ use super::{
 };
 use crate::link::{Column, Hooks, PoolLayout, Program, cost};
 use crate::log::{Entry, EventKind, Log};
-use crate::semantics::{Aimed, Engine, Field, Flow, NO_PLACE_GIVEN, Question, Routine, Stop};
-use crate::state::{Area, Journal, Party, Slot, Store, Timer, is_thing};
-use crate::{DropReason, UnitId, draws, format::TimeUnit, format::When, limits, math, math::ONE, types::Verdict};
+use crate::semantics::{Aimed, Engine, Field, Flow, Lookup, NO_PLACE_GIVEN, Routine, Stop};
+use crate::state::{Area, Journal, Party, Slot, Store, is_thing};
+use crate::{DropReason, UnitId, draws, format::When, limits, math, math::ONE, types::Verdict};
 
-/// A change to a unit's cooldowns moves the later ones. Their count depends on its past, since some that are over may stay,
-/// so it is charged by the catalog's abilities instead: 1 for this many.
-const ABILITIES_IN_MOVE: usize = 32;
 /// What a queued order's terms are counted as, beside their answers.
 const TERMS_BYTES: usize = 32;
 
@@ -50,15 +47,15 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     }
 
     fn spend(&mut self, steps: i64) -> Flow {
-        self.work.fuel -= steps;
-        let is_forgiven = || self.work.in_head && self.work.fuel >= -(limits::STEPS as i64);
-        if self.work.fuel >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
+        self.work.steps_left -= steps;
+        let is_forgiven = || self.work.in_head && self.work.steps_left >= -(limits::STEPS as i64);
+        if self.work.steps_left >= 0 || is_forgiven() { Ok(()) } else { Err(Stop::Overrun) }
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
     fn charge(&mut self, work: i64) -> Flow {
-        self.work.allowance -= work;
-        if self.work.allowance >= 0 { Ok(()) } else { Err(Stop::Overrun) }
+        self.work.work_budget -= work;
+        if self.work.work_budget >= 0 { Ok(()) } else { Err(Stop::Overrun) }
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
@@ -110,7 +107,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn ask(&mut self, question: Question, unit: i64) -> i64 {
+    fn ask(&mut self, question: Lookup, unit: i64) -> i64 {
         answer(self.program, &self.store, &self.own_tags, question, unit as Slot)
     }
 
@@ -164,7 +161,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
             Routine::Remove(tag) => self.remove_tagged(unit(0), tag, None)?,
             Routine::RemoveFrom(tag) => self.remove_tagged(unit(0), tag, Some(unit(1)))?,
             Routine::PartFrom(status, part, _) => {
-                self.weigh(word(0))?;
+                self.charge_rules(word(0))?;
                 return Ok(giving(read_part(self.program, &self.store, unit(0), (status, part), Some(unit(1)))));
             }
             Routine::SetPart(status, part) => self.set_part([unit(0), unit(2)], (status, part), None, word(1))?,
@@ -238,7 +235,7 @@ impl<'a, D: Driver> Engine<'a> for Machine<'a, D> {
                 self.charge_list(self.work.bands.later.len())?;
                 self.work.bands.insert(word(0) as u16);
             }
-            Routine::Weigh => self.charge(self.bulk(unit(0)).into())?,
+            Routine::ChargeRules => self.charge(self.bulk(unit(0)).into())?,
             Routine::AtLine(line) => self.work.line = Some(line),
             Routine::CapPool(pool, line) => self.cap_pool(unit(0), pool, word(1), line),
             Routine::LogGiven(pool) => self.log_given([unit(0), unit(1)], pool, word(2), word(3)),
@@ -352,38 +349,11 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.count_queued(is_queued.into())
     }
 
-    pub fn start_cooldown(&mut self, unit: Slot, ability: u16, amount: i64, clock: TimeUnit) -> Flow {
-        let now = self.store.clock();
-        let Some(ends) = Timer::after(self.program, now, amount, clock).filter(|_| self.store.is_present(unit)) else {
-            return Ok(());
-        };
-        self.store.set_cooldown(unit, ability, Some(ends));
-        self.log(EventKind::CooldownStarted, unit, |_, unit| Entry::lasting(ability, unit, ends.left(now)));
-        self.charge_list(self.program.catalog.abilities.len() / ABILITIES_IN_MOVE)
-    }
-
     #[inline(never)]
     fn apply_passed(&mut self, unit: Slot, given: Application) -> Flow {
         let values = smallvec::SmallVec::<[i64; 4]>::from_slice(&self.work.passed);
         self.work.passed.clear();
         self.apply(unit, &Application { values: &values, ..given })
-    }
-
-    #[inline(never)]
-    fn set_cooldown(&mut self, unit: Slot, ability: u16, left: i64) -> Flow {
-        match self.program.ability(ability).cooldown.map(|span| span.unit) {
-            _ if left <= 0 || !self.store.is_alive(unit) => self.reset_cooldown(unit, ability),
-            Some(TimeUnit::Turns) => self.start_cooldown(unit, ability, left, TimeUnit::Turns),
-            _ => self.start_cooldown(unit, ability, left, TimeUnit::Seconds),
-        }
-    }
-
-    pub fn reset_cooldown(&mut self, unit: Slot, ability: u16) -> Flow {
-        if self.store.is_alive(unit) && self.store.cooldown(unit, ability).is_some() {
-            self.store.set_cooldown(unit, ability, None);
-            self.charge_list(self.program.catalog.abilities.len() / ABILITIES_IN_MOVE)?;
-        }
-        Ok(())
     }
 }
 

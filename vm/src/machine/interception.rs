@@ -114,7 +114,7 @@ impl<D: Driver> Machine<'_, D> {
         let (program, no_tags) = (self.program, IdSet::default());
         let before =
             |holder, copy, &hook: &Hook| Before { holder, copy, is_watcher: holder != unit, has_ended: false, hook };
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         self.work.befores.clear();
         for position in 0..1 + self.store.held(unit).len() {
             let (rules, copy) = self.rules_at(unit, position);
@@ -124,7 +124,7 @@ impl<D: Driver> Machine<'_, D> {
         if self.store.watched(program).any(Hooks::on(when)) {
             let mut watchers = self.take_watchers(when, tags.unwrap_or(&no_tags), unit);
             for watcher in watchers.drain(..) {
-                self.weigh(watcher.into())?;
+                self.charge_rules(watcher.into())?;
                 let sight = Sight { program, store: &self.store, when, subject: unit };
                 for position in 0..1 + self.store.held(watcher).len() {
                     let (rules, copy) = self.rules_at(watcher, position);

@@ -128,7 +128,7 @@ impl<D: Driver> Machine<'_, D> {
         for first in [Awaited::Turns { holder, order: 0 }, Awaited::Copy { holder, copy: CopyId::from_bits(0) }] {
             while let Some((awaited, _)) = self.store.waiting_from(first).filter(|own| own.0.holder() == Some(holder)) {
                 self.store.set_waiting(awaited, None);
-                self.work.allowance -= cost::ROUTINE;
+                self.work.work_budget -= cost::ROUTINE;
             }
         }
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Driver, Listing, Machine, questions::is_in_sets, queue::Context, statuses::COPY_BYTES, time::next_due_of};
 use crate::UnitId;
-use crate::semantics::{Aimed, Engine, Flow, Question, Stop, admit, deal};
+use crate::semantics::{Aimed, Engine, Flow, Lookup, Stop, admit, deal};
 use crate::state::{CopyId, Held, NONE, Rank, Slot, Store, Timer, Wait, is_thing};
 use crate::{format::FunctionId, link::DealSite, link::Program, types::Verdict};
 
@@ -70,7 +70,7 @@ impl<D: Driver> Machine<'_, D> {
         let copy = lent_copy(self.program, &self.store, thing, list);
         if let Some(&held) = copy.and_then(|copy| self.store.find_copy(owner, copy)) {
             self.drop_copy(owner, &held, crate::EndReason::Removed);
-            self.work.unrest.forget_lent(owner, held.id());
+            self.work.pending.forget_lent(owner, held.id());
         }
         self.charge(0)
     }
@@ -120,12 +120,12 @@ impl<D: Driver> Machine<'_, D> {
     /// What `this` can be in a unit's order, in the order that they are tried: `none`, and then the things in rule order.
     pub fn granting(&mut self, unit: Slot, ability: u16) -> Flow<SmallVec<[Slot; 8]>> {
         let (mut things, mut is_own) = (SmallVec::new(), false);
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         for position in 0..1 + self.store.held(unit).len() {
             let (rules, copy) = self.rules_at(unit, position);
             let mut grants = rules.grants.contains(ability);
             for (index, own) in (0..).zip(&rules.conditions) {
-                if !grants && is_in_sets(self.program, &[], Question::Grants(ability), [&own.grants; 3]) {
+                if !grants && is_in_sets(self.program, &[], Lookup::Grants(ability), [&own.grants; 3]) {
                     let context = self.context_at(unit, position, Context::default());
                     grants = self.counts(rules, Some(index), unit, context)?;
                 }
@@ -169,7 +169,8 @@ impl<D: Driver> Machine<'_, D> {
     /// Runs an order's head as far as its payment or its first question, and leaves no trace but the work that it took.
     fn passes_head(&mut self, actor: Slot, ability: u16, aimed: Aimed, thing: Slot) -> Flow<bool> {
         let (code, work) = (self.code(self.program.ability(ability).function), &mut *self.work);
-        let (fuel, depth, lists, logged) = (work.fuel, work.depth, work.lists.depth(), work.log.records.len());
+        let (steps_left, depth, lists, logged) =
+            (work.steps_left, work.depth, work.lists.depth(), work.log.records.len());
         let (bands, given) = (std::mem::take(&mut work.bands), work.choices.given.clone());
         let own = work.queue.running_terms().cloned();
         let is_quoting = std::mem::take(&mut work.is_quoting);
@@ -179,7 +180,8 @@ impl<D: Driver> Machine<'_, D> {
             self.interpret(code, 0)
         });
         let work = &mut *self.work;
-        (work.fuel, work.depth, work.is_trial, work.bands, work.choices.given) = (fuel, depth, false, bands, given);
+        (work.steps_left, work.depth, work.is_trial, work.bands, work.choices.given) =
+            (steps_left, depth, false, bands, given);
         work.is_quoting = is_quoting;
         work.lists.truncate(lists);
         work.log.records.truncate(logged);

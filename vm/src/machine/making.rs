@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::{Driver, Machine, statuses::Application, work::Setting};
 use crate::format::{Copies, When};
-use crate::link::{Concern, Hooks, TagsId};
+use crate::link::{Concern, TagsId};
 use crate::state::{CopyId, Header, Life, NONE, Slot, Store, Timer, is_thing};
-use crate::{format::Field, format::Fill, link::Column, link::LinkAt, log::Entry, log::EventKind, math};
-use crate::{link::cost, semantics::Engine, semantics::Flow, semantics::Stop, semantics::announce};
+use crate::{format::Field, format::Fill, link::Column, log::Entry, log::EventKind, math};
+use crate::{link::cost, semantics::Engine, semantics::Flow, semantics::Stop};
 
 /// What is to begin once a new unit is whole.
 enum Begun {
@@ -102,7 +102,7 @@ impl<D: Driver> Machine<'_, D> {
     fn put_starts(&mut self, unit: Slot, starts: &[u16]) -> Flow<SmallVec<[(CopyId, bool); 4]>> {
         let mut started = SmallVec::<[(CopyId, bool); 4]>::new();
         for &status in starts.iter().filter(|&&status| !self.program.status_rules[usize::from(status)].is_of_aura) {
-            self.weigh(unit.into())?;
+            self.charge_rules(unit.into())?;
             let declared = self.program.status(status);
             if let Copies::PerApply(most) = declared.copies
                 && let Some(&oldest) =
@@ -122,7 +122,7 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub(super) fn note_life(&mut self, unit: Slot) {
         self.store.note_life(unit);
-        self.stir_header(unit);
+        self.mark_header_dirty(unit);
     }
 
     fn fill_new_pools(&mut self, unit: Slot, fills: &[(u16, Fill)], with: &[Setting]) -> Flow {
@@ -157,7 +157,7 @@ impl<D: Driver> Machine<'_, D> {
         if header.life == Life::Gone {
             return Ok(());
         }
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         self.charge(self.program.layout.columns as i64)?;
         self.note(EventKind::Unmade, unit);
         while let Some(held) = self.store.statuses(unit).last() {
@@ -169,10 +169,10 @@ impl<D: Driver> Machine<'_, D> {
         if !self.program.catalog.laters.is_empty() {
             self.drop_blocks(unit);
         }
-        self.work.unrest.forget(unit);
+        self.work.pending.forget(unit);
         if self.program.layout.auras.has_auras() {
-            self.stir(unit, Concern::Far);
-            self.stir_onlookers(header.place);
+            self.mark_dirty(unit, Concern::Far);
+            self.mark_onlookers_dirty(header.place);
         }
         while let Some(cooldown) = self.store.cooldowns(unit).last() {
             self.store.set_cooldown(unit, cooldown.ability, None);
@@ -196,9 +196,9 @@ impl<D: Driver> Machine<'_, D> {
             self.store.visit_members(unit, |member| members.push(member));
             for member in members {
                 if self.store.header(member).side == unit {
-                    self.work.allowance -= cost::ROUTINE;
+                    self.work.work_budget -= cost::ROUTINE;
                     self.set_side(member, NONE);
-                    self.stir_header(member);
+                    self.mark_header_dirty(member);
                 }
             }
         }
@@ -207,58 +207,5 @@ impl<D: Driver> Machine<'_, D> {
             self.expire_waits_for(unit)?;
         }
         self.charge(0)
-    }
-
-    pub fn set_link(&mut self, unit: Slot, link: u16, value: Slot) {
-        if self.store.or_none(unit) == NONE {
-            return;
-        }
-        let at = self.program.layout.links[usize::from(link)];
-        self.stir(unit, self.program.layout.auras.of_link(link));
-        match at {
-            // A thing's side is its bearer's, and a thing is nobody's side.
-            LinkAt::Side if is_thing(unit) => {}
-            LinkAt::Side => {
-                let side = if is_thing(value) { NONE } else { self.store.or_none(value) };
-                if side != NONE && !self.store.header(side).was_side {
-                    self.store.set_header(side, Header { was_side: true, ..*self.store.header(side) });
-                }
-                self.set_side(unit, side);
-            }
-            LinkAt::Column(column) => self.store.set_cell(unit, column, self.present_bits(value)),
-        }
-    }
-
-    #[inline(never)]
-    pub fn set_place(&mut self, unit: Slot, place: i64) {
-        self.put_place(unit, place);
-    }
-
-    #[cfg_attr(not(feature = "small"), inline(always))]
-    fn put_place(&mut self, unit: Slot, place: i64) {
-        let header = *self.store.header(unit);
-        if header.life != Life::Gone && header.place != place {
-            self.store.set_header(unit, Header { place, ..header });
-            if self.program.layout.auras.has_auras() {
-                self.stir_for_move(unit, header.place);
-            }
-            self.log(EventKind::Moved, unit, |_, unit| Entry::new(0, unit, place, 0));
-        }
-    }
-
-    /// `move`, which fires `moved`.
-    #[inline(never)]
-    pub fn move_to(&mut self, unit: Slot, place: i64, mover: Slot) -> Flow {
-        let Header { place: from, life, .. } = *self.store.header(unit);
-        if place == math::NO_PLACE || place == from {
-            return Ok(());
-        }
-        self.put_place(unit, place);
-        if life != Life::Alive || !self.program.hooks.or(self.program.watched).any(Hooks::on(When::Moved)) {
-            return Ok(());
-        }
-        let distance =
-            if from == math::NO_PLACE { 0 } else { math::distance(self.program.catalog.metric, from, place) };
-        announce(self, (When::Moved, TagsId::NONE), 1, [unit.into(), mover.into(), distance])
     }
 }

@@ -8,11 +8,14 @@
 
 mod accounts;
 mod auras;
+mod bands;
 mod blocks;
 mod capping;
 mod choices;
+mod cooldowns;
 mod copies;
 mod death;
+mod dice;
 mod engine;
 mod handfuls;
 mod interception;
@@ -22,6 +25,8 @@ mod lending;
 mod lists;
 mod making;
 mod native;
+mod pending;
+mod placing;
 mod queries;
 mod questions;
 mod queue;
@@ -34,16 +39,18 @@ mod things;
 mod time;
 mod triggers;
 mod turns;
-mod unrest;
 mod work;
 
+pub(crate) use bands::Bands;
 pub(crate) use choices::{Answer, Answers, Terms};
 pub(crate) use copies::read_part;
+pub use dice::ScriptedDraws;
 pub(crate) use handfuls::{DEFERRED, Handfuls, Reading, append_dice};
 pub(crate) use later::next_due_in_turns;
 pub(crate) use lending::{lent, lent_copy};
 pub(crate) use lists::{List, Lists};
 pub use native::{Compiled, Compiler, Entry as NativeEntry, STOPPED, encode};
+pub(crate) use pending::EvenDeadTrigger;
 pub(crate) use questions::answer;
 pub(crate) use queue::{Context, Entry, Line, Outlives, Queue, Task};
 pub(crate) use seeded::LiveMachine;
@@ -51,9 +58,7 @@ pub(crate) use stats::Modification;
 pub(crate) use statuses::Application;
 pub(crate) use time::{Beat, Clock, next_due, next_every, next_expired, paced_beats};
 pub(crate) use turns::{Ending, next_overdue, waiters};
-pub(crate) use unrest::Lingering;
-pub use work::ScriptedDraws;
-pub(crate) use work::{Bands, Block, Setting, Work};
+pub(crate) use work::{Block, Setting, Work};
 
 use std::ops::DerefMut;
 

@@ -152,7 +152,7 @@ impl<D: Driver> Machine<'_, D> {
         }
         self.charge(cost::ROUTINE * wanted as i64)?;
         let work = &mut *self.work;
-        work.allowance -= self.store.find_nearest((relation, side), around, wanted, &mut work.nearest);
+        work.work_budget -= self.store.find_nearest((relation, side), around, wanted, &mut work.nearest);
         let mut nearest = std::mem::take(&mut work.nearest).into_sorted_vec();
         nearest.drain(..).skip(listed).for_each(|(_, _, unit)| work.lists.units.push(unit));
         work.nearest = nearest.into();

@@ -1,24 +1,24 @@
-//! The answer to each [`Question`].
+//! The answer to each [`Lookup`].
 
 use super::copies::read_part;
 use crate::link::{Hooks, IdSet, Program};
-use crate::semantics::{DEPENDS, Question};
+use crate::semantics::{DEPENDS, Lookup};
 use crate::state::{Area, Held, Sighting, Slot, Store, is_thing};
 use crate::{format::Watch, format::When, math};
 
 /// `own_tags` are the sets of tags that came with the call. Where the question is a constant, this comes down to its arm.
 #[cfg_attr(not(any(debug_assertions, feature = "small")), inline(always))]
-pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], question: Question, unit: Slot) -> i64 {
+pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], question: Lookup, unit: Slot) -> i64 {
     let rules = || store.rules(program, unit).map(|own| own.0);
     match question {
-        Question::Part(status, part) => read_part(program, store, unit, (status, part), None),
-        Question::HasTag(tag) => (store.is_present(unit) && rules().any(|rules| rules.tags.contains(tag))).into(),
-        Question::Is(ancestor) => (store.is_present(unit)
+        Lookup::Part(status, part) => read_part(program, store, unit, (status, part), None),
+        Lookup::HasTag(tag) => (store.is_present(unit) && rules().any(|rules| rules.tags.contains(tag))).into(),
+        Lookup::Is(ancestor) => (store.is_present(unit)
             && program.heirs.is(&program.catalog, store.header(unit).archetype, ancestor))
         .into(),
-        Question::Cell(column) => store.cell(unit, column),
-        Question::Link(column) => store.resolve(store.cell(unit, column) as u64).into(),
-        Question::Grants(_) | Question::Blocks(_) | Question::IsImmune(_) | Question::IsImmuneToStatus(_) => {
+        Lookup::Cell(column) => store.cell(unit, column),
+        Lookup::Link(column) => store.resolve(store.cell(unit, column) as u64).into(),
+        Lookup::Grants(_) | Lookup::Blocks(_) | Lookup::IsImmune(_) | Lookup::IsImmuneToStatus(_) => {
             let has = |sets| is_in_sets(program, own_tags, question, sets);
             let mut answer = 0;
             for own in rules().take_while(|_| store.is_present(unit)) {
@@ -30,25 +30,25 @@ pub(crate) fn answer(program: &Program, store: &impl Store, own_tags: &[IdSet], 
             }
             answer
         }
-        Question::IsCoolingDown(ability) => store.cooldown(unit, ability).is_some().into(),
-        Question::Now => math::mul_div(store.age(), math::ONE, program.catalog.rate.into()),
-        Question::StatusClasses(rules) => {
+        Lookup::IsCoolingDown(ability) => store.cooldown(unit, ability).is_some().into(),
+        Lookup::Now => math::mul_div(store.age(), math::ONE, program.catalog.rate.into()),
+        Lookup::StatusClasses(rules) => {
             let class = |held: &Held| program.status_rules[usize::from(held.status)].classes[rules.direction()];
             store.held(unit).iter().fold(0, |classes, held| classes | class(held)) as i64
         }
-        Question::IsHeard(when, id) => is_heard(program, store, when, program.tags(id, own_tags), unit).into(),
+        Lookup::IsHeard(when, id) => is_heard(program, store, when, program.tags(id, own_tags), unit).into(),
     }
 }
 
 /// Whether some `grants`, `blocks` and `immune` have what is asked for.
 #[cfg_attr(not(feature = "small"), inline(always))]
-pub(super) fn is_in_sets(program: &Program, own_tags: &[IdSet], question: Question, sets: [&IdSet; 3]) -> bool {
+pub(super) fn is_in_sets(program: &Program, own_tags: &[IdSet], question: Lookup, sets: [&IdSet; 3]) -> bool {
     let [grants, blocks, immune] = sets;
     match question {
-        Question::Grants(ability) => grants.contains(ability),
-        Question::Blocks(id) => blocks.meets(program.tags(id, own_tags)),
-        Question::IsImmune(id) => immune.meets(program.tags(id, own_tags)),
-        Question::IsImmuneToStatus(status) => immune.meets(&program.status_rules[usize::from(status)].tags),
+        Lookup::Grants(ability) => grants.contains(ability),
+        Lookup::Blocks(id) => blocks.meets(program.tags(id, own_tags)),
+        Lookup::IsImmune(id) => immune.meets(program.tags(id, own_tags)),
+        Lookup::IsImmuneToStatus(status) => immune.meets(&program.status_rules[usize::from(status)].tags),
         _ => false,
     }
 }

@@ -15,8 +15,8 @@ const QUIET_ROUNDS: usize = 16;
 /// How many records the log had, and how many scripted draws were left.
 type Mark = [usize; 2];
 
-pub(crate) trait Own: Fn(&Program) -> Option<FunctionId> {}
-impl<F: Fn(&Program) -> Option<FunctionId>> Own for F {}
+pub(crate) trait RootRule: Fn(&Program) -> Option<FunctionId> {}
+impl<F: Fn(&Program) -> Option<FunctionId>> RootRule for F {}
 
 impl LiveMachine<'_> {
     fn mark(&self) -> Mark {
@@ -24,7 +24,7 @@ impl LiveMachine<'_> {
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn begin_root(&mut self, own: &impl Own) -> Mark {
+    fn begin_root(&mut self, own: &impl RootRule) -> Mark {
         if self.work.log.has_causes() {
             self.work.log.begin_root(own(self.program));
         }
@@ -44,14 +44,14 @@ impl LiveMachine<'_> {
     /// The steps and the work that the latest root or script took.
     #[inline]
     pub fn latest_cost(&self) -> [u64; 2] {
-        [self.store.step_limit as i64 - self.work.fuel, self.store.allowance - self.work_left()]
+        [self.store.step_limit as i64 - self.work.steps_left, self.store.work_budget - self.work_left()]
             .map(|it| it.max(0) as u64)
     }
 
     /// Runs a root of `owner` and its triggers. If it fails, the world, its draws and its log are as they were.
     /// `own` gives its own block, if that is a rule.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub fn root(&mut self, owner: Slot, own: impl Own, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub fn root(&mut self, owner: Slot, own: impl RootRule, begin: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let mark = self.begin_root(&own);
         let flow = begin(self.prepare(owner));
         self.end_root(owner, own, flow, mark)
@@ -92,15 +92,16 @@ impl LiveMachine<'_> {
     /// Mends what an overrun has left, and keeps its report and its cost.
     #[cold]
     fn after_overrun(&mut self, mend: impl FnOnce(&mut Self)) {
-        let (left, audit) = ((self.work.fuel, self.work.allowance), self.work.audit.take());
+        let (left, overrun_report) = ((self.work.steps_left, self.work.work_budget), self.work.overrun_report.take());
         mend(self);
-        ((self.work.fuel, self.work.allowance), self.work.audit) = (left, audit);
+        ((self.work.steps_left, self.work.work_budget), self.work.overrun_report) = (left, overrun_report);
     }
 
     /// Readies it for work that has no limit on steps, and in which no block runs.
-    fn mute(&mut self, owner: Slot, allowance: i64) {
+    fn mute(&mut self, owner: Slot, work_budget: i64) {
         let work = &mut self.prepare(owner).work.0;
-        (work.fuel, work.allowance, work.in_before, work.is_muted) = (limits::MOST_STEPS as i64, allowance, true, true);
+        (work.steps_left, work.work_budget, work.in_before, work.is_muted) =
+            (limits::MOST_STEPS as i64, work_budget, true, true);
     }
 
     fn unmute(&mut self) {
@@ -111,11 +112,11 @@ impl LiveMachine<'_> {
 
     /// Brings auras up to date with these units, with no block. If even that is too much work, they stay as they are.
     #[cold]
-    pub fn update_auras_quietly(&mut self, stirred: &[Slot]) {
+    pub fn update_auras_quietly(&mut self, dirty: &[Slot]) {
         let mark = self.mark();
         self.mute(NONE, self.store.most(Limit::Work).max(limits::STEPS * limits::WORK_FOR_STEP) as i64);
-        stirred.iter().for_each(|&unit| self.stir(unit, Concern::Far));
-        if (0..QUIET_ROUNDS).try_for_each(|_| self.calm()).is_err() {
+        dirty.iter().for_each(|&unit| self.mark_dirty(unit, Concern::Far));
+        if (0..QUIET_ROUNDS).try_for_each(|_| self.run_pending()).is_err() {
             self.undo(None, mark);
         }
         self.unmute();
@@ -141,12 +142,12 @@ impl LiveMachine<'_> {
 
     /// Works through the queue of a root whose own block has come to `flow`, and ends the root.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn end_root(&mut self, owner: Slot, own: impl Own, mut flow: Flow, mark: Mark) -> Flow {
+    fn end_root(&mut self, owner: Slot, own: impl RootRule, mut flow: Flow, mark: Mark) -> Flow {
         if flow.is_ok() && !self.work.is_at_rest() {
             flow = self.finish();
         }
         // Some routines take work without looking at what is left.
-        if self.work.allowance < 0 {
+        if self.work.work_budget < 0 {
             flow = Err(Stop::Overrun);
         }
         match flow {
@@ -164,7 +165,7 @@ impl LiveMachine<'_> {
     #[cold]
     pub fn give_up(&mut self, own: Option<FunctionId>) {
         if self.work.panic.is_none() {
-            self.audit(own);
+            self.overrun_report(own);
         }
         self.work.abandon();
     }
@@ -197,14 +198,14 @@ impl LiveMachine<'_> {
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn lasting_root(&mut self, unit: Slot, ending: Ending, begin: impl Fn(&mut Self) -> Flow) -> Flow {
         let mark = self.begin_root(&|_: &_| None);
-        if begin(self.prepare(unit)).is_err() || self.work.allowance < 0 {
+        if begin(self.prepare(unit)).is_err() || self.work.work_budget < 0 {
             return self.begin_without_blocks(unit, ending, mark, &begin);
         }
         self.store.journal.checkpoint();
-        let stirred = if self.work.unrest.is_any { self.work.unrest.stirred.clone() } else { Vec::new() };
+        let dirty = if self.work.pending.is_any { self.work.pending.dirty.clone() } else { Vec::new() };
         let flow = self.end_root(unit, |_: &_| None, Ok(()), self.mark());
-        if flow.is_err() && !stirred.is_empty() {
-            self.after_overrun(|own| own.update_auras_quietly(&stirred));
+        if flow.is_err() && !dirty.is_empty() {
+            self.after_overrun(|own| own.update_auras_quietly(&dirty));
         }
         flow
     }
@@ -220,17 +221,17 @@ impl LiveMachine<'_> {
     ) -> Flow {
         self.undo(None, mark);
         self.after_overrun(|own| {
-            own.mute(unit, own.store.allowance);
-            if begin(own).is_err() || own.work.allowance < 0 {
+            own.mute(unit, own.store.work_budget);
+            if begin(own).is_err() || own.work.work_budget < 0 {
                 own.undo(None, mark);
                 own.mute(unit, limits::MOST_STEPS as i64);
                 let ended = own.end_at_once(unit, ending);
                 debug_assert!(ended.is_ok());
             }
-            let stirred = std::mem::take(&mut own.work.unrest.stirred);
+            let dirty = std::mem::take(&mut own.work.pending.dirty);
             own.unmute();
-            if !stirred.is_empty() {
-                own.update_auras_quietly(&stirred);
+            if !dirty.is_empty() {
+                own.update_auras_quietly(&dirty);
             }
         });
         Err(Stop::Overrun)

@@ -1,13 +1,13 @@
 //! Going through a unit's rules while running their code, which can't borrow its statuses.
 
-use super::{Driver, Machine, questions::is_in_sets, queue::Context, triggers::Origin};
+use super::{Driver, Machine, questions::is_in_sets, queue::Context, triggers::RulesOf};
 use crate::state::{CopyId, Held, Slot, Store};
-use crate::{link::IdSet, link::RuleSet, semantics::Flow, semantics::Question};
+use crate::{link::IdSet, link::RuleSet, semantics::Flow, semantics::Lookup};
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// The rules in force at a position in rule order: 0 for its archetype's, and then one for each copy.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub(super) fn rules_at(&self, unit: Slot, position: usize) -> Origin<'a> {
+    pub(super) fn rules_at(&self, unit: Slot, position: usize) -> RulesOf<'a> {
         match position.checked_sub(1).map(|at| self.store.held_at(unit, at)) {
             Some(held) => (held.rules(self.program), Some(held.id())),
             None => (self.rules_of(unit, None), None),
@@ -87,7 +87,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Whether a `while` that holds has the `grants`, `blocks` or `immune` that is asked for.
     #[inline(never)]
-    pub fn ask_conditions(&mut self, question: Question, unit: Slot) -> Flow<bool> {
+    pub fn ask_conditions(&mut self, question: Lookup, unit: Slot) -> Flow<bool> {
         for position in 0..1 + self.store.held(unit).len() {
             let rules = self.rules_at(unit, position).0;
             for (index, sets) in rules.conditions.iter().enumerate() {

@@ -26,7 +26,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[cfg_attr(not(feature = "small"), inline(always))]
     fn unsettle_readers(&mut self, unit: Slot, column: Column) {
         self.unsettle(&self.program.layout.readers[usize::from(column)]);
-        self.stir(unit, self.program.layout.auras.of_column(column));
+        self.mark_dirty(unit, self.program.layout.auras.of_column(column));
     }
 
     pub fn set_base(&mut self, unit: Slot, stat: u16, value: i64, killer: Slot) -> Flow {
@@ -58,7 +58,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Marks stats and pools for the next `settle`.
     pub fn unsettle(&mut self, columns: &[Column]) {
-        self.work.allowance -= columns.len() as i64;
+        self.work.work_budget -= columns.len() as i64;
         for &column in columns {
             let rank = usize::from(self.program.layout.ranks[usize::from(column)]);
             while self.work.unsettled.len() <= rank / 64 {
@@ -108,7 +108,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[cfg_attr(not(feature = "small"), inline(always))]
     fn recompute(&mut self, unit: Slot, column: Column) -> Flow<bool> {
         self.charge(cost::ROUTINE)?;
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         let (program, old, mut is_emptied) = (self.program, self.store.cell(unit, column), false);
         match column.checked_sub(program.catalog.stats.len() as Column) {
             Some(pool) => {

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::{Driver, Machine, queue::Context, queue::Outlives, time::next_due_of};
 use crate::EndReason;
-use crate::format::{Copies, Hook, Lasts, Renew, TimeUnit, Type, When};
+use crate::format::{Copies, Hook, Renew, TimeUnit, Type, When};
 use crate::link::{Hooks, RuleSet, cost};
-use crate::semantics::{self, Engine, Flow, Question, Stop};
+use crate::semantics::{self, Engine, Flow, Lookup, Stop};
 use crate::state::{
     Awaited, CopyId, Header, Held, NONE, Slot, Store, Timer, Wait, Waiting, WordId, is_thing, position_in,
 };
@@ -65,7 +65,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         unit: Slot,
         application: &Application,
     ) -> Flow<Option<Timer>> {
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         let (program, &Application { status, source, span, .. }) = (self.program, application);
         let (declared, rules) = (program.status(status), &program.status_rules[usize::from(status)]);
         let needs_source = !PLAIN && declared.lasts.waits_for_source();
@@ -104,7 +104,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn is_immune(&mut self, unit: Slot, status: u16) -> Flow<bool> {
         let has_any = self.store.header(unit).hooks.any(Hooks::IMMUNE);
-        Ok(has_any && self.ask_sets(Question::IsImmuneToStatus(status), 1, unit.into())? != 0)
+        Ok(has_any && self.ask_sets(Lookup::IsImmuneToStatus(status), 1, unit.into())? != 0)
     }
 
     fn stop_status<T>(&mut self, unit: Slot, application: &Application, by: StopReason) -> Flow<Option<T>> {
@@ -126,7 +126,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let rules = &self.program.status_rules[usize::from(given.status)];
         let (copy, is_new) = self.put_copy::<PLAIN>(unit, given, ends)?;
         let is_emptied = self.settle(unit)?;
-        if !PLAIN && rules.is_cast {
+        if !PLAIN && rules.has_tied_after {
             let interrupted = self.tie(unit, copy, block)?;
             self.queue_tied(unit, interrupted, EndReason::Replaced)?;
         }
@@ -197,8 +197,8 @@ impl<'a, D: Driver> Machine<'a, D> {
             (None, _) | (_, Renew::Restart) => (ends, clock),
             (Some(old), Renew::Refresh) => (ends, old.since),
             (Some(old), Renew::Keep) => (old.ends, old.since),
-            (Some(old), Renew::Extend) => (extended(old.ends, ends, clock), old.since),
-            (Some(old), Renew::Longest) => (longest(old.ends, ends), old.since),
+            (Some(old), Renew::Extend) => (Timer::extended(old.ends, ends, clock), old.since),
+            (Some(old), Renew::Longest) => (Timer::longest(old.ends, ends), old.since),
         };
         let next_number =
             || copies.last().map_or(Some(0), |last| Some(last.number + 1).filter(|&next| !is_thing(next)));
@@ -259,7 +259,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         const WORDS_IN_WORK: usize = 16;
         let words = self.store.words(unit);
         if (word == 0) != (self.store.word(unit, id) == 0) {
-            self.work.allowance -= ((words.len() - words.partition_point(|own| own.0 < id)) / WORDS_IN_WORK) as i64;
+            self.work.work_budget -= ((words.len() - words.partition_point(|own| own.0 < id)) / WORDS_IN_WORK) as i64;
         }
         self.store.set_word(unit, id, word);
     }
@@ -271,7 +271,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.elect_highest(unit, status);
         }
         self.unsettle_status(status);
-        self.stir(unit, self.program.status_rules[usize::from(status)].concern);
+        self.mark_dirty(unit, self.program.status_rules[usize::from(status)].concern);
     }
 
     /// Leaves only the copy with the highest power in force.
@@ -279,7 +279,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub fn elect_highest(&mut self, unit: Slot, status: u16) {
         let copies = self.store.copies(unit, status);
         let highest = copies.iter().rev().max_by_key(|held| held.power).map(|held| held.number);
-        self.work.allowance -= copies.len() as i64;
+        self.work.work_budget -= copies.len() as i64;
         for at in 0..copies.len() {
             let held = self.store.copies(unit, status)[at];
             if held.is_idle == (Some(held.number) == highest) {
@@ -297,7 +297,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             statuses.fold((own.hooks, own.bulk), |all, own| (all.0.or(own.hooks), all.1.saturating_add(own.bulk)));
         if bulk > cost::BULKY {
             hooks = hooks.or(Hooks::BULKY);
-            self.work.allowance -= i64::from(bulk);
+            self.work.work_budget -= i64::from(bulk);
         }
         if hooks != header.hooks {
             self.store.set_header(unit, Header { hooks, ..*header });
@@ -337,7 +337,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             ended.for_each(|own| own.has_ended |= has_copies || own.is_watcher);
         }
         let awaited = Awaited::Copy { holder: unit, copy };
-        let block = rules.is_cast.then(|| self.store.waiting(awaited).cloned()).flatten();
+        let block = rules.has_tied_after.then(|| self.store.waiting(awaited).cloned()).flatten();
         block.inspect(|_| self.store.set_waiting(awaited, None))
     }
 
@@ -367,39 +367,12 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// Ends the chosen copies in rule order.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         let mut last = None;
         while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.id()) > last && is_chosen(self, held))
         {
             self.end_copy(unit, *last.insert(held.id()), end, NONE)?;
         }
         Ok(())
-    }
-}
-
-impl Wait {
-    /// Of a copy that has just been applied.
-    pub fn first(lasts: Lasts) -> Self {
-        if matches!(lasts, Lasts::UntilTurnEnd | Lasts::UntilSourceTurnEnd) { Self::End } else { Self::Start }
-    }
-}
-
-/// The sum of the time left and a new duration. One in another clock can't be added, and replaces the old.
-fn extended(old: Timer, new: Timer, clock: i64) -> Timer {
-    match (old, new) {
-        (Timer::Never, _) => Timer::Never,
-        (Timer::AtTick(old), Timer::AtTick(new)) => Timer::AtTick((old + (new - clock)).min(clock + math::LONGEST)),
-        (Timer::InTurns(old), Timer::InTurns(new)) => Timer::InTurns((old + new).min(math::LONGEST)),
-        _ => new,
-    }
-}
-
-/// The longer of the two, likewise.
-fn longest(old: Timer, new: Timer) -> Timer {
-    match (old, new) {
-        (Timer::Never, _) => Timer::Never,
-        (Timer::AtTick(old), Timer::AtTick(new)) => Timer::AtTick(old.max(new)),
-        (Timer::InTurns(old), Timer::InTurns(new)) => Timer::InTurns(old.max(new)),
-        _ => new,
     }
 }

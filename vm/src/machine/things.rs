@@ -144,7 +144,7 @@ impl<D: Driver> Machine<'_, D> {
         if let Some(zone) = splice.list.checked_sub(1) {
             self.unsettle(&layout.zone_readers[usize::from(zone)]);
         }
-        [owner, thing].into_iter().for_each(|unit| self.stir(unit, layout.auras.things));
+        [owner, thing].into_iter().for_each(|unit| self.mark_dirty(unit, layout.auras.things));
         self.allot(SPLICE_BYTES)?;
         self.charge(cost::ROUTINE + (length / THINGS_IN_WORK) as i64)
     }
@@ -161,14 +161,14 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline(never)]
     fn spread_side(&mut self, unit: Slot, side: Slot) {
-        self.stir_header(unit);
+        self.mark_header_dirty(unit);
         let (mut waiting, mut owner) = (Vec::new(), unit);
         loop {
             waiting.extend(self.store.zones(owner).lists().flat_map(|(_, things)| things));
             let Some(thing) = waiting.pop() else { return };
-            self.work.allowance -= cost::ROUTINE;
+            self.work.work_budget -= cost::ROUTINE;
             self.store.set_header(thing, Header { side, ..*self.store.header(thing) });
-            self.stir_header(thing);
+            self.mark_header_dirty(thing);
             owner = thing;
         }
     }

@@ -135,7 +135,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Starts an `every` block that is due, and says whether it did. One that doesn't count now only keeps its clock.
     pub fn begin_every(&mut self, unit: Slot, beat: Beat) -> Flow<bool> {
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         let (copy, index) = beat.position;
         let (rules, held) = (self.rules_of(unit, copy), copy.and_then(|own| self.store.find_copy(unit, own)).copied());
         let (every, context) = (&rules.every[index as usize], self.context_within(unit, held, Context::default()));

@@ -10,7 +10,7 @@ use crate::state::{CopyId, Slot, Store, is_thing};
 use crate::{Event, Values, format::Hook, format::When, log::EventKind};
 
 /// Rules, and the copy that they come from.
-pub(super) type Origin<'a> = (&'a RuleSet, Option<CopyId>);
+pub(super) type RulesOf<'a> = (&'a RuleSet, Option<CopyId>);
 
 impl<'a, D: Driver> Machine<'a, D> {
     /// Announces an event that has no amount.
@@ -31,7 +31,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
         if self.store.watched(self.program).any(Hooks::on(when)) {
             if !has_own_rules {
-                let queued = self.queue_lingering((when, tags), unit, None, context)?;
+                let queued = self.queue_even_dead((when, tags), unit, None, context)?;
                 self.count_queued(queued)?;
             }
             self.queue_watchers(when, tags, Context { subject: unit, ..context })?;
@@ -41,7 +41,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[cfg_attr(not(feature = "small"), inline(always))]
     fn queue_own(&mut self, when: When, tags: TagsId, unit: Slot, context: Context) -> Flow {
-        self.weigh(unit.into())?;
+        self.charge_rules(unit.into())?;
         let (outlives, mut queued) = ((when == When::Died).then_some(Outlives::Death), 0);
         let statuses = if self.program.status_hooks.any(Hooks::on(when)) { self.store.held(unit).len() } else { 0 };
         for position in 0..1 + statuses {
@@ -57,19 +57,19 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.count_queued(queued)
     }
 
-    /// The living units that may watch an event, and the dead that linger, in unit order. The list is to be put back.
+    /// The living units that may watch an event, and the dead that have `even dead` triggers, in unit order. The list is to be put back.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn take_watchers(&mut self, when: When, tags: &crate::link::IdSet, subject: Slot) -> Vec<Slot> {
         let mut watchers = std::mem::take(&mut self.work.watchers);
         let sight = Sight { program: self.program, store: &self.store, when, subject };
         let searched = sight.visit_watchers(tags, |unit| watchers.push(unit));
-        if self.work.unrest.is_any && when.is_trigger() && self.store.is_present(subject) && !is_thing(subject) {
-            let looks = self.visit_lingering(&sight, tags, |unit| watchers.push(unit));
-            self.work.allowance -= looks;
+        if self.work.pending.is_any && when.is_trigger() && self.store.is_present(subject) && !is_thing(subject) {
+            let looks = self.visit_even_dead(&sight, tags, |unit| watchers.push(unit));
+            self.work.work_budget -= looks;
         }
         watchers.sort_unstable_by_key(|&unit| self.store.serial(unit));
         watchers.dedup();
-        self.work.allowance -= searched + cost::ROUTINE * watchers.len() as i64;
+        self.work.work_budget -= searched + cost::ROUTINE * watchers.len() as i64;
         watchers
     }
 
@@ -82,13 +82,13 @@ impl<'a, D: Driver> Machine<'a, D> {
         let mut queued = 0;
         for unit in watchers.drain(..) {
             // Many watchers with many blocks each would fill memory before their steps were counted.
-            if queued > self.work.fuel {
+            if queued > self.work.steps_left {
                 break;
             } else if !self.store.is_alive(unit) {
-                queued += self.queue_lingering((when, tags_id), unit, Some(subject), context)?;
+                queued += self.queue_even_dead((when, tags_id), unit, Some(subject), context)?;
                 continue;
             }
-            self.weigh(unit.into())?;
+            self.charge_rules(unit.into())?;
             for position in 0..1 + self.store.held(unit).len() {
                 let origin = self.rules_at(unit, position);
                 for watch in origin.0.watching(when) {
@@ -119,7 +119,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub(super) fn queue_trigger(
         &mut self,
         unit: Slot,
-        origin: Origin,
+        origin: RulesOf,
         hook: &Hook,
         context: Context,
         outlives: Option<Outlives>,
@@ -135,7 +135,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     pub(super) fn push_trigger(
         &mut self,
         unit: Slot,
-        (rules, copy): Origin,
+        (rules, copy): RulesOf,
         hook: &Hook,
         context: Context,
         outlives: Option<Outlives>,
@@ -146,7 +146,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let context = if outlives.is_some() { context } else { context.without_copy() };
         let task =
             Task::Trigger { function: hook.function, copy, outlives, even_dead: hook.even_dead, context, arguments };
-        Ok(self.work.allowance >= 0 && self.work.enqueue(&self.store, unit, task, Some(hook.when), hook.repeats))
+        Ok(self.work.work_budget >= 0 && self.work.enqueue(&self.store, unit, task, Some(hook.when), hook.repeats))
     }
 
     #[inline(never)]

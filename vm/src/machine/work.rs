@@ -2,8 +2,9 @@
 
 use std::{any::Any, collections::VecDeque, sync::Mutex, sync::PoisonError};
 
-use super::{accounts::Accounts, accounts::Audit, lists::Lists, queue::Queue, queue::Task};
-use super::{auras::Judgement, interception::Before, unrest::Unrest};
+use super::{accounts::Accounts, accounts::OverrunReport, lists::Lists, queue::Queue, queue::Task};
+use super::{auras::Judgement, interception::Before, pending::Pending};
+use super::{bands::Bands, dice::Dice};
 use crate::format::{Field, FunctionId, Location, When};
 use crate::log::{Entry, EventKind, Log};
 use crate::state::{CopyId, NONE, Nearest, Slot, State, Store};
@@ -22,106 +23,6 @@ pub(crate) struct Block {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setting(pub Field, pub i64);
 
-/// The bands that the ordered ability has entered, each once, in the order that it did.
-#[derive(Default)]
-pub(crate) struct Bands {
-    /// 0, or one more than the first. Most orders enter one band at most, and native code writes this itself.
-    pub first: u32,
-    pub later: Vec<u16>,
-}
-
-impl Bands {
-    /// What a cancelled order has first. No band has this number.
-    pub const CANCELLED: u16 = crate::limits::NAMES as u16;
-
-    pub fn cancel(&mut self) {
-        if let Some(of_head) = std::mem::replace(&mut self.first, u32::from(Self::CANCELLED) + 1).checked_sub(1) {
-            self.later.insert(0, of_head as u16);
-        }
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.first > Self::CANCELLED.into()
-    }
-
-    pub fn clear(&mut self) {
-        self.first = 0;
-        self.later.clear();
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = u16> + '_ {
-        let count = usize::from(self.first > 0) + self.later.len();
-        (0..count).map(|at| at.checked_sub(1).map_or_else(|| (self.first - 1) as u16, |at| self.later[at]))
-    }
-
-    pub fn contains(&self, band: u16) -> bool {
-        self.iter().any(|own| own == band)
-    }
-
-    pub fn insert(&mut self, band: u16) {
-        if self.first == 0 {
-            self.first = u32::from(band) + 1;
-        } else if !self.contains(band) {
-            self.later.push(band);
-        }
-    }
-}
-
-/// Draws that a play has fixed in advance.
-#[derive(Clone, Debug, Default)]
-pub struct ScriptedDraws {
-    values: Vec<i64>,
-    /// How many of them no draw has taken yet.
-    pub(crate) left: usize,
-    /// The first one that didn't fit its draw: its index, and that draw's lowest and highest values.
-    misfit: Option<(usize, i64, i64)>,
-}
-
-impl ScriptedDraws {
-    /// Appends a die's face, or another draw's value from 0.
-    pub fn push(&mut self, value: i64) {
-        self.values.push(value);
-        self.left += 1;
-    }
-
-    fn used(&self) -> usize {
-        self.values.len() - self.left
-    }
-
-    /// Those that no draw has taken yet.
-    pub fn unused(&self) -> &[i64] {
-        &self.values[self.used()..]
-    }
-
-    /// The first value that was out of its draw's range: its index among all that were pushed, itself, and that range.
-    pub fn misfit(&self) -> Option<(usize, i64, std::ops::RangeInclusive<i64>)> {
-        // A draw that has been undone was never taken.
-        let (index, lowest, highest) = self.misfit.filter(|&(index, ..)| index < self.used())?;
-        Some((index, self.values[index], lowest..=highest))
-    }
-
-    /// Takes the next, of those that are left, for a draw of this range.
-    #[cold]
-    pub(super) fn take(&mut self, lowest: i64, highest: i64) -> i64 {
-        let used = self.used();
-        let value = self.values[used].clamp(lowest, highest);
-        self.misfit.take_if(|&mut (index, ..)| index >= used);
-        if value != self.values[used] {
-            self.misfit.get_or_insert((used, lowest, highest));
-        }
-        self.left -= 1;
-        value
-    }
-}
-
-/// Where a real world's draws come from.
-#[derive(Default)]
-pub(crate) struct Dice {
-    /// See [`draws`](crate::draws).
-    pub cursor: u64,
-    pub scripted: ScriptedDraws,
-}
-
 #[derive(Default)]
 pub(crate) struct Work {
     pub block: Option<Block>,
@@ -135,15 +36,15 @@ pub(crate) struct Work {
     pub paused_at: u16,
     pub lists: Lists,
     pub queue: Queue,
-    pub unrest: Unrest,
+    pub pending: Pending,
     /// The steps that are left.
-    pub fuel: i64,
+    pub steps_left: i64,
     /// The [work](crate::link::cost) that is left.
-    pub allowance: i64,
+    pub work_budget: i64,
     /// Whether no trigger is queued.
     pub(super) is_muted: bool,
     pub(super) accounts: Accounts,
-    pub audit: Option<Box<Audit>>,
+    pub overrun_report: Option<Box<OverrunReport>>,
     /// The last line that has tried to store too large a value; `None` while the game's own call does.
     pub line: Option<Location>,
     /// In a forecast, the line at which a path overran.
@@ -202,9 +103,9 @@ impl Work {
     /// Readies it for a root that may take what this world allows.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn reset(&mut self, world: &State) {
-        (self.fuel, self.allowance, self.bytes_made) = (world.step_limit as i64, world.allowance, 0);
+        (self.steps_left, self.work_budget, self.bytes_made) = (world.step_limit as i64, world.work_budget, 0);
         self.queue.clear();
-        self.unrest.clear();
+        self.pending.clear();
         self.accounts.clear();
     }
 
@@ -216,7 +117,7 @@ impl Work {
     /// Whether the root has nothing left to do, once its running block has ended.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn is_at_rest(&self) -> bool {
-        self.queue.is_drained() & !self.unrest.is_any
+        self.queue.is_drained() & !self.pending.is_any
     }
 
     /// Notes that a copy has ended.
@@ -260,7 +161,7 @@ impl Work {
     #[inline(never)]
     fn drops(&mut self, store: &impl Store, unit: Slot, task: &Task, repeats: u32) -> bool {
         let (repeats, ancestors) = self.queue.repeats(unit, task, repeats);
-        self.allowance -= cost::ROUTINE + ancestors;
+        self.work_budget -= cost::ROUTINE + ancestors;
         if repeats {
             self.log_dropped(store, unit, task, DropReason::Repeats);
         }
@@ -316,7 +217,7 @@ impl Work {
         (self.named, self.is_trial, self.choices.next) = Default::default();
         self.passed.clear();
         self.departed.clear();
-        self.unrest.clear();
+        self.pending.clear();
         self.lists.truncate(0);
         self.unsettled.clear();
         self.settings.clear();

@@ -12,7 +12,7 @@ pub use runtime::{Callee, call_address};
 pub use crate::link::{Code, Column, Hooks, IdSet, Liveness, Program};
 pub use crate::machine::{Compiled, Compiler, NativeEntry, STOPPED, encode};
 pub use crate::semantics::Rewrite;
-pub use crate::semantics::{Aimed, Engine, Field, Flow, Frame, Question, Routine, Stop, Way, admit, log_draw, step};
+pub use crate::semantics::{Aimed, Engine, Field, Flow, Frame, Lookup, Routine, Stop, Way, admit, log_draw, step};
 pub use crate::state::{FIRST_THING, Life, VARIES, pair_of};
 pub use crate::{log::EventKind, symbolic::*, types::Verdict, verify::Role};
 

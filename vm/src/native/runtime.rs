@@ -1,13 +1,13 @@
 //! The function that native code calls.
 
 use crate::machine::{LiveMachine, encode};
-use crate::semantics::{Engine, Flow, Question, Routine};
+use crate::semantics::{Engine, Flow, Lookup, Routine};
 
 /// What native code can call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Callee {
     Routine(Routine),
-    Question(Question),
+    Lookup(Lookup),
 }
 
 #[repr(C)]
@@ -36,7 +36,7 @@ pub fn call_address(callee: Callee) -> usize {
             })*}
         };
     }
-    use {Callee::Question as Q, Callee::Routine as R, Question::*, Routine::*};
+    use {Callee::Lookup as Q, Callee::Routine as R, Lookup::*, Routine::*};
     functions!(
         [R(Query(a))][R(QueryNear(a))][R(QueryLazily(a))][R(Announce(a, b))][R(Apply(a, b))][R(Die)][R(Bury)][R(Next)]
             [R(Pass)][R(AskConditions(a))][Q(Blocks(a))][Q(IsCoolingDown(a))][Q(HasTag(a))][Q(a)][R(a)]
@@ -47,6 +47,6 @@ pub fn call_address(callee: Callee) -> usize {
 fn call(machine: &mut LiveMachine<'_>, callee: Callee, words: &[i64]) -> Flow<i64> {
     match callee {
         Callee::Routine(routine) => machine.call(routine, words),
-        Callee::Question(question) => Ok(machine.ask(question, words[0])),
+        Callee::Lookup(question) => Ok(machine.ask(question, words[0])),
     }
 }

@@ -149,7 +149,7 @@ fn copy(program: &Program, state: &State, unit: Slot, place: u32, held: &Held) -
             saved(&declared.values, state.values(program, unit, held.id()))
         },
         paces: paces(state, unit, Some(held.id()), rules),
-        block: rules.is_cast.then(|| state.waiting.get(&tied)).flatten().map(|own| block(program, state, own)),
+        block: rules.has_tied_after.then(|| state.waiting.get(&tied)).flatten().map(|own| block(program, state, own)),
     }
 }
 

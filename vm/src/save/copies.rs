@@ -97,7 +97,7 @@ impl Restorer<'_> {
         }
         self.paces(state, (unit, Some(held.id())), rules, &row.paces);
         if let Some(block) = &row.block {
-            match self.block(state, unit, block, 0).filter(|_| rules.is_cast) {
+            match self.block(state, unit, block, 0).filter(|_| rules.has_tied_after) {
                 Some(block) => _ = state.waiting.insert(Awaited::Copy { holder: unit, copy: held.id() }, block),
                 None => self.drop_block(state, unit, block),
             }

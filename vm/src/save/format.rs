@@ -34,7 +34,7 @@ records! {
             pub values: Vec<Vec<Parameter>>,
             pub laters: Vec<Later>,
             /// A hash of the bundle, if it has auras. With any other, they are judged anew.
-            pub fingerprint: Option<u64>,
+            pub file_hash: Option<u64>,
             pub zones: Vec<String>,
         }
     }
@@ -246,7 +246,7 @@ impl Names {
             values: catalog.statuses.iter().filter(|_| has_values).map(|status| status.values.clone()).collect(),
             laters: Later::all(catalog),
             zones: catalog.zones.iter().map(|zone| zone.name.clone()).collect(),
-            fingerprint: program.layout.auras.has_auras().then(|| program.fingerprint()),
+            file_hash: program.layout.auras.has_auras().then(|| program.file_hash()),
             stats: catalog.stats.iter().map(|stat| stat.name.clone()).collect(),
             pools: catalog.pools.iter().map(|pool| pool.name.clone()).collect(),
             links: catalog.links.clone(),

@@ -161,7 +161,7 @@ impl Restorer<'_> {
             }
         }
         if program.layout.auras.has_auras() {
-            let is_same = self.names.fingerprint == Some(program.fingerprint());
+            let is_same = self.names.file_hash == Some(program.file_hash());
             // All share one limit on work. Past it, an aura finds its reach when its holder next changes.
             machine.prepare(NONE);
             _ = units.iter().try_for_each(|&unit| machine.find_reach(unit));
@@ -179,7 +179,7 @@ impl Restorer<'_> {
             new.into_iter().for_each(|(position, _)| machine.keep_pace_alone(unit, position, true));
             machine.set_alarm(unit);
         }
-        machine.work.audit = None;
+        machine.work.overrun_report = None;
     }
 
     fn slots(&self, state: &mut State) {

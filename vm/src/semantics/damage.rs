@@ -2,7 +2,7 @@
 
 use super::engine::{Engine, Field, Flow};
 use super::{
-    events::announce, events::log, events::may_be_heard, pools::write_pool, routines::Question, routines::Routine,
+    events::announce, events::log, events::may_be_heard, pools::write_pool, routines::Lookup, routines::Routine,
 };
 use crate::link::{DealSite, Hooks, Owner, PoolLayout, Rewriting, TagsId};
 use crate::{StopReason, format::When, log::Entry, log::EventKind, math::Word};
@@ -80,7 +80,7 @@ fn rewrite<'p, W: Word>(engine: &mut impl Engine<'p, Word = W>, event: Event, is
     let ((when, tags), [holder, other, mut amount]) = (event, of);
     let mut is_reordered = W::from(0);
     if engine.has_hooks(holder, Hooks::BULKY.or(Hooks::REORDERED)).known() != Some(0) {
-        engine.weigh_if(is_hit, holder)?;
+        engine.charge_rules_if(is_hit, holder)?;
         is_reordered = engine.has_hooks(holder, Hooks::REORDERED);
         let in_groups = |engine: &mut _| Engine::call(engine, Routine::RewriteInGroups(when, tags), &of);
         amount = engine.seldom(is_reordered.and(is_hit), amount, in_groups)?;
@@ -100,7 +100,7 @@ fn defend<'p, E: Engine<'p>>(engine: &mut E, tags: TagsId, is_hit: E::Word, argu
     let [victim, dealer, _] = arguments;
     let has_immunities = engine.has_hooks(victim, Hooks::IMMUNE);
     let is_immune = engine.when(has_immunities, 0.into(), |engine| {
-        engine.weigh_if(is_hit, victim).and_then(|()| engine.ask_sets(Question::IsImmune(tags), is_hit, victim))
+        engine.charge_rules_if(is_hit, victim).and_then(|()| engine.ask_sets(Lookup::IsImmune(tags), is_hit, victim))
     })?;
     if is_immune.known() != Some(0) {
         log_stopped(engine, is_hit.and(is_immune), (StopReason::Immune, tags), arguments)?;

@@ -1,6 +1,6 @@
 //! What an engine has to provide.
 
-use super::routines::{DEPENDS, Question, Routine};
+use super::routines::{DEPENDS, Lookup, Routine};
 use crate::link::{Column, Hooks, PoolLayout, Program, Rewriting, TagsId};
 use crate::{format::When, log::EventKind, math::Word, state::FIRST_THING, state::Life, types::Verdict};
 
@@ -84,7 +84,7 @@ pub trait Engine<'p>: Sized {
     }
     /// Writes a cell that holds `old`.
     fn set_cell(&mut self, unit: Self::Word, column: Column, old: Self::Word, new: Self::Word);
-    fn ask(&mut self, question: Question, unit: Self::Word) -> Self::Word;
+    fn ask(&mut self, question: Lookup, unit: Self::Word) -> Self::Word;
     /// An engine may do inline those that it knows how to.
     fn call(&mut self, routine: Routine, arguments: &[Self::Word]) -> Flow<Self::Word>;
 
@@ -113,12 +113,12 @@ pub trait Engine<'p>: Sized {
     #[cfg_attr(not(feature = "small"), inline(always))]
     fn ask_if(&mut self, hooks: Hooks, unit: Self::Word, ask: impl Way<Self, Self::Word>) -> Flow<Self::Word> {
         let has_any = self.has_hooks(unit, hooks);
-        when!(self, has_any, 0.into(), |engine| engine.weigh(unit).and_then(|()| ask(engine)))
+        when!(self, has_any, 0.into(), |engine| engine.charge_rules(unit).and_then(|()| ask(engine)))
     }
 
     /// Asks about `grants`, `blocks` or `immune`. Unless it `counts`, no `while` is judged, and it may give either answer.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn ask_sets(&mut self, question: Question, counts: Self::Word, unit: Self::Word) -> Flow<Self::Word> {
+    fn ask_sets(&mut self, question: Lookup, counts: Self::Word, unit: Self::Word) -> Flow<Self::Word> {
         let answer = self.ask(question, unit);
         if !self.program().has_conditions {
             return Ok(answer);
@@ -129,15 +129,15 @@ pub trait Engine<'p>: Sized {
 
     /// Charges for going through a unit's statuses and rules, if they are very many.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn weigh(&mut self, unit: Self::Word) -> Flow {
-        self.weigh_if(1.into(), unit)
+    fn charge_rules(&mut self, unit: Self::Word) -> Flow {
+        self.charge_rules_if(1.into(), unit)
     }
 
     /// For code that one engine may skip and another run, if it turns out to do nothing.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn weigh_if(&mut self, counts: Self::Word, unit: Self::Word) -> Flow {
+    fn charge_rules_if(&mut self, counts: Self::Word, unit: Self::Word) -> Flow {
         let is_bulky = self.has_hooks(unit, Hooks::BULKY).and(counts);
-        self.seldom(is_bulky, 0.into(), |engine| engine.call(Routine::Weigh, &[unit])).map(drop)
+        self.seldom(is_bulky, 0.into(), |engine| engine.call(Routine::ChargeRules, &[unit])).map(drop)
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]

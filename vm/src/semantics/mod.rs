@@ -17,5 +17,5 @@ pub use engine::{Engine, Field, Flow, Rewrite, Stop, Way};
 pub use events::{announce, log, log_draw};
 pub use orders::{Aimed, admit, check_cost};
 pub use pools::{lower_pool, put_pool, raise_pool, set_pool, write_pool};
-pub use routines::{DEPENDS, NO_PLACE_GIVEN, Question, Routine, Scheduler};
+pub use routines::{DEPENDS, Lookup, NO_PLACE_GIVEN, Routine, Scheduler};
 pub use step::{CANCELLED, Frame, step};

@@ -2,7 +2,7 @@
 
 use super::engine::{Engine, Field, Flow};
 use super::{
-    events::announce, events::log, events::may_be_heard, pools::lower_pool, routines::Question, routines::Routine,
+    events::announce, events::log, events::may_be_heard, pools::lower_pool, routines::Lookup, routines::Routine,
 };
 use crate::format::{Aim, Reg, Relation, When, input};
 use crate::link::{Cost, Hooks, OrderSite, PoolLayout};
@@ -44,23 +44,23 @@ pub(super) fn related<'p, E: Engine<'p>>(engine: &mut E, relation: Relation, a: 
 fn check_actor<'p, E: Engine<'p>>(engine: &mut E, order: &OrderSite, actor: E::Word, aimed: Aimed<E::Word>) -> Flow {
     let is_alive = engine.is_alive(actor);
     engine.refuse_unless(is_alive, Verdict::DEAD)?;
-    let grants = |engine: &mut E| engine.ask_sets(Question::Grants(order.ability), 1.into(), actor);
+    let grants = |engine: &mut E| engine.ask_sets(Lookup::Grants(order.ability), 1.into(), actor);
     let is_granted = match engine.program().grant_bit(order.ability) {
         Some((word, bit)) => {
             let lacks_it = engine.traits(actor, word, bit).is(0);
             engine.when(lacks_it, 1.into(), |engine| engine.ask_if(Hooks::GRANTS, actor, grants))?
         }
-        None => engine.weigh(actor).and_then(|()| grants(engine))?,
+        None => engine.charge_rules(actor).and_then(|()| grants(engine))?,
     };
     engine.refuse_unless(is_granted, Verdict::NOT_GRANTED)?;
     if order.is_lent {
         engine.call(Routine::FindThis(order.ability), &[actor, aimed.unit, aimed.is_place, aimed.place])?;
     }
     let is_blocked =
-        engine.ask_if(Hooks::BLOCKS, actor, |engine| engine.ask_sets(Question::Blocks(order.tags), 1.into(), actor))?;
+        engine.ask_if(Hooks::BLOCKS, actor, |engine| engine.ask_sets(Lookup::Blocks(order.tags), 1.into(), actor))?;
     engine.refuse_unless(is_blocked.not(), Verdict::BLOCKED)?;
     if order.cooldown.is_some() {
-        let is_cooling = engine.ask(Question::IsCoolingDown(order.ability), actor);
+        let is_cooling = engine.ask(Lookup::IsCoolingDown(order.ability), actor);
         engine.refuse_unless(is_cooling.not(), Verdict::ON_COOLDOWN)?;
     }
     Ok(())

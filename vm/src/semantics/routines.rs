@@ -11,7 +11,7 @@ pub const NO_PLACE_GIVEN: i64 = i64::MAX;
 
 /// A read of a unit that is more than a load. Its answer changes only when a status, a cooldown, a header, a cell or the clock does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum Lookup {
     /// A status, and a [part] of its copies.
     Part(u16, u16),
     HasTag(u16),
@@ -45,7 +45,7 @@ impl Type {
     }
 }
 
-impl Question {
+impl Lookup {
     /// What its answer can be.
     pub fn range(self, program: &Program) -> Range {
         match self {
@@ -91,7 +91,7 @@ pub enum Routine {
     /// Actor, target. It stops the order, if that is cancelled.
     BeforeActed(u16, TagsId),
     /// Unit: the answer to a question that `DEPENDS`.
-    AskConditions(Question),
+    AskConditions(Lookup),
     /// Unit: whether recomputing what reads this column has emptied its life pool.
     Settle(Column),
     /// Unit. Its life pool is no longer empty.
@@ -229,7 +229,7 @@ pub enum Routine {
     /// Band. An `after` block has entered it.
     NoteLaterBand,
     /// Unit. Charges its bulk.
-    Weigh,
+    ChargeRules,
     /// This line is about to store a value that is too large.
     AtLine(Location),
     /// Unit, value. It has tried to put that in this pool.

@@ -4,7 +4,7 @@ use super::engine::{Engine, Field, Flow, when};
 use super::orders::{Aimed, announce_acted, pay, related};
 use super::pools::{lower_pool, pool_max, raise_pool, set_pool};
 use super::{
-    damage::deal, events::announce, events::log, routines::NO_PLACE_GIVEN, routines::Question, routines::Routine,
+    damage::deal, events::announce, events::log, routines::Lookup, routines::NO_PLACE_GIVEN, routines::Routine,
     routines::Scheduler,
 };
 use crate::format::{At, Instr, Location, Reg, Relation, Table, Type, When, functions, input, match_instr, part};
@@ -104,25 +104,25 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Pool { to, unit, pool } => run!(to = |engine, unit| engine.cell(unit, engine.program().pool(pool).column)),
         Instr::PoolMax { to, unit, pool } => run!(to = |engine, unit| pool_max(engine, unit, engine.program().pool(pool))),
         Instr::Stacks { to, unit, status } => {
-            run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, unit, |engine| Ok(engine.ask(Question::Part(status, part::STACKS), unit)))?)
+            run!(to = |engine, unit| engine.ask_if(Hooks::STATUSES, unit, |engine| Ok(engine.ask(Lookup::Part(status, part::STACKS), unit)))?)
         }
         Instr::Part { to, unit, status, part } => {
-            run!(to = |engine, unit| engine.weigh(unit).map(|()| engine.ask(Question::Part(status, part), unit))?)
+            run!(to = |engine, unit| engine.charge_rules(unit).map(|()| engine.ask(Lookup::Part(status, part), unit))?)
         }
         Instr::PartFrom { to, unit, status, part, source } => {
             let kind = type_of(code, to);
             run!(to = |engine, unit, source| received(kind, engine.call(Routine::PartFrom(status, part, kind), &[unit, source])?))
         }
-        Instr::Is { to, unit, archetype } => run!(to = |engine, unit| engine.ask(Question::Is(archetype), unit)),
-        Instr::Now { to } => run!(to = |engine, holder| engine.ask(Question::Now, holder)),
+        Instr::Is { to, unit, archetype } => run!(to = |engine, unit| engine.ask(Lookup::Is(archetype), unit)),
+        Instr::Now { to } => run!(to = |engine, holder| engine.ask(Lookup::Now, holder)),
         Instr::Cooldown { to, unit, ability } => run!(to = |engine, unit| engine.call(Routine::Cooldown(ability), &[unit])?),
         Instr::Has { to, unit, tag } => run!(to = |engine, unit| {
-            engine.weigh(unit)?;
-            engine.ask(Question::HasTag(tag), unit)
+            engine.charge_rules(unit)?;
+            engine.ask(Lookup::HasTag(tag), unit)
         }),
         Instr::Link { to, unit, link } => run!(to = |engine, unit| match engine.program().layout.links[usize::from(link)] {
             LinkAt::Side => engine.read(unit, Field::Side),
-            LinkAt::Column(column) => engine.ask(Question::Link(column), unit),
+            LinkAt::Column(column) => engine.ask(Lookup::Link(column), unit),
         }),
         Instr::Owner { to, unit } => run!(to = |engine, unit| when!(engine, engine.is_thing(unit), none, |engine| engine.call(Routine::Owner, &[unit]))?),
         Instr::Bearer { to, unit } => run!(to = |engine, unit| when!(engine, engine.is_thing(unit), unit, |engine| engine.call(Routine::Bearer, &[unit]))?),

@@ -73,7 +73,7 @@ impl Store for State {
 
     fn splice(&mut self, unit: Slot, splice: Splice) {
         let undoing = self.extras_mut(unit).zones.splice(splice);
-        self.journal.asides.push(Aside::Splice(unit, undoing));
+        self.journal.ordered_undos.push(OrderedUndo::Splice(unit, undoing));
     }
 
     fn visit_things(&self, area: Area, visit: impl FnMut(Slot)) -> i64 {
@@ -112,8 +112,8 @@ impl Store for State {
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn follow_step(&mut self, metric: Metric, unit: Slot, from: i64, stir: impl FnMut(Slot)) -> i64 {
-        self.crossings(metric, unit, from, stir)
+    fn follow_step(&mut self, metric: Metric, unit: Slot, from: i64, mark_dirty: impl FnMut(Slot)) -> i64 {
+        self.crossings(metric, unit, from, mark_dirty)
     }
 
     fn may_have_reach(&self, unit: Slot) -> bool {
@@ -208,7 +208,7 @@ impl Store for State {
 
     fn set_waiting(&mut self, awaited: Awaited, block: Option<Waiting>) {
         let old = self.put_waiting(awaited, block);
-        self.journal.asides.push(Aside::Waiting(awaited, old));
+        self.journal.ordered_undos.push(OrderedUndo::Waiting(awaited, old));
     }
 
     fn next_order(&mut self) -> u64 {
@@ -219,7 +219,7 @@ impl Store for State {
     fn set_reach(&mut self, source: Slot, reach: Option<Reach>) {
         if self.reaches.of(source) != reach.as_ref() {
             let old = self.reaches.set(source, reach);
-            self.journal.asides.push(Aside::Reach(source, old));
+            self.journal.ordered_undos.push(OrderedUndo::Reach(source, old));
         }
     }
 

@@ -21,9 +21,9 @@ impl State {
 
     /// See [`Store::follow_step`].
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub(super) fn crossings(&mut self, metric: Metric, unit: Slot, from: i64, mut stir: impl FnMut(Slot)) -> i64 {
+    pub(super) fn crossings(&mut self, metric: Metric, unit: Slot, from: i64, mut mark_dirty: impl FnMut(Slot)) -> i64 {
         let header = *self.header(unit);
-        let (places, mut is_stirred) = ([from, header.place], false);
+        let (places, mut is_dirty) = ([from, header.place], false);
         let mut work = 0;
         for grid in self.reaches.grids(from) {
             for (place, seen) in [(from, None), (header.place, Some(from))] {
@@ -33,40 +33,40 @@ impl State {
                     let own = self.header(*source);
                     match &reach.rings {
                         Some(rings) if !rings.is_crossed(metric, own.place, places) => {}
-                        Some(rings) => is_stirred |= *source != unit && rings.relates(own, &header),
-                        None => is_stirred |= reach.contains(from) || reach.contains(header.place),
+                        Some(rings) => is_dirty |= *source != unit && rings.relates(own, &header),
+                        None => is_dirty |= reach.contains(from) || reach.contains(header.place),
                     }
                 }
             }
         }
-        // One that has lost its auras has been stirred for that.
+        // One that has lost its auras has been marked dirty for that.
         if header.hooks.any(Hooks::AURAS)
-            && !is_stirred
+            && !is_dirty
             && let Some(reach) = self.reaches.of(unit)
         {
             let step = math::distance(Metric::Chebyshev, from, header.place);
             match reach.rings {
                 Some(Rings { outer: ..0, .. }) => {}
                 Some(rings) if step <= rings.outer && rings.outer + step < math::FAR => {
-                    work += self.carry_rings(metric, (unit, rings), (from, step), &mut stir);
+                    work += self.carry_rings(metric, (unit, rings), (from, step), &mut mark_dirty);
                 }
-                _ => is_stirred = true,
+                _ => is_dirty = true,
             }
         }
-        if is_stirred {
-            stir(unit);
+        if is_dirty {
+            mark_dirty(unit);
         }
         work
     }
 
-    /// Moves a source's reach, and stirs the units that its edges have passed over.
+    /// Moves a source's reach, and marks dirty the units that its edges have passed over.
     #[inline(never)]
     fn carry_rings(
         &mut self,
         metric: Metric,
         (source, rings): (Slot, Rings),
         (from, step): (i64, i64),
-        mut stir: impl FnMut(Slot),
+        mut mark_dirty: impl FnMut(Slot),
     ) -> i64 {
         let own = *self.header(source);
         self.set_reach(source, Some(Reach::of_rings(rings, own.place)));
@@ -80,7 +80,7 @@ impl State {
                 let header = self.header(unit);
                 let is_crossed = rings.is_crossed(metric, header.place, [from, own.place]);
                 if is_crossed && unit != source && header.is_alive() && rings.relates(&own, header) {
-                    stir(unit);
+                    mark_dirty(unit);
                 }
             },
         )

@@ -68,25 +68,25 @@ impl State {
         let indexing = &*self.indexing;
         let standing = match header.life {
             Life::Alive if indexing.life.is_none_or(|life| self.cell(unit, life) > 0) => Some(Standing::Listed),
-            Life::Alive => Some(Standing::Hollow),
+            Life::Alive => Some(Standing::Lifeless),
             Life::Dead => Some(Standing::Dead),
             Life::Gone => None,
         };
-        let (standing, mut crowds) = (standing.filter(|_| self.indexed >= Indexed::Sides), 0);
+        let (standing, mut layers) = (standing.filter(|_| self.indexed >= Indexed::Sides), 0);
         if header.is_alive() {
-            crowds = standing.filter(|_| self.indexed == Indexed::Places).map_or(0, |own| 1 << own.crowd());
-            crowds |= self.watching_groups(unit);
+            layers = standing.filter(|_| self.indexed == Indexed::Places).map_or(0, |own| 1 << own.layer());
+            layers |= self.watching_groups(unit);
         }
         let occupied = self.index.occupied();
-        self.index.update(unit, Entry { place: header.place, side: header.side, crowds, standing }, &self.serials);
+        self.index.update(unit, Entry { place: header.place, side: header.side, layers, standing }, &self.serials);
         if self.index.occupied() != occupied {
             self.find_watched();
         }
     }
 
-    /// [`Store::visit_units`]. A forecast also needs the `hollow`: those alive with an empty life pool.
+    /// [`Store::visit_units`]. A forecast also needs the `lifeless`: those alive with an empty life pool.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub fn visit_selected(&self, selection: Selection, hollow: bool, mut visit: impl FnMut(Slot)) -> i64 {
+    pub fn visit_selected(&self, selection: Selection, lifeless: bool, mut visit: impl FnMut(Slot)) -> i64 {
         let (Selection { relation, side, area }, mut work) = (selection, 0);
         if !self.is_large() || self.indexed == Indexed::Nothing {
             (1..self.slot_count()).for_each(visit);
@@ -94,12 +94,12 @@ impl State {
         }
         // From `FAR` on, units with no place are in the area too.
         let is_placed = self.indexed == Indexed::Places && area.is_some_and(|area| area.within < math::FAR);
-        for standing in [Standing::Listed, Standing::Hollow].into_iter().take(1 + usize::from(hollow)) {
-            if is_placed && (standing == Standing::Hollow || self.index.count(relation, side) > FEW) {
-                let looks = self.index.visit_crowd(standing.crowd(), selection, &mut visit);
+        for standing in [Standing::Listed, Standing::Lifeless].into_iter().take(1 + usize::from(lifeless)) {
+            if is_placed && (standing == Standing::Lifeless || self.index.count(relation, side) > FEW) {
+                let looks = self.index.visit_layer(standing.layer(), selection, &mut visit);
                 work += i64::from(standing == Standing::Listed) * self.work_of_search(looks);
             } else {
-                self.index.visit_roll(standing, relation, side, &mut visit);
+                self.index.visit_by_side(standing, relation, side, &mut visit);
             }
         }
         work
@@ -115,13 +115,13 @@ impl State {
             return (1..self.slot_count()).filter(|&unit| self.is_present(unit)).collect();
         }
         let mut units = Vec::new();
-        for standing in [Standing::Listed, Standing::Hollow, Standing::Dead] {
-            self.index.visit_roll(standing, Relation::Any, NONE, &mut |unit| units.push(unit));
+        for standing in [Standing::Listed, Standing::Lifeless, Standing::Dead] {
+            self.index.visit_by_side(standing, Relation::Any, NONE, &mut |unit| units.push(unit));
         }
         units
     }
 
-    /// Whether most of its many slots are empty. It then keeps a roll, whatever its rules ask for.
+    /// Whether most of its many slots are empty. It then keeps its units by side, whatever its rules ask for.
     pub fn is_sparse(&self) -> bool {
         self.is_large() && self.free.len() > 8 * (self.unit_count() - self.things.count())
     }
@@ -131,8 +131,8 @@ impl State {
         if self.indexed == Indexed::Nothing {
             return (1..self.slot_count()).for_each(visit);
         }
-        for standing in [Standing::Listed, Standing::Hollow, Standing::Dead] {
-            self.index.visit_roll(standing, Relation::Ally, side, &mut visit);
+        for standing in [Standing::Listed, Standing::Lifeless, Standing::Dead] {
+            self.index.visit_by_side(standing, Relation::Ally, side, &mut visit);
         }
     }
 
@@ -165,9 +165,9 @@ impl State {
                 let area = group.within.map(|within| Area { around: subject.place, within });
                 Selection { relation: group.relation, side: subject.side, area }
             });
-            let (crowd, size) = (number as usize, index.crowd_size(number as usize));
-            let looks = index.visit_crowd(
-                crowd,
+            let (layer, size) = (number as usize, index.crowd_size(number as usize));
+            let looks = index.visit_layer(
+                layer,
                 if size > FEW { selection } else { EVERYONE },
                 #[cfg_attr(not(feature = "small"), inline(always))]
                 |row| {
@@ -191,13 +191,13 @@ impl State {
             return None;
         }
         let mut watchers = SmallVec::<[_; FEW as usize]>::new();
-        for crowd in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
-            let group = self.indexing.groups[crowd as usize];
-            if watchers.len() as u32 + self.index.crowd_size(crowd as usize) > FEW {
+        for layer in set_bits(self.indexing.of_event[when as usize] & self.index.occupied()) {
+            let group = self.indexing.groups[layer as usize];
+            if watchers.len() as u32 + self.index.crowd_size(layer as usize) > FEW {
                 return None;
             }
             self.index
-                .visit_crowd(crowd as usize, EVERYONE, |unit| watchers.push((group, self.headers[unit as usize])));
+                .visit_layer(layer as usize, EVERYONE, |unit| watchers.push((group, self.headers[unit as usize])));
         }
         let metric = self.indexing.metric;
         Some(move |subject: &Header| {
@@ -214,7 +214,7 @@ impl State {
     pub fn most_watchers(&self) -> usize {
         let watchers = |index: &Index| -> usize {
             let groups =
-                set_bits(index.occupied()).map(|crowd| crowd as usize).take_while(|&crowd| crowd < MOST_GROUPS);
+                set_bits(index.occupied()).map(|layer| layer as usize).take_while(|&layer| layer < MOST_GROUPS);
             groups.map(|group| index.crowd_size(group) as usize).sum()
         };
         watchers(&self.index) + watchers(&self.things.index)
@@ -247,7 +247,7 @@ impl State {
         }
         if to.len() < wanted {
             to.clear();
-            self.index.visit_roll(Standing::Listed, relation, side, &mut |unit| {
+            self.index.visit_by_side(Standing::Listed, relation, side, &mut |unit| {
                 let header = self.header(unit);
                 if relation.holds(side, header.side) {
                     to.push((math::distance(metric, around, header.place), self.serial(unit), unit));

@@ -41,7 +41,7 @@ pub(super) fn unpack(cell: &OldCell) -> (Slot, Column) {
 }
 
 /// What belongs to no one unit's own state, or can't be undone by its oldest value alone.
-pub(super) enum Aside {
+pub(super) enum OrderedUndo {
     Waiting(Awaited, Option<Waiting>),
     Reach(Slot, Option<Reach>),
     Splice(Slot, super::Splice),
@@ -51,7 +51,7 @@ pub(super) enum Aside {
 pub(crate) struct Journal {
     pub cells: Stack<OldCell>,
     pub(super) others: Vec<Undo>,
-    pub(super) asides: Vec<Aside>,
+    pub(super) ordered_undos: Vec<OrderedUndo>,
     /// The units unmade in this root.
     pub(super) released: Vec<Slot>,
 }
@@ -61,15 +61,15 @@ impl Journal {
     pub fn checkpoint(&mut self) {
         self.cells.truncate(0);
         self.others.clear();
-        if !self.asides.is_empty() {
-            self.clear_asides();
+        if !self.ordered_undos.is_empty() {
+            self.clear_ordered_undos();
         }
     }
 
     #[inline(never)]
-    fn clear_asides(&mut self) {
-        self.asides.clear();
-        self.asides.shrink_to(LONG);
+    fn clear_ordered_undos(&mut self) {
+        self.ordered_undos.clear();
+        self.ordered_undos.shrink_to(LONG);
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]

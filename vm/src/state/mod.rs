@@ -13,9 +13,11 @@ mod reaches;
 mod rings;
 mod roster;
 mod selection;
+mod sorted;
 mod store;
 mod things;
 mod tick;
+mod timer;
 mod undo;
 mod unit;
 mod waiting;
@@ -31,7 +33,7 @@ use growth::{Growth, Spares};
 use index::Index;
 pub(crate) use index::Nearest;
 pub(crate) use journal::Journal;
-use journal::{Aside, Undo};
+use journal::{OrderedUndo, Undo};
 use paged::Paged;
 pub(crate) use reaches::Reach;
 use reaches::Reaches;
@@ -43,6 +45,7 @@ use things::{Things, row};
 use tick::Tick;
 pub(crate) use tick::{BeatPosition, Beating, Phase};
 pub(crate) use unit::*;
+
 pub use unit::{FIRST_THING, Life};
 pub(crate) use waiting::{Awaited, Waiting};
 pub(crate) use zones::{LOOSE, Splice, Zones};
@@ -90,7 +93,7 @@ pub(crate) struct State {
     pub step_limit: u64,
     /// The work limit if the game has set one, and the work that the next root may take.
     pub work_limit: Option<u64>,
-    pub allowance: i64,
+    pub work_budget: i64,
     pub headers: Buffer<Header>,
     pub serials: Vec<u64>,
     /// The columns, each with a cell for every slot and some to spare.
@@ -143,7 +146,7 @@ fn thing_row(thing: Slot) -> usize {
 impl State {
     pub fn new(program: &Program, seed: u64) -> Self {
         let mut state = Self { seed, indexing: program.indexing.clone(), ..Self::default() };
-        (state.unit_limit, state.in_order, state.watched) = (limits::UNITS, true, program.indexing.lingering);
+        (state.unit_limit, state.in_order, state.watched) = (limits::UNITS, true, program.indexing.even_dead);
         state.set_limits(limits::STEPS, None);
         (state.facts, state.index) = (Facts::new(program.catalog.facts.len()), Index::new(&program.indexing));
         state.things = Things::new(&program.indexing);
@@ -158,7 +161,7 @@ impl State {
 
     pub fn set_limits(&mut self, steps: u64, work: Option<u64>) {
         (self.step_limit, self.work_limit) = (steps, work);
-        self.allowance = self.most(Limit::Work) as i64;
+        self.work_budget = self.most(Limit::Work) as i64;
     }
 
     /// How much of one of a world's limits there is.
@@ -177,7 +180,7 @@ impl State {
     pub fn copy_from(&mut self, other: &Self) {
         (self.seed, self.clock, self.last_serial) = (other.seed, other.clock, other.last_serial);
         (self.unit_limit, self.step_limit) = (other.unit_limit, other.step_limit);
-        (self.work_limit, self.allowance, self.capped) = (other.work_limit, other.allowance, other.capped.clone());
+        (self.work_limit, self.work_budget, self.capped) = (other.work_limit, other.work_budget, other.capped.clone());
         self.tick.copy_from(&other.tick);
         (self.growth, self.indexed, self.in_order) = (other.growth, other.indexed, other.in_order);
         self.match_room();

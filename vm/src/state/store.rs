@@ -109,10 +109,10 @@ pub(crate) trait Store {
     fn wake_now(&mut self, _unit: Slot) {}
     /// A value was too large to store.
     fn note_capped(&mut self, line: Option<Location>, limit: i64);
-    /// A living unit has gone from one place to another. Stirs at least the units for which that may change what an aura gives,
+    /// A living unit has gone from one place to another. Marks dirty at least the units for which that may change what an aura gives,
     /// of those that don't look further, and gives the work of finding them.
-    fn follow_step(&mut self, _metric: Metric, unit: Slot, _from: i64, mut stir: impl FnMut(Slot)) -> i64 {
-        stir(unit);
+    fn follow_step(&mut self, _metric: Metric, unit: Slot, _from: i64, mut mark_dirty: impl FnMut(Slot)) -> i64 {
+        mark_dirty(unit);
         0
     }
     /// A query is coming.

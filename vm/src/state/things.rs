@@ -130,12 +130,12 @@ impl State {
 
     #[inline(never)]
     pub(super) fn reindex_thing(&mut self, thing: Slot) {
-        let (header, mut crowds) = (*self.header(thing), 0);
+        let (header, mut layers) = (*self.header(thing), 0);
         if header.is_alive() {
-            crowds =
-                self.watching_groups(thing) | u64::from(header.place != math::NO_PLACE) << Standing::Listed.crowd();
+            layers =
+                self.watching_groups(thing) | u64::from(header.place != math::NO_PLACE) << Standing::Listed.layer();
         }
-        let entry = Entry { place: header.place, side: header.side, crowds, standing: None };
+        let entry = Entry { place: header.place, side: header.side, layers, standing: None };
         let Things { index, serials, .. } = &mut self.things;
         index.update(row(thing) as Slot, entry, serials);
         self.find_watched();
@@ -150,7 +150,7 @@ impl State {
         }
         let (index, selection) =
             (&self.things.index, Selection { relation: Relation::Any, side: NONE, area: Some(area) });
-        let looks = index.visit_crowd(Standing::Listed.crowd(), selection, |row| visit(FIRST_THING + row));
+        let looks = index.visit_layer(Standing::Listed.layer(), selection, |row| visit(FIRST_THING + row));
         index.work_of(looks, self.things.count() as u32)
     }
 }

@@ -1,6 +1,6 @@
 //! Ending a root: keeping what it did, or putting everything back.
 
-use super::journal::{Aside, LONG, Undo, unpack};
+use super::journal::{LONG, OrderedUndo, Undo, unpack};
 use super::unit::{Extras, FIRST_THING, NONE, Slot, is_thing, put_word};
 use super::{State, store::Store, things::Things};
 use crate::link::Indexed;
@@ -60,11 +60,11 @@ impl State {
                 }
             }
         }
-        while let Some(aside) = self.journal.asides.pop() {
-            match aside {
-                Aside::Waiting(awaited, old) => drop(self.put_waiting(awaited, old)),
-                Aside::Reach(source, old) => _ = self.reaches.set(source, old),
-                Aside::Splice(unit, splice) => _ = self.extras_mut(unit).zones.splice(splice),
+        while let Some(ordered_undo) = self.journal.ordered_undos.pop() {
+            match ordered_undo {
+                OrderedUndo::Waiting(awaited, old) => drop(self.put_waiting(awaited, old)),
+                OrderedUndo::Reach(source, old) => _ = self.reaches.set(source, old),
+                OrderedUndo::Splice(unit, splice) => _ = self.extras_mut(unit).zones.splice(splice),
             }
         }
         // A release stands only if it came before the checkpoint.

@@ -1,9 +1,11 @@
 //! What a unit is made of, beside its cells in the columns.
 
-use crate::format::{Lasts, Relation, TimeUnit};
+pub(crate) use super::{sorted::*, timer::*};
+use crate::format::{Lasts, Relation};
 use crate::link::{Hooks, Program, RuleSet};
+
+use crate::math;
 pub(crate) use crate::types::Slot;
-use crate::{Duration, math};
 
 /// The slot of `none`: gone, with every cell 0, so that reading its fields needs no test.
 pub(crate) const NONE: Slot = 0;
@@ -14,9 +16,6 @@ pub const FIRST_THING: Slot = 1 << 30;
 pub(crate) fn is_thing(unit: Slot) -> bool {
     unit >= FIRST_THING
 }
-
-/// The due tick of something that is never due.
-pub(crate) const NEVER: i64 = i64::MAX;
 
 /// Whether a slot has a unit, and whether that lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,16 +75,6 @@ impl Relation {
     }
 }
 
-/// When a status or a cooldown is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Timer {
-    Never,
-    /// When the clock reaches this.
-    AtTick(i64),
-    /// After this many of its unit's turns have ended.
-    InTurns(i64),
-}
-
 /// One of a unit's copies of a status. They sort in rule order, since a new one's number is past the others'.
 ///
 /// The rules that a thing lends are a copy too, with the thing's slot as its number. Those go by their [ranks](Held::rank).
@@ -123,6 +112,13 @@ pub(crate) enum Wait {
     Start,
     End,
     Over,
+}
+
+impl Wait {
+    /// Of a copy that has just been applied.
+    pub fn first(lasts: Lasts) -> Self {
+        if matches!(lasts, Lasts::UntilTurnEnd | Lasts::UntilSourceTurnEnd) { Self::End } else { Self::Start }
+    }
 }
 
 /// A copy of a status on a unit.
@@ -233,60 +229,6 @@ pub(crate) struct Cooldown {
     pub ends: Timer,
 }
 
-impl Timer {
-    /// When something that lasts `amount` from `clock` is over; `None` if that is no time at all.
-    pub fn after(program: &Program, clock: i64, amount: i64, unit: TimeUnit) -> Option<Self> {
-        let count = math::count_up(amount, if unit == TimeUnit::Seconds { program.catalog.rate } else { 1 });
-        (count > 0).then_some(if unit == TimeUnit::Turns { Self::InTurns(count) } else { Self::AtTick(clock + count) })
-    }
-
-    pub fn lasting(lasts: Lasts, clock: i64) -> Self {
-        match lasts {
-            Lasts::Ticks(ticks) => Self::AtTick(clock + ticks),
-            Lasts::Turns(turns) => Self::InTurns(turns),
-            _ => Self::Never,
-        }
-    }
-
-    /// How long is left at `clock`, if it ever ends.
-    pub fn left(self, clock: i64) -> Option<Duration> {
-        match self {
-            Self::Never => None,
-            Self::AtTick(tick) => Some(Duration::Ticks((tick - clock).max(0) as u64)),
-            Self::InTurns(turns) => Some(Duration::Turns(turns.max(0) as u64)),
-        }
-    }
-
-    /// The same as a number of seconds or turns; 10^9 if it never ends.
-    pub fn number_left(self, program: &Program, clock: i64) -> i64 {
-        match self {
-            Self::Never => math::STORED_LIMIT,
-            Self::AtTick(tick) => math::mul_div((tick - clock).max(0), math::ONE, program.catalog.rate.into()),
-            Self::InTurns(turns) => math::mul_div(turns.max(0), math::ONE, 1),
-        }
-    }
-
-    /// One in the same clock that has this number left; `None` if that is no time at all.
-    pub fn with_number_left(self, program: &Program, clock: i64, left: i64) -> Option<Self> {
-        match self {
-            Self::Never => (left > 0).then_some(self),
-            Self::AtTick(_) => Self::after(program, clock, left, TimeUnit::Seconds),
-            Self::InTurns(_) => Self::after(program, clock, left, TimeUnit::Turns),
-        }
-    }
-
-    pub fn is_over(self, clock: i64) -> bool {
-        match self {
-            Self::Never => false,
-            Self::AtTick(tick) => tick <= clock,
-            Self::InTurns(turns) => turns <= 0,
-        }
-    }
-}
-
-/// A unit's list, in declaration order. Most are short, and then cost no allocation and no second cache miss.
-pub(crate) type Short<T> = smallvec::SmallVec<[T; 2]>;
-
 /// The lists that only some units need.
 #[derive(Debug, Default)]
 pub(crate) struct Extras {
@@ -321,34 +263,6 @@ impl Clone for Extras {
         self.zones.copy_from(&other.zones);
         (self.born, self.wake) = (other.born, other.wake);
     }
-}
-
-/// Where the item with this key is in a sorted list, or would go.
-#[cfg_attr(not(feature = "small"), inline(always))]
-pub(crate) fn position_in<T, K: Ord>(list: &[T], key_of: fn(&T) -> K, key: K) -> usize {
-    if list.len() > 8 {
-        return list.partition_point(|own| key_of(own) < key);
-    }
-    list.iter().position(|own| key_of(own) >= key).unwrap_or(list.len())
-}
-
-/// Sets or removes the item of a sorted list that has this key, and gives the one that was there.
-#[cfg_attr(not(feature = "small"), inline(always))]
-pub(crate) fn put_sorted<T: Copy, K: Ord + Copy>(
-    list: &mut Short<T>,
-    key_of: fn(&T) -> K,
-    key: K,
-    item: Option<T>,
-) -> Option<T> {
-    let at = position_in(list, key_of, key);
-    let old = list.get(at).filter(|own| key_of(own) == key).copied();
-    match (old, item) {
-        (Some(_), Some(item)) => list[at] = item,
-        (None, Some(item)) => list.insert(at, item),
-        (Some(_), None) => drop(list.remove(at)),
-        (None, None) => {}
-    }
-    old
 }
 
 /// Sets one of a unit's words, and gives what it was.

@@ -1,7 +1,7 @@
 //! Putting `outgoing` and `incoming` rules in line, each for the units that have it.
 
 use crate::link::{Code, Hooks, IdSet, MOST_CLASSES, Owner, Rewriting, TagsId};
-use crate::semantics::{Engine, Field, Flow, Question, Routine, log, rewritten};
+use crate::semantics::{Engine, Field, Flow, Lookup, Routine, log, rewritten};
 use crate::{format::Copies, format::Operand, format::input, format::part, log::Entry, log::EventKind, math::Word};
 
 pub trait Inliner<'p>: Engine<'p> {
@@ -50,12 +50,12 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
         // The unit is known to have rules of some class.
         _ if members.len() == 1 || answering == 0 => answering.into(),
         Owner::Archetype => engine.traits(holder, rules.direction(), answering),
-        Owner::Statuses => engine.ask(Question::StatusClasses(rules), holder),
+        Owner::Statuses => engine.ask(Lookup::StatusClasses(rules), holder),
     };
     let has_others = classes.and(others).is(0).not();
     // Reading a bulky unit is charged for, so where one may be met, a rule runs only if it counts.
-    let may_weigh = program.hooks.any(Hooks::BULKY);
-    let may_run = if may_weigh { is_hit.and(has_others.not()) } else { 1.into() };
+    let may_charge_rules = program.hooks.any(Hooks::BULKY);
+    let may_run = if may_charge_rules { is_hit.and(has_others.not()) } else { 1.into() };
     for (bit, status, hooks) in inlined {
         let evaluate = |engine: &mut E, code: &'p Code, amount| {
             let mut inputs = vec![holder, 0.into(), 0.into(), 0.into(), other, amount, 0.into()];
@@ -65,7 +65,7 @@ pub fn inline_rewrites<'p, E: Inliner<'p>>(
             for (reg, index) in of_copy.into_iter().chain(values).filter(|_| rules.owner == Owner::Statuses) {
                 let mut operands = code.function.code.iter().flat_map(|instr| instr.operands());
                 if operands.any(|(kind, value)| matches!(kind, Operand::In(_)) && value == reg) {
-                    inputs[usize::from(reg)] = engine.ask(Question::Part(status, index), holder);
+                    inputs[usize::from(reg)] = engine.ask(Lookup::Part(status, index), holder);
                 }
             }
             engine.evaluate(code, &inputs)

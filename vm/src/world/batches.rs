@@ -127,7 +127,7 @@ impl Traced {
         }
         let kernel = self.kernel.as_ref().and_then(|own| own.1.as_ref());
         let state = &machine.store;
-        let fits = |own: &&Kernel| own.steps <= state.step_limit && own.most_work(program, state) <= state.allowance;
+        let fits = |own: &&Kernel| own.steps <= state.step_limit && own.most_work(program, state) <= state.work_budget;
         let Some(kernel) = kernel.filter(|kernel| !is_paused && fits(kernel)) else {
             self.pause[0] = self.pause[0].saturating_sub(1);
             run_singly(machine, chunk.batch, chunk.start, to);
@@ -150,12 +150,12 @@ impl Traced {
                     alone += 1;
                 }
                 Exit::Resume(resumption) => {
-                    let last_overrun = machine.work.audit.take();
+                    let last_overrun = machine.work.overrun_report.take();
                     *outcome = with_facts(machine, chunk.batch, index, |machine, _, _| {
                         machine.order_root(units[0], kernel.ability, |own| lanes.resume(kernel, own, lane, resumption))
                     });
                     // Its work was only estimated, so an overrun may not be true, and its report isn't.
-                    machine.work.audit = last_overrun;
+                    machine.work.overrun_report = last_overrun;
                     if outcome.refusal().is_some() {
                         run_singly(machine, chunk.batch, index, std::slice::from_mut(outcome));
                     }

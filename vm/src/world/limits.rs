@@ -92,8 +92,8 @@ impl World {
     /// The report of the latest overrun of an order, a block or a change. It stays until the next, a reload or a
     /// rollback.
     pub fn last_overrun(&self) -> Option<Overrun> {
-        let (audit, program) = (self.work().audit.as_deref()?, &self.bundle.program);
-        let rules = audit.rules.iter().map(|&(function, account)| RuleCost {
+        let (overrun_report, program) = (self.work().overrun_report.as_deref()?, &self.bundle.program);
+        let rules = overrun_report.rules.iter().map(|&(function, account)| RuleCost {
             rule: RuleId(function),
             name: program.name_of(function).to_owned(),
             line: program.line_of(function).into(),
@@ -102,7 +102,12 @@ impl World {
             steps: account.spent[0] as u64,
             work: account.spent[1] as u64,
         });
-        Some(Overrun { limit: audit.limit, most: audit.most, rules: rules.collect(), bundle: self.bundle.clone() })
+        Some(Overrun {
+            limit: overrun_report.limit,
+            most: overrun_report.most,
+            rules: rules.collect(),
+            bundle: self.bundle.clone(),
+        })
     }
 
     /// How often a value has been held at ±10^9, or a coordinate at ±100,000. It is no part of the hash or of a save.

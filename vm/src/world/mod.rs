@@ -13,6 +13,7 @@ mod scripts;
 mod things;
 mod time;
 mod tracking;
+mod turns;
 
 use std::{fmt, sync::Arc};
 
@@ -215,7 +216,7 @@ impl World {
         work.reset(other.state());
         work.log.clear();
         work.dice.scripted.clone_from(&theirs.dice.scripted);
-        (work.bands.first, work.audit) = (theirs.bands.first, None);
+        (work.bands.first, work.overrun_report) = (theirs.bands.first, None);
         work.bands.later.clone_from(&theirs.bands.later);
     }
 }

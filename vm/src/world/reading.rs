@@ -3,7 +3,7 @@
 use super::World;
 use crate::state::{NONE, Store};
 use crate::{AbilityId, ArchetypeId, Duration, Error, LinkId, Number, Point, PoolId, StatId, TagId, UnitId};
-use crate::{format::Relation, machine::answer, semantics::Question, types::set_bits};
+use crate::{format::Relation, machine::answer, semantics::Lookup, types::set_bits};
 
 impl World {
     /// How many ticks have passed.
@@ -129,7 +129,7 @@ impl World {
     pub fn has_tag(&self, unit: UnitId, tag: TagId) -> Result<bool, Error> {
         let program = &self.bundle.program;
         let unit = self.slot(unit)?;
-        Ok(answer(program, self.state(), &[], Question::HasTag(program.index(tag)?), unit) != 0)
+        Ok(answer(program, self.state(), &[], Lookup::HasTag(program.index(tag)?), unit) != 0)
     }
 
     /// How long until an ability's cooldown is over; `None` if it is.

@@ -2,9 +2,9 @@
 
 use super::World;
 use crate::EndReason;
-use crate::machine::{Beat, Clock, Ending, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
+use crate::machine::{Beat, Clock, Ending, next_every, next_expired};
 use crate::state::{Awaited, Beating, CopyId, NONE, Phase, Slot, Store};
-use crate::{Error, UnitId, format::When, link::Hooks, log::EventKind, semantics::Flow};
+use crate::{UnitId, log::EventKind, semantics::Flow};
 
 /// The clock stops here, which leaves room to add any duration to it.
 pub(crate) const LAST_TICK: i64 = 1 << 62;
@@ -160,82 +160,7 @@ impl World {
         self.work_mut().resume_panic();
     }
 
-    /// Starts a unit's turn: ends its statuses that last until then, and fires `turn start`. The dead have no turns.
-    #[inline]
-    pub fn start_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
-        let (unit, mut overruns) = (self.slot(unit)?, Overruns::default());
-        if self.state().is_alive(unit) {
-            let flow = self
-                .run(|machine| machine.lasting_root(unit, Ending::TurnStart, |machine| machine.begin_turn_start(unit)));
-            self.report(flow, unit, &mut overruns);
-            self.work_mut().resume_panic();
-        }
-        Ok(overruns)
-    }
-
-    /// Ends a unit's turn: fires `turn end`, runs its `after` blocks that are due, and takes one off each of its durations and cooldowns in turns. All
-    /// that it sets off shares one [work limit](Self::set_work_limit).
-    pub fn end_turn(&mut self, unit: UnitId) -> Result<Overruns, Error> {
-        self.end_turn_until(unit, |_, _| false)
-    }
-
-    /// As [`end_turn`](Self::end_turn), but asks `stop` after `turn end` and after each expiry, with their triggers.
-    #[doc(hidden)]
-    pub fn end_turn_until(
-        &mut self,
-        handle: UnitId,
-        mut stop: impl FnMut(&mut Self, Overruns) -> bool,
-    ) -> Result<Overruns, Error> {
-        let (unit, mut overruns) = (self.slot(handle)?, Overruns::default());
-        if !self.state().is_alive(unit) {
-            return Ok(overruns);
-        }
-        let (allowance, mut is_stopped) = (self.state().allowance, false);
-        // Says whether to stop, and leaves the rest what this root has left.
-        let mut after_root = |world: &mut Self, overruns| {
-            let left = world.work().allowance.max(0);
-            world.state_mut().allowance = allowance;
-            let is_stopped = stop(world, overruns);
-            world.state_mut().allowance = left;
-            is_stopped
-        };
-        if self.state().header(unit).hooks.or(self.state().watched).any(Hooks::on(When::TurnEnd)) {
-            let flow =
-                self.run(|machine| machine.lasting_root(unit, Ending::TurnEnd, |machine| machine.begin_turn_end(unit)));
-            self.report(flow, unit, &mut overruns);
-            is_stopped = after_root(self, overruns);
-        } else {
-            self.run(|machine| machine.note(EventKind::TurnEnded, unit));
-            self.state_mut().step_stream(unit);
-        }
-        if !is_stopped && !self.state().waiting.is_empty() {
-            self.run(|machine| machine.prepare(unit).count_down_blocks(unit));
-            let mut from = 0;
-            while let Some(order) = next_due_in_turns(self.state(), unit, from).filter(|_| !is_stopped) {
-                self.run_later(Awaited::Turns { holder: unit, order }, &mut overruns);
-                (is_stopped, from) = (after_root(self, overruns), order + 1);
-            }
-        }
-        if !is_stopped {
-            self.run(|machine| machine.prepare(unit).count_down(unit));
-        }
-        let mut last = None;
-        while let Some(copy) = next_expired(self.state(), unit, Clock::Turns, last).filter(|_| !is_stopped) {
-            self.expire(unit, (Clock::Turns, copy), &mut overruns);
-            (is_stopped, last) = (after_root(self, overruns), Some(copy));
-        }
-        for holder in waiters(&self.bundle.program, self.state(), unit) {
-            while let Some(copy) = next_overdue(self.state(), holder).filter(|_| !is_stopped) {
-                self.expire(holder, (Clock::Turns, copy), &mut overruns);
-                is_stopped = after_root(self, overruns);
-            }
-        }
-        self.state_mut().allowance = allowance;
-        self.work_mut().resume_panic();
-        Ok(overruns)
-    }
-
-    fn run_later(&mut self, awaited: Awaited, overruns: &mut Overruns) {
+    pub(super) fn run_later(&mut self, awaited: Awaited, overruns: &mut Overruns) {
         let holder = holder_of(self.state(), awaited);
         let flow = self.run(|machine| {
             machine.lasting_root(holder, Ending::Wait, |machine| {
@@ -246,7 +171,7 @@ impl World {
         self.report(flow, holder, overruns);
     }
 
-    fn expire(&mut self, unit: Slot, (clock, copy): (Clock, CopyId), overruns: &mut Overruns) {
+    pub(super) fn expire(&mut self, unit: Slot, (clock, copy): (Clock, CopyId), overruns: &mut Overruns) {
         let flow = self.run(|machine| {
             machine.lasting_root(unit, Ending::Expired(clock), |machine| {
                 machine.end_copy(unit, copy, EndReason::Expired, NONE)
@@ -256,7 +181,7 @@ impl World {
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
-    fn report(&mut self, flow: Flow, unit: Slot, overruns: &mut Overruns) {
+    pub(super) fn report(&mut self, flow: Flow, unit: Slot, overruns: &mut Overruns) {
         if flow.is_err()
             && self.work().panic.is_none()
             && let Some(handle) = self.state().handle(unit)

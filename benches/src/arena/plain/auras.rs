@@ -34,8 +34,8 @@ impl Plain {
                 let aura = aura_of(self.units[near as usize].class);
                 let matters =
                     aura.is_some_and(|(aura, _)| near == unit || (aura == Aura::Colossus) != (side == own_side));
-                if matters && !self.stale_beacons.contains(&near) {
-                    self.stale_beacons.push(near);
+                if matters && !self.stale_aura_sources.contains(&near) {
+                    self.stale_aura_sources.push(near);
                 }
             }
         }
@@ -44,10 +44,10 @@ impl Plain {
     #[inline]
     pub(super) fn update_auras(&mut self) {
         if std::mem::take(&mut self.has_moved) {
-            self.stale_beacons.clone_from(&self.beacons);
+            self.stale_aura_sources.clone_from(&self.aura_sources);
         }
-        while let Some(beacon) = self.stale_beacons.pop() {
-            self.update_aura(beacon);
+        while let Some(source) = self.stale_aura_sources.pop() {
+            self.update_aura(source);
         }
     }
 

@@ -20,7 +20,7 @@ impl Plain {
             own.pools[pool as usize] = to;
             self.log.push(Happening::PoolChanged { unit, pool, to });
             if own.phase() != phase {
-                self.stale_beacons.push(unit);
+                self.stale_aura_sources.push(unit);
             }
         }
     }

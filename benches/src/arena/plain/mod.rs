@@ -27,9 +27,9 @@ pub struct Plain {
     now: u32,
     effects_begun: u32,
     /// The units that can have an aura.
-    beacons: Vec<u32>,
+    aura_sources: Vec<u32>,
     /// Those whose auras may be out of date.
-    stale_beacons: Vec<u32>,
+    stale_aura_sources: Vec<u32>,
     /// Whether the game has moved anyone since every aura was judged.
     has_moved: bool,
     /// Room for what a search finds.
@@ -50,12 +50,12 @@ impl Plain {
             wheel: (0..time::WHEEL).map(|_| Due::default()).collect(),
             now: 0,
             effects_begun: 0,
-            beacons: (0..)
+            aura_sources: (0..)
                 .zip(recruits)
                 .filter(|(_, own)| auras::aura_of(own.class).is_some())
                 .map(|own| own.0)
                 .collect(),
-            stale_beacons: Vec::new(),
+            stale_aura_sources: Vec::new(),
             has_moved: true,
             near: Vec::new(),
             in_area: Vec::new(),

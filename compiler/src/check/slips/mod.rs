@@ -38,7 +38,7 @@ impl<'a> Checker<'a, '_> {
     /// Nothing for what a row has filled in, since a cell has checks of its own and one line serves many rows. Nor after an unknown
     /// name, whose id is another's.
     fn slip(&mut self, code: Code, pos: Pos, message: String) -> Option<&mut Report> {
-        (self.session.is_as_typed(pos) && !self.frame.spoiled).then(|| self.report(code, pos, message))
+        (self.session.is_as_typed(pos) && !self.frame.poisoned).then(|| self.report(code, pos, message))
     }
 
     /// Whether the arithmetic at `pos` has had a warning already.

@@ -31,7 +31,7 @@ pub(super) struct Change {
 
 impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn note_base(&mut self, stat: u16, value: Value<'a>) {
-        if self.frame.spoiled {
+        if self.frame.poisoned {
             return;
         }
         let is_percentage = self.percentage(value).is_some();
@@ -44,7 +44,7 @@ impl<'a> Checker<'a, '_> {
         let percentage = self.percentage(value);
         if let Some(raw) = value
             .constant
-            .filter(|_| !self.sealed && !self.frame.spoiled && (percentage.is_some() || self.numeral(value).is_some()))
+            .filter(|_| !self.sealed && !self.frame.poisoned && (percentage.is_some() || self.numeral(value).is_some()))
         {
             self.notes.changes.push(Change { stat, pos: value.pos, raw, percentage });
         }

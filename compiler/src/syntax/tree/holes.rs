@@ -46,25 +46,25 @@ pub(super) fn collapse<'a>(
 }
 
 /// The place and the tokens of the inside of each `{…}` of a string. Its mistakes are reported once it has been filled in.
-pub(super) fn numbers_in(make: Maker<'_>, string: Token) -> impl Iterator<Item = (Pos, Vec<Token>)> {
+pub(super) fn interpolations_in(make: Maker<'_>, string: Token) -> impl Iterator<Item = (Pos, Vec<Token>)> {
     template::parts(make.slice(string.start, string.end)).filter_map(move |(at, part)| {
         let Part::Number(source) = part else { return None };
         let pos = make.pos(string.start + at as u32, string.start + (at + source.len()) as u32);
-        Some((pos, lexer::lex_number(make.text, pos, &mut Sink::default()).0))
+        Some((pos, lexer::lex_interpolation(make.text, pos, &mut Sink::default()).0))
     })
 }
 
 /// The uses of rows in a string of a `title`, a `text` or a `note`, as `head` says. Only a text has expressions.
 pub(crate) fn holes_in_string<'a>(make: Maker<'a>, rows: &[&str], string: Token, head: Head) -> Vec<Hole<'a>> {
     let mut holes = Vec::new();
-    for (pos, tokens) in numbers_in(make, string) {
+    for (pos, tokens) in interpolations_in(make, string) {
         let (tokens, found) = collapse(make, rows, &tokens, 0);
         match found[..] {
             [(_, hole)] if tokens.len() == 1 && (head != Head::Text || !matches!(hole.field, RowField::Name)) => {
                 holes.push(Hole { pos: make.pos(pos.start - 1, pos.end + 1), reading: Reading::InText, ..hole });
             }
             _ if head == Head::Text => {
-                let line = tagger::tag_number(make.text, pos, &tokens);
+                let line = tagger::tag_interpolation(make.text, pos, &tokens);
                 holes.extend(found.into_iter().map(|(index, hole)| match hole.field {
                     RowField::Name => Hole { reading: Reading::Name, ..hole },
                     _ => Hole { reading: reading_in_expression(make.text, &line, 1 + index), ..hole },

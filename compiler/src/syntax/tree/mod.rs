@@ -23,29 +23,29 @@ pub(crate) struct Built<'a> {
     /// In the order of the text.
     pub holes: &'a [Hole<'a>],
     /// The words of broken lines that may have been meant as declarations.
-    pub doubtful: Vec<&'a str>,
+    pub maybe_declared: Vec<&'a str>,
 }
 
-/// `is_repeated` is for text that the compiler has written.
+/// `is_generated` is for text that the compiler has written.
 pub(super) fn build<'a>(
     make: Maker<'a>,
     file: &mut Tokens,
-    (dialect, is_repeated): (Dialect, bool),
+    (dialect, is_generated): (Dialect, bool),
     sink: &mut Sink,
 ) -> Built<'a> {
-    let (parser, (doubtful, rows, holes)) = (LineParser::new(), Default::default());
+    let (parser, (maybe_declared, rows, holes)) = (LineParser::new(), Default::default());
     let (next, depth, dismisses) = (0, 0, false);
     let mut tree =
-        Tree { make, file, dialect, is_repeated, sink, parser, next, depth, dismisses, doubtful, rows, holes };
+        Tree { make, file, dialect, is_generated, sink, parser, next, depth, dismisses, maybe_declared, rows, holes };
     let nodes = tree.statements(0, if dialect == Dialect::Play { Home::PlayFile } else { Home::Catalog }, false);
-    Built { nodes, holes: make.list(tree.holes), doubtful: tree.doubtful }
+    Built { nodes, holes: make.list(tree.holes), maybe_declared: tree.maybe_declared }
 }
 
 struct Tree<'a, 't> {
     make: Maker<'a>,
     file: &'t mut Tokens,
     dialect: Dialect,
-    is_repeated: bool,
+    is_generated: bool,
     sink: &'t mut Sink,
     parser: LineParser,
     /// The first line that hasn't been read.
@@ -54,7 +54,7 @@ struct Tree<'a, 't> {
     depth: usize,
     /// Whether `dismiss` is a statement in the flat table that is being read, rather than a last band.
     dismisses: bool,
-    doubtful: Vec<&'a str>,
+    maybe_declared: Vec<&'a str>,
     /// The row of each `for` that the next line is under.
     rows: Vec<&'a str>,
     holes: Vec<Hole<'a>>,
@@ -84,9 +84,9 @@ impl<'a> Tree<'a, '_> {
 
     fn statement(&mut self, indent: usize, home: Home, flat: bool) -> Node<'a> {
         let (line, errors) = (self.next, self.sink.error_count);
-        let adrift = indent == 0 && self.is_adrift();
-        if self.text(self.tokens()[0]) == "for" && !adrift && self.depth < DEEPEST {
-            return match self.is_repeated {
+        let has_bad_indent = indent == 0 && self.has_bad_indent();
+        if self.text(self.tokens()[0]) == "for" && !has_bad_indent && self.depth < DEEPEST {
+            return match self.is_generated {
                 true => self.pass_marker(),
                 false => {
                     let node = self.repeated(|tree| tree.statements(indent + 1, home, false));
@@ -101,7 +101,7 @@ impl<'a> Tree<'a, '_> {
         }
         self.depth += 1;
         node.block = match node.head {
-            _ if adrift => self.skip(indent),
+            _ if has_bad_indent => self.skip(indent),
             _ if self.depth > DEEPEST => {
                 mistakes::too_deep(node.pos, self.sink);
                 self.skip(indent.saturating_sub(1))
@@ -120,7 +120,7 @@ impl<'a> Tree<'a, '_> {
             _ => self.no_block(indent, home, node.pos),
         };
         self.depth -= 1;
-        node.damaged |= adrift || self.sink.error_count > errors || node.block.iter().any(|line| line.damaged);
+        node.damaged |= has_bad_indent || self.sink.error_count > errors || node.block.iter().any(|line| line.damaged);
         node
     }
 
@@ -131,14 +131,14 @@ impl<'a> Tree<'a, '_> {
     }
 
     /// Whether the declaration that starts at the next line has a mistake of indentation.
-    fn is_adrift(&self) -> bool {
-        self.file.lines[self.next + 1..].iter().take_while(|line| line.indent > 0).any(|line| line.adrift)
+    fn has_bad_indent(&self) -> bool {
+        self.file.lines[self.next + 1..].iter().take_while(|line| line.indent > 0).any(|line| line.has_bad_indent)
     }
 
     /// Passes over the lines deeper than `indent`, unread.
     fn skip(&mut self, indent: usize) -> &'a [Node<'a>] {
         while self.file.lines.get(self.next).is_some_and(|line| line.indent > indent) {
-            self.doubt(Head::of(self.text(self.tokens()[0]), self.dialect));
+            self.note_maybe_declared(Head::of(self.text(self.tokens()[0]), self.dialect));
             self.next += 1;
         }
         &[]
@@ -166,7 +166,7 @@ impl<'a> Tree<'a, '_> {
         while self.is_at(indent) {
             let line = match shape {
                 Shape::TableLine => self.table_line(),
-                Shape::PlanLine if self.is_repeated && self.is_pass_marker() => self.pass_marker(),
+                Shape::PlanLine if self.is_generated && self.is_pass_marker() => self.pass_marker(),
                 _ if self.is_for() && self.depth < DEEPEST => self.repeated(|tree| tree.lines_of(shape, indent + 1)),
                 Shape::PlanLine if self.is_let() => self.line(Shape::Headed(Head::Let), Home::Statements, false),
                 _ => self.line(shape, Home::Battle, false),
@@ -208,7 +208,7 @@ impl<'a> Tree<'a, '_> {
         };
         let Some(head) = head else {
             let pos = self.make.pos(tokens[0].start, tokens[tokens.len() - 1].end);
-            self.doubt(None);
+            self.note_maybe_declared(None);
             self.next += 1;
             return Node::broken(None, pos);
         };
@@ -217,7 +217,7 @@ impl<'a> Tree<'a, '_> {
             if let Some(other) = other {
                 mistakes::unchangeable([head, other], pos.to(tokens[1].pos(pos.file)), self.sink);
             }
-            self.doubt(None);
+            self.note_maybe_declared(None);
             if other.is_none() {
                 return self.read_by_hand(None, None, head.form().example);
             }
@@ -231,7 +231,7 @@ impl<'a> Tree<'a, '_> {
             self.sink.report(Code::Misplaced, pos, message).hint("files are read before any row is");
         } else if !fits {
             mistakes::misplaced(first.unwrap_or(head), pos, home, self.sink);
-            self.doubt(Some(head));
+            self.note_maybe_declared(Some(head));
         }
         let node = self.line(Shape::Headed(head), home, known.is_none() || !fits);
         if fits { node } else { Node { line: Line::Broken, ..node } }
@@ -305,13 +305,13 @@ impl<'a> Tree<'a, '_> {
             _ => Line::Broken,
         };
         if !matches!(line, Line::Let(..) | Line::Const(..) | Line::Pool(..)) {
-            self.doubt(head);
+            self.note_maybe_declared(head);
         }
         line
     }
 
     /// Notes the words that the next line may have been meant to declare, so that their uses aren't reported too.
-    fn doubt(&mut self, head: Option<Head>) {
+    fn note_maybe_declared(&mut self, head: Option<Head>) {
         let count = match head {
             Some(
                 Head::Let
@@ -329,6 +329,6 @@ impl<'a> Tree<'a, '_> {
         };
         let words = self.tokens().iter().take(count).filter(|token| token.kind == Kind::Word);
         let words: Vec<_> = words.map(|token| self.make.name(token.start, token.end).text).collect();
-        self.doubtful.extend(words);
+        self.maybe_declared.extend(words);
     }
 }

@@ -2,7 +2,7 @@
 
 use ledger_vm::format::template::{self, Part};
 
-use super::{Tree, holes::holes_in_string, holes::numbers_in};
+use super::{Tree, holes::holes_in_string, holes::interpolations_in};
 use crate::{
     diagnostic::{Code, Sink},
     syntax::{
@@ -24,9 +24,9 @@ impl<'a> Tree<'a, '_> {
         match line {
             _ if !self.rows.is_empty() => {
                 self.holes.extend(holes_in_string(self.make, &self.rows, string, head));
-                let numbers = numbers_in(self.make, string).filter(|_| head == Head::Text);
+                let numbers = interpolations_in(self.make, string).filter(|_| head == Head::Text);
                 numbers.for_each(|(pos, tokens)| {
-                    self.file.inner.extend(&tagger::tag_number(self.make.text, pos, &tokens)[1..])
+                    self.file.inner.extend(&tagger::tag_interpolation(self.make.text, pos, &tokens)[1..])
                 });
             }
             Line::Text(words, _) => return Line::Text(words, self.numbers(string)),
@@ -69,8 +69,8 @@ pub(crate) fn expression<'a>(
     all: &mut Vec<Token>,
     sink: &mut Sink,
 ) -> Option<Expr<'a>> {
-    let (tokens, is_broken) = lexer::lex_number(make.text, pos, sink);
-    let line = tagger::tag_number(make.text, pos, &tokens);
+    let (tokens, is_broken) = lexer::lex_interpolation(make.text, pos, sink);
+    let line = tagger::tag_interpolation(make.text, pos, &tokens);
     all.extend(&line[1..]);
     if tokens.is_empty() || is_broken {
         return None;

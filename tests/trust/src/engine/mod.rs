@@ -1,6 +1,6 @@
 //! Makes a script's calls on a real world, through the VM's public API.
 
-mod sights;
+mod observations;
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -79,16 +79,16 @@ impl Engine {
         engine
     }
 
-    pub fn call(&mut self, call: &Call) -> Sight {
-        let sight = self.glance(call);
-        Sight { units: self.views(), ..sight }
+    pub fn call(&mut self, call: &Call) -> Observation {
+        let sight = self.call_without_units(call);
+        Observation { units: self.views(), ..sight }
     }
 
     /// As [`call`](Self::call), with no units.
-    pub fn glance(&mut self, call: &Call) -> Sight {
+    pub fn call_without_units(&mut self, call: &Call) -> Observation {
         let (answer, events) = self.make_call(call);
         let steps = call.is_one_root(&answer).then(|| self.world.latest_steps());
-        Sight { steps, ..self.sight(answer, events) }
+        Observation { steps, ..self.sight(answer, events) }
     }
 
     pub fn make_call(&mut self, call: &Call) -> (Answer, Vec<Event>) {
@@ -103,11 +103,11 @@ impl Engine {
     }
 
     /// With no units.
-    pub fn sight(&self, answer: Answer, events: impl IntoIterator<Item = Event>) -> Sight {
+    pub fn sight(&self, answer: Answer, events: impl IntoIterator<Item = Event>) -> Observation {
         let mut events: Vec<_> =
             events.into_iter().filter_map(|event| Some(self.logged(event)?.as_seen(&self.seen))).collect();
         normalize(&mut events);
-        Sight { answer, events, steps: None, clock: self.world.clock() as i64, units: Vec::new() }
+        Observation { answer, events, steps: None, clock: self.world.clock() as i64, units: Vec::new() }
     }
 
     /// New units come last in unit order, and so do new things.

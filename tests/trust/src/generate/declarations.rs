@@ -202,7 +202,7 @@ impl Generator {
                     let amount = self.maybe(50, |g| g.variable_or(&scope, ONE));
                     Head::Cost(self.pool(), amount.unwrap_or(Expr::Number(ONE / 2)))
                 }
-                6 => Head::Bill(self.pool(), self.variable_or(&scope, ONE), self.unit(&scope)),
+                6 => Head::CostFrom(self.pool(), self.variable_or(&scope, ONE), self.unit(&scope)),
                 7 => Head::Choose(self.choice(&mut scope).expect("there are two names at least")),
                 4 => {
                     let in_turns = self.percent(30);

@@ -115,7 +115,7 @@ impl Page {
                 }
                 Head::Requires(condition, text) => format!("requires {condition} else \"{text}\""),
                 Head::Cost(pool, amount) => format!("cost Pool{pool} {amount}"),
-                Head::Bill(pool, amount, payer) => format!("cost Pool{pool} {amount} from {payer}"),
+                Head::CostFrom(pool, amount, payer) => format!("cost Pool{pool} {amount} from {payer}"),
                 Head::Choose(choice) => choice.to_string(),
                 Head::Cooldown(span) => format!("cooldown {span}"),
             });

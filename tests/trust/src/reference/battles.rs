@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::*;
-use crate::script::{Answer, Sight, Trial, normalize};
+use crate::script::{Answer, Observation, Trial, normalize};
 
 /// A battle being played.
 pub(super) struct Playing<'c> {
@@ -57,7 +57,7 @@ impl<'c> Reference<'c> {
         let mut events = moves.concat();
         normalize(&mut events);
         Trial {
-            sight: Sight { answer, events, steps: None, clock: self.state.clock, units: self.views() },
+            sight: Observation { answer, events, steps: None, clock: self.state.clock, units: self.views() },
             moves,
             measure,
             choices: playing.choices,

@@ -1,22 +1,22 @@
 //! The game's calls.
 
 use super::{arithmetic::*, damage::Blow, orders::Given, statuses::Dose, *};
-use crate::script::{Answer, Call, Left, Order, Sight, Taken, Verdict, named, normalize};
+use crate::script::{Answer, Call, Left, Observation, Order, Taken, Verdict, named, normalize};
 
 impl<'c> Reference<'c> {
-    pub fn call(&mut self, call: &'c Call) -> Sight {
-        let sight = self.glance(call);
-        Sight { units: self.views(), ..sight }
+    pub fn call(&mut self, call: &'c Call) -> Observation {
+        let sight = self.call_without_units(call);
+        Observation { units: self.views(), ..sight }
     }
 
     /// As [`call`](Self::call), with no units.
-    pub fn glance(&mut self, call: &'c Call) -> Sight {
+    pub fn call_without_units(&mut self, call: &'c Call) -> Observation {
         let answer = self.answer(call).unwrap_or_else(|refused| refused);
         self.see_new_units();
         let mut events: Vec<_> = self.state.log.drain(..).map(|event| event.as_seen(&self.seen)).collect();
         normalize(&mut events);
         let steps = (call.is_one_root(&answer) && !self.root.has_loose_steps).then_some(self.root.steps);
-        Sight { answer, events, steps, clock: self.state.clock, units: Vec::new() }
+        Observation { answer, events, steps, clock: self.state.clock, units: Vec::new() }
     }
 
     pub(super) fn id(&self, unit: Seen) -> Id {

@@ -188,7 +188,7 @@ impl<'c> Reference<'c> {
                         unmet = unmet.or(Some(Refusal { name: "BadChoice", text: None }));
                     }
                 }
-                Head::Bill(pool, amount, payer) => {
+                Head::CostFrom(pool, amount, payer) => {
                     let amount = self.number(amount, &mut scope)?;
                     bills.push((self.who(payer, &mut scope)?, *pool, self.portion(*pool, amount)));
                 }

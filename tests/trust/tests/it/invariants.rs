@@ -25,7 +25,7 @@ struct Step<'a> {
     /// The actor, if the call is an order.
     actor: Option<Seen>,
     before: &'a [UnitView],
-    after: &'a Sight,
+    after: &'a Observation,
     is_hash_the_same: bool,
 }
 

@@ -92,13 +92,13 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
             (editable(arguments, &found), problems.diagnostics.iter().filter_map(|own| own.fix.as_ref()));
         let fixable = fixes.filter(|fix| !arguments.fix && files.may_edit(fix.span.path())).count();
         let fixed = changes.iter().map(Change::line_count).sum();
-        let asides = [
+        let warnings = [
             (warnings, format!(", {}", counted(warnings, "warning"))),
             (fixed, format!(", {} fixed", counted(fixed, "line"))),
             (fixable, format!("; --fix would mend {fixable}")),
         ];
-        let asides: String = asides.into_iter().filter(|own| own.0 > 0).map(|own| own.1).collect();
-        say!("{} checked, {style}{verdict}{style:#}{asides}", counted(file_count, "file"));
+        let warnings: String = warnings.into_iter().filter(|own| own.0 > 0).map(|own| own.1).collect();
+        say!("{} checked, {style}{verdict}{style:#}{warnings}", counted(file_count, "file"));
     }
     Ok(problems.status.max(Status::passed_if(!is_denied)))
 }

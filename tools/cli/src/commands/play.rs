@@ -118,7 +118,7 @@ fn play(arguments: &Arguments, files: &dyn Files, changes: &[Change]) -> Result<
             None
         });
         if !arguments.json {
-            suites.asides.show_warnings();
+            suites.warnings.show_warnings();
         }
         summary.broken_files += usize::from(reports.is_none());
         for report in reports.iter().flatten() {
@@ -145,7 +145,7 @@ fn play(arguments: &Arguments, files: &dyn Files, changes: &[Change]) -> Result<
             "results": plays,
             "diagnostics": problems.diagnostics_json(),
             "faults": problems.faults,
-            "warnings": suites.asides.warnings_json(),
+            "warnings": suites.warnings.warnings_json(),
         });
         if is_covered {
             document["coverage"] = coverage::json(&reached);

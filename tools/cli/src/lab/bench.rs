@@ -62,7 +62,7 @@ pub struct Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
-        self.suites.get_mut().asides.show_warnings();
+        self.suites.get_mut().warnings.show_warnings();
     }
 }
 

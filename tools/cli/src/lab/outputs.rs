@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
+use ledger_compiler::{DiskFiles, Files};
 use serde::Serialize;
 
 use super::{page, report::Report, sheet, sheet::Sheet, text};
-use ledger_compiler::{DiskFiles, Files};
-
 use crate::{
     json, paths,
     status::{Fault, Status},

@@ -42,14 +42,14 @@ pub const TERMS: [Fit; 2] = [Fit::Questions, Words(&["this"])];
 pub const LOGIC: Fit = Words(&["and", "or"]);
 
 /// A line, as far as the word that is being typed.
-pub struct Stem<'c> {
+pub struct LinePrefix<'c> {
     pub cursor: &'c Cursor,
     pub analysis: &'c Analysis,
     pub tokens: &'c [Token],
     pub head: Option<Head>,
 }
 
-impl Stem<'_> {
+impl LinePrefix<'_> {
     pub fn fits(&self) -> Vec<Fit> {
         let block = self.cursor.block();
         let Some(&last) = self.tokens.last() else {

@@ -14,7 +14,7 @@ use ledger_vm::format::When;
 
 use super::fitting::{
     Fit::{self, Events, Names, Questions, Unit, Value, ValuesOf, Words},
-    LOGIC, Stem, TAGS, TERMS,
+    LOGIC, LinePrefix, TAGS, TERMS,
 };
 use crate::{
     analysis::kind_word,
@@ -33,7 +33,7 @@ pub fn kind_called(word: &str) -> &'static [SymbolKind] {
     KINDS.iter().find(|&&kind| kind_word(kind) == word).map_or(&[], std::slice::from_ref)
 }
 
-impl Stem<'_> {
+impl LinePrefix<'_> {
     pub fn after(&self, head: Head) -> Vec<Fit> {
         use Head::*;
         let (count, last) = (self.tokens.len() - 1, self.last());

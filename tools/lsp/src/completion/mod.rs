@@ -5,7 +5,7 @@ mod lines;
 
 use std::{collections::HashSet, path::Path};
 
-use fitting::{Fit, Stem};
+use fitting::{Fit, LinePrefix};
 use gen_lsp_types::{CompletionItem, CompletionItemKind, CompletionItemTextEdit, Documentation, TextEdit};
 use ledger_compiler::internals::{Dialect, EVENTS, FORMS, FUNCTIONS, Function, Head, Home, Kind, SymbolKind, Token};
 use ledger_text::{
@@ -59,7 +59,7 @@ pub fn complete(workspace: &mut Workspace, cursor: &Cursor) -> Vec<CompletionIte
         [word] if is_of_mod && !matches!(head, Some(Head::Replace | Head::Extend)) => {
             vec![Fit::Names(lines::kind_called(file.text(word)))]
         }
-        _ => Stem { cursor, analysis: &analysis, tokens: before, head }.fits(),
+        _ => LinePrefix { cursor, analysis: &analysis, tokens: before, head }.fits(),
     };
     fits.into_iter().for_each(|fit| list.add(fit));
     list.items
@@ -83,7 +83,7 @@ fn paths(workspace: &Workspace, cursor: &Cursor, typed: Option<Token>) -> Vec<Co
         || ledger_text::reading::dialect_of(&cursor.file) == Dialect::Catalog;
     let replaced =
         typed.map_or(cursor.offset..cursor.offset, |token| token.range().start..token.range().end.max(cursor.offset));
-    let range = workspace.ruler(&cursor.file, &cursor.tokens.source).range(replaced);
+    let range = workspace.positions(&cursor.file, &cursor.tokens.source).range(replaced);
     let others =
         workspace.catalogs().filter(|file| **file != cursor.file).filter_map(|file| file.strip_prefix(folder).ok());
     let item = |path: &Path| {

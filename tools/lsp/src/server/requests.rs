@@ -52,7 +52,7 @@ impl Server {
             "documentSymbol" => {
                 let file = file?;
                 let tree =
-                    workspace.tokens(&file).map(|own| outline::outline(&own, workspace.ruler(&file, &own.source)));
+                    workspace.tokens(&file).map(|own| outline::outline(&own, workspace.positions(&file, &own.source)));
                 client.symbols(json!(tree), &workspace.uri_of(&file))
             }
             "semanticTokens/full" => json!(highlight::highlight(workspace, &file?, |name| client.knows_token(name))),
@@ -68,8 +68,9 @@ impl Server {
     fn hover(&mut self, id: RequestId, cursor: &Cursor) -> Option<Value> {
         let Some(analysis) = self.workspace.context(&cursor.file) else { return Some(Value::Null) };
         let description = hover::describe(&self.workspace, &analysis, cursor);
-        let range =
-            cursor.token().map(|token| self.workspace.ruler(&cursor.file, &cursor.tokens.source).range(token.range()));
+        let range = cursor
+            .token()
+            .map(|token| self.workspace.positions(&cursor.file, &cursor.tokens.source).range(token.range()));
         let client = self.client.clone();
         let shown = move |odds: Option<String>| {
             let value = odds.into_iter().chain(description).reduce(|odds, rest| format!("{odds}\n\n---\n\n{rest}"))?;
@@ -87,7 +88,7 @@ impl Server {
     fn format(&self, file: &Path) -> Option<Vec<TextEdit>> {
         let (bytes, tokens) = (self.workspace.read(file).ok()?, self.workspace.tokens(file)?);
         let new_text = ledger_text::format(file, &bytes).ok()?;
-        let end = self.workspace.ruler(file, &tokens.source).position(tokens.source.text().len());
+        let end = self.workspace.positions(file, &tokens.source).position(tokens.source.text().len());
         let range = Range { start: Position::default(), end };
         Some((new_text.as_bytes() != bytes).then_some(TextEdit { range, new_text }).into_iter().collect())
     }

@@ -4,7 +4,7 @@ use ledger_compiler::internals::play::{Expectation, Expected, Test};
 use ledger_vm::{Logging, Number};
 use num_bigint::BigInt;
 
-use super::{Battle, Trials, spread, trial_seed};
+use super::{Battle, Trials, run_parallel, trial_seed};
 use crate::{
     Failure,
     linked::Linked,
@@ -70,6 +70,6 @@ impl Battle {
             *sum += i128::from(player.measure(measure, ending)?.raw());
             Ok(())
         };
-        Ok(spread(1..trials + 1, &(), worker, play, |own| own.1)?.iter().sum())
+        Ok(run_parallel(1..trials + 1, &(), worker, play, |own| own.1)?.iter().sum())
     }
 }

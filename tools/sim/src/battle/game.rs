@@ -5,7 +5,7 @@ use ledger_vm::{Logging, Order, Overruns, Refusal, UnitId, Value, World, interna
 use super::{
     Battle, Ending,
     course::{Course, Move},
-    opening::{Deed, Step},
+    opening::{Effect, Step},
     referee::Referee,
 };
 use crate::{
@@ -77,25 +77,25 @@ impl Game {
     fn step(&mut self, battle: &Battle, step: &Step) -> Checked {
         let (Self { world, referee, .. }, line) = (self, &step.code.line);
         let results = step.code.call(world, None, &referee.variables, &mut referee.parameters)?;
-        let deeds = step.deeds(&battle.context, results, &mut referee.terms)?;
+        let effects = step.effects(&battle.context, results, &mut referee.terms)?;
         step.code.store(&referee.parameters, &mut referee.variables);
-        for deed in deeds {
+        for effect in effects {
             let mut should_stop = |world: &mut World, overruns: Overruns| {
                 referee.meter.note(world);
                 referee.meter.is_past(&battle.context.limits) || !overruns.is_empty()
             };
-            let overruns = match deed {
-                Deed::Order(order) => match world.order(referee.terms.on(order)).map_err(rejected(line))?.refusal() {
+            let overruns = match effect {
+                Effect::Order(order) => match world.order(referee.terms.on(order)).map_err(rejected(line))?.refusal() {
                     Some(refusal) => return Err(step.refused(&format!(" as {}", battle.names.refusal(refusal)))),
                     None => continue,
                 },
-                Deed::Fact(fact, [from, to], answer) => {
+                Effect::Fact(fact, [from, to], answer) => {
                     world.set_fact(world.bundle().id_at(fact), from, to, answer).map_err(rejected(line))?;
                     continue;
                 }
-                Deed::StartTurn(unit) => world.start_turn(unit).unwrap_or_default(),
-                Deed::EndTurn(unit) => world.end_turn_until(unit, &mut should_stop).unwrap_or_default(),
-                Deed::Wait(ticks) => world.advance_until(ticks, &mut should_stop),
+                Effect::StartTurn(unit) => world.start_turn(unit).unwrap_or_default(),
+                Effect::EndTurn(unit) => world.end_turn_until(unit, &mut should_stop).unwrap_or_default(),
+                Effect::Wait(ticks) => world.advance_until(ticks, &mut should_stop),
             };
             if let Some(unit) = overruns.first() {
                 return Err(battle.context.overrun_failure(

@@ -8,10 +8,10 @@ mod exact;
 mod game;
 mod lineup;
 mod opening;
+mod parallel;
 mod plans;
 mod player;
 mod referee;
-mod spread;
 mod trial;
 
 use std::sync::Arc;
@@ -24,11 +24,11 @@ use ledger_compiler::internals::play::{self, Expectation, Line, Method, Slot};
 use ledger_vm::{AbilityId, Logging, World, internals::Value};
 pub use lineup::Fighter;
 use opening::Step;
+pub use parallel::Observer;
+pub(crate) use parallel::run_parallel;
 use plans::{Plan, Policy, nearest_plans};
 pub use referee::Ending;
 pub(crate) use referee::{is_marker, visit_survivors};
-pub use spread::Observer;
-pub(crate) use spread::spread;
 pub use trial::{Trials, trial_seed};
 pub(crate) use {course::Course, game::Watch};
 
@@ -58,7 +58,7 @@ pub struct Battle {
     pub(crate) rounds: u32,
     pub(crate) has_turns: bool,
     pub(crate) pause: u64,
-    /// Whether its exact odds may be found with each unit's life as a spread.
+    /// Whether its exact odds may be found with each unit's life as a distribution.
     solves_apart: bool,
     /// Whether `optimal` may take positions apart from their lives.
     has_shapes: bool,

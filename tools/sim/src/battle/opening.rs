@@ -22,8 +22,8 @@ pub(crate) struct Step {
 
 /// What is left to do of a step once its script has run.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Deed {
-    /// With the terms that [`Step::deeds`] has filled. It must not be refused.
+pub(super) enum Effect {
+    /// With the terms that [`Step::effects`] has filled. It must not be refused.
     Order(Order<'static>),
     StartTurn(UnitId),
     EndTurn(UnitId),
@@ -58,16 +58,16 @@ impl Step {
         matches!(self.action, Action::Expect(_))
     }
 
-    pub(super) fn deeds(&self, context: &Context, results: &[Value], terms: &mut Terms) -> Checked<Vec<Deed>> {
+    pub(super) fn effects(&self, context: &Context, results: &[Value], terms: &mut Terms) -> Checked<Vec<Effect>> {
         let units = || results.iter().copied().filter_map(as_unit);
         Ok(match &self.action {
             Action::Fact { fact, any, .. } => {
-                Vec::from_iter(pair_from(results, *any).map(|pair| Deed::Fact(*fact, pair, as_number(results[2]))))
+                Vec::from_iter(pair_from(results, *any).map(|pair| Effect::Fact(*fact, pair, as_number(results[2]))))
             }
-            Action::Act(order) => vec![Deed::Order(order_from(&context.bundle, order, results, terms))],
-            Action::Wait(_, unit) => vec![Deed::Wait(ticks_from(&context.bundle, results[0], *unit))],
-            Action::StartTurn(_) => units().map(Deed::StartTurn).collect(),
-            Action::EndTurn(_) => units().map(Deed::EndTurn).collect(),
+            Action::Act(order) => vec![Effect::Order(order_from(&context.bundle, order, results, terms))],
+            Action::Wait(_, unit) => vec![Effect::Wait(ticks_from(&context.bundle, results[0], *unit))],
+            Action::StartTurn(_) => units().map(Effect::StartTurn).collect(),
+            Action::EndTurn(_) => units().map(Effect::EndTurn).collect(),
             Action::Expect(clauses) if results[0] != Value::Condition(true) => {
                 return Err(Failure::new(&self.code.line, clauses[0].text.clone(), "that it can be false"));
             }

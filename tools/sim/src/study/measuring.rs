@@ -19,7 +19,7 @@ pub(super) const MEASURED: [EventKind; 10] = {
 type Who = usize;
 
 /// What a unit may have for a while: a status, or with `None` its life.
-type Spell = (UnitId, Option<StatusId>);
+type Tracked = (UnitId, Option<StatusId>);
 
 pub(super) struct Measuring<'b> {
     battle: &'b Battle,
@@ -34,7 +34,7 @@ pub(super) struct Measuring<'b> {
     /// How many turns have started, and ended.
     turns: [u64; 2],
     known: QuickMap<UnitId, Who>,
-    since: QuickMap<Spell, u64>,
+    since: QuickMap<Tracked, u64>,
     /// Kept until the move ends, so that a death is counted with its blow.
     events: Vec<Event>,
 }
@@ -62,7 +62,7 @@ impl<'b> Measuring<'b> {
         self.turns[1] = self.turns[0];
         let now = self.now(world);
         for ((unit, status), since) in std::mem::take(&mut self.since) {
-            self.add_spell(world, (unit, status), now - since);
+            self.add_uptime(world, (unit, status), now - since);
         }
         self.trials += 1;
         self.length += u64::from(ending.rounds) * self.battle.pause.max(1);
@@ -85,7 +85,7 @@ impl<'b> Measuring<'b> {
         }
     }
 
-    fn add_spell(&mut self, world: &World, (unit, status): Spell, time: u64) {
+    fn add_uptime(&mut self, world: &World, (unit, status): Tracked, time: u64) {
         let key = (
             if status.is_some() { Sum::Up } else { Sum::Alive },
             self.who(world, Some(unit)),
@@ -95,14 +95,14 @@ impl<'b> Measuring<'b> {
     }
 
     /// Starts or stops the clock of a spell, as the world now has it.
-    fn look_at(&mut self, world: &World, (unit, status): Spell) {
+    fn look_at(&mut self, world: &World, (unit, status): Tracked) {
         let has_it = status.is_none_or(|status| world.stacks(unit, status).is_ok_and(|stacks| stacks > 0));
         let now = self.now(world);
         if has_it && world.is_alive(unit) && world.is_thing(unit) == Ok(false) {
             self.who(world, Some(unit));
             self.since.entry((unit, status)).or_insert(now);
         } else if let Some(since) = self.since.remove(&(unit, status)) {
-            self.add_spell(world, (unit, status), now - since);
+            self.add_uptime(world, (unit, status), now - since);
         }
     }
 

@@ -7,6 +7,7 @@ mod axis;
 mod cautions;
 mod counter;
 mod detail;
+mod detail_findings;
 mod film;
 mod findings;
 mod fit;
@@ -28,7 +29,7 @@ use std::{borrow::Borrow, ops::Range};
 pub use axis::{Axis, Knob, Setting, grid};
 pub use cautions::Caution;
 use counter::Counter;
-pub use detail::{DetailFindings, PoolDetail, SideTimeline, SourceDetail, StatusDetail, Timeline, UnitDetail};
+pub use detail_findings::{DetailFindings, PoolDetail, SideTimeline, SourceDetail, StatusDetail, Timeline, UnitDetail};
 pub use film::{Figure, Film, Frame};
 pub use findings::{AbilityFindings, BandFindings, Findings, Notable, Rounds, SideFindings, UnitFindings, median};
 pub use fit::{Fitted, fit};
@@ -44,7 +45,7 @@ pub use tune::{Probe, Tuned, tune};
 
 use crate::{
     Failure,
-    battle::{Battle, Observer, spread},
+    battle::{Battle, Observer, run_parallel},
     stage::Checked,
 };
 
@@ -129,7 +130,7 @@ impl Sampling {
     fn pass(&self, battle: &Battle, tally: &mut Tally, observer: &dyn Observer) -> Checked {
         let pass = self.next_pass(tally.trials, self.trials_left(tally), battle.is_optimal);
         let play = |counter: &mut Counter<'_>, trial| counter.play(self.seed, trial, trial <= self.detailed);
-        spread(pass, observer, || Counter::new(battle), play, Counter::finish)?
+        run_parallel(pass, observer, || Counter::new(battle), play, Counter::finish)?
             .iter()
             .for_each(|own| tally.absorb(own));
         Ok(())

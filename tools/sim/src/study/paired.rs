@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Findings, Sampling, odds::Z};
 use crate::{
     Failure,
-    battle::{Battle, Observer, Trials, spread, trial_seed, visit_survivors},
+    battle::{Battle, Observer, Trials, run_parallel, trial_seed, visit_survivors},
     matching::BigRational,
     stage::Checked,
 };
@@ -288,7 +288,7 @@ impl Sampling {
                 *count += 1;
                 Ok(())
             };
-            for (count, more) in spread(
+            for (count, more) in run_parallel(
                 self.next_pass(played, left, battles.iter().any(|own| own.is_optimal)),
                 observer,
                 worker,

@@ -132,7 +132,7 @@ impl Weight {
     }
 
     /// How many factors its denominator has beyond the usual ones.
-    pub(crate) fn odd_factors(&self) -> usize {
+    pub(crate) fn unusual_factors(&self) -> usize {
         self.factors().len()
     }
 

@@ -208,13 +208,13 @@ impl Runner {
             explorer.rewind(&search);
             explorer.chooser.choices.clone_from(&choices);
             explorer.chooser.rewind(0);
-            let fuel = explorer.work.fuel;
+            let steps_left = explorer.work.steps_left;
             let flow = explorer.with_machine(&search, |machine| {
                 let holder = holder.map_or(NONE, |holder| machine.store.resolve(holder.to_bits()));
                 script.call(machine, holder, parameters.iter().copied())
             });
-            explorer.budget.spend(8 + (fuel - explorer.work.fuel) as u64)?;
-            explorer.budget.spend_work(search.base.allowance - explorer.work.allowance)?;
+            explorer.budget.spend(8 + (steps_left - explorer.work.steps_left) as u64)?;
+            explorer.budget.spend_work(search.base.work_budget - explorer.work.work_budget)?;
             match flow {
                 Ok(()) => results
                     .entry(explorer.work.frames[0][1..=script.parameters.into()].to_vec())

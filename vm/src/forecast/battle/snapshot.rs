@@ -5,7 +5,7 @@ use std::{hash::Hash, hash::Hasher, rc::Rc};
 use smallvec::SmallVec;
 
 use crate::UnitId;
-use crate::forecast::{arithmetic::Weight, states::hash_words, timeline::Pause, timeline::Stage};
+use crate::forecast::{arithmetic::Weight, states::hash_words, timeline::Stage, timeline::TimeToPass};
 
 /// A world between roots, as its difference from the first. Draw counters are no part of it, nor is the clock unless it is read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl Operation {
 
     /// As [`World::advance`].
     pub fn advance(ticks: u64) -> Self {
-        Self(Stage::Pause(Pause::of(ticks)))
+        Self(Stage::TimeToPass(TimeToPass::of(ticks)))
     }
 }
 

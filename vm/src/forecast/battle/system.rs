@@ -47,7 +47,8 @@ impl TransitionSystem {
         let code = &script.code.0.function.code;
         self.runner.explorer.patches.keeps_time |= code.iter().any(|instr| matches!(instr, Instr::Now { .. }));
         let sees_order = (0..code.len()).any(|pc| {
-            matches!(code[pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. }) && !script.code.0.is_blind(pc)
+            matches!(code[pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. })
+                && !script.code.0.is_order_independent(pc)
         });
         let all = if sees_order { self.runner.first.things() } else { Vec::new() };
         self.tell_apart(parameters.chain(all.into_iter().map(|thing| Value::Unit(Some(thing)))));

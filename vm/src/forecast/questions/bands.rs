@@ -63,7 +63,7 @@ impl Forecaster {
         self.band_weights.clear();
         self.band_weights.resize(analysis.bands.len(), Weight::ZERO);
         self.begin_question();
-        self.explorer.abstraction.likeness.get_mut().is_loose = self.horizon == 0;
+        self.explorer.abstraction.likeness.get_mut().merges_by_reads = self.horizon == 0;
         let (count, at_once) = (analysis.bands.len(), if analysis.enters_once { usize::MAX } else { BANDS_AT_ONCE });
         // Even with no bands there is one pass, to find an overrun.
         let result = (0..count.max(1)).step_by(at_once).try_for_each(|start| {
@@ -73,7 +73,7 @@ impl Forecaster {
                 self.explorer.explore_for(self.horizon, &Search { bands, swaps_peers: true, ..search }, observer)
             })
         });
-        self.explorer.abstraction.likeness.get_mut().is_loose = false;
+        self.explorer.abstraction.likeness.get_mut().merges_by_reads = false;
         self.explorer.trim();
         result?;
         for (odds, weight) in self.bands.odds.iter_mut().zip(self.band_weights.drain(..)) {
@@ -112,7 +112,7 @@ impl Forecaster {
         let is_short = program.is_quiet
             && !program.layout.auras.has_auras()
             && analysis.most_steps.is_some_and(|steps| steps <= search.step_limit);
-        let is_short = is_short && program.most_quiet_work(function) <= explorer.work.allowance;
+        let is_short = is_short && program.most_quiet_work(function) <= explorer.work.work_budget;
         let is_only = !analysis.nesting[pc].has_table_after && explorer.work.bands.first == 0;
         if !is_only || !(is_short || explorer.position(&search).is_some_and(|at| explorer.rest_fits(&search, at))) {
             return Ok(false);

@@ -2,7 +2,7 @@
 
 use super::answers::{Distribution, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
-use super::measures::{Method, Reading, Rider, Tally};
+use super::measures::{ExtraMeasure, Method, Reading, Tally};
 use crate::forecast::search::{Forecasting, Nobody, Search};
 use crate::forecast::{arithmetic::Fraction, store::Part};
 use crate::state::{Slot, Store};
@@ -132,11 +132,12 @@ impl Forecaster {
     fn changed_among(&mut self, world: &World, order: Order, all: &[Reading]) -> Result<Vec<Changed>, ForecastError> {
         let checked = CheckedOrder::new(world, order)?;
         let mut readers = Vec::from_iter(all.iter().map(|&own| move |machine: &mut Forecasting| Ok(own.read(machine))));
-        let mut riders = Vec::from_iter(readers.iter_mut().map(|read| Rider { read, tally: Some(Tally::default()) }));
+        let mut extra_measures =
+            Vec::from_iter(readers.iter_mut().map(|read| ExtraMeasure { read, tally: Some(Tally::default()) }));
         let mut read_all = |machine: &mut Forecasting| Ok(all.iter().fold(0, |none, own| own.read(machine) & none));
         self.begin_question();
-        let searched = self.tally_with(&checked, Method::default(), &mut read_all, &mut riders);
-        let tallies: Option<Vec<Tally>> = riders.into_iter().map(|own| own.tally).collect();
+        let searched = self.tally_with(&checked, Method::default(), &mut read_all, &mut extra_measures);
+        let tallies: Option<Vec<Tally>> = extra_measures.into_iter().map(|own| own.tally).collect();
         let tallies = match (searched, tallies) {
             (Ok(_), Some(tallies)) => tallies,
             (Ok(_) | Err(ForecastError::TooWide), _) if all.len() > 1 => {

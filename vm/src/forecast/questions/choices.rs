@@ -3,7 +3,7 @@
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::Search;
 use crate::{AbilityId, Error, Order, Refusal, Target, TargetKind, UnitId, World, semantics::Stop};
-use crate::{forecast::search::Explorer, semantics::Question, state::Store, types::Verdict};
+use crate::{forecast::search::Explorer, semantics::Lookup, state::Store, types::Verdict};
 
 /// An ability that a unit has, aimed at one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl World {
         let rules = || self.state().rules(program, unit).map(|own| own.0);
         let mut granted: Vec<u16> = rules().flat_map(|rules| rules.grants.ids()).collect();
         for ability in rules().flat_map(|rules| &rules.conditions).flat_map(|own| own.grants.ids()) {
-            let holds = Explorer::ask(self, |machine| machine.ask_conditions(Question::Grants(ability), unit))?;
+            let holds = Explorer::ask(self, |machine| machine.ask_conditions(Lookup::Grants(ability), unit))?;
             granted.extend(holds.then_some(ability));
         }
         granted.sort_unstable();

@@ -2,7 +2,7 @@
 
 use crate::forecast::search::Explorer;
 use crate::link::{DealSite, Hooks};
-use crate::semantics::{Engine, Question, deal};
+use crate::semantics::{Engine, Lookup, deal};
 use crate::state::Store;
 use crate::{
     Damage, DamageStage, Error, Event, EventKind, Number, PoolId, RuleId, StatusId, UnitId, World, format::When,
@@ -50,7 +50,7 @@ impl World {
             machine.own_tags = tags.into();
             machine.work.set_muted(true);
             machine.work.log.set_kinds(EventKind::DamageChanged.bit());
-            let is_immune = machine.ask_sets(Question::IsImmune(site.tags), 1, victim.into())? != 0;
+            let is_immune = machine.ask_sets(Lookup::IsImmune(site.tags), 1, victim.into())? != 0;
             let hooks = self.state().header(victim).hooks.or(self.state().watched(program));
             deal(machine, operands, &site)?;
             let step = |event| match event {

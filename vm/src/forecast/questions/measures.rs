@@ -1,14 +1,14 @@
 //! Forecasts of the world after an order.
 
-use super::answers::{Distribution, Estimate, ForecastError, Measure};
+use super::answers::{Distribution, ForecastError, Measure};
 use super::forecaster::{CheckedOrder, Forecaster};
 use crate::forecast::search::{Explorer, Forecasting, Observer, Search, Summing};
 use crate::forecast::{arithmetic::Fraction, arithmetic::Weight, budget::Budget, budget::Searched, store::Part};
 use crate::state::{Life, NONE, Slot, Store};
-use crate::{Error, Kind, Number, Order, UnitId, World, bundle::Script, draws, hashing::QuickMap};
-use crate::{Value, link::Column, math::ONE, semantics::Flow, semantics::Stop};
-use crate::{forecast::timeline::Pause, format::part, machine::Bands, machine::read_part};
-use crate::{machine::answer, semantics::Question};
+use crate::{Error, Kind, Number, Order, UnitId, World, bundle::Script, hashing::QuickMap};
+use crate::{Value, link::Column, math::ONE, semantics::Flow};
+use crate::{format::part, machine::Bands, machine::read_part};
+use crate::{machine::answer, semantics::Lookup};
 
 pub(super) type Reader<'a> = &'a mut dyn FnMut(&mut Forecasting) -> Flow<i64>;
 
@@ -41,7 +41,7 @@ impl Tally {
 }
 
 /// A measure that is read in another's search, for as long as that keeps all that it needs.
-pub(super) struct Rider<'a> {
+pub(super) struct ExtraMeasure<'a> {
     pub read: Reader<'a>,
     pub tally: Option<Tally>,
 }
@@ -49,13 +49,13 @@ pub(super) struct Rider<'a> {
 struct Measured<'a, 'r> {
     read: Reader<'a>,
     tally: Tally,
-    riders: &'a mut [Rider<'r>],
+    extra_measures: &'a mut [ExtraMeasure<'r>],
 }
 
 impl Observer for Measured<'_, '_> {
     fn end(&mut self, explorer: &mut Explorer, search: &Search, weight: Weight) -> Searched {
         let value = explorer.read(search, &mut *self.read)?;
-        for Rider { read, tally } in self.riders.iter_mut() {
+        for ExtraMeasure { read, tally } in self.extra_measures.iter_mut() {
             let Some(own) = tally else { continue };
             match explorer.read(search, &mut **read).and_then(|value| own.add(value, weight.clone(), &explorer.budget))
             {
@@ -77,7 +77,7 @@ impl Observer for Measured<'_, '_> {
 
     fn clear(&mut self) {
         self.tally = Tally::default();
-        self.riders.iter_mut().for_each(|rider| rider.tally = Some(Tally::default()));
+        self.extra_measures.iter_mut().for_each(|extra| extra.tally = Some(Tally::default()));
     }
 }
 
@@ -146,7 +146,7 @@ impl Reading {
             }
             Self::InZone(unit, zone, kind) => {
                 let is_counted = |&&thing: &&Slot| {
-                    kind.is_none_or(|kind| answer(machine.program, store, &[], Question::Is(kind), thing) != 0)
+                    kind.is_none_or(|kind| answer(machine.program, store, &[], Lookup::Is(kind), thing) != 0)
                 };
                 store.zones(unit).list(zone + 1).iter().filter(is_counted).count() as i64 * ONE
             }
@@ -219,15 +219,16 @@ impl Forecaster {
         scripts.iter().try_for_each(|own| check_script(world, own.0))?;
         let mut readers = Vec::from_iter(scripts.iter().map(|&(script, values)| script_reader(script, None, values)));
         let Some((first, rest)) = readers.split_first_mut() else { return Ok(Vec::new()) };
-        let mut riders = Vec::from_iter(rest.iter_mut().map(|read| Rider { read, tally: Some(Tally::default()) }));
+        let mut extra_measures =
+            Vec::from_iter(rest.iter_mut().map(|read| ExtraMeasure { read, tally: Some(Tally::default()) }));
         let checked = CheckedOrder::new(world, order)?;
         self.begin_question();
-        match self.tally_with(&checked, Method::default(), first, &mut riders) {
+        match self.tally_with(&checked, Method::default(), first, &mut extra_measures) {
             // The others may have told apart what the first takes as alike.
-            Err(ForecastError::TooWide) if !riders.is_empty() => self.script_means(world, order, &scripts[..1]),
+            Err(ForecastError::TooWide) if !extra_measures.is_empty() => self.script_means(world, order, &scripts[..1]),
             tally => Ok([Some(tally?)]
                 .iter()
-                .chain(riders.iter().map(|own| &own.tally))
+                .chain(extra_measures.iter().map(|own| &own.tally))
                 .map(|own| Some(own.as_ref()?.mean()))
                 .collect()),
         }
@@ -280,9 +281,9 @@ impl Forecaster {
         checked: &CheckedOrder,
         method: Method,
         read: Reader,
-        riders: &mut [Rider],
+        extra_measures: &mut [ExtraMeasure],
     ) -> Result<Tally, ForecastError> {
-        let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default(), riders });
+        let (explorer, mut observer) = (&mut self.explorer, Measured { read, tally: Tally::default(), extra_measures });
         let Method { band, cutoff, summing, is_by_unit } = method;
         let result = checked.search(|search| {
             // What is left is judged by its tables, and a `cancel` needs none.
@@ -290,7 +291,7 @@ impl Forecaster {
             let (bands, reads_world, swaps_peers) = (band.as_slice(), band.is_none(), !is_by_unit);
             let search =
                 Search { bands, reads_world, prunes, swaps_peers, cutoff, summing: summing.map(|own| own.1), ..search };
-            explorer.abstraction.likeness.get_mut().is_loose = self.horizon == 0;
+            explorer.abstraction.likeness.get_mut().merges_by_reads = self.horizon == 0;
             if let Some((parts, _)) = summing {
                 explorer.abstraction.summed = parts.to_vec();
             } else {
@@ -304,65 +305,8 @@ impl Forecaster {
             }
             explorer.explore_for(self.horizon, &search, &mut observer)
         });
-        explorer.abstraction.likeness.get_mut().is_loose = false;
+        explorer.abstraction.likeness.get_mut().merges_by_reads = false;
         explorer.trim();
         result.map(|()| observer.tally).map_err(|failure| self.error(checked, failure))
-    }
-
-    /// Estimates the measure's mean by trying the order `trials` times (at least twice), with draws from `seed`.
-    ///
-    /// This is for orders that are [`TooWide`](ForecastError::TooWide). No other method ever samples.
-    pub fn sample(
-        &mut self,
-        world: &World,
-        order: Order,
-        measure: Measure,
-        trials: u64,
-        seed: u64,
-    ) -> Result<Estimate, ForecastError> {
-        let (checked, reading, trials) =
-            (CheckedOrder::new(world, order)?, Reading::new(world, measure)?, trials.max(2));
-        let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(world) });
-        let (mut mean, mut squares, mut overruns) = (0.0, 0.0, 0);
-        for trial in 0..trials {
-            explorer.rewind(&search);
-            explorer.abstraction.seen.clear();
-            explorer.forget_dice(Explorer::KEPT_BYTES);
-            explorer.chooser.rewind(0);
-            explorer.chooser.cursor = Some(draws::first_stream(seed, trial));
-            explorer.patches.is_looking_ahead = self.horizon > 0;
-            let flow = explorer.with_machine(&search, |machine| {
-                checked.begin(machine).and_then(|()| machine.finish())?;
-                machine.store.given = Default::default();
-                let mut pause = Some(Pause::from_now(self.horizon, search.base)).filter(|_| self.horizon > 0);
-                while let Some((root, rest)) =
-                    pause.filter(|_| machine.work.allowance >= 0).and_then(|own| own.plan(machine))
-                {
-                    machine.work.reset(search.base);
-                    root.begin(machine).and_then(|()| machine.finish())?;
-                    pause = Some(rest);
-                }
-                Ok(())
-            });
-            explorer.patches.is_looking_ahead = false;
-            explorer.chooser.cursor = None;
-            if let Err(Stop::Refused(verdict)) = flow {
-                return Err(ForecastError::Refused(checked.refusal(verdict)));
-            } else if flow.is_err() || explorer.work.allowance < 0 {
-                overruns += 1;
-                explorer.work.abandon();
-                explorer.rewind(&search);
-            }
-            // Welford's method, which loses no precision to a large mean.
-            let value = Number(explorer.with_machine(&search, |machine| reading.read(machine))).to_f64();
-            let off = value - mean;
-            mean += off / (trial + 1) as f64;
-            squares += off * (value - mean);
-        }
-        explorer.trim();
-        // The second term is the rule of three: what wasn't seen in any trial may still happen that often.
-        let count = trials as f64;
-        let margin = (1.96 * (squares / (count - 1.0) / count).sqrt()).max(3.0 / count);
-        Ok(Estimate { mean, margin, trials, overruns })
     }
 }

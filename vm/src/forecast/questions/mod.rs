@@ -13,6 +13,7 @@ mod forecaster;
 mod measures;
 mod options;
 mod quotes;
+mod sampling;
 mod stats;
 mod texts;
 

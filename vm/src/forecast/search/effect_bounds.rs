@@ -260,7 +260,7 @@ impl<'a> EffectBounds<'a> {
         let unit = who(instr.subject());
         match writes {
             Writes::Nothing => Some(0),
-            Writes::Cells(_) if instr.access() == Access::SetsLink && self.may_stir() => None,
+            Writes::Cells(_) if instr.access() == Access::SetsLink && self.may_mark_dirty() => None,
             Writes::Cells(columns) => columns.into_iter().map(|column| self.write(unit, Part::Cell(column))).sum(),
             Writes::Cooldowns => self.write(unit, Part::Cooldowns),
             Writes::Place if unit < self.base.slot_count() => {
@@ -283,8 +283,8 @@ impl<'a> EffectBounds<'a> {
                     let deaths =
                         self.change(unit, holder)?.checked_add(self.change(unit, NONE)?)?.checked_mul(copies as u64)?;
                     let program = self.program;
-                    let is_cast = |status: u16| program.status_rules[usize::from(status)].is_cast;
-                    self.sum_rules(unit, |_, status, _, _| (!status.is_some_and(is_cast)).then_some(0))?;
+                    let has_tied_after = |status: u16| program.status_rules[usize::from(status)].has_tied_after;
+                    self.sum_rules(unit, |_, status, _, _| (!status.is_some_and(has_tied_after)).then_some(0))?;
                     deaths.checked_add(self.own_rules(When::Removed, unit, NONE)?)?.checked_add(self.own_rules(
                         When::Expired,
                         unit,
@@ -301,7 +301,7 @@ impl<'a> EffectBounds<'a> {
     }
 
     /// Whether any unit may have an aura, or a copy that depends on its source.
-    fn may_stir(&self) -> bool {
+    fn may_mark_dirty(&self) -> bool {
         let has_made_sources = self.program.layout.auras.has_auras() && self.units > self.base.slot_count().into();
         self.base.has_dependents()
             || !self.seen.sources.is_empty()
@@ -318,7 +318,7 @@ impl<'a> EffectBounds<'a> {
         if unit != NONE {
             self.written.push((unit, part, if self.chain.is_empty() { Since::Now } else { Since::Later }));
         }
-        (unit == NONE || !is_followed || !self.may_stir()).then_some(0)
+        (unit == NONE || !is_followed || !self.may_mark_dirty()).then_some(0)
     }
 
     /// A write that may reach anything of the unit, and kill it.
@@ -346,7 +346,7 @@ impl<'a> EffectBounds<'a> {
     fn apply(&mut self, unit: Slot, status: u16, source: Slot) -> Option<u64> {
         let (declared, linked) = (self.program.status(status), &self.program.status_rules[usize::from(status)]);
         let rules = &declared.rules;
-        if linked.is_cast || linked.has_paces || !rules.auras.is_empty() || declared.lasts.waits_for_source() {
+        if linked.has_tied_after || linked.has_paces || !rules.auras.is_empty() || declared.lasts.waits_for_source() {
             return None;
         }
         if unit != NONE && !(rules.hooks.is_empty() && rules.watches.is_empty()) {

@@ -1,6 +1,6 @@
 //! The buffers of a forecast, and loading a state into them.
 
-use super::{branches::Brancher, branches::Chooser, footprints::Pruner, root::Forecasting, root::Search};
+use super::{branches::Brancher, chooser::Chooser, footprints::Pruner, root::Forecasting, root::Search};
 use crate::forecast::arithmetic::Weight;
 use crate::forecast::budget::{Budget, Cause, Failure, Searched};
 use crate::forecast::states::{Frontier, Node, Position, Saver, key};
@@ -53,7 +53,7 @@ impl Explorer {
         self.rewind(&search);
         self.abstraction.seen.clear();
         let flow = self.with_machine(&search, |machine| {
-            (machine.work.fuel, machine.work.allowance) = (limits::STEPS as i64, i64::MAX);
+            (machine.work.steps_left, machine.work.work_budget) = (limits::STEPS as i64, i64::MAX);
             run(machine)
         });
         flow.map_err(|_| Error::Overrun)
@@ -146,10 +146,10 @@ impl Explorer {
         self.chooser.rewind(0);
         (self.abstraction.is_later, self.chooser.stops_at_queries) = (true, false);
         self.abstraction.is_at_query.set(false);
-        let fuel = self.work.fuel;
+        let steps_left = self.work.steps_left;
         let value = self.with_machine(&Search { given: Given::default(), ..*search }, read);
-        self.budget.spend((fuel - self.work.fuel) as u64)?;
-        self.budget.spend_work(search.base.allowance - self.work.allowance)?;
+        self.budget.spend((steps_left - self.work.steps_left) as u64)?;
+        self.budget.spend_work(search.base.work_budget - self.work.work_budget)?;
         if self.abstraction.has_read_hidden() && !self.abstraction.hides_all {
             return Err(Failure::ReadHidden);
         }
@@ -175,7 +175,8 @@ impl Explorer {
             self.is_loaded = true;
         }
         key::load(search.program, search.uses, &node.key[..node.split], (&mut self.work, &mut self.chooser.deferred));
-        (self.work.fuel, self.work.allowance, self.work.bytes_made) = (node.fuel, node.allowance, node.bytes_made);
+        (self.work.steps_left, self.work.work_budget, self.work.bytes_made) =
+            (node.steps_left, node.work_budget, node.bytes_made);
         self.abstraction.hidden.clone_from(&node.hidden);
         self.abstraction.floors.copy_from(&node.floors);
         self.abstraction.is_queued = self.work.queue.has_begun();

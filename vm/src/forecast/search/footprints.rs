@@ -68,7 +68,7 @@ impl Pruner {
                 bounds.pass(Position::new(search.program, function, query), end, inputs, unit)
             }
         });
-        let work = Some(bounds.work).filter(|&work| work <= search.base.allowance as u64 / 16)? as i64;
+        let work = Some(bounds.work).filter(|&work| work <= search.base.work_budget as u64 / 16)? as i64;
         let steps = steps.filter(|&steps| steps <= search.step_limit / 16)?;
         self.written.sort_unstable();
         self.written.dedup();

@@ -13,24 +13,24 @@ use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::
 
 /// The top block, as it last came to list things or to draw from a list.
 #[derive(Default)]
-pub(crate) struct Glimpse {
+pub(crate) struct FrameSnapshot {
     function: FunctionId,
     pc: u16,
     /// Each register of a unit or a thing, with that.
     units: Vec<(u16, Slot)>,
     /// Whether the query that it opens gives the same in any order.
-    pub is_blind: bool,
+    pub is_order_independent: bool,
     /// Whether it draws from cells, whose numbers may look like those of things.
     has_cells: bool,
 }
 
-impl Glimpse {
+impl FrameSnapshot {
     #[inline(never)]
     pub fn take(&mut self, code: &Code, pc: usize, regs: &[i64]) {
         let units = (0..).zip(code.function.registers.iter().zip(regs)).filter(|own| *own.1.0 == Type::Unit);
         self.units.clear();
         self.units.extend(units.map(|(reg, (_, &unit))| (reg, unit as Slot)));
-        (self.function, self.pc, self.is_blind) = (code.id, pc as u16, code.is_blind(pc));
+        (self.function, self.pc, self.is_order_independent) = (code.id, pc as u16, code.is_order_independent(pc));
         self.has_cells = matches!(code.function.code[pc], Instr::RandomCell { .. });
     }
 }
@@ -38,7 +38,7 @@ impl Glimpse {
 /// The things and units that are held, as a sorted set; `None` if that isn't known.
 fn held<'w>(
     machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
-    glimpse: &Glimpse,
+    frame_snapshot: &FrameSnapshot,
     is_running: bool,
 ) -> Option<smallvec::SmallVec<[Slot; 16]>> {
     let (program, work, mut held) = (machine.program, &*machine.work, smallvec::SmallVec::<[Slot; 16]>::new());
@@ -46,7 +46,7 @@ fn held<'w>(
         return None;
     }
     if is_running {
-        let Glimpse { function, pc, ref units, .. } = *glimpse;
+        let FrameSnapshot { function, pc, ref units, .. } = *frame_snapshot;
         let live = (function != FunctionId::MAX)
             .then(|| program.analysis(function).live(&program.catalog, function, Uses::All));
         // An order's actor and target outlive its code.
@@ -65,7 +65,7 @@ fn held<'w>(
 pub(crate) fn note_stat(store: &Overlay<'_>, code: &Code, pc: usize, thing: Slot) {
     let (likeness, catalog) = (&mut *store.abstraction.likeness.borrow_mut(), &store.program.catalog);
     if let Instr::Stat { to, stat, .. } = code.function.code[pc]
-        && likeness.is_loose
+        && likeness.merges_by_reads
         && store.base.has_slot(thing)
     {
         let live = LazyCell::new(|| Liveness::in_role(catalog, &code.function, code.role, Uses::WithTerms, |_| true));
@@ -78,13 +78,13 @@ pub(crate) fn note_stat(store: &Overlay<'_>, code: &Code, pc: usize, thing: Slot
 /// Tells apart the things whose place in a list could show.
 pub(crate) fn check_listing<'w>(
     machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
-    glimpse: &Glimpse,
+    frame_snapshot: &FrameSnapshot,
     listing: Listing<'_>,
 ) {
     let (store, members) = (&machine.store, machine.work.lists.members());
     let things = match listing {
         Listing::Granting(things) => things,
-        _ if machine.work.depth == 0 && glimpse.is_blind => return,
+        _ if machine.work.depth == 0 && frame_snapshot.is_order_independent => return,
         Listing::Units => return members.iter().for_each(|&unit| store.note_identity(unit)),
         Listing::World => return members.iter().for_each(|&thing| store.single_out(thing)),
         Listing::Zone => members,
@@ -92,12 +92,12 @@ pub(crate) fn check_listing<'w>(
     let runs = things.chunk_by(|&a, &b| store.peek(a).archetype == store.peek(b).archetype);
     runs.clone().filter(|run| run.len() > 1).for_each(|run| store.note_order(run));
     // A question's script moves nothing.
-    if matches!(listing, Listing::Zone) && glimpse.function == FunctionId::MAX && machine.work.depth == 0 {
+    if matches!(listing, Listing::Zone) && frame_snapshot.function == FunctionId::MAX && machine.work.depth == 0 {
         return;
     }
     let (mut runs, is_running) = (runs.filter(|run| run.len() > 1).peekable(), matches!(listing, Listing::Zone));
     if runs.peek().is_some() {
-        let held = held(machine, glimpse, is_running);
+        let held = held(machine, frame_snapshot, is_running);
         let is_held = |thing: &&Slot| held.as_ref().is_none_or(|held| held.binary_search(thing).is_ok());
         runs.flatten().filter(is_held).for_each(|&thing| store.single_out(thing));
     }
@@ -106,14 +106,14 @@ pub(crate) fn check_listing<'w>(
 /// The [groups](Overlay::groups) of the open query's members, unless each stands alone. Units have any only `with_peers`.
 pub(crate) fn groups<'w>(
     machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
-    glimpse: &Glimpse,
+    frame_snapshot: &FrameSnapshot,
     with_peers: bool,
 ) -> Option<Vec<(i64, u64)>> {
     let (store, work) = (&machine.store, &*machine.work);
     // Only then is all known that can name a unit.
-    let with_peers = with_peers && work.queue.entries().0.is_empty() && !work.unrest.is_any;
+    let with_peers = with_peers && work.queue.entries().0.is_empty() && !work.pending.is_any;
     let members = Some(work.lists.members()).filter(|all| all.len() > 1 && (with_peers || is_thing(all[0])))?;
-    let held = held(machine, glimpse, true).filter(|_| !glimpse.has_cells)?;
+    let held = held(machine, frame_snapshot, true).filter(|_| !frame_snapshot.has_cells)?;
     let is_held = |member| held.binary_search(&member).is_ok();
     let groups = if is_thing(members[0]) {
         let (owner, list) = store.home(machine.program, members[0]);

@@ -4,7 +4,7 @@
 //! way that its draw can go, and runs it to the next draw. A draw in a `before` block has a statement half done
 //! beneath it, which can't be saved. There a state is the statement's start and the draws since, and is replayed.
 
-use super::{branches::Pause, branches::exploding, explorer::Explorer, root::Search};
+use super::{branches::exploding, chooser::Pause, explorer::Explorer, root::Search};
 use crate::forecast::states::{Node, Position, key};
 use crate::forecast::{arithmetic::Weight, budget::Cause, budget::Failure, budget::Searched, store::Overlay};
 use crate::{Limit, link::Uses, link::table_of, semantics::Stop, state::Store};
@@ -172,8 +172,8 @@ impl Explorer {
     /// Runs the loaded state over the chooser's choices, and on until it has to stop.
     fn run(&mut self, search: &Search, node: &Node, stop_at: u64) -> Searched<Halt> {
         self.chooser.rewind(stop_at);
-        let (fuel, scans) = (self.work.fuel, self.budget.steps().saturating_mul(SCANS_IN_STEP));
-        let allowance = self.work.allowance;
+        let (steps_left, scans) = (self.work.steps_left, self.budget.steps().saturating_mul(SCANS_IN_STEP));
+        let work_budget = self.work.work_budget;
         self.patches.scans_left.set(Some(scans));
         let flow = self.with_machine(search, |machine| {
             if node.key.is_empty() {
@@ -187,14 +187,14 @@ impl Explorer {
             self.patches.scans_left.take().filter(|&left| left > 0).ok_or(Failure::past(Limit::ForecastSteps))?;
         self.budget.spend((scans - scans_left) / SCANS_IN_STEP)?;
         self.pruner.note_units(search.base.slot_count() + self.patches.made);
-        let steps = ((fuel - self.work.fuel) as u64).saturating_sub(self.chooser.dice_summed);
+        let steps = ((steps_left - self.work.steps_left) as u64).saturating_sub(self.chooser.dice_summed);
         self.budget.spend(steps + self.chooser.reached / 32)?;
-        self.budget.spend_work(allowance - self.work.allowance)?;
+        self.budget.spend_work(work_budget - self.work.work_budget)?;
         self.budget.admit(0, self.work.handfuls.bytes())?;
         match flow {
             _ if self.abstraction.read_spread.get().is_some() => Err(Failure::ReadSpread),
             _ if self.abstraction.has_read_hidden() => Err(Failure::ReadHidden),
-            _ if self.work.allowance < 0 => Err(self.overrun(search)),
+            _ if self.work.work_budget < 0 => Err(self.overrun(search)),
             Ok(()) => Ok(Halt::Done),
             Err(Stop::Paused) => Ok(if self.work.depth == 0 { Halt::InTopBlock } else { Halt::InBefore }),
             Err(Stop::Overrun) => Err(self.overrun(search)),
@@ -344,7 +344,7 @@ impl Explorer {
         } else if search.prunes {
             self.prune(search, at);
         }
-        if (self.work.fuel < 0 && !self.work.in_head) || self.work.allowance < 0 {
+        if (self.work.steps_left < 0 && !self.work.in_head) || self.work.work_budget < 0 {
             return Err(self.overrun(search));
         }
         let Self { draft, work, saver, chooser, .. } = self;
@@ -357,7 +357,7 @@ impl Explorer {
         } else {
             draft.key.extend_from_slice(&from.key[from.split..]);
         }
-        (draft.fuel, draft.allowance, draft.bytes_made) = (work.fuel, work.allowance, work.bytes_made);
+        (draft.steps_left, draft.work_budget, draft.bytes_made) = (work.steps_left, work.work_budget, work.bytes_made);
         draft.hidden.clone_from(&self.abstraction.hidden);
         draft.floors.copy_from(&self.abstraction.floors);
         draft.total = self.total;
@@ -383,7 +383,7 @@ impl Explorer {
         let split = draft.key.len() as u64;
         self.patches.save(search.base, &mut draft.key);
         draft.key.push(split);
-        (draft.fuel, draft.allowance) = (work.fuel, work.allowance);
+        (draft.steps_left, draft.work_budget) = (work.steps_left, work.work_budget);
         draft.hidden.clear();
         draft.floors.clear();
         draft.total = 0;

@@ -1,6 +1,6 @@
 //! What a search starts from, and what is wanted of it.
 
-use super::branches::{Chooser, PathClass};
+use super::{chooser::Chooser, tracer::PathClass};
 use crate::forecast::store::Given;
 use crate::{World, link::Program, link::Uses, machine::Machine, semantics::Flow, state::Slot, state::State};
 

@@ -1,6 +1,6 @@
 //! Finding what kind of die the `E` of a `dice(n of E)` is, by running it down every path.
 
-use super::branches::{Branches, ON_TRIAL, Pause};
+use super::{branches::Branches, chooser::ON_TRIAL, chooser::Pause};
 use super::{explorer::Explorer, root::Search};
 use crate::forecast::{arithmetic::Weight, budget::Searched, handfuls::Die, handfuls::DieId};
 use crate::{format::Instr, hashing::QuickMap, link::Code, math, semantics::Stop};
@@ -26,7 +26,8 @@ impl Explorer {
         let [Instr::Dice { to, .. }, Instr::Repeat { exit, .. }, ..] = code.function.code[usize::from(pc)..] else {
             unreachable!("only a `Dice` pauses for a die")
         };
-        let (depth, lists, left) = (work.depth, work.lists.depth(), (work.fuel, work.allowance, work.bytes_made));
+        let (depth, lists, left) =
+            (work.depth, work.lists.depth(), (work.steps_left, work.work_budget, work.bytes_made));
         let (mut regs, deferred) = (work.frames[depth].clone(), self.chooser.deferred.clone());
         regs[usize::from(to)] = ON_TRIAL;
 
@@ -35,12 +36,12 @@ impl Explorer {
         while let Some((choices, weight)) = waiting.pop() {
             self.work.frames[depth].clone_from(&regs);
             self.work.lists.truncate(lists);
-            (self.work.fuel, self.work.allowance, self.work.bytes_made) = left;
+            (self.work.steps_left, self.work.work_budget, self.work.bytes_made) = left;
             self.chooser.deferred.clone_from(&deferred);
             self.chooser.choices.clone_from(&choices);
             self.chooser.rewind(0);
             let flow = self.with_machine(search, |machine| machine.interpret(code, pc + 2));
-            let taken = [left.0 - self.work.fuel, left.1 - self.work.allowance];
+            let taken = [left.0 - self.work.steps_left, left.1 - self.work.work_budget];
             self.budget
                 .spend(2 + (taken[0] as u64).saturating_sub(self.chooser.dice_summed) + regs.len() as u64 / 32)?;
             self.budget.spend_work(taken[1])?;

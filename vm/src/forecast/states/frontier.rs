@@ -23,8 +23,8 @@ pub(crate) struct Node {
     pub split: usize,
     pub weight: Weight,
     /// The least that any path has left.
-    pub fuel: i64,
-    pub allowance: i64,
+    pub steps_left: i64,
+    pub work_budget: i64,
     pub bytes_made: usize,
     pub hidden: Vec<u64>,
     pub floors: Floors,
@@ -47,7 +47,7 @@ impl Node {
         self.choices.clone_from(&other.choices);
         self.floors.copy_from(&other.floors);
         (self.split, self.recurs_at) = (other.split, other.recurs_at);
-        (self.fuel, self.allowance, self.bytes_made) = (other.fuel, other.allowance, other.bytes_made);
+        (self.steps_left, self.work_budget, self.bytes_made) = (other.steps_left, other.work_budget, other.bytes_made);
     }
 
     pub fn words(&self) -> usize {
@@ -102,11 +102,11 @@ impl Frontier {
                 self.bytes -= twin.bytes();
                 twin.weight.add(std::mem::take(&mut node.weight));
                 twin.bytes_made = twin.bytes_made.max(node.bytes_made);
-                twin.allowance = twin.allowance.min(node.allowance);
+                twin.work_budget = twin.work_budget.min(node.work_budget);
                 join_hidden(&mut twin.hidden, &node.hidden);
                 twin.floors.join(&node.floors);
-                if node.fuel < twin.fuel {
-                    twin.fuel = node.fuel;
+                if node.steps_left < twin.steps_left {
+                    twin.steps_left = node.steps_left;
                     std::mem::swap(&mut twin.choices, &mut node.choices);
                 }
                 self.bytes += twin.bytes();

@@ -1,12 +1,12 @@
 //! A paused machine as words that are equal when all that it has yet to do is: its position, live registers, open
-//! queries, queue, unrest and bands. Draw counters and fuel are left out.
+//! queries, queue, pending work and bands. Draw counters and the steps left are left out.
 
-use super::frontier::Rank;
+use super::position::Position;
 use crate::forecast::{handfuls::Deferred, store::Words};
-use crate::format::{FunctionId, Instr, Location, Type, input};
-use crate::link::{Analysis, Concern, Program, Uses};
-use crate::machine::{Answer, Answers, Block, Context, Line, Lingering, Lists, Outlives, Queue, Task, Terms, Work};
-use crate::{math::ONE, semantics::Aimed, state::CopyId, state::NONE, state::Slot};
+use crate::format::{FunctionId, Instr, Type, input};
+use crate::link::{Concern, Program, Uses};
+use crate::machine::{Answer, Answers, Block, Context, EvenDeadTrigger, Line, Outlives, Queue, Task, Terms, Work};
+use crate::{semantics::Aimed, state::CopyId, state::NONE, state::Slot};
 
 /// Adds 1, so that `None` is 0.
 fn pack(value: Option<u16>) -> u64 {
@@ -141,14 +141,14 @@ fn load_entry(program: &Program, words: &mut Words<'_>, queue: &mut Queue) {
     queue.restore(unit, task, (flags % HAS_TERMS) as usize, is_taken);
 }
 
-fn save_unrest(work: &Work, words: &mut Vec<u64>) {
-    let mut stirred = work.unrest.stirred.clone();
-    stirred.sort_unstable();
-    stirred.dedup();
-    words.push((stirred.len() as u64) << 2 | work.unrest.concern.max(Concern::Near) as u64);
-    words.extend(stirred.into_iter().map(u64::from));
-    for (&(watches, unit), rules) in &work.unrest.lingering {
-        for Lingering { copy, index, context, values } in rules {
+fn save_pending(work: &Work, words: &mut Vec<u64>) {
+    let mut dirty = work.pending.dirty.clone();
+    dirty.sort_unstable();
+    dirty.dedup();
+    words.push((dirty.len() as u64) << 2 | work.pending.concern.max(Concern::Near) as u64);
+    words.extend(dirty.into_iter().map(u64::from));
+    for (&(watches, unit), rules) in &work.pending.even_dead {
+        for EvenDeadTrigger { copy, index, context, values } in rules {
             let head = (values.len() as u64) << 33 | u64::from(watches) << 32 | u64::from(unit);
             words.extend([head, pack_copy(*copy), (*index).into()]);
             save_context(*context, words);
@@ -158,132 +158,24 @@ fn save_unrest(work: &Work, words: &mut Vec<u64>) {
     words.push(0);
 }
 
-fn load_unrest(words: &mut Words<'_>, work: &mut Work) {
-    let (head, unrest) = (words.take(), &mut work.unrest);
-    (unrest.is_any, unrest.concern) = (true, [Concern::Near, Concern::Around, Concern::Far][head as usize % 4 - 1]);
-    unrest.stirred.extend((0..head >> 2).map(|_| words.take() as Slot));
+fn load_pending(words: &mut Words<'_>, work: &mut Work) {
+    let (head, pending) = (words.take(), &mut work.pending);
+    (pending.is_any, pending.concern) = (true, [Concern::Near, Concern::Around, Concern::Far][head as usize % 4 - 1]);
+    pending.dirty.extend((0..head >> 2).map(|_| words.take() as Slot));
     while let head @ 1.. = words.take() {
         let (copy, index, context) = (unpack_copy(words.take()), words.take() as u32, load_context(|| words.take()));
-        let lingering =
-            Lingering { copy, index, context, values: (0..head >> 33).map(|_| words.take() as i64).collect() };
-        unrest.lingering.entry((head >> 32 & 1 != 0, head as Slot)).or_default().push(lingering);
+        let even_dead =
+            EvenDeadTrigger { copy, index, context, values: (0..head >> 33).map(|_| words.take() as i64).collect() };
+        pending.even_dead.entry((head >> 32 & 1 != 0, head as Slot)).or_default().push(even_dead);
     }
 }
 
 /// In the word that counts open queries and bands.
-const HAS_UNREST: u64 = 1 << 63;
+const HAS_PENDING: u64 = 1 << 63;
 const HAS_ANSWERS: u64 = 1 << 62;
 
 /// In the second word of a state.
 const HAS_DEFERRED: u64 = 1 << 31;
-
-/// A function and where it stands.
-#[derive(Clone, Copy)]
-pub(crate) struct Position<'a> {
-    pub program: &'a Program,
-    pub function: FunctionId,
-    pub analysis: &'a Analysis,
-    pub pc: u16,
-}
-
-impl<'a> Position<'a> {
-    pub fn new(program: &'a Program, function: FunctionId, pc: u16) -> Self {
-        Self { program, function, analysis: program.analysis(function), pc }
-    }
-
-    pub fn instr(&self) -> &'a Instr {
-        &self.program.function(self.function).code[usize::from(self.pc)]
-    }
-
-    pub fn visit_live(&self, uses: Uses, visit: impl FnMut(usize)) {
-        self.analysis.live(&self.program.catalog, self.function, uses).visit(self.pc, visit);
-    }
-
-    /// Leaves only the deferred dice that the live registers can read.
-    #[inline]
-    pub fn compact(&self, uses: Uses, regs: &mut [i64], deferred: &mut Deferred) {
-        if deferred.count() > 0 {
-            let (kinds, mut live) = (&self.program.function(self.function).registers, Vec::new());
-            self.visit_live(uses, |reg| live.extend((kinds[reg] == Type::Handful).then_some(reg)));
-            deferred.compact(regs, &live);
-        }
-    }
-
-    /// Its line, if it stands in a `repeat until`.
-    pub fn recurring_line(&self) -> Option<Location> {
-        let pc = usize::from(self.pc);
-        self.analysis.nesting[pc].may_recur.then(|| self.program.function(self.function).lines[pc])
-    }
-
-    /// Whether anything reads the result of the draw that stands here.
-    pub fn is_draw_read(&self, uses: Uses) -> bool {
-        match *self.instr() {
-            Instr::Roll { to, .. }
-            | Instr::Chance { to, .. }
-            | Instr::ChanceIn { to, .. }
-            | Instr::Random { to }
-            | Instr::RandomCell { to, .. } => {
-                self.analysis.live(&self.program.catalog, self.function, uses).contains(self.pc + 1, to)
-            }
-            _ => true,
-        }
-    }
-
-    /// If the roll that stands here is only compared, visits each bound that it may be below, in turn.
-    pub fn visit_bounds(&self, uses: Uses, regs: &[i64], mut visit: impl FnMut(i64)) -> bool {
-        let (function, live) =
-            (self.program.function(self.function), self.analysis.live(&self.program.catalog, self.function, uses));
-        let (Instr::Roll { to, .. }, next) = (*self.instr(), self.pc + 1) else { return false };
-        let is_spent = |label: u16| !live.contains(label, to);
-        let compared = match function.code[usize::from(next)] {
-            Instr::JumpLess { a, b, label } => Some((a, b, label, false)),
-            Instr::JumpAtMost { a, b, label } => Some((a, b, label, true)),
-            Instr::ValueTable { value, table } if value == to && uses != Uses::WithTerms => {
-                let bands = &function.tables[usize::from(table)].bands;
-                let is_only_use = bands.iter().all(|band| band.bound != Some(to) && is_spent(band.label));
-                let bounds = bands.iter().filter_map(|band| band.bound).filter(|_| is_only_use);
-                bounds.for_each(|bound| visit(regs[usize::from(bound)]));
-                return is_only_use;
-            }
-            _ => None,
-        };
-        let is_only_use = |&(a, b, label, _): &_| (a == to) != (b == to) && is_spent(label) && is_spent(next + 1);
-        let Some((a, b, _, or_equal)) = compared.filter(is_only_use) else { return false };
-        let (other, is_past) = if a == to { (b, or_equal) } else { (a, !or_equal) };
-        visit(regs[usize::from(other)] + i64::from(is_past));
-        true
-    }
-
-    /// After `lead`, each loop from the outermost with the passes that it has left, and then the instruction.
-    pub fn rank(&self, lead: u64, regs: &[i64], lists: &Lists) -> Rank {
-        const MOST_PASSES: u64 = (1 << 48) - 1;
-        let mut rank = [lead, 0, 0, 0, 0, 0, 0, 0];
-        let nesting = |pc: u16| self.analysis.nesting[usize::from(pc)];
-        let outer_lists = lists.depth() - usize::from(nesting(self.pc).queries);
-        let depth = self.analysis.loops(self.pc).count();
-        for (inward, head) in self.analysis.loops(self.pc).enumerate() {
-            let left = match self.program.function(self.function).code[usize::from(head)] {
-                Instr::Repeat { count, .. } => (regs[usize::from(count)] / ONE).max(0) as u64,
-                Instr::Until { .. } => 0,
-                _ => unvisited(lists, outer_lists + usize::from(nesting(head).queries)).len() as u64,
-            };
-            if let Some(word) = rank.get_mut(depth - inward) {
-                *word = u64::from(head) << 48 | (MOST_PASSES - left.min(MOST_PASSES - 1));
-            }
-        }
-        if let Some(word) = rank.get_mut(depth + 1) {
-            *word = u64::from(self.pc) << 48;
-        }
-        rank
-    }
-}
-
-/// The units that the present pass of an open query has yet to take. The outermost query is at depth 1.
-pub(crate) fn unvisited(lists: &Lists, depth: usize) -> &[Slot] {
-    let list = |depth: usize| lists.outer.get(depth).unwrap_or(&lists.innermost);
-    let end = if depth == lists.depth() { lists.units.len() } else { list(depth + 1).start };
-    &lists.units[list(depth).cursor..end]
-}
 
 /// Buffers for saving.
 #[derive(Default)]
@@ -318,9 +210,9 @@ impl Saver {
             words.push(band.into());
             words[start] += 1 << 16;
         }
-        if work.unrest.is_any {
-            words[start] |= HAS_UNREST;
-            save_unrest(work, words);
+        if work.pending.is_any {
+            words[start] |= HAS_PENDING;
+            save_pending(work, words);
         }
         if !work.choices.given.is_empty() {
             words[start] |= HAS_ANSWERS;
@@ -381,7 +273,7 @@ pub(crate) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> 
     Position::new(program, (words[0] >> 32) as FunctionId, words[0] as u16)
 }
 
-/// Makes `work` what was saved, but for its fuel.
+/// Makes `work` what was saved, but for its steps left.
 pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], (work, deferred): (&mut Work, &mut Deferred)) {
     let (at, flags, mut words) = (position(program, words), words[1], Words(&words[2..]));
     deferred.clear();
@@ -415,9 +307,9 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], (work, deferred
     work.bands.clear();
     (0..(counts % HAS_ANSWERS) >> 16).for_each(|_| work.bands.insert(words.take() as u16));
     work.departed.clear();
-    work.unrest.clear();
-    if counts & HAS_UNREST != 0 {
-        load_unrest(&mut words, work);
+    work.pending.clear();
+    if counts & HAS_PENDING != 0 {
+        load_pending(&mut words, work);
     }
     work.choices.given.clear();
     if counts & HAS_ANSWERS != 0 {

@@ -37,9 +37,9 @@ pub(crate) struct Likeness {
     /// The members of the classes that this pass has merged.
     merged: QuickSet<Slot>,
     /// Whether things are alike until a read tells them apart, whatever their cells and order.
-    pub is_loose: bool,
+    pub merges_by_reads: bool,
     /// The archetypes for which that guess has failed.
-    tight: QuickSet<u16>,
+    exact_archetypes: QuickSet<u16>,
     /// Of one archetype, the things that no read has told apart have one label, which is 0 at first.
     labels: QuickMap<Slot, usize>,
     last_label: usize,
@@ -73,7 +73,11 @@ fn are_alike(program: &Program, base: &State, things: [Slot; 2]) -> bool {
 
 impl Likeness {
     pub fn clear(&mut self) {
-        if !(self.classes.is_empty() && self.apart.is_empty() && self.tight.is_empty() && self.harmless.is_empty()) {
+        if !(self.classes.is_empty()
+            && self.apart.is_empty()
+            && self.exact_archetypes.is_empty()
+            && self.harmless.is_empty())
+        {
             *self = Self::default();
         }
     }
@@ -98,7 +102,7 @@ impl Likeness {
             self.apart.insert(thing, is_any_of_class);
             self.is_void |= self.merged.contains(&thing);
             if is_any_of_class {
-                self.tighten(base, base.header(thing).archetype);
+                self.stop_merging_by_reads(base, base.header(thing).archetype);
             }
             self.drop_classes(base.header(thing).archetype);
         }
@@ -114,8 +118,8 @@ impl Likeness {
     }
 
     /// Gives up the further guesses for an archetype.
-    pub fn tighten(&mut self, base: &State, archetype: u16) {
-        if self.is_loose && self.tight.insert(archetype) {
+    pub fn stop_merging_by_reads(&mut self, base: &State, archetype: u16) {
+        if self.merges_by_reads && self.exact_archetypes.insert(archetype) {
             self.is_void |= self.merged.iter().any(|&own| base.header(own).archetype == archetype);
             self.drop_classes(archetype);
         }
@@ -133,7 +137,7 @@ impl Likeness {
     ) {
         let label_of = |labels: &QuickMap<_, _>, thing| labels.get(&thing).copied().unwrap_or(0);
         let (archetype, label) = (base.header(thing).archetype, label_of(&self.labels, thing));
-        if self.tight.contains(&archetype) || !self.harmless.insert((reader, column, archetype, label)) {
+        if self.exact_archetypes.contains(&archetype) || !self.harmless.insert((reader, column, archetype, label)) {
             return;
         }
         // Each split may cost a pass, so a reader that keeps at it has all the labels split at once.
@@ -177,7 +181,7 @@ impl Likeness {
     }
 
     pub(super) fn classes(&mut self, program: &Program, base: &State, archetype: u16) -> &[Vec<Slot>] {
-        let Self { classes, class_of, apart, tight, labels, is_loose, .. } = self;
+        let Self { classes, class_of, apart, exact_archetypes, labels, merges_by_reads, .. } = self;
         classes.entry(archetype).or_insert_with(|| {
             let is_member = |&thing: &Slot| base.is_present(thing) && base.header(thing).archetype == archetype;
             let is_passive = is_passive(program, archetype);
@@ -186,13 +190,15 @@ impl Likeness {
             let is_named = |thing| apart.get(&thing) == Some(&false);
             // The order of lent modifiers shows in a stat.
             let mut lent = program.catalog.lendings.iter().filter(|own| own.thing == archetype);
-            let is_loose = *is_loose && !tight.contains(&archetype) && lent.all(|own| own.rules.modifiers.is_empty());
+            let merges_by_reads = *merges_by_reads
+                && !exact_archetypes.contains(&archetype)
+                && lent.all(|own| own.rules.modifiers.is_empty());
             let key = |thing: Slot| (base.header(thing).place, labels.get(&thing));
-            if is_loose {
+            if merges_by_reads {
                 things.retain(|&thing| !is_named(thing) && is_bare(base, thing));
                 things.sort_by_key(|&thing| key(thing));
             }
-            let runs = things.chunk_by(|&a, &b| match is_loose {
+            let runs = things.chunk_by(|&a, &b| match merges_by_reads {
                 true => key(a) == key(b),
                 false => !is_named(a) && !is_named(b) && are_alike(program, base, [a, b]),
             });

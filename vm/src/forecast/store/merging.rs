@@ -19,7 +19,7 @@ impl Overlay<'_> {
 
     /// The order of these things, which are of one archetype, may show.
     pub(crate) fn note_order(&self, things: &[Slot]) {
-        self.abstraction.likeness.borrow_mut().tighten(self.base, self.peek(things[0]).archetype);
+        self.abstraction.likeness.borrow_mut().stop_merging_by_reads(self.base, self.peek(things[0]).archetype);
     }
 
     /// Sorts things into groups, of each of which any may be drawn for all. It gives each group's first position and size, and

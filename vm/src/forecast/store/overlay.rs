@@ -116,7 +116,7 @@ impl Store for Overlay<'_> {
         self.abstraction.check_read(unit, Part::Cell(column));
         if is_thing(unit) && usize::from(column) < self.program.layout.columns && !self.is_made(unit) {
             let likeness = &mut self.abstraction.likeness.borrow_mut();
-            if likeness.is_loose && !std::mem::take(&mut likeness.is_read_noted) {
+            if likeness.merges_by_reads && !std::mem::take(&mut likeness.is_read_noted) {
                 likeness.note_read(self.base, unit, column, ANYWHERE, |value| value);
             }
         }
@@ -340,7 +340,8 @@ impl Store for Overlay<'_> {
         self.single_out(unit);
         let (base, rules, seen) = (self.base, &self.program.status(copy.status).rules, &mut self.abstraction.seen);
         if let Some(source) = held.map(|held| held.source as Slot) {
-            if rules.all_hooks().next().is_some() || self.program.status_rules[usize::from(copy.status)].is_cast {
+            if rules.all_hooks().next().is_some() || self.program.status_rules[usize::from(copy.status)].has_tied_after
+            {
                 insert_sorted(&mut seen.statuses, (unit, copy.status, source));
             }
             if !rules.watches.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 
-use super::{CAMPS, Index, Standing, coordinates, trie::Branch, trie::Node};
+use super::{BUCKETS, Index, Standing, coordinates, trie::Branch, trie::Node};
 use crate::state::unit::Slot;
 use crate::{format::Relation, math, math::Binary, math::Metric, types::set_bits};
 
@@ -40,9 +40,9 @@ impl Index {
         let (around, reach) = (coordinates(around), i64::MAX);
         let mut search =
             Search { index: self, serials, metric, relation, side, around, wanted, found, reach, looks: 0 };
-        let mut sets: ArrayVec<_, CAMPS> = self.sets(Standing::Listed.crowd(), relation, side).collect();
-        // So that the looks don't depend on which camp a side was given.
-        sets.sort_unstable_by_key(|&(camp, _)| self.totals.camps[camp].side);
+        let mut sets: ArrayVec<_, BUCKETS> = self.sets(Standing::Listed.layer(), relation, side).collect();
+        // So that the looks don't depend on which bucket a side was given.
+        sets.sort_unstable_by_key(|&(bucket, _)| self.totals.buckets[bucket].side);
         sets.into_iter().for_each(|(_, set)| _ = search.visit(set));
         search.looks
     }

@@ -82,7 +82,7 @@ fn literal(name: &str) -> String {
 }
 
 /// `LongRifle` as `LONG_RIFLE`.
-pub fn shouted(name: &str) -> String {
+pub fn upper_snake_case(name: &str) -> String {
     let previous = [None].into_iter().chain(name.chars().map(Some));
     let letters = name.chars().zip(previous).flat_map(|(letter, previous)| {
         let starts_word = letter.is_uppercase() && previous.is_some_and(|own| own.is_lowercase() || own.is_numeric());

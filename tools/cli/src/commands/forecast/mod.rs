@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
         }
         Err(failure) => {
             output::error(&format!("the play fails before it comes to line {}", arguments.line));
-            output::write_aside(&output::failure_text(&failure));
+            output::write_stderr(&output::failure_text(&failure));
             return Ok(Status::Failed);
         }
     };

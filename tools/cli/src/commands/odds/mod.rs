@@ -13,12 +13,12 @@ use ledger_vm::Fraction;
 use serde_json::{Value, json};
 
 use crate::{
-    asides::Asides,
     compiling::Problems,
     json,
     options::{LimitOptions, ModOptions},
     output, paths,
     status::{Fault, Status},
+    warnings::RunWarnings,
 };
 
 /// Show the exact odds of dice, or of any expression; several are shown side by side
@@ -57,8 +57,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
     let compiled = arguments.mods.compiler(&DiskFiles).expressions(&arguments.expressions, catalog.as_deref())?;
     let mut problems = Problems::new(arguments.json);
     problems.add_diagnostics(&compiled.diagnostics);
-    let (limits, asides) = (arguments.limits.limits(), Arc::<Asides>::default());
-    let found = compiled.output.map(|own| odds_of(&own, limits, asides, arguments.bounds)).unwrap_or_default();
+    let (limits, warnings) = (arguments.limits.limits(), Arc::<RunWarnings>::default());
+    let found = compiled.output.map(|own| odds_of(&own, limits, warnings, arguments.bounds)).unwrap_or_default();
     let status = problems.status.max(Status::passed_if(found.iter().all(Result::is_ok)));
     let answers = arguments.expressions.iter().map(|text| text.trim()).zip(&found);
     if arguments.json {
@@ -75,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Fault> {
             Err(failure) => {
                 output::error(&format!("`{text}` is {}", failure.found));
                 let excess = failure.excess.as_ref().map(output::excess_text).unwrap_or_default();
-                output::write_aside(&(excess + "--bounds gives sure bounds on its odds.\n"));
+                output::write_stderr(&(excess + "--bounds gives sure bounds on its odds.\n"));
             }
         }
     }

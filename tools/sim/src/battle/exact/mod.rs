@@ -18,7 +18,7 @@ use ledger_vm::{
     Limit, Number, TooWide, UnitId, Value,
     internals::{CUTOFFS, Weight},
 };
-use moves::Mover;
+use moves::Expander;
 use optimal::Values;
 pub(super) use oracle::Oracle;
 use position::End;
@@ -55,26 +55,26 @@ pub enum Unsolved {
 }
 
 /// An [`Unsolved`] whose lines have yet to be given their files.
-enum Halt {
+enum Abort {
     TooWide(TooWide),
     Failed(Box<Failure>),
     /// See [`must_start_over`](ledger_vm::internals::TransitionSystem::must_start_over).
-    Void,
+    Restart,
 }
 
-impl From<TooWide> for Halt {
+impl From<TooWide> for Abort {
     fn from(why: TooWide) -> Self {
         Self::TooWide(why)
     }
 }
 
-impl From<Box<Failure>> for Halt {
+impl From<Box<Failure>> for Abort {
     fn from(failure: Box<Failure>) -> Self {
         Self::Failed(failure)
     }
 }
 
-type Solved<T = ()> = Result<T, Halt>;
+type Solved<T = ()> = Result<T, Abort>;
 
 /// The steps that a script is counted as: its own, or more if it is very long.
 fn steps_of([steps, work]: [u64; 2]) -> u64 {
@@ -83,9 +83,9 @@ fn steps_of([steps, work]: [u64; 2]) -> u64 {
 
 /// The odds of each value of a number.
 #[derive(Default)]
-struct Spread(BTreeMap<Number, Weight>);
+struct ValueOdds(BTreeMap<Number, Weight>);
 
-impl Spread {
+impl ValueOdds {
     fn add(&mut self, value: Number, weight: Weight) {
         self.0.entry(value).or_default().add(weight);
     }
@@ -99,7 +99,7 @@ impl Spread {
 struct Sums<T> {
     own: T,
     /// One for each measure.
-    spreads: Vec<Spread>,
+    spreads: Vec<ValueOdds>,
     /// See [`Walk::rest`].
     later_rounds: Weight,
     fires: Vec<bool>,
@@ -152,24 +152,24 @@ impl Battle {
 
     fn solve_to(&self, depth: Depth, reports: &[&Linked]) -> Result<(Solution, BigRational), Unsolved> {
         let empty =
-            || (BTreeMap::<(u32, Option<UnitId>), Weight>::new(), BTreeMap::<UnitId, Spread>::new(), Weight::ZERO);
+            || (BTreeMap::<(u32, Option<UnitId>), Weight>::new(), BTreeMap::<UnitId, ValueOdds>::new(), Weight::ZERO);
         let Sums { own: (ends, survivors, cut_off), spreads, later_rounds, fires } =
-            self.visit_ends(depth, reports, empty, |(ends, survivors, cut_off), mover, end| {
-                let odds = mover.system.whole_odds(&end.scene.world, &end.odds);
-                let variables = mover.variables_of(&end.scene);
+            self.visit_ends(depth, reports, empty, |(ends, survivors, cut_off), expander, end| {
+                let odds = expander.system.whole_odds(&end.scene.world, &end.odds);
+                let variables = expander.variables_of(&end.scene);
                 let in_cast = |side| self.side_in_cast(side, &variables);
-                let world = mover.show(&end.scene.world)?;
+                let world = expander.show(&end.scene.world)?;
                 visit_survivors(world, |_, side, _| {
                     survivors.entry(in_cast(side)).or_default().add(Number::ONE, odds.clone())
                 });
                 if self.is_cut_off(end.ending, world) {
                     cut_off.add(odds.clone());
                 }
-                mover.system.spend(4 + odds.words() as u64 / 2)?;
+                expander.system.spend(4 + odds.words() as u64 / 2)?;
                 ends.entry((end.ending.rounds, end.ending.winner.map(in_cast))).or_default().add(odds);
                 Ok(())
             })?;
-        let report = |(spread, &measure): (Spread, &&Linked)| {
+        let report = |(spread, &measure): (ValueOdds, &&Linked)| {
             let is_listed = !self.is_unlimited() || self.round_use(measure) != RoundUse::Itself;
             let value = |(value, odds): (Number, Weight)| (value, rational(&odds.into_fraction()));
             (spread.mean(), spread.0.into_iter().filter(|_| is_listed).map(value).collect())
@@ -189,7 +189,7 @@ impl Battle {
     /// The exact mean of each measure, from one pass over the battle.
     fn exact_means(&self, measures: &[&Linked]) -> Result<Vec<BigRational>, Unsolved> {
         let depth = Depth { rounds: self.counted_rounds(measures), cutoff: None, is_partial: false };
-        Ok(self.visit_ends(depth, measures, || (), |(), _, _| Ok(()))?.spreads.iter().map(Spread::mean).collect())
+        Ok(self.visit_ends(depth, measures, || (), |(), _, _| Ok(()))?.spreads.iter().map(ValueOdds::mean).collect())
     }
 
     /// Why no limit would let it be solved, if that is so.
@@ -219,24 +219,24 @@ impl Battle {
         depth: Depth,
         measures: &[&Linked],
         empty: impl Fn() -> T,
-        mut visit: impl FnMut(&mut T, &mut Mover<'_>, End) -> Solved,
+        mut visit: impl FnMut(&mut T, &mut Expander<'_>, End) -> Solved,
     ) -> Result<Sums<T>, Unsolved> {
         if let Some(excess) = self.obstacle() {
             return Err(Unsolved::TooWide(excess.into()));
         }
-        let (mut mover, mut is_apart) = (Mover::new(self, measures), self.solves_apart);
+        let (mut expander, mut is_apart) = (Expander::new(self, measures), self.solves_apart);
         let walked = loop {
-            let (mut own, mut spreads) = (empty(), Vec::from_iter(measures.iter().map(|_| Spread::default())));
-            let mut visit = |mover: &mut Mover<'_>, end: End| {
+            let (mut own, mut spreads) = (empty(), Vec::from_iter(measures.iter().map(|_| ValueOdds::default())));
+            let mut visit = |expander: &mut Expander<'_>, end: End| {
                 let mut each = measures.iter().zip(&mut spreads);
                 each.try_for_each(|(measure, spread)| {
-                    mover.measure(measure, &end, |value, odds| spread.add(value, odds))
+                    expander.measure(measure, &end, |value, odds| spread.add(value, odds))
                 })?;
-                visit(&mut own, mover, end)
+                visit(&mut own, expander, end)
             };
-            let firsts = mover.first_scenes(measures, is_apart);
+            let firsts = expander.first_scenes(measures, is_apart);
             match firsts.and_then(|firsts| {
-                self.walk(Walk::new((&mut mover, &mut Values::default()), firsts, &mut visit), depth)
+                self.walk(Walk::new((&mut expander, &mut Values::default()), firsts, &mut visit), depth)
             }) {
                 Ok(later_rounds) => {
                     let counting =
@@ -248,19 +248,19 @@ impl Battle {
                         own,
                         spreads,
                         later_rounds,
-                        fires: mover.referee.fired.iter().map(|&own| own > 0).collect(),
+                        fires: expander.referee.fired.iter().map(|&own| own > 0).collect(),
                     });
                 }
-                Err(Halt::Void) => {}
+                Err(Abort::Restart) => {}
                 // A plan's overrun is told by the line that has it, which only happens without spreads.
-                Err(Halt::TooWide(why)) if is_apart && !why.is_endless() => {
-                    (mover, is_apart) = (Mover::new(self, measures), false)
+                Err(Abort::TooWide(why)) if is_apart && !why.is_endless() => {
+                    (expander, is_apart) = (Expander::new(self, measures), false)
                 }
-                Err(Halt::TooWide(why)) => break Err(self.too_wide(&why, depth.rounds)),
-                Err(Halt::Failed(failure)) => break Err(Unsolved::Failed(failure)),
+                Err(Abort::TooWide(why)) => break Err(self.too_wide(&why, depth.rounds)),
+                Err(Abort::Failed(failure)) => break Err(Unsolved::Failed(failure)),
             }
         };
-        self.context.warn_of_capped(mover.system.capped_lines());
+        self.context.warn_of_capped(expander.system.capped_lines());
         walked
     }
 

@@ -10,9 +10,9 @@ use ledger_vm::{
 };
 
 use super::{
-    Halt, Solved,
+    Abort, Solved,
     initiative::Initiative,
-    position::{End, Fate, Position, Prospect, Scene, Stage},
+    position::{End, Expansion, Position, Scene, Stage, Successors},
     steps_of,
 };
 use crate::{
@@ -29,7 +29,7 @@ const REMEMBERED_BYTES: usize = 128 << 20;
 
 type Parts = Vec<(Snapshot, Weight)>;
 
-pub(super) struct Mover<'b> {
+pub(super) struct Expander<'b> {
     pub battle: &'b Battle,
     pub system: TransitionSystem,
     /// The snapshot that `world` shows.
@@ -46,11 +46,11 @@ pub(super) struct Mover<'b> {
     has_any_life: bool,
     pub remembers: bool,
     /// With its round, if that is read.
-    prospects: QuickMap<(Rc<Position>, u32), Prospect>,
+    expansions: QuickMap<(Rc<Position>, u32), Expansion>,
     bytes: usize,
 }
 
-impl<'b> Mover<'b> {
+impl<'b> Expander<'b> {
     /// It keeps worlds apart that the battle's own scripts or these `measures` could tell apart.
     pub fn new(battle: &'b Battle, measures: &[&Linked]) -> Self {
         let (limits, progress) = (battle.context.limits.forecast, battle.context.progress(&battle.head.span));
@@ -68,7 +68,7 @@ impl<'b> Mover<'b> {
         {
             system.prepare_for(&own.script, own.slots.iter().map(|&slot| battle.variables[slot]));
         }
-        let (variables, index_of_variables, options, initiative, prospects) = Default::default();
+        let (variables, index_of_variables, options, initiative, expansions) = Default::default();
         Self {
             battle,
             system,
@@ -83,13 +83,13 @@ impl<'b> Mover<'b> {
             reads_round: battle.scripts().any(|script| script.slots.contains(&battle.round_slot)),
             has_any_life: false,
             remembers: true,
-            prospects,
+            expansions,
             bytes: 0,
         }
     }
 
     pub fn forget(&mut self) {
-        self.prospects.clear();
+        self.expansions.clear();
         (self.bytes, self.shown) = (0, None);
     }
 
@@ -168,43 +168,43 @@ impl<'b> Mover<'b> {
         if self.reads_round { round } else { 0 }
     }
 
-    pub fn prospect(&mut self, position: &Rc<Position>, round: u32) -> Solved<Prospect> {
+    pub fn expansion(&mut self, position: &Rc<Position>, round: u32) -> Solved<Expansion> {
         let key = (position.clone(), self.round_as_read(round));
-        if let Some(prospect) = self.prospects.get(&key) {
-            return Ok(prospect.clone());
+        if let Some(expansion) = self.expansions.get(&key) {
+            return Ok(expansion.clone());
         }
-        let prospect = self.work_out(position, round)?;
+        let expansion = self.work_out(position, round)?;
         if self.remembers {
-            self.bytes += (prospect.count() + 1) * (position.bytes() + size_of::<Weight>());
+            self.bytes += (expansion.count() + 1) * (position.bytes() + size_of::<Weight>());
             if self.bytes > REMEMBERED_BYTES {
                 self.forget();
             }
-            self.prospects.insert(key, prospect.clone());
+            self.expansions.insert(key, expansion.clone());
         }
-        Ok(prospect)
+        Ok(expansion)
     }
 
     /// The prospect of a position that may have [any life](TransitionSystem::ANY_LIFE) in some units. It is void if it comes with
     /// the slot of one whose life has been read.
-    pub fn guess(&mut self, position: &Position, round: u32, has_any_life: bool) -> (Solved<Prospect>, Option<u32>) {
+    pub fn guess(&mut self, position: &Position, round: u32, has_any_life: bool) -> (Solved<Expansion>, Option<u32>) {
         self.has_any_life = has_any_life;
-        let prospect = self.work_out(position, round);
+        let expansion = self.work_out(position, round);
         self.has_any_life = false;
-        (prospect, self.system.take_read_life(&mut self.options))
+        (expansion, self.system.take_read_life(&mut self.options))
     }
 
-    fn work_out(&mut self, position: &Position, round: u32) -> Solved<Prospect> {
-        let prospect = self.follow(position, round);
+    fn work_out(&mut self, position: &Position, round: u32) -> Solved<Expansion> {
+        let expansion = self.follow(position, round);
         if self.system.must_start_over() {
-            return Err(Halt::Void);
+            return Err(Abort::Restart);
         }
-        let prospect = prospect?;
+        let expansion = expansion?;
         // A large position is slow to copy, hash and compare, and its battle should be given up as soon as any other.
-        self.system.spend((prospect.count() * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
-        Ok(prospect)
+        self.system.spend((expansion.count() * (8 + position.bytes().saturating_sub(400) / 2)) as u64)?;
+        Ok(expansion)
     }
 
-    fn follow(&mut self, from: &Position, round: u32) -> Solved<Prospect> {
+    fn follow(&mut self, from: &Position, round: u32) -> Solved<Expansion> {
         let (battle, Position { scene, course, operation, stage, .. }) = (self.battle, from);
         let (mut scene, mut course, mut operation, mut stage) = (scene.clone(), course.clone(), *operation, *stage);
         course.round = round - u32::from(stage == Stage::BeforeRound);
@@ -221,7 +221,7 @@ impl<'b> Mover<'b> {
             let doing = match operation.filter(|_| !is_decided) {
                 Some(operation) => operation,
                 None if stage == Stage::Closing && !is_decided => {
-                    return Ok(Fate::NextRound(Position::new(scene, course, None, Stage::BeforeRound)).into());
+                    return Ok(Successors::NextRound(Position::new(scene, course, None, Stage::BeforeRound)).into());
                 }
                 None => {
                     if let Some(parts) = self.parts_for_plan(&scene.world, &course).filter(|_| !is_decided) {
@@ -229,13 +229,13 @@ impl<'b> Mover<'b> {
                     }
                     let was_choosing = std::mem::replace(&mut stage, Stage::InRound) == Stage::Choosing;
                     match course.next(battle, &mut self.world, &mut self.referee)? {
-                        Move::Over(ending) => return Ok(Fate::Over(scene, ending.winner).into()),
+                        Move::Over(ending) => return Ok(Successors::Over(scene, ending.winner).into()),
                         Move::Rank(first) => return Ok(self.rank(scene, course, first)?.into()),
                         Move::Pick(count) => return Ok(self.pick(&scene, &course, count)?.into()),
                         // All the ways to a choice meet before it is weighed.
                         Move::Choose(_, plan) if battle.policy(plan).method == Method::Optimal && !was_choosing => {
                             let choosing = Position::new(scene, course, None, Stage::Choosing);
-                            return Ok(Fate::Forks(vec![(choosing, Weight::ONE)]).into());
+                            return Ok(Successors::Forks(vec![(choosing, Weight::ONE)]).into());
                         }
                         Move::Choose(unit, plan) => return self.choose(scene, course, unit, plan),
                         Move::Nothing => continue,
@@ -269,7 +269,7 @@ impl<'b> Mover<'b> {
             }
         };
         let fork = |(world, odds)| (Position::new(Scene { world, ..scene }, course.clone(), operation, stage), odds);
-        Ok(Fate::Forks(ends.into_iter().map(fork).collect()).into())
+        Ok(Successors::Forks(ends.into_iter().map(fork).collect()).into())
     }
 
     /// The parts to cut a snapshot into, if the plan that is to be followed next could tell its worlds apart.
@@ -286,18 +286,18 @@ impl<'b> Mover<'b> {
         Ok(self.system.parts(world, &script.script, holder, &self.referee.parameters)?)
     }
 
-    fn pick(&mut self, scene: &Scene, course: &Course, count: usize) -> Solved<Fate> {
+    fn pick(&mut self, scene: &Scene, course: &Course, count: usize) -> Solved<Successors> {
         self.system.admit(count, count * 24 * course.turns_left())?;
         let fork = |index| {
             let mut course = course.clone();
             course.picked(index);
             (Position::new(scene.clone(), course, None, Stage::InRound), Weight::one_in(count as u64, 1))
         };
-        Ok(Fate::Forks((0..count).map(fork).collect()))
+        Ok(Successors::Forks((0..count).map(fork).collect()))
     }
 
     /// The scene is shown, and has no spreads.
-    fn choose(&mut self, scene: Scene, course: Course, unit: UnitId, plan: u16) -> Solved<Prospect> {
+    fn choose(&mut self, scene: Scene, course: Course, unit: UnitId, plan: u16) -> Solved<Expansion> {
         let (policy, goal) = (self.battle.policy(plan), Goal::of(self.battle, &self.world, unit, plan));
         policy.list(&self.world, unit, &mut self.options)?;
         let count = if policy.method == Method::Optimal && course.is_turn_full() { 0 } else { self.options.count() };
@@ -312,7 +312,7 @@ impl<'b> Mover<'b> {
         };
         let forks = match (policy.method, &policy.by) {
             (Method::Optimal, _) => {
-                return Ok(Prospect::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect()));
+                return Ok(Expansion::Open(goal, (0..=count).map(|at| after(orders.get(at))).collect()));
             }
             (Method::Best, Some(by)) => {
                 let now = Mean::of(self.referee.number(by, &mut self.world, Some(unit))?.raw());
@@ -322,7 +322,7 @@ impl<'b> Mover<'b> {
             }
             _ => (0..count.max(1)).map(|at| (after(orders.get(at)), Weight::one_in(count.max(1) as u64, 1))).collect(),
         };
-        Ok(Fate::Forks(forks).into())
+        Ok(Successors::Forks(forks).into())
     }
 
     fn mean_after(&mut self, world: &Snapshot, order: Operation, by: &Linked, unit: UnitId) -> Solved<Mean> {
@@ -336,14 +336,14 @@ impl<'b> Mover<'b> {
     }
 
     /// Forks once for each order in which the units can act, rather than for each way that their dice can fall.
-    fn rank(&mut self, scene: Scene, course: Course, first: UnitId) -> Solved<Fate> {
+    fn rank(&mut self, scene: Scene, course: Course, first: UnitId) -> Solved<Successors> {
         let (mut ranks, mut ahead, mut next) = (Vec::new(), course.clone(), Move::Rank(first));
         while let (Move::Rank(unit), Some(order_by)) = (next, &self.battle.order_by) {
             if let Some(parts) = self.parts(&scene.world, order_by, Some(unit))? {
                 let fork = |(world, odds)| {
                     (Position::new(Scene { world, ..scene }, course.clone(), None, Stage::InRound), odds)
                 };
-                return Ok(Fate::Forks(parts.into_iter().map(fork).collect()));
+                return Ok(Successors::Forks(parts.into_iter().map(fork).collect()));
             }
             ranks.push(self.system.values(&scene.world, &order_by.script, unit, &self.referee.parameters)?);
             ahead.ranked(Number::ZERO);
@@ -356,6 +356,6 @@ impl<'b> Mover<'b> {
             (Position::new(scene.clone(), course, None, Stage::InRound), odds.clone())
         };
         self.system.admit(orders.len(), orders.len() * 24 * course.turns_left())?;
-        Ok(Fate::Forks(orders.iter().map(fork).collect()))
+        Ok(Successors::Forks(orders.iter().map(fork).collect()))
     }
 }

@@ -6,11 +6,11 @@ use ledger_vm::{
     internals::{Operation, Snapshot, Weight},
 };
 
-use super::{Halt, Solved, moves::Mover, position::Scene};
+use super::{Abort, Solved, moves::Expander, position::Scene};
 use crate::{
     battle::{
         Battle,
-        opening::{Deed, Step},
+        opening::{Effect, Step},
     },
     linked::Linked,
     terms::Terms,
@@ -33,12 +33,12 @@ impl Battle {
     }
 }
 
-impl Mover<'_> {
+impl Expander<'_> {
     /// With each unit's life as a spread, if `is_apart`.
     pub fn first_scenes(&mut self, measures: &[&Linked], is_apart: bool) -> Solved<Vec<(Scene, Weight)>> {
         let opened = self.open(measures);
         if self.system.must_start_over() && !self.battle.opening.is_empty() {
-            return Err(Halt::Void);
+            return Err(Abort::Restart);
         }
         let (mut worlds, mut rest) = (Vec::new(), Vec::new());
         for ((world, variables), odds) in opened? {
@@ -64,8 +64,8 @@ impl Mover<'_> {
                 for (world, left, share) in self.system.step(&world, index, &parameters)? {
                     step.code.store(&left, &mut variables);
                     let mut worlds = Worlds::from_iter([(world, odds.times(&share))]);
-                    for deed in step.deeds(&battle.context, &left[step.code.slots.len()..], &mut terms)? {
-                        worlds = self.carry_out(step, (deed, &terms), worlds)?;
+                    for effect in step.effects(&battle.context, &left[step.code.slots.len()..], &mut terms)? {
+                        worlds = self.carry_out(step, (effect, &terms), worlds)?;
                     }
                     let lasting = battle.lasting(&variables, index + 1, measures);
                     for (world, odds) in worlds {
@@ -79,18 +79,18 @@ impl Mover<'_> {
         Ok(scenes)
     }
 
-    fn carry_out(&mut self, step: &Step, (deed, terms): (Deed, &Terms), worlds: Worlds) -> Solved<Worlds> {
+    fn carry_out(&mut self, step: &Step, (effect, terms): (Effect, &Terms), worlds: Worlds) -> Solved<Worlds> {
         let (mut waiting, mut done) = (QuickMap::<(Snapshot, Operation), Weight>::default(), Worlds::default());
         for (world, odds) in worlds {
-            let operation = match deed {
-                Deed::Fact(fact, pair, answer) => {
+            let operation = match effect {
+                Effect::Fact(fact, pair, answer) => {
                     done.entry(self.system.with_fact(&world, fact, pair, answer)).or_default().add(odds);
                     continue;
                 }
-                Deed::Order(order) => self.order(&world, terms.on(order))?,
-                Deed::StartTurn(unit) => Operation::start_turn(unit),
-                Deed::EndTurn(unit) => Operation::end_turn(unit),
-                Deed::Wait(ticks) => Operation::advance(ticks),
+                Effect::Order(order) => self.order(&world, terms.on(order))?,
+                Effect::StartTurn(unit) => Operation::start_turn(unit),
+                Effect::EndTurn(unit) => Operation::end_turn(unit),
+                Effect::Wait(ticks) => Operation::advance(ticks),
             };
             waiting.insert((world, operation), odds);
         }

@@ -14,8 +14,8 @@ use ledger_vm::{Number, UnitId, hashing::QuickMap, internals::Mean};
 
 use super::{
     Solved,
-    moves::Mover,
-    position::{Fate, Node, Position, Prospect},
+    moves::Expander,
+    position::{Expansion, Node, Position, Successors},
     shapes::{Link, Shapes, Ways},
 };
 use crate::battle::{Ending, referee::Goal};
@@ -72,38 +72,49 @@ impl Ways {
 
 impl Values {
     /// What a position comes to, with any choice made.
-    pub fn fate(&mut self, mover: &mut Mover<'_>, position: &Rc<Position>, round: u32) -> Solved<Rc<Fate>> {
-        if !mover.battle.is_optimal {
-            let Prospect::Fated(fate) = mover.prospect(position, round)? else { unreachable!("nobody has a choice") };
-            return Ok(fate);
+    pub fn successors(
+        &mut self,
+        expander: &mut Expander<'_>,
+        position: &Rc<Position>,
+        round: u32,
+    ) -> Solved<Rc<Successors>> {
+        if !expander.battle.is_optimal {
+            let Expansion::Fated(successors) = expander.expansion(position, round)? else {
+                unreachable!("nobody has a choice")
+            };
+            return Ok(successors);
         }
-        let mut node = position.node.clone().unwrap_or_else(|| self.shapes.node_of(mover, position));
+        let mut node = position.node.clone().unwrap_or_else(|| self.shapes.node_of(expander, position));
         loop {
-            let ways = self.shapes.ways(mover, &node, round)?;
-            mover.system.spend(2)?;
-            let (shapes, is_last) = (&self.shapes, round >= mover.battle.rounds);
+            let ways = self.shapes.ways(expander, &node, round)?;
+            expander.system.spend(2)?;
+            let (shapes, is_last) = (&self.shapes, round >= expander.battle.rounds);
             let next = match &*ways {
                 ways if let Some(only) = ways.only() => only,
-                Ways::Open(goal, options) => &options[self.option_at(mover, node.clone(), round, *goal)?],
+                Ways::Open(goal, options) => &options[self.option_at(expander, node.clone(), round, *goal)?],
                 Ways::Forks(forks) => {
                     let forks = forks.iter().map(|(next, odds)| (shapes.position(next.from(&node)), odds.clone()));
-                    return Ok(Fate::Forks(forks.collect()).into());
+                    return Ok(Successors::Forks(forks.collect()).into());
                 }
                 Ways::NextRound(next) if !is_last => {
-                    return Ok(Fate::NextRound(shapes.position(next.from(&node))).into());
+                    return Ok(Successors::NextRound(shapes.position(next.from(&node))).into());
                 }
-                Ways::NextRound(end) => return Ok(Fate::Over(shapes.scene(mover, &end.from(&node)), None).into()),
-                Ways::Over(end, winner) => return Ok(Fate::Over(shapes.scene(mover, &end.from(&node)), *winner).into()),
+                Ways::NextRound(end) => {
+                    return Ok(Successors::Over(shapes.scene(expander, &end.from(&node)), None).into());
+                }
+                Ways::Over(end, winner) => {
+                    return Ok(Successors::Over(shapes.scene(expander, &end.from(&node)), *winner).into());
+                }
             };
             node = next.from(&node);
         }
     }
 
     /// The index of the option that is taken at a position which is a choice.
-    pub fn option(&mut self, mover: &mut Mover<'_>, position: &Position, round: u32) -> Solved<usize> {
-        let node = self.shapes.node_of(mover, position);
-        match &*self.shapes.ways(mover, &node, round)? {
-            Ways::Open(goal, options) if options.len() > 1 => self.option_at(mover, node, round, *goal),
+    pub fn option(&mut self, expander: &mut Expander<'_>, position: &Position, round: u32) -> Solved<usize> {
+        let node = self.shapes.node_of(expander, position);
+        match &*self.shapes.ways(expander, &node, round)? {
+            Ways::Open(goal, options) if options.len() > 1 => self.option_at(expander, node, round, *goal),
             _ => Ok(0),
         }
     }
@@ -116,39 +127,44 @@ impl Values {
     }
 
     /// A battle may be thousands of positions deep, so it has a stack of its own.
-    fn option_at(&mut self, mover: &mut Mover<'_>, node: Node, round: u32, goal: Goal) -> Solved<usize> {
+    fn option_at(&mut self, expander: &mut Expander<'_>, node: Node, round: u32, goal: Goal) -> Solved<usize> {
         let (mut stack, first) = (Vec::<Frame>::new(), (node, round, self.index_of(goal)));
-        let mut answered = self.ask(mover, first, &mut stack)?;
+        let mut answered = self.ask(expander, first, &mut stack)?;
         loop {
             let Some(frame) = stack.last_mut() else { return Ok(answered.map_or(0, |own| own.option as usize)) };
             if let Some(answer) = answered {
                 self.take(frame, answer);
             }
             answered = match self.next_question(frame) {
-                Some(question) => self.ask(mover, question, &mut stack)?,
-                None => stack.pop().map(|frame| self.finish(mover, frame)).transpose()?,
+                Some(question) => self.ask(expander, question, &mut stack)?,
+                None => stack.pop().map(|frame| self.finish(expander, frame)).transpose()?,
             };
         }
     }
 
     /// Goes on to where the ways part or end. If the answer there isn't known, it begins a frame for it.
-    fn ask(&mut self, mover: &mut Mover<'_>, mut question: Question, stack: &mut Vec<Frame>) -> Solved<Option<Answer>> {
+    fn ask(
+        &mut self,
+        expander: &mut Expander<'_>,
+        mut question: Question,
+        stack: &mut Vec<Frame>,
+    ) -> Solved<Option<Answer>> {
         loop {
             let (node, round, _) = &mut question;
-            let ways = self.shapes.ways(mover, node, *round)?;
-            mover.system.spend(1 + node.lives.len() as u64 / 2)?;
+            let ways = self.shapes.ways(expander, node, *round)?;
+            expander.system.spend(1 + node.lives.len() as u64 / 2)?;
             *node = match &*ways {
                 ways if let Some(only) = ways.only() => only.from(node),
-                Ways::NextRound(next) if *round < mover.battle.rounds => {
+                Ways::NextRound(next) if *round < expander.battle.rounds => {
                     *round += 1;
                     next.from(node)
                 }
-                Ways::NextRound(end) => return self.score(mover, question, end, None).map(Some),
-                Ways::Over(end, winner) => return self.score(mover, question, end, *winner).map(Some),
+                Ways::NextRound(end) => return self.score(expander, question, end, None).map(Some),
+                Ways::Over(end, winner) => return self.score(expander, question, end, *winner).map(Some),
                 _ if let Some(answer) = self.known.get(&question) => return Ok(Some(*answer)),
                 _ => {
                     stack.push(Frame { question, ways, done: 0, answer: Answer::default(), sum: Mean::default() });
-                    mover.system.admit(stack.len(), self.bytes + self.shapes.bytes)?;
+                    expander.system.admit(stack.len(), self.bytes + self.shapes.bytes)?;
                     return Ok(None);
                 }
             };
@@ -157,20 +173,20 @@ impl Values {
 
     fn score(
         &mut self,
-        mover: &mut Mover<'_>,
+        expander: &mut Expander<'_>,
         question: Question,
         end: &Link,
         winner: Option<UnitId>,
     ) -> Solved<Answer> {
         let (goal, ending) = (self.goals[question.2 as usize], Ending { winner, rounds: question.1 });
         if let Goal::Win(_) = goal {
-            return Ok(self.answer_of(mover.score(None, goal, ending)?));
+            return Ok(self.answer_of(expander.score(None, goal, ending)?));
         } else if let Some(answer) = self.known.get(&question) {
             return Ok(*answer);
         }
-        let scene = self.shapes.scene(mover, &end.from(&question.0));
-        let answer = self.answer_of(mover.score(Some(&scene), goal, ending)?);
-        self.keep(mover, question, answer)
+        let scene = self.shapes.scene(expander, &end.from(&question.0));
+        let answer = self.answer_of(expander.score(Some(&scene), goal, ending)?);
+        self.keep(expander, question, answer)
     }
 
     fn answer_of(&mut self, value: Mean) -> Answer {
@@ -183,16 +199,20 @@ impl Values {
         Answer { value, option: 0 }
     }
 
-    fn finish(&mut self, mover: &mut Mover<'_>, Frame { question, ways, done, answer, sum }: Frame) -> Solved<Answer> {
+    fn finish(
+        &mut self,
+        expander: &mut Expander<'_>,
+        Frame { question, ways, done, answer, sum }: Frame,
+    ) -> Solved<Answer> {
         let answer = if let Ways::Forks(_) = *ways { self.answer_of(sum) } else { answer };
-        mover.system.spend((done * self.values[answer.value as usize].words()) as u64)?;
-        self.keep(mover, question, answer)
+        expander.system.spend((done * self.values[answer.value as usize].words()) as u64)?;
+        self.keep(expander, question, answer)
     }
 
-    fn keep(&mut self, mover: &mut Mover<'_>, question: Question, answer: Answer) -> Solved<Answer> {
+    fn keep(&mut self, expander: &mut Expander<'_>, question: Question, answer: Answer) -> Solved<Answer> {
         let lives = &question.0.lives;
         self.bytes += size_of::<(Question, Answer)>() + if lives.spilled() { 8 * lives.len() } else { 0 };
-        mover.system.spend(4)?;
+        expander.system.spend(4)?;
         self.known.insert(question, answer);
         Ok(answer)
     }

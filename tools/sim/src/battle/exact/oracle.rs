@@ -6,8 +6,8 @@
 use ledger_vm::{Value, World};
 
 use super::{
-    Depth, Halt, Solved, Unsolved,
-    moves::Mover,
+    Abort, Depth, Solved, Unsolved,
+    moves::Expander,
     optimal::Values,
     position::{Position, Stage},
     walk::Walk,
@@ -15,7 +15,7 @@ use super::{
 use crate::battle::{Battle, course::Course};
 
 pub(crate) struct Oracle<'b> {
-    mover: Mover<'b>,
+    expander: Expander<'b>,
     values: Values,
     is_solved: bool,
 }
@@ -27,20 +27,20 @@ impl<'b> Oracle<'b> {
     }
 
     fn blank(battle: &'b Battle) -> Self {
-        Self { mover: Mover::new(battle, &[]), values: Values::default(), is_solved: false }
+        Self { expander: Expander::new(battle, &[]), values: Values::default(), is_solved: false }
     }
 
     fn solve(&mut self) -> Solved {
-        let (battle, mover) = (self.mover.battle, &mut self.mover);
+        let (battle, expander) = (self.expander.battle, &mut self.expander);
         let depth = Depth { rounds: battle.counted_rounds(&[]), cutoff: None, is_partial: false };
         while !self.is_solved {
             self.values = Values::default();
-            let firsts = mover.first_scenes(&[], false);
-            match firsts
-                .and_then(|firsts| battle.walk(Walk::new((mover, &mut self.values), firsts, &mut |_, _| Ok(())), depth))
-            {
+            let firsts = expander.first_scenes(&[], false);
+            match firsts.and_then(|firsts| {
+                battle.walk(Walk::new((expander, &mut self.values), firsts, &mut |_, _| Ok(())), depth)
+            }) {
                 Ok(_) => self.is_solved = true,
-                Err(Halt::Void) => {}
+                Err(Abort::Restart) => {}
                 Err(halt) => return Err(halt),
             }
         }
@@ -49,33 +49,37 @@ impl<'b> Oracle<'b> {
 
     pub fn begin_trial(&mut self) {
         if !self.is_solved {
-            *self = Self::blank(self.mover.battle);
+            *self = Self::blank(self.expander.battle);
         }
     }
 
     /// The index of an option of the unit whose choice the course has come to. Passing is the last.
     pub fn choose(&mut self, world: &World, course: &Course, variables: &[Value]) -> Result<usize, Unsolved> {
-        let battle = self.mover.battle;
+        let battle = self.expander.battle;
         let (variables, mut may_be_full) = (battle.lasting(variables, battle.opening.len(), &[]), self.is_solved);
         loop {
             match self.try_to_choose(world, course, &variables) {
                 Ok(option) => return Ok(option),
-                Err(Halt::Void) => {}
+                Err(Abort::Restart) => {}
                 // A real world may differ from the solver's in ways that don't matter, and those add up over the trials.
-                Err(Halt::TooWide(_)) if std::mem::take(&mut may_be_full) => {}
-                Err(Halt::TooWide(why)) => return Err(battle.too_wide(&why, battle.rounds)),
-                Err(Halt::Failed(failure)) => return Err(Unsolved::Failed(failure)),
+                Err(Abort::TooWide(_)) if std::mem::take(&mut may_be_full) => {}
+                Err(Abort::TooWide(why)) => return Err(battle.too_wide(&why, battle.rounds)),
+                Err(Abort::Failed(failure)) => return Err(Unsolved::Failed(failure)),
             }
-            self.mover.forget();
+            self.expander.forget();
             self.values = Values::default();
         }
     }
 
     fn try_to_choose(&mut self, world: &World, course: &Course, variables: &[Value]) -> Solved<usize> {
-        let Self { mover, values, .. } = self;
-        mover.system.tell_apart(variables.iter().copied());
-        let snapshot = mover.system.snapshot_of(world);
-        let position = Position::new(mover.scene(snapshot, variables), course.clone(), None, Stage::Choosing);
-        if mover.system.must_start_over() { Err(Halt::Void) } else { values.option(mover, &position, course.round) }
+        let Self { expander, values, .. } = self;
+        expander.system.tell_apart(variables.iter().copied());
+        let snapshot = expander.system.snapshot_of(world);
+        let position = Position::new(expander.scene(snapshot, variables), course.clone(), None, Stage::Choosing);
+        if expander.system.must_start_over() {
+            Err(Abort::Restart)
+        } else {
+            values.option(expander, &position, course.round)
+        }
     }
 }

@@ -90,7 +90,7 @@ impl Position {
 }
 
 /// What a position comes to, once all that is certain has happened.
-pub(super) enum Fate {
+pub(super) enum Successors {
     Forks(Vec<(Rc<Position>, Weight)>),
     NextRound(Rc<Position>),
     Over(Scene, Option<UnitId>),
@@ -98,26 +98,26 @@ pub(super) enum Fate {
 
 /// The same, before any `optimal` unit has picked.
 #[derive(Clone)]
-pub(super) enum Prospect {
-    Fated(Rc<Fate>),
+pub(super) enum Expansion {
+    Fated(Rc<Successors>),
     /// Where each of its options leads, with passing last.
     Open(Goal, Rc<[Rc<Position>]>),
 }
 
-impl Prospect {
+impl Expansion {
     /// How many positions it leads to.
     pub fn count(&self) -> usize {
         match self {
-            Self::Fated(fate) if let Fate::Forks(forks) = &**fate => forks.len(),
+            Self::Fated(successors) if let Successors::Forks(forks) = &**successors => forks.len(),
             Self::Fated(_) => 1,
             Self::Open(_, options) => options.len(),
         }
     }
 }
 
-impl From<Fate> for Prospect {
-    fn from(fate: Fate) -> Self {
-        Self::Fated(fate.into())
+impl From<Successors> for Expansion {
+    fn from(successors: Successors) -> Self {
+        Self::Fated(successors.into())
     }
 }
 

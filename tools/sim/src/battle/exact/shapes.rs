@@ -19,9 +19,9 @@ use ledger_vm::{
 use smallvec::SmallVec;
 
 use super::{
-    Halt, Solved,
-    moves::Mover,
-    position::{Fate, Lives, Node, Position, Prospect, Scene},
+    Abort, Solved,
+    moves::Expander,
+    position::{Expansion, Lives, Node, Position, Scene, Successors},
 };
 use crate::battle::referee::Goal;
 
@@ -42,7 +42,7 @@ impl Link {
     }
 }
 
-/// A [`Prospect`], for all the nodes of a case.
+/// A [`Expansion`], for all the nodes of a case.
 pub(super) enum Ways {
     Forks(Vec<(Link, Weight)>),
     Open(Goal, Vec<Link>),
@@ -78,11 +78,11 @@ pub(super) struct Shapes {
 
 impl Shapes {
     /// Its lives are as the position has them.
-    pub fn node_of(&mut self, mover: &mut Mover<'_>, position: &Position) -> Node {
+    pub fn node_of(&mut self, expander: &mut Expander<'_>, position: &Position) -> Node {
         let world = &position.scene.world;
         let (_, blank, lives) = self.latest.take_if(|own| own.0 == *world).unwrap_or_else(|| {
-            let lives = if mover.battle.has_shapes { mover.system.lives(world) } else { Vec::new() };
-            (world.clone(), mover.system.with_lives(world, lives.iter().map(|own| (own.0, ANY_LIFE))), lives)
+            let lives = if expander.battle.has_shapes { expander.system.lives(world) } else { Vec::new() };
+            (world.clone(), expander.system.with_lives(world, lives.iter().map(|own| (own.0, ANY_LIFE))), lives)
         });
         let shape = *self.ids.entry(position.in_world(blank.clone())).or_insert_with_key(|position| {
             self.bytes += position.bytes() + 64;
@@ -100,21 +100,21 @@ impl Shapes {
     }
 
     /// With the node's lives put in, but for any that are 0.
-    pub fn scene(&self, mover: &mut Mover<'_>, node: &Node) -> Scene {
+    pub fn scene(&self, expander: &mut Expander<'_>, node: &Node) -> Scene {
         let Shape { position, units } = &self.all[node.shape as usize];
         let known = units.iter().copied().zip(node.lives.iter().copied()).filter(|own| own.1 > 0);
         match known.clone().next() {
-            Some(_) => Scene { world: mover.system.with_lives(&position.scene.world, known), ..position.scene },
+            Some(_) => Scene { world: expander.system.with_lives(&position.scene.world, known), ..position.scene },
             None => position.scene.clone(),
         }
     }
 
-    pub fn ways(&mut self, mover: &mut Mover<'_>, node: &Node, round: u32) -> Solved<Rc<Ways>> {
+    pub fn ways(&mut self, expander: &mut Expander<'_>, node: &Node, round: u32) -> Solved<Rc<Ways>> {
         let mut key =
-            (Node { shape: node.shape, lives: Lives::from_elem(0, node.lives.len()) }, mover.round_as_read(round));
+            (Node { shape: node.shape, lives: Lives::from_elem(0, node.lives.len()) }, expander.round_as_read(round));
         loop {
             let Some(Case { floors, ways }) = self.cases.get(&key) else {
-                let case = self.follow(mover, &key.0, round)?;
+                let case = self.follow(expander, &key.0, round)?;
                 self.cases.insert(key.clone(), case);
                 continue;
             };
@@ -130,25 +130,25 @@ impl Shapes {
         }
     }
 
-    fn follow(&mut self, mover: &mut Mover<'_>, from: &Node, round: u32) -> Solved<Case> {
-        let (scene, Shape { position, units }) = (self.scene(mover, from), &self.all[from.shape as usize]);
+    fn follow(&mut self, expander: &mut Expander<'_>, from: &Node, round: u32) -> Solved<Case> {
+        let (scene, Shape { position, units }) = (self.scene(expander, from), &self.all[from.shape as usize]);
         let (position, units, is_guess) = (position.in_world(scene.world), units.clone(), from.lives.contains(&0));
-        let (prospect, read) = mover.guess(&position, round, is_guess);
+        let (expansion, read) = expander.guess(&position, round, is_guess);
         let must_know = |is_needed: &dyn Fn(usize) -> bool| {
             let floor = |at: usize| if from.lives[at] == 0 && is_needed(at) { i64::MAX } else { 0 };
             Ok(Case { floors: (0..units.len()).map(floor).collect(), ways: None })
         };
         self.bytes += 2 * size_of::<((Node, u32), Case)>();
-        let prospect = match (prospect, read) {
-            (Err(Halt::Void), _) => return Err(Halt::Void),
+        let expansion = match (expansion, read) {
+            (Err(Abort::Restart), _) => return Err(Abort::Restart),
             (_, Some(unit)) => return must_know(&|at| units[at] == unit),
             // Against an enemy that can't die, a turn may well be endless.
             (Err(_), _) if is_guess => return must_know(&|_| true),
-            (prospect, _) => prospect?,
+            (expansion, _) => expansion?,
         };
         let mut floors = Lives::from_elem(0, units.len());
         let mut link = |next: &Position| {
-            let Node { shape, lives } = self.node_of(mover, next);
+            let Node { shape, lives } = self.node_of(expander, next);
             let (later_units, mut lives) =
                 (&self.all[shape as usize].units, SmallVec::from_iter(lives.into_iter().map(|own| (None, own))));
             for at in (0..units.len()).filter(|&at| from.lives[at] == 0) {
@@ -164,17 +164,17 @@ impl Shapes {
             self.bytes += size_of::<(Link, Weight)>();
             Link { shape, lives }
         };
-        let ways = match &prospect {
-            Prospect::Open(goal, options) => Ways::Open(*goal, options.iter().map(|next| link(next)).collect()),
-            Prospect::Fated(fate) => match &**fate {
-                Fate::Forks(forks) => {
+        let ways = match &expansion {
+            Expansion::Open(goal, options) => Ways::Open(*goal, options.iter().map(|next| link(next)).collect()),
+            Expansion::Fated(successors) => match &**successors {
+                Successors::Forks(forks) => {
                     Ways::Forks(forks.iter().map(|(next, odds)| (link(next), odds.clone())).collect())
                 }
-                Fate::NextRound(next) => Ways::NextRound(link(next)),
-                Fate::Over(scene, winner) => Ways::Over(link(&Position::first(scene.clone())), *winner),
+                Successors::NextRound(next) => Ways::NextRound(link(next)),
+                Successors::Over(scene, winner) => Ways::Over(link(&Position::first(scene.clone())), *winner),
             },
         };
-        mover.system.admit(0, self.bytes)?;
+        expander.system.admit(0, self.bytes)?;
         Ok(Case { floors, ways: Some(ways.into()) })
     }
 }

@@ -18,14 +18,14 @@ use ledger_vm::{
 
 use super::{
     Solved,
-    moves::Mover,
+    moves::Expander,
     optimal::Values,
-    position::{End, Fate, Position, Scene},
+    position::{End, Position, Scene, Successors},
 };
 use crate::battle::Ending;
 
 /// A position's fate, the life of each of its forks, and how often it is come to.
-type Visited = (Rc<Fate>, Vec<i128>, Weight);
+type Visited = (Rc<Successors>, Vec<i128>, Weight);
 
 /// Positions with their odds.
 #[derive(Default)]
@@ -52,15 +52,15 @@ fn size<'l>(layers: impl Iterator<Item = &'l Layer>) -> (usize, usize) {
 }
 
 /// The steps that it takes to pass odds on to where a position leads.
-fn steps_to_pass(fate: &Fate, weight: &Weight) -> u64 {
-    let forks = if let Fate::Forks(forks) = fate { &forks[..] } else { &[] };
+fn steps_to_pass(successors: &Successors, weight: &Weight) -> u64 {
+    let forks = if let Successors::Forks(forks) = successors { &forks[..] } else { &[] };
     2 + forks.iter().map(|fork| 3 + weight.words() * (4 + fork.1.words()) / 32).sum::<usize>() as u64
 }
 
 pub(super) struct Walk<'w, 'b> {
-    mover: &'w mut Mover<'b>,
+    expander: &'w mut Expander<'b>,
     values: &'w mut Values,
-    visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
+    visit: &'w mut dyn FnMut(&mut Expander<'b>, End) -> Solved,
     /// The positions that the next round begins from.
     starts: Layer,
     ends: QuickMap<(Scene, Option<UnitId>), Weight>,
@@ -68,15 +68,15 @@ pub(super) struct Walk<'w, 'b> {
 
 impl<'w, 'b> Walk<'w, 'b> {
     pub fn new(
-        (mover, values): (&'w mut Mover<'b>, &'w mut Values),
+        (expander, values): (&'w mut Expander<'b>, &'w mut Values),
         firsts: Vec<(Scene, Weight)>,
-        visit: &'w mut dyn FnMut(&mut Mover<'b>, End) -> Solved,
+        visit: &'w mut dyn FnMut(&mut Expander<'b>, End) -> Solved,
     ) -> Self {
         let mut starts = Layer::default();
         firsts.into_iter().for_each(|(scene, odds)| starts.add(&Position::first(scene), odds));
-        mover.forget();
-        mover.remembers = true;
-        Self { mover, values, visit, starts, ends: QuickMap::default() }
+        expander.forget();
+        expander.remembers = true;
+        Self { expander, values, visit, starts, ends: QuickMap::default() }
     }
 
     pub fn is_over(&self) -> bool {
@@ -89,43 +89,44 @@ impl<'w, 'b> Walk<'w, 'b> {
         self.starts
             .weights
             .iter()
-            .for_each(|(own, odds)| sum.add(self.mover.system.whole_odds(&own.scene.world, odds)));
+            .for_each(|(own, odds)| sum.add(self.expander.system.whole_odds(&own.scene.world, odds)));
         sum
     }
 
     pub fn steps(&self) -> u64 {
-        self.mover.system.steps_taken()
+        self.expander.system.steps_taken()
     }
 
     fn visit_ends(&mut self, rounds: u32) -> Solved {
         let end = |((scene, winner), odds)| End { scene, ending: Ending { winner, rounds }, odds };
-        self.ends.drain().map(end).try_for_each(|end| (self.visit)(self.mover, end))
+        self.ends.drain().map(end).try_for_each(|end| (self.visit)(self.expander, end))
     }
 
     /// Round 0 only looks at whether the steps have decided it. With a `cutoff`, positions whose odds are below 2 to that
     /// power are left out.
     pub fn round(&mut self, round: u32, is_last: bool, cutoff: Option<f64>) -> Solved {
-        let Self { mover, values, starts, ends, .. } = self;
+        let Self { expander, values, starts, ends, .. } = self;
         // By the turns that are left, so that all the ways to a position have arrived before it moves on.
         let mut waiting = BTreeMap::from([(usize::MAX, std::mem::take(starts))]);
         while let Some((_, layer)) = waiting.pop_last() {
             for (position, weight) in layer.weights {
-                if cutoff.is_some_and(|cutoff| mover.system.whole_odds(&position.scene.world, &weight).log2() < cutoff)
+                if cutoff
+                    .is_some_and(|cutoff| expander.system.whole_odds(&position.scene.world, &weight).log2() < cutoff)
                 {
                     continue;
                 }
-                let fate = values.fate(mover, &position, round)?;
-                mover.system.spend(steps_to_pass(&fate, &weight))?;
-                match &*fate {
-                    Fate::Forks(forks) => forks.iter().for_each(|(next, odds)| {
+                let successors = values.successors(expander, &position, round)?;
+                expander.system.spend(steps_to_pass(&successors, &weight))?;
+                match &*successors {
+                    Successors::Forks(forks) => forks.iter().for_each(|(next, odds)| {
                         waiting.entry(next.turns_left()).or_default().add(next, weight.times(odds));
                     }),
-                    Fate::NextRound(next) if !is_last => starts.add(next, weight),
-                    Fate::NextRound(next) => ends.entry((next.scene.clone(), None)).or_default().add(weight),
-                    Fate::Over(scene, winner) => ends.entry((scene.clone(), *winner)).or_default().add(weight),
+                    Successors::NextRound(next) if !is_last => starts.add(next, weight),
+                    Successors::NextRound(next) => ends.entry((next.scene.clone(), None)).or_default().add(weight),
+                    Successors::Over(scene, winner) => ends.entry((scene.clone(), *winner)).or_default().add(weight),
                 }
                 let (states, bytes) = size(waiting.values().chain([&*starts]));
-                mover.system.admit(states.max(ends.len()), bytes)?;
+                expander.system.admit(states.max(ends.len()), bytes)?;
             }
         }
         self.visit_ends(round)
@@ -134,32 +135,36 @@ impl<'w, 'b> Walk<'w, 'b> {
     /// Takes all the rounds from `round` on as if each were that one, and gives the mean count of those after it.
     pub fn rest(&mut self, round: u32) -> Solved<Weight> {
         let (mut waiting, mut later_rounds) = (BTreeMap::<i128, Layer>::new(), Weight::ZERO);
-        self.mover.system.keep_misses_apart();
-        self.mover.forget();
+        self.expander.system.keep_misses_apart();
+        self.expander.forget();
         // Each position is now met only once.
-        self.mover.remembers = false;
+        self.expander.remembers = false;
         for (position, weight) in std::mem::take(&mut self.starts).weights {
-            waiting.entry(self.mover.life(&position)).or_default().add(&position, weight);
+            waiting.entry(self.expander.life(&position)).or_default().add(&position, weight);
         }
         let mut has_healed = false;
         while let Some((life, layer)) = waiting.pop_last() {
             let others = if has_healed { std::mem::take(&mut waiting) } else { BTreeMap::new() };
             let layers = others.into_values().chain([layer]).flat_map(|layer| layer.weights);
             let held = size(waiting.values());
-            for (fate, lives, visits) in self.solve((layers, round), Some(life).filter(|_| !has_healed), held)? {
-                self.mover.system.spend(steps_to_pass(&fate, &visits))?;
-                match &*fate {
-                    Fate::Forks(forks) => {
+            for (successors, lives, visits) in self.solve((layers, round), Some(life).filter(|_| !has_healed), held)? {
+                self.expander.system.spend(steps_to_pass(&successors, &visits))?;
+                match &*successors {
+                    Successors::Forks(forks) => {
                         for ((next, odds), other) in forks.iter().zip(lives).filter(|own| own.1 != life) {
                             has_healed |= other > life;
                             waiting.entry(other).or_default().add(next, visits.times(odds));
                         }
                     }
-                    Fate::NextRound(next) => later_rounds.add(self.mover.system.whole_odds(&next.scene.world, &visits)),
-                    Fate::Over(scene, winner) => self.ends.entry((scene.clone(), *winner)).or_default().add(visits),
+                    Successors::NextRound(next) => {
+                        later_rounds.add(self.expander.system.whole_odds(&next.scene.world, &visits))
+                    }
+                    Successors::Over(scene, winner) => {
+                        self.ends.entry((scene.clone(), *winner)).or_default().add(visits)
+                    }
                 }
             }
-            self.mover.system.admit(self.ends.len(), 0)?;
+            self.expander.system.admit(self.ends.len(), 0)?;
         }
         self.visit_ends(round).map(|()| later_rounds)
     }
@@ -177,32 +182,36 @@ impl<'w, 'b> Walk<'w, 'b> {
         let (mut chain, mut fates) = (Chain { weights, steps: Vec::new() }, Vec::new());
         while let Some(position) = positions.get(fates.len()) {
             bytes += position.bytes();
-            let (fate, mut steps, mut lives) =
-                (self.values.fate(self.mover, position, round)?, BTreeMap::<usize, Weight>::new(), Vec::new());
+            let (successors, mut steps, mut lives) =
+                (self.values.successors(self.expander, position, round)?, BTreeMap::<usize, Weight>::new(), Vec::new());
             let mut step = |next: &Rc<Position>, odds: &Weight| {
                 let index = *indexes.entry(next.clone()).or_insert(positions.len());
                 positions.extend((index == positions.len()).then(|| next.clone()));
                 steps.entry(index).or_default().add(odds.clone());
             };
-            match &*fate {
-                Fate::Forks(forks) => {
+            match &*successors {
+                Successors::Forks(forks) => {
                     for (next, odds) in forks {
-                        lives.extend(life.map(|_| self.mover.life(next)));
+                        lives.extend(life.map(|_| self.expander.life(next)));
                         if lives.last() == life.as_ref() {
                             step(next, odds);
                         }
                     }
                     bytes += 2 * size_of::<Weight>() * forks.len();
                 }
-                Fate::NextRound(next) => step(next, &Weight::ONE),
-                Fate::Over(..) => {}
+                Successors::NextRound(next) => step(next, &Weight::ONE),
+                Successors::Over(..) => {}
             }
-            self.mover.system.admit(held + positions.len(), bytes)?;
+            self.expander.system.admit(held + positions.len(), bytes)?;
             chain.steps.push(steps);
-            fates.push((fate, lives));
+            fates.push((successors, lives));
         }
         chain.weights.resize(positions.len(), Weight::ZERO);
-        self.mover.system.solve(&mut chain)?;
-        Ok(fates.into_iter().zip(chain.weights).map(|((fate, lives), visits)| (fate, lives, visits)).collect())
+        self.expander.system.solve(&mut chain)?;
+        Ok(fates
+            .into_iter()
+            .zip(chain.weights)
+            .map(|((successors, lives), visits)| (successors, lives, visits))
+            .collect())
     }
 }

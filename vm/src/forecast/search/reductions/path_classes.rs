@@ -11,7 +11,10 @@
 //! in an instruction, and every value from a die that reached the world. If each class's path keeps its trace in
 //! another world, every other path computes from its dice just what it did before, and so stays in its class.
 
-use crate::forecast::search::branches::{LONGEST_TRACE, PathClass, Pause, Tracer};
+use crate::forecast::search::{
+    chooser::Pause,
+    tracer::{LONGEST_TRACE, PathClass, Tracer},
+};
 use crate::forecast::{arithmetic::Weight, budget::Searched, search::explorer::Explorer, search::root::Search};
 use crate::{format::Function, hashing::QuickMap, semantics::Stop};
 
@@ -97,13 +100,13 @@ fn trace(explorer: &mut Explorer, search: &Search) -> Searched<Traced> {
         tracer.trace.clear();
         tracer.has_branched = false;
     }
-    let fuel = explorer.work.fuel;
+    let steps_left = explorer.work.steps_left;
     let flow = explorer.with_machine(search, |machine| {
         (search.begin)(machine)?;
         machine.resume()
     });
-    explorer.budget.spend((fuel - explorer.work.fuel) as u64)?;
-    explorer.budget.spend_work(search.base.allowance - explorer.work.allowance)?;
+    explorer.budget.spend((steps_left - explorer.work.steps_left) as u64)?;
+    explorer.budget.spend_work(search.base.work_budget - explorer.work.work_budget)?;
     explorer.budget.spend_words(search.start.len() + explorer.chooser.reached as usize)?;
     let traced = match flow {
         // What a die's pass or a score would be in another world can't be told from a trace.

@@ -10,7 +10,7 @@
 use smallvec::SmallVec;
 
 use crate::forecast::{search::effect_bounds::EffectBounds, search::explorer::Explorer, search::footprints::Job};
-use crate::forecast::{search::root::Search, states::Position, states::key};
+use crate::forecast::{search::root::Search, states::Position};
 use crate::forecast::{store::Overlay, store::Part, store::Since};
 use crate::{
     format::Type, format::input, link::Uses, machine::Work, semantics::Flow, semantics::Stop, state::Slot, state::Store,
@@ -22,16 +22,21 @@ impl Explorer {
         self.abstraction.is_later = true;
         while !self.work.is_at_rest() {
             let Some(&entry) = self.work.queue.entries().0.get(self.work.queue.entries().1) else {
-                self.with_machine(search, |machine| machine.calm())?;
+                self.with_machine(search, |machine| machine.run_pending())?;
                 continue;
             };
             let Self { pruner, abstraction, work, .. } = self;
             let is_left_out = !abstraction.is_exact()
-                && pruner.leave_out(search, abstraction, Job::of(search, entry), [&mut work.fuel, &mut work.allowance]);
+                && pruner.leave_out(
+                    search,
+                    abstraction,
+                    Job::of(search, entry),
+                    [&mut work.steps_left, &mut work.work_budget],
+                );
             self.with_machine(search, |machine| {
                 if is_left_out {
                     machine.work.queue.advance();
-                    return if machine.work.fuel < 0 { Err(Stop::Overrun) } else { Ok(()) };
+                    return if machine.work.steps_left < 0 { Err(Stop::Overrun) } else { Ok(()) };
                 }
                 // What was left out may have killed the unit or ended its status, which cancels this entry.
                 machine.store.abstraction.check_read(entry.unit, Part::Whole);
@@ -50,14 +55,15 @@ impl Explorer {
                 search,
                 abstraction,
                 Job::of(search, work.queue.entries().0[index]),
-                [&mut work.fuel, &mut work.allowance],
+                [&mut work.steps_left, &mut work.work_budget],
             )
         });
         let (kinds, mut held) = (&search.program.function(at.function).registers, SmallVec::<[Slot; 8]>::new());
         at.visit_live(Uses::All, |reg| held.extend((kinds[reg] == Type::Unit).then(|| work.frames[0][reg] as Slot)));
         let is_in_use = |work: &Work, unit| {
             held.contains(&unit)
-                || (1..=work.lists.depth()).any(|depth| key::unvisited(&work.lists, depth).contains(&unit))
+                || (1..=work.lists.depth())
+                    .any(|depth| crate::forecast::states::unvisited(&work.lists, depth).contains(&unit))
         };
         if let Some(summing) = search.summing {
             let done = SmallVec::<[Slot; 8]>::from_iter(
@@ -84,7 +90,7 @@ impl Explorer {
             && !work.queue.has_begun()
             && saver.waiting.is_empty()
             && work.choices.given.is_empty();
-        if is_bare && search.swaps_peers && !work.unrest.is_any {
+        if is_bare && search.swaps_peers && !work.pending.is_any {
             let target = work.frames[0][usize::from(input::TARGET)] as Slot;
             let Search { program, base, given, .. } = *search;
             let mut store = Overlay { program, base, given, patches, abstraction };
@@ -96,7 +102,7 @@ impl Explorer {
     /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
     pub(crate) fn rest_fits(&mut self, search: &Search, at: Position<'_>) -> bool {
         let Self { pruner, abstraction, work, patches, .. } = self;
-        if !work.unrest.stirred.is_empty()
+        if !work.pending.dirty.is_empty()
             && (search.base.has_dependents() || !abstraction.seen.sources.is_empty() || patches.made > 0)
         {
             return false;
@@ -110,7 +116,7 @@ impl Explorer {
             entries[taken..].iter().try_fold(rest, |sum, entry| sum.checked_add(bounds.task(entry.unit, entry.task)?))
         });
         let fits = |most: u64, left: i64| i64::try_from(most).is_ok_and(|most| most <= left);
-        steps.is_some_and(|steps| fits(steps, work.fuel)) && fits(bounds.work, work.allowance)
+        steps.is_some_and(|steps| fits(steps, work.steps_left)) && fits(bounds.work, work.work_budget)
     }
 
     /// Whether the loaded state can be taken as an end, because the rest can't change the answer.

@@ -71,7 +71,7 @@ impl Explorer {
             let job = end.map(|end| Job::Pass { function: at.function, query: at.pc, end, inputs, unit });
             if is_out
                 || job.is_some_and(|job| {
-                    pruner.leave_out(search, abstraction, job, [&mut node.fuel, &mut node.allowance])
+                    pruner.leave_out(search, abstraction, job, [&mut node.steps_left, &mut node.work_budget])
                 })
             {
                 abstraction.skipped.push(unit);

@@ -43,8 +43,8 @@ pub fn compare(case: &Case, bundles: [&Bundle; 2], steps: &[Script], coverage: &
         };
         for (name, (engine, logging)) in &mut others {
             let found = differs(&engine.make_call(call), *logging);
-            let found =
-                found.or_else(|| first_difference("account", &[account(&plain, call)], &[account(engine, call)]));
+            let found = found
+                .or_else(|| first_difference("account", &[cost_report(&plain, call)], &[cost_report(engine, call)]));
             found.map_or(Ok(()), |detail| Err((*name, index, detail)))?;
         }
         let own = if let Call::Advance(ticks) = *call {
@@ -63,7 +63,7 @@ pub fn compare(case: &Case, bundles: [&Bundle; 2], steps: &[Script], coverage: &
 }
 
 /// The lanes don't count the work of an order that surely has enough.
-fn account(engine: &Engine, call: &Call) -> impl std::fmt::Debug + PartialEq + use<> {
+fn cost_report(engine: &Engine, call: &Call) -> impl std::fmt::Debug + PartialEq + use<> {
     let world = &engine.world;
     let overrun = world.last_overrun().map(|own| (own.limit, own.most, own.rules));
     (matches!(call, Call::Order(_)).then(|| world.latest_cost()[1]), world.capped_count(), overrun)

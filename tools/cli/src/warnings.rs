@@ -18,15 +18,15 @@ const LATER_PROGRESS: Duration = Duration::from_secs(2);
 
 /// Each warning, and whether it has been shown.
 #[derive(Default)]
-pub struct Asides(Mutex<BTreeMap<Warning, bool>>);
+pub struct RunWarnings(Mutex<BTreeMap<Warning, bool>>);
 
-impl Asides {
+impl RunWarnings {
     /// Writes the new warnings to standard error. Trials find them in any order, so they wait for this.
     pub fn show_warnings(&self) {
         for (Warning { place, message, hint }, is_shown) in lock(&self.0).iter_mut() {
             if !std::mem::replace(is_shown, true) {
                 let place = plain(place);
-                output::write_aside(&format!(
+                output::write_stderr(&format!(
                     "{CAUTION}warning{CAUTION:#}: {message}\n  {ACCENT}-->{ACCENT:#} {place}\n  {ACCENT}hint{ACCENT:#} {hint}\n\n"
                 ));
             }
@@ -40,7 +40,7 @@ impl Asides {
     }
 }
 
-impl Listener for Asides {
+impl Listener for RunWarnings {
     fn warn(&self, warning: Warning) {
         lock(&self.0).entry(warning).or_default();
     }
@@ -52,7 +52,7 @@ impl Listener for Asides {
             if now >= *next {
                 *next = now + LATER_PROGRESS;
                 let (line, percent) = (plain(&line), share * 100.0);
-                output::write_aside(&format!(
+                output::write_stderr(&format!(
                     "{DIM}working out the odds at {line}: {percent:.0}% of --forecast-steps used{DIM:#}\n"
                 ));
             }

@@ -8,12 +8,12 @@ use ledger_compiler::{
 };
 use ledger_text::{Role, reading::dialect_of, roles, words::meaning};
 
-pub(crate) struct Sheet {
+pub(crate) struct SourceFile {
     pub tokens: Tokens,
     pub symbols: Vec<Symbol>,
 }
 
-impl Sheet {
+impl SourceFile {
     pub fn read(path: &Path, symbols: &[Symbol]) -> Result<Self, Error> {
         let bytes = DiskFiles.read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
         let tokens = Tokens::read(path, &bytes, dialect_of(path)).0;

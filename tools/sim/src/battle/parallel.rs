@@ -45,7 +45,7 @@ impl Fault for (usize, Box<Failure>) {
 /// A `worker` is a thread's own tools, which `finish` turns into its sums.
 ///
 /// A failure is that of the earliest trial that fails, whatever the threads do.
-pub(crate) fn spread<W, S: Send, E: Fault>(
+pub(crate) fn run_parallel<W, S: Send, E: Fault>(
     trials: Range<u64>,
     observer: &dyn Observer,
     worker: impl Fn() -> W + Sync,

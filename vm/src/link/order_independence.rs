@@ -26,7 +26,7 @@ fn fold_of(function: &Function, instr: &Instr, reg: Reg) -> Option<Fold> {
     }
 }
 
-fn is_blind_pass(function: &Function, body: &[Instr], is_carried: impl Fn(Reg) -> bool) -> bool {
+fn is_order_independent_pass(function: &Function, body: &[Instr], is_carried: impl Fn(Reg) -> bool) -> bool {
     let only_reads = |instr: &Instr| {
         matches!(instr.class(), Class::Pure | Class::Own | Class::Read | Class::Loop)
             && instr.operand(Operand::Table).is_none()
@@ -41,11 +41,11 @@ fn is_blind_pass(function: &Function, body: &[Instr], is_carried: impl Fn(Reg) -
 }
 
 /// The index of each instruction that opens one, in rising order.
-pub(super) fn blind_queries(catalog: &Catalog, function: &Function, role: Role) -> Box<[u16]> {
+pub(super) fn order_independent_queries(catalog: &Catalog, function: &Function, role: Role) -> Box<[u16]> {
     /// A longer pass isn't looked into, which keeps this linear.
     const LONGEST: usize = 256;
     let (code, live) = (&function.code, Liveness::in_role(catalog, function, role, Uses::WithTerms, |_| true));
-    let is_blind = |&opener: &usize| {
+    let is_order_independent = |&opener: &usize| {
         let mut pc = opener + 1;
         while pc < opener + LONGEST {
             pc = match code[pc] {
@@ -53,7 +53,7 @@ pub(super) fn blind_queries(catalog: &Catalog, function: &Function, role: Role) 
                 Instr::Scan { exit, .. } | Instr::Each { exit, .. } if usize::from(exit) < opener + LONGEST => {
                     let is_carried = |reg| live.contains(pc as u16, reg);
                     let keeps_member = code[pc].written().any(|member| live.contains(exit, member));
-                    if keeps_member || !is_blind_pass(function, &code[pc + 1..exit.into()], is_carried) {
+                    if keeps_member || !is_order_independent_pass(function, &code[pc + 1..exit.into()], is_carried) {
                         return false;
                     }
                     exit.into()
@@ -65,5 +65,5 @@ pub(super) fn blind_queries(catalog: &Catalog, function: &Function, role: Role) 
         }
         false
     };
-    (0..code.len()).filter(|&pc| code[pc].opens_query()).filter(is_blind).map(|pc| pc as u16).collect()
+    (0..code.len()).filter(|&pc| code[pc].opens_query()).filter(is_order_independent).map(|pc| pc as u16).collect()
 }

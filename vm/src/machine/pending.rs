@@ -11,27 +11,27 @@ use crate::{format::When, semantics::Engine, semantics::Flow};
 
 /// An `even dead` trigger, as its unit had it when it died.
 #[derive(Clone)]
-pub(crate) struct Lingering {
+pub(crate) struct EvenDeadTrigger {
     pub copy: Option<CopyId>,
-    /// Among the [lingering](crate::link::RuleSet::lingering) rules of that copy, or of the archetype.
+    /// Among the [`even dead`](crate::link::RuleSet::lingering) rules of that copy, or of the archetype.
     pub index: u32,
     pub context: Context,
     pub values: Vec<i64>,
 }
 
 #[derive(Default)]
-pub(crate) struct Unrest {
+pub(crate) struct Pending {
     /// Whether there may be anything here.
     pub is_any: bool,
     /// The units of which something has changed that auras read, some perhaps twice.
-    pub stirred: Vec<Slot>,
+    pub dirty: Vec<Slot>,
     /// The widest concern of those changes.
     pub concern: Concern,
     /// By whether they watch others, and then by unit.
-    pub lingering: BTreeMap<(bool, Slot), Vec<Lingering>>,
+    pub even_dead: BTreeMap<(bool, Slot), Vec<EvenDeadTrigger>>,
 }
 
-impl Unrest {
+impl Pending {
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn clear(&mut self) {
         if self.is_any {
@@ -42,36 +42,36 @@ impl Unrest {
     #[inline(never)]
     fn clear_used(&mut self) {
         (self.is_any, self.concern) = (false, Concern::None);
-        self.stirred.clear();
-        self.end_lingering();
+        self.dirty.clear();
+        self.end_even_dead();
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub fn stir(&mut self, unit: Slot, concern: Concern) {
+    pub fn mark_dirty(&mut self, unit: Slot, concern: Concern) {
         (self.is_any, self.concern) = (true, self.concern.max(concern));
-        if self.stirred.last() != Some(&unit) {
-            self.stirred.push(unit);
+        if self.dirty.last() != Some(&unit) {
+            self.dirty.push(unit);
         }
     }
 
-    fn end_lingering(&mut self) {
-        if !self.lingering.is_empty() {
-            self.lingering.clear();
+    fn end_even_dead(&mut self) {
+        if !self.even_dead.is_empty() {
+            self.even_dead.clear();
         }
     }
 
     /// A thing has left the unit, and takes its rules along even from the dead.
     pub fn forget_lent(&mut self, unit: Slot, copy: CopyId) {
         for watches in [false, true] {
-            self.lingering.entry((watches, unit)).and_modify(|rules| rules.retain(|own| own.copy != Some(copy)));
+            self.even_dead.entry((watches, unit)).and_modify(|rules| rules.retain(|own| own.copy != Some(copy)));
         }
     }
 
     /// The unit is no longer among the dead.
     pub fn forget(&mut self, unit: Slot) {
         if self.is_any {
-            self.lingering.remove(&(false, unit));
-            self.lingering.remove(&(true, unit));
+            self.even_dead.remove(&(false, unit));
+            self.even_dead.remove(&(true, unit));
         }
     }
 }
@@ -79,32 +79,32 @@ impl Unrest {
 impl<D: Driver> Machine<'_, D> {
     /// Notes a change to a unit.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub fn stir(&mut self, unit: Slot, concern: Concern) {
+    pub fn mark_dirty(&mut self, unit: Slot, concern: Concern) {
         if concern != Concern::None {
-            self.work.unrest.stir(unit, concern);
+            self.work.pending.mark_dirty(unit, concern);
         }
     }
 
     /// Notes a change to a unit's side or life.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub fn stir_header(&mut self, unit: Slot) {
-        self.stir(unit, self.program.layout.auras.header);
+    pub fn mark_header_dirty(&mut self, unit: Slot) {
+        self.mark_dirty(unit, self.program.layout.auras.header);
     }
 
     /// Does one round of what waits for an empty queue, which may leave more.
     #[inline(never)]
-    pub fn calm(&mut self) -> Flow {
+    pub fn run_pending(&mut self) -> Flow {
         self.work.queue.detach();
         self.work.log.leave_rules();
-        self.work.unrest.is_any = false;
-        self.work.unrest.end_lingering();
+        self.work.pending.is_any = false;
+        self.work.pending.end_even_dead();
         self.update_auras()
     }
 
     /// Keeps the `even dead` triggers of a unit that is dying, and saves those that are already queued.
     #[inline(never)]
-    pub(super) fn linger(&mut self, unit: Slot) -> Flow {
-        self.weigh(unit.into())?;
+    pub(super) fn keep_even_dead(&mut self, unit: Slot) -> Flow {
+        self.charge_rules(unit.into())?;
         for index in self.work.queue.take_even_dead(unit, &self.store) {
             let copy = self.work.queue.unkept_copy(index);
             let context = self.context_of(unit, copy, Context::default());
@@ -113,19 +113,19 @@ impl<D: Driver> Machine<'_, D> {
         }
         for position in 0..1 + self.store.held(unit).len() {
             let (rules, copy) = self.rules_at(unit, position);
-            for (index, &(watch, watches)) in (0..).zip(&rules.lingering) {
+            for (index, &(watch, watches)) in (0..).zip(&rules.even_dead) {
                 let context = self.context_at(unit, position, Context::default());
                 if !watch.hook.when.is_of_copy() && self.counts(rules, watch.hook.condition, unit, context)? {
                     let values = self.work.arguments[..rules.values.into()].to_vec();
-                    self.allot(size_of::<Lingering>() + 8 * values.len())?;
-                    let unrest = &mut self.work.unrest;
-                    unrest.lingering.entry((watches, unit)).or_default().push(Lingering {
+                    self.allot(size_of::<EvenDeadTrigger>() + 8 * values.len())?;
+                    let pending = &mut self.work.pending;
+                    pending.even_dead.entry((watches, unit)).or_default().push(EvenDeadTrigger {
                         copy,
                         index,
                         context,
                         values,
                     });
-                    unrest.is_any = true;
+                    pending.is_any = true;
                 }
             }
         }
@@ -134,9 +134,9 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Visits the dead who watch an event, and says at how many rules it looked.
     #[inline(never)]
-    pub(super) fn visit_lingering(&self, sight: &Sight<D::Store>, tags: &IdSet, mut visit: impl FnMut(Slot)) -> i64 {
-        self.work.unrest.lingering.range((true, 0)..).fold(0, |looks, (&(_, unit), rules)| {
-            let mut watches = rules.iter().map(|own| &self.rules_of(unit, own.copy).lingering[own.index as usize].0);
+    pub(super) fn visit_even_dead(&self, sight: &Sight<D::Store>, tags: &IdSet, mut visit: impl FnMut(Slot)) -> i64 {
+        self.work.pending.even_dead.range((true, 0)..).fold(0, |looks, (&(_, unit), rules)| {
+            let mut watches = rules.iter().map(|own| &self.rules_of(unit, own.copy).even_dead[own.index as usize].0);
             if unit != sight.subject && watches.any(|own| own.hook.when == sight.when && sight.is_seen(unit, own, tags))
             {
                 visit(unit);
@@ -147,7 +147,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Queues a dead unit's answers to its own event, or to one of a `subject`, and says how many.
     #[inline(never)]
-    pub(super) fn queue_lingering(
+    pub(super) fn queue_even_dead(
         &mut self,
         (when, tags): (When, TagsId),
         unit: Slot,
@@ -155,16 +155,16 @@ impl<D: Driver> Machine<'_, D> {
         context: Context,
     ) -> Flow<i64> {
         let (key, mut queued) = ((subject.is_some(), unit), 0);
-        let count = self.work.unrest.lingering.get(&key).map_or(0, Vec::len);
+        let count = self.work.pending.even_dead.get(&key).map_or(0, Vec::len);
         self.charge_list(count)?;
         for at in 0..count {
-            let Lingering { copy, index, context: kept, .. } = self.work.unrest.lingering[&key][at];
+            let EvenDeadTrigger { copy, index, context: kept, .. } = self.work.pending.even_dead[&key][at];
             let rules = self.rules_of(unit, copy);
-            let (watch, tags) = (&rules.lingering[index as usize].0, self.program.tags(tags, &self.own_tags));
+            let (watch, tags) = (&rules.even_dead[index as usize].0, self.program.tags(tags, &self.own_tags));
             let sight = Sight { program: self.program, store: &self.store, when, subject: subject.unwrap_or(unit) };
             if watch.hook.when == when && sight.is_seen(unit, watch, tags) {
                 let (copy, work) = (copy.filter(|&copy| self.store.find_copy(unit, copy).is_some()), &mut *self.work);
-                work.arguments.clone_from(&work.unrest.lingering[&key][at].values);
+                work.arguments.clone_from(&work.pending.even_dead[&key][at].values);
                 let context = context.with_copy_of(kept);
                 queued +=
                     i64::from(self.push_trigger(unit, (rules, copy), &watch.hook, context, Some(Outlives::Death))?);
