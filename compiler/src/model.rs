@@ -41,6 +41,17 @@ pub struct PlayFile {
     pub battles: Vec<Battle>,
 }
 
+impl PlayFile {
+    /// The indexes of the battles with this title, or else of those whose titles hold it in any case; with none, of all.
+    pub fn battles_titled(&self, wanted: Option<&str>) -> Vec<usize> {
+        let those = |fits: &dyn Fn(&str) -> bool| {
+            Vec::from_iter((0..self.battles.len()).filter(|&at| fits(&self.battles[at].play.title)))
+        };
+        let (exact, part) = (those(&|title| Some(title) == wanted), wanted.unwrap_or_default().to_lowercase());
+        if exact.is_empty() { those(&|title| title.to_lowercase().contains(&part)) } else { exact }
+    }
+}
+
 /// A name that lasts for a play.
 #[derive(Clone, Debug)]
 pub struct Variable {

@@ -217,6 +217,7 @@ impl<'a> Checker<'a, '_> {
                     (Tag, "from") => Some("a tag gets its parents where it is declared, at the top level"),
                     (Tag, "by" | "with") => Some("a tag comes straight after its event, as in `on struck Fire`"),
                     (Formula, text) => foreign::function(text),
+                    (_, text) if near.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(text)) => None,
                     (_, text) if kinds.contains(&Link) => foreign::field(text).or(is_max.then_some(foreign::MAX)),
                     _ => None,
                 };

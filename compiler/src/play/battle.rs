@@ -114,9 +114,14 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn check_drawn_once(&mut self, block: &Node<'a>, steps: &[Step]) {
         let is_draw = |function: &Function| function.code.iter().any(|own| own.class() == Class::Draw);
         let mut lines = block.block.iter();
-        for step in steps.iter().take_while(|step| !matches!(step.action, Action::Seed(_) | Action::Draws(_))) {
+        for (at, step) in
+            steps.iter().enumerate().take_while(|(_, step)| !matches!(step.action, Action::Seed(_) | Action::Draws(_)))
+        {
             let function = match &step.action {
                 Action::Run(code) | Action::Fact { code, .. } | Action::Wait(code, _) => Some(&code.script.function),
+                Action::Act(_) if matches!(steps.get(at + 1), Some(Step { action: Action::ExpectRefused(_), .. })) => {
+                    None
+                }
                 Action::Act(order) => (self.catalog.abilities.get(usize::from(order.ability)))
                     .and_then(|ability| self.catalog.functions.get(ability.function as usize)),
                 _ => None,

@@ -209,7 +209,7 @@ forms! {
     Early "early" [Status Archetype While] Value, [] "early outgoing … | incoming … | before …";
     Late "late" [Status Archetype While] Value, [] "late outgoing … | incoming … | before …";
     While "while" [Status Archetype While] Value, [] "while holder.Health < 3";
-    Aura "aura" [Status Archetype While] Names(1), [On Within Of Where With]
+    Aura "aura" [Status Archetype While] Names(1), [On Within Of Where In With]
         "aura Blessed on ally friend [within 3] [where friend != holder] [with power = 2]";
     Catalog "catalog" [PlayFile] Value, [] "catalog rules.ledger";
     Setup "setup" [PlayFile] Value, [] "setup";

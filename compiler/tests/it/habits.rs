@@ -150,6 +150,8 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
             &[
                 ("x = 2", "`set x = 2`"),
                 ("var y", "`let y = 0`"),
+                ("cost 2 turns", "`cooldown 2 turns`"),
+                ("take 5 damage from target", "`deal 5 to target`"),
                 ("--x", "`set x = x - 1`"),
                 ("x += 1; x += 2", "a line of its own"),
                 ("Health -= 5", "`take Health 5 from target`"),

@@ -8,6 +8,7 @@ use std::{
 
 use gen_lsp_types::{DocumentHighlight, Location, Range};
 use ledger_compiler::Span;
+use ledger_compiler::internals::SymbolKind;
 use ledger_text::reading::{named_files, table_file};
 
 use crate::{
@@ -60,6 +61,8 @@ pub struct Occurrences {
     pub members: BTreeMap<Place, Member>,
     /// The catalogs and play files that read any of them.
     pub analyses: BTreeMap<PathBuf, Arc<Analysis>>,
+    /// Whether no other declaration can name it.
+    pub is_local: bool,
 }
 
 impl Occurrences {
@@ -67,8 +70,9 @@ impl Occurrences {
         let context = workspace.context(&cursor.file)?;
         let first = cursor.name(&context)?;
         let member = Member { span: first.symbol.span.clone(), is_declaration: first.is_declaration() };
+        let is_local = matches!(first.symbol.kind, SymbolKind::Local | SymbolKind::Parameter);
         let mut occurrences =
-            Self { members: BTreeMap::from([(first.place.clone(), member)]), analyses: BTreeMap::new() };
+            Self { members: BTreeMap::from([(first.place.clone(), member)]), analyses: BTreeMap::new(), is_local };
         let mut searched: HashSet<Arc<Path>> = HashSet::new();
         loop {
             let known = occurrences.members.len();

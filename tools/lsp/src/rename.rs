@@ -45,7 +45,7 @@ pub fn rename(workspace: &mut Workspace, cursor: &Cursor, new_name: &str) -> Res
     }
     let (renamed, shared) = (Renamed::new(workspace, &occurrences, new_name), Shared::default());
     for before in occurrences.analyses.values() {
-        check_nothing_is_missed(workspace, before, old_name)?;
+        check_nothing_is_missed(workspace, before, old_name, occurrences.is_local)?;
         let Some(after) = Analysis::of(&renamed, &before.root, &shared) else { continue };
         if after.diagnostics.count(Severity::Error) > before.diagnostics.count(Severity::Error) {
             let is_new = |message: &&String| before.diagnostics.iter().all(|old| old.message != **message);
@@ -71,12 +71,17 @@ fn is_name(text: &str) -> bool {
 }
 
 /// A mistake or a `replace` may keep the compiler from seeing a use, which a rename would then leave behind.
-fn check_nothing_is_missed(workspace: &Workspace, analysis: &Analysis, name: &str) -> Result<(), String> {
+fn check_nothing_is_missed(
+    workspace: &Workspace,
+    analysis: &Analysis,
+    name: &str,
+    is_local: bool,
+) -> Result<(), String> {
     let files = Vec::from_iter(analysis.files().filter_map(|path| Some((path, workspace.tokens(path)?))));
     let has_errors = analysis.diagnostics.has_errors();
     let declarations =
         files.iter().flat_map(|(_, file)| file.lines.iter().filter_map(move |line| declaration(file, line)));
-    let replaced = Vec::from_iter(declarations.filter(|own| own.1).map(|own| own.0));
+    let replaced = Vec::from_iter(declarations.filter(|own| own.1 && !is_local).map(|own| own.0));
     for (path, file) in files.iter().filter(|_| has_errors || !replaced.is_empty()) {
         let uses =
             file.tokens.iter().chain(&file.inner).filter(|&&own| own.kind == Kind::Word && file.text(own) == name);

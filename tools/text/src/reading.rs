@@ -109,12 +109,17 @@ pub fn remark(comment: &str) -> &str {
     comment.trim_start_matches('#').trim()
 }
 
-/// The rows of comment straight above a line, and then the comment at its end, but for those that allow warnings.
+/// The rows of comment straight above a line, and then the comment at its end, less what allows warnings.
 pub fn remarks_on<'f>(file: &'f Tokens, line: &Line) -> Vec<&'f str> {
     let (text, extent) = (file.source.text(), extent(file, line));
     let above = text[..row_start(text, extent.start)].lines().rev().map(str::trim_start);
     let mut remarks: Vec<_> = above.take_while(|row| row.starts_with('#')).collect();
     remarks.reverse();
     remarks.extend(text[extent.end..].lines().next().map(str::trim_start).filter(|end| end.starts_with('#')));
-    remarks.into_iter().filter(|own| ledger_compiler::internals::allowed_codes(own).0.is_empty()).map(remark).collect()
+    let is_allowance = |comment: &str| !ledger_compiler::internals::allowed_codes(comment).0.is_empty();
+    let prose = |comment: &'f str| match comment.rfind('#').filter(|_| is_allowance(comment)) {
+        Some(at) => Some(remark(&comment[..at])).filter(|own| !own.is_empty()),
+        None => Some(remark(comment)),
+    };
+    remarks.into_iter().filter_map(prose).collect()
 }

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::search::{Explorer, Forecasting, Observer, Search};
-use super::{arithmetic::Weight, budget::Searched};
+use super::{arithmetic::Weight, budget::Failure, budget::Searched};
 use crate::EndReason;
 use crate::forecast::states::Position;
 use crate::machine::{Beat, Clock, next_due_in_turns, next_every, next_expired, next_overdue, waiters};
@@ -273,7 +273,11 @@ impl Explorer {
                 weight.reduce();
                 let mut arrivals =
                     Arrivals { futures: &mut futures, rest, bands: &outcome.1, weight: &weight, observer };
-                self.explore(&Search { begin: &|machine| root.begin(machine), ..search }, &mut arrivals)?;
+                match self.explore(&Search { begin: &|machine| root.begin(machine), ..search }, &mut arrivals) {
+                    // Bounds leave out a future that overruns.
+                    Err(Failure::Overrun(_)) if search.cutoff.is_some() => {}
+                    explored => explored?,
+                }
             }
         }
         Ok(())

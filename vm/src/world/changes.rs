@@ -120,6 +120,10 @@ impl World {
                 self.slot_or_none(unit)?;
             }
             let at = declared.iter().position(|own| own.name == name);
+            // A host with one null can't tell `none` from no place.
+            let is_no_place =
+                value == Value::Unit(None) && at.is_some_and(|at| declared[at].kind == crate::format::Type::Place);
+            let value = if is_no_place { Value::Place(None) } else { value };
             let found = at.and_then(|at| Some((at, self.state().to_register(declared[at].kind, value)?)));
             let (at, bits) = found.ok_or_else(|| Error::UnknownValue(name.into()))?;
             values[at] = bits;

@@ -125,7 +125,7 @@ impl World {
         Ok(Point::from_place(self.state().header(self.slot(unit)?).place))
     }
 
-    /// Whether the tag is on its archetype or one of its statuses.
+    /// Whether the tag is on its archetype or one of its statuses, or is lent by a thing.
     pub fn has_tag(&self, unit: UnitId, tag: TagId) -> Result<bool, Error> {
         let program = &self.bundle.program;
         let unit = self.slot(unit)?;

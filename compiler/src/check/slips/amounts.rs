@@ -163,7 +163,9 @@ impl<'a> Checker<'a, '_> {
     /// `incoming = 50%`, and `incoming = amount * -20%`.
     pub(in crate::check) fn check_rewrite(&mut self, value: Value<'a>) -> Option<()> {
         let (value, result) = match value.form {
-            Form::Chain(_, &[(Operator::Mul, factor)]) if factor.constant.is_some_and(|raw| raw < 0) => {
+            Form::Chain(first, &[(Operator::Mul, factor)])
+                if matches!(first.form, Form::Input(input::AMOUNT)) && factor.constant.is_some_and(|raw| raw < 0) =>
+            {
                 (factor, Some(0))
             }
             _ => (value, value.constant),

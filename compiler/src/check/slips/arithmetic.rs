@@ -74,7 +74,7 @@ type Rest<'r, 'a> = &'r [(Operator, Value<'a>)];
 impl<'a> Checker<'a, '_> {
     pub(super) fn exact_value(&self, value: Value<'a>) -> Option<Exact> {
         if let Form::Local(local) = value.form {
-            return self.notes.cut_locals.get(&local.name.pos).copied();
+            return self.notes.cut_locals.get(&local.name.pos).copied().filter(|_| !local.is_set.get());
         }
         let raw = value.constant?;
         match value.form {
@@ -173,6 +173,9 @@ impl<'a> Checker<'a, '_> {
             let texts: Vec<_> = run.iter().map(|own| self.numeral(own.1)).collect::<Option<_>>()?;
             (run.len() > 2 && run[0].0 == Operator::Mul).then_some((run, texts))
         })?;
+        // With spaces, and beside a variable, it is more likely a change of units.
+        let is_touching = run.array_windows().all(|[a, b]| a.1.pos.end + 1 == b.1.pos.start);
+        (is_touching || items.iter().all(|own| own.1.constant.is_some())).then_some(())?;
         let as_typed = |(own, text): (&(Operator, Value<'a>), &String)| {
             own.1.constant.map(|raw| i128::from(raw) * if text.ends_with('%') { 100 } else { 1 })
         };

@@ -67,18 +67,12 @@ impl Drop for Lab {
 }
 
 fn choose(file: &PlayFile, path: &Path, wanted: Option<&str>) -> Result<Vec<usize>, Fault> {
-    let those = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        (0..file.battles.len()).filter(|&at| fits(&file.battles[at].play.title)).collect()
-    };
-    let mut chosen = those(&|title| wanted.is_none_or(|wanted| title == wanted));
-    if let (Some(wanted), []) = (wanted, &chosen[..]) {
-        chosen = those(&|title| title.to_lowercase().contains(&wanted.to_lowercase()));
-    }
+    let chosen = file.battles_titled(wanted);
     match wanted {
         _ if !chosen.is_empty() => Ok(chosen),
         Some(wanted) if !file.battles.is_empty() => Err(Fault::usage(format!(
             "no battle's title holds \"{wanted}\"; there are:{}",
-            titles(file, &those(&|_| true))
+            titles(file, &file.battles_titled(None))
         ))),
         _ => Err(Fault::usage(format!("{} has no `battle` block; `ledger play` runs its plays", path.display()))),
     }

@@ -82,7 +82,10 @@ pub fn cells(difference: &Difference, is_odds: bool) -> [String; 4] {
     let margin = difference.margin() * scale;
     let places = if margin > 0.0 { (0.3 - margin.log10()).ceil().clamp(1.0, 4.0) as usize } else { 2 };
     let mean = |value: f64| if is_odds { percent(value, places) } else { format!("{value:.places$}") };
-    let signed = |value: f64| format!("{:+.places$}", value * scale);
+    let signed = |value: f64| {
+        let text = format!("{:+.places$}", value * scale);
+        if text.contains(|own: char| ('1'..='9').contains(&own)) { text } else { text.replace('-', "+") }
+    };
     let sureness = match &difference.exact {
         Some(fraction) if fraction.len() > crate::output::LONGEST_FRACTION => "exact".to_owned(),
         Some(fraction) => format!("exactly {fraction}"),

@@ -22,7 +22,7 @@ pub struct Playing {
     /// Only the battle with this title, or those whose titles hold this text
     #[arg(long, value_name = "TEXT")]
     pub battle: Option<String>,
-    /// How many times to play each battle; with --precision, the most [default: 10000]
+    /// How many times to play each battle; with --precision, the most [default: 10000, or no limit with --precision]
     #[arg(long, value_name = "N", value_parser = parse_trials)]
     trials: Option<u64>,
     /// Play until each side's 95% interval is within this of its odds, such as 0.1%

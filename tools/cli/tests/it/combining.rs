@@ -164,6 +164,14 @@ fn bounds_leave_out_only_the_path_that_overruns() {
 }
 
 #[test]
+fn bounds_leave_out_only_the_future_that_overruns() {
+    let rules = "archetype Hero\n  full Health\n  ability Go\n    if chance(30%)\n      after 1s\n        repeat 2000\n          fill Health on holder\n    give Aim 1 to holder";
+    let desk =
+        desk(ROWS, rules, "play \"p\"\n  make a Hero\n  expect forecast a Go after 2s odds(a.Aim = 1) = TooWide");
+    desk.run("ledger forecast rules.play --line 4 --bounds --step-limit 1000").gives(0, "70");
+}
+
+#[test]
 fn no_output_takes_the_place_of_an_input_or_of_another() {
     let desk = battle("rounds 1");
     desk.run("ledger play rules.play --lcov t.csv").gives(2, "is an input");

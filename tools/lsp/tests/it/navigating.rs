@@ -89,6 +89,15 @@ fn a_mistake_stops_a_rename_only_if_it_hides_a_use() {
 }
 
 #[test]
+fn a_replaced_declaration_stops_a_rename_only_if_it_hides_a_use() {
+    let mut editor = Editor::new();
+    let body = "ability Old\n  let edge = holder.Aim\n  give Aim edge to holder\n";
+    editor.open(PART_FILE, &format!("{PART}{body}replace {body}"));
+    assert!(rename(&mut editor, PART_FILE, "base ‸Aim", "Skill").unwrap_err().contains("is replaced"));
+    assert!(rename(&mut editor, PART_FILE, "let ‸edge", "bonus").is_ok());
+}
+
+#[test]
 fn a_value_belongs_to_its_own_status_or_event() {
     let mut editor = Editor::new();
     let catalog = "event Paid(size)\nstatus Big(size)\nstatus Ward(size)\n  add Aim size\n  on Paid\n    give Aim size to holder\n";

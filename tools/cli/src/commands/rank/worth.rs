@@ -218,7 +218,7 @@ impl Worths {
         );
         let is_foregone = self.is_odds && self.worths.iter().any(|own| !(0.01..0.99).contains(&own.difference.before));
         let mut sentences = vec![format!("Each is given to {}, and measured by {}.", self.to, self.measure)];
-        sentences.extend((!idle.is_empty()).then(|| format!("These change nothing: {idle}.")));
+        sentences.extend((!idle.is_empty()).then(|| format!("These made no difference: {idle}.")));
         let set_anew = listed(&self.set_anew);
         sentences.extend(
             (!set_anew.is_empty())
