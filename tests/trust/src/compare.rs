@@ -55,7 +55,10 @@ pub fn play_text(case: &Case) -> String {
 }
 
 pub fn files(case: &Case) -> MemoryFiles {
-    MemoryFiles::new().with("case.ledger", print::catalog(&case.catalog)).with("case.play", play_text(case))
+    MemoryFiles::new()
+        .with(print::CURVE_FILE, print::curve(&case.catalog))
+        .with("case.ledger", print::catalog(&case.catalog))
+        .with("case.play", play_text(case))
 }
 
 pub fn compile(files: &MemoryFiles, optimize: bool) -> Result<PlayFile, Fault> {

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ledger_compiler::{Compiler, DiskFiles, MemoryFiles};
+use ledger_compiler::{Compiler, DiskFiles};
 
 use crate::{
     compare,
@@ -86,11 +86,11 @@ pub fn write(folder: &Path) -> io::Result<()> {
         }
     }
     for mode in [Mode::Whole, Mode::Lanes, Mode::Tangle] {
-        for source in (0..30).map(|seed| print::catalog(&generate::case(mode, seed).catalog).into_bytes()) {
-            let files = MemoryFiles::new().with("case.ledger", source.clone());
-            let compiled = Compiler::new(&files).catalog("case.ledger").map_err(io::Error::other)?;
-            bundles.extend(compiled.output.map(|build| build.bytes().to_vec()));
-            sources.push(source);
+        for case in (0..30).map(|seed| generate::case(mode, seed)) {
+            let (text, curve) = (print::catalog(&case.catalog), print::curve(&case.catalog));
+            sources
+                .push(format!("{text}{}{}\n{curve}", hostile::FILE_SEPARATOR as char, print::CURVE_FILE).into_bytes());
+            bundles.extend(compare::build(&case, true).map(|built| built.bytes));
         }
     }
     let saves = (0..hostile::SAVE_BUNDLES).flat_map(saves).collect();

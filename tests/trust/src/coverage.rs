@@ -28,7 +28,7 @@ const CONSTRUCTS: &str = "
     cost cooldown-in-time cooldown-in-turns done Dead NotGranted Blocked OnCooldown BadTarget OutOfRange Requirement
     CannotAfford Overrun granted-by-a-status
 
-    pow scale-over fix shifts scales life-kept-at-1 is first last outcome-by-weight weights-of-nothing repeat-until
+    lookup blend pow scale-over fix shifts scales life-kept-at-1 is first last outcome-by-weight weights-of-nothing repeat-until
 
     copy-per-source copy-per-apply oldest-copy-pushed-out apply-by remove-a-copy remove-by dismiss part part-of-no-copy
     part-of-several-copies part-by-source set-part set-part-by-source set-own-part set-own-part-too-late renew-longest

@@ -18,11 +18,11 @@ impl Generator {
     pub(super) fn battle(&mut self) -> Battle {
         self.arm();
         let (steps, names) = self.steps();
-        let mut scope = Scope::new(Power::Read).with(&[(Name::Round, Type::Number)]);
+        let mut scope = Scope::new(Access::Read).with(&[(Name::Round, Type::Number)]);
         let order_by = match self.below(4) {
-            0 => Some(self.number(&Scope { power: Power::Query, ..scope.clone() })),
+            0 => Some(self.number(&Scope { access: Access::Query, ..scope.clone() })),
             1 => {
-                let rest = self.number(&Scope { power: Power::Draw, ..scope.clone() });
+                let rest = self.number(&Scope { access: Access::Draw, ..scope.clone() });
                 Some(Expr::Op(
                     Op::Add,
                     vec![Expr::Dice(1, if self.is_tangled { 2 } else { self.pick(&[2, 6, 20]) }), rest],
@@ -66,7 +66,7 @@ impl Generator {
         if self.percent(45) {
             self.vary_the_rules(&mut battle, &names, &scope);
         }
-        self.calm_the_steps(&battle);
+        self.remove_runaway_rules(&battle);
         if self.percent(25) {
             self.add_opening(&mut battle, &names);
         }
@@ -133,7 +133,7 @@ impl Generator {
 
     /// The steps run under the usual limits, where a block that ran away would take seconds. This takes out what they
     /// set off, until they are quiet.
-    fn calm_the_steps(&mut self, battle: &Battle) {
+    fn remove_runaway_rules(&mut self, battle: &Battle) {
         let culprits: [fn(&Rule) -> bool; 3] = [
             |rule| matches!(rule, Rule::On { hook, .. } if hook.when == When::Made),
             |rule| matches!(rule, Rule::On { hook, .. } if matches!(hook.when, When::Gained | When::Applied)),
@@ -159,7 +159,7 @@ impl Generator {
             let max = &mut self.catalog.pools[pool].max;
             *max = Expr::Op(Op::Clamp, vec![max.clone(), Expr::whole(least), Expr::whole(most)]);
         }
-        let scope = Scope::new(Power::Draw).with(&[(Name::Target, Type::Unit)]);
+        let scope = Scope::new(Access::Draw).with(&[(Name::Target, Type::Unit)]);
         let body = if self.is_tangled {
             [vec![self.deal_to(Expr::Name(Name::Target), Expr::whole(3))], self.block(&scope, 1)].concat()
         } else {

@@ -68,7 +68,7 @@ impl Generator {
         let mut fills: Block = (0..self.catalog.pools.len()).map(|pool| Stmt::Fill(pool, Expr::Name(name))).collect();
         if self.is_combat {
             // Only some get the status, so that the lanes of a batch differ in their rules.
-            let scope = Scope::of_nobody(Power::Read).with(&[(name, Type::Unit)]);
+            let scope = Scope::of_nobody(Access::Read).with(&[(name, Type::Unit)]);
             let (coin, power) = (Expr::Op(Op::Chance, vec![Expr::Number(ONE / 2)]), Expr::Dice(1, 4));
             fills.push(Stmt::If(vec![(coin, vec![self.application(&scope, Expr::Name(name), power)])], Vec::new()));
         }
@@ -211,7 +211,7 @@ impl Generator {
             40 if self.is_tangled => Call::StepLimit(self.pick(&[2, 5, 10, 300])),
             40 if self.is_for_lanes() => Call::StepLimit(self.pick(&[0, 1, 2, 3, 1_500, 1_500, 1_500])),
             44 | 45 if !self.is_for_lanes() => {
-                let block = self.block(&Scope::of_nobody(Power::Draw), 1);
+                let block = self.block(&Scope::of_nobody(Access::Draw), 1);
                 self.step(block)
             }
             _ => self.order(units),

@@ -14,7 +14,7 @@ impl Generator {
 
     /// A routine that nothing calls, so that each answer's name is some `choose`'s whatever else is made.
     pub(super) fn declare_questions(&mut self) {
-        let mut scope = Scope::new(Power::Read);
+        let mut scope = Scope::new(Access::Read);
         let body = Block::from_iter(std::iter::from_fn(|| self.choice(&mut scope).map(Stmt::Choose)));
         self.catalog.routines.extend((!body.is_empty()).then_some(Callable { parameters: Vec::new(), body }));
     }
@@ -23,7 +23,7 @@ impl Generator {
     pub(super) fn choice(&mut self, scope: &mut Scope) -> Option<Choice> {
         let free = self.questions.iter().filter(|own| scope.has(Name::Holder) && !scope.has(own.0));
         let (name, kind) = self.some_of(Vec::from_iter(free.copied()), 1, 1).pop()?;
-        let outer = scope.at_most(Power::Query);
+        let outer = scope.at_most(Access::Query);
         let among = match kind {
             Type::Number => Among::Numbers(
                 self.variable_or(&outer, ONE),

@@ -90,11 +90,11 @@ impl Generator {
 
     /// Now and then, a part of a status that has this type.
     pub(super) fn path_to_read(&mut self, kind: Type, scope: &Scope, depth: usize) -> Option<Path> {
-        let (reads, is_number) = (scope.power >= Power::Read, kind == Type::Number);
+        let (reads, is_number) = (scope.access >= Access::Read, kind == Type::Number);
         if reads && is_number && scope.sees_all && self.uses(Family::Clocks, 3) {
             let status = self.status();
             return Some(self.path(status, Part::Left, scope, depth));
-        } else if scope.power == Power::Nothing || !self.uses(Family::Copies, if is_number { 6 } else { 4 }) {
+        } else if scope.access == Access::Nothing || !self.uses(Family::Copies, if is_number { 6 } else { 4 }) {
             return None;
         }
         let status = self.status();

@@ -25,7 +25,7 @@ impl Generator {
         // Archetype 0 is for sides, and has no lines.
         for index in 1..self.catalog.archetypes.len() {
             self.catalog.archetypes[index] = self.archetype(index);
-            self.catalog.archetypes[index].text = self.text(&Scope::new(Power::Query));
+            self.catalog.archetypes[index].text = self.text(&Scope::new(Access::Query));
         }
         if self.is_combat {
             self.add_combat_rules();
@@ -62,7 +62,10 @@ impl Generator {
         for tag in 1..self.catalog.tags {
             let parent = self.uses(Family::Numbers, 50).then(|| self.below(tag));
             self.catalog.tag_parents.extend(parent.map(|parent| (tag, parent)));
+            let first = parent.filter(|_| tag == 2 && self.independently(|g| g.percent(50)));
+            self.catalog.tag_parents.extend(first.map(|first| (tag, 1 - first)));
         }
+        self.independently(Self::outline_curve);
         self.catalog.allegiance = self.maybe(92, Self::link);
         self.catalog.stats = self.sized(2, 5, |_| Stat::default());
         self.catalog.pools = self.several(1, 3, Self::pool_outline);
@@ -99,14 +102,23 @@ impl Generator {
             (0..self.catalog.abilities.len()).map(|_| self.percent(odds) || self.uses(Family::Clocks, 20)).collect();
     }
 
+    fn outline_curve(&mut self) {
+        if self.uses(Family::Numbers, 50) {
+            // Rows that are further apart can't be blended exactly.
+            self.catalog.curve = self.several(1, 6, |g| [g.amount(), g.amount()].map(|own| own % (10_000 * ONE)));
+            self.catalog.curve.sort_unstable();
+            self.catalog.curve.dedup_by_key(|row| row[0]);
+        }
+    }
+
     pub(super) fn parameters(&mut self, kinds: &[Type]) -> Vec<(Name, Type)> {
         self.several(0, 3, |g| (g.local(), g.pick(kinds)))
     }
 
     fn formula(&mut self) {
-        let power = self.pick(&[Power::Own(0), Power::Read, Power::Query, Power::Draw]);
-        let kinds: &[Type] = if power < Power::Read { &[NUMBER] } else { &[NUMBER, NUMBER, Type::Unit, Type::Place] };
-        let scope = Scope { sees_all: !self.uses(Family::Auras, 60), ..Scope::new(power) };
+        let access = self.pick(&[Access::Own(0), Access::Read, Access::Query, Access::Draw]);
+        let kinds: &[Type] = if access < Access::Read { &[NUMBER] } else { &[NUMBER, NUMBER, Type::Unit, Type::Place] };
+        let scope = Scope { sees_all: !self.uses(Family::Auras, 60), ..Scope::new(access) };
         let kinds = if self.wants_handful(&scope, 50) { &[NUMBER, Type::Handful] } else { kinds };
         let (parameters, kind) =
             (self.parameters(kinds), if self.percent(20) { Type::Condition } else { self.pick(kinds) });
@@ -119,7 +131,7 @@ impl Generator {
         let last = if self.uses(Family::Handfuls, 50) { Type::Handful } else { Type::Place };
         let parameters = self.parameters(&[NUMBER, Type::Unit, Type::Unit, last]);
         let may_defer = self.uses(Family::Later, 60);
-        let body = self.block(&Scope { may_defer, ..Scope::new(Power::Draw).with(&parameters) }, 1);
+        let body = self.block(&Scope { may_defer, ..Scope::new(Access::Draw).with(&parameters) }, 1);
         self.defers.push(may_defer);
         self.catalog.routines.push(Callable { parameters, body });
     }
@@ -136,7 +148,7 @@ impl Generator {
         self.ranked = ranked.clone();
         for (rank, field) in ranked.into_iter().enumerate() {
             let scope =
-                Scope::new(Power::Own(if are_pools_unread { rank.min(self.catalog.stats.len()) } else { rank }));
+                Scope::new(Access::Own(if are_pools_unread { rank.min(self.catalog.stats.len()) } else { rank }));
             if let Field::Stat(stat) = field {
                 let (a, b) = (self.amount(), self.amount());
                 let (min, max) = (self.percent(20).then_some(a.min(b)), self.percent(20).then_some(a.max(b)));
@@ -174,7 +186,7 @@ impl Generator {
     fn ability(&mut self, aim: Aim, cools: bool) -> Ability {
         // The language doesn't say how much of a refused order's head is worked out, which its steps would show.
         let mut scope =
-            Scope::new(if self.mode == Mode::Tight || self.is_tangled { Power::Read } else { Power::Query });
+            Scope::new(if self.mode == Mode::Tight || self.is_tangled { Access::Read } else { Access::Query });
         let mut kinds = self.several(0, if self.is_tangled { 1 } else { 4 }, |g| g.below(4));
         scope.names.extend(self.uses(Family::Things, 60).then_some((Name::This, Type::Unit)));
         kinds.extend(
@@ -232,7 +244,7 @@ impl Generator {
                 body.push(Stmt::Let(name, value));
             }
         }
-        scope.power = Power::Draw;
+        scope.access = Access::Draw;
         let depth = self.pick(&[1, 1, 2]);
         let is_attack = self.is_combat && !aim.is_place() && !self.catalog.damage.is_empty() && self.percent(75);
         body.extend(if is_attack { self.attack(&scope) } else { self.block(&scope, depth) });
@@ -245,7 +257,7 @@ impl Generator {
 
     /// The numbers of a `text`, if any. It leaves the generator as it was, so a case is the same with texts as without.
     fn text(&mut self, scope: &Scope) -> Vec<Expr> {
-        let (before, scope) = ((self.state, self.locals), scope.at_most(Power::Query));
+        let (before, scope) = ((self.state, self.locals), scope.at_most(Access::Query));
         let numbers = self.several(0, 2, |g| g.number(&scope));
         (self.state, self.locals) = before;
         numbers

@@ -14,10 +14,10 @@ pub(super) fn may_be_constant(expr: &Expr) -> bool {
 
 impl Generator {
     pub(super) fn expr(&mut self, kind: Type, scope: &Scope, depth: usize) -> Expr {
-        if depth > 0 && scope.power > Power::Nothing {
+        if depth > 0 && scope.access > Access::Nothing {
             let fits = |&formula: &usize| {
                 let (own, needs) = &self.formulas[formula];
-                *own == kind && needs.power <= scope.power && (scope.sees_all || !needs.sees_all)
+                *own == kind && needs.access <= scope.access && (scope.sees_all || !needs.sees_all)
             };
             let formulas: Vec<usize> = (0..self.formulas.len()).filter(fits).collect();
             if !formulas.is_empty() && self.percent(10) {
@@ -34,11 +34,18 @@ impl Generator {
             return Expr::Part(Box::new(path));
         }
         match kind {
-            Type::Number => self.arithmetic(scope, depth),
+            Type::Number => {
+                let (number, odds) =
+                    (self.arithmetic(scope, depth), if self.catalog.curve.is_empty() || depth == 0 { 0 } else { 6 });
+                match self.independently(|g| g.maybe(odds, |g| g.pick(&[Op::Lookup, Op::Blend]))) {
+                    Some(op) => Expr::Op(op, vec![number]),
+                    None => number,
+                }
+            }
             Type::Condition => self.logic(scope, depth),
             Type::Unit => self.someone(scope, depth),
             Type::Handful => self.handful(scope, depth),
-            Type::Place if depth > 0 && scope.power >= Power::Read && self.uses(Family::Space, 40) => {
+            Type::Place if depth > 0 && scope.access >= Access::Read && self.uses(Family::Space, 40) => {
                 self.place_in_space(scope, depth - 1)
             }
             Type::Place => match self.name(Type::Place, scope).filter(|_| self.percent(60)) {
@@ -70,7 +77,7 @@ impl Generator {
     }
 
     pub(super) fn constant(&mut self) -> Expr {
-        self.number(&Scope::of_nobody(Power::Nothing))
+        self.number(&Scope::of_nobody(Access::Nothing))
     }
 
     /// Any number that isn't constant, or else `fallback`.
@@ -105,11 +112,11 @@ impl Generator {
 
     fn leaf(&mut self, scope: &Scope, depth: usize) -> Expr {
         let choice = self.below(20);
-        match (choice, scope.power) {
+        match (choice, scope.access) {
             (0..4, _) => self.name(Type::Number, scope).unwrap_or_else(|| Expr::Number(self.amount())),
             (4, _) if !self.catalog.consts.is_empty() => Expr::Const(self.below(self.catalog.consts.len())),
-            (0..10, _) | (_, Power::Nothing) => Expr::Number(self.amount()),
-            (_, Power::Own(_)) => match self.own_field(scope) {
+            (0..10, _) | (_, Access::Nothing) => Expr::Number(self.amount()),
+            (_, Access::Own(_)) => match self.own_field(scope) {
                 Expr::Field(holder, Field::Pool(pool)) if choice == 10 => Expr::PoolMax(holder, pool),
                 field => field,
             },
@@ -137,7 +144,7 @@ impl Generator {
 
     /// A stat or a pool of `holder`'s or of `this` that the scope may read, or else a status or a zone.
     pub(super) fn own_field(&mut self, scope: &Scope) -> Expr {
-        let rank = if let Power::Own(rank) = scope.power { rank } else { self.ranked.len() };
+        let rank = if let Access::Own(rank) = scope.access { rank } else { self.ranked.len() };
         let at = self.below(rank + 1);
         let unit = if scope.has(Name::This) && self.percent(60) { Expr::Name(Name::This) } else { HOLDER };
         if self.uses(Family::Things, 15) {
@@ -169,9 +176,9 @@ impl Generator {
             _ if self.wants_handful(scope, if self.is_for_lanes() { 4 } else { 20 }) => {
                 return self.score(scope, depth);
             }
-            _ if scope.power == Power::Draw && self.uses(Family::Handfuls, 4) => return self.exploding(scope, depth),
+            _ if scope.access == Access::Draw && self.uses(Family::Handfuls, 4) => return self.exploding(scope, depth),
             _ if self.uses(Family::Numbers, 5) => return self.power(scope, depth),
-            _ if scope.power >= Power::Read && self.uses(Family::Space, 18) => {
+            _ if scope.access >= Access::Read && self.uses(Family::Space, 18) => {
                 return self.number_in_space(scope, depth);
             }
             0..7 => (self.pick(&[Op::Add, Op::Add, Op::Subtract, Op::Multiply, Op::Multiply]), 2),
@@ -186,18 +193,18 @@ impl Generator {
             }
             10..13 => (self.pick(&[Op::Negate, Op::Abs, Op::Sign, Op::Floor, Op::Ceil, Op::Round, Op::Sqrt]), 1),
             13 | 14 => self.pick(&[(Op::Min, 2), (Op::Min, 3), (Op::Max, 2), (Op::Max, 3), (Op::Clamp, 3)]),
-            15 if scope.power > Power::Nothing => (Op::Pick, self.pick(&[3, 4])),
-            16 if scope.power >= Power::Read => {
+            15 if scope.access > Access::Nothing => (Op::Pick, self.pick(&[3, 4])),
+            16 if scope.access >= Access::Read => {
                 return Expr::Op(Op::Distance, vec![self.somewhere(scope, depth), self.somewhere(scope, depth)]);
             }
-            17 | 18 if scope.power >= Power::Query && !self.is_for_lanes() => {
+            17 | 18 if scope.access >= Access::Query && !self.is_for_lanes() => {
                 return self.fold(Type::Number, scope, depth);
             }
-            19..22 if scope.power == Power::Draw && self.is_tangled => return Expr::Dice(1, 2),
-            19 | 20 if scope.power == Power::Draw => {
+            19..22 if scope.access == Access::Draw && self.is_tangled => return Expr::Dice(1, 2),
+            19 | 20 if scope.access == Access::Draw => {
                 return Expr::Dice(self.between(1, 3), self.pick(&[2, 3, 4, 6, 20]));
             }
-            21 if scope.power == Power::Draw && (!self.is_for_lanes() || self.percent(15)) => {
+            21 if scope.access == Access::Draw && (!self.is_for_lanes() || self.percent(15)) => {
                 return Expr::Op(Op::Roll, vec![self.variable_or(scope, 2 * ONE), self.variable_or(scope, 3 * ONE)]);
             }
             _ => return self.leaf(scope, depth),
@@ -207,9 +214,9 @@ impl Generator {
 
     fn logic(&mut self, scope: &Scope, depth: usize) -> Expr {
         const COMPARISONS: [Op; 6] = [Op::Equal, Op::Unequal, Op::Less, Op::AtMost, Op::Greater, Op::AtLeast];
-        let (is_deep, depth, reads) = (depth > 1, depth.saturating_sub(1), scope.power >= Power::Read);
+        let (is_deep, depth, reads) = (depth > 1, depth.saturating_sub(1), scope.access >= Access::Read);
         let (op, kinds): (Op, &[Type]) = match self.below(20) {
-            _ if scope.power > Power::Nothing && self.uses(Family::Numbers, 8) => {
+            _ if scope.access > Access::Nothing && self.uses(Family::Numbers, 8) => {
                 let unit = if reads { self.expr(Type::Unit, scope, depth) } else { HOLDER };
                 return Expr::Is(Box::new(unit), self.below(self.catalog.archetypes.len()));
             }
@@ -220,17 +227,17 @@ impl Generator {
             6 | 7 if is_deep => (Op::Not, &[Type::Condition]),
             8 | 9 => return self.name(Type::Condition, scope).unwrap_or_else(|| Expr::Truth(self.percent(70))),
             10 if reads => return Expr::Has(Box::new(self.expr(Type::Unit, scope, depth)), self.tag()),
-            10 | 11 if scope.power > Power::Nothing && !reads => {
+            10 | 11 if scope.access > Access::Nothing && !reads => {
                 return Expr::Has(Box::new(Expr::Name(Name::Holder)), self.tag());
             }
             11 if reads => (self.pick(&[Op::Alive, Op::Alive, Op::Dead]), &[Type::Unit]),
             12 if reads && self.catalog.allegiance.is_some() => (self.pick(&[Op::Ally, Op::Enemy]), &[Type::Unit; 2]),
             13 if reads => (self.pick(&[Op::Equal, Op::Unequal]), &[Type::Unit; 2]),
-            14 if scope.power == Power::Draw && !self.is_tangled => {
+            14 if scope.access == Access::Draw && !self.is_tangled => {
                 let odds = self.between(0, 100) * 100;
                 return Expr::Op(Op::Chance, vec![self.variable_or(scope, odds)]);
             }
-            15 if scope.power == Power::Draw => {
+            15 if scope.access == Access::Draw => {
                 return Expr::Op(Op::ChanceIn, vec![self.variable_or(scope, ONE), self.variable_or(scope, 3 * ONE)]);
             }
             _ => (self.pick(&COMPARISONS), &[Type::Number; 2]),
@@ -240,7 +247,7 @@ impl Generator {
 
     fn someone(&mut self, scope: &Scope, depth: usize) -> Expr {
         let name = self.name(Type::Unit, scope);
-        let may_query = depth > 0 && scope.power >= Power::Query && !self.is_for_lanes();
+        let may_query = depth > 0 && scope.access >= Access::Query && !self.is_for_lanes();
         match (self.below(40), name) {
             (_, Some(name)) if self.is_for_lanes() => name,
             (0, _) => Expr::Nobody,
@@ -256,7 +263,7 @@ impl Generator {
 
     /// A query, and the scope in which its name stands.
     pub(super) fn query(&mut self, scope: &Scope, depth: usize) -> (Query, Scope) {
-        let (name, outer) = (self.local(), scope.at_most(Power::Query));
+        let (name, outer) = (self.local(), scope.at_most(Access::Query));
         let has_holder = scope.names.first().is_some_and(|name| name.0 == Name::Holder);
         let inner = outer.with(&[(name, Type::Unit)]);
         let within = self.maybe(40, |g| {
@@ -289,7 +296,7 @@ impl Generator {
             (Type::Number, 0 | 1) => Fold::Count,
             (Type::Number, _) => Fold::Sum(by),
             _ if self.uses(Family::Numbers, 35) => self.pick(&[Fold::First, Fold::Last]),
-            (_, 0 | 1) if scope.power == Power::Draw => Fold::Random,
+            (_, 0 | 1) if scope.access == Access::Draw => Fold::Random,
             (_, 0 | 2) => Fold::Lowest(by),
             _ => Fold::Highest(by),
         };

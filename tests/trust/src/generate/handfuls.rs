@@ -5,10 +5,10 @@ use super::*;
 impl Generator {
     /// Whether a handful can be had here.
     pub(super) fn wants_handful(&mut self, scope: &Scope, odds: usize) -> bool {
-        scope.power >= Power::Query && self.uses(Family::Handfuls, odds)
+        scope.access >= Access::Query && self.uses(Family::Handfuls, odds)
     }
 
-    /// A literal from 0 to `most`, or any number held to about that.
+    /// A literal from 1 to `most`, or any number held to about that.
     fn small(&mut self, most: i64, scope: &Scope, depth: usize) -> Expr {
         if self.percent(70) {
             return Expr::whole(self.between(1, most));
@@ -36,8 +36,8 @@ impl Generator {
             }
             (_, _) => {
                 let die = match self.below(4) {
-                    0 if scope.power == Power::Draw => self.exploding(scope, 0),
-                    1 | 2 if scope.power == Power::Draw => {
+                    0 if scope.access == Access::Draw => self.exploding(scope, 0),
+                    1 | 2 if scope.access == Access::Draw => {
                         Expr::Op(Op::Add, vec![Expr::Dice(1, self.sides()), self.expr(Type::Number, scope, 0)])
                     }
                     _ => self.expr(Type::Number, scope, inner),
@@ -49,12 +49,12 @@ impl Generator {
 
     /// One for a place that expects it, where a roll will do.
     pub(super) fn expected_handful(&mut self, scope: &Scope, depth: usize) -> Expr {
-        if scope.power < Power::Draw || self.percent(65) {
+        if scope.access < Access::Draw || self.percent(65) {
             return self.expr(Type::Handful, scope, depth);
         }
         let (count, sides) = (self.between(1, 3), self.sides());
         let varying = self.maybe(30, |g| vec![g.small(count, scope, 0), g.small(sides, scope, 0)]);
-        Expr::Apart(Box::new(varying.map_or(Expr::Dice(count, sides), |parts| Expr::Op(Op::Roll, parts))))
+        Expr::AsHandful(Box::new(varying.map_or(Expr::Dice(count, sides), |parts| Expr::Op(Op::Roll, parts))))
     }
 
     pub(super) fn score(&mut self, scope: &Scope, depth: usize) -> Expr {

@@ -20,17 +20,17 @@ use crate::{reference::draws, script::Case, tree::*};
 /// What a case leans toward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Mode {
-    /// The whole language.
+    /// Every family of forms.
     Whole,
-    /// The whole language, with step limits so small that every step tells.
+    /// Every family of forms, with step limits so small that every step tells.
     Tight,
     /// Abilities that lanes take, mostly given in batches.
     Lanes,
-    /// The whole language, with enough units for range queries to use the grid.
+    /// Every family of forms, with enough units for range queries to use the grid.
     Crowd,
     /// As `Lanes`, with enough units for a whole chunk of a batch to act in unit order.
     Army,
-    /// A battle, over the whole language.
+    /// A battle, over every family of forms.
     Battle,
     /// A few units, whose many small rules set each other off, with draws few enough to count.
     Tangle,
@@ -108,7 +108,7 @@ const HOLDER: Expr = Expr::Name(Name::Holder);
 
 /// What an expression may do, beyond reading the names in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Power {
+enum Access {
     /// Arithmetic alone.
     Nothing,
     /// Read `holder`'s own statuses and tags, and its stats and pools below this rank.
@@ -120,7 +120,7 @@ enum Power {
 
 #[derive(Clone, Debug)]
 struct Scope {
-    power: Power,
+    access: Access,
     names: Vec<(Name, Type)>,
     /// The names that `set` may change.
     settable: Vec<(Name, Type)>,
@@ -133,14 +133,14 @@ struct Scope {
 }
 
 impl Scope {
-    fn new(power: Power) -> Self {
+    fn new(access: Access) -> Self {
         let (names, settable) = (vec![(Name::Holder, Type::Unit)], Vec::new());
-        Self { power, names, settable, may_cancel: false, may_dismiss: false, may_defer: true, sees_all: true }
+        Self { access, names, settable, may_cancel: false, may_dismiss: false, may_defer: true, sees_all: true }
     }
 
     /// With no `holder`, as a constant and a play's step have.
-    fn of_nobody(power: Power) -> Self {
-        Self { names: Vec::new(), may_defer: false, ..Self::new(power) }
+    fn of_nobody(access: Access) -> Self {
+        Self { names: Vec::new(), may_defer: false, ..Self::new(access) }
     }
 
     /// These names hide any others of the same spelling.
@@ -162,8 +162,8 @@ impl Scope {
         self.names.iter().any(|own| own.0 == name)
     }
 
-    fn at_most(&self, power: Power) -> Self {
-        Self { power: self.power.min(power), ..self.clone() }
+    fn at_most(&self, access: Access) -> Self {
+        Self { access: self.access.min(access), ..self.clone() }
     }
 }
 
@@ -171,6 +171,8 @@ struct Generator {
     mode: Mode,
     size: Size,
     state: u64,
+    /// See [`Generator::independently`].
+    other_state: u64,
     /// How many numbers in a hundred are near a limit.
     wildness: usize,
     /// Whether it leans toward a real game's attacks, with the statuses and triggers that answer them.
@@ -215,6 +217,7 @@ impl Generator {
             mode,
             size,
             state,
+            other_state: draws::mix(!state),
             wildness,
             is_combat,
             is_tangled,
@@ -238,6 +241,14 @@ impl Generator {
     fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(draws::ROOT_STEP);
         draws::mix(self.state)
+    }
+
+    /// Makes something from a second stream, which leaves the rest of a case, and so the seeds that tests pin, as it is.
+    fn independently<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.state, &mut self.other_state);
+        let made = make(self);
+        std::mem::swap(&mut self.state, &mut self.other_state);
+        made
     }
 
     fn below(&mut self, count: usize) -> usize {

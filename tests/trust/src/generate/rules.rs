@@ -5,9 +5,9 @@ use super::*;
 impl Generator {
     /// What a block of a status, or else of an archetype, can see.
     pub(super) fn scope_of_rules(&self, status: Option<usize>) -> Scope {
-        let scope = Scope::new(Power::Draw);
+        let scope = Scope::new(Access::Draw);
         let Some(status) = status else { return scope.with(&[(Name::This, Type::Unit)][..self.is_lending.into()]) };
-        let values = [&[(Name::Power, Type::Number)], &self.catalog.statuses[status].values[..]].concat();
+        let values = self.catalog.statuses[status].power_and_values();
         let has_copies = self.families.contains(&Family::Copies);
         let scope =
             scope.with(&[(Name::Stacks, Type::Number), (Name::Source, Type::Unit)]).with_values(&values, has_copies);
@@ -16,7 +16,7 @@ impl Generator {
 
     /// What a modifier can see of that, if it may read the stats and pools below `rank`.
     fn scope_of_modifiers(scope: &Scope, rank: usize) -> Scope {
-        let mut scope = scope.at_most(Power::Own(rank));
+        let mut scope = scope.at_most(Access::Own(rank));
         scope.names.retain(|&(name, kind)| kind == Type::Number || matches!(name, Name::Holder | Name::This));
         scope
     }
@@ -75,7 +75,7 @@ impl Generator {
     }
 
     fn damage_rule(&mut self, scope: &Scope) -> Rule {
-        let scope = scope.at_most(Power::Query).with(&[(Name::Other, Type::Unit), (Name::Amount, Type::Number)]);
+        let scope = scope.at_most(Access::Query).with(&[(Name::Other, Type::Unit), (Name::Amount, Type::Number)]);
         let (op, by) = (self.pick(&[Op::Add, Op::Subtract, Op::Multiply, Op::Max]), self.number(&scope));
         let rule = if self.percent(50) { Rule::Outgoing } else { Rule::Incoming };
         rule(self.timing(), self.maybe(35, Self::tag), Expr::Op(op, vec![Expr::Name(Name::Amount), by]))
@@ -100,7 +100,7 @@ impl Generator {
 
     /// Mostly a few ticks, and seldom whole ones.
     fn paced(&mut self, scope: &Scope) -> Rule {
-        let (of_pace, clock) = (scope.at_most(Power::Query), self.pick(&[Clock::Ticks, Clock::Seconds]));
+        let (of_pace, clock) = (scope.at_most(Access::Query), self.pick(&[Clock::Ticks, Clock::Seconds]));
         let any = Expr::Op(Op::Add, vec![self.own_field(&of_pace), self.number(&of_pace)]);
         let most = self.between(4, 14) * ONE / 3 / if clock == Clock::Seconds { self.catalog.rate } else { 1 };
         let pace = match self.below(5) {
@@ -116,13 +116,14 @@ impl Generator {
         for given in (0..self.of_auras.len()).filter(|&status| self.of_auras[status]).collect::<Vec<_>>() {
             for odds in &[15, 40, 60][..1 + self.below(3)] {
                 let status = self.maybe(*odds, Self::status);
-                let scope = Scope { sees_all: false, ..self.scope_of_rules(status).at_most(Power::Query) };
+                let scope = Scope { sees_all: false, ..self.scope_of_rules(status).at_most(Access::Query) };
                 let mut rule = Rule::Aura(self.aura(given, &scope));
                 if self.uses(Family::Conditions, 35) {
                     rule = Rule::While(self.state_of_holder(&scope, self.ranked.len()), vec![rule]);
                 }
                 let archetype = 1 + self.below(self.catalog.archetypes.len() - 1);
                 if status.is_none() && archetype >= self.first_thing && self.percent(60) {
+                    self.independently(|g| g.read_this(&mut rule));
                     rule = Rule::In(self.zone(), vec![rule]);
                 }
                 let Catalog { statuses, archetypes, .. } = &mut self.catalog;
@@ -131,15 +132,24 @@ impl Generator {
         }
     }
 
+    /// May have a lent aura's range and power follow its thing.
+    fn read_this(&mut self, rule: &mut Rule) {
+        let (Rule::Aura(aura), true) = (rule, self.percent(70)) else { return };
+        let [range, power] = [(); 2].map(|()| Expr::Name(Name::This).field(self.pick(&self.ranked.clone())));
+        aura.query.within = Some((Expr::Op(Op::Min, vec![range, Expr::whole(6)]), None));
+        aura.with.retain(|own| own.0 != Name::Power);
+        aura.with.push((Name::Power, power));
+    }
+
     fn aura(&mut self, status: usize, scope: &Scope) -> Aura {
         // A query for each pair of a crowd would cost the reference too much.
         let is_crowded = matches!(self.mode, Mode::Crowd | Mode::Lanes);
-        let scope = scope.at_most(if is_crowded { Power::Read } else { Power::Query });
+        let scope = scope.at_most(if is_crowded { Access::Read } else { Access::Query });
         let (mut query, inner) = self.query(&scope, 1);
         if is_crowded || self.percent(50) {
             query.within = Some((Expr::whole(self.between(1, 6)), None));
         }
-        let values = [&[(Name::Power, Type::Number)], &self.catalog.statuses[status].values[..]].concat();
+        let values = self.catalog.statuses[status].power_and_values();
         Aura { status, query, with: self.settings(&values, &inner) }
     }
 }

@@ -6,7 +6,7 @@ use crate::script::{Call, Ground, MapLine, Terrain};
 impl Generator {
     /// Its range is small, since each cell is a step.
     pub(super) fn cell_query(&mut self, scope: &Scope, depth: usize) -> (Query, Scope) {
-        let (name, outer) = (self.local(), scope.at_most(Power::Query));
+        let (name, outer) = (self.local(), scope.at_most(Access::Query));
         let any = self.maybe(30, |g| {
             Expr::Op(Op::Clamp, vec![g.expr(Type::Number, &outer, depth), Expr::whole(0), Expr::whole(2)])
         });
@@ -18,7 +18,7 @@ impl Generator {
     }
 
     pub(super) fn place_in_space(&mut self, scope: &Scope, depth: usize) -> Expr {
-        if scope.power >= Power::Query && !self.is_for_lanes() && self.percent(50) {
+        if scope.access >= Access::Query && !self.is_for_lanes() && self.percent(50) {
             return self.fold(Type::Place, scope, depth);
         }
         Expr::Op(

@@ -120,7 +120,7 @@ impl Generator {
         let mut bands = Vec::new();
         for name in self.some_of(0..5, 1, 3) {
             let constant = self.between(1, 6) * ONE / 2;
-            let weight = self.maybe(50, |g| g.variable_or(&scope.at_most(Power::Query), constant));
+            let weight = self.maybe(50, |g| g.variable_or(&scope.at_most(Access::Query), constant));
             let block = self.maybe(80, |g| g.block(scope, depth)).unwrap_or_default();
             bands.push(Band { name, bound: weight.or(Some(Expr::Number(constant))), block });
         }
@@ -150,7 +150,7 @@ impl Generator {
             (true, false) => self.variable_or(scope, size * ONE),
             (false, _) => self.number(scope),
         };
-        let of_bounds = scope.at_most(Power::Query);
+        let of_bounds = scope.at_most(Access::Query);
         let (names, mut constant) = (self.some_of(0..5, 2, 4), 0);
         let mut bands = Vec::new();
         for (index, &name) in names.iter().enumerate() {

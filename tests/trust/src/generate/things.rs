@@ -68,7 +68,7 @@ impl Generator {
         }
         (
             Query {
-                members: Members::InZone(self.owner(&scope.at_most(Power::Query)), self.zone()),
+                members: Members::InZone(self.owner(&scope.at_most(Access::Query)), self.zone()),
                 within: None,
                 ..query
             },
@@ -89,12 +89,12 @@ impl Generator {
     pub(super) fn thing(&mut self, scope: &Scope) -> Expr {
         if scope.has(Name::This) && self.percent(25) {
             return Expr::Name(Name::This);
-        } else if scope.power < Power::Query || self.percent(20) {
+        } else if scope.access < Access::Query || self.percent(20) {
             return self.expr(Type::Unit, scope, 0);
         }
         let (query, inner) = self.thing_query(scope, 0);
         let fold = match self.below(8) {
-            0..4 if scope.power == Power::Draw => Fold::Random,
+            0..4 if scope.access == Access::Draw => Fold::Random,
             0 | 4 => Fold::Lowest(self.number(&inner)),
             1 | 5 => Fold::Last,
             _ => Fold::First,

@@ -178,15 +178,23 @@ fn parameters(parameters: &[(Name, Type)]) -> String {
     joined(parameters.iter().map(parameter), ", ")
 }
 
+pub const CURVE_FILE: &str = "curve.csv";
+
+/// The text of [`CURVE_FILE`].
+pub fn curve(catalog: &Catalog) -> String {
+    format!("key,Cell\n{}", joined(catalog.curve.iter().map(|row| joined(row.map(decimal), ",")), "\n"))
+}
+
 /// The text of a `.ledger` file. Each kind is declared in the order of its indices.
 pub fn catalog(catalog: &Catalog) -> String {
     let mut page = Page::default();
     page.line(format!("rate {}\nmetric {}", catalog.rate, word(catalog.metric)));
     page.line(format!("link {}\nfact {}", numbered("link", 0..catalog.links), numbered("Fact", 0..catalog.facts)));
     for tag in 0..catalog.tags {
-        let parent = catalog.tag_parents.iter().find(|pair| pair.0 == tag).map(|pair| pair.1);
-        page.line(format!("tags Tag{tag}{}", optional(" from Tag", parent)));
+        let parents = numbered("Tag", catalog.tag_parents.iter().filter(|pair| pair.0 == tag).map(|pair| pair.1));
+        page.line(format!("tags Tag{tag}{}{parents}", if parents.is_empty() { "" } else { " from " }));
     }
+    page.line(optional("table Curve ", catalog.curve.first().map(|_| format!("\"{CURVE_FILE}\""))));
     let values = |values: &Parameters| optional("", values.first().map(|_| format!("({})", parameters(values))));
     for (index, event) in catalog.events.iter().enumerate() {
         page.line(format!("event Event{index}{}", values(event)));

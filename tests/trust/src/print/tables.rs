@@ -43,7 +43,8 @@ fn with_holes(line: &str, cells: &mut Vec<String>) -> String {
         let (word, after) = rest.split_at(rest.find(|own| !is_in_word(own)).unwrap_or(rest.len()).max(1));
         let is_in_reason = line.trim_start().starts_with("requires") && written.contains('"');
         // `at row.C1 (2)` would be a call, as it is with any name.
-        let is_hole = (is_number && !after.starts_with(" (")) || first.is_uppercase();
+        let is_hole =
+            (is_number && !after.starts_with(" (")) || first.is_uppercase() && !matches!(word, "Curve" | "Cell");
         if is_hole && written.len() > start && !is_in_reason {
             written += &format!("row.C{}", cells.len());
             cells.push(word.to_owned());

@@ -43,6 +43,18 @@ pub fn ratio(a: i64, b: i64, over: i64) -> i64 {
     result((i128::from(a) * i128::from(b)).checked_div(over.into()).unwrap_or(0))
 }
 
+/// `lookup`, or `blend`.
+pub fn on_curve(rows: &[[i64; 2]], at: i64, is_blend: bool) -> i64 {
+    let row = rows.iter().rposition(|row| row[0] <= at);
+    match row.map(|row| &rows[row..]) {
+        Some(&[low, high, ..]) if is_blend => {
+            let ([x0, y0], [x1, y1], at) = (low.map(i128::from), high.map(i128::from), i128::from(at));
+            result((y0 * (x1 - at) + y1 * (at - x0)) / (x1 - x0))
+        }
+        _ => rows[row.unwrap_or(0)][1],
+    }
+}
+
 /// The language fixes every digit only for a whole exponent, so the generator makes no other.
 fn power(base: i128, exponent: i128) -> i128 {
     assert_eq!(exponent % i128::from(ONE), 0);

@@ -16,9 +16,9 @@ impl<'c> Reference<'c> {
                 for member in self.query(query, &mut owned.scope())? {
                     let Value::Unit(Some(unit)) = member else { unreachable!("an aura picks units") };
                     if self.is_immune(unit, &self.status_tags(*status)) {
-                        self.reach("immune-to-an-aura");
+                        self.cover("immune-to-an-aura");
                     } else if given.iter().any(|(other, dose)| (*other, dose.status) == (unit, *status)) {
-                        self.reach("second-aura-of-a-status");
+                        self.cover("second-aura-of-a-status");
                     } else {
                         let with = self.settings(with, &mut owned.scope().with(query.name, Value::Unit(Some(unit))))?;
                         given.push((
@@ -56,14 +56,14 @@ impl<'c> Reference<'c> {
         let (steps, scope) = (self.root.steps, Scope::default());
         for (unit, serial, was_alive) in lost {
             if self.present(Some(unit)).and(self.copy(unit, serial)).is_some() && (self.is_alive(unit) || !was_alive) {
-                self.reach("aura-lost");
+                self.cover("aura-lost");
                 self.step()?;
                 self.end_copy(unit, serial, Ending::Removal, None, &scope)?;
             }
         }
         for (unit, serial, values) in changed {
             if self.is_alive(unit) && self.copy(unit, serial).is_some() {
-                self.reach("aura-given-new-values");
+                self.cover("aura-given-new-values");
                 self.step()?;
                 self.change(unit, None, &scope, |world| {
                     world.copy_mut(unit, serial).values = values;
@@ -73,7 +73,7 @@ impl<'c> Reference<'c> {
         }
         for (unit, dose) in new {
             if self.is_alive(unit) {
-                self.reach("aura-gained");
+                self.cover("aura-gained");
                 self.step()?;
                 self.admit(unit, dose, None, &scope)?;
             }

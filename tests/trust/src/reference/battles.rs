@@ -100,7 +100,7 @@ impl<'c> Reference<'c> {
         let (battle, mut scope) = self.judged.clone()?;
         for (side, condition) in &battle.wins {
             if self.condition(condition, &mut scope).expect("it takes no steps") {
-                self.reach("win-line");
+                self.cover("win-line");
                 return self.who(&Expr::Name(*side), &mut scope).ok();
             }
         }
@@ -125,7 +125,7 @@ impl<'c> Reference<'c> {
 
     fn fight(&mut self, playing: &mut Playing<'c>) -> Going {
         for statement in &playing.battle.opening {
-            self.reach("each-trial");
+            self.cover("each-trial");
             let has_run = self.run_root(None, |world| world.statement(statement, &mut playing.names));
             self.judge(playing, u64::from(!has_run))?;
         }
@@ -160,7 +160,7 @@ impl<'c> Reference<'c> {
         if !playing.battle.is_shuffled || count == 1 {
             return 0;
         }
-        self.reach("order-shuffled");
+        self.cover("order-shuffled");
         self.pick(playing, count)
     }
 
@@ -178,7 +178,7 @@ impl<'c> Reference<'c> {
             overruns += self.tick();
         }
         if self.is_over() {
-            self.reach("over-in-a-pause");
+            self.cover("over-in-a-pause");
         }
         overruns
     }
@@ -190,7 +190,7 @@ impl<'c> Reference<'c> {
         while !generation.is_empty() {
             let plan_of = |archetype: &usize| battle.plans.iter().find(|plan| plan.0 == *archetype);
             if let Some((archetype, lines)) = generation.iter().rev().find_map(plan_of) {
-                self.reach(if *archetype == own { "own-plan" } else { "inherited-plan" });
+                self.cover(if *archetype == own { "own-plan" } else { "inherited-plan" });
                 return Some(lines);
             }
             generation = generation.iter().flat_map(|&it| self.catalog.archetypes[it].parents.clone()).collect();
@@ -204,7 +204,7 @@ impl<'c> Reference<'c> {
         let cursor = self.root.cursor;
         let rank = self.number(order_by, &mut playing.scope(unit)).map_err(|_| Answer::Overrun)?;
         if self.root.cursor != cursor {
-            self.reach("order-by-a-draw");
+            self.cover("order-by-a-draw");
             self.end_root(Some(unit));
         }
         Ok(rank)
@@ -219,11 +219,11 @@ impl<'c> Reference<'c> {
         loop {
             let line = match plan.iter().find(|line| self.follow(line, unit, &mut playing.scope(unit))) {
                 Some(line) if line.ability.is_none() => {
-                    self.reach("plan-passes");
+                    self.cover("plan-passes");
                     break;
                 }
                 Some(line) => {
-                    line.alias.inspect(|_| self.reach("plan-let"));
+                    line.alias.inspect(|_| self.cover("plan-let"));
                     line.to_string()
                 }
                 None if has_policy && self.follow_policy(playing, unit)? => {
@@ -231,7 +231,7 @@ impl<'c> Reference<'c> {
                 }
                 None => break,
             };
-            is_timed.then(|| self.reach("order-in-time"));
+            is_timed.then(|| self.cover("order-in-time"));
             orders += 1;
             if orders == 100 {
                 return Err(Answer::EndlessTurn(line));

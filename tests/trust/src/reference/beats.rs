@@ -5,7 +5,7 @@ use super::*;
 /// An `every` whose duration isn't constant: its unit, the serial of its copy or its thing's stay, and its address in the tree.
 pub(super) type PaceKey = (Id, Option<u64>, *const Rule);
 
-fn key(owned: &Owned<'_>) -> PaceKey {
+fn key(owned: &BoundRule<'_>) -> PaceKey {
     (owned.holder, owned.copy.as_ref().map(|held| held.serial).or(owned.stay.map(|stay| stay.serial)), owned.rule())
 }
 
@@ -15,7 +15,7 @@ impl<'c> Reference<'c> {
         self.exact_length(ONE, Clock::Ticks) * i128::from(self.state.clock)
     }
 
-    pub(super) fn start_paces(&mut self, rules: Vec<Owned<'c>>) -> Flow {
+    pub(super) fn start_paces(&mut self, rules: Vec<BoundRule<'c>>) -> Flow {
         for owned in rules.iter().filter(|owned| matches!(owned.rule(), Rule::Paced(..))) {
             self.state.paces.insert(key(owned), self.exact_clock());
             self.read_pace(owned)?;
@@ -30,7 +30,7 @@ impl<'c> Reference<'c> {
     }
 
     /// Sets the next beat, counting from the exact time of this one.
-    fn read_pace(&mut self, owned: &Owned<'c>) -> Flow {
+    fn read_pace(&mut self, owned: &BoundRule<'c>) -> Flow {
         let Rule::Paced(Span(length, clock), _) = owned.rule() else { return Ok(()) };
         let Some(owned) = self.present(Some(owned.holder)).and(self.as_it_is_now(owned)) else { return Ok(()) };
         let length = self.number(length, &mut owned.scope())?;
@@ -41,7 +41,7 @@ impl<'c> Reference<'c> {
     }
 
     /// The block of a rule that beats on this tick.
-    fn due_block(&mut self, owned: &Owned<'c>) -> Option<&'c Block> {
+    fn due_block(&mut self, owned: &BoundRule<'c>) -> Option<&'c Block> {
         let now = self.state.clock;
         match owned.rule() {
             Rule::Every(Span(length, clock), block) => {
@@ -57,17 +57,17 @@ impl<'c> Reference<'c> {
     }
 
     /// Gives 1 if it overran.
-    pub(super) fn beat_if_due(&mut self, owned: &Owned<'c>) -> u64 {
+    pub(super) fn beat_if_due(&mut self, owned: &BoundRule<'c>) -> u64 {
         let unit = owned.holder;
         let Some(owned) = self.present(Some(unit)).and(self.as_it_is_now(owned)) else { return 0 };
         let Some(block) = self.due_block(&owned).filter(|_| !self.is_over()) else { return 0 };
         let is_in_force = owned.copy.as_ref().is_none_or(|held| self.is_in_force(unit, held));
         if !self.is_alive(unit) || !is_in_force || !self.counts(&owned) {
-            self.reach(if is_in_force { "beat-skipped" } else { "beat-out-of-force" });
+            self.cover(if is_in_force { "beat-skipped" } else { "beat-out-of-force" });
             let is_read = self.read_pace_alone(&owned);
             return self.report(is_read, unit);
         }
-        self.reach(match (owned.rule(), &owned.copy) {
+        self.cover(match (owned.rule(), &owned.copy) {
             (Rule::Paced(..), _) => "every-at-a-pace",
             _ if owned.stay.is_some() => "lent-every",
             (_, Some(_)) => "every-of-a-status",
@@ -84,7 +84,7 @@ impl<'c> Reference<'c> {
     }
 
     /// Says whether it could.
-    fn read_pace_alone(&mut self, owned: &Owned<'c>) -> bool {
+    fn read_pace_alone(&mut self, owned: &BoundRule<'c>) -> bool {
         self.root = Root::default();
         let is_read = self.read_pace(owned).is_ok();
         if !is_read {

@@ -57,7 +57,7 @@ impl<'c> Reference<'c> {
         let stream = self.state.game_stream;
         self.game_root(|world, _| begin(world))?;
         if self.root.has_queued || self.root.cursor != stream {
-            self.reach("set-off-by-a-place-or-link");
+            self.cover("set-off-by-a-place-or-link");
         } else {
             self.state.game_stream = stream;
         }

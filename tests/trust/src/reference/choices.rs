@@ -40,7 +40,7 @@ impl Reference<'_> {
                 Value::Condition(false),
             ),
         };
-        self.reach(construct);
+        self.cover(construct);
         let (first, has_more) = match candidates {
             Candidates::Numbers(low, high) => ((low <= high).then_some(Value::Number(low)), low < high),
             Candidates::Points(around, within) => {
@@ -51,20 +51,20 @@ impl Reference<'_> {
         let mut fits = first.is_some();
         while let Some(answer) = self.take_answer(choice.name) {
             if let Some(value) = self.candidate(&candidates, nothing, answer) {
-                self.reach("answer-taken");
+                self.cover("answer-taken");
                 scope.names.push((choice.name, value));
                 return Ok(true);
             }
-            self.reach("answer-no-candidate");
+            self.cover("answer-no-candidate");
             fits = false;
             if !self.root.is_asking || standing == Standing::Head {
                 break;
             }
         }
         let default = default.and_then(|default| self.candidate(&candidates, nothing, default));
-        default.inspect(|_| self.reach("default-taken"));
+        default.inspect(|_| self.cover("default-taken"));
         let taken = default.or(first).unwrap_or_else(|| {
-            self.reach("no-candidate");
+            self.cover("no-candidate");
             nothing
         });
         if self.root.is_asking && has_more && (fits || standing == Standing::Body) {
@@ -86,7 +86,7 @@ impl Reference<'_> {
         let find = |list: usize| Some((list, self.root.answers[list].iter().position(|own| own.0 == name)?));
         let (list, at) = find(1).filter(|_| !self.root.in_before).or(find(0))?;
         if list == 1 {
-            self.reach("answer-of-a-queued-order");
+            self.cover("answer-of-a-queued-order");
         }
         Some(self.root.answers[list].remove(at).1)
     }

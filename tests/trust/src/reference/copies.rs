@@ -74,7 +74,7 @@ impl<'c> Reference<'c> {
     pub(super) fn read_path(&mut self, path: &Path, scope: &mut Scope) -> Flow<Value> {
         let (unit, from) = self.follow_path(path, scope)?;
         let copies = unit.map_or(0, |unit| self.copies_from(unit, path.status, from).len());
-        self.reach(match (path.part, from) {
+        self.cover(match (path.part, from) {
             _ if copies == 0 => "part-of-no-copy",
             (_, Some(_)) => "part-by-source",
             (Part::Left, _) => "left",
@@ -116,7 +116,7 @@ impl<'c> Reference<'c> {
         };
         self.change(unit, killer, scope, |world| {
             for held in copies {
-                world.reach(if from.is_some() { "set-part-by-source" } else { "set-part" });
+                world.cover(if from.is_some() { "set-part-by-source" } else { "set-part" });
                 world.copy_mut(unit, held.serial).put(name, value);
             }
             Ok(())
@@ -127,10 +127,10 @@ impl<'c> Reference<'c> {
         let held = self.copy(unit, serial).filter(|_| self.is_alive(unit));
         let Some(clock) = held.and_then(|held| held.ends?.clock()) else { return Ok(()) };
         let Some(timer) = self.timer(left, clock) else {
-            self.reach("set-left-to-nothing");
+            self.cover("set-left-to-nothing");
             return self.end_copy(unit, serial, Ending::Expiry, self.present(scope.holder), scope);
         };
-        self.reach("set-left");
+        self.cover("set-left");
         self.copy_mut(unit, serial).ends = Some(timer);
         Ok(())
     }
@@ -142,7 +142,7 @@ impl<'c> Reference<'c> {
         let (Some(unit), Some((serial, _))) =
             (self.present(scope.holder), scope.copy.filter(|it| position < Some(it.1)))
         else {
-            self.reach(match name {
+            self.cover(match name {
                 Name::Amount => "set-amount",
                 Name::Duration => "set-duration",
                 _ => "set-local",
@@ -150,10 +150,10 @@ impl<'c> Reference<'c> {
             return Ok(());
         };
         if self.copy(unit, serial).is_none() {
-            self.reach("set-own-part-too-late");
+            self.cover("set-own-part-too-late");
             return Ok(());
         }
-        self.reach("set-own-part");
+        self.cover("set-own-part");
         self.change(unit, None, scope, |world| {
             world.copy_mut(unit, serial).put(name, value);
             Ok(())

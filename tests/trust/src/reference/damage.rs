@@ -1,6 +1,6 @@
 //! Damage, death and revival.
 
-use super::{triggers::Happening, *};
+use super::{triggers::EventData, *};
 
 pub(super) struct Blow<'a> {
     pub amount: i64,
@@ -16,18 +16,18 @@ impl<'c> Reference<'c> {
         if amount <= 0 {
             return Ok(());
         } else if self.is_thing(victim) {
-            self.reach("damage-to-a-thing");
+            self.cover("damage-to-a-thing");
             return Ok(());
         }
         if let Some(dealer) = dealer {
             amount = self.rewrite(amount, dealer, Some(victim), &tags, true)?;
         }
         if self.is_immune(victim, &tags) {
-            self.reach("immune-to-damage");
+            self.cover("immune-to-damage");
             return Ok(());
         }
         amount = self.rewrite(amount, victim, dealer, &tags, false)?;
-        let mut happening = Happening::new(When::Damaged, dealer).tagged(&tags).with(Name::Amount, amount);
+        let mut happening = EventData::new(When::Damaged, dealer).tagged(&tags).with(Name::Amount, amount);
         if amount > 0 && self.before(victim, &mut happening)? {
             return Ok(());
         }
@@ -46,8 +46,8 @@ impl<'c> Reference<'c> {
         let losses = (lost > 0).then_some((When::Dealt, When::Damaged, lost));
         let hits = (When::Hit, When::Struck, living.map_or(0, |_| reached));
         for (of_dealer, of_victim, amount) in losses.into_iter().chain([hits]) {
-            self.fire(dealer, &Happening::new(of_dealer, Some(victim)).tagged(&tags).with(Name::Amount, amount))?;
-            self.fire(Some(victim), &Happening::new(of_victim, dealer).tagged(&tags).with(Name::Amount, amount))?;
+            self.fire(dealer, &EventData::new(of_dealer, Some(victim)).tagged(&tags).with(Name::Amount, amount))?;
+            self.fire(Some(victim), &EventData::new(of_victim, dealer).tagged(&tags).with(Name::Amount, amount))?;
         }
         if has_died { self.announce_death(victim, dealer, scope) } else { Ok(()) }
     }
@@ -61,7 +61,7 @@ impl<'c> Reference<'c> {
             self.write_pool(victim, pool, held - taken);
             life = life.max(self.life(victim));
             if lost > 0 && taken > 0 {
-                self.reach("damage-passed-on");
+                self.cover("damage-passed-on");
             }
             lost += taken;
             if taken < held {
@@ -84,7 +84,7 @@ impl<'c> Reference<'c> {
                 && tag.is_none_or(|tag| tags.contains(&tag))
                 && self.counts(owned)
             {
-                self.reach(match (group, outgoing, &owned.copy) {
+                self.cover(match (group, outgoing, &owned.copy) {
                     (Timing::Early, ..) => "early",
                     (Timing::Late, ..) => "late",
                     (_, true, None) => "outgoing",
@@ -105,7 +105,7 @@ impl<'c> Reference<'c> {
             return Ok(false);
         }
         self.unit(unit).dying = true;
-        let is_cancelled = self.before(unit, &mut Happening::new(When::Died, killer))?;
+        let is_cancelled = self.before(unit, &mut EventData::new(When::Died, killer))?;
         self.unit(unit).dying = false;
         if !self.is_alive(unit) {
             return Ok(false);
@@ -115,30 +115,30 @@ impl<'c> Reference<'c> {
             self.write_pool(unit, pool, raised);
         }
         if self.life(unit) != Some(0) {
-            self.reach(if is_cancelled { "saved-by-cancel" } else { "saved-by-healing" });
+            self.cover(if is_cancelled { "saved-by-cancel" } else { "saved-by-healing" });
             return Ok(false);
         }
-        self.reach("death");
+        self.cover("death");
         self.unit(unit).dead = true;
         self.unit(unit).deaths += 1;
-        self.keep_last_words(unit);
+        self.keep_even_dead_rules(unit);
         self.log("Died", &[Some(unit), self.present(killer)], &[scope.ability()]);
         Ok(true)
     }
 
     /// Fires `killed` and `died`, and ends the unit's statuses and those that wait for it.
     pub(super) fn announce_death(&mut self, unit: Id, killer: Option<Id>, scope: &Scope) -> Flow {
-        self.fire(killer, &Happening::new(When::Killed, Some(unit)))?;
-        self.fire(Some(unit), &Happening::new(When::Died, killer))?;
+        self.fire(killer, &EventData::new(When::Killed, Some(unit)))?;
+        self.fire(Some(unit), &EventData::new(When::Died, killer))?;
         for held in self.unit(unit).copies.clone() {
             if self.catalog.statuses[held.status].kept_on_death {
-                self.reach("kept-on-death");
+                self.cover("kept-on-death");
             } else {
                 self.drop_copy(unit, &held);
                 self.settle(unit);
             }
         }
-        self.mourn(unit, scope)
+        self.expire_with_source(unit, scope)
     }
 
     pub(super) fn revive(&mut self, unit: Id, life: i64) {
@@ -146,7 +146,7 @@ impl<'c> Reference<'c> {
             && self.unit(unit).dead
             && self.portion(pool, life).min(self.pool_max(unit, pool)) > 0
         {
-            self.reach("revival");
+            self.cover("revival");
             self.unit(unit).dead = false;
             self.log("Revived", &[Some(unit)], &[]);
             self.write_pool(unit, pool, life);

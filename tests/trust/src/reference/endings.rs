@@ -29,7 +29,7 @@ impl<'c> Reference<'c> {
             if world.is_alive(unit) {
                 return world.fire_copy(unit, &held, When::Removed);
             }
-            world.reach("copy-ends-on-the-dead");
+            world.cover("copy-ends-on-the-dead");
             Ok(())
         })
     }
@@ -43,7 +43,7 @@ impl<'c> Reference<'c> {
     /// Whether `remove` and `take` can reach a copy now.
     fn can_lose(&mut self, unit: Id, held: &Held<'_>) -> bool {
         if self.of_auras[held.status] {
-            self.reach("aura-passed-by");
+            self.cover("aura-passed-by");
         }
         self.is_alive(unit) && !self.of_auras[held.status]
     }
@@ -52,7 +52,7 @@ impl<'c> Reference<'c> {
         for status in 0..self.catalog.statuses.len() {
             for held in self.copies_from(unit, status, from) {
                 if self.status_tags(status).contains(&tag) && self.can_lose(unit, &held) {
-                    self.reach(if from.is_some() { "remove-by" } else { "remove-a-copy" });
+                    self.cover(if from.is_some() { "remove-by" } else { "remove-a-copy" });
                     self.end_copy(unit, held.serial, Ending::Removal, None, scope)?;
                 }
             }
@@ -65,7 +65,7 @@ impl<'c> Reference<'c> {
         if self.copy(unit, serial).is_none_or(|held| self.of_auras[held.status]) {
             return Ok(());
         }
-        self.reach("dismiss");
+        self.cover("dismiss");
         self.end_copy(unit, serial, Ending::Removal, None, scope)
     }
 
@@ -76,10 +76,10 @@ impl<'c> Reference<'c> {
             };
             let killer = self.present(scope.holder);
             if held.stacks <= stacks {
-                self.reach("take-the-last-stack");
+                self.cover("take-the-last-stack");
                 self.end_copy(unit, serial, Ending::Removal, killer, scope)?;
             } else {
-                self.reach("take-some-stacks");
+                self.cover("take-some-stacks");
                 self.change(unit, killer, scope, |world| {
                     world.copy_mut(unit, serial).stacks -= stacks;
                     Ok(())
@@ -91,12 +91,12 @@ impl<'c> Reference<'c> {
     }
 
     /// Expires the copies that wait for a turn of a unit that has died or gone.
-    pub(super) fn mourn(&mut self, source: Id, scope: &Scope) -> Flow {
-        self.root.mourned.push_back(source);
-        if self.root.mourned.len() > 1 {
+    pub(super) fn expire_with_source(&mut self, source: Id, scope: &Scope) -> Flow {
+        self.root.lost_sources.push_back(source);
+        if self.root.lost_sources.len() > 1 {
             return Ok(());
         }
-        while let Some(&source) = self.root.mourned.front() {
+        while let Some(&source) = self.root.lost_sources.front() {
             for holder in self.units() {
                 let waits = |held: &Held<'_>| {
                     held.source == Some(source)
@@ -108,12 +108,12 @@ impl<'c> Reference<'c> {
                         .and(self.copy(holder, serial))
                         .is_some_and(|held| held.source == Some(source))
                     {
-                        self.reach("expiry-with-its-source");
+                        self.cover("expiry-with-its-source");
                         self.end_copy(holder, serial, Ending::Expiry, None, scope)?;
                     }
                 }
             }
-            self.root.mourned.pop_front();
+            self.root.lost_sources.pop_front();
         }
         Ok(())
     }

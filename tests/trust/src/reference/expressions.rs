@@ -37,7 +37,7 @@ impl<'c> Reference<'c> {
         }
     }
 
-    pub(super) fn apart(&self, a: Value, b: Value) -> i64 {
+    pub(super) fn distance_between(&self, a: Value, b: Value) -> i64 {
         distance(self.catalog.metric, self.place_of(a), self.place_of(b))
     }
 
@@ -60,41 +60,41 @@ impl<'c> Reference<'c> {
             Expr::Truth(truth) => Value::Condition(*truth),
             Expr::Nobody => Value::Unit(None),
             Expr::Now => {
-                self.reach("now");
+                self.cover("now");
                 Value::Number(result(Left::Ticks(self.state.clock).as_read(self.catalog.rate)))
             }
             Expr::Name(Name::Holder) => Value::Unit(scope.holder),
             Expr::Name(name) => *scope.get(*name),
             Expr::Const(index) => {
-                self.reach("const");
+                self.cover("const");
                 self.value(&self.catalog.consts[*index], scope)?
             }
             Expr::Dice(count, sides) => {
-                self.reach("dice");
+                self.cover("dice");
                 self.roll(*count, *sides)?
             }
-            Expr::Apart(roll) => self.dice_apart(roll, scope)?,
+            Expr::AsHandful(roll) => self.dice_apart(roll, scope)?,
             Expr::Field(of, field) => {
                 let of = self.value(of, scope)?;
                 self.field(of, *field)
             }
             Expr::PoolMax(unit, pool) => {
-                self.reach("pool-max");
+                self.cover("pool-max");
                 Value::Number(self.who(unit, scope)?.map_or(0, |unit| self.pool_max(unit, *pool)))
             }
             Expr::Has(unit, tag) => {
-                self.reach("has");
+                self.cover("has");
                 Value::Condition(self.who(unit, scope)?.is_some_and(|unit| self.has(unit, *tag)))
             }
             Expr::Is(unit, archetype) => {
-                self.reach("is");
+                self.cover("is");
                 let own = self.who(unit, scope)?.map(|unit| self.unit(unit).archetype);
                 Value::Condition(own.is_some_and(|own| self.ancestry[own].contains(archetype)))
             }
             Expr::Part(path) => self.read_path(path, scope)?,
             Expr::Cooldown(unit, ability) => {
                 let timer = self.who(unit, scope)?.and_then(|unit| self.unit(unit).cooldowns.get(ability).copied());
-                self.reach(if timer.is_some() { "cooldown-left" } else { "no-cooldown-left" });
+                self.cover(if timer.is_some() { "cooldown-left" } else { "no-cooldown-left" });
                 Value::Number(timer.map_or(0, |timer| self.left_as_read(Some(timer))))
             }
             Expr::Fact(fact, pair) => {
@@ -102,7 +102,7 @@ impl<'c> Reference<'c> {
                 Value::Number(self.fact(*fact, pair))
             }
             Expr::Contains(zone, pair) => {
-                self.reach("contains");
+                self.cover("contains");
                 let (unit, thing) = (self.who(&pair[0], scope)?, self.who(&pair[1], scope)?);
                 Value::Condition(
                     unit.zip(thing).is_some_and(|(unit, thing)| self.unit(unit).zones[*zone].contains(&thing)),
@@ -111,7 +111,7 @@ impl<'c> Reference<'c> {
             Expr::Op(op, parts) => self.operation(*op, parts, scope)?,
             Expr::Fold(fold) => self.fold(&fold.0, &fold.1, scope)?,
             Expr::Call(formula, arguments) => {
-                self.reach("formula");
+                self.cover("formula");
                 let formula = &self.catalog.formulas[*formula];
                 let mut inner = self.pass(&formula.parameters, arguments, scope)?;
                 self.value(&formula.body, &mut inner)?
@@ -120,7 +120,7 @@ impl<'c> Reference<'c> {
         if let Value::Unit(Some(unit)) = value
             && self.state.units[unit].gone
         {
-            self.reach("name-of-a-unit-that-is-gone");
+            self.cover("name-of-a-unit-that-is-gone");
             return Ok(Value::Unit(None));
         }
         Ok(value)
@@ -147,15 +147,15 @@ impl<'c> Reference<'c> {
             (Field::Y, _) => self.place_of(of).map_or(0, |place| place.1),
             (Field::Link(link), _) => return Value::Unit(unit.and_then(|unit| self.link(unit, link))),
             (Field::Owner, _) => {
-                self.reach("owner");
+                self.cover("owner");
                 return Value::Unit(unit.and_then(|unit| self.unit(unit).owner));
             }
             (_, None) => {
-                self.reach("field-of-none");
+                self.cover("field-of-none");
                 0
             }
             (Field::Zone(zone), Some(unit)) => {
-                self.reach("zone-size");
+                self.cover("zone-size");
                 self.unit(unit).zones[zone].len() as i64 * ONE
             }
             (Field::Stat(stat), Some(unit)) => self.stat(unit, stat),
@@ -169,7 +169,7 @@ impl<'c> Reference<'c> {
     }
 
     fn operation(&mut self, op: Op, parts: &[Expr], scope: &mut Scope) -> Flow<Value> {
-        self.reach(op.text());
+        self.cover(op.text());
         let lazy = match op {
             Op::If => Some(if self.condition(&parts[0], scope)? { 1 } else { 2 }),
             Op::And | Op::Or if self.condition(&parts[0], scope)? == (op == Op::Or) => {
@@ -204,6 +204,9 @@ impl<'c> Reference<'c> {
             Op::Roll => return self.roll(numbers[0] / ONE, numbers[1] / ONE),
             Op::Exploding => return self.exploding(numbers[0] / ONE, numbers[1] / ONE),
             _ if matches!(values[0], Value::Handful(_)) => return Ok(self.of_handful(op, &values)),
+            Op::Lookup | Op::Blend => {
+                return Ok(Value::Number(on_curve(&self.catalog.curve, numbers[0], op == Op::Blend)));
+            }
             Op::Point => return Ok(Value::Place(Some(place(numbers[0], numbers[1])))),
             Op::Toward => {
                 let places = self.place_of(values[0]).zip(self.place_of(values[1]));
@@ -218,11 +221,11 @@ impl<'c> Reference<'c> {
                     _ => STORED_LIMIT,
                 }));
             }
-            Op::Distance => return Ok(Value::Number(self.apart(values[0], values[1]))),
+            Op::Distance => return Ok(Value::Number(self.distance_between(values[0], values[1]))),
             _ => {
                 let number = calculate(op, &numbers);
                 if number.abs() == RESULT_LIMIT {
-                    self.reach("result-at-its-limit");
+                    self.cover("result-at-its-limit");
                 }
                 return Ok(Value::Number(number));
             }
@@ -233,7 +236,7 @@ impl<'c> Reference<'c> {
     pub(super) fn query(&mut self, query: &Query, scope: &mut Scope) -> Flow<Vec<Value>> {
         let mut circle = None;
         if let Some((range, centre)) = &query.within {
-            self.reach(if centre.is_some() { "within-of" } else { "within" });
+            self.cover(if centre.is_some() { "within-of" } else { "within" });
             circle = Some((
                 self.number(range, scope)?,
                 self.value(centre.as_ref().unwrap_or(&Expr::Name(Name::Holder)), scope)?,
@@ -258,18 +261,18 @@ impl<'c> Reference<'c> {
         let mut members = Vec::from_iter(units.into_iter().map(|unit| Value::Unit(Some(unit))));
         match (circle, &query.members) {
             (Some((range, centre)), Members::Cells) => members = self.cells(range, centre),
-            (Some((range, centre)), _) => members.retain(|&member| self.apart(centre, member) <= range),
+            (Some((range, centre)), _) => members.retain(|&member| self.distance_between(centre, member) <= range),
             (None, _) => {}
         }
         let mut found = Vec::new();
         for member in members {
             self.step()?;
-            self.reach(construct);
+            self.cover(construct);
             let mut inner = scope.clone().with(query.name, member);
             if query.filter.as_ref().map_or(Ok(true), |filter| self.condition(filter, &mut inner))? {
                 found.push(member);
             } else {
-                self.reach("where");
+                self.cover("where");
             }
         }
         Ok(found)
@@ -295,7 +298,7 @@ impl<'c> Reference<'c> {
             Fold::Random if units.is_empty() => ("random-of-nobody", query.nothing()),
             Fold::Random => ("random", units[self.draw(0, units.len() as i64)? as usize]),
         };
-        self.reach(construct);
+        self.cover(construct);
         Ok(value)
     }
 }

@@ -1,6 +1,6 @@
 //! Stats, pools, places, and the making of units.
 
-use super::{arithmetic::*, statuses::Dose, triggers::Happening, *};
+use super::{arithmetic::*, statuses::Dose, triggers::EventData, *};
 
 enum Begun {
     Rules,
@@ -15,7 +15,7 @@ impl<'c> Reference<'c> {
         let declared = &self.catalog.stats[stat];
         let mut value = self.unit(unit).bases[stat];
         if let Some(derived) = &declared.derived {
-            self.reach("derived-stat");
+            self.cover("derived-stat");
             value = add(value, self.certain(derived, &mut Scope::of(unit)));
         }
         let (mut boost, mut scales, mut fixed) = (0, Vec::new(), None);
@@ -25,7 +25,7 @@ impl<'c> Reference<'c> {
             match owned.rule() {
                 _ if self.ignores_modifiers => {}
                 Rule::Modify(how, _, by) if self.counts(&owned) => {
-                    self.reach(["add", "boost", "scale", "fix"][*how as usize]);
+                    self.cover(["add", "boost", "scale", "fix"][*how as usize]);
                     let by = self.certain(by, &mut owned.scope());
                     match how {
                         Modifier::Add => value = add(value, by),
@@ -35,7 +35,7 @@ impl<'c> Reference<'c> {
                     }
                 }
                 Rule::ScaleOver(_, by, over) if self.counts(&owned) => {
-                    self.reach("scale-over");
+                    self.cover("scale-over");
                     scales.push([by, over].map(|part| self.certain(part, &mut owned.scope())));
                 }
                 _ => {}
@@ -63,7 +63,7 @@ impl<'c> Reference<'c> {
             let max = self.pool_max(unit, pool);
             let amount = self.follow_max(unit, pool, max);
             if amount > max {
-                self.reach("pool-falls-with-its-max");
+                self.cover("pool-falls-with-its-max");
             }
             self.store_pool(unit, pool, amount.min(max));
         }
@@ -81,7 +81,7 @@ impl<'c> Reference<'c> {
             _ => return amount,
         };
         let is_spared = self.catalog.damage.last() == Some(&pool) && amount >= ONE && followed < ONE;
-        self.reach(if is_spared { "life-kept-at-1" } else { construct });
+        self.cover(if is_spared { "life-kept-at-1" } else { construct });
         if is_spared { ONE } else { self.portion(pool, followed) }
     }
 
@@ -153,7 +153,7 @@ impl<'c> Reference<'c> {
         self.set_place(unit, Some(to));
         let length = from.map_or(0, |_| distance(self.catalog.metric, from, Some(to)));
         let moved = self.living(Some(unit)).filter(|_| from != Some(to));
-        self.fire(moved, &Happening::new(When::Moved, mover).with(Name::Amount, length))
+        self.fire(moved, &EventData::new(When::Moved, mover).with(Name::Amount, length))
     }
 
     pub(super) fn make(
@@ -178,7 +178,7 @@ impl<'c> Reference<'c> {
                         self.announce_copy(unit, &held, is_new)?;
                     }
                 }
-                Begun::Unit(maker) => self.fire(Some(unit), &Happening::new(When::Made, maker))?,
+                Begun::Unit(maker) => self.fire(Some(unit), &EventData::new(When::Made, maker))?,
             }
         }
         Ok(made)
@@ -193,7 +193,7 @@ impl<'c> Reference<'c> {
         news: &mut Vec<(Id, Begun)>,
     ) -> Flow<Id> {
         if self.units().len() + self.root.unmade >= self.unit_limit {
-            self.reach("too-many-units");
+            self.cover("too-many-units");
             return Err(Stop::Overrun);
         }
         let (catalog, unit) = (self.catalog, self.state.units.len());
@@ -219,7 +219,7 @@ impl<'c> Reference<'c> {
         });
         self.log("Made", &[Some(unit), maker], &[archetype as i64]);
         if self.ancestry[archetype].len() > 2 {
-            self.reach("several-ancestors");
+            self.cover("several-ancestors");
         }
 
         let (mut amounts, mut statuses, mut carried) = (vec![0; catalog.pools.len()], Vec::new(), Vec::new());
@@ -248,7 +248,7 @@ impl<'c> Reference<'c> {
         news.push((unit, Begun::Rules));
         news.extend(statuses.into_iter().map(|status| (unit, self.start_with(unit, status))));
         for (thing, zone) in carried {
-            self.reach("carries");
+            self.cover("carries");
             self.form(thing, (&[(Field::Zone(zone), Value::Unit(Some(unit)))], None, Some(unit)), scope, news)?;
         }
         let logged = self.state.log.len();
@@ -265,7 +265,7 @@ impl<'c> Reference<'c> {
     }
 
     fn start_with(&mut self, unit: Id, status: usize) -> Begun {
-        self.reach("starts");
+        self.cover("starts");
         if let Some(oldest) = self.one_too_many(unit, status).and_then(|serial| self.copy(unit, serial)) {
             self.drop_copy(unit, &oldest);
         }

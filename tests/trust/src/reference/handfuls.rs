@@ -14,7 +14,7 @@ impl Reference<'_> {
     }
 
     pub(super) fn dice_apart(&mut self, roll: &Expr, scope: &mut Scope) -> Flow<Value> {
-        self.reach("roll-as-a-handful");
+        self.cover("roll-as-a-handful");
         let (count, sides) = match roll {
             Expr::Dice(count, sides) => (*count, *sides),
             Expr::Op(Op::Roll, parts) => (self.number(&parts[0], scope)? / ONE, self.number(&parts[1], scope)? / ONE),
@@ -39,7 +39,7 @@ impl Reference<'_> {
             if die < sides * ONE || extra < 0 {
                 break;
             }
-            self.reach("explosion");
+            self.cover("explosion");
         }
         Ok(Value::Number(sum))
     }

@@ -31,7 +31,7 @@ impl<'c> Reference<'c> {
                 if self.is_alive(holder) && self.apply(holder, dose, scope)? {
                     return Ok(());
                 }
-                self.reach("cast-not-applied");
+                self.cover("cast-not-applied");
                 self.resolve(&Cast(after, own), Ending::Removal)
             }
         }
@@ -41,7 +41,7 @@ impl<'c> Reference<'c> {
     pub(super) fn resolve(&mut self, Cast(after, scope): &Cast<'c>, ending: Ending) -> Flow {
         let block = if ending == Ending::Expiry { &after.block } else { &after.otherwise };
         let Some(holder) = scope.holder.filter(|_| !block.is_empty()) else { return Ok(()) };
-        self.reach(if ending == Ending::Expiry { "cast-completed" } else { "cast-else" });
+        self.cover(if ending == Ending::Expiry { "cast-completed" } else { "cast-else" });
         self.enqueue(holder, None, Job::Block(block, scope.clone()))
     }
 
@@ -57,7 +57,7 @@ impl<'c> Reference<'c> {
         {
             let Waiting { block, mut scope, .. } = self.state.waiting.remove(at);
             let holder = scope.holder.expect("no play has an `after`");
-            self.reach(match due {
+            self.cover(match due {
                 _ if !self.is_alive(holder) => "after-on-the-dead",
                 Timer::InTurns(_) => "after-in-turns",
                 _ => "after-in-time",

@@ -38,7 +38,7 @@ use std::{
 
 use self::{
     copies::Held,
-    rules::{Line, Owned},
+    rules::{BoundRule, Line},
     time::Timer,
 };
 use crate::{
@@ -174,9 +174,9 @@ struct Root<'c> {
     lineage: Vec<queue::Key>,
     in_before: bool,
     /// The `even dead` rules of the units that have died since the queue was last empty.
-    fallen: BTreeMap<Id, Vec<Owned<'c>>>,
+    even_dead_rules: BTreeMap<Id, Vec<BoundRule<'c>>>,
     /// The units that have died or gone, and that copies may still be waiting for.
-    mourned: VecDeque<Id>,
+    lost_sources: VecDeque<Id>,
     facts: Vec<(usize, Id, Id, i64)>,
     /// Those of the game's order, and of the queued one that is running.
     answers: [Vec<(Name, Value)>; 2],
@@ -210,7 +210,6 @@ pub struct Reference<'c> {
     step_limit: u64,
     unit_limit: usize,
     is_settling: bool,
-    /// Whether time stops once only one side is left.
     /// The battle that is being fought, with its names.
     judged: Option<(&'c Battle, Scope)>,
     callbacks: BTreeMap<usize, Terrain>,
@@ -268,7 +267,7 @@ impl<'c> Reference<'c> {
         self.state.is_inconclusive
     }
 
-    fn reach(&mut self, construct: &'static str) {
+    fn cover(&mut self, construct: &'static str) {
         self.coverage.count(construct);
     }
 

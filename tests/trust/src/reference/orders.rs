@@ -1,6 +1,6 @@
 //! Orders: their checks, their costs and their bodies.
 
-use super::{arithmetic::add, triggers::Happening, *};
+use super::{arithmetic::add, triggers::EventData, *};
 use crate::script::{Taken, Target, Verdict};
 
 /// An order that has passed its checks.
@@ -51,7 +51,7 @@ impl<'c> Reference<'c> {
         } else {
             self.root.question.take().map_or(refusal, Err)
         };
-        self.reach(verdict.as_ref().map_or_else(|refusal| refusal.name, |_| "done"));
+        self.cover(verdict.as_ref().map_or_else(|refusal| refusal.name, |_| "done"));
         verdict
     }
 
@@ -66,11 +66,11 @@ impl<'c> Reference<'c> {
         self.root.answers[1].clone_from(&with);
         let flow = match self.check(actor, ability, target, &with)? {
             Ok(accepted) => {
-                self.reach("queued-order-done");
+                self.cover("queued-order-done");
                 self.carry_out(actor, ability, accepted).map(drop)
             }
             Err(refusal) => {
-                self.reach("queued-order-refused");
+                self.cover("queued-order-refused");
                 self.root.has_loose_steps |= self.root.steps > steps;
                 let event = Logged::new("Skipped", &[Some(actor)], &[ability as i64]);
                 self.state.log.push(Logged { refusal: Some(refusal), ..event });
@@ -123,18 +123,15 @@ impl<'c> Reference<'c> {
         if !self.is_alive(actor) {
             return Ok(refused("Dead"));
         }
-        let mut things =
-            Vec::from_iter(self.grants(actor, ability).iter().map(|owned| owned.stay.map(|stay| stay.thing)));
-        things.sort_by_key(Option::is_some);
-        things.dedup();
+        let mut things = self.granting_things(actor, ability);
         if let Some(&(_, named)) = with.iter().find(|own| own.0 == Name::This) {
-            self.reach("this-named");
+            self.cover("this-named");
             things.retain(|&thing| Value::Unit(thing) == named);
         }
         let Some(&first) = things.first() else { return Ok(refused("NotGranted")) };
         let limit = std::mem::replace(&mut self.step_limit, u64::MAX);
         let passes = |&thing: &Option<Id>| {
-            self.reach("this-tried");
+            self.cover("this-tried");
             let before = (self.root.steps, self.root.answers.clone(), None);
             let tried = self.read_head(actor, ability, target, thing);
             (self.root.steps, self.root.answers, self.root.question) = before;
@@ -174,7 +171,7 @@ impl<'c> Reference<'c> {
                 }
                 Head::Target(None) => {}
                 Head::Target(Some(range)) => {
-                    if self.apart(Value::Unit(Some(actor)), target) > self.number(range, &mut scope)? {
+                    if self.distance_between(Value::Unit(Some(actor)), target) > self.number(range, &mut scope)? {
                         return Ok(refused("OutOfRange"));
                     }
                 }
@@ -230,30 +227,30 @@ impl<'c> Reference<'c> {
             _ => (None, Vec::new()),
         };
         if self.grants(actor, ability).first().is_some_and(|owned| owned.copy.is_some()) {
-            self.reach("granted-by-a-status");
+            self.cover("granted-by-a-status");
         }
         self.log("Ordered", &[Some(actor), other], &[vec![ability as i64], place].concat());
         for (payer, pool, cost) in costs {
             if let Some(payer) = self.living(payer) {
-                self.reach(if payer == actor { "cost" } else { "cost-from" });
+                self.cover(if payer == actor { "cost" } else { "cost-from" });
                 let left = self.pool(payer, pool) - cost;
                 self.set_number(payer, Field::Pool(pool), left, None, &scope)?;
             }
         }
         if let Some(timer) = cooldown {
-            self.reach(if matches!(timer, Timer::InTurns(_)) { "cooldown-in-turns" } else { "cooldown-in-time" });
+            self.cover(if matches!(timer, Timer::InTurns(_)) { "cooldown-in-turns" } else { "cooldown-in-time" });
             self.unit(actor).cooldowns.insert(ability, timer);
         }
         let (tags, was_alive) = (self.with_ancestors(&declared.tags), self.is_alive(actor));
-        let mut acted = Happening::new(When::Acted, other).tagged(&tags);
+        let mut acted = EventData::new(When::Acted, other).tagged(&tags);
         if self.before(actor, &mut acted)? || self.is_alive(actor) != was_alive {
-            self.reach("order-cancelled");
+            self.cover("order-cancelled");
             self.log("Cancelled", &[Some(actor)], &[ability as i64]);
             return Ok(false);
         }
         self.block(&declared.body, &mut scope)?;
         self.fire(Some(actor), &acted)?;
         let Value::Unit(this) = *scope.get(Name::This) else { unreachable!("it is a thing or none") };
-        self.fire(this, &Happening::new(When::Used, Some(actor))).map(|()| true)
+        self.fire(this, &EventData::new(When::Used, Some(actor))).map(|()| true)
     }
 }

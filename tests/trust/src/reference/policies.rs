@@ -19,11 +19,11 @@ impl<'c> Reference<'c> {
         let picked = match &playing.battle.policy {
             _ if options.is_empty() || self.is_inconclusive() => None,
             Some(Policy::Random) => {
-                self.reach("policy-random");
+                self.cover("policy-random");
                 Some(if options.len() > 1 { self.pick(playing, options.len()) } else { 0 })
             }
             Some(Policy::Best(by)) => {
-                self.reach("policy-best");
+                self.cover("policy-best");
                 let mut best = (None, BigRational::from(BigInt::from(self.certain(by, &mut playing.scope(unit)))));
                 for (index, &option) in options.iter().enumerate() {
                     match self.mean_after(unit, option, by, &playing.scope(unit)) {
@@ -73,10 +73,7 @@ impl<'c> Reference<'c> {
     fn options(&mut self, unit: Id) -> Vec<Offer> {
         let mut options = Vec::new();
         for (ability, declared) in self.catalog.abilities.iter().enumerate() {
-            let mut things =
-                Vec::from_iter(self.grants(unit, ability).iter().map(|owned| owned.stay.map(|stay| stay.thing)));
-            things.sort_by_key(Option::is_some);
-            things.dedup();
+            let things = self.granting_things(unit, ability);
             let has_choice = declared.heads.iter().any(|head| matches!(head, Head::Choose(_)));
             self.state.is_inconclusive |= !things.is_empty() && (has_choice || declared.aim == Aim::Cell);
             let mut targets = self.units();

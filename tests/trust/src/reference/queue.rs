@@ -7,9 +7,9 @@ pub(super) type Key = (*const (), Id);
 
 pub(super) enum Job<'c> {
     /// With its event's names.
-    Trigger(Owned<'c>, Vec<(Name, Value)>),
+    Trigger(BoundRule<'c>, Vec<(Name, Value)>),
     /// An `even dead` trigger whose holder has died. Nothing but unmaking stops it, and its copy stays as it was.
-    LastWord(Owned<'c>, Vec<(Name, Value)>),
+    EvenDead(BoundRule<'c>, Vec<(Name, Value)>),
     /// With its `this` and its answers.
     Order(usize, Target<Option<Id>>, Vec<(Name, Value)>),
     Block(&'c Block, Scope),
@@ -23,7 +23,7 @@ pub(super) struct Entry<'c> {
     lineage: Vec<Key>,
 }
 
-fn answers(owned: &Owned<'_>, events: &[When]) -> bool {
+fn answers(owned: &BoundRule<'_>, events: &[When]) -> bool {
     matches!(owned.rule(), Rule::On { hook, .. } if hook.watch.is_none() && events.contains(&hook.when))
 }
 
@@ -38,14 +38,14 @@ impl<'c> Reference<'c> {
         if let Some((line, depth)) = line {
             let times = lineage.iter().filter(|&&key| key == (line, holder)).count();
             if times >= depth {
-                self.reach(match job {
+                self.cover(match job {
                     Job::Order(..) => "act-dropped",
                     Job::Block(..) => "after-dropped",
                     _ => "trigger-dropped",
                 });
                 return Ok(());
             } else if times > 0 {
-                self.reach(if matches!(job, Job::Order(..)) { "act-goes-deeper" } else { "trigger-goes-deeper" });
+                self.cover(if matches!(job, Job::Order(..)) { "act-goes-deeper" } else { "trigger-goes-deeper" });
             }
             lineage.push((line, holder));
         }
@@ -61,7 +61,7 @@ impl<'c> Reference<'c> {
                 self.run_entry(entry)?;
             }
             self.root.lineage.clear();
-            self.root.fallen.clear();
+            self.root.even_dead_rules.clear();
             if !self.update_auras()? {
                 return Ok(());
             }
@@ -73,38 +73,38 @@ impl<'c> Reference<'c> {
         let outlives_death = match &job {
             Job::Trigger(owned, _) => answers(owned, &[When::Died]),
             Job::Order(..) => false,
-            Job::LastWord(..) | Job::Block(..) => true,
+            Job::EvenDead(..) | Job::Block(..) => true,
         };
         if self.unit(holder).gone || (self.unit(holder).deaths != deaths && !outlives_death) {
-            self.reach("skipped-for-its-holder");
+            self.cover("skipped-for-its-holder");
             return Ok(());
         }
         match job {
-            Job::Trigger(owned, _) | Job::LastWord(owned, _) if self.has_left(&owned) => {
-                self.reach("skipped-for-its-thing");
+            Job::Trigger(owned, _) | Job::EvenDead(owned, _) if self.has_left(&owned) => {
+                self.cover("skipped-for-its-thing");
                 Ok(())
             }
             Job::Trigger(owned, names) => match self.unless_lapsed(&owned) {
                 Some(owned) => self.run_trigger(&owned, names),
                 None => {
-                    self.reach("skipped-for-its-status");
+                    self.cover("skipped-for-its-status");
                     Ok(())
                 }
             },
-            Job::LastWord(owned, names) => {
-                self.reach("even-dead");
+            Job::EvenDead(owned, names) => {
+                self.cover("even-dead");
                 self.run_trigger(&owned, names)
             }
             Job::Order(ability, target, with) => self.run_queued_order(holder, ability, target, with),
             Job::Block(block, mut scope) => {
-                self.reach("after-in-the-queue");
+                self.cover("after-in-the-queue");
                 self.later_block(block, &mut scope)
             }
         }
     }
 
     /// A waiting trigger as it would run now.
-    fn unless_lapsed(&self, owned: &Owned<'c>) -> Option<Owned<'c>> {
+    fn unless_lapsed(&self, owned: &BoundRule<'c>) -> Option<BoundRule<'c>> {
         let outlives_copy = answers(owned, &[When::Died, When::Expired, When::Removed]);
         self.as_it_is_now(owned).or_else(|| outlives_copy.then(|| owned.clone()))
     }
@@ -112,7 +112,7 @@ impl<'c> Reference<'c> {
     /// Leaves a copy, as it ends, with the entries that may outlive it.
     pub(super) fn remember(&mut self, ended: &Rc<Held<'c>>) {
         for entry in &mut self.root.queue {
-            if let Job::Trigger(Owned { copy: Some(held), .. }, _) = &mut entry.job
+            if let Job::Trigger(BoundRule { copy: Some(held), .. }, _) = &mut entry.job
                 && held.serial == ended.serial
             {
                 *held = ended.clone();
@@ -121,17 +121,17 @@ impl<'c> Reference<'c> {
     }
 
     /// Keeps the `even dead` rules and entries of a unit as it dies.
-    pub(super) fn keep_last_words(&mut self, unit: Id) {
+    pub(super) fn keep_even_dead_rules(&mut self, unit: Id) {
         let rules = self.rules(unit, is_even_dead).into_iter().filter(|owned| self.counts(owned)).collect();
-        self.root.fallen.insert(unit, rules);
+        self.root.even_dead_rules.insert(unit, rules);
         let mut queue = std::mem::take(&mut self.root.queue);
         for entry in queue.iter_mut().filter(|entry| entry.holder == unit) {
             if let Job::Trigger(owned, names) = &entry.job
                 && is_even_dead(owned.rule())
                 && let Some(owned) = self.unless_lapsed(owned)
             {
-                self.reach("even-dead-while-waiting");
-                entry.job = Job::LastWord(owned, names.clone());
+                self.cover("even-dead-while-waiting");
+                entry.job = Job::EvenDead(owned, names.clone());
             }
         }
         self.root.queue = queue;

@@ -39,14 +39,14 @@ pub(super) fn tags_among(rules: &[Rule]) -> impl Iterator<Item = Tag> {
 
 /// A rule of a unit, and the copy of a status or the thing that it comes from, if any.
 #[derive(Clone)]
-pub(super) struct Owned<'c> {
+pub(super) struct BoundRule<'c> {
     pub holder: Id,
     pub copy: Option<Rc<Held<'c>>>,
     pub stay: Option<things::Stay>,
     line: Rc<Line<'c>>,
 }
 
-impl<'c> Owned<'c> {
+impl<'c> BoundRule<'c> {
     pub fn rule(&self) -> &'c Rule {
         self.line.rule
     }
@@ -72,8 +72,8 @@ impl Held<'_> {
 }
 
 impl<'c> Reference<'c> {
-    pub(super) fn rules_of_copy(&self, holder: Id, held: &Rc<Held<'c>>) -> impl Iterator<Item = Owned<'c>> {
-        self.status_lines[held.status].iter().map(move |line| Owned {
+    pub(super) fn rules_of_copy(&self, holder: Id, held: &Rc<Held<'c>>) -> impl Iterator<Item = BoundRule<'c>> {
+        self.status_lines[held.status].iter().map(move |line| BoundRule {
             holder,
             copy: Some(held.clone()),
             stay: None,
@@ -82,7 +82,7 @@ impl<'c> Reference<'c> {
     }
 
     /// Those of the rules of a unit's archetype, of its things and of all its copies that pass a test, in rule order.
-    pub(super) fn all_rules(&self, holder: Id, test: impl Fn(&Rule) -> bool) -> Vec<Owned<'c>> {
+    pub(super) fn all_rules(&self, holder: Id, test: impl Fn(&Rule) -> bool) -> Vec<BoundRule<'c>> {
         let unit = &self.state.units[holder];
         let own = self.ancestry[unit.archetype].iter().map(|&archetype| (&self.archetype_lines[archetype], None, None));
         let lent = unit.zones.iter().flatten().flat_map(|&thing| {
@@ -96,25 +96,25 @@ impl<'c> Reference<'c> {
             own.chain(lent).chain(unit.copies.iter().map(|held| (&self.status_lines[held.status], Some(held), None)))
         {
             for line in lines.iter().filter(|line| test(line.rule)) {
-                rules.push(Owned { holder, copy: copy.cloned(), stay, line: line.clone() });
+                rules.push(BoundRule { holder, copy: copy.cloned(), stay, line: line.clone() });
             }
         }
         rules
     }
 
     /// The same, less those of copies that aren't in force. No `while` has been judged.
-    pub(super) fn rules(&self, unit: Id, test: impl Fn(&Rule) -> bool) -> Vec<Owned<'c>> {
+    pub(super) fn rules(&self, unit: Id, test: impl Fn(&Rule) -> bool) -> Vec<BoundRule<'c>> {
         let mut rules = self.all_rules(unit, test);
         rules.retain(|owned| owned.copy.as_ref().is_none_or(|held| self.is_in_force(unit, held)));
         rules
     }
 
     /// Whether each `while` around a rule holds.
-    pub(super) fn counts(&mut self, owned: &Owned<'c>) -> bool {
-        owned.stay.inspect(|_| self.reach("lent-rule"));
+    pub(super) fn counts(&mut self, owned: &BoundRule<'c>) -> bool {
+        owned.stay.inspect(|_| self.cover("lent-rule"));
         owned.line.conditions.iter().enumerate().all(|(depth, condition)| {
             let holds = self.condition(condition, &mut owned.scope()).expect("it takes no steps");
-            self.reach(if !holds {
+            self.cover(if !holds {
                 "while-fails"
             } else if depth > 0 {
                 "while-inside-while"
@@ -126,26 +126,39 @@ impl<'c> Reference<'c> {
     }
 
     /// The first of a unit's rules that passes a test and counts.
-    pub(super) fn find_rule(&mut self, unit: Id, test: impl Fn(&Rule) -> bool) -> Option<Owned<'c>> {
+    pub(super) fn find_rule(&mut self, unit: Id, test: impl Fn(&Rule) -> bool) -> Option<BoundRule<'c>> {
         self.rules(unit, test).into_iter().find(|owned| self.counts(owned))
     }
 
     /// A rule with its copy as it is now; `None` if that has ended.
-    pub(super) fn as_it_is_now(&self, owned: &Owned<'c>) -> Option<Owned<'c>> {
+    pub(super) fn as_it_is_now(&self, owned: &BoundRule<'c>) -> Option<BoundRule<'c>> {
         let Some(held) = &owned.copy else { return (!self.has_left(owned)).then(|| owned.clone()) };
-        Some(Owned { copy: Some(self.copy(owned.holder, held.serial)?), ..owned.clone() })
+        Some(BoundRule { copy: Some(self.copy(owned.holder, held.serial)?), ..owned.clone() })
     }
 
     /// Whether the thing that lent a rule has left its zone since.
-    pub(super) fn has_left(&self, owned: &Owned<'c>) -> bool {
+    pub(super) fn has_left(&self, owned: &BoundRule<'c>) -> bool {
         owned.stay.is_some_and(|stay| self.state.units[stay.thing].stay != Some(stay))
+    }
+
+    /// Those that grant a unit an ability, with `None` first if its own rules do.
+    pub(super) fn granting_things(&mut self, unit: Id, ability: usize) -> Vec<Option<Id>> {
+        let mut things =
+            Vec::from_iter(self.grants(unit, ability).iter().map(|owned| owned.stay.map(|stay| stay.thing)));
+        things.sort_by_key(Option::is_some);
+        things.dedup();
+        things
     }
 
     /// These tags and their ancestors, each once and in rising order.
     pub(super) fn with_ancestors(&self, tags: &[Tag]) -> Vec<Tag> {
-        let parent =
-            |tag: &Tag| self.catalog.tag_parents.iter().find(|it| Tag::Plain(it.0) == *tag).map(|it| Tag::Plain(it.1));
-        let all: BTreeSet<Tag> = tags.iter().flat_map(|&tag| std::iter::successors(Some(tag), parent)).collect();
+        let mut all = BTreeSet::from_iter(tags.iter().copied());
+        // A parent is declared before its child.
+        for &(child, parent) in self.catalog.tag_parents.iter().rev() {
+            if all.contains(&Tag::Plain(child)) {
+                all.insert(Tag::Plain(parent));
+            }
+        }
         all.into_iter().collect()
     }
 
@@ -168,7 +181,7 @@ impl<'c> Reference<'c> {
     }
 
     /// The rules that grant a unit an ability, and count.
-    pub(super) fn grants(&mut self, unit: Id, ability: usize) -> Vec<Owned<'c>> {
+    pub(super) fn grants(&mut self, unit: Id, ability: usize) -> Vec<BoundRule<'c>> {
         let rules = self.rules(unit, |rule| matches!(rule, Rule::Grants(granted) if granted.contains(&ability)));
         rules.into_iter().filter(|owned| self.counts(owned)).collect()
     }

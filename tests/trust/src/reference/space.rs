@@ -91,7 +91,7 @@ impl Reference<'_> {
             (at / ONE - reach..=at / ONE + reach).map(|at| at * ONE).filter(|at| at.abs() <= COORDINATE_LIMIT)
         };
         let cells = near(y).flat_map(|y| near(x).map(move |x| Value::Place(Some((x, y)))));
-        cells.filter(|&cell| self.apart(centre, cell) <= range).collect()
+        cells.filter(|&cell| self.distance_between(centre, cell) <= range).collect()
     }
 
     /// About two that are each a unit or a place.
@@ -103,7 +103,7 @@ impl Reference<'_> {
         let [here, there] = pair.map(|own| self.place_of(own));
         let are_units = from.is_some() && to.is_some();
         if !are_units {
-            self.reach("fact-at-a-place");
+            self.cover("fact-at-a-place");
         }
         let kept = |from, to| self.state.facts.get(&(fact, from, to)).copied();
         let given = self.root.facts.iter().find(|given| (given.0, Some(given.1), Some(given.2)) == (fact, from, to));
@@ -121,7 +121,7 @@ impl Reference<'_> {
         ];
         let found = answers.into_iter().find_map(|(construct, answer)| Some((construct, answer?)));
         found.map_or(0, |(construct, answer)| {
-            self.reach(construct);
+            self.cover(construct);
             stored(answer)
         })
     }

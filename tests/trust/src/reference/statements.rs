@@ -13,7 +13,7 @@ impl<'c> Reference<'c> {
     /// The unit that a statement is aimed at, if it is there and alive.
     fn aimed(&mut self, unit: &Expr, scope: &mut Scope, construct: &'static str) -> Flow<Option<Id>> {
         let unit = self.who(unit, scope)?;
-        self.reach(match (unit, self.living(unit)) {
+        self.cover(match (unit, self.living(unit)) {
             (None, _) => "aimed-at-none",
             (_, None) => "aimed-at-the-dead",
             _ => construct,
@@ -24,7 +24,7 @@ impl<'c> Reference<'c> {
     pub(super) fn statement(&mut self, statement: &'c Stmt, scope: &mut Scope) -> Flow {
         match statement {
             Stmt::Let(name, value) => {
-                self.reach("let");
+                self.cover("let");
                 let value = self.value(value, scope)?;
                 scope.names.push((*name, value));
             }
@@ -35,23 +35,23 @@ impl<'c> Reference<'c> {
             Stmt::If(arms, otherwise) => {
                 for (index, (condition, block)) in arms.iter().enumerate() {
                     if self.condition(condition, scope)? {
-                        self.reach(if index == 0 { "if-block" } else { "else-if-block" });
+                        self.cover(if index == 0 { "if-block" } else { "else-if-block" });
                         return self.block(block, scope);
                     }
                 }
-                self.reach("else-block");
+                self.cover("else-block");
                 self.block(otherwise, scope)?;
             }
             Stmt::Repeat(count, block) => {
                 for _ in 0..self.number(count, scope)? / ONE {
-                    self.reach("repeat");
+                    self.cover("repeat");
                     self.step()?;
                     self.block(block, scope)?;
                 }
             }
             Stmt::Until(condition, block) => {
                 while !self.condition(condition, scope)? {
-                    self.reach("repeat-until");
+                    self.cover("repeat-until");
                     self.step()?;
                     self.block(block, scope)?;
                 }
@@ -59,7 +59,7 @@ impl<'c> Reference<'c> {
             Stmt::Each(query, block) => {
                 for member in self.query(query, scope)? {
                     let is_skipped = matches!(member, Value::Unit(Some(unit)) if !self.is_alive(unit));
-                    self.reach(if is_skipped { "each-skips-the-dead" } else { "each" });
+                    self.cover(if is_skipped { "each-skips-the-dead" } else { "each" });
                     if !is_skipped {
                         self.step()?;
                         scope.names.push((query.name, member));
@@ -108,7 +108,7 @@ impl<'c> Reference<'c> {
             Stmt::Move(unit, to) => {
                 let (unit, to) = (self.who(unit, scope)?, self.value(to, scope)?);
                 if let (Some(unit), Some(to)) = (unit, self.place_of(to)) {
-                    self.reach("move");
+                    self.cover("move");
                     self.move_to(unit, to, self.present(scope.holder))?;
                 }
             }
@@ -134,7 +134,7 @@ impl<'c> Reference<'c> {
                 }
             }
             Stmt::Make { name, archetype, with, at } => {
-                self.reach("make");
+                self.cover("make");
                 let with = self.settings(with, scope)?;
                 let at = at.as_ref().map(|(x, y)| self.coordinates(x, y, scope)).transpose()?;
                 let unit = self.make(*archetype, &with, at, scope)?;
@@ -142,7 +142,7 @@ impl<'c> Reference<'c> {
             }
             Stmt::Unmake(unit) => {
                 if let Some(unit) = self.who(unit, scope)? {
-                    self.reach("unmake");
+                    self.cover("unmake");
                     self.unmake(unit, scope)?;
                 }
             }
@@ -159,7 +159,7 @@ impl<'c> Reference<'c> {
             }
             Stmt::Put { thing, is_first, unit, zone } => {
                 if let (Some(thing), owner @ Some(_)) = (self.who(thing, scope)?, self.who(unit, scope)?) {
-                    self.reach(if *is_first { "put-first" } else { "put" });
+                    self.cover(if *is_first { "put-first" } else { "put" });
                     self.put(thing, owner, Some((*zone, *is_first)), scope)?;
                 }
             }
@@ -167,19 +167,19 @@ impl<'c> Reference<'c> {
                 if let Some((thing, owner)) =
                     self.who(thing, scope)?.map(|thing| (thing, self.state.units[thing].owner))
                 {
-                    self.reach("drop");
+                    self.cover("drop");
                     self.set_owner(thing, owner, scope)?;
                 }
             }
             Stmt::Choose(choice) => _ = self.choose(choice, choices::Standing::Body, scope)?,
             Stmt::Do(routine, arguments) => {
-                self.reach("do");
+                self.cover("do");
                 let routine = &self.catalog.routines[*routine];
                 let mut inner = self.pass(&routine.parameters, arguments, scope)?;
                 self.block(&routine.body, &mut inner)?;
             }
             Stmt::Cancel => {
-                self.reach("cancel");
+                self.cover("cancel");
                 return Err(Stop::Cancel);
             }
         }
@@ -205,19 +205,19 @@ impl<'c> Reference<'c> {
         let (x, y) = self.unit(unit).place.unwrap_or_default();
         match (field, value) {
             (Field::Link(link), Value::Unit(to)) => {
-                self.reach("set-link");
+                self.cover("set-link");
                 self.set_link(unit, link, to);
             }
             (Field::Owner, Value::Unit(to)) => {
-                self.reach("set-owner");
+                self.cover("set-owner");
                 self.set_owner(unit, to, scope)?;
             }
             (Field::X | Field::Y, Value::Number(to)) => {
-                self.reach("set-coordinate");
+                self.cover("set-coordinate");
                 self.set_place(unit, Some(if field == Field::X { place(to, y) } else { place(x, to) }));
             }
             (_, Value::Number(to)) if self.is_alive(unit) => {
-                self.reach(if matches!(field, Field::Stat(_)) { "set-stat" } else { "set-pool" });
+                self.cover(if matches!(field, Field::Stat(_)) { "set-stat" } else { "set-pool" });
                 self.set_number(unit, field, to, self.present(scope.holder), scope)?;
             }
             _ => {}
@@ -226,7 +226,7 @@ impl<'c> Reference<'c> {
     }
 
     fn outcome(&mut self, draws: bool, over: &Expr, bands: &'c [Band], scope: &mut Scope) -> Flow {
-        self.reach(if draws { "outcome-out-of" } else { "outcome-of" });
+        self.cover(if draws { "outcome-out-of" } else { "outcome-of" });
         let mut value = self.number(over, scope)?;
         let bounds =
             bands.iter().map(|band| band.bound.as_ref().map_or(Ok(i64::MAX), |bound| self.number(bound, scope)));
@@ -244,7 +244,7 @@ impl<'c> Reference<'c> {
             sum = add(sum, cut(self.number(weight, scope)?).max(0));
             bounds.push(sum);
         }
-        self.reach(if sum > 0 { "outcome-by-weight" } else { "weights-of-nothing" });
+        self.cover(if sum > 0 { "outcome-by-weight" } else { "weights-of-nothing" });
         if sum == 0 {
             return Ok(());
         }
@@ -271,7 +271,7 @@ impl<'c> Reference<'c> {
         dose.stacks = with.iter().find(|it| it.0 == Name::Stacks).map_or(1, |it| it.1.number() / ONE);
         dose.with = self.status_values(apply.status, &with);
         if let Some(by) = &apply.by {
-            self.reach("apply-by");
+            self.cover("apply-by");
             dose.source = self.who(by, scope)?;
         }
         unit.map_or(Ok(()), |unit| self.apply(unit, dose, scope).map(drop))
@@ -291,20 +291,20 @@ impl<'c> Reference<'c> {
         let dealer = match (&deal.by, scope.owner) {
             (Some(by), _) => self.who(by, scope)?,
             (None, Owner::Status(_, source)) if victim == scope.holder => {
-                self.reach("deal-from-the-source");
+                self.cover("deal-from-the-source");
                 source
             }
             (None, _) => self.origin(scope),
         };
         let Some(victim) = victim else { return Ok(()) };
         let forms = [("deal-by", deal.by.is_some()), ("deal-as-only", deal.only), ("deal-past", !deal.past.is_empty())];
-        forms.into_iter().filter(|form| form.1).for_each(|form| self.reach(form.0));
+        forms.into_iter().filter(|form| form.1).for_each(|form| self.cover(form.0));
         let mut tags = deal.tags.clone();
         match scope.owner {
             Owner::Ability(ability) if !deal.only => tags.extend(&self.catalog.abilities[ability].tags),
             Owner::Status(status, _) if !deal.only => tags.extend(self.status_tags(status)),
             Owner::Thing(thing) if !deal.only => {
-                self.reach("lent-damage");
+                self.cover("lent-damage");
                 for &archetype in &self.ancestry[self.state.units[thing].archetype] {
                     tags.extend(rules::tags_among(&self.catalog.archetypes[archetype].rules));
                 }

@@ -1,6 +1,6 @@
 //! Applying statuses.
 
-use super::{arithmetic::*, endings::Ending, triggers::Happening, *};
+use super::{arithmetic::*, endings::Ending, triggers::EventData, *};
 
 /// An `after … of`, and the names that it holds.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ impl<'c> Reference<'c> {
 
     /// A copy's `power` and values.
     pub(super) fn status_values(&self, status: usize, with: &[(Name, Value)]) -> Vec<(Name, Value)> {
-        let declared = [&[(Name::Power, Type::Number)], &self.catalog.statuses[status].values[..]].concat();
+        let declared = self.catalog.statuses[status].power_and_values();
         self.filled(&declared, with).into_iter().map(|(name, value)| (name, value.stored())).collect()
     }
 
@@ -60,7 +60,7 @@ impl<'c> Reference<'c> {
         let needs_one = matches!(self.catalog.statuses[dose.status].lasts, Lasts::Until { of_source: true, .. });
         let lacks = needs_one && self.living(dose.source).is_none();
         if lacks {
-            self.reach("until-a-turn-of-nobody");
+            self.cover("until-a-turn-of-nobody");
         }
         lacks
     }
@@ -69,25 +69,25 @@ impl<'c> Reference<'c> {
     pub(super) fn apply(&mut self, unit: Id, dose: Dose<'c>, scope: &Scope) -> Flow<bool> {
         let (ends, tags) = (self.end_of(&dose), self.status_tags(dose.status));
         if dose.stacks < 1 || ends == Some(None) || self.of_auras[dose.status] || self.lacks_its_source(&dose) {
-            self.reach("apply-of-nothing");
+            self.cover("apply-of-nothing");
             return Ok(false);
         }
         if self.is_immune(unit, &tags) {
-            self.reach("immune-to-a-status");
+            self.cover("immune-to-a-status");
             return Ok(false);
         }
         let (mut ends, offered) = (ends.flatten(), self.left_as_read(ends.flatten()));
-        let mut happening = Happening::new(When::Applied, dose.source).tagged(&tags).with(Name::Duration, offered);
+        let mut happening = EventData::new(When::Applied, dose.source).tagged(&tags).with(Name::Duration, offered);
         if self.before(unit, &mut happening)? || !self.is_alive(unit) {
             return Ok(false);
         }
         let duration = happening.number();
         if duration == 0 {
-            self.reach("duration-set-to-nothing");
+            self.cover("duration-set-to-nothing");
             return Ok(false);
         }
         if let Some(clock) = ends.and_then(Timer::clock).filter(|_| duration != offered) {
-            self.reach("duration-changed");
+            self.cover("duration-changed");
             ends = self.timer(duration, clock);
         }
         while let Some(oldest) = self.one_too_many(unit, dose.status).filter(|_| self.is_alive(unit)) {
@@ -104,7 +104,7 @@ impl<'c> Reference<'c> {
         let Some(Copies::PerApply(most)) = self.copies_line(status) else { return None };
         let copies = self.copies_from(unit, status, None);
         (copies.len() >= most.unwrap_or(100)).then(|| {
-            self.reach("oldest-copy-pushed-out");
+            self.cover("oldest-copy-pushed-out");
             copies[0].serial
         })
     }
@@ -119,12 +119,12 @@ impl<'c> Reference<'c> {
             world.settle_fully(unit, scope)?;
             world.start_paces_of_copy(unit, &held, old.is_none())?;
             if let Some(cast) = old.as_ref().and_then(|old| old.cast.as_ref()) {
-                world.reach("cast-applied-again");
+                world.cover("cast-applied-again");
                 world.resolve(cast, Ending::Removal)?;
             }
             world.announce_copy(unit, &held, old.is_none())?;
             let (tags, given) = (world.status_tags(dose.status), dose.stacks * ONE);
-            world.fire(Some(unit), &Happening::new(When::Received, held.source).tagged(&tags).with(Name::Amount, given))
+            world.fire(Some(unit), &EventData::new(When::Received, held.source).tagged(&tags).with(Name::Amount, given))
         })
     }
 
@@ -154,7 +154,7 @@ impl<'c> Reference<'c> {
         let mut held =
             Held { status, serial, stacks: dose.stacks, source, values, ends, since, cast: dose.cast.clone() };
         if let Some(old) = &old {
-            self.reach(
+            self.cover(
                 ["renew-refresh", "renew-extend", "renew-keep", "renew-restart", "renew-longest"]
                     [declared.renew as usize],
             );
@@ -163,7 +163,7 @@ impl<'c> Reference<'c> {
             held.since = if declared.renew == Renew::Restart { since } else { old.since };
             held.ends = self.renewed(declared.renew, old.ends, ends);
         } else if !others.is_empty() {
-            self.reach(if matches!(declared.copies, Some(Copies::PerApply(_))) {
+            self.cover(if matches!(declared.copies, Some(Copies::PerApply(_))) {
                 "copy-per-apply"
             } else {
                 "copy-per-source"

@@ -30,7 +30,7 @@ impl Reference<'_> {
     pub(super) fn origin(&mut self, scope: &Scope) -> Option<Id> {
         let origin = self.present(scope.holder).map(|holder| self.bearer(holder));
         if origin != self.present(scope.holder) {
-            self.reach("from-the-bearer");
+            self.cover("from-the-bearer");
         }
         origin
     }
@@ -56,7 +56,7 @@ impl Reference<'_> {
         if !self.is_thing(thing) {
             return Ok(());
         } else if owner.is_some_and(|owner| self.chain(owner).any(|own| own == thing)) {
-            self.reach("put-into-itself");
+            self.cover("put-into-itself");
             return Ok(());
         }
         let (from, zones) = (self.unit(thing).owner, [zone.map(|it| it.0), self.unit(thing).stay.map(|it| it.zone)]);
@@ -96,7 +96,7 @@ impl Reference<'_> {
     fn take_out(&mut self, thing: Id) {
         if let (Some(owner), Some(stay)) = (self.unit(thing).owner.take(), self.unit(thing).stay.take()) {
             self.unit(owner).zones[stay.zone].retain(|&own| own != thing);
-            self.root.fallen.entry(owner).and_modify(|rules| rules.retain(|owned| owned.stay != Some(stay)));
+            self.root.even_dead_rules.entry(owner).and_modify(|rules| rules.retain(|owned| owned.stay != Some(stay)));
         }
     }
 
@@ -114,7 +114,7 @@ impl Reference<'_> {
             let had_life = self.life(owner) != Some(0);
             self.settle(owner);
             if pools != self.unit(owner).pools {
-                self.reach("owner-follows-its-thing");
+                self.cover("owner-follows-its-thing");
             }
             if had_life && self.life(owner) == Some(0) && !self.is_thing(owner) {
                 self.root.emptied = Some(owner);
@@ -162,7 +162,7 @@ impl Reference<'_> {
         loose.retain(|&thing| self.unit(thing).owner == Some(unit) && self.unit(thing).stay.is_none());
         loose.sort_by_key(|&thing| (self.state.units[thing].archetype, thing));
         for thing in loose.into_iter().rev() {
-            self.reach("left-without-an-owner");
+            self.cover("left-without-an-owner");
             self.set_owner(thing, None, scope)?;
             self.disown(unit, scope)?;
         }
@@ -172,9 +172,9 @@ impl Reference<'_> {
         self.unit(unit).gone = true;
         self.root.unmade += 1;
         self.state.waiting.retain(|it| it.scope.holder != Some(unit));
-        self.mourn(unit, scope)?;
+        self.expire_with_source(unit, scope)?;
         held.into_iter().try_for_each(|thing| {
-            self.reach("unmade-with-its-owner");
+            self.cover("unmade-with-its-owner");
             self.unmake_with_zones(thing, scope)
         })
     }

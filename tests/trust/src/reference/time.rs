@@ -1,6 +1,6 @@
 //! Ticks and turns. Each function that moves time gives how many blocks overran.
 
-use super::{arithmetic::*, endings::Ending, triggers::Happening, *};
+use super::{arithmetic::*, endings::Ending, triggers::EventData, *};
 use crate::script::Left;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl<'c> Reference<'c> {
                     world.end_copy(holder, serial, Ending::Expiry, None, &Scope::default())?;
                 }
             }
-            world.fire(world.living(Some(unit)), &Happening::new(When::TurnStart, None))
+            world.fire(world.living(Some(unit)), &EventData::new(When::TurnStart, None))
         })
     }
 
@@ -108,7 +108,7 @@ impl<'c> Reference<'c> {
         }
         let mut overruns = self.lasting_root(unit, |world| {
             world.log("TurnEnded", &[Some(unit)], &[]);
-            world.fire(Some(unit), &Happening::new(When::TurnEnd, None))
+            world.fire(Some(unit), &EventData::new(When::TurnEnd, None))
         });
         if !self.is_over() {
             count_down(self.state.waiting.iter_mut().filter(|it| it.scope.holder == Some(unit)).map(|it| &mut it.due));
@@ -133,7 +133,7 @@ impl<'c> Reference<'c> {
     fn first_due(&mut self, unit: Id, due: &[Timer]) -> Option<u64> {
         let copies = &self.state.units[self.present(Some(unit))?].copies;
         let held = copies.iter().find(|held| held.ends.is_some_and(|ends| due.contains(&ends)))?.clone();
-        self.reach(match self.catalog.statuses[held.status].lasts {
+        self.cover(match self.catalog.statuses[held.status].lasts {
             Lasts::Until { moment, of_source } => [
                 ["until-turn-start", "until-source-turn-start"],
                 ["until-turn-end", "until-source-turn-end"],
@@ -178,7 +178,7 @@ impl<'c> Reference<'c> {
         if ran || self.unit(unit).gone {
             return 0;
         }
-        self.reach("overrun-outside-an-order");
+        self.cover("overrun-outside-an-order");
         self.log("Overran", &[Some(unit)], &[]);
         1
     }

@@ -2,7 +2,7 @@
 
 use super::{queue::Job, *};
 
-pub(super) struct Happening<'a> {
+pub(super) struct EventData<'a> {
     when: When,
     other: Option<Id>,
     tags: &'a [Tag],
@@ -10,7 +10,7 @@ pub(super) struct Happening<'a> {
     values: Vec<(Name, Value)>,
 }
 
-impl<'a> Happening<'a> {
+impl<'a> EventData<'a> {
     pub fn new(when: When, other: Option<Id>) -> Self {
         Self { when, other, tags: &[], values: Vec::new() }
     }
@@ -76,7 +76,7 @@ impl<'c> Reference<'c> {
     }
 
     /// Whether a hook of `holder`'s is about this event of `subject`'s.
-    fn concerns(&mut self, hook: &Hook, holder: Id, subject: Id, happening: &Happening<'_>) -> bool {
+    fn concerns(&mut self, hook: &Hook, holder: Id, subject: Id, happening: &EventData<'_>) -> bool {
         if hook.when != happening.when || hook.tag.is_some_and(|tag| !happening.tags.contains(&tag)) {
             return false;
         }
@@ -85,33 +85,39 @@ impl<'c> Reference<'c> {
             return false;
         }
         let range = within.as_ref().map(|range| self.certain(range, &mut Scope::default()));
-        let is_near =
-            range.is_none_or(|range| self.apart(Value::Unit(Some(holder)), Value::Unit(Some(subject))) <= range);
+        let is_near = range
+            .is_none_or(|range| self.distance_between(Value::Unit(Some(holder)), Value::Unit(Some(subject))) <= range);
         if !is_near {
-            self.reach("watcher-too-far");
+            self.cover("watcher-too-far");
         }
         is_near
     }
 
     /// Queues a rule if it is a trigger about this event. One that is a last word has had its `while` judged.
-    fn offer(&mut self, owned: Owned<'c>, subject: Id, happening: &Happening<'_>, is_last_word: bool) -> Flow {
+    fn offer(
+        &mut self,
+        owned: BoundRule<'c>,
+        subject: Id,
+        happening: &EventData<'_>,
+        is_even_dead_entry: bool,
+    ) -> Flow {
         let (rule, holder) = (owned.rule(), owned.holder);
         let Rule::On { hook, depth, .. } = rule else { return Ok(()) };
-        if !self.concerns(hook, holder, subject, happening) || !(is_last_word || self.counts(&owned)) {
+        if !self.concerns(hook, holder, subject, happening) || !(is_even_dead_entry || self.counts(&owned)) {
             return Ok(());
         }
-        let job = if is_last_word { Job::LastWord } else { Job::Trigger };
+        let job = if is_even_dead_entry { Job::EvenDead } else { Job::Trigger };
         self.enqueue(holder, Some((std::ptr::from_ref(rule).cast(), *depth)), job(owned, happening.names(subject)))
     }
 
     /// Queues a copy's own blocks, whether it is in force or not.
     pub(super) fn fire_copy(&mut self, unit: Id, held: &Rc<Held<'c>>, when: When) -> Flow {
         let rules: Vec<_> = self.rules_of_copy(unit, held).collect();
-        rules.into_iter().try_for_each(|owned| self.offer(owned, unit, &Happening::new(when, None), false))
+        rules.into_iter().try_for_each(|owned| self.offer(owned, unit, &EventData::new(when, None), false))
     }
 
     /// Queues a unit's own blocks for an event, and then its watchers'.
-    pub(super) fn fire(&mut self, subject: Option<Id>, happening: &Happening<'_>) -> Flow {
+    pub(super) fn fire(&mut self, subject: Option<Id>, happening: &EventData<'_>) -> Flow {
         let Some(subject) = self.present(subject) else { return Ok(()) };
         let is_about_it = |rule: &Rule| matches!(rule, Rule::On { hook, .. } if hook.when == happening.when);
         for unit in self.audience(subject) {
@@ -119,23 +125,23 @@ impl<'c> Reference<'c> {
             let rules = if answers {
                 self.rules(unit, is_about_it)
             } else {
-                self.root.fallen.get(&unit).cloned().unwrap_or_default()
+                self.root.even_dead_rules.get(&unit).cloned().unwrap_or_default()
             };
             rules.into_iter().try_for_each(|owned| self.offer(owned, subject, happening, !answers))?;
         }
         Ok(())
     }
 
-    pub(super) fn run_trigger(&mut self, owned: &Owned<'c>, names: Vec<(Name, Value)>) -> Flow {
+    pub(super) fn run_trigger(&mut self, owned: &BoundRule<'c>, names: Vec<(Name, Value)>) -> Flow {
         let Rule::On { hook, .. } = owned.rule() else { unreachable!("it was queued as a trigger") };
-        self.reach(constructs(hook.when)[usize::from(hook.watch.is_some())]);
+        self.cover(constructs(hook.when)[usize::from(hook.watch.is_some())]);
         let mut scope = owned.scope();
         scope.names.extend(names);
         self.block(&hook.block, &mut scope)
     }
 
     /// Runs the `before` blocks of a unit and of its watchers, and gives whether one cancelled the event.
-    pub(super) fn before(&mut self, subject: Id, happening: &mut Happening<'_>) -> Flow<bool> {
+    pub(super) fn before(&mut self, subject: Id, happening: &mut EventData<'_>) -> Flow<bool> {
         let mut blocks = Vec::new();
         for unit in self.audience(subject) {
             for owned in self.rules(unit, |rule| matches!(rule, Rule::Before(..))) {
@@ -148,11 +154,11 @@ impl<'c> Reference<'c> {
             }
         }
         if self.root.in_before && !blocks.is_empty() {
-            self.reach("before-inside-before");
+            self.cover("before-inside-before");
             return Ok(false);
         }
         if !blocks.is_sorted_by_key(|block| block.0) {
-            self.reach("before-blocks-reordered");
+            self.cover("before-blocks-reordered");
             blocks.sort_by_key(|block| block.0);
         }
         for (_, hook, mut owned) in blocks {
@@ -166,7 +172,7 @@ impl<'c> Reference<'c> {
             }
             let may_run = self.is_alive(subject) && self.is_alive(owned.holder);
             let Some(owned) = self.as_it_is_now(&owned).filter(|owned| may_run && self.counts(owned)) else { continue };
-            self.reach(constructs_before(hook.when)[usize::from(hook.watch.is_some())]);
+            self.cover(constructs_before(hook.when)[usize::from(hook.watch.is_some())]);
             let mut scope = owned.scope();
             scope.names.extend(happening.names(subject));
             self.root.in_before = true;
@@ -193,9 +199,9 @@ impl<'c> Reference<'c> {
         with: &[(Name, Value)],
     ) -> Flow<Option<Vec<(Name, Value)>>> {
         let values = self.filled(&self.catalog.events[event], with);
-        let mut happening = Happening { values, ..Happening::new(When::Raised(event), other) };
+        let mut happening = EventData { values, ..EventData::new(When::Raised(event), other) };
         if self.before(unit, &mut happening)? || !self.is_alive(unit) {
-            self.reach("raise-stopped");
+            self.cover("raise-stopped");
             return Ok(None);
         }
         let values = happening.values.iter().map(|it| it.1.map(|unit| self.present(Some(unit))));

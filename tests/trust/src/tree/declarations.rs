@@ -235,6 +235,8 @@ pub struct Catalog {
     pub tags: usize,
     /// Each tag that is `from` another, and that other.
     pub tag_parents: Vec<(usize, usize)>,
+    /// The rows of a table for `lookup` and `blend`, by rising key.
+    pub curve: Vec<[i64; 2]>,
     pub events: Vec<Parameters>,
     /// For each zone, whether it is `ordered`.
     pub zones: Vec<bool>,
@@ -272,5 +274,11 @@ impl Catalog {
 impl Aim {
     pub fn is_place(self) -> bool {
         matches!(self, Self::Point | Self::Cell)
+    }
+}
+
+impl Status {
+    pub fn power_and_values(&self) -> Parameters {
+        [&[(Name::Power, Type::Number)], &self.values[..]].concat()
     }
 }

@@ -75,6 +75,9 @@ pub enum Op {
     Pow,
     Mod,
     Pick,
+    /// Both read the catalog's one curve.
+    Lookup,
+    Blend,
     Point,
     Distance,
     Toward,
@@ -164,7 +167,7 @@ pub enum Expr {
     Const(usize),
     Dice(i64, i64),
     /// Dice or a `roll`, where a handful is expected.
-    Apart(Box<Expr>),
+    AsHandful(Box<Expr>),
     Field(Box<Expr>, Field),
     PoolMax(Box<Expr>, usize),
     Has(Box<Expr>, Tag),

@@ -1,4 +1,4 @@
-//! A small syntax tree of the whole language. Declarations are known by their index, and numbers are ten-thousandths.
+//! A small syntax tree of the forms that the generator makes. Declarations are known by their index, and numbers are ten-thousandths.
 
 mod battles;
 mod declarations;
