@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes the wrapper's generated files. With --check, it only says whether they are current.
 
-Native.g.cs has the functions and structs of ledger.h, and Ids.g.cs a type for each of its kinds of name.
-Equality.g.cs has what `record struct` would give, since Unity compiles only C# 9.
+Native.g.cs has the functions and structs of ledger.h, Header.g.cs the numbers of its enums, and Ids.g.cs a type for
+each of its kinds of name. Equality.g.cs has what `record struct` would give, since Unity compiles only C# 9.
 """
 
 import re
@@ -97,6 +97,16 @@ def native() -> Iterator[str]:
             yield "}"
 
 
+def constants() -> Iterator[str]:
+    yield "internal static class Header\n{"
+    for name, body in re.findall(r"enum Ledger(\w+)[^{;]*\{(.*?)\}", HEADER, re.DOTALL):
+        yield f"    public static class {name}\n    {{"
+        for own, value in re.findall(r"LEDGER_(\w+) = (\w+)", body):
+            yield f"        public const int {pascal(own).removeprefix(name)} = {value};"
+        yield "    }"
+    yield "}"
+
+
 def ids() -> Iterator[str]:
     for kind in map(pascal, re.findall(r"\bLEDGER_KIND_(\w+) =", HEADER)):
         yield f'/// <summary>A name of <see cref="Kind.{kind}"/>, resolved.</summary>'
@@ -140,6 +150,7 @@ def main() -> int:
     usings = ["System", "System.Collections.Generic", "System.Numerics"]
     files = {
         "Interop/Native.g.cs": file("Ledger.Interop", ["System", "System.Runtime.InteropServices"], native()),
+        "Header.g.cs": file("Ledger", [], constants()),
         "Ids.g.cs": id_types,
         "Equality.g.cs": file("Ledger", usings, equality(id_types + "".join(written))),
     }

@@ -2005,7 +2005,7 @@ LedgerResult ledger_unit_link(const LedgerWorld *world, LedgerUnit unit, LedgerI
 // The unit that its `allegiance` link points at, or 0.
 LedgerResult ledger_unit_side(const LedgerWorld *world, LedgerUnit unit, LedgerUnit *side);
 
-// Whether the tag is on its archetype or one of its statuses.
+// Whether the tag is on its archetype or one of its statuses, or is lent by a thing.
 LedgerResult ledger_unit_has_tag(const LedgerWorld *world, LedgerUnit unit, LedgerId tag, bool *has_tag);
 
 // How long until an ability's cooldown is over; none if it is.
@@ -2014,7 +2014,7 @@ LedgerResult ledger_unit_cooldown(const LedgerWorld *world, LedgerUnit unit, Led
 // Where it stands; 0, 0 if it has no place. `has_place` may be null.
 LedgerResult ledger_unit_place(const LedgerWorld *world, LedgerUnit unit, LedgerPoint *place, bool *has_place);
 
-// Lists the abilities that its archetype and its statuses grant, in declaration order.
+// Lists the abilities that its archetype, its statuses and its things grant, in declaration order.
 LedgerResult ledger_unit_abilities(const LedgerWorld *world,
                                    LedgerUnit unit,
                                    LedgerId *abilities,

@@ -119,7 +119,7 @@ pub unsafe extern "C" fn ledger_unit_side(
     with_world(world, |world| Out::new(side, "side")?.set(unit_bits(world.side(some_unit(unit)?)?)))
 }
 
-/// Whether the tag is on its archetype or one of its statuses.
+/// Whether the tag is on its archetype or one of its statuses, or is lent by a thing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_unit_has_tag(
     world: *const LedgerWorld,
@@ -156,7 +156,7 @@ pub unsafe extern "C" fn ledger_unit_place(
     })
 }
 
-/// Lists the abilities that its archetype and its statuses grant, in declaration order.
+/// Lists the abilities that its archetype, its statuses and its things grant, in declaration order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ledger_unit_abilities(
     world: *const LedgerWorld,

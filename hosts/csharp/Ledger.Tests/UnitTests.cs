@@ -67,7 +67,7 @@ internal static class UnitTests
         Equal(null, world.Cooldown(bombardier, bomb));
     }
 
-    public static void EveryKindOfEventArrives()
+    public static void TheUsualEventsArrive()
     {
         using var s = new Scene();
         World world = s.World;

@@ -11,31 +11,31 @@ namespace Ledger
         None = 0,
 
         /// <summary>It wasn't there.</summary>
-        New = 1,
+        New = Header.Changed.New,
 
         /// <summary>It is no longer there.</summary>
-        Gone = 2,
+        Gone = Header.Changed.Gone,
 
         /// <summary>It has died, or lives again.</summary>
-        Life = 4,
+        Life = Header.Changed.Life,
 
         /// <summary>Its place.</summary>
-        Place = 8,
+        Place = Header.Changed.Place,
 
         /// <summary>A pool, or its max.</summary>
-        Pools = 16,
+        Pools = Header.Changed.Pools,
 
         /// <summary>A stat's value.</summary>
-        Stats = 32,
+        Stats = Header.Changed.Stats,
 
         /// <summary>A copy of a status has come, gone or been changed.</summary>
-        Statuses = 64,
+        Statuses = Header.Changed.Statuses,
 
         /// <summary>A cooldown has started, ended or been set.</summary>
-        Cooldowns = 128,
+        Cooldowns = Header.Changed.Cooldowns,
 
         /// <summary>A link, its owner, its zone, or what its own zones hold.</summary>
-        Links = 256,
+        Links = Header.Changed.Links,
     }
 
     /// <summary>A unit or a thing that has changed; see <see cref="World.ChangedUnits"/>.</summary>
@@ -60,18 +60,18 @@ namespace Ledger
         internal ulong Id { get; }
 
         /// <summary>A stat's value.</summary>
-        public static Column Stat(StatId stat) => new(0, stat.Bits);
+        public static Column Stat(StatId stat) => new(Header.Column.Stat, stat.Bits);
 
         /// <summary>A stat's base.</summary>
-        public static Column Base(StatId stat) => new(1, stat.Bits);
+        public static Column Base(StatId stat) => new(Header.Column.Base, stat.Bits);
 
         /// <summary>What a pool holds.</summary>
-        public static Column Pool(PoolId pool) => new(2, pool.Bits);
+        public static Column Pool(PoolId pool) => new(Header.Column.Pool, pool.Bits);
 
         /// <summary>The most that it can hold.</summary>
-        public static Column PoolMax(PoolId pool) => new(3, pool.Bits);
+        public static Column PoolMax(PoolId pool) => new(Header.Column.PoolMax, pool.Bits);
 
         /// <summary>A status's stacks.</summary>
-        public static Column Stacks(StatusId status) => new(4, status.Bits);
+        public static Column Stacks(StatusId status) => new(Header.Column.Stacks, status.Bits);
     }
 }

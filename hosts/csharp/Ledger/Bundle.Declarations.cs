@@ -10,7 +10,7 @@ namespace Ledger
     // What the rules say, with no world at hand.
     public sealed unsafe partial class Bundle
     {
-        private const uint Fixed = 1;
+        private const uint Fixed = Header.Written.Fixed;
 
         /// <summary>A hash of the compiled rules, for peers to compare. Comments, layout and texts are left out.</summary>
         public ulong Fingerprint()

@@ -6,240 +6,240 @@ namespace Ledger
     public enum Kind
     {
         /// <summary>A stat.</summary>
-        Stat = 0,
+        Stat = Header.Kind.Stat,
 
         /// <summary>A pool.</summary>
-        Pool = 1,
+        Pool = Header.Kind.Pool,
 
         /// <summary>A link.</summary>
-        Link = 2,
+        Link = Header.Kind.Link,
 
         /// <summary>A tag, or a status as the tag of its own name.</summary>
-        Tag = 3,
+        Tag = Header.Kind.Tag,
 
         /// <summary>A status.</summary>
-        Status = 4,
+        Status = Header.Kind.Status,
 
         /// <summary>A fact.</summary>
-        Fact = 5,
+        Fact = Header.Kind.Fact,
 
         /// <summary>An ability.</summary>
-        Ability = 6,
+        Ability = Header.Kind.Ability,
 
         /// <summary>An archetype.</summary>
-        Archetype = 7,
+        Archetype = Header.Kind.Archetype,
 
         /// <summary>The name of a band, in whichever table it stands.</summary>
-        Band = 8,
+        Band = Header.Kind.Band,
 
         /// <summary>A declared event.</summary>
-        Event = 9,
+        Event = Header.Kind.Event,
 
         /// <summary>A zone.</summary>
-        Zone = 10,
+        Zone = Header.Kind.Zone,
 
         /// <summary>The name of a <c>choose</c>.</summary>
-        Question = 11,
+        Question = Header.Kind.Question,
     }
 
     /// <summary>What an ability must be aimed at.</summary>
     public enum TargetKind
     {
         /// <summary>Nothing.</summary>
-        Itself = 0,
+        Itself = Header.TargetKind.Itself,
 
         /// <summary>A place.</summary>
-        Point = 1,
+        Point = Header.TargetKind.Point,
 
         /// <summary>Any living unit.</summary>
-        Unit = 2,
+        Unit = Header.TargetKind.Unit,
 
         /// <summary>A living ally.</summary>
-        Ally = 3,
+        Ally = Header.TargetKind.Ally,
 
         /// <summary>A living enemy.</summary>
-        Enemy = 4,
+        Enemy = Header.TargetKind.Enemy,
 
         /// <summary>Any dead unit.</summary>
-        DeadUnit = 5,
+        DeadUnit = Header.TargetKind.DeadUnit,
 
         /// <summary>A dead ally.</summary>
-        DeadAlly = 6,
+        DeadAlly = Header.TargetKind.DeadAlly,
 
         /// <summary>A dead enemy.</summary>
-        DeadEnemy = 7,
+        DeadEnemy = Header.TargetKind.DeadEnemy,
 
         /// <summary>A place whose coordinates are whole.</summary>
-        Cell = 8,
+        Cell = Header.TargetKind.Cell,
 
         /// <summary>A thing.</summary>
-        Thing = 9,
+        Thing = Header.TargetKind.Thing,
     }
 
     /// <summary>Why an order was not carried out. Unless it was cancelled, it has changed nothing.</summary>
     public enum Refusal
     {
         /// <summary>It was carried out.</summary>
-        None = 0,
+        None = Header.Refusal.None,
 
         /// <summary>The actor is dead or gone.</summary>
-        Dead = 1,
+        Dead = Header.Refusal.Dead,
 
         /// <summary>Nothing grants it the ability, or the thing that the order names doesn't.</summary>
-        NotGranted = 2,
+        NotGranted = Header.Refusal.NotGranted,
 
         /// <summary>One of its rules blocks a tag of the ability.</summary>
-        Blocked = 3,
+        Blocked = Header.Refusal.Blocked,
 
         /// <summary>The ability is on cooldown.</summary>
-        OnCooldown = 4,
+        OnCooldown = Header.Refusal.OnCooldown,
 
         /// <summary>The target is missing, gone, not asked for, or of the wrong kind or side.</summary>
-        BadTarget = 5,
+        BadTarget = Header.Refusal.BadTarget,
 
         /// <summary>The target is too far away.</summary>
-        OutOfRange = 6,
+        OutOfRange = Header.Refusal.OutOfRange,
 
         /// <summary>A <c>requires</c> failed; <see cref="Bundle.Reason(Outcome)"/> has its text.</summary>
-        Requirement = 7,
+        Requirement = Header.Refusal.Requirement,
 
         /// <summary>A pool holds less than its cost, or paying would empty the life pool.</summary>
-        CannotAfford = 8,
+        CannotAfford = Header.Refusal.CannotAfford,
 
         /// <summary>With its triggers it took too much; see <see cref="World.LastOverrun"/>.</summary>
-        Overrun = 9,
+        Overrun = Header.Refusal.Overrun,
 
         /// <summary>Neither done nor refused; see <see cref="Outcome.IsCancelled"/>.</summary>
-        Cancelled = 10,
+        Cancelled = Header.Refusal.Cancelled,
 
         /// <summary>A <c>choose</c> of its head has no candidate, or an answer that isn't one.</summary>
-        BadChoice = 11,
+        BadChoice = Header.Refusal.BadChoice,
 
         /// <summary>Neither done nor refused; see <see cref="Outcome.IsAsked"/>.</summary>
-        Asked = 12,
+        Asked = Header.Refusal.Asked,
     }
 
     /// <summary>How much a world writes to its event log.</summary>
     public enum Logging
     {
         /// <summary>Nothing, at no cost.</summary>
-        Off = 0,
+        Off = Header.Logging.Off,
 
         /// <summary>What happened to units.</summary>
-        Events = 1,
+        Events = Header.Logging.Events,
 
         /// <summary>Each draw too.</summary>
-        EventsAndDraws = 2,
+        EventsAndDraws = Header.Logging.EventsAndDraws,
 
         /// <summary>All that, and durations, what was dropped or stopped, and values that were too large.</summary>
-        Details = 3,
+        Details = Header.Logging.Details,
     }
 
     /// <summary>When a function of the rules gets native code.</summary>
     public enum Warmup
     {
         /// <summary>Once it has been used enough to repay the work, on a thread of the JIT's own.</summary>
-        WhenHot = 0,
+        WhenHot = Header.Warmup.WhenHot,
 
         /// <summary>Before its first use.</summary>
-        AtOnce = 1,
+        AtOnce = Header.Warmup.AtOnce,
 
         /// <summary>All of them before <see cref="Bundle.Accelerate"/> returns. No thread is started.</summary>
-        Ahead = 2,
+        Ahead = Header.Warmup.Ahead,
     }
 
     /// <summary>Why a trigger or a queued order doesn't run.</summary>
     public enum DropReason
     {
         /// <summary>The same line, for the same unit, is among those that led to it.</summary>
-        Repeats = 1,
+        Repeats = Header.Reason.Repeats,
 
         /// <summary>Its unit has died.</summary>
-        Died = 2,
+        Died = Header.Reason.Died,
 
         /// <summary>Its unit has been unmade.</summary>
-        Gone = 3,
+        Gone = Header.Reason.Gone,
 
         /// <summary>The status whose trigger it is has ended.</summary>
-        StatusEnded = 4,
+        StatusEnded = Header.Reason.StatusEnded,
     }
 
     /// <summary>What stopped damage or a status.</summary>
     public enum StopReason
     {
         /// <summary>An <c>immune</c> rule.</summary>
-        Immune = 5,
+        Immune = Header.Reason.Immune,
 
         /// <summary>A <c>before</c> block's <c>cancel</c>.</summary>
-        Cancel = 6,
+        Cancel = Header.Reason.Cancel,
     }
 
     /// <summary>What an overrun, or a forecast that is too wide, ran out of.</summary>
     public enum Limit
     {
         /// <summary>See <see cref="World.SetStepLimit"/>.</summary>
-        Steps = 0,
+        Steps = Header.Limit.Steps,
 
         /// <summary>See <see cref="World.SetWorkLimit"/>.</summary>
-        Work = 1,
+        Work = Header.Limit.Work,
 
         /// <summary>See <see cref="World.SetUnitLimit"/>.</summary>
-        Units = 2,
+        Units = Header.Limit.Units,
 
         /// <summary>The bytes that one order may add to a world.</summary>
-        Memory = 3,
+        Memory = Header.Limit.Memory,
 
         /// <summary>See <see cref="World.SetForecastLimits"/>.</summary>
-        ForecastStates = 4,
+        ForecastStates = Header.Limit.ForecastStates,
 
         /// <summary>Likewise.</summary>
-        ForecastSteps = 5,
+        ForecastSteps = Header.Limit.ForecastSteps,
 
         /// <summary>The bytes that a forecast's states may take, which grow with its limit on states.</summary>
-        ForecastMemory = 6,
+        ForecastMemory = Header.Limit.ForecastMemory,
     }
 
     /// <summary>Why a copy of a status has ended. Later releases may add some.</summary>
     public enum EndReason
     {
         /// <summary>The event is of another kind.</summary>
-        None = 0,
+        None = Header.EndReason.None,
 
         /// <summary>Its time ran out.</summary>
-        Expired = 1,
+        Expired = Header.EndReason.Expired,
 
         /// <summary>A <c>remove</c>, or the game, took it away.</summary>
-        Removed = 2,
+        Removed = Header.EndReason.Removed,
 
         /// <summary>It ran its own <c>dismiss</c>.</summary>
-        Dismissed = 3,
+        Dismissed = Header.EndReason.Dismissed,
 
         /// <summary>Its last stack was taken.</summary>
-        Spent = 4,
+        Spent = Header.EndReason.Spent,
 
         /// <summary>A newer copy needed its place.</summary>
-        Replaced = 5,
+        Replaced = Header.EndReason.Replaced,
 
         /// <summary>No aura gives it any more.</summary>
-        AuraLeft = 6,
+        AuraLeft = Header.EndReason.AuraLeft,
 
         /// <summary>Its unit died.</summary>
-        Died = 7,
+        Died = Header.EndReason.Died,
     }
 
     /// <summary>What damage goes through, in this order.</summary>
     public enum DamageStage
     {
         /// <summary>The event is of another kind.</summary>
-        None = 0,
+        None = Header.DamageStage.None,
 
         /// <summary>An <c>outgoing</c> rule of its dealer.</summary>
-        Outgoing = 1,
+        Outgoing = Header.DamageStage.Outgoing,
 
         /// <summary>An <c>incoming</c> rule of its victim.</summary>
-        Incoming = 2,
+        Incoming = Header.DamageStage.Incoming,
 
         /// <summary>A <c>before damaged</c> block.</summary>
-        Before = 3,
+        Before = Header.DamageStage.Before,
     }
 }

@@ -20,29 +20,29 @@ namespace Ledger
             (_kind, _unit, _id, _archetype, _thing) = (kind, unit, id, archetype, thing);
 
         /// <summary>1 if the order is cancelled, else 0.</summary>
-        public static Measure Cancelled => new(5, 0, 0);
+        public static Measure Cancelled => new(Header.MeasureKind.Cancelled, 0, 0);
 
         /// <summary>What a pool holds.</summary>
-        public static Measure Pool(Unit unit, PoolId pool) => new(0, unit.Bits, pool.Bits);
+        public static Measure Pool(Unit unit, PoolId pool) => new(Header.MeasureKind.Pool, unit.Bits, pool.Bits);
 
         /// <summary>A stat's value.</summary>
-        public static Measure Stat(Unit unit, StatId stat) => new(1, unit.Bits, stat.Bits);
+        public static Measure Stat(Unit unit, StatId stat) => new(Header.MeasureKind.Stat, unit.Bits, stat.Bits);
 
         /// <summary>The stacks of a status; 0 without it.</summary>
-        public static Measure Stacks(Unit unit, StatusId status) => new(2, unit.Bits, status.Bits);
+        public static Measure Stacks(Unit unit, StatusId status) => new(Header.MeasureKind.Stacks, unit.Bits, status.Bits);
 
         /// <summary>1 if the unit is dead, else 0.</summary>
-        public static Measure Dead(Unit unit) => new(3, unit.Bits, 0);
+        public static Measure Dead(Unit unit) => new(Header.MeasureKind.Dead, unit.Bits, 0);
 
         /// <summary>1 if the ordered ability has entered the band, else 0.</summary>
-        public static Measure Entered(BandId band) => new(4, 0, band.Bits);
+        public static Measure Entered(BandId band) => new(Header.MeasureKind.Entered, 0, band.Bits);
 
         /// <summary>How many things a zone holds: all, or those of an archetype and its heirs.</summary>
         public static Measure Zone(Unit unit, ZoneId zone, ArchetypeId? archetype = null) =>
-            new(6, unit.Bits, zone.Bits, archetype?.Bits ?? 0);
+            new(Header.MeasureKind.Zone, unit.Bits, zone.Bits, Interop.Native.BitsOrZero(archetype));
 
         /// <summary>1 if a zone holds this thing, else 0.</summary>
-        public static Measure Contains(Unit unit, ZoneId zone, Unit thing) => new(7, unit.Bits, zone.Bits, 0, thing.Bits);
+        public static Measure Contains(Unit unit, ZoneId zone, Unit thing) => new(Header.MeasureKind.Contains, unit.Bits, zone.Bits, 0, thing.Bits);
 
         internal unsafe NativeMeasure ToNative() => new()
         {

@@ -7,49 +7,49 @@ namespace Ledger
     public enum LedgerError
     {
         /// <summary>Something that is needed is missing.</summary>
-        Null = 1,
+        Null = Header.Result.ErrorNull,
 
         /// <summary>A native object is gone.</summary>
-        BadHandle = 2,
+        BadHandle = Header.Result.ErrorBadHandle,
 
         /// <summary>An argument has a value that it can't have.</summary>
-        Argument = 3,
+        Argument = Header.Result.ErrorArgument,
 
         /// <summary>The world is in the middle of another call, on another thread or around a callback.</summary>
-        Busy = 4,
+        Busy = Header.Result.ErrorBusy,
 
         /// <summary>The bundle has no such name.</summary>
-        UnknownName = 5,
+        UnknownName = Header.Result.ErrorUnknownName,
 
         /// <summary>An id was never looked up, or comes from a bundle with other names.</summary>
-        ForeignId = 6,
+        ForeignId = Header.Result.ErrorForeignId,
 
         /// <summary>A unit has been unmade, or belongs to another world.</summary>
-        StaleUnit = 7,
+        StaleUnit = Header.Result.ErrorStaleUnit,
 
         /// <summary>The world holds as many units as it may.</summary>
-        TooManyUnits = 8,
+        TooManyUnits = Header.Result.ErrorTooManyUnits,
 
         /// <summary>With its triggers the change took too much, and was undone.</summary>
-        Overrun = 9,
+        Overrun = Header.Result.ErrorOverrun,
 
         /// <summary>A bundle or a save is damaged, of another kind, or from a later release.</summary>
-        Load = 10,
+        Load = Header.Result.ErrorLoad,
 
         /// <summary>A fault in Ledger itself. The world that met it can only be disposed.</summary>
-        Internal = 11,
+        Internal = Header.Result.ErrorInternal,
 
         /// <summary>A world or a save has a unit whose archetype the new bundle lacks.</summary>
-        MissingArchetype = 12,
+        MissingArchetype = Header.Result.ErrorMissingArchetype,
 
         /// <summary>A forecast would pass its limits, or one of its paths overruns.</summary>
-        TooWide = 13,
+        TooWide = Header.Result.ErrorTooWide,
 
         /// <summary>The snapshot to roll back to runs other rules.</summary>
-        OtherRules = 14,
+        OtherRules = Header.Result.ErrorOtherRules,
 
         /// <summary>The status or the event has no value of this name and type.</summary>
-        UnknownValue = 15,
+        UnknownValue = Header.Result.ErrorUnknownValue,
     }
 
     /// <summary>A call that could not be carried out. It has changed nothing. A refused order is not one.</summary>

@@ -49,7 +49,7 @@ namespace Ledger
         /// <summary>Gives a thing an owner, and puts it in a zone of that if there is one.</summary>
         public Making OwnedBy(Unit owner, ZoneId? zone = null)
         {
-            (_owner, _zone) = (owner, zone.GetValueOrDefault());
+            (_owner, _zone) = (owner, new ZoneId(Native.BitsOrZero(zone)));
             return this;
         }
 

@@ -37,18 +37,18 @@ namespace Ledger
         }
 
         /// <summary>1 unless a cell with one of these characters lies between two places.</summary>
-        public MapFact Sight(string blockedBy) => new(_handle, 0, blockedBy, Array.Empty<long>());
+        public MapFact Sight(string blockedBy) => new(_handle, Header.MapFact.Sight, blockedBy, Array.Empty<long>());
 
         /// <summary>The highest value among the second place's neighbours that lie toward the first.</summary>
         /// <param name="values">What each of some characters is worth. Any other is worth 0.</param>
-        public MapFact Cover(params (string Characters, decimal Value)[] values) => Valued(1, values);
+        public MapFact Cover(params (string Characters, decimal Value)[] values) => Valued(Header.MapFact.Cover, values);
 
         /// <summary>The fewest moves between two places, around the cells with one of these characters, or 10^9.</summary>
-        public MapFact Path(string blockedBy) => new(_handle, 2, blockedBy, Array.Empty<long>());
+        public MapFact Path(string blockedBy) => new(_handle, Header.MapFact.Path, blockedBy, Array.Empty<long>());
 
         /// <summary>The value of the second place's cell.</summary>
         /// <param name="values">What each of some characters is worth. Any other is worth 0.</param>
-        public MapFact Ground(params (string Characters, decimal Value)[] values) => Valued(3, values);
+        public MapFact Ground(params (string Characters, decimal Value)[] values) => Valued(Header.MapFact.Ground, values);
 
         /// <summary>Frees the map. Worlds that it answers facts for go on working.</summary>
         public void Dispose() => _handle.Dispose();

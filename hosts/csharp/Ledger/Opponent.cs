@@ -16,7 +16,7 @@ namespace Ledger
         private Opponent(uint method, int budget) => (_method, _budget) = (method, (uint)Math.Max(budget, 0));
 
         /// <summary>Takes any order, evenly, and passes only when there is none.</summary>
-        public static Opponent Random => new(0, 0);
+        public static Opponent Random => new(Header.Method.Random, 0);
 
         /// <summary>
         /// Its goal is the sum of these measures, each times its weight. With none, it is the life of the unit's side less
@@ -38,11 +38,11 @@ namespace Ledger
 
         /// <summary>Takes the order after which the exact mean of its goal is highest, if that is a gain.</summary>
         /// <param name="steps">An order whose forecast needs more is sampled instead.</param>
-        public static Opponent Best(int steps = 100_000) => new(1, steps);
+        public static Opponent Best(int steps = 100_000) => new(Header.Method.Best, steps);
 
         /// <summary>Takes the option that ends best for its goal. What it picks may improve between releases.</summary>
         /// <param name="playouts">How many times in all it plays on, with every unit playing at random.</param>
-        public static Opponent Search(int playouts) => new(2, playouts);
+        public static Opponent Search(int playouts) => new(Header.Method.Search, playouts);
 
         internal unsafe Offer? Choose(Handle world, Unit unit, ulong seed)
         {

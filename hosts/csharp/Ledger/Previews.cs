@@ -99,7 +99,7 @@ namespace Ledger
         public decimal To { get; internal init; }
     }
 
-    /// <summary>All that an order may change.</summary>
+    /// <summary>Every pool, death, stat and status that an order may change.</summary>
     public sealed class AreaForecast
     {
         internal AreaForecast() { }

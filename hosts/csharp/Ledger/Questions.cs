@@ -47,8 +47,8 @@ namespace Ledger
                 (Answer* items, nuint room, out nuint count) => ledger_world_candidates(world, items, room, out count),
                 default(Answer));
             (decimal, decimal) bounds = (Interop.Numbers.ToDecimal(native.Lowest), Interop.Numbers.ToDecimal(native.Highest));
-            Numbers = native.Candidates == 1 ? bounds : null;
-            Points = native.Candidates == 2 ? (native.Around, Interop.Numbers.ToDecimal(native.Within)) : null;
+            Numbers = native.Candidates == Header.Candidates.Numbers ? bounds : null;
+            Points = native.Candidates == Header.Candidates.Points ? (native.Around, Interop.Numbers.ToDecimal(native.Within)) : null;
             List<WorldEvent> events = new();
             for (nuint index = 0; index < native.EventCount; index++)
             {

@@ -8,28 +8,28 @@ namespace Ledger
     public enum StatPartKind
     {
         /// <summary>The unit's base.</summary>
-        Base = 0,
+        Base = Header.StatPartKind.Base,
 
         /// <summary>The stat's own formula.</summary>
-        Formula = 1,
+        Formula = Header.StatPartKind.Formula,
 
         /// <summary>An <c>add</c>.</summary>
-        Add = 2,
+        Add = Header.StatPartKind.Add,
 
         /// <summary>A <c>boost</c>.</summary>
-        Boost = 3,
+        Boost = Header.StatPartKind.Boost,
 
         /// <summary>A <c>scale</c>.</summary>
-        Scale = 4,
+        Scale = Header.StatPartKind.Scale,
 
         /// <summary>The fraction that <c>whole</c> cuts off.</summary>
-        Cut = 5,
+        Cut = Header.StatPartKind.Cut,
 
         /// <summary>What its <c>min</c> or <c>max</c> holds back.</summary>
-        Clamp = 6,
+        Clamp = Header.StatPartKind.Clamp,
 
         /// <summary>A <c>fix</c>.</summary>
-        Fix = 7,
+        Fix = Header.StatPartKind.Fix,
     }
 
     /// <summary>One step from nothing to a stat's value.</summary>

@@ -8,16 +8,16 @@ namespace Ledger
     public enum ValueKind
     {
         /// <summary>A number.</summary>
-        Number = 0,
+        Number = Header.ValueKind.Number,
 
         /// <summary>A unit, or none.</summary>
-        Unit = 1,
+        Unit = Header.ValueKind.Unit,
 
         /// <summary>A place, or no place.</summary>
-        Place = 2,
+        Place = Header.ValueKind.Place,
 
         /// <summary>A condition. Only an answer or a formula has one.</summary>
-        Condition = 3,
+        Condition = Header.ValueKind.Condition,
     }
 
     /// <summary>A value of a status, a declared event or an answer. Each of its types converts to one.</summary>
@@ -29,7 +29,7 @@ namespace Ledger
         private readonly Point? _place;
 
         internal Value(in NativeValue native) => (_kind, _number, _unit, _place) =
-            ((ValueKind)native.Kind, native.Number, native.Unit, native.Kind == 2 && native.IsNowhere == 0 ? native.Place : null);
+            ((ValueKind)native.Kind, native.Number, native.Unit, native.Kind == Header.ValueKind.Place && native.IsNowhere == 0 ? native.Place : null);
 
         /// <summary>Its type. To read it as another throws.</summary>
         public ValueKind Kind => _kind;

@@ -40,7 +40,7 @@ namespace Ledger
         public static Duration Turns(long count) => new((long)Native.NotNegative(count, nameof(count)), true);
 
         internal static Duration? From(NativeDuration native) =>
-            native.Clock == 0 ? null : new Duration((long)native.Count, native.Clock == 2);
+            native.Clock == Header.Clock.None ? null : new Duration((long)native.Count, native.Clock == Header.Clock.Turns);
 
         internal NativeDuration ToNative() => new() { Clock = IsInTurns ? 2u : 1u, Count = (ulong)Count };
     }

@@ -44,7 +44,6 @@ namespace Ledger
         /// <summary>What <see cref="Deal"/> would make of some damage, step by step.</summary>
         public DamageExplanation ExplainDamage(Unit victim, Damage damage)
         {
-            const uint OfPool = 4;
             var info = new NativeDamageInfo { Size = (nuint)sizeof(NativeDamageInfo) };
             NativeDamageStep[] steps;
             fixed (TagId* tags = damage.Tags.Span)
@@ -62,9 +61,9 @@ namespace Ledger
                 IsImmune = info.IsImmune != 0,
                 IsLethal = info.IsLethal != 0,
                 MayBeIntercepted = info.MayBeIntercepted != 0,
-                Losses = steps.Where(step => step.Stage == OfPool)
+                Losses = steps.Where(step => step.Stage == Header.DamageStage.Pool)
                     .Select(step => (new PoolId(step.Id), Numbers.ToDecimal(step.Amount))).ToArray(),
-                Steps = steps.Where(step => step.Stage != OfPool).Select(step => new DamageStep
+                Steps = steps.Where(step => step.Stage != Header.DamageStage.Pool).Select(step => new DamageStep
                 {
                     Stage = (DamageStage)step.Stage,
                     Rule = Rule.From(_handle, step.Rule).GetValueOrDefault(),
@@ -92,9 +91,9 @@ namespace Ledger
                 Effects = Array.ConvertAll(Copy<NativeEffect>(info.Effects, info.EffectCount), own => new Effect
                 {
                     Unit = new Unit(own.Unit),
-                    Pool = own.Kind == 0 ? new PoolId(own.Id) : null,
-                    Stat = own.Kind == 1 ? new StatId(own.Id) : null,
-                    Status = own.Kind == 2 ? new StatusId(own.Id) : null,
+                    Pool = own.Kind == Header.MeasureKind.Pool ? new PoolId(own.Id) : null,
+                    Stat = own.Kind == Header.MeasureKind.Stat ? new StatId(own.Id) : null,
+                    Status = own.Kind == Header.MeasureKind.Stacks ? new StatusId(own.Id) : null,
                     Now = Numbers.ToDecimal(own.Now),
                     Values = Array.ConvertAll(
                         Copy<NativeChance>(chances + own.FirstChance, own.ChanceCount),

@@ -87,7 +87,7 @@ namespace Ledger
             return Unit.OrNull(side);
         }
 
-        /// <summary>Whether the tag is on its archetype or one of its statuses.</summary>
+        /// <summary>Whether the tag is on its archetype or one of its statuses, or is lent by a thing.</summary>
         public bool HasTag(Unit unit, TagId tag)
         {
             Check(ledger_unit_has_tag(_handle, unit.Bits, tag.Bits, out byte hasTag));
@@ -108,7 +108,7 @@ namespace Ledger
             return hasPlace == 0 ? null : place;
         }
 
-        /// <summary>The abilities that its archetype and its statuses grant, in declaration order.</summary>
+        /// <summary>The abilities that its archetype, its statuses and its things grant, in declaration order.</summary>
         public AbilityId[] Abilities(Unit unit) => List<AbilityId>(
             (ulong* ids, nuint room, out nuint count) => ledger_unit_abilities(_handle, unit.Bits, ids, room, out count));
 

@@ -21,7 +21,7 @@ namespace Ledger
 
         /// <summary>The <c>text</c> of a status, for the unit's oldest copy in force.</summary>
         public FilledText? Text(Unit unit, StatusId status, Translation? translation = null) =>
-            UnitText(unit, status.Bits, translation);
+            UnitText(unit, Native.BitsOrZero<StatusId>(status), translation);
 
         /// <summary>The same for the copy at an index of <see cref="Copies"/>.</summary>
         public FilledText? CopyText(Unit unit, int copy, Translation? translation = null)

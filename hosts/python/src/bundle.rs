@@ -11,7 +11,7 @@ use pyo3::{prelude::*, types::PyBytes};
 
 use crate::{
     error::{Failure, Fallible},
-    values::{Object, Shown, number},
+    values::{Object, ToPython, number},
 };
 
 #[pyclass(frozen, module = "ledger_rules")]

@@ -97,11 +97,10 @@ impl Episode {
     fn new(path: PathBuf, mods: Vec<PathBuf>, title: Option<&str>, agent: &str) -> Fallible<Self> {
         let suite = Suite::new(compiler(mods).play(path)?.into_result()?, Engine::default())?;
         let all = &suite.file().battles;
-        let part = title.unwrap_or_default().to_lowercase();
-        let mut found = Vec::from_iter(all.iter().filter(|own| own.play.title.to_lowercase().contains(&part)));
-        if let Some(&exact) = found.iter().find(|own| Some(own.play.title.as_str()) == title) {
-            found = vec![exact];
+        if all.is_empty() {
+            return Err(Failure::new("the file has no `battle` block"));
         }
+        let found = Vec::from_iter(suite.file().battles_titled(title).into_iter().map(|at| &all[at]));
         let [battle] = found[..] else {
             let titles = Vec::from_iter(all.iter().map(|own| own.play.title.as_str()));
             return Err(Failure::new(format!("`battle` must name one of the file's battles, which are {titles:?}")));

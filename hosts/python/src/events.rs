@@ -5,7 +5,7 @@ use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     error::Fallible,
-    values::{Shown, named, record},
+    values::{ToPython, named, record},
 };
 
 include!("../../event_fields.rs");

@@ -63,7 +63,7 @@ pub fn value(given: &Object<'_>) -> Fallible<Value> {
 }
 
 /// What has a Python form, in which ids are names.
-pub trait Shown {
+pub trait ToPython {
     fn show<'py>(&self, py: Python<'py>, rules: &Bundle) -> PyResult<Object<'py>>;
 }
 
@@ -72,7 +72,7 @@ macro_rules! shown {
         shown!(@each [$($type),+] |$own, $py, $rules| $body);
     )*};
     (@each [$($type:ty),+] |$own:ident, $py:ident, $rules:ident| $body:expr) => {$(
-        impl Shown for $type {
+        impl ToPython for $type {
             #[allow(unused_variables, reason = "only some need the rules")]
             fn show<'py>(&self, $py: Python<'py>, $rules: &Bundle) -> PyResult<Object<'py>> {
                 let $own = self;
@@ -118,13 +118,13 @@ shown! {
     };
 }
 
-impl<T: Shown> Shown for Option<T> {
+impl<T: ToPython> ToPython for Option<T> {
     fn show<'py>(&self, py: Python<'py>, rules: &Bundle) -> PyResult<Object<'py>> {
         self.as_ref().map_or(Ok(py.None().into_bound(py)), |own| own.show(py, rules))
     }
 }
 
-impl<T: Shown> Shown for Vec<T> {
+impl<T: ToPython> ToPython for Vec<T> {
     fn show<'py>(&self, py: Python<'py>, rules: &Bundle) -> PyResult<Object<'py>> {
         let items = self.iter().map(|own| own.show(py, rules)).collect::<PyResult<Vec<_>>>()?;
         Ok(PyList::new(py, items)?.into_any())
@@ -135,7 +135,7 @@ impl<T: Shown> Shown for Vec<T> {
 macro_rules! record {
     ($py:expr, $rules:expr; $($field:ident),*) => {{
         let record = pyo3::types::PyDict::new($py);
-        $(record.set_item(stringify!($field), $crate::values::Shown::show(&$field, $py, $rules)?)?;)*
+        $(record.set_item(stringify!($field), $crate::values::ToPython::show(&$field, $py, $rules)?)?;)*
         record
     }};
 }

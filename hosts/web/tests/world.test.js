@@ -149,6 +149,7 @@ test("an order asks its questions, and a unit lists and picks its options", () =
   assert.deepEqual([question.name, question.candidates.length], ["shed", 4]);
   const surge = { actor: hero, ability: "Surge", asking: true };
   assert.deepEqual(world.order(surge).question, { name: "spent", of: hero, default: 2, lowest: 2, highest: 4 });
+  assert.deepEqual(new Set(world.options(hero).map((own) => own.ability)), new Set(["Draw", "Step", "Jab", "Surge"]));
   assert.ok(world.options(hero).every((order) => world.check(order) === null));
   assert.equal(world.choose(hero, { seed: 1, best: 100_000 }).ability, "Jab");
   assert.equal(world.check(world.choose(hero, { seed: 1, search: 20 })), null);

@@ -14,7 +14,7 @@ namespace Ledger.Interop
             where T : unmanaged
         {
             int count = batch.Actors.Length;
-            RequireEven(batch);
+            RequireEqualLengths(batch);
             if (!results.IsEmpty && results.Length < count)
             {
                 throw new ArgumentException($"There are {count} orders and room for {results.Length}.", nameof(results));
@@ -53,16 +53,16 @@ namespace Ledger.Interop
             ArrayPool<NativeFactColumn>.Shared.Return(columns);
         }
 
-        private static void RequireEven(in Batch batch)
+        private static void RequireEqualLengths(in Batch batch)
         {
             int count = batch.Actors.Length;
-            bool isEven = (batch.Targets.IsEmpty || batch.Targets.Length == count)
+            bool haveEqualLengths = (batch.Targets.IsEmpty || batch.Targets.Length == count)
                 && (batch.Points.IsEmpty || batch.Points.Length == count);
             foreach (FactColumn column in batch.Facts)
             {
-                isEven &= column.Answers.Length == count;
+                haveEqualLengths &= column.Answers.Length == count;
             }
-            if (!isEven)
+            if (!haveEqualLengths)
             {
                 throw new ArgumentException("Each column of a batch needs one entry for each actor.", nameof(batch));
             }

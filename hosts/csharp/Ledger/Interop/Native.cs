@@ -26,6 +26,14 @@ namespace Ledger.Interop
             }
         }
 
+        /// <summary>In C, 0 stands for no id, so a default one mustn't pass for that.</summary>
+        public static ulong BitsOrZero<T>(T? id) where T : struct, IId => id switch
+        {
+            null => 0,
+            { Bits: 0 } => throw new LedgerException(LedgerError.ForeignId, "a default id names nothing; look its name up"),
+            { } given => given.Bits,
+        };
+
         /// <summary>A list of ids or units.</summary>
         public static T[] List<T>(Lister<ulong> list) where T : unmanaged =>
             MemoryMarshal.Cast<ulong, T>(List(list, 0ul)).ToArray();

@@ -53,7 +53,7 @@ namespace Ledger.Unity
             string path = context.assetPath;
             (Build build, string[] read) = Compile(path);
             // What is wrong with a part is told by the whole, where its names have their meaning.
-            string whole = build.Diagnostics.Count > 0 ? Includer(path) : null;
+            string whole = build.Diagnostics.Count > 0 ? Includer(path, read) : null;
             foreach (string file in read.Append(whole).Where(file => file != null && file != path))
             {
                 context.DependsOnSourceAsset(file);
@@ -78,21 +78,21 @@ namespace Ledger.Unity
             // A package's folder is known to Unity by one path, and to the disk by another.
             string real = Path.GetFullPath(path), folder = Path.GetDirectoryName(real);
             Build build = new Compiler { IsModdable = IsModdable }.Compile(real);
-            return (build, build.Files.Select(file => Tidy($"{path}/../{Path.GetRelativePath(folder, file)}")).ToArray());
+            return (build, build.Files.Select(file => NormalizePath($"{path}/../{Path.GetRelativePath(folder, file)}")).ToArray());
         }
 
         /// <summary>A file that includes this one, and that this one doesn't include.</summary>
-        private string Includer(string path)
+        private string Includer(string path, string[] own)
         {
-            string[] parts = path.Split('/'), own = Compile(path).Item2;
+            string[] parts = path.Split('/');
             string top = string.Join("/", parts.Take(parts[0] == "Packages" ? 2 : 1)), real = Path.GetFullPath(top);
             return Directory.EnumerateFiles(real, "*.ledger", SearchOption.AllDirectories)
                 .Where(file => File.ReadAllText(file).Contains(parts[^1], StringComparison.Ordinal))
-                .Select(file => Tidy($"{top}/{Path.GetRelativePath(real, file)}"))
+                .Select(file => NormalizePath($"{top}/{Path.GetRelativePath(real, file)}"))
                 .FirstOrDefault(other => !own.Contains(other) && Compile(other).Item2.Contains(path));
         }
 
-        private static string Tidy(string path)
+        private static string NormalizePath(string path)
         {
             var parts = new List<string>();
             foreach (string part in path.Split('/', '\\').Where(part => part != "."))

@@ -73,7 +73,7 @@ impl LedgerWorld {
         })
     }
 
-    /// All that an order may change, of every unit that it may touch, in unit order; nothing if it would be refused.
+    /// Every pool, death, stat and status that an order may change, of every unit that it may touch, in unit order; nothing if it would be refused.
     ///
     /// Each effect has a `unit`; a `kind`, which is `pool`, `stat`, `stacks` or `dead`; the `name` of that pool, stat or status;
     /// what it is `now`; and a `forecast` of what it is afterwards.

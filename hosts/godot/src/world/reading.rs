@@ -77,7 +77,7 @@ impl LedgerWorld {
         self.read(|world, _| Ok(place_value(world.place(some_unit(unit)?)?)))
     }
 
-    /// Whether the tag is on its archetype or one of its statuses.
+    /// Whether the tag is on its archetype or one of its statuses, or is lent by a thing.
     #[func]
     fn has_tag(&self, unit: Unit, tag: StringName) -> Fallible<bool> {
         self.read(|world, rules| Ok(world.has_tag(some_unit(unit)?, rules.id(&tag)?)?))
@@ -95,7 +95,7 @@ impl LedgerWorld {
         self.read(|world, rules| Ok(duration_value(world.cooldown(some_unit(unit)?, rules.id(&ability)?)?)))
     }
 
-    /// The abilities that its archetype and its statuses grant, in declaration order.
+    /// The abilities that its archetype, its statuses and its things grant, in declaration order.
     #[func]
     fn get_abilities(&self, unit: Unit) -> Fallible<Array<StringName>> {
         self.read(|world, rules| Ok(rules.names(world.abilities(some_unit(unit)?)?)))

@@ -218,7 +218,7 @@ class World:
         """The stacks of a status; 0 without it."""
 
     def has_tag(self, of: int, tag: str) -> bool:
-        """Whether its archetype or one of its statuses has the tag."""
+        """Whether its archetype or one of its statuses has the tag, or a thing lends it."""
 
     def cooldown(self, of: int, ability: str) -> Duration | None:
         """What is left of a cooldown."""

@@ -87,6 +87,8 @@ def sim(
     With `ray`, which is `True` or a cluster's address, the trials are cut into `shards` and spread over a Ray cluster.
     The report is the very one that one process gives.
     """
+    if isinstance(mods, str):
+        raise TypeError("mods is a list of paths, not one path")
     given = {"battle": battle, "trials": trials, "seed": seed}
     options = [f"--{name}={value}" for name, value in given.items() if value is not None]
     options += [f"--vary={name}={','.join(map(_number, values))}" for name, values in (vary or {}).items()]

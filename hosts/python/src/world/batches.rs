@@ -23,6 +23,13 @@ impl<'py> FromPyObject<'_, 'py> for Units<'py> {
     type Error = PyErr;
 
     fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        // NumPy would make floats of a list that mixes its own integers with Python's.
+        if let Ok(list) = given.cast::<pyo3::types::PyList>()
+            && !list.iter().any(|own| own.is_instance_of::<pyo3::types::PyBool>())
+            && let Ok(units) = list.extract::<Vec<u64>>()
+        {
+            return Ok(Self(numpy::PyArrayMethods::readonly(&numpy::PyArray1::from_vec(given.py(), units))));
+        }
         let plain = given.py().import("numpy")?.call_method1("asarray", (given,))?;
         let kind: char = plain.getattr("dtype")?.getattr("kind")?.extract()?;
         if plain.getattr("size")?.is_truthy()? && !matches!(kind, 'i' | 'u') {
@@ -61,8 +68,9 @@ impl World {
     ) -> Fallible<Object<'py>> {
         let uneven = || Failure::from(ledger_vm::Error::UnevenBatch);
         let floats = |given: &Object<'py>| as_array(given, "float64");
-        let points: Option<PyReadonlyArray2<f64>> =
-            points.map(|own| floats(&own)?.extract().map_err(|_| uneven())).transpose()?;
+        let points: Option<PyReadonlyArray2<f64>> = points
+            .map(|own| floats(&own)?.extract().map_err(|_| Failure::new("points are an array of shape (n, 2)")))
+            .transpose()?;
         self.with(|world, rules| {
             let column = |(name, own): (&String, &Object<'py>)| {
                 Ok((rules.fact(name)?, floats(own)?.extract::<PyReadonlyArray1<f64>>().map_err(|_| uneven())?))

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::World;
 use crate::{
     error::{Failure, Fallible},
-    values::{Shown, maybe_unit, number},
+    values::{ToPython, maybe_unit, number},
 };
 
 thread_local! {

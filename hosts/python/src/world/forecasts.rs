@@ -5,21 +5,21 @@ use std::{panic, sync::Arc};
 use ledger_vm::{Bundle, Distribution, ForecastError, ForecastLimits, Forecaster, Measure, Order};
 use pyo3::{prelude::*, types::PyDict};
 
-use super::{State, World, orders::Given, orders::refusal_words};
+use super::{State, World, orders::OrderFields, orders::refusal_words};
 use crate::{
     error::{Failure, Fallible},
-    values::{Object, Shown, unit},
+    values::{Object, ToPython, unit},
 };
 
 /// A `ledger_rules.Measure`.
 #[derive(FromPyObject)]
-struct Asked {
+struct MeasureFields {
     kind: String,
     of: u64,
     name: String,
 }
 
-impl Asked {
+impl MeasureFields {
     fn resolve(&self, rules: &Bundle) -> Fallible<Measure> {
         Ok(match self.kind.as_str() {
             "pool" => Measure::Pool(unit(self.of)?, rules.find(&self.name)?),
@@ -46,7 +46,10 @@ pub fn forecaster(limits: ForecastLimits, horizon: u64) -> Forecaster {
 
 impl State {
     /// A forecast changes only its forecaster, so a new one is all that an interrupted one needs.
-    pub(super) fn foresee<T>(&mut self, body: impl FnOnce(&mut Forecaster, &ledger_vm::World) -> T) -> Fallible<T> {
+    pub(super) fn interruptible<T>(
+        &mut self,
+        body: impl FnOnce(&mut Forecaster, &ledger_vm::World) -> T,
+    ) -> Fallible<T> {
         panic::catch_unwind(panic::AssertUnwindSafe(|| body(&mut self.forecaster, &self.world))).map_err(|cause| {
             self.forecaster = forecaster(self.forecast_limits, self.horizon);
             Failure::from(*cause.downcast::<PyErr>().unwrap_or_else(|other| panic::resume_unwind(other)))
@@ -58,11 +61,11 @@ impl State {
 fn ask<T: Send>(
     py: Python<'_>,
     state: &mut State,
-    order: Given<'_>,
+    order: OrderFields<'_>,
     question: impl FnOnce(&mut Forecaster, &ledger_vm::World, Order) -> Result<T, ForecastError> + Send,
 ) -> Fallible<T> {
     let order = order.resolve(state.world.bundle())?;
-    let answer = py.detach(|| state.foresee(|forecaster, world| question(forecaster, world, order.order())))?;
+    let answer = py.detach(|| state.interruptible(|forecaster, world| question(forecaster, world, order.order())))?;
     let State { world, forecaster, .. } = state;
     answer.map_err(|error| match error {
         ForecastError::Refused(refusal) => Failure::refused(refusal_words(world.bundle(), refusal)),
@@ -81,7 +84,7 @@ fn distribution_value<'py>(py: Python<'py>, rules: &Bundle, values: &Distributio
 
 #[pymethods]
 impl World {
-    fn forecast<'py>(&self, py: Python<'py>, order: Given<'py>) -> Fallible<Bound<'py, PyDict>> {
+    fn forecast<'py>(&self, py: Python<'py>, order: OrderFields<'py>) -> Fallible<Bound<'py, PyDict>> {
         self.with_state(|state, rules| {
             let bands = ask(py, state, order, |forecaster, world, order| {
                 Ok(Vec::from_iter(forecaster.bands(world, order)?.iter().map(|(band, odds)| (band, odds.clone()))))
@@ -92,7 +95,12 @@ impl World {
         })
     }
 
-    fn distribution<'py>(&self, py: Python<'py>, order: Given<'py>, measure: Asked) -> Fallible<Object<'py>> {
+    fn distribution<'py>(
+        &self,
+        py: Python<'py>,
+        order: OrderFields<'py>,
+        measure: MeasureFields,
+    ) -> Fallible<Object<'py>> {
         self.with_state(|state, rules| {
             let measure = measure.resolve(rules)?;
             let values =

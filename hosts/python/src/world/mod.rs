@@ -19,7 +19,7 @@ use crate::{
     bundle::Bundle,
     error::{Failure, Fallible},
     events::event,
-    values::{Object, Shown, unit},
+    values::{Object, ToPython, unit},
 };
 
 /// About a hundredth of a second, after which Ctrl-C is looked for.
@@ -62,7 +62,7 @@ impl World {
         self.with_state(|state, rules| body(&mut state.world, rules))
     }
 
-    fn show<'py, T: Shown>(
+    fn show<'py, T: ToPython>(
         &self,
         py: Python<'py>,
         body: impl FnOnce(&mut ledger_vm::World, &ledger_vm::Bundle) -> Fallible<T>,

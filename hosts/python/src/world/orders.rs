@@ -10,12 +10,12 @@ use pyo3::{prelude::*, types::PyDict};
 use super::World;
 use crate::{
     error::Fallible,
-    values::{Aim, Object, Shown, make, maybe_unit, number, record, target, unit, value},
+    values::{Aim, Object, ToPython, make, maybe_unit, number, record, target, unit, value},
 };
 
 /// A `ledger_rules.Order`.
 #[derive(FromPyObject)]
-pub struct Given<'py> {
+pub struct OrderFields<'py> {
     actor: u64,
     ability: String,
     target: Option<Aim>,
@@ -34,7 +34,7 @@ pub struct Resolved {
     is_asking: bool,
 }
 
-impl Given<'_> {
+impl OrderFields<'_> {
     pub fn resolve(self, rules: &Bundle) -> Fallible<Resolved> {
         let facts = self.facts.iter().map(|(fact, &answer)| Ok((rules.find(fact)?, number(answer)?)));
         let answers = self.answers.iter().map(|(name, answer)| Ok((rules.find(name)?, value(answer)?)));
@@ -88,7 +88,7 @@ fn question_value<'py>(py: Python<'py>, rules: &Bundle, question: &Question) -> 
 
 #[pymethods]
 impl World {
-    fn order<'py>(&self, py: Python<'py>, order: Given<'py>) -> Fallible<Object<'py>> {
+    fn order<'py>(&self, py: Python<'py>, order: OrderFields<'py>) -> Fallible<Object<'py>> {
         self.with(|world, rules| {
             let outcome = world.order(order.resolve(rules)?.order())?;
             let refusal = outcome.refusal().map(|refusal| refusal_words(rules, refusal));
@@ -98,10 +98,10 @@ impl World {
         })
     }
 
-    fn check(&self, order: Given<'_>) -> Fallible<Option<String>> {
+    fn check(&self, order: OrderFields<'_>) -> Fallible<Option<String>> {
         self.with_state(|state, rules| {
             let order = order.resolve(rules)?;
-            let refusal = state.foresee(|forecaster, world| forecaster.check(world, order.order()))??;
+            let refusal = state.interruptible(|forecaster, world| forecaster.check(world, order.order()))??;
             Ok(refusal.map(|refusal| refusal_words(rules, refusal)))
         })
     }
@@ -113,7 +113,7 @@ impl World {
         })
     }
 
-    fn text(&self, order: Given<'_>) -> Fallible<Option<String>> {
+    fn text(&self, order: OrderFields<'_>) -> Fallible<Option<String>> {
         self.with(|world, rules| Ok(world.ability_text(order.resolve(rules)?.order())?.map(|text| text.to_string())))
     }
 }

@@ -6,7 +6,7 @@ use pyo3::{prelude::*, types::PyDict};
 use super::World;
 use crate::{
     error::Fallible,
-    values::{Object, Shown, maybe_unit, record, unit, value},
+    values::{Object, ToPython, maybe_unit, record, unit, value},
 };
 
 #[pymethods]

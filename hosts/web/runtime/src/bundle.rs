@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use crate::{
     arguments::{Fallible, read},
     inputs::js,
-    outputs::{Shown, object, record},
+    outputs::{ToJs, object, record},
 };
 
 /// Compiled rules, verified and ready to run. Any number of worlds may share one.
@@ -14,7 +14,7 @@ use crate::{
 pub struct Bundle(pub(crate) vm::Bundle);
 
 impl Bundle {
-    fn all<I: Id + Shown>(&self) -> JsValue {
+    fn all<I: Id + ToJs>(&self) -> JsValue {
         Vec::from_iter(self.0.all::<I>()).show(&self.0)
     }
 

@@ -4,7 +4,7 @@ use js_sys::{Array, Object};
 use ledger_vm::{self as vm, Bundle, Candidates, Duration, Event, Measure, Note, Number, Piece, Target, Value};
 use wasm_bindgen::prelude::*;
 
-pub trait Shown {
+pub trait ToJs {
     fn show(&self, rules: &Bundle) -> JsValue;
 }
 
@@ -15,7 +15,7 @@ pub fn object<'a>(entries: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsVa
 }
 
 /// An object of some values, whose `names` are Rust's and parted by spaces.
-pub fn record_of(rules: &Bundle, names: &str, values: &[&dyn Shown]) -> JsValue {
+pub fn record_of(rules: &Bundle, names: &str, values: &[&dyn ToJs]) -> JsValue {
     let mut camel_case = String::new();
     for (before, letter) in " ".chars().chain(names.chars()).zip(names.chars()).filter(|pair| pair.1 != '_') {
         camel_case.push(if before == '_' { letter.to_ascii_uppercase() } else { letter });
@@ -45,7 +45,7 @@ pub fn named<'a>(rules: &Bundle, declared: impl Iterator<Item = (&'a str, Value)
 macro_rules! shown {
     ($($($type:ty),+ => |$own:ident, $rules:tt| $body:expr;)*) => {$(shown!(@each [$($type),+] |$own, $rules| $body);)*};
     (@each [$($type:ty),+] |$own:ident, $rules:tt| $body:expr) => {$(
-        impl Shown for $type {
+        impl ToJs for $type {
             fn show(&self, $rules: &Bundle) -> JsValue {
                 let $own = self;
                 $body
@@ -112,11 +112,10 @@ shown! {
     };
     vm::Text => |own, rules| record_of(rules, "text pieces", &[&own.to_string(), &own.pieces().to_vec()]);
     Measure => |own, rules| {
-        let (kind, unit, name): (_, _, &dyn Shown) = match own {
+        let (kind, unit, name): (_, _, &dyn ToJs) = match own {
             Measure::Pool(unit, pool) => ("pool", unit, pool),
             Measure::Stat(unit, stat) => ("stat", unit, stat),
             Measure::Stacks(unit, status) => ("stacks", unit, status),
-            Measure::Zone(unit, zone) => ("zone", unit, zone),
             Measure::Dead(unit) => return record_of(rules, "kind unit", &[&"dead", unit]),
             _ => unreachable!(),
         };
@@ -156,7 +155,7 @@ shown! {
 /// Structs whose objects have these of their fields.
 macro_rules! plain_records {
     ($($type:ident { $($field:ident),* })*) => {$(
-        impl Shown for vm::$type {
+        impl ToJs for vm::$type {
             fn show(&self, rules: &Bundle) -> JsValue {
                 record_of(rules, concat!($(stringify!($field), " "),*), &[$(&self.$field),*])
             }
@@ -177,13 +176,13 @@ plain_records! {
     Term { text, value }
 }
 
-impl<T: Shown> Shown for Option<T> {
+impl<T: ToJs> ToJs for Option<T> {
     fn show(&self, rules: &Bundle) -> JsValue {
         self.as_ref().map_or(JsValue::NULL, |own| own.show(rules))
     }
 }
 
-impl<T: Shown> Shown for Vec<T> {
+impl<T: ToJs> ToJs for Vec<T> {
     fn show(&self, rules: &Bundle) -> JsValue {
         Array::from_iter(self.iter().map(|own| own.show(rules))).into()
     }

@@ -7,7 +7,7 @@ use super::{State, World};
 use crate::{
     arguments::{Argument, Failure, Fallible, read},
     inputs::js,
-    outputs::{Shown, object},
+    outputs::{ToJs, object},
 };
 
 impl Argument {
@@ -40,7 +40,7 @@ fn failure(error: ForecastError, forecaster: &Forecaster, rules: &Bundle) -> Fai
 }
 
 impl World {
-    fn ask<T: Shown>(
+    fn ask<T: ToJs>(
         &self,
         order: &js::Order,
         question: impl Fn(&mut Forecaster, &vm::World, Order<'_>) -> Result<T, ForecastError>,
@@ -75,7 +75,7 @@ impl World {
         self.ask(order, |forecaster, world, order| forecaster.distribution(world, order, measure))
     }
 
-    /// All that an order may change.
+    /// Every pool, death, stat and status that an order may change.
     #[wasm_bindgen(unchecked_return_type = "Effect[]")]
     pub fn effects(&self, order: &js::Order) -> Fallible<JsValue> {
         self.ask(order, |forecaster, world, order| forecaster.effects(world, order))

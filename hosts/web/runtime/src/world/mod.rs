@@ -18,7 +18,7 @@ use crate::{
     arguments::{Argument, Failure, Fallible, read},
     bundle::Bundle,
     inputs::{js, optional},
-    outputs::{Shown, record},
+    outputs::{ToJs, record},
 };
 
 /// Units, their statuses, the clock and the draws. The same bundle, seed and calls give the same world.
@@ -57,7 +57,7 @@ impl World {
         self.with(|_, rules| Ok(rules.clone()))
     }
 
-    fn show<T: Shown>(&self, body: impl FnOnce(&mut vm::World, &vm::Bundle) -> Fallible<T>) -> Fallible<JsValue> {
+    fn show<T: ToJs>(&self, body: impl FnOnce(&mut vm::World, &vm::Bundle) -> Fallible<T>) -> Fallible<JsValue> {
         self.with(|world, rules| Ok(body(world, rules)?.show(rules)))
     }
 }

@@ -7,7 +7,7 @@ use super::{State, World};
 use crate::{
     arguments::{Argument, Failure, Fallible, read},
     inputs::js,
-    outputs::{Shown, record, record_of},
+    outputs::{ToJs, record, record_of},
 };
 
 /// Reads an order, and lends it to `body`.
@@ -29,7 +29,7 @@ fn lend(given: &js::Order, rules: &Bundle, body: &mut dyn FnMut(Order<'_>) -> Fa
 }
 
 impl World {
-    pub(super) fn with_order<T: Shown>(
+    pub(super) fn with_order<T: ToJs>(
         &self,
         order: &js::Order,
         mut body: impl FnMut(&mut State, &Bundle, Order<'_>) -> Fallible<T>,

@@ -94,7 +94,7 @@ impl World {
         self.show(|world, rules| Ok(world.stacks(read(unit).unit()?, read(status).id(rules)?)?))
     }
 
-    /// From its archetype or a status.
+    /// From its archetype, a status or a thing.
     #[wasm_bindgen(js_name = hasTag, unchecked_return_type = "boolean")]
     pub fn has_tag(&self, unit: &js::Unit, tag: &js::Name) -> Fallible<JsValue> {
         self.show(|world, rules| Ok(world.has_tag(read(unit).unit()?, read(tag).id(rules)?)?))
