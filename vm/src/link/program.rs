@@ -48,7 +48,7 @@ pub struct Program {
     /// ability that it grants.
     pub traits: Box<[i64]>,
     pub traits_width: usize,
-    /// For each [`Rewriting`], an archetype or a status of each class.
+    /// For each `Rewriting`, an archetype or a status of each class.
     pub classes: [Vec<u16>; 4],
     /// Each set of tags that an event can have, sorted.
     pub tag_sets: Vec<IdSet>,

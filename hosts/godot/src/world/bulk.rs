@@ -1,12 +1,12 @@
 //! Moving and reading many units in one call, and the values that a game keeps on them.
 
 use godot::prelude::*;
-use ledger_vm::{Column, Number, UnitId};
+use ledger_vm::{Column, Number};
 
 use super::LedgerWorld;
 use crate::{
     error::{Failure, Fallible},
-    values::{Unit, maybe_point, place_value, some_units, unit_value},
+    values::{Unit, maybe_point, place_value, some_unit, some_units, unit_value},
 };
 
 #[godot_api(secondary)]
