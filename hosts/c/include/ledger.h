@@ -115,6 +115,94 @@ typedef uint32_t LedgerWritten;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Why an order was not carried out. Unless it was cancelled, it has changed nothing.
+enum LedgerRefusal
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It was carried out.
+  LEDGER_REFUSAL_NONE = 0,
+  LEDGER_REFUSAL_DEAD = 1,
+  LEDGER_REFUSAL_NOT_GRANTED = 2,
+  LEDGER_REFUSAL_BLOCKED = 3,
+  LEDGER_REFUSAL_ON_COOLDOWN = 4,
+  LEDGER_REFUSAL_BAD_TARGET = 5,
+  LEDGER_REFUSAL_OUT_OF_RANGE = 6,
+  LEDGER_REFUSAL_REQUIREMENT = 7,
+  LEDGER_REFUSAL_CANNOT_AFFORD = 8,
+  LEDGER_REFUSAL_OVERRUN = 9,
+  // Neither done nor refused: a `before acted` block stopped it. Its costs, its cooldown and what those blocks did
+  // stand.
+  LEDGER_REFUSAL_CANCELLED = 10,
+  // A `choose` of its head has no candidate, or an answer that isn't one.
+  LEDGER_REFUSAL_BAD_CHOICE = 11,
+  // Neither done nor refused: it was asking, and has stopped with nothing changed. See `ledger_world_question`.
+  LEDGER_REFUSAL_ASKED = 12,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerRefusal LedgerRefusal;
+#else
+typedef uint32_t LedgerRefusal;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a measure reads.
+enum LedgerMeasureKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // What the pool `id` of `unit` holds.
+  LEDGER_MEASURE_KIND_POOL = 0,
+  // The stat `id` of `unit`.
+  LEDGER_MEASURE_KIND_STAT = 1,
+  // The stacks of the status `id` on `unit`.
+  LEDGER_MEASURE_KIND_STACKS = 2,
+  // 1 if `unit` is dead, else 0.
+  LEDGER_MEASURE_KIND_DEAD = 3,
+  // 1 if the ordered ability has entered the band `id`, else 0.
+  LEDGER_MEASURE_KIND_ENTERED = 4,
+  // 1 if the order is cancelled, else 0.
+  LEDGER_MEASURE_KIND_CANCELLED = 5,
+  // How many things the zone `id` of `unit` holds: those of `archetype` and its heirs, or with 0 all.
+  LEDGER_MEASURE_KIND_ZONE = 6,
+  // 1 if the zone `id` of `unit` holds `thing`, else 0.
+  LEDGER_MEASURE_KIND_CONTAINS = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerMeasureKind LedgerMeasureKind;
+#else
+typedef uint32_t LedgerMeasureKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an overrun, or a forecast that is too wide, ran out of.
+enum LedgerLimit
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  LEDGER_LIMIT_STEPS = 0,
+  LEDGER_LIMIT_WORK = 1,
+  LEDGER_LIMIT_UNITS = 2,
+  // The bytes that one order may add to a world.
+  LEDGER_LIMIT_MEMORY = 3,
+  LEDGER_LIMIT_FORECAST_STATES = 4,
+  LEDGER_LIMIT_FORECAST_STEPS = 5,
+  // The bytes that a forecast's states may take, which grow with its limit on states.
+  LEDGER_LIMIT_FORECAST_MEMORY = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LedgerLimit LedgerLimit;
+#else
+typedef uint32_t LedgerLimit;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What happened, and which fields of a `LedgerEvent` tell of it. The others are 0.
 enum LedgerEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -199,39 +287,6 @@ typedef uint32_t LedgerEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Why an order was not carried out. Unless it was cancelled, it has changed nothing.
-enum LedgerRefusal
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // It was carried out.
-  LEDGER_REFUSAL_NONE = 0,
-  LEDGER_REFUSAL_DEAD = 1,
-  LEDGER_REFUSAL_NOT_GRANTED = 2,
-  LEDGER_REFUSAL_BLOCKED = 3,
-  LEDGER_REFUSAL_ON_COOLDOWN = 4,
-  LEDGER_REFUSAL_BAD_TARGET = 5,
-  LEDGER_REFUSAL_OUT_OF_RANGE = 6,
-  LEDGER_REFUSAL_REQUIREMENT = 7,
-  LEDGER_REFUSAL_CANNOT_AFFORD = 8,
-  LEDGER_REFUSAL_OVERRUN = 9,
-  // Neither done nor refused: a `before acted` block stopped it. Its costs, its cooldown and what those blocks did
-  // stand.
-  LEDGER_REFUSAL_CANCELLED = 10,
-  // A `choose` of its head has no candidate, or an answer that isn't one.
-  LEDGER_REFUSAL_BAD_CHOICE = 11,
-  // Neither done nor refused: it was asking, and has stopped with nothing changed. See `ledger_world_question`.
-  LEDGER_REFUSAL_ASKED = 12,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum LedgerRefusal LedgerRefusal;
-#else
-typedef uint32_t LedgerRefusal;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // Why something was dropped or stopped.
 enum LedgerReason
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -311,61 +366,6 @@ enum LedgerDamageStage
 typedef enum LedgerDamageStage LedgerDamageStage;
 #else
 typedef uint32_t LedgerDamageStage;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What a measure reads.
-enum LedgerMeasureKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // What the pool `id` of `unit` holds.
-  LEDGER_MEASURE_KIND_POOL = 0,
-  // The stat `id` of `unit`.
-  LEDGER_MEASURE_KIND_STAT = 1,
-  // The stacks of the status `id` on `unit`.
-  LEDGER_MEASURE_KIND_STACKS = 2,
-  // 1 if `unit` is dead, else 0.
-  LEDGER_MEASURE_KIND_DEAD = 3,
-  // 1 if the ordered ability has entered the band `id`, else 0.
-  LEDGER_MEASURE_KIND_ENTERED = 4,
-  // 1 if the order is cancelled, else 0.
-  LEDGER_MEASURE_KIND_CANCELLED = 5,
-  // How many things the zone `id` of `unit` holds: those of `archetype` and its heirs, or with 0 all.
-  LEDGER_MEASURE_KIND_ZONE = 6,
-  // 1 if the zone `id` of `unit` holds `thing`, else 0.
-  LEDGER_MEASURE_KIND_CONTAINS = 7,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum LedgerMeasureKind LedgerMeasureKind;
-#else
-typedef uint32_t LedgerMeasureKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What an overrun, or a forecast that is too wide, ran out of.
-enum LedgerLimit
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  LEDGER_LIMIT_STEPS = 0,
-  LEDGER_LIMIT_WORK = 1,
-  LEDGER_LIMIT_UNITS = 2,
-  // The bytes that one order may add to a world.
-  LEDGER_LIMIT_MEMORY = 3,
-  LEDGER_LIMIT_FORECAST_STATES = 4,
-  LEDGER_LIMIT_FORECAST_STEPS = 5,
-  // The bytes that a forecast's states may take, which grow with its limit on states.
-  LEDGER_LIMIT_FORECAST_MEMORY = 6,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum LedgerLimit LedgerLimit;
-#else
-typedef uint32_t LedgerLimit;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -967,45 +967,6 @@ typedef struct {
   LedgerId reason;
 } LedgerOutcome;
 
-// Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
-typedef struct {
-  size_t size;
-  LedgerEventKind kind;
-  uint32_t stacks;
-  LedgerUnit unit;
-  LedgerUnit other;
-  LedgerId ability;
-  LedgerId id;
-  LedgerNumber amount;
-  LedgerNumber previous;
-  bool has_place;
-  LedgerPoint place;
-  LedgerOutcome outcome;
-  uint64_t value;
-  uint64_t lowest;
-  uint64_t highest;
-  // This and the pointers below are good until this world's next event is taken, or the world is freed.
-  const LedgerId *tags;
-  size_t tag_count;
-  LedgerDuration left;
-  LedgerReason reason;
-  // For people, such as "`on ally died` of Soldier".
-  const char *rule;
-  LedgerLine line;
-  LedgerUnit from_owner;
-  LedgerId from_zone;
-  LedgerId status;
-  LedgerNumber wasted;
-  LedgerEndReason end_reason;
-  LedgerDamageStage stage;
-  // Counts the events that have been taken from this world, from 1. It is 0 for those of a question.
-  uint64_t serial;
-  // With `ledger_world_log_causes`: the `serial` of the order or of the event that led to it, or 0; and the ability or the
-  // block that was running.
-  uint64_t cause;
-  LedgerRule origin;
-} LedgerEvent;
-
 // What an explanation holds.
 typedef struct {
   size_t size;
@@ -1202,6 +1163,45 @@ typedef struct {
   uint64_t steps;
   uint64_t work;
 } LedgerRuleCost;
+
+// Something that happened. `other` is 0 where no unit did it, and `ability` is 0 in a trigger or an `every` block.
+typedef struct {
+  size_t size;
+  LedgerEventKind kind;
+  uint32_t stacks;
+  LedgerUnit unit;
+  LedgerUnit other;
+  LedgerId ability;
+  LedgerId id;
+  LedgerNumber amount;
+  LedgerNumber previous;
+  bool has_place;
+  LedgerPoint place;
+  LedgerOutcome outcome;
+  uint64_t value;
+  uint64_t lowest;
+  uint64_t highest;
+  // This and the pointers below are good until this world's next event is taken, or the world is freed.
+  const LedgerId *tags;
+  size_t tag_count;
+  LedgerDuration left;
+  LedgerReason reason;
+  // For people, such as "`on ally died` of Soldier".
+  const char *rule;
+  LedgerLine line;
+  LedgerUnit from_owner;
+  LedgerId from_zone;
+  LedgerId status;
+  LedgerNumber wasted;
+  LedgerEndReason end_reason;
+  LedgerDamageStage stage;
+  // Counts the events that have been taken from this world, from 1. It is 0 for those of a question.
+  uint64_t serial;
+  // With `ledger_world_log_causes`: the `serial` of the order or of the event that led to it, or 0; and the ability or the
+  // block that was running.
+  uint64_t cause;
+  LedgerRule origin;
+} LedgerEvent;
 
 // An opponent. It keeps nothing between calls.
 typedef struct {
@@ -1716,21 +1716,6 @@ const char *ledger_last_error(void);
 // The library's release, such as "0.1.0".
 const char *ledger_version(void);
 
-// Sets how much is written to the event log, as a `LedgerLogging`. The log grows until its events are taken.
-LedgerResult ledger_world_set_logging(LedgerWorld *world, uint32_t logging);
-
-// Logs these `LedgerEventKind`s and no others, in place of a level.
-LedgerResult ledger_world_log_only(LedgerWorld *world, const uint32_t *kinds, size_t kind_count);
-
-// Has each event tell of its `cause` and its `origin`, or not. While they do, a batch's orders run one by one.
-LedgerResult ledger_world_log_causes(LedgerWorld *world, bool keeps);
-
-// Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
-LedgerResult ledger_world_next_event(LedgerWorld *world, LedgerEvent *event);
-
-// Lists the values of the event that was last taken. Only `LEDGER_EVENT_KIND_RAISED` has any.
-LedgerResult ledger_world_event_values(const LedgerWorld *world, LedgerValue *values, size_t capacity, size_t *count);
-
 // Explains each table that the ordered ability can reach, in the order of its text.
 LedgerResult ledger_order_explain(const LedgerWorld *world, const LedgerOrder *order, LedgerExplanation **explanation);
 
@@ -1877,6 +1862,21 @@ LedgerResult ledger_excess_info(const LedgerExcess *excess, LedgerExcessInfo *in
 
 // Reads one of an overrun's rules. The dearest is the first.
 LedgerResult ledger_excess_rule(const LedgerExcess *excess, size_t rule, LedgerRuleCost *cost);
+
+// Sets how much is written to the event log, as a `LedgerLogging`. The log grows until its events are taken.
+LedgerResult ledger_world_set_logging(LedgerWorld *world, uint32_t logging);
+
+// Logs these `LedgerEventKind`s and no others, in place of a level.
+LedgerResult ledger_world_log_only(LedgerWorld *world, const uint32_t *kinds, size_t kind_count);
+
+// Has each event tell of its `cause` and its `origin`, or not. While they do, a batch's orders run one by one.
+LedgerResult ledger_world_log_causes(LedgerWorld *world, bool keeps);
+
+// Takes the oldest event from the log. Its kind is `LEDGER_EVENT_KIND_NONE` when there are no more.
+LedgerResult ledger_world_next_event(LedgerWorld *world, LedgerEvent *event);
+
+// Lists the values of the event that was last taken. Only `LEDGER_EVENT_KIND_RAISED` has any.
+LedgerResult ledger_world_event_values(const LedgerWorld *world, LedgerValue *values, size_t capacity, size_t *count);
 
 // Reads a map, with a row on each line. The message of a mistake names its row and column.
 LedgerResult ledger_map_parse(const char *rows, LedgerMap **map);

@@ -5,7 +5,7 @@ use ledger_vm::{Id, Number};
 use crate::{
     changes::{LedgerDamage, read_damage},
     error::LedgerResult,
-    events::LedgerDamageStage,
+    event_kinds::LedgerDamageStage,
     memory::{Growing, OutGrowing, OutGrowingList},
     orders::LedgerOrder,
     outcomes::LedgerOutcome,

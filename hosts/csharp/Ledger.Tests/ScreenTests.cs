@@ -71,6 +71,23 @@ internal static class ScreenTests
         Expect.That(events[6] is WorldEvent.Removed { Reason: EndReason.Expired });
     }
 
+    public static void WhatIsSetAbsorbedAndWastedIsLogged()
+    {
+        using var it = new Screen();
+        it.World.Give(it.Imp, it.Names.Pools.Shield, 1);
+        it.World.LogOnly(EventKind.BaseChanged, EventKind.Absorbed, EventKind.Overkill);
+        it.World.SetBase(it.Imp, it.Names.Stats.MaxHealth, 6);
+        it.World.Order(it.Bolt);
+        IReadOnlyList<WorldEvent> events = it.World.DrainEvents();
+        Expect.Equal(3, events.Count);
+        var (set, absorbed) = ((WorldEvent.BaseChanged)events[0], (WorldEvent.Absorbed)events[1]);
+        Expect.Equal((it.Imp, it.Names.Stats.MaxHealth, 10m, 6m), (set.Unit, set.Stat, set.From, set.To));
+        Expect.Equal((it.Imp, it.Names.Pools.Shield, 1m), (absorbed.Victim, absorbed.Pool, absorbed.Amount));
+        var wasted = (WorldEvent.Overkill)events[2];
+        Expect.Equal((it.Imp, it.Mage, 3m, it.Bolt.Ability), (wasted.Victim, wasted.Dealer, wasted.Amount, wasted.Ability));
+        Expect.That(wasted.Tags.Contains(it.Names.Tags.Fire));
+    }
+
     public static void AFramesTrafficMakesNoGarbage()
     {
         using var it = new Screen();

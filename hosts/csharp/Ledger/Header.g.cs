@@ -44,6 +44,43 @@ namespace Ledger
             public const int Fixed = 1;
             public const int Varies = 2;
         }
+        public static class Refusal
+        {
+            public const int None = 0;
+            public const int Dead = 1;
+            public const int NotGranted = 2;
+            public const int Blocked = 3;
+            public const int OnCooldown = 4;
+            public const int BadTarget = 5;
+            public const int OutOfRange = 6;
+            public const int Requirement = 7;
+            public const int CannotAfford = 8;
+            public const int Overrun = 9;
+            public const int Cancelled = 10;
+            public const int BadChoice = 11;
+            public const int Asked = 12;
+        }
+        public static class MeasureKind
+        {
+            public const int Pool = 0;
+            public const int Stat = 1;
+            public const int Stacks = 2;
+            public const int Dead = 3;
+            public const int Entered = 4;
+            public const int Cancelled = 5;
+            public const int Zone = 6;
+            public const int Contains = 7;
+        }
+        public static class Limit
+        {
+            public const int Steps = 0;
+            public const int Work = 1;
+            public const int Units = 2;
+            public const int Memory = 3;
+            public const int ForecastStates = 4;
+            public const int ForecastSteps = 5;
+            public const int ForecastMemory = 6;
+        }
         public static class EventKind
         {
             public const int None = 0;
@@ -81,22 +118,6 @@ namespace Ledger
             public const int DamageChanged = 32;
             public const int BaseChanged = 33;
         }
-        public static class Refusal
-        {
-            public const int None = 0;
-            public const int Dead = 1;
-            public const int NotGranted = 2;
-            public const int Blocked = 3;
-            public const int OnCooldown = 4;
-            public const int BadTarget = 5;
-            public const int OutOfRange = 6;
-            public const int Requirement = 7;
-            public const int CannotAfford = 8;
-            public const int Overrun = 9;
-            public const int Cancelled = 10;
-            public const int BadChoice = 11;
-            public const int Asked = 12;
-        }
         public static class Reason
         {
             public const int None = 0;
@@ -125,27 +146,6 @@ namespace Ledger
             public const int Incoming = 2;
             public const int Before = 3;
             public const int Pool = 4;
-        }
-        public static class MeasureKind
-        {
-            public const int Pool = 0;
-            public const int Stat = 1;
-            public const int Stacks = 2;
-            public const int Dead = 3;
-            public const int Entered = 4;
-            public const int Cancelled = 5;
-            public const int Zone = 6;
-            public const int Contains = 7;
-        }
-        public static class Limit
-        {
-            public const int Steps = 0;
-            public const int Work = 1;
-            public const int Units = 2;
-            public const int Memory = 3;
-            public const int ForecastStates = 4;
-            public const int ForecastSteps = 5;
-            public const int ForecastMemory = 6;
         }
         public static class Candidates
         {

@@ -183,21 +183,6 @@ namespace Ledger.Interop
         public static extern IntPtr ledger_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int ledger_world_set_logging(Handle world, uint logging);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int ledger_world_log_only(Handle world, uint* kinds, nuint kindCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int ledger_world_log_causes(Handle world, byte keeps);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int ledger_world_next_event(Handle world, NativeEvent* @event);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int ledger_world_event_values(Handle world, NativeValue* values, nuint capacity, out nuint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int ledger_order_explain(Handle world, NativeOrder* order, out Handle explanation);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -292,6 +277,21 @@ namespace Ledger.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int ledger_excess_rule(Handle excess, nuint rule, NativeRuleCost* cost);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int ledger_world_set_logging(Handle world, uint logging);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int ledger_world_log_only(Handle world, uint* kinds, nuint kindCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int ledger_world_log_causes(Handle world, byte keeps);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int ledger_world_next_event(Handle world, NativeEvent* @event);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int ledger_world_event_values(Handle world, NativeValue* values, nuint capacity, out nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int ledger_map_parse(byte* rows, out Handle map);
@@ -696,40 +696,6 @@ namespace Ledger.Interop
         public long Unmodified;
     }
 
-    internal unsafe struct NativeEvent
-    {
-        public nuint Size;
-        public uint Kind;
-        public uint Stacks;
-        public ulong Unit;
-        public ulong Other;
-        public ulong Ability;
-        public ulong Id;
-        public long Amount;
-        public long Previous;
-        public byte HasPlace;
-        public Point Place;
-        public Outcome Outcome;
-        public ulong Value;
-        public ulong Lowest;
-        public ulong Highest;
-        public ulong* Tags;
-        public nuint TagCount;
-        public NativeDuration Left;
-        public uint Reason;
-        public IntPtr Rule;
-        public NativeLine Line;
-        public ulong FromOwner;
-        public ulong FromZone;
-        public ulong Status;
-        public long Wasted;
-        public uint EndReason;
-        public uint Stage;
-        public ulong Serial;
-        public ulong Cause;
-        public NativeRule Origin;
-    }
-
     internal unsafe struct NativeExplanationInfo
     {
         public nuint Size;
@@ -874,6 +840,40 @@ namespace Ledger.Interop
         public ulong Queued;
         public ulong Steps;
         public ulong Work;
+    }
+
+    internal unsafe struct NativeEvent
+    {
+        public nuint Size;
+        public uint Kind;
+        public uint Stacks;
+        public ulong Unit;
+        public ulong Other;
+        public ulong Ability;
+        public ulong Id;
+        public long Amount;
+        public long Previous;
+        public byte HasPlace;
+        public Point Place;
+        public Outcome Outcome;
+        public ulong Value;
+        public ulong Lowest;
+        public ulong Highest;
+        public ulong* Tags;
+        public nuint TagCount;
+        public NativeDuration Left;
+        public uint Reason;
+        public IntPtr Rule;
+        public NativeLine Line;
+        public ulong FromOwner;
+        public ulong FromZone;
+        public ulong Status;
+        public long Wasted;
+        public uint EndReason;
+        public uint Stage;
+        public ulong Serial;
+        public ulong Cause;
+        public NativeRule Origin;
     }
 
     internal unsafe struct NativeOpponent

@@ -2,6 +2,7 @@
 
 mod bench;
 pub mod charts;
+mod faults;
 pub mod film;
 pub mod markup;
 mod measures;
@@ -17,7 +18,8 @@ pub mod sheet;
 mod tables;
 mod text;
 
-pub use bench::{Lab, failed, unknown, unsolved, with};
+pub use bench::Lab;
+pub use faults::{failed, unknown, unsolved, with};
 pub use outputs::{Document, Outputs};
 pub use page::cautions as cautions_card;
 pub use playing::{Playing, parse_share};

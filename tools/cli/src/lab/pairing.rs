@@ -6,7 +6,7 @@ use ledger_sim::{
     wording::{grouped, percent},
 };
 
-use super::{bench, progress::Progress};
+use super::{faults, progress::Progress};
 use crate::status::Fault;
 
 pub struct Pairing {
@@ -33,7 +33,7 @@ impl Pairing {
     ) -> Result<Vec<(Gauge, Difference)>, Fault> {
         let Some(progress) = &self.progress else {
             let solve = |(battle, with): Version<'_>| {
-                battle.exact_findings().map_err(|why| bench::unsolved(battle, with, "", why))
+                battle.exact_findings().map_err(|why| faults::unsolved(battle, with, "", why))
             };
             let (before, after) = rayon::join(|| solve(versions[0]), || solve(versions[1]));
             let both = [&before?, &after?];
@@ -41,7 +41,7 @@ impl Pairing {
         };
         progress.label(crate::output::plain(format!("{}{}", versions[1].0.title(), versions[1].1)).to_string());
         let (trials, differences) = (self.sampling.compare(versions.map(|own| own.0), gauges, progress))
-            .map_err(|(at, failure)| bench::failed(versions[at].0.title(), versions[at].1, &failure))?;
+            .map_err(|(at, failure)| faults::failed(versions[at].0.title(), versions[at].1, &failure))?;
         if trials > 0 {
             self.trials =
                 Some(self.trials.map_or([trials; 2], |[fewest, most]| [fewest.min(trials), most.max(trials)]));
