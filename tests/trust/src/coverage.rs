@@ -79,6 +79,10 @@ impl Coverage {
         self.0.get(construct).copied().unwrap_or(0)
     }
 
+    pub fn total(&self) -> u64 {
+        self.0.values().sum()
+    }
+
     pub fn merge(&mut self, other: &Self) {
         other.0.iter().for_each(|(construct, count)| *self.0.entry(construct).or_default() += count);
     }

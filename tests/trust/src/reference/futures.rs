@@ -5,6 +5,9 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::*;
 use crate::script::{Answer, Future, Futures, Order, Trial};
 
+/// Auras among many summoned units can make each way take a good part of a second.
+const MOST_CONSTRUCTS: u64 = 300_000;
+
 /// The ways still to try, the likeliest first. Each is its first draws, and those after them come out as 0.
 pub(super) struct Ways {
     open: BinaryHeap<Reverse<(u64, Vec<u64>)>>,
@@ -39,7 +42,7 @@ impl Ways {
 
 impl<'c> Reference<'c> {
     /// What could come of an order and `horizon` ticks. `None` if there are more than `most` ways and no `repeat until`
-    /// to blame.
+    /// to blame, or if they are too much work.
     pub fn futures(&mut self, order: &Order, horizon: u64, most: usize) -> Option<Futures> {
         let coverage = std::mem::take(&mut self.coverage);
         self.looks_ahead = horizon > 0;
@@ -54,7 +57,7 @@ impl<'c> Reference<'c> {
             let future = self.future(order, horizon, &values)?;
             ways.branch(&values, &future.sizes);
             let has_looped = self.coverage.times("repeat-until") > 0;
-            if ways.are_too_many && !has_looped {
+            if (ways.are_too_many && !has_looped) || self.coverage.total() > MOST_CONSTRUCTS {
                 return None;
             }
             // A forecast may solve a loop as if there were no step limit.
