@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use cranelift_codegen::{
     Context,
+    binemit::Reloc,
     ir::{AbiParam, FuncRef, InstBuilder, MemFlagsData, Signature, Value, types::I64},
     isa::{CallConv, OwnedTargetIsa},
 };
@@ -44,6 +45,8 @@ impl Memory {
         })?;
         let function = define(module, of_host, |module, builder, given| {
             let trampoline = module.declare_func_in_func(trampoline, builder.func);
+            // The two may be given pages that are further apart than a relative call reaches.
+            builder.func.dfg.ext_funcs[trampoline].colocated = false;
             build(builder, [given[0], given[1]], trampoline);
         })?;
         module.finalize_definitions().ok()?;
@@ -69,7 +72,9 @@ fn define(
     let id = module.declare_anonymous_function(&context.func.signature).ok()?;
     let defined = module.define_function(id, &mut context);
     debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.ok().map(|()| id)
+    defined.ok()?;
+    debug_assert!(context.compiled_code()?.buffer.relocs().iter().all(|own| own.kind == Reloc::Abs8));
+    Some(id)
 }
 
 impl Drop for Memory {
