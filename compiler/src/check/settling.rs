@@ -34,7 +34,8 @@ impl<'a> Checker<'a, '_> {
         let value = self.without_draws(what, |checker| checker.value_as(expr, kind));
         let bounded =
             self.frame.extent.operations <= limits::OPERATIONS && self.total_operations <= limits::TOTAL_OPERATIONS;
-        if !bounded || self.error_count() > errors {
+        // An unknown name stands as the first of its kind, of which there may be none.
+        if !bounded || self.frame.poisoned || self.error_count() > errors {
             return (value, Vec::new());
         }
         let mut walk = Walk { stats: self.catalog.stats.len(), has_this: self.things.is_lending, ..Walk::default() };

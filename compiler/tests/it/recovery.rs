@@ -14,6 +14,12 @@ fn mistakes_of_every_pass_come_in_the_order_of_the_text() {
 }
 
 #[test]
+fn what_a_missing_file_may_declare_is_in_no_cycle() {
+    check("include \"gone.ledger\"\nstat Aim = max(holder.Mana)", "E0102:1");
+    check("include \"gone.ledger\"\npool Life max max(holder.Mana)", "E0102:1");
+}
+
+#[test]
 fn a_broken_declaration_still_declares_its_name() {
     let uses = "\nability Use\n  give Luck Bonus(1) + Reach to holder\n  do Rest()";
     check(
