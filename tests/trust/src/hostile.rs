@@ -100,9 +100,12 @@ fn run_play(files: &MemoryFiles) {
     assert!(compiled.output.is_some() || !compiled.diagnostics.render(false).is_empty());
     tidy("case.play", files, &compiled.diagnostics);
     if let Some(file) = compiled.output {
+        let mut limits = ledger_sim::Limits::default();
+        (limits.steps, limits.work, limits.play) = (Some(2_000), Some(100_000), 2_000);
+        limits.forecast = limits.forecast.states(500).steps(20_000);
         Suite::new(file, ledger_sim::Engine::Interpreter)
             .expect("what compiles verifies")
-            .work_limit(2_000)
+            .limits(limits)
             .traced(true)
             .run();
     }
