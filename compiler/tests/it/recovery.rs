@@ -4,7 +4,7 @@ use std::fs;
 
 use ledger_compiler::{Compiler, MemoryFiles};
 
-use crate::{check, check_play, conformance, found};
+use crate::{check, check_play, compile_bytes, conformance, found};
 
 #[test]
 fn mistakes_of_every_pass_come_in_the_order_of_the_text() {
@@ -15,8 +15,9 @@ fn mistakes_of_every_pass_come_in_the_order_of_the_text() {
 
 #[test]
 fn what_a_missing_file_may_declare_is_in_no_cycle() {
-    check("include \"gone.ledger\"\nstat Aim = max(holder.Mana)", "E0102:1");
-    check("include \"gone.ledger\"\npool Life max max(holder.Mana)", "E0102:1");
+    for line in ["stat Aim = max(holder.Mana)", "pool Life max max(holder.Mana)"] {
+        assert_eq!(found(&compile_bytes(format!("include \"gone.ledger\"\n{line}")).diagnostics), "E0102:1");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::*;
 use crate::script::{Answer, Future, Futures, Order, Trial};
 
-/// Auras among many summoned units can make each way take a good part of a second.
+/// Auras among many summoned units can make one tick take seconds.
 const MOST_CONSTRUCTS: u64 = 300_000;
 
 /// The ways still to try, the likeliest first. Each is its first draws, and those after them come out as 0.
@@ -57,7 +57,7 @@ impl<'c> Reference<'c> {
             let future = self.future(order, horizon, &values)?;
             ways.branch(&values, &future.sizes);
             let has_looped = self.coverage.times("repeat-until") > 0;
-            if (ways.are_too_many && !has_looped) || self.coverage.total() > MOST_CONSTRUCTS {
+            if ways.are_too_many && !has_looped {
                 return None;
             }
             // A forecast may solve a loop as if there were no step limit.
@@ -73,7 +73,7 @@ impl<'c> Reference<'c> {
         self.forced = Some((values.to_vec(), Vec::new()));
         let mut verdict = self.give(&Order { is_asking: false, ..order.clone() });
         if let Ok(taken) = &mut verdict {
-            let overruns: u64 = (0..horizon).map(|_| self.tick()).sum();
+            let overruns: u64 = (0..horizon).map_while(|_| (!self.has_looked_too_long()).then(|| self.tick())).sum();
             taken.bands.clone_from(&self.bands);
             if overruns > 0 {
                 verdict = Err(Refusal { name: "Overrun", text: None });
@@ -87,8 +87,12 @@ impl<'c> Reference<'c> {
         let kinds_in_zones =
             units.iter().map(|&unit| self.state.units[unit].zones.iter().map(kinds).collect()).collect();
         let units = units.into_iter().map(|unit| self.view(unit)).collect();
-        let is_inconclusive = std::mem::replace(&mut self.state, before).is_inconclusive;
+        let is_inconclusive = std::mem::replace(&mut self.state, before).is_inconclusive || self.has_looked_too_long();
         (!is_inconclusive).then_some(Future { kinds_in_zones, sizes, verdict, units })
+    }
+
+    fn has_looked_too_long(&self) -> bool {
+        self.coverage.total() > MOST_CONSTRUCTS
     }
 
     /// Every playing of a battle within these limits, with the size and the value of each of its draws. `None` if there are more than
