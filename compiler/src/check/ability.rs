@@ -130,6 +130,11 @@ impl<'a> Checker<'a, '_> {
             RELATIONS.iter().any(|&(word, _)| word == words[0].text) || matches!(words[0].text, "dead" | "thing");
         let kinds =
             [("self", Some(Aim::Itself)), ("point", Some(Aim::Point)), ("cell", Some(Aim::Cell)), ("one", None)];
+        if let Some(hint) = super::foreign::target(words[0].text) {
+            self.report(Code::UnknownWord, words[0].pos, format!("{} is not a kind of target", quoted(words[0].text)))
+                .hint(hint);
+            return None;
+        }
         let kind = if forgot_one { None } else { self.choose(words[0], "a kind of target", &kinds)? };
         match (kind, words) {
             (Some(Aim::Itself), [_]) if let Some(within) = within => {

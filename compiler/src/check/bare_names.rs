@@ -19,7 +19,10 @@ const FIXED: [&str; 4] = ["true", "false", "none", "holder"];
 /// The names that only some blocks have, each with where that is.
 pub(super) const GIVEN: [(&str, &str); 9] = [
     ("this", "only an ability and the rules under a thing's `in` have `this`; in a thing's own rules, it is `holder`"),
-    ("target", "only an ability has a `target`; pass it to a formula or routine as a `unit` parameter"),
+    (
+        "target",
+        "only an ability has a `target`; an event's second unit is `other`, and a formula or routine takes a `unit` parameter",
+    ),
     ("stacks", "only the rules of a status have `stacks`; elsewhere, read `holder.Burning`"),
     ("power", "only the rules of a status have `power`"),
     ("source", "only the rules of a status have a `source`"),

@@ -146,6 +146,11 @@ impl<'a> Checker<'a, '_> {
         let hint = match (found, wanted) {
             (Type::Condition, "a number") => format!("turn it into one with `(if {short} then 1 else 0)`"),
             (Type::Number, "a condition") if short.ends_with('%') => format!("luck is `chance({short})`"),
+            (Type::Number, "a condition") if matches!(value.form, Form::Literal) => {
+                format!(
+                    "write the whole comparison, as in `n = 1 or n = {short}`; a constant condition is `true` or `false`"
+                )
+            }
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
             (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),

@@ -51,6 +51,20 @@ pub(super) fn field(name: &str) -> Option<&'static str> {
 
 pub(super) const MAX: &str = "a pool's max is read with a call, as in `max(target.Health)`";
 
+/// For the word after `target`.
+pub(super) fn target(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "a" | "an" | "any" | "single" => "write `one`, as in `target one enemy`",
+        "all" | "each" | "every" | "enemies" | "allies" | "area" => {
+            "write `target self` or `target point`, and go through the units with `each enemy e within 3`"
+        }
+        "nearest" | "closest" | "random" | "weakest" => {
+            "an order says who its target is; rules pick a unit with `lowest(enemy e by distance(holder, e))` or `random(enemy e)`"
+        }
+        _ => return None,
+    })
+}
+
 /// For the word after `on`.
 pub(super) fn event(name: &str) -> Option<&'static str> {
     Some(match name {

@@ -197,6 +197,9 @@ impl<'a> Checker<'a, '_> {
                 let hint = match (entry.kind, kinds[0]) {
                     (Routine, _) => "a routine has no value; call it on a line of its own, with `do`".to_owned(),
                     (Formula, Routine) => "a formula gives a value; use it in an expression".to_owned(),
+                    (Archetype, Formula) => {
+                        format!("a unit is made on a line of its own, as in `make pet {}`", name.text)
+                    }
                     (Fact, _) => format!("a fact is read with `fact({}, a, b)`", name.text),
                     (Stat, Pool) => "a stat is given its number with `base`, `give` or `set`".to_owned(),
                     (Pool, Stat) => "a pool starts with `full` or `with`; to change its max, use a stat".to_owned(),
@@ -209,13 +212,18 @@ impl<'a> Checker<'a, '_> {
             }
             None => {
                 let message = format!("there is no {} called {shown}", either(kinds.iter().map(|kind| kind.noun())));
-                let is_max = ["Max", "max_"]
-                    .iter()
-                    .filter_map(|own| name.text.strip_prefix(own))
-                    .any(|own| self.is_declared(Pool, own));
+                let plain = name.text.replace('_', "").to_lowercase();
+                let is_max = plain
+                    .strip_prefix("max")
+                    .filter(|_| self.session.sink.wants_suggestions())
+                    .is_some_and(|rest| self.names.of(&[Pool]).any(|pool| pool.eq_ignore_ascii_case(rest)));
                 let known = match (kinds[0], name.text) {
                     (Tag, "from") => Some("a tag gets its parents where it is declared, at the top level"),
                     (Tag, "by" | "with") => Some("a tag comes straight after its event, as in `on struck Fire`"),
+                    (Tag | Status | Ability, "to" | "against" | "with" | "and") => Some("leave this word out"),
+                    (Status, "has" | "has_status" | "has_tag") => {
+                        Some("units have no methods; write `has(target, Burning)`")
+                    }
                     (Formula, text) => foreign::function(text),
                     (_, text) if near.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(text)) => None,
                     (_, text) if kinds.contains(&Link) => foreign::field(text).or(is_max.then_some(foreign::MAX)),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Checker, Setting, bare_names::GIVEN, values::OwnerId};
 use crate::{
     checked::{Form, Local, Value},
-    diagnostic::{Code, wording::quoted},
+    diagnostic::{Code, Report, wording::quoted},
     model::Variable,
     symbols::{Owner, SymbolKind},
     syntax::{Pos, ast::Name},
@@ -77,16 +77,22 @@ impl<'a> Checker<'a, '_> {
             };
             self.scope.ended.push(local.name);
             if !local.is_used.get() && !local.name.text.starts_with('_') {
-                self.unused(local.name.text, local.name.pos);
+                let report = self.unused(local.name.text, local.name.pos);
+                if hidden.is_some_and(|(_, role)| role == SymbolKind::Local) {
+                    report.hint(format!(
+                        "this `let` makes a second one; to change the first, write `set {} = …`",
+                        local.name.text
+                    ));
+                }
             } else if self.session.row_at(local.name.pos).is_some() {
                 self.session.used_by_a_row.insert(self.session.in_line(local.name.pos));
             }
         }
     }
 
-    pub(super) fn unused(&mut self, name: &str, pos: Pos) {
+    pub(super) fn unused(&mut self, name: &str, pos: Pos) -> &mut Report {
         self.report(Code::Unused, pos, format!("nothing uses {}", quoted(name)))
-            .hint("remove it; to keep it, as for a play, start its name with `_`");
+            .hint("remove it; to keep it, as for a play, start its name with `_`")
     }
 
     /// Declares a parameter, or the unit of a query.

@@ -60,7 +60,7 @@ codes! {
     E0602 Operations "A block is past 10,000 operations with its calls expanded.";
     E0603 Limit "A file, a line or a catalog is past another limit on size.";
     W0001 PercentBound "A `%` literal is the whole bound of an `outcome out of` band, or a whole weight.";
-    W0002 LargeRatio "A constant `chance` is above 1, or a `boost` above 10.";
+    W0002 LargeRatio "A `chance` is a constant above 1 or a stat whose base is in points, or a `boost` is above 10.";
     W0003 StartsEmpty "An archetype's life pool has a max but starts empty.";
     W0004 PartTick "A duration is not a whole number of ticks.";
     W0005 Unused "Nothing uses a const, formula, routine, tag or `let`.";

@@ -292,7 +292,9 @@ fn advice(character: char) -> &'static str {
         ':' | '{' | '}' => "remove it: a block is just the lines indented under its head",
         '#' => "a comment goes after the string",
         ';' => "remove it: each statement has a line of its own",
-        '[' | ']' => "group with `(` and `)`",
+        '[' | ']' => {
+            "group with `(` and `)`, and read a field with a dot; in place of a list, write `pick(index, first, second)`"
+        }
         '\'' | '‘' | '’' | '«' | '»' | '`' => "strings go between `\"` and `\"`",
         '&' => "write `and`",
         '|' => "write `or`",

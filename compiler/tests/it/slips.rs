@@ -38,6 +38,7 @@ fn slips_in_a_catalog() {
     says(ability("set holder.Aim = none"), "write `0`");
     says(ability("requires has(holder, Side)"), "give `Side` a tag");
     says(ability("deal count(enemy e where true within 3) to holder"), "`within` comes before `where`");
+    says(ability("let n = 0\n  repeat 3\n    let n = n + 1\n  deal n to holder"), "`set n = …`");
     says(ability("cooldown 0.05s"), "`1 tick`");
 }
 
@@ -48,6 +49,18 @@ fn slips_in_a_play() {
     };
     says(block("play", "expect true from the rules: it's so"), "one word between `from` and `:`");
     says(block("play", "expect forecast a Go odds(true) > 40%"), "matched with `=`");
+    for (line, words) in [
+        ("expect a.Health should be 0", "`expect a.Health = 0`"),
+        ("a uses Go on a", "`act a Go at a`"),
+        ("a.Go(a)", "`act a Go at a`"),
+        ("act a Go a", "`act a Go at a`"),
+        ("make Side b", "`make b Side`"),
+        ("b = make Side", "`make b Side`"),
+        ("let b = Side()", "`make pet Side`"),
+        ("make b Side at (1, 2)", "`make b Side at 1 2`"),
+    ] {
+        says(block("play", line), words);
+    }
     says(block("battle", "expect won(a)"), "`expect odds(won(squad)) = 100%`");
 }
 

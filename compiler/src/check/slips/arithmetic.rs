@@ -226,6 +226,12 @@ impl<'a> Checker<'a, '_> {
 
     /// `odds` is the argument of a `chance`, which with any brackets stands at `pos`.
     pub(in crate::check) fn check_chance(&mut self, odds: Value<'a>, pos: Pos) -> Option<()> {
+        if let Form::Apply(Instr::Stat { stat, .. }, _) = odds.form
+            && !self.sealed
+            && !self.frame.poisoned
+        {
+            self.notes.chances.push((stat, pos));
+        }
         let raw = odds.constant.filter(|_| self.session.sink.latest_warning(Code::NotArithmetic, pos).is_none())?;
         if raw < 0 && self.judges_arithmetic() {
             self.slip(Code::NoAmount, pos, format!("{} is below 0, so this never happens", shown(raw)))?

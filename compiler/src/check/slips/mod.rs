@@ -26,6 +26,8 @@ pub(super) struct Notes<'a> {
     /// For each stat, the largest `base` that isn't written as a percentage, and whether any is.
     bases: FxHashMap<u16, (i64, bool)>,
     changes: Vec<Change>,
+    /// The stats that are the whole argument of a `chance`.
+    chances: Vec<(u16, Pos)>,
     /// Those whose max is a constant of 1 or less.
     ratio_pools: Vec<u16>,
 }

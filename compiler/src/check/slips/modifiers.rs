@@ -69,6 +69,15 @@ impl<'a> Checker<'a, '_> {
             };
             self.slip(Code::PlainPercent, pos, message).map(|report| report.hint(hint));
         }
+        for (stat, pos) in std::mem::take(&mut self.notes.chances) {
+            if let Some(&(largest @ LEAST_COUNT.., false)) = self.notes.bases.get(&stat) {
+                let name = quoted(&self.catalog.stats[usize::from(stat)].name);
+                let message =
+                    format!("{name} has a base of {}, and a chance of 1 or more always comes true", shown(largest));
+                let hint = format!("for percent, write `chance({} in 100)`", self.session.written(pos));
+                self.slip(Code::LargeRatio, pos, message).map(|report| report.hint(hint));
+            }
+        }
     }
 
     pub(in crate::check) fn check_modifier(

@@ -10,7 +10,7 @@
 //! <percent>   a percentage                <kind>    a word that starts a query
 //! <prose>     two words or more, of which the second isn't the language's, as it would be after `x // n`
 //! <closed>    tokens that end in a number, a bracket or a field
-//! <new>       a word that starts no line of the language
+//! <new>       a word that is none of the language's
 //! ```
 //!
 //! Each part in angle brackets is captured, and takes as few tokens as it can.
@@ -56,7 +56,10 @@ impl<'t> Captures<'t> {
             ("<some>", _) => true,
             ("<name>", &[only]) => self.is_word(only),
             ("<Name>", &[only]) => self.written(&[only]).trim_start_matches('_').starts_with(char::is_uppercase),
-            ("<new>", &[only]) => self.is_word(only) && Head::of(self.written(tokens), Dialect::Catalog).is_none(),
+            ("<new>", &[only]) => {
+                let word = self.written(tokens);
+                self.is_word(only) && Head::of(word, Dialect::Catalog).is_none() && Key::of(word).is_none()
+            }
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
             ("<prose>", &[first, second, ..]) => {
