@@ -170,7 +170,9 @@ impl<'a> Checker<'a, '_> {
                 SymbolKind::Fact => format!("write `fact({text}, holder, target)`"),
                 SymbolKind::Formula => format!("call it: `{text}(…)`"),
                 SymbolKind::Routine => format!("call it on a line of its own: `do {text}(…)`"),
-                SymbolKind::Archetype => format!("name a unit, such as one from `make name {text}`"),
+                SymbolKind::Archetype => {
+                    format!("name a unit, such as one from `make name {text}`, or test one with `is(target, {text})`")
+                }
                 SymbolKind::Ability => format!("order it with `act holder {text}`"),
                 SymbolKind::Event => format!("raise it with `raise {text} on holder`"),
                 _ => format!("say whose it is, as in `holder.{text}`"),

@@ -177,7 +177,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn has(&mut self, name: Name<'a>, unit: Expr<'a>, tag: Expr<'a>, pos: Pos) -> Value<'a> {
-        let Some(tag) = tag.name() else {
+        let is_tag =
+            |own: Name<'_>| [SymbolKind::Tag, SymbolKind::Status].iter().any(|&kind| self.is_declared(kind, own.text));
+        let is_swapped = unit.name().is_some_and(is_tag) && !tag.name().is_some_and(is_tag);
+        let Some(tag) = tag.name().filter(|_| !is_swapped) else {
             return self.bad_call(name, "takes the name of a tag or a status second", pos);
         };
         let unit = self.nested_as(unit, Type::Unit);

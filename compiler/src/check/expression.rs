@@ -147,9 +147,7 @@ impl<'a> Checker<'a, '_> {
             (Type::Condition, "a number") => format!("turn it into one with `(if {short} then 1 else 0)`"),
             (Type::Number, "a condition") if short.ends_with('%') => format!("luck is `chance({short})`"),
             (Type::Number, "a condition") if matches!(value.form, Form::Literal) => {
-                format!(
-                    "write the whole comparison, as in `n = 1 or n = {short}`; a constant condition is `true` or `false`"
-                )
+                "write `true`, `chance(25%)` or a whole comparison, as on each side of `n = 1 or n = 2`".to_owned()
             }
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
@@ -170,6 +168,9 @@ impl<'a> Checker<'a, '_> {
             }
             (Type::Number, _) if matches!(value.form, Form::Local(_)) && self.frame.setting == Setting::Definition => {
                 format!("a parameter is a number unless it is marked, as in `unit {short}`")
+            }
+            (Type::Number, _) if matches!(value.form, Form::Apply(Instr::Pool { .. }, _)) => {
+                "name the unit alone; a pool of its own is changed as in `take Mana 5 from target`".to_owned()
             }
             _ => "numbers, conditions, units and places are never converted".to_owned(),
         };

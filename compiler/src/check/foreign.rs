@@ -54,7 +54,7 @@ pub(super) const MAX: &str = "a pool's max is read with a call, as in `max(targe
 /// For the word after `target`.
 pub(super) fn target(word: &str) -> Option<&'static str> {
     Some(match word {
-        "a" | "an" | "any" | "single" => "write `one`, as in `target one enemy`",
+        "a" | "an" | "any" | "single" => "write `target one enemy`, `target point` or `target cell`",
         "all" | "each" | "every" | "enemies" | "allies" | "area" => {
             "write `target self` or `target point`, and go through the units with `each enemy e within 3`"
         }
@@ -73,7 +73,11 @@ pub(super) fn event(name: &str) -> Option<&'static str> {
         "attack" | "attacked" | "attacks" => {
             "the attacker has `on hit` and `on dealt`, and the victim `on struck` and `on damaged`"
         }
-        "cast" | "use" | "action" => "write `on acted`",
+        "cast" | "use" | "action" => "write `on acted`, or in a thing `on used`",
+        "play" | "played" => "a card has `on used`",
+        "equip" | "equipped" | "worn" => {
+            "a thing lends its owner the rules that stand under `in Gear`, with the name of a zone"
+        }
         "spawn" | "spawned" | "created" | "ready" => "write `on made`",
         "turn" | "round" | "start" | "end" | "each" | "every" | "turn begin" | "turn begins" | "turn starts"
         | "turn ends" => "write `on turn start` or `on turn end`",

@@ -202,7 +202,7 @@ impl<'a> Checker<'a, '_> {
                     }
                     (Fact, _) => format!("a fact is read with `fact({}, a, b)`", name.text),
                     (Stat, Pool) => "a stat is given its number with `base`, `give` or `set`".to_owned(),
-                    (Pool, Stat) => "a pool starts with `full` or `with`; to change its max, use a stat".to_owned(),
+                    (Pool, Stat) => "a pool starts with `full` or `with`; to change its max, make that a stat: `pool Health max MaxHealth`".to_owned(),
                     (Tag, Stat) if kinds.contains(&Link) => format!("test for a tag with `has(holder, {})`", name.text),
                     (Ability | Archetype, Tag) => format!("give {shown} a tag, with a `tags` line, and name that"),
                     (Status, Pool) if kinds.contains(&Stat) => "a status is put on a unit with `apply`".to_owned(),
@@ -221,6 +221,12 @@ impl<'a> Checker<'a, '_> {
                     (Tag, "from") => Some("a tag gets its parents where it is declared, at the top level"),
                     (Tag, "by" | "with") => Some("a tag comes straight after its event, as in `on struck Fire`"),
                     (Tag | Status | Ability, "to" | "against" | "with" | "and") => Some("leave this word out"),
+                    (Tag, "damage" | "all" | "everything") => {
+                        Some("a tag is needed here; `incoming` and `outgoing` with none take all damage")
+                    }
+                    (Pool, "all" | "full") => {
+                        Some("a pool is filled with `fill Mana on target`, and emptied with `set target.Mana = 0`")
+                    }
                     (Status, "has" | "has_status" | "has_tag") => {
                         Some("units have no methods; write `has(target, Burning)`")
                     }

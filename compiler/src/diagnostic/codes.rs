@@ -72,7 +72,7 @@ codes! {
     W0011 NotArithmetic "A range such as `1-6` is read as a subtraction, or a list such as `80/160/240` as divisions.";
     W0012 CutShort "Cutting to four places takes a quotient or a product to 0, or to just under a whole number.";
     W0013 NoAmount "A constant amount is below 0, or is cut to 0, so its line does nothing.";
-    W0014 PlainPercent "A percentage is used as a share of something, but it is a plain number: `10%` is 0.1.";
+    W0014 PlainPercent "A percentage is used as a share of something, but it is a plain number: `10%` is 0.1. Or a damage rule is a bare factor, as in `incoming = 0.5`.";
     W0015 ActsItself "An ability always orders itself again at a target, and doesn't say how deep that may go.";
     W0016 DrawnOnce "A battle draws as it is set up, so every trial has the same roll.";
 }

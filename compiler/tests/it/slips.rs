@@ -51,6 +51,8 @@ fn slips_in_a_play() {
     says(block("play", "expect forecast a Go odds(true) > 40%"), "matched with `=`");
     for (line, words) in [
         ("expect a.Health should be 0", "`expect a.Health = 0`"),
+        ("expect a is dead", "`dead(a)`"),
+        ("seed = 5", "`seed 5`"),
         ("a uses Go on a", "`act a Go at a`"),
         ("a.Go(a)", "`act a Go at a`"),
         ("act a Go a", "`act a Go at a`"),
@@ -61,6 +63,7 @@ fn slips_in_a_play() {
     ] {
         says(block("play", line), words);
     }
+    says(block("battle", "lasts 5 rounds"), "`rounds 5`");
     says(block("battle", "expect won(a)"), "`expect odds(won(squad)) = 100%`");
 }
 

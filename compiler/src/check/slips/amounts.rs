@@ -160,7 +160,7 @@ impl<'a> Checker<'a, '_> {
         Some(())
     }
 
-    /// `incoming = 50%`, and `incoming = amount * -20%`.
+    /// `incoming = 50%`, `= 0.5` or `= -2`, and `incoming = amount * -20%`.
     pub(in crate::check) fn check_rewrite(&mut self, value: Value<'a>) -> Option<()> {
         let (value, result) = match value.form {
             Form::Chain(first, &[(Operator::Mul, factor)])
@@ -170,7 +170,17 @@ impl<'a> Checker<'a, '_> {
             }
             _ => (value, value.constant),
         };
-        let (text, raw) = self.percentage(value).zip(value.constant)?;
+        let raw = value.constant?;
+        let Some(text) = self.percentage(value) else {
+            let change = match raw {
+                ..0 => format!("- {}", shown(-raw)),
+                _ if raw < 2 * ONE && raw % ONE != 0 => format!("* {}", shown(raw)),
+                _ => return None,
+            };
+            let message = format!("this makes every amount {}", shown(result.filter(|&own| own == raw)?.max(0)));
+            self.slip(Code::PlainPercent, value.pos, message)?.hint(format!("to change it, write `amount {change}`"));
+            return Some(());
+        };
         let factor = if raw < 0 { format!("(1 - {})", &text[1..]) } else { text };
         self.slip(Code::PlainPercent, value.pos, format!("this makes every amount {}", shown(result?.max(0))))?
             .hint(format!("for a share of it, write `amount * {factor}`"));

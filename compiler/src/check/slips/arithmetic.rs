@@ -226,7 +226,11 @@ impl<'a> Checker<'a, '_> {
 
     /// `odds` is the argument of a `chance`, which with any brackets stands at `pos`.
     pub(in crate::check) fn check_chance(&mut self, odds: Value<'a>, pos: Pos) -> Option<()> {
-        if let Form::Apply(Instr::Stat { stat, .. }, _) = odds.form
+        let first_term = match odds.form {
+            Form::Chain(first, rest) if rest.iter().all(|own| matches!(own.0, Operator::Add | Operator::Sub)) => first,
+            _ => odds,
+        };
+        if let Form::Apply(Instr::Stat { stat, .. }, _) = first_term.form
             && !self.sealed
             && !self.frame.poisoned
         {

@@ -23,10 +23,10 @@ pub(super) struct Notes<'a> {
     cut_constants: FxHashMap<&'a str, Exact>,
     /// Those of the `let`s, by where each is named.
     cut_locals: FxHashMap<Pos, Exact>,
-    /// For each stat, the largest `base` that isn't written as a percentage, and whether any is.
+    /// For each stat, the largest `base` that isn't written as a percentage, and whether any is one, or is a fraction of 1.
     bases: FxHashMap<u16, (i64, bool)>,
     changes: Vec<Change>,
-    /// The stats that are the whole argument of a `chance`.
+    /// The stats that are the argument of a `chance`, or its first term.
     chances: Vec<(u16, Pos)>,
     /// Those whose max is a constant of 1 or less.
     ratio_pools: Vec<u16>,

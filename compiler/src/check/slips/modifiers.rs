@@ -35,8 +35,8 @@ impl<'a> Checker<'a, '_> {
             return;
         }
         let is_percentage = self.percentage(value).is_some();
-        let (largest, has_percentage) = self.notes.bases.entry(stat).or_default();
-        *has_percentage |= is_percentage;
+        let (largest, is_ratio) = self.notes.bases.entry(stat).or_default();
+        *is_ratio |= is_percentage || value.constant.is_some_and(|raw| (1..ONE).contains(&raw));
         *largest = value.constant.filter(|_| !is_percentage).map_or(*largest, |own| own.max(*largest));
     }
 

@@ -10,6 +10,7 @@
 //! <percent>   a percentage                <kind>    a word that starts a query
 //! <prose>     two words or more, of which the second isn't the language's, as it would be after `x // n`
 //! <closed>    tokens that end in a number, a bracket or a field
+//! <colon>     two words that a colon joins, with no spaces
 //! <new>       a word that is none of the language's
 //! ```
 //!
@@ -59,6 +60,9 @@ impl<'t> Captures<'t> {
             ("<new>", &[only]) => {
                 let word = self.written(tokens);
                 self.is_word(only) && Head::of(word, Dialect::Catalog).is_none() && Key::of(word).is_none()
+            }
+            ("<colon>", &[first, _, last]) => {
+                self.is_word(first) && self.is_word(last) && &self.text[first.end as usize..last.start as usize] == ":"
             }
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
