@@ -15,6 +15,9 @@ fail() {
     exit 1
 }
 
+# documented HOST LANGUAGE: prints the first program of a host's page.
+documented() { awk -v fence="\`\`\`$2" '$0 == fence { on = 1; next } on && /^```/ { exit } on' "$root/docs/hosts/$1.md"; }
+
 # need_debian COMMAND PACKAGE...: installs the packages, unless the command is there.
 need_debian() {
     command -v "$1" >/dev/null && return
