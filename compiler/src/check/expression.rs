@@ -146,7 +146,7 @@ impl<'a> Checker<'a, '_> {
         let hint = match (found, wanted) {
             (Type::Condition, "a number") => format!("turn it into one with `(if {short} then 1 else 0)`"),
             (Type::Number, "a condition") if short.ends_with('%') => format!("luck is `chance({short})`"),
-            (Type::Number, "a condition") if matches!(value.form, Form::Literal) => {
+            (Type::Number, "a condition") if self.numeral(value).is_some() => {
                 "write `true`, `chance(25%)` or a whole comparison, as on each side of `n = 1 or n = 2`".to_owned()
             }
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),

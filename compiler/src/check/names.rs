@@ -218,20 +218,20 @@ impl<'a> Checker<'a, '_> {
                     .filter(|_| self.session.sink.wants_suggestions())
                     .is_some_and(|rest| self.names.of(&[Pool]).any(|pool| pool.eq_ignore_ascii_case(rest)));
                 let known = match (kinds[0], name.text) {
+                    (Formula, text) => foreign::function(text),
+                    (_, text) if near.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(text)) => None,
                     (Tag, "from") => Some("a tag gets its parents where it is declared, at the top level"),
                     (Tag, "by" | "with") => Some("a tag comes straight after its event, as in `on struck Fire`"),
                     (Tag | Status | Ability, "to" | "against" | "with" | "and") => Some("leave this word out"),
-                    (Tag, "damage" | "all" | "everything") => {
-                        Some("a tag is needed here; `incoming` and `outgoing` with none take all damage")
-                    }
+                    (Tag, "damage" | "all" | "everything") => Some(
+                        "no word stands for every tag, so name one; only `incoming`, `outgoing` and events can do with none",
+                    ),
                     (Pool, "all" | "full") => {
-                        Some("a pool is filled with `fill Mana on target`, and emptied with `set target.Mana = 0`")
+                        Some("name one pool here; `fill Mana on target` fills it, and `set target.Mana = 0` empties it")
                     }
                     (Status, "has" | "has_status" | "has_tag") => {
                         Some("units have no methods; write `has(target, Burning)`")
                     }
-                    (Formula, text) => foreign::function(text),
-                    (_, text) if near.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(text)) => None,
                     (_, text) if kinds.contains(&Link) => foreign::field(text).or(is_max.then_some(foreign::MAX)),
                     _ => None,
                 };

@@ -243,7 +243,7 @@ impl Fault {
                     _ if is_plain && is_dice => return report.write(&text.to_lowercase()),
                     _ if text.contains("..") => "there are no ranges; a roll from 1 to 6 is `1d6`".to_owned(),
                     "ms" => "time is in seconds or ticks, as in `0.5s`".to_owned(),
-                    "x" => format!("to multiply, write `* {number}`"),
+                    "x" => format!("leave out the `x`; to multiply, write `* {number}`"),
                     _ if suffix.starts_with(['d', 'D']) && suffix[1..].contains(['k', 'd']) => {
                         "to keep some of the dice, write `total(best(4d6, 3))` or `total(worst(2d20, 1))`".to_owned()
                     }

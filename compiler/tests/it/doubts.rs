@@ -119,6 +119,19 @@ fn amounts() {
 }
 
 #[test]
+fn a_stat_that_may_be_below_1_may_be_a_chance() {
+    judge(
+        "ability Go\n  if chance(holder.Luck)\n    deal 1 to holder\narchetype Rogue from Hero\n  base Luck 25\n@",
+        &[
+            ("stat Luck", "W0002"),
+            ("stat Luck max 0.95", ""),
+            ("  scale Luck 1%\nstat Luck", ""),
+            ("archetype Thief from Hero\n  base Luck 0.5\nstat Luck", ""),
+        ],
+    );
+}
+
+#[test]
 fn rules() {
     judge(
         "status Lit\n  @",
@@ -145,6 +158,8 @@ fn rules() {
             ("outgoing = 1.5", "W0014"),
             ("incoming = -2", "W0014"),
             ("incoming = 1", ""),
+            ("incoming = Chip\nconst Chip = 0.5", ""),
+            ("add Aim 10%\narchetype Snail from Hero\n  base Aim 0.5", "W0014"),
             ("outgoing = amount + 20%", "W0014"),
             ("incoming = amount * 50%", ""),
         ],

@@ -66,7 +66,7 @@ fn a_certain_habit_is_fixed() {
                 ("cost 2 Mana", "cost Mana 2"),
                 ("cost Mana: 2", "cost Mana 2"),
                 ("cooldown = 3sec", "cooldown 3s"),
-                ("remove all Lit from target", "remove Lit from target"),
+                ("remove the Lit from target", "remove Lit from target"),
                 ("apply 1 stack of Lit to target", "apply Lit to target with stacks = 1"),
                 ("deal 3-8 to target", "deal 1d6 + 2 to target"),
             ],
@@ -96,6 +96,7 @@ fn a_certain_habit_is_fixed() {
             STATUS,
             &[
                 ("add 5 to Aim", "add Aim 5"),
+                ("immune damage\ntags Damage", "immune Damage\ntags Damage"),
                 ("max stacks 3", "stacks 3"),
                 ("stacks up to 3", "stacks 3"),
                 ("Aim *= 2", "scale Aim 2"),
@@ -103,7 +104,7 @@ fn a_certain_habit_is_fixed() {
                 ("scale Aim 2/3", "scale Aim 2 over 3"),
             ],
         ),
-        (ARCHETYPE, &[("base Aim = 75", "base Aim 75")]),
+        (ARCHETYPE, &[("base Aim = 75", "base Aim 75"), ("base Aim:75", "base Aim 75")]),
         (
             TOP,
             &[
@@ -112,7 +113,6 @@ fn a_certain_habit_is_fixed() {
                 ("const int _Reach = 9;", "const _Reach = 9"),
                 ("spell Zap", "ability Zap"),
                 ("pool Rage max: 100 whole", "pool Rage max 100 whole"),
-                ("item Potion", "thing Potion"),
             ],
         ),
     ];
@@ -220,6 +220,10 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
                 ("deal 5 to nearest enemy", "`lowest("),
                 ("give Aim 5 to target for 2 turns", "`apply` a status"),
                 ("remove self", "`dismiss`"),
+                ("remove this", "`unmake this`"),
+                ("remove all Mana from target", "`set target.Mana = 0`"),
+                ("apply Lit to target with power:Most", "`with power = …`"),
+                ("make _b Hero at (1,5) (2,5)", "decimals take a point"),
                 ("once per turn", "`cooldown 1 turn`"),
                 ("description \"A jab\"", "`text"),
                 ("deal my Aim to target", "`holder.Aim`"),
@@ -277,7 +281,8 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
                 ("boost Aim by 10%", "`boost Aim 10%`"),
                 ("stacks power", "constant"),
                 ("lasts until the end of turn", "`lasts until turn end`"),
-                ("stacks 3x", "to multiply"),
+                ("stacks 3x", "leave out the `x`"),
+                ("weak to Fire", "150%"),
                 ("cannot die", "`before died`"),
                 ("resist Fire 50%", "`incoming Fire"),
                 ("add Aim 5 if holder.Health < 5", "`while holder.Health < 5`"),
@@ -294,7 +299,7 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
                 ("at the end of turn", "`on turn end`"),
                 ("on death", "`on died`"),
                 ("on damaged if amount > 5", "`if amount > 5`"),
-                ("on Healed(amount)", "`on Healed`"),
+                ("before Healed(amount)", "the brackets"),
                 ("on equip", "`in Gear`"),
                 ("every turn end", "`on turn end`"),
                 ("on turn begin", "`on turn start`"),
@@ -321,6 +326,10 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
                 ("pool Rage = 0", "`with Rage = 0`"),
                 ("formula _Twice(n): n * 2", "`formula _Twice(n) = n * 2`"),
                 ("routine _hurt(foe: unit)", "`unit foe`"),
+                ("routine _hurt(foe:unit)", "`unit foe`"),
+                ("pool Rage 50", "`pool Rage max 50`"),
+                ("card Strike", "`thing Strike`"),
+                ("const Debug = 1\nability Go\n  requires Debug", "`Debug > 0`"),
                 ("stat Speed: 5", "`base Speed 5`"),
                 ("stat Speed, Luck", "a line of its own"),
                 ("ability Go\n  target an enemy", "`target one enemy`"),
@@ -340,6 +349,12 @@ fn a_doubtful_habit_gets_one_error_and_a_hint() {
         }
     }
     assert!(misses.is_empty(), "{}", misses.join("\n"));
+}
+
+#[test]
+fn a_missing_else_is_not_taken_for_a_condition_at_the_end_of_a_line() {
+    let diagnostics = compile(&STATUS.replace('@', "add Aim (if holder.Health < 5 then 5)")).diagnostics.to_string();
+    assert!(diagnostics.contains("`else`") && !diagnostics.contains("`while"), "{diagnostics}");
 }
 
 /// Each file's first line is `# SEVERITY on line N: … [a word of its message or its hint]`.

@@ -59,7 +59,7 @@ fn slips_in_a_play() {
         ("make Side b", "`make b Side`"),
         ("b = make Side", "`make b Side`"),
         ("let b = Side()", "`make pet Side`"),
-        ("make b Side at (1, 2)", "`make b Side at 1 2`"),
+        ("make b Side at (1, 2)", "`at 1 2`"),
     ] {
         says(block("play", line), words);
     }

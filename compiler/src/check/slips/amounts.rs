@@ -172,8 +172,11 @@ impl<'a> Checker<'a, '_> {
         };
         let raw = value.constant?;
         let Some(text) = self.percentage(value) else {
+            // A const or a quotient says that its writer meant that very number.
+            self.signed_numeral(value)?;
             let change = match raw {
-                ..0 => format!("- {}", shown(-raw)),
+                _ if raw <= -ONE => format!("- {}", shown(-raw)),
+                ..0 => format!("* (1 - {})", shown(-raw)),
                 _ if raw < 2 * ONE && raw % ONE != 0 => format!("* {}", shown(raw)),
                 _ => return None,
             };

@@ -23,12 +23,14 @@ pub(super) struct Notes<'a> {
     cut_constants: FxHashMap<&'a str, Exact>,
     /// Those of the `let`s, by where each is named.
     cut_locals: FxHashMap<Pos, Exact>,
-    /// For each stat, the largest `base` that isn't written as a percentage, and whether any is one, or is a fraction of 1.
+    /// For each stat, the largest `base` that isn't written as a percentage, and whether any is one.
     bases: FxHashMap<u16, (i64, bool)>,
     changes: Vec<Change>,
     /// The stats that are the argument of a `chance`, or its first term.
     chances: Vec<(u16, Pos)>,
-    /// Those whose max is a constant of 1 or less.
+    /// The stats that a `base` or a `scale` may bring below 1.
+    fractions: Vec<u16>,
+    /// The pools whose max is a constant of 1 or less.
     ratio_pools: Vec<u16>,
 }
 
@@ -51,21 +53,24 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The text of a value that is one number, with no sign.
-    fn numeral(&self, value: Value<'a>) -> Option<String> {
+    pub(super) fn numeral(&self, value: Value<'a>) -> Option<String> {
         let text = self.session.tokens(value.pos).source.text().get(value.pos.range())?;
         (matches!(value.form, Form::Literal) && text.starts_with(|own: char| own.is_ascii_digit()))
             .then(|| text.to_owned())
     }
 
-    /// The text of a value that is one percentage, with any sign.
-    fn percentage(&self, value: Value<'a>) -> Option<String> {
+    /// The text of a value that is one number, with any sign.
+    fn signed_numeral(&self, value: Value<'a>) -> Option<String> {
         let (sign, inner) = match value.form {
             Form::Apply(ledger_vm::format::Instr::Neg { .. }, &[inner]) => ("-", inner),
             _ => ("", value),
         };
-        self.numeral(inner)
-            .filter(|text| text.ends_with('%') && inner.constant != Some(0))
-            .map(|text| sign.to_owned() + &text)
+        self.numeral(inner).map(|text| sign.to_owned() + &text)
+    }
+
+    /// The same for a percentage.
+    fn percentage(&self, value: Value<'a>) -> Option<String> {
+        self.signed_numeral(value).filter(|text| text.ends_with('%') && value.constant != Some(0))
     }
 
     /// A play's arithmetic is often there to pin how numbers are cut.

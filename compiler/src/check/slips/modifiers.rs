@@ -36,8 +36,9 @@ impl<'a> Checker<'a, '_> {
         }
         let is_percentage = self.percentage(value).is_some();
         let (largest, is_ratio) = self.notes.bases.entry(stat).or_default();
-        *is_ratio |= is_percentage || value.constant.is_some_and(|raw| (1..ONE).contains(&raw));
+        *is_ratio |= is_percentage;
         *largest = value.constant.filter(|_| !is_percentage).map_or(*largest, |own| own.max(*largest));
+        self.notes.fractions.extend(value.constant.filter(|raw| (1..ONE).contains(raw)).map(|_| stat));
     }
 
     pub(in crate::check) fn note_change(&mut self, stat: u16, value: Value<'a>) {
@@ -70,11 +71,14 @@ impl<'a> Checker<'a, '_> {
             self.slip(Code::PlainPercent, pos, message).map(|report| report.hint(hint));
         }
         for (stat, pos) in std::mem::take(&mut self.notes.chances) {
-            if let Some(&(largest @ LEAST_COUNT.., false)) = self.notes.bases.get(&stat) {
-                let name = quoted(&self.catalog.stats[usize::from(stat)].name);
+            let own = &self.catalog.stats[usize::from(stat)];
+            let may_be_ratio = self.notes.fractions.contains(&stat) || own.max.is_some_and(|max| max <= ONE);
+            if let Some(&(largest @ LEAST_COUNT.., false)) = self.notes.bases.get(&stat).filter(|_| !may_be_ratio) {
+                let name = quoted(&own.name);
                 let message =
                     format!("{name} has a base of {}, and a chance of 1 or more always comes true", shown(largest));
-                let hint = format!("for percent, write `chance({} in 100)`", self.session.written(pos));
+                let hint =
+                    format!("for percent, write `chance({} in 100)`", self.session.written(pos).replace('%', ""));
                 self.slip(Code::LargeRatio, pos, message).map(|report| report.hint(hint));
             }
         }
@@ -90,6 +94,7 @@ impl<'a> Checker<'a, '_> {
         let (value, whole) = (per_stack(value), value);
         let (raw, name) = (value.constant?, self.catalog.stats.get(usize::from(stat))?.name.clone());
         let (number, percent) = (shown(raw), shown(raw) * shown(100 * ONE));
+        self.notes.fractions.extend((kind == ModifierKind::Scale && (1..=ONE / 10).contains(&raw)).then_some(stat));
         let has_plus = self.text_before(value).ends_with('+');
         let hint = match (kind, self.percentage(value)) {
             _ if self.is_warned(whole.pos) => return None,

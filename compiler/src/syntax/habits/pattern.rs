@@ -10,7 +10,8 @@
 //! <percent>   a percentage                <kind>    a word that starts a query
 //! <prose>     two words or more, of which the second isn't the language's, as it would be after `x // n`
 //! <closed>    tokens that end in a number, a bracket or a field
-//! <colon>     two words that a colon joins, with no spaces
+//! <colon>     a word, a colon and a <Name>, with no spaces, unless the first is a <Name> too
+//! <digits>    a whole number              <test>    <some> with no `then` or `else`
 //! <new>       a word that is none of the language's
 //! ```
 //!
@@ -62,8 +63,11 @@ impl<'t> Captures<'t> {
                 self.is_word(only) && Head::of(word, Dialect::Catalog).is_none() && Key::of(word).is_none()
             }
             ("<colon>", &[first, _, last]) => {
-                self.is_word(first) && self.is_word(last) && &self.text[first.end as usize..last.start as usize] == ":"
+                let is_field = self.is_word(first) && !self.fits("<Name>", &[first]) && self.fits("<Name>", &[last]);
+                is_field && &self.text[first.end as usize..last.start as usize] == ":"
             }
+            ("<digits>", [_]) => self.written(tokens).bytes().all(|own| own.is_ascii_digit()),
+            ("<test>", _) => !tokens.iter().any(|&own| matches!(self.written(&[own]), "then" | "else")),
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
             ("<prose>", &[first, second, ..]) => {
