@@ -17,7 +17,7 @@ use crate::{
     lab,
     reference::Reference,
     script::*,
-    tree::{Battle, Expr, Name, ONE, Policy, Step, Stmt},
+    tree::{Battle, Expr, Name, ONE, Policy},
 };
 
 const TRIALS: u64 = 3;
@@ -152,7 +152,7 @@ fn expect_means(case: &Case, playings: &[Playing]) -> Result<(), Fault> {
     let trials = played(&Vec::from_iter(playings), 0);
     let mean = |read: &dyn Fn(&Trial) -> i64| mean(&trials, read);
     let battle = case.battle.as_ref().expect("it is a battle's case");
-    let Some(Step::Run(Stmt::Make { name: side, .. })) = battle.steps.first() else { unreachable!("sides come first") };
+    let side = battle.side(0);
     let wins = mean(&|trial| i64::from(matches!(trial.sight.answer, Answer::Ended { winner: Some(0), .. })) * ONE);
     let expectations = format!(
         "  expect odds(won({side})) = {wins}\n  expect mean({}) = {}\n",

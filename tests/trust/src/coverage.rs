@@ -62,7 +62,7 @@ const CONSTRUCTS: &str = "
     forecast-with-time-passing forecast-of-an-open-loop
 
     own-plan inherited-plan order-by-a-draw over-in-a-pause each-trial order-in-time order-shuffled win-line plan-passes plan-let
-    policy-random policy-best
+    policy-random policy-best map-step make-in-each-trial
 
     out-of-work saved-in-a-tick
 ";

@@ -1,6 +1,6 @@
 //! What a game does to a world, and what it sees afterwards.
 
-use crate::tree::{Battle, Block, Catalog, Field, Name, ONE, Tag};
+use crate::tree::{Battle, Block, Catalog, Field, Map, Name, ONE, Tag};
 
 /// A unit, by the order in which the game first saw it. Units that are gone keep their numbers.
 pub type Seen = usize;
@@ -110,17 +110,7 @@ impl Terrain {
 #[derive(Clone, Debug)]
 pub enum Ground {
     Terrain(Terrain),
-    /// Its rows have walls as `#`, and crates as `c`.
-    Map(Vec<String>, MapLine),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum MapLine {
-    Sight,
-    /// With the values of a crate and of a wall.
-    Cover([i64; 2]),
-    Path,
-    Ground([i64; 2]),
+    Map(Map),
 }
 
 /// A call of the game's.

@@ -11,7 +11,7 @@ use ledger_vm::{self as vm, Bundle, Event, Id, Number, Point, UnitId, World, int
 
 use crate::{
     script::*,
-    tree::{Field, Name, Tag},
+    tree::{Field, Map, MapLine, Name, Tag},
 };
 
 /// A world, and what its game remembers.
@@ -36,10 +36,10 @@ fn place(point: Point) -> Place {
     (point.x().raw(), point.y().raw())
 }
 
-fn map_fact(rows: &[String], line: MapLine) -> vm::MapFact {
+fn map_fact(Map { rows, line }: &Map) -> vm::MapFact {
     let map = read(vm::Map::parse(&rows.join("\n")));
     let valued = |[of_crate, of_wall]: [i64; 2]| [('c', Number::from_raw(of_crate)), ('#', Number::from_raw(of_wall))];
-    match line {
+    match *line {
         MapLine::Sight => map.sight("#"),
         MapLine::Cover(values) => map.cover(&valued(values)),
         MapLine::Path => map.path("#c"),
@@ -150,7 +150,7 @@ impl Engine {
                 Ground::Terrain(terrain) => self.world.set_place_callback(fact, move |query| {
                     terrain.answer(query.from.map(place), query.to.map(place)).map(Number::from_raw)
                 }),
-                Ground::Map(ref rows, line) => self.world.set_map_fact(fact, &map_fact(rows, line)),
+                Ground::Map(ref map) => self.world.set_map_fact(fact, &map_fact(map)),
             });
         }
     }

@@ -83,14 +83,13 @@ impl Generator {
                 .for_each(|own| own.starts.push(Start::Full(ACTIONS)));
         }
         for side in self.several(0, 2, |g| g.below(2)) {
-            let Step::Run(Stmt::Make { name: side, .. }) = battle.steps[side] else { unreachable!("sides come first") };
             let life = Expr::Name(self.pick(units))
                 .field(Field::Pool(*self.catalog.damage.last().expect("it has a life pool")));
             let condition = match self.below(3) {
                 0 => Expr::Op(Op::AtLeast, vec![Expr::Name(Name::Round), Expr::whole(self.between(2, 4))]),
                 _ => Expr::Op(Op::AtLeast, vec![Expr::whole(self.between(0, 2)), life]),
             };
-            battle.wins.push((side, condition));
+            battle.wins.push((battle.side(side), condition));
         }
         for (_, lines) in &mut battle.plans {
             for line in lines.iter_mut().filter(|line| matches!(line.at, At::One(_))) {
@@ -108,11 +107,25 @@ impl Generator {
         let (luck, victim) = (self.local(), Expr::Name(self.pick(units)));
         let mut opening = vec![Stmt::Let(luck, Expr::Dice(1, 2)), self.deal_to(victim.clone(), Expr::Name(luck))];
         opening.extend(self.maybe(50, |g| Stmt::Apply(Apply::plain(g.usual_status(), victim))));
+        let latecomer = self.independently(|g| g.maybe(50, |g| g.latecomer(battle, luck)));
+        let mut measure = Expr::Op(Op::Add, vec![battle.measure.clone(), Expr::Name(luck)]);
+        if let Some((name, make)) = latecomer {
+            opening.push(make);
+            measure = Expr::Op(Op::Add, vec![measure, Expr::Name(name).field(Field::Pool(self.catalog.damage[0]))]);
+        }
         let alone = Battle { opening, rounds: Some(0), ..battle.clone() };
         if Reference::playings(&self.catalog, &alone, battles::STEP_LIMIT, battles::UNIT_LIMIT, 20).is_some() {
-            battle.measure = Expr::Op(Op::Add, vec![alone.measure, Expr::Name(luck)]);
-            battle.opening = alone.opening;
+            (battle.measure, battle.opening) = (measure, alone.opening);
         }
+    }
+
+    /// Makes a fighter for one of the first two sides, with a stat that is `luck`.
+    fn latecomer(&mut self, battle: &Battle, luck: Name) -> (Name, Stmt) {
+        let (name, side) = (self.local(), battle.side(self.below(2)));
+        let allegiance = Field::Link(self.catalog.allegiance.unwrap_or(0));
+        let with = vec![(allegiance, Expr::Name(side)), (Field::Stat(self.stat()), Expr::Name(luck))];
+        let (x, y) = self.spot();
+        (name, Stmt::Make { name, archetype: self.fighter(), with, at: Some((Expr::Number(x), Expr::Number(y))) })
     }
 
     /// A sum that most of what happens to these units would change.
@@ -230,6 +243,7 @@ impl Generator {
             let pair = [(); 2].map(|()| g.maybe(50, |g| g.pick(&names)));
             Step::Fact(g.below(g.catalog.facts), pair, g.amount())
         }));
+        steps.extend(self.independently(|g| g.several(-2, 2, |g| Step::Map(g.below(g.catalog.facts), g.map().0))));
         (steps, names)
     }
 

@@ -1,7 +1,7 @@
 //! Cells, geometry and maps.
 
 use super::*;
-use crate::script::{Call, Ground, MapLine, Terrain};
+use crate::script::{Call, Ground, Terrain};
 
 impl Generator {
     /// Its range is small, since each cell is a step.
@@ -36,13 +36,15 @@ impl Generator {
     }
 
     pub(super) fn ground(&mut self, fact: usize) -> Call {
+        let (map, scale) = self.map();
+        Call::PlaceCallback(fact, if self.percent(20) { Ground::Terrain(Terrain { scale }) } else { Ground::Map(map) })
+    }
+
+    /// With what a crate on it is worth.
+    pub(super) fn map(&mut self) -> (Map, i64) {
         let (values, walls) = ([self.amount(), self.amount()], self.pick(&[10, 25, 45]));
         let line = self.pick(&[MapLine::Sight, MapLine::Cover(values), MapLine::Path, MapLine::Ground(values)]);
         let row = |_| (0..9).map(|_| if self.percent(walls) { self.pick(&['#', '#', 'c']) } else { '.' }).collect();
-        let rows = (0..8).map(row).collect();
-        Call::PlaceCallback(
-            fact,
-            if self.percent(20) { Ground::Terrain(Terrain { scale: values[0] }) } else { Ground::Map(rows, line) },
-        )
+        (Map { rows: (0..8).map(row).collect(), line }, values[0])
     }
 }

@@ -248,6 +248,17 @@ pub fn plays<'a>(catalog_file: &str, blocks: impl Iterator<Item = &'a Block>) ->
     page.text
 }
 
+fn map_lines(fact: usize, Map { rows, line }: &Map) -> impl Iterator<Item = String> {
+    let valued = |values: [i64; 2]| format!("\"c\" = {}, \"#\" = {}", Expr::Number(values[0]), Expr::Number(values[1]));
+    let line = match *line {
+        MapLine::Sight => format!("sight Fact{fact} blocked by \"#\""),
+        MapLine::Cover(values) => format!("cover Fact{fact} {}", valued(values)),
+        MapLine::Path => format!("path Fact{fact} blocked by \"#c\""),
+        MapLine::Ground(values) => format!("ground Fact{fact} {}", valued(values)),
+    };
+    rows.iter().map(|row| format!("\"{row}\"")).chain([line])
+}
+
 /// The text of a `.play` file for `catalog_file`, with one battle.
 pub fn battle(catalog_file: &str, battle: &Battle) -> String {
     let mut page = Page::default();
@@ -263,6 +274,9 @@ pub fn battle(catalog_file: &str, battle: &Battle) -> String {
                         joined(pair, " "),
                         Expr::Number(*answer).at_least(ATOM)
                     ));
+                }
+                Step::Map(fact, map) => {
+                    page.under("map", |page| map_lines(*fact, map).for_each(|line| page.line(line)))
                 }
             }
         }

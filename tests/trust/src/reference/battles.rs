@@ -83,6 +83,10 @@ impl<'c> Reference<'c> {
                     let [from, to] = pair.map(|name| self.who(&Expr::Name(name?), &mut names).ok()?);
                     self.state.facts.insert((*fact, from, to), arithmetic::stored(*answer));
                 }
+                Step::Map(fact, map) => {
+                    self.cover("map-step");
+                    self.grounds.insert(*fact, Ground::Map(map.clone()).into());
+                }
             }
         }
         Some(names)
@@ -125,7 +129,7 @@ impl<'c> Reference<'c> {
 
     fn fight(&mut self, playing: &mut Playing<'c>) -> Going {
         for statement in &playing.battle.opening {
-            self.cover("each-trial");
+            self.cover(if let Stmt::Make { .. } = statement { "make-in-each-trial" } else { "each-trial" });
             let has_run = self.run_root(None, |world| world.statement(statement, &mut playing.names));
             self.judge(playing, u64::from(!has_run))?;
         }

@@ -130,7 +130,7 @@ impl<'c> Reference<'c> {
                 self.state.facts.insert((fact, self.fresh_or_none(from)?, self.fresh_or_none(to)?), stored(answer));
             }
             Call::FactCallback(fact, terrain) => drop(self.callbacks.insert(fact, terrain)),
-            Call::PlaceCallback(fact, ref ground) => drop(self.grounds.insert(fact, ground)),
+            Call::PlaceCallback(fact, ref ground) => drop(self.grounds.insert(fact, ground.clone().into())),
             Call::Put { thing, owner, zone, is_first } => {
                 let (thing, owner) = (self.fresh(thing)?, self.fresh(owner)?);
                 self.game_root(|world, scope| world.put(thing, Some(owner), Some((zone, is_first)), scope))?;

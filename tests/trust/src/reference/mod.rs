@@ -213,7 +213,7 @@ pub struct Reference<'c> {
     /// The battle that is being fought, with its names.
     judged: Option<(&'c Battle, Scope)>,
     callbacks: BTreeMap<usize, Terrain>,
-    grounds: BTreeMap<usize, &'c Ground>,
+    grounds: BTreeMap<usize, Rc<Ground>>,
     seen: Vec<Id>,
     /// Those that aren't things, and those that are.
     seen_by_kind: [Vec<Id>; 2],

@@ -1,7 +1,6 @@
 //! Geometry, cells, and facts.
 
 use super::{arithmetic::*, *};
-use crate::script::MapLine;
 
 type Cell = (i64, i64);
 
@@ -129,7 +128,7 @@ impl Reference<'_> {
     fn ground(&self, ground: &Ground, from: Option<Place>, to: Option<Place>) -> (&'static str, Option<i64>) {
         let (rows, line) = match ground {
             Ground::Terrain(terrain) => return ("fact-of-places", terrain.answer(from, to)),
-            Ground::Map(rows, line) => (rows, *line),
+            Ground::Map(Map { rows, line }) => (rows, *line),
         };
         let round = |at| calculate(Op::Round, &[at]) / ONE;
         let cell =

@@ -9,6 +9,24 @@ pub enum Step {
     Run(Stmt),
     /// A missing name is `any`.
     Fact(usize, [Option<Name>; 2], i64),
+    /// With the fact that it answers.
+    Map(usize, Map),
+}
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// With walls as `#`, and crates as `c`.
+    pub rows: Vec<String>,
+    pub line: MapLine,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum MapLine {
+    Sight,
+    /// With the values of a crate and of a wall.
+    Cover([i64; 2]),
+    Path,
+    Ground([i64; 2]),
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +73,11 @@ pub enum Policy {
 }
 
 impl Battle {
+    pub fn side(&self, number: usize) -> Name {
+        let Step::Run(Stmt::Make { name, .. }) = self.steps[number] else { unreachable!("sides come first") };
+        name
+    }
+
     pub fn policy_line(&self) -> Option<String> {
         Some(match self.policy.as_ref()? {
             Policy::Random => "random".to_owned(),
