@@ -97,7 +97,7 @@ fn check_trials(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), F
                 }
             }
         }
-        if let Some(detail) = difference_in_counts(case, battle, prepared, &expected) {
+        if let Some(detail) = difference_in_counts(case, prepared, &expected) {
             return Err(Fault::Differs { engine: format!("the lab, {engine:?}"), call: TRIALS as usize, detail });
         }
     }
@@ -202,11 +202,11 @@ fn difference(
 }
 
 /// A study fails as its earliest failing trial does.
-fn difference_in_counts(case: &Case, battle: &Battle, prepared: battle::Battle, trials: &[Trial]) -> Option<String> {
+fn difference_in_counts(case: &Case, prepared: battle::Battle, trials: &[Trial]) -> Option<String> {
     let failure = trials.iter().map(|trial| &trial.sight.answer).find(|it| !matches!(it, Answer::Ended { .. }));
     match (failure, Sampling::new(case.seed, TRIALS).run(&[prepared], &())) {
         (None, Ok(tallies)) => {
-            let counts = [lab::count(&case.catalog, battle, trials), lab::read(&tallies[0].findings())];
+            let counts = [lab::count(&case.catalog, trials), lab::read(&tallies[0].findings())];
             let [expected, found] = counts.map(Vec::from_iter);
             first_difference("count", &expected, &found)
         }

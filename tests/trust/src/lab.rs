@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ledger_sim::study::Findings;
+use ledger_sim::{battle::Battle, study::Findings};
 
 use crate::{
     script::{Answer, Logged, Seen, Trial},
-    tree::{Battle, Catalog, ONE, Step, Stmt},
+    tree::{Catalog, ONE},
 };
 
 /// By a source's or a side's name and what is counted. Counts of 0 are left out.
@@ -49,14 +49,12 @@ pub fn read(findings: &Findings) -> Counts {
 }
 
 /// Counts trials that all came to an end.
-pub fn count(catalog: &Catalog, battle: &Battle, trials: &[Trial]) -> Counts {
-    let name = |step: &Step| if let Step::Run(Stmt::Make { name, .. }) = step { Some(name.to_string()) } else { None };
-    let names: Vec<String> = battle.steps.iter().filter_map(name).collect();
+pub fn count(catalog: &Catalog, trials: &[Trial]) -> Counts {
     let mut counts = Counts::new();
     for trial in trials {
         let Answer::Ended { winner, rounds } = trial.sight.answer else { unreachable!("it came to an end") };
-        let side = |side: Seen| names.get(side).map_or(ledger_sim::battle::Battle::LATER_SIDES, String::as_str);
-        add(&mut counts, winner.map_or("nobody", side), "wins", 1);
+        let unnamed = if winner.is_some() { Battle::LATER_SIDES } else { "nobody" };
+        add(&mut counts, &trial.winner_name.map_or(unnamed.to_owned(), |name| name.to_string()), "wins", 1);
         add(&mut counts, &rounds.to_string(), "rounds", 1);
         trial.moves.iter().for_each(|events| count_move(catalog, events, &mut counts));
     }

@@ -368,6 +368,8 @@ pub struct Trial {
     /// The events of each start of a turn, order, end of a turn and pause.
     pub moves: Vec<Vec<Logged<Seen>>>,
     pub measure: i64,
+    /// What a step calls the winner, if any does.
+    pub winner_name: Option<Name>,
     /// The indexes of the forced draws that were choices of `optimal`.
     pub choices: Vec<usize>,
 }

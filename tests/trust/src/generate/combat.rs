@@ -16,7 +16,8 @@ impl Generator {
         let strike = if self.percent(75) { self.attack_table(&scope, carried.0) } else { self.blow(&scope) };
         let times = self.maybe(20, |g| Expr::whole(g.between(2, 3)));
         block.push(if let Some(times) = times { Stmt::Repeat(times, vec![strike]) } else { strike });
-        if self.uses(Family::Later, 25) {
+        // The blow may have read a handful, which an `after` can't keep.
+        if self.uses(Family::Later, 25) && scope.names.iter().all(|own| own.1 != Type::Handful) {
             let late = block.split_off(1);
             block.push(self.after(&scope, |_, _| late));
         }

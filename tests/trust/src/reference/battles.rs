@@ -48,7 +48,9 @@ impl<'c> Reference<'c> {
             self.fight(&mut playing).err().unwrap_or(Answer::Ended { winner: None, rounds: playing.round });
 
         self.see_new_units();
+        let mut winner_name = None;
         if let Answer::Ended { winner: Some(side), .. } = &mut answer {
+            winner_name = playing.names.names.iter().find(|own| own.1 == Value::Unit(Some(*side))).map(|own| own.0);
             *side = self.seen.iter().position(|unit| unit == side).expect("a side is in the world");
         }
         let measure = self.certain(&battle.measure, &mut playing.scope(0));
@@ -60,6 +62,7 @@ impl<'c> Reference<'c> {
             sight: Observation { answer, events, steps: None, clock: self.state.clock, units: self.views() },
             moves,
             measure,
+            winner_name,
             choices: playing.choices,
         }
     }
