@@ -24,6 +24,8 @@ pub fn compare(reference: &mut Reference<'_>, engine: &Engine, order: &Order) ->
         if found != Err(Error::Overrun) {
             let text = found.map_err(|error| error.to_string())?;
             let found = Vec::from_iter(text.iter().flat_map(|text| text.pieces()).filter_map(number));
+            let has_given_up = expected.is_dear_unmodified && found.iter().all(|own| own[0] == own[1]);
+            let expected = Vec::from_iter(expected.all.iter().map(|&own| if has_given_up { [own[0]; 2] } else { own }));
             first_difference(&format!("text {index}, number"), &expected, &found).map_or(Ok(()), Err)?;
             compared += u64::from(text.is_some());
         }

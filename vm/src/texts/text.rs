@@ -24,7 +24,7 @@ pub enum Piece {
     Number {
         /// What it comes to.
         value: Number,
-        /// What it would come to if no `add`, `boost`, `scale` or `fix` counted.
+        /// What it would come to if no `add`, `boost`, `scale` or `fix` counted. If finding that overruns, it is `value`.
         unmodified: Number,
         /// The expression between the braces.
         source: String,

@@ -3,10 +3,16 @@
 use super::*;
 use crate::script::Order;
 
+pub struct Numbers {
+    /// Each as it is, and as it would be with no modifier.
+    pub all: Vec<[i64; 2]>,
+    /// Whether finding the latter may pass the step limit.
+    pub is_dear_unmodified: bool,
+}
+
 impl<'c> Reference<'c> {
-    /// Those of an order's ability, and if its actor is there, of that and of each of its copies. Each number is as it is,
-    /// and as it would be with no modifier.
-    pub fn texts(&mut self, order: &Order) -> Vec<Vec<[i64; 2]>> {
+    /// Those of an order's ability, and if its actor is there, of that and of each of its copies.
+    pub fn texts(&mut self, order: &Order) -> Vec<Numbers> {
         let (catalog, actor) = (self.catalog, self.present(Some(self.id(order.actor))));
         let (coverage, limit) = (std::mem::take(&mut self.coverage), std::mem::replace(&mut self.step_limit, u64::MAX));
         let (ability, scope) = (&catalog.abilities[order.ability], self.scope_of_text(order, actor));
@@ -21,7 +27,7 @@ impl<'c> Reference<'c> {
             }
         }
         (self.coverage, self.step_limit) = (coverage, limit);
-        texts
+        texts.into_iter().map(|(all, steps)| Numbers { all, is_dear_unmodified: steps > limit }).collect()
     }
 
     fn scope_of_text(&mut self, order: &Order, actor: Option<Id>) -> Scope {
@@ -45,8 +51,9 @@ impl<'c> Reference<'c> {
             .with(Name::This, Value::Unit(this.filter(|_| is_lent)))
     }
 
-    fn text(&mut self, order: Option<&Order>, heads: &[Head], numbers: &[Expr], scope: &Scope) -> Vec<[i64; 2]> {
-        let [unmodified, values] = [true, false].map(|ignores_modifiers| {
+    /// With the steps that it takes with no modifier.
+    fn text(&mut self, order: Option<&Order>, heads: &[Head], numbers: &[Expr], scope: &Scope) -> (Vec<[i64; 2]>, u64) {
+        let [(unmodified, steps), (values, _)] = [true, false].map(|ignores_modifiers| {
             (self.root, self.ignores_modifiers) = (Root::default(), ignores_modifiers);
             if let Some(order) = order {
                 let actor = self.id(order.actor);
@@ -54,10 +61,10 @@ impl<'c> Reference<'c> {
                 self.root.facts = order.facts.iter().map(|&(fact, answer)| (fact, actor, other, answer)).collect();
                 self.root.answers[0] = self.terms(order);
             }
-            self.numbers_of_text(heads, numbers, &mut scope.clone()).expect("nothing stops it")
+            (self.numbers_of_text(heads, numbers, &mut scope.clone()).expect("nothing stops it"), self.root.steps)
         });
         self.root = Root::default();
-        values.into_iter().zip(unmodified).map(Into::into).collect()
+        (values.into_iter().zip(unmodified).map(Into::into).collect(), steps)
     }
 
     fn numbers_of_text(&mut self, heads: &[Head], numbers: &[Expr], scope: &mut Scope) -> Flow<Vec<i64>> {
