@@ -201,6 +201,8 @@ fn things(engine: Engine) {
         |count| [grunts(RULES, count, engine), grunts_carrying(count, ("Pebble", 100_000), count as usize, engine)];
     compare("A hit, with 100,000 things in zones", worlds(5_000), order("Hit"));
     compare("A query among 100 units, with the same", worlds(100), order("Count"));
+    let lent = format!("{RULES}zone Bag\nthing Club\n  in Bag\n    grants Hit\n");
+    compare("A hit, if a thing could grant it", [RULES, &lent].map(|rules| grunts(rules, 5_000, engine)), order("Hit"));
 }
 
 fn zones(kind: &str) {
