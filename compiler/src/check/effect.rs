@@ -181,7 +181,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn make(&mut self, name: Name<'a>, archetype: Name<'a>, clauses: Clauses<'a>) -> Action<'a> {
-        let is_swapped = self.is_declared(Archetype, name.text) && archetype.text.starts_with(char::is_lowercase);
+        let is_swapped = self.is_declared(Archetype, name.text)
+            && archetype.text.trim_start_matches('_').starts_with(char::is_lowercase);
         let (kind, archetype) = (archetype, self.id(archetype, Archetype));
         if is_swapped && let Some(report) = self.session.sink.error_within(&[Code::UnknownName], kind.pos) {
             report.hint(format!("the unit's name comes first: `make {} {}`", kind.text, name.text)).fix = None;

@@ -126,6 +126,7 @@ fn a_stat_that_may_be_below_1_may_be_a_chance() {
             ("stat Luck", "W0002"),
             ("stat Luck max 0.95", ""),
             ("  scale Luck 1%\nstat Luck", ""),
+            ("  scale Luck 1 over 100\nstat Luck", ""),
             ("archetype Thief from Hero\n  base Luck 0.5\nstat Luck", ""),
         ],
     );

@@ -57,6 +57,7 @@ fn slips_in_a_play() {
         ("a.Go(a)", "`act a Go at a`"),
         ("act a Go a", "`act a Go at a`"),
         ("make Side b", "`make b Side`"),
+        ("make Side _b", "`make _b Side`"),
         ("b = make Side", "`make b Side`"),
         ("let b = Side()", "`make pet Side`"),
         ("make b Side at (1, 2)", "`at 1 2`"),

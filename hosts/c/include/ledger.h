@@ -954,7 +954,7 @@ typedef struct {
   // The expression of a number; null for words.
   const char *source;
   LedgerNumber value;
-  // What the number would be if no `add`, `boost`, `scale` or `fix` counted.
+  // What the number would be if no `add`, `boost`, `scale` or `fix` counted, or `value` if finding that overruns.
   LedgerNumber unmodified;
 } LedgerPiece;
 

@@ -53,7 +53,7 @@ pub struct LedgerPiece {
     /// The expression of a number; null for words.
     pub source: *const c_char,
     pub value: LedgerNumber,
-    /// What the number would be if no `add`, `boost`, `scale` or `fix` counted.
+    /// What the number would be if no `add`, `boost`, `scale` or `fix` counted, or `value` if finding that overruns.
     pub unmodified: LedgerNumber,
 }
 

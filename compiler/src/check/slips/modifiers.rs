@@ -77,8 +77,12 @@ impl<'a> Checker<'a, '_> {
                 let name = quoted(&own.name);
                 let message =
                     format!("{name} has a base of {}, and a chance of 1 or more always comes true", shown(largest));
-                let hint =
-                    format!("for percent, write `chance({} in 100)`", self.session.written(pos).replace('%', ""));
+                let hint = match self.session.written(pos) {
+                    text if text.contains('%') => {
+                        "for percent, add only points to it, as in `chance(holder.Aim + 5 in 100)`".to_owned()
+                    }
+                    text => format!("for percent, write `chance({text} in 100)`"),
+                };
                 self.slip(Code::LargeRatio, pos, message).map(|report| report.hint(hint));
             }
         }
@@ -94,7 +98,9 @@ impl<'a> Checker<'a, '_> {
         let (value, whole) = (per_stack(value), value);
         let (raw, name) = (value.constant?, self.catalog.stats.get(usize::from(stat))?.name.clone());
         let (number, percent) = (shown(raw), shown(raw) * shown(100 * ONE));
-        self.notes.fractions.extend((kind == ModifierKind::Scale && (1..=ONE / 10).contains(&raw)).then_some(stat));
+        self.notes
+            .fractions
+            .extend((kind == ModifierKind::Scale && (has_over || (1..=ONE / 10).contains(&raw))).then_some(stat));
         let has_plus = self.text_before(value).ends_with('+');
         let hint = match (kind, self.percentage(value)) {
             _ if self.is_warned(whole.pos) => return None,
