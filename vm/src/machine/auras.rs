@@ -138,6 +138,9 @@ impl<D: Driver> Machine<'_, D> {
         judgement.values.clear();
         judgement.dirty.clear();
         std::mem::swap(&mut judgement.dirty, &mut self.work.pending.dirty);
+        if self.work.pending.concern == Concern::Far {
+            self.add_owners(&mut judgement.dirty);
+        }
         make_set(&mut judgement.dirty);
         judgement.sources.clear();
         judgement.sources.extend(judgement.dirty.iter().filter(|&&unit| self.is_source(unit)));
@@ -155,6 +158,14 @@ impl<D: Driver> Machine<'_, D> {
         }
         (0..judgement.sources.len()).try_for_each(|at| self.judge_source(judgement.sources[at], judgement))?;
         (0..judgement.dirty.len()).try_for_each(|at| self.judge_unit(judgement.dirty[at], judgement))
+    }
+
+    /// An immunity that a thing lends may hang on that thing's stats.
+    fn add_owners(&self, dirty: &mut Vec<Slot>) {
+        for at in 0..dirty.len() {
+            let owner = self.store.home(self.program, self.store.or_none(dirty[at])).0;
+            dirty.extend(Some(owner).filter(|&owner| self.store.is_alive(owner)));
+        }
     }
 
     /// Whether a unit has an aura among its rules, or had one at the last update.

@@ -2,7 +2,8 @@
 
 use ledger_jit::{Warmup, accelerate};
 use ledger_vm::{
-    Batch, Bundle, Damage, Dose, Event, Forecaster, Logging, Measure, Order, Point, Refusal, UnitId, World, limits,
+    Batch, Bundle, Damage, Dose, Event, Forecaster, Logging, Measure, Number, Order, Point, Refusal, UnitId, World,
+    limits,
 };
 
 use crate::support::{act, bundle, compile_with, hero, lines};
@@ -186,5 +187,20 @@ fn the_loop_that_fills_a_handful_must_be_as_the_compiler_writes_it() {
         changed.functions[0].code[at] = instr;
         let message = Bundle::load(&changed.to_bytes()).unwrap_err().to_string();
         assert!(message.contains(problem), "{instr:?}: {message}");
+    }
+}
+
+#[test]
+fn an_aura_follows_an_immunity_that_reads_the_thing_that_lends_it() {
+    let (mut world, hero) = hero(
+        "stat Charge\nzone Gear\nstatus Chill\nthing Charm\n  in Gear\n    while this.Charge > 0\n      immune Chill\n\
+         archetype Hero\n  carries Charm in Gear\narchetype Frost\n  aura Chill on unit u",
+    );
+    let rules = world.bundle().clone();
+    world.make(rules.archetype("Frost").unwrap()).finish().unwrap();
+    let charm = world.zone(hero, rules.zone("Gear").unwrap()).unwrap().next().unwrap();
+    for (charge, copies) in [(0, 1), (1, 0), (0, 1)] {
+        world.set_base(charm, rules.stat("Charge").unwrap(), Number::from(charge)).unwrap();
+        assert_eq!(world.statuses(hero).unwrap().count(), copies, "with a charge of {charge}");
     }
 }
