@@ -113,6 +113,14 @@ impl<D: Driver> Machine<'_, D> {
         self.without_steps(|own| own.list_auras(source, &mut Vec::new(), true))
     }
 
+    /// The same after changes to these units that are left unjudged, so that the world goes on as a loaded one would.
+    pub(super) fn find_reaches(&mut self, mut units: Vec<Slot>) -> Flow {
+        units.retain(|&unit| self.is_source(unit));
+        self.store.visit_far_sources(|source| units.push(source));
+        make_set(&mut units);
+        units.into_iter().try_for_each(|source| self.find_reach(source))
+    }
+
     /// The function of the first of a source's auras that gives a unit this status.
     pub fn giving_aura(&mut self, source: Slot, unit: Slot, status: u16) -> Flow<Option<FunctionId>> {
         let mut active = Vec::new();

@@ -114,10 +114,18 @@ impl LiveMachine<'_> {
     #[cold]
     pub fn update_auras_quietly(&mut self, dirty: &[Slot]) {
         let mark = self.mark();
-        self.mute(NONE, self.store.most(Limit::Work).max(limits::STEPS * limits::WORK_FOR_STEP) as i64);
+        let work_budget = self.store.most(Limit::Work).max(limits::STEPS * limits::WORK_FOR_STEP) as i64;
+        self.mute(NONE, work_budget);
         dirty.iter().for_each(|&unit| self.mark_dirty(unit, Concern::Far));
-        if (0..QUIET_ROUNDS).try_for_each(|_| self.run_pending()).is_err() {
+        let unjudged = if (0..QUIET_ROUNDS).try_for_each(|_| self.run_pending()).is_ok() {
+            self.work.pending.dirty.clone()
+        } else {
             self.undo(None, mark);
+            dirty.to_vec()
+        };
+        if !unjudged.is_empty() {
+            self.mute(NONE, work_budget);
+            _ = self.find_reaches(unjudged);
         }
         self.unmute();
     }

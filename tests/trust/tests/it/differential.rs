@@ -123,8 +123,9 @@ fn whole_chunks_of_actors_in_unit_order_agree() {
 #[test]
 fn the_long_runs_mix_agrees_and_has_both_orders_and_battles() {
     let mut tally = Tally::default();
-    // In the later ones, a unit of `each trial` wins, a blow reads a handful, and a text overruns only with no modifier.
-    for seed in (0..60).chain([2_939, 6_736, 28_903]) {
+    // In the later ones, a unit of `each trial` wins, a blow reads a handful, a text overruns only with no modifier, and
+    // a world is saved with auras that never settle.
+    for seed in (0..60).chain([2_939, 6_736, 28_903, 43_778]) {
         let case = generate::sized(Mode::in_the_mix(seed), Size::in_the_mix(seed), seed);
         if let Some(fault) = shrink::fault_of(&case, &mut tally) {
             panic!("{fault}\nFor a small case: cargo run --release -p ledger-trust -- --cases 1 --from {seed}");
