@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use ledger_compiler::internals::play::PlayFile;
 use ledger_sim::{
     Failure, Suite,
     battle::{self, Trials, trial_seed},
@@ -31,12 +32,18 @@ pub(crate) const UNIT_LIMIT: usize = 40;
 /// is its trial's number.
 pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Fault> {
     check_trials(case, battle, tally)?;
-    let battle = with_policy(battle, case.seed);
-    let (case, mut own) = (Case { battle: Some(battle.clone()), ..case.clone() }, Tally::default());
-    let checked = match battle.policy {
+    let mut battle = with_policy(battle, case.seed);
+    let (mut case, mut own) = (Case { battle: Some(battle.clone()), ..case.clone() }, Tally::default());
+    let mut checked = match battle.policy {
         Some(Policy::Optimal) => compare_exact_odds(&case, &battle, tally),
         _ => check_trials(&case, &battle, &mut own),
     };
+    // Where the reference could list the options, they are few enough to search.
+    if checked.is_ok() && own.inconclusive == 0 && own.coverage.times("policy-random") > 0 && case.seed % 5 < 2 {
+        battle.policy = Some(Policy::Search);
+        case.battle = Some(battle);
+        checked = compare_searches(&case, tally);
+    }
     tally.coverage.merge(&own.coverage);
     checked.map_err(|fault| match fault {
         Fault::Differs { engine, call, detail } => {
@@ -83,9 +90,7 @@ fn check_trials(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), F
     compare_exact_odds(case, battle, tally)?;
     let mut hashes = [None; TRIALS as usize];
     for (turn, engine) in [ledger_sim::Engine::Interpreter, ledger_sim::Engine::Jit].into_iter().enumerate() {
-        let suite = Suite::new(file.clone(), engine).map_err(|error| Fault::Refused(error.to_string()))?;
-        let mut prepared = suite.prepare(&file.battles[0]).map_err(|failure| Fault::Refused(failure.to_string()))?;
-        prepared.set_limits(STEP_LIMIT, UNIT_LIMIT as u32);
+        let prepared = prepare(&file, engine)?;
         for logging in [[Logging::Events, Logging::EventsAndDraws][(case.seed as usize % 2 + turn) % 2], Logging::Off] {
             let mut trials = Trials::new(&prepared, logging);
             let starters: Vec<UnitId> = trials.world().units().chain(trials.world().things()).collect();
@@ -102,6 +107,33 @@ fn check_trials(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), F
         }
     }
     Ok(())
+}
+
+fn prepare(file: &PlayFile, engine: ledger_sim::Engine) -> Result<battle::Battle, Fault> {
+    let suite = Suite::new(file.clone(), engine).map_err(|error| Fault::Refused(error.to_string()))?;
+    let mut prepared = suite.prepare(&file.battles[0]).map_err(|failure| Fault::Refused(failure.to_string()))?;
+    prepared.set_limits(STEP_LIMIT, UNIT_LIMIT as u32);
+    Ok(prepared)
+}
+
+/// The language leaves open what `search` picks. But a seed must give one battle, whatever the engine, the log and the trials before it.
+fn compare_searches(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
+    let file = compare::compile(&compare::files(case), true)?;
+    let play = |engine, logging, order: [u64; 2]| {
+        let prepared = prepare(&file, engine)?;
+        let mut trials = Trials::new(&prepared, logging);
+        let mut endings = order.map(|trial| {
+            let ending = trials.play(trial_seed(case.seed, trial)).map_err(|failure| answer_of(&failure));
+            (trial, ending.map(|ending| (ending.winner, ending.rounds, trials.world().state_hash())))
+        });
+        endings.sort_by_key(|own| own.0);
+        Ok(endings)
+    };
+    let expected = play(ledger_sim::Engine::Interpreter, Logging::EventsAndDraws, [1, 2])?;
+    let found = play(ledger_sim::Engine::Jit, Logging::Off, [2, 1])?;
+    tally.coverage.count("searched");
+    let differs = |detail| Err(Fault::Differs { engine: "search".to_owned(), call: 0, detail });
+    first_difference("trial", &expected, &found).map_or(Ok(()), differs)
 }
 
 /// If a battle can go in few ways, requires its exact expectations to hold of a count of them. If each of those ends before

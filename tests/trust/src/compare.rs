@@ -70,6 +70,12 @@ pub fn build(case: &Case, optimize: bool) -> Result<Built, Fault> {
     load(compile(&files(case), optimize)?)
 }
 
+fn build_renamed(case: &Case) -> Result<Bundle, Fault> {
+    let no_plays = print::plays("case.ledger", [].into_iter());
+    let files = files(case).with("case.ledger", print::renamed(&case.catalog)).with("case.play", no_plays);
+    Ok(load(compile(&files, true)?)?.bundle)
+}
+
 fn load(file: PlayFile) -> Result<Built, Fault> {
     let bundle = Bundle::load(&file.bundle).map_err(|error| Fault::Refused(error.to_string()))?;
     let steps = file.plays.iter().flat_map(|play| &play.steps).map(|step| match &step.action {
@@ -80,12 +86,13 @@ fn load(file: PlayFile) -> Result<Built, Fault> {
 }
 
 /// What happens to an engine's world before every third call. None of it may show.
-#[derive(Clone, Copy)]
 enum Between {
     Nothing,
     SaveAndLoad,
     /// It is given the rules that it already has.
     Reload,
+    /// It is given these rules, which have other names, and then its own again.
+    Rename(Bundle),
     /// It is replaced by a copy, made in the memory of an older one.
     Copy,
 }
@@ -107,7 +114,7 @@ impl Contender {
 
     fn pass_between_calls(&mut self) -> Result<(), String> {
         let world = &mut self.engine.world;
-        match self.between {
+        match &self.between {
             Between::Nothing => {}
             Between::SaveAndLoad => {
                 let bytes = world.save();
@@ -123,6 +130,15 @@ impl Contender {
                 let patch = world.reload(&world.bundle().clone()).map_err(|error| format!("reloading: {error}"))?;
                 if !patch.is_empty() {
                     return Err(format!("reloading: {patch}"));
+                }
+            }
+            Between::Rename(other) => {
+                let (own, before) = (world.bundle().clone(), world.save());
+                world.reload(other).map_err(|error| format!("renaming: {error}"))?;
+                let (loaded, _) = World::load(&own, &world.save()).map_err(|error| format!("loading: {error}"))?;
+                let patch = world.reload(&own).map_err(|error| format!("renaming back: {error}"))?;
+                if patch.renamed().len() == 0 || world.save() != before || loaded.save() != before {
+                    return Err(format!("renaming and back: {patch} {:?}", world.diff(&loaded)));
                 }
             }
             Between::Copy => {
@@ -159,15 +175,22 @@ impl Contender {
 }
 
 /// The first is the plain interpreter. The others run with the log off and on, at a level that goes by the seed.
-fn contenders(case: &Case, optimized: &Built, native: &Bundle, plain: &Built) -> Vec<Contender> {
+fn contenders(
+    case: &Case,
+    optimized: &Built,
+    native: &Bundle,
+    plain: &Built,
+    renamed: Option<Bundle>,
+) -> Vec<Contender> {
     let engine = |built: &Built, batches| Engine::new(&built.bundle, case.seed, &built.steps, batches);
     let jitted = |batches| Engine::new(native, case.seed, &optimized.steps, batches);
     let level =
         |turn: usize| [Logging::Events, Logging::EventsAndDraws, Logging::Details][(case.seed as usize % 3 + turn) % 3];
+    let renaming = renamed.map_or(Between::Nothing, Between::Rename);
     let mut all = vec![
         Contender::new("interpreter", engine(optimized, false), Logging::EventsAndDraws, Between::Nothing),
         Contender::new("saved and loaded", engine(optimized, false), level(0), Between::SaveAndLoad),
-        Contender::new("unoptimised lanes, from tables", engine(plain, true), Logging::Off, Between::Nothing),
+        Contender::new("unoptimised lanes, from tables", engine(plain, true), Logging::Off, renaming),
         Contender::new("unoptimised lanes, from tables", engine(plain, true), level(1), Between::Copy),
         Contender::new("JIT, batches", jitted(true), Logging::Off, Between::Nothing),
         Contender::new("JIT, batches", jitted(true), level(0), Between::Nothing),
@@ -257,11 +280,13 @@ impl Tally {
 /// others must match the interpreter's after each batch, each order that was done, every sixth call and the last.
 pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
     let files = files(case);
-    let tabled = print::as_tables(files.clone(), "case.ledger", &print::catalog(&case.catalog));
+    let text = print::catalog(&case.catalog) + &print::renamed_back(&case.catalog);
+    let tabled = print::as_tables(files.clone(), "case.ledger", &text, case.seed);
     let (optimized, plain) = (load(compile(&files, true)?)?, load(compile(&tabled, false)?)?);
+    let renamed = (case.seed >> 8).is_multiple_of(4).then(|| build_renamed(case)).transpose()?;
     let native = accelerate(&optimized.bundle, Warmup::AtOnce);
     let (mut reference, mut contenders) =
-        (Reference::new(&case.catalog, case.seed), contenders(case, &optimized, &native, &plain));
+        (Reference::new(&case.catalog, case.seed), contenders(case, &optimized, &native, &plain, renamed));
     let mut forecaster = Forecaster::new();
     let opening = case.calls.iter().take_while(|call| only_sets_up(call)).count();
     for (index, call) in case.calls.iter().enumerate() {

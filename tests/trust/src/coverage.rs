@@ -62,9 +62,9 @@ const CONSTRUCTS: &str = "
     forecast-with-time-passing forecast-of-an-open-loop
 
     own-plan inherited-plan order-by-a-draw over-in-a-pause each-trial order-in-time order-shuffled win-line plan-passes plan-let
-    policy-random policy-best map-step make-in-each-trial
+    policy-random policy-best option-at-a-cell option-with-answers map-step make-in-each-trial
 
-    out-of-work saved-in-a-tick
+    out-of-work saved-in-a-tick searched
 ";
 
 #[derive(Clone, Debug, Default)]

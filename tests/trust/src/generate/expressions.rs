@@ -158,16 +158,16 @@ impl Generator {
         self.some_of(Vec::from_iter(cooling), 1, 1).pop()
     }
 
-    /// Its exponent is whole, since the language leaves the last digit of any other power open.
     fn power(&mut self, scope: &Scope, depth: usize) -> Expr {
         let exponent = self.maybe(40, |g| {
             let any = Expr::Op(Op::Round, vec![g.expr(Type::Number, scope, depth)]);
             Expr::Op(Op::Clamp, vec![any, Expr::whole(-40), Expr::whole(40)])
         });
-        Expr::Op(
-            Op::Pow,
-            vec![self.expr(Type::Number, scope, depth), exponent.unwrap_or(Expr::whole(self.between(-2, 4)))],
-        )
+        let (base, whole) =
+            (self.expr(Type::Number, scope, depth), exponent.unwrap_or(Expr::whole(self.between(-2, 4))));
+        let share = self.independently(|g| g.maybe(40, |g| g.pick(&[5_000, 2_500, 3_333, 11_000, 1])));
+        let exponent = share.map_or(whole.clone(), |share| Expr::Op(Op::Multiply, vec![whole, Expr::Number(share)]));
+        Expr::Op(Op::Pow, vec![base, exponent])
     }
 
     fn arithmetic(&mut self, scope: &Scope, depth: usize) -> Expr {

@@ -1,13 +1,17 @@
 //! Prints a tree as source text, with no more parentheses than precedence asks for.
 
 mod phrases;
+mod renames;
 mod statements;
 mod tables;
 
 use std::fmt::{Debug, Display};
 
 use self::phrases::ATOM;
-pub use self::tables::as_tables;
+pub use self::{
+    renames::{renamed, renamed_back},
+    tables::as_tables,
+};
 use crate::tree::*;
 
 /// A number of ten-thousandths as a literal.

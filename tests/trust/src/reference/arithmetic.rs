@@ -55,9 +55,17 @@ pub fn on_curve(rows: &[[i64; 2]], at: i64, is_blend: bool) -> i64 {
     }
 }
 
-/// The language fixes every digit only for a whole exponent, so the generator makes no other.
-fn power(base: i128, exponent: i128) -> i128 {
-    assert_eq!(exponent % i128::from(ONE), 0);
+/// The language leaves its last digit open, so this takes the VM's, and requires it to be as near as is promised.
+fn fractional_power(base: i64, exponent: i64) -> i128 {
+    let (taken, one) = (ledger_vm::math::pow(base, exponent), ONE as f64);
+    let near = if base > 0 { (base as f64 / one).powf(exponent as f64 / one) * one } else { 0.0 };
+    let (near, allowed) = (near.min(RESULT_LIMIT as f64), (taken as f64 * 1e-12).max(1.0));
+    // The float is itself a little off.
+    assert!((taken as f64 - near).abs() <= allowed * 1.1, "pow({base}, {exponent}) is {taken}, not about {near}");
+    taken.into()
+}
+
+fn whole_power(base: i128, exponent: i128) -> i128 {
     let times = u32::try_from(exponent.abs() / i128::from(ONE)).expect("the generator keeps exponents small");
     let (above, below) = if exponent < 0 { (ONE.into(), base) } else { (base, ONE.into()) };
     let exact = (BigInt::from(above).pow(times) * ONE).checked_div(&BigInt::from(below).pow(times)).unwrap_or_default();
@@ -84,7 +92,8 @@ pub fn calculate(op: Op, operands: &[i64]) -> i64 {
         Op::Floor => a.div_euclid(one) * one,
         Op::Ceil => -(-a).div_euclid(one) * one,
         Op::Round => a.signum() * ((a.abs() + one / 2) / one * one),
-        Op::Pow => power(a, b),
+        Op::Pow if b % one == 0 => whole_power(a, b),
+        Op::Pow => fractional_power(operands[0], operands[1]),
         Op::Sqrt => (a.max(0) * one).isqrt(),
         _ => unreachable!("{op:?} is not arithmetic"),
     })

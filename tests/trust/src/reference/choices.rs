@@ -2,10 +2,18 @@
 
 use super::{arithmetic::*, *};
 
-enum Candidates {
+pub(super) enum Candidates {
     Numbers(i64, i64),
     Points(Option<Place>, i64),
     Listed(Vec<Value>),
+}
+
+/// What has stopped an order that is asking.
+pub(super) struct Question {
+    pub name: Name,
+    pub candidates: Candidates,
+    /// As the game sees it.
+    pub shown: Refusal,
 }
 
 /// Where a `choose` stands.
@@ -71,11 +79,12 @@ impl Reference<'_> {
             let listed = match candidates {
                 Candidates::Numbers(low, high) => vec![Value::Number(low), Value::Number(high)],
                 Candidates::Points(around, within) => vec![Value::Place(around), Value::Number(within)],
-                Candidates::Listed(all) => all,
+                Candidates::Listed(ref all) => all.clone(),
             };
             let seen = |value: Value| value.map(|unit| self.as_seen(Some(unit)));
             let listed = Vec::from_iter(listed.into_iter().map(seen));
-            self.root.question = Some(Refusal::asked(&choice.name.to_string(), seen(by), seen(taken), &listed));
+            let shown = Refusal::asked(&choice.name.to_string(), seen(by), seen(taken), &listed);
+            self.root.question = Some(Question { name: choice.name, candidates, shown });
             return Err(Stop::Asked);
         }
         scope.names.push((choice.name, taken));

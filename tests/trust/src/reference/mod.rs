@@ -1,6 +1,6 @@
 //! The reference evaluator: the language's text, followed as plainly as can be.
 //!
-//! It shares no code with the VM. It walks the tree, works out each stat whenever it is read, searches every unit for
+//! It shares no code with the VM, but for the last digit of a fractional power. It walks the tree, works out each stat whenever it is read, searches every unit for
 //! every query, and undoes an overrun by going back to a copy of the world.
 
 pub mod arithmetic;
@@ -18,6 +18,7 @@ mod fields;
 mod futures;
 mod handfuls;
 mod later;
+mod options;
 mod orders;
 mod policies;
 mod queue;
@@ -181,7 +182,7 @@ struct Root<'c> {
     /// Those of the game's order, and of the queued one that is running.
     answers: [Vec<(Name, Value)>; 2],
     is_asking: bool,
-    question: Option<Refusal>,
+    question: Option<choices::Question>,
     /// A unit whose life pool has just been emptied by a change to a thing of its.
     emptied: Option<Id>,
 }

@@ -49,7 +49,7 @@ impl<'c> Reference<'c> {
         let verdict = if is_done {
             Ok(Taken { bands: self.bands.clone(), is_cancelled })
         } else {
-            self.root.question.take().map_or(refusal, Err)
+            self.root.question.take().map_or(refusal, |question| Err(question.shown))
         };
         self.cover(verdict.as_ref().map_or_else(|refusal| refusal.name, |_| "done"));
         verdict

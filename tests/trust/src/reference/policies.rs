@@ -3,14 +3,11 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use super::{battles::Playing, futures::Ways, orders::Given, *};
+use super::{battles::Playing, futures::Ways, options::Offer, orders::Given, *};
 use crate::script::Answer;
 
 /// An order that can go more ways than this isn't weighed.
 const MOST_WAYS: usize = 40;
-
-/// An ability, the thing that grants it, and a target.
-type Offer = (usize, Option<Id>, Target<Id>);
 
 impl<'c> Reference<'c> {
     /// Gives the order that the battle's policy picks, and says whether there was one.
@@ -25,7 +22,7 @@ impl<'c> Reference<'c> {
             Some(Policy::Best(by)) => {
                 self.cover("policy-best");
                 let mut best = (None, BigRational::from(BigInt::from(self.certain(by, &mut playing.scope(unit)))));
-                for (index, &option) in options.iter().enumerate() {
+                for (index, option) in options.iter().enumerate() {
                     match self.mean_after(unit, option, by, &playing.scope(unit)) {
                         Some(mean) if mean > best.1 => best = (Some(index), mean),
                         Some(_) => {}
@@ -41,18 +38,17 @@ impl<'c> Reference<'c> {
             }
         };
         match picked.and_then(|index| options.get(index)) {
-            Some(&option) => self.take(unit, option).then_some(true).ok_or(Answer::Overrun),
+            Some(option) => self.take(unit, option).then_some(true).ok_or(Answer::Overrun),
             None => Ok(false),
         }
     }
 
-    fn take(&mut self, unit: Id, (ability, this, target): Offer) -> bool {
-        self.order(unit, ability, target, Given { with: vec![(Name::This, Value::Unit(this))], ..Given::default() })
-            .is_ok()
+    fn take(&mut self, unit: Id, option: &Offer) -> bool {
+        self.order(unit, option.ability, option.target, Given { with: option.with.clone(), ..Given::default() }).is_ok()
     }
 
     /// `None` if it can go too many ways, or overrun.
-    fn mean_after(&mut self, unit: Id, option: Offer, by: &Expr, scope: &Scope) -> Option<BigRational> {
+    fn mean_after(&mut self, unit: Id, option: &Offer, by: &Expr, scope: &Scope) -> Option<BigRational> {
         let (mut ways, mut mean) = (Ways::up_to(MOST_WAYS), BigRational::default());
         while let Some(values) = ways.next() {
             let (before, outer) = (self.state.clone(), self.forced.replace((values.clone(), Vec::new())));
@@ -67,41 +63,5 @@ impl<'c> Reference<'c> {
             mean += BigRational::new(value.into(), sizes.iter().product());
         }
         Some(mean)
-    }
-
-    /// The orders that wouldn't be refused. It lists no cells and no answers, so a unit that would need them is inconclusive.
-    fn options(&mut self, unit: Id) -> Vec<Offer> {
-        let mut options = Vec::new();
-        for (ability, declared) in self.catalog.abilities.iter().enumerate() {
-            let things = self.granting_things(unit, ability);
-            let has_choice = declared.heads.iter().any(|head| matches!(head, Head::Choose(_)));
-            self.state.is_inconclusive |= !things.is_empty() && (has_choice || declared.aim == Aim::Cell);
-            let mut targets = self.units();
-            if declared.aim == Aim::Point {
-                let mut places = BTreeSet::new();
-                targets.retain(|&own| {
-                    self.is_alive(own)
-                        && !self.is_thing(own)
-                        && self.state.units[own].place.is_some_and(|it| places.insert(it))
-                });
-            }
-            let targets = if declared.aim == Aim::Itself {
-                vec![Target::Nothing]
-            } else {
-                targets.into_iter().map(Target::Unit).collect()
-            };
-            for (this, &target) in things.into_iter().flat_map(|this| targets.iter().map(move |target| (this, target)))
-            {
-                let before = self.state.clone();
-                self.begin_root(Some(unit));
-                let is_accepted = matches!(
-                    self.check(unit, ability, target.map(Some), &[(Name::This, Value::Unit(this))]),
-                    Ok(Ok(_))
-                );
-                options.extend((is_accepted && self.check_steps().is_ok()).then_some((ability, this, target)));
-                self.state = before;
-            }
-        }
-        options
     }
 }

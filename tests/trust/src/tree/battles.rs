@@ -63,12 +63,13 @@ pub struct Battle {
     pub measure: Expr,
 }
 
-/// A plan's last line that plays by itself. What `search` picks is no part of the language.
+/// A plan's last line that plays by itself.
 #[derive(Clone, Debug)]
 pub enum Policy {
     Random,
     Best(Expr),
-    /// By the battle's measure.
+    /// Both go by the battle's measure.
+    Search,
     Optimal,
 }
 
@@ -82,6 +83,7 @@ impl Battle {
         Some(match self.policy.as_ref()? {
             Policy::Random => "random".to_owned(),
             Policy::Best(by) => format!("best by {by}"),
+            Policy::Search => format!("search 4 by {}", self.measure),
             Policy::Optimal => format!("optimal by {}", self.measure),
         })
     }
