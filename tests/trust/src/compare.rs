@@ -297,7 +297,8 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         if let Call::Order(order) = call
             && to_go.is_multiple_of(2)
         {
-            let horizon = [0, 0, 2, 7][(case.seed as usize % 4 + to_go / 2) % 4];
+            // It goes by the order, which cutting a case down leaves as it is.
+            let horizon = [0, 0, 2, 7][(case.seed as usize % 4 + order.actor + order.ability) % 4];
             let compared = forecasts::compare(&mut reference, &contenders[0].engine, order, horizon, &mut forecaster);
             tally.forecasts += compared.map_err(|detail| differs(&format!("forecast over {horizon} ticks"), detail))?;
         }

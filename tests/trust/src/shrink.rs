@@ -120,15 +120,19 @@ pub fn shrink(mut case: Case, mut fault: Fault) -> (Case, Fault) {
     // Any cut might be refused too, for a reason of its own.
     let Fault::Differs { call, .. } = fault else { return (case, fault) };
     case.calls.truncate((call + 1).max(4));
-    let mut skip = 0;
+    let (mut skip, mut has_shrunk) = (0, false);
     loop {
         let (mut smaller, mut cutter) = (case.clone(), Cutter { skip, has_cut: false });
         cutter.case(&mut smaller);
-        if !cutter.has_cut {
+        if !cutter.has_cut && !has_shrunk {
             return (case, fault);
+        } else if !cutter.has_cut {
+            // A later cut may have freed what an earlier one couldn't take.
+            (skip, has_shrunk) = (0, false);
+            continue;
         }
         match fault_of(&smaller, &mut Tally::default()).filter(|found| found.engine() == fault.engine()) {
-            Some(found) => (case, fault) = (smaller, found),
+            Some(found) => (case, fault, has_shrunk) = (smaller, found, true),
             None => skip += 1,
         }
     }

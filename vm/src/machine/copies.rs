@@ -4,7 +4,7 @@ use super::{Driver, Machine};
 use crate::EndReason;
 use crate::format::{Copies, Type, part};
 use crate::link::{Concern, Program};
-use crate::state::{CopyId, Held, NONE, Slot, Store, Timer, WordId};
+use crate::state::{Held, NONE, Slot, Store, Timer, WordId};
 use crate::{log::Entry, log::EventKind, math, semantics::Engine, semantics::Flow};
 
 /// A status, and a [part] of its copies.
@@ -44,27 +44,42 @@ pub(crate) fn read_part(program: &Program, store: &impl Store, unit: Slot, of: P
 }
 
 impl<D: Driver> Machine<'_, D> {
-    /// The next copy of a living unit's status that is from a source, or from any, after the one given.
-    fn next_copy(&self, unit: Slot, status: u16, source: Option<Slot>, after: Option<CopyId>) -> Option<Held> {
-        let copies = if self.store.is_alive(unit) { self.store.copies(unit, status) } else { &[] };
-        let rest = &copies[copies.partition_point(|held| Some(held.id()) <= after)..];
-        rest.iter().find(|held| is_from(self.program, &self.store, held, source)).copied()
+    /// Visits the copies of a status that a unit has now, from a source or from any, for as long as it lives. A visit can run a
+    /// `before died`, and the copies that this applies are left alone.
+    fn visit_copies(
+        &mut self,
+        unit: Slot,
+        status: u16,
+        source: Option<Slot>,
+        mut visit: impl FnMut(&mut Self, Held) -> Flow,
+    ) -> Flow {
+        let (program, store, start) = (self.program, &self.store, self.work.unvisited.len());
+        let copies = store.copies(unit, status).iter().filter(|held| is_from(program, store, held, source));
+        self.work.unvisited.extend(copies.rev().map(|held| Some((unit, held.id()))));
+        let mut flow = Ok(());
+        while self.work.unvisited.len() > start {
+            let next = self.work.unvisited.pop().flatten().filter(|_| flow.is_ok() && self.store.is_alive(unit));
+            if let Some(&held) = next.and_then(|(_, copy)| self.store.find_copy(unit, copy)) {
+                flow = visit(self, held);
+            }
+        }
+        flow
     }
 
     /// `set unit.Status.part = value`, or with a source.
     #[inline(never)]
     pub(super) fn set_part(&mut self, [unit, killer]: [Slot; 2], of: Part, source: Option<Slot>, value: i64) -> Flow {
         self.charge_rules(unit.into())?;
-        let ((status, index), mut last) = (of, None);
-        while let Some(held) = self.next_copy(unit, status, source, last) {
-            last = Some(held.id());
+        let ((status, index), mut has_put) = (of, false);
+        self.visit_copies(unit, status, source, |own, held| {
             if index == part::LEFT {
-                self.set_left(unit, held, value, killer)?;
-            } else {
-                self.put_part(unit, held, index, value);
+                return own.set_left(unit, held, value, killer);
             }
-        }
-        if last.is_some() && index != part::LEFT { self.settle_set(unit, status, killer) } else { Ok(()) }
+            own.put_part(unit, held, index, value);
+            has_put = true;
+            Ok(())
+        })?;
+        if has_put { self.settle_set(unit, status, killer) } else { Ok(()) }
     }
 
     /// Sets a part of the copy whose block is running.
@@ -126,41 +141,46 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub(super) fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
         let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
-        let (mut wanted, mut last) = (if is_of_aura { 0 } else { amount / math::ONE }, None);
-        while let Some(held) = self.next_copy(unit, status, None, last).filter(|_| wanted > 0) {
-            let stacks = (i64::from(held.stacks) - wanted).max(0) as u32;
-            (wanted, last) = (wanted - i64::from(held.stacks), Some(held.id()));
-            self.log(EventKind::StacksLost, unit, |_, unit| Entry::new(status, unit, held.stacks, stacks));
-            if stacks == 0 {
-                self.end_copy(unit, held.id(), EndReason::Spent, killer)?;
-            } else {
-                self.charge_rules(unit.into())?;
-                self.store.set_status(unit, held.id(), Some(Held { stacks, ..held }));
-                self.note_change(unit, status);
-                self.settle_and_check(unit, killer)?;
+        let mut wanted = if is_of_aura { 0 } else { amount / math::ONE };
+        self.visit_copies(unit, status, None, |own, held| {
+            if wanted <= 0 {
+                return Ok(());
             }
-        }
-        Ok(())
+            let stacks = (i64::from(held.stacks) - wanted).max(0) as u32;
+            wanted -= i64::from(held.stacks);
+            own.log(EventKind::StacksLost, unit, |_, unit| Entry::new(status, unit, held.stacks, stacks));
+            if stacks == 0 {
+                return own.end_copy(unit, held.id(), EndReason::Spent, killer);
+            }
+            own.charge_rules(unit.into())?;
+            own.store.set_status(unit, held.id(), Some(Held { stacks, ..held }));
+            own.note_change(unit, status);
+            own.settle_and_check(unit, killer)
+        })
     }
 
     /// Removes every copy of just this status.
     pub fn remove_status(&mut self, unit: Slot, status: u16) -> Flow {
-        let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
-        self.end_copies(unit, EndReason::Removed, |own, held| {
-            held.status == status && !is_of_aura && own.store.is_alive(unit)
-        })
+        self.remove_chosen(unit, None, |own| own == status)
     }
 
     /// `remove tag from unit`, or `by` a source.
     #[inline(never)]
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16, source: Option<Slot>) -> Flow {
-        self.end_copies(unit, EndReason::Removed, |own, held| {
-            let rules = &own.program.status_rules[usize::from(held.status)];
-            rules.tags.contains(tag)
-                && !rules.is_of_aura
-                && !held.is_lent()
-                && own.store.is_alive(unit)
-                && is_from(own.program, &own.store, held, source)
-        })
+        let rules = &self.program.status_rules;
+        self.remove_chosen(unit, source, |status| rules[usize::from(status)].tags.contains(tag))
+    }
+
+    fn remove_chosen(&mut self, unit: Slot, source: Option<Slot>, is_chosen: impl Fn(u16) -> bool) -> Flow {
+        self.charge_rules(unit.into())?;
+        let (rules, mut last) = (&self.program.status_rules, None);
+        let can_remove =
+            |held: &Held| is_chosen(held.status) && !held.is_lent() && !rules[usize::from(held.status)].is_of_aura;
+        while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.status) > last && can_remove(held)) {
+            self.visit_copies(unit, *last.insert(held.status), source, |own, held| {
+                own.end_copy(unit, held.id(), EndReason::Removed, NONE)
+            })?;
+        }
+        Ok(())
     }
 }

@@ -329,7 +329,8 @@ impl<'a, D: Driver> Machine<'a, D> {
         while let Some(id) = next(self.store.words(unit)).filter(|&id| id >= first) {
             self.set_word(unit, id, 0);
         }
-        // A new copy may take its number, and isn't among those that the event began with.
+        // A new copy may take its number, and isn't among those that a statement or an event began with.
+        self.work.unvisited.iter_mut().for_each(|own| _ = own.take_if(|own| *own == (unit, copy)));
         // The exception is the subject's own single-copy status: if that is applied again, its blocks still run.
         if self.work.in_before {
             let has_copies = self.program.status(copy.status).copies != Copies::One;
@@ -364,14 +365,14 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.check_death(unit, is_emptied, killer)
     }
 
-    /// Ends the chosen copies in rule order.
+    /// Expires the chosen copies in rule order.
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
+    pub(super) fn expire_copies(&mut self, unit: Slot, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.charge_rules(unit.into())?;
         let mut last = None;
         while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.id()) > last && is_chosen(self, held))
         {
-            self.end_copy(unit, *last.insert(held.id()), end, NONE)?;
+            self.end_copy(unit, *last.insert(held.id()), EndReason::Expired, NONE)?;
         }
         Ok(())
     }

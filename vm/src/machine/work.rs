@@ -91,6 +91,8 @@ pub(crate) struct Work {
     pub(super) is_judging: bool,
     pub(super) judgement: Option<Box<Judgement>>,
     pub(super) befores: Vec<Before>,
+    /// The copies that statements under way have yet to come to, the next last. One that has ended is `None`.
+    pub(super) unvisited: Vec<Option<(Slot, CopyId)>>,
     /// How often a statement has gone past its footprint, to run `before` blocks or end the copies that wait for a unit.
     pub(super) side_effects: u32,
     pub(super) watchers: Vec<Slot>,

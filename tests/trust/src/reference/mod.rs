@@ -1,7 +1,7 @@
 //! The reference evaluator: the language's text, followed as plainly as can be.
 //!
-//! It shares no code with the VM, but for the last digit of a fractional power. It walks the tree, works out each stat whenever it is read, searches every unit for
-//! every query, and undoes an overrun by going back to a copy of the world.
+//! It shares no code with the VM, but for the last digit of a fractional power. It walks the tree, works out each stat
+//! whenever it is read, searches every unit for every query, and undoes an overrun by going back to a copy of the world.
 
 pub mod arithmetic;
 mod auras;

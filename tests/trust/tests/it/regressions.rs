@@ -204,3 +204,17 @@ fn an_aura_follows_an_immunity_that_reads_the_thing_that_lends_it() {
         assert_eq!(world.statuses(hero).unwrap().count(), copies, "with a charge of {charge}");
     }
 }
+
+#[test]
+fn a_statement_leaves_the_copies_that_a_before_died_applies_meanwhile() {
+    for statement in ["remove Vigor from holder", "take Vigor 9 from holder", "set holder.Vigor.left = 0"] {
+        // Losing the first of two copies is fatal. The rescue ends the second, and its own copies take both their numbers.
+        let (mut world, hero) = hero(&format!(
+            "pool Health max 1 + holder.Vigor shifts\ndamage Health\nstatus Vigor\n  lasts 5 turns\n  copies per apply\n\
+             archetype Hero\n  full Health\n  grants Go\n  before died\n    remove Vigor from holder\n    repeat 3\n      \
+             apply Vigor to holder\nability Go\n  repeat 2\n    apply Vigor to holder\n  set holder.Health = 0.5\n  {statement}"
+        ));
+        assert_eq!(act(&mut world, hero, "Go"), None);
+        assert_eq!(world.copies(hero).unwrap().count(), 3, "{statement}");
+    }
+}
