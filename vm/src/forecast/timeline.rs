@@ -123,6 +123,7 @@ pub(super) enum Root {
 
 impl Root {
     pub fn begin(self, machine: &mut Forecasting) -> Flow {
+        machine.store.patches.released = 0;
         match self {
             Self::Order(actor, ability, target) => machine.begin_order(actor, ability, target)?,
             Self::TurnStart(unit) => machine.begin_turn_start(unit)?,

@@ -35,7 +35,7 @@ fn engines_agree_on_every_construct_and_refusal_and_on_battles() {
         .map(|(mode, seeds)| thread::spawn(move || run(mode, Size::Full, seeds)));
     // These reach what is too rare for so few seeds, such as `watch-moved`, `over-in-a-pause` and `solved-for-optimal`.
     let mut all = run_each(Mode::Whole, Size::Small, [22, 114, 128, 233, 315, 445, 566, 8313]);
-    all.merge(run_each(Mode::Battle, Size::Small, [33, 97, 282]));
+    all.merge(run_each(Mode::Battle, Size::Small, [33, 97, 282, 3370]));
     for tally in runs.map(|run| run.join().unwrap()) {
         all.merge(tally);
     }

@@ -218,3 +218,19 @@ fn a_statement_leaves_the_copies_that_a_before_died_applies_meanwhile() {
         assert_eq!(world.copies(hero).unwrap().count(), 3, "{statement}");
     }
 }
+
+#[test]
+fn a_forecast_has_room_for_a_unit_once_an_earlier_root_has_unmade_one() {
+    for (sparks, fits) in [(1, true), (2, false)] {
+        // The search leaves the root at each draw, and takes it up again.
+        let (mut world, hero) = hero(&format!(
+            "archetype Spark\nability Wait\nstat Luck\narchetype Hero\n  grants Wait\n  every 1 tick\n    repeat {sparks}\n      \
+             make spark Spark\n      unmake spark\n      give Luck 1d2 to holder"
+        ));
+        world.set_unit_limit(2);
+        let (wait, mut forecaster) = (Order::new(hero, world.bundle().ability("Wait").unwrap()), Forecaster::new());
+        forecaster.set_horizon(3);
+        assert_eq!(forecaster.distribution(&world, wait, Measure::Dead(hero)).is_ok(), fits);
+        assert_eq!(world.advance(3).is_empty(), fits);
+    }
+}

@@ -130,7 +130,10 @@ impl Runner {
         let Some(root) = root else { return Ok((verdict(false), None)) };
         let terms = if let Stage::Order { terms, .. } = stage { self.terms.get(terms.wrapping_sub(1)) } else { None };
         let begin = |machine: &mut Forecasting| match root {
-            Root::Order(actor, ability, target) => machine.begin_order_on(actor, ability, target, terms),
+            Root::Order(actor, ability, target) => {
+                machine.store.patches.released = 0;
+                machine.begin_order_on(actor, ability, target, terms)
+            }
             _ => root.begin(machine),
         };
         let search = Search { begin: &begin, ..search };

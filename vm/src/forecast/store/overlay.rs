@@ -46,9 +46,15 @@ impl Overlay<'_> {
         moved.chain(self.base.slot_count()..self.slot_count())
     }
 
+    /// The world's units and all that have been made since, which is quicker to count than those that are left.
+    fn ever_held(&self) -> usize {
+        self.base.unit_count() + (self.patches.made + self.patches.made_things) as usize
+    }
+
     /// Takes the next slot past the world's, for a unit or a thing.
     fn add(&mut self, is_thing: bool, keeps_time: bool) -> Option<Slot> {
-        if self.unit_count() >= self.base.unit_limit as usize {
+        let limit = self.base.unit_limit as usize;
+        if self.ever_held() >= limit && self.unit_count() >= limit {
             return None;
         }
         let (unit, born) =
@@ -79,7 +85,11 @@ impl Store for Overlay<'_> {
     }
 
     fn unit_count(&self) -> usize {
-        self.base.unit_count() + (self.patches.made + self.patches.made_things) as usize
+        self.ever_held() - self.patches.unmade(self.base) + self.patches.released as usize
+    }
+
+    fn release(&mut self, _: Slot) {
+        self.patches.released += 1;
     }
 
     fn header(&self, unit: Slot) -> &Header {

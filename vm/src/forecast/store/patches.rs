@@ -317,6 +317,8 @@ pub(crate) struct Patches {
     pub highest_order: Option<u64>,
     /// The ticks that have passed, if anything may read `now`.
     pub skipped_ticks: i64,
+    /// How many units the latest root has unmade. They count against the limit until it ends.
+    pub released: u32,
     pub keeps_time: bool,
     /// Whether time is to pass after an order, whose blocks then count as its own.
     pub is_looking_ahead: bool,
@@ -408,7 +410,7 @@ impl Patches {
     pub fn clear(&mut self) {
         self.units.drain(..).map(place_of).for_each(|(list, row)| self.index[list][row] = 0);
         (self.made, self.made_things, self.skipped_ticks, self.is_dirty) = (0, 0, 0, false);
-        self.highest_order = None;
+        (self.highest_order, self.released) = (None, 0);
         self.results.clear();
         if self.has_maps() {
             self.waiting.clear();
@@ -422,6 +424,12 @@ impl Patches {
 
     pub fn has_any(&self, test: impl Fn(&Patch) -> bool) -> bool {
         self.all[..self.units.len()].iter().any(test)
+    }
+
+    /// How many of the world's units, and of those made since, are gone.
+    pub fn unmade(&self, base: &State) -> usize {
+        let was_there = |patch: &Patch| patch.is_made(base) || base.peek(patch.unit).life != Life::Gone;
+        self.all[..self.units.len()].iter().filter(|patch| patch.header.life == Life::Gone && was_there(patch)).count()
     }
 
     /// The units that have been written to.
@@ -471,9 +479,12 @@ impl Patches {
         self.facts.iter().for_each(|(&(fact, pair), &answer)| state.facts.edit(fact, |own| own.store(pair, answer)));
         let mut made: Vec<&Patch> = self.all[..self.units.len()].iter().filter(|patch| patch.is_made(state)).collect();
         made.sort_unstable_by_key(|patch| patch.serial);
+        // Some may have been unmade to leave room for others.
+        let unit_limit = std::mem::replace(&mut state.unit_limit, u32::MAX);
         for patch in made {
             _ = if is_thing(patch.unit) { state.create_thing(false) } else { state.create(false) };
         }
+        state.unit_limit = unit_limit;
         for patch in &self.all[..self.units.len()] {
             state.set_header(patch.unit, patch.header);
             patch.cells.iter().for_each(|&(column, value)| state.set_cell(patch.unit, column, value));
@@ -493,10 +504,11 @@ impl Patches {
     pub fn save(&mut self, base: &State, words: &mut Vec<u64>) {
         self.units.sort_unstable();
         self.units.iter().filter_map(|&unit| self.find(unit)).for_each(|patch| patch.save(base, words));
-        if self.skipped_ticks != 0 || self.has_maps() || !self.results.is_empty() {
+        if self.skipped_ticks != 0 || self.released != 0 || self.has_maps() || !self.results.is_empty() {
             words.extend([
                 WORLD | (self.results.len() as u64) << 32 | self.facts.len() as u64,
                 self.skipped_ticks as u64,
+                self.released.into(),
             ]);
             words.extend(self.results.iter().map(|&result| result as u64));
             words.extend(self.facts.iter().flat_map(|(&(fact, (a, b)), &answer)| [fact.into(), a, b, answer as u64]));
@@ -510,7 +522,7 @@ impl Patches {
         while !words.0.is_empty() {
             let head = words.take();
             if head & WORLD != 0 {
-                self.skipped_ticks = words.take() as i64;
+                (self.skipped_ticks, self.released) = (words.take() as i64, words.take() as u32);
                 self.results.extend((0..(head >> 32) as u16).map(|_| words.take() as i64));
                 for [fact, a, b, answer] in (0..head as u32).map(|_| std::array::from_fn(|_| words.take())) {
                     self.facts.insert((fact as u16, (a, b)), answer as i64);
