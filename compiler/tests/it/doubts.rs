@@ -216,3 +216,10 @@ fn a_doubt_has_no_fix_where_that_would_change_more() {
         assert!(matches!(&diagnostics[..], [only] if only.fix.is_none()), "{diagnostics}");
     }
 }
+
+#[test]
+fn the_hint_for_a_chance_with_a_percentage_in_it_names_the_stat() {
+    let source = format!("ability Go\n  if chance(holder.Aim + 5%)\n    deal 1 to holder\n{STATS}");
+    let shown = compile(&source.replace("Aim", "Defense")).diagnostics.render(false);
+    assert!(shown.contains("`chance(holder.Defense + 5 in 100)`"), "{shown}");
+}

@@ -99,6 +99,7 @@ fn a_certain_habit_is_fixed() {
                 ("immune damage\ntags Damage", "immune Damage\ntags Damage"),
                 ("max stacks 3", "stacks 3"),
                 ("stacks up to 3", "stacks 3"),
+                ("stacks up to 1_000", "stacks 1_000"),
                 ("Aim *= 2", "scale Aim 2"),
                 ("lasts for 3 turns", "lasts 3 turns"),
                 ("scale Aim 2/3", "scale Aim 2 over 3"),

@@ -123,7 +123,6 @@ pub(super) enum Root {
 
 impl Root {
     pub fn begin(self, machine: &mut Forecasting) -> Flow {
-        machine.store.patches.released = 0;
         match self {
             Self::Order(actor, ability, target) => machine.begin_order(actor, ability, target)?,
             Self::TurnStart(unit) => machine.begin_turn_start(unit)?,
@@ -218,6 +217,7 @@ impl Observer for Arrivals<'_> {
         let bands =
             search.bands.iter().filter(|band| self.bands.contains(band) || explorer.work.bands.contains(**band));
         let mut outcome = (Vec::new(), bands.copied().collect());
+        explorer.patches.end_root();
         explorer.patches.save(search.base, &mut outcome.0);
         explorer.budget.spend_words(outcome.0.len())?;
         let (Futures { by_pause, count, bytes }, size) = (&mut *self.futures, bytes_of(&outcome));

@@ -113,8 +113,10 @@ impl<D: Driver> Machine<'_, D> {
         self.without_steps(|own| own.list_auras(source, &mut Vec::new(), true))
     }
 
-    /// The same after changes to these units that are left unjudged, so that the world goes on as a loaded one would.
+    /// Works out each reach that changes to these units may have moved. No update will judge those changes, and the world must
+    /// go on as a loaded one would.
     pub(super) fn find_reaches(&mut self, mut units: Vec<Slot>) -> Flow {
+        self.add_owners(&mut units);
         units.retain(|&unit| self.is_source(unit));
         self.store.visit_far_sources(|source| units.push(source));
         make_set(&mut units);
@@ -168,7 +170,7 @@ impl<D: Driver> Machine<'_, D> {
         (0..judgement.dirty.len()).try_for_each(|at| self.judge_unit(judgement.dirty[at], judgement))
     }
 
-    /// An immunity that a thing lends may hang on that thing's stats.
+    /// An aura or an immunity that a thing lends may hang on that thing's stats.
     fn add_owners(&self, dirty: &mut Vec<Slot>) {
         for at in 0..dirty.len() {
             let owner = self.store.home(self.program, self.store.or_none(dirty[at])).0;

@@ -44,26 +44,25 @@ pub(crate) fn read_part(program: &Program, store: &impl Store, unit: Slot, of: P
 }
 
 impl<D: Driver> Machine<'_, D> {
-    /// Visits the copies of a status that a unit has now, from a source or from any, for as long as it lives. A visit can run a
-    /// `before died`, and the copies that this applies are left alone.
-    fn visit_copies(
-        &mut self,
-        unit: Slot,
-        status: u16,
-        source: Option<Slot>,
-        mut visit: impl FnMut(&mut Self, Held) -> Flow,
-    ) -> Flow {
-        let (program, store, start) = (self.program, &self.store, self.work.unvisited.len());
-        let copies = store.copies(unit, status).iter().filter(|held| is_from(program, store, held, source));
-        self.work.unvisited.extend(copies.rev().map(|held| Some((unit, held.id()))));
-        let mut flow = Ok(());
-        while self.work.unvisited.len() > start {
-            let next = self.work.unvisited.pop().flatten().filter(|_| flow.is_ok() && self.store.is_alive(unit));
+    /// Visits the copies of a status that a unit has now. A visit can run a `before died`, and the copies that this adds are
+    /// left alone.
+    fn visit_copies(&mut self, unit: Slot, status: u16, mut visit: impl FnMut(&mut Self, Held) -> Flow) -> Flow {
+        let start = self.work.copies_to_visit.len();
+        self.work
+            .copies_to_visit
+            .extend(self.store.copies(unit, status).iter().rev().map(|held| Some((unit, held.id()))));
+        while self.work.copies_to_visit.len() > start {
+            let next = self.work.copies_to_visit.pop().flatten();
             if let Some(&held) = next.and_then(|(_, copy)| self.store.find_copy(unit, copy)) {
-                flow = visit(self, held);
+                visit(self, held)?;
             }
         }
-        flow
+        Ok(())
+    }
+
+    /// Whether a statement reaches a copy: its holder lives, and it is from this source, or with `None` from any.
+    fn reaches(&self, unit: Slot, held: &Held, source: Option<Slot>) -> bool {
+        self.store.is_alive(unit) && is_from(self.program, &self.store, held, source)
     }
 
     /// `set unit.Status.part = value`, or with a source.
@@ -71,8 +70,10 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn set_part(&mut self, [unit, killer]: [Slot; 2], of: Part, source: Option<Slot>, value: i64) -> Flow {
         self.charge_rules(unit.into())?;
         let ((status, index), mut has_put) = (of, false);
-        self.visit_copies(unit, status, source, |own, held| {
-            if index == part::LEFT {
+        self.visit_copies(unit, status, |own, held| {
+            if !own.reaches(unit, &held, source) {
+                return Ok(());
+            } else if index == part::LEFT {
                 return own.set_left(unit, held, value, killer);
             }
             own.put_part(unit, held, index, value);
@@ -142,8 +143,12 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
         let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
         let mut wanted = if is_of_aura { 0 } else { amount / math::ONE };
-        self.visit_copies(unit, status, None, |own, held| {
-            if wanted <= 0 {
+        if wanted <= 0 || !self.store.is_alive(unit) {
+            // Nothing would pay for the look at each copy.
+            return Ok(());
+        }
+        self.visit_copies(unit, status, |own, held| {
+            if wanted <= 0 || !own.store.is_alive(unit) {
                 return Ok(());
             }
             let stacks = (i64::from(held.stacks) - wanted).max(0) as u32;
@@ -161,24 +166,31 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Removes every copy of just this status.
     pub fn remove_status(&mut self, unit: Slot, status: u16) -> Flow {
-        self.remove_chosen(unit, None, |own| own == status)
+        let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
+        self.end_copies(unit, EndReason::Removed, |own, held| {
+            held.status == status && !is_of_aura && own.store.is_alive(unit)
+        })
     }
 
     /// `remove tag from unit`, or `by` a source.
     #[inline(never)]
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16, source: Option<Slot>) -> Flow {
-        let rules = &self.program.status_rules;
-        self.remove_chosen(unit, source, |status| rules[usize::from(status)].tags.contains(tag))
+        self.end_copies(unit, EndReason::Removed, |own, held| {
+            let rules = &own.program.status_rules[usize::from(held.status)];
+            rules.tags.contains(tag) && !rules.is_of_aura && !held.is_lent() && own.reaches(unit, held, source)
+        })
     }
 
-    fn remove_chosen(&mut self, unit: Slot, source: Option<Slot>, is_chosen: impl Fn(u16) -> bool) -> Flow {
+    /// Ends the chosen copies, a status at a time.
+    #[cfg_attr(not(feature = "small"), inline(always))]
+    pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.charge_rules(unit.into())?;
-        let (rules, mut last) = (&self.program.status_rules, None);
-        let can_remove =
-            |held: &Held| is_chosen(held.status) && !held.is_lent() && !rules[usize::from(held.status)].is_of_aura;
-        while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.status) > last && can_remove(held)) {
-            self.visit_copies(unit, *last.insert(held.status), source, |own, held| {
-                own.end_copy(unit, held.id(), EndReason::Removed, NONE)
+        let mut last = None;
+        while let Some(held) =
+            self.store.held(unit).iter().find(|held| Some(held.status) > last && is_chosen(self, held))
+        {
+            self.visit_copies(unit, *last.insert(held.status), |own, held| {
+                if is_chosen(own, &held) { own.end_copy(unit, held.id(), end, NONE) } else { Ok(()) }
             })?;
         }
         Ok(())

@@ -330,7 +330,7 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.set_word(unit, id, 0);
         }
         // A new copy may take its number, and isn't among those that a statement or an event began with.
-        self.work.unvisited.iter_mut().for_each(|own| _ = own.take_if(|own| *own == (unit, copy)));
+        self.work.copies_to_visit.iter_mut().for_each(|own| _ = own.take_if(|own| *own == (unit, copy)));
         // The exception is the subject's own single-copy status: if that is applied again, its blocks still run.
         if self.work.in_before {
             let has_copies = self.program.status(copy.status).copies != Copies::One;
@@ -363,17 +363,5 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.count_queued(is_queued.into())?;
         }
         self.check_death(unit, is_emptied, killer)
-    }
-
-    /// Expires the chosen copies in rule order.
-    #[cfg_attr(not(feature = "small"), inline(always))]
-    pub(super) fn expire_copies(&mut self, unit: Slot, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
-        self.charge_rules(unit.into())?;
-        let mut last = None;
-        while let Some(held) = self.store.held(unit).iter().find(|held| Some(held.id()) > last && is_chosen(self, held))
-        {
-            self.end_copy(unit, *last.insert(held.id()), EndReason::Expired, NONE)?;
-        }
-        Ok(())
     }
 }

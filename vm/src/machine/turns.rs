@@ -52,11 +52,11 @@ impl<D: Driver> Machine<'_, D> {
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         self.note(EventKind::TurnStarted, unit);
         let ends = |holder| move |own: &Self, held: &Held| ends_at_start(own.program, holder, held, unit);
-        self.expire_copies(unit, ends(unit))?;
+        self.end_copies(unit, EndReason::Expired, ends(unit))?;
         if self.program.has_turn_waits {
             self.move_waits(unit, Wait::Start, Wait::End);
             for holder in waiters(self.program, &self.store, unit) {
-                self.expire_copies(holder, ends(holder))?;
+                self.end_copies(holder, EndReason::Expired, ends(holder))?;
             }
         }
         if self.store.is_alive(unit) { self.announce(When::TurnStart, TagsId::NONE, unit, NONE) } else { Ok(()) }
@@ -101,7 +101,7 @@ impl<D: Driver> Machine<'_, D> {
             let mut holders = waiters(self.program, &self.store, source);
             holders.insert(holders.partition_point(|&own| self.store.serial(own) < self.store.serial(source)), source);
             self.charge(cost::LOOK * holders.len() as i64)?;
-            holders.into_iter().try_for_each(|holder| self.expire_copies(holder, waits))?;
+            holders.into_iter().try_for_each(|holder| self.end_copies(holder, EndReason::Expired, waits))?;
             self.work.departed.pop_front();
         }
         Ok(())

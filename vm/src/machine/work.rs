@@ -92,7 +92,7 @@ pub(crate) struct Work {
     pub(super) judgement: Option<Box<Judgement>>,
     pub(super) befores: Vec<Before>,
     /// The copies that statements under way have yet to come to, the next last. One that has ended is `None`.
-    pub(super) unvisited: Vec<Option<(Slot, CopyId)>>,
+    pub copies_to_visit: Vec<Option<(Slot, CopyId)>>,
     /// How often a statement has gone past its footprint, to run `before` blocks or end the copies that wait for a unit.
     pub(super) side_effects: u32,
     pub(super) watchers: Vec<Slot>,
@@ -102,6 +102,13 @@ pub(crate) struct Work {
 }
 
 impl Work {
+    /// The places, in the lists of the present event and of the statements beneath it, of the copies that have ended.
+    pub fn ended_places(&self) -> impl Iterator<Item = u64> {
+        let has_ended =
+            self.befores.iter().map(|own| own.has_ended).chain(self.copies_to_visit.iter().map(Option::is_none));
+        (0..).zip(has_ended).filter_map(|(place, has_ended)| has_ended.then_some(place))
+    }
+
     /// Readies it for a root that may take what this world allows.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn reset(&mut self, world: &State) {
@@ -219,6 +226,7 @@ impl Work {
         (self.named, self.is_trial, self.choices.next) = Default::default();
         self.passed.clear();
         self.departed.clear();
+        self.copies_to_visit.clear();
         self.pending.clear();
         self.lists.truncate(0);
         self.unsettled.clear();

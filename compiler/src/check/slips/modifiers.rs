@@ -79,7 +79,7 @@ impl<'a> Checker<'a, '_> {
                     format!("{name} has a base of {}, and a chance of 1 or more always comes true", shown(largest));
                 let hint = match self.session.written(pos) {
                     text if text.contains('%') => {
-                        "for percent, add only points to it, as in `chance(holder.Aim + 5 in 100)`".to_owned()
+                        format!("for percent, add only points to it, as in `chance(holder.{} + 5 in 100)`", own.name)
                     }
                     text => format!("for percent, write `chance({text} in 100)`"),
                 };

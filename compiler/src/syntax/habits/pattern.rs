@@ -66,7 +66,7 @@ impl<'t> Captures<'t> {
                 let is_field = self.is_word(first) && !self.fits("<Name>", &[first]) && self.fits("<Name>", &[last]);
                 is_field && &self.text[first.end as usize..last.start as usize] == ":"
             }
-            ("<digits>", [_]) => self.written(tokens).bytes().all(|own| own.is_ascii_digit() || own == b'_'),
+            ("<digits>", [only]) => only.kind == Kind::Number && !self.written(tokens).contains(['.', '%']),
             ("<test>", _) => !tokens.iter().any(|&own| matches!(self.written(&[own]), "then" | "else")),
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),

@@ -37,7 +37,6 @@ impl<'c> Reference<'c> {
     pub(super) fn drop_copy(&mut self, unit: Id, held: &Rc<Held<'c>>) {
         self.unit(unit).copies.retain(|other| other.serial != held.serial);
         self.log("Removed", &[Some(unit), self.present(held.source)], &[held.status as i64]);
-        self.remember(held);
     }
 
     /// Whether `remove` and `take` can reach a copy now.

@@ -106,18 +106,7 @@ impl<'c> Reference<'c> {
     /// A waiting trigger as it would run now.
     fn unless_lapsed(&self, owned: &BoundRule<'c>) -> Option<BoundRule<'c>> {
         let outlives_copy = answers(owned, &[When::Died, When::Expired, When::Removed]);
-        self.as_it_is_now(owned).or_else(|| outlives_copy.then(|| owned.clone()))
-    }
-
-    /// Leaves a copy, as it ends, with the entries that may outlive it.
-    pub(super) fn remember(&mut self, ended: &Rc<Held<'c>>) {
-        for entry in &mut self.root.queue {
-            if let Job::Trigger(BoundRule { copy: Some(held), .. }, _) = &mut entry.job
-                && held.serial == ended.serial
-            {
-                *held = ended.clone();
-            }
-        }
+        if outlives_copy { Some(owned.clone()) } else { self.as_it_is_now(owned) }
     }
 
     /// Keeps the `even dead` rules and entries of a unit as it dies.

@@ -26,6 +26,12 @@ impl Timer {
     }
 }
 
+/// Whether a holder's copy lasts until the start of a turn of `unit`.
+fn ends_at_start(holder: Id, held: &Held<'_>, unit: Id) -> bool {
+    matches!(held.ends, Some(Timer::Until { moment: Moment::TurnStart, of_source })
+        if Some(unit) == if of_source { held.source } else { Some(holder) })
+}
+
 impl<'c> Reference<'c> {
     /// A length in ten-thousandths of a tick or of a turn.
     pub(super) fn exact_length(&self, length: i64, clock: Clock) -> i128 {
@@ -92,14 +98,27 @@ impl<'c> Reference<'c> {
                 moment: Moment::TurnEnd,
                 of_source,
             });
-            world.pass_moment(unit, Moment::TurnStart, |_| Timer::Due);
-            for holder in world.audience(unit) {
-                while let Some(serial) = world.first_due(holder, &[Timer::Due]) {
-                    world.end_copy(holder, serial, Ending::Expiry, None, &Scope::default())?;
-                }
+            world.expire_at_turn_start(unit, unit)?;
+            let waits =
+                |&holder: &Id| world.state.units[holder].copies.iter().any(|held| ends_at_start(holder, held, unit));
+            for holder in Vec::from_iter(world.audience(unit).into_iter().skip(1).filter(waits)) {
+                world.expire_at_turn_start(holder, unit)?;
             }
             world.fire(world.living(Some(unit)), &EventData::new(When::TurnStart, None))
         })
+    }
+
+    fn expire_at_turn_start(&mut self, holder: Id, unit: Id) -> Flow {
+        for status in 0..self.catalog.statuses.len() {
+            for serial in self.copies_from(holder, status, None).iter().map(|held| held.serial) {
+                let held = self.present(Some(holder)).and(self.copy(holder, serial));
+                if let Some(held) = held.filter(|held| ends_at_start(holder, held, unit)) {
+                    self.cover_expiry(&held);
+                    self.end_copy(holder, serial, Ending::Expiry, None, &Scope::default())?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn end_turn(&mut self, unit: Id) -> u64 {
@@ -133,6 +152,11 @@ impl<'c> Reference<'c> {
     fn first_due(&mut self, unit: Id, due: &[Timer]) -> Option<u64> {
         let copies = &self.state.units[self.present(Some(unit))?].copies;
         let held = copies.iter().find(|held| held.ends.is_some_and(|ends| due.contains(&ends)))?.clone();
+        self.cover_expiry(&held);
+        Some(held.serial)
+    }
+
+    fn cover_expiry(&mut self, held: &Held<'_>) {
         self.cover(match self.catalog.statuses[held.status].lasts {
             Lasts::Until { moment, of_source } => [
                 ["until-turn-start", "until-source-turn-start"],
@@ -142,7 +166,6 @@ impl<'c> Reference<'c> {
             _ if held.ends == Some(Timer::InTurns(0)) => "expiry-in-turns",
             _ => "expiry-in-time",
         });
-        Some(held.serial)
     }
 
     fn expire(&mut self, unit: Id, due: &[Timer]) -> u64 {

@@ -234,3 +234,58 @@ fn a_forecast_has_room_for_a_unit_once_an_earlier_root_has_unmade_one() {
         assert_eq!(world.advance(3).is_empty(), fits);
     }
 }
+
+#[test]
+fn a_turns_start_leaves_the_copies_that_a_before_died_applies_meanwhile() {
+    let (mut world, hero) = hero(
+        "pool Health max 1 + holder.Vigor shifts\ndamage Health\nstatus Vigor\n  lasts until turn start\n  copies per apply\n\
+         archetype Hero\n  starts Vigor\n  with Health = 0.5\n  before died\n    repeat 3\n      apply Vigor to holder",
+    );
+    assert!(world.start_turn(hero).unwrap().is_empty());
+    assert_eq!(world.copies(hero).unwrap().count(), 3);
+}
+
+#[test]
+fn a_forecast_tells_a_copy_that_was_applied_again_from_one_that_stayed() {
+    // Either way, the rescue comes to its second draw with the same copies under the same numbers.
+    let (world, hero) = hero(
+        "stat Luck
+pool Health max 1 + holder.Vigor shifts
+damage Health
+status Vigor
+  copies per source
+archetype Friend
+archetype Hero
+  full Health
+  grants Go
+  before died
+    if chance(50%)
+      remove Vigor from holder by holder
+      apply Vigor to holder
+    set holder.Health = 3
+    give Luck 1d2 to holder
+ability Go
+  repeat 2
+    make friend Friend
+    apply Vigor to holder by friend
+  apply Vigor to holder
+  set holder.Health = 0.5
+  remove Vigor from holder",
+    );
+    let rules = world.bundle();
+    let (order, stacks) =
+        (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stacks(hero, rules.status("Vigor").unwrap()));
+    let odds = Forecaster::new().distribution(&world, order, stacks).unwrap();
+    assert_eq!(Vec::from_iter(odds.iter().map(|(stacks, odds)| format!("{stacks}: {odds}"))), ["0: 1/2", "1: 1/2"]);
+}
+
+#[test]
+fn a_forecast_counts_the_steps_of_dice_that_explode_as_often_as_a_stat_says() {
+    let (mut world, hero) = hero(
+        "stat Luck\narchetype Hero\n  base Luck 50\n  grants Go\nability Go\n  let _roll = exploding(1, holder.Luck)",
+    );
+    world.set_step_limit(20);
+    let order = Order::new(hero, world.bundle().ability("Go").unwrap());
+    assert!(Forecaster::new().bands(&world, order).is_err());
+    assert_eq!(act(&mut world, hero, "Go"), Some(Refusal::Overrun));
+}

@@ -55,6 +55,7 @@ impl Observer for Gathering<'_> {
             tail.push(left as u64);
         }
         self.words.clear();
+        explorer.patches.end_root();
         explorer.patches.save(search.base, &mut self.words);
         self.words.extend(tail);
         explorer.budget.spend_words(self.words.len())?;
@@ -130,10 +131,7 @@ impl Runner {
         let Some(root) = root else { return Ok((verdict(false), None)) };
         let terms = if let Stage::Order { terms, .. } = stage { self.terms.get(terms.wrapping_sub(1)) } else { None };
         let begin = |machine: &mut Forecasting| match root {
-            Root::Order(actor, ability, target) => {
-                machine.store.patches.released = 0;
-                machine.begin_order_on(actor, ability, target, terms)
-            }
+            Root::Order(actor, ability, target) => machine.begin_order_on(actor, ability, target, terms),
             _ => root.begin(machine),
         };
         let search = Search { begin: &begin, ..search };

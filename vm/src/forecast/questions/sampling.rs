@@ -39,6 +39,7 @@ impl Forecaster {
                     pause.filter(|_| machine.work.work_budget >= 0).and_then(|own| own.plan(machine))
                 {
                     machine.work.reset(search.base);
+                    machine.store.patches.end_root();
                     root.begin(machine).and_then(|()| machine.finish())?;
                     pause = Some(rest);
                 }

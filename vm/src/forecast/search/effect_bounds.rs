@@ -227,6 +227,7 @@ impl<'a> EffectBounds<'a> {
                     continue;
                 }
                 Instr::Query { .. } | Instr::QueryNear { .. } => self.units,
+                Instr::Explode { .. } => own_steps(function, instr)?,
                 Instr::Apply { unit: reg, apply } => {
                     let apply = &function.applies[usize::from(apply)];
                     self.apply(unit(reg), apply.status, apply.source.map_or(inputs[0], unit))?

@@ -379,6 +379,8 @@ impl Explorer {
         at.visit_live(Uses::All, |reg| draft.key.push(regs[reg] as u64));
         chooser.deferred.save(&mut draft.key);
         draft.key.extend(self.abstraction.floors.words().flatten().chain([u64::MAX]));
+        // A copy that ends may be applied again, which leaves no trace in the world.
+        draft.key.extend(work.ended_places().chain([u64::MAX]));
         saver.save_rest(search.program, work, &[], &mut draft.key);
         let split = draft.key.len() as u64;
         self.patches.save(search.base, &mut draft.key);

@@ -307,6 +307,7 @@ pub(crate) fn load(program: &Program, uses: Uses, words: &[u64], (work, deferred
     work.bands.clear();
     (0..(counts % HAS_ANSWERS) >> 16).for_each(|_| work.bands.insert(words.take() as u16));
     work.departed.clear();
+    work.copies_to_visit.clear();
     work.pending.clear();
     if counts & HAS_PENDING != 0 {
         load_pending(&mut words, work);

@@ -317,7 +317,7 @@ pub(crate) struct Patches {
     pub highest_order: Option<u64>,
     /// The ticks that have passed, if anything may read `now`.
     pub skipped_ticks: i64,
-    /// How many units the latest root has unmade. They count against the limit until it ends.
+    /// How many units the running root has unmade. They count against the limit until it ends.
     pub released: u32,
     pub keeps_time: bool,
     /// Whether time is to pass after an order, whose blocks then count as its own.
@@ -416,6 +416,10 @@ impl Patches {
             self.waiting.clear();
             self.facts.clear();
         }
+    }
+
+    pub fn end_root(&mut self) {
+        self.is_dirty |= std::mem::take(&mut self.released) != 0;
     }
 
     fn has_maps(&self) -> bool {
