@@ -123,7 +123,9 @@ fn compare_searches(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         let prepared = prepare(&file, engine)?;
         let mut trials = Trials::new(&prepared, logging);
         let mut endings = order.map(|trial| {
-            let ending = trials.play(trial_seed(case.seed, trial)).map_err(|failure| answer_of(&failure));
+            // A search may come to a state with too many options, though the random trials didn't.
+            let answer = |own: Box<Failure>| (own.expected != "few enough options to list").then(|| answer_of(&own));
+            let ending = trials.play(trial_seed(case.seed, trial)).map_err(answer);
             (trial, ending.map(|ending| (ending.winner, ending.rounds, trials.world().state_hash())))
         });
         endings.sort_by_key(|own| own.0);

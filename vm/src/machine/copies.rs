@@ -44,13 +44,18 @@ pub(crate) fn read_part(program: &Program, store: &impl Store, unit: Slot, of: P
 }
 
 impl<D: Driver> Machine<'_, D> {
-    /// Visits the copies of a status that a unit has now. A visit can run a `before died`, and the copies that this adds are
-    /// left alone.
-    fn visit_copies(&mut self, unit: Slot, status: u16, mut visit: impl FnMut(&mut Self, Held) -> Flow) -> Flow {
-        let start = self.work.copies_to_visit.len();
-        self.work
-            .copies_to_visit
-            .extend(self.store.copies(unit, status).iter().rev().map(|held| Some((unit, held.id()))));
+    /// Visits the chosen copies of a status, as a unit has them now. A visit can run a `before died`, and the copies that this
+    /// adds are left alone.
+    fn visit_copies(
+        &mut self,
+        (unit, status): (Slot, u16),
+        is_chosen: impl Fn(&Self, &Held) -> bool,
+        mut visit: impl FnMut(&mut Self, Held) -> Flow,
+    ) -> Flow {
+        let mut list = std::mem::take(&mut self.work.copies_to_visit);
+        let (start, chosen) = (list.len(), self.store.copies(unit, status).iter().filter(|held| is_chosen(self, held)));
+        list.extend(chosen.rev().map(|held| Some((unit, held.id()))));
+        self.work.copies_to_visit = list;
         while self.work.copies_to_visit.len() > start {
             let next = self.work.copies_to_visit.pop().flatten();
             if let Some(&held) = next.and_then(|(_, copy)| self.store.find_copy(unit, copy)) {
@@ -60,18 +65,14 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    /// Whether a statement reaches a copy: its holder lives, and it is from this source, or with `None` from any.
-    fn reaches(&self, unit: Slot, held: &Held, source: Option<Slot>) -> bool {
-        self.store.is_alive(unit) && is_from(self.program, &self.store, held, source)
-    }
-
     /// `set unit.Status.part = value`, or with a source.
     #[inline(never)]
     pub(super) fn set_part(&mut self, [unit, killer]: [Slot; 2], of: Part, source: Option<Slot>, value: i64) -> Flow {
         self.charge_rules(unit.into())?;
         let ((status, index), mut has_put) = (of, false);
-        self.visit_copies(unit, status, |own, held| {
-            if !own.reaches(unit, &held, source) {
+        let is_chosen = |own: &Self, held: &Held| is_from(own.program, &own.store, held, source);
+        self.visit_copies((unit, status), is_chosen, |own, held| {
+            if !own.store.is_alive(unit) {
                 return Ok(());
             } else if index == part::LEFT {
                 return own.set_left(unit, held, value, killer);
@@ -143,11 +144,11 @@ impl<D: Driver> Machine<'_, D> {
     pub(super) fn take_stacks(&mut self, unit: Slot, status: u16, amount: i64, killer: Slot) -> Flow {
         let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
         let mut wanted = if is_of_aura { 0 } else { amount / math::ONE };
+        // Work is charged only for the copies that lose stacks, so the rest mustn't be listed for nothing.
         if wanted <= 0 || !self.store.is_alive(unit) {
-            // Nothing would pay for the look at each copy.
             return Ok(());
         }
-        self.visit_copies(unit, status, |own, held| {
+        let take = |own: &mut Self, held: Held| {
             if wanted <= 0 || !own.store.is_alive(unit) {
                 return Ok(());
             }
@@ -161,15 +162,14 @@ impl<D: Driver> Machine<'_, D> {
             own.store.set_status(unit, held.id(), Some(Held { stacks, ..held }));
             own.note_change(unit, status);
             own.settle_and_check(unit, killer)
-        })
+        };
+        self.visit_copies((unit, status), |_, _| true, take)
     }
 
     /// Removes every copy of just this status.
     pub fn remove_status(&mut self, unit: Slot, status: u16) -> Flow {
         let is_of_aura = self.program.status_rules[usize::from(status)].is_of_aura;
-        self.end_copies(unit, EndReason::Removed, |own, held| {
-            held.status == status && !is_of_aura && own.store.is_alive(unit)
-        })
+        self.end_copies(unit, EndReason::Removed, |_, held| held.status == status && !is_of_aura)
     }
 
     /// `remove tag from unit`, or `by` a source.
@@ -177,11 +177,12 @@ impl<D: Driver> Machine<'_, D> {
     pub fn remove_tagged(&mut self, unit: Slot, tag: u16, source: Option<Slot>) -> Flow {
         self.end_copies(unit, EndReason::Removed, |own, held| {
             let rules = &own.program.status_rules[usize::from(held.status)];
-            rules.tags.contains(tag) && !rules.is_of_aura && !held.is_lent() && own.reaches(unit, held, source)
+            let can_go = rules.tags.contains(tag) && !rules.is_of_aura && !held.is_lent();
+            can_go && is_from(own.program, &own.store, held, source)
         })
     }
 
-    /// Ends the chosen copies, a status at a time.
+    /// Ends the chosen copies, a status at a time. Those of the dead can only expire.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.charge_rules(unit.into())?;
@@ -189,8 +190,9 @@ impl<D: Driver> Machine<'_, D> {
         while let Some(held) =
             self.store.held(unit).iter().find(|held| Some(held.status) > last && is_chosen(self, held))
         {
-            self.visit_copies(unit, *last.insert(held.status), |own, held| {
-                if is_chosen(own, &held) { own.end_copy(unit, held.id(), end, NONE) } else { Ok(()) }
+            self.visit_copies((unit, *last.insert(held.status)), &is_chosen, |own, held| {
+                let can_end = end == EndReason::Expired || own.store.is_alive(unit);
+                if can_end { own.end_copy(unit, held.id(), end, NONE) } else { Ok(()) }
             })?;
         }
         Ok(())

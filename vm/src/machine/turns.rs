@@ -51,15 +51,25 @@ impl<D: Driver> Machine<'_, D> {
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn begin_turn_start(&mut self, unit: Slot) -> Flow {
         self.note(EventKind::TurnStarted, unit);
-        let ends = |holder| move |own: &Self, held: &Held| ends_at_start(own.program, holder, held, unit);
-        self.end_copies(unit, EndReason::Expired, ends(unit))?;
-        if self.program.has_turn_waits {
+        let program = self.program;
+        if program.has_turn_waits {
             self.move_waits(unit, Wait::Start, Wait::End);
-            for holder in waiters(self.program, &self.store, unit) {
-                self.end_copies(holder, EndReason::Expired, ends(holder))?;
-            }
+        }
+        let ends = |holder, held: &Held| ends_at_start(program, holder, held, unit);
+        self.end_copies(unit, EndReason::Expired, |_, held| ends(unit, held))?;
+        if program.has_source_waits {
+            self.expire_among(waiters(program, &self.store, unit), ends)?;
         }
         if self.store.is_alive(unit) { self.announce(When::TurnStart, TagsId::NONE, unit, NONE) } else { Ok(()) }
+    }
+
+    /// Expires the chosen copies of those of these units that hold one now.
+    #[inline(never)]
+    fn expire_among(&mut self, mut holders: Vec<Slot>, is_chosen: impl Fn(Slot, &Held) -> bool) -> Flow {
+        holders.iter().try_for_each(|&holder| self.charge_rules(holder.into()))?;
+        holders.retain(|&holder| self.store.held(holder).iter().any(|held| is_chosen(holder, held)));
+        let expire = |holder| self.end_copies(holder, EndReason::Expired, |_, held| is_chosen(holder, held));
+        holders.into_iter().try_for_each(expire)
     }
 
     /// Takes the copies that wait for the end of a unit's turn from one stage to the next.
@@ -95,13 +105,13 @@ impl<D: Driver> Machine<'_, D> {
             return Ok(());
         }
         while let Some(&source) = self.work.departed.front() {
-            let waits = |own: &Self, held: &Held| {
-                own.program.status(held.status).lasts.waits_for_source() && held.source as Slot == source
-            };
-            let mut holders = waiters(self.program, &self.store, source);
+            let program = self.program;
+            let waits =
+                |_, held: &Held| program.status(held.status).lasts.waits_for_source() && held.source as Slot == source;
+            let mut holders = waiters(program, &self.store, source);
             holders.insert(holders.partition_point(|&own| self.store.serial(own) < self.store.serial(source)), source);
             self.charge(cost::LOOK * holders.len() as i64)?;
-            holders.into_iter().try_for_each(|holder| self.end_copies(holder, EndReason::Expired, waits))?;
+            self.expire_among(holders, waits)?;
             self.work.departed.pop_front();
         }
         Ok(())

@@ -91,7 +91,7 @@ pub(crate) struct Work {
     pub(super) is_judging: bool,
     pub(super) judgement: Option<Box<Judgement>>,
     pub(super) befores: Vec<Before>,
-    /// The copies that statements under way have yet to come to, the next last. One that has ended is `None`.
+    /// The copies that a statement or an expiry under way has yet to come to, the next last. One that has ended is `None`.
     pub copies_to_visit: Vec<Option<(Slot, CopyId)>>,
     /// How often a statement has gone past its footprint, to run `before` blocks or end the copies that wait for a unit.
     pub(super) side_effects: u32,
@@ -102,11 +102,13 @@ pub(crate) struct Work {
 }
 
 impl Work {
-    /// The places, in the lists of the present event and of the statements beneath it, of the copies that have ended.
-    pub fn ended_places(&self) -> impl Iterator<Item = u64> {
-        let has_ended =
-            self.befores.iter().map(|own| own.has_ended).chain(self.copies_to_visit.iter().map(Option::is_none));
-        (0..).zip(has_ended).filter_map(|(place, has_ended)| has_ended.then_some(place))
+    /// What the present event's blocks have done to the work beneath them, which the world doesn't show: a copy that ended
+    /// may have been applied again, and a unit that died revived.
+    pub fn traces(&self) -> impl Iterator<Item = u64> {
+        let copies = self.own_copies.iter().chain(&self.copies_to_visit).map(Option::is_none);
+        let has_ended = self.befores.iter().map(|own| own.has_ended).chain(copies);
+        let ended = (0..).zip(has_ended).filter_map(|(index, has_ended)| has_ended.then_some(index));
+        ended.chain([u64::MAX]).chain(self.departed.iter().map(|&unit| unit.into())).chain([u64::MAX])
     }
 
     /// Readies it for a root that may take what this world allows.

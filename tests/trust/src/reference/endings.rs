@@ -89,6 +89,28 @@ impl<'c> Reference<'c> {
         Ok(())
     }
 
+    /// Expires the chosen copies of those of these units that hold one now, a status at a time.
+    pub(super) fn expire_among(
+        &mut self,
+        mut holders: Vec<Id>,
+        is_chosen: impl Fn(Id, &Held<'c>) -> bool,
+        cover: impl Fn(&mut Self, &Held<'c>),
+        scope: &Scope,
+    ) -> Flow {
+        holders.retain(|&holder| self.state.units[holder].copies.iter().any(|held| is_chosen(holder, held)));
+        for holder in holders {
+            for status in 0..self.catalog.statuses.len() {
+                for held in self.copies_where(holder, |held| held.status == status && is_chosen(holder, held)) {
+                    if self.present(Some(holder)).and(self.copy(holder, held.serial)).is_some() {
+                        cover(self, &held);
+                        self.end_copy(holder, held.serial, Ending::Expiry, None, scope)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Expires the copies that wait for a turn of a unit that has died or gone.
     pub(super) fn expire_with_source(&mut self, source: Id, scope: &Scope) -> Flow {
         self.root.lost_sources.push_back(source);
@@ -96,22 +118,12 @@ impl<'c> Reference<'c> {
             return Ok(());
         }
         while let Some(&source) = self.root.lost_sources.front() {
-            for holder in self.units() {
-                let waits = |held: &Held<'_>| {
-                    held.source == Some(source)
-                        && matches!(self.catalog.statuses[held.status].lasts, Lasts::Until { of_source: true, .. })
-                };
-                for serial in self.copies_where(holder, waits).iter().map(|held| held.serial) {
-                    if self
-                        .present(Some(holder))
-                        .and(self.copy(holder, serial))
-                        .is_some_and(|held| held.source == Some(source))
-                    {
-                        self.cover("expiry-with-its-source");
-                        self.end_copy(holder, serial, Ending::Expiry, None, scope)?;
-                    }
-                }
-            }
+            let statuses = &self.catalog.statuses;
+            let waits = |_, held: &Held<'_>| {
+                held.source == Some(source)
+                    && matches!(statuses[held.status].lasts, Lasts::Until { of_source: true, .. })
+            };
+            self.expire_among(self.units(), waits, |world, _| world.cover("expiry-with-its-source"), scope)?;
             self.root.lost_sources.pop_front();
         }
         Ok(())

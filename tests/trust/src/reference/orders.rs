@@ -176,7 +176,7 @@ impl<'c> Reference<'c> {
                     }
                 }
                 Head::Requires(condition, text) => {
-                    if unmet.is_none() && !self.condition(condition, &mut scope)? {
+                    if !self.condition(condition, &mut scope)? && unmet.is_none() {
                         unmet = Some(Refusal { name: "Requirement", text: Some(text.clone()) });
                     }
                 }

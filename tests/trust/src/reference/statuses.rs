@@ -90,13 +90,13 @@ impl<'c> Reference<'c> {
             self.cover("duration-changed");
             ends = self.timer(duration, clock);
         }
-        while let Some(oldest) = self.one_too_many(unit, dose.status).filter(|_| self.is_alive(unit)) {
-            self.end_copy(unit, oldest, Ending::Removal, None, scope)?;
+        while self.is_alive(unit) && !self.lacks_its_source(&dose) {
+            match self.one_too_many(unit, dose.status) {
+                Some(oldest) => self.end_copy(unit, oldest, Ending::Removal, None, scope)?,
+                None => return self.admit(unit, dose, ends, scope).map(|()| true),
+            }
         }
-        if !self.is_alive(unit) || self.lacks_its_source(&dose) {
-            return Ok(false);
-        }
-        self.admit(unit, dose, ends, scope).map(|()| true)
+        Ok(false)
     }
 
     /// The copy that has to go before there is room for another.

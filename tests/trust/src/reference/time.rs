@@ -98,27 +98,11 @@ impl<'c> Reference<'c> {
                 moment: Moment::TurnEnd,
                 of_source,
             });
-            world.expire_at_turn_start(unit, unit)?;
-            let waits =
-                |&holder: &Id| world.state.units[holder].copies.iter().any(|held| ends_at_start(holder, held, unit));
-            for holder in Vec::from_iter(world.audience(unit).into_iter().skip(1).filter(waits)) {
-                world.expire_at_turn_start(holder, unit)?;
-            }
+            let ends = |holder, held: &Held<'_>| ends_at_start(holder, held, unit);
+            world.expire_among(vec![unit], ends, Self::cover_expiry, &Scope::default())?;
+            world.expire_among(world.audience(unit).split_off(1), ends, Self::cover_expiry, &Scope::default())?;
             world.fire(world.living(Some(unit)), &EventData::new(When::TurnStart, None))
         })
-    }
-
-    fn expire_at_turn_start(&mut self, holder: Id, unit: Id) -> Flow {
-        for status in 0..self.catalog.statuses.len() {
-            for serial in self.copies_from(holder, status, None).iter().map(|held| held.serial) {
-                let held = self.present(Some(holder)).and(self.copy(holder, serial));
-                if let Some(held) = held.filter(|held| ends_at_start(holder, held, unit)) {
-                    self.cover_expiry(&held);
-                    self.end_copy(holder, serial, Ending::Expiry, None, &Scope::default())?;
-                }
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn end_turn(&mut self, unit: Id) -> u64 {

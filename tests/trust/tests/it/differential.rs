@@ -123,9 +123,15 @@ fn whole_chunks_of_actors_in_unit_order_agree() {
 #[test]
 fn the_long_runs_mix_agrees_and_has_both_orders_and_battles() {
     let mut tally = Tally::default();
-    // In the later ones, a unit of `each trial` wins, a blow reads a handful, a text overruns only with no modifier, and
-    // a world is saved with auras that never settle.
-    for seed in (0..60).chain([2_939, 6_736, 28_903, 43_778]) {
+    let rare = [
+        2_939,   // A unit of `each trial` wins.
+        6_736,   // A blow reads a handful.
+        28_903,  // A text overruns only with no modifier.
+        43_778,  // A world is saved with auras that never settle.
+        96_087,  // A `before applied` kills the source that a copy needs.
+        113_116, // A skipped order takes steps in a `requires` after one that failed.
+    ];
+    for seed in (0..60).chain(rare) {
         let case = generate::sized(Mode::in_the_mix(seed), Size::in_the_mix(seed), seed);
         if let Some(fault) = shrink::fault_of(&case, &mut tally) {
             panic!("{fault}\nFor a small case: cargo run --release -p ledger-trust -- --cases 1 --from {seed}");

@@ -248,8 +248,7 @@ fn a_turns_start_leaves_the_copies_that_a_before_died_applies_meanwhile() {
 #[test]
 fn a_forecast_tells_a_copy_that_was_applied_again_from_one_that_stayed() {
     // Either way, the rescue comes to its second draw with the same copies under the same numbers.
-    let (world, hero) = hero(
-        "stat Luck
+    let rules = "stat Luck
 pool Health max 1 + holder.Vigor shifts
 damage Health
 status Vigor
@@ -270,22 +269,120 @@ ability Go
     apply Vigor to holder by friend
   apply Vigor to holder
   set holder.Health = 0.5
-  remove Vigor from holder",
-    );
-    let rules = world.bundle();
-    let (order, stacks) =
-        (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stacks(hero, rules.status("Vigor").unwrap()));
-    let odds = Forecaster::new().distribution(&world, order, stacks).unwrap();
-    assert_eq!(Vec::from_iter(odds.iter().map(|(stacks, odds)| format!("{stacks}: {odds}"))), ["0: 1/2", "1: 1/2"]);
+  remove Vigor from holder";
+    assert_eq!(stacks_after_go(rules, "Vigor"), ["0: 1/2", "1: 1/2"]);
 }
 
 #[test]
 fn a_forecast_counts_the_steps_of_dice_that_explode_as_often_as_a_stat_says() {
     let (mut world, hero) = hero(
-        "stat Luck\narchetype Hero\n  base Luck 50\n  grants Go\nability Go\n  let _roll = exploding(1, holder.Luck)",
+        "stat Luck\narchetype Hero\n  base Luck 50\n  grants Go\nability Go\n  outcome out of 2\n    Low below 1\n    High\n\
+         \x20 let _roll = exploding(1, holder.Luck)",
     );
     world.set_step_limit(20);
     let order = Order::new(hero, world.bundle().ability("Go").unwrap());
     assert!(Forecaster::new().bands(&world, order).is_err());
     assert_eq!(act(&mut world, hero, "Go"), Some(Refusal::Overrun));
+}
+
+/// The odds of the stacks that the hero has of a status after its order to `Go`.
+fn stacks_after_go(rules: &str, status: &str) -> Vec<String> {
+    let (world, hero) = hero(rules);
+    let rules = world.bundle();
+    let (order, stacks) =
+        (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stacks(hero, rules.status(status).unwrap()));
+    let odds = Forecaster::new().distribution(&world, order, stacks).unwrap();
+    odds.iter().map(|(stacks, odds)| format!("{stacks}: {odds}")).collect()
+}
+
+#[test]
+fn a_forecast_knows_whether_a_before_block_has_ended_the_copy_whose_block_is_beneath_it() {
+    let rules = "stat Luck
+pool Health max 9
+damage Health
+status Mark
+  on acted
+    deal 1 to holder
+    dismiss
+archetype Hero
+  full Health
+  grants Go
+  before damaged
+    if chance(50%)
+      remove Mark from holder
+      apply Mark to holder
+    give Luck 1d2 to holder
+ability Go
+  apply Mark to holder";
+    assert_eq!(stacks_after_go(rules, "Mark"), ["0: 1/2", "1: 1/2"]);
+}
+
+#[test]
+fn a_forecast_knows_whether_a_source_has_died_and_come_back_during_a_rescue() {
+    let rules = "stat Luck
+pool Health max 1 + holder.Vigor shifts
+damage Health
+status Vigor
+  lasts until source turn end
+status Ward
+  lasts until source turn end
+archetype Friend
+  full Health
+archetype Hero
+  full Health
+  grants Go
+  before died
+    if chance(50%)
+      set holder.Ward.source.Health = 0
+      revive holder.Ward.source with 1
+    set holder.Health = 1
+    give Luck 1d2 to holder
+ability Go
+  make first Friend
+  make second Friend
+  apply Vigor to holder by first
+  apply Ward to holder by second
+  set holder.Health = 0.5
+  set first.Health = 0";
+    assert_eq!(stacks_after_go(rules, "Ward"), ["0: 1/2", "1: 1/2"]);
+}
+
+#[test]
+fn a_statement_leaves_a_copy_whose_source_goes_while_it_runs() {
+    for statement in ["remove Vigor from holder by none", "set holder.Vigor(none).left = 0"] {
+        let rules = format!(
+            "pool Health max 1 + holder.Vigor shifts
+damage Health
+status Vigor
+  lasts 3 turns
+  copies per apply
+archetype Friend
+archetype Hero
+  full Health
+  grants Go
+  before died
+    unmake holder.Vigor.source
+    cancel
+ability Go
+  make friend Friend
+  apply Vigor to holder by none
+  apply Vigor to holder by friend
+  set holder.Health = 0.5
+  {statement}"
+        );
+        assert_eq!(stacks_after_go(&rules, "Vigor"), ["1: 1"], "{statement}");
+    }
+}
+
+#[test]
+fn a_copy_that_a_rescue_applies_as_a_turn_starts_lasts_until_the_next_turn_ends() {
+    let (mut world, hero) = hero(
+        "pool Health max 1 + holder.Vigor shifts\ndamage Health\nstatus Vigor\n  lasts until turn start\n\
+         status Ward\n  lasts until next turn end\narchetype Hero\n  starts Vigor\n  with Health = 0.5\n\
+         \x20 before died\n    apply Ward to holder\n    cancel",
+    );
+    for copies in [1, 0] {
+        assert!(world.start_turn(hero).unwrap().is_empty() && world.end_turn(hero).unwrap().is_empty());
+        assert_eq!(world.copies(hero).unwrap().count(), copies);
+    }
 }

@@ -118,7 +118,6 @@ impl Explorer {
             work.abandon();
         }
         (work.block, work.in_head) = (None, false);
-        work.copies_to_visit.clear();
         work.choices.given.clear();
         work.reset(search.base);
     }

@@ -374,13 +374,12 @@ impl Explorer {
         at.compact(Uses::All, &mut work.frames[1], &mut chooser.deferred);
         let (before, regs) = (chooser.before, &work.frames[1]);
         let lead = u64::from(before.events) << 32 | before.position as u64;
-        draft.key.extend([lead, at.pc.into(), work.own_copies[1].is_some().into(), before.earlier_choices as u64]);
+        draft.key.extend([lead, at.pc.into(), before.earlier_choices as u64]);
         draft.key.extend(chooser.choices[..before.earlier_choices].iter().map(|&choice| choice as u64));
         at.visit_live(Uses::All, |reg| draft.key.push(regs[reg] as u64));
         chooser.deferred.save(&mut draft.key);
         draft.key.extend(self.abstraction.floors.words().flatten().chain([u64::MAX]));
-        // A copy that ends may be applied again, which leaves no trace in the world.
-        draft.key.extend(work.ended_places().chain([u64::MAX]));
+        draft.key.extend(work.traces());
         saver.save_rest(search.program, work, &[], &mut draft.key);
         let split = draft.key.len() as u64;
         self.patches.save(search.base, &mut draft.key);

@@ -418,6 +418,7 @@ impl Patches {
         }
     }
 
+    /// Frees the room of the units that the root has unmade.
     pub fn end_root(&mut self) {
         self.is_dirty |= std::mem::take(&mut self.released) != 0;
     }
