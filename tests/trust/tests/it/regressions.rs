@@ -386,3 +386,32 @@ fn a_copy_that_a_rescue_applies_as_a_turn_starts_lasts_until_the_next_turn_ends(
         assert_eq!(world.copies(hero).unwrap().count(), copies);
     }
 }
+
+/// Each trigger lists like things, and would take hours if it searched the whole queue for them.
+#[test]
+fn a_forecast_follows_a_long_queue_through_a_deck() {
+    let (mut world, hero) = hero(
+        "zone Deck Hand
+stat Luck
+event Shuffle
+thing Card
+archetype Hero
+  grants Fill Go
+  on Shuffle
+    each thing card in holder.Deck
+      give Luck 1 to card
+ability Fill
+  repeat 2
+    make _card Card in holder.Deck
+ability Go
+  repeat 100_000
+    raise Shuffle on holder
+  put random(thing card in holder.Deck) in holder.Hand",
+    );
+    assert_eq!(act(&mut world, hero, "Fill"), None);
+    let (rules, card) = (world.bundle(), world.things()[0]);
+    let (order, luck) =
+        (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stat(card, rules.stat("Luck").unwrap()));
+    let odds = Forecaster::new().distribution(&world, order, luck).unwrap();
+    assert_eq!(Vec::from_iter(odds.iter().map(|(luck, odds)| format!("{luck}: {odds}"))), ["0: 1/2", "100000: 1/2"]);
+}

@@ -11,6 +11,10 @@ use crate::link::{Liveness, consequence};
 use crate::state::{Slot, Store, is_thing};
 use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine};
 
+/// The most entries of the queue and of outer lists that are searched for what they hold. Each listing searches them again,
+/// so with no bound a root that runs away would take the square of its steps.
+const MOST_LOOKED_THROUGH: usize = 256;
+
 /// The top block, as it last came to list things or to draw from a list.
 #[derive(Default)]
 pub(crate) struct FrameSnapshot {
@@ -42,7 +46,7 @@ fn held<'w>(
     is_running: bool,
 ) -> Option<smallvec::SmallVec<[Slot; 16]>> {
     let (program, work, mut held) = (machine.program, &*machine.work, smallvec::SmallVec::<[Slot; 16]>::new());
-    if work.depth > 0 {
+    if work.depth > 0 || work.queue.entries().0.len() + work.lists.innermost.start > MOST_LOOKED_THROUGH {
         return None;
     }
     if is_running {
