@@ -387,7 +387,7 @@ fn a_copy_that_a_rescue_applies_as_a_turn_starts_lasts_until_the_next_turn_ends(
     }
 }
 
-/// Each trigger lists like things, and would take hours if it searched the whole queue for them.
+/// Each trigger lists like things, and a search of the whole queue for them each time would seem to hang.
 #[test]
 fn a_forecast_follows_a_long_queue_through_a_deck() {
     let (mut world, hero) = hero(
@@ -398,10 +398,9 @@ thing Card
 archetype Hero
   grants Fill Go
   on Shuffle
-    each thing card in holder.Deck
-      give Luck 1 to card
+    give Luck 1 to first(thing card in holder.Deck)
 ability Fill
-  repeat 2
+  repeat 3
     make _card Card in holder.Deck
 ability Go
   repeat 100_000
@@ -413,5 +412,5 @@ ability Go
     let (order, luck) =
         (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stat(card, rules.stat("Luck").unwrap()));
     let odds = Forecaster::new().distribution(&world, order, luck).unwrap();
-    assert_eq!(Vec::from_iter(odds.iter().map(|(luck, odds)| format!("{luck}: {odds}"))), ["0: 1/2", "100000: 1/2"]);
+    assert_eq!(Vec::from_iter(odds.iter().map(|(luck, odds)| format!("{luck}: {odds}"))), ["0: 1/3", "100000: 2/3"]);
 }
