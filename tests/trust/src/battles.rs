@@ -38,7 +38,7 @@ pub fn check(case: &Case, battle: &Battle, tally: &mut Tally) -> Result<(), Faul
         Some(Policy::Optimal) => compare_exact_odds(&case, &battle, tally),
         _ => check_trials(&case, &battle, &mut own),
     };
-    // Where the reference could list the options, they are few enough to search.
+    // Where the reference could list the options, they are mostly few enough to search.
     if checked.is_ok() && own.inconclusive == 0 && own.coverage.times("policy-random") > 0 && case.seed % 5 < 2 {
         battle.policy = Some(Policy::Search);
         case.battle = Some(battle);

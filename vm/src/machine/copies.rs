@@ -186,13 +186,13 @@ impl<D: Driver> Machine<'_, D> {
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub(super) fn end_copies(&mut self, unit: Slot, end: EndReason, is_chosen: impl Fn(&Self, &Held) -> bool) -> Flow {
         self.charge_rules(unit.into())?;
-        let mut last = None;
+        let (can_end, mut last) = (|own: &Self| end == EndReason::Expired || own.store.is_alive(unit), None);
         while let Some(held) =
             self.store.held(unit).iter().find(|held| Some(held.status) > last && is_chosen(self, held))
+            && can_end(self)
         {
             self.visit_copies((unit, *last.insert(held.status)), &is_chosen, |own, held| {
-                let can_end = end == EndReason::Expired || own.store.is_alive(unit);
-                if can_end { own.end_copy(unit, held.id(), end, NONE) } else { Ok(()) }
+                if can_end(own) { own.end_copy(unit, held.id(), end, NONE) } else { Ok(()) }
             })?;
         }
         Ok(())

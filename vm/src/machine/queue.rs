@@ -237,6 +237,11 @@ impl Queue {
         self.terms.get_mut((terms as usize).wrapping_sub(1))
     }
 
+    /// How many entries, arguments and terms it holds. Those of an entry that was dropped stay too.
+    pub fn size(&self) -> usize {
+        self.entries.len() + self.arguments.len() + self.terms.len()
+    }
+
     /// Visits at least each unit that any entry names, even one that has been taken.
     pub fn visit_units(&self, mut visit: impl FnMut(Slot)) {
         for entry in &self.entries {

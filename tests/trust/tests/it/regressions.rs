@@ -387,30 +387,39 @@ fn a_copy_that_a_rescue_applies_as_a_turn_starts_lasts_until_the_next_turn_ends(
     }
 }
 
-/// Each trigger lists like things, and a search of the whole queue for them each time would seem to hang.
+/// Like things are listed again and again, and a search of the whole queue for them each time would seem to hang.
 #[test]
 fn a_forecast_follows_a_long_queue_through_a_deck() {
-    let (mut world, hero) = hero(
-        "zone Deck Hand
+    let give = "give Luck 1 to first(thing card in holder.Deck)";
+    // In the second, each new trigger is dropped as a repeat, and only its argument stays.
+    let shuffles = [
+        (100_000, give.into()),
+        (1, format!("repeat 100_000\n      raise Shuffle on holder with times = 1\n      {give}")),
+    ];
+    for (times, shuffle) in shuffles {
+        let (mut world, hero) = hero(&format!(
+            "zone Deck Hand
 stat Luck
-event Shuffle
+event Shuffle(times)
 thing Card
 archetype Hero
   grants Fill Go
   on Shuffle
-    give Luck 1 to first(thing card in holder.Deck)
+    {shuffle}
 ability Fill
   repeat 3
     make _card Card in holder.Deck
 ability Go
-  repeat 100_000
-    raise Shuffle on holder
-  put random(thing card in holder.Deck) in holder.Hand",
-    );
-    assert_eq!(act(&mut world, hero, "Fill"), None);
-    let (rules, card) = (world.bundle(), world.things()[0]);
-    let (order, luck) =
-        (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stat(card, rules.stat("Luck").unwrap()));
-    let odds = Forecaster::new().distribution(&world, order, luck).unwrap();
-    assert_eq!(Vec::from_iter(odds.iter().map(|(luck, odds)| format!("{luck}: {odds}"))), ["0: 1/3", "100000: 2/3"]);
+  repeat {times}
+    raise Shuffle on holder with times = 1
+  put random(thing card in holder.Deck) in holder.Hand"
+        ));
+        assert_eq!(act(&mut world, hero, "Fill"), None);
+        let (rules, card) = (world.bundle(), world.things()[0]);
+        let (order, luck) =
+            (Order::new(hero, rules.ability("Go").unwrap()), Measure::Stat(card, rules.stat("Luck").unwrap()));
+        let odds = Forecaster::new().distribution(&world, order, luck).unwrap();
+        let odds = Vec::from_iter(odds.iter().map(|(luck, odds)| format!("{luck}: {odds}")));
+        assert_eq!(odds, ["0: 1/3", "100000: 2/3"], "{shuffle}");
+    }
 }

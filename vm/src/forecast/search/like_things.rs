@@ -11,7 +11,7 @@ use crate::link::{Liveness, consequence};
 use crate::state::{Slot, Store, is_thing};
 use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine};
 
-/// The most entries of the queue and of outer lists that are searched for what they hold. Each listing searches them again,
+/// The greatest size of the queue and the outer lists that is searched for what they hold. Each listing searches them again,
 /// so with no bound a root that runs away would take the square of its steps.
 const MOST_LOOKED_THROUGH: usize = 256;
 
@@ -46,7 +46,7 @@ fn held<'w>(
     is_running: bool,
 ) -> Option<smallvec::SmallVec<[Slot; 16]>> {
     let (program, work, mut held) = (machine.program, &*machine.work, smallvec::SmallVec::<[Slot; 16]>::new());
-    if work.depth > 0 || work.queue.entries().0.len() + work.lists.innermost.start > MOST_LOOKED_THROUGH {
+    if work.depth > 0 || work.queue.size() + work.lists.innermost.start > MOST_LOOKED_THROUGH {
         return None;
     }
     if is_running {
