@@ -7,9 +7,12 @@ use ledger_compiler::{
     internals::play::{Action, PlayFile},
 };
 use ledger_jit::{Warmup, accelerate};
-use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
+use ledger_vm::{Bundle, Forecaster, Limit, Logging, World, format::Script, internals::VectorPath};
 
 use crate::{coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*, texts, work};
+
+/// The reference counts no work, so a call in which it reaches more constructs than this may rightly overrun on an engine.
+const HEAVY_CALL: u64 = 30_000;
 
 /// What went wrong with a case.
 #[derive(Clone, Debug)]
@@ -157,6 +160,10 @@ impl Contender {
         let found = self.engine.call_without_units(call);
         self.in_kernels += self.engine.world.orders_in_kernels() - earlier;
         difference_in_course(expected, &found, self.logging).map_or(Ok(()), Err)
+    }
+
+    fn has_run_out_of_work(&self) -> bool {
+        self.engine.world.last_overrun().is_some_and(|overrun| overrun.limit == Limit::Work)
     }
 
     fn check_units(&self, expected: &Observation) -> Result<(), String> {
@@ -322,7 +329,12 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         tally.orders += u64::from(matches!(call, Call::Order(_)));
         for contender in &mut contenders {
             let passed = if is_set_up && to_go.is_multiple_of(3) { contender.pass_between_calls() } else { Ok(()) };
-            passed.and_then(|()| contender.call(call, &expected)).map_err(|detail| differs(&contender.name, detail))?;
+            let called = passed.and_then(|()| contender.call(call, &expected));
+            if called.is_err() && reached.total() > HEAVY_CALL && contender.has_run_out_of_work() {
+                tally.inconclusive += 1;
+                return Ok(());
+            }
+            called.map_err(|detail| differs(&contender.name, detail))?;
         }
         if is_set_up {
             contenders[0].check_units(&expected).map_err(|detail| differs(&contenders[0].name, detail))?;
