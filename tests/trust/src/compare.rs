@@ -7,7 +7,7 @@ use ledger_compiler::{
     internals::play::{Action, PlayFile},
 };
 use ledger_jit::{Warmup, accelerate};
-use ledger_vm::{Bundle, Forecaster, Limit, Logging, World, format::Script, internals::VectorPath};
+use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
 
 use crate::{coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*, texts, work};
 
@@ -160,10 +160,6 @@ impl Contender {
         let found = self.engine.call_without_units(call);
         self.in_kernels += self.engine.world.orders_in_kernels() - earlier;
         difference_in_course(expected, &found, self.logging).map_or(Ok(()), Err)
-    }
-
-    fn has_run_out_of_work(&self) -> bool {
-        self.engine.world.last_overrun().is_some_and(|overrun| overrun.limit == Limit::Work)
     }
 
     fn check_units(&self, expected: &Observation) -> Result<(), String> {
@@ -330,7 +326,7 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         for contender in &mut contenders {
             let passed = if is_set_up && to_go.is_multiple_of(3) { contender.pass_between_calls() } else { Ok(()) };
             let called = passed.and_then(|()| contender.call(call, &expected));
-            if called.is_err() && reached.total() > HEAVY_CALL && contender.has_run_out_of_work() {
+            if called.is_err() && reached.total() > HEAVY_CALL && contender.engine.has_run_out_of_work() {
                 tally.inconclusive += 1;
                 return Ok(());
             }
