@@ -7,12 +7,9 @@ use ledger_compiler::{
     internals::play::{Action, PlayFile},
 };
 use ledger_jit::{Warmup, accelerate};
-use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath};
+use ledger_vm::{Bundle, Forecaster, Logging, World, format::Script, internals::VectorPath, limits};
 
 use crate::{coverage::Coverage, engine::Engine, forecasts, print, reference::Reference, script::*, texts, work};
-
-/// The reference counts no work, so a call in which it reaches more constructs than this may rightly overrun on an engine.
-const HEAVY_CALL: u64 = 30_000;
 
 /// What went wrong with a case.
 #[derive(Clone, Debug)]
@@ -110,7 +107,9 @@ struct Contender {
 }
 
 impl Contender {
-    fn new(name: &str, engine: Engine, logging: Logging, between: Between) -> Self {
+    fn new(name: &str, mut engine: Engine, logging: Logging, between: Between) -> Self {
+        // The reference counts no work, and a rare case needs more than the default.
+        engine.world.set_work_limit(limits::SAVED_WORK);
         let name = if logging == Logging::Off { name.to_owned() } else { format!("{name}, logged") };
         Self { name, spare: None, engine, logging, between, in_kernels: 0 }
     }
@@ -325,12 +324,7 @@ pub fn check(case: &Case, tally: &mut Tally) -> Result<(), Fault> {
         tally.orders += u64::from(matches!(call, Call::Order(_)));
         for contender in &mut contenders {
             let passed = if is_set_up && to_go.is_multiple_of(3) { contender.pass_between_calls() } else { Ok(()) };
-            let called = passed.and_then(|()| contender.call(call, &expected));
-            if called.is_err() && reached.total() > HEAVY_CALL && contender.engine.has_run_out_of_work() {
-                tally.inconclusive += 1;
-                return Ok(());
-            }
-            called.map_err(|detail| differs(&contender.name, detail))?;
+            passed.and_then(|()| contender.call(call, &expected)).map_err(|detail| differs(&contender.name, detail))?;
         }
         if is_set_up {
             contenders[0].check_units(&expected).map_err(|detail| differs(&contenders[0].name, detail))?;

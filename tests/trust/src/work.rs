@@ -1,7 +1,7 @@
 //! What the reference doesn't model must still be alike on every engine: work, the reports of overruns, the log's
 //! details, and time that is cut into slices.
 
-use ledger_vm::{Bundle, Event, Logging, World, format::Script};
+use ledger_vm::{Bundle, Event, Limit, Logging, World, format::Script};
 
 use crate::{coverage::Coverage, engine::Engine, script::*};
 
@@ -54,7 +54,7 @@ pub fn compare(case: &Case, bundles: [&Bundle; 2], steps: &[Script], coverage: &
         };
         differs(&own, Logging::Details).map_or(Ok(()), |detail| Err(("sliced", index, detail)))?;
     }
-    if plain.has_run_out_of_work() {
+    if plain.world.last_overrun().is_some_and(|overrun| overrun.limit == Limit::Work) {
         coverage.count("out-of-work");
     }
     let mut all = others.iter().map(|(name, (engine, _))| (*name, engine)).chain([("sliced", &sliced)]);

@@ -21,11 +21,6 @@ fn value(value: &vm::Value) -> Value<UnitId> {
 }
 
 impl Engine {
-    /// Whether its last overrun was of work.
-    pub fn has_run_out_of_work(&self) -> bool {
-        self.world.last_overrun().is_some_and(|overrun| overrun.limit == vm::Limit::Work)
-    }
-
     /// The reference knows no details.
     pub(super) fn logged(&self, event: Event) -> Option<Logged<UnitId>> {
         fn index(id: impl Id) -> i64 {
