@@ -237,7 +237,7 @@ impl Queue {
         self.terms.get_mut((terms as usize).wrapping_sub(1))
     }
 
-    /// How many entries, arguments and terms it holds. Those of an entry that was dropped stay too.
+    /// How many entries, arguments and terms it holds. A dropped entry leaves its arguments and terms behind.
     pub fn size(&self) -> usize {
         self.entries.len() + self.arguments.len() + self.terms.len()
     }

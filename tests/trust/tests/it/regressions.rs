@@ -391,16 +391,17 @@ fn a_copy_that_a_rescue_applies_as_a_turn_starts_lasts_until_the_next_turn_ends(
 #[test]
 fn a_forecast_follows_a_long_queue_through_a_deck() {
     let give = "give Luck 1 to first(thing card in holder.Deck)";
-    // In the second, each new trigger is dropped as a repeat, and only its argument stays.
+    let raise = "raise Shuffle on holder with times = 1";
+    // The first queues entries with no argument. In the second, each new trigger is dropped as a repeat, and only its argument stays.
     let shuffles = [
-        (100_000, give.into()),
-        (1, format!("repeat 100_000\n      raise Shuffle on holder with times = 1\n      {give}")),
+        ("Shuffle", "repeat 100_000\n    raise Shuffle on holder", give.into()),
+        ("Shuffle(times)", raise, format!("repeat 100_000\n      {raise}\n      {give}")),
     ];
-    for (times, shuffle) in shuffles {
+    for (event, go, shuffle) in shuffles {
         let (mut world, hero) = hero(&format!(
             "zone Deck Hand
 stat Luck
-event Shuffle(times)
+event {event}
 thing Card
 archetype Hero
   grants Fill Go
@@ -410,8 +411,7 @@ ability Fill
   repeat 3
     make _card Card in holder.Deck
 ability Go
-  repeat {times}
-    raise Shuffle on holder with times = 1
+  {go}
   put random(thing card in holder.Deck) in holder.Hand"
         ));
         assert_eq!(act(&mut world, hero, "Fill"), None);
