@@ -8,7 +8,7 @@ use crate::EndReason;
 use crate::format::{Aura, Extent, FunctionId, Metric, Type, part};
 use crate::semantics::{CANCELLED, Engine, Flow};
 use crate::state::{Area, CopyId, NONE, Reach, Slot, Store, Timer, is_thing};
-use crate::{limits, link::Concern, link::Hooks, link::cost, math};
+use crate::{limits, link::Concern, link::cost, math};
 
 /// One of a source's auras that counts now.
 #[derive(Clone, Copy)]
@@ -180,7 +180,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Whether a unit has an aura among its rules, or had one at the last update.
     fn is_source(&self, unit: Slot) -> bool {
-        self.store.may_have_reach(unit) || self.store.is_alive(unit) && self.store.header(unit).hooks.any(Hooks::AURAS)
+        self.store.may_have_reach(unit) || self.store.header(unit).has_auras()
     }
 
     /// Lists a source's auras that count, in rule order.

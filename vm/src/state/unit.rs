@@ -65,6 +65,11 @@ impl Header {
     pub fn watches(&self) -> bool {
         self.hooks.any(Hooks::WATCHES) && self.is_alive()
     }
+
+    /// Whether it is alive and has an aura among its rules.
+    pub fn has_auras(&self) -> bool {
+        self.hooks.any(Hooks::AURAS) && self.is_alive()
+    }
 }
 
 impl Relation {

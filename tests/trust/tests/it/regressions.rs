@@ -423,3 +423,30 @@ ability Go
         assert_eq!(odds, ["0: 1/3", "100000: 2/3"], "{shuffle}");
     }
 }
+
+/// The world has no aura yet, and nothing that follows the draw gives a status but their update.
+#[test]
+fn a_forecast_follows_the_aura_of_one_who_is_made_or_revived() {
+    let arrivals = [
+        ("thing Lamp", "make _lamp Lamp in holder.Bag"),
+        ("archetype Lamp", "make _lamp Lamp"),
+        ("archetype Lamp", "revive holder.lamp with 1"),
+    ];
+    for (lamp, arrival) in arrivals {
+        let (mut world, hero) = hero(&format!(
+            "zone Bag\nlink lamp\nstat Luck\npool Health max 1\ndamage Health\nstatus Lit\n{lamp}\n  aura Lit on unit anyone\n\
+             archetype Hero\n  full Health\n  grants Go\nability Go\n  {arrival}\n  give Luck 1d2 to holder"
+        ));
+        let rules = world.bundle().clone();
+        if arrival.starts_with("revive") {
+            let lamp = world.make(rules.archetype("Lamp").unwrap()).finish().unwrap();
+            world.set_link(hero, rules.link("lamp").unwrap(), Some(lamp)).unwrap();
+            world.set_pool(lamp, rules.pool("Health").unwrap(), 1).unwrap();
+            world.deal(lamp, Damage::of(1)).unwrap();
+            assert!(!world.is_alive(lamp));
+        }
+        let (order, lit) = (Order::new(hero, rules.ability("Go").unwrap()), rules.status("Lit").unwrap());
+        let odds = Forecaster::new().distribution(&world, order, Measure::Stacks(hero, lit)).unwrap();
+        assert_eq!(Vec::from_iter(odds.iter().map(|(lit, odds)| format!("{lit}: {odds}"))), ["1: 1"], "{arrival}");
+    }
+}

@@ -302,12 +302,8 @@ impl<'a> EffectBounds<'a> {
     }
 
     /// Whether any unit may have an aura, or a copy that depends on its source.
-    fn may_mark_dirty(&self) -> bool {
-        let has_made_sources = self.program.layout.auras.has_auras() && self.units > self.base.slot_count().into();
-        self.base.has_dependents()
-            || !self.seen.sources.is_empty()
-            || !self.seen.dependents.is_empty()
-            || has_made_sources
+    pub fn may_mark_dirty(&self) -> bool {
+        self.base.has_dependents() || !self.seen.sources.is_empty() || !self.seen.dependents.is_empty()
     }
 
     fn write(&mut self, unit: Slot, part: Part) -> Option<u64> {

@@ -64,7 +64,7 @@ pub(crate) struct Seen {
     pub moved: Vec<Slot>,
     /// The units that have come to watch others.
     pub watchers: Vec<Slot>,
-    /// The units whose auras have been judged.
+    /// The units that have come to have auras, or whose auras have been judged.
     pub sources: Vec<Slot>,
     /// Each source, and a unit that has been given a copy which depends on it.
     pub dependents: Vec<(Slot, Slot)>,

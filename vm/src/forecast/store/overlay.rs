@@ -320,6 +320,9 @@ impl Store for Overlay<'_> {
         if header.watches() && (has_moved || !old.watches()) {
             insert_sorted(&mut self.abstraction.seen.watchers, unit);
         }
+        if header.has_auras() && !old.has_auras() {
+            insert_sorted(&mut self.abstraction.seen.sources, unit);
+        }
     }
 
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64) {

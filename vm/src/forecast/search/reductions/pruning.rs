@@ -102,15 +102,13 @@ impl Explorer {
     /// Whether all that the loaded state has yet to do is sure not to overrun. What it may write is left in the pruner.
     pub(crate) fn rest_fits(&mut self, search: &Search, at: Position<'_>) -> bool {
         let Self { pruner, abstraction, work, patches, .. } = self;
-        if !work.pending.dirty.is_empty()
-            && (search.base.has_dependents() || !abstraction.seen.sources.is_empty() || patches.made > 0)
-        {
-            return false;
-        }
         let units = search.base.slot_count() + patches.made;
         let (entries, taken) = work.queue.entries();
         let ability = work.block.and_then(|block| block.ability);
         let mut bounds = EffectBounds::new(search, units, &mut abstraction.seen, &mut pruner.written);
+        if !work.pending.dirty.is_empty() && bounds.may_mark_dirty() {
+            return false;
+        }
         let steps = bounds.fixpoint(|bounds| {
             let rest = bounds.rest(at, ability, &work.frames[0])?;
             entries[taken..].iter().try_fold(rest, |sum, entry| sum.checked_add(bounds.task(entry.unit, entry.task)?))
