@@ -296,6 +296,13 @@ impl State {
         !self.dependents.is_empty() || !self.reaches.is_empty()
     }
 
+    /// Whether any copy may depend on this source.
+    pub fn is_depended_on(&self, source: Slot) -> bool {
+        let mut is_any = false;
+        self.visit_dependents(source, |_| is_any = true);
+        is_any
+    }
+
     /// Writes a copy and keeps the indexes in step, with no journal.
     #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn put_status(&mut self, unit: Slot, copy: CopyId, held: Option<Held>) -> Option<Held> {

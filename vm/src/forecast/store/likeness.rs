@@ -61,8 +61,12 @@ fn is_passive(program: &Program, archetype: u16) -> bool {
     is_still(&program.archetype(archetype).rules) && lent.all(|own| is_still(&own.rules) && own.rules.hooks.is_empty())
 }
 
-fn is_bare(base: &State, thing: Slot) -> bool {
-    base.held(thing).is_empty() && base.cooldowns(thing).is_empty() && base.zones(thing).lists().len() == 0
+/// Whether a unit or a thing holds nothing, and no copy would end with it.
+pub(super) fn is_bare(base: &State, unit: Slot) -> bool {
+    base.held(unit).is_empty()
+        && base.cooldowns(unit).is_empty()
+        && base.zones(unit).lists().len() == 0
+        && !base.is_depended_on(unit)
 }
 
 fn are_alike(program: &Program, base: &State, things: [Slot; 2]) -> bool {

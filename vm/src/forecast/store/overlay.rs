@@ -365,6 +365,8 @@ impl Store for Overlay<'_> {
             }
             if self.program.indexing.depends_on_source.get(usize::from(copy.status)) == Some(&true) {
                 insert_sorted(&mut seen.dependents, (source, unit));
+                // Its death ends the copy with no handle being read, so no peer can stand for it.
+                self.abstraction.peers.get_mut().set_apart(source);
             }
         }
         put_held(&mut self.patch(unit).with_statuses(base).statuses, copy, held);

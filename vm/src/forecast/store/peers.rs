@@ -11,6 +11,7 @@
 //! That *peers* can change places is a guess, like an [abstraction](super::abstraction)'s. It is wrong if one of them is then named by a
 //! handle, if its place is read, or if their order shows. The search then starts over without it.
 
+use super::likeness::is_bare;
 use crate::link::Program;
 use crate::state::{Area, NONE, Slot, State, Store};
 use crate::{hashing::QuickMap, hashing::QuickSet};
@@ -33,11 +34,7 @@ pub(super) fn find_classes(program: &Program, base: &State, apart: &QuickSet<Slo
     let may_have_any = base.slot_count() <= MOST_UNITS && !program.layout.auras.has_auras();
     for unit in (1..base.slot_count()).filter(|unit| may_have_any && base.is_alive(*unit) && !apart.contains(unit)) {
         let header = base.header(unit);
-        if !header.was_side
-            && base.held(unit).is_empty()
-            && base.cooldowns(unit).is_empty()
-            && base.zones(unit).lists().len() == 0
-        {
+        if !header.was_side && is_bare(base, unit) {
             let cells = Vec::from_iter((0..program.layout.columns).map(|column| base.cell(unit, column as u16)));
             classes.entry((header.archetype, header.side, cells)).or_default().push(unit);
         }
@@ -62,10 +59,14 @@ impl Peers {
         self.swapped.clear();
     }
 
-    /// The question itself names this unit.
+    /// Keeps a unit out of every class from now on.
     pub fn set_apart(&mut self, unit: Slot) {
-        if unit != NONE && self.apart.insert(unit) {
-            self.classes = None;
+        if unit != NONE
+            && self.apart.insert(unit)
+            && let Some(classes) = &mut self.classes
+        {
+            classes.iter_mut().for_each(|class| class.retain(|&own| own != unit));
+            classes.retain(|class| class.len() > 1);
         }
     }
 
