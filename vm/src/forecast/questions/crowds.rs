@@ -9,7 +9,7 @@
 //! alone had changed. So its mean is the sum of twenty means, each of 41 states. For its distribution, a unit that the rules are done
 //! with is replaced by its share, and a state is one running total.
 //!
-//! That holds while the *anchors*, which the terms of other units read, stay as they were, and no unit is made or unmade.
+//! That holds while the *anchors*, which the terms of other units read, stay as they were, and no unit or thing is made or unmade.
 
 use std::cell::RefCell;
 
@@ -118,7 +118,8 @@ impl<'a> Crowd<'a> {
             _ => store.held(unit) == base.held(unit) && store.words(unit) == base.words(unit),
         };
         let has_lost_any = store.patches.has_any(|patch| patch.header.life == Life::Gone);
-        self.is_sound &= store.patches.made == 0 && !has_lost_any && self.anchor_parts.iter().all(is_as_it_was);
+        let has_made_any = store.patches.made + store.patches.made_things > 0;
+        self.is_sound &= !has_made_any && !has_lost_any && self.anchor_parts.iter().all(is_as_it_was);
         sum
     }
 }
