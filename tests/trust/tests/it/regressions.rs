@@ -424,7 +424,7 @@ ability Go
     }
 }
 
-/// The world has no aura yet, and nothing that follows the draw gives a status but their update.
+/// The world has no aura yet, and nothing that follows the draw gives a status but the aura update.
 #[test]
 fn a_forecast_follows_the_aura_of_one_who_is_made_or_revived() {
     let arrivals = [

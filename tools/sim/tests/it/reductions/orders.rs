@@ -23,7 +23,6 @@ const SETUP: &str = "setup
   repeat 6
     make _card Card with Rank = mod(a.Deck, 3), Suit = floor(a.Deck / 4) in a.Deck
   set b.friend = first(thing k in a.Deck)
-play \"it\"
 ";
 
 const COMMON: &str = "
@@ -81,6 +80,21 @@ then: put highest(thing k in holder.Hand by k.Suit) in holder.Deck | give Score 
 then: give Score first(thing k in holder.Pile).Rank to holder | each thing k in holder.Hand /> set holder.Score = 3 * holder.Score + k.Suit
 ";
 
+const SOURCES: &str = "
+hex: lasts until source turn start / copies per source / add Score 1
+act: <end> | <end> / <end> | <curse> / <end> | <end> / <curse> / <end>
+curse: apply Hexed to holder by first(enemy e) | apply Hexed to holder by random(enemy e)
+curse: apply Hexed to holder by last(thing k in holder.Deck) | apply Hexed to holder by last(enemy e)
+end: deal 30 to random(enemy e) | deal 1d2 + 1 to random(enemy e) | unmake random(enemy e) | unmake random(thing k in holder.Deck)
+";
+
+const ARRIVALS: &str = "
+glow: aura Lit on unit u | aura Lit on enemy u | on unit damaged /> give Score 1 to subject
+act: <arrival> / <draw> | <draw> / <arrival> / <draw> | if chance(1 in 3) /> <arrival> / <draw>
+arrival: make _lamp Lamp in holder.Hand | make lamp Lamp / set holder.friend = lamp | make _ghost Ghost | revive holder.friend with 1
+draw: give Rank 1d2 to holder | deal 1d2 to first(enemy e) | deal 1 to random(enemy e)
+";
+
 /// A world at the end of a path, with the play's first units.
 struct End<'w>(&'w World, &'w [UnitId]);
 
@@ -97,6 +111,11 @@ impl End<'_> {
         self.0.units().map(|unit| self.health(unit)).filter(|&life| life > 0)
     }
 
+    fn befriended(&self) -> usize {
+        let has_friend = |&unit: &UnitId| self.0.link(unit, self.0.bundle().link("friend").unwrap()).unwrap().is_some();
+        self.0.units().filter(|&unit| self.health(unit) > 0).filter(has_friend).count()
+    }
+
     fn hand(&self, stat: &str) -> impl Iterator<Item = i64> {
         let cards = self.0.zone(self.1[2], self.0.bundle().zone("Hand").unwrap());
         cards.into_iter().flatten().map(move |card| self.stat(card, stat) / 10_000)
@@ -106,7 +125,7 @@ impl End<'_> {
 /// What a play asks, and the same in Rust. All are whole numbers.
 type Question = (&'static str, fn(&End) -> i64);
 
-const QUESTIONS: [Question; 14] = [
+const QUESTIONS: [Question; 15] = [
     ("mean(a.Score * 10000)", |end| end.stat(end.1[2], "Score")),
     ("mean(mod(a.Score * 10000, 977))", |end| end.stat(end.1[2], "Score").rem_euclid(977)),
     ("mean(a.Health)", |end| end.health(end.1[2])),
@@ -119,6 +138,7 @@ const QUESTIONS: [Question; 14] = [
     ("mean(count(unit u where u.Health < a.Health))", |end| {
         end.lives().filter(|&life| life < end.health(end.1[2])).count() as i64
     }),
+    ("mean(count(unit u where u.friend != none))", |end| end.befriended() as i64),
     ("mean(lowest(unit u by u.Health).Health)", |end| end.lives().min().unwrap_or(0)),
     ("mean(pow(sum(thing k in a.Hand by k.Rank), 2))", |end| end.hand("Rank").sum::<i64>().pow(2)),
     ("odds(count(thing k in a.Hand where k.Rank = 2) = 1)", |end| {
@@ -154,12 +174,18 @@ fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
 }
 
 fn agree(theme: &str, usual: u64) {
+    agree_with("", "", theme, usual);
+}
+
+/// `declared` is added to the rules, and `steps` to the setup of every other case.
+fn agree_with(declared: &str, steps: &str, theme: &str, usual: u64) {
     // Past a few units, a mean over them is found another way.
     let crowded = SETUP.replace("  repeat 6", "  repeat 12\n    make _idle Side\n  repeat 6");
     let mut counted = 0;
     for seed in cases(usual) {
         let (mut writer, setup) = (Writer::new(&[COMMON, theme], seed), if seed % 3 == 0 { &crowded } else { SETUP });
-        let rules = writer.write(RULES, 0);
+        let rules = writer.write(&format!("{RULES} {declared}"), 0);
+        let setup = format!("{setup}{}play \"it\"\n", if seed % 2 == 0 { steps } else { "" });
         let moment =
             suite(&rules, &format!("{setup}  act a Act")).moment(setup.lines().count() as u32 + 2).unwrap().unwrap();
         let Some(means) = count(&moment.world, moment.order) else { continue };
@@ -171,7 +197,7 @@ fn agree(theme: &str, usual: u64) {
         // With a step between them, each has a search of its own.
         for between in ["", "  let _pause = 0\n"] {
             assert_eq!(
-                failures(&rules, &(setup.to_owned() + &lines.join(between))),
+                failures(&rules, &(setup.clone() + &lines.join(between))),
                 [""; 0],
                 "with seed {seed}:\n{rules}"
             );
@@ -198,4 +224,16 @@ fn sums_over_a_crowd_and_triggers_that_are_left_out() {
 #[test]
 fn cards_that_are_alike_in_what_is_read() {
     agree(HANDS, 80);
+}
+
+#[test]
+fn like_units_and_cards_that_a_status_waits_for() {
+    let steps = "  apply Hexed to a by c\n  apply Hexed to a by first(thing k in a.Deck)\n";
+    agree_with("/ status Hexed /> <hex>", steps, SOURCES, 40);
+}
+
+#[test]
+fn rules_and_things_that_arrive_during_the_order() {
+    let declared = "/ status Lit /> add Score 1 / thing Lamp /> <glow> / archetype Ghost from Hero /> <glow>";
+    agree_with(declared, "  make ghost Ghost\n  deal 99 to ghost\n  set a.friend = ghost\n", ARRIVALS, 40);
 }
