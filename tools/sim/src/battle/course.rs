@@ -111,6 +111,12 @@ impl Course {
         if let Some(winner) = referee.verdict(battle, world)? {
             return Ok(Move::Over(Ending { winner, rounds: self.round }));
         }
+        self.go_on(battle, world, referee)
+    }
+
+    /// The next move, where the battle is known not to be over yet.
+    #[inline(always)]
+    pub fn go_on(&mut self, battle: &Battle, world: &mut World, referee: &mut Referee) -> Checked<Move> {
         loop {
             match self.phase {
                 Phase::BetweenRounds if self.round >= battle.rounds => {

@@ -79,7 +79,6 @@ impl Observer for Gathering<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Verdict {
     pub is_refused: bool,
-    pub is_quiet: bool,
     pub rest: Option<Operation>,
 }
 
@@ -125,9 +124,8 @@ impl Runner {
         explorer.forget_dice(REMEMBERED_BYTES);
         explorer.budget.spend_on_root(search.base)?;
         let (root, rest) = explorer.with_machine(&search, |machine| stage.plan(machine));
-        let is_quiet =
-            rest.is_some() && matches!(root, Some(Root::Pass(_) | Root::CountDown(_) | Root::CountDownBlocks(_)));
-        let verdict = |is_refused| Verdict { is_refused, is_quiet, rest: rest.map(Operation) };
+        let is_midway = matches!(root, Some(Root::Pass(_) | Root::CountDown(_) | Root::CountDownBlocks(_)));
+        let verdict = |is_refused| Verdict { is_refused, rest: rest.map(|stage| Operation { stage, is_midway }) };
         let Some(root) = root else { return Ok((verdict(false), None)) };
         let terms = if let Stage::Order { terms, .. } = stage { self.terms.get(terms.wrapping_sub(1)) } else { None };
         let begin = |machine: &mut Forecasting| match root {

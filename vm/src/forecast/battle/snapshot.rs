@@ -51,22 +51,32 @@ impl Snapshot {
 
 /// What is left to do of an order, a turn's start or end, or a pause. It is done one root at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Operation(pub(super) Stage);
+pub struct Operation {
+    pub(super) stage: Stage,
+    /// Whether its last root only moved timers, so that a real world would go on to the next without a stop.
+    pub is_midway: bool,
+}
+
+impl From<Stage> for Operation {
+    fn from(stage: Stage) -> Self {
+        Self { stage, is_midway: false }
+    }
+}
 
 impl Operation {
     /// As [`World::start_turn`].
     pub fn start_turn(unit: UnitId) -> Self {
-        Self(Stage::TurnStart(unit))
+        Stage::TurnStart(unit).into()
     }
 
     /// As [`World::end_turn`].
     pub fn end_turn(unit: UnitId) -> Self {
-        Self(Stage::TurnEnd(unit))
+        Stage::TurnEnd(unit).into()
     }
 
     /// As [`World::advance`].
     pub fn advance(ticks: u64) -> Self {
-        Self(Stage::TimeToPass(TimeToPass::of(ticks)))
+        Stage::TimeToPass(TimeToPass::of(ticks)).into()
     }
 }
 
@@ -77,8 +87,6 @@ pub struct Transition {
     pub ends: Vec<(Snapshot, Weight)>,
     /// Whether it was an order that was refused; `None` if it has yet to be done, in each of these parts of the snapshot.
     pub is_refused: Option<bool>,
-    /// Whether it only moved timers, so that a real world would go on to the next root without a stop.
-    pub is_quiet: bool,
     /// What remains of the operation, in all of those worlds.
     pub rest: Option<Operation>,
 }

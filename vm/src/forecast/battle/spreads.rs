@@ -334,7 +334,7 @@ impl Spreads {
         let start = runner.with_lives(from, units.iter().copied().zip(lives.iter().copied()));
         let (finding, ends) = match job {
             Job::Root(operation) => {
-                runner.root(&start, operation.0, &units).map(|(verdict, ends)| (Finding::Root(verdict), ends))?
+                runner.root(&start, operation.stage, &units).map(|(verdict, ends)| (Finding::Root(verdict), ends))?
             }
             Job::Script(script, holder, parameters) => {
                 (Finding::Script(runner.script(&start, script, holder, parameters)?), None)

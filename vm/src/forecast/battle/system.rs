@@ -8,10 +8,12 @@ use super::spreads::{Finding, Job, Spreads};
 use crate::forecast::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
 use crate::forecast::{arithmetic::Weight, chain::Chain, timeline::Stage, too_wide::TooWide};
 use crate::forecast::{questions::Options, search::Explorer, search::Search, store::SPREAD};
-use crate::format::{FunctionId, Instr, Type};
+use crate::format::{Ability, Access, FunctionId, Instr, Type};
 use crate::state::{Slot, Store, is_thing};
 use crate::{Bundle, machine::Terms, math, world::terms};
-use crate::{Id, Limit, Number, Order, SourceLine, UnitId, Value, World, bundle::Script, hashing::QuickMap};
+use crate::{
+    Id, Limit, Number, Order, SourceLine, TargetKind, UnitId, Value, World, bundle::Script, hashing::QuickMap,
+};
 
 /// Takes operations from any world that follows from the first, within one set of limits.
 pub struct TransitionSystem {
@@ -22,6 +24,12 @@ pub struct TransitionSystem {
     index_of_terms: QuickMap<Terms, usize>,
     /// The rules, followed by the [steps](Self::step), if there are any.
     with_steps: Option<Bundle>,
+}
+
+/// Whether code has a query over the things of all zones whose result may go by their order.
+fn sees_order_of_things(code: &[Instr], is_order_independent: impl Fn(usize) -> bool) -> bool {
+    let lists_all = |pc: &usize| matches!(code[*pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. });
+    !(0..code.len()).filter(lists_all).all(is_order_independent)
 }
 
 impl TransitionSystem {
@@ -46,12 +54,29 @@ impl TransitionSystem {
     pub fn prepare_for(&mut self, script: &Script, parameters: impl Iterator<Item = Value>) {
         let code = &script.code.0.function.code;
         self.runner.explorer.patches.keeps_time |= code.iter().any(|instr| matches!(instr, Instr::Now { .. }));
-        let sees_order = (0..code.len()).any(|pc| {
-            matches!(code[pc], Instr::QueryThings {} | Instr::QueryThingsNear { .. })
-                && !script.code.0.is_order_independent(pc)
-        });
-        let all = if sees_order { self.runner.first.things() } else { Vec::new() };
-        self.tell_apart(parameters.chain(all.into_iter().map(|thing| Value::Unit(Some(thing)))));
+        self.tell_apart(parameters);
+        if sees_order_of_things(code, |pc| script.code.0.is_order_independent(pc)) {
+            self.tell_all_things_apart();
+        }
+    }
+
+    /// The same for the listing of [`Options`], which tries each thing as a target, and runs each head outside of the search.
+    pub fn prepare_for_options(&mut self) {
+        let (bundle, program) = (&self.runner.first.bundle, &self.runner.first.bundle.program);
+        let sees_order = |ability: &Ability| {
+            let code = &program.function(ability.function).code;
+            let head = code.split(|instr| instr.access() == Access::Pays).next().unwrap_or_default();
+            sees_order_of_things(head, |pc| program.code_as_written(ability.function).is_order_independent(pc))
+        };
+        if bundle.all().any(|ability| bundle.target_kind(ability) == Ok(TargetKind::Thing))
+            || program.catalog.abilities.iter().any(sees_order)
+        {
+            self.tell_all_things_apart();
+        }
+    }
+
+    fn tell_all_things_apart(&mut self) {
+        self.tell_apart(self.runner.first.things().into_iter().map(|thing| Value::Unit(Some(thing))));
     }
 
     /// Has none of the things among these values stand for another. The battle may have to [start over](Self::must_start_over).
@@ -161,7 +186,7 @@ impl TransitionSystem {
                 self.runner.terms.len()
             })
         });
-        Operation(Stage::Order {
+        Operation::from(Stage::Order {
             actor: order.actor.to_bits(),
             ability: order.ability.index() as u16,
             target: order.target,
@@ -236,20 +261,20 @@ impl TransitionSystem {
         if !from.spreads.is_empty() {
             let lifted = self.spreads.lift(&mut self.runner, from, Job::Root(operation));
             let lifted = self.explained(lifted)?;
-            let (is_refused, is_quiet, rest) = match lifted.finding {
-                Some(Finding::Root(Verdict { is_refused, is_quiet, rest })) => (Some(is_refused), is_quiet, rest),
-                _ => (None, false, Some(operation)),
+            let (is_refused, rest) = match lifted.finding {
+                Some(Finding::Root(Verdict { is_refused, rest })) => (Some(is_refused), rest),
+                _ => (None, Some(operation)),
             };
-            return Ok(Rc::new(Transition { ends: lifted.ends(from), is_refused, is_quiet, rest }));
+            return Ok(Rc::new(Transition { ends: lifted.ends(from), is_refused, rest }));
         }
         let key = (from.changes.clone(), operation);
         if let Some(transition) = self.known.get(&key) {
             return Ok(transition.clone());
         }
-        let done = self.runner.root(&from.changes, operation.0, &[]);
+        let done = self.runner.root(&from.changes, operation.stage, &[]);
         let done =
             if self.runner.explorer.abstraction.read_spread.get().is_some() { Err(Failure::ReadSpread) } else { done };
-        let (Verdict { is_refused, is_quiet, rest }, ends) = self.explained(done)?;
+        let (Verdict { is_refused, rest }, ends) = self.explained(done)?;
         let end = |(words, mut odds): (Box<[u64]>, Weight)| {
             odds.reduce();
             let changes = if *words == *from.changes.words { from.changes.clone() } else { Changes::new(&words) };
@@ -263,11 +288,7 @@ impl TransitionSystem {
             self.known.clear();
             self.bytes = 0;
         }
-        Ok(self
-            .known
-            .entry(key)
-            .or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), is_quiet, rest }))
-            .clone())
+        Ok(self.known.entry(key).or_insert(Rc::new(Transition { ends, is_refused: Some(is_refused), rest })).clone())
     }
 
     /// The parts to cut a snapshot into, unless a script that changes nothing gives the same in all its worlds.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ledger_compiler::internals::play::Method;
 use ledger_vm::{
-    Number, TargetKind, UnitId, Value, World,
+    Number, UnitId, Value, World,
     hashing::QuickMap,
     internals::{Mean, Operation, Options, Snapshot, TransitionSystem, Weight, best_option},
 };
@@ -56,14 +56,13 @@ impl<'b> Expander<'b> {
         let (limits, progress) = (battle.context.limits.forecast, battle.context.progress(&battle.head.span));
         let steps = Vec::from_iter(battle.opening.iter().map(|step| &step.code.script));
         let mut system = TransitionSystem::new(&battle.world, &steps, limits, progress);
-        // Each thing that takes turns has its own place among them, so none stands for another. Nor does any among targets.
-        let (bundle, mut apart) = (battle.world.bundle(), Vec::new());
+        // Each thing that takes turns has its own place among them, so none stands for another.
+        let mut apart = Vec::new();
         battle.world.visit_living_and_things(|unit, archetype| apart.extend(battle.plan_of[archetype].map(|_| unit)));
-        let has_options = battle.plans.iter().any(|plan| plan.policy.is_some());
-        if has_options && bundle.all().any(|ability| bundle.target_kind(ability) == Ok(TargetKind::Thing)) {
-            apart = battle.world.things();
-        }
         system.tell_apart(apart.into_iter().map(|unit| Value::Unit(Some(unit))));
+        if battle.plans.iter().any(|plan| plan.policy.is_some()) {
+            system.prepare_for_options();
+        }
         for own in battle.scripts().chain(battle.opening.iter().map(|step| &step.code)).chain(measures.iter().copied())
         {
             system.prepare_for(&own.script, own.slots.iter().map(|&slot| battle.variables[slot]));
@@ -209,8 +208,8 @@ impl<'b> Expander<'b> {
         let (mut scene, mut course, mut operation, mut stage) = (scene.clone(), course.clone(), *operation, *stage);
         course.round = round - u32::from(stage == Stage::BeforeRound);
         self.load_variables(&scene);
-        let mut is_judged = true;
         let ends = loop {
+            let is_judged = operation.is_none_or(|operation| !operation.is_midway);
             self.referee.set_round(battle, round);
             let mut wins = battle.wins.iter().filter(|_| is_judged);
             if let Some(parts) = wins.find_map(|win| self.parts(&scene.world, win, None).transpose()) {
@@ -227,8 +226,11 @@ impl<'b> Expander<'b> {
                     if let Some(parts) = self.parts_for_plan(&scene.world, &course).filter(|_| !is_decided) {
                         break parts?;
                     }
-                    let was_choosing = std::mem::replace(&mut stage, Stage::InRound) == Stage::Choosing;
-                    match course.next(battle, &mut self.world, &mut self.referee)? {
+                    let was = std::mem::replace(&mut stage, Stage::InRound);
+                    // The last round has had its verdict, and this world is only fit for that of the next.
+                    let next = if was == Stage::BeforeRound { Course::go_on } else { Course::next };
+                    let was_choosing = was == Stage::Choosing;
+                    match next(&mut course, battle, &mut self.world, &mut self.referee)? {
                         Move::Over(ending) => return Ok(Successors::Over(scene, ending.winner).into()),
                         Move::Rank(first) => return Ok(self.rank(scene, course, first)?.into()),
                         Move::Pick(count) => return Ok(self.pick(&scene, &course, count)?.into()),
@@ -262,7 +264,7 @@ impl<'b> Expander<'b> {
                 course.ordered(battle, &self.referee.variables, !is_refused)?;
                 stage = Stage::InRound;
             }
-            (operation, is_judged) = (transition.rest, !transition.is_quiet);
+            operation = transition.rest;
             match &transition.ends[..] {
                 [(only, odds)] if odds.is_one() => scene.world = only.clone(),
                 ends => break ends.to_vec(),
