@@ -84,6 +84,8 @@ pub(crate) enum Listing<'a> {
     Units,
     /// The open query's, from one zone that isn't `ordered`.
     Zone,
+    /// The open query's, from one that is.
+    OrderedZone,
     /// The open query's, from anywhere.
     World,
     /// Those that grant a queued order's ability.

@@ -123,9 +123,7 @@ impl<D: Driver> Machine<'_, D> {
         let things = self.store.zones(unit).list(zone + 1);
         things.iter().for_each(|&thing| self.work.lists.units.push(thing));
         let count = things.len() as i64;
-        if !self.program.is_ordered(zone + 1) {
-            D::note_listing(self, Listing::Zone);
-        }
+        D::note_listing(self, if self.program.is_ordered(zone + 1) { Listing::OrderedZone } else { Listing::Zone });
         self.spend(count).and_then(|()| self.charge(count))
     }
 

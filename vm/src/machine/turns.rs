@@ -68,6 +68,10 @@ impl<D: Driver> Machine<'_, D> {
     fn expire_among(&mut self, mut holders: Vec<Slot>, is_chosen: impl Fn(Slot, &Held) -> bool) -> Flow {
         holders.iter().try_for_each(|&holder| self.charge_rules(holder.into()))?;
         holders.retain(|&holder| self.store.held(holder).iter().any(|held| is_chosen(holder, held)));
+        if holders.len() > 1 {
+            // Their order shows in that of their triggers.
+            holders.iter().for_each(|&holder| self.store.note_identity(holder));
+        }
         let expire = |holder| self.end_copies(holder, EndReason::Expired, |_, held| is_chosen(holder, held));
         holders.into_iter().try_for_each(expire)
     }

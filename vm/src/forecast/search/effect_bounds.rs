@@ -12,7 +12,7 @@ use crate::forecast::store::{ANYONE, Part, Seen, Since, insert_sorted};
 use crate::format::{Access, Aim, At, Class, Copies, FunctionId, Hook, Instr, Reg, Rules, Type, When, input};
 use crate::link::{Concern, Hooks, Program, Writes, cost, own_steps};
 use crate::math::{self, ONE};
-use crate::state::{Held, NONE, Sighting, Slot, State, Store};
+use crate::state::{Held, NONE, Sighting, Slot, State, Store, is_thing};
 use crate::{limits, machine::Task};
 
 /// The units in a function's first registers.
@@ -312,6 +312,8 @@ impl<'a> EffectBounds<'a> {
             Part::Cell(column) => layout.auras.of_column(column) != Concern::None || layout.life == Some(column),
             part => part != Part::Cooldowns,
         };
+        // A like thing may stand for it, and a write that isn't run wouldn't tell them apart.
+        (unit == ANYONE || !is_thing(unit)).then_some(())?;
         if unit != NONE {
             self.written.push((unit, part, if self.chain.is_empty() { Since::Now } else { Since::Later }));
         }
@@ -426,13 +428,16 @@ impl<'a> EffectBounds<'a> {
 
     /// The unit, if its place and side are sure to be what the world says.
     fn if_unmoved(&self, unit: Slot) -> Option<Slot> {
-        Some(unit).filter(|&unit| unit < self.base.slot_count() && !self.seen.has_moved(unit))
+        Some(unit)
+            .filter(|&unit| unit < self.base.slot_count() && !self.seen.has_moved(unit) && !self.seen.has_swapped(unit))
     }
 
     fn watcher(&mut self, when: When, parties: Parties) -> Option<u64> {
         if parties.subject == NONE || parties.subject == parties.holder {
             return Some(0);
         }
+        // Which of its peers is near isn't known.
+        (!self.seen.has_swapped(parties.holder)).then_some(())?;
         let (base, metric) = (self.base, self.program.catalog.metric);
         let pair = self.if_unmoved(parties.holder).zip(self.if_unmoved(parties.subject));
         self.sum_rules(parties.holder, |bounds, _, rules, source| {
@@ -458,6 +463,7 @@ impl<'a> EffectBounds<'a> {
         let (program, base, mut total) = (self.program, self.base, 0u64);
         let mut add = |bounds: &mut Self, status: Option<u16>, rules: &'a Rules, source: Slot| {
             bounds.visits_left = bounds.visits_left.checked_sub(1)?;
+            let source = if bounds.seen.has_swapped(source) { ANYONE } else { source };
             total = total.checked_add(steps(bounds, status, rules, source)?)?;
             Some(())
         };

@@ -61,7 +61,7 @@ impl Pruner {
     }
 
     fn footprint(&mut self, search: &Search, abstraction: &mut Abstraction, job: Job) -> Option<Footprint> {
-        let mut bounds = EffectBounds::new(search, self.units, &mut abstraction.seen, &mut self.written);
+        let mut bounds = EffectBounds::new(search, self.units, abstraction.all_seen(), &mut self.written);
         let steps = bounds.fixpoint(|bounds| match job {
             Job::Entry(unit, task) => bounds.task(unit, task),
             Job::Pass { function, query, end, inputs, unit } => {

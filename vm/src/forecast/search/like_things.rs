@@ -9,7 +9,7 @@ use crate::forecast::store::Overlay;
 use crate::format::{FunctionId, Instr, Type, input};
 use crate::link::{Liveness, consequence};
 use crate::state::{Slot, Store, is_thing};
-use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine};
+use crate::{link::Code, link::Uses, machine::Driver, machine::Listing, machine::Machine, verify::Role};
 
 /// The greatest size of the queue and the outer lists that is searched for what they hold. Each listing searches them again,
 /// so with no bound a root that runs away would take the square of its steps.
@@ -54,12 +54,14 @@ fn held<'w>(
         let live = (function != FunctionId::MAX)
             .then(|| program.analysis(function).live(&program.catalog, function, Uses::All));
         // An order's actor and target outlive its code.
-        let is_of_order = |&(reg, unit): &(u16, Slot)| reg <= input::TARGET && !is_thing(unit);
-        let is_live = |own: &&(u16, Slot)| is_of_order(own) || live.is_none_or(|live| live.contains(pc, own.0));
+        let is_order = live.is_some() && matches!(program.role(function), Role::Ability(_));
+        let is_live =
+            |own: &&(u16, Slot)| is_order && own.0 <= input::TARGET || live.is_none_or(|live| live.contains(pc, own.0));
         held.extend(units.iter().filter(is_live).map(|own| own.1));
         held.extend_from_slice(&work.lists.units[..work.lists.innermost.start]);
     }
     held.extend(work.choices.given.iter().map(|answer| answer.word as Slot));
+    held.extend(machine.store.patches.results.iter().map(|&result| result as Slot));
     work.queue.visit_units(|unit| held.push(unit));
     held.sort_unstable();
     Some(held)
@@ -86,25 +88,41 @@ pub(crate) fn check_listing<'w>(
     listing: Listing<'_>,
 ) {
     let (store, members) = (&machine.store, machine.work.lists.members());
+    // A question's script moves nothing.
+    let is_question = frame_snapshot.function == FunctionId::MAX && machine.work.depth == 0;
     let things = match listing {
         Listing::Granting(things) => things,
         _ if machine.work.depth == 0 && frame_snapshot.is_order_independent => return,
         Listing::Units => return members.iter().for_each(|&unit| store.note_identity(unit)),
         Listing::World => return members.iter().for_each(|&thing| store.single_out(thing)),
         Listing::Zone => members,
+        Listing::OrderedZone => {
+            if store.abstraction.likeness.borrow().has_merged_neighbours && !is_question {
+                single_out_held(machine, frame_snapshot, true, members.iter());
+            }
+            return;
+        }
     };
     let runs = things.chunk_by(|&a, &b| store.peek(a).archetype == store.peek(b).archetype);
     runs.clone().filter(|run| run.len() > 1).for_each(|run| store.note_order(run));
-    // A question's script moves nothing.
-    if matches!(listing, Listing::Zone) && frame_snapshot.function == FunctionId::MAX && machine.work.depth == 0 {
+    if matches!(listing, Listing::Zone) && is_question {
         return;
     }
     let (mut runs, is_running) = (runs.filter(|run| run.len() > 1).peekable(), matches!(listing, Listing::Zone));
     if runs.peek().is_some() {
-        let held = held(machine, frame_snapshot, is_running);
-        let is_held = |thing: &&Slot| held.as_ref().is_none_or(|held| held.binary_search(thing).is_ok());
-        runs.flatten().filter(is_held).for_each(|&thing| store.single_out(thing));
+        single_out_held(machine, frame_snapshot, is_running, runs.flatten());
     }
+}
+
+fn single_out_held<'w, 't>(
+    machine: &Machine<'_, impl Driver<Store = Overlay<'w>>>,
+    frame_snapshot: &FrameSnapshot,
+    is_running: bool,
+    things: impl Iterator<Item = &'t Slot>,
+) {
+    let held = held(machine, frame_snapshot, is_running);
+    let is_held = |thing: &&Slot| held.as_ref().is_none_or(|held| held.binary_search(thing).is_ok());
+    things.filter(is_held).for_each(|&thing| machine.store.single_out(thing));
 }
 
 /// The [groups](Overlay::groups) of the open query's members, unless each stands alone. Units have any only `with_peers`.

@@ -62,6 +62,8 @@ pub(crate) struct Seen {
     pub statuses: Vec<(Slot, u16, Slot)>,
     /// The units whose place or side has changed, or that have been revived.
     pub moved: Vec<Slot>,
+    /// The units that may have changed places with their [peers](super::peers), as of the last [`Abstraction::all_seen`].
+    pub swapped: Vec<Slot>,
     /// The units that have come to watch others.
     pub watchers: Vec<Slot>,
     /// The units that have come to have auras, or whose auras have been judged.
@@ -72,16 +74,22 @@ pub(crate) struct Seen {
 
 impl Seen {
     pub fn count(&self) -> usize {
-        self.statuses.len() + self.moved.len() + self.watchers.len() + self.sources.len() + self.dependents.len()
+        let Self { statuses, moved, swapped, watchers, sources, dependents } = self;
+        statuses.len() + moved.len() + swapped.len() + watchers.len() + sources.len() + dependents.len()
     }
 
     pub fn has_moved(&self, unit: Slot) -> bool {
         self.moved.binary_search(&unit).is_ok()
     }
 
+    pub fn has_swapped(&self, unit: Slot) -> bool {
+        self.swapped.binary_search(&unit).is_ok()
+    }
+
     pub fn clear(&mut self) {
         self.statuses.clear();
         self.moved.clear();
+        self.swapped.clear();
         self.watchers.clear();
         self.sources.clear();
         self.dependents.clear();
@@ -151,6 +159,12 @@ impl Abstraction {
         self.missed.get_mut().clear();
         self.kept.clear();
         self.misses.clear();
+    }
+
+    /// What has been seen, with the swaps of this pass.
+    pub fn all_seen(&mut self) -> &mut Seen {
+        self.peers.get_mut().swapped.iter().for_each(|&unit| insert_sorted(&mut self.seen.swapped, unit));
+        &mut self.seen
     }
 
     pub fn is_exact(&self) -> bool {

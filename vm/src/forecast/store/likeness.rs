@@ -49,6 +49,8 @@ pub(crate) struct Likeness {
     splits: QuickMap<Reader, u32>,
     /// Whether the next read of a thing's cell has been noted already.
     pub is_read_noted: bool,
+    /// Whether a draw from an ordered zone has taken one for its like neighbours, so that its place among them isn't known.
+    pub has_merged_neighbours: bool,
     is_void: bool,
     /// How many passes have been void.
     pub restarts: u32,

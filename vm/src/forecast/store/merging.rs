@@ -43,6 +43,7 @@ impl Overlay<'_> {
                 Some((back, (_, class, _))) => {
                     groups[keys.len() - 1 - back].1 += 1;
                     likeness.note_merged(archetype, class);
+                    likeness.has_merged_neighbours |= program.is_ordered(home.1);
                 }
                 None => {
                     groups.push((at, 1));

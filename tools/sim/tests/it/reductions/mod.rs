@@ -1,6 +1,7 @@
 //! Each way of keeping exact odds small, on content that is generated to meet it. `LEDGER_REDUCTION_CASES` tries more.
 
 mod battles;
+mod corners;
 mod orders;
 
 use ledger_vm::hashing::absorb;

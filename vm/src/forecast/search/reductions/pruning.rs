@@ -105,7 +105,7 @@ impl Explorer {
         let units = search.base.slot_count() + patches.made;
         let (entries, taken) = work.queue.entries();
         let ability = work.block.and_then(|block| block.ability);
-        let mut bounds = EffectBounds::new(search, units, &mut abstraction.seen, &mut pruner.written);
+        let mut bounds = EffectBounds::new(search, units, abstraction.all_seen(), &mut pruner.written);
         if !work.pending.dirty.is_empty() && bounds.may_mark_dirty() {
             return false;
         }
