@@ -95,6 +95,39 @@ arrival: make _lamp Lamp in holder.Hand | make lamp Lamp / set holder.friend = l
 draw: give Rank 1d2 to holder | deal 1d2 to first(enemy e) | deal 1 to random(enemy e)
 ";
 
+/// The reductions must hold together, so this one crosses all their forms. `<it>` is a unit or a thing.
+const MEDLEY: &str = "
+hex: lasts until source turn start / <own> | copies per source / <own> | <own>
+own: add Score 1 | on damaged /> <echo> | on expired /> set source.Score = 2 * source.Score + holder.Rank | on damaged /> give Score 1 to source
+own: on unit damaged within 1 /> give Score 1 to holder | on enemy received within 2 /> give Score 1 to subject | on gained /> <step>
+card: base Score 0 | base Score 0 | on Ping /> <echo> | in Hand /> add Score 1
+imp: full Health | full Health / <answer> | full Health / <answer> / <answer>
+answer: on damaged /> <echo> | on died /> <echo> | on Ping /> <echo> | on received /> <echo> | before damaged /> <block> | before died /> <block>
+rules: full Health / grants Act / <answer> | full Health / grants Act / on acted /> <step> | full Health / grants Act / before acted /> <block>
+echo: give Score 1 to other | give Score 1 to holder | apply Hexed to holder by other | deal 1 to other | give Rank 1d2 to holder | <step>
+block: if chance(1 in 2) /> cancel | give Score 1d2 to holder | <step>
+act: <step> / <step> | <step> / <step> / <step> | repeat 2 /> <step> / <step> | <step> / <table> | <table> / <step> | repeat 2 /> <table>
+act: let v = <it> / <step> / <use> | let v = <it> / <use> / <step> / <use> | let v = <it> / <use> / <table>
+table: outcome out of 3 /> <bands>
+bands: Hit below <edge> /> <step> / Miss | Hit below <edge> / Miss /> <step>
+edge: 1 | 2 | 1 + holder.Score | holder.Hand | 2 - count(enemy e where e.Health < 2)
+step: deal <harm> to <foe> | deal <harm> to <foe> | deal 1 to <foe> by <it> | deal 1 to holder by <it> | apply Hexed to <whom> by <it>
+step: put <thing> in holder.<zone> | put <thing> in holder.<zone> | put <thing> first in holder.Pile | unmake <it> | raise Ping on <it>
+step: give Score <it>.<stat> to holder | give <stat> 1 to <it> | give Suit 1d2 to holder | set <whom>.friend = <it> | each <query> /> <pass>
+use: if v = <it> /> give Score 1 to holder | put v in holder.<zone> | give Score v.<stat> to holder | deal 1 to v | raise Ping on v
+use: if contains(holder.<zone>, v) /> give Score 2 to holder | give Rank 1 to v | apply Hexed to holder by v | unmake v
+pass: deal 1 to k | give Score 1 to k | set holder.Score = 2 * holder.Score + k.Rank + k.Health | raise Ping on k
+query: enemy k | enemy k within 2 | thing k in holder.Hand | thing k in holder.Pile
+harm: 1 | 1d2 | 30
+it: <foe> | <thing>
+whom: holder | <foe>
+foe: random(enemy e) | random(enemy e) | random(enemy e) | first(enemy e) | last(enemy e) | lowest(enemy e by e.Health) | holder.friend
+thing: random(thing t in holder.<zone>) | random(thing t in holder.Deck) | random(thing t in holder.Pile) | first(thing t in holder.<zone>)
+thing: last(thing t in holder.<zone>) | highest(thing t in holder.<zone> by t.Rank)
+zone: Deck | Hand | Hand | Pile
+stat: Score | Rank
+";
+
 /// A world at the end of a path, with the play's first units.
 struct End<'w>(&'w World, &'w [UnitId]);
 
@@ -125,7 +158,11 @@ impl End<'_> {
 /// What a play asks, and the same in Rust. All are whole numbers.
 type Question = (&'static str, fn(&End) -> i64);
 
-const QUESTIONS: [Question; 15] = [
+const QUESTIONS: [Question; 17] = [
+    ("Hit", |end| end.0.last_bands().any(|band| end.0.bundle().name(band) == Ok("Hit")).into()),
+    ("mean(sum(unit u where u.Health < 3 by u.Score) * 10000)", |end| {
+        end.0.units().filter(|&unit| (1..3).contains(&end.health(unit))).map(|unit| end.stat(unit, "Score")).sum()
+    }),
     ("mean(a.Score * 10000)", |end| end.stat(end.1[2], "Score")),
     ("mean(mod(a.Score * 10000, 977))", |end| end.stat(end.1[2], "Score").rem_euclid(977)),
     ("mean(a.Health)", |end| end.health(end.1[2])),
@@ -147,7 +184,7 @@ const QUESTIONS: [Question; 15] = [
     ("mean(first(thing k in a.Hand).Suit)", |end| end.hand("Suit").next().unwrap_or(0)),
 ];
 
-/// The mean of each question over all paths; `None` if there are too many. Each path tries the lowest of every draw past those
+/// The mean of each question over all paths; `None` if there are too many, or one is refused. Each path tries the lowest of every draw past those
 /// that it is given, and leaves the other values to later ones.
 fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
     let (mut means, mut waiting, units) =
@@ -157,7 +194,7 @@ fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
         let mut world = start.clone();
         world.set_logging(Logging::EventsAndDraws);
         given.iter().chain(&[0; 40]).for_each(|&value| world.scripted_draws().push(value));
-        assert!(world.order(order).unwrap().is_done());
+        world.order(order).unwrap().refusal().is_none().then_some(())?;
         let (mut drawn, mut ways) = (Vec::new(), 1);
         for event in world.drain_events() {
             let Event::Drew { value, lowest, highest, .. } = event else { continue };
@@ -193,7 +230,9 @@ fn agree_with(declared: &str, steps: &str, theme: &str, usual: u64) {
         let mut lines = Vec::from_iter(
             QUESTIONS.iter().zip(means).map(|(own, mean)| format!("  expect forecast a Act {} = {mean}\n", own.0)),
         );
-        lines.rotate_left(writer.below(QUESTIONS.len()));
+        lines.retain(|line| !line.contains("Hit") || rules.split("ability Act").nth(1).unwrap().contains("Hit"));
+        let first = writer.below(lines.len());
+        lines.rotate_left(first);
         // With a step between them, each has a search of its own.
         for between in ["", "  let _pause = 0\n"] {
             assert_eq!(
@@ -236,4 +275,12 @@ fn like_units_and_cards_that_a_status_waits_for() {
 fn rules_and_things_that_arrive_during_the_order() {
     let declared = "/ status Lit /> add Score 1 / thing Lamp /> <glow> / archetype Ghost from Hero /> <glow>";
     agree_with(declared, "  make ghost Ghost\n  deal 99 to ghost\n  set a.friend = ghost\n", ARRIVALS, 40);
+}
+
+#[test]
+fn all_of_them_together() {
+    let declared = "/ event Ping / status Hexed /> <hex> / thing Gem /> <card> / archetype Imp /> <imp>";
+    let steps = "  repeat 2\n    make _imp Imp with team = blue at 2 0\n  make far Imp with team = blue at 9 0\n  \
+                 repeat 3\n    make _gem Gem in a.Pile\n  apply Hexed to b by far\n  apply Hexed to a by last(thing k in a.Pile)\n";
+    agree_with(declared, steps, MEDLEY, 80);
 }
