@@ -56,6 +56,12 @@ impl<'a> Crowd<'a> {
         let (anchors, is_sound) = (slots(sum.anchors), !slots(sum.parameters).into_iter().any(is_thing));
         let mut crowd = Self { world, sum, explorer, first: 0, shares, words, anchors, parts, anchor_parts, is_sound };
         crowd.explorer.reset(forecaster.budget());
+        // An index passes by the units that a query doesn't pick, so the sum may not be seen to read what would let them in.
+        let life = world.bundle.program.layout.life;
+        for part in life.map(Part::Floor).into_iter().chain([Part::Header]) {
+            insert_sorted(&mut crowd.parts, part);
+            crowd.anchors.iter().for_each(|&anchor| insert_sorted(&mut crowd.anchor_parts, (anchor, part)));
+        }
         // A unit with no statuses is known by its header alone.
         let is_of_statuses = |kind| matches!(kind, Operand::Status | Operand::Tag);
         if sum.script.function().code.iter().any(|instr| instr.operands().any(|own| is_of_statuses(own.0))) {

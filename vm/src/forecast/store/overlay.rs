@@ -282,9 +282,10 @@ impl Store for Overlay<'_> {
         work
     }
 
-    // Only a dry run has code that asks these two, and it has changed nothing.
+    // The world's index knows of no change, be it written or hidden.
     fn count(&mut self, relation: Relation, side: Slot) -> Option<usize> {
-        self.base.count_indexed(relation, side)
+        let is_unchanged = self.patches.units().is_empty() && self.abstraction.is_exact();
+        self.base.count_indexed(relation, side).filter(|_| is_unchanged)
     }
 
     fn find_nearest(&mut self, of: (Relation, Slot), around: i64, wanted: usize, to: &mut Nearest) -> i64 {

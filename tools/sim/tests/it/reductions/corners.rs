@@ -120,6 +120,24 @@ ability Go
     holds(rules, "play", &steps);
 }
 
+/// With so many units and a `within`, queries go by an index of the world as it was.
+#[test]
+fn a_question_about_a_large_world_sees_who_has_died_or_come_near() {
+    let crowd = "make imp Imp at 5 0\n  repeat 100\n    make _idle Imp at 20 0\n  set a.friend = imp";
+    let (kill, fetch) = ("deal 9 to holder.friend", "move holder.friend to holder");
+    let cases = [
+        ("", kill, "mean(count(unit u)) = 101.5"),
+        ("", kill, "odds(lowest(unit u where u != a by distance(a, u)) = imp) = 1/2"),
+        ("deal 9 to imp", "revive holder.friend with 2", "mean(count(unit u where u.Luck >= imp.Luck)) = 101.5"),
+        ("move imp to point(700, 0)", fetch, "mean(count(unit u within 1 of a where u.Luck >= imp.Luck)) = 1.5"),
+        ("", "move holder to point(500, 500)", "mean(count(unit u within 1 of point(500, 500))) = 1/2"),
+    ];
+    for (step, effect, expected) in cases {
+        let rules = format!("ability Go\n  if 1d2 = 1\n    {effect}\nability Sweep\n  unmake first(enemy e within 2)");
+        holds(&rules, "play", &[crowd, step, &format!("expect forecast a Go {expected}")]);
+    }
+}
+
 const SWING: &str = "ability Go\n  target one enemy\n  cooldown 1 turn\n  deal 1d2 to target\n";
 const DUEL: &str = "make b Hero with team = blue\n  rounds 2";
 
