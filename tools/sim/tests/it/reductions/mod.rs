@@ -4,6 +4,8 @@ mod battles;
 mod corners;
 mod orders;
 
+use std::collections::BTreeMap;
+
 use ledger_vm::hashing::absorb;
 
 fn cases(usual: u64) -> std::ops::Range<u64> {
@@ -15,16 +17,27 @@ fn cases(usual: u64) -> std::ops::Range<u64> {
 struct Writer {
     grammar: String,
     state: u64,
+    /// The choices that it has taken for each name.
+    taken: BTreeMap<String, Vec<usize>>,
 }
 
 impl Writer {
     fn new(grammar: &[&str], seed: u64) -> Self {
-        Self { grammar: grammar.concat(), state: seed }
+        Self { grammar: grammar.concat(), state: seed, taken: BTreeMap::new() }
     }
 
     fn below(&mut self, count: usize) -> usize {
         self.state = absorb(self.state, 1);
         (self.state % count as u64) as usize
+    }
+
+    /// Half the time it takes a choice again, so that statements meet on the same zone, unit or event.
+    fn pick(&mut self, name: &str, count: usize) -> usize {
+        let earlier = self.taken.get(name).map_or(0, Vec::len);
+        let (again, fresh) = (self.below(2 * earlier.max(1)), self.below(count));
+        let taken = self.taken.entry(name.to_owned()).or_default();
+        taken.push(taken.get(again).copied().unwrap_or(fresh));
+        taken[earlier]
     }
 
     /// `text` with its names filled in, as it would stand at this depth.
@@ -42,7 +55,7 @@ impl Writer {
             {
                 let rules = self.grammar.lines().filter_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
                 let choices = Vec::from_iter(rules.flat_map(|rule| rule.split(" | ")).map(str::to_owned));
-                let choice = &choices[self.below(choices.len())];
+                let choice = &choices[self.pick(name, choices.len())];
                 written += &(before.to_owned() + self.write(choice, depth).trim_end());
                 rest = after;
             }

@@ -216,11 +216,12 @@ fn agree(theme: &str, usual: u64) {
 
 /// `declared` is added to the rules, and `steps` to the setup of every other case.
 fn agree_with(declared: &str, steps: &str, theme: &str, usual: u64) {
-    // Past a few units, a mean over them is found another way.
-    let crowded = SETUP.replace("  repeat 6", "  repeat 12\n    make _idle Side\n  repeat 6");
     let mut counted = 0;
     for seed in cases(usual) {
-        let (mut writer, setup) = (Writer::new(&[COMMON, theme], seed), if seed % 3 == 0 { &crowded } else { SETUP });
+        // Past a few units, a mean over them is found another way, and past 64 they may be indexed.
+        let idle = [12, 0, 0, 70, 0][seed as usize % 5];
+        let setup = SETUP.replace("  repeat 6", &format!("  repeat {idle}\n    make _idle Side at 50 50\n  repeat 6"));
+        let mut writer = Writer::new(&[COMMON, theme], seed);
         let rules = writer.write(&format!("{RULES} {declared}"), 0);
         let setup = format!("{setup}{}play \"it\"\n", if seed % 2 == 0 { steps } else { "" });
         let moment =
