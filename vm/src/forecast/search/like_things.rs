@@ -26,6 +26,8 @@ pub(crate) struct FrameSnapshot {
     pub is_order_independent: bool,
     /// Whether it draws from cells, whose numbers may look like those of things.
     has_cells: bool,
+    /// Whether it is a script that neither moves a thing nor draws one, so that it holds none whose place isn't known.
+    only_reads: bool,
 }
 
 impl FrameSnapshot {
@@ -36,6 +38,8 @@ impl FrameSnapshot {
         self.units.extend(units.map(|(reg, (_, &unit))| (reg, unit as Slot)));
         (self.function, self.pc, self.is_order_independent) = (code.id, pc as u16, code.is_order_independent(pc));
         self.has_cells = matches!(code.function.code[pc], Instr::RandomCell { .. });
+        let draws = |instr: &Instr| matches!(instr, Instr::Random { .. });
+        self.only_reads = code.id == FunctionId::MAX && !code.function.code.iter().any(draws);
     }
 }
 
@@ -88,8 +92,7 @@ pub(crate) fn check_listing<'w>(
     listing: Listing<'_>,
 ) {
     let (store, members) = (&machine.store, machine.work.lists.members());
-    // A question's script moves nothing.
-    let is_question = frame_snapshot.function == FunctionId::MAX && machine.work.depth == 0;
+    let is_question = frame_snapshot.only_reads && machine.work.depth == 0;
     let things = match listing {
         Listing::Granting(things) => things,
         _ if machine.work.depth == 0 && frame_snapshot.is_order_independent => return,

@@ -17,6 +17,8 @@ pub(crate) struct PathClass {
 struct Row {
     reads: Box<[Reg]>,
     writes: Option<Reg>,
+    /// What a loop writes if it takes another pass. One that leaves writes nothing.
+    member: Option<Reg>,
     class: Class,
     is_branch: bool,
 }
@@ -36,12 +38,12 @@ impl Tracer {
             let (mut reads, mut writes, mut is_branch) = (Vec::new(), None, table_of(instr).is_some());
             function.visit_operands(instr, |kind, value| match kind {
                 Operand::In(_) | Operand::InOut(_) if function.constant(value).is_none() => reads.push(value),
-                // A loop that leaves doesn't write its unit, which so stays whatever it was.
-                Operand::Out(_) if !instr.takes_member() => writes = Some(value),
+                Operand::Out(_) => writes = Some(value),
                 Operand::Label => is_branch = true,
                 _ => {}
             });
-            Row { reads: reads.into(), writes, class: instr.class(), is_branch }
+            let member = writes.take_if(|_| instr.takes_member());
+            Row { reads: reads.into(), writes, member, class: instr.class(), is_branch }
         };
         let is_drawn = vec![false; function.registers.len()];
         Self { rows: function.code.iter().map(row).collect(), is_drawn, ..Self::default() }
@@ -55,6 +57,10 @@ impl Tracer {
         }
         if std::mem::replace(has_branched, row.is_branch) {
             trace.push(pc as i64);
+        }
+        // Only a loop's head leads to the start of its pass.
+        if let Some(member) = pc.checked_sub(1).and_then(|head| rows[head].member) {
+            is_drawn[usize::from(member)] = false;
         }
         let reads = || row.reads.iter().map(|&reg| usize::from(reg));
         let meets_draw = reads().any(|reg| is_drawn[reg]);

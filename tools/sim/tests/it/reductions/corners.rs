@@ -182,3 +182,30 @@ fn a_step_of_each_trial_holds_its_variables_through_its_triggers() {
       raise Burn on a";
     holds(rules, "battle", &["repeat 3\n    make _coin Coin in a.Bag", each_trial, "expect odds(coin = none) = 1/3"]);
 }
+
+#[test]
+fn an_order_of_turns_that_draws_a_thing_holds_it() {
+    let rules = "ability Go\n  target one enemy\n  deal 3 to target";
+    for zone in ["Bag", "Pile"] {
+        let is_first = format!("random(thing t in a.{zone}) = first(thing t in a.{zone})");
+        let order = format!("order by if holder = b then 1 else if {is_first} then 2 else 0");
+        let (coins, plan) =
+            (format!("repeat 3\n    make _coin Coin in a.{zone}"), "plan Hero\n    Go at first(enemy e)");
+        holds(rules, "battle", &[&coins, DUEL, &order, plan, "expect odds(won(red)) = 1/3"]);
+    }
+}
+
+/// The cell takes the register of a place that was drawn.
+#[test]
+fn paths_that_went_alike_at_one_cell_may_not_at_another() {
+    let rules = "ability Go
+  cooldown 1 turn
+  set holder.Luck = distance(point(1d2, 0), point(1d2, 0))
+  each cell c within 0
+    if 1d20 + 1d20 + 1d20 > c.x
+      give Score 1 to holder
+  move holder to point(holder.x - 10, 0)";
+    let battle = "make _imp Imp with team = blue\n  rounds 3\n  plan Hero\n    Go";
+    let expected = "expect mean(a.Score) = 303/400 from sum: 3d20 is over 50, 40 and 30 in 220, 1540 and 4300 of 8000";
+    holds(rules, "battle", &["move a to point(50, 0)", battle, expected]);
+}
