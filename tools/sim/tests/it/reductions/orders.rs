@@ -105,16 +105,17 @@ imp: full Health | full Health / <answer> | full Health / <answer> / <answer>
 answer: on damaged /> <echo> | on died /> <echo> | on Ping /> <echo> | on received /> <echo> | before damaged /> <block> | before died /> <block>
 rules: full Health / grants Act / <answer> | full Health / grants Act / on acted /> <step> | full Health / grants Act / before acted /> <block>
 echo: give Score 1 to other | give Score 1 to holder | apply Hexed to holder by other | deal 1 to other | give Rank 1d2 to holder | <step>
-block: if chance(1 in 2) /> cancel | give Score 1d2 to holder | <step>
+block: if chance(1 in 2) /> cancel | deal 1d2 to holder | give Score 1d2 to holder | <step>
 act: <step> / <step> | <step> / <step> / <step> | repeat 2 /> <step> / <step> | <step> / <table> | <table> / <step> | repeat 2 /> <table>
 act: let v = <it> / <step> / <use> | let v = <it> / <use> / <step> / <use> | let v = <it> / <use> / <table>
 table: outcome out of 3 /> <bands>
-bands: Hit below <edge> /> <step> / Miss | Hit below <edge> / Miss /> <step>
+bands: Hit below <edge> / Miss | Hit below <edge> /> <step> / Miss | Hit below <edge> / Miss /> <step>
 edge: 1 | 2 | 1 + holder.Score | holder.Hand | 2 - count(enemy e where e.Health < 2)
 step: deal <harm> to <foe> | deal <harm> to <foe> | deal 1 to <foe> by <it> | deal 1 to holder by <it> | apply Hexed to <whom> by <it>
 step: put <thing> in holder.<zone> | put <thing> in holder.<zone> | put <thing> first in holder.Pile | unmake <it> | raise Ping on <it>
 step: give Score <it>.<stat> to holder | give <stat> 1 to <it> | give Suit 1d2 to holder | set <whom>.friend = <it> | each <query> /> <pass>
-use: if v = <it> /> give Score 1 to holder | put v in holder.<zone> | give Score v.<stat> to holder | deal 1 to v | raise Ping on v
+use: if v = <it> /> give Score 1 to holder | if v = first(thing t in holder.<zone>) /> give Score 1 to holder
+use: put v in holder.<zone> | give Score v.<stat> to holder | deal 1 to v | raise Ping on v
 use: if contains(holder.<zone>, v) /> give Score 2 to holder | give Rank 1 to v | apply Hexed to holder by v | unmake v
 pass: deal 1 to k | give Score 1 to k | set holder.Score = 2 * holder.Score + k.Rank + k.Health | raise Ping on k
 query: enemy k | enemy k within 2 | thing k in holder.Hand | thing k in holder.Pile
@@ -122,9 +123,9 @@ harm: 1 | 1d2 | 30
 it: <foe> | <thing>
 whom: holder | <foe>
 foe: random(enemy e) | random(enemy e) | random(enemy e) | first(enemy e) | last(enemy e) | lowest(enemy e by e.Health) | holder.friend
-thing: random(thing t in holder.<zone>) | random(thing t in holder.Deck) | random(thing t in holder.Pile) | first(thing t in holder.<zone>)
+thing: random(thing t in holder.<zone>) | random(thing t in holder.<zone>) | first(thing t in holder.<zone>)
 thing: last(thing t in holder.<zone>) | highest(thing t in holder.<zone> by t.Rank)
-zone: Deck | Hand | Hand | Pile
+zone: Deck | Hand | Hand | Pile | Pile
 stat: Score | Rank
 ";
 
@@ -214,7 +215,7 @@ fn agree(theme: &str, usual: u64) {
     agree_with("", "", theme, usual);
 }
 
-/// `declared` is added to the rules, and `steps` to the setup of every other case.
+/// `declared` is added to the rules, and `steps` to the setup of three cases in four.
 fn agree_with(declared: &str, steps: &str, theme: &str, usual: u64) {
     let mut counted = 0;
     for seed in cases(usual) {
@@ -223,7 +224,7 @@ fn agree_with(declared: &str, steps: &str, theme: &str, usual: u64) {
         let setup = SETUP.replace("  repeat 6", &format!("  repeat {idle}\n    make _idle Side at 50 50\n  repeat 6"));
         let mut writer = Writer::new(&[COMMON, theme], seed);
         let rules = writer.write(&format!("{RULES} {declared}"), 0);
-        let setup = format!("{setup}{}play \"it\"\n", if seed % 2 == 0 { steps } else { "" });
+        let setup = format!("{setup}{}play \"it\"\n", if seed % 4 > 0 { steps } else { "" });
         let moment =
             suite(&rules, &format!("{setup}  act a Act")).moment(setup.lines().count() as u32 + 2).unwrap().unwrap();
         let Some(means) = count(&moment.world, moment.order) else { continue };
@@ -282,6 +283,6 @@ fn rules_and_things_that_arrive_during_the_order() {
 fn all_of_them_together() {
     let declared = "/ event Ping / status Hexed /> <hex> / thing Gem /> <card> / archetype Imp /> <imp>";
     let steps = "  repeat 2\n    make _imp Imp with team = blue at 2 0\n  make far Imp with team = blue at 9 0\n  \
-                 repeat 3\n    make _gem Gem in a.Pile\n  apply Hexed to b by far\n  apply Hexed to a by last(thing k in a.Pile)\n";
+                 repeat 3\n    make _gem Gem in a.Pile\n    make _twin Gem in a.Hand\n  apply Hexed to b by far\n  apply Hexed to a by last(thing k in a.Pile)\n";
     agree_with(declared, steps, MEDLEY, 80);
 }
