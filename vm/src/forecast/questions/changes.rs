@@ -80,9 +80,13 @@ impl Forecaster {
         let mut written = explorer.abstraction.written.take().unwrap_or_default();
         explorer.trim();
         result.map_err(|failure| self.error(&checked, failure))?;
-        let state = world.state();
+        let (state, likeness) = (world.state(), self.explorer.abstraction.likeness.get_mut());
         written.retain(|&(unit, _)| state.has_slot(unit));
-        written.sort_unstable_by_key(|&(unit, _)| state.serial(unit));
+        for (unit, part) in written.clone() {
+            written.extend(likeness.stood_for(state, unit).map(|like| (like, part)));
+        }
+        written.sort_unstable_by_key(|&(unit, part)| (state.serial(unit), part));
+        written.dedup();
         let of_unit =
             |own: &[(Slot, Part)]| Some((state.present_handle(own[0].0)?, own.iter().map(|own| own.1).collect()));
         Ok(written.chunk_by(|a, b| a.0 == b.0).filter_map(of_unit).collect())

@@ -135,6 +135,7 @@ impl Reading {
         | Self::Contains(unit, ..) = self
         {
             store.abstraction.peers.borrow_mut().set_apart(unit);
+            store.note_handle(unit, false);
         }
         match self {
             Self::Cell(unit, column) => store.cell(unit, column),

@@ -217,6 +217,12 @@ impl Likeness {
         })
     }
 
+    /// At least the things that this one has stood for.
+    pub fn stood_for(&self, base: &State, thing: Slot) -> impl Iterator<Item = Slot> {
+        let merged = self.merged.contains(&thing).then_some(&self.merged).into_iter().flatten().copied();
+        merged.filter(move |&own| base.header(own).archetype == base.header(thing).archetype)
+    }
+
     pub(super) fn note_merged(&mut self, archetype: u16, index: usize) {
         let class = &self.classes[&archetype][index];
         if !self.merged.contains(&class[0]) {
