@@ -94,8 +94,12 @@ impl<'a> Crowd<'a> {
     /// A unit's share, unless it is an anchor or is as it was.
     fn share(&mut self, machine: &mut Forecasting, unit: Slot) -> Option<i64> {
         let (base, store) = (self.world.state(), &mut machine.store);
+        // A share is worked out without those who have been made, whom the unit may name.
+        self.is_sound &= store.patches.made + store.patches.made_things == 0;
         if unit >= base.slot_count() || self.anchors.contains(&unit) {
             return None;
+        } else if !self.is_sound {
+            return Some(0);
         }
         self.words.clear();
         store.patches.find(unit).inspect(|patch| patch.save(base, &mut self.words));
@@ -124,8 +128,7 @@ impl<'a> Crowd<'a> {
             _ => store.held(unit) == base.held(unit) && store.words(unit) == base.words(unit),
         };
         let has_lost_any = store.patches.has_any(|patch| patch.header.life == Life::Gone);
-        let has_made_any = store.patches.made + store.patches.made_things > 0;
-        self.is_sound &= !has_made_any && !has_lost_any && self.anchor_parts.iter().all(is_as_it_was);
+        self.is_sound &= !has_lost_any && self.anchor_parts.iter().all(is_as_it_was);
         sum
     }
 }

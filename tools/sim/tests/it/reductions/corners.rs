@@ -138,6 +138,13 @@ fn a_question_about_a_large_world_sees_who_has_died_or_come_near() {
     }
 }
 
+#[test]
+fn a_sum_over_units_sees_a_side_that_the_order_makes() {
+    let rules = "ability Go\n  if 1d2 = 1\n    make rebels Side\n    set holder.team = rebels";
+    holds(rules, "play", &["expect forecast a Go mean(count(unit u where u.team = red)) = 1/2"]);
+    holds(rules, "play", &["expect forecast a Go odds(count(unit u where u.team = red) = 1) = 1/2"]);
+}
+
 const SWING: &str = "ability Go\n  target one enemy\n  cooldown 1 turn\n  deal 1d2 to target\n";
 const DUEL: &str = "make b Hero with team = blue\n  rounds 2";
 
