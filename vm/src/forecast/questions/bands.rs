@@ -86,7 +86,7 @@ impl Forecaster {
     fn read_off_table(&mut self, checked: &CheckedOrder, analysis: &Analysis) -> Searched<bool> {
         let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
-        explorer.abstraction.seen.clear();
+        explorer.abstraction.forget_units();
         explorer.forget_dice(Explorer::KEPT_BYTES);
         explorer.chooser.choices.clear();
         explorer.chooser.rewind(0);

@@ -27,7 +27,7 @@ impl Forecaster {
     pub(super) fn run_head(&mut self, checked: &CheckedOrder, is_asking: bool) -> Option<Refusal> {
         let (explorer, search) = (&mut self.explorer, Search { given: checked.given, ..Search::of(checked.world) });
         explorer.rewind(&search);
-        explorer.abstraction.seen.clear();
+        explorer.abstraction.forget_units();
         explorer.chooser.rewind(0);
         (explorer.work.is_dry_run, explorer.work.choices.is_asking) = (true, is_asking);
         let flow = explorer.with_machine(&search, |machine| checked.begin(machine).and_then(|()| machine.finish()));

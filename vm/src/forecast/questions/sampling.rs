@@ -26,7 +26,7 @@ impl Forecaster {
         let (mut mean, mut squares, mut overruns) = (0.0, 0.0, 0);
         for trial in 0..trials {
             explorer.rewind(&search);
-            explorer.abstraction.seen.clear();
+            explorer.abstraction.forget_units();
             explorer.forget_dice(Explorer::KEPT_BYTES);
             explorer.chooser.rewind(0);
             explorer.chooser.cursor = Some(draws::first_stream(seed, trial));

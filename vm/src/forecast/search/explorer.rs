@@ -51,7 +51,7 @@ impl Explorer {
     pub fn ask_again<T>(&mut self, world: &World, run: impl FnOnce(&mut Forecasting) -> Flow<T>) -> Result<T, Error> {
         let search = Search::of(world);
         self.rewind(&search);
-        self.abstraction.seen.clear();
+        self.abstraction.forget_units();
         let flow = self.with_machine(&search, |machine| {
             (machine.work.steps_left, machine.work.work_budget) = (limits::STEPS as i64, i64::MAX);
             run(machine)

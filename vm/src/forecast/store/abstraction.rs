@@ -146,12 +146,17 @@ pub(crate) struct Abstraction {
 }
 
 impl Abstraction {
-    /// Readies it for a new question.
-    pub fn clear(&mut self) {
+    /// Readies it for a run that hides nothing, perhaps in another world.
+    pub fn forget_units(&mut self) {
         self.seen.clear();
-        self.hidden.clear();
         self.likeness.get_mut().clear();
         self.peers.get_mut().clear();
+    }
+
+    /// Readies it for a new question.
+    pub fn clear(&mut self) {
+        self.forget_units();
+        self.hidden.clear();
         self.floors.clear();
         self.summed.clear();
         (self.keeps_floors, self.count) = (false, 0);

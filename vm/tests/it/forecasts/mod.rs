@@ -4,6 +4,7 @@ mod counted;
 mod explained;
 mod generator;
 mod later;
+mod like_things;
 mod loops;
 mod widths;
 
