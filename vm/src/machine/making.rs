@@ -15,6 +15,8 @@ enum Begun {
     Rules,
     /// A copy, and whether it is new.
     Copy(CopyId, bool),
+    /// The paces that a carried thing lends.
+    Lending,
     /// The unit, made by this one.
     Unit(Slot),
 }
@@ -34,6 +36,7 @@ impl<D: Driver> Machine<'_, D> {
             match step {
                 Begun::Rules => self.start_paces(unit, None),
                 Begun::Copy(copy, is_new) => self.begin_copy::<false>(unit, copy, is_new),
+                Begun::Lending => self.start_lent_paces(unit),
                 Begun::Unit(maker) => {
                     self.set_alarm(unit);
                     self.announce(When::Made, TagsId::NONE, unit, maker)
@@ -93,6 +96,7 @@ impl<D: Driver> Machine<'_, D> {
         self.note_life(unit);
         if archetype.is_thing {
             self.place_new_thing(unit, with, maker)?;
+            news.extend(was_forming.then_some((unit, Begun::Lending)));
         }
         news.push((unit, Begun::Unit(maker)));
         Ok(unit)

@@ -71,7 +71,10 @@ impl<D: Driver> Machine<'_, D> {
         }
         self.set_side(thing, self.store.header(owner).side);
         self.settle_and_check(owner, NONE)?;
-        self.start_lent_paces(thing)?;
+        // Those of a carried thing wait until its owner is whole.
+        if !self.work.is_forming {
+            self.start_lent_paces(thing)?;
+        }
         self.check_former_owner(from, is_emptied)
     }
 
@@ -161,14 +164,16 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline(never)]
     fn spread_side(&mut self, unit: Slot, side: Slot) {
-        self.mark_header_dirty(unit);
+        let concern =
+            self.program.catalog.allegiance.map(|link| self.program.layout.auras.of_link(link)).unwrap_or_default();
+        self.mark_dirty(unit, concern);
         let (mut waiting, mut owner) = (Vec::new(), unit);
         loop {
             waiting.extend(self.store.zones(owner).lists().flat_map(|(_, things)| things));
             let Some(thing) = waiting.pop() else { return };
             self.work.work_budget -= cost::ROUTINE;
             self.store.set_header(thing, Header { side, ..*self.store.header(thing) });
-            self.mark_header_dirty(thing);
+            self.mark_dirty(thing, concern);
             owner = thing;
         }
     }

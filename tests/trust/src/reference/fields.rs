@@ -6,6 +6,8 @@ enum Begun {
     Rules,
     /// Its serial, and whether it is new.
     Copy(u64, bool),
+    /// Of a carried thing.
+    Lending,
     /// With its maker.
     Unit(Option<Id>),
 }
@@ -178,6 +180,7 @@ impl<'c> Reference<'c> {
                         self.announce_copy(unit, &held, is_new)?;
                     }
                 }
+                Begun::Lending => self.start_lent_paces(unit)?,
                 Begun::Unit(maker) => self.fire(Some(unit), &EventData::new(When::Made, maker))?,
             }
         }
@@ -259,6 +262,7 @@ impl<'c> Reference<'c> {
         self.unit(unit).is_being_made = false;
         if home.0.is_some() {
             self.put(unit, home.0, home.1, scope)?;
+            news.extend(home.0.filter(|&owner| self.unit(owner).is_being_made).map(|_| (unit, Begun::Lending)));
         }
         news.push((unit, Begun::Unit(maker)));
         Ok(unit)

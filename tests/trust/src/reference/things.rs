@@ -74,12 +74,17 @@ impl Reference<'_> {
                 Ok(())
             })?;
         }
-        if let Some(owner) = self.unit(thing).owner {
-            let mut rules = self.all_rules(owner, |_| true);
-            rules.retain(|owned| owned.stay.is_some_and(|stay| stay.thing == thing));
-            self.start_paces(rules)?;
+        if self.unit(thing).owner.is_some_and(|owner| !self.unit(owner).is_being_made) {
+            self.start_lent_paces(thing)?;
         }
         left.map_or(Ok(()), |unit| self.fall_with_no_killer(unit, scope))
+    }
+
+    pub(super) fn start_lent_paces(&mut self, thing: Id) -> Flow {
+        let Some(owner) = self.unit(thing).owner else { return Ok(()) };
+        let mut rules = self.all_rules(owner, |_| true);
+        rules.retain(|owned| owned.stay.is_some_and(|stay| stay.thing == thing));
+        self.start_paces(rules)
     }
 
     fn put_in(&mut self, thing: Id, owner: Id, zone: usize, is_first: bool) {

@@ -1,6 +1,7 @@
 //! Plays and battles, run from source.
 
 mod battles;
+mod bystanders;
 mod conformance;
 mod exact;
 mod policies;
