@@ -129,6 +129,9 @@ impl<'a, D: Driver> Machine<'a, D> {
                 is_emptied = new != old && put_pool(self, (layout, unit.into()), old, new)? != 0;
                 if layout.is_life && old == 0 && new > 0 {
                     self.note_life(unit);
+                } else if is_emptied {
+                    // A pace or another's `before died` may run a query before its death is checked.
+                    self.store.note_life(unit);
                 }
             }
             None => {
