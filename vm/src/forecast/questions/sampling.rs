@@ -34,6 +34,7 @@ impl Forecaster {
             let flow = explorer.with_machine(&search, |machine| {
                 checked.begin(machine).and_then(|()| machine.finish())?;
                 machine.store.given = Default::default();
+                machine.work.choices.given.clear();
                 let mut pause = Some(TimeToPass::from_now(self.horizon, search.base)).filter(|_| self.horizon > 0);
                 while let Some((root, rest)) =
                     pause.filter(|_| machine.work.work_budget >= 0).and_then(|own| own.plan(machine))

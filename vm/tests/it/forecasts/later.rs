@@ -1,6 +1,6 @@
 //! Forecasts that let time pass after the order.
 
-use ledger_vm::{Forecaster, Fraction, Measure};
+use ledger_vm::{Forecaster, Fraction, Measure, Value};
 
 use super::{Field, ratio};
 
@@ -82,4 +82,16 @@ fn the_odds_of_being_cancelled_are_known() {
         forecaster.set_horizon(ticks);
         assert_eq!(forecaster.odds(&it.world, it.order(), Measure::Cancelled), Ok(ratio(1, 3)));
     }
+}
+
+#[test]
+fn an_answer_that_the_order_leaves_over_serves_no_later_block() {
+    let hero = "archetype Hero\n  base MaxHealth 1\n  full Health\n  grants Act\nability Act\n  target one unit";
+    let it = Field::new(&format!("{hero}\n  after 1 ticks\n    choose n from 1 to 5\n    give Score n to holder"), 2);
+    let (answers, mut forecaster) =
+        ([(it.bundle().question("n").unwrap(), Value::Number(5.into()))], Forecaster::new());
+    forecaster.set_horizon(1);
+    let order = it.order().with_answers(&answers);
+    assert_eq!(forecaster.distribution(&it.world, order, it.score(0)).unwrap().mean(), &ratio(1, 1));
+    assert_eq!(forecaster.sample(&it.world, order, it.score(0), 2, 0).unwrap().mean, 1.0);
 }
