@@ -6,7 +6,7 @@ use super::measures::{ExtraMeasure, Method, Reading, Tally};
 use crate::forecast::search::{Forecasting, Nobody, Search};
 use crate::forecast::{arithmetic::Fraction, store::Part};
 use crate::state::{Slot, Store};
-use crate::{Number, Order, Point, PoolId, StatId, StatusId, UnitId, World};
+use crate::{Number, Order, Point, PoolId, StatId, StatusId, UnitId, World, link::PoolLayout};
 
 /// How an order may change a unit, but for its pools.
 #[derive(Clone, Debug)]
@@ -77,10 +77,11 @@ impl Forecaster {
         explorer.abstraction.written = Some(Vec::new());
         let result = checked
             .search(|search| explorer.explore_for(self.horizon, &Search { reads_world: true, ..search }, &mut Nobody));
-        let mut written = explorer.abstraction.written.take().unwrap_or_default();
+        let (mut written, likeness) =
+            (explorer.abstraction.written.take().unwrap_or_default(), explorer.abstraction.likeness.take());
         explorer.trim();
         result.map_err(|failure| self.error(&checked, failure))?;
-        let (state, likeness) = (world.state(), self.explorer.abstraction.likeness.get_mut());
+        let state = world.state();
         written.retain(|&(unit, _)| state.has_slot(unit));
         for (unit, part) in written.clone() {
             written.extend(likeness.stood_for(state, unit).map(|like| (like, part)));
@@ -97,7 +98,11 @@ impl Forecaster {
     pub fn changed_pools(&mut self, world: &World, order: Order) -> Result<Vec<(UnitId, PoolId)>, ForecastError> {
         let (program, mut pools) = (&world.bundle.program, Vec::new());
         for (unit, parts) in self.written(world, order)? {
-            let changed = program.layout.pools.iter().filter(|pool| parts.iter().any(|part| part.covers(pool.column)));
+            // A corpse that is unmade is dead no more, though its empty life pool isn't written.
+            let may_vanish = parts.contains(&Part::Header) && !world.is_alive(unit);
+            let is_changed =
+                |pool: &&PoolLayout| parts.iter().any(|part| part.covers(pool.column)) || pool.is_life && may_vanish;
+            let changed = program.layout.pools.iter().filter(is_changed);
             pools.extend(changed.map(|pool| (unit, program.id::<PoolId>(pool.index))));
         }
         Ok(pools)

@@ -1,8 +1,8 @@
 //! Explanations, and what a unit may do.
 
-use ledger_vm::{Dose, Forecaster, Number, Refusal, StatPartKind, Target};
+use ledger_vm::{Damage, Dose, Forecaster, Measure, Number, Refusal, StatPartKind, Target};
 
-use super::Field;
+use super::{Field, ratio};
 
 const RULES: &str = "
 fact Cover
@@ -82,4 +82,14 @@ fn choices_say_what_may_be_done_to_whom_and_why_not() {
     assert!(field.world.order(field.order()).unwrap().is_done());
     assert_eq!(listed(&field), [(Target::Nothing, Some("OnCooldown")), resting]);
     assert_eq!(field.world.check(field.order()), Ok(Some(Refusal::OnCooldown)));
+}
+
+#[test]
+fn a_corpse_that_may_be_unmade_is_among_the_effects() {
+    let hero = "archetype Hero\n  base MaxHealth 1\n  full Health\n  grants Act";
+    let mut it =
+        Field::new(&format!("{hero}\nability Act\n  target one dead unit\n  if 1d2 = 1\n    unmake target"), 2);
+    it.world.deal(it.heroes[1], Damage::of(1)).unwrap();
+    let effects = Forecaster::new().effects(&it.world, it.order()).unwrap();
+    assert_eq!((effects[0].measure, effects[0].after.mean()), (Measure::Dead(it.heroes[1]), &ratio(1, 2)));
 }

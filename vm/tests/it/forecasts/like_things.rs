@@ -23,6 +23,15 @@ fn each_of_the_like_things_that_may_be_unmade_has_its_own_odds() {
     assert_eq!(Vec::from_iter(effects.iter().map(|effect| effect.unit)), coins);
 }
 
+/// A forecaster lets go of its memory after an order that touches so many.
+#[test]
+fn effects_list_each_like_thing_after_a_wide_order() {
+    let field = carrying("Coin", "unmake random(thing t in holder.Bag)\n  repeat 4_200\n    make _side Side");
+    let coins = &field.world.things()[..3];
+    let effects = Forecaster::new().effects(&field.world, field.order()).unwrap();
+    assert_eq!(Vec::from_iter(effects.iter().map(|effect| effect.unit)), coins);
+}
+
 #[test]
 fn a_forecaster_forgets_who_was_alike_in_another_world() {
     const TABLE: &str = "outcome out of 2\n    Hit below 1\n    Miss";
