@@ -21,7 +21,8 @@ impl<D: Driver> Machine<'_, D> {
     /// save it.
     pub(super) fn die(&mut self, unit: Slot, killer: Slot) -> Flow<bool> {
         let Some(life) = self.program.layout.damage.last() else { return Ok(false) };
-        if !self.store.is_alive(unit) || is_thing(unit) {
+        // Another unit's `before died` blocks, or a max that the rest of a blow has raised, may have filled it since.
+        if !self.store.is_alive(unit) || is_thing(unit) || self.store.has_life(unit, life.column) {
             return Ok(false);
         } else if self.work.dying == unit {
             self.store.note_life(unit);

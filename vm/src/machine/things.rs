@@ -75,13 +75,7 @@ impl<D: Driver> Machine<'_, D> {
         if !self.work.is_forming {
             self.start_lent_paces(thing)?;
         }
-        self.check_former_owner(from, is_emptied)
-    }
-
-    /// Another unit's `before died` blocks may have healed it since its life pool was emptied.
-    fn check_former_owner(&mut self, unit: Slot, was_emptied: bool) -> Flow {
-        let is_empty = was_emptied && self.program.layout.life.is_some_and(|life| self.store.cell(unit, life) == 0);
-        self.check_death(unit, is_empty, NONE)
+        self.check_death(from, is_emptied, NONE)
     }
 
     /// Takes a thing that is being unmade from any owner that a `before died` block has given it meanwhile.
@@ -199,6 +193,6 @@ impl<D: Driver> Machine<'_, D> {
             }
             self.unmake_alone(unit)?;
         }
-        self.check_former_owner(owner, is_emptied)
+        self.check_death(owner, is_emptied, NONE)
     }
 }

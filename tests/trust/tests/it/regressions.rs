@@ -450,3 +450,13 @@ fn a_forecast_follows_the_aura_of_one_who_is_made_or_revived() {
         assert_eq!(Vec::from_iter(odds.iter().map(|(lit, odds)| format!("{lit}: {odds}"))), ["1: 1"], "{arrival}");
     }
 }
+
+#[test]
+fn a_blow_that_empties_a_life_pool_and_fills_it_again_kills_nobody() {
+    let pools = "pool Shield max 5\npool Mail max 5\npool Health max 5 + holder.Shield - holder.Mail shifts";
+    let (mut world, hero) =
+        hero(&format!("{pools}\ndamage Shield Mail Health\narchetype Hero\n  full Shield Mail Health"));
+    world.deal(hero, Damage::of(10)).unwrap();
+    assert_eq!(world.pool(hero, world.bundle().pool("Health").unwrap()), Ok(5.into()));
+    assert!(world.is_alive(hero));
+}
