@@ -7,7 +7,8 @@ use crate::semantics::{Flow, check_cost};
 use crate::state::{CopyId, Slot, Store, Timer};
 use crate::{Duration, Error, Id, Number, Order, PoolId, Refusal, StatusId, TagId, UnitId, World, math};
 
-/// What an order would take now; see [`World::quote`]. Each part is there whatever the order would be refused for.
+/// What an order would take now; see [`World::quote`]. Each part is there whatever the order would be refused for,
+/// unless its actor is stale.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Quote {

@@ -26,7 +26,7 @@ pub(crate) struct FrameSnapshot {
     pub is_order_independent: bool,
     /// Whether it draws from cells, whose numbers may look like those of things.
     has_cells: bool,
-    /// Whether it is a question's script that draws no thing. Those move none, so it holds none whose place isn't known.
+    /// Whether it is a question's script that draws no thing. A question moves none, so it holds none whose place isn't known.
     only_reads: bool,
 }
 
