@@ -348,6 +348,11 @@ impl Among {
 }
 
 impl Function {
+    /// An ability's code before its `Pay`. Other functions have none.
+    pub(crate) fn head(&self) -> &[Instr] {
+        &self.code[..self.code.iter().position(|instr| *instr == Instr::Pay {}).unwrap_or(0)]
+    }
+
     /// For each instruction, whether a jump other than a `Loop` lands on it.
     pub(crate) fn jump_targets(&self) -> Vec<bool> {
         let mut targets = vec![false; self.code.len()];

@@ -217,7 +217,7 @@ fn costs(catalog: &Catalog, layout: &Layout, function: &Function, ability: &Abil
 
 /// What is known of each number register from the instructions that every way to `Pay` ends with.
 fn ranges_at_pay(catalog: &Catalog, function: &Function) -> Vec<Range> {
-    let head = &function.code[..function.code.iter().position(|instr| *instr == Instr::Pay {}).unwrap_or(0)];
+    let head = function.head();
     let mut start = 0;
     head.iter().for_each(|instr| function.visit_labels(instr, |label| start = label.max(start)));
     let unknown = function.registers.iter().map(|_| Range::NUMBER);

@@ -8,7 +8,7 @@ use super::spreads::{Finding, Job, Spreads};
 use crate::forecast::budget::{Budget, Cause, Failure, ForecastLimits, Progress, Searched};
 use crate::forecast::{arithmetic::Weight, chain::Chain, timeline::Stage, too_wide::TooWide};
 use crate::forecast::{questions::Options, search::Explorer, search::Search, store::SPREAD};
-use crate::format::{Ability, Access, FunctionId, Instr, Type};
+use crate::format::{Ability, FunctionId, Instr, Type};
 use crate::state::{Slot, Store, is_thing};
 use crate::{Bundle, machine::Terms, math, world::terms};
 use crate::{
@@ -64,8 +64,7 @@ impl TransitionSystem {
     pub fn prepare_for_options(&mut self) {
         let (bundle, program) = (&self.runner.first.bundle, &self.runner.first.bundle.program);
         let sees_order = |ability: &Ability| {
-            let code = &program.function(ability.function).code;
-            let head = code.split(|instr| instr.access() == Access::Pays).next().unwrap_or_default();
+            let head = program.function(ability.function).head();
             sees_order_of_things(head, |pc| program.code_as_written(ability.function).is_order_independent(pc))
         };
         if bundle.all().any(|ability| bundle.target_kind(ability) == Ok(TargetKind::Thing))

@@ -9,7 +9,7 @@
 //! alone had changed. So its mean is the sum of twenty means, each of 41 states. For its distribution, a unit that the rules are done
 //! with is replaced by its share, and a state is one running total.
 //!
-//! That holds while the *anchors*, which the terms of other units read, stay as they were, and no unit or thing is made or unmade.
+//! That holds while the *anchors*, which the terms of other units read, stay as they were, nothing is unmade, and nothing is made that the sum could reach.
 
 use std::cell::RefCell;
 
@@ -18,7 +18,7 @@ use super::forecaster::{CheckedOrder, Forecaster};
 use super::measures::{Method, Tally, check_script, script_reader};
 use crate::forecast::search::{Explorer, Forecasting, Search};
 use crate::forecast::{arithmetic::Fraction, store::Part, store::insert_sorted};
-use crate::format::{Operand, Type};
+use crate::format::{Instr, Operand, Type};
 use crate::state::{Header, Life, NONE, Slot, Store, is_thing};
 use crate::{Number, Order, Value, World, bundle::Script, hashing::QuickMap, math};
 
@@ -44,6 +44,8 @@ struct Crowd<'a> {
     /// What has been read of any unit, and of each anchor.
     parts: Vec<Part>,
     anchor_parts: Vec<(Slot, Part)>,
+    /// Whether the sum reads anything that could lead it to a thing.
+    may_reach_things: bool,
     is_sound: bool,
 }
 
@@ -54,7 +56,26 @@ impl<'a> Crowd<'a> {
         };
         let (explorer, shares, words, parts, anchor_parts) = Default::default();
         let (anchors, is_sound) = (slots(sum.anchors), !slots(sum.parameters).into_iter().any(is_thing));
-        let mut crowd = Self { world, sum, explorer, first: 0, shares, words, anchors, parts, anchor_parts, is_sound };
+        let has_any = |kinds: &[Operand]| {
+            sum.script.function().code.iter().flat_map(Instr::operands).any(|(kind, _)| kinds.contains(&kind))
+        };
+        let reads_statuses = has_any(&[Operand::Status, Operand::Tag]);
+        let may_reach_things = reads_statuses
+            || has_any(&[Operand::Link, Operand::Zone])
+            || sum.script.function().code.iter().any(Instr::lists_things);
+        let mut crowd = Self {
+            world,
+            sum,
+            explorer,
+            first: 0,
+            shares,
+            words,
+            anchors,
+            parts,
+            anchor_parts,
+            may_reach_things,
+            is_sound,
+        };
         crowd.explorer.reset(forecaster.budget());
         // An index passes by the units that a query doesn't pick, so the sum may not be seen to read what would let them in.
         let life = world.bundle.program.layout.life;
@@ -63,8 +84,7 @@ impl<'a> Crowd<'a> {
             crowd.anchors.iter().for_each(|&anchor| insert_sorted(&mut crowd.anchor_parts, (anchor, part)));
         }
         // A unit with no statuses is known by its header alone.
-        let is_of_statuses = |kind| matches!(kind, Operand::Status | Operand::Tag);
-        if sum.script.function().code.iter().any(|instr| instr.operands().any(|own| is_of_statuses(own.0))) {
+        if reads_statuses {
             crowd.anchors.iter().for_each(|&anchor| insert_sorted(&mut crowd.anchor_parts, (anchor, Part::Statuses)));
         }
         crowd.first = crowd.evaluate(&[]);
@@ -95,7 +115,7 @@ impl<'a> Crowd<'a> {
     fn share(&mut self, machine: &mut Forecasting, unit: Slot) -> Option<i64> {
         let (base, store) = (self.world.state(), &mut machine.store);
         // A share is worked out without those who have been made, whom the unit may name.
-        self.is_sound &= store.patches.made + store.patches.made_things == 0;
+        self.is_sound &= store.patches.made == 0 && (store.patches.made_things == 0 || !self.may_reach_things);
         if unit >= base.slot_count() || self.anchors.contains(&unit) {
             return None;
         } else if !self.is_sound {

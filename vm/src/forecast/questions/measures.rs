@@ -134,7 +134,6 @@ impl Reading {
         | Self::InZone(unit, ..)
         | Self::Contains(unit, ..) = self
         {
-            store.abstraction.peers.borrow_mut().set_apart(unit);
             store.note_handle(unit, false);
         }
         match self {

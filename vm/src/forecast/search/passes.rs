@@ -99,7 +99,9 @@ impl Explorer {
         let mut search = *search;
         let mut may_be_independent = search.prunes && !search.reads_world && search.uses == Uses::All;
         while let Some(rank) = self.frontier.pop(node) {
-            if std::mem::take(&mut may_be_independent)
+            // A state in the head waits for a draw of a `before acted`, which may cancel the order or kill its actor.
+            if !key::is_in_head(&node.key)
+                && std::mem::take(&mut may_be_independent)
                 && self.frontier.len() == 0
                 && node.recurs_at.is_none()
                 && self.has_independent_bands(&search, node)

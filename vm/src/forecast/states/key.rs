@@ -268,6 +268,11 @@ pub(crate) fn save_block(at: Position<'_>, uses: Uses, (work, deferred): (&Work,
     }
 }
 
+/// Whether a saved machine's order has yet to be paid for.
+pub(crate) fn is_in_head(words: &[u64]) -> bool {
+    words[1] & 1 != 0
+}
+
 /// Where a saved machine stands.
 pub(crate) fn position<'a>(program: &'a Program, words: &[u64]) -> Position<'a> {
     Position::new(program, (words[0] >> 32) as FunctionId, words[0] as u16)

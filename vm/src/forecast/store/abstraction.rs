@@ -166,7 +166,7 @@ impl Abstraction {
         self.misses.clear();
     }
 
-    /// What has been seen, with the swaps of this pass.
+    /// What has been seen. Swaps outlast their pass, or a footprint from before one would be made and refuted for ever.
     pub fn all_seen(&mut self) -> &mut Seen {
         self.peers.get_mut().swapped.iter().for_each(|&unit| insert_sorted(&mut self.seen.swapped, unit));
         &mut self.seen
@@ -295,6 +295,7 @@ impl Abstraction {
     /// Keeps from now on whatever was missed.
     pub fn refine(&mut self) {
         self.likeness.get_mut().refine();
+        self.seen.swapped.retain(|unit| !self.peers.get_mut().apart.contains(unit));
         let mut missed = self.missed.take();
         let had_floors = self.keeps_floors;
         missed.retain_mut(|(_, part, _)| {

@@ -84,7 +84,9 @@ impl Likeness {
             && self.exact_archetypes.is_empty()
             && self.harmless.is_empty())
         {
-            *self = Self::default();
+            // A mere check of an order fills this one, and must not allocate.
+            self.apart.clear();
+            *self = Self { apart: std::mem::take(&mut self.apart), ..Self::default() };
         }
     }
 

@@ -307,8 +307,10 @@ impl Store for Overlay<'_> {
     fn note_life(&mut self, _: Slot) {}
 
     fn set_header(&mut self, unit: Slot, header: Header) {
-        self.abstraction.note_write(unit, Part::Header);
         let old = std::mem::replace(&mut self.patch(unit).header, header);
+        if old != header {
+            self.abstraction.note_write(unit, Part::Header);
+        }
         if is_thing(unit) && header.is_alive() && old != (Header { side: old.side, ..header }) {
             self.single_out(unit);
         }

@@ -145,6 +145,13 @@ fn a_sum_over_units_sees_a_side_that_the_order_makes() {
     holds(rules, "play", &["expect forecast a Go odds(count(unit u where u.team = red) = 1) = 1/2"]);
 }
 
+#[test]
+fn a_sum_over_a_crowd_stays_small_when_a_thing_is_made_that_it_never_reads() {
+    let rules = "ability Go\n  make _coin Coin in holder.Bag\n  each enemy e\n    give Luck 8d6 to e";
+    let crowd = "repeat 20\n    make _imp Imp with team = blue";
+    holds(rules, "play", &[crowd, "expect forecast a Go mean(sum(unit u by u.Luck)) = 560"]);
+}
+
 const SWING: &str = "ability Go\n  target one enemy\n  cooldown 1 turn\n  deal 1d2 to target\n";
 const DUEL: &str = "make b Hero with team = blue\n  rounds 2";
 

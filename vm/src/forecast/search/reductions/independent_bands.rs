@@ -36,9 +36,7 @@ impl Explorer {
     pub(crate) fn has_independent_bands(&mut self, search: &Search, node: &Node) -> bool {
         let at = key::position(search.program, &node.key);
         self.load_anew(search, node);
-        // A state in the head waits for a draw of a `before acted`, which may cancel the order or kill its actor.
-        let is_in_body = !self.work.in_head && !self.work.queue.has_begun();
-        let is_worthwhile = is_in_body && at.analysis.nesting[usize::from(at.pc)].has_table_after;
+        let is_worthwhile = !self.work.queue.has_begun() && at.analysis.nesting[usize::from(at.pc)].has_table_after;
         let fits = is_worthwhile && self.pruner.may_estimate && self.rest_fits(search, at);
         if !fits || !self.abstraction.seen.moved.is_empty() {
             return false;
