@@ -9,7 +9,8 @@
 //! alone had changed. So its mean is the sum of twenty means, each of 41 states. For its distribution, a unit that the rules are done
 //! with is replaced by its share, and a state is one running total.
 //!
-//! That holds while the *anchors*, which the terms of other units read, stay as they were, nothing is unmade, and nothing is made that the sum could reach.
+//! That holds while the *anchors*, which the terms of other units read, stay as they were, nothing is unmade, no unit is
+//! made, and no thing that the sum could reach.
 
 use std::cell::RefCell;
 

@@ -166,7 +166,8 @@ impl Abstraction {
         self.misses.clear();
     }
 
-    /// What has been seen. Swaps outlast their pass, or a footprint from before one would be made and refuted for ever.
+    /// What has been seen. A swap counts until its units are told apart, or each pass would make a footprint before
+    /// it and then refute that.
     pub fn all_seen(&mut self) -> &mut Seen {
         self.peers.get_mut().swapped.iter().for_each(|&unit| insert_sorted(&mut self.seen.swapped, unit));
         &mut self.seen
