@@ -185,9 +185,9 @@ const QUESTIONS: [Question; 17] = [
     ("mean(first(thing k in a.Hand).Suit)", |end| end.hand("Suit").next().unwrap_or(0)),
 ];
 
-/// The mean of each question over all paths; `None` if there are too many, or one is refused. Each path tries the lowest of every draw past those
+/// The mean of each question over all paths; `None` if there are too many. Each path tries the lowest of every draw past those
 /// that it is given, and leaves the other values to later ones.
-fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
+fn count(start: &World, order: Order<'_>, may_cancel: bool) -> Option<Vec<BigRational>> {
     let (mut means, mut waiting, units) =
         (vec![BigRational::default(); QUESTIONS.len()], vec![vec![]], Vec::from_iter(start.units()));
     for _ in 0..MOST_PATHS {
@@ -195,7 +195,8 @@ fn count(start: &World, order: Order<'_>) -> Option<Vec<BigRational>> {
         let mut world = start.clone();
         world.set_logging(Logging::EventsAndDraws);
         given.iter().chain(&[0; 40]).for_each(|&value| world.scripted_draws().push(value));
-        world.order(order).unwrap().refusal().is_none().then_some(())?;
+        let outcome = world.order(order).unwrap();
+        assert!(outcome.is_done() || may_cancel && outcome.refusal().is_none(), "{outcome:?}");
         let (mut drawn, mut ways) = (Vec::new(), 1);
         for event in world.drain_events() {
             let Event::Drew { value, lowest, highest, .. } = event else { continue };
@@ -227,7 +228,11 @@ fn agree_with(declared: &str, steps: &str, theme: &str, usual: u64) {
         let setup = format!("{setup}{}play \"it\"\n", if seed % 4 > 0 { steps } else { "" });
         let moment =
             suite(&rules, &format!("{setup}  act a Act")).moment(setup.lines().count() as u32 + 2).unwrap().unwrap();
-        let Some(means) = count(&moment.world, moment.order) else { continue };
+        // The rules that those steps set off may kill the actor.
+        if !steps.is_empty() && !moment.world.is_alive(moment.world.units().nth(2).unwrap()) {
+            continue;
+        }
+        let Some(means) = count(&moment.world, moment.order, rules.contains("before acted")) else { continue };
         counted += 1;
         let mut lines = Vec::from_iter(
             QUESTIONS.iter().zip(means).map(|(own, mean)| format!("  expect forecast a Act {} = {mean}\n", own.0)),
