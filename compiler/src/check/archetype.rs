@@ -47,7 +47,7 @@ impl<'a> Checker<'a, '_> {
             .filter_map(|&parent| Some((self.resolve(parent, &[SymbolKind::Archetype])?.index, parent.pos)));
         let mut parents: Vec<_> = parents.collect();
         parents.retain(|&parent| self.may_inherit(index, parent));
-        let (mut lent, mut carried) = (Vec::new(), Vec::new());
+        let mut carried = Vec::new();
         let mut lines = Archetype {
             name: name.text.to_owned(),
             location: self.session.location(node.pos),
@@ -86,14 +86,11 @@ impl<'a> Checker<'a, '_> {
                         carried.push((item.thing.into(), pos));
                     }
                 }
-                Line::In(zone) => {
-                    lent.push((self.id(zone, SymbolKind::Zone), self.lent_rules(line, index, dependencies)))
-                }
                 _ => {}
             }
         }
         self.describe_rules(Declaration::Archetype(index), node);
-        Written { lines, name, parents, lent, carried }
+        Written { lines, name, parents, lent: std::mem::take(&mut self.things.lent), carried }
     }
 
     /// Puts the archetypes into the catalog, each with its ancestors' lines before its own.

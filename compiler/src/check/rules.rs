@@ -106,6 +106,8 @@ impl<'a> Checker<'a, '_> {
                     let inner = self.enter_while(line, test, context, rules);
                     self.rule_lines(line, &inner, rules, dependencies);
                 }
+                // In its place, since saves know an `after` by the order of the text.
+                Line::In(zone) => self.lend(line, zone, dependencies),
                 _ => {}
             }
         }

@@ -25,6 +25,8 @@ pub(super) struct Things {
     pub is_lent: Vec<bool>,
     /// Whether the rules under an `in` are being checked.
     pub is_lending: bool,
+    /// The rules of each `in` of the thing that is being checked, after its zone.
+    pub lent: Vec<(u16, Rules)>,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -143,13 +145,14 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The rules under a thing's `in`.
-    pub(super) fn lent_rules(&mut self, node: &Node<'a>, thing: u16, dependencies: &mut Dependencies) -> Rules {
+    /// Checks an `in` of the present thing, and adds its rules to [`Things::lent`].
+    pub(super) fn lend(&mut self, node: &Node<'a>, zone: Name<'a>, dependencies: &mut Dependencies) {
+        let zone = self.id(zone, SymbolKind::Zone);
         self.require_block(node);
         self.things.is_lending = true;
-        let rules = self.rules(node, Declaration::Archetype(thing), dependencies);
+        let rules = self.rules(node, self.declaration, dependencies);
         self.things.is_lending = false;
-        rules
+        self.things.lent.push((zone, rules));
     }
 
     pub(super) fn add_lending(&mut self, lending: Lending, pos: Pos) {
