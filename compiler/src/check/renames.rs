@@ -45,14 +45,19 @@ impl<'a> Checker<'a, '_> {
                 _ => {}
             }
         }
+        let mut renames = Vec::new();
         for (kind, symbol, old, new) in lines {
             // The new name may have been renamed in its turn.
             let is_gone = |name: &Name<'a>| !self.is_declared(symbol, name.text);
             let next = |name: &Name<'a>| by_old.get(&(kind, name.text)).filter(|_| is_gone(name)).map(|own| own.1);
-            let last = std::iter::successors(Some(new), next).take(LONGEST_CHAIN).last().unwrap_or(new);
+            let (steps, last) =
+                (0..LONGEST_CHAIN).zip(std::iter::successors(Some(new), next)).last().unwrap_or((0, new));
             if let Some(entry) = self.resolve(last, &[symbol]) {
-                self.catalog.renames.push(Rename { kind: kind as u8, old: old.text.to_owned(), new: entry.id() });
+                renames.push((steps, Rename { kind: kind as u8, old: old.text.to_owned(), new: entry.id() }));
             }
         }
+        // Of two names in one chain, a save that has both is from the time of the later.
+        renames.sort_by_key(|own| own.0);
+        renames.into_iter().for_each(|own| self.catalog.renames.push(own.1));
     }
 }

@@ -99,7 +99,7 @@ records! {
         pub number: i64,
     }
 
-    /// A `renamed`.
+    /// A `renamed`. Of those with one new index, the first that a save has counts.
     pub struct Rename {
         /// The number of a [`Kind`](crate::Kind) that saves hold.
         pub kind: u8,

@@ -92,8 +92,7 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     pub(super) fn settle_owners(&mut self, mut thing: Slot) -> Flow {
         while let Some((owner, copy)) = self.lending_of(thing) {
-            // While a world is loaded, an owner has no rules until its things have settled.
-            if self.rules_of(owner, Some(copy)).modifiers.is_empty() || self.store.held(owner).is_empty() {
+            if self.rules_of(owner, Some(copy)).modifiers.is_empty() {
                 break;
             }
             self.work.side_effects = self.work.side_effects.wrapping_add(1);

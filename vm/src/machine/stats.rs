@@ -90,7 +90,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     #[cfg_attr(not(feature = "small"), inline(always))]
-    pub(super) fn recompute_marked(&mut self, unit: Slot) -> Flow<bool> {
+    pub fn recompute_marked(&mut self, unit: Slot) -> Flow<bool> {
         let (mut word, mut is_emptied) = (0, false);
         while let Some(bits) = self.work.unsettled.get_mut(word) {
             if *bits == 0 {
@@ -125,7 +125,9 @@ impl<'a, D: Driver> Machine<'a, D> {
                     }
                     self.store.set_cell(unit, kept, max);
                 }
-                let new = new.min(self.store.pool_max(program, unit, pool));
+                if !self.work.keeps_pools {
+                    new = new.min(self.store.pool_max(program, unit, pool));
+                }
                 is_emptied = new != old && put_pool(self, (layout, unit.into()), old, new)? != 0;
                 if layout.is_life && old == 0 && new > 0 {
                     self.note_life(unit);

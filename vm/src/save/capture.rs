@@ -120,9 +120,11 @@ pub(super) fn paces(state: &State, unit: Slot, copy: Option<CopyId>, rules: &Rul
     if !rules.has_paces {
         return Vec::new();
     }
+    // One that a patch has made miss its tick beats in the next.
+    let soonest = state.tick.phase.is_none().into();
     let pace = |(every, _)| {
         let [due, late] = WordId::of_pace(rules, copy, every).map(|id| state.word(unit, id));
-        Pace { every: every as u32, left: (due - state.clock).max(0), late }
+        Pace { every: every as u32, left: (due - state.clock).max(soonest), late }
     };
     rules.every.iter().enumerate().filter(|own| own.1.pace.is_some()).map(pace).collect()
 }

@@ -1,5 +1,7 @@
 //! Restoring the copies of statuses and the waiting blocks, which a patch may have left no place for.
 
+use smallvec::SmallVec;
+
 use super::format::{Block, Left, Pace, Saved, Status};
 use super::patch::match_names;
 use super::restore::{Restorer, handle_bits};
@@ -43,24 +45,33 @@ impl Restorer<'_> {
                 .collect();
         statuses.sort_unstable_by_key(|own| own.0);
         for (status, rows) in statuses {
-            let mut sources = QuickSet::default();
-            for (at, row) in rows.iter().enumerate() {
-                let has_room = |&status: &u16| match self.program.status(status).copies {
-                    Copies::One => at == 0,
-                    Copies::PerSource => row.is_source_gone || sources.insert(row.source),
-                    Copies::PerApply(most) => rows.len() - at <= most as usize,
-                };
-                match status.filter(has_room).filter(|&status| self.can_hold(state, row, status)) {
+            let kept = status.map(|status| self.kept(state, rows, status)).unwrap_or_default();
+            for row in rows {
+                match status.filter(|_| kept.binary_search(&row.place).is_ok()) {
                     Some(status) => self.copy(state, row, status),
                     None => {
-                        let name =
-                            status.filter(|_| !row.is_of_aura).map(|status| self.program.status(status).name.clone());
+                        let name = status.map(|status| self.program.status(status).name.clone());
                         self.patch.copies.extend(state.handle(unit).zip(name));
                         row.block.iter().for_each(|block| self.drop_block(state, unit, block));
                     }
                 }
             }
         }
+    }
+
+    /// The places of the copies that a status has room for. The oldest go first.
+    fn kept(&self, state: &State, rows: &[Status], status: u16) -> SmallVec<[u32; 4]> {
+        let (mut kept, mut sources) = (SmallVec::new(), QuickSet::default());
+        for row in rows.iter().rev().filter(|row| self.can_hold(state, row, status)) {
+            let has_room = match self.program.status(status).copies {
+                Copies::One => kept.is_empty(),
+                Copies::PerSource => row.is_source_gone || sources.insert(row.source),
+                Copies::PerApply(most) => kept.len() < most as usize,
+            };
+            kept.extend(has_room.then_some(row.place));
+        }
+        kept.reverse();
+        kept
     }
 
     fn can_hold(&self, state: &State, row: &Status, status: u16) -> bool {
@@ -77,7 +88,7 @@ impl Restorer<'_> {
         let lasting = if row.is_of_aura { Timer::Never } else { Timer::lasting(declared.lasts, clock) };
         let held = Held {
             status,
-            number: row.place,
+            number: if declared.copies == Copies::One { 0 } else { row.place },
             is_idle: false,
             wait: if row.has_started && declared.lasts.waits_for_next_turn() {
                 Wait::End
@@ -112,10 +123,14 @@ impl Restorer<'_> {
         rules: &RuleSet,
         paces: &[Pace],
     ) {
-        for pace in
-            paces.iter().filter(|own| rules.every.get(own.every as usize).is_some_and(|every| every.pace.is_some()))
-        {
-            let [due, late] = WordId::of_pace(rules, copy, pace.every as usize);
+        let paced: SmallVec<[usize; 4]> = (0..rules.every.len()).filter(|&at| rules.every[at].pace.is_some()).collect();
+        for (at, pace) in paces.iter().enumerate() {
+            // If as many have a pace as before, any that has come or gone is one with a constant duration.
+            let every = if paced.len() == paces.len() { paced[at] } else { pace.every as usize };
+            if paced.binary_search(&every).is_err() {
+                continue;
+            }
+            let [due, late] = WordId::of_pace(rules, copy, every);
             state.set_word(unit, due, state.clock + self.ticks_left(pace.left));
             state.set_word(unit, late, pace.late);
         }

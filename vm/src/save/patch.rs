@@ -68,7 +68,7 @@ impl Patch {
         self.rates
     }
 
-    /// The units whose life pool the new rules leave empty. They are dead, and no trigger has run for it.
+    /// The units whose life pool the new rules have emptied. They are dead, and no trigger has run for it.
     pub fn died(&self) -> impl ExactSizeIterator<Item = UnitId> + '_ {
         self.died.iter().copied()
     }
@@ -121,15 +121,8 @@ impl Renumbering {
             let mut found = Vec::from_iter(old.iter().map(|name| program.names.find(&program.catalog, kind, name)));
             let mut is_added = vec![true; new.len()];
             found.iter().flatten().for_each(|&index| is_added[usize::from(index)] = false);
-            let mut renames = program.catalog.renames.iter().filter(|own| own.kind == kind as u8).peekable();
-            let mut unmoved: QuickMap<_, _> = old.iter().take_while(|_| renames.peek().is_some()).zip(0..).collect();
-            // A save that has the new name was made since, and what it has under the old one is something else.
-            for Rename { old, new: index, .. } in renames {
-                if let Some(at) = is_added[usize::from(*index)].then(|| unmoved.remove(old)).flatten() {
-                    Option::replace(&mut found[at], *index).inspect(|&left| is_added[usize::from(left)] = true);
-                    is_added[usize::from(*index)] = false;
-                    patch.renamed.push((kind, old.clone(), new[usize::from(*index)].clone()));
-                }
+            for (at, index) in follow_renames(program, kind, old, &mut found, &mut is_added) {
+                patch.renamed.push((kind, old[at].clone(), new[usize::from(index)].clone()));
             }
             let dropped = old.iter().zip(&found).filter(|(_, index)| index.is_none());
             patch.dropped.extend(dropped.map(|(name, _)| (kind, name.clone())));
@@ -154,6 +147,44 @@ impl Renumbering {
     pub fn kept<'a, T>(&'a self, kind: Kind, items: &'a [T]) -> impl Iterator<Item = (u16, &'a T)> {
         self.0[kind as usize].iter().zip(items).filter_map(|(&index, item)| Some((index?, item)))
     }
+}
+
+/// Moves each of the `old` names that is renamed to its new index, and lists those moves.
+fn follow_renames(
+    program: &Program,
+    kind: Kind,
+    old: &[String],
+    found: &mut [Option<u16>],
+    is_added: &mut [bool],
+) -> Vec<(usize, u16)> {
+    let renames = || program.catalog.renames.iter().filter(|own| own.kind == kind as u8);
+    if renames().next().is_none() {
+        return Vec::new();
+    }
+    let places: QuickMap<_, usize> = old.iter().zip(0..).collect();
+    let saved = || renames().filter_map(|Rename { old, new, .. }| Some((*places.get(old)?, *new)));
+    // The first line for a new name has the latest of its old ones.
+    let mut latest = QuickMap::default();
+    saved().for_each(|(at, new)| _ = latest.entry(new).or_insert(at));
+    let mut moves = Vec::new();
+    for (_, new) in saved() {
+        // A save that keeps the new name was made since, and what it has under the old one is something else.
+        let mut vacant = Some(new).filter(|&new| is_added[usize::from(new)]);
+        while let Some((index, at)) = vacant.and_then(|index| latest.remove_entry(&index)) {
+            vacant = found[at].replace(index);
+            is_added[usize::from(index)] = false;
+            vacant.inspect(|&left| is_added[usize::from(left)] = true);
+            moves.push((at, index));
+        }
+    }
+    // Units of two archetypes can become one's, where two stats' values could not.
+    for (at, new) in saved().filter(|_| kind == Kind::Archetype) {
+        if found[at].is_none() {
+            (found[at], is_added[usize::from(new)]) = (Some(new), false);
+            moves.push((at, new));
+        }
+    }
+    moves
 }
 
 /// For each of the `new` values or names, its index among the `old`.

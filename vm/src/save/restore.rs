@@ -53,14 +53,27 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
         world.state_mut().journal.checkpoint();
     }
     restorer.homes(world.state_mut());
-    for slot in restorer.settling_order(world.state()) {
-        world.run(|machine| derive(machine, slot, &derived));
-    }
+    let settling_order = restorer.settling_order(world.state());
+    let derive_all = |world: &mut World, keeps_pools| {
+        world.run(|machine| {
+            machine.work.keeps_pools = keeps_pools;
+            settling_order.iter().for_each(|&slot| derive(machine, slot, &derived));
+        })
+    };
+    // A max may hang on an aura, so no pool falls until the new rules' auras have been judged.
+    let judges_anew = layout.auras.has_auras() && names.file_hash != Some(program.file_hash());
+    derive_all(&mut world, judges_anew);
     restorer.waiting(world.state_mut());
     world.state_mut().rebuild_index();
     world.state_mut().rebuild_thing_index();
+    if judges_anew {
+        world.state_mut().set_limits(limits::STEPS, None);
+        world.run(|machine| follow_auras(machine, &slots, true));
+        world.set_work_limit(u64::MAX);
+        derive_all(&mut world, false);
+    }
     world.state_mut().set_limits(limits::STEPS, None);
-    world.run(|machine| restorer.bring_to_rest(machine, &slots));
+    world.run(|machine| restorer.bring_to_rest(machine, &slots, judges_anew));
     let state = world.state_mut();
     let died = contents.units.iter().filter(|unit| !unit.is_dead && !state.is_alive(unit.slot));
     restorer.patch.died.extend(died.filter_map(|unit| state.handle(unit.slot)));
@@ -70,7 +83,7 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     Ok((world, restorer.patch))
 }
 
-/// Works out a unit's stats and maxes, and lowers its pools to those.
+/// Works out a unit's stats and maxes, and lowers its pools to those unless the machine keeps them.
 fn derive(machine: &mut LiveMachine<'_>, unit: Slot, columns: &[Column]) {
     machine.prepare(NONE).refresh_hooks(unit);
     machine.work.is_forming = true;
@@ -82,9 +95,21 @@ fn derive(machine: &mut LiveMachine<'_>, unit: Slot, columns: &[Column]) {
         }
     }
     machine.unsettle(columns);
-    let settled = machine.settle(unit);
+    let settled = machine.recompute_marked(unit);
     debug_assert!(settled.is_ok(), "the verifier lets no stat draw or take steps");
     machine.work.abandon();
+}
+
+/// Finds how far each aura reaches, and if the rules are new, whom it gives a copy.
+fn follow_auras(machine: &mut LiveMachine<'_>, units: &[Slot], judges_anew: bool) {
+    // All share one limit on work. Past it, an aura finds its reach when its holder next changes.
+    machine.prepare(NONE);
+    _ = units.iter().try_for_each(|&unit| machine.find_reach(unit));
+    machine.work.abandon();
+    if judges_anew {
+        machine.work.is_forming = true;
+        machine.update_auras_quietly(units);
+    }
 }
 
 pub(super) fn handle_bits(state: &State, unit: Slot) -> u64 {
@@ -153,7 +178,7 @@ impl Restorer<'_> {
     }
 
     /// Does what the new rules call for once every unit is whole: deaths, auras, and the clocks that they have added.
-    fn bring_to_rest(&self, machine: &mut LiveMachine<'_>, units: &[Slot]) {
+    fn bring_to_rest(&self, machine: &mut LiveMachine<'_>, units: &[Slot], judges_anew: bool) {
         let program = self.program;
         for &unit in units {
             if self.has_lost_its_life(&machine.store, unit) {
@@ -161,16 +186,7 @@ impl Restorer<'_> {
             }
         }
         if program.layout.auras.has_auras() {
-            let is_same = self.names.file_hash == Some(program.file_hash());
-            // All share one limit on work. Past it, an aura finds its reach when its holder next changes.
-            machine.prepare(NONE);
-            _ = units.iter().try_for_each(|&unit| machine.find_reach(unit));
-            machine.work.abandon();
-            if !is_same {
-                machine.work.is_forming = true;
-                machine.update_auras_quietly(units);
-                machine.work.is_forming = false;
-            }
+            follow_auras(machine, units, judges_anew);
         }
         for &unit in units {
             // A beat that is due at tick 0 can't have been set.

@@ -9,6 +9,7 @@ mod mods;
 mod opponents;
 mod patches;
 mod real_time;
+mod rewrites;
 mod saves;
 mod screens;
 mod skirmish;

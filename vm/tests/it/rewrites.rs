@@ -1,0 +1,156 @@
+//! Patches that put the same state another way, each under a few rules of its own.
+
+use ledger_vm::{Dose, Patch, UnitId, World};
+
+use crate::skirmish::compile;
+
+/// One unit of the archetype `Hero`, under rules that all share a first part.
+struct Hero {
+    shared: &'static str,
+    world: World,
+    unit: UnitId,
+}
+
+impl Hero {
+    fn new(shared: &'static str, rules: &str) -> Self {
+        let bundle = compile(&format!("{shared}\n{rules}"));
+        let mut world = World::new(&bundle, 1);
+        let unit = world.make(bundle.archetype("Hero").unwrap()).finish().unwrap();
+        Self { shared, world, unit }
+    }
+
+    fn patch(&mut self, rules: &str) -> Patch {
+        let patch = self.world.reload(&compile(&format!("{}\n{rules}", self.shared))).unwrap();
+        self.assert_it_loads();
+        patch
+    }
+
+    fn assert_it_loads(&self) {
+        let (loaded, _) = World::load(self.world.bundle(), &self.world.save()).unwrap();
+        assert_eq!(loaded.diff(&self.world), None);
+    }
+
+    fn apply(&mut self, status: &str, power: i32) {
+        let status = self.world.bundle().status(status).unwrap();
+        self.world.apply(self.unit, Dose::of(status).power(power)).unwrap();
+    }
+
+    fn set(&mut self, stat: &str, base: i32) {
+        let stat = self.world.bundle().stat(stat).unwrap();
+        self.world.set_base(self.unit, stat, base).unwrap();
+    }
+
+    fn stat(&self, name: &str) -> i64 {
+        self.world.stat(self.unit, self.world.bundle().stat(name).unwrap()).unwrap().whole()
+    }
+
+    fn health(&self) -> i64 {
+        self.world.pool(self.unit, self.world.bundle().pool("Health").unwrap()).unwrap().whole()
+    }
+}
+
+const MORTAL: &str = "stat Vigour\npool Health max Vigour\ndamage Health\narchetype Hero\n  full Health";
+
+fn fortified(value: &str, amount: i32) -> String {
+    format!(
+        "status Fort({value})\n  add Vigour {value}\nextend archetype Hero\n  aura Fort on unit u with {value} = {amount}"
+    )
+}
+
+#[test]
+fn a_pool_falls_only_to_the_max_that_the_new_auras_give() {
+    let mut it = Hero::new(MORTAL, "extend archetype Hero\n  base Vigour 90");
+    for (value, max, left) in [("bonus", 90, 90), ("extra", 90, 90), ("extra", 95, 90), ("more", 40, 40)] {
+        assert_eq!((it.patch(&fortified(value, max)).died().count(), it.health()), (0, left), "{value} {max}");
+    }
+    assert_eq!(Vec::from_iter(it.patch(&fortified("more", 0)).died()), [it.unit]);
+    assert_eq!(it.world.copies(it.unit).unwrap().count(), 0);
+}
+
+#[test]
+fn the_copies_of_a_status_that_is_no_longer_an_auras_are_listed() {
+    let mut it = Hero::new("status Lit", "archetype Hero\n  aura Lit on unit u");
+    assert_eq!(Vec::from_iter(it.patch("archetype Hero").dropped_copies()), [(it.unit, "Lit")]);
+}
+
+#[test]
+fn the_newest_copy_stays_however_the_room_shrinks() {
+    for copies in ["", "copies per source", "copies per apply up to 1"] {
+        let mut it = Hero::new("archetype Hero\nstatus Ward", "  copies per apply");
+        (1..=3).for_each(|power| it.apply("Ward", power));
+        assert_eq!(it.patch(&format!("  {copies}")).dropped_copies().count(), 2);
+        let powers = |it: &Hero| Vec::from_iter(it.world.copies(it.unit).unwrap().map(|copy| copy.power.whole()));
+        assert_eq!(powers(&it), [3], "{copies}");
+        it.apply("Ward", 4);
+        assert_eq!(powers(&it), [4], "{copies}");
+    }
+}
+
+const PACED: &str = "  every holder.Pace seconds\n    give Beats 1 to holder\n";
+const STEADY: &str = "  every 1 seconds\n    give Pace 0 to holder\n";
+
+#[test]
+fn a_pace_keeps_its_clock_when_a_constant_every_comes_before_it() {
+    let mut it = Hero::new("stat Pace\nstat Beats\narchetype Hero\n  base Pace 10", PACED);
+    it.world.advance(99);
+    it.patch(&format!("{STEADY}{PACED}"));
+    it.world.advance(1);
+    assert_eq!(it.stat("Beats"), 1);
+}
+
+#[test]
+fn a_world_saves_after_a_patch_has_made_a_pace_miss_its_tick() {
+    let second = format!("status Second\n{PACED}");
+    let mut it =
+        Hero::new("stat Pace\nstat Beats\narchetype Hero\n  base Pace 1", &format!("status First\n{STEADY}{second}"));
+    ["First", "Second"].into_iter().for_each(|status| it.apply(status, 1));
+    it.world.advance(9);
+    assert!(!it.world.advance_within(1, 1).is_done);
+    it.patch(&second);
+    assert!(it.world.advance_within(0, 1000).is_done);
+    it.assert_it_loads();
+    it.world.advance(1);
+    assert_eq!(it.stat("Beats"), 1);
+}
+
+#[test]
+fn an_after_that_is_added_last_to_a_thing_takes_no_waiting_block() {
+    const GEAR: &str = "
+stat Lent
+stat Own
+zone Gear
+archetype Hero
+  carries Ring in Gear
+thing Ring
+  in Gear
+    on turn start
+      after 1 seconds
+        give Lent 1 to holder";
+    let mut it = Hero::new(GEAR, "");
+    it.world.start_turn(it.unit).unwrap();
+    assert!(it.patch("extend thing Ring\n  on used\n    after 1 seconds\n      give Own 1 to holder").is_empty());
+    it.world.advance(10);
+    assert_eq!([it.stat("Lent"), it.stat("Own")], [1, 0]);
+}
+
+#[test]
+fn renames_give_the_same_in_either_order() {
+    let lines = ["renamed stat Old to Middle\n", "renamed stat Middle to New\n"];
+    for lines in [lines.concat(), [lines[1], lines[0]].concat()] {
+        // Either both names move up, or the first is in use again and the save has only the second to move.
+        for stays in ["Middle", "Old"] {
+            let mut it = Hero::new("archetype Hero", "stat Old\nstat Middle");
+            it.set("Old", 1);
+            it.set("Middle", 2);
+            assert_eq!(it.patch(&format!("stat {stays}\nstat New\n{lines}")).dropped().count(), 0);
+            assert_eq!([it.stat(stays), it.stat("New")], [1, 2], "{stays} with {lines}");
+        }
+    }
+}
+
+#[test]
+fn an_archetype_may_be_renamed_to_one_that_the_save_has_too() {
+    let mut it = Hero::new("stat Rank\narchetype Veteran\n  base Rank 3", "archetype Hero");
+    assert_eq!(it.patch("renamed archetype Hero to Veteran").to_string(), "renamed archetype Hero to Veteran");
+    assert_eq!(it.stat("Rank"), 3);
+}
