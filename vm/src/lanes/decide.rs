@@ -1,5 +1,7 @@
 //! The first half of the lanes' work: deciding a chunk of orders side by side. It changes nothing in the world.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::cpu::{VectorPath, prefetch, vectorized};
 use super::kernel::{ALONE, ARCHETYPE_SHIFT, FLAGS, Kernel, LARGEST_PRODUCT, Op, RowOp, STREAMS, Who, words};
 
@@ -120,7 +122,7 @@ vectorized! {
             lanes.read_headers(state, Who::Target, handles[1]);
         }
         lanes.guard(kernel, handles);
-        let share = if state.headers.len() > CACHED_SLOTS { LANES.div_ceil(kernel.code.len()) } else { 0 };
+        let share = if state.headers.len() > CACHED_SLOTS { LANES.div_ceil(kernel.code.len().max(1)) } else { 0 };
         for (index, &RowOp { op, to, operands }) in kernel.code.iter().enumerate() {
             if share > 0 {
                 fetch_ahead(state, kernel, chunk, count + index * share, share);
@@ -173,10 +175,9 @@ vectorized! {
                             out[count..].fill(0);
                         }
                         (None, VARIES) => {
-                            for (lane, out) in out.iter_mut().enumerate() {
-                                let is_asked = row(FLAGS)[lane] == 0 && pair[0].at(lane) != 0;
-                                *out = if is_asked { state.fact(fact, slots(whose[0])[lane], slots(whose[1])[lane]) } else { 0 };
-                            }
+                            let is_asked = |lane: usize| row(FLAGS)[lane] == 0 && pair[0].at(lane) != 0;
+                            let answered = look_up(out, state, fact, whose.map(slots), is_asked);
+                            before[FLAGS].0[answered..].iter_mut().for_each(|flags| *flags |= ALONE);
                         }
                         (None, answer) => out.fill(answer),
                     }
@@ -228,6 +229,27 @@ fn ask(out: &mut Row, program: &Program, state: &State, question: Lookup, slots:
     } else {
         lanes.for_each(|(out, &unit)| *out = answer(unit));
     }
+}
+
+/// Answers a fact, and says for how many lanes. From one whose callback panics they must go alone: the orders before it have
+/// yet to be committed, and may mean that it is never asked.
+#[cfg_attr(not(feature = "small"), inline(always))]
+fn look_up(
+    out: &mut Row,
+    state: &State,
+    fact: u16,
+    [from, to]: [&[Slot; LANES]; 2],
+    is_asked: impl Fn(usize) -> bool,
+) -> usize {
+    let mut answered = 0;
+    _ = catch_unwind(AssertUnwindSafe(|| {
+        for (lane, out) in out.iter_mut().enumerate() {
+            *out = if is_asked(lane) { state.fact(fact, from[lane], to[lane]) } else { 0 };
+            answered += 1;
+        }
+    }));
+    out[answered..].fill(0);
+    answered
 }
 
 #[cold]

@@ -119,6 +119,7 @@ pub(crate) struct Kernel {
     pub steps: u64,
     /// See [`most_work`](Self::most_work).
     pub(super) work: i64,
+    pub(super) rule_charges: i64,
     pub(super) events: i64,
     /// Whom it targets; `None` for `target self`.
     pub(super) relation: Option<Relation>,
@@ -140,8 +141,10 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// The lanes don't count work. This is no less than any lane's, up to where it leaves.
     pub fn most_work(&self, program: &Program, state: &State) -> i64 {
-        let each = program.most_bulk + cost::ROUTINE + 2 * cost::LOOK;
-        self.work.saturating_add((self.events * each).saturating_mul(1 + state.most_watchers() as i64))
+        let bulk = program.most_bulk + i64::from(state.most_bulk);
+        let of_events = self.events * (bulk + cost::ROUTINE + 2 * cost::LOOK);
+        (self.work + self.rule_charges * bulk)
+            .saturating_add(of_events.saturating_mul(1 + state.most_watchers() as i64))
     }
 }
 

@@ -61,6 +61,7 @@ pub(crate) fn build(program: &Program, ability: u16, profile: Profile) -> Result
         ability,
         steps: tracer.most_steps as u64,
         work: code.work + tracer.most_work,
+        rule_charges: tracer.rule_charges,
         events: tracer.events,
         relation,
         guards,
@@ -94,12 +95,24 @@ fn results(kernel: &mut Kernel) -> impl Iterator<Item = (&mut Value, bool)> {
 type Fused = (Op, [Value; 4]);
 type Schedule = Vec<(usize, Fused)>;
 
+/// Whether a node can flag a lane. What was folded on the strength of a product's range holds only if it does so.
+fn may_turn_away(graph: &Graph<Traced>, node: usize) -> bool {
+    match graph.nodes[node] {
+        Node::Binary(Binary::Product | Binary::Ratio, ..) => {
+            let range = graph.range(Value::Node(node));
+            range.low <= -LARGEST_PRODUCT || range.high >= LARGEST_PRODUCT
+        }
+        Node::Other((op, _)) => matches!(op, Op::Flag),
+        _ => false,
+    }
+}
+
 /// The operations that the results and the flags need, last first, and how often each node is used.
 fn needed(graph: &Graph<Traced>, results: &[Value], is_single: impl Fn(usize) -> bool) -> (Schedule, Vec<usize>) {
     let (mut schedule, mut uses) = (Vec::new(), vec![0; graph.nodes.len()]);
     results.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
     for (index, node) in graph.nodes.iter().enumerate().rev() {
-        if uses[index] > 0 || matches!(node, Node::Other((Op::Flag, _))) {
+        if uses[index] > 0 || may_turn_away(graph, index) {
             let fused = fuse(graph, node, &|value| value.node().is_some_and(&is_single));
             fused.1.iter().filter_map(|value| value.node()).for_each(|node| uses[node] += 1);
             schedule.push((index, fused));
@@ -137,6 +150,7 @@ fn schedule(kernel: &mut Kernel, graph: &Graph<Traced>) {
             uses_left[node] -= 1;
             free.extend(Some(rows[node]).filter(|&row| uses_left[node] == 0 && row >= FIXED_ROWS));
         }
+        free.extend(Some(rows[node]).filter(|&row| uses_left[node] == 0 && row >= FIXED_ROWS));
     }
     let mut filled = Vec::new();
     for (value, is_whole) in results(kernel) {

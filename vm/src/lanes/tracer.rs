@@ -49,6 +49,7 @@ pub(super) struct Tracer<'g, 'p> {
     pub most_steps: i64,
     /// The work of every way together, but for what watchers take, and how many events they may be asked about.
     pub most_work: i64,
+    pub rule_charges: i64,
     pub events: i64,
 }
 
@@ -75,6 +76,7 @@ impl<'g, 'p> Tracer<'g, 'p> {
             asked: [Hooks::NONE; 2],
             most_steps: 0,
             most_work: 0,
+            rule_charges: 0,
             events: 0,
         }
     }
@@ -279,7 +281,10 @@ impl<'g, 'p> Engine<'p> for Tracer<'g, 'p> {
 
     fn call(&mut self, routine: Routine, arguments: &[Sym<'g>]) -> Flow<Sym<'g>> {
         let must_leave = match routine {
-            Routine::ChargeRules => return self.charge(self.program.most_bulk.into()).map(|()| 0.into()),
+            Routine::ChargeRules => {
+                self.rule_charges += 1;
+                return Ok(0.into());
+            }
             // Nothing later in the order reads it, so it can wait until the lane commits.
             Routine::StartCooldown(..) => {
                 self.most_work += self.program.catalog.abilities.len() as i64;

@@ -290,7 +290,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// Brings the header's summary of a unit's rules up to date.
     pub fn refresh_hooks(&mut self, unit: Slot) {
-        let (program, header) = (self.program, self.store.header(unit));
+        let (program, header) = (self.program, *self.store.header(unit));
         let own = &program.archetype_rules[usize::from(header.archetype)];
         let statuses = self.store.statuses(unit).iter().map(|held| &program.status_rules[usize::from(held.status)]);
         let (mut hooks, bulk) =
@@ -298,9 +298,10 @@ impl<'a, D: Driver> Machine<'a, D> {
         if bulk > cost::BULKY {
             hooks = hooks.or(Hooks::BULKY);
             self.work.work_budget -= i64::from(bulk);
+            self.store.note_bulk(self.bulk(unit));
         }
         if hooks != header.hooks {
-            self.store.set_header(unit, Header { hooks, ..*header });
+            self.store.set_header(unit, Header { hooks, ..header });
         }
     }
 

@@ -150,6 +150,10 @@ impl Store for State {
         self.visit_groups(sighting, visit)
     }
 
+    fn note_bulk(&mut self, bulk: u32) {
+        self.most_bulk = self.most_bulk.max(bulk);
+    }
+
     fn note_life(&mut self, unit: Slot) {
         if !is_thing(unit) {
             self.being_made = NONE;

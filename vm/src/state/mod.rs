@@ -135,6 +135,8 @@ pub(crate) struct State {
     pub capped: Capped,
     /// The events that some living unit watches others for.
     pub watched: Hooks,
+    /// See [`Store::note_bulk`]. It never falls, so nothing but the choice of an engine may hang on it.
+    pub most_bulk: u32,
 }
 
 #[cfg_attr(not(feature = "small"), inline(always))]
@@ -204,7 +206,7 @@ impl State {
             self.reaches.clone_from(&other.reaches);
         }
         (self.watched, self.first_generation) = (other.watched, other.first_generation);
-        self.first_awaited = other.first_awaited;
+        (self.first_awaited, self.most_bulk) = (other.first_awaited, other.most_bulk);
         self.kept_dice.clone_from(&other.kept_dice);
         self.journal.checkpoint();
     }

@@ -80,6 +80,8 @@ pub(crate) trait Store {
     fn visit_watchers(&self, sighting: Sighting<'_>, visit: impl FnMut(Slot)) -> i64;
     /// Sees to it that queries find a unit just if it has something in its life pool, after that has changed.
     fn note_life(&mut self, unit: Slot);
+    /// Hears of a bulky unit's bulk, which with many copies can be more than the catalog shows.
+    fn note_bulk(&mut self, _bulk: u32) {}
 
     fn set_header(&mut self, unit: Slot, header: Header);
     fn set_cell(&mut self, unit: Slot, column: Column, value: i64);

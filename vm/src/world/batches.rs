@@ -1,5 +1,7 @@
 //! Carrying out a batch: in the lanes while they pay, and otherwise one order at a time.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use super::{World, resolve_order};
 use crate::lanes::{self, Chunk, Exit, Kernel, LANES, Lanes, Profile, VectorPath};
 use crate::state::{NONE, Slot, Store, pair_of};
@@ -47,9 +49,12 @@ impl World {
         live.with_dependent_mut(|_, machine| {
             // A batch leaves the bands of the last single order as they are.
             std::mem::swap(&mut machine.work.bands, &mut batches.bands);
-            let done = batches.run_in_lanes(machine, batch, outcomes);
-            run_singly(machine, batch, done, &mut outcomes[done..]);
+            let ran = catch_unwind(AssertUnwindSafe(|| {
+                let done = batches.run_in_lanes(machine, batch, outcomes);
+                run_singly(machine, batch, done, &mut outcomes[done..]);
+            }));
             std::mem::swap(&mut machine.work.bands, &mut batches.bands);
+            ran.unwrap_or_else(|panic| resume_unwind(panic));
         });
         Ok(())
     }

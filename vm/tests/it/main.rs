@@ -3,6 +3,7 @@
 mod api;
 mod arithmetic;
 mod auras;
+mod batches;
 mod forecasts;
 mod maps;
 mod mods;
