@@ -162,6 +162,10 @@ impl Builder {
         if let Some(reg) = self.identity(instr) {
             return reg;
         }
+        // One in a head tells of no coordinate, so it can't stand for one in the body.
+        if matches!(instr, Instr::Point { .. }) {
+            return self.define(instr, kind);
+        }
         let key = (commuted(instr), self.epochs_of(instr));
         if let Some(&reg) = self.computed.get(&key) {
             return reg;

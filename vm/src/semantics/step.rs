@@ -77,8 +77,9 @@ pub fn step<'p, F: Frame<'p>>(frame: &mut F, code: &Code, instr: &Instr) -> Flow
         Instr::Pick { to, a, b, less, rest } => run!(to = |_engine, a, b, less, rest| a.is_below(b).select(less, rest)),
 
         Instr::Point { to, x, y } => {
-            // An `outgoing` or `incoming` may be run for a hit that turns out to be none, and an aura any number of times.
-            let (line, is_counted) = (line!(), !matches!(code.role, Role::Rewrite | Role::Aura));
+            // An `outgoing` or `incoming` and its `while` may be run for a hit that turns out to be none, and an aura any
+            // number of times.
+            let (line, is_counted) = (line!(), !matches!(code.role, Role::Rewrite | Role::Condition | Role::Aura));
             run!(to = |engine, holder, x, y| {
                 [x, y].into_iter().filter(|_| is_counted).try_for_each(|at| check_coordinate(engine, holder, at, line))?;
                 functions::Point(engine.program().catalog.metric, x, y)

@@ -257,6 +257,32 @@ archetype Hero
 }
 
 #[test]
+fn a_point_is_capped_where_it_is_used_and_not_where_it_is_only_asked() {
+    const RULES: &str = "
+stat Far
+stat Chip
+pool Health max 9
+damage Health
+ability Leap
+  requires distance(point(0, 0), point(holder.Far, 0)) > 1
+  move holder to point(holder.Far, 0)
+ability Tap
+  deal holder.Chip to holder
+archetype Hero
+  base Far 200_000
+  full Health
+  grants Leap Tap
+  while distance(point(holder.Far, 0), point(0, 0)) > 1
+    incoming = amount + 1
+";
+    on_each_engine(RULES, |mut world, hero| {
+        for (ability, capped) in [("Tap", 0), ("Leap", 1)] {
+            assert_eq!((act(&mut world, hero, ability), world.capped_count()), (None, capped), "{ability}");
+        }
+    });
+}
+
+#[test]
 fn a_deal_is_charged_for_each_damage_pool() {
     let (pools, names) =
         (lines(500, |at| format!("pool P{at} max 1")), lines(500, |at| format!("P{at}")).replace('\n', " "));
