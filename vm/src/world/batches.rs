@@ -155,12 +155,14 @@ impl Traced {
                     alone += 1;
                 }
                 Exit::Resume(resumption) => {
-                    let last_overrun = machine.work.overrun_report.take();
                     *outcome = with_facts(machine, chunk.batch, index, |machine, _, _| {
-                        machine.order_root(units[0], kernel.ability, |own| lanes.resume(kernel, own, lane, resumption))
+                        let last_overrun = machine.work.overrun_report.take();
+                        let outcome = machine
+                            .order_root(units[0], kernel.ability, |own| lanes.resume(kernel, own, lane, resumption));
+                        // Its work was only estimated, so an overrun may not be true, and its report isn't.
+                        machine.work.overrun_report = last_overrun;
+                        outcome
                     });
-                    // Its work was only estimated, so an overrun may not be true, and its report isn't.
-                    machine.work.overrun_report = last_overrun;
                     if outcome.refusal().is_some() {
                         run_singly(machine, chunk.batch, index, std::slice::from_mut(outcome));
                     }

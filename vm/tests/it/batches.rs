@@ -86,6 +86,17 @@ fn many_copies_count_against_the_work_limit() {
 }
 
 #[test]
+fn a_panic_after_a_lane_has_left_keeps_the_last_overrun() {
+    let leaves = "  if holder.Gold = 0\n    apply Scale to holder\n    give Gold fact(Sight, holder, holder) to holder";
+    let (mut world, units) = crowd(leaves, 32);
+    world.set_base(units[20], world.bundle().stat("Gold").unwrap(), 0).unwrap();
+    world.set_fact_callback(world.bundle().fact("Sight").unwrap(), |_| panic!("lost")).unwrap();
+    world.set_step_limit(50);
+    singly(&mut world, "Grow", &units[..1]);
+    assert!(catch_unwind(AssertUnwindSafe(|| together(&mut world, &units))).is_err() && world.last_overrun().is_some());
+}
+
+#[test]
 fn a_callbacks_panic_keeps_the_earlier_orders_and_the_last_bands() {
     let (mut world, units) = crowd("  take Health fact(Sight, holder, holder) from holder", 32);
     singly(&mut world, "Grow", &units[31..]);
