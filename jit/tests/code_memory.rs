@@ -39,6 +39,11 @@ fn code_is_made_when_its_warmup_says_and_freed_with_its_last_world() {
         assert!(!has_native_code(), "{warmup:?}");
     }
 
+    let mut world = play(&bundle, 1);
+    world.reload(&accelerate(&bundle, Warmup::Ahead)).unwrap();
+    assert!(has_native_code(), "a reload to the same rules left the JIT out");
+    drop(world);
+
     let native = accelerate(&bundle, Warmup::WhenHot);
     play(&native, 100);
     assert!(!has_native_code(), "a cold function was compiled");

@@ -99,7 +99,7 @@ records! {
         pub number: i64,
     }
 
-    /// A `renamed`. Of those with one new index, the first that a save has counts.
+    /// A `renamed`. If several lead to one declaration, the first whose old name is in the save wins.
     pub struct Rename {
         /// The number of a [`Kind`](crate::Kind) that saves hold.
         pub kind: u8,

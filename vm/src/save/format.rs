@@ -281,7 +281,12 @@ impl Things {
 impl Contents {
     /// Its units, and then its things.
     pub fn all_units(&self) -> impl Iterator<Item = &Unit> {
-        self.units.iter().chain(self.things.things.iter().map(|thing| &thing.unit))
+        self.units_and_things().map(|own| own.0)
+    }
+
+    pub fn units_and_things(&self) -> impl Iterator<Item = (&Unit, Option<&Thing>)> {
+        let things = self.things.things.iter().map(|thing| (&thing.unit, Some(thing)));
+        self.units.iter().map(|unit| (unit, None)).chain(things)
     }
 
     pub fn statuses_of(&self, unit: Slot) -> &[Status] {

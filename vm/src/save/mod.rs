@@ -7,6 +7,7 @@ mod diff;
 mod dropping;
 mod format;
 mod patch;
+mod resting;
 mod restore;
 mod things;
 
@@ -87,7 +88,9 @@ impl World {
         let indexes = Renumbering::new(&save.names, &bundle.program).0;
         for (fact, answers) in indexes.kept(Kind::Fact, self.state().facts.answers()) {
             patched.state_mut().facts.edit(fact, |own| own.callbacks.clone_from(&answers.callbacks));
+            answers.callbacks.map.as_ref().inspect(|map| patched.bind_map(fact, map));
         }
+        self.track_renames(patch.renamed().filter(|own| own.0 == Kind::Archetype).map(|(_, old, new)| (old, new)));
         self.replace_keeping_log(&patched);
         Ok(patch)
     }

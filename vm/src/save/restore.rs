@@ -4,12 +4,10 @@
 use super::format::find;
 use super::format::{self, Contents, LENT, Left, Names, Save, Thing, Unit};
 use super::patch::{Carried, Patch, Renumbering, match_laters};
-use crate::link::{Column, Program};
-use crate::machine::{LiveMachine, paced_beats};
-use crate::state::{
-    Beating, CopyId, FIRST_THING, Header, Held, Life, NONE, Phase, Rank, Short, Slot, State, Store, Timer, is_thing,
+use crate::state::{Beating, CopyId, FIRST_THING, Header, Life, NONE, Phase, Rank, Short, Slot, State, Store, Timer};
+use crate::{
+    Bundle, Kind, LoadError, UnitId, World, format::Fill, link::Program, machine::LiveMachine, math, world::LAST_TICK,
 };
-use crate::{Bundle, Kind, LoadError, UnitId, World, format::Fill, limits, math, world::LAST_TICK};
 
 pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Result<(World, Patch), LoadError> {
     let program = &*bundle.program;
@@ -24,11 +22,8 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     restorer.values = restorer.match_values();
 
     let mut world = World::new(bundle, contents.seed);
-    // No limit applies to working out the stats.
-    world.set_work_limit(u64::MAX);
     restorer.slots(world.state_mut());
-    let things = contents.things.things.iter().map(|thing| (&thing.unit, Some(thing)));
-    for (unit, thing) in contents.units.iter().map(|unit| (unit, None)).chain(things) {
+    for (unit, thing) in contents.units_and_things() {
         let Some(archetype) = indexes.archetype(program, unit) else {
             return Err(LoadError::MissingArchetype {
                 name: names.archetypes[usize::from(unit.archetype)].clone(),
@@ -43,9 +38,6 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     world.run(|machine| restorer.links(machine));
     world.run(|machine| restorer.links_of_things(machine));
     restorer.facts(world.state_mut());
-    let layout = &program.layout;
-    let derived: Vec<Column> =
-        layout.pools.iter().map(|pool| pool.column).chain(layout.computed.iter().copied()).collect();
     let slots: Vec<Slot> = contents.all_units().map(|unit| unit.slot).collect();
     for &slot in &slots {
         restorer.copies(world.state_mut(), slot);
@@ -53,27 +45,7 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
         world.state_mut().journal.checkpoint();
     }
     restorer.homes(world.state_mut());
-    let settling_order = restorer.settling_order(world.state());
-    let derive_all = |world: &mut World, keeps_pools| {
-        world.run(|machine| {
-            machine.work.keeps_pools = keeps_pools;
-            settling_order.iter().for_each(|&slot| derive(machine, slot, &derived));
-        })
-    };
-    // A max may hang on an aura, so no pool falls until the new rules' auras have been judged.
-    let judges_anew = layout.auras.has_auras() && names.file_hash != Some(program.file_hash());
-    derive_all(&mut world, judges_anew);
-    restorer.waiting(world.state_mut());
-    world.state_mut().rebuild_index();
-    world.state_mut().rebuild_thing_index();
-    if judges_anew {
-        world.state_mut().set_limits(limits::STEPS, None);
-        world.run(|machine| follow_auras(machine, &slots, true));
-        world.set_work_limit(u64::MAX);
-        derive_all(&mut world, false);
-    }
-    world.state_mut().set_limits(limits::STEPS, None);
-    world.run(|machine| restorer.bring_to_rest(machine, &slots, judges_anew));
+    restorer.bring_to_rest(&mut world, &slots);
     let state = world.state_mut();
     let died = contents.units.iter().filter(|unit| !unit.is_dead && !state.is_alive(unit.slot));
     restorer.patch.died.extend(died.filter_map(|unit| state.handle(unit.slot)));
@@ -81,35 +53,6 @@ pub(super) fn restore(Save { names, contents }: &Save, bundle: &Bundle) -> Resul
     state.capped = Default::default();
     contents.tick.inspect(|&phase| state.resume_tick(restorer.phase(state, phase)));
     Ok((world, restorer.patch))
-}
-
-/// Works out a unit's stats and maxes, and lowers its pools to those unless the machine keeps them.
-fn derive(machine: &mut LiveMachine<'_>, unit: Slot, columns: &[Column]) {
-    machine.prepare(NONE).refresh_hooks(unit);
-    machine.work.is_forming = true;
-    let (program, mut from) = (machine.program, 0);
-    while let Some(&Held { status, .. }) = machine.store.statuses(unit).get(from).filter(|held| !held.is_lent()) {
-        from += machine.store.copies(unit, status).len();
-        if program.status(status).only_highest {
-            machine.elect_highest(unit, status);
-        }
-    }
-    machine.unsettle(columns);
-    let settled = machine.recompute_marked(unit);
-    debug_assert!(settled.is_ok(), "the verifier lets no stat draw or take steps");
-    machine.work.abandon();
-}
-
-/// Finds how far each aura reaches, and if the rules are new, whom it gives a copy.
-fn follow_auras(machine: &mut LiveMachine<'_>, units: &[Slot], judges_anew: bool) {
-    // All share one limit on work. Past it, an aura finds its reach when its holder next changes.
-    machine.prepare(NONE);
-    _ = units.iter().try_for_each(|&unit| machine.find_reach(unit));
-    machine.work.abandon();
-    if judges_anew {
-        machine.work.is_forming = true;
-        machine.update_auras_quietly(units);
-    }
 }
 
 pub(super) fn handle_bits(state: &State, unit: Slot) -> u64 {
@@ -122,7 +65,7 @@ pub(super) struct Restorer<'a> {
     pub program: &'a Program,
     pub indexes: &'a Renumbering,
     /// For each of the bundle's pools, the save's index of that name.
-    saved_pools: Vec<Option<u16>>,
+    pub saved_pools: Vec<Option<u16>>,
     /// See [`match_values`](Self::match_values).
     pub values: Vec<Vec<Option<usize>>>,
     pub laters: Vec<Carried>,
@@ -177,27 +120,6 @@ impl Restorer<'_> {
         })
     }
 
-    /// Does what the new rules call for once every unit is whole: deaths, auras, and the clocks that they have added.
-    fn bring_to_rest(&self, machine: &mut LiveMachine<'_>, units: &[Slot], judges_anew: bool) {
-        let program = self.program;
-        for &unit in units {
-            if self.has_lost_its_life(&machine.store, unit) {
-                machine.kill_quietly(unit);
-            }
-        }
-        if program.layout.auras.has_auras() {
-            follow_auras(machine, units, judges_anew);
-        }
-        for &unit in units {
-            // A beat that is due at tick 0 can't have been set.
-            let is_new = |own: &(_, [_; 2])| machine.store.word(unit, own.1[0]) == 0;
-            let new: Vec<_> = paced_beats(program, &machine.store, unit).filter(is_new).collect();
-            new.into_iter().for_each(|(position, _)| machine.keep_pace_alone(unit, position, true));
-            machine.set_alarm(unit);
-        }
-        machine.work.overrun_report = None;
-    }
-
     fn slots(&self, state: &mut State) {
         let contents = self.contents;
         state.clock = self.elapsed(contents.clock);
@@ -238,12 +160,17 @@ impl Restorer<'_> {
                 state.mark(slot, overrides, bit);
             }
         }
+        self.pools(state, unit, thing);
+    }
 
-        let mut fills = archetype.pools.iter().peekable();
+    /// Gives a unit's pools what they held in the save, whatever their maxes.
+    pub fn pools(&self, state: &mut State, unit: &Unit, thing: Option<&Thing>) {
+        let (slot, row, layout) = (unit.slot, (unit.slot % FIRST_THING) as usize - 1, &self.program.layout);
+        let mut fills = self.program.archetype(state.header(slot).archetype).pools.iter().peekable();
         for ((index, pool), saved) in (0..).zip(&layout.pools).zip(&self.saved_pools) {
             let fill = fills.next_if(|fill| fill.0 == index).map_or(Fill::Amount(0), |fill| fill.1);
             let amount = match (saved, fill) {
-                _ if unit.is_dead && layout.life == Some(pool.column) => 0,
+                _ if !state.is_alive(slot) && layout.life == Some(pool.column) => 0,
                 (&Some(old), _) => thing.map_or_else(
                     || self.contents.pools[usize::from(old)][row],
                     |thing| find(&thing.pools, old).unwrap_or(0),
@@ -253,13 +180,6 @@ impl Restorer<'_> {
             };
             state.set_cell(slot, pool.column, pool.portion(amount));
         }
-    }
-
-    fn has_lost_its_life(&self, state: &State, unit: Slot) -> bool {
-        let Some(&life) = self.program.catalog.damage.last().filter(|_| !is_thing(unit)) else { return false };
-        let had_life = self.saved_pools[usize::from(life)]
-            .is_some_and(|old| self.contents.pools[usize::from(old)][unit as usize - 1] > 0);
-        had_life && state.is_alive(unit) && state.cell(unit, self.program.pool(life).column) == 0
     }
 
     fn links(&self, machine: &mut LiveMachine<'_>) {

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{store::Party, store::Store, unit::Slot};
-use crate::{FactId, Id, Number, Point, UnitId, buffer::Buffer, hashing::Keyed, math};
+use crate::{FactId, Id, MapFact, Number, Point, UnitId, buffer::Buffer, hashing::Keyed, math};
 
 /// The pair of units that a fact's callback is asked about.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,8 @@ type Callback<Q> = Option<Arc<dyn Fn(Q) -> Option<Number> + Send + Sync>>;
 pub(crate) struct Callbacks {
     pub of_units: Callback<FactQuery>,
     pub of_places: Callback<PlaceQuery>,
+    /// What that asks, if it is a map's. A reload may change the metric.
+    pub map: Option<MapFact>,
 }
 
 /// The answers to one fact.
@@ -116,7 +118,7 @@ impl Facts {
     pub fn edit(&mut self, fact: u16, edit: impl FnOnce(&mut Answers)) {
         let answers = &mut self.answers[usize::from(fact)];
         edit(answers);
-        let Callbacks { of_units, of_places } = &answers.callbacks;
+        let Callbacks { of_units, of_places, .. } = &answers.callbacks;
         let is_uniform = answers.pairs.is_empty() && of_units.is_none() && of_places.is_none();
         self.ready[usize::from(fact)].uniform = if is_uniform { answers.usual } else { VARIES };
     }

@@ -58,13 +58,23 @@ impl World {
         fact: FactId,
         callback: impl Fn(PlaceQuery) -> Option<Number> + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        self.edit_fact(fact, |answers| answers.callbacks.of_places = Some(Arc::new(callback)))
+        self.edit_fact(fact, |Answers { callbacks, .. }| {
+            callbacks.of_places = Some(Arc::new(callback));
+            callbacks.map = None;
+        })
     }
 
     /// Has a map answer a fact, as its [callback about places](Self::set_place_callback). Paths go by the catalog's metric.
     pub fn set_map_fact(&mut self, fact: FactId, answers: &MapFact) -> Result<(), Error> {
-        let (answers, metric) = (answers.clone(), self.bundle.program.catalog.metric);
-        self.set_place_callback(fact, move |query| Some(answers.answer(metric, query.from, query.to)))
+        self.bundle.program.index(fact).map(|fact| self.bind_map(fact, answers))
+    }
+
+    pub(crate) fn bind_map(&mut self, fact: u16, map: &MapFact) {
+        let (asked, metric) = (map.clone(), self.bundle.program.catalog.metric);
+        self.state_mut().facts.edit(fact, |Answers { callbacks, .. }| {
+            callbacks.of_places = Some(Arc::new(move |query| Some(asked.answer(metric, query.from, query.to))));
+            callbacks.map = Some(map.clone());
+        });
     }
 
     /// The answer that a rule would get about two units or places. [`Target::Nothing`] stands for no place.

@@ -126,6 +126,10 @@ impl World {
         self.work_mut().log.forget_rules();
         let kept = (std::mem::take(&mut self.work_mut().log), std::mem::take(&mut self.work_mut().dice));
         let own = (std::mem::take(&mut self.user_values), self.is_supposed);
+        // The same rules may come with another engine.
+        if self.bundle.native.as_ref().map(Arc::as_ptr) != other.bundle.native.as_ref().map(Arc::as_ptr) {
+            self.start_over(&other.bundle);
+        }
         self.clone_from(other);
         (self.work_mut().log, self.work_mut().dice) = kept;
         (self.user_values, self.is_supposed) = own;
@@ -208,6 +212,13 @@ impl World {
         self.is_supposed = true;
     }
 
+    /// Becomes an empty world of a bundle, which logs and tracks as this one did.
+    fn start_over(&mut self, bundle: &Bundle) {
+        let kinds = self.work().log.kinds;
+        *self = Self { tracker: self.tracker.take(), ..Self::new(bundle, 0) };
+        self.work_mut().log.set_kinds(kinds);
+    }
+
     fn copy_state(&mut self, other: &Self) {
         self.user_values.clone_from(&other.user_values);
         self.is_supposed = false;
@@ -215,6 +226,8 @@ impl World {
         let (work, theirs) = (self.work_mut(), other.work());
         work.reset(other.state());
         work.log.clear();
+        work.choices.question = None;
+        work.choices.left_over.clear();
         work.dice.scripted.clone_from(&theirs.dice.scripted);
         (work.bands.first, work.overrun_report) = (theirs.bands.first, None);
         work.bands.later.clone_from(&theirs.bands.later);
@@ -233,9 +246,7 @@ impl Clone for World {
 
     fn clone_from(&mut self, other: &Self) {
         if !Arc::ptr_eq(&self.bundle.program, &other.bundle.program) {
-            let kinds = self.work().log.kinds;
-            *self = Self { tracker: self.tracker.take(), ..Self::new(&other.bundle, 0) };
-            self.work_mut().log.set_kinds(kinds);
+            self.start_over(&other.bundle);
         }
         self.copy_state(other);
         self.state_mut().facts.copy_callbacks(&other.state().facts);

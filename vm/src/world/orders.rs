@@ -63,7 +63,8 @@ impl World {
         })
     }
 
-    /// What the last order that was [asking](Order::asking) stopped at, until another with answers or a thing is given.
+    /// What the last order that was [asking](Order::asking) stopped at, until another with answers or a thing is given, or the
+    /// world is rolled back or reloaded.
     pub fn question(&self) -> Option<&Question> {
         self.work().choices.question.as_ref()
     }

@@ -6,8 +6,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::World;
-use crate::state::{FIRST_THING, Slot, State, Store};
-use crate::{UnitId, hashing::QuickHasher, link::Program};
+use crate::state::{FIRST_THING, Held, Slot, State, Store};
+use crate::{UnitId, hashing::QuickHasher, hashing::QuickMap, link::Program};
 
 /// What is different about a unit; see [`World::changed_units`]. For one that is new or gone, only that is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,7 @@ fn digest(program: &Program, state: &State, unit: Slot) -> Digest {
     let pools = program.layout.pools.iter();
     let copies = state.held(unit).iter().filter(|held| !held.is_lent());
     let values = copies.clone().flat_map(|held| state.values(program, unit, held.id()));
+    let source = |held: &Held| state.handle(state.resolve(held.source));
     let cooldowns = state.cooldowns(unit).iter().filter(|own| !own.ends.is_over(state.clock));
     let links = (0..catalog.links.len() as u16).map(|link| state.handle(state.link(program, unit, link)));
     let (owner, list) = state.home(program, unit);
@@ -68,7 +69,7 @@ fn digest(program: &Program, state: &State, unit: Slot) -> Digest {
         header.place as u64,
         hash(pools.map(|pool| [state.cell(unit, pool.column), state.pool_max(program, unit, pool.index)])),
         hash((0..catalog.stats.len() as u16).map(|stat| state.cell(unit, stat))),
-        hash(copies.map(|held| (held.id(), held.stacks, held.power, held.source, held.ends.left(0)))) ^ hash(values),
+        hash(copies.map(|held| (held.status, held.stacks, held.power, source(held), held.ends.left(0)))) ^ hash(values),
         hash(cooldowns.map(|own| (own.ability, own.ends.left(0)))),
         hash([hash(links), hash([(state.handle(owner), list)]), hash(things)]),
     ]
@@ -88,6 +89,15 @@ impl UnitChange {
 }
 
 impl World {
+    /// Has the units of each old archetype be known by its new name.
+    pub(crate) fn track_renames<'a>(&mut self, renames: impl Iterator<Item = (&'a str, &'a str)>) {
+        let Some(tracker) = &mut self.tracker else { return };
+        let renames: QuickMap<_, _> = renames.map(|(old, new)| (hash([old]), hash([new]))).collect();
+        for ((_, name), _) in tracker.seen.iter_mut().flatten().flatten() {
+            *name = renames.get(name).copied().unwrap_or(*name);
+        }
+    }
+
     /// The units and things that differ from what they were at the last call, in the order of their slots. At the first, all are
     /// new.
     ///

@@ -68,3 +68,12 @@ fn sight_grazes_a_corner_and_cover_faces_the_shooter() {
     let cover = asker("euclidean", &map.cover(&[('c', Number::ONE), ('#', 2.into())]));
     assert_eq!([cover([0, 0], [1, 1]), cover([2, 1], [1, 2]), cover([2, 2], [1, 2])], [2, 1, 0]);
 }
+
+#[test]
+fn a_path_follows_a_reload_to_another_metric() {
+    let [first, second] = ["manhattan", "chebyshev"].map(|metric| compile(&format!("metric {metric}\nfact Path")));
+    let mut world = World::new(&first, 0);
+    world.set_map_fact(first.fact("Path").unwrap(), &Map::parse("...\n...\n...").unwrap().path("#")).unwrap();
+    world.reload(&second).unwrap();
+    assert_eq!(world.fact_at(second.fact("Path").unwrap(), Point::new(0, 0), Point::new(2, 2)), Ok(2.into()));
+}

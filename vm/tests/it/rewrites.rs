@@ -1,6 +1,6 @@
 //! Patches that put the same state another way, each under a few rules of its own.
 
-use ledger_vm::{Dose, Patch, UnitId, World};
+use ledger_vm::{Dose, Order, Patch, UnitId, World};
 
 use crate::skirmish::compile;
 
@@ -65,6 +65,22 @@ fn a_pool_falls_only_to_the_max_that_the_new_auras_give() {
     }
     assert_eq!(Vec::from_iter(it.patch(&fortified("more", 0)).died()), [it.unit]);
     assert_eq!(it.world.copies(it.unit).unwrap().count(), 0);
+}
+
+#[test]
+fn a_new_aura_is_judged_by_pools_that_fit_their_maxes() {
+    let mut it = Hero::new(MORTAL, "  base Vigour 100");
+    it.patch("  base Vigour 100\n  full Mana\n  aura Dread on unit u with power = holder.Mana\npool Mana max 10\nstatus Dread\n  add Vigour 0 - power");
+    assert_eq!(it.health(), 90);
+}
+
+#[test]
+fn the_new_aura_of_a_unit_that_the_patch_kills_drains_nobody() {
+    let rules = "  base Vigour 100\nstatus Dread\n  add Vigour -60\narchetype Lich from Hero";
+    let mut it = Hero::new(MORTAL, rules);
+    let lich = it.world.make(it.world.bundle().archetype("Lich").unwrap()).finish().unwrap();
+    let patch = it.patch(&format!("{rules}\n  base Vigour 0\n  aura Dread on unit u"));
+    assert_eq!((Vec::from_iter(patch.died()), it.health()), (vec![lich], 100));
 }
 
 #[test]
@@ -153,4 +169,27 @@ fn an_archetype_may_be_renamed_to_one_that_the_save_has_too() {
     let mut it = Hero::new("stat Rank\narchetype Veteran\n  base Rank 3", "archetype Hero");
     assert_eq!(it.patch("renamed archetype Hero to Veteran").to_string(), "renamed archetype Hero to Veteran");
     assert_eq!(it.stat("Rank"), 3);
+}
+
+#[test]
+fn a_unit_is_tracked_as_the_game_sees_it() {
+    let mut it = Hero::new("status Mark\n  copies per apply", "archetype Hero");
+    let bundle = it.world.bundle().clone();
+    let source = it.world.make(bundle.archetype("Hero").unwrap()).finish().unwrap();
+    it.world.apply(it.unit, Dose::of(bundle.status("Mark").unwrap()).by(source)).unwrap();
+    it.world.changed_units();
+    it.world.unmake(source).unwrap();
+    let changes = it.world.changed_units().iter().map(|own| (own.unit, own.statuses));
+    assert_eq!(Vec::from_iter(changes), [(it.unit, true), (source, false)]);
+    it.patch("archetype Veteran\nrenamed archetype Hero to Veteran");
+    assert_eq!(it.world.changed_units(), []);
+}
+
+#[test]
+fn a_question_is_forgotten_with_the_world_that_asked_it() {
+    let mut it = Hero::new("archetype Hero\n  grants Pick", "ability Pick\n  choose count from 1 to 3");
+    let (before, pick) = (it.world.clone(), it.world.bundle().ability("Pick").unwrap());
+    assert!(!it.world.order(Order::new(it.unit, pick).asking()).unwrap().is_done() && it.world.question().is_some());
+    it.world.roll_back(&before).unwrap();
+    assert!(it.world.question().is_none());
 }
