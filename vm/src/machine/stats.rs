@@ -125,8 +125,9 @@ impl<'a, D: Driver> Machine<'a, D> {
                     }
                     self.store.set_cell(unit, kept, max);
                 }
-                let spared = if layout.is_life && self.work.spares_life { math::ONE } else { 0 };
-                let new = new.min(self.store.pool_max(program, unit, pool).max(spared));
+                if !self.work.keeps_pools {
+                    new = new.min(self.store.pool_max(program, unit, pool));
+                }
                 is_emptied = new != old && put_pool(self, (layout, unit.into()), old, new)? != 0;
                 if layout.is_life && old == 0 && new > 0 {
                     self.note_life(unit);

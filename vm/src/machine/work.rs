@@ -87,8 +87,8 @@ pub(crate) struct Work {
     pub departed: VecDeque<Slot>,
     /// Whether a unit is being made or loaded, so that its pools don't follow their maxes.
     pub is_forming: bool,
-    /// Whether a patch has yet to come to its maxes, so that none may empty a life pool.
-    pub spares_life: bool,
+    /// Whether a patch has yet to come to its maxes, so that no pool falls to one.
+    pub keeps_pools: bool,
     /// Whether auras are being judged, which takes no steps and is no rule's own account.
     pub(super) is_judging: bool,
     pub(super) judgement: Option<Box<Judgement>>,

@@ -2,38 +2,31 @@
 //! auras, and the clocks that they have added.
 
 use super::restore::Restorer;
+use crate::link::{Column, Layout, Program};
 use crate::machine::{LiveMachine, paced_beats};
 use crate::state::{Held, NONE, Slot, State, Store, is_thing};
-use crate::{World, limits, link::Column};
+use crate::{World, hashing::absorb, limits, math};
 
-/// How often auras are judged before pools fall for good. The second time makes up for what the first got from pools that
-/// were too low, or from sources that have died.
-const TRIAL_ROUNDS: usize = 2;
+/// The most times that new auras are judged before pools fall for good.
+const TRIAL_ROUNDS: usize = 16;
 
 impl Restorer<'_> {
     pub(super) fn bring_to_rest(&mut self, world: &mut World, units: &[Slot]) {
         let (program, order) = (self.program, self.settling_order(world.state()));
         let has_auras = program.layout.auras.has_auras();
-        let has_new_auras = has_auras && self.names.file_hash != Some(program.file_hash());
+        let judges_anew = has_auras && self.names.file_hash != Some(program.file_hash());
         world.run(|machine| {
-            machine.work.spares_life = has_new_auras;
+            machine.work.keeps_pools = judges_anew;
             derive_all(machine, &order);
             self.waiting(&mut machine.store);
             machine.store.rebuild_index();
             machine.store.rebuild_thing_index();
-            // A max may hang on an aura and an aura on a pool, so each fall is taken back once the auras have been judged.
-            for _ in 0..if has_new_auras { TRIAL_ROUNDS } else { 0 } {
-                machine.work.spares_life = true;
-                follow_auras(machine, units, true);
-                machine.work.spares_life = false;
-                self.contents.units_and_things().for_each(|(unit, thing)| self.pools(&mut machine.store, unit, thing));
-                derive_all(machine, &order);
-                units.iter().for_each(|&unit| machine.store.note_life(unit));
-                self.kill_the_lifeless(machine, units);
+            if judges_anew {
+                self.try_auras(machine, units, &order);
             }
-            self.kill_the_lifeless(machine, units);
+            self.lifeless(&machine.store, units).into_iter().for_each(|unit| machine.kill_quietly(unit));
             if has_auras {
-                follow_auras(machine, units, has_new_auras);
+                follow_auras(machine, units, judges_anew);
             }
             for &unit in units {
                 // A beat that is due at tick 0 can't have been set.
@@ -46,20 +39,61 @@ impl Restorer<'_> {
         });
     }
 
-    fn kill_the_lifeless(&self, machine: &mut LiveMachine<'_>, units: &[Slot]) {
-        for &unit in units {
-            if self.has_lost_its_life(&machine.store, unit) {
-                machine.kill_quietly(unit);
+    /// A max may hang on an aura, and an aura on a pool or on its source's life. So auras are judged while no pool falls, first
+    /// by the saved amounts and then by what the last round's maxes leave of those. Nobody dies until the two agree.
+    fn try_auras(&self, machine: &mut LiveMachine<'_>, units: &[Slot], order: &[Slot]) {
+        let Layout { pools, life, .. } = &self.program.layout;
+        let amounts = |state: &State| {
+            let cells = units.iter().flat_map(|&unit| pools.iter().map(move |pool| state.cell(unit, pool.column)));
+            cells.fold(0, |hash, amount| absorb(hash, amount as u64))
+        };
+        let mut judged_by = amounts(&machine.store);
+        for round in 1..=TRIAL_ROUNDS {
+            machine.work.keeps_pools = true;
+            follow_auras(machine, units, true);
+            machine.work.keeps_pools = false;
+            self.contents.units_and_things().for_each(|(unit, thing)| self.pools(&mut machine.store, unit, thing));
+            derive_all(machine, order);
+            units.iter().for_each(|&unit| machine.store.note_life(unit));
+            let (left, lifeless) = (amounts(&machine.store), self.lifeless(&machine.store, units));
+            let is_steady = std::mem::replace(&mut judged_by, left) == left;
+            if is_steady && lifeless.is_empty() || round == TRIAL_ROUNDS {
+                return;
+            } else if is_steady {
+                first_to_die(self.program, &machine.store, &lifeless)
+                    .into_iter()
+                    .for_each(|unit| machine.kill_quietly(unit));
+            }
+            // No aura picks a unit with no life.
+            for unit in lifeless {
+                if let Some(life) = life.filter(|_| machine.store.is_alive(unit)) {
+                    machine.store.set_cell(unit, life, math::ONE);
+                    machine.store.note_life(unit);
+                }
             }
         }
     }
 
-    fn has_lost_its_life(&self, state: &State, unit: Slot) -> bool {
-        let Some(&life) = self.program.catalog.damage.last().filter(|_| !is_thing(unit)) else { return false };
-        let had_life = self.saved_pools[usize::from(life)]
-            .is_some_and(|old| self.contents.pools[usize::from(old)][unit as usize - 1] > 0);
-        had_life && state.is_alive(unit) && state.cell(unit, self.program.pool(life).column) == 0
+    /// The living whose life pool the new rules have emptied.
+    fn lifeless(&self, state: &State, units: &[Slot]) -> Vec<Slot> {
+        let Some(&life) = self.program.catalog.damage.last() else { return Vec::new() };
+        let Some(old) = self.saved_pools[usize::from(life)] else { return Vec::new() };
+        let (saved, column) = (&self.contents.pools[usize::from(old)], self.program.pool(life).column);
+        let is_emptied = |unit: Slot| saved[unit as usize - 1] > 0 && state.cell(unit, column) == 0;
+        units.iter().copied().filter(|&unit| !is_thing(unit) && state.is_alive(unit) && is_emptied(unit)).collect()
     }
+}
+
+/// Of units that have no life left, those that hold no other one's aura, which might be all that is killing them. If
+/// each holds one, it is all of them.
+fn first_to_die(program: &Program, state: &State, lifeless: &[Slot]) -> Vec<Slot> {
+    let is_of_another = |unit: Slot, held: &Held| {
+        let source = held.source as Slot;
+        held.rules(program).is_of_aura && source != unit && lifeless.binary_search(&source).is_ok()
+    };
+    let is_free = |&unit: &Slot| !state.held(unit).iter().any(|held| is_of_another(unit, held));
+    let free: Vec<Slot> = lifeless.iter().copied().filter(is_free).collect();
+    if free.is_empty() { lifeless.to_vec() } else { free }
 }
 
 /// Works out the units' stats and maxes, and lowers their pools to those. No limit on work applies.

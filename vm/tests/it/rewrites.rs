@@ -76,11 +76,18 @@ fn a_new_aura_is_judged_by_pools_that_fit_their_maxes() {
 
 #[test]
 fn the_new_aura_of_a_unit_that_the_patch_kills_drains_nobody() {
-    let rules = "  base Vigour 100\nstatus Dread\n  add Vigour -60\narchetype Lich from Hero";
+    let rules = "  base Vigour 100\nstatus Dread\n  add Vigour -100\narchetype Lich from Hero";
     let mut it = Hero::new(MORTAL, rules);
     let lich = it.world.make(it.world.bundle().archetype("Lich").unwrap()).finish().unwrap();
     let patch = it.patch(&format!("{rules}\n  base Vigour 0\n  aura Dread on unit u"));
     assert_eq!((Vec::from_iter(patch.died()), it.health()), (vec![lich], 100));
+}
+
+#[test]
+fn a_new_aura_may_ask_for_the_pool_that_it_holds_up() {
+    let mut it = Hero::new(MORTAL, "  base Vigour 100");
+    it.patch("  aura Fort on unit u where u.Health > 10\nstatus Fort\n  add Vigour 100");
+    assert_eq!(it.health(), 100);
 }
 
 #[test]
