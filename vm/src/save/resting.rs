@@ -16,7 +16,6 @@ impl Restorer<'_> {
         let has_auras = program.layout.auras.has_auras();
         let judges_anew = has_auras && self.names.file_hash != Some(program.file_hash());
         world.run(|machine| {
-            machine.work.keeps_pools = judges_anew;
             derive_all(machine, &order);
             self.waiting(&mut machine.store);
             machine.store.rebuild_index();
@@ -40,33 +39,37 @@ impl Restorer<'_> {
     }
 
     /// A max may hang on an aura, and an aura on a pool or on its source's life. So auras are judged while no pool falls, first
-    /// by the saved amounts and then by what the last round's maxes leave of those. Nobody dies until the two agree.
+    /// by the saved amounts and then by what the last round's maxes leave of those. Deaths wait until a round changes no amount,
+    /// or half the rounds are gone. After them it starts again from the saved amounts.
     fn try_auras(&self, machine: &mut LiveMachine<'_>, units: &[Slot], order: &[Slot]) {
         let Layout { pools, life, .. } = &self.program.layout;
-        let amounts = |state: &State| {
+        // It gives a hash of the amounts.
+        let refill = |machine: &mut LiveMachine<'_>, keeps_pools| {
+            self.contents.units_and_things().for_each(|(unit, thing)| self.pools(&mut machine.store, unit, thing));
+            machine.work.keeps_pools = keeps_pools;
+            derive_all(machine, order);
+            units.iter().for_each(|&unit| machine.store.note_life(unit));
+            let state = &machine.store;
             let cells = units.iter().flat_map(|&unit| pools.iter().map(move |pool| state.cell(unit, pool.column)));
             cells.fold(0, |hash, amount| absorb(hash, amount as u64))
         };
-        let mut judged_by = amounts(&machine.store);
+        let mut judged_by = refill(machine, true);
         for round in 1..=TRIAL_ROUNDS {
             machine.work.keeps_pools = true;
             follow_auras(machine, units, true);
-            machine.work.keeps_pools = false;
-            self.contents.units_and_things().for_each(|(unit, thing)| self.pools(&mut machine.store, unit, thing));
-            derive_all(machine, order);
-            units.iter().for_each(|&unit| machine.store.note_life(unit));
-            let (left, lifeless) = (amounts(&machine.store), self.lifeless(&machine.store, units));
+            let (left, lifeless) = (refill(machine, false), self.lifeless(&machine.store, units));
             let is_steady = std::mem::replace(&mut judged_by, left) == left;
-            if is_steady && lifeless.is_empty() || round == TRIAL_ROUNDS {
+            if round == TRIAL_ROUNDS || (is_steady && lifeless.is_empty()) {
                 return;
-            } else if is_steady {
+            }
+            if !lifeless.is_empty() && (is_steady || round > TRIAL_ROUNDS / 2) {
                 first_to_die(self.program, &machine.store, &lifeless)
                     .into_iter()
                     .for_each(|unit| machine.kill_quietly(unit));
-            }
-            // No aura picks a unit with no life.
-            for unit in lifeless {
-                if let Some(life) = life.filter(|_| machine.store.is_alive(unit)) {
+                judged_by = refill(machine, true);
+            } else if let Some(life) = *life {
+                // They are lent some life, since no aura picks a unit with none.
+                for unit in lifeless {
                     machine.store.set_cell(unit, life, math::ONE);
                     machine.store.note_life(unit);
                 }
@@ -84,8 +87,8 @@ impl Restorer<'_> {
     }
 }
 
-/// Of units that have no life left, those that hold no other one's aura, which might be all that is killing them. If
-/// each holds one, it is all of them.
+/// Those of the lifeless that are under no other one's aura, or failing that all of them. The rest may live once that aura
+/// is gone.
 fn first_to_die(program: &Program, state: &State, lifeless: &[Slot]) -> Vec<Slot> {
     let is_of_another = |unit: Slot, held: &Held| {
         let source = held.source as Slot;

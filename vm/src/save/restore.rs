@@ -160,26 +160,35 @@ impl Restorer<'_> {
                 state.mark(slot, overrides, bit);
             }
         }
+
+        // A new pool starts as the archetype says.
+        for &(pool, fill) in archetype.pools.iter().filter(|own| self.saved_pools[usize::from(own.0)].is_none()) {
+            self.set_pool(
+                state,
+                slot,
+                pool,
+                if let Fill::Amount(amount) = fill { math::stored(amount) } else { math::STORED_LIMIT },
+            );
+        }
         self.pools(state, unit, thing);
     }
 
     /// Gives a unit's pools what they held in the save, whatever their maxes.
     pub fn pools(&self, state: &mut State, unit: &Unit, thing: Option<&Thing>) {
-        let (slot, row, layout) = (unit.slot, (unit.slot % FIRST_THING) as usize - 1, &self.program.layout);
-        let mut fills = self.program.archetype(state.header(slot).archetype).pools.iter().peekable();
-        for ((index, pool), saved) in (0..).zip(&layout.pools).zip(&self.saved_pools) {
-            let fill = fills.next_if(|fill| fill.0 == index).map_or(Fill::Amount(0), |fill| fill.1);
-            let amount = match (saved, fill) {
-                _ if !state.is_alive(slot) && layout.life == Some(pool.column) => 0,
-                (&Some(old), _) => thing.map_or_else(
-                    || self.contents.pools[usize::from(old)][row],
-                    |thing| find(&thing.pools, old).unwrap_or(0),
-                ),
-                (None, Fill::Full) => math::STORED_LIMIT,
-                (None, Fill::Amount(amount)) => math::stored(amount),
-            };
-            state.set_cell(slot, pool.column, pool.portion(amount));
+        for (pool, old) in (0..).zip(&self.saved_pools).filter_map(|(pool, &old)| Some((pool, old?))) {
+            let of_unit = || self.contents.pools[usize::from(old)][unit.slot as usize - 1];
+            self.set_pool(
+                state,
+                unit.slot,
+                pool,
+                thing.map_or_else(of_unit, |thing| find(&thing.pools, old).unwrap_or(0)),
+            );
         }
+    }
+
+    fn set_pool(&self, state: &mut State, unit: Slot, pool: u16, amount: i64) {
+        let pool = self.program.pool(pool);
+        state.set_cell(unit, pool.column, if pool.is_life && !state.is_alive(unit) { 0 } else { pool.portion(amount) });
     }
 
     fn links(&self, machine: &mut LiveMachine<'_>) {

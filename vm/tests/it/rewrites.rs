@@ -79,7 +79,9 @@ fn the_new_aura_of_a_unit_that_the_patch_kills_drains_nobody() {
     let rules = "  base Vigour 100\nstatus Dread\n  add Vigour -100\narchetype Lich from Hero";
     let mut it = Hero::new(MORTAL, rules);
     let lich = it.world.make(it.world.bundle().archetype("Lich").unwrap()).finish().unwrap();
-    let patch = it.patch(&format!("{rules}\n  base Vigour 0\n  aura Dread on unit u"));
+    // The hero's own aura has to come back once the lich's is gone.
+    let fort = "status Fort\n  add Vigour 100\nextend archetype Hero\n  base Vigour 0\n  aura Fort on unit u where u = holder and not is(u, Lich) and u.Health > 10";
+    let patch = it.patch(&format!("{rules}\n  base Vigour 0\n  aura Dread on unit u\n{fort}"));
     assert_eq!((Vec::from_iter(patch.died()), it.health()), (vec![lich], 100));
 }
 
@@ -88,6 +90,13 @@ fn a_new_aura_may_ask_for_the_pool_that_it_holds_up() {
     let mut it = Hero::new(MORTAL, "  base Vigour 100");
     it.patch("  aura Fort on unit u where u.Health > 10\nstatus Fort\n  add Vigour 100");
     assert_eq!(it.health(), 100);
+}
+
+#[test]
+fn a_new_pool_starts_as_a_new_units_would() {
+    let mut it = Hero::new("archetype Hero", "");
+    it.patch("  full Health\n  aura Fort on unit u with power = holder.Health\nstat Vigour\npool Health max 50 + Vigour\nstatus Fort\n  add Vigour power");
+    assert_eq!([it.health(), it.stat("Vigour")], [50, 50]);
 }
 
 #[test]
