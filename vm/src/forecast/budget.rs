@@ -79,12 +79,20 @@ pub(crate) struct Budget {
     limits: ForecastLimits,
     steps: u64,
     work: u64,
+    /// The steps and the work that may not be spent for now.
+    set_aside: [u64; 2],
     progress: Option<Progress>,
 }
 
 impl Budget {
     pub fn new(limits: ForecastLimits, progress: Option<Progress>) -> Self {
-        Self { limits, steps: limits.steps, work: limits.steps.saturating_mul(WORK_FOR_STEP), progress }
+        Self {
+            limits,
+            steps: limits.steps,
+            work: limits.steps.saturating_mul(WORK_FOR_STEP),
+            set_aside: [0; 2],
+            progress,
+        }
     }
 
     /// Finding the next root may look at every unit.
@@ -95,6 +103,14 @@ impl Budget {
     /// Gives back all that has been spent.
     pub fn renew(&mut self) {
         *self = Self::new(self.limits, None);
+    }
+
+    /// Allows only one of so many parts of what is left to be spent, until the next call.
+    pub fn ration(&mut self, parts: u64) {
+        for (left, aside) in [&mut self.steps, &mut self.work].into_iter().zip(&mut self.set_aside) {
+            let all = *left + *aside;
+            (*left, *aside) = (all / parts, all - all / parts);
+        }
     }
 
     /// How much there was of one of a forecast's own limits.
@@ -116,7 +132,7 @@ impl Budget {
     }
 
     pub fn steps_taken(&self) -> u64 {
-        self.limits.steps - self.steps
+        self.limits.steps - self.steps - self.set_aside[0]
     }
 
     pub fn spend(&mut self, steps: u64) -> Searched {
@@ -137,7 +153,7 @@ impl Budget {
 
     #[cold]
     fn report(&self) {
-        let left = self.steps.min(self.work / WORK_FOR_STEP);
+        let left = (self.steps + self.set_aside[0]).min((self.work + self.set_aside[1]) / WORK_FOR_STEP);
         self.progress.iter().for_each(|progress| progress(1.0 - left as f64 / self.limits.steps as f64));
     }
 

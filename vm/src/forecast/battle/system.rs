@@ -218,6 +218,11 @@ impl TransitionSystem {
         self.explained(spent)
     }
 
+    /// Allows only one of so many parts of the steps that are left to be taken, until the next call.
+    pub fn ration(&mut self, parts: u64) {
+        self.runner.explorer.budget.ration(parts);
+    }
+
     /// How many it has taken of the steps that the limits allow.
     pub fn steps_taken(&self) -> u64 {
         self.runner.explorer.budget.steps_taken()

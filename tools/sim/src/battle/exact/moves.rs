@@ -187,7 +187,10 @@ impl<'b> Expander<'b> {
     /// the slot of one whose life has been read.
     pub fn guess(&mut self, position: &Position, round: u32, has_any_life: bool) -> (Solved<Expansion>, Option<u32>) {
         self.has_any_life = has_any_life;
+        // Units that can't die may strike back at each other for ever, and the real ones need steps too.
+        self.system.ration(if has_any_life { 8 } else { 1 });
         let expansion = self.work_out(position, round);
+        self.system.ration(1);
         self.has_any_life = false;
         (expansion, self.system.take_read_life(&mut self.options))
     }

@@ -12,7 +12,7 @@
 use std::rc::Rc;
 
 use ledger_vm::{
-    UnitId,
+    Limit, UnitId,
     hashing::QuickMap,
     internals::{Snapshot, TransitionSystem, Weight},
 };
@@ -73,6 +73,8 @@ pub(super) struct Shapes {
     cases: QuickMap<(Node, u32), Case>,
     /// The world that was last taken apart, as a shape's, and its lives. The options of a choice all have one.
     latest: Option<(Snapshot, Snapshot, UnitLives)>,
+    /// Whether following a shape has run out of steps. The next would cost as many.
+    has_given_up: bool,
     pub bytes: usize,
 }
 
@@ -133,17 +135,22 @@ impl Shapes {
     fn follow(&mut self, expander: &mut Expander<'_>, from: &Node, round: u32) -> Solved<Case> {
         let (scene, Shape { position, units }) = (self.scene(expander, from), &self.all[from.shape as usize]);
         let (position, units, is_guess) = (position.in_world(scene.world), units.clone(), from.lives.contains(&0));
-        let (expansion, read) = expander.guess(&position, round, is_guess);
         let must_know = |is_needed: &dyn Fn(usize) -> bool| {
             let floor = |at: usize| if from.lives[at] == 0 && is_needed(at) { i64::MAX } else { 0 };
             Ok(Case { floors: (0..units.len()).map(floor).collect(), ways: None })
         };
         self.bytes += 2 * size_of::<((Node, u32), Case)>();
-        let expansion = match (expansion, read) {
+        if is_guess && self.has_given_up {
+            return must_know(&|_| true);
+        }
+        let expansion = match expander.guess(&position, round, is_guess) {
             (Err(Abort::Restart), _) => return Err(Abort::Restart),
             (_, Some(unit)) => return must_know(&|at| units[at] == unit),
             // Against an enemy that can't die, a turn may well be endless.
-            (Err(_), _) if is_guess => return must_know(&|_| true),
+            (Err(why), _) if is_guess => {
+                self.has_given_up = matches!(why, Abort::TooWide(why) if why.limit == Limit::ForecastSteps);
+                return must_know(&|_| true);
+            }
             (expansion, _) => expansion?,
         };
         let mut floors = Lives::from_elem(0, units.len());

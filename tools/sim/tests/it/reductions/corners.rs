@@ -223,3 +223,14 @@ fn paths_that_went_alike_at_one_cell_may_not_at_another() {
     let expected = "expect mean(a.Score) = 303/400 from sum: 3d20 is over 50, 40 and 30 in 220, 1540 and 4300 of 8000";
     holds(rules, "battle", &["move a to point(50, 0)", battle, expected]);
 }
+
+#[test]
+fn blows_that_would_go_on_against_the_undying_leave_steps_for_the_living() {
+    let rules = "ability Go\n  target one enemy\n  repeat 300\n    if alive(target)\n      deal 1d6 to target";
+    let cast = "make red Side\n  make blue Side\n  make a Hero with team = red";
+    let plays = format!("battle \"it\"\n  {cast}\n  {DUEL}\n  plan Hero\n    optimal\n  expect odds(won(red)) = 1");
+    let mut limits = ledger_sim::Limits::default();
+    limits.forecast = limits.forecast.steps(200_000);
+    let reports = crate::suite(&format!("{RULES}{rules}"), &plays).limits(limits).run();
+    assert_eq!(Vec::from_iter(reports[0].failures.iter().map(ToString::to_string)), [""; 0]);
+}
