@@ -43,9 +43,16 @@ impl Restorer<'_> {
     /// or half the rounds are gone. After them it starts again from the saved amounts.
     fn try_auras(&self, machine: &mut LiveMachine<'_>, units: &[Slot], order: &[Slot]) {
         let Layout { pools, life, .. } = &self.program.layout;
+        // A new pool has no saved amount, so it goes back to how it was filled.
+        let new_pools = pools.iter().filter(|pool| self.saved_pools[usize::from(pool.index)].is_none());
+        let state = &machine.store;
+        let fills: Vec<_> = new_pools
+            .flat_map(|pool| units.iter().map(move |&unit| (unit, pool.index, state.cell(unit, pool.column))))
+            .collect();
         // It gives a hash of the amounts.
         let refill = |machine: &mut LiveMachine<'_>, keeps_pools| {
             self.contents.units_and_things().for_each(|(unit, thing)| self.pools(&mut machine.store, unit, thing));
+            fills.iter().for_each(|&(unit, pool, amount)| self.set_pool(&mut machine.store, unit, pool, amount));
             machine.work.keeps_pools = keeps_pools;
             derive_all(machine, order);
             units.iter().for_each(|&unit| machine.store.note_life(unit));

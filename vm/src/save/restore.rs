@@ -186,7 +186,7 @@ impl Restorer<'_> {
         }
     }
 
-    fn set_pool(&self, state: &mut State, unit: Slot, pool: u16, amount: i64) {
+    pub fn set_pool(&self, state: &mut State, unit: Slot, pool: u16, amount: i64) {
         let pool = self.program.pool(pool);
         state.set_cell(unit, pool.column, if pool.is_life && !state.is_alive(unit) { 0 } else { pool.portion(amount) });
     }

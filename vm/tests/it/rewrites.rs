@@ -45,7 +45,11 @@ impl Hero {
     }
 
     fn health(&self) -> i64 {
-        self.world.pool(self.unit, self.world.bundle().pool("Health").unwrap()).unwrap().whole()
+        self.pool("Health")
+    }
+
+    fn pool(&self, name: &str) -> i64 {
+        self.world.pool(self.unit, self.world.bundle().pool(name).unwrap()).unwrap().whole()
     }
 }
 
@@ -97,6 +101,14 @@ fn a_new_pool_starts_as_a_new_units_would() {
     let mut it = Hero::new("archetype Hero", "");
     it.patch("  full Health\n  aura Fort on unit u with power = holder.Health\nstat Vigour\npool Health max 50 + Vigour\nstatus Fort\n  add Vigour power");
     assert_eq!([it.health(), it.stat("Vigour")], [50, 50]);
+}
+
+#[test]
+fn a_new_pool_loses_nothing_to_an_aura_that_does_not_last() {
+    let mut it = Hero::new(MORTAL, "  base Vigour 100");
+    let weak = "  aura Weak on unit u where u.Health > 40\nstatus Weak\n  add Vigour -30";
+    it.patch(&format!("  base Vigour 40\n  full Mana\n{weak}\npool Mana max Vigour"));
+    assert_eq!([it.health(), it.pool("Mana")], [40, 40]);
 }
 
 #[test]
