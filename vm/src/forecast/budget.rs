@@ -135,6 +135,11 @@ impl Budget {
         self.limits.steps - self.steps - self.set_aside[0]
     }
 
+    /// With what is set aside, and no more than the work that is left pays for.
+    pub fn steps_left(&self) -> u64 {
+        (self.steps + self.set_aside[0]).min((self.work + self.set_aside[1]) / WORK_FOR_STEP)
+    }
+
     pub fn spend(&mut self, steps: u64) -> Searched {
         let left = self.steps.checked_sub(steps).ok_or(Failure::past(Limit::ForecastSteps))?;
         if (std::mem::replace(&mut self.steps, left) ^ left) >> 18 != 0 {
@@ -153,8 +158,7 @@ impl Budget {
 
     #[cold]
     fn report(&self) {
-        let left = (self.steps + self.set_aside[0]).min((self.work + self.set_aside[1]) / WORK_FOR_STEP);
-        self.progress.iter().for_each(|progress| progress(1.0 - left as f64 / self.limits.steps as f64));
+        self.progress.iter().for_each(|progress| progress(1.0 - self.steps_left() as f64 / self.limits.steps as f64));
     }
 
     /// Pays for moving a state or for arithmetic on its odds, so that steps bound time whatever their size.

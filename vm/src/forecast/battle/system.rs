@@ -223,6 +223,11 @@ impl TransitionSystem {
         self.runner.explorer.budget.ration(parts);
     }
 
+    /// How many more the limits allow.
+    pub fn steps_left(&self) -> u64 {
+        self.runner.explorer.budget.steps_left()
+    }
+
     /// How many it has taken of the steps that the limits allow.
     pub fn steps_taken(&self) -> u64 {
         self.runner.explorer.budget.steps_taken()

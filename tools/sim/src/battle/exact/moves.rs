@@ -27,6 +27,10 @@ use crate::{
 /// The memory for remembered prospects. Past it they are forgotten, and worked out again when needed.
 const REMEMBERED_BYTES: usize = 128 << 20;
 
+/// Guesses may waste one of so many parts of the steps that are left. Units that can't die may strike back at each other for
+/// ever, and the real ones need steps too.
+pub(super) const GUESS_PARTS: u64 = 8;
+
 type Parts = Vec<(Snapshot, Weight)>;
 
 pub(super) struct Expander<'b> {
@@ -187,8 +191,7 @@ impl<'b> Expander<'b> {
     /// the slot of one whose life has been read.
     pub fn guess(&mut self, position: &Position, round: u32, has_any_life: bool) -> (Solved<Expansion>, Option<u32>) {
         self.has_any_life = has_any_life;
-        // Units that can't die may strike back at each other for ever, and the real ones need steps too.
-        self.system.ration(if has_any_life { 8 } else { 1 });
+        self.system.ration(if has_any_life { GUESS_PARTS } else { 1 });
         let expansion = self.work_out(position, round);
         self.system.ration(1);
         self.has_any_life = false;

@@ -12,7 +12,7 @@
 use std::rc::Rc;
 
 use ledger_vm::{
-    Limit, UnitId,
+    UnitId,
     hashing::QuickMap,
     internals::{Snapshot, TransitionSystem, Weight},
 };
@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 
 use super::{
     Abort, Solved,
-    moves::Expander,
+    moves::{Expander, GUESS_PARTS},
     position::{Expansion, Lives, Node, Position, Scene, Successors},
 };
 use crate::battle::referee::Goal;
@@ -73,8 +73,8 @@ pub(super) struct Shapes {
     cases: QuickMap<(Node, u32), Case>,
     /// The world that was last taken apart, as a shape's, and its lives. The options of a choice all have one.
     latest: Option<(Snapshot, Snapshot, UnitLives)>,
-    /// Whether following a shape has run out of steps. The next would cost as many.
-    has_given_up: bool,
+    /// What the guesses that failed have cost.
+    wasted_steps: u64,
     pub bytes: usize,
 }
 
@@ -140,15 +140,16 @@ impl Shapes {
             Ok(Case { floors: (0..units.len()).map(floor).collect(), ways: None })
         };
         self.bytes += 2 * size_of::<((Node, u32), Case)>();
-        if is_guess && self.has_given_up {
+        let steps_left = expander.system.steps_left();
+        if is_guess && self.wasted_steps > steps_left / GUESS_PARTS {
             return must_know(&|_| true);
         }
         let expansion = match expander.guess(&position, round, is_guess) {
             (Err(Abort::Restart), _) => return Err(Abort::Restart),
             (_, Some(unit)) => return must_know(&|at| units[at] == unit),
             // Against an enemy that can't die, a turn may well be endless.
-            (Err(why), _) if is_guess => {
-                self.has_given_up = matches!(why, Abort::TooWide(why) if why.limit == Limit::ForecastSteps);
+            (Err(_), _) if is_guess => {
+                self.wasted_steps += steps_left - expander.system.steps_left();
                 return must_know(&|_| true);
             }
             (expansion, _) => expansion?,

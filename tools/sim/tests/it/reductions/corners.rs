@@ -234,3 +234,21 @@ fn blows_that_would_go_on_against_the_undying_leave_steps_for_the_living() {
     let reports = crate::suite(&format!("{RULES}{rules}"), &plays).limits(limits).run();
     assert_eq!(Vec::from_iter(reports[0].failures.iter().map(ToString::to_string)), [""; 0]);
 }
+
+#[test]
+fn guesses_that_each_overrun_leave_steps_for_the_living_too() {
+    let blows = (2..6).map(|depth| format!("{0}repeat 8\n{0}  if alive(target)\n", "    ".repeat(depth - 1)));
+    let blows = format!("{}{}deal 1 to target", String::from_iter(blows), "    ".repeat(5));
+    let rules = format!(
+        "link team\nallegiance team\nstat Score\npool Health max 3 whole\ndamage Health\narchetype Side
+archetype Hero\n  full Health\n  grants Go Rest\nability Rest\n  cooldown 1 turn\n  give Score 1 to holder
+ability Go\n  target one enemy\n  cooldown 1 turn\n  if chance(1 in 2)\n{blows}"
+    );
+    let cast = "make red Side\n  make blue Side\n  make a Hero with team = red\n  make b Hero with team = blue";
+    let expected = "expect odds(won(red)) = 1365/2048 from sum: 1/2 + 1/8 + … + 1/2048, for the six rounds";
+    let plays = format!("battle \"it\"\n  {cast}\n  rounds 6\n  plan Hero\n    optimal\n  {expected}");
+    let mut limits = ledger_sim::Limits::default();
+    (limits.forecast, limits.steps) = (limits.forecast.steps(200_000), Some(1000));
+    let reports = crate::suite(&rules, &plays).limits(limits).run();
+    assert_eq!(Vec::from_iter(reports[0].failures.iter().map(ToString::to_string)), [""; 0]);
+}
