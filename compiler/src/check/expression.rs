@@ -128,6 +128,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn unit(&mut self, expr: Expr<'a>) -> Value<'a> {
+        // In `to target and holder`, the operands are not the mistake.
+        if let ast::Form::Logic(..) = expr.form {
+            return self.require(self.typed(Form::Literal, Some(Type::Condition), expr.pos), Type::Unit);
+        }
         self.value_as(expr, Type::Unit)
     }
 
@@ -151,6 +155,9 @@ impl<'a> Checker<'a, '_> {
             }
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
+            (Type::Condition, "a unit") => {
+                "for several units, write a line for each; to choose one, `if C then A else B`".to_owned()
+            }
             (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),
             (Type::Unit, "a number") => format!("read one of its stats or pools, as in `{short}.Health`"),
             (Type::Handful, _) => {
@@ -234,7 +241,7 @@ impl<'a> Checker<'a, '_> {
                 .hint("a number may be written up to `1_000_000_000`"),
             Err(Unfit::TooPrecise) => self
                 .report(Code::Precision, pos, format!("{} needs a fifth decimal place", quoted(text)))
-                .hint("numbers have four places, so percentages have two: `0.3333`, `33.33%`"),
+                .hint("numbers have four places, so percentages have two: `0.3333`, `33.33%`; smaller odds are `chance(1 in 100_000)`"),
         };
         self.mistake(pos)
     }

@@ -9,10 +9,12 @@
 //! <some>      one token or more           <any>     any tokens, or none
 //! <percent>   a percentage                <kind>    a word that starts a query
 //! <prose>     two words or more, of which the second isn't the language's, as it would be after `x // n`
-//! <closed>    tokens that end in a number, a bracket or a field
+//! <closed>    tokens that end in a number, a bracket, a field or a local
+//! <open>      tokens that start with a number, a bracket, `target` or a <new> word
 //! <colon>     a word, a colon and a <Name>, with no spaces, unless the first is a <Name> too
 //! <digits>    a whole number              <test>    <some> with no `then` or `else`
 //! <new>       a word that is none of the language's
+//! <verb>      the first word of a simple statement, in lower case, so that a name such as `Take` isn't one
 //! ```
 //!
 //! Each part in angle brackets is captured, and takes as few tokens as it can.
@@ -70,6 +72,9 @@ impl<'t> Captures<'t> {
             ("<test>", _) => !tokens.iter().any(|&own| matches!(self.written(&[own]), "then" | "else")),
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
+            ("<verb>", _) => {
+                matches!(self.written(tokens), "deal" | "give" | "take" | "apply" | "remove" | "set" | "return")
+            }
             ("<prose>", &[first, second, ..]) => {
                 self.is_word(first) && self.is_word(second) && Key::of(self.written(&[second])).is_none()
             }
@@ -77,6 +82,12 @@ impl<'t> Captures<'t> {
             ("<closed>", &[.., before, last]) => {
                 matches!(last.kind, Kind::Number | Kind::Dice | Kind::Close)
                     || before.kind == Kind::Dot && self.is_word(last)
+                    || self.fits("<new>", &[last]) && !self.fits("<Name>", &[last])
+            }
+            ("<open>", &[first, ..]) => {
+                matches!(first.kind, Kind::Number | Kind::Dice | Kind::Open | Kind::CallOpen)
+                    || self.fits("<new>", &[first])
+                    || self.written(&[first]) == "target"
             }
             ("<ref>", _) => self.is_reference(tokens),
             ("<value>", _) => self.is_value(tokens),

@@ -17,6 +17,9 @@ const PLAY_FILE: &[Home] = &[Home::PlayFile];
 const EACH: &str = "units are gone through with `each` alone";
 const ACT: &str = "an order is given with `act`";
 const AT: &str = "an order's target follows `at`";
+const SIGNS: &str = "arithmetic is written with signs";
+const OWN_LINE: &str = "an `if` has a line of its own";
+const INDENT_BELOW: Advice = Hint("write `if {0}`, and what it holds indented below it");
 
 const fn habit(homes: &'static [Home], pattern: &'static str, message: &'static str, advice: Advice) -> Habit {
     Habit { homes, pattern, message, advice }
@@ -145,7 +148,8 @@ pub(super) const HABITS: &[Habit] = &[
     habit(ANYWHERE, "<some> <colon> <any>", "a field is read with a dot", Hint("write a dot in place of the colon in `{1}`")),
     habit(STATEMENTS, "deal|give|take|let|set|requires <any> holder|target|other|source|this : <name> <any>", "a field is read with a dot", Hint("write it as in `target.Health`; a status is tested as in `has(target, Burning)`")),
     habit(TOP, "formula|routine|event|status <name> ( <any> <name> : <name> <any>", "a type comes before its name", Hint("write `unit {2}` or `place {2}`; a number needs none")),
-    habit(STATEMENTS, "if <some> :|then deal|give|take|apply|remove|set|return <any>", "an `if` has a line of its own", Hint("write `if {0}`, and what it holds indented below it")),
+    habit(STATEMENTS, "if <some> [,] :|then [:] deal|give|take|apply|remove|set|return <any>", OWN_LINE, INDENT_BELOW),
+    habit(STATEMENTS, "if <some> [,] <verb> <any>", OWN_LINE, INDENT_BELOW),
     habit(ANYWHERE, "<any> <name> 's|’s max <name> <any>", "a pool's max is read with a call", Write("{0} max({1}.{2}) {3}")),
     habit(ANYWHERE, "<any> <name> 's|’s <name> <any>", "a field is read with a dot, as `{1}.{2}`", Write("{0} {1}.{2} {3}")),
     habit(ANYWHERE, "<some> my|its <Name> <any>", "a field is read with a dot", Hint("write `holder.{1}`, with the unit that you mean")),
@@ -168,9 +172,8 @@ pub(super) const HABITS: &[Habit] = &[
     habit(ANYWHERE, "<some> chance ( <value> out of <value> ) <any>", "odds are written with `in`", Write("{0} chance({1} in {2}) {3}")),
     habit(ANYWHERE, "<some> chance ( <value> : <value> ) <any>", "odds are written with `in`", Hint("write `chance({1} in {2})`, where the second counts all the ways")),
     habit(STATEMENTS, "chance <any>", "`chance` is a condition", Hint("write `if chance(25%)`, with what happens indented below it")),
-    habit(ANYWHERE, "<closed> x|times <number> <any>", "a product takes `*`", Write("{0} * {1} {2}")),
     habit(STATEMENTS, "deal <number> ( <value> ) to <any>", "a product takes `*`", Hint("write `{0} * (…)`; a tag comes last, after `as`")),
-    habit(ANYWHERE, "<some> half|double|twice [of] <ref> . <Name> <any>", "arithmetic is written with signs", Hint("write `{1}.{2} / 2` or `{1}.{2} * 2`")),
+    habit(ANYWHERE, "<some> half|double|twice [of] <ref> . <Name> <any>", SIGNS, Hint("write `{1}.{2} / 2` or `{1}.{2} * 2`")),
     habit(ANYWHERE, "<some> <number> d <number> <any>", "dice have no spaces", Hint("write them as in `2d6`")),
     habit(BATTLE, "lasts|max|turns <number> [round|rounds]", "a battle's length is its `rounds`", Hint("write `rounds {0}`")),
     habit(ANYWHERE, "lasts|cooldown|after|apply <some> round|rounds", "a duration is not in rounds", Hint("write `turns`, which are the unit's own")),
@@ -262,6 +265,21 @@ pub(super) const HABITS: &[Habit] = &[
     habit(RULES, "abilities|knows|can|has|uses [:] <some>", "abilities are granted", Hint("write `grants {0}`; a status that it has from the first is `starts {0}`")),
     habit(ANYWHERE, "description|tooltip [=|:] <any>", "what players read is a `text`", Hint("write `text \"A quick jab.\"`")),
     habit(ANYWHERE, "<some> the target|holder|source|other|enemy|victim|caster <any>", "there is no `the`", Hint("leave it out, as in `deal 5 to target`")),
+    // Arithmetic in words. It comes late, so that a line's first word is explained first.
+    habit(ANYWHERE, "<closed> x|times <open>", SIGNS, Write("{0} * {1}")),
+    habit(ANYWHERE, "<closed> multiplied by <open>", SIGNS, Write("{0} * {1}")),
+    habit(ANYWHERE, "<closed> divided by <open>", SIGNS, Write("{0} / {1}")),
+    // `plus 10%` may mean a tenth more, unless it starts a product, so these come before the fixes for `plus`.
+    habit(ANYWHERE, "<some> <number> percent <any>", "a percentage takes a sign", Hint("write `{1}%`; a share of something is a product, as in `{1}% * holder.Aim`")),
+    habit(ANYWHERE, "<closed> plus|minus <number> % <any>", "a percentage has no space before its sign", Hint("write `{1}%`")),
+    habit(ANYWHERE, "<closed> plus <percent> * <some>", SIGNS, Write("{0} + {1} * {2}")),
+    habit(ANYWHERE, "<closed> minus <percent> * <some>", SIGNS, Write("{0} - {1} * {2}")),
+    habit(ANYWHERE, "<closed> plus|minus <percent> <any>", SIGNS, Hint("for that share more or less, write `* (1 + {1})` or `* (1 - {1})`; for the plain number, `+ {1}` or `- {1}`")),
+    habit(ANYWHERE, "<closed> plus <open>", SIGNS, Write("{0} + {1}")),
+    habit(ANYWHERE, "<closed> minus <open>", SIGNS, Write("{0} - {1}")),
+    habit(ANYWHERE, "<closed> x2|x3|x4|x5|x10 <any>", SIGNS, Hint("a product takes `*`, as in `holder.Aim * 2`")),
+    habit(ANYWHERE, "<closed> mod|modulo <open>", "a remainder is a call", Hint("write `mod(a, b)`")),
+    habit(ANYWHERE, "<closed> squared|cubed <any>", "a power is a call", Hint("write `pow(x, 2)`")),
     // Plays.
     habit(PLAY, "assert|check|verify|ensure <some>", "a play checks with `expect`", Write("expect {0}")),
     habit(PLAY, "expect <value> is|equals|to|should [be|equal] <number>", "values are compared with signs", Write("expect {0} = {1}")),
