@@ -129,7 +129,7 @@ impl<'a> Checker<'a, '_> {
 
     pub fn unit(&mut self, expr: Expr<'a>) -> Value<'a> {
         // In `to target and holder`, the operands are not the mistake.
-        if let ast::Form::Logic(..) = expr.form {
+        if let ast::Form::Logic(..) = expr.bare().form {
             return self.require(self.typed(Form::Literal, Some(Type::Condition), expr.pos), Type::Unit);
         }
         self.value_as(expr, Type::Unit)
@@ -156,7 +156,7 @@ impl<'a> Checker<'a, '_> {
             (Type::Number, "a condition") => format!("compare it, as in `{short} > 0`"),
             (Type::Unit, "a condition") => format!("test it, as in `{short} != none` or `alive({short})`"),
             (Type::Condition, "a unit") => {
-                "for several units, write a line for each; to choose one, `if C then A else B`".to_owned()
+                "to choose a unit by it, write `if C then A else B`; for several units, a line for each".to_owned()
             }
             (Type::Unit, "a number") if short == "none" => "`none` means no unit; for no amount, write `0`".to_owned(),
             (Type::Unit, "a number") => format!("read one of its stats or pools, as in `{short}.Health`"),

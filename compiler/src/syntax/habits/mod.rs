@@ -37,7 +37,8 @@ impl Habit {
     }
 }
 
-/// Each `{0}` stands for what the pattern has captured, and `(0)` for that in brackets if it needs them.
+/// Each `{0}` stands for what the pattern has captured, `(0)` for that in brackets if it needs them, and `<0>` for that
+/// with signs in place of words such as `plus`.
 enum Advice {
     /// The line that is certain to be meant.
     Write(&'static str),
@@ -61,7 +62,7 @@ pub(super) fn explain(make: Maker<'_>, tokens: &[Token], (home, dialect): (Home,
         let is_here = habit.homes.is_empty() || habit.homes.iter().any(|&own| home.admits(own));
         // Without its terminator, the line may be right.
         let may_be_right = is_at_terminator && is_own_line && !habit.is_assignment();
-        let captures = Captures::of(habit.pattern, make.text, words).filter(|_| is_here && !may_be_right)?;
+        let captures = Captures::of(habit.pattern, make.text, words, report.primary.0.start).filter(|_| is_here && !may_be_right)?;
         // A pattern whose parts are optional matches the right line too, which then has another mistake.
         let changes_nothing = matches!(habit.advice, Advice::Write(line) if captures.fill(line).split_whitespace().eq(make.text[pos.range()].split_whitespace()));
         (!changes_nothing).then_some((habit, captures))

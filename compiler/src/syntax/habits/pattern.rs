@@ -9,26 +9,35 @@
 //! <some>      one token or more           <any>     any tokens, or none
 //! <percent>   a percentage                <kind>    a word that starts a query
 //! <prose>     two words or more, of which the second isn't the language's, as it would be after `x // n`
-//! <closed>    tokens that end in a number, a bracket, a field or a local
-//! <open>      tokens that start with a number, a bracket, `target` or a <new> word
+//! <worded>    a <value> but for words in place of its signs, as in `x times 2`
+//! <good>      the tokens up to the mistake, which is in the next one
 //! <colon>     a word, a colon and a <Name>, with no spaces, unless the first is a <Name> too
 //! <digits>    a whole number              <test>    <some> with no `then` or `else`
 //! <new>       a word that is none of the language's
-//! <verb>      the first word of a simple statement, in lower case, so that a name such as `Take` isn't one
+//! <verb>      the first word of a simple statement
 //! ```
 //!
 //! Each part in angle brackets is captured, and takes as few tokens as it can.
 
 use crate::syntax::{Dialect, Head, Key, Kind, Token};
 
+const SIGN_WORDS: [(&str, &str); 6] =
+    [("plus", "+"), ("minus", "-"), ("times", "*"), ("x", "*"), ("multiplied by", "*"), ("divided by", "/")];
+
+/// The words that stand for a sign, and that sign.
+type SignWord<'t> = (&'t [Token], &'static str);
+
 pub(super) struct Captures<'t> {
     text: &'t str,
+    /// Where the last token before the mistake ends.
+    good_end: Option<u32>,
     found: Vec<&'t [Token]>,
 }
 
 impl<'t> Captures<'t> {
-    pub fn of(pattern: &str, text: &'t str, tokens: &'t [Token]) -> Option<Self> {
-        let mut captures = Self { text, found: Vec::new() };
+    pub fn of(pattern: &str, text: &'t str, tokens: &'t [Token], mistake: u32) -> Option<Self> {
+        let good_end = tokens.iter().map(|token| token.end).rfind(|&end| end <= mistake);
+        let mut captures = Self { text, good_end, found: Vec::new() };
         captures.matches(pattern, tokens).then_some(captures)
     }
 
@@ -72,25 +81,15 @@ impl<'t> Captures<'t> {
             ("<test>", _) => !tokens.iter().any(|&own| matches!(self.written(&[own]), "then" | "else")),
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
-            ("<verb>", _) => {
-                matches!(self.written(tokens), "deal" | "give" | "take" | "apply" | "remove" | "set" | "return")
-            }
+            ("<verb>", _) => self.fits("deal|give|take|apply|remove|set|return", tokens),
             ("<prose>", &[first, second, ..]) => {
                 self.is_word(first) && self.is_word(second) && Key::of(self.written(&[second])).is_none()
             }
             ("<percent>", [only]) => only.kind == Kind::Number && self.written(tokens).ends_with('%'),
-            ("<closed>", &[.., before, last]) => {
-                matches!(last.kind, Kind::Number | Kind::Dice | Kind::Close)
-                    || before.kind == Kind::Dot && self.is_word(last)
-                    || self.fits("<new>", &[last]) && !self.fits("<Name>", &[last])
-            }
-            ("<open>", &[first, ..]) => {
-                matches!(first.kind, Kind::Number | Kind::Dice | Kind::Open | Kind::CallOpen)
-                    || self.fits("<new>", &[first])
-                    || self.written(&[first]) == "target"
-            }
+            ("<good>", [.., last]) => Some(last.end) == self.good_end,
             ("<ref>", _) => self.is_reference(tokens),
-            ("<value>", _) => self.is_value(tokens),
+            ("<value>", _) => self.sign_words(tokens).is_some_and(|words| words.is_empty()),
+            ("<worded>", _) => self.sign_words(tokens).is_some_and(|words| !words.is_empty()),
             _ => part
                 .trim_matches(['[', ']'])
                 .split('|')
@@ -115,22 +114,64 @@ impl<'t> Captures<'t> {
         tokens.len() % 2 == 1 && tokens.iter().enumerate().all(fits)
     }
 
-    fn is_value(&self, tokens: &[Token]) -> bool {
-        let (mut brackets, mut after_value) = (0, false);
-        for &token in tokens {
+    /// The words that stand for signs, if the tokens are one value when they are read so. Only its place tells the `x` of
+    /// `2 x 3` from a local.
+    fn sign_words<'w>(&self, mut rest: &'w [Token]) -> Option<Vec<SignWord<'w>>> {
+        let (mut words, mut after_value) = (Vec::new(), false);
+        while let Some(&token) = rest.first() {
+            if let Some(word) = self.sign_word(rest).filter(|_| after_value) {
+                (rest, after_value) = (&rest[word.0.len()..], false);
+                // `plus 10%` may mean a tenth more.
+                if matches!(word.1, "+" | "-") && self.starts_with_lone_percentage(rest) {
+                    return None;
+                }
+                words.push(word);
+                continue;
+            }
             let is_value = self.is_word(token) || matches!(token.kind, Kind::Number | Kind::Dice | Kind::Seconds);
+            let mut last = 0;
             match token.kind {
-                Kind::Open | Kind::CallOpen => brackets += 1,
-                Kind::Close if brackets > 0 => brackets -= 1,
-                _ if brackets > 0 => {}
+                Kind::Open => {
+                    last = closing_bracket(rest)?;
+                    words.extend(self.sign_words(&rest[1..last]).unwrap_or_default());
+                }
+                // A query has words side by side, as in `count(enemy x where (…))`.
+                Kind::CallOpen => last = closing_bracket(rest)?,
                 Kind::Plus | Kind::Minus => {}
                 Kind::Star | Kind::Slash | Kind::Dot if after_value => {}
                 _ if is_value && !after_value => {}
-                _ => return false,
+                _ => return None,
             }
-            after_value = is_value || token.kind == Kind::Close;
+            (rest, after_value) = (&rest[last + 1..], is_value || last > 0);
         }
-        brackets == 0 && after_value
+        after_value.then_some(words)
+    }
+
+    fn sign_word<'w>(&self, tokens: &'w [Token]) -> Option<SignWord<'w>> {
+        SIGN_WORDS.iter().find_map(|&(words, sign)| {
+            let own = tokens.get(..words.split(' ').count())?;
+            self.fits(words, own).then_some((own, sign))
+        })
+    }
+
+    fn starts_with_lone_percentage(&self, tokens: &[Token]) -> bool {
+        let is_bracket = |token: &Token| matches!(token.kind, Kind::Open | Kind::CallOpen | Kind::Close);
+        let bare = tokens.iter().copied().filter(|token| !is_bracket(token));
+        let bare = Vec::from_iter(bare.skip_while(|token| token.kind == Kind::Minus));
+        let Some((first, rest)) = bare.split_at_checked(1) else { return false };
+        let is_product =
+            rest.first().is_some_and(|next| next.kind == Kind::Star) || matches!(self.sign_word(rest), Some((_, "*")));
+        self.fits("<percent>", first) && !is_product
+    }
+
+    /// A capture's text, with signs for any words that stand for them.
+    fn with_signs(&self, tokens: &[Token]) -> String {
+        let mut text = self.written(tokens).to_owned();
+        for (words, sign) in self.sign_words(tokens).unwrap_or_default().into_iter().rev() {
+            let start = (words[0].start - tokens[0].start) as usize;
+            text.replace_range(start..start + self.written(words).len(), sign);
+        }
+        text
     }
 
     /// A template, with what was captured.
@@ -138,7 +179,9 @@ impl<'t> Captures<'t> {
         let (mut filled, mut rest) = (String::new(), template);
         while let Some(first) = rest.chars().next() {
             let (open, digit) = match *rest.as_bytes() {
-                [open @ b'{', digit, b'}', ..] | [open @ b'(', digit, b')', ..] if digit.is_ascii_digit() => {
+                [open @ b'{', digit, b'}', ..] | [open @ b'(', digit, b')', ..] | [open @ b'<', digit, b'>', ..]
+                    if digit.is_ascii_digit() =>
+                {
                     (open, digit)
                 }
                 _ => {
@@ -148,10 +191,22 @@ impl<'t> Captures<'t> {
                 }
             };
             let tokens = self.found[usize::from(digit - b'0')];
-            let is_bare = open == b'{' || tokens.len() == 1 || self.is_reference(tokens);
-            filled += &if is_bare { self.written(tokens).to_owned() } else { format!("({})", self.written(tokens)) };
+            filled += &match open {
+                b'<' => self.with_signs(tokens),
+                b'(' if tokens.len() != 1 && !self.is_reference(tokens) => format!("({})", self.written(tokens)),
+                _ => self.written(tokens).to_owned(),
+            };
             rest = &rest[3..];
         }
         filled
     }
+}
+
+/// Where the bracket that the tokens start with is closed.
+fn closing_bracket(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().position(|token| {
+        depth += i32::from(matches!(token.kind, Kind::Open | Kind::CallOpen)) - i32::from(token.kind == Kind::Close);
+        depth == 0
+    })
 }

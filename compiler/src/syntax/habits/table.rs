@@ -18,8 +18,12 @@ const EACH: &str = "units are gone through with `each` alone";
 const ACT: &str = "an order is given with `act`";
 const AT: &str = "an order's target follows `at`";
 const SIGNS: &str = "arithmetic is written with signs";
+const ONE_UNIT: &str = "a statement is about one unit";
+const ONCE: &str = "a statement happens once";
+const AGAIN: Advice =
+    Hint("for more times, put it under `repeat 3`; for more stacks of a status, add `with stacks = 3`");
 const OWN_LINE: &str = "an `if` has a line of its own";
-const INDENT_BELOW: Advice = Hint("write `if {0}`, and what it holds indented below it");
+const INDENT_BELOW: Advice = Hint("end the line after `if {0}`, with what it holds indented below it");
 
 const fn habit(homes: &'static [Home], pattern: &'static str, message: &'static str, advice: Advice) -> Habit {
     Habit { homes, pattern, message, advice }
@@ -27,6 +31,8 @@ const fn habit(homes: &'static [Home], pattern: &'static str, message: &'static 
 
 #[rustfmt::skip]
 pub(super) const HABITS: &[Habit] = &[
+    // Prose with no quotes comes first, so that no fix takes it for code.
+    habit(ANYWHERE, "text|title <name> <any>", "what players read stands in quotes", Hint("write it as in `title \"Jab\"` or `text \"Deals {holder.Aim} damage.\"`")),
     // Comments.
     habit(ANYWHERE, "/* <any> */", "a comment starts with `#`", Write("# {0}")),
     habit(ANYWHERE, "/*|--[[|*/|\"\" <any>", "there are no block comments", Hint("start each of their lines with `#`")),
@@ -148,15 +154,16 @@ pub(super) const HABITS: &[Habit] = &[
     habit(ANYWHERE, "<some> <colon> <any>", "a field is read with a dot", Hint("write a dot in place of the colon in `{1}`")),
     habit(STATEMENTS, "deal|give|take|let|set|requires <any> holder|target|other|source|this : <name> <any>", "a field is read with a dot", Hint("write it as in `target.Health`; a status is tested as in `has(target, Burning)`")),
     habit(TOP, "formula|routine|event|status <name> ( <any> <name> : <name> <any>", "a type comes before its name", Hint("write `unit {2}` or `place {2}`; a number needs none")),
-    habit(STATEMENTS, "if <some> [,] :|then [:] deal|give|take|apply|remove|set|return <any>", OWN_LINE, INDENT_BELOW),
-    habit(STATEMENTS, "if <some> [,] <verb> <any>", OWN_LINE, INDENT_BELOW),
+    habit(STATEMENTS, "[else] if <some> [,] :|then|do|{|;|-> [:] <verb> <any>", OWN_LINE, INDENT_BELOW),
+    habit(STATEMENTS, "[else] if <good> [,] <verb> <any>", OWN_LINE, INDENT_BELOW),
+    habit(STATEMENTS, "[else] if <good> [,] [then] do <Name> <any>", OWN_LINE, INDENT_BELOW),
     habit(ANYWHERE, "<any> <name> 's|’s max <name> <any>", "a pool's max is read with a call", Write("{0} max({1}.{2}) {3}")),
     habit(ANYWHERE, "<any> <name> 's|’s <name> <any>", "a field is read with a dot, as `{1}.{2}`", Write("{0} {1}.{2} {3}")),
     habit(ANYWHERE, "<some> my|its <Name> <any>", "a field is read with a dot", Hint("write `holder.{1}`, with the unit that you mean")),
     habit(ANYWHERE, "<some> <Name> of <name> <any>", "a field is read with a dot", Hint("write `{2}.{1}`")),
     habit(STATEMENTS, "if|requires <ref> is not None|none|null|nil", "there is no `is not`", Hint("test `{0} != none`")),
     habit(STATEMENTS, "if|requires <ref> is None|none|null|nil", "there is no `is`", Hint("test `{0} = none`")),
-    habit(STATEMENTS, "if|requires|expect <ref> is|isn't [not] dead|alive", "life is tested with a call", Hint("write `dead({0})` or `alive({0})`")),
+    habit(STATEMENTS, "if|requires|expect <ref> is|isn't [not] dead|alive <any>", "life is tested with a call", Hint("write `dead({0})` or `alive({0})`")),
     habit(STATEMENTS, "if|requires|expect <ref> has <Name>", "a tag or a status is tested with a call", Hint("write `has({0}, {1})`")),
     habit(STATEMENTS, "if|requires <ref> is [a|an] <Name>", "a kind of unit is tested with a call", Hint("write `is({0}, {1})` for an archetype, or `has({0}, {1})` for a status or a tag")),
     habit(STATEMENTS, "if|requires <name> is [not] [a|an] enemy|ally", "a side is tested with a call", Hint("write `enemy(holder, {0})` or `ally(holder, {0})`")),
@@ -179,7 +186,7 @@ pub(super) const HABITS: &[Habit] = &[
     habit(ANYWHERE, "lasts|cooldown|after|apply <some> round|rounds", "a duration is not in rounds", Hint("write `turns`, which are the unit's own")),
     habit(ANYWHERE, "<some> <percent> of <any>", "a share of something is a product", Hint("write `{1} * …`, as in `{1} * max(target.Health)`")),
     // Plain words for statements.
-    habit(STATEMENTS, "deal|give|take|apply|remove|heal <some> to|from all|each|every <any>", "a statement is about one unit", Hint("put it under `each enemy e`, `each ally a` or `each unit u`")),
+    habit(STATEMENTS, "deal|give|take|apply|remove|heal <some> to|from all|each|every <any>", ONE_UNIT, Hint("put it under `each enemy e`, `each ally a` or `each unit u`")),
     habit(STATEMENTS, "deal <value> damage to <some>", "`deal` needs no word for damage", Write("deal {0} to {1}")),
     habit(STATEMENTS, "deal <value> <name> damage to <ref>", "a kind of damage is a tag, and comes last", Hint("write `deal {0} to {2} as {1}`")),
     habit(STATEMENTS, "deal target|holder|other|source <Name> to <any>", "a field is read with a dot", Hint("write it as in `target.{0}`")),
@@ -266,20 +273,22 @@ pub(super) const HABITS: &[Habit] = &[
     habit(ANYWHERE, "description|tooltip [=|:] <any>", "what players read is a `text`", Hint("write `text \"A quick jab.\"`")),
     habit(ANYWHERE, "<some> the target|holder|source|other|enemy|victim|caster <any>", "there is no `the`", Hint("leave it out, as in `deal 5 to target`")),
     // Arithmetic in words. It comes late, so that a line's first word is explained first.
-    habit(ANYWHERE, "<closed> x|times <open>", SIGNS, Write("{0} * {1}")),
-    habit(ANYWHERE, "<closed> multiplied by <open>", SIGNS, Write("{0} * {1}")),
-    habit(ANYWHERE, "<closed> divided by <open>", SIGNS, Write("{0} / {1}")),
-    // `plus 10%` may mean a tenth more, unless it starts a product, so these come before the fixes for `plus`.
+    habit(STATEMENTS, "deal <worded> to <some>", SIGNS, Write("deal <0> to {1}")),
+    habit(STATEMENTS, "give <Name> <worded> to <some>", SIGNS, Write("give {0} <1> to {2}")),
+    habit(STATEMENTS, "take <Name> <worded> from <some>", SIGNS, Write("take {0} <1> from {2}")),
+    habit(ANYWHERE, "<some> = <worded>", SIGNS, Write("{0} = <1>")),
+    habit(STATEMENTS, "repeat <value> times <some>", "a `repeat` has a line of its own", Hint("write `repeat {0}`, with what it holds indented below it; a product takes `*`")),
+    habit(STATEMENTS, "<verb> <some> to|from <ref> x|times|x2|x3|x4|x5|x10 <any>", ONCE, AGAIN),
+    habit(STATEMENTS, "<verb> <some> to|from <ref> <number> times <any>", ONCE, AGAIN),
+    habit(STATEMENTS, "deal <value> times to <some>", ONCE, AGAIN),
+    habit(STATEMENTS, "<verb> <some> to|from <ref> plus <name>", ONE_UNIT, Hint("write a line for each")),
     habit(ANYWHERE, "<some> <number> percent <any>", "a percentage takes a sign", Hint("write `{1}%`; a share of something is a product, as in `{1}% * holder.Aim`")),
-    habit(ANYWHERE, "<closed> plus|minus <number> % <any>", "a percentage has no space before its sign", Hint("write `{1}%`")),
-    habit(ANYWHERE, "<closed> plus <percent> * <some>", SIGNS, Write("{0} + {1} * {2}")),
-    habit(ANYWHERE, "<closed> minus <percent> * <some>", SIGNS, Write("{0} - {1} * {2}")),
-    habit(ANYWHERE, "<closed> plus|minus <percent> <any>", SIGNS, Hint("for that share more or less, write `* (1 + {1})` or `* (1 - {1})`; for the plain number, `+ {1}` or `- {1}`")),
-    habit(ANYWHERE, "<closed> plus <open>", SIGNS, Write("{0} + {1}")),
-    habit(ANYWHERE, "<closed> minus <open>", SIGNS, Write("{0} - {1}")),
-    habit(ANYWHERE, "<closed> x2|x3|x4|x5|x10 <any>", SIGNS, Hint("a product takes `*`, as in `holder.Aim * 2`")),
-    habit(ANYWHERE, "<closed> mod|modulo <open>", "a remainder is a call", Hint("write `mod(a, b)`")),
-    habit(ANYWHERE, "<closed> squared|cubed <any>", "a power is a call", Hint("write `pow(x, 2)`")),
+    habit(ANYWHERE, "<some> plus|minus <number> % <any>", "a percentage has no space before its sign", Hint("write `{1}%`")),
+    habit(ANYWHERE, "<good> plus|minus [(] <percent> <any>", SIGNS, Hint("for that share more or less, write `* (1 + {1})` or `* (1 - {1})`; for the plain number, `+ {1}` or `- {1}`")),
+    habit(ANYWHERE, "<good> plus|minus|times|x|multiplied|divided <some>", SIGNS, Hint("write `+`, `-`, `*` or `/`")),
+    habit(ANYWHERE, "<good> x2|x3|x4|x5|x10 <any>", SIGNS, Hint("a product takes `*`, as in `holder.Aim * 2`")),
+    habit(ANYWHERE, "<good> mod|modulo <some>", "a remainder is a call", Hint("write `mod(a, b)`")),
+    habit(ANYWHERE, "<good> squared|cubed <any>", "a power is a call", Hint("write `pow(x, 2)` for a square, and `pow(x, 3)` for a cube")),
     // Plays.
     habit(PLAY, "assert|check|verify|ensure <some>", "a play checks with `expect`", Write("expect {0}")),
     habit(PLAY, "expect <value> is|equals|to|should [be|equal] <number>", "values are compared with signs", Write("expect {0} = {1}")),
