@@ -14,7 +14,8 @@
 //! <colon>     a word, a colon and a <Name>, with no spaces, unless the first is a <Name> too
 //! <digits>    a whole number              <test>    <some> with no `then` or `else`
 //! <new>       a word that is none of the language's
-//! <verb>      the first word of a simple statement
+//! <verb>      the first word of a simple statement, in lower case, so that a name such as `Take` isn't one
+//! <unquoted>  <some> with no text in quotes
 //! ```
 //!
 //! Each part in angle brackets is captured, and takes as few tokens as it can.
@@ -81,7 +82,12 @@ impl<'t> Captures<'t> {
             ("<test>", _) => !tokens.iter().any(|&own| matches!(self.written(&[own]), "then" | "else")),
             ("<number>", [_]) => self.written(tokens).starts_with(|own: char| own.is_ascii_digit()),
             ("<kind>", _) => matches!(self.written(tokens), "enemy" | "ally" | "unit" | "thing" | "cell"),
-            ("<verb>", _) => self.fits("deal|give|take|apply|remove|set|return", tokens),
+            ("<verb>", _) => {
+                matches!(self.written(tokens), "deal" | "give" | "take" | "apply" | "remove" | "set" | "return")
+            }
+            ("<unquoted>", _) => {
+                !self.written(tokens).contains(['"', '“']) && !self.written(tokens).starts_with(['\'', '‘'])
+            }
             ("<prose>", &[first, second, ..]) => {
                 self.is_word(first) && self.is_word(second) && Key::of(self.written(&[second])).is_none()
             }
@@ -121,8 +127,12 @@ impl<'t> Captures<'t> {
         while let Some(&token) = rest.first() {
             if let Some(word) = self.sign_word(rest).filter(|_| after_value) {
                 (rest, after_value) = (&rest[word.0.len()..], false);
-                // `plus 10%` may mean a tenth more.
-                if matches!(word.1, "+" | "-") && self.starts_with_lone_percentage(rest) {
+                // `plus 10%` may mean a tenth more, and `2 x + 1` twice a local.
+                let is_doubtful = match word.1 {
+                    "+" | "-" => self.starts_with_lone_percentage(rest),
+                    _ => rest.first().is_some_and(|next| matches!(next.kind, Kind::Plus | Kind::Minus)),
+                };
+                if is_doubtful {
                     return None;
                 }
                 words.push(word);

@@ -31,8 +31,10 @@ const fn habit(homes: &'static [Home], pattern: &'static str, message: &'static 
 
 #[rustfmt::skip]
 pub(super) const HABITS: &[Habit] = &[
-    // Prose with no quotes comes first, so that no fix takes it for code.
-    habit(ANYWHERE, "text|title <name> <any>", "what players read stands in quotes", Hint("write it as in `title \"Jab\"` or `text \"Deals {holder.Aim} damage.\"`")),
+    // A title or a text with no quotes comes first, so that no fix takes it for code.
+    habit(ANYWHERE, "text|title <unquoted>", "what players read stands in quotes", Hint("write it as in `title \"Jab\"` or `text \"Deals {holder.Aim} damage.\"`")),
+    habit(ANYWHERE, "text|title =|: <some>", "a title or a text takes no sign", Hint("write it as in `title \"Jab\"` or `text \"A quick jab.\"`")),
+    habit(ANYWHERE, "description|tooltip [=|:] <any>", "what players read is a `text`", Hint("write `text \"A quick jab.\"`")),
     // Comments.
     habit(ANYWHERE, "/* <any> */", "a comment starts with `#`", Write("# {0}")),
     habit(ANYWHERE, "/*|--[[|*/|\"\" <any>", "there are no block comments", Hint("start each of their lines with `#`")),
@@ -270,7 +272,6 @@ pub(super) const HABITS: &[Habit] = &[
     habit(STATUS, "[base|set] <Name> [=|:] <value>", "a status changes a stat with a modifier", Hint("write `add {0} {1}`, or `fix {0} {1}` to hold it there")),
     habit(ARCHETYPE, "extends|inherits|from <name>", "a parent goes on the first line", Hint("write `archetype Name from {0}`")),
     habit(RULES, "abilities|knows|can|has|uses [:] <some>", "abilities are granted", Hint("write `grants {0}`; a status that it has from the first is `starts {0}`")),
-    habit(ANYWHERE, "description|tooltip [=|:] <any>", "what players read is a `text`", Hint("write `text \"A quick jab.\"`")),
     habit(ANYWHERE, "<some> the target|holder|source|other|enemy|victim|caster <any>", "there is no `the`", Hint("leave it out, as in `deal 5 to target`")),
     // Arithmetic in words. It comes late, so that a line's first word is explained first.
     habit(STATEMENTS, "deal <worded> to <some>", SIGNS, Write("deal <0> to {1}")),
