@@ -5,18 +5,9 @@ use crate::{
     check,
     diagnostic::Code,
     session::Writing,
-    syntax::{Dialect, Key, Kind, Pos, Token, ast::Hole, ast::Line, ast::Node, literal},
+    syntax::{Dialect, Key, Kind, Pos, Token, ast::Hole, ast::Line, ast::Node, literal, outermost},
     tables::{Fault, is_same_text, truth},
 };
-
-/// The index of the first token outside brackets that passes a test.
-fn outermost(tokens: &[Token], test: impl Fn(Kind) -> bool) -> Option<usize> {
-    let mut brackets = 0;
-    tokens.iter().position(|token| {
-        brackets += i32::from(matches!(token.kind, Kind::Open | Kind::CallOpen)) - i32::from(token.kind == Kind::Close);
-        brackets == 0 && test(token.kind)
-    })
-}
 
 fn is_comparison(kind: Kind) -> bool {
     matches!(kind, Kind::Equal | Kind::Unequal | Kind::Less | Kind::AtMost | Kind::Greater | Kind::AtLeast)

@@ -31,6 +31,7 @@ lalrpop_util::lalrpop_mod!(
 
 use std::sync::Arc;
 
+pub(crate) use self::token::outermost;
 pub(crate) use allowing::Allowances;
 pub use allowing::allowed_codes;
 use bumpalo::Bump;

@@ -78,3 +78,12 @@ pub enum Kind {
     /// Never in a file: tells the grammar that a line of a map follows.
     MapLine,
 }
+
+/// The index of the first token outside brackets that passes a test. An outer `)` counts as outside.
+pub(crate) fn outermost(tokens: &[Token], test: impl Fn(Kind) -> bool) -> Option<usize> {
+    let mut brackets = 0;
+    tokens.iter().position(|token| {
+        brackets += i32::from(matches!(token.kind, Kind::Open | Kind::CallOpen)) - i32::from(token.kind == Kind::Close);
+        brackets == 0 && test(token.kind)
+    })
+}

@@ -20,7 +20,7 @@
 //!
 //! Each part in angle brackets is captured, and takes as few tokens as it can.
 
-use crate::syntax::{Dialect, Head, Key, Kind, Token};
+use crate::syntax::{Dialect, Head, Key, Kind, Token, outermost};
 
 const SIGN_WORDS: [(&str, &str); 6] =
     [("plus", "+"), ("minus", "-"), ("times", "*"), ("x", "*"), ("multiplied by", "*"), ("divided by", "/")];
@@ -142,11 +142,11 @@ impl<'t> Captures<'t> {
             let mut last = 0;
             match token.kind {
                 Kind::Open => {
-                    last = closing_bracket(rest)?;
+                    last = outermost(rest, |kind| kind == Kind::Close)?;
                     words.extend(self.sign_words(&rest[1..last]).unwrap_or_default());
                 }
                 // A query has words side by side, as in `count(enemy x where (…))`.
-                Kind::CallOpen => last = closing_bracket(rest)?,
+                Kind::CallOpen => last = outermost(rest, |kind| kind == Kind::Close)?,
                 Kind::Plus | Kind::Minus => {}
                 Kind::Star | Kind::Slash | Kind::Dot if after_value => {}
                 _ if is_value && !after_value => {}
@@ -210,13 +210,4 @@ impl<'t> Captures<'t> {
         }
         filled
     }
-}
-
-/// Where the bracket that the tokens start with is closed.
-fn closing_bracket(tokens: &[Token]) -> Option<usize> {
-    let mut depth = 0;
-    tokens.iter().position(|token| {
-        depth += i32::from(matches!(token.kind, Kind::Open | Kind::CallOpen)) - i32::from(token.kind == Kind::Close);
-        depth == 0
-    })
 }
